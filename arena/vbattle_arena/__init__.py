@@ -1,0 +1,1 @@
+"""Many battles: tournaments, the loading of minds, and workers."""

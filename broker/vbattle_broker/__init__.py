@@ -1,0 +1,1 @@
+"""Minds at the far end of a message broker, and the brokers themselves."""

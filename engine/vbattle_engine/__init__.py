@@ -1,0 +1,1 @@
+"""One battle: its rules, objectives and maps."""

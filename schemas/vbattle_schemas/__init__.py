@@ -1,0 +1,1 @@
+"""Files, records and messages, and the interfaces that connect the other parts."""

@@ -1,0 +1,205 @@
+"""Who fights on one side: warriors, units, their minds, and what they fight for."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, ValidationInfo, model_validator
+
+from vbattle_schemas.fields import MAX_WARRIORS, Cell, Duration, Model, Name, Points, Tick
+from vbattle_schemas.warrior import Warrior
+
+Weight = Annotated[float, Field(ge=-1e6, le=1e6)]
+
+
+def _fetch_warrior(value: Any, info: ValidationInfo) -> Any:
+    """A path or a bundled name is read by whoever is reading the file that names it."""
+    if isinstance(value, str) and info.context:
+        return info.context["warrior"](value)
+    return value
+
+
+WarriorRef = Annotated[
+    Warrior, BeforeValidator(_fetch_warrior, json_schema_input_type=str | Warrior)
+]
+
+
+class MindSpec(Model):
+    """Which mind to use. Any key not listed here is one of the mind's own options."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, JsonValue]
+
+    use: str | None = None
+    """A built-in or registered mind, or a Python class as `file.py:Class`."""
+    remote: Name | None = None
+    """Whoever is connected to the broker under this name."""
+    command: str | list[str] | None = None
+    """A program that speaks STOMP, started and stopped for you."""
+    load: str | None = None
+    """A file of learned parameters that each series starts from."""
+    save: str | None = None
+    """A file to write the learned parameters to, after the last series."""
+    memory: Name | None = None
+    """The name that its memory is kept under. By default, its faction's and its own."""
+
+    @property
+    def options(self) -> dict[str, JsonValue]:
+        return dict(self.__pydantic_extra__)
+
+    @property
+    def label(self) -> str:
+        command = " ".join(self.command) if isinstance(self.command, list) else self.command
+        return self.use or self.remote or command or ""
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if sum(bool(source) for source in (self.use, self.remote, self.command)) != 1:
+            raise ValueError("give exactly one of use, remote and command")
+        return self
+
+
+MindRef = Annotated[
+    MindSpec,
+    BeforeValidator(
+        lambda value: {"use": value} if isinstance(value, str) else value,
+        json_schema_input_type=str | MindSpec,
+    ),
+]
+
+
+class Reward(Model):
+    """The weight of each term in a warrior's reward."""
+
+    win: Weight = 1
+    loss: Weight = -1
+    draw: Weight = 0
+    damage_dealt: Weight = 0
+    """Per HP that it takes from an enemy."""
+    damage_taken: Weight = 0
+    healing: Weight = 0
+    """Per HP that it gives back."""
+    kill: Weight = 0
+    death: Weight = 0
+    alive: Weight = 0
+    """Per tick that it lives."""
+    ally_death: Weight = 0
+    """Per other warrior of its faction that dies."""
+    leader_alive: Weight = 0
+    """Per tick that its faction's leader lives."""
+    leader_damage: Weight = 0
+    """Per HP that the leader loses."""
+    leader_death: Weight = 0
+    holding: Weight = 0
+    """Per tick that its faction holds the place of its objective."""
+
+
+class Group(Model):
+    """Some warriors of one kind, or drawn from one pool."""
+
+    warrior: WarriorRef | None = None
+    pool: list[WarriorRef] = []
+    """Each warrior of the group is drawn anew from these for every battle."""
+    count: Annotated[int, Field(ge=1, le=MAX_WARRIORS)] = 1
+    name: Name | None = None
+    leader: bool = False
+    at: Cell | None = None
+    """The cell where it starts, instead of the side's zone."""
+    mind: MindRef | None = None
+    reward: Reward | None = None
+
+    @property
+    def candidates(self) -> list[Warrior]:
+        return [self.warrior] if self.warrior else self.pool
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if bool(self.warrior) == bool(self.pool):
+            raise ValueError("give either warrior or pool")
+        if self.count > 1 and (self.leader or self.at):
+            raise ValueError("leader and at describe one warrior, so count must be 1")
+        return self
+
+
+def _as_group(value: Any) -> Any:
+    is_group = isinstance(value, dict) and not {"hp", "ep", "rest", "actions"} & value.keys()
+    return value if is_group or isinstance(value, Group) else {"warrior": value}
+
+
+GroupRef = Annotated[
+    Group, BeforeValidator(_as_group, json_schema_input_type=str | Warrior | Group)
+]
+
+
+class Unit(Model):
+    """Warriors and smaller units under one commander."""
+
+    name: Name
+    warriors: list[GroupRef] = []
+    units: list["Unit"] = []
+    commander: MindRef | None = None
+    """By default, the mind that commands the unit above."""
+    zone: Name | None = None
+    """Where it deploys, instead of with the unit above."""
+
+
+class Objective(Model):
+    """How a side wins, besides being the last one standing."""
+
+    kind: Literal["kill", "hold", "reach", "defend", "escort", "protect", "survive"] = "kill"
+    place: Name | None = None
+    ticks: Tick | None = None
+    """For hold, how long without a break; for defend, protect and survive, until when."""
+    count: Annotated[int, Field(ge=1, le=MAX_WARRIORS)] = 1
+    """For reach, how many warriors must stand in the place at once."""
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if self.kind in ("hold", "reach", "defend", "escort") and self.place is None:
+            raise ValueError(f"the objective '{self.kind}' needs a place")
+        if self.kind in ("hold", "defend", "survive") and self.ticks is None:
+            raise ValueError(f"the objective '{self.kind}' needs ticks")
+        return self
+
+
+ObjectiveRef = Annotated[
+    Objective,
+    BeforeValidator(
+        lambda value: {"kind": value} if isinstance(value, str) else value,
+        json_schema_input_type=str | Objective,
+    ),
+]
+
+
+class Reinforcements(Model):
+    """Warriors that a faction can buy during a battle, each at its `cost`."""
+
+    warriors: Annotated[list[WarriorRef], Field(min_length=1, max_length=100)]
+    points: Points = 0
+    """What the faction starts with."""
+    income: Points = 0
+    """Points gained on each tick that is a multiple of `every`."""
+    every: Duration = 10
+    limit: Annotated[int, Field(ge=1, le=MAX_WARRIORS)] = 20
+    """The most that it can buy in one battle."""
+
+
+class Side(Model):
+    """An army and its orders, without the minds."""
+
+    warriors: list[GroupRef] = []
+    units: list[Unit] = []
+    zone: Name | None = None
+    """The place where it deploys. By default, the map's start for its side."""
+    alliance: Name | None = None
+    """Factions that give the same name share their sight and their victory."""
+    objective: ObjectiveRef | None = None
+    reinforcements: Reinforcements | None = None
+    reward: Reward | None = None
+
+
+class Faction(Side):
+    """An entrant. What it leaves out is taken from the side that it plays."""
+
+    mind: MindRef = MindSpec(use="random")
+    """Picks the actions of each warrior that has no mind of its own."""
+    commander: MindRef | None = None
+    """Gives orders to the faction and its units, and buys reinforcements."""

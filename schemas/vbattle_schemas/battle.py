@@ -1,0 +1,70 @@
+"""A battle before its first tick: everything that the engine needs except the dice.
+
+Warriors and units are *actors*, numbered together: seat i is actor i, and unit j is actor
+len(seats) + j.
+"""
+
+from vbattle_schemas.army import Objective, Reward
+from vbattle_schemas.fields import Cell, Model
+from vbattle_schemas.hexmap import HexMap
+from vbattle_schemas.tournament import Stop
+from vbattle_schemas.warrior import Warrior
+
+
+class Seat(Model):
+    """A place for one warrior."""
+
+    name: str
+    side: int
+    unit: int
+    """The actor number of its unit."""
+    profiles: list[int]
+    """What it may turn out to be, as indexes into the setup's profiles."""
+    leader: bool = False
+    reserve: bool = False
+    """Empty until a reinforcement is bought."""
+    at: Cell | None = None
+    mind: str = ""
+    """The path to its mind within its faction, such as `mind` or `warriors.1.mind`."""
+    reward: Reward = Reward()
+
+
+class UnitSeat(Model):
+    """A place for one unit. Each side has a top unit, which is the faction itself."""
+
+    name: str
+    side: int
+    parent: int | None = None
+    zone: str | None = None
+    mind: str | None = None
+    """The path to its commander within its faction. Without one it is never asked."""
+
+
+class Shop(Model):
+    """The reinforcements on offer to one side."""
+
+    profiles: list[int]
+    points: int
+    income: int
+    every: int
+
+
+class SideSeat(Model):
+    faction: str
+    team: int
+    """Allies share a team."""
+    unit: int
+    """The actor number of its top unit."""
+    objective: Objective = Objective()
+    shop: Shop | None = None
+
+
+class Setup(Model):
+    profiles: list[Warrior]
+    sides: list[SideSeat]
+    seats: list[Seat]
+    units: list[UnitSeat]
+    stop: Stop = Stop()
+    map: HexMap | None = None
+    fog: bool = False
+    sight: int = 8

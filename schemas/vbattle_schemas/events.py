@@ -1,0 +1,126 @@
+"""What the columns of an event mean.
+
+An event is a row of 16 integers: the eight COLUMNS, then up to eight values whose names depend on
+its kind. Values are results, never changes, so a replay is played by assigning them. A record
+opens with a snapshot made of ordinary events, whether it starts at tick 0 or in mid-battle.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from vbattle_schemas import codes
+from vbattle_schemas.battle import Setup
+from vbattle_schemas.warrior import Warrior
+
+RULES_VERSION = 1
+
+COLUMNS = ("tick", "kind", "actor", "target", "verb", "column", "row", "seen_by")
+"""`seen_by` has bit i set if side i perceived the event."""
+
+KINDS: dict[int, tuple[str, tuple[str, ...]]] = {
+    # The actor stands at the cell.
+    codes.ENTER: ("enter", ("profile", "hp", "ep", "states")),
+    # The cell is the one aimed at. `go` is declared as a move, with its goal.
+    codes.DECLARE: ("declare", ("since", "due", "forced", "goal_column", "goal_row")),
+    # Comes before an attack whose chance differs from `base`, which the other four multiply.
+    codes.ODDS: ("odds", ("base", "footing", "cover", "height", "boost")),
+    # A roll below its chance succeeds. The cell is the target's.
+    codes.ATTACK: (
+        "attack",
+        (
+            "outcome",
+            "chance",
+            "roll",
+            "block_chance",
+            "block_roll",
+            "hp_damage",
+            "ep_damage",
+            "stun",
+        ),
+    ),
+    # The actor is free again. The verb is -2 when a stun ends.
+    codes.COMPLETE: ("complete", ("outcome", "ep", "states")),
+    codes.ARRIVE: ("arrive", ()),
+    # `hp` is the target's.
+    codes.HEAL: ("heal", ("amount", "hp")),
+    codes.BOOST: ("boost", ("until",)),
+    codes.HAZARD: ("hazard", ("hp_damage", "ep_damage")),
+    # The actor is the one who was hurt.
+    codes.DAMAGE: ("damage", ("hp", "ep")),
+    codes.CANCEL: ("cancel", ("ep",)),
+    codes.STUN: ("stun", ("until",)),
+    # The target is the killer. The warriors of a defeated side also leave this way.
+    codes.DEATH: ("death", ()),
+    codes.TERRAIN: ("terrain", ("terrain", "smoke")),
+    # Under fog: from now on, exactly the sides in `seen_by` see the actor.
+    codes.SIGHT: ("sight", ()),
+    # The actor is a unit and the verb a task. That many waypoint events follow, with the cells.
+    codes.ORDER: ("order", ("to", "waypoints", "ticks")),
+    codes.WAYPOINT: ("waypoint", ()),
+    codes.REFUSE: ("refuse", ("refusal",)),
+    # The side has held its objective's place since that tick, or no longer does (-1).
+    codes.HOLD: ("hold", ("side", "since")),
+    codes.POINTS: ("points", ("side", "points")),
+    codes.DEFEAT: ("defeat", ("side", "reason")),
+    # Bit i stands for side i. A side in neither has drawn.
+    codes.END: ("end", ("reason", "winners", "losers")),
+}
+
+TASKS = ("wait", "move", "attack", "hold", "cover", "support", "withdraw", "recruit")
+OUTCOMES = ("done", "hit", "missed", "blocked", "out_of_reach", "failed", "interrupted")
+REASONS = ("death", "ticks", "clock", "action", "objective", "forfeit")
+REFUSALS = {
+    codes.MIND_RAISED: "the mind raised an error",
+    codes.MALFORMED: "the answer is not an order",
+    codes.UNKNOWN_VERB: "it has no such action",
+    codes.MISSING_STATE: "it lacks a state that the action requires",
+    codes.BAD_TARGET: "that target is not allowed, not in sight or out of reach",
+    codes.BAD_CELL: "that cell is missing, blocked or out of reach",
+    codes.TOO_COSTLY: "the faction lacks the points or the room for it",
+    codes.LATE: "no answer came in time",
+}
+FRACTIONS = frozenset(
+    {"base", "footing", "cover", "height", "boost", "chance", "roll", "block_chance", "block_roll"}
+)
+"""Values that are counted in billionths, or are -1 where no die was rolled."""
+
+_WORDS: dict[str, Any] = {"outcome": OUTCOMES, "reason": REASONS, "refusal": REFUSALS}
+
+
+def describe(row: Sequence[int], profiles: Mapping[int, Warrior]) -> dict[str, Any]:
+    """An event with names for its codes. `profiles` says what each seat holds, where known."""
+    tick, kind, actor, target, verb, column, cell_row, seen_by = row[: len(COLUMNS)]
+    name, value_names = KINDS[kind]
+    event: dict[str, Any] = {"tick": tick, "kind": name}
+    if actor != codes.NOBODY:
+        event["actor"] = actor
+    if target != codes.NOBODY:
+        event["target"] = target
+    if kind == codes.ORDER:
+        event["verb"] = TASKS[verb]
+    elif verb == codes.STUNNED:
+        event["verb"] = "stunned"
+    elif verb >= 0 and actor in profiles:
+        event["verb"] = profiles[actor].verbs[verb]
+    if column != codes.NOWHERE:
+        event["cell"] = (column, cell_row)
+    for key, value in zip(value_names, row[len(COLUMNS) :], strict=False):
+        if key in FRACTIONS:
+            if value >= 0:
+                event[key] = value / codes.WHOLE
+        elif key == "states":
+            states = profiles[actor].state_names if actor in profiles else []
+            event[key] = [state for bit, state in enumerate(states) if value >> bit & 1]
+        elif value != codes.NOWHERE:
+            event[key] = _WORDS[key][value] if key in _WORDS else value
+    event["seen_by"] = seen_by
+    return event
+
+
+def describe_all(setup: Setup, rows: Iterable[Sequence[int]]) -> Iterator[dict[str, Any]]:
+    """Every event of a record, with names for its codes."""
+    profiles: dict[int, Warrior] = {}
+    for row in rows:
+        if row[1] == codes.ENTER:
+            profiles[row[2]] = setup.profiles[row[len(COLUMNS)]]
+        yield describe(row, profiles)

@@ -1,0 +1,102 @@
+"""A tournament file: who meets whom, where, and under which minds."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
+
+from vbattle_schemas.army import Faction, ObjectiveRef, Side
+from vbattle_schemas.fields import MAX_RANGE, MAX_SIDES, Model, Name, Tick
+from vbattle_schemas.hexmap import HexMap
+
+Seconds = Annotated[float, Field(ge=0, le=1e6)]
+
+
+def _fetch_map(value: Any, info: ValidationInfo) -> Any:
+    """Any form of map is made a HexMap by whoever is reading the file that names it."""
+    return info.context["map"](value) if info.context and value is not None else value
+
+
+class StopAction(Model):
+    """Stops the battle when this warrior completes this action."""
+
+    warrior: Name
+    action: Name
+    faction: Name | None = None
+    wins: bool = False
+    """Whether its faction then wins. Otherwise the battle is a draw."""
+
+
+class Stop(Model):
+    """When a battle ends, besides when one alliance is left or an objective is met."""
+
+    ticks: Tick = 1000
+    """The last tick that is played."""
+    seconds: Seconds | None = None
+    """A wall-clock limit on each battle."""
+    action: StopAction | None = None
+    first_defeat: bool = False
+    """Stop as soon as any side is defeated."""
+
+
+class Timing(Model):
+    """How long a remote mind may think, in seconds."""
+
+    turn: Seconds = 1
+    request: Seconds = 0.01
+    """Added to a turn's budget for each request in it."""
+    bank: Seconds = 10
+    """Drawn on when a turn runs over its budget."""
+    misses: Annotated[int, Field(ge=1)] = 3
+    """A mind that misses this many turns in a row forfeits until it answers again."""
+
+
+class Tournament(Model):
+    """Who meets whom, where, and under which minds."""
+
+    name: Name = "tournament"
+    description: str = ""
+    seed: Annotated[int, Field(ge=0, lt=2**63)] | None = None
+    """Drawn at random, and recorded, if left out."""
+    battles: Annotated[int, Field(ge=1, le=2_000_000_000)] = 1
+    """In each series."""
+    series: Annotated[int, Field(ge=1, le=100_000)] = 1
+    """Each series starts with fresh minds."""
+    lanes: Annotated[int, Field(ge=1, le=65_536)] = 1
+    """How many battles are in flight at once."""
+    pairing: Literal["all", "round_robin", "random"] = "all"
+    """Every faction in each battle, each pair in turn, or a pair drawn for each battle."""
+    swap_sides: bool = False
+    """Fight each meeting once from each side, on the same dice."""
+    stop: Stop = Stop()
+    map: Annotated[
+        HexMap | None,
+        BeforeValidator(_fetch_map, json_schema_input_type=str | dict[str, Any] | None),
+    ] = None
+    fog: bool = False
+    sight: Annotated[int, Field(ge=1, le=MAX_RANGE)] = 8
+    """How far a warrior sees, in cells."""
+    objective: ObjectiveRef | None = None
+    """For each side that has none of its own."""
+    sides: Annotated[list[Side], Field(max_length=MAX_SIDES)] = []
+    """Armies that belong to the scenario, for the factions of each battle to take in order."""
+    factions: Annotated[dict[Name, Faction], Field(min_length=2, max_length=1000)]
+    replays: Annotated[int, Field(ge=0)] | Literal["all"] | None = None
+    """How many battles keep their events. By default all of a small run, a sample of a large."""
+    time: Timing | None = Timing()
+    """`null` lets remote minds think for as long as they like."""
+
+    @property
+    def sides_per_battle(self) -> int:
+        return len(self.factions) if self.pairing == "all" else len(self.sides) or 2
+
+    @model_validator(mode="after")
+    def _sides_can_be_filled(self) -> Self:
+        count = self.sides_per_battle
+        if count > MAX_SIDES:
+            raise ValueError(f"a battle holds at most {MAX_SIDES} factions: set a pairing")
+        if self.sides and (len(self.sides) != count or not 2 <= count <= len(self.factions)):
+            raise ValueError(
+                f"there are {len(self.sides)} sides for {len(self.factions)} factions: "
+                "give one side each, or at least two sides and a pairing"
+            )
+        return self

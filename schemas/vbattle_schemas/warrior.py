@@ -1,0 +1,151 @@
+"""A warrior file: what a combatant can do, and nothing about who controls it."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from vbattle_schemas.fields import (
+    Distance,
+    Duration,
+    Factor,
+    Model,
+    Name,
+    Points,
+    PositivePoints,
+    Share,
+)
+
+BASIC_VERBS = ("wait", "rest", "move", "go")
+MAX_STATES = 30
+
+
+class Damage(Model):
+    hp: Points = 0
+    ep: Points = 0
+    stun: Points = 0
+    """Ticks for which the target is stunned."""
+
+
+class Modifier(Model):
+    """Factors that apply to a warrior for a time. A new modifier replaces the one it has."""
+
+    ticks: Duration
+    hit: Factor = 1
+    block: Factor = 1
+    damage: Factor = 1
+    """Multiplies the HP damage that it deals."""
+    ap: Factor = 1
+    """Multiplies the time that its attacks, moves and misc actions take."""
+
+
+class Smoke(Model):
+    ticks: Duration
+    radius: Annotated[int, Field(ge=0, le=5)] = 1
+
+
+class _Action(Model):
+    ap: Duration
+    """Ticks from declaring the action to completing it."""
+    ep: Points = 0
+    """Paid when the action completes."""
+    requires: list[Name] = []
+    """States that the warrior must hold to declare it."""
+    consumes: list[Name] = []
+    grants: list[Name] = []
+
+
+class _Ranged(_Action):
+    range: tuple[Distance, Distance] = (1, 1)
+    """The least and greatest distance to the target, in cells. Ignored without a map."""
+
+    @model_validator(mode="after")
+    def _range_is_ordered(self) -> Self:
+        if self.range[0] > self.range[1]:
+            raise ValueError("range is [least, greatest], so the smaller number comes first")
+        return self
+
+
+class Attack(_Ranged):
+    kind: Literal["offensive"]
+    hit: Share
+    damage: Damage = Damage()
+
+
+class Defence(_Action):
+    kind: Literal["defensive"]
+    block: Share
+    reduce: Share
+    """The share of the damage that a block takes away."""
+    reduces_stun: bool = False
+
+
+class Misc(_Ranged):
+    kind: Literal["misc"]
+    target: Literal["self", "ally"] = "self"
+    """Who is healed or modified. A warrior counts as its own ally."""
+    heal: Points = 0
+    modifier: Modifier | None = None
+    opens: bool = False
+    """Opens a door: a cell whose terrain has `opens_to`."""
+    breaches: bool = False
+    """Breaches a wall: a cell whose terrain has `breaches_to`."""
+    smoke: Smoke | None = None
+
+    @model_validator(mode="after")
+    def _one_kind_of_target(self) -> Self:
+        if sum([self.opens, self.breaches, self.smoke is not None, self.target == "ally"]) > 1:
+            raise ValueError("choose only one of opens, breaches, smoke and target: ally")
+        return self
+
+
+Action = Annotated[Attack | Defence | Misc, Field(discriminator="kind")]
+
+
+class Rest(Model):
+    ap: Duration
+    recover: PositivePoints
+
+
+class Move(Model):
+    ap: Duration = 4
+    """Ticks to step into a cell whose mobility cost is 1."""
+    ep: Points = 0
+
+
+class Warrior(Model):
+    """What a combatant can do."""
+
+    name: Name
+    hp: PositivePoints
+    ep: Points
+    rest: Rest
+    move: Move = Move()
+    actions: Annotated[dict[Name, Action], Field(max_length=100)] = {}
+    states: list[Name] = []
+    """The states that it holds when it enters a battle."""
+    tags: list[Name] = []
+    """Labels that terrain can be restricted to, such as `foot`."""
+    cost: PositivePoints = 10
+    """Its price as a reinforcement."""
+
+    @property
+    def verbs(self) -> list[str]:
+        """Everything that it can be ordered to do. An event's verb is an index into this."""
+        return [*BASIC_VERBS, *self.actions]
+
+    @property
+    def state_names(self) -> list[str]:
+        """Every state that it mentions. Bit i of an event's `states` stands for the i-th."""
+        named = [*self.states]
+        for action in self.actions.values():
+            named += [*action.requires, *action.consumes, *action.grants]
+        return sorted(set(named))
+
+    @model_validator(mode="after")
+    def _fits_the_engine(self) -> Self:
+        for verb in BASIC_VERBS:
+            if verb in self.actions:
+                raise ValueError(f"every warrior already has '{verb}': give the action a new name")
+        if len(self.state_names) > MAX_STATES:
+            raise ValueError(f"a warrior may mention at most {MAX_STATES} states")
+        return self

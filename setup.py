@@ -1,0 +1,75 @@
+"""Finds the packages, and compiles every module that has a .pxd file beside it."""
+
+import os
+import runpy
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+
+PACKAGES = {path.name: path for path in [Path("vbattle"), *sorted(Path().glob("*/vbattle_*/"))]}
+PACKAGES = {name: path for name, path in PACKAGES.items() if (path / "py.typed").exists()}
+CODES = PACKAGES["vbattle_schemas"] / "codes.py"
+
+
+def declare_codes() -> None:
+    """Write codes.pxd, through which compiled modules see codes.py as C constants."""
+    constants = runpy.run_path(str(CODES)).items()
+    lines = [f"    {name} = {value}\n" for name, value in constants if type(value) is int]
+    text = "".join(["cdef enum:\n", *lines])
+    target = CODES.with_suffix(".pxd")
+    if not target.exists() or target.read_text() != text:
+        target.write_text(text)
+
+
+def extensions() -> list[Extension]:
+    if os.environ.get("VBATTLE_BUILD") == "pure":
+        return []
+    declare_codes()
+    checked = os.environ.get("VBATTLE_BUILD") == "checked"
+    # Fused multiply-adds would make learners differ from one processor to the next.
+    flags = ["/fp:precise"] if sys.platform == "win32" else ["-O2", "-g0", "-ffp-contract=off"]
+    modules = [
+        Extension(
+            ".".join(source.relative_to(package.parent).with_suffix("").parts),
+            [source.as_posix()],
+            extra_compile_args=flags,
+            define_macros=[("CYTHON_CLINE_IN_TRACEBACK", "0")],
+        )
+        for package in PACKAGES.values()
+        for declarations in sorted(package.rglob("*.pxd"))
+        if (source := declarations.with_suffix(".py")) != CODES
+    ]
+    compiled = cythonize(
+        modules,
+        build_dir="build/checked" if checked else "build/c",
+        include_path=[str(package.parent) for package in PACKAGES.values()],
+        compiler_directives={
+            "language_level": 3,
+            # The .pxd files give the C types, so the annotations are left to the type checker.
+            "annotation_typing": False,
+            "infer_types": True,
+            "auto_pickle": False,
+            "wraparound": False,
+            "boundscheck": checked,
+            "initializedcheck": checked,
+            "nonecheck": checked,
+        },
+    )
+    for module in compiled:
+        module.optional = not checked  # Without a C compiler the install still works, slowly.
+    return compiled
+
+
+setup(
+    package_dir={name: path.as_posix() for name, path in PACKAGES.items()},
+    packages=[
+        package
+        for name, path in PACKAGES.items()
+        for package in find_packages(str(path.parent), include=[name, f"{name}.*"])
+    ],
+    include_package_data=True,
+    ext_modules=extensions(),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

@@ -1,0 +1,1 @@
+"""What the engine and the minds share: geometry, dice, knowledge, orders and Mind."""
