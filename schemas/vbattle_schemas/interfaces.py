@@ -1,10 +1,20 @@
-"""Where a run's records go, and where its minds' memory comes from."""
+"""Where a run's records go, where they are read from, and where minds' memory comes from."""
 
 from typing import Protocol
 
 from pydantic import JsonValue
 
-from vbattle_schemas.records import Batch, Run
+from vbattle_schemas.records import (
+    Batch,
+    BattleFilter,
+    BattleKey,
+    Fault,
+    Learned,
+    Outcome,
+    Replay,
+    Result,
+    Run,
+)
 
 
 class Sink(Protocol):
@@ -23,3 +33,57 @@ class Memory(Protocol):
     """What minds stored in earlier runs. Changes arrive in batches, through a Sink."""
 
     def recall(self, owner: str) -> dict[str, JsonValue]: ...
+
+
+class Source(Protocol):
+    """Stored results, which may still be growing. Any thread may call it.
+
+    `run` is always a run's whole key. Asking for a run or replay that is not there raises
+    NotFoundError.
+    """
+
+    def runs(self) -> list[Run]:
+        """Every run, the latest first."""
+
+    def run(self, which: str | None = None) -> Run:
+        """The run with this key, else the latest with this name, else the one whose key so begins.
+
+        By default, the latest of all.
+        """
+
+    def battles_done(self, run: str) -> int:
+        """How many battles are stored so far, over all series."""
+
+    def outcomes(
+        self,
+        run: str,
+        *,
+        start: int = 0,
+        stop: int | None = None,
+        series: int | None = None,
+        bucket: int | None = None,
+    ) -> list[Outcome]:
+        """Counts the battles with start <= number < stop, in one series or in each.
+
+        `bucket` counts each stretch of that many battles apart. It is quickest as a multiple
+        of 1,000.
+        """
+
+    def battles(
+        self,
+        run: str,
+        where: BattleFilter | None = None,
+        *,
+        after: BattleKey | None = None,
+        limit: int = 100,
+        descending: bool = False,
+    ) -> list[Result]:
+        """A page of battles by (series, number). The next comes `after` the last one's `key`."""
+
+    def replay(self, run: str, series: int, number: int) -> Replay: ...
+
+    def faults(self, run: str) -> list[Fault]:
+        """One entry for each faction and kind, counted over the whole run."""
+
+    def learned(self, run: str, series: int | None = None) -> list[Learned]:
+        """What each mind knew when a series ended: by default the last series that has any."""

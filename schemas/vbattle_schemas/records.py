@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field, JsonValue
 
 from vbattle_schemas.battle import Setup
+from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import Cell
 
 RESULT_COLUMNS = (
@@ -103,6 +104,25 @@ class Replay:
     """The tournament's seed, without which the battle can be watched but not verified."""
 
 
+class ReplayDocument(BaseModel):
+    """A replay as JSON: what the viewer's page loads, and what a .vbr file holds, gzipped."""
+
+    format: Literal["vbattle-replay"] = "vbattle-replay"
+    version: Literal[1] = 1
+    run: str
+    series: int
+    number: int
+    dice: int
+    seed: Annotated[str, Field(pattern=r"^[0-9]{1,20}$")] | None = None
+    """In decimal digits, because JavaScript's numbers would round it."""
+    rules_version: int
+    setup: Setup
+    minds: list[str] = []
+    notes: list[Note] = []
+    events: Annotated[list[Annotated[int, Field(ge=-(2**31), lt=2**31)]], Field(fail_fast=True)]
+    """Every event's 16 integers, end to end: see `vbattle_schemas.events`."""
+
+
 class Learned(BaseModel):
     """What one mind had learned when a series ended."""
 
@@ -131,3 +151,68 @@ class Batch:
     learned: list[Learned] = field(default_factory=list)
     memories: dict[str, dict[str, JsonValue]] = field(default_factory=dict)
     """Changes to memory, by owner and key. None deletes a key."""
+
+
+BattleKey = tuple[int, int]
+"""A battle's (series, number)."""
+
+
+class Outcome(NamedTuple):
+    """How many battles of one lineup, in one series, ended one way."""
+
+    series: int
+    lineup: tuple[str, ...]
+    """The faction on each side."""
+    winners: int
+    """Bit i stands for side i, as in `losers`. A side in neither has drawn."""
+    losers: int
+    battles: int
+    first: int = 0
+    """Where counts are by bucket, the multiple of the bucket's size at which this one begins."""
+
+
+class Result(NamedTuple):
+    """How one battle ended."""
+
+    series: int
+    number: int
+    lineup: tuple[str, ...]
+    winners: int
+    """Bit i stands for side i, as in `losers`. A side in neither has drawn."""
+    losers: int
+    reason: str
+    """One of `vbattle_schemas.events.REASONS`."""
+    ticks: int
+    decisions: int
+    faults: int
+    digest: str
+    """16 hexadecimal digits."""
+    has_replay: bool
+
+    @property
+    def key(self) -> BattleKey:
+        return self.series, self.number
+
+
+@dataclass(frozen=True)
+class BattleFilter:
+    """Which battles to list. A battle must meet every condition that is given."""
+
+    series: int | None = None
+    start: int = 0
+    stop: int | None = None
+    """Battles have start <= number < stop."""
+    faction: str | None = None
+    """Took part."""
+    winner: str | None = None
+    loser: str | None = None
+    drawn: bool = False
+    """Only battles that nobody won."""
+    reason: str | None = None
+    has_replay: bool = False
+    """Only battles whose events were kept."""
+    has_faults: bool = False
+
+
+class NotFoundError(InputError):
+    """There is no such run, or no replay of that battle."""

@@ -1,0 +1,148 @@
+"""Runs and batches as bytes, for the way from an engine to a recorder: msgpack, then zlib."""
+
+import json
+import zlib
+from typing import Any
+
+import msgpack
+import numpy as np
+from pydantic import BaseModel, JsonValue, NonNegativeInt, ValidationError
+
+from vbattle_recorder.compression import inflate
+from vbattle_schemas.battle import Setup
+from vbattle_schemas.codes import EVENT_WIDTH
+from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.records import RESULT_COLUMNS, Batch, Fault, Learned, Note, Replay, Run
+
+VERSION = 1
+MAX_BYTES = 256 << 20
+"""Before compression."""
+
+
+class _Replay(BaseModel):
+    number: NonNegativeInt
+    dice: int
+    seed: int | None
+    rules_version: int
+    setup: NonNegativeInt
+    """An index into the batch's setups, which most replays share."""
+    events: bytes
+    notes: list[Note]
+    minds: list[str]
+
+
+class _Batch(BaseModel):
+    run: str
+    series: NonNegativeInt
+    first: NonNegativeInt
+    results: bytes
+    lineups: list[tuple[str, ...]]
+    setups: list[str]
+    replays: list[_Replay]
+    faults: list[Fault]
+    state: str
+    """A _State as JSON, which, unlike msgpack, holds integers of any size."""
+
+
+class _State(BaseModel):
+    learned: list[Learned]
+    memories: dict[str, dict[str, JsonValue]]
+
+
+def pack(record: Run | Batch) -> bytes:
+    if isinstance(record, Run):
+        plain = msgpack.packb([VERSION, "run", record.model_dump_json()])
+    else:
+        plain = msgpack.packb([VERSION, "batch", _flatten(record).model_dump()])
+    if len(plain) > MAX_BYTES:
+        raise VBattleError(
+            f"a batch of records exceeds the limit of {MAX_BYTES >> 20} MiB: keep fewer replays"
+        )
+    return zlib.compress(plain, 1)
+
+
+def unpack(data: bytes) -> Run | Batch:
+    """Raises InputError for anything that `pack` did not make."""
+    try:
+        return _record(msgpack.unpackb(inflate(data, MAX_BYTES)))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(f"cannot read a record: {problem['loc']}: {problem['msg']}") from error
+    except (ValueError, IndexError) as error:
+        raise InputError(f"cannot read a record: {str(error) or 'it is not msgpack'}") from error
+
+
+def _record(message: Any) -> Run | Batch:
+    match message:
+        case [int(version), *_] if version != VERSION:
+            raise ValueError(f"it has version {version}, and this vBattle reads version {VERSION}")
+        case [_, "run", str(run)]:
+            return Run.model_validate_json(run)
+        case [_, "batch", batch]:
+            return _rebuild(_Batch.model_validate(batch))
+    raise ValueError("it is neither a run nor a batch")
+
+
+def _flatten(batch: Batch) -> _Batch:
+    setups = {id(replay.setup): replay.setup for replay in batch.replays}
+    places = {identity: place for place, identity in enumerate(setups)}
+    return _Batch(
+        run=batch.run,
+        series=batch.series,
+        first=batch.first,
+        results=batch.results.astype("<i8", copy=False).tobytes(),
+        lineups=batch.lineups,
+        setups=[setup.model_dump_json() for setup in setups.values()],
+        replays=[
+            _Replay(
+                number=replay.number,
+                dice=replay.dice,
+                seed=replay.seed,
+                rules_version=replay.rules_version,
+                setup=places[id(replay.setup)],
+                events=replay.events.astype("<i4", copy=False).tobytes(),
+                notes=replay.notes,
+                minds=replay.minds,
+            )
+            for replay in batch.replays
+        ],
+        faults=batch.faults,
+        state=json.dumps({"learned": list(map(dict, batch.learned)), "memories": batch.memories}),
+    )
+
+
+def _rebuild(flat: _Batch) -> Batch:
+    results = np.frombuffer(flat.results, "<i8").reshape(-1, len(RESULT_COLUMNS))
+    lineups = results[:, RESULT_COLUMNS.index("lineup")]
+    if not len(results) or lineups.min() < 0 or lineups.max() >= len(flat.lineups):
+        raise ValueError("it has no results, or they name lineups that it lacks")
+    setups = [Setup.model_validate_json(setup) for setup in flat.setups]
+    try:
+        state = _State.model_validate(json.loads(flat.state))
+    except RecursionError as error:
+        raise ValueError("it is nested too deeply") from error
+    return Batch(
+        run=flat.run,
+        series=flat.series,
+        first=flat.first,
+        results=results,
+        lineups=flat.lineups,
+        replays=[
+            Replay(
+                run=flat.run,
+                series=flat.series,
+                number=replay.number,
+                dice=replay.dice,
+                rules_version=replay.rules_version,
+                setup=setups[replay.setup],
+                events=np.frombuffer(replay.events, "<i4").reshape(-1, EVENT_WIDTH),
+                notes=replay.notes,
+                minds=replay.minds,
+                seed=replay.seed,
+            )
+            for replay in flat.replays
+        ],
+        faults=flat.faults,
+        learned=state.learned,
+        memories=state.memories,
+    )
