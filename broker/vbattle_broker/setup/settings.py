@@ -1,0 +1,29 @@
+"""What both brokers are told."""
+
+from dataclasses import dataclass, field
+
+MAX_FRAME_BYTES = 4 * 1024 * 1024
+"""RabbitMQ's own limit on a STOMP frame, past which it drops the link without a word."""
+
+TOPIC_BACKLOG = 1000
+"""How many messages wait for a topic's subscriber before its oldest are dropped."""
+
+TOPIC_BACKLOG_BYTES = 32 * 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Login:
+    """A user who may read and write every destination."""
+
+    name: str
+    password: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class TlsListener:
+    """A port for TLS, with the paths at which the broker finds its PEM files."""
+
+    certificate: str
+    key: str
+    stomp_port: int = 61614
+    amqp_port: int | None = None
