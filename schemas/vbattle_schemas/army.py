@@ -1,19 +1,39 @@
 """Who fights on one side: warriors, units, their minds, and what they fight for."""
 
+from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, ValidationInfo, model_validator
 
-from vbattle_schemas.fields import MAX_WARRIORS, Cell, Duration, Model, Name, Points, Tick
+from vbattle_schemas import spelling
+from vbattle_schemas.fields import (
+    KEYWORD,
+    REAL,
+    WHOLE,
+    Duration,
+    Headcount,
+    Model,
+    Name,
+    Points,
+    Tick,
+    one_or_more,
+)
 from vbattle_schemas.warrior import Warrior
 
-Weight = Annotated[float, Field(ge=-1e6, le=1e6)]
+Weight = Annotated[float, Field(ge=-1e6, le=1e6), REAL]
+Coordinate = Annotated[int, WHOLE]
+WrittenCell = Annotated[
+    tuple[Coordinate, Coordinate],
+    BeforeValidator(spelling.listed, json_schema_input_type=tuple[int, int] | str),
+]
+
+MIND_SOURCES = ("use", "remote", "command")
 
 
 def _fetch_warrior(value: Any, info: ValidationInfo) -> Any:
     """A path or a bundled name is read by whoever is reading the file that names it."""
-    if isinstance(value, str) and info.context:
-        return info.context["warrior"](value)
+    if isinstance(value, str | PurePath) and info.context:
+        return info.context["warrior"](str(value))
     return value
 
 
@@ -49,6 +69,16 @@ class MindSpec(Model):
     def label(self) -> str:
         command = " ".join(self.command) if isinstance(self.command, list) else self.command
         return self.use or self.remote or command or ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _settle_options(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        return {
+            key: value if key in cls.model_fields else spelling.untyped(value)
+            for key, value in data.items()
+        }
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -96,12 +126,12 @@ class Group(Model):
     """Some warriors of one kind, or drawn from one pool."""
 
     warrior: WarriorRef | None = None
-    pool: list[WarriorRef] = []
+    pool: Annotated[list[WarriorRef], one_or_more(WarriorRef)] = []
     """Each warrior of the group is drawn anew from these for every battle."""
-    count: Annotated[int, Field(ge=1, le=MAX_WARRIORS)] = 1
+    count: Headcount = 1
     name: Name | None = None
     leader: bool = False
-    at: Cell | None = None
+    at: WrittenCell | None = None
     """The cell where it starts, instead of the side's zone."""
     mind: MindRef | None = None
     reward: Reward | None = None
@@ -119,21 +149,29 @@ class Group(Model):
         return self
 
 
+def is_group(value: Any) -> bool:
+    """Whether an entry of `warriors` is a group, rather than one warrior named or written out."""
+    if not isinstance(value, dict):
+        return isinstance(value, Group)
+    keys = value.keys()
+    return bool(keys & {"warrior", "pool"}) or not keys & {"hp", "ep", "rest", "actions"}
+
+
 def _as_group(value: Any) -> Any:
-    is_group = isinstance(value, dict) and not {"hp", "ep", "rest", "actions"} & value.keys()
-    return value if is_group or isinstance(value, Group) else {"warrior": value}
+    return value if is_group(value) else {"warrior": value}
 
 
 GroupRef = Annotated[
     Group, BeforeValidator(_as_group, json_schema_input_type=str | Warrior | Group)
 ]
+Groups = Annotated[list[GroupRef], one_or_more(GroupRef)]
 
 
 class Unit(Model):
     """Warriors and smaller units under one commander."""
 
     name: Name
-    warriors: list[GroupRef] = []
+    warriors: Groups = []
     units: list["Unit"] = []
     commander: MindRef | None = None
     """By default, the mind that commands the unit above."""
@@ -144,11 +182,13 @@ class Unit(Model):
 class Objective(Model):
     """How a side wins, besides being the last one standing."""
 
-    kind: Literal["kill", "hold", "reach", "defend", "escort", "protect", "survive"] = "kill"
+    kind: Annotated[
+        Literal["kill", "hold", "reach", "defend", "escort", "protect", "survive"], KEYWORD
+    ] = "kill"
     place: Name | None = None
     ticks: Tick | None = None
     """For hold, how long without a break; for defend, protect and survive, until when."""
-    count: Annotated[int, Field(ge=1, le=MAX_WARRIORS)] = 1
+    count: Headcount = 1
     """For reach, how many warriors must stand in the place at once."""
 
     @model_validator(mode="after")
@@ -172,20 +212,22 @@ ObjectiveRef = Annotated[
 class Reinforcements(Model):
     """Warriors that a faction can buy during a battle, each at its `cost`."""
 
-    warriors: Annotated[list[WarriorRef], Field(min_length=1, max_length=100)]
+    warriors: Annotated[
+        list[WarriorRef], Field(min_length=1, max_length=100), one_or_more(WarriorRef)
+    ]
     points: Points = 0
     """What the faction starts with."""
     income: Points = 0
     """Points gained on each tick that is a multiple of `every`."""
     every: Duration = 10
-    limit: Annotated[int, Field(ge=1, le=MAX_WARRIORS)] = 20
+    limit: Headcount = 20
     """The most that it can buy in one battle."""
 
 
 class Side(Model):
     """An army and its orders, without the minds."""
 
-    warriors: list[GroupRef] = []
+    warriors: Groups = []
     units: list[Unit] = []
     zone: Name | None = None
     """The place where it deploys. By default, the map's start for its side."""

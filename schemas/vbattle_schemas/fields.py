@@ -1,8 +1,10 @@
 """The base model and the field types that every file shares."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from vbattle_schemas import spelling
 
 MAX_POINTS = 1_000_000
 MAX_DURATION = 100_000
@@ -20,13 +22,26 @@ class Model(BaseModel):
     )
 
 
-Name = Annotated[str, Field(min_length=1, max_length=100)]
-Points = Annotated[int, Field(ge=0, le=MAX_POINTS)]
-PositivePoints = Annotated[int, Field(ge=1, le=MAX_POINTS)]
-Duration = Annotated[int, Field(ge=1, le=MAX_DURATION)]
-Tick = Annotated[int, Field(ge=0, le=MAX_TICKS)]
-Share = Annotated[float, Field(ge=0, le=1)]
-Factor = Annotated[float, Field(ge=0, le=100)]
-Distance = Annotated[int, Field(ge=0, le=MAX_RANGE)]
+# Each goes last in an Annotated, after the bounds that it feeds.
+WHOLE = BeforeValidator(spelling.whole_number)
+REAL = BeforeValidator(spelling.number)
+KEYWORD = BeforeValidator(spelling.keyword)
+
+
+def one_or_more(item: Any) -> BeforeValidator:
+    """Lets a list be written as its only item, or as text with commas."""
+    return BeforeValidator(spelling.listed, json_schema_input_type=list[item] | item | None)
+
+
+Name = Annotated[str, Field(min_length=1, max_length=100), BeforeValidator(spelling.name)]
+Names = Annotated[list[Name], one_or_more(Name)]
+Points = Annotated[int, Field(ge=0, le=MAX_POINTS), WHOLE]
+PositivePoints = Annotated[int, Field(ge=1, le=MAX_POINTS), WHOLE]
+Duration = Annotated[int, Field(ge=1, le=MAX_DURATION), WHOLE]
+Tick = Annotated[int, Field(ge=0, le=MAX_TICKS), WHOLE]
+Share = Annotated[float, Field(ge=0, le=1), REAL]
+Factor = Annotated[float, Field(ge=0, le=100), REAL]
+Distance = Annotated[int, Field(ge=0, le=MAX_RANGE), WHOLE]
+Headcount = Annotated[int, Field(ge=1, le=MAX_WARRIORS), WHOLE]
 Cell = tuple[int, int]
 """A map's own (column, row)."""

@@ -4,16 +4,34 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
+from vbattle_schemas import spelling
 from vbattle_schemas.army import Faction, ObjectiveRef, Side
-from vbattle_schemas.fields import MAX_RANGE, MAX_SIDES, Model, Name, Tick
+from vbattle_schemas.fields import KEYWORD, MAX_RANGE, MAX_SIDES, REAL, WHOLE, Model, Name, Tick
 from vbattle_schemas.hexmap import HexMap
 
-Seconds = Annotated[float, Field(ge=0, le=1e6)]
+Seconds = Annotated[float, Field(ge=0, le=1e6), REAL]
 
 
 def _fetch_map(value: Any, info: ValidationInfo) -> Any:
     """Any form of map is made a HexMap by whoever is reading the file that names it."""
+    value = spelling.none_by_name(value)
     return info.context["map"](value) if info.context and value is not None else value
+
+
+def _as_replays(value: Any) -> Any:
+    word = spelling.keyword(value)
+    if word in ("all", "none"):
+        return "all" if word == "all" else 0
+    count = spelling.whole_number(value)
+    if count is None or (isinstance(count, int | float) and count >= 0 and count % 1 == 0):
+        return count
+    raise ValueError("should be a number of battles, all or none")
+
+
+Replays = Annotated[
+    Annotated[int, Field(ge=0)] | Literal["all"] | None,
+    BeforeValidator(_as_replays, json_schema_input_type=int | Literal["all", "none"] | None),
+]
 
 
 class StopAction(Model):
@@ -46,7 +64,7 @@ class Timing(Model):
     """Added to a turn's budget for each request in it."""
     bank: Seconds = 10
     """Drawn on when a turn runs over its budget."""
-    misses: Annotated[int, Field(ge=1)] = 3
+    misses: Annotated[int, Field(ge=1), WHOLE] = 3
     """A mind that misses this many turns in a row forfeits until it answers again."""
 
 
@@ -54,16 +72,16 @@ class Tournament(Model):
     """Who meets whom, where, and under which minds."""
 
     name: Name = "tournament"
-    description: str = ""
-    seed: Annotated[int, Field(ge=0, lt=2**63)] | None = None
+    description: Annotated[str, BeforeValidator(lambda value: spelling.text(value or ""))] = ""
+    seed: Annotated[int, Field(ge=0, lt=2**63), WHOLE] | None = None
     """Drawn at random, and recorded, if left out."""
-    battles: Annotated[int, Field(ge=1, le=2_000_000_000)] = 1
+    battles: Annotated[int, Field(ge=1, le=2_000_000_000), WHOLE] = 1
     """In each series."""
-    series: Annotated[int, Field(ge=1, le=100_000)] = 1
+    series: Annotated[int, Field(ge=1, le=100_000), WHOLE] = 1
     """Each series starts with fresh minds."""
-    lanes: Annotated[int, Field(ge=1, le=65_536)] = 1
+    lanes: Annotated[int, Field(ge=1, le=65_536), WHOLE] = 1
     """How many battles are in flight at once."""
-    pairing: Literal["all", "round_robin", "random"] = "all"
+    pairing: Annotated[Literal["all", "round_robin", "random"], KEYWORD] = "all"
     """Every faction in each battle, each pair in turn, or a pair drawn for each battle."""
     swap_sides: bool = False
     """Fight each meeting once from each side, on the same dice."""
@@ -73,17 +91,22 @@ class Tournament(Model):
         BeforeValidator(_fetch_map, json_schema_input_type=str | dict[str, Any] | None),
     ] = None
     fog: bool = False
-    sight: Annotated[int, Field(ge=1, le=MAX_RANGE)] = 8
+    sight: Annotated[int, Field(ge=1, le=MAX_RANGE), WHOLE] = 8
     """How far a warrior sees, in cells."""
     objective: ObjectiveRef | None = None
     """For each side that has none of its own."""
     sides: Annotated[list[Side], Field(max_length=MAX_SIDES)] = []
     """Armies that belong to the scenario, for the factions of each battle to take in order."""
     factions: Annotated[dict[Name, Faction], Field(min_length=2, max_length=1000)]
-    replays: Annotated[int, Field(ge=0)] | Literal["all"] | None = None
+    replays: Replays = None
     """How many battles keep their events. By default all of a small run, a sample of a large."""
-    time: Timing | None = Timing()
-    """`null` lets remote minds think for as long as they like."""
+    time: Annotated[
+        Timing | None,
+        BeforeValidator(
+            spelling.none_by_name, json_schema_input_type=Timing | Literal["none", "off"] | None
+        ),
+    ] = Timing()
+    """`none` lets remote minds think for as long as they like."""
 
     @property
     def sides_per_battle(self) -> int:

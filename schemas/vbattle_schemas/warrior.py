@@ -1,15 +1,20 @@
 """A warrior file: what a combatant can do, and nothing about who controls it."""
 
-from typing import Annotated, Literal, Self
+import re
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
+from vbattle_schemas import spelling
 from vbattle_schemas.fields import (
+    KEYWORD,
+    WHOLE,
     Distance,
     Duration,
     Factor,
     Model,
     Name,
+    Names,
     Points,
     PositivePoints,
     Share,
@@ -17,6 +22,28 @@ from vbattle_schemas.fields import (
 
 BASIC_VERBS = ("wait", "rest", "move", "go")
 MAX_STATES = 30
+KIND_SPELLINGS = {
+    "offensive": ("attack", "offence", "offense"),
+    "defensive": ("defence", "defense"),
+    "misc": ("miscellaneous",),
+}
+
+
+def _as_range(value: Any) -> Any:
+    """One number is the greatest distance. `2-7` and `2, 7` give both."""
+    if isinstance(value, str):
+        ends = re.split(r"(?<=\d)\s*(?:[-–,]|\.\.)\s*", value)
+        if len(ends) > 1:
+            return ends
+    if isinstance(value, list | tuple | dict):
+        return value
+    return (0 if value in (0, "0") else 1, value)
+
+
+Range = Annotated[
+    tuple[Distance, Distance],
+    BeforeValidator(_as_range, json_schema_input_type=tuple[Distance, Distance] | Distance | str),
+]
 
 
 class Damage(Model):
@@ -40,7 +67,7 @@ class Modifier(Model):
 
 class Smoke(Model):
     ticks: Duration
-    radius: Annotated[int, Field(ge=0, le=5)] = 1
+    radius: Annotated[int, Field(ge=0, le=5), WHOLE] = 1
 
 
 class _Action(Model):
@@ -48,14 +75,14 @@ class _Action(Model):
     """Ticks from declaring the action to completing it."""
     ep: Points = 0
     """Paid when the action completes."""
-    requires: list[Name] = []
+    requires: Names = []
     """States that the warrior must hold to declare it."""
-    consumes: list[Name] = []
-    grants: list[Name] = []
+    consumes: Names = []
+    grants: Names = []
 
 
 class _Ranged(_Action):
-    range: tuple[Distance, Distance] = (1, 1)
+    range: Range = (1, 1)
     """The least and greatest distance to the target, in cells. Ignored without a map."""
 
     @model_validator(mode="after")
@@ -81,7 +108,7 @@ class Defence(_Action):
 
 class Misc(_Ranged):
     kind: Literal["misc"]
-    target: Literal["self", "ally"] = "self"
+    target: Annotated[Literal["self", "ally"], KEYWORD] = "self"
     """Who is healed or modified. A warrior counts as its own ally."""
     heal: Points = 0
     modifier: Modifier | None = None
@@ -98,7 +125,18 @@ class Misc(_Ranged):
         return self
 
 
-Action = Annotated[Attack | Defence | Misc, Field(discriminator="kind")]
+def _standard_kind(value: Any) -> Any:
+    if isinstance(value, dict):
+        written = spelling.keyword(value.get("kind"))
+        for kind, others in KIND_SPELLINGS.items():
+            if written in (kind, *others):
+                return {**value, "kind": kind}
+    return value
+
+
+Action = Annotated[
+    Attack | Defence | Misc, Field(discriminator="kind"), BeforeValidator(_standard_kind)
+]
 
 
 class Rest(Model):
@@ -121,9 +159,9 @@ class Warrior(Model):
     rest: Rest
     move: Move = Move()
     actions: Annotated[dict[Name, Action], Field(max_length=100)] = {}
-    states: list[Name] = []
+    states: Names = []
     """The states that it holds when it enters a battle."""
-    tags: list[Name] = []
+    tags: Names = []
     """Labels that terrain can be restricted to, such as `foot`."""
     cost: PositivePoints = 10
     """Its price as a reinforcement."""

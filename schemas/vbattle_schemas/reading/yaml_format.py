@@ -1,0 +1,170 @@
+"""YAML, built from the parser's events so that lines are kept and limits bite early."""
+
+import copy
+import re
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.reader import ReaderError
+
+from vbattle_schemas import spelling
+from vbattle_schemas.reading.source import (
+    ODD_SPACES,
+    SMART_QUOTES,
+    Lines,
+    Loc,
+    ParseError,
+    check_depth,
+    clean_key,
+    note_line,
+    unquoted,
+)
+from vbattle_schemas.reading.wording import dotted, printable, shown
+
+MAX_ALIASED_VALUES = 100_000
+
+_TEXT_TAG = "tag:yaml.org,2002:str"
+_PLAIN_TAGS = {
+    f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null", "map", "seq")
+}
+# Odd spaces and tabs where they can only be layout. A tab in an indent has no one width.
+_ODD_LAYOUT = re.compile(
+    rf"^[ {ODD_SPACES}]+|(?<=[-:,\[{{])[ \t{ODD_SPACES}]+"
+    rf"|(?<![ \t{ODD_SPACES}])[ \t{ODD_SPACES}]++(?=#|$)",
+    re.MULTILINE,
+)
+
+
+def parse_yaml(text: str) -> tuple[Any, Lines]:
+    text = _ODD_LAYOUT.sub(lambda spaces: " " * len(spaces[0]), text)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            builder = _Builder(YAML(typ="safe", pure=True).parse(text))
+            return builder.document(), builder.lines
+    except MarkedYAMLError as error:
+        raise _explained(error, text.split("\n")) from None
+    except ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise ParseError(line, f"remove the control character U+{error.character:04X}.") from None
+    except (AssertionError, ValueError, OverflowError) as error:
+        # The parser has no error of its own for an unknown %YAML version or a \U past Unicode.
+        raise ParseError(1, f"not valid YAML: {printable(str(error))}.") from None
+
+
+def _explained(error: MarkedYAMLError, lines: list[str]) -> ParseError:
+    index = min(error.problem_mark.line, len(lines) - 1)
+    line, problem = lines[index], printable(error.problem)
+    if "\t" in line and ("\\t" in problem or re.match(r" *\t", line)):
+        return ParseError(index + 1, "YAML does not allow a tab here. Use spaces.")
+    if any(quote in line for quote in SMART_QUOTES):
+        return ParseError(index + 1, f'not valid YAML: {problem}. Replace smart quotes with ".')
+    hint = ""
+    if "flow" in (error.context or "") or "quoted" in (error.context or ""):
+        hint = f" Check the bracket or quote opened on line {error.context_mark.line + 1}."
+    elif "simple key" in (error.context or ""):
+        index, hint = error.context_mark.line, " Write `key: value`, with a space after the colon."
+    elif "mapping values" in problem or "block end" in problem:
+        hint = " Check the indentation and the colons up to here, and quote text that holds ': '."
+    elif "escape" in problem:
+        hint = " Write a path with / or in single quotes."
+    return ParseError(index + 1, f"not valid YAML: {problem}.{hint}")
+
+
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1
+
+
+class _Builder:
+    def __init__(self, stream: Iterator[Any]) -> None:
+        self.lines: Lines = {}
+        self._stream = stream
+        self._anchors: dict[str, Any] = {}
+        self._aliased = 0
+
+    def document(self) -> Any:
+        data = None
+        for event in self._stream:
+            if isinstance(event, events.NodeEvent):
+                if data is None:
+                    self.lines[()] = _line(event)
+                    data = self._value(event, ())
+                elif getattr(event, "value", None) != "":
+                    raise ParseError(_line(event), "a second document starts here, after ---.")
+        return data
+
+    def _until(self, end: type) -> Iterator[Any]:
+        while not isinstance(event := next(self._stream), end):
+            yield event
+
+    def _value(self, event: Any, loc: Loc) -> Any:
+        if isinstance(event, events.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise ParseError(
+                    _line(event), f"no anchor {shown(event.anchor)} comes before this."
+                )
+            self._charge(self._anchors[event.anchor], len(loc), _line(event))
+            return copy.deepcopy(self._anchors[event.anchor])
+        if event.tag and event.tag != _TEXT_TAG and event.tag not in _PLAIN_TAGS:
+            raise ParseError(_line(event), f"the tag {shown(event.tag)} is not supported.")
+        value: Any
+        if isinstance(event, events.MappingStartEvent):
+            value = self._mapping(loc)
+        elif isinstance(event, events.SequenceStartEvent):
+            value = []
+            for item in self._until(events.SequenceEndEvent):
+                note_line(self.lines, (*loc, len(value)), _line(item))
+                value.append(self._value(item, (*loc, len(value))))
+        elif event.style or event.tag == _TEXT_TAG:
+            value = event.value
+        elif (value := unquoted(event.value)) is None:
+            value = spelling.scalar(event.value.strip())
+        if event.anchor:
+            self._anchors[event.anchor] = value
+        return value
+
+    def _mapping(self, loc: Loc) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        last_end = None
+        for key_event in self._until(events.MappingEndEvent):
+            line = _line(key_event)
+            if not isinstance(key_event, events.ScalarEvent):
+                raise ParseError(line, "a key must be plain text.")
+            key = clean_key(unquoted(key_event.value) or key_event.value)
+            event = next(self._stream)
+            # `{hit: 0,8}` is valid YAML for {hit: 0, 8: null}.
+            follows_comma = key_event.start_mark.index - 1 == last_end
+            if follows_comma and key[:1].isdigit() and getattr(event, "value", None) == "":
+                raise ParseError(
+                    line,
+                    f"{dotted((*loc, [*mapping][-1]))}: a comma ends a value inside braces. "
+                    "Write a decimal comma as a point (0.8), and thousands as 1_000.",
+                )
+            note_line(self.lines, (*loc, key), line)
+            value = self._value(event, (*loc, key))
+            last_end = event.end_mark.index
+            mapping[key] = value
+        return self._merged(mapping, loc) if "<<" in mapping else mapping
+
+    def _merged(self, mapping: dict[str, Any], loc: Loc) -> dict[str, Any]:
+        bases = mapping.pop("<<")
+        merged: dict[str, Any] = {}
+        for base in reversed(bases) if isinstance(bases, list) else [bases]:
+            if not isinstance(base, dict):
+                raise ParseError(self.lines[*loc, "<<"], f"<< merges keys, not {shown(base)}.")
+            merged |= base
+        return merged | mapping
+
+    def _charge(self, value: Any, depth: int, line: int) -> None:
+        """Counts what an alias stands for, before it is copied."""
+        check_depth(depth, line)
+        self._aliased += 1 + (len(value) // 100 if isinstance(value, str) else 0)
+        if self._aliased > MAX_ALIASED_VALUES:
+            raise ParseError(
+                line, f"aliases repeat over the limit of {MAX_ALIASED_VALUES:,} values."
+            )
+        if isinstance(value, dict | list):
+            for item in value.values() if isinstance(value, dict) else value:
+                self._charge(item, depth + 1, line)
