@@ -1,0 +1,190 @@
+"""Opening a database: its address, its version, and transactions on it."""
+
+import math
+import re
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Engine, create_engine, inspect, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from vbattle_recorder import migrations, tables
+from vbattle_recorder.failures import TryAgainError, explain
+from vbattle_schemas.errors import InputError, require
+from vbattle_schemas.records import NotFoundError
+
+_DRIVERS = {
+    "sqlite": "sqlite",
+    "postgresql": "postgresql+psycopg",
+    "postgres": "postgresql+psycopg",
+    "mysql": "mysql+pymysql",
+    "mariadb": "mysql+pymysql",
+}
+_EXAMPLE = "give a file, or a URL such as postgresql://USER:PASSWORD@HOST/NAME or mysql://…"
+_MIGRATION_LOCK = int.from_bytes(b"vbattle")
+
+
+class Database:
+    """Connects when it is first used, and again whenever its connection has been lost."""
+
+    def __init__(self, address: str | Path, timeout: float) -> None:
+        self._url, self.name = _parse(address)
+        self._timeout = timeout
+        self._engine = _create_engine(self._url, timeout)
+        self.dialect = self._engine.dialect.name
+        self._is_open = False
+        self._opening = threading.Lock()
+
+    @contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[Connection]:
+        self.open(create=write)
+        with self._begin(write=write) as connection:
+            yield connection
+
+    def open(self, *, create: bool) -> None:
+        with self._opening:
+            if self._is_open:
+                return
+            if (
+                self.dialect == "sqlite"
+                and not create
+                and not Path(str(self._url.database)).exists()
+            ):
+                raise NotFoundError(
+                    f"there is no database at {self.name}: run a tournament first, or give --db"
+                )
+            with self._begin(write=False) as connection:
+                is_current = self._check(connection, create)
+            if not is_current:
+                self._migrate(create)
+            if self.dialect == "sqlite" and create:
+                self._let_readers_in()
+            self._is_open = True
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def _begin(self, *, write: bool) -> Iterator[Connection]:
+        try:
+            with self._engine.begin() as connection:
+                if self.dialect == "sqlite":
+                    # Only a lock that is taken at the start is waited for.
+                    connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+                elif self.dialect == "postgresql":
+                    milliseconds = math.ceil(self._timeout * 1000)
+                    connection.exec_driver_sql(f"SET LOCAL lock_timeout = {milliseconds}")
+                yield connection
+        except DBAPIError as error:
+            raise explain(error.orig or error, self.dialect, self.name) from error
+        except self._engine.dialect.loaded_dbapi.Error as error:
+            raise explain(error, self.dialect, self.name) from error
+
+    def _check(self, connection: Connection, create: bool) -> bool:
+        """Whether the tables are up to date. Raises if they cannot be made so."""
+        revision = migrations.revision_of(connection)
+        if revision is None:
+            present = set(inspect(connection).get_table_names())
+            # On a server we can live beside other tables, but a file with any is someone else's.
+            others = present if self.dialect == "sqlite" else present & set(tables.metadata.tables)
+            if others and migrations.VERSION_TABLE not in present:
+                raise InputError(
+                    f"the database {self.name} belongs to another program: it has a table "
+                    f"{min(others)!r} that vBattle did not make. Give another with --db"
+                )
+            if not create:
+                raise NotFoundError(f"the database {self.name} holds no vBattle results yet")
+        elif revision not in migrations.REVISIONS:
+            raise InputError(
+                f"the database {self.name} was written by a newer vBattle (its tables are at "
+                f"version {revision!r}, ours at {migrations.REVISIONS[-1]!r}). Upgrade vBattle"
+            )
+        return revision == migrations.REVISIONS[-1]
+
+    def _migrate(self, create: bool) -> None:
+        with self._begin(write=True) as connection, self._sole_migrator(connection):
+            if not self._check(connection, create):
+                migrations.upgrade(connection)
+
+    @contextmanager
+    def _sole_migrator(self, connection: Connection) -> Iterator[None]:
+        """Two runs may start on one new database at the same moment."""
+        if self.dialect == "postgresql":
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+        if self.dialect != "mysql":
+            yield
+            return
+        if not connection.exec_driver_sql(f"SELECT GET_LOCK('vbattle', {self._timeout})").scalar():
+            raise TryAgainError(f"the database {self.name} is being set up by another program")
+        try:
+            yield
+            connection.exec_driver_sql("COMMIT")
+        finally:
+            if not connection.invalidated:
+                connection.exec_driver_sql("SELECT RELEASE_LOCK('vbattle')")
+
+    def _let_readers_in(self) -> None:
+        # The mode stays with the file. If another run is in the way, that run will set it.
+        with suppress(DBAPIError), self._engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+
+
+def _parse(address: str | Path) -> tuple[URL, str]:
+    """The URL to connect to, and a name for it that is safe to show."""
+    if isinstance(address, Path) or not re.match(r"[\w+]{2,}:/", address):
+        return _file(str(address))
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        raise InputError(f"the database URL is malformed: {_EXAMPLE}") from None
+    scheme = url.get_backend_name()
+    if scheme not in _DRIVERS:
+        raise InputError(f"{scheme}:// is not a database that vBattle can use: {_EXAMPLE}")
+    if scheme == "sqlite":
+        return _file(url.database or "")
+    if address.count("@") > 1:
+        raise InputError("the database URL has more than one @: in a password, write it as %40")
+    name = url.set(query={}).render_as_string(hide_password=True)
+    if _DRIVERS[scheme].startswith("mysql") and not url.database:
+        raise InputError(f"{name} names no database: add /NAME to it")
+    return url.set(drivername=_DRIVERS[scheme]), name
+
+
+def _file(path: str) -> tuple[URL, str]:
+    if path in ("", ":memory:"):
+        raise InputError(f"the database has no name: {_EXAMPLE}")
+    return URL.create("sqlite", database=str(Path(path).expanduser().absolute())), path
+
+
+def _create_engine(url: URL, timeout: float) -> Engine:
+    if url.drivername == "sqlite":
+        return create_engine(url, creator=lambda: _connect_to_file(str(url.database), timeout))
+    seconds = math.ceil(timeout)
+    options = {"connect_timeout": str(seconds)}
+    if url.get_backend_name() == "postgresql":
+        require("psycopg", "postgres")
+        options["client_encoding"] = "utf8"
+    else:
+        require("pymysql", "mysql")
+        options["charset"] = "utf8mb4"
+        options["init_command"] = (
+            f"SET innodb_lock_wait_timeout = {seconds}, lock_wait_timeout = {seconds}"
+        )
+    return create_engine(
+        url.set(query={**options, **url.query}),
+        isolation_level="READ COMMITTED",
+        pool_pre_ping=True,
+    )
+
+
+def _connect_to_file(path: str, timeout: float) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout, isolation_level=None, check_same_thread=False)
+    try:
+        connection.execute("PRAGMA synchronous = NORMAL")
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection

@@ -1,0 +1,111 @@
+"""The quickest way to put rows into each kind of database."""
+
+import sqlite3
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import BigInteger, Connection, Table
+
+from vbattle_schemas.errors import VBattleError
+
+_COPY_HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
+_COPY_TRAILER = b"\xff\xff"
+_ROWS_PER_STATEMENT = (1024, 64, 8, 1)
+"""Few sizes, so that SQLite parses each statement once."""
+_SMALLEST_PACKET_LIMIT = 1 << 20
+
+
+def insert_integers(connection: Connection, table: Table, rows: NDArray[np.int64]) -> None:
+    """Insert rows that hold one integer for each of the table's columns."""
+    driver: Any = connection.connection.driver_connection
+    if connection.dialect.name == "postgresql":
+        _copy(driver, table, rows)
+    elif connection.dialect.name == "sqlite":
+        _insert_bound(driver, table, rows)
+    else:
+        _insert_literal(driver, table, rows)
+
+
+def upsert(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
+    """Insert rows, in place of any that have the same primary key."""
+    if not rows:
+        return
+    values = [column.name for column in table.columns if not column.primary_key]
+    statement: Any
+    if connection.dialect.name == "sqlite":
+        statement = table.insert().prefix_with("OR REPLACE")
+    elif connection.dialect.name == "postgresql":
+        from sqlalchemy.dialects import postgresql
+
+        statement = postgresql.insert(table)
+        statement = statement.on_conflict_do_update(
+            constraint=table.primary_key, set_={name: statement.excluded[name] for name in values}
+        )
+    else:
+        from sqlalchemy.dialects import mysql
+
+        _check_packet_size(connection, table, rows)
+        statement = mysql.insert(table)
+        statement = statement.on_duplicate_key_update(
+            {name: statement.inserted[name] for name in values}
+        )
+    connection.execute(statement, rows)
+
+
+def _copy(driver: Any, table: Table, rows: NDArray[np.int64]) -> None:
+    """PostgreSQL's binary COPY: a row is its number of fields, then each one's size and value."""
+    layout = [("fields", ">i2")]
+    for column in table.columns:
+        kind = ">i8" if isinstance(column.type, BigInteger) else ">i4"
+        layout += [(f"size of {column.name}", ">i4"), (column.name, kind)]
+    packed = np.empty(len(rows), layout)
+    packed["fields"] = len(table.columns)
+    for column, values in zip(table.columns, rows.T, strict=True):
+        packed[f"size of {column.name}"] = packed[column.name].itemsize
+        packed[column.name] = values
+    with driver.cursor() as cursor, cursor.copy(f"COPY {table.name} FROM STDIN BINARY") as copy:
+        copy.write(_COPY_HEADER + packed.tobytes() + _COPY_TRAILER)
+
+
+def _insert_bound(driver: sqlite3.Connection, table: Table, rows: NDArray[np.int64]) -> None:
+    """Many rows to a statement: executemany would give up the GIL, and wait for it, on each."""
+    width = rows.shape[1]
+    most = driver.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER) // width
+    for size in _ROWS_PER_STATEMENT:
+        while size <= min(len(rows), most):
+            driver.execute(_statement(table.name, width, size, "?"), rows[:size].ravel().tolist())
+            rows = rows[size:]
+
+
+def _insert_literal(driver: Any, table: Table, rows: NDArray[np.int64]) -> None:
+    """Integers need no escaping, which is where PyMySQL's executemany spends its time."""
+    with driver.cursor() as cursor:
+        for size in _ROWS_PER_STATEMENT:
+            while size <= len(rows):
+                template = _statement(table.name, rows.shape[1], size, "%d")
+                cursor.execute(template % tuple(rows[:size].ravel().tolist()))
+                rows = rows[size:]
+
+
+@cache
+def _statement(table: str, width: int, rows: int, placeholder: str) -> str:
+    row = f"({','.join([placeholder] * width)})"
+    return f"INSERT INTO {table} VALUES {','.join([row] * rows)}"
+
+
+def _check_packet_size(
+    connection: Connection, table: Table, rows: Sequence[dict[str, Any]]
+) -> None:
+    """MySQL hangs up on a row that is too large, which would pass for an outage for ever."""
+    sizes = (sum(len(v) for v in row.values() if isinstance(v, str | bytes)) for row in rows)
+    needed = 2 * max(sizes) + 4096  # Escaping can double a value.
+    if needed > _SMALLEST_PACKET_LIMIT:
+        limit = connection.exec_driver_sql("SELECT @@max_allowed_packet").scalar_one()
+        if needed > limit:
+            raise VBattleError(
+                f"a row of {table.name} is too large for the database server: "
+                f"raise its max_allowed_packet from {limit} to at least {needed}"
+            )

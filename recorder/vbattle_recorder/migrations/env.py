@@ -1,0 +1,9 @@
+"""Alembic runs this, with the connection that `upgrade` gave it."""
+
+from alembic import context
+
+from vbattle_recorder.migrations import VERSION_TABLE
+
+context.configure(connection=context.config.attributes["connection"], version_table=VERSION_TABLE)
+with context.begin_transaction():
+    context.run_migrations()

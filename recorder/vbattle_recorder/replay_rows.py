@@ -1,0 +1,89 @@
+"""Replays as rows of the `replays` and `setups` tables."""
+
+import hashlib
+import json
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Connection, select
+
+from vbattle_recorder.compression import inflate
+from vbattle_recorder.inserts import upsert
+from vbattle_recorder.tables import replays, setups
+from vbattle_schemas.battle import Setup
+from vbattle_schemas.codes import EVENT_WIDTH
+from vbattle_schemas.errors import InputError
+from vbattle_schemas.records import Note, Replay
+
+MAX_BYTES = 1 << 30
+
+
+def store_replays(connection: Connection, run_id: int, kept: Sequence[Replay]) -> None:
+    hashes = _store_setups(connection, kept)
+    rows = [
+        {
+            "run_id": run_id,
+            "series": replay.series,
+            "number": replay.number,
+            "setup": hashes[id(replay.setup)],
+            "details": _details(replay),
+            # Column by column, like values stand together and compress better.
+            "events": zlib.compress(replay.events.astype("<i4", copy=False).tobytes("F"), 1),
+        }
+        for replay in kept
+    ]
+    upsert(connection, replays, rows)
+
+
+def load_replay(
+    connection: Connection, run: str, run_id: int, series: int, number: int
+) -> Replay | None:
+    row = connection.execute(
+        select(replays.c.details, replays.c.events, setups.c.document)
+        .join_from(replays, setups, replays.c.setup == setups.c.hash)
+        .where(replays.c.run_id == run_id, replays.c.series == series, replays.c.number == number)
+    ).first()
+    if row is None:
+        return None
+    try:
+        details: dict[str, Any] = json.loads(row.details)
+        details["notes"] = [Note.model_validate(note) for note in details["notes"]]
+        setup = Setup.model_validate_json(inflate(row.document, MAX_BYTES))
+        columns = np.frombuffer(inflate(row.events, MAX_BYTES), "<i4").reshape(EVENT_WIDTH, -1)
+    except ValueError as error:
+        raise InputError(f"cannot read battle {series}:{number} of run {run}: {error}") from error
+    events = np.array(columns.T, np.int32, order="C")
+    return Replay(run=run, series=series, number=number, setup=setup, events=events, **details)
+
+
+def _details(replay: Replay) -> str:
+    return json.dumps(
+        {
+            "dice": replay.dice,
+            "seed": replay.seed,
+            "rules_version": replay.rules_version,
+            "minds": replay.minds,
+            "notes": [note.model_dump(exclude_defaults=True) for note in replay.notes],
+        },
+        separators=(",", ":"),
+    )
+
+
+def _store_setups(connection: Connection, kept: Sequence[Replay]) -> dict[int, str]:
+    """Store those that are new, and give each one's hash by its `id`."""
+    hashes: dict[int, str] = {}
+    documents: dict[str, bytes] = {}
+    for replay in kept:
+        if id(replay.setup) not in hashes:
+            document = replay.setup.model_dump_json().encode()
+            hashes[id(replay.setup)] = digest = hashlib.sha256(document).hexdigest()
+            documents[digest] = document
+    new = [
+        {"hash": digest, "document": zlib.compress(document, 1)}
+        for digest, document in sorted(documents.items())
+        if connection.scalar(select(setups.c.hash).where(setups.c.hash == digest)) is None
+    ]
+    upsert(connection, setups, new)
+    return hashes

@@ -1,0 +1,288 @@
+"""The database of results: SQLite, PostgreSQL or MySQL/MariaDB."""
+
+import json
+from datetime import UTC
+from itertools import groupby
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import JsonValue
+from sqlalchemy import Connection, bindparam, func, select
+
+from vbattle_recorder import queries, tables
+from vbattle_recorder.background import BackgroundSink
+from vbattle_recorder.database import Database
+from vbattle_recorder.failures import TryAgainError
+from vbattle_recorder.queries import clamp
+from vbattle_recorder.replay_rows import load_replay
+from vbattle_recorder.writing import is_stored, storable, store_batch
+from vbattle_schemas.errors import InputError
+from vbattle_schemas.events import REASONS
+from vbattle_schemas.records import (
+    Batch,
+    BattleFilter,
+    BattleKey,
+    Fault,
+    Learned,
+    NotFoundError,
+    Outcome,
+    Replay,
+    Result,
+    Run,
+)
+
+__all__ = ["DEFAULT_DATABASE", "BackgroundSink", "Store", "TryAgainError"]
+
+DEFAULT_DATABASE = "vbattle.db"
+
+_RUN_ID = select(tables.runs.c.id).where(tables.runs.c.key == bindparam("key"))
+_LOCKED_RUN_ID = _RUN_ID.with_for_update()
+_NEW_LINEUPS = (
+    select(tables.lineups.c.lineup, tables.lineups.c.faction)
+    .where(
+        tables.lineups.c.run_id == bindparam("run_id"),
+        tables.lineups.c.lineup >= bindparam("known"),
+    )
+    .order_by(tables.lineups.c.lineup, tables.lineups.c.side)
+)
+
+
+class Store:
+    """A Source, a Memory, and a Sink whose calls return once their records are committed.
+
+    It opens the database when it is first used, and only writing creates one. Any call may raise
+    TryAgainError, and any call may be repeated: what is already stored is ignored.
+    `timeout` is how many seconds to wait for a lock or a connection.
+    """
+
+    def __init__(self, url: str | Path | None = None, *, timeout: float = 10) -> None:
+        self._database = Database(DEFAULT_DATABASE if url is None else url, timeout)
+        self.name = self._database.name
+        """Where the database is, without its password."""
+        self._lineups: dict[tuple[str, int], tuple[tuple[str, ...], ...]] = {}
+
+    def __repr__(self) -> str:
+        return f"Store({self.name!r})"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def open(self, *, create: bool = True) -> Self:
+        """Connect and migrate now, to learn early of a database that cannot be used."""
+        self._database.open(create=create)
+        return self
+
+    def close(self) -> None:
+        self._database.close()
+
+    # Sink
+
+    def start(self, run: Run) -> None:
+        with self._database.transaction(write=True) as connection:
+            self._add(connection, run)
+
+    def write(self, batch: Batch) -> None:
+        try:
+            with self._database.transaction(write=True) as connection:
+                run_id = self._run_id(connection, batch.run, lock=True)
+                if not is_stored(connection, run_id, batch):
+                    lineups = self._lineups_of(connection, batch.run, run_id)
+                    store_batch(connection, run_id, batch, lineups)
+        except TryAgainError:
+            self._lineups.clear()  # The server that comes back may be a replica that lagged.
+            raise
+
+    def finish(self, run: Run) -> None:
+        runs = tables.runs
+        with self._database.transaction(write=True) as connection:
+            self._add(connection, run)
+            connection.execute(
+                runs.update().where(runs.c.key == run.key, runs.c.status != "finished"),
+                _run_row(run),
+            )
+
+    # Memory
+
+    def recall(self, owner: str) -> dict[str, JsonValue]:
+        memories = tables.memories
+        query = select(memories.c.key, memories.c.value).where(memories.c.owner == storable(owner))
+        self.open()  # A run recalls before it writes.
+        with self._database.transaction() as connection:
+            rows = sorted((json.loads(key), value) for key, value in connection.execute(query))
+        return {key: json.loads(value) for key, value in rows}
+
+    # Source
+
+    def runs(self) -> list[Run]:
+        query = select(tables.runs.c.document).order_by(tables.runs.c.id.desc())
+        with self._database.transaction() as connection:
+            return [Run.model_validate_json(document) for document in connection.scalars(query)]
+
+    def run(self, which: str | None = None) -> Run:
+        runs = tables.runs
+        with self._database.transaction() as connection:
+            names = connection.execute(select(runs.c.key, runs.c.name).order_by(runs.c.id.desc()))
+            key = self._choose({key: name for key, name in names}, which)
+            document = connection.execute(select(runs.c.document).where(runs.c.key == key))
+            return Run.model_validate_json(document.scalar_one())
+
+    def battles_done(self, run: str) -> int:
+        batches = tables.batches
+        with self._database.transaction() as connection:
+            ours = batches.c.run_id == self._run_id(connection, run)
+            return int(connection.scalar(select(func.sum(batches.c.battles)).where(ours)) or 0)
+
+    def outcomes(
+        self,
+        run: str,
+        *,
+        start: int = 0,
+        stop: int | None = None,
+        series: int | None = None,
+        bucket: int | None = None,
+    ) -> list[Outcome]:
+        with self._database.transaction() as connection:
+            run_id = self._run_id(connection, run)
+            counts = queries.count_outcomes(connection, run_id, start, stop, series, bucket)
+            lineups = self._lineups_of(connection, run, run_id)
+        return [
+            Outcome(in_series, lineups[lineup], winners, losers, battles, first)
+            for (in_series, first, lineup, winners, losers), battles in sorted(counts.items())
+        ]
+
+    def battles(
+        self,
+        run: str,
+        where: BattleFilter | None = None,
+        *,
+        after: BattleKey | None = None,
+        limit: int = 100,
+        descending: bool = False,
+    ) -> list[Result]:
+        where = where or BattleFilter()
+        with self._database.transaction() as connection:
+            run_id = self._run_id(connection, run)
+            rows = queries.page(connection, run_id, where, after, limit, descending)
+            lineups = self._lineups_of(connection, run, run_id)
+        results = []
+        for series, number, lineup, winners, losers, reason, *counts, digest, kept in rows:
+            ticks, decisions, faults = counts
+            results.append(
+                Result(
+                    series=series,
+                    number=number,
+                    lineup=lineups[lineup],
+                    winners=winners,
+                    losers=losers,
+                    reason=REASONS[reason],
+                    ticks=ticks,
+                    decisions=decisions,
+                    faults=faults,
+                    digest=f"{digest % 2**64:016x}",
+                    has_replay=bool(kept),
+                )
+            )
+        return results
+
+    def replay(self, run: str, series: int, number: int) -> Replay:
+        with self._database.transaction() as connection:
+            run_id = self._run_id(connection, run)
+            replay = load_replay(connection, run, run_id, clamp(series), clamp(number))
+        if replay is None:
+            raise NotFoundError(self._why_no_replay(run, series, number))
+        return replay
+
+    def faults(self, run: str) -> list[Fault]:
+        faults = tables.faults
+        totals: dict[tuple[str, str], Fault] = {}
+        with self._database.transaction() as connection:
+            query = (
+                select(*(faults.c[name] for name in Fault.model_fields))
+                .where(faults.c.run_id == self._run_id(connection, run))
+                .order_by(faults.c.series, faults.c.battle, faults.c.tick)
+            )
+            for row in connection.execute(query).mappings():
+                if earliest := totals.get((row["faction"], row["kind"])):
+                    earliest.count += row["count"]
+                else:
+                    totals[row["faction"], row["kind"]] = Fault.model_validate(dict(row))
+        return [totals[key] for key in sorted(totals)]
+
+    def learned(self, run: str, series: int | None = None) -> list[Learned]:
+        learned = tables.learned
+        with self._database.transaction() as connection:
+            ours = learned.c.run_id == self._run_id(connection, run)
+            if series is None:
+                series = connection.scalar(select(func.max(learned.c.series)).where(ours))
+            query = select(learned.c.faction, learned.c.path, learned.c.parameters)
+            rows = connection.execute(query.where(ours, learned.c.series == clamp(series))).all()
+        return [
+            Learned(faction=faction, path=path, parameters=json.loads(parameters))
+            for faction, path, parameters in sorted(rows)
+        ]
+
+    def _add(self, connection: Connection, run: Run) -> None:
+        if connection.scalar(_RUN_ID, {"key": run.key}) is None:
+            connection.execute(tables.runs.insert(), {"key": run.key, **_run_row(run)})
+
+    def _run_id(self, connection: Connection, key: str, *, lock: bool = False) -> int:
+        query = _LOCKED_RUN_ID if lock else _RUN_ID
+        run_id: int | None = connection.scalar(query, {"key": storable(key)})
+        if run_id is None:
+            raise NotFoundError(f"the database {self.name} has no run {key!r}")
+        return run_id
+
+    def _lineups_of(
+        self, connection: Connection, key: str, run_id: int
+    ) -> tuple[tuple[str, ...], ...]:
+        """A run's lineups are only ever added to, so only the new ones are read."""
+        known = self._lineups.get((key, run_id), ())
+        rows = connection.execute(_NEW_LINEUPS, {"run_id": run_id, "known": len(known)})
+        for_each_lineup = groupby(rows, lambda row: row.lineup)
+        known += tuple(tuple(row.faction for row in sides) for _, sides in for_each_lineup)
+        self._lineups[key, run_id] = known
+        return known
+
+    def _choose(self, names: dict[str, str], which: str | None) -> str:
+        """`names` has each run's name by its key, the latest first."""
+        if not names:
+            raise NotFoundError(f"the database {self.name} holds no runs yet")
+        if not which or which in names:
+            return which or next(iter(names))
+        for key, name in names.items():
+            if name == which:
+                return key
+        keys = [key for key in names if key.startswith(which)]
+        if len(keys) == 1:
+            return keys[0]
+        listed = ", ".join(f"{key} ({names[key]!r})" for key in list(keys or names)[:5])
+        if keys:
+            raise InputError(f"{len(keys)} runs begin with {which!r}, such as {listed}")
+        raise NotFoundError(f"the database {self.name} has no run {which!r}. Its latest: {listed}")
+
+    def _why_no_replay(self, run: str, series: int, number: int) -> str:
+        if not self.battles(run, BattleFilter(series=series, start=number, stop=number + 1)):
+            return f"run {run} has no battle {series}:{number}. Both are numbered from 0"
+        kept = BattleFilter(has_replay=True)
+        nearby = [
+            *self.battles(run, kept, after=(series, number), limit=1, descending=True),
+            *self.battles(run, kept, after=(series, number), limit=1),
+        ]
+        nearest = " and ".join(f"{battle.series}:{battle.number}" for battle in nearby)
+        return (
+            f"run {run} did not keep the events of battle {series}:{number}. "
+            + (f"The nearest that it kept: {nearest}. " if nearest else "")
+            + "To keep every battle's, run with --set replays=all"
+        )
+
+
+def _run_row(run: Run) -> dict[str, Any]:
+    return {
+        "name": storable(run.name),
+        "status": run.status,
+        "started": run.started.astimezone(UTC).replace(tzinfo=None),
+        "document": run.model_dump_json(),
+    }
