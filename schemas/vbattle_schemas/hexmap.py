@@ -1,13 +1,17 @@
 """A map, as the engine, the minds and the viewer receive it, whatever it was made from."""
 
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from vbattle_schemas.fields import Cell, Duration, Factor, Model, Name, Points, Share
 
 MAX_MAP_SIDE = 1000
+MAX_TERRAINS = 250
+MAX_PLACES = 250
+MAX_COORDINATE = 30_000
 NO_TERRAIN = -1
 
 Stagger = Literal["odd-r", "even-r", "odd-q", "even-q"]
@@ -68,10 +72,10 @@ class HexMap(Model):
     stagger: Stagger = "odd-r"
     origin: Cell = (0, 0)
     """The cell of rows[0][0]."""
-    terrains: Annotated[dict[Name, Terrain], Field(max_length=250)]
+    terrains: Annotated[dict[Name, Terrain], Field(max_length=MAX_TERRAINS)]
     rows: list[list[int]]
     """Each cell's terrain, as an index into `terrains`; -1 where there is no cell."""
-    places: dict[Name, list[Cell]] = {}
+    places: Annotated[dict[Name, list[Cell]], Field(max_length=MAX_PLACES)] = {}
     """Named sets of cells: start zones, flags and other goals."""
     starts: list[Name] = []
     """The places where the first side, the second and so on deploy."""
@@ -103,3 +107,56 @@ class HexMap(Model):
         """The number of steps between two cells over open ground."""
         (q, r), (other_q, other_r) = to_axial(self.stagger, one), to_axial(self.stagger, other)
         return max(abs(q - other_q), abs(r - other_r), abs(q + r - other_q - other_r))
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        copy = super().model_copy(update=update, deep=deep)
+        if update and not update.keys() <= {"name", "places", "starts", "notices"}:
+            copy.__dict__.pop("cells", None)
+        return copy
+
+    @model_validator(mode="after")
+    def _rows_are_sound(self) -> Self:
+        width, height = max(map(len, self.rows), default=0), len(self.rows)
+        if max(width, height) > MAX_MAP_SIDE:
+            raise ValueError(
+                f"the map is {width}×{height} cells; the limit is {MAX_MAP_SIDE}×{MAX_MAP_SIDE}"
+            )
+        if max(map(abs, self.origin)) > MAX_COORDINATE:
+            raise ValueError(f"the origin is more than {MAX_COORDINATE} cells from (0, 0)")
+        used: set[int] = set()
+        for number, row in enumerate(self.rows):
+            if len(row) != width:
+                raise ValueError(f"rows[{number}] has {len(row)} entries, not {width}")
+            if row and not NO_TERRAIN <= min(row) <= max(row) < len(self.terrains):
+                raise ValueError(
+                    f"rows[{number}] has an index outside -1 to {len(self.terrains) - 1}"
+                )
+            used.update(row)
+        if used <= {NO_TERRAIN}:
+            raise ValueError("the map has no cells")
+        return self
+
+    @model_validator(mode="after")
+    def _names_are_known(self) -> Self:
+        for name, terrain in self.terrains.items():
+            for verb, result in ("opens", terrain.opens_to), ("breaches", terrain.breaches_to):
+                if result is not None and result not in self.terrains:
+                    raise ValueError(f"{name!r} {verb} to {result!r}, which is not a terrain")
+        for name in self.starts:
+            if name not in self.places:
+                known = ", ".join(map(repr, self.places)) or "none"
+                raise ValueError(f"the start {name!r} is not a place (places: {known})")
+        return self
+
+    @model_validator(mode="after")
+    def _places_are_on_the_map(self) -> Self:
+        left, top = self.origin
+        height, width = len(self.rows), len(self.rows[0])
+        for name, cells in self.places.items():
+            if not cells:
+                raise ValueError(f"the place {name!r} has no cells")
+            for column, row in cells:
+                inside = 0 <= row - top < height and 0 <= column - left < width
+                if not inside or self.rows[row - top][column - left] == NO_TERRAIN:
+                    raise ValueError(f"the place {name!r} is off the map at ({column}, {row})")
+        return self

@@ -1,0 +1,130 @@
+"""From Tiled's pixels to cells."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vbattle_engine.maps.tiled.model import Shape, TiledMap
+from vbattle_schemas.fields import Cell
+
+Pixel = tuple[float, float]
+Floats = NDArray[np.float64]
+
+
+class Geometry:
+    """Where Tiled draws each cell, with its rounding to whole pixels."""
+
+    def __init__(self, tiled: TiledMap, first: Cell, last: Cell) -> None:
+        self._first, self._last = first, last
+        self._is_flat = tiled.staggeraxis == "x"
+        self._pushed = 1 if tiled.staggerindex == "odd" else 0
+        along, across = tiled.tileheight, tiled.tilewidth
+        if self._is_flat:
+            along, across = across, along
+        tip = int((along - tiled.hexsidelength) / 2)
+        self._half = max(1, across // 2)
+        self._pitch = max(1, tip + tiled.hexsidelength)
+        self._middle = (self._pitch + tip) / 2
+
+    def _centres(self, columns: Floats, rows: Floats) -> tuple[Floats, Floats]:
+        lines, places = (columns, rows) if self._is_flat else (rows, columns)
+        along = lines * self._pitch + self._middle
+        across = (2 * places + 1 + (lines % 2 == self._pushed)) * self._half
+        return (along, across) if self._is_flat else (across, along)
+
+    def _roughly(self, pixel: Pixel) -> Cell:
+        steps = (self._pitch, 2 * self._half) if self._is_flat else (2 * self._half, self._pitch)
+        return math.floor(pixel[0] / steps[0]), math.floor(pixel[1] / steps[1])
+
+    def cell_at(self, pixel: Pixel) -> Cell:
+        column, row = self._roughly(pixel)
+        columns, rows = _block((column - 1, row - 1), (column + 1, row + 1))
+        xs, ys = self._centres(columns, rows)
+        nearest = np.argmin((xs - pixel[0]) ** 2 + (ys - pixel[1]) ** 2)
+        return int(columns[nearest]), int(rows[nearest])
+
+    def cells_under(self, shape: Shape) -> list[Cell]:
+        """The cells whose centres a shape covers, or else the one under its middle."""
+        if shape.polyline:
+            return list(
+                dict.fromkeys(self._along([_placed(shape, p.x, p.y) for p in shape.polyline]))
+            )
+        width, height = shape.width, shape.height
+        outline = [(p.x, p.y) for p in shape.polygon] or [
+            (0, 0),
+            (width, 0),
+            (width, height),
+            (0, height),
+        ]
+        corners = [_placed(shape, x, y) for x, y in outline]
+        xs, ys = zip(*corners, strict=True)
+        low, high = self._roughly((min(xs), min(ys))), self._roughly((max(xs), max(ys)))
+        columns, rows = _block(
+            (max(low[0] - 1, self._first[0]), max(low[1] - 1, self._first[1])),
+            (min(high[0] + 1, self._last[0]), min(high[1] + 1, self._last[1])),
+        )
+        covered = _covers(shape, outline, *self._centres(columns, rows))
+        cells = zip(
+            columns[covered].astype(int).tolist(), rows[covered].astype(int).tolist(), strict=True
+        )
+        return list(cells) or [self.cell_at((sum(xs) / len(xs), sum(ys) / len(ys)))]
+
+    def _along(self, points: list[Pixel]) -> Iterator[Cell]:
+        yield self.cell_at(points[0])
+        longest = 4 * (self._last[0] - self._first[0] + self._last[1] - self._first[1] + 2)
+        for (x, y), (end_x, end_y) in pairwise(points):
+            length = math.hypot(end_x - x, end_y - y)
+            count = min(longest, 1 + int(2 * length / min(self._half, self._pitch)))
+            for step in range(1, count + 1):
+                share = step / count
+                yield self.cell_at((x + (end_x - x) * share, y + (end_y - y) * share))
+
+
+def _block(first: Cell, last: Cell) -> tuple[Floats, Floats]:
+    columns, rows = np.meshgrid(
+        np.arange(first[0], last[0] + 1.0), np.arange(first[1], last[1] + 1.0)
+    )
+    return columns.ravel(), rows.ravel()
+
+
+def _turn(shape: Shape) -> tuple[float, float]:
+    # Rounded so that right angles are exact, whatever the platform's trigonometry.
+    angle = math.radians(shape.rotation)
+    return round(math.cos(angle), 12), round(math.sin(angle), 12)
+
+
+def _placed(shape: Shape, x: float, y: float) -> Pixel:
+    cos, sin = _turn(shape)
+    return shape.x + x * cos - y * sin, shape.y + x * sin + y * cos
+
+
+def middle_of_tile(shape: Shape, alignment: str) -> Pixel:
+    """A tile object hangs from its bottom left corner, unless its tileset says otherwise."""
+    alignment = "bottomleft" if alignment == "unspecified" else alignment
+    x = ("left" in alignment) - ("right" in alignment)
+    y = ("top" in alignment) - ("bottom" in alignment)
+    return _placed(shape, x * shape.width / 2, y * shape.height / 2)
+
+
+def _covers(shape: Shape, outline: list[Pixel], xs: Floats, ys: Floats) -> NDArray[np.bool_]:
+    cos, sin = _turn(shape)
+    xs, ys = xs - shape.x, ys - shape.y
+    xs, ys = xs * cos + ys * sin, ys * cos - xs * sin
+    if shape.polygon:
+        inside = np.zeros(len(xs), dtype=np.bool_)
+        for (x, y), (next_x, next_y) in pairwise([*outline, outline[0]]):
+            if y != next_y:
+                crossing = x + (ys - y) * (next_x - x) / (next_y - y)
+                inside ^= ((y > ys) != (next_y > ys)) & (xs < crossing)
+        return inside
+    half_width, half_height = abs(shape.width) / 2, abs(shape.height) / 2
+    across, down = abs(xs - shape.width / 2), abs(ys - shape.height / 2)
+    if shape.ellipse and half_width and half_height:
+        return (across / half_width) ** 2 + (down / half_height) ** 2 <= 1
+    radius = min(half_width, half_height) if shape.capsule else 0
+    across = np.maximum(across - half_width + radius, 0)
+    down = np.maximum(down - half_height + radius, 0)
+    return across**2 + down**2 <= radius**2

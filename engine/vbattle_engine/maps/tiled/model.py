@@ -1,0 +1,107 @@
+"""The parts of Tiled's JSON format that matter here. Its XML is put in the same shape."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
+
+Pixels = Annotated[float, Field(ge=-1e9, le=1e9)]
+Count = Annotated[int, Field(ge=0, lt=2**32)]
+
+
+def _by_name(value: Any) -> Any:
+    """Properties are a list since Tiled 1.2, and were a table before."""
+    if isinstance(value, list) and all(isinstance(item, dict) for item in value):
+        value = {item.get("name"): item.get("value") for item in value}
+    if isinstance(value, dict):
+        return {str(name).strip().lower(): item for name, item in value.items()}
+    return value
+
+
+def _as_tile_list(value: Any) -> Any:
+    """So are a tileset's tiles."""
+    if isinstance(value, dict) and all(isinstance(tile, dict) for tile in value.values()):
+        return [tile | {"id": number} for number, tile in value.items()]
+    return value
+
+
+Properties = Annotated[dict[str, Any], BeforeValidator(_by_name)]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True)
+
+    name: str = ""
+    properties: Properties = {}
+
+
+class Classed(Part):
+    kind: str = Field("", validation_alias=AliasChoices("class", "type"))
+    """Tiled 1.9 saved this as `class`, and all other versions as `type`."""
+
+
+class Tile(Classed):
+    id: Count
+
+
+class Tileset(Part):
+    firstgid: Count = 1
+    source: str | None = None
+    tilecount: Count | None = None
+    objectalignment: str = "unspecified"
+    tiles: Annotated[list[Tile], BeforeValidator(_as_tile_list)] = []
+    tileproperties: dict[int, Properties] = {}
+
+
+class Point(Part):
+    x: Pixels = 0
+    y: Pixels = 0
+
+
+class Shape(Classed, Point):
+    id: int = 0
+    width: Pixels = 0
+    height: Pixels = 0
+    rotation: Pixels = 0
+    gid: Count = 0
+    template: str | None = None
+    ellipse: bool = False
+    capsule: bool = False
+    polygon: list[Point] = []
+    polyline: list[Point] = []
+
+
+class Template(Part):
+    object: Shape
+    tileset: Tileset | None = None
+
+
+class Chunk(Part):
+    x: Annotated[int, Field(ge=-(2**31), le=2**31)] = 0
+    y: Annotated[int, Field(ge=-(2**31), le=2**31)] = 0
+    width: Count | None = None
+    height: Count | None = None
+    data: str | list[int] | None = None
+
+
+class Layer(Chunk):
+    kind: str = Field("", validation_alias="class")
+    encoding: str | None = None
+    compression: str | None = None
+    chunks: list[Chunk] = []
+    offsetx: Pixels = 0
+    offsety: Pixels = 0
+    objects: list[Shape] = []
+    layers: list["Layer"] = []
+
+
+class TiledMap(Part):
+    width: Count = 0
+    height: Count = 0
+    infinite: bool = False
+    tilewidth: Annotated[int, Field(ge=1, le=10**6)]
+    tileheight: Annotated[int, Field(ge=1, le=10**6)]
+    hexsidelength: Annotated[int, Field(ge=-(10**6), le=10**6)] = 0
+    staggeraxis: Literal["x", "y"] = "y"
+    staggerindex: Literal["odd", "even"] = "odd"
+    tilesets: list[Tileset] = []
+    layers: list[Layer] = []

@@ -1,0 +1,80 @@
+"""`vbattle map`: generates a map, or converts one, and writes it as text."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from vbattle_schemas.errors import InputError
+
+
+def command(
+    name: Annotated[
+        str,
+        typer.Argument(
+            help="A generator (field, river, ruins or a plug-in), a bundled map or a map file."
+        ),
+    ],
+    seed: Annotated[int | None, typer.Option(help="The same seed gives the same map.")] = None,
+    width: Annotated[int | None, typer.Option(help="In cells.")] = None,
+    height: Annotated[int | None, typer.Option(help="In cells.")] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Such as density=0.4, depth=3 or sides=4."),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A .yaml or .json file to write.")
+    ] = None,
+) -> None:
+    """Generate a map, or convert one, and write it as text."""
+    from vbattle_arena.loading import load_map
+    from vbattle_engine.maps import generator_names, write_text
+    from vbattle_schemas.reading import printable, suggest
+
+    flags = {"seed": seed, "width": width, "height": height}
+    options = {key: value for key, value in flags.items() if value is not None}
+    options |= dict(map(_setting, settings or []))
+    if name in generator_names() or options:
+        hexmap = load_map({**options, "generate": name})
+    else:
+        try:
+            hexmap = load_map(name)
+        except InputError as error:
+            if hint := suggest(name, generator_names()):
+                raise InputError(f"there is no generator or map {name!r}.{hint}") from error
+            raise
+    for notice in hexmap.notices:
+        print(f"note: {printable(notice)}", file=sys.stderr)
+    if output is None:
+        print(write_text(hexmap), end="")
+    elif output.suffix.lower() == ".json":
+        _write(output, hexmap.model_dump_json(exclude={"notices"}) + "\n")
+    else:
+        _write(output, _readable(write_text(hexmap)))
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    from vbattle_schemas import spelling
+
+    key, equals, value = text.partition("=")
+    if not equals or not key.strip():
+        raise InputError(f"--set {text!r}: write it as KEY=VALUE, such as density=0.4.")
+    return key.strip(), spelling.scalar(value.strip())
+
+
+def _readable(text: str) -> str:
+    from vbattle_schemas.reading.source import MEGABYTE
+
+    if len(text.encode()) > MEGABYTE:
+        raise InputError("--output: YAML files over 1 MB are not read, so name a .json file.")
+    return text
+
+
+def _write(path: Path, text: str) -> None:
+    if path.suffix.lower() in (".tmx", ".tmj"):
+        raise InputError(f"--output: Tiled's formats are not written; name {path.stem}.yaml.")
+    try:
+        path.write_text(text, encoding="utf-8", newline="\n")
+    except OSError as error:
+        raise InputError(f"--output: cannot write {path}: {error.strerror}.") from None
