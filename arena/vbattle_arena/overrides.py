@@ -13,7 +13,7 @@ from vbattle_schemas.reading import Document, printable, suggest
 from vbattle_schemas.reading.properties_format import parse_value, split_key
 from vbattle_schemas.reading.source import MAX_DEPTH, ParseError, check_depth
 from vbattle_schemas.reading.wording import dotted, shortened, shown
-from vbattle_schemas.warrior import Warrior
+from vbattle_schemas.warrior import Warrior, as_range
 
 Overrides = Sequence[str] | Mapping[str, Any]
 _Loc = tuple[str, ...]
@@ -118,6 +118,8 @@ class _Override:
             return {_SHORTHANDS[field]: node}
         if isinstance(node, dict) and field in _LISTS and loc[-2:-1] != ("factions",):
             return [self._wrapped(node, loc, "0")["0"]]
+        if field == "range" and loc[-3:-2] == ("actions",):
+            return list(as_range(1 if node is None else node))
         if isinstance(node, str) and (field in _LISTS or key.isdecimal()):
             return spelling.listed(node)
         if spelling.none_by_name(node) is None:

@@ -29,7 +29,7 @@ KIND_SPELLINGS = {
 }
 
 
-def _as_range(value: Any) -> Any:
+def as_range(value: Any) -> Any:
     """One number is the greatest distance. `2-7` and `2, 7` give both."""
     if isinstance(value, str):
         ends = re.split(r"(?<=\d)\s*(?:[-–,]|\.\.)\s*", value)
@@ -42,7 +42,7 @@ def _as_range(value: Any) -> Any:
 
 Range = Annotated[
     tuple[Distance, Distance],
-    BeforeValidator(_as_range, json_schema_input_type=tuple[Distance, Distance] | Distance | str),
+    BeforeValidator(as_range, json_schema_input_type=tuple[Distance, Distance] | Distance | str),
 ]
 
 

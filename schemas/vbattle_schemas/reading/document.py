@@ -1,6 +1,6 @@
 """A parsed file that remembers where each value came from."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -81,22 +81,26 @@ class Document:
     def _as_written(self, loc: Loc) -> Loc:
         """Drops the steps that a model has and the file does not, as in `mind: wolf`."""
         written: list[str | int] = []
-        value = self.data
+        value: Any = self.data
         for part in loc:
-            if isinstance(value, list) and isinstance(part, int) and part < len(value):
+            if part in _steps_into(value):
                 value = value[part]
-            elif isinstance(value, dict) and part in value:
-                value = value[part]
-            else:
-                continue
-            written.append(part)
+                written.append(part)
         return tuple(written)
+
+
+def _steps_into(value: Any) -> Container[str | int]:
+    if isinstance(value, list):
+        return range(len(value))
+    return value if isinstance(value, dict) else ()
 
 
 def read_document(path: str | Path) -> Document:
     """Reads a .json or .properties file, or anything else as YAML. It must hold keys and values."""
     parse, limit = _FORMATS.get(Path(path).suffix.lower(), _YAML)
     name, text = printable(str(path)), read_text(path, limit)
+    if text.lstrip().startswith("```"):
+        raise InvalidDocumentError(f"{name}:1: remove the Markdown fence (```) around the text.")
     try:
         data, lines = parse(text) if text.strip() else (None, {})
     except ParseError as error:

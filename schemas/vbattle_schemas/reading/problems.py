@@ -47,7 +47,7 @@ def _message(model: type[BaseModel], error: ErrorDetails) -> str:
     if kind == "union_tag_not_found":
         key = context["discriminator"].strip("'")
         near = closest(key, map(str, value)) if isinstance(value, dict) else None
-        return f"needs a '{key}'." + (f" Did you mean that by {shown(near)}?" if near else "")
+        return f"needs a '{key}'." + (f" Is {shown(near)} a misspelling?" if near else "")
     if kind == "union_tag_invalid":
         key = context["discriminator"].strip("'")
         return f"{key} {_not_one_of(value.get(key), context['expected_tags'])}"

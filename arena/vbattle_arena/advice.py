@@ -1,0 +1,77 @@
+"""Warnings about files that are valid, but unlikely to do what their writer meant."""
+
+from collections.abc import Iterator
+
+from vbattle_schemas.army import Side, Unit
+from vbattle_schemas.reading import Loc, suggest
+from vbattle_schemas.tournament import Tournament
+from vbattle_schemas.warrior import BASIC_VERBS, Attack, Damage, Warrior
+
+Advice = tuple[Loc, str]
+
+
+def warrior_advice(warrior: Warrior) -> Iterator[Advice]:
+    held = {*warrior.states}.union(*(action.grants for action in warrior.actions.values()))
+    for name, action in warrior.actions.items():
+        loc, subject = ("actions", name), f"{warrior.name}'s {name}"
+        for state in dict.fromkeys([*action.requires, *action.consumes]):
+            if state not in held:
+                key = "requires" if state in action.requires else "consumes"
+                hint = suggest(state, sorted(held))
+                yield (*loc, key), f"{subject} {key} '{state}', which nothing grants.{hint}"
+        if not isinstance(action, Attack):
+            continue
+        if action.damage.stun >= action.ap:
+            yield (
+                (*loc, "damage", "stun"),
+                f"{subject} stuns for {action.damage.stun} ticks and takes only {action.ap}, "
+                "so it can lock an opponent out for good.",
+            )
+        if action.damage == Damage():
+            yield loc, f"{subject} does no damage."
+        if action.hit == 0:
+            yield (*loc, "hit"), f"{subject} never hits."
+
+
+def tournament_advice(tournament: Tournament) -> Iterator[Advice]:
+    places = _warrior_places(tournament)
+    for loc, warrior in places:
+        for inner, message in warrior_advice(warrior):
+            yield (*loc, *inner), message
+    if tournament.map is None:
+        for key in ("fog", "sight"):
+            if getattr(tournament, key) != Tournament.model_fields[key].default:
+                yield (key,), f"{key} has no effect without a map."
+    if tournament.swap_sides and tournament.sides_per_battle == 2 and tournament.battles % 2:
+        yield ("battles",), "battles is odd, so the last one is not fought from the other side."
+    if stop := tournament.stop.action:
+        verbs = [*BASIC_VERBS, *(verb for _, warrior in places for verb in warrior.actions)]
+        if stop.action not in verbs:
+            message = f"no warrior has the action '{stop.action}'.{suggest(stop.action, verbs)}"
+            yield ("stop", "action", "action"), message
+
+
+def _warrior_places(tournament: Tournament) -> list[tuple[Loc, Warrior]]:
+    """Each distinct warrior, and where it is first named."""
+    armies: list[tuple[Loc, Side]] = [
+        *((("sides", index), side) for index, side in enumerate(tournament.sides)),
+        *((("factions", name), faction) for name, faction in tournament.factions.items()),
+    ]
+    first: dict[str, tuple[Loc, Warrior]] = {}
+    for army_loc, army in armies:
+        for loc, warrior in _warriors_of(army, army_loc):
+            first.setdefault(warrior.model_dump_json(), (loc, warrior))
+    return list(first.values())
+
+
+def _warriors_of(army: Side | Unit, loc: Loc) -> Iterator[tuple[Loc, Warrior]]:
+    for index, group in enumerate(army.warriors):
+        if group.warrior:
+            yield (*loc, "warriors", index, "warrior"), group.warrior
+        for place, warrior in enumerate(group.pool):
+            yield (*loc, "warriors", index, "pool", place), warrior
+    for index, unit in enumerate(army.units):
+        yield from _warriors_of(unit, (*loc, "units", index))
+    if isinstance(army, Side) and army.reinforcements:
+        for index, warrior in enumerate(army.reinforcements.warriors):
+            yield (*loc, "reinforcements", "warriors", index), warrior

@@ -1,0 +1,91 @@
+"""Writes the JSON Schemas: `python -m vbattle_schemas.json_schemas schemas/json`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
+
+from vbattle_schemas import spelling
+from vbattle_schemas.tournament import Tournament
+from vbattle_schemas.warrior import KIND_SPELLINGS, Warrior
+
+_WHOLE_TEXT = r"^[-+]?\d[\d_ ]*((\.\d+)?[eE]\+?\d+)?$"
+_REAL_TEXT = r"^[-+]?(\d[\d_ ]*[.,]?\d*|\.\d+)([eE][-+]?\d+)? ?%?$"
+
+
+class Exact(GenerateJsonSchema):
+    """For what programs write, where each value has one form."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def generate(self, schema: core_schema.CoreSchema, mode: Any = "validation") -> JsonSchemaValue:
+        return {"$schema": self.schema_dialect, **super().generate(schema, mode)}
+
+
+class Lenient(Exact):
+    """For what people write, so that an editor accepts the usual spellings that vBattle does."""
+
+    def generate(self, schema: core_schema.CoreSchema, mode: Any = "validation") -> JsonSchemaValue:
+        generated = super().generate(schema, mode)
+        generated["properties"]["$schema"] = {"type": "string"}
+        return generated
+
+    def int_schema(self, schema: core_schema.IntSchema) -> JsonSchemaValue:
+        return super().int_schema(schema) | {"type": ["integer", "string"], "pattern": _WHOLE_TEXT}
+
+    def float_schema(self, schema: core_schema.FloatSchema) -> JsonSchemaValue:
+        return super().float_schema(schema) | {"type": ["number", "string"], "pattern": _REAL_TEXT}
+
+    def bool_schema(self, schema: core_schema.BoolSchema) -> JsonSchemaValue:
+        return {"enum": [True, False, "yes", "no", "on", "off"]}
+
+    def literal_schema(self, schema: core_schema.LiteralSchema) -> JsonSchemaValue:
+        words = [
+            form
+            for word in schema["expected"]
+            for form in (word, word.replace("_", "-"), *KIND_SPELLINGS.get(word, ()))
+        ]
+        return {"enum": list(dict.fromkeys(words))}
+
+    def function_before_schema(
+        self, schema: core_schema.BeforeValidatorFunctionSchema
+    ) -> JsonSchemaValue:
+        generated = super().function_before_schema(schema)
+        is_name = schema["function"]["function"] is spelling.name
+        return generated | {"type": ["string", "number"]} if is_name else generated
+
+
+SCHEMAS: dict[str, tuple[Any, type[Exact]]] = {
+    "warrior": (Warrior, Lenient),
+    "tournament": (Tournament, Lenient),
+}
+"""Each schema's name, the model or union that it describes, and how strictly."""
+
+
+def render() -> dict[str, str]:
+    """The text of each schema, by the name of its file."""
+    return {
+        f"{name}.schema.json": json.dumps(
+            TypeAdapter(model).json_schema(schema_generator=generator), indent=2
+        )
+        + "\n"
+        for name, (model, generator) in SCHEMAS.items()
+    }
+
+
+def main(arguments: list[str]) -> None:
+    if len(arguments) != 1 or arguments[0].startswith("-"):
+        sys.exit("usage: python -m vbattle_schemas.json_schemas DIR")
+    folder = Path(arguments[0])
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in render().items():
+        (folder / name).write_text(text, encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
