@@ -58,6 +58,18 @@ def test_a_map_by_path_in_place_and_resolved():
         assert load_tournament(tournament.model_dump(mode="json")).tournament == tournament
 
 
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ("file: bridge\n  terains: {}", "duel.yaml:7: map.terains: unknown key."),
+        ("generate: nothing", "duel.yaml:5: map: unknown generator"),
+    ],
+)
+def test_a_mistake_in_a_map_written_in_place_has_the_tournaments_line(keys, message):
+    edited("duel.yaml", "stop:", f"map:\n  {keys}\nstop:")
+    assert refusal(overridden).startswith(message)
+
+
 def test_overrides_apply_in_order():
     tournament = overridden("battles=5", "battles=2e3", "time.bank=3", "description=a, b=c")
     assert (tournament.battles, tournament.time.bank, tournament.description) == (2000, 3, "a, b=c")

@@ -1,9 +1,10 @@
 """A parsed file that remembers where each value came from."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -17,24 +18,33 @@ from vbattle_schemas.reading.yaml_format import parse_yaml
 
 MAX_PROBLEMS = 20
 
+_MAX_EXAMINED = 1000
 _YAML = (parse_yaml, MEGABYTE)
 _FORMATS = {".json": (parse_json, MAX_BYTES), ".properties": (parse_properties, MEGABYTE)}
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
+class Problem(NamedTuple):
+    place: str
+    loc: Loc
+    message: str
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, (self.place, dotted(self.loc), self.message)))
+
+
 class InvalidDocumentError(InputError):
     """All that is wrong with a document, each problem on a line that names its place."""
 
-    def __init__(self, *problems: str) -> None:
+    def __init__(self, *problems: Problem) -> None:
         super().__init__(*problems)
         self.problems = problems
 
     def __str__(self) -> str:
-        if len(self.problems) == 1:
-            return self.problems[0]
+        lines = [str(problem) for problem in self.problems[:MAX_PROBLEMS]]
         more = ["and more."] if len(self.problems) > MAX_PROBLEMS else []
-        return "\n  ".join(["several problems:", *self.problems[:MAX_PROBLEMS], *more])
+        return lines[0] if len(lines) == 1 else "\n  ".join(["several problems:", *lines, *more])
 
 
 @dataclass
@@ -58,25 +68,27 @@ class Document:
         try:
             return model.model_validate(self.data, context=context)
         except ValidationError as failure:
-            raise InvalidDocumentError(*self._problems(model, failure)) from None
+            problems = islice(self._problems(model, failure), _MAX_EXAMINED)
+            raise InvalidDocumentError(*dict.fromkeys(problems)) from None
 
-    def _problems(self, model: type[BaseModel], failure: ValidationError) -> list[str]:
-        problems: dict[str, None] = {}
+    def _problems(self, model: type[BaseModel], failure: ValidationError) -> Iterator[Problem]:
         for error, message in explain(model, failure):
+            loc = error["loc"]
+            path = self._as_written(loc)
+            # A validator may pass its value to another reader, which calls it by its key.
+            key = str(loc[-1]) if loc else ""
             cause = getattr(error.get("ctx", {}).get("error"), "__cause__", None)
-            if isinstance(cause, InvalidDocumentError):
-                # They are in a file that this one names, and have their own places.
-                problems |= dict.fromkeys(cause.problems)
-            else:
-                loc = error["loc"]
-                path = self._as_written(loc)
+            if not isinstance(cause, InvalidDocumentError):
                 if error["type"] == "missing" and isinstance(loc[-1], str):
-                    path = (*path, loc[-1])
-                parts = (self.where(loc), dotted(path), message)
-                problems[": ".join(part for part in parts if part)] = None
-            if len(problems) > MAX_PROBLEMS:
-                break
-        return list(problems)
+                    path = (*path, key)
+                yield Problem(self.where(loc), path, message.removeprefix(f"{key}: "))
+                continue
+            for problem in cause.problems:
+                if problem.place == key:
+                    whole = (*path, *problem.loc)
+                    yield Problem(self.where(whole), whole, problem.message)
+                else:
+                    yield problem
 
     def _as_written(self, loc: Loc) -> Loc:
         """Drops the steps that a model has and the file does not, as in `mind: wolf`."""
@@ -95,20 +107,24 @@ def _steps_into(value: Any) -> Container[str | int]:
     return value if isinstance(value, dict) else ()
 
 
+def _malformed(place: str, message: str) -> InvalidDocumentError:
+    return InvalidDocumentError(Problem(place, (), message))
+
+
 def read_document(path: str | Path) -> Document:
     """Reads a .json or .properties file, or anything else as YAML. It must hold keys and values."""
     parse, limit = _FORMATS.get(Path(path).suffix.lower(), _YAML)
     name, text = printable(str(path)), read_text(path, limit)
     if text.lstrip().startswith("```"):
-        raise InvalidDocumentError(f"{name}:1: remove the Markdown fence (```) around the text.")
+        raise _malformed(f"{name}:1", "remove the Markdown fence (```) around the text.")
     try:
         data, lines = parse(text) if text.strip() else (None, {})
     except ParseError as error:
-        raise InvalidDocumentError(f"{name}:{error.line}: {error}") from None
+        raise _malformed(f"{name}:{error.line}", str(error)) from None
     if data is None:
-        raise InvalidDocumentError(f"{name}: the file is empty.")
+        raise _malformed(name, "the file is empty.")
     if not isinstance(data, dict):
-        raise InvalidDocumentError(f"{name}:1: should hold keys and values, not {shown(data)}.")
+        raise _malformed(f"{name}:1", f"should hold keys and values, not {shown(data)}.")
     data.pop("$schema", None)  # It is there for editors.
     places = {tuple(map(str, loc)): f"{name}:{line}" for loc, line in lines.items()}
     return Document(data, name, places)
