@@ -85,7 +85,11 @@ def _check_map(path: Path) -> Checked:
 
 
 def _check_tournament(path: Path, overrides: Sequence[str]) -> Checked:
+    # Only a tournament needs the engine and the minds, which are slow to import.
+    from vbattle_arena.rehearsal import rehearse
+
     loaded = load_tournament(path, overrides)
+    rehearse(loaded)
     tournament = loaded.tournament
     summary = {
         "battles": tournament.battles,

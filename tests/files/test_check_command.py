@@ -72,6 +72,10 @@ def test_a_tournament_warns_once_of_a_warrior_that_it_names_twice(check):
     ]
 
 
+def test_a_tournaments_minds_are_loaded(check):
+    assert "duel.yaml:9" in check(edited("duel.yaml", "wolf", "wolff"), status=2)
+
+
 def test_the_manuals_examples(check):
     for name, text in EXAMPLES.items():
         write(name, text)
