@@ -95,7 +95,8 @@ class _Grid:
         self._first = min(self._lines)
         lines = self._lines.values()
         self._margin = min(map(_indent, lines))
-        self._is_spaced = any(re.search(r"\S\s", line) for line in lines)
+        has_gaps = any(re.search(r"\S\s", line) for line in lines)
+        self._is_spaced = has_gaps or all(len(line.strip()) == 1 for line in lines)
         span = max(map(len, lines)) - self._margin
         if max(span // 2 if self._is_spaced else span, len(lines)) > MAX_MAP_SIDE:
             check_size((span + 1) // 2 if self._is_spaced else span, len(lines))
@@ -156,7 +157,8 @@ def write_text(hexmap: HexMap) -> str:
 
 
 def _flow(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    text = json.dumps(value, ensure_ascii=False)
+    return text if text.isprintable() else json.dumps(value)
 
 
 def _changed_fields(terrain: Terrain, base: Terrain) -> dict[str, object]:

@@ -25,7 +25,9 @@ class Steps:
         frontier = [cell for cell in starts if cell in ground]
         found = set(frontier)
         while frontier:
-            for cell in self.around(frontier.pop()):
+            column, row = here = frontier.pop()
+            for dx, dy in self._by_parity[here[self._axis] & 1]:
+                cell = column + dx, row + dy
                 if cell not in found and cell in ground:
                     found.add(cell)
                     frontier.append(cell)

@@ -40,6 +40,8 @@ def parse(text: str) -> dict[str, Any]:
         return _as_json(root) | {"type": root.tag}
     if not text.strip():
         raise MapError("the file is empty")
+    if text.startswith("version https://git-lfs"):
+        raise MapError("this is only a Git LFS pointer to the file; run `git lfs pull`")
     try:
         data = json.loads(text)
     except json.JSONDecodeError as error:

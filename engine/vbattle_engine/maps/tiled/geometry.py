@@ -7,11 +7,17 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from vbattle_engine.maps.problems import MapError
 from vbattle_engine.maps.tiled.model import Shape, TiledMap
 from vbattle_schemas.fields import Cell
 
 Pixel = tuple[float, float]
 Floats = NDArray[np.float64]
+
+MAX_WORK = 300_000_000
+"""Over all objects, in tests of a cell against an edge: a few seconds."""
+_WORK_PER_CELL = 30
+_WORK_PER_STEP = 3000
 
 
 class Geometry:
@@ -28,6 +34,12 @@ class Geometry:
         self._half = max(1, across // 2)
         self._pitch = max(1, tip + tiled.hexsidelength)
         self._middle = (self._pitch + tip) / 2
+        self._work = 0
+
+    def _spend(self, work: int) -> None:
+        self._work += work
+        if self._work > MAX_WORK:
+            raise MapError("its named objects are too many, too large or too intricate")
 
     def _centres(self, columns: Floats, rows: Floats) -> tuple[Floats, Floats]:
         lines, places = (columns, rows) if self._is_flat else (rows, columns)
@@ -40,6 +52,7 @@ class Geometry:
         return math.floor(pixel[0] / steps[0]), math.floor(pixel[1] / steps[1])
 
     def cell_at(self, pixel: Pixel) -> Cell:
+        self._spend(_WORK_PER_STEP)
         column, row = self._roughly(pixel)
         columns, rows = _block((column - 1, row - 1), (column + 1, row + 1))
         xs, ys = self._centres(columns, rows)
@@ -66,6 +79,7 @@ class Geometry:
             (max(low[0] - 1, self._first[0]), max(low[1] - 1, self._first[1])),
             (min(high[0] + 1, self._last[0]), min(high[1] + 1, self._last[1])),
         )
+        self._spend(len(columns) * (_WORK_PER_CELL + len(outline)))
         covered = _covers(shape, outline, *self._centres(columns, rows))
         cells = zip(
             columns[covered].astype(int).tolist(), rows[covered].astype(int).tolist(), strict=True

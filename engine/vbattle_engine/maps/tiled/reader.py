@@ -113,7 +113,8 @@ def _stack(
         lookup = np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int16)
         painted = lookup[positions].reshape(patch.gids.shape)
         top, left = patch.top - first[1], patch.left - first[0]
-        window = np.s_[top : top + painted.shape[0], left : left + painted.shape[1]]
+        height, width = patch.gids.shape
+        window = np.s_[top : top + height, left : left + width]
         np.copyto(highest[window], patch.gids, where=patch.gids != 0)
         np.copyto(terrain[window], painted, where=painted != 0)
     by_number = [name or "plain" for name in numbers]
