@@ -125,7 +125,7 @@ class Store:
         runs = tables.runs
         with self._database.transaction() as connection:
             names = connection.execute(select(runs.c.key, runs.c.name).order_by(runs.c.id.desc()))
-            key = self._choose({key: name for key, name in names}, which)
+            key = self._choose({row.key: row.name for row in names}, which)
             document = connection.execute(select(runs.c.document).where(runs.c.key == key))
             return Run.model_validate_json(document.scalar_one())
 

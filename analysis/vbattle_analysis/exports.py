@@ -1,0 +1,94 @@
+"""Stored results as files for other tools."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from vbattle_analysis.states import STATE_COLUMNS, state_rows
+from vbattle_analysis.text import write_csv
+from vbattle_recorder.logs import json_line, named_events
+from vbattle_recorder.replay_files import write_replay
+from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.interfaces import Source
+from vbattle_schemas.records import BattleFilter, Learned, Replay, Result
+
+BATTLE_COLUMNS = ("run", *Result._fields)
+
+_PAGE = 10_000
+
+
+def export_replay(replay: Replay, path: Path) -> None:
+    """By the suffix: the replay (.vbr), its events (.jsonl) or its warriors' states (.csv)."""
+    suffix = _suffix(path, "a battle", ".vbr", ".jsonl", ".csv")
+    if suffix == ".vbr":
+        write_replay(replay, path)
+        return
+    with _writing(path) as file:
+        if suffix == ".csv":
+            write_csv(file, STATE_COLUMNS, state_rows(replay))
+        else:
+            file.writelines(f"{json_line(event)}\n" for event in named_events(replay))
+
+
+def export_battles(source: Source, run: str, path: Path, where: BattleFilter | None = None) -> None:
+    """A row for each battle, as .csv, .json or .jsonl, read and written a page at a time."""
+    suffix = _suffix(path, "the table of battles", ".csv", ".json", ".jsonl")
+    rows = battle_rows(source, run, where)
+    with _writing(path) as file:
+        if suffix == ".csv":
+            write_csv(file, BATTLE_COLUMNS, map(_flat, rows))
+        elif suffix == ".jsonl":
+            file.writelines(f"{json_line(row)}\n" for row in rows)
+        else:
+            file.write("[")
+            file.writelines(f"{',' if i else ''}\n{json_line(row)}" for i, row in enumerate(rows))
+            file.write("\n]\n")
+
+
+def export_learned(learned: Learned, path: Path) -> None:
+    _suffix(path, "learned parameters", ".json")
+    with _writing(path) as file:
+        file.write(json.dumps(learned.parameters) + "\n")
+
+
+def battle_rows(
+    source: Source, run: str, where: BattleFilter | None = None
+) -> Iterator[dict[str, Any]]:
+    """Every battle as a dict of BATTLE_COLUMNS, with the winners and losers by name."""
+    after = None
+    while page := source.battles(run, where, after=after, limit=_PAGE):
+        for battle in page:
+            row = dict(zip(BATTLE_COLUMNS, (run, *battle), strict=True))
+            for sides in ("winners", "losers"):
+                row[sides] = [name for i, name in enumerate(battle.lineup) if row[sides] >> i & 1]
+            yield row
+        after = page[-1].key
+
+
+def _flat(row: dict[str, Any]) -> Iterable[Any]:
+    for names in ("lineup", "winners", "losers"):
+        row[names] = "|".join(row[names])
+    return row.values()
+
+
+def _suffix(path: Path, what: str, *allowed: str) -> str:
+    if path.suffix.lower() not in allowed:
+        raise InputError(f"{path}: a file for {what} must end in {' or '.join(allowed)}")
+    return path.suffix.lower()
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[TextIO]:
+    """The file takes its name only once it is whole, so a failure spares any older one."""
+    partial = path.with_name(f"{path.name}.part")
+    try:
+        try:
+            with partial.open("w", encoding="utf-8", newline="") as file:
+                yield file
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise VBattleError(f"cannot write {path}: {error.strerror}") from error

@@ -1,0 +1,134 @@
+"""What `vbattle report` says of one run, gathered from a Source."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+from vbattle_analysis.scores import Design, Score, curves, pairwise, standings
+from vbattle_schemas.errors import InputError
+from vbattle_schemas.interfaces import Source
+from vbattle_schemas.records import Fault, Outcome, Run
+
+CSV_COLUMNS = ("run", "name", "faction", "opponent", *(field.name for field in fields(Score)))
+RUN_COLUMNS = ("run", "name", "started", "status", "battles")
+
+_MOST_POINTS = 100
+_SMALLEST_BUCKET = 20
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The battles with start <= number < stop, in one series or in each."""
+
+    start: int = 0
+    stop: int | None = None
+    series: int | None = None
+
+
+EVERYTHING = Scope()
+
+
+@dataclass(frozen=True)
+class Report:
+    run: Run
+    scope: Scope
+    outcomes: list[Outcome]
+    faults: list[Fault]
+    """Over the whole run, whatever the scope."""
+
+    @property
+    def battles(self) -> int:
+        return sum(outcome.battles for outcome in self.outcomes)
+
+    @property
+    def standings(self) -> dict[str, Score]:
+        return standings(self.outcomes, Design.of(self.run))
+
+    @property
+    def pairwise(self) -> dict[tuple[str, str], Score]:
+        return pairwise(self.outcomes, Design.of(self.run))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "run": self.run.key,
+            "name": self.run.name,
+            "status": self.run.status,
+            "seed": self.run.seed,
+            "digest": self.run.digest,
+            "from": self.scope.start,
+            "to": self.scope.stop,
+            "series": self.scope.series,
+            "battles": self.battles,
+            "standings": [
+                {"faction": faction, **asdict(score)} for faction, score in self.standings.items()
+            ],
+            "pairwise": [
+                {"faction": faction, "opponent": opponent, **asdict(score)}
+                for (faction, opponent), score in self.pairwise.items()
+            ],
+            "faults": [fault.model_dump() for fault in self.faults],
+        }
+
+    def csv_rows(self) -> Iterator[list[Any]]:
+        """Rows of CSV_COLUMNS: the standings, which have no opponent, and then each pair."""
+        overall = {(faction, ""): score for faction, score in self.standings.items()}
+        for pair, score in (overall | self.pairwise).items():
+            yield [self.run.key, self.run.name, *pair, *asdict(score).values()]
+
+
+@dataclass(frozen=True)
+class Curves:
+    run: Run
+    bucket: int
+    points: dict[str, list[tuple[float, Score]]]
+    """For each faction, the middle of each bucket with its score there."""
+
+
+def report(source: Source, run: Run, scope: Scope = EVERYTHING) -> Report:
+    check_scope(run, scope)
+    return Report(run, scope, source.outcomes(run.key, **asdict(scope)), source.faults(run.key))
+
+
+def list_runs(source: Source) -> list[dict[str, Any]]:
+    """Every run as a dict of RUN_COLUMNS, the latest first."""
+    rows = (
+        (run.key, run.name, run.started.isoformat(), run.status, source.battles_done(run.key))
+        for run in source.runs()
+    )
+    return [dict(zip(RUN_COLUMNS, row, strict=True)) for row in rows]
+
+
+def learning_curves(
+    source: Source, run: Run, scope: Scope = EVERYTHING, bucket: int | None = None
+) -> Curves:
+    check_scope(run, scope)
+    stop = run.battles if scope.stop is None else min(scope.stop, run.battles)
+    size = bucket or round_bucket(stop - scope.start)
+    scores = curves(source.outcomes(run.key, **asdict(scope), bucket=size), Design.of(run))
+    points = {
+        faction: [
+            ((max(first, scope.start) + min(first + size, stop)) / 2, score)
+            for first, score in scores[faction].items()
+        ]
+        for faction in run.factions
+        if faction in scores
+    }
+    return Curves(run, size, points)
+
+
+def round_bucket(battles: int) -> int:
+    """A round size that cuts that many battles into at most 100 buckets."""
+    sizes = (digit * 10**power for power in range(10) for digit in (1, 2, 5))
+    return next(size for size in sizes if size >= max(battles / _MOST_POINTS, _SMALLEST_BUCKET))
+
+
+def check_scope(run: Run, scope: Scope) -> None:
+    if scope.series is not None and not 0 <= scope.series < run.series:
+        raise InputError(
+            f"run {run.key} has no series {scope.series}: its series are 0 to {run.series - 1}"
+        )
+    if scope.start >= run.battles:
+        raise InputError(
+            f"run {run.key} has no battle {scope.start}: "
+            f"the battles of each series are 0 to {run.battles - 1}"
+        )

@@ -1,0 +1,158 @@
+"""Results as tables in a terminal."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from vbattle_analysis.report import Report
+from vbattle_analysis.scores import Design, Score, pairwise, standings
+from vbattle_analysis.text import printable
+from vbattle_schemas.records import Fault, Outcome, Run
+
+_CELL_WIDTH = len("100.0–100.0") + 2
+
+
+def print_report(report: Report, console: Console | None = None) -> None:
+    console = console or Console()
+    run, scope = report.run, report.scope
+    facts = [f"run {run.key}", f"seed {run.seed}"]
+    if run.status != "finished":
+        facts.append("stopped early" if run.status == "stopped" else "not finished")
+    size = _plural(report.battles, "battle")
+    if scope.start or scope.stop is not None:
+        size += f" (numbers {scope.start:,} to {min(scope.stop or run.battles, run.battles) - 1:,})"
+    if scope.series is not None:
+        size += f" of series {scope.series}"
+    elif run.series > 1:
+        size += f" in {len({outcome.series for outcome in report.outcomes})} series"
+    console.print(_text(run.name, "bold") + _text(f": {', '.join([*facts, size])}"), soft_wrap=True)
+    print_standings(report.outcomes, run, report.faults, console)
+
+
+def print_standings(
+    outcomes: Iterable[Outcome],
+    run: Run,
+    faults: Sequence[Fault] = (),
+    console: Console | None = None,
+) -> None:
+    """The standings, the pairwise table if there are more than two factions, and any faults."""
+    console = console or Console()
+    outcomes, design = list(outcomes), Design.of(run)
+    scores = standings(outcomes, design)
+    if not scores:
+        console.print("There are no battles to count.")
+        return
+    pairs = pairwise(outcomes, design) if len(scores) > 2 else {}
+    console.print(_standings_table(scores))
+    if pairs:
+        _print_pairwise(console, list(scores), pairs)
+    series = len({outcome.series for outcome in outcomes})
+    for note in _notes([*scores.values(), *pairs.values()], design, series):
+        console.print(_text(note, "dim"))
+    if faults:
+        console.print(_text(""), _text("Faults in the whole run", "bold red"), sep="\n")
+        for fault in faults:
+            console.print(_fault_line(fault), soft_wrap=True)
+
+
+def print_runs(runs: Iterable[dict[str, Any]], console: Console | None = None) -> None:
+    """`runs` are those of `report.list_runs`."""
+    table = Table("Run", "Name", "Started", "Status", box=box.SIMPLE_HEAD, pad_edge=False)
+    table.add_column("Battles", justify="right")
+    for run in runs:
+        started = f"{datetime.fromisoformat(run['started']).astimezone():%Y-%m-%d %H:%M}"
+        cells = run["run"], run["name"], started, run["status"], f"{run['battles']:,}"
+        table.add_row(*map(_text, cells))
+    (console or Console()).print(table)
+
+
+def _standings_table(scores: dict[str, Score]) -> Table:
+    table = _table("Battles", "Wins", "Losses", "Draws", "Won", "95% interval")
+    for place, (faction, score) in enumerate(scores.items(), 1):
+        counts = (f"{n:,}" for n in (score.battles, score.wins, score.losses, score.draws))
+        rate = Text(f"{score.win_rate:.1%}", "bold")
+        table.add_row(str(place), _text(faction), *counts, rate, _interval(score) or "none")
+    return table
+
+
+def _print_pairwise(
+    console: Console, factions: list[str], pairs: dict[tuple[str, str], Score]
+) -> None:
+    """In as many tables as it takes to fit the terminal."""
+    console.print("How often each row's faction beat each column's, in percent:", highlight=False)
+    names_width = min(max(len("Faction"), *map(len, factions)), 20) + 8
+    most = max(1, (console.width - names_width) // _CELL_WIDTH)
+    tables = -(-len(factions) // most)
+    step = -(-len(factions) // tables)
+    for first in range(0, len(factions), step):
+        opponents = factions[first : first + step]
+        table = _table(*opponents)
+        for place, faction in enumerate(factions, 1):
+            cells = (_pair_cell(pairs.get((faction, opponent))) for opponent in opponents)
+            table.add_row(str(place), _text(faction), *cells)
+        console.print(table)
+
+
+def _pair_cell(score: Score | None) -> Text:
+    if score is None:
+        return Text("·", "dim")
+    colour = "green" if (score.low or 0) > 0.5 else ""
+    cell = Text.assemble((f"{100 * score.win_rate:.1f}", colour))
+    if interval := _interval(score):
+        cell.append(f"\n{interval}", "dim")
+    return cell
+
+
+def _notes(scores: list[Score], design: Design, series: int) -> list[str]:
+    methods = {score.method for score in scores}
+    notes = []
+    if "t" in methods:
+        notes.append(
+            f"Where a learner takes part, intervals are t-intervals across {series} series."
+        )
+    if "wilson" in methods:
+        which = "Other intervals" if "t" in methods else "Intervals"
+        trial = ", with each side-swapped meeting as one trial" if design.swapped else ""
+        notes.append(f"{which} are Wilson's{trial}.")
+    if None in methods:
+        notes.append(
+            "A learner's battles depend on each other, so one series gives no interval. "
+            "Count several, as from --series 10."
+        )
+    return notes
+
+
+def _fault_line(fault: Fault) -> Text:
+    last_line = fault.message.strip().rpartition("\n")[2]
+    return _text(
+        f"  {fault.faction}: {fault.count:,} × {fault.kind}, first in battle "
+        f"{fault.series}:{fault.battle} at tick {fault.tick}: {last_line[:300]}"
+    )
+
+
+def _table(*headers: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table.add_column("", justify="right", style="dim", no_wrap=True)
+    table.add_column("Faction", overflow="fold")
+    for header in headers:
+        table.add_column(_text(header), justify="right", overflow="fold")
+    return table
+
+
+def _interval(score: Score) -> str:
+    if score.low is None or score.high is None:
+        return ""
+    return f"{100 * score.low:.1f}–{100 * score.high:.1f}"
+
+
+def _plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _text(words: str, style: str = "") -> Text:
+    return Text.assemble((printable(words), style))

@@ -1,0 +1,56 @@
+"""The options that say which stored results a command reads."""
+
+import re
+from typing import Annotated
+
+import typer
+
+from vbattle_schemas.errors import InputError
+
+DatabaseOption = Annotated[
+    str,
+    typer.Option(
+        "--db", metavar="FILE|URL", help="A SQLite file, or a postgresql:// or mysql:// URL."
+    ),
+]
+FromOption = Annotated[
+    int | None,
+    typer.Option("--from", min=0, metavar="N", help="Start at this battle of each series."),
+]
+ToOption = Annotated[
+    int | None, typer.Option("--to", min=1, metavar="N", help="Stop before this battle.")
+]
+RangeOption = Annotated[
+    str | None,
+    typer.Option("--battles", metavar="A:B", help="--from A --to B. Either may be left out."),
+]
+SeriesOption = Annotated[
+    int | None, typer.Option("--series", min=0, metavar="N", help="Only this series, from 0.")
+]
+
+_NUMBER = r"([0-9][0-9,_]{0,20})"
+
+
+def battle_range(start: int | None, stop: int | None, both: str | None) -> tuple[int, int | None]:
+    if both is not None:
+        if start is not None or stop is not None:
+            raise InputError("give either --battles, or --from and --to")
+        match = re.fullmatch(f"{_NUMBER}?:{_NUMBER}?", both)
+        if not match:
+            raise InputError(f"--battles {both!r} is not a range such as 1000:2000, 1000: or :2000")
+        start, stop = map(_number, match.groups())
+    if stop is not None and stop <= (start or 0):
+        raise InputError(f"there are no battles from {start or 0} to before {stop}")
+    return start or 0, stop
+
+
+def battle_key(text: str, default_series: int) -> tuple[int, int]:
+    match = re.fullmatch(f"(?:{_NUMBER}:)?{_NUMBER}", text)
+    if not match:
+        raise InputError(f"--battle {text!r} is neither a number nor SERIES:NUMBER, such as 2:15")
+    series, number = map(_number, match.groups())
+    return default_series if series is None else series, number or 0
+
+
+def _number(digits: str | None) -> int | None:
+    return int(re.sub("[,_]", "", digits)) if digits else None

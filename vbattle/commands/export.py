@@ -1,0 +1,115 @@
+"""`vbattle export`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from vbattle.commands._results import (
+    DatabaseOption,
+    FromOption,
+    RangeOption,
+    SeriesOption,
+    ToOption,
+    battle_key,
+    battle_range,
+)
+from vbattle_schemas.errors import InputError
+
+if TYPE_CHECKING:
+    from vbattle_schemas.interfaces import Source
+    from vbattle_schemas.records import Learned, Replay
+
+
+def command(
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="FILE", help="Its suffix chooses the format."),
+    ],
+    run: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[RUN]",
+            help="A run's key, its start, a name, or a .vbr file. By default, the latest run.",
+        ),
+    ] = None,
+    db: DatabaseOption = "vbattle.db",
+    battle: Annotated[
+        str | None,
+        typer.Option(
+            metavar="[SERIES:]N",
+            help="One battle: its replay (.vbr), its page (.html), its events (.jsonl), "
+            "or each warrior's state over time (.csv).",
+        ),
+    ] = None,
+    html: Annotated[
+        bool, typer.Option("--html", help="Write the battle as a page that plays it.")
+    ] = False,
+    learned: Annotated[
+        str | None,
+        typer.Option(metavar="FACTION", help="What its mind learned (.json), for `load:`."),
+    ] = None,
+    mind: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Which mind, if the faction has several.")
+    ] = None,
+    start: FromOption = None,
+    stop: ToOption = None,
+    battles: RangeOption = None,
+    series: SeriesOption = None,
+) -> None:
+    """Write a run's battles (.csv, .json, .jsonl), one battle, or what a mind learned."""
+    from vbattle_analysis.exports import export_battles, export_learned
+    from vbattle_analysis.report import Scope, check_scope
+    from vbattle_recorder.replay_files import SUFFIX, read_replay
+    from vbattle_recorder.store import Store
+    from vbattle_schemas.records import BattleFilter
+
+    html = html or output.suffix.lower() == ".html"
+    is_one_battle = battle is not None or html or output.suffix.lower() == SUFFIX
+    is_range = (start, stop, battles) != (None, None, None)
+    if is_one_battle + is_range + (learned is not None) > 1:
+        raise InputError("export one thing: a battle, a range of battles, or --learned")
+    scope = Scope(*battle_range(start, stop, battles), series)
+    if run and run.lower().endswith(SUFFIX):
+        _write_battle(read_replay(run), output, html)
+    else:
+        with Store(db) as store:
+            chosen = store.run(run)
+            check_scope(chosen, scope)
+            if learned is not None:
+                export_learned(_find_learned(store, chosen.key, series, learned, mind), output)
+            elif is_one_battle:
+                key = battle_key("0" if battle is None else battle, series or 0)
+                _write_battle(store.replay(chosen.key, *key), output, html)
+            else:
+                where = BattleFilter(series=series, start=scope.start, stop=scope.stop)
+                export_battles(store, chosen.key, output, where)
+    print(f"Wrote {output}", file=sys.stderr)
+
+
+def _write_battle(replay: "Replay", path: Path, html: bool) -> None:
+    if html:
+        from vbattle_gui.export import write_page
+
+        write_page(replay, path)
+    else:
+        from vbattle_analysis.exports import export_replay
+
+        export_replay(replay, path)
+
+
+def _find_learned(
+    source: "Source", run: str, series: int | None, faction: str, path: str | None
+) -> "Learned":
+    stored = source.learned(run, series)
+    found = [one for one in stored if one.faction == faction and path in (None, one.path)]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        paths = ", ".join(repr(one.path) for one in found)
+        raise InputError(f"{faction!r} has several learners: give --mind with one of {paths}")
+    if not stored:
+        raise InputError(f"run {run} has no learned parameters: they are stored as a series ends")
+    others = ", ".join(f"{one.faction!r} ({one.path})" for one in stored[:20])
+    raise InputError(f"run {run} has learned parameters only for {others}")

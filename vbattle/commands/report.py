@@ -1,0 +1,86 @@
+"""`vbattle report`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vbattle.commands._results import (
+    DatabaseOption,
+    FromOption,
+    RangeOption,
+    SeriesOption,
+    ToOption,
+    battle_range,
+)
+from vbattle_schemas.errors import InputError
+
+
+def command(
+    runs: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[RUN]...", help="A run's key, its start, or a name. By default, the latest."
+        ),
+    ] = None,
+    db: DatabaseOption = "vbattle.db",
+    start: FromOption = None,
+    stop: ToOption = None,
+    battles: RangeOption = None,
+    series: SeriesOption = None,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print the tables as CSV.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Draw learning curves, as .png, .svg or .pdf."),
+    ] = None,
+    bucket: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Battles for each point of a curve.")
+    ] = None,
+    listing: Annotated[bool, typer.Option("--list", help="List the stored runs instead.")] = False,
+) -> None:
+    """Show the standings, pairwise table and learning curves of stored runs."""
+    import json
+
+    from vbattle_analysis import terminal
+    from vbattle_analysis.plots import save_curves
+    from vbattle_analysis.report import (
+        CSV_COLUMNS,
+        RUN_COLUMNS,
+        Scope,
+        learning_curves,
+        list_runs,
+        report,
+    )
+    from vbattle_analysis.text import write_csv
+    from vbattle_recorder.store import Store
+
+    if as_csv and as_json:
+        raise InputError("give either --csv or --json")
+    scope = Scope(*battle_range(start, stop, battles), series)
+    with Store(db) as store:
+        if listing:
+            stored = list_runs(store)
+            if as_json:
+                print(json.dumps({"runs": stored}))
+            elif as_csv:
+                write_csv(sys.stdout, RUN_COLUMNS, (run.values() for run in stored))
+            else:
+                terminal.print_runs(stored)
+            return
+        chosen = [store.run(which) for which in runs] if runs else [store.run()]
+        reports = [report(store, run, scope) for run in chosen]
+        if plot:
+            save_curves([learning_curves(store, run, scope, bucket) for run in chosen], plot)
+            print(f"Wrote {plot}", file=sys.stderr)
+    if as_json:
+        documents = [one.to_json() for one in reports]
+        print(json.dumps(documents[0] if len(documents) == 1 else {"runs": documents}))
+    elif as_csv:
+        write_csv(sys.stdout, CSV_COLUMNS, (row for one in reports for row in one.csv_rows()))
+    else:
+        for place, one in enumerate(reports):
+            if place:
+                print()
+            terminal.print_report(one)
