@@ -36,7 +36,8 @@ def tmx(body, width=4, height=1, stagger="odd-r", tileset=TILESET, more=""):
 
 
 def layer(gids, more=""):
-    return f'<layer name="ground" {more}><data encoding="csv">{",".join(map(str, gids))}</data></layer>'
+    csv = ",".join(map(str, gids))
+    return f'<layer name="ground" {more}><data encoding="csv">{csv}</data></layer>'
 
 
 def packed(gids, compression):
@@ -44,7 +45,8 @@ def packed(gids, compression):
 
 
 def packed_layer(gids, compression):
-    data = f'<data encoding="base64" compression="{compression}">\n {packed(gids, compression)}\n</data>'
+    text = packed(gids, compression)
+    data = f'<data encoding="base64" compression="{compression}">\n {text}\n</data>'
     return f'<layer name="ground">{data}</layer>'
 
 
@@ -168,8 +170,8 @@ def test_properties_make_terrains_in_a_collection_of_images(load):
 
 
 def field(objects, stagger="odd-r"):
-    body = f'{layer([1] * 36)}<group offsetx="100"><objectgroup offsety="-50">{objects}</objectgroup></group>'
-    return tmx(body, 6, 6, stagger)
+    group = f'<group offsetx="100"><objectgroup offsety="-50">{objects}</objectgroup></group>'
+    return tmx(layer([1] * 36) + group, 6, 6, stagger)
 
 
 def mark(name, x, y, more="", shape=""):
@@ -269,6 +271,7 @@ FAULTS = {
     "line 1: XML entity": '<!DOCTYPE map [<!ENTITY a "b">]>' + tmx(layer([1] * 4)),
     "nested over 64": tmx("<group>" * 100 + "</group>" * 100),
     "not a Tiled map, but a tileset": TILESET,
+    "Git LFS pointer": "version https://git-lfs.github.com/spec/v1\noid sha256:0\n",
     "tilewidth": tmx(layer([1] * 4)).replace('"40"', '"wide"'),
     r"object 7 \('flag'\) is off the map": field(mark("flag", 900, 900)),
     r"'flag', at \(3, 0\) on plain, is unreachable": island("flag"),

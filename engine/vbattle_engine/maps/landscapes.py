@@ -32,9 +32,10 @@ def river(
     _scatter(board, density, (_WOOD, _DOWN, _WOOD, ("swamp", "swamp")))
     breadth = breadth or min(4, 1 + board.width // 20)
     for mouth in board.borders():
-        sway = board.width // 8 if board.sides in (2, 3) else 1
+        # Between mirrored corners, a bend would split the river in two.
+        sway = {2: board.width // 8, 4: 0}.get(board.sides, 1)
         course = board.trail(board.centre, mouth, sway)
-        is_upright = abs(mouth[1] - board.centre[1]) > abs(mouth[0] - board.centre[0]) // 2
+        is_upright = abs(mouth[1] - board.centre[1]) > abs(mouth[0] - board.centre[0])
         for step in range(-(breadth // 2), breadth - breadth // 2):
             dx, dy = (step, 0) if is_upright else (0, step)
             board.paint([(x + dx, y + dy) for x, y in course], "water")
