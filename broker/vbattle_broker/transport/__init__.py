@@ -1,0 +1,61 @@
+"""Messages through a broker, over a link that mends itself."""
+
+from functools import partial
+
+from vbattle_broker.transport.address import Address
+from vbattle_broker.transport.interface import (
+    MAX_BODY_BYTES,
+    BrokerError,
+    Deliver,
+    Inbox,
+    Message,
+    RefusedError,
+    Subscription,
+    Transport,
+)
+from vbattle_broker.transport.link import Link
+from vbattle_broker.transport.reconnecting import ReconnectingTransport
+from vbattle_schemas.errors import require
+
+__all__ = [
+    "MAX_BODY_BYTES",
+    "Address",
+    "BrokerError",
+    "Deliver",
+    "Inbox",
+    "Message",
+    "RefusedError",
+    "Subscription",
+    "Transport",
+    "connect",
+]
+
+
+def connect(url: str, *, wait: bool = True, timeout: float | None = None) -> Transport:
+    """Connect to the broker at a URL (see `Address`), waiting for it if it is not up yet.
+
+    Raises BrokerError after `timeout` seconds, and RefusedError for a wrong login or certificate.
+    With `wait=False`, it returns at once, and the link comes up when it can.
+    """
+    address = Address.parse(url)
+    kind: type[Link]
+    if address.is_amqp:
+        require("pika", "broker")
+        from vbattle_broker.transport.amqp_link import AmqpLink
+
+        kind = AmqpLink
+    else:
+        require("stomp", "broker")
+        from vbattle_broker.transport.stomp_link import StompLink
+
+        kind = StompLink
+    transport = ReconnectingTransport(address, partial(kind, address, address.tls_context()))
+    try:
+        if wait and not transport.wait_until_up(timeout):
+            raise BrokerError(
+                f"could not reach the broker at {address} in {timeout:g} s: {transport.trouble}"
+            )
+    except BaseException:
+        transport.close()
+        raise
+    return transport

@@ -1,0 +1,91 @@
+"""Brokers' URLs."""
+
+import ssl
+from dataclasses import dataclass, field
+from typing import Self
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from vbattle_broker.destinations import Destinations
+from vbattle_schemas.errors import InputError
+
+_PORTS = {"stomp": 61613, "stomp+ssl": 61614, "amqp": 5672, "amqps": 5671}
+_PARAMETERS = ("prefix", "ca", "heartbeat")
+_FORM = "write it like stomp://user:password@host:61613, with %-escapes in the password"
+
+
+@dataclass(frozen=True)
+class Address:
+    """SCHEME://[USER:PASSWORD@]HOST[:PORT][/VHOST][?prefix=WORD&ca=FILE&heartbeat=SECONDS]
+
+    As text, it leaves out the login.
+    """
+
+    scheme: str
+    host: str
+    port: int
+    user: str | None
+    password: str | None = field(repr=False)
+    vhost: str
+    destinations: Destinations
+    ca_file: str | None
+    heartbeat_seconds: int
+
+    @classmethod
+    def parse(cls, url: str) -> Self:
+        """Errors never quote the URL, in which a password could be anywhere."""
+        try:
+            parts = urlsplit(url.strip())
+            port = parts.port
+            (parts.hostname or "").encode("idna")
+        except ValueError:
+            raise InputError(f"the broker's URL has a bad host or port: {_FORM}") from None
+        if parts.scheme not in _PORTS:
+            schemes = ", ".join(f"{scheme}://" for scheme in _PORTS)
+            raise InputError(f"the broker's URL must begin with one of {schemes}")
+        if not parts.hostname or parts.fragment or "@" in parts.path:
+            raise InputError(f"the broker's URL has a bad host or port: {_FORM}")
+        parameters = dict(parse_qsl(parts.query.replace("+", "%2B"), keep_blank_values=True))
+        if parameters.keys() - _PARAMETERS:
+            raise InputError(f"the broker's URL takes only the parameters {', '.join(_PARAMETERS)}")
+        heartbeat = parameters.get("heartbeat", "10")
+        if not (heartbeat.isdecimal() and len(heartbeat) < 5 and int(heartbeat) > 0):
+            raise InputError("the heartbeat in the broker's URL must be from 1 to 9999 seconds")
+        address = cls(
+            scheme=parts.scheme,
+            host=parts.hostname,
+            port=port or _PORTS[parts.scheme],
+            user=parts.username and unquote(parts.username),
+            password=parts.password and unquote(parts.password),
+            vhost=unquote(parts.path[1:]) or "/",
+            destinations=Destinations(parameters.get("prefix", Destinations.prefix)),
+            ca_file=parameters.get("ca"),
+            heartbeat_seconds=int(heartbeat),
+        )
+        if not f"{address.user}{address.password}{address.vhost}".isprintable():
+            raise InputError("the login or vhost in the broker's URL holds a control character")
+        if address.ca_file and not address.is_secure:
+            raise InputError("the broker's URL has a ca, so it must begin stomp+ssl:// or amqps://")
+        return address
+
+    @property
+    def is_amqp(self) -> bool:
+        return self.scheme.startswith("amqp")
+
+    @property
+    def is_secure(self) -> bool:
+        return self.scheme in ("stomp+ssl", "amqps")
+
+    def tls_context(self) -> ssl.SSLContext | None:
+        """Trusts the CA file alone if there is one, and otherwise what the system trusts."""
+        if not self.is_secure:
+            return None
+        try:
+            return ssl.create_default_context(cafile=self.ca_file)
+        except OSError as error:
+            raise InputError(
+                f"{self.ca_file}: cannot read it as a PEM certificate: {error.strerror}"
+            ) from error
+
+    def __str__(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{self.scheme}://{host}:{self.port}"

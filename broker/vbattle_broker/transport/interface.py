@@ -1,0 +1,164 @@
+"""What the rest of vBattle knows of a broker."""
+
+import contextlib
+import queue
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+from vbattle_broker.destinations import Destinations
+from vbattle_broker.setup.settings import MAX_FRAME_BYTES
+from vbattle_schemas.errors import VBattleError
+
+MAX_BODY_BYTES = MAX_FRAME_BYTES - 256 * 1024
+"""Leaves room for headers, and for brokers that count a megabyte as a million bytes."""
+
+_DESTINATION = re.compile(r"/(queue|topic|exchange|amq/queue)/[A-Za-z0-9_.*-]{1,250}")
+
+
+class BrokerError(VBattleError):
+    """The broker cannot be reached, or cannot carry a message."""
+
+
+class RefusedError(BrokerError):
+    """A login, a right or a certificate was refused, so trying again would not help."""
+
+
+@dataclass(slots=True)
+class Message:
+    destination: str
+    """What was subscribed to, so no sender can forge it."""
+    body: bytes
+    headers: dict[str, str]
+    """The sender's, among others that the broker adds."""
+    settle: Callable[[], None] | None = field(default=None, repr=False)
+    """For `Transport.ack`."""
+
+
+Deliver = Callable[[Message], None]
+"""An Inbox, or a callback. A callback runs on the transport's thread, and holds up all that
+arrives: it may send and ack, but must not wait, subscribe, unsubscribe or close."""
+
+
+class Inbox:
+    """Messages from any number of subscriptions, for any thread to take.
+
+    It has no limit of its own: to bound it, subscribe with `manual_ack` and `prefetch`.
+    """
+
+    def __init__(self) -> None:
+        self._messages: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
+
+    def __call__(self, message: Message) -> None:
+        self._messages.put(message)
+
+    def get(self, timeout: float | None = None) -> Message | None:
+        """The next message, or None after `timeout` seconds or a `wake`."""
+        with contextlib.suppress(queue.Empty):
+            return self._messages.get(timeout=None if timeout is None else max(timeout, 0))
+        return None
+
+    def wake(self) -> None:
+        """Make one `get` return None. Safe in a signal handler."""
+        self._messages.put(None)
+
+
+@dataclass(frozen=True, eq=False)
+class Subscription:
+    id: str
+    destination: str
+    deliver: Deliver
+    manual_ack: bool
+    prefetch: int
+
+
+class Transport(ABC):
+    """A link to a broker that comes back by itself, with its subscriptions. Thread-safe.
+
+    A queue keeps each message until one subscriber takes it. A topic gives a copy to whoever is
+    subscribed at the time, and there `*` stands for one word. Around a break in the link,
+    messages can be lost or repeated: whoever needs certainty resends until answered.
+    """
+
+    destinations: Destinations
+
+    @abstractmethod
+    def send(
+        self,
+        destination: str,
+        body: bytes,
+        headers: Mapping[str, str] | None = None,
+        *,
+        persistent: bool = False,
+        expires_seconds: float | None = None,
+    ) -> bool:
+        """Hand a message to the broker, or drop it and return False if the link is down.
+
+        Raises BrokerError for a body over MAX_BODY_BYTES, and whatever `check` raises.
+        """
+
+    @abstractmethod
+    def subscribe(
+        self, destination: str, deliver: Deliver, *, manual_ack: bool = False, prefetch: int = 100
+    ) -> Subscription:
+        """In force on return if the link is up, and otherwise as soon as it is.
+
+        With `manual_ack`, at most `prefetch` messages are out at once, and a queue delivers
+        again whatever was not acknowledged when a link ended.
+        """
+
+    @abstractmethod
+    def unsubscribe(self, subscription: Subscription) -> None: ...
+
+    def ack(self, message: Message) -> None:
+        """Does nothing if the message needs no ack, has had one, or came over an earlier link."""
+        settle, message.settle = message.settle, None
+        if settle:
+            settle()
+
+    @property
+    @abstractmethod
+    def is_up(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def seconds_down(self) -> float:
+        """All the time without a link so far. It grows as you watch while the link is down."""
+
+    @abstractmethod
+    def wait_until_up(self, timeout: float | None = None) -> bool:
+        """Returns False after `timeout` seconds. Raises whatever `check` raises."""
+
+    @abstractmethod
+    def on_reconnect(self, callback: Callable[[], None]) -> None:
+        """Call back, on the transport's thread, whenever the link and subscriptions come up."""
+
+    @abstractmethod
+    def check(self) -> None:
+        """Raise BrokerError if the link will never come back: it was refused, or closed."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Let what was sent reach the broker, and end the link."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def check_sendable(destination: str, body: bytes = b"") -> None:
+    """Refuse here what a broker would answer by dropping the link."""
+    if not _DESTINATION.fullmatch(destination):
+        raise BrokerError(
+            f"{destination[:100]!r} is not a destination: write /queue/NAME or /topic/NAME, "
+            "with only letters, digits, '.', '-' and '_' in the name"
+        )
+    if len(body) > MAX_BODY_BYTES:
+        raise BrokerError(
+            f"a message of {len(body):,} bytes for {destination} is over the limit of "
+            f"{MAX_BODY_BYTES:,}"
+        )
