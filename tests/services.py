@@ -21,7 +21,7 @@ from vbattle_arena.launchers import (
 )
 from vbattle_broker.setup.settings import TlsListener
 
-BROKER_FIXTURES = {"rabbitmq", "activemq", "broker"}
+BROKER_FIXTURES = {"rabbitmq", "rabbitmq-stomp", "rabbitmq-amqp", "activemq", "broker"}
 DATABASE_FIXTURES = {"postgres", "mariadb"}
 
 
@@ -33,9 +33,10 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     for item in items:
         used = set(getattr(item, "fixturenames", ()))
-        # A parameter may name a fixture, for `request.getfixturevalue`.
+        # A parameter may name a fixture or a route, for `request.getfixturevalue`.
         parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
-        used |= {name.removesuffix("_url") for name in parameters if isinstance(name, str)}
+        named = {name.removesuffix("_url") for name in parameters if isinstance(name, str)}
+        used |= named - {"broker"}
         if used & (BROKER_FIXTURES | DATABASE_FIXTURES):
             item.add_marker(pytest.mark.services)
         if used & BROKER_FIXTURES:

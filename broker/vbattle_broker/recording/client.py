@@ -1,0 +1,220 @@
+"""The engine's end: a Sink and a Memory whose database is behind the recorder."""
+
+import json
+import logging
+import secrets
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
+
+from pydantic import JsonValue, ValidationError
+
+from vbattle_broker.recording.envelopes import (
+    PULSE_SECONDS,
+    READY,
+    Envelope,
+    Joiner,
+    RecordKind,
+)
+from vbattle_broker.transport import Inbox, Message, Transport
+from vbattle_broker.transport.link import one_line
+from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.records import Batch, Run
+
+log = logging.getLogger(__name__)
+
+PROBE_SECONDS = 1.0
+FIRST_NOTICE_SECONDS = 3.0
+REMINDER_SECONDS = 30.0
+
+
+class _Record(NamedTuple):
+    number: int
+    kind: RecordKind
+    body: bytes
+
+
+class RecorderClient:
+    """For one thread, and it has none of its own: it resends only while it is being called.
+
+    At most `window` records wait for confirmation, and at most `window_bytes` unless one alone
+    is larger. It gives up after `patience_seconds` without progress, by default never.
+    """
+
+    def __init__(
+        self,
+        transport: Transport,
+        pack: Callable[[Run | Batch], bytes],
+        *,
+        window: int = 16,
+        window_bytes: int = 32 << 20,
+        patience_seconds: float | None = None,
+        inbox: Inbox | None = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._transport = transport
+        self._pack = pack
+        self._window = window
+        self._window_bytes = window_bytes
+        self._patience_seconds = patience_seconds
+        self._inbox = inbox or Inbox()
+        self._clock = clock
+        self._name = secrets.token_hex(8)
+
+        self._unconfirmed: deque[_Record] = deque()
+        self._stored = 0
+        self._attempt = 0
+        self._refusal: str | None = None
+        self._progressed = self._asked = clock()
+        self._pulse = (float("-inf"), b"")
+
+        self._questions = 0
+        self._owner: bytes | None = None
+        """Whose memory is awaited."""
+        self._answer = Joiner()
+        self._memory: dict[str, JsonValue] = {}
+
+        names = transport.destinations
+        self._subscriptions = [
+            transport.subscribe(names.recorder_replies(self._name), self._inbox),
+            transport.subscribe(names.recorder_pulse, self._hear_pulse),
+        ]
+
+    def start(self, run: Run) -> None:
+        self._submit("start", run)
+
+    def write(self, batch: Batch) -> None:
+        self._submit("batch", batch)
+
+    def finish(self, run: Run) -> None:
+        self.flush()  # So that no copy of the run's start can follow its finish.
+        self._submit("finish", run)
+        self.flush()
+
+    def flush(self) -> None:
+        """Return once everything so far is stored."""
+        self._wait(lambda: not self._unconfirmed)
+
+    def recall(self, owner: str) -> dict[str, JsonValue]:
+        self.flush()
+        self._questions += 1
+        self._owner = owner.encode()
+        try:
+            self._progressed = self._clock()
+            self._ask()
+            self._wait(lambda: self._owner is None)
+        finally:
+            self._owner = None
+        return self._memory
+
+    def close(self) -> None:
+        """Stop listening. The transport stays open."""
+        for subscription in self._subscriptions:
+            self._transport.unsubscribe(subscription)
+
+    def _submit(self, kind: RecordKind, record: Run | Batch) -> None:
+        body = self._pack(record)
+        self._wait(lambda: self._has_room(len(body)))
+        if not self._unconfirmed:
+            self._progressed = self._clock()
+        self._unconfirmed.append(_Record(self._sent, kind, body))
+        self._send_record(self._unconfirmed[-1])
+
+    @property
+    def _sent(self) -> int:
+        return self._stored + len(self._unconfirmed)
+
+    def _has_room(self, size: int) -> bool:
+        held = sum(len(record.body) for record in self._unconfirmed)
+        return not self._unconfirmed or (
+            len(self._unconfirmed) < self._window and held + size <= self._window_bytes
+        )
+
+    def _wait(self, done: Callable[[], bool]) -> None:
+        began = self._clock()
+        noticed: float | None = None
+        while True:
+            while message := self._inbox.get(0):
+                self._receive(message)
+            if self._refusal is not None:
+                raise VBattleError(f"the recorder refused: {self._refusal}")
+            self._ask_if_overdue()
+            if done():
+                break
+            self._transport.check()
+            now = self._clock()
+            waited = now - max(began, self._progressed)
+            if self._patience_seconds is not None and waited > self._patience_seconds:
+                raise VBattleError(f"gave up after {waited:.0f} s of waiting for {self._awaited()}")
+            if waited >= FIRST_NOTICE_SECONDS and (
+                noticed is None or now - noticed >= REMINDER_SECONDS
+            ):
+                log.warning("waiting for %s", self._awaited())
+                noticed = now
+            if message := self._inbox.get(PULSE_SECONDS / 4):
+                self._receive(message)
+        if noticed is not None:
+            log.info("the recorder has answered")
+
+    def _awaited(self) -> str:
+        heard, state = self._pulse
+        if not self._transport.is_up:
+            return "the broker, to reach the recorder"
+        if self._clock() - heard > 3 * PULSE_SECONDS:
+            queue = self._transport.destinations.recorder
+            return f"the recorder on {queue} (is `vbattle recorder` running?)"
+        return "the recorder, which is busy" if state == READY else "the recorder's database"
+
+    def _hear_pulse(self, message: Message) -> None:
+        self._pulse = (self._clock(), message.body)
+
+    def _ask_if_overdue(self) -> None:
+        """Only a recorder that is emptying its queue is asked, and once for each pulse at most."""
+        heard, state = self._pulse
+        overdue = self._clock() - max(self._progressed, self._asked) >= PROBE_SECONDS
+        if overdue and state == READY and heard > self._asked:
+            self._ask()
+
+    def _ask(self) -> None:
+        if self._owner is not None:
+            self._send(
+                Envelope(kind="recall", sender=self._name, number=self._questions), self._owner
+            )
+        elif self._unconfirmed:
+            self._send(
+                Envelope(kind="probe", sender=self._name, number=self._sent, attempt=self._attempt)
+            )
+        self._asked = self._clock()
+
+    def _send_record(self, record: _Record) -> None:
+        envelope = Envelope(kind=record.kind, sender=self._name, number=record.number)
+        self._send(envelope, record.body)
+
+    def _send(self, envelope: Envelope, body: bytes = b"") -> None:
+        envelope.stored = self._stored
+        queue = self._transport.destinations.recorder
+        for part, headers in envelope.split(body):
+            # Questions are persistent too, or ActiveMQ could let them overtake the records.
+            self._transport.send(queue, part, headers, persistent=True)
+
+    def _receive(self, message: Message) -> None:
+        try:
+            reply = Envelope.model_validate(message.headers)
+        except ValidationError:
+            return
+        while self._unconfirmed and self._stored < reply.stored:
+            self._unconfirmed.popleft()
+            self._stored += 1
+            self._progressed = self._clock()
+        if reply.kind == "refused":
+            self._refusal = one_line(message.body.decode(errors="replace"))
+        elif reply.kind == "probed":
+            if reply.attempt == self._attempt and self._stored < reply.number:
+                self._attempt += 1
+                for record in self._unconfirmed:
+                    self._send_record(record)
+        elif reply.kind == "memory" and self._owner is not None and reply.number == self._questions:
+            answer = self._answer.add(reply, message.body)
+            if answer is not None:
+                self._memory, self._owner = json.loads(answer), None

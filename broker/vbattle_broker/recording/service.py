@@ -1,0 +1,190 @@
+"""The recorder's end: takes records from the queue into a store."""
+
+import json
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from pydantic import ValidationError
+
+from vbattle_broker.recording.envelopes import (
+    NO_DATABASE,
+    PULSE_SECONDS,
+    READY,
+    Envelope,
+    Joiner,
+)
+from vbattle_broker.transport import Inbox, Message, Transport
+from vbattle_broker.transport.link import one_line
+from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.interfaces import Memory, Sink
+from vbattle_schemas.records import Batch, Run
+
+log = logging.getLogger(__name__)
+
+PREFETCH = 16
+RETRY_SECONDS = 0.5
+CHECKUP_SECONDS = 5.0
+REMINDER_SECONDS = 30.0
+FORGET_SECONDS = 600.0
+
+
+class Storage(Sink, Memory, Protocol):
+    """Commits before it returns, and ignores what it already holds."""
+
+
+@dataclass
+class _Sender:
+    """Safe to forget, since the sender repeats all that matters."""
+
+    stored: int = 0
+    heard: float = 0
+    record: Joiner = field(default_factory=Joiner)
+
+
+class RecorderService:
+    """Call `step` over and over. The store raises `unavailable` to mean "try again later"."""
+
+    def __init__(
+        self,
+        transport: Transport,
+        store: Storage,
+        unpack: Callable[[bytes], Run | Batch],
+        unavailable: type[Exception],
+        *,
+        inbox: Inbox | None = None,
+        clock: Callable[[], float] = time.monotonic,
+        sleep: Callable[[float], object] = time.sleep,
+    ) -> None:
+        self._transport = transport
+        self._store = store
+        self._unpack = unpack
+        self._unavailable = unavailable
+        self._inbox = inbox or Inbox()
+        self._clock = clock
+        self._sleep = sleep
+
+        self._store_is_up = False
+        self._senders: dict[str, _Sender] = {}
+        self._in_hand: tuple[Message, Envelope, bytes] | None = None
+        """A whole request, which stays here for as long as the database is away."""
+        self._pulsed = self._checked = float("-inf")
+        self._reminded: float | None = None
+        transport.subscribe(
+            transport.destinations.recorder, self._inbox, manual_ack=True, prefetch=PREFETCH
+        )
+
+    @property
+    def is_healthy(self) -> bool:
+        return self._store_is_up and self._transport.is_up
+
+    def step(self) -> None:
+        """Handle one message, or wait a moment for one. Raises only what waiting cannot mend."""
+        self._transport.check()
+        try:
+            self._check_up()
+            self._pulse()
+            if not self._in_hand and (message := self._inbox.get(PULSE_SECONDS / 4)):
+                self._take(message)
+            if self._in_hand:
+                message, request, body = self._in_hand
+                self._answer(request, body)
+                self._transport.ack(message)
+                self._in_hand = None
+        except self._unavailable as error:
+            self._store_is_up = False
+            if self._reminded is None or self._clock() - self._reminded >= REMINDER_SECONDS:
+                log.warning("waiting for the database (%s)", one_line(error))
+                self._reminded = self._clock()
+            self._pulse()
+            self._sleep(RETRY_SECONDS)
+        else:
+            if self._reminded is not None:
+                log.info("the database has answered")
+                self._reminded = None
+
+    def _check_up(self) -> None:
+        """Looks in on the database now and then, to know of its health even when idle."""
+        now = self._clock()
+        if not self._in_hand and (not self._store_is_up or now - self._checked >= CHECKUP_SECONDS):
+            self._store.recall("")
+            self._store_is_up, self._checked = True, now
+            self._senders = {
+                name: sender
+                for name, sender in self._senders.items()
+                if now - sender.heard < FORGET_SECONDS
+            }
+
+    def _pulse(self) -> None:
+        if self._clock() - self._pulsed >= PULSE_SECONDS:
+            state = READY if self._store_is_up else NO_DATABASE
+            self._transport.send(self._transport.destinations.recorder_pulse, state)
+            self._pulsed = self._clock()
+
+    def _take(self, message: Message) -> None:
+        """Take a whole request in hand, or else be done with the message."""
+        try:
+            request = Envelope.model_validate(message.headers)
+        except ValidationError:
+            log.warning("dropped a message of %d bytes that no engine sent", len(message.body))
+            self._transport.ack(message)
+            return
+        sender = self._senders.setdefault(request.sender, _Sender())
+        sender.stored, sender.heard = max(sender.stored, request.stored), self._clock()
+        body = None
+        if request.kind == "recall":
+            body = message.body
+        elif request.kind == "probe":
+            self._reply(request.model_copy(update={"kind": "probed"}))
+        elif request.kind in ("start", "batch", "finish"):
+            if request.number == sender.stored:
+                body = sender.record.add(request, message.body)
+            elif request.number < sender.stored:
+                self._reply(Envelope(kind="stored", sender=request.sender))
+        if body is None:
+            # Holding back a record's early parts could use up the prefetch before its last.
+            self._transport.ack(message)
+        else:
+            self._in_hand = (message, request, body)
+
+    def _answer(self, request: Envelope, body: bytes) -> None:
+        try:
+            if request.kind == "recall":
+                memory = json.dumps(self._store.recall(body.decode())).encode()
+                reply = (
+                    Envelope(kind="memory", sender=request.sender, number=request.number),
+                    memory,
+                )
+            else:
+                self._commit(request.kind, self._unpack(body))
+                self._senders[request.sender].stored = request.number + 1
+                reply = Envelope(kind="stored", sender=request.sender), b""
+        except self._unavailable:
+            raise
+        except Exception as error:  # One engine's bad record must not stop the others'.
+            reason = one_line(error if isinstance(error, VBattleError) else repr(error))
+            log.warning("refused a %s: %s", request.kind, reason)
+            reply = Envelope(kind="refused", sender=request.sender), reason.encode()
+        self._store_is_up = True
+        self._reply(*reply)
+
+    def _commit(self, kind: str, record: Run | Batch) -> None:
+        match kind, record:
+            case "start", Run() as run:
+                self._store.start(run)
+                log.info("recording run %s (%s)", one_line(run.key), one_line(run.name))
+            case "batch", Batch() as batch:
+                self._store.write(batch)
+            case "finish", Run() as run:
+                self._store.finish(run)
+                log.info("run %s has %s", one_line(run.key), run.status)
+            case _:
+                raise InputError(f"a {kind} message holds the wrong kind of record")
+
+    def _reply(self, reply: Envelope, body: bytes = b"") -> None:
+        reply.stored = self._senders[reply.sender].stored
+        topic = self._transport.destinations.recorder_replies(reply.sender)
+        for part, headers in reply.split(body):
+            self._transport.send(topic, part, headers)

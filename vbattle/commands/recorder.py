@@ -1,0 +1,57 @@
+"""`vbattle recorder`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    broker: Annotated[
+        str,
+        typer.Option(
+            envvar="VBATTLE_BROKER",
+            metavar="URL",
+            help="Such as stomp://user:password@host:61613.",
+        ),
+    ],
+    db: Annotated[
+        str | None,
+        typer.Option(
+            envvar="VBATTLE_DB",
+            metavar="URL",
+            help="Such as postgresql://user:password@host/name. By default, the file vbattle.db.",
+        ),
+    ] = None,
+    health_file: Annotated[
+        Path | None,
+        typer.Option(
+            envvar="VBATTLE_HEALTH_FILE",
+            metavar="FILE",
+            help="A file to keep fresh while the broker and the database answer, "
+            "and to remove while they do not.",
+        ),
+    ] = None,
+) -> None:
+    """Store the results that engines send through a broker, until stopped."""
+    import logging
+    import signal
+    import threading
+
+    from vbattle_arena.recording import serve_recorder
+
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    for package in ("vbattle_arena", "vbattle_broker"):
+        logging.getLogger(package).addHandler(handler)
+        logging.getLogger(package).setLevel(logging.INFO)
+
+    stop = threading.Event()
+
+    def finish_up(number: int, _: object) -> None:
+        stop.set()
+        signal.signal(number, signal.SIG_DFL)  # A second signal does not wait.
+
+    signal.signal(signal.SIGTERM, finish_up)
+    signal.signal(signal.SIGINT, finish_up)
+    serve_recorder(broker, db, stop, health_file)
