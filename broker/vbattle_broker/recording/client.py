@@ -195,7 +195,7 @@ class RecorderClient:
         envelope.stored = self._stored
         queue = self._transport.destinations.recorder
         for part, headers in envelope.split(body):
-            # Questions are persistent too, or ActiveMQ could let them overtake the records.
+            # Questions are persistent too, or they could overtake the records.
             self._transport.send(queue, part, headers, persistent=True)
 
     def _receive(self, message: Message) -> None:

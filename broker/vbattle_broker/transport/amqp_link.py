@@ -40,15 +40,21 @@ class AmqpLink(Link):
             self._connection = pika.Connection(
                 parameters, on_close_callback=self._on_closed, timeout=ANSWER_SECONDS
             )
-            self._channel = self._connection.channel()
-            # The threaded channel has no public way to hear that the broker has closed it.
-            self._connection.add_callback_threadsafe(
-                lambda: self._channel._channel.add_on_close_callback(self._on_closed)
-            )
+            self._channel = self._open_channel()
             self._channel.add_on_cancel_callback(
                 lambda _: self.lose(ConnectionError("it cancelled a subscription"))
             )
-            self._channel.confirm_delivery(self._on_confirm)
+            # Confirms slow a round trip, so only persistent messages have them.
+            self._confirming = self._open_channel()
+            self._confirming.confirm_delivery(self._on_confirm)
+
+    def _open_channel(self) -> Any:
+        channel = self._connection.channel()
+        # The threaded channel has no public way to hear that the broker has closed it.
+        self._connection.add_callback_threadsafe(
+            lambda: channel._channel.add_on_close_callback(self._on_closed)
+        )
+        return channel
 
     def send(
         self,
@@ -67,9 +73,11 @@ class AmqpLink(Link):
             setattr(properties, name, headers.get(header))
         with _as_os_errors():
             exchange, key = self._route(destination)
-            self._channel.basic_publish(exchange, key, body, properties)
-        with self._changed:
-            self._published += 1
+            channel = self._confirming if persistent else self._channel
+            channel.basic_publish(exchange, key, body, properties)
+        if persistent:
+            with self._changed:
+                self._published += 1
 
     def subscribe(self, subscription: Subscription) -> None:
         with _as_os_errors():

@@ -96,6 +96,7 @@ class Transport(ABC):
     ) -> bool:
         """Hand a message to the broker, or drop it and return False if the link is down.
 
+        Messages to one destination keep their order if all are persistent, or none is.
         Raises BrokerError for a body over MAX_BODY_BYTES, and whatever `check` raises.
         """
 
