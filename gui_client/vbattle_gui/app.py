@@ -1,0 +1,50 @@
+"""The viewer as a web application."""
+
+from collections.abc import Sequence
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from vbattle_gui import page
+from vbattle_gui.access import Access, Guard
+from vbattle_gui.results import replay_response, result_routes
+from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.interfaces import Source
+from vbattle_schemas.records import NotFoundError, Replay
+
+
+def make_app(shown: Source | Replay, access: Access, routes: Sequence[BaseRoute] = ()) -> Starlette:
+    """Serves the page, with a database's runs or one replay. `routes` get the same guard."""
+    page.require_page()
+    if isinstance(shown, Replay):
+        home, data = "replay", [Route("/api/replay", lambda request: replay_response(shown))]
+    else:
+        home, data = "runs", result_routes(shown)
+    index = page.html(
+        '<link rel="stylesheet" href="static/viewer.css">',
+        f'<script src="static/viewer.js" data-home="{home}"></script>',
+    )
+    return Starlette(
+        routes=[
+            Route("/", lambda request: HTMLResponse(index)),
+            Mount("/static", StaticFiles(directory=page.STATIC)),
+            *data,
+            *routes,
+        ],
+        middleware=[Middleware(Guard, access), Middleware(GZipMiddleware, compresslevel=1)],
+        exception_handlers={VBattleError: _explain, HTTPException: _explain},
+    )
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return JSONResponse({"error": error.detail}, error.status_code)
+    statuses = {NotFoundError: 404, InputError: 400, VBattleError: 503}
+    status = next(status for kind, status in statuses.items() if isinstance(error, kind))
+    return JSONResponse({"error": str(error)}, status)

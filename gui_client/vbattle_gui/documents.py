@@ -1,0 +1,120 @@
+"""What the server sends to the page. The page's types are generated from these models."""
+
+import json
+from datetime import datetime
+from typing import Any, Self
+
+from pydantic import BaseModel
+
+from vbattle_analysis.report import learning_curves, report
+from vbattle_analysis.scores import Score
+from vbattle_recorder.replay_files import replay_to_json
+from vbattle_schemas.interfaces import Source
+from vbattle_schemas.records import BattleFilter, BattleKey, Fault, Replay, Run
+
+PAGE_SIZE = 20
+
+
+class RunSummary(BaseModel):
+    key: str
+    name: str
+    started: datetime
+    status: str
+    factions: list[str]
+    series: int
+    battles: int
+    """Planned, over all series."""
+    done: int
+
+    @classmethod
+    def of(cls, source: Source, run: Run) -> Self:
+        return cls(
+            **run.model_dump(include={"key", "name", "started", "status", "factions", "series"}),
+            battles=run.series * run.battles,
+            done=source.battles_done(run.key),
+        )
+
+
+class Standing(BaseModel):
+    faction: str
+    score: Score
+
+
+class Meeting(Standing):
+    opponent: str
+
+
+class Curve(BaseModel):
+    faction: str
+    points: list[tuple[float, Score]]
+    """The middle of each bucket of battles, with the score there."""
+
+
+class RunPage(BaseModel):
+    summary: RunSummary
+    description: str
+    seed: str
+    standings: list[Standing]
+    pairwise: list[Meeting]
+    bucket: int
+    curves: list[Curve]
+    faults: list[Fault]
+
+    @classmethod
+    def of(cls, source: Source, run: Run) -> Self:
+        summary = RunSummary.of(source, run)
+        results, curves = report(source, run), learning_curves(source, run)
+        return cls(
+            summary=summary,
+            description=str(run.tournament.get("description", "")),
+            seed=str(run.seed),
+            standings=[Standing(faction=f, score=score) for f, score in results.standings.items()],
+            pairwise=[
+                Meeting(faction=faction, opponent=opponent, score=score)
+                for (faction, opponent), score in results.pairwise.items()
+            ],
+            bucket=curves.bucket,
+            curves=[Curve(faction=f, points=points) for f, points in curves.points.items()],
+            faults=results.faults,
+        )
+
+
+class BattleRow(BaseModel):
+    series: int
+    number: int
+    lineup: list[str]
+    winners: int
+    """Bit i stands for side i."""
+    reason: str
+    ticks: int
+    faults: int
+    has_replay: bool
+
+
+class BattlePage(BaseModel):
+    battles: list[BattleRow]
+    more: bool
+
+    @classmethod
+    def of(
+        cls, source: Source, run: str, where: BattleFilter, after: BattleKey | None, latest: bool
+    ) -> Self:
+        found = source.battles(run, where, after=after, limit=PAGE_SIZE + 1, descending=latest)
+        rows = [BattleRow(**result._asdict()) for result in found[:PAGE_SIZE]]
+        return cls(battles=rows, more=len(found) > PAGE_SIZE)
+
+
+def replay_text(replay: Replay) -> str:
+    """A replay's document as JSON that a browser reads in the order in which it is written."""
+    document = replay_to_json(replay)
+    setup = document["setup"]
+    for profile in setup["profiles"]:
+        profile["actions"] = _keeping_order(profile["actions"])
+    if setup["map"]:
+        setup["map"]["terrains"] = _keeping_order(setup["map"]["terrains"])
+    return json.dumps(document, separators=(",", ":"))
+
+
+def _keeping_order(named: dict[str, Any]) -> dict[str, Any]:
+    """Events refer to these by position, but JavaScript puts keys that are numbers first."""
+    return {f"{name} " if name.isdigit() else name: value for name, value in named.items()}

@@ -1,0 +1,35 @@
+"""One replay as one HTML file, which opens from disk and loads nothing."""
+
+import base64
+import hashlib
+from pathlib import Path
+
+from vbattle_gui import page
+from vbattle_gui.documents import replay_text
+from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.records import Replay
+
+
+def write_page(replay: Replay, path: Path | str) -> None:
+    page.require_page()
+    script = page.SCRIPT.read_text(encoding="utf-8").replace("</script", r"<\/script")
+    style = page.STYLE.read_text(encoding="utf-8")
+    licences = page.LICENCES.read_text(encoding="utf-8")
+    policy = f"{page.BASE_POLICY}; script-src {_hash(script)}; style-src {_hash(style)}"
+    head = f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n<style>{style}</style>'
+    # Without a "<", no name or note can end its element. The script comes first so that it can
+    # report a file that was cut short.
+    document = replay_text(replay).replace("<", r"\u003c")
+    body = (
+        f'<script type="text/plain" id="licences">{licences}</script>\n'
+        f"<script>{script}</script>\n"
+        f'<script type="application/json" id="replay">{document}</script>'
+    )
+    try:
+        Path(path).write_text(page.html(head, body), encoding="utf-8", newline="\n")
+    except OSError as error:
+        raise VBattleError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

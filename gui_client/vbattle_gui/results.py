@@ -1,0 +1,63 @@
+"""The routes that serve stored runs and their battles."""
+
+from pydantic import BaseModel, ValidationError
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from vbattle_gui.documents import BattlePage, RunPage, RunSummary, replay_text
+from vbattle_schemas.errors import InputError
+from vbattle_schemas.interfaces import Source
+from vbattle_schemas.records import BattleFilter, Replay
+
+MOST_RUNS = 200
+
+
+class _Paging(BaseModel):
+    where: BattleFilter
+    after_series: int = 0
+    after_number: int | None = None
+    latest_first: bool = False
+
+
+def replay_response(replay: Replay) -> Response:
+    return Response(replay_text(replay), media_type="application/json")
+
+
+def result_routes(source: Source) -> list[Route]:
+    """Starlette calls each of these on a worker thread, so a slow query holds up no other."""
+
+    def runs(request: Request) -> Response:
+        summaries = [RunSummary.of(source, run) for run in source.runs()[:MOST_RUNS]]
+        return JSONResponse([summary.model_dump(mode="json") for summary in summaries])
+
+    def run(request: Request) -> Response:
+        return _json(RunPage.of(source, source.run(request.path_params["run"])))
+
+    def battles(request: Request) -> Response:
+        paging = _read_paging(dict(request.query_params))
+        after = None if paging.after_number is None else (paging.after_series, paging.after_number)
+        key = request.path_params["run"]
+        return _json(BattlePage.of(source, key, paging.where, after, paging.latest_first))
+
+    def battle(request: Request) -> Response:
+        return replay_response(source.replay(**request.path_params))
+
+    return [
+        Route("/api/runs", runs),
+        Route("/api/runs/{run}", run),
+        Route("/api/runs/{run}/battles", battles),
+        Route("/api/runs/{run}/battles/{series:int}/{number:int}", battle),
+    ]
+
+
+def _read_paging(query: dict[str, str]) -> _Paging:
+    try:
+        return _Paging.model_validate({**query, "where": query})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(f"{problem['loc'][-1]}: {problem['msg']}") from error
+
+
+def _json(document: BaseModel) -> Response:
+    return Response(document.model_dump_json(), media_type="application/json")

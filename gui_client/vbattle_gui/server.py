@@ -1,0 +1,80 @@
+"""Serves the viewer, in this thread or beside it."""
+
+import errno
+import socket
+import threading
+from collections.abc import Sequence
+from typing import Self
+from urllib.parse import quote
+
+import uvicorn
+from starlette.routing import BaseRoute
+
+from vbattle_gui.access import LOOPBACK, Access
+from vbattle_gui.app import make_app
+from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.interfaces import Source
+from vbattle_schemas.records import Replay
+
+DEFAULT_PORT = 8000
+
+
+class Viewer:
+    """It listens as soon as it is made, so its link works at once.
+
+    Call `serve`, or use it in a `with` block to serve from a thread. Without a port it takes
+    8000, or any free one if that is taken.
+    """
+
+    def __init__(
+        self,
+        shown: Source | Replay,
+        access: Access | None = None,
+        port: int | None = None,
+        routes: Sequence[BaseRoute] = (),
+    ) -> None:
+        self.access = access or Access()
+        app = make_app(shown, self.access, routes)
+        self._socket = _listen(self.access.host, port)
+        self.port: int = self._socket.getsockname()[1]
+        # No access log, since a request may hold the token.
+        config = uvicorn.Config(
+            app, log_config=None, access_log=False, lifespan="off", timeout_graceful_shutdown=2
+        )
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(target=self.serve, name="viewer", daemon=True)
+
+    def link(self, run: str | None = None) -> str:
+        """To the first page or to a run's, with the token if there is one."""
+        host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(self.access.host, self.access.host)
+        address = f"[{host}]" if ":" in host else host
+        query = f"?token={quote(self.access.token, safe='')}" if self.access.token else ""
+        return f"http://{address}:{self.port}/{query}" + (f"#/runs/{quote(run)}" if run else "")
+
+    def serve(self) -> None:
+        self._server.run([self._socket])
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._server.should_exit = True
+        self._thread.join()
+        self._socket.close()
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    wanted = DEFAULT_PORT if port is None else port
+    try:
+        listener = socket.create_server((host, wanted), family=family)
+    except OSError as error:
+        is_taken = error.errno == errno.EADDRINUSE
+        if is_taken and port is None:
+            return _listen(host, 0)
+        cause = "the port is taken. Choose another with --port" if is_taken else error.strerror
+        raise VBattleError(f"cannot listen on {host!r}, port {wanted}: {cause}") from error
+    # Connections inherit this. Without it each small reply waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,47 @@
+/** Chooses the page. */
+
+import { useErrorBoundary, useMemo } from "preact/hooks";
+import { outage, useFetched } from "./api";
+import { ReplayPage } from "./battle/replay-page";
+import { openReplay } from "./replay/document";
+import { route } from "./route";
+import { RunList } from "./tournament/run-list";
+import { RunView } from "./tournament/run-view";
+import { Notice } from "./ui/frame";
+
+/** `home` is what the server shows: "runs" or "replay". An exported page has none. */
+export function App({ home }: { home?: string }) {
+  return (
+    <>
+      {outage.value && (
+        <p class="outage" role="alert">
+          {outage.value} Trying again…
+        </p>
+      )}
+      <Page key={route.value.path} home={home} path={route.value.path} />
+    </>
+  );
+}
+
+function Page({ home, path }: { home?: string; path: string }) {
+  const [failure] = useErrorBoundary();
+  if (failure) return <Notice error={failure.message} />;
+  if (!home) return <ExportedReplay />;
+  if (home === "replay") return <ServedReplay path="/replay" />;
+  const [, run, battle] = /^\/runs\/([\w%-]+)(\/battles\/\d+\/\d+)?$/.exec(path) ?? [];
+  if (battle) return <ServedReplay path={path} hasRun />;
+  return run ? <RunView run={run} /> : <RunList />;
+}
+
+function ExportedReplay() {
+  const replay = useMemo(
+    () => openReplay(document.getElementById("replay")?.textContent ?? ""),
+    [],
+  );
+  return <ReplayPage replay={replay} />;
+}
+
+function ServedReplay({ path, hasRun }: { path: string; hasRun?: boolean }) {
+  const { data, error } = useFetched(path, { parse: openReplay });
+  return data ? <ReplayPage replay={data} hasRun={hasRun} /> : <Notice error={error} />;
+}

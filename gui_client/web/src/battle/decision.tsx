@@ -1,0 +1,136 @@
+/** Why a warrior did what it did: its mind's notes, its orders, and what its side knew. */
+
+import type { Note } from "../generated/schemas";
+import { ACCENT, FAINT } from "../palette";
+import { type Fighter, present } from "../replay/state";
+import { chainOfCommand, ghosts, orderFor, recipient, sees } from "../replay/viewpoint";
+import { IconButton, Meter, Section } from "../ui/widgets";
+import type { SessionProps } from "./session";
+
+type Props = SessionProps & { fighter: Fighter };
+
+const precise = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+
+export function Decision({ session, fighter: { decision, doing, seat } }: Props) {
+  const { player, recording } = session;
+  const narrator = session.narrator.value;
+  if (!decision) return null;
+  const refusal = player.moment.value.state.refusals.get(seat);
+  // A mind that was given time to think made its note before its action began.
+  const spans = recording.lanes[seat];
+  const previous = spans?.spanAt(decision.index - 1)?.start ?? -1;
+  const notes = recording.notesOf(seat, decision.since).filter((note) => note.tick > previous);
+  return (
+    <Section title={`Decision at tick ${decision.since}`}>
+      <div class="headline">
+        <b>{narrator.intent(decision)}</b>
+        <span class="faint">
+          {doing?.index === decision.index ? `due at tick ${decision.due}` : "over"}
+        </span>
+        <IconButton
+          icon="previous"
+          label="Previous decision"
+          onClick={() => player.stepDecision(-1)}
+        />
+        <IconButton icon="next" label="Next decision" onClick={() => player.stepDecision(1)} />
+      </div>
+      {refusal && (
+        <p class={refusal.tick >= decision.since ? "refusal" : "faint"}>
+          Refused at tick {refusal.tick}: {narrator.refusal(refusal)}.
+        </p>
+      )}
+      {notes.map((note) => (
+        <NoteCard key={note} note={note} chosen={narrator.verb(decision)} />
+      ))}
+    </Section>
+  );
+}
+
+function NoteCard({ note, chosen }: { note: Note; chosen?: string }) {
+  const values = Object.entries(note.values).sort(([, a], [, b]) => b - a);
+  const least = Math.min(0, ...Object.values(note.values));
+  const range = Math.max(0, ...Object.values(note.values)) - least || 1;
+  return (
+    <>
+      {note.text && <blockquote>{note.text}</blockquote>}
+      <div class="bars">
+        {values.map(([name, value]) => (
+          <div key={name} class={name === chosen ? "chosen" : "faint"}>
+            <span>{name}</span>
+            <Meter fraction={(value - least) / range} colour={name === chosen ? ACCENT : FAINT} />
+            <span>{precise.format(value)}</span>
+          </div>
+        ))}
+      </div>
+      {note.marks.map(
+        ({ label, values: tints }) =>
+          tints.length > 0 && (
+            <p key={label} class="scale faint">
+              {label} {precise.format(Math.min(...tints))} <i />{" "}
+              {precise.format(Math.max(...tints))}
+            </p>
+          ),
+      )}
+      {note.seconds !== null && (
+        <p class="faint">Thought for {precise.format(1000 * note.seconds)} ms.</p>
+      )}
+    </>
+  );
+}
+
+export function Orders({ session, fighter: { seat } }: Props) {
+  const { player, recording } = session;
+  const narrator = session.narrator.value;
+  const { state } = player.moment.value;
+  const commanders = chainOfCommand(recording.setup, seat);
+  const order = orderFor(recording.setup, state, seat);
+  const notes = commanders.flatMap((unit) => recording.notesOf(unit, player.tick.value));
+  const refusals = commanders.flatMap((unit) => state.refusals.get(unit) ?? []);
+  if (!order && notes.length === 0 && refusals.length === 0) return null;
+  return (
+    <Section title="Orders">
+      {order && (
+        <p>
+          <b>{narrator.task(order.event)}</b>{" "}
+          <span class="faint">
+            for {narrator.name(recipient(order))}, at tick {order.event.tick}
+          </span>
+        </p>
+      )}
+      {refusals.map((refusal) => (
+        <p key={refusal.index} class="refusal">
+          {narrator.name(refusal.actor)} was refused at tick {refusal.tick}:{" "}
+          {narrator.refusal(refusal)}.
+        </p>
+      ))}
+      {notes.map((note) => (
+        <NoteCard key={note} note={note} />
+      ))}
+    </Section>
+  );
+}
+
+export function Knowledge({ session: { player, recording }, fighter: { side } }: Props) {
+  const { sides, fog } = recording.setup;
+  if (!fog) return null;
+  const { state } = player.moment.value;
+  const inSight = present(state).filter(
+    (other) => !other.death && sides[other.side]?.team !== sides[side]?.team && sees(side, other),
+  );
+  const isTaken = player.viewpoint.value === side;
+  const look = () => {
+    player.viewpoint.value = isTaken ? null : side;
+  };
+  return (
+    <Section title="Enemies that its side knows of">
+      <div class="headline">
+        <span>
+          {inSight.length} in sight, {ghosts(state, side).length} remembered
+        </span>
+        <button type="button" aria-pressed={isTaken} onClick={look}>
+          See as it does
+        </button>
+      </div>
+    </Section>
+  );
+}

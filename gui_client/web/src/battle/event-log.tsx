@@ -1,0 +1,78 @@
+/** The event log. It follows the player, and a click on a row moves the player there. */
+
+import type { BattleEvent } from "../replay/event";
+import { TOPICS, type Topic } from "../replay/log";
+import { VirtualList } from "../ui/virtual-list";
+import { Choice, Emblem, Toggle } from "../ui/widgets";
+import type { SessionProps } from "./session";
+
+export function EventLog({ session }: SessionProps) {
+  const { player } = session;
+  player.revision.value; // New events add rows, even while the player is paused.
+  const { rows } = player.log.value;
+  const current = player.log.value.rowsWithin(player.moment.value.count) - 1;
+  return (
+    <section class="log" aria-label="Event log">
+      <header>
+        <h3>Events</h3>
+        <Toggle
+          label="Selected only"
+          checked={player.onlySelected.value}
+          onChange={(checked) => {
+            player.onlySelected.value = checked;
+          }}
+        />
+        <Choice
+          label="Kind of event"
+          value={player.topic.value}
+          options={Object.keys(TOPICS).map((topic) => [topic as Topic, topic])}
+          onChange={(topic) => {
+            player.topic.value = topic;
+          }}
+        />
+      </header>
+      <VirtualList
+        length={rows.length}
+        current={current}
+        row={(row) => (
+          <Row
+            key={rows[row]}
+            session={session}
+            index={rows[row] ?? 0}
+            when={Math.sign(row - current)}
+          />
+        )}
+      />
+    </section>
+  );
+}
+
+/** `when` is -1 for the past, 0 for the latest event and 1 for what is still to come. */
+function Row({ session, index, when }: SessionProps & { index: number; when: number }) {
+  const { player, recording, heraldry } = session;
+  const event: BattleEvent = recording.events.at(index);
+  const narrator = session.narrator.value;
+  const isHidden = narrator.hides(event.actor, event);
+  const side = isHidden ? undefined : narrator.sideOf(event.actor);
+  const subject = isHidden ? "someone unseen" : side !== undefined && narrator.name(event.actor);
+  const story = narrator.tell(event);
+  const show = () => {
+    player.showEvent(index);
+    if (!isHidden && recording.setup.seats[event.actor]) session.select(event.actor);
+  };
+  return (
+    <button
+      type="button"
+      class={`row ${event.kind} ${when > 0 ? "future" : ""}`}
+      aria-current={when === 0}
+      title={`${subject || ""} ${story}`}
+      onClick={show}
+    >
+      <span class="tick">{event.tick}</span>
+      {side !== undefined && <Emblem arms={heraldry(side)} />}
+      <span class="story">
+        {subject && <b>{subject}</b>} {story}
+      </span>
+    </button>
+  );
+}

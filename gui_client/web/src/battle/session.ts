@@ -1,0 +1,34 @@
+/** All that the parts of a battle's page share. */
+
+import { computed, signal } from "@preact/signals";
+import { armsFor } from "../heraldry";
+import type { Origin, Replay } from "../replay/document";
+import { Narrator } from "../replay/narrator";
+import { Player } from "../replay/player";
+import type { Recording } from "../replay/recording";
+import type { CameraMode } from "../scene/camera";
+
+export class Session {
+  readonly origin: Origin;
+  readonly recording: Recording;
+  readonly player: Player;
+  readonly heraldry;
+  readonly narrator = computed(() => new Narrator(this.recording, this.player.viewpoint.value));
+  readonly camera = signal<CameraMode>("orbit");
+  readonly showsKeys = signal(false);
+
+  constructor({ origin, recording }: Replay) {
+    this.origin = origin;
+    this.recording = recording;
+    this.player = new Player(recording);
+    this.heraldry = armsFor(recording.setup.sides.map((side) => side.faction));
+  }
+
+  select(seat: number | null): void {
+    this.player.selected.value = seat;
+  }
+}
+
+export interface SessionProps {
+  session: Session;
+}

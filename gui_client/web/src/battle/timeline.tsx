@@ -1,0 +1,94 @@
+/** The action timeline: scrolling, zooming and clicking. */
+
+import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
+import { useRef } from "preact/hooks";
+import { ACTIVITY_COLOURS } from "../palette";
+import { perceives } from "../replay/event";
+import { clamp } from "../replay/search";
+import { freshPen } from "../ui/pen";
+import { useSize } from "../ui/size";
+import { IconButton } from "../ui/widgets";
+import type { SessionProps } from "./session";
+import { paintTimeline, RULER, TimelineView } from "./timeline-painter";
+
+const MOST_LANES_SHOWN = 7;
+
+export function Timeline({ session }: SessionProps) {
+  const { player, recording } = session;
+  const lanes = recording.lanes.length;
+  const laneHeight = lanes <= 4 ? 36 : 20;
+  const shown = Math.min(lanes, MOST_LANES_SHOWN);
+
+  const scroller = useRef<HTMLDivElement>(null);
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const size = useSize(canvas);
+  const scrolled = useSignal(0);
+  const pixelsPerTick = useSignal(12);
+  const view = useComputed(() => {
+    const { width, height } = size.value;
+    const [time, zoom] = [player.time.value, pixelsPerTick.value];
+    return new TimelineView(
+      width,
+      height,
+      laneHeight,
+      scrolled.value,
+      zoom,
+      time,
+      recording.firstTick,
+    );
+  });
+
+  useSignalEffect(() => {
+    player.revision.value; // New events lengthen the lanes, even while the player is paused.
+    if (canvas.current) paintTimeline(freshPen(canvas.current), view.value, session);
+  });
+  useSignalEffect(() => {
+    const seat = player.selected.value;
+    if (seat === null || !scroller.current) return;
+    const row = seat - scroller.current.scrollTop / laneHeight;
+    if (row < 0 || row > shown - 1) scroller.current.scrollTop = (seat - (shown >> 1)) * laneHeight;
+  });
+
+  const zoom = (factor: number) => {
+    pixelsPerTick.value = clamp(pixelsPerTick.value * factor, 0.75, 96);
+  };
+  const onClick = ({ offsetX, offsetY }: MouseEvent) => {
+    const [seat, tick] = [view.value.laneAt(offsetY), view.value.tickAt(offsetX)];
+    const lane = offsetY > RULER ? recording.lanes[seat] : undefined;
+    if (lane) session.select(seat);
+    if (offsetX < view.value.gutter) return;
+    const span = lane?.between(tick, tick)[0];
+    if (span && perceives(player.viewpoint.value, span.seenBy)) player.showEvent(span.event);
+    else player.seek(Math.round(tick));
+  };
+
+  return (
+    <section class="timeline" aria-label="Action timeline">
+      <div
+        class="scroller"
+        ref={scroller}
+        style={{ height: `${RULER + shown * laneHeight + 4}px` }}
+        onScroll={(event) => {
+          scrolled.value = event.currentTarget.scrollTop;
+        }}
+      >
+        <canvas class="pinned" ref={canvas} onClick={onClick} />
+        <div style={{ height: `${(lanes - shown) * laneHeight}px` }} />
+      </div>
+      <footer>
+        {Object.entries(ACTIVITY_COLOURS).map(([activity, colour]) => (
+          <span key={activity}>
+            <i style={{ background: colour }} />
+            {activity}
+          </span>
+        ))}
+        <span>
+          <i class="hollow" />
+          failed
+        </span>
+        <IconButton icon="minus" label="Show more ticks" onClick={() => zoom(0.5)} />
+        <IconButton icon="plus" label="Show fewer ticks" onClick={() => zoom(2)} />
+      </footer>
+    </section>
+  );
+}

@@ -1,0 +1,70 @@
+/** The events that the log lists, and that stepping moves through. */
+
+import { COLUMNS, KINDS } from "../generated/events";
+import { type EventTable, type Kind, perceives, type Viewpoint } from "./event";
+import { countLeading } from "./search";
+
+const OUTCOME: Kind[] = ["death", "defeat", "end"];
+const COMBAT: Kind[] = ["attack", "heal", "boost", "hazard", "cancel", "stun", ...OUTCOME];
+const ORDERS: Kind[] = ["order", "refuse"];
+
+export const TOPICS = {
+  Story: ["declare", "terrain", "hold", ...COMBAT, ...ORDERS],
+  Combat: COMBAT,
+  Orders: ORDERS,
+  Refusals: ["refuse"],
+  Deaths: OUTCOME,
+  Everything: KINDS.map((kind) => kind.name),
+} satisfies Record<string, Kind[]>;
+
+export type Topic = keyof typeof TOPICS;
+
+export interface LogFilter {
+  topic: Topic;
+  viewpoint: Viewpoint;
+  /** Only events by or against this actor. */
+  actor: number | null;
+}
+
+const KIND = COLUMNS.indexOf("kind");
+const ACTOR = COLUMNS.indexOf("actor");
+const TARGET = COLUMNS.indexOf("target");
+const SEEN_BY = COLUMNS.indexOf("seen_by");
+
+export class Log {
+  private readonly matches: number[] = [];
+  private readonly wanted: boolean[];
+  private scanned = 0;
+
+  constructor(
+    private readonly events: EventTable,
+    private readonly filter: LogFilter,
+  ) {
+    const kinds: Kind[] = TOPICS[filter.topic];
+    this.wanted = KINDS.map((kind) => kinds.includes(kind.name));
+  }
+
+  /** The index of each event that passes the filter, including any that have just arrived. */
+  get rows(): readonly number[] {
+    for (; this.scanned < this.events.length; this.scanned++) {
+      if (this.passes(this.scanned)) this.matches.push(this.scanned);
+    }
+    return this.matches;
+  }
+
+  /** How many rows are among the first `count` events. */
+  rowsWithin(count: number): number {
+    return countLeading(this.rows, (index) => index < count);
+  }
+
+  private passes(index: number): boolean {
+    const { events, filter } = this;
+    return (
+      this.wanted[events.read(index, KIND)] === true &&
+      perceives(filter.viewpoint, events.read(index, SEEN_BY)) &&
+      (filter.actor === null ||
+        filter.actor === events.read(index, ACTOR) ||
+        filter.actor === events.read(index, TARGET))
+    );
+  }
+}

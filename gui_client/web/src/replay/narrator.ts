@@ -1,0 +1,182 @@
+/** Events in words. */
+
+import { codes, OUTCOMES, REASONS, REFUSALS, TASKS } from "../generated/events";
+import type { Objective } from "../generated/schemas";
+import { type BattleEvent, cellOf, type EventOf, hasSide, type Viewpoint } from "./event";
+import type { Cell } from "./hex";
+import { activityOf, verbName } from "./profile";
+import type { Recording } from "./recording";
+import { seatOf } from "./viewpoint";
+
+const ENDINGS: Record<(typeof REASONS)[number], string> = {
+  death: "to the death",
+  ticks: "at the tick limit",
+  clock: "at the time limit",
+  action: "by a stopping action",
+  objective: "on the objective",
+  forfeit: "by forfeit",
+};
+
+export function percent(billionths: number): string {
+  return `${Math.round((100 * billionths) / codes.WHOLE)}%`;
+}
+
+export function cellName([column, row]: Cell): string {
+  return `(${column}, ${row})`;
+}
+
+function outcomeName(outcome: number): string {
+  return OUTCOMES[outcome]?.replaceAll("_", " ") ?? "?";
+}
+
+function endingName(reason: number): string {
+  return ENDINGS[REASONS[reason] ?? "death"];
+}
+
+export function objectiveName({ kind, place, ticks, count }: Objective): string {
+  const until = ticks === null ? "" : ` until tick ${ticks}`;
+  return {
+    kill: "Defeat the enemy",
+    hold: `Hold ${place} for ${ticks} ticks`,
+    reach: `Bring ${count} to ${place}`,
+    defend: `Defend ${place}${until}`,
+    escort: `Escort the leader to ${place}`,
+    protect: `Protect the leader${until}`,
+    survive: `Survive${until}`,
+  }[kind];
+}
+
+export class Narrator {
+  constructor(
+    private readonly recording: Recording,
+    private readonly viewpoint: Viewpoint = null,
+  ) {}
+
+  sideOf(actor: number): number | undefined {
+    return seatOf(this.recording.setup, actor)?.side;
+  }
+
+  name(actor: number): string {
+    return seatOf(this.recording.setup, actor)?.name ?? "someone";
+  }
+
+  faction(side: number): string {
+    return this.recording.setup.sides[side]?.faction ?? "?";
+  }
+
+  verb({ actor, verb }: { actor: number; verb: number }): string {
+    const profile = this.recording.latest.fighters[actor]?.profile;
+    return profile ? verbName(profile, verb) : "?";
+  }
+
+  /** Such as "jab at knight". */
+  intent(event: EventOf<"declare">): string {
+    const cell = cellOf(event);
+    const verb = this.verb(event);
+    if (event.forced) return `${verb} (exhausted)`;
+    if (event.target !== codes.NOBODY && event.target !== event.actor) {
+      const profile = this.recording.latest.fighters[event.actor]?.profile;
+      const hostile = profile && activityOf(profile, event.verb) === "attack";
+      return `${verb} ${hostile ? "at" : "on"} ${this.name(event.target)}`;
+    }
+    if (!cell) return verb;
+    const goal = cellOf({ column: event.goal_column, row: event.goal_row });
+    if (event.verb !== codes.MOVE) return `${verb} at ${cellName(cell)}`;
+    return `move to ${cellName(cell)}${goal ? `, bound for ${cellName(goal)}` : ""}`;
+  }
+
+  /** Such as "attack archer". */
+  task(order: EventOf<"order">): string {
+    const cell = cellOf(order);
+    const task = TASKS[order.verb] ?? "?";
+    if (order.verb === codes.TASK_RECRUIT) return task;
+    if (order.target !== codes.NOBODY) return `${task} ${this.name(order.target)}`;
+    return cell ? `${task} ${cellName(cell)}` : task;
+  }
+
+  refusal(event: EventOf<"refuse">): string {
+    return REFUSALS[event.refusal] ?? "no reason was given";
+  }
+
+  result({ winners, reason }: EventOf<"end">): string {
+    const names = this.recording.setup.sides
+      .filter((_, side) => hasSide(winners, side))
+      .map((side) => side.faction);
+    if (names.length === 0) return `A draw, ${endingName(reason)}`;
+    return `${names.join(" and ")} ${names.length > 1 ? "win" : "wins"}, ${endingName(reason)}`;
+  }
+
+  /** Whether the viewpoint felt this event without seeing who caused it. */
+  hides(actor: number, event: BattleEvent): boolean {
+    if (this.viewpoint === null || !this.recording.setup.fog) return false;
+    const seenBy = this.recording.lanes[actor]?.seenByAt(event.index);
+    return seenBy !== undefined && !hasSide(seenBy, this.viewpoint);
+  }
+
+  /** What happened, to follow the name of the event's actor where it has one. */
+  tell(event: BattleEvent): string {
+    const cell = cellOf(event);
+    const place = cell ? cellName(cell) : "";
+    const isUnseen = event.kind === "death" && this.hides(event.target, event);
+    const target = isUnseen ? "someone unseen" : this.name(event.target);
+    switch (event.kind) {
+      case "enter":
+        return `enters ${place}`;
+      case "declare":
+        return `begins ${this.intent(event)}`;
+      case "odds":
+        return `has its ${percent(event.base)} chance modified`;
+      case "attack":
+        return this.attack(event);
+      case "complete":
+        if (event.verb === codes.STUNNED) return "recovers";
+        return `ends ${this.verb(event)}: ${outcomeName(event.outcome)}, ${event.ep} EP`;
+      case "arrive":
+        return `arrives at ${place}`;
+      case "heal":
+        return `heals ${target} by ${event.amount}`;
+      case "boost":
+        return `${event.target < 0 ? "is boosted" : `boosts ${target}`} until tick ${event.until}`;
+      case "hazard":
+        return `loses ${event.hp_damage} HP and ${event.ep_damage} EP to the terrain`;
+      case "damage":
+        return `is down to ${event.hp} HP, ${event.ep} EP`;
+      case "cancel":
+        return `has its ${this.verb(event)} cancelled`;
+      case "stun":
+        return `is stunned until tick ${event.until}`;
+      case "death":
+        return event.target < 0 ? "falls" : `is killed by ${target}`;
+      case "terrain": {
+        const terrain = Object.keys(this.recording.setup.map?.terrains ?? {})[event.terrain];
+        return `${place} is now ${terrain}${event.smoke > 0 ? ", under smoke" : ""}`;
+      }
+      case "sight": {
+        const sides = this.recording.setup.sides.filter((_, side) => hasSide(event.seen_by, side));
+        return `is in sight of ${sides.map((side) => side.faction).join(", ")}`;
+      }
+      case "order":
+        return `orders${event.to < 0 ? "" : ` ${this.name(event.to)}`}: ${this.task(event)}`;
+      case "waypoint":
+        return `by way of ${place}`;
+      case "refuse":
+        return `is refused: ${this.refusal(event)}`;
+      case "hold":
+        return `${this.faction(event.side)} ${event.since < 0 ? "loses" : "holds"} its objective`;
+      case "points":
+        return `${this.faction(event.side)} has ${event.points} points`;
+      case "defeat":
+        return `${this.faction(event.side)} is defeated`;
+      case "end":
+        return this.result(event);
+    }
+  }
+
+  private attack(event: EventOf<"attack">): string {
+    const [verb, target] = [this.verb(event), this.name(event.target)];
+    if (event.outcome === codes.HIT) return `hits ${target} for ${event.hp_damage} (${verb})`;
+    if (event.outcome === codes.BLOCKED) return `is blocked by ${target} (${verb})`;
+    if (event.outcome === codes.MISSED) return `misses ${target} (${verb})`;
+    return `cannot reach ${target} (${verb})`;
+  }
+}

@@ -1,0 +1,26 @@
+/** The page's address: a path and a query, both after the #, so that they work from disk too. */
+
+import { signal } from "@preact/signals";
+
+function read() {
+  const [path = "", query] = location.hash.slice(1).split("?");
+  return { path, query: new URLSearchParams(query) };
+}
+
+export const route = signal(read());
+addEventListener("hashchange", () => {
+  route.value = read();
+});
+
+/** Changes the address without leaving the page or adding to its history. */
+export function setQuery(query: URLSearchParams): void {
+  history.replaceState(null, "", `#${read().path}?${query}`);
+}
+
+export function runPath(run: string): string {
+  return `/runs/${run}`;
+}
+
+export function battlePath(run: string, series: number, number: number): string {
+  return `${runPath(run)}/battles/${series}/${number}`;
+}

@@ -1,0 +1,109 @@
+/** Intentions, as arrows over the map: units' orders, the selected warrior's aim, minds' paths. */
+
+import { Vector3 } from "three";
+import { codes, TASKS } from "../generated/events";
+import type { Heraldry } from "../heraldry";
+import { ACCENT, INK, NIGHT } from "../palette";
+import { cellOf, perceives } from "../replay/event";
+import type { Recording } from "../replay/recording";
+import type { Order } from "../replay/state";
+import { chainOfCommand, isPrivy, marksInView, orderFor, seatOf } from "../replay/viewpoint";
+import { caption, type Pen } from "../ui/pen";
+import type { Camera } from "./camera";
+import { above, type Frame, type Ground, type Piece, type Pieces } from "./frame";
+
+function middleOf(pieces: Piece[]): Vector3 {
+  const sum = pieces.reduce((total, piece) => total.add(piece.position), new Vector3());
+  return sum.divideScalar(pieces.length);
+}
+
+export class Plans {
+  constructor(
+    private readonly recording: Recording,
+    private readonly camera: Camera,
+    private readonly ground: Ground,
+    private readonly heraldry: Heraldry,
+  ) {}
+
+  draw(pen: Pen, pieces: Pieces, frame: Frame): void {
+    const { selected, viewpoint, time } = frame;
+    this.orders(pen, pieces, frame);
+    const chosen = pieces.get(selected ?? -1);
+    if (chosen && isPrivy(viewpoint, chosen.fighter.side)) this.aim(pen, chosen, pieces);
+    for (const { shape, cells, label } of marksInView(this.recording, selected, time, viewpoint)) {
+      const points = cells.map((cell) => this.ground.surface(cell));
+      if (shape === "path") this.arrow(pen, points, ACCENT, label);
+      else this.arrow(pen, points.slice(0, 1), ACCENT, label);
+    }
+  }
+
+  private orders(pen: Pen, pieces: Pieces, { state, viewpoint }: Frame): void {
+    if (state.orders.size === 0 || state.end) return;
+    const { setup } = this.recording;
+    const living = [...pieces.values()].filter((piece) => !piece.fighter.death);
+    const followers = new Map<Order | undefined, Piece[]>();
+    for (const piece of living) {
+      const order = orderFor(setup, state, piece.fighter.seat);
+      followers.set(order, [...(followers.get(order) ?? []), piece]);
+    }
+    const membersOf = (actor: number) =>
+      living.filter(
+        ({ fighter: { seat } }) => seat === actor || chainOfCommand(setup, seat).includes(actor),
+      );
+
+    for (const [order, members] of followers) {
+      if (!order || !perceives(viewpoint, order.event.seen_by)) continue;
+      const { event, waypoints } = order;
+      const cell = cellOf(event);
+      const route = (waypoints.length > 0 || !cell ? waypoints : [cell]).map((step) =>
+        this.ground.surface(step),
+      );
+      const targets = event.target === codes.NOBODY ? [] : membersOf(event.target);
+      if (targets.length > 0) route.push(middleOf(targets));
+      if (route.length === 0) continue;
+      const { colour } = this.heraldry(seatOf(setup, event.actor)?.side ?? -1);
+      this.arrow(pen, [middleOf(members), ...route], colour, TASKS[event.verb]);
+    }
+  }
+
+  private aim(pen: Pen, { fighter: { doing }, position }: Piece, pieces: Pieces): void {
+    if (!doing) return;
+    const goal = cellOf({ column: doing.goal_column, row: doing.goal_row });
+    const end = goal ? this.ground.surface(goal) : pieces.get(doing.target)?.position;
+    if (end && end.distanceTo(position) > 2) this.arrow(pen, [position, end], INK);
+  }
+
+  /** With one point it is only a label. */
+  private arrow(pen: Pen, points: Vector3[], colour: string, label = ""): void {
+    const path = points.flatMap((point) => this.camera.project(above(point, 0.1)) ?? []);
+    const [tip, before] = [path.at(-1), path.at(-2)];
+    if (!tip) return;
+    if (before) {
+      const angle = Math.atan2(tip.y - before.y, tip.x - before.x);
+      const [shaft, head] = [new Path2D(), new Path2D()];
+      for (const { x, y } of path) shaft.lineTo(x, y);
+      for (const [turn, length] of [
+        [0.5, 9],
+        [0, 0],
+        [-0.5, 9],
+      ] as const) {
+        head.lineTo(
+          tip.x - length * Math.cos(angle + turn),
+          tip.y - length * Math.sin(angle + turn),
+        );
+      }
+      for (const [style, width] of [
+        [`${NIGHT}70`, 4],
+        [colour, 2],
+      ] as const) {
+        pen.strokeStyle = style;
+        pen.lineWidth = width;
+        pen.setLineDash([6, 7]);
+        pen.stroke(shaft);
+        pen.setLineDash([]);
+        pen.stroke(head);
+      }
+    }
+    if (label) caption(pen, label, tip.x, tip.y + 13, colour, 11);
+  }
+}

@@ -1,0 +1,176 @@
+/** A run's battles, a page at a time. A page starts after a battle's key, so any is as quick. */
+
+import { useCallback, useState } from "preact/hooks";
+import { useFetched } from "../api";
+import { REASONS } from "../generated/events";
+import type { BattlePage, BattleRow, RunSummary } from "../generated/schemas";
+import { hasSide } from "../replay/event";
+import { battlePath } from "../route";
+import { Choice, Named, Toggle } from "../ui/widgets";
+import { type ArmsByName, count } from "./format";
+
+/** Named as in the server's query. */
+const NO_FILTER = {
+  faction: "",
+  winner: "",
+  loser: "",
+  drawn: false,
+  reason: "",
+  series: "",
+  start: "",
+  has_replay: true,
+  has_faults: false,
+  latest_first: false,
+};
+type Filter = typeof NO_FILTER;
+
+function queryOf(filter: Filter, after?: BattleRow): URLSearchParams {
+  const given = Object.entries(filter).filter(([, value]) => value);
+  const query = new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
+  if (after) query.set("after_series", String(after.series));
+  if (after) query.set("after_number", String(after.number));
+  return query;
+}
+
+export function BattleList({ run, arms }: { run: RunSummary; arms: ArmsByName }) {
+  const [filter, setFilter] = useState(NO_FILTER);
+  /** The last battle of each earlier page. */
+  const [earlier, setEarlier] = useState<BattleRow[]>([]);
+  const mayChange = useCallback(() => run.status !== "finished", [run.status]);
+  const path = `/runs/${run.key}/battles?${queryOf(filter, earlier.at(-1))}`;
+  const { data, error } = useFetched<BattlePage>(path, { mayChange });
+  const battles = data?.battles ?? [];
+  const change = (part: Partial<Filter>) => {
+    setFilter({ ...filter, ...part });
+    setEarlier([]);
+  };
+  return (
+    <section class="card battles" aria-label="Battles">
+      <h3>Battles</h3>
+      <Filters run={run} filter={filter} change={change} />
+      <table>
+        <thead>
+          <tr>
+            <th>Battle</th>
+            <th>Sides</th>
+            <th>Winner</th>
+            <th>Ended by</th>
+            <td>Ticks</td>
+            <td>Faults</td>
+          </tr>
+        </thead>
+        <tbody>
+          {battles.map((battle) => (
+            <Row
+              key={`${battle.series}:${battle.number}`}
+              run={run.key}
+              battle={battle}
+              arms={arms}
+            />
+          ))}
+        </tbody>
+      </table>
+      {error && <p role="alert">{error}</p>}
+      {data && battles.length === 0 && <p class="faint">No battle matches.</p>}
+      <footer>
+        <button
+          type="button"
+          disabled={earlier.length === 0}
+          onClick={() => setEarlier(earlier.slice(0, -1))}
+        >
+          Previous
+        </button>
+        <button
+          type="button"
+          disabled={!data?.more}
+          onClick={() => setEarlier([...earlier, ...battles.slice(-1)])}
+        >
+          Next
+        </button>
+      </footer>
+    </section>
+  );
+}
+
+interface FiltersProps {
+  run: RunSummary;
+  filter: Filter;
+  change: (part: Partial<Filter>) => void;
+}
+
+function Filters({ run, filter, change }: FiltersProps) {
+  const choice = (
+    key: "faction" | "winner" | "loser" | "reason",
+    words: string,
+    values: readonly string[],
+  ) => (
+    <Choice
+      label={words}
+      value={filter[key]}
+      options={[
+        ["", `${words} any`],
+        ...values.map((value) => [value, `${words} ${value}`] as const),
+      ]}
+      onChange={(value) => change({ [key]: value })}
+    />
+  );
+  const number = (key: "series" | "start", label: string) => (
+    <input
+      type="number"
+      min={0}
+      aria-label={label}
+      placeholder={label}
+      value={filter[key]}
+      onInput={(event) => change({ [key]: event.currentTarget.value })}
+    />
+  );
+  const toggle = (key: "drawn" | "has_replay" | "has_faults" | "latest_first", label: string) => (
+    <Toggle
+      label={label}
+      checked={filter[key]}
+      onChange={(checked) => change({ [key]: checked })}
+    />
+  );
+  return (
+    <div class="filters">
+      {run.factions.length > 2 && choice("faction", "Fought by", run.factions)}
+      {choice("winner", "Won by", run.factions)}
+      {choice("loser", "Lost by", run.factions)}
+      {choice("reason", "Ended by", REASONS)}
+      {run.series > 1 && number("series", "Series")}
+      {number("start", "From battle")}
+      {toggle("drawn", "Drawn")}
+      {toggle("has_replay", "With a replay")}
+      {toggle("has_faults", "With faults")}
+      {toggle("latest_first", "Latest first")}
+    </div>
+  );
+}
+
+function Row({ run, battle, arms }: { run: string; battle: BattleRow; arms: ArmsByName }) {
+  const { series, number, lineup, winners } = battle;
+  const named = (faction: string) => <Named key={faction} arms={arms(faction)} name={faction} />;
+  const name = `${series}:${number}`;
+  return (
+    <tr>
+      <th>
+        {battle.has_replay ? (
+          <a href={`#${battlePath(run, series, number)}`}>Watch {name}</a>
+        ) : (
+          name
+        )}
+      </th>
+      <td>
+        <span class="lineup">{lineup.map(named)}</span>
+      </td>
+      <td>
+        <span class="lineup">
+          {winners ? lineup.filter((_, side) => hasSide(winners, side)).map(named) : "draw"}
+        </span>
+      </td>
+      <td class="text faint">{battle.reason}</td>
+      <td>{count(battle.ticks)}</td>
+      <td class={battle.faults ? "refusal" : "faint"}>{count(battle.faults)}</td>
+    </tr>
+  );
+}

@@ -1,0 +1,17 @@
+import type { RunSummary } from "../generated/schemas";
+import { ACCENT } from "../palette";
+import { Meter } from "../ui/widgets";
+import { count } from "./format";
+
+export function Progress({ run: { status, done, battles } }: { run: RunSummary }) {
+  return (
+    <div class="progress">
+      <span class={`status ${status}`}>{status}</span>
+      <span>
+        {done < battles && `${count(done)} of `}
+        {count(battles)} {battles === 1 ? "battle" : "battles"}
+      </span>
+      {done < battles && <Meter fraction={done / battles} colour={ACCENT} />}
+    </div>
+  );
+}

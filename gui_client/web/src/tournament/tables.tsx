@@ -1,0 +1,150 @@
+/** A run's standings, pairwise table and faults. */
+
+import type { RunPage, Score } from "../generated/schemas";
+import { battlePath } from "../route";
+import { Named, share } from "../ui/widgets";
+import { type ArmsByName, count, rate } from "./format";
+
+export interface RunProps {
+  page: RunPage;
+  arms: ArmsByName;
+}
+
+const MOST_PAIRED = 24;
+
+function interval({ low, high }: Score): string {
+  return low === null || high === null ? "–" : `${(100 * low).toFixed(1)}–${rate(high)}`;
+}
+
+export function Standings({ page, arms }: RunProps) {
+  return (
+    <section class="card" aria-label="Standings">
+      <h3>Standings</h3>
+      <table>
+        <thead>
+          <tr>
+            <th>Faction</th>
+            <th colSpan={2}>Win rate</th>
+            <td>95% interval</td>
+            <td>Won</td>
+            <td>Lost</td>
+            <td>Drawn</td>
+          </tr>
+        </thead>
+        <tbody>
+          {page.standings.map(({ faction, score }) => (
+            <tr key={faction}>
+              <th>
+                <Named arms={arms(faction)} name={faction} />
+              </th>
+              <td class="wide">
+                <span class="meter">
+                  <span
+                    style={{ width: share(score.win_rate), background: arms(faction).colour }}
+                  />
+                </span>
+              </td>
+              <td>
+                <b>{rate(score.win_rate)}</b>
+              </td>
+              <td class="faint">{interval(score)}</td>
+              <td>{count(score.wins)}</td>
+              <td>{count(score.losses)}</td>
+              <td>{count(score.draws)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {page.standings.some(({ score }) => score.method === null) && (
+        <p class="faint">
+          A learner’s battles depend on each other, so intervals need two or more series.
+        </p>
+      )}
+    </section>
+  );
+}
+
+export function Pairwise({ page, arms }: RunProps) {
+  const factions = page.standings.slice(0, MOST_PAIRED).map(({ faction }) => faction);
+  const scores = new Map(
+    page.pairwise.map((pair) => [`${pair.faction}\0${pair.opponent}`, pair.score]),
+  );
+  return (
+    <section class="card pairwise" aria-label="Pairwise">
+      <h3>
+        Row’s wins against column
+        {page.standings.length > MOST_PAIRED && `, for the best ${MOST_PAIRED}`}
+      </h3>
+      <table>
+        <thead>
+          <tr>
+            <th />
+            {factions.map((faction) => (
+              <td key={faction}>{faction}</td>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {factions.map((faction) => (
+            <tr key={faction}>
+              <th>
+                <Named arms={arms(faction)} name={faction} />
+              </th>
+              {factions.map((opponent) => (
+                <Meeting key={opponent} score={scores.get(`${faction}\0${opponent}`)} />
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}
+
+function Meeting({ score }: { score?: Score }) {
+  if (!score) return <td />;
+  const lead = (score.wins - score.losses) / score.battles;
+  const background = `rgb(${lead > 0 ? "47 190 170" : "240 120 74"} / ${0.1 + 0.55 * Math.abs(lead)})`;
+  const title = `${score.wins} won, ${score.losses} lost, ${score.draws} drawn. 95% interval: ${interval(score)}`;
+  return (
+    <td style={{ background }} title={title}>
+      {rate(score.win_rate, 0)}
+    </td>
+  );
+}
+
+export function Faults({ page, arms }: RunProps) {
+  if (page.faults.length === 0) return null;
+  return (
+    <section class="card" aria-label="Faults">
+      <h3>Faults</h3>
+      <table>
+        <thead>
+          <tr>
+            <th>Faction</th>
+            <th>Kind</th>
+            <td>Count</td>
+            <th colSpan={2}>The first</th>
+          </tr>
+        </thead>
+        <tbody>
+          {page.faults.map(({ faction, kind, count: faults, series, battle, tick, message }) => (
+            <tr key={`${faction} ${kind}`}>
+              <th>
+                <Named arms={arms(faction)} name={faction} />
+              </th>
+              <td class="text">{kind}</td>
+              <td>{count(faults)}</td>
+              <td class="text">
+                <a href={`#${battlePath(page.summary.key, series, battle)}?t=${tick}`}>
+                  Battle {series}:{battle}, tick {tick}
+                </a>
+              </td>
+              <td class="message">{message}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}

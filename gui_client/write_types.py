@@ -1,0 +1,89 @@
+"""Writes web/src/generated/: the page's types and its table of events.
+
+Run it after changing a model that the page reads: python gui_client/write_types.py
+"""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
+
+from vbattle_gui.documents import BattlePage, RunPage, RunSummary
+from vbattle_schemas import codes, events
+from vbattle_schemas.records import ReplayDocument
+from vbattle_schemas.warrior import BASIC_VERBS
+
+WEB = Path(__file__).resolve().parent / "web"
+GENERATED = WEB / "src" / "generated"
+MODELS: list[type[BaseModel]] = [ReplayDocument, RunSummary, RunPage, BattlePage]
+BANNER = "// Written by gui_client/write_types.py. Do not edit."
+
+
+class SchemaForTypes(GenerateJsonSchema):
+    """The schema of what is sent, in the dialect that json2ts reads."""
+
+    def field_is_required(self, field: Any, total: bool) -> bool:
+        return True
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def default_schema(self, schema: Any) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])
+
+    def list_schema(self, schema: Any) -> JsonSchemaValue:
+        return {"type": "array", "items": super().list_schema(schema)["items"]}
+
+    def tuple_schema(self, schema: Any) -> JsonSchemaValue:
+        result = super().tuple_schema(schema)
+        if "prefixItems" in result:
+            result["items"] = result.pop("prefixItems")
+        return result
+
+
+def schema_types() -> str:
+    roots, schema = models_json_schema(
+        [(model, "serialization") for model in MODELS], schema_generator=SchemaForTypes
+    )
+    for definition in schema["$defs"].values():
+        for field in definition.get("properties", {}).values():
+            if "$ref" in field:  # With a description of its own, it would become a second type.
+                field.pop("description", None)
+    schema |= {"title": "Document", "anyOf": list(roots.values())}
+    json2ts = shutil.which("json2ts", path=WEB / "node_modules" / ".bin")
+    if json2ts is None:
+        raise SystemExit(f"json2ts is not installed: run npm ci in {WEB}")
+    command = [json2ts, "--no-additionalProperties", "--bannerComment", BANNER]
+    return subprocess.check_output(command, input=json.dumps(schema), encoding="utf-8")
+
+
+def event_table() -> str:
+    kinds = [events.KINDS[code] for code in range(len(events.KINDS))]
+    tables = {
+        "codes": {name: value for name, value in vars(codes).items() if type(value) is int},
+        "COLUMNS": events.COLUMNS,
+        "KINDS": [{"name": name, "values": values} for name, values in kinds],
+        "BASIC_VERBS": BASIC_VERBS,
+        "TASKS": events.TASKS,
+        "OUTCOMES": events.OUTCOMES,
+        "REASONS": events.REASONS,
+        "REFUSALS": [events.REFUSALS.get(code) for code in range(max(events.REFUSALS) + 1)],
+    }
+    statements = [
+        f"export const {name} = {json.dumps(table, indent=2)} as const;"
+        for name, table in tables.items()
+    ]
+    return "\n\n".join([BANNER, *statements]) + "\n"
+
+
+def generated_files() -> dict[Path, str]:
+    return {GENERATED / "schemas.ts": schema_types(), GENERATED / "events.ts": event_table()}
+
+
+if __name__ == "__main__":
+    for path, text in generated_files().items():
+        path.write_text(text, encoding="utf-8", newline="\n")
