@@ -15,7 +15,7 @@ export const ACTIVITY_COLOURS: Record<Activity, string> = {
   attack: "#f08a5d",
   defend: "#6cb8f0",
   other: "#c09af5",
-  move: "#66788f",
+  move: "#44526a",
   rest: "#62c79a",
   wait: "#323c4d",
   stunned: "#f5d565",

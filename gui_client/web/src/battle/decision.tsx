@@ -2,8 +2,9 @@
 
 import type { Note } from "../generated/schemas";
 import { ACCENT, FAINT } from "../palette";
+import { recipient } from "../replay/event";
 import { type Fighter, present } from "../replay/state";
-import { chainOfCommand, ghosts, orderFor, recipient, sees } from "../replay/viewpoint";
+import { chainOfCommand, ghosts, orderFor, sees } from "../replay/viewpoint";
 import { IconButton, Meter, Section } from "../ui/widgets";
 import type { SessionProps } from "./session";
 
@@ -91,9 +92,9 @@ export function Orders({ session, fighter: { seat } }: Props) {
     <Section title="Orders">
       {order && (
         <p>
-          <b>{narrator.task(order.event)}</b>{" "}
+          <b>{narrator.task(order)}</b>{" "}
           <span class="faint">
-            for {narrator.name(recipient(order))}, at tick {order.event.tick}
+            for {narrator.name(recipient(order))}, at tick {order.tick}
           </span>
         </p>
       )}

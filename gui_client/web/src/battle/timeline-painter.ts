@@ -56,7 +56,7 @@ export function paintTimeline(pen: Pen, view: TimelineView, session: Session): v
   for (const seat of lanes) paintLane(pen, view, session, seat);
 
   const now = view.x(session.player.time.value);
-  pen.fillStyle = `${PANEL}80`;
+  pen.fillStyle = `${PANEL}60`;
   pen.fillRect(now, 0, view.width, view.height);
   paintRuler(pen, view);
   pen.fillStyle = ACCENT;
@@ -144,11 +144,11 @@ function paintSpan(pen: Pen, view: TimelineView, seat: number, span: Span, profi
   pen.strokeStyle = colour;
   pen.lineWidth = 1;
   if (!cameOff) pen.stroke();
-  if (width < 22 || activity === "wait") return;
+  if (width < 22 || isQuiet) return;
 
   pen.font = `550 ${view.laneHeight > 24 ? 12 : 10}px ${FONT}`;
   pen.textAlign = "left";
-  pen.fillStyle = isQuiet ? INK : cameOff ? NIGHT : colour;
+  pen.fillStyle = cameOff ? NIGHT : colour;
   const verb = verbName(profile, span.verb);
   const fate = span.outcome && span.outcome > codes.HIT ? OUTCOMES[span.outcome] : null;
   const text = [fate ? `${verb} · ${fate.replaceAll("_", " ")}` : verb, verb].find(

@@ -23,7 +23,7 @@ export function Timeline({ session }: SessionProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const size = useSize(canvas);
   const scrolled = useSignal(0);
-  const pixelsPerTick = useSignal(12);
+  const pixelsPerTick = useSignal(lanes <= 4 ? 16 : 12);
   const view = useComputed(() => {
     const { width, height } = size.value;
     const [time, zoom] = [player.time.value, pixelsPerTick.value];

@@ -2,7 +2,7 @@
 
 import { codes } from "../generated/events";
 import type { Setup } from "../generated/schemas";
-import { type BattleEvent, cellOf, DamagedReplay, type EventOf, hasSide } from "./event";
+import { type BattleEvent, cellOf, DamagedReplay, type EventOf, hasSide, recipient } from "./event";
 import type { BattleState, Fighter } from "./state";
 
 export function apply(setup: Setup, state: BattleState, event: BattleEvent): void {
@@ -15,13 +15,15 @@ export function apply(setup: Setup, state: BattleState, event: BattleEvent): voi
       state.terrain = [...state.terrain, event];
       break;
     case "order":
-      state.orders.set(event.actor, { event, waypoints: [] });
+      // A commander's own waiting and recruiting leave its warriors' orders as they were.
+      if (event.verb === codes.TASK_WAIT || event.verb === codes.TASK_RECRUIT) break;
+      state.orders.set(recipient(event), event);
       break;
-    case "waypoint": {
-      const [order, cell] = [state.orders.get(event.actor), cellOf(event)];
-      if (order && cell) {
-        state.orders.set(event.actor, { ...order, waypoints: [...order.waypoints, cell] });
-      }
+    case "waypoint":
+      break;
+    case "boost": {
+      const target = state.fighters[event.target];
+      if (target) target.boostedUntil = event.until;
       break;
     }
     case "refuse":
@@ -81,9 +83,6 @@ function applyToFighter(state: BattleState, fighter: Fighter, event: BattleEvent
         target.hp = event.hp;
         target.healed = { tick: event.tick, amount: event.amount };
       }
-      break;
-    case "boost":
-      (target ?? fighter).boostedUntil = event.until;
       break;
     case "damage":
       fighter.hurt = { tick: event.tick, amount: fighter.hp - event.hp };

@@ -21,6 +21,11 @@ export function cellOf(event: { column: number; row: number }): Cell | null {
   return event.column === codes.NOWHERE ? null : [event.column, event.row];
 }
 
+/** The actor that an order is for. */
+export function recipient(order: EventOf<"order">): number {
+  return order.to === codes.NOBODY ? order.actor : order.to;
+}
+
 export function hasSide(bits: number, side: number): boolean {
   return ((bits >> side) & 1) === 1;
 }
@@ -57,6 +62,13 @@ export class EventTable {
     for (const name of kind.values) event[name] = this.cells[cell++];
     event.kind = kind.name;
     return event as BattleEvent;
+  }
+
+  /** The cells of an order, which the events after it hold. */
+  waypoints({ index, waypoints }: EventOf<"order">): Cell[] {
+    const count = Math.min(waypoints, this.length - index - 1);
+    const cells = Array.from({ length: count }, (_, step) => cellOf(this.at(index + 1 + step)));
+    return cells.filter((cell) => cell !== null);
   }
 
   /** One integer of an event, without the cost of making its object. */

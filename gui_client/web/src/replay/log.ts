@@ -1,6 +1,6 @@
 /** The events that the log lists, and that stepping moves through. */
 
-import { COLUMNS, KINDS } from "../generated/events";
+import { COLUMNS, codes, KINDS } from "../generated/events";
 import { type EventTable, type Kind, perceives, type Viewpoint } from "./event";
 import { countLeading } from "./search";
 
@@ -10,6 +10,7 @@ const ORDERS: Kind[] = ["order", "refuse"];
 
 export const TOPICS = {
   Story: ["declare", "terrain", "hold", ...COMBAT, ...ORDERS],
+  Decisions: ["declare", ...ORDERS],
   Combat: COMBAT,
   Orders: ORDERS,
   Refusals: ["refuse"],
@@ -29,6 +30,7 @@ export interface LogFilter {
 const KIND = COLUMNS.indexOf("kind");
 const ACTOR = COLUMNS.indexOf("actor");
 const TARGET = COLUMNS.indexOf("target");
+const VERB = COLUMNS.indexOf("verb");
 const SEEN_BY = COLUMNS.indexOf("seen_by");
 
 export class Log {
@@ -57,10 +59,18 @@ export class Log {
     return countLeading(this.rows, (index) => index < count);
   }
 
+  /** Steps and waits would drown the story. */
+  private isRoutine(index: number): boolean {
+    const verb = this.events.read(index, VERB);
+    const isDeclaration = this.events.read(index, KIND) === codes.DECLARE;
+    return isDeclaration && (verb === codes.MOVE || verb === codes.WAIT);
+  }
+
   private passes(index: number): boolean {
     const { events, filter } = this;
     return (
       this.wanted[events.read(index, KIND)] === true &&
+      !(filter.topic === "Story" && this.isRoutine(index)) &&
       perceives(filter.viewpoint, events.read(index, SEEN_BY)) &&
       (filter.actor === null ||
         filter.actor === events.read(index, ACTOR) ||

@@ -60,6 +60,13 @@ export class Narrator {
     return seatOf(this.recording.setup, actor)?.name ?? "someone";
   }
 
+  /** The name of an event's target, with its faction where it would read as the actor's own. */
+  private targetName({ actor, target }: { actor: number; target: number }): string {
+    const name = this.name(target);
+    const isNamesake = actor !== target && name === this.name(actor);
+    return isNamesake ? `${this.faction(this.sideOf(target) ?? -1)}’s ${name}` : name;
+  }
+
   faction(side: number): string {
     return this.recording.setup.sides[side]?.faction ?? "?";
   }
@@ -77,7 +84,7 @@ export class Narrator {
     if (event.target !== codes.NOBODY && event.target !== event.actor) {
       const profile = this.recording.latest.fighters[event.actor]?.profile;
       const hostile = profile && activityOf(profile, event.verb) === "attack";
-      return `${verb} ${hostile ? "at" : "on"} ${this.name(event.target)}`;
+      return `${verb} ${hostile ? "at" : "on"} ${this.targetName(event)}`;
     }
     if (!cell) return verb;
     const goal = cellOf({ column: event.goal_column, row: event.goal_row });
@@ -89,7 +96,6 @@ export class Narrator {
   task(order: EventOf<"order">): string {
     const cell = cellOf(order);
     const task = TASKS[order.verb] ?? "?";
-    if (order.verb === codes.TASK_RECRUIT) return task;
     if (order.target !== codes.NOBODY) return `${task} ${this.name(order.target)}`;
     return cell ? `${task} ${cellName(cell)}` : task;
   }
@@ -118,7 +124,7 @@ export class Narrator {
     const cell = cellOf(event);
     const place = cell ? cellName(cell) : "";
     const isUnseen = event.kind === "death" && this.hides(event.target, event);
-    const target = isUnseen ? "someone unseen" : this.name(event.target);
+    const target = isUnseen ? "someone unseen" : this.targetName(event);
     switch (event.kind) {
       case "enter":
         return `enters ${place}`;
@@ -173,7 +179,7 @@ export class Narrator {
   }
 
   private attack(event: EventOf<"attack">): string {
-    const [verb, target] = [this.verb(event), this.name(event.target)];
+    const [verb, target] = [this.verb(event), this.targetName(event)];
     if (event.outcome === codes.HIT) return `hits ${target} for ${event.hp_damage} (${verb})`;
     if (event.outcome === codes.BLOCKED) return `is blocked by ${target} (${verb})`;
     if (event.outcome === codes.MISSED) return `misses ${target} (${verb})`;

@@ -4,6 +4,8 @@ import type { Setup, Warrior } from "../generated/schemas";
 import type { EventOf } from "./event";
 import type { Cell } from "./hex";
 
+export type Order = EventOf<"order">;
+
 export interface Blow {
   attack: EventOf<"attack">;
   odds: EventOf<"odds"> | null;
@@ -48,11 +50,6 @@ export interface Fighter {
   lastSeen: Readonly<Record<number, Sighting>>;
 }
 
-export interface Order {
-  event: EventOf<"order">;
-  waypoints: readonly Cell[];
-}
-
 export interface SideState {
   points: number;
   holdingSince: number | null;
@@ -66,8 +63,9 @@ export interface BattleState {
   /** By seat. A reserve's seat is empty until it is bought. */
   fighters: (Fighter | undefined)[];
   sides: SideState[];
-  /** By actor. */
+  /** By the actor that each is for. */
   orders: Map<number, Order>;
+  /** By actor. */
   refusals: Map<number, EventOf<"refuse">>;
   /** Every change to the map so far. The list is replaced, so its identity shows a change. */
   terrain: readonly EventOf<"terrain">[];

@@ -53,16 +53,12 @@ export function chainOfCommand(setup: Setup, seat: number): number[] {
   return chain;
 }
 
-/** The actor that an order is for. */
-export function recipient({ event }: Order): number {
-  return event.to >= 0 ? event.to : event.actor;
-}
-
 /** The order that a warrior is under: the latest one given to it or to a unit above it. */
 export function orderFor(setup: Setup, state: BattleState, seat: number): Order | undefined {
   return [seat, ...chainOfCommand(setup, seat)]
-    .map((actor) => state.orders.get(actor))
-    .find((order) => order !== undefined);
+    .flatMap((actor) => state.orders.get(actor) ?? [])
+    .sort((one, other) => one.index - other.index)
+    .at(-1);
 }
 
 /** What the selected warrior's mind and commanders drew. With none selected, every commander's. */

@@ -32,7 +32,8 @@ const DARK = new Color(NIGHT);
 
 export class Battlefield extends Group implements Ground {
   readonly bounds = new Box3();
-  readonly tilt = 0.86;
+  readonly tilt = 0.88;
+  readonly hasIdleCorners = true;
   private readonly land: Land;
   private readonly flags = new Batch(PROPS.flag());
   private readonly outlines = Batch.unlit(

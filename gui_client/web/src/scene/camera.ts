@@ -99,13 +99,19 @@ export class Camera {
 
   private distanceToFit(tilt: number): number {
     const { min, max } = this.ground.bounds;
+    const middle = this.controls.target;
     const corners = [min.x, max.x].flatMap((x) =>
       [min.y, max.y].flatMap((y) => [min.z, max.z].map((z) => new Vector3(x, y, z))),
     );
+    const edges = [
+      ...[min.x, max.x].map((x) => middle.clone().setX(x)),
+      ...[min.z, max.z].map((z) => middle.clone().setZ(z)),
+    ];
+    const points = this.ground.hasIdleCorners && this.mode !== "top" ? edges : corners;
     let distance = this.controls.minDistance;
     for (; distance < this.controls.maxDistance; distance *= 1.02) {
       this.stand(distance, tilt);
-      if (corners.every((corner) => this.shows(corner, 1))) break;
+      if (points.every((point) => this.shows(point, 0.96))) break;
     }
     return distance;
   }

@@ -39,13 +39,13 @@ const CHOSEN = new Color(ACCENT);
 
 export class Effects extends Group {
   private readonly sparks = Batch.unlit(new OctahedronGeometry(1));
-  private readonly rings = Batch.unlit(new RingGeometry(0.9, 1, 32).rotateX(-Math.PI / 2));
+  private readonly rings = Batch.unlit(new RingGeometry(0.92, 1, 40).rotateX(-Math.PI / 2));
   private readonly ghosts = Batch.unlit(merge(trunk(), crestedHelm()), 0.3);
   private readonly arrows = Batch.unlit(
     merge(box(TINT, [0.035, 0.035, 0.8], [0, 0, 0]), box(TINT, [0.12, 0.02, 0.16], [0, 0, 0.35])),
   );
   private readonly shields = Batch.unlit(
-    new CylinderGeometry(0.62, 0.68, 1.05, 8, 1, true, -0.9, 1.8).translate(0, 0.8, 0.1),
+    new CylinderGeometry(0.75, 0.8, 1.25, 8, 1, true, -0.9, 1.8).translate(0, 0.9, 0.1),
     0.3,
   );
   private readonly batches = [this.sparks, this.rings, this.ghosts, this.arrows, this.shields];
@@ -102,7 +102,7 @@ export class Effects extends Group {
     for (const star of [0, 1, 2]) {
       const angle = time * 1.2 + (star * 2 * Math.PI) / 3;
       const offset = new Vector3().setFromCylindricalCoords(0.32, angle, headHeight(piece) - 0.1);
-      this.sparks.stand(offset.add(piece.position), STAR, angle, 0.08);
+      this.sparks.stand(offset.add(piece.position), STAR, angle, 0.06);
     }
   }
 

@@ -36,6 +36,8 @@ export interface Ground extends Object3D {
   readonly bounds: Box3;
   /** The camera's first angle from the vertical. */
   readonly tilt: number;
+  /** Whether the camera may crop the corners of the bounds, to stand closer. */
+  readonly hasIdleCorners: boolean;
   update(frame: Frame): void;
   footing(fighter: Fighter, frame: Frame): Footing;
   /** The middle of a cell's surface. */
@@ -44,7 +46,7 @@ export interface Ground extends Object3D {
 }
 
 /** Figures are drawn larger than life, to be legible from above. */
-export const FIGURE_SIZE = 1.35;
+export const FIGURE_SIZE = 1.55;
 
 export function headingTo(from: Vector3, to: Vector3): number {
   return Math.atan2(to.x - from.x, to.z - from.z);

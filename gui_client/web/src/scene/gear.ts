@@ -82,8 +82,8 @@ export const trunk = (cloth: Paint = TINT, shoulders: Paint = IRON): Shape =>
 
 export const crestedHelm = (): Shape =>
   merge(
-    drum(STEEL, [0.09, 0.155, 0.13, 8], [0, 0.985, 0]),
-    drum(STEEL, [0.14, 0.15, 0.14, 8], [0, 0.86, -0.04]),
+    drum(STEEL, [0.1, 0.17, 0.14, 8], [0, 0.99, -0.01]),
+    drum(STEEL, [0.16, 0.165, 0.14, 8], [0, 0.86, -0.06]),
     box(STEEL, [0.03, 0.1, 0.02], [0, 0.89, 0.145]),
     lump(TINT, [0.04, 0.11, 0.19], [0, 1.08, -0.03]),
   );
@@ -100,7 +100,7 @@ export const greatHelm = (): Shape =>
   merge(
     drum(STEEL, [0.145, 0.155, 0.28, 8], [0, 0.9, 0]),
     box(SHADOW, [0.19, 0.03, 0.08], [0, 0.92, 0.115]),
-    lump(TINT, [0.06, 0.13, 0.15], [0, 1.12, -0.06]),
+    lump(TINT, [0.04, 0.09, 0.16], [0, 1.09, -0.08], 1),
   );
 
 export const hood = (cloth: Paint): Shape =>

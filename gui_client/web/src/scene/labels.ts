@@ -45,8 +45,8 @@ export class Labels {
   }
 
   private bars(pen: Pen, { hp, ep, profile, side }: Fighter, { x, y, scale }: ScreenPoint): void {
-    const width = clamp(scale * 1.05, 7, 104);
-    const height = clamp(scale / 9, 1.5, 7);
+    const width = clamp(scale * 0.95, 7, 104);
+    const height = clamp(Math.sqrt(scale) * 0.6, 1.5, 7);
     const thin = scale > SCALE_FOR.fullBars ? Math.max(1, height / 2) : 0;
     const [left, top] = [x - width / 2, y - height - thin];
     pen.fillStyle = `${NIGHT}d0`;

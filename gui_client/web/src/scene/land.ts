@@ -4,12 +4,13 @@ import { Color, CylinderGeometry, Group, Vector3 } from "three";
 import type { EventOf } from "../replay/event";
 import { type Cell, cellKey, type Grid } from "../replay/hex";
 import { Batch, Batches } from "./batch";
+import { above } from "./frame";
 import { type Look, lookOf } from "./looks";
 import { PROPS, type Prop, smoke } from "./props";
 import { MODEL_MATERIAL, merge, painted, scatter, TINT } from "./shapes";
 
 /** The rise for one level of height. */
-const STEP = 0.45;
+const STEP = 0.55;
 const SMOKE = new Color("#d9dde3");
 /** On larger maps grass is too small to see, and too much to draw. */
 const MOST_CELLS_WITH_GRASS = 20_000;
@@ -29,13 +30,13 @@ export class Land extends Group {
   private readonly tops = new Batch(
     merge(
       painted(new CylinderGeometry(0, 0.955, 0, 6, 1, true), TINT),
-      painted(new CylinderGeometry(0.955, 1, 0.05, 6, 1, true), 0.8, [0, -0.025, 0]),
+      painted(new CylinderGeometry(0.955, 1.02, 0.04, 6, 1, true), 0.85, [0, -0.02, 0]),
     ),
     MODEL_MATERIAL,
     false,
   );
   private readonly columns = new Batch(
-    painted(new CylinderGeometry(1, 1, 1, 6, 1, true), TINT, [0, -0.55, 0]),
+    painted(new CylinderGeometry(1, 1, 1, 6, 1, true), TINT, [0, -0.5, 0]),
     MODEL_MATERIAL,
     false,
   );
@@ -74,11 +75,7 @@ export class Land extends Group {
       if (this.isExposed(cell)) {
         const earth = colour.lerp(new Color("#7a5c40"), look.sunk ? 0.3 : 0.8);
         const depth = look.top - bedrock;
-        this.columns.stand(at.clone().setY(at.y + 0.05 * (depth - 1)), earth, this.turn, [
-          1,
-          depth,
-          1,
-        ]);
+        this.columns.stand(above(at, -0.03), earth, this.turn, [1, depth, 1]);
       }
       if (look.prop !== "grass" || cells.length <= MOST_CELLS_WITH_GRASS)
         this.furnish(cell, look, at);

@@ -15,7 +15,7 @@ export interface Look {
 }
 
 const LOOKS = {
-  plain: { colour: "#7fa35a", prop: "grass", density: 0.3 },
+  plain: { colour: "#76995a", prop: "grass", density: 0.15 },
   road: { colour: "#c4ab7c", sunk: 0.03 },
   forest: { colour: "#4f7d47", prop: "pines" },
   thicket: { colour: "#66874a", prop: "bushes" },

@@ -1,13 +1,13 @@
 /** Intentions, as arrows over the map: units' orders, the selected warrior's aim, minds' paths. */
 
 import { Vector3 } from "three";
-import { codes, TASKS } from "../generated/events";
+import { TASKS } from "../generated/events";
 import type { Heraldry } from "../heraldry";
 import { ACCENT, INK, NIGHT } from "../palette";
 import { cellOf, perceives } from "../replay/event";
 import type { Recording } from "../replay/recording";
 import type { Order } from "../replay/state";
-import { chainOfCommand, isPrivy, marksInView, orderFor, seatOf } from "../replay/viewpoint";
+import { isPrivy, marksInView, orderFor, seatOf } from "../replay/viewpoint";
 import { caption, type Pen } from "../ui/pen";
 import type { Camera } from "./camera";
 import { above, type Frame, type Ground, type Piece, type Pieces } from "./frame";
@@ -37,32 +37,31 @@ export class Plans {
     }
   }
 
+  /** One arrow for each group of warriors who have the same order. */
   private orders(pen: Pen, pieces: Pieces, { state, viewpoint }: Frame): void {
     if (state.orders.size === 0 || state.end) return;
-    const { setup } = this.recording;
-    const living = [...pieces.values()].filter((piece) => !piece.fighter.death);
-    const followers = new Map<Order | undefined, Piece[]>();
-    for (const piece of living) {
+    const { setup, events } = this.recording;
+    const groups = new Map<string, { order: Order; members: Piece[] }>();
+    for (const piece of pieces.values()) {
       const order = orderFor(setup, state, piece.fighter.seat);
-      followers.set(order, [...(followers.get(order) ?? []), piece]);
+      if (!order || piece.fighter.death || !perceives(viewpoint, order.seen_by)) continue;
+      const key = [
+        setup.seats[piece.fighter.seat]?.unit,
+        order.verb,
+        order.target,
+        cellOf(order),
+      ].join();
+      const group = groups.get(key) ?? { order, members: [] };
+      group.members.push(piece);
+      groups.set(key, group);
     }
-    const membersOf = (actor: number) =>
-      living.filter(
-        ({ fighter: { seat } }) => seat === actor || chainOfCommand(setup, seat).includes(actor),
-      );
-
-    for (const [order, members] of followers) {
-      if (!order || !perceives(viewpoint, order.event.seen_by)) continue;
-      const { event, waypoints } = order;
-      const cell = cellOf(event);
-      const route = (waypoints.length > 0 || !cell ? waypoints : [cell]).map((step) =>
-        this.ground.surface(step),
-      );
-      const targets = event.target === codes.NOBODY ? [] : membersOf(event.target);
-      if (targets.length > 0) route.push(middleOf(targets));
+    for (const { order, members } of groups.values()) {
+      const route = events.waypoints(order).map((cell) => this.ground.surface(cell));
+      const target = pieces.get(order.target);
+      if (target && !target.fighter.death) route.push(target.position);
       if (route.length === 0) continue;
-      const { colour } = this.heraldry(seatOf(setup, event.actor)?.side ?? -1);
-      this.arrow(pen, [middleOf(members), ...route], colour, TASKS[event.verb]);
+      const { colour } = this.heraldry(seatOf(setup, order.actor)?.side ?? -1);
+      this.arrow(pen, [middleOf(members), ...route], colour, TASKS[order.verb]);
     }
   }
 

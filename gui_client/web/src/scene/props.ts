@@ -23,7 +23,8 @@ const pine = (n: number) =>
   );
 
 export const PROPS = {
-  grass: () => around(3, 0.6, () => drum("#a9c46c", [0, 0.06, 0.17, 3], [0, 0.08, 0])),
+  grass: () =>
+    around(3, 0.1, () => lump("#9dbb68", [0.1, 0.13, 0.1], [0, 0.02, 0])).translate(0.55, 0, 0),
   pines: () => around(3, 0.62, pine),
   bushes: () =>
     around(5, 0.6, (n) => lump(n % 2 ? "#55803a" : "#6b9140", [0.3, 0.3, 0.3], [0, 0.16, 0])),

@@ -137,8 +137,8 @@ export class BattleScene {
   private light(): void {
     const { center, radius } = this.ground.bounds.getBoundingSphere(new Sphere());
     const reach = radius + 3;
-    const sun = new DirectionalLight("#fff0d6", 2.5);
-    sun.position.copy(center).addScaledVector(new Vector3(-0.55, 0.85, 0.55), 2 * reach);
+    const sun = new DirectionalLight("#fff0d6", 2.3);
+    sun.position.copy(center).addScaledVector(new Vector3(-0.45, 0.8, 0.6), 2 * reach);
     sun.target.position.copy(center);
     sun.castShadow = true;
     sun.shadow.mapSize.setScalar(2048);
@@ -151,6 +151,6 @@ export class BattleScene {
       bottom: -reach,
       far: 4 * reach,
     });
-    this.world.add(sun, sun.target, new HemisphereLight("#cfe0ff", "#6b5d52", 1.45));
+    this.world.add(sun, sun.target, new HemisphereLight("#cfe0ff", "#a08d7c", 1.7));
   }
 }

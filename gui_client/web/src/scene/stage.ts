@@ -9,7 +9,9 @@ import { type Footing, type Ground, headingTo } from "./frame";
 import { GOLD, IRON, LINEN, WOOD } from "./gear";
 import { box, drum, lump, merge, type Shape, scatter, TINT } from "./shapes";
 
-const SPACING = 1.5;
+const SPACING = 2.4;
+/** As on a real stage, everyone is turned a little towards the audience. */
+const CHEAT = 0.35;
 const CENTRE = new Vector3();
 
 const flagstone = (): Shape => drum(TINT, [0.56, 0.595, 0.3, 6], [0, -0.15, 0]);
@@ -33,8 +35,8 @@ const banner = (): Shape =>
     lump(GOLD, [0.06, 0.09, 0.06], [0, 2.25, 0]),
     box(WOOD, [0.8, 0.04, 0.04], [0, 2.05, 0.04]),
     box(TINT, [0.66, 0.9, 0.02], [0, 1.6, 0.06]),
-    box(TINT, [0.467, 0.467, 0.02], [0, 1.15, 0.06], [0, 0, Math.PI / 4]),
-    box(LINEN, [0.22, 0.22, 0.02], [0, 1.55, 0.07], [0, 0, Math.PI / 4]),
+    box(TINT, [0.467, 0.467, 0.02], [0, 1.15, 0.058], [0, 0, Math.PI / 4]),
+    box(LINEN, [0.66, 0.07, 0.03], [0, 1.85, 0.07]),
   );
 
 /** Each side stands in ranks that face the centre: the first on the left, the second on the right. */
@@ -49,7 +51,7 @@ function formUp({ seats, sides }: Setup): Vector3[] {
     const rank = Math.floor(nth / files);
     const abreast = Math.min(files, (sizes[side] ?? 1) - rank * files);
     const position = new Vector3(
-      -(front + 1 + rank * SPACING),
+      -(front + 1.2 + rank * SPACING),
       0,
       ((nth % files) - (abreast - 1) / 2) * SPACING,
     );
@@ -60,15 +62,16 @@ function formUp({ seats, sides }: Setup): Vector3[] {
 export class Stage extends Group implements Ground {
   readonly bounds: Box3;
   readonly tilt: number;
+  readonly hasIdleCorners = false;
   private readonly spots: Vector3[];
 
   constructor(setup: Setup, heraldry: Heraldry) {
     super();
     this.spots = formUp(setup);
-    this.tilt = setup.seats.length > 2 ? 1.05 : 1.28;
-    this.bounds = new Box3().setFromPoints(this.spots).expandByVector(new Vector3(1.5, 0, 1.1));
-    this.bounds.max.y = 2.5;
-    const radius = this.spots.reduce((most, spot) => Math.max(most, spot.length()), 0) + 2.9;
+    this.tilt = setup.seats.length > 2 ? 0.95 : 1.3;
+    this.bounds = new Box3().setFromPoints(this.spots).expandByVector(new Vector3(1.5, 0, 1.3));
+    this.bounds.max.y = 2.9;
+    const radius = this.spots.reduce((most, spot) => Math.max(most, spot.length()), 0) + 3.1;
     this.pave(radius);
     this.decorate(radius - 0.6, (n) => heraldry(n % setup.sides.length).colour);
   }
@@ -78,7 +81,8 @@ export class Stage extends Group implements Ground {
   footing({ seat, doing, dealt }: Fighter): Footing {
     const position = this.spots[seat] ?? CENTRE;
     const target = [doing?.target, dealt?.attack.target].find((n = -1) => n >= 0 && n !== seat);
-    return { position, heading: headingTo(position, this.spots[target ?? -1] ?? CENTRE) };
+    const heading = headingTo(position, this.spots[target ?? -1] ?? CENTRE);
+    return { position, heading: heading - CHEAT * Math.sin(heading) };
   }
 
   surface(): Vector3 {
@@ -112,12 +116,12 @@ export class Stage extends Group implements Ground {
     ];
     const behind = (angle: number) =>
       new Vector3().setFromCylindricalCoords(radius, Math.PI - angle, 0);
-    for (const angle of [-1.2, -0.28, 0.28, 1.2]) {
+    for (const angle of [-1.35, 1.35]) {
       braziers.stand(behind(angle));
       flames.stand(behind(angle), new Color("#ffb347"), angle * 5);
     }
-    for (const [side, angle] of [-0.75, 0.75].entries()) {
-      banners.stand(behind(angle), new Color(colourOf(side)), -angle / 2);
+    for (const [side, angle] of [-0.9, 0.9].entries()) {
+      banners.stand(behind(angle), new Color(colourOf(side)), -angle / 3, 1.2);
     }
     this.add(braziers, flames, banners);
   }

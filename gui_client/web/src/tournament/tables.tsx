@@ -67,7 +67,7 @@ export function Standings({ page, arms }: RunProps) {
 export function Pairwise({ page, arms }: RunProps) {
   const factions = page.standings.slice(0, MOST_PAIRED).map(({ faction }) => faction);
   const scores = new Map(
-    page.pairwise.map((pair) => [`${pair.faction}\0${pair.opponent}`, pair.score]),
+    page.pairwise.map((pair) => [JSON.stringify([pair.faction, pair.opponent]), pair.score]),
   );
   return (
     <section class="card pairwise" aria-label="Pairwise">
@@ -91,7 +91,7 @@ export function Pairwise({ page, arms }: RunProps) {
                 <Named arms={arms(faction)} name={faction} />
               </th>
               {factions.map((opponent) => (
-                <Meeting key={opponent} score={scores.get(`${faction}\0${opponent}`)} />
+                <Meeting key={opponent} score={scores.get(JSON.stringify([faction, opponent]))} />
               ))}
             </tr>
           ))}

@@ -30,7 +30,7 @@ export function VirtualList({ length, current, row }: Props) {
   useLayoutEffect(() => {
     const list = scroller.current;
     const top = Math.round(scrolled.peek() / pixelsPerRow);
-    if (!list || (current >= top && current < top + fitting - 1)) return;
+    if (!list || fitting === 0 || (current >= top && current < top + fitting - 1)) return;
     list.scrollTop = (current - Math.floor(fitting * 0.7)) * pixelsPerRow;
     scrolled.value = list.scrollTop;
   }, [current, fitting, pixelsPerRow, scrolled]);

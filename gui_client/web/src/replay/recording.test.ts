@@ -1,0 +1,66 @@
+import { expect, test } from "vitest";
+import { codes } from "../generated/events";
+import { openReplay } from "./document";
+import { Log } from "./log";
+import { Narrator } from "./narrator";
+import { entrances, event, recordingOf, SETUP } from "./sample";
+import { present } from "./state";
+import { ghosts, knownTerrain, orderFor, sees } from "./viewpoint";
+
+test("a stun cuts short the span that it cancels", () => {
+  const { lanes } = recordingOf([
+    ...entrances(),
+    event(0, "declare", { actor: 0, verb: codes.REST, since: 0, due: 15 }),
+    event(6, "cancel", { actor: 0, verb: codes.REST }),
+    event(6, "stun", { actor: 0, until: 13 }),
+    event(13, "complete", { actor: 0, verb: codes.STUNNED }),
+  ]);
+  expect(lanes[0]?.spans).toMatchObject([
+    { verb: codes.REST, start: 0, end: 6, outcome: codes.INTERRUPTED },
+    { verb: codes.STUNNED, start: 6, end: 13, outcome: codes.DONE },
+  ]);
+});
+
+test("a side remembers where it last saw an enemy, and learns nothing more of it", () => {
+  const recording = recordingOf([
+    ...entrances(),
+    event(5, "sight", { actor: 1, seen_by: 2 }),
+    event(9, "arrive", { actor: 1, column: 7, row: 7, seen_by: 2 }),
+    event(9, "terrain", { column: 7, row: 8, terrain: 1, seen_by: 2 }),
+    event(12, "attack", { actor: 1, target: 0 }),
+    event(14, "death", { actor: 1, seen_by: 2 }),
+  ]);
+  const { latest, events } = recording;
+  expect(present(latest).map((fighter) => sees(0, fighter))).toEqual([true, false]);
+  expect(ghosts(latest, 0)).toMatchObject([{ tick: 5, cell: [1, 0] }]);
+  expect([0, 1].map((side) => knownTerrain(latest, side).size)).toEqual([0, 1]);
+  expect(new Log(events, { topic: "Everything", viewpoint: 0, actor: 1 }).rows).toEqual([1, 5]);
+  expect([0, 1].map((side) => new Narrator(recording, side).hides(1, events.at(5)))).toEqual([
+    true,
+    false,
+  ]);
+});
+
+test("a warrior is under the latest order to it or its unit, which waiting does not replace", () => {
+  const { latest, events } = recordingOf([
+    ...entrances(),
+    event(0, "order", { actor: 2, verb: codes.TASK_HOLD, to: 0 }),
+    event(3, "order", { actor: 2, verb: codes.TASK_MOVE, to: -1, waypoints: 1 }),
+    event(3, "waypoint", { actor: 2, column: 4, row: 2 }),
+    event(3, "order", { actor: 2, verb: codes.TASK_WAIT, to: -1 }),
+  ]);
+  const order = orderFor(SETUP, latest, 0);
+  expect(order && events.waypoints(order)).toEqual([[4, 2]]);
+  expect(orderFor(SETUP, latest, 1)).toBeUndefined();
+});
+
+test.each([
+  ["cut short", [1, 2, 3]],
+  ["unknown kind", event(0, "end", {}).with(1, 99)],
+  ["never entered", event(0, "damage", { actor: 0 })],
+  ["unknown warrior", event(0, "enter", { actor: 5 })],
+  ["back in time", [...entrances(9), ...entrances(2)].flat()],
+])("a damaged replay says how: %s", (cause, events) => {
+  const document = { format: "vbattle-replay", version: 1, setup: SETUP, events };
+  expect(() => openReplay(JSON.stringify(document))).toThrow(cause);
+});
