@@ -93,7 +93,8 @@ export function Field({ session }: SessionProps) {
   );
 }
 
-function ViewControls({ session: { player, recording, camera } }: SessionProps) {
+function ViewControls({ session }: SessionProps) {
+  const { player, recording, camera } = session;
   const viewpoints = recording.setup.sides.map(
     ({ faction }, side) => [side, `See as ${faction}`] as const,
   );
@@ -113,9 +114,7 @@ function ViewControls({ session: { player, recording, camera } }: SessionProps) 
             key={mode}
             type="button"
             aria-pressed={camera.value === mode}
-            onClick={() => {
-              camera.value = mode;
-            }}
+            onClick={() => session.setCamera(mode)}
           >
             {mode}
           </button>

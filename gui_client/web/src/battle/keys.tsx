@@ -68,9 +68,7 @@ const BINDINGS: Binding[] = [
     keys: ["c"],
     shown: "C",
     does: "Change the camera",
-    act: ({ camera }) => {
-      camera.value = after(CAMERA_MODES, camera.value);
-    },
+    act: (session) => session.setCamera(after(CAMERA_MODES, session.camera.value)),
   },
   {
     keys: ["?"],

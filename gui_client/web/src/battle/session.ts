@@ -24,6 +24,11 @@ export class Session {
     this.heraldry = armsFor(recording.setup.sides.map((side) => side.faction));
   }
 
+  setCamera(mode: CameraMode): void {
+    if (mode === "follow" && this.player.selected.value === null) this.player.selectNext(1);
+    this.camera.value = mode;
+  }
+
   select(seat: number | null): void {
     this.player.selected.value = seat;
   }

@@ -116,7 +116,8 @@ export class Battlefield extends Group implements Ground {
       for (const point of points) this.outlines.stand(above(point, 0.04), colour, this.land.turn);
       const middle = new Box3().setFromPoints(points).getCenter(new Vector3());
       const [pole] = points.sort((a, b) => a.distanceTo(middle) - b.distanceTo(middle));
-      if (pole) this.flags.stand(pole.add(new Vector3(0.45, 0, -0.5)), colour, 0, 1.3);
+      const size = Math.max(1.5, this.bounds.getSize(new Vector3()).x / 45);
+      if (pole) this.flags.stand(pole.add(new Vector3(0.45, 0, -0.5)), colour, 0, size);
     }
   }
 

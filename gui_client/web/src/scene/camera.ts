@@ -7,7 +7,7 @@ import type { Ground } from "./frame";
 export const CAMERA_MODES = ["orbit", "follow", "top"] as const;
 export type CameraMode = (typeof CAMERA_MODES)[number];
 
-const FOLLOW_DISTANCE = 24;
+const FOLLOW_DISTANCE = 30;
 
 /** A place in the picture, in CSS pixels, and how many of them one unit of the world covers. */
 export interface ScreenPoint {
@@ -56,6 +56,10 @@ export class Camera {
     this.controls.zoomToCursor = mode !== "follow";
     this.ground.bounds.getCenter(this.controls.target);
     const tilt = mode === "top" ? 0.001 : this.ground.tilt;
+    // In perspective the near half of a map looks the larger, so aim a little short of its middle.
+    const { max, min } = this.ground.bounds;
+    if (mode === "orbit" && this.ground.hasIdleCorners)
+      this.controls.target.z += 0.04 * (max.z - min.z);
     const whole = this.distanceToFit(tilt);
     this.stand(mode === "follow" ? Math.min(whole, FOLLOW_DISTANCE) : whole, tilt);
     this.controls.update();

@@ -99,7 +99,7 @@ export const kettleHat = (): Shape =>
 export const greatHelm = (): Shape =>
   merge(
     drum(STEEL, [0.145, 0.155, 0.28, 8], [0, 0.9, 0]),
-    box(SHADOW, [0.19, 0.03, 0.08], [0, 0.92, 0.115]),
+    drum(SHADOW, [0.14, 0.14, 0.035, 8], [0, 0.92, 0.02]),
     lump(TINT, [0.04, 0.09, 0.16], [0, 1.09, -0.08], 1),
   );
 

@@ -12,6 +12,9 @@ import { caption, type Pen } from "../ui/pen";
 import type { Camera } from "./camera";
 import { above, type Frame, type Ground, type Piece, type Pieces } from "./frame";
 
+/** A group that is this near to its goal needs no arrow. */
+const ARRIVED = 4;
+
 function middleOf(pieces: Piece[]): Vector3 {
   const sum = pieces.reduce((total, piece) => total.add(piece.position), new Vector3());
   return sum.divideScalar(pieces.length);
@@ -59,9 +62,10 @@ export class Plans {
       const route = events.waypoints(order).map((cell) => this.ground.surface(cell));
       const target = pieces.get(order.target);
       if (target && !target.fighter.death) route.push(target.position);
-      if (route.length === 0) continue;
+      const start = middleOf(members);
+      if ((route.at(-1)?.distanceTo(start) ?? 0) < ARRIVED) continue;
       const { colour } = this.heraldry(seatOf(setup, order.actor)?.side ?? -1);
-      this.arrow(pen, [middleOf(members), ...route], colour, TASKS[order.verb]);
+      this.arrow(pen, [start, ...route], colour, TASKS[order.verb]);
     }
   }
 

@@ -27,7 +27,7 @@ type Gesture = Partial<Pose>;
 
 const AIM: Gesture = { weapon: -0.6, other: -0.6, guard: 0.7, stride: 0.3 };
 const WIND_UP: Record<Technique, Gesture> = {
-  swing: { weapon: -2.1, twist: -0.45, lean: -0.14, stride: 0.35, lunge: -0.1 },
+  swing: { weapon: -1.55, twist: -0.35, lean: -0.08, stride: 0.35, lunge: -0.1 },
   thrust: { weapon: 1.25, reach: -0.12, twist: -0.5, lean: -0.1, stride: 0.35, lunge: -0.1 },
   shoot: { ...AIM, reach: -0.1, twist: -0.2 },
 };
