@@ -22,7 +22,7 @@ export function percent(billionths: number): string {
 }
 
 export function cellName([column, row]: Cell): string {
-  return `(${column}, ${row})`;
+  return `(${column},\u00a0${row})`;
 }
 
 function outcomeName(outcome: number): string {

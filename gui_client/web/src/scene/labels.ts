@@ -26,7 +26,10 @@ export class Labels {
   draw(pen: Pen, pieces: Pieces, { time, state, viewpoint, selected }: Frame): void {
     for (const piece of pieces.values()) {
       const at = this.camera.project(above(piece.position, headHeight(piece) + 0.12));
-      if (!at) continue;
+      const feet = this.camera.project(piece.position);
+      if (!at || !feet) continue;
+      // Seen from straight above, the head is where the feet are, and a bar would hide both.
+      at.y = Math.min(at.y, feet.y - 0.7 * feet.scale);
       const { fighter } = piece;
       const isSelected = fighter.seat === selected;
       const isWounded = fighter.hp < fighter.profile.hp;
