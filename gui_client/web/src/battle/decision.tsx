@@ -12,14 +12,23 @@ type Props = SessionProps & { fighter: Fighter };
 
 const precise = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
+/** Its last refused order, which stands out until it has made a later decision. */
+export function Refusal({ session, fighter: { decision, seat } }: Props) {
+  const refusal = session.player.moment.value.state.refusals.get(seat);
+  if (!refusal) return null;
+  return (
+    <p class={decision && decision.since > refusal.tick ? "faint" : "refusal"}>
+      Refused at tick {refusal.tick}: {session.narrator.value.refusal(refusal)}.
+    </p>
+  );
+}
+
 export function Decision({ session, fighter: { decision, doing, seat } }: Props) {
   const { player, recording } = session;
   const narrator = session.narrator.value;
   if (!decision) return null;
-  const refusal = player.moment.value.state.refusals.get(seat);
   // A mind that was given time to think made its note before its action began.
-  const spans = recording.lanes[seat];
-  const previous = spans?.spanAt(decision.index - 1)?.start ?? -1;
+  const previous = recording.lanes[seat]?.spanAt(decision.index - 1)?.start ?? -1;
   const notes = recording.notesOf(seat, decision.since).filter((note) => note.tick > previous);
   return (
     <Section title={`Decision at tick ${decision.since}`}>
@@ -35,11 +44,6 @@ export function Decision({ session, fighter: { decision, doing, seat } }: Props)
         />
         <IconButton icon="next" label="Next decision" onClick={() => player.stepDecision(1)} />
       </div>
-      {refusal && (
-        <p class={refusal.tick >= decision.since ? "refusal" : "faint"}>
-          Refused at tick {refusal.tick}: {narrator.refusal(refusal)}.
-        </p>
-      )}
       {notes.map((note) => (
         <NoteCard key={note} note={note} chosen={narrator.verb(decision)} />
       ))}

@@ -8,7 +8,7 @@ import type { Fighter } from "../replay/state";
 import { isPrivy, sees } from "../replay/viewpoint";
 import { IconButton, Meter, Named } from "../ui/widgets";
 import { Actions, BlowCard } from "./combat";
-import { Decision, Knowledge, Orders } from "./decision";
+import { Decision, Knowledge, Orders, Refusal } from "./decision";
 import { Overview } from "./overview";
 import type { SessionProps } from "./session";
 
@@ -52,6 +52,7 @@ function Warrior({ session, seat }: SessionProps & { seat: number }) {
           <Vitals session={session} fighter={fighter} />
           {isPrivy(viewpoint, side) && (
             <>
+              <Refusal session={session} fighter={fighter} />
               <Decision session={session} fighter={fighter} />
               <Orders session={session} fighter={fighter} />
               <Knowledge session={session} fighter={fighter} />

@@ -96,6 +96,9 @@ export class Narrator {
   task(order: EventOf<"order">): string {
     const cell = cellOf(order);
     const task = TASKS[order.verb] ?? "?";
+    const recruit =
+      order.verb === codes.TASK_RECRUIT && this.recording.setup.profiles[order.profile];
+    if (recruit) return `${task} ${recruit.name}`;
     if (order.target !== codes.NOBODY) return `${task} ${this.name(order.target)}`;
     return cell ? `${task} ${cellName(cell)}` : task;
   }
