@@ -60,7 +60,7 @@ def battle_rows(
     after = None
     while page := source.battles(run, where, after=after, limit=_PAGE):
         for battle in page:
-            row = dict(zip(BATTLE_COLUMNS, (run, *battle), strict=True))
+            row: dict[str, Any] = dict(zip(BATTLE_COLUMNS, (run, *battle), strict=True))
             for sides in ("winners", "losers"):
                 row[sides] = [name for i, name in enumerate(battle.lineup) if row[sides] >> i & 1]
             yield row

@@ -31,6 +31,8 @@ _STYLE: Any = {
     "axes.spines.left": False,
     "axes.spines.right": False,
     "axes.spines.top": False,
+    "figure.constrained_layout.h_pad": 0.1,
+    "figure.constrained_layout.w_pad": 0.1,
     "font.size": 10,
     "grid.color": "#e8e8e8",
     "text.parse_math": False,  # A $ in a name is only a $.

@@ -12,7 +12,7 @@ from vbattle_schemas.records import Fault, Outcome, Run
 CSV_COLUMNS = ("run", "name", "faction", "opponent", *(field.name for field in fields(Score)))
 RUN_COLUMNS = ("run", "name", "started", "status", "battles")
 
-_MOST_POINTS = 100
+_MOST_POINTS = 50
 _SMALLEST_BUCKET = 20
 
 
@@ -117,8 +117,8 @@ def learning_curves(
 
 
 def round_bucket(battles: int) -> int:
-    """A round size that cuts that many battles into at most 100 buckets."""
-    sizes = (digit * 10**power for power in range(10) for digit in (1, 2, 5))
+    """A round size that cuts that many battles into at most 50 buckets."""
+    sizes: Iterator[int] = (digit * 10**power for power in range(10) for digit in (1, 2, 5))
     return next(size for size in sizes if size >= max(battles / _MOST_POINTS, _SMALLEST_BUCKET))
 
 

@@ -14,8 +14,6 @@ from vbattle_analysis.scores import Design, Score, pairwise, standings
 from vbattle_analysis.text import printable
 from vbattle_schemas.records import Fault, Outcome, Run
 
-_CELL_WIDTH = len("100.0–100.0") + 2
-
 
 def print_report(report: Report, console: Console | None = None) -> None:
     console = console or Console()
@@ -85,8 +83,9 @@ def _print_pairwise(
 ) -> None:
     """In as many tables as it takes to fit the terminal."""
     console.print("How often each row's faction beat each column's, in percent:", highlight=False)
-    names_width = min(max(len("Faction"), *map(len, factions)), 20) + 8
-    most = max(1, (console.width - names_width) // _CELL_WIDTH)
+    name = min(max(len("Faction"), *map(len, factions)), 20)
+    cell = max(name, *(len(_interval(score)) for score in pairs.values())) + 2
+    most = max(1, (console.width - name - len(str(len(factions))) - 4) // cell)
     tables = -(-len(factions) // most)
     step = -(-len(factions) // tables)
     for first in range(0, len(factions), step):

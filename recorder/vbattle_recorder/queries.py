@@ -1,13 +1,12 @@
 """Counting and listing a run's battles."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
     Connection,
-    Row,
     Table,
     and_,
     exists,
@@ -62,7 +61,7 @@ def count_outcomes(
         total = func.sum(table.c.battles) if table is tallies else func.count()
         first = (number - number % literal_column(str(clamp(bucket)))).label("bucket")
         groups = [table.c.series, table.c.lineup, table.c.winners, table.c.losers]
-        query = (
+        query: Any = (
             select(*groups, total, first if bucket else literal_column("0"))
             .where(table.c.run_id == run_id, _in_series(table, run_id, series))
             .where(number >= low, number < high)
@@ -80,7 +79,7 @@ def page(
     after: BattleKey | None,
     limit: int,
     descending: bool,
-) -> list[Row[Any]]:
+) -> list[Sequence[Any]]:
     """Rows of `battles` without the run, each with whether it has a replay."""
     same_battle = and_(*(column == battles.c[column.name] for column in replays.primary_key))
     # Replays are often a thin sample, so a list of them walks their index instead.
@@ -104,7 +103,7 @@ def page(
         rest = number < last_number if descending else number > last_number
         later = series < last_series if descending else series > last_series
         steps = [query.where(series == last_series, rest), query.where(later)]
-    rows: list[Row[Any]] = []
+    rows: list[Sequence[Any]] = []
     for step in steps:
         if len(rows) < limit:
             rows += connection.execute(step.limit(clamp(limit - len(rows))))

@@ -52,6 +52,8 @@ def read_replay(path: Path | str) -> Replay:
 
 def _document(replay: Replay) -> ReplayDocument:
     return ReplayDocument.model_construct(
+        format="vbattle-replay",
+        version=1,
         run=replay.run,
         series=replay.series,
         number=replay.number,
@@ -102,11 +104,9 @@ def _explain(error: ValidationError) -> str:
     problems = {problem["loc"]: problem for problem in error.errors()}
     if () in problems:
         return "it is empty, damaged or some other kind of file"
-    if ("format",) in problems or all(
-        problems.get((key,), {"type": ""})["type"] == "missing" for key in ("setup", "events")
-    ):
+    if ("format",) in problems:
         return "it is some other kind of JSON file"
-    if version := problems.get(("version",)):
+    if (version := problems.get(("version",))) and version["type"] != "missing":
         return (
             f"it has format version {version['input']!r:.20}, and this vBattle reads version 1. "
             "Upgrade vBattle"

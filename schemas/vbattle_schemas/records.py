@@ -107,8 +107,8 @@ class Replay:
 class ReplayDocument(BaseModel):
     """A replay as JSON: what the viewer's page loads, and what a .vbr file holds, gzipped."""
 
-    format: Literal["vbattle-replay"] = "vbattle-replay"
-    version: Literal[1] = 1
+    format: Literal["vbattle-replay"]
+    version: Literal[1]
     run: str
     series: int
     number: int

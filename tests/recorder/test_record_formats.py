@@ -1,0 +1,150 @@
+"""Replay files, the wire format and event logs."""
+
+import gzip
+import json
+import zlib
+
+import msgpack
+import pytest
+
+from tests.recorder.samples import make_batch, make_replay, make_run, plain
+from vbattle_recorder import replay_files, wire
+from vbattle_recorder.logs import open_log
+from vbattle_recorder.replay_files import read_replay, replay_to_json, write_replay
+from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.records import Fault, Learned
+
+DOCUMENT = replay_to_json(make_replay(factions=("Peña", "blue")))
+
+
+def zipped(document):
+    return gzip.compress(json.dumps(document).encode())
+
+
+def with_event(place, value):
+    events = [*DOCUMENT["events"]]
+    events[place] = value
+    return zipped(DOCUMENT | {"events": events})
+
+
+def test_a_replay_file_is_its_document_gzipped(tmp_path):
+    path, replay = tmp_path / "a.vbr", make_replay()
+    write_replay(replay, path)
+    assert json.loads(gzip.decompress(path.read_bytes())) == replay_to_json(replay)
+    assert plain(read_replay(path)) == plain(replay)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_replay_reads_the_same_unzipped_and_saved_again(tmp_path, encoding):
+    path = tmp_path / "a.vbr"
+    path.write_text(json.dumps(DOCUMENT, indent=1, ensure_ascii=False), encoding, newline="\r\n")
+    assert replay_to_json(read_replay(path)) == DOCUMENT
+
+
+BAD_REPLAYS = {
+    "empty": b"",
+    "it is cut short": zipped(DOCUMENT)[:-20],
+    "compressed data is damaged": zipped(DOCUMENT)[:-8] + bytes(8),
+    "other kind of file": b"[" * 100_000,
+    "other kind of JSON": zipped({"name": "x", "version": 3}),
+    "format version 2": zipped({"format": "vbattle-replay", "version": 2}),
+    "last event is cut short": zipped(DOCUMENT | {"events": [0] * 17}),
+    "events.3": with_event(3, 2**40),
+    "event 1 is of an unknown kind": with_event(17, 99),
+    "unknown actor": with_event(2, 4),
+    "event 0 names something": with_event(8, 5),
+    "unpacks to more than the limit": gzip.compress(bytes(2 << 20)),
+    "larger than the limit": bytes(2 << 20),
+}
+
+
+@pytest.mark.parametrize("cause", BAD_REPLAYS)
+def test_a_bad_replay_is_named_with_its_cause(tmp_path, monkeypatch, cause):
+    monkeypatch.setattr(replay_files, "MAX_BYTES", 1 << 20)
+    (tmp_path / "bad.vbr").write_bytes(BAD_REPLAYS[cause])
+    with pytest.raises(InputError, match=rf"bad\.vbr.*{cause}"):
+        read_replay(tmp_path / "bad.vbr")
+
+
+def test_records_survive_the_wire():
+    batch = make_batch(
+        replays=[make_replay(), make_replay(number=3, factions=("a", "b"))],
+        faults=[Fault(faction="a", kind="late", count=2, series=0, battle=1, tick=5, message="")],
+        learned=[Learned(faction="a", path="mind", parameters=[0.1, 10**30, float("inf")])],
+        memories={"a": {"gone": None, "kept": {"é": 1}}},
+    )
+
+    def fields(batch):
+        arrays = {"results": batch.results.tolist(), "replays": list(map(plain, batch.replays))}
+        return vars(batch) | arrays
+
+    assert fields(wire.unpack(wire.pack(batch))) == fields(batch)
+    assert wire.unpack(wire.pack(make_run())) == make_run()
+
+
+def test_the_wire_refuses_what_it_did_not_pack(monkeypatch):
+    good = wire.pack(make_batch(replays=[make_replay()]))
+    body = msgpack.unpackb(zlib.decompress(good))[2]
+    changes = [{"results": b""}, {"results": b"x"}, {"lineups": []}, {"setups": []}, {"first": -1}]
+    messages = [7, [2, "batch", body], [1, "run", "{}"], [1, "batch", body | {"state": "[" * 9999}]]
+    messages += [[1, "batch", body | change] for change in changes]
+    bad = [b"", good[:-5], zlib.compress(b"\xc1")]
+    for data in bad + [zlib.compress(msgpack.packb(message)) for message in messages]:
+        with pytest.raises(InputError, match="cannot read a record"):
+            wire.unpack(data)
+    monkeypatch.setattr(wire, "MAX_BYTES", 100)
+    with pytest.raises(InputError, match="limit"):
+        wire.unpack(good)
+
+
+def log_lines(path, format=None):
+    log = open_log(path, format)
+    log.start(make_run())
+    try:
+        log.write(make_batch(replays=[make_replay(number=4)]))
+    finally:
+        log.finish(make_run())
+    return path.read_text().splitlines()
+
+
+def test_the_default_log_has_each_event_with_names(tmp_path):
+    events = list(map(json.loads, log_lines(tmp_path / "log.jsonl")))
+    assert len(events) == 8
+    expected = {"battle": 4, "verb": "slash", "chance": 0.8, "target_faction": "blue"}
+    assert events[3].items() >= expected.items()
+
+
+def deaths(event):
+    return f"{event['actor_faction']} falls" if event["kind"] == "death" else None
+
+
+class Numbered:
+    lines = 0
+
+    def __call__(self, event):
+        self.lines += 1
+        return f"{self.lines} {event['kind']}\n"
+
+
+def test_a_format_is_a_function_or_a_class(tmp_path):
+    assert log_lines(tmp_path / "log", deaths) == ["blue falls"]
+    assert log_lines(tmp_path / "log", Numbered)[-2:] == ["7 death", "8 end"]
+
+
+def test_another_package_can_register_a_format(tmp_path, monkeypatch):
+    (tmp_path / "kinds_log.py").write_text("def kind(event): return event['kind']")
+    info = tmp_path / "kinds_log-1.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Name: kinds-log\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[vbattle.logs]\nkinds = kinds_log:kind\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert log_lines(tmp_path / "log", "kinds")[0] == "enter"
+    with pytest.raises(InputError, match="jsonl, kinds"):
+        open_log(tmp_path / "log", "kind")
+
+
+def test_a_log_that_fails_says_where(tmp_path):
+    with pytest.raises(VBattleError, match=r"KeyError\('oops'\) at .*test_record_formats.py, line"):
+        log_lines(tmp_path / "log", lambda event: event["oops"])
+    with pytest.raises(VBattleError, match="cannot write the log"):
+        log_lines(tmp_path / "missing" / "log")
