@@ -9,7 +9,7 @@ import type { Recording } from "./recording";
 import { seatOf } from "./viewpoint";
 
 const ENDINGS: Record<(typeof REASONS)[number], string> = {
-  death: "to the death",
+  death: "by elimination",
   ticks: "at the tick limit",
   clock: "at the time limit",
   action: "by a stopping action",
@@ -111,8 +111,8 @@ export class Narrator {
     const names = this.recording.setup.sides
       .filter((_, side) => hasSide(winners, side))
       .map((side) => side.faction);
-    if (names.length === 0) return `A draw, ${endingName(reason)}`;
-    return `${names.join(" and ")} ${names.length > 1 ? "win" : "wins"}, ${endingName(reason)}`;
+    if (names.length === 0) return `A draw ${endingName(reason)}`;
+    return `${names.join(" and ")} ${names.length > 1 ? "win" : "wins"} ${endingName(reason)}`;
   }
 
   /** Whether the viewpoint felt this event without seeing who caused it. */

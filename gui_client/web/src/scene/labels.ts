@@ -2,7 +2,7 @@
 
 import { codes } from "../generated/events";
 import type { Heraldry } from "../heraldry";
-import { ACTIVITY_COLOURS, ENERGY, FAINT, HEALTH, INK, NIGHT, WOUND } from "../palette";
+import { ACTIVITY_COLOURS, ENERGY, HEALTH, INK, NIGHT, WOUND } from "../palette";
 import { activityOf, verbName } from "../replay/profile";
 import { clamp } from "../replay/search";
 import type { Fighter } from "../replay/state";
@@ -40,9 +40,9 @@ export class Labels {
       if (at.scale > SCALE_FOR.numbers) this.news(pen, fighter, at, time);
     }
     for (const { cell, tick } of ghosts(state, viewpoint)) {
-      const at = cell && this.camera.project(above(this.ground.surface(cell), 1.5));
+      const at = cell && this.camera.project(above(this.ground.surface(cell), 1.9));
       if (at && at.scale > SCALE_FOR.fullBars) {
-        caption(pen, `${Math.floor(time) - tick} ago`, at.x, at.y, FAINT, 10);
+        caption(pen, `${Math.floor(time) - tick} ticks ago`, at.x, at.y, INK, 10);
       }
     }
   }
