@@ -7,9 +7,13 @@ from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 PACKAGES = {path.name: path for path in [Path("vbattle"), *sorted(Path().glob("*/vbattle_*/"))]}
 PACKAGES = {name: path for name, path in PACKAGES.items() if (path / "py.typed").exists()}
+SUPPORT = "vbattle_world._cython"
+BUILD = os.environ.get("VBATTLE_BUILD")  # "pure" compiles nothing, and "checked" checks bounds.
 CODES = PACKAGES["vbattle_schemas"] / "codes.py"
 
 
@@ -24,27 +28,28 @@ def declare_codes() -> None:
 
 
 def extensions() -> list[Extension]:
-    if os.environ.get("VBATTLE_BUILD") == "pure":
+    if BUILD == "pure":
         return []
     declare_codes()
-    checked = os.environ.get("VBATTLE_BUILD") == "checked"
-    # Fused multiply-adds would make learners differ from one processor to the next.
-    flags = ["/fp:precise"] if sys.platform == "win32" else ["-O2", "-g0", "-ffp-contract=off"]
-    modules = [
-        Extension(
-            ".".join(source.relative_to(package.parent).with_suffix("").parts),
-            [source.as_posix()],
-            extra_compile_args=flags,
-            define_macros=[("CYTHON_CLINE_IN_TRACEBACK", "0")],
-        )
+    checked = BUILD == "checked"
+    sources = {
+        ".".join(source.relative_to(package.parent).with_suffix("").parts): source.as_posix()
         for package in PACKAGES.values()
         for declarations in sorted(package.rglob("*.pxd"))
         if (source := declarations.with_suffix(".py")) != CODES
-    ]
-    compiled = cythonize(
-        modules,
+    }
+    # Cython's own support code is compiled once, instead of into every module.
+    sources[SUPPORT] = "_cython.c"
+    # Fused multiply-adds would make learners differ from one processor to the next.
+    flags = (
+        ["/fp:precise"] if sys.platform == "win32" else ["-O2", "-g0", "-w", "-ffp-contract=off"]
+    )
+    return cythonize(
+        [Extension(name, [source], extra_compile_args=flags) for name, source in sources.items()],
         build_dir="build/checked" if checked else "build/c",
         include_path=[str(package.parent) for package in PACKAGES.values()],
+        shared_utility_qualified_name=SUPPORT,
+        quiet=True,
         compiler_directives={
             "language_level": 3,
             # The .pxd files give the C types, so the annotations are left to the type checker.
@@ -57,9 +62,21 @@ def extensions() -> list[Extension]:
             "nonecheck": checked,
         },
     )
-    for module in compiled:
-        module.optional = not checked  # Without a C compiler the install still works, slowly.
-    return compiled
+
+
+class CompileIfPossible(build_ext):
+    """Without a C compiler the install still works, slowly. With one, any error is fatal."""
+
+    def build_extensions(self) -> None:
+        probe = Path(self.build_temp, "probe.c")
+        probe.parent.mkdir(parents=True, exist_ok=True)
+        probe.write_text("#include <Python.h>\n")
+        try:
+            self.compiler.compile([str(probe)], self.build_temp)
+        except (CCompilerError, ExecError, PlatformError):
+            self.warn("no working C compiler or Python headers: vBattle will run uncompiled")
+            self.extensions.clear()
+        super().build_extensions()
 
 
 setup(
@@ -71,5 +88,6 @@ setup(
     ],
     include_package_data=True,
     ext_modules=extensions(),
+    cmdclass={"build_ext": CompileIfPossible},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

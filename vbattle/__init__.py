@@ -4,12 +4,32 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from vbattle_arena.loading import load_map as load_map
+    from vbattle_arena.results import Results as Results
+    from vbattle_arena.running import run as run
     from vbattle_schemas.errors import InputError as InputError
     from vbattle_schemas.errors import VBattleError as VBattleError
+    from vbattle_world.fighter import Fighter as Fighter
+    from vbattle_world.mind import Event as Event
+    from vbattle_world.mind import Mind as Mind
+    from vbattle_world.orders import Order as Order
+    from vbattle_world.outlook import Bout as Bout
+    from vbattle_world.unit_view import UnitView as UnitView
+    from vbattle_world.view import View as View
 
 _EXPORTS = {
+    "Bout": "vbattle_world.outlook",
+    "Event": "vbattle_world.mind",
+    "Fighter": "vbattle_world.fighter",
     "InputError": "vbattle_schemas.errors",
+    "Mind": "vbattle_world.mind",
+    "Order": "vbattle_world.orders",
+    "Results": "vbattle_arena.results",
+    "UnitView": "vbattle_world.unit_view",
     "VBattleError": "vbattle_schemas.errors",
+    "View": "vbattle_world.view",
+    "load_map": "vbattle_arena.loading",
+    "run": "vbattle_arena.running",
 }
 __all__ = [*_EXPORTS]
 

@@ -1,6 +1,7 @@
 """The `vbattle` program: gathers the commands, and turns errors into messages."""
 
 import importlib
+import logging
 import pkgutil
 import sys
 from typing import Annotated
@@ -42,7 +43,15 @@ def options(
     """A discrete-event battle simulator for game-AI research and contests."""
 
 
+def _show_log_messages() -> None:
+    """Ours, such as whom a service is waiting for. Those of libraries only if they are warnings."""
+    logging.basicConfig(format="%(message)s")
+    for package in ("vbattle_arena", "vbattle_broker", "vbattle_gui", "vbattle_recorder"):
+        logging.getLogger(package).setLevel(logging.INFO)
+
+
 def main() -> None:
+    _show_log_messages()
     try:
         app(prog_name="vbattle")
     except VBattleError as error:

@@ -1,1 +1,11 @@
 """The built-in minds."""
+
+BUILT_IN = {
+    "random": "vbattle_minds.simple:RandomMind",
+    "script": "vbattle_minds.simple:Script",
+    "fencer": "vbattle_minds.fencer:Fencer",
+    "q": "vbattle_minds.learners:QLearner",
+    "phc": "vbattle_minds.learners:Phc",
+    "wolf": "vbattle_minds.learners:Wolf",
+    "tersq": "vbattle_minds.learners:Tersq",
+}

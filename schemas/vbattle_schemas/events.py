@@ -55,7 +55,7 @@ KINDS: dict[int, tuple[str, tuple[str, ...]]] = {
     # Under fog: from now on, exactly the sides in `seen_by` see the actor.
     codes.SIGHT: ("sight", ()),
     # The actor is a unit and the verb a task. That many waypoint events follow, with the cells.
-    codes.ORDER: ("order", ("to", "waypoints", "ticks")),
+    codes.ORDER: ("order", ("to", "waypoints", "ticks", "profile")),
     codes.WAYPOINT: ("waypoint", ()),
     codes.REFUSE: ("refuse", ("refusal",)),
     # The side has held its objective's place since that tick, or no longer does (-1).

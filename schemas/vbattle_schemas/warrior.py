@@ -57,8 +57,8 @@ class Modifier(Model):
     """Factors that apply to a warrior for a time. A new modifier replaces the one it has."""
 
     ticks: Duration
-    hit: Factor = 1
-    block: Factor = 1
+    hit: Annotated[Factor, Field(le=2)] = 1
+    block: Annotated[Factor, Field(le=2)] = 1
     damage: Factor = 1
     """Multiplies the HP damage that it deals."""
     ap: Factor = 1

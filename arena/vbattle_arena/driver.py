@@ -1,0 +1,138 @@
+"""Plays the battles of one series in waves, keeping each lane filled."""
+
+from array import array
+from collections.abc import Callable
+from time import monotonic
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vbattle_arena.lane import Lane
+from vbattle_arena.player import Player
+from vbattle_arena.schedule import Fortune, Lineup, Schedule
+from vbattle_schemas.records import RESULT_COLUMNS
+from vbattle_schemas.tournament import Tournament
+
+_WIDTH = len(RESULT_COLUMNS)
+_MOST_IDLE = 2000
+
+
+class Driver:
+    """In each wave, every lane's battle advances to its next requests and puts them to its minds.
+
+    A mind therefore meets the same calls in the same order, whether it is local or remote.
+    """
+
+    def __init__(
+        self,
+        tournament: Tournament,
+        schedule: Schedule,
+        fortune: Fortune,
+        players: list[Player],
+        build: Callable[[Lineup], Lane],
+        keep: Callable[[Lane], None],
+        first: int,
+    ) -> None:
+        """`build` makes a lane for a lineup, and `keep` takes each battle whose events are kept."""
+        self._schedule = schedule
+        self._fortune = fortune
+        self._wave_players = [player for player in players if player.wave is not None]
+        self._build = build
+        self._keep = keep
+        self._seconds = -1.0 if tournament.stop.seconds is None else tournament.stop.seconds
+        self.lanes: list[Lane | None] = [None] * tournament.lanes
+        self.watcher: Callable[[Lane], None] | None = None  # Called each time a battle advances.
+        self.lineups: dict[Lineup, int] = {}  # What the results' lineup column stands for.
+        self._idle: dict[Lineup, list[Lane]] = {}
+        self._next = self._first = first
+        self._stop = self._flying = self._work = 0
+        self._results = array("q", [0]) * (256 * _WIDTH)
+
+    def play(self, stop: int, work: int) -> bool:
+        """Play about `work` decisions. Returns True once every battle before `stop` is over."""
+        self._stop = stop
+        self._work = work
+        while self._work > 0 and (self._flying or self._next < stop):
+            for index in range(len(self.lanes)):
+                self._step(index)
+            if self._wave_players:
+                self._exchange()
+        return not self._flying and self._next >= stop
+
+    def take_results(self) -> tuple[int, NDArray[np.int64]]:
+        """The number of the first battle not yet taken, and the finished ones that follow it."""
+        done = min([lane.number for lane in self.lanes if lane is not None], default=self._next)
+        rows = np.frombuffer(self._results, dtype=np.int64).reshape(-1, _WIDTH)
+        first, count = self._first, done - self._first
+        finished = rows[:count].copy()
+        rows[: self._next - done] = rows[count : self._next - first].copy()
+        self._first = done
+        return first, finished
+
+    def _step(self, index: int) -> None:
+        lane = self.lanes[index]
+        while lane is not None or self._next < self._stop:
+            if lane is None:
+                lane = self._start()
+                self.lanes[index] = lane
+            battle = lane.battle
+            if battle.advance() and self._seconds >= 0 and monotonic() >= lane.deadline:
+                battle.halt()
+            if self.watcher is not None:
+                self.watcher(lane)
+            self._work -= 1 + battle.asked.count
+            if not battle.referee.over:
+                lane.ask()
+                return
+            self._finish(lane)
+            lane = None
+            self.lanes[index] = None
+
+    def _exchange(self) -> None:
+        """Every wave mind is sent its turn before any is waited for, so they think at once."""
+        for player in self._wave_players:
+            assert player.wave is not None
+            player.wave.send()
+        for player in self._wave_players:
+            assert player.wave is not None
+            waiting, player.waiting = player.waiting, []
+            answers = player.wave.collect() if waiting else []
+            for (lane, outlook), answer in zip(waiting, answers, strict=True):
+                lane.take(player, outlook, answer)
+
+    def _start(self) -> Lane:
+        number = self._next
+        self._next += 1
+        self._flying += 1
+        if (self._next - self._first) * _WIDTH > len(self._results):
+            self._results = array("q", self._results) * 2
+        lineup = self._schedule.lineup(number)
+        idle = self._idle.get(lineup)
+        lane = idle.pop() if idle else self._build(lineup)
+        dice = self._fortune.dice(self._schedule.dice_number(number))
+        lane.start(number, dice, self._schedule.keeps(number))
+        if self._seconds >= 0:
+            lane.deadline = monotonic() + self._seconds
+        return lane
+
+    def _finish(self, lane: Lane) -> None:
+        lane.finish()
+        battle = lane.battle
+        start = (lane.number - self._first) * _WIDTH
+        self._results[start] = lane.number
+        self._results[start + 1] = self.lineups.setdefault(lane.lineup, len(self.lineups))
+        self._results[start + 2] = battle.referee.winners
+        self._results[start + 3] = battle.referee.losers
+        self._results[start + 4] = battle.referee.reason
+        self._results[start + 5] = battle.state.tick
+        self._results[start + 6] = battle.decisions
+        self._results[start + 7] = lane.faults
+        self._results[start + 8] = battle.log.digest >> 1
+        if lane.kept:
+            self._keep(lane)
+        self._flying -= 1
+        if lane.lineup not in self._idle:
+            if len(self._idle) >= _MOST_IDLE:
+                self._idle.clear()
+            self._idle[lane.lineup] = []
+        self._idle[lane.lineup].append(lane)

@@ -1,0 +1,30 @@
+cimport cython
+from vbattle_arena.player cimport Player
+from vbattle_engine.battle cimport Battle
+from vbattle_engine.listener cimport Listener
+from vbattle_schemas cimport codes
+from vbattle_world.dice cimport bits64, mix
+from vbattle_world.outlook cimport Bout, Outlook
+from vbattle_world.unit_view cimport UnitView
+from vbattle_world.view cimport View
+
+@cython.final
+cdef class Lane:
+    cdef readonly Battle battle
+    cdef readonly tuple lineup
+    cdef readonly int number, faults
+    cdef readonly bint kept
+    cdef public double deadline
+    cdef tuple[Player, ...] _players
+    cdef list[Listener] _listeners
+    cdef bint _listening, _fresh
+    cdef start(self, int number, bits64 dice, bint kept)
+    cdef ask(self)
+    cdef take(self, Player player, Outlook outlook, answer)
+    cdef finish(self)
+    cdef _begin(self)
+    cdef _ask(self, Player player, Outlook outlook)
+    cdef _ask_and_time(self, Player player, Outlook outlook)
+    cdef _tell(self, Player player, Bout bout)
+    cdef _blame_error(self, Player player, Bout bout, error)
+    cdef _blame(self, Player player, Bout bout, int refusal, describe)

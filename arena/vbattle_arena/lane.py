@@ -1,0 +1,157 @@
+"""One battle in flight, and every call that it makes to a mind."""
+
+import reprlib
+from collections.abc import Callable
+from functools import partial
+from operator import attrgetter
+from time import perf_counter
+from typing import cast
+
+from vbattle_arena.player import Player, describe_error
+from vbattle_engine.battle import Battle
+from vbattle_engine.listener import Listener
+from vbattle_schemas import codes
+from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.events import REFUSALS
+from vbattle_schemas.records import Note
+from vbattle_world.dice import mix
+from vbattle_world.mind import Event, Failure
+from vbattle_world.orders import Intent
+from vbattle_world.outlook import Bout, Outlook
+from vbattle_world.unit_view import UnitView
+from vbattle_world.view import View
+
+
+def _describe_refusal(outlook: Outlook, answer: object, refusal: int) -> str:
+    who = outlook.me.name if isinstance(outlook, View) else "a unit"
+    shown = answer
+    if isinstance(outlook, View) and isinstance(answer, Intent):
+        shown = outlook.order_of(answer)
+    legal = f" (legal: {', '.join(outlook.verbs)})" if isinstance(outlook, View) else ""
+    printer = reprlib.Repr()
+    printer.maxother = printer.maxstring = 120
+    return f"{printer.repr(shown)} was refused for {who}: {REFUSALS[refusal]}{legal}"
+
+
+class Lane:
+    """A Battle and its players. It is used again whenever the same lineup comes round."""
+
+    def __init__(self, battle: Battle, players: list[Player], lineup: tuple[int, ...]) -> None:
+        self.battle = battle
+        self.lineup = lineup
+        self._players = tuple(players)  # One for each bout.
+        self._listening = any([player.listens for player in players])
+        self._listeners: list[Listener | None] = [None] * len(players)
+        self.number = self.faults = 0
+        self.kept = self._fresh = False
+        self.deadline = 0.0
+
+    def start(self, number: int, dice: int, kept: bool) -> None:
+        battle = self.battle
+        self.number = number
+        self.kept = kept
+        self.faults = 0
+        self._fresh = True
+        battle.start(dice, kept or self._listening)
+        for bout in battle.bouts:
+            player = self._players[bout.index]
+            bout.open(number, mix(player.seed, number) >> 11, kept)  # JSON holds 53 bits exactly.
+            if player.listens:
+                self._listeners[bout.index] = Listener(battle.log, bout, player.mind.hears_all)
+
+    def ask(self) -> None:
+        """Put the battle's new requests to their minds."""
+        battle = self.battle
+        if self._fresh:
+            self._begin()
+        for index in range(battle.first_new, battle.asked.count):
+            outlook = battle.outlooks[battle.asked.seats[index]]
+            player = self._players[outlook.bout.index]
+            if player.listens:
+                self._tell(player, outlook.bout)
+            if player.wave is not None:
+                player.wave.ask(outlook)
+                player.waiting.append((self, outlook))
+            elif player.timed and outlook.bout.notes is not None:
+                self._ask_and_time(player, outlook)
+            else:
+                self._ask(player, outlook)
+
+    def take(self, player: Player, outlook: Outlook, answer: object) -> None:
+        """Hand the battle an answer."""
+        if player.wave is not None and isinstance(answer, Failure):
+            self.battle.refuse(outlook, answer.refusal)
+            self._blame(player, outlook.bout, answer.refusal, partial(str, answer.message))
+            if answer.forfeit:
+                self.battle.forfeit(outlook.bout.cause.side)
+            return
+        refusal = self.battle.answer(outlook, answer)
+        if refusal:
+            describe = partial(_describe_refusal, outlook, answer, refusal)
+            self._blame(player, outlook.bout, refusal, describe)
+
+    def finish(self) -> None:
+        if self._fresh:
+            self._begin()
+        for bout in self.battle.bouts:
+            player = self._players[bout.index]
+            if player.listens:
+                self._tell(player, bout)
+            try:
+                player.mind.end(bout)
+            except Exception as error:
+                self._blame_error(player, bout, error)
+
+    def notes(self) -> list[Note]:
+        notes = [note for bout in self.battle.bouts for note in bout.notes or []]
+        return sorted(notes, key=attrgetter("tick", "actor"))
+
+    def _begin(self) -> None:
+        self._fresh = False
+        for bout in self.battle.bouts:
+            player = self._players[bout.index]
+            try:
+                player.mind.begin(bout)
+            except Exception as error:
+                self._blame_error(player, bout, error)
+
+    def _ask(self, player: Player, outlook: Outlook) -> None:
+        try:
+            if isinstance(outlook, View):
+                answer = player.mind.decide(outlook)
+            else:
+                answer = player.mind.command(cast(UnitView, outlook))
+        except Exception as error:
+            self.battle.refuse(outlook, codes.MIND_RAISED)
+            self._blame_error(player, outlook.bout, error)
+        else:
+            self.take(player, outlook, answer)
+
+    def _ask_and_time(self, player: Player, outlook: Outlook) -> None:
+        notes = outlook.bout.notes
+        assert notes is not None
+        noted = len(notes)
+        started = perf_counter()
+        self._ask(player, outlook)
+        seconds = round(perf_counter() - started, 7)
+        if len(notes) == noted:
+            outlook.note()
+        notes[len(notes) - 1].seconds = seconds
+
+    def _tell(self, player: Player, bout: Bout) -> None:
+        listener = self._listeners[bout.index]
+        assert listener is not None
+        for outlook, event in listener.news():
+            try:
+                player.mind.feedback(outlook, Event(**event))
+            except Exception as error:
+                self._blame_error(player, bout, error)
+
+    def _blame_error(self, player: Player, bout: Bout, error: Exception) -> None:
+        if isinstance(error, VBattleError):  # Ours, such as parameters that do not fit.
+            raise type(error)(f"the mind of {player.faction}: {error}") from error
+        self._blame(player, bout, codes.MIND_RAISED, partial(describe_error, error))
+
+    def _blame(self, player: Player, bout: Bout, refusal: int, describe: Callable[[], str]) -> None:
+        self.faults += 1
+        player.blame(bout, refusal, describe)

@@ -1,0 +1,106 @@
+"""Finds all that is wrong with a tournament's armies and minds, before any battle is fought."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+from vbattle_arena.casting import Cast, Role, cast, refuse
+from vbattle_arena.loading import Loaded
+from vbattle_arena.minds import make_mind
+from vbattle_engine.feasibility import check_feasible
+from vbattle_schemas.errors import InputError
+from vbattle_schemas.reading import suggest
+from vbattle_schemas.warrior import Warrior
+from vbattle_world.mind import Mind
+
+_MOST_MEETINGS = 1_000_000
+
+Given = dict[str, Mind | type[Mind]]
+"""Minds handed over in Python, by the faction whose `mind` they replace."""
+
+
+@dataclass
+class Rehearsal:
+    roles: list[Role]
+    stateful: list[Role]
+    """The minds that carry state from one battle to the next."""
+    warriors: int
+    """In its largest battle."""
+
+
+def rehearse(loaded: Loaded, given: Given | None = None) -> Rehearsal:
+    given = given or {}
+    tournament = loaded.tournament
+    for faction in given:
+        if faction not in tournament.factions:
+            raise InputError(
+                f"there is no faction '{faction}'.{suggest(faction, tournament.factions)}"
+            )
+    casts = [cast(loaded, lineup) for lineup in _trial_lineups(loaded)]
+    warriors: dict[Role, list[Warrior]] = defaultdict(list)
+    for each in casts:
+        try:
+            check_feasible(each.setup)
+        except InputError as error:
+            refuse(loaded, ("map",), f"{error}.")
+        for (side, path), role in each.roles.items():
+            seats = [seat for seat in each.setup.seats if (seat.side, seat.mind) == (side, path)]
+            profiles = sorted({profile for seat in seats for profile in seat.profiles})
+            warriors[role] += [each.setup.profiles[profile] for profile in profiles]
+    _check_stop_action(loaded, casts)
+    stateful = [role for role in warriors if not _try_out(loaded, role, warriors[role], given)]
+    return Rehearsal(list(warriors), stateful, max(len(each.setup.seats) for each in casts))
+
+
+def given_for(role: Role, given: Given) -> Mind | type[Mind] | None:
+    return given.get(role.faction) if role.path == "mind" else None
+
+
+def _trial_lineups(loaded: Loaded) -> list[tuple[int, ...]]:
+    """Enough lineups to put each faction on each side that it may play."""
+    tournament = loaded.tournament
+    count, sides = len(tournament.factions), tournament.sides_per_battle
+    if tournament.pairing == "round_robin" and math.comb(count, sides) > _MOST_MEETINGS:
+        refuse(loaded, ("pairing",), f"makes over {_MOST_MEETINGS:,} meetings: use random.")
+    if tournament.pairing != "all":
+        names = [name for name, faction in tournament.factions.items() if faction.alliance]
+        if names:
+            loc = ("factions", names[0], "alliance")
+            refuse(loaded, loc, "allies could be paired against each other: put it under 'sides'.")
+    turns = count if tournament.swap_sides or count > sides or tournament.pairing == "random" else 1
+    return [tuple((first + side) % count for side in range(sides)) for first in range(turns)]
+
+
+def _try_out(loaded: Loaded, role: Role, warriors: list[Warrior], given: Given) -> bool:
+    """Make a mind, and let it object to its warriors. Returns whether it is stateless."""
+    choice = given_for(role, given)
+    if choice is None and not role.spec.use:
+        return False
+    mind = choice if isinstance(choice, Mind) else make_mind(loaded, role, {}, choice)
+    if warriors and hasattr(mind, "vet"):
+        try:
+            mind.vet(warriors)
+        except InputError as error:
+            refuse(loaded, role.loc, str(error))
+    return bool(mind.stateless)
+
+
+def _check_stop_action(loaded: Loaded, casts: list[Cast]) -> None:
+    stop = loaded.tournament.stop.action
+    if stop is None:
+        return
+    if stop.faction is not None and stop.faction not in loaded.tournament.factions:
+        hint = suggest(stop.faction, loaded.tournament.factions)
+        refuse(loaded, ("stop", "action", "faction"), f"there is no such faction.{hint}")
+    verbs: dict[str, list[str]] = defaultdict(list)
+    for setup in (each.setup for each in casts):
+        for seat in setup.seats:
+            for warrior in (setup.profiles[index] for index in seat.profiles):
+                for name in {seat.name, seat.name.rstrip("0123456789").rstrip(), warrior.name}:
+                    verbs[name] += warrior.verbs
+    if stop.warrior not in verbs:
+        hint = suggest(stop.warrior, verbs)
+        refuse(loaded, ("stop", "action", "warrior"), f"there is no such warrior.{hint}")
+    if stop.action not in verbs[stop.warrior]:
+        hint = suggest(stop.action, verbs[stop.warrior])
+        refuse(loaded, ("stop", "action", "action"), f"{stop.warrior} has no such action.{hint}")

@@ -1,0 +1,87 @@
+"""What a run adds up to."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from vbattle_analysis.counting import Counts
+from vbattle_analysis.scores import Design, pairwise, standings
+from vbattle_schemas.records import RESULT_COLUMNS, Batch, Learned, Run
+
+_NUMBER, _DECISIONS, _DIGEST = (RESULT_COLUMNS.index(n) for n in ("number", "decisions", "digest"))
+_SPREAD = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Totals:
+    """Adds up batches, in whatever order they come."""
+
+    def __init__(self) -> None:
+        self.counts = Counts()
+        self.battles = self.decisions = 0
+        self.learned: list[Learned] = []
+        self._learned_in = -1
+        self._digest = 0
+
+    @property
+    def digest(self) -> str:
+        return f"{self._digest:016x}"
+
+    def add(self, batch: Batch) -> None:
+        self.counts.write(batch)
+        self.battles += len(batch.results)
+        self.decisions += int(batch.results[:, _DECISIONS].sum())
+        if batch.learned and batch.series > self._learned_in:
+            self.learned, self._learned_in = batch.learned, batch.series
+        # Each battle's digest is bound to its place in the run, so the sum is sensitive to order.
+        places = (batch.results[:, _NUMBER] + (batch.series << 32)).astype(np.uint64)
+        terms = batch.results[:, _DIGEST].astype(np.uint64) ^ (places * _SPREAD)
+        for _ in range(2):
+            terms = (terms ^ (terms >> np.uint64(31))) * _SPREAD
+        self._digest = (self._digest + int(terms.sum())) % 2**64
+
+
+@dataclass(frozen=True)
+class Results:
+    """What `vbattle.run` returns. Its fields are the keys that `vbattle run --json` prints."""
+
+    run: str
+    seed: int
+    battles: int
+    decisions: int
+    seconds: float
+    digest: str
+    standings: list[dict[str, Any]]
+    """The best first: `faction`, `wins`, `losses`, `draws`, `win_rate` and its `low` and `high`."""
+    pairwise: list[dict[str, Any]]
+    """The same, for each `faction` against each `opponent`."""
+    faults: list[dict[str, Any]]
+
+    @classmethod
+    def of(cls, run: Run, totals: Totals) -> "Results":
+        outcomes, design = totals.counts.outcomes, Design.of(run)
+        faults = totals.counts.faults
+        return cls(
+            run=run.key,
+            seed=run.seed,
+            battles=totals.battles,
+            decisions=totals.decisions,
+            seconds=run.seconds,
+            digest=totals.digest,
+            standings=[
+                {"faction": faction, **asdict(score)}
+                | {"faults": sum(fault.count for fault in faults if fault.faction == faction)}
+                for faction, score in standings(outcomes, design).items()
+            ],
+            pairwise=[
+                {"faction": faction, "opponent": opponent, **asdict(score)}
+                for (faction, opponent), score in pairwise(outcomes, design).items()
+            ],
+            faults=[fault.model_dump() for fault in faults],
+        )
+
+    def __getitem__(self, key: str) -> Any:
+        return vars(self)[key]
+
+    def standing(self, faction: str) -> dict[str, Any]:
+        return {entry["faction"]: entry for entry in self.standings}[faction]

@@ -1,0 +1,86 @@
+"""Plays the shares of a run, here or in other processes."""
+
+import multiprocessing
+import os
+import queue
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from multiprocessing.queues import Queue
+
+from vbattle_arena.plan import Plan, Share
+from vbattle_arena.series import Series
+from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.records import Batch
+
+Report = Batch | VBattleError | None
+"""From a worker: results, the error that stopped it, or None when it has finished."""
+
+
+def play(plan: Plan, jobs: int, emit: Callable[[Batch], None]) -> None:
+    shares = plan.shares(jobs)
+    if jobs == 1 or len(shares) == 1:
+        for share in shares:
+            Series(plan, share, emit).play()
+        return
+    jobs = min(jobs, len(shares))
+    context = multiprocessing.get_context("spawn")
+    reports: Queue[Report] = context.Queue(2 * jobs)
+    workers = [
+        context.Process(target=_work, args=(plan, shares[job::jobs], reports), name=f"job {job}")
+        for job in range(jobs)
+    ]
+    for worker in workers:
+        worker.start()
+    try:
+        _gather(workers, reports, emit)
+    finally:
+        for worker in workers:
+            worker.terminate()
+            worker.join()
+
+
+def _gather(
+    workers: list[multiprocessing.context.SpawnProcess],
+    reports: "Queue[Report]",
+    emit: Callable[[Batch], None],
+) -> None:
+    working = len(workers)
+    while working:
+        try:
+            report = reports.get(timeout=0.2)
+        except queue.Empty:
+            for worker in workers:
+                if worker.exitcode:
+                    raise VBattleError(
+                        f"{worker.name} died with status {worker.exitcode}. A script that uses "
+                        "jobs must call vbattle.run under `if __name__ == '__main__':`."
+                    ) from None
+            continue
+        if isinstance(report, VBattleError):
+            raise report
+        if report is None:
+            working -= 1
+        else:
+            emit(report)
+
+
+def _work(plan: Plan, shares: list[Share], reports: "Queue[Report]") -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides when to stop.
+    sys.stdout = sys.stderr  # What minds print must not spoil the parent's output.
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    try:
+        for share in shares:
+            Series(plan, share, reports.put).play()
+    except VBattleError as error:
+        reports.put(error)
+    else:
+        reports.put(None)
+
+
+def _die_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    if parent is not None:
+        parent.join()
+        os._exit(1)

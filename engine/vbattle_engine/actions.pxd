@@ -1,0 +1,27 @@
+cimport cython
+from vbattle_engine.body cimport Body
+from vbattle_engine.combat cimport Combat
+from vbattle_engine.landscape cimport Landscape
+from vbattle_engine.state cimport State
+from vbattle_schemas cimport codes
+from vbattle_world.exact cimport scale
+from vbattle_world.profile cimport Action
+
+cdef int _LONGEST_ACTION
+
+@cython.final
+cdef class Actions:
+    cdef State _state
+    cdef Combat _combat
+    cdef Landscape _landscape
+    cdef int[::1] _claims
+    cdef declare(self, Body body, int verb, int seat, int spot, int ticks)
+    cdef judge(self, Body body, Action action)
+    cdef complete(self, Body body)
+    cdef bint _still_reaches(self, Body body, Action action) except -1
+    cdef int _duration(self, Body body, Action action) except -1
+    cdef _declare_step(self, Body body, int goal)
+    cdef _claim(self, Body body)
+    cdef _arrive(self, Body body)
+    cdef _take_effect(self, Body body, Action action)
+    cdef _report_help(self, int kind, Body body, Body target, int first, int second)

@@ -1,0 +1,152 @@
+"""The life of an action: declared, judged when it falls due, and completed."""
+
+from array import array
+
+from vbattle_engine.body import Body
+from vbattle_engine.combat import Combat
+from vbattle_engine.landscape import Landscape
+from vbattle_engine.state import State
+from vbattle_schemas import codes
+from vbattle_world.exact import scale
+from vbattle_world.profile import Action
+
+_LONGEST_ACTION = 1_000_000_000
+
+
+class Actions:
+    def __init__(self, state: State, combat: Combat, landscape: Landscape) -> None:
+        self._state = state
+        self._combat = combat
+        self._landscape = landscape
+        # Who has the best claim, so far on this tick, to move into each spot.
+        self._claims = array("i", [codes.NOBODY]) * (state.grid.size if state.has_map else 1)
+
+    def declare(self, body: Body, verb: int, seat: int, spot: int, ticks: int) -> None:
+        """Start a legal action. `ticks` is the length of a wait."""
+        state = self._state
+        if verb == codes.GO:
+            self._declare_step(body, spot)
+            return
+        action = body.profile.actions[verb]
+        if action.aim == codes.AT_CELL:
+            body.aim_spot = spot
+            state.log.fold_cell(spot)
+        elif action.aim != codes.AT_NOTHING:
+            body.aim_seat = seat
+        duration = ticks if verb == codes.WAIT else self._duration(body, action)
+        if verb == codes.WAIT and state.has_map and duration > 1:
+            body.foes_in_sight = state.crowd.find(
+                state.ground.sight, body.spot, codes.AT_ENEMY, body.team, 1, state.stage.sight
+            )
+        state.occupy(body, verb, state.tick + duration)
+        state.log.fold(body.due, (body.id << 8) + verb)
+        state.log.fold(state.tick, body.aim_seat)
+        state.report_declaration(body)
+        body.forced = False
+
+    def judge(self, body: Body, action: Action) -> None:
+        """Step 1 of a tick: settle how an action turns out, changing nothing that others see."""
+        body.outcome = codes.DONE
+        body.cost = self._combat.cost(body, action) if self._state.has_map else action.cost
+        if action.kind == codes.OFFENSIVE:
+            self._combat.resolve(body, action)
+        elif action.verb == codes.MOVE:
+            self._claim(body)
+        elif action.aim != codes.AT_NOTHING and not self._still_reaches(body, action):
+            body.outcome = codes.OUT_OF_REACH
+
+    def complete(self, body: Body) -> None:
+        """Step 2 of a tick: pay for an action and take its effect, or come out of a stun."""
+        state = self._state
+        if body.verb >= codes.FIRST_ACTION:
+            action = body.profile.actions[body.verb]
+            body.ep -= body.cost
+            body.flags = body.flags & ~action.consumes | action.grants
+            if action.kind == codes.MISC and body.outcome == codes.DONE:
+                self._take_effect(body, action)
+        elif body.verb == codes.REST:
+            body.ep = min(body.ep + body.profile.recover, body.profile.ep)
+        elif body.verb == codes.MOVE and body.outcome == codes.DONE:
+            self._arrive(body)
+        if state.log.on and body.verb != codes.FREE:
+            state.report_completion(body, body.outcome if body.verb >= 0 else codes.DONE)
+        state.release(body)
+
+    def _still_reaches(self, body: Body, action: Action) -> bool:
+        if action.aim == codes.AT_CELL:
+            return self._state.ground.sight.sees(body.spot, body.aim_spot, action.far)
+        return self._combat.reaches(body, action, self._state.bodies[body.aim_seat])
+
+    def _duration(self, body: Body, action: Action) -> int:
+        state = self._state
+        duration = action.ap
+        if action.verb == codes.MOVE:
+            duration = body.profile.gait.ticks[state.ground.terrain[body.aim_spot]]
+        hastened = action.verb != codes.REST and action.kind != codes.DEFENSIVE
+        if body.boost is not None and state.tick <= body.boost_until and hastened:
+            duration = min(scale(duration, body.boost.boost_ap), _LONGEST_ACTION)
+        return max(duration, 1)
+
+    def _declare_step(self, body: Body, goal: int) -> None:
+        """`go`: take the next step of the way, clear it, or wait for it to clear."""
+        knowledge = body.view.knowledge
+        me = body.view.me
+        step = knowledge.next_step(me, me.spot, goal, self._state.roll(body.id, codes.ROLL_ROUTE))
+        verb = codes.WAIT if step == codes.NOBODY else codes.MOVE
+        if verb == codes.MOVE and not knowledge.can_enter(me, step):
+            clearing = me.profile.way_through(knowledge.ground, knowledge.ground.terrain[step])
+            verb = codes.WAIT if clearing is None else clearing.verb
+        body.goal = goal
+        self.declare(body, verb, codes.NOBODY, step, body.profile.actions[codes.MOVE].ap)
+
+    def _claim(self, body: Body) -> None:
+        state = self._state
+        spot = body.aim_spot
+        passable = body.profile.gait.ticks[state.ground.terrain[spot]] > 0
+        if not passable or state.crowd.occupant[spot] != codes.NOBODY:
+            body.outcome = codes.FAILED
+            return
+        rival = self._claims[spot]
+        if rival != codes.NOBODY:
+            if state.roll(rival, codes.ROLL_LOT) >= state.roll(body.id, codes.ROLL_LOT):
+                body.outcome = codes.FAILED
+                return
+            state.bodies[rival].outcome = codes.FAILED
+        self._claims[spot] = body.id
+
+    def _arrive(self, body: Body) -> None:
+        state = self._state
+        self._claims[body.aim_spot] = codes.NOBODY
+        state.crowd.remove(body.team, body.spot)
+        body.spot = body.aim_spot
+        state.crowd.put(body.id, body.team, body.spot)
+        body.ep -= body.cost
+        state.stirred = True
+        state.log.fold(body.id, codes.ARRIVE)
+        state.report_action(codes.ARRIVE, body, 0, 0, 0)
+
+    def _take_effect(self, body: Body, action: Action) -> None:
+        state = self._state
+        target = state.bodies[body.aim_seat] if action.aim == codes.AT_ALLY else body
+        if action.heal:
+            amount = min(action.heal, target.profile.hp - target.hp)
+            target.hp += amount
+            body.healed += amount
+            state.log.fold(target.id, target.hp)
+            self._report_help(codes.HEAL, body, target, amount, target.hp)
+        if action.boost_ticks:
+            target.boost = action
+            target.boost_until = state.tick + action.boost_ticks
+            target.booster = body.id
+            self._report_help(codes.BOOST, body, target, target.boost_until, 0)
+        if action.effect:
+            self._landscape.apply(action, body.aim_spot)
+        if target is not body:
+            state.touch(target)
+            state.wake(target)
+
+    def _report_help(self, kind: int, body: Body, target: Body, first: int, second: int) -> None:
+        log = self._state.log
+        if log.on:
+            log.add(kind, target.seen_by, body.id, target.id, body.verb, codes.NOBODY)
+            log.values(first, second, 0, 0)

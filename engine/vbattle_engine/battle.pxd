@@ -1,0 +1,56 @@
+cimport cython
+from vbattle_engine.actions cimport Actions
+from vbattle_engine.body cimport Body
+from vbattle_engine.combat cimport Combat
+from vbattle_engine.command cimport Command
+from vbattle_engine.landscape cimport Landscape
+from vbattle_engine.log cimport Log
+from vbattle_engine.perception cimport Perception
+from vbattle_engine.recruiting cimport Recruiter
+from vbattle_engine.referee cimport Referee
+from vbattle_engine.state cimport Muster, State
+from vbattle_schemas cimport codes
+from vbattle_world.dice cimport bits64
+from vbattle_world.knowledge cimport Knowledge
+from vbattle_world.outlook cimport Bout, Outlook
+from vbattle_world.stage cimport Stage
+from vbattle_world.unit_view cimport UnitView
+from vbattle_world.view cimport View
+
+cdef int _NOT_ASKED, _UNANSWERED
+
+@cython.final
+cdef class Battle:
+    cdef readonly object setup
+    cdef readonly tuple[Bout, ...] bouts
+    cdef readonly tuple[Outlook, ...] outlooks
+    cdef readonly State state
+    cdef readonly Log log
+    cdef readonly Referee referee
+    cdef readonly long long decisions
+    cdef readonly Muster asked
+    cdef Muster _exhausted
+    cdef readonly int first_new
+    cdef int[::1] _verdicts
+    cdef bint _begun
+    cdef Landscape _landscape
+    cdef Combat _combat
+    cdef Actions _actions
+    cdef Perception _perception
+    cdef Recruiter _recruiter
+    cdef Command _command
+    cpdef start(self, bits64 dice, bint recording=*)
+    cpdef bint advance(self, int until=*) except -1
+    cpdef int answer(self, Outlook outlook, answer) except -1
+    cpdef refuse(self, Outlook outlook, int refusal)
+    cpdef forfeit(self, int side)
+    cdef _expect(self, Outlook outlook)
+    cdef int _next_tick(self) except -1
+    cdef _play(self, int tick)
+    cdef bint _ask(self) except -1
+    cdef _open_request(self, Outlook outlook, int held_since)
+    cdef _drop_stale_requests(self)
+    cdef _declare_answers(self)
+    cdef _carry_out_refusal(self, int actor, int refusal)
+    cdef _conclude(self)
+    cdef _report_body(self, Body body)

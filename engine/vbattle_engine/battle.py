@@ -1,0 +1,320 @@
+"""One battle: it advances, lists its requests and takes answers. It never waits or does I/O."""
+
+from array import array
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vbattle_engine.actions import Actions
+from vbattle_engine.body import Body
+from vbattle_engine.combat import Combat
+from vbattle_engine.command import Command
+from vbattle_engine.landscape import Landscape
+from vbattle_engine.perception import Perception
+from vbattle_engine.recruiting import Recruiter
+from vbattle_engine.referee import Referee
+from vbattle_engine.state import Muster, State
+from vbattle_schemas import codes
+from vbattle_schemas.battle import Setup
+from vbattle_world.knowledge import Knowledge
+from vbattle_world.outlook import Bout, Outlook
+from vbattle_world.seating import bouts_of
+from vbattle_world.stage import ABSENT, Stage
+from vbattle_world.unit_view import UnitView
+from vbattle_world.view import View
+
+_NOT_ASKED = -2
+_UNANSWERED = -1
+
+
+class Battle:
+    """Built once for a setup, and fought any number of times.
+
+    battle.start(dice)
+    while battle.advance():
+        for view in battle.requests():
+            battle.answer(view, mind.decide(view))
+    """
+
+    def __init__(self, setup: Setup) -> None:
+        stage = Stage(setup)
+        fog = stage.has_map and setup.fog
+        knowledge = [Knowledge(stage) for _ in range(stage.teams if fog else 1)]
+        self.setup = setup
+        self.bouts: tuple[Bout, ...] = ()
+        for cause in stage.causes:
+            known = knowledge[cause.team if fog else 0]
+            self.bouts += tuple(bouts_of(known, cause.side, len(self.bouts)))
+        by_actor = {outlook.id: outlook for bout in self.bouts for outlook in bout.outlooks}
+        actors = len(setup.seats) + len(setup.units)
+        # A unit that nobody commands has no view, and is never asked.
+        self.outlooks = tuple([by_actor.get(actor, ABSENT) for actor in range(actors)])
+        views = [view for view in self.outlooks if isinstance(view, View)]
+        unit_views = {view.id: view for view in self.outlooks if isinstance(view, UnitView)}
+
+        self.state = State(stage, views)
+        self.log = self.state.log
+        self.referee = Referee(self.state)
+        self._landscape = Landscape(self.state)
+        self._combat = Combat(self.state)
+        self._actions = Actions(self.state, self._combat, self._landscape)
+        self._perception = Perception(self.state, self._landscape, knowledge)
+        self._recruiter = Recruiter(self.state)
+        self._command = Command(self.state, self._recruiter, unit_views)
+
+        self.asked = Muster(actors)  # The actors whose requests are open, oldest first.
+        self.first_new = 0  # Where in `asked` the requests of the last advance begin.
+        self._exhausted = Muster(actors)
+        self._verdicts = array("i", [_NOT_ASKED]) * actors  # Or a refusal, or 0 for a legal order.
+        self._begun = False
+        self.decisions = 0
+
+    def start(self, dice: int, recording: bool = False) -> None:
+        """Set out the armies anew. Whoever drives the battle opens each of its bouts."""
+        for index in range(self.asked.count):
+            self._verdicts[self.asked.seats[index]] = _NOT_ASKED
+        self.asked.count = self._exhausted.count = self.first_new = self.decisions = 0
+        self._begun = False
+        self.state.clear(dice, recording)
+        self.referee.clear()
+        self._perception.clear()
+        if self.state.has_map:
+            self._landscape.clear()
+        if self._command.active:
+            self._command.clear()
+        self._recruiter.deploy()
+
+    def advance(self, until: int = codes.NEVER) -> bool:
+        """Play on to the next new request, or to tick `until`. Returns False once it is over.
+
+        A request that has no answer yet stays open, and its warrior stands idle.
+        """
+        state = self.state
+        while not self.referee.over:
+            self._declare_answers()
+            tick = self._next_tick() if self._begun else 0
+            if tick > until:
+                state.tick = state.log.tick = max(until, state.tick)
+                return True
+            self._begun = True
+            self._play(tick)
+            if self.referee.over:
+                self._conclude()
+            elif self._ask():
+                return True
+        return False
+
+    def requests(self) -> list[Outlook]:
+        """The views of those whom the last advance newly asked to decide."""
+        asked = self.asked
+        return [self.outlooks[asked.seats[i]] for i in range(self.first_new, asked.count)]
+
+    def answer(self, outlook: Outlook, answer: object) -> int:
+        """Take the answer to an open request. Returns why it is refused, or 0.
+
+        No answer takes effect before the next advance, so the order that they come in is no matter.
+        """
+        self._expect(outlook)
+        if outlook.id < len(self.state.bodies):
+            refusal = self.state.bodies[outlook.id].view.read(answer)
+        else:
+            refusal = self._command.view(outlook.id).read(answer)
+        self._verdicts[outlook.id] = refusal
+        return refusal
+
+    def refuse(self, outlook: Outlook, refusal: int) -> None:
+        """Close a request that got no usable answer. A warrior waits for one tick."""
+        self._expect(outlook)
+        self._verdicts[outlook.id] = max(refusal, codes.MIND_RAISED)
+
+    def forfeit(self, side: int) -> None:
+        """The side is defeated on the next tick that is played."""
+        if not 0 <= side < len(self.state.camps):
+            raise ValueError(f"this battle has no side {side}")
+        self.state.camps[side].forfeits = True
+
+    def halt(self) -> None:
+        """Stop now because the wall clock has run out, leaving open requests unanswered."""
+        if not self.referee.over:
+            self.referee.halt(codes.BY_CLOCK)
+            self._conclude()
+
+    def snapshot(self) -> NDArray[np.int32]:
+        """Events that assign the present state. From now on the log is kept, to follow them."""
+        state = self.state
+        first = self.log.count
+        self.log.on = True
+        for body in state.bodies:
+            if body.known:
+                self._report_body(body)
+        for spot in self._landscape.altered:
+            self._landscape.report(spot, self._perception.sides_knowing(spot))
+        for camp in state.camps:
+            if camp.held_since >= 0:
+                state.report_side(
+                    codes.HOLD, camp.cause.teammates, camp.cause.side, camp.held_since, 0
+                )
+        for treasury in self._recruiter.treasuries:
+            self._recruiter.report(treasury)
+        events = self.log.events(first)
+        self.log.count = first
+        return events
+
+    def _expect(self, outlook: Outlook) -> None:
+        ours = 0 <= outlook.id < len(self.outlooks) and self.outlooks[outlook.id] is outlook
+        if not ours or self._verdicts[outlook.id] == _NOT_ASKED:
+            raise ValueError("that view has no open request in this battle")
+
+    def _next_tick(self) -> int:
+        tick = min(self.state.next_due(), self.referee.next_due, self._landscape.next_due)
+        return min(tick, self._command.next_due()) if self._command.active else tick
+
+    def _play(self, tick: int) -> None:
+        """Steps 1 to 4 of a tick."""
+        state = self.state
+        state.move_clock(tick)
+        freed = state.freed
+        due = freed.count
+        for index in range(due):
+            body = state.bodies[freed.seats[index]]
+            if body.verb >= 0:
+                self._actions.judge(body, body.profile.actions[body.verb])
+        for index in range(due):
+            body = state.bodies[freed.seats[index]]
+            if self.referee.stop_action is not None:
+                self.referee.witness(body)
+            self._actions.complete(body)
+        if tick >= self._landscape.next_due:
+            self._landscape.play()
+        for index in range(state.struck.count):
+            body = state.bodies[state.struck.seats[index]]
+            self._combat.land(body)
+            if body.commanded:
+                self._command.hear_of_blow(body)
+        state.struck.count = 0
+        self.referee.review()
+        if state.stirred and not self.referee.over:
+            state.stirred = False
+            self._perception.look()
+        if self._command.active and not self.referee.over:
+            self._command.review()
+
+    def _ask(self) -> bool:
+        """Step 5: list those who must decide. Returns whether there are any."""
+        state = self.state
+        self._drop_stale_requests()
+        self.first_new = self.asked.count
+        if self._command.active:
+            for post in self._command.posts:
+                unit_view = self._command.summon(post)
+                if unit_view is not None:
+                    self._open_request(unit_view, state.camps[unit_view.bout.cause.side].held_since)
+        for index in range(state.freed.count):
+            body = state.bodies[state.freed.seats[index]]
+            if body.hp <= 0 or body.verb != codes.FREE:
+                continue
+            if body.ep < 0:
+                self._exhausted.seats[self._exhausted.count] = body.id
+                self._exhausted.count += 1
+                continue
+            view = body.view
+            view.reward = body.collect_reward(state.tick) if body.weights.shaped else 0
+            if body.commanded:
+                view.task, view.waypoint, view.task_done = body.task, body.waypoint, body.task_done
+            self._open_request(view, body.camp.held_since)
+        if self.asked.count > self.first_new or state.fog:
+            self._perception.publish()
+        return self.asked.count > self.first_new
+
+    def _open_request(self, outlook: Outlook, held_since: int) -> None:
+        outlook.bout.held_since = held_since
+        self._verdicts[outlook.id] = _UNANSWERED
+        self.asked.seats[self.asked.count] = outlook.id
+        self.asked.count += 1
+        self.decisions += 1
+
+    def _drop_stale_requests(self) -> None:
+        """A warrior that is stunned or killed while its request is open no longer has one."""
+        asked = self.asked
+        kept = 0
+        for index in range(asked.count):
+            actor = asked.seats[index]
+            if actor < len(self.state.bodies):
+                body = self.state.bodies[actor]
+                if body.hp <= 0 or body.verb != codes.FREE:
+                    self._verdicts[actor] = _NOT_ASKED
+                    continue
+            asked.seats[kept] = actor
+            kept += 1
+        asked.count = kept
+
+    def _declare_answers(self) -> None:
+        state = self.state
+        asked = self.asked
+        kept = 0
+        for index in range(asked.count):
+            actor = asked.seats[index]
+            verdict = self._verdicts[actor]
+            if verdict == _UNANSWERED:
+                asked.seats[kept] = actor
+                kept += 1
+                continue
+            self._verdicts[actor] = _NOT_ASKED
+            if verdict:
+                self._carry_out_refusal(actor, verdict)
+            elif actor < len(state.bodies):
+                body = state.bodies[actor]
+                intent = body.view.intent
+                self._actions.declare(body, intent.verb, intent.seat, intent.spot, intent.ticks)
+            else:
+                self._command.obey(self._command.view(actor))
+        asked.count = self.first_new = kept
+        for index in range(self._exhausted.count):
+            body = state.bodies[self._exhausted.seats[index]]
+            body.forced = True
+            self._actions.declare(body, codes.REST, codes.NOBODY, codes.NOBODY, 1)
+        self._exhausted.count = 0
+
+    def _carry_out_refusal(self, actor: int, refusal: int) -> None:
+        state = self.state
+        if self.log.on:
+            side = self.outlooks[actor].bout.cause.side
+            self.log.add(codes.REFUSE, 1 << side, actor, codes.NOBODY, codes.FREE, codes.NOBODY)
+            self.log.values(refusal, 0, 0, 0)
+        if actor < len(state.bodies):
+            self._actions.declare(state.bodies[actor], codes.WAIT, codes.NOBODY, codes.NOBODY, 1)
+        else:
+            self._command.post(actor).open = False
+
+    def _conclude(self) -> None:
+        state = self.state
+        referee = self.referee
+        self._perception.publish()
+        for bout in self.bouts:
+            side = bout.cause.side
+            bout.close(referee.reason, (referee.winners >> side & 1) - (referee.losers >> side & 1))
+            bout.held_since = state.camps[side].held_since
+        for body in state.bodies:
+            if body.known:
+                final = body.weights.for_score(body.view.bout.score)
+                body.view.reward = body.collect_reward(state.tick) + final
+        for post in self._command.posts:
+            if post.view is not None:
+                post.view.reward = post.view.bout.score
+
+    def _report_body(self, body: Body) -> None:
+        state = self.state
+        state.report_presence(body)
+        if body.hp <= 0:
+            self.log.add(codes.DEATH, body.seen_by, body.id, codes.NOBODY, codes.FREE, body.spot)
+            return
+        if body.verb >= 0:
+            state.report_declaration(body)
+        elif body.verb == codes.STUNNED:
+            state.report(codes.STUN, body, body.due, 0)
+        boost = body.boost_at(state.tick)
+        if boost is not None:
+            self.log.add(codes.BOOST, body.seen_by, body.booster, body.id, boost.verb, codes.NOBODY)
+            self.log.values(body.boost_until, 0, 0, 0)
+        if body.task is not None:
+            self._command.report(self._command.post(body.unit), body.task, body.id, 1, codes.NOBODY)

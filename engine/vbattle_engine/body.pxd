@@ -1,0 +1,39 @@
+cimport cython
+from vbattle_schemas cimport codes
+from vbattle_world.fighter cimport Fighter
+from vbattle_world.orders cimport Task
+from vbattle_world.profile cimport Profile
+from vbattle_world.stage cimport Cause, Stage
+from vbattle_world.view cimport View
+
+@cython.final
+cdef class Camp:
+    cdef readonly Cause cause
+    cdef readonly int living, deaths, leader_fell_at, held_since, held_before
+    cdef readonly long long leader_damage
+    cdef readonly bint defeated, forfeits
+    cdef clear(self)
+
+@cython.final
+cdef class Weights:
+    cdef readonly double win, loss, draw, damage_dealt, damage_taken, healing, kill, death, alive
+    cdef readonly double ally_death, holding, leader_alive, leader_death, leader_damage
+    cdef readonly bint shaped
+    cdef double for_score(self, int score) noexcept
+
+cdef class Body(Fighter):
+    cdef readonly Camp camp
+    cdef readonly View view
+    cdef readonly Weights weights
+    cdef readonly tuple[Profile, ...] pool
+    cdef readonly Task task
+    cdef readonly bint reserve, changed, forced, in_contact, spotted, commanded, struck, task_done
+    cdef readonly bint wanted
+    cdef readonly int seen_by, goal, booster, foes_in_sight, outcome, cost, stun, assailant, leg
+    cdef readonly int waypoint
+    cdef readonly long long hp_loss, ep_loss, hardest_blow
+    cdef readonly long long dealt, taken, healed
+    cdef readonly int kills, entered_at, fell_at
+    cdef readonly double paid
+    cdef clear(self)
+    cdef double collect_reward(self, int tick) except? -1

@@ -1,0 +1,128 @@
+"""Where each warrior starts.
+
+Units stand side by side across their zone, and each unit's warriors from front to back in the
+order of their file. Only distances and directions are used, so mirrored zones get mirrored armies.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import groupby
+
+from vbattle_schemas.battle import Setup
+from vbattle_schemas.errors import InputError
+from vbattle_schemas.fields import Cell
+from vbattle_schemas.hexmap import HexMap, to_axial
+from vbattle_world.profile import step_ticks
+
+Point = complex
+
+
+class Deployment:
+    """The starting cells of one setup, in two mirror-image versions for the dice to pick from."""
+
+    def __init__(self, setup: Setup, hexmap: HexMap) -> None:
+        self._setup = setup
+        self._map = hexmap
+        self._fits: dict[tuple[int, tuple[int, ...], str], bool] = {}
+        self.layouts = [self._lay_out(hand) for hand in (1, -1)]
+
+    def entrances(self, side: int) -> list[list[Cell]]:
+        """Where reinforcements may enter, best first, for each of the two layouts."""
+        zone = self._zone(self._setup.sides[side].unit)
+        cells = self._map.places[zone] if zone else []
+        frames = [self._frame(zone, side, hand) for hand in (1, -1)] if zone else []
+        return [sorted(cells, key=lambda cell: _outwards(at(cell))) for at in frames] or [[], []]
+
+    def _lay_out(self, hand: int) -> dict[int, Cell]:
+        cells: dict[int, Cell] = {}
+        by_zone: dict[tuple[int, str], list[int]] = defaultdict(list)
+        for index, seat in enumerate(self._setup.seats):
+            faction = self._setup.sides[seat.side].faction
+            zone = self._zone(seat.unit)
+            if seat.at is not None:
+                if seat.at in cells.values() or not self._can_stand(index, seat.at):
+                    raise InputError(
+                        f"{seat.name} of {faction} cannot start at {list(seat.at)}: "
+                        f"on the map '{self._map.name}' that cell is missing, blocked or taken"
+                    )
+                cells[index] = seat.at
+            elif zone is None:
+                raise InputError(
+                    f"the map '{self._map.name}' has {len(self._map.starts)} start zones, so "
+                    f"{faction} has none: give it a zone, or its warriors a cell with 'at'"
+                )
+            elif not seat.reserve:
+                by_zone[seat.side, zone].append(index)
+        for (side, zone), seats in by_zone.items():
+            self._fill(zone, seats, self._frame(zone, side, hand), cells)
+        return cells
+
+    def _fill(
+        self, zone: str, seats: list[int], at: Callable[[Cell], Point], cells: dict[int, Cell]
+    ) -> None:
+        taken = set(cells.values())
+        kinds = {tuple(self._setup.seats[seat].profiles): seat for seat in seats}.values()
+        room = [cell for cell in dict.fromkeys(self._map.places[zone]) if cell not in taken]
+        room = [cell for cell in room if all(self._can_stand(seat, cell) for seat in kinds)]
+        if len(room) < len(seats):
+            faction = self._setup.sides[self._setup.seats[seats[0]].side].faction
+            raise InputError(
+                f"no room to deploy: the zone '{zone}' of the map '{self._map.name}' has "
+                f"{len(room)} free cells that {faction}'s warriors can stand in, for {len(seats)}"
+            )
+        ground = sorted(room, key=lambda cell: _outwards(at(cell)))[: len(seats)]
+        ground.sort(key=lambda cell: (at(cell).imag, at(cell).real))
+        start = 0
+        for _, members in groupby(seats, key=lambda seat: self._setup.seats[seat].unit):
+            unit = list(members)
+            file = ground[start : start + len(unit)]
+            file.sort(key=lambda cell: (-at(cell).real, abs(at(cell).imag), at(cell).imag))
+            cells.update(zip(unit, file, strict=True))
+            start += len(unit)
+
+    def _frame(self, zone: str, side: int, hand: int) -> Callable[[Cell], Point]:
+        """A cell's position from the middle of a zone: real towards the enemy, imaginary across."""
+        team = self._setup.sides[side].team
+        hostile = {self._zone(other.unit) for other in self._setup.sides if other.team != team}
+        enemy = [cell for name in sorted(filter(None, hostile)) for cell in self._map.places[name]]
+        origin = self._centre(self._map.places[zone])
+        ahead = self._centre(enemy or list(self._map.cells)) - origin
+        turn = abs(ahead) / ahead if abs(ahead) > 1e-6 else 1
+
+        def at(cell: Cell) -> Point:
+            point = (self._point(cell) - origin) * turn
+            return Point(round(point.real, 5), round(point.imag * hand, 5))
+
+        return at
+
+    def _zone(self, unit: int | None) -> str | None:
+        while unit is not None:
+            seat = self._setup.units[unit - len(self._setup.seats)]
+            if seat.zone is not None:
+                return seat.zone
+            unit = seat.parent
+        return None
+
+    def _can_stand(self, index: int, cell: Cell) -> bool:
+        if cell not in self._map.cells:
+            return False
+        seat = self._setup.seats[index]
+        key = (seat.side, tuple(seat.profiles), self._map.cells[cell])
+        if key not in self._fits:
+            faction, terrain = self._setup.sides[seat.side].faction, self._map.terrain(cell)
+            warriors = [self._setup.profiles[profile] for profile in seat.profiles]
+            self._fits[key] = all(step_ticks(warrior, faction, terrain) for warrior in warriors)
+        return self._fits[key]
+
+    def _point(self, cell: Cell) -> Point:
+        q, r = to_axial(self._map.stagger, cell)
+        return Point(q + r / 2, r * math.sqrt(3) / 2)
+
+    def _centre(self, cells: list[Cell]) -> Point:
+        return sum(self._point(cell) for cell in cells) / len(cells)
+
+
+def _outwards(point: Point) -> tuple[float, float, float]:
+    """Fills a zone from its middle, in an oval three times as wide as it is deep."""
+    return round(9 * point.real * point.real + point.imag * point.imag, 3), -point.real, point.imag

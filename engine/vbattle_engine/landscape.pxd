@@ -1,0 +1,20 @@
+cimport cython
+from vbattle_engine.state cimport State
+from vbattle_schemas cimport codes
+from vbattle_world.profile cimport Action
+
+@cython.final
+cdef class Landscape:
+    cdef State _state
+    cdef readonly list altered
+    cdef list _periods
+    cdef dict _smoke
+    cdef readonly int next_due
+    cdef clear(self)
+    cdef apply(self, Action action, int spot)
+    @cython.locals(spot=int)
+    cdef play(self)
+    cdef report(self, int spot, int seen_by)
+    cdef _change(self, int spot, int terrain, bint smoky)
+    @cython.locals(period=int)
+    cdef _schedule(self)

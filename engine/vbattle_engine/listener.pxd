@@ -1,0 +1,19 @@
+cimport cython
+from vbattle_engine.log cimport Log
+from vbattle_schemas cimport codes
+from vbattle_world.knowledge cimport Knowledge
+from vbattle_world.outlook cimport Bout, Outlook
+
+@cython.final
+cdef class Listener:
+    cdef Log _log
+    cdef Knowledge _knowledge
+    cdef Outlook _anyone
+    cdef bint _hears_all
+    cdef int _side, _team
+    cdef Py_ssize_t _read
+    cdef dict _own, _profiles
+    cdef set _hidden
+    cpdef list news(self)
+    cdef Outlook _concerned(self, Py_ssize_t event)
+    cdef dict _censored(self, Py_ssize_t event)

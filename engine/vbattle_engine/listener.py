@@ -1,0 +1,83 @@
+"""Feedback: the events that one mind is told of, without what it may not know."""
+
+from typing import Any
+
+from vbattle_engine.log import Log
+from vbattle_schemas import codes
+from vbattle_schemas.events import describe
+from vbattle_schemas.warrior import Warrior
+from vbattle_world.outlook import Bout, Outlook
+
+_SECRET = ("roll", "block_roll", "seen_by")
+_OWN_SIDE_ONLY = ("goal_column", "goal_row")
+# What an event would give away about an actor, or a target, that is out of sight.
+_ABOUT_ACTOR = ("actor", "verb", "chance")
+_ABOUT_TARGET = ("cell", "chance", "block_chance")
+
+
+class Listener:
+    """Reads the log of one battle for one bout."""
+
+    def __init__(self, log: Log, bout: Bout, hears_all: bool) -> None:
+        self._log = log
+        self._hears_all = hears_all
+        self._side = 1 << bout.cause.side
+        self._knowledge = bout.knowledge
+        self._team = bout.cause.team
+        self._own = {outlook.id: outlook for outlook in bout.outlooks}
+        self._anyone = bout.outlooks[0]
+        self._profiles: dict[int, Warrior] = {}
+        self._hidden: set[int] = set()
+        self._read = 0
+
+    def news(self) -> list[tuple[Outlook, dict[str, Any]]]:
+        """What has happened since the last call, each with the view that it concerns."""
+        log = self._log
+        news = []
+        for event in range(self._read, log.count):
+            kind, actor = log.cell(event, 1), log.cell(event, 2)
+            perceived = log.cell(event, 7) & self._side
+            if kind == codes.ENTER:
+                self._profiles[actor] = self._knowledge.stage.setup.profiles[log.cell(event, 8)]
+            if kind in (codes.ENTER, codes.SIGHT):
+                if perceived:
+                    self._hidden.discard(actor)
+                else:
+                    self._hidden.add(actor)
+            # A sight event also says what others see, and the view already has what this side does.
+            if perceived and kind != codes.SIGHT:
+                outlook = self._concerned(event)
+                if outlook is not None or self._hears_all:
+                    news.append((outlook or self._anyone, self._censored(event)))
+        self._read = log.count
+        return news
+
+    def _concerned(self, event: int) -> Outlook | None:
+        """The view of the warrior that made, suffered or lost this action, if it is this mind's."""
+        log = self._log
+        kind, actor, target = log.cell(event, 1), log.cell(event, 2), log.cell(event, 3)
+        if kind in (codes.ATTACK, codes.HEAL, codes.BOOST):
+            return self._own.get(actor) or self._own.get(target)
+        if kind == codes.COMPLETE and actor in self._own:
+            # An attack has already been told, with its outcome.
+            verb = log.cell(event, 4)
+            actions = self._knowledge.fighters[actor].profile.actions
+            return self._own[actor] if verb >= 0 and actions[verb].kind != codes.OFFENSIVE else None
+        if kind in (codes.CANCEL, codes.HAZARD, codes.DEATH, codes.REFUSE):
+            return self._own.get(actor)
+        return None
+
+    def _censored(self, event: int) -> dict[str, Any]:
+        row = [self._log.cell(event, column) for column in range(codes.EVENT_WIDTH)]
+        told = describe(row, self._profiles)
+        actor, target = row[2], row[3]
+        withheld: tuple[str, ...] = _SECRET
+        if actor in self._hidden:
+            withheld += _ABOUT_ACTOR
+        if target in self._hidden:
+            withheld += _ABOUT_TARGET if row[1] == codes.ATTACK else ("target",)
+        if row[1] == codes.DECLARE and self._knowledge.fighters[actor].team != self._team:
+            withheld += _OWN_SIDE_ONLY
+        for key in withheld:
+            told.pop(key, None)
+        return told

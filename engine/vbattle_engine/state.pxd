@@ -1,0 +1,49 @@
+cimport cython
+from vbattle_engine.body cimport Body, Camp
+from vbattle_engine.log cimport Log
+from vbattle_schemas cimport codes
+from vbattle_world.crowd cimport Crowd
+from vbattle_world.dice cimport bits64, roll
+from vbattle_world.grid cimport Grid
+from vbattle_world.ground cimport Ground
+from vbattle_world.profile cimport Profile
+from vbattle_world.stage cimport Stage
+from vbattle_world.view cimport View
+
+@cython.final
+cdef class Muster:
+    cdef readonly int[::1] seats
+    cdef readonly int count
+
+@cython.final
+cdef class State:
+    cdef readonly int tick
+    cdef readonly tuple[Body, ...] bodies
+    cdef readonly tuple[Camp, ...] camps
+    cdef readonly Log log
+    cdef readonly Stage stage
+    cdef readonly bint has_map, fog, stirred
+    cdef readonly Grid grid
+    cdef readonly Ground ground
+    cdef readonly Crowd crowd
+    cdef readonly int everyone
+    cdef readonly int[::1] dues
+    cdef readonly Muster freed, struck, changed
+    cdef readonly bits64 dice
+    cdef clear(self, bits64 dice, bint recording)
+    cdef int roll(self, int seat, int purpose) noexcept
+    cdef int next_due(self) except -1
+    cdef move_clock(self, int tick)
+    cdef occupy(self, Body body, int verb, int due)
+    cdef release(self, Body body)
+    cdef wake(self, Body body)
+    cdef touch(self, Body body)
+    cdef strike(self, Body body)
+    cdef enter(self, Body body, Profile profile, int spot, int due)
+    cdef remove(self, Body body, int killer)
+    cdef report(self, int kind, Body body, int first, int second)
+    cdef report_action(self, int kind, Body body, int first, int second, int third)
+    cdef report_side(self, int kind, int seen_by, int first, int second, int third)
+    cdef report_presence(self, Body body)
+    cdef report_declaration(self, Body body)
+    cdef report_completion(self, Body body, int outcome)

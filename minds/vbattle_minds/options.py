@@ -1,0 +1,95 @@
+"""The options of the duelling and learning minds."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from vbattle_schemas.errors import InputError
+from vbattle_schemas.fields import REAL, WHOLE, Cell, Model, Name, Names, Share, one_or_more
+from vbattle_schemas.reading import suggest
+from vbattle_schemas.warrior import Warrior
+
+Count = Annotated[int, Field(ge=0, le=2_000_000_000), WHOLE]
+Emphasis = Annotated[float, Field(ge=0, le=4), REAL]
+Step = Name | tuple[Name, int | Cell]
+
+
+def check_verbs(
+    verbs: Iterable[str], warriors: Sequence[Warrior], also: Sequence[str] = ()
+) -> None:
+    known = [*also, *(verb for warrior in warriors for verb in warrior.verbs)]
+    for verb in verbs:
+        if verb not in known:
+            raise InputError(f"none of its warriors has the action '{verb}'.{suggest(verb, known)}")
+
+
+class RandomOptions(Model):
+    weights: dict[Name, Annotated[float, Field(ge=0, le=1e9), REAL]] | None = None
+    """By default every legal action is equally likely."""
+
+
+class ScriptOptions(Model):
+    actions: Annotated[list[Step], Field(min_length=1), one_or_more(Step)]
+    """Each is a verb, or a verb with its target, cell or, for `wait`, ticks."""
+
+
+class FencerOptions(Model):
+    caution: Emphasis = 1
+    """The worth of damage avoided, against damage dealt."""
+    finish: Emphasis = 1
+    """The extra worth of a killing blow."""
+    daze: Emphasis = 1
+    """The worth of stunning, and of the attack that a stun cancels."""
+    sap: Emphasis = 0.5
+    """The worth of the enemy's EP."""
+    thrift: Emphasis = 1
+    """How far it counts the rest that an action will cost."""
+    patience: Share = 0.15
+    """How far it distrusts a blow that the enemy has time to answer."""
+    breather: Share = 0
+    """Below this share of its EP, it rests whenever nothing threatens it."""
+
+
+class LearnerOptions(Model):
+    alpha: Share = 0.05
+    """The learning rate."""
+    alpha_halves: Count = 0
+    """The number of updates after which alpha has halved: it falls as 1 / (1 + t / this)."""
+    gamma: Share = 0.99
+    """The discount for each decision."""
+    frozen: bool = False
+    """Neither learn nor explore."""
+    actions: Names = []
+    """Choose only among these."""
+    encoding: Callable[[Any], Hashable] | None = None
+    """`file.py:function`, from a view to a state: a number, a string or a tuple of them."""
+    reward: Callable[[Any], float] | None = None
+    """`file.py:function`, from a view to the reward since that warrior's last decision."""
+
+
+class QOptions(LearnerOptions):
+    epsilon: Share = 0.1
+    """The chance of exploring."""
+
+
+class PhcOptions(QOptions):
+    delta: Share = 0.01
+    """How far the policy climbs in each update."""
+    delta_halves: Count = 0
+
+
+class WolfOptions(PhcOptions):
+    losing: Annotated[float, Field(ge=1, le=1000), REAL] = 4
+    """How many times faster the policy climbs when it is losing."""
+
+
+class TersqOptions(LearnerOptions):
+    quotas: Annotated[list[Share], Field(min_length=1, max_length=1000), one_or_more(Share)] = [
+        tenths / 10 for tenths in range(11)
+    ]
+    """The chances of taking the best action that it may choose among."""
+    tentative: Count = 2000
+    """Until this battle of the series, it tries each quota in turn."""
+    adjustment: Count = 120_000
+    """Until this battle it draws quotas by their results. From then on it keeps the best."""

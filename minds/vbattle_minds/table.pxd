@@ -1,0 +1,28 @@
+cimport cython
+from vbattle_schemas cimport codes
+from vbattle_world.dice cimport Dice, bits64
+
+cdef int _DENSE_STATES
+
+@cython.locals(one=bits64)
+cpdef bits64 bit(int choice) noexcept
+
+@cython.final
+cdef class Table:
+    cdef readonly list choices
+    cdef readonly dict rows
+    cdef readonly int width, stride
+    cdef readonly double[::1] cells
+    cdef int[::1] _dense
+    cdef int find_dense(self, int state) except -2
+    cpdef int add(self, state, bits64 legal) except -1
+    @cython.locals(count=int)
+    cdef int count(self, bits64 legal) noexcept
+    cdef int best(self, int row, bits64 legal) except -2
+    @cython.locals(skip=int)
+    cdef int any_of(self, bits64 legal, Dice dice) except -2
+    cdef int sample(self, int row, bits64 legal, Dice dice) except -2
+    cdef int by_rank(self, int row, bits64 legal, Dice dice) except -2
+    cdef climb(self, int row, bits64 legal, double delta)
+    cdef bint is_winning(self, int row) except -1
+    cpdef list values(self, int row, int part=*)

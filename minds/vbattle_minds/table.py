@@ -1,0 +1,155 @@
+"""What a tabular learner knows: a row of values and probabilities for each state that it has met.
+
+A set of legal choices is a bit mask.
+"""
+
+from array import array
+from collections.abc import Hashable
+from typing import Any
+
+from vbattle_schemas import codes
+from vbattle_world.dice import Dice
+
+MAX_CHOICES = 62
+_DENSE_STATES = 1 << 17
+
+
+def bit(choice: int) -> int:
+    one = 1  # Declared with 64 bits.
+    return one << choice
+
+
+def _hashable(value: Any) -> Any:
+    """A state as it was before JSON turned its tuples into lists."""
+    return tuple([_hashable(item) for item in value]) if isinstance(value, list) else value
+
+
+class Table:
+    """A row is an offset into `cells`: values, policy, average policy, then a count of visits."""
+
+    def __init__(self, choices: list[str]) -> None:
+        self.choices = choices
+        self.width = len(choices)
+        self.stride = 3 * self.width + 1
+        self.cells = array("d", [0]) * (64 * self.stride)
+        self.rows: dict[Hashable, int] = {}
+        self._dense = array("i", [codes.NOBODY]) * _DENSE_STATES  # The same, for small integers.
+
+    def find_dense(self, state: int) -> int:
+        return self._dense[state]
+
+    def add(self, state: Hashable, legal: int) -> int:
+        """A new row, with values of 0 and an even policy."""
+        row = len(self.rows) * self.stride
+        if row == len(self.cells):
+            self.cells = array("d", self.cells) * 2
+        self.rows[state] = row
+        if type(state) is int and 0 <= state < _DENSE_STATES:
+            self._dense[int(state)] = row
+        even = 1 / self.count(legal)
+        for choice in range(self.width):
+            share = even if legal >> choice & 1 else 0.0
+            self.cells[row + choice] = 0
+            self.cells[row + self.width + choice] = share
+            self.cells[row + 2 * self.width + choice] = share
+        self.cells[row + 3 * self.width] = 0
+        return row
+
+    def count(self, legal: int) -> int:
+        count = 0
+        for choice in range(self.width):
+            count += legal >> choice & 1
+        return count
+
+    def best(self, row: int, legal: int) -> int:
+        best = codes.NOBODY
+        highest = -1e300
+        for choice in range(self.width):
+            value = self.cells[row + choice] if legal >> choice & 1 else -1e300
+            best = choice if value > highest else best
+            highest = max(highest, value)
+        return best
+
+    def any_of(self, legal: int, dice: Dice) -> int:
+        skip = dice.below(self.count(legal))
+        for choice in range(self.width):
+            skip -= legal >> choice & 1
+            if skip < 0:
+                return choice
+        return codes.NOBODY
+
+    def sample(self, row: int, legal: int, dice: Dice) -> int:
+        """Draw from the policy. If an illegal choice is drawn, any legal one is as good."""
+        draw = dice.random()
+        choice = 0
+        for other in range(self.width - 1):
+            draw -= self.cells[row + self.width + other]
+            choice += 1 if draw >= 0 else 0
+        return choice if legal >> choice & 1 else self.any_of(legal, dice)
+
+    def by_rank(self, row: int, legal: int, dice: Dice) -> int:
+        """Draw with chances in proportion to rank: the lowest value has rank 1."""
+        count = self.count(legal)
+        draw = dice.below(count * (count + 1) >> 1)
+        above = 0
+        while draw >= count - above:
+            draw -= count - above
+            above += 1
+        choice = self.best(row, legal)
+        for _ in range(above):
+            legal ^= bit(choice)
+            choice = self.best(row, legal)
+        return choice
+
+    def climb(self, row: int, legal: int, delta: float) -> None:
+        """Move up to `delta` of the policy, evenly from the other legal choices, to the best."""
+        count = self.count(legal)
+        if count == 1:
+            return
+        best = self.best(row, legal)
+        step = delta / (count - 1)
+        gain = 0.0
+        for choice in range(self.width):
+            # A choice that ties with the best loses nothing, so an untried row stays even.
+            if legal >> choice & 1 and self.cells[row + choice] < self.cells[row + best]:
+                loss = min(self.cells[row + self.width + choice], step)
+                self.cells[row + self.width + choice] -= loss
+                gain += loss
+        self.cells[row + self.width + best] += gain
+
+    def is_winning(self, row: int) -> bool:
+        """Bring the average policy up to date, and say whether the present one is worth more."""
+        policy, average = row + self.width, row + 2 * self.width
+        self.cells[average + self.width] += 1
+        rate = 1 / self.cells[average + self.width]
+        advantage = 0.0
+        for choice in range(self.width):
+            share = self.cells[policy + choice]
+            self.cells[average + choice] += (share - self.cells[average + choice]) * rate
+            advantage += (share - self.cells[average + choice]) * self.cells[row + choice]
+        return advantage > 0
+
+    def values(self, row: int, part: int = 0) -> list[float]:
+        """A row's values (part 0), policy (1) or average policy (2)."""
+        return [self.cells[row + part * self.width + choice] for choice in range(self.width)]
+
+    def save(self, with_policy: bool) -> dict[str, Any]:
+        rows = []
+        for state, row in self.rows.items():
+            saved = {"state": state, "values": self.values(row)}
+            if with_policy:
+                saved["policy"] = self.values(row, 1)
+                saved["average"] = self.values(row, 2)
+                saved["visits"] = int(self.cells[int(row) + 3 * self.width])
+            rows.append(saved)
+        return {"choices": self.choices, "rows": rows}
+
+    def load(self, rows: list[dict[str, Any]]) -> None:
+        """Take rows that `SavedTable` has checked."""
+        for saved in rows:
+            state = _hashable(saved["state"])
+            row = self.rows[state] if state in self.rows else self.add(state, bit(self.width) - 1)
+            for part, key in enumerate(["values", "policy", "average"]):
+                for choice, number in enumerate(saved[key] or []):
+                    self.cells[row + part * self.width + choice] = number
+            self.cells[row + 3 * self.width] = saved["visits"]

@@ -1,0 +1,78 @@
+"""`vbattle run`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vbattle_schemas.errors import VBattleError
+
+
+def command(
+    tournament: Annotated[
+        str, typer.Argument(metavar="FILE", help="A tournament file, or a bundled one's name.")
+    ],
+    battles: Annotated[int | None, typer.Option(metavar="N", help="In each series.")] = None,
+    series: Annotated[int | None, typer.Option(metavar="N", help="Each has fresh minds.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Of all the dice.")] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Override a field, by its dotted key."),
+    ] = None,
+    jobs: Annotated[int, typer.Option(min=1, max=1024, metavar="N", help="Processes to use.")] = 1,
+    db: Annotated[
+        str,
+        typer.Option(
+            metavar="FILE|URL|none", help="A SQLite file, or a postgresql:// or mysql:// URL."
+        ),
+    ] = "vbattle.db",
+    log: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the kept battles' events here.")
+    ] = None,
+    log_format: Annotated[
+        str, typer.Option(metavar="FORMAT", help="jsonl, or your own as file.py:function.")
+    ] = "jsonl",
+    strict: Annotated[bool, typer.Option("--strict", help="Stop at a mind's first fault.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Run a tournament, store it and print the standings."""
+    import json
+    from contextlib import redirect_stdout
+    from dataclasses import asdict
+
+    from vbattle.commands._progress import showing_progress
+    from vbattle_analysis.terminal import print_standings
+    from vbattle_arena.loading import load_tournament
+    from vbattle_arena.running import Running, overrides
+    from vbattle_arena.user_code import find
+    from vbattle_recorder.logs import open_log
+
+    changes = overrides(settings or [], battles=battles, series=series, seed=seed)
+    loaded = load_tournament(tournament, changes)
+    chatter = sys.stderr if as_json else sys.stdout  # Where what minds print goes.
+    with redirect_stdout(chatter), Running(loaded, strict=strict) as running:
+        if log:
+            form = find(log_format, Path()) if ":" in log_format else log_format
+            running.sinks.append(open_log(log, form))
+        if db.lower() != "none":
+            running.store_in(db)
+        try:
+            with showing_progress(running):
+                running.play(jobs)
+        except KeyboardInterrupt:
+            kept = f", which are stored as run {running.record.key}" if running.memory else ""
+            raise VBattleError(
+                f"interrupted after {running.totals.battles:,} battles{kept}"
+            ) from None
+    results = running.results
+    if as_json:
+        print(json.dumps(asdict(results)))
+        return
+    counts = running.totals.counts
+    print_standings(counts.outcomes, running.record, counts.faults)
+    rate = results.decisions / max(results.seconds, 1e-9)
+    print(
+        f"{results.battles:,} battles in {results.seconds:.2f} s, at {rate:,.0f} decisions/s.\n"
+        f"Run {results.run}, seed {results.seed}, digest {results.digest}."
+    )

@@ -1,0 +1,62 @@
+"""`vbattle verify`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vbattle.commands._results import DatabaseOption, battle_key
+from vbattle_schemas.errors import InputError
+
+
+def command(
+    source: Annotated[
+        str | None,
+        typer.Argument(metavar="[RUN|FILE]", help="A run or a .vbr file. By default, the latest."),
+    ] = None,
+    battle: Annotated[
+        str | None,
+        typer.Option(metavar="[SERIES:]N", help="By default, every battle whose events were kept."),
+    ] = None,
+    db: DatabaseOption = "vbattle.db",
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Fight recorded battles again from their orders, and compare every event."""
+    import json
+    from collections.abc import Iterator
+
+    from vbattle_arena.verification import first_difference
+    from vbattle_recorder.replay_files import read_replay
+    from vbattle_recorder.store import Store
+    from vbattle_schemas.records import BattleFilter, Replay
+
+    def replays() -> Iterator[Replay]:
+        if source and (source.endswith(".vbr") or Path(source).is_file()):
+            yield read_replay(Path(source))
+            return
+        with Store(db) as store:
+            run = store.run(source).key
+            if battle is not None:
+                yield store.replay(run, *battle_key(battle, 0))
+                return
+            after = None
+            while page := store.battles(run, BattleFilter(has_replay=True), after=after):
+                yield from (store.replay(run, *result.key) for result in page)
+                after = page[-1].key
+
+    differences = {f"{each.series}:{each.number}": first_difference(each) for each in replays()}
+    if not differences:
+        raise InputError("that run kept no battle's events: run it with --set replays=all")
+    wrong = {key: difference for key, difference in differences.items() if difference}
+    if as_json:
+        print(
+            json.dumps({"battles": len(differences), "verified": not wrong, "differences": wrong})
+        )
+    else:
+        for key, difference in wrong.items():
+            print(f"battle {key}: {difference}")
+        print(
+            f"{len(differences) - len(wrong):,} of {len(differences):,} battles match their record."
+        )
+    if wrong:
+        raise typer.Exit(1)

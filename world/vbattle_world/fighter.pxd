@@ -1,0 +1,16 @@
+from vbattle_schemas cimport codes
+from vbattle_world.profile cimport Action, Profile
+from vbattle_world.stage cimport Stage
+
+cdef class Fighter:
+    cdef readonly int id, side, team, hp, ep, flags, spot, verb, aim_seat, aim_spot, since, due
+    cdef readonly int boost_until, lost_at, unit
+    cdef readonly bint known, seen, leader
+    cdef readonly Profile profile
+    cdef readonly Action boost
+    cdef readonly str name
+    cdef readonly Stage stage
+    cdef clear(self)
+    cdef copy_from(self, Fighter other)
+    cdef Action action(self)
+    cdef Action boost_at(self, int tick)

@@ -1,0 +1,96 @@
+"""What can be perceived of one warrior."""
+
+from vbattle_schemas import codes
+from vbattle_schemas.fields import Cell
+from vbattle_schemas.warrior import Warrior
+from vbattle_world.profile import Action, Profile
+from vbattle_world.stage import Stage
+
+
+class Fighter:
+    """A warrior in a battle. The engine updates it in place, so copy what you want to keep."""
+
+    def __init__(self, stage: Stage, seat: int) -> None:
+        description = stage.setup.seats[seat]
+        cause = stage.causes[description.side]
+        self.stage = stage
+        self.id = seat
+        self.name = description.name
+        self.side = cause.side
+        self.team = cause.team
+        self.unit = description.unit
+        self.leader = description.leader
+        self.profile: Profile = cause.profiles[description.profiles[0]]
+        self.clear()
+
+    def clear(self) -> None:
+        self.known = False  # It has been seen in this battle.
+        self.seen = False  # It is alive, and in sight now.
+        self.lost_at = 0  # When it went out of sight.
+        self.hp = self.ep = self.flags = self.since = self.due = 0
+        self.spot = self.aim_seat = self.aim_spot = codes.NOBODY
+        self.verb = codes.FREE
+        self.boost: Action | None = None
+        self.boost_until = 0
+
+    def copy_from(self, other: "Fighter") -> None:
+        self.known = True
+        self.seen = other.hp > 0
+        self.hp = other.hp
+        self.ep = other.ep
+        self.flags = other.flags
+        self.spot = other.spot
+        self.verb = other.verb
+        self.aim_seat = other.aim_seat
+        self.aim_spot = other.aim_spot
+        self.since = other.since
+        self.due = other.due
+        self.boost_until = other.boost_until
+        if self.profile is not other.profile:
+            self.profile = other.profile
+        if self.boost is not other.boost:
+            self.boost = other.boost
+
+    def action(self) -> Action | None:
+        """What it has declared, unless it is free or stunned."""
+        return self.profile.actions[self.verb] if self.verb >= 0 else None
+
+    def boost_at(self, tick: int) -> Action | None:
+        return self.boost if tick <= self.boost_until else None
+
+    @property
+    def warrior(self) -> Warrior:
+        """Its file: its greatest `hp` and `ep`, its `actions`, and the rest."""
+        return self.profile.warrior
+
+    @property
+    def faction(self) -> str:
+        return self.stage.causes[self.side].faction
+
+    @property
+    def alive(self) -> bool:
+        return self.hp > 0
+
+    @property
+    def cell(self) -> Cell | None:
+        return self.stage.grid.cell(self.spot) if self.stage.has_map else None
+
+    @property
+    def states(self) -> frozenset[str]:
+        names = self.profile.state_names
+        return frozenset([names[bit] for bit in range(len(names)) if self.flags >> bit & 1])
+
+    @property
+    def doing(self) -> str | None:
+        """The action that completes at tick `due`, or "stunned", or None if it is deciding."""
+        if self.verb < 0:
+            return "stunned" if self.verb == codes.STUNNED else None
+        return self.profile.actions[self.verb].name
+
+    @property
+    def target(self) -> int | None:
+        """The id of the warrior that its action is aimed at."""
+        return None if self.aim_seat == codes.NOBODY else self.aim_seat
+
+    def __repr__(self) -> str:
+        return f"<{self.name} #{self.id} of {self.faction}: {self.hp} HP, {self.ep} EP>"

@@ -1,0 +1,15 @@
+cimport cython
+from vbattle_schemas cimport codes
+
+@cython.final
+cdef class Grid:
+    cdef readonly int stride, size
+    cdef readonly int[::1] steps, q, r, columns, rows
+    cdef dict _spots
+    cdef double _centre_q, _centre_r
+    cpdef int spot(self, cell) except? -2
+    cpdef tuple cell(self, int spot)
+    cdef bint holds(self, int spot) except -1
+    cdef int distance(self, int one, int other) except -1
+    cdef int crow_flight(self, int one, int other) except -1
+    cdef double off_centre(self, int spot) except -1

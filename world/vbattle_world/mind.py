@@ -1,0 +1,96 @@
+"""The interface that every mind implements, compiled, in Python or remote."""
+
+from types import SimpleNamespace
+from typing import Any
+
+from pydantic import JsonValue
+
+from vbattle_world.orders import Order
+from vbattle_world.outlook import Bout, Outlook
+from vbattle_world.unit_view import UnitView
+from vbattle_world.view import View
+
+
+class Event(SimpleNamespace):
+    """Something that happened: its `kind`, `tick` and more. What does not apply is None."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return None
+
+
+class Mind:
+    """Subclass this, and override `decide` for warriors or `command` for units.
+
+    One object plays every battle of a series, perhaps many at once, so keep what belongs to one
+    battle in `view.scratch` or `bout.scratch`. Options from the tournament file arrive as keyword
+    arguments to `__init__`.
+    """
+
+    stateless = False
+    """Set this if no battle affects a later one. Battles can then be shared among workers."""
+
+    hears_all = False
+    """Set this to get feedback on all that the faction perceives."""
+
+    memory: dict[str, Any]
+    """JSON values that are stored with the results, and are here again in later runs."""
+
+    def begin(self, bout: Bout) -> None:
+        """A battle starts."""
+
+    def decide(self, view: View) -> Any:
+        """Return a warrior's next action: a verb, a (verb, target) pair or an Order."""
+        raise NotImplementedError(f"{type(self).__name__} has no decide(), so it cannot fight")
+
+    def command(self, view: UnitView) -> Any:
+        """Return a unit's new orders: an Order, a list of them, or None to change nothing.
+
+        By default it only buys reinforcements, at random.
+        """
+        recruits = view.recruits
+        return Order("recruit", view.dice.choice(recruits).name) if recruits else None
+
+    def feedback(self, view: Any, event: Event) -> None:
+        """The warrior of this view made, suffered or lost an action, or had an order refused."""
+
+    def end(self, bout: Bout) -> None:
+        """The battle is over: see `bout.result`, `bout.reason` and each view's last `reward`."""
+
+    def save(self) -> JsonValue:
+        """What it has learned, for `load` to take back. None if it does not learn."""
+        return None
+
+    def load(self, parameters: Any) -> None:
+        raise NotImplementedError(f"{type(self).__name__} has nothing to load")
+
+
+class WaveMind(Mind):
+    """A mind that is asked once in each wave, for all that it has pending in every lane.
+
+    It is given its requests one by one, in their place among the calls to `begin`, `feedback` and
+    `end`. Then every such mind is told to `send`, and only then is each asked to `collect`.
+    """
+
+    def ask(self, view: Outlook) -> None:
+        raise NotImplementedError
+
+    def send(self) -> None:
+        """Also called after the last battle of a stretch, when there may be no requests."""
+
+    def collect(self) -> list[Any]:
+        """One answer for each request, in order. An answer may be a Failure."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """The series is over."""
+
+
+class Failure:
+    """A wave mind's word that it has no answer, and why."""
+
+    def __init__(self, refusal: int, message: str, forfeit: bool = False) -> None:
+        self.refusal = refusal
+        self.message = message
+        self.forfeit = forfeit

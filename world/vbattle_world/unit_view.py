@@ -1,0 +1,152 @@
+"""What a commander is shown, and the reading of its answer."""
+
+from vbattle_schemas import codes
+from vbattle_schemas.events import TASKS
+from vbattle_schemas.fields import Cell
+from vbattle_schemas.warrior import Warrior
+from vbattle_world.fighter import Fighter
+from vbattle_world.knowledge import Knowledge
+from vbattle_world.orders import MAX_WAYPOINTS, Order, as_order
+from vbattle_world.outlook import Bout, Outlook
+
+ALERTS = ("start", "spotted", "under_fire", "done", "losses", "orders", "timer", "funds")
+"""The name of each bit of `UnitView.alert_bits`."""
+
+
+class Unit:
+    """A unit, as its own faction knows it."""
+
+    def __init__(self, knowledge: Knowledge, actor: int) -> None:
+        stage = knowledge.stage
+        first = len(knowledge.fighters)
+        self.knowledge = knowledge
+        self.id = actor
+        self.name = stage.setup.units[actor - first].name
+        self.roster = tuple([knowledge.fighters[seat] for seat in stage.members[actor - first]])
+        self.units = tuple(
+            [
+                Unit(knowledge, child)
+                for child, unit in enumerate(stage.setup.units, first)
+                if unit.parent == actor
+            ]
+        )
+        self.done = False  # Most of it has carried out its last order.
+
+    def middle(self) -> int:
+        """The spot of the living member that is nearest to the centre of them all, or NOBODY."""
+        if not self.knowledge.has_map:
+            return codes.NOBODY
+        return self.knowledge.stage.middle(tuple([each.spot for each in self.roster if each.seen]))
+
+    @property
+    def members(self) -> list[Fighter]:
+        """Its living warriors, with those of the units under it."""
+        return [fighter for fighter in self.roster if fighter.seen]
+
+    @property
+    def losses(self) -> list[Fighter]:
+        return [fighter for fighter in self.roster if fighter.known and not fighter.seen]
+
+    @property
+    def cell(self) -> Cell | None:
+        """Where its middle is."""
+        return self.knowledge.grid.cell(self.middle()) if self.knowledge.has_map else None
+
+    def __repr__(self) -> str:
+        return f"<unit {self.name} #{self.id}: {len(self.members)} warriors>"
+
+
+class UnitView(Outlook):
+    """The battle as a commander's faction knows it, and what the commander may order."""
+
+    def __init__(self, bout: Bout, actor: int) -> None:
+        Outlook.__init__(self, bout, actor)
+        self.unit = Unit(bout.knowledge, actor)
+        self.alert_bits = 0
+        self.points = 0  # These two are 0 for all but the faction's top unit.
+        self.reserves = 0
+        self.orders: list[Order] = []
+        self._subordinates = {fighter.id for fighter in self.unit.roster}
+        units = list(self.unit.units)
+        while units:
+            unit = units.pop()
+            self._subordinates.add(unit.id)
+            units += unit.units
+
+    @property
+    def alerts(self) -> list[str]:
+        """What woke it."""
+        return [name for bit, name in enumerate(ALERTS) if self.alert_bits >> bit & 1]
+
+    @property
+    def recruits(self) -> list[Warrior]:
+        """The reinforcements that it can buy now."""
+        shop = self.bout.cause.shop if self.reserves else ()
+        return [profile.warrior for profile in shop if profile.warrior.cost <= self.points]
+
+    @property
+    def goal(self) -> Cell | None:
+        """The middle of the place of its faction's objective."""
+        return self.knowledge.grid.cell(self.bout.cause.goal) if self.knowledge.has_map else None
+
+    @property
+    def choices(self) -> list[Order]:
+        """Legal orders that need no cells. Most verbs also take a route."""
+        choices = [Order("wait", ticks=0), Order("attack"), Order("hold"), Order("cover")]
+        choices += [Order("withdraw")]
+        choices += [Order("attack", enemy) for enemy in self.enemies]
+        return choices + [Order("recruit", warrior.name) for warrior in self.recruits]
+
+    def orders_of(self, answer: object) -> list[Order]:
+        """Any answer as Orders, legal or not. Raises TypeError or ValueError if it is none."""
+        if answer is None:
+            return []
+        if isinstance(answer, list):
+            return [as_order(each) for each in answer]
+        return [as_order(answer)]
+
+    def read(self, answer: object) -> int:
+        """Put an answer into `orders`. Returns why it is refused, as a whole, or 0."""
+        self.orders = []
+        try:
+            orders = self.orders_of(answer)
+        except (TypeError, ValueError):
+            return codes.MALFORMED
+        if len(orders) > 2 * len(self._subordinates) + 8:
+            return codes.MALFORMED
+        for order in orders:
+            refusal = self._refusal(order)
+            if refusal:
+                return refusal
+        prices = {profile.name: profile.price for profile in self.bout.cause.shop}
+        bill = [prices[str(order.target)] for order in orders if order.verb == "recruit"]
+        if sum(bill) > self.points or len(bill) > self.reserves:
+            return codes.TOO_COSTLY
+        self.orders = orders
+        return 0
+
+    def _refusal(self, order: Order) -> int:
+        if order.verb not in TASKS:
+            return codes.UNKNOWN_VERB
+        if order.ticks < 0 or len(order.cells) > MAX_WAYPOINTS:
+            return codes.MALFORMED
+        if order.to is not None and order.to not in self._subordinates:
+            return codes.BAD_TARGET
+        for cell in order.cells:
+            if not self.knowledge.has_map or self.knowledge.grid.spot(cell) == codes.NOBODY:
+                return codes.BAD_CELL
+        if order.verb == "move" and not order.cells:
+            return codes.BAD_CELL
+        return 0 if self._target_suits(order) else codes.BAD_TARGET
+
+    def _target_suits(self, order: Order) -> bool:
+        if order.verb == "recruit":
+            return order.target in [profile.name for profile in self.bout.cause.shop]
+        if order.target is None:
+            return order.verb != "support"
+        fighters = self.knowledge.fighters
+        if isinstance(order.target, str) or not 0 <= order.target < len(fighters):
+            return False
+        other = fighters[order.target]
+        friendly = other.team == self.bout.cause.team
+        return other.hp > 0 and order.verb == ("support" if friendly else "attack")

@@ -1,0 +1,156 @@
+"""What a warrior's mind is shown, and the reading of its answer."""
+
+from vbattle_schemas import codes
+from vbattle_schemas.fields import MAX_DURATION, Cell
+from vbattle_world.fighter import Fighter
+from vbattle_world.orders import Intent, Order, as_order
+from vbattle_world.outlook import Bout, Outlook
+from vbattle_world.profile import Action
+
+
+class View(Outlook):
+    """The battle as one warrior's faction knows it, and what that warrior may do."""
+
+    def __init__(self, bout: Bout, seat: int) -> None:
+        Outlook.__init__(self, bout, seat)
+        self.me = bout.knowledge.fighters[seat]
+        self.intent = Intent()
+        self.waypoint = codes.NOBODY
+        self.task_done = False
+
+    @property
+    def enemy(self) -> Fighter | None:
+        """The nearest enemy that the faction sees."""
+        return self.knowledge.nearest_enemy(self.me, self.lot()) if self.me.known else None
+
+    @property
+    def verbs(self) -> list[str]:
+        """The verbs that are legal now. On a map `go` is legal too, to any cell."""
+        if not self.me.seen:
+            return []
+        actions = self.me.profile.actions
+        return [action.name for action in actions if self.knowledge.can(self.me, action)]
+
+    def targets(self, verb: str) -> list[Fighter] | list[Cell | None]:
+        """The warriors or cells that a verb may be aimed at now."""
+        action = self.me.profile.actions[self.me.profile.verbs[verb]]
+        knowledge = self.knowledge
+        found = [knowledge.found[index] for index in range(self._count_targets(action))]
+        if action.aim == codes.AT_CELL:
+            return [knowledge.grid.cell(spot) for spot in found]
+        return [knowledge.fighters[seat] for seat in found]
+
+    @property
+    def choices(self) -> list[Order]:
+        """Every legal order, other than `go` and longer waits."""
+        knowledge = self.knowledge
+        choices = []
+        for action in self.me.profile.actions:
+            if action.aim == codes.AT_NOTHING and not action.requires & ~self.me.flags:
+                choices.append(Order(action.name))
+            for index in range(self._count_targets(action)):
+                found = knowledge.found[index]
+                target = knowledge.grid.cell(found) if action.aim == codes.AT_CELL else found
+                choices.append(Order(action.name, target))
+        return choices
+
+    @property
+    def goal(self) -> Cell | None:
+        """The next waypoint of its task; or else the middle of its objective's place."""
+        spot = self.bout.cause.goal if self.waypoint == codes.NOBODY else self.waypoint
+        return self.knowledge.grid.cell(spot) if self.knowledge.has_map else None
+
+    def distance(self, to: Fighter | Cell) -> int:
+        """Steps over open ground. Without a map everyone is 1 away."""
+        if not self.knowledge.has_map:
+            return 1
+        cell = to.cell if isinstance(to, Fighter) else to
+        return self.knowledge.grid.distance(self.spot_of(self.me.cell), self.spot_of(cell))
+
+    def route(self, to: Cell) -> list[Cell | None] | None:
+        """The cells of a cheapest way there, ignoring warriors, or None if there is no way."""
+        knowledge = self.knowledge
+        spot, goal = self.spot_of(self.me.cell), self.spot_of(to)
+        routes = knowledge.ground.routes(self.me.profile.gait)
+        field = routes.field(goal, spot)
+        if field.costs[spot] == codes.NEVER or not routes.entry_costs[goal]:
+            return None
+        cells = []
+        while spot != goal:
+            for direction in range(6):
+                step = spot + knowledge.grid.steps[direction]
+                entry = routes.entry_costs[step]
+                if entry and field.costs[step] == field.costs[spot] - entry:
+                    spot = step
+                    break
+            cells.append(knowledge.grid.cell(spot))
+        return cells
+
+    def choose(self, verb: int, seat: int, spot: int) -> Intent:
+        """How a compiled mind answers. The seat or spot is NOBODY where it does not apply."""
+        intent = self.intent
+        intent.verb = verb
+        intent.seat = seat
+        intent.spot = spot
+        intent.ticks = 1
+        return intent
+
+    def choose_wait(self, ticks: int) -> Intent:
+        intent = self.choose(codes.WAIT, codes.NOBODY, codes.NOBODY)
+        intent.ticks = ticks
+        return intent
+
+    def read(self, answer: object) -> int:
+        """Put any answer into `intent`. Returns why it is refused, or 0 if it is legal."""
+        intent = self.intent
+        if answer is not intent:
+            refusal = self._translate(answer)
+            if refusal:
+                return refusal
+        me = self.me
+        if intent.seat == codes.NOBODY and 0 <= intent.verb < len(me.profile.actions):
+            action = me.profile.actions[intent.verb]
+            if action.aim in (codes.AT_ENEMY, codes.AT_ALLY):
+                intent.seat = self.knowledge.natural_target(me, action, self.lot())
+        return self.knowledge.refusal(me, intent.verb, intent.seat, intent.spot)
+
+    def order_of(self, answer: object) -> Order:
+        """Any answer as an Order, legal or not. Raises TypeError or ValueError if it is none."""
+        if answer is not self.intent:
+            return as_order(answer)
+        intent = self.intent
+        name = self.me.profile.actions[intent.verb].name
+        if intent.spot != codes.NOBODY:
+            return Order(name, self.knowledge.grid.cell(intent.spot))
+        return Order(name, None if intent.seat < 0 else intent.seat, ticks=intent.ticks)
+
+    def _translate(self, answer: object) -> int:
+        verbs = self.me.profile.verbs
+        if type(answer) is str:
+            self.choose(verbs.get(answer, codes.NOBODY), codes.NOBODY, codes.NOBODY)
+            return 0
+        try:
+            order = as_order(answer)
+        except (TypeError, ValueError):
+            return codes.MALFORMED
+        if order.verb is None or order.ticks < 1 or len(order.cells) > 1:
+            return codes.MALFORMED
+        intent = self.choose(verbs.get(order.verb, codes.NOBODY), codes.NOBODY, codes.NOBODY)
+        intent.ticks = min(order.ticks, MAX_DURATION)
+        if order.target is not None:
+            fighters = self.knowledge.fighters
+            if isinstance(order.target, str) or not 0 <= order.target < len(fighters):
+                return codes.BAD_TARGET
+            intent.seat = order.target
+            if intent.verb == codes.GO:
+                intent.spot = fighters[intent.seat].spot
+        if order.cells:
+            if not self.knowledge.has_map:
+                return codes.BAD_CELL
+            intent.spot = self.knowledge.grid.spot(order.cells[0])
+        return 0
+
+    def _count_targets(self, action: Action) -> int:
+        if action.aim == codes.AT_NOTHING or action.requires & ~self.me.flags or not self.me.seen:
+            return 0
+        return self.knowledge.targets(self.me, action)
