@@ -25,12 +25,13 @@ function Score({ session, side }: SessionProps & { side: number }) {
   const fullHp = army.reduce((sum, fighter) => sum + fighter.profile.hp, 0);
   const isKnown = !recording.setup.fog || isPrivy(viewpoint, side);
   const count = army.length > 1 ? `${living.length} of ${army.length}` : `${hp} HP`;
+  const [faction, mind] = [narrator.value.faction(side), origin.minds[side]];
   const since = state.sides[side]?.holdingSince ?? null;
   const needed = recording.setup.sides[side]?.objective.ticks;
   return (
     <div class="score">
-      <Named arms={heraldry(side)} name={narrator.value.faction(side)} />
-      <span class="faint mind">{origin.minds[side]}</span>
+      <Named arms={heraldry(side)} name={faction} />
+      <span class="faint mind">{mind !== faction && mind}</span>
       <b>{isKnown ? count : `${living.length} in sight`}</b>
       {isKnown && <Meter fraction={hp / (fullHp || 1)} colour={heraldry(side).colour} />}
       {since !== null && (

@@ -82,7 +82,7 @@ export const trunk = (cloth: Paint = TINT, shoulders: Paint = IRON): Shape =>
 
 export const crestedHelm = (): Shape =>
   merge(
-    drum(STEEL, [0.1, 0.17, 0.14, 8], [0, 0.99, -0.01]),
+    drum(STEEL, [0.125, 0.18, 0.14, 8], [0, 0.99, -0.01]),
     drum(STEEL, [0.16, 0.165, 0.14, 8], [0, 0.86, -0.06]),
     box(STEEL, [0.03, 0.1, 0.02], [0, 0.89, 0.145]),
     lump(TINT, [0.04, 0.11, 0.19], [0, 1.08, -0.03]),
