@@ -1,4 +1,4 @@
-"""Finds the packages, and compiles every module that has a .pxd file beside it."""
+"""Finds the packages, builds the viewer's page, and compiles each module that has a .pxd file."""
 
 import os
 import runpy
@@ -8,6 +8,7 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 PACKAGES = {path.name: path for path in [Path("vbattle"), *sorted(Path().glob("*/vbattle_*/"))]}
@@ -79,6 +80,12 @@ class CompileIfPossible(build_ext):
         super().build_extensions()
 
 
+class BuildWithPage(build_py):
+    def run(self) -> None:
+        runpy.run_path("gui_client/build_page.py")["build_page"]()
+        super().run()
+
+
 setup(
     package_dir={name: path.as_posix() for name, path in PACKAGES.items()},
     packages=[
@@ -86,8 +93,9 @@ setup(
         for name, path in PACKAGES.items()
         for package in find_packages(str(path.parent), include=[name, f"{name}.*"])
     ],
+    package_data={"vbattle_gui": ["static/**"]},  # Built too late for MANIFEST.in to list.
     include_package_data=True,
     ext_modules=extensions(),
-    cmdclass={"build_ext": CompileIfPossible},
+    cmdclass={"build_ext": CompileIfPossible, "build_py": BuildWithPage},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench build
+
+demo: .venv/installed build
+	$(BIN)/vbattle run demo
+
+test: .venv/dev-installed build
+	$(BIN)/pytest -n 2 --dist loadgroup $(TESTS)
+
+lint: .venv/dev-installed build
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm --prefix gui_client/web run check
+
+bench: .venv/dev-installed build build/peers/bin/python
+	for name in duels melee broker viewer; do $(BIN)/python -m benchmarks.$$name || exit; done
+
+# A stale extension would win the import over its edited source, so this runs before all else.
+build: .venv/installed
+	$(BIN)/python setup.py -q build_ext --inplace
+	-$(BIN)/python gui_client/build_page.py
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q "setuptools>=77" "cython>=3.3,<4"
+	@echo "Compiling the engine, which takes a minute or two..."
+	$(BIN)/python setup.py -q build_ext --inplace
+	VBATTLE_BUILD=pure $(BIN)/pip install -q --no-build-isolation -e ".[all]"
+	touch $@
+
+.venv/dev-installed: .venv/installed
+	VBATTLE_BUILD=pure $(BIN)/pip install -q --no-build-isolation -e ".[dev]"
+	touch $@
+
+build/peers/bin/python:
+	$(PYTHON) -m venv build/peers
+	build/peers/bin/pip install -q -r benchmarks/peers-requirements.txt

@@ -1,0 +1,60 @@
+"""What the benchmarks share: timing a command, running a peer, and printing ratios.
+
+Run each from the repository's root, as in `python -m benchmarks.duels`.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).parent
+PEERS_PYTHON = os.environ.get("VBATTLE_PEERS_PYTHON", "build/peers/bin/python")
+"""The peers have an environment of their own, which `make bench` sets up."""
+
+
+@dataclass(frozen=True)
+class Measured:
+    output: dict[str, Any]
+    cpu_seconds: float
+    peak_megabytes: float
+
+
+def measure(command: Sequence[str | Path], folder: Path | None = None) -> Measured:
+    """Run a command that prints JSON. Its CPU time is all of it: start-up and threads too."""
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=folder, env=environment) as process:
+        assert process.stdout is not None
+        printed = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise SystemExit(f"{' '.join(map(str, command))} failed")
+    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
+    return Measured(json.loads(printed), usage.ru_utime + usage.ru_stime, kilobytes / 1024)
+
+
+def run(*arguments: str, folder: Path | None = None) -> Measured:
+    """Measure `vbattle run`."""
+    return measure([sys.executable, "-m", "vbattle", "run", *arguments, "--json"], folder)
+
+
+def peer(name: str, seconds: float = 3) -> float:
+    """A peer's decisions per second of CPU time."""
+    if not Path(PEERS_PYTHON).exists():
+        raise SystemExit(f"there is no {PEERS_PYTHON}: run `make bench`, which installs the peers")
+    result = measure([PEERS_PYTHON, HERE / "peers.py", name, str(seconds)])
+    return float(result.output["decisions_per_cpu_second"])
+
+
+def report(figures: dict[str, float]) -> None:
+    """Print the figures, as one JSON object if the command line has --json."""
+    if "--json" in sys.argv:
+        print(json.dumps(figures))
+        return
+    for name, figure in figures.items():
+        print(f"{figure:>14,.{0 if figure >= 100 else 2}f}  {name}")
