@@ -1,0 +1,148 @@
+// A STOMP 1.2 client that subscribes to one queue, and reconnects by itself.
+// The socket lives on a worker thread, so heart-beats go on while the mind thinks.
+
+import { readFileSync } from "node:fs";
+import net from "node:net";
+import tls from "node:tls";
+import { Worker, isMainThread, parentPort, workerData } from "node:worker_threads";
+
+const RETRY_MS = 500;
+const REFUSED = /access.(refused|denied)|not authorized|password is invalid|SecurityException/i;
+
+/** Calls `onConnect()` each time the link comes up, and `onMessage(headers, body)`. */
+export function connect(url, queue, { onConnect, onMessage }) {
+  const worker = new Worker(new URL(import.meta.url), { workerData: { url, queue } });
+  worker.on("message", ({ command, headers, body }) => {
+    if (command === "CONNECTED") onConnect();
+    else onMessage(headers, Buffer.from(body.buffer));
+  });
+  worker.on("error", (error) => {
+    console.error(`error: ${error.message}`);
+    process.exit(1);
+  });
+  return {
+    /** Dropped if the link is down. */
+    send: (headers, body) => worker.postMessage({ headers, body }),
+    /** Lets what was sent reach the broker. */
+    close: () => worker.postMessage(null),
+  };
+}
+
+function encode(command, headers, body = "") {
+  const lines = Object.entries(headers).map(([name, value]) => `${name}:${value}\n`);
+  return `${command}\n${lines.join("")}\n${body}\0`;
+}
+
+/** Cuts a stream of bytes into frames, however it was split on the way. */
+export class FrameReader {
+  #chunks = [];
+  #size = 0;
+  #needed = 0; // Saves joining the chunks of a long body again and again.
+
+  *read(chunk) {
+    this.#chunks.push(chunk);
+    this.#size += chunk.length;
+    if (this.#size < this.#needed) return;
+    let data = Buffer.concat(this.#chunks);
+    for (;;) {
+      while (data[0] === 10 || data[0] === 13) data = data.subarray(1); // Heart-beats.
+      [this.#chunks, this.#size, this.#needed] = [[data], data.length, 0];
+      const gap = /\r?\n\r?\n/.exec(data.toString("latin1", 0, 8192));
+      if (!gap) return;
+      const [command, ...lines] = data.toString("utf8", 0, gap.index).split(/\r?\n/);
+      const headers = {};
+      for (const line of lines) {
+        const colon = line.indexOf(":");
+        headers[line.slice(0, colon)] ??= line.slice(colon + 1);
+      }
+      const start = gap.index + gap[0].length;
+      const length = headers["content-length"];
+      const end = length ? start + Number(length) : data.indexOf(0, start);
+      this.#needed = end + 1;
+      if (end < 0 || end >= data.length) return;
+      yield { command, headers, body: new Uint8Array(data.subarray(start, end)) };
+      data = data.subarray(end + 1);
+    }
+  }
+}
+
+function parse(text) {
+  const url = URL.canParse(text) ? new URL(text) : null;
+  if (!["stomp:", "stomp+ssl:"].includes(url?.protocol)) {
+    throw new Error("write the broker's URL like stomp://user:password@host:61613");
+  }
+  const secure = url.protocol === "stomp+ssl:";
+  const ca = url.searchParams.get("ca");
+  const login = decodeURIComponent(url.username);
+  return {
+    secure,
+    host: url.hostname.replace(/^\[|\]$/g, ""),
+    port: Number(url.port) || (secure ? 61614 : 61613),
+    ca: ca ? readFileSync(ca) : undefined,
+    vhost: decodeURIComponent(url.pathname.slice(1)) || "/",
+    credentials: login ? { login, passcode: decodeURIComponent(url.password) } : {},
+    beatMs: 1000 * (Number(url.searchParams.get("heartbeat")) || 10),
+  };
+}
+
+function keepConnected({ url, queue }) {
+  const { secure, host, port, ca, vhost, credentials, beatMs } = parse(url);
+  let link = null; // The socket, while it is logged in.
+  let closing = false;
+  let lastTrouble = "";
+
+  function open() {
+    const socket = secure ? tls.connect({ host, port, ca }) : net.connect({ host, port });
+    const reader = new FrameReader();
+    const beats = setInterval(() => link?.write("\n"), beatMs / 2);
+    const silence = setTimeout(() => socket.destroy(new Error("it went silent")), 3 * beatMs);
+    let trouble = "the connection ended";
+    socket.setNoDelay(true);
+    const terms = { "accept-version": "1.2", host: vhost, "heart-beat": `${beatMs},${beatMs}` };
+    socket.write(encode("CONNECT", { ...terms, ...credentials }));
+    socket.on("data", (chunk) => {
+      silence.refresh();
+      for (const frame of reader.read(chunk)) receive(socket, frame);
+    });
+    socket.on("error", (error) => (trouble = error.message || error.code));
+    socket.on("close", () => {
+      link = null;
+      clearInterval(beats);
+      clearTimeout(silence);
+      if (closing) process.exit(); // Ends only this thread.
+      if (trouble !== lastTrouble) console.error(`Waiting for the broker at ${host}:${port}: ${trouble}`);
+      lastTrouble = trouble;
+      setTimeout(open, RETRY_MS);
+    });
+  }
+
+  function receive(socket, frame) {
+    if (frame.command === "CONNECTED") {
+      [link, lastTrouble] = [socket, ""];
+      socket.write(encode("SUBSCRIBE", { id: 0, destination: queue, ack: "auto" }));
+      parentPort.postMessage(frame);
+    } else if (frame.command === "MESSAGE") {
+      parentPort.postMessage(frame, [frame.body.buffer]);
+    } else if (frame.command === "RECEIPT") {
+      socket.destroy(); // Only DISCONNECT asks for one.
+    } else if (frame.command === "ERROR") {
+      const reason = `${frame.headers.message}: ${Buffer.from(frame.body)}`.split("\n")[0];
+      if (REFUSED.test(reason)) throw new Error(`the broker refused this mind: ${reason}`);
+      socket.destroy(new Error(reason));
+    }
+  }
+
+  parentPort.on("message", (message) => {
+    if (message) {
+      const length = { "content-length": Buffer.byteLength(message.body) };
+      link?.write(encode("SEND", { ...message.headers, ...length }, message.body));
+    } else {
+      closing = true;
+      if (link) link.write(encode("DISCONNECT", { receipt: "bye" }));
+      else process.exit();
+    }
+  });
+  open();
+}
+
+if (!isMainThread) keepConnected(workerData);
