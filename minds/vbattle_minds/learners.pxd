@@ -20,7 +20,8 @@ cdef class Wolf(Phc):
 cdef class Tersq(Learner):
     cdef readonly int tentative, adjustment
     cdef double[::1] _quotas, _scores, _tries
-    cdef int _battles
+    cdef long long _turn
+    cdef bint _quotas_given
     cpdef begin(self, Bout bout)
     cpdef int pick(self, Table table, int row, bits64 legal, Dice dice, int trial) except -1
     cpdef end(self, Bout bout)

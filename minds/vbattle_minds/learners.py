@@ -6,8 +6,10 @@ from typing import Any
 from pydantic import JsonValue
 
 from vbattle_minds.options import PhcOptions, QOptions, TersqOptions, WolfOptions
+from vbattle_minds.saved import SavedLearner
 from vbattle_minds.table import Table, bit
 from vbattle_minds.tabular import Learner
+from vbattle_schemas.errors import InputError
 from vbattle_world.dice import Dice
 from vbattle_world.outlook import Bout
 
@@ -79,16 +81,17 @@ class Tersq(Learner):
         Learner.__init__(self, given)
         self.tentative, self.adjustment = given.tentative, given.adjustment
         self._quotas = array("d", given.quotas)
+        self._quotas_given = given.quotas != TersqOptions().quotas
         self._scores = array("d", [0]) * len(given.quotas)
         self._tries = array("d", [0]) * len(given.quotas)
-        self._battles = 0
+        self._turn = 0
 
     def begin(self, bout: Bout) -> None:
         if self.frozen or bout.number >= self.adjustment:
             bout.trial = self._best_quota()
         elif bout.number < self.tentative:
-            bout.trial = self._battles % len(self._quotas)
-            self._battles += 1
+            bout.trial = self._turn % len(self._quotas)
+            self._turn += 1
         else:
             bout.trial = self._draw_quota(bout.outlooks[0].dice)
 
@@ -106,13 +109,23 @@ class Tersq(Learner):
 
     def save(self) -> JsonValue:
         saved: Any = Learner.save(self)
-        return {**saved, "quota_scores": list(self._scores), "quota_tries": list(self._tries)}
+        quotas = [
+            {"quota": quota, "score": score, "battles": int(tries)}
+            for quota, score, tries in zip(self._quotas, self._scores, self._tries, strict=True)
+        ]
+        return {**saved, "quotas": quotas, "turn": self._turn}
 
-    def load(self, parameters: Any) -> None:
-        Learner.load(self, parameters)
-        scores, tries = parameters.get("quota_scores", []), parameters.get("quota_tries", [])
-        if len(scores) == len(tries) == len(self._quotas):
-            self._scores, self._tries = array("d", scores), array("d", tries)
+    def restore(self, saved: SavedLearner) -> None:
+        Learner.restore(self, saved)
+        self._turn = saved.turn
+        if not saved.quotas:
+            return
+        quotas = [each.quota for each in saved.quotas]
+        if self._quotas_given and quotas != list(self._quotas):
+            raise InputError(f"it was trained with the quotas {quotas}.")
+        self._quotas = array("d", quotas)
+        self._scores = array("d", [each.score for each in saved.quotas])
+        self._tries = array("d", [each.battles for each in saved.quotas])
 
     def _mean_score(self, quota: int) -> float:
         return self._scores[quota] / self._tries[quota] if self._tries[quota] else 0

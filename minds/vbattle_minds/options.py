@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import REAL, WHOLE, Cell, Model, Name, Names, Share, one_or_more
@@ -33,6 +33,15 @@ class ScriptOptions(Model):
     actions: Annotated[list[Step], Field(min_length=1), one_or_more(Step)]
     """Each is a verb, or a verb with its target, cell or, for `wait`, ticks."""
 
+    @field_validator("actions")
+    @classmethod
+    def _waits_have_lengths(cls, actions: list[Step]) -> list[Step]:
+        for step in actions:
+            is_long_wait = not isinstance(step, str) and step[0] == "wait"
+            if is_long_wait and not (isinstance(step[1], int) and step[1] >= 1):
+                raise ValueError("a wait lasts a whole number of ticks, at least 1")
+        return actions
+
 
 class FencerOptions(Model):
     caution: Emphasis = 1
@@ -59,7 +68,7 @@ class LearnerOptions(Model):
     gamma: Share = 0.99
     """The discount for each decision."""
     frozen: bool = False
-    """Neither learn nor explore."""
+    """Learn nothing, and explore only as far as TERSQ's best quota says."""
     actions: Names = []
     """Choose only among these."""
     encoding: Callable[[Any], Hashable] | None = None
@@ -77,6 +86,7 @@ class PhcOptions(QOptions):
     delta: Share = 0.01
     """How far the policy climbs in each update."""
     delta_halves: Count = 0
+    """The number of updates after which delta has halved."""
 
 
 class WolfOptions(PhcOptions):

@@ -1,22 +1,50 @@
 """The file of a tabular learner's parameters."""
 
-from typing import Literal, Self
+import math
+import reprlib
+from collections.abc import Hashable
+from numbers import Integral, Real
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import JsonValue, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
+from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import Model
+
+MAX_CHOICES = 62
+
+Value = Annotated[float, Field(ge=-1e200, le=1e200, allow_inf_nan=False)]
+Chance = Annotated[float, Field(ge=0, le=1.001)]  # Sums of chances drift a little.
+Tally = Annotated[int, Field(ge=0, lt=2**53)]
+
+
+def plain_state(state: Any) -> Hashable:
+    """A state in the form that survives JSON, which turns tuples into lists."""
+    if state is None or isinstance(state, str | bool):
+        return state
+    if isinstance(state, tuple | list):
+        return tuple(plain_state(part) for part in state)
+    if hasattr(state, "dtype"):  # A NumPy number.
+        return plain_state(state.tolist())
+    if isinstance(state, Integral):
+        return int(state)
+    if isinstance(state, Real) and math.isfinite(state):
+        return float(state)
+    raise ValueError(
+        f"a state is a finite number, a string or a tuple of them, not {reprlib.repr(state)}"
+    )
 
 
 class SavedRow(Model):
-    state: JsonValue
-    values: list[float]
-    policy: list[float] | None = None
-    average: list[float] | None = None
-    visits: int = 0
+    state: Annotated[Any, AfterValidator(plain_state)]
+    values: list[Value]
+    policy: list[Chance] | None = None
+    average: list[Chance] | None = None
+    visits: Tally = 0
 
 
 class SavedTable(Model):
-    choices: list[str]
+    choices: Annotated[list[str], Field(min_length=1, max_length=MAX_CHOICES)]
     rows: list[SavedRow]
 
     @model_validator(mode="after")
@@ -28,10 +56,34 @@ class SavedTable(Model):
         return self
 
 
+class SavedQuota(Model):
+    quota: Chance
+    score: Annotated[Value, Field(ge=0)]
+    """A win counts 1 and a draw a half."""
+    battles: Tally
+
+
 class SavedLearner(Model):
     version: Literal[1]
-    updates: int = 0
+    encoding: str | None = None
+    """The name of the user's function that made the states, if one did."""
+    updates: Tally = 0
     tables: dict[str, SavedTable]
     """By the name of the warrior."""
-    quota_scores: list[float] = []
-    quota_tries: list[float] = []
+    quotas: list[SavedQuota] = []
+    turn: Tally = 0
+    """How many battles of its tentative phase TERSQ has begun."""
+
+
+def read_saved(parameters: Any, encoding: str | None, needs_policy: bool) -> SavedLearner:
+    """Refuses what would load, but would leave the learner playing at random."""
+    if not isinstance(parameters, dict) or "tables" not in parameters:
+        raise InputError("these are not the parameters of q, phc, wolf or tersq.")
+    saved = SavedLearner.model_validate(parameters)
+    if saved.encoding and not encoding:
+        raise InputError(f"it was trained with the encoding {saved.encoding}: give it that too.")
+    if encoding and not saved.encoding:
+        raise InputError(f"it was trained with the default encoding, not with {encoding}.")
+    if needs_policy and any(not row.policy for each in saved.tables.values() for row in each.rows):
+        raise InputError("it holds no policy, so q or tersq saved it: load it into one of those.")
+    return saved

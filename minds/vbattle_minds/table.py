@@ -7,21 +7,16 @@ from array import array
 from collections.abc import Hashable
 from typing import Any
 
+from vbattle_minds.saved import SavedRow
 from vbattle_schemas import codes
 from vbattle_world.dice import Dice
 
-MAX_CHOICES = 62
 _DENSE_STATES = 1 << 17
 
 
 def bit(choice: int) -> int:
     one = 1  # Declared with 64 bits.
     return one << choice
-
-
-def _hashable(value: Any) -> Any:
-    """A state as it was before JSON turned its tuples into lists."""
-    return tuple([_hashable(item) for item in value]) if isinstance(value, list) else value
 
 
 class Table:
@@ -62,6 +57,7 @@ class Table:
         return count
 
     def best(self, row: int, legal: int) -> int:
+        """Of equals, the first."""
         best = codes.NOBODY
         highest = -1e300
         for choice in range(self.width):
@@ -79,13 +75,13 @@ class Table:
         return codes.NOBODY
 
     def sample(self, row: int, legal: int, dice: Dice) -> int:
-        """Draw from the policy. If an illegal choice is drawn, any legal one is as good."""
+        """Draw from the policy. The best legal choice stands in for one that is illegal now."""
         draw = dice.random()
         choice = 0
         for other in range(self.width - 1):
             draw -= self.cells[row + self.width + other]
             choice += 1 if draw >= 0 else 0
-        return choice if legal >> choice & 1 else self.any_of(legal, dice)
+        return choice if legal >> choice & 1 else self.best(row, legal)
 
     def by_rank(self, row: int, legal: int, dice: Dice) -> int:
         """Draw with chances in proportion to rank: the lowest value has rank 1."""
@@ -144,12 +140,11 @@ class Table:
             rows.append(saved)
         return {"choices": self.choices, "rows": rows}
 
-    def load(self, rows: list[dict[str, Any]]) -> None:
-        """Take rows that `SavedTable` has checked."""
+    def load(self, rows: list[SavedRow]) -> None:
         for saved in rows:
-            state = _hashable(saved["state"])
+            state = saved.state
             row = self.rows[state] if state in self.rows else self.add(state, bit(self.width) - 1)
-            for part, key in enumerate(["values", "policy", "average"]):
-                for choice, number in enumerate(saved[key] or []):
+            for part, numbers in enumerate([saved.values, saved.policy, saved.average]):
+                for choice, number in enumerate(numbers or []):
                     self.cells[row + part * self.width + choice] = number
-            self.cells[row + 3 * self.width] = saved["visits"]
+            self.cells[row + 3 * self.width] = saved.visits

@@ -17,6 +17,9 @@ cdef int _quarter(int amount, int most) noexcept
 @cython.final
 cdef class Repertoire:
     cdef readonly Table table
+    cdef readonly object warrior
+    cdef readonly list choices
+    cdef readonly int usual
     cdef readonly int[::1] verbs
     cdef readonly bits64 always
     @cython.locals(possible=bint)
@@ -27,8 +30,8 @@ cdef class Learner(Mind):
     cdef readonly bint frozen
     cdef readonly long long updates
     cdef readonly bint keeps_policy
-    cdef object _allowed, _encoding, _reward, _last_name
-    cdef dict _loaded
+    cdef object _allowed, _encoding, _reward, _trained_for
+    cdef dict[str, Table] _tables
     cdef dict[str, Repertoire] _repertoires
     cdef Repertoire _last
     cpdef int pick(self, Table table, int row, bits64 legal, Dice dice, int trial) except -1
@@ -37,11 +40,12 @@ cdef class Learner(Mind):
     cpdef decide(self, View view)
     @cython.locals(view=View)
     cpdef end(self, Bout bout)
+    @cython.locals(known=Repertoire)
     cdef Repertoire _repertoire(self, View view)
     cdef Repertoire _new_repertoire(self, Profile profile, bint has_map)
     @cython.locals(row=int)
     cdef int _row(self, View view, Fighter foe, Table table, bits64 legal) except -2
-    @cython.locals(reward=double)
+    @cython.locals(reward=double, target=double)
     cdef _learn_from(self, View view, Table table, double future)
     @cython.locals(at_foe=bint)
     cdef _carry_out(self, View view, Fighter foe, int verb)

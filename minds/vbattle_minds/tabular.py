@@ -8,8 +8,8 @@ from pydantic import JsonValue
 
 from vbattle_minds.footwork import destination, step_away
 from vbattle_minds.options import LearnerOptions, check_verbs
-from vbattle_minds.saved import SavedLearner
-from vbattle_minds.table import MAX_CHOICES, Table, bit
+from vbattle_minds.saved import MAX_CHOICES, SavedLearner, plain_state, read_saved
+from vbattle_minds.table import Table, bit
 from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.warrior import Warrior
@@ -23,6 +23,7 @@ from vbattle_world.view import View
 # On a map a learner does not pick cells, but one of these.
 MANOEUVRES = ("approach", "retreat", "advance")
 _APPROACH, _RETREAT, _ADVANCE = -1, -2, -3
+_MOST_ACTIONS = MAX_CHOICES - len(MANOEUVRES) - len(["rest", "wait"])
 
 
 def encode(view: View, foe: Fighter | None) -> int:
@@ -49,53 +50,58 @@ def _quarter(amount: int, most: int) -> int:
 class Repertoire:
     """The choices of one kind of warrior, and what has been learned about them."""
 
+    table: Table
+
     def __init__(self, profile: Profile, has_map: bool, allowed: list[str]) -> None:
-        actions = [*profile.actions[codes.FIRST_ACTION :], profile.actions[1], profile.actions[0]]
-        verbs = {action.name: action.verb for action in actions if action.aim != codes.AT_CELL}
+        actions = profile.actions
+        own = [*actions[codes.FIRST_ACTION :], actions[codes.REST], actions[codes.WAIT]]
+        verbs = {action.name: action.verb for action in own if action.aim != codes.AT_CELL}
         if has_map:
             verbs = dict(zip(MANOEUVRES, (_APPROACH, _RETREAT, _ADVANCE), strict=True)) | verbs
         verbs = {name: verb for name, verb in verbs.items() if name in allowed or not allowed}
-        self.table = Table(list(verbs))
-        self.verbs = array("i", [*verbs.values(), codes.WAIT])
+        self.warrior = profile.warrior
         self.always = 0  # The choices that are legal whatever the state.
-        for choice in range(len(verbs)):
-            action = profile.actions[max(self.verbs[choice], 0)]
+        for choice, verb in enumerate(verbs.values()):
+            action = actions[max(verb, 0)]
             needs_target = has_map and action.aim == codes.AT_ENEMY
-            if self.verbs[choice] >= 0 and not action.requires and not needs_target:
+            if verb == _ADVANCE or (verb >= 0 and not action.requires and not needs_target):
                 self.always |= bit(choice)
+        # Where all that it is allowed may be illegal at once, it has `wait` as a last resort.
+        self.usual = len(verbs)
+        if not self.always:
+            verbs["wait"] = codes.WAIT
+        self.choices = list(verbs)
+        self.verbs = array("i", verbs.values())
 
     def legal(self, view: View, foe: Fighter | None) -> int:
         legal = self.always
         if legal == bit(self.table.width) - 1:
             return legal
-        for choice in range(self.table.width):
+        for choice in range(self.usual):
             verb = self.verbs[choice]
             if verb >= 0:
                 possible = view.knowledge.can(view.me, view.me.profile.actions[verb])
             else:
                 possible = foe is not None or verb == _ADVANCE
             legal |= bit(choice) if possible else 0
-        return legal
+        return legal or bit(self.usual)
 
 
 class Learner(Mind):
     """Subclasses say how to `pick` from a row, and how to `improve` it after each update."""
 
     def __init__(self, options: LearnerOptions) -> None:
-        self.alpha, self.alpha_halves, self.gamma = (
-            options.alpha,
-            options.alpha_halves,
-            options.gamma,
-        )
+        self.alpha, self.alpha_halves = options.alpha, options.alpha_halves
+        self.gamma = options.gamma
         self.frozen = options.frozen
         self.keeps_policy = False
         self.updates = 0
         self._allowed = options.actions
         self._encoding, self._reward = options.encoding, options.reward
-        self._loaded: dict[str, Any] = {}
+        self._tables: dict[str, Table] = {}  # By the name of the warrior, as are the next.
         self._repertoires: dict[str, Repertoire] = {}
         self._last: Repertoire | None = None
-        self._last_name = ""
+        self._trained_for: list[str] = []
 
     @property
     def stateless(self) -> bool:  # type: ignore[override]
@@ -103,8 +109,12 @@ class Learner(Mind):
 
     def vet(self, warriors: Sequence[Warrior]) -> None:
         check_verbs(self._allowed, warriors, MANOEUVRES)
-        if any([len(warrior.verbs) + len(MANOEUVRES) > MAX_CHOICES for warrior in warriors]):
-            raise InputError(f"a learner chooses among at most {MAX_CHOICES - 7} actions")
+        for warrior in warriors:
+            if len(warrior.actions) > _MOST_ACTIONS:
+                raise InputError(f"a learner's warrior has at most {_MOST_ACTIONS} actions.")
+            if self.frozen and self._trained_for and warrior.name not in self._trained_for:
+                trained = ", ".join(self._trained_for)
+                raise InputError(f"it was trained for {trained}, not for {warrior.name}.")
 
     def pick(self, table: Table, row: int, legal: int, dice: Dice, trial: int) -> int:
         raise NotImplementedError
@@ -125,11 +135,8 @@ class Learner(Mind):
         table = repertoire.table
         foe = view.knowledge.nearest_enemy(view.me, view.lot())
         legal = repertoire.legal(view, foe)
-        if not legal:
-            view.last_state = codes.NOBODY
-            return view.choose_wait(1)
         row = self._row(view, foe, table, legal)
-        if view.last_state != codes.NOBODY and not self.frozen:
+        if not self.frozen:
             self._learn_from(view, table, table.cells[row + table.best(row, legal)])
         if row == codes.NOBODY:
             choice = table.any_of(legal, view.dice)
@@ -141,10 +148,10 @@ class Learner(Mind):
         return self._carry_out(view, foe, repertoire.verbs[choice])
 
     def end(self, bout: Bout) -> None:
-        """A battle cut short by a clock did not truly end, so its last state keeps its value."""
+        """A battle drawn by a clock did not truly end, so its last state keeps its value."""
         if self.frozen:
             return
-        cut_short = bout.ending in (codes.BY_TICKS, codes.BY_CLOCK)
+        cut_short = bout.score == 0 and bout.ending in (codes.BY_TICKS, codes.BY_CLOCK)
         for outlook in bout.outlooks:
             if outlook.last_state == codes.NOBODY or not isinstance(outlook, View):
                 continue
@@ -155,46 +162,52 @@ class Learner(Mind):
             if cut_short and view.me.hp > 0:
                 foe = view.knowledge.nearest_enemy(view.me, view.lot())
                 legal = repertoire.legal(view, foe)
-                if legal:
-                    row = self._row(view, foe, table, legal)
-                    future = table.cells[row + table.best(row, legal)]
+                row = self._row(view, foe, table, legal)
+                future = table.cells[row + table.best(row, legal)]
             self._learn_from(view, table, future)
 
     def save(self) -> JsonValue:
-        tables = {name: saved.model_dump() for name, saved in self._loaded.items()}
-        for name, repertoire in self._repertoires.items():
-            tables[name] = repertoire.table.save(self.keeps_policy)
-        return {"version": 1, "updates": self.updates, "tables": dict(tables)}
+        return {
+            "version": 1,
+            "encoding": self._encoding_name(),
+            "updates": self.updates,
+            "tables": {name: table.save(self.keeps_policy) for name, table in self._tables.items()},
+        }
 
     def load(self, parameters: Any) -> None:
-        saved = SavedLearner.model_validate(parameters)
+        self.restore(read_saved(parameters, self._encoding_name(), self.keeps_policy))
+
+    def restore(self, saved: SavedLearner) -> None:
         self.updates = saved.updates
-        self._loaded = dict(saved.tables)
-        self._repertoires = {}
-        self._last = None
+        self._tables, self._repertoires, self._last = {}, {}, None
+        for name, table in saved.tables.items():
+            self._tables[name] = Table(table.choices)
+            self._tables[name].load(table.rows)
+        self._trained_for = list(saved.tables)
+
+    def _encoding_name(self) -> str | None:
+        return None if self._encoding is None else getattr(self._encoding, "__name__", "encoding")
 
     def _repertoire(self, view: View) -> Repertoire:
         profile = view.me.profile
-        if self._last is None or profile.name is not self._last_name:
-            if profile.name not in self._repertoires:
-                self._repertoires[profile.name] = self._new_repertoire(
-                    profile, view.knowledge.has_map
-                )
-            self._last, self._last_name = self._repertoires[profile.name], profile.name
+        if self._last is None or self._last.warrior is not profile.warrior:
+            known = self._repertoires.get(profile.name)
+            if known is None or known.warrior is not profile.warrior:
+                known = self._new_repertoire(profile, view.knowledge.has_map)
+            self._last = known
         return self._last
 
     def _new_repertoire(self, profile: Profile, has_map: bool) -> Repertoire:
         repertoire = Repertoire(profile, has_map, self._allowed)
-        saved = self._loaded.get(profile.name)
-        if self._loaded and saved is None and self.frozen:
-            raise InputError(f"it was trained for {', '.join(self._loaded)}, not {profile.name}")
-        if saved is not None and saved.choices != repertoire.table.choices:
+        if profile.name not in self._tables:
+            self._tables[profile.name] = Table(repertoire.choices)
+        repertoire.table = self._tables[profile.name]
+        if repertoire.table.choices != repertoire.choices:
             raise InputError(
-                f"it was trained to choose among {', '.join(saved.choices)}, "
-                f"but this {profile.name} has {', '.join(repertoire.table.choices)}"
+                f"it has learned to choose among {', '.join(repertoire.table.choices)}, "
+                f"but this {profile.name} has {', '.join(repertoire.choices)}"
             )
-        if saved is not None:
-            repertoire.table.load(saved.model_dump()["rows"])
+        self._repertoires[profile.name] = repertoire
         return repertoire
 
     def _row(self, view: View, foe: Fighter | None, table: Table, legal: int) -> int:
@@ -204,16 +217,21 @@ class Learner(Mind):
             row = table.find_dense(state)
             return table.add(state, legal) if row == codes.NOBODY and not self.frozen else row
         key = self._encoding(view)
+        try:
+            return table.rows[key]
+        except (KeyError, TypeError):  # It is new, or is a list or an array.
+            key = plain_state(key)
         row = table.rows.get(key, codes.NOBODY)
         return table.add(key, legal) if row == codes.NOBODY and not self.frozen else row
 
     def _learn_from(self, view: View, table: Table, future: float) -> None:
+        """The user's reward is also called at the first decision, so that it can take stock."""
         reward = view.reward if self._reward is None else float(self._reward(view))
         if not -1e100 < reward < 1e100:
             raise ValueError(f"a reward must be a finite number, not {reward}")
-        self.learn(
-            table, view.last_state, view.last_legal, view.last_choice, reward + self.gamma * future
-        )
+        if view.last_state != codes.NOBODY:
+            target = reward + self.gamma * future
+            self.learn(table, view.last_state, view.last_legal, view.last_choice, target)
 
     def _carry_out(self, view: View, foe: Fighter | None, verb: int) -> Any:
         if verb >= 0:
