@@ -1,12 +1,12 @@
 """All that a worker needs to play any part of a run, and the cutting of a run into parts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pydantic import JsonValue
 
 from vbattle_arena.loading import Loaded
-from vbattle_arena.rehearsal import Given, Rehearsal
+from vbattle_arena.rehearsal import Given, Rehearsal, StandIns
 from vbattle_schemas.tournament import Tournament
 
 _ALL_KEPT_UP_TO = 10_000
@@ -32,6 +32,7 @@ class Plan:
     memories: dict[str, dict[str, JsonValue]]
     """By owner, as the run found them. Every series starts from these."""
     strict: bool
+    stand_ins: StandIns = field(default_factory=dict)
 
     @property
     def tournament(self) -> Tournament:

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from vbattle_arena.casting import Cast, Role, cast, refuse
@@ -18,6 +19,9 @@ _MOST_MEETINGS = 1_000_000
 Given = dict[str, Mind | type[Mind]]
 """Minds handed over in Python, by the faction whose `mind` they replace."""
 
+StandIns = dict[str, Callable[[Role], Mind]]
+"""Makers of minds that live in this process, such as a person's, by the `use` that they answer."""
+
 
 @dataclass
 class Rehearsal:
@@ -28,7 +32,9 @@ class Rehearsal:
     """In its largest battle."""
 
 
-def rehearse(loaded: Loaded, given: Given | None = None) -> Rehearsal:
+def rehearse(
+    loaded: Loaded, given: Given | None = None, stand_ins: StandIns | None = None
+) -> Rehearsal:
     given = given or {}
     tournament = loaded.tournament
     for faction in given:
@@ -48,12 +54,24 @@ def rehearse(loaded: Loaded, given: Given | None = None) -> Rehearsal:
             profiles = sorted({profile for seat in seats for profile in seat.profiles})
             warriors[role] += [each.setup.profiles[profile] for profile in profiles]
     _check_stop_action(loaded, casts)
-    stateful = [role for role in warriors if not _try_out(loaded, role, warriors[role], given)]
+    stateful = []
+    for role in warriors:
+        choice = chosen_for(role, given, stand_ins or {})
+        if not _try_out(loaded, role, warriors[role], choice):
+            stateful.append(role)
     return Rehearsal(list(warriors), stateful, max(len(each.setup.seats) for each in casts))
 
 
 def given_for(role: Role, given: Given) -> Mind | type[Mind] | None:
     return given.get(role.faction) if role.path == "mind" else None
+
+
+def chosen_for(role: Role, given: Given, stand_ins: StandIns) -> Mind | type[Mind] | None:
+    """What plays a role instead of the mind that the file describes, if anything does."""
+    choice = given_for(role, given)
+    if choice is None and role.spec.use in stand_ins:
+        return stand_ins[role.spec.use](role)
+    return choice
 
 
 def _trial_lineups(loaded: Loaded) -> list[tuple[int, ...]]:
@@ -71,9 +89,10 @@ def _trial_lineups(loaded: Loaded) -> list[tuple[int, ...]]:
     return [tuple((first + side) % count for side in range(sides)) for first in range(turns)]
 
 
-def _try_out(loaded: Loaded, role: Role, warriors: list[Warrior], given: Given) -> bool:
+def _try_out(
+    loaded: Loaded, role: Role, warriors: list[Warrior], choice: Mind | type[Mind] | None
+) -> bool:
     """Make a mind, and let it object to its warriors. Returns whether it is stateless."""
-    choice = given_for(role, given)
     if choice is None and not role.spec.use:
         return False
     mind = choice if isinstance(choice, Mind) else make_mind(loaded, role, {}, choice)

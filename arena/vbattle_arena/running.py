@@ -17,8 +17,9 @@ from vbattle_arena.casting import refuse
 from vbattle_arena.loading import Loaded, load_tournament
 from vbattle_arena.minds import memory_owner
 from vbattle_arena.plan import Plan
-from vbattle_arena.rehearsal import Given, rehearse
+from vbattle_arena.rehearsal import Given, StandIns, rehearse
 from vbattle_arena.results import Results, Totals
+from vbattle_arena.series import Series
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.events import RULES_VERSION
 from vbattle_schemas.interfaces import Memory, Sink
@@ -74,11 +75,21 @@ def overrides(
 class Running(ExitStack):
     """Checks a tournament when it is made. Attach sinks and memory, then `play`."""
 
-    def __init__(self, loaded: Loaded, *, given: Given | None = None, strict: bool = False) -> None:
+    def __init__(
+        self,
+        loaded: Loaded,
+        *,
+        given: Given | None = None,
+        strict: bool = False,
+        stand_ins: StandIns | None = None,
+        watch: Callable[[Series], None] | None = None,
+    ) -> None:
         super().__init__()
         tournament = loaded.tournament
         self.loaded = loaded
-        self.rehearsal = rehearse(loaded, given)
+        self.stand_ins = stand_ins or {}
+        self.watch = watch  # Shown each series before it plays.
+        self.rehearsal = rehearse(loaded, given, self.stand_ins)
         self.sinks: list[Sink] = []
         self.memory: Memory | None = None
         self.on_batch: Callable[[Batch], None] | None = None
@@ -119,6 +130,9 @@ class Running(ExitStack):
             raise InputError(
                 "a mind given as an object cannot be shared among jobs: give its class"
             )
+        if jobs > 1 and self._is_tied_here():
+            logger.warning("using one job, since a viewer or a mind is attached to this process")
+            jobs = 1
         if not COMPILED:
             logger.warning(UNCOMPILED_WARNING)
         plan = self._plan()
@@ -127,7 +141,7 @@ class Running(ExitStack):
         started = perf_counter()
         self.record.status = "stopped"
         try:
-            workers.play(plan, jobs, self._take)
+            workers.play(plan, jobs, self._take, self.watch)
             self.record.status, self.record.digest = "finished", self.totals.digest
         finally:
             self.record.decisions = self.totals.decisions
@@ -136,6 +150,10 @@ class Running(ExitStack):
                 for sink in self.sinks:
                     finishing.callback(sink.finish, self.record)
         self._save_learned()
+
+    def _is_tied_here(self) -> bool:
+        standing_in = any(role.spec.use in self.stand_ins for role in self.rehearsal.roles)
+        return standing_in or self.watch is not None
 
     def _plan(self) -> Plan:
         owners = {memory_owner(role) for role in self.rehearsal.roles}
@@ -148,6 +166,11 @@ class Running(ExitStack):
             given=self._given,
             memories=memories,
             strict=self._strict,
+            stand_ins={
+                role.spec.use: self.stand_ins[role.spec.use]
+                for role in self.rehearsal.roles
+                if role.spec.use in self.stand_ins
+            },
         )
 
     def _take(self, batch: Batch) -> None:

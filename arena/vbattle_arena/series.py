@@ -12,7 +12,7 @@ from vbattle_arena.lane import Lane
 from vbattle_arena.minds import make_mind, memory_owner
 from vbattle_arena.plan import Plan, Share
 from vbattle_arena.player import Player, describe_error
-from vbattle_arena.rehearsal import given_for
+from vbattle_arena.rehearsal import chosen_for
 from vbattle_arena.schedule import Fortune, Lineup, Schedule
 from vbattle_engine.battle import Battle
 from vbattle_schemas.errors import VBattleError
@@ -32,6 +32,7 @@ class Series:
     def __init__(self, plan: Plan, share: Share, emit: Callable[[Batch], None]) -> None:
         self._plan = plan
         self._share = share
+        self.number = share.series
         self._emit = emit
         self._factions = list(plan.tournament.factions)
         self._stored = {owner: _encoded(memory) for owner, memory in plan.memories.items()}
@@ -115,7 +116,7 @@ class Series:
     def _player(self, role: Role) -> Player:
         plan = self._plan
         memory = self._memories[memory_owner(role)]
-        choice = given_for(role, plan.given)
+        choice = chosen_for(role, plan.given, plan.stand_ins)
         if isinstance(choice, Mind):
             mind = choice
             mind.memory = memory

@@ -18,11 +18,20 @@ Report = Batch | VBattleError | None
 """From a worker: results, the error that stopped it, or None when it has finished."""
 
 
-def play(plan: Plan, jobs: int, emit: Callable[[Batch], None]) -> None:
+def play(
+    plan: Plan,
+    jobs: int,
+    emit: Callable[[Batch], None],
+    watch: Callable[[Series], None] | None = None,
+) -> None:
+    """`watch` is shown each series that is played in this process, before it begins."""
     shares = plan.shares(jobs)
     if jobs == 1 or len(shares) == 1:
         for share in shares:
-            Series(plan, share, emit).play()
+            series = Series(plan, share, emit)
+            if watch:
+                watch(series)
+            series.play()
         return
     jobs = min(jobs, len(shares))
     context = multiprocessing.get_context("spawn")

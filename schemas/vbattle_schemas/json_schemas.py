@@ -10,6 +10,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from vbattle_schemas import spelling
+from vbattle_schemas.protocol import FromEngine, FromMind
 from vbattle_schemas.tournament import Tournament
 from vbattle_schemas.warrior import KIND_SPELLINGS, Warrior
 
@@ -63,6 +64,8 @@ class Lenient(Exact):
 SCHEMAS: dict[str, tuple[Any, type[Exact]]] = {
     "warrior": (Warrior, Lenient),
     "tournament": (Tournament, Lenient),
+    "from-engine": (FromEngine, Exact),
+    "from-mind": (FromMind, Exact),
 }
 """Each schema's name, the model or union that it describes, and how strictly."""
 
