@@ -67,6 +67,11 @@ class Server(ABC):
         self._write({kept.name: self.password})
         self._children: list[Child] = []
 
+    @classmethod
+    def find(cls) -> None:
+        """Raises MissingProgramError unless this server is installed."""
+        cls().close()
+
     @property
     @abstractmethod
     def url(self) -> str:
@@ -105,6 +110,11 @@ class Server(ABC):
         except BaseException:
             self.kill()
             raise
+
+    def check(self) -> None:
+        """Raises an error, with the end of its log, if the server has died."""
+        if self._children and (status := self._children[-1].wait(0)) is not None:
+            raise self._failure(f"exited with status {status}")
 
     def stop(self) -> None:
         """Shut down in good order."""
