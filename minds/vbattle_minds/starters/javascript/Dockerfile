@@ -2,4 +2,4 @@ FROM node:20-alpine
 WORKDIR /mind
 COPY package.json *.js ./
 USER node
-CMD ["node", "main.js"]
+CMD ["node", "main.js", "--stay"]

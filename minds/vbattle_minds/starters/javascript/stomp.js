@@ -12,17 +12,22 @@ const REFUSED = /access.(refused|denied)|not authorized|password is invalid|Secu
 /** Calls `onConnect()` each time the link comes up, and `onMessage(headers, body)`. */
 export function connect(url, queue, { onConnect, onMessage }) {
   const worker = new Worker(new URL(import.meta.url), { workerData: { url, queue } });
+  let parts = [];
   worker.on("message", ({ command, headers, body }) => {
-    if (command === "CONNECTED") onConnect();
-    else onMessage(headers, Buffer.from(body.buffer));
+    if (command === "CONNECTED") return onConnect();
+    if (!headers.parts) return onMessage(headers, Buffer.from(body.buffer));
+    // A long message travels in parts. One with a part missing is dropped, and will come again.
+    if (Number(headers.part) !== parts.length + 1) parts = [];
+    if (Number(headers.part) === parts.length + 1) parts.push(body);
+    if (parts.length === Number(headers.parts)) onMessage(headers, Buffer.concat(parts.splice(0)));
   });
   worker.on("error", (error) => {
     console.error(`error: ${error.message}`);
     process.exit(1);
   });
   return {
-    /** Dropped if the link is down. */
-    send: (headers, body) => worker.postMessage({ headers, body }),
+    /** Sends JSON, or drops it if the link is down. */
+    send: (destination, body) => worker.postMessage({ destination, body }),
     /** Lets what was sent reach the broker. */
     close: () => worker.postMessage(null),
   };
@@ -34,7 +39,7 @@ function encode(command, headers, body = "") {
 }
 
 /** Cuts a stream of bytes into frames, however it was split on the way. */
-export class FrameReader {
+class FrameReader {
   #chunks = [];
   #size = 0;
   #needed = 0; // Saves joining the chunks of a long body again and again.
@@ -134,8 +139,9 @@ function keepConnected({ url, queue }) {
 
   parentPort.on("message", (message) => {
     if (message) {
-      const length = { "content-length": Buffer.byteLength(message.body) };
-      link?.write(encode("SEND", { ...message.headers, ...length }, message.body));
+      const { destination, body } = message;
+      const content = { "content-type": "application/json", "content-length": Buffer.byteLength(body) };
+      link?.write(encode("SEND", { destination, ...content }, body));
     } else {
       closing = true;
       if (link) link.write(encode("DISCONNECT", { receipt: "bye" }));

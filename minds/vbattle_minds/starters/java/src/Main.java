@@ -1,0 +1,134 @@
+import com.google.gson.Gson;
+import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.security.GeneralSecurityException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+
+/**
+ * Speaks vBattle's protocol, and asks Mind.java for each decision. With --stay it waits for the next
+ * tournament, instead of exiting.
+ */
+public final class Main implements Protocol {
+    private static final Set<String> KNOWN_TYPES = Set.of("call", "turn", "goodbye");
+
+    private final Gson gson = new Gson();
+    private final String instance = UUID.randomUUID().toString();
+    private final String hello = gson.toJson(Map.of(
+            "type", "hello",
+            "protocol", 1,
+            "instance", instance,
+            "feedback", "none", // "own" adds `events` to each bout's news.
+            "stateless", true)); // Make this false if the mind learns from one battle to the next.
+    private final Map<Integer, Setup> setups = new HashMap<>();
+    private final Map<Long, View.Bout> bouts = new HashMap<>();
+    private Mind mind = new Mind();
+    private Battlefield map;
+    private String lastRun;
+    private long lastTurn;
+    private String reply;
+
+    public static void main(String[] arguments) throws InterruptedException {
+        try {
+            var broker = new Broker(setting("VBATTLE_BROKER"));
+            boolean stay = List.of(arguments).contains("--stay");
+            new Main().keepConnected(broker, setting("VBATTLE_REQUESTS"), setting("VBATTLE_REPLIES"), stay);
+        } catch (IOException | GeneralSecurityException error) {
+            System.err.println("error: " + error.getMessage());
+            System.exit(1);
+        }
+    }
+
+    private void keepConnected(Broker broker, String requests, String replies, boolean stay)
+            throws Stomp.Refused, InterruptedException {
+        for (String lastTrouble = ""; ; Thread.sleep(500)) {
+            try (var link = new Stomp(broker)) {
+                link.open(requests);
+                link.send(replies, hello);
+                lastTrouble = "";
+                do serveTournament(link); while (stay);
+                return;
+            } catch (Stomp.Refused refused) {
+                throw refused;
+            } catch (IOException error) {
+                if (!error.toString().equals(lastTrouble)) {
+                    System.err.printf("Waiting for the broker at %s:%d: %s%n", broker.host, broker.port, error);
+                }
+                lastTrouble = error.toString();
+            }
+        }
+    }
+
+    private void serveTournament(Stomp link) throws IOException {
+        while (true) {
+            var frame = link.receive();
+            var json = JsonParser.parseString(frame.text()).getAsJsonObject();
+            if (!KNOWN_TYPES.contains(json.get("type").getAsString())) continue;
+            var message = gson.fromJson(json, Message.class);
+            if (message.type().equals("call")) {
+                if (message.problem() != null) System.err.println(message.problem());
+                link.send(frame.headers().get("reply-to"), hello);
+            } else if (!instance.equals(message.instance())) {
+                // It was left in the queue for an earlier process.
+            } else if (message.type().equals("turn")) {
+                if (!message.run().equals(lastRun) || message.turn() != lastTurn) {
+                    reply = gson.toJson(Map.of("type", "reply", "turn", message.turn(), "orders", play(message)));
+                    lastRun = message.run();
+                    lastTurn = message.turn();
+                }
+                link.send(frame.headers().get("reply-to"), reply);
+            } else {
+                showErrors(message);
+                return;
+            }
+        }
+    }
+
+    private List<Object> play(Message turn) {
+        showErrors(turn);
+        if (turn.map() != null || !turn.run().equals(lastRun)) map = turn.map();
+        if (turn.series() != null) {
+            bouts.clear();
+            mind = new Mind();
+        }
+        for (Setup setup : turn.setups()) setups.put(setup.id(), setup);
+        var orders = new ArrayList<Object>();
+        for (News news : turn.bouts()) {
+            Start start = news.start();
+            if (start != null) bouts.put(news.id(), new View.Bout(start, setups.get(start.setup()), map));
+            View.Bout bout = bouts.get(news.id());
+            for (Fighter fighter : news.fighters()) bout.fighters().put(fighter.id(), fighter);
+            for (Request request : news.requests()) orders.add(answer(new View(bout, news.tick(), request)));
+            if (news.end() != null) bouts.remove(news.id());
+        }
+        return orders;
+    }
+
+    private Object answer(View view) {
+        try {
+            return view.request().unit() ? mind.command(view) : mind.decide(view);
+        } catch (RuntimeException error) {
+            var trace = new StringWriter();
+            error.printStackTrace(new PrintWriter(trace));
+            return Map.of("error", trace.toString()); // The engine counts it, and shows it.
+        }
+    }
+
+    private static void showErrors(Message message) {
+        for (Mistake each : message.errors()) {
+            System.err.printf("turn %d: %s: %s%n", each.turn(), each.kind(), each.message());
+        }
+    }
+
+    private static String setting(String name) throws IOException {
+        String value = System.getenv(name);
+        if (value != null) return value;
+        throw new IOException(name + " is not set. To play, run: vbattle run tournament.yaml");
+    }
+}

@@ -1,0 +1,88 @@
+// Speaks vBattle's protocol, and asks mind.js for each decision.
+//   --stay     wait for the next tournament, instead of exiting
+//   --msgpack  ask for turns in MessagePack, instead of JSON
+
+import { randomUUID } from "node:crypto";
+import { command, decide } from "./mind.js";
+import { unpack } from "./msgpack.js";
+import { connect } from "./stomp.js";
+import { Bout, View } from "./view.js";
+
+const instance = randomUUID();
+const hello = JSON.stringify({
+  type: "hello",
+  protocol: 1,
+  instance,
+  encoding: process.argv.includes("--msgpack") ? "msgpack" : "json",
+  feedback: "none", // "own" adds `events` to each bout's news.
+  stateless: true, // Make this false if the mind learns from one battle to the next.
+});
+
+const setups = new Map();
+const bouts = new Map();
+let map;
+let last = {}; // The last turn's run and number, and the reply to it.
+
+function receive(headers, body) {
+  const packed = headers["content-type"] === "application/msgpack";
+  const message = packed ? unpack(body) : JSON.parse(body);
+  if (message.type === "call") {
+    if (message.problem) console.error(message.problem);
+    link.send(headers["reply-to"], hello);
+  } else if (message.instance !== instance) {
+    // It was left in the queue for an earlier process.
+  } else if (message.type === "turn") {
+    const { run, turn } = message;
+    if (run !== last.run || turn !== last.turn) {
+      last = { run, turn, reply: JSON.stringify({ type: "reply", turn, orders: play(message) }) };
+    }
+    link.send(headers["reply-to"], last.reply);
+  } else if (message.type === "goodbye") {
+    showErrors(message);
+    if (!process.argv.includes("--stay")) link.close();
+  }
+}
+
+function play(turn) {
+  showErrors(turn);
+  if (turn.run !== last.run) map = undefined;
+  if (turn.series) bouts.clear();
+  map = turn.map ?? map;
+  for (const setup of turn.setups ?? []) setups.set(setup.id, setup);
+  const orders = [];
+  for (const news of turn.bouts) {
+    if (news.start) bouts.set(news.id, new Bout(news.start, setups.get(news.start.setup), map));
+    const bout = bouts.get(news.id);
+    bout.update(news);
+    for (const request of news.requests) orders.push(answer(new View(bout, request)));
+    if (news.end) bouts.delete(news.id);
+  }
+  return orders;
+}
+
+function answer(view) {
+  try {
+    return view.request.unit ? command(view) : decide(view);
+  } catch (error) {
+    return { error: String(error?.stack ?? error) }; // The engine counts it, and shows it.
+  }
+}
+
+function showErrors({ errors = [] }) {
+  for (const { kind, turn, message } of errors) console.error(`turn ${turn}: ${kind}: ${message}`);
+}
+
+function setting(name) {
+  if (process.env[name]) return process.env[name];
+  console.error(`error: ${name} is not set. To play, run: vbattle run tournament.yaml`);
+  process.exit(2);
+}
+
+const [broker, requests, replies] = ["BROKER", "REQUESTS", "REPLIES"].map((name) =>
+  setting(`VBATTLE_${name}`),
+);
+const link = connect(broker, requests, {
+  onConnect: () => link.send(replies, hello),
+  onMessage: receive,
+});
+process.on("SIGTERM", () => process.exit()); // In a container, Node would ignore it.

@@ -1,0 +1,28 @@
+// Your mind. view.js says what a view holds.
+
+/** Called whenever a warrior is free to act. Returns a verb, or { verb, target }. */
+export function decide(view) {
+  const { me, enemy, tick } = view;
+  if (!enemy) return view.goal ? { verb: "go", target: view.goal } : "wait"; // Hidden by fog.
+
+  const blow = enemy.target === me.id ? view.warrior(enemy).actions[enemy.doing] : null;
+  const heavy = blow?.kind === "offensive" && blow.damage.hp >= 10;
+  let best = null;
+  let bestRate = 0;
+  for (const [verb, action] of view.actions) {
+    // Block a heavy blow, if the guard will still be up when it lands.
+    if (heavy && action.kind === "defensive" && tick + action.ap >= enemy.due) return verb;
+    // Load or draw a weapon.
+    if (action.grants.some((state) => !me.states?.includes(state))) return verb;
+    const rate = action.kind === "offensive" ? (action.hit * action.damage.hp) / action.ap : 0;
+    if (rate > bestRate) [best, bestRate] = [verb, rate];
+  }
+  return best ?? (view.map ? { verb: "go", target: enemy.id } : "rest");
+}
+
+/** Called when a unit's commander has news. Returns a list of orders, which may be empty. */
+export function command({ request }) {
+  const orders = request.alerts?.includes("start") ? [{ verb: "attack" }] : [];
+  const recruit = request.legal.recruit?.[0];
+  return recruit ? [...orders, { verb: "recruit", target: recruit }] : orders;
+}

@@ -1,0 +1,40 @@
+"""`vbattle init`."""
+
+import json
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if it does not exist.")],
+    language: Annotated[
+        str,
+        typer.Option("--language", "-l", metavar="NAME", help="python, javascript, java or go."),
+    ] = "python",
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Start a project: a mind, a warrior, and a tournament against the built-in fencer."""
+    from vbattle_arena.starting import MIND_FILES, language_named, write_project
+    from vbattle_schemas.reading import printable
+
+    language = language_named(language)
+    files = write_project(folder, language)
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    play = join(["vbattle", "run", str(folder / "tournament.yaml")])
+    if as_json:
+        print(
+            json.dumps({"folder": str(folder), "language": language, "files": files, "next": play})
+        )
+        return
+    lines = [
+        f"Your mind is {folder / MIND_FILES[language]}, and {folder / 'README.md'} says more.",
+        "Play it against the fencer with:",
+        "",
+        f"  {play}",
+    ]
+    print("\n".join(map(printable, lines)))
