@@ -1,0 +1,77 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  tests:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    # Debian, since Ubuntu's Chromium is a snap.
+    container:
+      image: python:3.11-bookworm
+      options: --init --shm-size=1g
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
+      # .ci/run installs Compose with it.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: .ci/run
+
+  compose:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - {broker: rabbitmq, profiles: ""}
+          - {broker: activemq, profiles: activemq}
+    name: compose (${{ matrix.broker }})
+    env:
+      COMPOSE_PROFILES: ${{ matrix.profiles }}
+      BROKER: ${{ matrix.broker }}
+    steps:
+      - uses: actions/checkout@v5
+      - name: Start, and become healthy
+        run: |
+          docker compose up --build --wait --wait-timeout 300
+          test -n "$(docker compose ps --quiet "$BROKER")"
+      - name: Play to the standings
+        timeout-minutes: 5
+        run: |
+          until [[ $(docker compose logs engine) =~ Run\ ([a-z0-9]+),\ seed ]]; do sleep 2; done
+          echo "RUN=${BASH_REMATCH[1]}" >> "$GITHUB_ENV"
+      - name: Follow the viewer's link from the host
+        run: |
+          [[ $(docker compose logs viewer) =~ http://[^[:space:]]+ ]]
+          curl --fail --silent --location "${BASH_REMATCH[0]}" | grep viewer.js
+          curl --fail --silent "http://127.0.0.1:8000/api/runs" | grep "$RUN"
+      - name: Nothing runs as root, and nothing has restarted
+        run: |
+          for service in $(docker compose config --services); do
+            test "$(docker compose exec -T "$service" id -u)" -gt 0
+            test "$(docker inspect --format '{{.RestartCount}}' "$(docker compose ps --quiet "$service")")" = 0
+          done
+      - name: Keep the results when the containers are gone
+        run: |
+          docker compose logs --no-color
+          docker compose down
+          docker compose up --wait postgres
+          docker compose run --rm -T recorder report "$RUN" \
+            --db postgresql://vbattle:vbattle@postgres/vbattle | grep javascript
+      - if: failure()
+        run: docker compose logs --no-color
