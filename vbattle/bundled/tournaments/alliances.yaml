@@ -15,7 +15,7 @@ sides:
   - {alliance: north, warriors: *band}
   - {alliance: south, warriors: *band}
 factions:
-  red:    {mind: fencer}
-  blue:   {mind: fencer}
-  orange: {mind: fencer}
-  green:  {mind: fencer}
+  red:    {mind: veteran}
+  blue:   {mind: soldier}
+  orange: {mind: veteran}
+  green:  {mind: soldier}

@@ -7,5 +7,5 @@ sides:
   - warriors: [swordsman]
   - warriors: [swordsman]
 factions:
-  red:  {mind: fencer}
-  blue: {mind: fencer}
+  red:  {mind: veteran}
+  blue: {mind: soldier}

@@ -20,5 +20,5 @@ sides:
           - {name: second foot, warriors: *foot}
   - *company
 factions:
-  red:  {mind: fencer, commander: random}
-  blue: {mind: fencer, commander: random}
+  red:  {mind: soldier, commander: captain}
+  blue: {mind: soldier, commander: captain}

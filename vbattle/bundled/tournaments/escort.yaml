@@ -17,5 +17,5 @@ sides:
       - {warrior: spearman, count: 3}
       - {warrior: archer, count: 4}
 factions:
-  red:  {mind: fencer}
-  blue: {mind: fencer}
+  red:  {mind: veteran}
+  blue: {mind: soldier}

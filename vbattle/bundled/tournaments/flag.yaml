@@ -19,5 +19,5 @@ sides:
       limit: 12
   - *army
 factions:
-  red:  {mind: fencer}
-  blue: {mind: fencer}
+  red:  {mind: veteran}
+  blue: {mind: soldier}

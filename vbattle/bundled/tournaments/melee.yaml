@@ -15,5 +15,5 @@ sides:
       - {warrior: healer, count: 20}
   - *army
 factions:
-  red:  {mind: fencer}
-  blue: {mind: fencer}
+  red:  {mind: soldier}
+  blue: {mind: soldier}

@@ -18,5 +18,5 @@ sides:
       - {warrior: crossbowman, count: 4}
       - healer
 factions:
-  red:  {mind: fencer}
-  blue: {mind: fencer}
+  red:  {mind: veteran}
+  blue: {mind: soldier}

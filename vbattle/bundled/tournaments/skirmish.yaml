@@ -14,5 +14,5 @@ sides:
       - healer
   - *band
 factions:
-  red:  {mind: fencer}
-  blue: {mind: fencer}
+  red:  {mind: veteran}
+  blue: {mind: soldier}

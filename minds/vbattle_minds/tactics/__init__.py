@@ -1,0 +1,1 @@
+"""The minds that fight on maps: three grades of warrior, and a commander."""

@@ -1,0 +1,109 @@
+"""`captain`: a commander that brings its whole force to the enemy at once."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from vbattle_minds.tactics.formation import form_up
+from vbattle_minds.tactics.legs import along, nearest_foe
+from vbattle_minds.tactics.options import CaptainOptions
+from vbattle_minds.tactics.quartermaster import purchases
+from vbattle_schemas import codes
+from vbattle_world.mind import Mind
+from vbattle_world.orders import Order, Task
+from vbattle_world.unit_view import UnitView
+
+_PATIENCE = 4  # Lines drawn without getting anywhere, after which it lets its warriors loose.
+_REGROUP = 4  # How much farther off than `charge` the enemy must be for it to form up again.
+
+
+@dataclass
+class Campaign:
+    """What a captain remembers in one battle."""
+
+    loose: bool = False  # Its warriors are attacking as they see fit.
+    loose_until: int = 0
+    middle: int = codes.NOBODY
+    stalls: int = 0
+    searching: bool = False
+
+
+class Captain(Mind):
+    """With no orders from above it leads. Otherwise it forms up where told, or passes word down."""
+
+    Options = CaptainOptions
+    stateless = True
+
+    def __init__(self, **options: Any) -> None:
+        self._options = CaptainOptions(**options)
+
+    def command(self, view: UnitView) -> Any:
+        if view.task is not None:
+            return self._relay(view, view.task) if view.alert_bits & codes.ALERT_ORDERS else None
+        campaign = view.scratch.setdefault(Campaign, Campaign())
+        orders = self._lead(view, campaign) if view.unit.members else []
+        return [*orders, *purchases(view)]
+
+    def _relay(self, view: UnitView, task: Task) -> list[Order]:
+        if task.kind == codes.TASK_HOLD and len(task.spots) == 1:
+            view.note("forming up")
+            centre = task.spots[0]
+            return form_up(view, centre, self._threat(view, centre), self._options.depth)
+        target = None if task.target is None else view.fighter(task.target)
+        if task.target is not None and not (target and target.alive):
+            return [Order("attack")]
+        view.note("passing its orders down")
+        return [Order(task.verb, target, cells=[cell for cell in task.cells if cell])]
+
+    def _lead(self, view: UnitView, campaign: Campaign) -> list[Order]:
+        knowledge, options = view.knowledge, self._options
+        if not knowledge.has_map or view.bout.cause.objective != codes.GOAL_KILL:
+            return self._let_loose(view, campaign, "all to the objective")
+        members = view.unit.members
+        gap = min([nearest_foe(knowledge, each.team, each.spot) for each in members])
+        engaged = gap <= options.charge + (_REGROUP if campaign.loose else 0)
+        if engaged or len(members) < 3 or view.tick < campaign.loose_until:
+            return self._let_loose(view, campaign, "all attack together")
+
+        middle = knowledge.stage.middle(tuple([each.spot for each in members]))
+        threat = self._threat(view, middle)
+        walker = knowledge.fighters[knowledge.crowd.occupant[middle]]
+        centre = along(knowledge, walker, middle, threat, options.bound, view.dice)
+        in_sight = knowledge.crowd.occupant[threat] != codes.NOBODY
+        campaign.searching = not in_sight and (campaign.searching or centre == threat)
+        if campaign.searching:
+            return self._let_loose(view, campaign, "spread out and search")
+        campaign.stalls = campaign.stalls + 1 if middle == campaign.middle else 0
+        campaign.middle = middle
+        if centre in (codes.NOBODY, threat) or campaign.stalls >= _PATIENCE:
+            campaign.loose_until = view.tick + _PATIENCE * options.pace
+            campaign.stalls = 0
+            return self._let_loose(view, campaign, "no room to keep a line")
+
+        campaign.loose = False
+        view.note("advancing in line")
+        pace = max(options.pace // 2, 1) if in_sight else options.pace
+        return [*form_up(view, centre, threat, options.depth), Order("wait", ticks=pace)]
+
+    def _let_loose(self, view: UnitView, campaign: Campaign, reason: str) -> list[Order]:
+        orders = [Order("wait", ticks=2 * self._options.pace)]
+        if not campaign.loose:
+            campaign.loose = True
+            view.note(reason)
+            orders.append(Order("attack"))
+        return orders
+
+    def _threat(self, view: UnitView, spot: int) -> int:
+        """The spot of the nearest enemy in sight, or else of where the enemy should be."""
+        knowledge, team = view.knowledge, view.bout.cause.team
+        spots = [enemy.spot for enemy in view.enemies] or [
+            cause.home if cause.goal == codes.NOBODY else cause.goal
+            for cause in knowledge.stage.causes
+            if cause.team != team
+        ]
+        q, r = knowledge.grid.q, knowledge.grid.r
+
+        def flight(other: int) -> float:
+            dq, dr = q[other] - q[spot], r[other] - r[spot]
+            return dq * dq + dq * dr + dr * dr + view.dice.random()
+
+        return min([each for each in spots if each != codes.NOBODY], key=flight, default=spot)

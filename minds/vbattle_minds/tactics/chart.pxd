@@ -1,0 +1,35 @@
+cimport cython
+from vbattle_minds.tactics.kit cimport Kit, expected_damage
+from vbattle_minds.tactics.trail cimport Trail, tolls_of
+from vbattle_schemas cimport codes
+from vbattle_world.fighter cimport Fighter
+from vbattle_world.knowledge cimport Knowledge
+from vbattle_world.outlook cimport Bout
+
+cdef int _MOST_NOTED, _SEARCHLIGHT
+
+@cython.final
+cdef class Chart:
+    cdef readonly Bout bout
+    cdef readonly Knowledge knowledge
+    cdef readonly tuple[Kit, ...] kits
+    cdef readonly bint noting, contact
+    cdef readonly int escorts
+    cdef int[::1] claims, _sources, _searched
+    cdef signed char[::1] in_place
+    cdef double[::1] doom, peril
+    cdef int _tallied_at, _friends, _leads, _edition, _survey_due, _period, _search_began
+    cdef list[Trail] _trails
+    cdef dict _trails_by_tolls
+    cdef Kit kit(self, Fighter fighter)
+    cdef tally(self)
+    cdef survey(self)
+    cdef Trail trail(self, Fighter me)
+    cdef search_around(self, Fighter me)
+    cdef search_afresh(self)
+    cdef _guess(self)
+    cdef bint _is_open(self, int spot) except -1
+    cdef void _lead_to(self, int spot) noexcept
+    cdef Trail _new_trail(self, Fighter me)
+
+cpdef Chart chart_of(Bout bout)

@@ -1,0 +1,154 @@
+"""What the warriors of one mind work out together in one battle, from their team's knowledge.
+
+All that takes a pass over the whole field is done here, seldom and for everyone, so that a
+decision costs the same in a battle of any size.
+"""
+
+from array import array
+
+from vbattle_minds.tactics.kit import Kit, expected_damage
+from vbattle_minds.tactics.trail import Trail, tolls_of
+from vbattle_schemas import codes
+from vbattle_world.fighter import Fighter
+from vbattle_world.outlook import Bout
+
+_MOST_NOTED = 200  # In a battle of more warriors than this, notes would swamp the replay.
+_SEARCHLIGHT = 5  # How far around itself a searcher counts the ground as searched.
+
+
+def chart_of(bout: Bout) -> "Chart":
+    if Chart not in bout.scratch:
+        bout.scratch[Chart] = Chart(bout)
+    chart: Chart = bout.scratch[Chart]
+    return chart
+
+
+class Chart:
+    def __init__(self, bout: Bout) -> None:
+        knowledge = bout.knowledge
+        seats = len(knowledge.fighters)
+        size = knowledge.grid.size if knowledge.has_map else 1
+        self.bout = bout
+        self.knowledge = knowledge
+        self.kits = tuple([Kit(profile) for profile in bout.cause.profiles])
+        self.noting = bout.notes is not None and seats <= _MOST_NOTED
+        self.claims = array("i", [0]) * size  # The tick on which a friend will step into a spot.
+        self.in_place = array("b", [0]) * size
+        for spot in bout.cause.place:
+            self.in_place[spot] = True
+
+        # From the last tally, by seat.
+        self.doom = array("d", [0]) * seats  # The damage expected of all attacks declared on it.
+        self.peril = array("d", [0]) * seats  # The part that a defence declared now would meet.
+        self._tallied_at = codes.NOBODY
+
+        # From the last survey.
+        self.contact = False  # The trails lead to enemies in sight, and not to a guess.
+        self.escorts = 0  # Friends who are there to fight: neither healers nor leaders.
+        self._friends = self._leads = self._edition = self._survey_due = 0
+        self._period = min(3 + seats // 100, 12)
+        self._sources = array("i", [0]) * size
+        self._searched = array("i", [codes.NOBODY]) * size  # When each spot was last looked at.
+        self._search_began = 0
+        self._trails: list[Trail | None] = [None] * len(self.kits)
+        self._trails_by_tolls: dict[tuple[int, ...], Trail] = {}
+
+    def kit(self, fighter: Fighter) -> Kit:
+        return self.kits[fighter.profile.index]
+
+    def tally(self) -> None:
+        """Add up the attacks that have been declared on each warrior."""
+        knowledge = self.knowledge
+        if self._tallied_at == knowledge.tick:
+            return
+        self._tallied_at = knowledge.tick
+        for seat in range(len(knowledge.fighters)):
+            self.doom[seat] = self.peril[seat] = 0
+        for fighter in knowledge.fighters:
+            if fighter.aim_seat == codes.NOBODY or not fighter.seen or fighter.verb < 0:
+                continue
+            damage = expected_damage(fighter.profile.actions[fighter.verb])
+            self.doom[fighter.aim_seat] += damage
+            if knowledge.fighters[fighter.aim_seat].team == self.bout.cause.team:
+                guard = self.kit(knowledge.fighters[fighter.aim_seat]).guard
+                if guard is not None and fighter.due - knowledge.tick <= guard.ap:
+                    self.peril[fighter.aim_seat] += damage
+
+    def survey(self) -> None:
+        """Every few ticks, count heads and settle where the trails are to lead."""
+        knowledge = self.knowledge
+        if knowledge.tick < self._survey_due:
+            return
+        self._survey_due = knowledge.tick + self._period
+        self._edition += 1
+        self._friends = self.escorts = self._leads = 0
+        team = self.bout.cause.team
+        for fighter in knowledge.fighters:
+            if fighter.seen and fighter.team == team:
+                self._friends += 1
+                self.escorts += 0 if fighter.leader or self.kit(fighter).nurses else 1
+            elif fighter.seen and knowledge.has_map:
+                self._lead_to(fighter.spot)
+        self.contact = self._leads > 0
+        if knowledge.has_map and not self.contact:
+            self._guess()
+
+    def trail(self, me: Fighter) -> Trail:
+        trail = self._trails[me.profile.index]
+        if trail is None:
+            trail = self._new_trail(me)
+        if trail.edition != self._edition:
+            trail.edition = self._edition
+            trail.spread(self.knowledge, self._sources, self._leads, me.team, self._friends)
+        return trail
+
+    def search_around(self, me: Fighter) -> None:
+        knowledge = self.knowledge
+        far = min(knowledge.stage.sight, _SEARCHLIGHT)
+        count = knowledge.crowd.find(knowledge.ground.sight, me.spot, codes.AT_CELL, 0, 1, far)
+        for index in range(count):
+            self._searched[knowledge.found[index]] = knowledge.tick
+        self._searched[me.spot] = knowledge.tick
+
+    def search_afresh(self) -> None:
+        """Forget where it has searched, as all that can be reached has been."""
+        self._search_began = self.knowledge.tick
+
+    def _guess(self) -> None:
+        """Try where an enemy was last seen, is going or came from, and then everywhere."""
+        knowledge = self.knowledge
+        for ghost in knowledge.fighters:
+            if ghost.hp > 0 and not ghost.seen and self._searched[ghost.spot] < ghost.lost_at:
+                self._lead_to(ghost.spot)
+        if self._leads:
+            return
+        stage = knowledge.stage
+        for cause in stage.causes:
+            if cause.team != self.bout.cause.team:
+                landmark = cause.home if cause.goal == codes.NOBODY else cause.goal
+                if landmark != codes.NOBODY and self._searched[landmark] < self._search_began:
+                    self._lead_to(landmark)
+        if self._leads:
+            return
+        for spot in range(knowledge.grid.size):
+            if self._searched[spot] < self._search_began and self._is_open(spot):
+                self._lead_to(spot)
+
+    def _is_open(self, spot: int) -> bool:
+        terrain = self.knowledge.ground.terrain[spot]
+        for profile in self.bout.cause.profiles:  # noqa: SIM110 - Cython makes a closure of any().
+            if profile.gait.ticks[terrain]:
+                return True
+        return False
+
+    def _lead_to(self, spot: int) -> None:
+        if self._leads < len(self._sources):
+            self._sources[self._leads] = spot
+            self._leads += 1
+
+    def _new_trail(self, me: Fighter) -> Trail:
+        tolls = tolls_of(me.profile, self.knowledge.ground)
+        if tolls not in self._trails_by_tolls:
+            self._trails_by_tolls[tolls] = Trail(self.knowledge.grid.size, tolls)
+        self._trails[me.profile.index] = self._trails_by_tolls[tolls]
+        return self._trails_by_tolls[tolls]

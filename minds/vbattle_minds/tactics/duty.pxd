@@ -1,0 +1,20 @@
+cimport cython
+from vbattle_minds.tactics.chart cimport Chart
+from vbattle_schemas cimport codes
+from vbattle_world.orders cimport Task
+from vbattle_world.view cimport View
+
+cdef int _GARRISON, _VANGUARD
+
+@cython.final
+cdef class Duty:
+    cdef readonly int anchor, spread, leash
+    cdef readonly bint hurries, hides, precious
+    cdef readonly str reason
+    cdef read(self, View view, Chart chart)
+    cpdef _clear(self)
+    cdef _post(self, int anchor, int spread, int leash, str reason)
+    @cython.locals(last=int)
+    cdef bint _read_task(self, View view, Task task) except -1
+    cdef _read_objective(self, View view, Chart chart)
+    cdef _read_escort(self, View view)

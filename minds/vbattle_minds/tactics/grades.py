@@ -1,0 +1,259 @@
+"""`novice`, `soldier` and `veteran`: one way of deciding, with more of its skills in use."""
+
+from typing import Any
+
+from vbattle_minds.tactics.arms import Arms
+from vbattle_minds.tactics.chart import Chart, chart_of
+from vbattle_minds.tactics.duty import Duty
+from vbattle_minds.tactics.kit import Kit
+from vbattle_minds.tactics.legs import Legs, advantage, foes_near
+from vbattle_minds.tactics.options import NoviceOptions, SoldierOptions, VeteranOptions
+from vbattle_minds.tactics.quartermaster import purchases
+from vbattle_minds.tactics.trail import Trail
+from vbattle_schemas import codes
+from vbattle_world.dice import mix
+from vbattle_world.mind import Mind
+from vbattle_world.orders import Intent
+from vbattle_world.outlook import Bout
+from vbattle_world.stage import ABSENT
+from vbattle_world.unit_view import UnitView
+from vbattle_world.view import View
+
+_STANDOFF = 2  # How near healers and leaders let the enemy come.
+_PATIENT_RANGE = 6
+
+
+class Novice(Mind):
+    """Gets out of danger, or else acts on what is in reach, or else moves, or else rests."""
+
+    Options = NoviceOptions
+    stateless = True
+
+    def __init__(self, **options: Any) -> None:
+        given = self.Options(**options)
+        self._spacing, self._ground = given.spacing, given.ground
+        self._cohesion, self._alert = given.cohesion, given.alert
+        self._arms = Arms(given.focus, given.foresight, given.caution)
+        self._legs = Legs(given.spacing, given.ground)
+        self._duty = Duty()
+        self._chart: Chart = ABSENT  # That of the last bout that it decided in.
+
+    def begin(self, bout: Bout) -> None:
+        self._chart = chart_of(bout)
+
+    def command(self, view: UnitView) -> Any:
+        return purchases(view)
+
+    def decide(self, view: View) -> Any:
+        if self._chart is None or self._chart.bout is not view.bout:
+            self._chart = chart_of(view.bout)
+        chart = self._chart
+        chart.survey()
+        kit = chart.kit(view.me)
+        if not view.knowledge.has_map:
+            return self._act(view) if self._arms.choose(view, chart, kit) else self._idle(view)
+        self._duty.read(view, chart)
+        intent = self._get_clear(view, kit)
+        if intent is not None:
+            return intent
+        if self._arms.choose(view, chart, kit):
+            return self._act(view)
+        intent = self._manoeuvre(view, kit)
+        return self._idle(view) if intent is None else intent
+
+    def _get_clear(self, view: View, kit: Kit) -> Intent | None:
+        """The moves that come before fighting."""
+        me, ground, chart, duty = view.me, view.knowledge.ground, self._chart, self._duty
+        if duty.hurries:
+            intent = self._march(view)
+            if intent is not None:
+                return intent
+        if ground.soils[ground.terrain[me.spot]].hazard_every and duty.anchor == codes.NOBODY:
+            return self._step(view, self._legs.anywhere(view, chart), "leaving a hazard")
+        if duty.precious:
+            return self._step(view, self._legs.give_ground(view, chart, _STANDOFF), "keeping safe")
+        if self._spacing and (kit.shoots or kit.nurses) and self._can_slip_away(view):
+            return self._step(view, self._legs.give_ground(view, chart, 1), "keeping its distance")
+        return None
+
+    def _can_slip_away(self, view: View) -> bool:
+        """Whether it is beside enemies, and none would gain by following it."""
+        me, knowledge = view.me, view.knowledge
+        count = foes_near(view, me.spot, 1)
+        for index in range(count):
+            foe = knowledge.fighters[knowledge.found[index]]
+            quick = foe.profile.actions[codes.MOVE].ap <= me.profile.actions[codes.MOVE].ap
+            if quick and foe.aim_seat in (me.id, codes.NOBODY):
+                return False
+        return count > 0
+
+    def _manoeuvre(self, view: View, kit: Kit) -> Intent | None:
+        me, chart, duty, grid = view.me, self._chart, self._duty, view.knowledge.grid
+        if kit.nurses and duty.leash:
+            intent = self._step(view, self._towards_patient(view), "going to the wounded")
+            if intent is not None and self._is_on_leash(view, intent.spot):
+                return intent
+        if duty.anchor == codes.NOBODY:
+            return self._hunt(view, kit, chart.trail(me))
+        if chart.contact and duty.leash:
+            trail = chart.trail(me)
+            near = trail.steps(me.spot) <= self._alert + kit.reach + 2
+            if near and grid.distance(me.spot, duty.anchor) <= duty.leash:
+                return self._hunt(view, kit, trail)
+        if grid.distance(me.spot, duty.anchor) > duty.spread:
+            return self._march(view)
+        if view.bout.cause.objective == codes.GOAL_ESCORT and chart.in_place[me.spot]:
+            return self._step(view, self._legs.anywhere(view, chart), "making way")
+        if duty.hides or self._ground or advantage(view.knowledge, me.spot) < -1:
+            spot = self._legs.improve(view, chart, duty.anchor, duty.spread)
+            return self._step(view, spot, "taking better ground")
+        return None
+
+    def _hunt(self, view: View, kit: Kit, trail: Trail) -> Intent | None:
+        me, chart, legs = view.me, self._chart, self._legs
+        close = trail.steps(me.spot) <= 8
+        if close and not chart.contact:
+            chart.search_around(me)
+        if trail.costs[me.spot] == codes.NEVER:
+            return self._cast_about(view)
+        if kit.smoke is not None and self._ground:
+            intent = self._lay_smoke(view, kit)
+            if intent is not None:
+                return intent
+        hangs_back = self._spacing and kit.nurses and chart.escorts > 0
+        spot = codes.NOBODY
+        if chart.contact and not kit.shoots and not hangs_back and close:
+            spot = legs.close_in(view, chart, kit.reach)
+        if spot == codes.NOBODY:
+            if self._cohesion and self._is_ahead(view, kit, trail):
+                return None
+            spot = legs.follow(view, chart, trail)
+        if spot == codes.NOBODY and kit.shoots:
+            spot = legs.give_ground(view, chart, kit.near - 1)
+        if spot == codes.NOBODY or not self._is_on_leash(view, spot):
+            return None
+        if hangs_back and foes_near(view, spot, _STANDOFF):
+            return None
+        return self._step(view, spot, "closing in" if chart.contact else "searching")
+
+    def _is_ahead(self, view: View, kit: Kit, trail: Trail) -> bool:
+        """Whether it should let the rest catch up, which it will not do under attack."""
+        me = view.me
+        steps = trail.steps(me.spot)
+        if steps <= 4 or self._chart.doom[me.id] > 0 or view.task is not None:
+            return False
+        return steps < trail.rear - (0 if kit.shoots else 2)
+
+    def _cast_about(self, view: View) -> Intent | None:
+        """No trail reaches it, so it gets as near as it can to an enemy, or wanders."""
+        chart, knowledge = self._chart, view.knowledge
+        if not chart.contact:
+            chart.search_afresh()
+        if not foes_near(view, view.me.spot, knowledge.stage.sight):
+            return self._step(view, self._legs.anywhere(view, chart), "looking for a way")
+        foe = knowledge.fighters[knowledge.found[0]]
+        return self._step(view, self._legs.towards(view, chart, foe.spot), "closing in")
+
+    def _towards_patient(self, view: View) -> int:
+        me, knowledge = view.me, view.knowledge
+        far = min(_PATIENT_RANGE, knowledge.stage.radius)
+        sight = knowledge.ground.sight
+        spot = codes.NOBODY
+        worst = 0.25
+        for index in range(knowledge.crowd.find(sight, me.spot, codes.AT_ALLY, me.team, 2, far)):
+            friend = knowledge.fighters[knowledge.found[index]]
+            wound = 1 - friend.hp / friend.profile.hp + (mix(view.lot(), friend.id) & 1023) * 1e-9
+            if wound > worst:
+                spot, worst = friend.spot, wound
+        if spot != codes.NOBODY and self._chart.escorts:
+            spot = self._legs.towards(view, self._chart, spot)
+            if spot != codes.NOBODY and not foes_near(view, spot, 1):
+                return spot
+        return codes.NOBODY
+
+    def _lay_smoke(self, view: View, kit: Kit) -> Intent | None:
+        """Blind a shooter that is aiming at a friend from beyond the smoke's own reach."""
+        me, knowledge, smoke = view.me, view.knowledge, kit.smoke
+        if smoke is None or me.ep < 2 * smoke.cost or smoke.requires & ~me.flags:
+            return None
+        shooters = 0
+        nearest = codes.NOBODY
+        for index in range(foes_near(view, me.spot, knowledge.stage.sight)):
+            foe = knowledge.fighters[knowledge.found[index]]
+            distance = knowledge.distance(me, foe)
+            if distance <= 2:
+                return None
+            if self._chart.kit(foe).shoots and foe.verb >= codes.FIRST_ACTION:
+                shooters += 1
+                if view.dice.below(shooters) == 0:
+                    nearest = foe.spot
+        best = codes.NOBODY
+        least = 0.0
+        for index in range(knowledge.targets(me, smoke) if shooters else 0):
+            spot = knowledge.found[index]
+            flight = knowledge.grid.crow_flight(spot, nearest) + view.dice.random()
+            if best == codes.NOBODY or flight < least:
+                best, least = spot, flight
+        if best == codes.NOBODY or knowledge.ground.smoky[best]:
+            return None
+        self._explain(view, "laying smoke against shooters")
+        return view.choose(smoke.verb, codes.NOBODY, best)
+
+    def _is_on_leash(self, view: View, spot: int) -> bool:
+        duty = self._duty
+        if duty.anchor == codes.NOBODY:
+            return True
+        return view.knowledge.grid.distance(spot, duty.anchor) <= duty.leash
+
+    def _march(self, view: View) -> Intent | None:
+        """A step of the way to its anchor, if there is one to take."""
+        me, duty = view.me, self._duty
+        spot = view.knowledge.next_step(me, me.spot, duty.anchor, mix(view.lot(), 0))
+        if spot == codes.NOBODY or (duty.precious and not self._is_safe(view, spot)):
+            return None
+        return self._step(view, spot, duty.reason)
+
+    def _is_safe(self, view: View, spot: int) -> bool:
+        return self._duty.hurries or not foes_near(view, spot, _STANDOFF + 3)
+
+    def _step(self, view: View, spot: int, reason: str) -> Intent | None:
+        if spot == codes.NOBODY:
+            return None
+        me, knowledge = view.me, view.knowledge
+        terrain = knowledge.ground.terrain[spot]
+        if me.profile.gait.ticks[terrain]:
+            self._chart.claims[spot] = knowledge.tick + me.profile.gait.ticks[terrain]
+            self._explain(view, reason)
+            return view.choose(codes.MOVE, codes.NOBODY, spot)
+        clearing = me.profile.way_through(knowledge.ground, terrain)
+        if clearing is None:
+            return None
+        self._explain(view, "clearing the way")
+        return view.choose(clearing.verb, codes.NOBODY, spot)
+
+    def _act(self, view: View) -> Intent:
+        action, seat = self._arms.action, self._arms.seat
+        assert action is not None
+        if self._chart.noting:
+            view.note(self._arms.reason(view))
+        return view.choose(action.verb, seat, codes.NOBODY)
+
+    def _idle(self, view: View) -> Intent:
+        profile = view.me.profile
+        if view.me.ep <= profile.ep - profile.recover:
+            self._explain(view, "resting while it can")
+            return view.choose(codes.REST, codes.NOBODY, codes.NOBODY)
+        self._explain(view, "standing its ground")
+        return view.choose_wait(profile.actions[codes.MOVE].ap)
+
+    def _explain(self, view: View, reason: str) -> None:
+        if self._chart.noting:
+            view.note(reason)
+
+
+class Soldier(Novice):
+    Options = SoldierOptions
+
+
+class Veteran(Novice):
+    Options = VeteranOptions
