@@ -10,11 +10,6 @@ COPY --from=node /usr/local /opt/node
 ENV PATH=/opt/node/bin:$PATH
 WORKDIR /src
 
-# setup.py would build the page too, but only warns if it cannot.
-COPY gui_client/build_page.py gui_client/
-COPY gui_client/web gui_client/web
-RUN python gui_client/build_page.py
-
 COPY pyproject.toml setup.py MANIFEST.in README.md LICENSE ./
 COPY schemas schemas
 COPY world world
@@ -23,12 +18,14 @@ COPY minds minds
 COPY broker broker
 COPY recorder recorder
 COPY analysis analysis
-COPY gui_client/vbattle_gui gui_client/vbattle_gui
+COPY gui_client gui_client
 COPY arena arena
 COPY vbattle vbattle
 RUN python -m venv /opt/vbattle \
     && /opt/vbattle/bin/pip install ".[broker,postgres,view]" \
     && chmod -R a+rX /opt/vbattle
+# The install only warns if it cannot build the page.
+RUN /opt/vbattle/bin/python -c "from vbattle_gui.page import require_page; require_page()"
 
 FROM python:3.11-slim-bookworm
 RUN useradd --create-home --uid 1000 vbattle

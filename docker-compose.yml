@@ -59,7 +59,6 @@ services:
 
   javascript-mind:
     build: minds/vbattle_minds/starters/javascript
-    command: [node, main.js, --stay]
     init: true
     restart: on-failure
     environment:

@@ -43,6 +43,15 @@ def compose_config(*options, **variables):
     return json.loads(result.stdout.replace("$$", "$"))["services"]
 
 
+def manual_override(heading, folder):
+    """The override file under this heading of the manual, for a checkout at `folder`."""
+    section = (ROOT / "docs/deployment.md").read_text().partition(f"## {heading}\n")[2]
+    text = re.search(r'```yaml title="docker-compose.override.yml"\n(.*?)```', section, re.S)[1]
+    path = folder / f"{heading}.yml"
+    path.write_text(text.replace("./", f"{folder}/"))
+    return path
+
+
 def replaced(text, places):
     for theirs, ours in places.items():
         text = text.replace(theirs, str(ours))

@@ -1,0 +1,67 @@
+"""`vbattle up`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vbattle_schemas.errors import VBattleError
+
+
+def command(
+    tournament: Annotated[
+        str, typer.Argument(metavar="[FILE]", help="A tournament file, or a bundled one's name.")
+    ] = "stack",
+    overrides: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Override a field, by its dotted key."),
+    ] = None,
+    profile: Annotated[
+        str | None,
+        typer.Option(
+            metavar="rabbitmq|activemq", help="The broker. By default, the first that is installed."
+        ),
+    ] = None,
+    folder: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where the database and the logs are kept.")
+    ] = Path("vbattle-stack"),
+    port: Annotated[
+        int | None,
+        typer.Option(
+            min=0, max=65535, metavar="N", help="The viewer's. By default 8000, or any free port."
+        ),
+    ] = None,
+    broker_port: Annotated[
+        int | None,
+        typer.Option(min=1, max=65535, metavar="N", help="For STOMP. By default, any free port."),
+    ] = None,
+    once: Annotated[
+        bool, typer.Option("--once", help="Stop after the standings, with no exhibition.")
+    ] = False,
+) -> None:
+    """Run a tournament on the whole stack, without Docker.
+
+    It starts a broker, PostgreSQL, the recorder, the viewer, the minds and the engine.
+    """
+    import os
+    import signal
+
+    if os.name != "posix":
+        raise VBattleError("`vbattle up` needs Linux or macOS. Use WSL, or `docker compose up`.")
+    from vbattle_arena.stack import Settings, Stack
+
+    stop_signals = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    settings = Settings(tournament, overrides or [], folder, profile, broker_port, port, not once)
+    with Stack(settings) as stack:
+        try:
+            for number in stop_signals:
+                signal.signal(number, signal.default_int_handler)
+            stack.start()
+            stack.watch()
+        except KeyboardInterrupt:
+            if once:
+                raise VBattleError("interrupted before the standings") from None
+        finally:
+            for number in stop_signals:  # Each service gets only so long to stop anyway.
+                signal.signal(number, signal.SIG_IGN)
+            typer.echo("stopping", err=True)
