@@ -12,14 +12,17 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 
-from vbattle_gui.documents import BattlePage, RunPage, RunSummary
-from vbattle_schemas import codes, events
+from vbattle_gui.documents import BattlePage, Link, LiveRuns, RunPage, RunSummary, SideSnapshot
+from vbattle_schemas import codes, events, live
 from vbattle_schemas.records import ReplayDocument
 from vbattle_schemas.warrior import BASIC_VERBS
 
 WEB = Path(__file__).resolve().parent / "web"
 GENERATED = WEB / "src" / "generated"
-MODELS: list[type[BaseModel]] = [ReplayDocument, RunSummary, RunPage, BattlePage]
+MODELS: list[type[BaseModel]] = [
+    *(ReplayDocument, RunSummary, RunPage, BattlePage, LiveRuns, Link, SideSnapshot),
+    *(live.Events, live.AskSnapshot, live.Pace, live.Step, live.Answer),
+]
 BANNER = "// Written by gui_client/write_types.py. Do not edit."
 
 

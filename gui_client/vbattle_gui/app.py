@@ -11,21 +11,33 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from vbattle_broker.transport import Transport
 from vbattle_gui import page
 from vbattle_gui.access import Access, Guard
+from vbattle_gui.relay import live_routes
 from vbattle_gui.results import replay_response, result_routes
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.interfaces import Source
 from vbattle_schemas.records import NotFoundError, Replay
 
 
-def make_app(shown: Source | Replay, access: Access, routes: Sequence[BaseRoute] = ()) -> Starlette:
-    """Serves the page, with a database's runs or one replay. `routes` get the same guard."""
+def make_app(
+    shown: Source | Replay,
+    access: Access,
+    routes: Sequence[BaseRoute] = (),
+    transport: Transport | None = None,
+) -> Starlette:
+    """Serves the page, with a database's runs or one replay. `routes` get the same guard.
+
+    With a transport, it also shows the battles that are running.
+    """
     page.require_page()
     if isinstance(shown, Replay):
         home, data = "replay", [Route("/api/replay", lambda request: replay_response(shown))]
     else:
-        home, data = "runs", result_routes(shown)
+        home, data = "runs", result_routes(shown, access)
+    if transport is not None:
+        home, routes = "live", [*routes, *live_routes(transport, access)]
     index = page.html(
         '<link rel="stylesheet" href="static/viewer.css">',
         f'<script src="static/viewer.js" data-home="{home}"></script>',

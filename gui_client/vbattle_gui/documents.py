@@ -2,7 +2,7 @@
 
 import json
 from datetime import datetime
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel
 
@@ -10,6 +10,7 @@ from vbattle_analysis.report import learning_curves, report
 from vbattle_analysis.scores import Score
 from vbattle_recorder.replay_files import replay_to_json
 from vbattle_schemas.interfaces import Source
+from vbattle_schemas.live import Snapshot, Status
 from vbattle_schemas.records import BattleFilter, BattleKey, Fault, Replay, Run
 
 PAGE_SIZE = 20
@@ -53,7 +54,7 @@ class Curve(BaseModel):
 class RunPage(BaseModel):
     summary: RunSummary
     description: str
-    seed: str
+    seed: str | None
     standings: list[Standing]
     pairwise: list[Meeting]
     bucket: int
@@ -61,13 +62,13 @@ class RunPage(BaseModel):
     faults: list[Fault]
 
     @classmethod
-    def of(cls, source: Source, run: Run) -> Self:
+    def of(cls, source: Source, run: Run, *, tells_seed: bool) -> Self:
         summary = RunSummary.of(source, run)
         results, curves = report(source, run), learning_curves(source, run)
         return cls(
             summary=summary,
             description=str(run.tournament.get("description", "")),
-            seed=str(run.seed),
+            seed=str(run.seed) if tells_seed else None,
             standings=[Standing(faction=f, score=score) for f, score in results.standings.items()],
             pairwise=[
                 Meeting(faction=faction, opponent=opponent, score=score)
@@ -104,15 +105,37 @@ class BattlePage(BaseModel):
         return cls(battles=rows, more=len(found) > PAGE_SIZE)
 
 
+class LiveRuns(BaseModel):
+    broker_is_up: bool
+    runs: list[Status]
+
+
+class Link(BaseModel):
+    """How a page stands with the engine. It comes on the page's WebSocket at every pulse."""
+
+    type: Literal["link"] = "link"
+    broker_is_up: bool
+    trusted: bool
+
+
+class SideSnapshot(Snapshot):
+    side: int | None
+    """The side to whose knowledge this battle is cut down, if any."""
+
+
 def replay_text(replay: Replay) -> str:
     """A replay's document as JSON that a browser reads in the order in which it is written."""
     document = replay_to_json(replay)
-    setup = document["setup"]
+    keep_order(document["setup"])
+    return json.dumps(document, separators=(",", ":"))
+
+
+def keep_order(setup: dict[str, Any]) -> None:
+    """Make a setup's JSON form safe from a browser's reordering of keys."""
     for profile in setup["profiles"]:
         profile["actions"] = _keeping_order(profile["actions"])
     if setup["map"]:
         setup["map"]["terrains"] = _keeping_order(setup["map"]["terrains"])
-    return json.dumps(document, separators=(",", ":"))
 
 
 def _keeping_order(named: dict[str, Any]) -> dict[str, Any]:

@@ -1,14 +1,17 @@
 """The routes that serve stored runs and their battles."""
 
+from dataclasses import replace
+
 from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from vbattle_gui.access import Access
 from vbattle_gui.documents import BattlePage, RunPage, RunSummary, replay_text
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.interfaces import Source
-from vbattle_schemas.records import BattleFilter, Replay
+from vbattle_schemas.records import BattleFilter, NotFoundError, Replay
 
 MOST_RUNS = 200
 
@@ -24,15 +27,24 @@ def replay_response(replay: Replay) -> Response:
     return Response(replay_text(replay), media_type="application/json")
 
 
-def result_routes(source: Source) -> list[Route]:
+def result_routes(source: Source, access: Access) -> list[Route]:
     """Starlette calls each of these on a worker thread, so a slow query holds up no other."""
 
+    def tells_seed(request: Request) -> bool:
+        """The seed foretells every roll of the battles that are still to come."""
+        return access.trusts(request) or source.run(request.path_params["run"]).status == "finished"
+
     def runs(request: Request) -> Response:
-        summaries = [RunSummary.of(source, run) for run in source.runs()[:MOST_RUNS]]
+        try:
+            stored = source.runs()[:MOST_RUNS]
+        except NotFoundError:  # The recorder has yet to make the database.
+            stored = []
+        summaries = [RunSummary.of(source, run) for run in stored]
         return JSONResponse([summary.model_dump(mode="json") for summary in summaries])
 
     def run(request: Request) -> Response:
-        return _json(RunPage.of(source, source.run(request.path_params["run"])))
+        found = source.run(request.path_params["run"])
+        return _json(RunPage.of(source, found, tells_seed=tells_seed(request)))
 
     def battles(request: Request) -> Response:
         paging = _read_paging(dict(request.query_params))
@@ -41,7 +53,8 @@ def result_routes(source: Source) -> list[Route]:
         return _json(BattlePage.of(source, key, paging.where, after, paging.latest_first))
 
     def battle(request: Request) -> Response:
-        return replay_response(source.replay(**request.path_params))
+        replay = source.replay(**request.path_params)
+        return replay_response(replay if tells_seed(request) else replace(replay, seed=None))
 
     return [
         Route("/api/runs", runs),

@@ -10,6 +10,7 @@ from urllib.parse import quote
 import uvicorn
 from starlette.routing import BaseRoute
 
+from vbattle_broker.transport import Transport
 from vbattle_gui.access import LOOPBACK, Access
 from vbattle_gui.app import make_app
 from vbattle_schemas.errors import VBattleError
@@ -32,24 +33,38 @@ class Viewer:
         access: Access | None = None,
         port: int | None = None,
         routes: Sequence[BaseRoute] = (),
+        *,
+        transport: Transport | None = None,
+        public_url: str | None = None,
     ) -> None:
         self.access = access or Access()
-        app = make_app(shown, self.access, routes)
+        app = make_app(shown, self.access, routes, transport)
+        self._public_url = public_url
         self._socket = _listen(self.access.host, port)
         self.port: int = self._socket.getsockname()[1]
         # No access log, since a request may hold the token.
         config = uvicorn.Config(
-            app, log_config=None, access_log=False, lifespan="off", timeout_graceful_shutdown=2
+            app,
+            log_config=None,
+            access_log=False,
+            lifespan="off",
+            timeout_graceful_shutdown=2,
+            ws_max_size=1 << 20,
+            # A browser that has vanished must not keep an engine paused for long.
+            ws_ping_interval=5,
+            ws_ping_timeout=10,
         )
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self.serve, name="viewer", daemon=True)
 
-    def link(self, run: str | None = None) -> str:
-        """To the first page or to a run's, with the token if there is one."""
+    def link(self, run: str | None = None, *, live: bool = False) -> str:
+        """To the first page, or to a run's results or its running battle, with any token."""
         host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(self.access.host, self.access.host)
         address = f"[{host}]" if ":" in host else host
         query = f"?token={quote(self.access.token, safe='')}" if self.access.token else ""
-        return f"http://{address}:{self.port}/{query}" + (f"#/runs/{quote(run)}" if run else "")
+        base = (self._public_url or f"http://{address}:{self.port}").rstrip("/")
+        page = f"#/{'live' if live else 'runs'}/{quote(run)}" if run else ""
+        return f"{base}/{query}{page}"
 
     def serve(self) -> None:
         self._server.run([self._socket])

@@ -1,14 +1,15 @@
 """`vbattle view`"""
 
+import signal
 import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlsplit
 
 import typer
 
-from vbattle.commands._results import DatabaseOption
-from vbattle_schemas.errors import require
+from vbattle_schemas.errors import InputError, require
 
 
 def command(
@@ -19,7 +20,20 @@ def command(
             help="A replay file, or a run's key or name. By default, all runs.",
         ),
     ] = None,
-    db: DatabaseOption = "vbattle.db",
+    db: Annotated[
+        str,
+        typer.Option(
+            metavar="FILE|URL",
+            envvar="VBATTLE_DB",
+            help="A SQLite file, or a postgresql:// or mysql:// URL.",
+        ),
+    ] = "vbattle.db",
+    broker: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL", envvar="VBATTLE_BROKER", help="Also attach to the battles running there."
+        ),
+    ] = None,
     port: Annotated[
         int | None,
         typer.Option(min=0, max=65535, metavar="N", help="By default 8000, or else any free port."),
@@ -31,31 +45,56 @@ def command(
         list[str] | None,
         typer.Option(metavar="NAME", help="A further host name that browsers may use."),
     ] = None,
+    public_url: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Where browsers reach it, from a container or a proxy."),
+    ] = None,
     token: Annotated[
         str | None,
         typer.Option(
-            envvar="VBATTLE_TOKEN", help="Use this token, instead of a new one for each start."
+            envvar="VBATTLE_VIEW_TOKEN", help="Use this token, instead of a new one for each start."
         ),
     ] = None,
 ) -> None:
     """Watch battles and follow tournaments in a browser."""
     require("starlette", "view")
     require("uvicorn", "view")
+    from vbattle_broker.transport import connect
     from vbattle_gui.access import Access
     from vbattle_gui.server import Viewer
     from vbattle_recorder.replay_files import SUFFIX, read_replay
-    from vbattle_recorder.store import Store
+    from vbattle_recorder.store import Store, TryAgainError
+    from vbattle_schemas.records import NotFoundError
 
-    access = Access(host, names=allow_host or (), token=token)
+    names = [*(allow_host or ()), *([_host_of(public_url)] if public_url else ())]
+    access = Access(host, names=names, token=token)
     with ExitStack() as stack:
-        run = None
+        run = transport = None
         if what and (what.endswith(SUFFIX) or Path(what).is_file()):
-            viewer = Viewer(read_replay(what), access, port)
+            viewer = Viewer(read_replay(what), access, port, public_url=public_url)
         else:
-            store = stack.enter_context(Store(db)).open(create=False)
+            store = stack.enter_context(Store(db))
+            try:
+                store.open(create=False)
+            except (TryAgainError, NotFoundError) as error:
+                if not broker or what:
+                    raise
+                print(f"waiting for results: {error}", file=sys.stderr)
             run = store.run(what).key if what else None
-            viewer = Viewer(store, access, port)
-        print(viewer.link(run), flush=True)
-        print("Open that link in a browser. Ctrl+C stops the viewer.", file=sys.stderr)
+            if broker:
+                require("websockets", "view")
+                transport = stack.enter_context(connect(broker, wait=False))
+            viewer = Viewer(store, access, port, transport=transport, public_url=public_url)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
+            print(viewer.link(run), flush=True)
+            print("Open that link in a browser. Ctrl+C stops the viewer.", file=sys.stderr)
             viewer.serve()
+
+
+def _host_of(url: str) -> str:
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and not {"?", "#"} & set(url):
+            return parts.hostname
+    raise InputError("write --public-url like http://localhost:8000")

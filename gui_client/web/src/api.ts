@@ -1,12 +1,17 @@
 /** Asking the server, and noticing when it has gone. */
 
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 
 const POLL_MILLISECONDS = 1500;
 
-/** Why the last request got no answer, until one does. */
-export const outage = signal<string | null>(null);
+/** By path: why the last request got no answer, until one does. */
+const outages = signal<Record<string, string | null>>({});
+export const outage = computed(() => Object.values(outages.value).find(Boolean) ?? null);
+
+function noteOutage(path: string, cause: string | null): void {
+  if ((outages.value[path] ?? null) !== cause) outages.value = { ...outages.value, [path]: cause };
+}
 
 class Outage extends Error {}
 
@@ -48,12 +53,12 @@ export function useFetched<T>(path: string, options: Options<T> = {}): Fetched<T
       try {
         const data: T = parse(await fetchText(path));
         if (!isWanted) return;
-        outage.value = null;
+        noteOutage(path, null);
         setFetched({ data });
         if (mayChange?.(data)) again();
       } catch (error) {
         if (!isWanted) return;
-        outage.value = error instanceof Outage ? error.message : null;
+        noteOutage(path, error instanceof Outage ? error.message : null);
         if (error instanceof Outage) again();
         else setFetched({ error: (error as Error).message });
       }
@@ -62,6 +67,7 @@ export function useFetched<T>(path: string, options: Options<T> = {}): Fetched<T
     return () => {
       isWanted = false;
       clearTimeout(timer);
+      noteOutage(path, null);
     };
   }, [path, parse, mayChange]);
   return fetched;

@@ -3,13 +3,15 @@
 import { useErrorBoundary, useMemo } from "preact/hooks";
 import { outage, useFetched } from "./api";
 import { ReplayPage } from "./battle/replay-page";
+import { LivePage } from "./live/live-page";
+import { AnyLiveRun, RunningNow, WatchLive } from "./live/running";
 import { openReplay } from "./replay/document";
 import { route } from "./route";
 import { RunList } from "./tournament/run-list";
 import { RunView } from "./tournament/run-view";
 import { Notice } from "./ui/frame";
 
-/** `home` is what the server shows: "runs" or "replay". An exported page has none. */
+/** `home` is what the server shows: "runs", "live" (runs too) or "replay". An exported page has none. */
 export function App({ home }: { home?: string }) {
   return (
     <>
@@ -30,7 +32,11 @@ function Page({ home, path }: { home?: string; path: string }) {
   if (home === "replay") return <ServedReplay path="/replay" />;
   const [, run, battle] = /^\/runs\/([\w%-]+)(\/battles\/\d+\/\d+)?$/.exec(path) ?? [];
   if (battle) return <ServedReplay path={path} hasRun />;
-  return run ? <RunView run={run} /> : <RunList />;
+  const isLive = home === "live";
+  const [livePage, liveRun] = /^\/live(?:\/([\w%-]+))?$/.exec(path) ?? [];
+  if (isLive && livePage) return liveRun ? <LivePage run={liveRun} /> : <AnyLiveRun />;
+  if (run) return <RunView run={run}>{isLive && <WatchLive run={run} />}</RunView>;
+  return <RunList>{isLive && <RunningNow />}</RunList>;
 }
 
 function ExportedReplay() {

@@ -21,6 +21,10 @@ export function runPath(run: string): string {
   return `/runs/${run}`;
 }
 
+export function livePath(run: string): string {
+  return `/live/${run}`;
+}
+
 export function battlePath(run: string, series: number, number: number): string {
   return `${runPath(run)}/battles/${series}/${number}`;
 }

@@ -27,7 +27,7 @@ function runClock(player: Player): (() => void) | undefined {
   return () => cancelAnimationFrame(request);
 }
 
-/** Its child is the masthead. */
+/** Its child is the masthead, or the bar for a person's orders. */
 export function BattleView({ session, children }: SessionProps & { children: ComponentChildren }) {
   useKeys(session);
   useEffect(() => effect(() => runClock(session.player)), [session]);

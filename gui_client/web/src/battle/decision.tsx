@@ -115,7 +115,8 @@ export function Orders({ session, fighter: { seat } }: Props) {
   );
 }
 
-export function Knowledge({ session: { player, recording }, fighter: { side } }: Props) {
+export function Knowledge({ session, fighter: { side } }: Props) {
+  const { player, recording, ownSide } = session;
   const { sides, fog } = recording.setup;
   if (!fog) return null;
   const { state } = player.moment.value;
@@ -124,7 +125,7 @@ export function Knowledge({ session: { player, recording }, fighter: { side } }:
   );
   const isTaken = player.viewpoint.value === side;
   const look = () => {
-    player.viewpoint.value = isTaken ? null : side;
+    session.seeAs(isTaken ? null : side);
   };
   return (
     <Section title="Enemies that its side knows of">
@@ -132,9 +133,11 @@ export function Knowledge({ session: { player, recording }, fighter: { side } }:
         <span>
           {inSight.length} in sight, {ghosts(state, side).length} remembered
         </span>
-        <button type="button" aria-pressed={isTaken} onClick={look}>
-          See as it does
-        </button>
+        {ownSide === null && (
+          <button type="button" aria-pressed={isTaken} onClick={look}>
+            See as it does
+          </button>
+        )}
       </div>
     </Section>
   );

@@ -15,12 +15,13 @@ import type { Session, SessionProps } from "./session";
 /** A pointer that moves further than this, in pixels, is dragging the camera. */
 const CLICK_SLACK = 5;
 
-function frameOf({ player }: Session): Frame {
+function frameOf({ player, offer }: Session): Frame {
   return {
     ...player.moment.value,
     time: player.time.value,
     viewpoint: player.viewpoint.value,
     selected: player.selected.value,
+    offered: offer.value,
   };
 }
 
@@ -50,7 +51,9 @@ function connect(
   };
   overlay.onclick = ({ x, y, offsetX, offsetY }) => {
     if (Math.hypot(x - pressed.x, y - pressed.y) > CLICK_SLACK) return;
-    session.select(scene.pick(offsetX, offsetY).seat);
+    const pick = scene.pick(offsetX, offsetY);
+    if (session.offer.value) session.offer.value.take(pick);
+    else session.select(pick.seat);
   };
   return () => {
     for (const stop of effects) stop();
@@ -77,7 +80,12 @@ export function Field({ session }: SessionProps) {
   return (
     <main class="field">
       <canvas class="picture" ref={canvas} />
-      <canvas class="overlay" ref={overlay} role="img" aria-label="The battlefield" />
+      <canvas
+        class={session.offer.value ? "overlay aiming" : "overlay"}
+        ref={overlay}
+        role="img"
+        aria-label="The battlefield"
+      />
       {!hasWebGL && (
         <p class="notice" role="alert">
           This browser has no WebGL 2, so the battlefield cannot be drawn. The timeline, the
@@ -100,14 +108,14 @@ function ViewControls({ session }: SessionProps) {
   );
   return (
     <div class="view-controls">
-      <Choice<Viewpoint>
-        label="Point of view"
-        value={player.viewpoint.value}
-        options={[[null, "See everything"], ...viewpoints]}
-        onChange={(side) => {
-          player.viewpoint.value = side;
-        }}
-      />
+      {session.ownSide === null && (
+        <Choice<Viewpoint>
+          label="Point of view"
+          value={player.viewpoint.value}
+          options={[[null, "See everything"], ...viewpoints]}
+          onChange={(side) => session.seeAs(side)}
+        />
+      )}
       <div class="segments">
         {CAMERA_MODES.map((mode) => (
           <button

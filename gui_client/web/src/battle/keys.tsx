@@ -60,8 +60,9 @@ const BINDINGS: Binding[] = [
     keys: ["v"],
     shown: "V",
     does: "Change the point of view",
-    act: ({ player: { viewpoint }, recording }) => {
-      viewpoint.value = after([null, ...recording.setup.sides.keys()], viewpoint.value);
+    act: (session) => {
+      const viewpoints = [null, ...session.recording.setup.sides.keys()];
+      session.seeAs(after(viewpoints, session.player.viewpoint.value));
     },
   },
   {

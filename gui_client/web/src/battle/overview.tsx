@@ -40,7 +40,7 @@ export function Overview({ session: { player, recording, heraldry, origin } }: S
             map && `Map ${map.name}`,
             fog && "fog of war",
             `${recording.events.length.toLocaleString("en")} events`,
-            origin.seed !== null && `seed ${origin.seed}`,
+            origin.seed && `seed ${origin.seed}`,
             `rules version ${origin.rules_version}`,
           ]
             .filter(Boolean)

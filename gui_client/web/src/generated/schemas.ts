@@ -1,6 +1,18 @@
 // Written by gui_client/write_types.py. Do not edit.
 
-export type Document = ReplayDocument | RunSummary | RunPage | BattlePage;
+export type Document =
+  | ReplayDocument
+  | RunSummary
+  | RunPage
+  | BattlePage
+  | LiveRuns
+  | Link
+  | SideSnapshot
+  | Events
+  | AskSnapshot
+  | Pace
+  | Step
+  | Answer;
 
 /**
  * A replay as JSON: what the viewer's page loads, and what a .vbr file holds, gzipped.
@@ -439,7 +451,7 @@ export interface RunSummary {
 export interface RunPage {
   summary: RunSummary;
   description: string;
-  seed: string;
+  seed: string | null;
   standings: Standing[];
   pairwise: Meeting[];
   bucket: number;
@@ -497,4 +509,128 @@ export interface BattleRow {
   ticks: number;
   faults: number;
   has_replay: boolean;
+}
+export interface LiveRuns {
+  broker_is_up: boolean;
+  runs: Status[];
+}
+/**
+ * How a run stands. Sent at every pulse, and when its pace changes.
+ */
+export interface Status {
+  type: "status";
+  run: string;
+  name: string;
+  phase: "tournament" | "exhibition" | "over";
+  battles: Flight[];
+  speed: number | null;
+  paused: boolean;
+  viewers: number;
+  controllers: number;
+}
+/**
+ * A battle in flight.
+ */
+export interface Flight {
+  series: number;
+  number: number;
+  factions: string[];
+  tick: number;
+}
+/**
+ * How a page stands with the engine. It comes on the page's WebSocket at every pulse.
+ */
+export interface Link {
+  type: "link";
+  broker_is_up: boolean;
+  trusted: boolean;
+}
+export interface SideSnapshot {
+  run: string;
+  seq: number;
+  events: number[];
+  notes: Note[];
+  prompt: Prompt | null;
+  type: "snapshot";
+  repeats: boolean;
+  series: number;
+  number: number;
+  rules_version: number;
+  setup: Setup;
+  minds: string[];
+  humans: number[];
+  side: number | null;
+}
+/**
+ * A decision that a person is to make. The battle waits for the answer.
+ */
+export interface Prompt {
+  id: number;
+  side: number;
+  actor: number;
+  options: Option[];
+  alerts: string[];
+  units: number[];
+  recruits: string[];
+}
+/**
+ * A verb that is legal now, and what it may be aimed at.
+ */
+export interface Option {
+  verb: string;
+  bare: boolean;
+  targets: number[];
+  cells: [number, number][];
+  anywhere: boolean;
+}
+/**
+ * What has happened since. At each pulse one comes empty, so that any loss shows.
+ */
+export interface Events {
+  run: string;
+  seq: number;
+  events: number[];
+  notes: Note[];
+  prompt: Prompt | null;
+  type: "events";
+}
+/**
+ * Asks for a snapshot on the stream.
+ */
+export interface AskSnapshot {
+  viewer: string;
+  type: "ask_snapshot";
+  number: number | null;
+}
+/**
+ * Takes control, and sets the pace for all of the run's viewers.
+ */
+export interface Pace {
+  viewer: string;
+  type: "pace";
+  speed: number | null;
+  paused: boolean;
+}
+/**
+ * Takes control, and pauses. If it was paused, plays on to the next decision.
+ */
+export interface Step {
+  viewer: string;
+  type: "step";
+}
+/**
+ * A person's answer to a prompt: one order for a warrior, any number for a unit.
+ */
+export interface Answer {
+  viewer: string;
+  type: "answer";
+  prompt: number;
+  orders: GivenOrder[];
+}
+export interface GivenOrder {
+  verb: string;
+  target: number | string | null;
+  cells: [number, number][];
+  ticks: number;
+  to: number | null;
 }

@@ -4,8 +4,11 @@ import type { ReplayDocument } from "../generated/schemas";
 import { DamagedReplay } from "./event";
 import { Recording } from "./recording";
 
-/** Where a battle came from: all of its document except what the recording holds. */
-export type Origin = Omit<ReplayDocument, "setup" | "events" | "notes">;
+/** Where a battle came from. */
+export type Origin = Pick<
+  ReplayDocument,
+  "run" | "series" | "number" | "minds" | "rules_version"
+> & { seed?: string | null };
 
 export interface Replay {
   origin: Origin;

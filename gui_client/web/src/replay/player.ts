@@ -129,7 +129,7 @@ export class Player {
     this.selected.value = seats.at(next % seats.length) ?? null;
   }
 
-  private isOver(): boolean {
+  isOver(): boolean {
     return this.recording.latest.end !== null && this.time.value >= this.endTime;
   }
 

@@ -13,6 +13,13 @@ export interface Frame {
   state: BattleState;
   viewpoint: Viewpoint;
   selected: number | null;
+  offered: Offered | null;
+}
+
+/** The targets that a person is choosing among. */
+export interface Offered {
+  seats: number[];
+  cells: Cell[];
 }
 
 export interface Footing {

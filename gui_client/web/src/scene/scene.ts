@@ -13,6 +13,7 @@ import { Effects } from "./effects";
 import { figureFor } from "./figures";
 import { above, type Frame, type Ground, headHeight, type Piece } from "./frame";
 import { Labels } from "./labels";
+import { drawOffered } from "./offers";
 import { Plans } from "./plans";
 import { Stage } from "./stage";
 import { Troops } from "./troops";
@@ -109,6 +110,7 @@ export class BattleScene {
 
     const pen = freshPen(this.overlay);
     if (this.recording.setup.map) this.plans.draw(pen, this.pieces, frame);
+    if (frame.offered) drawOffered(pen, this.camera, this.ground, this.pieces, frame.offered);
     this.labels.draw(pen, this.pieces, frame);
     this.canvas.dataset.drawCalls = String(this.renderer.info.render.calls);
     this.canvas.dataset.time = String(frame.time);

@@ -1,5 +1,6 @@
 /** The first page: every stored run. */
 
+import type { ComponentChildren } from "preact";
 import { useFetched } from "../api";
 import type { RunSummary } from "../generated/schemas";
 import { armsFor } from "../heraldry";
@@ -11,21 +12,24 @@ import { Progress } from "./progress";
 const MOST_FACTIONS_NAMED = 6;
 const always = () => true;
 
-export function RunList() {
+/** Its children come first, and show even while the database is away. */
+export function RunList({ children }: { children: ComponentChildren }) {
   const { data: runs, error } = useFetched<RunSummary[]>("/runs", { mayChange: always });
-  if (!runs) return <Notice error={error} />;
+  if (!runs && !children) return <Notice error={error} />;
   return (
     <>
       <Masthead trail={[{ text: "Runs" }]} />
       <main class="sheet">
+        {children}
         <h1>Runs</h1>
-        {runs.length === 0 && (
+        {!runs && <p class="faint">{error ?? "Loading…"}</p>}
+        {runs?.length === 0 && (
           <p class="faint">
             None yet. One will appear here as soon as <code>vbattle run</code> starts to store it.
           </p>
         )}
         <div class="runs">
-          {runs.map((run) => (
+          {runs?.map((run) => (
             <RunCard key={run.key} run={run} />
           ))}
         </div>

@@ -1,5 +1,6 @@
 /** One run's page, which keeps itself current until the run has finished. */
 
+import type { ComponentChildren } from "preact";
 import { useFetched } from "../api";
 import type { RunPage } from "../generated/schemas";
 import { armsFor } from "../heraldry";
@@ -12,7 +13,8 @@ import { Faults, Pairwise, Standings } from "./tables";
 /** A run that was stopped may be resumed. */
 const isUnfinished = (page: RunPage) => page.summary.status !== "finished";
 
-export function RunView({ run }: { run: string }) {
+/** Its children go in the masthead. */
+export function RunView({ run, children }: { run: string; children: ComponentChildren }) {
   const { data: page, error } = useFetched(`/runs/${run}`, { mayChange: isUnfinished });
   if (!page) return <Notice error={error} />;
   const { summary } = page;
@@ -20,14 +22,15 @@ export function RunView({ run }: { run: string }) {
   const arms = (faction: string) => heraldry(summary.factions.indexOf(faction));
   return (
     <>
-      <Masthead trail={[{ text: "Runs", href: "#/" }, { text: summary.name }]} />
+      <Masthead trail={[{ text: "Runs", href: "#/" }, { text: summary.name }]}>{children}</Masthead>
       <main class="sheet">
         <header>
           <div>
             <h1>{summary.name}</h1>
             <p>{page.description}</p>
             <p class="faint">
-              Run {summary.key} · seed {page.seed} · {summary.series} series
+              Run {summary.key} · {page.seed !== null && `seed ${page.seed} · `}
+              {summary.series} series
             </p>
           </div>
           <Progress run={summary} />

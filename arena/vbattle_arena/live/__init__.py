@@ -1,0 +1,1 @@
+"""Shows a running tournament to viewers, and lets them pace it and play in it."""

@@ -1,0 +1,73 @@
+"""`mind: human`: each decision is put to a person, in the viewer."""
+
+from collections.abc import Callable
+
+from vbattle_schemas import live
+from vbattle_schemas.errors import InputError
+from vbattle_world.fighter import Fighter
+from vbattle_world.mind import Mind
+from vbattle_world.orders import Order
+from vbattle_world.outlook import Bout
+from vbattle_world.unit_view import UnitView
+from vbattle_world.view import View
+
+HUMAN = "human"
+NEEDS_VIEW = "a person plays in the viewer, so start this with: vbattle run FILE --view"
+
+Ask = Callable[[live.Prompt], list[live.GivenOrder]]
+
+
+class Human(Mind):
+    """Like any mind it reads only its view, and an illegal order of its is refused."""
+
+    _ask: Ask | None = None
+
+    @classmethod
+    def asking(cls, ask: Ask) -> "Human":
+        human = cls()
+        human._ask = ask
+        return human
+
+    def begin(self, bout: Bout) -> None:
+        if self._ask is None:
+            raise InputError(NEEDS_VIEW)
+
+    def decide(self, view: View) -> Order | None:
+        options = [_option(view, verb) for verb in view.verbs]
+        if view.map is not None:
+            options.append(live.Option(verb="go", anywhere=True))
+        orders = self._put(live.Prompt(id=0, side=view.me.side, actor=view.id, options=options))
+        return orders[0] if orders else None
+
+    def command(self, view: UnitView) -> list[Order]:
+        anywhere = view.map is not None
+        enemies, allies = [each.id for each in view.enemies], [each.id for each in view.allies]
+        options = [
+            live.Option(verb="move", anywhere=anywhere),
+            live.Option(verb="attack", bare=True, targets=enemies, anywhere=anywhere),
+            live.Option(verb="hold", bare=True, anywhere=anywhere),
+            live.Option(verb="cover", bare=True, anywhere=anywhere),
+            live.Option(verb="support", targets=allies),
+            live.Option(verb="withdraw", bare=True, anywhere=anywhere),
+        ]
+        prompt = live.Prompt(
+            id=0,
+            side=view.bout.cause.side,
+            actor=view.id,
+            options=[each for each in options if each.bare or each.targets or each.anywhere],
+            alerts=view.alerts,
+            units=[unit.id for unit in view.unit.units if unit.members],
+            recruits=[warrior.name for warrior in view.recruits],
+        )
+        return self._put(prompt)
+
+    def _put(self, prompt: live.Prompt) -> list[Order]:
+        assert self._ask is not None
+        return [Order(**dict(order)) for order in self._ask(prompt)]
+
+
+def _option(view: View, verb: str) -> live.Option:
+    aims = view.targets(verb)
+    targets = [aim.id for aim in aims if isinstance(aim, Fighter)]
+    cells = [aim for aim in aims if isinstance(aim, tuple)]
+    return live.Option(verb=verb, bare=not aims, targets=targets, cells=cells)

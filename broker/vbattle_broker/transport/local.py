@@ -1,0 +1,70 @@
+"""Topics within one process, for a run that serves its own viewer."""
+
+import threading
+from collections.abc import Callable, Mapping
+from fnmatch import fnmatchcase
+
+from vbattle_broker.destinations import Destinations
+from vbattle_broker.transport.interface import (
+    Deliver,
+    Message,
+    Subscription,
+    Transport,
+    check_sendable,
+)
+
+
+class LocalTopics(Transport):
+    """Delivers on the sender's thread, to whoever is subscribed then. It is never down."""
+
+    def __init__(self) -> None:
+        self.destinations = Destinations()
+        self._changing = threading.Lock()
+        self._subscriptions: tuple[Subscription, ...] = ()
+
+    def send(
+        self,
+        destination: str,
+        body: bytes,
+        headers: Mapping[str, str] | None = None,
+        *,
+        persistent: bool = False,
+        expires_seconds: float | None = None,
+    ) -> bool:
+        check_sendable(destination, body)
+        for each in self._subscriptions:
+            if fnmatchcase(destination, each.destination):
+                each.deliver(Message(each.destination, body, dict(headers or {})))
+        return True
+
+    def subscribe(
+        self, destination: str, deliver: Deliver, *, manual_ack: bool = False, prefetch: int = 100
+    ) -> Subscription:
+        subscription = Subscription(destination, destination, deliver, manual_ack, prefetch)
+        with self._changing:
+            self._subscriptions += (subscription,)
+        return subscription
+
+    def unsubscribe(self, subscription: Subscription) -> None:
+        with self._changing:
+            self._subscriptions = tuple(s for s in self._subscriptions if s is not subscription)
+
+    @property
+    def is_up(self) -> bool:
+        return True
+
+    @property
+    def seconds_down(self) -> float:
+        return 0
+
+    def wait_until_up(self, timeout: float | None = None) -> bool:
+        return True
+
+    def on_reconnect(self, callback: Callable[[], None]) -> None:
+        pass
+
+    def check(self) -> None:
+        pass
+
+    def close(self) -> None:
+        self._subscriptions = ()

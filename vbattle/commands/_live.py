@@ -1,0 +1,116 @@
+"""What `vbattle run` does for viewers: --view, --exhibition, and the live side of --broker."""
+
+from __future__ import annotations
+
+import signal
+import sys
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Self
+
+from vbattle_schemas.errors import InputError, require
+
+if TYPE_CHECKING:
+    from vbattle_arena.live.broadcast import Broadcast
+    from vbattle_arena.running import Running
+    from vbattle_broker.transport import Transport
+    from vbattle_schemas.interfaces import Source
+
+
+class Live(ExitStack):
+    """Enter it before the run plays, and call `stay` once the standings are printed."""
+
+    def __init__(
+        self,
+        running: Running,
+        transport: Transport | None,
+        *,
+        view: bool = False,
+        exhibition: bool = False,
+        jobs: int = 1,
+        as_json: bool = False,
+    ) -> None:
+        super().__init__()
+        self._running = running
+        self._transport = transport
+        self._view = view
+        self._exhibition = exhibition
+        self._out = sys.stderr if as_json else sys.stdout
+        self._broadcast: Broadcast | None = None
+        self._on_air = self.enter_context(ExitStack())
+        _check_humans(running, view)
+        if exhibition and not (view or transport):
+            raise InputError("nobody could watch the exhibition: add --view or --broker")
+        if view and jobs > 1:
+            raise InputError("--view shows the battles of one process: leave out --jobs")
+
+    def __enter__(self) -> Self:
+        if not (self._view or self._transport):
+            return self
+        from vbattle_arena.live.broadcast import Broadcast
+        from vbattle_arena.live.human import HUMAN, Human
+        from vbattle_broker.transport.local import LocalTopics
+        from vbattle_schemas.live import WATCHABLE_SPEED
+
+        running, transport = self._running, self._transport or LocalTopics()
+        broadcast = self._broadcast = Broadcast(running, transport)
+        if self._view:
+            broadcast.audience.opening_speed = WATCHABLE_SPEED
+            self._serve_page(transport)
+        self._on_air.enter_context(broadcast)
+        running.watch = broadcast.watch
+        running.stand_ins[HUMAN] = lambda *_: Human.asking(broadcast.ask)
+        return self
+
+    def stay(self) -> None:
+        """Hold the exhibition, or keep the viewer up, until Ctrl+C or SIGTERM."""
+        if self._broadcast is None or not (self._exhibition or self._view):
+            return
+        from vbattle_arena.live.exhibition import exhibit
+
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt):
+            if self._exhibition:
+                _say("Exhibition battles go on, unrecorded. Ctrl+C stops them.")
+                exhibit(self._running, self._broadcast)
+            self._on_air.close()
+            _say("The viewer stays up for the replays. Ctrl+C stops it.")
+            while True:
+                time.sleep(3600)
+
+    def _serve_page(self, transport: Transport) -> None:
+        for package in ("starlette", "uvicorn", "websockets"):
+            require(package, "view")
+        from vbattle_gui.server import Viewer
+
+        viewer = self.enter_context(Viewer(self._results(), transport=transport))
+        print(viewer.link(self._running.record.key, live=True), file=self._out, flush=True)
+        _say("Open that link in a browser. Once you close the page, the run goes at full speed.")
+
+    def _results(self) -> Source:
+        """The run's own database, or if it has none in this process, one that goes when it does."""
+        from vbattle_recorder.store import BackgroundSink, Store
+
+        if isinstance(self._running.memory, Store):
+            return self._running.memory
+        folder = self.enter_context(TemporaryDirectory(prefix="vbattle-"))
+        store = self.enter_context(Store(Path(folder) / "results.db").open())
+        self._running.sinks.append(BackgroundSink(store))
+        return store
+
+
+def _check_humans(running: Running, view: bool) -> None:
+    from vbattle_arena.casting import refuse
+    from vbattle_arena.live.human import HUMAN, NEEDS_VIEW
+
+    for role in running.rehearsal.roles:
+        if role.spec.use == HUMAN and not view:
+            refuse(running.loaded, role.loc, NEEDS_VIEW)
+        if role.spec.use == HUMAN and running.loaded.tournament.lanes > 1:
+            refuse(running.loaded, ("lanes",), "a person plays one battle at a time: set it to 1.")
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
