@@ -111,6 +111,9 @@ class _Casting:
         shop = None
         if stock:
             profiles = [self._profile(warrior) for warrior in stock.warriors]
+            if len({warrior.name for warrior in stock.warriors}) < len(set(profiles)):
+                place = (*(own if faction.reinforcements else ("sides", side)), "reinforcements")
+                refuse(self._loaded, place, "are bought by name, so each needs a name of its own.")
             shop = Shop(
                 profiles=profiles, points=stock.points, income=stock.income, every=stock.every
             )

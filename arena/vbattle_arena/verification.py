@@ -1,13 +1,14 @@
 """Fights a recorded battle again from its orders alone, and compares every event."""
 
+from bisect import bisect_right
 from collections import defaultdict, deque
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vbattle_arena.schedule import Fortune
 from vbattle_engine.battle import Battle
-from vbattle_engine.feasibility import check_feasible
+from vbattle_engine.feasibility import check_feasible, is_coherent
 from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.events import RULES_VERSION, TASKS, describe_all
@@ -25,8 +26,19 @@ def first_difference(replay: Replay) -> str | None:
             f"this battle was fought under rules version {replay.rules_version}, and these are "
             f"version {RULES_VERSION}: it can be watched, but not fought again"
         )
+    if not is_coherent(replay.setup):
+        raise InputError("this replay is damaged: its setup refers to things that it does not have")
     check_feasible(replay.setup)
-    recorded, again = replay.events, _refight(replay, replay.seed)
+    try:
+        return _compare(replay, _refight(replay, replay.seed))
+    except LookupError as error:
+        raise InputError(
+            "this replay is damaged: an event has a code that means nothing"
+        ) from error
+
+
+def _compare(replay: Replay, again: NDArray[np.int32]) -> str | None:
+    recorded = replay.events
     if np.array_equal(recorded, again):
         return None
     common = min(len(recorded), len(again))
@@ -41,24 +53,31 @@ def first_difference(replay: Replay) -> str | None:
     return f"event {index} differs.\n  recorded: {was}\n  now:      {now}"
 
 
-def _refight(replay: Replay, seed: int) -> Any:
+def _refight(replay: Replay, seed: int) -> NDArray[np.int32]:
     inputs = _Inputs(replay)
     battle = Battle(replay.setup)
     battle.start(Fortune(seed, replay.series).dice(replay.dice), True)
-    while battle.advance():
+    tick = -1
+    # A warrior's order may have come ticks after it was asked for, so stop wherever one came.
+    while tick < inputs.last_tick and battle.advance(inputs.next_tick(tick)):
         tick = battle.state.tick
-        if tick >= inputs.halted_at:
-            battle.halt()
+        if battle.log.count > len(replay.events):
+            break
+        if tick >= inputs.halted_at and tick not in inputs.arrivals:
             break
         for side in inputs.forfeits_after(tick):
             battle.forfeit(side)
-        for view in battle.requests():
+        for view in battle.open_requests():
             if refusal := inputs.refusals.get((tick, view.id)):
                 battle.refuse(view, refusal)
-            elif isinstance(view, View):
-                battle.answer(view, inputs.order(tick, view))
-            else:
+            elif not isinstance(view, View):
                 battle.answer(view, inputs.commands[tick, view.id])
+            elif order := inputs.order(tick, view):
+                battle.answer(view, order)
+    if tick >= inputs.halted_at:
+        if tick in inputs.arrivals:
+            battle.advance(tick)
+        battle.halt()
     return battle.log.events()
 
 
@@ -90,9 +109,17 @@ class _Inputs:
                 self.commands[tick, actor].append(order)
             elif kind == codes.DEFEAT and row[9] == codes.BY_FORFEIT:
                 # A forfeit comes with a refusal, on the last tick that was played before it.
-                self._forfeits[last_refusal.get(row[8], -1)].append(row[8])
+                side = range(len(replay.setup.sides))[row[8]]
+                self._forfeits[last_refusal.get(side, -1)].append(side)
             elif kind == codes.END and row[8] == codes.BY_CLOCK:
                 self.halted_at = tick
+        self.last_tick = int(replay.events[:, 0].max(initial=0))
+        self.arrivals = {tick for tick, _ in (*self._declarations, *self.refusals, *self.commands)}
+        self._ticks = sorted({self.last_tick, *self.arrivals})
+
+    def next_tick(self, tick: int) -> int:
+        """The first tick after this one on which something came in, or the record ends."""
+        return self._ticks[bisect_right(self._ticks, tick)]
 
     def forfeits_after(self, tick: int) -> list[int]:
         return self._forfeits.get(tick, [])

@@ -21,7 +21,8 @@ cdef class Actions:
     cdef bint _still_reaches(self, Body body, Action action) except -1
     cdef int _duration(self, Body body, Action action) except -1
     cdef _declare_step(self, Body body, int goal)
-    cdef _claim(self, Body body)
+    cdef bint _can_enter(self, Body body) except -1
+    cdef _claim(self, Body body, int claim, bint possible)
     cdef _arrive(self, Body body)
     cdef _take_effect(self, Body body, Action action)
     cdef _report_help(self, int kind, Body body, Body target, int first, int second)

@@ -18,8 +18,8 @@ class Actions:
         self._state = state
         self._combat = combat
         self._landscape = landscape
-        # Who has the best claim, so far on this tick, to move into each spot.
-        self._claims = array("i", [codes.NOBODY]) * (state.grid.size if state.has_map else 1)
+        # Who has the best claim, so far on this tick, to move into each spot, and then to clear it.
+        self._claims = array("i", [codes.NOBODY]) * (2 * state.grid.size if state.has_map else 1)
 
     def declare(self, body: Body, verb: int, seat: int, spot: int, ticks: int) -> None:
         """Start a legal action. `ticks` is the length of a wait."""
@@ -35,9 +35,8 @@ class Actions:
             body.aim_seat = seat
         duration = ticks if verb == codes.WAIT else self._duration(body, action)
         if verb == codes.WAIT and state.has_map and duration > 1:
-            body.foes_in_sight = state.crowd.find(
-                state.ground.sight, body.spot, codes.AT_ENEMY, body.team, 1, state.stage.sight
-            )
+            # From what it knew: a reinforcement that was bought on this tick is still news.
+            body.keep_watch(body.view.knowledge.crowd, state.ground.sight)
         state.occupy(body, verb, state.tick + duration)
         state.log.fold(body.due, (body.id << 8) + verb)
         state.log.fold(state.tick, body.aim_seat)
@@ -51,9 +50,12 @@ class Actions:
         if action.kind == codes.OFFENSIVE:
             self._combat.resolve(body, action)
         elif action.verb == codes.MOVE:
-            self._claim(body)
+            self._claim(body, 2 * body.aim_spot, self._can_enter(body))
         elif action.aim != codes.AT_NOTHING and not self._still_reaches(body, action):
             body.outcome = codes.OUT_OF_REACH
+        elif action.effect == codes.OPEN or action.effect == codes.BREACH:
+            cleared = self._state.ground.soil(body.aim_spot).becomes(action.effect)
+            self._claim(body, 2 * body.aim_spot + 1, cleared != codes.NOBODY)
 
     def complete(self, body: Body) -> None:
         """Step 2 of a tick: pay for an action and take its effect, or come out of a stun."""
@@ -99,24 +101,28 @@ class Actions:
         body.goal = goal
         self.declare(body, verb, codes.NOBODY, step, body.profile.actions[codes.MOVE].ap)
 
-    def _claim(self, body: Body) -> None:
+    def _can_enter(self, body: Body) -> bool:
         state = self._state
-        spot = body.aim_spot
-        passable = body.profile.gait.ticks[state.ground.terrain[spot]] > 0
-        if not passable or state.crowd.occupant[spot] != codes.NOBODY:
+        passable = body.profile.gait.ticks[state.ground.terrain[body.aim_spot]] > 0
+        return passable and state.crowd.occupant[body.aim_spot] == codes.NOBODY
+
+    def _claim(self, body: Body, claim: int, possible: bool) -> None:
+        """Of those who want the same on one tick, all fail but the winner of a lot."""
+        state = self._state
+        if not possible:
             body.outcome = codes.FAILED
             return
-        rival = self._claims[spot]
+        rival = self._claims[claim]
         if rival != codes.NOBODY:
             if state.roll(rival, codes.ROLL_LOT) >= state.roll(body.id, codes.ROLL_LOT):
                 body.outcome = codes.FAILED
                 return
             state.bodies[rival].outcome = codes.FAILED
-        self._claims[spot] = body.id
+        self._claims[claim] = body.id
 
     def _arrive(self, body: Body) -> None:
         state = self._state
-        self._claims[body.aim_spot] = codes.NOBODY
+        self._claims[2 * body.aim_spot] = codes.NOBODY
         state.crowd.remove(body.team, body.spot)
         body.spot = body.aim_spot
         state.crowd.put(body.id, body.team, body.spot)
@@ -139,8 +145,11 @@ class Actions:
             target.boost_until = state.tick + action.boost_ticks
             target.booster = body.id
             self._report_help(codes.BOOST, body, target, target.boost_until, 0)
-        if action.effect:
-            self._landscape.apply(action, body.aim_spot)
+        if action.effect == codes.SMOKE:
+            self._landscape.lay_smoke(action, body.aim_spot)
+        elif action.effect:
+            self._claims[2 * body.aim_spot + 1] = codes.NOBODY
+            self._landscape.clear_way(action, body.aim_spot)
         if target is not body:
             state.touch(target)
             state.wake(target)

@@ -109,6 +109,15 @@ class Battle:
         asked = self.asked
         return [self.outlooks[asked.seats[i]] for i in range(self.first_new, asked.count)]
 
+    def open_requests(self) -> list[Outlook]:
+        """The views of all who have been asked and have not answered, oldest first."""
+        asked = self.asked
+        return [
+            self.outlooks[asked.seats[i]]
+            for i in range(asked.count)
+            if self._verdicts[asked.seats[i]] == _UNANSWERED
+        ]
+
     def answer(self, outlook: Outlook, answer: object) -> int:
         """Take the answer to an open request. Returns why it is refused, or 0.
 
@@ -146,6 +155,9 @@ class Battle:
         self.log.on = True
         for body in state.bodies:
             if body.known:
+                state.report_presence(body)
+        for body in state.bodies:
+            if body.known:
                 self._report_body(body)
         for spot in self._landscape.altered:
             self._landscape.report(spot, self._perception.sides_knowing(spot))
@@ -154,15 +166,20 @@ class Battle:
                 state.report_side(
                     codes.HOLD, camp.cause.teammates, camp.cause.side, camp.held_since, 0
                 )
+            if camp.defeated:
+                self.referee.report_defeat(camp)
         for treasury in self._recruiter.treasuries:
             self._recruiter.report(treasury)
+        if self.referee.over:
+            self.referee.report_end()
         events = self.log.events(first)
         self.log.count = first
         return events
 
     def _expect(self, outlook: Outlook) -> None:
-        ours = 0 <= outlook.id < len(self.outlooks) and self.outlooks[outlook.id] is outlook
-        if not ours or self._verdicts[outlook.id] == _NOT_ASKED:
+        actor = codes.NOBODY if outlook is None else outlook.id
+        ours = 0 <= actor < len(self.outlooks) and self.outlooks[actor] is outlook
+        if not ours or self._verdicts[actor] == _NOT_ASKED:
             raise ValueError("that view has no open request in this battle")
 
     def _next_tick(self) -> int:
@@ -222,7 +239,7 @@ class Battle:
             if body.commanded:
                 view.task, view.waypoint, view.task_done = body.task, body.waypoint, body.task_done
             self._open_request(view, body.camp.held_since)
-        if self.asked.count > self.first_new or state.fog:
+        if self.asked.count or state.fog:
             self._perception.publish()
         return self.asked.count > self.first_new
 
@@ -304,7 +321,6 @@ class Battle:
 
     def _report_body(self, body: Body) -> None:
         state = self.state
-        state.report_presence(body)
         if body.hp <= 0:
             self.log.add(codes.DEATH, body.seen_by, body.id, codes.NOBODY, codes.FREE, body.spot)
             return

@@ -1,9 +1,13 @@
 """A warrior as it truly is, and the camp that it belongs to."""
 
+from array import array
+
 from vbattle_schemas import codes
 from vbattle_schemas.army import Reward
+from vbattle_world.crowd import Crowd
 from vbattle_world.fighter import Fighter
 from vbattle_world.orders import Task
+from vbattle_world.sight import Sight
 from vbattle_world.stage import Cause, Stage
 from vbattle_world.view import View
 
@@ -21,6 +25,7 @@ class Camp:
         self.held_since = codes.NOBODY
         self.held_before = 0  # Ticks of holding, up to the last break.
         self.defeated = False
+        self.defeated_by = codes.BY_DEATH
         self.forfeits = False
 
 
@@ -49,6 +54,7 @@ class Body(Fighter):
         self.pool = tuple([camp.cause.profiles[index] for index in seat.profiles])
         self.reserve = seat.reserve
         self.commanded = False
+        self._watched = array("i", [0])  # The enemies that it saw when it last kept watch.
         self.changed = False  # Since knowledge was last brought up to date.
         Fighter.__init__(self, stage, view.id)
 
@@ -59,6 +65,7 @@ class Body(Fighter):
         self.forced = False  # Its rest was not its choice.
         self.booster = codes.NOBODY  # Who gave it its modifier.
         self.foes_in_sight = 0
+        self.exposed_at = codes.NOBODY  # When `seen_by` last changed.
         self.in_contact = False
         self.spotted = False  # It has just come into contact, and has yet to tell its commander.
 
@@ -76,10 +83,33 @@ class Body(Fighter):
         self.waypoint = codes.NOBODY
         self.task_done = False
         self.wanted = False  # Some task is about it.
+        self.view.waypoint, self.view.task_done = codes.NOBODY, False
 
         self.dealt = self.taken = self.healed = self.kills = self.entered_at = 0
         self.fell_at = codes.NEVER
         self.paid = 0.0
+
+    def keep_watch(self, crowd: Crowd, sight: Sight) -> bool:
+        """Note the enemies in sight. Returns whether any was not in sight the last time."""
+        count = crowd.find(sight, self.spot, codes.AT_ENEMY, self.team, 1, self.stage.sight)
+        news = count > self.foes_in_sight
+        for index in range(0 if news else count):
+            # Few have moved, so most are where they were in the list.
+            if crowd.found[index] != self._watched[index] and not self._saw(crowd.found[index]):
+                news = True
+                break
+        if count > len(self._watched):
+            self._watched = array("i", [0]) * (2 * count)
+        for index in range(count):
+            self._watched[index] = crowd.found[index]
+        self.foes_in_sight = count
+        return news
+
+    def _saw(self, seat: int) -> bool:
+        for index in range(self.foes_in_sight):  # noqa: SIM110 - Cython makes a closure of any().
+            if self._watched[index] == seat:
+                return True
+        return False
 
     def collect_reward(self, tick: int) -> float:
         """What it has earned since this was last called, the result of the battle aside."""

@@ -60,7 +60,9 @@ class Combat:
             if target.assailant == codes.NOBODY or self._is_harder(body, hp_damage, target):
                 target.assailant, target.hardest_blow = body.id, hp_damage
         if state.log.on:
-            seen_by = target.seen_by | body.camp.cause.teammates
+            # An attack that never gets there is noticed only by those who see both ends of it.
+            seen_by = target.seen_by & (body.seen_by if outcome == codes.OUT_OF_REACH else -1)
+            seen_by |= body.camp.cause.teammates
             state.log.add(codes.ATTACK, seen_by, body.id, target.id, attack.verb, target.spot)
             state.log.values(outcome, chance, hit_roll, block_chance)
             state.log.more_values(block_roll, hp_damage, ep_damage, stun)
@@ -139,10 +141,6 @@ class Combat:
         killer = body.assailant if body.hardest_blow else codes.NOBODY
         if killer != codes.NOBODY:
             state.bodies[killer].kills += 1
-        body.fell_at = state.tick
-        body.camp.deaths += 1
-        if body.leader:
-            body.camp.leader_fell_at = state.tick
         state.remove(body, killer)
 
     def _stun(self, body: Body) -> None:

@@ -46,5 +46,6 @@ cdef class Command:
     cdef _pass_down(self, Post post, Task task)
     cdef _charge(self, Body body, Task task)
     cdef _follow_route(self, Body body)
+    cdef _close_tasks_about(self, Body fallen)
     cdef _finish(self, Body body)
     cdef bint _has_anyone(self, Post post) except -1

@@ -59,9 +59,8 @@ class Post:
             return codes.NEVER
         if self.alerts & codes.ALERT_ORDERS:
             return tick
-        return min(
-            self.timer, max(tick, self.asked_at + COMMAND_PACE) if self.alerts else codes.NEVER
-        )
+        news = self.asked_at + COMMAND_PACE if self.alerts else codes.NEVER
+        return max(tick, min(self.timer, news))
 
 
 class Command:
@@ -112,16 +111,9 @@ class Command:
         """Told of each warrior that was struck, once the damage has landed."""
         post = self.post(body.unit)
         post.alert(codes.ALERT_UNDER_FIRE if body.hp > 0 else codes.ALERT_LOSSES)
-        if body.hp > 0:
-            return
-        if body.task is not None:
+        if body.hp <= 0 and body.task is not None:
             post.count(-1, -1 if body.task_done else 0)
             body.task = None
-        if body.wanted:
-            for other in self._state.bodies:
-                knows = body.seen_by & other.camp.cause.teammates
-                if other.task is not None and other.task.seat == body.id and knows:
-                    self._finish(other)
 
     def review(self) -> None:
         """Gather this tick's news."""
@@ -132,6 +124,8 @@ class Command:
             if body.spotted:
                 body.spotted = False
                 self.post(body.unit).alert(codes.ALERT_SPOTTED)
+            if body.wanted and body.hp <= 0:
+                self._close_tasks_about(body)
         for body in self._roused:
             state.wake(body)
         self._roused = []
@@ -165,6 +159,8 @@ class Command:
         """Carry out the legal orders that a commander has given."""
         post = self.post(view.id)
         post.open = False
+        if self._state.camps[view.bout.cause.side].defeated:  # The answer came too late.
+            return
         for order in view.orders:
             kind = TASKS.index(order.verb)
             if kind == codes.TASK_RECRUIT:
@@ -251,6 +247,14 @@ class Command:
                 return
             body.leg += 1
             body.waypoint = task.spots[body.leg]
+
+    def _close_tasks_about(self, fallen: Body) -> None:
+        """An order about a warrior is done when that warrior is seen to fall."""
+        fallen.wanted = False
+        for body in self._state.bodies:
+            knows = fallen.seen_by & body.camp.cause.teammates
+            if body.task is not None and body.task.seat == fallen.id and knows:
+                self._finish(body)
 
     def _finish(self, body: Body) -> None:
         if not body.task_done:

@@ -54,7 +54,8 @@ class Deployment:
                 )
             elif not seat.reserve:
                 by_zone[seat.side, zone].append(index)
-        for (side, zone), seats in by_zone.items():
+        # Where zones overlap, the layouts differ in who has the first pick.
+        for (side, zone), seats in list(by_zone.items())[::hand]:
             self._fill(zone, seats, self._frame(zone, side, hand), cells)
         return cells
 

@@ -11,7 +11,8 @@ cdef class Landscape:
     cdef dict _smoke
     cdef readonly int next_due
     cdef clear(self)
-    cdef apply(self, Action action, int spot)
+    cdef clear_way(self, Action action, int spot)
+    cdef lay_smoke(self, Action action, int spot)
     @cython.locals(spot=int)
     cdef play(self)
     cdef report(self, int spot, int seen_by)

@@ -20,14 +20,13 @@ class Landscape:
         self._smoke = {}
         self._schedule()
 
-    def apply(self, action: Action, spot: int) -> None:
-        """Change the map, for an action that has completed."""
+    def clear_way(self, action: Action, spot: int) -> None:
+        """Open a door, or breach a wall."""
+        ground = self._state.ground
+        self._change(spot, ground.soil(spot).becomes(action.effect), ground.smoky[spot] != 0)
+
+    def lay_smoke(self, action: Action, spot: int) -> None:
         state = self._state
-        if action.effect != codes.SMOKE:
-            terrain = state.ground.soil(spot).becomes(action.effect)
-            if terrain != codes.NOBODY:  # Someone else may have been quicker.
-                self._change(spot, terrain, state.ground.smoky[spot] != 0)
-            return
         cloud = {spot}
         for _ in range(action.smoke_radius):
             for inner in list(cloud):

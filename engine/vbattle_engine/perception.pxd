@@ -18,6 +18,5 @@ cdef class Perception:
     cdef int sides_knowing(self, int spot) except -1
     cdef bint _is_stale(self, Knowledge knowledge, int spot) except -1
     cdef _expose(self, Body body)
-    cdef _keep_watch(self, Body body)
     cdef _discover(self, int spot)
     cdef bint _team_sees(self, int team, int spot) except -1

@@ -38,9 +38,16 @@ class Perception:
                 body.in_contact = contact
                 if state.fog:
                     self._expose(body)
-                if waiting:
-                    self._keep_watch(body)
+                if waiting and not contact:
+                    body.foes_in_sight = 0
+                elif waiting and body.keep_watch(state.crowd, sight):
+                    state.wake(body)
         if state.fog:
+            for body in state.bodies:
+                # Who may know whom it aims at changes with who sees that target.
+                aims = body.aim_seat != codes.NOBODY
+                if aims and state.bodies[body.aim_seat].exposed_at == state.tick:
+                    state.touch(body)
             for spot in self._landscape.altered:
                 self._discover(spot)
 
@@ -90,12 +97,10 @@ class Perception:
                 fighter.copy_from(body)
                 if not placed:
                     knowledge.place(fighter)
-                if (
-                    body.aim_seat != codes.NOBODY
-                    and not state.bodies[body.aim_seat].seen_by & sides
-                ):
-                    # Its own side still knows whom it aimed at.
-                    fighter.aim_seat = body.aim_seat if body.camp.cause.teammates & sides else -1
+                # Only its own side knows whom it aims at, if that target is out of sight.
+                foreign = body.aim_seat != codes.NOBODY and not body.camp.cause.teammates & sides
+                if foreign and not state.bodies[body.aim_seat].seen_by & sides:
+                    fighter.aim_seat = codes.NOBODY
 
     def _expose(self, body: Body) -> None:
         """Sight is symmetric, so a warrior is seen by exactly the teams that it sees."""
@@ -109,18 +114,9 @@ class Perception:
                     seen_by |= self._sides[team]
         if seen_by != body.seen_by:
             body.seen_by = seen_by
+            body.exposed_at = state.tick
             state.touch(body)
             state.report(codes.SIGHT, body, 0, 0)
-
-    def _keep_watch(self, body: Body) -> None:
-        state = self._state
-        count = 0
-        if body.in_contact:
-            sight, reach = state.ground.sight, state.stage.sight
-            count = state.crowd.find(sight, body.spot, codes.AT_ENEMY, body.team, 1, reach)
-        if count > body.foes_in_sight:
-            state.wake(body)
-        body.foes_in_sight = count
 
     def _discover(self, spot: int) -> None:
         truth = self._state.ground

@@ -7,6 +7,7 @@ from vbattle_engine.deployment import Deployment
 from vbattle_engine.state import State
 from vbattle_schemas import codes
 from vbattle_schemas.battle import Shop
+from vbattle_schemas.fields import Cell
 from vbattle_world.profile import Profile
 
 _MOST_POINTS = 1_000_000_000
@@ -43,12 +44,12 @@ class Recruiter:
                 ways = deployment.entrances(side) if deployment else []
                 spots = [[state.grid.spot(cell) for cell in cells] for cells in ways]
                 self.treasuries.append(Treasury(state, side, shop, spots))
-        # Sides that share a zone must use one layout, or they would stand on each other.
-        zones = [
-            {unit.zone for unit in setup.units if unit.side == i} for i in range(len(setup.sides))
-        ]
-        named = [zone for side_zones in zones for zone in side_zones if zone]
-        self._one_layout = len(named) != len(set(named))
+        # Sides whose zones overlap must use one layout, or they might stand on each other.
+        sides_in: dict[Cell, set[int]] = {}
+        for layout in deployment.layouts if deployment else []:
+            for seat, cell in layout.items():
+                sides_in.setdefault(cell, set()).add(setup.seats[seat].side)
+        self._one_layout = any([len(sides) > 1 for sides in sides_in.values()])
 
     def deploy(self) -> None:
         state = self._state
@@ -95,6 +96,7 @@ class Recruiter:
         treasury.points -= profile.price
         self.report(treasury)
         state.enter(body, profile, spot, state.tick + 1)
+        body.collect_reward(state.tick)  # It earns nothing for what came before.
         return body
 
     def report(self, treasury: Treasury) -> None:

@@ -16,6 +16,8 @@ cdef class Referee:
     cdef witness(self, Body body)
     cdef review(self)
     cdef halt(self, int reason)
+    cdef report_defeat(self, Camp camp)
+    cdef report_end(self)
     cdef _decide(self, int fallen, int achievers)
     cdef _award(self, int reason, int sides)
     cdef _end(self, int reason, int winners, int losers)
@@ -25,6 +27,6 @@ cdef class Referee:
     cdef int _review_objectives(self) except -1
     cdef int _wins_at(self, Camp camp) except -1
     cdef bint _has_failed(self, Camp camp) except -1
-    cdef _track_holding(self, Camp camp)
+    cdef _track_holding(self, Camp camp, bint holds)
     @cython.locals(spot=int)
     cdef int _count_in_place(self, Camp camp, bint friends) except -1

@@ -50,6 +50,14 @@ class Referee:
         """End in a draw among the alliances that still stand."""
         self._end(reason, 0, self._state.everyone & ~self._standing())
 
+    def report_defeat(self, camp: Camp) -> None:
+        state = self._state
+        state.report_side(codes.DEFEAT, state.everyone, camp.cause.side, camp.defeated_by, 0)
+
+    def report_end(self) -> None:
+        state = self._state
+        state.report_side(codes.END, state.everyone, self.reason, self.winners, self.losers)
+
     def _decide(self, fallen: int, achievers: int) -> None:
         state = self._state
         standing = self._standing()
@@ -60,8 +68,8 @@ class Referee:
             self._end(self.reason, standing, state.everyone & ~standing)
         elif achievers:
             self._award(codes.BY_OBJECTIVE, achievers)
-        elif self._performers and self.stop_action is not None and self.stop_action.wins:
-            self._award(codes.BY_ACTION, self._performers)
+        elif self._performers & standing and self.stop_action is not None and self.stop_action.wins:
+            self._award(codes.BY_ACTION, self._performers & standing)
         elif self._performers:
             self.halt(codes.BY_ACTION)
         elif fallen and self._first_defeat:
@@ -72,6 +80,7 @@ class Referee:
             for body in state.bodies:
                 if body.hp > 0 and body.camp.defeated:
                     state.remove(body, codes.NOBODY)
+            self.review()  # Their leaving may have given someone else a place.
 
     def _award(self, reason: int, sides: int) -> None:
         """Rivals who win on the same tick draw with each other."""
@@ -83,12 +92,13 @@ class Referee:
         self.reason, self.winners, self.losers = reason, winners, losers
         state.log.fold(state.tick, reason)
         state.log.fold(winners, losers)
-        state.report_side(codes.END, state.everyone, reason, winners, losers)
+        self.report_end()
 
     def _defeat(self, camp: Camp, reason: int) -> int:
         camp.defeated = True
-        self.reason = reason
-        self._state.report_side(codes.DEFEAT, self._state.everyone, camp.cause.side, reason, 0)
+        self.reason = camp.defeated_by = reason
+        self._track_holding(camp, False)
+        self.report_defeat(camp)
         return camp.cause.teammates
 
     def _standing(self) -> int:
@@ -124,7 +134,8 @@ class Referee:
         """The tick on which a side wins if nothing changes."""
         cause = camp.cause
         if cause.objective == codes.GOAL_HOLD:
-            self._track_holding(camp)
+            holds = self._count_in_place(camp, True) > 0 and self._count_in_place(camp, False) == 0
+            self._track_holding(camp, holds)
             return codes.NEVER if camp.held_since < 0 else camp.held_since + cause.ticks
         if cause.objective == codes.GOAL_REACH:
             return 0 if self._count_in_place(camp, True) >= cause.count else codes.NEVER
@@ -139,9 +150,8 @@ class Referee:
         guards = objective in (codes.GOAL_ESCORT, codes.GOAL_PROTECT)
         return guards and camp.leader_fell_at != codes.NEVER
 
-    def _track_holding(self, camp: Camp) -> None:
+    def _track_holding(self, camp: Camp, holds: bool) -> None:
         state = self._state
-        holds = self._count_in_place(camp, True) > 0 and self._count_in_place(camp, False) == 0
         if holds != (camp.held_since >= 0):
             camp.held_before += 0 if holds else state.tick - camp.held_since
             camp.held_since = state.tick if holds else codes.NOBODY

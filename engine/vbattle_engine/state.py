@@ -135,7 +135,11 @@ class State:
 
     def remove(self, body: Body, killer: int) -> None:
         body.hp = 0
+        body.fell_at = self.tick
         body.camp.living -= 1
+        body.camp.deaths += 1
+        if body.leader:
+            body.camp.leader_fell_at = self.tick
         self.release(body)
         if self.has_map:
             self.crowd.remove(body.team, body.spot)

@@ -55,6 +55,6 @@ class Dice:
         return ((mix(self.seed, self.draws) >> 32) * limit) >> 32
 
     def choice(self, options: Sequence[_Option]) -> _Option:
-        if not options:
+        if len(options) == 0:
             raise IndexError("there is nothing to choose from")
         return options[self.below(len(options))]

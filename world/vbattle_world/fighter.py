@@ -1,3 +1,4 @@
+# cython: boundscheck=True, nonecheck=True
 """What can be perceived of one warrior."""
 
 from vbattle_schemas import codes
@@ -8,7 +9,7 @@ from vbattle_world.stage import Stage
 
 
 class Fighter:
-    """A warrior in a battle. The engine updates it in place, so copy what you want to keep."""
+    """A warrior in a battle. The engine updates it in place, so `copy.copy` one to keep it."""
 
     def __init__(self, stage: Stage, seat: int) -> None:
         description = stage.setup.seats[seat]
@@ -64,6 +65,14 @@ class Fighter:
         return self.profile.warrior
 
     @property
+    def max_hp(self) -> int:
+        return self.profile.hp
+
+    @property
+    def max_ep(self) -> int:
+        return self.profile.ep
+
+    @property
     def faction(self) -> str:
         return self.stage.causes[self.side].faction
 
@@ -91,6 +100,15 @@ class Fighter:
     def target(self) -> int | None:
         """The id of the warrior that its action is aimed at."""
         return None if self.aim_seat == codes.NOBODY else self.aim_seat
+
+    def __copy__(self) -> "Fighter":
+        twin = Fighter(self.stage, self.id)
+        twin.copy_from(self)
+        twin.known, twin.seen, twin.lost_at = self.known, self.seen, self.lost_at
+        return twin
+
+    def __deepcopy__(self, memo: object) -> "Fighter":
+        return self.__copy__()
 
     def __repr__(self) -> str:
         return f"<{self.name} #{self.id} of {self.faction}: {self.hp} HP, {self.ep} EP>"

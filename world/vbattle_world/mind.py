@@ -1,3 +1,4 @@
+# cython: boundscheck=True, nonecheck=True
 """The interface that every mind implements, compiled, in Python or remote."""
 
 from types import SimpleNamespace
@@ -41,7 +42,12 @@ class Mind:
         """A battle starts."""
 
     def decide(self, view: View) -> Any:
-        """Return a warrior's next action: a verb, a (verb, target) pair or an Order."""
+        """Return a warrior's next action: a verb, a (verb, target) pair or an Order.
+
+        Any of `view.verbs` or `view.choices` is legal. An attack with no target goes for the
+        weakest enemy in reach, `("go", target)` takes one step towards a cell or a warrior, and
+        `("wait", 20)` waits for 20 ticks or until something happens.
+        """
         raise NotImplementedError(f"{type(self).__name__} has no decide(), so it cannot fight")
 
     def command(self, view: UnitView) -> Any:

@@ -1,3 +1,4 @@
+# cython: boundscheck=True, nonecheck=True
 """Orders, as minds write them and as the engine holds them."""
 
 import operator
@@ -35,19 +36,19 @@ class Order:
         verb: str,
         target: Fighter | int | Cell | str | None = None,
         *,
-        cells: Iterable[Cell] = (),
+        cells: Iterable[Cell] | None = None,
         ticks: int = 1,
         to: Any = None,
     ) -> None:
         if not isinstance(verb, str):
             raise TypeError(f"the verb of an order is a string, not {verb!r}")
-        self.verb = str(verb)
-        self.cells = tuple([_as_cell(cell) for cell in cells]) if cells else ()
+        self.verb = str.__str__(verb)  # The bare text, even of an enum.
+        self.cells = () if cells is None else tuple([_as_cell(cell) for cell in cells])
         self.target: int | str | None = None
         if isinstance(target, (tuple, list)):
             self.cells += (_as_cell(target),)
         elif target is not None:
-            self.target = target if isinstance(target, str) else _as_id(target)
+            self.target = str.__str__(target) if isinstance(target, str) else _as_id(target)
         self.ticks = operator.index(ticks)
         self.to = None if to is None else _as_id(to)
 
@@ -56,6 +57,12 @@ class Order:
 
     def __hash__(self) -> int:
         return hash(repr(self))
+
+    def __copy__(self) -> "Order":
+        return self  # It never changes.
+
+    def __deepcopy__(self, memo: object) -> "Order":
+        return self
 
     def __repr__(self) -> str:
         parts = [repr(self.verb)]
@@ -67,13 +74,16 @@ class Order:
 
 
 def as_order(answer: object) -> Order:
-    """A mind's answer as an Order: it may also be a verb, or a verb and a target."""
+    """A mind's answer as an Order: it may also be a verb, (verb, target) or ("wait", ticks)."""
     if isinstance(answer, Order):
         return answer
     if isinstance(answer, str):
         return Order(answer)
     if isinstance(answer, (tuple, list)) and len(answer) == 2:
-        return Order(answer[0], answer[1])
+        verb, target = answer
+        if isinstance(target, int) and verb == "wait":
+            return Order(verb, ticks=target)
+        return Order(verb, target)
     raise TypeError("an order is a verb, a (verb, target) pair or an Order")
 
 

@@ -1,3 +1,4 @@
+# cython: boundscheck=True, nonecheck=True
 """What warriors and commanders alike are shown, and the bout that they are part of."""
 
 from collections.abc import Iterable, Mapping
@@ -142,10 +143,11 @@ class Outlook:
         """Enemies as they were when they went out of sight, at tick `lost_at`."""
         return [other for other in self.knowledge.fighters if other.hp > 0 and not other.seen]
 
-    def fighter(self, id: int) -> Fighter | None:
+    def fighter(self, id: int | None) -> Fighter | None:
         """A warrior by its id, if the faction has ever seen it."""
-        if 0 <= id < len(self.knowledge.fighters) and self.knowledge.fighters[id].known:
-            return self.knowledge.fighters[id]
+        fighters = self.knowledge.fighters
+        if id is not None and 0 <= id < len(fighters) and fighters[id].known:
+            return fighters[id]
         return None
 
     @property
@@ -153,13 +155,15 @@ class Outlook:
         """The map as the battle began. `terrain` has the changes since."""
         return self.knowledge.stage.setup.map
 
-    def terrain(self, cell: Cell) -> Terrain:
-        return self.knowledge.ground.soil(self.spot_of(cell)).terrain
+    def terrain(self, cell: Fighter | Cell) -> Terrain:
+        spot = self.spot_of(cell)
+        return self.knowledge.ground.soil(spot).terrain
 
-    def smoky(self, cell: Cell) -> bool:
-        return self.knowledge.ground.smoky[self.spot_of(cell)] != 0
+    def smoky(self, cell: Fighter | Cell) -> bool:
+        spot = self.spot_of(cell)
+        return self.knowledge.ground.smoky[spot] != 0
 
-    def in_sight(self, one: Cell, other: Cell) -> bool:
+    def in_sight(self, one: Fighter | Cell, other: Fighter | Cell) -> bool:
         """Whether a warrior in one cell would see the other, as far as the faction knows."""
         start, end = self.spot_of(one), self.spot_of(other)
         return self.knowledge.ground.sight.sees(start, end, self.knowledge.stage.sight)
@@ -191,9 +195,12 @@ class Outlook:
             note = Note(tick=self.tick, actor=self.id, text=text, values=numbers, marks=drawings)
             self.bout.notes.append(note)
 
-    def spot_of(self, cell: Cell | None) -> int:
-        on_map = self.knowledge.has_map
-        spot = self.knowledge.grid.spot((cell[0], cell[1])) if cell and on_map else codes.NOBODY
+    def spot_of(self, cell: Fighter | Cell | None) -> int:
+        if not self.knowledge.has_map:
+            raise KeyError("this battle has no map")
+        if isinstance(cell, Fighter):
+            cell = cell.cell
+        spot = codes.NOBODY if cell is None else self.knowledge.grid.spot((cell[0], cell[1]))
         if spot < 0:
             raise KeyError(f"the map has no cell {cell}")
         return spot

@@ -1,3 +1,4 @@
+# cython: boundscheck=True, nonecheck=True
 """A battle's setup, made ready for the rules and the minds. It never changes."""
 
 from typing import Any
@@ -42,8 +43,16 @@ class Cause:
         self.ticks = codes.NEVER if seat.objective.ticks is None else seat.objective.ticks
         self.count = seat.objective.count
         self.place = stage.place(seat.objective.place)
-        self.goal = stage.middle(self.place)
         self.home = stage.middle(stage.place(setup.units[seat.unit - len(setup.seats)].zone))
+        self.goal = stage.middle(self._nearest_home_first(stage))
+
+    def _nearest_home_first(self, stage: Any) -> tuple[int, ...]:
+        """Where its place has no one middle, this keeps the choice from favouring a side."""
+        if self.home == codes.NOBODY:
+            return self.place
+        distance, cell = stage.setup.map.distance, stage.grid.cell
+        ranked = sorted([(distance(cell(self.home), cell(spot)), spot) for spot in self.place])
+        return tuple([spot for _, spot in ranked])
 
 
 class Stage:
@@ -73,7 +82,7 @@ class Stage:
         """The spots of a named place."""
         if name is None or self.setup.map is None:
             return ()
-        return tuple([self.grid.spot(cell) for cell in self.setup.map.places[name]])
+        return tuple([self.grid.spot(cell) for cell in dict.fromkeys(self.setup.map.places[name])])
 
     def middle(self, spots: tuple[int, ...]) -> int:
         """The one of these spots that is nearest to their centre, or NOBODY if there are none."""

@@ -1,3 +1,4 @@
+# cython: boundscheck=True, nonecheck=True
 """What a commander is shown, and the reading of its answer."""
 
 from vbattle_schemas import codes
@@ -103,6 +104,8 @@ class UnitView(Outlook):
             return []
         if isinstance(answer, list):
             return [as_order(each) for each in answer]
+        if isinstance(answer, tuple) and all([isinstance(each, Order) for each in answer]):
+            return list(answer)
         return [as_order(answer)]
 
     def read(self, answer: object) -> int:
@@ -110,7 +113,7 @@ class UnitView(Outlook):
         self.orders = []
         try:
             orders = self.orders_of(answer)
-        except (TypeError, ValueError):
+        except Exception:  # An answer's own methods may raise anything.
             return codes.MALFORMED
         if len(orders) > 2 * len(self._subordinates) + 8:
             return codes.MALFORMED
@@ -124,6 +127,9 @@ class UnitView(Outlook):
             return codes.TOO_COSTLY
         self.orders = orders
         return 0
+
+    def __repr__(self) -> str:
+        return f"<view of {self.unit!r} at tick {self.knowledge.tick}>"
 
     def _refusal(self, order: Order) -> int:
         if order.verb not in TASKS:

@@ -1,3 +1,4 @@
+# cython: boundscheck=True, nonecheck=True
 """What a warrior's mind is shown, and the reading of its answer."""
 
 from vbattle_schemas import codes
@@ -33,7 +34,10 @@ class View(Outlook):
 
     def targets(self, verb: str) -> list[Fighter] | list[Cell | None]:
         """The warriors or cells that a verb may be aimed at now."""
-        action = self.me.profile.actions[self.me.profile.verbs[verb]]
+        profile = self.me.profile
+        if verb not in profile.verbs:
+            raise KeyError(f"{self.me.name} has no {verb!r}, only {', '.join(profile.verbs)}")
+        action = profile.actions[profile.verbs[verb]]
         knowledge = self.knowledge
         found = [knowledge.found[index] for index in range(self._count_targets(action))]
         if action.aim == codes.AT_CELL:
@@ -44,7 +48,9 @@ class View(Outlook):
     def choices(self) -> list[Order]:
         """Every legal order, other than `go` and longer waits."""
         knowledge = self.knowledge
-        choices = []
+        choices: list[Order] = []
+        if not self.me.seen:
+            return choices
         for action in self.me.profile.actions:
             if action.aim == codes.AT_NOTHING and not action.requires & ~self.me.flags:
                 choices.append(Order(action.name))
@@ -64,13 +70,12 @@ class View(Outlook):
         """Steps over open ground. Without a map everyone is 1 away."""
         if not self.knowledge.has_map:
             return 1
-        cell = to.cell if isinstance(to, Fighter) else to
-        return self.knowledge.grid.distance(self.spot_of(self.me.cell), self.spot_of(cell))
+        return self.knowledge.grid.distance(self.spot_of(self.me), self.spot_of(to))
 
-    def route(self, to: Cell) -> list[Cell | None] | None:
+    def route(self, to: Fighter | Cell) -> list[Cell | None] | None:
         """The cells of a cheapest way there, ignoring warriors, or None if there is no way."""
         knowledge = self.knowledge
-        spot, goal = self.spot_of(self.me.cell), self.spot_of(to)
+        spot, goal = self.spot_of(self.me), self.spot_of(to)
         routes = knowledge.ground.routes(self.me.profile.gait)
         field = routes.field(goal, spot)
         if field.costs[spot] == codes.NEVER or not routes.entry_costs[goal]:
@@ -97,7 +102,7 @@ class View(Outlook):
 
     def choose_wait(self, ticks: int) -> Intent:
         intent = self.choose(codes.WAIT, codes.NOBODY, codes.NOBODY)
-        intent.ticks = ticks
+        intent.ticks = min(max(ticks, 1), MAX_DURATION)
         return intent
 
     def read(self, answer: object) -> int:
@@ -119,10 +124,17 @@ class View(Outlook):
         if answer is not self.intent:
             return as_order(answer)
         intent = self.intent
-        name = self.me.profile.actions[intent.verb].name
-        if intent.spot != codes.NOBODY:
-            return Order(name, self.knowledge.grid.cell(intent.spot))
-        return Order(name, None if intent.seat < 0 else intent.seat, ticks=intent.ticks)
+        if not 0 <= intent.verb < len(self.me.profile.actions):
+            return Order("")
+        action = self.me.profile.actions[intent.verb]
+        if action.aim == codes.AT_NOTHING:
+            return Order(action.name, ticks=intent.ticks)
+        if action.aim == codes.AT_CELL and self.knowledge.has_map:
+            return Order(action.name, self.knowledge.grid.cell(intent.spot))
+        return Order(action.name, None if intent.seat < 0 else intent.seat)
+
+    def __repr__(self) -> str:
+        return f"<view of {self.me!r} at tick {self.knowledge.tick}>"
 
     def _translate(self, answer: object) -> int:
         verbs = self.me.profile.verbs
@@ -131,7 +143,7 @@ class View(Outlook):
             return 0
         try:
             order = as_order(answer)
-        except (TypeError, ValueError):
+        except Exception:  # An answer's own methods may raise anything.
             return codes.MALFORMED
         if order.verb is None or order.ticks < 1 or len(order.cells) > 1:
             return codes.MALFORMED
@@ -148,6 +160,14 @@ class View(Outlook):
             if not self.knowledge.has_map:
                 return codes.BAD_CELL
             intent.spot = self.knowledge.grid.spot(order.cells[0])
+            if intent.spot == codes.NOBODY:
+                return codes.BAD_CELL
+            if order.target is None and intent.verb >= codes.FIRST_ACTION:
+                # An action on a warrior may name the cell where that warrior stands.
+                intent.seat = self.knowledge.crowd.occupant[intent.spot]
+                aim = self.me.profile.actions[intent.verb].aim
+                if intent.seat == codes.NOBODY and aim in (codes.AT_ENEMY, codes.AT_ALLY):
+                    return codes.BAD_TARGET
         return 0
 
     def _count_targets(self, action: Action) -> int:
