@@ -7,11 +7,17 @@ from vbattle_world.view cimport View
 
 cpdef double pace(Profile profile) except -1
 cpdef double breath(Profile profile) except -1
+cdef double _chance(Action action) except -1
+cdef double _stops(Action defence) except -1
+cdef int _quickest_attack(Profile profile) except -1
 
 cdef class Fencer(Mind):
     cdef readonly double caution, finish, daze, sap, thrift, patience, breather
+    cdef double _my_pace, _foe_pace
     cpdef decide(self, View view)
-    cdef double _rate(self, View view, Action action, Fighter foe, Action threat) except? -1
+    cdef double _rate(self, View view, Action action, Fighter foe, Action threat, double danger) except? -1
+    cdef double _gain(self, Action attack, Fighter foe, int warning) except? -1
+    cdef double _worth_of_defending(self, Fighter defender, double its_pace, double harm) except -1
     cdef double _misc_rate(self, View view, Action action, Fighter foe, double ticks) except? -1
-    cdef double _harm(self, Action attack, Fighter victim) except? -1
+    cdef double _harm(self, Action attack, Fighter victim, double its_pace) except? -1
     cdef double _ticks(self, Fighter me, Action action) except? -1

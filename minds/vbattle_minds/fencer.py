@@ -16,7 +16,7 @@ def pace(profile: Profile) -> float:
     best = 0.0
     for action in profile.actions:
         if action.kind == codes.OFFENSIVE:
-            damage = action.hp_damage * (action.chance / codes.WHOLE)
+            damage = action.hp_damage * _chance(action)
             best = max(best, damage / (action.ap + action.cost * breath(profile)))
     return best
 
@@ -24,6 +24,23 @@ def pace(profile: Profile) -> float:
 def breath(profile: Profile) -> float:
     """The ticks of rest that one EP costs."""
     return profile.actions[codes.REST].ap / profile.recover
+
+
+def _chance(action: Action) -> float:
+    return action.chance / codes.WHOLE
+
+
+def _stops(defence: Action) -> float:
+    """The share of a blow's damage that a defence is expected to stop."""
+    return _chance(defence) * (1 - defence.passes / codes.WHOLE)
+
+
+def _quickest_attack(profile: Profile) -> int:
+    ticks = codes.NEVER
+    for action in profile.actions:
+        if action.kind == codes.OFFENSIVE:
+            ticks = min(ticks, action.ap)
+    return ticks
 
 
 class Fencer(Mind):
@@ -37,6 +54,7 @@ class Fencer(Mind):
         self.caution, self.finish, self.daze = given.caution, given.finish, given.daze
         self.sap, self.thrift = given.sap, given.thrift
         self.patience, self.breather = given.patience, given.breather
+        self._my_pace = self._foe_pace = 0.0  # These two last for one decision.
 
     def decide(self, view: View) -> Any:
         me, knowledge = view.me, view.knowledge
@@ -48,14 +66,19 @@ class Fencer(Mind):
             threat = None
         if threat is None and me.ep < self.breather * me.profile.ep:
             return view.choose(codes.REST, codes.NOBODY, codes.NOBODY)
+        self._my_pace, self._foe_pace = pace(me.profile), pace(foe.profile)
+        danger = 0.0 if threat is None else self._harm(threat, me, self._my_pace)
         best = None
         best_rate = 0.0
         for action in me.profile.actions:
             if action.verb >= codes.FIRST_ACTION and not action.requires & ~me.flags:
-                rate = self._rate(view, action, foe, threat)
+                rate = self._rate(view, action, foe, threat, danger)
                 if rate > best_rate:
                     best, best_rate = action, rate
         if best is not None:
+            early = foe.due - knowledge.tick - best.ap
+            if best.kind == codes.DEFENSIVE and early > 0:
+                return view.choose_wait(early)
             return view.choose(
                 best.verb, foe.id if best.aim == codes.AT_ENEMY else me.id, codes.NOBODY
             )
@@ -65,32 +88,50 @@ class Fencer(Mind):
         back = step_away(view, foe) if knowledge.distance(me, foe) == 1 else codes.NOBODY
         return view.choose(codes.GO, codes.NOBODY, foe.spot if back == codes.NOBODY else back)
 
-    def _rate(self, view: View, action: Action, foe: Fighter, threat: Action | None) -> float:
+    def _rate(
+        self, view: View, action: Action, foe: Fighter, threat: Action | None, danger: float
+    ) -> float:
+        """`danger` is the harm of the `threat`, the attack on its way, if there is one."""
         me = view.me
         warning = foe.due - view.knowledge.tick
         ticks = self._ticks(me, action)
         if action.kind == codes.DEFENSIVE:
-            if threat is None or action.ap < warning:
-                return 0
-            blocked = action.chance / codes.WHOLE * (1 - action.passes / codes.WHOLE)
-            return self.caution * blocked * self._harm(threat, me) / ticks
+            return self.caution * _stops(action) * danger / (ticks + max(warning - action.ap, 0))
         # A blow that lands first and stuns would cancel this action.
         lasts = 1.0
         if threat is not None and threat.stun and warning < action.ap:
-            lasts -= threat.chance / codes.WHOLE
+            lasts -= _chance(threat)
         if action.kind == codes.MISC:
             return lasts * self._misc_rate(view, action, foe, ticks)
         if view.knowledge.refusal(me, action.verb, foe.id, codes.NOBODY):
             return 0
-        gain = self._harm(action, foe)
-        guard = foe.action()
-        if guard is not None and guard.kind == codes.DEFENSIVE and warning >= action.ap:
-            gain *= 1 - guard.chance / codes.WHOLE * (1 - guard.passes / codes.WHOLE)
-        if threat is not None and action.stun and action.ap < warning:
-            gain += self.daze * action.chance / codes.WHOLE * self._harm(threat, me)
-        if action.ap > warning:
-            gain /= 1 + self.patience * (action.ap - warning) / 4
-        return lasts * gain / ticks
+        gain = lasts * self._gain(action, foe, warning)
+        if threat is not None and action.ap >= warning:  # It leaves no time to defend.
+            gain -= self._worth_of_defending(me, self._my_pace, self.caution * danger)
+        elif action.stun:
+            gain += self.daze * _chance(action) * danger
+        # A poor blow still beats standing idle.
+        return max(gain, 1e-9 * action.hp_damage) / ticks
+
+    def _gain(self, attack: Action, foe: Fighter, warning: int) -> float:
+        """The harm of an attack, less what the enemy's guard or its answer would stop."""
+        harm = self._harm(attack, foe, self._foe_pace)
+        doing = foe.action()
+        if foe.verb == codes.FREE:  # It is choosing now, and cannot see this until it next does.
+            warning = _quickest_attack(foe.profile)
+        if warning < attack.ap:
+            return harm - self.patience * self._worth_of_defending(foe, self._foe_pace, harm)
+        if doing is not None and doing.kind == codes.DEFENSIVE:
+            return harm * (1 - _stops(doing))
+        return harm
+
+    def _worth_of_defending(self, defender: Fighter, its_pace: float, harm: float) -> float:
+        """What its best defence saves, less the damage that it could have dealt in that time."""
+        best = 0.0
+        for action in defender.profile.actions:
+            if action.kind == codes.DEFENSIVE and not action.requires & ~defender.flags:
+                best = max(best, _stops(action) * harm - its_pace * self._ticks(defender, action))
+        return best
 
     def _misc_rate(self, view: View, action: Action, foe: Fighter, ticks: float) -> float:
         me = view.me
@@ -99,20 +140,21 @@ class Fencer(Mind):
         rate = self.caution * min(action.heal, me.profile.hp - me.hp) / ticks
         if action.boost_ticks and me.boost_at(view.knowledge.tick) is None:
             gain = action.boost_hit / codes.WHOLE * (action.boost_damage / codes.WHOLE) - 1
-            rate += gain * pace(me.profile) * action.boost_ticks / ticks
+            rate += gain * self._my_pace * action.boost_ticks / ticks
         if action.grants & ~me.flags:
             for attack in me.profile.actions:
                 if attack.kind == codes.OFFENSIVE and attack.requires & action.grants & ~me.flags:
-                    rate = max(rate, self._harm(attack, foe) / (ticks + self._ticks(me, attack)))
+                    harm = self._harm(attack, foe, self._foe_pace)
+                    rate = max(rate, harm / (ticks + self._ticks(me, attack)))
         return rate
 
-    def _harm(self, attack: Action, victim: Fighter) -> float:
+    def _harm(self, attack: Action, victim: Fighter, its_pace: float) -> float:
         """The HP that an attack is expected to be worth."""
         idle_ticks = self.daze * attack.stun + self.sap * attack.ep_damage * breath(victim.profile)
-        harm = min(attack.hp_damage, victim.hp) + idle_ticks * pace(victim.profile)
+        harm = min(attack.hp_damage, victim.hp) + idle_ticks * its_pace
         if attack.hp_damage >= victim.hp:
             harm += self.finish * victim.profile.hp / 4
-        return attack.chance / codes.WHOLE * harm
+        return _chance(attack) * harm
 
     def _ticks(self, me: Fighter, action: Action) -> float:
         return action.ap + self.thrift * action.cost * breath(me.profile)

@@ -54,8 +54,8 @@ class FencerOptions(Model):
     """The worth of the enemy's EP."""
     thrift: Emphasis = 1
     """How far it counts the rest that an action will cost."""
-    patience: Share = 0.15
-    """How far it distrusts a blow that the enemy has time to answer."""
+    patience: Share = 1
+    """How surely it expects the enemy to block a blow that there is time to answer."""
     breather: Share = 0
     """Below this share of its EP, it rests whenever nothing threatens it."""
 

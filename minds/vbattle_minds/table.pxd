@@ -15,6 +15,7 @@ cdef class Table:
     cdef readonly double[::1] cells
     cdef int[::1] _dense
     cdef int find_dense(self, int state) except -2
+    @cython.locals(index=int)
     cpdef int add(self, state, bits64 legal) except -1
     @cython.locals(count=int)
     cdef int count(self, bits64 legal) noexcept
@@ -26,3 +27,7 @@ cdef class Table:
     cdef climb(self, int row, bits64 legal, double delta)
     cdef bint is_winning(self, int row) except -1
     cpdef list values(self, int row, int part=*)
+    @cython.locals(row=int)
+    cpdef dict save(self, bint with_policy)
+    @cython.locals(row=int, part=int, choice=int)
+    cpdef load(self, list rows)

@@ -40,7 +40,8 @@ class Table:
             self.cells = array("d", self.cells) * 2
         self.rows[state] = row
         if type(state) is int and 0 <= state < _DENSE_STATES:
-            self._dense[int(state)] = row
+            index = state
+            self._dense[index] = row
         even = 1 / self.count(legal)
         for choice in range(self.width):
             share = even if legal >> choice & 1 else 0.0
@@ -136,7 +137,7 @@ class Table:
             if with_policy:
                 saved["policy"] = self.values(row, 1)
                 saved["average"] = self.values(row, 2)
-                saved["visits"] = int(self.cells[int(row) + 3 * self.width])
+                saved["visits"] = int(self.cells[row + 3 * self.width])
             rows.append(saved)
         return {"choices": self.choices, "rows": rows}
 

@@ -109,6 +109,9 @@ class Learner(Mind):
 
     def vet(self, warriors: Sequence[Warrior]) -> None:
         check_verbs(self._allowed, warriors, MANOEUVRES)
+        for verb in ("move", "go"):
+            if verb in self._allowed:
+                raise InputError(f"a learner moves not by '{verb}' but by {', '.join(MANOEUVRES)}.")
         for warrior in warriors:
             if len(warrior.actions) > _MOST_ACTIONS:
                 raise InputError(f"a learner's warrior has at most {_MOST_ACTIONS} actions.")

@@ -1,15 +1,17 @@
-description: Four learners start from nothing against a hand-written fencer and random play.
+description: >-
+  Five minds take up the same sword. The brute only swings, the fencer follows hand-written rules,
+  and the two learners start from nothing: the novice is told only who won, while the pupil also
+  feels each blow. Can either catch the fencer?
 seed: 1
 series: 4
-battles: 60000
+battles: 25000
 pairing: round_robin
 sides:
   - warriors: [duellist]
   - warriors: [duellist]
 factions:
-  fencer: {mind: fencer}
-  q:      {mind: q}
-  phc:    {mind: phc}
-  wolf:   {mind: wolf}
-  tersq:  {mind: {use: tersq, tentative: 1000, adjustment: 20000}}
   random: {mind: random}
+  brute:  {mind: {use: script, actions: [swing]}}
+  fencer: {mind: fencer}
+  novice: {mind: wolf}
+  pupil:  {mind: wolf, reward: {damage_dealt: 0.05, damage_taken: -0.05}}
