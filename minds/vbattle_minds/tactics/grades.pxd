@@ -13,7 +13,7 @@ from vbattle_world.outlook cimport Bout
 from vbattle_world.unit_view cimport UnitView
 from vbattle_world.view cimport View
 
-cdef int _STANDOFF, _PATIENT_RANGE
+cdef int _STANDOFF, _PATIENT_RANGE, _MOST_HALTS
 
 cdef class Novice(Mind):
     cdef bint _spacing, _ground, _cohesion

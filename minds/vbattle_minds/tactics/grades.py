@@ -21,6 +21,7 @@ from vbattle_world.view import View
 
 _STANDOFF = 2  # How near healers and leaders let the enemy come.
 _PATIENT_RANGE = 6
+_MOST_HALTS = 4
 
 
 class Novice(Mind):
@@ -140,9 +141,12 @@ class Novice(Mind):
         """Whether it should let the rest catch up, which it will not do under attack."""
         me = view.me
         steps = trail.steps(me.spot)
-        if steps <= 4 or self._chart.doom[me.id] > 0 or view.task is not None:
+        if steps <= 4 or self._chart.doom[me.id] > 0 or self._duty.anchor != codes.NOBODY:
             return False
-        return steps < trail.rear - (0 if kit.shoots else 2)
+        ahead = steps < trail.rear - (0 if kit.shoots else 2)
+        # It counts its halts, since the rest may have orders that keep them from ever coming.
+        view.last_state = view.last_state + 1 if ahead and view.last_state < _MOST_HALTS else 0
+        return view.last_state > 0
 
     def _cast_about(self, view: View) -> Intent | None:
         """No trail reaches it, so it gets as near as it can to an enemy, or wanders."""

@@ -30,11 +30,11 @@ class SoldierOptions(NoviceOptions):
     focus: bool = True
     spacing: bool = True
     ground: bool = True
+    caution: Annotated[float, Field(ge=0, le=4), REAL] = 1
 
 
 class VeteranOptions(SoldierOptions):
     foresight: bool = True
-    caution: Annotated[float, Field(ge=0, le=4), REAL] = 1
     cohesion: bool = True
 
 
