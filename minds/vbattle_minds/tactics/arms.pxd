@@ -1,6 +1,7 @@
 cimport cython
 from vbattle_minds.tactics.chart cimport Chart
 from vbattle_minds.tactics.kit cimport Kit, expected_damage, stopping_power
+from vbattle_minds.tactics.legs cimport foes_near
 from vbattle_schemas cimport codes
 from vbattle_world.dice cimport bits64, mix
 from vbattle_world.fighter cimport Fighter
@@ -17,8 +18,10 @@ cdef class Arms:
     cdef bint _focus, _foresight
     cdef double _caution, _rate
     cdef bint choose(self, View view, Chart chart, Kit kit) except -1
-    @cython.locals(count=int, pick=int)
-    cdef _weigh_attacks(self, View view, Chart chart, Kit kit)
+    cdef int _find_foes(self, View view, Kit kit) except -1
+    cdef _weigh_guard(self, View view, Chart chart, Kit kit)
+    @cython.locals(pick=int)
+    cdef _weigh_attacks(self, View view, Chart chart, Kit kit, int count)
     cdef double _gain(self, View view, Chart chart, Action attack, Fighter foe) except -1
     cdef double _opening(self, View view, Action attack, Fighter foe) except -1
     @cython.locals(friend=Fighter)

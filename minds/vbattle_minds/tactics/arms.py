@@ -2,6 +2,7 @@
 
 from vbattle_minds.tactics.chart import Chart
 from vbattle_minds.tactics.kit import Kit, expected_damage, stopping_power
+from vbattle_minds.tactics.legs import foes_near
 from vbattle_schemas import codes
 from vbattle_world.dice import mix
 from vbattle_world.fighter import Fighter
@@ -26,17 +27,17 @@ class Arms:
         me = view.me
         self._rate = 0
         if self._foresight or self._caution > 0:
-            chart.tally()
-        self._weigh_attacks(view, chart, kit)
+            chart.tally(self._foresight)
+        count = self._find_foes(view, kit)
+        if count:
+            self._weigh_attacks(view, chart, kit, count)
+        if chart.peril[me.id] > 0:
+            self._weigh_guard(view, chart, kit)
         # Healers who have only each other left would otherwise never finish.
         if chart.escorts or not kit.nurses:
             for aid in kit.aids:
                 if not aid.requires & ~me.flags:
                     self._weigh_aid(view, chart, kit, aid)
-        guard = kit.guard
-        if guard is not None and chart.peril[me.id] > 0 and not guard.requires & ~me.flags:
-            saved = self._caution * stopping_power(guard) * min(chart.peril[me.id], me.hp)
-            self._offer(guard, codes.NOBODY, saved * self._worth(chart, me) / kit.effort(guard))
         for preparation in kit.preparations:
             if preparation.grants & ~me.flags and not preparation.requires & ~me.flags:
                 self._offer(preparation, codes.NOBODY, 1e-12)
@@ -56,24 +57,30 @@ class Arms:
             return f"{other.name} gains most by it"
         return f"{other.name} is {'the best target' if self._focus else 'in reach'}"
 
-    def _weigh_attacks(self, view: View, chart: Chart, kit: Kit) -> None:
+    def _find_foes(self, view: View, kit: Kit) -> int:
+        """List in the knowledge's `found` those that it may reach, and count them."""
+        if view.knowledge.has_map:
+            return foes_near(view, view.me.spot, kit.farthest)
+        return view.knowledge.targets(view.me, kit.attacks[0]) if kit.attacks else 0
+
+    def _weigh_guard(self, view: View, chart: Chart, kit: Kit) -> None:
+        me, guard = view.me, kit.guard
+        if guard is not None and not guard.requires & ~me.flags:
+            saved = self._caution * stopping_power(guard) * min(chart.peril[me.id], me.hp)
+            self._offer(guard, codes.NOBODY, saved * self._worth(chart, me) / kit.effort(guard))
+
+    def _weigh_attacks(self, view: View, chart: Chart, kit: Kit, count: int) -> None:
         me, knowledge = view.me, view.knowledge
-        count = 0
-        if knowledge.has_map:
-            sight = knowledge.ground.sight
-            count = knowledge.crowd.find(sight, me.spot, codes.AT_ENEMY, me.team, 1, kit.farthest)
-        elif kit.attacks:
-            count = knowledge.targets(me, kit.attacks[0])
         lot = view.lot()
         for index in range(min(count, _MOST_WEIGHED)):
             pick = index
             if count > _MOST_WEIGHED:
                 pick = ((mix(lot, index) >> 32) * count) >> 32
             foe = knowledge.fighters[knowledge.found[pick]]
+            distance = knowledge.distance(me, foe)
             worth = self._worth(chart, foe) * (1 + (mix(lot, foe.id) & 1023) * 1e-9)
             if self._is_wanted(view, chart, foe):
                 worth *= _WANTED
-            distance = knowledge.distance(me, foe)
             for attack in kit.attacks:
                 in_range = attack.near <= distance <= attack.far or not knowledge.has_map
                 if in_range and not attack.requires & ~me.flags:

@@ -5,6 +5,8 @@ from vbattle_schemas cimport codes
 from vbattle_world.fighter cimport Fighter
 from vbattle_world.knowledge cimport Knowledge
 from vbattle_world.outlook cimport Bout
+from vbattle_world.profile cimport Action
+from vbattle_world.stage cimport Cause
 
 cdef int _MOST_NOTED, _SEARCHLIGHT
 
@@ -15,19 +17,23 @@ cdef class Chart:
     cdef readonly tuple[Kit, ...] kits
     cdef readonly bint noting, contact
     cdef readonly int escorts
-    cdef int[::1] claims, _sources, _searched
+    cdef int[::1] claims, _roll, _sources, _searched
     cdef signed char[::1] in_place
     cdef double[::1] doom, peril
-    cdef int _tallied_at, _friends, _leads, _edition, _survey_due, _period, _search_began
+    cdef int _tallied_at, _foes, _friends, _leads, _edition, _survey_due, _period, _search_began
     cdef list[Trail] _trails
-    cdef dict _trails_by_tolls
+    cdef dict _trails_by_tolls, _zones
     cdef Kit kit(self, Fighter fighter)
-    cdef tally(self)
+    cdef tally(self, bint friends_too)
     cdef survey(self)
     cdef Trail trail(self, Fighter me)
     cdef search_around(self, Fighter me)
     cdef search_afresh(self)
+    @cython.locals(guard=Action)
+    cdef _count_attack(self, Fighter fighter, bint hostile)
+    @cython.locals(spot=int)
     cdef _guess(self)
+    cdef tuple _zone_of(self, Cause cause)
     cdef bint _is_open(self, int spot) except -1
     cdef void _lead_to(self, int spot) noexcept
     cdef Trail _new_trail(self, Fighter me)

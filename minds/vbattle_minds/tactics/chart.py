@@ -11,6 +11,7 @@ from vbattle_minds.tactics.trail import Trail, tolls_of
 from vbattle_schemas import codes
 from vbattle_world.fighter import Fighter
 from vbattle_world.outlook import Bout
+from vbattle_world.stage import Cause
 
 _MOST_NOTED = 200  # In a battle of more warriors than this, notes would swamp the replay.
 _SEARCHLIGHT = 5  # How far around itself a searcher counts the ground as searched.
@@ -37,42 +38,38 @@ class Chart:
         for spot in bout.cause.place:
             self.in_place[spot] = True
 
-        # From the last tally, by seat.
-        self.doom = array("d", [0]) * seats  # The damage expected of all attacks declared on it.
+        self.doom = array("d", [0]) * seats  # The damage expected of the attacks declared on each.
         self.peril = array("d", [0]) * seats  # The part that a defence declared now would meet.
         self._tallied_at = codes.NOBODY
 
         # From the last survey.
         self.contact = False  # The trails lead to enemies in sight, and not to a guess.
         self.escorts = 0  # Friends who are there to fight: neither healers nor leaders.
-        self._friends = self._leads = self._edition = self._survey_due = 0
+        self._roll = array("i", [0]) * seats  # Enemies in sight from the front, friends from the back.
+        self._foes = self._friends = self._leads = self._edition = self._survey_due = 0
         self._period = min(3 + seats // 100, 12)
         self._sources = array("i", [0]) * size
         self._searched = array("i", [codes.NOBODY]) * size  # When each spot was last looked at.
         self._search_began = 0
+        self._zones: dict[int, tuple[int, ...]] = {}
         self._trails: list[Trail | None] = [None] * len(self.kits)
         self._trails_by_tolls: dict[tuple[int, ...], Trail] = {}
 
     def kit(self, fighter: Fighter) -> Kit:
         return self.kits[fighter.profile.index]
 
-    def tally(self) -> None:
-        """Add up the attacks that have been declared on each warrior."""
+    def tally(self, friends_too: bool) -> None:
+        """Add up the attacks that enemies have declared, and perhaps those of friends."""
         knowledge = self.knowledge
         if self._tallied_at == knowledge.tick:
             return
         self._tallied_at = knowledge.tick
         for seat in range(len(knowledge.fighters)):
             self.doom[seat] = self.peril[seat] = 0
-        for fighter in knowledge.fighters:
-            if fighter.aim_seat == codes.NOBODY or not fighter.seen or fighter.verb < 0:
-                continue
-            damage = expected_damage(fighter.profile.actions[fighter.verb])
-            self.doom[fighter.aim_seat] += damage
-            if knowledge.fighters[fighter.aim_seat].team == self.bout.cause.team:
-                guard = self.kit(knowledge.fighters[fighter.aim_seat]).guard
-                if guard is not None and fighter.due - knowledge.tick <= guard.ap:
-                    self.peril[fighter.aim_seat] += damage
+        for index in range(self._foes):
+            self._count_attack(knowledge.fighters[self._roll[index]], True)
+        for index in range(self._friends if friends_too else 0):
+            self._count_attack(knowledge.fighters[self._roll[len(self._roll) - 1 - index]], False)
 
     def survey(self) -> None:
         """Every few ticks, count heads and settle where the trails are to lead."""
@@ -81,15 +78,18 @@ class Chart:
             return
         self._survey_due = knowledge.tick + self._period
         self._edition += 1
-        self._friends = self.escorts = self._leads = 0
+        self._foes = self._friends = self.escorts = self._leads = 0
         team = self.bout.cause.team
         for fighter in knowledge.fighters:
             if fighter.seen and fighter.team == team:
                 self._friends += 1
+                self._roll[len(self._roll) - self._friends] = fighter.id
                 self.escorts += 0 if fighter.leader or self.kit(fighter).nurses else 1
-            elif fighter.seen and knowledge.has_map:
+            elif fighter.seen:
+                self._roll[self._foes] = fighter.id
+                self._foes += 1
                 self._lead_to(fighter.spot)
-        self.contact = self._leads > 0
+        self.contact = self._foes > 0
         if knowledge.has_map and not self.contact:
             self._guess()
 
@@ -114,6 +114,15 @@ class Chart:
         """Forget where it has searched, as all that can be reached has been."""
         self._search_began = self.knowledge.tick
 
+    def _count_attack(self, fighter: Fighter, hostile: bool) -> None:
+        if fighter.aim_seat == codes.NOBODY or not fighter.seen or fighter.verb < 0:
+            return
+        damage = expected_damage(fighter.profile.actions[fighter.verb])
+        self.doom[fighter.aim_seat] += damage
+        guard = self.kit(self.knowledge.fighters[fighter.aim_seat]).guard if hostile else None
+        if guard is not None and fighter.due - self.knowledge.tick <= guard.ap:
+            self.peril[fighter.aim_seat] += damage
+
     def _guess(self) -> None:
         """Try where an enemy was last seen, is going or came from, and then everywhere."""
         knowledge = self.knowledge
@@ -122,17 +131,23 @@ class Chart:
                 self._lead_to(ghost.spot)
         if self._leads:
             return
-        stage = knowledge.stage
-        for cause in stage.causes:
+        for cause in knowledge.stage.causes:
             if cause.team != self.bout.cause.team:
-                landmark = cause.home if cause.goal == codes.NOBODY else cause.goal
-                if landmark != codes.NOBODY and self._searched[landmark] < self._search_began:
-                    self._lead_to(landmark)
+                for spot in cause.place or self._zone_of(cause):
+                    if self._searched[spot] < self._search_began and self._is_open(spot):
+                        self._lead_to(spot)
         if self._leads:
             return
         for spot in range(knowledge.grid.size):
             if self._searched[spot] < self._search_began and self._is_open(spot):
                 self._lead_to(spot)
+
+    def _zone_of(self, cause: Cause) -> tuple[int, ...]:
+        if cause.side not in self._zones:
+            stage = self.knowledge.stage
+            unit = stage.setup.units[stage.setup.sides[cause.side].unit - len(stage.setup.seats)]
+            self._zones[cause.side] = stage.place(unit.zone)
+        return self._zones[cause.side]
 
     def _is_open(self, spot: int) -> bool:
         terrain = self.knowledge.ground.terrain[spot]

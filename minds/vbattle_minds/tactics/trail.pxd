@@ -6,6 +6,8 @@ from vbattle_world.profile cimport Profile
 
 cdef int _STEP, _CROWDING, _DEAREST, _RING
 
+@cython.locals(terrain=int)
+cdef set terrains_of(Ground ground)
 @cython.locals(soil=Soil, terrain=int)
 cpdef tuple tolls_of(Profile profile, Ground ground)
 

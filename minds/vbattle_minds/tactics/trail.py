@@ -13,8 +13,22 @@ _DEAREST = 28
 _RING = 32  # More than any one cell can add, and a power of two.
 
 
+def terrains_of(ground: Ground) -> set[int]:
+    """The terrains that are on the ground, or that it may come to have."""
+    present = bytes(ground.terrain)
+    waiting = [terrain for terrain in range(len(ground.soils)) if terrain in present]
+    found = set()
+    while waiting:
+        terrain = waiting.pop()
+        if terrain != codes.NOBODY and terrain not in found:
+            found.add(terrain)
+            waiting += [ground.soils[terrain].opens_to, ground.soils[terrain].breaches_to]
+    return found
+
+
 def tolls_of(profile: Profile, ground: Ground) -> tuple[int, ...]:
     """What each terrain adds to a trail, or 0. Speed is left out, so that more walkers share."""
+    found = terrains_of(ground)
     tolls = []
     for terrain, soil in enumerate(ground.soils):
         toll = max(round(_STEP * soil.terrain.mobility), 1)
@@ -22,7 +36,7 @@ def tolls_of(profile: Profile, ground: Ground) -> tuple[int, ...]:
             toll = _DEAREST
         elif not profile.gait.ticks[terrain]:
             toll = 5 * _STEP  # It must be opened or breached.
-        tolls.append(min(toll, _DEAREST) if profile.gait.costs[terrain] else 0)
+        tolls.append(min(toll, _DEAREST) if terrain in found and profile.gait.costs[terrain] else 0)
     return tuple(tolls)
 
 

@@ -1,7 +1,7 @@
 description: Five hundred against five hundred, in open country and in fog.
 seed: 1
 battles: 4
-map: {generate: field, seed: 1, width: 81, height: 51, density: 0.2}
+map: {generate: field, seed: 1, width: 45, height: 71, depth: 8, density: 0.2}
 fog: true
 stop: {ticks: 3000}
 sides:
