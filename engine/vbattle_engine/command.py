@@ -118,6 +118,9 @@ class Command:
     def review(self) -> None:
         """Gather this tick's news."""
         state = self._state
+        for body in self._roused:
+            state.wake(body)
+        self._roused = []
         for index in range(state.freed.count):
             self._follow_route(state.bodies[state.freed.seats[index]])
         for body in state.bodies:
@@ -126,9 +129,6 @@ class Command:
                 self.post(body.unit).alert(codes.ALERT_SPOTTED)
             if body.wanted and body.hp <= 0:
                 self._close_tasks_about(body)
-        for body in self._roused:
-            state.wake(body)
-        self._roused = []
         for post in self.posts:
             if post.treasury is not None and self._recruiter.pay(post.treasury):
                 post.alerts |= codes.ALERT_FUNDS

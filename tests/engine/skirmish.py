@@ -1,0 +1,126 @@
+"""Random scenarios with every rule in play, and random legal play in them."""
+
+import random
+
+from tests.engine.playbook import SOLDIER
+from tests.engine.sparring import setup_of
+from vbattle_world.orders import Order
+from vbattle_world.view import View
+
+FACTIONS = ("red", "blue", "green", "gold")
+_FIGHTER_FIELDS = ("hp", "ep", "states", "cell", "doing", "target", "aim_spot", "since", "due")
+_TERRAIN = "..........:Tn^%,~#@+;!&"
+
+
+def rough_map(rng, width=9, height=7, stagger=None):
+    """Every terrain at random, with a hole or two. The corners are start zones, and F a flag."""
+    rows = [[rng.choice(_TERRAIN + "_") for _ in range(width)] for _ in range(height)]
+    for number, (top, left) in enumerate([(0, 0), (-2, -3), (0, -3), (-2, 0)], 1):
+        for row in (top, top + 1):
+            for column in range(left, left + 3):
+                rows[row][column] = str(number)
+    for row in range(2, height - 2):
+        rows[row][1] = "."  # A way to the flag.
+    rows[height // 2][1:3] = "FF"
+    return {
+        "grid": ["".join(row) for row in rows],
+        "stagger": stagger or rng.choice(["odd-r", "even-r", "odd-q", "even-q"]),
+        "origin": [rng.randint(-5, 5), rng.randint(-5, 5)],
+    }
+
+
+def random_setup(seed, **changes):
+    rng = random.Random(seed)
+    on_map = seed % 5 > 0
+    names = FACTIONS[: rng.randint(2, 4)]
+    scenario = {
+        "stop": {"ticks": 120},
+        "factions": {name: _random_faction(rng, on_map) for name in names},
+    }
+    if len(names) > 2 and rng.random() < 0.5:
+        for name in names[1:3]:
+            scenario["factions"][name]["alliance"] = "league"
+    if on_map:
+        scenario |= {"map": rough_map(rng), "fog": seed % 5 > 1, "sight": rng.randint(1, 6)}
+    return setup_of(scenario | changes)
+
+
+def _random_faction(rng, on_map):
+    scout = SOLDIER | {"name": "scout", "hp": 12, "tags": ["foot"], "move": {"ap": 1}, "cost": 4}
+    objectives = ["kill", "kill", "protect", {"kind": "survive", "ticks": rng.randint(90, 200)}]
+    if on_map:
+        objectives += [
+            {"kind": "hold", "place": "flag", "ticks": 40},
+            {"kind": "defend", "place": "flag", "ticks": 110},
+        ]
+    faction = {
+        "warriors": [{"warrior": SOLDIER, "leader": True}, {"pool": [SOLDIER, scout]}],
+        "units": [{"name": "wing", "warriors": [{"warrior": scout, "count": 2}]}],
+        "objective": rng.choice(objectives),
+        "reward": {"damage_dealt": 1, "alive": 0.5, "holding": 1, "ally_death": -2},
+    }
+    if rng.random() < 0.6:
+        faction["commander"] = "random"
+    if rng.random() < 0.5:
+        stock = {"warriors": [SOLDIER, scout], "points": 8, "income": 2, "limit": 3}
+        faction["reinforcements"] = stock
+    return faction
+
+
+def random_answer(view, rng):
+    """A legal answer. Each verb is as likely as any other, however many targets it has."""
+    choices = view.choices
+    cells = list(view.map.cells) if view.map else []
+    if isinstance(view, View):
+        luck = rng.random()
+        if luck < 0.1:
+            return Order("wait", ticks=rng.randint(2, 12))
+        if luck < 0.45 and cells:
+            return Order("go", view.enemy or rng.choice(cells))
+    else:
+        friend = rng.choice(view.unit.members)
+        choices += [Order("support", friend), Order("hold", to=friend), Order("wait", ticks=7)]
+        choices += [Order("move", cells=rng.sample(cells, 3))] if cells else []
+    verb = rng.choice(sorted({choice.verb for choice in choices}))
+    return rng.choice([choice for choice in choices if choice.verb == verb])
+
+
+def random_play(battle, seed):
+    """Plays a battle out, and yields each time that its requests are open."""
+    rng = random.Random(seed)
+    while battle.advance():
+        yield
+        for view in battle.requests():
+            answer = random_answer(view, rng)
+            assert battle.answer(view, answer) == 0, answer
+
+
+def play_out(battle, seed):
+    for _ in random_play(battle, seed):
+        pass
+    return battle
+
+
+def fighter_as_seen(fighter):
+    if not fighter.known:
+        return None
+    return {
+        "warrior": fighter.warrior.name,
+        "boost": fighter.boost and (fighter.boost.name, fighter.boost_until),
+        **{name: getattr(fighter, name) for name in _FIGHTER_FIELDS},
+    }
+
+
+def all_that_is_shown(view):
+    """Everything that a mind can read from a view."""
+    fighters = view.knowledge.fighters
+    shown = [view.id, view.tick, view.reward, view.held_since, view.goal, repr(view.task)]
+    shown += [view.choices, [(fighter_as_seen(each), each.seen, each.lost_at) for each in fighters]]
+    if view.map:
+        shown += [bytes(view.knowledge.ground.terrain), bytes(view.knowledge.ground.smoky)]
+    if isinstance(view, View):
+        shown += [view.task_done, view.enemy and view.enemy.id]
+        return shown + (
+            [view.route(cell) for cell in list(view.map.cells)[::20]] if view.map else []
+        )
+    return [*shown, view.alerts, view.points, view.reserves, view.unit.done, view.unit.cell]

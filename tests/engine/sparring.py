@@ -1,0 +1,36 @@
+"""Battles driven by hand, straight on the engine."""
+
+from vbattle_arena.casting import cast
+from vbattle_arena.loading import load_tournament
+from vbattle_arena.schedule import Fortune
+from vbattle_engine.battle import Battle
+from vbattle_schemas.events import RULES_VERSION
+from vbattle_schemas.records import Replay
+
+DUMMY = {
+    "name": "dummy",
+    "hp": 10,
+    "ep": 10,
+    "rest": {"ap": 3, "recover": 5},
+    "move": {"ap": 2, "ep": 1},
+    "actions": {"jab": {"kind": "offensive", "ap": 2, "ep": 1, "hit": 0.7, "damage": {"hp": 4}}},
+}
+
+
+def setup_of(tournament):
+    loaded = load_tournament(tournament)
+    return cast(loaded, tuple(range(len(loaded.tournament.factions)))).setup
+
+
+def begin(battle, seed=1, recording=True):
+    """Start a battle, or one for a setup, on the dice of battle 0 of a tournament's seed."""
+    if not isinstance(battle, Battle):
+        battle = Battle(battle)
+    battle.start(Fortune(seed, 0).dice(0), recording)
+    for bout in battle.bouts:
+        bout.open(0, 1000 * seed + bout.index, False)
+    return battle
+
+
+def replay_of(battle, seed=1):
+    return Replay("test", 0, 0, 0, RULES_VERSION, battle.setup, battle.log.events(), seed=seed)

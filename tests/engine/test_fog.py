@@ -1,0 +1,168 @@
+"""Under fog a faction knows all that its warriors see, and nothing else."""
+
+import random
+
+import pytest
+
+from tests.engine.geometry import Landscape, landscape_of
+from tests.engine.playbook import SOLDIER
+from tests.engine.skirmish import (
+    all_that_is_shown,
+    fighter_as_seen,
+    random_answer,
+    random_setup,
+    rough_map,
+)
+from tests.engine.sparring import begin, setup_of
+from vbattle_engine.listener import Listener
+from vbattle_world.orders import Order
+from vbattle_world.view import View
+
+
+class Lookout:
+    """Works out by brute force what one team should know. It must be shown every tick."""
+
+    def __init__(self, battle, team):
+        self._battle, self._team = battle, team
+        self.landscape = Landscape(battle.setup.map)
+        self.in_sight = set()
+        self.seen_dead = set()
+        self.last_seen_at = {}
+
+    def look(self, truth):
+        bodies, sight = self._battle.state.bodies, self._battle.setup.sight
+        eyes = [body.cell for body in bodies if body.alive and body.team == self._team]
+
+        def visible(cell):
+            return any(truth.sees(eye, cell, sight) for eye in eyes)
+
+        watched = {body.id for body in bodies if body.team == self._team and body.known}
+        self.seen_dead |= {seat for seat in self.in_sight | watched if not bodies[seat].alive}
+        self.in_sight = {body.id for body in bodies if body.alive and visible(body.cell)}
+        self.last_seen_at |= {seat: bodies[seat].cell for seat in self.in_sight}
+        known = self.landscape
+        for cell, terrain in truth.terrain.items():
+            stale = known.terrain[cell] is not terrain or (cell in known.smoke) != (
+                cell in truth.smoke
+            )
+            if stale and visible(cell):
+                known.terrain[cell] = terrain
+                known.smoke = known.smoke - {cell} | truth.smoke & {cell}
+
+    def check(self, view):
+        bodies = self._battle.state.bodies
+        known = landscape_of(view.map, view.knowledge.ground)
+        assert (known.terrain, known.smoke) == (self.landscape.terrain, self.landscape.smoke)
+        assert {each.id for each in view.enemies + view.allies} | {view.id} == self.in_sight | {
+            view.id
+        }
+        ghosts = self.last_seen_at.keys() - self.in_sight - self.seen_dead
+        assert {each.id: each.cell for each in view.ghosts} == {
+            seat: self.last_seen_at[seat] for seat in ghosts
+        }
+        for body in bodies:
+            fighter = view.fighter(body.id)
+            assert (fighter is not None) == (body.id in self.last_seen_at.keys() | self.seen_dead)
+            if body.id in self.in_sight:
+                aim_is_known = (
+                    body.team == self._team or body.target in self.in_sight | self.seen_dead
+                )
+                assert fighter.target == (body.target if aim_is_known else None)
+                shown, true = fighter_as_seen(fighter), fighter_as_seen(body)
+                assert {**shown, "target": None} == {**true, "target": None}
+
+
+@pytest.mark.parametrize("seed", [seed for seed in range(30) if seed % 5 > 1])
+def test_a_team_knows_just_what_its_warriors_see(seed):
+    battle, rng = begin(random_setup(seed)), random.Random(seed)
+    lookouts = {side.team: Lookout(battle, side.team) for side in battle.setup.sides}
+    tick = 0
+    while battle.advance(tick):
+        truth = landscape_of(battle.setup.map, battle.state.ground)
+        for lookout in lookouts.values():
+            lookout.look(truth)
+        for team, view in {view.bout.cause.team: view for view in battle.requests()}.items():
+            lookouts[team].check(view)
+        for view in battle.requests():
+            battle.answer(view, random_answer(view, rng))
+        tick += 1
+
+
+def told_to_red(setup, answer):
+    """Every view and event that red is given, and the battle's digest."""
+    battle = begin(setup)
+    reds = [bout for bout in battle.bouts if bout.faction == "red"]
+    listeners = [Listener(battle.log, bout, hears_all=True) for bout in reds]
+    told = []
+    while battle.advance():
+        for view in battle.requests():
+            if view.faction == "red":
+                told += [event for listener in listeners for _, event in listener.news()]
+                told.append(all_that_is_shown(view))
+            battle.answer(view, answer(battle, view))
+    told += [event for listener in listeners for _, event in listener.news()]
+    return [*told, [(bout.result, bout.reward) for bout in reds]], battle.log.digest
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_nothing_behind_a_wall_changes_what_a_faction_is_told(seed):
+    """Red fights blue in the open, while blue fights green in a yard that is walled in by rock."""
+    field = rough_map(random.Random(seed), stagger="odd-r")["grid"]
+    yard = ["@@@@@@@@@", "@@@@@@@@@", "55.+.#666", "555.!.666"]
+    stout = SOLDIER | {"name": "stout", "hp": 5000}
+    sheltered = [stout, {"warrior": SOLDIER, "count": 2}]
+    setup = setup_of(
+        {
+            "stop": {"ticks": 150},
+            "fog": True,
+            "map": {"grid": field + yard, "stagger": "odd-r"},
+            "factions": {
+                "red": {"warriors": [{"warrior": SOLDIER, "count": 4}], "commander": "random"},
+                "blue": {
+                    "warriors": [{"warrior": SOLDIER, "count": 4}],
+                    "units": [{"name": "guard", "zone": "start5", "warriors": sheltered}],
+                },
+                "green": {
+                    "zone": "start6",
+                    "warriors": sheltered,
+                    "commander": "random",
+                    "reinforcements": {"warriors": [SOLDIER], "income": 5},
+                },
+            },
+        }
+    )
+
+    def play(variant):
+        def answer(battle, view):
+            in_yard = view.faction == "green" or (
+                isinstance(view, View) and view.me.cell[1] >= len(field)
+            )
+            rng = random.Random(f"{view.id} {view.tick} {variant if in_yard else ''}")
+            chosen = random_answer(view, rng)
+            # Blue's nearest enemy may be in the yard, and red would see it set off that way.
+            if chosen.verb == "go" and not in_yard:
+                return Order("go", (rng.randrange(9), rng.randrange(7)))
+            return chosen
+
+        return told_to_red(setup, answer)
+
+    (told, digest), (told_again, other_digest) = play("one"), play("another")
+    assert digest != other_digest
+    assert told == told_again
+
+
+@pytest.mark.parametrize("seed", [seed for seed in range(30) if seed % 5 > 1])
+def test_how_an_unseen_enemy_idles_changes_nothing_that_a_faction_is_told(seed):
+    """The enemies move in and out of sight, and fidget only while they are out of it."""
+    setup = random_setup(seed)
+
+    def play(fidget):
+        def answer(battle, view):
+            rng = random.Random(f"{view.id} {view.tick}")
+            unseen = isinstance(view, View) and not battle.state.bodies[view.id].seen_by & 1
+            return fidget if unseen and rng.random() < 0.3 else random_answer(view, rng)
+
+        return told_to_red(setup, answer)[0]
+
+    # Both take one tick, but the second is refused.
+    assert play("wait") == play("dance")

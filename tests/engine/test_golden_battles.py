@@ -1,0 +1,15 @@
+"""One small battle for each rule. playbook.py says how they are written, and rewritten."""
+
+import pytest
+
+from tests.engine.playbook import GOLDEN, Playbook, read
+from tests.engine.sparring import replay_of
+from vbattle_arena.verification import first_difference
+
+
+@pytest.mark.parametrize("path", sorted(GOLDEN.glob("*.txt")), ids=lambda path: path.stem)
+def test_a_golden_battle_goes_as_it_is_written(path):
+    scenario, transcript = read(path)
+    playbook = Playbook(scenario)
+    assert playbook.play().splitlines() == transcript.splitlines()
+    assert first_difference(replay_of(playbook.battle, playbook.seed)) is None

@@ -1,0 +1,250 @@
+"""What must hold in every battle, checked under seeded random play."""
+
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from tests.engine.geometry import landscape_of
+from tests.engine.skirmish import (
+    all_that_is_shown,
+    play_out,
+    random_answer,
+    random_play,
+    random_setup,
+)
+from tests.engine.sparring import begin, replay_of
+from vbattle_arena.verification import first_difference
+from vbattle_schemas import codes
+from vbattle_schemas.events import KINDS, describe_all
+from vbattle_schemas.warrior import Attack, Defence
+from vbattle_world.orders import Order
+from vbattle_world.view import View
+
+every_scenario = pytest.mark.parametrize("seed", range(30))
+
+
+class Reader:
+    """Follows a battle as a viewer does: it knows no rules, and only assigns values."""
+
+    def __init__(self, setup, events):
+        self.warriors, self.cells, self.sides = {}, {}, {}
+        self._setup = setup
+        for event in describe_all(setup, events.tolist()):
+            self._assign(event["kind"], event)
+
+    def _assign(self, kind, event):
+        if kind == "enter":
+            self.warriors[event["actor"]] = {"doing": None, "boosted_until": 0}
+        warrior = self.warriors.get(event.get("target" if kind in ("heal", "boost") else "actor"))
+        if warrior is not None:
+            warrior.update({key: event[key] for key in ("hp", "ep", "states") if key in event})
+        match kind:
+            case "enter":
+                warrior.update(cell=event.get("cell"), seen_by=event["seen_by"])
+            case "arrive":
+                warrior["cell"] = event["cell"]
+            case "sight":
+                warrior["seen_by"] = event["seen_by"]
+            case "declare":
+                warrior["doing"] = event["verb"], event.get("target"), event["due"]
+            case "stun":
+                warrior["doing"] = "stunned", None, event["until"]
+            case "complete" | "cancel":
+                warrior["doing"] = None
+            case "death":
+                warrior.update(hp=0, doing=None)
+            case "boost":
+                warrior["boosted_until"] = event["until"]
+            case "terrain":
+                self.cells[event["cell"]] = event["terrain"], event["smoke"]
+            case "hold" | "points" | "defeat" | "end":
+                values = [event[name] for name in KINDS[getattr(codes, kind.upper())][1]]
+                self.sides[kind, event.get("side")] = values
+                if event.get("since") == codes.NOBODY:
+                    del self.sides[kind, event["side"]]
+
+    def state(self, tick):
+        """What it knows, without modifiers that no longer matter."""
+        for warrior in self.warriors.values():
+            if warrior["boosted_until"] < tick or not warrior["hp"]:
+                warrior["boosted_until"] = 0
+        return self.warriors, self.cells, self.sides
+
+
+def true_warriors(state):
+    return {
+        body.id: {
+            "hp": body.hp,
+            "ep": body.ep,
+            "states": sorted(body.states),
+            "cell": body.cell,
+            "seen_by": body.seen_by,
+            "doing": body.doing and (body.doing, body.target, body.due),
+            "boosted_until": body.boost_until if body.hp and body.boost_until >= state.tick else 0,
+        }
+        for body in state.bodies
+        if body.known
+    }
+
+
+def test_random_play_meets_every_kind_of_event():
+    kinds = Counter()
+    for seed in range(30):
+        kinds.update(play_out(begin(random_setup(seed)), seed).log.events()[:, 1].tolist())
+    assert set(kinds) == set(KINDS) - {codes.REFUSE}
+
+
+@every_scenario
+def test_warriors_stay_within_their_bounds_and_in_cells_of_their_own(seed):
+    battle = begin(random_setup(seed))
+    ticks = []
+    for _ in random_play(battle, seed):
+        ticks.append(battle.state.tick)
+        living = [body for body in battle.state.bodies if body.alive]
+        assert all(body.hp <= body.max_hp and body.ep <= body.max_ep for body in living)
+        asked = [view.me for view in battle.requests() if isinstance(view, View)]
+        assert all(me.alive and me.ep >= 0 and me.doing is None for me in asked)
+        if battle.setup.map:
+            assert len({body.cell for body in living}) == len(living)
+            landscape = landscape_of(battle.setup.map, battle.state.ground)
+            assert not any(landscape.terrain[body.cell].blocks_movement for body in living)
+    assert ticks == sorted(set(ticks))
+    kinds = battle.log.events()[:, 1].tolist()
+    assert kinds.index(codes.END) == len(kinds) - 1
+
+
+@every_scenario
+def test_assigning_the_events_gives_the_state_from_the_start_or_from_a_snapshot(seed):
+    battle = begin(random_setup(seed))
+    state, setup = battle.state, battle.setup
+    snapshots = []
+
+    def check():
+        warriors, cells, _ = whole = Reader(setup, battle.log.events()).state(state.tick)
+        assert warriors == true_warriors(state)
+        for cell in setup.map.cells if setup.map else []:
+            spot = state.grid.spot(cell)
+            original = state.stage.ground.terrain[spot], 0
+            assert cells.get(cell, original) == (
+                state.ground.terrain[spot],
+                state.ground.smoky[spot],
+            )
+        snapshots.append((battle.snapshot(), battle.log.count))
+        for snapshot, since in snapshots[-2:]:
+            events = np.concatenate([snapshot, battle.log.events(since)])
+            assert Reader(setup, events).state(state.tick) == whole
+
+    for wave, _ in enumerate(random_play(battle, seed)):
+        if wave % 25 == seed % 25:
+            check()
+    check()
+
+
+@every_scenario
+def test_a_reused_battle_is_as_good_as_new(seed):
+    def story(battle):
+        begin(battle, seed)
+        shown = [
+            [all_that_is_shown(view) for view in battle.requests()]
+            for _ in random_play(battle, seed)
+        ]
+        endings = [(bout.result, bout.reason, bout.reward) for bout in battle.bouts]
+        return shown, endings, battle.log.events().tolist(), battle.log.digest, battle.decisions
+
+    used = play_out(begin(random_setup(seed), 77), 77)
+    begin(used, 78)
+    for _ in zip(range(40), random_play(used, 78), strict=False):  # Left with requests open.
+        pass
+    assert story(used) == story(begin(random_setup(seed)))
+
+
+@every_scenario
+def test_recording_changes_nothing_and_the_record_verifies(seed):
+    setup = random_setup(seed)
+    recorded = play_out(begin(setup), seed)
+    silent = play_out(begin(setup, recording=False), seed)
+    assert silent.log.count == 0
+    assert silent.log.digest == recorded.log.digest
+    assert play_out(begin(setup), seed + 1).log.digest != recorded.log.digest
+    assert first_difference(replay_of(recorded)) is None
+
+
+@every_scenario
+def test_a_battle_with_late_refused_and_missing_answers_verifies(seed):
+    battle, rng = begin(random_setup(seed)), random.Random(seed)
+    halt_at = rng.randint(60, 180)
+    while battle.advance(battle.state.tick + rng.randint(1, 3)):
+        if battle.state.tick >= halt_at:
+            battle.halt()
+            break
+        for view in battle.open_requests():
+            luck = rng.random()
+            if luck < 0.05:
+                battle.refuse(view, codes.LATE)
+                if luck < 0.001:
+                    battle.forfeit(view.bout.cause.side)
+            elif luck < 0.6 or not isinstance(view, View):
+                assert battle.answer(view, random_answer(view, rng)) == 0
+    assert (np.diff(battle.log.events()[:, 0]) >= 0).all()
+    assert first_difference(replay_of(battle)) is None
+
+
+def legal_by_the_rules(view):
+    """Every legal (verb, target) of a warrior, from its file and from what its faction knows."""
+    me, hexmap = view.me, view.map
+    legal = {("wait", None), ("rest", None)}
+    if hexmap:
+        landscape = landscape_of(hexmap, view.knowledge.ground)
+        taken = {other.cell for other in view.enemies + view.allies}
+        for cell in set(hexmap.neighbours(me.cell)) - taken:
+            terrain = view.terrain(cell)
+            if not terrain.blocks_movement and set(terrain.only) <= set(me.warrior.tags):
+                legal.add(("move", cell))
+
+    def reaches(action, cell):
+        near, far = action.range
+        return not hexmap or (
+            hexmap.distance(me.cell, cell) >= near and landscape.sees(me.cell, cell, far)
+        )
+
+    for verb, action in me.warrior.actions.items():
+        if not set(action.requires) <= me.states:
+            continue
+        if isinstance(action, Attack):
+            legal |= {(verb, other.id) for other in view.enemies if reaches(action, other.cell)}
+        elif isinstance(action, Defence):
+            legal.add((verb, None))
+        elif action.target == "ally":
+            legal |= {(verb, other.id) for other in view.allies if reaches(action, other.cell)}
+            legal.add((verb, me.id))
+        elif action.smoke or action.opens or action.breaches:
+            for cell in hexmap.cells if hexmap else []:
+                terrain = view.terrain(cell)
+                suits = action.smoke or (terrain.opens_to if action.opens else terrain.breaches_to)
+                if suits and reaches(action, cell):
+                    legal.add((verb, cell))
+        else:
+            legal.add((verb, None))
+    return legal
+
+
+@every_scenario
+def test_the_choices_are_what_the_rules_allow_and_nothing_else_is_accepted(seed):
+    battle = begin(random_setup(seed))
+    ids = range(-1, len(battle.setup.seats) + 1)
+    cells = [*(battle.setup.map.cells if battle.setup.map else []), (99, 99)]
+    for wave, _ in enumerate(random_play(battle, seed)):
+        for view in battle.requests() if wave % 8 == 0 else []:
+            if not isinstance(view, View):
+                assert not any(battle.answer(view, choice) for choice in view.choices)
+                continue
+            legal = legal_by_the_rules(view)
+            assert Counter(view.choices) == Counter(Order(*choice) for choice in legal)
+            assert set(view.verbs) == {verb for verb, _ in legal}
+            for action in view.me.profile.actions:
+                aims = {codes.AT_NOTHING: [None], codes.AT_CELL: cells}.get(action.aim, ids)
+                for aim in aims if action.name != "go" else []:
+                    accepted = battle.answer(view, Order(action.name, aim)) == 0
+                    assert accepted == ((action.name, aim) in legal), (action.name, aim)
