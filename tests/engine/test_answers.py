@@ -1,0 +1,219 @@
+"""Whatever a Python mind returns or calls, it gets a refusal or an exception, never a crash."""
+
+import copy
+import enum
+
+import numpy as np
+import pytest
+
+import vbattle
+from tests.engine.playbook import SOLDIER
+from tests.engine.sparring import begin, setup_of
+from vbattle import Bout, Fighter, Order, UnitView, View
+from vbattle_schemas import codes
+from vbattle_schemas.fields import MAX_DURATION, MAX_POINTS, MAX_RANGE
+
+HUGE = 2**70
+
+
+class Treacherous:
+    @property
+    def id(self):
+        raise RuntimeError("no id for you")
+
+
+class Verb(str, enum.Enum):  # noqa: UP042 - Unlike a StrEnum, its str() is not its value.
+    JAB = "jab"
+
+
+NONSENSE = [
+    *(0, 4, -1, HUGE, 1.5, True, b"jab", "", "JAB", "jab\0", "\ud800", object(), Order, {"jab": 1}),
+    *(("jab",), ("jab", 1, 2), (None, None), (4, 1), np.arange(2), [[]], Order.__new__(Order)),
+    *(("jab", aim) for aim in (-1, -2, 99, HUGE, -HUGE, 1.0, "bob", Treacherous(), (), (1, 2, 3))),
+    *(("move", cell) for cell in ((HUGE, 0), (-1, -1), (0.5, 1), ("a", "b"), (None, 1), None)),
+    *(("go", cell) for cell in ((codes.NOWHERE, codes.NOWHERE), None, 99)),
+    *(("wait", -1), Order("wait", ticks=-HUGE), Order("move", cells=[(0, 0)] * 2000)),
+    *(Order("recruit"), Order("recruit", "dragon"), Order("recruit", 0), Order("support")),
+    *(Order("hold", to=HUGE), Order("hold", to=-1), Order("attack", HUGE), ["hold"] * 10_000),
+]
+
+
+def tournament(on_map):
+    red = {
+        "warriors": [{"warrior": SOLDIER, "at": [0, 0]}],
+        "commander": "random",
+        "reinforcements": {"warriors": [SOLDIER], "points": 10, "limit": 1},
+    }
+    blue = {"warriors": [{"warrior": SOLDIER, "at": [1, 0]}, {"warrior": SOLDIER, "at": [5, 0]}]}
+    board = {"map": {"grid": ["1 . . . . 2", " 1 . . . ."]}, "fog": True, "sight": 2}
+    return {"stop": {"ticks": 400}, "factions": {"red": red, "blue": blue}} | (
+        board if on_map else {}
+    )
+
+
+@pytest.fixture(params=[False, True], ids=["no map", "map"])
+def battle(request):
+    battle = begin(setup_of(tournament(request.param)))
+    battle.advance()
+    return battle
+
+
+@pytest.fixture
+def on_map():
+    battle = begin(setup_of(tournament(True)))
+    battle.advance()
+    return battle
+
+
+def test_nonsense_is_refused_from_warriors_and_commanders_alike(battle):
+    commander, warrior = battle.requests()[:2]
+    for view in commander, warrior:
+        assert [answer for answer in NONSENSE if not battle.answer(view, answer)] == []
+    assert battle.answer(warrior, None) == codes.MALFORMED
+    assert battle.answer(warrior, battle.requests()[2].intent) == codes.MALFORMED
+    assert battle.advance()
+    assert warrior.tick == 1
+
+
+@pytest.mark.parametrize("on_map", [False, True])
+def test_a_run_counts_nonsense_as_faults_and_goes_on(on_map):
+    class Babbler(vbattle.Mind):
+        def decide(self, view):
+            return NONSENSE[view.tick] if view.tick < len(NONSENSE) else "rest"
+
+    class Echo(vbattle.Mind):
+        """Hands back the engine's own reading of its last, unknown, verb."""
+
+        def decide(self, view):
+            return view.intent if view.tick % 2 else "dance"
+
+    scenario = tournament(on_map)
+    scenario["factions"]["red"] = {"warriors": [SOLDIER]}
+    results = vbattle.run(scenario, seed=1, minds={"red": Babbler, "blue": Echo})
+    counts = {name: 0 for name in ("red", "blue")}
+    for fault in results.faults:
+        counts[fault["faction"]] += fault["count"]
+    assert counts == {"red": len(NONSENSE), "blue": 2 * 400}
+
+
+def test_an_answer_may_be_written_in_many_ways(on_map):
+    _, view = on_map.requests()[:2]
+    enemy = view.enemy
+    answers = ["jab", Verb.JAB, np.str_("jab"), ["jab", None], ("jab", enemy), ("jab", enemy.cell)]
+    answers += [("jab", np.int64(enemy.id)), Order("jab", enemy), copy.deepcopy(Order("jab"))]
+    for answer in answers:
+        assert on_map.answer(view, answer) == 0
+        assert view.order_of(view.intent) == Order("jab", enemy.id)
+    assert on_map.answer(view, ("jab", (0, 1))) == codes.BAD_TARGET  # Nobody stands there.
+    assert Order("move", cells=np.array([[1, 2], [3, 4]])).cells == ((1, 2), (3, 4))
+
+
+@pytest.mark.parametrize(("asked", "granted"), [(7, 7), (HUGE, MAX_DURATION)])
+def test_a_wait_may_be_given_as_a_pair(battle, asked, granted):
+    _, view = battle.requests()[:2]
+    assert battle.answer(view, ("wait", asked)) == 0
+    assert view.intent.ticks == granted
+
+
+def test_a_commander_may_give_one_order_several_or_none(battle):
+    view = battle.requests()[0]
+    for answer, count in (None, 0), ("hold", 1), (["hold"] * 2, 2), ((Order("hold"),) * 2, 2):
+        assert battle.answer(view, answer) == 0
+        assert view.orders == [Order("hold")] * count
+
+
+def test_a_commanders_timer_that_passes_while_it_thinks_does_not_turn_the_clock_back(battle):
+    view = battle.requests()[0]
+    battle.answer(view, [Order("wait", ticks=15), Order("hold")])
+    battle.answer(battle.requests()[2], "jab")  # The blow wakes it on tick 10.
+    while view not in battle.requests() or view.tick == 0:
+        battle.advance()
+    assert view.tick == 10
+    while battle.state.tick < 30:
+        battle.advance(30)
+    battle.answer(view, None)
+    battle.advance()
+    assert (view.tick, view.alerts) == (31, ["timer"])
+
+
+def test_only_an_open_request_can_be_answered(battle):
+    view = battle.requests()[1]
+    stranger = begin(battle.setup)
+    stranger.advance()
+    for outlook in None, stranger.requests()[1], View(view.bout, view.id):
+        with pytest.raises(ValueError, match="no open request"):
+            battle.answer(outlook, "wait")
+
+
+def test_a_copy_of_a_fighter_stays_as_it_was(battle):
+    _, view, enemy_view = battle.requests()[:3]
+    before = copy.copy(view.me)
+    battle.answer(enemy_view, "jab")
+    battle.advance()
+    assert (before.hp, view.me.hp, view.me.max_hp) == (20, 15, 20)
+
+
+def poke(thing, arguments):
+    """Reads every public attribute, and calls every method with each of the arguments."""
+    errors = 0
+    for name in ("__repr__", "__copy__", *(name for name in dir(thing) if name[0] != "_")):
+        for argument in arguments:
+            try:
+                member = getattr(thing, name)
+                if callable(member) and name != "open":
+                    member(*argument)
+            except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
+                errors += 1
+    return errors
+
+
+def test_careless_calls_raise_ordinary_errors(battle):
+    # The bout also has views of a warrior that has not been bought, and its enemy is unseen.
+    views = [view for bout in battle.bouts for view in bout.outlooks]
+    fighters = views[0].knowledge.fighters
+    values = [None, -1, HUGE, 10**6, "jab", "go", (0, 0), (HUGE, -1), (), 1.5, *fighters]
+    arguments = [(), *((value,) for value in values), *((value, value) for value in values)]
+    for thing in (*views, *fighters, *battle.bouts, battle.requests()[0].unit, views[0].dice):
+        assert poke(thing, arguments) > 0
+    assert all(battle.answer(view, "wait") == 0 for view in battle.requests())
+    assert battle.advance()
+
+
+@pytest.mark.parametrize("kind", [View, UnitView, Bout, Fighter, Order])
+def test_an_object_that_was_never_set_up_raises_ordinary_errors(kind):
+    assert poke(kind.__new__(kind), [(), (0,), ("jab",), ((0, 0),), ((0, 0), (0, 0))]) > 0
+
+
+def test_the_base_mind_says_what_is_missing(battle):
+    with pytest.raises(NotImplementedError, match="has no decide"):
+        vbattle.Mind().decide(battle.requests()[1])
+    with pytest.raises(AttributeError):
+        vbattle.Mind().command(None)
+
+
+def test_the_largest_numbers_that_a_file_allows_do_not_overflow():
+    most = {"hp": MAX_POINTS, "ep": MAX_POINTS, "stun": MAX_POINTS}
+    modifier = {"ticks": MAX_DURATION, "hit": 2, "block": 2, "damage": 100, "ap": 100}
+    giant = SOLDIER | {"hp": MAX_POINTS, "ep": MAX_POINTS, "move": {"ap": MAX_DURATION}}
+    giant["actions"] = {
+        "rage": {"kind": "misc", "ap": 1, "modifier": modifier},
+        "smite": {"kind": "offensive", "ap": 1, "ep": MAX_POINTS, "hit": 1, "damage": most}
+        | {"range": MAX_RANGE},
+    }
+    peak = {"height": 20, "exhaustion": 100, "mobility": 100}
+    grid = ["n" * 15] * 3 + ["." * 15]
+    red = {"warriors": [{"warrior": giant, "at": [x, y]} for x in range(15) for y in range(2)]}
+    blue = {"warriors": [{"warrior": giant, "at": [x, 3]} for x in range(2)]}
+    board = {"grid": grid, "terrains": {"hill": peak}}
+    factions = {"red": red, "blue": blue}
+    battle = begin(setup_of({"map": board, "stop": {"ticks": 101}, "factions": factions}))
+    walker, victim = 29, 30
+    while battle.advance():
+        for view in battle.requests():
+            second = ("go", (14, 2)) if view.id == walker else ("smite", victim)
+            orders = {0: "rage", 1: second} if view.faction == "red" else {}
+            assert battle.answer(view, orders.get(view.tick, ("wait", MAX_DURATION))) == 0
+    bodies = battle.state.bodies
+    assert bodies[walker].due == 1 + 1_000_000_000
+    assert bodies[0].ep == MAX_POINTS - 100 * MAX_POINTS
+    assert (bodies[victim].hp, bodies[victim].ep) == (0, MAX_POINTS - 29 * MAX_POINTS)

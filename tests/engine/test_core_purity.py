@@ -1,0 +1,53 @@
+"""The core has no clock, no I/O and no randomness but its dice."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+# The readers of maps, in a folder below the engine, are not part of a battle.
+CORE = [*ROOT.glob("world/vbattle_world/*.py"), *ROOT.glob("engine/vbattle_engine/*.py")]
+
+ALLOWED_IMPORTS = {
+    *("array", "collections", "decimal", "hashlib", "itertools", "json", "math", "numpy"),
+    *("operator", "pydantic", "types", "typing", "dataclasses", "functools", "bisect", "heapq"),
+    *("vbattle_engine", "vbattle_schemas", "vbattle_world"),
+}
+# `hash` of a string differs from one process to the next.
+BANNED_CALLS = {"open", "print", "input", "hash", "eval", "exec", "__import__"}
+
+
+def impurities(source):
+    tree = ast.parse(source)
+    hashing = [node for node in ast.walk(tree) if getattr(node, "name", "") == "__hash__"]
+    excused = {inner for node in hashing for inner in ast.walk(node)}
+    for node in ast.walk(tree):
+        match node:
+            case ast.Import(names=names):
+                modules = [alias.name for alias in names]
+            case ast.ImportFrom(module=module, names=names):
+                modules = [f"{module}.{alias.name}" for alias in names]
+            case ast.Attribute(value=ast.Name("np"), attr=attribute):
+                modules = [f"numpy.{attribute}"]
+            case ast.Call(func=ast.Name(name)) if name in BANNED_CALLS and node not in excused:
+                modules = [name]
+            case _:
+                modules = []
+        for module in modules:
+            if module.split(".")[0] not in ALLOWED_IMPORTS or module.startswith("numpy.random"):
+                yield f"line {node.lineno}: {module}"
+
+
+def test_the_core_is_pure():
+    assert len(CORE) > 20
+    found = {path.name: list(impurities(path.read_text(encoding="utf-8"))) for path in CORE}
+    assert {name: lines for name, lines in found.items() if lines} == {}
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["import time", "from random import choice", "np.random.rand()", "open('x')", "hash(name)"],
+)
+def test_an_impurity_would_be_noticed(source):
+    assert list(impurities(source))
