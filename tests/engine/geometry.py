@@ -10,7 +10,7 @@ from vbattle_schemas.hexmap import from_axial, to_axial
 
 @cache
 def _lines(dq, dr):
-    """The cells between (0, 0) and (dq, dr): those on the left of any tie, and those on the right."""
+    """The cells between (0, 0) and (dq, dr), keeping left at every tie, and keeping right."""
     steps = max(abs(dq), abs(dr), abs(dq + dr))
     left, right = [], []
     for step in range(1, steps):

@@ -6,6 +6,7 @@ except that:
 - `warriors` maps names to groups. Each is a soldier.yaml, whose `hp`, `ep`, `tags` and `actions`
   it may change or add to.
 - A warrior's `orders` are its answers in turn. After the last it idles, which is not written out.
+  The answer `forfeit` gives up the battle.
 - A faction's or a unit's `orders` are its commander's answers, with `;` between the parts of one.
 - `show` lists more to write out: `rewards`, `tasks`, and what a faction `sees` or `hears`.
 - `halt` is the tick on which the wall clock runs out.
@@ -47,11 +48,11 @@ class Playbook:
         self.battle = begin(self._setup, self.seed)
         self._names = [actor.name for actor in (*self._setup.seats, *self._setup.units)]
         self._factions = [side.faction for side in self._setup.sides]
-        self._listeners = {
-            bout.faction: Listener(self.battle.log, bout, False)
+        self._listeners = [
+            Listener(self.battle.log, bout, False)
             for bout in self.battle.bouts
             if f"{bout.faction} hears" in self._show
-        }
+        ]
         self._lines = []
         self._written = 0
         self._idlers = set()
@@ -65,7 +66,7 @@ class Playbook:
             self._write_events()
             for view in battle.requests():
                 self._write_request(view)
-                if self._orders.get(self._names[view.id], ["idle"]) == deque(["forfeit"]):
+                if self._orders.get(self._names[view.id]) == deque(["forfeit"]):
                     battle.refuse(view, codes.LATE)
                     battle.forfeit(view.bout.cause.side)
                 else:
@@ -137,7 +138,7 @@ class Playbook:
             if not self._is_idling(event):
                 self._write(event["tick"], event.get("actor"), self._sentence(event))
         self._written = len(events)
-        for faction, listener in self._listeners.items():
+        for listener in self._listeners:
             for view, event in listener.news():
                 if event.get("verb") != "wait":
                     who = self._names[event["actor"]] if "actor" in event else "someone"

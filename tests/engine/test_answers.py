@@ -90,7 +90,7 @@ def test_a_run_counts_nonsense_as_faults_and_goes_on(on_map):
     scenario = tournament(on_map)
     scenario["factions"]["red"] = {"warriors": [SOLDIER]}
     results = vbattle.run(scenario, seed=1, minds={"red": Babbler, "blue": Echo})
-    counts = {name: 0 for name in ("red", "blue")}
+    counts = {"red": 0, "blue": 0}
     for fault in results.faults:
         counts[fault["faction"]] += fault["count"]
     assert counts == {"red": len(NONSENSE), "blue": 2 * 400}
