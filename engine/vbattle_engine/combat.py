@@ -140,7 +140,8 @@ class Combat:
         state = self._state
         killer = body.assailant if body.hardest_blow else codes.NOBODY
         if killer != codes.NOBODY:
-            state.bodies[killer].kills += 1
+            victor = state.bodies[killer]  # With checks on, Cython miscompiles `[killer].kills +=`.
+            victor.kills += 1
         state.remove(body, killer)
 
     def _stun(self, body: Body) -> None:
