@@ -59,6 +59,10 @@ class Driver:
                 self._exchange()
         return not self._flying and self._next >= stop
 
+    def end_slice(self) -> None:
+        """Make `play` return after this wave."""
+        self._work = 0
+
     def take_results(self) -> tuple[int, NDArray[np.int64]]:
         """The number of the first battle not yet taken, and the finished ones that follow it."""
         done = min([lane.number for lane in self.lanes if lane is not None], default=self._next)

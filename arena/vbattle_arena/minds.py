@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import secrets
 from collections.abc import Callable
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -14,20 +15,21 @@ from vbattle_arena.loading import Loaded
 from vbattle_arena.player import describe_error
 from vbattle_arena.user_code import find, import_source, split_reference
 from vbattle_minds import BUILT_IN
-from vbattle_schemas.errors import InputError
+from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.reading import read_text, suggest
 from vbattle_schemas.reading.document import InvalidDocumentError, Problem
 from vbattle_schemas.reading.problems import explain
 from vbattle_world.mind import Mind
 
 ENTRY_POINTS = "vbattle.minds"
-_CODE_OPTIONS = ("encoding", "reward")
+CODE_OPTIONS = ("encoding", "reward")
+_NAMED = BUILT_IN | {"human": "vbattle_arena.live.human:Human"}
 _MOST_LEARNED_BYTES = 1 << 30
 
 
 def mind_class(use: str, folder: Path) -> type[Mind]:
     """A built-in or registered mind, `file.py:Class`, or a file that defines just one mind."""
-    source, name = split_reference(BUILT_IN.get(use, use))
+    source, name = split_reference(_NAMED.get(use, use))
     if name:
         found = find(f"{source}:{name}", folder)
     elif source.endswith(".py"):
@@ -35,7 +37,7 @@ def mind_class(use: str, folder: Path) -> type[Mind]:
     else:
         registered = entry_points(group=ENTRY_POINTS)
         if use not in registered.names:
-            known = [*BUILT_IN, *sorted(registered.names)]
+            known = [*_NAMED, *sorted(registered.names)]
             hint = suggest(use, known) or f" Use file.py:Class, or one of: {', '.join(known)}."
             raise InputError(f"there is no mind '{use}'.{hint}")
         found = find(registered[use].value, folder)
@@ -62,6 +64,24 @@ def make_mind(
     return mind
 
 
+def read_parameters(loaded: Loaded, role: Role) -> Any:
+    """What is in a role's `load` file, or None if it names none."""
+    try:
+        return _read_learned(loaded.folder / role.spec.load) if role.spec.load else None
+    except InputError as error:
+        refuse(loaded, (*role.loc, "load"), str(error))
+
+
+def write_learned(path: Path, parameters: Any) -> None:
+    """Replace the file whole, or not at all."""
+    draft = path.with_name(f"{path.name}.{secrets.token_hex(4)}")
+    try:
+        draft.write_text(json.dumps(parameters), encoding="utf-8")
+        draft.replace(path)
+    except OSError as error:
+        raise VBattleError(f"cannot write {path}: {error.strerror}") from error
+
+
 def memory_owner(role: Role) -> str:
     return role.spec.memory or role.spec.remote or f"{role.faction}/{role.spec.label}"[:190]
 
@@ -85,7 +105,7 @@ def _options(loaded: Loaded, role: Role, kind: type[Mind]) -> dict[str, Any]:
     if model is None:
         _check_keywords(loaded, role, kind)
         return options
-    for key in _CODE_OPTIONS:
+    for key in CODE_OPTIONS:
         if isinstance(options.get(key), str) and key in model.model_fields:
             try:
                 options[key] = find(options[key], loaded.folder)

@@ -1,13 +1,16 @@
 """All that a worker needs to play any part of a run, and the cutting of a run into parts."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pydantic import JsonValue
 
 from vbattle_arena.loading import Loaded
 from vbattle_arena.rehearsal import Given, Rehearsal, StandIns
 from vbattle_schemas.tournament import Tournament
+
+if TYPE_CHECKING:
+    from vbattle_arena.remotes import Remotes
 
 _ALL_KEPT_UP_TO = 10_000
 _SAMPLE = 400
@@ -33,6 +36,7 @@ class Plan:
     """By owner, as the run found them. Every series starts from these."""
     strict: bool
     stand_ins: StandIns = field(default_factory=dict)
+    remotes: "Remotes | None" = None
 
     @property
     def tournament(self) -> Tournament:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from vbattle_arena.casting import Cast, Role, cast, refuse
 from vbattle_arena.loading import Loaded
-from vbattle_arena.minds import make_mind
+from vbattle_arena.minds import make_mind, memory_owner, read_parameters
 from vbattle_engine.feasibility import check_feasible
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import suggest
@@ -28,6 +28,8 @@ class Rehearsal:
     roles: list[Role]
     stateful: list[Role]
     """The minds that carry state from one battle to the next."""
+    remote: list[Role]
+    """The minds that play through a broker."""
     warriors: int
     """In its largest battle."""
 
@@ -59,7 +61,10 @@ def rehearse(
         choice = chosen_for(role, given, stand_ins or {})
         if not _try_out(loaded, role, warriors[role], choice):
             stateful.append(role)
-    return Rehearsal(list(warriors), stateful, max(len(each.setup.seats) for each in casts))
+    remote = [role for role in warriors if not role.spec.use and given_for(role, given) is None]
+    _check_remote(loaded, remote)
+    most = max(len(each.setup.seats) for each in casts)
+    return Rehearsal(list(warriors), stateful, remote, most)
 
 
 def given_for(role: Role, given: Given) -> Mind | type[Mind] | None:
@@ -102,6 +107,16 @@ def _try_out(
         except InputError as error:
             refuse(loaded, role.loc, str(error))
     return bool(mind.stateless)
+
+
+def _check_remote(loaded: Loaded, roles: list[Role]) -> None:
+    owners: dict[str, str] = {}
+    for role in roles:
+        read_parameters(loaded, role)
+        name, owner = role.spec.remote, memory_owner(role)
+        if name and owners.setdefault(name, owner) != owner:
+            problem = f"{name} has one memory, which is elsewhere named '{owners[name]}'."
+            refuse(loaded, role.loc, problem)
 
 
 def _check_stop_action(loaded: Loaded, casts: list[Cast]) -> None:

@@ -1,6 +1,5 @@
 """Plays one share of a run, and hands out its results in batches."""
 
-import json
 from collections.abc import Callable
 from functools import lru_cache
 from time import monotonic
@@ -17,6 +16,7 @@ from vbattle_arena.schedule import Fortune, Lineup, Schedule
 from vbattle_engine.battle import Battle
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.events import RULES_VERSION
+from vbattle_schemas.memory import MemoryWatch, as_json
 from vbattle_schemas.records import Batch, Learned, Replay
 from vbattle_world.dice import derive_seed
 from vbattle_world.mind import Mind
@@ -31,13 +31,18 @@ class Series:
 
     def __init__(self, plan: Plan, share: Share, emit: Callable[[Batch], None]) -> None:
         self._plan = plan
-        self._share = share
+        self.share = share
         self.number = share.series
         self._emit = emit
         self._factions = list(plan.tournament.factions)
-        self._stored = {owner: _encoded(memory) for owner, memory in plan.memories.items()}
-        self._memories: dict[str, dict[str, Any]] = json.loads(json.dumps(plan.memories))
-        self._players = {role: self._player(role) for role in plan.rehearsal.roles}
+        self._watches = {owner: MemoryWatch(memory) for owner, memory in plan.memories.items()}
+        self._memories: dict[str, dict[str, Any]] = as_json(plan.memories)
+        remote: dict[Role, Mind] = {}
+        if plan.remotes:
+            remote = plan.remotes.open_series(share.series, plan.tournament.battles, self._memories)
+        self._players = {
+            role: self._player(role, remote.get(role)) for role in plan.rehearsal.roles
+        }
         self._cast = lru_cache(1024)(lambda lineup: cast(plan.loaded, lineup))
         self._replays: list[Replay] = []
         self._schedule = Schedule(plan.tournament, plan.seed, share.series, plan.replays)
@@ -66,7 +71,7 @@ class Series:
 
     def _play(self) -> None:
         """Plays in slices, whose length has no effect on the battles."""
-        share, stretch = self._share, self._plan.stretch
+        share, stretch = self.share, self._plan.stretch
         step = stretch if stretch > 1 else share.stop - share.first
         work = 1
         flushed = monotonic()
@@ -94,7 +99,7 @@ class Series:
         stop = first + len(results)
         batch = Batch(
             run=self._plan.run,
-            series=self._share.series,
+            series=self.share.series,
             first=first,
             results=results,
             lineups=[self._names(lineup) for lineup in self.driver.lineups],
@@ -108,22 +113,22 @@ class Series:
             if last:
                 batch.learned = self._learned()
             # Series may run side by side, so only the last one's memory is kept.
-            if self._share.series == self._plan.tournament.series - 1:
+            if self.share.series == self._plan.tournament.series - 1:
                 batch.memories = self._memory_changes()
         finally:
             self._emit(batch)
 
-    def _player(self, role: Role) -> Player:
+    def _player(self, role: Role, remote: Mind | None) -> Player:
         plan = self._plan
         memory = self._memories[memory_owner(role)]
-        choice = chosen_for(role, plan.given, plan.stand_ins)
+        choice = remote or chosen_for(role, plan.given, plan.stand_ins)
         if isinstance(choice, Mind):
             mind = choice
             mind.memory = memory
         else:
             mind = make_mind(plan.loaded, role, memory, choice)
-        seed = derive_seed("mind", plan.seed, self._share.series, role.faction, role.path)
-        return Player(mind, role.faction, seed, self._share.series, plan.strict)
+        seed = derive_seed("mind", plan.seed, self.share.series, role.faction, role.path)
+        return Player(mind, role.faction, seed, self.share.series, plan.strict)
 
     def _build(self, lineup: Lineup) -> Lane:
         casting = self._cast(lineup)
@@ -135,7 +140,7 @@ class Series:
         factions = self._plan.tournament.factions
         replay = Replay(
             run=self._plan.run,
-            series=self._share.series,
+            series=self.share.series,
             number=lane.number,
             dice=self._schedule.dice_number(lane.number),
             rules_version=RULES_VERSION,
@@ -154,9 +159,7 @@ class Series:
         learned = []
         for role in self._plan.rehearsal.stateful:
             try:
-                parameters = json.loads(
-                    json.dumps(self._players[role].mind.save(), allow_nan=False)
-                )
+                parameters = as_json(self._players[role].mind.save())
             except Exception as error:
                 message = f"the mind of {role.faction} cannot be saved: {describe_error(error)}"
                 raise VBattleError(message) from error
@@ -168,26 +171,15 @@ class Series:
         return learned
 
     def _memory_changes(self) -> dict[str, dict[str, Any]]:
-        changes = {}
+        changes: dict[str, dict[str, Any]] = {}
         for role, player in self._players.items():
             owner = memory_owner(role)
             try:
-                now = _encoded(player.mind.memory)
+                changed = self._watches[owner].changes(player.mind.memory)
             except (TypeError, ValueError, AttributeError, RecursionError) as error:
                 raise VBattleError(
                     f"the memory of {role.faction}'s mind must map short strings to JSON: {error}"
                 ) from error
-            before, self._stored[owner] = self._stored[owner], now
-            changed = {
-                key: json.loads(text) for key, text in now.items() if before.get(key) != text
-            }
-            if changed := changed | dict.fromkeys(before.keys() - now.keys()):
-                changes[owner] = changed
+            if changed:
+                changes[owner] = changes.get(owner, {}) | changed
         return changes
-
-
-def _encoded(memory: dict[str, Any]) -> dict[str, str]:
-    for key in memory:
-        if not isinstance(key, str) or len(key) > 190:
-            raise TypeError(f"it has the key {key!r:.200}")
-    return {key: json.dumps(value, allow_nan=False) for key, value in memory.items()}

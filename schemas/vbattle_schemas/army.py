@@ -1,5 +1,6 @@
 """Who fights on one side: warriors, units, their minds, and what they fight for."""
 
+import re
 from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
@@ -28,6 +29,11 @@ WrittenCell = Annotated[
 ]
 
 MIND_SOURCES = ("use", "remote", "command")
+
+
+def without_passwords(text: str) -> str:
+    """With the password of each URL in it hidden."""
+    return re.sub(r"(://[^\s:/@]*):[^\s/]*@", r"\1:***@", text)
 
 
 def _fetch_warrior(value: Any, info: ValidationInfo) -> Any:
@@ -68,7 +74,7 @@ class MindSpec(Model):
     @property
     def label(self) -> str:
         command = " ".join(self.command) if isinstance(self.command, list) else self.command
-        return self.use or self.remote or command or ""
+        return self.use or self.remote or without_passwords(command or "")
 
     @model_validator(mode="before")
     @classmethod

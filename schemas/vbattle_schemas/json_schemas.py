@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from vbattle_schemas import spelling
+from vbattle_schemas import live, spelling
 from vbattle_schemas.protocol import FromEngine, FromMind
 from vbattle_schemas.tournament import Tournament
 from vbattle_schemas.warrior import KIND_SPELLINGS, Warrior
@@ -66,6 +66,8 @@ SCHEMAS: dict[str, tuple[Any, type[Exact]]] = {
     "tournament": (Tournament, Lenient),
     "from-engine": (FromEngine, Exact),
     "from-mind": (FromMind, Exact),
+    "live-request": (live.Request, Exact),
+    "live-report": (live.Report, Exact),
 }
 """Each schema's name, the model or union that it describes, and how strictly."""
 

@@ -2,11 +2,14 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from vbattle_schemas.errors import VBattleError
+
+if TYPE_CHECKING:
+    from vbattle_arena.running import Running
 
 
 def command(
@@ -24,9 +27,27 @@ def command(
     db: Annotated[
         str,
         typer.Option(
-            metavar="FILE|URL|none", help="A SQLite file, or a postgresql:// or mysql:// URL."
+            metavar="FILE|URL|recorder|none",
+            help="A SQLite file, a postgresql:// or mysql:// URL, or the broker's recorder.",
         ),
     ] = "vbattle.db",
+    broker: Annotated[
+        str | None,
+        typer.Option(
+            envvar="VBATTLE_BROKER",
+            metavar="URL",
+            help="For remote minds, viewers and the recorder. Without it, minds get a new one.",
+        ),
+    ] = None,
+    view: Annotated[
+        bool, typer.Option("--view", help="Watch it, or play in it, in a browser.")
+    ] = False,
+    exhibition: Annotated[
+        bool,
+        typer.Option(
+            "--exhibition", help="Then go on with unrecorded battles to watch, until stopped."
+        ),
+    ] = False,
     log: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write the kept battles' events here.")
     ] = None,
@@ -37,12 +58,11 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Run a tournament, store it and print the standings."""
-    import json
+    import signal
     from contextlib import redirect_stdout
-    from dataclasses import asdict
 
+    from vbattle.commands._live import Live
     from vbattle.commands._progress import showing_progress
-    from vbattle_analysis.terminal import print_standings
     from vbattle_arena.loading import load_tournament
     from vbattle_arena.running import Running, overrides
     from vbattle_arena.user_code import find
@@ -50,29 +70,49 @@ def command(
 
     changes = overrides(settings or [], battles=battles, series=series, seed=seed)
     loaded = load_tournament(tournament, changes)
-    chatter = sys.stderr if as_json else sys.stdout  # Where what minds print goes.
-    with redirect_stdout(chatter), Running(loaded, strict=strict) as running:
-        if log:
-            form = find(log_format, Path()) if ":" in log_format else log_format
-            running.sinks.append(open_log(log, form))
-        if db.lower() != "none":
-            running.store_in(db)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Keeps what has been fought.
+    out = sys.stdout
+    chatter = sys.stderr if as_json else out  # Where what minds print goes.
+    with redirect_stdout(chatter), Running(loaded, strict=strict, broker=broker) as running:
         try:
+            if log:
+                form = find(log_format, Path()) if ":" in log_format else log_format
+                running.sinks.append(open_log(log, form))
+            if db.lower() != "none":
+                running.store_in(db)
+            transport = running.transport if broker else None
+            live = running.enter_context(
+                Live(
+                    running, transport, view=view, exhibition=exhibition, jobs=jobs, as_json=as_json
+                )
+            )
             with showing_progress(running):
                 running.play(jobs)
         except KeyboardInterrupt:
-            kept = f", which are stored as run {running.record.key}" if running.memory else ""
-            raise VBattleError(
-                f"interrupted after {running.totals.battles:,} battles{kept}"
-            ) from None
+            battles = running.totals.battles
+            stored = running.memory and battles
+            kept = f", which are stored as run {running.record.key}" if stored else ""
+            raise VBattleError(f"interrupted after {battles:,} battles{kept}") from None
+        with redirect_stdout(out):
+            _print_results(running, as_json)
+        live.stay()
+
+
+def _print_results(running: "Running", as_json: bool) -> None:
+    import json
+    from dataclasses import asdict
+
+    from vbattle_analysis.terminal import print_standings
+
     results = running.results
     if as_json:
-        print(json.dumps(asdict(results)))
+        print(json.dumps(asdict(results)), flush=True)
         return
     counts = running.totals.counts
     print_standings(counts.outcomes, running.record, counts.faults)
     rate = results.decisions / max(results.seconds, 1e-9)
     print(
         f"{results.battles:,} battles in {results.seconds:.2f} s, at {rate:,.0f} decisions/s.\n"
-        f"Run {results.run}, seed {results.seed}, digest {results.digest}."
+        f"Run {results.run}, seed {results.seed}, digest {results.digest}.",
+        flush=True,
     )

@@ -2,14 +2,16 @@
 
 import ssl
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Self
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from vbattle_broker.destinations import Destinations
 from vbattle_schemas.errors import InputError
 
 _PORTS = {"stomp": 61613, "stomp+ssl": 61614, "amqp": 5672, "amqps": 5671}
-_PARAMETERS = ("prefix", "ca", "heartbeat")
+_PARAMETERS = ("prefix", "ca", "heartbeat", "stomp")
+_HEARTBEAT_SECONDS = 10
 _FORM = "write it like stomp://user:password@host:61613, with %-escapes in the password"
 
 
@@ -17,7 +19,7 @@ _FORM = "write it like stomp://user:password@host:61613, with %-escapes in the p
 class Address:
     """SCHEME://[USER:PASSWORD@]HOST[:PORT][/VHOST][?prefix=WORD&ca=FILE&heartbeat=SECONDS]
 
-    As text, it leaves out the login.
+    An AMQP URL may add `stomp=PORT`, the port that minds use. As text, it leaves out the login.
     """
 
     scheme: str
@@ -29,6 +31,7 @@ class Address:
     destinations: Destinations
     ca_file: str | None
     heartbeat_seconds: int
+    stomp_port: int
 
     @classmethod
     def parse(cls, url: str) -> Self:
@@ -47,9 +50,12 @@ class Address:
         parameters = dict(parse_qsl(parts.query.replace("+", "%2B"), keep_blank_values=True))
         if parameters.keys() - _PARAMETERS:
             raise InputError(f"the broker's URL takes only the parameters {', '.join(_PARAMETERS)}")
-        heartbeat = parameters.get("heartbeat", "10")
+        heartbeat = parameters.get("heartbeat", str(_HEARTBEAT_SECONDS))
         if not (heartbeat.isdecimal() and len(heartbeat) < 5 and int(heartbeat) > 0):
             raise InputError("the heartbeat in the broker's URL must be from 1 to 9999 seconds")
+        stomp_port = parameters.get("stomp", "61614" if parts.scheme == "amqps" else "61613")
+        if not (stomp_port.isdecimal() and len(stomp_port) < 6 and 0 < int(stomp_port) < 65536):
+            raise InputError("the stomp port in the broker's URL must be from 1 to 65535")
         address = cls(
             scheme=parts.scheme,
             host=parts.hostname,
@@ -60,6 +66,7 @@ class Address:
             destinations=Destinations(parameters.get("prefix", Destinations.prefix)),
             ca_file=parameters.get("ca"),
             heartbeat_seconds=int(heartbeat),
+            stomp_port=int(stomp_port),
         )
         if not f"{address.user}{address.password}{address.vhost}".isprintable():
             raise InputError("the login or vhost in the broker's URL holds a control character")
@@ -75,6 +82,19 @@ class Address:
     def is_secure(self) -> bool:
         return self.scheme in ("stomp+ssl", "amqps")
 
+    @property
+    def stomp_url(self) -> str:
+        """How a mind reaches this broker from any folder, login and all."""
+        login = ":".join(quote(part, safe="") for part in (self.user, self.password) if part)
+        scheme = "stomp+ssl" if self.is_secure else "stomp"
+        port = self.stomp_port if self.is_amqp else self.port
+        url = f"{scheme}://{login and f'{login}@'}{self._bracketed_host}:{port}"
+        url += "" if self.vhost == "/" else f"/{quote(self.vhost, safe='')}"
+        query = {"ca": str(Path(self.ca_file).absolute())} if self.ca_file else {}
+        if self.heartbeat_seconds != _HEARTBEAT_SECONDS:
+            query["heartbeat"] = str(self.heartbeat_seconds)
+        return f"{url}?{urlencode(query, quote_via=quote)}" if query else url
+
     def tls_context(self) -> ssl.SSLContext | None:
         """Trusts the CA file alone if there is one, and otherwise what the system trusts."""
         if not self.is_secure:
@@ -86,6 +106,9 @@ class Address:
                 f"{self.ca_file}: cannot read it as a PEM certificate: {error.strerror}"
             ) from error
 
+    @property
+    def _bracketed_host(self) -> str:
+        return f"[{self.host}]" if ":" in self.host else self.host
+
     def __str__(self) -> str:
-        host = f"[{self.host}]" if ":" in self.host else self.host
-        return f"{self.scheme}://{host}:{self.port}"
+        return f"{self.scheme}://{self._bracketed_host}:{self.port}"

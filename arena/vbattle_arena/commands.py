@@ -1,0 +1,134 @@
+"""Minds that are programs: started, logged and stopped for the user."""
+
+import logging
+import os
+import shlex
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from vbattle_arena.launchers import any_broker
+from vbattle_arena.launchers.programs import Child
+from vbattle_broker.destinations import word
+from vbattle_broker.transport import Address
+from vbattle_schemas.army import without_passwords
+from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.reading import printable
+
+log = logging.getLogger(__name__)
+
+LOGS = Path("vbattle-logs")
+_TAIL_BYTES, _TAIL_LINES = 8000, 20
+
+
+def settings_for(broker: str, name: str) -> dict[str, str]:
+    """The environment that tells a mind where to play under this name."""
+    address = Address.parse(broker)
+    return {
+        "VBATTLE_BROKER": address.stomp_url,
+        "VBATTLE_REQUESTS": address.destinations.requests(name),
+        "VBATTLE_REPLIES": address.destinations.replies(name),
+    }
+
+
+@contextmanager
+def throw_away_broker(is_public: bool = False) -> Iterator[str]:
+    """Gives its URL. If it `is_public`, that is also left in a file, for the user's own minds."""
+    broker = any_broker()
+    log.info("starting a throw-away %s; --broker URL would skip this", broker.package.title)
+    with broker, ExitStack() as stack:
+        if is_public:
+            path = LOGS / "broker-url"
+            _create(path, broker.url)
+            stack.callback(path.unlink, missing_ok=True)
+            log.info('remote minds can join with VBATTLE_BROKER="$(cat %s)"', path)
+        yield broker.url
+
+
+def _create(path: Path, text: str) -> None:
+    """Only its owner may read it, since it may come to hold a password."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise VBattleError(f"cannot write {path}: {error.strerror}") from error
+
+
+def split_command(command: str | Sequence[str]) -> list[str]:
+    """No shell is involved, but quotes work as in one."""
+    try:
+        words = shlex.split(command) if isinstance(command, str) else list(command)
+    except ValueError as error:
+        raise InputError(f"the command cannot be read: {str(error).lower()}.") from None
+    if not words or not words[0] or any("\0" in each for each in words):
+        raise InputError("the command names no program.")
+    return words
+
+
+def log_for(name: str) -> Path:
+    return LOGS / f"{word(name)}.log"
+
+
+class MindProcess:
+    """One program and all that it starts. Use it as a context manager."""
+
+    def __init__(
+        self, command: str | Sequence[str], folder: Path, settings: Mapping[str, str], log: Path
+    ) -> None:
+        self.log = log
+        self._words = split_command(command)
+        self._folder = folder
+        # So that `vbattle` and `python` are found even if their environment is not activated.
+        path = os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)])
+        self._settings = {**settings, "PATH": path, "PYTHONUNBUFFERED": "1"}
+        self._child: Child | None = None
+
+    def __enter__(self) -> "MindProcess":
+        _create(self.log, "")
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop(grace_seconds=0.5)
+
+    def start(self) -> None:
+        self.stop()
+        try:
+            self._child = Child(self._words, log=self.log, cwd=self._folder, env=self._settings)
+        except OSError as error:
+            missing = isinstance(error, FileNotFoundError)
+            cause = "it is not installed, or not on PATH" if missing else error.strerror
+            raise InputError(f"cannot run {printable(self._words[0])}: {cause}.") from None
+
+    def stop(self, grace_seconds: float = 0) -> None:
+        """`grace_seconds` lets it read its goodbye, and leave by itself."""
+        child, self._child = self._child, None
+        if child:
+            try:
+                child.wait(grace_seconds)
+            finally:
+                child.end(patience_seconds=3)
+
+    def obituary(self) -> str | None:
+        """If it has exited: how, and its last words."""
+        status = self._child.wait(0) if self._child else None
+        if status is None:
+            return None
+        how = f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
+        tail = self._tail()
+        return f"{how}. {self.log} ends:{tail}" if tail else f"{how}, and printed nothing."
+
+    def _tail(self) -> str:
+        try:
+            with self.log.open("rb") as file:
+                file.seek(max(file.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
+                text = without_passwords(file.read().decode(errors="replace"))
+        except OSError:
+            return ""
+        if password := urlsplit(self._settings.get("VBATTLE_BROKER", "")).password:
+            text = text.replace(f"passcode:{password}", "passcode:***")
+        lines = text.strip().splitlines()[-_TAIL_LINES:]
+        return "".join(f"\n  {printable(line.expandtabs(4))}" for line in lines)

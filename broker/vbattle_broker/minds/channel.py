@@ -1,0 +1,377 @@
+"""The engine's conversation with one remote mind. It has no socket, thread or clock of its own."""
+
+import logging
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from math import inf
+from typing import Any
+
+from pydantic import ValidationError
+
+from vbattle_broker.minds import codec, extras
+from vbattle_broker.minds.briefing import Asked, Briefing, Entry
+from vbattle_broker.minds.codec import Data, Frame, OversizedError, UnreadableError
+from vbattle_broker.minds.orders import read_answer
+from vbattle_schemas import codes
+from vbattle_schemas.protocol import VERSION, Hello
+from vbattle_schemas.reading import printable
+from vbattle_schemas.tournament import Timing
+from vbattle_world.mind import Failure
+
+log = logging.getLogger(__name__)
+
+CALL_SECONDS = 1.0
+CEREMONY_SECONDS = 30.0
+"""For a turn that opens or finishes a series, in which a mind may load or save a large model."""
+RECONNECT_SECONDS = 5.0
+_RESEND_SECONDS = 0.2
+_MOST_ERRORS = 20
+
+Post = Callable[[Frame, float | None], object]
+"""Sends a frame, which the broker may discard after so many seconds."""
+
+
+@dataclass
+class _Turn:
+    number: int
+    entries: list[Entry]
+    began: float
+    budget: float
+    """What it may take without drawing on the bank."""
+    deadline: float
+    finish: bool = False
+    is_greeting: bool = False
+    """It stays open after its deadline, and a reply to it brings an absent mind back."""
+    errors: list[Data] = field(default_factory=list)
+    lasting: set[int | str] = field(default_factory=set)
+    """What it carries that is sent only once: "series", "map" and the ids of setups."""
+    frames: list[Frame] = field(default_factory=list)
+    sent_at: float = -inf
+    resend: bool = False
+    was_repeated: bool = False
+
+    @property
+    def asked(self) -> list[Asked]:
+        return [each for _, _, asked in self.entries for each in asked]
+
+
+class Channel:
+    """At most one turn is open at a time, and a change is sent only on top of an answered turn."""
+
+    def __init__(
+        self,
+        name: str,
+        run: str,
+        timing: Timing | None,
+        hexmap: Data | None,
+        post: Post,
+        now: Callable[[], float],
+    ) -> None:
+        """`now` must stand still while the broker is down."""
+        self.name = name
+        self.briefing = Briefing()
+        self.hello: Hello | None = None
+        self.present = False  # It has answered a greeting, and not forfeited since.
+        self.learned: list[Any] = []
+        self._run, self._timing, self._post, self._now = run, timing, post, now
+        self._lasting: dict[str, Data] = {"map": hexmap} if hexmap else {}
+        self._known: set[int | str] = set()
+        self._memory: dict[str, Any] = {}
+        self._assembler = codec.Assembler(codec.MAX_REPLY_BYTES)
+        self._errors: list[Data] = []
+        self._problem: str | None = None
+        self._bank = 0.0
+        self._misses = self._numbered = 0
+        self._answered: int | None = None  # The last turn, if a second reply to it is a duplicate.
+        self._owes_replies = self._is_finished = False
+        self._called_at = -inf
+        self._open: _Turn | None = None
+        self._greet(inf)
+
+    @property
+    def is_awaited(self) -> bool:
+        return self._open is not None and self._open.deadline > -inf
+
+    def open_series(self, series: Data, memory: dict[str, Any]) -> None:
+        """What the mind stores goes into `memory`."""
+        self._lasting["series"] = series | {"memory": memory}
+        self._known.discard("series")
+        self._memory = memory
+        self._bank = self._timing.bank if self._timing else inf
+        self._is_finished = False
+        self.learned = []
+        self.briefing.clear()
+        self._greet(CEREMONY_SECONDS if self.present else -inf)
+
+    def send(self) -> None:
+        """Open a turn with all that the briefing has gathered."""
+        timing = self._timing
+        entries = self.briefing.take()
+        requests = sum([len(asked) for _, _, asked in entries])
+        self._start(entries, timing.turn + timing.request * requests if timing else inf)
+
+    def finish(self) -> None:
+        """Open the last turn of a series, unless that has been done."""
+        if not self._is_finished:
+            self._is_finished = True
+            self._start(self.briefing.take(), CEREMONY_SECONDS, finish=True)
+
+    def say_goodbye(self, standings: list[Data]) -> None:
+        if self.hello:
+            goodbye: Data = {"type": "goodbye", "instance": self.hello.instance, "run": self._run}
+            goodbye |= {"errors": self._errors} if self._errors else {}
+            for frame in codec.encode(goodbye | {"standings": standings}, self.hello.encoding):
+                self._post(frame, None)
+
+    def give_up(self) -> None:
+        """The mind is known to be gone, so it is not waited for."""
+        turn = self._open
+        if turn and not turn.is_greeting:
+            self._fail(turn, Failure(codes.LATE, f"{self.name} has stopped", forfeit=True))
+        self._greet(-inf)
+
+    def reconnected(self) -> None:
+        """Whatever was on its way may be lost, and the mind may take longer to come back."""
+        self._called_at = -inf
+        if turn := self._open:
+            turn.resend = True
+            turn.budget += RECONNECT_SECONDS
+            turn.deadline += RECONNECT_SECONDS
+
+    def attend(self) -> float:
+        """Do what is due. Returns the time at which to call again, if nothing arrives first."""
+        now = self._now()
+        turn = self._open
+        if turn and now >= turn.deadline > -inf:
+            self._miss_deadline(turn)
+            turn = self._open
+        if turn is None:
+            return inf
+        if turn.resend and now >= turn.sent_at + _RESEND_SECONDS:
+            turn.was_repeated = bool(turn.frames)
+            self._transmit(turn)
+        call_at = max(self._called_at, turn.sent_at) + CALL_SECONDS
+        if now >= call_at:
+            self._call()
+            call_at = now + CALL_SECONDS
+        resend_at = turn.sent_at + _RESEND_SECONDS if turn.resend else inf
+        return min(call_at, resend_at, turn.deadline if self.is_awaited else inf)
+
+    def receive(self, body: bytes, headers: Mapping[str, str], arrived: float) -> None:
+        turn = self._open
+        if turn and arrived > turn.deadline > -inf:
+            self._miss_deadline(turn)
+        try:
+            message = self._assembler.take(body, headers)
+            if message is None:
+                return
+            if message["type"] == "hello":
+                self._take_hello(message)
+            elif message["type"] == "reply":
+                self._take_reply(message, arrived)
+        except UnreadableError as error:
+            self._take_unreadable(error, arrived)
+
+    def _greet(self, seconds: float) -> None:
+        """Open a turn with no bouts. With `seconds` at minus infinity, nobody waits for it."""
+        self.present = False
+        now = self._now()
+        seconds = inf if self._timing is None and seconds > 0 else seconds
+        self._open = self._new_turn([], now, seconds, now + seconds)
+        self._open.is_greeting = True
+        self._transmit(self._open)
+
+    def _start(self, entries: list[Entry], budget: float, finish: bool = False) -> None:
+        if not self.present:
+            self.briefing.doubt()
+            failure = Failure(codes.LATE, f"{self.name} is not answering", forfeit=True)
+            for _, _, asked in entries:
+                for _, answers in asked:
+                    answers.append(failure)
+            return
+        now = self._now()
+        turn = self._open = self._new_turn(entries, now, budget, now + budget + self._bank)
+        turn.finish = finish
+        self._transmit(turn)
+
+    def _new_turn(self, entries: list[Entry], now: float, budget: float, deadline: float) -> _Turn:
+        self._numbered += 1
+        errors, self._errors = self._errors, []
+        return _Turn(self._numbered, entries, now, budget, deadline, errors=errors)
+
+    def _transmit(self, turn: _Turn) -> None:
+        turn.resend = False
+        if self.hello is None:
+            return
+        if not turn.frames:
+            turn.frames = codec.encode(self._compose(turn, self.hello), self.hello.encoding)
+            if turn.sent_at == -inf:  # The time that it took to write is not the mind's.
+                delay = self._now() - turn.began
+                turn.began, turn.deadline = turn.began + delay, turn.deadline + delay
+        turn.sent_at = self._now()
+        for frame in turn.frames:
+            self._post(frame, None)
+
+    def _compose(self, turn: _Turn, hello: Hello) -> Data:
+        left = turn.deadline - (turn.began if turn.sent_at == -inf else self._now())
+        message: Data = {
+            "type": "turn",
+            "instance": hello.instance,
+            "run": self._run,
+            "turn": turn.number,
+            "seconds": round(left, 3) if -inf < left < inf else None,
+        }
+        if turn.errors:
+            message["errors"] = turn.errors
+        for key in ("series", "map"):
+            if key in self._lasting and key not in self._known:
+                message[key] = self._lasting[key]
+                turn.lasting.add(key)
+        bouts, setups = self.briefing.bouts(turn.entries)
+        if unknown := [id for id in setups if id not in self._known]:
+            message["setups"] = [setups[id] for id in unknown]
+            turn.lasting.update(unknown)
+        message["bouts"] = bouts
+        if turn.finish:
+            message["finish"] = True
+        return message
+
+    def _call(self) -> None:
+        self._called_at = self._now()
+        call: Data = {"type": "call", "protocol": VERSION}
+        call |= {"problem": self._problem} if self._problem else {}
+        self._post(codec.encode(call)[0], 5 * CALL_SECONDS)
+
+    def _take_hello(self, message: Data) -> None:
+        try:
+            hello = Hello.model_validate({k: v for k, v in message.items() if v is not None})
+        except ValidationError as failure:
+            self._object(f"its hello is wrong: {extras.first_problem(failure)}")
+            return
+        if hello.protocol != VERSION:
+            self._object(f"it speaks protocol {hello.protocol}, and this engine speaks {VERSION}")
+            return
+        turn = self._open
+        is_new = self.hello is None or hello.instance != self.hello.instance
+        self.hello = hello
+        self.briefing.with_legal = hello.legal
+        if is_new:
+            if self.present:
+                log.warning("%s has restarted, and is being brought up to date", self.name)
+            self._known.clear()
+            self.briefing.doubt()
+            if turn:  # Its deadline stands, or a mind could buy time by saying hello.
+                turn.frames, turn.lasting, turn.was_repeated = [], set(), turn.sent_at > -inf
+                self._transmit(turn)
+        elif turn:
+            turn.resend = True
+
+    def _take_reply(self, reply: Data, arrived: float) -> None:
+        turn, number = self._open, reply.get("turn")
+        if type(number) is not int:
+            raise UnreadableError('it has no "turn" that is a whole number')
+        if turn is None or number != turn.number or not turn.frames:
+            if number == self._answered:
+                self._explain("duplicate", number, "this turn already had a reply, which stands")
+            elif number > self._numbered and self.present:
+                self._explain("malformed", number, "there has been no such turn")
+            return
+        self._owes_replies = False  # Replies keep their order, so no older one is still to come.
+        asked = turn.asked
+        orders = [] if reply.get("orders") is None else reply["orders"]
+        if not isinstance(orders, list) or len(orders) != len(asked):
+            raise UnreadableError(f'"orders" must be a list of {len(asked)}, one for each request')
+        self._close(turn, arrived)
+        self._known |= turn.lasting
+        self._answered = None if turn.was_repeated else number
+        if turn.is_greeting:
+            if self._misses:
+                log.info("%s is answering again", self.name)
+            self.present, self._problem = True, None
+        elif asked:
+            self._misses = 0
+        for (outlook, answers), order in zip(asked, orders, strict=True):
+            answer = read_answer(outlook, order)
+            answers.append(answer)
+            if isinstance(answer, Failure) and answer.refusal != codes.MIND_RAISED:
+                kind = "malformed" if answer.refusal == codes.MALFORMED else "illegal"
+                place = f"battle {outlook.bout.number}, tick {outlook.tick}"
+                self._explain(kind, number, f"{place}: {answer.message}")
+        self._take_extras(reply, turn, asked, max(arrived - turn.began, 0))
+
+    def _take_extras(self, reply: Data, turn: _Turn, asked: list[Asked], seconds: float) -> None:
+        remarks = []
+        for key in ("notes", "store", "learned"):
+            if not reply.get(key):
+                continue
+            try:
+                if key == "notes":
+                    remarks = extras.remarks_in(reply, len(asked))
+                elif key == "store":
+                    extras.store(self._memory, extras.checked(reply, key))
+                elif turn.finish:
+                    self.learned = extras.checked(reply, key)
+            except UnreadableError as error:
+                self._explain("malformed", turn.number, f"part of the reply was dropped: {error}")
+        extras.keep_notes(asked, remarks, seconds)
+
+    def _take_unreadable(self, error: UnreadableError, arrived: float) -> None:
+        turn = self._open
+        kind = "oversized" if isinstance(error, OversizedError) else "malformed"
+        message = f"a message from {self.name} was refused: {error}"
+        if turn and turn.is_greeting:
+            self._object(f"a message was refused: {error}")
+        elif turn and not self._owes_replies:
+            self._close(turn, arrived)
+            self._miss(turn, kind, codes.MALFORMED, message)
+        else:  # It may be a late answer, which must not cost the mind the open turn.
+            self._explain(kind, self._numbered, message)
+
+    def _close(self, turn: _Turn, at: float) -> None:
+        self._open = None
+        self._owes_replies = self._owes_replies or turn.was_repeated
+        if not turn.is_greeting:
+            self._bank = max(self._bank - max(at - turn.began - turn.budget, 0), 0)
+
+    def _miss_deadline(self, turn: _Turn) -> None:
+        self._owes_replies = True
+        if turn.is_greeting:
+            log.warning("%s did not answer in time, and forfeits until it does", self.name)
+            turn.deadline = -inf
+            return
+        self._close(turn, turn.deadline)
+        message = f"{self.name} sent no reply within {turn.deadline - turn.began:.3g} s"
+        self._miss(turn, "late", codes.LATE, message)
+
+    def _miss(self, turn: _Turn, kind: str, refusal: int, message: str) -> None:
+        self._misses += 1
+        forfeit = self._timing is not None and self._misses >= self._timing.misses
+        self._explain(kind, turn.number, message)
+        self._fail(turn, Failure(refusal, message, forfeit))
+        if turn.finish:
+            log.warning("what %s had learned is lost: %s", self.name, message)
+        elif forfeit:
+            verdict = f"has missed {self._misses} turns in a row, and forfeits until it answers"
+            log.log(self._forfeit_level(), "%s %s", self.name, verdict)
+            self._explain("forfeit", turn.number, f"{self.name} {verdict}")
+            self._greet(-inf)
+
+    def _forfeit_level(self) -> int:
+        is_first = self._timing is not None and self._misses == self._timing.misses
+        return logging.WARNING if is_first else logging.DEBUG
+
+    def _fail(self, turn: _Turn, failure: Failure) -> None:
+        self._answered = None
+        self.briefing.doubt()
+        for _, answers in turn.asked:
+            answers.append(failure)
+
+    def _explain(self, kind: str, turn: int, message: str) -> None:
+        if len(self._errors) < _MOST_ERRORS:
+            self._errors.append({"kind": kind, "turn": turn, "message": message})
+
+    def _object(self, problem: str) -> None:
+        """Say why a mind cannot join, here and in the calls that it is sent."""
+        if problem != self._problem:
+            log.warning("%s cannot join: %s", self.name, printable(problem))
+        self._problem = problem

@@ -1,0 +1,89 @@
+"""Messages as bytes: JSON or MessagePack, in as many frames as they need."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import msgpack
+
+from vbattle_broker.transport import MAX_BODY_BYTES
+from vbattle_schemas.errors import require
+
+orjson = require("orjson", "broker")
+
+MAX_REPLY_BYTES = 64 << 20
+
+Data = dict[str, Any]
+"""A message or part of one, in the shape of its model in `vbattle_schemas.protocol`.
+
+Turns are built and read as plain data, since the models would be ten times slower.
+"""
+
+Frame = tuple[bytes, dict[str, str]]
+"""A body and its headers."""
+
+
+class UnreadableError(ValueError):
+    """The message says why, to whoever sent it."""
+
+
+class OversizedError(UnreadableError):
+    pass
+
+
+def encode(message: Data, encoding: str = "json") -> list[Frame]:
+    try:
+        body: bytes = msgpack.packb(message) if encoding == "msgpack" else orjson.dumps(message)
+    except (TypeError, OverflowError):  # Both stop at 64 bits, and a mind's memory need not.
+        body, encoding = json.dumps(message).encode(), "json"
+    headers = {"content-type": f"application/{encoding}"}
+    if len(body) <= MAX_BODY_BYTES:
+        return [(body, headers)]
+    starts = range(0, len(body), MAX_BODY_BYTES)
+    return [
+        (body[at : at + MAX_BODY_BYTES], headers | {"part": str(part), "parts": str(len(starts))})
+        for part, at in enumerate(starts, 1)
+    ]
+
+
+def decode(body: bytes) -> Data:
+    """The first byte tells the encodings apart, so a missing content-type does no harm."""
+    is_msgpack = b"\x80" <= body[:1] <= b"\xdf"
+    try:
+        if is_msgpack:
+            message = msgpack.unpackb(body)
+        else:
+            message = orjson.loads(body.removeprefix(b"\xef\xbb\xbf"))
+    except (ValueError, msgpack.UnpackException) as error:
+        form = "MessagePack" if is_msgpack else "JSON"
+        raise UnreadableError(f"it is not {form}: {error!s:.200}") from None
+    if not isinstance(message, dict) or not isinstance(message.get("type"), str):
+        raise UnreadableError('it is not an object with a "type"')
+    return message
+
+
+class Assembler:
+    """Joins the frames of one stream into messages."""
+
+    def __init__(self, limit: float = float("inf")) -> None:
+        self._limit = limit
+        self._parts: list[bytes] = []
+        self._size = 0
+
+    def take(self, body: bytes, headers: Mapping[str, str]) -> Data | None:
+        """The message that this frame completes. One that has lost a part is dropped."""
+        part = headers.get("part", "1")
+        if part == "1":
+            self._parts, self._size = [], 0
+        elif not self._parts or part != str(len(self._parts) + 1):
+            self._parts = []
+            return None
+        self._parts.append(body)
+        self._size += len(body)
+        if self._size > self._limit:
+            self._parts = []
+            raise OversizedError(f"it is over the limit of {self._limit:,} bytes")
+        if part != headers.get("parts", "1"):
+            return None
+        parts, self._parts = self._parts, []
+        return decode(b"".join(parts))

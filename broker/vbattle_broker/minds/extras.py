@@ -1,0 +1,65 @@
+"""The parts of a reply that never affect a battle: notes, memory and learned parameters."""
+
+import json
+from typing import Any
+
+from pydantic import ValidationError
+
+from vbattle_broker.minds.briefing import Asked
+from vbattle_broker.minds.codec import Data, UnreadableError
+from vbattle_schemas.protocol import Remark, Reply
+from vbattle_schemas.records import Note
+
+_NOTES_PER_REQUEST = 20
+
+
+def first_problem(failure: ValidationError) -> str:
+    error = failure.errors()[0]
+    return f"{'.'.join(map(str, error['loc'])):.200}: {error['msg']}"
+
+
+def checked(reply: Data, field: str) -> Any:
+    """One field of a reply, as its model has it."""
+    try:
+        alone = Reply.model_validate({"type": "reply", "turn": 0, field: reply[field]})
+        json.dumps(reply[field], allow_nan=False)  # MessagePack holds more than JSON does.
+    except ValidationError as failure:
+        raise UnreadableError(first_problem(failure)) from None
+    except (TypeError, ValueError, RecursionError) as error:
+        raise UnreadableError(f"{field}: {error}") from None
+    return getattr(alone, field)
+
+
+def remarks_in(reply: Data, requests: int) -> list[Remark]:
+    remarks: list[Remark] = checked(reply, "notes")
+    if len(remarks) > _NOTES_PER_REQUEST * requests:
+        raise UnreadableError(f"notes: there are over {_NOTES_PER_REQUEST} for each request")
+    for remark in remarks:
+        if remark.request >= requests:
+            raise UnreadableError(f"notes: the turn has no request {remark.request}")
+    return remarks
+
+
+def keep_notes(asked: list[Asked], remarks: list[Remark], seconds: float) -> None:
+    """Give each decision in a kept battle its remarks, and its share of the turn's time."""
+    by_request: dict[int, list[Remark]] = {}
+    for remark in remarks:
+        by_request.setdefault(remark.request, []).append(remark)
+    for index, (outlook, _) in enumerate(asked):
+        notes = outlook.bout.notes
+        if notes is None:
+            continue
+        tick, actor = outlook.tick, outlook.id
+        notes += [
+            Note(tick=tick, actor=actor, text=said.text, values=said.values, marks=said.marks)
+            for said in by_request.get(index, ())
+        ] or [Note(tick=tick, actor=actor, values={}, marks=[])]
+        notes[-1].seconds = round(seconds / len(asked), 7)
+
+
+def store(memory: dict[str, Any], changes: dict[str, Any]) -> None:
+    for key, value in changes.items():
+        if value is None:
+            memory.pop(key, None)
+        else:
+            memory[key] = value

@@ -1,0 +1,66 @@
+"""What stands in a tournament for a mind that is elsewhere."""
+
+from typing import Any
+
+from pydantic import JsonValue
+
+from vbattle_broker.minds.channel import Channel
+from vbattle_broker.minds.switchboard import Switchboard
+from vbattle_world.mind import Event, WaveMind
+from vbattle_world.outlook import Bout, Outlook
+
+_MOST_NEWS = 4096
+"""News waits for a turn that has requests, unless this much has piled up."""
+
+
+class RemoteMind(WaveMind):
+    """One role of a channel, for one series. The roles of a channel share its turns."""
+
+    def __init__(self, switchboard: Switchboard, channel: Channel, role: int) -> None:
+        """`role` is its index in the series' roles."""
+        self._switchboard, self._channel, self._role = switchboard, channel, role
+        self._briefing = channel.briefing
+        self._answers: list[Any] = []
+
+    def begin(self, bout: Bout) -> None:
+        self._briefing.begin(bout)
+
+    def ask(self, view: Outlook) -> None:
+        self._briefing.ask(view, self._answers)
+
+    def end(self, bout: Bout) -> None:
+        self._briefing.end(bout)
+
+    def send(self) -> None:
+        if self._briefing.has_requests:
+            self._channel.send()
+        elif len(self._briefing) > _MOST_NEWS:
+            self._channel.send()
+            self._switchboard.settle()
+
+    def collect(self) -> list[Any]:
+        self._switchboard.settle()
+        answers, self._answers = self._answers, []
+        return answers
+
+    def save(self) -> JsonValue:
+        """Only ever called when a series is over, so this is what finishes it."""
+        self._channel.finish()
+        self._switchboard.settle()
+        learned = self._channel.learned
+        return learned[self._role] if self._role < len(learned) else None
+
+
+class ListeningRemoteMind(RemoteMind):
+    """A battle describes its events only for a mind whose class has `feedback`."""
+
+    def feedback(self, view: Any, event: Event) -> None:
+        self._briefing.tell(view, vars(event))
+
+
+def remote_mind(switchboard: Switchboard, channel: Channel, role: int) -> RemoteMind:
+    feedback = channel.hello.feedback if channel.hello else "own"
+    kind = RemoteMind if feedback == "none" else ListeningRemoteMind
+    mind = kind(switchboard, channel, role)
+    mind.hears_all = feedback == "all"
+    return mind

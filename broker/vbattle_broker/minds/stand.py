@@ -1,0 +1,150 @@
+"""Puts the turns of one run to Python minds, with the calls that they would get in the engine."""
+
+import logging
+import traceback
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from vbattle_broker.minds.codec import Data
+from vbattle_broker.minds.mirror import Mirror
+from vbattle_broker.minds.orders import write_answer
+from vbattle_schemas.battle import Setup
+from vbattle_schemas.hexmap import HexMap
+from vbattle_schemas.memory import MemoryWatch, as_json
+from vbattle_schemas.protocol import Role
+from vbattle_world.mind import Event, Mind
+from vbattle_world.outlook import Bout, Outlook
+from vbattle_world.stage import Stage
+from vbattle_world.unit_view import UnitView
+from vbattle_world.view import View
+
+log = logging.getLogger(__name__)
+
+MakeMind = Callable[[Role, dict[str, Any]], Mind]
+"""Makes a fresh mind for a role, with this memory and the role's parameters."""
+
+
+class Stand:
+    """All that a mind's process keeps during one run."""
+
+    def __init__(self, make_mind: MakeMind) -> None:
+        self._make_mind = make_mind
+        self._map: HexMap | None = None
+        self._stages: dict[int, Stage] = {}
+        self._idle: dict[int, list[Mirror]] = defaultdict(list)  # By setup.
+        self._open: dict[int, tuple[int, Mirror]] = {}  # By bout, with its setup.
+        self._series: int | None = None
+        self._minds: dict[tuple[str, str], Mind] = {}
+        self._memory = MemoryWatch({})
+        self._failures: set[str] = set()
+
+    def answer(self, turn: Data, with_memory: bool) -> Data:
+        """The reply. Looking for changes to memory is slow, so it is not done in every turn."""
+        if "series" in turn and turn["series"]["number"] != self._series:
+            self._open_series(turn["series"])
+        if "map" in turn and self._map is None:
+            self._map = _read(HexMap, turn["map"])
+        for setup in turn.get("setups", ()):
+            if setup["id"] not in self._stages:
+                self._stages[setup["id"]] = Stage(_read(Setup, setup | {"map": self._map}))
+        orders: list[Any] = []
+        notes: list[Data] = []
+        for news in turn["bouts"]:
+            self._follow(news, orders, notes)
+        reply = {"type": "reply", "turn": turn["turn"], "orders": orders}
+        if notes:
+            reply["notes"] = notes
+        if turn.get("finish"):
+            reply["learned"] = [self._guarded(_saved, mind) for mind in self._minds.values()]
+        if with_memory or turn.get("finish"):
+            for mind in self._minds.values():
+                if changes := self._guarded(self._memory.changes, mind.memory):
+                    reply["store"] = reply.get("store", {}) | changes
+        return reply
+
+    def _open_series(self, series: Data) -> None:
+        self._series = series["number"]
+        self._open.clear()
+        memory = series["memory"]
+        self._memory = MemoryWatch(memory)
+        roles = [Role.model_validate(role) for role in series["roles"]]
+        self._minds = {(role.faction, role.path): self._make_mind(role, memory) for role in roles}
+
+    def _follow(self, news: Data, orders: list[Any], notes: list[Data]) -> None:
+        is_new = news["id"] not in self._open
+        if is_new:
+            self._open[news["id"]] = news["start"]["setup"], self._mirror(news["start"])
+        setup, mirror = self._open[news["id"]]
+        mirror.update(news)
+        if is_new:
+            for bout in mirror.bouts:
+                self._guarded(self._mind(bout).begin, bout)
+        for event in news.get("events", ()):
+            outlook = mirror.outlooks[event.pop("hearer")]
+            if "cell" in event:
+                event["cell"] = tuple(event["cell"])
+            self._guarded(self._mind(outlook.bout).feedback, outlook, Event(**event))
+        for request in news["requests"]:
+            outlook = mirror.outlooks[request["actor"]]
+            order = self._decide(outlook)
+            if said := outlook.bout.notes:
+                notes += [
+                    {"request": len(orders)}
+                    | note.model_dump(include={"text", "values", "marks"}, exclude_defaults=True)
+                    for note in said
+                ]
+                said.clear()
+            orders.append(order)
+        if "end" in news:
+            for bout in mirror.bouts:
+                self._guarded(self._mind(bout).end, bout)
+            del self._open[news["id"]]
+            self._idle[setup].append(mirror)
+
+    def _mirror(self, start: Data) -> Mirror:
+        stage, idle = self._stages[start["setup"]], self._idle[start["setup"]]
+        mirror = idle.pop() if idle else Mirror(stage, start["side"], list(start["seeds"]))
+        mirror.open(start)
+        return mirror
+
+    def _mind(self, bout: Bout) -> Mind:
+        return self._minds[bout.cause.faction, bout.path]
+
+    def _decide(self, outlook: Outlook) -> Any:
+        mind = self._mind(outlook.bout)
+        try:
+            if isinstance(outlook, View):
+                answer = mind.decide(outlook)
+            else:
+                assert isinstance(outlook, UnitView)
+                answer = mind.command(outlook)
+        except Exception as error:
+            return {"error": self._report(error)}
+        return write_answer(outlook, answer)
+
+    def _guarded(self, method: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return method(*arguments)
+        except Exception as error:
+            self._report(error)
+            return None
+
+    def _report(self, error: Exception) -> str:
+        """Describe a mind's error, and log the first from each line of its code."""
+        frames = traceback.extract_tb(error.__traceback__)[1:]
+        where = "".join(traceback.format_list(frames))
+        text = f"it raised an error:\n{where}{''.join(traceback.format_exception_only(error))}"
+        if where not in self._failures:
+            self._failures.add(where)
+            log.warning("the mind failed: %s", text.rstrip())
+        return text.rstrip().encode(errors="replace").decode()
+
+
+def _saved(mind: Mind) -> Any:
+    return as_json(mind.save())
+
+
+def _read(model: Any, data: Data) -> Any:
+    """A newer engine may send fields that these models do not have."""
+    return model.model_validate(data, extra="ignore")

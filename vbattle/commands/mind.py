@@ -1,0 +1,68 @@
+"""`vbattle mind`."""
+
+from typing import Annotated
+
+import typer
+
+from vbattle_schemas.errors import InputError
+
+
+def command(
+    mind: Annotated[
+        str, typer.Argument(metavar="MIND", help="A built-in mind, or a class as file.py:Class.")
+    ],
+    broker: Annotated[
+        str,
+        typer.Option(
+            envvar="VBATTLE_BROKER", metavar="URL", help="Such as stomp://user:password@host:61613."
+        ),
+    ],
+    name: Annotated[
+        str | None,
+        typer.Option(
+            "--as",
+            metavar="NAME",
+            help="Its remote name. Or set VBATTLE_REQUESTS and VBATTLE_REPLIES.",
+        ),
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="One of its options, or load or save."),
+    ] = None,
+    msgpack: Annotated[
+        bool, typer.Option("--msgpack", help="Speak MessagePack instead of JSON.")
+    ] = False,
+    once: Annotated[bool, typer.Option("--once", help="Exit after one tournament.")] = False,
+) -> None:
+    """Serve a Python mind to the tournaments on a broker, until stopped."""
+    import logging
+    import os
+    import signal
+    import threading
+    from contextlib import suppress
+
+    from vbattle_arena.hosting import Served
+    from vbattle_broker.transport import Address, connect
+    from vbattle_schemas.reading import printable
+
+    log = logging.getLogger("vbattle_arena.hosting")
+    destinations = Address.parse(broker).destinations
+    requests = destinations.requests(name) if name else os.environ.get("VBATTLE_REQUESTS")
+    replies = destinations.replies(name) if name else os.environ.get("VBATTLE_REPLIES")
+    if not requests or not replies:
+        raise InputError("say whom to play as: --as NAME, for a tournament's {remote: NAME}.")
+    served = Served(mind, settings or [], encoding="msgpack" if msgpack else "json")
+    stop = threading.Event()
+
+    def take_leave(goodbye: dict[str, list[dict[str, object]]]) -> None:
+        scores = ", ".join(f"{each['faction']} {each['wins']}" for each in goodbye["standings"])
+        log.info("the tournament is over. Wins: %s", printable(scores))
+        if once:
+            stop.set()
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), connect(broker, wait=False) as transport:
+        host = served.host(transport, requests, replies)
+        host.on_goodbye = take_leave
+        log.info("%s is waiting for an engine on %s", printable(mind), requests)
+        host.serve(stop)
