@@ -112,9 +112,14 @@ class MindProcess:
             finally:
                 child.end(patience_seconds=3)
 
+    @property
+    def status(self) -> int | None:
+        """None while it runs."""
+        return self._child.wait(0) if self._child else None
+
     def obituary(self) -> str | None:
         """If it has exited: how, and its last words."""
-        status = self._child.wait(0) if self._child else None
+        status = self.status
         if status is None:
             return None
         how = f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"

@@ -107,7 +107,12 @@ class Host:
         if turn["turn"] > self._turn:
             self._show_errors(turn)
             with_memory = self._clock() >= self._memory_due
-            reply = self._stand.answer(turn, with_memory)
+            try:
+                reply = self._stand.answer(turn, with_memory)
+            except (LookupError, TypeError, ValueError) as error:
+                # After a turn without a reply, the engine tells everything again.
+                log.warning("turn %d makes no sense: %s", turn["turn"], printable(repr(error)))
+                return
             if with_memory:
                 self._memory_due = self._clock() + _MEMORY_SECONDS
             if self.on_learned and "learned" in reply:
