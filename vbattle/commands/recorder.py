@@ -40,11 +40,7 @@ def command(
 
     from vbattle_arena.recording import serve_recorder
 
-    handler = logging.StreamHandler()
-    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
-    for package in ("vbattle_arena", "vbattle_broker"):
-        logging.getLogger(package).addHandler(handler)
-        logging.getLogger(package).setLevel(logging.INFO)
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S", force=True)
 
     stop = threading.Event()
 
