@@ -19,11 +19,12 @@ import paper
 
 # Each setting's first centre, first reach either way, and bounds.
 SETTINGS = {
-    "skill": (0.92, 0.04, 0.7, 1),
-    "epsilon": (0.06, 0.04, 0.01, 0.3),
-    "lowest": (0.25, 0.2, 0, 0.7),
-    "highest": (0.92, 0.05, 0.75, 1),
-    "alpha": (0.04, 0.02, 0.005, 0.2),
+    "swing": (0.63, 0.04, 0.4, 0.7),
+    "light": (0.88, 0.12, 0.4, 1),
+    "block": (0.83, 0.06, 0.6, 1),
+    "epsilon": (0.06, 0.035, 0.01, 0.3),
+    "lowest": (0.2, 0.15, 0, 0.7),
+    "highest": (0.93, 0.04, 0.75, 1),
 }
 CENTRE, REACH, LEAST, MOST = np.array(list(SETTINGS.values())).T
 SHRINK = 0.75
@@ -31,8 +32,8 @@ MARGIN = 1.0
 """The points by which each of the paper's orderings should hold, so that noise cannot undo it."""
 
 TOURNAMENT = Template("""\
-# The paper gives no profiles or learning rates. These are fitted to its tables by
-# experiments/fit_paper.py, which writes this file.
+# The paper gives no profiles or learning settings. B's chances, epsilon and the quotas are
+# fitted to its tables by experiments/fit_paper.py, which writes this file.
 description: The vBattle paper's experiment, with three learners on each of two profiles.
 seed: 1
 series: 10
@@ -51,13 +52,13 @@ factions:
           bash:  {kind: offensive, ap: 8, ep: 9, hit: 0.55, damage: {hp: 3, ep: 8, stun: 7}}
           guard: {kind: defensive, ap: 5, ep: 1, block: 0.8, reduce: 0.9, reduces_stun: true}
           parry: {kind: defensive, ap: 3, ep: 2, block: 0.6, reduce: 1, reduces_stun: true}
-    mind: &tersq {use: tersq, alpha: $alpha, quotas: $quotas}
+    mind: &tersq {use: tersq, quotas: $quotas}
   PHC-A:
     warriors: *A
-    mind: &phc {use: phc, alpha: $alpha, epsilon: $epsilon}
+    mind: &phc {use: phc, epsilon: $epsilon}
   WoLF-A:
     warriors: *A
-    mind: &wolf {use: wolf, alpha: $alpha, epsilon: $epsilon}
+    mind: &wolf {use: wolf, epsilon: $epsilon}
   TERSQ-B:
     warriors: &B
       - name: B
@@ -68,8 +69,8 @@ factions:
           jab:   {kind: offensive, ap: 4, ep: 5, hit: $jab, damage: {hp: 6, ep: 1}}
           swing: {kind: offensive, ap: 10, ep: 12, hit: $swing, damage: {hp: 22, ep: 4}}
           bash:  {kind: offensive, ap: 8, ep: 9, hit: $bash, damage: {hp: 3, ep: 8, stun: 7}}
-          guard: {kind: defensive, ap: 5, ep: 1, block: 0.8, reduce: 0.9, reduces_stun: true}
-          parry: {kind: defensive, ap: 3, ep: 2, block: 0.6, reduce: 1, reduces_stun: true}
+          guard: {kind: defensive, ap: 5, ep: 1, block: $guard, reduce: 0.9, reduces_stun: true}
+          parry: {kind: defensive, ap: 3, ep: 2, block: $parry, reduce: 1, reduces_stun: true}
     mind: *tersq
   PHC-B:  {warriors: *B, mind: *phc}
   WoLF-B: {warriors: *B, mind: *wolf}
@@ -77,10 +78,10 @@ factions:
 
 
 def tournament(point: np.ndarray) -> str:
-    """`skill` scales B's chances to hit. TERSQ's quotas run from `lowest` to `highest`."""
-    skill, epsilon, lowest, highest, alpha = point.tolist()
-    hits = {"jab": 0.8 * skill, "swing": 0.7 * skill, "bash": 0.55 * skill}
-    numbers = hits | {"epsilon": epsilon, "alpha": alpha}
+    """`swing`, `light` and `block` set B's chances. The quotas run from `lowest` to `highest`."""
+    swing, light, block, epsilon, lowest, highest = point.tolist()
+    numbers = {"swing": swing, "jab": 0.8 * light, "bash": 0.55 * light}
+    numbers |= {"guard": block, "parry": block - 0.2, "epsilon": epsilon}
     return TOURNAMENT.substitute(
         {name: round(number, 3) for name, number in numbers.items()},
         quotas=np.linspace(lowest, highest, 5).round(2).tolist(),

@@ -8,7 +8,7 @@ from vbattle_minds.options import RandomOptions, ScriptOptions, check_verbs
 from vbattle_schemas import codes
 from vbattle_schemas.warrior import Warrior
 from vbattle_world.mind import Mind
-from vbattle_world.orders import Order
+from vbattle_world.orders import Order, as_order
 from vbattle_world.profile import Profile
 from vbattle_world.unit_view import UnitView
 from vbattle_world.view import View
@@ -70,15 +70,15 @@ class Script(Mind):
         self._orders = [_as_step(step) for step in ScriptOptions(**options).actions]
 
     def vet(self, warriors: Sequence[Warrior]) -> None:
-        check_verbs([order.verb for order in self._orders], warriors)
+        check_verbs([as_order(order).verb for order in self._orders], warriors)
 
     def decide(self, view: View) -> Any:
         view.last_choice = (view.last_choice + 1) % len(self._orders)
         return self._orders[view.last_choice]
 
 
-def _as_step(step: Any) -> Order:
+def _as_step(step: Any) -> Order | str:
     if isinstance(step, str):
-        return Order(step)
+        return step  # The engine reads a bare verb fastest.
     verb, target = step
     return Order(verb, ticks=target) if verb == "wait" else Order(verb, target)

@@ -1,10 +1,10 @@
 description: >-
   Five minds take up the same sword. The brute only swings, the fencer follows hand-written rules,
   and the two learners start from nothing: the novice is told only who won, while the pupil also
-  feels each blow. Can either catch the fencer?
+  feels each blow. Which of them learns to beat the brute?
 seed: 1
 series: 4
-battles: 25000
+battles: 20000
 pairing: round_robin
 sides:
   - warriors: [duellist]

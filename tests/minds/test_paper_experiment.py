@@ -1,0 +1,30 @@
+import pytest
+
+import vbattle
+from experiments import paper
+
+
+def test_the_published_cells_give_the_papers_own_totals():
+    totals = [[paper.overall(table, name) for name in paper.NAMES] for table in paper.PUBLISHED]
+    assert totals[0] == pytest.approx([55.33, 59.19, 59.45, 41.96, 42.55, 41.34], abs=0.11)
+    assert totals[1] == pytest.approx([61.56, 51.53, 50.47, 50.13, 44.27, 42.61], abs=0.25)
+
+
+def test_even_tables_bear_out_no_claim():
+    even = paper.table_from(*[50] * 15)
+    assert not any(claim["holds"] for claim in paper.claims(even, even))
+
+
+def test_the_bundled_tournament_has_the_papers_characters():
+    results = vbattle.run("paper", series=1, battles=10_000, strict=True)
+    table = paper.table_of(results)
+    assert {name for pair in table for name in pair} == set(paper.NAMES)
+    profile_a, profile_b = paper.NAMES[:3], paper.NAMES[3:]
+    assert sum(table[a, b] for a in profile_a for b in profile_b) / 9 > 52
+
+
+def test_the_demo_tells_its_story():
+    results = vbattle.run("demo", series=1, strict=True)
+    ranks = [standing["faction"] for standing in results.standings]
+    assert (ranks[0], ranks[-1]) == ("fencer", "random")
+    assert ranks.index("pupil") < ranks.index("novice")
