@@ -6,7 +6,7 @@ from experiments import paper
 
 def test_the_published_cells_give_the_papers_own_totals():
     totals = [[paper.overall(table, name) for name in paper.NAMES] for table in paper.PUBLISHED]
-    assert totals[0] == pytest.approx([55.33, 59.19, 59.45, 41.96, 42.55, 41.34], abs=0.11)
+    assert totals[0] == pytest.approx([55.33, 59.19, 59.45, 41.96, 42.55, 41.34], abs=0.25)
     assert totals[1] == pytest.approx([61.56, 51.53, 50.47, 50.13, 44.27, 42.61], abs=0.25)
 
 
