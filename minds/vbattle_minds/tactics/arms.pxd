@@ -24,6 +24,7 @@ cdef class Arms:
     cdef _weigh_attacks(self, View view, Chart chart, Kit kit, int count)
     cdef double _gain(self, View view, Chart chart, Action attack, Fighter foe) except -1
     cdef double _opening(self, View view, Action attack, Fighter foe) except -1
+    cdef double _surprise(self, View view, Chart chart, Action attack, Fighter foe) except -1
     @cython.locals(friend=Fighter)
     cdef _weigh_aid(self, View view, Chart chart, Kit kit, Action aid)
     cdef bint _fights(self, Fighter friend, Fighter me) except -1

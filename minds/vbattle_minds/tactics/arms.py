@@ -97,7 +97,7 @@ class Arms:
         left = 1.0 * foe.hp
         if self._foresight:
             left = max(left - chart.doom[foe.id], 0.1 * left)
-            chance *= self._opening(view, attack, foe)
+            chance *= self._opening(view, attack, foe) * self._surprise(view, chart, attack, foe)
         if knowledge.has_map:
             chance *= knowledge.ground.soils[knowledge.ground.terrain[foe.spot]].exposure * 1e-9
         if harm >= left:
@@ -119,6 +119,14 @@ class Arms:
         if doing.stun and foe.aim_seat == view.id and wait < attack.ap:
             return 1.01 - doing.chance * 1e-9
         return 1
+
+    def _surprise(self, view: View, chart: Chart, attack: Action, foe: Fighter) -> float:
+        """Less than 1 if the target will be free in time to block. That costs it time as well."""
+        guard = chart.kit(foe).guard
+        wait = foe.due - view.knowledge.tick
+        if guard is None or wait >= attack.ap or (wait == 0 and attack.ap <= guard.ap + 1):
+            return 1
+        return 1 - 0.4 * stopping_power(guard)
 
     def _weigh_aid(self, view: View, chart: Chart, kit: Kit, aid: Action) -> None:
         me, knowledge = view.me, view.knowledge
@@ -147,7 +155,8 @@ class Arms:
         """What one HP of a warrior is worth: the fewer it has and the more it does, the more."""
         if not self._focus:
             return 1
-        return chart.kit(fighter).menace / (fighter.hp + 0.2 * fighter.profile.hp)
+        hp = max(fighter.hp - chart.doom[fighter.id], 0.0) if self._foresight else 1.0 * fighter.hp
+        return chart.kit(fighter).menace / (hp + 0.2 * fighter.profile.hp)
 
     def _is_wanted(self, view: View, chart: Chart, other: Fighter) -> bool:
         if view.task is not None and view.task.seat == other.id:

@@ -47,7 +47,7 @@ class Captain(Mind):
         if task.kind == codes.TASK_HOLD and len(task.spots) == 1:
             view.note("forming up")
             centre = task.spots[0]
-            return form_up(view, centre, self._threat(view, centre), self._options.depth)
+            return form_up(view, centre, self._threat(view, centre), self._options)
         target = None if task.target is None else view.fighter(task.target)
         if task.target is not None and not (target and target.alive):
             return [Order("attack")]
@@ -82,7 +82,7 @@ class Captain(Mind):
         campaign.loose = False
         view.note("advancing in line")
         pace = max(options.pace // 2, 1) if in_sight else options.pace
-        return [*form_up(view, centre, threat, options.depth), Order("wait", ticks=pace)]
+        return [*form_up(view, centre, threat, options), Order("wait", ticks=pace)]
 
     def _let_loose(self, view: UnitView, campaign: Campaign, reason: str) -> list[Order]:
         orders = [Order("wait", ticks=2 * self._options.pace)]

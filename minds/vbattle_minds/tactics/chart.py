@@ -45,7 +45,9 @@ class Chart:
         # From the last survey.
         self.contact = False  # The trails lead to enemies in sight, and not to a guess.
         self.escorts = 0  # Friends who are there to fight: neither healers nor leaders.
-        self._roll = array("i", [0]) * seats  # Enemies in sight from the front, friends from the back.
+        self._roll = (
+            array("i", [0]) * seats
+        )  # Enemies in sight from the front, friends from the back.
         self._foes = self._friends = self._leads = self._edition = self._survey_due = 0
         self._period = min(3 + seats // 100, 12)
         self._sources = array("i", [0]) * size

@@ -1,10 +1,14 @@
 cimport cython
 from vbattle_minds.tactics.chart cimport Chart
 from vbattle_schemas cimport codes
+from vbattle_world.dice cimport mix
 from vbattle_world.orders cimport Task
 from vbattle_world.view cimport View
 
 cdef int _GARRISON, _VANGUARD
+
+@cython.locals(spot=int, best=int)
+cdef int _berth(View view) except -2
 
 @cython.final
 cdef class Duty:

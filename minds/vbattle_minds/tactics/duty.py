@@ -2,11 +2,26 @@
 
 from vbattle_minds.tactics.chart import Chart
 from vbattle_schemas import codes
+from vbattle_world.dice import mix
 from vbattle_world.orders import Task
 from vbattle_world.view import View
 
 _GARRISON = 4  # How far from what they guard its defenders go.
 _VANGUARD = 4  # How many steps an escort walks ahead of its leader.
+
+
+def _berth(view: View) -> int:
+    """The middle of its objective's place or, if it cannot step there, the nearest spot it can."""
+    me, knowledge, cause = view.me, view.knowledge, view.bout.cause
+    best = cause.goal
+    if knowledge.can_enter(me, best):
+        return best
+    least = 1e18
+    for spot in cause.place:
+        flight = knowledge.grid.crow_flight(me.spot, spot) + (mix(view.seed, spot) & 1023) * 1e-6
+        if flight < least and knowledge.can_enter(me, spot):
+            best, least = spot, flight
+    return best
 
 
 class Duty:
@@ -69,8 +84,8 @@ class Duty:
     def _read_objective(self, view: View, chart: Chart) -> None:
         me, knowledge, cause = view.me, view.knowledge, view.bout.cause
         if cause.objective == codes.GOAL_REACH:
-            self._post(cause.goal, 0, 0, "making for its goal")
             self.hurries = not chart.in_place[me.spot]
+            self._post(_berth(view) if self.hurries else cause.goal, 0, 0, "making for its goal")
         elif cause.objective in (codes.GOAL_HOLD, codes.GOAL_DEFEND):
             keeper = knowledge.crowd.occupant[cause.goal]
             leash = _GARRISON if cause.objective == codes.GOAL_DEFEND else codes.NEVER
@@ -93,7 +108,7 @@ class Duty:
         me, knowledge, goal = view.me, view.knowledge, view.bout.cause.goal
         leader = knowledge.fighters[view.bout.cause.leader]
         if me is leader:
-            self._post(goal, 0, 0, "making for its goal")
+            self._post(_berth(view), 0, 0, "making for its goal")
             self.hurries = not self.precious or knowledge.grid.distance(me.spot, goal) <= 3
             return
         lead = knowledge.route_cost(leader, leader.spot, goal)

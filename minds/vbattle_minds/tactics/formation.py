@@ -4,6 +4,7 @@ import math
 
 from vbattle_minds.tactics.chart import chart_of
 from vbattle_minds.tactics.legs import advantage
+from vbattle_minds.tactics.options import CaptainOptions
 from vbattle_minds.tactics.quartermaster import role_of
 from vbattle_world.fighter import Fighter
 from vbattle_world.grid import Grid
@@ -20,7 +21,7 @@ def point(grid: Grid, spot: int) -> complex:
     return complex(grid.q[spot] + grid.r[spot] / 2, grid.r[spot] * _ROW_HEIGHT)
 
 
-def form_up(view: UnitView, centre: int, facing: int, depth: int) -> list[Order]:
+def form_up(view: UnitView, centre: int, facing: int, options: CaptainOptions) -> list[Order]:
     """Orders to hold a line through one spot that faces another, with nobody crossing over."""
     grid = view.knowledge.grid
     origin = point(grid, centre)
@@ -36,12 +37,14 @@ def form_up(view: UnitView, centre: int, facing: int, depth: int) -> list[Order]
     orders = []
     for behind, rank in enumerate([rank for rank in _ranks(view) if rank]):
         strength = sum([len(warriors) for _, warriors in rank])
-        frontage = min(strength, 2 * math.sqrt(strength))
+        frontage = min(strength, math.sqrt(options.breadth * strength))
         placed = 0
         for actor, warriors in sorted(rank, key=across):
             offset = ((placed + len(warriors) / 2) / strength - 0.5) * frontage
             placed += len(warriors)
-            spot = _spot_at(view, centre, ahead * complex(-behind * depth, offset), warriors[0])
+            spot = _spot_at(
+                view, centre, ahead * complex(-behind * options.depth, offset), warriors[0]
+            )
             orders.append(Order("hold", grid.cell(spot), to=actor))
     return orders
 

@@ -39,11 +39,13 @@ class VeteranOptions(SoldierOptions):
 
 
 class CaptainOptions(Model):
-    bound: Annotated[int, Field(ge=1, le=100), WHOLE] = 3
+    bound: Annotated[int, Field(ge=1, le=100), WHOLE] = 2
     """How many cells ahead of the army each new line is drawn."""
     pace: Duration = 10
     """Ticks between one line and the next."""
-    charge: Cells = 3
+    charge: Cells = 2
     """Everyone attacks once an enemy is this near to anyone."""
+    breadth: Annotated[float, Field(gt=0, le=100), REAL] = 2
+    """How many times wider than deep each rank is."""
     depth: Cells = 1
     """How far behind the line shooters and healers stand."""

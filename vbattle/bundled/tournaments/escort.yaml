@@ -14,7 +14,7 @@ sides:
       - {warrior: lord, leader: true}
   - warriors:
       - {warrior: swordsman, count: 4}
-      - {warrior: spearman, count: 3}
+      - {warrior: spearman, count: 4}
       - {warrior: archer, count: 4}
 factions:
   red:  {mind: veteran}

@@ -6,10 +6,10 @@ map: keep
 sides:
   - objective: {kind: hold, place: keep, ticks: 1}
     warriors:
-      - {warrior: swordsman, count: 8}
+      - {warrior: swordsman, count: 9}
       - {warrior: sapper, count: 3}
       - {warrior: spearman, count: 4}
-      - {warrior: archer, count: 4}
+      - {warrior: archer, count: 5}
       - healer
   - objective: {kind: defend, place: keep, ticks: 400}
     warriors:

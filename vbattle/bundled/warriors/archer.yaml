@@ -7,6 +7,6 @@ rest: {ap: 8, recover: 25}
 move: {ap: 4}
 tags: [foot]
 actions:
-  shoot: {kind: offensive, ap: 7, ep: 3, hit: 0.65, damage: {hp: 11}, range: [2, 6]}
+  shoot: {kind: offensive, ap: 6, ep: 3, hit: 0.7, damage: {hp: 12}, range: [2, 6]}
   stab:  {kind: offensive, ap: 4, ep: 2, hit: 0.6, damage: {hp: 5}}
   open:  {kind: misc, ap: 12, opens: true}
