@@ -48,7 +48,7 @@ class Trials:
     folder: Path
 
     def run(self, source: Any, changes: dict[str, Any], **more: Any) -> vbattle.Results:
-        settings = {"battles": BATTLES, "seed": self.seed, "jobs": self.jobs} | more
+        settings: dict[str, Any] = {"battles": BATTLES, "seed": self.seed, "jobs": self.jobs} | more
         return vbattle.run(source, set=changes | {"replays": 0}, strict=True, **settings)
 
     def red_wins(self, source: Any, changes: dict[str, Any]) -> float:

@@ -35,7 +35,7 @@ def test_hold_fights_only_those_who_come_near(foe, fights):
     assert max(steps(plain(), cell, (2, 4)) for cell in mind.path()) <= 2
 
 
-@pytest.mark.parametrize("wood", [(3, 4), (4, 4)])
+@pytest.mark.parametrize("wood", [(3, 4), (0, 4), (2, 2)])
 def test_cover_finds_the_wood(wood):
     mind, _ = fight(plain(forest=[wood]), [at("swordsman", (2, 4))], FAR_FOE, Order("cover"))
     assert mind.path()[-1] == wood
@@ -78,6 +78,11 @@ def test_it_walks_round_a_fire():
     mind, won = fight(plain(fire=BARRIER[:-1]), [at("swordsman", (5, 2))], [at("archer", (9, 2))])
     assert won
     assert not set(mind.path()) & set(BARRIER[:-1])
+
+
+def test_it_crosses_a_fire_when_there_is_no_way_round():
+    _, won = fight(plain(fire=BARRIER), [at("swordsman", (5, 2))], [at("archer", (12, 2))])
+    assert won
 
 
 def test_it_steps_out_of_a_fire_to_fight():

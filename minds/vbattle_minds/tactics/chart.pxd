@@ -20,7 +20,7 @@ cdef class Chart:
     cdef int[::1] claims, _roll, _sources, _searched
     cdef signed char[::1] in_place
     cdef double[::1] doom, peril
-    cdef int _tallied_at, _foes, _friends, _leads, _edition, _survey_due, _period, _search_began
+    cdef int _tallied_at, _foes, _friends, _leads, _edition, _survey_due, _search_began
     cdef list[Trail] _trails
     cdef dict _trails_by_tolls, _zones
     cdef Kit kit(self, Fighter fighter)

@@ -49,7 +49,6 @@ class Chart:
             array("i", [0]) * seats
         )  # Enemies in sight from the front, friends from the back.
         self._foes = self._friends = self._leads = self._edition = self._survey_due = 0
-        self._period = min(3 + seats // 100, 12)
         self._sources = array("i", [0]) * size
         self._searched = array("i", [codes.NOBODY]) * size  # When each spot was last looked at.
         self._search_began = 0
@@ -78,7 +77,6 @@ class Chart:
         knowledge = self.knowledge
         if knowledge.tick < self._survey_due:
             return
-        self._survey_due = knowledge.tick + self._period
         self._edition += 1
         self._foes = self._friends = self.escorts = self._leads = 0
         team = self.bout.cause.team
@@ -91,6 +89,8 @@ class Chart:
                 self._roll[self._foes] = fighter.id
                 self._foes += 1
                 self._lead_to(fighter.spot)
+        # The fronts of large armies shift slowly, and their trails are dear.
+        self._survey_due = knowledge.tick + min(3 + self._friends // 16, 20)
         self.contact = self._foes > 0
         if knowledge.has_map and not self.contact:
             self._guess()

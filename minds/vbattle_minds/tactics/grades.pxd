@@ -3,7 +3,7 @@ from vbattle_minds.tactics.arms cimport Arms
 from vbattle_minds.tactics.chart cimport Chart, chart_of
 from vbattle_minds.tactics.duty cimport Duty
 from vbattle_minds.tactics.kit cimport Kit
-from vbattle_minds.tactics.legs cimport Legs, advantage, foes_near
+from vbattle_minds.tactics.legs cimport Legs, foes_near
 from vbattle_minds.tactics.trail cimport Trail
 from vbattle_schemas cimport codes
 from vbattle_world.dice cimport mix
@@ -24,6 +24,7 @@ cdef class Novice(Mind):
     cdef Chart _chart
     cpdef begin(self, Bout bout)
     cpdef command(self, UnitView view)
+    @cython.locals(spot=int)
     cpdef decide(self, View view)
     cdef Intent _get_clear(self, View view, Kit kit)
     cdef bint _can_slip_away(self, View view) except -1

@@ -6,7 +6,7 @@ from vbattle_minds.tactics.arms import Arms
 from vbattle_minds.tactics.chart import Chart, chart_of
 from vbattle_minds.tactics.duty import Duty
 from vbattle_minds.tactics.kit import Kit
-from vbattle_minds.tactics.legs import Legs, advantage, foes_near
+from vbattle_minds.tactics.legs import Legs, foes_near
 from vbattle_minds.tactics.options import NoviceOptions, SoldierOptions, VeteranOptions
 from vbattle_minds.tactics.quartermaster import purchases
 from vbattle_minds.tactics.trail import Trail
@@ -57,20 +57,24 @@ class Novice(Mind):
         intent = self._get_clear(view, kit)
         if intent is not None:
             return intent
+        ground = view.knowledge.ground
+        burning = ground.soils[ground.terrain[view.me.spot]].hazard_every > 0
         if self._arms.choose(view, chart, kit):
-            return self._act(view)
+            spot = self._legs.close_in(view, chart, kit.reach) if burning else codes.NOBODY
+            intent = self._step(view, spot, "leaving a hazard")
+            return self._act(view) if intent is None else intent
         intent = self._manoeuvre(view, kit)
+        if intent is None and burning and not chart.in_place[view.me.spot]:
+            intent = self._step(view, self._legs.anywhere(view, chart), "leaving a hazard")
         return self._idle(view) if intent is None else intent
 
     def _get_clear(self, view: View, kit: Kit) -> Intent | None:
         """The moves that come before fighting."""
-        me, ground, chart, duty = view.me, view.knowledge.ground, self._chart, self._duty
+        chart, duty = self._chart, self._duty
         if duty.hurries:
             intent = self._march(view)
             if intent is not None:
                 return intent
-        if ground.soils[ground.terrain[me.spot]].hazard_every and duty.anchor == codes.NOBODY:
-            return self._step(view, self._legs.anywhere(view, chart), "leaving a hazard")
         if duty.precious:
             return self._step(view, self._legs.give_ground(view, chart, _STANDOFF), "keeping safe")
         if self._spacing and (kit.shoots or kit.nurses) and self._can_slip_away(view):
@@ -91,9 +95,9 @@ class Novice(Mind):
     def _manoeuvre(self, view: View, kit: Kit) -> Intent | None:
         me, chart, duty, grid = view.me, self._chart, self._duty, view.knowledge.grid
         if kit.nurses and duty.leash:
-            intent = self._step(view, self._towards_patient(view), "going to the wounded")
-            if intent is not None and self._is_on_leash(view, intent.spot):
-                return intent
+            spot = self._towards_patient(view)
+            if spot != codes.NOBODY and self._is_on_leash(view, spot):
+                return self._step(view, spot, "going to the wounded")
         if duty.anchor == codes.NOBODY:
             return self._hunt(view, kit, chart.trail(me))
         if chart.contact and duty.leash:
@@ -105,7 +109,7 @@ class Novice(Mind):
             return self._march(view)
         if view.bout.cause.objective == codes.GOAL_ESCORT and chart.in_place[me.spot]:
             return self._step(view, self._legs.anywhere(view, chart), "making way")
-        if duty.hides or self._ground or advantage(view.knowledge, me.spot) < -1:
+        if duty.hides or self._ground:
             spot = self._legs.improve(view, chart, duty.anchor, duty.spread)
             return self._step(view, spot, "taking better ground")
         return None

@@ -118,17 +118,18 @@ class Legs:
         return self._best
 
     def improve(self, view: View, chart: Chart, anchor: int, spread: int) -> int:
-        """To better ground, no farther than `spread` from an anchor."""
+        """Towards better ground that it sees nearby, no farther than `spread` from an anchor."""
         me, knowledge = view.me, view.knowledge
-        self._begin(advantage(knowledge, me.spot) + 0.05)
-        for direction in range(6):
-            spot = me.spot + knowledge.grid.steps[direction]
-            if (
-                self._can_step(view, chart, spot)
-                and knowledge.grid.distance(spot, anchor) <= spread
-            ):
-                self._offer(view, spot, advantage(knowledge, spot))
-        return self._best
+        far = min(spread + 1, knowledge.stage.radius, 3)
+        self._begin(advantage(knowledge, me.spot) + 0.02)
+        sight = knowledge.ground.sight
+        for index in range(knowledge.crowd.find(sight, me.spot, codes.AT_CELL, 0, 1, far)):
+            spot = knowledge.found[index]
+            near = knowledge.grid.distance(spot, anchor) <= spread
+            if near and self._can_step(view, chart, spot):
+                walk = 0.02 * knowledge.grid.distance(me.spot, spot)
+                self._offer(view, spot, advantage(knowledge, spot) - walk)
+        return codes.NOBODY if self._best == codes.NOBODY else self.towards(view, chart, self._best)
 
     def anywhere(self, view: View, chart: Chart) -> int:
         self._begin(-1)

@@ -45,7 +45,7 @@ class CaptainOptions(Model):
     """Ticks between one line and the next."""
     charge: Cells = 2
     """Everyone attacks once an enemy is this near to anyone."""
-    breadth: Annotated[float, Field(gt=0, le=100), REAL] = 2
+    breadth: Annotated[float, Field(gt=0, le=100), REAL] = 3
     """How many times wider than deep each rank is."""
     depth: Cells = 1
     """How far behind the line shooters and healers stand."""
