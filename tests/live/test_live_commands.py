@@ -2,6 +2,7 @@ import json
 import re
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -9,11 +10,11 @@ import pytest
 import vbattle
 from tests.live.programs import started, stop, write
 from tests.live.studio import Viewer, duels
-from tests.services import missing
+from tests.services import missing, route_url
 from tests.viewer.battles import vbattle as command
-from vbattle_broker.transport import connect
+from vbattle_broker.transport import Inbox, connect
 from vbattle_recorder.store import Store
-from vbattle_schemas import live
+from vbattle_schemas import codes, live
 
 TEXT_VIEWER = Path(__file__).parents[2] / "gui_client" / "examples" / "text-viewer.mjs"
 
@@ -66,3 +67,26 @@ def test_the_text_viewer_follows_an_exhibition(tmp_path, broker_url):
         stop(run)
     with Store(tmp_path / "results.db") as store:
         assert store.battles_done(results["run"]) == 300
+
+
+def test_a_remote_mind_loses_no_time_to_a_pause_and_stays_for_the_exhibition(tmp_path, broker):
+    url = route_url(broker("rabbitmq-stomp"), "rabbitmq-stomp")
+    limits = {"turn": 2, "request": 0, "bank": 0, "misses": 1}
+    file = write(duels({"remote": "alice"}, battles=4, lanes=2, time=limits), tmp_path)
+    flags = ["--broker", url, "--db", "none", "--exhibition", "--strict", "--json"]
+    with connect(url) as transport, started(tmp_path, "run", file, *flags) as run:
+        statuses = Inbox()
+        transport.subscribe(transport.destinations.live("status", None), statuses)
+        viewer = Viewer(transport, json.loads(statuses.get(60).body)["run"])
+        viewer.send(live.Pace, speed=1000, paused=True)
+        with started(tmp_path, "mind", "random", "--as", "alice", "--broker", url):
+            viewer.until(live.Snapshot)
+            viewer.send(live.Step)
+            viewer.until(live.Events, lambda news: news.events)
+            time.sleep(2.5)
+            viewer.send(live.Pace, speed=1000)
+            viewer.until(live.Snapshot, lambda snapshot: snapshot.series == 1)
+            viewer.until_the_end()
+            assert json.loads(run.stdout.readline())["battles"] == 4
+            stop(run)
+    assert not any(codes.REFUSE in each.events[1::16] for each in viewer.streamed)

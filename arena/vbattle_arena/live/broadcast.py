@@ -90,6 +90,7 @@ class Broadcast:
             while self._answer is None:
                 self._wait(feature, live.PULSE_SECONDS)
             self._prompt = None
+            feature.seconds_ahead(None)  # Thinking earns no ticks: the next ones must be seen too.
             return self._answer.orders
 
     # On other threads

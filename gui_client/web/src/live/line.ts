@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import type * as schemas from "../generated/schemas";
+import { DamagedReplay } from "../replay/event";
 
 const RETRY_MILLISECONDS = 1500;
 /** An engine sends its status every second. */
@@ -15,6 +16,8 @@ type Request = Unnamed<schemas.AskSnapshot | schemas.Pace | schemas.Step | schem
 export class Line {
   readonly isLost = signal(false);
   readonly isEngineSilent = signal(false);
+  /** Why the present battle cannot be read, as may happen with a newer engine. */
+  readonly damage = signal<string | null>(null);
   private readonly address: URL;
   private socket: WebSocket;
   private retry = 0;
@@ -50,7 +53,13 @@ export class Line {
       const report: Report = JSON.parse(data);
       this.isLost.value = false;
       if (report.type === "status") this.expectStatus();
-      this.take(report);
+      try {
+        this.take(report);
+        if (report.type === "snapshot") this.damage.value = null;
+      } catch (error) {
+        if (!(error instanceof DamagedReplay)) throw error;
+        this.damage.value ??= error.message;
+      }
     };
     socket.onclose = () => {
       this.isLost.value = true;

@@ -51,7 +51,7 @@ function problemOf({ line, link, status }: Feed): string | null {
     return "The viewer cannot reach the broker. Trying again…";
   if (line.isEngineSilent.value)
     return "No word from the engine: the run has ended, or is cut off.";
-  return null;
+  return line.damage.value && `This battle cannot be shown: ${line.damage.value}.`;
 }
 
 function waitingFor({ line, link, status }: Feed): string {

@@ -136,9 +136,9 @@ function enter(setup: Setup, event: EventOf<"enter">): Fighter {
 
 function tally(state: BattleState, attacker: Fighter, attack: EventOf<"attack">): void {
   const side = state.sides[attacker.side];
-  if (!side || attack.roll < 0) return;
+  if (!side || attack.chance < 0 || attack.outcome === codes.OUT_OF_REACH) return;
   side.attacks += 1;
-  side.hits += attack.roll < attack.chance ? 1 : 0;
+  side.hits += attack.outcome === codes.MISSED ? 0 : 1;
   side.expectedHits += Math.min(1, attack.chance / codes.WHOLE);
 }
 

@@ -37,7 +37,7 @@ export function objectiveName({ kind, place, ticks, count }: Objective): string 
   const until = ticks === null ? "" : ` until tick ${ticks}`;
   return {
     kill: "Defeat the enemy",
-    hold: `Hold ${place} for ${ticks} ticks`,
+    hold: ticks === 1 ? `Take ${place}` : `Hold ${place} for ${ticks} ticks`,
     reach: `Bring ${count} to ${place}`,
     defend: `Defend ${place}${until}`,
     escort: `Escort the leader to ${place}`,

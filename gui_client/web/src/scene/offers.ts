@@ -14,7 +14,7 @@ export function drawOffered(
 ): void {
   const warriors = seats.flatMap((seat) => pieces.get(seat) ?? []);
   const rings = [
-    ...warriors.map((piece) => ({ at: above(piece.position, headHeight(piece) / 2), size: 1 })),
+    ...warriors.map((piece) => ({ at: above(piece.position, headHeight(piece) / 2), size: 0.65 })),
     ...cells.map((cell) => ({ at: ground.surface(cell), size: 0.45 })),
   ];
   for (const { at, size } of rings) {
