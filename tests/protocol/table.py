@@ -13,6 +13,9 @@ from vbattle_arena.loading import load_tournament
 from vbattle_arena.running import Running
 from vbattle_broker.minds import codec, switchboard
 
+WITNESSES = "tests.protocol.witness"
+ALICE = {"remote": "alice"}
+
 
 class Timeline:
     """The switchboard's queue of chores. Waiting on it moves the clock to the next happening."""
@@ -69,6 +72,7 @@ class Table:
         self.broker.carry = self._carry
         self.delay = lambda sent: 0  # Seconds on the way, or None to lose it.
         self.traffic = []
+        self.key = "k3x9w2"
         self.batches = Batches()
         self._last_arrival = {}
 
@@ -100,7 +104,7 @@ class Table:
             mock.patch.object(switchboard, "Switchboard", simulated),
             Running(loaded, broker="stomp://memory.invalid", strict=strict) as running,
         ):
-            running.record.key = "k3x9w2"
+            running.record.key = self.key
             running.transport = running.enter_context(self.broker.connect())
             running.sinks.append(self.batches)
             if db:
@@ -171,5 +175,45 @@ class Stranger:
 
 def duel(red=None, **fields):
     knight = {"warriors": ["knight"]}
-    factions = {"red": knight | {"mind": red or {"remote": "alice"}}, "blue": knight}
+    factions = {"red": knight | {"mind": red or ALICE}, "blue": knight}
     return {"name": "duel", "seed": 1, "battles": 3, "factions": factions} | fields
+
+
+FORT = """\
+1 1 1 . T # . . . 2 2 2
+ 1 1 . . . + . T . 2 2
+1 1 1 . M M # . . 2 2 2
+ 1 1 . ! . . . . . 2 2
+1 1 1 . T # . n . 2 2 2
+"""
+
+
+def campaign(red, blue, **fields):
+    """Fog, doors, smoke, boosts, states, a flag, units within units, and reinforcements."""
+
+    def army(mind):
+        van = {"name": "van", "warriors": ["sapper", "crossbowman"]}
+        rear = {"name": "rear", "warriors": ["healer"], "units": [van], "commander": mind}
+        return {
+            "warriors": [{"warrior": "lord", "leader": True}, {"pool": ["archer", "knight"]}],
+            "units": [rear],
+            "reinforcements": {"warriors": ["spearman"], "points": 5, "income": 3, "limit": 2},
+            "reward": {"damage_dealt": 0.1, "alive": 0.001},
+            "mind": mind,
+            "commander": mind,
+        }
+
+    return {
+        "seed": 5,
+        "battles": 6,
+        "stop": {"ticks": 120},
+        "map": {"grid": FORT, "legend": {"M": {"terrain": "plain", "place": "middle"}}},
+        "fog": True,
+        "sight": 3,
+        "objective": {"kind": "hold", "place": "middle", "ticks": 100},
+        "factions": {"red": army(red), "blue": army(blue)},
+    } | fields
+
+
+def bouts_in(turns):
+    return [bout for turn in turns for bout in turn["bouts"]]

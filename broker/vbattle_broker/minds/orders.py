@@ -46,14 +46,21 @@ def read_answer(outlook: Outlook, written: Any) -> Any:
 def _write(order: Order) -> Any:
     written: dict[str, Any] = {"verb": order.verb}
     if order.target is not None:
-        written["target"] = order.target
+        written["target"] = (
+            order.target if isinstance(order.target, str) else _bounded(order.target)
+        )
     if order.cells:
-        written["cells"] = order.cells
+        written["cells"] = [(_bounded(column), _bounded(row)) for column, row in order.cells]
     if order.ticks != 1:
-        written["ticks"] = order.ticks
+        written["ticks"] = _bounded(order.ticks)
     if order.to is not None:
-        written["to"] = order.to
+        written["to"] = _bounded(order.to)
     return written if len(written) > 1 else order.verb
+
+
+def _bounded(number: int) -> int:
+    """JSON would carry a huge number as a float. The rules treat all such numbers alike."""
+    return max(-codes.NEVER, min(number, codes.NEVER))
 
 
 def _read(written: Any) -> Order:

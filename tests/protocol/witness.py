@@ -1,0 +1,105 @@
+"""Minds for the protocol's tests."""
+
+from vbattle import Mind
+from vbattle_world.orders import Order
+from vbattle_world.view import View
+
+TESTIMONY = []
+_FIGHTER_FIELDS = (
+    "id known seen lost_at hp ep flags spot verb aim_seat aim_spot since due boost_until"
+)
+
+
+def _fighter(fighter):
+    boost = fighter.boost and (fighter.boost.name, fighter.boost.boost_hit)
+    return [getattr(fighter, name) for name in _FIGHTER_FIELDS.split()], fighter.warrior.name, boost
+
+
+def _everything(view):
+    knowledge = view.knowledge
+    seen = [view.id, view.tick, view.seed, view.reward, view.held_since, repr(view.task)]
+    seen += [_fighter(fighter) for fighter in knowledge.fighters if fighter.known]
+    seen += [view.task and (view.task.tick, view.task.spread), view.goal, view.choices]
+    if view.map:
+        seen += [bytes(knowledge.ground.terrain), bytes(knowledge.ground.smoky)]
+    if isinstance(view, View):
+        return [*seen, view.waypoint, view.task_done]
+    done = [unit.done for unit in (view.unit, *view.unit.units)]
+    return [*seen, view.alerts, view.points, view.reserves, done]
+
+
+class Witness(Mind):
+    """Plays at random, and writes down every call with all that it could see."""
+
+    hears_all = True
+
+    def begin(self, bout):
+        self._testify(bout, "begin", bout.seed, bout.opponents)
+
+    def decide(self, view):
+        self._testify(view.bout, "decide", _everything(view))
+        special = [order for order in view.choices if order.verb not in ("wait", "rest", "move")]
+        if special and view.dice.random() < 0.6:
+            return view.dice.choice(special)
+        return ("go", view.map.places["middle"][0]) if view.map else view.dice.choice(view.choices)
+
+    def command(self, view):
+        self._testify(view.bout, "command", _everything(view))
+        orders = [Order("recruit", warrior.name) for warrior in view.recruits[:1]]
+        return [*orders, view.dice.choice([Order("move", (4, 2)), *view.choices[:5]])]
+
+    def feedback(self, view, event):
+        self._testify(view.bout, "feedback", view.id, view.tick, vars(event))
+
+    def end(self, bout):
+        rewards = [(view.id, view.reward) for view in bout.views]
+        self._testify(bout, "end", bout.result, bout.reason, bout.held_since, rewards)
+
+    def _testify(self, bout, *what):
+        TESTIMONY.append(((bout.faction, bout.path), bout.number, *what))
+
+
+class Diarist(Mind):
+    """Counts its battles in memory and as what it has learned, and says what it is doing."""
+
+    def __init__(self, step=1):
+        self.step, self.count = step, 0
+
+    def decide(self, view):
+        view.note("thinking", {"hp": view.me.hp}, [{"shape": "path", "cells": [(0, 0), (1, 0)]}])
+        return "wait", 500
+
+    def end(self, bout):
+        self.count += self.step
+        self.memory["battles"] = self.memory.get("battles", 0) + 1
+        self.memory.pop("obsolete", None)
+
+    def save(self):
+        return {"count": self.count}
+
+    def load(self, parameters):
+        self.count = parameters["count"]
+
+
+class Clumsy(Mind):
+    stateless = True
+
+    def decide(self, view):
+        answers = ["dance", 42, ("wait", 2**70), ("go", (10**30, 0)), None, "rest"]
+        if view.tick % 7 == 6:
+            raise RuntimeError("tripped")
+        return answers[view.tick % 7]
+
+
+class Steady(Mind):
+    """Keeps nothing, even within a battle, so a restart does not change how it plays."""
+
+    stateless = True
+
+    def decide(self, view):
+        aimed = [order for order in view.choices if order.target is not None]
+        if aimed:
+            return aimed[(view.tick + view.me.hp + view.me.ep) % len(aimed)]
+        if view.enemy or view.ghosts:
+            return "go", (view.enemy or view.ghosts[0]).cell
+        return "go", view.map.places["middle"][0]
