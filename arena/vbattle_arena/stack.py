@@ -96,7 +96,7 @@ class Stack(ExitStack):
                 if service.name == "engine" and service.status == 0:
                     return
                 error = InputError if service.status == 2 else VBattleError
-                raise error(f"the {service.name} exited with status {service.status}")
+                raise error(f"{service.name} exited with status {service.status}")
             for server in self._servers:
                 server.check()
             if self._has_standings and self._link and not self._has_invited:

@@ -55,7 +55,7 @@ def play(postgres, postgres_url, tmp_path):
 
     def run(kind, *options):
         port = free_port()
-        services = compose_config(*options, VBATTLE_VIEW_PORT=port)
+        services = compose_config(*options, VBATTLE_VIEW_PORT=port, VBATTLE_VIEW_TOKEN="sesame")
         ours = {name: service for name, service in services.items() if "build" in service}
         checked = [service for service in services.values() if "healthcheck" in service]
         broker = mounted(kind, services)
@@ -90,7 +90,7 @@ def play(postgres, postgres_url, tmp_path):
             postgres.start()
 
             key = eventually(lambda: printed("engine", r"Run (\w+), seed"), logs)[1]
-            assert link.startswith(f"http://127.0.0.1:{port}/")
+            assert link == f"http://127.0.0.1:{port}/?token=sesame"
             assert "viewer.js" in fetch(link)
             assert key in fetch(f"http://127.0.0.1:{port}/api/runs")
             eventually(lambda: key in fetch(f"http://127.0.0.1:{port}/api/live"), logs)

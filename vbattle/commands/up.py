@@ -59,9 +59,9 @@ def command(
             stack.start()
             stack.watch()
         except KeyboardInterrupt:
+            typer.echo("stopping", err=True)
             if once:
                 raise VBattleError("interrupted before the standings") from None
         finally:
             for number in stop_signals:  # Each service gets only so long to stop anyway.
                 signal.signal(number, signal.SIG_IGN)
-            typer.echo("stopping", err=True)
