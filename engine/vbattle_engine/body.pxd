@@ -39,6 +39,7 @@ cdef class Body(Fighter):
     cdef readonly int kills, entered_at, fell_at
     cdef readonly double paid
     cdef clear(self)
+    @cython.locals(place=int)
     cdef bint keep_watch(self, Crowd crowd, Sight sight) except -1
-    cdef bint _saw(self, int seat) except -1
+    cdef int _place_watched(self, int seat, int likely) except -2
     cdef double collect_reward(self, int tick) except? -1

@@ -93,9 +93,10 @@ class Body(Fighter):
         """Note the enemies in sight. Returns whether any was not in sight the last time."""
         count = crowd.find(sight, self.spot, codes.AT_ENEMY, self.team, 1, self.stage.sight)
         news = count > self.foes_in_sight
+        place = codes.NOBODY
         for index in range(0 if news else count):
-            # Few have moved, so most are where they were in the list.
-            if crowd.found[index] != self._watched[index] and not self._saw(crowd.found[index]):
+            place = self._place_watched(crowd.found[index], place + 1)
+            if place == codes.NOBODY:
                 news = True
                 break
         if count > len(self._watched):
@@ -105,11 +106,15 @@ class Body(Fighter):
         self.foes_in_sight = count
         return news
 
-    def _saw(self, seat: int) -> bool:
-        for index in range(self.foes_in_sight):  # noqa: SIM110 - Cython makes a closure of any().
-            if self._watched[index] == seat:
-                return True
-        return False
+    def _place_watched(self, seat: int, likely: int) -> int:
+        """Where a seat is among the watched, or NOBODY. Few move, so most keep their order."""
+        for place in range(likely, self.foes_in_sight):
+            if self._watched[place] == seat:
+                return place
+        for place in range(likely - 1, -1, -1):
+            if self._watched[place] == seat:
+                return place
+        return codes.NOBODY
 
     def collect_reward(self, tick: int) -> float:
         """What it has earned since this was last called, the result of the battle aside."""

@@ -10,6 +10,7 @@ import vbattle
 from tests.engine.playbook import SOLDIER
 from tests.engine.sparring import begin, setup_of
 from vbattle import Bout, Fighter, Order, UnitView, View
+from vbattle_arena.running import COMPILED
 from vbattle_schemas import codes
 from vbattle_schemas.fields import MAX_DURATION, MAX_POINTS, MAX_RANGE
 
@@ -28,7 +29,7 @@ class Verb(str, enum.Enum):  # noqa: UP042 - Unlike a StrEnum, its str() is not 
 
 NONSENSE = [
     *(0, 4, -1, HUGE, 1.5, True, b"jab", "", "JAB", "jab\0", "\ud800", object(), Order, {"jab": 1}),
-    *(("jab",), ("jab", 1, 2), (None, None), (4, 1), np.arange(2), [[]], Order.__new__(Order)),
+    *(("jab",), ("jab", 1, 2), (None, None), (4, 1), np.arange(2), [[]]),
     *(("jab", aim) for aim in (-1, -2, 99, HUGE, -HUGE, 1.0, "bob", Treacherous(), (), (1, 2, 3))),
     *(("move", cell) for cell in ((HUGE, 0), (-1, -1), (0.5, 1), ("a", "b"), (None, 1), None)),
     *(("go", cell) for cell in ((codes.NOWHERE, codes.NOWHERE), None, 99)),
@@ -36,6 +37,8 @@ NONSENSE = [
     *(Order("recruit"), Order("recruit", "dragon"), Order("recruit", 0), Order("support")),
     *(Order("hold", to=HUGE), Order("hold", to=-1), Order("attack", HUGE), ["hold"] * 10_000),
 ]
+if COMPILED:  # Where its missing fields read as None.
+    NONSENSE.append(Order.__new__(Order))
 
 
 def tournament(on_map):

@@ -88,6 +88,30 @@ def test_a_team_knows_just_what_its_warriors_see(seed):
         tick += 1
 
 
+@pytest.mark.parametrize("seed", [1, 2, 3, 4, 6, 7])
+def test_a_long_wait_ends_just_when_an_enemy_comes_into_sight(seed):
+    """Nobody fights or gives orders here, so nothing else can end it."""
+    side = {"warriors": [{"warrior": SOLDIER | {"move": {"ap": 1}}, "count": 6}]}
+    rng = random.Random(seed)
+    scenario = {"map": rough_map(rng) | {"terrains": {"fire": {"hazard": None}}}, "fog": seed > 3}
+    factions = {"red": side, "blue": side, "green": side}
+    battle = begin(setup_of(scenario | {"stop": {"ticks": 80}, "sight": 4, "factions": factions}))
+    landscape, bodies = Landscape(battle.setup.map), battle.state.bodies
+    watchers = {body.id: None for body in bodies if body.faction == "red"}
+    wakings = 0
+    while battle.advance():
+        asked = {view.id for view in battle.requests()}
+        for seat, before in watchers.items():
+            foes = [body for body in bodies if body.faction != "red"]
+            watchers[seat] = {e.id for e in foes if landscape.sees(bodies[seat].cell, e.cell, 4)}
+            assert (seat in asked) == (before is None or bool(watchers[seat] - before))
+        wakings += len(asked & watchers.keys())
+        for view in battle.requests():
+            moves = [choice for choice in view.choices if choice.verb in ("move", "wait")]
+            battle.answer(view, ("wait", 1000) if view.id in watchers else rng.choice(moves))
+    assert wakings > len(watchers)
+
+
 def told_to_red(setup, answer):
     """Every view and event that red is given, and the battle's digest."""
     battle = begin(setup)
