@@ -55,7 +55,7 @@ def _files(language: str) -> dict[str, bytes]:
         for path in sorted(starter.rglob("*"))
         if path.is_file() and "__pycache__" not in path.parts
     }
-    files["warrior.yaml"] = (STARTERS / "warrior.yaml").read_bytes()
+    files |= {path.name: path.read_bytes() for path in sorted(STARTERS.glob("*.yaml"))}
     return files | {
         f"schemas/{name}": text.encode() for name, text in json_schemas.render().items()
     }

@@ -1,21 +1,97 @@
 """`vbattle check`."""
 
 import json
+import sys
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from vbattle_schemas.errors import InputError, VBattleError
+
+if TYPE_CHECKING:
+    from vbattle_arena.conformance import Verdict
+
 
 def command(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A path, or a bundled name.")],
+    file: Annotated[
+        str | None, typer.Argument(metavar="FILE", help="A path, or a bundled name.")
+    ] = None,
     overrides: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="Override a field of a tournament."),
     ] = None,
+    mind: Annotated[
+        str | None,
+        typer.Option(
+            "--mind",
+            metavar="MIND",
+            help='Check a mind instead: a command such as "node main.js", remote:NAME, or mind.py.',
+        ),
+    ] = None,
+    broker: Annotated[
+        str | None,
+        typer.Option(
+            envvar="VBATTLE_BROKER", metavar="URL", help="For --mind. Without it, one is started."
+        ),
+    ] = None,
+    timeout: Annotated[
+        float,
+        typer.Option(
+            min=0.1,
+            max=86400,
+            metavar="SECONDS",
+            help="How long a mind may take to answer. It has six times as long to start.",
+        ),
+    ] = 10,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
-    """Validate a warrior, map or tournament, and warn of likely mistakes."""
+    """Validate a warrior, map or tournament, or take a mind through the protocol."""
+    if file is not None and mind is None:
+        _check_file(file, overrides, as_json)
+    elif mind is not None and file is None and not overrides:
+        _check_mind(mind, broker, timeout, as_json)
+    else:
+        raise InputError(
+            'give either FILE, with any --set, or --mind MIND, as in --mind "node main.js".'
+        )
+
+
+def _check_mind(mind: str, broker: str | None, seconds: float, as_json: bool) -> None:
+    from contextlib import closing, redirect_stdout
+
+    from vbattle_arena.conformance import examine
+
+    verdicts = []
+    report = sys.stdout
+    # Loading a Python mind runs its file, which may print.
+    with redirect_stdout(sys.stderr), closing(examine(mind, broker, seconds)) as examination:
+        for verdict in examination:
+            verdicts.append(verdict)
+            if not as_json:
+                print(_verdict_in_words(verdict), file=report, flush=True)
+    failed = [verdict.case for verdict in verdicts if verdict.outcome == "failed"]
+    if as_json:
+        print(json.dumps({"passed": not failed, "cases": [asdict(each) for each in verdicts]}))
+    elif not failed:
+        print(f"The mind passes all {len(verdicts)} cases.")
+    if failed:
+        raise VBattleError(
+            f"the mind fails {len(failed)} of {len(verdicts)} cases: {', '.join(failed)}"
+        )
+
+
+def _verdict_in_words(verdict: "Verdict") -> str:
+    from vbattle_schemas.reading import printable
+
+    mark = {"passed": "ok", "failed": "FAILED", "skipped": "skipped"}[verdict.outcome]
+    details = f"Problem: {verdict.problem}\nTo mend it: {verdict.remedy}" if verdict.problem else ""
+    lines = [f"{mark:8}{verdict.case:11}{verdict.title}"]
+    lines += [f"{'':8}{line}" for line in details.splitlines()]
+    return "\n".join(map(printable, lines))
+
+
+def _check_file(file: str, overrides: list[str] | None, as_json: bool) -> None:
     from vbattle_arena.checking import check
     from vbattle_schemas.reading import printable
 

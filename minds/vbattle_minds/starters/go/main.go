@@ -15,6 +15,9 @@ import (
 	"time"
 )
 
+// A broker that is still starting may refuse a good login.
+const mostRefusals = 10
+
 var stay = flag.Bool("stay", false, "wait for the next tournament, instead of exiting")
 
 // player holds what outlasts a connection.
@@ -26,6 +29,7 @@ type player struct {
 	lastRun  string
 	lastTurn int
 	reply    []byte
+	refusals int // Since the last message.
 }
 
 func main() {
@@ -49,9 +53,13 @@ func main() {
 		}
 		if err == nil {
 			return
-		} else if errors.Is(err, ErrRefused) {
-			log.Fatal("error: ", err)
-		} else if err.Error() != lastTrouble {
+		}
+		if errors.Is(err, ErrRefused) {
+			if mind.refusals++; mind.refusals > mostRefusals {
+				log.Fatal("error: ", err)
+			}
+		}
+		if err.Error() != lastTrouble {
 			lastTrouble = err.Error()
 			log.Printf("Waiting for the broker at %s: %s", broker.Address, err)
 		}
@@ -75,6 +83,7 @@ func (mind *player) serve(link *Link) error {
 		if err != nil {
 			return err
 		}
+		mind.refusals = 0
 		var message Message
 		// A message of an unknown type need not fit.
 		if err := json.Unmarshal(frame.Body, &message); err != nil && message.Type == "turn" {

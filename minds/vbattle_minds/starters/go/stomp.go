@@ -19,7 +19,7 @@ import (
 	"time"
 )
 
-// ErrRefused means that the broker refused the login or a right, so trying again would not help.
+// ErrRefused means that the broker refused the login or a right.
 var ErrRefused = errors.New("the broker refused this mind")
 
 var refusal = regexp.MustCompile(

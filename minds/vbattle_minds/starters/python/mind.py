@@ -7,14 +7,15 @@ class MyMind(Mind):
     def decide(self, view):
         """Called whenever a warrior is free to act. Returns a verb, or a verb and a target."""
         me, enemy, actions = view.me, view.enemy, view.me.warrior.actions
-        if enemy is None:  # Hidden by fog.
-            return ("go", view.goal or view.dice.choice(view.map.cells)) if view.map else "wait"
+        if enemy is None:  # Hidden by fog. With no objective, try a new place every 100 ticks.
+            place = view.dice.choice(list(view.map.cells))
+            return "go", view.goal or view.scratch.setdefault(view.tick // 100, place)
         legal = {verb: actions[verb] for verb in view.verbs if verb in actions}
         blow = enemy.warrior.actions.get(enemy.doing) if enemy.target == me.id else None
         heavy = blow and blow.kind == "offensive" and blow.damage.hp >= 10
         for verb, action in legal.items():
             if heavy and action.kind == "defensive" and view.tick + action.ap >= enemy.due:
-                return verb  # The guard will still be up when the blow lands.
+                return verb  # Block a heavy blow, if the guard will still be up when it lands.
             if set(action.grants) - me.states:
                 return verb  # Load or draw a weapon.
         attacks = {v: a.hit * a.damage.hp / a.ap for v, a in legal.items() if a.kind == "offensive"}

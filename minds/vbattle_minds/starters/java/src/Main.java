@@ -17,6 +17,8 @@ import java.util.UUID;
  */
 public final class Main implements Protocol {
     private static final Set<String> KNOWN_TYPES = Set.of("call", "turn", "goodbye");
+    // A broker that is still starting may refuse a good login.
+    private static final int MOST_REFUSALS = 10;
 
     private final Gson gson = new Gson();
     private final String instance = UUID.randomUUID().toString();
@@ -33,6 +35,7 @@ public final class Main implements Protocol {
     private String lastRun;
     private long lastTurn;
     private String reply;
+    private int refusals; // Since the last message.
 
     public static void main(String[] arguments) throws InterruptedException {
         try {
@@ -46,7 +49,7 @@ public final class Main implements Protocol {
     }
 
     private void keepConnected(Broker broker, String requests, String replies, boolean stay)
-            throws Stomp.Refused, InterruptedException {
+            throws IOException, InterruptedException {
         for (String lastTrouble = ""; ; Thread.sleep(500)) {
             try (var link = new Stomp(broker)) {
                 link.open(requests);
@@ -54,9 +57,8 @@ public final class Main implements Protocol {
                 lastTrouble = "";
                 do serveTournament(link); while (stay);
                 return;
-            } catch (Stomp.Refused refused) {
-                throw refused;
             } catch (IOException error) {
+                if (error instanceof Stomp.Refused && ++refusals > MOST_REFUSALS) throw error;
                 if (!error.toString().equals(lastTrouble)) {
                     System.err.printf("Waiting for the broker at %s:%d: %s%n", broker.host, broker.port, error);
                 }
@@ -68,6 +70,7 @@ public final class Main implements Protocol {
     private void serveTournament(Stomp link) throws IOException {
         while (true) {
             var frame = link.receive();
+            refusals = 0;
             var json = JsonParser.parseString(frame.text()).getAsJsonObject();
             if (!KNOWN_TYPES.contains(json.get("type").getAsString())) continue;
             var message = gson.fromJson(json, Message.class);

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** One STOMP 1.2 connection. It sends heart-beats from a thread, so a mind may think for long. */
 final class Stomp implements AutoCloseable {
-    /** The broker refused the login or a right, so trying again would not help. */
+    /** The broker refused the login or a right. */
     static final class Refused extends IOException {
         Refused(String reason) {
             super("the broker refused this mind: " + reason);
