@@ -156,6 +156,9 @@ def test_a_copy_of_a_fighter_stays_as_it_was(battle):
     assert (before.hp, view.me.hp, view.me.max_hp) == (20, 15, 20)
 
 
+compiled_only = pytest.mark.skipif(not COMPILED, reason="plain Python cannot crash this way")
+
+
 def poke(thing, arguments):
     """Reads every public attribute, and calls every method with each of the arguments."""
     errors = 0
@@ -170,6 +173,7 @@ def poke(thing, arguments):
     return errors
 
 
+@compiled_only
 def test_careless_calls_raise_ordinary_errors(battle):
     # The bout also has views of a warrior that has not been bought, and its enemy is unseen.
     views = [view for bout in battle.bouts for view in bout.outlooks]
@@ -182,6 +186,7 @@ def test_careless_calls_raise_ordinary_errors(battle):
     assert battle.advance()
 
 
+@compiled_only
 @pytest.mark.parametrize("kind", [View, UnitView, Bout, Fighter, Order])
 def test_an_object_that_was_never_set_up_raises_ordinary_errors(kind):
     assert poke(kind.__new__(kind), [(), (0,), ("jab",), ((0, 0),), ((0, 0), (0, 0))]) > 0
