@@ -43,7 +43,7 @@ def extensions() -> list[Extension]:
     sources[SUPPORT] = "_cython.c"
     # Fused multiply-adds would make learners differ from one processor to the next.
     flags = (
-        ["/fp:precise"] if sys.platform == "win32" else ["-O2", "-g0", "-w", "-ffp-contract=off"]
+        ["/fp:precise"] if sys.platform == "win32" else ["-O3", "-g0", "-w", "-ffp-contract=off"]
     )
     return cythonize(
         [Extension(name, [source], extra_compile_args=flags) for name, source in sources.items()],

@@ -65,17 +65,14 @@ class Lane:
         if self._fresh:
             self._begin()
         for index in range(battle.first_new, battle.asked.count):
-            outlook = battle.outlooks[battle.asked.seats[index]]
-            player = self._players[outlook.bout.index]
-            if player.listens:
-                self._tell(player, outlook.bout)
-            if player.wave is not None:
-                player.wave.ask(outlook)
-                player.waiting.append((self, outlook))
-            elif player.timed and outlook.bout.notes is not None:
-                self._ask_and_time(player, outlook)
-            else:
-                self._ask(player, outlook)
+            actor = battle.asked.seats[index]
+            if actor < battle.state.seats:
+                view = battle.views[actor]
+                player = self._players[view.bout.index]
+                if player.wave is None and not player.listens and view.bout.notes is None:
+                    self._decide(player, view)  # The usual case, with nothing in its way.
+                    continue
+            self._put(battle.outlooks[actor])
 
     def take(self, player: Player, outlook: Outlook, answer: object) -> None:
         """Hand the battle an answer."""
@@ -87,8 +84,7 @@ class Lane:
             return
         refusal = self.battle.answer(outlook, answer)
         if refusal:
-            describe = partial(_describe_refusal, outlook, answer, refusal)
-            self._blame(player, outlook.bout, refusal, describe)
+            self._blame_refusal(player, outlook, answer, refusal)
 
     def finish(self) -> None:
         if self._fresh:
@@ -115,17 +111,45 @@ class Lane:
             except Exception as error:
                 self._blame_error(player, bout, error)
 
+    def _put(self, outlook: Outlook) -> None:
+        player = self._players[outlook.bout.index]
+        if player.listens:
+            self._tell(player, outlook.bout)
+        if player.wave is not None:
+            player.wave.ask(outlook)
+            player.waiting.append((self, outlook))
+        elif player.timed and outlook.bout.notes is not None:
+            self._ask_and_time(player, outlook)
+        else:
+            self._ask(player, outlook)
+
     def _ask(self, player: Player, outlook: Outlook) -> None:
+        if isinstance(outlook, View):
+            self._decide(player, outlook)
+            return
         try:
-            if isinstance(outlook, View):
-                answer = player.mind.decide(outlook)
-            else:
-                answer = player.mind.command(cast(UnitView, outlook))
+            answer = player.mind.command(cast(UnitView, outlook))
         except Exception as error:
-            self.battle.refuse(outlook, codes.MIND_RAISED)
-            self._blame_error(player, outlook.bout, error)
+            self._miss(player, outlook, error)
         else:
             self.take(player, outlook, answer)
+
+    def _decide(self, player: Player, view: View) -> None:
+        try:
+            answer = player.mind.decide(view)
+        except Exception as error:
+            self._miss(player, view, error)
+            return
+        refusal = self.battle.answer_for(view, answer)
+        if refusal:
+            self._blame_refusal(player, view, answer, refusal)
+
+    def _miss(self, player: Player, outlook: Outlook, error: Exception) -> None:
+        self.battle.refuse(outlook, codes.MIND_RAISED)
+        self._blame_error(player, outlook.bout, error)
+
+    def _blame_refusal(self, player: Player, outlook: Outlook, answer: object, why: int) -> None:
+        self._blame(player, outlook.bout, why, partial(_describe_refusal, outlook, answer, why))
 
     def _ask_and_time(self, player: Player, outlook: Outlook) -> None:
         notes = outlook.bout.notes

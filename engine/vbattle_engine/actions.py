@@ -28,24 +28,31 @@ class Actions:
             self._declare_step(body, spot)
             return
         action = body.profile.actions[verb]
+        body.deed = action
+        body.outcome = codes.DONE
         if action.aim == codes.AT_CELL:
             body.aim_spot = spot
             state.log.fold_cell(spot)
         elif action.aim != codes.AT_NOTHING:
             body.aim_seat = seat
-        duration = ticks if verb == codes.WAIT else self._duration(body, action)
+        duration = ticks if verb == codes.WAIT else action.ap
+        if verb == codes.MOVE or (verb != codes.WAIT and body.boost is not None):
+            duration = self._duration(body, action)
         if verb == codes.WAIT and state.has_map and duration > 1:
             # From what it knew: a reinforcement that was bought on this tick is still news.
             body.keep_watch(body.view.knowledge.crowd, state.ground.sight)
         state.occupy(body, verb, state.tick + duration)
+        if state.fog and body.aim_seat != codes.NOBODY:
+            target = state.bodies[seat]
+            target.aimed_at_until = max(target.aimed_at_until, body.due)
         state.log.fold(body.due, (body.id << 8) + verb)
         state.log.fold(state.tick, body.aim_seat)
-        state.report_declaration(body)
+        if state.log.on:
+            state.report_declaration(body)
         body.forced = False
 
     def judge(self, body: Body, action: Action) -> None:
         """Step 1 of a tick: settle how an action turns out, changing nothing that others see."""
-        body.outcome = codes.DONE
         body.cost = self._combat.cost(body, action) if self._state.has_map else action.cost
         if action.kind == codes.OFFENSIVE:
             self._combat.resolve(body, action)
@@ -61,11 +68,10 @@ class Actions:
         """Step 2 of a tick: pay for an action and take its effect, or come out of a stun."""
         state = self._state
         if body.verb >= codes.FIRST_ACTION:
-            action = body.profile.actions[body.verb]
             body.ep -= body.cost
-            body.flags = body.flags & ~action.consumes | action.grants
-            if action.kind == codes.MISC and body.outcome == codes.DONE:
-                self._take_effect(body, action)
+            body.flags = body.flags & ~body.deed.consumes | body.deed.grants
+            if body.deed.kind == codes.MISC and body.outcome == codes.DONE:
+                self._take_effect(body, body.deed)
         elif body.verb == codes.REST:
             body.ep = min(body.ep + body.profile.recover, body.profile.ep)
         elif body.verb == codes.MOVE and body.outcome == codes.DONE:
@@ -123,11 +129,9 @@ class Actions:
     def _arrive(self, body: Body) -> None:
         state = self._state
         self._claims[2 * body.aim_spot] = codes.NOBODY
-        state.crowd.remove(body.team, body.spot)
-        body.spot = body.aim_spot
-        state.crowd.put(body.id, body.team, body.spot)
+        state.lift(body)
+        state.place(body, body.aim_spot)
         body.ep -= body.cost
-        state.stirred = True
         state.log.fold(body.id, codes.ARRIVE)
         state.report_action(codes.ARRIVE, body, 0, 0, 0)
 

@@ -24,6 +24,7 @@ cdef class Battle:
     cdef readonly object setup
     cdef readonly tuple[Bout, ...] bouts
     cdef readonly tuple[Outlook, ...] outlooks
+    cdef readonly tuple[View, ...] views
     cdef readonly State state
     cdef readonly Log log
     cdef readonly Referee referee
@@ -42,13 +43,14 @@ cdef class Battle:
     cpdef start(self, bits64 dice, bint recording=*)
     cpdef bint advance(self, int until=*) except -1
     cpdef int answer(self, Outlook outlook, answer) except -1
+    cdef int answer_for(self, View view, answer) except -1
     cpdef refuse(self, Outlook outlook, int refusal)
     cpdef forfeit(self, int side)
     cdef _expect(self, Outlook outlook)
     cdef int _next_tick(self) except -1
     cdef _play(self, int tick)
     cdef bint _ask(self) except -1
-    cdef _open_request(self, Outlook outlook, int held_since)
+    cdef void _open_request(self, Outlook outlook, int held_since) noexcept
     cdef _drop_stale_requests(self)
     cdef _declare_answers(self)
     cdef _carry_out_refusal(self, int actor, int refusal)

@@ -52,6 +52,7 @@ class Battle:
         views = [view for view in self.outlooks if isinstance(view, View)]
         unit_views = {view.id: view for view in self.outlooks if isinstance(view, UnitView)}
 
+        self.views = tuple(views)
         self.state = State(stage, views)
         self.log = self.state.log
         self.referee = Referee(self.state)
@@ -124,12 +125,15 @@ class Battle:
         No answer takes effect before the next advance, so the order that they come in is no matter.
         """
         self._expect(outlook)
-        if outlook.id < len(self.state.bodies):
-            refusal = self.state.bodies[outlook.id].view.read(answer)
-        else:
-            refusal = self._command.view(outlook.id).read(answer)
-        self._verdicts[outlook.id] = refusal
-        return refusal
+        if outlook.id < self.state.seats:
+            return self.answer_for(self.views[outlook.id], answer)
+        self._verdicts[outlook.id] = self._command.view(outlook.id).read(answer)
+        return self._verdicts[outlook.id]
+
+    def answer_for(self, view: View, answer: object) -> int:
+        """The same, for a compiled driver that has just taken this view from `asked`."""
+        self._verdicts[view.id] = view.read(answer)
+        return self._verdicts[view.id]
 
     def refuse(self, outlook: Outlook, refusal: int) -> None:
         """Close a request that got no usable answer. A warrior waits for one tick."""
@@ -141,6 +145,7 @@ class Battle:
         if not 0 <= side < len(self.state.camps):
             raise ValueError(f"this battle has no side {side}")
         self.state.camps[side].forfeits = True
+        self.state.shaken = True
 
     def halt(self) -> None:
         """Stop now because the wall clock has run out, leaving open requests unanswered."""
@@ -190,14 +195,13 @@ class Battle:
         """Steps 1 to 4 of a tick."""
         state = self.state
         state.move_clock(tick)
-        freed = state.freed
-        due = freed.count
+        due = state.freed.count
         for index in range(due):
-            body = state.bodies[freed.seats[index]]
-            if body.verb >= 0:
-                self._actions.judge(body, body.profile.actions[body.verb])
+            body = state.bodies[state.freed.seats[index]]
+            if body.verb > codes.REST:
+                self._actions.judge(body, body.deed)
         for index in range(due):
-            body = state.bodies[freed.seats[index]]
+            body = state.bodies[state.freed.seats[index]]
             if self.referee.stop_action is not None:
                 self.referee.witness(body)
             self._actions.complete(body)
@@ -209,7 +213,8 @@ class Battle:
             if body.commanded:
                 self._command.hear_of_blow(body)
         state.struck.count = 0
-        self.referee.review()
+        if state.shaken or self.referee.watchful or tick >= self.referee.next_due:
+            self.referee.review()
         if state.stirred and not self.referee.over:
             state.stirred = False
             self._perception.look()
@@ -219,7 +224,8 @@ class Battle:
     def _ask(self) -> bool:
         """Step 5: list those who must decide. Returns whether there are any."""
         state = self.state
-        self._drop_stale_requests()
+        if self.asked.count:
+            self._drop_stale_requests()
         self.first_new = self.asked.count
         if self._command.active:
             for post in self._command.posts:
@@ -256,7 +262,7 @@ class Battle:
         kept = 0
         for index in range(asked.count):
             actor = asked.seats[index]
-            if actor < len(self.state.bodies):
+            if actor < self.state.seats:
                 body = self.state.bodies[actor]
                 if body.hp <= 0 or body.verb != codes.FREE:
                     self._verdicts[actor] = _NOT_ASKED
@@ -279,7 +285,7 @@ class Battle:
             self._verdicts[actor] = _NOT_ASKED
             if verdict:
                 self._carry_out_refusal(actor, verdict)
-            elif actor < len(state.bodies):
+            elif actor < state.seats:
                 body = state.bodies[actor]
                 intent = body.view.intent
                 self._actions.declare(body, intent.verb, intent.seat, intent.spot, intent.ticks)
@@ -298,7 +304,7 @@ class Battle:
             side = self.outlooks[actor].bout.cause.side
             self.log.add(codes.REFUSE, 1 << side, actor, codes.NOBODY, codes.FREE, codes.NOBODY)
             self.log.values(refusal, 0, 0, 0)
-        if actor < len(state.bodies):
+        if actor < state.seats:
             self._actions.declare(state.bodies[actor], codes.WAIT, codes.NOBODY, codes.NOBODY, 1)
         else:
             self._command.post(actor).open = False

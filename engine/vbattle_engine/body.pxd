@@ -3,7 +3,7 @@ from vbattle_schemas cimport codes
 from vbattle_world.crowd cimport Crowd
 from vbattle_world.fighter cimport Fighter
 from vbattle_world.orders cimport Task
-from vbattle_world.profile cimport Profile
+from vbattle_world.profile cimport Action, Profile
 from vbattle_world.sight cimport Sight
 from vbattle_world.stage cimport Cause, Stage
 from vbattle_world.view cimport View
@@ -26,6 +26,8 @@ cdef class Weights:
 cdef class Body(Fighter):
     cdef readonly Camp camp
     cdef readonly View view
+    cdef readonly Action deed
+    cdef readonly int witness, aimed_at_until
     cdef readonly Weights weights
     cdef readonly tuple[Profile, ...] pool
     cdef readonly Task task
@@ -41,5 +43,5 @@ cdef class Body(Fighter):
     cdef clear(self)
     @cython.locals(place=int)
     cdef bint keep_watch(self, Crowd crowd, Sight sight) except -1
-    cdef int _place_watched(self, int seat, int likely) except -2
+    cdef int _place_watched(self, int seat, int likely) noexcept
     cdef double collect_reward(self, int tick) except? -1

@@ -54,6 +54,7 @@ class Body(Fighter):
         self.pool = tuple([camp.cause.profiles[index] for index in seat.profiles])
         self.reserve = seat.reserve
         self.commanded = False
+        self.deed = self.pool[0].actions[codes.WAIT]  # The action that it last declared.
         self._watched = array("i", [0])  # The enemies that it saw when it last kept watch.
         self.changed = False  # Since knowledge was last brought up to date.
         Fighter.__init__(self, stage, view.id)
@@ -66,6 +67,8 @@ class Body(Fighter):
         self.booster = codes.NOBODY  # Who gave it its modifier.
         self.foes_in_sight = 0
         self.exposed_at = codes.NOBODY  # When `seen_by` last changed.
+        self.aimed_at_until = 0
+        self.witness = codes.NOBODY  # An enemy that it saw when it last looked.
         self.in_contact = False
         self.spotted = False  # It has just come into contact, and has yet to tell its commander.
 

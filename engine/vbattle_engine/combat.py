@@ -42,8 +42,8 @@ class Combat:
             hp_damage, ep_damage, stun = attack.hp_damage, attack.ep_damage, attack.stun
             if body.boost is not None and state.tick <= body.boost_until:
                 hp_damage = scale(hp_damage, body.boost.boost_damage)
-            defence = target.action()
-            if defence is not None and defence.kind == codes.DEFENSIVE:
+            if target.verb >= 0 and target.deed.kind == codes.DEFENSIVE:
+                defence = target.deed
                 block_chance = self._block_chance(target, defence)
                 block_roll = state.roll(body.id, codes.ROLL_BLOCK)
                 if block_roll < block_chance:

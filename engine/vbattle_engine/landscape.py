@@ -64,7 +64,7 @@ class Landscape:
     def _change(self, spot: int, terrain: int, smoky: bool) -> None:
         state = self._state
         state.ground = state.ground.changed(spot, terrain, smoky)
-        state.stirred = True
+        state.stirred = state.stir.everywhere = True
         if spot not in self.altered:
             self.altered.append(spot)
         # Under fog, Perception reports it again to each team that comes to see it.

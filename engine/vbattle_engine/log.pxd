@@ -16,7 +16,7 @@ cdef class Log:
     cdef int[::1] _cells
     cdef open(self, bint on)
     cdef void fold(self, bits64 high, bits64 low) noexcept
-    cdef fold_cell(self, int spot)
+    cdef void fold_cell(self, int spot) noexcept
     cdef add(self, int kind, int seen_by, int actor, int target, int verb, int spot)
     cdef values(self, int first, int second, int third, int fourth)
     cdef more_values(self, int fifth, int sixth, int seventh, int eighth)

@@ -10,11 +10,16 @@ cdef class Perception:
     cdef State _state
     cdef Landscape _landscape
     cdef tuple[Knowledge, ...] _knowledge
+    cdef Knowledge _common
+    cdef bint _aims_stale
     cdef int[::1] _sides
     cdef clear(self)
     cdef look(self)
     cdef publish(self)
-    cdef _publish_on_map(self, Knowledge knowledge, int sides)
+    cdef _publish_on_map(self, Body body, Knowledge knowledge, int sides)
+    cdef _look_about(self, Body body)
+    cdef bint _sees_an_enemy(self, Body body) except -1
+    cdef _review_aims(self)
     cdef int sides_knowing(self, int spot) except -1
     cdef bint _is_stale(self, Knowledge knowledge, int spot) except -1
     cdef _expose(self, Body body)

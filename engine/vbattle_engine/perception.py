@@ -15,6 +15,8 @@ class Perception:
         self._state = state
         self._landscape = landscape
         self._knowledge = tuple(knowledge)
+        self._common = knowledge[0]
+        self._aims_stale = False
         sides = {cause.team: cause.teammates for cause in state.stage.causes}
         self._sides = array("i", [sides[team] for team in range(state.stage.teams)])
 
@@ -25,48 +27,40 @@ class Perception:
     def look(self) -> None:
         """After anything has stirred: see who is in sight, and wake those who wait for it."""
         state = self._state
-        sight, reach = state.ground.sight, state.stage.sight
-        for body in state.bodies:
-            if body.hp <= 0:
-                continue
-            waiting = body.verb == codes.WAIT
-            if state.fog or waiting or body.commanded:
-                contact = state.crowd.any_in_sight(
-                    sight, body.spot, codes.AT_ENEMY, body.team, reach
-                )
-                body.spotted = body.spotted or (contact and not body.in_contact)
-                body.in_contact = contact
-                if state.fog:
-                    self._expose(body)
-                if waiting and not contact:
-                    body.foes_in_sight = 0
-                elif waiting and body.keep_watch(state.crowd, sight):
-                    state.wake(body)
+        self._aims_stale = False
+        seat = state.stir.next_affected(0)
+        while seat != codes.NOBODY:
+            self._look_about(state.bodies[seat])
+            seat = state.stir.next_affected(seat + 1)
+        state.stir.settle()
         if state.fog:
-            for body in state.bodies:
-                # Who may know whom it aims at changes with who sees that target.
-                aims = body.aim_seat != codes.NOBODY
-                if aims and state.bodies[body.aim_seat].exposed_at == state.tick:
-                    state.touch(body)
+            if self._aims_stale:
+                self._review_aims()
             for spot in self._landscape.altered:
                 self._discover(spot)
 
     def publish(self) -> None:
         """Bring knowledge up to date. Until the next call, minds see nothing that changes."""
         state = self._state
-        changed = state.changed
-        for team in range(len(self._knowledge)):
-            knowledge = self._knowledge[team]
-            knowledge.tick = state.tick
-            if state.has_map:
-                self._publish_on_map(knowledge, self._sides[team])
-                continue
-            for index in range(changed.count):
-                seat = changed.seats[index]
-                knowledge.fighters[seat].copy_from(state.bodies[seat])
-        for index in range(changed.count):
-            state.bodies[changed.seats[index]].changed = False
-        changed.count = 0
+        self._common.tick = state.tick
+        for index in range(state.changed.count):
+            body = state.bodies[state.changed.seats[index]]
+            body.changed = False
+            if not state.has_map:
+                body.view.me.copy_from(body)
+            elif body.seen_by == body.camp.cause.teammates and body.exposed_at == codes.NOBODY:
+                self._publish_on_map(
+                    body, body.view.knowledge, body.seen_by
+                )  # No one else knows it.
+            else:
+                for team in range(len(self._knowledge)):
+                    self._publish_on_map(body, self._knowledge[team], self._sides[team])
+        state.changed.count = 0
+        if state.fog:
+            for knowledge in self._knowledge:
+                knowledge.tick = state.tick
+        elif state.has_map:
+            self._common.ground = state.ground
 
     def sides_knowing(self, spot: int) -> int:
         """The sides that know the present state of a cell."""
@@ -76,31 +70,57 @@ class Perception:
                 sides |= self._sides[team]
         return sides
 
-    def _publish_on_map(self, knowledge: Knowledge, sides: int) -> None:
+    def _publish_on_map(self, body: Body, knowledge: Knowledge, sides: int) -> None:
+        fighter = knowledge.fighters[body.id]
+        if not body.seen_by & sides:
+            if fighter.seen:
+                fighter.lost_at = self._state.tick
+                knowledge.lift(fighter)
+            return
+        if fighter.spot != body.spot or body.hp <= 0:
+            knowledge.lift(fighter)
+        placed = fighter.seen
+        fighter.copy_from(body)
+        if not placed:
+            knowledge.place(fighter)
+        # Only its own side knows whom it aims at, if that target is out of sight.
+        foreign = body.aim_seat != codes.NOBODY and not body.camp.cause.teammates & sides
+        if foreign and not self._state.bodies[body.aim_seat].seen_by & sides:
+            fighter.aim_seat = codes.NOBODY
+
+    def _look_about(self, body: Body) -> None:
+        waiting = body.verb == codes.WAIT
+        if not (self._state.fog or waiting or body.commanded):
+            return
+        contact = self._sees_an_enemy(body)
+        changed = contact != body.in_contact
+        body.spotted = body.spotted or (contact and changed)
+        body.in_contact = contact
+        if self._state.fog and (changed or len(self._knowledge) > 2):
+            self._expose(body)
+        if waiting and not contact:
+            body.foes_in_sight = 0
+        elif waiting and body.keep_watch(self._state.crowd, self._state.ground.sight):
+            self._state.wake(body)
+
+    def _sees_an_enemy(self, body: Body) -> bool:
+        """Most often it still sees the one that it saw last."""
         state = self._state
-        changed = state.changed
-        if not state.fog:
-            knowledge.ground = state.ground
-        for index in range(changed.count):
-            fighter = knowledge.fighters[changed.seats[index]]
-            body = state.bodies[fighter.id]
-            if fighter.seen and not body.seen_by & sides:
-                fighter.lost_at = state.tick
-                knowledge.lift(fighter)
-            elif fighter.spot != body.spot or body.hp <= 0:
-                knowledge.lift(fighter)
-        for index in range(changed.count):
-            body = state.bodies[changed.seats[index]]
-            if body.seen_by & sides:
-                fighter = knowledge.fighters[body.id]
-                placed = fighter.seen
-                fighter.copy_from(body)
-                if not placed:
-                    knowledge.place(fighter)
-                # Only its own side knows whom it aims at, if that target is out of sight.
-                foreign = body.aim_seat != codes.NOBODY and not body.camp.cause.teammates & sides
-                if foreign and not state.bodies[body.aim_seat].seen_by & sides:
-                    fighter.aim_seat = codes.NOBODY
+        reach = state.stage.sight
+        there = state.stir.spots[body.witness] if body.witness != codes.NOBODY else codes.NOBODY
+        if there == codes.NOBODY or not state.ground.sight.sees(body.spot, there, reach):
+            body.witness = state.crowd.one_in_sight(
+                state.ground.sight, body.spot, codes.AT_ENEMY, body.team, reach
+            )
+        return body.witness != codes.NOBODY
+
+    def _review_aims(self) -> None:
+        """Who may know whom a warrior aims at changes with who sees that target."""
+        state = self._state
+        for body in state.bodies:
+            aims = body.aim_seat != codes.NOBODY
+            if aims and state.bodies[body.aim_seat].exposed_at == state.tick:
+                state.touch(body)
 
     def _expose(self, body: Body) -> None:
         """Sight is symmetric, so a warrior is seen by exactly the teams that it sees."""
@@ -115,6 +135,7 @@ class Perception:
         if seen_by != body.seen_by:
             body.seen_by = seen_by
             body.exposed_at = state.tick
+            self._aims_stale = self._aims_stale or body.aimed_at_until > state.tick
             state.touch(body)
             state.report(codes.SIGHT, body, 0, 0)
 

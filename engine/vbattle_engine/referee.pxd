@@ -5,7 +5,7 @@ from vbattle_schemas cimport codes
 
 @cython.final
 cdef class Referee:
-    cdef readonly bint over
+    cdef readonly bint over, watchful
     cdef readonly int reason, winners, losers
     cdef readonly int next_due
     cdef readonly object stop_action

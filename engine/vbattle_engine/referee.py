@@ -13,6 +13,8 @@ class Referee:
         self._first_defeat = setup.stop.first_defeat
         self._has_objectives = any([side.objective.kind != "kill" for side in setup.sides])
         self.stop_action = setup.stop.action
+        # Otherwise only a death, a forfeit or the last tick can end the battle.
+        self.watchful = self._has_objectives or self.stop_action is not None
         self.clear()
 
     def clear(self) -> None:
@@ -36,6 +38,7 @@ class Referee:
     def review(self) -> None:
         """Step 4 of a tick."""
         state = self._state
+        state.shaken = False
         achievers = self._review_objectives() if self._has_objectives else 0
         fallen = 0
         for camp in state.camps:

@@ -1,6 +1,7 @@
 cimport cython
 from vbattle_engine.body cimport Body, Camp
 from vbattle_engine.log cimport Log
+from vbattle_engine.stir cimport Stir
 from vbattle_schemas cimport codes
 from vbattle_world.crowd cimport Crowd
 from vbattle_world.dice cimport bits64, roll
@@ -17,28 +18,31 @@ cdef class Muster:
 
 @cython.final
 cdef class State:
-    cdef readonly int tick
+    cdef readonly int tick, seats
     cdef readonly tuple[Body, ...] bodies
     cdef readonly tuple[Camp, ...] camps
     cdef readonly Log log
     cdef readonly Stage stage
-    cdef readonly bint has_map, fog, stirred
+    cdef readonly bint has_map, fog, stirred, shaken
     cdef readonly Grid grid
     cdef readonly Ground ground
     cdef readonly Crowd crowd
+    cdef readonly Stir stir
     cdef readonly int everyone
     cdef readonly int[::1] dues
     cdef readonly Muster freed, struck, changed
     cdef readonly bits64 dice
     cdef clear(self, bits64 dice, bint recording)
     cdef int roll(self, int seat, int purpose) noexcept
-    cdef int next_due(self) except -1
-    cdef move_clock(self, int tick)
-    cdef occupy(self, Body body, int verb, int due)
-    cdef release(self, Body body)
+    cdef int next_due(self) noexcept
+    cdef void move_clock(self, int tick) noexcept
+    cdef void occupy(self, Body body, int verb, int due) noexcept
+    cdef void release(self, Body body) noexcept
     cdef wake(self, Body body)
-    cdef touch(self, Body body)
-    cdef strike(self, Body body)
+    cdef void touch(self, Body body) noexcept
+    cdef void strike(self, Body body) noexcept
+    cdef lift(self, Body body)
+    cdef place(self, Body body, int spot)
     cdef enter(self, Body body, Profile profile, int spot, int due)
     cdef remove(self, Body body, int killer)
     cdef report(self, int kind, Body body, int first, int second)

@@ -4,6 +4,7 @@ from array import array
 
 from vbattle_engine.body import Body, Camp
 from vbattle_engine.log import Log
+from vbattle_engine.stir import Stir
 from vbattle_schemas import codes
 from vbattle_world.crowd import Crowd
 from vbattle_world.dice import roll
@@ -22,7 +23,7 @@ class Muster:
 
 class State:
     def __init__(self, stage: Stage, views: list[View]) -> None:
-        count = len(views)
+        self.seats = count = len(views)
         self.stage = stage
         self.has_map = stage.has_map
         self.fog = stage.has_map and stage.setup.fog
@@ -33,6 +34,7 @@ class State:
         )
         self.camps = tuple([Camp(cause) for cause in stage.causes])
         self.bodies = tuple([Body(stage, self.camps[view.me.side], view) for view in views])
+        self.stir: Stir = Stir(stage) if self.has_map else ABSENT
         self.everyone = (1 << len(self.camps)) - 1
         self.log = Log(stage)
         # The queue of events. With many warriors a good share is due on every tick, and with few
@@ -43,6 +45,7 @@ class State:
         self.changed = Muster(count)
         self.dice = 0
         self.tick = 0
+        self.shaken = False  # Someone has fallen or forfeited since the referee last looked.
         self.stirred = False  # Someone has moved, come or gone, or the map has changed.
 
     def clear(self, dice: int, recording: bool) -> None:
@@ -55,7 +58,7 @@ class State:
             camp.clear()
         for body in self.bodies:
             if body.hp > 0 and self.has_map:
-                self.crowd.remove(body.team, body.spot)
+                self.lift(body)
             body.clear()
             body.changed = False
             self.dues[body.id] = codes.NEVER
@@ -65,20 +68,19 @@ class State:
 
     def next_due(self) -> int:
         earliest = codes.NEVER
-        for seat in range(len(self.bodies)):
+        for seat in range(self.seats):
             earliest = min(earliest, self.dues[seat])
         return earliest
 
     def move_clock(self, tick: int) -> None:
         """Jump to a tick, and list in `freed` whoever is due on it."""
         self.tick = self.log.tick = tick
-        freed = self.freed
         count = 0
-        for seat in range(len(self.bodies)):
+        for seat in range(self.seats):
             # Writing every seat, and keeping only some, spares a branch that cannot be predicted.
-            freed.seats[count] = seat
+            self.freed.seats[count] = seat
             count += 1 if self.dues[seat] == tick else 0
-        freed.count = count
+        self.freed.count = count
 
     def occupy(self, body: Body, verb: int, due: int) -> None:
         """Keep a warrior busy with an action, or stunned, until a tick."""
@@ -114,6 +116,17 @@ class State:
             self.struck.seats[self.struck.count] = body.id
             self.struck.count += 1
 
+    def lift(self, body: Body) -> None:
+        self.crowd.remove(body.id, body.team, body.spot)
+        self.stir.note(body.id, body.spot, codes.NOBODY)
+        self.stirred = True
+
+    def place(self, body: Body, spot: int) -> None:
+        body.spot = spot
+        self.crowd.put(body.id, body.team, spot)
+        self.stir.note(body.id, spot, spot)
+        self.stirred = True
+
     def enter(self, body: Body, profile: Profile, spot: int, due: int) -> None:
         """Put a warrior on the field, to make its first decision at tick `due`."""
         body.profile = profile
@@ -128,22 +141,21 @@ class State:
         self.occupy(body, codes.FREE, due)
         self.log.fold(body.id, profile.hp)
         if self.has_map:
-            self.crowd.put(body.id, body.team, spot)
+            self.place(body, spot)
             self.log.fold_cell(spot)
-            self.stirred = True
         self.report_presence(body)
 
     def remove(self, body: Body, killer: int) -> None:
         body.hp = 0
         body.fell_at = self.tick
         body.camp.living -= 1
+        self.shaken = True
         body.camp.deaths += 1
         if body.leader:
             body.camp.leader_fell_at = self.tick
         self.release(body)
         if self.has_map:
-            self.crowd.remove(body.team, body.spot)
-            self.stirred = True
+            self.lift(body)
         if self.log.on:
             self.log.add(codes.DEATH, body.seen_by, body.id, killer, codes.FREE, body.spot)
 

@@ -10,12 +10,12 @@ cdef class QLearner(Learner):
 cdef class Phc(QLearner):
     cdef readonly double delta, delta_halves
     cpdef int pick(self, Table table, int row, bits64 legal, Dice dice, int trial) except -1
-    cdef improve(self, Table table, int row, bits64 legal)
+    cdef void improve(self, Table table, int row, bits64 legal) noexcept
     cdef double step(self) except? -1
 
 cdef class Wolf(Phc):
     cdef readonly double losing
-    cdef improve(self, Table table, int row, bits64 legal)
+    cdef void improve(self, Table table, int row, bits64 legal) noexcept
 
 cdef class Tersq(Learner):
     cdef readonly int tentative, adjustment

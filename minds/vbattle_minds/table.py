@@ -20,12 +20,13 @@ def bit(choice: int) -> int:
 
 
 class Table:
-    """A row is an offset into `cells`: values, policy, average policy, then a count of visits."""
+    """A row is an offset into `cells`: values, policy, average policy, visits, best choice."""
 
     def __init__(self, choices: list[str]) -> None:
         self.choices = choices
         self.width = len(choices)
-        self.stride = 3 * self.width + 1
+        self.stride = 3 * self.width + 2
+        self.every = bit(self.width) - 1
         self.cells = array("d", [0]) * (64 * self.stride)
         self.rows: dict[Hashable, int] = {}
         self._dense = array("i", [codes.NOBODY]) * _DENSE_STATES  # The same, for small integers.
@@ -37,7 +38,9 @@ class Table:
         """A new row, with values of 0 and an even policy."""
         row = len(self.rows) * self.stride
         if row == len(self.cells):
-            self.cells = array("d", self.cells) * 2
+            cells = array("d")
+            cells.frombytes(bytes(self.cells))
+            self.cells = cells * 2
         self.rows[state] = row
         if type(state) is int and 0 <= state < _DENSE_STATES:
             index = state
@@ -48,10 +51,12 @@ class Table:
             self.cells[row + choice] = 0
             self.cells[row + self.width + choice] = share
             self.cells[row + 2 * self.width + choice] = share
-        self.cells[row + 3 * self.width] = 0
+        self.cells[row + 3 * self.width] = self.cells[row + self.stride - 1] = 0
         return row
 
     def count(self, legal: int) -> int:
+        if legal == self.every:
+            return self.width
         count = 0
         for choice in range(self.width):
             count += legal >> choice & 1
@@ -59,6 +64,21 @@ class Table:
 
     def best(self, row: int, legal: int) -> int:
         """Of equals, the first."""
+        if legal == self.every:
+            return int(self.cells[row + self.stride - 1])
+        return self._search(row, legal)
+
+    def revalue(self, row: int, choice: int, value: float) -> None:
+        best = self.best(row, self.every)
+        highest = self.cells[row + best]
+        self.cells[row + choice] = value
+        if value < highest and choice == best:
+            best = self._search(row, self.every)
+        elif value > highest or (value == highest and choice < best):
+            best = choice
+        self.cells[row + self.stride - 1] = best
+
+    def _search(self, row: int, legal: int) -> int:
         best = codes.NOBODY
         highest = -1e300
         for choice in range(self.width):
@@ -106,11 +126,12 @@ class Table:
         best = self.best(row, legal)
         step = delta / (count - 1)
         gain = 0.0
+        highest, policy = self.cells[row + best], row + self.width
         for choice in range(self.width):
             # A choice that ties with the best loses nothing, so an untried row stays even.
-            if legal >> choice & 1 and self.cells[row + choice] < self.cells[row + best]:
-                loss = min(self.cells[row + self.width + choice], step)
-                self.cells[row + self.width + choice] -= loss
+            if legal >> choice & 1 and self.cells[row + choice] < highest:
+                loss = min(self.cells[policy + choice], step)
+                self.cells[policy + choice] -= loss
                 gain += loss
         self.cells[row + self.width + best] += gain
 
@@ -149,3 +170,4 @@ class Table:
                 for choice, number in enumerate(numbers or []):
                     self.cells[row + part * self.width + choice] = number
             self.cells[row + 3 * self.width] = saved.visits
+            self.cells[row + self.stride - 1] = self._search(row, self.every)

@@ -11,7 +11,7 @@ from vbattle_world.view cimport View
 
 cdef int _APPROACH, _RETREAT, _ADVANCE
 
-cpdef int encode(View view, Fighter foe) except -1
+cpdef int encode(View view, Fighter foe) noexcept
 cdef int _quarter(int amount, int most) noexcept
 
 @cython.final
@@ -35,7 +35,7 @@ cdef class Learner(Mind):
     cdef dict[str, Repertoire] _repertoires
     cdef Repertoire _last
     cpdef int pick(self, Table table, int row, bits64 legal, Dice dice, int trial) except -1
-    cdef improve(self, Table table, int row, bits64 legal)
+    cdef void improve(self, Table table, int row, bits64 legal) noexcept
     cpdef learn(self, Table table, int row, bits64 legal, int choice, double target)
     cpdef decide(self, View view)
     @cython.locals(view=View)

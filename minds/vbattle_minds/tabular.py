@@ -35,7 +35,7 @@ def encode(view: View, foe: Fighter | None) -> int:
     warning = foe.due - view.knowledge.tick
     soon = (1 if warning >= 4 else 0) + (1 if warning >= 8 else 0)
     doing = min(foe.verb - codes.STUNNED, 15)
-    distance = view.knowledge.distance(me, foe)
+    distance = view.knowledge.distance(me, foe) if view.knowledge.has_map else 1
     band = min(distance, 3) + (1 if distance >= 5 else 0) + (1 if distance >= 8 else 0)
     state += 16 * (me.flags & 3) + 64 * _quarter(foe.hp, foe.profile.hp)
     return state + 256 * (doing + 16 * (soon + 3 * band))
@@ -75,7 +75,7 @@ class Repertoire:
 
     def legal(self, view: View, foe: Fighter | None) -> int:
         legal = self.always
-        if legal == bit(self.table.width) - 1:
+        if legal == self.table.every:
             return legal
         for choice in range(self.usual):
             verb = self.verbs[choice]
@@ -129,7 +129,8 @@ class Learner(Mind):
         alpha = (
             self.alpha / (1 + self.updates / self.alpha_halves) if self.alpha_halves else self.alpha
         )
-        table.cells[row + choice] += alpha * (target - table.cells[row + choice])
+        value = table.cells[row + choice]
+        table.revalue(row, choice, value + alpha * (target - value))
         self.improve(table, row, legal)
         self.updates += 1
 

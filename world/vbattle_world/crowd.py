@@ -10,7 +10,7 @@ _ONE = 1  # Declared with 64 bits, so that shifting it is safe in C.
 
 
 class Crowd:
-    """Each team has a plane of bits, one for each spot, and the last plane has everyone.
+    """Each team has a plane of bits, one for each spot, and so have everyone and nobody.
 
     Word i of a plane holds the 64 spots from 32 × i, so any strip of sight lies in a single word.
     """
@@ -20,7 +20,8 @@ class Crowd:
         self.found = array("i", [0]) * most_found
         self._plane = grid.size // 32 + 1
         self._everyone = teams * self._plane
-        self._words = array("Q", [0]) * ((teams + 1) * self._plane)
+        self._nobody = (teams + 1) * self._plane
+        self._words = array("Q", [0]) * ((teams + 2) * self._plane)
         # Powers of two leave distinct remainders when divided by 37.
         self._bit_of = array("b", [0]) * 37
         for bit in range(32):
@@ -30,8 +31,10 @@ class Crowd:
         self.occupant[spot] = seat
         self._flip(team, spot)
 
-    def remove(self, team: int, spot: int) -> None:
-        self.occupant[spot] = codes.NOBODY
+    def remove(self, seat: int, team: int, spot: int) -> None:
+        """Its successor may already have been put there, so a copy is updated in any order."""
+        if self.occupant[spot] == seat:
+            self.occupant[spot] = codes.NOBODY
         self._flip(team, spot)
 
     def find(self, sight: Sight, spot: int, aim: int, team: int, near: int, far: int) -> int:
@@ -42,40 +45,51 @@ class Crowd:
         strips = sight.strips
         masks = sight.look(spot)
         inner, outer = max(near - 1, 0) * strips.count, far * strips.count
+        ours, others = team * self._plane, self._everyone if aim == codes.AT_ENEMY else self._nobody
         count = 0
         margin = (strips.radius - far) * strips.per_row
         for strip in range(margin, strips.count - margin):
             start = spot + strips.offsets[strip]
-            bits = sight.masks[masks + strip]
-            bits &= strips.discs[outer + strip] ^ strips.discs[inner + strip]
+            bits = strips.discs[outer + strip]
             if aim != codes.AT_CELL:
-                bits &= self._strip(aim, team, start)
+                bits &= self._strip(ours, others, start)
+            if not bits:
+                continue
+            bits &= sight.masks[masks + strip] & ~strips.discs[inner + strip]
             while bits:
-                rest = bits & (bits - 1)
-                other = start + self._bit_of[(bits ^ rest) % 37]
+                other = start + self._lowest(bits)
                 self.found[count] = other if aim == codes.AT_CELL else self.occupant[other]
                 count += 1
-                bits = rest
+                bits &= bits - 1
         return count
 
     def any_in_sight(self, sight: Sight, spot: int, aim: int, team: int, far: int) -> bool:
+        return self.one_in_sight(sight, spot, aim, team, far) != codes.NOBODY
+
+    def one_in_sight(self, sight: Sight, spot: int, aim: int, team: int, far: int) -> int:
+        """The seat of some enemy of a team, or by `aim` of some member, or NOBODY."""
         strips = sight.strips
+        masks, disc = sight.look(spot), far * strips.count
+        ours, others = team * self._plane, self._everyone if aim == codes.AT_ENEMY else self._nobody
         margin = (strips.radius - far) * strips.per_row
         for strip in range(margin, strips.count - margin):
-            bits = self._strip(aim, team, spot + strips.offsets[strip])
-            bits &= strips.discs[far * strips.count + strip]
-            if bits and bits & sight.masks[sight.look(spot) + strip]:
-                return True
-        return False
+            start = spot + strips.offsets[strip]
+            bits = self._strip(ours, others, start) & strips.discs[disc + strip]
+            if bits and bits & sight.masks[masks + strip]:
+                return self.occupant[start + self._lowest(bits & sight.masks[masks + strip])]
+        return codes.NOBODY
 
-    def _strip(self, aim: int, team: int, start: int) -> int:
-        word = self._words[team * self._plane + (start >> 5)]
-        if aim == codes.AT_ENEMY:
-            word ^= self._words[self._everyone + (start >> 5)]
-        return word >> (start & 31)
+    def _strip(self, plane: int, other_plane: int, start: int) -> int:
+        """Where two planes differ, from a spot on."""
+        word = start >> 5
+        return (self._words[plane + word] ^ self._words[other_plane + word]) >> (start & 31)
+
+    def _lowest(self, bits: int) -> int:
+        return self._bit_of[(bits & ~(bits - 1)) % 37]
 
     def _flip(self, team: int, spot: int) -> None:
-        bit = _ONE << (spot & 31)
-        for plane in (team * self._plane, self._everyone):
-            self._words[plane + (spot >> 5)] ^= bit
-            self._words[plane + (spot >> 5) - 1] ^= bit << 32
+        bit, word = _ONE << (spot & 31), spot >> 5
+        self._words[team * self._plane + word] ^= bit
+        self._words[team * self._plane + word - 1] ^= bit << 32
+        self._words[self._everyone + word] ^= bit
+        self._words[self._everyone + word - 1] ^= bit << 32

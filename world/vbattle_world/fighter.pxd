@@ -11,6 +11,6 @@ cdef class Fighter:
     cdef readonly str name
     cdef readonly Stage stage
     cdef clear(self)
-    cdef copy_from(self, Fighter other)
+    cdef void copy_from(self, Fighter other) noexcept
     cdef Action action(self)
     cdef Action boost_at(self, int tick)

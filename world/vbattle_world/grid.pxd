@@ -9,7 +9,7 @@ cdef class Grid:
     cdef double _centre_q, _centre_r
     cpdef int spot(self, cell) except? -2
     cpdef tuple cell(self, int spot)
-    cdef bint holds(self, int spot) except -1
-    cdef int distance(self, int one, int other) except -1
-    cdef int crow_flight(self, int one, int other) except -1
+    cdef bint holds(self, int spot) noexcept
+    cdef int distance(self, int one, int other) noexcept
+    cdef int crow_flight(self, int one, int other) noexcept
     cdef double off_centre(self, int spot) except -1

@@ -21,13 +21,13 @@ cdef class Knowledge:
     cdef clear(self)
     cdef lift(self, Fighter fighter)
     cdef place(self, Fighter fighter)
-    cdef int distance(self, Fighter one, Fighter other) except -1
+    cdef int distance(self, Fighter one, Fighter other) noexcept
     cdef int targets(self, Fighter me, Action action) except -1
     cdef bint can(self, Fighter me, Action action) except -1
     cdef int refusal(self, Fighter me, int verb, int seat, int spot) except -1
     cdef int natural_target(self, Fighter me, Action action, bits64 lot) except -2
     cdef Fighter nearest_enemy(self, Fighter me, bits64 lot)
-    cdef bint can_enter(self, Fighter me, int spot) except -1
+    cdef bint can_enter(self, Fighter me, int spot) noexcept
     cdef int route_cost(self, Fighter me, int start, int goal) except -1
     @cython.locals(cost=cython.longlong, least=cython.longlong)
     cdef int next_step(self, Fighter me, int start, int goal, bits64 lot) except -2

@@ -36,7 +36,7 @@ class Knowledge:
     def lift(self, fighter: Fighter) -> None:
         """Take a warrior off the map. Lift all that have changed before placing any."""
         if fighter.seen and self.has_map:
-            self.crowd.remove(fighter.team, fighter.spot)
+            self.crowd.remove(fighter.id, fighter.team, fighter.spot)
         fighter.seen = False
 
     def place(self, fighter: Fighter) -> None:

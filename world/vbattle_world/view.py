@@ -113,10 +113,13 @@ class View(Outlook):
             if refusal:
                 return refusal
         me = self.me
-        if intent.seat == codes.NOBODY and 0 <= intent.verb < len(me.profile.actions):
-            action = me.profile.actions[intent.verb]
-            if action.aim in (codes.AT_ENEMY, codes.AT_ALLY):
-                intent.seat = self.knowledge.natural_target(me, action, self.lot())
+        if not 0 <= intent.verb < len(me.profile.actions):
+            return codes.UNKNOWN_VERB
+        action = me.profile.actions[intent.verb]
+        if action.aim == codes.AT_NOTHING and not action.requires:
+            return 0
+        if intent.seat == codes.NOBODY and action.aim in (codes.AT_ENEMY, codes.AT_ALLY):
+            intent.seat = self.knowledge.natural_target(me, action, self.lot())
         return self.knowledge.refusal(me, intent.verb, intent.seat, intent.spot)
 
     def order_of(self, answer: object) -> Order:
