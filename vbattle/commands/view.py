@@ -87,8 +87,9 @@ def command(
             viewer = Viewer(store, access, port, transport=transport, public_url=public_url)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
-            print(viewer.link(run), flush=True)
-            print("Open that link in a browser. Ctrl+C stops the viewer.", file=sys.stderr)
+            # One write for each line, or the broker's thread could log into the middle of it.
+            print(f"{viewer.link(run)}\n", end="", flush=True)
+            sys.stderr.write("Open that link in a browser. Ctrl+C stops the viewer.\n")
             viewer.serve()
 
 
