@@ -1,5 +1,6 @@
 """Seats the minds of a run that play through a broker."""
 
+import gc
 import logging
 import time
 from collections.abc import Iterable
@@ -20,6 +21,7 @@ from vbattle_world.mind import Mind
 log = logging.getLogger(__name__)
 
 _RESTARTS = 3
+_YOUNG_OBJECTS = 100_000
 _FIRST_REMINDER_SECONDS, _REMINDER_SECONDS = 2, 30
 
 
@@ -43,17 +45,20 @@ class Remotes(ExitStack):
         super().__init__()
         self._loaded, self._roles, self._run = loaded, list(roles), run
         self._switchboard = switchboard
-        self._guests: dict[tuple[str, ...], _Guest] = {}
+        self._guests: dict[str | tuple[str, ...], _Guest] = {}
         self._parameters = {role: read_parameters(loaded, role) for role in self._roles}
         self._remind_at: float | None = None
         switchboard.patrol = self._patrol
 
     def gather(self, broker: str) -> None:
         """Start the commands, and wait until every mind has answered."""
+        # A turn is thousands of short-lived objects, which the collector would scan in vain.
+        young, *older = gc.get_threshold()
+        gc.set_threshold(young and max(young, _YOUNG_OBJECTS), *older)
+        self.callback(gc.set_threshold, young, *older)
         for role in self._roles:
             spec = role.spec
-            key = (spec.remote,) if spec.remote else (role.faction, str(spec.command))
-            key += () if spec.remote else (memory_owner(role),)
+            key = spec.remote or (role.faction, str(spec.command), memory_owner(role))
             if key not in self._guests:
                 self._guests[key] = (
                     self._invite(spec.remote, broker) if spec.remote else self._start(role, broker)

@@ -8,6 +8,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -53,6 +54,12 @@ def hosting(url, use, encoding="json"):
         finally:
             stop.set()
             serving.result()
+
+
+def answer_one(host, instance, answered, message):
+    if not answered.is_set() and instance in message.body:
+        host.receive(message)
+        answered.set()
 
 
 def is_alive(pid):
@@ -147,13 +154,9 @@ def test_the_engine_says_whom_it_waits_for_and_a_hundred_disconnections_leave_no
                 names = transport.destinations
                 host = served.host(transport, names.requests("alice"), names.replies("alice"))
 
-                def answer_one(message, host=host, answered=answered):
-                    if not answered.is_set() and instance.encode() in message.body:
-                        host.receive(message)
-                        answered.set()
-
                 instance = served.hello["instance"] = os.urandom(8).hex()
-                transport.subscribe(names.requests("alice"), answer_one)
+                answer = partial(answer_one, host, instance.encode(), answered)
+                transport.subscribe(names.requests("alice"), answer)
                 host.say_hello()
                 assert answered.wait(30)
         with hosting(url, STEADY):

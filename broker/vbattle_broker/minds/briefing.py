@@ -36,6 +36,11 @@ def known_map(hexmap: HexMap) -> Data:
     return hexmap.model_dump(mode="json", exclude={"notices"}) | {"legend": list(hexmap.terrains)}
 
 
+def _id_of(bout: Bout) -> int:
+    number = bout.number
+    return number * len(bout.knowledge.stage.causes) + bout.cause.side
+
+
 class _Thread:
     """One side's part in one battle, from its start to its end."""
 
@@ -67,7 +72,7 @@ class Briefing:
         self.with_legal = True
         self.has_requests = False
         self._entries: list[Entry] = []
-        self._threads: dict[tuple[int, int], _Thread] = {}
+        self._threads: dict[int, _Thread] = {}
         self._setup_ids: dict[tuple[Any, ...], int] = {}
         self._setups: list[Data] = []
         self._epoch = 0
@@ -80,23 +85,22 @@ class Briefing:
         self._threads.clear()
 
     def begin(self, bout: Bout) -> None:
-        key = bout.number, bout.cause.side
-        if key not in self._threads:
-            id = bout.number * len(bout.knowledge.stage.causes) + bout.cause.side
-            self._threads[key] = _Thread(id, bout, self._setup_id(bout))
-        thread = self._threads[key]
+        id = _id_of(bout)
+        if id not in self._threads:
+            self._threads[id] = _Thread(id, bout, self._setup_id(bout))
+        thread = self._threads[id]
         thread.playing += 1
         thread.start["seeds"][bout.path] = bout.seed
         self._news(thread, bout)["start"] = thread.start
 
     def tell(self, outlook: Outlook, event: Data) -> None:
         bout = outlook.bout
-        news = self._news(self._threads[bout.number, bout.cause.side], bout)
+        news = self._news(self._threads[_id_of(bout)], bout)
         news.setdefault("events", []).append(event | {"hearer": outlook.id})
 
     def ask(self, outlook: Outlook, answers: list[Any]) -> None:
         bout = outlook.bout
-        thread = self._threads[bout.number, bout.cause.side]
+        thread = self._threads[_id_of(bout)]
         news = self._news(thread, bout)
         news["requests"].append(describe_request(outlook, self.with_legal))
         if bout.held_since != codes.NOBODY:
@@ -105,7 +109,7 @@ class Briefing:
         self.has_requests = True
 
     def end(self, bout: Bout) -> None:
-        thread = self._threads[bout.number, bout.cause.side]
+        thread = self._threads[_id_of(bout)]
         news = self._news(thread, bout)
         end = news.setdefault("end", {"result": bout.result, "reason": bout.reason, "rewards": []})
         end["rewards"] += [{"actor": view.id, "reward": view.reward} for view in bout.views]
@@ -113,14 +117,17 @@ class Briefing:
             news["held_since"] = bout.held_since
         thread.playing -= 1
         if not thread.playing:
-            del self._threads[bout.number, bout.cause.side]
+            del self._threads[_id_of(bout)]
 
-    def take(self) -> list[Entry]:
+    def take(self) -> tuple[list[Entry], list[Asked]]:
+        """What has been gathered, and its requests in the order that they are sent."""
         entries, self._entries = self._entries, []
         self.has_requests = False
-        for thread, _, _ in entries:
+        requests: list[Asked] = []
+        for thread, _, asked in entries:
             thread.news = None
-        return entries
+            requests += asked
+        return entries, requests
 
     def doubt(self) -> None:
         """The mind may have missed something, so each bout will be told again from its start."""
@@ -145,10 +152,10 @@ class Briefing:
         tick = bout.knowledge.tick
         news = thread.news
         if news is None or news["tick"] != tick:
-            news = {"id": thread.id, "tick": tick, "fighters": thread.sketch.changed_fighters()}
+            fighters = thread.sketch.changed_fighters()
+            news = {"id": thread.id, "tick": tick, "fighters": fighters, "requests": []}
             if terrain := thread.sketch.changed_terrain():
                 news["terrain"] = terrain
-            news["requests"] = []
             thread.news, thread.asked = news, []
             self._entries.append((thread, news, thread.asked))
         return news

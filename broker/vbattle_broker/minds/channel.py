@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from vbattle_broker.minds import codec, extras
 from vbattle_broker.minds.briefing import Asked, Briefing, Entry
 from vbattle_broker.minds.codec import Data, Frame, OversizedError, UnreadableError
-from vbattle_broker.minds.orders import read_answer
+from vbattle_broker.minds.orders import hand_out
 from vbattle_schemas import codes
 from vbattle_schemas.protocol import VERSION, Hello
 from vbattle_schemas.reading import printable
@@ -35,6 +35,7 @@ Post = Callable[[Frame, float | None], object]
 class _Turn:
     number: int
     entries: list[Entry]
+    asked: list[Asked]
     began: float
     budget: float
     """What it may take without drawing on the bank."""
@@ -49,10 +50,6 @@ class _Turn:
     sent_at: float = -inf
     resend: bool = False
     was_repeated: bool = False
-
-    @property
-    def asked(self) -> list[Asked]:
-        return [each for _, _, asked in self.entries for each in asked]
 
 
 class Channel:
@@ -81,6 +78,7 @@ class Channel:
         self._errors: list[Data] = []
         self._problem: str | None = None
         self._bank = 0.0
+        self._patience = timing.misses if timing else inf
         self._misses = self._numbered = 0
         self._answered: int | None = None  # The last turn, if a second reply to it is a duplicate.
         self._owes_replies = self._is_finished = False
@@ -106,15 +104,14 @@ class Channel:
     def send(self) -> None:
         """Open a turn with all that the briefing has gathered."""
         timing = self._timing
-        entries = self.briefing.take()
-        requests = sum([len(asked) for _, _, asked in entries])
-        self._start(entries, timing.turn + timing.request * requests if timing else inf)
+        entries, asked = self.briefing.take()
+        self._start(entries, asked, timing.turn + timing.request * len(asked) if timing else inf)
 
     def finish(self) -> None:
         """Open the last turn of a series, unless that has been done."""
         if not self._is_finished:
             self._is_finished = True
-            self._start(self.briefing.take(), CEREMONY_SECONDS, finish=True)
+            self._start(*self.briefing.take(), CEREMONY_SECONDS, finish=True)
 
     def say_goodbye(self, standings: list[Data]) -> None:
         if self.hello:
@@ -175,29 +172,33 @@ class Channel:
     def _greet(self, seconds: float) -> None:
         """Open a turn with no bouts. With `seconds` at minus infinity, nobody waits for it."""
         self.present = False
-        now = self._now()
         seconds = inf if self._timing is None and seconds > 0 else seconds
-        self._open = self._new_turn([], now, seconds, now + seconds)
+        self._open = self._new_turn([], [], seconds, 0)
         self._open.is_greeting = True
         self._transmit(self._open)
 
-    def _start(self, entries: list[Entry], budget: float, finish: bool = False) -> None:
+    def _start(
+        self, entries: list[Entry], asked: list[Asked], budget: float, finish: bool = False
+    ) -> None:
         if not self.present:
             self.briefing.doubt()
             failure = Failure(codes.LATE, f"{self.name} is not answering", forfeit=True)
-            for _, _, asked in entries:
-                for _, answers in asked:
-                    answers.append(failure)
+            for _, answers in asked:
+                answers.append(failure)
             return
-        now = self._now()
-        turn = self._open = self._new_turn(entries, now, budget, now + budget + self._bank)
+        turn = self._open = self._new_turn(entries, asked, budget, self._bank)
         turn.finish = finish
         self._transmit(turn)
 
-    def _new_turn(self, entries: list[Entry], now: float, budget: float, deadline: float) -> _Turn:
+    def _new_turn(
+        self, entries: list[Entry], asked: list[Asked], budget: float, bank: float
+    ) -> _Turn:
         self._numbered += 1
         errors, self._errors = self._errors, []
-        return _Turn(self._numbered, entries, now, budget, deadline, errors=errors)
+        now = self._now()
+        return _Turn(
+            self._numbered, entries, asked, now, budget, now + budget + bank, errors=errors
+        )
 
     def _transmit(self, turn: _Turn) -> None:
         turn.resend = False
@@ -285,35 +286,33 @@ class Channel:
         self._known |= turn.lasting
         self._answered = None if turn.was_repeated else number
         if turn.is_greeting:
-            if self._misses:
+            if turn.deadline == -inf and self._misses <= self._patience:
                 log.info("%s is answering again", self.name)
             self.present, self._problem = True, None
         elif asked:
             self._misses = 0
-        for (outlook, answers), order in zip(asked, orders, strict=True):
-            answer = read_answer(outlook, order)
-            answers.append(answer)
-            if isinstance(answer, Failure) and answer.refusal != codes.MIND_RAISED:
-                kind = "malformed" if answer.refusal == codes.MALFORMED else "illegal"
+        for outlook, failure in hand_out(asked, orders):
+            if failure.refusal != codes.MIND_RAISED:
+                kind = "malformed" if failure.refusal == codes.MALFORMED else "illegal"
                 place = f"battle {outlook.bout.number}, tick {outlook.tick}"
-                self._explain(kind, number, f"{place}: {answer.message}")
-        self._take_extras(reply, turn, asked, max(arrived - turn.began, 0))
+                self._explain(kind, number, f"{place}: {failure.message}")
+        self._take_extras(reply, turn, max(arrived - turn.began, 0))
 
-    def _take_extras(self, reply: Data, turn: _Turn, asked: list[Asked], seconds: float) -> None:
+    def _take_extras(self, reply: Data, turn: _Turn, seconds: float) -> None:
         remarks = []
         for key in ("notes", "store", "learned"):
             if not reply.get(key):
                 continue
             try:
                 if key == "notes":
-                    remarks = extras.remarks_in(reply, len(asked))
+                    remarks = extras.remarks_in(reply, len(turn.asked))
                 elif key == "store":
                     extras.store(self._memory, extras.checked(reply, key))
                 elif turn.finish:
                     self.learned = extras.checked(reply, key)
             except UnreadableError as error:
                 self._explain("malformed", turn.number, f"part of the reply was dropped: {error}")
-        extras.keep_notes(asked, remarks, seconds)
+        extras.keep_notes(turn.asked, remarks, seconds)
 
     def _take_unreadable(self, error: UnreadableError, arrived: float) -> None:
         turn = self._open
@@ -345,20 +344,17 @@ class Channel:
 
     def _miss(self, turn: _Turn, kind: str, refusal: int, message: str) -> None:
         self._misses += 1
-        forfeit = self._timing is not None and self._misses >= self._timing.misses
+        forfeit = self._misses >= self._patience
         self._explain(kind, turn.number, message)
         self._fail(turn, Failure(refusal, message, forfeit))
         if turn.finish:
             log.warning("what %s had learned is lost: %s", self.name, message)
         elif forfeit:
             verdict = f"has missed {self._misses} turns in a row, and forfeits until it answers"
-            log.log(self._forfeit_level(), "%s %s", self.name, verdict)
+            if self._misses == self._patience:
+                log.warning("%s %s", self.name, verdict)
             self._explain("forfeit", turn.number, f"{self.name} {verdict}")
             self._greet(-inf)
-
-    def _forfeit_level(self) -> int:
-        is_first = self._timing is not None and self._misses == self._timing.misses
-        return logging.WARNING if is_first else logging.DEBUG
 
     def _fail(self, turn: _Turn, failure: Failure) -> None:
         self._answered = None

@@ -1,3 +1,4 @@
+# cython: boundscheck=True
 """Orders, into replies and out of them."""
 
 import reprlib
@@ -27,7 +28,21 @@ def write_answer(outlook: Outlook, answer: object) -> Any:
         return {"returned": reprlib.repr(answer)}  # For the engine to refuse, and to quote.
 
 
-def read_answer(outlook: Outlook, written: Any) -> Any:
+def hand_out(
+    asked: list[tuple[Outlook, list[Any]]], orders: list[Any]
+) -> list[tuple[Outlook, Failure]]:
+    """Add each order to the answers of the role that was asked. Returns those that failed."""
+    failed = []
+    for index in range(len(asked)):
+        outlook, answers = asked[index]
+        answer = _read_answer(outlook, orders[index])
+        answers.append(answer)
+        if type(answer) is Failure:
+            failed.append((outlook, answer))
+    return failed
+
+
+def _read_answer(outlook: Outlook, written: Any) -> Any:
     """An entry of a reply's `orders` as a legal answer, or else as a Failure that explains."""
     if isinstance(written, dict) and written.get("error"):
         lines = str(written["error"])[-_LONGEST_EXCUSE:].splitlines()
@@ -66,6 +81,8 @@ def _bounded(number: int) -> int:
 def _read(written: Any) -> Order:
     if isinstance(written, str):
         return Order(written)
+    if len(written) == 2 and "target" in written:  # The commonest, and keywords are slow.
+        return Order(written["verb"], written["target"])
     verb, ticks = written["verb"], written.get("ticks")
     return Order(
         verb,

@@ -159,17 +159,18 @@ def _add_warrior(request: dict[str, Any], view: View, with_legal: bool) -> None:
         request["task_done"] = True
     if not with_legal:
         return
-    legal = {}
+    legal: dict[str, Any] = {}
     for action in me.profile.actions:
         if action.requires & ~me.flags:
             continue
-        targets: list[Any] = []
-        if action.aim != codes.AT_NOTHING:
-            for index in range(knowledge.targets(me, action)):
-                found = knowledge.found[index]
-                targets.append(knowledge.grid.cell(found) if action.aim == codes.AT_CELL else found)
-        if targets or action.aim == codes.AT_NOTHING:
-            legal[action.name] = targets
+        if action.aim == codes.AT_NOTHING:
+            legal[action.name] = ()
+            continue
+        count = knowledge.targets(me, action)
+        if count and action.aim == codes.AT_CELL:
+            legal[action.name] = [knowledge.grid.cell(knowledge.found[i]) for i in range(count)]
+        elif count:
+            legal[action.name] = [knowledge.found[i] for i in range(count)]
     request["legal"] = legal
 
 
