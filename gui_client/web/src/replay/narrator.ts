@@ -118,6 +118,8 @@ export class Narrator {
   /** Whether the viewpoint felt this event without seeing who caused it. */
   hides(actor: number, event: BattleEvent): boolean {
     if (this.viewpoint === null || !this.recording.setup.fog) return false;
+    // A person's page is not even told who it was.
+    if (actor === codes.NOBODY) return ["attack", "heal", "boost"].includes(event.kind);
     const seenBy = this.recording.lanes[actor]?.seenByAt(event.index);
     return seenBy !== undefined && !hasSide(seenBy, this.viewpoint);
   }
@@ -182,10 +184,11 @@ export class Narrator {
   }
 
   private attack(event: EventOf<"attack">): string {
-    const [verb, target] = [this.verb(event), this.targetName(event)];
-    if (event.outcome === codes.HIT) return `hits ${target} for ${event.hp_damage} (${verb})`;
-    if (event.outcome === codes.BLOCKED) return `is blocked by ${target} (${verb})`;
-    if (event.outcome === codes.MISSED) return `misses ${target} (${verb})`;
-    return `cannot reach ${target} (${verb})`;
+    const target = this.targetName(event);
+    const how = event.actor === codes.NOBODY ? "" : ` (${this.verb(event)})`;
+    if (event.outcome === codes.HIT) return `hits ${target} for ${event.hp_damage}${how}`;
+    if (event.outcome === codes.BLOCKED) return `is blocked by ${target}${how}`;
+    if (event.outcome === codes.MISSED) return `misses ${target}${how}`;
+    return `cannot reach ${target}${how}`;
   }
 }
