@@ -30,7 +30,8 @@ REWARDS = {
     "coward": UNSHAPED | {"damage_taken": -0.01, "death": -1},
 }
 AMBUSH_TICKS = 200
-TRAINING = 5000
+TRAINING_DUELS = 20_000
+TRAINING_AMBUSHES = 5000
 TRAINEES = 4
 
 
@@ -130,7 +131,7 @@ def rewards(trials: Trials) -> Iterator[Claim]:
         for trainee in range(TRAINEES):
             table, seed = str(trials.folder / f"{name}.json"), trials.seed * TRAINEES + trainee
             training = ambush({"use": "q", "save": table}, reward)
-            trials.run(training, {}, battles=TRAINING, seed=seed, jobs=1)
+            trials.run(training, {}, battles=TRAINING_AMBUSHES, seed=seed, jobs=1)
             test = ambush({"use": "q", "load": table, "frozen": True}, reward)
             count = BATTLES // TRAINEES
             trials.run(test, {}, battles=count, seed=seed + 2**32, jobs=1, minds={"red": ward})
@@ -148,7 +149,7 @@ def learning(trials: Trials) -> Iterator[Claim]:
         table = str(trials.folder / f"{learner}.json")
         before = trials.red_wins("bridge", against_novice(use=learner, frozen=True))
         training = against_novice(use=learner, save=table)
-        trials.run("bridge", training, battles=TRAINING, seed=trials.seed + 2**32, jobs=1)
+        trials.run("bridge", training, battles=TRAINING_DUELS, seed=trials.seed + 2**32, jobs=1)
         after = trials.red_wins("bridge", against_novice(use=learner, frozen=True, load=table))
         claim = f"training raises {learner}'s share of wins on the bridge by at least 0.25"
         yield Claim(claim, after - before, after - before >= 0.25)
