@@ -20,11 +20,11 @@ RUNS = {
 }
 
 UNCOMPILED = """
-import json, sys
+import json, re, sys
 from importlib.machinery import FileFinder, SourceFileLoader
 
 def sources_only(path):
-    if "vbattle_" not in path.replace("\\\\", "/").rpartition("/")[2]:
+    if not re.search("vbattle_(world|engine|minds|broker|arena)", path):
         raise ImportError
     return FileFinder(path, (SourceFileLoader, [".py"]))
 
