@@ -96,8 +96,8 @@ CASES = (
     Case(
         "duel",
         "plays a duel",
-        "Reply to every turn, even one with no requests, at its reply-to header. "
-        "Give each request a verb from its `legal`.",
+        "Start with any error that is shown above. Every turn needs a reply at its reply-to "
+        "header, even one with no requests, and each request needs one of its legal verbs.",
         _tournament(battles=2, stop={"ticks": 200}),
         is_basic=True,
     ),

@@ -30,6 +30,7 @@ from vbattle_minds import BUILT_IN
 from vbattle_schemas.errors import InputError
 
 _HELLO = "hello", "says hello, and answers a call"
+_KEEP_RUNNING = "Start with any error that is shown above. It must run until its goodbye."
 _CONNECT_SECONDS = 30
 _PYTHON_MIND = re.compile(r"\S+\.py(:\w+)?|[\w.]+:\w+")
 
@@ -90,7 +91,7 @@ def _verdicts(summon: Callable[[], Candidate], broker: str) -> Iterator[Verdict]
         yield Verdict(*_HELLO, "passed")
     except FlawError as flaw:
         can_go_on = False
-        remedy = flaw.remedy or "It must connect to VBATTLE_BROKER, and run until its goodbye."
+        remedy = flaw.remedy or _KEEP_RUNNING
         yield Verdict(*_HELLO, "failed", flaw.problem, remedy)
     for case in CASES:
         if can_go_on and candidate is None:

@@ -117,7 +117,9 @@ function keepConnected({ url, queue }) {
       clearInterval(beats);
       clearTimeout(silence);
       if (closing) process.exit(); // Ends only this thread.
-      if (trouble !== lastTrouble) console.error(`Waiting for the broker at ${host}:${port}: ${trouble}`);
+      if (trouble !== lastTrouble) {
+        console.error(`Waiting for the broker at ${host}:${port}: ${trouble}`);
+      }
       lastTrouble = trouble;
       setTimeout(open, RETRY_MS);
     });

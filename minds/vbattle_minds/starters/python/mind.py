@@ -1,10 +1,10 @@
-from vbattle import Mind
+from vbattle import Mind, View
 
 
 class MyMind(Mind):
     stateless = True  # Remove this if it learns from one battle to the next.
 
-    def decide(self, view):
+    def decide(self, view: View):
         """Called whenever a warrior is free to act. Returns a verb, or a verb and a target."""
         me, enemy, actions = view.me, view.enemy, view.me.warrior.actions
         if enemy is None:  # Hidden by fog. With no objective, try a new place every 100 ticks.

@@ -41,7 +41,8 @@ public final class Main implements Protocol {
         try {
             var broker = new Broker(setting("VBATTLE_BROKER"));
             boolean stay = List.of(arguments).contains("--stay");
-            new Main().keepConnected(broker, setting("VBATTLE_REQUESTS"), setting("VBATTLE_REPLIES"), stay);
+            String requests = setting("VBATTLE_REQUESTS"), replies = setting("VBATTLE_REPLIES");
+            new Main().keepConnected(broker, requests, replies, stay);
         } catch (IOException | GeneralSecurityException error) {
             System.err.println("error: " + error.getMessage());
             System.exit(1);
@@ -60,7 +61,8 @@ public final class Main implements Protocol {
             } catch (IOException error) {
                 if (error instanceof Stomp.Refused && ++refusals > MOST_REFUSALS) throw error;
                 if (!error.toString().equals(lastTrouble)) {
-                    System.err.printf("Waiting for the broker at %s:%d: %s%n", broker.host, broker.port, error);
+                    System.err.printf("Waiting for the broker at %s:%d: %s%n",
+                            broker.host, broker.port, error);
                 }
                 lastTrouble = error.toString();
             }
@@ -81,7 +83,8 @@ public final class Main implements Protocol {
                 // It was left in the queue for an earlier process.
             } else if (message.type().equals("turn")) {
                 if (!message.run().equals(lastRun) || message.turn() != lastTurn) {
-                    reply = gson.toJson(Map.of("type", "reply", "turn", message.turn(), "orders", play(message)));
+                    reply = gson.toJson(
+                            Map.of("type", "reply", "turn", message.turn(), "orders", play(message)));
                     lastRun = message.run();
                     lastTurn = message.turn();
                 }
@@ -104,10 +107,14 @@ public final class Main implements Protocol {
         var orders = new ArrayList<Object>();
         for (News news : turn.bouts()) {
             Start start = news.start();
-            if (start != null) bouts.put(news.id(), new View.Bout(start, setups.get(start.setup()), map));
+            if (start != null) {
+                bouts.put(news.id(), new View.Bout(start, setups.get(start.setup()), map));
+            }
             View.Bout bout = bouts.get(news.id());
             for (Fighter fighter : news.fighters()) bout.fighters().put(fighter.id(), fighter);
-            for (Request request : news.requests()) orders.add(answer(new View(bout, news.tick(), request)));
+            for (Request request : news.requests()) {
+                orders.add(answer(new View(bout, news.tick(), request)));
+            }
             if (news.end() != null) bouts.remove(news.id());
         }
         return orders;

@@ -34,7 +34,9 @@ record View(View.Bout bout, int tick, Protocol.Request request) implements Proto
     /** The living enemies in sight. */
     List<Fighter> enemies() {
         int team = bout.start().team();
-        return bout.fighters().values().stream().filter(each -> each.seen() && each.team() != team).toList();
+        return bout.fighters().values().stream()
+                .filter(each -> each.seen() && each.team() != team)
+                .toList();
     }
 
     /** The nearest of them, or null. */
