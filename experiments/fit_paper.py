@@ -145,7 +145,7 @@ def fit(seed: int, rounds: int, trials: int) -> tuple[np.ndarray, np.ndarray]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1000, help="each series takes the next")
-    parser.add_argument("--rounds", type=int, default=4)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--trials", type=int, default=12, help="series in each round")
     parser.add_argument("--output", type=Path, default="paper.yaml", help="the fitted tournament")
     parser.add_argument("--json", action="store_true", help="print what the model expects")
