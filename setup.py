@@ -57,6 +57,7 @@ def extensions() -> list[Extension]:
             "annotation_typing": False,
             "infer_types": True,
             "auto_pickle": False,
+            "show_performance_hints": False,
             "wraparound": False,
             "boundscheck": checked,
             "initializedcheck": checked,
