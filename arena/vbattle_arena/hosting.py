@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from vbattle_arena.casting import Role
+from vbattle_arena.live.human import Human
 from vbattle_arena.loading import Loaded
 from vbattle_arena.minds import CODE_OPTIONS, make_mind, write_learned
 from vbattle_arena.player import describe_error
@@ -37,7 +38,7 @@ class Served:
         self._loaded = Loaded(Tournament.model_construct(), folder, Document({}, use))  # type: ignore[call-arg]
         self._spec = _spec(self._fields)
         sample = make_mind(self._loaded, Role("", "mind", self._spec, ()), {})
-        if isinstance(sample, WaveMind):
+        if isinstance(sample, WaveMind | Human):
             raise InputError(f"{use} cannot be served over a broker.")
         if self._spec.save and not (folder / self._spec.save).parent.is_dir():
             raise InputError("--set save: there is no such folder to write in.")

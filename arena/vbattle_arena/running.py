@@ -166,7 +166,7 @@ class Running(ExitStack):
                 "a mind given as an object cannot be shared among jobs: give its class"
             )
         if jobs > 1 and (self.rehearsal.remote or self._stand_ins_used()):
-            logger.warning("using one job, since remote minds play in one stream: raise `lanes`")
+            logger.warning("using one job: a remote mind or a person cannot be shared among jobs")
             jobs = 1
         if not COMPILED:
             logger.warning(UNCOMPILED_WARNING)

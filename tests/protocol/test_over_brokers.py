@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 import threading
@@ -217,11 +218,15 @@ def test_every_battle_is_stored_once_though_all_but_the_engine_is_killed(
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ("mind fencer --broker stomp://broker.invalid", "--as NAME"),
-        ("mind wolf --as a --broker stomp://broker.invalid --set alpah=1", "alpha"),
+        ("mind fencer --broker URL", "--as NAME"),
+        ("mind wolf --as a --broker URL --set alpah=1", "alpha"),
+        ("mind human --as a --broker URL", "cannot be served"),
         ("run duel --db recorder", "give --broker"),
     ],
 )
 def test_bad_input_is_refused_before_any_connection(arguments, words):
-    run = subprocess.run([*VBATTLE, *arguments.split()], capture_output=True, text=True)
+    with socket.create_server(("127.0.0.1", 0)) as deaf:
+        arguments = arguments.replace("URL", f"stomp://127.0.0.1:{deaf.getsockname()[1]}")
+        command = [*VBATTLE, *arguments.split()]
+        run = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert run.returncode == 2 and words in run.stderr
