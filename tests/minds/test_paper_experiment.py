@@ -27,4 +27,4 @@ def test_the_demo_tells_its_story():
     results = vbattle.run("demo", series=1, strict=True)
     ranks = [standing["faction"] for standing in results.standings]
     assert (ranks[0], ranks[-1]) == ("fencer", "random")
-    assert ranks.index("pupil") < ranks.index("novice")
+    assert ranks.index("pupil") < ranks.index("rookie")

@@ -101,13 +101,17 @@ def command(
 def _print_results(running: "Running", as_json: bool) -> None:
     import json
     from dataclasses import asdict
+    from textwrap import fill
 
     from vbattle_analysis.terminal import print_standings
+    from vbattle_schemas.reading import printable
 
     results = running.results
     if as_json:
         print(json.dumps(asdict(results)), flush=True)
         return
+    if description := running.loaded.tournament.description:
+        print(fill(printable(" ".join(description.split())), 80))
     counts = running.totals.counts
     print_standings(counts.outcomes, running.record, counts.faults)
     rate = results.decisions / max(results.seconds, 1e-9)

@@ -1,6 +1,6 @@
 description: >-
   Five minds take up the same sword. The brute only swings, the fencer follows hand-written rules,
-  and the two learners start from nothing: the novice is told only who won, while the pupil also
+  and the two learners start from nothing: the rookie is told only who won, while the pupil also
   feels each blow. Which of them learns to beat the brute?
 seed: 1
 series: 4
@@ -13,5 +13,5 @@ factions:
   random: {mind: random}
   brute:  {mind: {use: script, actions: [swing]}}
   fencer: {mind: fencer}
-  novice: {mind: wolf}
+  rookie: {mind: wolf}
   pupil:  {mind: wolf, reward: {damage_dealt: 0.05, damage_taken: -0.05}}
