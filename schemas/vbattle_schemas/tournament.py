@@ -85,7 +85,18 @@ class Tournament(Model):
     """Every faction in each battle, each pair in turn, or a pair drawn for each battle."""
     swap_sides: bool = False
     """Fight each meeting once from each side, on the same dice."""
+    rounds: Annotated[int, Field(ge=1, le=1000), WHOLE] = 1
+    """How many battles make a match, which goes to the side with most of the damage dealt."""
     stop: Stop = Stop()
+    delay: Annotated[int, Field(ge=0, le=1000), WHOLE] = 0
+    """How many ticks old a mind's knowledge of its enemies is."""
+    clock: Annotated[
+        Annotated[float, Field(ge=0.1, le=1e6), REAL] | None,
+        BeforeValidator(
+            spelling.none_by_name, json_schema_input_type=float | Literal["none", "off"] | None
+        ),
+    ] = None
+    """Ticks a second, whether or not the minds have answered. With `none` the battle waits."""
     map: Annotated[
         HexMap | None,
         BeforeValidator(_fetch_map, json_schema_input_type=str | dict[str, Any] | None),
