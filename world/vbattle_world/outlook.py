@@ -9,6 +9,7 @@ from vbattle_schemas.army import Objective
 from vbattle_schemas.events import REASONS
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.hexmap import HexMap, Terrain
+from vbattle_schemas.plans import Plan
 from vbattle_schemas.records import Mark, Note
 from vbattle_world.dice import Dice, mix
 from vbattle_world.fighter import Fighter
@@ -187,12 +188,18 @@ class Outlook:
         text: str = "",
         values: Mapping[str, float] | None = None,
         marks: Iterable[Mapping[str, Any]] = (),
+        plan: Plan | Mapping[str, Any] | None = None,
     ) -> None:
-        """Attach words, numbers or drawings to this decision, for the viewer to show."""
+        """Attach words, numbers, drawings or a plan to this decision, for the viewer to show."""
         if self.bout.notes is not None:
-            drawings = [Mark.model_validate(mark) for mark in marks]
-            numbers = dict(values or {})
-            note = Note(tick=self.tick, actor=self.id, text=text, values=numbers, marks=drawings)
+            note = Note(
+                tick=self.tick,
+                actor=self.id,
+                text=text,
+                values=dict(values or {}),
+                marks=[Mark.model_validate(mark) for mark in marks],
+                plan=None if plan is None else Plan.model_validate(plan, extra="forbid"),
+            )
             self.bout.notes.append(note)
 
     def spot_of(self, cell: Fighter | Cell | None) -> int:

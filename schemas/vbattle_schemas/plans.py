@@ -1,0 +1,66 @@
+"""What a commander tells of its plan: an execution matrix, with what has become of it so far.
+
+A plan travels on a note, whole, whenever anything in it changes. So the last note of each plan is
+all that a review needs, and one note is enough for a viewer who joins in mid-battle.
+"""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from vbattle_schemas.fields import MAX_TICKS
+
+MAX_CELLS = 20_000
+"""In all the tasks of a plan together."""
+
+_Tick = Annotated[int, Field(ge=0, le=MAX_TICKS)]
+_Integer = Annotated[int, Field(ge=-(2**31), lt=2**31)]
+_Cell = tuple[_Integer, _Integer]
+
+
+class _Part(BaseModel):
+    # Validating copies, so a note keeps the plan as it stood, whatever its commander does next.
+    model_config = ConfigDict(use_attribute_docstrings=True, revalidate_instances="always")
+
+
+class Assignment(_Part):
+    """What one unit is to do in one phase."""
+
+    unit: _Integer
+    """The id of a unit, or of a warrior."""
+    verb: str = Field(max_length=100)
+    """In the commander's own words, such as `support by fire`."""
+    place: str = Field("", max_length=100)
+    cells: list[_Cell] = Field([], max_length=1000)
+    """Where that place is."""
+    route: list[_Cell] = Field([], max_length=1000)
+    """The way there."""
+    outcome: Literal["done", "failed"] | None = None
+    ended: _Tick | None = None
+    """The tick of that outcome."""
+
+
+class Phase(_Part):
+    name: str = Field(max_length=100)
+    signal: str = Field("", max_length=200)
+    """What is to start it."""
+    started: _Tick | None = None
+    """The tick at which it did start. It lasts until another phase starts, or a plan is made."""
+    tasks: list[Assignment] = Field([], max_length=50)
+
+
+class Plan(_Part):
+    """A commander's execution matrix. One with no phases says that it goes on without a plan."""
+
+    made: _Tick
+    """The tick at which it was made, which tells it from its commander's other plans."""
+    cause: str = Field("", max_length=500)
+    """Why it was made."""
+    phases: list[Phase] = Field([], max_length=50)
+
+    @model_validator(mode="after")
+    def _is_small(self) -> Self:
+        tasks = [task for phase in self.phases for task in phase.tasks]
+        if sum(len(task.cells) + len(task.route) for task in tasks) > MAX_CELLS:
+            raise ValueError(f"a plan holds at most {MAX_CELLS:,} cells")
+        return self
