@@ -1,0 +1,86 @@
+"""What to recruit: a network picks the style, and the warrior is the best value in that style."""
+
+import copy
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vbattle_minds.partner.model import Model
+from vbattle_minds.partner.styles import might, style_of, trained
+from vbattle_schemas.warrior import Warrior
+
+Aim = Literal["match", "complement"]
+Vector = NDArray[np.float64]
+
+BALANCE = np.array([0.4, 0.2, 0.4])
+"""The share of each style in a team that lacks nothing."""
+
+
+def shortfall(aim: Aim, ally: Model, own: Model) -> Vector:
+    """How many more of each style the aim calls for, in an army that is one recruit larger."""
+    ours = np.array(own.living)
+    if aim == "match":
+        theirs = np.array(ally.fielded)
+        shares: Vector = theirs / theirs.sum() if theirs.any() else BALANCE
+        return shares * (ours.sum() + 1) - ours
+    # What the ally loses is a weakness, so each loss counts half as much again.
+    team: Vector = ours + np.array(ally.living) - np.array(ally.lost) / 2
+    return BALANCE * (float(team.sum()) + 1) - team
+
+
+def inputs(aim: Aim, ally: Model, own: Model) -> Vector:
+    """What the network is shown. All lie between −1 and 1, in an army of any size."""
+    wanted = shortfall(aim, ally, own)
+    theirs, ours = sum(ally.fielded) + 1, sum(own.living) + 1
+    return np.concatenate(
+        [
+            np.maximum((wanted - wanted.max()) / 8, -1),
+            ally.trend,
+            np.array(ally.fielded) / theirs,
+            np.array(ally.lost) / theirs,
+            [ours / (ours + theirs), 1 / theirs],
+        ]
+    )
+
+
+def preferences(aim: Aim, ally: Model, own: Model) -> Vector:
+    """The network's chance that each style is the one to recruit."""
+    hidden, hidden_bias, output, output_bias = _network(aim)
+    scores = np.maximum(inputs(aim, ally, own) @ hidden + hidden_bias, 0) @ output + output_bias
+    odds: Vector = np.exp(scores - scores.max())
+    return odds / float(odds.sum())
+
+
+class Recruiter:
+    def __init__(self, aim: Aim, shop: Sequence[Warrior]) -> None:
+        self._aim = aim
+        self._offers = [(each, style_of(each), might(each) / each.cost**2) for each in shop]
+        self._bought: Counter[str] = Counter()
+
+    def choose(self, ally: Model, own: Model, points: int, most: int) -> list[Warrior]:
+        """Up to `most` warriors. It stops at the first that it wants and cannot yet afford."""
+        own = copy.deepcopy(own)
+        chosen: list[Warrior] = []
+        while len(chosen) < most and any(each.cost <= points for each, _, _ in self._offers):
+            chances = preferences(self._aim, ally, own)
+            ranks = [
+                (chances[style], value / (1 + self._bought[each.name]))
+                for each, style, value in self._offers
+            ]
+            warrior, style, _ = self._offers[ranks.index(max(ranks))]
+            if warrior.cost > points:
+                break
+            points -= warrior.cost
+            own.recruit(style)
+            self._bought[warrior.name] += 1
+            chosen.append(warrior)
+        return chosen
+
+
+@cache
+def _network(aim: Aim) -> list[Vector]:
+    return [np.array(layer) for layer in trained("networks")[aim]]
