@@ -10,12 +10,13 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from vbattle_schemas.fields import MAX_TICKS
 
-MAX_CELLS = 20_000
-"""In all the tasks of a plan together."""
+MAX_ITEMS = 20_000
+"""The cells of all a plan's tasks and the members of all its groups, together."""
 
 _Tick = Annotated[int, Field(ge=0, le=MAX_TICKS)]
 _Integer = Annotated[int, Field(ge=-(2**31), lt=2**31)]
 _Cell = tuple[_Integer, _Integer]
+_Name = Annotated[str, Field(max_length=100)]
 
 
 class _Part(BaseModel):
@@ -26,11 +27,11 @@ class _Part(BaseModel):
 class Assignment(_Part):
     """What one unit is to do in one phase."""
 
-    unit: _Integer
-    """The id of a unit, or of a warrior."""
-    verb: str = Field(max_length=100)
+    unit: _Integer | _Name
+    """The id of a unit or a warrior, or the name of one of the plan's groups."""
+    verb: _Name
     """In the commander's own words, such as `support by fire`."""
-    place: str = Field("", max_length=100)
+    place: _Name = ""
     cells: list[_Cell] = Field([], max_length=1000)
     """Where that place is."""
     route: list[_Cell] = Field([], max_length=1000)
@@ -41,7 +42,7 @@ class Assignment(_Part):
 
 
 class Phase(_Part):
-    name: str = Field(max_length=100)
+    name: _Name
     signal: str = Field("", max_length=200)
     """What is to start it."""
     started: _Tick | None = None
@@ -57,10 +58,13 @@ class Plan(_Part):
     cause: str = Field("", max_length=500)
     """Why it was made."""
     phases: list[Phase] = Field([], max_length=50)
+    groups: dict[_Name, list[_Integer]] = Field({}, max_length=50)
+    """Units of the commander's own making: the ids of each one's warriors, by its name."""
 
     @model_validator(mode="after")
     def _is_small(self) -> Self:
         tasks = [task for phase in self.phases for task in phase.tasks]
-        if sum(len(task.cells) + len(task.route) for task in tasks) > MAX_CELLS:
-            raise ValueError(f"a plan holds at most {MAX_CELLS:,} cells")
+        cells = sum(len(task.cells) + len(task.route) for task in tasks)
+        if cells + sum(map(len, self.groups.values())) > MAX_ITEMS:
+            raise ValueError(f"a plan holds at most {MAX_ITEMS:,} cells and members of groups")
         return self
