@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field, JsonValue, field_validator
 from vbattle_schemas.battle import Setup
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import Cell
+from vbattle_schemas.plans import Plan
 from vbattle_schemas.rounds import Round
 
 RESULT_COLUMNS = (
@@ -94,6 +95,7 @@ class Note(BaseModel):
     text: str = Field("", max_length=2000)
     values: dict[str, float] = Field({}, max_length=200)
     marks: list[Mark] = Field([], max_length=20)
+    plan: Plan | None = None
     seconds: float | None = None
     """How long the mind thought."""
 

@@ -256,5 +256,6 @@ class Broadcast:
             minds=[self._factions[faction].mind.label for faction in factions],
             humans=[side for side, faction in enumerate(factions) if faction in self._humans],
             events=feature.snapshot(),
+            notes=feature.plans(),
             prompt=self._prompt,
         )

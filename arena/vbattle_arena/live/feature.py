@@ -51,6 +51,11 @@ class Feature:
             notes += [_fit_for_json(note) for note in unread]
         return events, notes
 
+    def plans(self) -> list[Note]:
+        """The note that each commander last told of its plan in, with nothing else on it."""
+        latest = {note.actor: note for note in self.lane.notes() if note.plan}
+        return [Note(tick=note.tick, actor=note.actor, plan=note.plan) for note in latest.values()]
+
     def seconds_ahead(self, speed: float | None) -> float:
         """Run the clock up to now, and say how long it needs to reach the battle's tick."""
         now = monotonic()

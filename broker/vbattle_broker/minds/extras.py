@@ -60,7 +60,7 @@ def keep_notes(asked: list[Asked], remarks: list[Remark], seconds: float) -> Non
             continue
         tick, actor = outlook.tick, outlook.id
         notes += [
-            Note(tick=tick, actor=actor, text=said.text, values=said.values, marks=said.marks)
+            Note(tick=tick, actor=actor, **{key: value for key, value in said if key != "request"})
             for said in by_request.get(index, ())
         ] or [Note(tick=tick, actor=actor, values={}, marks=[])]
         notes[-1].seconds = round(seconds / len(asked), 7)
