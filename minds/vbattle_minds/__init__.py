@@ -13,4 +13,5 @@ BUILT_IN = {
     "phc": "vbattle_minds.learners:Phc",
     "wolf": "vbattle_minds.learners:Wolf",
     "tersq": "vbattle_minds.learners:Tersq",
+    "neat": "vbattle_minds.neat.mind:Neat",
 }
