@@ -434,6 +434,7 @@ export interface Note {
     [k: string]: number;
   };
   marks: Mark[];
+  plan: Plan | null;
   seconds: number | null;
 }
 /**
@@ -444,6 +445,65 @@ export interface Mark {
   cells: [number, number][];
   label: string;
   values: number[];
+}
+/**
+ * A commander's execution matrix. One with no phases says that it goes on without a plan.
+ */
+export interface Plan {
+  /**
+   * The tick at which it was made, which tells it from its commander's other plans.
+   */
+  made: number;
+  /**
+   * Why it was made.
+   */
+  cause: string;
+  phases: Phase[];
+  /**
+   * Units of the commander's own making: the ids of each one's warriors, by its name.
+   */
+  groups: {
+    [k: string]: number[];
+  };
+}
+export interface Phase {
+  name: string;
+  /**
+   * What is to start it.
+   */
+  signal: string;
+  /**
+   * The tick at which it did start. It lasts until another phase starts, or a plan is made.
+   */
+  started: number | null;
+  tasks: Assignment[];
+}
+/**
+ * What one unit is to do in one phase.
+ */
+export interface Assignment {
+  /**
+   * The id of a unit or a warrior, or the name of one of the plan's groups.
+   */
+  unit: number | string;
+  /**
+   * In the commander's own words, such as `support by fire`.
+   */
+  verb: string;
+  place: string;
+  /**
+   * Where that place is.
+   */
+  cells: [number, number][];
+  /**
+   * The way there.
+   */
+  route: [number, number][];
+  outcome: ("done" | "failed") | null;
+  /**
+   * The tick of that outcome.
+   */
+  ended: number | null;
 }
 export interface RunSummary {
   key: string;
