@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue
 from vbattle_schemas.battle import Setup
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.hexmap import HexMap
+from vbattle_schemas.plans import Plan
 from vbattle_schemas.records import Mark
 
 VERSION = 1
@@ -68,6 +69,7 @@ class Remark(Part):
     text: str = Field("", max_length=2000)
     values: dict[str, float] = Field({}, max_length=200)
     marks: list[Mark] = Field([], max_length=20)
+    plan: Plan | None = None
 
 
 class Reply(Part):

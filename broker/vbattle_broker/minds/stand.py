@@ -183,7 +183,7 @@ def _take_notes(outlook: Outlook, request: int, whole: bool) -> list[Data]:
         return []
     own = [note for note in said if whole or note.actor == outlook.id]
     said[:] = [note for note in said if not whole and note.actor != outlook.id]
-    fields = {"text", "values", "marks"}
+    fields = {"text", "values", "marks", "plan"}
     return [
         {"request": request} | note.model_dump(include=fields, exclude_defaults=True)
         for note in own
