@@ -1,15 +1,16 @@
 """What `vbattle report` says of one run, gathered from a Source."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, astuple, dataclass, fields
+from dataclasses import asdict, astuple, dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
 from vbattle_analysis.ratings import Rating, ratings
+from vbattle_analysis.review import Review, review
 from vbattle_analysis.scores import Design, Score, curves, pairwise, standings
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.interfaces import Source
-from vbattle_schemas.records import Fault, Outcome, Run
+from vbattle_schemas.records import BattleFilter, BattleKey, Fault, Outcome, Run
 
 CSV_COLUMNS = (
     *("run", "name", "faction", "opponent"),
@@ -43,6 +44,7 @@ class Report:
     """Over the whole run, whatever the scope."""
     anchor: str | None = None
     """The faction that is rated 0."""
+    review: Review | None = None
 
     @property
     def battles(self) -> int:
@@ -87,6 +89,7 @@ class Report:
                 {"faction": faction, **asdict(rating)} for faction, rating in self.ratings.items()
             ],
             "faults": [fault.model_dump() for fault in self.faults],
+            "review": self.review and asdict(self.review),
         }
 
     def csv_rows(self) -> Iterator[list[Any]]:
@@ -114,6 +117,18 @@ def report(
     check_scope(run, scope)
     outcomes = source.outcomes(run.key, **asdict(scope))
     return Report(run, scope, outcomes, source.faults(run.key), anchor)
+
+
+def with_review(source: Source, report: Report, battle: BattleKey | None = None) -> Report:
+    """Of that battle. By default, of the first that was kept, if a commander told of a plan."""
+    key = report.run.key
+    if battle:
+        return replace(report, review=review(source.replay(key, *battle)))
+    kept = source.battles(key, BattleFilter(**asdict(report.scope), has_replay=True), limit=1)
+    first = source.replay(key, *kept[0].key) if kept else None
+    if first and any(note.plan for note in first.notes):
+        return replace(report, review=review(first))
+    return report
 
 
 def list_runs(source: Source) -> list[dict[str, Any]]:

@@ -12,6 +12,7 @@ from rich.text import Text
 from vbattle_analysis.captions import explain_scores, headline, percent_interval
 from vbattle_analysis.ratings import Rating, explain
 from vbattle_analysis.report import Report
+from vbattle_analysis.review_terminal import print_review
 from vbattle_analysis.scores import Design, Score, pairwise, standings
 from vbattle_schemas.reading import printable
 from vbattle_schemas.records import Fault, Outcome, Run
@@ -25,6 +26,8 @@ def print_report(report: Report, console: Console | None = None) -> None:
     if ratings:
         console.print(_ratings_table(ratings))
         console.print(_text(" ".join(explain(ratings, report.anchor)), "dim"))
+    if report.review:
+        print_review(report.review, console)
     print_faults(report.faults, console)
 
 

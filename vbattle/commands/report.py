@@ -12,6 +12,7 @@ from vbattle.commands._results import (
     FromOption,
     SeriesOption,
     ToOption,
+    battle_key,
     battle_range,
 )
 from vbattle_schemas.errors import InputError
@@ -30,6 +31,10 @@ def command(
     series: SeriesOption = None,
     anchor: Annotated[
         str | None, typer.Option(metavar="FACTION", help="Rate this faction 0, not the average.")
+    ] = None,
+    battle: Annotated[
+        str | None,
+        typer.Option(metavar="[SERIES:]N", help="Review this battle's plans and losses too."),
     ] = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print the tables as CSV.")] = False,
     as_json: AsJson = False,
@@ -62,12 +67,15 @@ def command(
         learning_curves,
         list_runs,
         report,
+        with_review,
     )
     from vbattle_analysis.text import write_csv
     from vbattle_recorder.store import Store
 
     if as_csv and as_json:
         raise InputError("give either --csv or --json")
+    if as_csv and battle is not None:
+        raise InputError("a review is not one table: give --battle with --json, not --csv")
     if sections and not html:
         raise InputError("a section is part of a page: give --html too")
     pages = [name for name in runs or [] if html and name.lower().endswith((".html", ".htm"))]
@@ -78,6 +86,7 @@ def command(
         [r for r in runs or [] if r not in pages],
     )
     scope = Scope(*battle_range(start, stop), series)
+    reviewed = None if battle is None else battle_key(battle, series or 0)
     with Store(db) as store:
         if listing:
             stored = list_runs(store)
@@ -89,7 +98,9 @@ def command(
                 terminal.print_runs(stored)
             return
         chosen = [store.run(which) for which in runs] if runs else [store.run()]
-        reports = [report(store, run, scope, anchor) for run in chosen]
+        reports = [
+            with_review(store, report(store, run, scope, anchor), reviewed) for run in chosen
+        ]
         if plot:
             save_curves([learning_curves(store, run, scope, bucket) for run in chosen], plot)
             print(f"Wrote {plot}", file=sys.stderr)

@@ -14,8 +14,10 @@ from vbattle_analysis.captions import explain_curves, explain_scores, headline, 
 from vbattle_analysis.exports import writing
 from vbattle_analysis.page.charts import MOST_LINES, curve_chart, meter, rating_bars
 from vbattle_analysis.page.markup import Child, Rows, note, table, tag
+from vbattle_analysis.page.review import review_section
 from vbattle_analysis.ratings import explain
 from vbattle_analysis.report import Curves, Report, learning_curves
+from vbattle_analysis.review_words import review_title
 from vbattle_analysis.scores import Design, Score
 from vbattle_analysis.sections import PNG_SIGNATURE, Maker, Section, added_sections
 from vbattle_schemas.interfaces import Source
@@ -70,6 +72,8 @@ def _run(
     curves = learning_curves(source, run, report.scope, bucket)
     if any(len(points) > 1 for points in curves.points.values()):
         yield _section("Share of wins over time", _curves(report, curves))
+    if report.review:
+        yield _section(review_title(report.review), review_section(report.review))
     yield _section("Actions", _actions(source, report))
     if report.faults:
         yield _section("Faults in the whole run", _faults(report))

@@ -1,0 +1,71 @@
+"""A commander that tells of its plans, for the after-action review.
+
+vbattle run company --battles 1 --set factions.red.commander=examples/drill.py
+vbattle report
+"""
+
+import vbattle
+from vbattle import Order
+
+
+class Drill(vbattle.Mind):
+    """Closes up and then attacks. It plans again whenever one of its units is broken."""
+
+    stateless = True
+
+    def command(self, view):
+        if view.unit.name != view.faction:  # A lower unit passes its orders down.
+            return Order(view.task.verb, cells=view.task.cells) if "orders" in view.alerts else None
+        plan = view.scratch.get("plan")
+        if plan is None:
+            return make_plan(view, "the battle begins")
+        started = [phase for phase in plan["phases"] if "started" in phase]
+        return watch(view, plan, started) if started else None
+
+
+def make_plan(view, cause):
+    units = [unit for unit in view.unit.units if not is_broken(unit)]
+    plan = view.scratch["plan"] = {"made": view.tick, "cause": cause, "phases": []}
+    if len(units) < 2:
+        view.note(plan=plan)  # With no phases, it is a fall-back.
+        return Order("attack")
+    middle = len(view.map.rows[0]) // 2, len(view.map.rows) // 2
+    line = {unit.id: halfway(unit.cell, middle) for unit in units}
+    moves = [{"unit": id, "verb": "move", "place": "the line", "cells": [line[id]]} for id in line]
+    attacks = [{"unit": id, "verb": "attack", "route": [line[id], middle]} for id in line]
+    plan["phases"] = [
+        {"name": "close up", "signal": "at once", "tasks": moves},
+        {"name": "assault", "signal": "all are on the line", "tasks": attacks},
+    ]
+    return start(view, plan, plan["phases"][0])
+
+
+def start(view, plan, phase):
+    phase["started"] = view.tick
+    view.note(plan=plan)
+    return [Order(t["verb"], cells=t.get("cells"), to=t["unit"]) for t in phase["tasks"]]
+
+
+def watch(view, plan, started):
+    units = {unit.id: unit for unit in view.unit.units}
+    tasks = started[-1]["tasks"]
+    for task in tasks:
+        unit = units[task["unit"]]
+        if is_broken(unit):
+            task.update(outcome="failed", ended=view.tick)
+            view.note(plan=plan)
+            return make_plan(view, f"{unit.name} has lost half its warriors")
+        if unit.done and "outcome" not in task:
+            task.update(outcome="done", ended=view.tick)
+            view.note(plan=plan)
+    if len(started) < len(plan["phases"]) and all("outcome" in task for task in tasks):
+        return start(view, plan, plan["phases"][len(started)])
+    return None
+
+
+def is_broken(unit):
+    return len(unit.losses) >= len(unit.members)
+
+
+def halfway(one, other):
+    return (one[0] + other[0]) // 2, (one[1] + other[1]) // 2
