@@ -1,11 +1,11 @@
 cimport cython
+from vbattle_arena.exchange cimport Exchange
 from vbattle_arena.lane cimport Lane
-from vbattle_arena.player cimport Player
 from vbattle_arena.schedule cimport Fortune, Schedule
 from vbattle_engine.battle cimport Battle
 from vbattle_schemas cimport codes
 
-cdef Py_ssize_t _WIDTH, _MOST_IDLE
+cdef Py_ssize_t _WIDTH, _MOST_IDLE, _FEWEST_TO_HALVE, _LONGEST_STRIDE
 
 @cython.final
 cdef class Driver:
@@ -14,19 +14,19 @@ cdef class Driver:
     cdef public object watcher
     cdef Schedule _schedule
     cdef Fortune _fortune
-    cdef list[Player] _wave_players
+    cdef Exchange _exchange
     cdef object _build, _keep
     cdef dict _idle
     cdef double _seconds
     cdef bint _alone
-    cdef int _next, _first, _stop, _flying
+    cdef int _next, _first, _stop, _flying, _half, _stride
     cdef long long _work
     cdef long long[::1] _results
+    cdef _play_lanes(self, int first, int stop)
     @cython.locals(lane=Lane)
     cdef _step(self, int index)
+    @cython.locals(turns=int)
     cdef bint _take_turns(self, Lane lane, Battle battle) except -1
-    @cython.locals(lane=Lane)
-    cdef _exchange(self)
     @cython.locals(lane=Lane, idle=list)
     cdef Lane _start(self)
     cdef _finish(self, Lane lane)

@@ -7,6 +7,7 @@ from time import monotonic
 import numpy as np
 from numpy.typing import NDArray
 
+from vbattle_arena.exchange import Exchange
 from vbattle_arena.lane import Lane
 from vbattle_arena.player import Player
 from vbattle_arena.schedule import Fortune, Lineup, Schedule
@@ -17,12 +18,15 @@ from vbattle_schemas.tournament import Tournament
 
 _WIDTH = len(RESULT_COLUMNS)
 _MOST_IDLE = 2000
+_FEWEST_TO_HALVE = 256
+_LONGEST_STRIDE = 16
 
 
 class Driver:
     """In each wave, every lane's battle advances to its next requests and puts them to its minds.
 
-    A mind therefore meets the same calls in the same order, whether it is local or remote.
+    A mind therefore meets the same calls in the same order, whether it is local or remote. If all
+    are stateless that order is no matter, and a battle plays on until it needs a wave mind.
     """
 
     def __init__(
@@ -34,12 +38,17 @@ class Driver:
         build: Callable[[Lineup], Lane],
         keep: Callable[[Lane], None],
         first: int,
+        stateless: bool,
     ) -> None:
         """`build` makes a lane for a lineup, and `keep` takes each battle whose events are kept."""
         self._schedule = schedule
         self._fortune = fortune
-        self._wave_players = [player for player in players if player.wave is not None]
-        self._alone = tournament.lanes == 1 and not self._wave_players
+        self._exchange = Exchange(players)
+        self._alone = tournament.lanes == 1 and not self._exchange.has_minds
+        # Minds elsewhere can think about one half of a wave while the other half is played.
+        is_halved = tournament.lanes >= _FEWEST_TO_HALVE and self._exchange.all_elsewhere
+        self._half = tournament.lanes // 2 if is_halved else 0
+        self._stride = _LONGEST_STRIDE if stateless and self._exchange.has_minds else 1
         self._build = build
         self._keep = keep
         self._seconds = -1.0 if tournament.stop.seconds is None else tournament.stop.seconds
@@ -56,10 +65,9 @@ class Driver:
         self._stop = stop
         self._work = work
         while self._work > 0 and (self._flying or self._next < stop):
-            for index in range(len(self.lanes)):
-                self._step(index)
-            if self._wave_players:
-                self._exchange()
+            if self._half:
+                self._play_lanes(0, self._half)
+            self._play_lanes(self._half, len(self.lanes))
         return not self._flying and self._next >= stop
 
     def end_slice(self) -> None:
@@ -76,6 +84,18 @@ class Driver:
         self._first = done
         return first, finished
 
+    def _play_lanes(self, first: int, stop: int) -> None:
+        for index in range(first, stop):
+            self._step(index)
+        if not self._exchange.has_minds:
+            return
+        if self._half:
+            self._exchange.collect()  # The answers for the other half.
+            self._exchange.send()
+        else:
+            self._exchange.send()
+            self._exchange.collect()
+
     def _step(self, index: int) -> None:
         lane = self.lanes[index]
         while lane is not None or self._next < self._stop:
@@ -89,7 +109,8 @@ class Driver:
             self.lanes[index] = None
 
     def _take_turns(self, lane: Lane, battle: Battle) -> bool:
-        """One turn, or as many as there is work for if no one waits. False once it is over."""
+        """A stride, or as many turns as there is work for if no one waits. False once over."""
+        turns = 0
         while True:
             if battle.advance(codes.NEVER) and self._seconds >= 0 and monotonic() >= lane.deadline:
                 battle.halt()
@@ -99,20 +120,13 @@ class Driver:
             if battle.referee.over:
                 return False
             lane.ask()
-            if self._work <= 0 or not self._alone:
+            if self._alone:
+                if self._work <= 0:
+                    return True
+                continue
+            turns += 1
+            if turns == self._stride or lane.is_waiting:
                 return True
-
-    def _exchange(self) -> None:
-        """Every wave mind is sent its turn before any is waited for, so they think at once."""
-        for player in self._wave_players:
-            assert player.wave is not None
-            player.wave.send()
-        for player in self._wave_players:
-            assert player.wave is not None
-            waiting, player.waiting = player.waiting, []
-            answers = player.wave.collect() if waiting else []
-            for (lane, outlook), answer in zip(waiting, answers, strict=True):
-                lane.take(player, outlook, answer)
 
     def _start(self) -> Lane:
         number = self._next

@@ -17,7 +17,7 @@ cdef class Lane:
     cdef public double deadline
     cdef tuple[Player, ...] _players
     cdef list[Listener] _listeners
-    cdef bint _listening, _fresh
+    cdef bint is_waiting, _listening, _fresh
     cdef start(self, int number, bits64 dice, bint kept)
     cdef int ask(self) except -1
     cdef take(self, Player player, Outlook outlook, answer)

@@ -46,6 +46,7 @@ class Lane:
         self._listeners: list[Listener | None] = [None] * len(players)
         self.number = self.faults = 0
         self.kept = self._fresh = False
+        self.is_waiting = False  # Its last requests included one for a wave mind.
         self.deadline = 0.0
 
     def start(self, number: int, dice: int, kept: bool) -> None:
@@ -65,6 +66,7 @@ class Lane:
         """Put the battle's new requests to their minds."""
         if self._fresh:
             self._begin()
+        self.is_waiting = False
         for index in range(self.battle.first_new, self.battle.asked.count):
             actor = self.battle.asked.seats[index]
             if actor < self.battle.state.seats:
@@ -119,6 +121,7 @@ class Lane:
         if player.wave is not None:
             player.wave.ask(outlook)
             player.waiting.append((self, outlook))
+            self.is_waiting = True
         elif player.timed and outlook.bout.notes is not None:
             self._ask_and_time(player, outlook)
         else:

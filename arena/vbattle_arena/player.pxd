@@ -10,5 +10,5 @@ cdef class Player:
     cdef readonly bits64 seed
     cdef readonly bint listens, timed
     cdef bint _strict
-    cdef readonly list waiting
+    cdef list waiting
     cdef int _series

@@ -77,6 +77,7 @@ class Series:
             self._builder.build,
             self._builder.keep,
             self._reached.stop,
+            stateless=not self._stateful,
         )
 
     def play(self) -> None:

@@ -79,6 +79,9 @@ class WaveMind(Mind):
     `end`. Then every such mind is told to `send`, and only then is each asked to `collect`.
     """
 
+    elsewhere = False
+    """It thinks in another process, so its next requests may come before `collect` is called."""
+
     def ask(self, view: Outlook) -> None:
         raise NotImplementedError
 

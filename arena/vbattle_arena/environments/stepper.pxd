@@ -2,8 +2,7 @@ cimport cython
 from vbattle_arena.environments.ledger cimport Ledger
 from vbattle_arena.environments.match cimport Match
 from vbattle_arena.environments.sheet cimport Sheet
-from vbattle_arena.lane cimport Lane
-from vbattle_arena.player cimport Player
+from vbattle_arena.exchange cimport Exchange
 from vbattle_arena.schedule cimport Fortune, Schedule
 from vbattle_schemas cimport codes
 from vbattle_world.dice cimport Dice
@@ -18,7 +17,7 @@ cdef class Stepper:
     cdef Ledger _ledger
     cdef Schedule _schedule
     cdef Fortune _fortune
-    cdef list[Player] _wave_players
+    cdef Exchange _exchange
     cdef object _controlled, _build
     cdef Py_ssize_t _count, _width
     cdef int _maps, _next, _meetings, _last_dice
@@ -33,5 +32,3 @@ cdef class Stepper:
     cdef inline _answer(self, Py_ssize_t index, const long long[::1] actions)
     cdef _advance(self, Py_ssize_t index)
     cdef _settle(self)
-    @cython.locals(lane=Lane)
-    cdef _exchange(self)

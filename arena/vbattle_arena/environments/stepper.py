@@ -6,6 +6,7 @@ from typing import Any
 from vbattle_arena.environments.ledger import Ledger
 from vbattle_arena.environments.match import Match
 from vbattle_arena.environments.sheet import Sheet
+from vbattle_arena.exchange import Exchange
 from vbattle_arena.player import Player
 from vbattle_arena.schedule import Fortune, Schedule
 from vbattle_schemas import codes
@@ -32,7 +33,7 @@ class Stepper:
         self._ledger = ledger
         self._schedule = schedule
         self._fortune = fortune
-        self._wave_players = [player for player in players if player.wave is not None]
+        self._exchange = Exchange(players)
         self._controlled = controlled
         self._maps = maps
         self._build = build
@@ -137,7 +138,7 @@ class Stepper:
             if wanted:
                 self._ledger.write(index, match)
                 return
-            if self._wave_players:
+            if self._exchange.has_minds:
                 self._unsettled.append(index)
                 return
         if match.shown_at == codes.NOBODY:
@@ -148,18 +149,11 @@ class Stepper:
             self.keep(match)
 
     def _settle(self) -> None:
-        while self._wave_players:
-            self._exchange()
+        while self._exchange.has_minds:
+            self._exchange.send()
+            self._exchange.collect()
             unsettled, self._unsettled = self._unsettled, []
             if not unsettled:
                 return
             for index in unsettled:
                 self._advance(index)
-
-    def _exchange(self) -> None:
-        for player in self._wave_players:
-            waiting, player.waiting = player.waiting, []
-            if waiting and player.wave is not None:
-                player.wave.send()
-                for (lane, outlook), answer in zip(waiting, player.wave.collect(), strict=True):
-                    lane.take(player, outlook, answer)

@@ -119,6 +119,14 @@ class Channel:
         entries, asked = self.briefing.take()
         self._start(entries, asked, timing.turn + timing.request * len(asked) if timing else inf)
 
+    def start_waiting(self) -> None:
+        """The engine may have been too busy to hear a reply, so the time until now is free."""
+        turn = self._open
+        if turn and not turn.is_greeting:
+            busy = self._now() - turn.began
+            turn.budget += busy
+            turn.deadline += busy
+
     def finish(self) -> None:
         """Open the last turn of a series, unless that has been done."""
         if self.present and not self._is_finished:

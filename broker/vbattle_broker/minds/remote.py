@@ -16,11 +16,14 @@ _MOST_NEWS = 4096
 class RemoteMind(WaveMind):
     """One role of a channel, for one series. The roles of a channel share its turns."""
 
+    elsewhere = True
+
     def __init__(self, switchboard: Switchboard, channel: Channel, role: int) -> None:
         """`role` is its index in the series' roles."""
         self._switchboard, self._channel, self._role = switchboard, channel, role
         self._briefing = channel.briefing
-        self._answers: list[Any] = []
+        self._answers: list[Any] = []  # To the requests that are being gathered.
+        self._due: list[Any] = []  # To those that have been sent.
 
     def begin(self, bout: Bout) -> None:
         self._briefing.begin(bout)
@@ -32,6 +35,7 @@ class RemoteMind(WaveMind):
         self._briefing.end(bout)
 
     def send(self) -> None:
+        self._due, self._answers = self._answers, []
         if self._briefing.has_requests:
             self._channel.send()
         elif len(self._briefing) > _MOST_NEWS:
@@ -40,8 +44,7 @@ class RemoteMind(WaveMind):
 
     def collect(self) -> list[Any]:
         self._switchboard.settle()
-        answers, self._answers = self._answers, []
-        return answers
+        return self._due
 
     def save(self) -> JsonValue:
         """Only ever called when a series is over, so this is what finishes it."""

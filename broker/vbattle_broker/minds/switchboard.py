@@ -82,6 +82,8 @@ class Switchboard:
     def settle(self) -> None:
         """Return once every turn that is awaited has been answered or missed."""
         channels = self.channels.values()
+        for channel in channels:
+            channel.start_waiting()
         while True:
             # What has arrived comes first: a reply is late only by the time of its arrival.
             while not self._chores.empty():

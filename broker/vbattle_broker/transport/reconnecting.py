@@ -117,6 +117,8 @@ class ReconnectingTransport(Transport):
 
     @property
     def seconds_down(self) -> float:
+        if self._down_since is None:  # Asked several times a turn, so the usual case takes no lock.
+            return self._seconds_down
         with self._changed:
             ongoing = 0 if self._down_since is None else time.monotonic() - self._down_since
             return self._seconds_down + ongoing
