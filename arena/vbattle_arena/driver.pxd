@@ -5,7 +5,7 @@ from vbattle_arena.schedule cimport Fortune, Schedule
 from vbattle_engine.battle cimport Battle
 from vbattle_schemas cimport codes
 
-cdef Py_ssize_t _WIDTH, _MOST_IDLE, _FEWEST_TO_HALVE, _LONGEST_STRIDE
+cdef Py_ssize_t _WIDTH, _MOST_IDLE, _LONGEST_STRIDE
 
 @cython.final
 cdef class Driver:

@@ -10,7 +10,7 @@ from unittest import mock
 
 from tests.faults.chronicler import signed_order
 from tests.faults.processes import Killed
-from vbattle_arena import lane, recording, remotes, running, series
+from vbattle_arena import driver, lane, recording, remotes, running, series
 from vbattle_broker.minds import switchboard
 from vbattle_broker.recording import client
 from vbattle_broker.transport import BrokerError, Inbox
@@ -123,6 +123,7 @@ class Sitting:
             mock.patch.object(switchboard, "Switchboard", make_switchboard),
             mock.patch.object(recording, "RemoteRecorder", partial(link, window=3)),
             mock.patch.object(client, "secrets", names),
+            mock.patch.object(driver, "_FEWEST_TO_HALVE", 3),
             mock.patch.object(series, "monotonic", now),
             mock.patch.object(running, "perf_counter", now),
             mock.patch.object(lane, "perf_counter", now),
@@ -136,12 +137,17 @@ class Sitting:
         playing.driver.watcher = lambda moved: self._on_step(playing.number, moved.number)
 
     def _seat(self, remote_mind, *arguments):
-        mind, asked = remote_mind(*arguments), []
-        ask, collect = mind.ask, mind.collect
+        mind, gathered, asked = remote_mind(*arguments), [], []
+        ask, send, collect = mind.ask, mind.send, mind.collect
 
         def ask_and_foresee(view):
-            asked.append((view.bout.number, view.bout.faction, signed_order(view)))
+            gathered.append((view.bout.number, view.bout.faction, signed_order(view)))
             ask(view)
+
+        def send_gathered():
+            asked.extend((self._timeline.time, *request) for request in gathered)
+            gathered.clear()
+            send()
 
         def collect_and_check():
             answers = collect()
@@ -151,13 +157,13 @@ class Sitting:
             asked.clear()
             return answers
 
-        mind.ask, mind.collect = ask_and_foresee, collect_and_check
+        mind.ask, mind.send, mind.collect = ask_and_foresee, send_gathered, collect_and_check
         return mind
 
-    def _check(self, battle, faction, foreseen, answer):
+    def _check(self, sent_at, battle, faction, foreseen, answer):
         if isinstance(answer, Failure) and answer.refusal == codes.LATE:
             self.missed[self._series, battle][faction] += 1
-            self.missed_at.append(self._timeline.time)
+            self.missed_at.append(sent_at)
         elif isinstance(answer, Failure):
             is_due = foreseen.verb == "dance" and "'dance' was refused" in answer.message
             assert is_due, f"an honest mind was blamed: {answer.message}"

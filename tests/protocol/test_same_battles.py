@@ -36,6 +36,17 @@ def test_duels_are_the_same_despite_delays(mind, lanes, encoding):
     assert table.batches.run.learners == (["red"] if mind == "wolf" else [])
 
 
+@pytest.mark.parametrize("mind", ["fencer", "wolf"])
+def test_a_wide_wave_goes_in_halves_and_changes_no_battle(mind):
+    table, fields = Table(), {"battles": 400, "lanes": 256}
+    table.host("alice", mind)
+    remote = table.play(duel(**fields))
+    assert (remote.digest, remote.faults) == (vbattle.run(duel(mind, **fields)).digest, [])
+    turns = table.messages("requests", "alice", "turn")
+    widest = max(sum(bool(bout["requests"]) for bout in turn["bouts"]) for turn in turns)
+    assert widest == 128
+
+
 @pytest.mark.parametrize(
     ("lanes", "encoding", "fog"), [(1, "json", True), (2, "msgpack", True), (3, "json", False)]
 )
