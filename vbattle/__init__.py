@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from vbattle_world.mind import Mind as Mind
     from vbattle_world.orders import Order as Order
     from vbattle_world.outlook import Bout as Bout
+    from vbattle_world.survey import Survey as Survey
     from vbattle_world.unit_view import UnitView as UnitView
     from vbattle_world.view import View as View
 
@@ -40,6 +41,7 @@ _EXPORTS = {
     "PolicyMind": "vbattle_arena.environments.policy",
     "Results": "vbattle_arena.results",
     "Section": "vbattle_analysis.sections",
+    "Survey": "vbattle_world.survey",
     "UnitView": "vbattle_world.unit_view",
     "VBattleError": "vbattle_schemas.errors",
     "View": "vbattle_world.view",

@@ -1,0 +1,41 @@
+cimport cython
+from vbattle_schemas cimport codes
+from vbattle_world.grid cimport Grid
+from vbattle_world.ground cimport Ground
+from vbattle_world.routes cimport Gait
+from vbattle_world.stage cimport Stage
+
+cdef int _ROOMY, _SOLID, _UNCLAIMED, _QUEUED, _GAP
+
+@cython.final
+cdef class Layout:
+    cdef readonly tuple regions, passages
+    cdef readonly int[::1] labels
+    cdef Stage _stage
+    cdef Grid _grid
+    cdef int[::1] _marks
+    cdef int _mark, _count
+    cdef _divide(self, Ground ground, Gait gait)
+    @cython.locals(spot=int)
+    cdef list _by_clearance(self, list spots)
+    @cython.locals(spot=int)
+    cdef _flood(self, list spots)
+    cdef int _width(self, int spot) noexcept
+    cdef int _owner(self, int spot) noexcept
+    cdef tuple _list_regions(self)
+    cdef list _halves(self, list spots)
+    cdef tuple _list_passages(self, Ground ground, Gait gait)
+    cdef _kind(self, int spot, Ground ground, Gait gait)
+    cdef list _regions_beside(self, int spot)
+    cdef tuple _end(self, int spot, int region)
+    @cython.locals(spot=int)
+    cdef list _groups(self, list spots, int largest)
+    cdef _reach_from(self, int spot, list group, int most)
+    @cython.locals(spot=int)
+    cdef _choose(self, list spots)
+    cdef list _unclaimed(self, list spots)
+    @cython.locals(spot=int)
+    cdef _claim(self, list spots)
+    cdef tuple _cell(self, int spot)
+
+cpdef Layout layout_of(Stage stage, Ground ground, Gait gait)
