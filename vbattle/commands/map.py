@@ -13,7 +13,7 @@ def command(
     name: Annotated[
         str,
         typer.Argument(
-            help="A generator (field, river, ruins or a plug-in), a bundled map or a map file."
+            help="A generator (field, fort, river, ruins or a plug-in), a bundled map or a file."
         ),
     ],
     seed: Annotated[int | None, typer.Option(help="The same seed gives the same map.")] = None,

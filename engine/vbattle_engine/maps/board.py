@@ -30,6 +30,7 @@ class Board:
         self.terrains = terrains
         self._random = random.Random(spec.seed).random
         self._is_hexagon = self.sides in (3, 6)
+        self._is_symmetric = True
         # Positions across the board are counted in half cells, as odd rows are pushed on by one.
         self._span = 2 * self.width - 1 - self.height % 2
         self._radius = self.width // 2
@@ -45,6 +46,8 @@ class Board:
         self.centre = min(self.cells, key=self._remoteness)
         limit = max(self._remoteness(self.centre), (4 * spec.flag + 1) ** 2)
         self.flag = [cell for cell in self.cells if self._remoteness(cell) <= limit]
+        self.places = {"flag": self.flag}
+        """The map's places, beside its start zones."""
         home = self._home(spec.depth)
         self.starts = [list(zone) for zone in zip(*map(self.images, home), strict=True)]
         self._reserved = {cell for zone in self.starts for cell in zone}
@@ -85,8 +88,16 @@ class Board:
             cell for cell in self.cells if cell[1] < depth and min(self._cube(cell)[::2]) >= gap
         ]
 
+    def break_symmetry(self) -> None:
+        """From now on no stroke is repeated, and only the first side has a start zone."""
+        self._is_symmetric = False
+        self.starts = self.starts[:1]
+        self._reserved = set(self.starts[0])
+
     def images(self, cell: Cell) -> list[Cell]:
         """The cell, then its counterpart for the second side, the third and so on."""
+        if not self._is_symmetric:
+            return [cell]
         if self._is_hexagon:
             q, r, s = self._cube(cell)
             turns = [(q, r), (-r, -s), (s, q), (-q, -r), (r, s), (-s, -q)][:: 6 // self.sides]

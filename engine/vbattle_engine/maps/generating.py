@@ -8,7 +8,7 @@ from typing import Any, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
 
-from vbattle_engine.maps import landscapes
+from vbattle_engine.maps import forts, landscapes
 from vbattle_engine.maps.board import STAGGER, Board
 from vbattle_engine.maps.draft import Draft
 from vbattle_engine.maps.problems import MapError, explain, unknown
@@ -25,6 +25,7 @@ Generator = Callable[..., None]
 
 _BUILT_IN: dict[str, Generator] = {
     "field": landscapes.field,
+    "fort": forts.fort,
     "river": landscapes.river,
     "ruins": landscapes.ruins,
 }
@@ -38,6 +39,9 @@ def generator_names() -> list[str]:
 def draft_generated(spec: GeneratorSpec, terrains: dict[str, Terrain]) -> Draft:
     generator = _find(spec.generate)
     options = _options(generator, spec.model_extra or {})
+    if generator is forts.fort:
+        unset = forts.SHAPE.keys() - spec.model_fields_set
+        spec = spec.model_copy(update={key: forts.SHAPE[key] for key in unset})
     board = Board(spec, terrains)
     generator(board, **options)
     if strange := set(board.cells.values()) - board.terrains.keys():
@@ -46,7 +50,7 @@ def draft_generated(spec: GeneratorSpec, terrains: dict[str, Terrain]) -> Draft:
         raise MapError("terrains: plain must stay open and harmless on a generated map")
     _connect(board)
     places = {f"start{number}": zone for number, zone in enumerate(board.starts, 1)}
-    return Draft(spec.generate, STAGGER, board.terrains, board.cells, places | {"flag": board.flag})
+    return Draft(spec.generate, STAGGER, board.terrains, board.cells, places | board.places)
 
 
 def _find(name: str) -> Generator:
@@ -90,7 +94,7 @@ def _connect(board: Board) -> None:
             gap = _GAPS.get(board.cells[cell], "plain")
             board.paint([cell], "plain" if gap in blocked else gap)
 
-    for cell in board.flag:
+    for cell in board.flag if "flag" in board.places else ():
         clear(cell)
     steps = Steps(STAGGER)
     while True:

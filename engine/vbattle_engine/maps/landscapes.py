@@ -17,7 +17,7 @@ _COUNTRY = (_WOOD, _DOWN, ("forest", "thicket"), _MARSH, _WOOD, ("hill", "mounta
 
 def field(board: Board, density: Share = 0.3) -> None:
     """Open country with woods, hills and swamps."""
-    _scatter(board, density, _COUNTRY)
+    scatter(board, density, _COUNTRY)
     _lay_road(board)
     board.paint(board.flag, "hill")
 
@@ -29,7 +29,7 @@ def river(
     spacing: Annotated[int, Field(ge=3)] = 6,
 ) -> None:
     """A river between the sides, with a bridge or a ford every `spacing` cells."""
-    _scatter(board, density, (_WOOD, _DOWN, _WOOD, ("swamp", "swamp")))
+    scatter(board, density, (_WOOD, _DOWN, _WOOD, ("swamp", "swamp")))
     breadth = breadth or min(4, 1 + board.width // 20)
     for mouth in board.borders():
         # Between mirrored corners, a bend would split the river in two.
@@ -51,7 +51,7 @@ def river(
 
 def ruins(board: Board, density: Share = 0.5, decay: Share = 0.25) -> None:
     """Roofless halls, with doors, fallen walls and fires."""
-    _scatter(board, density / 5, (_WOOD, ("rubble", "rock")))
+    scatter(board, density / 5, (_WOOD, ("rubble", "rock")))
     taken = {*board.flag, *(cell for zone in board.starts for cell in zone)}
     wanted, built = density * (len(board.cells) - len(taken)), 0
     for _ in range(50 + len(board.cells) // 4):
@@ -81,10 +81,10 @@ def _build_hall(board: Board, rings: list[list[Cell]], decay: float) -> None:
         board.paint(inside[0], board.pick(("fire", "rock", "rubble", "road")))
 
 
-def _scatter(board: Board, density: float, patches: Sequence[Patch]) -> None:
+def scatter(board: Board, density: float, patches: Sequence[Patch]) -> None:
     """Cover about this share of the ground between the start zones."""
     zones = {cell for zone in board.starts for cell in zone}
-    left = int(density * (len(board.cells) - len(zones)) / board.sides)
+    left = int(density * (len(board.cells) - len(zones)) / len(board.images(board.centre)))
     largest = min(40, 6 + len(board.cells) // 80)
     number = 0
     for _ in range(len(board.cells)):
