@@ -1,7 +1,10 @@
 # cython: boundscheck=True, nonecheck=True
 """What a commander is shown, and the reading of its answer."""
 
+from dataclasses import dataclass, field
+
 from vbattle_schemas import codes
+from vbattle_schemas.army import Objective
 from vbattle_schemas.events import TASKS
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.warrior import Warrior
@@ -57,6 +60,22 @@ class Unit:
         return f"<unit {self.name} #{self.id}: {len(self.members)} warriors>"
 
 
+@dataclass(frozen=True)
+class Side:
+    """What every faction knows of one side from the start."""
+
+    faction: str
+    hostile: bool
+    objective: Objective
+    home: Cell | None
+    """The middle of its zone."""
+    zone: tuple[Cell, ...] = field(repr=False)
+    roster: tuple[Warrior, ...] = field(repr=False)
+    """The warriors that it starts with. One that is drawn from a pool is given as the first."""
+    unit: Unit | None
+    """Its top unit, unless it is hostile."""
+
+
 class UnitView(Outlook):
     """The battle as a commander's faction knows it, and what the commander may order."""
 
@@ -80,10 +99,29 @@ class UnitView(Outlook):
         return [name for bit, name in enumerate(ALERTS) if self.alert_bits >> bit & 1]
 
     @property
+    def shop(self) -> list[Warrior]:
+        """The reinforcements on offer to it, whether or not it can afford them."""
+        return [profile.warrior for profile in self.bout.cause.shop] if self.reserves else []
+
+    @property
     def recruits(self) -> list[Warrior]:
         """The reinforcements that it can buy now."""
-        shop = self.bout.cause.shop if self.reserves else ()
-        return [profile.warrior for profile in shop if profile.warrior.cost <= self.points]
+        return [warrior for warrior in self.shop if warrior.cost <= self.points]
+
+    @property
+    def sides(self) -> list[Side]:
+        """Every side of the battle, its own among them."""
+        return [self._side(index) for index in range(len(self.knowledge.stage.causes))]
+
+    @property
+    def sight(self) -> int:
+        """How far a warrior sees."""
+        return self.knowledge.stage.sight
+
+    @property
+    def last_tick(self) -> int:
+        """When the battle is stopped, if it has not ended."""
+        return self.knowledge.stage.setup.stop.ticks
 
     @property
     def goal(self) -> Cell | None:
@@ -131,6 +169,22 @@ class UnitView(Outlook):
     def __repr__(self) -> str:
         return f"<view of {self.unit!r} at tick {self.knowledge.tick}>"
 
+    def _side(self, index: int) -> Side:
+        stage = self.knowledge.stage
+        setup, cause = stage.setup, stage.causes[index]
+        side, hostile = setup.sides[index], cause.team != self.bout.cause.team
+        zone = setup.units[side.unit - len(setup.seats)].zone
+        seats = [seat for seat in setup.seats if seat.side == index and not seat.reserve]
+        return Side(
+            side.faction,
+            hostile,
+            side.objective,
+            stage.grid.cell(cause.home) if stage.has_map else None,
+            tuple(setup.map.places[zone]) if setup.map and zone else (),
+            tuple([setup.profiles[seat.profiles[0]] for seat in seats]),
+            None if hostile else Unit(self.knowledge, side.unit),
+        )
+
     def _refusal(self, order: Order) -> int:
         if order.verb not in TASKS:
             return codes.UNKNOWN_VERB
@@ -141,7 +195,7 @@ class UnitView(Outlook):
         for cell in order.cells:
             if not self.knowledge.has_map or self.knowledge.grid.spot(cell) == codes.NOBODY:
                 return codes.BAD_CELL
-        if order.verb == "move" and not order.cells:
+        if order.verb in ("move", "breach", "smoke") and not order.cells:
             return codes.BAD_CELL
         return 0 if self._target_suits(order) else codes.BAD_TARGET
 
