@@ -10,7 +10,7 @@ class Offspring(NamedTuple):
     """One individual of a generation."""
 
     genome: JsonValue
-    """A fresh mind is given this through `load`, and then fights the individual's trial."""
+    """For each opponent, a fresh mind is given this through `load`, and fights a series."""
     parents: Sequence[int] = ()
     """Their places in the generation before. In anytime learning it inherits their bias."""
 
@@ -20,8 +20,8 @@ class Verdict(NamedTuple):
 
     fitness: float
     """More is better. It may be negative, and it is noisy: each generation has new dice."""
-    saved: JsonValue = None
-    """What its mind's `save` returned after the trial, unless the mind is stateless."""
+    saved: Sequence[JsonValue] = ()
+    """For each opponent, what the mind's `save` then returned. None if the mind is stateless."""
 
 
 class Breeder:
