@@ -7,7 +7,13 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from vbattle_minds.neat.genetics import FIRST_THRESHOLD, Genetics, next_threshold, own_chance
+from vbattle_minds.neat.genetics import (
+    FIRST_THRESHOLD,
+    SPECIES_WANTED,
+    Genetics,
+    next_threshold,
+    own_chance,
+)
 from vbattle_minds.neat.network import Genome
 from vbattle_minds.neat.saved import only, read_networks
 from vbattle_schemas.fields import Model
@@ -80,6 +86,9 @@ class NeatBreeder(Breeder):
         self._genetics.number_nodes_after(now.genomes)
         with own_chance(derive_seed(self._seed, now.number)):
             children = reproduction.reproduce(self._config, species_set, self._size, now.number)
+        # neat-python never merges species, so only the fittest keep their places by right.
+        fittest = sorted(species_set.species.values(), key=lambda species: -species.fitness)
+        species_set.species = {species.key: species for species in fittest[:SPECIES_WANTED]}
         parents = {key: reproduction.ancestors.get(key, [key]) for key in children}
         self._now = self._sorted(now.number + 1, children, parents, species_set)
 

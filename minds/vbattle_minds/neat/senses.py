@@ -50,7 +50,7 @@ def _worst_wound(view: View, repertoire: Repertoire) -> float:
 def _read_enemy(view: View, repertoire: Repertoire, enemy: Fighter) -> list[float]:
     doing = enemy.doing
     action = enemy.warrior.actions.get(doing) if doing else None
-    ticks_left = enemy.due - view.tick if doing else 0
+    ticks_left = max(enemy.due - view.tick, 0) if doing else 0
     danger = blockable = 0.0
     if type(action) is Attack and enemy.target == view.id:
         danger = min(4 * action.hit * action.damage.hp / view.me.max_hp, 1.0)

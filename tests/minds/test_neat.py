@@ -1,0 +1,208 @@
+"""`neat`: its moves, its file, and both ways of breeding it."""
+
+import json
+import random
+import subprocess
+import sys
+
+import pytest
+
+import vbattle
+from tests.minds.duels import declared, duel, trained, win_rate
+from vbattle_minds.neat.genetics import Genetics, own_chance
+from vbattle_minds.neat.mind import Neat
+from vbattle_minds.neat.moves import MOVES
+from vbattle_minds.neat.network import Genome, Network
+from vbattle_minds.neat.saved import SavedNetworks
+from vbattle_minds.neat.senses import SENSES
+from vbattle_minds.neat.team import Team
+from vbattle_world.breeding import Verdict
+
+REPLACING = {"use": "neat", "replace": True, "population": 8, "lifetime": 300}
+
+
+def file_of(biases, *links):
+    return {"version": 1, "networks": [{"genome": {"biases": biases, "links": links}}]}
+
+
+@pytest.fixture
+def loaded(tmp_path):
+    def mind(parameters, **options):
+        (tmp_path / "net.json").write_text(json.dumps(parameters))
+        return {"use": "neat", "load": str(tmp_path / "net.json"), **options}
+
+    return mind
+
+
+@pytest.mark.parametrize(
+    ("move", "verb"),
+    [("strike_hard", "swing"), ("strike_fast", "jab"), ("stun", "bash"), ("defend", "guard")],
+)
+def test_a_move_is_the_action_that_serves_it_best(loaded, move, verb):
+    impossible = {"advance": 5, "aid": 4, "prepare": 3, "rest": 2}
+    assert declared(loaded(file_of({move: 1, **impossible})))[0] == (0, verb)
+
+
+def test_a_network_reacts_to_what_it_senses(loaded):
+    mind = loaded(file_of({"wait": 1}, ["blockable", "defend", 2]))
+    guards = [tick for tick, verb in declared(mind, against=["swing"]) if verb == "guard"]
+    assert 5 <= guards[0] < 10  # A swing takes 10 ticks, and a guard lasts 5.
+
+
+@pytest.mark.parametrize("scenario", ["duel", "skirmish", "flag", "siege", "escort"])
+def test_any_network_gives_only_legal_orders(scenario):
+    changes = {"factions.red.mind": REPLACING | {"population": 30}, "stop.ticks": 250}
+    results = vbattle.run(scenario, battles=2, set=changes, strict=True)
+    assert results.decisions > 20
+
+
+def test_a_network_scores_as_neat_python_does():
+    genetics = Genetics()
+    with own_chance(1) as chance:
+        [genome] = genetics.filled([], 1, chance)
+        for _ in range(80):
+            genome = genetics.child(genome, genome, [genome])
+    assert genome.hidden_in_order()
+    live = genetics.live(genome)
+    for output in genetics.config.output_keys:
+        live.nodes[output].activation = "identity"
+    config = type("Config", (), {"genome_config": genetics.config})
+    theirs = genetics.neat.nn.FeedForwardNetwork.create(live, config)
+    senses = [chance.uniform(-1, 1) for _ in SENSES]
+    assert Network(genome).scores(senses) == pytest.approx(theirs.activate(senses))
+
+
+def test_hidden_nodes_feed_each_other_in_order_and_are_clamped():
+    links = [["h0", "rest", 2], ["h1", "h0", 0.5], ["hp", "h1", 9], ["ep", "rest", 7, False]]
+    genome = Genome(biases={"h0": 0.25, "h1": 0}, links=links)
+    assert Network(genome).scores([1.0] * len(SENSES))[MOVES.index("rest")] == 1.5
+
+
+@pytest.mark.parametrize(
+    ("parameters", "cause"),
+    [
+        ({"tables": {}}, "not the networks of a neat mind"),
+        (file_of({}, ["dangr", "rest", 1]), "Did you mean 'danger'"),
+        (file_of({}, ["hp", "ep", 1]), "no link can end at 'ep'"),
+        (file_of({"defnd": 1}), "Did you mean 'defend'"),
+        (file_of({}, ["hp", "rest", 1], ["hp", "rest", 2]), "two links"),
+        (file_of({"h0": 0, "h1": 0}, ["h0", "h1", 1], ["h1", "h0", 1]), "a loop"),
+        (file_of({"rest": float("nan")}), "networks.0.genome.biases.rest"),
+    ],
+)
+def test_a_bad_file_is_refused(loaded, parameters, cause):
+    with pytest.raises(vbattle.InputError, match=cause):
+        duel(loaded(parameters))
+
+
+def test_a_champion_plays_without_neat_python(loaded):
+    mind = loaded(file_of({"stun": 1}))
+    script = (
+        "import sys; sys.modules['neat'] = None; import vbattle\n"
+        f"print(vbattle.run('duel', battles=1, set={{'factions.red.mind': {mind!r}}}).battles)\n"
+        "vbattle.run('duel', set={'factions.red.mind': {'use': 'neat', 'replace': True}})"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout == "1\n"
+    assert "the 'evolve' extra" in done.stderr
+
+
+def generations(breeder, count):
+    """Breeds for the number of links, and returns the last generation."""
+    for _ in range(count):
+        genomes = [each.genome["networks"][0]["genome"] for each in breeder.ask()]
+        breeder.tell([Verdict(len(genome["links"]) - 100) for genome in genomes])
+    return breeder.ask()
+
+
+def test_generations_climb_and_resume():
+    unbroken = generations(Neat().breeder(12, 1), 12)
+    first = Neat().breeder(12, 1)
+    founders = first.ask()
+    generations(first, 5)
+    resumed = Neat().breeder(12, 1)
+    resumed.load(json.loads(json.dumps(first.save())))
+    assert generations(resumed, 7) == unbroken != generations(Neat().breeder(12, 2), 12)
+
+    def links(generation):
+        return sum(len(each.genome["networks"][0]["genome"]["links"]) for each in generation)
+
+    assert links(unbroken) > links(founders) + 12
+    assert all(each.parents and max(each.parents) < 12 for each in unbroken)
+
+
+@pytest.mark.parametrize("size", [2, 3, 5])
+def test_a_tiny_population_keeps_its_size(size):
+    assert len(generations(Neat().breeder(size, 1), 25)) == size
+
+
+def test_breeding_neither_reads_nor_moves_the_global_generator(tmp_path):
+    outcomes = []
+    for seed in (1, 2):
+        random.seed(seed)
+        before = random.getstate()
+        team = trained(tmp_path / "team.json", REPLACING, battles=40)
+        outcomes.append((team, generations(Neat().breeder(6, 1), 3)))
+        assert random.getstate() == before
+    assert outcomes[0] == outcomes[1]
+    assert outcomes[0][0]["births"] > 0
+    assert sys.modules["neat.genome"].choice == random.choice
+
+
+def test_a_member_is_replaced_in_the_middle_of_a_battle():
+    networks = []
+
+    class Watched(Neat):
+        def decide(self, view):
+            order = super().decide(view)
+            networks.append((view.id, self.save()["births"]))
+            return order
+
+    mind = Watched(replace=True, population=8, lifetime=20)
+    vbattle.run("skirmish", battles=1, minds={"red": mind}, strict=True)
+    assert networks[0][1] == 0
+    assert networks[-1][1] > 2
+
+
+def test_the_weakest_of_those_old_enough_gives_way():
+    rewards = [(100, 5), (100, -5), (99, -50), (100, 0)]
+    members = [
+        {"genome": {"biases": {"rest": at}, "links": []}, "ticks": ticks, "reward": reward}
+        for at, (ticks, reward) in enumerate(rewards)
+    ]
+    team = Team(4, 100, SavedNetworks(version=1, networks=members, ticks=198))
+    best = team.next_member()
+    team.credit(best, 1, 0, seed=1)
+    assert team.saved().births == 0
+    team.credit(best, 1, 0, seed=1)
+    assert [member.ticks for member in team.saved().networks] == [0, 99, 100, 102]
+
+
+def test_a_team_goes_on_from_its_save_as_if_unbroken():
+    class Forgetful(Neat):
+        def begin(self, bout):
+            if bout.number:
+                self.load(json.loads(json.dumps(self.save())))
+            super().begin(bout)
+
+    minds = [kind(replace=True, population=8, lifetime=300) for kind in (Neat, Forgetful)]
+    digests = {duel("neat", battles=60, minds={"red": mind}).digest for mind in minds}
+    assert len(digests) == 1
+    assert minds[0].save() == minds[1].save()
+    assert minds[0].save()["births"] > 5
+
+
+def test_running_replacement_breeds_a_winner(tmp_path, loaded):
+    team = trained(tmp_path / "team.json", REPLACING | {"population": 16}, battles=400)
+    unbred = trained(tmp_path / "team.json", REPLACING | {"population": 16}, battles=1)
+    frozen = {"replace": True, "population": 16, "lifetime": 10**8}
+    rates = [win_rate(loaded(each, **frozen), battles=96, seed=2) for each in (unbred, team)]
+    assert rates[1] > rates[0] + 0.2
+
+
+def test_without_replace_the_fittest_grown_network_plays(loaded):
+    members = [
+        {"genome": {"biases": {move: 1}, "links": []}, "ticks": ticks, "reward": reward}
+        for move, ticks, reward in [("defend", 5, 9), ("strike_fast", 90, 2), ("stun", 10, 1)]
+    ]
+    assert declared(loaded({"version": 1, "networks": members}, lifetime=10))[0] == (0, "bash")
