@@ -9,6 +9,7 @@ from typing import Any, TextIO
 from vbattle_analysis.states import STATE_COLUMNS, state_rows
 from vbattle_analysis.text import write_csv
 from vbattle_recorder.logs import json_line, named_events
+from vbattle_recorder.paging import every_battle
 from vbattle_recorder.replay_files import write_replay
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.interfaces import Source
@@ -16,8 +17,7 @@ from vbattle_schemas.records import BattleFilter, Learned, Replay, Result
 from vbattle_schemas.writing import replacing
 
 BATTLE_COLUMNS = ("run", *Result._fields)
-
-_PAGE = 10_000
+_LISTS = ("lineup", "winners", "losers", "damage", "scores")
 
 
 def export_replay(replay: Replay, path: Path) -> None:
@@ -58,19 +58,16 @@ def battle_rows(
     source: Source, run: str, where: BattleFilter | None = None
 ) -> Iterator[dict[str, Any]]:
     """Every battle as a dict of BATTLE_COLUMNS, with the winners and losers by name."""
-    after = None
-    while page := source.battles(run, where, after=after, limit=_PAGE):
-        for battle in page:
-            row: dict[str, Any] = dict(zip(BATTLE_COLUMNS, (run, *battle), strict=True))
-            for sides in ("winners", "losers"):
-                row[sides] = [name for i, name in enumerate(battle.lineup) if row[sides] >> i & 1]
-            yield row
-        after = page[-1].key
+    for battle in every_battle(source, run, where):
+        row: dict[str, Any] = dict(zip(BATTLE_COLUMNS, (run, *battle), strict=True))
+        for sides in ("winners", "losers"):
+            row[sides] = [name for i, name in enumerate(battle.lineup) if row[sides] >> i & 1]
+        yield row
 
 
 def with_names_joined(row: dict[str, Any]) -> dict[str, Any]:
     """One of `battle_rows`, for a table whose cells cannot hold lists."""
-    return row | {key: "|".join(row[key]) for key in ("lineup", "winners", "losers")}
+    return row | {key: "|".join(map(str, row[key])) for key in _LISTS}
 
 
 def _suffix(path: Path, what: str, *allowed: str) -> str:

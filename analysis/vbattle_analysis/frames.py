@@ -52,7 +52,14 @@ def _sides(source: Source, run: Run, scope: Scope) -> _Rows:
         battle = {key: row[key] for key in ("series", "number", "reason", "ticks")}
         for side, faction in enumerate(row["lineup"]):
             won, lost = faction in row["winners"], faction in row["losers"]
-            yield battle | {"side": side, "faction": faction, "won": won, "lost": lost}
+            fate = {"side": side, "faction": faction, "won": won, "lost": lost}
+            yield battle | fate | (_round(run, row, side) if row["scores"] else {})
+
+
+def _round(run: Run, row: dict[str, Any], side: int) -> dict[str, Any]:
+    match, place = divmod(row["number"], run.rounds)
+    scored = {"damage": row["damage"][side], "score": row["scores"][side]}
+    return {"match": match, "round": place} | scored
 
 
 def _reported(key: str) -> Callable[[Source, Run, Scope], _Rows]:

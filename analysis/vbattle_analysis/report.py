@@ -1,21 +1,24 @@
 """What `vbattle report` says of one run, gathered from a Source."""
 
-from collections.abc import Iterator
-from dataclasses import asdict, astuple, dataclass, fields, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, astuple, dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
 from vbattle_analysis.ratings import Rating, ratings
 from vbattle_analysis.review import Review, review
 from vbattle_analysis.scores import Design, Score, curves, pairwise, standings
+from vbattle_recorder.paging import read_scoreboard
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.interfaces import Source
+from vbattle_schemas.matches import Record
 from vbattle_schemas.records import BattleFilter, BattleKey, Fault, Outcome, Run
 
 CSV_COLUMNS = (
     *("run", "name", "faction", "opponent"),
-    *(field.name for field in fields(Score)),
+    *(each.name for each in fields(Score)),
     *("elo", "elo_low", "elo_high", "elo_group"),
+    *Record._fields,
 )
 RUN_COLUMNS = ("run", "name", "started", "status", "battles")
 
@@ -45,6 +48,8 @@ class Report:
     anchor: str | None = None
     """The faction that is rated 0."""
     review: Review | None = None
+    matches: Mapping[str, Record] = field(default_factory=dict)
+    """By faction, the best first, if the run has matches of several rounds."""
 
     @property
     def battles(self) -> int:
@@ -52,7 +57,9 @@ class Report:
 
     @property
     def standings(self) -> dict[str, Score]:
-        return standings(self.outcomes, Design.of(self.run))
+        scores = standings(self.outcomes, Design.of(self.run))
+        # In a run that is going, either may have been read before a faction's first battle.
+        return {faction: scores[faction] for faction in self.matches if faction in scores} | scores
 
     @property
     def pairwise(self) -> dict[tuple[str, str], Score]:
@@ -79,7 +86,8 @@ class Report:
             "series": self.scope.series,
             "battles": self.battles,
             "standings": [
-                {"faction": faction, **asdict(score)} for faction, score in self.standings.items()
+                {"faction": faction, **asdict(score), **self._record(faction)}
+                for faction, score in self.standings.items()
             ],
             "pairwise": [
                 {"faction": faction, "opponent": opponent, **asdict(score)}
@@ -94,13 +102,16 @@ class Report:
 
     def csv_rows(self) -> Iterator[list[Any]]:
         """Rows of CSV_COLUMNS: the standings, which have no opponent, and then each pair."""
-        run = self.run.key, self.run.name
+        run, no_matches = (self.run.key, self.run.name), [None] * len(Record._fields)
         for faction, score in self.standings.items():
             rating = self.ratings[faction]
             elo = rating.elo, rating.low, rating.high, rating.group
-            yield [*run, faction, "", *astuple(score), *elo]
+            yield [*run, faction, "", *astuple(score), *elo, *self.matches.get(faction, no_matches)]
         for pair, score in self.pairwise.items():
-            yield [*run, *pair, *astuple(score), None, None, None, None]
+            yield [*run, *pair, *astuple(score), None, None, None, None, *no_matches]
+
+    def _record(self, faction: str) -> dict[str, Any]:
+        return self.matches[faction]._asdict() if faction in self.matches else {}
 
 
 @dataclass(frozen=True)
@@ -116,7 +127,8 @@ def report(
 ) -> Report:
     check_scope(run, scope)
     outcomes = source.outcomes(run.key, **asdict(scope))
-    return Report(run, scope, outcomes, source.faults(run.key), anchor)
+    matches = read_scoreboard(source, run, BattleFilter(**asdict(scope))).records()
+    return Report(run, scope, outcomes, source.faults(run.key), anchor, matches=matches)
 
 
 def with_review(source: Source, report: Report, battle: BattleKey | None = None) -> Report:

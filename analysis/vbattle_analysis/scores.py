@@ -1,9 +1,9 @@
 """Standings, the pairwise table and learning curves, from counts of outcomes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import permutations
+from itertools import groupby, permutations
 from typing import Any, Literal, Self
 
 from vbattle_analysis.intervals import across_series, wilson
@@ -50,6 +50,11 @@ class Score:
         """With a draw as half a win."""
         return (self.wins + self.draws / 2) / self.battles
 
+    @property
+    def merit(self) -> tuple[float, float]:
+        """What ranks it: the larger share of wins, and then the smaller share of losses."""
+        return self.win_rate, -self.losses / self.battles
+
 
 def standings(outcomes: Iterable[Outcome], design: Design = INDEPENDENT) -> dict[str, Score]:
     """Each faction's score, the best first."""
@@ -58,10 +63,16 @@ def standings(outcomes: Iterable[Outcome], design: Design = INDEPENDENT) -> dict
         for faction, fate in fates(outcome):
             counts[faction].add(outcome, fate)
     scores = {faction: counts[faction].score(design) for faction in sorted(counts)}
-    ranked = sorted(
-        scores, key=lambda f: (-scores[f].win_rate, scores[f].losses / scores[f].battles)
-    )
-    return {faction: scores[faction] for faction in ranked}
+    return dict(sorted(scores.items(), key=lambda item: item[1].merit, reverse=True))
+
+
+def places(merits: Iterable[object]) -> Iterator[int]:
+    """The place of each, from 1, given the best first. Equals share one."""
+    before = 0
+    for _, equals in groupby(merits):
+        count = len(list(equals))
+        yield from [before + 1] * count
+        before += count
 
 
 def pairwise(

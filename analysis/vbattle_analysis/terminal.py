@@ -1,6 +1,6 @@
 """Results as tables in a terminal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -13,7 +13,8 @@ from vbattle_analysis.captions import explain_scores, headline, percent_interval
 from vbattle_analysis.ratings import Rating, explain
 from vbattle_analysis.report import Report
 from vbattle_analysis.review_terminal import print_review
-from vbattle_analysis.scores import Design, Score, pairwise, standings
+from vbattle_analysis.scores import Design, Score, pairwise, places, standings
+from vbattle_schemas.matches import Record
 from vbattle_schemas.reading import printable
 from vbattle_schemas.records import Fault, Outcome, Run
 
@@ -22,7 +23,7 @@ def print_report(report: Report, console: Console | None = None) -> None:
     console = console or Console()
     run, ratings = report.run, report.ratings
     console.print(_text(run.name, "bold") + _text(f": {headline(report)}"), soft_wrap=True)
-    print_standings(report.outcomes, run, console=console)
+    print_standings(report.outcomes, run, console=console, matches=report.matches)
     if ratings:
         console.print(_ratings_table(ratings))
         console.print(_text(" ".join(explain(ratings, report.anchor)), "dim"))
@@ -36,6 +37,7 @@ def print_standings(
     run: Run,
     faults: Sequence[Fault] = (),
     console: Console | None = None,
+    matches: Mapping[str, Record] | None = None,
 ) -> None:
     """The standings, the pairwise table if there are more than two factions, and any faults."""
     console = console or Console()
@@ -45,9 +47,13 @@ def print_standings(
         console.print("There are no battles to count.")
         return
     pairs = pairwise(outcomes, design) if len(scores) > 2 else {}
+    if matches:
+        console.print(f"Matches of {run.rounds} rounds:", highlight=False)
+        console.print(_matches_table(matches))
+        console.print("The same rounds, as single battles:")
     console.print(_standings_table(scores))
     if pairs:
-        _print_pairwise(console, list(scores), pairs)
+        _print_pairwise(console, scores, pairs)
     series = len({outcome.series for outcome in outcomes})
     for note in explain_scores([*scores.values(), *pairs.values()], design, series):
         console.print(_text(note, "dim"))
@@ -72,19 +78,35 @@ def print_runs(runs: Iterable[dict[str, Any]], console: Console | None = None) -
     (console or Console()).print(table)
 
 
+def _matches_table(matches: Mapping[str, Record]) -> Table:
+    table = _table("Won", "Lost", "Drawn", "Damage", "Score")
+    for faction, place in _places(matches).items():
+        record = matches[faction]
+        counts = record.matches_won, record.matches_lost, record.matches_drawn, record.damage
+        score = Text(f"{record.score:,.1f}", "bold")
+        table.add_row(place, _text(faction), *(f"{n:,}" for n in counts), score)
+    return table
+
+
+def _places(ranked: Mapping[str, Score | Record]) -> dict[str, str]:
+    return dict(zip(ranked, map(str, places(each.merit for each in ranked.values())), strict=True))
+
+
 def _standings_table(scores: dict[str, Score]) -> Table:
     table = _table("Battles", "Wins", "Losses", "Draws", "Won", "95% interval")
-    for place, (faction, score) in enumerate(scores.items(), 1):
+    for faction, place in _places(scores).items():
+        score = scores[faction]
         counts = (f"{n:,}" for n in (score.battles, score.wins, score.losses, score.draws))
         rate = Text(f"{score.win_rate:.1%}", "bold")
-        table.add_row(str(place), _text(faction), *counts, rate, percent_interval(score) or "none")
+        table.add_row(place, _text(faction), *counts, rate, percent_interval(score) or "none")
     return table
 
 
 def _ratings_table(ratings: dict[str, Rating]) -> Table:
     apart = any(rating.group for rating in ratings.values())
     table = _table("Elo", "95% interval", *["Group"] * apart)
-    for place, (faction, rating) in enumerate(ratings.items(), 1):
+    ranks = places((rating.group, round(rating.elo, 6)) for rating in ratings.values())
+    for place, (faction, rating) in zip(ranks, ratings.items(), strict=True):
         elo = Text(f"{rating.elo:+z.0f}", "bold")
         table.add_row(
             str(place), _text(faction), elo, rating.interval, *[f"{rating.group}"] * apart
@@ -93,9 +115,10 @@ def _ratings_table(ratings: dict[str, Rating]) -> Table:
 
 
 def _print_pairwise(
-    console: Console, factions: list[str], pairs: dict[tuple[str, str], Score]
+    console: Console, scores: dict[str, Score], pairs: dict[tuple[str, str], Score]
 ) -> None:
     """In as many tables as it takes to fit the terminal."""
+    factions = list(scores)
     console.print("How often each row's faction beat each column's, in percent:", highlight=False)
     name = min(max(len("Faction"), *map(len, factions)), 20)
     cell = max(name, *(len(percent_interval(score)) for score in pairs.values())) + 2
@@ -105,9 +128,9 @@ def _print_pairwise(
     for first in range(0, len(factions), step):
         opponents = factions[first : first + step]
         table = _table(*opponents)
-        for place, faction in enumerate(factions, 1):
+        for faction, place in _places(scores).items():
             cells = (_pair_cell(pairs.get((faction, opponent))) for opponent in opponents)
-            table.add_row(str(place), _text(faction), *cells)
+            table.add_row(place, _text(faction), *cells)
         console.print(table)
 
 

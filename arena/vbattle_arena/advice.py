@@ -51,13 +51,36 @@ def tournament_advice(tournament: Tournament) -> Iterator[Advice]:
                 f"on a map, {name} may win too seldom to learn from it. "
                 "Give the faction a reward, such as {damage_dealt: 0.01}.",
             )
-    if tournament.swap_sides and tournament.sides_per_battle == 2 and tournament.battles % 2:
-        yield ("battles",), "battles is odd, so the last one is not fought from the other side."
+    if advice := _left_unfinished(tournament):
+        yield ("battles",), advice
     if stop := tournament.stop.action:
         verbs = [*BASIC_VERBS, *(verb for _, warrior in places for verb in warrior.actions)]
         if stop.action not in verbs:
             message = f"no warrior has the action '{stop.action}'.{suggest(stop.action, verbs)}"
             yield ("stop", "action", "action"), message
+
+
+def real_time_notice(tournament: Tournament) -> str | None:
+    """Why a run that has a clock is so slow."""
+    if tournament.clock is None:
+        return None
+    return (
+        f"playing in real time, at {tournament.clock:g} ticks a second: a battle may take "
+        f"{tournament.stop.ticks / tournament.clock:,.4g} s. With --set clock=none it is unpaced."
+    )
+
+
+def _left_unfinished(tournament: Tournament) -> str | None:
+    matches, rounds = divmod(tournament.battles, tournament.rounds)
+    if rounds:
+        return (
+            f"battles counts single rounds, and is not a multiple of {tournament.rounds}, "
+            "so the last match is not finished."
+        )
+    if tournament.swap_sides and tournament.sides_per_battle == 2 and matches % 2:
+        count = "battles" if tournament.rounds == 1 else "the number of matches"
+        return f"{count} is odd, so the last one is not fought from the other side."
+    return None
 
 
 def _learns_from_wins_alone(faction: Faction, sides: list[Side]) -> bool:

@@ -1,5 +1,6 @@
 """Plays two minds against each other until a sequential test decides."""
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,12 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vbattle_analysis.sequential import SequentialTest, Terms, Verdict, elo_of
+from vbattle_arena.advice import real_time_notice
 from vbattle_arena.loading import load_tournament
 from vbattle_arena.matchup import NAMES, Contender, label, matchup
 from vbattle_arena.running import Running, overrides
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.matches import fates_of_match
 from vbattle_schemas.records import RESULT_COLUMNS, Batch
 from vbattle_world.mind import Mind
+
+logger = logging.getLogger(__name__)
 
 _DEFAULT_BATTLES = 100_000
 _DEFAULT_SERIES = 200
@@ -49,7 +54,7 @@ class Comparison:
     battles: int
     """Up to the verdict, with those that warmed a learner up."""
     wins: int
-    """A's, in the battles that were scored."""
+    """A's, in the battles that were scored, or in the matches if those have several rounds."""
     losses: int
     draws: int
     score: float
@@ -87,10 +92,16 @@ def compare(
     """
     terms = Terms(alpha, beta, margin)
     loaded = matchup(load_tournament(on, overrides(set, seed=seed)), (a, b))
-    learn = loaded.tournament.battles + loaded.tournament.battles % 2 if learn is None else learn
+    pair = 2 * loaded.tournament.rounds
+    learn = -(-loaded.tournament.battles // pair) * pair if learn is None else learn
     default_cap = max(_DEFAULT_BATTLES, _DEFAULT_SERIES * learn, min_battles)
     cap = default_cap if max_battles is None else max_battles
     _check_sizes(learn, warmup, min_battles, cap)
+    if learn % pair or warmup % pair or cap < pair:
+        raise InputError(
+            f"a pair of matches is {pair} battles, so --learn and --warmup are multiples of "
+            "that, and --max-battles is no less"
+        )
     # Whether a remote mind learns is not known until it answers, so all minds play in series.
     sizes = {"battles": learn, "series": min(-(-cap // learn), _MOST_SERIES)}
     loaded = replace(loaded, tournament=loaded.tournament.model_copy(update=sizes))
@@ -106,6 +117,8 @@ def compare(
         )
 
         shown = monotonic()
+        if notice := real_time_notice(loaded.tournament):
+            logger.info(notice)
 
         def take(batch: Batch) -> None:
             nonlocal shown
@@ -162,11 +175,12 @@ class _Judge:
                 f"a mind that carries state is judged by whole series of {size:,} battles: "
                 "raise --max-battles, or lower --learn"
             )
-        self._early[batch.series * self._run.battles + batch.first] = _half_points(batch)
+        self._early[batch.series * self._run.battles + batch.first] = _leads(batch)
         while (following := self.battles + len(self._unscored)) in self._early:
             self._unscored = np.concatenate([self._unscored, self._early.pop(following)])
         while len(self._unscored) >= size:
-            scored, self._unscored = self._unscored[skipped:size], self._unscored[size:]
+            leads, self._unscored = self._unscored[skipped:size], self._unscored[size:]
+            scored = _half_points(leads, self._run.rounds)
             self.battles += size
             self._fates += np.bincount(scored, minlength=3)
             self._test.add(int(scored.sum()) / (2 * len(scored)))
@@ -204,16 +218,27 @@ class _Judge:
 
     def _observation(self) -> tuple[int, int]:
         """How many battles make one, and how many of its first are not scored."""
-        return (self._run.battles, self._warmup) if self._run.learners else (2, 0)
+        run = self._run
+        return (run.battles, self._warmup) if run.learners else (2 * run.rounds, 0)
 
 
-def _half_points(batch: Batch) -> NDArray[np.int64]:
-    """For each battle: 2 if A won, 1 for a draw and 0 if B won."""
+def _half_points(leads: NDArray[np.int64], rounds: int) -> NDArray[np.int64]:
+    """For each match, or single battle: 2 if A won, 1 for a draw and 0 if B won."""
+    if rounds == 1:
+        return np.sign(leads) + 1
+    totals = leads.reshape(-1, rounds).sum(axis=1).tolist()
+    return np.array([fates_of_match((total, 0), rounds)[0] + 1 for total in totals])
+
+
+def _leads(batch: Batch) -> NDArray[np.int64]:
+    """How far A is ahead in each battle: by its score if it has one, or else by its fate."""
     results = batch.results
     side = np.array([lineup.index(NAMES[0]) for lineup in batch.lineups])[results[:, _LINEUP]]
     own, other = (
         (results[:, _WINNERS] >> each & 1) - (results[:, _LOSERS] >> each & 1)
+        if batch.scores is None
+        else batch.scores[np.arange(len(results)), each, 1]
         for each in (side, 1 - side)
     )
-    halves: NDArray[np.int64] = np.sign(own - other) + 1
-    return halves
+    leads: NDArray[np.int64] = own - other
+    return leads

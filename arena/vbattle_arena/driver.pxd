@@ -12,10 +12,11 @@ cdef class Driver:
     cdef readonly list[Lane] lanes
     cdef readonly dict lineups
     cdef public object watcher
+    cdef readonly list at_end
     cdef Schedule _schedule
     cdef Fortune _fortune
     cdef Exchange _exchange
-    cdef object _build, _keep
+    cdef object _build, _keep, _clock
     cdef dict _idle
     cdef double _seconds
     cdef bint _alone

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable
 from time import monotonic
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,9 @@ from vbattle_engine.battle import Battle
 from vbattle_schemas import codes
 from vbattle_schemas.records import RESULT_COLUMNS
 from vbattle_schemas.tournament import Tournament
+
+if TYPE_CHECKING:
+    from vbattle_arena.realtime.clock import Clock
 
 _WIDTH = len(RESULT_COLUMNS)
 _MOST_IDLE = 2000
@@ -39,11 +43,16 @@ class Driver:
         keep: Callable[[Lane], None],
         first: int,
         stateless: bool,
+        clock: "Clock | None",
     ) -> None:
-        """`build` makes a lane for a lineup, and `keep` takes each battle whose events are kept."""
+        """`build` makes a lane for a lineup, and `keep` takes each battle whose events are kept.
+
+        A `clock` takes every turn, in place of the waves.
+        """
         self._schedule = schedule
         self._fortune = fortune
-        self._exchange = Exchange(players)
+        self._clock = clock
+        self._exchange = Exchange([] if clock else players)
         self._alone = tournament.lanes == 1 and not self._exchange.has_minds
         # Minds elsewhere can think about one half of a wave while the other half is played.
         is_halved = tournament.lanes >= _FEWEST_TO_HALVE and self._exchange.all_elsewhere
@@ -54,6 +63,7 @@ class Driver:
         self._seconds = -1.0 if tournament.stop.seconds is None else tournament.stop.seconds
         self.lanes: list[Lane | None] = [None] * tournament.lanes
         self.watcher: Callable[[Lane], None] | None = None  # Called each time a battle advances.
+        self.at_end: list[Callable[[Lane], None]] = []  # Each is shown every battle as it ends.
         self.lineups: dict[Lineup, int] = {}  # What the results' lineup column stands for.
         self._idle: dict[Lineup, list[Lane]] = {}
         self._next = self._first = first
@@ -102,7 +112,11 @@ class Driver:
             if lane is None:
                 lane = self._start()
                 self.lanes[index] = lane
-            if self._take_turns(lane, lane.battle):
+            if self._clock is not None:
+                self._work -= 1
+                if self._clock.take_turn(lane, self.watcher):
+                    return
+            elif self._take_turns(lane, lane.battle):
                 return
             self._finish(lane)
             lane = None
@@ -158,6 +172,8 @@ class Driver:
         self._results[start + 8] = battle.log.digest >> 1
         if lane.kept:
             self._keep(lane)
+        for observe in self.at_end:
+            observe(lane)
         self._flying -= 1
         if lane.lineup not in self._idle:
             if len(self._idle) >= _MOST_IDLE:

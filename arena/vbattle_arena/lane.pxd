@@ -19,10 +19,12 @@ cdef class Lane:
     cdef list[Listener] _listeners
     cdef bint is_waiting, _listening, _fresh
     cdef start(self, int number, bits64 dice, bint kept)
+    cpdef begin(self)
     cdef int ask(self) except -1
-    cdef take(self, Player player, Outlook outlook, answer)
+    cpdef Player brief(self, Outlook outlook)
+    cpdef int take(self, Player player, Outlook outlook, answer) except -1
     cdef finish(self)
-    cdef _begin(self)
+    cpdef blame_error(self, Player player, Bout bout, error)
     cdef _ask(self, Player player, Outlook outlook)
     cdef _put(self, Outlook outlook)
     cdef int _decide(self, Player player, View view) except -1
@@ -30,5 +32,4 @@ cdef class Lane:
     cdef _blame_refusal(self, Player player, Outlook outlook, answer, int why)
     cdef _ask_and_time(self, Player player, Outlook outlook)
     cdef _tell(self, Player player, Bout bout)
-    cdef _blame_error(self, Player player, Bout bout, error)
     cdef _blame(self, Player player, Bout bout, int refusal, describe)

@@ -3,6 +3,7 @@
 import reprlib
 from collections.abc import Callable
 from functools import partial
+from math import inf
 from operator import attrgetter
 from time import perf_counter
 from typing import cast
@@ -47,7 +48,7 @@ class Lane:
         self.number = self.faults = 0
         self.kept = self._fresh = False
         self.is_waiting = False  # Its last requests included one for a wave mind.
-        self.deadline = 0.0
+        self.deadline = inf  # When `stop.seconds` halts it.
 
     def start(self, number: int, dice: int, kept: bool) -> None:
         battle = self.battle
@@ -62,10 +63,20 @@ class Lane:
             if player.listens:
                 self._listeners[bout.index] = Listener(battle.log, bout, player.mind.hears_all)
 
+    def begin(self) -> None:
+        """Tell the minds, once the battle has made its first advance."""
+        self._fresh = False
+        for bout in self.battle.bouts:
+            player = self._players[bout.index]
+            try:
+                player.mind.begin(bout)
+            except Exception as error:
+                self.blame_error(player, bout, error)
+
     def ask(self) -> None:
         """Put the battle's new requests to their minds."""
         if self._fresh:
-            self._begin()
+            self.begin()
         self.is_waiting = False
         for index in range(self.battle.first_new, self.battle.asked.count):
             actor = self.battle.asked.seats[index]
@@ -77,21 +88,29 @@ class Lane:
                     continue
             self._put(self.battle.outlooks[actor])
 
-    def take(self, player: Player, outlook: Outlook, answer: object) -> None:
-        """Hand the battle an answer."""
+    def brief(self, outlook: Outlook) -> Player:
+        """Tell the mind of a request what has happened since it last heard, and return it."""
+        player = self._players[outlook.bout.index]
+        if player.listens:
+            self._tell(player, outlook.bout)
+        return player
+
+    def take(self, player: Player, outlook: Outlook, answer: object) -> int:
+        """Hand the battle an answer. Returns why the battle refuses it, or 0."""
         if player.wave is not None and isinstance(answer, Failure):
             self.battle.refuse(outlook, answer.refusal)
             self._blame(player, outlook.bout, answer.refusal, partial(str, answer.message))
             if answer.forfeit:
                 self.battle.forfeit(outlook.bout.cause.side)
-            return
+            return 0
         refusal = self.battle.answer(outlook, answer)
         if refusal:
             self._blame_refusal(player, outlook, answer, refusal)
+        return refusal
 
     def finish(self) -> None:
         if self._fresh:
-            self._begin()
+            self.begin()
         for bout in self.battle.bouts:
             player = self._players[bout.index]
             if player.listens:
@@ -99,25 +118,19 @@ class Lane:
             try:
                 player.mind.end(bout)
             except Exception as error:
-                self._blame_error(player, bout, error)
+                self.blame_error(player, bout, error)
+
+    def blame_error(self, player: Player, bout: Bout, error: Exception) -> None:
+        if isinstance(error, VBattleError):  # Ours, such as parameters that do not fit.
+            raise type(error)(f"the mind of {player.faction}: {error}") from error
+        self._blame(player, bout, codes.MIND_RAISED, partial(describe_error, error))
 
     def notes(self) -> list[Note]:
         notes = [note for bout in self.battle.bouts for note in bout.notes or []]
         return sorted(notes, key=attrgetter("tick", "actor"))
 
-    def _begin(self) -> None:
-        self._fresh = False
-        for bout in self.battle.bouts:
-            player = self._players[bout.index]
-            try:
-                player.mind.begin(bout)
-            except Exception as error:
-                self._blame_error(player, bout, error)
-
     def _put(self, outlook: Outlook) -> None:
-        player = self._players[outlook.bout.index]
-        if player.listens:
-            self._tell(player, outlook.bout)
+        player = self.brief(outlook)
         if player.wave is not None:
             player.wave.ask(outlook)
             player.waiting.append((self, outlook))
@@ -150,7 +163,7 @@ class Lane:
 
     def _miss(self, player: Player, outlook: Outlook, error: Exception) -> None:
         self.battle.refuse(outlook, codes.MIND_RAISED)
-        self._blame_error(player, outlook.bout, error)
+        self.blame_error(player, outlook.bout, error)
 
     def _blame_refusal(self, player: Player, outlook: Outlook, answer: object, why: int) -> None:
         self._blame(player, outlook.bout, why, partial(_describe_refusal, outlook, answer, why))
@@ -173,12 +186,7 @@ class Lane:
             try:
                 player.mind.feedback(outlook, Event(**event))
             except Exception as error:
-                self._blame_error(player, bout, error)
-
-    def _blame_error(self, player: Player, bout: Bout, error: Exception) -> None:
-        if isinstance(error, VBattleError):  # Ours, such as parameters that do not fit.
-            raise type(error)(f"the mind of {player.faction}: {error}") from error
-        self._blame(player, bout, codes.MIND_RAISED, partial(describe_error, error))
+                self.blame_error(player, bout, error)
 
     def _blame(self, player: Player, bout: Bout, refusal: int, describe: Callable[[], str]) -> None:
         self.faults += 1

@@ -2,10 +2,11 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from vbattle_arena.casting import Cast
 from vbattle_arena.loading import Loaded
 from vbattle_arena.rehearsal import Given, Rehearsal, StandIns
 from vbattle_schemas.records import Checkpoint, Memories, gaps
@@ -44,6 +45,8 @@ class Plan:
     remotes: "Remotes | None" = None
     save_seconds: float = math.inf
     """The least time between two saves of a series' minds."""
+    casts: Mapping[tuple[int, ...], Cast] = field(default_factory=dict)
+    """By lineup, any that were made beforehand."""
 
     @property
     def tournament(self) -> Tournament:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from vbattle_arena.casting import Cast, Role, cast, refuse
 from vbattle_arena.loading import Loaded
-from vbattle_arena.minds import make_mind, memory_owner, read_parameters
+from vbattle_arena.minds import make_mind, memory_owner, with_load
 from vbattle_engine.feasibility import check_feasible
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import suggest
@@ -45,6 +45,8 @@ def rehearse(
                 f"there is no faction '{faction}'.{suggest(faction, tournament.factions)}"
             )
     _check_pairing(loaded)
+    if tournament.clock and tournament.lanes > 1:
+        refuse(loaded, ("lanes",), "a clock times one battle at once: set lanes=1 or clock=none.")
     casts = trial_casts(loaded)
     warriors: dict[Role, list[Warrior]] = defaultdict(list)
     for each in casts:
@@ -119,7 +121,7 @@ def _try_out(
 def _check_remote(loaded: Loaded, roles: list[Role]) -> None:
     owners: dict[str, str] = {}
     for role in roles:
-        read_parameters(loaded, role)
+        with_load(loaded, role)
         name, owner = role.spec.remote, memory_owner(role)
         if name and owners.setdefault(name, owner) != owner:
             problem = f"{name} has one memory, which is elsewhere named '{owners[name]}'."

@@ -5,14 +5,17 @@ from typing import Any
 
 from vbattle_analysis.counting import Counts
 from vbattle_analysis.report import EVERYTHING, Report
+from vbattle_recorder.tally import LINEUP, NUMBER
+from vbattle_schemas.matches import Scoreboard
 from vbattle_schemas.records import Batch, Learned, Progress, Run
 
 
 class Totals:
     """Adds up batches, in whatever order they come."""
 
-    def __init__(self) -> None:
+    def __init__(self, rounds: int = 1) -> None:
         self.counts = Counts()
+        self.scoreboard = Scoreboard(rounds=rounds)
         self.battles = self.decisions = 0
         self.learned: list[Learned] = []
         self._learned_in = -1
@@ -24,6 +27,11 @@ class Totals:
 
     def add(self, batch: Batch) -> None:
         self.counts.write(batch)
+        if batch.scores is not None:
+            places = batch.results[:, [NUMBER, LINEUP]].tolist()
+            sides = batch.scores.transpose(0, 2, 1).tolist()
+            for (number, lineup), (damage, scores) in zip(places, sides, strict=True):
+                self.scoreboard.add(batch.series, number, batch.lineups[lineup], damage, scores)
         self.battles += len(batch.results)
         self.decisions += batch.decisions
         if batch.learned and batch.series > self._learned_in:
@@ -33,6 +41,7 @@ class Totals:
     def resume(self, run: Run, progress: Progress) -> None:
         """Begin with what the run's earlier sittings stored."""
         self.counts.add(progress.outcomes, progress.faults)
+        self.scoreboard = progress.scoreboard
         for checkpoint in progress.checkpoints:
             self.battles += checkpoint.stop - checkpoint.first
             self.decisions += checkpoint.decisions
@@ -52,17 +61,21 @@ class Results:
     seconds: float
     digest: str
     standings: list[dict[str, Any]]
-    """The best first: `faction`, `wins`, `losses`, `draws`, `win_rate` and its `low` and `high`."""
+    """The best first: `faction`, `wins`, `losses`, `draws`, `win_rate` and its `low` and `high`.
+
+    Matches of several rounds add `score`, `damage`, `matches_won`, `matches_lost` and
+    `matches_drawn`, which then set the order.
+    """
     pairwise: list[dict[str, Any]]
-    """The same, for each `faction` against each `opponent`."""
+    """The same of single battles, for each `faction` against each `opponent`."""
     ratings: list[dict[str, Any]]
     """The best first: `faction`, `elo` and its `low` and `high`."""
     faults: list[dict[str, Any]]
 
     @classmethod
     def of(cls, run: Run, totals: Totals) -> "Results":
-        faults = totals.counts.faults
-        tables = Report(run, EVERYTHING, totals.counts.outcomes, faults).to_json()
+        faults, matches = totals.counts.faults, totals.scoreboard.records()
+        tables = Report(run, EVERYTHING, totals.counts.outcomes, faults, matches=matches).to_json()
         return cls(
             run=run.key,
             seed=run.seed,

@@ -93,16 +93,16 @@ def overrides(
     return [*given, *(f"{key}={value}" for key, value in chosen.items())]
 
 
-def _storable(data: Any, in_mind: bool = False, is_secret: bool = False) -> Any:
+def storable(data: Any, in_mind: bool = False, is_secret: bool = False) -> Any:
     """A tournament's data without the passwords that its commands and minds' options may hold."""
     if isinstance(data, dict):
         in_mind = in_mind or "use" in data
         return {
-            key: _storable(value, in_mind, in_mind and bool(_SECRET.search(key)))
+            key: storable(value, in_mind, in_mind and bool(_SECRET.search(key)))
             for key, value in data.items()
         }
     if isinstance(data, list):
-        return [_storable(each, in_mind, is_secret) for each in data]
+        return [storable(each, in_mind, is_secret) for each in data]
     if isinstance(data, str):
         return "***" if is_secret else without_passwords(data)
     return data
@@ -130,7 +130,7 @@ class Running(ExitStack):
         self.sinks: list[Sink] = []
         self.memory: Memory | None = None
         self.on_batch: Callable[[Batch], None] | None = None
-        self.totals = Totals()
+        self.totals = Totals(tournament.rounds)
         self._given = given or {}
         self._strict = strict
         self._broker = broker
@@ -153,7 +153,7 @@ class Running(ExitStack):
             battles=tournament.battles,
             factions=list(tournament.factions),
             learners=list(dict.fromkeys(role.faction for role in self.rehearsal.stateful)),
-            tournament=_storable(tournament.model_dump(mode="json")) | {"seed": seed},
+            tournament=storable(tournament.model_dump(mode="json")) | {"seed": seed},
             files=user_files(self.rehearsal.roles, loaded.folder).hashes(loaded.folder),
         )
 

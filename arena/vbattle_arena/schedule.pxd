@@ -8,7 +8,7 @@ cdef class Fortune:
 
 @cython.final
 cdef class Schedule:
-    cdef int _factions, _sides, _legs
+    cdef int _factions, _sides, _legs, _rounds
     cdef bint _random, _keeps_any
     cdef list _meetings
     cdef Dice _draws

@@ -27,6 +27,7 @@ class Schedule:
         self._factions = len(tournament.factions)
         self._sides = tournament.sides_per_battle
         self._legs = self._sides if tournament.swap_sides else 1
+        self._rounds = tournament.rounds
         self._random = tournament.pairing == "random"
         everyone = range(self._factions)
         self._meetings = [] if self._random else list(combinations(everyone, self._sides))
@@ -40,11 +41,12 @@ class Schedule:
         self._keeps_any = replays > 0
 
     def dice_number(self, number: int) -> int:
-        """The legs of a side-swapped meeting share one."""
-        return number // self._legs
+        """The legs of a side-swapped meeting share one, round for round."""
+        return number // (self._rounds * self._legs) * self._rounds + number % self._rounds
 
     def lineup(self, number: int) -> Lineup:
-        meeting, leg = number // self._legs, number % self._legs
+        match = number // self._rounds
+        meeting, leg = match // self._legs, match % self._legs
         lineup = (
             self._draw(meeting) if self._random else self._meetings[meeting % len(self._meetings)]
         )

@@ -4,7 +4,7 @@ import logging
 import math
 from collections.abc import Callable, Iterator
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from vbattle_arena.casting import Role
 from vbattle_arena.driver import Driver
@@ -15,12 +15,16 @@ from vbattle_arena.player import Player, describe_error
 from vbattle_arena.rehearsal import chosen_for
 from vbattle_arena.saving import UnsavableError, load_minds, save_minds
 from vbattle_arena.schedule import Fortune
+from vbattle_arena.scoring import Scorer
 from vbattle_schemas.army import without_passwords
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.memory import MemoryWatch, as_json
 from vbattle_schemas.records import Batch, Checkpoint, Learned, Memories, Saved
 from vbattle_world.dice import derive_seed
 from vbattle_world.mind import Mind
+
+if TYPE_CHECKING:
+    from vbattle_arena.realtime.clock import Clock
 
 logger = logging.getLogger(__name__)
 
@@ -78,7 +82,11 @@ class Series:
             self._builder.keep,
             self._reached.stop,
             stateless=not self._stateful,
+            clock=self._clock(),
         )
+        self._scorer = Scorer() if plan.tournament.rounds > 1 else None
+        if self._scorer:
+            self.driver.at_end.append(self._scorer.score)
 
     def play(self) -> None:
         try:
@@ -93,6 +101,13 @@ class Series:
             for player in self._players.values():
                 if player.wave is not None:
                     player.wave.close()
+
+    def _clock(self) -> "Clock | None":
+        if self._plan.tournament.clock is None:
+            return None
+        from vbattle_arena.realtime.clock import Clock
+
+        return Clock(self._plan.tournament.clock, list(self._players.values()))
 
     def _starting_point(self) -> Checkpoint:
         series, first, _, after = self.share
@@ -153,7 +168,7 @@ class Series:
             load_minds(self._stateful, after.saved.state)
         for _ in self._slices(after.stop):
             self._take_batch()
-        if self._reached.digest != after.digest:
+        if self._reached.digest != after.digest and self._plan.tournament.clock is None:
             self._warn(
                 f"series {self.number} did not go as it had gone before, so this run's digest "
                 "will not be that of an unbroken one. A mind has changed, or saves only some of "
@@ -176,6 +191,7 @@ class Series:
             results=results,
             lineups=[self._builder.names(lineup) for lineup in self.driver.lineups],
             replays=self._builder.take_replays(stop),
+            scores=self._scorer.take(first, stop) if self._scorer else None,
         )
         for player in self._players.values():
             for fault in player.faults.values():

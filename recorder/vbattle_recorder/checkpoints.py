@@ -14,6 +14,7 @@ _BATTLE_NUMBERS = (
     tables.batches.c.first,
     tables.battles.c.number,
     tables.tallies.c.first,
+    tables.scores.c.number,
     tables.replays.c.number,
     tables.faults.c.first,
 )

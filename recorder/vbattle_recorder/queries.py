@@ -1,7 +1,7 @@
 """Counting and listing a run's battles."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import (
@@ -15,7 +15,7 @@ from sqlalchemy import (
     select,
 )
 
-from vbattle_recorder.tables import BLOCK, batches, battles, lineups, replays, tallies
+from vbattle_recorder.tables import BLOCK, batches, battles, lineups, replays, scores, tallies
 from vbattle_recorder.writing import storable
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.events import REASONS
@@ -108,6 +108,26 @@ def page(
         if len(rows) < limit:
             rows += connection.execute(step.limit(clamp(limit - len(rows))))
     return rows
+
+
+def scores_of(
+    connection: Connection, run_id: int, keys: Iterable[BattleKey]
+) -> dict[BattleKey, list[tuple[int, int]]]:
+    """Each side's damage and score, in those of these battles that were rounds of a match."""
+    numbers = defaultdict(list)
+    for series, number in keys:
+        numbers[series].append(number)
+    found: dict[BattleKey, list[tuple[int, int]]] = defaultdict(list)
+    ours = select(scores.c.number, scores.c.damage, scores.c.score).where(scores.c.run_id == run_id)
+    if not connection.execute(ours.limit(1)).first():
+        return found
+    for series, wanted in numbers.items():
+        for first in range(0, len(wanted), BLOCK):
+            some = scores.c.series == series, scores.c.number.in_(wanted[first : first + BLOCK])
+            query = ours.where(*some).order_by(scores.c.number, scores.c.side)
+            for number, damage, score in connection.execute(query):
+                found[series, number].append((damage, score))
+    return found
 
 
 def _in_series(table: Table, run_id: int, series: int | None) -> ColumnElement[bool]:

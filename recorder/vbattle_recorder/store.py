@@ -13,11 +13,13 @@ from vbattle_recorder import checkpoints, queries, tables
 from vbattle_recorder.background import BackgroundSink
 from vbattle_recorder.database import Database
 from vbattle_recorder.failures import TryAgainError
+from vbattle_recorder.paging import read_scoreboard
 from vbattle_recorder.queries import clamp
 from vbattle_recorder.replay_rows import load_replay
 from vbattle_recorder.writing import is_stored, storable, store_batch
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.events import REASONS
+from vbattle_schemas.matches import POINT
 from vbattle_schemas.records import (
     Batch,
     BattleFilter,
@@ -143,6 +145,7 @@ class Store:
             faults=self.faults(run),
             learned=self.learned(run, record.series - 1),
             found=found,
+            scoreboard=read_scoreboard(self, record),
         )
 
     # Source
@@ -197,10 +200,12 @@ class Store:
         with self._database.transaction() as connection:
             run_id = self._run_id(connection, run)
             rows = queries.page(connection, run_id, where, after, limit, descending)
+            scores = queries.scores_of(connection, run_id, [(row[0], row[1]) for row in rows])
             lineups = self._lineups_of(connection, run, run_id)
         results = []
         for series, number, lineup, winners, losers, reason, *counts, digest, kept in rows:
             ticks, decisions, faults = counts
+            sides = scores.get((series, number), ())
             results.append(
                 Result(
                     series=series,
@@ -214,6 +219,8 @@ class Store:
                     faults=faults,
                     digest=f"{digest % 2**64:016x}",
                     has_replay=bool(kept),
+                    damage=tuple([damage for damage, _ in sides]),
+                    scores=tuple([score / POINT for _, score in sides]),
                 )
             )
         return results

@@ -72,6 +72,16 @@ tallies = Table(
     sqlite_with_rowid=False,
 )
 
+# Only the rounds of matches have these.
+scores = Table(
+    "scores",
+    metadata,
+    *_key("run_id", "series", "number", "side"),
+    *_required(BigInteger, "damage"),
+    *_required(Integer, "score"),
+    sqlite_with_rowid=False,
+)
+
 setups = Table(
     "setups", metadata, Column("hash", _HASH, primary_key=True), *_required(_BLOB, "document")
 )

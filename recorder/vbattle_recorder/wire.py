@@ -6,6 +6,7 @@ from typing import Any
 
 import msgpack
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
 from vbattle_recorder.compression import inflate
@@ -14,6 +15,7 @@ from vbattle_schemas.battle import Setup
 from vbattle_schemas.codes import EVENT_WIDTH
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.events import REASONS
+from vbattle_schemas.matches import ROUND_SCORE
 from vbattle_schemas.reading.counting import errors_of, unpack_values
 from vbattle_schemas.records import (
     RESULT_COLUMNS,
@@ -50,6 +52,7 @@ class _Batch(BaseModel):
     series: NonNegativeInt
     first: NonNegativeInt
     results: bytes
+    scores: bytes | None
     lineups: list[tuple[str, ...]]
     setups: list[str]
     replays: list[_Replay]
@@ -130,6 +133,7 @@ def _flatten(batch: Batch) -> _Batch:
         series=batch.series,
         first=batch.first,
         results=batch.results.astype("<i8", copy=False).tobytes(),
+        scores=None if batch.scores is None else batch.scores.astype("<i8", copy=False).tobytes(),
         lineups=batch.lineups,
         setups=[setup.model_dump_json() for setup in setups.values()],
         replays=[
@@ -150,6 +154,17 @@ def _flatten(batch: Batch) -> _Batch:
         sitting=batch.sitting,
         state=json.dumps(state),
     )
+
+
+def _scores(flat: _Batch, battles: int) -> NDArray[np.int64] | None:
+    if flat.scores is None:
+        return None
+    scores = np.frombuffer(flat.scores, "<i8").reshape(battles, -1, 2)
+    if {len(lineup) for lineup in flat.lineups} != {scores.shape[1]} or not scores.size:
+        raise ValueError("its scores are not one for each side")
+    if scores.min() < 0 or scores[..., 1].max() > ROUND_SCORE:
+        raise ValueError("a score in it is out of range")
+    return scores
 
 
 def _rebuild(flat: _Batch) -> Batch:
@@ -191,6 +206,7 @@ def _rebuild(flat: _Batch) -> Batch:
         checkpoint=flat.checkpoint,
         found=state.found,
         sitting=flat.sitting,
+        scores=_scores(flat, len(results)),
     )
     for replay in batch.replays:
         check_events(replay.setup, replay.events)

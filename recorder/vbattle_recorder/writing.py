@@ -59,6 +59,10 @@ def store_batch(
     insert(tables.batches, np.array([[batch.first, size]]))
     insert(tables.battles, results)
     insert(tables.tallies, tally(results, tables.BLOCK))
+    if batch.scores is not None:
+        rows, sides = np.indices(batch.scores.shape[:2]).reshape(2, -1)
+        scores = batch.scores[rows, sides]
+        insert(tables.scores, np.column_stack([results[rows, NUMBER], sides, scores]))
     store_replays(connection, run_id, batch.replays)
     _store_faults(connection, run_id, batch)
     _store_learned(connection, run_id, batch)

@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field, JsonValue, field_validator
 from vbattle_schemas.battle import Setup
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import Cell
+from vbattle_schemas.matches import Scoreboard
 from vbattle_schemas.plans import Plan
 from vbattle_schemas.rounds import Round
 
@@ -63,6 +64,12 @@ class Run(BaseModel):
     """A hash of each file of code or learned parameters that its minds came from."""
     contest: Round | None = None
     """Set if it is a contest's ladder or graded round."""
+
+    @property
+    def rounds(self) -> int:
+        """How many battles make a match. With one, battles are not scored."""
+        rounds = self.tournament.get("rounds")
+        return max(rounds, 1) if isinstance(rounds, int) else 1
 
 
 class Mark(BaseModel):
@@ -232,6 +239,8 @@ class Batch:
     found: Memories | None = None
     """The memory that the run started from, which comes with its first batch."""
     sitting: int = 0
+    scores: NDArray[np.int64] | None = None
+    """In matches of several rounds: for each row of `results` and each side, (damage, score)."""
 
     @property
     def decisions(self) -> int:
@@ -275,6 +284,7 @@ class Progress(BaseModel):
     learned: list[Learned] = []
     """Of the last series, if that is over."""
     found: Memories | None = None
+    scoreboard: Scoreboard = Scoreboard()
 
 
 class Result(NamedTuple):
@@ -294,6 +304,10 @@ class Result(NamedTuple):
     digest: str
     """16 hexadecimal digits."""
     has_replay: bool
+    damage: tuple[int, ...] = ()
+    """In a match of several rounds, the HP that each side's attacks took."""
+    scores: tuple[float, ...] = ()
+    """And each side's score, from 0 to 100."""
 
     @property
     def key(self) -> BattleKey:

@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
 from vbattle_schemas import spelling
 from vbattle_schemas.army import Faction, ObjectiveRef, Side
+from vbattle_schemas.changes import Changes
 from vbattle_schemas.fields import KEYWORD, MAX_RANGE, MAX_SIDES, REAL, WHOLE, Model, Name, Tick
 from vbattle_schemas.hexmap import HexMap
 
@@ -76,7 +77,7 @@ class Tournament(Model):
     seed: Annotated[int, Field(ge=0, lt=2**63), WHOLE] | None = None
     """Drawn at random, and recorded, if left out."""
     battles: Annotated[int, Field(ge=1, le=2_000_000_000), WHOLE] = 1
-    """In each series."""
+    """In each series, counting every round. By default, one match."""
     series: Annotated[int, Field(ge=1, le=100_000), WHOLE] = 1
     """Each series starts with fresh minds."""
     lanes: Annotated[int, Field(ge=1, le=65_536), WHOLE] = 1
@@ -86,7 +87,7 @@ class Tournament(Model):
     swap_sides: bool = False
     """Fight each meeting once from each side, on the same dice."""
     rounds: Annotated[int, Field(ge=1, le=1000), WHOLE] = 1
-    """How many battles make a match, which goes to the side with most of the damage dealt."""
+    """How many battles make a match, scored by each side's share of the damage in each."""
     stop: Stop = Stop()
     delay: Annotated[int, Field(ge=0, le=1000), WHOLE] = 0
     """How many ticks old a mind's knowledge of its enemies is."""
@@ -101,6 +102,8 @@ class Tournament(Model):
         HexMap | None,
         BeforeValidator(_fetch_map, json_schema_input_type=str | dict[str, Any] | None),
     ] = None
+    changes: Changes = []
+    """What happens to the map during each battle."""
     fog: bool = False
     sight: Annotated[int, Field(ge=1, le=MAX_RANGE), WHOLE] = 8
     """How far a warrior sees, in cells."""
@@ -122,6 +125,12 @@ class Tournament(Model):
     @property
     def sides_per_battle(self) -> int:
         return len(self.factions) if self.pairing == "all" else len(self.sides) or 2
+
+    @model_validator(mode="after")
+    def _one_match_by_default(self) -> Self:
+        if "battles" not in self.model_fields_set:
+            vars(self)["battles"] = self.rounds
+        return self
 
     @model_validator(mode="after")
     def _sides_can_be_filled(self) -> Self:

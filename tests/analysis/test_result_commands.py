@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.recorder.samples import event, make_batch, make_replay, make_run, plain
-from vbattle_analysis import exports
 from vbattle_analysis.states import STATE_COLUMNS, state_rows
+from vbattle_recorder import paging
 from vbattle_recorder.replay_files import read_replay
 from vbattle_recorder.store import Store
 from vbattle_schemas import codes
@@ -53,7 +53,7 @@ def test_the_report_shows_names_as_text_and_explains_its_intervals(vbattle):
 
 
 def test_json_and_csv_agree_with_the_exported_battles(vbattle, monkeypatch):
-    monkeypatch.setattr(exports, "_PAGE", 7)
+    monkeypatch.setattr(paging, "_PAGE", 7)
     report = json.loads(vbattle("report --json --from 50 --to 80"))
     vbattle("export --from 50 --to 80 -o b.json")
     battles = json.loads(Path("b.json").read_text())

@@ -52,12 +52,11 @@ class Live(ExitStack):
         from vbattle_arena.live.broadcast import Broadcast
         from vbattle_arena.live.human import HUMAN, Human
         from vbattle_broker.transport.local import LocalTopics
-        from vbattle_schemas.live import WATCHABLE_SPEED
 
         running, transport = self._running, self._transport or LocalTopics()
         broadcast = self._broadcast = Broadcast(running, transport)
         if self._view:
-            broadcast.audience.opening_speed = WATCHABLE_SPEED
+            broadcast.audience.opening_speed = broadcast.audience.watchable_speed
             self._serve_page(transport)
         self._on_air.enter_context(broadcast)
         running.watch = broadcast.watch
@@ -110,6 +109,8 @@ def _check_humans(running: Running, view: bool) -> None:
             refuse(running.loaded, role.loc, NEEDS_VIEW)
         if role.spec.use == HUMAN and running.loaded.tournament.lanes > 1:
             refuse(running.loaded, ("lanes",), "a person plays one battle at a time: set it to 1.")
+        if role.spec.use == HUMAN and running.loaded.tournament.clock:
+            refuse(running.loaded, ("clock",), "the battle waits for a person: set it to none.")
 
 
 def _say(text: str) -> None:

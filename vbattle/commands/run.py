@@ -72,7 +72,7 @@ def command(
 
     from vbattle.commands._live import Live
     from vbattle.commands._progress import showing_progress
-    from vbattle_arena.advice import tournament_advice
+    from vbattle_arena.advice import real_time_notice, tournament_advice
     from vbattle_arena.loading import load_tournament
     from vbattle_arena.running import Running, overrides
     from vbattle_arena.user_code import find
@@ -90,6 +90,8 @@ def command(
     with redirect_stdout(chatter), Running(loaded, strict=strict, broker=broker) as running:
         for loc, advice in tournament_advice(loaded.tournament):
             print(printable(f"warning: {loaded.where(loc)}: {advice}"), file=sys.stderr)
+        if notice := real_time_notice(loaded.tournament):
+            print(notice, file=sys.stderr)
         try:
             if log:
                 form = find(log_format, Path()) if ":" in log_format else log_format
@@ -142,8 +144,8 @@ def _print_results(running: "Running", as_json: bool) -> None:
         return
     if description := running.loaded.tournament.description:
         print(fill(printable(" ".join(description.split())), 80))
-    counts = running.totals.counts
-    print_standings(counts.outcomes, running.record, counts.faults)
+    counts, matches = running.totals.counts, running.totals.scoreboard.records()
+    print_standings(counts.outcomes, running.record, counts.faults, matches=matches)
     rate = results.decisions / max(results.seconds, 1e-9)
     print(
         f"{results.battles:,} battles in {results.seconds:.2f} s, at {rate:,.0f} decisions/s.\n"

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 from pydantic import JsonValue
@@ -151,9 +152,15 @@ class _Watched(Switchboard):
     on_settled: Callable[[], None]
 
     def settle(self) -> None:
+        self._letting_others_play(super().settle)
+
+    def listen(self, seconds: float) -> None:
+        self._letting_others_play(partial(super().listen, seconds))
+
+    def _letting_others_play(self, wait: Callable[[], None]) -> None:
         _engine.release()
         try:
-            super().settle()
+            wait()
         finally:
             _engine.acquire()
         self.on_settled()

@@ -20,6 +20,8 @@ class Scenario:
             refuse(loaded, ("factions",), "a contest's battles have two sides.")
         if tournament.battles % 2:
             refuse(loaded, ("battles",), "must be even, since the entrants swap sides.")
+        if tournament.rounds > 1:
+            refuse(loaded, ("rounds",), "a contest ranks its entrants by single battles.")
         if tournament.time is None:
             refuse(loaded, ("time",), "a contest needs a limit, or one mind could stall it.")
         factions = list(tournament.factions.values())[:2]

@@ -15,7 +15,10 @@ class _Lease(NamedTuple):
 class Audience:
     """It only keeps account: whoever uses it does the locking and the waiting."""
 
-    def __init__(self, clock: Callable[[], float] = monotonic) -> None:
+    def __init__(self, clock: Callable[[], float] = monotonic, rate: float | None = None) -> None:
+        """`rate` is that of the tournament's real-time clock, which viewers can only slow."""
+        self.rate = rate
+        self.watchable_speed = rate or live.WATCHABLE_SPEED
         self.paused = False
         self.steps = 0
         self.wants_snapshot = False
@@ -24,7 +27,7 @@ class Audience:
         """The speed until the first controller comes."""
         self.idle_speed: float | None = None
         """The speed whenever there is no controller."""
-        self._chosen_speed: float | None = live.WATCHABLE_SPEED
+        self._chosen_speed: float | None = self.watchable_speed
         self._clock = clock
         self._leases: dict[str, _Lease] = {}
 
@@ -39,7 +42,13 @@ class Audience:
     @property
     def speed(self) -> float | None:
         """In ticks a second, or None for full speed."""
-        return self._chosen_speed if self.controllers else self.opening_speed or self.idle_speed
+        speed = self._chosen_speed if self.controllers else self.opening_speed or self.idle_speed
+        return min(speed or self.rate, self.rate) if self.rate and self.viewers else speed
+
+    @property
+    def brake(self) -> float | None:
+        """The speed to hold a battle to, unless it is paused or its own clock does that."""
+        return None if self.paused or self.speed == self.rate else self.speed
 
     @property
     def holds_back(self) -> bool:
@@ -72,4 +81,4 @@ class Audience:
         now = self._clock()
         self._leases = {name: lease for name, lease in self._leases.items() if lease.until > now}
         if not self.controllers:
-            self._chosen_speed, self.paused, self.steps = live.WATCHABLE_SPEED, False, 0
+            self._chosen_speed, self.paused, self.steps = self.watchable_speed, False, 0

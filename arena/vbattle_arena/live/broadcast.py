@@ -39,7 +39,7 @@ class Broadcast:
     """
 
     def __init__(self, running: Running, transport: Transport) -> None:
-        self.audience = Audience()
+        self.audience = Audience(rate=running.loaded.tournament.clock)
         self.phase: Literal["tournament", "exhibition", "over"] = "tournament"
         self._record = running.record
         self._factions = running.loaded.tournament.factions
@@ -165,7 +165,8 @@ class Broadcast:
                 self._feature = driver.watcher = None
                 return
             feature = self._feature = self._feature or Feature(lane)
-            if feature.is_over or audience.holds_back or monotonic() >= self._news_due:
+            is_held = audience.paused or audience.brake is not None
+            if feature.is_over or is_held or monotonic() >= self._news_due:
                 self._publish(feature)
             feature = self._hold(driver, feature)
             if feature.is_over:
@@ -190,7 +191,7 @@ class Broadcast:
         while True:
             if not feature.is_over:
                 feature = self._turn(driver, feature)
-            ahead = feature.seconds_ahead(None if audience.paused else audience.speed)
+            ahead = feature.seconds_ahead(audience.brake)
             if audience.steps:
                 audience.steps -= 1
                 return feature

@@ -9,7 +9,6 @@ from vbattle_arena.plan import Share
 from vbattle_arena.rehearsal import Given
 from vbattle_arena.running import Running
 from vbattle_arena.series import Series
-from vbattle_schemas.live import WATCHABLE_SPEED
 
 _BATTLES = 2_000_000_000
 
@@ -23,7 +22,7 @@ def exhibit(running: Running, broadcast: Broadcast) -> None:
     plan = replace(plan, loaded=loaded, seed=secrets.randbits(53), given=given)
     series = Series(plan, Share(plan.tournament.series, 0, _BATTLES), lambda batch: None)
     broadcast.phase = "exhibition"
-    broadcast.audience.idle_speed = WATCHABLE_SPEED
+    broadcast.audience.idle_speed = broadcast.audience.watchable_speed
     broadcast.watch(series)
     series.play()
 

@@ -18,6 +18,7 @@ from vbattle_schemas.protocol import VERSION, Hello
 from vbattle_schemas.reading import printable
 from vbattle_schemas.tournament import Timing
 from vbattle_world.mind import Failure
+from vbattle_world.outlook import Outlook
 
 log = logging.getLogger(__name__)
 
@@ -72,6 +73,8 @@ class Channel:
         self.hello: Hello | None = None
         self.present = False  # It has answered a greeting, and not forfeited since.
         self.learned: list[Any] = []
+        self.judges = True  # It checks each order at once, which needs the battle to have waited.
+        self.took = 0.0  # The seconds from the last `send` to its reply, or to its deadline.
         self._run, self._timing, self._post, self._now = run, timing, post, now
         self._lasting: dict[str, Data] = {"map": hexmap} if hexmap else {}
         self._known: set[int | str] = set()
@@ -110,6 +113,7 @@ class Channel:
 
     def send(self) -> None:
         """Open a turn with all that the briefing has gathered."""
+        self.took = 0.0
         if not self.present:
             failure = Failure(codes.LATE, f"{self.name} is not answering", forfeit=True)
             for _, answers in self.briefing.skip():
@@ -139,6 +143,13 @@ class Channel:
             goodbye |= {"errors": self._errors} if self._errors else {}
             for frame in codec.encode(goodbye | {"standings": standings}, self.hello.encoding):
                 self._post(frame, None)
+
+    def complain(self, outlook: Outlook, failure: Failure, turn: int | None = None) -> None:
+        """Tell the mind why an order of that turn, by default the latest, was refused."""
+        if failure.refusal != codes.MIND_RAISED:
+            kind = "malformed" if failure.refusal == codes.MALFORMED else "illegal"
+            place = f"battle {outlook.bout.number}, tick {outlook.tick}"
+            self._explain(kind, turn or self._numbered, f"{place}: {failure.message}")
 
     def give_up(self) -> None:
         """The mind is known to be gone, so it is not waited for."""
@@ -318,11 +329,8 @@ class Channel:
             self.present, self._problem = True, None
         elif asked:
             self._misses = 0
-        for outlook, failure in hand_out(asked, orders):
-            if failure.refusal != codes.MIND_RAISED:
-                kind = "malformed" if failure.refusal == codes.MALFORMED else "illegal"
-                place = f"battle {outlook.bout.number}, tick {outlook.tick}"
-                self._explain(kind, number, f"{place}: {failure.message}")
+        for outlook, failure in hand_out(asked, orders, self.judges):
+            self.complain(outlook, failure, number)
         self._take_extras(reply, turn, max(arrived - turn.began, 0))
 
     def _take_extras(self, reply: Data, turn: _Turn, seconds: float) -> None:
@@ -340,7 +348,7 @@ class Channel:
                     self.learned = extras.checked(reply, key)
             except UnreadableError as error:
                 self._explain("malformed", turn.number, f"part of the reply was dropped: {error}")
-        extras.keep_notes(turn.asked, remarks, seconds)
+        extras.keep_notes(turn.entries, remarks, seconds)
 
     def _take_unreadable(self, error: UnreadableError, arrived: float) -> None:
         turn = self._open
@@ -358,7 +366,8 @@ class Channel:
         self._open = None
         self._owes_replies = self._owes_replies or turn.was_repeated
         if not turn.is_greeting:
-            self._bank = max(self._bank - max(at - turn.began - turn.budget, 0), 0)
+            self.took = max(at - turn.began, 0)
+            self._bank = max(self._bank - max(self.took - turn.budget, 0), 0)
 
     def _miss_deadline(self, turn: _Turn) -> None:
         self._owes_replies = True

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from vbattle_broker.minds.briefing import Asked
+from vbattle_broker.minds.briefing import Asked, Entry
 from vbattle_broker.minds.codec import Data, UnreadableError
 from vbattle_schemas.protocol import Remark, Reply
 from vbattle_schemas.reading.counting import errors_of
@@ -49,16 +49,18 @@ def remarks_in(reply: Data, asked: list[Asked], allowance: float) -> list[Remark
     return remarks
 
 
-def keep_notes(asked: list[Asked], remarks: list[Remark], seconds: float) -> None:
+def keep_notes(entries: list[Entry], remarks: list[Remark], seconds: float) -> None:
     """Give each decision in a kept battle its remarks, and its share of the turn's time."""
     by_request: dict[int, list[Remark]] = {}
     for remark in remarks:
         by_request.setdefault(remark.request, []).append(remark)
-    for index, (outlook, _) in enumerate(asked):
+    # On a real-time clock the battle has moved on, so the ticks are those that were sent.
+    asked = [(outlook, news["tick"]) for _, news, requests in entries for outlook, _ in requests]
+    for index, (outlook, tick) in enumerate(asked):
         notes = outlook.bout.notes
         if notes is None:
             continue
-        tick, actor = outlook.tick, outlook.id
+        actor = outlook.id
         notes += [
             Note(tick=tick, actor=actor, **{key: value for key, value in said if key != "request"})
             for said in by_request.get(index, ())

@@ -6,7 +6,7 @@ from vbattle_world.unit_view cimport UnitView
 from vbattle_world.view cimport View
 
 cpdef write_answer(Outlook outlook, answer)
-cpdef list hand_out(list asked, list orders)
-cdef _read_answer(Outlook outlook, written)
+cpdef list hand_out(list asked, list orders, bint judging)
+cdef _read_answer(Outlook outlook, written, bint judging)
 cdef _write(Order order)
 cdef Order _read(written)

@@ -29,20 +29,23 @@ def write_answer(outlook: Outlook, answer: object) -> Any:
 
 
 def hand_out(
-    asked: list[tuple[Outlook, list[Any]]], orders: list[Any]
+    asked: list[tuple[Outlook, list[Any]]], orders: list[Any], judging: bool
 ) -> list[tuple[Outlook, Failure]]:
-    """Add each order to the answers of the role that was asked. Returns those that failed."""
+    """Add each order to the answers of the role that was asked. Returns those that failed.
+
+    Without `judging`, an order is only read, and the battle says whether it is legal.
+    """
     failed = []
     for index in range(len(asked)):
         outlook, answers = asked[index]
-        answer = _read_answer(outlook, orders[index])
+        answer = _read_answer(outlook, orders[index], judging)
         answers.append(answer)
         if type(answer) is Failure:
             failed.append((outlook, answer))
     return failed
 
 
-def _read_answer(outlook: Outlook, written: Any) -> Any:
+def _read_answer(outlook: Outlook, written: Any, judging: bool) -> Any:
     """An entry of a reply's `orders` as a legal answer, or else as a Failure that explains."""
     if isinstance(written, dict) and written.get("error"):
         lines = str(written["error"])[-_LONGEST_EXCUSE:].splitlines()
@@ -52,10 +55,10 @@ def _read_answer(outlook: Outlook, written: Any) -> Any:
             answer: Any = [_read(each) for each in written]
         else:
             answer = written if written is None or type(written) is str else _read(written)
-        refusal = refusal_of(outlook, answer)
+        refusal = refusal_of(outlook, answer) if judging else 0
     except (TypeError, ValueError, KeyError, OverflowError):
         refusal = codes.MALFORMED
-    return Failure(refusal, _explain(outlook, written, refusal)) if refusal else answer
+    return Failure(refusal, explain(outlook, written, refusal)) if refusal else answer
 
 
 def _write(order: Order) -> Any:
@@ -93,7 +96,7 @@ def _read(written: Any) -> Order:
     )
 
 
-def _explain(outlook: Outlook, written: Any, refusal: int) -> str:
+def explain(outlook: Outlook, written: Any, refusal: int) -> str:
     printer = reprlib.Repr()
     printer.maxstring, printer.maxdict, printer.maxlevel = 60, 5, 3
     who, legal = "a unit", ""

@@ -20,7 +20,7 @@ class RemoteMind(WaveMind):
 
     def __init__(self, switchboard: Switchboard, channel: Channel, role: int) -> None:
         """`role` is its index in the series' roles."""
-        self._switchboard, self._channel, self._role = switchboard, channel, role
+        self.switchboard, self.channel, self._role = switchboard, channel, role
         self._briefing = channel.briefing
         self._answers: list[Any] = []  # To the requests that are being gathered.
         self._due: list[Any] = []  # To those that have been sent.
@@ -37,20 +37,20 @@ class RemoteMind(WaveMind):
     def send(self) -> None:
         self._due, self._answers = self._answers, []
         if self._briefing.has_requests:
-            self._channel.send()
+            self.channel.send()
         elif len(self._briefing) > _MOST_NEWS:
-            self._channel.send()
-            self._switchboard.settle()
+            self.channel.send()
+            self.switchboard.settle()
 
     def collect(self) -> list[Any]:
-        self._switchboard.settle()
+        self.switchboard.settle()
         return self._due
 
     def save(self) -> JsonValue:
         """Only ever called when a series is over, so this is what finishes it."""
-        self._channel.finish()
-        self._switchboard.settle()
-        learned = self._channel.learned
+        self.channel.finish()
+        self.switchboard.settle()
+        learned = self.channel.learned
         return learned[self._role] if self._role < len(learned) else None
 
 

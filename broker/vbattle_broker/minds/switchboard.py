@@ -81,27 +81,19 @@ class Switchboard:
 
     def settle(self) -> None:
         """Return once every turn that is awaited has been answered or missed."""
-        channels = self.channels.values()
-        for channel in channels:
+        for channel in self.channels.values():
             channel.start_waiting()
         while True:
-            # What has arrived comes first: a reply is late only by the time of its arrival.
-            while not self._chores.empty():
-                self._chores.get(timeout=0)()
-            due = min([channel.attend() for channel in channels])
-            if self._clock() >= self._patrolled + PATROL_SECONDS:
-                self._patrolled = self._clock()
-                self._transport.check()
-                if self.patrol:
-                    self.patrol()
-            if not any([channel.is_awaited for channel in channels]):
+            due = self._attend()
+            if not any([channel.is_awaited for channel in self.channels.values()]):
                 return
-            seconds = due - self.now() if self._transport.is_up else PATROL_SECONDS
-            try:
-                chore = self._chores.get(timeout=min(max(seconds, 1e-4), PATROL_SECONDS))
-            except Empty:
-                continue
-            chore()
+            self._wait(due - self.now())
+
+    def listen(self, seconds: float) -> None:
+        """Take in what has arrived. With time to spare, first wait that long for anything."""
+        if seconds > 0:
+            self._wait(seconds)
+        self._attend()
 
     def close(self, standings: list[Data] | None) -> None:
         """With no standings there is no goodbye, and the minds stay for another run."""
@@ -113,6 +105,28 @@ class Switchboard:
                     channel.say_goodbye(scores)
         for subscription in self._subscriptions:
             self._transport.unsubscribe(subscription)
+
+    def _attend(self) -> float:
+        """Returns the time at which something is next due."""
+        # What has arrived comes first: a reply is late only by the time of its arrival.
+        while not self._chores.empty():
+            self._chores.get(timeout=0)()
+        due = min([channel.attend() for channel in self.channels.values()])
+        if self._clock() >= self._patrolled + PATROL_SECONDS:
+            self._patrolled = self._clock()
+            self._transport.check()
+            if self.patrol:
+                self.patrol()
+        return due
+
+    def _wait(self, seconds: float) -> None:
+        """Until one chore has been done, or at most this long."""
+        seconds = seconds if self._transport.is_up else PATROL_SECONDS
+        try:
+            chore = self._chores.get(timeout=min(max(seconds, 1e-4), PATROL_SECONDS))
+        except Empty:
+            return
+        chore()
 
     def _reconnected(self) -> None:
         for channel in self.channels.values():

@@ -40,6 +40,13 @@ def upgrade() -> None:
         *required(sa.Integer, "battles"),
         sqlite_with_rowid=False,
     )
+    create(
+        "scores",
+        *key("run_id", "series", "number", "side"),
+        *required(sa.BigInteger, "damage"),
+        *required(sa.Integer, "score"),
+        sqlite_with_rowid=False,
+    )
     create("setups", *key("hash", kind=HASH), *required(BLOB, "document"))
     create(
         "replays",

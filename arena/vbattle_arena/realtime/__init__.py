@@ -1,0 +1,1 @@
+"""Battles on a real-time clock, which do not wait for their minds."""

@@ -1,0 +1,26 @@
+"""Reading all of a run's battles, a page at a time."""
+
+from collections.abc import Iterator
+
+from vbattle_schemas.interfaces import Source
+from vbattle_schemas.matches import POINT, Scoreboard
+from vbattle_schemas.records import BattleFilter, Result, Run
+
+_PAGE = 10_000
+
+
+def every_battle(source: Source, run: str, where: BattleFilter | None = None) -> Iterator[Result]:
+    after = None
+    while page := source.battles(run, where, after=after, limit=_PAGE):
+        yield from page
+        after = page[-1].key
+
+
+def read_scoreboard(source: Source, run: Run, where: BattleFilter | None = None) -> Scoreboard:
+    """Empty, unless the run has matches of several rounds."""
+    board = Scoreboard(rounds=run.rounds)
+    for battle in every_battle(source, run.key, where) if run.rounds > 1 else ():
+        if battle.scores:
+            scores = [round(score * POINT) for score in battle.scores]
+            board.add(battle.series, battle.number, battle.lineup, battle.damage, scores)
+    return board

@@ -1,0 +1,100 @@
+"""Matches of several rounds: what a round scores, and what the rounds add up to."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+POINT = 1_000_000
+"""Scores are kept as whole numbers, so that their sums do not depend on the order of adding."""
+ROUND_SCORE = 100 * POINT
+"""What the sides of one round share."""
+
+
+def round_scores(damage: Sequence[int], forfeited: Sequence[bool]) -> list[int]:
+    """Each side's share of the damage dealt, or an equal share if there was none.
+
+    A side that forfeits scores nothing, or it could land one blow and leave with every point.
+    """
+    weights = [0 if gone else dealt for dealt, gone in zip(damage, forfeited, strict=True)]
+    if not any(weights):
+        weights = [int(not gone) for gone in forfeited]
+    whole = sum(weights) or 1
+    return [(2 * ROUND_SCORE * weight + whole) // (2 * whole) for weight in weights]
+
+
+def fates_of_match(totals: Sequence[int], rounds: int) -> list[int]:
+    """For each side: 1 if its total is the highest, 0 if it shares the highest, and else -1."""
+    # Each round's score was rounded, so equal shares may add up to totals a little apart.
+    leads = [total >= max(totals) - rounds for total in totals]
+    return [int(sum(leads) == 1) if lead else -1 for lead in leads]
+
+
+class Record(NamedTuple):
+    """How one faction has done. An unfinished match counts only in `score` and `damage`."""
+
+    score: float = 0
+    """The sum of its rounds' scores, each from 0 to 100."""
+    damage: int = 0
+    matches_won: int = 0
+    matches_lost: int = 0
+    matches_drawn: int = 0
+
+    @property
+    def merit(self) -> tuple[float, float]:
+        """What ranks it: its share of the matches, with a draw as half a win, and then its score."""
+        matches = self.matches_won + self.matches_lost + self.matches_drawn
+        return (self.matches_won + self.matches_drawn / 2) / max(matches, 1), self.score
+
+
+class _Total(BaseModel):
+    score: int = 0
+    damage: int = 0
+    fates: list[int] = [0, 0, 0]
+    """How many matches it has lost, drawn and won."""
+
+
+class _Match(BaseModel):
+    rounds: int = 0
+    totals: list[int]
+
+
+class Scoreboard(BaseModel):
+    """Adds up rounds, in whatever order they come."""
+
+    rounds: int = 1
+    """In each match."""
+    totals: dict[str, _Total] = {}
+    unfinished: dict[str, _Match] = {}
+    """By the series and the number of the match."""
+
+    def add(
+        self,
+        series: int,
+        number: int,
+        lineup: Sequence[str],
+        damage: Sequence[int],
+        scores: Sequence[int],
+    ) -> None:
+        """One round: the battle of this number."""
+        key = f"{series}:{number // self.rounds}"
+        match = self.unfinished.pop(key, None) or _Match(totals=[0] * len(lineup))
+        match.rounds += 1
+        for side, faction in enumerate(lineup):
+            total = self.totals.get(faction) or self.totals.setdefault(faction, _Total())
+            total.damage += damage[side]
+            total.score += scores[side]
+            match.totals[side] += scores[side]
+        if match.rounds < self.rounds:
+            self.unfinished[key] = match
+            return
+        for faction, fate in zip(lineup, fates_of_match(match.totals, self.rounds), strict=True):
+            self.totals[faction].fates[fate + 1] += 1
+
+    def records(self) -> dict[str, Record]:
+        """By faction, the best first."""
+        records = {}
+        for faction, total in sorted(self.totals.items()):
+            lost, drawn, won = total.fates
+            records[faction] = Record(total.score / POINT, total.damage, won, lost, drawn)
+        return dict(sorted(records.items(), key=lambda item: item[1].merit, reverse=True))
