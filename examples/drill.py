@@ -1,6 +1,6 @@
 """A commander that tells of its plans, for the after-action review.
 
-vbattle run company --battles 1 --set factions.red.commander=examples/drill.py
+vbattle run company --battles 2 --set factions.red.commander=examples/drill.py
 vbattle report
 """
 
@@ -17,10 +17,8 @@ class Drill(vbattle.Mind):
         if view.unit.name != view.faction:  # A lower unit passes its orders down.
             return Order(view.task.verb, cells=view.task.cells) if "orders" in view.alerts else None
         plan = view.scratch.get("plan")
-        if plan is None:
-            return make_plan(view, "the battle begins")
-        started = [phase for phase in plan["phases"] if "started" in phase]
-        return watch(view, plan, started) if started else None
+        orders = watch(view, plan) if plan else make_plan(view, "the battle begins")
+        return [*orders, Order("wait", ticks=10)]
 
 
 def make_plan(view, cause):
@@ -28,7 +26,7 @@ def make_plan(view, cause):
     plan = view.scratch["plan"] = {"made": view.tick, "cause": cause, "phases": []}
     if len(units) < 2:
         view.note(plan=plan)  # With no phases, it is a fall-back.
-        return Order("attack")
+        return [Order("attack")]
     middle = len(view.map.rows[0]) // 2, len(view.map.rows) // 2
     line = {unit.id: halfway(unit.cell, middle) for unit in units}
     moves = [{"unit": id, "verb": "move", "place": "the line", "cells": [line[id]]} for id in line]
@@ -46,25 +44,30 @@ def start(view, plan, phase):
     return [Order(t["verb"], cells=t.get("cells"), to=t["unit"]) for t in phase["tasks"]]
 
 
-def watch(view, plan, started):
+def watch(view, plan):
+    started = [phase for phase in plan["phases"] if "started" in phase]
     units = {unit.id: unit for unit in view.unit.units}
-    tasks = started[-1]["tasks"]
+    tasks = started[-1]["tasks"] if started else []
     for task in tasks:
         unit = units[task["unit"]]
         if is_broken(unit):
             task.update(outcome="failed", ended=view.tick)
             view.note(plan=plan)
             return make_plan(view, f"{unit.name} has lost half its warriors")
-        if unit.done and "outcome" not in task:
+        if "outcome" not in task and "cells" in task and is_near(unit.cell, task["cells"][0]):
             task.update(outcome="done", ended=view.tick)
             view.note(plan=plan)
     if len(started) < len(plan["phases"]) and all("outcome" in task for task in tasks):
         return start(view, plan, plan["phases"][len(started)])
-    return None
+    return []
 
 
 def is_broken(unit):
     return len(unit.losses) >= len(unit.members)
+
+
+def is_near(one, other):
+    return abs(one[0] - other[0]) <= 2 and abs(one[1] - other[1]) <= 2
 
 
 def halfway(one, other):

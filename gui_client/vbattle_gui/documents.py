@@ -68,7 +68,7 @@ class RunPage(BaseModel):
         return cls(
             summary=summary,
             description=str(run.tournament.get("description", "")),
-            seed=str(run.seed) if tells_seed else None,
+            seed=str(results.seed) if tells_seed and results.seed is not None else None,
             standings=[Standing(faction=f, score=score) for f, score in results.standings.items()],
             pairwise=[
                 Meeting(faction=faction, opponent=opponent, score=score)

@@ -8,6 +8,8 @@ from pathlib import Path
 from vbattle_recorder.store import Store
 
 DIARIST = f"{Path(__file__).with_name('diarist.py')}:Diarist"
+HERALD = f"{Path(__file__).with_name('herald.py')}:Herald"
+DRILL = str(Path(__file__).parents[2] / "examples" / "drill.py")
 
 GUARD = {"kind": "defensive", "ap": 5, "ep": 1, "block": 0.8, "reduce": 0.75}
 BASH = {"kind": "offensive", "ap": 6, "ep": 9, "hit": 0.6, "damage": {"hp": 9, "stun": 3}}
@@ -39,6 +41,22 @@ def field_battle(each=2, rows=7, **changes):
     side = {"warriors": army, "mind": {"use": DIARIST}}
     factions = {"red": side, "blue": side}
     return duel(name="field", map={"grid": [line] * rows}, factions=factions) | changes
+
+
+def platoons(commander, **changes):
+    """Six a side. Red's top unit is actor 12, and its `left` and `right` are 13 and 14."""
+    units = [
+        {"name": name, "warriors": [{"warrior": kind, "count": 3}]}
+        for name, kind in (("left", SWORDSMAN), ("right", ARCHER))
+    ]
+    side = {"units": units, "mind": "novice"}
+    factions = {"red": side | {"commander": commander}, "blue": side}
+    return field_battle(rows=9, factions=factions) | changes
+
+
+def herald(*script):
+    """Each line of the script is a tick, and the plan to tell of then."""
+    return {"use": HERALD, "script": json.dumps(script)}
 
 
 def vbattle(*arguments):

@@ -39,6 +39,8 @@ interface Options<T> {
   mayChange?: (data: T) => boolean;
 }
 
+export const always = () => true;
+
 /** Fetches a path of the API, retrying through an outage. What it last had stays meanwhile. */
 export function useFetched<T>(path: string, options: Options<T> = {}): Fetched<T> {
   const [fetched, setFetched] = useState<Fetched<T>>({});

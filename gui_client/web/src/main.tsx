@@ -5,6 +5,7 @@ import "./styles/battle.css";
 import "./styles/contest.css";
 import "./styles/live.css";
 import "./styles/panels.css";
+import "./styles/review.css";
 import "./styles/tournament.css";
 
 const home = document.currentScript?.dataset.home;

@@ -5,6 +5,7 @@ import type { Activity } from "./replay/profile";
 export const INK = "#e9edf4";
 export const FAINT = "#8d98ab";
 export const NIGHT = "#0e1219";
+export const PANEL = "#141a24";
 export const ACCENT = "#ffcf6b";
 export const HEALTH = "#6fdc8c";
 export const ENERGY = "#f2c14e";

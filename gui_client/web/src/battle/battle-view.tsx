@@ -4,12 +4,12 @@ import { effect } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Player } from "../replay/player";
+import { LowerPanel } from "../review/lower-panel";
 import { EventLog } from "./event-log";
 import { Field } from "./field";
 import { Inspector } from "./inspector";
 import { useKeys } from "./keys";
 import type { SessionProps } from "./session";
-import { Timeline } from "./timeline";
 import { Transport } from "./transport";
 
 /** After a longer gap between frames, such as in a hidden tab, play goes on where it was. */
@@ -36,7 +36,7 @@ export function BattleView({ session, children }: SessionProps & { children: Com
       {children}
       <Field session={session} />
       <Transport session={session} />
-      <Timeline session={session} />
+      <LowerPanel session={session} />
       <aside class="side">
         <Inspector session={session} />
         <EventLog session={session} />

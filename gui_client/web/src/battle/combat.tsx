@@ -3,10 +3,10 @@
 import { codes } from "../generated/events";
 import type { Warrior } from "../generated/schemas";
 import { ACTIVITY_COLOURS } from "../palette";
-import { percent } from "../replay/narrator";
 import type { Action } from "../replay/profile";
 import type { Blow } from "../replay/state";
 import { Section, share } from "../ui/widgets";
+import { percent } from "../words";
 import type { SessionProps } from "./session";
 
 const FACTORS = ["footing", "cover", "height", "boost"] as const;
@@ -39,7 +39,9 @@ export function BlowCard({ session, title, blow }: SessionProps & { title: strin
           colour={ACTIVITY_COLOURS.defend}
         />
       </div>
-      {odds && <p class="faint">{[`Base ${percent(odds.base)}`, ...factors].join(" ")}</p>}
+      {odds && (
+        <p class="faint">{[`Base ${percent(odds.base / codes.WHOLE)}`, ...factors].join(" ")}</p>
+      )}
     </Section>
   );
 }
@@ -65,7 +67,7 @@ function Roll({
         <i style={{ left: share(roll / codes.WHOLE) }} />
       </span>
       <span>
-        {percent(chance)}{" "}
+        {percent(chance / codes.WHOLE)}{" "}
         <span class="faint">rolled {((100 * roll) / codes.WHOLE).toFixed(1)}</span>
       </span>
     </div>
@@ -73,14 +75,13 @@ function Roll({
 }
 
 function effectOf(action: Action): string {
-  const asPercent = (fraction: number) => percent(fraction * codes.WHOLE);
   switch (action.kind) {
     case "offensive": {
       const { hp, stun } = action.damage;
-      return `${asPercent(action.hit)} for ${hp} HP${stun ? `, stuns ${stun}` : ""}`;
+      return `${percent(action.hit)} for ${hp} HP${stun ? `, stuns ${stun}` : ""}`;
     }
     case "defensive":
-      return `${asPercent(action.block)} to block ${asPercent(action.reduce)}`;
+      return `${percent(action.block)} to block ${percent(action.reduce)}`;
     case "misc":
       return [
         action.heal > 0 && `heals ${action.heal}`,

@@ -6,7 +6,7 @@ import type { Viewpoint } from "../replay/event";
 import { CAMERA_MODES } from "../scene/camera";
 import type { Frame } from "../scene/frame";
 import { BattleScene, type Pick } from "../scene/scene";
-import { Choice } from "../ui/widgets";
+import { Choice, Segments } from "../ui/widgets";
 import { KeyList } from "./keys";
 import { Pointed } from "./pointed";
 import { Result, Scoreboard } from "./scoreboard";
@@ -116,18 +116,11 @@ function ViewControls({ session }: SessionProps) {
           onChange={(side) => session.seeAs(side)}
         />
       )}
-      <div class="segments">
-        {CAMERA_MODES.map((mode) => (
-          <button
-            key={mode}
-            type="button"
-            aria-pressed={camera.value === mode}
-            onClick={() => session.setCamera(mode)}
-          >
-            {mode}
-          </button>
-        ))}
-      </div>
+      <Segments
+        options={CAMERA_MODES}
+        value={camera.value}
+        onChange={(mode) => session.setCamera(mode)}
+      />
     </div>
   );
 }

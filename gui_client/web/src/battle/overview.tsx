@@ -3,6 +3,7 @@
 import { objectiveName } from "../replay/narrator";
 import { isPrivy } from "../replay/viewpoint";
 import { Named, Section } from "../ui/widgets";
+import { counted } from "../words";
 import type { SessionProps } from "./session";
 
 export function Overview({ session: { player, recording, heraldry, origin } }: SessionProps) {
@@ -26,7 +27,7 @@ export function Overview({ session: { player, recording, heraldry, origin } }: S
             </div>
             {tally && (
               <p>
-                {tally.hits} of {tally.attacks} attacks on target{" "}
+                {tally.hits} of {counted(tally.attacks, "attack")} on target{" "}
                 <span class="faint">({tally.expectedHits.toFixed(1)} expected)</span>
                 {shop && `, ${tally.points} points`}
               </p>
@@ -39,7 +40,7 @@ export function Overview({ session: { player, recording, heraldry, origin } }: S
           {[
             map && `Map ${map.name}`,
             fog && "fog of war",
-            `${recording.events.length.toLocaleString("en")} events`,
+            counted(recording.events.length, "event"),
             origin.seed && `seed ${origin.seed}`,
             `rules version ${origin.rules_version}`,
           ]

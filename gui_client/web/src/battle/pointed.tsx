@@ -6,18 +6,19 @@ import { cellKey, Grid } from "../replay/hex";
 import { cellName } from "../replay/narrator";
 import { knownTerrain } from "../replay/viewpoint";
 import type { Pick } from "../scene/scene";
+import { counted, percent } from "../words";
 import type { SessionProps } from "./session";
 
 function traits(terrain: Terrain): string[] {
   return [
     terrain.height !== 0 && `height ${terrain.height}`,
-    terrain.cover > 0 && `cover ${Math.round(100 * terrain.cover)}%`,
-    terrain.penalty > 0 && `penalty ${Math.round(100 * terrain.penalty)}%`,
+    terrain.cover > 0 && `cover ${percent(terrain.cover)}`,
+    terrain.penalty > 0 && `penalty ${percent(terrain.penalty)}`,
     terrain.mobility !== 1 && `move time ×${terrain.mobility}`,
     terrain.exhaustion !== 1 && `EP cost ×${terrain.exhaustion}`,
     terrain.blocks_movement && "impassable",
     terrain.blocks_sight && "blocks sight",
-    terrain.hazard && `−${terrain.hazard.hp} HP every ${terrain.hazard.every} ticks`,
+    terrain.hazard && `−${terrain.hazard.hp} HP every ${counted(terrain.hazard.every, "tick")}`,
     terrain.only.length > 0 && `only ${terrain.only.join(", ")}`,
   ].filter((trait) => typeof trait === "string");
 }

@@ -3,6 +3,7 @@
 import { present } from "../replay/state";
 import { isPrivy, sees } from "../replay/viewpoint";
 import { Meter, Named } from "../ui/widgets";
+import { counted } from "../words";
 import type { SessionProps } from "./session";
 
 export function Scoreboard({ session }: SessionProps) {
@@ -34,10 +35,10 @@ function Score({ session, side }: SessionProps & { side: number }) {
       <span class="faint mind">{mind !== faction && mind}</span>
       <b>{isKnown ? count : `${living.length} in sight`}</b>
       {isKnown && <Meter fraction={hp / (fullHp || 1)} colour={heraldry(side).colour} />}
-      {since !== null && (
+      {since !== null && isKnown && (
         <span class="holding">
-          Holding for {player.tick.value - since}
-          {needed ? ` of ${needed}` : ""} ticks
+          Holding for {needed ? `${player.tick.value - since} of ` : ""}
+          {counted(needed || player.tick.value - since, "tick")}
         </span>
       )}
     </div>

@@ -1,16 +1,17 @@
 /** Paints the timeline: a lane for each warrior, with each action as a bar through time. */
 
-import { codes, OUTCOMES } from "../generated/events";
+import { codes } from "../generated/events";
 import type { Warrior } from "../generated/schemas";
-import { ACCENT, ACTIVITY_COLOURS, FAINT, FONT, INK, NIGHT, WOUND } from "../palette";
+import { roundAtLeast } from "../numbers";
+import { ACCENT, ACTIVITY_COLOURS, FAINT, FONT, INK, NIGHT, PANEL, WOUND } from "../palette";
 import { perceives } from "../replay/event";
 import type { Span } from "../replay/lanes";
+import { outcomeName } from "../replay/narrator";
 import { activityOf, verbName } from "../replay/profile";
 import { caption, emblem, fitted, type Pen } from "../ui/pen";
 import type { Session } from "./session";
 
 export const RULER = 20;
-const PANEL = "#141a24";
 
 /** Which ticks and lanes are in view, and where. */
 export class TimelineView {
@@ -70,8 +71,7 @@ export function paintTimeline(pen: Pen, view: TimelineView, session: Session): v
 }
 
 function paintRuler(pen: Pen, view: TimelineView): void {
-  const rounds = [0, 1, 2, 3, 4].flatMap((power) => [1, 2, 5].map((digit) => digit * 10 ** power));
-  const step = rounds.find((ticks) => ticks * view.pixelsPerTick >= 56) ?? 1e5;
+  const step = roundAtLeast(56 / view.pixelsPerTick);
   pen.fillStyle = PANEL;
   pen.fillRect(0, 0, view.width, RULER);
   pen.font = `10px ${FONT}`;
@@ -150,8 +150,8 @@ function paintSpan(pen: Pen, view: TimelineView, seat: number, span: Span, profi
   pen.textAlign = "left";
   pen.fillStyle = cameOff ? NIGHT : colour;
   const verb = verbName(profile, span.verb);
-  const fate = span.outcome && span.outcome > codes.HIT ? OUTCOMES[span.outcome] : null;
-  const text = [fate ? `${verb} · ${fate.replaceAll("_", " ")}` : verb, verb].find(
+  const fate = span.outcome && span.outcome > codes.HIT ? outcomeName(span.outcome) : null;
+  const text = [fate ? `${verb} · ${fate}` : verb, verb].find(
     (words) => pen.measureText(words).width < width - 6,
   );
   if (text) pen.fillText(text, left + 4, top + height / 2 + 0.5);

@@ -2,9 +2,9 @@
 
 import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import { useRef } from "preact/hooks";
+import { clamp } from "../numbers";
 import { ACTIVITY_COLOURS } from "../palette";
 import { perceives } from "../replay/event";
-import { clamp } from "../replay/search";
 import { freshPen } from "../ui/pen";
 import { useSize } from "../ui/size";
 import { IconButton } from "../ui/widgets";

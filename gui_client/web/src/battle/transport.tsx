@@ -1,10 +1,11 @@
 /** Play, step, seek and speed. Behind the slider is each side's HP through the battle. */
 
 import { useMemo } from "preact/hooks";
-import { SPEEDS } from "../replay/player";
-import { countLeading } from "../replay/search";
+import { countLeading } from "../numbers";
+import { speedsWith } from "../replay/player";
 import { isPrivy } from "../replay/viewpoint";
 import { Choice, IconButton } from "../ui/widgets";
+import { speedName } from "../words";
 import type { SessionProps } from "./session";
 
 const SAMPLES = 300;
@@ -32,7 +33,7 @@ export function Transport({ session }: SessionProps) {
       <Choice
         label="Speed"
         value={player.speed.value}
-        options={SPEEDS.map((speed) => [speed, `${speed} ticks/s`])}
+        options={speedsWith(player.speed.value).map((speed) => [speed, speedName(speed)])}
         onChange={(speed) => {
           player.speed.value = speed;
         }}

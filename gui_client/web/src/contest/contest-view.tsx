@@ -1,18 +1,16 @@
 /** A contest's page: one ladder or graded round, with whatever is the visitor's own. */
 
-import { useFetched } from "../api";
+import { always, useFetched } from "../api";
 import type { Board, ContestPage, RoundLink } from "../generated/schemas";
 import { armsFor } from "../heraldry";
 import { runPath } from "../route";
 import { BattleList } from "../tournament/battle-list";
-import { count } from "../tournament/format";
 import { Faults } from "../tournament/tables";
 import { Masthead, Notice } from "../ui/frame";
+import { counted } from "../words";
 import { Leaderboard } from "./leaderboard";
 import { Meetings } from "./meetings";
 import { OwnLog, OwnPlace, Receipts } from "./papers";
-
-const always = () => true;
 
 export function ContestView({ run }: { run?: string }) {
   const { data: contest, error } = useFetched<ContestPage>("/contest", { mayChange: always });
@@ -89,7 +87,7 @@ function RoundView({ run, contest: { names, visitor } }: { run: string; contest:
         <span class={`status ${summary.status}`}>{summary.status}</span>
         <span class="faint">
           {board.kind === "graded" && "Graded round · "}
-          {count(summary.done)} {summary.done === 1 ? "battle" : "battles"} · begun{" "}
+          {counted(summary.done, "battle")} · begun{" "}
           {new Date(summary.started).toLocaleDateString([], { dateStyle: "medium" })}
           {board.is_sealed && " · replays are shown when it is over"}
         </span>

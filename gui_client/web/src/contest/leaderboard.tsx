@@ -1,8 +1,9 @@
 /** The entrants in order, with each rating and its interval drawn on one scale. */
 
 import type { Board, Place, Rating, Score } from "../generated/schemas";
-import { type ArmsByName, count, type NameOf, rate } from "../tournament/format";
+import type { ArmsByName, NameOf } from "../tournament/format";
 import { Named, share } from "../ui/widgets";
+import { count, percent } from "../words";
 
 export interface BoardProps {
   board: Board;
@@ -24,7 +25,7 @@ export function interval({ low, high }: Rating): string {
 }
 
 export function points({ wins, draws, battles }: Score): string {
-  return rate((wins + draws / 2) / battles);
+  return percent((wins + draws / 2) / battles, 1);
 }
 
 /** It spans the ratings with a margin, so that one wide interval does not squash the rest. */

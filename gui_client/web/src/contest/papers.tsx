@@ -2,7 +2,7 @@
 
 import { useFetched } from "../api";
 import type { Log } from "../generated/schemas";
-import { count } from "../tournament/format";
+import { count } from "../words";
 import { type BoardProps, interval, points, signed } from "./leaderboard";
 
 const NOT_YET = {

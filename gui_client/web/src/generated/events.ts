@@ -284,7 +284,9 @@ export const TASKS = [
   "cover",
   "support",
   "withdraw",
-  "recruit"
+  "recruit",
+  "breach",
+  "smoke"
 ] as const;
 
 export const OUTCOMES = [

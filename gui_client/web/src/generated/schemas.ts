@@ -41,6 +41,10 @@ export interface Setup {
   units: UnitSeat[];
   stop: Stop;
   map: HexMap | null;
+  /**
+   * No mind is told of these.
+   */
+  changes: Change[];
   fog: boolean;
   sight: number;
 }
@@ -422,6 +426,36 @@ export interface Hazard {
   hp: number;
   ep: number;
   every: number;
+}
+/**
+ * Turns some cells into a terrain, once, on a tick or when a side comes near them.
+ */
+export interface Change {
+  terrain: string;
+  /**
+   * With `side`, only the first of these places that it comes near is changed.
+   */
+  place: string[];
+  /**
+   * Instead of a place.
+   */
+  cells: [number, number][];
+  /**
+   * It comes no sooner.
+   */
+  tick: number;
+  /**
+   * Whose warriors set it off, counting from 1.
+   */
+  side: number | null;
+  /**
+   * How many of them it takes.
+   */
+  count: number;
+  /**
+   * How many cells from it they must be.
+   */
+  within: number;
 }
 /**
  * What a mind had to say about one decision. It never affects the battle.

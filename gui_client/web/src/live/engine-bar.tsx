@@ -1,15 +1,16 @@
 /** The engine's speed, pause and step. The player's own controls move only the picture. */
 
 import type { Status } from "../generated/schemas";
-import { SPEEDS } from "../replay/player";
+import { speedsWith } from "../replay/player";
 import { livePath, runPath } from "../route";
 import { Choice } from "../ui/widgets";
+import { speedName } from "../words";
 import type { Feed } from "./feed";
 
 export function paceName({ phase, paused, speed }: Status): string {
   if (phase === "over") return "finished";
   if (paused) return "paused";
-  return speed === null ? "full speed" : `${speed} ticks/s`;
+  return speed === null ? "full speed" : speedName(speed);
 }
 
 export function EngineBar({ feed, run }: { feed: Feed; run: string }) {
@@ -43,7 +44,6 @@ export function EngineBar({ feed, run }: { feed: Feed; run: string }) {
 
 function Controls({ feed, status }: { feed: Feed; status: Status }) {
   const { speed, paused, controllers } = status;
-  const speeds = [...new Set([...SPEEDS, speed ?? 1])].sort((one, other) => one - other);
   return (
     <>
       <button type="button" class="pausing" onClick={() => feed.setPace(speed, !paused)}>
@@ -56,7 +56,7 @@ function Controls({ feed, status }: { feed: Feed; status: Status }) {
         label="Engine speed"
         value={speed}
         options={[
-          ...speeds.map((each) => [each, `${each} ticks/s`] as const),
+          ...speedsWith(speed ?? 1).map((each) => [each, speedName(each)] as const),
           [null, "Full speed"],
         ]}
         onChange={(chosen) => feed.setPace(chosen, paused)}

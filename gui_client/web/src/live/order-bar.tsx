@@ -7,6 +7,7 @@ import type { GivenOrder, Option, Prompt, Warrior } from "../generated/schemas";
 import { cellKey } from "../replay/hex";
 import { cellName } from "../replay/narrator";
 import { Choice, Named } from "../ui/widgets";
+import { counted, percent } from "../words";
 import type { Feed } from "./feed";
 
 const MOST_TARGET_BUTTONS = 4;
@@ -27,12 +28,13 @@ function describe(session: Session, { verb, target, cells, to }: GivenOrder): st
 }
 
 function costOf(profile: Warrior | undefined, verb: string): string {
-  if (verb === "rest" && profile) return `${profile.rest.ap} ticks · +${profile.rest.recover} EP`;
+  if (verb === "rest" && profile)
+    return `${counted(profile.rest.ap, "tick")} · +${profile.rest.recover} EP`;
   const action = profile?.actions[verb];
   if (!action) return "";
-  const cost = `${action.ap} ticks · ${action.ep} EP`;
+  const cost = `${counted(action.ap, "tick")} · ${action.ep} EP`;
   if (action.kind !== "offensive") return cost;
-  return `${cost} · ${Math.round(100 * action.hit)}% for ${action.damage.hp}`;
+  return `${cost} · ${percent(action.hit)} for ${action.damage.hp}`;
 }
 
 export function OrderBar({ feed, session }: { feed: Feed; session: Session }) {

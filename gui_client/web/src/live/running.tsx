@@ -1,16 +1,14 @@
 /** The battles that are being fought now. */
 
 import { useEffect } from "preact/hooks";
-import { useFetched } from "../api";
+import { always, useFetched } from "../api";
 import type { Flight, LiveRuns, Status } from "../generated/schemas";
 import { armsFor } from "../heraldry";
 import { livePath } from "../route";
-import { count } from "../tournament/format";
 import { Masthead } from "../ui/frame";
 import { Named } from "../ui/widgets";
+import { count } from "../words";
 import { paceName } from "./engine-bar";
-
-const always = () => true;
 
 function useLiveRuns() {
   return useFetched<LiveRuns>("/live", { mayChange: always });

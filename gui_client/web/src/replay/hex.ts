@@ -13,13 +13,11 @@ export function cellKey([column, row]: Cell): string {
 
 export class Grid {
   readonly pointyTops: boolean;
-  readonly terrainNames: string[];
   private readonly pushedOn: number;
 
   constructor(readonly map: HexMap) {
     this.pointyTops = map.stagger.endsWith("r");
     this.pushedOn = map.stagger.startsWith("odd") ? 1 : 0;
-    this.terrainNames = Object.keys(map.terrains);
   }
 
   *cells(): Generator<Cell> {

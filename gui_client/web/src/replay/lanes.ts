@@ -1,8 +1,8 @@
 /** Each warrior's actions as spans of time, and who saw it when. */
 
 import { codes } from "../generated/events";
+import { countLeading } from "../numbers";
 import type { BattleEvent } from "./event";
-import { countLeading } from "./search";
 
 export interface Span {
   /** The index of the event that began it. */

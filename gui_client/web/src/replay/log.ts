@@ -1,8 +1,8 @@
 /** The events that the log lists, and that stepping moves through. */
 
 import { COLUMNS, codes, KINDS } from "../generated/events";
+import { countLeading } from "../numbers";
 import { type EventTable, type Kind, perceives, type Viewpoint } from "./event";
-import { countLeading } from "./search";
 
 const OUTCOME: Kind[] = ["death", "defeat", "end"];
 const COMBAT: Kind[] = ["attack", "heal", "boost", "hazard", "cancel", "stun", ...OUTCOME];
@@ -62,8 +62,9 @@ export class Log {
   /** Steps and waits would drown the story. */
   private isRoutine(index: number): boolean {
     const verb = this.events.read(index, VERB);
-    const isDeclaration = this.events.read(index, KIND) === codes.DECLARE;
-    return isDeclaration && (verb === codes.MOVE || verb === codes.WAIT);
+    const kind = this.events.read(index, KIND);
+    if (kind === codes.ORDER) return verb === codes.TASK_WAIT;
+    return kind === codes.DECLARE && (verb === codes.MOVE || verb === codes.WAIT);
   }
 
   private passes(index: number): boolean {

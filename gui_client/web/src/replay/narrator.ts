@@ -2,6 +2,7 @@
 
 import { codes, OUTCOMES, REASONS, REFUSALS, TASKS } from "../generated/events";
 import type { Objective } from "../generated/schemas";
+import { percent } from "../words";
 import { type BattleEvent, cellOf, type EventOf, hasSide, type Viewpoint } from "./event";
 import type { Cell } from "./hex";
 import { activityOf, verbName } from "./profile";
@@ -17,15 +18,11 @@ const ENDINGS: Record<(typeof REASONS)[number], string> = {
   forfeit: "by forfeit",
 };
 
-export function percent(billionths: number): string {
-  return `${Math.round((100 * billionths) / codes.WHOLE)}%`;
-}
-
 export function cellName([column, row]: Cell): string {
   return `(${column},\u00a0${row})`;
 }
 
-function outcomeName(outcome: number): string {
+export function outcomeName(outcome: number): string {
   return OUTCOMES[outcome]?.replaceAll("_", " ") ?? "?";
 }
 
@@ -136,7 +133,7 @@ export class Narrator {
       case "declare":
         return `begins ${this.intent(event)}`;
       case "odds":
-        return `has its ${percent(event.base)} chance modified`;
+        return `has its ${percent(event.base / codes.WHOLE)} chance modified`;
       case "attack":
         return this.attack(event);
       case "complete":

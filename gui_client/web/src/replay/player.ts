@@ -2,15 +2,21 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import type { Note } from "../generated/schemas";
+import { clamp } from "../numbers";
 import { perceives, type Viewpoint } from "./event";
 import { Log, type Topic } from "./log";
 import type { Recording } from "./recording";
-import { clamp } from "./search";
 import { type BattleState, present } from "./state";
 import { sees } from "./viewpoint";
 
 /** In ticks a second. */
-export const SPEEDS = [1, 2, 4, 8, 16, 32, 64, 128, 256];
+const SPEEDS = [1, 2, 4, 8, 16, 32, 64, 128, 256];
+
+/** The usual speeds, and this one, since an engine may keep any. */
+export function speedsWith(speed: number): number[] {
+  return [...new Set([...SPEEDS, speed])].sort((one, other) => one - other);
+}
+
 /** Ticks played after the end, to let the last warrior fall. */
 const EPILOGUE = 4;
 
@@ -78,7 +84,8 @@ export class Player {
   }
 
   changeSpeed(steps: number): void {
-    this.speed.value = SPEEDS[SPEEDS.indexOf(this.speed.value) + steps] ?? this.speed.value;
+    const speeds = speedsWith(this.speed.value);
+    this.speed.value = speeds[speeds.indexOf(this.speed.value) + steps] ?? this.speed.value;
   }
 
   seek(time: number): void {

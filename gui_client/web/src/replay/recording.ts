@@ -1,11 +1,11 @@
 /** All that is known of one battle. It may start in mid-battle, and may still be growing. */
 
 import { codes } from "../generated/events";
-import type { Note, Setup } from "../generated/schemas";
+import type { Note, Plan, Setup } from "../generated/schemas";
+import { countLeading, countWhile } from "../numbers";
 import { apply } from "./apply";
 import { DamagedReplay, EventTable } from "./event";
 import { Lane } from "./lanes";
-import { countLeading, countWhile } from "./search";
 import { type BattleState, copyState, emptyState } from "./state";
 
 /** The HP that each side has left from this tick on. */
@@ -18,6 +18,8 @@ export class Recording {
   readonly events = new EventTable();
   readonly lanes: Lane[];
   readonly strength: Strength[] = [];
+  /** By commander, and then by the tick at which it was made: each plan as it was last told. */
+  readonly plans = new Map<number, Map<number, Plan>>();
   /** The state after the last event. */
   readonly latest: BattleState;
   /** Events between keyframes: enough that keyframes take no more room than the events do. */
@@ -50,6 +52,10 @@ export class Recording {
       const earlier = this.notes.get(note.actor);
       if (earlier) earlier.push(note);
       else this.notes.set(note.actor, [note]);
+      if (note.plan) {
+        const own = this.plans.get(note.actor) ?? new Map();
+        this.plans.set(note.actor, own.set(Math.min(note.plan.made, note.tick), note.plan));
+      }
     }
   }
 

@@ -1,9 +1,8 @@
 /** What one side knows of a state. */
 
-import type { Mark, Seat, Setup, UnitSeat } from "../generated/schemas";
+import type { Seat, Setup, UnitSeat } from "../generated/schemas";
 import { cellOf, type EventOf, perceives, type Viewpoint } from "./event";
 import { cellKey } from "./hex";
-import type { Recording } from "./recording";
 import { type BattleState, type Fighter, type Order, present, type Sighting } from "./state";
 
 export interface Ghost extends Sighting {
@@ -59,24 +58,6 @@ export function orderFor(setup: Setup, state: BattleState, seat: number): Order 
     .flatMap((actor) => state.orders.get(actor) ?? [])
     .sort((one, other) => one.index - other.index)
     .at(-1);
-}
-
-/** What the selected warrior's mind and commanders drew. With none selected, every commander's. */
-export function marksInView(
-  recording: Recording,
-  selected: number | null,
-  tick: number,
-  viewpoint: Viewpoint,
-): Mark[] {
-  const { setup } = recording;
-  const authors =
-    selected === null
-      ? setup.units.map((_, unit) => setup.seats.length + unit)
-      : [selected, ...chainOfCommand(setup, selected)];
-  return authors
-    .filter((actor) => isPrivy(viewpoint, seatOf(setup, actor)?.side ?? -1))
-    .flatMap((actor) => recording.notesOf(actor, tick))
-    .flatMap((note) => note.marks);
 }
 
 export function seatOf({ seats, units }: Setup, actor: number): Seat | UnitSeat | undefined {

@@ -13,13 +13,14 @@ import {
 import { codes } from "../generated/events";
 import type { Mark } from "../generated/schemas";
 import type { Heraldry } from "../heraldry";
+import { clamp } from "../numbers";
 import { ACCENT, NIGHT } from "../palette";
 import { cellOf, type Viewpoint } from "../replay/event";
 import { type Cell, cellKey, type Grid } from "../replay/hex";
+import { marksInView } from "../replay/marks";
 import type { Recording } from "../replay/recording";
-import { clamp } from "../replay/search";
 import { type BattleState, type Fighter, present } from "../replay/state";
-import { knownTerrain, marksInView } from "../replay/viewpoint";
+import { knownTerrain } from "../replay/viewpoint";
 import { Batch } from "./batch";
 import { above, type Footing, type Frame, type Ground, headingTo } from "./frame";
 import { Land } from "./land";
@@ -67,13 +68,13 @@ export class Battlefield extends Group implements Ground {
       this.land.lay(knownTerrain(state, viewpoint));
       this.laid = { terrain: state.terrain, viewpoint };
     }
-    const moment = `${frame.count} ${viewpoint} ${frame.selected}`;
+    const tick = Math.floor(frame.time);
+    const moment = `${frame.count} ${tick} ${viewpoint} ${frame.selected}`;
     if (moment === this.painted) return;
     this.painted = moment;
     for (const batch of [this.flags, this.outlines, this.tints, this.fog]) batch.empty();
     this.raiseFlags(state);
     if (viewpoint !== null && this.recording.setup.fog) this.shade(state, viewpoint);
-    const tick = this.recording.events.tick(frame.count - 1);
     for (const mark of marksInView(this.recording, frame.selected, tick, viewpoint)) {
       if (mark.shape === "cells") this.tint(mark);
     }

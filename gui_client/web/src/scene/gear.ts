@@ -8,7 +8,7 @@ export const WOOD = "#8a5d36";
 export const LEATHER = "#5d4130";
 export const GOLD = "#f3c44d";
 export const LINEN = "#f1ebdc";
-export const SKIN = "#eab98f";
+const SKIN = "#eab98f";
 const SHADOW = "#1c1f28";
 const QUARTER = Math.PI / 2;
 

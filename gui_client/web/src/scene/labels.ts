@@ -2,12 +2,13 @@
 
 import { codes } from "../generated/events";
 import type { Heraldry } from "../heraldry";
+import { clamp } from "../numbers";
 import { ACTIVITY_COLOURS, ENERGY, HEALTH, INK, NIGHT, WOUND } from "../palette";
 import { activityOf, verbName } from "../replay/profile";
-import { clamp } from "../replay/search";
 import type { Fighter } from "../replay/state";
 import { ghosts } from "../replay/viewpoint";
 import { caption, emblem, type Pen } from "../ui/pen";
+import { counted } from "../words";
 import type { Camera, ScreenPoint } from "./camera";
 import { above, type Frame, type Ground, headHeight, type Pieces } from "./frame";
 
@@ -42,7 +43,7 @@ export class Labels {
     for (const { cell, tick } of ghosts(state, viewpoint)) {
       const at = cell && this.camera.project(above(this.ground.surface(cell), 1.9));
       if (at && at.scale > SCALE_FOR.fullBars) {
-        caption(pen, `${Math.floor(time) - tick} ticks ago`, at.x, at.y, INK, 10);
+        caption(pen, `${counted(Math.floor(time) - tick, "tick")} ago`, at.x, at.y, INK, 10);
       }
     }
   }

@@ -1,8 +1,8 @@
 /** How a warrior holds itself. It depends only on the state and the time, so seeking is free. */
 
 import { codes } from "../generated/events";
+import { clamp } from "../numbers";
 import { actionOf, activityOf, isMissile } from "../replay/profile";
-import { clamp } from "../replay/search";
 import type { Fighter } from "../replay/state";
 import type { Technique } from "./figures";
 
@@ -46,7 +46,7 @@ const SWING = 0.8;
 export const AFTERMATH = 2;
 
 /** From 0 to 1 over some ticks, gently at both ends. */
-export function ease(time: number, from: number, ticks: number): number {
+function ease(time: number, from: number, ticks: number): number {
   const share = clamp((time - from) / ticks);
   return share * share * (3 - 2 * share);
 }

@@ -7,6 +7,7 @@ import type { Recording } from "../replay/recording";
 import { present } from "../replay/state";
 import { sees } from "../replay/viewpoint";
 import { freshPen } from "../ui/pen";
+import { Arrows } from "./arrows";
 import { Battlefield } from "./battlefield";
 import { Camera } from "./camera";
 import { Effects } from "./effects";
@@ -14,7 +15,6 @@ import { figureFor } from "./figures";
 import { above, type Frame, type Ground, headHeight, type Piece } from "./frame";
 import { Labels } from "./labels";
 import { drawOffered } from "./offers";
-import { Plans } from "./plans";
 import { Stage } from "./stage";
 import { Troops } from "./troops";
 
@@ -34,7 +34,7 @@ export class BattleScene {
   private readonly troops: Troops;
   private readonly effects: Effects;
   private readonly labels: Labels;
-  private readonly plans: Plans;
+  private readonly arrows: Arrows;
   private readonly figures;
   private readonly resizes = new ResizeObserver(() => this.resize());
   private pieces = new Map<number, Piece>();
@@ -62,7 +62,7 @@ export class BattleScene {
     this.troops = new Troops(heraldry);
     this.effects = new Effects(this.ground, heraldry);
     this.labels = new Labels(this.camera, this.ground, heraldry);
-    this.plans = new Plans(recording, this.camera, this.ground, heraldry);
+    this.arrows = new Arrows(recording, this.camera, this.ground, heraldry);
     this.world.add(this.ground, this.troops, this.effects);
     this.light();
     this.resize();
@@ -109,7 +109,7 @@ export class BattleScene {
     this.renderer.render(this.world, this.camera.lens);
 
     const pen = freshPen(this.overlay);
-    if (this.recording.setup.map) this.plans.draw(pen, this.pieces, frame);
+    if (this.recording.setup.map) this.arrows.draw(pen, this.pieces, frame);
     if (frame.offered) drawOffered(pen, this.camera, this.ground, this.pieces, frame.offered);
     this.labels.draw(pen, this.pieces, frame);
     this.canvas.dataset.drawCalls = String(this.renderer.info.render.calls);

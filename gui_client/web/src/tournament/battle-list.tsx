@@ -7,7 +7,8 @@ import type { BattlePage, BattleRow, RunSummary } from "../generated/schemas";
 import { hasSide } from "../replay/event";
 import { battlePath } from "../route";
 import { Choice, Named, Toggle } from "../ui/widgets";
-import { type ArmsByName, count, type NameOf } from "./format";
+import { count } from "../words";
+import type { ArmsByName, NameOf } from "./format";
 
 /** Named as in the server's query. */
 const NO_FILTER = {

@@ -4,7 +4,7 @@ import { useRef } from "preact/hooks";
 import type { Curve, Score } from "../generated/schemas";
 import { useSize } from "../ui/size";
 import { Named } from "../ui/widgets";
-import { count, rate } from "./format";
+import { count, percent } from "../words";
 import type { RunProps } from "./tables";
 
 const HEIGHT = 240;
@@ -45,7 +45,7 @@ function Chart({ page, arms }: RunProps) {
           <g key={quarter}>
             <line x1={x(0)} x2={x(battles)} y1={y(quarter)} y2={y(quarter)} />
             <text x={x(0) - 6} y={y(quarter) + 4} text-anchor="end">
-              {rate(quarter, 0)}
+              {percent(quarter)}
             </text>
             <text x={x(quarter * battles)} y={HEIGHT - 4} text-anchor="middle">
               {count(Math.round(quarter * battles))}

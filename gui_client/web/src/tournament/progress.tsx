@@ -1,7 +1,7 @@
 import type { RunSummary } from "../generated/schemas";
 import { ACCENT } from "../palette";
 import { Meter } from "../ui/widgets";
-import { count } from "./format";
+import { count, counted } from "../words";
 
 export function Progress({ run: { status, done, battles } }: { run: RunSummary }) {
   return (
@@ -9,7 +9,7 @@ export function Progress({ run: { status, done, battles } }: { run: RunSummary }
       <span class={`status ${status}`}>{status}</span>
       <span>
         {done < battles && `${count(done)} of `}
-        {count(battles)} {battles === 1 ? "battle" : "battles"}
+        {counted(battles, "battle")}
       </span>
       {done < battles && <Meter fraction={done / battles} colour={ACCENT} />}
     </div>

@@ -1,7 +1,7 @@
 /** The first page: every stored run. */
 
 import type { ComponentChildren } from "preact";
-import { useFetched } from "../api";
+import { always, useFetched } from "../api";
 import type { RunSummary } from "../generated/schemas";
 import { armsFor } from "../heraldry";
 import { runPath } from "../route";
@@ -10,7 +10,6 @@ import { Named } from "../ui/widgets";
 import { Progress } from "./progress";
 
 const MOST_FACTIONS_NAMED = 6;
-const always = () => true;
 
 /** Its children come first, and show even while the database is away. */
 export function RunList({ children }: { children: ComponentChildren }) {

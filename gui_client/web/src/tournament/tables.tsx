@@ -2,8 +2,9 @@
 
 import type { RunPage, Score } from "../generated/schemas";
 import { battlePath } from "../route";
-import { Named, share } from "../ui/widgets";
-import { type ArmsByName, count, leadColour, rate } from "./format";
+import { Meter, Named } from "../ui/widgets";
+import { count, percent } from "../words";
+import { type ArmsByName, leadColour } from "./format";
 
 export interface RunProps {
   page: RunPage;
@@ -13,7 +14,7 @@ export interface RunProps {
 const MOST_PAIRED = 24;
 
 function interval({ low, high }: Score): string {
-  return low === null || high === null ? "–" : `${(100 * low).toFixed(1)}–${rate(high)}`;
+  return low === null || high === null ? "–" : `${(100 * low).toFixed(1)}–${percent(high, 1)}`;
 }
 
 export function Standings({ page, arms }: RunProps) {
@@ -38,14 +39,10 @@ export function Standings({ page, arms }: RunProps) {
                 <Named arms={arms(faction)} name={faction} />
               </th>
               <td class="wide">
-                <span class="meter">
-                  <span
-                    style={{ width: share(score.win_rate), background: arms(faction).colour }}
-                  />
-                </span>
+                <Meter fraction={score.win_rate} colour={arms(faction).colour} />
               </td>
               <td>
-                <b>{rate(score.win_rate)}</b>
+                <b>{percent(score.win_rate, 1)}</b>
               </td>
               <td class="faint">{interval(score)}</td>
               <td>{count(score.wins)}</td>
@@ -107,7 +104,7 @@ function Meeting({ score }: { score?: Score }) {
   const title = `${score.wins} won, ${score.losses} lost, ${score.draws} drawn. 95% interval: ${interval(score)}`;
   return (
     <td style={{ background }} title={title}>
-      {rate(score.win_rate, 0)}
+      {percent(score.win_rate)}
     </td>
   );
 }

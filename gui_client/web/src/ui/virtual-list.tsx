@@ -3,7 +3,7 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChild } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { clamp } from "../replay/search";
+import { clamp } from "../numbers";
 import { useSize } from "./size";
 
 const ROW_HEIGHT = 24;

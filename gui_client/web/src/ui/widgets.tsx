@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import type { Arms } from "../heraldry";
-import { clamp } from "../replay/search";
+import { clamp } from "../numbers";
 
 export function Emblem({ arms }: { arms: Arms }) {
   return (
@@ -61,11 +61,35 @@ export function Choice<T>({ label, value, options, onChange }: ChoiceProps<T>) {
       }}
     >
       {options.map(([, text], index) => (
-        <option key={text} value={index}>
+        <option key={index} value={index}>
           {text}
         </option>
       ))}
     </select>
+  );
+}
+
+interface SegmentsProps<T> {
+  value: T;
+  options: readonly T[];
+  onChange: (value: T) => void;
+}
+
+/** A choice with all its options on show. */
+export function Segments<T extends string>({ value, options, onChange }: SegmentsProps<T>) {
+  return (
+    <div class="segments">
+      {options.map((option) => (
+        <button
+          key={option}
+          type="button"
+          aria-pressed={option === value}
+          onClick={() => onChange(option)}
+        >
+          {option}
+        </button>
+      ))}
+    </div>
   );
 }
 

@@ -3,24 +3,34 @@
 import { Vector3 } from "three";
 import { TASKS } from "../generated/events";
 import type { Heraldry } from "../heraldry";
-import { ACCENT, INK, NIGHT } from "../palette";
+import { ACCENT, FONT, INK, NIGHT } from "../palette";
 import { cellOf, perceives } from "../replay/event";
+import { marksInView } from "../replay/marks";
 import type { Recording } from "../replay/recording";
 import type { Order } from "../replay/state";
-import { isPrivy, marksInView, orderFor, seatOf } from "../replay/viewpoint";
+import { isPrivy, orderFor, seatOf } from "../replay/viewpoint";
 import { caption, type Pen } from "../ui/pen";
-import type { Camera } from "./camera";
+import type { Camera, ScreenPoint } from "./camera";
 import { above, type Frame, type Ground, type Piece, type Pieces } from "./frame";
 
 /** A group that is this near to its goal needs no arrow. */
 const ARRIVED = 4;
+const LABEL_SIZE = 11;
+const LINE = 13;
+
+function overlap(a: DOMRect, b: DOMRect): boolean {
+  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+}
 
 function middleOf(pieces: Piece[]): Vector3 {
   const sum = pieces.reduce((total, piece) => total.add(piece.position), new Vector3());
   return sum.divideScalar(pieces.length);
 }
 
-export class Plans {
+export class Arrows {
+  /** The box of each label in this picture. */
+  private labels: DOMRect[] = [];
+
   constructor(
     private readonly recording: Recording,
     private readonly camera: Camera,
@@ -30,14 +40,19 @@ export class Plans {
 
   draw(pen: Pen, pieces: Pieces, frame: Frame): void {
     const { selected, viewpoint, time } = frame;
+    this.labels = [];
+    for (const { shape, cells, label } of marksInView(
+      this.recording,
+      selected,
+      Math.floor(time),
+      viewpoint,
+    )) {
+      const points = cells.map((cell) => this.ground.surface(cell));
+      this.arrow(pen, shape === "path" ? points : points.slice(0, 1), ACCENT, label);
+    }
     this.orders(pen, pieces, frame);
     const chosen = pieces.get(selected ?? -1);
     if (chosen && isPrivy(viewpoint, chosen.fighter.side)) this.aim(pen, chosen, pieces);
-    for (const { shape, cells, label } of marksInView(this.recording, selected, time, viewpoint)) {
-      const points = cells.map((cell) => this.ground.surface(cell));
-      if (shape === "path") this.arrow(pen, points, ACCENT, label);
-      else this.arrow(pen, points.slice(0, 1), ACCENT, label);
-    }
   }
 
   /** One arrow for each group of warriors who have the same order. */
@@ -107,6 +122,19 @@ export class Plans {
         pen.stroke(head);
       }
     }
-    if (label) caption(pen, label, tip.x, tip.y + 13, colour, 11);
+    if (label) this.label(pen, label, tip, colour);
+  }
+
+  /** It goes on the first free line under its point, and is left out if there is none. */
+  private label(pen: Pen, text: string, { x, y }: ScreenPoint, colour: string): void {
+    pen.font = `650 ${LABEL_SIZE}px ${FONT}`;
+    const { width } = pen.measureText(text);
+    const boxes = [1, 2, 3, 4].map(
+      (n) => new DOMRect(x - width / 2, y + n * LINE, width, LINE - 1),
+    );
+    const box = boxes.find((one) => !this.labels.some((other) => overlap(one, other)));
+    if (!box) return;
+    this.labels.push(box);
+    caption(pen, text, x, box.y, colour, LABEL_SIZE);
   }
 }

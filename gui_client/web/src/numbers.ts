@@ -17,3 +17,9 @@ export function countLeading<T>(items: readonly T[], passes: (item: T) => boolea
 export function clamp(value: number, least = 0, most = 1): number {
   return Math.min(most, Math.max(least, value));
 }
+
+/** The first of 1, 2, 5, 10, 20, 50 and so on that is large enough. */
+export function roundAtLeast(least: number): number {
+  const power = 10 ** Math.floor(Math.log10(Math.max(1, least)));
+  return power * ([1, 2, 5].find((digit) => digit * power >= least) ?? 10);
+}
