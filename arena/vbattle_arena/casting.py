@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from vbattle_arena.loading import Loaded
 from vbattle_schemas.army import Faction, Group, MindSpec, Objective, Reward, Side, Unit
 from vbattle_schemas.battle import Seat, Setup, Shop, SideSeat, UnitSeat
+from vbattle_schemas.changes import Change
 from vbattle_schemas.fields import MAX_WARRIORS
 from vbattle_schemas.reading import Loc, suggest
 from vbattle_schemas.reading.document import InvalidDocumentError, Problem
@@ -67,6 +68,8 @@ class _Casting:
         if len(self._teams) == 1:
             names = " and ".join(side.faction for side in self._sides)
             refuse(self._loaded, ("factions",), f"{names} are all allies, so they have no enemy.")
+        for index, change in enumerate(tournament.changes):
+            self._check_change(change, ("changes", index))
         shift = len(self._seats)
         self._number_namesakes()
         setup = Setup(
@@ -81,6 +84,7 @@ class _Casting:
             ],
             stop=tournament.stop,
             map=tournament.map,
+            changes=tournament.changes,
             fog=tournament.fog and tournament.map is not None,
             sight=tournament.sight,
         )
@@ -193,6 +197,22 @@ class _Casting:
         if place is not None and hexmap is not None and place not in hexmap.places:
             hint = suggest(place, hexmap.places) or f" It has: {', '.join(hexmap.places)}."
             refuse(self._loaded, loc, f"the map has no place '{place}'.{hint}")
+
+    def _check_change(self, change: Change, loc: Loc) -> None:
+        hexmap = self._tournament.map
+        if hexmap is None:
+            refuse(self._loaded, loc, "changes the map, but there is no map.")
+        for place in change.place:
+            self._check_place(place, (*loc, "place"))
+        for index, cell in enumerate(change.cells):
+            if cell not in hexmap.cells:
+                refuse(self._loaded, (*loc, "cells", index), f"the map has no cell {cell}.")
+        if change.terrain not in hexmap.terrains:
+            problem = f"the map has no terrain '{change.terrain}'."
+            hint = suggest(change.terrain, hexmap.terrains)
+            refuse(self._loaded, (*loc, "terrain"), problem + hint)
+        if change.side is not None and change.side > len(self._sides):
+            refuse(self._loaded, (*loc, "side"), f"a battle has only {len(self._sides)} sides.")
 
     def _role(self, spec: MindSpec, loc: Loc) -> str:
         path = ".".join(map(str, loc[2:] if loc[0] == "factions" else loc))

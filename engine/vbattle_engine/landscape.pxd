@@ -8,6 +8,7 @@ cdef class Landscape:
     cdef State _state
     cdef readonly list altered
     cdef list _periods
+    cdef object _script
     cdef readonly dict smoke
     cdef readonly int next_due
     cdef clear(self)

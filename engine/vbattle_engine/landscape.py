@@ -1,5 +1,6 @@
-"""The map's own part in a battle: doors, breaches, smoke and hazards."""
+"""The map's own part in a battle: doors, breaches, smoke, hazards and scripted changes."""
 
+from vbattle_engine.script import Script
 from vbattle_engine.state import State
 from vbattle_schemas import codes
 from vbattle_world.profile import Action
@@ -11,6 +12,7 @@ class Landscape:
         self._periods: list[int] = []
         if state.has_map:
             self._periods = sorted({soil.hazard_every for soil in state.ground.soils} - {0})
+        self._script = Script(state) if state.stage.setup.changes else None
         self.altered: list[int] = []  # Every spot that has changed in this battle.
         self.smoke: dict[int, int] = {}  # The tick on which each smoky spot clears.
         self.next_due = codes.NEVER
@@ -18,6 +20,8 @@ class Landscape:
     def clear(self) -> None:
         self.altered = []
         self.smoke = {}
+        if self._script is not None:
+            self._script.clear()
         self._schedule()
 
     def take_up(self, smoke: dict[int, int]) -> None:
@@ -44,11 +48,14 @@ class Landscape:
         self.next_due = min(self.next_due, state.tick + action.smoke_ticks)
 
     def play(self) -> None:
-        """Clear the smoke and inflict the hazards that are due on this tick."""
+        """Clear the smoke, make the changes and inflict the hazards that are due on this tick."""
         state = self._state
         for spot in [spot for spot, until in self.smoke.items() if until <= state.tick]:
             del self.smoke[spot]
             self._change(spot, state.ground.terrain[spot], False)
+        for spot, terrain in () if self._script is None else self._script.take_due():
+            state.log.fold_cell(spot)
+            self._change(spot, terrain, state.ground.smoky[spot] != 0)
         for seat in range(state.seats):
             if state.stir.spots[seat] != codes.NOBODY:
                 soil = state.ground.soil(state.stir.spots[seat])
@@ -80,3 +87,5 @@ class Landscape:
         self.next_due = min(self.smoke.values()) if self.smoke else codes.NEVER
         for period in self._periods:
             self.next_due = min(self.next_due, tick - tick % period + period)
+        if self._script is not None:
+            self.next_due = min(self.next_due, self._script.next_due())

@@ -13,6 +13,7 @@ from vbattle_world.stage import Stage
 
 def empty_field(setup: Setup, side: int) -> Setup:
     """A setup with nobody deployed, one mind for each side, and no secrets of the others."""
+    setup = setup.model_copy(update={"changes": []})
     seats = []
     for seat in setup.seats:
         reward = seat.reward if seat.side == side else Reward()

@@ -5,6 +5,7 @@ len(seats) + j.
 """
 
 from vbattle_schemas.army import Objective, Reward
+from vbattle_schemas.changes import Changes
 from vbattle_schemas.fields import Cell, Model
 from vbattle_schemas.hexmap import HexMap
 from vbattle_schemas.tournament import Stop
@@ -68,5 +69,7 @@ class Setup(Model):
     units: list[UnitSeat]
     stop: Stop = Stop()
     map: HexMap | None = None
+    changes: Changes = []
+    """No mind is told of these."""
     fog: bool = False
     sight: int = 8
