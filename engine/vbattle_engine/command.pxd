@@ -4,7 +4,7 @@ from vbattle_engine.recruiting cimport Recruiter, Treasury
 from vbattle_engine.state cimport State
 from vbattle_schemas cimport codes
 from vbattle_world.orders cimport Order, Task
-from vbattle_world.unit_view cimport UnitView
+from vbattle_world.unit_view cimport Unit, UnitView
 
 cdef int COMMAND_PACE
 
@@ -41,11 +41,13 @@ cdef class Command:
     @cython.locals(kind=int, to=int, seat=int, ticks=int)
     cdef obey(self, UnitView view)
     cdef report(self, Post post, Task task, int to, int ticks, int profile)
+    cdef _tell_done(self, Unit unit)
     cdef _recruit(self, Post post, UnitView view, Order order)
     cdef _hand_over(self, Post post, Task task)
     cdef _pass_down(self, Post post, Task task)
     cdef _charge(self, Body body, Task task)
     cdef _follow_route(self, Body body)
+    cdef bint _has_passed(self, Body body, Task task) except -1
     cdef _close_tasks_about(self, Body fallen)
     cdef _finish(self, Body body)
     cdef bint _has_anyone(self, Post post) except -1

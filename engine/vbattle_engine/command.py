@@ -9,7 +9,7 @@ from vbattle_schemas import codes
 from vbattle_schemas.events import TASKS
 from vbattle_schemas.fields import MAX_TICKS
 from vbattle_world.orders import Order, Task
-from vbattle_world.unit_view import UnitView
+from vbattle_world.unit_view import Unit, UnitView
 
 COMMAND_PACE = 10
 """News wakes a commander at most once in this many ticks. Orders and timers do not wait."""
@@ -147,9 +147,7 @@ class Command:
         if state.camps[view.bout.cause.side].defeated or not self._has_anyone(post):
             return None
         view.task = post.task
-        view.unit.done = post.done
-        for unit in view.unit.units:
-            unit.done = self.post(unit.id).done
+        self._tell_done(view.unit)
         if post.treasury is not None:
             view.points, view.reserves = post.treasury.points, post.treasury.reserves()
         post.open = True
@@ -192,6 +190,11 @@ class Command:
             log.values(to, len(task.spots), ticks, profile)
             for spot in task.spots:
                 log.add(codes.WAYPOINT, seen_by, post.id, codes.NOBODY, codes.FREE, spot)
+
+    def _tell_done(self, unit: Unit) -> None:
+        unit.done = self.post(unit.id).done
+        for below in unit.units:
+            self._tell_done(below)
 
     def _recruit(self, post: Post, view: UnitView, order: Order) -> None:
         state = self._state
@@ -240,13 +243,22 @@ class Command:
         task = body.task
         if task is None or body.task_done or body.waypoint == codes.NOBODY:
             return
-        while self._state.grid.distance(body.spot, body.waypoint) <= task.spread:
+        while self._has_passed(body, task):
             if body.leg + 1 >= len(task.spots):
                 if task.seat == codes.NOBODY:
                     self._finish(body)
                 return
             body.leg += 1
             body.waypoint = task.spots[body.leg]
+
+    def _has_passed(self, body: Body, task: Task) -> bool:
+        """Whether a warrior is done with its waypoint, as far as its side knows."""
+        if task.kind > codes.TASK_RECRUIT:
+            if task.has_work_at(body.view.knowledge.ground, body.waypoint):
+                return False
+            if body.leg + 1 == len(task.spots):
+                return True
+        return self._state.grid.distance(body.spot, body.waypoint) <= task.spread
 
     def _close_tasks_about(self, fallen: Body) -> None:
         """An order about a warrior is done when that warrior is seen to fall."""

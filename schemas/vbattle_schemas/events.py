@@ -66,7 +66,10 @@ KINDS: dict[int, tuple[str, tuple[str, ...]]] = {
     codes.END: ("end", ("reason", "winners", "losers")),
 }
 
-TASKS = ("wait", "move", "attack", "hold", "cover", "support", "withdraw", "recruit")
+TASKS = (
+    *("wait", "move", "attack", "hold", "cover", "support", "withdraw", "recruit"),
+    *("breach", "smoke"),
+)
 OUTCOMES = ("done", "hit", "missed", "blocked", "out_of_reach", "failed", "interrupted")
 REASONS = ("death", "ticks", "clock", "action", "objective", "forfeit")
 REFUSALS = {

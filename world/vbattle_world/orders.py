@@ -10,6 +10,7 @@ from vbattle_schemas.events import TASKS
 from vbattle_schemas.fields import Cell
 from vbattle_world.fighter import Fighter
 from vbattle_world.grid import Grid
+from vbattle_world.ground import Ground
 
 MAX_WAYPOINTS = 1000
 
@@ -118,6 +119,17 @@ class Task:
     @property
     def cells(self) -> list[Cell | None]:
         return [self.grid.cell(spot) for spot in self.spots]
+
+    def has_work_at(self, ground: Ground, spot: int) -> bool:
+        """Whether one of its spots is yet to be cleared by `breach`, or screened by `smoke`."""
+        if self.verb == "breach":
+            soil = ground.soils[ground.terrain[spot]]
+            return max(soil.opens_to, soil.breaches_to) != codes.NOBODY
+        if self.verb != "smoke" or spot != self.spots[len(self.spots) - 1]:
+            return False
+        # The edge of a cloud can hide its middle.
+        around = [spot + step for step in ground.grid.steps]
+        return not any([ground.smoky[each] for each in [spot, *around]])
 
     def __repr__(self) -> str:
         return f"<task {self.verb}: target {self.target}, cells {self.cells}>"

@@ -42,6 +42,10 @@ class Unit:
             return codes.NOBODY
         return self.knowledge.stage.middle(tuple([each.spot for each in self.roster if each.seen]))
 
+    def tree(self) -> list["Unit"]:
+        """Itself, and the units under it at any depth."""
+        return [self, *[below for unit in self.units for below in unit.tree()]]
+
     @property
     def members(self) -> list[Fighter]:
         """Its living warriors, with those of the units under it."""
@@ -87,11 +91,7 @@ class UnitView(Outlook):
         self.reserves = 0
         self.orders: list[Order] = []
         self._subordinates = {fighter.id for fighter in self.unit.roster}
-        units = list(self.unit.units)
-        while units:
-            unit = units.pop()
-            self._subordinates.add(unit.id)
-            units += unit.units
+        self._subordinates |= {unit.id for unit in self.unit.tree()[1:]}
 
     @property
     def alerts(self) -> list[str]:

@@ -20,5 +20,6 @@ cdef class Duty:
     cdef _post(self, int anchor, int spread, int leash, str reason)
     @cython.locals(last=int)
     cdef bint _read_task(self, View view, Task task) except -1
+    cdef _stand_by(self, View view, Task task, int last)
     cdef _read_objective(self, View view, Chart chart)
     cdef _read_escort(self, View view)

@@ -69,6 +69,9 @@ class Duty:
             if not view.task_done:
                 self._post(view.waypoint, task.spread, codes.NEVER, "attacking, as ordered")
             return not view.task_done
+        if task.kind > codes.TASK_RECRUIT:
+            self._stand_by(view, task, last)
+            return True
         if task.kind == codes.TASK_HOLD:
             self._post(view.waypoint, task.spread, task.spread + 1, "holding, as ordered")
         elif task.kind == codes.TASK_COVER:
@@ -81,6 +84,13 @@ class Duty:
         if not view.task_done:
             self.spread = task.spread
         return True
+
+    def _stand_by(self, view: View, task: Task, last: int) -> None:
+        """Follow the route of a breach or a screen, but leave room for those who do the work."""
+        at_work = view.waypoint == last or task.has_work_at(view.knowledge.ground, view.waypoint)
+        spread = task.spread + (2 if at_work else 0)
+        self._post(view.waypoint, spread, spread + 1, "standing by, as ordered")
+        self.hurries = not at_work
 
     def _read_objective(self, view: View, chart: Chart) -> None:
         me, knowledge, cause = view.me, view.knowledge, view.bout.cause

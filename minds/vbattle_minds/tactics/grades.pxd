@@ -8,7 +8,7 @@ from vbattle_minds.tactics.trail cimport Trail
 from vbattle_schemas cimport codes
 from vbattle_world.dice cimport mix
 from vbattle_world.mind cimport Mind
-from vbattle_world.orders cimport Intent
+from vbattle_world.orders cimport Intent, Task
 from vbattle_world.outlook cimport Bout
 from vbattle_world.unit_view cimport UnitView
 from vbattle_world.view cimport View
@@ -27,6 +27,7 @@ cdef class Novice(Mind):
     @cython.locals(spot=int)
     cpdef decide(self, View view)
     cdef Intent _get_clear(self, View view, Kit kit)
+    cdef Intent _work(self, View view, Kit kit, Task task)
     cdef bint _can_slip_away(self, View view) except -1
     cdef Intent _manoeuvre(self, View view, Kit kit)
     @cython.locals(spot=int)

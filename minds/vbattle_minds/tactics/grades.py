@@ -13,7 +13,7 @@ from vbattle_minds.tactics.trail import Trail
 from vbattle_schemas import codes
 from vbattle_world.dice import mix
 from vbattle_world.mind import Mind
-from vbattle_world.orders import Intent
+from vbattle_world.orders import Intent, Task
 from vbattle_world.outlook import Bout
 from vbattle_world.stage import ABSENT
 from vbattle_world.unit_view import UnitView
@@ -73,6 +73,10 @@ class Novice(Mind):
     def _get_clear(self, view: View, kit: Kit) -> Intent | None:
         """The moves that come before fighting."""
         chart, duty = self._chart, self._duty
+        if view.task is not None and view.task.kind > codes.TASK_RECRUIT:
+            intent = self._work(view, kit, view.task)
+            if intent is not None:
+                return intent
         if duty.hurries:
             intent = self._march(view)
             if intent is not None:
@@ -82,6 +86,22 @@ class Novice(Mind):
         if self._spacing and (kit.shoots or kit.nurses) and self._can_slip_away(view):
             return self._step(view, self._legs.give_ground(view, chart, 1), "keeping its distance")
         return None
+
+    def _work(self, view: View, kit: Kit, task: Task) -> Intent | None:
+        """Breach or lay smoke as ordered, or step towards doing so, if it has the means."""
+        me, knowledge, spot = view.me, view.knowledge, view.waypoint
+        tool = kit.smoke
+        if task.verb == "breach":
+            tool = me.profile.way_through(knowledge.ground, knowledge.ground.terrain[spot])
+        if tool is None or tool.requires & ~me.flags:
+            return None
+        if not task.has_work_at(knowledge.ground, spot):
+            return None
+        if knowledge.refusal(me, tool.verb, codes.NOBODY, spot):
+            step = knowledge.next_step(me, me.spot, spot, mix(view.lot(), 0))
+            return self._step(view, step, "going to its work, as ordered")
+        self._explain(view, "at work, as ordered")
+        return view.choose(tool.verb, codes.NOBODY, spot)
 
     def _can_slip_away(self, view: View) -> bool:
         """Whether it is beside enemies, and none would gain by following it."""
