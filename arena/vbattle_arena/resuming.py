@@ -6,10 +6,13 @@ import reprlib
 from collections.abc import Iterator
 from typing import Any
 
+from pydantic import ValidationError
+
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.interfaces import Memory
 from vbattle_schemas.reading import printable
 from vbattle_schemas.records import Run
+from vbattle_schemas.tournament import Tournament
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +42,7 @@ def next_sitting(memory: Memory, fresh: Run, has_seed: bool) -> Run:
 def _changes(run: Run, fresh: Run, has_seed: bool) -> list[str]:
     ignored = {"description": ""} | ({} if has_seed else {"seed": None})
     before, now = (
-        {"the version of the rules": each.rules_version, **each.tournament, **ignored}
+        {"the version of the rules": each.rules_version, **_in_full(each.tournament), **ignored}
         for each in (run, fresh)
     )
     changes = list(_differences(before, now, ()))
@@ -48,6 +51,14 @@ def _changes(run: Run, fresh: Run, has_seed: bool) -> list[str]:
     if not changes and json.dumps(before) != json.dumps(now):
         changes.append("some of its actions or options are in another order")
     return changes
+
+
+def _in_full(stored: dict[str, Any]) -> dict[str, Any]:
+    """With the default of each key, at any depth, that the vBattle which stored it did not have."""
+    try:
+        return Tournament.model_validate(stored).model_dump(mode="json")
+    except ValidationError:  # It is from a later vBattle, and what this one lacks is a change.
+        return stored
 
 
 def _differences(before: Any, now: Any, place: tuple[str, ...]) -> Iterator[str]:

@@ -42,7 +42,7 @@ class Record(NamedTuple):
 
     @property
     def merit(self) -> tuple[float, float]:
-        """What ranks it: its share of the matches, with a draw as half a win, and then its score."""
+        """What ranks it: its share of the matches, a draw being half a win, then its score."""
         matches = self.matches_won + self.matches_lost + self.matches_drawn
         return (self.matches_won + self.matches_drawn / 2) / max(matches, 1), self.score
 
