@@ -39,7 +39,7 @@ class Censor:
             seat if self._is_friend(actor) else seat.model_copy(update={"at": None})
             for actor, seat in enumerate(self._setup.seats)
         ]
-        return self._setup.model_copy(update={"seats": seats})
+        return self._setup.model_copy(update={"seats": seats, "changes": []})
 
     def notes(self, notes: Sequence[Note]) -> list[Note]:
         return [note for note in notes if self._sides[note.actor] == self.side]

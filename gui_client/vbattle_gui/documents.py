@@ -26,6 +26,8 @@ class RunSummary(BaseModel):
     battles: int
     """Planned, over all series."""
     done: int
+    rounds: int
+    """In each match. With one, battles are not scored."""
 
     @classmethod
     def of(cls, source: Source, run: Run) -> Self:
@@ -33,6 +35,7 @@ class RunSummary(BaseModel):
             **run.model_dump(include={"key", "name", "started", "status", "factions", "series"}),
             battles=run.series * run.battles,
             done=source.battles_done(run.key),
+            rounds=run.rounds,
         )
 
 
@@ -43,6 +46,15 @@ class Standing(BaseModel):
 
 class Meeting(Standing):
     opponent: str
+
+
+class MatchRecord(BaseModel):
+    faction: str
+    score: float
+    damage: int
+    matches_won: int
+    matches_lost: int
+    matches_drawn: int
 
 
 class Curve(BaseModel):
@@ -56,6 +68,7 @@ class RunPage(BaseModel):
     description: str
     seed: str | None
     standings: list[Standing]
+    matches: list[MatchRecord]
     pairwise: list[Meeting]
     bucket: int
     curves: list[Curve]
@@ -70,6 +83,7 @@ class RunPage(BaseModel):
             description=str(run.tournament.get("description", "")),
             seed=str(results.seed) if tells_seed and results.seed is not None else None,
             standings=[Standing(faction=f, score=score) for f, score in results.standings.items()],
+            matches=[MatchRecord(faction=f, **r._asdict()) for f, r in results.matches.items()],
             pairwise=[
                 Meeting(faction=faction, opponent=opponent, score=score)
                 for (faction, opponent), score in results.pairwise.items()
@@ -91,6 +105,8 @@ class BattleRow(BaseModel):
     faults: int | None
     """None in a contest, where they are private."""
     has_replay: bool
+    scores: list[float]
+    """By side, if it is a round of a match."""
 
 
 class BattlePage(BaseModel):

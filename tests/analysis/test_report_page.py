@@ -135,3 +135,11 @@ def test_a_frame_that_cannot_be_made_says_why(db, monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(VBattleError, match="'frame' extra"):
         frame(db=db)
+
+
+def test_the_page_has_the_matches_of_a_run_with_rounds(vbattle, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run("duel", battles=6, set={"rounds": 3}, db="vbattle.db")
+    best = json.loads(vbattle("report --html --json"))["standings"][0]
+    matches = Path("report.html").read_text("utf-8").partition("Matches of 3 rounds")[2]
+    assert f"<td>{best['damage']:,}</td><td>{best['score']:,.1f}</td>" in matches

@@ -49,3 +49,10 @@ def test_a_side_is_shown_exactly_the_warriors_that_its_mind_sees(dice):
     enemies = [e for e in told if e["kind"] == "declare" and setup.seats[e["actor"]].side == 1]
     assert enemies
     assert not any("goal_column" in event for event in enemies)
+
+
+def test_a_side_is_not_told_what_will_become_of_the_map():
+    changes = [{"place": "keep", "terrain": "rubble", "tick": 30}]
+    setup = cast(load_tournament("siege", {"changes": changes}), (0, 1)).setup
+    assert setup.changes
+    assert Censor(setup, 0).setup().changes == []

@@ -34,6 +34,7 @@ from vbattle_arena.contest.folder import Contest, Settings
 from vbattle_arena.contest.venue import FolderVenue
 from vbattle_gui.contest.gallery import LOG_BYTES, Gallery
 from vbattle_gui.contest.routes import GalleryRoute
+from vbattle_gui.documents import RunPage
 from vbattle_recorder.replay_files import read_replay
 from vbattle_recorder.store import Store
 from vbattle_schemas import codes
@@ -170,6 +171,13 @@ def test_the_leaderboard_has_the_reports_ratings(term, viewer, store):
     text = get(viewer.port, f"/api/runs/{term.graded}/standings.csv").text
     rows = {row["login"]: row for row in csv.DictReader(text.splitlines())}
     assert (rows["bob"]["name"], rows["dee"]["elo"]) == (f"'{NAMES['bob']}", "")
+
+
+def test_the_organisers_own_viewer_shows_no_false_seed(term, store):
+    pages = [
+        RunPage.of(store, store.run(key), tells_seed=True) for key in (term.ladder, term.graded)
+    ]
+    assert [page.seed for page in pages] == [None, OLD_SECRET]
 
 
 def test_a_revoked_or_renewed_link_stops_at_once(term, viewer):

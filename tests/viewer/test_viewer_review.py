@@ -93,7 +93,9 @@ def test_a_viewer_who_joins_in_mid_battle_has_the_plan(page, tmp_path, monkeypat
             page.goto(server.link(show.running.record.key, live=True))
             expect(page.get_by_label("Execution matrix")).to_contain_text("approach")
             button(page, "Resume engine").click()
-            expect(button(page, "Fall-back at tick 4 rain")).to_have_attribute("aria-current", "true")
+            expect(button(page, "Fall-back at tick 4 rain")).to_have_attribute(
+                "aria-current", "true"
+            )
             page.goto("about:blank")
         controller.follower.leave()
         show.finish()

@@ -68,3 +68,18 @@ def test_a_page_follows_its_run_through_a_lost_connection(page, tmp_path):
         with Viewer(store, port=viewer.port):
             expect(progress).to_contain_text("20 of 30 battles")
             expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_matches_and_the_scores_of_rounds_are_shown(page, tmp_path):
+    result = fight(duel(battles=6, rounds=3), tmp_path)
+    with Store(tmp_path / "results.db") as store, Viewer(store, port=0) as viewer:
+        page.goto(viewer.link(result["run"]))
+        for row in result["standings"]:
+            shown = page.get_by_label("Matches").get_by_role("row", name=row["faction"])
+            figures = [row[f"matches_{fate}"] for fate in ("won", "lost", "drawn")]
+            figures += [row["damage"], f"{row['score']:.1f}"]
+            expect(shown.get_by_role("cell")).to_have_text([str(figure) for figure in figures])
+        red, blue = store.battles(result["run"])[4].scores
+        fifth = page.get_by_role("row", name="Watch 0:4")
+        expect(fifth).to_contain_text("2 of 3")
+        expect(fifth).to_contain_text(f"{red:.1f} : {blue:.1f}")

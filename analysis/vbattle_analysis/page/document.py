@@ -65,6 +65,8 @@ def _run(
     if not report.battles:
         yield tag("p", "There are no battles to count.")
         return
+    if report.matches:
+        yield _section(f"Matches of {run.rounds} rounds", _matches(report))
     yield _section("Standings", _standings(report))
     yield _section("Ratings", _ratings(report))
     if len(report.ratings) > 2:
@@ -83,6 +85,22 @@ def _run(
 
 def _section(title: str, content: Iterable[Child]) -> Element:
     return tag("section", tag("h2", title), *content)
+
+
+def _matches(report: Report) -> Iterator[Child]:
+    rows: Rows = (
+        [
+            faction,
+            *(f"{n:,}" for n in (one.matches_won, one.matches_lost, one.matches_drawn, one.damage)),
+            f"{one.score:,.1f}",
+        ]
+        for faction, one in report.matches.items()
+    )
+    yield table(["Faction", "Won", "Lost", "Drawn", "Damage", "Score"], rows)
+    yield note(
+        "The sides of a round share 100 points by the damage that they dealt.",
+        "The rest of this page counts each round as a battle.",
+    )
 
 
 def _standings(report: Report) -> Iterator[Child]:

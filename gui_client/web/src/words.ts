@@ -1,7 +1,10 @@
 /** Numbers as they are written. */
 
-export function count(number: number): string {
-  return number.toLocaleString("en");
+export function count(number: number, digits = 0): string {
+  return number.toLocaleString("en", {
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits || 3,
+  });
 }
 
 /** Such as "1 tick" or "2,000 ticks". */

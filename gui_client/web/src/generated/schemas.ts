@@ -548,12 +548,14 @@ export interface RunSummary {
   series: number;
   battles: number;
   done: number;
+  rounds: number;
 }
 export interface RunPage {
   summary: RunSummary;
   description: string;
   seed: string | null;
   standings: Standing[];
+  matches: MatchRecord[];
   pairwise: Meeting[];
   bucket: number;
   curves: Curve[];
@@ -575,6 +577,14 @@ export interface Score {
   low: number | null;
   high: number | null;
   method: ("wilson" | "t") | null;
+}
+export interface MatchRecord {
+  faction: string;
+  score: number;
+  damage: number;
+  matches_won: number;
+  matches_lost: number;
+  matches_drawn: number;
 }
 export interface Meeting {
   faction: string;
@@ -610,6 +620,7 @@ export interface BattleRow {
   ticks: number;
   faults: number | null;
   has_replay: boolean;
+  scores: number[];
 }
 export interface LiveRuns {
   broker_is_up: boolean;

@@ -61,7 +61,9 @@ export function BattleList({ run, arms, nameOf, initially }: BattleListProps) {
         <thead>
           <tr>
             <th>Battle</th>
+            {run.rounds > 1 && <th>Round</th>}
             <th>Sides</th>
+            {run.rounds > 1 && <th>Scores</th>}
             <th>Winner</th>
             <th>Ended by</th>
             <td>Ticks</td>
@@ -72,7 +74,7 @@ export function BattleList({ run, arms, nameOf, initially }: BattleListProps) {
           {battles.map((battle) => (
             <Row
               key={`${battle.series}:${battle.number}`}
-              run={run.key}
+              run={run}
               battle={battle}
               arms={arms}
               nameOf={nameOf}
@@ -160,7 +162,7 @@ function Filters({ run, nameOf, filter, change }: FiltersProps) {
 }
 
 interface RowProps {
-  run: string;
+  run: RunSummary;
   battle: BattleRow;
   arms: ArmsByName;
   nameOf?: NameOf;
@@ -176,14 +178,22 @@ function Row({ run, battle, arms, nameOf = String }: RowProps) {
     <tr>
       <th>
         {battle.has_replay ? (
-          <a href={`#${battlePath(run, series, number)}`}>Watch {name}</a>
+          <a href={`#${battlePath(run.key, series, number)}`}>Watch {name}</a>
         ) : (
           name
         )}
       </th>
+      {run.rounds > 1 && (
+        <td class="text faint">
+          {(number % run.rounds) + 1} of {run.rounds}
+        </td>
+      )}
       <td>
         <span class="lineup">{lineup.map(named)}</span>
       </td>
+      {run.rounds > 1 && (
+        <td class="text">{battle.scores.map((score) => count(score, 1)).join(" : ")}</td>
+      )}
       <td>
         <span class="lineup">
           {winners ? lineup.filter((_, side) => hasSide(winners, side)).map(named) : "draw"}

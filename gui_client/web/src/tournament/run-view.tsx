@@ -8,7 +8,7 @@ import { Masthead, Notice } from "../ui/frame";
 import { BattleList } from "./battle-list";
 import { Curves } from "./curves";
 import { Progress } from "./progress";
-import { Faults, Pairwise, Standings } from "./tables";
+import { Faults, Matches, Pairwise, Standings } from "./tables";
 
 /** A run that was stopped may be resumed. */
 const isUnfinished = (page: RunPage) => page.summary.status !== "finished";
@@ -35,6 +35,7 @@ export function RunView({ run, children }: { run: string; children: ComponentChi
           </div>
           <Progress run={summary} />
         </header>
+        <Matches page={page} arms={arms} />
         <div class="cards">
           <Standings page={page} arms={arms} />
           <Pairwise page={page} arms={arms} />

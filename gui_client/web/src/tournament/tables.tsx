@@ -1,4 +1,4 @@
-/** A run's standings, pairwise table and faults. */
+/** A run's matches, standings, pairwise table and faults. */
 
 import type { RunPage, Score } from "../generated/schemas";
 import { battlePath } from "../route";
@@ -15,6 +15,47 @@ const MOST_PAIRED = 24;
 
 function interval({ low, high }: Score): string {
   return low === null || high === null ? "–" : `${(100 * low).toFixed(1)}–${percent(high, 1)}`;
+}
+
+export function Matches({ page, arms }: RunProps) {
+  if (page.matches.length === 0) return null;
+  return (
+    <section class="card" aria-label="Matches">
+      <h3>Matches of {page.summary.rounds} rounds</h3>
+      <table>
+        <thead>
+          <tr>
+            <th>Faction</th>
+            <td>Won</td>
+            <td>Lost</td>
+            <td>Drawn</td>
+            <td>Damage</td>
+            <td>Score</td>
+          </tr>
+        </thead>
+        <tbody>
+          {page.matches.map((record) => (
+            <tr key={record.faction}>
+              <th>
+                <Named arms={arms(record.faction)} name={record.faction} />
+              </th>
+              <td>
+                <b>{count(record.matches_won)}</b>
+              </td>
+              <td>{count(record.matches_lost)}</td>
+              <td>{count(record.matches_drawn)}</td>
+              <td>{count(record.damage)}</td>
+              <td>{count(record.score, 1)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <p class="faint">
+        The sides of a round share 100 points by the damage that they dealt. The rest of this page
+        counts each round as a battle.
+      </p>
+    </section>
+  );
 }
 
 export function Standings({ page, arms }: RunProps) {
