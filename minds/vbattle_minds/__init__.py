@@ -9,6 +9,8 @@ BUILT_IN = {
     "soldier": "vbattle_minds.tactics.grades:Soldier",
     "veteran": "vbattle_minds.tactics.grades:Veteran",
     "captain": "vbattle_minds.tactics.captain:Captain",
+    "rules": "vbattle_minds.rules.commander:Rules",
+    "partner": "vbattle_minds.partner.commander:Partner",
     "q": "vbattle_minds.learners:QLearner",
     "phc": "vbattle_minds.learners:Phc",
     "wolf": "vbattle_minds.learners:Wolf",

@@ -1,0 +1,1 @@
+"""`rules`: a squad commander that follows a file of condition-action rules."""
