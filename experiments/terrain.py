@@ -106,7 +106,7 @@ class Onlooker(vbattle.Mind):
 
 
 def look_at_fort(seed: int, look: Callable[[vbattle.UnitView], None]) -> None:
-    """Call `look` with the attacker's first view. Half of the garrison waits behind the gate."""
+    """Call `look` with the attacker's first view. Archers wait behind the gate."""
     fort = {"generate": "fort", "seed": seed}
     hexmap = vbattle.load_map(fort)
     gate = hexmap.places["way1"][1]
@@ -120,7 +120,7 @@ def look_at_fort(seed: int, look: Callable[[vbattle.UnitView], None]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1, help="of the fort")
+    parser.add_argument("--seed", type=int, default=2, help="of the fort")
     parser.add_argument("--output", default="docs/images/terrain.png")
     given = parser.parse_args()
     figure = Figure(figsize=(12, 8.8), layout="constrained")

@@ -254,7 +254,8 @@ class Command:
     def _has_passed(self, body: Body, task: Task) -> bool:
         """Whether a warrior is done with its waypoint, as far as its side knows."""
         if task.kind > codes.TASK_RECRUIT:
-            if task.has_work_at(body.view.knowledge.ground, body.waypoint):
+            ground = body.view.knowledge.ground if self._state.fog else self._state.ground
+            if task.has_work_at(ground, body.waypoint):
                 return False
             if body.leg + 1 == len(task.spots):
                 return True

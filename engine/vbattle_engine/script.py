@@ -33,6 +33,7 @@ def _around(stage: Stage, spots: tuple[int, ...], steps: int) -> set[int]:
     rim = reached
     for _ in range(steps):
         rim = {spot + step for spot in rim for step in stage.grid.steps} - reached
+        rim = {spot for spot in rim if stage.grid.cell(spot) is not None}
         reached |= rim
     return reached
 

@@ -13,7 +13,7 @@ cdef class Layout:
     cdef readonly int[::1] labels
     cdef Stage _stage
     cdef Grid _grid
-    cdef int[::1] _marks
+    cdef int[::1] _marks, _uncut
     cdef int _mark, _count
     cdef _divide(self, Ground ground, Gait gait)
     @cython.locals(spot=int)
@@ -26,7 +26,7 @@ cdef class Layout:
     cdef list _halves(self, list spots)
     cdef tuple _list_passages(self, Ground ground, Gait gait)
     cdef _kind(self, int spot, Ground ground, Gait gait)
-    cdef list _regions_beside(self, int spot)
+    cdef set _pairs(self, int spot, kind)
     cdef tuple _end(self, int spot, int region)
     @cython.locals(spot=int)
     cdef list _groups(self, list spots, int largest)

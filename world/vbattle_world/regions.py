@@ -62,6 +62,7 @@ class Layout:
         self._marks = array("i", [0]) * ground.grid.size
         self._mark = self._count = 0
         self._divide(ground, gait)
+        self._uncut = array("i", self.labels)
         self.regions = self._list_regions()
         self.passages = self._list_passages(ground, gait)
 
@@ -184,11 +185,8 @@ class Layout:
             kind = self._kind(spot, ground, gait) if self._grid.holds(spot) else None
             if kind is None:
                 continue
-            beside = self._regions_beside(spot)
-            for one in [self.labels[spot]] if kind == "open" else beside:
-                for other in beside:
-                    if one < other:
-                        found.setdefault((one, other, kind), []).append(spot)
+            for one, other in self._pairs(spot, kind):
+                found.setdefault((one, other, kind), []).append(spot)
         passages = []
         for one, other, kind in sorted(found):
             longest = _LONGEST_STRETCH if kind == "wall" else codes.NEVER
@@ -211,13 +209,24 @@ class Layout:
             return "door"
         return "wall" if soil.breaches_to != codes.NOBODY and gait.ticks[soil.breaches_to] else None
 
-    def _regions_beside(self, spot: int) -> list[int]:
-        beside = []
-        for direction in range(6):
-            label = self.labels[spot + self._grid.steps[direction]]
-            if label >= 0 and label not in beside:
-                beside.append(label)
-        return beside
+    def _pairs(self, spot: int, kind: Kind) -> set[tuple[int, int]]:
+        """The pairs of regions that a spot joins, each with the lesser first."""
+        around = [spot + self._grid.steps[direction] for direction in range(6)]
+        labels = [self.labels[step] for step in around]
+        if kind == "open":
+            return {(self.labels[spot], other) for other in labels if self.labels[spot] < other}
+        # Regions on one side of it, such as the halves of one that was cut, do not need it.
+        if kind == "gap":
+            sides = [self._uncut[step] for step in around]
+        else:
+            walls = labels.count(_SOLID) or 1
+            sides = [labels[:direction].count(_SOLID) % walls for direction in range(6)]
+        return {
+            (labels[one], labels[other])
+            for one in range(6)
+            for other in range(6)
+            if 0 <= labels[one] < labels[other] and sides[one] != sides[other]
+        }
 
     def _end(self, spot: int, region: int) -> Cell:
         end = spot
