@@ -14,12 +14,17 @@ if TYPE_CHECKING:
     from vbattle_arena.environments.making import vector_env as vector_env
     from vbattle_arena.environments.policy import PolicyMind as PolicyMind
     from vbattle_arena.environments.suite import evaluate as evaluate
+    from vbattle_arena.evolution.evolving import Evolution as Evolution
+    from vbattle_arena.evolution.evolving import evolve as evolve
+    from vbattle_arena.evolution.fitness import Tally as Tally
     from vbattle_arena.loading import load_map as load_map
     from vbattle_arena.results import Results as Results
     from vbattle_arena.running import run as run
     from vbattle_engine.forward import ForwardModel as ForwardModel
     from vbattle_schemas.errors import InputError as InputError
     from vbattle_schemas.errors import VBattleError as VBattleError
+    from vbattle_world.breeding import Breeder as Breeder
+    from vbattle_world.breeding import Offspring as Offspring
     from vbattle_world.fighter import Fighter as Fighter
     from vbattle_world.mind import Event as Event
     from vbattle_world.mind import Mind as Mind
@@ -31,23 +36,28 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     "Bout": "vbattle_world.outlook",
+    "Breeder": "vbattle_world.breeding",
     "Comparison": "vbattle_arena.comparing",
     "Event": "vbattle_world.mind",
+    "Evolution": "vbattle_arena.evolution.evolving",
     "Fighter": "vbattle_world.fighter",
     "ForwardModel": "vbattle_engine.forward",
     "InputError": "vbattle_schemas.errors",
     "Mind": "vbattle_world.mind",
+    "Offspring": "vbattle_world.breeding",
     "Order": "vbattle_world.orders",
     "PolicyMind": "vbattle_arena.environments.policy",
     "Results": "vbattle_arena.results",
     "Section": "vbattle_analysis.sections",
     "Survey": "vbattle_world.survey",
+    "Tally": "vbattle_arena.evolution.fitness",
     "UnitView": "vbattle_world.unit_view",
     "VBattleError": "vbattle_schemas.errors",
     "View": "vbattle_world.view",
     "compare": "vbattle_arena.comparing",
     "env": "vbattle_arena.environments.making",
     "evaluate": "vbattle_arena.environments.suite",
+    "evolve": "vbattle_arena.evolution.evolving",
     "frame": "vbattle_analysis.frames",
     "gym_env": "vbattle_arena.environments.making",
     "load_map": "vbattle_arena.loading",

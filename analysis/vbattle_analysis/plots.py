@@ -22,13 +22,13 @@ MOST_PANELS = 12
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333")
 _DASHES = ("-", "--", ":", "-.")
-_GREY = "#666666"
-_STYLE: Any = {
+GREY = "#666666"
+STYLE: Any = {
     "axes.axisbelow": True,
     "axes.edgecolor": "#bbbbbb",
     "axes.grid": True,
     "axes.grid.axis": "y",
-    "axes.labelcolor": _GREY,
+    "axes.labelcolor": GREY,
     "axes.spines.left": False,
     "axes.spines.right": False,
     "axes.spines.top": False,
@@ -37,8 +37,8 @@ _STYLE: Any = {
     "font.size": 10,
     "grid.color": "#e8e8e8",
     "text.parse_math": False,  # A $ in a name is only a $.
-    "xtick.color": _GREY,
-    "ytick.color": _GREY,
+    "xtick.color": GREY,
+    "ytick.color": GREY,
     "ytick.left": False,
 }
 
@@ -51,9 +51,9 @@ def save_curves(runs: Sequence[Curves], path: Path) -> None:
         raise InputError(f"{path}: a picture's name ends in {', '.join(SUFFIXES)}")
     if not any(curves.points for curves in runs):
         raise InputError("there are no battles to draw")
-    with require("matplotlib", "plot").rc_context(_STYLE):
+    with require("matplotlib", "plot").rc_context(STYLE):
         figure = _one_run(runs[0]) if len(runs) == 1 else _several_runs(runs)
-        figure.supxlabel(explain_curves(runs), x=0.01, ha="left", size=8.5, color=_GREY)
+        figure.supxlabel(explain_curves(runs), x=0.01, ha="left", size=8.5, color=GREY)
         try:
             figure.savefig(path, dpi=160)
         except OSError as error:
@@ -61,7 +61,7 @@ def save_curves(runs: Sequence[Curves], path: Path) -> None:
 
 
 def _one_run(curves: Curves) -> "Figure":
-    figure = _figure(f"{curves.run.name} (run {curves.run.key})", 9, 5.2)
+    figure = titled_figure(f"{curves.run.name} (run {curves.run.key})", 9, 5.2)
     axes = figure.subplots()
     lines = {name: _draw(axes, points, i) for i, (name, points) in enumerate(curves.points.items())}
     _dress(axes)
@@ -70,7 +70,7 @@ def _one_run(curves: Curves) -> "Figure":
     names = sorted(lines, key=lambda name: -curves.points[name][-1][1].win_rate)[:20]
     axes.legend(
         [lines[name] for name in names],
-        [_label(name) for name in names],
+        [short_label(name) for name in names],
         loc="center left",
         bbox_to_anchor=(1, 0.5),
         frameon=False,
@@ -84,12 +84,12 @@ def _several_runs(runs: Sequence[Curves]) -> "Figure":
     columns = 2 if len(factions) in (2, 4) else min(len(factions), 3)
     rows = math.ceil(len(factions) / columns)
     which = "each faction" if factions == everyone else f"the first {MOST_PANELS} factions"
-    figure = _figure(f"Battles won by {which}", 10.5, 1.6 + 2.8 * rows)
+    figure = titled_figure(f"Battles won by {which}", 10.5, 1.6 + 2.8 * rows)
     lines, first = {}, None
     for place, faction in enumerate(factions):
         axes = figure.add_subplot(rows, columns, place + 1, sharex=first, sharey=first)
         first = first or axes
-        axes.set_title(_label(faction), loc="left", size=11)
+        axes.set_title(short_label(faction), loc="left", size=11)
         if place + columns >= len(factions):
             axes.set_xlabel("Battle")
         for index, curves in enumerate(runs):
@@ -99,7 +99,8 @@ def _several_runs(runs: Sequence[Curves]) -> "Figure":
         _dress(axes)
     names = Counter(curves.run.name for curves in runs)
     labels = [
-        _label(curves.run.name) + (f" ({curves.run.key})" if names[curves.run.name] > 1 else "")
+        short_label(curves.run.name)
+        + (f" ({curves.run.key})" if names[curves.run.name] > 1 else "")
         for curves in runs
     ]
     drawn = sorted(lines)
@@ -112,7 +113,7 @@ def _several_runs(runs: Sequence[Curves]) -> "Figure":
     return figure
 
 
-def _figure(title: str, width: float, height: float) -> "Figure":
+def titled_figure(title: str, width: float, height: float) -> "Figure":
     from matplotlib.figure import Figure
 
     figure = Figure((width, height), layout="constrained")
@@ -149,6 +150,6 @@ def _dress(axes: "Axes") -> None:
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0 if high - low > 0.07 else None))
 
 
-def _label(name: str) -> str:
+def short_label(name: str) -> str:
     name = printable(name)
     return name if len(name) <= 30 else f"{name[:29]}…"

@@ -68,7 +68,7 @@ class Served:
     def _save(self, learned: list[Any]) -> None:
         parameters = next((each for each in learned if each is not None), None)
         if self._spec.save and parameters is not None:
-            write_learned(self._loaded.folder / self._spec.save, parameters)
+            write_learned(self._loaded.folder, self._spec, parameters)
 
 
 def _spec(fields: dict[str, Any]) -> MindSpec:

@@ -29,7 +29,7 @@ class LaneBuilder:
         return sum(len(replay.events) for replay in self._replays)
 
     def build(self, lineup: Lineup) -> Lane:
-        casting = self._cast(lineup)
+        casting = self._plan.casts.get(lineup) or self._cast(lineup)
         battle = Battle(casting.setup)
         roles = [casting.roles[bout.cause.side, bout.path] for bout in battle.bouts]
         return Lane(battle, [self._players[role] for role in roles], lineup)

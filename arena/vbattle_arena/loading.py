@@ -64,7 +64,7 @@ def locate(source: str | Path, *kinds: str, folder: Path = Path()) -> Path:
     )
 
 
-def load_tournament(source: str | Path | Mapping[str, Any], overrides: Overrides = ()) -> Loaded:
+def load_tournament(source: str | Path | Mapping[str, Any], *overrides: Overrides) -> Loaded:
     """Reads a file, a bundled tournament or plain data, and applies `dotted.key=value` to it."""
     if isinstance(source, Mapping):
         document, folder = Document(plain(source), "tournament"), Path()
@@ -74,9 +74,10 @@ def load_tournament(source: str | Path | Mapping[str, Any], overrides: Overrides
         is_bundled = path in bundled("tournaments").values()
         document, folder = read_document(path), Path() if is_bundled else path.parent
         document.data.setdefault("name", path.stem[:100])
-    apply_overrides(
-        document, overrides, lambda name: read_document(locate(name, "warriors", folder=folder))
-    )
+    for each in overrides:
+        apply_overrides(
+            document, each, lambda name: read_document(locate(name, "warriors", folder=folder))
+        )
     context = {
         "warrior": _as_validator(cache(lambda name: load_warrior(name, folder))),
         "map": _as_validator(lambda spec: load_map(spec, folder=folder)),

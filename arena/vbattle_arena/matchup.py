@@ -35,7 +35,7 @@ def matchup(scenario: Loaded, contenders: tuple[Contender, Contender]) -> Loaded
     for side, (name, contender) in enumerate(zip(NAMES, contenders, strict=True)):
         is_entrant = isinstance(contender, str) and contender in entrants
         model = tournament.factions[str(contender) if is_entrant else entrants[0]]
-        mind = model.mind if is_entrant else _mind(name, contender)
+        mind = model.mind if is_entrant else spec_of(name, contender)
         factions[name] = Faction(
             mind=mind.model_copy(update={"save": None}),
             commander=model.commander,
@@ -67,7 +67,8 @@ def _army(side: Side, faction: Faction) -> Side:
     return army_of(faction.model_copy(update={"reward": None, "alliance": None}), side)
 
 
-def _mind(name: str, contender: Contender) -> MindSpec:
+def spec_of(name: str, contender: Contender) -> MindSpec:
+    """`name` is what an error calls it."""
     if isinstance(contender, Mind | type):
         return MindSpec(use=label(contender))
     try:

@@ -3,6 +3,7 @@
 import inspect
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
@@ -15,8 +16,10 @@ from vbattle_arena.player import describe_error
 from vbattle_arena.user_code import find, import_source, split_reference
 from vbattle_engine.forward import ForwardModel
 from vbattle_minds import BUILT_IN
+from vbattle_schemas.army import MindSpec
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.reading import read_text, suggest
+from vbattle_schemas.evolution import CHAMPION_FORMAT, Champion
+from vbattle_schemas.reading import Document, printable, read_text, suggest
 from vbattle_schemas.reading.counting import errors_of
 from vbattle_schemas.reading.document import InvalidDocumentError, Problem
 from vbattle_schemas.reading.json_format import cause_of
@@ -38,6 +41,8 @@ def mind_class(use: str, folder: Path) -> type[Mind]:
         found = find(f"{source}:{name}", folder)
     elif source.endswith(".py"):
         found = _only_mind(source, folder)
+    elif source.endswith(".json"):
+        raise InputError(f"a champion is loaded into its mind, as in {{use: fencer, load: {use}}}.")
     else:
         registered = entry_points(group=ENTRY_POINTS)
         if use not in registered.names:
@@ -53,38 +58,81 @@ def mind_class(use: str, folder: Path) -> type[Mind]:
 def make_mind(
     loaded: Loaded, role: Role, memory: dict[str, Any], kind: type[Mind] | None = None
 ) -> Mind:
-    """A fresh mind for a role, with its memory and any learned parameters."""
-    try:
-        kind = kind or mind_class(role.spec.use or "", loaded.folder)
-    except InputError as error:
-        refuse(loaded, role.loc, str(error))
+    """A fresh mind for a role, with its memory and whatever its `load` file holds."""
+    kind = kind or _kind_of(loaded, role)
+    role, parameters = with_load(loaded, role, kind)
+    return make_mind_from(loaded, role, memory, parameters, kind)
+
+
+def make_mind_from(
+    loaded: Loaded,
+    role: Role,
+    memory: dict[str, Any],
+    parameters: Any,
+    kind: type[Mind] | None = None,
+) -> Mind:
+    """The same with these learned parameters, if they are not None, instead of a file's."""
+    kind = kind or _kind_of(loaded, role)
     options = _options(loaded, role, kind)
     mind = kind.__new__(kind)
     mind.memory = memory  # Before __init__, which may want it.
     if isinstance(mind, Searcher):
         mind.imagine = ForwardModel
     _attempt(loaded, role, (), lambda: kind.__init__(mind, **options))
-    if role.spec.load:
-        path = loaded.folder / role.spec.load
-        _attempt(loaded, role, ("load",), lambda: mind.load(_read_learned(path)))
+    if parameters is not None:
+        _attempt(loaded, role, ("load",), lambda: mind.load(parameters))
     return mind
 
 
-def read_parameters(loaded: Loaded, role: Role) -> Any:
-    """What is in a role's `load` file, or None if it names none."""
+def with_load(loaded: Loaded, role: Role, kind: type[Mind] | None = None) -> tuple[Role, Any]:
+    """The role with its `load` file read: a champion's options among its own, and what to load."""
+    if not role.spec.load:
+        return role, None
+    path = loaded.folder / role.spec.load
+    read = getattr(kind or (role.spec.use and _kind_of(loaded, role)), "read_file", None)
     try:
-        return _read_learned(loaded.folder / role.spec.load) if role.spec.load else None
+        options, parameters = {}, read(path) if read else read_json(path, "learned parameters")
+        if parameters is None:
+            raise InputError(f"{path} holds only null")
+        if isinstance(parameters, dict) and parameters.get("format") == CHAMPION_FORMAT:
+            champion = Document(parameters, printable(str(path))).validate(Champion)
+            options, parameters = champion.options, champion.genome
+        for key in options.keys() & {*CODE_OPTIONS, *MindSpec.model_fields}:
+            raise InputError(f"{path}: a champion cannot set '{key}': give it in the tournament")
     except InputError as error:
         refuse(loaded, (*role.loc, "load"), str(error))
+    spec = role.spec.model_copy(update=options | role.spec.options | {"load": None})
+    return replace(role, spec=spec), parameters
 
 
-def write_learned(path: Path, parameters: Any) -> None:
-    with replacing(path) as draft:
-        draft.write_text(json.dumps(parameters), encoding="utf-8")
+def read_json(path: Path, what: str) -> Any:
+    try:
+        return json.loads(read_text(path, _MOST_LEARNED_BYTES))
+    except json.JSONDecodeError as error:
+        cause = f"line {error.lineno}: {cause_of(error)}"
+    except (ValueError, RecursionError) as error:
+        cause = str(error)
+    raise InputError(f"{path} is not a JSON file of {what}: {cause}")
+
+
+def write_learned(folder: Path, spec: MindSpec, parameters: Any) -> None:
+    """To the spec's `save` file: as JSON, unless its mind has a `file_text` of its own."""
+    assert spec.save is not None
+    kind = spec.use and mind_class(spec.use, folder)
+    text = getattr(kind, "file_text", json.dumps)(parameters)
+    with replacing(folder / spec.save) as draft:
+        draft.write_text(text, encoding="utf-8")
 
 
 def memory_owner(role: Role) -> str:
     return role.spec.memory or role.spec.remote or f"{role.faction}/{role.spec.label}"[:190]
+
+
+def _kind_of(loaded: Loaded, role: Role) -> type[Mind]:
+    try:
+        return mind_class(role.spec.use or "", loaded.folder)
+    except InputError as error:
+        refuse(loaded, role.loc, str(error))
 
 
 def _only_mind(source: str, folder: Path) -> type[Mind]:
@@ -130,16 +178,6 @@ def _check_keywords(loaded: Loaded, role: Role, kind: type[Mind]) -> None:
         if key not in names:
             hint = suggest(key, names) or f" It has: {', '.join(names) or 'none'}."
             refuse(loaded, (*role.loc, key), f"{kind.__name__} has no such option.{hint}")
-
-
-def _read_learned(path: Path) -> Any:
-    try:
-        return json.loads(read_text(path, _MOST_LEARNED_BYTES))
-    except json.JSONDecodeError as error:
-        cause = f"line {error.lineno}: {cause_of(error)}"
-    except (ValueError, RecursionError) as error:
-        cause = str(error)
-    raise InputError(f"{path} is not a JSON file of learned parameters: {cause}")
 
 
 def _attempt(loaded: Loaded, role: Role, key: tuple[str, ...], step: Callable[[], None]) -> None:

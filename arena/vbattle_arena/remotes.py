@@ -11,7 +11,7 @@ from typing import Any
 from vbattle_arena.casting import Role, refuse
 from vbattle_arena.commands import MindProgram, log_for, program_for, settings_for
 from vbattle_arena.loading import Loaded
-from vbattle_arena.minds import memory_owner, read_parameters
+from vbattle_arena.minds import memory_owner, with_load
 from vbattle_broker.minds.channel import Channel
 from vbattle_broker.minds.remote import remote_mind
 from vbattle_broker.minds.switchboard import Switchboard
@@ -57,7 +57,7 @@ class Remotes(ExitStack):
         self._loaded, self._roles, self._run = loaded, list(roles), run
         self._switchboard = switchboard
         self._guests: dict[str | tuple[str, ...], _Guest] = {}
-        self._parameters = {role: read_parameters(loaded, role) for role in self._roles}
+        self._parts = {role: with_load(loaded, role) for role in self._roles}
         self._remind_at: float | None = None
         switchboard.patrol = self._patrol
 
@@ -85,6 +85,10 @@ class Remotes(ExitStack):
             if guest.channel.hello and guest.channel.hello.stateless
         }
 
+    def recast(self, role: Role, parameters: Any) -> None:
+        """From the next series on, a role has this one's options, and these parameters to load."""
+        self._parts[role] = role, parameters
+
     def open_series(
         self, number: int, battles: int, memories: dict[str, dict[str, Any]]
     ) -> dict[Role, Mind]:
@@ -105,11 +109,12 @@ class Remotes(ExitStack):
         }
 
     def _describe(self, role: Role) -> dict[str, Any]:
+        role, parameters = self._parts[role]
         described: dict[str, Any] = {"faction": role.faction, "path": role.path}
         if role.spec.options:
             described["options"] = role.spec.options
-        if self._parameters[role] is not None:
-            described["parameters"] = self._parameters[role]
+        if parameters is not None:
+            described["parameters"] = parameters
         return described
 
     def _invite(self, name: str, broker: str | None) -> _Guest:

@@ -20,7 +20,7 @@ from vbattle_arena.casting import refuse
 from vbattle_arena.loading import Loaded, load_tournament
 from vbattle_arena.minds import memory_owner, write_learned
 from vbattle_arena.plan import Plan
-from vbattle_arena.rehearsal import Given, StandIns, rehearse
+from vbattle_arena.rehearsal import Given, StandIns, given_for, rehearse
 from vbattle_arena.results import Results, Totals
 from vbattle_arena.resuming import next_sitting
 from vbattle_arena.series import Series
@@ -354,4 +354,6 @@ class Running(ExitStack):
             if (role.faction, role.path) not in learned:
                 logger.warning("%s was not written: %s's mind learned nothing", path, role.faction)
                 continue
-            write_learned(path, learned[role.faction, role.path])
+            is_given = given_for(role, self._given) is not None  # Then the spec names another mind.
+            spec = role.spec.model_copy(update={"use": None}) if is_given else role.spec
+            write_learned(self.loaded.folder, spec, learned[role.faction, role.path])

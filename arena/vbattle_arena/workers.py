@@ -7,8 +7,9 @@ import queue
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from multiprocessing.context import SpawnProcess
 from multiprocessing.queues import Queue
 
@@ -41,16 +42,8 @@ def play(
         context.Process(target=_work, args=(plan, shares[job::jobs], reports), name=f"job {job}")
         for job in range(jobs)
     ]
-    try:
-        # Ctrl-C reaches only the main thread, so it cannot leave a worker half started.
-        with ThreadPoolExecutor(1) as starter:
-            list(starter.map(_start, workers))
+    with started(workers):
         _gather(workers, reports, emit)
-    finally:
-        for worker in workers:
-            if worker.pid is not None:
-                worker.terminate()
-                worker.join()
 
 
 def play_here(
@@ -65,6 +58,27 @@ def play_here(
         if watch:
             watch(series)
         series.play()
+
+
+@contextmanager
+def started(workers: list[SpawnProcess]) -> Iterator[None]:
+    """Each is to call `become_worker` first. They are stopped at the end."""
+    try:
+        # Ctrl-C reaches only the main thread, so it cannot leave a worker half started.
+        with ThreadPoolExecutor(1) as starter:
+            list(starter.map(_start, workers))
+        yield
+    finally:
+        for worker in workers:
+            if worker.pid is not None:
+                worker.terminate()
+                worker.join()
+
+
+def become_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides when to stop.
+    sys.stdout = sys.stderr  # What minds print must not spoil the parent's output.
+    threading.Thread(target=_die_with_parent, daemon=True).start()
 
 
 def _start(worker: SpawnProcess) -> None:
@@ -97,9 +111,7 @@ def _gather(
 
 
 def _work(plan: Plan, shares: list[Share], reports: "Queue[Report]") -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides when to stop.
-    sys.stdout = sys.stderr  # What minds print must not spoil the parent's output.
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+    become_worker()
     try:
         play_here(plan, shares, reports.put)
     except VBattleError as error:

@@ -21,7 +21,7 @@ class Verdict(NamedTuple):
     fitness: float
     """More is better. It may be negative, and it is noisy: each generation has new dice."""
     saved: Sequence[JsonValue] = ()
-    """For each opponent, what the mind's `save` then returned. None if the mind is stateless."""
+    """For each opponent, what the mind's `save` returned after the series."""
 
 
 class Breeder:

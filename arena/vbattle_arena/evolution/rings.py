@@ -1,0 +1,165 @@
+"""A scenario with the bred mind in its seat, and one opponent across from it."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
+
+from vbattle_arena.casting import Role
+from vbattle_arena.loading import Loaded
+from vbattle_arena.matchup import label, spec_of
+from vbattle_arena.minds import memory_owner
+from vbattle_arena.overrides import plain
+from vbattle_arena.plan import Plan
+from vbattle_arena.rehearsal import rehearse
+from vbattle_schemas.army import Faction, MindSpec
+from vbattle_schemas.errors import InputError
+from vbattle_schemas.reading import printable, suggest
+from vbattle_schemas.tournament import Tournament
+from vbattle_world.mind import Mind
+
+Entrant = str | Mapping[str, Any] | type[Mind]
+"""What `mind:` takes in a tournament file, a faction of the scenario, or a class."""
+
+Slot = Literal["mind", "commander"]
+
+
+class Seat(NamedTuple):
+    faction: str
+    slot: Slot
+
+
+@dataclass(frozen=True)
+class Ring:
+    plan: Plan
+    seat: Seat
+    opponent: str
+
+    @property
+    def role(self) -> Role:
+        """The bred mind's."""
+        return next(each for each in self.plan.rehearsal.roles if _seat_of(each) == self.seat)
+
+    @property
+    def enemies(self) -> list[tuple[MindSpec, MindSpec | None]]:
+        """What tells one opponent from another, whatever each was called."""
+        tournament = self.plan.tournament
+        factions = [tournament.factions[name] for name in _enemies(tournament, self.seat.faction)]
+        return [(faction.mind, faction.commander) for faction in factions]
+
+
+def seat_for(scenario: Loaded, mind: Entrant, faction: str | None, slot: str) -> Seat:
+    factions = scenario.tournament.factions
+    if slot not in ("mind", "commander"):
+        raise InputError(f"--slot is mind or commander, not '{printable(slot)}'")
+    if faction is None:
+        faction = mind if isinstance(mind, str) and mind in factions else next(iter(factions))
+    if faction not in factions:
+        hint = suggest(faction, factions) or f" It has: {', '.join(factions)}."
+        raise InputError(f"{scenario.tournament.name} has no faction '{printable(faction)}'.{hint}")
+    return Seat(faction, "mind" if slot == "mind" else "commander")
+
+
+def own_opponents(scenario: Loaded, seat: Seat) -> list[str]:
+    """Factions that stand for all that the seat meets in the scenario as it is written."""
+    enemies = _enemies(scenario.tournament, seat.faction)
+    return enemies[:1] if scenario.tournament.pairing == "all" else enemies
+
+
+def make_ring(
+    scenario: Loaded, seat: Seat, mind: Entrant, opponent: Entrant, battles: int, strict: bool
+) -> Ring:
+    """An opponent takes the same slot in each enemy faction, unless it is one of them."""
+    tournament = _one_meeting(scenario.tournament, seat.faction, opponent)
+    enemies = _enemies(tournament, seat.faction)
+    specs = {seat.faction: _spec(scenario, seat.slot, mind, "to evolve")}
+    if isinstance(opponent, str) and opponent in enemies:
+        rival = tournament.factions[opponent]
+        name = f"{opponent} ({(getattr(rival, seat.slot) or rival.mind).label})"
+    else:
+        name = label(opponent)
+        specs |= dict.fromkeys(enemies, _spec(scenario, seat.slot, opponent, name))
+    factions = {
+        each: faction.model_copy(update={seat.slot: specs[each]}) if each in specs else faction
+        for each, faction in tournament.factions.items()
+    }
+    meeting = tournament.rounds * (tournament.sides_per_battle if tournament.swap_sides else 1)
+    sizes = {"battles": -(-battles // meeting) * meeting, "series": 1, "replays": 0}
+    slots = {("factions", each, seat.slot): name for each in specs}
+    slots["factions", seat.faction, seat.slot] = label(mind)
+    kept = {loc: place for loc, place in scenario.document.places.items() if loc[:3] not in slots}
+    data = scenario.document.data | {"factions": _written(scenario, factions, specs, seat.slot)}
+    loaded = Loaded(
+        tournament.model_copy(update=sizes | {"factions": factions}),
+        scenario.folder,
+        replace(scenario.document, data=data, places=kept | slots),
+    )
+    rehearsal = rehearse(loaded)
+    if seat not in map(_seat_of, rehearsal.roles):
+        raise InputError(f"every warrior of {seat.faction} has a mind of its own: none is left")
+    plan = Plan(
+        run="evolve",
+        loaded=loaded,
+        seed=0,
+        rehearsal=rehearsal,
+        given={},
+        memories={memory_owner(role): {} for role in rehearsal.roles},
+        strict=strict,
+    )
+    return Ring(plan, seat, name)
+
+
+def _seat_of(role: Role) -> tuple[str, str]:
+    return role.faction, role.path
+
+
+def _one_meeting(tournament: Tournament, own: str, opponent: Entrant) -> Tournament:
+    """With only the factions of one battle."""
+    if tournament.pairing == "all":
+        return tournament
+    others = [name for name in tournament.factions if name != own]
+    others.sort(key=lambda name: name != opponent)
+    names = [own, *others][: tournament.sides_per_battle]
+    factions = {name: tournament.factions[name] for name in names}
+    return tournament.model_copy(
+        update={"factions": factions, "pairing": "all", "swap_sides": True}
+    )
+
+
+def _enemies(tournament: Tournament, own: str) -> list[str]:
+    sides = tournament.sides if tournament.pairing == "all" else []
+    alliances = {
+        name: faction.alliance or (sides[index].alliance if sides else None) or index
+        for index, (name, faction) in enumerate(tournament.factions.items())
+    }
+    enemies = [name for name in alliances if alliances[name] != alliances[own]]
+    if not enemies:
+        raise InputError(f"{own} has no enemy in {tournament.name}")
+    return enemies
+
+
+def _spec(scenario: Loaded, slot: Slot, entrant: Entrant, name: str) -> MindSpec:
+    factions = scenario.tournament.factions
+    if isinstance(entrant, Mind):
+        raise InputError("each trial needs a fresh mind: give its class, not an object")
+    if isinstance(entrant, type):
+        if getattr(sys.modules.get(entrant.__module__), entrant.__name__, None) is not entrant:
+            raise InputError(f"define {entrant.__name__} at the top level of a module")
+        return MindSpec(use=f"{entrant.__module__}:{entrant.__name__}")
+    if not (isinstance(entrant, str) and entrant in factions):
+        return spec_of(name, entrant)
+    spec: MindSpec | None = getattr(factions[entrant], slot)
+    if spec is None:
+        raise InputError(f"{entrant} has no commander")
+    return spec
+
+
+def _written(
+    scenario: Loaded, factions: Mapping[str, Faction], specs: Mapping[str, MindSpec], slot: Slot
+) -> dict[str, Any]:
+    """The factions as a file would give them, for errors to find their place."""
+    written = scenario.document.data["factions"]
+    return {
+        name: (written.get(name) or {}) | ({slot: plain(specs[name])} if name in specs else {})
+        for name in factions
+    }
