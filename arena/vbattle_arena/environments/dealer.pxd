@@ -8,7 +8,7 @@ cdef class Dealer:
     cdef Match _match
     cdef list _names
     cdef dict _blank, _blanks, _zeros
-    cdef object _observations, _masks
+    cdef object _observations, _masks, _is_shown
     cdef unsigned char[::1] _active, _alive, _shown, _refused
     cdef float[::1] _rewards
     cdef int[::1] _elapsed, _ticks

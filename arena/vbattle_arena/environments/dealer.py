@@ -20,6 +20,7 @@ class Dealer:
         ledger = battles.ledger
         self._names = list(battles.agents)
         self._observations, self._masks = battles.observations[0], battles.masks[0]
+        self._is_shown = ledger.shown[0]
         self._active, self._alive = flat(ledger.active), flat(ledger.alive)
         self._shown, self._refused = flat(ledger.shown), flat(ledger.refused)
         self._rewards, self._elapsed = flat(ledger.rewards), flat(ledger.elapsed)
@@ -66,13 +67,14 @@ class Dealer:
         return named
 
     def observations(self) -> ByAgent:
+        """Each is a row of one new array, which is far quicker than a copy of its own."""
         observations: ByAgent = self._blanks.copy()
+        values = iter(self._observations.compress(self._is_shown, 0))
+        masks = iter(self._masks.compress(self._is_shown, 0))
         for row in range(len(self._names)):
             if self._shown[row]:
-                observations[self._names[row]] = {
-                    "observation": self._observations[row].copy(),
-                    "action_mask": self._masks[row].copy(),
-                }
+                observation = {"observation": next(values), "action_mask": next(masks)}
+                observations[self._names[row]] = observation
         return observations
 
     def accounts(self) -> tuple[ByAgent, ByAgent]:
