@@ -225,6 +225,7 @@ def test_entrants_command_the_armies_of_a_battlefield(term):
     [
         ({"battles": 5}, "must be even"),
         ({"time": "none"}, "needs a limit"),
+        ({"stop.action": {"warrior": "x", "action": "rest", "faction": "first"}}, "its entrants"),
         ({"factions.green": {"warriors": ["duellist"]}}, "two sides"),
         (
             {"factions.red.warriors": [{"warrior": "duellist", "mind": {"remote": "x"}}]},

@@ -24,6 +24,9 @@ class Scenario:
             refuse(loaded, ("rounds",), "a contest ranks its entrants by single battles.")
         if tournament.time is None:
             refuse(loaded, ("time",), "a contest needs a limit, or one mind could stall it.")
+        if tournament.stop.action and tournament.stop.action.faction:
+            problem = "leave it out, since a contest's factions are its entrants."
+            refuse(loaded, ("stop", "action", "faction"), problem)
         factions = list(tournament.factions.values())[:2]
         sides = [
             army_of(faction, side)
