@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vbattle_arena.casting import Role
+from vbattle_arena.environments.bulletin import Bulletin
 from vbattle_arena.environments.encoder import Encoder
 from vbattle_arena.environments.layout import Layout
-from vbattle_arena.environments.ledger import Ledger
 from vbattle_arena.environments.match import Match
-from vbattle_arena.environments.scenario import Scenario, Source, Variant
+from vbattle_arena.environments.setting import Setting, Source, Variant
 from vbattle_arena.environments.sheet import Sheet, flat
 from vbattle_arena.environments.stepper import Stepper
 from vbattle_arena.lane import Lane
@@ -74,15 +74,15 @@ class Battles:
             raise InputError("the number of battles, and record_every, must be at least 1")
         if render_mode not in (None, "ansi", "rgb_array"):
             raise InputError(f"render_mode is ansi or rgb_array, not {render_mode!r}")
-        self.scenario = Scenario(source, set, control, dict(minds or {}), maps)
-        self.layout = self.scenario.layout.changed(layout)
-        self.agents = self.scenario.agents
+        self.setting = Setting(source, set, control, dict(minds or {}), maps)
+        self.layout = self.setting.layout.changed(layout)
+        self.agents = self.setting.agents
         self.render_mode = render_mode
         self.shape = (count, len(self.agents))
-        blocks = len(self.agents) + self.scenario.most_uncontrolled
+        blocks = len(self.agents) + self.setting.most_uncontrolled
         self.state_size = 1 + blocks * len(self.layout.warrior_features)
         self._sheet = Sheet(self.layout, count * len(self.agents))
-        self.ledger = Ledger(self._sheet, *self.shape, observe_busy)
+        self.bulletin = Bulletin(self._sheet, *self.shape, observe_busy)
         self.masks = self._sheet.masks.reshape(*self.shape, -1)
         self.observations = self._built_in = self._sheet.observations.reshape(*self.shape, -1)
         self.is_built_in = observe is None
@@ -118,7 +118,7 @@ class Battles:
             given = np.asarray(actions)
         except ValueError:  # Its rows differ in length.
             given = np.asarray(actions, object)
-        if given.dtype.kind not in "iu" or given.size != self.ledger.active.size:
+        if given.dtype.kind not in "iu" or given.size != self.bulletin.active.size:
             raise InputError(
                 f"actions should be whole numbers of shape {self.shape}, "
                 f"not {given.dtype} of shape {given.shape}"
@@ -137,15 +137,15 @@ class Battles:
         return states
 
     def info(self) -> dict[str, NDArray[Any]]:
-        ledger = self.ledger
+        bulletin = self.bulletin
         return {
-            "active": ledger.active,
-            "alive": ledger.alive,
-            "rewards": ledger.rewards,
-            "elapsed": ledger.elapsed,
-            "refused": ledger.refused,
-            "ticks": ledger.ticks,
-            "outcome": ledger.outcome,
+            "active": bulletin.active,
+            "alive": bulletin.alive,
+            "rewards": bulletin.rewards,
+            "elapsed": bulletin.elapsed,
+            "refused": bulletin.refused,
+            "ticks": bulletin.ticks,
+            "outcome": bulletin.outcome,
         }
 
     def render(self, index: int) -> str | NDArray[np.uint8] | None:
@@ -157,41 +157,41 @@ class Battles:
         return as_text(battle) if self.render_mode == "ansi" else as_picture(battle)
 
     def _seed(self, seed: int) -> None:
-        scenario = self.scenario
+        setting = self.setting
         self.seed = seed
         self._dice = Dice(derive_seed("sample", seed))
         memories: dict[str, dict[str, Any]] = defaultdict(dict)
         self._players = {
             role: self._player(role, memories[memory_owner(role)])
-            for role in scenario.rehearsal.roles
+            for role in setting.rehearsal.roles
         }
         self._spare = {variant: list(battles) for variant, battles in self._built.items()}
-        self._schedule = Schedule(scenario.tournament, seed, 0, 0)
-        names = list(scenario.tournament.factions)
+        self._schedule = Schedule(setting.tournament, seed, 0, 0)
+        names = list(setting.tournament.factions)
         self._stepper = Stepper(
             self._sheet,
-            self.ledger,
+            self.bulletin,
             self._schedule,
             Fortune(seed, 0),
             list(self._players.values()),
-            frozenset(names.index(faction) for faction in scenario.factions),
-            len(scenario.on_maps),
+            frozenset(names.index(faction) for faction in setting.factions),
+            len(setting.on_maps),
             self._build,
         )
         self._stepper.keep, self._stepper.keep_every = self._keep, self._record_every
 
     def _player(self, role: Role, memory: dict[str, Any]) -> Player:
-        choice = given_for(role, self.scenario.given)
+        choice = given_for(role, self.setting.given)
         if isinstance(choice, Mind):
             mind = choice
             mind.memory = memory
         else:
-            mind = make_mind(self.scenario.loaded, role, memory, choice)
+            mind = make_mind(self.setting.loaded, role, memory, choice)
         seed = derive_seed("mind", self.seed, 0, role.faction, role.path)
         return Player(mind, role.faction, seed, 0, True)
 
     def _build(self, variant: Variant) -> Match:
-        casting = self.scenario.cast(variant)
+        casting = self.setting.cast(variant)
         if self._spare.get(variant):
             battle = self._spare[variant].pop()
         else:
@@ -201,14 +201,14 @@ class Battles:
             self._encoders[variant] = Encoder(self.layout, battle.state.stage, self._sheet)
         roles = [casting.roles[bout.cause.side, bout.path] for bout in battle.bouts]
         lane = Lane(battle, [self._players[role] for role in roles], variant[0])
-        return Match(lane, self._encoders[variant], self.scenario.seats(variant), variant)
+        return Match(lane, self._encoders[variant], self.setting.seats(variant), variant)
 
     def _keep(self, match: Match) -> None:
         from vbattle_recorder.replay_files import write_replay
 
         lane, setup = match.lane, match.battle.setup
         replay = Replay(
-            run=self.scenario.tournament.name,
+            run=self.setting.tournament.name,
             series=0,
             number=lane.number,
             dice=self._schedule.dice_number(lane.number),
@@ -216,7 +216,7 @@ class Battles:
             setup=setup,
             events=match.battle.log.events(),
             notes=lane.notes(),
-            minds=[self.scenario.mind_name(side.faction) for side in setup.sides],
+            minds=[self.setting.mind_name(side.faction) for side in setup.sides],
             seed=self.seed,
         )
         assert self._folder is not None
@@ -225,7 +225,7 @@ class Battles:
     def _size_of(self, observe: Observe) -> int:
         """Found by trying it on a battle that is then thrown away."""
         self.reset(0)
-        slot = int(self.ledger.active[0].argmax())
+        slot = int(self.bulletin.active[0].argmax())
         view = self.stepper.matches[0].views[slot]
         self._stepper = None
         return np.size(observe(view, self._built_in[0, slot].copy()))
@@ -233,28 +233,28 @@ class Battles:
     def _apply_functions(self, chosen: NDArray[np.bool_] | bool) -> None:
         if self._observe is None and self._reward is None:
             return
-        ledger, matches = self.ledger, self.stepper.matches
+        bulletin, matches = self.bulletin, self.stepper.matches
         for index in np.flatnonzero(np.broadcast_to(chosen, len(matches))).tolist():
             views = matches[index].views
             if self._reward is not None:
                 self._pay(index, matches[index], self._reward)
             if self._observe is not None:
                 self.observations[index] = 0
-                for slot in np.flatnonzero(ledger.shown[index]).tolist():
+                for slot in np.flatnonzero(bulletin.shown[index]).tolist():
                     own = self._observe(views[slot], self._built_in[index, slot].copy())
                     self.observations[index, slot] = as_row(own, self.observations.shape[2])
 
     def _pay(self, index: int, match: Match, reward: Callable[[View], float]) -> None:
-        ledger = self.ledger
+        bulletin = self.bulletin
         leading = []
         for slot, view in enumerate(match.views):
             if view is None or not view.me.known:
                 continue
-            if ledger.active[index, slot] or match.battle.referee.over:
-                ledger.rewards[index, slot] = reward(view)
+            if bulletin.active[index, slot] or match.battle.referee.over:
+                bulletin.rewards[index, slot] = reward(view)
             if view.me.side == match.side:
                 leading.append(slot)
-        ledger.reward[index] = ledger.rewards[index, leading].mean()
+        bulletin.reward[index] = bulletin.rewards[index, leading].mean()
 
 
 def as_row(observation: ArrayLike, size: int) -> NDArray[np.float32]:

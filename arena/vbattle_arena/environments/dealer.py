@@ -17,14 +17,14 @@ class Dealer:
     """Most agents are idle on most steps, so those share one observation, and one info."""
 
     def __init__(self, battles: Any) -> None:
-        ledger = battles.ledger
+        bulletin = battles.bulletin
         self._names = list(battles.agents)
         self._observations, self._masks = battles.observations[0], battles.masks[0]
-        self._is_shown = ledger.shown[0]
-        self._active, self._alive = flat(ledger.active), flat(ledger.alive)
-        self._shown, self._refused = flat(ledger.shown), flat(ledger.refused)
-        self._rewards, self._elapsed = flat(ledger.rewards), flat(ledger.elapsed)
-        self._ticks = flat(ledger.ticks)
+        self._is_shown = bulletin.shown[0]
+        self._active, self._alive = flat(bulletin.active), flat(bulletin.alive)
+        self._shown, self._refused = flat(bulletin.shown), flat(bulletin.refused)
+        self._rewards, self._elapsed = flat(bulletin.rewards), flat(bulletin.elapsed)
+        self._ticks = flat(bulletin.ticks)
         self.actions = np.zeros(len(self._names), np.longlong)
         self._actions = flat(self.actions)
         self._blank = {

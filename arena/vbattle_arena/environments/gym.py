@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from vbattle_arena.environments import spaces
 from vbattle_arena.environments.battles import Battles, Options
-from vbattle_arena.environments.scenario import Source
+from vbattle_arena.environments.setting import Source
 from vbattle_schemas.errors import InputError, VBattleError
 
 Arrays = dict[str, NDArray[Any]]
@@ -67,11 +67,14 @@ class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
     def step(
         self, actions: NDArray[np.int64]
     ) -> tuple[Arrays, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
-        ledger = self._battles.ledger
-        if self._mode is AutoresetMode.DISABLED and (ledger.terminated | ledger.truncated).any():
+        bulletin = self._battles.bulletin
+        if (
+            self._mode is AutoresetMode.DISABLED
+            and (bulletin.terminated | bulletin.truncated).any()
+        ):
             raise VBattleError("a battle is over: reset it, with options={'reset_mask': ...}")
         self._battles.step(actions)
-        ending = ledger.reward.copy(), ledger.terminated.copy(), ledger.truncated.copy()
+        ending = bulletin.reward.copy(), bulletin.terminated.copy(), bulletin.truncated.copy()
         finals = {}
         if self._mode is AutoresetMode.SAME_STEP and (over := ending[1] | ending[2]).any():
             finals = self._reset_at_once(over)
@@ -138,11 +141,15 @@ class BattleEnv(gymnasium.Env[Arrays, NDArray[np.int64]]):
         return _one_battle(self._battles, 0), self._info()
 
     def step(self, action: NDArray[np.int64]) -> tuple[Arrays, float, bool, bool, dict[str, Any]]:
-        ledger = self._battles.ledger
-        if ledger.terminated[0] or ledger.truncated[0]:
+        bulletin = self._battles.bulletin
+        if bulletin.terminated[0] or bulletin.truncated[0]:
             raise VBattleError("the battle is over: call reset()")
         self._battles.step(action)
-        ending = float(ledger.reward[0]), bool(ledger.terminated[0]), bool(ledger.truncated[0])
+        ending = (
+            float(bulletin.reward[0]),
+            bool(bulletin.terminated[0]),
+            bool(bulletin.truncated[0]),
+        )
         return _one_battle(self._battles, 0), *ending, self._info()
 
     def action_masks(self) -> NDArray[np.bool_]:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Unpack
 
 from vbattle_arena.environments.battles import Options
-from vbattle_arena.environments.scenario import Source
+from vbattle_arena.environments.setting import Source
 from vbattle_arena.environments.suite import is_benchmark
 from vbattle_schemas.errors import require
 

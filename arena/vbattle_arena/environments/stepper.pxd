@@ -1,5 +1,5 @@
 cimport cython
-from vbattle_arena.environments.ledger cimport Ledger
+from vbattle_arena.environments.bulletin cimport Bulletin
 from vbattle_arena.environments.match cimport Match
 from vbattle_arena.environments.sheet cimport Sheet
 from vbattle_arena.exchange cimport Exchange
@@ -14,7 +14,7 @@ cdef class Stepper:
     cdef public long long keep_every
     cdef public object keep
     cdef Sheet _sheet
-    cdef Ledger _ledger
+    cdef Bulletin _bulletin
     cdef Schedule _schedule
     cdef Fortune _fortune
     cdef Exchange _exchange

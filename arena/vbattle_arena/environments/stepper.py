@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from vbattle_arena.environments.ledger import Ledger
+from vbattle_arena.environments.bulletin import Bulletin
 from vbattle_arena.environments.match import Match
 from vbattle_arena.environments.sheet import Sheet
 from vbattle_arena.exchange import Exchange
@@ -20,7 +20,7 @@ class Stepper:
     def __init__(
         self,
         sheet: Sheet,
-        ledger: Ledger,
+        bulletin: Bulletin,
         schedule: Schedule,
         fortune: Fortune,
         players: list[Player],
@@ -30,14 +30,14 @@ class Stepper:
     ) -> None:
         """`build` makes a match for a lineup and a map, and `controlled` are factions' numbers."""
         self._sheet = sheet
-        self._ledger = ledger
+        self._bulletin = bulletin
         self._schedule = schedule
         self._fortune = fortune
         self._exchange = Exchange(players)
         self._controlled = controlled
         self._maps = maps
         self._build = build
-        self._count, self._width = ledger.active.shape
+        self._count, self._width = bulletin.active.shape
         self.matches: list[Match] = [None] * self._count  # type: ignore[list-item]
         self.keep_every = 0
         self.keep: Callable[[Match], None] | None = None  # Takes each battle with its events.
@@ -57,7 +57,7 @@ class Stepper:
     def step(self, actions: Any) -> None:
         """Take an action for each row. A battle that was over gives way to a new one."""
         for row in range(self._count * self._width):
-            if self._ledger.is_active[row] and not 0 <= actions[row] < self._sheet.choices:
+            if self._bulletin.is_active[row] and not 0 <= actions[row] < self._sheet.choices:
                 raise InputError(
                     f"there is no action {actions[row]}: they go from 0 to "
                     f"{self._sheet.choices - 1}"
@@ -73,7 +73,7 @@ class Stepper:
     def sample(self, actions: Any, dice: Dice) -> None:
         """Draw a legal action for each warrior that must decide."""
         for row in range(self._count * self._width):
-            if self._ledger.is_active[row]:
+            if self._bulletin.is_active[row]:
                 actions[row] = self._sheet.draw(row, dice)
 
     def describe(self, out: Any, size: int) -> None:
@@ -105,23 +105,23 @@ class Stepper:
         self.episodes += 1
         match.lane.start(number, self._fortune.dice(dice), kept)
         match.shown_at = codes.NOBODY
-        self._ledger.open(index)
+        self._bulletin.open(index)
 
     def _answer(self, index: int, actions: Any) -> None:
-        match, ledger = self.matches[index], self._ledger
+        match, bulletin = self.matches[index], self._bulletin
         for slot in range(self._width):
             row = index * self._width + slot
-            ledger.is_refused[row] = 0
-            if not ledger.is_active[row]:
+            bulletin.is_refused[row] = 0
+            if not bulletin.is_active[row]:
                 continue
-            ledger.is_active[row] = 0
+            bulletin.is_active[row] = 0
             self.decisions += 1
             view = match.views[slot]
             intent = self._sheet.decode(view, row, actions[row])
             if intent is None:
                 match.battle.refuse(view, codes.BAD_TARGET)
             if intent is None or match.battle.answer_for(view, intent):
-                ledger.is_refused[row] = 1
+                bulletin.is_refused[row] = 1
 
     def _advance(self, index: int) -> None:
         """Play on until there is something to report, or until wave minds must answer."""
@@ -133,17 +133,17 @@ class Stepper:
             for place in range(battle.first_new, battle.asked.count):
                 slot = match.rows[battle.asked.seats[place]]
                 if slot != codes.NOBODY:
-                    self._ledger.is_active[index * self._width + slot] = 1
+                    self._bulletin.is_active[index * self._width + slot] = 1
                     wanted = True
             if wanted:
-                self._ledger.write(index, match)
+                self._bulletin.write(index, match)
                 return
             if self._exchange.has_minds:
                 self._unsettled.append(index)
                 return
         if match.shown_at == codes.NOBODY:
             raise InputError("a battle ended before any controlled warrior was asked to decide")
-        self._ledger.write(index, match)
+        self._bulletin.write(index, match)
         match.lane.finish()
         if match.lane.kept and self.keep is not None:
             self.keep(match)

@@ -11,7 +11,7 @@ from pettingzoo import AECEnv, ParallelEnv
 from vbattle_arena.environments import spaces
 from vbattle_arena.environments.battles import Battles, Options
 from vbattle_arena.environments.dealer import ByAgent, Dealer
-from vbattle_arena.environments.scenario import Source
+from vbattle_arena.environments.setting import Source
 from vbattle_arena.environments.sheet import flat
 from vbattle_schemas.errors import InputError, VBattleError
 
@@ -56,8 +56,8 @@ class BattleParallelEnv(ParallelEnv):  # type: ignore[misc]
             raise VBattleError("there is no battle going on: call reset()")
         self._dealer.read(actions)
         self._battles.step(self._dealer.actions)
-        ledger = self._battles.ledger
-        terminated, truncated = bool(ledger.terminated[0]), bool(ledger.truncated[0])
+        bulletin = self._battles.bulletin
+        terminated, truncated = bool(bulletin.terminated[0]), bool(bulletin.truncated[0])
         observations, (rewards, infos) = self._dealer.observations(), self._dealer.accounts()
         if not (terminated or truncated):
             return observations, rewards, self._noes.copy(), self._noes.copy(), infos

@@ -7,7 +7,7 @@ from vbattle_arena.environments.sheet import Sheet, flat
 from vbattle_schemas import codes
 
 
-class Ledger:
+class Bulletin:
     """Each array is written in place, and has a flat twin for compiled code."""
 
     def __init__(self, sheet: Sheet, battles: int, width: int, observe_busy: bool) -> None:

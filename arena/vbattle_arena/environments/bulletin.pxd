@@ -4,7 +4,7 @@ from vbattle_arena.environments.sheet cimport Sheet
 from vbattle_schemas cimport codes
 
 @cython.final
-cdef class Ledger:
+cdef class Bulletin:
     cdef readonly object active, alive, refused, shown, rewards, elapsed
     cdef readonly object reward, outcome, terminated, truncated, ticks
     cdef Sheet _sheet

@@ -22,7 +22,7 @@ Variant = tuple[tuple[int, ...], int]
 """A lineup, and the number of a map."""
 
 
-class Scenario:
+class Setting:
     """Checked when it is made."""
 
     def __init__(
