@@ -41,16 +41,16 @@ def fill(axes: Axes, colours: Mapping[Cell, Any]) -> None:
 
 
 def dots(axes: Axes, cells: list[Cell], colour: str, label: str, size: int = 14) -> None:
-    axes.scatter(*zip(*map(centre, cells), strict=True), s=size, color=colour, label=label)
+    xs, ys = zip(*map(centre, cells), strict=True)
+    axes.scatter(xs, ys, s=size, color=colour, label=label)
 
 
 def finish(axes: Axes, title: str, patches: Mapping[str, str] | None = None) -> None:
     handles = [Patch(color=colour, label=name) for name, colour in (patches or {}).items()]
-    handles += axes.get_legend_handles_labels()[0]
+    drawn = axes.get_legend_handles_labels()[0]
     axes.set_title(title, loc="left")
-    axes.legend(
-        handles=handles, loc="upper left", bbox_to_anchor=(0, 0), ncols=5, frameon=False, fontsize=9
-    )
+    place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (0, 0)}
+    axes.legend(handles=[*handles, *drawn], ncols=5, frameon=False, fontsize=9, **place)
 
 
 def draw(view: vbattle.UnitView, figure: Figure) -> None:
