@@ -16,8 +16,8 @@ _PRIVATE = {"seats": ("at", "mind", "reward"), "units": ("mind",)}
 
 
 def known_setup(setup: Setup, side: int) -> Data:
-    """A setup as one side may know it, without its map."""
-    known = setup.model_dump(mode="json", exclude={"map"})
+    """A setup as one side may know it, without its map or the changes in store for it."""
+    known = setup.model_dump(mode="json", exclude={"map", "changes"})
     for kind, keys in _PRIVATE.items():
         for actor in known[kind]:
             if actor["side"] != side:

@@ -115,8 +115,7 @@ class Mirror:
         view.alert_bits = sum([1 << ALERTS.index(name) for name in alerts if name in ALERTS])
         view.points = request["points"]
         view.reserves = request["reserves"]
-        view.unit.done = view.id in request["done"]
-        for unit in view.unit.units:
+        for unit in view.unit.tree():
             unit.done = unit.id in request["done"]
 
     def _task(self, told: dict[str, Any]) -> Task:

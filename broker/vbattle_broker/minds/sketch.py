@@ -177,7 +177,7 @@ def _add_warrior(request: dict[str, Any], view: View, with_legal: bool) -> None:
 def _add_unit(request: dict[str, Any], view: UnitView, with_legal: bool) -> None:
     request["unit"] = True
     request["alerts"] = view.alerts
-    request["done"] = [unit.id for unit in (view.unit, *view.unit.units) if unit.done]
+    request["done"] = [unit.id for unit in view.unit.tree() if unit.done]
     request["points"] = view.points
     request["reserves"] = view.reserves
     if not with_legal:
