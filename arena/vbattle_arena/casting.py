@@ -87,6 +87,7 @@ class _Casting:
             changes=tournament.changes,
             fog=tournament.fog and tournament.map is not None,
             sight=tournament.sight,
+            delay=tournament.delay,
         )
         return Cast(setup, self._roles)
 
@@ -112,7 +113,7 @@ class _Casting:
         )
         # With no commander, it falls to the faction's mind to buy reinforcements.
         buyer = commander or (self._role(faction.mind, (*own, "mind")) if stock else None)
-        self._units.append(UnitSeat(name=name, side=side, zone=zone, mind=buyer))
+        self._add_unit(name, None, zone, buyer)
         self._add_members(army, top, commander, loc)
         if len(self._seats) == first_seat:
             refuse(self._loaded, own, "has no warriors.")
@@ -151,11 +152,15 @@ class _Casting:
             mind = (
                 self._role(below.commander, (*place, "commander")) if below.commander else commander
             )
-            side = len(self._sides)
-            self._units.append(
-                UnitSeat(name=below.name, side=side, parent=unit, zone=below.zone, mind=mind)
-            )
+            self._add_unit(below.name, unit, below.zone, mind)
             self._add_members(below, len(self._units) - 1, mind, place)
+
+    def _add_unit(self, name: str, parent: int | None, zone: str | None, mind: str | None) -> None:
+        side = len(self._sides)
+        reaction = self._roles[side, mind].spec.reaction if mind else 0
+        self._units.append(
+            UnitSeat(name=name, side=side, parent=parent, zone=zone, mind=mind, reaction=reaction)
+        )
 
     def _add_group(self, group: Group, unit: int, loc: Loc, reserve: bool = False) -> None:
         if len(self._seats) + group.count > MAX_WARRIORS:
@@ -174,6 +179,7 @@ class _Casting:
             "mind": self._role(
                 group.mind or self._faction.mind, (*loc, "mind") if group.mind else own
             ),
+            "reaction": (group.mind or self._faction.mind).reaction,
             "reward": group.reward or self._reward,
         }
         self._seats += [dict(seat) for _ in range(group.count)]

@@ -20,7 +20,8 @@ _Loc = tuple[str, ...]
 
 _SHORTHANDS = {"mind": "use", "commander": "use", "objective": "kind", "map": "file"}
 """The key that a bare string stands for."""
-_LISTS = {"warriors", "pool", "units", "sides", "states", "tags", "requires", "consumes", "grants"}
+_LISTS = {"warriors", "pool", "units", "sides", "states", "tags"}
+_LISTS |= {"requires", "consumes", "grants", "cancel_into"}
 
 
 def apply_overrides(

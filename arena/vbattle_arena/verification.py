@@ -10,10 +10,12 @@ from vbattle_arena.schedule import Fortune
 from vbattle_engine.battle import Battle
 from vbattle_engine.feasibility import check_feasible, is_coherent
 from vbattle_schemas import codes
+from vbattle_schemas.battle import Setup
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.events import RULES_VERSION, TASKS, describe_all
 from vbattle_schemas.records import Replay
 from vbattle_world.orders import Order
+from vbattle_world.outlook import Outlook
 from vbattle_world.view import View
 
 
@@ -55,30 +57,33 @@ def _compare(replay: Replay, again: NDArray[np.int32]) -> str | None:
 
 def _refight(replay: Replay, seed: int) -> NDArray[np.int32]:
     inputs = _Inputs(replay)
-    battle = Battle(replay.setup)
+    battle = Battle(_without_reactions(replay.setup))
     battle.start(Fortune(seed, replay.series).dice(replay.dice), True)
     tick = -1
-    # A warrior's order may have come ticks after it was asked for, so stop wherever one came.
-    while tick < inputs.last_tick and battle.advance(inputs.next_tick(tick)):
-        tick = battle.state.tick
-        if battle.log.count > len(replay.events):
-            break
-        if tick >= inputs.halted_at and tick not in inputs.arrivals:
-            break
+    # An order may have come ticks after it was asked for, so stop wherever one came. A request
+    # stays open until then, since a commander's silence and a wait in a recovery leave no event.
+    while tick < min(inputs.last_tick, inputs.halted_at) and battle.log.count <= len(replay.events):
         for side in inputs.forfeits_after(tick):
             battle.forfeit(side)
+        if not battle.advance(inputs.next_tick(tick)):
+            break
+        tick = battle.state.tick
         for view in battle.open_requests():
             if refusal := inputs.refusals.get((tick, view.id)):
                 battle.refuse(view, refusal)
-            elif not isinstance(view, View):
-                battle.answer(view, inputs.commands[tick, view.id])
-            elif order := inputs.order(tick, view):
-                battle.answer(view, order)
+            elif answer := inputs.answer(tick, view):
+                battle.answer(view, answer)
+        battle.line_up(inputs.ranks.get(tick, {}))
     if tick >= inputs.halted_at:
-        if tick in inputs.arrivals:
-            battle.advance(tick)
         battle.halt()
     return battle.log.events()
+
+
+def _without_reactions(setup: Setup) -> Setup:
+    """A record has each order on the tick that it took effect, after any reaction time."""
+    seats = [seat.model_copy(update={"reaction": 0}) for seat in setup.seats]
+    units = [unit.model_copy(update={"reaction": 0}) for unit in setup.units]
+    return setup.model_copy(update={"seats": seats, "units": units})
 
 
 class _Inputs:
@@ -86,36 +91,33 @@ class _Inputs:
 
     def __init__(self, replay: Replay) -> None:
         self.refusals: dict[tuple[int, int], int] = {}
-        self.commands: dict[tuple[int, int], list[Order]] = defaultdict(list)
+        self.ranks: dict[int, dict[int, int]] = defaultdict(dict)  # The order that they came in.
         self.halted_at = codes.NEVER
+        self._commands: dict[tuple[int, int], list[Order]] = defaultdict(list)
         self._declarations: dict[tuple[int, int], list[int]] = {}
         self._forfeits: dict[int, list[int]] = defaultdict(list)
         rows = deque(replay.events.tolist())
-        last_refusal: dict[int, int] = {}
-        actors = [*replay.setup.seats, *replay.setup.units]
         while rows:
             row = rows.popleft()
             tick, kind, actor, target, verb, *_ = row
+            if kind in (codes.DECLARE, codes.REFUSE, codes.ORDER):
+                self.ranks[tick].setdefault(actor, len(self.ranks[tick]))
             if kind == codes.DECLARE:
                 self._declarations[tick, actor] = row
             elif kind == codes.REFUSE:
                 self.refusals[tick, actor] = row[8]
-                last_refusal[actors[actor].side] = tick
             elif kind == codes.ORDER:
                 to, waypoints, ticks, profile = row[8:12]
                 cells = [rows.popleft()[5:7] for _ in range(min(waypoints, len(rows)))]
                 whom = replay.setup.profiles[profile].name if profile >= 0 else _some(target)
                 order = Order(TASKS[verb], whom, cells=cells, ticks=ticks, to=_some(to))
-                self.commands[tick, actor].append(order)
+                self._commands[tick, actor].append(order)
             elif kind == codes.DEFEAT and row[9] == codes.BY_FORFEIT:
-                # A forfeit comes with a refusal, on the last tick that was played before it.
-                side = range(len(replay.setup.sides))[row[8]]
-                self._forfeits[last_refusal.get(side, -1)].append(side)
+                self._forfeits[tick - 1].append(range(len(replay.setup.sides))[row[8]])
             elif kind == codes.END and row[8] == codes.BY_CLOCK:
                 self.halted_at = tick
         self.last_tick = int(replay.events[:, 0].max(initial=0))
-        self.arrivals = {tick for tick, _ in (*self._declarations, *self.refusals, *self.commands)}
-        self._ticks = sorted({self.last_tick, *self.arrivals})
+        self._ticks = sorted({self.last_tick, *self.ranks, *self._forfeits})
 
     def next_tick(self, tick: int) -> int:
         """The first tick after this one on which something came in, or the record ends."""
@@ -124,7 +126,9 @@ class _Inputs:
     def forfeits_after(self, tick: int) -> list[int]:
         return self._forfeits.get(tick, [])
 
-    def order(self, tick: int, view: View) -> Order | None:
+    def answer(self, tick: int, view: Outlook) -> Order | list[Order] | None:
+        if not isinstance(view, View):
+            return self._commands.get((tick, view.id))
         if (tick, view.id) not in self._declarations:
             return None
         _, _, _, target, verb, column, row, _, since, due, _, *goal = self._declarations[

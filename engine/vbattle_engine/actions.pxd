@@ -23,6 +23,7 @@ cdef class Actions:
         self, State state, Body body, int verb, int seat, int spot, int ticks
     ) except -1
     cdef inline int _judge(self, Body body, Action action) except -1
+    @cython.locals(recovers=bint)
     cdef inline int _complete(self, State state, Body body) except -1
     cdef bint _still_reaches(self, Body body, Action action) except -1
     cdef int _duration(self, Body body, Action action) except -1

@@ -85,7 +85,7 @@ class Actions:
             self._claim(body, 2 * body.aim_spot + 1, cleared != codes.NOBODY)
 
     def _complete(self, state: State, body: Body) -> None:
-        """Pay for an action and take its effect, or come out of a stun."""
+        """Pay for an action and take its effect, or come out of a stun or a recovery."""
         if body.verb >= codes.FIRST_ACTION:
             body.ep -= body.cost
             body.flags = body.flags & ~body.deed.consumes | body.deed.grants
@@ -97,7 +97,10 @@ class Actions:
             self._arrive(body)
         if state.log.on and body.verb != codes.FREE:
             state.report_completion(body, body.outcome if body.verb >= 0 else codes.DONE)
+        recovers = body.deed.recovery > 0 and body.verb >= 0
         state.release(body)
+        if recovers:
+            state.recover(body, body.deed, state.tick)
 
     def _still_reaches(self, body: Body, action: Action) -> bool:
         if action.aim == codes.AT_CELL:

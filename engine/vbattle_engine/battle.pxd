@@ -1,8 +1,10 @@
 cimport cython
 from vbattle_engine.actions cimport Actions
+from vbattle_engine.backlog cimport Backlog
 from vbattle_engine.body cimport Body
 from vbattle_engine.combat cimport Combat
 from vbattle_engine.command cimport Command
+from vbattle_engine.lag cimport Lag
 from vbattle_engine.landscape cimport Landscape
 from vbattle_engine.log cimport Log
 from vbattle_engine.perception cimport Perception
@@ -16,8 +18,6 @@ from vbattle_world.outlook cimport Bout, Outlook
 from vbattle_world.stage cimport Stage, stage_of
 from vbattle_world.unit_view cimport UnitView
 from vbattle_world.view cimport View
-
-cdef int _NOT_ASKED, _UNANSWERED
 
 @cython.final
 cdef class Battle:
@@ -39,21 +39,26 @@ cdef class Battle:
     cdef Perception _perception
     cdef Recruiter _recruiter
     cdef Command _command
+    cdef Lag _lag
+    cdef readonly Backlog backlog
     cdef int[::1] _verdicts
     cpdef start(self, bits64 dice, bint recording=*)
     cdef take_up(self, dict smoke)
     cpdef bint advance(self, int until=*) except -1
+    cpdef line_up(self, ranks)
     cpdef int answer(self, Outlook outlook, answer) except -1
     cdef int answer_for(self, View view, answer) except -1
     cpdef refuse(self, Outlook outlook, int refusal)
     cpdef forfeit(self, int side)
     cdef _expect(self, Outlook outlook)
     cdef inline int _next_tick(self) except -1
+    cdef int _keep_time(self, int tick, int until) except? -2
     cdef int _play(self, State state, int tick) except -1
     cdef bint _ask(self, State state) except -1
+    cdef inline int _ask_warrior(self, State state, Body body) except -1
+    cdef _ask_recovering(self)
     cdef _ask_commanders(self)
     cdef inline void _open_request(self, int actor) noexcept
-    cdef _drop_stale_requests(self)
     cdef inline int _declare_answers(self, State state) except -1
     cdef _carry_out_refusal(self, int actor, int refusal)
     cdef _conclude(self)

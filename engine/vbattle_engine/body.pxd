@@ -29,13 +29,13 @@ cdef class Body(Fighter):
     cdef readonly Weights weights
     cdef readonly int seen_by, exposed_at, goal, outcome, cost
     cdef readonly bint changed, forced, commanded, in_contact, spotted
-    cdef readonly bint reserve, struck, task_done, wanted
-    cdef readonly int aimed_at_until, booster, stun, assailant, leg, waypoint
+    cdef readonly bint reserve, struck, task_done, wanted, delayed
+    cdef readonly int aimed_at_until, booster, stun, assailant, leg, waypoint, prompt
     cdef readonly tuple[Profile, ...] pool
     cdef readonly Task task
     cdef readonly long long hp_loss, ep_loss, hardest_blow
-    cdef readonly long long dealt, taken, healed
-    cdef readonly int kills, entered_at, fell_at
+    cdef readonly long long dealt, known_dealt, taken, healed
+    cdef readonly int kills, known_kills, entered_at, fell_at
     cdef readonly double paid
     cdef clear(self)
     cdef double collect_reward(self, int tick) except? -1

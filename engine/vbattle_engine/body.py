@@ -50,6 +50,7 @@ class Body(Fighter):
         self.pool = tuple([camp.cause.profiles[index] for index in seat.profiles])
         self.reserve = seat.reserve
         self.commanded = False
+        self.delayed = stage.setup.delay > 0
         self.deed = self.pool[0].actions[codes.WAIT]  # The action that it last declared.
         self.changed = False  # Since knowledge was last brought up to date.
         Fighter.__init__(self, stage, view.id)
@@ -59,6 +60,7 @@ class Body(Fighter):
         self.seen_by = 0
         self.goal = codes.NOBODY  # Where `go` is taking it.
         self.forced = False  # Its rest was not its choice.
+        self.prompt = codes.NEVER  # When it is to be asked, during a recovery.
         self.booster = codes.NOBODY  # Who gave it its modifier.
         self.exposed_at = codes.NOBODY  # When `seen_by` last changed.
         self.aimed_at_until = 0
@@ -82,6 +84,7 @@ class Body(Fighter):
         self.view.waypoint, self.view.task_done = codes.NOBODY, False
 
         self.dealt = self.taken = self.healed = self.kills = self.entered_at = 0
+        self.known_dealt = self.known_kills = 0  # Under a delay, all that rewards may tell of.
         self.fell_at = codes.NEVER
         self.paid = 0.0
 
@@ -94,10 +97,10 @@ class Body(Fighter):
         fallen = 0 if self.fell_at == codes.NEVER else 1
         held = camp.held_before + (tick - camp.held_since if camp.held_since >= 0 else 0)
         total = (
-            weights.damage_dealt * self.dealt
+            weights.damage_dealt * (self.known_dealt if self.delayed else self.dealt)
             + weights.damage_taken * self.taken
             + weights.healing * self.healed
-            + weights.kill * self.kills
+            + weights.kill * (self.known_kills if self.delayed else self.kills)
             + weights.death * fallen
             + weights.alive * (min(tick, self.fell_at) - self.entered_at)
             + weights.ally_death * (camp.deaths - fallen)

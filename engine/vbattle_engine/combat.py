@@ -156,7 +156,7 @@ class Combat:
             if action.kind == codes.DEFENSIVE:
                 body.ep -= self.cost(body, action)
             state.report_action(codes.CANCEL, body, body.ep, 0, 0)
-        elif body.verb == codes.STUNNED:
+        elif body.verb <= codes.STUNNED:  # A stun shortens neither another nor a recovery.
             until = max(until, body.due)
         state.release(body)
         state.occupy(body, codes.STUNNED, until)

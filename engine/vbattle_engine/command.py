@@ -263,8 +263,11 @@ class Command:
 
     def _close_tasks_about(self, fallen: Body) -> None:
         """An order about a warrior is done when that warrior is seen to fall."""
-        fallen.wanted = False
+        # Under a delay, its enemies see that later.
+        fallen.wanted = self._state.tick - self._state.delay < fallen.fell_at
         for body in self._state.bodies:
+            if fallen.wanted and body.team != fallen.team:
+                continue
             knows = fallen.seen_by & body.camp.cause.teammates
             if body.task is not None and body.task.seat == fallen.id and knows:
                 self._finish(body)

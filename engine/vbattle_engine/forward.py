@@ -44,7 +44,8 @@ def _spares_for(view: Outlook) -> Spares:
 class ForwardModel(Forecast):
     """The battle as a view's faction knows it, with fresh dice. The caller plays every warrior.
 
-    It has no fog, commanders or reinforcements. Its views are valid for as long as it is kept.
+    It has no fog, delay, reaction times, commanders or reinforcements. Its views are valid for as
+    long as it is kept.
     """
 
     _spares: Spares
@@ -166,6 +167,7 @@ class ForwardModel(Forecast):
                 answer = view.choose(intent.verb, intent.seat, intent.spot)
                 answer.ticks = intent.ticks
                 battle.answer_for(view, answer)
+        battle.backlog.take_after(original.backlog)
 
     def _borrow(self, spares: Spares) -> None:
         self._spares = spares

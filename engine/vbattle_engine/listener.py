@@ -1,5 +1,6 @@
 """Feedback: the events that one mind is told of, without what it may not know."""
 
+from collections import deque
 from typing import Any
 
 from vbattle_engine.log import Log
@@ -29,6 +30,8 @@ class Listener:
         self._profiles: dict[int, Warrior] = {}
         self._hidden: set[int] = set()
         self._read = 0
+        self._delay = bout.knowledge.stage.setup.delay
+        self._held: deque[tuple[int, Outlook, dict[str, Any]]] = deque()  # Each until its tick.
 
     def news(self) -> list[tuple[Outlook, dict[str, Any]]]:
         """What has happened since the last call, each with the view that it concerns."""
@@ -48,9 +51,42 @@ class Listener:
             if perceived and kind != codes.SIGHT:
                 outlook = self._concerned(event)
                 if outlook is not None or self._hears_all:
-                    news.append((outlook or self._anyone, self._censored(event)))
+                    due = self._due(event) if self._delay else 0
+                    told = self._censored(event, self._delay > 0 and due == 0)
+                    if due:
+                        self._held.append((due, outlook or self._anyone, told))
+                    else:
+                        self._release(news, log.cell(event, 0))
+                        news.append((outlook or self._anyone, told))
         self._read = log.count
+        self._release(news, log.tick)
         return news
+
+    def _release(self, news: list[tuple[Outlook, dict[str, Any]]], tick: int) -> None:
+        while self._delay and self._held and self._held[0][0] <= tick:
+            news.append(self._held.popleft()[1:])
+
+    def _due(self, event: int) -> int:
+        """Under a delay, the tick from which an event may be told: 0 if it is not of an enemy."""
+        log = self._log
+        tick, kind, actor = log.cell(event, 0), log.cell(event, 1), log.cell(event, 2)
+        stage = self._knowledge.stage
+        if kind == codes.DEFEAT:
+            return 0 if stage.causes[log.cell(event, 8)].team == self._team else tick + self._delay
+        if kind in (codes.ATTACK, codes.ODDS):
+            return tick + self._delay
+        if not self._is_enemy(actor):
+            slain = kind == codes.DEATH and log.cell(event, 3) != codes.NOBODY
+            return tick + self._delay if slain else 0
+        if kind == codes.ENTER and not stage.setup.seats[actor].reserve:
+            return 0
+        # What is decided on a tick is not seen until the next, even with no delay.
+        cancels = log.cell(event, 4) == codes.RECOVERING and log.cell(event, 8) == codes.INTERRUPTED
+        return tick + self._delay + (1 if cancels or kind in (codes.DECLARE, codes.ENTER) else 0)
+
+    def _is_enemy(self, actor: int) -> bool:
+        fighters = self._knowledge.fighters
+        return 0 <= actor < len(fighters) and fighters[actor].team != self._team
 
     def _concerned(self, event: int) -> Outlook | None:
         """The view of the warrior that made, suffered or lost this action, if it is this mind's."""
@@ -67,14 +103,15 @@ class Listener:
             return self._own.get(actor)
         return None
 
-    def _censored(self, event: int) -> dict[str, Any]:
+    def _censored(self, event: int, early: bool) -> dict[str, Any]:
+        """An event that is told `early`, ahead of the delay, must not say who is hidden now."""
         row = [self._log.cell(event, column) for column in range(codes.EVENT_WIDTH)]
         told = describe(row, self._profiles)
         actor, target = row[2], row[3]
         withheld: tuple[str, ...] = _SECRET
         if actor in self._hidden:
             withheld += _ABOUT_ACTOR
-        if target in self._hidden:
+        if target in self._hidden and not early:
             withheld += _ABOUT_TARGET if row[1] == codes.ATTACK else ("target",)
         if row[1] == codes.DECLARE and self._knowledge.fighters[actor].team != self._team:
             withheld += _OWN_SIDE_ONLY

@@ -1,5 +1,6 @@
 cimport cython
 from vbattle_engine.body cimport Body
+from vbattle_engine.lag cimport Lag
 from vbattle_engine.landscape cimport Landscape
 from vbattle_engine.lookout cimport Lookout
 from vbattle_engine.state cimport State
@@ -14,6 +15,7 @@ cdef class Perception:
     cdef Landscape _landscape
     cdef tuple[Knowledge, ...] _knowledge
     cdef Knowledge _common
+    cdef Lag _lag
     cdef Lookout _lookout
     cdef Ground _former_ground
     cdef bint _aims_stale
@@ -22,9 +24,10 @@ cdef class Perception:
     cdef take_up(self)
     cdef look(self)
     cdef publish(self)
+    cdef pass_time(self)
     cdef inline void _publish_to_enemies(self, Body body) noexcept
     cdef inline void _publish_on_map(self, Body body, Fighter fighter, Knowledge knowledge) noexcept
-    @cython.locals(contact=bint, changed=bint)
+    @cython.locals(contact=bint, changed=bint, spotted=bint, alerted=bint)
     cdef inline void _take_notice(self, Body body) noexcept
     cdef _review_aims(self)
     cdef int sides_knowing(self, int spot) except -1

@@ -3,6 +3,7 @@
 from array import array
 
 from vbattle_engine.body import Body
+from vbattle_engine.lag import Lag
 from vbattle_engine.landscape import Landscape
 from vbattle_engine.lookout import Lookout
 from vbattle_engine.state import State
@@ -14,8 +15,11 @@ from vbattle_world.stage import ABSENT
 
 
 class Perception:
-    def __init__(self, state: State, landscape: Landscape, knowledge: list[Knowledge]) -> None:
-        """`knowledge` has one for each team under fog, and otherwise just one."""
+    def __init__(
+        self, state: State, landscape: Landscape, knowledge: list[Knowledge], lag: Lag
+    ) -> None:
+        """`knowledge` has one for each team under fog or a delay, and otherwise just one."""
+        self._lag = lag
         self._state = state
         self._landscape = landscape
         self._knowledge = tuple(knowledge)
@@ -90,6 +94,11 @@ class Perception:
         elif state.has_map:
             self._common.ground = state.ground
 
+    def pass_time(self) -> None:
+        """The clock has moved to a tick on which nothing happens."""
+        for knowledge in self._knowledge:
+            knowledge.tick = self._state.tick
+
     def sides_knowing(self, spot: int) -> int:
         """The sides that know the present state of a cell."""
         sides = 0 if self._state.fog else self._state.everyone
@@ -125,14 +134,18 @@ class Perception:
     def _take_notice(self, body: Body) -> None:
         contact = self._lookout.witnesses[body.id] != codes.NOBODY
         changed = contact != body.in_contact
-        body.spotted = body.spotted or (contact and changed)
         body.in_contact = contact
         if self._state.fog and (changed or len(self._knowledge) > 2):
             self._expose(body)
-        if self._lookout.alerted[body.id]:
-            self._lookout.alerted[body.id] = False
-            if body.verb == codes.WAIT:
-                self._state.wake(body)
+        spotted, alerted = contact and changed, self._lookout.alerted[body.id] != 0
+        self._lookout.alerted[body.id] = False
+        if self._state.delay and self._state.tick:
+            if spotted or alerted:
+                self._lag.set_alarm(body, codes.ALERT_SPOTTED if spotted else 0, alerted)
+            return
+        body.spotted = body.spotted or spotted
+        if alerted and body.verb == codes.WAIT:
+            self._state.wake(body)
 
     def _review_aims(self) -> None:
         """Who may know whom a warrior aims at changes with who sees that target."""

@@ -7,7 +7,7 @@ from vbattle_world.crowd cimport Crowd
 from vbattle_world.dice cimport bits64, roll
 from vbattle_world.grid cimport Grid
 from vbattle_world.ground cimport Ground
-from vbattle_world.profile cimport Profile
+from vbattle_world.profile cimport Action, Profile
 from vbattle_world.stage cimport Stage
 from vbattle_world.view cimport View
 
@@ -18,7 +18,7 @@ cdef class Muster:
 
 @cython.final
 cdef class State:
-    cdef readonly int tick, seats
+    cdef readonly int tick, seats, delay
     cdef readonly tuple[Body, ...] bodies
     cdef readonly tuple[Camp, ...] camps
     cdef readonly Log log
@@ -38,6 +38,7 @@ cdef class State:
     cdef void move_clock(self, int tick) noexcept
     cdef void occupy(self, Body body, int verb, int due) noexcept
     cdef void release(self, Body body) noexcept
+    cdef recover(self, Body body, Action action, int since)
     cdef wake(self, Body body)
     cdef void touch(self, Body body) noexcept
     cdef void strike(self, Body body) noexcept
@@ -51,4 +52,5 @@ cdef class State:
     cdef report_side(self, int kind, int seen_by, int first, int second, int third)
     cdef report_presence(self, Body body)
     cdef report_declaration(self, Body body)
+    cdef report_recovery(self, Body body)
     cdef report_completion(self, Body body, int outcome)

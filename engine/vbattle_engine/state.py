@@ -8,7 +8,7 @@ from vbattle_engine.stir import Stir
 from vbattle_schemas import codes
 from vbattle_world.crowd import Crowd
 from vbattle_world.dice import roll
-from vbattle_world.profile import Profile
+from vbattle_world.profile import Action, Profile
 from vbattle_world.stage import ABSENT, Stage
 from vbattle_world.view import View
 
@@ -27,6 +27,7 @@ class State:
         self.stage = stage
         self.has_map = stage.has_map
         self.fog = stage.has_map and stage.setup.fog
+        self.delay = stage.setup.delay
         self.grid = stage.grid
         self.ground = stage.ground
         self.crowd: Crowd = (
@@ -102,6 +103,14 @@ class State:
         body.since = body.due = self.tick
         self.dues[body.id] = codes.NEVER
         self.touch(body)
+
+    def recover(self, body: Body, action: Action, since: int) -> None:
+        """Keep a warrior from starting anything, after an action that it completed on a tick."""
+        self.occupy(body, codes.RECOVERING, since + action.recovery)
+        body.deed, body.last_verb, body.since = action, action.verb, since
+        in_time = len(action.cancel_into) > 0 and self.tick <= since + action.window_end
+        body.prompt = since + action.window_start if in_time else codes.NEVER
+        self.report_recovery(body)
 
     def wake(self, body: Body) -> None:
         """Cut a wait short, so that the warrior decides on this tick."""
@@ -199,6 +208,14 @@ class State:
             log.add(codes.DECLARE, body.seen_by, body.id, body.aim_seat, body.verb, body.aim_spot)
             log.values(body.since, body.due, body.forced, log.column(body.goal))
             log.more_values(log.row(body.goal), 0, 0, 0)
+
+    def report_recovery(self, body: Body) -> None:
+        log = self.log
+        if log.on:
+            log.add(
+                codes.RECOVER, body.seen_by, body.id, codes.NOBODY, body.last_verb, codes.NOBODY
+            )
+            log.values(body.since, body.due, 0, 0)
 
     def report_completion(self, body: Body, outcome: int) -> None:
         self.report_action(codes.COMPLETE, body, outcome, body.ep, body.flags)

@@ -12,17 +12,16 @@ from vbattle_world.stage import Stage
 
 
 def empty_field(setup: Setup, side: int) -> Setup:
-    """A setup with nobody deployed, one mind for each side, and no secrets of the others."""
-    setup = setup.model_copy(update={"changes": []})
+    """A setup with nobody deployed, one prompt mind for each side, and no secrets of the others."""
     seats = []
     for seat in setup.seats:
         reward = seat.reward if seat.side == side else Reward()
-        seats.append(
-            seat.model_copy(update={"reserve": True, "at": None, "mind": "", "reward": reward})
-        )
-    units = [unit.model_copy(update={"mind": None}) for unit in setup.units]
+        blank = {"reserve": True, "at": None, "mind": "", "reaction": 0, "reward": reward}
+        seats.append(seat.model_copy(update=blank))
+    units = [unit.model_copy(update={"mind": None, "reaction": 0}) for unit in setup.units]
     sides = [each.model_copy(update={"shop": None}) for each in setup.sides]
-    return setup.model_copy(update={"fog": False, "seats": seats, "units": units, "sides": sides})
+    actors = {"seats": seats, "units": units, "sides": sides}
+    return setup.model_copy(update={"changes": [], "fog": False, "delay": 0} | actors)
 
 
 def suppose(state: State, knowledge: Knowledge) -> None:
@@ -46,7 +45,7 @@ def suppose(state: State, knowledge: Knowledge) -> None:
 
 
 def copy_accounts(state: State, original: State) -> None:
-    """Copy what knowledge leaves out: all that rewards and objectives are counted from."""
+    """Copy what knowledge leaves out: what rewards and objectives count, and when each is asked."""
     for camp in state.camps:
         its = original.camps[camp.cause.side]
         camp.deaths, camp.leader_damage = its.deaths, its.leader_damage
@@ -58,6 +57,7 @@ def copy_accounts(state: State, original: State) -> None:
         body.dealt, body.taken, body.healed = other.dealt, other.taken, other.healed
         body.kills, body.paid = other.kills, other.paid
         body.entered_at, body.fell_at = other.entered_at, other.fell_at
+        body.prompt = other.prompt
 
 
 def _take_after(state: State, body: Body, fighter: Fighter) -> None:
@@ -71,6 +71,9 @@ def _take_after(state: State, body: Body, fighter: Fighter) -> None:
     if fighter.due <= state.tick or body.spot != fighter.spot:
         return
     verb = fighter.verb
+    if verb == codes.RECOVERING:
+        state.recover(body, fighter.profile.actions[fighter.last_verb], fighter.since)
+        return
     if verb >= 0:
         aim = fighter.profile.actions[verb].aim
         if fighter.aim_seat == codes.NOBODY and aim in (codes.AT_ENEMY, codes.AT_ALLY):

@@ -17,7 +17,8 @@ def pace(profile: Profile) -> float:
     for action in profile.actions:
         if action.kind == codes.OFFENSIVE:
             damage = action.hp_damage * _chance(action)
-            best = max(best, damage / (action.ap + action.cost * breath(profile)))
+            ticks = action.ap + action.recovery + action.cost * breath(profile)
+            best = max(best, damage / ticks)
     return best
 
 
@@ -63,6 +64,8 @@ class Fencer(Mind):
             return view.choose(codes.GO, codes.NOBODY, destination(view))
         threat = foe.action()
         if threat is not None and (threat.kind != codes.OFFENSIVE or foe.aim_seat != me.id):
+            threat = None
+        if foe.due <= knowledge.tick:  # Under a delay, what it is seen to do may be over.
             threat = None
         if threat is None and me.ep < self.breather * me.profile.ep:
             return view.choose(codes.REST, codes.NOBODY, codes.NOBODY)
@@ -157,4 +160,4 @@ class Fencer(Mind):
         return _chance(attack) * harm
 
     def _ticks(self, me: Fighter, action: Action) -> float:
-        return action.ap + self.thrift * action.cost * breath(me.profile)
+        return action.ap + action.recovery + self.thrift * action.cost * breath(me.profile)

@@ -35,7 +35,7 @@ def encode(view: View, foe: Fighter | None) -> int:
         return state + 16 * (me.flags & 3)
     warning = foe.due - view.knowledge.tick
     soon = (1 if warning >= 4 else 0) + (1 if warning >= 8 else 0)
-    doing = min(foe.verb - codes.STUNNED, 15)
+    doing = min(max(foe.verb - codes.STUNNED, 0), 15)  # A recovery counts as a stun.
     distance = view.knowledge.distance(me, foe) if view.knowledge.has_map else 1
     band = min(distance, 3) + (1 if distance >= 5 else 0) + (1 if distance >= 8 else 0)
     state += 16 * (me.flags & 3) + 64 * _quarter(foe.hp, foe.profile.hp)

@@ -9,13 +9,13 @@ from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, ValidationIn
 from vbattle_schemas import spelling
 from vbattle_schemas.fields import (
     KEYWORD,
-    MAX_DURATION,
     REAL,
     WHOLE,
     Duration,
     Headcount,
     Model,
     Name,
+    Pause,
     Points,
     Tick,
     one_or_more,
@@ -82,7 +82,7 @@ class MindSpec(Model):
     """A file to write the learned parameters to, after the last series."""
     memory: Name | None = None
     """The name that its memory is kept under. By default, its faction's and its own."""
-    reaction: Annotated[int, Field(ge=0, le=MAX_DURATION), WHOLE] = 0
+    reaction: Pause = 0
     """How many ticks after it is asked each of its orders takes effect."""
 
     @property

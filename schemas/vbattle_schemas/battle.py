@@ -6,7 +6,7 @@ len(seats) + j.
 
 from vbattle_schemas.army import Objective, Reward
 from vbattle_schemas.changes import Changes
-from vbattle_schemas.fields import Cell, Model
+from vbattle_schemas.fields import Cell, Model, Pause
 from vbattle_schemas.hexmap import HexMap
 from vbattle_schemas.tournament import Stop
 from vbattle_schemas.warrior import Warrior
@@ -29,6 +29,8 @@ class Seat(Model):
     at: Cell | None = None
     mind: str = ""
     """The path to its mind within its faction, such as `mind` or `warriors.1.mind`."""
+    reaction: Pause = 0
+    """How many ticks after it is asked each order of that mind takes effect."""
     reward: Reward = Reward()
 
 
@@ -41,6 +43,7 @@ class UnitSeat(Model):
     zone: str | None = None
     mind: str | None = None
     """The path to its commander within its faction. Without one it is never asked."""
+    reaction: Pause = 0
 
 
 class Shop(Model):
@@ -73,3 +76,5 @@ class Setup(Model):
     """No mind is told of these."""
     fog: bool = False
     sight: int = 8
+    delay: Pause = 0
+    """How many ticks old a side's knowledge of its enemies is."""

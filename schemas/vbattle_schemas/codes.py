@@ -10,6 +10,7 @@ WHOLE = 1_000_000_000  # Chances and factors are counted in billionths, so rules
 EVENT_WIDTH = 16
 
 # Verbs. A warrior's own actions are numbered from FIRST_ACTION, in the order of its file.
+RECOVERING = -3
 STUNNED = -2
 FREE = -1
 WAIT = 0
@@ -27,6 +28,8 @@ TASK_COVER = 4
 TASK_SUPPORT = 5
 TASK_WITHDRAW = 6
 TASK_RECRUIT = 7
+TASK_BREACH = 8
+TASK_SMOKE = 9
 
 # Kinds of event.
 ENTER = 0
@@ -51,6 +54,7 @@ HOLD = 18
 POINTS = 19
 DEFEAT = 20
 END = 21
+RECOVER = 22
 
 # How an action turned out.
 DONE = 0
@@ -70,6 +74,7 @@ BAD_TARGET = 5
 BAD_CELL = 6
 TOO_COSTLY = 7
 LATE = 8
+OVERTAKEN = 9
 
 # Why a battle ended, or a side was defeated.
 BY_DEATH = 0
@@ -80,6 +85,10 @@ BY_OBJECTIVE = 4
 BY_FORFEIT = 5
 
 # The rest never appear in events.
+
+# How an actor's request stands, if it has neither a legal answer nor a refusal.
+NOT_ASKED = -2
+UNANSWERED = -1
 
 # Kinds of action.
 OFFENSIVE = 0
@@ -94,7 +103,6 @@ AT_ALLY = 2
 AT_CELL = 3
 
 # How an action changes the map.
-NO_EFFECT = 0
 OPEN = 1
 BREACH = 2
 SMOKE = 3

@@ -38,7 +38,7 @@ KINDS: dict[int, tuple[str, tuple[str, ...]]] = {
             "stun",
         ),
     ),
-    # The actor is free again. The verb is -2 when a stun ends.
+    # The actor is free again. The verb is -2 when a stun ends, and -3 when a recovery does.
     codes.COMPLETE: ("complete", ("outcome", "ep", "states")),
     codes.ARRIVE: ("arrive", ()),
     # `hp` is the target's.
@@ -64,12 +64,15 @@ KINDS: dict[int, tuple[str, tuple[str, ...]]] = {
     codes.DEFEAT: ("defeat", ("side", "reason")),
     # Bit i stands for side i. A side in neither has drawn.
     codes.END: ("end", ("reason", "winners", "losers")),
+    # The verb is the action that the actor has completed, and now recovers from.
+    codes.RECOVER: ("recover", ("since", "until")),
 }
 
 TASKS = (
     *("wait", "move", "attack", "hold", "cover", "support", "withdraw", "recruit"),
     *("breach", "smoke"),
 )
+CONDITIONS = {codes.STUNNED: "stunned", codes.RECOVERING: "recovering"}
 OUTCOMES = ("done", "hit", "missed", "blocked", "out_of_reach", "failed", "interrupted")
 REASONS = ("death", "ticks", "clock", "action", "objective", "forfeit")
 REFUSALS = {
@@ -81,6 +84,7 @@ REFUSALS = {
     codes.BAD_CELL: "that cell is missing, blocked or out of reach",
     codes.TOO_COSTLY: "the faction lacks the points or the room for it",
     codes.LATE: "no answer came in time",
+    codes.OVERTAKEN: "it was no longer possible when it came",
 }
 FRACTIONS = frozenset(
     {"base", "footing", "cover", "height", "boost", "chance", "roll", "block_chance", "block_roll"}
@@ -101,8 +105,8 @@ def describe(row: Sequence[int], profiles: Mapping[int, Warrior]) -> dict[str, A
         event["target"] = target
     if kind == codes.ORDER:
         event["verb"] = TASKS[verb]
-    elif verb == codes.STUNNED:
-        event["verb"] = "stunned"
+    elif verb in CONDITIONS:
+        event["verb"] = CONDITIONS[verb]
     elif verb >= 0 and actor in profiles:
         event["verb"] = profiles[actor].verbs[verb]
     if column != codes.NOWHERE:

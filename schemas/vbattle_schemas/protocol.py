@@ -163,7 +163,8 @@ class Fighter(Part):
     seen: bool
     """It is alive and in sight. One that is unseen with HP above 0 is as it was at `lost_at`."""
     doing: str | None
-    """The verb that it declared at tick `since` and completes at `due`, or "stunned"."""
+    """The verb that it declared at tick `since` and completes at `due`, or "stunned" or
+    "recovering"."""
     since: int
     due: int
     target: int | None = None
@@ -174,6 +175,8 @@ class Fighter(Part):
     states: list[str] = []
     boost: Boost | None = None
     lost_at: int = 0
+    recovering_from: str | None = None
+    """The action that it has completed, if it is recovering."""
 
 
 class Change(Part):
@@ -214,6 +217,8 @@ class Request(Part):
     """Since it was last asked."""
     legal: dict[str, list[Target]] = {}
     """Each legal verb, with its legal targets: none if it needs none."""
+    cancels: list[str] = []
+    """For a warrior that is recovering, the verbs that would start at once. Others are held."""
     task: Task | None = None
     waypoint: Cell | None = None
     """Where a warrior's task takes it next."""

@@ -15,6 +15,7 @@ from vbattle_schemas.fields import (
     Model,
     Name,
     Names,
+    Pause,
     Points,
     PositivePoints,
     Share,
@@ -29,12 +30,15 @@ KIND_SPELLINGS = {
 }
 
 
+def _as_ends(value: Any) -> Any:
+    """`2-7` and `2, 7` are pairs."""
+    ends = re.split(r"(?<=\d)\s*(?:[-–,]|\.\.)\s*", value) if isinstance(value, str) else []
+    return ends if len(ends) > 1 else value
+
+
 def as_range(value: Any) -> Any:
-    """One number is the greatest distance. `2-7` and `2, 7` give both."""
-    if isinstance(value, str):
-        ends = re.split(r"(?<=\d)\s*(?:[-–,]|\.\.)\s*", value)
-        if len(ends) > 1:
-            return ends
+    """One number is the greatest distance."""
+    value = _as_ends(value)
     if isinstance(value, list | tuple | dict):
         return value
     return (0 if value in (0, "0") else 1, value)
@@ -43,6 +47,10 @@ def as_range(value: Any) -> Any:
 Range = Annotated[
     tuple[Distance, Distance],
     BeforeValidator(as_range, json_schema_input_type=tuple[Distance, Distance] | Distance | str),
+]
+Window = Annotated[
+    tuple[Pause, Pause],
+    BeforeValidator(_as_ends, json_schema_input_type=tuple[Pause, Pause] | str),
 ]
 
 
@@ -79,6 +87,24 @@ class _Action(Model):
     """States that the warrior must hold to declare it."""
     consumes: Names = []
     grants: Names = []
+    recovery: Pause = 0
+    """Ticks after it completes in which the warrior can start nothing else."""
+    cancel_into: Names = []
+    """Actions that may start during the recovery, and so cut it short."""
+    cancel_window: Window | None = None
+    """The first and last tick of the recovery, from 0, on which they may. By default, all."""
+
+    @model_validator(mode="after")
+    def _window_is_in_the_recovery(self) -> Self:
+        if self.cancel_into and not self.recovery:
+            raise ValueError("cancel_into needs a recovery to cancel")
+        if self.cancel_window and not self.cancel_into:
+            raise ValueError("cancel_window needs cancel_into, the actions that may use it")
+        if self.cancel_window and not (
+            self.cancel_window[0] <= self.cancel_window[1] < self.recovery
+        ):
+            raise ValueError(f"cancel_window is [first, last], from 0 to {self.recovery - 1}")
+        return self
 
 
 class _Ranged(_Action):
@@ -184,6 +210,10 @@ class Warrior(Model):
         for verb in BASIC_VERBS:
             if verb in self.actions:
                 raise ValueError(f"every warrior already has '{verb}': give the action a new name")
+        for name, action in self.actions.items():
+            for other in action.cancel_into:
+                if other not in self.actions:
+                    raise ValueError(f"{name} cancels into '{other}', which is none of its actions")
         if len(self.state_names) > MAX_STATES:
             raise ValueError(f"a warrior may mention at most {MAX_STATES} states")
         return self

@@ -8,7 +8,8 @@ except that:
 - A warrior's `orders` are its answers in turn. After the last it idles, which is not written out.
   The answer `forfeit` gives up the battle.
 - A faction's or a unit's `orders` are its commander's answers, with `;` between the parts of one.
-- `show` lists more to write out: `rewards`, `tasks`, and what a faction `sees` or `hears`.
+- `show` lists more to write out: `rewards`, `tasks`, and what a faction `sees`, `knows` or `hears`.
+- A warrior's or a faction's `reaction` is that of its mind, or of its commander.
 - `halt` is the tick on which the wall clock runs out.
 
 To rewrite the transcripts, run `python -m tests.engine.playbook`, and then read the diff.
@@ -80,7 +81,8 @@ class Playbook:
     def _read_unit(self, name, unit):
         if "orders" in unit:
             self._orders[name] = deque(unit.pop("orders"))
-            unit["commander"] = "random"  # Never made: it only gives the unit a seat.
+            # Never made: it only gives the unit a seat.
+            unit["commander"] = {"use": "random", "reaction": unit.pop("reaction", 0)}
         groups = unit.get("warriors", {})
         unit["warriors"] = [self._read_group(name, group or {}) for name, group in groups.items()]
         if "reinforcements" in unit:
@@ -92,6 +94,8 @@ class Playbook:
         self._orders[name] = deque(group.pop("orders", []))
         warrior = SOLDIER | {key: group.pop(key) for key in ("hp", "ep", "tags") if key in group}
         warrior["actions"] = SOLDIER["actions"] | group.pop("actions", {})
+        if "reaction" in group:
+            group["mind"] = {"use": "random", "reaction": group.pop("reaction")}
         return group | {"name": name, "warrior": warrior}
 
     def _answer(self, view):
@@ -127,6 +131,11 @@ class Playbook:
             self._write(
                 view.tick, view.id, f"(task {view.task.verb}, {state}, goal {_cell(view.goal)})"
             )
+        if view.me.recovering_from:
+            self._write(view.tick, view.id, f"(may cancel into {', '.join(view.cancels)})")
+        if f"{view.faction} knows" in self._show:
+            words = [f"{each.name}: {each.hp} HP, {each.doing or 'free'}" for each in view.enemies]
+            self._write(view.tick, view.id, f"(knows {'; '.join(words) or 'nobody'})")
         if f"{view.faction} sees" in self._show:
             words = [f"{each.name} at {_cell(each.cell)}" for each in view.enemies]
             words += [f"{each.name}'s ghost at {_cell(each.cell)}" for each in view.ghosts]
@@ -142,7 +151,9 @@ class Playbook:
             for view, event in listener.news():
                 if event.get("verb") != "wait":
                     who = self._names[event["actor"]] if "actor" in event else "someone"
-                    self._write(event["tick"], view.id, f"(hears: {who} {self._sentence(event)})")
+                    late = f" of tick {event['tick']}" if self._setup.delay else ""
+                    tick = view.tick if late else event["tick"]
+                    self._write(tick, view.id, f"(hears{late}: {who} {self._sentence(event)})")
 
     def _is_idling(self, event):
         if event["kind"] == "declare" and event["due"] - event["since"] == MAX_DURATION:

@@ -9,7 +9,20 @@ from vbattle_world.view import View
 
 FACTIONS = ("red", "blue", "green", "gold")
 _FIGHTER_FIELDS = ("hp", "ep", "states", "cell", "doing", "target", "aim_spot", "since", "due")
+_FIGHTER_FIELDS += ("recovering_from",)
 _TERRAIN = "..........:Tn^%,~#@+;!&"
+
+_RECOVERIES = {
+    "jab": {"recovery": 5, "cancel_into": ["bash", "guard", "heal"], "cancel_window": [1, 3]},
+    "swing": {"recovery": 3},
+    "shoot": {"recovery": 6, "cancel_into": ["shoot", "smoke"]},
+    "guard": {"recovery": 4, "cancel_into": ["jab", "sap", "load"], "cancel_window": [0, 1]},
+    "load": {"recovery": 8, "cancel_into": ["bolt", "rally"], "cancel_window": [2, 7]},
+}
+SLUGGARD = SOLDIER | {
+    "actions": {verb: spec | _RECOVERIES.get(verb, {}) for verb, spec in SOLDIER["actions"].items()}
+}
+"""A soldier who must recover from some of its actions."""
 
 
 def rough_map(rng, width=9, height=7, stagger=None):
@@ -29,13 +42,13 @@ def rough_map(rng, width=9, height=7, stagger=None):
     }
 
 
-def random_setup(seed, **changes):
+def random_setup(seed, soldier=SOLDIER, **changes):
     rng = random.Random(seed)
     on_map = seed % 5 > 0
     names = FACTIONS[: rng.randint(2, 4)]
     scenario = {
         "stop": {"ticks": 120},
-        "factions": {name: _random_faction(rng, on_map) for name in names},
+        "factions": {name: _random_faction(rng, on_map, soldier) for name in names},
     }
     if len(names) > 2 and rng.random() < 0.5:
         for name in names[1:3]:
@@ -45,8 +58,23 @@ def random_setup(seed, **changes):
     return setup_of(scenario | changes)
 
 
-def _random_faction(rng, on_map):
-    scout = SOLDIER | {"name": "scout", "hp": 12, "tags": ["foot"], "move": {"ap": 1}, "cost": 4}
+def timed_setup(seed):
+    """With recoveries and, in two of three, a delay."""
+    return random_setup(seed, SLUGGARD, delay=(0, 2, 9)[seed % 3])
+
+
+def reacting(setup, reactions):
+    """The same setup, with a reaction time for each actor."""
+    actors = [
+        actor.model_copy(update={"reaction": reaction})
+        for actor, reaction in zip([*setup.seats, *setup.units], reactions, strict=True)
+    ]
+    count = len(setup.seats)
+    return setup.model_copy(update={"seats": actors[:count], "units": actors[count:]})
+
+
+def _random_faction(rng, on_map, soldier):
+    scout = soldier | {"name": "scout", "hp": 12, "tags": ["foot"], "move": {"ap": 1}, "cost": 4}
     objectives = ["kill", "kill", "protect", {"kind": "survive", "ticks": rng.randint(90, 200)}]
     if on_map:
         objectives += [
@@ -54,7 +82,7 @@ def _random_faction(rng, on_map):
             {"kind": "defend", "place": "flag", "ticks": 110},
         ]
     faction = {
-        "warriors": [{"warrior": SOLDIER, "leader": True}, {"pool": [SOLDIER, scout]}],
+        "warriors": [{"warrior": soldier, "leader": True}, {"pool": [soldier, scout]}],
         "units": [{"name": "wing", "warriors": [{"warrior": scout, "count": 2}]}],
         "objective": rng.choice(objectives),
         "reward": {"damage_dealt": 1, "alive": 0.5, "holding": 1, "ally_death": -2},
@@ -62,7 +90,7 @@ def _random_faction(rng, on_map):
     if rng.random() < 0.6:
         faction["commander"] = "random"
     if rng.random() < 0.5:
-        stock = {"warriors": [SOLDIER, scout], "points": 8, "income": 2, "limit": 3}
+        stock = {"warriors": [soldier, scout], "points": 8, "income": 2, "limit": 3}
         faction["reinforcements"] = stock
     return faction
 
@@ -119,7 +147,7 @@ def all_that_is_shown(view):
     if view.map:
         shown += [bytes(view.knowledge.ground.terrain), bytes(view.knowledge.ground.smoky)]
     if isinstance(view, View):
-        shown += [view.task_done, view.enemy and view.enemy.id]
+        shown += [view.cancels, view.task_done, view.enemy and view.enemy.id]
         return shown + (
             [view.route(cell) for cell in list(view.map.cells)[::20]] if view.map else []
         )

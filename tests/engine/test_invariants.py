@@ -13,6 +13,7 @@ from tests.engine.skirmish import (
     random_answer,
     random_play,
     random_setup,
+    timed_setup,
 )
 from tests.engine.sparring import begin, replay_of
 from vbattle_arena.verification import first_difference
@@ -23,6 +24,10 @@ from vbattle_world.orders import Order
 from vbattle_world.view import View
 
 every_scenario = pytest.mark.parametrize("seed", range(30))
+with_rules_of_time_too = pytest.mark.parametrize(
+    ("make_setup", "seed"),
+    [*((random_setup, seed) for seed in range(30)), *((timed_setup, seed) for seed in range(12))],
+)
 
 
 class Reader:
@@ -51,6 +56,8 @@ class Reader:
                 warrior["doing"] = event["verb"], event.get("target"), event["due"]
             case "stun":
                 warrior["doing"] = "stunned", None, event["until"]
+            case "recover":
+                warrior["doing"] = "recovering", None, event["until"]
             case "complete" | "cancel":
                 warrior["doing"] = None
             case "death":
@@ -92,8 +99,8 @@ def true_warriors(state):
 def test_random_play_meets_every_kind_of_event():
     kinds = Counter()
     for seed in range(30):
-        kinds.update(play_out(begin(random_setup(seed)), seed).log.events()[:, 1].tolist())
-    assert set(kinds) == set(KINDS) - {codes.REFUSE}
+        kinds.update(play_out(begin(timed_setup(seed)), seed).log.events()[:, 1].tolist())
+    assert set(kinds) == set(KINDS)
 
 
 @every_scenario
@@ -115,9 +122,9 @@ def test_warriors_stay_within_their_bounds_and_in_cells_of_their_own(seed):
     assert kinds.index(codes.END) == len(kinds) - 1
 
 
-@every_scenario
-def test_assigning_the_events_gives_the_state_from_the_start_or_from_a_snapshot(seed):
-    battle = begin(random_setup(seed))
+@with_rules_of_time_too
+def test_assigning_the_events_gives_the_state_from_the_start_or_from_a_snapshot(make_setup, seed):
+    battle = begin(make_setup(seed))
     state, setup = battle.state, battle.setup
     snapshots = []
 
@@ -142,8 +149,8 @@ def test_assigning_the_events_gives_the_state_from_the_start_or_from_a_snapshot(
     check()
 
 
-@every_scenario
-def test_a_reused_battle_is_as_good_as_new(seed):
+@with_rules_of_time_too
+def test_a_reused_battle_is_as_good_as_new(make_setup, seed):
     def story(battle):
         begin(battle, seed)
         shown = [
@@ -153,16 +160,16 @@ def test_a_reused_battle_is_as_good_as_new(seed):
         endings = [(bout.result, bout.reason, bout.reward) for bout in battle.bouts]
         return shown, endings, battle.log.events().tolist(), battle.log.digest, battle.decisions
 
-    used = play_out(begin(random_setup(seed), 77), 77)
+    used = play_out(begin(make_setup(seed), 77), 77)
     begin(used, 78)
     for _ in zip(range(40), random_play(used, 78), strict=False):  # Left with requests open.
         pass
-    assert story(used) == story(begin(random_setup(seed)))
+    assert story(used) == story(begin(make_setup(seed)))
 
 
-@every_scenario
-def test_recording_changes_nothing_and_the_record_verifies(seed):
-    setup = random_setup(seed)
+@with_rules_of_time_too
+def test_recording_changes_nothing_and_the_record_verifies(make_setup, seed):
+    setup = make_setup(seed)
     recorded = play_out(begin(setup), seed)
     silent = play_out(begin(setup, recording=False), seed)
     assert silent.log.count == 0
@@ -171,9 +178,9 @@ def test_recording_changes_nothing_and_the_record_verifies(seed):
     assert first_difference(replay_of(recorded)) is None
 
 
-@every_scenario
-def test_a_battle_with_late_refused_and_missing_answers_verifies(seed):
-    battle, rng = begin(random_setup(seed)), random.Random(seed)
+@with_rules_of_time_too
+def test_a_battle_with_late_refused_and_missing_answers_verifies(make_setup, seed):
+    battle, rng = begin(make_setup(seed)), random.Random(seed)
     halt_at = rng.randint(60, 180)
     while battle.advance(battle.state.tick + rng.randint(1, 3)):
         if battle.state.tick >= halt_at:
@@ -185,7 +192,9 @@ def test_a_battle_with_late_refused_and_missing_answers_verifies(seed):
                 battle.refuse(view, codes.LATE)
                 if luck < 0.001:
                     battle.forfeit(view.bout.cause.side)
-            elif luck < 0.6 or not isinstance(view, View):
+            elif luck < 0.2 and not isinstance(view, View):
+                battle.answer(view, None)
+            elif luck < 0.6 and (isinstance(view, View) or view.unit.members):
                 assert battle.answer(view, random_answer(view, rng)) == 0
     assert (np.diff(battle.log.events()[:, 0]) >= 0).all()
     assert first_difference(replay_of(battle)) is None
@@ -230,9 +239,9 @@ def legal_by_the_rules(view):
     return legal
 
 
-@every_scenario
-def test_the_choices_are_what_the_rules_allow_and_nothing_else_is_accepted(seed):
-    battle = begin(random_setup(seed))
+@with_rules_of_time_too
+def test_the_choices_are_what_the_rules_allow_and_nothing_else_is_accepted(make_setup, seed):
+    battle = begin(make_setup(seed))
     ids = range(-1, len(battle.setup.seats) + 1)
     cells = [*(battle.setup.map.cells if battle.setup.map else []), (99, 99)]
     for wave, _ in enumerate(random_play(battle, seed)):

@@ -4,7 +4,7 @@ from vbattle_world.stage cimport Stage
 
 cdef class Fighter:
     cdef readonly int id, side, team, hp, ep, flags, spot, verb, aim_seat, aim_spot, since, due
-    cdef readonly int boost_until, lost_at, unit
+    cdef readonly int last_verb, boost_until, lost_at, unit
     cdef readonly bint known, seen, leader
     cdef readonly Profile profile
     cdef readonly Action boost
@@ -14,4 +14,5 @@ cdef class Fighter:
     cdef void copy_from(self, Fighter other) noexcept
     cdef void _equip_like(self, Fighter other) noexcept
     cdef Action action(self)
+    cdef bint can_cancel(self, str verb, int tick) except -1
     cdef Action boost_at(self, int tick)

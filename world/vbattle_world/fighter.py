@@ -2,6 +2,7 @@
 """What can be perceived of one warrior."""
 
 from vbattle_schemas import codes
+from vbattle_schemas.events import CONDITIONS
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.warrior import Warrior
 from vbattle_world.profile import Action, Profile
@@ -31,6 +32,7 @@ class Fighter:
         self.hp = self.ep = self.flags = self.since = self.due = 0
         self.spot = self.aim_seat = self.aim_spot = codes.NOBODY
         self.verb = codes.FREE
+        self.last_verb = codes.WAIT  # While it is recovering, the action that it recovers from.
         self.boost: Action | None = None
         self.boost_until = 0
 
@@ -46,6 +48,7 @@ class Fighter:
         self.aim_spot = other.aim_spot
         self.since = other.since
         self.due = other.due
+        self.last_verb = other.last_verb
         self.boost_until = other.boost_until
         if self.profile is not other.profile or self.boost is not other.boost:
             self._equip_like(other)
@@ -54,8 +57,16 @@ class Fighter:
         self.profile, self.boost = other.profile, other.boost
 
     def action(self) -> Action | None:
-        """What it has declared, unless it is free or stunned."""
+        """What it has declared, unless it is free, stunned or recovering."""
         return self.profile.actions[self.verb] if self.verb >= 0 else None
+
+    def can_cancel(self, verb: str, tick: int) -> bool:
+        """Whether it is in a recovery that this action would cut short on this tick."""
+        if self.verb != codes.RECOVERING:
+            return False
+        last = self.profile.actions[self.last_verb]
+        open_now = last.window_start <= tick - self.since <= last.window_end
+        return open_now and verb in last.cancel_into
 
     def boost_at(self, tick: int) -> Action | None:
         return self.boost if tick <= self.boost_until else None
@@ -92,10 +103,16 @@ class Fighter:
 
     @property
     def doing(self) -> str | None:
-        """The action that completes at tick `due`, or "stunned", or None if it is deciding."""
+        """Until tick `due`: an action, "stunned" or "recovering". None if it is deciding."""
         if self.verb < 0:
-            return "stunned" if self.verb == codes.STUNNED else None
+            return CONDITIONS.get(self.verb)
         return self.profile.actions[self.verb].name
+
+    @property
+    def recovering_from(self) -> str | None:
+        """The action that it completed at tick `since`, if it is recovering."""
+        recovering = self.verb == codes.RECOVERING
+        return self.profile.actions[self.last_verb].name if recovering else None
 
     @property
     def target(self) -> int | None:

@@ -11,7 +11,7 @@ from vbattle_world.stage import ABSENT, Stage
 
 
 class Knowledge:
-    """Under fog each team has its own. Otherwise all know the same, and share one."""
+    """Under fog or a delay each team has its own. Otherwise all know the same, and share one."""
 
     def __init__(self, stage: Stage) -> None:
         self.stage = stage

@@ -8,9 +8,11 @@ from vbattle_world.routes cimport Gait
 cdef class Action:
     cdef readonly str name
     cdef readonly int verb, kind, aim, ap, cost, near, far, requires, consumes, grants
+    cdef readonly int recovery, window_start, window_end
     cdef readonly int chance, hp_damage, ep_damage, stun, passes, stun_passes
     cdef readonly int heal, effect, smoke_ticks, smoke_radius, boost_ticks
     cdef readonly long long boost_hit, boost_block, boost_damage, boost_ap
+    cdef readonly tuple cancel_into
 
 @cython.final
 cdef class Profile:

@@ -23,6 +23,8 @@ class Action:
         self.aim = codes.AT_CELL if verb in (codes.MOVE, codes.GO) else codes.AT_NOTHING
         self.near = self.far = 1
         self.requires = self.consumes = self.grants = 0
+        self.recovery = self.window_start = self.window_end = 0
+        self.cancel_into: tuple[str, ...] = ()
         self.chance = self.hp_damage = self.ep_damage = self.stun = 0
         self.passes = self.stun_passes = codes.WHOLE
         self.heal = self.effect = self.smoke_ticks = self.smoke_radius = self.boost_ticks = 0
@@ -111,6 +113,9 @@ class Profile:
         action.requires = self._bits(spec.requires)
         action.consumes = self._bits(spec.consumes)
         action.grants = self._bits(spec.grants)
+        action.recovery = spec.recovery
+        action.cancel_into = tuple(spec.cancel_into)
+        action.window_start, action.window_end = spec.cancel_window or (0, spec.recovery - 1)
         if isinstance(spec, Attack):
             action._read_attack(spec)
         elif isinstance(spec, Defence):

@@ -37,6 +37,11 @@ class View(Outlook):
         actions = self.me.profile.actions
         return [action.name for action in actions if self.knowledge.can(self.me, action)]
 
+    @property
+    def cancels(self) -> list[str]:
+        """The legal verbs that would cut its recovery short now. Any other waits for its end."""
+        return [verb for verb in self.verbs if self.me.can_cancel(verb, self.knowledge.tick)]
+
     def targets(self, verb: str) -> list[Fighter] | list[Cell | None]:
         """The warriors or cells that a verb may be aimed at now."""
         profile = self.me.profile

@@ -160,8 +160,8 @@ class Encoder:
         if warrior.boost is not None and tick <= warrior.boost_until:
             self._out[at + 6] = 1
         verb = warrior.verb
-        # No warrior is ever doing `go`, so its column is the one for being stunned.
-        column = codes.GO if verb == codes.STUNNED else verb
+        # No warrior is ever doing `go`, so its column is the one for being stunned or recovering.
+        column = codes.GO if verb <= codes.STUNNED else verb
         if 0 <= column < codes.FIRST_ACTION + self._actions:
             self._out[at + _DOING + column] = 1
         for bit in range(self._states):

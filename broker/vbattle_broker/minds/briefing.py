@@ -12,7 +12,7 @@ from vbattle_world.outlook import Bout, Outlook
 Asked = tuple[Outlook, list[Any]]
 """A request, and the list that its answer is to be added to."""
 
-_PRIVATE = {"seats": ("at", "mind", "reward"), "units": ("mind",)}
+_PRIVATE = {"seats": ("at", "mind", "reaction", "reward"), "units": ("mind", "reaction")}
 
 
 def known_setup(setup: Setup, side: int) -> Data:

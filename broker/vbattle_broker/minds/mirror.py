@@ -84,6 +84,9 @@ class Mirror:
         doing = told["doing"]
         idle = codes.FREE if doing is None else codes.STUNNED
         fighter.verb = fighter.profile.verbs.get(doing, idle)
+        if "recovering_from" in told:
+            fighter.verb = codes.RECOVERING
+            fighter.last_verb = fighter.profile.verbs[told["recovering_from"]]
         fighter.aim_seat = self._fighter(told["target"]).id if "target" in told else codes.NOBODY
         fighter.aim_spot = self._spot(told.get("aim"))
         fighter.spot = self._spot(told["cell"]) if self._knowledge.has_map else codes.NOBODY

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from vbattle_schemas import codes
+from vbattle_schemas.events import CONDITIONS
 from vbattle_world.fighter import Fighter
 from vbattle_world.knowledge import Knowledge
 from vbattle_world.orders import Task
@@ -90,7 +91,6 @@ class Sketch:
 
 def _describe(fighter: Fighter) -> dict[str, Any]:
     action = fighter.action()
-    stunned = "stunned" if fighter.verb == codes.STUNNED else None
     described: dict[str, Any] = {
         "id": fighter.id,
         "team": fighter.team,
@@ -98,7 +98,7 @@ def _describe(fighter: Fighter) -> dict[str, Any]:
         "hp": fighter.hp,
         "ep": fighter.ep,
         "seen": fighter.seen,
-        "doing": stunned if action is None else action.name,
+        "doing": CONDITIONS.get(fighter.verb) if action is None else action.name,
         "since": fighter.since,
         "due": fighter.due,
     }
@@ -112,6 +112,8 @@ def _describe(fighter: Fighter) -> dict[str, Any]:
         described["states"] = sorted(fighter.states)
     if fighter.boost is not None:
         described["boost"] = _describe_boost(fighter, fighter.boost)
+    if fighter.verb == codes.RECOVERING:
+        described["recovering_from"] = fighter.recovering_from
     if fighter.lost_at:
         described["lost_at"] = fighter.lost_at
     return described
@@ -159,6 +161,8 @@ def _add_warrior(request: dict[str, Any], view: View, with_legal: bool) -> None:
         request["task_done"] = True
     if not with_legal:
         return
+    if me.verb == codes.RECOVERING:
+        request["cancels"] = view.cancels
     legal: dict[str, Any] = {}
     for action in me.profile.actions:
         if action.requires & ~me.flags:

@@ -1,0 +1,112 @@
+"""Under a delay a team knows its own as they are, and its enemies exactly as they were."""
+
+import random
+
+import pytest
+
+import vbattle
+from tests.engine.skirmish import SLUGGARD, fighter_as_seen, random_answer, random_setup
+from tests.engine.sparring import begin
+from vbattle_engine.forward import ForwardModel
+from vbattle_engine.listener import Listener
+from vbattle_minds import BUILT_IN
+from vbattle_schemas import codes
+
+
+def every_tick(battle, seed):
+    """Plays at random, and yields on each tick, before its answers are given."""
+    rng, tick = random.Random(seed), 0
+    while battle.advance(tick):
+        yield tick
+        for view in battle.requests():
+            assert battle.answer(view, random_answer(view, rng)) == 0
+        tick += 1
+
+
+def as_perceived(bodies, side):
+    """What a side with no delay would see of each warrior, or None if it is out of sight."""
+    seen = [fighter_as_seen(body) if body.seen_by >> side & 1 else None for body in bodies]
+    for each in filter(None, seen):
+        if each["target"] is not None and seen[each["target"]] is None:
+            each["target"] = None
+    return seen
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_a_team_knows_its_own_now_and_its_enemies_as_they_were(seed):
+    delay = (1, 4, 15)[seed % 3]
+    battle = begin(random_setup(seed, SLUGGARD, delay=delay))
+    bodies, bout = battle.state.bodies, battle.bouts[0]
+    history, last_seen = [], {}
+    for tick in every_tick(battle, seed):
+        history.append(as_perceived(bodies, 0))
+        then = history[max(tick - delay, 0)]
+        friends = [body for body in bodies if body.team == bout.cause.team]
+        taken = {body.cell for body in friends if body.alive} - {None}
+        for fighter, body in zip(bout.knowledge.fighters, bodies, strict=True):
+            if body in friends:
+                assert fighter_as_seen(fighter) == fighter_as_seen(body)
+                assert fighter.seen == body.alive
+                continue
+            was = then[body.id]
+            assert fighter_as_seen(fighter) == (was or last_seen.get(body.id))
+            assert fighter.seen == bool(was and was["hp"] and was["cell"] not in taken)
+            last_seen[body.id] = fighter_as_seen(fighter)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_team_hears_all_that_it_would_but_of_its_enemies_late(seed):
+    delay = 6
+    battle = begin(random_setup(seed, SLUGGARD, delay=delay))
+    bout, bodies = battle.bouts[0], battle.state.bodies
+    enemies = {body.id for body in bodies if body.team != bout.cause.team}
+    listener, heard = Listener(battle.log, bout, True), []
+    for tick in every_tick(battle, seed):
+        for _, event in listener.news():
+            heard.append(event["tick"])
+            if event["kind"] in ("attack", "odds") or event.get("actor") in enemies:
+                at_start = event["kind"] == "enter" and event["tick"] == tick == 0
+                assert at_start or tick - event["tick"] in (delay, delay + 1), event
+                assert event["kind"] != "declare" or tick - event["tick"] == delay + 1
+    old = [
+        row[0]
+        for row in battle.log.events().tolist()
+        if row[7] & 1 and row[1] != codes.SIGHT and row[0] < tick - delay
+    ]
+    assert sorted(each for each in heard if each < tick - delay) == old
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_forward_model_starts_from_what_is_known_and_its_clone_goes_the_same_way(seed):
+    battle = begin(random_setup(seed, SLUGGARD, delay=5))
+    for tick in every_tick(battle, seed):
+        for view in battle.requests()[-1:] if tick % 20 == 13 else []:
+            model = ForwardModel(view, seed)
+            if model.tick == tick:
+                for fighter in view.enemies + view.allies:
+                    assert model.view(fighter.id).me.hp in (fighter.hp, 0)
+            rng = random.Random(tick)
+            for _ in range(8):
+                twin = model.clone()
+                assert {each.id for each in twin.requests} == {each.id for each in model.requests}
+                for request in model.requests:
+                    order = random_answer(request, rng)
+                    model.apply(request, order)
+                    twin.apply(twin.view(request.id), order)
+                assert model.advance() == twin.advance()
+                assert model.tick == twin.tick
+
+
+FIGHTERS = ["random", "fencer", "q", "wolf", "novice", "soldier", "veteran"]
+
+
+@pytest.mark.parametrize("mind", [*FIGHTERS, {"use": "mcts", "rollouts": 4, "horizon": 30}])
+@pytest.mark.parametrize("board", [{}, {"map": "glade"}, {"map": "glade", "fog": True}])
+def test_built_in_minds_stay_legal_under_every_rule_of_time(mind, board):
+    spec = mind if isinstance(mind, dict) else {"use": mind}
+    assert spec["use"] in BUILT_IN
+    army = {"warriors": ["boxer", "kicker", "archer"], "commander": {"use": "captain"}}
+    slow = {"mind": spec | {"reaction": 3}, "commander": {"use": "captain", "reaction": 12}}
+    factions = {"red": army | {"mind": spec}, "blue": army | slow}
+    scenario = {"delay": 15, "stop": {"ticks": 400}, "factions": factions} | board
+    assert vbattle.run(scenario, seed=1).faults == []

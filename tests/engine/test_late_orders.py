@@ -1,0 +1,114 @@
+"""A reaction time is a real-time clock whose answers come exactly that late."""
+
+import random
+
+import pytest
+
+from tests.engine.playbook import SOLDIER
+from tests.engine.skirmish import all_that_is_shown, random_answer, reacting, timed_setup
+from tests.engine.sparring import begin, replay_of, setup_of
+from vbattle_arena.verification import first_difference
+from vbattle_schemas import codes
+
+
+def reactions_of(setup, seed):
+    rng = random.Random(seed)
+    return [rng.choice([0, 1, 3, 8]) for _ in (*setup.seats, *setup.units)]
+
+
+def play_reacting(setup, reactions, seed):
+    battle, rng, shown = begin(reacting(setup, reactions)), random.Random(seed), []
+    while battle.advance():
+        for view in battle.requests():
+            shown.append(all_that_is_shown(view))
+            assert battle.answer(view, random_answer(view, rng)) == 0
+    return battle, shown
+
+
+def play_by_the_clock(setup, reactions, seed):
+    """Stops on every tick, where answers come in any order, and between calls to `advance`."""
+    battle, rng, shown = begin(setup), random.Random(seed), []
+    posted, tick = {}, 0
+    while battle.advance(tick):
+        for view in battle.requests():
+            shown.append(all_that_is_shown(view))
+            posted[view] = tick + reactions[view.id], random_answer(view, rng)
+        for view in reversed(battle.open_requests()):
+            arrival, answer = posted[view]
+            if tick == arrival:
+                assert battle.answer(view, answer) == 0
+                assert battle.advance(tick) and not battle.requests()
+        tick += 1
+    return battle, shown
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_a_reaction_time_gives_the_same_battle_as_answers_that_come_so_late(seed):
+    setup = timed_setup(seed)
+    reactions = reactions_of(setup, seed)
+    held, shown = play_reacting(setup, reactions, seed)
+    late, shown_late = play_by_the_clock(setup, reactions, seed)
+    assert held.log.events().tolist() == late.log.events().tolist()
+    assert (held.log.digest, shown) == (late.log.digest, shown_late)
+    assert first_difference(replay_of(held)) is None
+    assert first_difference(replay_of(late)) is None
+
+
+def duel(reaction=0):
+    red = {"warriors": [SOLDIER], "mind": {"use": "random", "reaction": reaction}}
+    battle = begin(setup_of({"factions": {"red": red, "blue": {"warriors": [SOLDIER]}}}))
+    battle.advance()
+    return battle, *battle.requests()
+
+
+def first_tick_of(battle, kind, actor):
+    return next(row[0] for row in battle.log.events().tolist() if row[1:3] == [kind, actor])
+
+
+@pytest.mark.parametrize(("arrival", "declared"), [(2, 5), (7, 7)])
+def test_an_order_waits_for_the_later_of_its_arrival_and_its_reaction_time(arrival, declared):
+    battle, red, _ = duel(reaction=5)
+    battle.advance(arrival)
+    battle.answer(red, "jab")
+    battle.advance()
+    assert first_tick_of(battle, codes.DECLARE, red.id) == declared
+
+
+def test_a_stun_takes_a_request_away_and_its_end_brings_a_new_one():
+    battle, red, blue = duel()
+    battle.answer(blue, "tap")
+    assert battle.open_requests() == [red]
+    battle.advance()
+    assert battle.open_requests() == [blue]
+    with pytest.raises(ValueError, match="no open request"):
+        battle.answer(red, "jab")
+    battle.advance()
+    assert (battle.requests(), red.tick) == ([red], 3)
+
+
+@pytest.mark.parametrize(("reaction", "arrival"), [(4, 0), (0, 4)])
+def test_what_was_never_an_order_is_still_a_fault_when_it_is_late(reaction, arrival):
+    battle, red, _ = duel(reaction)
+    battle.advance(arrival)
+    assert battle.answer(red, 7.5) == codes.MALFORMED
+    assert battle.answer(red, "bolt") == codes.MISSING_STATE
+    battle.advance()
+    assert first_tick_of(battle, codes.REFUSE, red.id) == 4
+
+
+def test_a_held_answer_cannot_be_changed_afterwards():
+    battle, red, _ = duel(reaction=3)
+    answer = ["wait", 9]
+    battle.answer(red, answer)
+    answer[1] = 1
+    battle.advance()
+    assert red.tick == 3 + 9
+
+
+def test_a_forfeit_takes_effect_on_the_next_tick_though_nothing_is_due():
+    battle, _, _ = duel()
+    battle.advance(6)
+    battle.forfeit(0)
+    assert not battle.advance()
+    assert (battle.state.tick, battle.bouts[0].reason) == (7, "forfeit")
+    assert first_difference(replay_of(battle)) is None
