@@ -172,13 +172,15 @@ def _phases(setup: Setup, plan: plans.Plan, made: int, ended: int) -> list[Phase
         for index, phase in enumerate(plan.phases)
         if phase.started is not None
     )
-    spans = {index: (start, stop) for (start, index), (stop, _) in pairwise([*starts, (ended, 0)])}
+    began = {index: start for start, index in starts}
+    gave_way = {index: start for (_, index), (start, _) in pairwise([*starts, (ended, 0)])}
     return [
         Phase(
             phase.name,
             phase.signal,
-            *spans.get(index, (None, None)),
-            tasks=[Task(name=_name(setup, task.unit), **dict(task)) for task in phase.tasks],
+            began.get(index),
+            gave_way.get(index),
+            [Task(name=_name(setup, task.unit), **dict(task)) for task in phase.tasks],
         )
         for index, phase in enumerate(plan.phases)
     ]
