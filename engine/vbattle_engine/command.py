@@ -253,7 +253,7 @@ class Command:
 
     def _has_passed(self, body: Body, task: Task) -> bool:
         """Whether a warrior is done with its waypoint, as far as its side knows."""
-        if task.kind > codes.TASK_RECRUIT:
+        if task.kind in (codes.TASK_BREACH, codes.TASK_SMOKE):
             ground = body.view.knowledge.ground if self._state.fog else self._state.ground
             if task.has_work_at(ground, body.waypoint):
                 return False

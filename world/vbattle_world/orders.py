@@ -122,10 +122,10 @@ class Task:
 
     def has_work_at(self, ground: Ground, spot: int) -> bool:
         """Whether one of its spots is yet to be cleared by `breach`, or screened by `smoke`."""
-        if self.verb == "breach":
+        if self.kind == codes.TASK_BREACH:
             soil = ground.soils[ground.terrain[spot]]
             return max(soil.opens_to, soil.breaches_to) != codes.NOBODY
-        if self.verb != "smoke" or spot != self.spots[len(self.spots) - 1]:
+        if self.kind != codes.TASK_SMOKE or spot != self.spots[len(self.spots) - 1]:
             return False
         # The edge of a cloud can hide its middle.
         around = [spot + step for step in ground.grid.steps]

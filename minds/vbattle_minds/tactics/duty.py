@@ -69,7 +69,7 @@ class Duty:
             if not view.task_done:
                 self._post(view.waypoint, task.spread, codes.NEVER, "attacking, as ordered")
             return not view.task_done
-        if task.kind > codes.TASK_RECRUIT:
+        if task.kind in (codes.TASK_BREACH, codes.TASK_SMOKE):
             self._stand_by(view, task, last)
             return True
         if task.kind == codes.TASK_HOLD:

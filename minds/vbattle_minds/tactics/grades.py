@@ -73,7 +73,7 @@ class Novice(Mind):
     def _get_clear(self, view: View, kit: Kit) -> Intent | None:
         """The moves that come before fighting."""
         chart, duty = self._chart, self._duty
-        if view.task is not None and view.task.kind > codes.TASK_RECRUIT:
+        if view.task is not None and view.task.kind in (codes.TASK_BREACH, codes.TASK_SMOKE):
             intent = self._work(view, kit, view.task)
             if intent is not None:
                 return intent
@@ -91,7 +91,7 @@ class Novice(Mind):
         """Breach or lay smoke as ordered, or step towards doing so, if it has the means."""
         me, knowledge, spot = view.me, view.knowledge, view.waypoint
         tool = kit.smoke
-        if task.verb == "breach":
+        if task.kind == codes.TASK_BREACH:
             tool = me.profile.way_through(knowledge.ground, knowledge.ground.terrain[spot])
         if tool is None or tool.requires & ~me.flags:
             return None
