@@ -6,6 +6,7 @@ export const codes = {
   "NEVER": 2000000000,
   "WHOLE": 1000000000,
   "EVENT_WIDTH": 16,
+  "RECOVERING": -3,
   "STUNNED": -2,
   "FREE": -1,
   "WAIT": 0,
@@ -21,6 +22,8 @@ export const codes = {
   "TASK_SUPPORT": 5,
   "TASK_WITHDRAW": 6,
   "TASK_RECRUIT": 7,
+  "TASK_BREACH": 8,
+  "TASK_SMOKE": 9,
   "ENTER": 0,
   "DECLARE": 1,
   "ODDS": 2,
@@ -43,6 +46,7 @@ export const codes = {
   "POINTS": 19,
   "DEFEAT": 20,
   "END": 21,
+  "RECOVER": 22,
   "DONE": 0,
   "HIT": 1,
   "MISSED": 2,
@@ -58,12 +62,15 @@ export const codes = {
   "BAD_CELL": 6,
   "TOO_COSTLY": 7,
   "LATE": 8,
+  "OVERTAKEN": 9,
   "BY_DEATH": 0,
   "BY_TICKS": 1,
   "BY_CLOCK": 2,
   "BY_ACTION": 3,
   "BY_OBJECTIVE": 4,
   "BY_FORFEIT": 5,
+  "NOT_ASKED": -2,
+  "UNANSWERED": -1,
   "OFFENSIVE": 0,
   "DEFENSIVE": 1,
   "MISC": 2,
@@ -72,7 +79,6 @@ export const codes = {
   "AT_ENEMY": 1,
   "AT_ALLY": 2,
   "AT_CELL": 3,
-  "NO_EFFECT": 0,
   "OPEN": 1,
   "BREACH": 2,
   "SMOKE": 3,
@@ -266,6 +272,13 @@ export const KINDS = [
       "winners",
       "losers"
     ]
+  },
+  {
+    "name": "recover",
+    "values": [
+      "since",
+      "until"
+    ]
   }
 ] as const;
 
@@ -317,5 +330,6 @@ export const REFUSALS = [
   "that target is not allowed, not in sight or out of reach",
   "that cell is missing, blocked or out of reach",
   "the faction lacks the points or the room for it",
-  "no answer came in time"
+  "no answer came in time",
+  "it was no longer possible when it came"
 ] as const;

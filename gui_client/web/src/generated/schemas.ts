@@ -47,6 +47,10 @@ export interface Setup {
   changes: Change[];
   fog: boolean;
   sight: number;
+  /**
+   * How many ticks old a side's knowledge of its enemies is.
+   */
+  delay: number;
 }
 /**
  * What a combatant can do.
@@ -100,6 +104,18 @@ export interface Attack {
   consumes: string[];
   grants: string[];
   /**
+   * Ticks after it completes in which the warrior can start nothing else.
+   */
+  recovery: number;
+  /**
+   * Actions that may start during the recovery, and so cut it short.
+   */
+  cancel_into: string[];
+  /**
+   * The first and last tick of the recovery, from 0, on which they may. By default, all.
+   */
+  cancel_window: [number, number] | null;
+  /**
    * The least and greatest distance to the target, in cells. Ignored without a map.
    *
    * @minItems 2
@@ -133,6 +149,18 @@ export interface Defence {
   requires: string[];
   consumes: string[];
   grants: string[];
+  /**
+   * Ticks after it completes in which the warrior can start nothing else.
+   */
+  recovery: number;
+  /**
+   * Actions that may start during the recovery, and so cut it short.
+   */
+  cancel_into: string[];
+  /**
+   * The first and last tick of the recovery, from 0, on which they may. By default, all.
+   */
+  cancel_window: [number, number] | null;
   kind: "defensive";
   block: number;
   /**
@@ -156,6 +184,18 @@ export interface Misc {
   requires: string[];
   consumes: string[];
   grants: string[];
+  /**
+   * Ticks after it completes in which the warrior can start nothing else.
+   */
+  recovery: number;
+  /**
+   * Actions that may start during the recovery, and so cut it short.
+   */
+  cancel_into: string[];
+  /**
+   * The first and last tick of the recovery, from 0, on which they may. By default, all.
+   */
+  cancel_window: [number, number] | null;
   /**
    * The least and greatest distance to the target, in cells. Ignored without a map.
    *
@@ -265,6 +305,10 @@ export interface Seat {
    * The path to its mind within its faction, such as `mind` or `warriors.1.mind`.
    */
   mind: string;
+  /**
+   * How many ticks after it is asked each order of that mind takes effect.
+   */
+  reaction: number;
   reward: Reward;
 }
 /**
@@ -319,6 +363,7 @@ export interface UnitSeat {
    * The path to its commander within its faction. Without one it is never asked.
    */
   mind: string | null;
+  reaction: number;
 }
 /**
  * When a battle ends, besides when one alliance is left or an objective is met.
