@@ -75,7 +75,7 @@ def test_each_plays_every_scenario_without_a_fault(language, built, one_broker):
             first, *others = load_tournament(name).tournament.factions
             changes = {f"factions.{other}.mind": "fencer" for other in others}
             changes |= {f"factions.{first}.{role}": mind for role in ("mind", "commander")}
-            changes |= {"stop.ticks": 8 if name == "melee" else 100, "time": "none"}
+            changes |= {"stop.ticks": 8 if name == "melee" else 100, "time": "none", "clock": "none"}
             changes |= {"pairing": "round_robin"} if name == "paper" else {}
             results = api.run(name, battles=1, series=1, set=changes, broker=broker, strict=True)
             standing = results.standing(first)
