@@ -52,6 +52,8 @@ def _apply(event: dict[str, Any], state: _State) -> bool:
             state.action, state.target = event.get("verb", ""), event.get("target")
         case "stun":
             state.action, state.target = "stunned", None
+        case "recover":
+            state.action, state.target = "recovering", None
         case "complete" | "cancel":
             state.action, state.target = "", None
         case "death":

@@ -64,7 +64,7 @@ class Censor:
         actor = event["target" if kind == codes.HEAL else "actor"]
         if kind == codes.ENTER:
             self._entries[actor] = dict(event)
-        elif kind in (codes.DECLARE, codes.STUN):
+        elif kind in (codes.DECLARE, codes.STUN, codes.RECOVER):
             self._doing[actor] = event
         elif kind in (codes.COMPLETE, codes.CANCEL):
             self._doing.pop(actor, None)

@@ -19,5 +19,6 @@ export const ACTIVITY_COLOURS: Record<Activity, string> = {
   move: "#44526a",
   rest: "#62c79a",
   wait: "#323c4d",
+  recovering: "#a58a86",
   stunned: "#f5d565",
 };

@@ -96,6 +96,11 @@ function effectOf(action: Action): string {
   }
 }
 
+function recoveryOf({ recovery, cancel_into }: Action): string {
+  if (!recovery) return "";
+  return `, recovery ${recovery}${cancel_into.length > 0 ? ` or into ${cancel_into.join(" or ")}` : ""}`;
+}
+
 export function Actions({ profile }: { profile: Warrior }) {
   return (
     <Section title={`What a ${profile.name} can do`}>
@@ -104,7 +109,10 @@ export function Actions({ profile }: { profile: Warrior }) {
           {Object.entries(profile.actions).map(([name, action]) => (
             <tr key={name}>
               <th>{name}</th>
-              <td class="text">{effectOf(action)}</td>
+              <td class="text">
+                {effectOf(action)}
+                <span class="faint">{recoveryOf(action)}</span>
+              </td>
               <td class="faint">{`${action.ap} AP, ${action.ep} EP`}</td>
             </tr>
           ))}

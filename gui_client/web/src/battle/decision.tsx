@@ -6,6 +6,7 @@ import { recipient } from "../replay/event";
 import { type Fighter, present } from "../replay/state";
 import { chainOfCommand, ghosts, orderFor, sees } from "../replay/viewpoint";
 import { IconButton, Meter, Section } from "../ui/widgets";
+import { counted } from "../words";
 import type { SessionProps } from "./session";
 
 type Props = SessionProps & { fighter: Fighter };
@@ -28,7 +29,10 @@ export function Decision({ session, fighter: { decision, doing, seat } }: Props)
   const narrator = session.narrator.value;
   if (!decision) return null;
   // A mind that was given time to think made its note before its action began.
-  const previous = recording.lanes[seat]?.spanAt(decision.index - 1)?.start ?? -1;
+  const lane = recording.lanes[seat];
+  const previous =
+    lane?.spans.findLast((span) => !span.forced && span.event < decision.index)?.start ?? -1;
+  const late = lane?.spanAt(decision.index)?.late;
   const notes = recording.notesOf(seat, decision.since).filter((note) => note.tick > previous);
   return (
     <Section title={`Decision at tick ${decision.since}`}>
@@ -44,6 +48,7 @@ export function Decision({ session, fighter: { decision, doing, seat } }: Props)
         />
         <IconButton icon="next" label="Next decision" onClick={() => player.stepDecision(1)} />
       </div>
+      {!!late && <p class="faint">It had waited {counted(late, "tick")} for this order.</p>}
       {notes.map((note) => (
         <NoteCard key={note} note={note} chosen={narrator.verb(decision)} />
       ))}
@@ -117,8 +122,8 @@ export function Orders({ session, fighter: { seat } }: Props) {
 
 export function Knowledge({ session, fighter: { side } }: Props) {
   const { player, recording, ownSide } = session;
-  const { sides, fog } = recording.setup;
-  if (!fog) return null;
+  const { sides, fog, delay } = recording.setup;
+  if (!fog && !delay) return null;
   const { state } = player.moment.value;
   const inSight = present(state).filter(
     (other) => !other.death && sides[other.side]?.team !== sides[side]?.team && sees(side, other),
@@ -129,16 +134,21 @@ export function Knowledge({ session, fighter: { side } }: Props) {
   };
   return (
     <Section title="Enemies that its side knows of">
-      <div class="headline">
-        <span>
-          {inSight.length} in sight, {ghosts(state, side).length} remembered
-        </span>
-        {ownSide === null && (
-          <button type="button" aria-pressed={isTaken} onClick={look}>
-            See as it does
-          </button>
-        )}
-      </div>
+      {delay > 0 && (
+        <p>Its mind knew them only as they were {counted(delay, "tick")} before this picture.</p>
+      )}
+      {fog && (
+        <div class="headline">
+          <span>
+            {inSight.length} in sight, {ghosts(state, side).length} remembered
+          </span>
+          {ownSide === null && (
+            <button type="button" aria-pressed={isTaken} onClick={look}>
+              See as it does
+            </button>
+          )}
+        </div>
+      )}
     </Section>
   );
 }

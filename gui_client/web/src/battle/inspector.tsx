@@ -79,12 +79,13 @@ function Warrior({ session, seat }: SessionProps & { seat: number }) {
 }
 
 function Vitals({ session, fighter }: SessionProps & { fighter: Fighter }) {
-  const { hp, ep, profile, doing, stun, death, boostedUntil, seat } = fighter;
+  const { hp, ep, profile, doing, stun, recovery, death, boostedUntil, seat } = fighter;
   const tags = [
     session.recording.setup.seats[seat]?.leader && "leader",
     ...statesHeld(profile, fighter.states),
     boostedUntil > session.player.tick.value && `boosted until tick ${boostedUntil}`,
     stun && `stunned until tick ${stun.until}`,
+    recovery && `recovering until tick ${recovery.until}`,
     doing?.forced && `exhausted: resting until tick ${doing.due}`,
     death && `fell at tick ${death.tick}`,
   ].filter((tag) => typeof tag === "string");

@@ -7,7 +7,7 @@ import { counted } from "../words";
 import type { SessionProps } from "./session";
 
 export function Overview({ session: { player, recording, heraldry, origin } }: SessionProps) {
-  const { sides, map, fog } = recording.setup;
+  const { sides, map, fog, delay } = recording.setup;
   const { state } = player.moment.value;
   return (
     <>
@@ -40,6 +40,7 @@ export function Overview({ session: { player, recording, heraldry, origin } }: S
           {[
             map && `Map ${map.name}`,
             fog && "fog of war",
+            delay && `a delay of ${counted(delay, "tick")}`,
             counted(recording.events.length, "event"),
             origin.seed && `seed ${origin.seed}`,
             `rules version ${origin.rules_version}`,

@@ -104,26 +104,37 @@ function paintLane(
   { recording, player }: Session,
   seat: number,
 ): void {
-  const fighter = recording.latest.fighters[seat];
-  if (!fighter) return;
+  const [fighter, lane] = [recording.latest.fighters[seat], recording.lanes[seat]];
+  if (!fighter || !lane) return;
   const viewpoint = player.viewpoint.value;
   if (player.selected.value === seat) {
     pen.fillStyle = `${ACCENT}24`;
     pen.fillRect(0, view.y(seat), view.width, view.laneHeight);
   }
-  for (const span of recording.lanes[seat]?.between(view.from, view.tickAt(view.width)) ?? []) {
-    if (perceives(viewpoint, span.seenBy)) paintSpan(pen, view, seat, span, fighter.profile);
+  const [middle, to] = [view.y(seat) + view.laneHeight / 2, view.tickAt(view.width)];
+  for (const span of lane.between(view.from, to + lane.longestIdle)) {
+    if (!perceives(viewpoint, span.seenBy)) continue;
+    if (span.late > 0) paintIdleness(pen, view, middle, span);
+    paintSpan(pen, view, seat, span, fighter.profile);
+  }
+  for (const { tick, seen_by } of lane.refusals) {
+    const isInView = view.from <= tick && tick <= to && perceives(viewpoint, seen_by);
+    if (isInView) caption(pen, "!", view.x(tick) + 3, middle, WOUND, 14);
   }
   if (fighter.death && perceives(viewpoint, fighter.death.seen_by)) {
-    caption(
-      pen,
-      "×",
-      view.x(fighter.death.tick) + 8,
-      view.y(seat) + view.laneHeight / 2,
-      WOUND,
-      18,
-    );
+    caption(pen, "×", view.x(fighter.death.tick) + 8, middle, WOUND, 18);
   }
+}
+
+function paintIdleness(pen: Pen, view: TimelineView, y: number, { start, late }: Span): void {
+  pen.beginPath();
+  pen.moveTo(view.x(start) - 2, y);
+  pen.lineTo(Math.max(0, view.x(start - late) + 2), y);
+  pen.strokeStyle = FAINT;
+  pen.lineWidth = 1.5;
+  pen.setLineDash([1, 4]);
+  pen.stroke();
+  pen.setLineDash([]);
 }
 
 /** An action that came off is solid. One that missed, was blocked or was cut short is hollow. */
@@ -150,7 +161,7 @@ function paintSpan(pen: Pen, view: TimelineView, seat: number, span: Span, profi
   pen.textAlign = "left";
   pen.fillStyle = cameOff ? NIGHT : colour;
   const verb = verbName(profile, span.verb);
-  const fate = span.outcome && span.outcome > codes.HIT ? outcomeName(span.outcome) : null;
+  const fate = cameOff ? null : outcomeName(span.outcome ?? 0);
   const text = [fate ? `${verb} · ${fate}` : verb, verb].find(
     (words) => pen.measureText(words).width < width - 6,
   );

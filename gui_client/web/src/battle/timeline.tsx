@@ -19,6 +19,13 @@ export function Timeline({ session }: SessionProps) {
   const laneHeight = lanes <= 4 ? 36 : 20;
   const shown = Math.min(lanes, MOST_LANES_SHOWN);
 
+  const hasRecoveries = recording.setup.profiles.some(({ actions }) =>
+    Object.values(actions).some((action) => action.recovery > 0),
+  );
+  const legend = Object.entries(ACTIVITY_COLOURS).filter(
+    ([activity]) => activity !== "recovering" || hasRecoveries,
+  );
+
   const scroller = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const size = useSize(canvas);
@@ -76,7 +83,7 @@ export function Timeline({ session }: SessionProps) {
         <div style={{ height: `${(lanes - shown) * laneHeight}px` }} />
       </div>
       <footer>
-        {Object.entries(ACTIVITY_COLOURS).map(([activity, colour]) => (
+        {legend.map(([activity, colour]) => (
           <span key={activity}>
             <i style={{ background: colour }} />
             {activity}
@@ -86,6 +93,12 @@ export function Timeline({ session }: SessionProps) {
           <i class="hollow" />
           failed
         </span>
+        {recording.lanes.some((lane) => lane.longestIdle > 0) && (
+          <span>
+            <i class="dotted" />
+            waiting for its mind
+          </span>
+        )}
         <IconButton icon="minus" label="Show more ticks" onClick={() => zoom(0.5)} />
         <IconButton icon="plus" label="Show fewer ticks" onClick={() => zoom(2)} />
       </footer>

@@ -32,7 +32,8 @@ function costOf(profile: Warrior | undefined, verb: string): string {
     return `${counted(profile.rest.ap, "tick")} · +${profile.rest.recover} EP`;
   const action = profile?.actions[verb];
   if (!action) return "";
-  const cost = `${counted(action.ap, "tick")} · ${action.ep} EP`;
+  const recovery = action.recovery ? ` + ${action.recovery}` : "";
+  const cost = `${counted(action.ap, "tick")}${recovery} · ${action.ep} EP`;
   if (action.kind !== "offensive") return cost;
   return `${cost} · ${percent(action.hit)} for ${action.damage.hp}`;
 }

@@ -71,7 +71,7 @@ function applyToFighter(state: BattleState, fighter: Fighter, event: BattleEvent
       tally(state, fighter, event);
       break;
     case "complete":
-      fighter.doing = fighter.stun = null;
+      fighter.doing = fighter.stun = fighter.recovery = null;
       fighter.ep = event.ep;
       fighter.states = event.states;
       break;
@@ -94,11 +94,14 @@ function applyToFighter(state: BattleState, fighter: Fighter, event: BattleEvent
       fighter.ep = event.ep;
       break;
     case "stun":
-      fighter.doing = null;
+      fighter.doing = fighter.recovery = null;
       fighter.stun = event;
       break;
+    case "recover":
+      fighter.recovery = event;
+      break;
     case "death":
-      fighter.doing = fighter.stun = null;
+      fighter.doing = fighter.stun = fighter.recovery = null;
       fighter.death = event;
       break;
     case "sight":
@@ -122,6 +125,7 @@ function enter(setup: Setup, event: EventOf<"enter">): Fighter {
     doing: null,
     decision: null,
     stun: null,
+    recovery: null,
     boostedUntil: -1,
     death: null,
     odds: null,

@@ -2,7 +2,7 @@
 
 import { codes } from "../generated/events";
 import { countLeading } from "../numbers";
-import type { BattleEvent } from "./event";
+import type { BattleEvent, EventOf } from "./event";
 
 export interface Span {
   /** The index of the event that began it. */
@@ -15,24 +15,68 @@ export interface Span {
   outcome: number | null;
   forced: boolean;
   seenBy: number;
+  /** The ticks that the warrior had stood idle before it, waiting for its mind. */
+  late: number;
+  /** Whether it cut a recovery short. */
+  cancels: boolean;
 }
 
 export class Lane {
   readonly spans: Span[] = [];
+  readonly refusals: EventOf<"refuse">[] = [];
+  /** The most that any of its spans was late by. */
+  longestIdle = 0;
+  private idleSince: number | null = null;
   private readonly sights: { event: number; seenBy: number }[] = [];
 
   add(event: BattleEvent): void {
-    const began = { event: event.index, outcome: null, seenBy: event.seen_by };
+    const began = {
+      event: event.index,
+      outcome: null,
+      seenBy: event.seen_by,
+      late: 0,
+      cancels: false,
+    };
     switch (event.kind) {
       case "enter":
+        this.idleSince = event.tick === 0 ? 0 : null;
+        this.sights.push({ event: event.index, seenBy: event.seen_by });
+        break;
       case "sight":
         this.sights.push({ event: event.index, seenBy: event.seen_by });
         break;
       case "declare": {
         const { verb, since, due, forced } = event;
-        this.spans.push({ ...began, verb, start: since, end: due, forced: forced === 1 });
+        const late = Math.max(0, since - (this.idleSince ?? since));
+        const before = this.spans.at(-1);
+        const cancels = before?.verb === codes.RECOVERING && before.outcome === codes.INTERRUPTED;
+        this.spans.push({
+          ...began,
+          verb,
+          start: since,
+          end: due,
+          forced: forced === 1,
+          late,
+          cancels,
+        });
+        this.longestIdle = Math.max(this.longestIdle, late);
+        this.idleSince = null;
         break;
       }
+      case "recover": {
+        const { since, until } = event;
+        this.spans.push({
+          ...began,
+          verb: codes.RECOVERING,
+          start: since,
+          end: until,
+          forced: true,
+        });
+        break;
+      }
+      case "refuse":
+        this.refusals.push(event);
+        break;
       case "stun": {
         this.close(event.tick, codes.INTERRUPTED);
         const { tick, until } = event;
@@ -72,5 +116,6 @@ export class Lane {
     if (span?.outcome !== null) return;
     span.end = tick;
     span.outcome = outcome;
+    this.idleSince = tick;
   }
 }

@@ -2,7 +2,7 @@
 
 import { codes, OUTCOMES, REASONS, REFUSALS, TASKS } from "../generated/events";
 import type { Objective } from "../generated/schemas";
-import { percent } from "../words";
+import { counted, percent } from "../words";
 import { type BattleEvent, cellOf, type EventOf, hasSide, type Viewpoint } from "./event";
 import type { Cell } from "./hex";
 import { activityOf, verbName } from "./profile";
@@ -131,13 +131,18 @@ export class Narrator {
       case "enter":
         return `enters ${place}`;
       case "declare":
-        return `begins ${this.intent(event)}`;
+        return this.declaration(event);
+      case "recover":
+        return `recovers from ${this.verb(event)} until tick ${event.until}`;
       case "odds":
         return `has its ${percent(event.base / codes.WHOLE)} chance modified`;
       case "attack":
         return this.attack(event);
       case "complete":
-        if (event.verb === codes.STUNNED) return "recovers";
+        if (event.verb === codes.STUNNED) return "is no longer stunned";
+        if (event.verb === codes.RECOVERING) {
+          return event.outcome === codes.DONE ? "has recovered" : "cancels its recovery";
+        }
         return `ends ${this.verb(event)}: ${outcomeName(event.outcome)}, ${event.ep} EP`;
       case "arrive":
         return `arrives at ${place}`;
@@ -178,6 +183,12 @@ export class Narrator {
       case "end":
         return this.result(event);
     }
+  }
+
+  private declaration(event: EventOf<"declare">): string {
+    const { late, cancels } = this.recording.lanes[event.actor]?.spanAt(event.index) ?? {};
+    const words = `${cancels ? "cancels into" : "begins"} ${this.intent(event)}`;
+    return late ? `${words}, ${counted(late, "tick")} late` : words;
   }
 
   private attack(event: EventOf<"attack">): string {

@@ -4,7 +4,8 @@ import { BASIC_VERBS, codes } from "../generated/events";
 import type { Attack, Defence, Misc, Warrior } from "../generated/schemas";
 
 export type Action = Attack | Defence | Misc;
-export type Activity = "attack" | "defend" | "other" | "move" | "rest" | "wait" | "stunned";
+export type Activity =
+  "attack" | "defend" | "other" | "move" | "rest" | "wait" | "stunned" | "recovering";
 
 export function actionOf(profile: Warrior, verb: number): Action | undefined {
   return verb < codes.FIRST_ACTION ? undefined : profile.actions[verbName(profile, verb)];
@@ -12,11 +13,13 @@ export function actionOf(profile: Warrior, verb: number): Action | undefined {
 
 export function verbName(profile: Warrior, verb: number): string {
   if (verb === codes.STUNNED) return "stunned";
+  if (verb === codes.RECOVERING) return "recovering";
   return BASIC_VERBS[verb] ?? Object.keys(profile.actions)[verb - codes.FIRST_ACTION] ?? "?";
 }
 
 export function activityOf(profile: Warrior, verb: number): Activity {
   if (verb === codes.STUNNED) return "stunned";
+  if (verb === codes.RECOVERING) return "recovering";
   if (verb === codes.REST) return "rest";
   if (verb === codes.MOVE || verb === codes.GO) return "move";
   const action = actionOf(profile, verb);

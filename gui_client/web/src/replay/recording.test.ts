@@ -64,3 +64,31 @@ test.each([
   const document = { format: "vbattle-replay", version: 1, setup: SETUP, events };
   expect(() => openReplay(JSON.stringify(document))).toThrow(cause);
 });
+
+test("a recovery may be cancelled, and an order may come late", () => {
+  const jab = { actor: 0, verb: codes.FIRST_ACTION };
+  const recording = recordingOf([
+    ...entrances(),
+    event(2, "declare", { ...jab, since: 2, due: 6 }),
+    event(6, "complete", jab),
+    event(6, "recover", { ...jab, since: 6, until: 20 }),
+    event(9, "complete", { actor: 0, verb: codes.RECOVERING, outcome: codes.INTERRUPTED }),
+    event(9, "declare", { ...jab, since: 9, due: 13 }),
+    event(13, "complete", jab),
+    event(13, "recover", { ...jab, since: 13, until: 27 }),
+    event(15, "stun", { actor: 0, until: 18 }),
+    event(18, "complete", { actor: 0, verb: codes.STUNNED }),
+    event(19, "declare", { ...jab, since: 19, due: 23 }),
+  ]);
+  expect(recording.lanes[0]?.spans[1]).toMatchObject({ verb: codes.RECOVERING, start: 6, end: 9 });
+  const recoveries = [5, 6, 9, 10].map(
+    (count) => recording.stateAfter(count).fighters[0]?.recovery,
+  );
+  expect(recoveries.map((recovery) => recovery?.until)).toEqual([20, undefined, 27, undefined]);
+  const narrator = new Narrator(recording);
+  expect([2, 6, 11].map((index) => narrator.tell(recording.events.at(index)))).toEqual([
+    "begins jab, 2 ticks late",
+    "cancels into jab",
+    "begins jab, 1 tick late",
+  ]);
+});

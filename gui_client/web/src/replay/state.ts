@@ -38,6 +38,7 @@ export interface Fighter {
   /** The last action that its mind chose, which a forced rest is not. */
   decision: EventOf<"declare"> | null;
   stun: EventOf<"stun"> | null;
+  recovery: EventOf<"recover"> | null;
   boostedUntil: number;
   death: EventOf<"death"> | null;
   odds: EventOf<"odds"> | null;

@@ -62,8 +62,12 @@ export class Labels {
     if (thin) emblem(pen, this.heraldry(side), left - height - 3, y - height * 0.6, height + 0.5);
   }
 
-  private verb(pen: Pen, { doing, stun, profile }: Fighter, { x, y, scale }: ScreenPoint): void {
-    const verb = stun ? codes.STUNNED : doing?.verb;
+  private verb(
+    pen: Pen,
+    { doing, stun, recovery, profile }: Fighter,
+    { x, y, scale }: ScreenPoint,
+  ): void {
+    const verb = stun ? codes.STUNNED : recovery ? codes.RECOVERING : doing?.verb;
     if (verb === undefined) return;
     const activity = activityOf(profile, verb);
     const colour = activity === "wait" || activity === "move" ? INK : ACTIVITY_COLOURS[activity];

@@ -39,6 +39,7 @@ const STRIKE: Record<Technique, Gesture> = {
 const GUARD: Gesture = { guard: 1, other: -0.35, weapon: -0.3, crouch: 0.06, stride: 0.5 };
 const KNEEL: Gesture = { crouch: 0.2, lean: 0.32, stride: 1.1, weapon: 0.5, other: 0.4 };
 const REEL: Gesture = { lean: -0.38, lunge: -0.14, other: -0.5 };
+const OFF_BALANCE: Gesture = { lean: 0.25, lunge: 0.2, stride: 0.55, weapon: 0.7, other: 0.5 };
 const FALLEN: Gesture = { fallen: 1, weapon: 0.9, other: 1.1, stride: 0.25, lunge: 0 };
 
 /** In ticks: how long a blow takes to land, and how long its effect lasts. */
@@ -61,7 +62,7 @@ export function poseOf(fighter: Fighter, technique: Technique, time: number): Po
   const fading = (tick: number) => 1 - ease(time, tick, AFTERMATH);
   const techniqueOf = (verb: number) =>
     technique === "shoot" && !isMissile(actionOf(fighter.profile, verb)) ? "swing" : technique;
-  const { doing, dealt, taken, hurt, stun, death } = fighter;
+  const { doing, dealt, taken, hurt, stun, recovery, death } = fighter;
 
   if (doing) {
     const begun = ease(time, doing.since, 1);
@@ -85,6 +86,7 @@ export function poseOf(fighter: Fighter, technique: Technique, time: number): Po
         break;
     }
   }
+  if (recovery) blend(OFF_BALANCE, 1 - ease(time, recovery.since, recovery.until - recovery.since));
   if (stun) blend({ sway: 0.2 * Math.sin(time * 1.8), lean: 0.2, weapon: 0.9, other: 0.8 }, 1);
   if (taken?.attack.outcome === codes.BLOCKED) blend(GUARD, fading(taken.attack.tick));
   else if (hurt) blend(REEL, fading(hurt.tick));
