@@ -14,7 +14,7 @@ from vbattle_minds.neat.senses import SENSES
 from vbattle_schemas.errors import require
 
 SPECIES_WANTED = 4
-FIRST_THRESHOLD = 2.3  # A little more than the usual distance between two random genomes.
+FIRST_THRESHOLD = 1.5  # The usual distance between two random genomes.
 
 _THRESHOLD_STEP = 0.1
 _LEAST_THRESHOLD = 0.3
@@ -42,7 +42,7 @@ _SETTINGS = {
     "num_outputs": len(MOVES),
     "num_hidden": 0,
     "feed_forward": True,
-    "initial_connection": "partial_direct 0.2",
+    "initial_connection": "partial_direct 0.5",
     "compatibility_disjoint_coefficient": 1,
     "compatibility_weight_coefficient": 0.5,
     "conn_add_prob": 0.5,
@@ -53,7 +53,8 @@ _SETTINGS = {
     "enabled_default": True,
     "enabled_mutate_rate": 0.01,
     **_number("weight", mean=0, spread=1, rate=0.4),
-    **_number("bias", mean=0, spread=1, rate=0.4),
+    # Biases that were as wide as weights would leave most moves with no chance of being tried.
+    **_number("bias", mean=0, spread=0.3, rate=0.4),
     # Network does what these say, and they never change.
     **_number("response", mean=1, spread=0, rate=0),
     "activation_options": "clamped",

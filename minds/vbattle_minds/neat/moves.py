@@ -85,7 +85,7 @@ def _advance(view: View, enemy: Fighter | None) -> Any:
 
 
 def _retreat(view: View, enemy: Fighter | None) -> Any:
-    field, threat = view.map, enemy and enemy.cell
+    field, threat = view.map, enemy.cell if enemy else None
     if field is None or threat is None:
         return None
     cells = [cell for cell in view.targets("move") if isinstance(cell, tuple)]

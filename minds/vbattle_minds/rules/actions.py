@@ -17,12 +17,12 @@ def _advance(now: Situation) -> Order:
 
 def _attack_weakest(now: Situation) -> Order | None:
     weakest = min(now.enemies_near, key=lambda each: each.hp, default=None)
-    return weakest and Order("attack", weakest)
+    return Order("attack", weakest) if weakest else None
 
 
 def _attack_shooters(now: Situation) -> Order | None:
     shooter = now.field.nearest(list(filter(now.shoots, now.field.enemies)), now.cell)
-    return shooter and Order("attack", shooter)
+    return Order("attack", shooter) if shooter else None
 
 
 def _flank(now: Situation) -> Order | None:
@@ -30,7 +30,7 @@ def _flank(now: Situation) -> Order | None:
     if rearmost is None or now.cell is None:
         return None
     route = now.survey.route(now.cell, rearmost, caution=_CAUTION)
-    return route and Order("attack", rearmost, cells=route.cells[_BOUND - 1 :: _BOUND])
+    return Order("attack", rearmost, cells=route.cells[_BOUND - 1 :: _BOUND]) if route else None
 
 
 def _take_firing_position(now: Situation) -> Order | None:
@@ -40,18 +40,18 @@ def _take_firing_position(now: Situation) -> Order | None:
 
 
 def _take_cover(now: Situation) -> Order | None:
-    return now.cell and _nearest(now, "cover", now.survey.cover(now.cell, _BOUND)[:1])
+    return _nearest(now, "cover", now.survey.cover(now.cell, _BOUND)[:1]) if now.cell else None
 
 
 def _regroup(now: Situation) -> Order | None:
-    return now.field.middle and Order("hold", now.field.middle)
+    return Order("hold", now.field.middle) if now.field.middle else None
 
 
 def _support(now: Situation) -> Order | None:
     field = now.field
     pressed = [each for each in field.friends if each.id in field.targets and each not in now.squad]
     friend = field.nearest(pressed, now.cell)
-    return friend and Order("support", friend)
+    return Order("support", friend) if friend else None
 
 
 def _fall_back(now: Situation) -> Order | None:

@@ -16,7 +16,7 @@ from vbattle_world.dice import derive_seed
 
 _PARENTS = 0.25  # The share of a generation that lives on and breeds.
 _CROSSING = 0.4
-_PRUNING = 0.5  # The chance that a child loses a rule which never fired for its parent.
+_PRUNING = 0.5  # The chance that a child loses the bred rules that have never fired.
 _LONG = 12  # A book of this many rules gives one up for each that it gains.
 
 Mutation = Callable[[list[Rule], int, Random], None]
@@ -31,6 +31,7 @@ class Generation(Model):
 class RuleBreeder(Breeder):
     def __init__(self, size: int, seed: int, first: Book) -> None:
         self._size, self._seed = size, seed
+        self._written = set(map(str, first.rules))
         chance = Random(derive_seed(seed, "founders"))
         books = [first, *(mutant(first.rules, chance) for _ in range(size - 1))]
         self._now = Generation(number=0, books=books, parents=[[] for _ in books])
@@ -50,7 +51,7 @@ class RuleBreeder(Breeder):
         books, parents = [tried[place] for place in best], [[place] for place in best]
         while len(books) < self._size:
             mother, father = chance.choice(best), chance.choice(best)
-            rules = pruned(tried[mother].rules, chance)
+            rules = self._pruned(tried[mother].rules, chance)
             gifts = novelties(tried[father].rules, rules)
             if gifts and chance.random() < _CROSSING:
                 books.append(crossed(rules, tried[father].rules, gifts, chance))
@@ -69,9 +70,10 @@ class RuleBreeder(Breeder):
     def describe(self, genome: Any) -> str:
         return Book.model_validate(genome).as_yaml()
 
-
-def pruned(rules: list[Rule], chance: Random) -> list[Rule]:
-    return [rule for rule in rules if rule.fired or chance.random() >= _PRUNING] or rules
+    def _pruned(self, rules: list[Rule], chance: Random) -> list[Rule]:
+        """An idle rule that a person wrote stays, since it may be meant for another scenario."""
+        useful = [rule for rule in rules if rule.fired or str(rule) in self._written]
+        return useful if useful and chance.random() < _PRUNING else rules
 
 
 def novelties(theirs: list[Rule], ours: list[Rule]) -> list[int]:

@@ -74,8 +74,8 @@ class Field:
     @cached_property
     def front(self) -> Cell | None:
         """Where the army should make for: the enemy, or a start zone that it has not searched."""
-        if self.first_enemy is not None or self._map is None:
-            return self.first_enemy and self.first_enemy.cell
+        if self.first_enemy is not None:
+            return self.first_enemy.cell
         scratch = self._view.bout.scratch
         if "unsearched" not in scratch:
             homes = [side.home for side in self._view.sides if side.hostile]

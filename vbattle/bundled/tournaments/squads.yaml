@@ -1,4 +1,4 @@
-description: Foot, bows and horse meet their like in fog, each squad commanded by rules.
+description: Foot, bows and horse meet their like in fog. Red's squads are commanded by rules.
 seed: 1
 battles: 100
 swap_sides: true
@@ -7,6 +7,7 @@ fog: true
 stop: {ticks: 1000}
 sides:
   - &platoon
+    reward: {damage_dealt: 0.1, damage_taken: -0.1}
     units:
       - {name: foot, warriors: [{warrior: swordsman, count: 4}, {warrior: spearman, count: 2}]}
       - {name: bows, warriors: [{warrior: archer, count: 3}, crossbowman, healer]}
