@@ -25,6 +25,21 @@ class UserFiles:
     data: set[Path] = field(default_factory=set)
     """Any other that a mind's option names, or a string in its code."""
 
+    def add(self, roles: Iterable[Role], folder: Path) -> None:
+        for spec in (role.spec for role in roles):
+            if spec.load:
+                self.parameters.update(files_named(spec.load, folder))
+            for text in [spec.use, *_strings(spec.options)] if spec.use else []:
+                self.add_named(text, folder)
+
+    def add_named(self, text: str, folder: Path) -> None:
+        """The file that this text names, if it does."""
+        for path in files_named(split_reference(text)[0], folder, Path()):
+            if path.suffix == ".py":
+                _add_code(self, path, path.resolve().parent)
+            else:
+                self.data.add(path)
+
     def hashes(self, folder: Path) -> dict[str, str]:
         """Data is left out, since a mind may write to it."""
         hashes = {}
@@ -36,16 +51,7 @@ class UserFiles:
 
 def user_files(roles: Iterable[Role], folder: Path) -> UserFiles:
     files = UserFiles()
-    for role in roles:
-        spec = role.spec
-        if spec.load:
-            files.parameters.update(files_named(spec.load, folder))
-        for text in [spec.use, *_strings(spec.options)] if spec.use else []:
-            for path in files_named(split_reference(text)[0], folder, Path()):
-                if path.suffix == ".py":
-                    _add_code(files, path, path.resolve().parent)
-                else:
-                    files.data.add(path)
+    files.add(roles, folder)
     return files
 
 

@@ -13,7 +13,7 @@ import vbattle
 from tests.arena.helpers import tournament, write
 from tests.resume.study import eventually, project, stored, summary
 from vbattle_arena import running
-from vbattle_arena.cluster import client, task
+from vbattle_arena.cluster import client, link, task
 from vbattle_arena.launchers import free_port
 
 pytestmark = pytest.mark.xdist_group("cluster")
@@ -141,7 +141,7 @@ def test_another_version_is_refused_at_once_and_by_a_worker_that_joins_later(add
 
 
 def test_a_missing_scheduler_is_told(monkeypatch):
-    monkeypatch.setattr(client, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(link, "CONNECT_SECONDS", 0.3)
     with pytest.raises(vbattle.VBattleError, match=r"scheduler at .* cannot be reached"):
         vbattle.run("duel", cluster=f"127.0.0.1:{free_port()}")
     with pytest.raises(vbattle.InputError, match="not a Dask scheduler's address"):

@@ -6,32 +6,25 @@ import pickle
 import secrets
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
-from distributed import Client, Queue, Variable
+from distributed import Queue, Variable
 
+from vbattle_arena.cluster.link import MOST_LOSSES, PATROL_SECONDS, Link
 from vbattle_arena.cluster.parcel import pack
-from vbattle_arena.cluster.task import edition, mismatch, play_task
+from vbattle_arena.cluster.task import edition, play_task
 from vbattle_arena.plan import Plan, Share
 from vbattle_recorder import wire
-from vbattle_schemas.army import without_passwords
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.records import Batch, Checkpoint
 
 logger = logging.getLogger(__name__)
 
-CONNECT_SECONDS = 10
 _TASKS_PER_JOB = 4
-_MOST_LOSSES = 3
-_PATROL_SECONDS = 1
 _POLL_SECONDS = 0.05
-
-
-def _has_no_traceback(record: logging.LogRecord) -> bool:
-    return record.exc_info is None
 
 
 @dataclass
@@ -55,40 +48,12 @@ class _Task:
         self.shares[0] = share._replace(first=checkpoint.stop, after=after)
 
 
-class Cluster(ExitStack):
-    """Connects, waits for a worker, and checks the workers' vBattle."""
-
+class Cluster(Link):
     def __init__(self, address: str) -> None:
-        super().__init__()
-        self._name = without_passwords(address)
+        super().__init__(address)
         self._tasks: dict[int, _Task] = {}
         self._tickets = count()
-        self._has_workers = True
         self._warned: set[str] = set()
-        if "@" in address:
-            raise InputError("a Dask scheduler's address has no user or password: give HOST:PORT")
-        try:
-            with self._talking("cannot be reached"):
-                client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except ValueError as error:
-            raise InputError(
-                f"{self._name} is not a Dask scheduler's address, such as tcp://HOST:8786: {error}"
-            ) from error
-        # When the scheduler is lost, Dask logs a traceback that adds nothing to our error.
-        dask_log = logging.getLogger("distributed.client")
-        dask_log.addFilter(_has_no_traceback)
-        self.callback(dask_log.removeFilter, _has_no_traceback)
-        self._client = self.enter_context(client)
-        try:
-            with self._talking():
-                while not (jobs := self._count_jobs()):
-                    time.sleep(_PATROL_SECONDS / 4)
-                self._check_workers()
-        except BaseException:
-            self.close()
-            raise
-        self.jobs = jobs
-        """How many battles it can play side by side: one for each thread of each worker."""
 
     def play(self, plan: Plan, shares: list[Share], emit: Callable[[Batch], None]) -> None:
         parcel = pack(plan)
@@ -114,7 +79,7 @@ class Cluster(ExitStack):
         patrolled = time.monotonic()
         while self._tasks:
             with self._talking():
-                if time.monotonic() - patrolled >= _PATROL_SECONDS:
+                if time.monotonic() - patrolled >= PATROL_SECONDS:
                     self._patrol()
                     patrolled = time.monotonic()
                 # It does not wait on the queue, since the scheduler logs each timeout as an error.
@@ -163,7 +128,7 @@ class Cluster(ExitStack):
         task = self._tasks.pop(ticket)
         task.future.cancel()
         series, first, *_ = task.shares[0]
-        if task.losses == _MOST_LOSSES:
+        if task.losses == MOST_LOSSES:
             raise VBattleError(
                 f"series {series} has failed {task.losses + 1} times on the cluster. The last "
                 f"time, {cause}. That worker's log may say why."
@@ -178,33 +143,3 @@ class Cluster(ExitStack):
                 self._replace(ticket, f"Dask reported: {task.future.exception()!r}")
             elif task.future.cancelled():
                 raise VBattleError(f"the Dask scheduler at {self._name} has dropped the run")
-
-    def _count_jobs(self) -> int:
-        jobs = int(sum(self._client.nthreads().values()))
-        if self._has_workers and not jobs:
-            logger.warning("waiting for a worker to join the Dask scheduler at %s", self._name)
-        self._has_workers = bool(jobs)
-        return jobs
-
-    def _check_workers(self) -> None:
-        def their_edition() -> str:
-            """Nested, so that Dask sends its code to a worker that may have no vBattle."""
-            try:
-                from vbattle_arena.cluster.task import edition
-            except ImportError as error:
-                return f"no vBattle that it can use ({error})"
-            return edition()
-
-        for worker, theirs in self._client.run(their_edition, on_error="ignore").items():
-            if theirs != edition():
-                raise VBattleError(mismatch(worker, theirs, edition()))
-
-    @contextmanager
-    def _talking(self, trouble: str = "was lost") -> Iterator[None]:
-        try:
-            yield
-        except (VBattleError, ValueError):
-            raise
-        except Exception as error:  # Dask has no one class for a connection that is gone.
-            detail = without_passwords(str(error))
-            raise VBattleError(f"the Dask scheduler at {self._name} {trouble}: {detail}") from error

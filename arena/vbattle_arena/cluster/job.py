@@ -34,8 +34,9 @@ def main() -> None:
     if not COMPILED:
         say("warning", f"on a worker: {UNCOMPILED_WARNING}")
     try:
+        [plan], _ = unpack(parcel, Path.cwd())
         play_here(
-            unpack(parcel, Path.cwd()),
+            plan,
             pickle.loads(shares),
             lambda batch: report("batch", wire.pack(batch)),
             lambda text: say("warning", text),

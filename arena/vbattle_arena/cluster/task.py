@@ -18,7 +18,7 @@ from vbattle_schemas.events import RULES_VERSION
 
 _MOST_WAITING = 32
 _POLL_SECONDS = 0.2
-_PARCEL_SECONDS = 60
+PARCEL_SECONDS = 60
 
 
 def edition() -> str:
@@ -60,8 +60,8 @@ def play_task(wanted: str, shares: bytes, label: str, ticket: int) -> None:
             report("failure", mismatch(worker.address, edition(), wanted).encode())
             return
         report("begun")
-        parcel = Variable(label, get_client()).get(_PARCEL_SECONDS)
-        with _job(worker.local_directory, is_cancelled) as job:
+        parcel = Variable(label, get_client()).get(PARCEL_SECONDS)
+        with running_job("job", worker.local_directory, is_cancelled) as job:
             assert job.stdin and job.stdout
             with suppress(BrokenPipeError):
                 pickle.dump((parcel, shares), job.stdin)
@@ -80,8 +80,10 @@ def play_task(wanted: str, shares: bytes, label: str, ticket: int) -> None:
 
 
 @contextmanager
-def _job(scratch: str, is_cancelled: Callable[[], bool]) -> Iterator["subprocess.Popen[bytes]"]:
-    command = [sys.executable, "-m", "vbattle_arena.cluster.job"]
+def running_job(
+    module: str, scratch: str, is_cancelled: Callable[[], bool]
+) -> Iterator["subprocess.Popen[bytes]"]:
+    command = [sys.executable, "-m", f"vbattle_arena.cluster.{module}"]
     over = threading.Event()
 
     def guard() -> None:

@@ -16,11 +16,10 @@ from vbattle_arena.evolution.fitness import Fitness, measure_for
 from vbattle_arena.evolution.folder import Folder
 from vbattle_arena.evolution.jobs import Jobs
 from vbattle_arena.evolution.judging import USUAL_JUDGES, judge
-from vbattle_arena.evolution.rings import Entrant, Ring, make_ring, own_opponents, seat_for
+from vbattle_arena.evolution.rings import Entrant, Ring, make_ring, name_of, own_opponents, seat_for
 from vbattle_arena.evolution.stock import Stock, breeding
 from vbattle_arena.evolution.trials import Arena, Fight, Heat, Individual, Score
 from vbattle_arena.loading import load_tournament
-from vbattle_arena.matchup import label
 from vbattle_arena.minds import CODE_OPTIONS
 from vbattle_arena.overrides import Overrides
 from vbattle_arena.player import describe_fault
@@ -125,6 +124,7 @@ def evolve(
     rings = [*training, *strangers, *hasty]
     stock = Stock(training[0], _listed(tune), method)
 
+    mind_name = name_of(mind, training[0].role.spec)
     fitness_name = fitness if isinstance(fitness, str) else getattr(fitness, "__name__", "custom")
     terms = {
         "scenario": _fingerprint(training[0]),
@@ -168,7 +168,7 @@ def evolve(
         champion = stock.individual(genome)
         if folder:
             with breeding():
-                folder.crown(_filed(label(mind), champion), course.breeder.describe(genome))
+                folder.crown(_filed(mind_name, champion), course.breeder.describe(genome))
         minds = {"champion": champion, "start": stock.start}
         judged = [
             {"opponent": ring.opponent, "trained": index < len(training)}
@@ -177,7 +177,7 @@ def evolve(
         ]
     name, history = scenario.tournament.name, course.pedigree.history
     if folder:
-        folder.plot(f"{label(mind)} on {name}", fitness_name, course.pedigree, judged)
+        folder.plot(f"{mind_name} on {name}", fitness_name, course.pedigree, judged)
     return Evolution(
         mind=_named(stock, champion, folder),
         options=champion.options,

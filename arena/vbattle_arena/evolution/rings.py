@@ -12,6 +12,7 @@ from vbattle_arena.minds import memory_owner
 from vbattle_arena.overrides import plain
 from vbattle_arena.plan import Plan
 from vbattle_arena.rehearsal import rehearse
+from vbattle_arena.running import storable
 from vbattle_schemas.army import Faction, MindSpec
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import printable, suggest
@@ -77,8 +78,9 @@ def make_ring(
         rival = tournament.factions[opponent]
         name = f"{opponent} ({(getattr(rival, seat.slot) or rival.mind).label})"
     else:
-        name = label(opponent)
-        specs |= dict.fromkeys(enemies, _spec(scenario, seat.slot, opponent, name))
+        spec = _spec(scenario, seat.slot, opponent, "to meet")
+        name = name_of(opponent, spec)
+        specs |= dict.fromkeys(enemies, spec)
     factions = {
         each: faction.model_copy(update={seat.slot: specs[each]}) if each in specs else faction
         for each, faction in tournament.factions.items()
@@ -86,7 +88,7 @@ def make_ring(
     meeting = tournament.rounds * (tournament.sides_per_battle if tournament.swap_sides else 1)
     sizes = {"battles": -(-battles // meeting) * meeting, "series": 1, "replays": 0}
     slots = {("factions", each, seat.slot): name for each in specs}
-    slots["factions", seat.faction, seat.slot] = label(mind)
+    slots["factions", seat.faction, seat.slot] = name_of(mind, specs[seat.faction])
     kept = {loc: place for loc, place in scenario.document.places.items() if loc[:3] not in slots}
     data = scenario.document.data | {"factions": _written(scenario, factions, specs, seat.slot)}
     loaded = Loaded(
@@ -107,6 +109,13 @@ def make_ring(
         strict=strict,
     )
     return Ring(plan, seat, name)
+
+
+def name_of(entrant: Entrant, spec: MindSpec) -> str:
+    """As it was given, but without secrets."""
+    if isinstance(entrant, type) or (isinstance(entrant, str) and "{" not in entrant):
+        return label(entrant)
+    return label(storable(spec.model_dump(exclude_defaults=True), in_mind=True))
 
 
 def _seat_of(role: Role) -> tuple[str, str]:

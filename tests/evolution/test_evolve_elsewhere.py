@@ -1,0 +1,93 @@
+"""The champion is the same in other processes, on a cluster, over a broker, and after a kill."""
+
+import json
+import shutil
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+
+import vbattle
+from tests.arena.helpers import vbattle_command, write
+from tests.evolution import breeds
+from tests.evolution.breeds import SMALL, duel
+from tests.resume.test_cluster import address  # noqa: F401
+from tests.services import route_url
+from vbattle_arena.hosting import Served
+from vbattle_broker.transport import connect
+
+SETTINGS = SMALL | {"fitness": "breeds.py:margin", "against": ["blue", "random"]}
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    shutil.copy(breeds.__file__, tmp_path)
+    monkeypatch.chdir(tmp_path)
+
+
+def outcome(found):
+    return found.options, found.genome, found.history, found.judged
+
+
+def test_jobs_change_nothing():
+    settings = SETTINGS | {"judge_battles": 8, "fast": duel(1, 4), "every": 2}
+    here = vbattle.evolve("breeds.py:Bred", duel(), **settings)
+    assert vbattle.evolve("breeds.py:Bred", duel(), **settings, jobs=2) == here
+
+
+@pytest.mark.xdist_group("cluster")
+def test_a_cluster_changes_nothing(address):  # noqa: F811
+    here = vbattle.evolve("breeds.py:Bred", duel(), **SETTINGS)
+    assert vbattle.evolve("breeds.py:Bred", duel(), **SETTINGS, cluster=address) == here
+
+
+def test_a_command_is_tuned_as_its_class_is(broker):
+    url = route_url(broker("rabbitmq-stomp"), "stomp")
+    settings = SETTINGS | {"tune": "lean=0..1", "generations": 2, "population": 4, "battles": 2}
+    settings |= {"against": "blue"}
+    command = [sys.executable, "-m", "vbattle", "mind", "breeds.py:Leaner"]
+    remote = vbattle.evolve({"command": command, "lean": 0.1}, duel(), **settings, broker=url)
+    assert outcome(remote) == outcome(vbattle.evolve("breeds.py:Leaner", duel(), **settings))
+
+
+def test_a_mind_on_a_queue_is_tuned_and_then_given_its_champion(broker, monkeypatch):
+    monkeypatch.setattr("vbattle_arena.evolution.folder.Folder.plot", lambda *_: None)
+    url, stop = route_url(broker("rabbitmq-stomp"), "stomp"), threading.Event()
+    settings = SETTINGS | {"tune": "lean=0..1", "generations": 2, "population": 4, "battles": 2}
+    local = vbattle.evolve("breeds.py:Leaner", duel(), **settings)
+    with connect(url) as transport:
+        queues = (
+            transport.destinations.requests("evolved"),
+            transport.destinations.replies("evolved"),
+        )
+        host = Served("breeds.py:Leaner").host(transport, *queues)
+        serving = threading.Thread(target=host.serve, args=[stop])
+        serving.start()
+        try:
+            mind = {"remote": "evolved", "lean": 0.1}
+            remote = vbattle.evolve(mind, duel(), **settings, broker=url, out="a")
+            played = vbattle.run(
+                duel(battles=4), set={"factions.red.mind": remote.mind}, broker=url
+            )
+        finally:
+            stop.set()
+            serving.join()
+    assert outcome(remote) == outcome(local)
+    assert (
+        played.digest == vbattle.run(duel(battles=4), set={"factions.red.mind": local.mind}).digest
+    )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
+@pytest.mark.parametrize(("doom", "status"), [("SIGKILL", -9), ("SIGINT", 1)])
+def test_the_command_resumes_to_the_same_champion(tmp_path, monkeypatch, doom, status):
+    monkeypatch.setattr("vbattle_arena.evolution.folder.Folder.plot", lambda *_: None)
+    scenario = write(tmp_path, duel())
+    sizes = [f"--{key.replace('_', '-')}={value}" for key, value in SMALL.items()]
+    words = ["evolve", "breeds.py:Doomed", "--on", scenario, *sizes]
+    done = vbattle_command(*words, cwd=tmp_path, status=status, DOOM=doom)
+    assert ("--resume" in done.stderr) == (doom == "SIGINT")
+    assert len(json.loads(Path("evolved/checkpoint.json").read_text())["history"]) == 1
+    resumed = vbattle.evolve("breeds.py:Doomed", scenario, **SMALL, out="evolved", resume=True)
+    assert outcome(resumed) == outcome(vbattle.evolve("breeds.py:Doomed", scenario, **SMALL))
