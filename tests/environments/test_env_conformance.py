@@ -15,7 +15,7 @@ from vbattle_arena.loading import load_tournament
 @pytest.fixture(params=SCENARIOS)
 def scenario(request):
     """Cut short, so that the checks reach the end of a battle, and on one map."""
-    ticks = 2 if request.param == "melee" else 12
+    ticks = {"melee": 2, "league": 100}.get(request.param, 12)
     hexmap = load_tournament(request.param).document.data.get("map")
     maps = [hexmap] if request.param.endswith("-v1") and hexmap else None
     return {"scenario": request.param, "set": {"stop.ticks": ticks}, "maps": maps}
