@@ -44,6 +44,19 @@ def _quickest_attack(profile: Profile) -> int:
     return ticks
 
 
+def _cheapest_attack(profile: Profile) -> int:
+    cost = codes.NEVER
+    for action in profile.actions:
+        if action.kind == codes.OFFENSIVE:
+            cost = min(cost, action.cost)
+    return cost
+
+
+def _is_resting(fighter: Fighter) -> bool:
+    """Or must rest next."""
+    return fighter.verb == codes.REST or fighter.ep < 0
+
+
 class Fencer(Mind):
     """Values each action in HP gained per tick, and takes the best."""
 
@@ -55,6 +68,7 @@ class Fencer(Mind):
         self.caution, self.finish, self.daze = given.caution, given.finish, given.daze
         self.sap, self.thrift = given.sap, given.thrift
         self.patience, self.breather = given.patience, given.breather
+        self.reserve, self.shelter = given.reserve, given.shelter
         self._my_pace = self._foe_pace = 0.0  # These two last for one decision.
 
     def decide(self, view: View) -> Any:
@@ -67,7 +81,7 @@ class Fencer(Mind):
             threat = None
         if foe.due <= knowledge.tick:  # Under a delay, what it is seen to do may be over.
             threat = None
-        if threat is None and me.ep < self.breather * me.profile.ep:
+        if threat is None and self._wants_rest(me, foe):
             return view.choose(codes.REST, codes.NOBODY, codes.NOBODY)
         self._my_pace, self._foe_pace = pace(me.profile), pace(foe.profile)
         danger = 0.0 if threat is None else self._harm(threat, me, self._my_pace)
@@ -91,6 +105,12 @@ class Fencer(Mind):
         back = step_away(view, foe) if knowledge.distance(me, foe) == 1 else codes.NOBODY
         return view.choose(codes.GO, codes.NOBODY, foe.spot if back == codes.NOBODY else back)
 
+    def _wants_rest(self, me: Fighter, foe: Fighter) -> bool:
+        is_safe = self.shelter > 0 and _is_resting(foe) and me.ep < me.profile.ep
+        if is_safe and me.ep < self.shelter * _cheapest_attack(me.profile):
+            return True
+        return me.ep < self.breather * me.profile.ep
+
     def _rate(
         self, view: View, action: Action, foe: Fighter, threat: Action | None, danger: float
     ) -> float:
@@ -98,6 +118,8 @@ class Fencer(Mind):
         me = view.me
         warning = foe.due - view.knowledge.tick
         ticks = self._ticks(me, action)
+        if self.reserve > 0 and action.cost > me.ep and not _is_resting(foe):
+            ticks += self.reserve * me.profile.actions[codes.REST].ap
         if action.kind == codes.DEFENSIVE:
             return self.caution * _stops(action) * danger / (ticks + max(warning - action.ap, 0))
         # A blow that lands first and stuns would cancel this action.

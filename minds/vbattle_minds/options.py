@@ -58,6 +58,10 @@ class FencerOptions(Model):
     """How surely it expects the enemy to block a blow that there is time to answer."""
     breather: Share = 0
     """Below this share of its EP, it rests whenever nothing threatens it."""
+    reserve: Emphasis = 0
+    """How far it shuns an action that would force it to rest in front of an enemy with EP."""
+    shelter: Emphasis = 0
+    """With EP for fewer than this many of its cheapest attack, it rests while its enemy does."""
 
 
 class MctsOptions(Model):
