@@ -23,11 +23,14 @@ def warrior_advice(warrior: Warrior) -> Iterator[Advice]:
                 yield (*loc, key), f"{subject} {key} '{state}', which nothing grants.{hint}"
         if not isinstance(action, Attack):
             continue
-        if action.damage.stun >= action.ap:
+        pause = action.recovery
+        if name in action.cancel_into:
+            pause = action.cancel_window[0] if action.cancel_window else 0
+        if action.damage.stun >= action.ap + pause:
             yield (
                 (*loc, "damage", "stun"),
-                f"{subject} stuns for {action.damage.stun} ticks and takes only {action.ap}, "
-                "so it can lock an opponent out for good.",
+                f"{subject} stuns for {action.damage.stun} ticks and takes only "
+                f"{action.ap + pause}, so it can lock an opponent out for good.",
             )
         if action.damage == Damage():
             yield loc, f"{subject} does no damage."
