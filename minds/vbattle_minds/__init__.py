@@ -9,6 +9,7 @@ BUILT_IN = {
     "soldier": "vbattle_minds.tactics.grades:Soldier",
     "veteran": "vbattle_minds.tactics.grades:Veteran",
     "captain": "vbattle_minds.tactics.captain:Captain",
+    "planner": "vbattle_minds.planning.planner:Planner",
     "rules": "vbattle_minds.rules.commander:Rules",
     "partner": "vbattle_minds.partner.commander:Partner",
     "q": "vbattle_minds.learners:QLearner",

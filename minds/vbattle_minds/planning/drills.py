@@ -1,0 +1,234 @@
+"""How squads carry out their platoon's task. A drill gives each warrior its post, turn by turn."""
+
+import math
+from collections.abc import Iterable
+
+from vbattle_minds.planning.company import Member
+from vbattle_minds.planning.marching import Corridor, Posts
+from vbattle_minds.planning.matrix import Task
+from vbattle_minds.planning.picture import Picture
+from vbattle_minds.planning.situation import Site, Situation
+from vbattle_schemas.fields import Cell
+
+_MOST = 0.8  # The share of a platoon that must be there for it to have arrived.
+_WIDTH = 4  # How far a platoon may stray to either side of its route.
+_EARLY = 4  # How many steps too early it sets out, to arrive with those who have farther to go.
+_HEAD_START = 10  # The ticks by which sappers set out first.
+_ROOM = 3  # How far from a barrier the rest keep until the sappers have got to it.
+_PACKING = 4  # The cost of each step between a warrior's place and the middle of its site.
+_SHYNESS = 8  # How many such steps it would give to wait out of harm's way.
+_HARM = 0.1  # The threat, in HP a tick, that counts in full.
+_BOUND = 3  # How far a line advances at a time.
+_STANDOFF = 2  # How near to the enemy it is drawn up for the last time.
+_ENGAGED = 0.3  # The share of a platoon that is hand to hand when it can wait no longer.
+_FORMED = 0.6
+_SCREEN = 2  # How far beyond a way in the smoke is laid.
+
+
+class Drill:
+    """A task under way. It goes on after it is done, until the platoon is given another."""
+
+    def __init__(self, task: Task, situation: Situation) -> None:
+        self.task, self._situation = task, situation
+        self.done = False
+        self.urgent = False  # The next phase cannot wait for the other platoons.
+
+    def posts(self, picture: Picture) -> Posts:
+        raise NotImplementedError
+
+    @property
+    def _members(self) -> list[Member]:
+        return self.task.platoon.members
+
+    def _corridor(self, picture: Picture, spine: Iterable[Cell], shut: set[Cell]) -> Corridor:
+        cells = [*spine, *[each.cell for each in self._members]]
+        return Corridor(picture, cells, _WIDTH, shut, wary=self.task.verb != "secure")
+
+    def _gather(self, picture: Picture, site: Site, route: tuple[Cell, ...]) -> Posts:
+        """Close up on a site. Beside a way in, keep out of its fire and let sappers through."""
+        ground, shut = picture.ground, self._shut(site)
+        corridor = self._corridor(picture, [*route, site.middle], shut)
+        hands = self._sappers(picture, site)
+        is_manned = any(ground.distance(each.cell, site.middle) <= 2 for each in hands)
+        room = 0 if not hands else 1 if is_manned else _ROOM
+        shyness = _SHYNESS if site.way else 0
+        costs = {
+            cell: steps + shyness * min(picture.threats.get(cell, 0) / _HARM, 1)
+            for cell, steps in ground.steps([site.middle], self._radius, shut).items()
+        }
+        goals = {cell: _PACKING * cost for cell, cost in costs.items() if cost >= room}
+        rest = [each for each in self._members if each not in hands]
+        return corridor.march(hands, {site.middle: 0}) | corridor.march(rest, goals)
+
+    def _shut(self, site: Site) -> set[Cell]:
+        return (self._situation.ways - set(self.task.leg.way)) | set(site.way)
+
+    @property
+    def _radius(self) -> int:
+        """How far a platoon of this size stretches when it has closed up."""
+        return 2 + math.ceil(math.sqrt(len(self._members)))
+
+    def _sappers(self, picture: Picture, site: Site) -> list[Member]:
+        is_barred = any(picture.ground.is_barrier(cell) for cell in site.way)
+        return [each for each in self._members if is_barred and each.skills.breaches]
+
+    def _screen(self, picture: Picture) -> Posts:
+        """Have one who can keep smoke just beyond the leg's way in, or on its worst stretch."""
+        route, way = self.task.leg.route, self.task.leg.way
+        layers = [each for each in self._members if each.skills.smokes]
+        if not (layers and route):
+            return {}
+        if way:
+            last = max([at for at, cell in enumerate(route) if cell in way], default=0)
+            cell = route[min(last + _SCREEN, len(route) - 1)]
+        else:
+            cell = max(route, key=lambda each: picture.threats.get(each, 0))
+        layer = min(layers, key=lambda each: picture.ground.distance(each.cell, cell))
+        return {layer: ("smoke", (cell,))}
+
+    def _let_loose(self, *cells: Cell) -> Posts:
+        return dict.fromkeys(self._members, ("attack", cells))
+
+
+class Move(Drill):
+    """Platoons that make for ways in time their starts, so that none waits in another's path."""
+
+    _set_out: int | None = None
+
+    def posts(self, picture: Picture) -> Posts:
+        task, tick, to_go = self.task, picture.view.tick, picture.to_go
+        if self._set_out is None:
+            if task.site.way and max(to_go.values()) > to_go[task] + _EARLY:
+                return {}
+            self._set_out = tick
+        posts = self._gather(picture, task.site, task.leg.route)
+        if tick < self._set_out + _HEAD_START and (sappers := self._sappers(picture, task.site)):
+            return {each: posts[each] for each in sappers}
+        near = picture.ground.steps([task.site.middle], self._radius, self._shut(task.site))
+        self.done |= sum(each.cell in near for each in posts) >= _MOST * len(posts)
+        return posts | (self._screen(picture) if task.screened and not self.done else {})
+
+
+class Breach(Drill):
+    """Those who have the tools take a cell each, while the rest close up behind them."""
+
+    def posts(self, picture: Picture) -> Posts:
+        task, ground = self.task, picture.ground
+        work: Posts = {}
+        for cell in [each for each in task.leg.way if ground.is_barrier(each)]:
+            is_door = picture.view.terrain(cell).opens_to is not None
+            hands = [
+                each
+                for each in self._members
+                if each not in work and (each.skills.breaches or (is_door and each.skills.opens))
+            ]
+            if hands:
+                hand = min(hands, key=lambda each: ground.distance(each.cell, cell))
+                work[hand] = ("breach", (*self._way_to(picture, hand, cell), cell))
+        self.done = not work
+        return self._gather(picture, task.start, ()) | work
+
+    def _way_to(self, picture: Picture, hand: Member, cell: Cell) -> tuple[Cell, ...]:
+        if picture.ground.distance(hand.cell, cell) <= 2:
+            return ()
+        corridor = self._corridor(picture, self.task.leg.route, self._shut(self.task.start))
+        return corridor.paths([hand], dict.fromkeys(picture.ground.around(cell), 0.0))[hand][2:]
+
+
+class LaySmoke(Drill):
+    def posts(self, picture: Picture) -> Posts:
+        screen = self._screen(picture)
+        self.done |= all(picture.view.smoky(cells[0]) for _, cells in screen.values())
+        return self._gather(picture, self.task.start, ()) | screen
+
+
+class Assault(Drill):
+    """Through a narrow way it rushes. In the open it advances in line, so as to strike as one."""
+
+    def posts(self, picture: Picture) -> Posts:
+        task, front = self.task, picture.front(self.task.site)
+        steps = [front.steps.get(each.cell, math.inf) for each in self._members]
+        if task.leg.way:
+            threshold = min(front.steps.get(cell, 0) for cell in task.leg.way)
+            self.urgent = 2 * sum(each < threshold for each in steps) >= len(steps)
+            self.done |= self.urgent
+            return self._let_loose() | (self._screen(picture) if task.screened else {})
+        line = max(front.line - _BOUND, _STANDOFF)
+        self.urgent = front.in_sight and sum(each <= 1 for each in steps) > _ENGAGED * len(steps)
+        is_formed = sum(each <= _STANDOFF + 2 for each in steps) >= _FORMED * len(steps)
+        self.done |= self.urgent or is_formed
+        return self._line_up(picture, line)
+
+    def _line_up(self, picture: Picture, line: int) -> Posts:
+        """Those who fight hand to hand stand this far from the enemy, and the rest behind them."""
+        steps = picture.front(self.task.site).steps
+        cells = [each.cell for each in self._members]
+        corridor = Corridor(picture, cells, 2 * _WIDTH, self._situation.ways, wary=False)
+        posts: Posts = {}
+        for fights in (True, False):
+            rank = [each for each in self._members if each.skills.fights == fights]
+            depth = line if fights else line + 1
+            goals = {
+                cell: float(_PACKING * (steps[cell] - depth))
+                for cell in corridor.tolls
+                if steps.get(cell, 0) >= depth
+            }
+            posts |= corridor.march(rank, goals, "hold")
+        return posts
+
+
+class SupportByFire(Assault):
+    """It keeps just behind the assault, and shoots at will once that has gone in."""
+
+    def posts(self, picture: Picture) -> Posts:
+        self.done = True
+        assaults = [t for t in picture.tasks if t.site is self.task.site and t.verb == "assault"]
+        if self.task.leg.way or not assaults:
+            return self._let_loose()
+        return self._line_up(picture, max(picture.front(self.task.site).line - _BOUND, _STANDOFF))
+
+
+class Clear(Drill):
+    _has_seen = False
+
+    def posts(self, picture: Picture) -> Posts:
+        site, front = self.task.site, picture.front(self.task.site)
+        is_there = any(front.steps.get(each.cell, math.inf) <= _WIDTH for each in self._members)
+        self._has_seen |= front.in_sight
+        self.done = self.urgent = not front.in_sight and (
+            is_there or (self._has_seen and site is not self._situation.objective)
+        )
+        return self._let_loose() if front.in_sight else self._let_loose(site.middle)
+
+
+class Secure(Drill):
+    """It stands round the inner end of a way, or on a site with its shooters in the middle."""
+
+    def posts(self, picture: Picture) -> Posts:
+        site, ground, shut = self.task.site, picture.ground, self._shut(self.task.site)
+        self.done = True
+        mission, place = self._situation.mission, picture.view.objective.place
+        is_own = mission in ("assault", "destroy") or (place is not None and mission != "survive")
+        if site is self._situation.objective and is_own:
+            return self._let_loose()  # Each warrior knows how to play the side's objective.
+        area = ground.steps([site.middle], self._radius, shut)
+        steps = ground.steps(site.way or [site.middle], self._radius)
+        corridor = self._corridor(picture, area, shut)
+        posts: Posts = {}
+        for fights in (True, False):
+            rank = [each for each in self._members if each.skills.fights == fights]
+            depth = (1 if fights else 3) if site.way else (2 if fights else 0)
+            goals = {c: float(_PACKING * abs(steps[c] - depth)) for c in area if c in steps}
+            posts |= corridor.march(rank, goals, "hold")
+        return posts
+
+
+DRILLS: dict[str, type[Drill]] = {
+    "move": Move,
+    "breach": Breach,
+    "lay smoke": LaySmoke,
+    "assault": Assault,
+    "support by fire": SupportByFire,
+    "clear": Clear,
+    "secure": Secure,
+}

@@ -1,0 +1,77 @@
+"""Has a problem solved by a planner, which is always a program of its own, working on files."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from functools import lru_cache
+from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
+
+Step = tuple[str, ...]
+"""An action and its arguments, such as ("move", "first", "start", "gate-1")."""
+
+DOMAIN = files(__package__).joinpath("domain.pddl").read_text(encoding="utf-8")
+_PYPERPLAN = ("-m", "pyperplan", "-l", "error", "-s", "gbf", "-H", "hff", "{domain}", "{problem}")
+_MOST_PLAN_BYTES = 1 << 20
+
+
+class NoPlanError(Exception):
+    """There is no plan to follow. The message says why."""
+
+
+def solve(problem: str, command: str | None, seconds: float) -> tuple[Step, ...]:
+    """A plan by `command`, or else by pyperplan. A problem is solved once in each process."""
+    answer = _answer(problem, command, seconds)
+    if isinstance(answer, str):
+        raise NoPlanError(answer)
+    return answer
+
+
+def read_plan(text: str) -> tuple[Step, ...]:
+    """One action to a line, in brackets. Comments, times and durations are passed over."""
+    actions = [re.search(r"\(([^()]+)\)", line.partition(";")[0]) for line in text.splitlines()]
+    return tuple([tuple(action[1].lower().split()) for action in actions if action])
+
+
+@lru_cache(maxsize=4096)
+def _answer(problem: str, command: str | None, seconds: float) -> tuple[Step, ...] | str:
+    """Failures are kept too, since one that runs out of time is the dearest call of all."""
+    if command is None and find_spec("pyperplan") is None:
+        return "pyperplan is not installed (it comes with the 'plan' extra)"
+    words = [sys.executable, *_PYPERPLAN] if command is None else shlex.split(command)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        folder = Path(name)
+        paths = {
+            "{domain}": folder / "domain.pddl",
+            "{problem}": folder / "problem.pddl",
+            "{plan}": folder / "problem.pddl.soln",  # Where pyperplan puts it unasked.
+        }
+        paths["{domain}"].write_text(DOMAIN, encoding="utf-8")
+        paths["{problem}"].write_text(problem, encoding="utf-8")
+        for slot, path in paths.items():
+            words = [word.replace(slot, str(path)) for word in words]
+        try:
+            finished = subprocess.run(
+                words,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                env=os.environ | {"PYTHONHASHSEED": "0"},  # Its search follows the order of sets.
+                timeout=seconds,
+                check=False,
+            )
+        except subprocess.TimeoutExpired:
+            return f"the solver found no plan in {seconds:g} seconds"
+        except OSError as error:
+            return f"the solver {words[0]!r} did not start: {error.strerror}"
+        if paths["{plan}"].is_file():
+            with paths["{plan}"].open(encoding="utf-8", errors="replace") as plan:
+                return read_plan(plan.read(_MOST_PLAN_BYTES))
+    if finished.returncode:
+        last_words = finished.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200]
+        return f"the solver failed with status {finished.returncode}: {last_words!r}"
+    return "the solver found no plan"
