@@ -86,7 +86,8 @@ class Live(ExitStack):
 
         viewer = self.enter_context(Viewer(self._results(), transport=transport))
         print(viewer.link(self._running.record.key, live=True), file=self._out, flush=True)
-        _say("Open that link in a browser. Once you close the page, the run goes at full speed.")
+        pace = "by its clock" if self._running.loaded.tournament.clock else "at full speed"
+        _say(f"Open that link in a browser. Once you close the page, the run goes {pace}.")
 
     def _results(self) -> Source:
         """The run's own database, or if it has none in this process, one that goes when it does."""
