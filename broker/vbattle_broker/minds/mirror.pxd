@@ -4,7 +4,7 @@ from vbattle_world.fighter cimport Fighter
 from vbattle_world.knowledge cimport Knowledge
 from vbattle_world.orders cimport Task
 from vbattle_world.outlook cimport Bout, Outlook
-from vbattle_world.unit_view cimport UnitView
+from vbattle_world.unit_view cimport Unit, UnitView
 from vbattle_world.view cimport View
 
 @cython.final
@@ -22,6 +22,7 @@ cdef class Mirror:
     cdef _assign(self, Fighter fighter, dict told)
     @cython.locals(view=View)
     cdef _prepare(self, Outlook outlook, dict request, int held_since)
+    @cython.locals(unit=Unit)
     cdef _prepare_unit(self, UnitView view, dict request)
     @cython.locals(task=Task)
     cdef Task _task(self, dict told)
