@@ -7,8 +7,10 @@ so VERSION changes only when a mind that was written for the old one would misre
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic.json_schema import SkipJsonSchema
 
 from vbattle_schemas.battle import Setup
+from vbattle_schemas.changes import Changes
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.hexmap import HexMap
 from vbattle_schemas.plans import Plan
@@ -127,6 +129,7 @@ class KnownSetup(Setup):
     """A battle's armies and rules, as one side knows them. The map travels apart."""
 
     id: int
+    changes: SkipJsonSchema[Changes] = []  # Never sent.
 
 
 class Start(Part):
