@@ -2,8 +2,10 @@
 
 import json
 import random
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -206,3 +208,25 @@ def test_without_replace_the_fittest_grown_network_plays(loaded):
         for move, ticks, reward in [("defend", 5, 9), ("strike_fast", 90, 2), ("stun", 10, 1)]
     ]
     assert declared(loaded({"version": 1, "networks": members}, lifetime=10))[0] == (0, "bash")
+
+
+def test_the_page_lists_every_word_and_its_examples_win(tmp_path, loaded):
+    page = (Path(__file__).parents[2] / "docs" / "neat.md").read_text(encoding="utf-8")
+    words = [*SENSES, *MOVES, *Neat.Options.model_fields]
+    assert [word for word in words if f"`{word}`" not in page] == []
+    team, network = re.findall(r"```(?:yaml|json)\n(.*?)```", page, re.DOTALL)
+    assert win_rate(loaded(json.loads(network)), battles=200) > 0.8
+    (tmp_path / "team.yaml").write_text(team)
+    vbattle.run(tmp_path / "team.yaml", battles=40, strict=True)
+    assert json.loads((tmp_path / "team.json").read_text())["births"] > 0
+
+
+def test_evolve_breeds_a_champion_that_a_tournament_can_load(tmp_path):
+    sizes = {"generations": 2, "population": 6, "battles": 4, "judge_battles": 0}
+    bred = vbattle.evolve("neat", "duel", out=tmp_path, strict=True, **sizes)
+    mind = Neat()
+    mind.load(bred.genome)
+    assert duel(bred.mind).digest == duel("neat", minds={"red": mind}).digest
+    assert "strike_hard = " in (tmp_path / "champion.txt").read_text()
+    with pytest.raises(vbattle.InputError, match="use `vbattle run`"):
+        vbattle.evolve(REPLACING, "duel", **sizes)

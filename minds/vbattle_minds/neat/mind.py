@@ -26,7 +26,7 @@ class NeatOptions(Model):
     """Keep a population, and replace its weakest member while the fighting goes on."""
     population: Annotated[int, Field(ge=2, le=MOST_NETWORKS), WHOLE] = 32
     """How many networks take turns in the field, with `replace`."""
-    lifetime: Annotated[int, Field(ge=1, le=MAX_TICKS), WHOLE] = 1000
+    lifetime: Annotated[int, Field(ge=1, le=MAX_TICKS), WHOLE] = 500
     """The ticks that a network plays before it may be replaced."""
 
 

@@ -55,7 +55,7 @@ def _support(now: Situation) -> Order | None:
 
 
 def _fall_back(now: Situation) -> Order | None:
-    home = next(side.home for side in now.view.sides if side.faction == now.view.faction)
+    home = now.field.side.home
     route = now.survey.route(now.cell, home) if now.cell and home else None
     return Order("move", route.cells[:_BOUND][-1]) if route and route.cells else None
 
@@ -77,3 +77,4 @@ ACTIONS: dict[str, Callable[[Situation], Order | None]] = {
     "support": _support,
     "fall_back": _fall_back,
 }
+ALWAYS_POSSIBLE = ("attack", "advance", "hold")

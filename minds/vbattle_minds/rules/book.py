@@ -9,7 +9,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator
 
-from vbattle_minds.rules.actions import ACTIONS
+from vbattle_minds.rules.actions import ACTIONS, ALWAYS_POSSIBLE
 from vbattle_minds.rules.situation import MEASURES, Situation
 from vbattle_schemas import spelling
 from vbattle_schemas.fields import KEYWORD, REAL, WHOLE, Model
@@ -29,8 +29,10 @@ class Condition(NamedTuple):
     sign: str
     threshold: float
 
-    def holds(self, now: Situation) -> bool:
-        return bool(_SIGNS[self.sign](now.measure(self.measure), self.threshold))
+    def implies(self, other: "Condition") -> bool:
+        if (self.measure, self.sign[0]) != (other.measure, other.sign[0]):
+            return False
+        return self == other or bool(_SIGNS[other.sign](self.threshold, other.threshold))
 
     def __str__(self) -> str:
         return f"{self.measure} {self.sign} {repr(float(self.threshold)).removesuffix('.0')}"
@@ -86,6 +88,17 @@ class Rule(Model):
     """How well its battles have gone after it fired."""
     fired: Annotated[int, Field(ge=0, lt=2**53), WHOLE] = 0
     """How many firings its credit rests on."""
+
+    def holds(self, now: Situation) -> bool:
+        for measure, sign, threshold in self.when:
+            if not _SIGNS[sign](now.measure(measure), threshold):
+                return False
+        return True
+
+    def hides(self, later: "Rule") -> bool:
+        """Whether a rule below this one could never fire."""
+        is_wider = all(any(its.implies(own) for its in later.when) for own in self.when)
+        return is_wider and (self.do == later.do or self.do in ALWAYS_POSSIBLE)
 
     @property
     def conditions(self) -> str:

@@ -10,7 +10,7 @@ from vbattle_minds.rules.actions import ACTIONS
 from vbattle_minds.rules.book import Book, default_book
 from vbattle_minds.rules.credit import Firing, credited
 from vbattle_minds.rules.mining import RuleBreeder
-from vbattle_minds.rules.situation import Situation
+from vbattle_minds.rules.situation import Situation, directly_under
 from vbattle_schemas.evolution import CHAMPION_FORMAT
 from vbattle_schemas.fields import Duration, Model
 from vbattle_schemas.reading import read_document
@@ -41,8 +41,9 @@ class Rules(Mind):
     Options = RulesOptions
 
     def __init__(self, **options: Any) -> None:
-        self._options = RulesOptions(**options)
-        self.stateless = not self._options.learn
+        given = RulesOptions(**options)
+        self.stateless = not given.learn
+        self._pause = Order("wait", ticks=given.every)
         self._book = default_book()
 
     def command(self, view: UnitView) -> Any:
@@ -84,11 +85,10 @@ class Rules(Mind):
     def _follow_rules(self, view: UnitView, squad: Squad) -> list[Order]:
         """Orders for those who answer to it directly. Units below it are asked for themselves."""
         unit = view.unit
-        below = {each.id for part in unit.units for each in part.members + part.losses}
-        warriors = [each for each in unit.members if each.id not in below]
+        warriors = directly_under(unit, unit.members)
         if not warriors:
             return []
-        now = Situation(view, warriors, [each for each in unit.losses if each.id not in below])
+        now = Situation(view, warriors)
         number, order = self._first_rule(now)
         if number is not None:
             squad.firings.append(Firing(number, view.tick, now.field.exchange))
@@ -96,21 +96,25 @@ class Rules(Mind):
             text = "no rule" if number is None else f"rule {number + 1}: {self._book.rules[number]}"
             marks = [{"shape": "cells", "cells": order.cells}] if order.cells else []
             view.note(text, now.measured, marks)
-        orders = [Order("wait", ticks=self._options.every)]
+        orders = [self._pause]
         if unit.units:
             orders += [Order(order.verb, order.target, cells=order.cells, to=w) for w in warriors]
-        elif order != squad.order:
+        elif squad.order is None or _terms(order) != _terms(squad.order):
             orders.append(order)
         squad.order = order
         return orders
 
     def _first_rule(self, now: Situation) -> tuple[int | None, Order]:
         for number, rule in enumerate(self._book.rules):
-            if all(condition.holds(now) for condition in rule.when):
+            if rule.holds(now):
                 order = ACTIONS[rule.do](now)
                 if order is not None:
                     return number, order
         return None, Order("attack")
+
+
+def _terms(order: Order) -> tuple[object, ...]:
+    return order.verb, order.target, order.cells
 
 
 def _is_moot(view: UnitView) -> bool:

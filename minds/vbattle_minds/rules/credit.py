@@ -38,12 +38,13 @@ def credited(book: Book, firings: list[Firing], view: UnitView) -> Book:
 
 
 def pooled(book: Book, copies: list[Book]) -> Book:
-    """One book from copies of it that have been credited apart."""
+    """One book from copies that were credited apart. A rule that fired in none loses its credit."""
     rules = []
     for rule, *versions in zip(book.rules, *(copy.rules for copy in copies), strict=True):
         gains = [version.fired - rule.fired for version in versions]
+        credit, fired = 0.0, 0
         if any(gains):
             credit = fmean([version.credit for version in versions], gains)
-            rule = rule.model_copy(update={"credit": credit, "fired": rule.fired + sum(gains)})
-        rules.append(rule)
+            fired = rule.fired + sum(gains)
+        rules.append(rule.model_copy(update={"credit": credit, "fired": fired}))
     return Book.model_construct(rules=rules)

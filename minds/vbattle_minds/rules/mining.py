@@ -1,5 +1,6 @@
 """Tactics mining: a genetic algorithm over whole books of rules, steered by each rule's credit."""
 
+import math
 from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any
@@ -16,7 +17,9 @@ from vbattle_world.dice import derive_seed
 
 _PARENTS = 0.25  # The share of a generation that lives on and breeds.
 _CROSSING = 0.4
-_PRUNING = 0.5  # The chance that a child loses the bred rules that have never fired.
+_PRUNING = (
+    0.5  # The chance that a child loses the bred rules that did not fire in its parent's trial.
+)
 _LONG = 12  # A book of this many rules gives one up for each that it gains.
 
 Mutation = Callable[[list[Rule], int, Random], None]
@@ -91,17 +94,22 @@ def crossed(ours: list[Rule], theirs: list[Rule], gifts: list[int], chance: Rand
 
 
 def mutant(rules: list[Rule], chance: Random) -> Book:
-    """One change, to a rule that has fired, and likely to one that is poorly credited."""
-    active = [place for place, rule in enumerate(rules) if rule.fired] or range(len(rules))
-    place = min(chance.choices(active, k=2), key=lambda place: rules[place].credit)
+    """One change, likely to a rule that fires often, and that is poorly credited."""
+    weights = [math.sqrt(rule.fired) for rule in rules]
+    places = chance.choices(range(len(rules)), weights if any(weights) else None, k=2)
+    place = min(places, key=lambda place: rules[place].credit)
     while True:
         changed = rules.copy()
         chance.choice(_MUTATIONS)(changed, place, chance)
-        if changed and changed != rules:
-            return _tidied(changed, len(rules))
+        book = _tidied(changed, len(rules))
+        if book.rules and book.rules != rules:
+            return book
 
 
 def _tidied(rules: list[Rule], before: int) -> Book:
+    rules = [
+        rule for at, rule in enumerate(rules) if not any(above.hides(rule) for above in rules[:at])
+    ]
     if len(rules) > min(max(before, _LONG), MOST_RULES):
         judged = [rule for rule in rules[:-1] if rule.fired] or rules
         rules.remove(min(judged, key=lambda rule: rule.fired))
@@ -115,7 +123,7 @@ def _rule(when: Sequence[Condition], do: str) -> Rule:
 
 
 def _any_condition(chance: Random) -> Condition:
-    name = chance.choice(list(MEASURES))
+    name = chance.choice([name for name, each in MEASURES.items() if each.least < each.most])
     _, least, most, step = MEASURES[name]
     threshold = least + step * chance.randint(0, round((most - least) / step))
     return Condition(name, chance.choice("<>"), round(threshold, 6))

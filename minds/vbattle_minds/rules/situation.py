@@ -1,7 +1,7 @@
 """What a rule can ask about. Each measure is worked out only if some rule does."""
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from vbattle_schemas.fields import Cell
@@ -9,7 +9,7 @@ from vbattle_schemas.hexmap import Stagger, to_axial
 from vbattle_schemas.warrior import Attack
 from vbattle_world.fighter import Fighter
 from vbattle_world.survey import Survey
-from vbattle_world.unit_view import UnitView
+from vbattle_world.unit_view import Side, Unit, UnitView
 
 FAR = 99
 """The distance to an enemy when none is in sight."""
@@ -21,10 +21,20 @@ _SEARCHED = 3  # A place has been searched once the army's middle is this near t
 
 
 @lru_cache(maxsize=1 << 16)
-def _steps(stagger: Stagger, one: Cell, other: Cell) -> int:
-    """The map's own `distance`, remembered, since most of a commander's time would go on it."""
+def _steps(stagger: Stagger, one: Cell | None, other: Cell | None) -> int:
+    """A map's `distance`, remembered, since it is slow. Without a map everyone is 1 away."""
+    if one is None or other is None:
+        return 1
     (q, r), (other_q, other_r) = to_axial(stagger, one), to_axial(stagger, other)
     return max(abs(q - other_q), abs(r - other_r), abs(q + r - other_q - other_r))
+
+
+def directly_under(unit: Unit, fighters: list[Fighter]) -> list[Fighter]:
+    """Those of them who are in none of the units below it."""
+    if not unit.units:
+        return fighters
+    below = {each.id for part in unit.units for each in part.members + part.losses}
+    return [each for each in fighters if each.id not in below]
 
 
 def _hp_lost(fighters: set[Fighter]) -> int:
@@ -38,7 +48,13 @@ class Field:
         self.tick = view.tick
         self.friends, self.enemies = view.allies, view.enemies
         self._view = view
-        self._map = view.map
+        self.steps = partial(_steps, view.map.stagger if view.map else "odd-r")
+        if "sides" not in view.bout.scratch:
+            view.bout.scratch["sides"] = view.sides
+        self._sides: list[Side] = view.bout.scratch["sides"]
+        self.side = next(side for side in self._sides if side.faction == view.faction)
+        self.middle = self.side.unit.cell if self.side.unit else None
+        self.first_enemy = self.nearest(self.enemies, self.middle)
 
     @classmethod
     def of(cls, view: UnitView) -> "Field":
@@ -47,29 +63,9 @@ class Field:
             field = view.bout.scratch[cls] = cls(view)
         return field
 
-    def steps(self, one: Cell | None, other: Cell | None) -> int:
-        """Without a map everyone is 1 away."""
-        return _steps(self._map.stagger, one, other) if self._map and one and other else 1
-
     def nearest(self, fighters: list[Fighter], cell: Cell | None) -> Fighter | None:
-        return min(fighters, key=lambda each: self.steps(each.cell, cell), default=None)
-
-    def middle_of(self, fighters: list[Fighter]) -> Cell | None:
-        """The cell of whoever is nearest to the centre of them all."""
-        cells = [cell for each in fighters if (cell := each.cell)]
-        if not cells:
-            return None
-        x, y = (sum(axis) / len(cells) for axis in zip(*cells, strict=True))
-        return min(cells, key=lambda cell: abs(cell[0] - x) + abs(cell[1] - y))
-
-    @cached_property
-    def middle(self) -> Cell | None:
-        faction = self._view.faction
-        return self.middle_of([each for each in self.friends if each.faction == faction])
-
-    @cached_property
-    def first_enemy(self) -> Fighter | None:
-        return self.nearest(self.enemies, self.middle)
+        distances = [self.steps(each.cell, cell) for each in fighters]
+        return fighters[distances.index(min(distances))] if fighters else None
 
     @cached_property
     def front(self) -> Cell | None:
@@ -78,7 +74,7 @@ class Field:
             return self.first_enemy.cell
         scratch = self._view.bout.scratch
         if "unsearched" not in scratch:
-            homes = [side.home for side in self._view.sides if side.hostile]
+            homes = [side.home for side in self._sides if side.hostile]
             scratch["unsearched"] = [home for home in homes if home is not None]
         zones: list[Cell] = scratch["unsearched"]
         zones[:] = [zone for zone in zones if self.steps(zone, self.middle) > _SEARCHED]
@@ -102,10 +98,12 @@ class Field:
 class Situation:
     """One squad at one moment."""
 
-    def __init__(self, view: UnitView, squad: list[Fighter], fallen: list[Fighter]) -> None:
-        self.view, self.squad, self.fallen = view, squad, fallen
+    def __init__(self, view: UnitView, squad: list[Fighter]) -> None:
+        self.view, self.squad = view, squad
         self.field = Field.of(view)
-        self.cell = self.field.middle_of(squad)
+        self.cell = view.unit.cell
+        if view.unit.units:  # Its middle may be among those who are not in the squad.
+            self.cell = min((each.cell for each in squad), key=self.steps_to)
         self.measured: dict[str, float] = {}
 
     def measure(self, name: str) -> float:
@@ -154,7 +152,8 @@ def _gap(now: Situation) -> float:
     field, enemy = now.field, now.field.first_enemy
     if enemy is None:
         return FAR
-    return min(field.steps(each.cell, enemy.cell) for each in field.friends)
+    cell = enemy.cell
+    return min([field.steps(each.cell, cell) for each in field.friends])
 
 
 def _lead(now: Situation) -> float:
@@ -171,7 +170,8 @@ def _odds(now: Situation) -> float:
 
 
 def _health(now: Situation) -> float:
-    return sum(each.hp for each in now.squad) / sum(each.max_hp for each in now.squad + now.fallen)
+    everyone = now.squad + directly_under(now.view.unit, now.view.unit.losses)
+    return sum(each.hp for each in now.squad) / sum(each.max_hp for each in everyone)
 
 
 def _energy(now: Situation) -> float:
@@ -187,7 +187,7 @@ class Measure(NamedTuple):
     least: float
     most: float
     step: float
-    """These three are the thresholds that breeding tries."""
+    """These three give the thresholds that breeding tries, if there is a choice of them."""
 
 
 def _a_share(read: Callable[[Situation], float]) -> Measure:
@@ -207,6 +207,6 @@ MEASURES = {
     "shooters": _a_share(lambda now: _share(now.squad, now.shoots)),
     "enemy_shooters": _a_share(lambda now: _share(now.enemies_near, now.shoots)),
     "pace": Measure(lambda now: max(each.warrior.move.ap for each in now.squad), 2, 6, 1),
-    "objective": Measure(lambda now: float(now.view.objective.kind != "kill"), 0.5, 0.5, 1),
+    "objective": Measure(lambda now: float(now.view.objective.kind != "kill"), 0, 0, 1),
     "tick": Measure(lambda now: now.view.tick, 20, 300, 20),
 }

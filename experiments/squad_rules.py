@@ -1,0 +1,102 @@
+"""Measures the claims of docs/squad-rules.md: the default rules, and rules bred from them."""
+
+import argparse
+import json
+import math
+import sys
+import tempfile
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import Any
+
+import vbattle
+
+RUNS = 5
+STUDENT = 2.776  # For a 95% interval from five runs.
+FULL = {"generations": 13, "population": 16, "battles": 12}, 400
+QUICK = {"generations": 1, "population": 4, "battles": 2}, 8
+OTHER_MAPS = 4
+FRESH = 2**32  # Added to a run's seed, for battles that played no part in breeding.
+
+
+def wins(red: Any, blue: Any, battles: int, seed: int, **changes: Any) -> float:
+    """The share of `squads` that red's commander wins. A draw is no win."""
+    factions = {
+        "red": {"mind": "soldier", "commander": red},
+        "blue": {"mind": "soldier", "commander": blue},
+    }
+    changes |= {"factions": factions, "replays": 0}
+    results = vbattle.run("squads", battles=battles, seed=seed + FRESH, set=changes, strict=True)
+    return float(results.standing("red")["wins"] / battles)
+
+
+def judge(commander: Any, battles: int, seed: int) -> dict[str, float]:
+    return {
+        "captain": wins(commander, "captain", battles // 2, seed),
+        "no commander": wins(commander, None, battles // 2, seed),
+    }
+
+
+def breed(seed: int, folder: Path, sizes: dict[str, Any], battles: int) -> dict[str, float]:
+    champion = vbattle.evolve(
+        "rules",
+        "squads",
+        slot="commander",
+        against="rules",
+        fitness="reward",
+        judge_battles=0,
+        seed=seed,
+        out=folder,
+        strict=True,
+        **sizes,
+    ).mind
+    maps = [{"map.seed": FRESH // 2 + OTHER_MAPS * seed + each} for each in range(OTHER_MAPS)]
+    elsewhere = [wins(champion, "rules", max(battles // 8, 2), seed, **each) for each in maps]
+    return {
+        "default rules": wins(champion, "rules", battles, seed),
+        "default rules, other maps": fmean(elsewhere),
+        **judge(champion, battles, seed),
+    }
+
+
+def summary(shares: list[float]) -> str:
+    doubt = STUDENT * stdev(shares) / math.sqrt(len(shares))
+    return f"{fmean(shares):.0%} ± {100 * doubt:.0f}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=11, help="the first of five")
+    parser.add_argument("--out", type=Path, help="a folder to keep each evolution in")
+    parser.add_argument("--quick", action="store_true", help="too small to show anything")
+    parser.add_argument("--json", action="store_true")
+    arguments = parser.parse_args()
+    sizes, battles = QUICK if arguments.quick else FULL
+    bred, written = [], []
+    with tempfile.TemporaryDirectory() as scratch:
+        for seed in range(arguments.seed, arguments.seed + RUNS):
+            bred.append(breed(seed, Path(arguments.out or scratch, str(seed)), sizes, battles))
+            written.append(judge("rules", battles, seed))
+            print(f"seed {seed}: {bred[-1]}", file=sys.stderr)
+
+    rate = fmean(run["default rules"] for run in bred)
+    sense = fmean(run["no commander"] for run in written)
+    claims = [
+        ("bred rules beat the default ones at least 60%", rate, rate >= 0.6),
+        ("the default rules beat an army with no commander", sense, sense > 0.5),
+    ]
+    if arguments.json:
+        rows = [{"claim": claim, "value": round(v, 3), "holds": ok} for claim, v, ok in claims]
+        print(json.dumps({"claims": rows, "bred": bred, "default": written}))
+        return
+    for name, runs in (("bred", bred), ("default", written)):
+        for opponent in runs[0]:
+            shares = [run[opponent] for run in runs]
+            each = ", ".join(f"{share:.0%}" for share in shares)
+            print(f"| {name} | {opponent} | {summary(shares)} | {each} |")
+    for claim, value, holds in claims:
+        print(f"{'holds' if holds else 'FAILS'} {value:7.3f}  {claim}")
+
+
+if __name__ == "__main__":
+    main()
