@@ -18,6 +18,7 @@ _TELLING_KEYS = {
     "tournament": Tournament.model_fields.keys() - {"name", "description"},
     "warrior": Warrior.model_fields.keys() - {"name"},
     "map": {*HexMap.model_fields, "file", "grid", "generate", "layers", "tilesets"} - {"name"},
+    "rulebook": {"rules"},
 }
 
 
@@ -41,7 +42,7 @@ def check(source: str, overrides: Sequence[str] = ()) -> Checked:
         return _check_tournament(path, overrides)
     if overrides:
         raise InputError(f"--set changes a tournament, and {printable(source)} is a {kind}.")
-    return _check_warrior(path) if kind == "warrior" else _check_map(path)
+    return {"warrior": _check_warrior, "map": _check_map, "rulebook": _check_rules}[kind](path)
 
 
 def _kind_of(path: Path) -> str:
@@ -59,7 +60,7 @@ def _kind_of(path: Path) -> str:
         return "map"
     raise InputError(
         f"{printable(str(path))}: not a tournament (which has factions), "
-        "a warrior (which has hp) or a map."
+        "a warrior (which has hp), a map or a rulebook (which has rules)."
     )
 
 
@@ -83,6 +84,21 @@ def _check_map(path: Path) -> Checked:
         "starts": hexmap.starts,
     }
     return Checked(str(path), "map", hexmap.name, summary, hexmap.notices, [])
+
+
+def _check_rules(path: Path) -> Checked:
+    from vbattle_minds.rules.book import Book
+
+    document = read_document(path)
+    rules = document.validate(Book).rules
+    warnings = []
+    for place, rule in enumerate(rules):
+        hiders = [number for number, above in enumerate(rules[:place], 1) if above.hides(rule)]
+        if hiders:
+            where = document.where(("rules", place))
+            warnings.append(f"{where}: this rule never fires, as rule {hiders[0]} comes first.")
+    summary = {f"rule {number}": str(rule) for number, rule in enumerate(rules, 1)}
+    return Checked(str(path), "rulebook", path.stem, summary, [], warnings)
 
 
 def _check_tournament(path: Path, overrides: Sequence[str]) -> Checked:

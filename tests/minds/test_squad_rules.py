@@ -9,6 +9,7 @@ import pytest
 
 import vbattle
 from vbattle import Order
+from vbattle_arena.checking import check
 from vbattle_minds.rules.actions import ACTIONS
 from vbattle_minds.rules.book import Book, default_book
 from vbattle_minds.rules.commander import Rules
@@ -276,3 +277,14 @@ def test_evolve_gives_a_file_of_credited_rules(tmp_path):
     assert "credit: " in text
     changes = {"factions.red.commander": bred.mind}
     assert run_with(text, tmp_path).digest == vbattle.run("squads", battles=1, set=changes).digest
+
+
+def test_check_warns_of_a_rule_that_is_hidden(tmp_path):
+    rules = book(
+        "gap < 5: hold", "odds < 0.5: flank", "gap <= 5: flank", "gap < 3 and odds < 0.2: support"
+    )
+    (tmp_path / "mine.json").write_text(json.dumps(rules, indent=1))
+    checked = check(str(tmp_path / "mine.json"))
+    assert checked.summary["rule 1"] == "when gap < 5, hold"
+    [warning] = checked.warnings
+    assert warning.endswith("mine.json:15: this rule never fires, as rule 1 comes first.")
