@@ -10,6 +10,8 @@ DURATIONS = (1, 3, MAX_DURATION)
 SHARES = (0, 1e-12, 0.5, 1, 1)
 FACTORS = (0, 0.01, 1, 100, 100)
 STATES = [f"s{number:02}" for number in range(30)]
+PAUSES = (0, 0, 0, 1, 4, MAX_DURATION)
+COMMANDERS = ("captain", "rules", "partner", "planner")
 OPTIONS = {
     "script": {"actions": [[["wait", 10**30], "a0"], [["a0", 2**40], ["go", [2**70, 0]], "a0"]]},
     "mcts": {"rollouts": [3], "horizon": [1, 9], "exploration": [0, 4]},
@@ -17,6 +19,9 @@ OPTIONS = {
     "captain": {"bound": [1, 100], "pace": DURATIONS, "breadth": [1e-9, 100], "depth": [0, 100]},
     "veteran": {"alert": [0, 100], "caution": [0, 4]},
     "wolf": {"alpha": SHARES, "gamma": SHARES, "delta": SHARES, "losing": [1, 1000]},
+    "neat": {"replace": [False, True], "population": [2, 40], "lifetime": [1, MAX_TICKS]},
+    "rules": {"every": DURATIONS, "learn": [False, True]},
+    "partner": {"recruit": ["match", "complement"], "caution": [0, 1000]},
     "tersq": {"tentative": [0, 2_000_000_000], "quotas": [[0], [0, 1]]},
 }
 
@@ -48,7 +53,14 @@ class Extremes:
             **self.some(seed=[0, 2**63 - 1], fog=[False, True], sight=[1, self.reach]),
             **self.some(battles=[1] * 6 + [2, 2_000_000_000], replays=["all"] * 6 + [0, 10**30]),
             **self.some(lanes=[1, 2], swap_sides=[False, True]),
+            **self.some(delay=[0, 0, 1, 7, 1000], rounds=[1, 1, 1, 2, 1000]),
+            "changes": [self.change() for _ in range(self.pick([0, 0, 3]) if has_map else 0)],
         }
+
+    def change(self):
+        change = self.some(terrain=["a", "c", "wall"], tick=[1, 3, MAX_TICKS])
+        trigger = {"side": 1, **self.some(count=[1, 10**5], within=[0, MAX_RANGE])}
+        return change | self.pick([{}, trigger]) | self.some(place=["flag", "start1", "start2"])
 
     def drubbing(self, attackers, victim, has_map):
         """So many blows at once that the victim's EP falls as low as it can."""
@@ -79,14 +91,14 @@ class Extremes:
             rank = group("rank", count=self.pick([1, 3] if has_map else [1, 25]))
             faction["units"] = [{"name": "van", "warriors": [rank]}]
         if self.pick([False, True]):
-            faction["commander"] = self.mind(self.pick(["captain", "random"]))
+            faction["commander"] = self.mind(self.pick([*COMMANDERS, "random"]))
             faction["reinforcements"] = {"warriors": [self.warrior("recruit")], "limit": 2}
             faction["reinforcements"] |= self.some(points=POINTS, income=POINTS, every=self.periods)
         return faction
 
     def mind(self, name=None):
-        name = name or self.pick([each for each in BUILT_IN if each != "captain"])
-        return {"use": name, **self.some(**OPTIONS.get(name, {}))}
+        name = name or self.pick([each for each in BUILT_IN if each not in COMMANDERS])
+        return {"use": name, **self.some(reaction=PAUSES, **OPTIONS.get(name, {}))}
 
     def warrior(self, name):
         return {
@@ -101,6 +113,10 @@ class Extremes:
     def action(self):
         states = [[], [], [], STATES[-1:]]
         action = self.some(ap=DURATIONS, ep=POINTS, requires=states, consumes=states, grants=states)
+        if recovery := self.pick(PAUSES):
+            windows = [None, [0, 0], [recovery - 1] * 2]
+            cancels = {"cancel_into": ["a0"], "cancel_window": self.pick(windows)}
+            action |= {"recovery": recovery} | self.pick([{}, cancels])
         kind = self.pick(["offensive", "offensive", "defensive", "misc", "misc"])
         if kind == "defensive":
             more = self.some(block=SHARES, reduce=SHARES, reduces_stun=[False, True])

@@ -48,7 +48,8 @@ def parts(value):
 
 def is_contained(mind):
     """A mutated file must never run code, write a file or open a socket."""
-    return mind.use in BUILT_IN and not mind.save and not {"encoding", "reward"} & {*mind.options}
+    reaches_out = {"encoding", "reward", "solver", "pddl"} & {*mind.options}
+    return mind.use in BUILT_IN and not mind.save and not reaches_out
 
 
 def is_playable(tournament):
@@ -74,7 +75,8 @@ def shortened(tournament):
     periods += [each.ap for each in parts(tournament) if isinstance(each, Rest)]
     ticks = min([tournament.stop.ticks, *(1000 * period for period in periods)])
     stop = tournament.stop.model_copy(update={"ticks": ticks, "seconds": None})
-    return tournament.model_copy(update={"stop": stop, "lanes": min(tournament.lanes, 2)})
+    changes = {"stop": stop, "lanes": min(tournament.lanes, 2), "clock": None}
+    return tournament.model_copy(update=changes)
 
 
 def fight(loaded, folder, given=None):

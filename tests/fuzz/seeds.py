@@ -3,13 +3,18 @@
 import json
 import zlib
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest import mock
 
 import msgpack
 
+import vbattle
 from tests.maps.test_map_tiled import layer, packed, packed_layer, tmx
 from tests.protocol.table import FORT, Batches, campaign
 from tests.recorder.samples import make_batch, make_replay, make_run
+from vbattle_arena.evolution.folder import Folder
 from vbattle_arena.loading import bundled, load_map, load_tournament, load_warrior
 from vbattle_arena.running import Running
 from vbattle_recorder import wire
@@ -117,6 +122,7 @@ def json_maps():
         tiled | {"layers": [zipped]},
         load_map("1 . +\n T F 2\n").model_dump(exclude_defaults=True),
         {"generate": "ruins", "width": 11, "height": 9, "density": 0.5, "sides": 2, "flag": 1},
+        {"generate": "fort", "radius": 5, "ways": 3, "density": 0.3, "seed": 2},
     )
 
 
@@ -133,6 +139,9 @@ def replies():
     ]
     marks = [{"shape": "path", "cells": [[1, 2]], "label": "way", "values": [0.5]}]
     notes = [{"request": 0, "text": "why", "values": {"q": 0.5}, "marks": marks}]
+    task = {"unit": "van", "verb": "hold", "cells": [[1, 2]], "outcome": "done", "ended": 4}
+    plan = {"made": 0, "phases": [{"name": "one", "tasks": [task]}], "groups": {"van": [1]}}
+    notes.append({"request": 0, "plan": plan})
     reply = {"type": "reply", "turn": 3, "orders": orders, "notes": notes}
     reply |= {"store": {"seen": [1, {"a": 2.5}], "old": None}, "learned": [{"a": 1}]}
     hello = {"type": "hello", "protocol": 1, "instance": "b", "encoding": "msgpack", "legal": False}
@@ -148,6 +157,36 @@ def replays():
 def learners():
     lessons = [_played(_duel(mind))[-1].learned[0] for mind in ("wolf", "tersq")]
     return _encoded(*(lesson.parameters for lesson in lessons))
+
+
+def networks():
+    teams = [{"use": "neat", "replace": True, "population": size, "lifetime": 5} for size in (2, 3)]
+    return _encoded(*(_played(_duel(mind))[-1].learned[0].parameters for mind in teams))
+
+
+def squad_rules():
+    return [(files("vbattle_minds.rules") / "default.yaml").read_bytes()]
+
+
+BREEDS = {
+    "neat": {"mind": "neat"},
+    "rules": {"mind": "rules", "on": "squads", "slot": "commander", "set": {"stop.ticks": 10}},
+    "cma": {"mind": "fencer", "method": "cma"},
+    "ga": {"mind": "fencer", "method": "ga"},
+}
+
+
+def evolve(breed, out, **more):
+    small = {"population": 4, "battles": 2, "judge_battles": 2, "seed": 1}
+    with mock.patch.object(Folder, "plot"):
+        return vbattle.evolve(**BREEDS[breed], **small, out=out, **more)
+
+
+def checkpoints():
+    with TemporaryDirectory() as folder:
+        for breed in BREEDS:
+            evolve(breed, Path(folder, breed), generations=1)
+        return [Path(folder, breed, "checkpoint.json").read_bytes() for breed in BREEDS]
 
 
 def batch_with(notes, memory):

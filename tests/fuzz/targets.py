@@ -82,6 +82,27 @@ def learner(data, folder):
     return fight(duel({"mind": {"use": use, "load": str(path)}}), folder)
 
 
+def networks(data, folder):
+    path = saved(data, folder / "networks.json")
+    mind = {"use": "neat", "load": str(path), "replace": len(data) % 2 == 1, "lifetime": 5}
+    return fight(duel({"mind": mind}), folder)
+
+
+def squad_rules(data, folder):
+    commander = {"use": "rules", "load": str(saved(data, folder / "rules.yaml"))}
+    red = {"warriors": ["knight", "archer"], "mind": "soldier", "commander": commander}
+    return fight(duel(red, map="glade", stop={"ticks": 60}), folder)
+
+
+def checkpoint(data, folder):
+    """Of an evolution, which then goes on for one more generation."""
+    out = folder / "evolution"
+    out.mkdir(exist_ok=True)
+    saved(data, out / "checkpoint.json")
+    breed = next((name for name in seeds.BREEDS if name.encode() in data), "ga")
+    return seeds.evolve(breed, out, generations=2, resume=True)
+
+
 def replay(data, folder):
     record = read_replay(saved(data, folder / "battle.vbr"))
     json.dumps([replay_to_json(record), *named_events(record)])
@@ -213,6 +234,9 @@ TARGETS = {
     "reply": Target(reply, seeds.replies, mutate_data),
     "replay": Target(replay, seeds.replays, mutate_data),
     "learner": Target(learner, seeds.learners, mutate_data),
+    "networks": Target(networks, seeds.networks, mutate_data),
+    "squad-rules": Target(squad_rules, seeds.squad_rules, mutate_text),
+    "checkpoint": Target(checkpoint, seeds.checkpoints, mutate_data),
     "batch": Target(batch, seeds.batches, mutate_data),
     "roster": Target(roster, seeds.rosters, mutate_text),
     "extremes": Target(extremes, seeds.numbers),

@@ -10,7 +10,7 @@ import vbattle
 from tests.fuzz import seeds
 from tests.fuzz.extremes import Extremes
 from tests.fuzz.fighting import fight
-from tests.fuzz.targets import TARGETS, duel, reply, skirmish
+from tests.fuzz.targets import TARGETS, duel, reply, saved, skirmish
 from tests.fuzz.wild import HUGE
 from tests.recorder.samples import event, make_batch, make_replay
 from vbattle_broker import limits
@@ -19,6 +19,7 @@ from vbattle_recorder import wire
 from vbattle_recorder.replay_files import read_replay, replay_to_json
 from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.events import TASKS
 
 
 def fought_by(decide, folder):
@@ -67,7 +68,7 @@ def test_a_mark_far_off_any_map_is_the_mind_s_fault(tmp_path):
         event(3, codes.DEATH, 4),
         event(3, codes.ENTER, 0, 1),
         event(3, codes.DECLARE, 0, verb=5),
-        event(3, codes.ORDER, 2, verb=8),
+        event(3, codes.ORDER, 2, verb=len(TASKS)),
         event(3, codes.REFUSE, 0, 0),
         event(3, codes.DEFEAT, -1, 0, 6),
     ],
@@ -142,3 +143,11 @@ def test_an_entrant_s_notes_cannot_swell_a_replay(tmp_path, monkeypatch):
     assert "why" in texts()
     monkeypatch.setattr(limits, "NOTES_BYTES", 20)
     assert "why" not in texts()
+
+
+def test_a_tiled_property_whose_name_is_a_list_is_ignored(tmp_path):
+    tiled = json.loads(seeds.json_maps()[0])
+    clean = vbattle.load_map(saved(json.dumps(tiled).encode(), tmp_path / "map.json"))
+    tiled["tilesets"][0]["tiles"][1]["properties"].append({"name": ["odd"], "value": 1})
+    spoiled = vbattle.load_map(saved(json.dumps(tiled).encode(), tmp_path / "map.json"))
+    assert spoiled.cells == clean.cells

@@ -1,7 +1,7 @@
 """Minds that return anything at all, and ask their views and forward models for anything."""
 
 import copy
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import numpy as np
 
@@ -22,6 +22,18 @@ class Treacherous:
 
 
 ODDITIES = [HUGE, Treacherous(), np.int64(1), np.arange(2), b"rest", Order.__new__(Order), Order]
+
+
+@contextmanager
+def _wrong_arguments():
+    """They may raise, but never by way of a bounds check."""
+    try:
+        yield
+    except (TypeError, ValueError, KeyError, RuntimeError, OverflowError):
+        pass
+    except IndexError as error:
+        if "Out of bounds on buffer" in str(error):
+            raise
 
 
 class Wild(vbattle.Mind):
@@ -63,6 +75,8 @@ class Wild(vbattle.Mind):
         self._question(view)
         if self.random.random() < 0.1:
             self._imagine(view)
+        if view.map and self.random.random() < 0.3:
+            self._survey(view)
         orders = [self._order(view, TASKS) for _ in range(self.pick([0, 1, 1, 1, 2, 9]))]
         return self.pick([orders, orders, tuple(orders), self.pick(view.choices), self._anything()])
 
@@ -93,7 +107,6 @@ class Wild(vbattle.Mind):
         return self.pick(forms)
 
     def _question(self, view):
-        """A wrong argument may raise, but never by way of a bounds check."""
         name = self.pick([name for name in dir(view) if not name.startswith("_")])
         arguments = {
             "note": ["why", {"value": self._number()}, [{"cells": [self._cell(view)]}]],
@@ -101,15 +114,27 @@ class Wild(vbattle.Mind):
             "in_sight": [self._target(view), self._cell(view)],
         }.get(name, [self.pick([self._target(view), self._cell(view)])])
         member = getattr(view, name)
-        try:
+        with _wrong_arguments():
             if callable(member):
                 member(*arguments)
             copy.copy(self.pick([*view.enemies, None]))
-        except (TypeError, ValueError, KeyError, RuntimeError, OverflowError):
-            pass
-        except IndexError as error:
-            if "Out of bounds on buffer" in str(error):
-                raise
+
+    def _survey(self, view):
+        one, other = (self.pick([self._cell(view)] * 5 + [self._target(view)]) for _ in range(2))
+        weight = self.pick([0, 1, 1e300, float("nan"), self._number()])
+        with _wrong_arguments():
+            survey = vbattle.Survey(view, self.pick([None, None, *view.allies, *view.enemies]))
+            self.pick(
+                [
+                    lambda: (survey.chokepoints, survey.region(one)),
+                    lambda: (survey.suspect([one]), survey.threats(), survey.threat(other)),
+                    lambda: survey.cover(one, self._number()),
+                    lambda: survey.firing_positions([one, other]),
+                    lambda: survey.times(one, avoid=[other]),
+                    lambda: survey.route(one, other, weight),
+                    lambda: survey.route(one, other, 1, threats={self._cell(view): weight}),
+                ]
+            )()
 
     def _imagine(self, view):
         model = vbattle.ForwardModel(view, self.pick([None, 0, -1, 2**70]))

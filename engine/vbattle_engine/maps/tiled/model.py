@@ -14,7 +14,7 @@ Count = Annotated[int, Field(ge=0, lt=2**32)]
 def _by_name(value: Any) -> Any:
     """Properties are a list since Tiled 1.2, and were a table before."""
     if isinstance(value, list) and all(isinstance(item, dict) for item in value):
-        value = {item.get("name"): item.get("value") for item in value}
+        value = {str(item.get("name")): item.get("value") for item in value}
     if isinstance(value, dict):
         return {str(name).strip().lower(): item for name, item in value.items()}
     return value
