@@ -98,7 +98,7 @@ function effectOf(action: Action): string {
 
 function recoveryOf({ recovery, cancel_into }: Action): string {
   if (!recovery) return "";
-  return `, recovery ${recovery}${cancel_into.length > 0 ? ` or into ${cancel_into.join(" or ")}` : ""}`;
+  return `, recovery ${recovery}${cancel_into.length > 0 ? `, cancels into ${cancel_into.join(" or ")}` : ""}`;
 }
 
 export function Actions({ profile }: { profile: Warrior }) {

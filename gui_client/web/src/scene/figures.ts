@@ -18,6 +18,13 @@ export interface Figure {
 /** How far a saddle lifts its rider. */
 export const SADDLE = 0.3;
 
+const UNARMED: Figure = {
+  body: () => merge(gear.trunk(), gear.cap()),
+  weaponArm: () => gear.arm(),
+  otherArm: () => gear.arm(),
+  technique: "swing",
+};
+
 const FIGURES = {
   swordsman: {
     body: () => merge(gear.trunk(), gear.crestedHelm()),
@@ -72,6 +79,8 @@ const FIGURES = {
     otherArm: () => gear.arm(gear.tallShield(gear.GOLD)),
     technique: "swing",
   },
+  boxer: UNARMED,
+  kicker: UNARMED,
 } satisfies Record<string, Figure>;
 
 /** Knights fight a duel on foot. */
