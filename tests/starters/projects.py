@@ -37,6 +37,14 @@ _DAWDLING = {
     ),
 }
 
+# And so that it fails with the text of its option `fail`.
+_FAILING = {
+    "javascript": "if (view.options.fail) throw new Error(view.options.fail);",
+    "java": 'if (view.options().containsKey("fail")) '
+    'throw new IllegalStateException(view.options().get("fail").getAsString());',
+    "go": '\nif text, given := view.Options["fail"]; given { panic(text) }',
+}
+
 
 def vbattle(*arguments, cwd, broker=None):
     environment = {key: value for key, value in os.environ.items() if key != "VBATTLE_BROKER"}
@@ -68,7 +76,7 @@ def build(folder, language):
     line, dawdle = _DAWDLING[language]
     text = source.read_text().replace("package main\n", 'package main\nimport "time"\n')
     assert line in text
-    source.write_text(text.replace(line, line + dawdle))
+    source.write_text(text.replace(line, line + dawdle + _FAILING[language]))
     if language == "go":
         subprocess.run(["go", "build", "-o", "mind", "."], cwd=folder, check=True)
         return [str(folder / "mind")]

@@ -75,7 +75,11 @@ def test_each_plays_every_scenario_without_a_fault(language, built, one_broker):
             first, *others = load_tournament(name).tournament.factions
             changes = {f"factions.{other}.mind": "fencer" for other in others}
             changes |= {f"factions.{first}.{role}": mind for role in ("mind", "commander")}
-            changes |= {"stop.ticks": 8 if name == "melee" else 100, "time": "none", "clock": "none"}
+            changes |= {
+                "stop.ticks": 8 if name == "melee" else 100,
+                "time": "none",
+                "clock": "none",
+            }
             changes |= {"pairing": "round_robin"} if name == "paper" else {}
             results = api.run(name, battles=1, series=1, set=changes, broker=broker, strict=True)
             standing = results.standing(first)
@@ -123,3 +127,8 @@ def test_each_program_speaks_tls(program, broker, certificate):
     with running(program, settings) as mind:
         assert duel({"remote": "secure"}, rabbitmq.url).digest == duel(PYTHON_MIND).digest
         assert mind.wait(30) == 0
+
+
+def test_a_starter_is_given_its_options(program, one_broker):
+    with pytest.raises(api.VBattleError, match="as it was told"):
+        duel({"command": program, "fail": "as it was told"}, one_broker)

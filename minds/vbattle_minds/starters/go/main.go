@@ -26,6 +26,7 @@ var connection = flag.String("connection", "", "play in a contest, with the `fil
 type player struct {
 	instance string
 	field    *Map
+	roles    []Role
 	setups   map[int]*Setup
 	bouts    map[int]*Bout
 	lastRun  string
@@ -125,7 +126,7 @@ func (mind *player) play(turn Message) []any {
 		mind.field = turn.Map
 	}
 	if turn.Series != nil {
-		mind.bouts = map[int]*Bout{}
+		mind.bouts, mind.roles = map[int]*Bout{}, turn.Series.Roles
 	}
 	for _, setup := range turn.Setups {
 		mind.setups[setup.ID] = setup
@@ -135,7 +136,10 @@ func (mind *player) play(turn Message) []any {
 		if news.Start != nil {
 			setup := mind.setups[news.Start.Setup]
 			fighters := make([]*Fighter, len(setup.Seats))
-			mind.bouts[news.ID] = &Bout{Start: *news.Start, Setup: setup, Map: mind.field, Fighters: fighters}
+			mind.bouts[news.ID] = &Bout{
+				Start: *news.Start, Setup: setup, Map: mind.field, Fighters: fighters,
+				Options: optionsFor(news.Start, mind.roles),
+			}
 		}
 		bout := mind.bouts[news.ID]
 		bout.Tick = news.Tick
@@ -150,6 +154,18 @@ func (mind *player) play(turn Message) []any {
 		}
 	}
 	return orders
+}
+
+func optionsFor(start *Start, roles []Role) map[string]any {
+	options := map[string]any{}
+	for _, role := range roles {
+		if _, plays := start.Seeds[role.Path]; plays && role.Faction == start.Faction {
+			for name, value := range role.Options {
+				options[name] = value
+			}
+		}
+	}
+	return options
 }
 
 func answer(view View) (order any) {

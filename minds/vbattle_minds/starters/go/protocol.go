@@ -11,10 +11,16 @@ type Message struct {
 		Kind, Message string
 		Turn          int
 	}
-	Series *struct{}
+	Series *struct{ Roles []Role }
 	Map    *Map
 	Setups []*Setup
 	Bouts  []News
+}
+
+// Role is one place in the tournament file that names this mind.
+type Role struct {
+	Faction, Path string
+	Options       map[string]any
 }
 
 // News is what has changed in one bout, and who must decide.

@@ -13,7 +13,8 @@ type Bout struct {
 	Setup    *Setup
 	Map      *Map // Nil in a duel without one.
 	Tick     int
-	Fighters []*Fighter // By ID, and nil for a warrior never seen.
+	Fighters []*Fighter     // By ID, and nil for a warrior never seen.
+	Options  map[string]any // From the tournament file, or from `vbattle evolve`. A number is a float64.
 }
 
 // View is the battle as one actor's faction knows it, and what that actor may do.

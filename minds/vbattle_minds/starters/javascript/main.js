@@ -25,6 +25,7 @@ const hello = JSON.stringify({
 const setups = new Map();
 const bouts = new Map();
 let map;
+let roles = [];
 let last = {}; // The last turn's run and number, and the reply to it.
 
 function receive(headers, body) {
@@ -52,11 +53,13 @@ function play(turn) {
   showErrors(turn);
   if (turn.run !== last.run) map = undefined;
   if (turn.series) bouts.clear();
+  roles = turn.series?.roles ?? roles;
   map = turn.map ?? map;
   for (const setup of turn.setups ?? []) setups.set(setup.id, setup);
   const orders = [];
   for (const news of turn.bouts) {
-    if (news.start) bouts.set(news.id, new Bout(news.start, setups.get(news.start.setup), map));
+    const { start } = news;
+    if (start) bouts.set(news.id, new Bout(start, setups.get(start.setup), map, roles));
     const bout = bouts.get(news.id);
     bout.update(news);
     for (const request of news.requests) orders.push(answer(new View(bout, request)));

@@ -6,10 +6,12 @@ export class Bout {
   fighters = []; // By id, with gaps for warriors never seen.
   scratch = {}; // Yours, for the length of the battle.
 
-  constructor(start, setup, map) {
+  constructor(start, setup, map, roles) {
     this.start = start;
     this.setup = setup;
     this.map = map;
+    const own = roles.filter((role) => role.faction === start.faction && role.path in start.seeds);
+    this.options = Object.assign({}, ...own.map((role) => role.options));
   }
 
   update(news) {
@@ -25,6 +27,7 @@ export class View {
     this.request = request; // Its `legal` lists each legal verb with its targets.
     this.tick = bout.tick;
     this.map = bout.map; // Undefined in a duel without one.
+    this.options = bout.options; // From the tournament file, or from `vbattle evolve`.
     this.me = bout.fighters[request.actor]; // Undefined for a unit.
   }
 

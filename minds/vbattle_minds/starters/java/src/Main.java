@@ -34,6 +34,7 @@ public final class Main implements Protocol {
     private final Map<Long, View.Bout> bouts = new HashMap<>();
     private Mind mind = new Mind();
     private Battlefield map;
+    private List<Role> roles = List.of();
     private String lastRun;
     private long lastTurn;
     private String reply;
@@ -111,13 +112,14 @@ public final class Main implements Protocol {
         if (turn.series() != null) {
             bouts.clear();
             mind = new Mind();
+            roles = turn.series().roles();
         }
         for (Setup setup : turn.setups()) setups.put(setup.id(), setup);
         var orders = new ArrayList<Object>();
         for (News news : turn.bouts()) {
             Start start = news.start();
             if (start != null) {
-                bouts.put(news.id(), new View.Bout(start, setups.get(start.setup()), map));
+                bouts.put(news.id(), new View.Bout(start, setups.get(start.setup()), map, roles));
             }
             View.Bout bout = bouts.get(news.id());
             for (Fighter fighter : news.fighters()) bout.fighters().put(fighter.id(), fighter);

@@ -10,12 +10,17 @@ interface Protocol {
     /** A call, a turn or a goodbye. */
     record Message(
             String type, String instance, String run, String problem, long turn, List<Mistake> errors,
-            JsonElement series, Battlefield map, List<Setup> setups, List<News> bouts) {
+            Series series, Battlefield map, List<Setup> setups, List<News> bouts) {
         public Message {
             errors = orEmpty(errors);
             setups = orEmpty(setups);
         }
     }
+
+    record Series(List<Role> roles) {}
+
+    /** One place in the tournament file that names this mind. */
+    record Role(String faction, String path, Map<String, JsonElement> options) {}
 
     record Mistake(String kind, long turn, String message) {}
 

@@ -1,3 +1,4 @@
+import com.google.gson.JsonElement;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -6,10 +7,21 @@ import java.util.TreeMap;
 /** The battle as one actor's faction knows it, and what that actor may do. */
 record View(View.Bout bout, int tick, Protocol.Request request) implements Protocol {
     /** One side's part in one battle. `fighters` has, by id, those that it has ever seen. */
-    record Bout(Start start, Setup setup, Battlefield map, Map<Integer, Fighter> fighters) {
-        Bout(Start start, Setup setup, Battlefield map) {
-            this(start, setup, map, new TreeMap<>());
+    record Bout(
+            Start start, Setup setup, Battlefield map, Map<Integer, Fighter> fighters,
+            Map<String, JsonElement> options) {
+        Bout(Start start, Setup setup, Battlefield map, List<Role> roles) {
+            this(start, setup, map, new TreeMap<>(), new TreeMap<>());
+            for (Role role : roles) {
+                boolean plays = role.faction().equals(start.faction()) && start.seeds().containsKey(role.path());
+                if (plays && role.options() != null) options.putAll(role.options());
+            }
         }
+    }
+
+    /** From the tournament file, or from `vbattle evolve`. */
+    Map<String, JsonElement> options() {
+        return bout.options();
     }
 
     boolean hasMap() {
