@@ -13,8 +13,8 @@ import vbattle
 
 RUNS = 5
 STUDENT = 2.776  # For a 95% interval from five runs.
-FULL = {"generations": 13, "population": 16, "battles": 12}, 400
-QUICK = {"generations": 1, "population": 4, "battles": 2}, 8
+SIZES = {"generations": 13, "population": 16, "battles": 12}
+BATTLES = 400
 OTHER_MAPS = 4
 FRESH = 2**32  # Added to a run's seed, for battles that played no part in breeding.
 
@@ -68,15 +68,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=11, help="the first of five")
     parser.add_argument("--out", type=Path, help="a folder to keep each evolution in")
-    parser.add_argument("--quick", action="store_true", help="too small to show anything")
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()
-    sizes, battles = QUICK if arguments.quick else FULL
     bred, written = [], []
     with tempfile.TemporaryDirectory() as scratch:
         for seed in range(arguments.seed, arguments.seed + RUNS):
-            bred.append(breed(seed, Path(arguments.out or scratch, str(seed)), sizes, battles))
-            written.append(judge("rules", battles, seed))
+            bred.append(breed(seed, Path(arguments.out or scratch, str(seed)), SIZES, BATTLES))
+            written.append(judge("rules", BATTLES, seed))
             print(f"seed {seed}: {bred[-1]}", file=sys.stderr)
 
     rate = fmean(run["default rules"] for run in bred)

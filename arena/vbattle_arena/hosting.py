@@ -57,6 +57,11 @@ class Served:
         options = {key: value for key, value in role.options.items() if key not in barred}
         spec = _spec(options | self._fields)
         mind = make_mind(self._loaded, Role(role.faction, role.path, spec, ()), memory)
+        if self.hello["stateless"] and not mind.stateless:
+            raise VBattleError(
+                "the tournament's options make this mind learn, but it was served as stateless: "
+                "give them where it is served too, with --set"
+            )
         if role.parameters is not None and not spec.load:
             try:
                 mind.load(role.parameters)

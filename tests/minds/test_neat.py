@@ -11,6 +11,7 @@ import pytest
 
 import vbattle
 from tests.minds.duels import declared, duel, trained, win_rate
+from tests.protocol.table import Table
 from vbattle_minds.neat.genetics import Genetics, own_chance
 from vbattle_minds.neat.mind import Neat
 from vbattle_minds.neat.moves import MOVES
@@ -230,3 +231,23 @@ def test_evolve_breeds_a_champion_that_a_tournament_can_load(tmp_path):
     assert "strike_hard = " in (tmp_path / "champion.txt").read_text()
     with pytest.raises(vbattle.InputError, match="use `vbattle run`"):
         vbattle.evolve(REPLACING, "duel", **sizes)
+
+
+def test_it_stays_legal_under_delay_and_recovery():
+    changes = {"factions.rookie.mind": REPLACING, "clock": None, "stop.ticks": 600}
+    assert vbattle.run("league", set=changes, strict=True).decisions > 100
+
+
+def test_a_team_breeds_the_same_over_a_broker_if_it_is_served_as_a_learner():
+    table, few = Table(), {"battles": 6, "lanes": 3}
+    table.host("alice", "neat", "replace=true")
+    table.host("bob", "neat")
+    options = {"replace": True, "population": 4, "lifetime": 50}
+    local, alice, bob = (
+        few | {"factions.red.mind": mind | options}
+        for mind in ({"use": "neat"}, {"remote": "alice"}, {"remote": "bob"})
+    )
+    scenario = "skirmish-3v3-v1"
+    assert table.play(scenario, alice).digest == vbattle.run(scenario, set=local).digest
+    with pytest.raises(vbattle.VBattleError, match="served as stateless"):
+        table.play(scenario, bob, strict=True)

@@ -2,12 +2,14 @@
 
 import json
 import re
+import runpy
 from pathlib import Path
 from random import Random
 
 import pytest
 
 import vbattle
+from tests.protocol.table import Table
 from vbattle import Order
 from vbattle_arena.checking import check
 from vbattle_minds.rules.actions import ACTIONS
@@ -288,3 +290,17 @@ def test_check_warns_of_a_rule_that_is_hidden(tmp_path):
     assert checked.summary["rule 1"] == "when gap < 5, hold"
     [warning] = checked.warnings
     assert warning.endswith("mine.json:15: this rule never fires, as rule 1 comes first.")
+
+
+def test_it_plays_the_same_over_a_broker():
+    table, few = Table(), {"battles": 1}
+    table.host("bob", "rules")
+    remote = table.play("squads", few | {"factions.red.commander": {"remote": "bob"}})
+    assert remote.digest == vbattle.run("squads", set=few).digest
+
+
+def test_the_experiment_runs(tmp_path):
+    script = runpy.run_path(str(Path(__file__).parents[2] / "experiments" / "squad_rules.py"))
+    shares = script["breed"](1, tmp_path, {"generations": 1, "population": 4, "battles": 1}, 4)
+    assert len(shares) == 4
+    assert script["summary"]([0.6, 0.6, 0.7, 0.8, 0.8]) == "70% ± 12"
