@@ -85,6 +85,11 @@ class Remotes(ExitStack):
             if guest.channel.hello and guest.channel.hello.stateless
         }
 
+    def absent(self) -> list[str]:
+        """The minds that are forfeiting, once all that has arrived has been heard."""
+        self._switchboard.settle()
+        return [guest.channel.name for guest in self._guests.values() if not guest.channel.present]
+
     def recast(self, role: Role, parameters: Any) -> None:
         """From the next series on, a role has this one's options, and these parameters to load."""
         self._parts[role] = role, parameters

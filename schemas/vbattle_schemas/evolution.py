@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue
 
-from vbattle_schemas.fields import Model
+from vbattle_schemas.fields import WHOLE, Model
 
 CHAMPION_FORMAT = "vbattle-champion"
 
@@ -13,7 +13,7 @@ class Champion(Model):
     """An evolved mind, for `load:` to name."""
 
     format: Literal["vbattle-champion"]
-    version: Literal[1]
+    version: Annotated[Literal[1], WHOLE]
     mind: str = ""
     """What it was evolved from. This is for people to read."""
     options: dict[str, JsonValue] = {}
@@ -39,7 +39,7 @@ class Pedigree(Model):
     """All that is needed to go on with an evolution."""
 
     format: Literal["vbattle-evolution"]
-    version: Literal[1]
+    version: Annotated[Literal[1], WHOLE]
     seed: Annotated[int, Field(ge=0, lt=2**63)]
     terms: dict[str, JsonValue]
     """What must not change if it is resumed."""
@@ -50,5 +50,5 @@ class Pedigree(Model):
     """Of the last generation."""
     leaders: list[Any] = []
     """The genomes that did best in the last generation."""
-    proven: list[Any] = []
-    """In anytime learning, those that did best in the latest trials on the true scenario."""
+    proven: list[tuple[float, Any]] = []
+    """In anytime learning, the best leaders of the true generations, each after its fitness."""

@@ -79,6 +79,17 @@ def test_a_mind_on_a_queue_is_tuned_and_then_given_its_champion(broker, monkeypa
     )
 
 
+def test_a_remote_mind_that_is_gone_stops_it(broker, monkeypatch):
+    monkeypatch.setattr("vbattle_arena.evolution.guests._PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("vbattle_arena.remotes._RESTARTS", 0)
+    monkeypatch.setenv("DOOM", "SIGKILL")
+    url = route_url(broker("rabbitmq-stomp"), "stomp")
+    mind = {"command": [sys.executable, "-m", "vbattle", "mind", "breeds.py:Doomed"]}
+    with pytest.raises(vbattle.VBattleError, match="has stopped answering"):
+        vbattle.evolve(mind, duel(lanes=4), **SMALL, tune="lean=0..1", broker=url, out="a")
+    assert len(json.loads(Path("a/checkpoint.json").read_text())["history"]) == 1
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
 @pytest.mark.parametrize(("doom", "status"), [("SIGKILL", -9), ("SIGINT", 1)])
 def test_the_command_resumes_to_the_same_champion(tmp_path, monkeypatch, doom, status):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from operator import itemgetter
 from statistics import fmean
 from typing import Any
 
@@ -39,7 +40,7 @@ class Course:
         """Bring the breeder to where the pedigree left off."""
         try:
             self.breeder.load(self.pedigree.breeder)
-            if not self._finalists():
+            if not self.pedigree.leaders:
                 raise ValueError("it has no leaders")
             for genome in self._finalists():
                 self._stock.individual(genome)
@@ -77,7 +78,8 @@ class Course:
             trials=len(brood) * is_true,
             fast_trials=len(fast),
         )
-        proven = [leaders[0], *before.proven][:_PROVEN] if fast and is_true else before.proven
+        tested = [(generation.best, leaders[0])] if fast and is_true else []
+        proven = sorted([*tested, *before.proven], key=itemgetter(0), reverse=True)[:_PROVEN]
         changes = {"breeder": saved, "biases": biases, "leaders": leaders, "proven": proven}
         history = [*before.history, generation]
         self.pedigree = before.model_copy(update=changes | {"history": history})
@@ -95,7 +97,7 @@ class Course:
         return finalists[totals.index(max(totals))], len(finalists) * _PLAY_OFF_TRIALS
 
     def _finalists(self) -> list[Any]:
-        return _distinct([*self.pedigree.leaders, *self.pedigree.proven])
+        return _distinct([*self.pedigree.leaders, *(each for _, each in self.pedigree.proven)])
 
     def _try(
         self, fight: Fight, genomes: list[Any], rings: range, purpose: str, number: int

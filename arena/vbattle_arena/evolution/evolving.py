@@ -220,8 +220,8 @@ def _strangers(
 def _fingerprint(ring: Ring) -> str:
     """Of the scenario, without what is compared by itself or plays no part."""
     tournament = ring.plan.tournament
-    minds = {name: {ring.seat.slot} for name in tournament.factions}
-    apart = {"name": True, "description": True, "seed": True, "battles": True, "factions": minds}
+    apart: Any = dict.fromkeys(["name", "description", "seed", "battles"], True)
+    apart["factions"] = {name: {ring.seat.slot} for name in tournament.factions}
     return _hash(tournament.model_dump(mode="json", exclude=apart, exclude_defaults=True))
 
 

@@ -1,6 +1,7 @@
 """Keeps remote minds seated from one trial to the next."""
 
 import secrets
+import time
 from collections.abc import Sequence
 from contextlib import ExitStack
 from itertools import count
@@ -12,7 +13,10 @@ from vbattle_arena.evolution.rings import Ring
 from vbattle_arena.remotes import Remotes
 from vbattle_broker.minds.switchboard import Switchboard
 from vbattle_broker.transport import connect
+from vbattle_schemas.errors import VBattleError
 from vbattle_world.mind import Mind
+
+_PATIENCE_SECONDS = 30
 
 
 class _Numbering(Remotes):
@@ -50,7 +54,14 @@ class Guests(ExitStack):
             remotes = _Numbering(plan.loaded, plan.rehearsal.remote, run, switchboard)
             self._seated[ring] = remotes, switchboard
             remotes.gather(self._broker)
-        return self._seated[ring][0]
+        remotes, deadline = self._seated[ring][0], time.monotonic() + _PATIENCE_SECONDS
+        while absent := remotes.absent():  # Its forfeits would pass for an individual's merit.
+            if time.monotonic() > deadline:
+                raise VBattleError(
+                    f"the mind {absent[0]} has stopped answering. When it is mended, use --resume"
+                )
+            time.sleep(0.05)
+        return remotes
 
     def _dismiss(self, standings: list[Any] | None) -> None:
         """With standings, even none, the minds are told goodbye."""

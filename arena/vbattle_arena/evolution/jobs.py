@@ -61,7 +61,7 @@ def in_parts(heats: Sequence[Heat], most: int) -> list[Sequence[Heat]]:
     return [heats[first : first + size] for first in range(0, len(heats), size)]
 
 
-def _received(pipe: Connection) -> list[Score]:
+def _received(pipe: Any) -> list[Score]:
     report: list[Score] | VBattleError = pipe.recv()
     if isinstance(report, VBattleError):
         raise report

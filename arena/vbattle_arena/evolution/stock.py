@@ -47,7 +47,7 @@ class Stock:
 
     def breeder(self, population: int, seed: int) -> Breeder:
         if self._space:
-            return _METHODS[self.method](self._space, population, seed)  # type: ignore[no-any-return]
+            return _METHODS[self.method](self._space, population, seed)
         assert self._breedable is not None
         with breeding():
             return self._breedable.breeder(population, seed)
