@@ -36,7 +36,7 @@ class Listener:
     def news(self) -> list[tuple[Outlook, dict[str, Any]]]:
         """What has happened since the last call, each with the view that it concerns."""
         log = self._log
-        news = []
+        news: list[tuple[Outlook, dict[str, Any]]] = []
         for event in range(self._read, log.count):
             kind, actor = log.cell(event, 1), log.cell(event, 2)
             perceived = log.cell(event, 7) & self._side

@@ -23,7 +23,7 @@ def everything(view):
     if view.map:
         seen += [bytes(knowledge.ground.terrain), bytes(knowledge.ground.smoky)]
     if isinstance(view, View):
-        return [*seen, view.waypoint, view.task_done]
+        return [*seen, view.waypoint, view.task_done, view.cancels]
     done = [unit.done for unit in (view.unit, *view.unit.units)]
     return [*seen, view.alerts, view.points, view.reserves, done]
 
