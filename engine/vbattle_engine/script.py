@@ -49,6 +49,7 @@ class Script:
         self._owed: dict[int, int] = {}  # The terrain that each spot is yet to become.
 
     def next_due(self) -> int:
+        """While it watches for warriors to come or go, that is every tick."""
         soonest = min([cue.change.tick for cue in self._waiting], default=codes.NEVER)
         return max(0 if self._owed else soonest, self._state.tick + 1)
 

@@ -68,11 +68,12 @@ def is_playable(tournament):
 
 
 def shortened(tournament):
-    """Hazards, income and forced rests keep the clock ticking while nobody has to decide."""
+    """Hazards, changes, income and rests keep the clock ticking while nobody has to decide."""
     terrains = tournament.map.terrains.values() if tournament.map else ()
     periods = [each.hazard.every for each in terrains if each.hazard]
     periods += [each.every for each in parts(tournament) if isinstance(each, Reinforcements)]
     periods += [each.ap for each in parts(tournament) if isinstance(each, Rest)]
+    periods += [1 for _ in tournament.changes]
     ticks = min([tournament.stop.ticks, *(1000 * period for period in periods)])
     stop = tournament.stop.model_copy(update={"ticks": ticks, "seconds": None})
     changes = {"stop": stop, "lanes": min(tournament.lanes, 2), "clock": None}
