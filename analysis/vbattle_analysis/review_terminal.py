@@ -30,7 +30,7 @@ def print_review(review: Review, console: Console) -> None:
 
 def _matrices(plan: Plan, width: int) -> Iterator[Table]:
     names = words.units_of(plan)
-    for units in _in_parts(list(names), (width - 22) // 13):
+    for units in _in_parts(list(names), (width - 22) // 11):
         table = _table("Phase and signal")
         for unit in units:
             table.add_column(_lines((names[unit], "")), overflow="fold")
@@ -85,7 +85,7 @@ def _in_parts(columns: Sequence[_Column], most: int) -> list[Sequence[_Column]]:
 
 def _table(corner: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    table.add_column(corner, overflow="fold")
+    table.add_column(corner, overflow="fold", min_width=13)
     return table
 
 

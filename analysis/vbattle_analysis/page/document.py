@@ -170,7 +170,9 @@ def _actions(source: Source, report: Report) -> Iterator[Child]:
     uses = action_uses(source.replay(report.run.key, *key) for key in chosen)
     which = f"{len(chosen):,} of the {len(kept):,}" if chosen != kept else f"the {len(kept):,}"
     yield note(
-        f"From {which} battles that kept their events.",
+        f"From {which} battles that kept their events."
+        if len(kept) > 1
+        else "From the one battle that kept its events.",
         "Damage is HP for each use. The tick marks what the warrior's file promises: hit × damage.",
         "Rolled is the share of an attack's uses that were neither cut short nor out of reach.",
         "Hit is the share of those rolls that hit, beside what their chances predicted.",

@@ -17,9 +17,7 @@ def review_section(review: Review) -> Iterator[Child]:
             if plan.phases:
                 yield _matrix(plan)
         yield _losses(side)
-    yield note(
-        "A unit's losses include those of the units under it. --battle N reviews another battle."
-    )
+    yield note("A unit's losses include those of the units under it.")
 
 
 def _matrix(plan: Plan) -> Element:

@@ -2,7 +2,9 @@
 
 import { COLUMNS, codes, KINDS } from "../generated/events";
 import { countLeading } from "../numbers";
-import { type EventTable, type Kind, perceives, type Viewpoint } from "./event";
+import { type EventOf, type EventTable, type Kind, perceives, type Viewpoint } from "./event";
+import { cellKey } from "./hex";
+import type { Recording } from "./recording";
 
 const OUTCOME: Kind[] = ["death", "defeat", "end"];
 const COMBAT: Kind[] = ["attack", "heal", "boost", "hazard", "cancel", "stun", ...OUTCOME];
@@ -32,16 +34,22 @@ const ACTOR = COLUMNS.indexOf("actor");
 const TARGET = COLUMNS.indexOf("target");
 const VERB = COLUMNS.indexOf("verb");
 const SEEN_BY = COLUMNS.indexOf("seen_by");
+const TO = COLUMNS.length + KINDS[codes.ORDER].values.indexOf("to");
 
 export class Log {
   private readonly matches: number[] = [];
   private readonly wanted: boolean[];
+  private readonly events: EventTable;
+  private readonly seats: number;
+  private readonly cellsTold = new Map<string, string>();
   private scanned = 0;
 
   constructor(
-    private readonly events: EventTable,
+    { events, setup }: Recording,
     private readonly filter: LogFilter,
   ) {
+    this.events = events;
+    this.seats = setup.seats.length;
     const kinds: Kind[] = TOPICS[filter.topic];
     this.wanted = KINDS.map((kind) => kinds.includes(kind.name));
   }
@@ -59,12 +67,28 @@ export class Log {
     return countLeading(this.rows, (index) => index < count);
   }
 
-  /** Steps and waits would drown the story. */
+  /** Steps, waits and orders to single warriors would drown the story. */
   private isRoutine(index: number): boolean {
     const verb = this.events.read(index, VERB);
     const kind = this.events.read(index, KIND);
-    if (kind === codes.ORDER) return verb === codes.TASK_WAIT;
+    if (kind === codes.ORDER) {
+      const to = this.events.read(index, TO);
+      return verb === codes.TASK_WAIT || (to !== codes.NOBODY && to < this.seats);
+    }
     return kind === codes.DECLARE && (verb === codes.MOVE || verb === codes.WAIT);
+  }
+
+  /** Under fog a change to the map is recorded again for each side that learns of it. */
+  private isOldNews(index: number): boolean {
+    if (this.events.read(index, KIND) !== codes.TERRAIN) return false;
+    const event = this.events.at(index) as EventOf<"terrain">;
+    const [cell, state] = [
+      cellKey([event.column, event.row]),
+      `${event.terrain} ${event.smoke > 0}`,
+    ];
+    const isOld = this.cellsTold.get(cell) === state;
+    this.cellsTold.set(cell, state);
+    return isOld;
   }
 
   private passes(index: number): boolean {
@@ -75,7 +99,8 @@ export class Log {
       perceives(filter.viewpoint, events.read(index, SEEN_BY)) &&
       (filter.actor === null ||
         filter.actor === events.read(index, ACTOR) ||
-        filter.actor === events.read(index, TARGET))
+        filter.actor === events.read(index, TARGET)) &&
+      !(filter.topic === "Story" && this.isOldNews(index))
     );
   }
 }

@@ -48,7 +48,7 @@ export class Player {
     this.lastTick = signal(recording.lastTick);
     this.log = computed(
       () =>
-        new Log(recording.events, {
+        new Log(recording, {
           topic: this.topic.value,
           viewpoint: this.viewpoint.value,
           actor: this.onlySelected.value ? this.selected.value : null,

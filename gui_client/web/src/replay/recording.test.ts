@@ -34,7 +34,7 @@ test("a side remembers where it last saw an enemy, and learns nothing more of it
   expect(present(latest).map((fighter) => sees(0, fighter))).toEqual([true, false]);
   expect(ghosts(latest, 0)).toMatchObject([{ tick: 5, cell: [1, 0] }]);
   expect([0, 1].map((side) => knownTerrain(latest, side).size)).toEqual([0, 1]);
-  expect(new Log(events, { topic: "Everything", viewpoint: 0, actor: 1 }).rows).toEqual([1, 5]);
+  expect(new Log(recording, { topic: "Everything", viewpoint: 0, actor: 1 }).rows).toEqual([1, 5]);
   expect([0, 1].map((side) => new Narrator(recording, side).hides(1, events.at(5)))).toEqual([
     true,
     false,
@@ -90,5 +90,23 @@ test("a recovery may be cancelled, and an order may come late", () => {
     "begins jab, 2 ticks late",
     "cancels into jab",
     "begins jab, 1 tick late",
+  ]);
+});
+
+test("the story tells of each change to the map once, and of no order to one warrior", () => {
+  const cell = { column: 7, row: 8, terrain: 1 };
+  const recording = recordingOf([
+    ...entrances(),
+    event(1, "terrain", { ...cell, seen_by: 1 }),
+    event(2, "terrain", { ...cell, seen_by: 2 }),
+    event(3, "terrain", { ...cell, terrain: 0 }),
+    event(4, "order", { actor: 2, verb: codes.TASK_HOLD, to: 0 }),
+    event(4, "order", { actor: 2, verb: codes.TASK_HOLD, to: -1 }),
+  ]);
+  const story = (viewpoint: number | null) =>
+    new Log(recording, { topic: "Story", viewpoint, actor: null }).rows;
+  expect([story(null), story(1)]).toEqual([
+    [2, 4, 6],
+    [3, 4, 6],
   ]);
 });

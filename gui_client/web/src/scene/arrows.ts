@@ -7,8 +7,9 @@ import { ACCENT, FONT, INK, NIGHT } from "../palette";
 import { cellOf, perceives } from "../replay/event";
 import { marksInView } from "../replay/marks";
 import type { Recording } from "../replay/recording";
+import { taskMarks } from "../replay/review";
 import type { Order } from "../replay/state";
-import { isPrivy, orderFor, seatOf } from "../replay/viewpoint";
+import { chainOfCommand, isPrivy, orderFor, seatOf } from "../replay/viewpoint";
 import { caption, type Pen } from "../ui/pen";
 import type { Camera, ScreenPoint } from "./camera";
 import { above, type Frame, type Ground, type Piece, type Pieces } from "./frame";
@@ -17,6 +18,7 @@ import { above, type Frame, type Ground, type Piece, type Pieces } from "./frame
 const ARRIVED = 4;
 const LABEL_SIZE = 11;
 const LINE = 13;
+const MOST_LINES = 6;
 
 function overlap(a: DOMRect, b: DOMRect): boolean {
   return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
@@ -28,8 +30,8 @@ function middleOf(pieces: Piece[]): Vector3 {
 }
 
 export class Arrows {
-  /** The box of each label in this picture. */
-  private labels: DOMRect[] = [];
+  /** They wait to be drawn over everything else. */
+  private readonly labels: { text: string; at: ScreenPoint; colour: string }[] = [];
 
   constructor(
     private readonly recording: Recording,
@@ -40,7 +42,6 @@ export class Arrows {
 
   draw(pen: Pen, pieces: Pieces, frame: Frame): void {
     const { selected, viewpoint, time } = frame;
-    this.labels = [];
     for (const { shape, cells, label } of marksInView(
       this.recording,
       selected,
@@ -55,20 +56,23 @@ export class Arrows {
     if (chosen && isPrivy(viewpoint, chosen.fighter.side)) this.aim(pen, chosen, pieces);
   }
 
-  /** One arrow for each group of warriors who have the same order. */
-  private orders(pen: Pen, pieces: Pieces, { state, viewpoint }: Frame): void {
+  /** One arrow for each group of warriors who have the same order, unless a plan shows their tasks. */
+  private orders(pen: Pen, pieces: Pieces, { state, viewpoint, selected, time }: Frame): void {
     if (state.orders.size === 0 || state.end) return;
     const { setup, events } = this.recording;
+    const planners = [...this.recording.plans.keys()].filter(
+      (actor) =>
+        isPrivy(viewpoint, seatOf(setup, actor)?.side ?? -1) &&
+        taskMarks(this.recording, actor, Math.floor(time)).length > 0,
+    );
     const groups = new Map<string, { order: Order; members: Piece[] }>();
     for (const piece of pieces.values()) {
       const order = orderFor(setup, state, piece.fighter.seat);
       if (!order || piece.fighter.death || !perceives(viewpoint, order.seen_by)) continue;
-      const key = [
-        setup.seats[piece.fighter.seat]?.unit,
-        order.verb,
-        order.target,
-        cellOf(order),
-      ].join();
+      const { seat } = piece.fighter;
+      const isPlanned = chainOfCommand(setup, seat).some((unit) => planners.includes(unit));
+      if (isPlanned && seat !== selected) continue;
+      const key = [setup.seats[seat]?.unit, order.verb, order.target, cellOf(order)].join();
       const group = groups.get(key) ?? { order, members: [] };
       group.members.push(piece);
       groups.set(key, group);
@@ -122,19 +126,24 @@ export class Arrows {
         pen.stroke(head);
       }
     }
-    if (label) this.label(pen, label, tip, colour);
+    if (label) this.labels.push({ text: label, at: tip, colour });
   }
 
-  /** It goes on the first free line under its point, and is left out if there is none. */
-  private label(pen: Pen, text: string, { x, y }: ScreenPoint, colour: string): void {
-    pen.font = `650 ${LABEL_SIZE}px ${FONT}`;
-    const { width } = pen.measureText(text);
-    const boxes = [1, 2, 3, 4].map(
-      (n) => new DOMRect(x - width / 2, y + n * LINE, width, LINE - 1),
-    );
-    const box = boxes.find((one) => !this.labels.some((other) => overlap(one, other)));
-    if (!box) return;
-    this.labels.push(box);
-    caption(pen, text, x, box.y, colour, LABEL_SIZE);
+  /** Each goes on the first free line under its point, unless the same words are already there. */
+  drawLabels(pen: Pen): void {
+    const placed: { text: string; box: DOMRect }[] = [];
+    for (const { text, at, colour } of this.labels.splice(0)) {
+      pen.font = `650 ${LABEL_SIZE}px ${FONT}`;
+      const { width } = pen.measureText(text);
+      for (let line = 1; line <= MOST_LINES; line++) {
+        const box = new DOMRect(at.x - width / 2, at.y + line * LINE, width, LINE - 1);
+        const rival = placed.find((other) => overlap(box, other.box));
+        if (!rival) {
+          placed.push({ text, box });
+          caption(pen, text, at.x, box.y, colour, LABEL_SIZE);
+        }
+        if (!rival || rival.text === text) break;
+      }
+    }
   }
 }

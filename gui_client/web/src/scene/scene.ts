@@ -112,6 +112,7 @@ export class BattleScene {
     if (this.recording.setup.map) this.arrows.draw(pen, this.pieces, frame);
     if (frame.offered) drawOffered(pen, this.camera, this.ground, this.pieces, frame.offered);
     this.labels.draw(pen, this.pieces, frame);
+    this.arrows.drawLabels(pen);
     this.canvas.dataset.drawCalls = String(this.renderer.info.render.calls);
     this.canvas.dataset.time = String(frame.time);
   }
