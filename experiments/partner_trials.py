@@ -3,6 +3,7 @@
 import math
 import random
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import Any
 
@@ -13,13 +14,13 @@ from vbattle_minds.partner.spacing import cells_of, middle_of
 from vbattle_minds.tactics.grades import Soldier
 from vbattle_schemas.fields import Cell
 
-WIDTH, HEIGHT = 37, 25
+WIDTH, HEIGHT = 45, 31
 CAMP = 40  # Cells.
-APART = 14
+APART = 18
 FACTIONS = ("ally", "partner", "raider", "garrison")
 SHOP = ["swordsman", "spearman", "archer", "crossbowman", "knight", "healer"]
 DEFENSIVE, OFFENSIVE = ["spearman", "crossbowman"], ["swordsman", "knight"]
-WAVE = 6
+WAVE = 5
 SLOWEST_STEP = 5
 BESIDE = 4  # A helper within this many cells of the ally has arrived.
 
@@ -45,7 +46,7 @@ class Field:
     def plain(self) -> dict[str, Any]:
         return {"generate": self.generator, "seed": self.seed, "width": WIDTH, "height": HEIGHT}
 
-    @property
+    @cached_property
     def with_camps(self) -> dict[str, Any]:
         ground = vbattle.load_map(self.plain)
         free = [cell for cell, terrain in ground.cells.items() if terrain in ("plain", "road")]
@@ -67,7 +68,7 @@ class NearestCampaign(Campaign):
         enemies = enemies or [side.home for side in view.sides if side.hostile]
         middle = middle_of(ground, cells_of(view.unit.members))
         nearest = min(enemies, key=lambda cell: ground.distance(middle, cell))
-        return Purpose("going for the nearest enemy", "attack", nearest)
+        return Purpose("going for the nearest enemy", nearest)
 
 
 class Nearest(Partner):
@@ -89,7 +90,8 @@ class Raider(vbattle.Mind):
     stateless = True
 
     def command(self, view: vbattle.UnitView) -> Any:
-        sent = view.scratch.setdefault("sent", set())
+        guards = [each for unit in view.unit.units for each in unit.members]
+        sent = view.scratch.setdefault("sent", {each.id for each in guards})
         mustered = [each for each in view.unit.members if each.id not in sent]
         orders = [Order("hold")] if "start" in view.alerts else []  # Recruits take this order.
         if len(mustered) >= WAVE or not view.reserves:
@@ -182,6 +184,8 @@ class Victim(Soldier):
         self.runs.append(
             {
                 "survival": (sent - destroyed) / sent,
+                "sent": sent,
+                "destroyed": destroyed,
                 "ally's losses": len(own.losses) / len(own.members + own.losses),
                 "in time": in_time,
                 "timely survival": in_time * (sent - destroyed) / sent,
@@ -217,10 +221,11 @@ def building(field: Field, commander: Any) -> dict[str, Any]:
     }
 
 
-def raid(field: Field, commander: Any, fog: bool) -> dict[str, Any]:
-    """One enemy attacks the ally in three waves, while the other stays in its camp."""
-    wave = troops(swordsman=3, spearman=1, archer=2)
-    waves = {"warriors": SHOP[:5], "income": 6, "limit": 2 * WAVE}
+def raid(field: Field, commander: Any, fog: bool, guarded: bool = True) -> dict[str, Any]:
+    """One enemy attacks the ally in three waves. Guards stay in the camps of both enemies."""
+    guards = troops(spearman=6, swordsman=2, crossbowman=3, archer=3) if guarded else ["spearman"]
+    wave = troops(swordsman=3, spearman=1, archer=1)
+    waves = {"warriors": SHOP[:5], "income": 5, "limit": 2 * WAVE}
     return {
         "map": field.with_camps,
         "fog": fog,
@@ -240,13 +245,14 @@ def raid(field: Field, commander: Any, fog: bool) -> dict[str, Any]:
             "raider": {
                 "alliance": "enemy",
                 "warriors": wave,
+                "units": [{"name": "guard", "warriors": guards, "commander": reference(Camper)}],
                 "reinforcements": waves,
                 "mind": "soldier",
                 "commander": reference(Raider),
             },
             "garrison": {
                 "alliance": "enemy",
-                "warriors": troops(spearman=4, swordsman=2, crossbowman=2, archer=2),
+                "warriors": guards,
                 "mind": "soldier",
                 "commander": reference(Camper),
             },

@@ -1,6 +1,6 @@
 """Trains the decision tree and the networks of `partner`, and scores them on held-out data.
 
-Every label comes from a formula in this file. It needs scikit-learn.
+Every label comes from a formula in this file. Training needs scikit-learn.
 """
 
 import argparse
@@ -13,8 +13,6 @@ from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
-from sklearn.neural_network import MLPClassifier
-from sklearn.tree import DecisionTreeClassifier
 
 from vbattle_minds import partner
 from vbattle_minds.partner.model import Model
@@ -80,6 +78,8 @@ def warriors(dice: random.Random, count: int) -> tuple[list[Traits], list[int]]:
 
 
 def train_tree(seed: int) -> Any:
+    from sklearn.tree import DecisionTreeClassifier
+
     learner = DecisionTreeClassifier(max_leaf_nodes=LEAVES, random_state=seed)
     nodes = learner.fit(*warriors(random.Random(f"training {seed}"), WARRIORS)).tree_
 
@@ -105,16 +105,19 @@ def history(dice: random.Random, aim: Aim) -> Iterator[tuple[Model, Model, int]]
         spell = dice.randrange(3)
         length = dice.randint(5, 40)
         plan += [spell if dice.random() < purity else dice.randrange(3) for _ in range(length)]
-    ally, own = (Model([dice.choice([0, 0, 1, 2, 4, 8]) for _ in STYLES]) for _ in range(2))
+    ally, own = (Model([dice.choice([0, 0, 1, 2, 4, 8, 16]) for _ in STYLES]) for _ in range(2))
+    if dice.random() < 0.15:  # An ally with nothing to recruit.
+        plan = []
     for turn in range(dice.randint(10, 80 - FORESIGHT)):
-        ally.recruit(plan[turn])
+        if plan:
+            ally.recruit(plan[turn])
         for army in (ally, own):
             if dice.random() < peril and any(army.living):
                 army.lost[dice.choices(range(3), army.living)[0]] += 1
         foreseen = copy.deepcopy(ally)
         for style in plan[turn + 1 : turn + 1 + FORESIGHT]:
             foreseen.recruit(style)
-        while own.recruits < pace * ally.recruits:
+        while own.recruits < pace * (turn + 1):
             label = int(shortfall(aim, foreseen, own).argmax())
             yield ally, own, label
             own.recruit(label if dice.random() < 0.8 else dice.randrange(3))  # It must recover too.
@@ -126,6 +129,8 @@ def choices(dice: random.Random, aim: Aim, count: int) -> Iterator[tuple[Model, 
 
 
 def train_network(seed: int, aim: Aim) -> list[Any]:
+    from sklearn.neural_network import MLPClassifier
+
     examples = choices(random.Random(f"training {seed}"), aim, HISTORIES)
     rows = [(inputs(aim, ally, own), label) for ally, own, label in examples]
     learner = MLPClassifier(HIDDEN, learning_rate_init=0.01, max_iter=500, random_state=seed)

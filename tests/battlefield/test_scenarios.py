@@ -8,6 +8,7 @@ import vbattle
 from vbattle.cli import app
 
 SCENARIOS = ["bridge", "skirmish", "flag", "siege", "escort", "alliances", "company", "melee"]
+SCENARIOS += ["partners"]
 MANUAL = Path(__file__).parents[2] / "docs" / "battlefield.md"
 
 

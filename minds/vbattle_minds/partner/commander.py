@@ -1,5 +1,6 @@
 """The commander itself: look, decide where to be, march, recruit, and say why."""
 
+import heapq
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
@@ -18,24 +19,25 @@ from vbattle_world.unit_view import Unit, UnitView
 _PACE = 6  # The ticks between looks.
 _ABROAD = 4  # An ally this many cells from its home has marched out.
 _MOST_RECRUITS = 6  # At one look. An answer holds only so many orders.
-_MOST_MARKED = 1000
+_PATIENCE = 100  # The ticks for which it saves up for a warrior, before it makes do with others.
+_MOST_TINTED = 200
+_MOST_DRAWN = 1000
+_AT_STAKE = ("defend", "escort", "protect")  # Objectives that it would fail by leaving.
 
 
 class PartnerOptions(Model):
     recruit: Annotated[Aim, KEYWORD] = "match"
     """Whether to recruit in the ally's style, or what the team lacks."""
     caution: Annotated[float, Field(ge=0, le=1000), REAL] = 1
-    """How many ticks longer it will march to spare a warrior 1 HP. At 0 it takes the shortest way."""
+    """The ticks that it will march to spare a warrior 1 HP. At 0 it takes the quickest way."""
 
 
 class Purpose(NamedTuple):
     reason: str
-    verb: str
-    """What its warriors do at the goal or, without one, where they are."""
     goal: Cell | None = None
 
 
-_WAITING = Purpose("standing by while its ally does", "hold")
+_WAITING = Purpose("staying at home, as its ally does")
 
 
 class Campaign:
@@ -48,9 +50,12 @@ class Campaign:
         self._recruiter = Recruiter(options.recruit, view.shop)
         self._standing: dict[int, str] = {}  # Each warrior's order, if that has no cell.
         self._has_rallied = False
+        self._next_look = self._saving_since = 0
         self._march = March(view, view.map, options.caution) if view.map else None
 
     def command(self, view: UnitView) -> list[Order]:
+        if view.tick < self._next_look:  # It looks more often than news comes, so news can wait.
+            return []
         self.ally.look(view, [side.unit for side in self._allies if side.unit])
         self.own.look(view, [view.unit])
         purpose = self.purpose(view)
@@ -59,36 +64,36 @@ class Campaign:
         if view.noting:
             self._explain(view, purpose, bands, recruits)
         orders += [Order("recruit", each.name) for each in recruits]
-        return [*orders, Order("wait", ticks=1 if len(recruits) == _MOST_RECRUITS else _PACE)]
+        pause = 1 if len(recruits) == _MOST_RECRUITS else _PACE
+        self._next_look = view.tick + pause
+        return [*orders, Order("wait", ticks=pause)]
 
     def purpose(self, view: UnitView) -> Purpose:
         ground = view.map
         if ground is None or not self.ally.members:
-            return Purpose("fighting as its warriors see fit", "attack")
-        if point := self.ally.point_of_attack(ground):
-            self._has_rallied = True
+            return Purpose("fighting as its warriors see fit")
+        point = self.ally.point_of_attack(ground)
+        self._has_rallied |= bool(point or self.own.signs)
+        if point and view.objective.kind not in _AT_STAKE:
             return self.relief(view, point)
         if view.objective.kind != "kill":
-            return Purpose("playing its objective", "attack")
+            return Purpose("playing its objective")
         middle = middle_of(ground, cells_of(self.ally.members))
         homes = [side.home for side in self._allies if side.home]
         if all(ground.distance(middle, home) > _ABROAD for home in homes):
-            return Purpose("marching with its ally", "attack", middle)
-        if self.own.point_of_attack(ground):
-            self._has_rallied = True
-        if self._has_rallied:
-            return Purpose("standing with its ally", "attack", middle)
-        return _WAITING
+            return Purpose("marching with its ally", middle)
+        return Purpose("standing with its ally", middle) if self._has_rallied else _WAITING
 
     def relief(self, view: UnitView, point: Cell) -> Purpose:
-        return Purpose("going to its ally's defence", "attack", point)
+        return Purpose("going to its ally's defence", point)
 
     def _manoeuvre(self, view: UnitView, purpose: Purpose) -> tuple[list[Band], list[Order]]:
         warriors = view.unit.members
         if purpose.goal is None or view.map is None or self._march is None:
-            untold = [each for each in warriors if self._standing.get(each.id) != purpose.verb]
-            self._standing |= {each.id: purpose.verb for each in untold}
-            return [], [Order(purpose.verb, to=each) for each in untold]
+            verb = "hold" if purpose is _WAITING else "attack"
+            untold = [each for each in warriors if self._standing.get(each.id) != verb]
+            self._standing |= {each.id: verb for each in untold}
+            return [], [Order(verb, to=each) for each in untold]
         self._standing.clear()
         bands = bands_of(view.map, warriors)
         return bands, self._march.orders(view, bands, purpose.goal)
@@ -99,7 +104,11 @@ class Campaign:
         if purpose is _WAITING and self._options.recruit == "match":
             # Points that it keeps can still follow a change of style.
             most = min(most, ally.recruits - own.recruits)
-        return self._recruiter.choose(ally, own, view.points, most)
+        saves = view.tick - self._saving_since < _PATIENCE
+        recruits = self._recruiter.choose(ally, own, view.points, most, saves)
+        if most <= 0 or recruits:
+            self._saving_since = view.tick
+        return recruits
 
     def _explain(
         self, view: UnitView, purpose: Purpose, bands: list[Band], recruits: list[Warrior]
@@ -116,13 +125,13 @@ class Campaign:
             for what, counts in (("fielded", ally.fielded), ("lost", ally.lost))
             for index, style in enumerate(STYLES)
         }
-        marks: list[dict[str, Any]] = []
-        if signs := dict(list(self.ally.signs.items())[:_MOST_MARKED]):
-            marks.append({"cells": [*signs], "values": [*signs.values()], "label": "ally attacked"})
-        for band in [each for each in bands if each.route][:4]:
-            cells = [band.middle, *band.route][:_MOST_MARKED]
-            marks.append({"shape": "path", "cells": cells, "label": "route"})
-        view.note(" ".join(text), values, marks)
+        routes = [[band.middle, *band.route][:_MOST_DRAWN] for band in bands if band.route]
+        marks = [
+            _tint("danger", self._march.threats if self._march and routes else {}),
+            _tint("ally attacked", self.ally.signs),
+            *[{"shape": "path", "cells": cells, "label": "route"} for cells in routes[:3]],
+        ]
+        view.note(" ".join(text), values, [mark for mark in marks if mark["cells"]])
 
 
 class Partner(Mind):
@@ -131,6 +140,7 @@ class Partner(Mind):
     Options = PartnerOptions
     stateless = True
     campaign = Campaign
+    """A subclass can put its own here, to change a part of what it does."""
 
     def __init__(self, **options: Any) -> None:
         self._options = PartnerOptions(**options)
@@ -141,9 +151,13 @@ class Partner(Mind):
             is_under = any(_is_under(view.unit, each) for each in units)
             view.scratch[Campaign] = None if is_under else self.campaign(view, self._options)
         campaign = view.scratch[Campaign]
-        # News alone does not hurry it, since it looks more often than news can come.
-        return campaign.command(view) if campaign and {"start", "timer"} & {*view.alerts} else None
+        return campaign.command(view) if campaign else None
 
 
 def _is_under(unit: Unit, other: Unit) -> bool:
     return any(each.id == unit.id or _is_under(unit, each) for each in other.units)
+
+
+def _tint(label: str, values: dict[Cell, float]) -> dict[str, Any]:
+    cells = heapq.nlargest(_MOST_TINTED, values, key=values.__getitem__)
+    return {"label": label, "cells": cells, "values": [round(values[each], 2) for each in cells]}

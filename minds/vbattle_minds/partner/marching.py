@@ -1,13 +1,14 @@
 """Bringing scattered warriors to one place, together, by the way that costs least."""
 
 from dataclasses import dataclass, field
+from itertools import compress
 
-from vbattle_minds.partner.spacing import cells_of, gaps, middle_of
+from vbattle_minds.partner.spacing import cells_of, gaps, middle_of, widened
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.hexmap import HexMap
 from vbattle_world.fighter import Fighter
 from vbattle_world.orders import Order
-from vbattle_world.survey import Survey
+from vbattle_world.survey import Route, Survey
 from vbattle_world.unit_view import UnitView
 
 _BAND = 8  # Warriors within this many cells of a band's middle march with it.
@@ -17,6 +18,10 @@ _CONTACT = 2  # An enemy this near cannot be walked past.
 _GRUDGE = 15  # For how many ticks it answers one who has aimed at it.
 _FRAY = 8  # The enemies within this many cells of the goal are those that it has come for.
 _ARRIVED = 8  # It attacks from this near to them.
+_AROUND = 11  # The enemies within this many cells of a band would join a fight with it.
+_ODDS = 0.5  # It breaks off from those who have this share of its HP, unless they are at the goal.
+_BERTH = 4  # How much wider than one warrior's way that of a band is, on each side.
+_STALE = 15  # The age in ticks at which it reckons the threats again.
 _BESIDE = 3  # With nobody to fight, it halts this near to the goal.
 
 
@@ -44,6 +49,8 @@ class March:
         self._ground, self._caution = ground, caution
         self._survey = Survey(view)
         self._survey.suspect([side.home for side in view.sides if side.hostile and side.home])
+        self.threats: dict[Cell, float] = {}
+        self._reckoned = -_STALE
         self._aimed: dict[int, tuple[int, int]] = {}  # Whom each enemy last aimed at, and when.
 
     def orders(self, view: UnitView, bands: list[Band], goal: Cell) -> list[Order]:
@@ -53,25 +60,37 @@ class March:
         }
         recent = [self._aimed[each.id] for each in enemies if each.id in self._aimed]
         targets = {target for target, tick in recent if view.tick - tick <= _GRUDGE}
-        cells = cells_of(enemies)
         orders = []
         for band in bands:
-            if any(each.id in targets for each in band.members) or self._meets(band, goal, cells):
+            if self._should_fight(band, goal, enemies, targets):
                 orders += [Order("attack", to=each) for each in band.members]
             else:
-                orders += self._advance(band, goal)
+                orders += self._advance(view.tick, band, goal)
         return orders
 
-    def _meets(self, band: Band, goal: Cell, enemies: list[Cell]) -> bool:
-        """Whether it has reached the enemies at the goal, or run into others."""
-        steps = gaps(self._ground, [goal, band.middle, *cells_of(band.members)], enemies)
+    def _should_fight(
+        self, band: Band, goal: Cell, enemies: list[Fighter], targets: set[int]
+    ) -> bool:
+        """It fights those at the goal, and others only if they start it and it can beat them."""
+        steps = gaps(self._ground, [goal, band.middle, *cells_of(band.members)], cells_of(enemies))
         from_goal, from_middle, from_each = steps[0], steps[1], steps[2:]
-        has_arrived = ((from_goal <= _FRAY) & (from_middle <= _ARRIVED)).any()
-        return bool(has_arrived or (from_each <= _CONTACT).any())
+        if ((from_goal <= _FRAY) & (from_middle <= _ARRIVED)).any():
+            return True
+        others = compress(enemies, (from_goal > _FRAY) & (from_middle <= _AROUND))
+        if sum(each.hp for each in others) > _ODDS * sum(each.hp for each in band.members):
+            return False
+        is_aimed_at = any(each.id in targets for each in band.members)
+        return is_aimed_at or bool((from_each <= _CONTACT).any())
 
-    def _advance(self, band: Band, goal: Cell) -> list[Order]:
+    def _route(self, tick: int, start: Cell, goal: Cell) -> Route | None:
+        if self._caution and tick - self._reckoned >= _STALE:
+            self._reckoned = tick
+            self.threats = widened(self._ground, self._survey.threats(), _BERTH)
+        return self._survey.route(start, goal, self._caution, threats=self.threats)
+
+    def _advance(self, tick: int, band: Band, goal: Cell) -> list[Order]:
         is_far = self._ground.distance(band.middle, goal) > _BESIDE
-        route = self._survey.route(band.middle, goal, self._caution) if is_far else None
+        route = self._route(tick, band.middle, goal) if is_far else None
         if route is None:
             return [Order("hold", goal, to=each) for each in band.members]
         band.route = list(route.cells)

@@ -26,10 +26,10 @@ def shortfall(aim: Aim, ally: Model, own: Model) -> Vector:
     if aim == "match":
         theirs = np.array(ally.fielded)
         shares: Vector = theirs / theirs.sum() if theirs.any() else BALANCE
-        return shares * (ours.sum() + 1) - ours
+        return np.asarray(shares * (ours.sum() + 1) - ours)
     # What the ally loses is a weakness, so each loss counts half as much again.
     team: Vector = ours + np.array(ally.living) - np.array(ally.lost) / 2
-    return BALANCE * (float(team.sum()) + 1) - team
+    return np.asarray(BALANCE * (team.sum() + 1) - team)
 
 
 def inputs(aim: Aim, ally: Model, own: Model) -> Vector:
@@ -61,17 +61,18 @@ class Recruiter:
         self._offers = [(each, style_of(each), might(each) / each.cost**2) for each in shop]
         self._bought: Counter[str] = Counter()
 
-    def choose(self, ally: Model, own: Model, points: int, most: int) -> list[Warrior]:
-        """Up to `most` warriors. It stops at the first that it wants and cannot yet afford."""
+    def choose(self, ally: Model, own: Model, points: int, most: int, saves: bool) -> list[Warrior]:
+        """Up to `most` warriors. If it `saves`, it stops at one that it wants and cannot afford."""
         own = copy.deepcopy(own)
         chosen: list[Warrior] = []
         while len(chosen) < most and any(each.cost <= points for each, _, _ in self._offers):
             chances = preferences(self._aim, ally, own)
+            offers = [offer for offer in self._offers if saves or offer[0].cost <= points]
             ranks = [
                 (chances[style], value / (1 + self._bought[each.name]))
-                for each, style, value in self._offers
+                for each, style, value in offers
             ]
-            warrior, style, _ = self._offers[ranks.index(max(ranks))]
+            warrior, style, _ = offers[ranks.index(max(ranks))]
             if warrior.cost > points:
                 break
             points -= warrior.cost

@@ -1,14 +1,16 @@
-"""Distances between many cells at once."""
+"""Geometry on many cells at once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vbattle_schemas.fields import Cell
-from vbattle_schemas.hexmap import HexMap, to_axial
+from vbattle_schemas.hexmap import AXIAL_STEPS, HexMap, from_axial, to_axial
 from vbattle_world.fighter import Fighter
+
+_FALLOFF = 0.75
 
 
 def cells_of(fighters: Iterable[Fighter]) -> list[Cell]:
@@ -17,8 +19,7 @@ def cells_of(fighters: Iterable[Fighter]) -> list[Cell]:
 
 def gaps(ground: HexMap, ones: Sequence[Cell], others: Sequence[Cell]) -> NDArray[np.int64]:
     """`ground.distance`, with a row for each of some cells and a column for each of others."""
-    columns_and_rows: Any = np.array([*ones, *others], np.int64).reshape(-1, 2).T
-    q, r = map(np.asarray, to_axial(ground.stagger, columns_and_rows))
+    q, r = _axial(ground, [*ones, *others])
     count = len(ones)
     dq, dr = q[:count, None] - q[count:], r[:count, None] - r[count:]
     steps: NDArray[np.int64] = (abs(dq) + abs(dr) + abs(dq + dr)) // 2
@@ -28,3 +29,26 @@ def gaps(ground: HexMap, ones: Sequence[Cell], others: Sequence[Cell]) -> NDArra
 def middle_of(ground: HexMap, cells: Sequence[Cell]) -> Cell:
     """The one that is nearest to the rest."""
     return cells[int(gaps(ground, cells, cells).sum(1).argmin())]
+
+
+def widened(ground: HexMap, values: Mapping[Cell, float], steps: int) -> dict[Cell, float]:
+    """Each cell takes the greatest value within some steps, less a share for each step."""
+    if not values:
+        return {}
+    q, r = _axial(ground, list(values))
+    left, top = q.min() - steps, r.min() - steps
+    grid = np.zeros((q.max() + steps + 1 - left, r.max() + steps + 1 - top))
+    grid[q - left, r - top] = list(values.values())
+    for _ in range(steps):
+        around = [np.roll(grid, step, (0, 1)) for step in AXIAL_STEPS]
+        grid = np.maximum(grid, _FALLOFF * np.max(around, 0))
+    q, r = grid.nonzero()
+    axial: Any = (q + left, r + top)
+    cells = zip(*np.array(from_axial(ground.stagger, axial)).tolist(), strict=True)
+    spread = zip(cells, grid[q, r].tolist(), strict=True)
+    return {cell: value for cell, value in spread if cell in ground.cells}
+
+
+def _axial(ground: HexMap, cells: Sequence[Cell]) -> Any:
+    columns_and_rows: Any = np.array(cells, np.int64).reshape(-1, 2).T
+    return to_axial(ground.stagger, columns_and_rows)

@@ -39,7 +39,7 @@ class Watch:
         self._tick = view.tick
         for fighter in sorted(everyone, key=lambda each: each.id):  # Recruits are seated in turn.
             if fighter.id not in self._styles:
-                self._enrol(fighter, is_recruit="start" not in view.alerts)
+                self._enrol(fighter, is_recruit=view.tick > 0)
             self._examine(view, fighter)
         if view.map is not None and self.members:
             self._see_who_comes(view, view.map)

@@ -1,0 +1,236 @@
+import ast
+from pathlib import Path
+
+import pytest
+
+import vbattle
+from experiments import partner as experiment
+from experiments.partner_trials import Builder, Camper, Nearest, building, reference, troops
+from experiments.train_partner import held_out
+from tests.live.studio import studio
+from vbattle_arena.loading import load_warrior
+from vbattle_broker.transport.local import LocalTopics
+from vbattle_minds import partner
+from vbattle_minds.partner.commander import Campaign, PartnerOptions
+from vbattle_minds.partner.model import Model
+from vbattle_minds.partner.recruiting import Recruiter, preferences
+from vbattle_minds.partner.spacing import gaps, widened
+from vbattle_minds.partner.styles import STYLES, style_of
+from vbattle_schemas import codes, live
+
+SHOP = ["spearman", "archer", "swordsman"]
+IDLE = {"use": "script", "actions": [["wait", 1000]]}
+MANUAL = (Path(__file__).parents[2] / "docs" / "partner.md").read_text(encoding="utf-8")
+
+
+def warrior(name):
+    return load_warrior(name, Path())
+
+
+@pytest.fixture
+def looks(monkeypatch):
+    """What the partner was about at each look, and where its warriors stood."""
+    seen, explain = [], Campaign._explain
+
+    def record(self, view, purpose, bands, recruits):
+        cells = [each.cell for each in view.unit.members]
+        seen.append({"purpose": purpose, "cells": cells, "ally": self.ally.model})
+        explain(self, view, purpose, bands, recruits)
+
+    monkeypatch.setattr(Campaign, "_explain", record)
+    return seen
+
+
+def raid(commander, fog=False, **orange):
+    """Red is being worn down in the west. Green's camp lies on orange's way there."""
+    places = {"red": [2, 3], "blue": [4, 3], "green": [19, 3], "orange": [35, 3]}
+    ground = {
+        "grid": ["." * 38] * 22,
+        "places": {name: {"around": cell, "radius": 1} for name, cell in places.items()},
+        "starts": list(places),
+    }
+    jabs = {"tap": {"kind": "offensive", "ap": 5, "hit": 1, "damage": {"hp": 1}, "range": 5}}
+    pest = {"name": "pest", "hp": 20, "ep": 0, "rest": {"ap": 1, "recover": 1}, "actions": jabs}
+    guards = {"warriors": troops(archer=6), "commander": reference(Camper)}
+    helpers = {"warriors": troops(swordsman=4), "commander": commander} | orange
+    factions = {
+        "red": {"alliance": "us", "warriors": ["lord"], "mind": IDLE},
+        "blue": {"alliance": "them", "warriors": [pest], "mind": "novice"},
+        "green": {"alliance": "them", "mind": "soldier"} | guards,
+        "orange": {"alliance": "us", "mind": "soldier"} | helpers,
+    }
+    tournament = {"map": ground, "fog": fog, "stop": {"ticks": 400}, "factions": factions}
+    vbattle.run(tournament | {"replays": "all"}, seed=1, strict=True)
+
+
+def got_there(looks):
+    return max(sum(column < 10 for column, _ in look["cells"]) for look in looks)
+
+
+@pytest.mark.parametrize("fog", [False, True])
+def test_it_goes_round_a_camp_to_the_point_of_attack(looks, fog):
+    raid("partner", fog)
+    assert looks[0]["purpose"].goal is None
+    assert looks[2]["purpose"] == ("going to its ally's defence", (2, 3))
+    assert got_there(looks) == 4
+
+
+def test_without_caution_it_walks_into_the_camp(looks):
+    raid({"use": "partner", "caution": 0})
+    assert got_there(looks) < 4
+
+
+def test_the_papers_partner_attacks_the_camp_instead(looks):
+    raid({"use": reference(Nearest), "caution": 0})
+    assert 15 < looks[2]["purpose"].goal[0] < 25
+
+
+def test_it_does_not_leave_an_objective_that_it_would_fail(looks):
+    raid("partner", objective={"kind": "defend", "place": "orange", "ticks": 300})
+    assert {look["purpose"].reason for look in looks} == {"playing its objective"}
+
+
+def test_units_under_it_are_led_as_one(looks):
+    squads = [{"name": name, "warriors": troops(swordsman=2)} for name in ("left", "right")]
+    raid("partner", warriors=[], units=squads)
+    assert {len(look["cells"]) for look in looks[:10]} == {4}
+    assert got_there(looks) == 4
+
+
+def test_it_counts_its_allys_losses_without_a_map(looks):
+    factions = {
+        "red": {"alliance": "us", "warriors": troops(spearman=2), "mind": IDLE},
+        "orange": {"alliance": "us", "warriors": ["knight"], "mind": IDLE, "commander": "partner"},
+        "blue": {"warriors": ["swordsman"], "mind": {"use": "script", "actions": ["slash"]}},
+    }
+    vbattle.run({"factions": factions, "replays": "all"}, seed=1, strict=True)
+    assert looks[-1]["ally"] == Model(fielded=[2, 0, 0], lost=[2, 0, 0])
+
+
+def test_with_no_ally_it_still_recruits_and_fights():
+    shop = {"warriors": SHOP, "points": 100}
+    red = {
+        "warriors": ["archer"],
+        "reinforcements": shop,
+        "mind": "soldier",
+        "commander": "partner",
+    }
+    blue = {"warriors": troops(swordsman=3), "mind": "novice"}
+    tournament = {"map": "glade", "factions": {"red": red, "blue": blue}}
+    assert vbattle.run(tournament, battles=5, seed=1, strict=True).standing("red")["wins"] == 5
+
+
+@pytest.mark.parametrize(
+    "row", [line for line in MANUAL.splitlines() if line[2:].startswith(STYLES)]
+)
+def test_the_bundled_warriors_have_the_styles_in_the_manual(row):
+    _, style, names, _ = map(str.strip, row.split("|"))
+    found = {STYLES[style_of(warrior(name.strip("` ")))] for name in names.split(",")}
+    assert found == {style}
+
+
+def test_a_style_follows_from_the_file_whatever_its_name_or_scale():
+    def changed(name, **fields):
+        return warrior(name).model_validate(warrior(name).model_dump() | {"name": "mine"} | fields)
+
+    blow = {"kind": "offensive", "ap": 6, "ep": 3, "hit": 0.75, "damage": {"hp": 1400}, "range": 2}
+    actions = {"blow": blow, "parry": warrior("spearman").actions["parry"]}
+    assert STYLES[style_of(changed("spearman", hp=6000, actions=actions))] == "defensive"
+    assert STYLES[style_of(changed("spearman", move={"ap": 2}))] == "offensive"
+    assert STYLES[style_of(changed("spearman", actions={}))] == "neutral"
+
+
+@pytest.mark.parametrize("style", range(3))
+@pytest.mark.parametrize("count", [3, 30, 300])
+@pytest.mark.parametrize("recruited", [False, True])
+def test_it_matches_or_complements_an_ally_of_one_style(style, count, recruited):
+    ally = Model()
+    for _ in range(count * recruited):
+        ally.recruit(style)
+    ally.fielded[style] = count
+    assert preferences("match", ally, Model([1, 1, 1])).argmax() == style
+    assert preferences("complement", ally, Model([1, 1, 1])).argmax() != style
+
+
+def test_it_makes_up_for_what_its_ally_loses():
+    own = Model([4, 2, 4])
+    assert preferences("complement", Model([8, 4, 8], lost=[5, 0, 0]), own).argmax() == 0
+    assert preferences("complement", Model([8, 4, 8], lost=[0, 0, 5]), own).argmax() == 2
+
+
+def test_it_saves_up_only_while_it_is_patient():
+    recruiter = Recruiter("match", [warrior("spearman"), warrior("knight")])
+    ally = Model([0, 0, 9])
+    assert recruiter.choose(ally, Model(), 15, 6, saves=True) == []
+    assert recruiter.choose(ally, Model(), 15, 6, saves=False) == [warrior("spearman")]
+    assert recruiter.choose(ally, Model(), 45, 6, saves=True) == [warrior("knight")] * 2
+
+
+@pytest.mark.parametrize("stagger", ["odd-r", "even-r", "odd-q", "even-q"])
+def test_the_geometry_agrees_with_the_maps(stagger):
+    ground = vbattle.load_map({"grid": ["......"] * 5, "stagger": stagger, "origin": [-2, -1]})
+    cells = list(ground.cells)
+    assert gaps(ground, cells, cells).tolist() == [
+        [ground.distance(a, b) for b in cells] for a in cells
+    ]
+    steps = {cell: ground.distance(cell, (0, 0)) for cell in cells}
+    assert widened(ground, {(0, 0): 1}, 2) == {c: 0.75**n for c, n in steps.items() if n <= 2}
+
+
+def test_it_follows_a_change_of_style():
+    ally, field = Builder(), experiment.FOUR_MAPS["plain, even"]
+    vbattle.run(building(field, "partner"), seed=7, minds={"ally": ally}, strict=True)
+    assert ally.runs[0]["by style"] > 0.9
+
+
+def test_it_follows_the_recruits_of_a_person():
+    shop = {"warriors": SHOP, "points": 200}
+    army = {"alliance": "us", "warriors": ["healer"], "reinforcements": shop, "mind": IDLE}
+    factions = {
+        "red": army | {"commander": "human"},
+        "blue": {"warriors": ["healer"], "mind": IDLE},
+        "orange": army | {"commander": "partner"},
+    }
+    tournament = {"map": "crossroads", "seed": 1, "stop": {"ticks": 120}, "factions": factions}
+    wishes, answered, texts = ["spearman"] * 4 + ["swordsman"] * 6, set(), []
+    with studio(tournament, LocalTopics()) as show:
+        viewer = show.viewer()
+        viewer.send(live.Pace, speed=None)
+        show.start()
+        while codes.END not in (news := viewer.until(live.Streamed)).events[1::16]:
+            texts += [note.text for note in news.notes if "Recruiting" in note.text]
+            if news.prompt and news.prompt.id not in answered:
+                answered.add(news.prompt.id)
+                orders = [{"verb": "recruit", "target": wishes.pop(0)}] if wishes else []
+                orders.append({"verb": "wait", "ticks": 10})
+                viewer.send(live.Answer, prompt=news.prompt.id, orders=orders)
+        assert show.finish().faults == []
+    assert texts[2].endswith("Its ally is defensive. Recruiting to match: spearman.")
+    assert texts[-1].endswith("Its ally is offensive. Recruiting to match: swordsman.")
+
+
+def test_notes_and_lanes_change_nothing():
+    changes = [{"replays": 0}, {"replays": "all", "lanes": 2}]
+    runs = [vbattle.run("partners", battles=2, set=each, strict=True) for each in changes]
+    assert runs[0].digest == runs[1].digest
+
+
+def test_it_reads_only_the_public_view():
+    private = {"knowledge", "cause", "spot", "profile", "stage", "alert_bits", "team", "roster"}
+    for path in Path(partner.__file__).parent.glob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        assert not private & {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+
+
+def test_every_option_is_in_the_manual():
+    assert all(f"| `{name}` |" in MANUAL for name in PartnerOptions.model_fields)
+
+
+def test_the_shipped_files_do_well_on_data_that_they_never_saw():
+    for scores in held_out(seed=2, share=0.03).values():
+        assert scores["accuracy"] > max(scores["without"], 0.7)
+
+
+def test_the_experiment_runs():
+    [heading, *rows] = experiment.wins(experiment.Study(seed=2, runs=1, maps=1))
+    assert [len(row) for row in rows] == [len(heading)] * len(experiment.ALLIES)
