@@ -36,7 +36,7 @@ class Guests(ExitStack):
     def __init__(self, rings: Sequence[Ring], broker: str | None) -> None:
         super().__init__()
         self._rings = rings
-        self._seated: dict[int, tuple[Remotes, Switchboard]] = {}
+        self._seated: dict[int, tuple[_Numbering, Switchboard]] = {}
         roles = [role for ring in rings for role in ring.plan.rehearsal.remote]
         self._has_queues = any(role.spec.remote for role in roles)
         with ExitStack() as opening:

@@ -3,7 +3,7 @@
 import multiprocessing
 import pickle
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
@@ -71,13 +71,11 @@ def _received(pipe: Any) -> list[Score]:
 def _work(pipe: Connection, rings: Sequence[Ring], fitness: Fitness) -> None:
     workers.become_worker()
     arena = None
-    while True:
-        try:
+    with suppress(EOFError, ConnectionError):  # The parent is done with it.
+        while True:
             heats = pipe.recv()
-        except EOFError:
-            return
-        try:
-            arena = arena or Arena(rings, fitness)
-            pipe.send(arena.fight(heats))
-        except VBattleError as error:
-            pipe.send(error)
+            try:
+                arena = arena or Arena(rings, fitness)
+                pipe.send(arena.fight(heats))
+            except VBattleError as error:
+                pipe.send(error)
