@@ -26,6 +26,11 @@ export function Timeline({ session }: SessionProps) {
     ([activity]) => activity !== "recovering" || hasRecoveries,
   );
 
+  const hasLateOrders = useComputed(() => {
+    player.revision.value;
+    return recording.lanes.some((lane) => lane.longestIdle > 0);
+  });
+
   const scroller = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const size = useSize(canvas);
@@ -93,7 +98,7 @@ export function Timeline({ session }: SessionProps) {
           <i class="hollow" />
           failed
         </span>
-        {recording.lanes.some((lane) => lane.longestIdle > 0) && (
+        {hasLateOrders.value && (
           <span>
             <i class="dotted" />
             waiting for its mind
