@@ -15,7 +15,7 @@ RUNS = {
     "paper": {"battles": 150, "series": 2},
     "demo": {"battles": 60, "series": 1, "lanes": 4},
     **dict.fromkeys(
-        ["bridge", "skirmish", "flag", "siege", "escort", "alliances", "company"], SHORT
+        ["bridge", "skirmish", "flag", "siege", "escort", "alliances", "company", "partners"], SHORT
     ),
 }
 
