@@ -2,14 +2,17 @@
 
 import json
 import math
+import shutil
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest import mock
 
 from typer.testing import CliRunner
 
 import vbattle
 from vbattle.cli import app
+from vbattle_arena.evolution.folder import Folder
 from vbattle_recorder import migrations
 from vbattle_recorder.replay_files import read_replay, replay_to_json
 from vbattle_recorder.store import Store
@@ -20,6 +23,12 @@ from vbattle_schemas.records import BattleFilter
 SAMPLES = Path(__file__).parent / "samples"
 EXPECTED = "expected.json"
 REMOTE = {"factions.red.mind": {"remote": "alice", "breath": 2}, "battles": 1, "series": 1}
+BREEDS = {
+    "ga": ("fencer", {"method": "ga", "fast_set": {"stop.ticks": 10}}),
+    "cma": ("fencer", {"method": "cma"}),
+    "neat": ("neat", {}),
+    "rules": ("rules", {"slot": "commander"}),
+}
 
 
 def versions():
@@ -28,7 +37,13 @@ def versions():
     with Store("versions.db") as store:
         saved = next(each for each in store.learned(learner.run) if each.faction == "blue")
     Path("versions.db").unlink()
+    for breed in ("ga", "neat"):
+        shutil.rmtree(Path("bred", breed))
+        evolve(breed, 1)
     return {
+        "champion": stored("bred/ga/champion.json")["version"],
+        "checkpoint": stored("bred/ga/checkpoint.json")["version"],
+        "networks": stored("bred/neat/champion.json")["genome"]["version"],
         "database": migrations.REVISIONS[-1],
         "learner": saved.parameters["version"],
         "protocol": protocol.VERSION,
@@ -76,6 +91,26 @@ def records_in(database, owners):
 def play_frozen():
     learner = {"use": "wolf", "load": "wolf.json", "frozen": True}
     return outcome(vbattle.run("raid.yaml", set={"factions.blue.mind": learner}))
+
+
+def stored(path):
+    return json.loads(Path(path).read_bytes())
+
+
+def evolve(breed, generations):
+    """It goes on from the sample's checkpoint, if there is one."""
+    mind, options = BREEDS[breed]
+    sizes = {"generations": generations, "population": 4, "battles": 2, "judge_battles": 0}
+    with mock.patch.object(Folder, "plot"):
+        out = Path("bred", breed)
+        return vbattle.evolve(mind, "ring.yaml", seed=1, out=out, resume=True, **sizes, **options)
+
+
+def play_champion(breed):
+    mind, options = BREEDS[breed]
+    champion = {"use": mind, "load": f"bred/{breed}/champion.json"}
+    slot = options.get("slot", "mind")
+    return outcome(vbattle.run("ring.yaml", set={f"factions.red.{slot}": champion}))
 
 
 def outcome(results):

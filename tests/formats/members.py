@@ -17,6 +17,7 @@ def in_tables(heading):
     text = "\n".join(page.read_text(encoding="utf-8") for page in sorted(DOCS.glob("*.md")))
     tables = re.findall(rf"^\| {re.escape(heading)} \|.*\n((?:\|.*\n)+)", text, re.MULTILINE)
     cells = "".join(re.findall(r"^\|(.*?) \|", "".join(tables), re.MULTILINE))
+    assert tables, f"the manual has no table headed {heading}"
     return re.findall(r"`([a-z_]+)[`(]", cells)
 
 
@@ -24,7 +25,8 @@ def documented():
     """By title, an object and its members' names."""
     warrior, commander = _views()
     hexmap = vbattle.load_map("bridge")
-    calls = "begin decide command feedback end save load stateless hears_all memory"
+    survey = vbattle.Survey(warrior)
+    calls = "begin decide command feedback end save load vet breeder stateless hears_all memory"
     shared = [name for name in in_tables("View") if hasattr(commander, name)]
     for_environments = "layout reset step state render close"
     listed = {
@@ -35,6 +37,10 @@ def documented():
         "Results": (vbattle.Results, "standing"),
         "view.dice": (warrior.dice, "random below choice"),
         "view.task": (Task, "verb target cells tick"),
+        "route": (survey.route(warrior.me, warrior.me), "cells ticks danger"),
+        "region": (survey.regions[0], "id cells middle"),
+        "passage": (survey.passages[0], "kind cells regions middle ends"),
+        "side": (commander.sides[0], "faction objective roster zone home hostile unit"),
         "map": (hexmap, "name cells places starts terrain neighbours distance"),
         "report": (Subject(*[mock.MagicMock()] * 2), "summary tournament frame"),
         "vector_env": (vbattle.vector_env("duel", 1), f"{for_environments} agents sample_actions"),
@@ -53,6 +59,8 @@ def documented():
         "Fighter": (warrior.me, in_tables("Fighter")),
         "Bout": (warrior.bout, in_tables("Bout")),
         "ForwardModel": (vbattle.ForwardModel, in_tables("ForwardModel")),
+        "Survey": (vbattle.Survey, in_tables("Survey")),
+        "Breeder": (vbattle.Breeder, in_tables("A breeder's")),
         "board": (_board(), in_tables("`board.`")),
     }
 

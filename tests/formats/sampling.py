@@ -26,6 +26,9 @@ COMMANDS = (
     "report --list --json",
     "report raid --json",
     "report drill --json",
+    "report ring --json",
+    "export ring -o battles.json",
+    "export ring --battle 0 -o events.jsonl",
     "export raid -o battles.json",
     "export raid --battle 0:0 -o events.jsonl",
     "export raid --learned blue -o learned.json",
@@ -44,6 +47,8 @@ def write_sample(target):
         shutil.copytree(PROJECT, sample, ignore=shutil.ignore_patterns("__pycache__"))
         with chdir(sample):
             _store_runs()
+            for breed in inspection.BREEDS:
+                inspection.evolve(breed, 2)
             _hold_contest(Path("cup"))
             _transcribe(Path("transcript.jsonl"))
         with chdir(shutil.copytree(sample, trial)):  # Looking and playing on change the files.
@@ -54,6 +59,7 @@ def write_sample(target):
 
 
 def _store_runs():
+    vbattle.run("ring.yaml", db="vbattle.db")
     raid = vbattle.run("raid.yaml", db="vbattle.db", set={"factions.blue.mind.save": "wolf.json"})
     with Store("vbattle.db") as store:
         write_replay(store.replay(raid.run, 1, 3), "battle.vbr")
@@ -122,11 +128,12 @@ def _transcribe(path):
 
 def _look():
     expected = {
-        "versions": inspection.versions(),
         "commands": {line: inspection.output_of(line) for line in COMMANDS},
         "records": {name: inspection.records_in(name, OWNERS[name]) for name in OWNERS},
         "replay": inspection.beside_the_events(read_replay("battle.vbr")),
         "frozen": inspection.play_frozen(),
+        "champions": {breed: inspection.play_champion(breed) for breed in inspection.BREEDS},
         "unbroken drill": inspection.outcome(vbattle.run("drill.json")),
+        "versions": inspection.versions(),
     }
     return expected | {"next raid": inspection.outcome(vbattle.run("raid.yaml", db="vbattle.db"))}

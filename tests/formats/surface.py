@@ -24,14 +24,16 @@ from vbattle_analysis import sections
 from vbattle_arena import minds
 from vbattle_arena.environments.battles import Options
 from vbattle_arena.loading import bundled
-from vbattle_engine.maps import generating
+from vbattle_engine.maps import generating, specs
 from vbattle_gui import documents, relay, results
 from vbattle_gui.app import make_app
 from vbattle_gui.contest import board
 from vbattle_gui.contest.routes import contest_routes
 from vbattle_minds import BUILT_IN
+from vbattle_minds.rules.book import Book
 from vbattle_recorder import logs
 from vbattle_schemas.events import KINDS
+from vbattle_schemas.evolution import Champion
 from vbattle_schemas.json_schemas import SCHEMAS
 from vbattle_schemas.records import BattleFilter, Replay, ReplayDocument
 
@@ -50,7 +52,7 @@ def surface():
         "commands.txt": _commands("vbattle", get_command(app)),
         "routes.txt": _routes(),
         "names.txt": _names(),
-        "files.txt": _schemas("warrior", "tournament"),
+        "files.txt": [*_schemas("warrior", "tournament"), *_other_files()],
         "protocol.txt": _schemas("from-engine", "from-mind"),
         "live.txt": _schemas("live-report", "live-request"),
     }
@@ -99,7 +101,8 @@ def _python():
                 yield f"vbattle.{name} extends {other}"
         if dataclasses.is_dataclass(thing):
             yield from (f"{name}.{field.name}" for field in dataclasses.fields(thing))
-    for made in (vbattle.Order, vbattle.ForwardModel, vbattle.Section):
+        yield from (f"{name}.{field}" for field in getattr(thing, "_fields", ()))
+    for made in (vbattle.Order, vbattle.ForwardModel, vbattle.Section, vbattle.Survey):
         yield from call_facts(f"vbattle.{made.__name__}", _uncompiled(made))
     for title, (thing, names) in documented().items():
         for name in names:
@@ -181,6 +184,11 @@ def _schemas(*names):
     for name in names:
         kind = "written" if name in WRITTEN_BY_USERS else "sent"
         yield from schema_facts(kind, TypeAdapter(SCHEMAS[name][0]).json_schema())
+
+
+def _other_files():
+    for model in (specs.TextSpec, specs.FileSpec, specs.GeneratorSpec, Book, Champion):
+        yield from schema_facts("written", model.model_json_schema())
 
 
 def schema_facts(kind, schema):

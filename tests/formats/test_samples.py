@@ -60,7 +60,7 @@ def test_runs_notes_and_memory_are_whole(then):
 
 
 def test_battles_are_fought_again(then):
-    for line in ("raid", "battle.vbr", "--db cup/results.db"):
+    for line in ("raid", "ring", "battle.vbr", "--db cup/results.db"):
         if has_same_rules(then):
             assert output_of(f"verify {line} --json")["verified"]
         else:
@@ -88,6 +88,18 @@ def test_an_unfinished_run_is_resumed(then):
 def test_a_saved_learner_plays(then):
     played = inspection.play_frozen()
     check_kept(then["frozen"] if has_same_rules(then) else {"battles": 8}, played)
+
+
+@pytest.mark.parametrize("breed", inspection.BREEDS)
+def test_a_champion_plays_and_its_evolution_goes_on(then, breed):
+    played = inspection.play_champion(breed)
+    check_kept(then["champions"][breed] if has_same_rules(then) else {"battles": 2}, played)
+    if has_same_rules(then):
+        checkpoint = f"bred/{breed}/checkpoint.json"
+        before = inspection.stored(checkpoint)["history"]
+        inspection.evolve(breed, 3)
+        *kept, _ = inspection.stored(checkpoint)["history"]
+        check_kept(before, kept)
 
 
 def test_a_contest_goes_on(then):
