@@ -154,7 +154,7 @@ class ReplayDocument(BaseModel):
     run: str
     series: int
     number: int
-    dice: int
+    dice: Annotated[int, Field(ge=0, lt=2**31)]
     seed: Annotated[str, Field(pattern=r"^[0-9]{1,20}$")] | None = None
     """In decimal digits, because JavaScript's numbers would round it."""
     rules_version: int
