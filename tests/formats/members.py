@@ -26,7 +26,7 @@ def documented():
     warrior, commander = _views()
     hexmap = vbattle.load_map("bridge")
     survey = vbattle.Survey(warrior)
-    calls = "begin decide command feedback end save load vet breeder stateless hears_all memory"
+    calls = "begin decide command feedback end save load stateless hears_all memory"
     shared = [name for name in in_tables("View") if hasattr(commander, name)]
     for_environments = "layout reset step state render close"
     listed = {
