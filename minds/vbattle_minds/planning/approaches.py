@@ -13,7 +13,6 @@ from vbattle_world.unit_view import UnitView
 _DETOUR = 12  # A gap is a real chokepoint if going round it takes more steps than this.
 _WIDEST = 2  # How far to each side of a route a way through a long wall is taken to reach.
 _FARTHEST = 14  # A chokepoint that is more steps than this from a place is no way into it.
-_EXPOSED = 30  # The HP that a leg must be expected to cost for it to need smoke.
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ class Approaches:
         """By open ground if there is any that leads there, and otherwise through a barrier."""
         route = self.open_route(start, goal, caution, avoid)
         route = route or self.survey.route(start, goal, caution, avoid)
-        return route and self._leg(route, ())
+        return self._leg(route, ()) if route else None
 
     def open_route(
         self, start: Cell, goal: Cell, caution: float, avoid: Collection[Cell]
@@ -87,7 +86,7 @@ class Approaches:
         return tuple(cells)
 
     def _leg(self, route: Route, way: tuple[Cell, ...]) -> Leg:
-        leg = Leg(route.cells, route.ticks, way=way, exposed=route.danger > _EXPOSED)
+        leg = Leg(route.cells, route.ticks, way=way, danger=route.danger)
         barred = [cell for cell in route.cells if cell in self._barriers]
         if barred:
             is_door = all(self._view.terrain(cell).opens_to for cell in barred)

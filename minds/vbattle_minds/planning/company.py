@@ -1,6 +1,6 @@
 """The company as the plan sees it: platoons of squads, and what each is fit for."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.warrior import Attack, Misc, Warrior
@@ -137,7 +137,9 @@ class Company:
         if last is None or last.unit != unit or (unit is None and len(last.members) >= _SQUAD):
             last = Squad(unit)
             platoon.squads.append(last)
-        last.members.append(Member(fighter, self._skills_of(fighter), cell_of(fighter)))
+        skills = self._skills_of(fighter)
+        skills = replace(skills, fights=False) if fighter.leader else skills  # It is kept back.
+        last.members.append(Member(fighter, skills, cell_of(fighter)))
         platoon.roll.append(fighter.id)
         self._enrolled.add(fighter.id)
 

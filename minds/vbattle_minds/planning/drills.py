@@ -18,19 +18,23 @@ _ROOM = 3  # How far from a barrier the rest keep until the sappers have got to 
 _PACKING = 4  # The cost of each step between a warrior's place and the middle of its site.
 _SHYNESS = 8  # How many such steps it would give to wait out of harm's way.
 _HARM = 0.1  # The threat, in HP a tick, that counts in full.
-_BOUND = 3  # How far a line advances at a time.
-_STANDOFF = 2  # How near to the enemy it is drawn up for the last time.
-_ENGAGED = 0.3  # The share of a platoon that is hand to hand when it can wait no longer.
-_FORMED = 0.6
-_SCREEN = 2  # How far beyond a way in the smoke is laid.
+_BOUND = 1  # How far a line advances at a time.
+_STANDOFF = 2  # How near to the enemy it gets before everyone goes in.
+_FORMED = 0.6  # The share of a platoon that must then be in or just behind the line.
+_AHEAD = 2  # How far anyone on the march may get in front of the rest.
+_BOWL = 2  # How far from a way its guards stand, so that several can strike whoever comes through.
+_SCREEN = 2  # How far from a platoon its smoke is laid.
 
 
 class Drill:
     """A task under way. It goes on after it is done, until the platoon is given another."""
 
-    def __init__(self, task: Task, situation: Situation) -> None:
+    def __init__(self, task: Task, situation: Situation, phase: list[Task]) -> None:
         self.task, self._situation = task, situation
-        self.done = False
+        crowd = sum(len(each.platoon.members) for each in phase if each.site is task.site)
+        # How far they all stretch from the middle of the site when they have closed up.
+        self._radius = 2 + math.ceil(math.sqrt(crowd))
+        self.done = self._looked = False
         self.urgent = False  # The next phase cannot wait for the other platoons.
 
     def posts(self, picture: Picture) -> Posts:
@@ -42,7 +46,7 @@ class Drill:
 
     def _corridor(self, picture: Picture, spine: Iterable[Cell], shut: set[Cell]) -> Corridor:
         cells = [*spine, *[each.cell for each in self._members]]
-        return Corridor(picture, cells, _WIDTH, shut, wary=self.task.verb != "secure")
+        return Corridor(picture, cells, _WIDTH, shut, self._situation.is_wary)
 
     def _gather(self, picture: Picture, site: Site, route: tuple[Cell, ...]) -> Posts:
         """Close up on a site. Beside a way in, keep out of its fire and let sappers through."""
@@ -57,33 +61,53 @@ class Drill:
             for cell, steps in ground.steps([site.middle], self._radius, shut).items()
         }
         goals = {cell: _PACKING * cost for cell, cost in costs.items() if cost >= room}
+        if site.way and not hands and not self._has_looked(picture, site):
+            hands = [min(self._members, key=lambda each: ground.distance(each.cell, site.middle))]
         rest = [each for each in self._members if each not in hands]
         return corridor.march(hands, {site.middle: 0}) | corridor.march(rest, goals)
 
+    def _has_looked(self, picture: Picture, site: Site) -> bool:
+        """Under fog, a platoon that keeps out of a way's fire cannot see whether it is open."""
+        way = site.way[0]
+        near = [each for each in self._members if picture.ground.distance(each.cell, way) <= _ROOM]
+        self._looked |= any(picture.view.in_sight(each.cell, way) for each in near)
+        return self._looked
+
+    def _stand(self, picture: Picture, route: tuple[Cell, ...]) -> Posts:
+        """Make a bowl round the inner end of a way, or else a ring with shooters in the middle."""
+        site, ground = self.task.site, picture.ground
+        area = ground.steps([site.middle], self._radius, site.way)
+        steps = ground.steps(site.way or [site.middle], self._radius)
+        corridor = self._corridor(picture, [*route, *area], set())
+        ranks: dict[int, list[Member]] = {}
+        for member in self._members:
+            reach = member.skills.reach if member.skills.fights else 3
+            depth = _BOWL + reach - 1 if site.way else _BOWL * member.skills.fights
+            ranks.setdefault(depth, []).append(member)
+        posts: Posts = {}
+        for depth, rank in ranks.items():
+            goals = {c: float(_PACKING * abs(steps[c] - depth)) for c in area if c in steps}
+            posts |= corridor.place(rank, goals)
+        return posts
+
     def _shut(self, site: Site) -> set[Cell]:
         return (self._situation.ways - set(self.task.leg.way)) | set(site.way)
-
-    @property
-    def _radius(self) -> int:
-        """How far a platoon of this size stretches when it has closed up."""
-        return 2 + math.ceil(math.sqrt(len(self._members)))
 
     def _sappers(self, picture: Picture, site: Site) -> list[Member]:
         is_barred = any(picture.ground.is_barrier(cell) for cell in site.way)
         return [each for each in self._members if is_barred and each.skills.breaches]
 
     def _screen(self, picture: Picture) -> Posts:
-        """Have one who can keep smoke just beyond the leg's way in, or on its worst stretch."""
-        route, way = self.task.leg.route, self.task.leg.way
+        """Lay smoke towards the nearest enemy who can see the platoon, if any can."""
+        view, ground = picture.view, picture.ground
         layers = [each for each in self._members if each.skills.smokes]
-        if not (layers and route):
+        middle = ground.middle([each.cell for each in self._members])
+        watchers = [cell for cell in picture.enemies if view.in_sight(middle, cell)]
+        if not (layers and watchers):
             return {}
-        if way:
-            last = max([at for at, cell in enumerate(route) if cell in way], default=0)
-            cell = route[min(last + _SCREEN, len(route) - 1)]
-        else:
-            cell = max(route, key=lambda each: picture.threats.get(each, 0))
-        layer = min(layers, key=lambda each: picture.ground.distance(each.cell, cell))
+        watcher = min(watchers, key=lambda cell: ground.distance(cell, middle))
+        cell = min(ground.steps([middle], _SCREEN), key=lambda each: ground.distance(each, watcher))
+        layer = min(layers, key=lambda each: ground.distance(each.cell, cell))
         return {layer: ("smoke", (cell,))}
 
     def _let_loose(self, *cells: Cell) -> Posts:
@@ -91,31 +115,48 @@ class Drill:
 
 
 class Move(Drill):
-    """Platoons that make for ways in time their starts, so that none waits in another's path."""
-
     _set_out: int | None = None
 
     def posts(self, picture: Picture) -> Posts:
+        task, situation = self.task, self._situation
+        near = picture.ground.steps([task.site.middle], self._radius, self._shut(task.site))
+        members = self._members
+        self.done |= sum(each.cell in near for each in members) >= _MOST * len(members)
+        if task.site in situation.guarded:
+            return self._stand(picture, task.leg.route)
+        if task.site.way:
+            return self._steal_up(picture)
+        posts = self._gather(picture, task.site, task.leg.route)
+        if not situation.guarded and situation.mission != "reconnoitre":
+            posts |= self._rein_in(picture)
+        return posts | (self._screen(picture) if task.screened and not self.done else {})
+
+    def _steal_up(self, picture: Picture) -> Posts:
+        """Platoons time their starts so as to arrive together, and none waits in another's path."""
         task, tick, to_go = self.task, picture.view.tick, picture.to_go
         if self._set_out is None:
-            if task.site.way and max(to_go.values()) > to_go[task] + _EARLY:
+            if max(to_go.values()) > to_go[task] + _EARLY:
                 return {}
             self._set_out = tick
         posts = self._gather(picture, task.site, task.leg.route)
         if tick < self._set_out + _HEAD_START and (sappers := self._sappers(picture, task.site)):
             return {each: posts[each] for each in sappers}
-        near = picture.ground.steps([task.site.middle], self._radius, self._shut(task.site))
-        self.done |= sum(each.cell in near for each in posts) >= _MOST * len(posts)
-        return posts | (self._screen(picture) if task.screened and not self.done else {})
+        return posts
+
+    def _rein_in(self, picture: Picture) -> Posts:
+        front = picture.front(self.task.site)
+        lead = {each: front.line - front.steps.get(each.cell, front.line) for each in self._members}
+        return {member: ("hold", ()) for member, steps in lead.items() if steps > _AHEAD}
 
 
 class Breach(Drill):
-    """Those who have the tools take a cell each, while the rest close up behind them."""
+    """Those who have the tools start on a cell each, while the rest close up behind them."""
 
     def posts(self, picture: Picture) -> Posts:
         task, ground = self.task, picture.ground
         work: Posts = {}
-        for cell in [each for each in task.leg.way if ground.is_barrier(each)]:
+        barriers = [each for each in task.leg.way if ground.is_barrier(each)]
+        for cell in barriers:
             is_door = picture.view.terrain(cell).opens_to is not None
             hands = [
                 each
@@ -124,7 +165,8 @@ class Breach(Drill):
             ]
             if hands:
                 hand = min(hands, key=lambda each: ground.distance(each.cell, cell))
-                work[hand] = ("breach", (*self._way_to(picture, hand, cell), cell))
+                rest = [each for each in barriers if each != cell]
+                work[hand] = ("breach", (*self._way_to(picture, hand, cell), cell, *rest))
         self.done = not work
         return self._gather(picture, task.start, ()) | work
 
@@ -152,9 +194,9 @@ class Assault(Drill):
             threshold = min(front.steps.get(cell, 0) for cell in task.leg.way)
             self.urgent = 2 * sum(each < threshold for each in steps) >= len(steps)
             self.done |= self.urgent
-            return self._let_loose() | (self._screen(picture) if task.screened else {})
+            return self._let_loose()
         line = max(front.line - _BOUND, _STANDOFF)
-        self.urgent = front.in_sight and sum(each <= 1 for each in steps) > _ENGAGED * len(steps)
+        self.urgent = front.in_sight and min(steps) <= _STANDOFF
         is_formed = sum(each <= _STANDOFF + 2 for each in steps) >= _FORMED * len(steps)
         self.done |= self.urgent or is_formed
         return self._line_up(picture, line)
@@ -202,25 +244,13 @@ class Clear(Drill):
 
 
 class Secure(Drill):
-    """It stands round the inner end of a way, or on a site with its shooters in the middle."""
-
     def posts(self, picture: Picture) -> Posts:
-        site, ground, shut = self.task.site, picture.ground, self._shut(self.task.site)
         self.done = True
         mission, place = self._situation.mission, picture.view.objective.place
         is_own = mission in ("assault", "destroy") or (place is not None and mission != "survive")
-        if site is self._situation.objective and is_own:
+        if self.task.site is self._situation.objective and is_own:
             return self._let_loose()  # Each warrior knows how to play the side's objective.
-        area = ground.steps([site.middle], self._radius, shut)
-        steps = ground.steps(site.way or [site.middle], self._radius)
-        corridor = self._corridor(picture, area, shut)
-        posts: Posts = {}
-        for fights in (True, False):
-            rank = [each for each in self._members if each.skills.fights == fights]
-            depth = (1 if fights else 3) if site.way else (2 if fights else 0)
-            goals = {c: float(_PACKING * abs(steps[c] - depth)) for c in area if c in steps}
-            posts |= corridor.march(rank, goals, "hold")
-        return posts
+        return self._stand(picture, ())
 
 
 DRILLS: dict[str, type[Drill]] = {

@@ -4,7 +4,7 @@ import math
 from itertools import islice, permutations, product, takewhile
 
 from vbattle_minds.planning.approaches import Approaches, Way
-from vbattle_minds.planning.company import Company, cell_of
+from vbattle_minds.planning.company import Company, Skills, cell_of
 from vbattle_minds.planning.ground import Ground
 from vbattle_minds.planning.options import Mission
 from vbattle_minds.planning.situation import Leg, Site, Situation
@@ -19,7 +19,8 @@ _FRESH = 60  # The age in ticks up to which a ghost is believed.
 _ODDS = 3  # How many it sends against each enemy, if it has them.
 _MOST_MATCHED = 6
 _SLACK = 1.03
-SMOKE = False
+_LIKELY = 1.3  # How much longer than the quickest a way may take the enemy, and still be guarded.
+_EXPOSED = 15  # The HP that a leg must be expected to cost each warrior for it to need smoke.
 _AT_HAND = 5  # A platoon this near to a way in is formed up there.
 _CAUTION = {"reconnoitre": 5.0, "escort": 1.0, "assault": 0.3}  # Ticks given to save one HP.
 _BY_OBJECTIVE: dict[str, Mission] = {
@@ -44,12 +45,19 @@ def infer_mission(view: UnitView) -> Mission:
     return "secure"
 
 
-def estimate(view: UnitView, company: Company, ground: Ground, mission: Mission) -> Situation:
-    return _Estimate(view, company, ground, mission).situation
+def estimate(
+    view: UnitView, company: Company, ground: Ground, mission: Mission, last: Situation | None
+) -> Situation:
+    """A company that has chosen ground to stand on keeps to it from its `last` plan."""
+    chose_ground = mission == "survive" or (mission == "defend" and view.objective.place is None)
+    stand = last.objective.middle if last and chose_ground else None
+    return _Estimate(view, company, ground, mission, stand).situation
 
 
 class _Estimate:
-    def __init__(self, view: UnitView, company: Company, ground: Ground, mission: Mission) -> None:
+    def __init__(
+        self, view: UnitView, company: Company, ground: Ground, mission: Mission, stand: Cell | None
+    ) -> None:
         self._view, self._ground, self._mission = view, ground, mission
         self._approaches = Approaches(view, ground, company.members)
         self._caution = _CAUTION.get(mission, 0.0)
@@ -60,20 +68,23 @@ class _Estimate:
         self._here = ground.middle([each.cell for each in company.members])
         self._fighters = [platoon for platoon in self._middles if not platoon.shoots]
         known = view.enemies + [each for each in view.ghosts if view.tick - each.lost_at <= _FRESH]
-        self._groups = self._group([cell_of(each) for each in known])
+        self._all_groups = self._groups = self._group([cell_of(each) for each in known])
         self._group_sites: dict[int, Site] = {}
-        objective = self._objective()
+        objective = self._objective(stand)
         self.situation = Situation(mission, objective, [objective])
+        self.situation.is_wary = self._caution > 0
         self.situation.reckoned = {each.id for each in known}
-        if mission in ("defend", "survive"):
+        if mission in ("defend", "survive", "secure") and not objective.resists:
             self._lay_out_defence()
         else:
             self._lay_out_advance()
         self._weigh_smoke()
 
-    def _objective(self) -> Site:
+    def _objective(self, stand: Cell | None) -> Site:
         view, ground = self._view, self._ground
-        if self._mission == "survive":
+        if stand is not None:
+            cells = [stand]
+        elif self._mission == "survive":
             cells = [self._refuge()]
         elif self._mission == "destroy":
             cells = self._nearest_enemy()
@@ -97,10 +108,11 @@ class _Estimate:
 
     def _nearest_enemy(self) -> list[Cell]:
         """The nearest group of enemies, or else the nearest zone that some came from."""
-        zones = [list(side.zone) for side in self._view.sides if side.hostile]
+        zones = [list(side.zone) for side in self._view.sides if side.hostile and side.zone]
         distance = self._ground.distance
         return min(
-            self._groups or zones, key=lambda cells: min(distance(self._here, c) for c in cells)
+            self._groups or zones or [[self._here]],
+            key=lambda cells: min(distance(self._here, c) for c in cells),
         )
 
     def _refuge(self) -> Cell:
@@ -110,7 +122,7 @@ class _Estimate:
         fronts = [0] * len(survey.regions)
         for passage in survey.passages:
             for region in passage.regions:
-                fronts[region] += len(passage.cells)
+                fronts[region] += 1 + len(passage.cells)
         room = 2 * sum(len(platoon.members) for platoon in self._middles)
         choices = [
             (fronts[region.id], -theirs.get(region.middle, math.inf), region.middle)
@@ -121,6 +133,11 @@ class _Estimate:
         return min(choices)[2] if choices else self._here
 
     def _threat(self) -> Cell:
+        """Where the enemy is nearest."""
+        times = self._approaches.survey.times(self._here)
+        cells = [cell for group in self._all_groups for cell in group]
+        if cells:
+            return min(cells, key=lambda cell: times.get(cell, math.inf))
         return self._ground.middle(self._nearest_enemy())
 
     def _group(self, cells: list[Cell]) -> list[list[Cell]]:
@@ -135,24 +152,34 @@ class _Estimate:
         return groups
 
     def _lay_out_defence(self) -> None:
-        """A platoon holds the objective, and the rest the ways by which the enemy would come."""
+        """One platoon holds the objective, and the foot the ways by which the enemy would come."""
         situation, objective = self.situation, self.situation.objective
-        ways = self._approaches.ways_in(self._threat(), objective.middle)
+        guards = min(len(self._fighters), len(self._middles) - 1)
+        ways = list(islice(self._approaches.ways_in(self._threat(), objective.middle), guards + 1))
+        ways = [way for way in ways if way.ticks <= _LIKELY * ways[0].ticks]
         self._groups = []  # It waits for them.
-        for way in islice(ways, len(self._middles) - 1):
-            site = situation.add(way.kind, way.inside)
+        is_outflanked = len(ways) > guards or self._can_enemy_breach()
+        for way in () if is_outflanked else ways:
+            site = situation.add(way.kind, way.inside, way.cells)
             site.way = way.cells
             situation.guarded.append(site)
+        has_shooters = len(self._fighters) < len(self._middles)
         for platoon, middle in self._middles.items():
             start = situation.places[platoon] = situation.add("start", middle)
-            for site in [objective, *situation.guarded]:
+            posts = [] if platoon.shoots else situation.guarded
+            for site in posts if posts and has_shooters else [objective, *posts]:
                 self._join(start, site, [])
+
+    def _can_enemy_breach(self) -> bool:
+        rosters = [side.roster for side in self._view.sides if side.hostile]
+        has_sappers = any(Skills.of(each).breaches for roster in rosters for each in roster)
+        return has_sappers and any(each.kind == "wall" for each in self._approaches.survey.passages)
 
     def _lay_out_advance(self) -> None:
         situation, objective = self.situation, self.situation.objective
         goal, distance = objective.middle, self._ground.distance
         farthest = max(self._middles.values(), key=lambda cell: distance(cell, goal))
-        ways = self._ways_in(self._here) if objective.resists else []
+        ways = (self._ways_in(self._here) or self._ways_in(farthest)) if objective.resists else []
         gaps = self._approaches.ways_in(farthest, goal, only_open=True) if ways else []
         shut = [cell for way in [*ways, *gaps] for cell in way.cells]
         situation.ways = set(shut)
@@ -218,14 +245,20 @@ class _Estimate:
         return bool(kept)
 
     def _weigh_smoke(self) -> None:
-        """A leg under fire calls for smoke only if those who may cross it have any."""
+        """A platoon that has smoke halts before ground that is under fire, to screen it."""
+        situation, threat = self.situation, self._approaches.survey.threat
         smokers = [p for p in self._middles if any(each.skills.smokes for each in p.members)]
-        starts = [self.situation.places[platoon] for platoon in smokers]
-        for (start, goal), leg in self.situation.legs.items():
-            if goal.resists:
-                leg.exposed &= SMOKE and bool(leg.way) and set(self._fighters) <= set(smokers)
-            else:
-                leg.exposed &= start in starts and not start.way and not goal.way
+        starts = [situation.places[platoon] for platoon in smokers]
+        for (start, goal), leg in list(situation.legs.items()):
+            is_attack = start.way or goal.way or goal.resists or leg.barrier  # Smoke only slows it.
+            if start in starts and leg.danger > _EXPOSED and not is_attack:
+                at = next(at for at, cell in enumerate(leg.route) if threat(cell) > 0)
+                ticks = leg.ticks * at // len(leg.route)
+                del situation.legs[start, goal]
+                halt = situation.add("halt", leg.route[at - 1]) if at else start
+                if at:
+                    situation.legs[start, halt] = Leg(leg.route[:at], ticks)
+                situation.legs[halt, goal] = Leg(leg.route[at:], leg.ticks - ticks, exposed=True)
 
     def _ways_in(self, start: Cell) -> list[Way]:
         """One for each platoon if there are so many, and time to get to them."""

@@ -40,9 +40,16 @@ class Corridor:
             self.tolls[cell] += _STANDING if cell in picture.standing else _PASSING
 
     def march(self, members: list[Member], goals: dict[Cell, float], verb: str = "move") -> Posts:
-        """Each makes for whichever goal costs it least, and has `verb` once it is nearly there."""
+        """Each makes for whichever goal costs it least."""
         return {
-            member: ("move", path[2:]) if len(path) > 3 else (verb, path[-1:])
+            member: (verb, path[2:] if len(path) > 3 else path[-1:])
+            for member, path in self.paths(members, goals).items()
+        }
+
+    def place(self, members: list[Member], goals: dict[Cell, float]) -> Posts:
+        """As `march`, but each ends exactly on its goal, and does not leave it to fight."""
+        return {
+            member: ("move", (*path[2:], self._beyond(path))) if path[1:] else ("cover", ())
             for member, path in self.paths(members, goals).items()
         }
 
@@ -63,6 +70,13 @@ class Corridor:
             else:
                 paths[member] = self._downhill(here, costs, member.fighter.id)
         return paths
+
+    def _beyond(self, path: tuple[Cell, ...]) -> Cell:
+        """The next cell straight on, since a warrior stops one short of where it is sent."""
+        ground, behind = self._ground, {path[-2], *self._ground.around(path[-2])}
+        ahead = [each for each in ground.around(path[-1]) if each not in behind]
+        straight = [each for each in ahead if len(behind.intersection(ground.around(each))) == 1]
+        return next((each for each in straight if ground.is_firm(each)), path[-1])
 
     def _downhill(self, cell: Cell, costs: dict[Cell, float], lot: int) -> tuple[Cell, ...]:
         """Ties go by `lot`, so that a squad keeps several files."""

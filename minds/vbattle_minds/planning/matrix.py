@@ -47,7 +47,7 @@ class Matrix:
     def add(self, task: Task) -> None:
         if task.verb == "lay smoke":
             self._smoked.append(task.leg)
-        task.screened = task.verb in ("move", "assault") and task.leg in self._smoked
+        task.screened = task.verb == "move" and task.leg in self._smoked
         if task.verb in ("assault", "support by fire"):
             self._attacks.setdefault(task.site, []).append(task)
         elif task.verb != "clear":  # All who assault a site go on to clear it.

@@ -12,6 +12,7 @@ from vbattle_minds.planning.situation import Situation
 _GRACE = 80  # The ticks that a phase may take, besides twice those of its longest march.
 _CAUGHT = 3  # A warrior fights back if an enemy is this near, whatever its task.
 _SURPRISE = 0.1  # How many enemies upset a plan, as a share of the company.
+_MOUTH = 2  # Enemies this near to a guarded way are its guards' business.
 _FIGHTS = ("assault", "clear", "support by fire")
 
 
@@ -51,7 +52,9 @@ class Operation:
             return False
         self._number += 1
         tasks = self._phases[self._number]
-        self._drills |= {task.platoon: DRILLS[task.verb](task, self.situation) for task in tasks}
+        self._drills |= {
+            task.platoon: DRILLS[task.verb](task, self.situation, tasks) for task in tasks
+        }
         marches = [task.leg.ticks for task in tasks if task.verb != "breach" or not task.start.way]
         is_fight = any(task.verb == "clear" for task in tasks)
         self._deadline = None if is_fight else tick + _GRACE + 2 * max(marches, default=0)
@@ -108,17 +111,22 @@ class Operation:
         if situation.guarded:
             ways = {cell for site in situation.guarded for cell in site.way}
             inside = ground.steps([situation.objective.middle], 2 * AROUND, situation.ways | ways)
-            is_in = sum(cell in inside for cell in picture.enemies) >= enough
+            mouths = ground.steps(ways, _MOUTH)
+            is_in = sum(cell in inside and cell not in mouths for cell in picture.enemies) >= enough
             return "the enemy has got past the guards" if is_in else None
         if situation.mission == "destroy" and self._number + 1 == len(self._phases):
             return "more of the enemy is in sight"
         movers = [each.cell for t in tasks if t.verb == "move" for each in t.platoon.members]
         if not movers or situation.mission in ("defend", "survive"):
             return None
-        near = ground.steps(movers, AROUND, situation.ways)
+        is_scouting = situation.mission == "reconnoitre"  # Its march shies away by itself.
+        near = ground.steps(movers, _CAUGHT if is_scouting else AROUND, situation.ways)
+        held = [site for site in situation.sites if site.resists]
         strangers = [
             each
             for each in picture.view.enemies
-            if each.cell in near and each.id not in situation.reckoned
+            if each.cell in near
+            and each.id not in situation.reckoned
+            and all(ground.distance(each.cell, site.middle) > AROUND for site in held)
         ]
         return "the enemy is in the way" if len(strangers) >= enough else None

@@ -63,7 +63,7 @@ class Picture:
 
     def front(self, site: Site) -> Front:
         if site not in self._fronts:
-            attacks = [t for t in self.tasks if t.site is site and t.verb in ("assault", "clear")]
+            attacks = [t for t in self.tasks if t.site is site and t.verb != "support by fire"]
             attackers = [each.cell for task in attacks for each in task.platoon.members]
             near = self.ground.steps(attackers, _NEAR) if self.enemies else {}
             targets = [

@@ -15,6 +15,7 @@ from vbattle_minds.planning.options import PlannerOptions
 from vbattle_minds.planning.picture import Picture
 from vbattle_minds.planning.problem import write_problem
 from vbattle_minds.planning.record import Record
+from vbattle_minds.planning.situation import Situation
 from vbattle_minds.planning.solver import DOMAIN, NoPlanError, solve
 from vbattle_minds.tactics.captain import Captain
 from vbattle_minds.tactics.quartermaster import purchases
@@ -77,7 +78,7 @@ class Staff:
         self._given: dict[Member | Squad, Post] = {}
         self._picture: Picture | None = None
         self._plans = self._due = 0
-        self._operation = self._plan(f"the mission is to {self._mission}")
+        self.operation = self._plan(f"the mission is to {self._mission}", None)
 
     def orders(self) -> list[Order]:
         view = self.view
@@ -87,24 +88,24 @@ class Staff:
         self._due = view.tick + _PACE
         self._company.muster()
         self._ground.refresh()
-        picture = self._picture = Picture(view, self._ground, self._operation.tasks, self._picture)
-        made = self._operation.record.plan.made
+        picture = self._picture = Picture(view, self._ground, self.operation.tasks, self._picture)
+        made = self.operation.record.plan.made
         if view.tick >= made + (_SETTLING if self._plans > 1 else 1):
-            cause = self._operation.trouble(picture)
+            cause = self.operation.trouble(picture)
             if cause and self._options.replan and self._plans < _MOST_PLANS:
                 self._report()
-                self._operation = self._plan(cause)
+                self.operation = self._plan(cause, self.operation.situation)
                 self._given.clear()
-        posts = self._operation.posts(picture)
-        while self._operation.advance(picture):
-            picture = picture.with_tasks(self._operation.tasks)
-            posts = self._operation.posts(picture)
+        posts = self.operation.posts(picture)
+        while self.operation.advance(picture):
+            picture = picture.with_tasks(self.operation.tasks)
+            posts = self.operation.posts(picture)
         self._report()
         return [*self._dispatch(posts), *shopping, Order("wait", ticks=_PACE)]
 
-    def _plan(self, cause: str) -> Operation:
+    def _plan(self, cause: str, last: Situation | None) -> Operation:
         options = self._options
-        situation = estimate(self.view, self._company, self._ground, self._mission)
+        situation = estimate(self.view, self._company, self._ground, self._mission, last)
         problem = write_problem(situation)
         if options.pddl is not None:
             _write_out(Path(options.pddl), self._mission, problem)
@@ -113,7 +114,7 @@ class Staff:
         return Operation(situation, phases, Record(phases, self.view.tick, cause))
 
     def _report(self) -> None:
-        record = self._operation.record
+        record = self.operation.record
         if record.is_fresh and self.view.noting:
             self.view.note(record.plan.cause, plan=record.plan)
         record.is_fresh = False

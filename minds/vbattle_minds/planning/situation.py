@@ -27,7 +27,9 @@ class Leg:
     barrier: Literal["wall", "door"] | None = None
     way: tuple[Cell, ...] = ()
     """Its narrow part, which is what has to be opened if there is a barrier."""
+    danger: float = 0
     exposed: bool = False
+    """It is to be crossed under smoke."""
 
 
 @dataclass
@@ -42,6 +44,8 @@ class Situation:
     """The cells of the narrow ways into the objective, which a platoon enters only when told."""
     reckoned: set[int] = field(default_factory=set)
     """The enemies that it takes into account."""
+    is_wary: bool = False
+    """Whether a march goes out of its way to keep from under fire."""
     guarded: list[Site] = field(default_factory=list)
     """The sites that must be secured besides the objective."""
 

@@ -57,6 +57,7 @@ def _answer(problem: str, command: str | None, seconds: float) -> tuple[Step, ..
         try:
             finished = subprocess.run(
                 words,
+                cwd=folder if command is None else None,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
