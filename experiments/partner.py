@@ -34,10 +34,10 @@ HELPERS = {
     "point of attack, shortest route": {"use": "partner", "caution": 0},
     "`partner`": "partner",
 }
-ALLIES = {
-    "`captain`": "captain",
-    "`partner`": "partner",
-    "`partner`, to complement": {"use": "partner", "recruit": "complement"},
+ALLIES = {  # Each with its number of maps, as a multiple of --maps.
+    "`captain`": ("captain", 6),
+    "`partner`": ("partner", 6),
+    "`partner`, to complement": ({"use": "partner", "recruit": "complement"}, 2),
 }
 SCORES = ("survival", "ally's losses", "in time")
 
@@ -59,8 +59,8 @@ class Study:
         self.play(trials.raid(field, *how), field, battles, minds={"ally": ally})
         return ally.runs
 
-    def drawn(self, share: float = 1) -> list[Field]:
-        return [Field.drawn(FIRST_DRAWN + n) for n in range(max(round(share * self.maps), 2))]
+    def drawn(self, multiple: int = 1) -> Iterator[Field]:
+        return (Field.drawn(FIRST_DRAWN + n) for n in range(max(multiple * self.maps, 2)))
 
 
 def percent(runs: Iterable[Run], score: str) -> str:
@@ -113,7 +113,7 @@ def as_printed(runs: list[Run]) -> str:
 def mends(study: Study) -> Iterator[Row]:
     yield "Setting", "Helper", *map(str.capitalize, SCORES), "Survival gained", "Losses changed"
     ends = {name: each for name, each in HELPERS.items() if each in (PAPER, "partner")}
-    fields = study.drawn()
+    fields = list(study.drawn())
     for setting, helpers, fog, guarded in (
         ("in full view", HELPERS | {"stays at home": reference(trials.Camper)}, False, True),
         ("in fog", ends, True, True),
@@ -129,12 +129,14 @@ def mends(study: Study) -> Iterator[Row]:
 
 
 def wins(study: Study) -> Iterator[Row]:
-    yield "Second commander", "The team wins", "Gain"
-    fields, first = study.drawn(2), None
-    for name, commander in ALLIES.items():
-        results = [study.play(trials.war(field, commander, True), field, 1) for field in fields]
-        won = [float(each.standing("partner")["wins"]) for each in results]
-        yield name, interval(won), interval(won, first) if first else ""
+    yield "Second commander", "Maps", "The team wins", "Gain"
+    first = None
+    for name, (commander, multiple) in ALLIES.items():
+        won = []
+        for field in study.drawn(multiple):
+            results = study.play(trials.war(field, commander, True), field, 1)
+            won.append(float(results.standing("partner")["wins"]))
+        yield name, str(len(won)), interval(won), interval(won, first[: len(won)]) if first else ""
         first = first or won
 
 
@@ -143,7 +145,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--runs", type=int, default=5, help="on each of the four maps")
-    parser.add_argument("--maps", type=int, default=100, help="for mends; wins takes twice as many")
+    parser.add_argument("--maps", type=int, default=100, help="for mends; wins takes a multiple")
     parser.add_argument("--only", choices=parts)
     arguments = parser.parse_args()
     study = Study(arguments.seed, arguments.runs, arguments.maps)

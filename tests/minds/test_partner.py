@@ -8,7 +8,8 @@ from experiments import partner as experiment
 from experiments.partner_trials import Builder, Camper, Nearest, building, reference, troops
 from experiments.train_partner import held_out
 from tests.live.studio import studio
-from vbattle_arena.loading import load_warrior
+from tests.protocol.table import Table
+from vbattle_arena.loading import bundled, load_warrior
 from vbattle_broker.transport.local import LocalTopics
 from vbattle_minds import partner
 from vbattle_minds.partner.commander import Campaign, PartnerOptions
@@ -17,6 +18,7 @@ from vbattle_minds.partner.recruiting import Recruiter, preferences
 from vbattle_minds.partner.spacing import gaps, widened
 from vbattle_minds.partner.styles import STYLES, style_of
 from vbattle_schemas import codes, live
+from vbattle_schemas.reading import read_document
 
 SHOP = ["spearman", "archer", "swordsman"]
 IDLE = {"use": "script", "actions": [["wait", 1000]]}
@@ -232,5 +234,16 @@ def test_the_shipped_files_do_well_on_data_that_they_never_saw():
 
 
 def test_the_experiment_runs():
-    [heading, *rows] = experiment.wins(experiment.Study(seed=2, runs=1, maps=1))
+    [heading, *rows] = experiment.wins(experiment.Study(seed=2, runs=1, maps=0))
     assert [len(row) for row in rows] == [len(heading)] * len(experiment.ALLIES)
+
+
+def test_it_commands_the_same_over_a_broker():
+    scenario = read_document(bundled("tournaments")["partners"]).data
+    scenario |= {"battles": 1, "stop": {"ticks": 200}}
+    local = vbattle.run(scenario)
+    table = Table()
+    table.host("alice", "partner")
+    scenario["factions"]["orange"]["commander"] = {"remote": "alice"}
+    remote = table.play(scenario)
+    assert (remote.digest, remote.faults) == (local.digest, [])
