@@ -20,8 +20,8 @@ import stomp
 
 import vbattle
 from benchmarks.common import HERE, report
-from vbattle_arena.commands import MindProcess, settings_for
 from vbattle_arena.launchers import ActiveMQ, RabbitMQ
+from vbattle_arena.mind_programs import MindProcess, settings_for
 from vbattle_broker.transport import Address
 from vbattle_world.view import View
 

@@ -21,15 +21,15 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.broker import JAVASCRIPT
 from benchmarks.common import HERE, measure, report
-from vbattle_arena.commands import MindProcess
 from vbattle_arena.contest.admission import found
-from vbattle_arena.contest.folder import Contest, Settings
+from vbattle_arena.contest.folder import Contest, ContestSettings
 from vbattle_arena.contest.lines import Lines
-from vbattle_arena.contest.pairing import Pairing, Terms
+from vbattle_arena.contest.pairing import Pairing, PairingTerms
 from vbattle_arena.contest.scenario import Scenario
 from vbattle_arena.launchers import ActiveMQ, RabbitMQ, free_port
 from vbattle_arena.launchers.brokers import Broker
 from vbattle_arena.loading import load_tournament
+from vbattle_arena.mind_programs import MindProcess
 from vbattle_broker.transport import connect
 from vbattle_recorder.store import Store
 from vbattle_schemas.army import MindSpec
@@ -91,7 +91,9 @@ def time_alone(contest: Contest, pairs: list[tuple[str, str]], battles: int | No
         started = time.perf_counter()
         for pair in pairs:
             loaded = scenario.seat({login: MindSpec(remote=login) for login in pair})
-            pairing = Pairing(Terms(loaded, "alone", secrets.randbits(63), 120, True), transport)
+            pairing = Pairing(
+                PairingTerms(loaded, "alone", secrets.randbits(63), 120, True), transport
+            )
             pairing.play()
             if not pairing.is_complete:
                 raise SystemExit(f"{' and '.join(pair)} did not finish")
@@ -101,7 +103,7 @@ def time_alone(contest: Contest, pairs: list[tuple[str, str]], battles: int | No
 def measure_on(kind: type[Broker]) -> dict[str, float]:
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory()))
-        settings = Settings(name="benchmark", engine_port=free_port())
+        settings = ContestSettings(name="benchmark", engine_port=free_port())
         contest = found(scratch / "contest", settings, [*USUAL, SLOW, DEAD])
         logins = {entrant.login: entrant.password for entrant in contest.entrants}
         broker = kind(port=settings.engine_port, password=settings.engine_password, entrants=logins)

@@ -17,7 +17,7 @@ WRONG = {
 }
 WAYS: dict[str, dict[str, Any]] = {
     "fast alone": {"set": WRONG},
-    "anytime": {"fast_set": WRONG, "every": 15},
+    "anytime": {"fast_set": WRONG, "true_every": 15},
     "direct": {},
     "direct, cut short": {"generations": 5},
 }

@@ -17,7 +17,7 @@ _MOST_SPANS = 8
 
 
 @dataclass(frozen=True)
-class Task:
+class TaskReview:
     unit: int | str
     name: str
     """The unit's."""
@@ -30,16 +30,16 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Phase:
+class PhaseReview:
     name: str
     signal: str
     started: int | None
     ended: int | None
-    tasks: list[Task]
+    tasks: list[TaskReview]
 
 
 @dataclass(frozen=True)
-class Plan:
+class PlanReview:
     commander: int
     name: str
     """That of the commander's unit."""
@@ -48,7 +48,7 @@ class Plan:
     made: int
     ended: int
     cause: str
-    phases: list[Phase]
+    phases: list[PhaseReview]
     groups: dict[str, list[int]]
 
 
@@ -78,10 +78,10 @@ class Losses:
 
 
 @dataclass(frozen=True)
-class Side:
+class SideReview:
     faction: str
     result: str
-    plans: list[Plan]
+    plans: list[PlanReview]
     periods: list[Period]
     """The phases of its highest commander that told of a plan, or else equal spans of time."""
     losses: list[Losses]
@@ -94,7 +94,7 @@ class Review:
     series: int
     number: int
     ticks: int
-    sides: list[Side]
+    sides: list[SideReview]
 
 
 class _Branch(NamedTuple):
@@ -138,11 +138,11 @@ def review(replay: Replay) -> Review:
         enemies = [seat for seat in fell if setup.sides[setup.seats[seat].side].team != side.team]
         won, lost = (end.get(key, 0) >> index & 1 for key in ("winners", "losers"))
         result = "win" if won else "loss" if lost else "draw"
-        sides.append(Side(side.faction, result, own, periods, losses, toll(enemies, periods)))
+        sides.append(SideReview(side.faction, result, own, periods, losses, toll(enemies, periods)))
     return Review(replay.series, replay.number, ticks, sides)
 
 
-def _plans_by_commander(replay: Replay, ticks: int) -> dict[int | str, list[Plan]]:
+def _plans_by_commander(replay: Replay, ticks: int) -> dict[int | str, list[PlanReview]]:
     """Each plan as it was last told. Its ticks are a mind's word, so they are kept in bounds."""
     latest: defaultdict[int, dict[int, plans.Plan]] = defaultdict(dict)
     for note in replay.notes:
@@ -150,7 +150,7 @@ def _plans_by_commander(replay: Replay, ticks: int) -> dict[int | str, list[Plan
             latest[note.actor][min(note.plan.made, note.tick)] = note.plan
     return {
         actor: [
-            Plan(
+            PlanReview(
                 actor,
                 _name(replay.setup, actor),
                 number,
@@ -166,7 +166,7 @@ def _plans_by_commander(replay: Replay, ticks: int) -> dict[int | str, list[Plan
     }
 
 
-def _phases(setup: Setup, plan: plans.Plan, made: int, ended: int) -> list[Phase]:
+def _phases(setup: Setup, plan: plans.Plan, made: int, ended: int) -> list[PhaseReview]:
     starts = sorted(
         (min(max(phase.started, made), ended), index)
         for index, phase in enumerate(plan.phases)
@@ -175,18 +175,18 @@ def _phases(setup: Setup, plan: plans.Plan, made: int, ended: int) -> list[Phase
     began = {index: start for start, index in starts}
     gave_way = {index: start for (_, index), (start, _) in pairwise([*starts, (ended, 0)])}
     return [
-        Phase(
+        PhaseReview(
             phase.name,
             phase.signal,
             began.get(index),
             gave_way.get(index),
-            [Task(name=_name(setup, task.unit), **dict(task)) for task in phase.tasks],
+            [TaskReview(name=_name(setup, task.unit), **dict(task)) for task in phase.tasks],
         )
         for index, phase in enumerate(plan.phases)
     ]
 
 
-def _phase_periods(own: list[Plan]) -> list[Period]:
+def _phase_periods(own: list[PlanReview]) -> list[Period]:
     """They cover the whole battle, so that every loss is in one."""
     periods = [Period(0, own[0].made, name="no plan")]
     for plan in own:
@@ -224,7 +224,7 @@ def _branches(setup: Setup, top: int) -> list[_Branch]:
     return grow(top, 0)
 
 
-def _groups(own: list[Plan], seats: set[int]) -> list[_Branch]:
+def _groups(own: list[PlanReview], seats: set[int]) -> list[_Branch]:
     """A warrior counts in the last group that it was put in."""
     groups = [group for plan in own for group in plan.groups.items()]
     homes = {seat: name for name, members in groups for seat in members if seat in seats}

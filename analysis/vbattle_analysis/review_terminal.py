@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from vbattle_analysis import review_words as words
-from vbattle_analysis.review import Phase, Plan, Review, Side
+from vbattle_analysis.review import PhaseReview, PlanReview, Review, SideReview
 from vbattle_schemas.reading import printable
 
 _Column = TypeVar("_Column")
@@ -28,7 +28,7 @@ def print_review(review: Review, console: Console) -> None:
         console.print(*_losses(side, console.width))
 
 
-def _matrices(plan: Plan, width: int) -> Iterator[Table]:
+def _matrices(plan: PlanReview, width: int) -> Iterator[Table]:
     names = words.units_of(plan)
     for units in _in_parts(list(names), (width - 22) // 11):
         table = _table("Phase and signal")
@@ -45,7 +45,7 @@ def _matrices(plan: Plan, width: int) -> Iterator[Table]:
         yield table
 
 
-def _tasks(phase: Phase, unit: int | str) -> Text:
+def _tasks(phase: PhaseReview, unit: int | str) -> Text:
     lines = []
     for task in phase.tasks:
         if task.unit == unit:
@@ -54,7 +54,7 @@ def _tasks(phase: Phase, unit: int | str) -> Text:
     return _lines(*(line for line in lines if line[0]))
 
 
-def _losses(side: Side, width: int) -> Iterator[Table]:
+def _losses(side: SideReview, width: int) -> Iterator[Table]:
     cell = max([4, *(len(f"{period.ended}") for period in side.periods)]) + 2
     has_phases = any(period.plan for period in side.periods)
     for part in _in_parts(range(len(side.periods)), (width - 36) // cell):

@@ -8,6 +8,7 @@ from typing import Any
 from vbattle_arena.advice import Advice, tournament_advice, warrior_advice
 from vbattle_arena.loading import load_map, load_tournament, locate
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.evolution import Champion
 from vbattle_schemas.hexmap import HexMap
 from vbattle_schemas.reading import Loc, printable, read_document
 from vbattle_schemas.tournament import Tournament
@@ -19,6 +20,7 @@ _TELLING_KEYS = {
     "warrior": Warrior.model_fields.keys() - {"name"},
     "map": {*HexMap.model_fields, "file", "grid", "generate", "layers", "tilesets"} - {"name"},
     "rulebook": {"rules"},
+    "champion": {"genome", "options"},
 }
 
 
@@ -42,7 +44,13 @@ def check(source: str, overrides: Sequence[str] = ()) -> Checked:
         return _check_tournament(path, overrides)
     if overrides:
         raise InputError(f"--set changes a tournament, and {printable(source)} is a {kind}.")
-    return {"warrior": _check_warrior, "map": _check_map, "rulebook": _check_rules}[kind](path)
+    checks = {
+        "warrior": _check_warrior,
+        "map": _check_map,
+        "rulebook": _check_rules,
+        "champion": _check_champion,
+    }
+    return checks[kind](path)
 
 
 def _kind_of(path: Path) -> str:
@@ -99,6 +107,13 @@ def _check_rules(path: Path) -> Checked:
             warnings.append(f"{where}: this rule never fires, as rule {hiders[0]} comes first.")
     summary = {f"rule {number}": str(rule) for number, rule in enumerate(rules, 1)}
     return Checked(str(path), "rulebook", path.stem, summary, [], warnings)
+
+
+def _check_champion(path: Path) -> Checked:
+    """Whether it suits a mind is found by checking a tournament that loads it."""
+    champion = read_document(path).validate(Champion)
+    summary = {"options": champion.options}
+    return Checked(str(path), "champion", champion.mind or path.stem, summary, [], [])
 
 
 def _check_tournament(path: Path, overrides: Sequence[str]) -> Checked:

@@ -1,7 +1,7 @@
 """Plays two minds against each other until a sequential test decides."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,10 +15,12 @@ from vbattle_analysis.sequential import SequentialTest, Terms, Verdict, elo_of
 from vbattle_arena.advice import real_time_notice
 from vbattle_arena.loading import load_tournament
 from vbattle_arena.matchup import NAMES, Contender, label, matchup
-from vbattle_arena.running import Running, overrides
+from vbattle_arena.overrides import Overrides, those_given
+from vbattle_arena.running import Running
+from vbattle_recorder.tally import fates_on, sides_of
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.matches import fates_of_match
-from vbattle_schemas.records import RESULT_COLUMNS, Batch
+from vbattle_schemas.records import Batch
 from vbattle_world.mind import Mind
 
 logger = logging.getLogger(__name__)
@@ -27,9 +29,6 @@ _DEFAULT_BATTLES = 100_000
 _DEFAULT_SERIES = 200
 _PROGRESS_SECONDS = 3
 _MOST_SERIES = 100_000
-_LINEUP, _WINNERS, _LOSERS = (
-    RESULT_COLUMNS.index(name) for name in ("lineup", "winners", "losers")
-)
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ def compare(
     learn: int | None = None,
     warmup: int = 0,
     seed: int | None = None,
-    set: Mapping[str, Any] | Sequence[str] = (),
+    set: Overrides = (),
     broker: str | None = None,
     jobs: int = 1,
     strict: bool = False,
@@ -91,7 +90,7 @@ def compare(
     that is stateless. `progress` is shown how things stand every few seconds.
     """
     terms = Terms(alpha, beta, margin)
-    loaded = matchup(load_tournament(on, overrides(set, seed=seed)), (a, b))
+    loaded = matchup(load_tournament(on, set, those_given(seed=seed)), (a, b))
     pair = 2 * loaded.tournament.rounds
     learn = -(-loaded.tournament.battles // pair) * pair if learn is None else learn
     default_cap = max(_DEFAULT_BATTLES, _DEFAULT_SERIES * learn, min_battles)
@@ -232,13 +231,9 @@ def _half_points(leads: NDArray[np.int64], rounds: int) -> NDArray[np.int64]:
 
 def _leads(batch: Batch) -> NDArray[np.int64]:
     """How far A is ahead in each battle: by its score if it has one, or else by its fate."""
-    results = batch.results
-    side = np.array([lineup.index(NAMES[0]) for lineup in batch.lineups])[results[:, _LINEUP]]
-    own, other = (
-        (results[:, _WINNERS] >> each & 1) - (results[:, _LOSERS] >> each & 1)
-        if batch.scores is None
-        else batch.scores[np.arange(len(results)), each, 1]
-        for each in (side, 1 - side)
-    )
-    leads: NDArray[np.int64] = own - other
+    own = sides_of(batch, NAMES[0])
+    if batch.scores is None:
+        return fates_on(own, batch) - fates_on(1 - own, batch)
+    battles = np.arange(len(own))
+    leads: NDArray[np.int64] = batch.scores[battles, own, 1] - batch.scores[battles, 1 - own, 1]
     return leads

@@ -36,6 +36,8 @@ class Served:
     ) -> None:
         self._fields = _parse(settings) | {"use": use}
         self._loaded = Loaded(Tournament.model_construct(), folder, Document({}, use))  # type: ignore[call-arg]
+        for key in self._fields.keys() & {"memory", "reaction"}:
+            raise InputError(f"--set {key}: the engine sees to that, so give it in the tournament.")
         self._spec = _spec(self._fields)
         sample = make_mind(self._loaded, Role("", "mind", self._spec, ()), {})
         if isinstance(sample, Human):

@@ -2,9 +2,9 @@
 
 from functools import lru_cache, partial
 
-from vbattle_arena.casting import Role, cast
+from vbattle_arena.casting import Cast, Role, cast
 from vbattle_arena.lane import Lane
-from vbattle_arena.plan import Plan
+from vbattle_arena.plan import RunPlan
 from vbattle_arena.player import Player
 from vbattle_arena.schedule import Lineup, Schedule
 from vbattle_engine.battle import Battle
@@ -15,7 +15,7 @@ from vbattle_schemas.records import Replay
 class LaneBuilder:
     """A Driver calls this rather than its Series: a cycle would keep old series' minds alive."""
 
-    def __init__(self, plan: Plan, series: int, players: dict[Role, Player]) -> None:
+    def __init__(self, plan: RunPlan, series: int, players: dict[Role, Player]) -> None:
         self._plan = plan
         self._series = series
         self._players = players
@@ -30,24 +30,12 @@ class LaneBuilder:
 
     def build(self, lineup: Lineup) -> Lane:
         casting = self._plan.casts.get(lineup) or self._cast(lineup)
-        battle = Battle(casting.setup)
-        roles = [casting.roles[bout.cause.side, bout.path] for bout in battle.bouts]
-        return Lane(battle, [self._players[role] for role in roles], lineup)
+        return lane_for(Battle(casting.setup), casting, self._players, lineup)
 
     def keep(self, lane: Lane) -> None:
-        factions = self._plan.tournament.factions
-        replay = Replay(
-            run=self._plan.run,
-            series=self._series,
-            number=lane.number,
-            dice=self.schedule.dice_number(lane.number),
-            rules_version=RULES_VERSION,
-            setup=lane.battle.setup,
-            events=lane.battle.log.events(),
-            notes=lane.notes(),
-            minds=[factions[name].mind.label for name in self.names(lane.lineup)],
-            seed=self._plan.seed,
-        )
+        plan = self._plan
+        minds = [plan.tournament.factions[name].mind.label for name in self.names(lane.lineup)]
+        replay = replay_of(lane, self.schedule, plan.run, plan.seed, self._series, minds)
         self._replays.append(replay)
 
     def take_replays(self, stop: int) -> list[Replay]:
@@ -58,3 +46,26 @@ class LaneBuilder:
 
     def names(self, lineup: Lineup) -> tuple[str, ...]:
         return tuple(self._factions[index] for index in lineup)
+
+
+def lane_for(battle: Battle, casting: Cast, players: dict[Role, Player], lineup: Lineup) -> Lane:
+    roles = [casting.roles[bout.cause.side, bout.path] for bout in battle.bouts]
+    return Lane(battle, [players[role] for role in roles], lineup)
+
+
+def replay_of(
+    lane: Lane, schedule: Schedule, run: str, seed: int, series: int, minds: list[str]
+) -> Replay:
+    """Of the battle that has just ended in it. `minds` has a name for each side's."""
+    return Replay(
+        run=run,
+        series=series,
+        number=lane.number,
+        dice=schedule.dice_number(lane.number),
+        rules_version=RULES_VERSION,
+        setup=lane.battle.setup,
+        events=lane.battle.log.events(),
+        notes=lane.notes(),
+        minds=minds,
+        seed=seed,
+    )

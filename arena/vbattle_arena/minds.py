@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from vbattle_arena.casting import Role, refuse
 from vbattle_arena.loading import Loaded
-from vbattle_arena.player import describe_error
+from vbattle_arena.player import Player, describe_error
 from vbattle_arena.user_code import find, import_source, split_reference
 from vbattle_engine.forward import ForwardModel
 from vbattle_minds import BUILT_IN
@@ -25,6 +25,7 @@ from vbattle_schemas.reading.document import InvalidDocumentError, Problem
 from vbattle_schemas.reading.json_format import cause_of
 from vbattle_schemas.reading.problems import explain
 from vbattle_schemas.writing import replacing
+from vbattle_world.dice import derive_seed
 from vbattle_world.forecast import Searcher
 from vbattle_world.mind import Mind
 
@@ -53,6 +54,24 @@ def mind_class(use: str, folder: Path) -> type[Mind]:
     if not (isinstance(found, type) and issubclass(found, Mind)):
         raise InputError(f"{use} is not a subclass of vbattle.Mind.")
     return found
+
+
+def make_player(
+    loaded: Loaded,
+    role: Role,
+    memory: dict[str, Any],
+    choice: Mind | type[Mind] | None,
+    *,
+    seed: int,
+    series: int,
+    strict: bool,
+) -> Player:
+    """`choice` plays instead of the mind that the file describes. `seed` is the run's."""
+    mind = choice if isinstance(choice, Mind) else make_mind(loaded, role, memory, choice)
+    if mind is choice:
+        mind.memory = memory
+    own_seed = derive_seed("mind", seed, series, role.faction, role.path)
+    return Player(mind, role.faction, own_seed, series, strict)
 
 
 def make_mind(

@@ -24,6 +24,11 @@ _LISTS = {"warriors", "pool", "units", "sides", "states", "tags"}
 _LISTS |= {"requires", "consumes", "grants", "cancel_into"}
 
 
+def those_given(**fields: int | None) -> Overrides:
+    """For the flags that stand for a field, such as --seed."""
+    return {key: value for key, value in fields.items() if value is not None}
+
+
 def apply_overrides(
     document: Document, overrides: Overrides, read_warrior: Callable[[str], Document]
 ) -> None:

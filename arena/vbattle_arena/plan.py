@@ -32,7 +32,7 @@ class Share(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class RunPlan:
     run: str
     loaded: Loaded
     seed: int

@@ -110,12 +110,19 @@ def _try_out(
     if choice is None and not role.spec.use:
         return False
     mind = choice if isinstance(choice, Mind) else make_mind(loaded, role, {}, choice)
+    if warriors and _only_commands(type(mind)):
+        name = type(mind).__name__
+        refuse(loaded, role.loc, f"{name} has no decide(), so it can only be a commander.")
     if warriors and hasattr(mind, "vet"):
         try:
             mind.vet(warriors)
         except InputError as error:
             refuse(loaded, role.loc, str(error))
     return bool(mind.stateless)
+
+
+def _only_commands(kind: type[Mind]) -> bool:
+    return kind.decide is Mind.decide and kind.command is not Mind.command
 
 
 def _check_remote(loaded: Loaded, roles: list[Role]) -> None:

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from vbattle_arena.casting import Role, refuse
-from vbattle_arena.commands import MindProgram, log_for, program_for, settings_for
 from vbattle_arena.loading import Loaded
+from vbattle_arena.mind_programs import MindProgram, log_for, program_for, settings_for
 from vbattle_arena.minds import memory_owner, with_load
 from vbattle_broker.minds.channel import Channel
 from vbattle_broker.minds.remote import remote_mind

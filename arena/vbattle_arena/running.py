@@ -2,9 +2,8 @@
 
 import logging
 import math
-import re
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -14,18 +13,18 @@ from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-import vbattle_engine.battle
 from vbattle_arena import workers
 from vbattle_arena.casting import refuse
 from vbattle_arena.loading import Loaded, load_tournament
 from vbattle_arena.minds import memory_owner, write_learned
-from vbattle_arena.plan import Plan
+from vbattle_arena.overrides import Overrides, those_given
+from vbattle_arena.plan import RunPlan
 from vbattle_arena.rehearsal import Given, StandIns, given_for, rehearse
 from vbattle_arena.results import Results, Totals
 from vbattle_arena.resuming import next_sitting
+from vbattle_arena.secrecy import without_secrets
 from vbattle_arena.series import Series
 from vbattle_arena.user_files import user_files
-from vbattle_schemas.army import without_passwords
 from vbattle_schemas.errors import InputError, require
 from vbattle_schemas.events import RULES_VERSION
 from vbattle_schemas.interfaces import Memory, Sink
@@ -39,15 +38,8 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-COMPILED = not vbattle_engine.battle.__file__.endswith(".py")
-UNCOMPILED_WARNING = (
-    "This vBattle is not compiled, so battles are about 100 times slower. It was installed "
-    "without a C compiler and Python's headers, or with VBATTLE_BUILD=pure. Install them "
-    "(on Debian: apt install build-essential python3-dev), then install vBattle again."
-)
 SAVE_SECONDS = 5.0
 """The least time between two saves of a series' minds."""
-_SECRET = re.compile(r"password|passwd|secret|token$|api_?key", re.IGNORECASE)
 _KEY_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
@@ -57,7 +49,7 @@ def run(
     battles: int | None = None,
     series: int | None = None,
     seed: int | None = None,
-    set: Mapping[str, Any] | Sequence[str] = (),
+    set: Overrides = (),
     minds: Mapping[str, Mind | type[Mind]] | None = None,
     db: str | Path | None = None,
     broker: str | None = None,
@@ -74,7 +66,8 @@ def run(
     the URL `broker`; without one, minds get a throw-away broker. `cluster` is the address of a Dask
     scheduler. `resume` goes on with this tournament's latest unfinished run in `db`.
     """
-    loaded = load_tournament(tournament, overrides(set, battles=battles, series=series, seed=seed))
+    fields = those_given(battles=battles, series=series, seed=seed)
+    loaded = load_tournament(tournament, set, fields)
     with Running(loaded, given=dict(minds or {}), strict=strict, broker=broker) as running:
         if db is not None and db != "none":
             running.store_in(db, create=not resume)
@@ -82,30 +75,6 @@ def run(
             running.resume()
         running.play(jobs, cluster)
     return running.results
-
-
-def overrides(
-    given: Mapping[str, Any] | Sequence[str], **fields: int | None
-) -> Mapping[str, Any] | Sequence[str]:
-    chosen = {key: value for key, value in fields.items() if value is not None}
-    if isinstance(given, Mapping):
-        return {**given, **chosen}
-    return [*given, *(f"{key}={value}" for key, value in chosen.items())]
-
-
-def storable(data: Any, in_mind: bool = False, is_secret: bool = False) -> Any:
-    """A tournament's data without the passwords that its commands and minds' options may hold."""
-    if isinstance(data, dict):
-        in_mind = in_mind or "use" in data
-        return {
-            key: storable(value, in_mind, in_mind and bool(_SECRET.search(key)))
-            for key, value in data.items()
-        }
-    if isinstance(data, list):
-        return [storable(each, in_mind, is_secret) for each in data]
-    if isinstance(data, str):
-        return "***" if is_secret else without_passwords(data)
-    return data
 
 
 class Running(ExitStack):
@@ -153,7 +122,7 @@ class Running(ExitStack):
             battles=tournament.battles,
             factions=list(tournament.factions),
             learners=list(dict.fromkeys(role.faction for role in self.rehearsal.stateful)),
-            tournament=storable(tournament.model_dump(mode="json")) | {"seed": seed},
+            tournament=without_secrets(tournament.model_dump(mode="json")) | {"seed": seed},
             files=user_files(self.rehearsal.roles, loaded.folder).hashes(loaded.folder),
         )
 
@@ -167,7 +136,7 @@ class Running(ExitStack):
         from vbattle_broker.transport import connect
 
         if self._broker is None:
-            from vbattle_arena.commands import throw_away_broker
+            from vbattle_arena.mind_programs import throw_away_broker
 
             is_public = any(role.spec.remote for role in self.rehearsal.remote)
             self._broker = self.enter_context(throw_away_broker(is_public))
@@ -204,8 +173,6 @@ class Running(ExitStack):
     def play(self, jobs: int = 1, cluster: str | None = None) -> None:
         """Play in `jobs` processes, or on the workers of the Dask scheduler at `cluster`."""
         jobs = self._usable_jobs(jobs, cluster)
-        if not COMPILED and not cluster:
-            logger.warning(UNCOMPILED_WARNING)
         dask = self._join(cluster) if cluster else None
         if self.rehearsal.remote:
             self._seat_remotes()
@@ -234,10 +201,10 @@ class Running(ExitStack):
             self._finish()
         self._save_learned()
 
-    def plan(self) -> Plan:
+    def plan(self) -> RunPlan:
         owners = sorted({memory_owner(role) for role in self.rehearsal.roles})
         memories = {owner: self.memory.recall(owner) if self.memory else {} for owner in owners}
-        return Plan(
+        return RunPlan(
             run=self.record.key,
             loaded=self.loaded,
             seed=self.record.seed,
@@ -250,19 +217,12 @@ class Running(ExitStack):
         )
 
     def _usable_jobs(self, jobs: int, cluster: str | None) -> int:
-        if cluster and jobs > 1:
-            raise InputError("a cluster's workers set the number of jobs: leave out --jobs")
         if (jobs > 1 or cluster) and any(isinstance(mind, Mind) for mind in self._given.values()):
             raise InputError(
                 "a mind given as an object cannot be shared among jobs: give its class"
             )
-        if not (self.rehearsal.remote or self._stand_ins_used()):
-            return jobs
-        if cluster:
-            raise InputError("a remote mind or a person cannot play on a cluster")
-        if jobs > 1:
-            logger.warning("using one job: a remote mind or a person cannot be shared among jobs")
-        return 1
+        has_guests = bool(self.rehearsal.remote or self._stand_ins_used())
+        return workers.usable_jobs(jobs, cluster, has_guests)
 
     def _join(self, cluster: str) -> "Cluster":
         require("distributed", "cluster")

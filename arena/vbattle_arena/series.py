@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from vbattle_arena.casting import Role
 from vbattle_arena.driver import Driver
 from vbattle_arena.lane_builder import LaneBuilder
-from vbattle_arena.minds import make_mind, memory_owner
-from vbattle_arena.plan import Plan, Share
+from vbattle_arena.minds import make_player, memory_owner
+from vbattle_arena.plan import RunPlan, Share
 from vbattle_arena.player import Player, describe_error
 from vbattle_arena.rehearsal import chosen_for
 from vbattle_arena.saving import UnsavableError, load_minds, save_minds
@@ -20,7 +20,6 @@ from vbattle_schemas.army import without_passwords
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.memory import MemoryWatch, as_json
 from vbattle_schemas.records import Batch, Checkpoint, Learned, Memories, Saved
-from vbattle_world.dice import derive_seed
 from vbattle_world.mind import Mind
 
 if TYPE_CHECKING:
@@ -41,7 +40,7 @@ class Series:
 
     def __init__(
         self,
-        plan: Plan,
+        plan: RunPlan,
         share: Share,
         emit: Callable[[Batch], None],
         warn: Callable[[str], None] = logger.warning,
@@ -240,13 +239,15 @@ class Series:
         plan = self._plan
         memory = self._memories[memory_owner(role)]
         choice = remote or chosen_for(role, plan.given, plan.stand_ins)
-        if isinstance(choice, Mind):
-            mind = choice
-            mind.memory = memory
-        else:
-            mind = make_mind(plan.loaded, role, memory, choice)
-        seed = derive_seed("mind", plan.seed, self.share.series, role.faction, role.path)
-        return Player(mind, role.faction, seed, self.share.series, plan.strict)
+        return make_player(
+            plan.loaded,
+            role,
+            memory,
+            choice,
+            seed=plan.seed,
+            series=self.number,
+            strict=plan.strict,
+        )
 
     def _learned(self) -> list[Learned]:
         learned = []

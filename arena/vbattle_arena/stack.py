@@ -33,7 +33,7 @@ _END_OF_STANDINGS = re.compile(r"Run \w+, seed .*")
 
 
 @dataclass(frozen=True)
-class Settings:
+class StackSettings:
     tournament: str
     overrides: Sequence[str]
     folder: Path
@@ -47,7 +47,7 @@ class Settings:
 class Stack(Supervisor):
     """Checks the tournament and the programs when it is made. Leaving it stops everything."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: StackSettings) -> None:
         super().__init__(settings.folder)
         self._settings = settings
         roles = rehearse(load_tournament(settings.tournament, settings.overrides), None).roles

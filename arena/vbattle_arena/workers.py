@@ -13,19 +13,44 @@ from contextlib import contextmanager
 from multiprocessing.context import SpawnProcess
 from multiprocessing.queues import Queue
 
-from vbattle_arena.plan import Plan, Share
+import vbattle_engine.battle
+from vbattle_arena.plan import RunPlan, Share
 from vbattle_arena.series import Series
-from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.records import Batch
 
 logger = logging.getLogger(__name__)
+
+COMPILED = not vbattle_engine.battle.__file__.endswith(".py")
+UNCOMPILED_WARNING = (
+    "This vBattle is not compiled, so battles are about 100 times slower. It was installed "
+    "without a C compiler and Python's headers, or with VBATTLE_BUILD=pure. Install them "
+    "(on Debian: apt install build-essential python3-dev), then install vBattle again."
+)
+_MOST_JOBS = 1024
 
 Report = Batch | VBattleError | None
 """From a worker: results, the error that stopped it, or None when it has finished."""
 
 
+def usable_jobs(jobs: int, cluster: str | None, has_guests: bool) -> int:
+    """Guests are remote minds and people, who can meet only this process."""
+    if jobs not in range(1, _MOST_JOBS + 1):
+        raise InputError(f"--jobs is a whole number from 1 to {_MOST_JOBS:,}, not {jobs}")
+    if cluster and jobs > 1:
+        raise InputError("a cluster's workers set the number of jobs: leave out --jobs")
+    if cluster and has_guests:
+        raise InputError("a remote mind or a person cannot play on a cluster")
+    if not COMPILED and not cluster:
+        logger.warning(UNCOMPILED_WARNING)
+    if jobs > 1 and has_guests:
+        logger.warning("using one job: a remote mind or a person cannot be shared among jobs")
+        return 1
+    return jobs
+
+
 def play(
-    plan: Plan,
+    plan: RunPlan,
     shares: list[Share],
     jobs: int,
     emit: Callable[[Batch], None],
@@ -47,7 +72,7 @@ def play(
 
 
 def play_here(
-    plan: Plan,
+    plan: RunPlan,
     shares: list[Share],
     emit: Callable[[Batch], None],
     warn: Callable[[str], None] = logger.warning,
@@ -110,7 +135,7 @@ def _gather(
             emit(report)
 
 
-def _work(plan: Plan, shares: list[Share], reports: "Queue[Report]") -> None:
+def _work(plan: RunPlan, shares: list[Share], reports: "Queue[Report]") -> None:
     become_worker()
     try:
         play_here(plan, shares, reports.put)

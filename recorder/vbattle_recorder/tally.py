@@ -3,11 +3,22 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from vbattle_schemas.records import RESULT_COLUMNS
+from vbattle_schemas.records import RESULT_COLUMNS, Batch
 
 NUMBER, LINEUP, WINNERS, LOSERS = map(
     RESULT_COLUMNS.index, ("number", "lineup", "winners", "losers")
 )
+
+
+def sides_of(batch: Batch, faction: str) -> NDArray[np.int64]:
+    """The side that a faction played in each battle. It must be in every one."""
+    by_lineup = np.array([lineup.index(faction) for lineup in batch.lineups], np.int64)
+    return by_lineup[batch.results[:, LINEUP]]
+
+
+def fates_on(sides: NDArray[np.int64], batch: Batch) -> NDArray[np.int64]:
+    """For one side of each battle: 1 if it won, -1 if it lost and 0 if it drew."""
+    return (batch.results[:, WINNERS] >> sides & 1) - (batch.results[:, LOSERS] >> sides & 1)
 
 
 def tally(results: NDArray[np.int64], block: int) -> NDArray[np.int64]:

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from vbattle_arena import commands
+from vbattle_arena import mind_programs
 
 
 @pytest.mark.parametrize(
@@ -15,5 +15,5 @@ from vbattle_arena import commands
 def test_a_backslash_in_a_command_means_what_it_does_there(monkeypatch, platform, line, words):
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", platform)
-        split = commands.split_command(line)
+        split = mind_programs.split_command(line)
     assert split == words

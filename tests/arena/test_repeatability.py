@@ -38,7 +38,7 @@ print(json.dumps({name: vbattle.run(name, set=changes).digest for name, changes 
 
 
 def test_the_uncompiled_code_fights_the_same_battles_and_says_that_it_is_slow():
-    from vbattle_arena.running import COMPILED
+    from vbattle_arena.workers import COMPILED
 
     assert COMPILED, "build the extensions first: make build"
     done = subprocess.run(

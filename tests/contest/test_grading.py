@@ -13,7 +13,7 @@ import pytest
 
 from tests.containers.engine import StandInEngine, image_id
 from tests.services import installed, missing
-from vbattle_arena.contest.folder import Contest, Entrant, Settings
+from vbattle_arena.contest.folder import Contest, ContestSettings, Entrant
 from vbattle_arena.contest.grading import pairing_seed
 from vbattle_arena.launchers import any_broker
 from vbattle_arena.starting import write_project
@@ -75,7 +75,7 @@ def graded(tmp_path_factory):
     root = tmp_path_factory.mktemp("graded")
     logins = ["absent", "boxed", "crash", "curious", "empty", "frail", "node", "raising", "unknown"]
     entrants = [Entrant(name=f"={login}", login=login) for login in logins]
-    contest = Contest.create(root / "contest", Settings(name="term", entrants=entrants))
+    contest = Contest.create(root / "contest", ContestSettings(name="term", entrants=entrants))
     contest.scenario.write_text(SCENARIO)
     work = root / "submissions"
     write_project(work / "node", "javascript")

@@ -8,12 +8,15 @@ import pytest
 
 import vbattle
 from tests.evolution.breeds import SMALL, Bred, Leaner, Undeclared, Various, duel, margin
+from vbattle_arena.checking import check
 from vbattle_arena.evolution.course import Course
 from vbattle_arena.evolution.parameters import Range, Space
-from vbattle_arena.evolution.trials import Arena
+from vbattle_arena.evolution.trials import HeatRunner
 from vbattle_schemas.evolution import Pedigree
 
 pytestmark = pytest.mark.usefixtures("no_plot")
+
+LEANER = "tests.evolution.breeds:Leaner"
 
 
 @pytest.fixture
@@ -48,30 +51,31 @@ def test_each_method_finds_the_better_blow_without_global_chance(method):
 
 @pytest.mark.parametrize(
     "settings",
-    [{}, {"method": "cma"}, {"mind": Bred}, {"fast": duel(1, 4), "every": 3}],
+    [{}, {"method": "cma"}, {"mind": Bred}, {"fast": duel(1, 4), "true_every": 3}],
     ids=["ga", "cma", "own", "anytime"],
 )
 def test_a_resumed_evolution_is_the_unbroken_one(settings):
     settings |= {"fitness": margin}
-    unbroken = evolve(**settings, generations=5, out="a")
-    evolve(**settings, generations=2, out="b")
-    resumed = evolve(**settings, generations=5, out="b", resume=True)
+    unbroken = evolve(**settings, generations=5, output="a")
+    evolve(**settings, generations=2, output="b")
+    resumed = evolve(**settings, generations=5, output="b", resume=True)
     assert replace(resumed, mind=None) == replace(unbroken, mind=None)
     assert evolve(**settings, generations=5, seed=2).history != unbroken.history
 
 
 def test_a_checkpoint_is_neither_overwritten_nor_resumed_on_other_terms(tmp_path):
-    evolve(out="a")
+    evolve(output="a")
     kept = (tmp_path / "a/checkpoint.json").read_bytes()
     for settings, message in [
         ({}, "already holds an evolution"),
         ({"resume": True, "population": 8, "seed": 3}, "in: population, seed"),
         ({"resume": True, "on": duel(left=5)}, "in: scenario"),
         ({"resume": True, "against": "random"}, "in: opponents"),
+        ({"resume": True, "mind": {"use": LEANER, "reaction": 9}}, "in: mind"),
         ({"resume": True, "generations": 2}, "it has had 3 generations"),
     ]:
         with pytest.raises(vbattle.InputError, match=message):
-            evolve(out="a", **settings)
+            evolve(output="a", **settings)
     assert (tmp_path / "a/checkpoint.json").read_bytes() == kept
 
 
@@ -81,21 +85,60 @@ def test_a_checkpoint_is_neither_overwritten_nor_resumed_on_other_terms(tmp_path
     ids=str,
 )
 def test_a_damaged_checkpoint_is_named(tmp_path, damage):
-    evolve(out="a")
+    evolve(output="a")
     file = tmp_path / "a/checkpoint.json"
     file.write_text(json.dumps(json.loads(file.read_text()) | damage))
     with pytest.raises(vbattle.InputError, match=r"checkpoint\.json"):
-        evolve(out="a", resume=True)
+        evolve(output="a", resume=True)
+
+
+def test_an_ally_with_another_mind_makes_another_scenario():
+    on = duel()
+    on["factions"]["red"]["alliance"] = "west"
+    on["factions"]["pink"] = dict(on["factions"]["red"])
+    evolve(on=on, output="a", generations=1)
+    with pytest.raises(vbattle.InputError, match="in: scenario"):
+        evolve(on=on, set="factions.pink.mind=fencer", output="a", resume=True)
+
+
+def test_an_evolution_resumes_in_a_project_that_has_moved(tmp_path, monkeypatch):
+    (tmp_path / "old").mkdir()
+    monkeypatch.chdir("old")
+    evolve("fencer", output="foe", generations=1)
+    settings = {"against": {"use": "fencer", "load": "foe/champion.json"}, "output": "a"}
+    evolve(**settings, generations=1)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.chdir((tmp_path / "old").rename("new"))
+    assert len(evolve(**settings, generations=2, resume=True).history) == 2
+
+
+def test_a_mind_is_not_bred_in_a_slot_that_it_cannot_play():
+    with pytest.raises(vbattle.InputError, match="Captain has no decide"):
+        evolve("captain", "skirmish")
+    with pytest.raises(vbattle.InputError, match="Fencer has no command"):
+        evolve("fencer", "skirmish", slot="commander")
+
+
+def test_an_evolution_on_a_clock_says_why_it_is_slow(caplog):
+    caplog.set_level("INFO")
+    evolve(on=duel(clock=1000, stop={"ticks": 2}), generations=1, battles=1)
+    assert "playing in real time" in caplog.text
+
+
+def test_check_reads_a_champion():
+    found = evolve(output="a", generations=1)
+    checked = check("a/champion.json")
+    assert (checked.kind, checked.summary) == ("champion", {"options": found.options})
 
 
 def test_an_evolution_with_no_seed_resumes_with_the_one_it_drew():
-    first = evolve(on=duel(seed=None), out="a")
-    assert evolve(on=duel(seed=None), out="a", resume=True) == first
+    first = evolve(on=duel(seed=None), output="a")
+    assert evolve(on=duel(seed=None), output="a", resume=True) == first
 
 
 @pytest.mark.parametrize("mind", [Leaner, Bred])
 def test_a_tournament_plays_the_champion_that_was_judged(mind):
-    found = evolve(mind, out="a", fitness=margin, generations=6)
+    found = evolve(mind, output="a", fitness=margin, generations=6)
     lean = (found.genome or found.options)["lean"]
     champion = vbattle.run(duel(), battles=50, set={"factions.red.mind": found.mind})
     assert champion.digest == vbattle.run(duel(), battles=50, minds={"red": Leaner(lean)}).digest
@@ -103,14 +146,14 @@ def test_a_tournament_plays_the_champion_that_was_judged(mind):
 
 
 def test_a_tournaments_options_come_before_the_champions():
-    mind = evolve(out="a").mind | {"lean": 0}
+    mind = evolve(output="a").mind | {"lean": 0}
     played = vbattle.run(duel(), battles=20, set={"factions.red.mind": mind})
     assert played.standing("red")["wins"] == 0
 
 
 def test_a_champion_holds_no_secret_and_names_no_code(tmp_path):
     mind = {"use": f"{Undeclared.__module__}:Undeclared", "password": "hunter2"}
-    assert evolve(mind, tune="lean=0..1", out="a").mind["password"] == "hunter2"
+    assert evolve(mind, tune="lean=0..1", output="a").mind["password"] == "hunter2"
     assert not any("hunter2" in file.read_text() for file in (tmp_path / "a").iterdir())
     champion = {"format": "vbattle-champion", "version": 1, "options": {"encoding": "a.py:f"}}
     (tmp_path / "c.json").write_text(json.dumps(champion))
@@ -119,14 +162,16 @@ def test_a_champion_holds_no_secret_and_names_no_code(tmp_path):
 
 
 def test_a_minds_own_breeder_sees_what_it_saved(tmp_path):
-    found = evolve(Bred, out="a")
+    found = evolve(Bred, output="a")
     assert json.loads((tmp_path / "a/checkpoint.json").read_text())["breeder"]["blows"] > 6 * 4 * 5
     assert (tmp_path / "a/champion.txt").read_text() == f"leans {found.genome['lean']:.2f}\n"
 
 
 def test_the_judging_has_dice_and_opponents_of_its_own(monkeypatch):
-    heats, fight = [], Arena.fight
-    monkeypatch.setattr(Arena, "fight", lambda self, them: heats.append(them) or fight(self, them))
+    heats, fight = [], HeatRunner.fight
+    monkeypatch.setattr(
+        HeatRunner, "fight", lambda self, them: heats.append(them) or fight(self, them)
+    )
     found = evolve("fencer", "duel", against=["fencer", "random"], judge_battles=8)
     rows = [(each["opponent"], each["trained"]) for each in found.judged]
     assert rows == [("fencer", True), ("random", True), ("veteran", False), ("novice", False)]
@@ -170,7 +215,7 @@ def test_a_commander_and_an_ally_are_bred_in_their_seats():
 def test_anytime_learning_overrules_a_fast_scenario_that_is_wrong():
     settings = {"fitness": margin, "generations": 9, "population": 8, "tune": "lean=0,1"}
     assert evolve(on=duel(1, 4), **settings).options == {"lean": 0}
-    found = evolve(fast=duel(1, 4), every=4, **settings)
+    found = evolve(fast=duel(1, 4), true_every=4, **settings)
     assert found.options == {"lean": 1}
     assert [each["trials"] for each in found.history] == [8, 0, 0, 0, 8, 0, 0, 0, 8]
     assert found.fast_trials == 72
@@ -184,7 +229,7 @@ def test_a_child_inherits_the_mean_of_its_parents_biases():
     breeder.tell = lambda verdicts: told.append([each.fitness for each in verdicts])
     stock = SimpleNamespace(breeder=lambda *_: breeder, individual=lambda genome: genome)
     pedigree = Pedigree(format="vbattle-evolution", version=1, seed=1, terms={})
-    course = Course(stock, pedigree, 3, true=range(1), fast=range(1, 2), every=3)
+    course = Course(stock, pedigree, 3, true=range(1), fast=range(1, 2), true_every=3)
 
     def fight(heats):
         """The truth is 11 times the model, so the first biases are 10, 20 and 30."""
@@ -233,7 +278,7 @@ def test_flags_give_steps_choices_logarithms_and_nested_options():
         ({"fitness": "win"}, "Did you mean 'wins'"),
         ({"fitness": lambda tally: 0, "jobs": 2}, "top level"),
         ({"population": 1}, "--population is a whole number from 4"),
-        ({"resume": True}, "give `out`"),
+        ({"resume": True}, "give `output`"),
     ],
 )
 def test_bad_input_is_refused(settings, message):

@@ -31,7 +31,7 @@ def outcome(found):
 
 
 def test_jobs_change_nothing():
-    settings = SETTINGS | {"judge_battles": 8, "fast": duel(1, 4), "every": 2}
+    settings = SETTINGS | {"judge_battles": 8, "fast": duel(1, 4), "true_every": 2}
     here = vbattle.evolve("breeds.py:Bred", duel(), **settings)
     assert vbattle.evolve("breeds.py:Bred", duel(), **settings, jobs=2) == here
 
@@ -66,7 +66,7 @@ def test_a_mind_on_a_queue_is_tuned_and_then_given_its_champion(broker, monkeypa
         serving.start()
         try:
             mind = {"remote": "evolved", "lean": 0.1}
-            remote = vbattle.evolve(mind, duel(), **settings, broker=url, out="a")
+            remote = vbattle.evolve(mind, duel(), **settings, broker=url, output="a")
             played = vbattle.run(
                 duel(battles=4), set={"factions.red.mind": remote.mind}, broker=url
             )
@@ -86,7 +86,7 @@ def test_a_remote_mind_that_is_gone_stops_it(broker, monkeypatch):
     url = route_url(broker("rabbitmq-stomp"), "stomp")
     mind = {"command": [sys.executable, "-m", "vbattle", "mind", "breeds.py:Doomed"]}
     with pytest.raises(vbattle.VBattleError, match="has stopped answering"):
-        vbattle.evolve(mind, duel(lanes=4), **SMALL, tune="lean=0..1", broker=url, out="a")
+        vbattle.evolve(mind, duel(lanes=4), **SMALL, tune="lean=0..1", broker=url, output="a")
     assert len(json.loads(Path("a/checkpoint.json").read_text())["history"]) == 1
 
 
@@ -100,5 +100,5 @@ def test_the_command_resumes_to_the_same_champion(tmp_path, monkeypatch, doom, s
     done = vbattle_command(*words, cwd=tmp_path, status=status, DOOM=doom)
     assert ("--resume" in done.stderr) == (doom == "SIGINT")
     assert len(json.loads(Path("evolved/checkpoint.json").read_text())["history"]) == 1
-    resumed = vbattle.evolve("breeds.py:Doomed", scenario, **SMALL, out="evolved", resume=True)
+    resumed = vbattle.evolve("breeds.py:Doomed", scenario, **SMALL, output="evolved", resume=True)
     assert outcome(resumed) == outcome(vbattle.evolve("breeds.py:Doomed", scenario, **SMALL))

@@ -103,7 +103,9 @@ def evolve(breed, generations):
     sizes = {"generations": generations, "population": 4, "battles": 2, "judge_battles": 0}
     with mock.patch.object(Folder, "plot"):
         out = Path("bred", breed)
-        return vbattle.evolve(mind, "ring.yaml", seed=1, out=out, resume=True, **sizes, **options)
+        return vbattle.evolve(
+            mind, "ring.yaml", seed=1, output=out, resume=True, **sizes, **options
+        )
 
 
 def play_champion(breed):

@@ -13,7 +13,7 @@ from tests.contest.classroom import Laptop, SharedBroker
 from tests.formats import inspection
 from tests.protocol.table import Table
 from vbattle_arena.contest import admission, ladder
-from vbattle_arena.contest.folder import Contest, Settings
+from vbattle_arena.contest.folder import Contest, ContestSettings
 from vbattle_arena.contest.lines import Lines
 from vbattle_arena.contest.scenario import Scenario
 from vbattle_arena.loading import load_tournament
@@ -81,7 +81,7 @@ def _store_runs():
 
 def _hold_contest(folder):
     """Without its keys and connection files, which `vbattle contest update` writes anew."""
-    contest = admission.found(folder, Settings(name="cup"), ["Zoë Müller", "Ann Lee", "Bo"])
+    contest = admission.found(folder, ContestSettings(name="cup"), ["Zoë Müller", "Ann Lee", "Bo"])
     admission.revoke(contest, "bo")
     entrants = [
         each.model_copy(

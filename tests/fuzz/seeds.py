@@ -179,7 +179,7 @@ BREEDS = {
 def evolve(breed, out, **more):
     small = {"population": 4, "battles": 2, "judge_battles": 2, "seed": 1}
     with mock.patch.object(Folder, "plot"):
-        return vbattle.evolve(**BREEDS[breed], **small, out=out, **more)
+        return vbattle.evolve(**BREEDS[breed], **small, output=out, **more)
 
 
 def checkpoints():

@@ -224,7 +224,7 @@ def test_the_page_lists_every_word_and_its_examples_win(tmp_path, loaded):
 
 def test_evolve_breeds_a_champion_that_a_tournament_can_load(tmp_path):
     sizes = {"generations": 2, "population": 6, "battles": 4, "judge_battles": 0}
-    bred = vbattle.evolve("neat", "duel", out=tmp_path, strict=True, **sizes)
+    bred = vbattle.evolve("neat", "duel", output=tmp_path, strict=True, **sizes)
     mind = Neat()
     mind.load(bred.genome)
     assert duel(bred.mind).digest == duel("neat", minds={"red": mind}).digest

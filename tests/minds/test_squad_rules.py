@@ -274,7 +274,9 @@ def test_the_page_lists_every_word_and_shows_the_default_rules(tmp_path):
 def test_evolve_gives_a_file_of_credited_rules(tmp_path):
     sizes = {"generations": 2, "population": 4, "battles": 1, "judge_battles": 0}
     scenario = lane({"warriors": ["swordsman", "archer"]}, ticks=150)
-    bred = vbattle.evolve("rules", scenario, slot="commander", out=tmp_path, strict=True, **sizes)
+    bred = vbattle.evolve(
+        "rules", scenario, slot="commander", output=tmp_path, strict=True, **sizes
+    )
     text = (tmp_path / "champion.txt").read_text()
     assert "credit: " in text
     changes = {"factions.red.commander": bred.mind}

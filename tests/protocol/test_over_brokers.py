@@ -18,9 +18,9 @@ import vbattle
 from tests.broker.helpers import eventually
 from tests.protocol.table import ALICE, campaign, duel
 from tests.services import route_url
-from vbattle_arena.commands import MindProcess, settings_for
 from vbattle_arena.hosting import Served
 from vbattle_arena.loading import load_tournament
+from vbattle_arena.mind_programs import MindProcess, settings_for
 from vbattle_arena.running import Running
 from vbattle_broker.transport import connect
 from vbattle_recorder.store import Store

@@ -109,7 +109,7 @@ def test_one_error_names_all_that_is_missing(tmp_path, monkeypatch):
     monkeypatch.delenv("ACTIVEMQ_HOME", raising=False)
     monkeypatch.setitem(sys.modules, "psycopg", None)
     with pytest.raises(MissingProgramError) as error:
-        stack.Stack(stack.Settings("stack", [], tmp_path / "data"))
+        stack.Stack(stack.StackSettings("stack", [], tmp_path / "data"))
     for line in ("apt install rabbitmq-server", "apt install postgresql", "brew install node"):
         assert line in str(error.value)
     assert 'pip install ".[postgres]"' in str(error.value)
@@ -130,5 +130,5 @@ def test_bad_input_is_refused_before_anything_starts(
     tmp_path, tournament, overrides, profile, message
 ):
     with pytest.raises(InputError, match=message):
-        stack.Stack(stack.Settings(tournament, overrides, tmp_path / "data", profile))
+        stack.Stack(stack.StackSettings(tournament, overrides, tmp_path / "data", profile))
     assert not list(tmp_path.iterdir())

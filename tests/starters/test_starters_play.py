@@ -8,9 +8,9 @@ from ruamel.yaml import YAML
 
 import vbattle as api
 from tests.starters.projects import init, running, vbattle
-from vbattle_arena.commands import settings_for
 from vbattle_arena.conformance import examine
 from vbattle_arena.loading import load_tournament, locate
+from vbattle_arena.mind_programs import settings_for
 from vbattle_arena.starting import MIND_FILES, STARTERS
 
 PYTHON_MIND = str(STARTERS / "python/mind.py")

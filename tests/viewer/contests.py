@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 
 import vbattle
 from tests.viewer.battles import DIARIST, SWORDSMAN
-from vbattle_arena.contest.folder import Contest, Entrant, Settings, write_private
+from vbattle_arena.contest.folder import Contest, ContestSettings, Entrant, write_private
 from vbattle_arena.contest.venue import FolderVenue
 from vbattle_gui.contest.routes import ContestAccess
 from vbattle_gui.server import Viewer
@@ -29,7 +29,9 @@ class Term:
 
     def __init__(self, folder):
         entrants = [Entrant(name=name, login=login) for login, name in NAMES.items()]
-        self.contest = Contest.create(folder, Settings(name="Autumn term", entrants=entrants))
+        self.contest = Contest.create(
+            folder, ContestSettings(name="Autumn term", entrants=entrants)
+        )
         self.tokens = {entrant.login: entrant.token for entrant in entrants}
         self.ladder = self._fight("ladder", "running", Round(kind="ladder", departures={"cy": 2}))
         self.graded = self._fight("Week 4", "finished", _graded(OLD_SECRET))

@@ -30,7 +30,7 @@ from tests.viewer.contests import (
     serving,
 )
 from vbattle_analysis.report import report
-from vbattle_arena.contest.folder import Contest, Settings
+from vbattle_arena.contest.folder import Contest, ContestSettings
 from vbattle_arena.contest.venue import FolderVenue
 from vbattle_gui.contest.gallery import LOG_BYTES, Gallery
 from vbattle_gui.contest.routes import GalleryRoute
@@ -202,7 +202,7 @@ def test_only_the_end_of_a_long_log_is_sent(term, viewer):
 @pytest.mark.usefixtures("built_page")
 @pytest.mark.parametrize("name", ["contest.json", "results.db"])
 def test_a_damaged_file_is_not_described_to_visitors(tmp_path, name, caplog):
-    with serving(Contest.create(tmp_path, Settings(name="x")).folder) as viewer:
+    with serving(Contest.create(tmp_path, ContestSettings(name="x")).folder) as viewer:
         (tmp_path / name).write_text("[damaged" * 100)
         response = get(viewer.port, "/api/contest", "any-token")
     assert response.status == 503
@@ -211,7 +211,7 @@ def test_a_damaged_file_is_not_described_to_visitors(tmp_path, name, caplog):
 
 @pytest.mark.usefixtures("built_page")
 def test_the_command_serves_a_contest_that_has_not_begun(tmp_path):
-    Contest.create(tmp_path, Settings(name="Spring", host="club.test"))
+    Contest.create(tmp_path, ContestSettings(name="Spring", host="club.test"))
     command = vbattle("view", "--contest", tmp_path, "--port", 0)
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:

@@ -5,18 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vbattle.commands._options import AsJson, ContestFolder
+from vbattle.commands._options import AsJson, ContestFolder, SetOption
 from vbattle_schemas.errors import InputError, VBattleError
 
 if TYPE_CHECKING:
     from vbattle_arena.contest.folder import Contest
     from vbattle_arena.contest.scenario import Scenario
     from vbattle_arena.contest.standings import Grade
-
-Settings = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="Override a field of the scenario."),
-]
 
 
 def enter(
@@ -47,7 +42,7 @@ def ladder(
         bool, typer.Option("--once", help="End when all who are connected have met each other.")
     ] = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Begin a new leaderboard.")] = False,
-    settings: Settings = None,
+    settings: SetOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Pair the entrants who are connected, until stopped."""
@@ -125,7 +120,7 @@ def grade(
     megabytes: Annotated[
         int, typer.Option(min=16, max=1 << 24, metavar="N", help="Of memory, per image.")
     ] = 512,
-    settings: Settings = None,
+    settings: SetOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Play a round robin of submitted folders. A submitted command runs with all your rights."""

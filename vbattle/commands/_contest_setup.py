@@ -42,7 +42,7 @@ def init(
     """Make a contest from a roster, with a connection file for each entrant."""
     require("cryptography", "contest")
     from vbattle_arena.contest import admission
-    from vbattle_arena.contest.folder import Settings
+    from vbattle_arena.contest.folder import ContestSettings
     from vbattle_arena.contest.roster import read_roster, tidy
     from vbattle_schemas.reading import Document, printable
 
@@ -56,7 +56,7 @@ def init(
     }
     values = {key: value for key, (_, value) in options.items()}
     flags: dict[tuple[str, ...], str] = {(key,): flag for key, (flag, _) in options.items()}
-    settings = Document(values, "the options", flags).validate(Settings)
+    settings = Document(values, "the options", flags).validate(ContestSettings)
     people = read_roster(roster, column)
     contest = admission.found(folder, settings, names=people.keys(), contacts=people)
     _show(contest, contest.entrants, folder, as_json)

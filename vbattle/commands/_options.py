@@ -7,3 +7,26 @@ import typer
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 ContestFolder = Annotated[Path, typer.Argument(metavar="DIR", help="The contest's folder.")]
+
+ScenarioOption = Annotated[
+    str,
+    typer.Option("--on", metavar="FILE", help="The scenario: a tournament file or bundled name."),
+]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Override a field of the scenario."),
+]
+JobsOption = Annotated[
+    int, typer.Option("--jobs", min=1, max=1024, metavar="N", help="Processes to use.")
+]
+ClusterOption = Annotated[
+    str | None,
+    typer.Option(
+        "--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler."
+    ),
+]
+MindBrokerOption = Annotated[
+    str | None,
+    typer.Option("--broker", envvar="VBATTLE_BROKER", metavar="URL", help="For remote minds."),
+]
+StrictOption = Annotated[bool, typer.Option("--strict", help="Stop at a mind's first fault.")]

@@ -3,7 +3,9 @@
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
+
+from vbattle_schemas.errors import VBattleError
 
 STOP_SIGNALS = [signal.SIGINT, signal.SIGTERM]
 if sys.platform != "win32":
@@ -20,3 +22,14 @@ def interruptible() -> Iterator[None]:
     finally:
         for number in STOP_SIGNALS:  # Each service gets only so long to stop anyway.
             signal.signal(number, signal.SIG_IGN)
+
+
+@contextmanager
+def minds_at_play(as_json: bool, if_interrupted: str) -> Iterator[None]:
+    """What they print stays out of the JSON, and their programs are stopped with this one."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with redirect_stdout(sys.stderr if as_json else sys.stdout):
+            yield
+    except KeyboardInterrupt:
+        raise VBattleError(if_interrupted) from None

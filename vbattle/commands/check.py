@@ -47,7 +47,7 @@ def command(
     ] = 10,
     as_json: AsJson = False,
 ) -> None:
-    """Validate a warrior, map, rulebook or tournament, or take a mind through the protocol."""
+    """Validate a warrior, map, tournament or other file, or take a mind through the protocol."""
     if file is not None and mind is None:
         _check_file(file, overrides, as_json)
     elif mind is not None and file is None and not overrides:

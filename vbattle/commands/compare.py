@@ -6,8 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vbattle.commands._options import AsJson
-from vbattle_schemas.errors import VBattleError
+from vbattle.commands._options import (
+    AsJson,
+    JobsOption,
+    MindBrokerOption,
+    ScenarioOption,
+    SetOption,
+    StrictOption,
+)
+from vbattle.commands._signals import minds_at_play
 
 if TYPE_CHECKING:
     from vbattle_arena.comparing import Comparison
@@ -18,9 +25,7 @@ _MIND = "A name, file.py:Class, '{use: wolf, epsilon: 0.2}', or a faction of the
 def command(
     a: Annotated[str, typer.Argument(metavar="A", help=_MIND)],
     b: Annotated[str, typer.Argument(metavar="B", help="The mind to measure it against.")],
-    on: Annotated[
-        str, typer.Option(metavar="FILE", help="The scenario: a tournament file or bundled name.")
-    ] = "duel",
+    on: ScenarioOption = "duel",
     alpha: Annotated[
         float, typer.Option(metavar="P", help="The risk of calling a winner wrongly.")
     ] = 0.05,
@@ -45,22 +50,14 @@ def command(
         int, typer.Option(metavar="N", help="Do not score a learner's first N of each series.")
     ] = 0,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Of all the dice.")] = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Override a field of the scenario."),
-    ] = None,
-    jobs: Annotated[int, typer.Option(min=1, max=1024, metavar="N", help="Processes to use.")] = 1,
-    broker: Annotated[
-        str | None,
-        typer.Option(envvar="VBATTLE_BROKER", metavar="URL", help="For remote minds."),
-    ] = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Stop at a mind's first fault.")] = False,
+    settings: SetOption = None,
+    jobs: JobsOption = 1,
+    broker: MindBrokerOption = None,
+    strict: StrictOption = False,
     as_json: AsJson = False,
 ) -> None:
     """Play two minds in side-swapped pairs until one is shown stronger, or both even."""
     import json
-    import signal
-    from contextlib import redirect_stdout
     from dataclasses import asdict
 
     from rich.console import Console
@@ -70,29 +67,25 @@ def command(
     from vbattle_schemas.reading import printable
     from vbattle_schemas.records import Fault
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that commands are stopped too.
-    try:
-        with redirect_stdout(sys.stderr if as_json else sys.stdout):
-            found = compare(
-                a,
-                b,
-                on,
-                alpha=alpha,
-                beta=beta,
-                margin=margin,
-                min_battles=min_battles,
-                max_battles=max_battles,
-                learn=learn,
-                warmup=warmup,
-                seed=seed,
-                set=settings or [],
-                broker=broker,
-                jobs=jobs,
-                strict=strict,
-                progress=_show_progress,
-            )
-    except KeyboardInterrupt:
-        raise VBattleError("interrupted before a verdict") from None
+    with minds_at_play(as_json, "interrupted before a verdict"):
+        found = compare(
+            a,
+            b,
+            on,
+            alpha=alpha,
+            beta=beta,
+            margin=margin,
+            min_battles=min_battles,
+            max_battles=max_battles,
+            learn=learn,
+            warmup=warmup,
+            seed=seed,
+            set=settings or [],
+            broker=broker,
+            jobs=jobs,
+            strict=strict,
+            progress=_show_progress,
+        )
     if as_json:
         print(json.dumps(asdict(found)))
         return

@@ -6,8 +6,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from vbattle.commands._options import AsJson
-from vbattle_schemas.errors import VBattleError
+from vbattle.commands._options import (
+    AsJson,
+    ClusterOption,
+    JobsOption,
+    MindBrokerOption,
+    ScenarioOption,
+    SetOption,
+    StrictOption,
+)
+from vbattle.commands._signals import minds_at_play
 
 if TYPE_CHECKING:
     from vbattle_arena.evolution.evolving import Evolution
@@ -22,9 +30,7 @@ def _option(metavar: str, text: str, *flags: str) -> Any:
 
 def command(
     mind: Annotated[str, typer.Argument(metavar="MIND", help=_MIND)],
-    on: Annotated[
-        str, _option("FILE", "The scenario: a tournament file or bundled name.")
-    ] = "duel",
+    on: ScenarioOption = "duel",
     against: Annotated[
         list[str] | None,
         _option("MIND", "An opponent to train against. Repeatable. By default, the scenario's."),
@@ -59,67 +65,59 @@ def command(
     fast_set: Annotated[
         list[str] | None, _option("KEY=VALUE", "Override a field of the fast scenario alone.")
     ] = None,
-    every: Annotated[
+    true_every: Annotated[
         int, _option("N", "With a fast scenario, try every Nth generation on the true one too.")
     ] = 10,
     seed: Annotated[int | None, _option("N", "Of the breeding and all the dice.")] = None,
-    settings: Annotated[
-        list[str] | None, _option("KEY=VALUE", "Override a field of the scenario.", "--set")
-    ] = None,
-    out: Annotated[str, _option("DIR", "For the champion, checkpoint and plot.")] = "evolved",
+    settings: SetOption = None,
+    output: Annotated[
+        str, _option("DIR", "For the champion, checkpoint and plot.", "--output", "-o")
+    ] = "evolved",
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the checkpoint.")] = False,
-    jobs: Annotated[int, _option("N", "Processes to use.")] = 1,
-    cluster: Annotated[str | None, _option("ADDRESS", "A Dask scheduler to play on.")] = None,
-    broker: Annotated[
-        str | None,
-        typer.Option(envvar="VBATTLE_BROKER", metavar="URL", help="For remote minds."),
-    ] = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Stop at a mind's first fault.")] = False,
+    jobs: JobsOption = 1,
+    cluster: ClusterOption = None,
+    broker: MindBrokerOption = None,
+    strict: StrictOption = False,
     as_json: AsJson = False,
 ) -> None:
     """Breed a mind against a pool of opponents, and judge the champion on others."""
     import json
-    import signal
-    from contextlib import redirect_stdout
     from dataclasses import asdict, replace
 
     from vbattle_arena.evolution.evolving import evolve
-    from vbattle_arena.running import storable as storable
+    from vbattle_arena.secrecy import without_secrets
     from vbattle_schemas.reading import printable
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that commands are stopped too.
-    try:
-        with redirect_stdout(sys.stderr if as_json else sys.stdout):
-            found = evolve(
-                mind,
-                on,
-                against=against or [],
-                judges=judges or [],
-                faction=faction,
-                slot=slot,
-                tune=tune or [],
-                method=method,
-                fitness=fitness,
-                generations=generations,
-                population=population,
-                battles=battles,
-                judge_battles=judge_battles,
-                fast=fast,
-                fast_set=fast_set or [],
-                every=every,
-                seed=seed,
-                set=settings or [],
-                out=out,
-                resume=resume,
-                broker=broker,
-                jobs=jobs,
-                cluster=cluster,
-                strict=strict,
-                progress=_progress(generations),
-            )
-    except KeyboardInterrupt:
-        raise VBattleError("interrupted. To go on, run it again with --resume") from None
-    found = replace(found, mind=storable(found.mind, True), options=storable(found.options, True))
+    with minds_at_play(as_json, "interrupted. To go on, run it again with --resume"):
+        found = evolve(
+            mind,
+            on,
+            against=against or [],
+            judges=judges or [],
+            faction=faction,
+            slot=slot,
+            tune=tune or [],
+            method=method,
+            fitness=fitness,
+            generations=generations,
+            population=population,
+            battles=battles,
+            judge_battles=judge_battles,
+            fast=fast,
+            fast_set=fast_set or [],
+            true_every=true_every,
+            seed=seed,
+            set=settings or [],
+            output=output,
+            resume=resume,
+            broker=broker,
+            jobs=jobs,
+            cluster=cluster,
+            strict=strict,
+            progress=_progress(generations),
+        )
+    champion, options = without_secrets([found.mind, found.options], in_mind=True)
+    found = replace(found, mind=champion, options=options)
     print(json.dumps(asdict(found)) if as_json else "\n".join(map(printable, _account(found))))
 
 

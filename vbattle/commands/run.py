@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vbattle.commands._options import AsJson
+from vbattle.commands._options import AsJson, ClusterOption, JobsOption, StrictOption
 from vbattle_schemas.errors import InputError, VBattleError
 
 if TYPE_CHECKING:
@@ -24,11 +24,8 @@ def command(
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="Override a field, by its dotted key."),
     ] = None,
-    jobs: Annotated[int, typer.Option(min=1, max=1024, metavar="N", help="Processes to use.")] = 1,
-    cluster: Annotated[
-        str | None,
-        typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler."),
-    ] = None,
+    jobs: JobsOption = 1,
+    cluster: ClusterOption = None,
     resume: Annotated[
         bool, typer.Option("--resume", help="Go on with this tournament's last unfinished run.")
     ] = False,
@@ -63,7 +60,7 @@ def command(
     log_format: Annotated[
         str, typer.Option(metavar="FORMAT", help="jsonl, or your own as file.py:function.")
     ] = "jsonl",
-    strict: Annotated[bool, typer.Option("--strict", help="Stop at a mind's first fault.")] = False,
+    strict: StrictOption = False,
     as_json: AsJson = False,
 ) -> None:
     """Run a tournament, store it and print the standings."""
@@ -74,7 +71,8 @@ def command(
     from vbattle.commands._progress import showing_progress
     from vbattle_arena.advice import real_time_notice, tournament_advice
     from vbattle_arena.loading import load_tournament
-    from vbattle_arena.running import Running, overrides
+    from vbattle_arena.overrides import those_given
+    from vbattle_arena.running import Running
     from vbattle_arena.user_code import find
     from vbattle_recorder.logs import open_log
     from vbattle_schemas.army import without_passwords
@@ -82,8 +80,8 @@ def command(
 
     if view and cluster:
         raise InputError("--view shows the battles of one process: leave out --cluster")
-    changes = overrides(settings or [], battles=battles, series=series, seed=seed)
-    loaded = load_tournament(tournament, changes)
+    fields = those_given(battles=battles, series=series, seed=seed)
+    loaded = load_tournament(tournament, settings or [], fields)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Keeps what has been fought.
     out = sys.stdout
     chatter = sys.stderr if as_json else out  # Where what minds print goes.

@@ -48,9 +48,11 @@ def command(
 
     if os.name != "posix":
         raise VBattleError("`vbattle up` needs Linux or macOS. Use WSL, or `docker compose up`.")
-    from vbattle_arena.stack import Settings, Stack
+    from vbattle_arena.stack import Stack, StackSettings
 
-    settings = Settings(tournament, overrides or [], folder, profile, broker_port, port, not once)
+    settings = StackSettings(
+        tournament, overrides or [], folder, profile, broker_port, port, not once
+    )
     with Stack(settings) as stack:
         try:
             with interruptible():

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from vbattle_analysis import review_words as words
 from vbattle_analysis.page.charts import meter
 from vbattle_analysis.page.markup import Child, Rows, note, table, tag
-from vbattle_analysis.review import Phase, Plan, Review, Side
+from vbattle_analysis.review import PhaseReview, PlanReview, Review, SideReview
 
 
 def review_section(review: Review) -> Iterator[Child]:
@@ -20,7 +20,7 @@ def review_section(review: Review) -> Iterator[Child]:
     yield note("A unit's losses include those of the units under it.")
 
 
-def _matrix(plan: Plan) -> Element:
+def _matrix(plan: PlanReview) -> Element:
     units = words.units_of(plan)
     rows: Rows = (
         [
@@ -37,18 +37,18 @@ def _matrix(plan: Plan) -> Element:
     return table(["Phase", "Signal", *units.values()], rows, "matrix")
 
 
-def _cell(phase: Phase, *children: Child) -> Element:
+def _cell(phase: PhaseReview, *children: Child) -> Element:
     return tag("td.unreached" if phase.started is None else "td", *children)
 
 
-def _tasks(phase: Phase, unit: int | str) -> Iterator[Element]:
+def _tasks(phase: PhaseReview, unit: int | str) -> Iterator[Element]:
     for task in phase.tasks:
         if task.unit == unit:
             fate = tag(f"small.{task.outcome or 'open'}", words.task_fate(task, phase))
             yield tag("div", words.task_words(task), fate)
 
 
-def _losses(side: Side) -> Element:
+def _losses(side: SideReview) -> Element:
     periods = (
         tag("span", f"{words.period_number(one)} {one.name}", tag("small", f"to tick {one.ended}"))
         for one in side.periods

@@ -13,10 +13,10 @@ from typing import Any
 
 from distributed import Queue, Variable
 
-from vbattle_arena.cluster.link import MOST_LOSSES, PATROL_SECONDS, Link
+from vbattle_arena.cluster.link import MOST_LOSSES, PATROL_SECONDS, SchedulerLink
 from vbattle_arena.cluster.parcel import pack
 from vbattle_arena.cluster.task import edition, play_task
-from vbattle_arena.plan import Plan, Share
+from vbattle_arena.plan import RunPlan, Share
 from vbattle_recorder import wire
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.records import Batch, Checkpoint
@@ -48,14 +48,14 @@ class _Task:
         self.shares[0] = share._replace(first=checkpoint.stop, after=after)
 
 
-class Cluster(Link):
+class Cluster(SchedulerLink):
     def __init__(self, address: str) -> None:
         super().__init__(address)
         self._tasks: dict[int, _Task] = {}
         self._tickets = count()
         self._warned: set[str] = set()
 
-    def play(self, plan: Plan, shares: list[Share], emit: Callable[[Batch], None]) -> None:
+    def play(self, plan: RunPlan, shares: list[Share], emit: Callable[[Batch], None]) -> None:
         parcel = pack(plan)
         self._label = f"vbattle-{secrets.token_hex(8)}"
         with self._talking():

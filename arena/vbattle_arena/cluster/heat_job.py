@@ -14,12 +14,12 @@ from queue import SimpleQueue
 from pydantic import TypeAdapter
 
 from vbattle_arena.cluster.parcel import unpack
-from vbattle_arena.evolution.rings import Ring, Seat
-from vbattle_arena.evolution.trials import Arena, Heat, Score
+from vbattle_arena.evolution.rings import Corner, Ring
+from vbattle_arena.evolution.trials import Heat, HeatResult, HeatRunner
 from vbattle_schemas.errors import InputError, VBattleError
 
-HEATS = TypeAdapter(tuple[Seat, list[Heat]])
-SCORES = TypeAdapter(list[Score])
+HEATS = TypeAdapter(tuple[Corner, list[Heat]])
+RESULTS = TypeAdapter(list[HeatResult])
 
 
 def main() -> None:
@@ -28,14 +28,14 @@ def main() -> None:
     parcel = sys.stdin.buffer.read(int(sys.stdin.buffer.readline()))
     orders: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=[orders], daemon=True).start()
-    arena = None
+    runner = None
     while True:
-        seat, heats = HEATS.validate_json(orders.get())
+        corner, heats = HEATS.validate_json(orders.get())
         try:
-            if arena is None:
+            if runner is None:
                 plans, fitness = unpack(parcel, Path.cwd())
-                arena = Arena([Ring(plan, seat, "") for plan in plans], fitness)
-            answer = ["scores", SCORES.dump_python(arena.fight(heats), mode="json")]
+                runner = HeatRunner([Ring(plan, corner, "") for plan in plans], fitness)
+            answer = ["results", RESULTS.dump_python(runner.fight(heats), mode="json")]
         except VBattleError as error:
             answer = ["bad input" if isinstance(error, InputError) else "failure", str(error)]
         print(json.dumps(answer), file=answers, flush=True)

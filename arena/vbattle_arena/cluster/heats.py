@@ -10,21 +10,21 @@ from typing import Any
 
 from distributed import Variable
 
-from vbattle_arena.cluster.heat_job import HEATS, SCORES
+from vbattle_arena.cluster.heat_job import HEATS, RESULTS
 from vbattle_arena.cluster.heat_task import dismiss, fight_task
-from vbattle_arena.cluster.link import MOST_LOSSES, PATROL_SECONDS, Link
+from vbattle_arena.cluster.link import MOST_LOSSES, PATROL_SECONDS, SchedulerLink
 from vbattle_arena.cluster.parcel import pack
 from vbattle_arena.cluster.task import edition
 from vbattle_arena.evolution.fitness import Fitness
 from vbattle_arena.evolution.jobs import in_parts
 from vbattle_arena.evolution.rings import Ring
-from vbattle_arena.evolution.trials import Heat, Score
+from vbattle_arena.evolution.trials import Heat, HeatResult
 from vbattle_schemas.errors import InputError, VBattleError
 
 _TASKS_PER_JOB = 2
 
 
-class HeatCluster(Link):
+class HeatCluster(SchedulerLink):
     """A task changes nothing, so Dask may simply run it again when a worker is lost."""
 
     def __init__(self, address: str, rings: Sequence[Ring], fitness: Fitness) -> None:
@@ -45,14 +45,14 @@ class HeatCluster(Link):
             self.close()
             raise
 
-    def fight(self, heats: Sequence[Heat]) -> list[Score]:
+    def fight(self, heats: Sequence[Heat]) -> list[HeatResult]:
         with self._talking():
             tasks = _TASKS_PER_JOB * max(self._count_jobs(), 1)
             self._futures = [self._submit(part) for part in in_parts(heats, tasks)]
-            return [score for future in self._futures for score in self._scores(future)]
+            return [result for future in self._futures for result in self._results(future)]
 
     def _submit(self, heats: Sequence[Heat]) -> Any:
-        order = HEATS.dump_json((self._rings[0].seat, [self._portable(heat) for heat in heats]))
+        order = HEATS.dump_json((self._rings[0].corner, [self._portable(heat) for heat in heats]))
         key = f"{self._label}-{next(self._tickets)}"
         return self._client.submit(
             fight_task, edition(), self._label, order, key=key, retries=MOST_LOSSES
@@ -64,7 +64,7 @@ class HeatCluster(Link):
         options = dict(item for item in heat.individual.options.items() if item not in known)
         return heat._replace(individual=heat.individual._replace(options=options))
 
-    def _scores(self, future: Any) -> list[Score]:
+    def _results(self, future: Any) -> list[HeatResult]:
         while not future.done():
             try:
                 future.exception(PATROL_SECONDS)
@@ -73,9 +73,9 @@ class HeatCluster(Link):
         if future.status == "error":
             raise VBattleError(f"a trial keeps failing on the cluster: {future.exception()}")
         kind, body = json.loads(future.result())
-        if kind != "scores":
+        if kind != "results":
             raise (InputError if kind == "bad input" else VBattleError)(f"on the cluster: {body}")
-        return SCORES.validate_python(body)
+        return RESULTS.validate_python(body)
 
     def _clear_up(self) -> None:
         with suppress(Exception):  # The scheduler and the workers would do it all in time.

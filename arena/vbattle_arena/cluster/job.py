@@ -12,8 +12,7 @@ from pathlib import Path
 import msgpack
 
 from vbattle_arena.cluster.parcel import unpack
-from vbattle_arena.running import COMPILED, UNCOMPILED_WARNING
-from vbattle_arena.workers import play_here
+from vbattle_arena.workers import COMPILED, UNCOMPILED_WARNING, play_here
 from vbattle_recorder import wire
 from vbattle_schemas.errors import InputError, VBattleError
 

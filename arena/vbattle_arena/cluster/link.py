@@ -23,7 +23,7 @@ def _has_no_traceback(record: logging.LogRecord) -> bool:
     return record.exc_info is None
 
 
-class Link(ExitStack):
+class SchedulerLink(ExitStack):
     """Connects, waits for a worker, and checks the workers' vBattle."""
 
     def __init__(self, address: str) -> None:

@@ -10,7 +10,7 @@ import cloudpickle  # type: ignore[import-untyped]
 from pydantic import JsonValue
 
 from vbattle_arena.minds import memory_owner
-from vbattle_arena.plan import Plan
+from vbattle_arena.plan import RunPlan
 from vbattle_arena.user_code import split_reference
 from vbattle_arena.user_files import UserFiles, files_named
 from vbattle_schemas.errors import InputError
@@ -18,7 +18,7 @@ from vbattle_schemas.errors import InputError
 MOST_BYTES = 1 << 30
 
 
-def pack(*plans: Plan, cargo: Any = None) -> bytes:
+def pack(*plans: RunPlan, cargo: Any = None) -> bytes:
     """A pickle, as all of Dask's tasks are. It takes along the classes that a script defines.
 
     `cargo` goes with the plans. If it is text, such as `file.py:function`, so does that file.
@@ -50,7 +50,7 @@ def pack(*plans: Plan, cargo: Any = None) -> bytes:
     return pickle.dumps((files, folders, _parts(Path.cwd()), plain))
 
 
-def unpack(parcel: bytes, root: Path) -> tuple[list[Plan], Any]:
+def unpack(parcel: bytes, root: Path) -> tuple[list[RunPlan], Any]:
     """Lay the files out below `root` as they lay on the user's machine, and move in among them."""
     files, folders, current, plain = pickle.loads(parcel)
     for parts, content in files.items():
@@ -77,7 +77,7 @@ def _parts(path: Path) -> tuple[str, ...]:
     return Path(os.path.normpath(path)).parts[1:]
 
 
-def _with_relative_paths(plan: Plan) -> Plan:
+def _with_relative_paths(plan: RunPlan) -> RunPlan:
     folder, roles = plan.loaded.folder, []
     for role in plan.rehearsal.roles:
         spec = role.spec

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from pydantic import ValidationError
 
-from vbattle_arena.commands import MindProcess
+from vbattle_arena.mind_programs import MindProcess
 from vbattle_broker.minds import codec
 from vbattle_broker.minds.codec import Data, UnreadableError
 from vbattle_broker.minds.extras import first_problem

@@ -9,17 +9,17 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Literal
 
-from vbattle_arena.commands import (
+from vbattle_arena.conformance.candidate import Candidate, FlawError
+from vbattle_arena.conformance.cases import CASES, SEAT, Case
+from vbattle_arena.launchers.supervisor import VBATTLE
+from vbattle_arena.loading import load_tournament
+from vbattle_arena.mind_programs import (
     MindProcess,
     log_for,
     settings_for,
     split_command,
     throw_away_broker,
 )
-from vbattle_arena.conformance.candidate import Candidate, FlawError
-from vbattle_arena.conformance.cases import CASES, SEAT, Case
-from vbattle_arena.launchers.supervisor import VBATTLE
-from vbattle_arena.loading import load_tournament
 from vbattle_arena.minds import ENTRY_POINTS, mind_class
 from vbattle_arena.player import MindFaultError
 from vbattle_arena.running import Running

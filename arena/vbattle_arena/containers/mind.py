@@ -9,10 +9,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from vbattle_arena.commands import MindProgram
 from vbattle_arena.containers import hatch
 from vbattle_arena.containers.engine import DockerEngine, Streams
 from vbattle_arena.containers.porter import Pass, Porter
+from vbattle_arena.mind_programs import MindProgram
 from vbattle_schemas.army import Limits
 from vbattle_schemas.errors import InputError, VBattleError
 

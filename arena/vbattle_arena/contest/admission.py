@@ -12,8 +12,8 @@ from vbattle_arena.contest.folder import (
     ENGINE_LOGIN,
     SETTINGS_FILE,
     Contest,
+    ContestSettings,
     Entrant,
-    Settings,
     write_private,
 )
 from vbattle_arena.contest.handouts import write_handouts
@@ -43,7 +43,10 @@ factions:
 
 
 def found(
-    folder: Path, settings: Settings, names: Iterable[str], contacts: Mapping[str, Contact] = {}
+    folder: Path,
+    settings: ContestSettings,
+    names: Iterable[str],
+    contacts: Mapping[str, Contact] = {},
 ) -> Contest:
     try:
         folder.mkdir(parents=True, exist_ok=True)

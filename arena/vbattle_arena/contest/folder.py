@@ -45,7 +45,7 @@ class Entrant(BaseModel):
     revoked: bool = False
 
 
-class Settings(BaseModel):
+class ContestSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
 
     name: str
@@ -87,7 +87,7 @@ class Contest:
         self.settings = self._read()
 
     @classmethod
-    def create(cls, folder: Path, settings: Settings) -> "Contest":
+    def create(cls, folder: Path, settings: ContestSettings) -> "Contest":
         """Writes the settings alone."""
         write_private(folder / SETTINGS_FILE, settings.model_dump_json(indent=2) + "\n")
         return cls(folder)
@@ -97,8 +97,8 @@ class Contest:
         before, self.settings = self.settings, self._read()
         return self.settings != before
 
-    def _read(self) -> Settings:
-        return read_document(self._file).validate(Settings)
+    def _read(self) -> ContestSettings:
+        return read_document(self._file).validate(ContestSettings)
 
     @property
     def entrants(self) -> list[Entrant]:

@@ -15,7 +15,7 @@ import numpy as np
 from vbattle_arena.contest.courts import Courts
 from vbattle_arena.contest.ledger import Ledger
 from vbattle_arena.contest.lines import Lines
-from vbattle_arena.contest.pairing import Pairing, Terms
+from vbattle_arena.contest.pairing import Pairing, PairingTerms
 from vbattle_arena.contest.scenario import Scenario
 from vbattle_arena.contest.standings import describe
 from vbattle_arena.contest.submissions import Entry
@@ -94,7 +94,9 @@ class Grading(ExitStack):
             minds[_SPARRING_PARTNER] = MindSpec(use="random")
             loaded = self._scenario.seat(minds, battles=_TRIAL_BATTLES, replays=_TRIAL_BATTLES)
             # The same dice for all, which have nothing to do with the round's.
-            terms = Terms(loaded, "trial", 0, self._start_seconds, False, is_dead=self._is_dead)
+            terms = PairingTerms(
+                loaded, "trial", 0, self._start_seconds, False, is_dead=self._is_dead
+            )
             return Pairing(terms, transport)
 
         self._hold([(login,) for login in self._playing()], arrange, self._judge_trial)
@@ -113,7 +115,7 @@ class Grading(ExitStack):
             for login in pair:
                 self._entries[login].revive()
             minds = {login: MindSpec(remote=login) for login in pair}
-            terms = Terms(
+            terms = PairingTerms(
                 self._scenario.seat(minds, numbers[pair] + 1),
                 self.ledger.run.key,
                 seed=pairing_seed(self._secret, pair),

@@ -15,7 +15,7 @@ from vbattle_arena.contest.ledger import Ledger
 from vbattle_arena.contest.lines import Lines
 from vbattle_arena.contest.lobby import Lobby
 from vbattle_arena.contest.matching import Matchmaker, Pair
-from vbattle_arena.contest.pairing import Pairing, Terms
+from vbattle_arena.contest.pairing import Pairing, PairingTerms
 from vbattle_arena.contest.scenario import Scenario
 from vbattle_arena.contest.standings import describe
 from vbattle_recorder.store import Store
@@ -116,7 +116,7 @@ class Ladder:
     def _arrange(self, pair: Pair) -> Pairing:
         self._next_number += 1
         minds = {name: MindSpec(remote=name) for name in pair}
-        terms = Terms(
+        terms = PairingTerms(
             self._scenario.seat(minds, self._next_number, time=self._timing),
             self.ledger.run.key,
             seed=secrets.randbits(63),  # Its own, so that its replays give no later dice away.

@@ -12,7 +12,7 @@ from pydantic import JsonValue
 
 from vbattle_arena.loading import Loaded
 from vbattle_arena.minds import memory_owner
-from vbattle_arena.plan import Plan, Share
+from vbattle_arena.plan import RunPlan, Share
 from vbattle_arena.rehearsal import rehearse
 from vbattle_arena.remotes import Remotes
 from vbattle_arena.series import Series
@@ -33,7 +33,7 @@ class _CalledOffError(Exception):
 
 
 @dataclass
-class Terms:
+class PairingTerms:
     loaded: Loaded
     """Its last series is this pairing."""
     run: str
@@ -50,7 +50,7 @@ class Terms:
 class Pairing:
     """One series, which the minds take for a run of its own. They are sent no goodbye."""
 
-    def __init__(self, terms: Terms, transport: Transport) -> None:
+    def __init__(self, terms: PairingTerms, transport: Transport) -> None:
         self.terms = terms
         self.names = tuple(terms.loaded.tournament.factions)
         self.number = terms.loaded.tournament.series - 1
@@ -97,7 +97,7 @@ class Pairing:
             owners = map(memory_owner, rehearsal.roles)
             memories = {owner: terms.memories.get(owner, {}) for owner in owners}
             self._fight(
-                Plan(
+                RunPlan(
                     run=terms.run,
                     loaded=terms.loaded,
                     seed=terms.seed,
@@ -115,7 +115,7 @@ class Pairing:
         """From any thread."""
         self._is_called_off = True
 
-    def _fight(self, plan: Plan) -> None:
+    def _fight(self, plan: RunPlan) -> None:
         parts: list[Batch] = []
         self._series = Series(plan, Share(self.number, 0, plan.tournament.battles), parts.append)
         if self.absent and self.terms.forgiving:

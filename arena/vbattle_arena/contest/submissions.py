@@ -12,9 +12,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from vbattle_arena.commands import MindProgram, program_for
 from vbattle_arena.contest.folder import Entrant, write_private
 from vbattle_arena.contest.roster import tidy
+from vbattle_arena.mind_programs import MindProgram, program_for
 from vbattle_schemas.army import Limits, MindRef, MindSpec
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import printable, read_document, suggest

@@ -17,16 +17,14 @@ from vbattle_arena.environments.match import Match
 from vbattle_arena.environments.setting import Setting, Source, Variant
 from vbattle_arena.environments.sheet import Sheet, flat
 from vbattle_arena.environments.stepper import Stepper
-from vbattle_arena.lane import Lane
-from vbattle_arena.minds import make_mind, memory_owner
+from vbattle_arena.lane_builder import lane_for, replay_of
+from vbattle_arena.minds import make_player, memory_owner
 from vbattle_arena.overrides import Overrides
 from vbattle_arena.player import Player
 from vbattle_arena.rehearsal import given_for
 from vbattle_arena.schedule import Fortune, Schedule
 from vbattle_engine.battle import Battle
 from vbattle_schemas.errors import InputError, VBattleError
-from vbattle_schemas.events import RULES_VERSION
-from vbattle_schemas.records import Replay
 from vbattle_world.dice import Dice, derive_seed
 from vbattle_world.mind import Mind
 from vbattle_world.view import View
@@ -181,14 +179,8 @@ class Battles:
         self._stepper.keep, self._stepper.keep_every = self._keep, self._record_every
 
     def _player(self, role: Role, memory: dict[str, Any]) -> Player:
-        choice = given_for(role, self.setting.given)
-        if isinstance(choice, Mind):
-            mind = choice
-            mind.memory = memory
-        else:
-            mind = make_mind(self.setting.loaded, role, memory, choice)
-        seed = derive_seed("mind", self.seed, 0, role.faction, role.path)
-        return Player(mind, role.faction, seed, 0, True)
+        loaded, choice = self.setting.loaded, given_for(role, self.setting.given)
+        return make_player(loaded, role, memory, choice, seed=self.seed, series=0, strict=True)
 
     def _build(self, variant: Variant) -> Match:
         casting = self.setting.cast(variant)
@@ -199,26 +191,15 @@ class Battles:
             self._built[variant].append(battle)
         if variant not in self._encoders:
             self._encoders[variant] = Encoder(self.layout, battle.state.stage, self._sheet)
-        roles = [casting.roles[bout.cause.side, bout.path] for bout in battle.bouts]
-        lane = Lane(battle, [self._players[role] for role in roles], variant[0])
+        lane = lane_for(battle, casting, self._players, variant[0])
         return Match(lane, self._encoders[variant], self.setting.seats(variant), variant)
 
     def _keep(self, match: Match) -> None:
         from vbattle_recorder.replay_files import write_replay
 
-        lane, setup = match.lane, match.battle.setup
-        replay = Replay(
-            run=self.setting.tournament.name,
-            series=0,
-            number=lane.number,
-            dice=self._schedule.dice_number(lane.number),
-            rules_version=RULES_VERSION,
-            setup=setup,
-            events=match.battle.log.events(),
-            notes=lane.notes(),
-            minds=[self.setting.mind_name(side.faction) for side in setup.sides],
-            seed=self.seed,
-        )
+        lane, setting = match.lane, self.setting
+        minds = [setting.mind_name(side.faction) for side in match.battle.setup.sides]
+        replay = replay_of(lane, self._schedule, setting.tournament.name, self.seed, 0, minds)
         assert self._folder is not None
         write_replay(replay, self._folder / f"{self.seed}-{lane.number}.vbr")
 

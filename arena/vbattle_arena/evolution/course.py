@@ -29,12 +29,12 @@ class Course:
         population: int,
         true: range,
         fast: range,
-        every: int,
+        true_every: int,
     ) -> None:
         """`true` and `fast` are the rings of the two scenarios."""
         self.pedigree = pedigree
         self.breeder = stock.breeder(population, derive_seed("breeder", pedigree.seed) % 2**32)
-        self._stock, self._true, self._fast, self._every = stock, true, fast, every
+        self._stock, self._true, self._fast, self._true_every = stock, true, fast, true_every
 
     def take_up(self, place: str) -> None:
         """Bring the breeder to where the pedigree left off."""
@@ -56,7 +56,7 @@ class Course:
         if not brood:
             raise VBattleError("the breeder gave an empty generation")
         genomes = [each.genome for each in brood]
-        is_true = not self._fast or number % self._every == 0
+        is_true = not self._fast or number % self._true_every == 0
         fast = self._try(fight, genomes, self._fast, "generation", number) if self._fast else []
         if is_true:
             verdicts = self._try(fight, genomes, self._true, "generation", number)
@@ -106,8 +106,8 @@ class Course:
         individuals = [self._stock.individual(genome) for genome in genomes]
         seeds = [derive_seed(purpose, self.pedigree.seed, number, n) for n in range(len(rings))]
         pairs = zip(rings, seeds, strict=True)
-        scores = fight([Heat(ring, seed, each) for ring, seed in pairs for each in individuals])
-        trials = [scores[place :: len(genomes)] for place in range(len(genomes))]
+        results = fight([Heat(ring, seed, each) for ring, seed in pairs for each in individuals])
+        trials = [results[place :: len(genomes)] for place in range(len(genomes))]
         return [
             Verdict(fmean(each.fitness for each in trial), [each.saved for each in trial])
             for trial in trials

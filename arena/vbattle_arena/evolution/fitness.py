@@ -26,8 +26,8 @@ class Tally:
     """How long the battle lasted."""
     warriors: int
     """How many took the field."""
-    alive: int
-    """The ticks that they lived. A survivor lives until `stop.ticks`, however early it won."""
+    ticks_alive: int
+    """A survivor lives until `stop.ticks`, however early it won."""
     kills: int
     deaths: int
     damage_dealt: int
@@ -42,7 +42,7 @@ Fitness = str | Measure
 
 NAMED: dict[str, Measure | None] = {
     "wins": None,
-    "survival": lambda tally: (tally.alive + KILL_POINTS * tally.kills) / tally.warriors,
+    "survival": lambda tally: (tally.ticks_alive + KILL_POINTS * tally.kills) / tally.warriors,
     "reward": lambda tally: tally.reward / tally.warriors,
 }
 

@@ -30,15 +30,15 @@ class Folder:
             self.path.mkdir(parents=True, exist_ok=True)
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", error)
-            raise InputError(f"--out {self._name} cannot be made a folder: {cause}") from None
+            raise InputError(f"--output {self._name} cannot be made a folder: {cause}") from None
         if resume and self.checkpoint.exists():
             return self._resumed(fresh, has_seed)
         if self.checkpoint.exists():
             raise InputError(
-                f"{self._name} already holds an evolution: add --resume, or give another --out"
+                f"{self._name} already holds an evolution: add --resume, or give another --output"
             )
         if self.champion.exists():
-            raise InputError(f"{self._name} already holds a champion: give another --out")
+            raise InputError(f"{self._name} already holds a champion: give another --output")
         if resume:
             logger.warning("%s has no checkpoint, so this starts from the beginning", self._name)
         return fresh
@@ -71,7 +71,7 @@ class Folder:
         if changed:
             raise InputError(
                 f"the evolution in {self._name} differs from this one in: {', '.join(changed)}. "
-                "Resume it as it was begun, or give another --out"
+                "Resume it as it was begun, or give another --output"
             )
         return found
 

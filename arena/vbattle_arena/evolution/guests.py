@@ -8,8 +8,8 @@ from itertools import count
 from typing import Any
 
 from vbattle_arena.casting import Role
-from vbattle_arena.commands import throw_away_broker
 from vbattle_arena.evolution.rings import Ring
+from vbattle_arena.mind_programs import throw_away_broker
 from vbattle_arena.remotes import Remotes
 from vbattle_broker.minds.switchboard import Switchboard
 from vbattle_broker.transport import connect

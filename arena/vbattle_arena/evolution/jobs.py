@@ -10,7 +10,7 @@ from typing import Any
 from vbattle_arena import workers
 from vbattle_arena.evolution.fitness import Fitness
 from vbattle_arena.evolution.rings import Ring
-from vbattle_arena.evolution.trials import Arena, Heat, Score
+from vbattle_arena.evolution.trials import Heat, HeatResult, HeatRunner
 from vbattle_schemas.errors import InputError, VBattleError
 
 _PARTS_PER_JOB = 4
@@ -34,11 +34,11 @@ class Jobs(ExitStack):
             far.close()  # So that a job's death ends its pipe.
             self.callback(near.close)
 
-    def fight(self, heats: Sequence[Heat]) -> list[Score]:
+    def fight(self, heats: Sequence[Heat]) -> list[HeatResult]:
         parts = in_parts(heats, _PARTS_PER_JOB * len(self._pipes))
         waiting, idle = list(enumerate(parts)), list(self._pipes)
         busy: dict[Any, int] = {}
-        scores: dict[int, list[Score]] = {}
+        results: dict[int, list[HeatResult]] = {}
         try:
             while waiting or busy:
                 while waiting and idle:
@@ -46,14 +46,14 @@ class Jobs(ExitStack):
                     busy[pipe], part = waiting.pop(0)
                     pipe.send(part)
                 for pipe in wait(list(busy)):
-                    scores[busy.pop(pipe)] = _received(pipe)
+                    results[busy.pop(pipe)] = _received(pipe)
                     idle.append(pipe)
         except (EOFError, OSError):
             raise VBattleError(
                 "a job died. A script that uses jobs must call vbattle.evolve "
                 "under `if __name__ == '__main__':`."
             ) from None
-        return [score for index in range(len(parts)) for score in scores[index]]
+        return [result for index in range(len(parts)) for result in results[index]]
 
 
 def in_parts(heats: Sequence[Heat], most: int) -> list[Sequence[Heat]]:
@@ -61,8 +61,8 @@ def in_parts(heats: Sequence[Heat], most: int) -> list[Sequence[Heat]]:
     return [heats[first : first + size] for first in range(0, len(heats), size)]
 
 
-def _received(pipe: Any) -> list[Score]:
-    report: list[Score] | VBattleError = pipe.recv()
+def _received(pipe: Any) -> list[HeatResult]:
+    report: list[HeatResult] | VBattleError = pipe.recv()
     if isinstance(report, VBattleError):
         raise report
     return report
@@ -70,12 +70,12 @@ def _received(pipe: Any) -> list[Score]:
 
 def _work(pipe: Connection, rings: Sequence[Ring], fitness: Fitness) -> None:
     workers.become_worker()
-    arena = None
+    runner = None
     with suppress(EOFError, ConnectionError):  # The parent is done with it.
         while True:
             heats = pipe.recv()
             try:
-                arena = arena or Arena(rings, fitness)
-                pipe.send(arena.fight(heats))
+                runner = runner or HeatRunner(rings, fitness)
+                pipe.send(runner.fight(heats))
             except VBattleError as error:
                 pipe.send(error)

@@ -6,14 +6,8 @@ from typing import Any
 
 from vbattle_analysis.intervals import across_series, wilson
 from vbattle_arena.evolution.rings import Ring
-from vbattle_arena.evolution.trials import Fight, Heat, Individual, Score
+from vbattle_arena.evolution.trials import Fight, Heat, HeatResult, Individual
 from vbattle_world.dice import derive_seed
-
-USUAL_JUDGES = {
-    "mind": ("fencer", "veteran", "novice", "random"),
-    "commander": ("captain", "random"),
-}
-"""For each slot, the judges by default: those of these that it was not trained against."""
 
 
 def judge(
@@ -28,22 +22,22 @@ def judge(
     }
 
 
-def _standing(scores: Sequence[Score], ring: Ring) -> dict[str, Any]:
+def _standing(results: Sequence[HeatResult], ring: Ring) -> dict[str, Any]:
     tournament = ring.plan.tournament
-    wins = [score.wins for score in scores]
-    sizes = [score.wins + score.losses + score.draws for score in scores]
+    wins = [result.wins for result in results]
+    sizes = [result.wins + result.losses + result.draws for result in results]
     rate = sum(wins) / sum(sizes)
     legs = tournament.sides_per_battle if tournament.swap_sides else 1  # They share their dice.
     low, high = wilson(rate, sum(sizes) / legs)
-    if scores[0].has_learner:
+    if results[0].has_learner:
         ends = across_series(wins, sizes)
         low, high = min(low, ends[0]), max(high, ends[1])
     return {
         "wins": sum(wins),
-        "losses": sum(score.losses for score in scores),
-        "draws": sum(score.draws for score in scores),
+        "losses": sum(result.losses for result in results),
+        "draws": sum(result.draws for result in results),
         "win_rate": rate,
         "low": low,
         "high": high,
-        "fitness": fmean(score.fitness for score in scores),
+        "fitness": fmean(result.fitness for result in results),
     }

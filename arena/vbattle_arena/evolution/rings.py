@@ -1,4 +1,4 @@
-"""A scenario with the bred mind in its seat, and one opponent across from it."""
+"""A scenario with the bred mind in its corner, and one opponent across from it."""
 
 import sys
 from collections.abc import Mapping
@@ -10,9 +10,9 @@ from vbattle_arena.loading import Loaded
 from vbattle_arena.matchup import label, spec_of
 from vbattle_arena.minds import memory_owner
 from vbattle_arena.overrides import plain
-from vbattle_arena.plan import Plan
+from vbattle_arena.plan import RunPlan
 from vbattle_arena.rehearsal import rehearse
-from vbattle_arena.running import storable
+from vbattle_arena.secrecy import without_secrets
 from vbattle_schemas.army import Faction, MindSpec
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import printable, suggest
@@ -25,31 +25,36 @@ Entrant = str | Mapping[str, Any] | type[Mind]
 Slot = Literal["mind", "commander"]
 
 
-class Seat(NamedTuple):
+class Corner(NamedTuple):
+    """Where the bred mind plays."""
+
     faction: str
     slot: Slot
 
 
 @dataclass(frozen=True)
 class Ring:
-    plan: Plan
-    seat: Seat
+    plan: RunPlan
+    corner: Corner
     opponent: str
 
     @property
     def role(self) -> Role:
         """The bred mind's."""
-        return next(each for each in self.plan.rehearsal.roles if _seat_of(each) == self.seat)
+        return next(each for each in self.plan.rehearsal.roles if _corner_of(each) == self.corner)
 
     @property
-    def enemies(self) -> list[tuple[MindSpec, MindSpec | None]]:
-        """What tells one opponent from another, whatever each was called."""
-        tournament = self.plan.tournament
-        factions = [tournament.factions[name] for name in _enemies(tournament, self.seat.faction)]
-        return [(faction.mind, faction.commander) for faction in factions]
+    def enemies(self) -> list[str]:
+        return _enemies(self.plan.tournament, self.corner.faction)
+
+    @property
+    def rivals(self) -> list[tuple[MindSpec, MindSpec | None]]:
+        """The enemies' minds, which tell one opponent from another, whatever each was called."""
+        factions = self.plan.tournament.factions
+        return [(factions[name].mind, factions[name].commander) for name in self.enemies]
 
 
-def seat_for(scenario: Loaded, mind: Entrant, faction: str | None, slot: str) -> Seat:
+def corner_for(scenario: Loaded, mind: Entrant, faction: str | None, slot: str) -> Corner:
     factions = scenario.tournament.factions
     if slot not in ("mind", "commander"):
         raise InputError(f"--slot is mind or commander, not '{printable(slot)}'")
@@ -58,48 +63,48 @@ def seat_for(scenario: Loaded, mind: Entrant, faction: str | None, slot: str) ->
     if faction not in factions:
         hint = suggest(faction, factions) or f" It has: {', '.join(factions)}."
         raise InputError(f"{scenario.tournament.name} has no faction '{printable(faction)}'.{hint}")
-    return Seat(faction, "mind" if slot == "mind" else "commander")
+    return Corner(faction, "mind" if slot == "mind" else "commander")
 
 
-def own_opponents(scenario: Loaded, seat: Seat) -> list[str]:
-    """Factions that stand for all that the seat meets in the scenario as it is written."""
-    enemies = _enemies(scenario.tournament, seat.faction)
+def own_opponents(scenario: Loaded, corner: Corner) -> list[str]:
+    """Factions that stand for all that the corner meets in the scenario as it is written."""
+    enemies = _enemies(scenario.tournament, corner.faction)
     return enemies[:1] if scenario.tournament.pairing == "all" else enemies
 
 
 def make_ring(
-    scenario: Loaded, seat: Seat, mind: Entrant, opponent: Entrant, battles: int, strict: bool
+    scenario: Loaded, opponent: Entrant, corner: Corner, mind: Entrant, battles: int, strict: bool
 ) -> Ring:
     """An opponent takes the same slot in each enemy faction, unless it is one of them."""
-    tournament = _one_meeting(scenario.tournament, seat.faction, opponent)
-    enemies = _enemies(tournament, seat.faction)
-    specs = {seat.faction: _spec(scenario, seat.slot, mind, "to evolve")}
+    tournament = _one_meeting(scenario.tournament, corner.faction, opponent)
+    enemies = _enemies(tournament, corner.faction)
+    specs = {corner.faction: _spec(scenario, corner.slot, mind, "to evolve")}
     if isinstance(opponent, str) and opponent in enemies:
         rival = tournament.factions[opponent]
-        name = f"{opponent} ({(getattr(rival, seat.slot) or rival.mind).label})"
+        name = f"{opponent} ({(getattr(rival, corner.slot) or rival.mind).label})"
     else:
-        spec = _spec(scenario, seat.slot, opponent, "to meet")
+        spec = _spec(scenario, corner.slot, opponent, "to meet")
         name = name_of(opponent, spec)
         specs |= dict.fromkeys(enemies, spec)
     factions = {
-        each: faction.model_copy(update={seat.slot: specs[each]}) if each in specs else faction
+        each: faction.model_copy(update={corner.slot: specs[each]}) if each in specs else faction
         for each, faction in tournament.factions.items()
     }
     meeting = tournament.rounds * (tournament.sides_per_battle if tournament.swap_sides else 1)
     sizes = {"battles": -(-battles // meeting) * meeting, "series": 1, "replays": 0}
-    slots = {("factions", each, seat.slot): name for each in specs}
-    slots["factions", seat.faction, seat.slot] = name_of(mind, specs[seat.faction])
+    slots = {("factions", each, corner.slot): name for each in specs}
+    slots["factions", corner.faction, corner.slot] = name_of(mind, specs[corner.faction])
     kept = {loc: place for loc, place in scenario.document.places.items() if loc[:3] not in slots}
-    data = scenario.document.data | {"factions": _written(scenario, factions, specs, seat.slot)}
+    data = scenario.document.data | {"factions": _written(scenario, factions, specs, corner.slot)}
     loaded = Loaded(
         tournament.model_copy(update=sizes | {"factions": factions}),
         scenario.folder,
         replace(scenario.document, data=data, places=kept | slots),
     )
     rehearsal = rehearse(loaded)
-    if seat not in map(_seat_of, rehearsal.roles):
-        raise InputError(f"every warrior of {seat.faction} has a mind of its own: none is left")
-    plan = Plan(
+    if corner not in map(_corner_of, rehearsal.roles):
+        raise InputError(f"every warrior of {corner.faction} has a mind of its own: none is left")
+    plan = RunPlan(
         run="evolve",
         loaded=loaded,
         seed=0,
@@ -108,17 +113,17 @@ def make_ring(
         memories={memory_owner(role): {} for role in rehearsal.roles},
         strict=strict,
     )
-    return Ring(plan, seat, name)
+    return Ring(plan, corner, name)
 
 
 def name_of(entrant: Entrant, spec: MindSpec) -> str:
     """As it was given, but without secrets."""
     if isinstance(entrant, type) or (isinstance(entrant, str) and "{" not in entrant):
         return label(entrant)
-    return label(storable(spec.model_dump(exclude_defaults=True), in_mind=True))
+    return label(without_secrets(spec.model_dump(exclude_defaults=True), in_mind=True))
 
 
-def _seat_of(role: Role) -> tuple[str, str]:
+def _corner_of(role: Role) -> tuple[str, str]:
     return role.faction, role.path
 
 

@@ -16,6 +16,7 @@ from vbattle_arena.player import describe_error
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.reading import printable
 from vbattle_world.breeding import Breedable, Breeder
+from vbattle_world.mind import Mind, WaveMind
 
 _METHODS = {"ga": Genetic, "cma": CmaEs}
 
@@ -29,6 +30,11 @@ class Stock:
         self.start = Individual(self.role.spec.options, json.dumps(genome))
         is_local = bool(self.role.spec.use)
         mind = make_mind_from(self._loaded, self.role, {}, genome) if is_local else None
+        if mind and ring.corner.slot == "commander" and not _commands(mind):
+            raise InputError(
+                f"{type(mind).__name__} has no command(), so as a commander it has nothing to "
+                "breed: leave out --slot"
+            )
         self._breedable = mind if isinstance(mind, Breedable) and not tune else None
         if method is not None and method not in _METHODS:
             raise InputError(f"--method is {' or '.join(_METHODS)}, not '{printable(method)}'")
@@ -64,6 +70,10 @@ class Stock:
                 values: Options = space.values(space.start) | {name: parameter.value(end)}
                 spec = self.role.spec.model_copy(update=space.options(values))
                 make_mind_from(self._loaded, replace(self.role, spec=spec), {}, None)
+
+
+def _commands(mind: Mind) -> bool:
+    return isinstance(mind, WaveMind) or type(mind).command is not Mind.command
 
 
 @contextmanager

@@ -16,14 +16,15 @@ from vbattle_arena.evolution.fitness import Fitness, measure_for, tally_of
 from vbattle_arena.evolution.parameters import Options
 from vbattle_arena.evolution.rings import Ring
 from vbattle_arena.minds import make_mind_from, memory_owner
-from vbattle_arena.plan import Plan, Share
+from vbattle_arena.plan import RunPlan, Share
 from vbattle_arena.player import describe_error
+from vbattle_arena.results import Totals
 from vbattle_arena.schedule import Lineup, Schedule
 from vbattle_arena.series import Series
+from vbattle_recorder.tally import fates_on, sides_of
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.matches import fates_of_match
 from vbattle_schemas.memory import as_json
-from vbattle_schemas.records import RESULT_COLUMNS, Batch, Fault
+from vbattle_schemas.records import Batch, Fault
 from vbattle_world.mind import Mind
 from vbattle_world.stage import Stage, stage_of
 
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
     from vbattle_arena.evolution.guests import Guests
 
 _BRED = "the bred mind"
-_LINEUP, _WINNERS, _LOSERS = map(RESULT_COLUMNS.index, ("lineup", "winners", "losers"))
 
 
 class Individual(NamedTuple):
@@ -48,9 +48,7 @@ class Heat(NamedTuple):
     individual: Individual
 
 
-class Score(NamedTuple):
-    """How a heat went."""
-
+class HeatResult(NamedTuple):
     fitness: float
     wins: int
     losses: int
@@ -60,11 +58,11 @@ class Score(NamedTuple):
     faults: list[Fault]
 
 
-Fight = Callable[[Sequence[Heat]], list[Score]]
+Fight = Callable[[Sequence[Heat]], list[HeatResult]]
 
 
-class Arena(ExitStack):
-    """A heat's score depends on nothing but the heat, so any process may fight it."""
+class HeatRunner(ExitStack):
+    """A heat's result depends on nothing but the heat, so any process may fight it."""
 
     def __init__(self, rings: Sequence[Ring], fitness: Fitness, broker: str | None = None) -> None:
         super().__init__()
@@ -72,7 +70,7 @@ class Arena(ExitStack):
         self._measure = measure_for(fitness)
         self._prepared: dict[int, tuple[dict[Lineup, Cast], list[Stage]]] = {}
 
-    def fight(self, heats: Sequence[Heat]) -> list[Score]:
+    def fight(self, heats: Sequence[Heat]) -> list[HeatResult]:
         return [self._fight(heat) for heat in heats]
 
     @cached_property
@@ -81,21 +79,21 @@ class Arena(ExitStack):
 
         return self.enter_context(Guests(self._rings, self._broker))
 
-    def _fight(self, heat: Heat) -> Score:
+    def _fight(self, heat: Heat) -> HeatResult:
         ring = self._rings[heat.ring]
         plan, mind = self._plan(heat)
         batches: list[Batch] = []
         series = Series(plan, Share(0, 0, plan.tournament.battles), batches.append)
         worths: list[float] = []
         if measure := self._measure:
-            own = list(plan.tournament.factions).index(ring.seat.faction)
+            own = list(plan.tournament.factions).index(ring.corner.faction)
             series.driver.at_end.append(
                 lambda lane: worths.append(measure(tally_of(lane.battle, lane.lineup.index(own))))
             )
         series.play()
         wins, losses, draws = _fates(batches, ring)
         stateless = plan.remotes.stateless() if plan.remotes else set()
-        return Score(
+        return HeatResult(
             fitness=fmean(worths) if measure else (wins + draws / 2) / (wins + losses + draws),
             wins=wins,
             losses=losses,
@@ -105,7 +103,7 @@ class Arena(ExitStack):
             faults=[fault for batch in batches for fault in batch.faults],
         )
 
-    def _plan(self, heat: Heat) -> tuple[Plan, Mind | None]:
+    def _plan(self, heat: Heat) -> tuple[RunPlan, Mind | None]:
         """With the bred mind, unless that is remote."""
         ring, (options, genome) = self._rings[heat.ring], heat.individual
         role = ring.role
@@ -151,16 +149,13 @@ def _saved(mind: Mind | None) -> JsonValue:
 
 def _fates(batches: Sequence[Batch], ring: Ring) -> tuple[int, int, int]:
     """Its wins, losses and draws: of matches, if the scenario has rounds."""
-    faction, rounds = ring.seat.faction, ring.plan.tournament.rounds
-    results = np.concatenate([batch.results for batch in batches])
-    sides = np.array([lineup.index(faction) for lineup in batches[-1].lineups])[results[:, _LINEUP]]
-    if rounds == 1:
-        won, lost = (int((results[:, each] >> sides & 1).sum()) for each in (_WINNERS, _LOSERS))
-        return won, lost, len(results) - won - lost
-    scores = np.concatenate([each.scores[:, :, 1] for each in batches if each.scores is not None])
-    totals = scores.reshape(len(scores) // rounds, rounds, -1).sum(axis=1).tolist()
-    fates = [
-        fates_of_match(match, rounds)[side]
-        for match, side in zip(totals, sides[::rounds], strict=True)
-    ]
-    return fates.count(1), fates.count(-1), fates.count(0)
+    faction, rounds = ring.corner.faction, ring.plan.tournament.rounds
+    if rounds > 1:
+        totals = Totals(rounds)
+        for batch in batches:
+            totals.add(batch)
+        record = totals.scoreboard.records()[faction]
+        return record.matches_won, record.matches_lost, record.matches_drawn
+    fates = np.concatenate([fates_on(sides_of(batch, faction), batch) for batch in batches])
+    losses, draws, wins = np.bincount(fates + 1, minlength=3).tolist()
+    return wins, losses, draws

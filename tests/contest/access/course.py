@@ -10,7 +10,7 @@ from stomp.utils import parse_frame
 
 from tests.stack.composing import VBATTLE
 from vbattle_arena.contest import admission
-from vbattle_arena.contest.folder import Settings
+from vbattle_arena.contest.folder import ContestSettings
 from vbattle_arena.hosting import Served
 from vbattle_arena.launchers import free_port
 from vbattle_broker.connection import read_connection
@@ -20,7 +20,9 @@ from vbattle_broker.transport.stomp_socket import FrameSplitter
 
 def found(folder, names, broker="rabbitmq", host="127.0.0.1"):
     ports = {key: free_port() for key in ("tls_port", "engine_port", "viewer_port")}
-    return admission.found(folder, Settings(name="term", broker=broker, host=host, **ports), names)
+    return admission.found(
+        folder, ContestSettings(name="term", broker=broker, host=host, **ports), names
+    )
 
 
 def file_of(contest, login):
