@@ -1,0 +1,65 @@
+"""A small assault, and a planner that can be watched."""
+
+import vbattle
+from vbattle_minds.planning.planner import Planner
+
+# Two ways into a yard: a gap in the north, and a wall in the south.
+YARD = """\
+. . . . . . . . . . @ . . . . . . . . .
+ . . . . . . . . . . @ . . . . . . . . .
+. . . . . . . . . . . . . . . . . . . .
+ . . . . . . . . . . @ . . . . . . . . .
+. . . . . . . . . . @ . . . . . . . . .
+ 1 1 . . . . . . . . @ . . . . . . . . .
+1 1 . . . . . . . . @ . . . . . . 2 2 .
+ 1 1 . . . . . . . . @ . . . . . . F 2 .
+1 1 . . . . . . . . @ . . . . . . 2 2 .
+ 1 1 . . . . . . . . @ . . . . . . . . .
+. . . . . . . . . . @ . . . . . . . . .
+ . . . . . . . . . . @ . . . . . . . . .
+. . . . . . . . . . # . . . . . . . . .
+ . . . . . . . . . . @ . . . . . . . . .
+. . . . . . . . . . @ . . . . . . . . .
+"""
+GAP, WALL = (10, 2), (10, 12)
+FOOT = ["sapper", {"warrior": "swordsman", "count": 3}]
+RAID = {
+    "seed": 1,
+    "map": {"grid": YARD},
+    "fog": True,
+    "factions": {
+        "red": {
+            "mind": "soldier",
+            "objective": {"kind": "hold", "place": "flag", "ticks": 60},
+            "units": [{"name": "Left (1)", "warriors": FOOT}, {"name": "right", "warriors": FOOT}],
+        },
+        "blue": {
+            "mind": "soldier",
+            "objective": {"kind": "defend", "place": "flag", "ticks": 900},
+            "warriors": [{"warrior": "swordsman", "count": 3}],
+        },
+    },
+}
+
+
+class Watched(Planner):
+    """Keeps the last note of each plan, its orders, and where each unit was on each tick."""
+
+    def begin(self, bout):
+        Watched.orders, Watched.cells = [], {}
+
+    def command(self, view):
+        for unit in view.unit.units:
+            Watched.cells[unit.id, view.tick] = [each.cell for each in unit.members]
+        orders = super().command(view)
+        Watched.orders += orders or []
+        return orders
+
+    def end(self, bout):
+        Watched.plans = list({n.plan.made: n.plan for n in bout.notes if n.plan}.values())
+
+
+def play(folder, source=RAID, changes=(), **options):
+    commander = {"use": f"{__name__}:Watched", **options}
+    settings = {"factions.red.commander": commander, "replays": "all", **dict(changes)}
+    return vbattle.run(source, set=settings, battles=1, db=folder / "results.db", strict=True)
