@@ -15,7 +15,7 @@ from typing import Any, get_args
 import numpy as np
 
 from vbattle_minds import partner
-from vbattle_minds.partner.model import Model
+from vbattle_minds.partner.model import ArmyModel
 from vbattle_minds.partner.recruiting import Aim, inputs, preferences, shortfall
 from vbattle_minds.partner.styles import (
     DEFENSIVE,
@@ -93,7 +93,7 @@ def train_tree(seed: int) -> Any:
     return written(0)
 
 
-def history(dice: random.Random, aim: Aim) -> Iterator[tuple[Model, Model, int]]:
+def history(dice: random.Random, aim: Aim) -> Iterator[tuple[ArmyModel, ArmyModel, int]]:
     """A made-up ally recruits in spells of one style, and both armies lose warriors.
 
     At each of the partner's recruits this gives the two models and the label: the style that it
@@ -105,7 +105,7 @@ def history(dice: random.Random, aim: Aim) -> Iterator[tuple[Model, Model, int]]
         spell = dice.randrange(3)
         length = dice.randint(5, 40)
         plan += [spell if dice.random() < purity else dice.randrange(3) for _ in range(length)]
-    ally, own = (Model([dice.choice([0, 0, 1, 2, 4, 8, 16]) for _ in STYLES]) for _ in range(2))
+    ally, own = (ArmyModel([dice.choice([0, 0, 1, 2, 4, 8, 16]) for _ in STYLES]) for _ in range(2))
     if dice.random() < 0.15:  # An ally with nothing to recruit.
         plan = []
     for turn in range(dice.randint(10, 80 - FORESIGHT)):
@@ -123,7 +123,9 @@ def history(dice: random.Random, aim: Aim) -> Iterator[tuple[Model, Model, int]]
             own.recruit(label if dice.random() < 0.8 else dice.randrange(3))  # It must recover too.
 
 
-def choices(dice: random.Random, aim: Aim, count: int) -> Iterator[tuple[Model, Model, int]]:
+def choices(
+    dice: random.Random, aim: Aim, count: int
+) -> Iterator[tuple[ArmyModel, ArmyModel, int]]:
     for _ in range(count):
         yield from history(dice, aim)
 
@@ -141,7 +143,6 @@ def train_network(seed: int, aim: Aim) -> list[Any]:
 
 def held_out(seed: int, share: float = 0.25) -> dict[str, dict[str, float]]:
     """The accuracy of the files that are shipped, beside that of a choice made without them."""
-
     dice = random.Random(f"held out {seed}")
     traits, labels = warriors(dice, round(share * WARRIORS))
     found = [classify(trained("tree"), each) for each in traits]

@@ -13,7 +13,7 @@ from vbattle_arena.loading import bundled, load_warrior
 from vbattle_broker.transport.local import LocalTopics
 from vbattle_minds import partner
 from vbattle_minds.partner.commander import Campaign, PartnerOptions
-from vbattle_minds.partner.model import Model
+from vbattle_minds.partner.model import ArmyModel
 from vbattle_minds.partner.recruiting import Recruiter, preferences
 from vbattle_minds.partner.spacing import gaps, widened
 from vbattle_minds.partner.styles import STYLES, style_of
@@ -106,7 +106,7 @@ def test_it_counts_its_allys_losses_without_a_map(looks):
         "blue": {"warriors": ["swordsman"], "mind": {"use": "script", "actions": ["slash"]}},
     }
     vbattle.run({"factions": factions, "replays": "all"}, seed=1, strict=True)
-    assert looks[-1]["ally"] == Model(fielded=[2, 0, 0], lost=[2, 0, 0])
+    assert looks[-1]["ally"] == ArmyModel(fielded=[2, 0, 0], lost=[2, 0, 0])
 
 
 def test_with_no_ally_it_still_recruits_and_fights():
@@ -146,26 +146,26 @@ def test_a_style_follows_from_the_file_whatever_its_name_or_scale():
 @pytest.mark.parametrize("count", [3, 30, 300])
 @pytest.mark.parametrize("recruited", [False, True])
 def test_it_matches_or_complements_an_ally_of_one_style(style, count, recruited):
-    ally = Model()
+    ally = ArmyModel()
     for _ in range(count * recruited):
         ally.recruit(style)
     ally.fielded[style] = count
-    assert preferences("match", ally, Model([1, 1, 1])).argmax() == style
-    assert preferences("complement", ally, Model([1, 1, 1])).argmax() != style
+    assert preferences("match", ally, ArmyModel([1, 1, 1])).argmax() == style
+    assert preferences("complement", ally, ArmyModel([1, 1, 1])).argmax() != style
 
 
 def test_it_makes_up_for_what_its_ally_loses():
-    own = Model([4, 2, 4])
-    assert preferences("complement", Model([8, 4, 8], lost=[5, 0, 0]), own).argmax() == 0
-    assert preferences("complement", Model([8, 4, 8], lost=[0, 0, 5]), own).argmax() == 2
+    own = ArmyModel([4, 2, 4])
+    assert preferences("complement", ArmyModel([8, 4, 8], lost=[5, 0, 0]), own).argmax() == 0
+    assert preferences("complement", ArmyModel([8, 4, 8], lost=[0, 0, 5]), own).argmax() == 2
 
 
 def test_it_saves_up_only_while_it_is_patient():
     recruiter = Recruiter("match", [warrior("spearman"), warrior("knight")])
-    ally = Model([0, 0, 9])
-    assert recruiter.choose(ally, Model(), 15, 6, saves=True) == []
-    assert recruiter.choose(ally, Model(), 15, 6, saves=False) == [warrior("spearman")]
-    assert recruiter.choose(ally, Model(), 45, 6, saves=True) == [warrior("knight")] * 2
+    ally = ArmyModel([0, 0, 9])
+    assert recruiter.choose(ally, ArmyModel(), 15, 6, saves=True) == []
+    assert recruiter.choose(ally, ArmyModel(), 15, 6, saves=False) == [warrior("spearman")]
+    assert recruiter.choose(ally, ArmyModel(), 45, 6, saves=True) == [warrior("knight")] * 2
 
 
 @pytest.mark.parametrize("stagger", ["odd-r", "even-r", "odd-q", "even-q"])

@@ -14,7 +14,7 @@ from vbattle_schemas.fields import KEYWORD, REAL, Cell, Model
 from vbattle_schemas.warrior import Warrior
 from vbattle_world.mind import Mind
 from vbattle_world.orders import Order
-from vbattle_world.unit_view import Unit, UnitView
+from vbattle_world.unit_view import UnitView
 
 _PACE = 6  # The ticks between looks.
 _ABROAD = 4  # An ally this many cells from its home has marched out.
@@ -148,14 +148,10 @@ class Partner(Mind):
     def command(self, view: UnitView) -> Any:
         if Campaign not in view.scratch:
             units = [each.unit for each in view.bout.views if isinstance(each, UnitView)]
-            is_under = any(_is_under(view.unit, each) for each in units)
+            is_under = any(view.unit.id == below.id for each in units for below in each.tree()[1:])
             view.scratch[Campaign] = None if is_under else self.campaign(view, self._options)
         campaign = view.scratch[Campaign]
         return campaign.command(view) if campaign else None
-
-
-def _is_under(unit: Unit, other: Unit) -> bool:
-    return any(each.id == unit.id or _is_under(unit, each) for each in other.units)
 
 
 def _tint(label: str, values: dict[Cell, float]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ def _zeros() -> list[float]:
 
 
 @dataclass
-class Model:
+class ArmyModel:
     fielded: list[float] = field(default_factory=_zeros)
     """Those that it began with, and its recruits."""
     lost: list[float] = field(default_factory=_zeros)

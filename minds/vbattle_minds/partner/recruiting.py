@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from vbattle_minds.partner.model import Model
+from vbattle_minds.partner.model import ArmyModel
 from vbattle_minds.partner.styles import might, style_of, trained
 from vbattle_schemas.warrior import Warrior
 
@@ -20,7 +20,7 @@ BALANCE = np.array([0.4, 0.2, 0.4])
 """The share of each style in a team that lacks nothing."""
 
 
-def shortfall(aim: Aim, ally: Model, own: Model) -> Vector:
+def shortfall(aim: Aim, ally: ArmyModel, own: ArmyModel) -> Vector:
     """How many more of each style the aim calls for, in an army that is one recruit larger."""
     ours = np.array(own.living)
     if aim == "match":
@@ -32,7 +32,7 @@ def shortfall(aim: Aim, ally: Model, own: Model) -> Vector:
     return np.asarray(BALANCE * (team.sum() + 1) - team)
 
 
-def inputs(aim: Aim, ally: Model, own: Model) -> Vector:
+def inputs(aim: Aim, ally: ArmyModel, own: ArmyModel) -> Vector:
     """What the network is shown. All lie between −1 and 1, in an army of any size."""
     wanted = shortfall(aim, ally, own)
     theirs, ours = sum(ally.fielded) + 1, sum(own.living) + 1
@@ -47,7 +47,7 @@ def inputs(aim: Aim, ally: Model, own: Model) -> Vector:
     )
 
 
-def preferences(aim: Aim, ally: Model, own: Model) -> Vector:
+def preferences(aim: Aim, ally: ArmyModel, own: ArmyModel) -> Vector:
     """The network's chance that each style is the one to recruit."""
     hidden, hidden_bias, output, output_bias = _network(aim)
     scores = np.maximum(inputs(aim, ally, own) @ hidden + hidden_bias, 0) @ output + output_bias
@@ -61,7 +61,9 @@ class Recruiter:
         self._offers = [(each, style_of(each), might(each) / each.cost**2) for each in shop]
         self._bought: Counter[str] = Counter()
 
-    def choose(self, ally: Model, own: Model, points: int, most: int, saves: bool) -> list[Warrior]:
+    def choose(
+        self, ally: ArmyModel, own: ArmyModel, points: int, most: int, saves: bool
+    ) -> list[Warrior]:
         """Up to `most` warriors. If it `saves`, it stops at one that it wants and cannot afford."""
         own = copy.deepcopy(own)
         chosen: list[Warrior] = []

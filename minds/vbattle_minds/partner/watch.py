@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vbattle_minds.partner.model import Model
+from vbattle_minds.partner.model import ArmyModel
 from vbattle_minds.partner.spacing import cells_of, gaps
 from vbattle_minds.partner.styles import style_of
 from vbattle_schemas.fields import Cell
@@ -21,7 +21,7 @@ class Watch:
     """It needs no sight of the attacker: allies always know each other's wounds, even in fog."""
 
     def __init__(self) -> None:
-        self.model = Model()
+        self.model = ArmyModel()
         self.members: list[Fighter] = []
         self._styles: dict[int, int] = {}
         self._hp: dict[int, int] = {}

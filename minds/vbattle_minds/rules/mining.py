@@ -16,10 +16,8 @@ from vbattle_world.breeding import Breeder, Offspring, Verdict
 from vbattle_world.dice import derive_seed
 
 _PARENTS = 0.25  # The share of a generation that lives on and breeds.
-_CROSSING = 0.4
-_PRUNING = (
-    0.5  # The chance that a child loses the bred rules that did not fire in its parent's trial.
-)
+_CROSSING = 0.4  # The chance that a child is a crossing, if its father has a rule to give.
+_PRUNING = 0.5  # The chance that a child loses the bred rules that were idle in its parent's trial.
 _LONG = 12  # A book of this many rules gives one up for each that it gains.
 
 Mutation = Callable[[list[Rule], int, Random], None]
@@ -55,7 +53,7 @@ class RuleBreeder(Breeder):
         while len(books) < self._size:
             mother, father = chance.choice(best), chance.choice(best)
             rules = self._pruned(tried[mother].rules, chance)
-            gifts = novelties(tried[father].rules, rules)
+            gifts = _novelties(tried[father].rules, rules)
             if gifts and chance.random() < _CROSSING:
                 books.append(crossed(rules, tried[father].rules, gifts, chance))
                 parents.append([mother, father])
@@ -79,7 +77,7 @@ class RuleBreeder(Breeder):
         return useful if useful and chance.random() < _PRUNING else rules
 
 
-def novelties(theirs: list[Rule], ours: list[Rule]) -> list[int]:
+def _novelties(theirs: list[Rule], ours: list[Rule]) -> list[int]:
     """The places of their rules that have fired, and that we lack."""
     known = set(map(str, ours))
     return [place for place, rule in enumerate(theirs) if rule.fired and str(rule) not in known]
