@@ -249,16 +249,15 @@ PARTS = {"sweep": sweep, "clock": clock, "lockstep": lockstep}
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--part", choices=PARTS, action="append", help="by default, all")
+    parser.add_argument("--only", choices=PARTS, help="one part of it")
     parser.add_argument("--seed", type=int, default=101, help="the first of five")
     parser.add_argument("--quick", action="store_true", help="too small to show anything")
     parser.add_argument("--json", action="store_true", help="print only the claims")
     given = parser.parse_args()
     seeds = range(given.seed, given.seed + SEEDS)
     table: list[str] = []
-    found = [
-        each for part in given.part or PARTS for each in PARTS[part](seeds, table, given.quick)
-    ]
+    parts = [given.only] if given.only else PARTS
+    found = [each for part in parts for each in PARTS[part](seeds, table, given.quick)]
     if given.json:
         claims = [{"claim": text, "value": value, "holds": holds} for text, value, holds in found]
         print(json.dumps({"claims": claims}))

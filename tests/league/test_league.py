@@ -24,6 +24,6 @@ def test_unpaced_each_entrant_plays_a_match_against_each_other():
 
 
 def test_the_experiment_runs():
-    command = [sys.executable, EXPERIMENT, "--part", "sweep", "--quick", "--json"]
+    command = [sys.executable, EXPERIMENT, "--only", "sweep", "--quick", "--json"]
     claims = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["claims"]
     assert [sorted(claim) for claim in claims] == [["claim", "holds", "value"]] * 2

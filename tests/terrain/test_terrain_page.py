@@ -16,11 +16,11 @@ def test_the_example_takes_the_keep_and_plays_alike_over_a_broker(tmp_path, monk
     for name, text in re.findall(r"```\w+\n# (\S+)\n(.*?)```", PAGE, re.DOTALL):
         (tmp_path / name).write_text(text, encoding="utf-8")
     monkeypatch.chdir(tmp_path)
-    local = vbattle.run("assault.yaml", strict=True)
+    local = vbattle.run("raid.yaml", strict=True)
     assert local.standing("red")["wins"] == 1
-    assert local.digest != vbattle.run("assault.yaml", set={"changes": []}).digest
+    assert local.digest != vbattle.run("raid.yaml", set={"changes": []}).digest
 
-    table, source = Table(), read_document(tmp_path / "assault.yaml").data
+    table, source = Table(), read_document(tmp_path / "raid.yaml").data
     table.host("alice", str(tmp_path / "wary.py"))
     source["factions"]["red"]["commander"] = {"remote": "alice"}
     remote = table.play(source)
