@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field, JsonValue, field_validator
 
 from vbattle_schemas.battle import Setup
+from vbattle_schemas.contests import Round
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.matches import Scoreboard
 from vbattle_schemas.plans import Plan
-from vbattle_schemas.rounds import Round
 
 RESULT_COLUMNS = (
     "number",

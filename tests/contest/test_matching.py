@@ -2,8 +2,8 @@ from itertools import combinations
 from math import inf
 
 from vbattle_arena.contest.matching import Matchmaker
+from vbattle_schemas.contests import Round
 from vbattle_schemas.records import Outcome
-from vbattle_schemas.rounds import Round
 
 
 def matchmaker(rest=0, history=(), **record):

@@ -10,9 +10,9 @@ from vbattle_arena.contest.standings import as_csv, grades
 from vbattle_arena.contest.submissions import find_folders, freeze, mind_of
 from vbattle_arena.starting import write_project
 from vbattle_schemas.army import Limits
+from vbattle_schemas.contests import Submission
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.records import Outcome
-from vbattle_schemas.rounds import Submission
 
 ENTRANTS = [Entrant(name="Zoë Ray", login="zoe-ray"), Entrant(name="Al", login="al")]
 

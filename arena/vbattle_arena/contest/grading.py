@@ -22,11 +22,11 @@ from vbattle_arena.contest.submissions import Entry
 from vbattle_recorder.store import Store
 from vbattle_schemas import codes
 from vbattle_schemas.army import Limits, MindSpec
+from vbattle_schemas.contests import Round, commitment_to
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.events import COLUMNS
 from vbattle_schemas.reading import printable
 from vbattle_schemas.records import Replay
-from vbattle_schemas.rounds import Round, commitment_to
 from vbattle_world.dice import derive_seed
 
 log = logging.getLogger(__name__)

@@ -20,8 +20,8 @@ from vbattle_arena.contest.scenario import Scenario
 from vbattle_arena.contest.standings import describe
 from vbattle_recorder.store import Store
 from vbattle_schemas.army import MindSpec
+from vbattle_schemas.contests import Round
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.rounds import Round
 
 log = logging.getLogger(__name__)
 

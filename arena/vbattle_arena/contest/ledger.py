@@ -15,9 +15,9 @@ from vbattle_arena.contest.pairing import Pairing
 from vbattle_arena.contest.scenario import Scenario
 from vbattle_recorder.store import Store, TryAgainError
 from vbattle_schemas.army import MindSpec
+from vbattle_schemas.contests import Round
 from vbattle_schemas.events import RULES_VERSION
 from vbattle_schemas.records import Outcome, Run
-from vbattle_schemas.rounds import Round
 
 log = logging.getLogger(__name__)
 

@@ -16,9 +16,9 @@ from vbattle_arena.contest.folder import Entrant, write_private
 from vbattle_arena.contest.roster import tidy
 from vbattle_arena.mind_programs import MindProgram, program_for
 from vbattle_schemas.army import Limits, MindRef, MindSpec
+from vbattle_schemas.contests import Submission
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import printable, read_document, suggest
-from vbattle_schemas.rounds import Submission
 from vbattle_schemas.tails import read_tail
 
 log = logging.getLogger(__name__)
