@@ -3,6 +3,7 @@
 from vbattle_engine.deployment import Deployment
 from vbattle_engine.maps import reachable
 from vbattle_schemas.battle import Setup, Shop
+from vbattle_schemas.changes import Change
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import MAX_POINTS, MAX_RANGE, MAX_SIDES, MAX_WARRIORS
 from vbattle_schemas.warrior import Misc
@@ -70,12 +71,22 @@ def is_coherent(setup: Setup) -> bool:
         sums = (shop.points, shop.income, shop.every - 1)
         return are_profiles(shop.profiles) and all(0 <= each <= MAX_POINTS for each in sums)
 
+    def is_on_the_map(change: Change) -> bool:
+        return (
+            setup.map is not None
+            and change.terrain in setup.map.terrains
+            and places.issuperset(change.place)
+            and all(cell in setup.map.cells for cell in change.cells)
+            and (change.side is None or change.side - 1 in sides)
+        )
+
     return (
         len(setup.sides) <= MAX_SIDES
         and len(setup.seats) <= MAX_WARRIORS
         and 1 <= setup.sight <= MAX_RANGE
         and len(teams) > 1
         and teams == set(range(len(teams)))
+        and all(map(is_on_the_map, setup.changes))
         and all(
             is_unit_of(side.unit, index)
             and side.objective.place in places

@@ -114,6 +114,10 @@ def test_every_setup_that_a_tournament_makes_is_coherent():
         ("sides.0.shop.points", 2**40),
         ("sides.0.shop.profiles", []),
         ("sides", []),
+        ("changes", [{"terrain": "nothing", "place": "flag"}]),
+        ("changes", [{"terrain": "fire", "place": "nowhere"}]),
+        ("changes", [{"terrain": "fire", "cells": [[99, 99]]}]),
+        ("changes", [{"terrain": "fire", "place": "flag", "side": 9}]),
     ],
 )
 def test_a_replay_with_a_damaged_setup_is_refused(replay, path, value):
@@ -122,7 +126,7 @@ def test_a_replay_with_a_damaged_setup_is_refused(replay, path, value):
     for key in keys:
         holder = holder[int(key) if key.isdigit() else key]
     holder[last] = value
-    with pytest.raises(vbattle.InputError, match="damaged"):
+    with pytest.raises(vbattle.InputError, match="damaged: its setup"):
         first_difference(replace(replay, setup=Setup.model_validate(data)))
 
 
