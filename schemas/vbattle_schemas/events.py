@@ -10,7 +10,7 @@ from typing import Any
 
 from vbattle_schemas import codes
 from vbattle_schemas.battle import Setup
-from vbattle_schemas.warrior import Warrior
+from vbattle_schemas.warrior import IDLE_VERBS, Warrior
 
 RULES_VERSION = 1
 
@@ -72,7 +72,7 @@ TASKS = (
     *("wait", "move", "attack", "hold", "cover", "support", "withdraw", "recruit"),
     *("breach", "smoke"),
 )
-CONDITIONS = {codes.STUNNED: "stunned", codes.RECOVERING: "recovering"}
+CONDITIONS = dict(zip((codes.STUNNED, codes.RECOVERING), IDLE_VERBS, strict=True))
 OUTCOMES = ("done", "hit", "missed", "blocked", "out_of_reach", "failed", "interrupted")
 REASONS = ("death", "ticks", "clock", "action", "objective", "forfeit")
 REFUSALS = {

@@ -22,6 +22,8 @@ from vbattle_schemas.fields import (
 )
 
 BASIC_VERBS = ("wait", "rest", "move", "go")
+IDLE_VERBS = ("stunned", "recovering")
+"""What a warrior is said to be doing when it can start no action."""
 MAX_STATES = 30
 KIND_SPELLINGS = {
     "offensive": ("attack", "offence", "offense"),
@@ -211,6 +213,8 @@ class Warrior(Model):
             if verb in self.actions:
                 raise ValueError(f"every warrior already has '{verb}': give the action a new name")
         for name, action in self.actions.items():
+            if name in IDLE_VERBS:
+                raise ValueError(f"minds would take '{name}' for a condition: rename the action")
             for other in action.cancel_into:
                 if other not in self.actions:
                     raise ValueError(f"{name} cancels into '{other}', which is none of its actions")

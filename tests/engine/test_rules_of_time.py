@@ -34,6 +34,12 @@ def test_a_recovery_that_makes_no_sense_is_refused(keys, words):
         with_jab(**keys)
 
 
+@pytest.mark.parametrize("name", ["stunned", "recovering"])
+def test_an_action_cannot_be_named_as_a_condition_is(name):
+    with pytest.raises(ValidationError, match="for a condition"):
+        Warrior(**DUMMY | {"actions": {name: DUMMY["actions"]["jab"]}})
+
+
 def test_a_window_may_be_written_as_a_range_is():
     jab = with_jab(recovery=5, cancel_into="jab", cancel_window="1-3").actions["jab"]
     assert jab.cancel_window == (1, 3)
