@@ -8,7 +8,7 @@ import pytest
 
 from tests.battlefield.fields import at, plain
 from tests.engine.skirmish import random_play, random_setup, rough_map
-from tests.engine.sparring import begin, setup_of
+from tests.engine.sparring import DUMMY, begin, setup_of
 from vbattle import Survey, load_map
 from vbattle_world.profile import step_ticks
 
@@ -165,6 +165,18 @@ def test_threat_counts_range_sight_cover_and_hazards():
     assert survey.threats()[0, 0] == 0.6
     assert survey.threat(survey.cover((9, 4), steps=2)[0]) == 0
     assert survey.cover((9, 4), steps=1)[0] == (8, 4)
+
+
+def test_a_recovery_slows_a_threat_and_a_way_through():
+    slow = {"ap": 2, "recovery": 8}
+    actions = {
+        "jab": {"kind": "offensive", "hit": 1, "damage": {"hp": 5}, **slow},
+        "pry": {"kind": "misc", "opens": True, **slow},
+    }
+    sluggard = DUMMY | {"actions": actions}
+    survey = survey_of(plain(door=CURTAIN), at(sluggard, (14, 8)), me=sluggard)
+    assert survey.threat((13, 8)) == pytest.approx(5 / 10)
+    assert survey.route((0, 4), (9, 4)).ticks == 9 * 2 + 10
 
 
 def test_firing_positions_can_hit_the_place_and_the_best_is_covered():

@@ -8,7 +8,7 @@ from vbattle_world.stage cimport Stage
 cdef int _ROOMY, _SOLID, _UNCLAIMED, _QUEUED, _GAP
 
 @cython.final
-cdef class Layout:
+cdef class Partition:
     cdef readonly tuple regions, passages
     cdef readonly int[::1] labels
     cdef Stage _stage
@@ -38,4 +38,4 @@ cdef class Layout:
     cdef _claim(self, list spots)
     cdef tuple _cell(self, int spot)
 
-cpdef Layout layout_of(Stage stage, Ground ground, Gait gait)
+cpdef Partition partition_of(Stage stage, Ground ground, Gait gait)

@@ -52,7 +52,7 @@ class Passage:
     cells: tuple[Cell, ...] = field(repr=False)
 
 
-class Layout:
+class Partition:
     """The regions and passages of one state of the terrain, for one kind of walker."""
 
     def __init__(self, stage: Stage, ground: Ground, gait: Gait) -> None:
@@ -273,14 +273,14 @@ class Layout:
         return self._grid.columns[spot], self._grid.rows[spot]
 
 
-_recent: dict[tuple[Grid, bytes, bytes], Layout] = {}
+_recent: dict[tuple[Grid, bytes, bytes], Partition] = {}
 
 
-def layout_of(stage: Stage, ground: Ground, gait: Gait) -> Layout:
+def partition_of(stage: Stage, ground: Ground, gait: Gait) -> Partition:
     """Shared by all battles, and by all walkers who can enter the same terrains."""
     key = (ground.grid, bytes(ground.terrain), bytes([ticks > 0 for ticks in gait.ticks]))
-    layout = _recent.pop(key, None) or Layout(stage, ground, gait)
-    _recent[key] = layout
+    partition = _recent.pop(key, None) or Partition(stage, ground, gait)
+    _recent[key] = partition
     if len(_recent) > _MOST_KEPT:
         del _recent[next(iter(_recent))]
-    return layout
+    return partition

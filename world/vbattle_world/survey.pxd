@@ -4,7 +4,7 @@ from vbattle_world.fighter cimport Fighter
 from vbattle_world.knowledge cimport Knowledge
 from vbattle_world.outlook cimport Outlook
 from vbattle_world.profile cimport Action
-from vbattle_world.regions cimport Layout, layout_of
+from vbattle_world.regions cimport Partition, partition_of
 from vbattle_world.routes cimport Routes
 from vbattle_world.threats cimport Threats, edge, pace
 
@@ -27,7 +27,7 @@ cdef class Survey:
     cdef Action _longest_attack(self, list shooters)
     cdef list _company(self)
     cdef list _spots(self, where)
-    cdef Layout _layout(self)
+    cdef Partition _partition(self)
     cdef Threats _reckon(self)
     cdef bint _can_stand(self, int spot) except -1
     cdef tuple _cell(self, int spot)

@@ -12,7 +12,7 @@ from vbattle_schemas.fields import Cell
 from vbattle_world.fighter import Fighter
 from vbattle_world.outlook import Outlook
 from vbattle_world.profile import Action
-from vbattle_world.regions import Layout, Passage, Region, layout_of
+from vbattle_world.regions import Partition, Passage, Region, partition_of
 from vbattle_world.routes import Routes
 from vbattle_world.threats import Threats, edge, pace
 
@@ -47,12 +47,12 @@ class Survey:
 
     @property
     def regions(self) -> tuple[Region, ...]:
-        return self._layout().regions
+        return self._partition().regions
 
     @property
     def passages(self) -> tuple[Passage, ...]:
         """The ways between regions. It is the same object until the terrain changes."""
-        return self._layout().passages
+        return self._partition().passages
 
     @property
     def chokepoints(self) -> list[Passage]:
@@ -61,9 +61,9 @@ class Survey:
 
     def region(self, cell: Fighter | Cell) -> Region | None:
         """The region of a cell, or None in an obstacle or a chokepoint."""
-        layout = self._layout()
-        label = layout.labels[self._view.spot_of(cell)]
-        return layout.regions[label] if label >= 0 else None
+        partition = self._partition()
+        label = partition.labels[self._view.spot_of(cell)]
+        return partition.regions[label] if label >= 0 else None
 
     def threat(self, cell: Fighter | Cell) -> float:
         """The HP a tick that a warrior would expect to lose in a cell."""
@@ -159,7 +159,7 @@ class Survey:
             action = profile.way_through(ground, terrain)
             if action is not None and not by_terrain[terrain]:
                 beyond = profile.gait.ticks[ground.soils[terrain].becomes(action.effect)]
-                by_terrain[terrain] = action.ap + beyond if beyond else 0
+                by_terrain[terrain] = action.ap + action.recovery + beyond if beyond else 0
         ticks = array("i", [0]) * ground.grid.size
         for spot in range(ground.grid.size):
             ticks[spot] = by_terrain[ground.terrain[spot]]
@@ -238,14 +238,19 @@ class Survey:
 
     def _spots(self, where: Any) -> list[int]:
         if isinstance(where, str):
+            places = self._view.map.places if self._view.map else {}
+            if where not in places:
+                raise KeyError(f"the map has no place {where!r}, only {', '.join(places)}")
             return list(self._knowledge.stage.place(where))
         cells = [where] if isinstance(where, Fighter) else list(where)
         if len(cells) == 2 and hasattr(cells[0], "__index__"):
             cells = [cells]
         return sorted({self._view.spot_of(cell) for cell in cells})
 
-    def _layout(self) -> Layout:
-        return layout_of(self._knowledge.stage, self._knowledge.ground, self._walker.profile.gait)
+    def _partition(self) -> Partition:
+        return partition_of(
+            self._knowledge.stage, self._knowledge.ground, self._walker.profile.gait
+        )
 
     def _reckon(self) -> Threats:
         moment = (self._view.bout.seed, self._knowledge.tick)

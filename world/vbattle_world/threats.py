@@ -14,7 +14,7 @@ _MOST_HIDEOUTS = 48
 
 def pace(attack: Action) -> float:
     """The HP a tick that an attack does on level ground."""
-    return attack.hp_damage * (attack.chance * 1e-9) / attack.ap
+    return attack.hp_damage * (attack.chance * 1e-9) / (attack.ap + attack.recovery)
 
 
 def edge(attacker: Soil, target: Soil) -> float:
