@@ -145,8 +145,8 @@ class Builder(Soldier):
 
     def _built_by(self, view: vbattle.UnitView) -> tuple[int, int, int]:
         """The partner's recruits, classed by the lists above and not by its own tree."""
-        unit = side_of(view, "partner").unit
-        names = [each.warrior.name for each in unit.members + unit.losses if not each.leader]
+        side = side_of(view, "partner")
+        names = [each.warrior.name for each in side.members + side.losses if not each.leader]
         defensive, offensive = (sum(map(names.count, each)) for each in (DEFENSIVE, OFFENSIVE))
         return defensive, offensive, len(names) - defensive - offensive
 
@@ -163,7 +163,7 @@ class Victim(Soldier):
         self._attacked = self._relieved = math.inf
 
     def command(self, view: vbattle.UnitView) -> Any:
-        own, helpers = cells_of(view.unit.members), cells_of(side_of(view, "partner").unit.members)
+        own, helpers = cells_of(view.unit.members), cells_of(side_of(view, "partner").members)
         if view.unit.losses:
             self._attacked = min(self._attacked, view.tick)
         if any(view.map.distance(one, other) <= BESIDE for one in own for other in helpers):
@@ -173,7 +173,7 @@ class Victim(Soldier):
 
     def end(self, bout: vbattle.Bout) -> None:
         view = bout.views[-1]
-        own, partner = view.unit, side_of(view, "partner").unit
+        own, partner = view.unit, side_of(view, "partner")
         sent, destroyed = len(partner.members + partner.losses), len(partner.losses)
         timeframe = (
             2

@@ -4,6 +4,7 @@ import pytest
 
 import vbattle
 from tests.battlefield.fields import IDLE, at, fight, plain
+from tests.engine.skirmish import random_play
 from tests.engine.sparring import begin, setup_of
 from vbattle import Order
 from vbattle_minds.tactics.grades import Soldier
@@ -86,8 +87,22 @@ def test_a_commander_knows_the_sides_and_the_shop():
     _, view = commanders_view()
     red, gold, blue = view.sides
     assert (red.hostile, gold.hostile, blue.hostile, blue.faction) == (False, False, True, "blue")
-    assert [each.warrior.name for each in gold.unit.members] == ["archer", "healer"]
-    assert (blue.unit, blue.objective.ticks, view.enemies) == (None, 50, [])
+    assert [each.warrior.name for each in gold.members] == ["archer", "healer"]
+    assert (red.cell, gold.losses) == (view.unit.cell, [])
+    assert (blue.members, blue.losses, blue.cell, blue.objective.ticks) == ([], [], None, 50)
     assert [warrior.name for warrior in blue.roster] == ["knight"]
     assert red.home in red.zone and list(blue.zone) == view.map.places["start3"]
     assert (len(view.shop), len(view.recruits), view.sight, view.last_tick) == (2, 1, 3, 1000)
+
+
+def test_a_hostile_side_has_those_in_sight_as_members_and_no_ghost_as_a_loss():
+    red = {"warriors": [at("knight", (x, 4)) for x in (5, 6)], "commander": "random"}
+    blue = {"warriors": [at("archer", (7, y)) for y in (3, 4, 5)]}
+    scenario = {"map": plain(), "fog": True, "sight": 1, "stop": {"ticks": 150}}
+    battle, ghosts = begin(setup_of(scenario | {"factions": {"red": red, "blue": blue}})), 0
+    view = battle.outlooks[5]
+    for _ in random_play(battle, 1):
+        assert view.sides[1].members == view.enemies
+        assert not any(each.alive for each in view.sides[1].losses)
+        ghosts += len(view.ghosts)
+    assert ghosts

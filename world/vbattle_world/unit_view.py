@@ -18,7 +18,7 @@ ALERTS = ("start", "spotted", "under_fire", "done", "losses", "orders", "timer",
 
 
 class Unit:
-    """A unit, as its own faction knows it."""
+    """A unit, as a faction knows it."""
 
     def __init__(self, knowledge: Knowledge, actor: int) -> None:
         stage = knowledge.stage
@@ -53,7 +53,7 @@ class Unit:
 
     @property
     def losses(self) -> list[Fighter]:
-        return [fighter for fighter in self.roster if fighter.known and not fighter.seen]
+        return [fighter for fighter in self.roster if fighter.known and fighter.hp <= 0]
 
     @property
     def cell(self) -> Cell | None:
@@ -66,7 +66,7 @@ class Unit:
 
 @dataclass(frozen=True)
 class Side:
-    """What every faction knows of one side from the start."""
+    """One side: what is public from the start, and what the faction knows of it now."""
 
     faction: str
     hostile: bool
@@ -76,8 +76,21 @@ class Side:
     zone: tuple[Cell, ...] = field(repr=False)
     roster: tuple[Warrior, ...] = field(repr=False)
     """The warriors that it starts with. One that is drawn from a pool is given as the first."""
-    unit: Unit | None
-    """Its top unit, unless it is hostile."""
+    _army: Unit = field(repr=False, compare=False)
+
+    @property
+    def members(self) -> list[Fighter]:
+        """Its living warriors that are in sight, which is all of a friendly side's."""
+        return self._army.members
+
+    @property
+    def losses(self) -> list[Fighter]:
+        return self._army.losses
+
+    @property
+    def cell(self) -> Cell | None:
+        """Where the middle of its `members` is."""
+        return self._army.cell
 
 
 class UnitView(Outlook):
@@ -182,7 +195,7 @@ class UnitView(Outlook):
             stage.grid.cell(cause.home) if stage.has_map else None,
             tuple(setup.map.places[zone]) if setup.map and zone else (),
             tuple([setup.profiles[seat.profiles[0]] for seat in seats]),
-            None if hostile else Unit(self.knowledge, side.unit),
+            Unit(self.knowledge, side.unit),
         )
 
     def _refusal(self, order: Order) -> int:

@@ -45,7 +45,9 @@ class Campaign:
 
     def __init__(self, view: UnitView, options: PartnerOptions) -> None:
         self.ally, self.own = Watch(), Watch()
-        self._allies = [each for each in view.sides if each.faction != view.faction and each.unit]
+        self._allies = [
+            each for each in view.sides if each.faction != view.faction and not each.hostile
+        ]
         self._options = options
         self._recruiter = Recruiter(options.recruit, view.shop)
         self._standing: dict[int, str] = {}  # Each warrior's order, if that has no cell.
@@ -56,7 +58,7 @@ class Campaign:
     def command(self, view: UnitView) -> list[Order]:
         if view.tick < self._next_look:  # It looks more often than news comes, so news can wait.
             return []
-        self.ally.look(view, [side.unit for side in self._allies if side.unit])
+        self.ally.look(view, self._allies)
         self.own.look(view, [view.unit])
         purpose = self.purpose(view)
         bands, orders = self._manoeuvre(view, purpose)

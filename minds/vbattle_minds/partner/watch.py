@@ -8,7 +8,7 @@ from vbattle_minds.partner.styles import style_of
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.hexmap import HexMap
 from vbattle_world.fighter import Fighter
-from vbattle_world.unit_view import Unit, UnitView
+from vbattle_world.unit_view import Side, Unit, UnitView
 
 _HALF_LIFE = 10  # The ticks in which a sign of attack loses half of its weight.
 _FAINT = 0.01  # Below this it is forgotten.
@@ -29,7 +29,7 @@ class Watch:
         self.signs: dict[Cell, float] = {}  # Where it has lately been hurt or approached.
         self._tick = 0
 
-    def look(self, view: UnitView, units: Sequence[Unit]) -> None:
+    def look(self, view: UnitView, units: Sequence[Unit | Side]) -> None:
         self.members = [each for unit in units for each in unit.members]
         everyone = self.members + [each for unit in units for each in unit.losses]
         fading = 0.5 ** ((view.tick - self._tick) / _HALF_LIFE)

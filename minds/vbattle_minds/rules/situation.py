@@ -53,7 +53,7 @@ class Field:
             view.bout.scratch["sides"] = view.sides
         self._sides: list[Side] = view.bout.scratch["sides"]
         self.side = next(side for side in self._sides if side.faction == view.faction)
-        self.middle = self.side.unit.cell if self.side.unit else None
+        self.middle = self.side.cell
         self.first_enemy = self.nearest(self.enemies, self.middle)
 
     @classmethod
