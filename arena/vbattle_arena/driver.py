@@ -16,6 +16,7 @@ from vbattle_engine.battle import Battle
 from vbattle_schemas import codes
 from vbattle_schemas.records import RESULT_COLUMNS
 from vbattle_schemas.tournament import Tournament
+from vbattle_world.arrays import doubled
 
 if TYPE_CHECKING:
     from vbattle_arena.realtime.clock import Clock
@@ -147,7 +148,7 @@ class Driver:
         self._next += 1
         self._flying += 1
         if (self._next - self._first) * _WIDTH > len(self._results):
-            self._results = array("q", self._results) * 2
+            self._results = doubled(self._results)
         lineup = self._schedule.lineup(number)
         idle = self._idle.get(lineup)
         lane = idle.pop() if idle else self._build(lineup)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vbattle_schemas import codes
+from vbattle_world.arrays import doubled
 from vbattle_world.stage import Stage
 
 _MASK = 2**64 - 1
@@ -79,6 +80,4 @@ class Log:
         self._cells[start + 3] = fourth
 
     def _grow(self) -> None:
-        cells = array("i")
-        cells.frombytes(bytes(self._cells))
-        self._cells = cells * 2
+        self._cells = doubled(self._cells)

@@ -9,6 +9,7 @@ from typing import Any
 
 from vbattle_minds.saved import SavedRow
 from vbattle_schemas import codes
+from vbattle_world.arrays import doubled
 from vbattle_world.dice import Dice
 
 _DENSE_STATES = 1 << 17
@@ -40,9 +41,7 @@ class Table:
         """A new row, with values of 0 and an even policy."""
         row = len(self.rows) * self.stride
         if row == len(self.cells):
-            cells = array("d")
-            cells.frombytes(bytes(self.cells))
-            self.cells = cells * 2
+            self.cells = doubled(self.cells)
         self.rows[state] = row
         if type(state) is int and 0 <= state < _DENSE_STATES:
             index = state

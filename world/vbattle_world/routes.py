@@ -4,6 +4,7 @@ from array import array
 from collections import deque
 
 from vbattle_schemas import codes
+from vbattle_world.arrays import doubled
 from vbattle_world.grid import Grid
 
 _CACHED_SPOTS = 16_000_000
@@ -79,7 +80,7 @@ class Routes:
 
     def _push(self, cost: int, spot: int) -> None:
         if self._queued == len(self._heap):
-            self._heap = array("q", self._heap) * 2
+            self._heap = doubled(self._heap)
         entry = (cost << 32) + spot
         child = self._queued
         self._queued += 1
