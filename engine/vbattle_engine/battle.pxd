@@ -62,4 +62,3 @@ cdef class Battle:
     cdef inline int _declare_answers(self, State state) except -1
     cdef _carry_out_refusal(self, int actor, int refusal)
     cdef _conclude(self)
-    cdef _report_body(self, Body body)

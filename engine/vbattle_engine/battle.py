@@ -15,6 +15,7 @@ from vbattle_engine.landscape import Landscape
 from vbattle_engine.perception import Perception
 from vbattle_engine.recruiting import Recruiter
 from vbattle_engine.referee import Referee
+from vbattle_engine.snapshot import snapshot_of
 from vbattle_engine.state import Muster, State
 from vbattle_schemas import codes
 from vbattle_schemas.battle import Setup
@@ -190,31 +191,14 @@ class Battle:
 
     def snapshot(self) -> NDArray[np.int32]:
         """Events that assign the present state. From now on the log is kept, to follow them."""
-        state = self.state
-        first = self.log.count
-        self.log.on = True
-        for body in state.bodies:
-            if body.known:
-                state.report_presence(body)
-        for body in state.bodies:
-            if body.known:
-                self._report_body(body)
-        for spot in self.landscape.altered:
-            self.landscape.report(spot, self._perception.sides_knowing(spot))
-        for camp in state.camps:
-            if camp.held_since >= 0:
-                state.report_side(
-                    codes.HOLD, camp.cause.teammates, camp.cause.side, camp.held_since, 0
-                )
-            if camp.defeated:
-                self.referee.report_defeat(camp)
-        for treasury in self._recruiter.treasuries:
-            self._recruiter.report(treasury)
-        if self.referee.over:
-            self.referee.report_end()
-        events = self.log.events(first)
-        self.log.count = first
-        return events
+        return snapshot_of(
+            self.state,
+            self.landscape,
+            self._perception,
+            self._recruiter,
+            self._command,
+            self.referee,
+        )
 
     def _expect(self, outlook: Outlook) -> None:
         actor = codes.NOBODY if outlook is None else outlook.id
@@ -376,21 +360,3 @@ class Battle:
         for post in self._command.posts:
             if post.view is not None:
                 post.view.reward = post.view.bout.score
-
-    def _report_body(self, body: Body) -> None:
-        state = self.state
-        if body.hp <= 0:
-            self.log.add(codes.DEATH, body.seen_by, body.id, codes.NOBODY, codes.FREE, body.spot)
-            return
-        if body.verb >= 0:
-            state.report_declaration(body)
-        elif body.verb == codes.STUNNED:
-            state.report(codes.STUN, body, body.due, 0)
-        elif body.verb == codes.RECOVERING:
-            state.report_recovery(body)
-        boost = body.boost_at(state.tick)
-        if boost is not None:
-            self.log.add(codes.BOOST, body.seen_by, body.booster, body.id, boost.verb, codes.NOBODY)
-            self.log.values(body.boost_until, 0, 0, 0)
-        if body.task is not None:
-            self._command.report(self._command.post(body.unit), body.task, body.id, 1, codes.NOBODY)

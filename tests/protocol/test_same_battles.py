@@ -47,6 +47,19 @@ def test_a_wide_wave_goes_in_halves_and_changes_no_battle(mind):
     assert widest == 128
 
 
+def test_halves_change_no_battle_under_a_delay_with_reactions_recruits_and_changes():
+    fire = {"place": "middle", "terrain": "fire", "side": 1, "within": 2}
+    fields = {"lanes": 256, "battles": 132, "delay": 3, "changes": [fire], "stop": {"ticks": 30}}
+    table, slow = Table(), {"reaction": 2}
+    table.host("alice", "veteran")
+    remote = table.play(campaign(ALICE | slow, "soldier", **fields))
+    local = vbattle.run(campaign({"use": "veteran"} | slow, "soldier", **fields))
+    assert (remote.digest, remote.faults) == (local.digest, [])
+    assert any("recruit" in str(reply) for reply in table.messages("replies", "alice"))
+    bouts = bouts_in(table.messages("requests", "alice", "turn"))
+    assert any(cell["terrain"] == "fire" for bout in bouts for cell in bout.get("terrain", ()))
+
+
 @pytest.mark.parametrize(
     ("lanes", "encoding", "fog"), [(1, "json", True), (2, "msgpack", True), (3, "json", False)]
 )

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from math import inf
 from typing import Any
 
@@ -13,6 +12,7 @@ from vbattle_broker.minds import codec, extras
 from vbattle_broker.minds.briefing import Asked, Briefing, Entry
 from vbattle_broker.minds.codec import Data, Frame, OversizedError, UnreadableError
 from vbattle_broker.minds.orders import hand_out
+from vbattle_broker.minds.turns import OpenTurn
 from vbattle_schemas import codes
 from vbattle_schemas.protocol import VERSION, Hello
 from vbattle_schemas.reading import printable
@@ -31,27 +31,6 @@ _MOST_ERRORS = 20
 
 Post = Callable[[Frame, float | None], object]
 """Sends a frame, which the broker may discard after so many seconds."""
-
-
-@dataclass
-class _Turn:
-    number: int
-    entries: list[Entry]
-    asked: list[Asked]
-    began: float
-    budget: float
-    """What it may take without drawing on the bank."""
-    deadline: float
-    finish: bool = False
-    is_greeting: bool = False
-    """It stays open after its deadline, and a reply to it brings an absent mind back."""
-    errors: list[Data] = field(default_factory=list)
-    lasting: set[int | str] = field(default_factory=set)
-    """What it carries that is sent only once: "series", "map" and the ids of setups."""
-    frames: list[Frame] = field(default_factory=list)
-    sent_at: float = -inf
-    resend: bool = False
-    was_repeated: bool = False
 
 
 class Channel:
@@ -93,12 +72,12 @@ class Channel:
         self._answered: int | None = None  # The last turn, if a second reply to it is a duplicate.
         self._owes_replies = self._is_finished = False
         self._called_at = self._restarted_at = self._grace_ends = -inf
-        self._open: _Turn | None = None
+        self._open: OpenTurn | None = None
         self._greet(inf)
 
     @property
     def is_awaited(self) -> bool:
-        return self._open is not None and self._open.deadline > -inf
+        return self._open is not None and self._open.is_awaited
 
     def open_series(self, series: Data, memory: dict[str, Any]) -> None:
         """What the mind stores goes into `memory`."""
@@ -127,9 +106,7 @@ class Channel:
         """The engine may have been too busy to hear a reply, so the time until now is free."""
         turn = self._open
         if turn and not turn.is_greeting:
-            busy = self._now() - turn.began
-            turn.budget += busy
-            turn.deadline += busy
+            turn.extend(self._now() - turn.began)
 
     def finish(self) -> None:
         """Open the last turn of a series, unless that has been done."""
@@ -164,8 +141,7 @@ class Channel:
         self._grace_ends = self._now() + RECONNECT_SECONDS
         if turn := self._open:
             turn.resend = True
-            turn.budget += RECONNECT_SECONDS
-            turn.deadline += RECONNECT_SECONDS
+            turn.extend(RECONNECT_SECONDS)
 
     def attend(self) -> float:
         """Do what is due. Returns the time at which to call again, if nothing arrives first."""
@@ -218,51 +194,29 @@ class Channel:
 
     def _new_turn(
         self, entries: list[Entry], asked: list[Asked], budget: float, bank: float
-    ) -> _Turn:
+    ) -> OpenTurn:
         self._numbered += 1
         errors, self._errors = self._errors, []
         now = self._now()
         budget += max(self._grace_ends - now, 0)
-        return _Turn(
+        return OpenTurn(
             self._numbered, entries, asked, now, budget, now + budget + bank, errors=errors
         )
 
-    def _transmit(self, turn: _Turn) -> None:
+    def _transmit(self, turn: OpenTurn) -> None:
         turn.resend = False
         if self.hello is None:
             return
         if not turn.frames:
-            turn.frames = codec.encode(self._compose(turn, self.hello), self.hello.encoding)
+            message = {"type": "turn", "instance": self.hello.instance, "run": self._run}
+            message |= turn.contents(self._now, self.briefing, self._lasting, self._known)
+            turn.frames = codec.encode(message, self.hello.encoding)
             if turn.sent_at == -inf:  # The time that it took to write is not the mind's.
                 delay = self._now() - turn.began
                 turn.began, turn.deadline = turn.began + delay, turn.deadline + delay
         turn.sent_at = self._now()
         for frame in turn.frames:
             self._post(frame, None)
-
-    def _compose(self, turn: _Turn, hello: Hello) -> Data:
-        left = turn.deadline - (turn.began if turn.sent_at == -inf else self._now())
-        message: Data = {
-            "type": "turn",
-            "instance": hello.instance,
-            "run": self._run,
-            "turn": turn.number,
-            "seconds": round(left, 3) if -inf < left < inf else None,
-        }
-        if turn.errors:
-            message["errors"] = turn.errors
-        for key in ("series", "map"):
-            if key in self._lasting and key not in self._known:
-                message[key] = self._lasting[key]
-                turn.lasting.add(key)
-        bouts, setups = self.briefing.bouts(turn.entries)
-        if unknown := [id for id in setups if id not in self._known]:
-            message["setups"] = [setups[id] for id in unknown]
-            turn.lasting.update(unknown)
-        message["bouts"] = bouts
-        if turn.finish:
-            message["finish"] = True
-        return message
 
     def _call(self) -> None:
         self._called_at = self._now()
@@ -324,7 +278,7 @@ class Channel:
         self._known |= turn.lasting
         self._answered = None if turn.was_repeated else number
         if turn.is_greeting:
-            if turn.deadline == -inf and self._misses <= self._patience:
+            if not turn.is_awaited and self._misses <= self._patience:
                 log.info("%s is answering again", self.name)
             self.present, self._problem = True, None
         elif asked:
@@ -333,7 +287,7 @@ class Channel:
             self.complain(outlook, failure, number)
         self._take_extras(reply, turn, max(arrived - turn.began, 0))
 
-    def _take_extras(self, reply: Data, turn: _Turn, seconds: float) -> None:
+    def _take_extras(self, reply: Data, turn: OpenTurn, seconds: float) -> None:
         remarks = []
         for key in ("notes", "store", "learned"):
             if not reply.get(key):
@@ -362,14 +316,14 @@ class Channel:
         else:  # It may be a late answer, which must not cost the mind the open turn.
             self._explain(kind, self._numbered, message)
 
-    def _close(self, turn: _Turn, at: float) -> None:
+    def _close(self, turn: OpenTurn, at: float) -> None:
         self._open = None
         self._owes_replies = self._owes_replies or turn.was_repeated
         if not turn.is_greeting:
             self.took = max(at - turn.began, 0)
             self._bank = max(self._bank - max(self.took - turn.budget, 0), 0)
 
-    def _miss_deadline(self, turn: _Turn) -> None:
+    def _miss_deadline(self, turn: OpenTurn) -> None:
         self._owes_replies = True
         if turn.is_greeting:
             log.warning("%s did not answer in time, and forfeits until it does", self.name)
@@ -381,7 +335,7 @@ class Channel:
         if self._now() >= self._called_at + CALL_SECONDS:
             self._call()  # Turns may all be too short for one, and a restart go unnoticed.
 
-    def _miss(self, turn: _Turn, kind: str, refusal: int, message: str) -> None:
+    def _miss(self, turn: OpenTurn, kind: str, refusal: int, message: str) -> None:
         self._misses += 1
         forfeit = self._misses >= self._patience
         self._explain(kind, turn.number, message)
@@ -395,7 +349,7 @@ class Channel:
             self._explain("forfeit", turn.number, f"{self.name} {verdict}")
             self._greet(-inf)
 
-    def _fail(self, turn: _Turn, failure: Failure) -> None:
+    def _fail(self, turn: OpenTurn, failure: Failure) -> None:
         self._answered = None
         self.briefing.doubt()
         for _, answers in turn.asked:

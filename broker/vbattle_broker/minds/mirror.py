@@ -38,8 +38,6 @@ class Mirror:
         knowledge = self._knowledge
         knowledge.tick = news["tick"]
         for told in news["fighters"]:
-            knowledge.lift(self._fighter(told["id"]))
-        for told in news["fighters"]:
             self._assign(self._fighter(told["id"]), told)
         for change in news.get("terrain", ()):
             spot, terrain = self._spot(change["cell"]), self._terrains.index(change["terrain"])
@@ -74,6 +72,7 @@ class Mirror:
         profiles = list(fighter.stage.causes[fighter.side].profiles)
         if not 0 <= told["profile"] < len(profiles):
             raise ValueError(f"the battle has no profile {told['profile']}")
+        self._knowledge.lift(fighter)
         fighter.profile = profiles[told["profile"]]
         fighter.known = True
         fighter.hp = told["hp"]
