@@ -105,6 +105,19 @@ def test_a_held_answer_cannot_be_changed_afterwards():
     assert red.tick == 3 + 9
 
 
+def test_a_commanders_order_does_not_end_a_wait_that_has_yet_to_take_effect():
+    factions = {
+        "red": {"warriors": [SOLDIER], "commander": "random"},
+        "blue": {"warriors": [SOLDIER]},
+    }
+    battle = begin(reacting(setup_of({"factions": factions}), [3, 0, 0, 0]))
+    battle.advance()
+    for view in battle.requests():
+        battle.answer(view, ("wait", 50 + 10 * view.id) if view in battle.views else "hold")
+    battle.advance()
+    assert [(view.id, view.tick, view.task.verb) for view in battle.requests()] == [(0, 53, "hold")]
+
+
 def test_a_forfeit_takes_effect_on_the_next_tick_though_nothing_is_due():
     battle, _, _ = duel()
     battle.advance(6)
