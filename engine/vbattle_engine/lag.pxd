@@ -12,7 +12,7 @@ cdef class Glimpse(Fighter):
     cdef take(self, State state, Body body, int tick)
 
 @cython.final
-cdef class Picture:
+cdef class Patchwork:
     cdef Knowledge knowledge
     cdef int _team, _sides
     cdef int[::1] _dates
@@ -27,7 +27,7 @@ cdef class Picture:
 cdef class Lag:
     cdef State _state
     cdef Command _command
-    cdef tuple[Picture, ...] _pictures
+    cdef tuple[Patchwork, ...] _patchworks
     cdef object _glimpses, _alarms
     cdef list _spares
     cdef clear(self)

@@ -23,7 +23,7 @@ class Glimpse(Fighter):
         self.aim_seen_by = state.bodies[body.aim_seat].seen_by if aims else 0
 
 
-class Picture:
+class Patchwork:
     """One team's knowledge, which mixes two times.
 
     A friend may now stand where an enemy then was. No cell holds two, so that enemy is a ghost.
@@ -84,13 +84,15 @@ class Picture:
 
 
 class Lag:
+    """Holds back what each team may know of its enemies, and what that would wake."""
+
     def __init__(self, state: State, command: Command, knowledge: list[Knowledge]) -> None:
         """`knowledge` has one for each team."""
         self._state = state
         self._command = command
         sides = {cause.team: cause.teammates for cause in state.stage.causes}
-        self._pictures = tuple(
-            [Picture(known, team, sides[team]) for team, known in enumerate(knowledge)]
+        self._patchworks = tuple(
+            [Patchwork(known, team, sides[team]) for team, known in enumerate(knowledge)]
         )
         self._glimpses: deque[Glimpse] = deque()
         self._spares: list[Glimpse] = []
@@ -101,8 +103,8 @@ class Lag:
         self._spares += self._glimpses
         self._glimpses.clear()
         self._alarms.clear()
-        for picture in self._pictures:
-            picture.clear()
+        for patchwork in self._patchworks:
+            patchwork.clear()
 
     def record(self, tick: int) -> None:
         """Take in all that has changed, which a mind with no delay would first see on this tick."""
@@ -110,7 +112,7 @@ class Lag:
         for index in range(state.changed.count):
             body = state.bodies[state.changed.seats[index]]
             body.changed = False
-            self._pictures[body.team].show_friend(body)
+            self._patchworks[body.team].show_friend(body)
             glimpse = self._spares.pop() if self._spares else Glimpse(state.stage, body.id)
             glimpse.take(state, body, tick)
             self._glimpses.append(glimpse)
@@ -128,15 +130,15 @@ class Lag:
             self._spares.append(self._glimpses.popleft())
             body = state.bodies[glimpse.id]
             body.known_dealt, body.known_kills = glimpse.dealt, glimpse.kills
-            for team in range(len(self._pictures)):
+            for team in range(len(self._patchworks)):
                 if team != glimpse.team:
-                    self._pictures[team].show_enemy(glimpse)
-        for picture in self._pictures:
-            picture.knowledge.tick = state.tick
+                    self._patchworks[team].show_enemy(glimpse)
+        for patchwork in self._patchworks:
+            patchwork.knowledge.tick = state.tick
             if state.has_map:
-                picture.place_enemies()
+                patchwork.place_enemies()
                 if not state.fog:
-                    picture.knowledge.ground = state.ground
+                    patchwork.knowledge.ground = state.ground
 
     def pay_up(self) -> None:
         """The battle is over, so rewards are no longer held back."""

@@ -1,6 +1,6 @@
 """The map's own part in a battle: doors, breaches, smoke, hazards and scripted changes."""
 
-from vbattle_engine.script import Script
+from vbattle_engine.script import MapScript
 from vbattle_engine.state import State
 from vbattle_schemas import codes
 from vbattle_world.profile import Action
@@ -12,7 +12,7 @@ class Landscape:
         self._periods: list[int] = []
         if state.has_map:
             self._periods = sorted({soil.hazard_every for soil in state.ground.soils} - {0})
-        self._script = Script(state) if state.stage.setup.changes else None
+        self._script = MapScript(state) if state.stage.setup.changes else None
         self.altered: list[int] = []  # Every spot that has changed in this battle.
         self.smoke: dict[int, int] = {}  # The tick on which each smoky spot clears.
         self.next_due = codes.NEVER

@@ -4,6 +4,8 @@ from vbattle_schemas cimport codes
 from vbattle_world.knowledge cimport Knowledge
 from vbattle_world.outlook cimport Bout, Outlook
 
+cdef int _TICK, _KIND, _ACTOR, _TARGET, _VERB, _SEEN_BY, _FIRST_VALUE
+
 @cython.final
 cdef class Listener:
     cdef Log _log

@@ -9,6 +9,9 @@ from vbattle_schemas.events import describe
 from vbattle_schemas.warrior import Warrior
 from vbattle_world.outlook import Bout, Outlook
 
+# Columns of an event. Its first value is a profile, a side or an outcome, by its kind.
+_TICK, _KIND, _ACTOR, _TARGET, _VERB, _SEEN_BY, _FIRST_VALUE = 0, 1, 2, 3, 4, 7, 8
+
 _SECRET = ("roll", "block_roll", "seen_by")
 _OWN_SIDE_ONLY = ("goal_column", "goal_row")
 # What an event would give away about an actor, or a target, that is out of sight.
@@ -38,10 +41,11 @@ class Listener:
         log = self._log
         news: list[tuple[Outlook, dict[str, Any]]] = []
         for event in range(self._read, log.count):
-            kind, actor = log.cell(event, 1), log.cell(event, 2)
-            perceived = log.cell(event, 7) & self._side
+            kind, actor = log.cell(event, _KIND), log.cell(event, _ACTOR)
+            perceived = log.cell(event, _SEEN_BY) & self._side
             if kind == codes.ENTER:
-                self._profiles[actor] = self._knowledge.stage.setup.profiles[log.cell(event, 8)]
+                profile = log.cell(event, _FIRST_VALUE)
+                self._profiles[actor] = self._knowledge.stage.setup.profiles[profile]
             if kind in (codes.ENTER, codes.SIGHT):
                 if perceived:
                     self._hidden.discard(actor)
@@ -56,7 +60,7 @@ class Listener:
                     if due:
                         self._held.append((due, outlook or self._anyone, told))
                     else:
-                        self._release(news, log.cell(event, 0))
+                        self._release(news, log.cell(event, _TICK))
                         news.append((outlook or self._anyone, told))
         self._read = log.count
         self._release(news, log.tick)
@@ -69,20 +73,21 @@ class Listener:
     def _due(self, event: int) -> int:
         """Under a delay, the tick from which an event may be told: 0 if it is not of an enemy."""
         log = self._log
-        tick, kind, actor = log.cell(event, 0), log.cell(event, 1), log.cell(event, 2)
+        kind, actor = log.cell(event, _KIND), log.cell(event, _ACTOR)
+        value, due = log.cell(event, _FIRST_VALUE), log.cell(event, _TICK) + self._delay
         stage = self._knowledge.stage
         if kind == codes.DEFEAT:
-            return 0 if stage.causes[log.cell(event, 8)].team == self._team else tick + self._delay
+            return 0 if stage.causes[value].team == self._team else due
         if kind in (codes.ATTACK, codes.ODDS):
-            return tick + self._delay
+            return due
         if not self._is_enemy(actor):
-            slain = kind == codes.DEATH and log.cell(event, 3) != codes.NOBODY
-            return tick + self._delay if slain else 0
+            slain = kind == codes.DEATH and log.cell(event, _TARGET) != codes.NOBODY
+            return due if slain else 0
         if kind == codes.ENTER and not stage.setup.seats[actor].reserve:
             return 0
         # What is decided on a tick is not seen until the next, even with no delay.
-        cancels = log.cell(event, 4) == codes.RECOVERING and log.cell(event, 8) == codes.INTERRUPTED
-        return tick + self._delay + (1 if cancels or kind in (codes.DECLARE, codes.ENTER) else 0)
+        cancels = log.cell(event, _VERB) == codes.RECOVERING and value == codes.INTERRUPTED
+        return due + (1 if cancels or kind in (codes.DECLARE, codes.ENTER) else 0)
 
     def _is_enemy(self, actor: int) -> bool:
         fighters = self._knowledge.fighters
@@ -91,12 +96,12 @@ class Listener:
     def _concerned(self, event: int) -> Outlook | None:
         """The view of the warrior that made, suffered or lost this action, if it is this mind's."""
         log = self._log
-        kind, actor, target = log.cell(event, 1), log.cell(event, 2), log.cell(event, 3)
+        kind, actor = log.cell(event, _KIND), log.cell(event, _ACTOR)
         if kind in (codes.ATTACK, codes.HEAL, codes.BOOST):
-            return self._own.get(actor) or self._own.get(target)
+            return self._own.get(actor) or self._own.get(log.cell(event, _TARGET))
         if kind == codes.COMPLETE and actor in self._own:
             # An attack has already been told, with its outcome.
-            verb = log.cell(event, 4)
+            verb = log.cell(event, _VERB)
             actions = self._knowledge.fighters[actor].profile.actions
             return self._own[actor] if verb >= 0 and actions[verb].kind != codes.OFFENSIVE else None
         if kind in (codes.CANCEL, codes.HAZARD, codes.DEATH, codes.REFUSE):
@@ -107,13 +112,13 @@ class Listener:
         """An event that is told `early`, ahead of the delay, must not say who is hidden now."""
         row = [self._log.cell(event, column) for column in range(codes.EVENT_WIDTH)]
         told = describe(row, self._profiles)
-        actor, target = row[2], row[3]
+        actor, target = row[_ACTOR], row[_TARGET]
         withheld: tuple[str, ...] = _SECRET
         if actor in self._hidden:
             withheld += _ABOUT_ACTOR
         if target in self._hidden and not early:
-            withheld += _ABOUT_TARGET if row[1] == codes.ATTACK else ("target",)
-        if row[1] == codes.DECLARE and self._knowledge.fighters[actor].team != self._team:
+            withheld += _ABOUT_TARGET if row[_KIND] == codes.ATTACK else ("target",)
+        if row[_KIND] == codes.DECLARE and self._knowledge.fighters[actor].team != self._team:
             withheld += _OWN_SIDE_ONLY
         for key in withheld:
             told.pop(key, None)

@@ -38,7 +38,9 @@ def _around(stage: Stage, spots: tuple[int, ...], steps: int) -> set[int]:
     return reached
 
 
-class Script:
+class MapScript:
+    """The changes that are still to come in one battle."""
+
     def __init__(self, state: State) -> None:
         self._state = state
         self._cues = [Cue(state.stage, change) for change in state.stage.setup.changes]

@@ -22,13 +22,13 @@ Target = int | Cell | str
 """A warrior's id, a cell, or the name of a warrior to recruit."""
 
 
-class Part(BaseModel):
-    """Part of a message."""
+class _Object(BaseModel):
+    """A message, or an object within one."""
 
     model_config = ConfigDict(use_attribute_docstrings=True, allow_inf_nan=False)
 
 
-class Hello(Part):
+class Hello(_Object):
     """Sent on each connection to the broker, and in answer to each call."""
 
     type: Literal["hello"]
@@ -45,7 +45,7 @@ class Hello(Part):
     """Whether no battle affects a later one, so that reports may treat them as independent."""
 
 
-class Order(Part):
+class Order(_Object):
     verb: str
     target: Target | None = None
     """Without one, an attack takes the weakest enemy in reach, and a cure the neediest ally."""
@@ -57,13 +57,13 @@ class Order(Part):
     """The unit or warrior that a commander's order is for. By default, all directly under it."""
 
 
-class Excuse(Part):
+class Excuse(_Object):
     """Stands in for an order when the mind has failed. It is counted as a fault."""
 
     error: str
 
 
-class Remark(Part):
+class Remark(_Object):
     """Words, numbers or drawings for the viewer to show with one decision."""
 
     request: int = Field(ge=0)
@@ -74,7 +74,7 @@ class Remark(Part):
     plan: Plan | None = None
 
 
-class Reply(Part):
+class Reply(_Object):
     type: Literal["reply"]
     instance: str | None = None
     run: str | None = None
@@ -89,7 +89,7 @@ class Reply(Part):
     """In answer to `finish`: what each of the series' roles has learned, or null."""
 
 
-class Call(Part):
+class Call(_Object):
     """The engine is waiting for a hello. Always JSON."""
 
     type: Literal["call"]
@@ -98,7 +98,7 @@ class Call(Part):
     """What was wrong with the last hello."""
 
 
-class Role(Part):
+class Role(_Object):
     """One place in the tournament file that names this mind."""
 
     faction: str
@@ -109,7 +109,7 @@ class Role(Part):
     """The contents of its `load` file."""
 
 
-class Series(Part):
+class Series(_Object):
     """Forget every bout, and all that was learned."""
 
     tournament: str
@@ -132,7 +132,7 @@ class KnownSetup(Setup):
     changes: SkipJsonSchema[Changes] = []  # Never sent.
 
 
-class Start(Part):
+class Start(_Object):
     battle: int
     setup: int
     """The id of its setup."""
@@ -145,7 +145,7 @@ class Start(Part):
     """Whether the battle is being kept, so that notes are worth sending."""
 
 
-class Boost(Part):
+class Boost(_Object):
     """The modifier of this verb of this profile applies, up to and including tick `until`."""
 
     profile: int
@@ -153,7 +153,7 @@ class Boost(Part):
     until: int
 
 
-class Fighter(Part):
+class Fighter(_Object):
     """All that is known of one warrior. It replaces what was known before."""
 
     id: int
@@ -182,7 +182,7 @@ class Fighter(Part):
     """The action that it has completed, if it is recovering."""
 
 
-class Change(Part):
+class ChangedCell(_Object):
     """The present state of a cell that has changed."""
 
     cell: Cell
@@ -190,7 +190,7 @@ class Change(Part):
     smoke: bool
 
 
-class Event(Part):
+class Event(_Object):
     """Something that happened. Its other fields depend on its kind."""
 
     model_config = ConfigDict(extra="allow")
@@ -201,7 +201,7 @@ class Event(Part):
     """The mind's own actor that it concerns, or else the first of them."""
 
 
-class Task(Part):
+class Task(_Object):
     """A commander's order, as those who carry it out see it."""
 
     verb: str
@@ -212,7 +212,7 @@ class Task(Part):
     """How near to a waypoint counts as reaching it."""
 
 
-class Request(Part):
+class Request(_Object):
     """A warrior or a unit must decide."""
 
     actor: int
@@ -231,25 +231,25 @@ class Request(Part):
     alerts: list[str] = []
     """What woke its commander."""
     done: list[int] = []
-    """Which of this unit and those directly under it have mostly carried out their orders."""
+    """Which of this unit and all under it have mostly carried out their orders."""
     points: int = 0
     reserves: int = 0
     """How many more warriors it may recruit."""
 
 
-class FinalReward(Part):
+class FinalReward(_Object):
     actor: int
     reward: float
 
 
-class End(Part):
+class End(_Object):
     result: Literal["win", "loss", "draw"]
     reason: str
     """`death`, `ticks`, `clock`, `action`, `objective` or `forfeit`."""
     rewards: list[FinalReward]
 
 
-class Bout(Part):
+class Bout(_Object):
     """News of one side's part in one battle, at one tick."""
 
     id: int
@@ -259,7 +259,7 @@ class Bout(Part):
     """Comes first, and again after a missed turn. With it, `fighters` and `terrain` are whole."""
     fighters: list[Fighter]
     """Those that have changed."""
-    terrain: list[Change] = []
+    terrain: list[ChangedCell] = []
     held_since: int | None = None
     """The tick since which the side has held the place of its objective."""
     events: list[Event] = []
@@ -267,7 +267,7 @@ class Bout(Part):
     end: End | None = None
 
 
-class Error(Part):
+class Error(_Object):
     """Something that the mind got wrong."""
 
     kind: Literal["illegal", "malformed", "oversized", "late", "duplicate", "forfeit"]
@@ -275,7 +275,7 @@ class Error(Part):
     message: str
 
 
-class Turn(Part):
+class Turn(_Object):
     """Read its fields in this order, and send one reply."""
 
     type: Literal["turn"]
@@ -294,14 +294,14 @@ class Turn(Part):
     """The series is over: reply with `learned`, and anything left to `store`."""
 
 
-class Standing(Part):
+class Standing(_Object):
     faction: str
     wins: int
     losses: int
     draws: int
 
 
-class Goodbye(Part):
+class Goodbye(_Object):
     """The tournament is over. The mind may exit, or wait for the next one's call."""
 
     type: Literal["goodbye"]

@@ -106,11 +106,12 @@ def ground_of(hexmap: HexMap, radius: int) -> Ground:
     if key not in _recent:
         if len(_recent) >= 8:
             del _recent[next(iter(_recent))]
-        _recent[key] = (hexmap, _survey(hexmap, radius))  # Keeping the map keeps its id unique.
+        # Keeping the map keeps its id unique.
+        _recent[key] = (hexmap, _starting_ground(hexmap, radius))
     return _recent[key][1]
 
 
-def _survey(hexmap: HexMap, radius: int) -> Ground:
+def _starting_ground(hexmap: HexMap, radius: int) -> Ground:
     names = list(hexmap.terrains)
     terrains = [*hexmap.terrains.items(), ("", Terrain(blocks_movement=True))]
     soils = tuple([Soil(name, terrain, names) for name, terrain in terrains])

@@ -125,6 +125,8 @@ class View(Outlook):
             refusal = self._translate(answer)
             if refusal:
                 return refusal
+        # `refusal` starts with the same tests. Here they guard the search for a target, and let
+        # every order of a duel return without it.
         if not 0 <= self.intent.verb < len(self.me.profile.actions):
             return codes.UNKNOWN_VERB
         action = self.me.profile.actions[self.intent.verb]
