@@ -4,9 +4,10 @@ The fast duel's warriors have half the HP and never tire, so it says nothing of 
 """
 
 import argparse
-import json
 from statistics import fmean
 from typing import Any
+
+from reporting import Claim, print_claims
 
 import vbattle
 
@@ -58,15 +59,12 @@ def main() -> None:
     lead = min(a - b for a, b in zip(rates["anytime"], rates["fast alone"], strict=True))
     share = trials["anytime"] / trials["direct"]
     found = [
-        ("on every seed, anytime learning ends ahead of the fast scenario alone", lead, lead > 0),
-        ("it takes at most a tenth of direct learning's true trials", share, share <= 0.1),
+        Claim(
+            "on every seed, anytime learning ends ahead of the fast scenario alone", lead, lead > 0
+        ),
+        Claim("it takes at most a tenth of direct learning's true trials", share, share <= 0.1),
     ]
-    if given.json:
-        claims = [{"claim": text, "value": value, "holds": holds} for text, value, holds in found]
-        print(json.dumps({"claims": claims}))
-        return
-    for text, value, holds in found:
-        print(f"{'holds' if holds else 'FAILS'}: {text} ({value:.3f})")
+    print_claims(found, given.json)
 
 
 if __name__ == "__main__":

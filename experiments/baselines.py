@@ -1,7 +1,8 @@
 """Makes the table of baselines in docs/rl.md: each built-in mind on each benchmark scenario."""
 
 import argparse
-import json
+
+from reporting import Claim, print_claims
 
 import vbattle
 
@@ -34,20 +35,17 @@ def main() -> None:
             table.append([f"`{name}`", maps if len(map_sets) > 1 else "", f"{battles:,}", *rates])
             chance, mirror = scores["random"]["win_rate"], scores[opponent]
             claim = f"random play wins under a tenth of {name} ({maps})"
-            claims.append({"claim": claim, "value": round(chance, 3), "holds": chance < 0.1})
+            claims.append(Claim(claim, chance, chance < 0.1))
             decided = mirror["wins"] + mirror["losses"]
             share = mirror["wins"] / decided
             claim = (
                 f"against itself, {opponent} wins half of the decided battles of {name} ({maps})"
             )
             fair = abs(share - 0.5) < 1.5 / decided**0.5  # Three standard errors.
-            claims.append({"claim": claim, "value": round(share, 3), "holds": fair})
-    if arguments.json:
-        print(json.dumps({"claims": claims}))
-        return
-    print("\n".join(f"| {' | '.join(row)} |" for row in table))
-    for each in claims:
-        print(f"{'holds' if each['holds'] else 'FAILS'} {each['value']:7.3f}  {each['claim']}")
+            claims.append(Claim(claim, share, fair))
+    if not arguments.json:
+        print("\n".join(f"| {' | '.join(row)} |" for row in table))
+    print_claims(claims, arguments.json)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,15 @@
 """Measures the claims of docs/battlefield.md: grades, command, balance, rewards and learning."""
 
 import argparse
-import json
 import tempfile
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 from statistics import mean
 from typing import Any
+
+from reporting import Claim, print_claims
 
 import vbattle
 
@@ -33,13 +34,6 @@ AMBUSH_TICKS = 200
 TRAINING_DUELS = 20_000
 TRAINING_AMBUSHES = 5000
 TRAINEES = 4
-
-
-@dataclass
-class Claim:
-    claim: str
-    value: float
-    holds: bool
 
 
 @dataclass
@@ -163,19 +157,10 @@ def main() -> None:
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()
-    claims = []
+    names = [arguments.only] if arguments.only else parts
     with tempfile.TemporaryDirectory() as folder:
         trials = Trials(arguments.seed, arguments.jobs, Path(folder))
-        for name in [arguments.only] if arguments.only else parts:
-            for claim in parts[name](trials):
-                claim.value = round(claim.value, 3)
-                claims.append(asdict(claim))
-                if not arguments.json:
-                    print(
-                        f"{'holds' if claim.holds else 'FAILS'} {claim.value:7.3f}  {claim.claim}"
-                    )
-    if arguments.json:
-        print(json.dumps({"claims": claims}))
+        print_claims((claim for name in names for claim in parts[name](trials)), arguments.json)
 
 
 if __name__ == "__main__":

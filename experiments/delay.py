@@ -1,12 +1,12 @@
 """What an observation delay does to a mind that only reacts, with blocks: FightingICE's point."""
 
 import argparse
-import json
-from statistics import mean, stdev
+from statistics import mean
 from typing import Any
 
+from reporting import Claim, mean_and_reach, print_claims
+
 import vbattle
-from vbattle_analysis.intervals import student_t
 from vbattle_arena.loading import load_warrior
 
 DELAYS = (0, 5, 10, 15, 20, 30)
@@ -56,11 +56,6 @@ def spar(mind: Dummy, attacker: str, delay: int, seed: int, rounds: int) -> Dumm
     return mind
 
 
-def summary(values: list[float]) -> tuple[float, float]:
-    """The mean over seeds, and how far its 95% interval reaches."""
-    return mean(values), student_t(len(values) - 1) * stdev(values) / len(values) ** 0.5
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
@@ -76,31 +71,25 @@ def main() -> None:
         harm, survival = {}, {}
         for name, (kind, delay) in rows.items():
             minds = [spar(kind(), attacker, delay, seed, given.rounds) for seed in given.seeds]
-            harm[name] = summary([TICKS_A_SECOND * each.damage / each.ticks for each in minds])
+            harm[name] = mean_and_reach(
+                [TICKS_A_SECOND * each.damage / each.ticks for each in minds]
+            )
             survival[name] = mean(each.survived / each.rounds for each in minds)
             table[name] += ["{:.2f} ± {:.2f}".format(*harm[name]), f"{survival[name]:.0%}"]
         prompt, late = harm["0 ticks"], harm["15 ticks"]
         lives, worse = survival["0 ticks"], late[0] - late[1] > prompt[0] + prompt[1]
-        found += [
-            (f"with no delay it survives 90% of its rounds with a {attacker}", lives, lives >= 0.9),
-            (
-                f"15 ticks' delay multiplies what a {attacker} does to it",
-                late[0] / prompt[0],
-                worse,
-            ),
+        claim = f"with no delay it survives 90% of its rounds with a {attacker}"
+        found.append(Claim(claim, lives, lives >= 0.9))
+        claim = f"15 ticks' delay multiplies what a {attacker} does to it"
+        found.append(Claim(claim, late[0] / prompt[0], worse))
+    if not given.json:
+        titles = [
+            title for name in ATTACKERS for title in (f"HP lost a second to `{name}`", "Survives")
         ]
-    if given.json:
-        claims = [{"claim": text, "value": value, "holds": holds} for text, value, holds in found]
-        print(json.dumps({"claims": claims}))
-        return
-    titles = [
-        title for name in ATTACKERS for title in (f"HP lost a second to `{name}`", "Survives")
-    ]
-    lines = [["Delay", *titles], ["---"] * (1 + len(titles))]
-    lines += [[name, *cells] for name, cells in table.items()]
-    print("\n".join(f"| {' | '.join(line)} |" for line in lines))
-    for text, value, holds in found:
-        print(f"{'holds' if holds else 'FAILS'} {value:7.3f}  {text}")
+        lines = [["Delay", *titles], ["---"] * (1 + len(titles))]
+        lines += [[name, *cells] for name, cells in table.items()]
+        print("\n".join(f"| {' | '.join(line)} |" for line in lines))
+    print_claims(found, given.json)
 
 
 if __name__ == "__main__":

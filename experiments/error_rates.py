@@ -6,10 +6,11 @@ draws as halves. That is exactly the Bradley-Terry model, so the true ratings ar
 """
 
 import argparse
-import json
 import math
 from collections import Counter
 from statistics import fmean
+
+from reporting import Claim, print_claims
 
 import vbattle
 
@@ -98,23 +99,15 @@ def main() -> None:
     worst = max(map(abs, rating_errors(seeds[:1], battles=1_000_000)[0]))
     plain, learning = false_winners(seeds), false_winners_among_learners(seeds)
     missed = at_the_margin(seeds)["even"] / len(seeds)
+    is_covered = abs(covered - 0.95) < slack
     found = [
         ("a million battles recover every rating to within 2 Elo", worst, worst < 2),
-        (
-            "95% intervals hold the true rating 95% of the time",
-            covered,
-            abs(covered - 0.95) < slack,
-        ),
+        ("95% intervals hold the true rating 95% of the time", covered, is_covered),
         ("equal minds get a winner at most 5% of the time", plain, plain <= ALPHA),
         ("equal learners get a winner at most 5% of the time", learning, learning <= ALPHA),
         ("minds a margin apart are called even at most 5% of the time", missed, missed <= BETA),
     ]
-    if given.json:
-        claims = [{"claim": text, "value": value, "holds": ok} for text, value, ok in found]
-        print(json.dumps({"claims": claims}))
-        return
-    for text, value, holds in found:
-        print(f"{'holds' if holds else 'FAILS'}  {value:7.3f}  {text}")
+    print_claims(map(Claim._make, found), given.json)
 
 
 if __name__ == "__main__":

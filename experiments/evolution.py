@@ -1,16 +1,16 @@
 """What evolution makes of the bundled minds, over five seeds."""
 
 import argparse
-import json
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from reporting import Claim, print_claims
+
 import vbattle
 
-Claim = tuple[str, float, bool]
 Say = Callable[[str], None]
 
 STAGES = 4
@@ -50,7 +50,9 @@ def fencer(seeds: range, quick: bool, say: Say) -> Iterator[Claim]:
         )
         say(f"against {column[0]['opponent']}: evolved {champion:.1%}, default {start:.1%}")
     worst = min(judged[0]["champion"]["win_rate"] for judged in rows)
-    yield "on every seed, an evolved fencer beats the default at least 65%", worst, worst >= 0.65
+    yield Claim(
+        "on every seed, an evolved fencer beats the default at least 65%", worst, worst >= 0.65
+    )
 
 
 def margin(tally: Any) -> float:
@@ -78,7 +80,7 @@ def neat(seeds: range, quick: bool, say: Say) -> Iterator[Claim]:
             against = (f"{each['opponent']} {shown(each[who])}" for each in found.judged)
             say(f"seed {seed}: neat's {who} beats {', '.join(against)}")
     worst = min(rates)
-    yield "on every seed, a neat champion beats random at least 90%", worst, worst >= 0.9
+    yield Claim("on every seed, a neat champion beats random at least 90%", worst, worst >= 0.9)
 
 
 def stages(scenario: Any, lifetime: int, battles: int, seed: int) -> list[float]:
@@ -108,7 +110,9 @@ def replacement(seeds: range, quick: bool, say: Say) -> Iterator[Claim]:
             last = ", ".join(f"{row[-1]:.1%}" for row in rows)
             say(f"{name}, {team}: wins by stage {means}; in the last, by seed, {last}")
         gain = min(one[-1] - other[-1] for one, other in zip(*runs.values(), strict=True))
-        yield f"{name}: on every seed, a replacing team ends ahead of its control", gain, gain > 0
+        yield Claim(
+            f"{name}: on every seed, a replacing team ends ahead of its control", gain, gain > 0
+        )
 
 
 PARTS = {"fencer": fencer, "neat": neat, "replacement": replacement}
@@ -124,13 +128,9 @@ def main() -> None:
     given = parser.parse_args()
     seeds = range(given.seed, given.seed + given.seeds)
     say: Say = (lambda _: None) if given.json else (lambda text: print(text, flush=True))
-    claims = []
-    for name in [given.only] if given.only else PARTS:
-        for text, value, holds in PARTS[name](seeds, given.quick, say):
-            claims.append({"claim": text, "value": value, "holds": holds})
-            say(f"{'holds' if holds else 'FAILS'}: {text} ({value:.3f})")
-    if given.json:
-        print(json.dumps({"claims": claims}))
+    names = [given.only] if given.only else PARTS
+    claims = (claim for name in names for claim in PARTS[name](seeds, given.quick, say))
+    print_claims(claims, given.json)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ The first box was chosen by trial and error.
 """
 
 import argparse
-import json
 import sys
 import tempfile
 from pathlib import Path
@@ -16,6 +15,7 @@ from string import Template
 
 import numpy as np
 import paper
+from reporting import print_claims
 
 # Each setting's first centre, first reach either way, and bounds.
 SETTINGS = {
@@ -153,7 +153,7 @@ def main() -> None:
     point, expected = fit(given.seed, given.rounds, given.trials)
     given.output.write_text(tournament(point), encoding="utf-8")
     if given.json:
-        print(json.dumps({"claims": paper.claims(*tables(expected))}))
+        print_claims(paper.claims(*tables(expected)), as_json=True)
     else:
         print(f"Wrote {given.output}. Judge it on other seeds, with paper.py.")
 

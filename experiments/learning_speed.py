@@ -6,12 +6,13 @@ needs a quiet machine.
 """
 
 import argparse
-import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import Any
+
+from reporting import Claim, mean_and_reach, print_claims
 
 import vbattle
 
@@ -19,8 +20,6 @@ SPEEDS = (16, 32, 64, 128, 256, 512, 1024)
 CHECKED_SPEEDS = (64, 256)
 LATENCY = 0.02
 SEEDS = 5
-STUDENT_T = 2.776
-"""For a 95% interval from five seeds."""
 TICKS = 1000
 KILL_POINTS = 1000
 
@@ -37,8 +36,6 @@ SWEEP = {"generations": 20, "population": 16, "battles": 10}
 BRIEF = {"generations": 3, "population": 6, "battles": 1}
 """Small enough to play at 16 ticks a second, with warriors who fall sooner."""
 FRAIL = {f"factions.{faction}.warriors.0.warrior.hp": 30 for faction in ("red", "blue")}
-
-Claim = tuple[str, float, bool]
 
 
 class Pilot(vbattle.Mind):
@@ -140,13 +137,8 @@ def examine(
     return mind
 
 
-def interval(values: list[float]) -> tuple[float, float]:
-    """The mean, and how far its 95% interval reaches."""
-    return fmean(values), STUDENT_T * stdev(values) / len(values) ** 0.5
-
-
 def shown(values: list[float]) -> str:
-    return "{:,.0f} ± {:,.0f}".format(*interval(values))
+    return "{:,.0f} ± {:,.0f}".format(*mean_and_reach(values))
 
 
 def sweep(seeds: range, table: list[str], quick: bool) -> list[Claim]:
@@ -172,8 +164,8 @@ def sweep(seeds: range, table: list[str], quick: bool) -> list[Claim]:
     claims = []
     for text, found in (("the population gains less", gains), ("the champion is worse", tried)):
         slow, fast = found[reactions[0]], found[reactions[-1]]
-        gap, reach = interval([one - other for one, other in zip(slow, fast, strict=True)])
-        claims.append((f"at 1,024 ticks a second {text} than at 16", gap, gap > reach))
+        gap, reach = mean_and_reach([one - other for one, other in zip(slow, fast, strict=True)])
+        claims.append(Claim(f"at 1,024 ticks a second {text} than at 16", gap, gap > reach))
     return claims
 
 
@@ -199,7 +191,7 @@ def clock(seeds: range, table: list[str], quick: bool) -> list[Claim]:
         fitnesses = (shown([mind.fitness for mind in minds]) for minds in (real, reacting))
         table += [" | ".join([str(speed), *fitnesses, f"{same:.0%}", f"{by_chance:.0%}"])]
         text = f"at {speed} ticks a second, 80% of battles on the clock end as with a reaction"
-        claims.append((text, same, same >= 0.8))
+        claims.append(Claim(text, same, same >= 0.8))
     table += [""]
     return claims
 
@@ -239,8 +231,8 @@ def lockstep(seeds: range, table: list[str], quick: bool) -> list[Claim]:
     table += [""]
     *paced, clocked = shares
     return [
-        ("in lockstep the champion is identical at every speed", min(paced), min(paced) == 1),
-        ("on the clock the same evolutions go otherwise", 1 - clocked, clocked == 0),
+        Claim("in lockstep the champion is identical at every speed", min(paced), min(paced) == 1),
+        Claim("on the clock the same evolutions go otherwise", 1 - clocked, clocked == 0),
     ]
 
 
@@ -258,13 +250,9 @@ def main() -> None:
     table: list[str] = []
     parts = [given.only] if given.only else PARTS
     found = [each for part in parts for each in PARTS[part](seeds, table, given.quick)]
-    if given.json:
-        claims = [{"claim": text, "value": value, "holds": holds} for text, value, holds in found]
-        print(json.dumps({"claims": claims}))
-        return
-    print("\n".join(table))
-    for text, value, holds in found:
-        print(f"{'holds' if holds else 'FAILS'}: {text} ({value:,.4g})")
+    if not given.json:
+        print("\n".join(table))
+    print_claims(found, given.json)
 
 
 if __name__ == "__main__":

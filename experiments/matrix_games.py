@@ -5,8 +5,9 @@ is no battle, so unlike the other experiments this one reaches past the public A
 """
 
 import argparse
-import json
 from statistics import fmean
+
+from reporting import Claim, print_claims
 
 from vbattle_minds.learners import Phc, Wolf
 from vbattle_minds.saved import SavedRow
@@ -69,18 +70,16 @@ def main() -> None:
     claims = []
     for game in GAMES:
         phc, wolf = ([mean_error(game, name, seed) for seed in seeds] for name in ("PHC", "WoLF"))
-        found = [
-            (f"PHC circles in {game}: mean error over 0.10", min(phc), min(phc) > 0.10),
-            (f"WoLF converges in {game}: mean error under 0.05", max(wolf), max(wolf) < 0.05),
+        claims += [
+            Claim(f"PHC circles in {game}: mean error over 0.10", min(phc), min(phc) > 0.10),
+            Claim(f"WoLF converges in {game}: mean error under 0.05", max(wolf), max(wolf) < 0.05),
         ]
-        claims += [{"claim": text, "value": value, "holds": ok} for text, value, ok in found]
         if not given.json:
             print(
                 f"{game}: PHC's mean error is {min(phc):.3f} to {max(phc):.3f}, "
                 f"and WoLF's {min(wolf):.3f} to {max(wolf):.3f}"
             )
-    if given.json:
-        print(json.dumps({"claims": claims}))
+    print_claims(claims, given.json)
 
 
 if __name__ == "__main__":

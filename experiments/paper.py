@@ -14,6 +14,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from reporting import Claim, print_claims
+
 LEARNERS = ("TERSQ", "PHC", "WoLF")
 NAMES = [f"{learner}-{profile}" for profile in "AB" for learner in LEARNERS]
 PAIRS = list(combinations(NAMES, 2))
@@ -90,7 +92,7 @@ def lead(table: Table, leaders: list[str], others: list[str]) -> float:
     )
 
 
-def claims(whole: Table, late: Table) -> list[dict[str, Any]]:
+def claims(whole: Table, late: Table) -> list[Claim]:
     weakest_a = min(whole[f"{learner}-A", f"{learner}-B"] for learner in LEARNERS)
     late_lead = lead(late, ["TERSQ"], ["PHC", "WoLF"])
     climbers_lead = lead(whole, ["PHC", "WoLF"], ["TERSQ"])
@@ -101,7 +103,7 @@ def claims(whole: Table, late: Table) -> list[dict[str, Any]]:
         ("PHC and WoLF are ahead of TERSQ overall (points)", climbers_lead, climbers_lead > 0),
         ("The mean error over both tables' cells is under 3 points", mean_error, mean_error < 3),
     ]
-    return [{"claim": text, "value": round(value, 2), "holds": ok} for text, value, ok in found]
+    return list(map(Claim._make, found))
 
 
 def print_table(title: str, report: Any, theirs: Table) -> None:
@@ -132,12 +134,11 @@ def main() -> None:
     reports = measure("paper", *options, figure=given.figure)
     found = claims(*map(table_of, reports))
     if given.json:
-        print(json.dumps({"claims": found}))
+        print_claims(found, as_json=True)
         return
     for title, report, theirs in zip(TITLES, reports, PUBLISHED, strict=True):
         print_table(title, report, theirs)
-    for claim in found:
-        print(f"{'holds' if claim['holds'] else 'FAILS'}  {claim['value']:6.2f}  {claim['claim']}")
+    print_claims(found, as_json=False)
     print("\nThe profiles and learning rates are fitted to these tables: see docs/paper.md.")
 
 

@@ -1,20 +1,16 @@
 """Measures docs/partner.md: Jansen's two experiments, each mend alone, and who wins the war."""
 
 import argparse
-import math
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from statistics import mean, stdev
+from statistics import mean
 from typing import Any
 
-import vbattle
-from vbattle_analysis.intervals import student_t
+import partner_trials as trials
+from partner_trials import Field, reference
+from reporting import mean_and_reach
 
-sys.path.insert(0, str(Path(__file__).parents[1]))  # For running it as a script.
-from experiments import partner_trials as trials
-from experiments.partner_trials import Field, reference
+import vbattle
 
 Run = dict[str, float]
 Row = Sequence[str]
@@ -71,8 +67,8 @@ def interval(values: Sequence[float], against: Sequence[float] | None = None) ->
     """A mean over maps with its 95% interval, or that of the difference on each map."""
     if against is not None:
         values = [one - other for one, other in zip(values, against, strict=True)]
-    reach = student_t(len(values) - 1) * stdev(values) / math.sqrt(len(values))
-    return f"{100 * mean(values):{'' if against is None else '+'}.0f} ± {100 * reach:.0f}"
+    middle, reach = mean_and_reach(values)
+    return f"{100 * middle:{'' if against is None else '+'}.0f} ± {100 * reach:.0f}"
 
 
 def style(study: Study) -> Iterator[Row]:

@@ -1,7 +1,8 @@
 """How `mcts` fares against `fencer` in the bundled duel, as its budget grows."""
 
 import argparse
-import json
+
+from reporting import Claim, print_claims
 
 import vbattle
 
@@ -22,17 +23,19 @@ def main() -> None:
     given = parser.parse_args()
     rates = [win_rate({"rollouts": budget}, given.battles, given.seed) for budget in BUDGETS]
     found = [
-        ("mcts beats fencer at least 65%", rates[-1], rates[-1] >= 0.65),
-        ("it wins more with each larger budget", rates[-1] - rates[0], rates == sorted(set(rates))),
+        Claim("mcts beats fencer at least 65%", rates[-1], rates[-1] >= 0.65),
+        Claim(
+            "it wins more with each larger budget",
+            rates[-1] - rates[0],
+            rates == sorted(set(rates)),
+        ),
     ]
-    if given.json:
-        claims = [{"claim": text, "value": value, "holds": holds} for text, value, holds in found]
-        print(json.dumps({"claims": claims}))
-        return
-    for budget, rate in zip(BUDGETS, rates, strict=True):
-        print(f"{budget:>4} rollouts: wins {rate:.1%}")
-    blind = win_rate({"model": "random"}, given.battles, given.seed)
-    print(f"{BUDGETS[-1]:>4} rollouts, with model: random: wins {blind:.1%}")
+    if not given.json:
+        for budget, rate in zip(BUDGETS, rates, strict=True):
+            print(f"{budget:>4} rollouts: wins {rate:.1%}")
+        blind = win_rate({"model": "random"}, given.battles, given.seed)
+        print(f"{BUDGETS[-1]:>4} rollouts, with model: random: wins {blind:.1%}")
+    print_claims(found, given.json)
 
 
 if __name__ == "__main__":

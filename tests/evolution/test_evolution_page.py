@@ -58,7 +58,8 @@ def test_the_python_example_runs(capsys):
 @pytest.mark.parametrize("words", [["evolution.py", "--only", "fencer"], ["anytime.py"]])
 def test_an_experiment_states_its_claims(words, monkeypatch, capsys):
     monkeypatch.setattr("sys.argv", [*words, "--quick", "--seeds", "1", "--json"])
-    runpy.run_path(ROOT / "experiments" / words[0], run_name="__main__")
+    monkeypatch.syspath_prepend(ROOT / "experiments")
+    runpy.run_path(str(ROOT / "experiments" / words[0]), run_name="__main__")
     claims = json.loads(capsys.readouterr().out)["claims"]
     assert claims
     assert all(claim.keys() == {"claim", "value", "holds"} for claim in claims)

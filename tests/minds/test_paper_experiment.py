@@ -12,7 +12,7 @@ def test_the_published_cells_give_the_papers_own_totals():
 
 def test_even_tables_bear_out_no_claim():
     even = paper.table_from(*[50] * 15)
-    assert not any(claim["holds"] for claim in paper.claims(even, even))
+    assert not any(claim.holds for claim in paper.claims(even, even))
 
 
 def test_the_bundled_tournament_has_the_papers_characters():
