@@ -17,6 +17,7 @@ from tests.services import route_url
 from vbattle.commands._live import Live
 from vbattle_arena.contest.ladder import Ladder
 from vbattle_arena.contest.lines import Lines
+from vbattle_arena.contest.scenario import Scenario
 from vbattle_arena.loading import load_tournament
 from vbattle_arena.realtime import clock, desks
 from vbattle_arena.running import Running
@@ -24,6 +25,7 @@ from vbattle_arena.verification import first_difference
 from vbattle_broker.transport.local import LocalTopics
 from vbattle_recorder.store import Store
 from vbattle_schemas import codes, live
+from vbattle_schemas.army import MindSpec
 from vbattle_schemas.errors import InputError
 from vbattle_world.mind import WaveMind
 
@@ -248,6 +250,14 @@ def test_several_lanes_are_refused():
 def test_a_contest_with_rounds_is_refused():
     with pytest.raises(InputError, match="single battles"):
         contest_of(rounds=2)
+
+
+def test_entrants_have_the_reaction_of_the_contests_scenario():
+    slow = [f"factions.{name}.mind.reaction=3" for name in ("red", "blue")]
+    seated = Scenario(load_tournament("duel", slow)).seat({"ann": MindSpec(remote="ann")})
+    assert seated.tournament.factions["ann"].mind == MindSpec(remote="ann", reaction=3)
+    with pytest.raises(InputError, match="the same reaction"):
+        Scenario(load_tournament("duel", slow[:1]))
 
 
 # In real time

@@ -34,7 +34,7 @@ class Scenario:
         ]
         changes = {"sides": sides, "pairing": "round_robin", "swap_sides": True, "seed": None}
         self._loaded = replace(loaded, tournament=tournament.model_copy(update=changes))
-        self._has_commanders = any(faction.commander for faction in factions)
+        self._reactions = _reactions(loaded)
         self.name, self.battles, self.timing = tournament.name, tournament.battles, tournament.time
         wanted = _REPLAYS if tournament.replays is None else tournament.replays
         self._replays = self.battles if wanted == "all" else min(wanted, self.battles)
@@ -46,7 +46,12 @@ class Scenario:
     def seat(self, minds: Mapping[str, MindSpec], series: int = 1, **changes: object) -> Loaded:
         """With a faction for each of these minds, in a run that has so many series."""
         factions = {
-            name: Faction(mind=mind, commander=mind if self._has_commanders else None)
+            name: Faction.model_validate(
+                {
+                    slot: mind.model_copy(update={"reaction": reaction})
+                    for slot, reaction in self._reactions.items()
+                }
+            )
             for name, mind in minds.items()
         }
         changes = {
@@ -55,3 +60,14 @@ class Scenario:
             "replays": self._replays * series,
         } | changes
         return replace(self._loaded, tournament=self._loaded.tournament.model_copy(update=changes))
+
+
+def _reactions(loaded: Loaded) -> dict[str, int]:
+    """For each slot that an entrant fills, the `reaction` that the scenario gives it."""
+    reactions: dict[str, int] = {}
+    for name, faction in list(loaded.tournament.factions.items())[:2]:
+        for slot, spec in (("mind", faction.mind), ("commander", faction.commander)):
+            if spec and reactions.setdefault(slot, spec.reaction) != spec.reaction:
+                problem = "every entrant has the same reaction, so give both factions the same."
+                refuse(loaded, ("factions", name, slot), problem)
+    return reactions
