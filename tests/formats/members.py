@@ -40,7 +40,10 @@ def documented():
         "route": (survey.route(warrior.me, warrior.me), "cells ticks danger"),
         "region": (survey.regions[0], "id cells middle"),
         "passage": (survey.passages[0], "kind cells regions middle ends"),
-        "side": (commander.sides[0], "faction objective roster zone home hostile unit"),
+        "side": (
+            commander.sides[0],
+            "faction objective roster zone home hostile members losses cell",
+        ),
         "map": (hexmap, "name cells places starts terrain neighbours distance"),
         "report": (Subject(*[mock.MagicMock()] * 2), "summary tournament frame"),
         "vector_env": (vbattle.vector_env("duel", 1), f"{for_environments} agents sample_actions"),
