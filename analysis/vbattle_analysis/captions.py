@@ -14,14 +14,14 @@ def headline(report: Report) -> str:
     is_ladder = run.contest and run.contest.kind == "ladder"  # It has no end to fall short of.
     if run.status != "finished" and not is_ladder:
         facts.append("stopped early" if run.status == "stopped" else "not finished")
-    size = _plural(report.battles, "battle")
+    size = plural(report.battles, "battle")
     if scope.start or scope.stop is not None:
         size += f" (numbers {scope.start:,} to {min(scope.stop or run.battles, run.battles) - 1:,})"
     if scope.series is not None:
         size += f" of series {scope.series}"
     elif run.series > 1:
         played = len({outcome.series for outcome in report.outcomes})
-        size += f" in {_plural(played, 'pairing')}" if run.contest else f" in {played} series"
+        size += f" in {plural(played, 'pairing')}" if run.contest else f" in {played} series"
     return ", ".join([*facts, size])
 
 
@@ -63,5 +63,5 @@ def percent_interval(score: Score) -> str:
     return f"{100 * score.low:.1f}–{100 * score.high:.1f}"
 
 
-def _plural(count: int, noun: str) -> str:
+def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

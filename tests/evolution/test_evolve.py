@@ -125,6 +125,12 @@ def test_an_evolution_on_a_clock_says_why_it_is_slow(caplog):
     assert "playing in real time" in caplog.text
 
 
+def test_a_champions_paths_both_start_from_the_current_folder(tmp_path):
+    (tmp_path / "own.py").write_text("from tests.evolution.breeds import Leaner")
+    found = evolve("own.py:Leaner", output="a", generations=1)
+    assert found.mind == {"use": "own.py:Leaner", "load": "a/champion.json"}
+
+
 def test_check_reads_a_champion():
     found = evolve(output="a", generations=1)
     checked = check("a/champion.json")

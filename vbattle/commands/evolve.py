@@ -139,9 +139,11 @@ def _progress(generations: int) -> Callable[[list[dict[str, Any]]], None]:
 def _account(found: "Evolution") -> Iterator[str]:
     import json
 
+    from vbattle_analysis.captions import plural
+
     fast = f", and {found.fast_trials:,} on the fast scenario" if found.fast_trials else ""
     yield (
-        f"{len(found.history):,} generations on {found.scenario}, seed {found.seed}: "
+        f"{plural(len(found.history), 'generation')} on {found.scenario}, seed {found.seed}: "
         f"{found.trials:,} trials{fast}."
     )
     if found.ranges:

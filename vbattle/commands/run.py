@@ -69,6 +69,7 @@ def command(
 
     from vbattle.commands._live import Live
     from vbattle.commands._progress import showing_progress
+    from vbattle_analysis.captions import plural
     from vbattle_arena.advice import real_time_notice, tournament_advice
     from vbattle_arena.loading import load_tournament
     from vbattle_arena.overrides import those_given
@@ -110,7 +111,7 @@ def command(
             battles = running.totals.battles
             stored = running.memory and battles
             kept = f", which are stored as run {running.record.key}" if stored else ""
-            message = f"interrupted after {battles:,} battles{kept}"
+            message = f"interrupted after {plural(battles, 'battle')}{kept}"
             raise VBattleError(message + _way_on(running)) from None
         except VBattleError as error:
             message = without_passwords(str(error))  # It may quote a mind's own error.
@@ -133,6 +134,7 @@ def _print_results(running: "Running", as_json: bool) -> None:
     from dataclasses import asdict
     from textwrap import fill
 
+    from vbattle_analysis.captions import plural
     from vbattle_analysis.terminal import print_standings
     from vbattle_schemas.reading import printable
 
@@ -146,7 +148,8 @@ def _print_results(running: "Running", as_json: bool) -> None:
     print_standings(counts.outcomes, running.record, counts.faults, matches=matches)
     rate = results.decisions / max(results.seconds, 1e-9)
     print(
-        f"{results.battles:,} battles in {results.seconds:.2f} s, at {rate:,.0f} decisions/s.\n"
+        f"{plural(results.battles, 'battle')} in {results.seconds:.2f} s, "
+        f"at {rate:,.0f} decisions/s.\n"
         f"Run {results.run}, seed {results.seed}, digest {results.digest}.",
         flush=True,
     )

@@ -1,6 +1,7 @@
 """A champion as its file holds it, and as a tournament names it."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,8 @@ def as_mind(start: MindSpec, champion: Individual, file: Path | None) -> dict[st
     own = start.model_dump(mode="json", exclude_defaults=True, exclude={"save", *start.options})
     if file is None:
         return own | champion.options if champion.genome == "null" else None
+    if start.use and not file.is_absolute():  # Both paths then start from the current folder.
+        own["use"] = start.use.removeprefix(f"{Path.cwd()}{os.sep}")
     filed = _fit_to_file(champion.options)
     left_out = {key: value for key, value in champion.options.items() if key not in filed}
     return own | left_out | {"load": str(file)}
