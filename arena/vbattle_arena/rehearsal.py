@@ -39,10 +39,15 @@ def rehearse(
 ) -> Rehearsal:
     given = given or {}
     tournament = loaded.tournament
-    for faction in given:
+    for faction, mind in given.items():
         if faction not in tournament.factions:
             raise InputError(
                 f"there is no faction '{faction}'.{suggest(faction, tournament.factions)}"
+            )
+        if not issubclass(mind if isinstance(mind, type) else type(mind), Mind):
+            raise InputError(
+                f"minds['{faction}'] should be a vbattle.Mind or its class. To name a mind, use "
+                f"set={{'factions.{faction}.mind': ...}}."
             )
     _check_pairing(loaded)
     if tournament.clock and tournament.lanes > 1:

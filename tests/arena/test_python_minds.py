@@ -140,3 +140,9 @@ def test_another_package_can_register_a_mind(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     registered = vbattle.run(tournament("jabber", "random"))
     assert registered.digest == vbattle.run(tournament(JABS, "random")).digest
+
+
+@pytest.mark.parametrize("mind", ["wolf", dict, None])
+def test_what_is_no_mind_is_refused(mind):
+    with pytest.raises(vbattle.InputError, match=r"should be a vbattle\.Mind"):
+        vbattle.run("duel", minds={"red": mind})
