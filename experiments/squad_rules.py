@@ -2,18 +2,18 @@
 
 import argparse
 import json
-import math
 import sys
 import tempfile
 from pathlib import Path
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import Any
+
+from reporting import mean_and_reach
 
 import vbattle
 
 RUNS = 5
-STUDENT = 2.776  # For a 95% interval from five runs.
-SIZES = {"generations": 13, "population": 16, "battles": 12}
+SIZES = {"generations": 26, "population": 16, "battles": 14}
 BATTLES = 400
 OTHER_MAPS = 4
 FRESH = 2**32  # Added to a run's seed, for battles that played no part in breeding.
@@ -46,7 +46,7 @@ def breed(seed: int, folder: Path, sizes: dict[str, Any], battles: int) -> dict[
         fitness="reward",
         judge_battles=0,
         seed=seed,
-        out=folder,
+        output=folder,
         strict=True,
         **sizes,
     ).mind
@@ -60,8 +60,8 @@ def breed(seed: int, folder: Path, sizes: dict[str, Any], battles: int) -> dict[
 
 
 def summary(shares: list[float]) -> str:
-    doubt = STUDENT * stdev(shares) / math.sqrt(len(shares))
-    return f"{fmean(shares):.0%} ± {100 * doubt:.0f}"
+    mean, reach = mean_and_reach(shares)
+    return f"{mean:.0%} ± {100 * reach:.0f}"
 
 
 def main() -> None:

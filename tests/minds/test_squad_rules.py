@@ -301,8 +301,10 @@ def test_it_plays_the_same_over_a_broker():
     assert remote.digest == vbattle.run("squads", set=few).digest
 
 
-def test_the_experiment_runs(tmp_path):
-    script = runpy.run_path(str(Path(__file__).parents[2] / "experiments" / "squad_rules.py"))
+def test_the_experiment_runs(tmp_path, monkeypatch):
+    experiments = Path(__file__).parents[2] / "experiments"
+    monkeypatch.syspath_prepend(experiments)
+    script = runpy.run_path(str(experiments / "squad_rules.py"))
     shares = script["breed"](1, tmp_path, {"generations": 1, "population": 4, "battles": 1}, 4)
     assert len(shares) == 4
     assert script["summary"]([0.6, 0.6, 0.7, 0.8, 0.8]) == "70% ± 12"
