@@ -17,8 +17,8 @@ _GROUP = 4  # Enemies this near to each other are one group.
 _IN_THE_WAY = 5  # A group this near to a route must be cleared first.
 _FRESH = 60  # The age in ticks up to which a ghost is believed.
 _ODDS = 3  # How many it sends against each enemy, if it has them.
-_MOST_MATCHED = 6
-_SLACK = 1.03
+_MOST_MATCHED = 6  # With more lanes than this, there are too many ways to share them out.
+_SLACK = 1.03  # How much worse than the best a sharing may be, by its sum of squared ticks.
 _LIKELY = 1.3  # How much longer than the quickest a way may take the enemy, and still be guarded.
 _EXPOSED = 15  # The HP that a leg must be expected to cost each warrior for it to need smoke.
 _AT_HAND = 5  # A platoon this near to a way in is formed up there.
@@ -210,6 +210,7 @@ class _Estimate:
         """STRIPS knows nothing of time, and platoons whose routes cross get in each other's way.
 
         So the solver is offered only the legs of the quicker ways to share out the lanes.
+        Returns whether there is any in which each platoon can open its own way.
         """
         legs = self.situation.legs
         lanes = [site for site in entries for _ in range(site.lanes)]
