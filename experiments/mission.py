@@ -4,11 +4,13 @@ import argparse
 import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from statistics import mean, stdev
+from statistics import mean
 from typing import Any
 
+from reporting import mean_and_reach
+
 import vbattle
-from vbattle_analysis.intervals import student_t, wilson
+from vbattle_analysis.intervals import wilson
 from vbattle_arena.loading import load_tournament
 from vbattle_minds.planning.planner import Planner, Staff
 
@@ -76,11 +78,8 @@ class Row:
 
 def over_maps(part: str, name: str, values: list[float], least: float = 0) -> Row:
     """The interval takes each map as one trial, since battles on one map are alike."""
-    count = len(values)
-    half = student_t(count - 1) * stdev(values) / count**0.5 if count > 1 else 2
-    return Row(
-        part, name, mean(values), max(mean(values) - half, least), min(mean(values) + half, 1)
-    )
+    middle, reach = mean_and_reach(values) if len(values) > 1 else (values[0], 2)
+    return Row(part, name, middle, max(middle - reach, least), min(middle + reach, 1))
 
 
 def gain(part: str, name: str, ours: list[float], theirs: list[float]) -> Row:

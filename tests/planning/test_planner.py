@@ -68,6 +68,15 @@ def test_it_plans_again_when_a_way_is_closed(tmp_path):
     assert [WALL in task.route for task in assaults] == [True, True]
 
 
+@pytest.mark.parametrize(("ways", "way", "fort", "plans"), [(5, "way5", 5, 1), (6, "way4", 1, 2)])
+def test_a_closed_way_needs_a_new_plan_only_if_there_is_another(tmp_path, ways, way, fort, plans):
+    closing = [{"place": way, "terrain": "rock", "tick": 100}]
+    changes = {"map.ways": ways, "map.seed": fort, "stop.ticks": 450, "changes": closing}
+    play(tmp_path, "assault", changes)
+    assert len(Watched.plans) == plans
+    assert failures(Watched.plans[0])
+
+
 def test_it_can_be_told_to_keep_to_its_plan(tmp_path):
     play(tmp_path, changes=CLOSING, replan=False)
     (plan,) = Watched.plans

@@ -24,6 +24,7 @@ class Operation:
         self._deadline: int | None = None
         self._drills: dict[Platoon, Drill] = {}
         self._given_up: set[Task] = set()
+        self._lost_only_ways = False  # All that its latest trouble spoiled were ways in.
 
     @property
     def tasks(self) -> list[Task]:
@@ -75,13 +76,20 @@ class Operation:
 
     def trouble(self, picture: Picture) -> str | None:
         """Why the plan no longer holds, if it does not. The tasks that it spoils are failed."""
-        causes = []
-        for task in self._to_do():
-            if cause := self._obstacle(task, picture):
-                causes.append(cause)
-                self._given_up.add(task)
-                self.record.end(task, picture.view.tick, is_done=False)
-        return causes[0] if causes else self._surprise(picture)
+        causes = {task: cause for task in self._to_do() if (cause := self._obstacle(task, picture))}
+        for task in causes:
+            self._given_up.add(task)
+            self.record.end(task, picture.view.tick, is_done=False)
+        self._lost_only_ways = bool(causes) and all(task.start.way for task in causes)
+        return next(iter(causes.values()), None) or self._surprise(picture)
+
+    def is_still_best(self, fresh: Situation) -> bool:
+        """With no other way to be had, a new plan would only hold up those who have theirs."""
+        before, now = (
+            [site for site in each.sites if site.way] for each in (self.situation, fresh)
+        )
+        goes_on = any(task.verb == "assault" for task in self._to_do())
+        return self._lost_only_ways and goes_on and len(now) < len(before)
 
     def _to_do(self) -> list[Task]:
         """The tasks that are not yet done. There is no going back on an attack on the objective."""

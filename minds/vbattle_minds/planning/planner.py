@@ -78,7 +78,7 @@ class Staff:
         self._given: dict[Member | Squad, Post] = {}
         self._picture: Picture | None = None
         self._plans = self._due = 0
-        self.operation = self._plan(f"the mission is to {self._mission}", None)
+        self.operation = self._plan(f"the mission is to {self._mission}", self._estimate(None))
 
     def orders(self) -> list[Order]:
         view = self.view
@@ -93,9 +93,7 @@ class Staff:
         if view.tick >= made + (_SETTLING if self._plans > 1 else 1):
             cause = self.operation.trouble(picture)
             if cause and self._options.replan and self._plans < _MOST_PLANS:
-                self._report()
-                self.operation = self._plan(cause, self.operation.situation)
-                self._given.clear()
+                self._plan_again(cause)
         posts = self.operation.posts(picture)
         while self.operation.advance(picture):
             picture = picture.with_tasks(self.operation.tasks)
@@ -103,9 +101,20 @@ class Staff:
         self._report()
         return [*self._dispatch(posts), *shopping, Order("wait", ticks=_PACE)]
 
-    def _plan(self, cause: str, last: Situation | None) -> Operation:
+    def _estimate(self, last: Situation | None) -> Situation:
+        return estimate(self.view, self._company, self._ground, self._mission, last)
+
+    def _plan_again(self, cause: str) -> None:
+        self._report()
+        situation = self._estimate(self.operation.situation)
+        if self.operation.is_still_best(situation):
+            self.view.note(f"{cause}, and no other way is to be had, so the plan stands")
+        else:
+            self.operation = self._plan(cause, situation)
+            self._given.clear()
+
+    def _plan(self, cause: str, situation: Situation) -> Operation:
         options = self._options
-        situation = estimate(self.view, self._company, self._ground, self._mission, last)
         problem = write_problem(situation)
         if options.pddl is not None:
             _write_out(Path(options.pddl), self._mission, problem)
