@@ -83,4 +83,4 @@ def _cycle(warrior: Warrior, action: Attack | Misc) -> float:
     spent = {*action.requires} & {*action.consumes}
     reloads = [each for each in warrior.actions.values() if spent & {*each.grants}]
     breath = warrior.rest.ap / warrior.rest.recover
-    return sum([each.ap + each.ep * breath for each in [action, *reloads[:1]]])
+    return sum([each.ap + each.recovery + each.ep * breath for each in [action, *reloads[:1]]])
