@@ -19,7 +19,11 @@ COPY broker broker
 COPY recorder recorder
 COPY analysis analysis
 COPY gui_client gui_client
-COPY arena arena
+COPY launch launch
+COPY runner runner
+COPY rl rl
+COPY evolution evolution
+COPY contest contest
 COPY vbattle vbattle
 RUN python -m venv /opt/vbattle \
     && /opt/vbattle/bin/pip install ".[broker,postgres,view]" \

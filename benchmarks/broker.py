@@ -20,9 +20,9 @@ import stomp
 
 import vbattle
 from benchmarks.common import HERE, report
-from vbattle_arena.launchers import ActiveMQ, RabbitMQ
-from vbattle_arena.mind_programs import MindProcess, settings_for
 from vbattle_broker.transport import Address
+from vbattle_launch.mind_programs import MindProcess, settings_for
+from vbattle_launch.servers import ActiveMQ, RabbitMQ
 from vbattle_world.view import View
 
 ROUNDS = 5

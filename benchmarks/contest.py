@@ -21,17 +21,17 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.broker import JAVASCRIPT
 from benchmarks.common import HERE, measure, report
-from vbattle_arena.contest.admission import found
-from vbattle_arena.contest.folder import Contest, ContestSettings
-from vbattle_arena.contest.lines import Lines
-from vbattle_arena.contest.pairing import Pairing, PairingTerms
-from vbattle_arena.contest.scenario import Scenario
-from vbattle_arena.launchers import ActiveMQ, RabbitMQ, free_port
-from vbattle_arena.launchers.brokers import Broker
-from vbattle_arena.loading import load_tournament
-from vbattle_arena.mind_programs import MindProcess
 from vbattle_broker.transport import connect
+from vbattle_contest.admin.admission import found
+from vbattle_contest.folder import Contest, ContestSettings
+from vbattle_contest.lines import Lines
+from vbattle_contest.pairing import Pairing, PairingTerms
+from vbattle_contest.scenario import Scenario
+from vbattle_launch.mind_programs import MindProcess
+from vbattle_launch.servers import ActiveMQ, RabbitMQ, free_port
+from vbattle_launch.servers.brokers import Broker
 from vbattle_recorder.store import Store
+from vbattle_runner.tournament.loading import load_tournament
 from vbattle_schemas.army import MindSpec
 
 ENTRANTS = 30

@@ -7,9 +7,8 @@ import argparse
 from statistics import fmean
 from typing import Any
 
-from reporting import Claim, print_claims
-
 import vbattle
+from reporting import Claim, print_claims
 
 WRONG = {
     f"factions.{faction}.warriors.0.{key}": value

@@ -2,9 +2,8 @@
 
 import argparse
 
-from reporting import Claim, print_claims
-
 import vbattle
+from reporting import Claim, print_claims
 
 MINDS = ("random", "fencer", "novice", "soldier", "veteran")
 BENCHMARKS = {

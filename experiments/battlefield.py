@@ -9,9 +9,8 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from reporting import Claim, print_claims
-
 import vbattle
+from reporting import Claim, print_claims
 
 BATTLES = 1000
 BUDGET = 120

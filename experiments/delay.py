@@ -4,10 +4,9 @@ import argparse
 from statistics import mean
 from typing import Any
 
-from reporting import Claim, mean_and_reach, print_claims
-
 import vbattle
-from vbattle_arena.loading import load_warrior
+from reporting import Claim, mean_and_reach, print_claims
+from vbattle_runner.tournament.loading import load_warrior
 
 DELAYS = (0, 5, 10, 15, 20, 30)
 ATTACKERS = ("boxer", "kicker")

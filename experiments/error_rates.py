@@ -10,9 +10,8 @@ import math
 from collections import Counter
 from statistics import fmean
 
-from reporting import Claim, print_claims
-
 import vbattle
+from reporting import Claim, print_claims
 
 ELOS = {"first": 200, "second": 80, "third": 0, "fourth": -30, "fifth": -250}
 ALPHA = BETA = 0.05

@@ -7,9 +7,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from reporting import Claim, print_claims
-
 import vbattle
+from reporting import Claim, print_claims
 
 Say = Callable[[str], None]
 

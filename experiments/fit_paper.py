@@ -14,6 +14,7 @@ from statistics import fmean
 from string import Template
 
 import numpy as np
+
 import paper
 from reporting import print_claims
 

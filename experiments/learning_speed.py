@@ -12,9 +12,8 @@ from itertools import product
 from statistics import fmean
 from typing import Any
 
-from reporting import Claim, mean_and_reach, print_claims
-
 import vbattle
+from reporting import Claim, mean_and_reach, print_claims
 
 SPEEDS = (16, 32, 64, 128, 256, 512, 1024)
 CHECKED_SPEEDS = (64, 256)

@@ -8,7 +8,6 @@ import argparse
 from statistics import fmean
 
 from reporting import Claim, print_claims
-
 from vbattle_minds.learners import Phc, Wolf
 from vbattle_minds.saved import SavedRow
 from vbattle_minds.table import Table

@@ -7,12 +7,11 @@ from dataclasses import asdict, dataclass
 from statistics import mean
 from typing import Any
 
-from reporting import mean_and_reach
-
 import vbattle
+from reporting import mean_and_reach
 from vbattle_analysis.intervals import wilson
-from vbattle_arena.loading import load_tournament
 from vbattle_minds.planning.planner import Planner, Staff
+from vbattle_runner.tournament.loading import load_tournament
 
 FIRST_MAP = 101  # It was tuned on the forts of seeds 1 to 10.
 CLOSING_TICK = 100

@@ -7,10 +7,9 @@ from statistics import mean
 from typing import Any
 
 import partner_trials as trials
+import vbattle
 from partner_trials import Field, reference
 from reporting import mean_and_reach
-
-import vbattle
 
 Run = dict[str, float]
 Row = Sequence[str]

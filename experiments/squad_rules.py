@@ -8,9 +8,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from reporting import mean_and_reach
-
 import vbattle
+from reporting import mean_and_reach
 
 RUNS = 5
 SIZES = {"generations": 26, "population": 16, "battles": 14}

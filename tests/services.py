@@ -11,7 +11,8 @@ import subprocess
 
 import pytest
 
-from vbattle_arena.launchers import (
+from vbattle_broker.setup.settings import TlsListener
+from vbattle_launch.servers import (
     ActiveMQ,
     MariaDB,
     MissingProgramError,
@@ -19,7 +20,6 @@ from vbattle_arena.launchers import (
     RabbitMQ,
     free_port,
 )
-from vbattle_broker.setup.settings import TlsListener
 
 BROKER_FIXTURES = {"rabbitmq", "rabbitmq-stomp", "rabbitmq-amqp", "activemq", "broker"}
 DATABASE_FIXTURES = {"postgres", "mariadb"}

@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from vbattle_analysis.frames import frame as frame
     from vbattle_analysis.sections import Section as Section
-    from vbattle_arena.comparing import Comparison as Comparison
-    from vbattle_arena.comparing import compare as compare
-    from vbattle_arena.environments.making import env as env
-    from vbattle_arena.environments.making import gym_env as gym_env
-    from vbattle_arena.environments.making import parallel_env as parallel_env
-    from vbattle_arena.environments.making import vector_env as vector_env
-    from vbattle_arena.environments.policy import PolicyMind as PolicyMind
-    from vbattle_arena.environments.suite import evaluate as evaluate
-    from vbattle_arena.evolution.evolving import Evolution as Evolution
-    from vbattle_arena.evolution.evolving import evolve as evolve
-    from vbattle_arena.evolution.fitness import Tally as Tally
-    from vbattle_arena.loading import load_map as load_map
-    from vbattle_arena.results import Results as Results
-    from vbattle_arena.running import run as run
     from vbattle_engine.forward import ForwardModel as ForwardModel
+    from vbattle_evolution.evolving import Evolution as Evolution
+    from vbattle_evolution.evolving import evolve as evolve
+    from vbattle_evolution.fitness import Tally as Tally
+    from vbattle_rl.making import env as env
+    from vbattle_rl.making import gym_env as gym_env
+    from vbattle_rl.making import parallel_env as parallel_env
+    from vbattle_rl.making import vector_env as vector_env
+    from vbattle_rl.policy import PolicyMind as PolicyMind
+    from vbattle_rl.suite import evaluate as evaluate
+    from vbattle_runner.comparing import Comparison as Comparison
+    from vbattle_runner.comparing import compare as compare
+    from vbattle_runner.results import Results as Results
+    from vbattle_runner.running import run as run
+    from vbattle_runner.tournament.loading import load_map as load_map
     from vbattle_schemas.errors import InputError as InputError
     from vbattle_schemas.errors import VBattleError as VBattleError
     from vbattle_world.breeding import Breeder as Breeder
@@ -37,33 +37,33 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "Bout": "vbattle_world.outlook",
     "Breeder": "vbattle_world.breeding",
-    "Comparison": "vbattle_arena.comparing",
+    "Comparison": "vbattle_runner.comparing",
     "Event": "vbattle_world.mind",
-    "Evolution": "vbattle_arena.evolution.evolving",
+    "Evolution": "vbattle_evolution.evolving",
     "Fighter": "vbattle_world.fighter",
     "ForwardModel": "vbattle_engine.forward",
     "InputError": "vbattle_schemas.errors",
     "Mind": "vbattle_world.mind",
     "Offspring": "vbattle_world.breeding",
     "Order": "vbattle_world.orders",
-    "PolicyMind": "vbattle_arena.environments.policy",
-    "Results": "vbattle_arena.results",
+    "PolicyMind": "vbattle_rl.policy",
+    "Results": "vbattle_runner.results",
     "Section": "vbattle_analysis.sections",
     "Survey": "vbattle_world.survey",
-    "Tally": "vbattle_arena.evolution.fitness",
+    "Tally": "vbattle_evolution.fitness",
     "UnitView": "vbattle_world.unit_view",
     "VBattleError": "vbattle_schemas.errors",
     "View": "vbattle_world.view",
-    "compare": "vbattle_arena.comparing",
-    "env": "vbattle_arena.environments.making",
-    "evaluate": "vbattle_arena.environments.suite",
-    "evolve": "vbattle_arena.evolution.evolving",
+    "compare": "vbattle_runner.comparing",
+    "env": "vbattle_rl.making",
+    "evaluate": "vbattle_rl.suite",
+    "evolve": "vbattle_evolution.evolving",
     "frame": "vbattle_analysis.frames",
-    "gym_env": "vbattle_arena.environments.making",
-    "load_map": "vbattle_arena.loading",
-    "parallel_env": "vbattle_arena.environments.making",
-    "run": "vbattle_arena.running",
-    "vector_env": "vbattle_arena.environments.making",
+    "gym_env": "vbattle_rl.making",
+    "load_map": "vbattle_runner.tournament.loading",
+    "parallel_env": "vbattle_rl.making",
+    "run": "vbattle_runner.running",
+    "vector_env": "vbattle_rl.making",
 }
 __all__ = [*_EXPORTS]
 

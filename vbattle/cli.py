@@ -47,8 +47,8 @@ def options(
 def _show_log_messages() -> None:
     """Ours, such as whom a service is waiting for. Those of libraries only if they are warnings."""
     logging.basicConfig(format="%(message)s")
-    for package in ("vbattle_arena", "vbattle_broker", "vbattle_gui", "vbattle_recorder"):
-        logging.getLogger(package).setLevel(logging.INFO)
+    for part in ("broker", "contest", "evolution", "gui", "launch", "recorder", "rl", "runner"):
+        logging.getLogger(f"vbattle_{part}").setLevel(logging.INFO)
 
 
 def main() -> None:

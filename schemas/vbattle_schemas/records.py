@@ -181,7 +181,7 @@ class Saved(BaseModel):
     digest: int
     """The checkpoint's, at that time."""
     state: str
-    """Their parameters and memory, as JSON that only the arena reads."""
+    """Their parameters and memory, as JSON that only the runner reads."""
 
 
 class Checkpoint(BaseModel):

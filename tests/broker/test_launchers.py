@@ -8,7 +8,7 @@ import pytest
 
 from tests.broker.helpers import eventually
 from tests.services import installed
-from vbattle_arena.launchers import (
+from vbattle_launch.servers import (
     ActiveMQ,
     MariaDB,
     MissingProgramError,
@@ -69,7 +69,7 @@ def test_a_port_in_use_is_named(postgres):
 def test_nothing_outlives_a_killed_parent():
     installed(PostgreSQL).close()
     script = (
-        "from vbattle_arena.launchers import PostgreSQL\n"
+        "from vbattle_launch.servers import PostgreSQL\n"
         "server = PostgreSQL(); server.start()\n"
         "print(server.port, server.folder, flush=True); input()"
     )

@@ -12,9 +12,9 @@ import pytest
 
 from tests.broker.helpers import BATTLES, a_batch, a_run, eventually
 from tests.services import route_url
-from vbattle_arena.recording import RemoteRecorder
 from vbattle_broker.transport import connect
 from vbattle_recorder.store import Store
+from vbattle_runner.recording import RemoteRecorder
 
 
 class Recorder:

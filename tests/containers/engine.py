@@ -24,7 +24,7 @@ from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from vbattle_arena.containers.mind import HATCH_IMAGE
+from vbattle_launch.containers.mind import HATCH_IMAGE
 
 
 class Refusal(Exception):  # noqa: N818

@@ -15,12 +15,12 @@ from pydantic import ValidationError
 
 import vbattle
 import vbattle_minds
-from tests.arena.helpers import tournament, write
 from tests.containers.engine import StandInEngine, image_id
+from tests.runner.helpers import tournament, write
 from tests.services import missing, route_url
-from vbattle_arena.containers import mind as containers
-from vbattle_arena.containers.porter import Pass, RefusedError
-from vbattle_arena.mind_programs import program_for, settings_for
+from vbattle_launch.containers import mind as containers
+from vbattle_launch.containers.porter import Pass, RefusedError
+from vbattle_launch.mind_programs import program_for, settings_for
 from vbattle_schemas.army import MindSpec
 from vbattle_schemas.errors import InputError, VBattleError
 
@@ -196,7 +196,7 @@ def test_a_missing_engine_is_not_the_minds_fault(container, monkeypatch, tmp_pat
 HOLDER = """
 import json, sys, time
 from pathlib import Path
-from vbattle_arena.mind_programs import program_for
+from vbattle_launch.mind_programs import program_for
 from vbattle_schemas.army import MindSpec
 with program_for(MindSpec(image="sleeper:1"), Path(), json.loads(sys.argv[1]), Path("held.log")):
     print(flush=True)

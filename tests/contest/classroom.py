@@ -5,10 +5,10 @@ import time
 from contextlib import contextmanager
 
 from tests.broker.memory_broker import MemoryBroker
-from vbattle_arena.contest.scenario import Scenario
-from vbattle_arena.hosting import Served
-from vbattle_arena.loading import load_tournament
 from vbattle_broker.minds import codec
+from vbattle_contest.scenario import Scenario
+from vbattle_runner.minds.hosting import Served
+from vbattle_runner.tournament.loading import load_tournament
 
 BATTLES = 10
 

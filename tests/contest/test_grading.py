@@ -13,12 +13,12 @@ import pytest
 
 from tests.containers.engine import StandInEngine, image_id
 from tests.services import installed, missing
-from vbattle_arena.contest.folder import Contest, ContestSettings, Entrant
-from vbattle_arena.contest.grading import pairing_seed
-from vbattle_arena.launchers import any_broker
-from vbattle_arena.starting import write_project
-from vbattle_arena.verification import first_difference
+from vbattle_contest.folder import Contest, ContestSettings, Entrant
+from vbattle_contest.grading.grading import pairing_seed
+from vbattle_launch.servers import any_broker
 from vbattle_recorder.store import Store
+from vbattle_runner.minds.starting import write_project
+from vbattle_runner.verification import first_difference
 from vbattle_schemas.records import BattleFilter
 
 pytestmark = [pytest.mark.services, pytest.mark.xdist_group("grading")]

@@ -8,15 +8,15 @@ from tests.contest.classroom import BATTLES, Laptop, SharedBroker, duels, playin
 from vbattle_analysis.captions import headline
 from vbattle_analysis.report import report
 from vbattle_analysis.scores import pairwise, standings
-from vbattle_arena.casting import cast
-from vbattle_arena.contest import ladder as ladders
-from vbattle_arena.contest import lobby, matching
-from vbattle_arena.contest.ladder import Ladder, only_ladder
-from vbattle_arena.contest.lines import Lines
-from vbattle_arena.contest.scenario import Scenario
-from vbattle_arena.loading import load_tournament
-from vbattle_arena.verification import first_difference
+from vbattle_contest.ladder import ladder as ladders
+from vbattle_contest.ladder import lobby, matching
+from vbattle_contest.ladder.ladder import Ladder, only_ladder
+from vbattle_contest.lines import Lines
+from vbattle_contest.scenario import Scenario
 from vbattle_recorder.store import Store
+from vbattle_runner.tournament.casting import cast
+from vbattle_runner.tournament.loading import load_tournament
+from vbattle_runner.verification import first_difference
 from vbattle_schemas.army import MindSpec
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.records import BattleFilter

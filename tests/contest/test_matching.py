@@ -1,7 +1,7 @@
 from itertools import combinations
 from math import inf
 
-from vbattle_arena.contest.matching import Matchmaker
+from vbattle_contest.ladder.matching import Matchmaker
 from vbattle_schemas.contests import Round
 from vbattle_schemas.records import Outcome
 

@@ -4,11 +4,11 @@ import subprocess
 
 import pytest
 
-from vbattle_arena.contest import submissions
-from vbattle_arena.contest.folder import Entrant
-from vbattle_arena.contest.standings import as_csv, grades
-from vbattle_arena.contest.submissions import find_folders, freeze, mind_of
-from vbattle_arena.starting import write_project
+from vbattle_contest.folder import Entrant
+from vbattle_contest.grading import submissions
+from vbattle_contest.grading.submissions import find_folders, freeze, mind_of
+from vbattle_contest.standings import as_csv, grades
+from vbattle_runner.minds.starting import write_project
 from vbattle_schemas.army import Limits
 from vbattle_schemas.contests import Submission
 from vbattle_schemas.errors import InputError

@@ -1,9 +1,9 @@
 """Battles driven by hand, straight on the engine."""
 
-from vbattle_arena.casting import cast
-from vbattle_arena.loading import load_tournament
-from vbattle_arena.schedule import Fortune
 from vbattle_engine.battle import Battle
+from vbattle_runner.play.schedule import Fortune
+from vbattle_runner.tournament.casting import cast
+from vbattle_runner.tournament.loading import load_tournament
 from vbattle_schemas.events import RULES_VERSION
 from vbattle_schemas.records import Replay
 

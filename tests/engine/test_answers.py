@@ -10,7 +10,7 @@ import vbattle
 from tests.engine.playbook import SOLDIER
 from tests.engine.sparring import begin, setup_of
 from vbattle import Bout, Fighter, Order, UnitView, View
-from vbattle_arena.workers import COMPILED
+from vbattle_runner.workers.pool import COMPILED
 from vbattle_schemas import codes
 from vbattle_schemas.fields import MAX_DURATION, MAX_POINTS, MAX_RANGE
 

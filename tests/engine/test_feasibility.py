@@ -11,8 +11,8 @@ import vbattle
 from tests.engine.playbook import SOLDIER
 from tests.engine.skirmish import play_out, random_setup
 from tests.engine.sparring import DUMMY, begin, replay_of, setup_of
-from vbattle_arena.verification import first_difference
 from vbattle_engine.feasibility import is_coherent
+from vbattle_runner.verification import first_difference
 from vbattle_schemas import codes
 from vbattle_schemas.battle import Setup
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.engine.playbook import GOLDEN, Playbook, read
 from tests.engine.sparring import replay_of
-from vbattle_arena.verification import first_difference
+from vbattle_runner.verification import first_difference
 
 
 @pytest.mark.parametrize("path", sorted(GOLDEN.glob("*.txt")), ids=lambda path: path.stem)

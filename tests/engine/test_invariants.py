@@ -16,7 +16,7 @@ from tests.engine.skirmish import (
     timed_setup,
 )
 from tests.engine.sparring import begin, replay_of
-from vbattle_arena.verification import first_difference
+from vbattle_runner.verification import first_difference
 from vbattle_schemas import codes
 from vbattle_schemas.events import KINDS, describe_all
 from vbattle_schemas.warrior import Attack, Defence

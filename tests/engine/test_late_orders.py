@@ -7,7 +7,7 @@ import pytest
 from tests.engine.playbook import SOLDIER
 from tests.engine.skirmish import all_that_is_shown, random_answer, reacting, timed_setup
 from tests.engine.sparring import begin, replay_of, setup_of
-from vbattle_arena.verification import first_difference
+from vbattle_runner.verification import first_difference
 from vbattle_schemas import codes
 
 

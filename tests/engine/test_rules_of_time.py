@@ -11,7 +11,7 @@ from pydantic import ValidationError
 import vbattle
 from tests.engine.sparring import DUMMY
 from tests.environments.policies import episode
-from vbattle_arena.advice import warrior_advice
+from vbattle_runner.tournament.advice import warrior_advice
 from vbattle_schemas.warrior import Warrior
 
 

@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 
 import vbattle
-from vbattle_arena.loading import bundled
+from vbattle_runner.tournament.loading import bundled
 
 SCENARIOS = sorted(bundled("tournaments"))
 

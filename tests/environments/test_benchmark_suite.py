@@ -6,7 +6,7 @@ import pytest
 
 import vbattle
 from tests.environments.policies import SCENARIOS, actions_for
-from vbattle_arena.environments.suite import BENCHMARKS
+from vbattle_rl.suite import BENCHMARKS
 
 # If one of these changes, published results no longer compare: undo it, or add the next version.
 DIGESTS = {

@@ -9,7 +9,7 @@ from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, see
 
 import vbattle
 from tests.environments.policies import SCENARIOS
-from vbattle_arena.loading import load_tournament
+from vbattle_runner.tournament.loading import load_tournament
 
 
 @pytest.fixture(params=SCENARIOS)

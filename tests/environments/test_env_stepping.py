@@ -6,8 +6,8 @@ from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
 
 import vbattle
 from tests.environments.policies import actions_for, choose, episode, fingerprint, fingerprints
-from vbattle_arena.verification import first_difference
 from vbattle_recorder.replay_files import read_replay
+from vbattle_runner.verification import first_difference
 
 TRIO = {"map": "glade", "stop": {"ticks": 400}, "swap_sides": True} | {
     "factions": {

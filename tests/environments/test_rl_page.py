@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import vbattle
-from vbattle_arena.environments.suite import BENCHMARKS
+from vbattle_rl.suite import BENCHMARKS
 
 PAGE = (Path(__file__).parents[2] / "docs/rl.md").read_text(encoding="utf-8")
 

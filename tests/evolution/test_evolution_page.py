@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from tests.arena.test_manual_commands import ROOT, blocks, succeed
+from tests.runner.test_manual_commands import ROOT, blocks, succeed
 from vbattle.cli import app
 
 PAGE = (ROOT / "docs/evolution.md").read_text("utf-8")
@@ -39,7 +39,7 @@ def test_the_first_champion_is_plotted_and_played():
 @pytest.mark.parametrize("words", OTHERS, ids=lambda words: words[-1])
 def test_the_other_commands_run_without_faults(words, monkeypatch):
     if "--fast-set" not in words:
-        monkeypatch.setattr("vbattle_arena.evolution.folder.Folder.plot", lambda *_: None)
+        monkeypatch.setattr("vbattle_evolution.folder.Folder.plot", lambda *_: None)
     [(name, text)] = re.findall(r'```python title="(.*?)"\n(.*?)```', PAGE, re.DOTALL)
     Path(name).write_text(text, "utf-8")
     done = CliRunner().invoke(app, [*words, *TINY, "--json"], catch_exceptions=False)

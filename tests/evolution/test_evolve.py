@@ -8,10 +8,10 @@ import pytest
 
 import vbattle
 from tests.evolution.breeds import SMALL, Bred, Leaner, Undeclared, Various, duel, margin
-from vbattle_arena.checking import check
-from vbattle_arena.evolution.course import Course
-from vbattle_arena.evolution.parameters import Range, Space
-from vbattle_arena.evolution.trials import HeatRunner
+from vbattle_evolution.course import Course
+from vbattle_evolution.optimizers.parameters import Range, Space
+from vbattle_evolution.trials import HeatRunner
+from vbattle_runner.tournament.checking import check
 from vbattle_schemas.evolution import Pedigree
 
 pytestmark = pytest.mark.usefixtures("no_plot")
@@ -21,7 +21,7 @@ LEANER = "tests.evolution.breeds:Leaner"
 
 @pytest.fixture
 def no_plot(monkeypatch, tmp_path):
-    monkeypatch.setattr("vbattle_arena.evolution.folder.Folder.plot", lambda *_: None)
+    monkeypatch.setattr("vbattle_evolution.folder.Folder.plot", lambda *_: None)
     monkeypatch.chdir(tmp_path)
 
 

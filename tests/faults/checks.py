@@ -5,8 +5,8 @@ from functools import cache
 
 from tests.faults.scenario import MINDS
 from tests.protocol.table import Batches
-from vbattle_arena.loading import load_tournament
-from vbattle_arena.running import Running
+from vbattle_runner.running import Running
+from vbattle_runner.tournament.loading import load_tournament
 from vbattle_schemas.records import RESULT_COLUMNS
 
 INHERITED = {"obsolete": True, "heirloom": [1, 2]}

@@ -10,11 +10,13 @@ from unittest import mock
 
 from tests.faults.chronicler import signed_order
 from tests.faults.processes import Killed
-from vbattle_arena import driver, lane, recording, remotes, running, series
 from vbattle_broker.minds import switchboard
 from vbattle_broker.recording import client
 from vbattle_broker.transport import BrokerError, Inbox
 from vbattle_recorder import wire
+from vbattle_runner import recording, running
+from vbattle_runner.minds import remotes
+from vbattle_runner.play import driver, lane, series
 from vbattle_schemas import codes
 from vbattle_world.mind import Failure
 

@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass
 
-from vbattle_arena.loading import load_tournament
+from vbattle_runner.tournament.loading import load_tournament
 
 MINDS = "tests.faults.chronicler"
 

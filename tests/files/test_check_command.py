@@ -8,8 +8,8 @@ import pytest
 
 from tests.files.helpers import ROOT, edited, write
 from vbattle import cli
-from vbattle_arena.conformance.examining import _command_for
-from vbattle_arena.loading import bundled, load_tournament
+from vbattle_runner.conformance.examining import _command_for
+from vbattle_runner.tournament.loading import bundled, load_tournament
 from vbattle_schemas import army, tournament, warrior
 from vbattle_schemas.fields import Model
 

@@ -5,7 +5,7 @@ from operator import attrgetter
 import pytest
 
 from tests.files.helpers import edited, refusal, write
-from vbattle_arena.loading import load_tournament, load_warrior
+from vbattle_runner.tournament.loading import load_tournament, load_warrior
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.files.helpers import SAMPLES, edited, refusal, sample, write
-from vbattle_arena.loading import load_tournament
+from vbattle_runner.tournament.loading import load_tournament
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import read_document, read_text
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.files.helpers import SAMPLES, edited, refusal, write
-from vbattle_arena.loading import bundled, load_map, load_tournament, load_warrior
+from vbattle_runner.tournament.loading import bundled, load_map, load_tournament, load_warrior
 
 FIELD = ". . . .\n . . . .\n. . . .\n"
 

@@ -4,7 +4,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from tests.files.helpers import ROOT, edited
-from vbattle_arena.loading import bundled, load_tournament
+from vbattle_runner.tournament.loading import bundled, load_tournament
 from vbattle_schemas.json_schemas import render
 from vbattle_schemas.reading import read_document
 

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 import vbattle
 from vbattle.cli import app
-from vbattle_arena.evolution.folder import Folder
+from vbattle_evolution.folder import Folder
 from vbattle_recorder import migrations
 from vbattle_recorder.replay_files import read_replay, replay_to_json
 from vbattle_recorder.store import Store

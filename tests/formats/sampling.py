@@ -12,14 +12,15 @@ import vbattle
 from tests.contest.classroom import Laptop, SharedBroker
 from tests.formats import inspection
 from tests.protocol.table import Table
-from vbattle_arena.contest import admission, ladder
-from vbattle_arena.contest.folder import Contest, ContestSettings
-from vbattle_arena.contest.lines import Lines
-from vbattle_arena.contest.scenario import Scenario
-from vbattle_arena.loading import load_tournament
-from vbattle_arena.running import Running
+from vbattle_contest.admin import admission
+from vbattle_contest.folder import Contest, ContestSettings
+from vbattle_contest.ladder import ladder
+from vbattle_contest.lines import Lines
+from vbattle_contest.scenario import Scenario
 from vbattle_recorder.replay_files import read_replay, write_replay
 from vbattle_recorder.store import Store
+from vbattle_runner.running import Running
+from vbattle_runner.tournament.loading import load_tournament
 
 PROJECT = Path(__file__).parent / "project"
 COMMANDS = (
@@ -64,8 +65,8 @@ def _store_runs():
     with Store("vbattle.db") as store:
         write_replay(store.replay(raid.run, 1, 3), "battle.vbr")
     with (
-        mock.patch("vbattle_arena.running.SAVE_SECONDS", 0),
-        mock.patch("vbattle_arena.series._BATCH_SECONDS", -1),
+        mock.patch("vbattle_runner.running.SAVE_SECONDS", 0),
+        mock.patch("vbattle_runner.play.series._BATCH_SECONDS", -1),
         suppress(KeyboardInterrupt),
         Running(load_tournament("drill.json")) as running,
     ):

@@ -21,9 +21,6 @@ import vbattle
 from tests.formats.members import documented
 from vbattle.cli import app
 from vbattle_analysis import sections
-from vbattle_arena import minds
-from vbattle_arena.environments.battles import Options
-from vbattle_arena.loading import bundled
 from vbattle_engine.maps import generating, specs
 from vbattle_gui import documents, relay, results
 from vbattle_gui.app import make_app
@@ -32,6 +29,9 @@ from vbattle_gui.contest.routes import contest_routes
 from vbattle_minds import BUILT_IN
 from vbattle_minds.rules.book import Book
 from vbattle_recorder import logs
+from vbattle_rl.battles import Options
+from vbattle_runner.minds import factory as minds
+from vbattle_runner.tournament.loading import bundled
 from vbattle_schemas.events import KINDS
 from vbattle_schemas.evolution import Champion
 from vbattle_schemas.json_schemas import SCHEMAS

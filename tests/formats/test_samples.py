@@ -12,10 +12,10 @@ from tests.formats import inspection
 from tests.formats.inspection import EXPECTED, SAMPLES, losses, outcome, output_of
 from tests.formats.sampling import play_ladder
 from tests.protocol.table import Stranger, Table
-from vbattle_arena.contest import admission
-from vbattle_arena.contest.folder import Contest
-from vbattle_arena.contest.venue import FolderVenue
 from vbattle_broker.minds import codec
+from vbattle_contest.admin import admission
+from vbattle_contest.folder import Contest
+from vbattle_contest.venue import FolderVenue
 from vbattle_recorder.replay_files import read_replay
 from vbattle_recorder.store import Store
 from vbattle_schemas.events import RULES_VERSION

@@ -4,11 +4,11 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from tests.protocol.table import Batches
-from vbattle_arena.running import Running
-from vbattle_arena.verification import first_difference
 from vbattle_minds import BUILT_IN
 from vbattle_recorder import wire
 from vbattle_recorder.replay_files import read_replay, write_replay
+from vbattle_runner.running import Running
+from vbattle_runner.verification import first_difference
 from vbattle_schemas.army import Group, MindSpec, Reinforcements
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import Model

@@ -14,11 +14,11 @@ import vbattle
 from tests.maps.test_map_tiled import layer, packed, packed_layer, tmx
 from tests.protocol.table import FORT, Batches, campaign
 from tests.recorder.samples import make_batch, make_replay, make_run
-from vbattle_arena.evolution.folder import Folder
-from vbattle_arena.loading import bundled, load_map, load_tournament, load_warrior
-from vbattle_arena.running import Running
+from vbattle_evolution.folder import Folder
 from vbattle_recorder import wire
 from vbattle_recorder.replay_files import replay_to_json
+from vbattle_runner.running import Running
+from vbattle_runner.tournament.loading import bundled, load_map, load_tournament, load_warrior
 from vbattle_schemas.records import Checkpoint, Fault, Learned
 
 SAMPLES = Path(__file__).parents[1] / "files" / "samples"

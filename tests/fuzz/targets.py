@@ -21,15 +21,15 @@ from tests.fuzz.fighting import fight, is_playable, refusals, shortened
 from tests.fuzz.mutation import VALUES, mutate_data, mutate_text
 from tests.fuzz.wild import Wild
 from tests.recorder.samples import make_run
-from vbattle_arena.casting import cast
-from vbattle_arena.contest.roster import read_roster
-from vbattle_arena.loading import load_map, load_tournament, load_warrior
-from vbattle_arena.verification import first_difference
+from vbattle_contest.admin.roster import read_roster
 from vbattle_engine.battle import Battle
 from vbattle_recorder import wire
 from vbattle_recorder.logs import named_events
 from vbattle_recorder.replay_files import read_replay, replay_to_json
 from vbattle_recorder.store import Store
+from vbattle_runner.tournament.casting import cast
+from vbattle_runner.tournament.loading import load_map, load_tournament, load_warrior
+from vbattle_runner.verification import first_difference
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.reading import read_document
 from vbattle_schemas.records import Batch

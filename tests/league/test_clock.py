@@ -8,22 +8,22 @@ from types import SimpleNamespace
 import pytest
 
 import vbattle
-from tests.arena.helpers import tournament, vbattle_command, write
 from tests.contest.classroom import Laptop, SharedBroker
 from tests.contest.classroom import duels as contest_of
 from tests.live.studio import duels, studio
 from tests.protocol.table import ALICE, Stranger, Table, bouts_in, campaign, duel
+from tests.runner.helpers import tournament, vbattle_command, write
 from tests.services import route_url
 from vbattle.commands._live import Live
-from vbattle_arena.contest.ladder import Ladder
-from vbattle_arena.contest.lines import Lines
-from vbattle_arena.contest.scenario import Scenario
-from vbattle_arena.loading import load_tournament
-from vbattle_arena.realtime import clock, desks
-from vbattle_arena.running import Running
-from vbattle_arena.verification import first_difference
 from vbattle_broker.transport.local import LocalTopics
+from vbattle_contest.ladder.ladder import Ladder
+from vbattle_contest.lines import Lines
+from vbattle_contest.scenario import Scenario
 from vbattle_recorder.store import Store
+from vbattle_runner.play.realtime import clock, desks
+from vbattle_runner.running import Running
+from vbattle_runner.tournament.loading import load_tournament
+from vbattle_runner.verification import first_difference
 from vbattle_schemas import codes, live
 from vbattle_schemas.army import MindSpec
 from vbattle_schemas.errors import InputError

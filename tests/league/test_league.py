@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import vbattle
-from vbattle_arena.loading import load_tournament
+from vbattle_runner.tournament.loading import load_tournament
 
 EXPERIMENT = Path(__file__).parents[2] / "experiments" / "learning_speed.py"
 

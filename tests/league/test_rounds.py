@@ -8,19 +8,19 @@ import pytest
 from rich.console import Console
 
 import vbattle
-from tests.arena.helpers import tournament
 from tests.protocol.table import ALICE, Stranger, Table, bouts_in
 from tests.recorder.samples import make_run
 from tests.resume.study import summary
+from tests.runner.helpers import tournament
 from vbattle_analysis.exports import export_battles
 from vbattle_analysis.report import CSV_COLUMNS, Scope, report
 from vbattle_analysis.terminal import print_standings
-from vbattle_arena.advice import tournament_advice
-from vbattle_arena.loading import load_tournament
-from vbattle_arena.running import Running
-from vbattle_arena.series import Series
 from vbattle_recorder import wire
 from vbattle_recorder.store import Store
+from vbattle_runner.play.series import Series
+from vbattle_runner.running import Running
+from vbattle_runner.tournament.advice import tournament_advice
+from vbattle_runner.tournament.loading import load_tournament
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.matches import POINT, Scoreboard, round_scores
 from vbattle_schemas.records import Outcome

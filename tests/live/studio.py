@@ -5,12 +5,12 @@ import time
 from contextlib import contextmanager
 
 from tests.viewer.battles import SWORDSMAN
-from vbattle_arena.live.broadcast import Broadcast
-from vbattle_arena.live.human import Human
-from vbattle_arena.loading import load_tournament
-from vbattle_arena.running import Running
 from vbattle_broker.live import Follower
 from vbattle_broker.transport import Inbox
+from vbattle_runner.live.broadcast import Broadcast
+from vbattle_runner.live.human import Human
+from vbattle_runner.running import Running
+from vbattle_runner.tournament.loading import load_tournament
 from vbattle_schemas import codes, live
 
 PATIENCE_SECONDS = 30

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from tests.viewer.battles import field_battle
-from vbattle_arena.casting import cast
-from vbattle_arena.loading import load_tournament
 from vbattle_engine.battle import Battle
 from vbattle_gui.censor import Censor
+from vbattle_runner.tournament.casting import cast
+from vbattle_runner.tournament.loading import load_tournament
 from vbattle_schemas.events import describe
 
 

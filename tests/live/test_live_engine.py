@@ -9,10 +9,10 @@ import pytest
 import vbattle
 from tests.live.studio import duels, studio
 from tests.viewer.battles import DIARIST, field_battle
-from vbattle_arena.live.audience import Audience
 from vbattle_broker import live as wire
 from vbattle_broker.transport import Inbox
 from vbattle_broker.transport.local import LocalTopics
+from vbattle_runner.live.audience import Audience
 from vbattle_schemas import codes, live
 from vbattle_schemas.errors import InputError
 

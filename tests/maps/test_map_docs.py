@@ -5,8 +5,8 @@ import re
 import pytest
 
 from tests.maps.shapes import ROOT, is_fair, read
-from vbattle_arena.loading import bundled, load_map
 from vbattle_engine.maps import STANDARD_TERRAINS, generating
+from vbattle_runner.tournament.loading import bundled, load_map
 from vbattle_schemas.hexmap import Terrain
 from vbattle_schemas.reading import read_document
 

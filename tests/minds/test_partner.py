@@ -9,7 +9,6 @@ from experiments.partner_trials import Builder, Camper, Nearest, building, refer
 from experiments.train_partner import held_out
 from tests.live.studio import studio
 from tests.protocol.table import Table
-from vbattle_arena.loading import bundled, load_warrior
 from vbattle_broker.transport.local import LocalTopics
 from vbattle_minds import partner
 from vbattle_minds.partner.commander import Campaign, PartnerOptions
@@ -17,6 +16,7 @@ from vbattle_minds.partner.model import ArmyModel
 from vbattle_minds.partner.recruiting import Recruiter, preferences
 from vbattle_minds.partner.spacing import gaps, widened
 from vbattle_minds.partner.styles import STYLES, style_of
+from vbattle_runner.tournament.loading import bundled, load_warrior
 from vbattle_schemas import codes, live
 from vbattle_schemas.reading import read_document
 

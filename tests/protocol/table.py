@@ -8,10 +8,10 @@ from queue import Empty
 from unittest import mock
 
 from tests.broker.memory_broker import MemoryBroker
-from vbattle_arena.hosting import Served
-from vbattle_arena.loading import load_tournament
-from vbattle_arena.running import Running
 from vbattle_broker.minds import codec, switchboard
+from vbattle_runner.minds.hosting import Served
+from vbattle_runner.running import Running
+from vbattle_runner.tournament.loading import load_tournament
 
 WITNESSES = "tests.protocol.witness"
 ALICE = {"remote": "alice"}

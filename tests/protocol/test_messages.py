@@ -10,9 +10,9 @@ import pytest
 from pydantic import TypeAdapter
 
 from tests.protocol.table import ALICE, WITNESSES, Stranger, Table, campaign, duel
-from vbattle_arena.hosting import Served
 from vbattle_broker.minds import codec
 from vbattle_recorder.store import Store
+from vbattle_runner.minds.hosting import Served
 from vbattle_schemas import protocol
 from vbattle_schemas.errors import InputError
 

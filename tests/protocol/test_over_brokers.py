@@ -18,12 +18,12 @@ import vbattle
 from tests.broker.helpers import eventually
 from tests.protocol.table import ALICE, campaign, duel
 from tests.services import route_url
-from vbattle_arena.hosting import Served
-from vbattle_arena.loading import load_tournament
-from vbattle_arena.mind_programs import MindProcess, settings_for
-from vbattle_arena.running import Running
 from vbattle_broker.transport import connect
+from vbattle_launch.mind_programs import MindProcess, settings_for
 from vbattle_recorder.store import Store
+from vbattle_runner.minds.hosting import Served
+from vbattle_runner.running import Running
+from vbattle_runner.tournament.loading import load_tournament
 from vbattle_schemas.errors import InputError, VBattleError
 
 VBATTLE = [sys.executable, "-m", "vbattle"]
@@ -128,7 +128,7 @@ def test_a_command_that_dies_at_once_is_reported_with_its_last_words(url):
 
 
 def test_a_command_that_keeps_crashing_is_restarted_and_then_forfeits(url, caplog, monkeypatch):
-    monkeypatch.setattr("vbattle_arena.remotes._RESTARTS", 1)
+    monkeypatch.setattr("vbattle_runner.minds.remotes._RESTARTS", 1)
     Path("frail.py").write_text(
         "import os, vbattle\n"
         "class Frail(vbattle.Mind):\n"

@@ -7,7 +7,7 @@ import sys
 import time
 from contextlib import contextmanager
 
-from tests.arena.helpers import tournament, write
+from tests.runner.helpers import tournament, write
 from vbattle_recorder.store import Store
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.records import BattleFilter
@@ -69,11 +69,11 @@ def whim(number):
 """
 EAGER = """
 import signal
-import vbattle_arena.running
+import vbattle_runner.running
 from vbattle.cli import main
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
-vbattle_arena.running.SAVE_SECONDS = 0
+vbattle_runner.running.SAVE_SECONDS = 0
 main()
 """
 

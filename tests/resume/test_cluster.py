@@ -10,11 +10,11 @@ import psutil
 import pytest
 
 import vbattle
-from tests.arena.helpers import tournament, write
 from tests.resume.study import eventually, project, stored, summary
-from vbattle_arena import running
-from vbattle_arena.cluster import client, link, task
-from vbattle_arena.launchers import free_port
+from tests.runner.helpers import tournament, write
+from vbattle_launch.servers import free_port
+from vbattle_runner import running
+from vbattle_runner.workers.cluster import client, link, task
 
 pytestmark = pytest.mark.xdist_group("cluster")
 

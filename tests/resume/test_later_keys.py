@@ -2,9 +2,9 @@
 
 import pytest
 
-from vbattle_arena.loading import load_tournament
-from vbattle_arena.resuming import next_sitting
-from vbattle_arena.running import Running
+from vbattle_runner.resuming import next_sitting
+from vbattle_runner.running import Running
+from vbattle_runner.tournament.loading import load_tournament
 from vbattle_schemas.errors import InputError
 
 

@@ -9,12 +9,12 @@ from contextlib import ExitStack, closing
 import pytest
 
 import vbattle
-from tests.arena.helpers import tournament, write
 from tests.resume.study import checkpoints, eventually, project, started, stored, summary
-from vbattle_arena.launchers import free_port
-from vbattle_arena.loading import load_tournament
-from vbattle_arena.running import Running
+from tests.runner.helpers import tournament, write
+from vbattle_launch.servers import free_port
 from vbattle_recorder.store import BackgroundSink, Store
+from vbattle_runner.running import Running
+from vbattle_runner.tournament.loading import load_tournament
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and resource limits")
 

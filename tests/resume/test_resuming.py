@@ -6,15 +6,16 @@ from pathlib import Path
 import pytest
 
 import vbattle
-from tests.arena.helpers import tournament, write
 from tests.broker.memory_broker import MemoryBroker
 from tests.resume.study import checkpoints, eventually, project, started, stored, summary
-from vbattle_arena import running, series
-from vbattle_arena.loading import load_tournament
-from vbattle_arena.running import Running
+from tests.runner.helpers import tournament, write
 from vbattle_broker.recording.service import RecorderService
 from vbattle_recorder import wire
 from vbattle_recorder.store import Store, TryAgainError
+from vbattle_runner import running
+from vbattle_runner.play import series
+from vbattle_runner.running import Running
+from vbattle_runner.tournament.loading import load_tournament
 
 
 @pytest.fixture(autouse=True)

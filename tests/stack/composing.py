@@ -11,7 +11,7 @@ import urllib.request
 from pathlib import Path
 
 from tests.services import missing
-from vbattle_arena.launchers.services import Service
+from vbattle_launch.services import Service
 
 ROOT = Path(__file__).resolve().parents[2]
 VBATTLE = [sys.executable, "-P", "-m", "vbattle"]

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from tests.stack.composing import ROOT, compose_config, manual_override
-from vbattle_arena.loading import load_tournament
-from vbattle_arena.stack import PYTHON_MIND
 from vbattle_broker.destinations import Destinations
+from vbattle_runner.stack import PYTHON_MIND
+from vbattle_runner.tournament.loading import load_tournament
 
 SERVICES = {"engine", "recorder", "viewer", "python-mind", "javascript-mind", "postgres"}
 

@@ -18,9 +18,9 @@ from tests.stack.composing import (
     manual_override,
     replaced,
 )
-from vbattle_arena.launchers import ActiveMQ, RabbitMQ, free_port
-from vbattle_arena.starting import write_project
+from vbattle_launch.servers import ActiveMQ, RabbitMQ, free_port
 from vbattle_recorder.store import Store
+from vbattle_runner.minds.starting import write_project
 
 
 def mounted(kind, services):

@@ -12,9 +12,9 @@ import pytest
 
 from tests.services import installed, missing
 from tests.stack.composing import VBATTLE, eventually, fetch
-from vbattle_arena import stack
-from vbattle_arena.launchers import ActiveMQ, MissingProgramError, PostgreSQL
-from vbattle_arena.launchers.services import Service
+from vbattle_launch.servers import ActiveMQ, MissingProgramError, PostgreSQL
+from vbattle_launch.services import Service
+from vbattle_runner import stack
 from vbattle_schemas.errors import InputError
 
 SHORT = ["--profile", "activemq", "--port", "0", "--set", "battles=6"]
@@ -104,8 +104,8 @@ def test_it_plays_shows_stops_and_keeps_the_results(home):
 
 
 def test_one_error_names_all_that_is_missing(tmp_path, monkeypatch):
-    for module in ("programs", "brokers"):
-        monkeypatch.setattr(f"vbattle_arena.launchers.{module}.candidates", lambda *_: iter(()))
+    for module in ("programs", "servers.brokers"):
+        monkeypatch.setattr(f"vbattle_launch.{module}.candidates", lambda *_: iter(()))
     monkeypatch.delenv("ACTIVEMQ_HOME", raising=False)
     monkeypatch.setitem(sys.modules, "psycopg", None)
     with pytest.raises(MissingProgramError) as error:

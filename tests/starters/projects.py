@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from tests.services import missing
-from vbattle_arena.starting import MIND_FILES
+from vbattle_runner.minds.starting import MIND_FILES
 
 GSON = Path("/usr/share/java/gson.jar")
 PROGRAMS = ["javascript", "java", "go"]

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from tests.starters.projects import perl, running, vbattle
-from vbattle_arena.conformance import examine, examining
-from vbattle_arena.conformance.cases import CASES
-from vbattle_arena.mind_programs import settings_for
+from vbattle_launch.mind_programs import settings_for
+from vbattle_runner.conformance import examine, examining
+from vbattle_runner.conformance.cases import CASES
 from vbattle_schemas.errors import InputError
 
 FLAWED = [sys.executable, "-S", str(Path(__file__).with_name("flawed_mind.py"))]

@@ -6,8 +6,8 @@ import pytest
 from ruamel.yaml import YAML
 
 from tests.starters.projects import vbattle
-from vbattle_arena.checking import check
-from vbattle_arena.starting import MIND_FILES, language_named, write_project
+from vbattle_runner.minds.starting import MIND_FILES, language_named, write_project
+from vbattle_runner.tournament.checking import check
 from vbattle_schemas.errors import InputError
 
 

@@ -8,10 +8,10 @@ from ruamel.yaml import YAML
 
 import vbattle as api
 from tests.starters.projects import init, running, vbattle
-from vbattle_arena.conformance import examine
-from vbattle_arena.loading import load_tournament, locate
-from vbattle_arena.mind_programs import settings_for
-from vbattle_arena.starting import MIND_FILES, STARTERS
+from vbattle_launch.mind_programs import settings_for
+from vbattle_runner.conformance import examine
+from vbattle_runner.minds.starting import MIND_FILES, STARTERS
+from vbattle_runner.tournament.loading import load_tournament, locate
 
 PYTHON_MIND = str(STARTERS / "python/mind.py")
 SCENARIOS = sorted(path.stem for path in locate("duel", "tournaments").parent.glob("*.yaml"))

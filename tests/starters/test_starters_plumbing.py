@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.starters.projects import SLOW_TICK, running
-from vbattle_arena.launchers import free_port
+from vbattle_launch.servers import free_port
 
 DUELLIST = {
     "name": "duellist",

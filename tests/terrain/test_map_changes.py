@@ -8,8 +8,8 @@ from tests.engine.skirmish import play_out, random_setup
 from tests.engine.sparring import begin, replay_of, setup_of
 from tests.protocol.table import Table
 from vbattle import ForwardModel, InputError
-from vbattle_arena.verification import first_difference
 from vbattle_engine.battle import Battle
+from vbattle_runner.verification import first_difference
 from vbattle_schemas.events import describe_all
 
 FIELD = plain() | {"places": {"north": [[7, 0], [8, 0]], "south": [[7, 8], [8, 8]]}}

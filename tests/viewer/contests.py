@@ -6,8 +6,8 @@ from contextlib import ExitStack, closing, contextmanager
 
 import vbattle
 from tests.viewer.battles import DIARIST, SWORDSMAN
-from vbattle_arena.contest.folder import Contest, ContestSettings, Entrant, write_private
-from vbattle_arena.contest.venue import FolderVenue
+from vbattle_contest.folder import Contest, ContestSettings, Entrant, write_private
+from vbattle_contest.venue import FolderVenue
 from vbattle_gui.contest.routes import ContestAccess
 from vbattle_gui.server import Viewer
 from vbattle_recorder.store import Store

@@ -30,8 +30,8 @@ from tests.viewer.contests import (
     serving,
 )
 from vbattle_analysis.report import report
-from vbattle_arena.contest.folder import Contest, ContestSettings
-from vbattle_arena.contest.venue import FolderVenue
+from vbattle_contest.folder import Contest, ContestSettings
+from vbattle_contest.venue import FolderVenue
 from vbattle_gui.contest.gallery import LOG_BYTES, Gallery
 from vbattle_gui.contest.routes import GalleryRoute
 from vbattle_gui.documents import RunPage

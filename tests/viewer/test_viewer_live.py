@@ -14,10 +14,10 @@ from tests.live.programs import started, stop, write
 from tests.live.studio import duels, studio
 from tests.services import route_url
 from tests.viewer.battles import DIARIST, SWORDSMAN, field_battle
-from vbattle_arena.launchers import free_port
 from vbattle_broker.transport.local import LocalTopics
 from vbattle_gui.access import Access
 from vbattle_gui.server import Viewer as Server
+from vbattle_launch.servers import free_port
 from vbattle_recorder.store import Store
 from vbattle_schemas import codes, live
 

@@ -9,9 +9,9 @@ from vbattle.commands._options import AsJson, ContestFolder, SetOption
 from vbattle_schemas.errors import InputError, VBattleError
 
 if TYPE_CHECKING:
-    from vbattle_arena.contest.folder import Contest
-    from vbattle_arena.contest.scenario import Scenario
-    from vbattle_arena.contest.standings import Grade
+    from vbattle_contest.folder import Contest
+    from vbattle_contest.scenario import Scenario
+    from vbattle_contest.standings import Grade
 
 
 def enter(
@@ -26,8 +26,8 @@ def enter(
     import asyncio
 
     from vbattle.commands._signals import STOP_SIGNALS, interruptible
-    from vbattle_arena.contest import entering
     from vbattle_broker.connection import read_connection
+    from vbattle_contest.admin import entering
 
     with interruptible():
         asyncio.run(entering.enter(read_connection(connection), command, STOP_SIGNALS))
@@ -54,11 +54,11 @@ def ladder(
     from contextlib import suppress
 
     from vbattle_analysis.terminal import print_standings
-    from vbattle_arena.contest.folder import Contest
-    from vbattle_arena.contest.ladder import Ladder, only_ladder
-    from vbattle_arena.contest.lines import Lines
-    from vbattle_arena.contest.standings import totals
     from vbattle_broker.transport import connect
+    from vbattle_contest.folder import Contest
+    from vbattle_contest.ladder.ladder import Ladder, only_ladder
+    from vbattle_contest.lines import Lines
+    from vbattle_contest.standings import totals
     from vbattle_recorder.store import Store
 
     contest = Contest(folder)
@@ -131,13 +131,13 @@ def grade(
     from dataclasses import asdict
 
     from vbattle.commands._signals import interruptible
-    from vbattle_arena.contest.folder import Contest, write_private
-    from vbattle_arena.contest.grading import Grading
-    from vbattle_arena.contest.lines import Lines
-    from vbattle_arena.contest.standings import as_csv, grades, totals
-    from vbattle_arena.contest.submissions import find_folders
-    from vbattle_arena.launchers import any_broker
     from vbattle_broker.transport import connect
+    from vbattle_contest.folder import Contest, write_private
+    from vbattle_contest.grading.grading import Grading
+    from vbattle_contest.grading.submissions import find_folders
+    from vbattle_contest.lines import Lines
+    from vbattle_contest.standings import as_csv, grades, totals
+    from vbattle_launch.servers import any_broker
     from vbattle_recorder.store import Store
     from vbattle_schemas.army import Limits
 
@@ -187,8 +187,8 @@ def grade(
 
 
 def _scenario(contest: "Contest", settings: list[str] | None) -> "Scenario":
-    from vbattle_arena.contest.scenario import Scenario
-    from vbattle_arena.loading import load_tournament
+    from vbattle_contest.scenario import Scenario
+    from vbattle_runner.tournament.loading import load_tournament
 
     return Scenario(load_tournament(contest.scenario, settings or []))
 

@@ -13,7 +13,7 @@ from vbattle.commands._signals import interruptible
 from vbattle_schemas.errors import VBattleError, require
 
 if TYPE_CHECKING:
-    from vbattle_arena.contest.folder import Contest, Entrant
+    from vbattle_contest.folder import Contest, Entrant
 
 Who = Annotated[str, typer.Argument(metavar="NAME", help="An entrant's name or login.")]
 
@@ -41,9 +41,9 @@ def init(
 ) -> None:
     """Make a contest from a roster, with a connection file for each entrant."""
     require("cryptography", "contest")
-    from vbattle_arena.contest import admission
-    from vbattle_arena.contest.folder import ContestSettings
-    from vbattle_arena.contest.roster import read_roster, tidy
+    from vbattle_contest.admin import admission
+    from vbattle_contest.admin.roster import read_roster, tidy
+    from vbattle_contest.folder import ContestSettings
     from vbattle_schemas.reading import Document, printable
 
     options = {
@@ -80,8 +80,8 @@ def add(
 ) -> None:
     """Enter one more. The others' files stay valid."""
     contest = _open(folder)
-    from vbattle_arena.contest import admission
-    from vbattle_arena.contest.roster import Contact, tidy
+    from vbattle_contest.admin import admission
+    from vbattle_contest.admin.roster import Contact, tidy
 
     contact = Contact(*(text and tidy(text) for text in (student_id, email)))
     _show_change(contest, admission.add(contest, name, contact), folder, as_json)
@@ -90,7 +90,7 @@ def add(
 def revoke(folder: ContestFolder, who: Who, as_json: AsJson = False) -> None:
     """End an entrant's login and link. The others' files stay valid."""
     contest = _open(folder)
-    from vbattle_arena.contest import admission
+    from vbattle_contest.admin import admission
 
     _show_change(contest, admission.revoke(contest, who), folder, as_json)
 
@@ -98,7 +98,7 @@ def revoke(folder: ContestFolder, who: Who, as_json: AsJson = False) -> None:
 def renew(folder: ContestFolder, who: Who, as_json: AsJson = False) -> None:
     """Give an entrant a new file, after a leak or a revocation. Their results stay theirs."""
     contest = _open(folder)
-    from vbattle_arena.contest import admission
+    from vbattle_contest.admin import admission
 
     _show_change(contest, admission.renew(contest, who), folder, as_json)
 
@@ -112,7 +112,7 @@ def entrants(folder: ContestFolder, as_json: AsJson = False) -> None:
 def update(folder: ContestFolder) -> None:
     """Write the entrants' and the broker's files again, after you have edited contest.json."""
     contest = _open(folder)
-    from vbattle_arena.contest import admission
+    from vbattle_contest.admin import admission
 
     admission.update(contest)
     typer.echo("The files are up to date. Restart the contest if it is running.", err=True)
@@ -123,7 +123,7 @@ def serve(folder: ContestFolder) -> None:
     if os.name != "posix":
         raise VBattleError("`vbattle contest serve` needs Linux or macOS. Use WSL, or Compose.")
     contest = _open(folder)
-    from vbattle_arena.contest.serving import ContestStack
+    from vbattle_contest.admin.serving import ContestStack
 
     os.umask(0o077)
     with ContestStack(contest) as stack:
@@ -136,13 +136,13 @@ def serve(folder: ContestFolder) -> None:
 
 def _open(folder: Path) -> "Contest":
     require("cryptography", "contest")
-    from vbattle_arena.contest.folder import Contest
+    from vbattle_contest.folder import Contest
 
     return Contest(folder)
 
 
 def _show(contest: "Contest", shown: "Sequence[Entrant]", folder: Path, as_json: bool) -> None:
-    from vbattle_arena.contest.handouts import connection_file
+    from vbattle_contest.admin.handouts import connection_file
     from vbattle_schemas.reading import printable
 
     files = [

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Self
 from vbattle_schemas.errors import InputError, require
 
 if TYPE_CHECKING:
-    from vbattle_arena.live.broadcast import Broadcast
-    from vbattle_arena.running import Running
     from vbattle_broker.transport import Transport
+    from vbattle_runner.live.broadcast import Broadcast
+    from vbattle_runner.running import Running
     from vbattle_schemas.interfaces import Source
 
 
@@ -49,9 +49,9 @@ class Live(ExitStack):
     def __enter__(self) -> Self:
         if not (self._view or self._transport):
             return self
-        from vbattle_arena.live.broadcast import Broadcast
-        from vbattle_arena.live.human import HUMAN, Human
         from vbattle_broker.transport.local import LocalTopics
+        from vbattle_runner.live.broadcast import Broadcast
+        from vbattle_runner.live.human import HUMAN, Human
 
         running, transport = self._running, self._transport or LocalTopics()
         broadcast = self._broadcast = Broadcast(running, transport)
@@ -67,7 +67,7 @@ class Live(ExitStack):
         """Hold the exhibition, or keep the viewer up, until Ctrl+C or SIGTERM."""
         if self._broadcast is None or not (self._exhibition or self._view):
             return
-        from vbattle_arena.live.exhibition import exhibit
+        from vbattle_runner.live.exhibition import exhibit
 
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
@@ -102,8 +102,8 @@ class Live(ExitStack):
 
 
 def _check_humans(running: Running, view: bool) -> None:
-    from vbattle_arena.casting import refuse
-    from vbattle_arena.live.human import HUMAN, NEEDS_VIEW
+    from vbattle_runner.live.human import HUMAN, NEEDS_VIEW
+    from vbattle_runner.tournament.casting import refuse
 
     for role in running.rehearsal.roles:
         if role.spec.use == HUMAN and not view:

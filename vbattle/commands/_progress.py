@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from vbattle_arena.running import Running
+    from vbattle_runner.running import Running
     from vbattle_schemas.records import Batch
 
 
@@ -20,7 +20,7 @@ def showing_progress(running: Running) -> Iterator[None]:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from vbattle_arena.player import describe_fault
+    from vbattle_runner.minds.player import describe_fault
     from vbattle_schemas.reading import printable
 
     console = Console(stderr=True)

@@ -11,7 +11,7 @@ from vbattle.commands._options import AsJson
 from vbattle_schemas.errors import InputError, VBattleError
 
 if TYPE_CHECKING:
-    from vbattle_arena.conformance import Verdict
+    from vbattle_runner.conformance import Verdict
 
 
 def command(
@@ -61,7 +61,7 @@ def command(
 def _check_mind(mind: str, broker: str | None, seconds: float, as_json: bool) -> None:
     from contextlib import closing, redirect_stdout
 
-    from vbattle_arena.conformance import examine
+    from vbattle_runner.conformance import examine
 
     verdicts = []
     report = sys.stdout
@@ -93,7 +93,7 @@ def _verdict_in_words(verdict: "Verdict") -> str:
 
 
 def _check_file(file: str, overrides: list[str] | None, as_json: bool) -> None:
-    from vbattle_arena.checking import check
+    from vbattle_runner.tournament.checking import check
     from vbattle_schemas.reading import printable
 
     checked = check(file, overrides or ())

@@ -17,7 +17,7 @@ from vbattle.commands._options import (
 from vbattle.commands._signals import minds_at_play
 
 if TYPE_CHECKING:
-    from vbattle_arena.comparing import Comparison
+    from vbattle_runner.comparing import Comparison
 
 _MIND = "A name, file.py:Class, '{use: wolf, epsilon: 0.2}', or a faction of the scenario."
 
@@ -63,7 +63,7 @@ def command(
     from rich.console import Console
 
     from vbattle_analysis.terminal import print_faults
-    from vbattle_arena.comparing import compare
+    from vbattle_runner.comparing import compare
     from vbattle_schemas.reading import printable
     from vbattle_schemas.records import Fault
 

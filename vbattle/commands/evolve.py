@@ -18,7 +18,7 @@ from vbattle.commands._options import (
 from vbattle.commands._signals import minds_at_play
 
 if TYPE_CHECKING:
-    from vbattle_arena.evolution.evolving import Evolution
+    from vbattle_evolution.evolving import Evolution
 
 _MIND = "A name, file.py:Class, '{command: node mind.js}', or a faction of the scenario."
 _PROGRESS_SECONDS = 1
@@ -84,8 +84,8 @@ def command(
     import json
     from dataclasses import asdict, replace
 
-    from vbattle_arena.evolution.evolving import evolve
-    from vbattle_arena.secrecy import without_secrets
+    from vbattle_evolution.evolving import evolve
+    from vbattle_runner.tournament.secrecy import without_secrets
     from vbattle_schemas.reading import printable
 
     with minds_at_play(as_json, "interrupted. To go on, run it again with --resume"):

@@ -107,8 +107,8 @@ def _opened(db: str, folder: Path | None, entrant: str | None) -> Iterator["Sour
         with Store(db) as store:
             yield store
         return
-    from vbattle_arena.contest.folder import Contest
-    from vbattle_arena.contest.venue import FolderVenue
+    from vbattle_contest.folder import Contest
+    from vbattle_contest.venue import FolderVenue
     from vbattle_gui.contest.gallery import Gallery
 
     contest = Contest(folder)

@@ -28,8 +28,8 @@ def command(
     ] = None,
 ) -> None:
     """Generate a map, or convert one, and write it as text."""
-    from vbattle_arena.loading import load_map
     from vbattle_engine.maps import generator_names, write_text
+    from vbattle_runner.tournament.loading import load_map
     from vbattle_schemas.reading import printable, suggest
 
     flags = {"seed": seed, "width": width, "height": height}

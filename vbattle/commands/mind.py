@@ -47,11 +47,11 @@ def command(
     import threading
     from contextlib import suppress
 
-    from vbattle_arena.hosting import Served
     from vbattle_broker.transport import connect
+    from vbattle_runner.minds.hosting import Served
     from vbattle_schemas.reading import printable
 
-    log = logging.getLogger("vbattle_arena.hosting")
+    log = logging.getLogger("vbattle_runner.minds.hosting")
     broker, requests, replies = _seat(broker, name, connection)
     served = Served(mind, settings or [], encoding="msgpack" if msgpack else "json")
     stop = threading.Event()

@@ -106,7 +106,7 @@ def command(
             print(f"Wrote {plot}", file=sys.stderr)
         if html:
             from vbattle_analysis.page.document import write_page
-            from vbattle_arena.user_code import find
+            from vbattle_runner.minds.user_code import find
 
             with redirect_stdout(sys.stderr):  # What a section prints must not spoil --json.
                 makers = [(name, find(name, Path())) for name in sections or []]

@@ -10,7 +10,7 @@ from vbattle.commands._options import AsJson, ClusterOption, JobsOption, StrictO
 from vbattle_schemas.errors import InputError, VBattleError
 
 if TYPE_CHECKING:
-    from vbattle_arena.running import Running
+    from vbattle_runner.running import Running
 
 
 def command(
@@ -70,12 +70,12 @@ def command(
     from vbattle.commands._live import Live
     from vbattle.commands._progress import showing_progress
     from vbattle_analysis.captions import plural
-    from vbattle_arena.advice import real_time_notice, tournament_advice
-    from vbattle_arena.loading import load_tournament
-    from vbattle_arena.overrides import those_given
-    from vbattle_arena.running import Running
-    from vbattle_arena.user_code import find
     from vbattle_recorder.logs import open_log
+    from vbattle_runner.minds.user_code import find
+    from vbattle_runner.running import Running
+    from vbattle_runner.tournament.advice import real_time_notice, tournament_advice
+    from vbattle_runner.tournament.loading import load_tournament
+    from vbattle_runner.tournament.overrides import those_given
     from vbattle_schemas.army import without_passwords
     from vbattle_schemas.reading import printable
 

@@ -28,9 +28,9 @@ def command(
 
     from vbattle_analysis.actions import kept_battles
     from vbattle_analysis.report import EVERYTHING
-    from vbattle_arena.verification import first_difference
     from vbattle_recorder.replay_files import read_replay
     from vbattle_recorder.store import Store
+    from vbattle_runner.verification import first_difference
     from vbattle_schemas.records import Replay
 
     def replays() -> Iterator[Replay]:

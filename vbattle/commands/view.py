@@ -107,8 +107,8 @@ def command(
 def _contest_viewer(
     stack: ExitStack, folder: Path, host: str, names: list[str], port: int | None, url: str | None
 ) -> "Viewer":
-    from vbattle_arena.contest.folder import Contest
-    from vbattle_arena.contest.venue import FolderVenue
+    from vbattle_contest.folder import Contest
+    from vbattle_contest.venue import FolderVenue
     from vbattle_gui.contest.routes import ContestAccess
     from vbattle_gui.server import Viewer
     from vbattle_recorder.store import Store

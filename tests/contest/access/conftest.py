@@ -5,9 +5,9 @@ import pytest
 from tests.contest.access.course import found
 from tests.services import installed
 from tests.starters.projects import build
-from vbattle_arena.contest.serving import broker_for
-from vbattle_arena.starting import MIND_FILES
 from vbattle_broker.transport import connect
+from vbattle_contest.admin.serving import broker_for
+from vbattle_runner.minds.starting import MIND_FILES
 
 ENTRANTS = ["Ann", "Bob", "Eve", "Services", "Drizzle", "Deluge", "Perl", *MIND_FILES]
 

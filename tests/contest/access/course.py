@@ -9,13 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 from stomp.utils import parse_frame
 
 from tests.stack.composing import VBATTLE
-from vbattle_arena.contest import admission
-from vbattle_arena.contest.folder import ContestSettings
-from vbattle_arena.hosting import Served
-from vbattle_arena.launchers import free_port
 from vbattle_broker.connection import read_connection
 from vbattle_broker.transport import Address, connect
 from vbattle_broker.transport.stomp_socket import FrameSplitter
+from vbattle_contest.admin import admission
+from vbattle_contest.folder import ContestSettings
+from vbattle_launch.servers import free_port
+from vbattle_runner.minds.hosting import Served
 
 
 def found(folder, names, broker="rabbitmq", host="127.0.0.1"):

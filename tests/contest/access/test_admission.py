@@ -10,10 +10,10 @@ import pytest
 
 from tests.contest.access.course import file_of, found, seat_of, vbattle
 from tests.stack.composing import compose_config
-from vbattle_arena.contest import admission
-from vbattle_arena.contest.folder import Contest
 from vbattle_broker.connection import read_connection
 from vbattle_broker.transport import Address
+from vbattle_contest.admin import admission
+from vbattle_contest.folder import Contest
 from vbattle_schemas.errors import InputError
 
 

@@ -16,16 +16,16 @@ from tests.broker.helpers import eventually, take
 from tests.contest.access.course import Client, file_of, found, frame, playing_as, seat_of
 from tests.stack.composing import VBATTLE, replaced
 from tests.starters.projects import PROGRAMS, perl, running
-from vbattle_arena.contest import admission
-from vbattle_arena.contest.serving import readmit
-from vbattle_arena.starting import STARTERS
 from vbattle_broker import limits
 from vbattle_broker.destinations import Destinations
 from vbattle_broker.minds import codec
 from vbattle_broker.setup.settings import MAX_FRAME_BYTES
 from vbattle_broker.transport import MAX_BODY_BYTES, Inbox, RefusedError, connect
 from vbattle_broker.transport.meter import PREFETCH
+from vbattle_contest.admin import admission
+from vbattle_contest.admin.serving import readmit
 from vbattle_recorder.store import Store
+from vbattle_runner.minds.starting import STARTERS
 
 NAMES = Destinations(contest=True)
 PRIVATE = {

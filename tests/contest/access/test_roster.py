@@ -1,6 +1,6 @@
 import pytest
 
-from vbattle_arena.contest.roster import MOST_ENTRANTS, read_roster
+from vbattle_contest.admin.roster import MOST_ENTRANTS, read_roster
 from vbattle_schemas.errors import InputError
 
 NAMES = ["Zoë Müller", "Lee, Ann", "José Peña"]

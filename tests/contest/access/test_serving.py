@@ -9,8 +9,8 @@ import pytest
 from tests.contest.access.course import Client, found, playing_as, seat_of, vbattle
 from tests.services import installed
 from tests.stack.composing import VBATTLE, eventually, fetch
-from vbattle_arena.contest.serving import broker_for, revive
-from vbattle_arena.launchers import ActiveMQ
+from vbattle_contest.admin.serving import broker_for, revive
+from vbattle_launch.servers import ActiveMQ
 
 
 @pytest.mark.services

@@ -1,1 +1,0 @@
-"""Many battles: tournaments, the loading of minds, and workers."""

@@ -1,9 +1,0 @@
-"""Plays the shares of a run on Dask.
-
-The `client` gives each task some shares and a `parcel` of the plan and the user's files. A `task`
-plays them in a `job`, a process of its own, and passes the reports back through a Dask queue. The
-client takes battles only up to a checkpoint, so what a lost worker leaves can be played elsewhere.
-
-An evolution's `heats` are many and short, so each `heat_task` hands its share to a `heat_job` that
-stays for the next. Both kinds of client stand on a `link`.
-"""

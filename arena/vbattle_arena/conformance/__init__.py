@@ -1,5 +1,0 @@
-"""Takes a mind through the protocol, case by case, and says what it gets wrong."""
-
-from vbattle_arena.conformance.examining import Verdict, examine
-
-__all__ = ["Verdict", "examine"]

@@ -1,0 +1,1 @@
+"""Setting a contest up: its entrants, logins, certificate and broker."""

@@ -1,0 +1,84 @@
+"""The broker's own certificate, which each connection file carries. No authority is involved."""
+
+import base64
+import ipaddress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, pkcs12
+
+from vbattle_contest.folder import write_private
+
+_LIFE = timedelta(days=5 * 365)
+
+
+class Certificate:
+    """The one in the folder, or a new one if that is missing, expired or for another host."""
+
+    def __init__(self, folder: Path, host: str) -> None:
+        self._folder = folder
+        kept = _load(folder, host)
+        self.is_new = kept is None
+        self._key, self._certificate = kept or _issue(host)
+
+    @property
+    def for_url(self) -> str:
+        der = self._certificate.public_bytes(Encoding.DER)
+        return base64.urlsafe_b64encode(der).decode().rstrip("=")
+
+    def save(self, password: str) -> None:
+        """PEM for RabbitMQ, and for ActiveMQ a keystore under the password."""
+        key = self._key.private_bytes(
+            Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+        )
+        lock = serialization.BestAvailableEncryption(password.encode())
+        store = pkcs12.serialize_key_and_certificates(
+            b"broker", self._key, self._certificate, None, lock
+        )
+        write_private(self._folder / "key.pem", key)
+        write_private(
+            self._folder / "certificate.pem", self._certificate.public_bytes(Encoding.PEM)
+        )
+        write_private(self._folder / "keystore.p12", store)
+
+
+def _load(folder: Path, host: str) -> tuple[ec.EllipticCurvePrivateKey, x509.Certificate] | None:
+    try:
+        key = serialization.load_pem_private_key((folder / "key.pem").read_bytes(), None)
+        certificate = x509.load_pem_x509_certificate((folder / "certificate.pem").read_bytes())
+        names = certificate.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
+    except (FileNotFoundError, ValueError, TypeError, x509.ExtensionNotFound):
+        return None
+    fits = _name_of(host) in names and certificate.public_key() == key.public_key()
+    is_current = datetime.now(UTC) < certificate.not_valid_after_utc
+    if fits and is_current and isinstance(key, ec.EllipticCurvePrivateKey):
+        return key, certificate
+    return None
+
+
+def _issue(host: str) -> tuple[ec.EllipticCurvePrivateKey, x509.Certificate]:
+    key = ec.generate_private_key(ec.SECP256R1())
+    subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "vBattle contest")])
+    now = datetime.now(UTC)
+    builder = (
+        x509.CertificateBuilder()
+        .subject_name(subject)
+        .issuer_name(subject)
+        .public_key(key.public_key())
+        .serial_number(x509.random_serial_number())
+        .not_valid_before(now - timedelta(days=2))  # A laptop's clock may be behind.
+        .not_valid_after(now + _LIFE)
+        .add_extension(x509.SubjectAlternativeName([_name_of(host)]), critical=False)
+        .add_extension(x509.BasicConstraints(ca=False, path_length=None), critical=True)
+    )
+    return key, builder.sign(key, hashes.SHA256())
+
+
+def _name_of(host: str) -> x509.GeneralName:
+    try:
+        return x509.IPAddress(ipaddress.ip_address(host))
+    except ValueError:
+        return x509.DNSName(host)

@@ -1,0 +1,94 @@
+"""The files that follow from a contest's settings: for its entrants, its broker and Compose."""
+
+import logging
+from pathlib import Path, PurePath, PurePosixPath
+
+from vbattle_broker.setup import activemq, entrant_settings, rabbitmq
+from vbattle_broker.setup.settings import Login, TlsListener
+from vbattle_contest.admin.certificate import Certificate
+from vbattle_contest.folder import ENGINE_LOGIN, Contest, Entrant, write_private
+
+log = logging.getLogger(__name__)
+
+_IN_CONTAINER = {"rabbitmq": "/etc/rabbitmq", "activemq": "/etc/activemq"}
+
+
+def connection_file(contest: Contest, entrant: Entrant) -> Path:
+    return contest.folder / "entrants" / f"{entrant.login}.env"
+
+
+def tls_listener(contest: Contest, folder: PurePath, host: str) -> TlsListener:
+    """For a broker that finds the contest's broker/ at `folder`."""
+    return TlsListener(
+        certificate=str(folder / "certificate.pem"),
+        key=str(folder / "key.pem"),
+        keystore=str(folder / "keystore.p12"),
+        stomp_port=contest.settings.tls_port,
+        host=host,
+    )
+
+
+def write_handouts(contest: Contest) -> None:
+    settings = contest.settings
+    certificate = Certificate(contest.folder / "broker", settings.host)
+    if certificate.is_new and (contest.folder / "entrants").exists():
+        log.warning("the broker has a new certificate: send every entrant their new file")
+    certificate.save(settings.engine_password)
+    for name, text in _broker_files(contest).items():
+        write_private(contest.folder / "broker" / name, text)
+    write_private(contest.folder / "compose.env", _compose_variables(contest))
+    for entrant in settings.entrants:
+        path = connection_file(contest, entrant)
+        if entrant.revoked:
+            path.unlink(missing_ok=True)
+        else:
+            write_private(path, _connection(contest, entrant, certificate))
+
+
+def _connection(contest: Contest, entrant: Entrant, certificate: Certificate) -> str:
+    """No value needs quotes, so a shell and `docker run --env-file` read it too."""
+    settings = contest.settings
+    url = (
+        f"stomp+ssl://{entrant.login}:{entrant.password}@{settings.host}:{settings.tls_port}"
+        f"?certificate={certificate.for_url}"
+    )
+    file = connection_file(contest, entrant).name
+    lines = [
+        f"# For {entrant.name}, in {settings.name}. Keep it to yourself: it holds your password.",
+        "#",
+        f"#   vbattle mind mind.py --connection {file}",
+        f"#   node main.js --connection {file}    (or: java Run.java ..., go run . ...)",
+        f"#   vbattle contest enter {file} perl mind.pl    (or any other program)",
+        "#",
+        f"# Your own view of the results: {contest.link_for(entrant)}",
+        *(f"{k}={v}" for k, v in entrant_settings(settings.broker, url, entrant.login).items()),
+    ]
+    return "".join(" ".join(line.splitlines()) + "\n" for line in lines)
+
+
+def _broker_files(contest: Contest) -> dict[str, str]:
+    """With the paths of the broker's container. `serve` writes its own from the same settings."""
+    settings = contest.settings
+    folder = _IN_CONTAINER[settings.broker]
+    engine = [Login(ENGINE_LOGIN, settings.engine_password)]
+    entrants = [Login(entrant.login, entrant.password) for entrant in contest.entrants]
+    tls = tls_listener(contest, PurePosixPath(folder), "0.0.0.0")
+    port = settings.engine_port
+    if settings.broker == "rabbitmq":
+        return rabbitmq.files(engine, folder=folder, stomp_port=port, tls=tls, entrants=entrants)
+    return activemq.files(engine, data="/tmp/data", stomp_port=port, tls=tls, entrants=entrants)
+
+
+def _compose_variables(contest: Contest) -> str:
+    settings, owner = contest.settings, contest.folder.stat()
+    variables = {
+        "COMPOSE_PROJECT_NAME": "vbattle-contest",
+        "COMPOSE_PROFILES": f"contest-{settings.broker}",
+        "VBATTLE_CONTEST": contest.folder.as_posix().replace("'", "\\'"),
+        # Only the owner may read the secrets.
+        "VBATTLE_CONTEST_USER": f"{owner.st_uid}:{owner.st_gid}",
+        "VBATTLE_CONTEST_LISTEN": contest.listening_address,
+        "VBATTLE_CONTEST_TLS_PORT": settings.tls_port,
+        "VBATTLE_CONTEST_VIEW_PORT": settings.viewer_port,
+    }
+    return "".join(f"{key}='{value}'\n" for key, value in variables.items())

@@ -1,0 +1,1 @@
+"""Graded rounds, in which the organiser runs what entrants have handed in."""

@@ -1,0 +1,194 @@
+"""An entrant's folder: a frozen copy of it, its hash, and the program that it describes."""
+
+import hashlib
+import json
+import logging
+import os
+import stat
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from vbattle_contest.admin.roster import tidy
+from vbattle_contest.folder import Entrant, write_private
+from vbattle_launch.mind_programs import MindProgram, program_for
+from vbattle_schemas.army import Limits, MindRef, MindSpec
+from vbattle_schemas.contests import Submission
+from vbattle_schemas.errors import InputError
+from vbattle_schemas.reading import printable, read_document, suggest
+from vbattle_schemas.tails import read_tail
+
+log = logging.getLogger(__name__)
+
+MOST_FILES, MOST_BYTES = 20_000, 200_000_000
+MANIFEST = "tournament.yaml"
+_LITTER = {".git", ".venv", "__pycache__", "__MACOSX", ".DS_Store"}
+_LOG_BYTES = 1_000_000
+_HARMLESS_VARIABLES = ("LANG", "LC_ALL", "TZ", "JAVA_HOME", "GOROOT", "SYSTEMROOT")
+
+
+class Entry:
+    """One submission in a round. Its methods raise InputError if it cannot be run."""
+
+    def __init__(self, login: str, scratch: Path, kept_log: Path) -> None:
+        self.login = login
+        self.record = Submission(name=login)
+        self._copy, self._home, self._log = scratch / login, scratch / ".home", scratch / ".log"
+        self._kept_log = kept_log
+        self._program: MindProgram | None = None
+        self._is_stopped = True
+
+    def freeze(self, folder: Path, limits: Limits, images_only: bool) -> None:
+        self.record.sha256 = freeze(folder, self._copy)
+        self._spec = mind_of(self._copy, limits)
+        if images_only and not self._spec.image:
+            raise InputError("this round takes only minds that are images.")
+
+    def start(self, settings: Mapping[str, str]) -> None:
+        """Its environment is its own login, a home of its own, and what finds its tools."""
+        if not self._spec.image:
+            self._home.mkdir()
+            harmless = {key: os.environ[key] for key in _HARMLESS_VARIABLES if key in os.environ}
+            settings = {**harmless, "HOME": str(self._home), "TMPDIR": str(self._home), **settings}
+        program = program_for(self._spec, self._copy, settings, self._log, inherit=False)
+        self._program, self._is_stopped = program.__enter__(), False
+        self.record.image = program.fingerprint
+
+    def revive(self) -> None:
+        """If it has stopped. Should that fail, it stays dead."""
+        if self._program and self.is_dead:
+            try:
+                self._program.start()
+                self._is_stopped = False
+            except InputError as error:
+                self.stop(f"It could not be started again: {error}")
+
+    @property
+    def is_dead(self) -> bool:
+        return self._is_stopped or self._program is None or self._program.status is not None
+
+    def fate(self) -> str:
+        """How a mind that stopped answering came to do so."""
+        status = self._program.status if self._program else None
+        return "did not answer in time" if status is None else f"exited with status {status}"
+
+    def stop(self, remark: str) -> None:
+        """The remark goes in its log."""
+        if self._program:
+            self._program.stop()
+        self._is_stopped = True
+        with suppress(OSError), self._log.open("a", encoding="utf-8", errors="replace") as file:
+            file.write(f"\nvbattle: {remark}\n")
+        self._keep_log()
+
+    def close(self) -> None:
+        if self._program:
+            self._program.stop()
+        self._keep_log()
+
+    def _keep_log(self) -> None:
+        tail = b""
+        with suppress(OSError):
+            tail = read_tail(self._log, _LOG_BYTES)
+        write_private(self._kept_log, tail)
+
+
+class _Seat(BaseModel):
+    mind: MindRef | None = None
+
+
+class _Manifest(BaseModel):
+    """All that grading reads of a submission's tournament."""
+
+    factions: dict[str, _Seat]
+
+
+def find_folders(parent: Path, entrants: Iterable[Entrant]) -> dict[str, Path]:
+    """By login. Each is named by its entrant's login or name, in any case."""
+    entrants = list(entrants)
+    revoked = {entrant.login for entrant in entrants if entrant.revoked}
+    logins = {entrant.name.casefold(): entrant.login for entrant in entrants}
+    logins |= {entrant.login: entrant.login for entrant in entrants}
+    try:
+        paths = [path for path in sorted(parent.iterdir()) if path.is_dir()]
+    except OSError as error:
+        raise InputError(f"cannot read {printable(str(parent))}: {error.strerror}") from error
+    folders: dict[str, Path] = {}
+    for path in paths:
+        if path.name.startswith(".") or path.name in _LITTER:
+            continue
+        login = logins.get(tidy(path.name).casefold())  # macOS takes accents apart.
+        if login is None:
+            hint = suggest(path.name, logins.values())
+            raise InputError(f"{printable(str(path))} has no entrant's login or name.{hint}")
+        if login in revoked:
+            log.warning("%s is left out, since %s is revoked", printable(str(path)), login)
+        elif folders.setdefault(login, path) != path:
+            both = printable(f"{folders[login]} and {path}")
+            raise InputError(f"{both} are both {login}'s.")
+    return folders
+
+
+def freeze(folder: Path, copy: Path) -> str:
+    """Returns the SHA-256 of what `sha256sum` prints for the files, in the order of their paths.
+
+    The bytes that are hashed are the bytes that are copied, whatever happens to the folder.
+    """
+    listing: dict[bytes, bytes] = {}
+    room = MOST_BYTES
+    try:
+        copy.mkdir()
+        for path in _files(folder):
+            with path.open("rb") as file:
+                content = file.read(room + 1)
+            room -= len(content)
+            if room < 0 or len(listing) == MOST_FILES:
+                raise InputError(f"it is over {MOST_BYTES:,} bytes or {MOST_FILES:,} files.")
+            name = path.relative_to(folder)
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            (copy / name).write_bytes(content)
+            (copy / name).chmod(path.stat().st_mode & 0o700 | 0o600)
+            listing[os.fsencode(name.as_posix())] = hashlib.sha256(content).hexdigest().encode()
+    except OSError as error:
+        name = Path(error.filename or folder)
+        raise InputError(f"cannot copy {printable(name.name)}: {error.strerror}.") from error
+    lines = b"".join(b"%s  ./%s\n" % (listing[name], name) for name in sorted(listing))
+    return hashlib.sha256(lines).hexdigest()
+
+
+def _files(root: Path) -> Iterator[Path]:
+    folders = [root]
+    while folders:
+        for path in folders.pop().iterdir():
+            if path.name in _LITTER:
+                continue
+            mode = path.lstat().st_mode
+            if stat.S_ISDIR(mode):
+                folders.append(path)
+            elif stat.S_ISREG(mode):
+                yield path
+            else:  # A link could lead to the organiser's files, or to what is not frozen.
+                name = printable(path.relative_to(root).as_posix())
+                raise InputError(f"{name} is a link, or is otherwise no ordinary file.")
+
+
+def mind_of(copy: Path, limits: Limits) -> MindSpec:
+    """The command or image that plays the faction `mine`, or else the first faction."""
+    if not (copy / MANIFEST).is_file():
+        raise InputError(f"it has no {MANIFEST}, which says how to run its mind.")
+    factions = read_document(copy / MANIFEST).validate(_Manifest).factions
+    spec = (factions.get("mine") or next(iter(factions.values()), _Seat())).mind
+    if spec is None or spec.remote:
+        raise InputError(f"{MANIFEST} must give the faction 'mine' a mind that can be started.")
+    if spec.image:
+        return MindSpec(image=spec.image, limits=limits)
+    if spec.command:
+        return MindSpec(command=spec.command)
+    # An entrant's Python is never imported here, where the seed is.
+    options = spec.options | ({"load": spec.load} if spec.load else {})
+    settings = [f"--set={key}={json.dumps(value)}" for key, value in options.items()]
+    serve = [sys.executable, "-P", "-m", "vbattle", "mind"]
+    return MindSpec(command=[*serve, *settings, "--", str(spec.use)])

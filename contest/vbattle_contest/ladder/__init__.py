@@ -1,0 +1,1 @@
+"""The ladder, on which connected entrants play on and on."""

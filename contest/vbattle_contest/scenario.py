@@ -1,0 +1,73 @@
+"""The battle that every pairing of a contest fights, whoever its two minds are."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from vbattle_runner.tournament.casting import army_of, refuse
+from vbattle_runner.tournament.loading import Loaded
+from vbattle_runner.tournament.rehearsal import rehearse
+from vbattle_schemas.army import Faction, MindSpec, Side
+
+_REPLAYS = 4
+
+
+class Scenario:
+    """A tournament of two sides. Each entrant plays both armies, on the same dice."""
+
+    def __init__(self, loaded: Loaded) -> None:
+        tournament = loaded.tournament
+        if tournament.sides_per_battle != 2:
+            refuse(loaded, ("factions",), "a contest's battles have two sides.")
+        if tournament.battles % 2:
+            refuse(loaded, ("battles",), "must be even, since the entrants swap sides.")
+        if tournament.rounds > 1:
+            refuse(loaded, ("rounds",), "a contest ranks its entrants by single battles.")
+        if tournament.time is None:
+            refuse(loaded, ("time",), "a contest needs a limit, or one mind could stall it.")
+        if tournament.stop.action and tournament.stop.action.faction:
+            problem = "leave it out, since a contest's factions are its entrants."
+            refuse(loaded, ("stop", "action", "faction"), problem)
+        factions = list(tournament.factions.values())[:2]
+        sides = [
+            army_of(faction, side)
+            for side, faction in zip(tournament.sides or [Side(), Side()], factions, strict=True)
+        ]
+        changes = {"sides": sides, "pairing": "round_robin", "swap_sides": True, "seed": None}
+        self._loaded = replace(loaded, tournament=tournament.model_copy(update=changes))
+        self._reactions = _reactions(loaded)
+        self.name, self.battles, self.timing = tournament.name, tournament.battles, tournament.time
+        wanted = _REPLAYS if tournament.replays is None else tournament.replays
+        self._replays = self.battles if wanted == "all" else min(wanted, self.battles)
+        trial = self.seat({name: MindSpec(remote=name) for name in ("first", "second")})
+        for role in rehearse(trial).remote:
+            if role.path not in ("mind", "commander"):
+                refuse(trial, role.loc, "only entrants play through a contest's broker.")
+
+    def seat(self, minds: Mapping[str, MindSpec], series: int = 1, **changes: object) -> Loaded:
+        """With a faction for each of these minds, in a run that has so many series."""
+        factions = {
+            name: Faction.model_validate(
+                {
+                    slot: mind.model_copy(update={"reaction": reaction})
+                    for slot, reaction in self._reactions.items()
+                }
+            )
+            for name, mind in minds.items()
+        }
+        changes = {
+            "factions": factions,
+            "series": series,
+            "replays": self._replays * series,
+        } | changes
+        return replace(self._loaded, tournament=self._loaded.tournament.model_copy(update=changes))
+
+
+def _reactions(loaded: Loaded) -> dict[str, int]:
+    """For each slot that an entrant fills, the `reaction` that the scenario gives it."""
+    reactions: dict[str, int] = {}
+    for name, faction in list(loaded.tournament.factions.items())[:2]:
+        for slot, spec in (("mind", faction.mind), ("commander", faction.commander)):
+            if spec and reactions.setdefault(slot, spec.reaction) != spec.reaction:
+                problem = "every entrant has the same reaction, so give both factions the same."
+                refuse(loaded, ("factions", name, slot), problem)
+    return reactions

@@ -1,0 +1,84 @@
+"""A contest's results, as a line of progress and as a table."""
+
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass, fields
+from io import StringIO
+
+from vbattle_analysis.counting import Counts
+from vbattle_analysis.scores import standings
+from vbattle_analysis.text import write_csv
+from vbattle_contest.folder import Entrant
+from vbattle_contest.pairing import Pairing
+from vbattle_schemas.contests import Submission
+from vbattle_schemas.records import Outcome
+
+
+@dataclass
+class Grade:
+    """One entrant's row. Only those that played have a rank and a score."""
+
+    rank: int | None
+    name: str
+    login: str
+    status: str
+    """`graded`, `skipped` or `missing`."""
+    score: float | None = None
+    """Its share of the points, a draw being half a win."""
+    wins: int = 0
+    losses: int = 0
+    draws: int = 0
+    sha256: str | None = None
+    image: str | None = None
+    student_id: str | None = None
+    email: str | None = None
+
+
+def grades(
+    entrants: Iterable[Entrant], submissions: Iterable[Submission], outcomes: Iterable[Outcome]
+) -> list[Grade]:
+    """The best first, and equal scores share a rank."""
+    rows = {
+        each.login: Grade(
+            None, each.name, each.login, "missing", student_id=each.student_id, email=each.email
+        )
+        for each in entrants
+    }
+    for submission in submissions:
+        row = rows[submission.name]
+        row.status = "skipped" if submission.skipped else "graded"
+        row.sha256, row.image = submission.sha256, submission.image
+    scores = standings(outcomes)
+    shares = {login: s.share_of_points for login, s in scores.items()}
+    for login, score in scores.items():
+        row = rows[login]
+        row.wins, row.losses, row.draws = score.wins, score.losses, score.draws
+        row.score = round(shares[login], 6)
+        row.rank = 1 + sum(share > shares[login] for share in shares.values())
+    return sorted(rows.values(), key=lambda row: (row.rank is None, row.rank or 0, row.login))
+
+
+def as_csv(rows: Iterable[Grade]) -> bytes:
+    """With the byte-order mark by which Excel knows UTF-8."""
+    text = StringIO()
+    write_csv(text, [field.name for field in fields(Grade)], map(astuple, rows))
+    return text.getvalue().encode("utf-8-sig")
+
+
+def totals(outcomes: list[Outcome]) -> dict[str, object]:
+    """The `battles` and `standings` of a command's JSON."""
+    return {
+        "battles": sum(outcome.battles for outcome in outcomes),
+        "standings": [
+            {"faction": name, "wins": score.wins, "losses": score.losses, "draws": score.draws}
+            for name, score in standings(outcomes).items()
+        ],
+    }
+
+
+def describe(pairing: Pairing) -> str:
+    counts = Counts()
+    for batch in pairing.batches:
+        counts.write(batch)
+    scores = standings(counts.outcomes)
+    wins = ", ".join(f"{name} won {score.wins}" for name, score in scores.items())
+    return f"{wins}, of {pairing.battles} battles in {pairing.seconds:.1f} s"

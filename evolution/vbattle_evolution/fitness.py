@@ -1,0 +1,95 @@
+"""What a battle is worth to the mind that is being bred."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from vbattle_engine.battle import Battle
+from vbattle_runner.minds.player import describe_error
+from vbattle_runner.minds.user_code import find, split_reference
+from vbattle_schemas import codes
+from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.reading import printable, suggest
+
+KILL_POINTS = 1000
+"""Against one for each tick alive, as in Parker and Fritzsche's study of Xpilot."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """One battle, as it went for one faction. Each number is a sum over its warriors."""
+
+    result: str
+    """One of "win", "loss" and "draw"."""
+    ticks: int
+    """How long the battle lasted."""
+    warriors: int
+    """How many took the field."""
+    ticks_alive: int
+    """A survivor lives until `stop.ticks`, however early it won."""
+    kills: int
+    deaths: int
+    damage_dealt: int
+    damage_taken: int
+    reward: float
+    """By the scenario's weights."""
+
+
+Measure = Callable[[Tally], float]
+Fitness = str | Measure
+"""One of NAMED, `file.py:function`, or such a function."""
+
+NAMED: dict[str, Measure | None] = {
+    "wins": None,
+    "survival": lambda tally: (tally.ticks_alive + KILL_POINTS * tally.kills) / tally.warriors,
+    "reward": lambda tally: tally.reward / tally.warriors,
+}
+
+
+def measure_for(fitness: Fitness) -> Measure | None:
+    """None for wins, which are in a run's results already."""
+    if callable(fitness):
+        return _guarded(fitness)
+    if fitness in NAMED:
+        return NAMED[fitness]
+    if not split_reference(fitness)[1]:
+        hint = suggest(fitness, NAMED) or f" Use {', '.join(NAMED)} or file.py:function."
+        raise InputError(f"there is no fitness '{printable(fitness)}'.{hint}")
+    function = find(fitness, Path())
+    if not callable(function):
+        raise InputError(f"the fitness {printable(fitness)} is not a function.")
+    return _guarded(function)
+
+
+def tally_of(battle: Battle, side: int) -> Tally:
+    """Of a battle that is over."""
+    referee, last_tick = battle.referee, battle.setup.stop.ticks
+    score = (referee.winners >> side & 1) - (referee.losers >> side & 1)
+    result = ("loss", "draw", "win")[score + 1]
+    warriors = alive = kills = deaths = dealt = taken = 0
+    reward = 0.0
+    for body in battle.state.bodies:
+        if body.side == side and body.known:
+            has_fallen = body.fell_at != codes.NEVER
+            warriors += 1
+            alive += (body.fell_at if has_fallen else last_tick) - body.entered_at
+            kills += body.kills
+            deaths += has_fallen
+            dealt += body.dealt
+            taken += body.taken
+            reward += body.paid + getattr(body.weights, result)
+    return Tally(result, battle.state.tick, warriors, alive, kills, deaths, dealt, taken, reward)
+
+
+def _guarded(function: Measure) -> Measure:
+    def measure(tally: Tally) -> float:
+        try:
+            worth = float(function(tally))
+        except Exception as error:
+            raise VBattleError(f"the fitness gave no number: {describe_error(error)}") from error
+        if not (math.isfinite(worth) and abs(worth) <= 1e100):
+            raise VBattleError(f"the fitness gave {worth}: it must be within 1e100 of 0")
+        return worth
+
+    return measure

@@ -1,0 +1,72 @@
+"""Keeps remote minds seated from one trial to the next."""
+
+import secrets
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack
+from itertools import count
+from typing import Any
+
+from vbattle_broker.minds.switchboard import Switchboard
+from vbattle_broker.transport import connect
+from vbattle_evolution.rings import Ring
+from vbattle_launch.mind_programs import throw_away_broker
+from vbattle_runner.minds.remotes import Remotes
+from vbattle_runner.tournament.casting import Role
+from vbattle_schemas.errors import VBattleError
+from vbattle_world.mind import Mind
+
+_PATIENCE_SECONDS = 30
+
+
+class _Numbering(Remotes):
+    """Every heat is series 0 of its own seed, but a mind starts afresh only at a new number."""
+
+    _numbers = count()
+
+    def open_series(
+        self, number: int, battles: int, memories: dict[str, dict[str, Any]]
+    ) -> dict[Role, Mind]:
+        return super().open_series(next(self._numbers), battles, memories)
+
+
+class Guests(ExitStack):
+    """To a remote mind each ring is a run, and each heat a series of it."""
+
+    def __init__(self, rings: Sequence[Ring], broker: str | None) -> None:
+        super().__init__()
+        self._rings = rings
+        self._seated: dict[int, tuple[_Numbering, Switchboard]] = {}
+        roles = [role for ring in rings for role in ring.plan.rehearsal.remote]
+        self._has_queues = any(role.spec.remote for role in roles)
+        with ExitStack() as opening:
+            self._broker = broker or opening.enter_context(throw_away_broker(self._has_queues))
+            self._transport = opening.enter_context(connect(self._broker))
+            self.push(opening.pop_all())
+        self.callback(self._dismiss, [])
+
+    def seated(self, ring: int) -> Remotes:
+        if ring not in self._seated:
+            if self._has_queues:  # A mind on a queue plays one run at a time.
+                self._dismiss(None)
+            plan, run = self._rings[ring].plan, f"evolve-{secrets.token_hex(4)}"
+            switchboard = Switchboard(self._transport, run, plan.tournament)
+            remotes = _Numbering(plan.loaded, plan.rehearsal.remote, run, switchboard)
+            self._seated[ring] = remotes, switchboard
+            remotes.gather(self._broker)
+        remotes, deadline = self._seated[ring][0], time.monotonic() + _PATIENCE_SECONDS
+        while absent := remotes.absent():  # Its forfeits would pass for an individual's merit.
+            if time.monotonic() > deadline:
+                raise VBattleError(
+                    f"the mind {absent[0]} has stopped answering. When it is mended, use --resume"
+                )
+            time.sleep(0.05)
+        return remotes
+
+    def _dismiss(self, standings: list[Any] | None) -> None:
+        """With standings, even none, the minds are told goodbye."""
+        seated, self._seated = self._seated, {}
+        with ExitStack() as closing:
+            for remotes, switchboard in seated.values():
+                closing.push(remotes)
+                closing.callback(switchboard.close, standings)

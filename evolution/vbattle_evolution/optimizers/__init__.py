@@ -1,0 +1,1 @@
+"""Breeders that tune a mind's numeric options."""

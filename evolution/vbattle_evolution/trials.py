@@ -1,0 +1,161 @@
+"""Fights trials in this process."""
+
+import json
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cached_property
+from statistics import fmean
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from pydantic import JsonValue
+
+from vbattle_evolution.fitness import Fitness, measure_for, tally_of
+from vbattle_evolution.optimizers.parameters import Options
+from vbattle_evolution.rings import Ring
+from vbattle_recorder.tally import fates_on, sides_of
+from vbattle_runner.minds.factory import make_mind_from, memory_owner
+from vbattle_runner.minds.player import describe_error
+from vbattle_runner.play.plan import RunPlan, Share
+from vbattle_runner.play.schedule import Lineup, Schedule
+from vbattle_runner.play.series import Series
+from vbattle_runner.results import Totals
+from vbattle_runner.tournament.casting import Cast, Role, cast
+from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.memory import as_json
+from vbattle_schemas.records import Batch, Fault
+from vbattle_world.mind import Mind
+from vbattle_world.stage import Stage, stage_of
+
+if TYPE_CHECKING:
+    from vbattle_evolution.guests import Guests
+
+_BRED = "the bred mind"
+
+
+class Individual(NamedTuple):
+    options: Options
+    genome: str
+    """As JSON, so that no mind can change what another is given."""
+
+
+class Heat(NamedTuple):
+    """One series of one individual in one ring. A trial is a heat against each opponent."""
+
+    ring: int
+    seed: int
+    individual: Individual
+
+
+class HeatResult(NamedTuple):
+    fitness: float
+    wins: int
+    losses: int
+    draws: int
+    has_learner: bool
+    saved: JsonValue
+    faults: list[Fault]
+
+
+Fight = Callable[[Sequence[Heat]], list[HeatResult]]
+
+
+class HeatRunner(ExitStack):
+    """A heat's result depends on nothing but the heat, so any process may fight it."""
+
+    def __init__(self, rings: Sequence[Ring], fitness: Fitness, broker: str | None = None) -> None:
+        super().__init__()
+        self._rings, self._broker = rings, broker
+        self._measure = measure_for(fitness)
+        self._prepared: dict[int, tuple[dict[Lineup, Cast], list[Stage]]] = {}
+
+    def fight(self, heats: Sequence[Heat]) -> list[HeatResult]:
+        return [self._fight(heat) for heat in heats]
+
+    @cached_property
+    def _guests(self) -> "Guests":
+        from vbattle_evolution.guests import Guests
+
+        return self.enter_context(Guests(self._rings, self._broker))
+
+    def _fight(self, heat: Heat) -> HeatResult:
+        ring = self._rings[heat.ring]
+        plan, mind = self._plan(heat)
+        batches: list[Batch] = []
+        series = Series(plan, Share(0, 0, plan.tournament.battles), batches.append)
+        worths: list[float] = []
+        if measure := self._measure:
+            own = list(plan.tournament.factions).index(ring.corner.faction)
+            series.driver.at_end.append(
+                lambda lane: worths.append(measure(tally_of(lane.battle, lane.lineup.index(own))))
+            )
+        series.play()
+        wins, losses, draws = _fates(batches, ring)
+        stateless = plan.remotes.stateless() if plan.remotes else set()
+        return HeatResult(
+            fitness=fmean(worths) if measure else (wins + draws / 2) / (wins + losses + draws),
+            wins=wins,
+            losses=losses,
+            draws=draws,
+            has_learner=not stateless.issuperset(plan.rehearsal.stateful),
+            saved=_saved(mind),
+            faults=[fault for batch in batches for fault in batch.faults],
+        )
+
+    def _plan(self, heat: Heat) -> tuple[RunPlan, Mind | None]:
+        """With the bred mind, unless that is remote."""
+        ring, (options, genome) = self._rings[heat.ring], heat.individual
+        role = ring.role
+        plan = replace(ring.plan, seed=heat.seed, casts=self._casts(heat.ring))
+        bred = _changed(role, **options | {"load": None, "memory": memory_owner(role)})
+        if plan.rehearsal.remote:
+            remotes = self._guests.seated(heat.ring)
+            plan = replace(plan, remotes=remotes)
+            if role in plan.rehearsal.remote:
+                remotes.recast(bred, json.loads(genome))
+                return plan, None
+        mind = make_mind_from(plan.loaded, bred, {}, json.loads(genome))
+        roles = [_changed(bred, use=_BRED) if it == role else it for it in plan.rehearsal.roles]
+        rehearsal = replace(plan.rehearsal, roles=roles)
+        return replace(plan, rehearsal=rehearsal, stand_ins={_BRED: lambda _: mind}), mind
+
+    def _casts(self, ring: int) -> dict[Lineup, Cast]:
+        """They are kept, with their stages: making those can cost more than a short heat."""
+        if ring not in self._prepared:
+            plan = self._rings[ring].plan
+            schedule, rounds = Schedule(plan.tournament, 0, 0, 0), plan.tournament.rounds
+            legs = range(plan.tournament.sides_per_battle)
+            lineups = {schedule.lineup(leg * rounds) for leg in legs}
+            casts = {lineup: cast(plan.loaded, lineup) for lineup in lineups}
+            self._prepared[ring] = casts, [stage_of(each.setup) for each in casts.values()]
+        return self._prepared[ring][0]
+
+
+def _changed(role: Role, /, **changes: JsonValue) -> Role:
+    return replace(role, spec=role.spec.model_copy(update=changes))
+
+
+def _saved(mind: Mind | None) -> JsonValue:
+    """Only a mind's own breeder has a use for it."""
+    if mind is None or not hasattr(mind, "breeder"):
+        return None
+    try:
+        saved: JsonValue = as_json(mind.save())
+    except Exception as error:
+        raise VBattleError(f"the bred mind cannot be saved: {describe_error(error)}") from error
+    return saved
+
+
+def _fates(batches: Sequence[Batch], ring: Ring) -> tuple[int, int, int]:
+    """Its wins, losses and draws: of matches, if the scenario has rounds."""
+    faction, rounds = ring.corner.faction, ring.plan.tournament.rounds
+    if rounds > 1:
+        totals = Totals(rounds)
+        for batch in batches:
+            totals.add(batch)
+        record = totals.scoreboard.records()[faction]
+        return record.matches_won, record.matches_lost, record.matches_drawn
+    fates = np.concatenate([fates_on(sides_of(batch, faction), batch) for batch in batches])
+    losses, draws, wins = np.bincount(fates + 1, minlength=3).tolist()
+    return wins, losses, draws

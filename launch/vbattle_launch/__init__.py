@@ -1,0 +1,1 @@
+"""Starts other programs: processes, servers and containers. It knows nothing of battles."""

@@ -1,0 +1,253 @@
+"""The n battles behind any environment, with their other minds, recording and user's functions."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from vbattle_engine.battle import Battle
+from vbattle_rl.bulletin import Bulletin
+from vbattle_rl.match import Match
+from vbattle_rl.observations.encoder import Encoder
+from vbattle_rl.observations.layout import Layout
+from vbattle_rl.observations.sheet import Sheet, flat
+from vbattle_rl.setting import Setting, Source, Variant
+from vbattle_rl.stepper import Stepper
+from vbattle_runner.minds.factory import make_player, memory_owner
+from vbattle_runner.minds.player import Player
+from vbattle_runner.play.lane_builder import lane_for, replay_of
+from vbattle_runner.play.schedule import Fortune, Schedule
+from vbattle_runner.tournament.casting import Role
+from vbattle_runner.tournament.overrides import Overrides
+from vbattle_runner.tournament.rehearsal import given_for
+from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_world.dice import Dice, derive_seed
+from vbattle_world.mind import Mind
+from vbattle_world.view import View
+
+Observe = Callable[[View, NDArray[np.float32]], ArrayLike]
+
+
+class Options(TypedDict, total=False):
+    """What every kind of environment takes. See docs/rl.md."""
+
+    control: str | Sequence[str] | None
+    minds: Mapping[str, Mind | type[Mind]] | None
+    set: Overrides
+    maps: str | Sequence[Any] | None
+    layout: Layout | Mapping[str, Any] | None
+    observe: Observe | None
+    reward: Callable[[View], float] | None
+    observe_busy: bool
+    record: str | Path | None
+    record_every: int
+    render_mode: str | None
+
+
+class Battles:
+    """Its arrays have a row for each battle, and in that one for each agent. Steps reuse them."""
+
+    def __init__(
+        self,
+        source: Source,
+        count: int,
+        *,
+        control: str | Sequence[str] | None = None,
+        minds: Mapping[str, Mind | type[Mind]] | None = None,
+        set: Overrides = (),
+        maps: str | Sequence[Any] | None = None,
+        layout: Layout | Mapping[str, Any] | None = None,
+        observe: Observe | None = None,
+        reward: Callable[[View], float] | None = None,
+        observe_busy: bool = False,
+        record: str | Path | None = None,
+        record_every: int = 1,
+        render_mode: str | None = None,
+    ) -> None:
+        if count < 1 or record_every < 1:
+            raise InputError("the number of battles, and record_every, must be at least 1")
+        if render_mode not in (None, "ansi", "rgb_array"):
+            raise InputError(f"render_mode is ansi or rgb_array, not {render_mode!r}")
+        self.setting = Setting(source, set, control, dict(minds or {}), maps)
+        self.layout = self.setting.layout.changed(layout)
+        self.agents = self.setting.agents
+        self.render_mode = render_mode
+        self.shape = (count, len(self.agents))
+        blocks = len(self.agents) + self.setting.most_uncontrolled
+        self.state_size = 1 + blocks * len(self.layout.warrior_features)
+        self._sheet = Sheet(self.layout, count * len(self.agents))
+        self.bulletin = Bulletin(self._sheet, *self.shape, observe_busy)
+        self.masks = self._sheet.masks.reshape(*self.shape, -1)
+        self.observations = self._built_in = self._sheet.observations.reshape(*self.shape, -1)
+        self.is_built_in = observe is None
+        self._observe = self._reward = self._folder = None
+        self._encoders: dict[Variant, Encoder] = {}
+        self._built: dict[Variant, list[Battle]] = defaultdict(list)
+        self._stepper: Stepper | None = None
+        self._record_every = 0
+        if observe is not None:
+            self.observations = np.zeros((*self.shape, self._size_of(observe)), np.float32)
+        self._observe, self._reward = observe, reward
+        if record is not None:
+            self._folder, self._record_every = _folder(record), record_every
+
+    @property
+    def stepper(self) -> Stepper:
+        if self._stepper is None:
+            raise VBattleError("call reset() first")
+        return self._stepper
+
+    def reset(self, seed: int | None = None, chosen: NDArray[np.bool_] | None = None) -> None:
+        """Start new battles, everywhere or in the chosen places. A seed also renews the minds."""
+        if chosen is not None and (seed is not None or self._stepper is None):
+            raise InputError("all the battles are seeded together, so reset them all")
+        if seed is not None or self._stepper is None:
+            self._seed(secrets.randbits(53) if seed is None else int(seed))
+        chosen = np.ones(self.shape[0], bool) if chosen is None else chosen
+        self.stepper.restart(flat(chosen))
+        self._apply_functions(chosen)
+
+    def step(self, actions: ArrayLike) -> None:
+        try:
+            given = np.asarray(actions)
+        except ValueError:  # Its rows differ in length.
+            given = np.asarray(actions, object)
+        if given.dtype.kind not in "iu" or given.size != self.bulletin.active.size:
+            raise InputError(
+                f"actions should be whole numbers of shape {self.shape}, "
+                f"not {given.dtype} of shape {given.shape}"
+            )
+        self.stepper.step(flat(np.ascontiguousarray(given, np.longlong)))
+        self._apply_functions(True)
+
+    def sample(self) -> NDArray[np.int64]:
+        actions = np.zeros(self.shape, np.longlong)
+        self.stepper.sample(flat(actions), self._dice)
+        return actions
+
+    def state(self) -> NDArray[np.float32]:
+        states = np.zeros((self.shape[0], self.state_size), np.float32)
+        self.stepper.describe(flat(states), self.state_size)
+        return states
+
+    def info(self) -> dict[str, NDArray[Any]]:
+        bulletin = self.bulletin
+        return {
+            "active": bulletin.active,
+            "alive": bulletin.alive,
+            "rewards": bulletin.rewards,
+            "elapsed": bulletin.elapsed,
+            "refused": bulletin.refused,
+            "ticks": bulletin.ticks,
+            "outcome": bulletin.outcome,
+        }
+
+    def render(self, index: int) -> str | NDArray[np.uint8] | None:
+        from vbattle_rl.rendering import as_picture, as_text
+
+        if self.render_mode is None:
+            return None
+        battle = self.stepper.matches[index].battle
+        return as_text(battle) if self.render_mode == "ansi" else as_picture(battle)
+
+    def _seed(self, seed: int) -> None:
+        setting = self.setting
+        self.seed = seed
+        self._dice = Dice(derive_seed("sample", seed))
+        memories: dict[str, dict[str, Any]] = defaultdict(dict)
+        self._players = {
+            role: self._player(role, memories[memory_owner(role)])
+            for role in setting.rehearsal.roles
+        }
+        self._spare = {variant: list(battles) for variant, battles in self._built.items()}
+        self._schedule = Schedule(setting.tournament, seed, 0, 0)
+        names = list(setting.tournament.factions)
+        self._stepper = Stepper(
+            self._sheet,
+            self.bulletin,
+            self._schedule,
+            Fortune(seed, 0),
+            list(self._players.values()),
+            frozenset(names.index(faction) for faction in setting.factions),
+            len(setting.on_maps),
+            self._build,
+        )
+        self._stepper.keep, self._stepper.keep_every = self._keep, self._record_every
+
+    def _player(self, role: Role, memory: dict[str, Any]) -> Player:
+        loaded, choice = self.setting.loaded, given_for(role, self.setting.given)
+        return make_player(loaded, role, memory, choice, seed=self.seed, series=0, strict=True)
+
+    def _build(self, variant: Variant) -> Match:
+        casting = self.setting.cast(variant)
+        if self._spare.get(variant):
+            battle = self._spare[variant].pop()
+        else:
+            battle = Battle(casting.setup)
+            self._built[variant].append(battle)
+        if variant not in self._encoders:
+            self._encoders[variant] = Encoder(self.layout, battle.state.stage, self._sheet)
+        lane = lane_for(battle, casting, self._players, variant[0])
+        return Match(lane, self._encoders[variant], self.setting.seats(variant), variant)
+
+    def _keep(self, match: Match) -> None:
+        from vbattle_recorder.replay_files import write_replay
+
+        lane, setting = match.lane, self.setting
+        minds = [setting.mind_name(side.faction) for side in match.battle.setup.sides]
+        replay = replay_of(lane, self._schedule, setting.tournament.name, self.seed, 0, minds)
+        assert self._folder is not None
+        write_replay(replay, self._folder / f"{self.seed}-{lane.number}.vbr")
+
+    def _size_of(self, observe: Observe) -> int:
+        """Found by trying it on a battle that is then thrown away."""
+        self.reset(0)
+        slot = int(self.bulletin.active[0].argmax())
+        view = self.stepper.matches[0].views[slot]
+        self._stepper = None
+        return np.size(observe(view, self._built_in[0, slot].copy()))
+
+    def _apply_functions(self, chosen: NDArray[np.bool_] | bool) -> None:
+        if self._observe is None and self._reward is None:
+            return
+        bulletin, matches = self.bulletin, self.stepper.matches
+        for index in np.flatnonzero(np.broadcast_to(chosen, len(matches))).tolist():
+            views = matches[index].views
+            if self._reward is not None:
+                self._pay(index, matches[index], self._reward)
+            if self._observe is not None:
+                self.observations[index] = 0
+                for slot in np.flatnonzero(bulletin.shown[index]).tolist():
+                    own = self._observe(views[slot], self._built_in[index, slot].copy())
+                    self.observations[index, slot] = as_row(own, self.observations.shape[2])
+
+    def _pay(self, index: int, match: Match, reward: Callable[[View], float]) -> None:
+        bulletin = self.bulletin
+        leading = []
+        for slot, view in enumerate(match.views):
+            if view is None or not view.me.known:
+                continue
+            if bulletin.active[index, slot] or match.battle.referee.over:
+                bulletin.rewards[index, slot] = reward(view)
+            if view.me.side == match.side:
+                leading.append(slot)
+        bulletin.reward[index] = bulletin.rewards[index, leading].mean()
+
+
+def as_row(observation: ArrayLike, size: int) -> NDArray[np.float32]:
+    row = np.asarray(observation, np.float32).reshape(-1)
+    if len(row) != size:
+        raise InputError(f"observe gave {len(row)} numbers, where at first it gave {size}")
+    return row
+
+
+def _folder(path: str | Path) -> Path:
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"record: cannot make the folder {path}: {error.strerror}") from error
+    return Path(path)

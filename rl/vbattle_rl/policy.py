@@ -1,0 +1,135 @@
+"""A trained policy as a mind: it is handed the arrays that the environments give."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from vbattle_rl.battles import as_row
+from vbattle_rl.observations.encoder import Encoder
+from vbattle_rl.observations.layout import Layout
+from vbattle_rl.observations.sheet import Sheet
+from vbattle_runner.minds.player import describe_error
+from vbattle_runner.tournament.loading import load_tournament
+from vbattle_runner.tournament.rehearsal import trial_casts
+from vbattle_schemas import codes
+from vbattle_schemas.battle import Setup
+from vbattle_schemas.errors import VBattleError
+from vbattle_world.mind import Failure, WaveMind
+from vbattle_world.outlook import Bout, Outlook
+from vbattle_world.unit_view import UnitView
+from vbattle_world.view import View
+
+_MOST_ENCODERS = 1024
+
+
+class PolicyMind(WaveMind):
+    """Subclass this, and override `act`. It is called once in each wave, for every lane."""
+
+    stateless = True
+
+    scenario: str | Path | None = None
+    """The scenario that it was trained in, whose layout it keeps. By default, the one it is in."""
+
+    layout: Layout | Mapping[str, Any] | None = None
+    """The `layout` that its environment was given, or that environment's whole layout."""
+
+    views: list[View]
+    """During `act`, the view behind each row."""
+
+    _asked: list[Outlook]
+    _layout: Layout | None
+    _sheet: Sheet | None
+    _encoders: dict[int, tuple[Setup, Encoder]]
+
+    def __new__(cls, *arguments: Any, **options: Any) -> Self:
+        mind = super().__new__(cls)  # So that a subclass's __init__ has nothing to call.
+        mind._asked, mind._encoders = [], {}
+        mind._layout = mind._sheet = None
+        return mind
+
+    def act(self, observations: NDArray[np.float32], masks: NDArray[np.int8]) -> ArrayLike:
+        """Return an action for each row. A row is a warrior that must decide."""
+        raise NotImplementedError(f"{type(self).__name__} has no act(), so it cannot fight")
+
+    def observe(self, view: View, observation: NDArray[np.float32]) -> ArrayLike:
+        """Override this with the `observe` function that its environment was given, if any."""
+        return observation
+
+    def decide(self, view: View) -> Any:
+        """A wave of one, for whatever asks one warrior at a time."""
+        return self._choose([view])[0]
+
+    def ask(self, view: Outlook) -> None:
+        self._asked.append(view)
+
+    def collect(self) -> list[Any]:
+        asked, self._asked = self._asked, []
+        views = [view for view in asked if isinstance(view, View)]
+        try:
+            orders = iter(self._choose(views) if views else [])
+            return [
+                self.command(view) if isinstance(view, UnitView) else next(orders) for view in asked
+            ]
+        except VBattleError:
+            raise  # Such as a scenario that does not exist, which would fail every decision.
+        except Exception as error:
+            return [Failure(codes.MIND_RAISED, describe_error(error))] * len(asked)
+
+    def _choose(self, views: list[View]) -> list[Any]:
+        sheet = self._sheet_for(views)
+        bout = None
+        for row, view in enumerate(views):
+            if view.bout is not bout:
+                bout = view.bout
+                encoder = self._encoder(bout, sheet)
+                encoder.refresh()
+            encoder.observe(view, row, True)
+        self.views = views
+        observations = sheet.observations[: len(views)].copy()
+        if type(self).observe is not PolicyMind.observe:
+            own = [self.observe(*each) for each in zip(views, observations, strict=True)]
+            observations = np.stack([as_row(each, np.size(own[0])) for each in own])
+        actions = np.asarray(self.act(observations, sheet.masks[: len(views)].copy()))
+        if actions.dtype.kind not in "iu" or actions.size != len(views):
+            raise ValueError(
+                f"act() should return {len(views)} whole numbers, "
+                f"not {actions.dtype} of shape {actions.shape}"
+            )
+        return [
+            sheet.decode(view, row, action)
+            or Failure(codes.BAD_TARGET, f"the mask of {view.me.name} rules out action {action}")
+            for row, (view, action) in enumerate(zip(views, actions.ravel().tolist(), strict=True))
+        ]
+
+    def _sheet_for(self, views: list[View]) -> Sheet:
+        """One with a blank row for each."""
+        if self._layout is None:
+            setup = views[0].knowledge.stage.setup
+            usual = Layout.of([setup]) if self.scenario is None else _layout_of(self.scenario)
+            self._layout = usual.changed(self.layout)
+        if self._sheet is None or len(self._sheet.masks) < len(views):
+            self._sheet, self._encoders = Sheet(self._layout, 2 * len(views)), {}
+        self._sheet.observations[: len(views)] = 0
+        self._sheet.masks[: len(views), 1:] = 0
+        return self._sheet
+
+    def _encoder(self, bout: Bout, sheet: Sheet) -> Encoder:
+        stage = bout.knowledge.stage
+        known = self._encoders.get(id(stage.setup))
+        if known is None:
+            if len(self._encoders) >= _MOST_ENCODERS:
+                self._encoders.clear()
+            assert self._layout is not None
+            # Keeping the setup keeps its id unique.
+            known = stage.setup, Encoder(self._layout, stage, sheet)
+            self._encoders[id(stage.setup)] = known
+        return known[1]
+
+
+@lru_cache(16)
+def _layout_of(scenario: str | Path) -> Layout:
+    return Layout.of(each.setup for each in trial_casts(load_tournament(scenario)))

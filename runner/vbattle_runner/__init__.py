@@ -1,0 +1,1 @@
+"""One tournament: loading it, seating its minds, and playing its battles here or in workers."""

@@ -1,0 +1,38 @@
+"""Battles that go on after a tournament, only to be watched."""
+
+import secrets
+from dataclasses import replace
+
+from vbattle_runner.live.broadcast import Broadcast
+from vbattle_runner.minds.factory import make_mind
+from vbattle_runner.play.plan import Share
+from vbattle_runner.play.series import Series
+from vbattle_runner.running import Running
+from vbattle_runner.tournament.rehearsal import Given
+
+_BATTLES = 2_000_000_000
+
+
+def exhibit(running: Running, broadcast: Broadcast) -> None:
+    """Play one battle after another, on new dice and at a watchable pace, and record nothing."""
+    plan = running.plan()
+    changes = {"battles": _BATTLES, "lanes": 1, "replays": 0}
+    loaded = replace(plan.loaded, tournament=plan.tournament.model_copy(update=changes))
+    given = _as_trained(running) | plan.given
+    plan = replace(plan, loaded=loaded, seed=secrets.randbits(53), given=given)
+    series = Series(plan, Share(plan.tournament.series, 0, _BATTLES), lambda batch: None)
+    broadcast.phase = "exhibition"
+    broadcast.audience.idle_speed = broadcast.audience.watchable_speed
+    broadcast.watch(series)
+    series.play()
+
+
+def _as_trained(running: Running) -> Given:
+    """Each faction's own learner, with what it knew when the last series ended."""
+    learned = {(each.faction, each.path): each.parameters for each in running.totals.learned}
+    given: Given = {}
+    for role in running.rehearsal.stateful:
+        if role.path == "mind" and role.spec.use and (role.faction, role.path) in learned:
+            mind = given[role.faction] = make_mind(running.loaded, role, {})
+            mind.load(learned[role.faction, role.path])
+    return given

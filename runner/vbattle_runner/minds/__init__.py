@@ -1,0 +1,1 @@
+"""Making, seating, serving and saving the minds of a tournament."""

@@ -1,0 +1,212 @@
+"""Makes a mind from its description in a tournament file."""
+
+import inspect
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from vbattle_engine.forward import ForwardModel
+from vbattle_minds import BUILT_IN
+from vbattle_runner.minds.player import Player, describe_error
+from vbattle_runner.minds.user_code import find, import_source, split_reference
+from vbattle_runner.tournament.casting import Role, refuse
+from vbattle_runner.tournament.loading import Loaded
+from vbattle_schemas.army import MindSpec
+from vbattle_schemas.errors import InputError
+from vbattle_schemas.evolution import CHAMPION_FORMAT, Champion
+from vbattle_schemas.reading import Document, printable, read_text, suggest
+from vbattle_schemas.reading.counting import errors_of
+from vbattle_schemas.reading.document import InvalidDocumentError, Problem
+from vbattle_schemas.reading.json_format import cause_of
+from vbattle_schemas.reading.problems import explain
+from vbattle_schemas.writing import replacing
+from vbattle_world.dice import derive_seed
+from vbattle_world.forecast import Searcher
+from vbattle_world.mind import Mind
+
+ENTRY_POINTS = "vbattle.minds"
+CODE_OPTIONS = ("encoding", "reward")
+_NAMED = BUILT_IN | {"human": "vbattle_runner.live.human:Human"}
+_MOST_LEARNED_BYTES = 1 << 30
+
+
+def mind_class(use: str, folder: Path) -> type[Mind]:
+    """A built-in or registered mind, `file.py:Class`, or a file that defines just one mind."""
+    source, name = split_reference(_NAMED.get(use, use))
+    if name:
+        found = find(f"{source}:{name}", folder)
+    elif source.endswith(".py"):
+        found = _only_mind(source, folder)
+    elif source.endswith(".json"):
+        raise InputError(f"a champion is loaded into its mind, as in {{use: fencer, load: {use}}}.")
+    else:
+        registered = entry_points(group=ENTRY_POINTS)
+        if use not in registered.names:
+            known = [*_NAMED, *sorted(registered.names)]
+            hint = suggest(use, known) or f" Use file.py:Class, or one of: {', '.join(known)}."
+            raise InputError(f"there is no mind '{use}'.{hint}")
+        found = find(registered[use].value, folder)
+    if not (isinstance(found, type) and issubclass(found, Mind)):
+        raise InputError(f"{use} is not a subclass of vbattle.Mind.")
+    return found
+
+
+def make_player(
+    loaded: Loaded,
+    role: Role,
+    memory: dict[str, Any],
+    choice: Mind | type[Mind] | None,
+    *,
+    seed: int,
+    series: int,
+    strict: bool,
+) -> Player:
+    """`choice` plays instead of the mind that the file describes. `seed` is the run's."""
+    mind = choice if isinstance(choice, Mind) else make_mind(loaded, role, memory, choice)
+    if mind is choice:
+        mind.memory = memory
+    own_seed = derive_seed("mind", seed, series, role.faction, role.path)
+    return Player(mind, role.faction, own_seed, series, strict)
+
+
+def make_mind(
+    loaded: Loaded, role: Role, memory: dict[str, Any], kind: type[Mind] | None = None
+) -> Mind:
+    """A fresh mind for a role, with its memory and whatever its `load` file holds."""
+    kind = kind or _kind_of(loaded, role)
+    role, parameters = with_load(loaded, role, kind)
+    return make_mind_from(loaded, role, memory, parameters, kind)
+
+
+def make_mind_from(
+    loaded: Loaded,
+    role: Role,
+    memory: dict[str, Any],
+    parameters: Any,
+    kind: type[Mind] | None = None,
+) -> Mind:
+    """The same with these learned parameters, if they are not None, instead of a file's."""
+    kind = kind or _kind_of(loaded, role)
+    options = _options(loaded, role, kind)
+    mind = kind.__new__(kind)
+    mind.memory = memory  # Before __init__, which may want it.
+    if isinstance(mind, Searcher):
+        mind.imagine = ForwardModel
+    _attempt(loaded, role, (), lambda: kind.__init__(mind, **options))
+    if parameters is not None:
+        _attempt(loaded, role, ("load",), lambda: mind.load(parameters))
+    return mind
+
+
+def with_load(loaded: Loaded, role: Role, kind: type[Mind] | None = None) -> tuple[Role, Any]:
+    """The role with its `load` file read: a champion's options among its own, and what to load."""
+    if not role.spec.load:
+        return role, None
+    path = loaded.folder / role.spec.load
+    read = getattr(kind or (role.spec.use and _kind_of(loaded, role)), "read_file", None)
+    try:
+        options, parameters = {}, read(path) if read else read_json(path, "learned parameters")
+        if parameters is None:
+            raise InputError(f"{path} holds only null")
+        if isinstance(parameters, dict) and parameters.get("format") == CHAMPION_FORMAT:
+            champion = Document(parameters, printable(str(path))).validate(Champion)
+            options, parameters = champion.options, champion.genome
+        for key in options.keys() & {*CODE_OPTIONS, *MindSpec.model_fields}:
+            raise InputError(f"{path}: a champion cannot set '{key}': give it in the tournament")
+    except InputError as error:
+        refuse(loaded, (*role.loc, "load"), str(error))
+    spec = role.spec.model_copy(update=options | role.spec.options | {"load": None})
+    return replace(role, spec=spec), parameters
+
+
+def read_json(path: Path, what: str) -> Any:
+    try:
+        return json.loads(read_text(path, _MOST_LEARNED_BYTES))
+    except json.JSONDecodeError as error:
+        cause = f"line {error.lineno}: {cause_of(error)}"
+    except (ValueError, RecursionError) as error:
+        cause = str(error)
+    raise InputError(f"{path} is not a JSON file of {what}: {cause}")
+
+
+def write_learned(folder: Path, spec: MindSpec, parameters: Any) -> None:
+    """To the spec's `save` file: as JSON, unless its mind has a `file_text` of its own."""
+    assert spec.save is not None
+    kind = spec.use and mind_class(spec.use, folder)
+    text = getattr(kind, "file_text", json.dumps)(parameters)
+    with replacing(folder / spec.save) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+def memory_owner(role: Role) -> str:
+    return role.spec.memory or role.spec.remote or f"{role.faction}/{role.spec.label}"[:190]
+
+
+def _kind_of(loaded: Loaded, role: Role) -> type[Mind]:
+    try:
+        return mind_class(role.spec.use or "", loaded.folder)
+    except InputError as error:
+        refuse(loaded, role.loc, str(error))
+
+
+def _only_mind(source: str, folder: Path) -> type[Mind]:
+    module = import_source(source, folder)
+    kinds = [
+        kind
+        for kind in vars(module).values()
+        if isinstance(kind, type) and issubclass(kind, Mind) and kind.__module__ == module.__name__
+    ]
+    if len(kinds) != 1:
+        raise InputError(f"{source} defines {len(kinds)} minds: name one, as in {source}:Class.")
+    return kinds[0]
+
+
+def _options(loaded: Loaded, role: Role, kind: type[Mind]) -> dict[str, Any]:
+    """The role's options, checked against the mind's `Options` model or else its `__init__`."""
+    options: dict[str, Any] = role.spec.options
+    model = getattr(kind, "Options", None)
+    if model is None:
+        _check_keywords(loaded, role, kind)
+        return options
+    for key in CODE_OPTIONS:
+        if isinstance(options.get(key), str) and key in model.model_fields:
+            try:
+                options[key] = find(options[key], loaded.folder)
+            except InputError as error:
+                refuse(loaded, (*role.loc, key), str(error))
+    try:
+        return dict(model.model_validate(options))
+    except ValidationError as failure:
+        places = [((*role.loc, *error["loc"][:2]), text) for error, text in explain(model, failure)]
+        problems = dict.fromkeys(Problem(loaded.where(loc), loc, text) for loc, text in places)
+        raise InvalidDocumentError(*problems) from None
+
+
+def _check_keywords(loaded: Loaded, role: Role, kind: type[Mind]) -> None:
+    has_init = inspect.isfunction(kind.__init__)
+    parameters = list(inspect.signature(kind.__init__).parameters.values())[1:] if has_init else []
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
+        return
+    names = [parameter.name for parameter in parameters]
+    for key in role.spec.options:
+        if key not in names:
+            hint = suggest(key, names) or f" It has: {', '.join(names) or 'none'}."
+            refuse(loaded, (*role.loc, key), f"{kind.__name__} has no such option.{hint}")
+
+
+def _attempt(loaded: Loaded, role: Role, key: tuple[str, ...], step: Callable[[], None]) -> None:
+    try:
+        step()
+    except InputError as error:
+        refuse(loaded, (*role.loc, *key), str(error))
+    except ValidationError as error:
+        first = errors_of(error)[0]
+        place = ".".join(map(str, first["loc"]))
+        refuse(loaded, (*role.loc, *key), f"does not suit this mind: {place}: {first['msg']}")
+    except Exception as error:
+        refuse(loaded, (*role.loc, *key), describe_error(error))

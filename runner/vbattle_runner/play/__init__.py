@@ -1,0 +1,1 @@
+"""Playing the battles of one series."""

@@ -1,0 +1,71 @@
+"""Builds the lanes of one series, and collects the replays of the battles fought in them."""
+
+from functools import lru_cache, partial
+
+from vbattle_engine.battle import Battle
+from vbattle_runner.minds.player import Player
+from vbattle_runner.play.lane import Lane
+from vbattle_runner.play.plan import RunPlan
+from vbattle_runner.play.schedule import Lineup, Schedule
+from vbattle_runner.tournament.casting import Cast, Role, cast
+from vbattle_schemas.events import RULES_VERSION
+from vbattle_schemas.records import Replay
+
+
+class LaneBuilder:
+    """A Driver calls this rather than its Series: a cycle would keep old series' minds alive."""
+
+    def __init__(self, plan: RunPlan, series: int, players: dict[Role, Player]) -> None:
+        self._plan = plan
+        self._series = series
+        self._players = players
+        self._factions = list(plan.tournament.factions)
+        self._cast = lru_cache(1024)(partial(cast, plan.loaded))
+        self._replays: list[Replay] = []
+        self.schedule = Schedule(plan.tournament, plan.seed, series, plan.replays)
+
+    @property
+    def events_waiting(self) -> int:
+        return sum(len(replay.events) for replay in self._replays)
+
+    def build(self, lineup: Lineup) -> Lane:
+        casting = self._plan.casts.get(lineup) or self._cast(lineup)
+        return lane_for(Battle(casting.setup), casting, self._players, lineup)
+
+    def keep(self, lane: Lane) -> None:
+        plan = self._plan
+        minds = [plan.tournament.factions[name].mind.label for name in self.names(lane.lineup)]
+        replay = replay_of(lane, self.schedule, plan.run, plan.seed, self._series, minds)
+        self._replays.append(replay)
+
+    def take_replays(self, stop: int) -> list[Replay]:
+        """Those of the battles before `stop`, in order."""
+        taken = [replay for replay in self._replays if replay.number < stop]
+        self._replays = [replay for replay in self._replays if replay.number >= stop]
+        return sorted(taken, key=lambda replay: replay.number)
+
+    def names(self, lineup: Lineup) -> tuple[str, ...]:
+        return tuple(self._factions[index] for index in lineup)
+
+
+def lane_for(battle: Battle, casting: Cast, players: dict[Role, Player], lineup: Lineup) -> Lane:
+    roles = [casting.roles[bout.cause.side, bout.path] for bout in battle.bouts]
+    return Lane(battle, [players[role] for role in roles], lineup)
+
+
+def replay_of(
+    lane: Lane, schedule: Schedule, run: str, seed: int, series: int, minds: list[str]
+) -> Replay:
+    """Of the battle that has just ended in it. `minds` has a name for each side's."""
+    return Replay(
+        run=run,
+        series=series,
+        number=lane.number,
+        dice=schedule.dice_number(lane.number),
+        rules_version=RULES_VERSION,
+        setup=lane.battle.setup,
+        events=lane.battle.log.events(),
+        notes=lane.notes(),
+        minds=minds,
+        seed=seed,
+    )

@@ -1,0 +1,87 @@
+"""All that a worker needs to play any part of a run, and the cutting of a run into parts."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from vbattle_runner.tournament.casting import Cast
+from vbattle_runner.tournament.loading import Loaded
+from vbattle_runner.tournament.rehearsal import Given, Rehearsal, StandIns
+from vbattle_schemas.records import Checkpoint, Memories, gaps
+from vbattle_schemas.tournament import Tournament
+
+if TYPE_CHECKING:
+    from vbattle_runner.minds.remotes import Remotes
+
+_ALL_KEPT_UP_TO = 10_000
+_ALL_KEPT_ON_A_MAP = 2_000  # Battles there are several times as long.
+_SAMPLE = 400
+"""By default, replays are kept of this many warriors' battles: all of them, or else a sample."""
+
+
+class Share(NamedTuple):
+    """The battles of one series from `first` up to `stop`."""
+
+    series: int
+    first: int
+    stop: int
+    after: Checkpoint | None = None
+    """The checkpoint that it goes on from, which stops at `first`."""
+
+
+@dataclass(frozen=True)
+class RunPlan:
+    run: str
+    loaded: Loaded
+    seed: int
+    rehearsal: Rehearsal
+    given: Given
+    memories: Memories
+    """By owner, as the run found them. Every series starts from these."""
+    strict: bool
+    stand_ins: StandIns = field(default_factory=dict)
+    remotes: "Remotes | None" = None
+    save_seconds: float = math.inf
+    """The least time between two saves of a series' minds."""
+    casts: Mapping[tuple[int, ...], Cast] = field(default_factory=dict)
+    """By lineup, any that were made beforehand."""
+
+    @property
+    def tournament(self) -> Tournament:
+        return self.loaded.tournament
+
+    @property
+    def stretch(self) -> int:
+        """The lanes are drained after each this many battles, so a run can be cut there."""
+        return 1 if self.tournament.lanes == 1 else 64 * self.tournament.lanes
+
+    @property
+    def replays(self) -> int:
+        total = self.tournament.series * self.tournament.battles
+        wanted = self.tournament.replays
+        most = _ALL_KEPT_ON_A_MAP if self.tournament.map else _ALL_KEPT_UP_TO
+        if wanted is None and total * self.rehearsal.warriors > most:
+            return max(2, _SAMPLE // self.rehearsal.warriors)
+        return wanted if isinstance(wanted, int) else total
+
+    def shares(self, jobs: int, done: Iterable[Checkpoint] = ()) -> list[Share]:
+        """What is not yet done, in parts that give the same battles together or apart."""
+        by_series = defaultdict(list)
+        for checkpoint in done:
+            by_series[checkpoint.series].append(checkpoint)
+        left = [
+            Share(series, *gap)
+            for series in range(self.tournament.series)
+            for gap in gaps(by_series.get(series, ()), self.tournament.battles)
+        ]
+        if jobs == 1 or self.rehearsal.stateful:
+            return left
+        battles = sum(gap.stop - gap.first for gap in left)
+        size = -(-battles // (4 * jobs * self.stretch)) * self.stretch
+        return [
+            Share(gap.series, first, min(first + size, gap.stop))
+            for gap in left
+            for first in range(gap.first, gap.stop, size)
+        ]

@@ -1,0 +1,25 @@
+"""Scores the battles of one series as the rounds of matches."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vbattle_runner.play.lane import Lane
+from vbattle_schemas.matches import round_scores
+
+
+class Scorer:
+    def __init__(self) -> None:
+        self._rounds: dict[int, list[tuple[int, int]]] = {}
+
+    def score(self, lane: Lane) -> None:
+        """Its battle has just ended."""
+        state = lane.battle.state
+        damage = [0] * len(state.camps)
+        for body in state.bodies:
+            damage[body.side] += body.dealt
+        scores = round_scores(damage, [camp.forfeits for camp in state.camps])
+        self._rounds[lane.number] = list(zip(damage, scores, strict=True))
+
+    def take(self, first: int, stop: int) -> NDArray[np.int64]:
+        """The `scores` of a batch of these battles."""
+        return np.array([self._rounds.pop(number) for number in range(first, stop)], np.int64)

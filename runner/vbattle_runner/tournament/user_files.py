@@ -1,0 +1,105 @@
+"""Finds the files of a user's own that a tournament's minds are made from."""
+
+import ast
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import JsonValue
+
+from vbattle_runner.minds.user_code import split_reference
+from vbattle_runner.tournament.casting import Role
+
+
+@dataclass
+class UserFiles:
+    """Absolute paths."""
+
+    code: set[Path] = field(default_factory=set)
+    """The Python files that the tournament names, and what they import from beside them."""
+    parameters: set[Path] = field(default_factory=set)
+    """Those named by `load`."""
+    data: set[Path] = field(default_factory=set)
+    """Any other that a mind's option names, or a string in its code."""
+
+    def add(self, roles: Iterable[Role], folder: Path) -> None:
+        for spec in (role.spec for role in roles):
+            if spec.load:
+                self.parameters.update(files_named(spec.load, folder))
+            for text in [spec.use, *_strings(spec.options)] if spec.use else []:
+                self.add_named(text, folder)
+
+    def add_named(self, text: str, folder: Path) -> None:
+        """The file that this text names, if it does."""
+        for path in files_named(split_reference(text)[0], folder, Path()):
+            if path.suffix == ".py":
+                _add_code(self, path, path.resolve().parent)
+            else:
+                self.data.add(path)
+
+    def hashes(self, folder: Path) -> dict[str, str]:
+        """Data is left out, since a mind may write to it."""
+        hashes = {}
+        for path in sorted(self.code | self.parameters):
+            with suppress(OSError), path.open("rb") as file:
+                hashes[_shown(path, folder)] = hashlib.file_digest(file, "sha256").hexdigest()[:16]
+        return hashes
+
+
+def user_files(roles: Iterable[Role], folder: Path) -> UserFiles:
+    files = UserFiles()
+    files.add(roles, folder)
+    return files
+
+
+def files_named(name: str, *folders: Path) -> list[Path]:
+    paths = (os.path.abspath(folder / name.replace("\\", "/")) for folder in folders)  # noqa: PTH100
+    # Path.is_file raises on a name that is too long.
+    return [Path(path) for path in paths if os.path.isfile(path)]  # noqa: PTH113
+
+
+def _add_code(files: UserFiles, path: Path, home: Path) -> None:
+    """Reads the code without running it, so imports inside functions are found too."""
+    if path in files.code:
+        return
+    files.code.add(path)
+    try:
+        nodes = list(ast.walk(ast.parse(path.read_bytes())))
+    except (OSError, SyntaxError, ValueError, RecursionError):
+        return
+    for node in nodes:
+        modules = []
+        if isinstance(node, ast.Import):
+            modules = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            modules = [node.module]
+        elif isinstance(node, ast.Constant) and isinstance(text := node.value, str):
+            if not Path(text).is_absolute():
+                files.data.update(files_named(text, path.parent, Path()))
+            if text.isidentifier():
+                files.data.update(files_named(f"{text}.py", home))  # Perhaps for import_module.
+        for module in modules:
+            top = module.partition(".")[0]
+            for neighbour in [*files_named(f"{top}.py", home), *_package(home / top)]:
+                _add_code(files, neighbour, home)
+
+
+def _package(folder: Path) -> Iterator[Path]:
+    for path in folder.rglob("*.py"):
+        if all(part.isidentifier() for part in path.relative_to(folder).parts[:-1]):
+            yield path
+
+
+def _strings(value: JsonValue) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _strings(each)
+
+
+def _shown(path: Path, folder: Path) -> str:
+    return path.relative_to(folder).as_posix() if path.is_relative_to(folder) else path.name

@@ -1,0 +1,1 @@
+"""Playing the shares of a run in other processes, or on a cluster."""

@@ -1,0 +1,103 @@
+"""A plan and the user's files that it needs, for a machine that has neither."""
+
+import os
+import pickle
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import cloudpickle  # type: ignore[import-untyped]
+from pydantic import JsonValue
+
+from vbattle_runner.minds.factory import memory_owner
+from vbattle_runner.minds.user_code import split_reference
+from vbattle_runner.play.plan import RunPlan
+from vbattle_runner.tournament.user_files import UserFiles, files_named
+from vbattle_schemas.errors import InputError
+
+MOST_BYTES = 1 << 30
+
+
+def pack(*plans: RunPlan, cargo: Any = None) -> bytes:
+    """A pickle, as all of Dask's tasks are. It takes along the classes that a script defines.
+
+    `cargo` goes with the plans. If it is text, such as `file.py:function`, so does that file.
+    """
+    own = UserFiles()
+    for plan in plans:
+        own.add(plan.rehearsal.roles, plan.loaded.folder)
+    if isinstance(cargo, str):
+        own.add_named(cargo, Path())
+        cargo = _moved(cargo, Path.cwd(), Path.cwd())
+    sizes = {path: path.stat().st_size for path in own.code | own.parameters | own.data}
+    if sum(sizes.values()) > MOST_BYTES:
+        raise InputError(
+            f"the minds' files are over the {MOST_BYTES >> 30} GiB that can be sent to a cluster. "
+            f"The largest is {max(sizes, key=sizes.__getitem__)}"
+        )
+    folders = [_parts(plan.loaded.folder) for plan in plans]
+    try:
+        files = {_parts(path): path.read_bytes() for path in sizes}
+        # So that a link to a mind's file still has that file's neighbours beside it.
+        for path in own.code:
+            beside = path.resolve().parent
+            for other in sizes if beside != path.parent else ():
+                if other.is_relative_to(beside):
+                    files[_parts(path.parent / other.relative_to(beside))] = files[_parts(other)]
+        plain = cloudpickle.dumps(([*map(_with_relative_paths, plans)], cargo))
+    except (OSError, TypeError, pickle.PicklingError) as error:
+        raise InputError(f"the minds cannot be sent to the cluster: {error}") from error
+    return pickle.dumps((files, folders, _parts(Path.cwd()), plain))
+
+
+def unpack(parcel: bytes, root: Path) -> tuple[list[RunPlan], Any]:
+    """Lay the files out below `root` as they lay on the user's machine, and move in among them."""
+    files, folders, current, plain = pickle.loads(parcel)
+    for parts, content in files.items():
+        path = root.joinpath(*parts)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    for parts in (*folders, current):
+        root.joinpath(*parts).mkdir(parents=True, exist_ok=True)
+    os.chdir(root.joinpath(*current))
+    try:
+        plans, cargo = pickle.loads(plain)
+    except (ImportError, AttributeError) as error:
+        raise InputError(
+            f"a mind's class cannot be loaded ({error}). Install its module on the workers, or "
+            "name it in the tournament as file.py:Class"
+        ) from error
+    return [
+        replace(plan, loaded=replace(plan.loaded, folder=root.joinpath(*folder)))
+        for plan, folder in zip(plans, folders, strict=True)
+    ], cargo
+
+
+def _parts(path: Path) -> tuple[str, ...]:
+    return Path(os.path.normpath(path)).parts[1:]
+
+
+def _with_relative_paths(plan: RunPlan) -> RunPlan:
+    folder, roles = plan.loaded.folder, []
+    for role in plan.rehearsal.roles:
+        spec = role.spec
+        changes = {key: _moved(value, Path.cwd(), folder) for key, value in spec.options.items()}
+        changes |= {key: _moved(getattr(spec, key), folder, folder) for key in ("use", "load")}
+        changes["memory"] = memory_owner(role)
+        roles.append(replace(role, spec=spec.model_copy(update=changes)))
+    return replace(plan, rehearsal=replace(plan.rehearsal, roles=roles))
+
+
+def _moved(value: JsonValue, start: Path, folder: Path) -> JsonValue:
+    """With each absolute path to a file made relative to `start`, or for code, to `folder`."""
+    if isinstance(value, dict):
+        return {key: _moved(each, start, folder) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_moved(each, start, folder) for each in value]
+    if not isinstance(value, str):
+        return value
+    source = split_reference(value)[0]
+    if not (Path(source).is_absolute() and files_named(source, folder)):
+        return value
+    start = folder if source.endswith(".py") else start
+    return Path(os.path.relpath(source, start)).as_posix() + value.removeprefix(source)
