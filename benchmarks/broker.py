@@ -23,7 +23,7 @@ from benchmarks.common import HERE, report
 from vbattle_broker.transport import Address
 from vbattle_launch.mind_programs import MindProcess, settings_for
 from vbattle_launch.servers import ActiveMQ, RabbitMQ
-from vbattle_world.view import View
+from vbattle_world.views.view import View
 
 ROUNDS = 5
 ECHOES = 600

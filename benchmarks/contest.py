@@ -32,7 +32,7 @@ from vbattle_launch.servers import ActiveMQ, RabbitMQ, free_port
 from vbattle_launch.servers.brokers import Broker
 from vbattle_recorder.store import Store
 from vbattle_runner.tournament.loading import load_tournament
-from vbattle_schemas.army import MindSpec
+from vbattle_schemas.files.army import MindSpec
 
 ENTRANTS = 30
 LATENCY_SECONDS = 0.03

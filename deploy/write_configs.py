@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from vbattle_broker.setup import activemq, rabbitmq
-from vbattle_broker.setup.settings import Login
+from vbattle_broker.config import activemq, rabbitmq
+from vbattle_broker.config.settings import Login
 
 LOGINS = [Login("vbattle", "vbattle")]
 

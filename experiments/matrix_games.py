@@ -8,9 +8,9 @@ import argparse
 from statistics import fmean
 
 from reporting import Claim, print_claims
-from vbattle_minds.learners import Phc, Wolf
-from vbattle_minds.saved import SavedRow
-from vbattle_minds.table import Table
+from vbattle_minds.tabular.learners import Phc, Wolf
+from vbattle_minds.tabular.saved import SavedRow
+from vbattle_minds.tabular.table import Table
 from vbattle_world.dice import Dice, derive_seed
 
 ROUNDS = 1_000_000

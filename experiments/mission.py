@@ -10,7 +10,7 @@ from typing import Any
 import vbattle
 from reporting import mean_and_reach
 from vbattle_analysis.intervals import wilson
-from vbattle_minds.planning.planner import Planner, Staff
+from vbattle_minds.planner.planner import Planner, Staff
 from vbattle_runner.tournament.loading import load_tournament
 
 FIRST_MAP = 101  # It was tuned on the forts of seeds 1 to 10.

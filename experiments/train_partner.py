@@ -27,7 +27,7 @@ from vbattle_minds.partner.styles import (
     trained,
     traits_of,
 )
-from vbattle_schemas.warrior import Warrior
+from vbattle_schemas.files.warrior import Warrior
 
 WARRIORS = 20_000
 LEAVES = 120

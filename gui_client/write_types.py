@@ -14,9 +14,10 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_jso
 
 from vbattle_gui.contest.board import Board, ContestPage, Log
 from vbattle_gui.documents import BattlePage, Link, LiveRuns, RunPage, RunSummary, SideSnapshot
-from vbattle_schemas import codes, events, live
-from vbattle_schemas.records import ReplayDocument
-from vbattle_schemas.warrior import BASIC_VERBS
+from vbattle_schemas import codes, events
+from vbattle_schemas.files.warrior import BASIC_VERBS
+from vbattle_schemas.messages import live
+from vbattle_schemas.records.results import ReplayDocument
 
 WEB = Path(__file__).resolve().parent / "web"
 GENERATED = WEB / "src" / "generated"

@@ -11,7 +11,7 @@ import subprocess
 
 import pytest
 
-from vbattle_broker.setup.settings import TlsListener
+from vbattle_broker.config.settings import TlsListener
 from vbattle_launch.servers import (
     ActiveMQ,
     MariaDB,

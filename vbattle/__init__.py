@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from vbattle_analysis.frames import frame as frame
     from vbattle_analysis.sections import Section as Section
-    from vbattle_engine.forward import ForwardModel as ForwardModel
+    from vbattle_engine.forward.model import ForwardModel as ForwardModel
     from vbattle_evolution.evolving import Evolution as Evolution
     from vbattle_evolution.evolving import evolve as evolve
     from vbattle_evolution.fitness import Tally as Tally
@@ -25,35 +25,35 @@ if TYPE_CHECKING:
     from vbattle_schemas.errors import VBattleError as VBattleError
     from vbattle_world.breeding import Breeder as Breeder
     from vbattle_world.breeding import Offspring as Offspring
-    from vbattle_world.fighter import Fighter as Fighter
     from vbattle_world.mind import Event as Event
     from vbattle_world.mind import Mind as Mind
-    from vbattle_world.orders import Order as Order
-    from vbattle_world.outlook import Bout as Bout
-    from vbattle_world.survey import Survey as Survey
-    from vbattle_world.unit_view import UnitView as UnitView
-    from vbattle_world.view import View as View
+    from vbattle_world.survey.survey import Survey as Survey
+    from vbattle_world.views.fighter import Fighter as Fighter
+    from vbattle_world.views.orders import Order as Order
+    from vbattle_world.views.outlook import Bout as Bout
+    from vbattle_world.views.unit_view import UnitView as UnitView
+    from vbattle_world.views.view import View as View
 
 _EXPORTS = {
-    "Bout": "vbattle_world.outlook",
+    "Bout": "vbattle_world.views.outlook",
     "Breeder": "vbattle_world.breeding",
     "Comparison": "vbattle_runner.comparing",
     "Event": "vbattle_world.mind",
     "Evolution": "vbattle_evolution.evolving",
-    "Fighter": "vbattle_world.fighter",
-    "ForwardModel": "vbattle_engine.forward",
+    "Fighter": "vbattle_world.views.fighter",
+    "ForwardModel": "vbattle_engine.forward.model",
     "InputError": "vbattle_schemas.errors",
     "Mind": "vbattle_world.mind",
     "Offspring": "vbattle_world.breeding",
-    "Order": "vbattle_world.orders",
+    "Order": "vbattle_world.views.orders",
     "PolicyMind": "vbattle_rl.policy",
     "Results": "vbattle_runner.results",
     "Section": "vbattle_analysis.sections",
-    "Survey": "vbattle_world.survey",
+    "Survey": "vbattle_world.survey.survey",
     "Tally": "vbattle_evolution.fitness",
-    "UnitView": "vbattle_world.unit_view",
+    "UnitView": "vbattle_world.views.unit_view",
     "VBattleError": "vbattle_schemas.errors",
-    "View": "vbattle_world.view",
+    "View": "vbattle_world.views.view",
     "compare": "vbattle_runner.comparing",
     "env": "vbattle_rl.making",
     "evaluate": "vbattle_rl.suite",

@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike, NDArray
 from vbattle_analysis.report import Scope
 from vbattle_schemas import codes
 from vbattle_schemas.events import COLUMNS, KINDS
+from vbattle_schemas.files.warrior import Attack
 from vbattle_schemas.interfaces import Source
-from vbattle_schemas.records import BattleFilter, BattleKey, Replay
-from vbattle_schemas.warrior import Attack
+from vbattle_schemas.records.results import BattleFilter, BattleKey, Replay
 
 _KIND, _ACTOR, _VERB = (COLUMNS.index(name) for name in ("kind", "actor", "verb"))
 _PROFILE = len(COLUMNS) + KINDS[codes.ENTER][1].index("profile")

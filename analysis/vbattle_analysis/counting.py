@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from vbattle_recorder.tally import tally
-from vbattle_schemas.records import Batch, Fault, Outcome, Run
+from vbattle_schemas.records.results import Batch, Fault, Outcome, Run
 
 _ONE_BLOCK = 2**62
 

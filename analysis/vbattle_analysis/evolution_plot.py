@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from vbattle_analysis.plots import COLOURS, GREY, STYLE, short_label, titled_figure
 from vbattle_schemas.errors import require
-from vbattle_schemas.evolution import Generation
+from vbattle_schemas.files.evolution import Generation
 from vbattle_schemas.writing import replacing
 
 if TYPE_CHECKING:

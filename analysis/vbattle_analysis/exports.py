@@ -13,7 +13,7 @@ from vbattle_recorder.paging import every_battle
 from vbattle_recorder.replay_files import write_replay
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.interfaces import Source
-from vbattle_schemas.records import BattleFilter, Learned, Replay, Result
+from vbattle_schemas.records.results import BattleFilter, Learned, Replay, Result
 from vbattle_schemas.writing import replacing
 
 BATTLE_COLUMNS = ("run", *Result._fields)

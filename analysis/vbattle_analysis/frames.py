@@ -14,7 +14,7 @@ from vbattle_recorder.store import DEFAULT_DATABASE, Store
 from vbattle_schemas.errors import InputError, require
 from vbattle_schemas.interfaces import Source
 from vbattle_schemas.reading.wording import shown
-from vbattle_schemas.records import BattleFilter, Replay, Run
+from vbattle_schemas.records.results import BattleFilter, Replay, Run
 
 if TYPE_CHECKING:
     import pandas

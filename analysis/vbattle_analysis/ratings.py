@@ -16,7 +16,7 @@ from vbattle_analysis.scores import Design, fates
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import suggest
 from vbattle_schemas.reading.wording import shown
-from vbattle_schemas.records import Outcome
+from vbattle_schemas.records.results import Outcome
 
 ELO = 400 / math.log(10)
 """Points for each unit of log-odds: 400 points are odds of ten to one."""

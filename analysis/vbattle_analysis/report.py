@@ -11,8 +11,8 @@ from vbattle_analysis.scores import Design, Score, curves, pairwise, standings
 from vbattle_recorder.paging import read_scoreboard
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.interfaces import Source
-from vbattle_schemas.matches import Record
-from vbattle_schemas.records import BattleFilter, BattleKey, Fault, Outcome, Run
+from vbattle_schemas.records.matches import Record
+from vbattle_schemas.records.results import BattleFilter, BattleKey, Fault, Outcome, Run
 
 CSV_COLUMNS = (
     *("run", "name", "faction", "opponent"),

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from vbattle_schemas import codes, plans
+from vbattle_schemas import codes
 from vbattle_schemas.battle import Setup
 from vbattle_schemas.events import COLUMNS, describe
 from vbattle_schemas.fields import Cell
-from vbattle_schemas.records import Replay
+from vbattle_schemas.records import plans
+from vbattle_schemas.records.results import Replay
 
 _TICK, _KIND, _ACTOR = (COLUMNS.index(name) for name in ("tick", "kind", "actor"))
 _MOST_SPANS = 8

@@ -7,7 +7,7 @@ from itertools import groupby, permutations
 from typing import Any, Literal, Self
 
 from vbattle_analysis.intervals import across_series, wilson
-from vbattle_schemas.records import Outcome, Run
+from vbattle_schemas.records.results import Outcome, Run
 
 
 @dataclass(frozen=True)

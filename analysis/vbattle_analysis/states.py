@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from vbattle_schemas.events import describe_all
-from vbattle_schemas.records import Replay
+from vbattle_schemas.records.results import Replay
 
 
 @dataclass

@@ -14,9 +14,9 @@ from vbattle_analysis.ratings import Rating, explain
 from vbattle_analysis.report import Report
 from vbattle_analysis.review_terminal import print_review
 from vbattle_analysis.scores import Design, Score, pairwise, places, standings
-from vbattle_schemas.matches import Record
 from vbattle_schemas.reading import printable
-from vbattle_schemas.records import Fault, Outcome, Run
+from vbattle_schemas.records.matches import Record
+from vbattle_schemas.records.results import Fault, Outcome, Run
 
 
 def print_report(report: Report, console: Console | None = None) -> None:

@@ -7,7 +7,7 @@ from time import monotonic
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from vbattle_broker.transport import Deliver, Message, Subscription, Transport
-from vbattle_schemas import live
+from vbattle_schemas.messages import live
 
 EVERY_RUN = "all"
 """Stands for a run's key in the topic that every engine hears."""

@@ -14,10 +14,10 @@ from pydantic import JsonValue
 from vbattle_contest.pairing import Pairing
 from vbattle_contest.scenario import Scenario
 from vbattle_recorder.store import Store, TryAgainError
-from vbattle_schemas.army import MindSpec
-from vbattle_schemas.contests import Round
 from vbattle_schemas.events import RULES_VERSION
-from vbattle_schemas.records import Outcome, Run
+from vbattle_schemas.files.army import MindSpec
+from vbattle_schemas.files.contests import Round
+from vbattle_schemas.records.results import Outcome, Run
 
 log = logging.getLogger(__name__)
 

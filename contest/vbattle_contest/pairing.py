@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 from pydantic import JsonValue
 
-from vbattle_broker.minds.switchboard import Switchboard
+from vbattle_broker.protocol.engine_side.switchboard import Switchboard
 from vbattle_broker.transport import Transport
 from vbattle_runner.minds.factory import memory_owner
 from vbattle_runner.minds.remotes import Remotes
@@ -19,7 +19,7 @@ from vbattle_runner.play.series import Series
 from vbattle_runner.tournament.loading import Loaded
 from vbattle_runner.tournament.rehearsal import rehearse
 from vbattle_schemas.events import REASONS
-from vbattle_schemas.records import RESULT_COLUMNS, Batch
+from vbattle_schemas.records.results import RESULT_COLUMNS, Batch
 
 _NUMBER, _REASON = map(RESULT_COLUMNS.index, ("number", "reason"))
 _FORFEIT = REASONS.index("forfeit")

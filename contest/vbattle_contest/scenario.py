@@ -6,7 +6,7 @@ from dataclasses import replace
 from vbattle_runner.tournament.casting import army_of, refuse
 from vbattle_runner.tournament.loading import Loaded
 from vbattle_runner.tournament.rehearsal import rehearse
-from vbattle_schemas.army import Faction, MindSpec, Side
+from vbattle_schemas.files.army import Faction, MindSpec, Side
 
 _REPLAYS = 4
 

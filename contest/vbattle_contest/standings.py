@@ -9,8 +9,8 @@ from vbattle_analysis.scores import standings
 from vbattle_analysis.text import write_csv
 from vbattle_contest.folder import Entrant
 from vbattle_contest.pairing import Pairing
-from vbattle_schemas.contests import Submission
-from vbattle_schemas.records import Outcome
+from vbattle_schemas.files.contests import Submission
+from vbattle_schemas.records.results import Outcome
 
 
 @dataclass

@@ -1,23 +1,23 @@
 cimport cython
-from vbattle_engine.actions cimport Actions
-from vbattle_engine.backlog cimport Backlog
+from vbattle_engine.rules.actions cimport Actions
+from vbattle_engine.rules.backlog cimport Backlog
 from vbattle_engine.body cimport Body
-from vbattle_engine.combat cimport Combat
-from vbattle_engine.command cimport Command
-from vbattle_engine.lag cimport Lag
-from vbattle_engine.landscape cimport Landscape
+from vbattle_engine.rules.combat cimport Combat
+from vbattle_engine.rules.command cimport Command
+from vbattle_engine.perception.lag cimport Lag
+from vbattle_engine.rules.landscape cimport Landscape
 from vbattle_engine.log cimport Log
-from vbattle_engine.perception cimport Perception
-from vbattle_engine.recruiting cimport Recruiter
-from vbattle_engine.referee cimport Referee
+from vbattle_engine.perception.perception cimport Perception
+from vbattle_engine.rules.recruiting cimport Recruiter
+from vbattle_engine.rules.referee cimport Referee
 from vbattle_engine.state cimport Muster, State
 from vbattle_schemas cimport codes
 from vbattle_world.dice cimport bits64
-from vbattle_world.knowledge cimport Knowledge
-from vbattle_world.outlook cimport Bout, Outlook
-from vbattle_world.stage cimport Stage, stage_of
-from vbattle_world.unit_view cimport UnitView
-from vbattle_world.view cimport View
+from vbattle_world.views.knowledge cimport Knowledge
+from vbattle_world.views.outlook cimport Bout, Outlook
+from vbattle_world.setup.stage cimport Stage, stage_of
+from vbattle_world.views.unit_view cimport UnitView
+from vbattle_world.views.view cimport View
 
 @cython.final
 cdef class Battle:

@@ -5,26 +5,26 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from vbattle_engine.actions import Actions
-from vbattle_engine.backlog import Backlog
 from vbattle_engine.body import Body
-from vbattle_engine.combat import Combat
-from vbattle_engine.command import Command
-from vbattle_engine.lag import Lag
-from vbattle_engine.landscape import Landscape
-from vbattle_engine.perception import Perception
-from vbattle_engine.recruiting import Recruiter
-from vbattle_engine.referee import Referee
+from vbattle_engine.perception.lag import Lag
+from vbattle_engine.perception.perception import Perception
+from vbattle_engine.rules.actions import Actions
+from vbattle_engine.rules.backlog import Backlog
+from vbattle_engine.rules.combat import Combat
+from vbattle_engine.rules.command import Command
+from vbattle_engine.rules.landscape import Landscape
+from vbattle_engine.rules.recruiting import Recruiter
+from vbattle_engine.rules.referee import Referee
 from vbattle_engine.snapshot import snapshot_of
 from vbattle_engine.state import Muster, State
 from vbattle_schemas import codes
 from vbattle_schemas.battle import Setup
-from vbattle_world.knowledge import Knowledge
-from vbattle_world.outlook import Bout, Outlook
-from vbattle_world.seating import bouts_of
-from vbattle_world.stage import ABSENT, stage_of
-from vbattle_world.unit_view import UnitView
-from vbattle_world.view import View
+from vbattle_world.setup.stage import ABSENT, stage_of
+from vbattle_world.views.knowledge import Knowledge
+from vbattle_world.views.outlook import Bout, Outlook
+from vbattle_world.views.seating import bouts_of
+from vbattle_world.views.unit_view import UnitView
+from vbattle_world.views.view import View
 
 
 class Battle:

@@ -1,10 +1,10 @@
 cimport cython
 from vbattle_schemas cimport codes
-from vbattle_world.fighter cimport Fighter
-from vbattle_world.orders cimport Task
-from vbattle_world.profile cimport Action, Profile
-from vbattle_world.stage cimport Cause, Stage
-from vbattle_world.view cimport View
+from vbattle_world.views.fighter cimport Fighter
+from vbattle_world.views.orders cimport Task
+from vbattle_world.setup.profile cimport Action, Profile
+from vbattle_world.setup.stage cimport Cause, Stage
+from vbattle_world.views.view cimport View
 
 @cython.final
 cdef class Camp:

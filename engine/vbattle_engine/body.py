@@ -1,11 +1,11 @@
 """A warrior as it truly is, and the camp that it belongs to."""
 
 from vbattle_schemas import codes
-from vbattle_schemas.army import Reward
-from vbattle_world.fighter import Fighter
-from vbattle_world.orders import Task
-from vbattle_world.stage import Cause, Stage
-from vbattle_world.view import View
+from vbattle_schemas.files.army import Reward
+from vbattle_world.setup.stage import Cause, Stage
+from vbattle_world.views.fighter import Fighter
+from vbattle_world.views.orders import Task
+from vbattle_world.views.view import View
 
 
 class Camp:

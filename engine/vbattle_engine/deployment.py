@@ -13,9 +13,9 @@ from itertools import groupby
 from vbattle_schemas.battle import Setup
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import Cell
-from vbattle_schemas.hexmap import HexMap, to_axial
-from vbattle_world.profile import step_ticks
-from vbattle_world.stage import Stage
+from vbattle_schemas.files.hexmap import HexMap, to_axial
+from vbattle_world.setup.profile import step_ticks
+from vbattle_world.setup.stage import Stage
 
 Point = complex
 

@@ -3,10 +3,10 @@
 from vbattle_engine.deployment import Deployment
 from vbattle_engine.maps import reachable
 from vbattle_schemas.battle import Setup, Shop
-from vbattle_schemas.changes import Change
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import MAX_POINTS, MAX_RANGE, MAX_SIDES, MAX_WARRIORS
-from vbattle_schemas.warrior import Misc
+from vbattle_schemas.files.changes import Change
+from vbattle_schemas.files.warrior import Misc
 
 
 def check_feasible(setup: Setup) -> None:

@@ -1,8 +1,8 @@
 cimport cython
 from vbattle_schemas cimport codes
 from vbattle_world.dice cimport bits64
-from vbattle_world.grid cimport Grid
-from vbattle_world.stage cimport Stage
+from vbattle_world.hexgrid.grid cimport Grid
+from vbattle_world.setup.stage cimport Stage
 
 cdef bits64 _MASK, _SPREAD
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from vbattle_schemas import codes
 from vbattle_world.arrays import doubled
-from vbattle_world.stage import Stage
+from vbattle_world.setup.stage import Stage
 
 _MASK = 2**64 - 1
 _SPREAD = 0x9FB21C651E98DF25

@@ -1,9 +1,9 @@
 from vbattle_engine.body cimport Body
-from vbattle_engine.command cimport Command
-from vbattle_engine.landscape cimport Landscape
-from vbattle_engine.perception cimport Perception
-from vbattle_engine.recruiting cimport Recruiter
-from vbattle_engine.referee cimport Referee
+from vbattle_engine.rules.command cimport Command
+from vbattle_engine.rules.landscape cimport Landscape
+from vbattle_engine.perception.perception cimport Perception
+from vbattle_engine.rules.recruiting cimport Recruiter
+from vbattle_engine.rules.referee cimport Referee
 from vbattle_engine.state cimport State
 from vbattle_schemas cimport codes
 

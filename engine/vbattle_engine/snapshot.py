@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vbattle_engine.body import Body
-from vbattle_engine.command import Command
-from vbattle_engine.landscape import Landscape
-from vbattle_engine.perception import Perception
-from vbattle_engine.recruiting import Recruiter
-from vbattle_engine.referee import Referee
+from vbattle_engine.perception.perception import Perception
+from vbattle_engine.rules.command import Command
+from vbattle_engine.rules.landscape import Landscape
+from vbattle_engine.rules.recruiting import Recruiter
+from vbattle_engine.rules.referee import Referee
 from vbattle_engine.state import State
 from vbattle_schemas import codes
 

@@ -1,15 +1,15 @@
 cimport cython
 from vbattle_engine.body cimport Body, Camp, Weights
 from vbattle_engine.log cimport Log
-from vbattle_engine.stir cimport Stir
+from vbattle_engine.perception.stir cimport Stir
 from vbattle_schemas cimport codes
-from vbattle_world.crowd cimport Crowd
+from vbattle_world.hexgrid.crowd cimport Crowd
 from vbattle_world.dice cimport bits64, roll
-from vbattle_world.grid cimport Grid
-from vbattle_world.ground cimport Ground
-from vbattle_world.profile cimport Action, Profile
-from vbattle_world.stage cimport Stage
-from vbattle_world.view cimport View
+from vbattle_world.hexgrid.grid cimport Grid
+from vbattle_world.hexgrid.ground cimport Ground
+from vbattle_world.setup.profile cimport Action, Profile
+from vbattle_world.setup.stage cimport Stage
+from vbattle_world.views.view cimport View
 
 @cython.final
 cdef class Muster:

@@ -4,13 +4,13 @@ from array import array
 
 from vbattle_engine.body import Body, Camp, Weights
 from vbattle_engine.log import Log
-from vbattle_engine.stir import Stir
+from vbattle_engine.perception.stir import Stir
 from vbattle_schemas import codes
-from vbattle_world.crowd import Crowd
 from vbattle_world.dice import roll
-from vbattle_world.profile import Action, Profile
-from vbattle_world.stage import ABSENT, Stage
-from vbattle_world.view import View
+from vbattle_world.hexgrid.crowd import Crowd
+from vbattle_world.setup.profile import Action, Profile
+from vbattle_world.setup.stage import ABSENT, Stage
+from vbattle_world.views.view import View
 
 
 class Muster:

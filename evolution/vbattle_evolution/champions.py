@@ -9,8 +9,8 @@ from vbattle_evolution.optimizers.parameters import Options
 from vbattle_evolution.trials import Individual
 from vbattle_runner.minds.factory import CODE_OPTIONS
 from vbattle_runner.tournament.secrecy import without_secrets
-from vbattle_schemas.army import MindSpec
-from vbattle_schemas.evolution import Champion
+from vbattle_schemas.files.army import MindSpec
+from vbattle_schemas.files.evolution import Champion
 
 
 def as_file(name: str, champion: Individual) -> Champion:

@@ -9,8 +9,8 @@ from typing import Any
 from vbattle_evolution.stock import Stock, breeding
 from vbattle_evolution.trials import Fight, Heat
 from vbattle_schemas.errors import InputError, VBattleError
-from vbattle_schemas.evolution import Generation, Pedigree
-from vbattle_schemas.memory import as_json
+from vbattle_schemas.files.evolution import Generation, Pedigree
+from vbattle_schemas.records.memory import as_json
 from vbattle_world.breeding import Offspring, Verdict
 from vbattle_world.dice import derive_seed
 

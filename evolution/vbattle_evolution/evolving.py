@@ -22,8 +22,8 @@ from vbattle_runner.tournament.advice import real_time_notice
 from vbattle_runner.tournament.loading import load_tournament
 from vbattle_runner.tournament.overrides import Overrides, those_given
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.evolution import Pedigree
-from vbattle_schemas.records import Fault
+from vbattle_schemas.files.evolution import Pedigree
+from vbattle_schemas.records.results import Fault
 
 logger = logging.getLogger(__name__)
 

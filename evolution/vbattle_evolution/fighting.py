@@ -11,7 +11,7 @@ from vbattle_evolution.trials import Fight, Heat, HeatResult, HeatRunner
 from vbattle_runner.minds.player import describe_fault
 from vbattle_runner.workers.pool import usable_jobs
 from vbattle_schemas.errors import require
-from vbattle_schemas.records import Fault
+from vbattle_schemas.records.results import Fault
 
 logger = logging.getLogger(__name__)
 

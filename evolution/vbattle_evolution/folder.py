@@ -8,7 +8,7 @@ from typing import Any
 
 from vbattle_runner.minds.factory import read_json
 from vbattle_schemas.errors import InputError, VBattleError
-from vbattle_schemas.evolution import Champion, Pedigree
+from vbattle_schemas.files.evolution import Champion, Pedigree
 from vbattle_schemas.reading import Document, printable
 from vbattle_schemas.writing import replacing
 

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from itertools import count
 from typing import Any
 
-from vbattle_broker.minds.switchboard import Switchboard
+from vbattle_broker.protocol.engine_side.switchboard import Switchboard
 from vbattle_broker.transport import connect
 from vbattle_evolution.rings import Ring
 from vbattle_launch.mind_programs import throw_away_broker

@@ -11,8 +11,8 @@ from typing import Any
 from vbattle_evolution.rings import Corner, Entrant, Ring, own_opponents
 from vbattle_evolution.trials import Individual
 from vbattle_runner.tournament.loading import Loaded
-from vbattle_schemas.army import MIND_SOURCES, MindSpec
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.files.army import MIND_SOURCES, MindSpec
 
 _USUAL_JUDGES = {
     "mind": ("fencer", "veteran", "novice", "random"),

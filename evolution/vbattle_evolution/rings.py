@@ -13,10 +13,10 @@ from vbattle_runner.tournament.matchup import label, spec_of
 from vbattle_runner.tournament.overrides import plain
 from vbattle_runner.tournament.rehearsal import rehearse
 from vbattle_runner.tournament.secrecy import without_secrets
-from vbattle_schemas.army import Faction, MindSpec
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.files.army import Faction, MindSpec
+from vbattle_schemas.files.tournament import Tournament
 from vbattle_schemas.reading import printable, suggest
-from vbattle_schemas.tournament import Tournament
 from vbattle_world.mind import Mind
 
 Entrant = str | Mapping[str, Any] | type[Mind]

@@ -23,10 +23,10 @@ from vbattle_runner.play.series import Series
 from vbattle_runner.results import Totals
 from vbattle_runner.tournament.casting import Cast, Role, cast
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.memory import as_json
-from vbattle_schemas.records import Batch, Fault
+from vbattle_schemas.records.memory import as_json
+from vbattle_schemas.records.results import Batch, Fault
 from vbattle_world.mind import Mind
-from vbattle_world.stage import Stage, stage_of
+from vbattle_world.setup.stage import Stage, stage_of
 
 if TYPE_CHECKING:
     from vbattle_evolution.guests import Guests

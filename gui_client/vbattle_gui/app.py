@@ -18,7 +18,7 @@ from vbattle_gui.relay import live_routes
 from vbattle_gui.results import replay_response, result_routes
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.interfaces import Source
-from vbattle_schemas.records import NotFoundError, Replay
+from vbattle_schemas.records.results import NotFoundError, Replay
 
 
 def make_app(

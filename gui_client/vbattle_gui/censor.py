@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from vbattle_schemas import codes
 from vbattle_schemas.battle import Setup
 from vbattle_schemas.events import COLUMNS, KINDS
-from vbattle_schemas.records import Note
+from vbattle_schemas.records.results import Note
 
 Event = dict[str, int]
 """By the names of its columns and values, in their order."""

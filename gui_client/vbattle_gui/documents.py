@@ -10,8 +10,8 @@ from vbattle_analysis.report import learning_curves, report
 from vbattle_analysis.scores import Score
 from vbattle_recorder.replay_files import replay_to_json
 from vbattle_schemas.interfaces import Source
-from vbattle_schemas.live import Snapshot, Status
-from vbattle_schemas.records import BattleFilter, BattleKey, Fault, Replay, Run
+from vbattle_schemas.messages.live import Snapshot, Status
+from vbattle_schemas.records.results import BattleFilter, BattleKey, Fault, Replay, Run
 
 PAGE_SIZE = 20
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from vbattle_gui import page
 from vbattle_gui.documents import replay_text
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.records import Replay
+from vbattle_schemas.records.results import Replay
 
 
 def write_page(replay: Replay, path: Path | str) -> None:

@@ -16,7 +16,7 @@ from vbattle_gui.access import Access
 from vbattle_gui.documents import Link, LiveRuns
 from vbattle_gui.results import json_response
 from vbattle_gui.screening import Screen
-from vbattle_schemas import live
+from vbattle_schemas.messages import live
 
 LINGER_SECONDS = 2.0
 """Control outlasts a page by this long, or a reload would let the run finish."""

@@ -11,7 +11,7 @@ from vbattle_gui.access import Access
 from vbattle_gui.documents import BattlePage, RunPage, RunSummary, replay_text
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.interfaces import Source
-from vbattle_schemas.records import BattleFilter, NotFoundError, Replay
+from vbattle_schemas.records.results import BattleFilter, NotFoundError, Replay
 
 MOST_RUNS = 200
 

@@ -4,7 +4,8 @@ import json
 
 from vbattle_gui.censor import Censor
 from vbattle_gui.documents import SideSnapshot, keep_order
-from vbattle_schemas import codes, live
+from vbattle_schemas import codes
+from vbattle_schemas.messages import live
 
 
 class Screen:

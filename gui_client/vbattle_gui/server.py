@@ -15,7 +15,7 @@ from vbattle_gui.access import LOOPBACK, Access
 from vbattle_gui.app import make_app
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.interfaces import Source
-from vbattle_schemas.records import Replay
+from vbattle_schemas.records.results import Replay
 
 DEFAULT_PORT = 8000
 

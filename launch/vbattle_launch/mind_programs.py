@@ -16,8 +16,8 @@ from vbattle_broker.destinations import word
 from vbattle_broker.transport import Address
 from vbattle_launch.programs import Child
 from vbattle_launch.servers import any_broker
-from vbattle_schemas.army import Limits, MindSpec, without_passwords
 from vbattle_schemas.errors import InputError, VBattleError, require
+from vbattle_schemas.files.army import Limits, MindSpec, without_passwords
 from vbattle_schemas.reading import printable
 from vbattle_schemas.tails import read_tail
 

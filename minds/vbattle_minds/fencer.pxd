@@ -1,9 +1,9 @@
 from vbattle_minds.footwork cimport destination, step_away
 from vbattle_schemas cimport codes
-from vbattle_world.fighter cimport Fighter
+from vbattle_world.views.fighter cimport Fighter
 from vbattle_world.mind cimport Mind
-from vbattle_world.profile cimport Action, Profile
-from vbattle_world.view cimport View
+from vbattle_world.setup.profile cimport Action, Profile
+from vbattle_world.views.view cimport View
 
 cpdef double pace(Profile profile) except -1
 cpdef double breath(Profile profile) except -1

@@ -5,10 +5,10 @@ from typing import Any
 from vbattle_minds.footwork import destination, step_away
 from vbattle_minds.options import FencerOptions
 from vbattle_schemas import codes
-from vbattle_world.fighter import Fighter
 from vbattle_world.mind import Mind
-from vbattle_world.profile import Action, Profile
-from vbattle_world.view import View
+from vbattle_world.setup.profile import Action, Profile
+from vbattle_world.views.fighter import Fighter
+from vbattle_world.views.view import View
 
 
 def pace(profile: Profile) -> float:

@@ -1,8 +1,8 @@
 """The plain ways of getting about that the duelling and learning minds share."""
 
 from vbattle_schemas import codes
-from vbattle_world.fighter import Fighter
-from vbattle_world.view import View
+from vbattle_world.views.fighter import Fighter
+from vbattle_world.views.view import View
 
 
 def destination(view: View) -> int:

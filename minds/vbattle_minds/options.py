@@ -7,8 +7,8 @@ from pydantic import Field, field_validator
 
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import REAL, WHOLE, Cell, Model, Name, Names, Share, one_or_more
+from vbattle_schemas.files.warrior import Warrior
 from vbattle_schemas.reading import suggest
-from vbattle_schemas.warrior import Warrior
 
 Count = Annotated[int, Field(ge=0, le=2_000_000_000), WHOLE]
 Emphasis = Annotated[float, Field(ge=0, le=4), REAL]

@@ -11,7 +11,7 @@ from typing import TypeVar
 from vbattle_recorder.failures import TryAgainError
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.interfaces import Sink
-from vbattle_schemas.records import Batch, Run
+from vbattle_schemas.records.results import Batch, Run
 
 _log = logging.getLogger(__name__)
 

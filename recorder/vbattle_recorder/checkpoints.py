@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 from vbattle_recorder import tables
 from vbattle_recorder.inserts import upsert
-from vbattle_schemas.records import Batch, Checkpoint, Memories, Saved, gaps
+from vbattle_schemas.records.results import Batch, Checkpoint, Memories, Saved, gaps
 
 _BATTLE_NUMBERS = (
     tables.batches.c.first,

@@ -14,7 +14,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from vbattle_recorder import migrations, tables
 from vbattle_recorder.failures import TryAgainError, explain
 from vbattle_schemas.errors import InputError, require
-from vbattle_schemas.records import NotFoundError
+from vbattle_schemas.records.results import NotFoundError
 
 _DRIVERS = {
     "sqlite": "sqlite",

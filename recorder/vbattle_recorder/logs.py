@@ -9,7 +9,7 @@ from typing import Any, Literal, TextIO
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.events import describe_all
 from vbattle_schemas.interfaces import Sink
-from vbattle_schemas.records import Batch, Replay, Run
+from vbattle_schemas.records.results import Batch, Replay, Run
 
 ENTRY_POINTS = "vbattle.logs"
 

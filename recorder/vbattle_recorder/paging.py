@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from vbattle_schemas.interfaces import Source
-from vbattle_schemas.matches import POINT, Scoreboard
-from vbattle_schemas.records import BattleFilter, Result, Run
+from vbattle_schemas.records.matches import POINT, Scoreboard
+from vbattle_schemas.records.results import BattleFilter, Result, Run
 
 _PAGE = 10_000
 

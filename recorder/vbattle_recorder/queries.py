@@ -19,7 +19,7 @@ from vbattle_recorder.tables import BLOCK, batches, battles, lineups, replays, s
 from vbattle_recorder.writing import storable
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.events import REASONS
-from vbattle_schemas.records import BattleFilter, BattleKey
+from vbattle_schemas.records.results import BattleFilter, BattleKey
 
 _LARGEST = 2**31 - 1
 

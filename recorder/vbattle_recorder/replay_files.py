@@ -17,7 +17,7 @@ from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.reading import printable
 from vbattle_schemas.reading.counting import TooManyValuesError, check_json_values, errors_of
 from vbattle_schemas.reading.source import read_past
-from vbattle_schemas.records import Replay, ReplayDocument
+from vbattle_schemas.records.results import Replay, ReplayDocument
 
 SUFFIX = ".vbr"
 MAX_BYTES = 128 << 20

@@ -15,7 +15,7 @@ from vbattle_recorder.tables import replays, setups
 from vbattle_schemas.battle import Setup
 from vbattle_schemas.codes import EVENT_WIDTH
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.records import Note, Replay
+from vbattle_schemas.records.results import Note, Replay
 
 MAX_BYTES = 1 << 30
 

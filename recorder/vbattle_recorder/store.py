@@ -19,8 +19,8 @@ from vbattle_recorder.replay_rows import load_replay
 from vbattle_recorder.writing import is_stored, storable, store_batch
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.events import REASONS
-from vbattle_schemas.matches import POINT
-from vbattle_schemas.records import (
+from vbattle_schemas.records.matches import POINT
+from vbattle_schemas.records.results import (
     Batch,
     BattleFilter,
     BattleKey,

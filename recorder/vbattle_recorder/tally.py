@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from vbattle_schemas.records import RESULT_COLUMNS, Batch
+from vbattle_schemas.records.results import RESULT_COLUMNS, Batch
 
 NUMBER, LINEUP, WINNERS, LOSERS = map(
     RESULT_COLUMNS.index, ("number", "lineup", "winners", "losers")

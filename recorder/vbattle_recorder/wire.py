@@ -15,9 +15,9 @@ from vbattle_schemas.battle import Setup
 from vbattle_schemas.codes import EVENT_WIDTH
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.events import REASONS
-from vbattle_schemas.matches import ROUND_SCORE
 from vbattle_schemas.reading.counting import errors_of, unpack_values
-from vbattle_schemas.records import (
+from vbattle_schemas.records.matches import ROUND_SCORE
+from vbattle_schemas.records.results import (
     RESULT_COLUMNS,
     Batch,
     Checkpoint,

@@ -14,7 +14,7 @@ from vbattle_recorder.inserts import insert_integers, upsert
 from vbattle_recorder.replay_rows import store_replays
 from vbattle_recorder.tally import LINEUP, NUMBER, tally
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.records import Batch
+from vbattle_schemas.records.results import Batch
 
 _LATEST_BEFORE = (
     select(tables.batches.c.first, tables.batches.c.battles)

@@ -27,7 +27,7 @@ from vbattle_runner.tournament.rehearsal import given_for
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_world.dice import Dice, derive_seed
 from vbattle_world.mind import Mind
-from vbattle_world.view import View
+from vbattle_world.views.view import View
 
 Observe = Callable[[View, NDArray[np.float32]], ArrayLike]
 

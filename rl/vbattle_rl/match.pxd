@@ -4,7 +4,7 @@ from vbattle_runner.play.lane cimport Lane
 from vbattle_engine.battle cimport Battle
 from vbattle_schemas cimport codes
 from vbattle_world.mind cimport Mind
-from vbattle_world.view cimport View
+from vbattle_world.views.view cimport View
 
 cdef class Puppet(Mind):
     cpdef decide(self, View view)

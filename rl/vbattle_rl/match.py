@@ -7,8 +7,8 @@ from vbattle_rl.observations.encoder import Encoder
 from vbattle_runner.play.lane import Lane
 from vbattle_schemas import codes
 from vbattle_world.mind import Mind
-from vbattle_world.stage import ABSENT
-from vbattle_world.view import View
+from vbattle_world.setup.stage import ABSENT
+from vbattle_world.views.view import View
 
 
 class Puppet(Mind):

@@ -19,9 +19,9 @@ from vbattle_schemas import codes
 from vbattle_schemas.battle import Setup
 from vbattle_schemas.errors import VBattleError
 from vbattle_world.mind import Failure, WaveMind
-from vbattle_world.outlook import Bout, Outlook
-from vbattle_world.unit_view import UnitView
-from vbattle_world.view import View
+from vbattle_world.views.outlook import Bout, Outlook
+from vbattle_world.views.unit_view import UnitView
+from vbattle_world.views.view import View
 
 _MOST_ENCODERS = 1024
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vbattle_engine.battle import Battle
-from vbattle_schemas.hexmap import Terrain, to_axial
+from vbattle_schemas.files.hexmap import Terrain, to_axial
 
 Colour = tuple[int, int, int]
 

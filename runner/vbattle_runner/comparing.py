@@ -19,8 +19,8 @@ from vbattle_runner.tournament.loading import load_tournament
 from vbattle_runner.tournament.matchup import NAMES, Contender, label, matchup
 from vbattle_runner.tournament.overrides import Overrides, those_given
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.matches import fates_of_match
-from vbattle_schemas.records import Batch
+from vbattle_schemas.records.matches import fates_of_match
+from vbattle_schemas.records.results import Batch
 from vbattle_world.mind import Mind
 
 logger = logging.getLogger(__name__)

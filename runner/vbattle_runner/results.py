@@ -6,8 +6,8 @@ from typing import Any
 from vbattle_analysis.counting import Counts
 from vbattle_analysis.report import EVERYTHING, Report
 from vbattle_recorder.tally import LINEUP, NUMBER
-from vbattle_schemas.matches import Scoreboard
-from vbattle_schemas.records import Batch, Learned, Progress, Run
+from vbattle_schemas.records.matches import Scoreboard
+from vbattle_schemas.records.results import Batch, Learned, Progress, Run
 
 
 class Totals:

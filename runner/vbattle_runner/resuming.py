@@ -9,10 +9,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.files.tournament import Tournament
 from vbattle_schemas.interfaces import Memory
 from vbattle_schemas.reading import printable
-from vbattle_schemas.records import Run
-from vbattle_schemas.tournament import Tournament
+from vbattle_schemas.records.results import Run
 
 logger = logging.getLogger(__name__)
 

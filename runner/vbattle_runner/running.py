@@ -28,7 +28,7 @@ from vbattle_runner.workers import pool as workers
 from vbattle_schemas.errors import InputError, require
 from vbattle_schemas.events import RULES_VERSION
 from vbattle_schemas.interfaces import Memory, Sink
-from vbattle_schemas.records import Batch, Memories, Progress, Run
+from vbattle_schemas.records.results import Batch, Memories, Progress, Run
 from vbattle_world.mind import Mind
 
 if TYPE_CHECKING:
@@ -275,7 +275,7 @@ class Running(ExitStack):
 
     def _seat_remotes(self) -> None:
         """They keep their seats until this context exits."""
-        from vbattle_broker.minds.switchboard import Switchboard
+        from vbattle_broker.protocol.engine_side.switchboard import Switchboard
         from vbattle_runner.minds.remotes import Remotes
 
         key = self.record.key + self._sitting_suffix

@@ -13,10 +13,10 @@ from vbattle_schemas import codes
 from vbattle_schemas.battle import Setup
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.events import RULES_VERSION, TASKS, describe_all
-from vbattle_schemas.records import Replay
-from vbattle_world.orders import Order
-from vbattle_world.outlook import Outlook
-from vbattle_world.view import View
+from vbattle_schemas.records.results import Replay
+from vbattle_world.views.orders import Order
+from vbattle_world.views.outlook import Outlook
+from vbattle_world.views.view import View
 
 
 def first_difference(replay: Replay) -> str | None:

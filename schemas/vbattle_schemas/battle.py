@@ -4,12 +4,12 @@ Warriors and units are *actors*, numbered together: seat i is actor i, and unit 
 len(seats) + j.
 """
 
-from vbattle_schemas.army import Objective, Reward
-from vbattle_schemas.changes import Changes
 from vbattle_schemas.fields import Cell, Model, Pause
-from vbattle_schemas.hexmap import HexMap
-from vbattle_schemas.tournament import Stop
-from vbattle_schemas.warrior import Warrior
+from vbattle_schemas.files.army import Objective, Reward
+from vbattle_schemas.files.changes import Changes
+from vbattle_schemas.files.hexmap import HexMap
+from vbattle_schemas.files.tournament import Stop
+from vbattle_schemas.files.warrior import Warrior
 
 
 class Seat(Model):

@@ -10,7 +10,7 @@ from typing import Any
 
 from vbattle_schemas import codes
 from vbattle_schemas.battle import Setup
-from vbattle_schemas.warrior import IDLE_VERBS, Warrior
+from vbattle_schemas.files.warrior import IDLE_VERBS, Warrior
 
 RULES_VERSION = 1
 

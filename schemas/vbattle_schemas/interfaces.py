@@ -4,7 +4,7 @@ from typing import Protocol
 
 from pydantic import JsonValue
 
-from vbattle_schemas.records import (
+from vbattle_schemas.records.results import (
     Batch,
     BattleFilter,
     BattleKey,

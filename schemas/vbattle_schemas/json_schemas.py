@@ -9,10 +9,11 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from vbattle_schemas import live, spelling
-from vbattle_schemas.protocol import FromEngine, FromMind
-from vbattle_schemas.tournament import Tournament
-from vbattle_schemas.warrior import KIND_SPELLINGS, Warrior
+from vbattle_schemas import spelling
+from vbattle_schemas.files.tournament import Tournament
+from vbattle_schemas.files.warrior import KIND_SPELLINGS, Warrior
+from vbattle_schemas.messages import live
+from vbattle_schemas.messages.protocol import FromEngine, FromMind
 
 _WHOLE_TEXT = r"^[-+]?\d[\d_ ]*((\.\d+)?[eE]\+?\d+)?$"
 _REAL_TEXT = r"^[-+]?(\d[\d_ ]*[.,]?\d*|\.\d+)([eE][-+]?\d+)? ?%?$"

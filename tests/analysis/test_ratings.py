@@ -11,7 +11,7 @@ from tests.recorder.samples import make_run
 from vbattle_analysis.ratings import ELO, ratings
 from vbattle_analysis.scores import Design
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.records import Outcome
+from vbattle_schemas.records.results import Outcome
 
 TRUTH = {"a": 250, "b": 60, "c": 0, "d": -90, "e": -220}
 

@@ -12,7 +12,7 @@ from tests.viewer.battles import DRILL, herald, platoons
 from vbattle import run
 from vbattle_recorder.store import Store
 from vbattle_schemas.events import describe_all
-from vbattle_schemas.plans import Plan
+from vbattle_schemas.records.plans import Plan
 
 MARKUP = "[red]<img src=x>\x1b[2J"
 

@@ -8,7 +8,7 @@ from vbattle_analysis.counting import Counts
 from vbattle_analysis.intervals import student_t, wilson
 from vbattle_analysis.scores import Design, curves, pairwise, standings
 from vbattle_recorder.store import Store
-from vbattle_schemas.records import Fault, Outcome
+from vbattle_schemas.records.results import Fault, Outcome
 
 
 def duels(wins, losses, series=0, lineup=("a", "b"), first=0):

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from vbattle_schemas.records import Batch, Run
+from vbattle_schemas.records.results import Batch, Run
 
 BATTLES = 10
 

@@ -9,8 +9,8 @@ from collections import defaultdict, deque
 from dataclasses import dataclass
 from functools import partial
 
+from vbattle_broker.config.settings import TOPIC_BACKLOG
 from vbattle_broker.destinations import Destinations
-from vbattle_broker.setup.settings import TOPIC_BACKLOG
 from vbattle_broker.transport import BrokerError, Message, Subscription, Transport
 from vbattle_broker.transport.interface import check_sendable
 

@@ -21,8 +21,8 @@ from tests.services import missing, route_url
 from vbattle_launch.containers import mind as containers
 from vbattle_launch.containers.porter import Pass, RefusedError
 from vbattle_launch.mind_programs import program_for, settings_for
-from vbattle_schemas.army import MindSpec
 from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.files.army import MindSpec
 
 STARTER = ["node", str(Path(vbattle_minds.__file__).parent / "starters/javascript/main.js")]
 IMAGES = {
@@ -197,7 +197,7 @@ HOLDER = """
 import json, sys, time
 from pathlib import Path
 from vbattle_launch.mind_programs import program_for
-from vbattle_schemas.army import MindSpec
+from vbattle_schemas.files.army import MindSpec
 with program_for(MindSpec(image="sleeper:1"), Path(), json.loads(sys.argv[1]), Path("held.log")):
     print(flush=True)
     time.sleep(600)

@@ -5,7 +5,7 @@ import time
 from contextlib import contextmanager
 
 from tests.broker.memory_broker import MemoryBroker
-from vbattle_broker.minds import codec
+from vbattle_broker.protocol import codec
 from vbattle_contest.scenario import Scenario
 from vbattle_runner.minds.hosting import Served
 from vbattle_runner.tournament.loading import load_tournament

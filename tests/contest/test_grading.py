@@ -19,7 +19,7 @@ from vbattle_launch.servers import any_broker
 from vbattle_recorder.store import Store
 from vbattle_runner.minds.starting import write_project
 from vbattle_runner.verification import first_difference
-from vbattle_schemas.records import BattleFilter
+from vbattle_schemas.records.results import BattleFilter
 
 pytestmark = [pytest.mark.services, pytest.mark.xdist_group("grading")]
 

@@ -17,9 +17,9 @@ from vbattle_recorder.store import Store
 from vbattle_runner.tournament.casting import cast
 from vbattle_runner.tournament.loading import load_tournament
 from vbattle_runner.verification import first_difference
-from vbattle_schemas.army import MindSpec
 from vbattle_schemas.errors import InputError, VBattleError
-from vbattle_schemas.records import BattleFilter
+from vbattle_schemas.files.army import MindSpec
+from vbattle_schemas.records.results import BattleFilter
 
 HASTY = {"turn": 0.5, "bank": 0}
 

@@ -2,8 +2,8 @@ from itertools import combinations
 from math import inf
 
 from vbattle_contest.ladder.matching import Matchmaker
-from vbattle_schemas.contests import Round
-from vbattle_schemas.records import Outcome
+from vbattle_schemas.files.contests import Round
+from vbattle_schemas.records.results import Outcome
 
 
 def matchmaker(rest=0, history=(), **record):

@@ -9,10 +9,10 @@ from vbattle_contest.grading import submissions
 from vbattle_contest.grading.submissions import find_folders, freeze, mind_of
 from vbattle_contest.standings import as_csv, grades
 from vbattle_runner.minds.starting import write_project
-from vbattle_schemas.army import Limits
-from vbattle_schemas.contests import Submission
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.records import Outcome
+from vbattle_schemas.files.army import Limits
+from vbattle_schemas.files.contests import Submission
+from vbattle_schemas.records.results import Outcome
 
 ENTRANTS = [Entrant(name="Zoë Ray", login="zoe-ray"), Entrant(name="Al", login="al")]
 

@@ -5,7 +5,7 @@ import math
 from fractions import Fraction
 from functools import cache
 
-from vbattle_schemas.hexmap import from_axial, to_axial
+from vbattle_schemas.files.hexmap import from_axial, to_axial
 
 
 @cache

@@ -21,12 +21,12 @@ from pathlib import Path
 from ruamel.yaml import YAML
 
 from tests.engine.sparring import begin, setup_of
-from vbattle_engine.listener import Listener
+from vbattle_engine.perception.listener import Listener
 from vbattle_schemas import codes
 from vbattle_schemas.events import describe_all
 from vbattle_schemas.fields import MAX_DURATION
-from vbattle_world.orders import Order
-from vbattle_world.view import View
+from vbattle_world.views.orders import Order
+from vbattle_world.views.view import View
 
 GOLDEN = Path(__file__).parent / "golden"
 RULER = "\n" + "-" * 20 + "\n"

@@ -4,8 +4,8 @@ import random
 
 from tests.engine.playbook import SOLDIER
 from tests.engine.sparring import setup_of
-from vbattle_world.orders import Order
-from vbattle_world.view import View
+from vbattle_world.views.orders import Order
+from vbattle_world.views.view import View
 
 FACTIONS = ("red", "blue", "green", "gold")
 _FIGHTER_FIELDS = ("hp", "ep", "states", "cell", "doing", "target", "aim_spot", "since", "due")

@@ -5,7 +5,7 @@ from vbattle_runner.play.schedule import Fortune
 from vbattle_runner.tournament.casting import cast
 from vbattle_runner.tournament.loading import load_tournament
 from vbattle_schemas.events import RULES_VERSION
-from vbattle_schemas.records import Replay
+from vbattle_schemas.records.results import Replay
 
 DUMMY = {
     "name": "dummy",

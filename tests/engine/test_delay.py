@@ -7,8 +7,8 @@ import pytest
 import vbattle
 from tests.engine.skirmish import SLUGGARD, fighter_as_seen, random_answer, random_setup
 from tests.engine.sparring import begin
-from vbattle_engine.forward import ForwardModel
-from vbattle_engine.listener import Listener
+from vbattle_engine.forward.model import ForwardModel
+from vbattle_engine.perception.listener import Listener
 from vbattle_minds import BUILT_IN
 from vbattle_schemas import codes
 

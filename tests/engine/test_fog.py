@@ -14,9 +14,9 @@ from tests.engine.skirmish import (
     rough_map,
 )
 from tests.engine.sparring import begin, setup_of
-from vbattle_engine.listener import Listener
-from vbattle_world.orders import Order
-from vbattle_world.view import View
+from vbattle_engine.perception.listener import Listener
+from vbattle_world.views.orders import Order
+from vbattle_world.views.view import View
 
 
 class Lookout:

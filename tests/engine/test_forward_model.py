@@ -8,7 +8,7 @@ from tests.engine.skirmish import fighter_as_seen, random_answer, random_play, r
 from tests.engine.sparring import begin
 from vbattle import ForwardModel
 from vbattle_world.dice import derive_seed
-from vbattle_world.view import View
+from vbattle_world.views.view import View
 
 
 def moments(seed, every=7, **changes):

@@ -19,9 +19,9 @@ from tests.engine.sparring import begin, replay_of
 from vbattle_runner.verification import first_difference
 from vbattle_schemas import codes
 from vbattle_schemas.events import KINDS, describe_all
-from vbattle_schemas.warrior import Attack, Defence
-from vbattle_world.orders import Order
-from vbattle_world.view import View
+from vbattle_schemas.files.warrior import Attack, Defence
+from vbattle_world.views.orders import Order
+from vbattle_world.views.view import View
 
 every_scenario = pytest.mark.parametrize("seed", range(30))
 with_rules_of_time_too = pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import vbattle
 from tests.engine.sparring import DUMMY
 from tests.environments.policies import episode
 from vbattle_runner.tournament.advice import warrior_advice
-from vbattle_schemas.warrior import Warrior
+from vbattle_schemas.files.warrior import Warrior
 
 
 def with_jab(**keys):

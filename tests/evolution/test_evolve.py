@@ -12,7 +12,7 @@ from vbattle_evolution.course import Course
 from vbattle_evolution.optimizers.parameters import Range, Space
 from vbattle_evolution.trials import HeatRunner
 from vbattle_runner.tournament.checking import check
-from vbattle_schemas.evolution import Pedigree
+from vbattle_schemas.files.evolution import Pedigree
 
 pytestmark = pytest.mark.usefixtures("no_plot")
 

@@ -7,7 +7,7 @@ from tests.faults.scenario import MINDS
 from tests.protocol.table import Batches
 from vbattle_runner.running import Running
 from vbattle_runner.tournament.loading import load_tournament
-from vbattle_schemas.records import RESULT_COLUMNS
+from vbattle_schemas.records.results import RESULT_COLUMNS
 
 INHERITED = {"obsolete": True, "heirloom": [1, 2]}
 """The memory that each remote mind has when the run begins."""

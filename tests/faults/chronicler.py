@@ -4,8 +4,8 @@ import zlib
 
 from tests.protocol.witness import everything
 from vbattle import Mind
-from vbattle_world.orders import Order
-from vbattle_world.view import View
+from vbattle_world.views.orders import Order
+from vbattle_world.views.view import View
 
 
 def signed_order(view):

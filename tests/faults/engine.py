@@ -10,7 +10,7 @@ from unittest import mock
 
 from tests.faults.chronicler import signed_order
 from tests.faults.processes import Killed
-from vbattle_broker.minds import switchboard
+from vbattle_broker.protocol.engine_side import switchboard
 from vbattle_broker.recording import client
 from vbattle_broker.transport import BrokerError, Inbox
 from vbattle_recorder import wire

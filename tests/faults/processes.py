@@ -6,7 +6,7 @@ from collections import deque
 from contextlib import closing
 
 from tests.faults.chronicler import Chronicler, Signer
-from vbattle_broker.minds.host import Host, hello_for
+from vbattle_broker.protocol.mind_side.host import Host, hello_for
 from vbattle_broker.recording.service import RecorderService
 from vbattle_broker.transport import Inbox
 from vbattle_recorder import wire

@@ -11,7 +11,7 @@ from tests.faults.scenario import Scenario
 from tests.faults.weather import Weather
 from tests.protocol.table import Timeline, duel
 from vbattle import Mind
-from vbattle_broker.minds import codec
+from vbattle_broker.protocol import codec
 from vbattle_broker.recording import envelopes
 
 LONGEST_STORM_SECONDS = 60

@@ -8,7 +8,7 @@ import pytest
 from tests.faults.scenario import HARMFUL, HARMLESS
 from tests.faults.simulation import make_disk, simulate
 from tests.faults.sweep import happenings
-from vbattle_broker.minds.channel import Channel
+from vbattle_broker.protocol.engine_side.channel import Channel
 
 # Each of these once failed. A change to the simulation or the protocol gives a seed another run:
 # then undo the mend, and sweep for a seed that fails in the same way.

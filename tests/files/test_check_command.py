@@ -10,8 +10,8 @@ from tests.files.helpers import ROOT, edited, write
 from vbattle import cli
 from vbattle_runner.conformance.examining import _command_for
 from vbattle_runner.tournament.loading import bundled, load_tournament
-from vbattle_schemas import army, tournament, warrior
 from vbattle_schemas.fields import Model
+from vbattle_schemas.files import army, tournament, warrior
 
 PAGE = (ROOT / "docs" / "files.md").read_text(encoding="utf-8")
 EXAMPLES = dict(re.findall(r'```\w+ title="(.*?)"\n(.*?)```', PAGE, re.DOTALL))

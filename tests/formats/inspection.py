@@ -16,9 +16,9 @@ from vbattle_evolution.folder import Folder
 from vbattle_recorder import migrations
 from vbattle_recorder.replay_files import read_replay, replay_to_json
 from vbattle_recorder.store import Store
-from vbattle_schemas import protocol
 from vbattle_schemas.events import RULES_VERSION
-from vbattle_schemas.records import BattleFilter
+from vbattle_schemas.messages import protocol
+from vbattle_schemas.records.results import BattleFilter
 
 SAMPLES = Path(__file__).parent / "samples"
 EXPECTED = "expected.json"

@@ -7,7 +7,7 @@ from unittest import mock
 import vbattle
 from vbattle_analysis.sections import Subject
 from vbattle_engine.maps.board import Board
-from vbattle_world.orders import Task
+from vbattle_world.views.orders import Task
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -27,15 +27,15 @@ from vbattle_gui.app import make_app
 from vbattle_gui.contest import board
 from vbattle_gui.contest.routes import contest_routes
 from vbattle_minds import BUILT_IN
-from vbattle_minds.rules.book import Book
+from vbattle_minds.rule_based.book import Book
 from vbattle_recorder import logs
 from vbattle_rl.battles import Options
 from vbattle_runner.minds import factory as minds
 from vbattle_runner.tournament.loading import bundled
 from vbattle_schemas.events import KINDS
-from vbattle_schemas.evolution import Champion
+from vbattle_schemas.files.evolution import Champion
 from vbattle_schemas.json_schemas import SCHEMAS
-from vbattle_schemas.records import BattleFilter, Replay, ReplayDocument
+from vbattle_schemas.records.results import BattleFilter, Replay, ReplayDocument
 
 SNAPSHOT = Path(__file__).parent / "snapshot"
 WRITTEN_BY_USERS = ("warrior", "tournament", "from-mind", "live-request")

@@ -12,7 +12,7 @@ from tests.formats import inspection
 from tests.formats.inspection import EXPECTED, SAMPLES, losses, outcome, output_of
 from tests.formats.sampling import play_ladder
 from tests.protocol.table import Stranger, Table
-from vbattle_broker.minds import codec
+from vbattle_broker.protocol import codec
 from vbattle_contest.admin import admission
 from vbattle_contest.folder import Contest
 from vbattle_contest.venue import FolderVenue

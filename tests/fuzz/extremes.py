@@ -1,9 +1,9 @@
 """Tournaments that are legal, with their numbers at the very ends of their ranges."""
 
 from vbattle_minds import BUILT_IN
-from vbattle_schemas.army import Reward
 from vbattle_schemas.fields import MAX_DURATION, MAX_POINTS, MAX_RANGE, MAX_TICKS
-from vbattle_schemas.hexmap import MAX_COORDINATE
+from vbattle_schemas.files.army import Reward
+from vbattle_schemas.files.hexmap import MAX_COORDINATE
 
 POINTS = (0, 1, 9, MAX_POINTS)
 DURATIONS = (1, 3, MAX_DURATION)

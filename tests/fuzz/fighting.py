@@ -9,10 +9,10 @@ from vbattle_recorder import wire
 from vbattle_recorder.replay_files import read_replay, write_replay
 from vbattle_runner.running import Running
 from vbattle_runner.verification import first_difference
-from vbattle_schemas.army import Group, MindSpec, Reinforcements
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import Model
-from vbattle_schemas.warrior import Rest
+from vbattle_schemas.files.army import Group, MindSpec, Reinforcements
+from vbattle_schemas.files.warrior import Rest
 
 ADVANCES = 40
 MOST_WARRIORS = 120

@@ -19,7 +19,7 @@ from vbattle_recorder import wire
 from vbattle_recorder.replay_files import replay_to_json
 from vbattle_runner.running import Running
 from vbattle_runner.tournament.loading import bundled, load_map, load_tournament, load_warrior
-from vbattle_schemas.records import Checkpoint, Fault, Learned
+from vbattle_schemas.records.results import Checkpoint, Fault, Learned
 
 SAMPLES = Path(__file__).parents[1] / "files" / "samples"
 SKIRMISH = campaign("novice", "veteran", battles=1)
@@ -165,7 +165,7 @@ def networks():
 
 
 def squad_rules():
-    return [(files("vbattle_minds.rules") / "default.yaml").read_bytes()]
+    return [(files("vbattle_minds.rule_based") / "default.yaml").read_bytes()]
 
 
 BREEDS = {

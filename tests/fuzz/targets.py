@@ -32,7 +32,7 @@ from vbattle_runner.tournament.loading import load_map, load_tournament, load_wa
 from vbattle_runner.verification import first_difference
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.reading import read_document
-from vbattle_schemas.records import Batch
+from vbattle_schemas.records.results import Batch
 from vbattle_world.mind import Failure
 
 

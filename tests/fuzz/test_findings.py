@@ -14,7 +14,7 @@ from tests.fuzz.targets import TARGETS, duel, reply, saved, skirmish
 from tests.fuzz.wild import HUGE
 from tests.recorder.samples import event, make_batch, make_replay
 from vbattle_broker import limits
-from vbattle_minds.learners import QLearner
+from vbattle_minds.tabular.learners import QLearner
 from vbattle_recorder import wire
 from vbattle_recorder.replay_files import read_replay, replay_to_json
 from vbattle_schemas import codes

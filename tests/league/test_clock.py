@@ -24,9 +24,10 @@ from vbattle_runner.play.realtime import clock, desks
 from vbattle_runner.running import Running
 from vbattle_runner.tournament.loading import load_tournament
 from vbattle_runner.verification import first_difference
-from vbattle_schemas import codes, live
-from vbattle_schemas.army import MindSpec
+from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.files.army import MindSpec
+from vbattle_schemas.messages import live
 from vbattle_world.mind import WaveMind
 
 RATE = 64

@@ -22,8 +22,8 @@ from vbattle_runner.running import Running
 from vbattle_runner.tournament.advice import tournament_advice
 from vbattle_runner.tournament.loading import load_tournament
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.matches import POINT, Scoreboard, round_scores
-from vbattle_schemas.records import Outcome
+from vbattle_schemas.records.matches import POINT, Scoreboard, round_scores
+from vbattle_schemas.records.results import Outcome
 
 DUMMY = {
     "name": "dummy",

@@ -11,7 +11,8 @@ from vbattle_runner.live.broadcast import Broadcast
 from vbattle_runner.live.human import Human
 from vbattle_runner.running import Running
 from vbattle_runner.tournament.loading import load_tournament
-from vbattle_schemas import codes, live
+from vbattle_schemas import codes
+from vbattle_schemas.messages import live
 
 PATIENCE_SECONDS = 30
 

@@ -14,7 +14,8 @@ from tests.services import missing, route_url
 from tests.viewer.battles import vbattle as command
 from vbattle_broker.transport import Inbox, connect
 from vbattle_recorder.store import Store
-from vbattle_schemas import codes, live
+from vbattle_schemas import codes
+from vbattle_schemas.messages import live
 
 TEXT_VIEWER = Path(__file__).parents[2] / "gui_client" / "examples" / "text-viewer.mjs"
 

@@ -13,8 +13,9 @@ from vbattle_broker import live as wire
 from vbattle_broker.transport import Inbox
 from vbattle_broker.transport.local import LocalTopics
 from vbattle_runner.live.audience import Audience
-from vbattle_schemas import codes, live
+from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.messages import live
 
 SCHEMAS = Path(__file__).parents[2] / "schemas" / "json"
 

@@ -7,7 +7,7 @@ import pytest
 from tests.maps.shapes import ROOT, is_fair, read
 from vbattle_engine.maps import STANDARD_TERRAINS, generating
 from vbattle_runner.tournament.loading import bundled, load_map
-from vbattle_schemas.hexmap import Terrain
+from vbattle_schemas.files.hexmap import Terrain
 from vbattle_schemas.reading import read_document
 
 PAGE = (ROOT / "docs" / "maps.md").read_text(encoding="utf-8")

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from tests.maps.shapes import ROOT, is_fair, read
 from vbattle_engine.maps import STANDARD_TERRAINS, reachable, write_text
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.hexmap import HexMap
+from vbattle_schemas.files.hexmap import HexMap
 
 GRID = "1 . T 2\n 1 F 2\n"
 BUNDLED = ROOT / "vbattle" / "bundled" / "maps"

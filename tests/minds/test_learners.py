@@ -7,8 +7,8 @@ import pytest
 import vbattle
 from tests.minds.duels import attack, declared, duel, rows, script, tournament, trained, warrior
 from tests.minds.duels import win_rate as wins
-from vbattle_minds.learners import Phc, QLearner, Tersq, Wolf
-from vbattle_minds.table import Table
+from vbattle_minds.tabular.learners import Phc, QLearner, Tersq, Wolf
+from vbattle_minds.tabular.table import Table
 from vbattle_world.dice import Dice
 
 LEARNERS = {"q": QLearner, "phc": Phc, "wolf": Wolf, "tersq": Tersq}

@@ -4,7 +4,7 @@ import pytest
 
 import vbattle
 from tests.minds.duels import attack, duel, rows, script, trained, warrior
-from vbattle_minds.tabular import encode
+from vbattle_minds.tabular.learner import encode
 
 LEARNERS = ["q", "phc", "wolf", "tersq"]
 POKER = warrior(hp=100, poke=attack(ap=10, hp=1))

@@ -1,7 +1,7 @@
 import pytest
 
 from experiments.matrix_games import GAMES, make_learner, mean_error, starting_at
-from vbattle_minds.learners import Phc, Wolf
+from vbattle_minds.tabular.learners import Phc, Wolf
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -17,7 +17,8 @@ from vbattle_minds.partner.recruiting import Recruiter, preferences
 from vbattle_minds.partner.spacing import gaps, widened
 from vbattle_minds.partner.styles import STYLES, style_of
 from vbattle_runner.tournament.loading import bundled, load_warrior
-from vbattle_schemas import codes, live
+from vbattle_schemas import codes
+from vbattle_schemas.messages import live
 from vbattle_schemas.reading import read_document
 
 SHOP = ["spearman", "archer", "swordsman"]

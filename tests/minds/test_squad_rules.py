@@ -11,12 +11,12 @@ import pytest
 import vbattle
 from tests.protocol.table import Table
 from vbattle import Order
-from vbattle_minds.rules.actions import ACTIONS
-from vbattle_minds.rules.book import Book, default_book
-from vbattle_minds.rules.commander import Rules
-from vbattle_minds.rules.credit import pooled
-from vbattle_minds.rules.mining import crossed, mutant
-from vbattle_minds.rules.situation import FAR, MEASURES
+from vbattle_minds.rule_based.actions import ACTIONS
+from vbattle_minds.rule_based.book import Book, default_book
+from vbattle_minds.rule_based.commander import Rules
+from vbattle_minds.rule_based.credit import pooled
+from vbattle_minds.rule_based.mining import crossed, mutant
+from vbattle_minds.rule_based.situation import FAR, MEASURES
 from vbattle_runner.tournament.checking import check
 from vbattle_world.breeding import Verdict
 

@@ -1,7 +1,7 @@
 """A small assault, and a planner that can be watched."""
 
 import vbattle
-from vbattle_minds.planning.planner import Planner
+from vbattle_minds.planner.planner import Planner
 
 # Two ways into a yard: a gap in the north, and a wall in the south.
 YARD = """\

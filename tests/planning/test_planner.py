@@ -8,8 +8,8 @@ import pytest
 
 import vbattle
 from tests.planning.raids import GAP, RAID, WALL, Watched, play
-from vbattle_minds.planning import solver
-from vbattle_minds.planning.options import PlannerOptions
+from vbattle_minds.planner import solver
+from vbattle_minds.planner.options import PlannerOptions
 
 ROOT = Path(__file__).parents[2]
 CLOSING = {"changes": [{"cells": [GAP], "terrain": "rock", "tick": 10}]}

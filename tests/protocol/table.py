@@ -8,7 +8,8 @@ from queue import Empty
 from unittest import mock
 
 from tests.broker.memory_broker import MemoryBroker
-from vbattle_broker.minds import codec, switchboard
+from vbattle_broker.protocol import codec
+from vbattle_broker.protocol.engine_side import switchboard
 from vbattle_runner.minds.hosting import Served
 from vbattle_runner.running import Running
 from vbattle_runner.tournament.loading import load_tournament

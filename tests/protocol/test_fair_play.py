@@ -7,7 +7,7 @@ import pytest
 
 import vbattle
 from tests.protocol.table import ALICE, WITNESSES, Stranger, Table, bouts_in, campaign, duel
-from vbattle_broker.minds import codec
+from vbattle_broker.protocol import codec
 from vbattle_schemas import codes
 
 STEADY = f"{WITNESSES}:Steady"

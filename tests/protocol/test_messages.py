@@ -10,11 +10,11 @@ import pytest
 from pydantic import TypeAdapter
 
 from tests.protocol.table import ALICE, WITNESSES, Stranger, Table, campaign, duel
-from vbattle_broker.minds import codec
+from vbattle_broker.protocol import codec
 from vbattle_recorder.store import Store
 from vbattle_runner.minds.hosting import Served
-from vbattle_schemas import protocol
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.messages import protocol
 
 ROOT = Path(__file__).parents[2]
 DIARIST = f"{WITNESSES}:Diarist"

@@ -8,7 +8,7 @@ import pytest
 import vbattle
 from tests.protocol import witness
 from tests.protocol.table import ALICE, WITNESSES, Stranger, Table, bouts_in, campaign, duel
-from vbattle_broker.minds import codec
+from vbattle_broker.protocol import codec
 
 WITNESS = f"{WITNESSES}:Witness"
 

@@ -1,8 +1,8 @@
 """Minds for the protocol's tests."""
 
 from vbattle import Mind
-from vbattle_world.orders import Order
-from vbattle_world.view import View
+from vbattle_world.views.orders import Order
+from vbattle_world.views.view import View
 
 TESTIMONY = []
 _FIGHTER_FIELDS = (

@@ -6,8 +6,8 @@ import numpy as np
 
 from vbattle_schemas import codes
 from vbattle_schemas.battle import Seat, Setup, SideSeat, UnitSeat
-from vbattle_schemas.records import Batch, Mark, Note, Replay, Run
-from vbattle_schemas.warrior import Warrior
+from vbattle_schemas.files.warrior import Warrior
+from vbattle_schemas.records.results import Batch, Mark, Note, Replay, Run
 
 LINEUPS = [("red", "blue"), ("blue", "red"), ("red", "Peña")]
 

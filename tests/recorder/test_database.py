@@ -16,7 +16,7 @@ from tests.recorder.samples import make_batch, make_replay, make_run
 from vbattle_recorder import migrations, tables
 from vbattle_recorder.store import BackgroundSink, Store, TryAgainError
 from vbattle_schemas.errors import InputError, VBattleError
-from vbattle_schemas.records import Learned, NotFoundError
+from vbattle_schemas.records.results import Learned, NotFoundError
 
 
 def execute(store, statement):

@@ -12,7 +12,7 @@ from vbattle_recorder import replay_files, wire
 from vbattle_recorder.logs import open_log
 from vbattle_recorder.replay_files import read_replay, replay_to_json, write_replay
 from vbattle_schemas.errors import InputError, VBattleError
-from vbattle_schemas.records import Fault, Learned
+from vbattle_schemas.records.results import Fault, Learned
 
 DOCUMENT = replay_to_json(make_replay(factions=("Peña", "blue")))
 

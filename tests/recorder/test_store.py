@@ -10,7 +10,7 @@ from tests.recorder.samples import make_batch, make_replay, make_run, plain
 from vbattle_recorder import writing
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.events import REASONS
-from vbattle_schemas.records import BattleFilter, Fault, Learned, NotFoundError, Result
+from vbattle_schemas.records.results import BattleFilter, Fault, Learned, NotFoundError, Result
 
 RUN = make_run()
 

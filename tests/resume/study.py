@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from tests.runner.helpers import tournament, write
 from vbattle_recorder.store import Store
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.records import BattleFilter
+from vbattle_schemas.records.results import BattleFilter
 
 STALL_AT = 300
 PUPIL = f"""

@@ -29,9 +29,9 @@ def sources_only(path):
     return FileFinder(path, (SourceFileLoader, [".py"]))
 
 sys.path_hooks.insert(0, sources_only)
-import vbattle, vbattle_engine.battle, vbattle_minds.learners
+import vbattle, vbattle_engine.battle, vbattle_minds.tabular.learners
 assert vbattle_engine.battle.__file__.endswith(".py")
-assert vbattle_minds.learners.__file__.endswith(".py")
+assert vbattle_minds.tabular.learners.__file__.endswith(".py")
 runs = json.loads(sys.argv[1])
 print(json.dumps({name: vbattle.run(name, set=changes).digest for name, changes in runs.items()}))
 """

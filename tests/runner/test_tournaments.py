@@ -8,7 +8,7 @@ import vbattle
 from tests.runner.helpers import BRAWLER, tournament
 from vbattle_recorder.store import Store
 from vbattle_runner.tournament.loading import load_tournament
-from vbattle_schemas.records import BattleFilter
+from vbattle_schemas.records.results import BattleFilter
 
 
 def stored(tmp_path, fields, where=None):

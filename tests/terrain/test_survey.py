@@ -10,7 +10,7 @@ from tests.battlefield.fields import at, plain
 from tests.engine.skirmish import random_play, random_setup, rough_map
 from tests.engine.sparring import DUMMY, begin, setup_of
 from vbattle import Survey, load_map
-from vbattle_world.profile import step_ticks
+from vbattle_world.setup.profile import step_ticks
 
 CURTAIN = [(7, row) for row in range(9)]
 MAPS = [

@@ -11,7 +11,7 @@ from vbattle_contest.venue import FolderVenue
 from vbattle_gui.contest.routes import ContestAccess
 from vbattle_gui.server import Viewer
 from vbattle_recorder.store import Store
-from vbattle_schemas.contests import Round, Submission, commitment_to
+from vbattle_schemas.files.contests import Round, Submission, commitment_to
 
 MARKUP = "<img src=x onerror=alert(1)>"
 NAMES = {"ada": "Ada", "bob": f"=Bob {MARKUP}", "cy": "Cy", "dee": "Dee", "eve": "Eve Unlisted"}

@@ -38,7 +38,7 @@ from vbattle_gui.documents import RunPage
 from vbattle_recorder.replay_files import read_replay
 from vbattle_recorder.store import Store
 from vbattle_schemas import codes
-from vbattle_schemas.records import Learned, NotFoundError
+from vbattle_schemas.records.results import Learned, NotFoundError
 
 
 @pytest.fixture(scope="module")

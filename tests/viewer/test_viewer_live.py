@@ -19,7 +19,8 @@ from vbattle_gui.access import Access
 from vbattle_gui.server import Viewer as Server
 from vbattle_launch.servers import free_port
 from vbattle_recorder.store import Store
-from vbattle_schemas import codes, live
+from vbattle_schemas import codes
+from vbattle_schemas.messages import live
 
 # It dawdles until a file appears, so that the run is still going whenever the browser is ready.
 DAWDLER = """

@@ -13,7 +13,7 @@ from vbattle_gui.access import Access
 from vbattle_gui.export import write_page
 from vbattle_gui.server import Viewer
 from vbattle_recorder.store import Store
-from vbattle_schemas import live
+from vbattle_schemas.messages import live
 
 MARKUP = "<img src=x onerror=alert(1)>"
 MOVE = {"unit": 13, "verb": "move", "place": MARKUP, "cells": [[8, 0], [9, 0]]}

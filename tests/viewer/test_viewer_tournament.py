@@ -6,7 +6,7 @@ from tests.recorder.samples import make_batch, make_run
 from tests.viewer.battles import DIARIST, SWORDSMAN, duel, fight
 from vbattle_gui.server import Viewer
 from vbattle_recorder.store import Store
-from vbattle_schemas.records import BattleFilter
+from vbattle_schemas.records.results import BattleFilter
 
 
 def test_a_run_in_postgresql_is_listed_filtered_and_replayed(page, postgres_url, tmp_path):

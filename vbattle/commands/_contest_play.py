@@ -69,7 +69,7 @@ def ladder(
         return [entrant.login for entrant in contest.entrants]
 
     # It warns of forfeits, which a ladder does not count.
-    logging.getLogger("vbattle_broker.minds.channel").setLevel(logging.ERROR)
+    logging.getLogger("vbattle_broker.protocol.engine_side.channel").setLevel(logging.ERROR)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         only_ladder(contest.folder),
@@ -139,7 +139,7 @@ def grade(
     from vbattle_contest.standings import as_csv, grades, totals
     from vbattle_launch.servers import any_broker
     from vbattle_recorder.store import Store
-    from vbattle_schemas.army import Limits
+    from vbattle_schemas.files.army import Limits
 
     contest = Contest(folder)
     scenario = _scenario(contest, settings)

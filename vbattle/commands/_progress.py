@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from vbattle_runner.running import Running
-    from vbattle_schemas.records import Batch
+    from vbattle_schemas.records.results import Batch
 
 
 @contextmanager

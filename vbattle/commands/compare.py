@@ -65,7 +65,7 @@ def command(
     from vbattle_analysis.terminal import print_faults
     from vbattle_runner.comparing import compare
     from vbattle_schemas.reading import printable
-    from vbattle_schemas.records import Fault
+    from vbattle_schemas.records.results import Fault
 
     with minds_at_play(as_json, "interrupted before a verdict"):
         found = compare(

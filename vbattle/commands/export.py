@@ -20,7 +20,7 @@ from vbattle_schemas.errors import InputError
 
 if TYPE_CHECKING:
     from vbattle_schemas.interfaces import Source
-    from vbattle_schemas.records import Learned, Replay
+    from vbattle_schemas.records.results import Learned, Replay
 
 
 def command(
@@ -70,7 +70,7 @@ def command(
     from vbattle_analysis.exports import export_battles, export_learned
     from vbattle_analysis.report import Scope, check_scope
     from vbattle_recorder.replay_files import SUFFIX, read_replay
-    from vbattle_schemas.records import BattleFilter
+    from vbattle_schemas.records.results import BattleFilter
 
     html = html or output.suffix.lower() == ".html"
     is_one_battle = battle is not None or html or output.suffix.lower() == SUFFIX

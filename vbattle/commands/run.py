@@ -76,7 +76,7 @@ def command(
     from vbattle_runner.tournament.advice import real_time_notice, tournament_advice
     from vbattle_runner.tournament.loading import load_tournament
     from vbattle_runner.tournament.overrides import those_given
-    from vbattle_schemas.army import without_passwords
+    from vbattle_schemas.files.army import without_passwords
     from vbattle_schemas.reading import printable
 
     if view and cluster:

@@ -31,7 +31,7 @@ def command(
     from vbattle_recorder.replay_files import read_replay
     from vbattle_recorder.store import Store
     from vbattle_runner.verification import first_difference
-    from vbattle_schemas.records import Replay
+    from vbattle_schemas.records.results import Replay
 
     def replays() -> Iterator[Replay]:
         if source and (source.endswith(".vbr") or Path(source).is_file()):

@@ -71,7 +71,7 @@ def command(
     from vbattle_gui.server import Viewer
     from vbattle_recorder.replay_files import SUFFIX, read_replay
     from vbattle_recorder.store import Store, TryAgainError
-    from vbattle_schemas.records import NotFoundError
+    from vbattle_schemas.records.results import NotFoundError
 
     names = [*(allow_host or ()), *([_host_of(public_url)] if public_url else ())]
     access = Access(host, names=names, token=token)

@@ -1,7 +1,7 @@
 from vbattle_world.dice cimport bits64
 from vbattle_world.mind cimport Mind
-from vbattle_world.outlook cimport Outlook
-from vbattle_world.view cimport View
+from vbattle_world.views.outlook cimport Outlook
+from vbattle_world.views.view cimport View
 
 cdef class Forecast:
     cdef restart(self, Outlook view, bits64 seed)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from vbattle_world.mind import Mind
-from vbattle_world.outlook import Outlook
-from vbattle_world.view import View
+from vbattle_world.views.outlook import Outlook
+from vbattle_world.views.view import View
 
 
 class Forecast:

@@ -1,7 +1,7 @@
-from vbattle_world.orders cimport Order
-from vbattle_world.outlook cimport Bout, Outlook
-from vbattle_world.unit_view cimport UnitView
-from vbattle_world.view cimport View
+from vbattle_world.views.orders cimport Order
+from vbattle_world.views.outlook cimport Bout, Outlook
+from vbattle_world.views.unit_view cimport UnitView
+from vbattle_world.views.view cimport View
 
 cdef class Mind:
     cdef public object memory

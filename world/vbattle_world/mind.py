@@ -6,10 +6,10 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from vbattle_world.orders import Order
-from vbattle_world.outlook import Bout, Outlook
-from vbattle_world.unit_view import UnitView
-from vbattle_world.view import View
+from vbattle_world.views.orders import Order
+from vbattle_world.views.outlook import Bout, Outlook
+from vbattle_world.views.unit_view import UnitView
+from vbattle_world.views.view import View
 
 
 class Event(SimpleNamespace):

@@ -21,7 +21,7 @@ from vbattle_broker.recording.envelopes import (
 from vbattle_broker.transport import Inbox, Message, Transport
 from vbattle_broker.transport.link import one_line
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.records import Batch, Progress, Run
+from vbattle_schemas.records.results import Batch, Progress, Run
 
 log = logging.getLogger(__name__)
 

@@ -21,7 +21,7 @@ from vbattle_broker.transport import Inbox, Message, Transport
 from vbattle_broker.transport.link import one_line
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.interfaces import Memory, Sink
-from vbattle_schemas.records import Batch, Run
+from vbattle_schemas.records.results import Batch, Run
 
 log = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
+from vbattle_broker.config.settings import MAX_FRAME_BYTES
 from vbattle_broker.destinations import Destinations
-from vbattle_broker.setup.settings import MAX_FRAME_BYTES
 from vbattle_schemas.errors import VBattleError
 
 MAX_BODY_BYTES = MAX_FRAME_BYTES - 256 * 1024

@@ -3,8 +3,8 @@
 import logging
 from pathlib import Path, PurePath, PurePosixPath
 
-from vbattle_broker.setup import activemq, entrant_settings, rabbitmq
-from vbattle_broker.setup.settings import Login, TlsListener
+from vbattle_broker.config import activemq, entrant_settings, rabbitmq
+from vbattle_broker.config.settings import Login, TlsListener
 from vbattle_contest.admin.certificate import Certificate
 from vbattle_contest.folder import ENGINE_LOGIN, Contest, Entrant, write_private
 

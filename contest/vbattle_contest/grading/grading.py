@@ -21,12 +21,12 @@ from vbattle_contest.scenario import Scenario
 from vbattle_contest.standings import describe
 from vbattle_recorder.store import Store
 from vbattle_schemas import codes
-from vbattle_schemas.army import Limits, MindSpec
-from vbattle_schemas.contests import Round, commitment_to
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.events import COLUMNS
+from vbattle_schemas.files.army import Limits, MindSpec
+from vbattle_schemas.files.contests import Round, commitment_to
 from vbattle_schemas.reading import printable
-from vbattle_schemas.records import Replay
+from vbattle_schemas.records.results import Replay
 from vbattle_world.dice import derive_seed
 
 log = logging.getLogger(__name__)

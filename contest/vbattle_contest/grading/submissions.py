@@ -15,9 +15,9 @@ from pydantic import BaseModel
 from vbattle_contest.admin.roster import tidy
 from vbattle_contest.folder import Entrant, write_private
 from vbattle_launch.mind_programs import MindProgram, program_for
-from vbattle_schemas.army import Limits, MindRef, MindSpec
-from vbattle_schemas.contests import Submission
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.files.army import Limits, MindRef, MindSpec
+from vbattle_schemas.files.contests import Submission
 from vbattle_schemas.reading import printable, read_document, suggest
 from vbattle_schemas.tails import read_tail
 

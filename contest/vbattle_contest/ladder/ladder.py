@@ -19,9 +19,9 @@ from vbattle_contest.pairing import Pairing, PairingTerms
 from vbattle_contest.scenario import Scenario
 from vbattle_contest.standings import describe
 from vbattle_recorder.store import Store
-from vbattle_schemas.army import MindSpec
-from vbattle_schemas.contests import Round
 from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.files.army import MindSpec
+from vbattle_schemas.files.contests import Round
 
 log = logging.getLogger(__name__)
 

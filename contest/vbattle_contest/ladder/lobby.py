@@ -6,9 +6,9 @@ from contextlib import suppress
 from functools import partial
 from math import inf
 
-from vbattle_broker.minds import codec
+from vbattle_broker.protocol import codec
 from vbattle_broker.transport import Message, Subscription, Transport
-from vbattle_schemas.protocol import VERSION
+from vbattle_schemas.messages.protocol import VERSION
 
 _CALL_SECONDS = 2.0
 _SILENT_CALLS = 3

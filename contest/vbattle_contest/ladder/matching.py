@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 from itertools import combinations
 from math import inf
 
-from vbattle_schemas.contests import Round
-from vbattle_schemas.records import Outcome
+from vbattle_schemas.files.contests import Round
+from vbattle_schemas.records.results import Outcome
 
 Pair = tuple[str, str]
 """In alphabetical order."""

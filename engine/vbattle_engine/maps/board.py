@@ -8,7 +8,7 @@ from vbattle_engine.maps.problems import MapError
 from vbattle_engine.maps.specs import GeneratorSpec
 from vbattle_engine.maps.walking import Steps
 from vbattle_schemas.fields import Cell
-from vbattle_schemas.hexmap import Stagger, Terrain, from_axial, to_axial
+from vbattle_schemas.files.hexmap import Stagger, Terrain, from_axial, to_axial
 
 T = TypeVar("T")
 

@@ -11,7 +11,14 @@ from vbattle_engine.maps.specs import Amendments, Area
 from vbattle_engine.maps.walking import reachable
 from vbattle_engine.maps.zones import opposite_zones
 from vbattle_schemas.fields import Cell
-from vbattle_schemas.hexmap import MAX_MAP_SIDE, NO_TERRAIN, HexMap, Stagger, Terrain, to_axial
+from vbattle_schemas.files.hexmap import (
+    MAX_MAP_SIDE,
+    NO_TERRAIN,
+    HexMap,
+    Stagger,
+    Terrain,
+    to_axial,
+)
 
 
 def check_size(width: int, height: int) -> None:

@@ -8,7 +8,7 @@ from vbattle_engine.maps.board import STAGGER, Board
 from vbattle_engine.maps.landscapes import scatter
 from vbattle_engine.maps.problems import MapError
 from vbattle_schemas.fields import Cell, Share
-from vbattle_schemas.hexmap import AXIAL_STEPS, from_axial, to_axial
+from vbattle_schemas.files.hexmap import AXIAL_STEPS, from_axial, to_axial
 
 SHAPE = {"width": 41, "height": 29, "depth": 5}
 """What replaces the usual defaults of a generator's spec."""

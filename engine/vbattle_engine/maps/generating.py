@@ -17,7 +17,7 @@ from vbattle_engine.maps.terrains import is_free
 from vbattle_engine.maps.walking import Steps
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.fields import Cell
-from vbattle_schemas.hexmap import Terrain
+from vbattle_schemas.files.hexmap import Terrain
 
 ENTRY_POINT_GROUP = "vbattle.maps"
 

@@ -11,7 +11,7 @@ from vbattle_engine.maps.specs import FileSpec, GeneratorSpec, TextSpec
 from vbattle_engine.maps.terrains import STANDARD_TERRAINS, amended
 from vbattle_engine.maps.text import draft_text, locator
 from vbattle_engine.maps.tiled import draft_tiled, is_tiled
-from vbattle_schemas.hexmap import HexMap
+from vbattle_schemas.files.hexmap import HexMap
 from vbattle_schemas.reading import Document, printable, read_document, read_text
 
 _DOCUMENT_SUFFIXES = (".yaml", ".yml", ".json")

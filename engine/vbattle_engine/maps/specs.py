@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
 from vbattle_schemas.fields import Cell, Model, Name
-from vbattle_schemas.hexmap import MAX_MAP_SIDE, MAX_PLACES, Stagger, Terrain
+from vbattle_schemas.files.hexmap import MAX_MAP_SIDE, MAX_PLACES, Stagger, Terrain
 
 Length = Annotated[int, Field(ge=1, le=MAX_MAP_SIDE)]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from vbattle_schemas.hexmap import Hazard, Terrain
+from vbattle_schemas.files.hexmap import Hazard, Terrain
 
 STANDARD_TERRAINS = {
     "plain": Terrain(),

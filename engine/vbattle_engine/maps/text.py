@@ -11,7 +11,7 @@ from vbattle_engine.maps.specs import Symbol, TextSpec
 from vbattle_engine.maps.terrains import STANDARD_TERRAINS
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import Cell
-from vbattle_schemas.hexmap import MAX_MAP_SIDE, HexMap, Stagger, Terrain
+from vbattle_schemas.files.hexmap import MAX_MAP_SIDE, HexMap, Stagger, Terrain
 
 NO_CELL = "_"
 LEGEND = {

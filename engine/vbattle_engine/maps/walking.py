@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Mapping
 
 from vbattle_schemas.fields import Cell
-from vbattle_schemas.hexmap import AXIAL_STEPS, HexMap, Stagger, Terrain, from_axial, to_axial
+from vbattle_schemas.files.hexmap import AXIAL_STEPS, HexMap, Stagger, Terrain, from_axial, to_axial
 
 
 class Steps:

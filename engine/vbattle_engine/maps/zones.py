@@ -3,7 +3,7 @@
 from vbattle_engine.maps.terrains import is_free
 from vbattle_engine.maps.walking import Steps
 from vbattle_schemas.fields import Cell
-from vbattle_schemas.hexmap import HexMap, to_axial
+from vbattle_schemas.files.hexmap import HexMap, to_axial
 
 
 def opposite_zones(hexmap: HexMap) -> list[list[Cell]]:

@@ -13,8 +13,8 @@ from pydantic.fields import FieldInfo
 
 from vbattle_runner.minds.factory import CODE_OPTIONS
 from vbattle_schemas import spelling
-from vbattle_schemas.army import MindSpec
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.files.army import MindSpec
 from vbattle_schemas.reading import printable, suggest
 from vbattle_schemas.reading.properties_format import parse_value
 from vbattle_schemas.reading.source import ParseError

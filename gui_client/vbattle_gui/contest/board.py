@@ -12,8 +12,8 @@ from vbattle_analysis.ratings import Rating, explain, ratings
 from vbattle_analysis.scores import Design, Score, pairwise, standings
 from vbattle_gui.contest.gallery import Gallery, is_sealed
 from vbattle_gui.documents import RunSummary
-from vbattle_schemas.contests import Submission
-from vbattle_schemas.records import Fault, Run
+from vbattle_schemas.files.contests import Submission
+from vbattle_schemas.records.results import Fault, Run
 
 MOST_PAIRED = 40
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from vbattle_analysis.scores import Design
 from vbattle_schemas import codes
-from vbattle_schemas.army import without_passwords
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.events import COLUMNS
+from vbattle_schemas.files.army import without_passwords
 from vbattle_schemas.interfaces import Source
-from vbattle_schemas.records import (
+from vbattle_schemas.records.results import (
     BattleFilter,
     BattleKey,
     Fault,

@@ -13,8 +13,8 @@ from docker.errors import APIError, DockerException, NotFound
 from docker.types import LogConfig
 from docker.utils.socket import frames_iter
 
-from vbattle_schemas.army import Limits, without_passwords
 from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.files.army import Limits, without_passwords
 from vbattle_schemas.reading import printable
 
 log = logging.getLogger(__name__)

@@ -13,8 +13,8 @@ from vbattle_launch.containers import hatch
 from vbattle_launch.containers.engine import DockerEngine, Streams
 from vbattle_launch.containers.porter import Pass, Porter
 from vbattle_launch.mind_programs import MindProgram
-from vbattle_schemas.army import Limits
 from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.files.army import Limits
 
 HATCH_IMAGE = "python:3.13-alpine"
 MOST_LOG_BYTES = 8 << 20

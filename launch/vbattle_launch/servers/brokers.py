@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import quote
 
-from vbattle_broker.setup import activemq, entrant_settings, rabbitmq
-from vbattle_broker.setup.settings import Login, TlsListener
+from vbattle_broker.config import activemq, entrant_settings, rabbitmq
+from vbattle_broker.config.settings import Login, TlsListener
 from vbattle_launch.programs import MissingProgramError, Package, candidates
 from vbattle_launch.servers.server import HOST, USER, Server, free_port
 

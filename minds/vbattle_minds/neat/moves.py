@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from vbattle_schemas.fields import Cell
-from vbattle_schemas.warrior import Attack, Defence, Misc, Warrior
-from vbattle_world.fighter import Fighter
-from vbattle_world.view import View
+from vbattle_schemas.files.warrior import Attack, Defence, Misc, Warrior
+from vbattle_world.views.fighter import Fighter
+from vbattle_world.views.view import View
 
 MOVES = (
     "strike_hard",

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from vbattle_minds.neat.genetics import FIRST_THRESHOLD
 from vbattle_minds.neat.network import Genome
-from vbattle_minds.saved import Tally, Value
+from vbattle_minds.tabular.saved import Tally, Value
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import Model
 

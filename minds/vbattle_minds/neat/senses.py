@@ -1,9 +1,9 @@
 """The inputs of a network. They name no action or warrior, so one network suits any scenario."""
 
 from vbattle_minds.neat.moves import Repertoire
-from vbattle_schemas.warrior import Attack, Defence
-from vbattle_world.fighter import Fighter
-from vbattle_world.view import View
+from vbattle_schemas.files.warrior import Attack, Defence
+from vbattle_world.views.fighter import Fighter
+from vbattle_world.views.view import View
 
 SENSES = (
     "hp",

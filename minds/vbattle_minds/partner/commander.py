@@ -11,10 +11,10 @@ from vbattle_minds.partner.spacing import cells_of, middle_of
 from vbattle_minds.partner.styles import STYLES
 from vbattle_minds.partner.watch import Watch
 from vbattle_schemas.fields import KEYWORD, REAL, Cell, Model
-from vbattle_schemas.warrior import Warrior
+from vbattle_schemas.files.warrior import Warrior
 from vbattle_world.mind import Mind
-from vbattle_world.orders import Order
-from vbattle_world.unit_view import UnitView
+from vbattle_world.views.orders import Order
+from vbattle_world.views.unit_view import UnitView
 
 _PACE = 6  # The ticks between looks.
 _ABROAD = 4  # An ally this many cells from its home has marched out.

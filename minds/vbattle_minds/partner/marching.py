@@ -5,11 +5,11 @@ from itertools import compress
 
 from vbattle_minds.partner.spacing import cells_of, gaps, middle_of, widened
 from vbattle_schemas.fields import Cell
-from vbattle_schemas.hexmap import HexMap
-from vbattle_world.fighter import Fighter
-from vbattle_world.orders import Order
-from vbattle_world.survey import Route, Survey
-from vbattle_world.unit_view import UnitView
+from vbattle_schemas.files.hexmap import HexMap
+from vbattle_world.survey.survey import Route, Survey
+from vbattle_world.views.fighter import Fighter
+from vbattle_world.views.orders import Order
+from vbattle_world.views.unit_view import UnitView
 
 _BAND = 8  # Warriors within this many cells of a band's middle march with it.
 _BOUND = 7  # How far along the route each is sent at a time. Less would jam them in one file.

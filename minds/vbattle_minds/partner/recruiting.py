@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from vbattle_minds.partner.model import ArmyModel
 from vbattle_minds.partner.styles import might, style_of, trained
-from vbattle_schemas.warrior import Warrior
+from vbattle_schemas.files.warrior import Warrior
 
 Aim = Literal["match", "complement"]
 Vector = NDArray[np.float64]

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vbattle_schemas.fields import Cell
-from vbattle_schemas.hexmap import AXIAL_STEPS, HexMap, from_axial, to_axial
-from vbattle_world.fighter import Fighter
+from vbattle_schemas.files.hexmap import AXIAL_STEPS, HexMap, from_axial, to_axial
+from vbattle_world.views.fighter import Fighter
 
 _FALLOFF = 0.75
 

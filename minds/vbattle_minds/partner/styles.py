@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from vbattle_schemas.warrior import Attack, Defence, Misc, Warrior
+from vbattle_schemas.files.warrior import Attack, Defence, Misc, Warrior
 
 STYLES = ("defensive", "neutral", "offensive")
 DEFENSIVE, NEUTRAL, OFFENSIVE = range(3)

@@ -4,9 +4,9 @@ from vbattle_minds.tactics.kit cimport Kit, expected_damage, stopping_power
 from vbattle_minds.tactics.legs cimport foes_near
 from vbattle_schemas cimport codes
 from vbattle_world.dice cimport bits64, mix
-from vbattle_world.fighter cimport Fighter
-from vbattle_world.profile cimport Action
-from vbattle_world.view cimport View
+from vbattle_world.views.fighter cimport Fighter
+from vbattle_world.setup.profile cimport Action
+from vbattle_world.views.view cimport View
 
 cdef int _MOST_WEIGHED
 cdef double _WANTED

@@ -5,9 +5,9 @@ from vbattle_minds.tactics.kit import Kit, expected_damage, stopping_power
 from vbattle_minds.tactics.legs import foes_near
 from vbattle_schemas import codes
 from vbattle_world.dice import mix
-from vbattle_world.fighter import Fighter
-from vbattle_world.profile import Action
-from vbattle_world.view import View
+from vbattle_world.setup.profile import Action
+from vbattle_world.views.fighter import Fighter
+from vbattle_world.views.view import View
 
 _MOST_WEIGHED = 10  # In a crowd, only so many targets are compared.
 _WANTED = 3.0  # How much more it is worth to strike one whom an order or an objective singles out.

@@ -9,8 +9,8 @@ from vbattle_minds.tactics.options import CaptainOptions
 from vbattle_minds.tactics.quartermaster import purchases
 from vbattle_schemas import codes
 from vbattle_world.mind import Mind
-from vbattle_world.orders import Order, Task
-from vbattle_world.unit_view import UnitView
+from vbattle_world.views.orders import Order, Task
+from vbattle_world.views.unit_view import UnitView
 
 _PATIENCE = 4  # Lines drawn without getting anywhere, after which it lets its warriors loose.
 _REGROUP = 4  # How much farther off than `charge` the enemy must be for it to form up again.

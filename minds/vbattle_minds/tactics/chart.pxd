@@ -2,11 +2,11 @@ cimport cython
 from vbattle_minds.tactics.kit cimport Kit, expected_damage
 from vbattle_minds.tactics.trail cimport Trail, tolls_of
 from vbattle_schemas cimport codes
-from vbattle_world.fighter cimport Fighter
-from vbattle_world.ground cimport Soil
-from vbattle_world.knowledge cimport Knowledge
-from vbattle_world.outlook cimport Bout
-from vbattle_world.stage cimport Cause
+from vbattle_world.views.fighter cimport Fighter
+from vbattle_world.hexgrid.ground cimport Soil
+from vbattle_world.views.knowledge cimport Knowledge
+from vbattle_world.views.outlook cimport Bout
+from vbattle_world.setup.stage cimport Cause
 
 cdef int _MOST_NOTED, _SEARCHLIGHT
 

@@ -9,10 +9,10 @@ from array import array
 from vbattle_minds.tactics.kit import Kit, expected_damage
 from vbattle_minds.tactics.trail import Trail, tolls_of
 from vbattle_schemas import codes
-from vbattle_world.fighter import Fighter
-from vbattle_world.ground import Soil
-from vbattle_world.outlook import Bout
-from vbattle_world.stage import Cause
+from vbattle_world.hexgrid.ground import Soil
+from vbattle_world.setup.stage import Cause
+from vbattle_world.views.fighter import Fighter
+from vbattle_world.views.outlook import Bout
 
 _MOST_NOTED = 200  # In a battle of more warriors than this, notes would swamp the replay.
 _SEARCHLIGHT = 5  # How far around itself a searcher counts the ground as searched.

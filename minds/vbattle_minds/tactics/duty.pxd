@@ -2,8 +2,8 @@ cimport cython
 from vbattle_minds.tactics.chart cimport Chart
 from vbattle_schemas cimport codes
 from vbattle_world.dice cimport mix
-from vbattle_world.orders cimport Task
-from vbattle_world.view cimport View
+from vbattle_world.views.orders cimport Task
+from vbattle_world.views.view cimport View
 
 cdef int _GARRISON, _VANGUARD
 

@@ -3,8 +3,8 @@
 from vbattle_minds.tactics.chart import Chart
 from vbattle_schemas import codes
 from vbattle_world.dice import mix
-from vbattle_world.orders import Task
-from vbattle_world.view import View
+from vbattle_world.views.orders import Task
+from vbattle_world.views.view import View
 
 _GARRISON = 4  # How far from what they guard its defenders go.
 _VANGUARD = 4  # How many steps an escort walks ahead of its leader.

@@ -5,10 +5,10 @@ import math
 from vbattle_minds.tactics.chart import chart_of
 from vbattle_minds.tactics.options import CaptainOptions
 from vbattle_minds.tactics.quartermaster import role_of
-from vbattle_world.fighter import Fighter
-from vbattle_world.grid import Grid
-from vbattle_world.orders import Order
-from vbattle_world.unit_view import UnitView
+from vbattle_world.hexgrid.grid import Grid
+from vbattle_world.views.fighter import Fighter
+from vbattle_world.views.orders import Order
+from vbattle_world.views.unit_view import UnitView
 
 _ROW_HEIGHT = math.sqrt(3) / 2
 

@@ -8,10 +8,10 @@ from vbattle_minds.tactics.trail cimport Trail
 from vbattle_schemas cimport codes
 from vbattle_world.dice cimport mix
 from vbattle_world.mind cimport Mind
-from vbattle_world.orders cimport Intent, Task
-from vbattle_world.outlook cimport Bout
-from vbattle_world.unit_view cimport UnitView
-from vbattle_world.view cimport View
+from vbattle_world.views.orders cimport Intent, Task
+from vbattle_world.views.outlook cimport Bout
+from vbattle_world.views.unit_view cimport UnitView
+from vbattle_world.views.view cimport View
 
 cdef int _STANDOFF, _PATIENT_RANGE, _MOST_HALTS
 

@@ -13,11 +13,11 @@ from vbattle_minds.tactics.trail import Trail
 from vbattle_schemas import codes
 from vbattle_world.dice import mix
 from vbattle_world.mind import Mind
-from vbattle_world.orders import Intent, Task
-from vbattle_world.outlook import Bout
-from vbattle_world.stage import ABSENT
-from vbattle_world.unit_view import UnitView
-from vbattle_world.view import View
+from vbattle_world.setup.stage import ABSENT
+from vbattle_world.views.orders import Intent, Task
+from vbattle_world.views.outlook import Bout
+from vbattle_world.views.unit_view import UnitView
+from vbattle_world.views.view import View
 
 _STANDOFF = 2  # How near healers and leaders let the enemy come.
 _PATIENT_RANGE = 6

@@ -1,6 +1,6 @@
 cimport cython
 from vbattle_schemas cimport codes
-from vbattle_world.profile cimport Action, Profile
+from vbattle_world.setup.profile cimport Action, Profile
 
 cpdef double expected_damage(Action attack) noexcept
 cpdef double stopping_power(Action defence) noexcept

@@ -1,7 +1,7 @@
 """What a kind of warrior is good for, worked out once from its actions."""
 
 from vbattle_schemas import codes
-from vbattle_world.profile import Action, Profile
+from vbattle_world.setup.profile import Action, Profile
 
 
 def expected_damage(attack: Action) -> float:

@@ -2,11 +2,11 @@ cimport cython
 from vbattle_minds.tactics.chart cimport Chart
 from vbattle_minds.tactics.trail cimport Trail
 from vbattle_schemas cimport codes
-from vbattle_world.crowd cimport lowest_bit
+from vbattle_world.hexgrid.crowd cimport lowest_bit
 from vbattle_world.dice cimport Dice, mix
-from vbattle_world.fighter cimport Fighter
-from vbattle_world.knowledge cimport Knowledge
-from vbattle_world.view cimport View
+from vbattle_world.views.fighter cimport Fighter
+from vbattle_world.views.knowledge cimport Knowledge
+from vbattle_world.views.view cimport View
 
 cpdef int foes_near(View view, int spot, int far) noexcept
 cpdef int nearest_foe(Knowledge knowledge, int team, int spot) except -1

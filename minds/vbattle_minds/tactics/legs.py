@@ -5,9 +5,9 @@ from vbattle_minds.tactics.trail import Trail
 from vbattle_schemas import codes
 from vbattle_world.bits import lowest_bit
 from vbattle_world.dice import Dice, mix
-from vbattle_world.fighter import Fighter
-from vbattle_world.knowledge import Knowledge
-from vbattle_world.view import View
+from vbattle_world.views.fighter import Fighter
+from vbattle_world.views.knowledge import Knowledge
+from vbattle_world.views.view import View
 
 
 def foes_near(view: View, spot: int, far: int) -> int:

@@ -4,9 +4,9 @@ from collections import Counter
 
 from vbattle_minds.tactics.chart import chart_of
 from vbattle_minds.tactics.kit import Kit
-from vbattle_world.orders import Order
-from vbattle_world.profile import Profile
-from vbattle_world.unit_view import UnitView
+from vbattle_world.setup.profile import Profile
+from vbattle_world.views.orders import Order
+from vbattle_world.views.unit_view import UnitView
 
 _SHARES = {"line": 0.6, "shooter": 0.3, "healer": 0.1}
 _MOST_AT_ONCE = 6  # A commander's answer holds only so many orders.

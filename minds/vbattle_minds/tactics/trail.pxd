@@ -1,9 +1,9 @@
 cimport cython
 from vbattle_schemas cimport codes
-from vbattle_world.crowd cimport lowest_bit
-from vbattle_world.ground cimport Ground, Soil
-from vbattle_world.knowledge cimport Knowledge
-from vbattle_world.profile cimport Profile
+from vbattle_world.hexgrid.crowd cimport lowest_bit
+from vbattle_world.hexgrid.ground cimport Ground, Soil
+from vbattle_world.views.knowledge cimport Knowledge
+from vbattle_world.setup.profile cimport Profile
 
 cdef int _STEP, _CROWDING, _DEAREST, _RING, _BEYOND
 

@@ -4,9 +4,9 @@ from array import array
 
 from vbattle_schemas import codes
 from vbattle_world.bits import lowest_bit
-from vbattle_world.ground import Ground
-from vbattle_world.knowledge import Knowledge
-from vbattle_world.profile import Profile
+from vbattle_world.hexgrid.ground import Ground
+from vbattle_world.setup.profile import Profile
+from vbattle_world.views.knowledge import Knowledge
 
 _STEP = 2  # What a step over plain ground adds to a trail.
 _CROWDING = 3  # Added where someone stands, so that those behind go round.

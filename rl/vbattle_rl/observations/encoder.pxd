@@ -4,11 +4,11 @@ from vbattle_rl.observations.menu cimport Menu
 from vbattle_rl.observations.nearest cimport Census, Nearest
 from vbattle_rl.observations.sheet cimport Sheet
 from vbattle_schemas cimport codes
-from vbattle_world.fighter cimport Fighter
-from vbattle_world.grid cimport Grid
-from vbattle_world.ground cimport Ground
-from vbattle_world.knowledge cimport Knowledge
-from vbattle_world.view cimport View
+from vbattle_world.views.fighter cimport Fighter
+from vbattle_world.hexgrid.grid cimport Grid
+from vbattle_world.hexgrid.ground cimport Ground
+from vbattle_world.views.knowledge cimport Knowledge
+from vbattle_world.views.view cimport View
 
 ctypedef Py_ssize_t index
 

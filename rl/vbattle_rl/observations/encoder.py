@@ -10,12 +10,12 @@ from vbattle_rl.observations.nearest import Census, Nearest
 from vbattle_rl.observations.sheet import Sheet
 from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError
-from vbattle_world.fighter import Fighter
-from vbattle_world.grid import Grid
-from vbattle_world.ground import Ground
-from vbattle_world.knowledge import Knowledge
-from vbattle_world.stage import ABSENT
-from vbattle_world.view import View
+from vbattle_world.hexgrid.grid import Grid
+from vbattle_world.hexgrid.ground import Ground
+from vbattle_world.setup.stage import ABSENT
+from vbattle_world.views.fighter import Fighter
+from vbattle_world.views.knowledge import Knowledge
+from vbattle_world.views.view import View
 
 _BATTLE, _BEARING, _CELL = len(BATTLE), len(BEARING), len(CELL)
 _DOING, _OWN_ACTIONS = len(BODY), len(BODY) + len(DOING)

@@ -5,7 +5,7 @@ from array import array
 from typing import Any
 
 from vbattle_schemas import codes
-from vbattle_schemas.hexmap import AXIAL_STEPS
+from vbattle_schemas.files.hexmap import AXIAL_STEPS
 
 
 def _point(q: float, r: float) -> complex:

@@ -10,7 +10,7 @@ from vbattle_schemas.battle import Setup
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import MAX_RANGE, Model
 from vbattle_schemas.reading import suggest
-from vbattle_world.profile import Profile
+from vbattle_world.setup.profile import Profile
 
 Aim = Literal["nothing", "enemy", "ally", "cell"]
 AIMS: tuple[Aim, ...] = ("nothing", "enemy", "ally", "cell")

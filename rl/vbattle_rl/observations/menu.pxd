@@ -3,9 +3,9 @@ from vbattle_rl.observations.frame cimport Frame
 from vbattle_rl.observations.nearest cimport Census, Nearest
 from vbattle_rl.observations.sheet cimport Sheet
 from vbattle_schemas cimport codes
-from vbattle_world.fighter cimport Fighter
-from vbattle_world.knowledge cimport Knowledge
-from vbattle_world.profile cimport Action
+from vbattle_world.views.fighter cimport Fighter
+from vbattle_world.views.knowledge cimport Knowledge
+from vbattle_world.setup.profile cimport Action
 
 cdef int _FIRST_MOVE, _APPROACH, _ADVANCE
 

@@ -8,9 +8,9 @@ from vbattle_rl.observations.layout import Layout
 from vbattle_rl.observations.nearest import Census, Nearest
 from vbattle_rl.observations.sheet import Sheet
 from vbattle_schemas import codes
-from vbattle_world.fighter import Fighter
-from vbattle_world.knowledge import Knowledge
-from vbattle_world.profile import Action
+from vbattle_world.setup.profile import Action
+from vbattle_world.views.fighter import Fighter
+from vbattle_world.views.knowledge import Knowledge
 
 _FIRST_MOVE, _APPROACH, _ADVANCE = 2, 8, 9
 

@@ -1,7 +1,7 @@
 cimport cython
 from vbattle_schemas cimport codes
-from vbattle_world.fighter cimport Fighter
-from vbattle_world.knowledge cimport Knowledge
+from vbattle_world.views.fighter cimport Fighter
+from vbattle_world.views.knowledge cimport Knowledge
 
 cdef int _OUT_OF_SIGHT
 cdef Py_ssize_t _ENTRY

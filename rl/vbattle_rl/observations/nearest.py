@@ -3,8 +3,8 @@
 from array import array
 
 from vbattle_schemas import codes
-from vbattle_world.fighter import Fighter
-from vbattle_world.knowledge import Knowledge
+from vbattle_world.views.fighter import Fighter
+from vbattle_world.views.knowledge import Knowledge
 
 _OUT_OF_SIGHT = 1_000_000
 _ENTRY = 4  # A seat, its q and r, and what is added to its distance.

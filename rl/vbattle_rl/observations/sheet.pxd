@@ -1,8 +1,8 @@
 cimport cython
 from vbattle_schemas cimport codes
 from vbattle_world.dice cimport Dice
-from vbattle_world.orders cimport Intent
-from vbattle_world.view cimport View
+from vbattle_world.views.orders cimport Intent
+from vbattle_world.views.view cimport View
 
 @cython.final
 cdef class Sheet:

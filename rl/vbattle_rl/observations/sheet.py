@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from vbattle_rl.observations.layout import Layout
 from vbattle_schemas import codes
 from vbattle_world.dice import Dice
-from vbattle_world.orders import Intent
-from vbattle_world.view import View
+from vbattle_world.views.orders import Intent
+from vbattle_world.views.view import View
 
 
 def flat(values: NDArray[Any]) -> Any:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from pydantic import ValidationError
 
-from vbattle_broker.minds import codec
-from vbattle_broker.minds.codec import Data, UnreadableError
-from vbattle_broker.minds.extras import first_problem
+from vbattle_broker.protocol import codec
+from vbattle_broker.protocol.codec import Data, UnreadableError
+from vbattle_broker.protocol.engine_side.extras import first_problem
 from vbattle_broker.transport import Inbox, Transport
 from vbattle_launch.mind_programs import MindProcess
-from vbattle_schemas.protocol import VERSION, Hello
+from vbattle_schemas.messages.protocol import VERSION, Hello
 
 CALL = {"type": "call", "protocol": VERSION}
 _STARTING_FACTOR = 6  # A mind may have to be compiled first.

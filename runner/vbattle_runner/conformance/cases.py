@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from vbattle_broker.minds.codec import Data
+from vbattle_broker.protocol.codec import Data
 from vbattle_runner.conformance.candidate import Candidate, FlawError
 
 SEAT = {"remote": "candidate"}

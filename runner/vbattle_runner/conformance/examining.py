@@ -9,7 +9,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Literal
 
-from vbattle_broker.minds import codec
+from vbattle_broker.protocol import codec
 from vbattle_broker.transport import Message, connect
 from vbattle_broker.transport.local import LocalTopics
 from vbattle_launch.mind_programs import (

@@ -8,7 +8,7 @@ from time import monotonic
 
 from vbattle_broker.live import send_report
 from vbattle_broker.transport import BrokerError, Transport
-from vbattle_schemas import live
+from vbattle_schemas.messages import live
 
 _BACKLOG = 256
 _GOODBYE_SECONDS = 3

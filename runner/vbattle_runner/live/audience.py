@@ -4,7 +4,7 @@ from collections.abc import Callable
 from time import monotonic
 from typing import NamedTuple
 
-from vbattle_schemas import live
+from vbattle_schemas.messages import live
 
 
 class _Lease(NamedTuple):

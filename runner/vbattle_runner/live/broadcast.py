@@ -20,8 +20,8 @@ from vbattle_runner.play.driver import Driver
 from vbattle_runner.play.lane import Lane
 from vbattle_runner.play.series import Series
 from vbattle_runner.running import Running
-from vbattle_schemas import live
 from vbattle_schemas.events import RULES_VERSION
+from vbattle_schemas.messages import live
 
 CURTAIN_SECONDS = 3.0
 """A paced battle's end stays on show for this long at the watchable speed, and less when faster."""

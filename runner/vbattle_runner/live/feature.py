@@ -4,7 +4,7 @@ import math
 from time import monotonic
 
 from vbattle_runner.play.lane import Lane
-from vbattle_schemas.records import Note
+from vbattle_schemas.records.results import Note
 
 
 class Feature:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from vbattle_schemas import live
 from vbattle_schemas.errors import InputError
-from vbattle_world.fighter import Fighter
+from vbattle_schemas.messages import live
 from vbattle_world.mind import Mind
-from vbattle_world.orders import Order
-from vbattle_world.outlook import Bout
-from vbattle_world.unit_view import UnitView
-from vbattle_world.view import View
+from vbattle_world.views.fighter import Fighter
+from vbattle_world.views.orders import Order
+from vbattle_world.views.outlook import Bout
+from vbattle_world.views.unit_view import UnitView
+from vbattle_world.views.view import View
 
 HUMAN = "human"
 NEEDS_VIEW = "a person plays in the viewer, so start this with: vbattle run FILE --view"

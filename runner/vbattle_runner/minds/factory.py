@@ -10,15 +10,15 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from vbattle_engine.forward import ForwardModel
+from vbattle_engine.forward.model import ForwardModel
 from vbattle_minds import BUILT_IN
 from vbattle_runner.minds.player import Player, describe_error
 from vbattle_runner.minds.user_code import find, import_source, split_reference
 from vbattle_runner.tournament.casting import Role, refuse
 from vbattle_runner.tournament.loading import Loaded
-from vbattle_schemas.army import MindSpec
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.evolution import CHAMPION_FORMAT, Champion
+from vbattle_schemas.files.army import MindSpec
+from vbattle_schemas.files.evolution import CHAMPION_FORMAT, Champion
 from vbattle_schemas.reading import Document, printable, read_text, suggest
 from vbattle_schemas.reading.counting import errors_of
 from vbattle_schemas.reading.document import InvalidDocumentError, Problem

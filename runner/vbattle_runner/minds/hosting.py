@@ -7,22 +7,22 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from vbattle_broker.minds.extras import first_problem
-from vbattle_broker.minds.host import Host, hello_for
+from vbattle_broker.protocol.engine_side.extras import first_problem
+from vbattle_broker.protocol.mind_side.host import Host, hello_for
 from vbattle_broker.transport import Transport
 from vbattle_runner.live.human import Human
 from vbattle_runner.minds.factory import CODE_OPTIONS, make_mind, write_learned
 from vbattle_runner.minds.player import describe_error
 from vbattle_runner.tournament.casting import Role
 from vbattle_runner.tournament.loading import Loaded
-from vbattle_schemas import protocol
-from vbattle_schemas.army import MindSpec
 from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.files.army import MindSpec
+from vbattle_schemas.files.tournament import Tournament
+from vbattle_schemas.messages import protocol
 from vbattle_schemas.reading import Document
 from vbattle_schemas.reading.properties_format import parse_value, split_key
 from vbattle_schemas.reading.source import ParseError
 from vbattle_schemas.reading.wording import shortened
-from vbattle_schemas.tournament import Tournament
 from vbattle_world.mind import Mind
 
 log = logging.getLogger(__name__)

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 from vbattle_schemas import codes
-from vbattle_schemas.army import without_passwords
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.records import Fault
+from vbattle_schemas.files.army import without_passwords
+from vbattle_schemas.records.results import Fault
 from vbattle_world.mind import Mind, WaveMind
-from vbattle_world.outlook import Bout, Outlook
+from vbattle_world.views.outlook import Bout, Outlook
 
 _KINDS = {codes.MIND_RAISED: "raised", codes.MALFORMED: "malformed", codes.LATE: "late"}
 _LONGEST_MESSAGE = 4000

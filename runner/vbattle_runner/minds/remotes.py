@@ -8,9 +8,9 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from vbattle_broker.minds.channel import Channel
-from vbattle_broker.minds.remote import remote_mind
-from vbattle_broker.minds.switchboard import Switchboard
+from vbattle_broker.protocol.engine_side.channel import Channel
+from vbattle_broker.protocol.engine_side.remote import remote_mind
+from vbattle_broker.protocol.engine_side.switchboard import Switchboard
 from vbattle_launch.mind_programs import MindProgram, log_for, program_for, settings_for
 from vbattle_runner.minds.factory import memory_owner, with_load
 from vbattle_runner.tournament.casting import Role, refuse

@@ -14,8 +14,8 @@ from vbattle_runner.play.exchange import Exchange
 from vbattle_runner.play.lane import Lane
 from vbattle_runner.play.schedule import Fortune, Lineup, Schedule
 from vbattle_schemas import codes
-from vbattle_schemas.records import RESULT_COLUMNS
-from vbattle_schemas.tournament import Tournament
+from vbattle_schemas.files.tournament import Tournament
+from vbattle_schemas.records.results import RESULT_COLUMNS
 from vbattle_world.arrays import doubled
 
 if TYPE_CHECKING:

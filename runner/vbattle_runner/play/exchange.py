@@ -4,7 +4,7 @@ from typing import Any
 
 from vbattle_runner.minds.player import Player
 from vbattle_world.mind import WaveMind
-from vbattle_world.outlook import Outlook
+from vbattle_world.views.outlook import Outlook
 
 
 class Exchange:

@@ -1,12 +1,12 @@
 cimport cython
 from vbattle_runner.minds.player cimport Player
 from vbattle_engine.battle cimport Battle
-from vbattle_engine.listener cimport Listener
+from vbattle_engine.perception.listener cimport Listener
 from vbattle_schemas cimport codes
 from vbattle_world.dice cimport bits64, mix
-from vbattle_world.outlook cimport Bout, Outlook
-from vbattle_world.unit_view cimport UnitView
-from vbattle_world.view cimport View
+from vbattle_world.views.outlook cimport Bout, Outlook
+from vbattle_world.views.unit_view cimport UnitView
+from vbattle_world.views.view cimport View
 
 @cython.final
 cdef class Lane:

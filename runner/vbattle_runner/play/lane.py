@@ -9,17 +9,17 @@ from time import perf_counter
 from typing import cast
 
 from vbattle_engine.battle import Battle
-from vbattle_engine.listener import Listener
+from vbattle_engine.perception.listener import Listener
 from vbattle_runner.minds.player import Player, describe_error
 from vbattle_schemas import codes
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.events import REFUSALS
-from vbattle_schemas.records import Note
+from vbattle_schemas.records.results import Note
 from vbattle_world.dice import mix
 from vbattle_world.mind import Event, Failure
-from vbattle_world.outlook import Bout, Outlook
-from vbattle_world.unit_view import UnitView
-from vbattle_world.view import View
+from vbattle_world.views.outlook import Bout, Outlook
+from vbattle_world.views.unit_view import UnitView
+from vbattle_world.views.view import View
 
 
 def _describe_refusal(outlook: Outlook, answer: object, refusal: int) -> str:

@@ -9,7 +9,7 @@ from vbattle_runner.play.plan import RunPlan
 from vbattle_runner.play.schedule import Lineup, Schedule
 from vbattle_runner.tournament.casting import Cast, Role, cast
 from vbattle_schemas.events import RULES_VERSION
-from vbattle_schemas.records import Replay
+from vbattle_schemas.records.results import Replay
 
 
 class LaneBuilder:

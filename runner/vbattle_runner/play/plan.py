@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from vbattle_runner.tournament.casting import Cast
 from vbattle_runner.tournament.loading import Loaded
 from vbattle_runner.tournament.rehearsal import Given, Rehearsal, StandIns
-from vbattle_schemas.records import Checkpoint, Memories, gaps
-from vbattle_schemas.tournament import Tournament
+from vbattle_schemas.files.tournament import Tournament
+from vbattle_schemas.records.results import Checkpoint, Memories, gaps
 
 if TYPE_CHECKING:
     from vbattle_runner.minds.remotes import Remotes

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from vbattle_schemas.tournament import Tournament
+from vbattle_schemas.files.tournament import Tournament
 from vbattle_world.dice import Dice, derive_seed, mix
 
 Lineup = tuple[int, ...]

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vbattle_runner.play.lane import Lane
-from vbattle_schemas.matches import round_scores
+from vbattle_schemas.records.matches import round_scores
 
 
 class Scorer:

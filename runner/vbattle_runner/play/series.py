@@ -16,10 +16,10 @@ from vbattle_runner.play.schedule import Fortune
 from vbattle_runner.play.scoring import Scorer
 from vbattle_runner.tournament.casting import Role
 from vbattle_runner.tournament.rehearsal import chosen_for
-from vbattle_schemas.army import without_passwords
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.memory import MemoryWatch, as_json
-from vbattle_schemas.records import Batch, Checkpoint, Learned, Memories, Saved
+from vbattle_schemas.files.army import without_passwords
+from vbattle_schemas.records.memory import MemoryWatch, as_json
+from vbattle_schemas.records.results import Batch, Checkpoint, Learned, Memories, Saved
 from vbattle_world.mind import Mind
 
 if TYPE_CHECKING:

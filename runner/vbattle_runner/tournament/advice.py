@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from vbattle_schemas.army import Faction, Side, Unit
+from vbattle_schemas.files.army import Faction, Side, Unit
+from vbattle_schemas.files.tournament import Tournament
+from vbattle_schemas.files.warrior import BASIC_VERBS, Attack, Damage, Warrior
 from vbattle_schemas.reading import Loc, suggest
-from vbattle_schemas.tournament import Tournament
-from vbattle_schemas.warrior import BASIC_VERBS, Attack, Damage, Warrior
 
 Advice = tuple[Loc, str]
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from vbattle_runner.tournament.loading import Loaded
-from vbattle_schemas.army import Faction, Group, MindSpec, Objective, Reward, Side, Unit
 from vbattle_schemas.battle import Seat, Setup, Shop, SideSeat, UnitSeat
-from vbattle_schemas.changes import Change
 from vbattle_schemas.fields import MAX_WARRIORS
+from vbattle_schemas.files.army import Faction, Group, MindSpec, Objective, Reward, Side, Unit
+from vbattle_schemas.files.changes import Change
+from vbattle_schemas.files.warrior import Warrior
 from vbattle_schemas.reading import Loc, suggest
 from vbattle_schemas.reading.document import InvalidDocumentError, Problem
-from vbattle_schemas.warrior import Warrior
 
 
 @dataclass(frozen=True)

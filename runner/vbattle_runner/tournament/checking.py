@@ -8,11 +8,11 @@ from typing import Any
 from vbattle_runner.tournament.advice import Advice, tournament_advice, warrior_advice
 from vbattle_runner.tournament.loading import load_map, load_tournament, locate
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.evolution import Champion
-from vbattle_schemas.hexmap import HexMap
+from vbattle_schemas.files.evolution import Champion
+from vbattle_schemas.files.hexmap import HexMap
+from vbattle_schemas.files.tournament import Tournament
+from vbattle_schemas.files.warrior import Warrior
 from vbattle_schemas.reading import Loc, printable, read_document
-from vbattle_schemas.tournament import Tournament
-from vbattle_schemas.warrior import Warrior
 
 _DOCUMENT_SUFFIXES = {".yaml", ".yml", ".json", ".properties"}
 _TELLING_KEYS = {
@@ -95,7 +95,7 @@ def _check_map(path: Path) -> Checked:
 
 
 def _check_rules(path: Path) -> Checked:
-    from vbattle_minds.rules.book import Book
+    from vbattle_minds.rule_based.book import Book
 
     document = read_document(path)
     rules = document.validate(Book).rules

@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 
 from vbattle_runner.tournament.overrides import Overrides, apply_overrides, plain
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.hexmap import HexMap
+from vbattle_schemas.files.hexmap import HexMap
+from vbattle_schemas.files.tournament import Tournament
+from vbattle_schemas.files.warrior import Warrior
 from vbattle_schemas.reading import Document, Loc, printable, read_document, suggest
-from vbattle_schemas.tournament import Tournament
-from vbattle_schemas.warrior import Warrior
 
 _ACCESSORIES = {".md", ".png", ".py", ".tsj", ".tsx"}
 

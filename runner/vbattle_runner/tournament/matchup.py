@@ -9,8 +9,8 @@ from vbattle_runner.minds.user_code import split_reference
 from vbattle_runner.tournament.casting import army_of
 from vbattle_runner.tournament.loading import Loaded
 from vbattle_runner.tournament.overrides import plain
-from vbattle_schemas.army import Faction, MindSpec, Side, without_passwords
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.files.army import Faction, MindSpec, Side, without_passwords
 from vbattle_schemas.reading import Document
 from vbattle_schemas.reading.properties_format import parse_value
 from vbattle_schemas.reading.source import ParseError

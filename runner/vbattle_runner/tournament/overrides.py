@@ -7,13 +7,13 @@ from typing import Any
 from pydantic import BaseModel
 
 from vbattle_schemas import spelling
-from vbattle_schemas.army import MIND_SOURCES, Group, is_group
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.files.army import MIND_SOURCES, Group, is_group
+from vbattle_schemas.files.warrior import Warrior, as_range
 from vbattle_schemas.reading import Document, printable, suggest
 from vbattle_schemas.reading.properties_format import parse_value, split_key
 from vbattle_schemas.reading.source import MAX_DEPTH, ParseError, check_depth
 from vbattle_schemas.reading.wording import dotted, shortened, shown
-from vbattle_schemas.warrior import Warrior, as_range
 
 Overrides = Sequence[str] | Mapping[str, Any]
 _Loc = tuple[str, ...]

@@ -10,8 +10,8 @@ from vbattle_runner.minds.factory import make_mind, memory_owner, with_load
 from vbattle_runner.tournament.casting import Cast, Role, cast, refuse
 from vbattle_runner.tournament.loading import Loaded
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.files.warrior import Warrior
 from vbattle_schemas.reading import suggest
-from vbattle_schemas.warrior import Warrior
 from vbattle_world.mind import Mind
 
 _MOST_MEETINGS = 1_000_000

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from vbattle_schemas.army import without_passwords
+from vbattle_schemas.files.army import without_passwords
 
 _SECRET = re.compile(r"password|passwd|secret|token$|api_?key", re.IGNORECASE)
 

@@ -17,7 +17,7 @@ import vbattle_engine.battle
 from vbattle_runner.play.plan import RunPlan, Share
 from vbattle_runner.play.series import Series
 from vbattle_schemas.errors import InputError, VBattleError
-from vbattle_schemas.records import Batch
+from vbattle_schemas.records.results import Batch
 
 logger = logging.getLogger(__name__)
 

@@ -17,9 +17,9 @@ from tests.contest.access.course import Client, file_of, found, frame, playing_a
 from tests.stack.composing import VBATTLE, replaced
 from tests.starters.projects import PROGRAMS, perl, running
 from vbattle_broker import limits
+from vbattle_broker.config.settings import MAX_FRAME_BYTES
 from vbattle_broker.destinations import Destinations
-from vbattle_broker.minds import codec
-from vbattle_broker.setup.settings import MAX_FRAME_BYTES
+from vbattle_broker.protocol import codec
 from vbattle_broker.transport import MAX_BODY_BYTES, Inbox, RefusedError, connect
 from vbattle_broker.transport.meter import PREFETCH
 from vbattle_contest.admin import admission

@@ -3,9 +3,9 @@
 import pytest
 
 from vbattle_broker import limits
-from vbattle_broker.minds import codec
-from vbattle_broker.minds.channel import Channel
-from vbattle_schemas.tournament import Timing
+from vbattle_broker.protocol import codec
+from vbattle_broker.protocol.engine_side.channel import Channel
+from vbattle_schemas.files.tournament import Timing
 
 
 class Line:

@@ -16,7 +16,7 @@ from vbattle_engine.maps.tiled.model import Layer, TiledMap
 from vbattle_engine.maps.tiled.objects import Markers
 from vbattle_engine.maps.tiled.tiles import Legend, Tilesets
 from vbattle_schemas.fields import Cell
-from vbattle_schemas.hexmap import Stagger, Terrain
+from vbattle_schemas.files.hexmap import Stagger, Terrain
 
 MAX_POSITIONS = 32_000_000
 """In all the layers together, as a few compressed bytes can stand for a whole layer."""

@@ -12,7 +12,7 @@ from vbattle_engine.maps.problems import MapError, explain, unknown
 from vbattle_engine.maps.terrains import amended
 from vbattle_engine.maps.tiled.files import read_linked
 from vbattle_engine.maps.tiled.model import Layer, Tile, Tileset
-from vbattle_schemas.hexmap import MAX_TERRAINS, Terrain
+from vbattle_schemas.files.hexmap import MAX_TERRAINS, Terrain
 
 _NAMING_PROPERTIES = ("terrain", "type", "class", "biome")
 _SYNONYMS = {

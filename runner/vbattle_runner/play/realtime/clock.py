@@ -3,9 +3,9 @@
 import time
 from collections.abc import Callable
 
-from vbattle_broker.minds.channel import Channel
-from vbattle_broker.minds.remote import RemoteMind
-from vbattle_broker.minds.switchboard import Switchboard
+from vbattle_broker.protocol.engine_side.channel import Channel
+from vbattle_broker.protocol.engine_side.remote import RemoteMind
+from vbattle_broker.protocol.engine_side.switchboard import Switchboard
 from vbattle_runner.minds.player import Player
 from vbattle_runner.play.lane import Lane
 from vbattle_runner.play.realtime.desks import BLAMED, Desk, LocalDesk, RemoteDesk, Request

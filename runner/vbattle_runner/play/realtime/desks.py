@@ -10,15 +10,15 @@ from collections.abc import Iterator
 from time import perf_counter
 from typing import NamedTuple, Protocol, cast
 
-from vbattle_broker.minds.orders import explain, write_answer
-from vbattle_broker.minds.remote import RemoteMind
+from vbattle_broker.protocol.engine_side.remote import RemoteMind
+from vbattle_broker.protocol.orders import explain, write_answer
 from vbattle_runner.minds.player import Player
 from vbattle_runner.play.lane import Lane
 from vbattle_schemas import codes
 from vbattle_world.mind import Failure, WaveMind
-from vbattle_world.outlook import Outlook
-from vbattle_world.unit_view import UnitView
-from vbattle_world.view import View
+from vbattle_world.views.outlook import Outlook
+from vbattle_world.views.unit_view import UnitView
+from vbattle_world.views.view import View
 
 BLAMED = Failure(codes.MIND_RAISED, "")
 """In place of the answer of a mind that raised an error, which has been counted already."""

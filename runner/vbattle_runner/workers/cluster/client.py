@@ -19,7 +19,7 @@ from vbattle_runner.workers.cluster.link import MOST_LOSSES, PATROL_SECONDS, Sch
 from vbattle_runner.workers.cluster.parcel import pack
 from vbattle_runner.workers.cluster.task import edition, play_task
 from vbattle_schemas.errors import InputError, VBattleError
-from vbattle_schemas.records import Batch, Checkpoint
+from vbattle_schemas.records.results import Batch, Checkpoint
 
 logger = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ from contextlib import ExitStack, contextmanager
 from distributed import Client
 
 from vbattle_runner.workers.cluster.task import edition, mismatch
-from vbattle_schemas.army import without_passwords
 from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.files.army import without_passwords
 
 logger = logging.getLogger(__name__)
 

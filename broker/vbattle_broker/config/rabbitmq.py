@@ -1,0 +1,136 @@
+"""RabbitMQ's configuration."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from vbattle_broker.config.settings import (
+    MAX_FRAME_BYTES,
+    REQUEST_SECONDS,
+    TOPIC_BACKLOG,
+    TOPIC_BACKLOG_BYTES,
+    Login,
+    TlsListener,
+)
+from vbattle_broker.destinations import Destinations
+
+# Version 4.3 refuses such queues, so we never come to rely on them. Older versions ignore a
+# setting that they do not know here, whereas in rabbitmq.conf it would stop them.
+_ADVANCED = "[{rabbit, [{permit_deprecated_features, #{transient_nonexcl_queues => false}}]}].\n"
+
+
+def files(
+    logins: Sequence[Login],
+    *,
+    folder: str = "/etc/rabbitmq",
+    host: str = "0.0.0.0",
+    stomp_port: int = 61613,
+    amqp_port: int = 5672,
+    tls: TlsListener | None = None,
+    entrants: Sequence[Login] | None = None,
+) -> dict[str, str]:
+    """The text of each file, by name. `folder` is where the broker will find them.
+
+    `logins` may do anything. With `entrants` it is a contest's broker, which speaks only STOMP
+    and must start with no data, since loading definitions never removes a user.
+    """
+    settings = {
+        "listeners.tcp.1": f"{host}:{amqp_port}",
+        "stomp.listeners.tcp.1": f"{host}:{stomp_port}",
+        "load_definitions": f"{folder}/definitions.json",
+        "log.console": "true",
+        "log.console.level": "warning",
+        "log.file": "false",
+    }
+    if entrants is not None:
+        # Over AMQP, a CC header would take a message past the rights on topics.
+        del settings["listeners.tcp.1"]
+        settings["listeners.tcp"] = "none"
+        settings["max_message_size"] = str(MAX_FRAME_BYTES)
+    if tls:
+        settings["ssl_options.certfile"] = tls.certificate
+        settings["ssl_options.keyfile"] = tls.key
+        settings["ssl_options.verify"] = "verify_none"  # Clients show a password instead.
+        settings["ssl_options.fail_if_no_peer_cert"] = "false"
+        settings["stomp.listeners.ssl.1"] = f"{tls.host or host}:{tls.stomp_port}"
+        if tls.amqp_port:
+            settings["listeners.ssl.1"] = f"{tls.host or host}:{tls.amqp_port}"
+    return {
+        "rabbitmq.conf": "".join(f"{key} = {value}\n" for key, value in settings.items()),
+        "advanced.config": _ADVANCED,
+        "enabled_plugins": "[rabbitmq_stomp].\n",
+        "definitions.json": definitions(logins, entrants),
+    }
+
+
+def requests_for(entrant: str) -> str:
+    """To subscribe to /queue/NAME is to declare it, which an entrant may not."""
+    return f"/amq{Destinations(contest=True).requests(entrant)}"
+
+
+def definitions(logins: Sequence[Login], entrants: Sequence[Login] | None = None) -> str:
+    """Users, their rights, and the policy that keeps a stalled subscriber from filling memory."""
+    everything = {"vhost": "/", "configure": ".*", "write": ".*", "read": ".*"}
+    document: dict[str, list[dict[str, Any]]] = {
+        "vhosts": [{"name": "/"}],
+        "users": [{"name": each.name, "password": each.password, "tags": []} for each in logins],
+        "permissions": [{"user": each.name, **everything} for each in logins],
+        "policies": [
+            {
+                "vhost": "/",
+                "name": "topic-subscribers",
+                "pattern": r"^(stomp-subscription-|amq\.gen-)",
+                "apply-to": "queues",
+                "priority": 0,
+                "definition": {
+                    "max-length": TOPIC_BACKLOG,
+                    "max-length-bytes": TOPIC_BACKLOG_BYTES,
+                },
+            }
+        ],
+    }
+    if entrants is not None:
+        document["policies"].append(_unread_requests())
+        for entrant in entrants:
+            for kind, definition in _admission(entrant).items():
+                document.setdefault(kind, []).append(definition)
+    return json.dumps(document, indent=2) + "\n"
+
+
+def _unread_requests() -> dict[str, Any]:
+    return {
+        "vhost": "/",
+        "name": "unread-requests",
+        "pattern": rf"^{Destinations.prefix}\.requests\.",
+        "apply-to": "queues",
+        "priority": 0,
+        "definition": {
+            "message-ttl": REQUEST_SECONDS * 1000,
+            "max-length-bytes": TOPIC_BACKLOG_BYTES,
+        },
+    }
+
+
+def _admission(entrant: Login) -> dict[str, dict[str, Any]]:
+    """The right to read one queue, and to write one topic."""
+    names = Destinations(contest=True)
+    queue = names.requests(entrant.name).removeprefix("/queue/")
+    topic = names.replies(entrant.name).removeprefix("/topic/")
+    who = {"user": entrant.name, "vhost": "/"}
+    return {
+        "users": {"name": entrant.name, "password": entrant.password, "tags": []},
+        "permissions": who | {"configure": "^$", "write": _just("amq.topic"), "read": _just(queue)},
+        "topic_permissions": who | {"exchange": "amq.topic", "write": _just(topic), "read": "^$"},
+        "queues": {
+            "name": queue,
+            "vhost": "/",
+            "durable": True,
+            "auto_delete": False,
+            "arguments": {},
+        },
+    }
+
+
+def _just(name: str) -> str:
+    return f"^{re.escape(name)}$"

@@ -1,0 +1,1 @@
+"""A Python mind's end of the mind protocol."""

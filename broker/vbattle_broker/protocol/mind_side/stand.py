@@ -1,0 +1,199 @@
+"""Puts the turns of one run to Python minds, with the calls that they would get in the engine."""
+
+import logging
+import traceback
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from vbattle_broker.protocol.codec import Data
+from vbattle_broker.protocol.mind_side.mirror import Mirror
+from vbattle_broker.protocol.orders import write_answer
+from vbattle_schemas import codes
+from vbattle_schemas.battle import Setup
+from vbattle_schemas.files.hexmap import HexMap
+from vbattle_schemas.messages.protocol import Role
+from vbattle_schemas.records.memory import MemoryWatch, as_json
+from vbattle_world.mind import Event, Failure, Mind, WaveMind
+from vbattle_world.setup.stage import Stage
+from vbattle_world.views.outlook import Bout, Outlook
+from vbattle_world.views.unit_view import UnitView
+from vbattle_world.views.view import View
+
+log = logging.getLogger(__name__)
+
+MakeMind = Callable[[Role, dict[str, Any]], Mind]
+"""Makes a fresh mind for a role, with this memory and the role's parameters."""
+
+
+class Stand:
+    """All that a mind's process keeps during one run."""
+
+    def __init__(self, make_mind: MakeMind) -> None:
+        self._make_mind = make_mind
+        self._map: HexMap | None = None
+        self._stages: dict[int, Stage] = {}
+        self._idle: dict[int, list[Mirror]] = defaultdict(list)  # By setup.
+        self._open: dict[int, tuple[int, Mirror]] = {}  # By bout, with its setup.
+        self._series: int | None = None
+        self._minds: dict[tuple[str, str], Mind] = {}
+        self._memory = MemoryWatch({})
+        self._last_turn = 0
+        self._last_store: Data = {}
+        self._failures: set[str] = set()
+        # For each wave mind, its requests in this turn: the place of each order, and the view.
+        self._waiting: dict[int, list[tuple[int, Outlook]]] = defaultdict(list)
+
+    def answer(self, turn: Data, with_memory: bool) -> Data:
+        """The reply. Looking for changes to memory is slow, so it is not done in every turn."""
+        if "series" in turn and turn["series"]["number"] != self._series:
+            self._open_series(turn["series"])
+        if "map" in turn and self._map is None:
+            self._map = _read(HexMap, turn["map"])
+        for setup in turn.get("setups", ()):
+            if setup["id"] not in self._stages:
+                self._stages[setup["id"]] = Stage(_read(Setup, setup | {"map": self._map}))
+        orders: list[Any] = []
+        notes: list[Data] = []
+        self._waiting.clear()
+        for news in turn["bouts"]:
+            self._follow(news, orders, notes)
+        for waiting in self._waiting.values():
+            self._collect(waiting, orders, notes)
+        whose = {"instance": turn["instance"], "run": turn["run"], "turn": turn["turn"]}
+        reply = {"type": "reply", **whose, "orders": orders}
+        if notes:
+            reply["notes"] = notes
+        if turn.get("finish"):
+            reply["learned"] = [self._guarded(_saved, mind) for mind in self._minds.values()]
+        if store := self._store(turn, with_memory or bool(turn.get("finish"))):
+            reply["store"] = store
+        return reply
+
+    def _store(self, turn: Data, with_memory: bool) -> Data:
+        """Changes to memory, with those of the last reply if that may not have counted."""
+        was_missed = turn["turn"] != self._last_turn + 1 or any(
+            error["kind"] == "late" for error in turn.get("errors", ())
+        )
+        store = self._last_store if was_missed else {}
+        if with_memory:
+            for mind in self._minds.values():
+                store |= self._guarded(self._memory.changes, mind.memory) or {}
+        self._last_turn, self._last_store = turn["turn"], store
+        return store
+
+    def _open_series(self, series: Data) -> None:
+        self._series = series["number"]
+        self._open.clear()
+        memory = series["memory"]
+        self._memory, self._last_store = MemoryWatch(memory), {}
+        roles = [Role.model_validate(role) for role in series["roles"]]
+        self._minds = {(role.faction, role.path): self._make_mind(role, memory) for role in roles}
+
+    def _follow(self, news: Data, orders: list[Any], notes: list[Data]) -> None:
+        is_new = news["id"] not in self._open
+        if is_new:
+            self._open[news["id"]] = news["start"]["setup"], self._mirror(news["start"])
+        setup, mirror = self._open[news["id"]]
+        mirror.update(news)
+        if is_new:
+            for bout in mirror.bouts:
+                self._guarded(self._mind(bout).begin, bout)
+        for event in news.get("events", ()):
+            outlook = mirror.outlooks[event.pop("hearer")]
+            if "cell" in event:
+                event["cell"] = tuple(event["cell"])
+            self._guarded(self._mind(outlook.bout).feedback, outlook, Event(**event))
+        for request in news["requests"]:
+            outlook = mirror.outlooks[request["actor"]]
+            mind = self._mind(outlook.bout)
+            if isinstance(mind, WaveMind):
+                self._waiting[id(mind)].append((len(orders), outlook))
+                orders.append(None)
+            else:
+                orders.append(self._decide(outlook))
+                notes += _take_notes(outlook, len(orders) - 1, whole=True)
+        if "end" in news:
+            for bout in mirror.bouts:
+                self._guarded(self._mind(bout).end, bout)
+            del self._open[news["id"]]
+            self._idle[setup].append(mirror)
+
+    def _mirror(self, start: Data) -> Mirror:
+        stage, idle = self._stages[start["setup"]], self._idle[start["setup"]]
+        mirror = idle.pop() if idle else Mirror(stage, start["side"], list(start["seeds"]))
+        mirror.open(start)
+        return mirror
+
+    def _mind(self, bout: Bout) -> Mind:
+        return self._minds[bout.cause.faction, bout.path]
+
+    def _decide(self, outlook: Outlook) -> Any:
+        mind = self._mind(outlook.bout)
+        try:
+            if isinstance(outlook, View):
+                answer = mind.decide(outlook)
+            else:
+                assert isinstance(outlook, UnitView)
+                answer = mind.command(outlook)
+        except Exception as error:
+            return {"error": self._report(error)}
+        return write_answer(outlook, answer)
+
+    def _collect(
+        self, waiting: list[tuple[int, Outlook]], orders: list[Any], notes: list[Data]
+    ) -> None:
+        mind = self._mind(waiting[0][1].bout)
+        assert isinstance(mind, WaveMind)
+        try:
+            for _, outlook in waiting:
+                mind.ask(outlook)
+            mind.send()
+            answers = list(zip(waiting, mind.collect(), strict=True))
+        except Exception as error:
+            failure = Failure(codes.MIND_RAISED, self._report(error))
+            answers = [(request, failure) for request in waiting]
+        for (place, outlook), answer in answers:
+            failed = isinstance(answer, Failure)
+            orders[place] = {"error": answer.message} if failed else write_answer(outlook, answer)
+            notes += _take_notes(outlook, place, whole=False)
+
+    def _guarded(self, method: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return method(*arguments)
+        except Exception as error:
+            self._report(error)
+            return None
+
+    def _report(self, error: Exception) -> str:
+        """Describe a mind's error, and log the first from each line of its code."""
+        frames = traceback.extract_tb(error.__traceback__)[1:]
+        where = "".join(traceback.format_list(frames))
+        text = f"it raised an error:\n{where}{''.join(traceback.format_exception_only(error))}"
+        if where not in self._failures:
+            self._failures.add(where)
+            log.warning("the mind failed: %s", text.rstrip())
+        return text.rstrip().encode(errors="replace").decode()
+
+
+def _take_notes(outlook: Outlook, request: int, whole: bool) -> list[Data]:
+    """Those of its whole bout, or only its own."""
+    said = outlook.bout.notes
+    if not said:
+        return []
+    own = [note for note in said if whole or note.actor == outlook.id]
+    said[:] = [note for note in said if not whole and note.actor != outlook.id]
+    fields = {"text", "values", "marks", "plan"}
+    return [
+        {"request": request} | note.model_dump(include=fields, exclude_defaults=True)
+        for note in own
+    ]
+
+
+def _saved(mind: Mind) -> Any:
+    return as_json(mind.save())
+
+
+def _read(model: Any, data: Data) -> Any:
+    """A newer engine may send fields that these models do not have."""
+    return model.model_validate(data, extra="ignore")

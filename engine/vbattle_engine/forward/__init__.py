@@ -1,0 +1,1 @@
+"""The forward model, in which a mind tries out orders."""

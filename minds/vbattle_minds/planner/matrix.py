@@ -1,0 +1,106 @@
+"""Turns the solver's list of actions into an execution matrix: phases, with a task per platoon."""
+
+from dataclasses import dataclass, field, replace
+
+from vbattle_minds.planner.company import Platoon
+from vbattle_minds.planner.problem import names_of
+from vbattle_minds.planner.situation import Leg, Site, Situation
+from vbattle_minds.planner.solver import NoPlanError, Step
+
+_VERBS = {
+    "move": "move",
+    "form-up": "move",
+    "breach": "breach",
+    "open": "breach",
+    "smoke": "lay smoke",
+    "support": "support by fire",
+    "assault": "assault",
+    "clear": "clear",
+    "secure": "secure",
+}
+_ON_A_SITE = ("clear", "secure")
+
+
+@dataclass(eq=False)
+class Task:
+    platoon: Platoon
+    verb: str
+    start: Site
+    site: Site
+    leg: Leg
+    screened: bool = False  # It crosses under smoke, which is to be kept up meanwhile.
+
+
+@dataclass
+class Matrix:
+    """Puts each task in the first phase that comes after all that it depends on.
+
+    The exception is an attack. Those who assault one site or support the assault are held back
+    until they can all go together, which a list of actions cannot say.
+    """
+
+    phases: list[list[Task]] = field(default_factory=list)
+    _ready: dict[Platoon | Leg | Site, int] = field(default_factory=dict)
+    _attacks: dict[Site, list[Task]] = field(default_factory=dict)
+    _smoked: list[Leg] = field(default_factory=list)
+
+    def add(self, task: Task) -> None:
+        if task.verb == "lay smoke":
+            self._smoked.append(task.leg)
+        task.screened = task.verb == "move" and task.leg in self._smoked
+        if task.verb in ("assault", "support by fire"):
+            self._attacks.setdefault(task.site, []).append(task)
+        elif task.verb != "clear":  # All who assault a site go on to clear it.
+            self._place([task])
+
+    def launch(self, site: Site) -> None:
+        attack = self._attacks.pop(site, [])
+        clearing = [
+            replace(each, verb="clear" if each.verb == "assault" else each.verb) for each in attack
+        ]
+        if attack:
+            self._place(attack)
+        if any(each.verb == "clear" for each in clearing):
+            self._ready[site] = self._place(clearing)
+
+    def finish(self) -> list[list[Task]]:
+        for site in list(self._attacks):
+            self.launch(site)
+        return self.phases
+
+    def _place(self, tasks: list[Task]) -> int:
+        """Put tasks in one phase. Returns the number of the next."""
+        needs = [need for task in tasks for need in (task.platoon, task.leg, task.site)]
+        number = max(self._ready.get(need, 0) for need in needs)
+        if number == len(self.phases):
+            self.phases.append([])
+        self.phases[number] += tasks
+        for task in tasks:
+            self._ready[task.platoon] = number + 1
+            if task.verb in ("breach", "lay smoke"):
+                self._ready[task.leg] = number + 1
+        return number + 1
+
+
+def build_matrix(steps: tuple[Step, ...], situation: Situation) -> list[list[Task]]:
+    platoons = {name: platoon for platoon, name in names_of(situation.places).items()}
+    sites = {site.name: site for site in situation.sites}
+    matrix = Matrix()
+    for step in steps:
+        if step[:1] == ("lift-fire",):
+            continue
+        try:
+            if step[0] == "reorganise":
+                matrix.launch(sites[step[1]])
+                continue
+            verb, platoon, site = _VERBS[step[0]], platoons[step[1]], sites[step[2]]
+            leg, start = Leg((), 0), site
+            if verb not in _ON_A_SITE:
+                leg, site = situation.legs[site, sites[step[3]]], sites[step[3]]
+        except (KeyError, IndexError):
+            action = " ".join(step)[:80]
+            raise NoPlanError(f"the solver's plan has {action!r}, which is no action") from None
+        matrix.add(Task(platoon, verb, start, site, leg))
+    if not matrix.finish():
+        raise NoPlanError("the solver's plan is empty")
+    return matrix.phases

@@ -1,0 +1,50 @@
+"""Reinforcement: each firing of a rule is credited with what followed it."""
+
+from statistics import fmean
+from typing import NamedTuple
+
+from vbattle_minds.rule_based.book import Book
+from vbattle_minds.rule_based.situation import Field
+from vbattle_world.views.unit_view import UnitView
+
+_DISCOUNT = 0.99  # For each tick.
+_RESULTS = {"win": 0.5, "loss": -0.5}  # Against 1 for taking as much HP as its army has.
+_MEMORY = 1000  # Credit is a mean over about this many of the latest firings.
+
+
+class Firing(NamedTuple):
+    rule: int
+    tick: int
+    exchange: float
+
+
+def credited(book: Book, firings: list[Firing], view: UnitView) -> Book:
+    """The book after one squad's battle. Each firing earns the discounted sum of later rewards."""
+    credits = [rule.credit for rule in book.rules]
+    counts = [rule.fired for rule in book.rules]
+    earned = _RESULTS.get(view.bout.result or "", 0.0)
+    later = Firing(0, view.tick, Field.of(view).exchange)
+    for firing in reversed(firings):
+        earned *= _DISCOUNT ** (later.tick - firing.tick)
+        earned += later.exchange - firing.exchange
+        counts[firing.rule] += 1
+        credits[firing.rule] += (earned - credits[firing.rule]) / min(counts[firing.rule], _MEMORY)
+        later = firing
+    rules = [
+        rule.model_copy(update={"credit": credit, "fired": fired})
+        for rule, credit, fired in zip(book.rules, credits, counts, strict=True)
+    ]
+    return Book.model_construct(rules=rules)
+
+
+def pooled(book: Book, copies: list[Book]) -> Book:
+    """One book from copies that were credited apart. A rule that fired in none loses its credit."""
+    rules = []
+    for rule, *versions in zip(book.rules, *(copy.rules for copy in copies), strict=True):
+        gains = [version.fired - rule.fired for version in versions]
+        credit, fired = 0.0, 0
+        if any(gains):
+            credit = fmean([version.credit for version in versions], gains)
+            fired = rule.fired + sum(gains)
+        rules.append(rule.model_copy(update={"credit": credit, "fired": fired}))
+    return Book.model_construct(rules=rules)

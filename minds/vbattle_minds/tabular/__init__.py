@@ -1,0 +1,1 @@
+"""The tabular learners: `q`, `phc`, `wolf` and `tersq`."""

@@ -1,0 +1,145 @@
+"""A tournament file: who meets whom, where, and under which minds."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
+
+from vbattle_schemas import spelling
+from vbattle_schemas.fields import KEYWORD, MAX_RANGE, MAX_SIDES, REAL, WHOLE, Model, Name, Tick
+from vbattle_schemas.files.army import Faction, ObjectiveRef, Side
+from vbattle_schemas.files.changes import Changes
+from vbattle_schemas.files.hexmap import HexMap
+
+Seconds = Annotated[float, Field(ge=0, le=1e6), REAL]
+
+
+def _fetch_map(value: Any, info: ValidationInfo) -> Any:
+    """Any form of map is made a HexMap by whoever is reading the file that names it."""
+    value = spelling.none_by_name(value)
+    return info.context["map"](value) if info.context and value is not None else value
+
+
+def _as_replays(value: Any) -> Any:
+    word = spelling.keyword(value)
+    if word in ("all", "none"):
+        return "all" if word == "all" else 0
+    count = spelling.whole_number(value)
+    if count is None or (isinstance(count, int | float) and count >= 0 and count % 1 == 0):
+        return count
+    raise ValueError("should be a number of battles, all or none")
+
+
+Replays = Annotated[
+    Annotated[int, Field(ge=0)] | Literal["all"] | None,
+    BeforeValidator(_as_replays, json_schema_input_type=int | Literal["all", "none"] | None),
+]
+
+
+class StopAction(Model):
+    """Stops the battle when this warrior completes this action."""
+
+    warrior: Name
+    action: Name
+    faction: Name | None = None
+    wins: bool = False
+    """Whether its faction then wins. Otherwise the battle is a draw."""
+
+
+class Stop(Model):
+    """When a battle ends, besides when one alliance is left or an objective is met."""
+
+    ticks: Tick = 1000
+    """The last tick that is played."""
+    seconds: Seconds | None = None
+    """A wall-clock limit on each battle."""
+    action: StopAction | None = None
+    first_defeat: bool = False
+    """Stop as soon as any side is defeated."""
+
+
+class Timing(Model):
+    """How long a remote mind may think, in seconds."""
+
+    turn: Seconds = 1
+    request: Seconds = 0.01
+    """Added to a turn's budget for each request in it."""
+    bank: Seconds = 10
+    """Drawn on when a turn runs over its budget."""
+    misses: Annotated[int, Field(ge=1), WHOLE] = 3
+    """A mind that misses this many turns in a row forfeits until it answers again."""
+
+
+class Tournament(Model):
+    """Who meets whom, where, and under which minds."""
+
+    name: Name = "tournament"
+    description: Annotated[str, BeforeValidator(lambda value: spelling.text(value or ""))] = ""
+    seed: Annotated[int, Field(ge=0, lt=2**63), WHOLE] | None = None
+    """Drawn at random, and recorded, if left out."""
+    battles: Annotated[int, Field(ge=1, le=2_000_000_000), WHOLE] = 1
+    """In each series, counting every round. By default, one match."""
+    series: Annotated[int, Field(ge=1, le=100_000), WHOLE] = 1
+    """Each series starts with fresh minds."""
+    lanes: Annotated[int, Field(ge=1, le=65_536), WHOLE] = 1
+    """How many battles are in flight at once."""
+    pairing: Annotated[Literal["all", "round_robin", "random"], KEYWORD] = "all"
+    """Every faction in each battle, each pair in turn, or a pair drawn for each battle."""
+    swap_sides: bool = False
+    """Fight each meeting once from each side, on the same dice."""
+    rounds: Annotated[int, Field(ge=1, le=1000), WHOLE] = 1
+    """How many battles make a match, scored by each side's share of the damage in each."""
+    stop: Stop = Stop()
+    delay: Annotated[int, Field(ge=0, le=1000), WHOLE] = 0
+    """How many ticks old a mind's knowledge of its enemies is."""
+    clock: Annotated[
+        Annotated[float, Field(ge=0.1, le=1e6), REAL] | None,
+        BeforeValidator(
+            spelling.none_by_name, json_schema_input_type=float | Literal["none", "off"] | None
+        ),
+    ] = None
+    """Ticks a second, whether or not the minds have answered. With `none` the battle waits."""
+    map: Annotated[
+        HexMap | None,
+        BeforeValidator(_fetch_map, json_schema_input_type=str | dict[str, Any] | None),
+    ] = None
+    changes: Changes = []
+    """What happens to the map during each battle."""
+    fog: bool = False
+    sight: Annotated[int, Field(ge=1, le=MAX_RANGE), WHOLE] = 8
+    """How far a warrior sees, in cells."""
+    objective: ObjectiveRef | None = None
+    """For each side that has none of its own."""
+    sides: Annotated[list[Side], Field(max_length=MAX_SIDES)] = []
+    """Armies that belong to the scenario, for the factions of each battle to take in order."""
+    factions: Annotated[dict[Name, Faction], Field(min_length=2, max_length=1000)]
+    replays: Replays = None
+    """How many battles keep their events. By default all of a small run, a sample of a large."""
+    time: Annotated[
+        Timing | None,
+        BeforeValidator(
+            spelling.none_by_name, json_schema_input_type=Timing | Literal["none", "off"] | None
+        ),
+    ] = Timing()
+    """`none` lets remote minds think for as long as they like."""
+
+    @property
+    def sides_per_battle(self) -> int:
+        return len(self.factions) if self.pairing == "all" else len(self.sides) or 2
+
+    @model_validator(mode="after")
+    def _one_match_by_default(self) -> Self:
+        if "battles" not in self.model_fields_set:
+            vars(self)["battles"] = self.rounds
+        return self
+
+    @model_validator(mode="after")
+    def _sides_can_be_filled(self) -> Self:
+        count = self.sides_per_battle
+        if count > MAX_SIDES:
+            raise ValueError(f"a battle holds at most {MAX_SIDES} factions: set a pairing")
+        if self.sides and (len(self.sides) != count or not 2 <= count <= len(self.factions)):
+            raise ValueError(
+                f"there are {len(self.sides)} sides for {len(self.factions)} factions: "
+                "give one side each, or at least two sides and a pairing"
+            )
+        return self

@@ -1,0 +1,1 @@
+"""The models of what is sent to and from minds and viewers."""

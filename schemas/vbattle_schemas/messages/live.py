@@ -1,0 +1,196 @@
+"""The messages by which a viewer lists, watches, paces and plays the battles of a running engine.
+
+Viewers send a Request, and engines send a Report. Unknown fields and types are ignored. Nothing
+here holds the tournament's seed.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from vbattle_schemas.battle import Setup
+from vbattle_schemas.fields import Cell
+from vbattle_schemas.records.results import Note
+
+LEASE_SECONDS = 6.0
+"""A viewer that has sent nothing for this long has left."""
+
+PULSE_SECONDS = 1.0
+"""How often an engine sends its status, and a viewer should renew its lease."""
+
+WATCHABLE_SPEED = 8.0
+"""In ticks a second. An engine drops to it when it gets its first controller."""
+
+Integer = Annotated[int, Field(ge=-(2**31), lt=2**31)]
+Speed = Annotated[float, Field(ge=0.1, le=1e6)]
+
+
+class ListRuns(BaseModel):
+    """Asks for a status now, rather than at the next pulse."""
+
+    type: Literal["list"] = "list"
+
+
+class FromViewer(BaseModel):
+    """Each of these but `leave` also takes or renews the viewer's lease."""
+
+    viewer: str = Field(min_length=1, max_length=100)
+    """Any name that no other viewer has."""
+
+
+class Watch(FromViewer):
+    """Keeps the stream going."""
+
+    type: Literal["watch"] = "watch"
+    control: bool = False
+    """Whether this viewer holds the engine to its pace. Otherwise it slows nothing."""
+
+
+class AskSnapshot(FromViewer):
+    """Asks for a snapshot on the stream."""
+
+    type: Literal["ask_snapshot"] = "ask_snapshot"
+    number: int | None = None
+    """Turns the stream, for all its viewers, to this battle, if that is still in flight."""
+
+
+class Pace(FromViewer):
+    """Takes control, and sets the pace for all of the run's viewers."""
+
+    type: Literal["pace"] = "pace"
+    speed: Speed | None = None
+    """In ticks a second, or null for full speed."""
+    paused: bool = False
+
+
+class Step(FromViewer):
+    """Takes control, and pauses. If it was paused, plays on to the next decision."""
+
+    type: Literal["step"] = "step"
+
+
+class Leave(FromViewer):
+    """Ends the lease at once."""
+
+    type: Literal["leave"] = "leave"
+
+
+class GivenOrder(BaseModel):
+    verb: str = Field(max_length=200)
+    target: Integer | Annotated[str, Field(max_length=200)] | None = None
+    """A warrior's id, or the name of a warrior to recruit."""
+    cells: list[tuple[Integer, Integer]] = Field([], max_length=1000)
+    ticks: Integer = 1
+    """The length of a wait."""
+    to: Integer | None = None
+    """The unit that a commander's order is for. By default, all whom it commands."""
+
+
+class Answer(FromViewer):
+    """A person's answer to a prompt: one order for a warrior, any number for a unit."""
+
+    type: Literal["answer"] = "answer"
+    prompt: int
+    orders: list[GivenOrder] = Field(max_length=1000)
+
+
+class Flight(BaseModel):
+    """A battle in flight."""
+
+    series: int
+    number: int
+    factions: list[str]
+    tick: int
+
+
+class Status(BaseModel):
+    """How a run stands. Sent at every pulse, and when its pace changes."""
+
+    type: Literal["status"] = "status"
+    run: str
+    name: str
+    phase: Literal["tournament", "exhibition", "over"]
+    battles: list[Flight]
+    """At most 12, with the streamed one first."""
+    speed: float | None
+    """In ticks a second, or null for full speed."""
+    paused: bool
+    viewers: int
+    controllers: int
+
+
+class Option(BaseModel):
+    """A verb that is legal now, and what it may be aimed at."""
+
+    verb: str
+    bare: bool = False
+    """It needs no target."""
+    targets: list[int] = []
+    cells: list[Cell] = []
+    anywhere: bool = False
+    """It takes any cell of the map."""
+
+
+class Prompt(BaseModel):
+    """A decision that a person is to make. The battle waits for the answer."""
+
+    id: int
+    side: int
+    actor: int
+    """A warrior, or a unit."""
+    options: list[Option]
+    alerts: list[str] = []
+    """What woke a commander."""
+    units: list[int] = []
+    """The units directly under a commander's."""
+    recruits: list[str] = []
+    """The warriors that a commander can buy now."""
+
+
+class Streamed(BaseModel):
+    run: str
+    seq: int
+    """One more than that of the stream's last snapshot or events. If not, some were lost."""
+    events: Annotated[list[Integer], Field(fail_fast=True)] = []
+    """Every event's 16 integers, end to end, as in a replay."""
+    notes: list[Note] = []
+    prompt: Prompt | None = None
+    """Repeated for as long as it is open."""
+
+
+class Snapshot(Streamed):
+    """A battle as it stands: its events assign the whole state."""
+
+    type: Literal["snapshot"] = "snapshot"
+    repeats: bool
+    """It only restates the stream so far, so a viewer that has missed nothing can pass it over."""
+    series: int
+    number: int
+    rules_version: int
+    setup: Setup
+    minds: list[str]
+    """The name of each side's mind."""
+    humans: list[int]
+    """The sides on which a person plays."""
+
+
+class Events(Streamed):
+    """What has happened since. At each pulse one comes empty, so that any loss shows."""
+
+    type: Literal["events"] = "events"
+
+
+class Part(BaseModel):
+    """A piece of the JSON text of a long message."""
+
+    type: Literal["part"] = "part"
+    seq: int
+    index: int
+    count: int
+    text: str
+
+
+Request = Annotated[
+    ListRuns | Watch | AskSnapshot | Pace | Step | Leave | Answer, Field(discriminator="type")
+]
+Report = Annotated[Status | Snapshot | Events | Part, Field(discriminator="type")]

@@ -1,0 +1,315 @@
+"""The messages between the engine and a remote mind. docs/protocol.md tells how they are used.
+
+A field that has its default may be left out. Both sides ignore unknown fields and message types,
+so VERSION changes only when a mind that was written for the old one would misread the new.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic.json_schema import SkipJsonSchema
+
+from vbattle_schemas.battle import Setup
+from vbattle_schemas.fields import Cell
+from vbattle_schemas.files.changes import Changes
+from vbattle_schemas.files.hexmap import HexMap
+from vbattle_schemas.records.plans import Plan
+from vbattle_schemas.records.results import Mark
+
+VERSION = 1
+
+Target = int | Cell | str
+"""A warrior's id, a cell, or the name of a warrior to recruit."""
+
+
+class _Object(BaseModel):
+    """A message, or an object within one."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True, allow_inf_nan=False)
+
+
+class Hello(_Object):
+    """Sent on each connection to the broker, and in answer to each call."""
+
+    type: Literal["hello"]
+    protocol: int
+    """The version that the mind speaks."""
+    instance: str = Field(min_length=1, max_length=100)
+    """Made up when the mind's process starts, so the engine can tell when it has restarted."""
+    encoding: Literal["json", "msgpack"] = "json"
+    feedback: Literal["none", "own", "all"] = "own"
+    """Which events it wants: those of its own warriors, or all that its faction perceives."""
+    legal: bool = True
+    """Whether it wants each request's legal orders listed."""
+    stateless: bool = False
+    """Whether no battle affects a later one, so that reports may treat them as independent."""
+
+
+class Order(_Object):
+    verb: str
+    target: Target | None = None
+    """Without one, an attack takes the weakest enemy in reach, and a cure the neediest ally."""
+    ticks: int = 1
+    """The length of a wait."""
+    cells: list[Cell] = []
+    """A commander's route."""
+    to: int | None = None
+    """The unit or warrior that a commander's order is for. By default, all directly under it."""
+
+
+class Excuse(_Object):
+    """Stands in for an order when the mind has failed. It is counted as a fault."""
+
+    error: str
+
+
+class Remark(_Object):
+    """Words, numbers or drawings for the viewer to show with one decision."""
+
+    request: int = Field(ge=0)
+    """The index of that decision's order in the reply."""
+    text: str = Field("", max_length=2000)
+    values: dict[str, float] = Field({}, max_length=200)
+    marks: list[Mark] = Field([], max_length=20)
+    plan: Plan | None = None
+
+
+class Reply(_Object):
+    type: Literal["reply"]
+    instance: str | None = None
+    run: str | None = None
+    """With these two, as the turn has them, a reply cannot be taken for another's of its number."""
+    turn: int
+    orders: list[str | Order | Excuse | list[str | Order] | None] = []
+    """One for each request of the turn, in order. Only a unit may be given a list, or null."""
+    notes: list[Remark] = []
+    store: dict[Annotated[str, Field(max_length=190)], JsonValue] = {}
+    """Changes to its memory. Null deletes a key."""
+    learned: list[JsonValue] = []
+    """In answer to `finish`: what each of the series' roles has learned, or null."""
+
+
+class Call(_Object):
+    """The engine is waiting for a hello. Always JSON."""
+
+    type: Literal["call"]
+    protocol: int
+    problem: str | None = None
+    """What was wrong with the last hello."""
+
+
+class Role(_Object):
+    """One place in the tournament file that names this mind."""
+
+    faction: str
+    path: str
+    """Such as `mind`, `commander` or `warriors.1.mind`."""
+    options: dict[str, JsonValue] = {}
+    parameters: JsonValue = None
+    """The contents of its `load` file."""
+
+
+class Series(_Object):
+    """Forget every bout, and all that was learned."""
+
+    tournament: str
+    number: int
+    battles: int
+    roles: list[Role]
+    memory: dict[str, JsonValue]
+    """All that the mind has stored."""
+
+
+class Map(HexMap):
+    legend: list[str]
+    """The names of the terrains, in the order that `rows` counts them."""
+
+
+class KnownSetup(Setup):
+    """A battle's armies and rules, as one side knows them. The map travels apart."""
+
+    id: int
+    changes: SkipJsonSchema[Changes] = []  # Never sent.
+
+
+class Start(_Object):
+    battle: int
+    setup: int
+    """The id of its setup."""
+    faction: str
+    side: int
+    team: int
+    seeds: dict[str, int]
+    """For the mind's own dice, by the path of each role that it plays in this bout."""
+    noting: bool
+    """Whether the battle is being kept, so that notes are worth sending."""
+
+
+class Boost(_Object):
+    """The modifier of this verb of this profile applies, up to and including tick `until`."""
+
+    profile: int
+    verb: str
+    until: int
+
+
+class Fighter(_Object):
+    """All that is known of one warrior. It replaces what was known before."""
+
+    id: int
+    """Its index in the setup's seats."""
+    team: int
+    profile: int
+    """An index into the setup's profiles."""
+    hp: int
+    ep: int
+    seen: bool
+    """It is alive and in sight. One that is unseen with HP above 0 is as it was at `lost_at`."""
+    doing: str | None
+    """The verb that it declared at tick `since` and completes at `due`, or "stunned" or
+    "recovering"."""
+    since: int
+    due: int
+    target: int | None = None
+    """The warrior that its action is aimed at."""
+    aim: Cell | None = None
+    """The cell that its action is aimed at."""
+    cell: Cell | None = None
+    states: list[str] = []
+    boost: Boost | None = None
+    lost_at: int = 0
+    recovering_from: str | None = None
+    """The action that it has completed, if it is recovering."""
+
+
+class ChangedCell(_Object):
+    """The present state of a cell that has changed."""
+
+    cell: Cell
+    terrain: str
+    smoke: bool
+
+
+class Event(_Object):
+    """Something that happened. Its other fields depend on its kind."""
+
+    model_config = ConfigDict(extra="allow")
+
+    kind: str
+    tick: int
+    hearer: int
+    """The mind's own actor that it concerns, or else the first of them."""
+
+
+class Task(_Object):
+    """A commander's order, as those who carry it out see it."""
+
+    verb: str
+    target: int | None = None
+    cells: list[Cell]
+    tick: int
+    spread: int
+    """How near to a waypoint counts as reaching it."""
+
+
+class Request(_Object):
+    """A warrior or a unit must decide."""
+
+    actor: int
+    reward: float
+    """Since it was last asked."""
+    legal: dict[str, list[Target]] = {}
+    """Each legal verb, with its legal targets: none if it needs none."""
+    cancels: list[str] = []
+    """For a warrior that is recovering, the verbs that would start at once. Others are held."""
+    task: Task | None = None
+    waypoint: Cell | None = None
+    """Where a warrior's task takes it next."""
+    task_done: bool = False
+    unit: bool = False
+    """Whether the actor is a unit. The fields below are for units alone."""
+    alerts: list[str] = []
+    """What woke its commander."""
+    done: list[int] = []
+    """Which of this unit and all under it have mostly carried out their orders."""
+    points: int = 0
+    reserves: int = 0
+    """How many more warriors it may recruit."""
+
+
+class FinalReward(_Object):
+    actor: int
+    reward: float
+
+
+class End(_Object):
+    result: Literal["win", "loss", "draw"]
+    reason: str
+    """`death`, `ticks`, `clock`, `action`, `objective` or `forfeit`."""
+    rewards: list[FinalReward]
+
+
+class Bout(_Object):
+    """News of one side's part in one battle, at one tick."""
+
+    id: int
+    """Unique within a series."""
+    tick: int
+    start: Start | None = None
+    """Comes first, and again after a missed turn. With it, `fighters` and `terrain` are whole."""
+    fighters: list[Fighter]
+    """Those that have changed."""
+    terrain: list[ChangedCell] = []
+    held_since: int | None = None
+    """The tick since which the side has held the place of its objective."""
+    events: list[Event] = []
+    requests: list[Request]
+    end: End | None = None
+
+
+class Error(_Object):
+    """Something that the mind got wrong."""
+
+    kind: Literal["illegal", "malformed", "oversized", "late", "duplicate", "forfeit"]
+    turn: int
+    message: str
+
+
+class Turn(_Object):
+    """Read its fields in this order, and send one reply."""
+
+    type: Literal["turn"]
+    instance: str
+    """Whom it is for."""
+    run: str
+    turn: int
+    seconds: float | None
+    """The time allowed for the reply, bank included, or null for no limit."""
+    errors: list[Error] = []
+    series: Series | None = None
+    map: Map | None = None
+    setups: list[KnownSetup] = []
+    bouts: list[Bout]
+    finish: bool = False
+    """The series is over: reply with `learned`, and anything left to `store`."""
+
+
+class Standing(_Object):
+    faction: str
+    wins: int
+    losses: int
+    draws: int
+
+
+class Goodbye(_Object):
+    """The tournament is over. The mind may exit, or wait for the next one's call."""
+
+    type: Literal["goodbye"]
+    instance: str
+    run: str
+    errors: list[Error] = []
+    standings: list[Standing]
+
+
+FromEngine = Annotated[Call | Turn | Goodbye, Field(discriminator="type")]
+FromMind = Annotated[Hello | Reply, Field(discriminator="type")]

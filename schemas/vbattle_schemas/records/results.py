@@ -1,0 +1,338 @@
+"""What a run leaves behind."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Annotated, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, Field, JsonValue, field_validator
+
+from vbattle_schemas.battle import Setup
+from vbattle_schemas.errors import InputError
+from vbattle_schemas.fields import Cell
+from vbattle_schemas.files.contests import Round
+from vbattle_schemas.records.matches import Scoreboard
+from vbattle_schemas.records.plans import Plan
+
+RESULT_COLUMNS = (
+    "number",
+    "lineup",
+    "winners",
+    "losers",
+    "reason",
+    "ticks",
+    "decisions",
+    "faults",
+    "digest",
+)
+"""`winners` and `losers` have bit i for side i, and `digest` is a signed 64-bit integer."""
+
+_NUMBER, _DECISIONS, _DIGEST = map(RESULT_COLUMNS.index, ("number", "decisions", "digest"))
+_SPREAD = np.uint64(0x9E3779B97F4A7C15)
+
+Memories = dict[str, dict[str, JsonValue]]
+"""Minds' memory, by owner and key."""
+
+
+class Run(BaseModel):
+    """One running of a tournament."""
+
+    key: str
+    name: str
+    started: datetime
+    version: str
+    rules_version: int
+    seed: int
+    series: int
+    battles: int
+    """In each series."""
+    factions: list[str]
+    learners: list[str]
+    """The factions that carry state between battles, whose battles are not independent."""
+    tournament: dict[str, JsonValue]
+    """The tournament with its overrides applied, and its warriors and map written in place."""
+    status: Literal["running", "finished", "stopped"] = "running"
+    digest: str | None = None
+    decisions: int = 0
+    seconds: float = 0
+    sitting: int = 0
+    """How often it has been resumed. Only the latest sitting's records are stored."""
+    files: dict[str, str] = {}
+    """A hash of each file of code or learned parameters that its minds came from."""
+    contest: Round | None = None
+    """Set if it is a contest's ladder or graded round."""
+
+    @property
+    def rounds(self) -> int:
+        """How many battles make a match. With one, battles are not scored."""
+        rounds = self.tournament.get("rounds")
+        return max(rounds, 1) if isinstance(rounds, int) else 1
+
+
+class Mark(BaseModel):
+    """A drawing on the map: a line through the cells, or a tint over them."""
+
+    shape: Literal["path", "cells"] = "cells"
+    cells: list[Cell] = Field(max_length=1000)
+    label: str = Field("", max_length=100)
+    values: list[float] = Field([], max_length=1000)
+    """One number for each cell, which sets the strength of its tint."""
+
+    @field_validator("cells")
+    @classmethod
+    def _can_be_stored(cls, cells: list[Cell]) -> list[Cell]:
+        if any(abs(number) >= 2**31 for cell in cells for number in cell):
+            raise ValueError("a cell's column and row must fit in 32 bits")
+        return cells
+
+    @field_validator("values")
+    @classmethod
+    def _finite(cls, values: list[float]) -> list[float]:
+        return [value if math.isfinite(value) else 0 for value in values]
+
+
+class Note(BaseModel):
+    """What a mind had to say about one decision. It never affects the battle."""
+
+    tick: int
+    actor: int
+    text: str = Field("", max_length=2000)
+    values: dict[str, float] = Field({}, max_length=200)
+    marks: list[Mark] = Field([], max_length=20)
+    plan: Plan | None = None
+    seconds: float | None = None
+    """How long the mind thought."""
+
+    @field_validator("values")
+    @classmethod
+    def _finite(cls, values: dict[str, float]) -> dict[str, float]:
+        """JSON has no NaN or infinity. Refusing one would be a fault, which affects the battle."""
+        return values and {name: value for name, value in values.items() if math.isfinite(value)}
+
+
+class Fault(BaseModel):
+    """Faults of one kind by one faction, with the first of them as an example."""
+
+    faction: str
+    kind: str
+    """Such as `raised`, `illegal` or `late`."""
+    count: int
+    series: int
+    battle: int
+    tick: int
+    message: str
+
+
+@dataclass
+class Replay:
+    """The whole record of one battle."""
+
+    run: str
+    series: int
+    number: int
+    dice: int
+    """The battle's dice number, which a side-swapped pair shares."""
+    rules_version: int
+    setup: Setup
+    events: NDArray[np.int32]
+    """One row for each event: see `vbattle_schemas.events`."""
+    notes: list[Note] = field(default_factory=list)
+    minds: list[str] = field(default_factory=list)
+    """The name of each side's mind."""
+    seed: int | None = None
+    """The tournament's seed, without which the battle can be watched but not verified."""
+
+
+class ReplayDocument(BaseModel):
+    """A replay as JSON: what the viewer's page loads, and what a .vbr file holds, gzipped."""
+
+    format: Literal["vbattle-replay"]
+    version: Literal[1]
+    run: str
+    series: int
+    number: int
+    dice: Annotated[int, Field(ge=0, lt=2**31)]
+    seed: Annotated[str, Field(pattern=r"^[0-9]{1,20}$")] | None = None
+    """In decimal digits, because JavaScript's numbers would round it."""
+    rules_version: int
+    setup: Setup
+    minds: list[str] = []
+    notes: list[Note] = []
+    events: Annotated[list[Annotated[int, Field(ge=-(2**31), lt=2**31)]], Field(fail_fast=True)]
+    """Every event's 16 integers, end to end: see `vbattle_schemas.events`."""
+
+
+class Learned(BaseModel):
+    """What one mind had learned when a series ended."""
+
+    faction: str
+    path: str
+    """The path to the mind within its faction, such as `mind`."""
+    parameters: JsonValue
+
+
+class Saved(BaseModel):
+    """The minds of a series as they stood before battle `number`."""
+
+    number: int
+    digest: int
+    """The checkpoint's, at that time."""
+    state: str
+    """Their parameters and memory, as JSON that only the runner reads."""
+
+
+class Checkpoint(BaseModel):
+    """Every battle of a series from `first` up to `stop` is over, and none was in flight.
+
+    It replaces any with the same series and `first`.
+    """
+
+    series: int
+    first: int
+    stop: int
+    decisions: int = 0
+    digest: int = 0
+    """The sum of its batches' digests."""
+    seconds: float = 0
+    """How long the run had been playing."""
+    saved: Saved | None = None
+    """Saving can be slow, so most checkpoints leave this out, and an earlier one's stands."""
+
+
+def gaps(
+    checkpoints: Iterable[Checkpoint], battles: int
+) -> Iterator[tuple[int, int, Checkpoint | None]]:
+    """What one series' checkpoints leave to be fought: first, stop, and the checkpoint before."""
+    first, before = 0, None
+    for checkpoint in sorted(checkpoints, key=lambda each: each.first):
+        if first < checkpoint.first:
+            yield first, checkpoint.first, before
+        first, before = checkpoint.stop, checkpoint
+    if first < battles:
+        yield first, battles, before
+
+
+@dataclass
+class Batch:
+    """Consecutive battles of one series and all that came with them: stored whole or not at all.
+
+    Series and battles are numbered from 0. (run, series, first) identifies a batch.
+    """
+
+    run: str
+    series: int
+    first: int
+    results: NDArray[np.int64]
+    """One row of RESULT_COLUMNS for each battle. There is always at least one."""
+    lineups: list[tuple[str, ...]]
+    """The factions on each side, for the results' `lineup` column to index."""
+    replays: list[Replay] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    learned: list[Learned] = field(default_factory=list)
+    memories: Memories = field(default_factory=dict)
+    """Changes to memory. None deletes a key."""
+    checkpoint: Checkpoint | None = None
+    """One that ends with this batch."""
+    found: Memories | None = None
+    """The memory that the run started from, which comes with its first batch."""
+    sitting: int = 0
+    scores: NDArray[np.int64] | None = None
+    """In matches of several rounds: for each row of `results` and each side, (damage, score)."""
+
+    @property
+    def decisions(self) -> int:
+        return int(self.results[:, _DECISIONS].sum())
+
+    @property
+    def digest(self) -> int:
+        """A run's digest is the sum of these, modulo 2**64, however it was cut into batches."""
+        # Each battle's digest is bound to its place in the run, so the sum is sensitive to order.
+        places = (self.results[:, _NUMBER] + (self.series << 32)).astype(np.uint64)
+        terms = self.results[:, _DIGEST].astype(np.uint64) ^ (places * _SPREAD)
+        for _ in range(2):
+            terms = (terms ^ (terms >> np.uint64(31))) * _SPREAD
+        return int(terms.sum())
+
+
+BattleKey = tuple[int, int]
+"""A battle's (series, number)."""
+
+
+class Outcome(NamedTuple):
+    """How many battles of one lineup, in one series, ended one way."""
+
+    series: int
+    lineup: tuple[str, ...]
+    """The faction on each side."""
+    winners: int
+    """Bit i stands for side i, as in `losers`. A side in neither has drawn."""
+    losers: int
+    battles: int
+    first: int = 0
+    """Where counts are by bucket, the multiple of the bucket's size at which this one begins."""
+
+
+class Progress(BaseModel):
+    """All that is needed to go on with a run."""
+
+    checkpoints: list[Checkpoint] = []
+    outcomes: list[Outcome] = []
+    faults: list[Fault] = []
+    learned: list[Learned] = []
+    """Of the last series, if that is over."""
+    found: Memories | None = None
+    scoreboard: Scoreboard = Scoreboard()
+
+
+class Result(NamedTuple):
+    """How one battle ended."""
+
+    series: int
+    number: int
+    lineup: tuple[str, ...]
+    winners: int
+    """Bit i stands for side i, as in `losers`. A side in neither has drawn."""
+    losers: int
+    reason: str
+    """One of `vbattle_schemas.events.REASONS`."""
+    ticks: int
+    decisions: int
+    faults: int
+    digest: str
+    """16 hexadecimal digits."""
+    has_replay: bool
+    damage: tuple[int, ...] = ()
+    """In a match of several rounds, the HP that each side's attacks took."""
+    scores: tuple[float, ...] = ()
+    """And each side's score, from 0 to 100."""
+
+    @property
+    def key(self) -> BattleKey:
+        return self.series, self.number
+
+
+@dataclass(frozen=True)
+class BattleFilter:
+    """Which battles to list. A battle must meet every condition that is given."""
+
+    series: int | None = None
+    start: int = 0
+    stop: int | None = None
+    """Battles have start <= number < stop."""
+    faction: str | None = None
+    """Took part."""
+    winner: str | None = None
+    loser: str | None = None
+    drawn: bool = False
+    """Only battles that nobody won."""
+    reason: str | None = None
+    has_replay: bool = False
+    """Only battles whose events were kept."""
+    has_faults: bool = False
+
+
+class NotFoundError(InputError):
+    """There is no such run, or no replay of that battle."""

@@ -1,0 +1,1 @@
+"""A battle's setup, compiled into the numbers that the rules use."""

@@ -1,0 +1,1 @@
+"""Terrain analysis for minds."""

@@ -1,0 +1,286 @@
+"""Divides ground into regions, and finds the passages between them.
+
+Roomy ground is found first. It then spreads over narrower ground, and where two spreads meet there
+is a gap. Large regions are halved until they are small enough to say where something is.
+"""
+
+from array import array
+from dataclasses import dataclass, field
+from typing import Literal
+
+from vbattle_schemas import codes
+from vbattle_schemas.fields import Cell
+from vbattle_world.hexgrid.grid import Grid
+from vbattle_world.hexgrid.ground import Ground
+from vbattle_world.hexgrid.routes import Gait
+from vbattle_world.setup.stage import Stage
+
+Kind = Literal["open", "gap", "door", "wall"]
+
+_ROOMY = 3  # Steps from any obstacle. No cell is roomy in a gap that is up to 4 wide.
+_LEAST_CORE = 4  # Fewer cells than this, with room around them, are only a widening.
+_LARGEST = 160
+_LONGEST_STRETCH = 6
+_MOST_KEPT = 128
+
+# The labels of spots that are in no region.
+_SOLID = -1
+_UNCLAIMED = -2
+_QUEUED = -3
+_GAP = -4
+
+
+@dataclass(frozen=True)
+class Region:
+    """Connected ground with no chokepoint in it."""
+
+    id: int
+    """Its index in the survey's `regions`."""
+    middle: Cell
+    cells: frozenset[Cell] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A way between two regions."""
+
+    kind: Kind
+    regions: tuple[int, int]
+    middle: Cell
+    ends: tuple[Cell, Cell]
+    """A cell of each region, beside the passage and near its middle."""
+    cells: tuple[Cell, ...] = field(repr=False)
+
+
+class Partition:
+    """The regions and passages of one state of the terrain, for one kind of walker."""
+
+    def __init__(self, stage: Stage, ground: Ground, gait: Gait) -> None:
+        self._stage = stage
+        self._grid: Grid = ground.grid
+        self.labels = array("i", [_SOLID]) * ground.grid.size
+        self._marks = array("i", [0]) * ground.grid.size
+        self._mark = self._count = 0
+        self._divide(ground, gait)
+        self._uncut = array("i", self.labels)
+        self.regions = self._list_regions()
+        self.passages = self._list_passages(ground, gait)
+
+    def _divide(self, ground: Ground, gait: Gait) -> None:
+        spots = []
+        for spot in range(self._grid.size):
+            if gait.ticks[ground.terrain[spot]]:
+                self.labels[spot] = _UNCLAIMED
+                spots.append(spot)
+        rings = self._by_clearance(spots)
+        for clearance in range(_ROOMY, 0, -1):
+            waiting = self._unclaimed([spot for ring in rings[clearance - 1 :] for spot in ring])
+            widths = [self._width(spot) for spot in waiting]
+            # The narrowest ground goes last, so that gaps fall there.
+            for least in range(2 * _ROOMY - 1, 2 * clearance - 2, -1):
+                wide = [spot for spot, width in zip(waiting, widths, strict=True) if width >= least]
+                self._flood(self._unclaimed(wide))
+                for core in self._groups(self._unclaimed(wide), codes.NEVER):
+                    if least == 1 or (clearance > 1 and len(core) >= _LEAST_CORE):
+                        self._claim(core)
+
+    def _width(self, spot: int) -> int:
+        """The shortest straight run of open ground through a spot, if that is short."""
+        least = codes.NEVER
+        for axis in range(3):
+            run = 1
+            for sign in range(-1, 2, 2):
+                step = spot + sign * self._grid.steps[axis]
+                while run < 2 * _ROOMY and self.labels[step] != _SOLID:
+                    run += 1
+                    step += sign * self._grid.steps[axis]
+            least = min(least, run)
+        return least
+
+    def _by_clearance(self, spots: list[int]) -> list[list[int]]:
+        """The spots 1 step from an obstacle, those 2 steps from one, and the roomy rest."""
+        rings = []
+        for _ in range(_ROOMY - 1):
+            self._choose(spots)
+            rim, inner = [], []
+            for spot in spots:
+                enclosed = True
+                for direction in range(6):
+                    if self._marks[spot + self._grid.steps[direction]] != self._mark:
+                        enclosed = False
+                if enclosed:
+                    inner.append(spot)
+                else:
+                    rim.append(spot)
+            rings.append(rim)
+            spots = inner
+        return [*rings, spots]
+
+    def _flood(self, spots: list[int]) -> None:
+        """Spread the regions over these spots at an even pace, leaving gaps where they meet."""
+        self._choose(spots)
+        queue = [spot for spot in spots if self._owner(spot) != _UNCLAIMED]
+        for spot in queue:
+            self.labels[spot] = _QUEUED
+        for spot in queue:
+            self.labels[spot] = self._owner(spot)
+            for direction in range(0 if self.labels[spot] == _GAP else 6):
+                step = spot + self._grid.steps[direction]
+                if self._marks[step] == self._mark and self.labels[step] == _UNCLAIMED:
+                    self.labels[step] = _QUEUED
+                    queue.append(step)
+
+    def _owner(self, spot: int) -> int:
+        """The one region beside a spot; or _GAP if there are more, or _UNCLAIMED if none."""
+        owner = _UNCLAIMED
+        for direction in range(6):
+            label = self.labels[spot + self._grid.steps[direction]]
+            if label >= 0 and label != owner:
+                owner = label if owner == _UNCLAIMED else _GAP
+        return owner
+
+    def _list_regions(self) -> tuple[Region, ...]:
+        whole: list[list[int]] = [[] for _ in range(self._count)]
+        for spot in range(self._grid.size):
+            if self.labels[spot] >= 0:
+                whole[self.labels[spot]].append(spot)
+        parts = []
+        while whole:
+            spots = whole.pop()
+            if len(spots) > _LARGEST:
+                whole += self._halves(spots)
+            else:
+                parts.append(sorted(spots))
+        self._count = 0
+        regions: list[Region] = []
+        for spots in sorted(parts):
+            self._claim(spots)
+            middle = self._cell(self._stage.middle(tuple(spots)))
+            cells = frozenset([self._cell(spot) for spot in spots])
+            regions.append(Region(len(regions), middle, cells))
+        return tuple(regions)
+
+    def _halves(self, spots: list[int]) -> list[list[int]]:
+        """Cut a region across its length. Scraps that the cut leaves join a part beside them."""
+        grid = self._grid
+        across = sorted([(grid.columns[spot], spot) for spot in spots])
+        down = sorted([(grid.rows[spot], spot) for spot in spots])
+        last, half = len(spots) - 1, len(spots) // 2
+        is_wide = across[last][0] - across[0][0] >= down[last][0] - down[0][0]
+        ranked = [each[1] for each in (across if is_wide else down)]
+        parts = self._groups(ranked[:half], codes.NEVER) + self._groups(ranked[half:], codes.NEVER)
+        parts.sort(key=len, reverse=True)
+        scraps = []
+        while len(parts) > 2 and len(parts[len(parts) - 1]) < _LARGEST // 4:
+            scraps += parts.pop()
+        self._choose(scraps)
+        for part in parts:
+            for spot in part:
+                self._reach_from(spot, part, codes.NEVER)
+        return parts
+
+    def _list_passages(self, ground: Ground, gait: Gait) -> tuple[Passage, ...]:
+        found: dict[tuple[int, int, Kind], list[int]] = {}
+        for spot in range(self._grid.size):
+            kind = self._kind(spot, ground, gait) if self._grid.holds(spot) else None
+            if kind is None:
+                continue
+            for one, other in self._pairs(spot, kind):
+                found.setdefault((one, other, kind), []).append(spot)
+        passages = []
+        for one, other, kind in sorted(found):
+            longest = _LONGEST_STRETCH if kind == "wall" else codes.NEVER
+            for group in self._groups(found[one, other, kind], longest):
+                middle = self._stage.middle(tuple(group))
+                ends = self._end(middle, one), self._end(middle, other)
+                cells = tuple([self._cell(spot) for spot in sorted(group)])
+                passages.append(Passage(kind, (one, other), self._cell(middle), ends, cells))
+        return tuple(passages)
+
+    def _kind(self, spot: int, ground: Ground, gait: Gait) -> Kind | None:
+        """What kind of passage a spot is part of, if it lies between regions."""
+        owner = self._owner(spot)
+        if owner != _GAP and (self.labels[spot] < 0 or owner == self.labels[spot]):
+            return None
+        if self.labels[spot] != _SOLID:
+            return "gap" if self.labels[spot] == _GAP else "open"
+        soil = ground.soil(spot)
+        if soil.opens_to != codes.NOBODY and gait.ticks[soil.opens_to]:
+            return "door"
+        return "wall" if soil.breaches_to != codes.NOBODY and gait.ticks[soil.breaches_to] else None
+
+    def _pairs(self, spot: int, kind: Kind) -> set[tuple[int, int]]:
+        """The pairs of regions that a spot joins, each with the lesser first."""
+        around = [spot + self._grid.steps[direction] for direction in range(6)]
+        labels = [self.labels[step] for step in around]
+        if kind == "open":
+            return {(self.labels[spot], other) for other in labels if self.labels[spot] < other}
+        # Regions on one side of it, such as the halves of one that was cut, do not need it.
+        if kind == "gap":
+            sides = [self._uncut[step] for step in around]
+        else:
+            walls = labels.count(_SOLID) or 1
+            sides = [labels[:direction].count(_SOLID) % walls for direction in range(6)]
+        return {
+            (labels[one], labels[other])
+            for one in range(6)
+            for other in range(6)
+            if 0 <= labels[one] < labels[other] and sides[one] != sides[other]
+        }
+
+    def _end(self, spot: int, region: int) -> Cell:
+        end = spot
+        for direction in range(6):
+            if self.labels[end] != region:
+                end = spot + self._grid.steps[direction]
+        return self._cell(end)
+
+    def _groups(self, spots: list[int], largest: int) -> list[list[int]]:
+        """The connected groups of these spots, with any that is larger cut up."""
+        self._choose(spots)
+        groups = []
+        for spot in spots:
+            if self._marks[spot] == self._mark:
+                self._marks[spot] = 0
+                group = [spot]
+                for member in group:
+                    self._reach_from(member, group, largest)
+                groups.append(group)
+        return groups
+
+    def _reach_from(self, spot: int, group: list[int], most: int) -> None:
+        for direction in range(6):
+            step = spot + self._grid.steps[direction]
+            if self._marks[step] == self._mark and len(group) < most:
+                self._marks[step] = 0
+                group.append(step)
+
+    def _choose(self, spots: list[int]) -> None:
+        """From now on these are the spots whose entry in `_marks` is `_mark`."""
+        self._mark += 1
+        for spot in spots:
+            self._marks[spot] = self._mark
+
+    def _unclaimed(self, spots: list[int]) -> list[int]:
+        return [spot for spot in spots if self.labels[spot] == _UNCLAIMED]
+
+    def _claim(self, spots: list[int]) -> None:
+        for spot in spots:
+            self.labels[spot] = self._count
+        self._count += 1
+
+    def _cell(self, spot: int) -> Cell:
+        return self._grid.columns[spot], self._grid.rows[spot]
+
+
+_recent: dict[tuple[Grid, bytes, bytes], Partition] = {}
+
+
+def partition_of(stage: Stage, ground: Ground, gait: Gait) -> Partition:
+    """Shared by all battles, and by all walkers who can enter the same terrains."""
+    key = (ground.grid, bytes(ground.terrain), bytes([ticks > 0 for ticks in gait.ticks]))
+    partition = _recent.pop(key, None) or Partition(stage, ground, gait)
+    _recent[key] = partition
+    if len(_recent) > _MOST_KEPT:
+        del _recent[next(iter(_recent))]
+    return partition
