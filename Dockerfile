@@ -11,6 +11,7 @@ ENV PATH=/opt/node/bin:$PATH
 WORKDIR /src
 
 COPY pyproject.toml setup.py MANIFEST.in README.md LICENSE ./
+COPY core core
 COPY schemas schemas
 COPY world world
 COPY engine engine

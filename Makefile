@@ -37,11 +37,11 @@ build: .venv/installed
 	$(BIN)/pip install -q "setuptools>=77" "cython>=3.3,<4"
 	@echo "Compiling the engine, which takes a few minutes..."
 	$(BIN)/python setup.py -q build_ext --inplace
-	VBATTLE_BUILD=pure $(BIN)/pip install -q --no-build-isolation -e ".[all]"
+	VBATTLE_BUILD=none $(BIN)/pip install -q --no-build-isolation -e ".[all]"
 	touch $@
 
 .venv/dev-installed: .venv/installed
-	VBATTLE_BUILD=pure $(BIN)/pip install -q --no-build-isolation -e ".[dev]"
+	VBATTLE_BUILD=none $(BIN)/pip install -q --no-build-isolation -e ".[dev]"
 	touch $@
 
 build/peers/bin/python:

@@ -36,7 +36,7 @@ class Tally(vbattle.Mind):
     """Plays as the fencer does. With one lane, each of its decisions would be a round trip."""
 
     def __init__(self) -> None:
-        from vbattle_minds.fencer import Fencer
+        from vbattle_minds.fencer.mind import Fencer
 
         self.fencer, self.decisions = Fencer(), 0
 

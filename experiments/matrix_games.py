@@ -9,8 +9,8 @@ from statistics import fmean
 
 from reporting import Claim, print_claims
 from vbattle_minds.tabular.learners import Phc, Wolf
+from vbattle_minds.tabular.q_table import QTable
 from vbattle_minds.tabular.saved import SavedRow
-from vbattle_minds.tabular.table import Table
 from vbattle_world.dice import Dice, derive_seed
 
 ROUNDS = 1_000_000
@@ -35,8 +35,8 @@ def make_learner(name: str) -> Phc:
     return Phc(**SCHEDULES, epsilon=0.05)
 
 
-def starting_at(policy: list[float]) -> Table:
-    table = Table([str(choice) for choice in range(len(policy))])
+def starting_at(policy: list[float]) -> QTable:
+    table = QTable([str(choice) for choice in range(len(policy))])
     zeros, shares = [0.0] * len(policy), list(policy)
     table.load([SavedRow(state="the only state", values=zeros, policy=shares, average=shares)])
     return table
@@ -51,9 +51,12 @@ def mean_error(game: str, learner: str, seed: int) -> float:
     legal = 2 ** len(payoffs) - 1
     errors = []
     for played in range(ROUNDS):
-        move, reply = one.pick(mine, 0, legal, dice, 0), other.pick(theirs, 0, legal, dice, 0)
-        one.learn(mine, 0, legal, move, payoffs[move][reply])
-        other.learn(theirs, 0, legal, reply, -payoffs[move][reply])
+        move, reply = (
+            one.learning.pick(mine, 0, legal, dice, 0),
+            other.learning.pick(theirs, 0, legal, dice, 0),
+        )
+        one.learning.learn(mine, 0, legal, move, payoffs[move][reply])
+        other.learning.learn(theirs, 0, legal, reply, -payoffs[move][reply])
         if played >= ROUNDS // 2 and played % SAMPLE_EVERY == 0:
             errors.append(max(abs(share - 1 / len(payoffs)) for share in mine.values(0, 1)))
     return fmean(errors)

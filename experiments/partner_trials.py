@@ -11,7 +11,7 @@ import vbattle
 from vbattle import Order
 from vbattle_minds.partner.commander import Campaign, Partner, Purpose
 from vbattle_minds.partner.spacing import cells_of, middle_of
-from vbattle_minds.tactics.grades import Soldier
+from vbattle_minds.tactics.warrior_minds import Soldier
 from vbattle_schemas.fields import Cell
 
 WIDTH, HEIGHT = 45, 31

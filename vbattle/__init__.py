@@ -28,14 +28,14 @@ if TYPE_CHECKING:
     from vbattle_world.mind import Event as Event
     from vbattle_world.mind import Mind as Mind
     from vbattle_world.survey.survey import Survey as Survey
+    from vbattle_world.views.bout import Bout as Bout
     from vbattle_world.views.fighter import Fighter as Fighter
     from vbattle_world.views.orders import Order as Order
-    from vbattle_world.views.outlook import Bout as Bout
     from vbattle_world.views.unit_view import UnitView as UnitView
     from vbattle_world.views.view import View as View
 
 _EXPORTS = {
-    "Bout": "vbattle_world.views.outlook",
+    "Bout": "vbattle_world.views.bout",
     "Breeder": "vbattle_world.breeding",
     "Comparison": "vbattle_runner.comparing",
     "Event": "vbattle_world.mind",

@@ -1,11 +1,9 @@
 """The battles of two entrants, and which of them count."""
 
 import secrets
-import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 import numpy as np
 from pydantic import JsonValue
@@ -23,9 +21,6 @@ from vbattle_schemas.records.results import RESULT_COLUMNS, Batch
 
 _NUMBER, _REASON = map(RESULT_COLUMNS.index, ("number", "reason"))
 _FORFEIT = REASONS.index("forfeit")
-
-_engine = threading.Lock()
-"""Battles on one map share its scratch space, so a pairing holds this except while it waits."""
 
 
 class _CalledOffError(Exception):
@@ -76,10 +71,6 @@ class Pairing:
         return self.battles == self.terms.loaded.tournament.battles
 
     def play(self) -> None:
-        with _engine:
-            self._play()
-
-    def _play(self) -> None:
         terms, tournament = self.terms, self.terms.loaded.tournament
         started, seconds_down = time.monotonic(), self._transport.seconds_down
         rehearsal = rehearse(terms.loaded)
@@ -152,17 +143,11 @@ class _Watched(Switchboard):
     on_settled: Callable[[], None]
 
     def settle(self) -> None:
-        self._letting_others_play(super().settle)
+        super().settle()
+        self.on_settled()
 
     def listen(self, seconds: float) -> None:
-        self._letting_others_play(partial(super().listen, seconds))
-
-    def _letting_others_play(self, wait: Callable[[], None]) -> None:
-        _engine.release()
-        try:
-            wait()
-        finally:
-            _engine.acquire()
+        super().listen(seconds)
         self.on_settled()
 
 

@@ -1,33 +1,39 @@
+# build: face
 """One battle: it advances, lists its requests and takes answers. It never waits or does I/O."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vbattle_engine.body import Body
-from vbattle_engine.perception.lag import Lag
-from vbattle_engine.perception.perception import Perception
-from vbattle_engine.rules.actions import Actions
-from vbattle_engine.rules.backlog import Backlog
-from vbattle_engine.rules.combat import Combat
-from vbattle_engine.rules.command import Command
-from vbattle_engine.rules.landscape import Landscape
-from vbattle_engine.rules.recruiting import Recruiter
-from vbattle_engine.rules.referee import Referee
-from vbattle_engine.snapshot import snapshot_of
-from vbattle_engine.state import Muster, State
+from vbattle_core.language import Bits, Face, Long, internal, on_stack
+from vbattle_engine.accounts import Account
+from vbattle_engine.block import new_battle
+from vbattle_engine.compiled_rules import CompiledRules, rules_of
+from vbattle_engine.rules.pending_orders import answer_warrior, has_fallen, is_late, refresh_points
+from vbattle_engine.rules.referee import score_of
+from vbattle_engine.rules.rewards import reward_for_score
+from vbattle_engine.snapshot import report_snapshot
+from vbattle_engine.state import BattleRecord, UnitAnswer
+from vbattle_engine.tick import advance, halt, start_battle
 from vbattle_schemas import codes
 from vbattle_schemas.battle import Setup
-from vbattle_world.setup.stage import ABSENT, stage_of
-from vbattle_world.views.knowledge import Knowledge
-from vbattle_world.views.outlook import Bout, Outlook
-from vbattle_world.views.seating import bouts_of
-from vbattle_world.views.unit_view import UnitView
+from vbattle_schemas.events import TASKS
+from vbattle_schemas.fields import MAX_TICKS
+from vbattle_world.setup.compiled_setup import CompiledSetup
+from vbattle_world.views.base_view import BaseView
+from vbattle_world.views.bout import Bout
+from vbattle_world.views.known_battle import KnownBattle
+from vbattle_world.views.make_bouts import make_bout
+from vbattle_world.views.orders import Order
+from vbattle_world.views.records import PackedOrder, open_bout
+from vbattle_world.views.store import ViewStore
+from vbattle_world.views.unit_view import UnitView, as_orders
 from vbattle_world.views.view import View
 
 
-class Battle:
+class Battle(Face):
     """Built once for a setup, and fought any number of times.
 
     battle.start(dice)
@@ -36,327 +42,212 @@ class Battle:
             battle.answer(view, mind.decide(view))
     """
 
-    def __init__(self, setup: Setup) -> None:
-        stage = stage_of(setup)
-        apart = (stage.has_map and setup.fog) or setup.delay > 0
-        knowledge = [Knowledge(stage) for _ in range(stage.teams if apart else 1)]
-        self.setup = setup
-        self.bouts: tuple[Bout, ...] = ()
-        for cause in stage.causes:
-            known = knowledge[cause.team if apart else 0]
-            self.bouts += tuple(bouts_of(known, cause.side, len(self.bouts)))
-        by_actor = {outlook.id: outlook for bout in self.bouts for outlook in bout.outlooks}
-        actors = len(setup.seats) + len(setup.units)
-        # A unit that nobody commands has no view, and is never asked.
-        self.outlooks = tuple([by_actor.get(actor, ABSENT) for actor in range(actors)])
-        views = [view for view in self.outlooks if isinstance(view, View)]
-        unit_views = {view.id: view for view in self.outlooks if isinstance(view, UnitView)}
+    setup: Any
+    compiled: CompiledSetup
+    bouts: tuple[Bout, ...]
+    views: tuple[BaseView, ...]
+    """By actor. A unit that nobody commands has None."""
+    record: BattleRecord
+    _rules: CompiledRules
+    _store: ViewStore
+    _truth: KnownBattle
 
-        self.views = tuple(views)
-        self.state = State(stage, views)
-        self.log = self.state.log
-        self.referee = Referee(self.state)
-        self.landscape = Landscape(self.state)
-        self._combat = Combat(self.state)
-        self._actions = Actions(self.state, self._combat, self.landscape)
-        self._recruiter = Recruiter(self.state)
-        self._command = Command(self.state, self._recruiter, unit_views)
-        self._lag: Lag = Lag(self.state, self._command, knowledge) if setup.delay else ABSENT
-        self._perception = Perception(self.state, self.landscape, knowledge, self._lag)
+    def __init__(self, setup: Setup | CompiledSetup) -> None:
+        self.compiled = setup if isinstance(setup, CompiledSetup) else CompiledSetup(setup)
+        self.setup, self._rules = self.compiled.setup, rules_of(self.compiled)
+        self._store = ViewStore(self.compiled)
+        self.record = new_battle(self._rules.record, self._store.memory.pool)
+        self._store.record = self.record.points
+        copies = range(1, len(self.record.points.knowledge))
+        known = [KnownBattle(self._store, index) for index in copies] or [self.truth]
+        bouts = []
+        for bout in self.record.points.bouts:
+            bouts.append(
+                make_bout(self._store, known[min(bout.side.team, len(known) - 1)], bout.index)
+            )
+        self.bouts = tuple(bouts)
+        by_actor = {view.id: view for each in bouts for view in each.every_view}
+        actors = range(len(self.record.scenario.actors))
+        self.views = tuple([by_actor.get(actor) for actor in actors])  # type: ignore[misc]
 
-        self.asked = Muster(actors)  # The actors whose requests are open, oldest first.
-        self.first_new = 0  # Where in `asked` the requests of the last advance begin.
-        self._exhausted = Muster(actors)
-        self.backlog = Backlog(self.state, self._command, self.asked)
-        self._verdicts = self.backlog.verdicts
-        self._begun = False
-        self.decisions = 0
+    def start(self, dice: Bits, logging: bool = False) -> None:
+        """Set out the armies anew. Whoever drives the battle then opens each of its bouts."""
+        start_battle(self.record, dice, logging)
 
-    def start(self, dice: int, recording: bool = False) -> None:
-        """Set out the armies anew. Whoever drives the battle opens each of its bouts."""
-        self.backlog.clear()
-        self.asked.count = self._exhausted.count = self.first_new = self.decisions = 0
-        self._begun = False
-        self.state.clear(dice, recording)
-        self.referee.clear()
-        self._perception.clear()
-        if self.state.has_map:
-            self.landscape.clear()
-        if self._command.active:
-            self._command.clear()
-        if self.state.delay:
-            self._lag.clear()
-        self._recruiter.deploy()
-
-    def take_up(self, smoke: dict[int, int]) -> None:
-        """Go on from a state that a simulation has set, by asking all who are due to decide."""
-        state = self.state
-        self._begun = True
-        state.move_clock(state.tick)
-        for index in range(state.freed.count):
-            state.release(state.bodies[state.freed.seats[index]])
-        if state.has_map:
-            self.landscape.take_up(smoke)
-            self._perception.take_up()
-        state.stirred = False
-        self.referee.review()
-        if self.referee.over:
-            self._conclude()
-        else:
-            self._ask(state)
+    def open_bout(self, index: int, number: int, seed: Bits, noting: bool = False) -> None:
+        open_bout(self.record.points, self.record.points.bouts[index], number, seed, noting)
 
     def advance(self, until: int = codes.NEVER) -> bool:
-        """Play on to the next new request, or to tick `until`. Returns False once it is over.
+        """Play on to the next new request, or to tick `until`. Returns False once it is over."""
+        going = advance(self.record, until)
+        self.check_memory()
+        return going
 
-        A request that has no answer yet stays open, and its warrior stands idle. Answers take
-        effect as the clock leaves the tick, so nothing happens if it is at `until` already.
-        """
-        state = self.state
-        while not self.referee.over:
-            tick = 0
-            if self._begun:
-                if until <= state.tick:
-                    self.first_new = self.asked.count
-                    return True
-                self._declare_answers(state)
-                tick = self._next_tick()
-                if self.backlog.active or tick > until:
-                    tick = self._keep_time(tick, until)
-                    if tick == codes.NOBODY:
-                        continue
-            self._begun = True
-            self._play(state, tick)
-            if self.referee.over:
-                self._conclude()
-            elif self._ask(state):
-                return True
-        return False
-
-    def requests(self) -> list[Outlook]:
+    def requests(self) -> list[BaseView]:
         """The views of those whom the last advance newly asked to decide."""
-        asked = self.asked
-        return [self.outlooks[asked.seats[i]] for i in range(self.first_new, asked.count)]
+        return [self.views[actor] for actor in self.record.asked[self.record.first_new :]]
 
-    def open_requests(self) -> list[Outlook]:
+    def open_requests(self) -> list[BaseView]:
         """The views of all who have been asked and have not answered, oldest first."""
-        asked = self.asked
-        return [
-            self.outlooks[asked.seats[i]]
-            for i in range(asked.count)
-            if self._verdicts[asked.seats[i]] == codes.UNANSWERED
-        ]
+        views = []
+        for actor in self.record.asked:
+            if self.record.requests[actor].verdict == codes.UNANSWERED:
+                views.append(self.views[actor])
+        return views
 
-    def line_up(self, ranks: Mapping[int, int]) -> None:
+    def reorder_answers(self, ranks: Mapping[int, Any]) -> None:
         """Have this tick's answers take effect in a given order, by actor, as in a record."""
-        asked = self.asked
-        ranked = [(ranks.get(actor, 0), actor) for actor in list(asked.seats)[: asked.count]]
-        for index, (_, actor) in enumerate(sorted(ranked)):
-            asked.seats[index] = actor
+        ranked = sorted([(ranks.get(actor, 0), actor) for actor in self.record.asked])
+        for index in range(len(self.record.asked)):
+            self.record.asked[index] = ranked[index][1]
 
-    def answer(self, outlook: Outlook, answer: object) -> int:
+    def answer(self, view: BaseView | None, answer: object) -> int:
         """Take the answer to an open request. Returns why it is refused, or 0.
 
         No answer takes effect before the next advance, so the order that they come in is no matter.
         """
-        self._expect(outlook)
-        if outlook.id < self.state.seats:
-            return self.answer_for(self.views[outlook.id], answer)
-        view = self._command.view(outlook.id)
-        self._verdicts[outlook.id] = self.backlog.take_command(view, answer)
-        return self._verdicts[outlook.id]
+        return self.take(view, answer)
 
-    def answer_for(self, view: View, answer: object) -> int:
-        """The same, for a compiled driver that has just taken this view from `asked`."""
-        verdict = self.backlog.take(view, answer) if self.backlog.active else view.read(answer)
-        self._verdicts[view.id] = verdict
-        return verdict
-
-    def refuse(self, outlook: Outlook, refusal: int) -> None:
+    def refuse(self, view: BaseView, refusal: int) -> None:
         """Close a request that got no usable answer. A warrior waits for one tick."""
-        self._expect(outlook)
-        self._verdicts[outlook.id] = max(refusal, codes.MIND_RAISED)
+        self._expect(view)
+        self.record.requests[view.id].verdict = max(refusal, codes.MIND_RAISED)
 
     def forfeit(self, side: int) -> None:
         """The side is defeated on the next tick."""
-        if not 0 <= side < len(self.state.camps):
+        if not 0 <= side < len(self.record.sides):
             raise ValueError(f"this battle has no side {side}")
-        self.state.camps[side].forfeits = True
-        self.state.shaken = self.backlog.active = True
+        self.record.sides[side].forfeits = True
+        self.record.needs_referee = self.record.out_of_step = True
 
     def halt(self) -> None:
         """Stop now because the wall clock has run out, leaving open requests unanswered."""
-        if not self.referee.over:
-            self.referee.halt(codes.BY_CLOCK)
-            self._conclude()
+        halt(self.record)
+
+    @property
+    def tick(self) -> int:
+        return self.record.tick
+
+    @property
+    def over(self) -> bool:
+        return self.record.over
+
+    @property
+    def digest(self) -> Bits:
+        return self.record.digest
+
+    @property
+    def decisions(self) -> Long:
+        return self.record.decisions
+
+    @property
+    def truth(self) -> KnownBattle:
+        """The warriors and the terrain as they truly are."""
+        if self._truth is None:
+            self._truth = KnownBattle(self._store, 0)
+        return self._truth
+
+    def score(self, side: int) -> int:
+        """Once it is over: 1 for a win, -1 for a loss, and otherwise 0."""
+        return score_of(self.record, self.record.sides[side].info.side)
+
+    def has_forfeited(self, side: int) -> bool:
+        return self.record.sides[side].forfeits
+
+    def accounts(self) -> list[Account]:
+        """One for each warrior that has taken the field."""
+        accounts = []
+        for warrior in self.record.warriors:
+            me = warrior.fighter
+            if me.known:
+                fell_at = None if warrior.fell_at == codes.NEVER else warrior.fell_at
+                final = reward_for_score(warrior.weights, score_of(self.record, me.side))
+                reward = warrior.paid + (final if self.record.over else 0)
+                record = warrior.kills, warrior.dealt, warrior.taken, reward, warrior.seen_by
+                accounts.append(Account(me.id, me.side, warrior.entered_at, fell_at, *record))
+        return accounts
+
+    @property
+    def event_count(self) -> int:
+        return len(self.record.extras.events) // codes.EVENT_WIDTH
+
+    def events(self, first: int = 0) -> NDArray[np.int32]:
+        """A copy of the events from number `first` on."""
+        rows = self.record.extras.events[first * codes.EVENT_WIDTH :]
+        return np.frombuffer(bytearray(rows.to_bytes()), np.int32).reshape(-1, codes.EVENT_WIDTH)
 
     def snapshot(self) -> NDArray[np.int32]:
-        """Events that assign the present state. From now on the log is kept, to follow them."""
-        return snapshot_of(
-            self.state,
-            self.landscape,
-            self._perception,
-            self._recruiter,
-            self._command,
-            self.referee,
-        )
+        """Events that assign the present state. From now on events and notes are kept."""
+        first: int = self.event_count
+        self.record.logging = True
+        for bout in self.record.points.bouts:
+            bout.noting = True
+        report_snapshot(self.record)
+        events = self.events(first)
+        self.record.extras.events.resize(first * codes.EVENT_WIDTH)
+        return events
 
-    def _expect(self, outlook: Outlook) -> None:
-        actor = codes.NOBODY if outlook is None else outlook.id
-        ours = 0 <= actor < len(self.outlooks) and self.outlooks[actor] is outlook
-        if not ours or self._verdicts[actor] == codes.NOT_ASKED:
+    @internal
+    def check_memory(self) -> None:
+        self._store.memory.check()
+
+    @internal
+    def take(self, view: BaseView | None, answer: object) -> int:
+        """`answer`, for other faces."""
+        if not isinstance(view, View):
+            return self._take_orders(view, answer)
+        warrior: View = view
+        packed = on_stack(PackedOrder)
+        warrior.pack(answer, packed)  # First, as it may run a mind's code.
+        self._expect(warrior)
+        return answer_warrior(self.record, warrior.record, packed)
+
+    def _expect(self, view: BaseView | None) -> None:
+        is_ours = view is not None and view.id < len(self.views) and self.views[view.id] is view
+        if view is None or not is_ours or self.record.requests[view.id].verdict == codes.NOT_ASKED:
             raise ValueError("that view has no open request in this battle")
 
-    def _next_tick(self) -> int:
-        tick = min(self.state.next_due(), self.referee.next_due, self.landscape.next_due)
-        return min(tick, self._command.next_due()) if self._command.active else tick
+    def _take_orders(self, view: Any, answer: object) -> int:
+        self._expect(view)
+        commander: UnitView = view
+        request = self.record.requests[commander.id]
+        try:
+            orders = as_orders(answer)
+        except Exception:  # An answer's own methods may raise anything.
+            request.verdict = codes.MALFORMED
+            return request.verdict
+        if is_late(self.record, commander.id):
+            orders = [order for order in orders if not self._is_about_the_fallen(commander, order)]
+            refresh_points(self.record, commander.record)
+        verdict = commander.refusal(orders)
+        if not verdict:
+            index = commander.id - self.record.scenario.seats
+            self._pack_orders(commander, orders, self.record.extras.answers[index])
+        request.verdict = verdict
+        return verdict
 
-    def _keep_time(self, tick: int, until: int) -> int:
-        """The next tick to play, out of lockstep. NOBODY if the clock has stopped short of it."""
-        state = self.state
-        tick = state.tick + 1 if state.shaken else min(tick, self.backlog.next_prompt())
-        if state.delay:
-            tick = min(tick, self._lag.next_alarm())
-            if tick > state.tick + 1:  # What has just been declared can be seen before then.
-                self._lag.record(state.tick + 1)
-        pause = min(until, self.backlog.next_arrival())
-        if tick <= pause:
-            return tick
-        state.tick = state.log.tick = pause
-        self._perception.pass_time()
-        if state.delay:
-            self._lag.catch_up()
-        return codes.NOBODY
+    def _is_about_the_fallen(self, view: UnitView, order: Order) -> bool:
+        target = order.target
+        is_seat = isinstance(target, int) and 0 <= target < self.record.scenario.seats
+        return is_seat and has_fallen(view.record, target)  # type: ignore[arg-type]
 
-    def _play(self, state: State, tick: int) -> None:
-        """Steps 1 to 4 of a tick."""
-        state.move_clock(tick)
-        if self.referee.stop_action is not None:
-            for index in range(state.freed.count):
-                self.referee.witness(state.bodies[state.freed.seats[index]])
-        self._actions.finish_due()
-        if tick >= self.landscape.next_due:
-            self.landscape.play()
-        for index in range(state.struck.count):
-            body = state.bodies[state.struck.seats[index]]
-            if state.delay and self._lag.goes_unfelt(body):
-                continue
-            self._combat.land(body)
-            if body.commanded:
-                self._command.hear_of_blow(body)
-        state.struck.count = 0
-        if state.shaken or self.referee.watchful or tick >= self.referee.next_due:
-            self.referee.review()
-        if state.stirred and not self.referee.over:
-            state.stirred = False
-            self._perception.look()
-        if state.delay and not self.referee.over:
-            self._lag.ring()
-        if self._command.active and not self.referee.over:
-            self._command.review()
-        if state.delay:
-            self._lag.record(tick)
-            self._lag.catch_up()
-
-    def _ask(self, state: State) -> bool:
-        """Step 5: list those who must decide. Returns whether there are any."""
-        if self.asked.count:
-            self.backlog.review()
-        self.first_new = self.asked.count
-        if self._command.active:
-            self._ask_commanders()
-        for index in range(state.freed.count):
-            body = state.bodies[state.freed.seats[index]]
-            if body.hp <= 0 or body.verb != codes.FREE:
-                continue
-            if body.ep < 0:
-                self._exhausted.seats[self._exhausted.count] = body.id
-                self._exhausted.count += 1
-                continue
-            self._ask_warrior(state, body)
-        if self.backlog.active:
-            self._ask_recovering()
-        if self.asked.count or state.fog:
-            self._perception.publish()
-        return self.asked.count > self.first_new
-
-    def _ask_warrior(self, state: State, body: Body) -> None:
-        body.view.reward = body.collect_reward(state.tick) if body.weights.shaped else 0
-        if body.commanded:
-            body.view.task = body.task
-            body.view.waypoint, body.view.task_done = body.waypoint, body.task_done
-        body.view.bout.held_since = body.camp.held_since
-        self._open_request(body.id)
-
-    def _ask_recovering(self) -> None:
-        for body in self.state.bodies:
-            if self.backlog.is_prompted(body):
-                self._ask_warrior(self.state, body)
-
-    def _ask_commanders(self) -> None:
-        for post in self._command.posts:
-            view = self._command.summon(post)
-            if view is not None:
-                view.bout.held_since = self.state.camps[view.bout.cause.side].held_since
-                self._open_request(view.id)
-
-    def _open_request(self, actor: int) -> None:
-        self._verdicts[actor] = codes.UNANSWERED
-        self.asked.seats[self.asked.count] = actor
-        self.asked.count += 1
-        self.backlog.asked_at[actor] = self.state.tick
-        self.decisions += 1
-
-    def _declare_answers(self, state: State) -> None:
-        kept = 0
-        for index in range(self.asked.count):
-            actor = self.asked.seats[index]
-            verdict = self._verdicts[actor]
-            if verdict or self.backlog.active:
-                verdict = self.backlog.settle(actor, verdict)
-                if verdict == codes.UNANSWERED:
-                    self.asked.seats[kept] = actor
-                    kept += 1
-                    continue
-            self._verdicts[actor] = codes.NOT_ASKED
-            if verdict:
-                if verdict != codes.NOT_ASKED:
-                    self._carry_out_refusal(actor, verdict)
-            elif actor < state.seats:
-                self._actions.declare_intent(actor)
-            else:
-                self._command.obey(self._command.view(actor))
-        self.asked.count = self.first_new = kept
-        for index in range(self._exhausted.count):
-            self._actions.force_rest(self._exhausted.seats[index])
-        self._exhausted.count = 0
-
-    def _carry_out_refusal(self, actor: int, refusal: int) -> None:
-        state = self.state
-        if self.log.on:
-            side = self.outlooks[actor].bout.cause.side
-            self.log.add(codes.REFUSE, 1 << side, actor, codes.NOBODY, codes.FREE, codes.NOBODY)
-            self.log.values(refusal, 0, 0, 0)
-        if actor >= state.seats:
-            self._command.post(actor).open = False
-        elif state.bodies[actor].verb == codes.RECOVERING:
-            self.backlog.postpone(state.bodies[actor], 1)
-        else:
-            self._actions.declare(state.bodies[actor], codes.WAIT, codes.NOBODY, codes.NOBODY, 1)
-
-    def _conclude(self) -> None:
-        state = self.state
-        referee = self.referee
-        self._perception.publish()
-        if state.delay:
-            self._lag.pay_up()
-        for bout in self.bouts:
-            side = bout.cause.side
-            bout.close(referee.reason, (referee.winners >> side & 1) - (referee.losers >> side & 1))
-            bout.held_since = state.camps[side].held_since
-        for body in state.bodies:
-            if body.known:
-                final = body.weights.for_score(body.view.bout.score)
-                body.view.reward = body.collect_reward(state.tick) + final
-        for post in self._command.posts:
-            if post.view is not None:
-                post.view.reward = post.view.bout.score
+    def _pack_orders(self, view: UnitView, orders: list[Order], answer: UnitAnswer) -> None:
+        pool = self.record.extras.pool
+        answer.orders.clear()
+        answer.spots.clear()
+        for order in orders:
+            if not (
+                answer.orders.make_room(pool, 1) and answer.spots.make_room(pool, len(order.cells))
+            ):
+                raise MemoryError("there was no memory left for a commander's orders")
+            packed = answer.orders.add()
+            target: Any = order.target
+            packed.kind, packed.ticks = TASKS.index(order.verb), min(order.ticks, MAX_TICKS)
+            packed.to = codes.NOBODY if order.to is None else order.to
+            packed.target = target if isinstance(target, int) else codes.NOBODY
+            packed.route, packed.waypoints = len(answer.spots), len(order.cells)
+            for cell in order.cells:
+                answer.spots.append(self.compiled.map.spot_at(cell))
+            if packed.kind == codes.TASK_RECRUIT:
+                offered = self.setup.sides[view.bout.side].shop.profiles
+                packed.profile = {self.setup.profiles[i].name: i for i in offered[::-1]}[target]

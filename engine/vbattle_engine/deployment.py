@@ -7,23 +7,15 @@ order of their file. Only distances and directions are used, so mirrored zones g
 import math
 from collections import defaultdict
 from collections.abc import Callable
-from functools import lru_cache
 from itertools import groupby
 
 from vbattle_schemas.battle import Setup
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.files.hexmap import HexMap, to_axial
-from vbattle_world.setup.profile import step_ticks
-from vbattle_world.setup.stage import Stage
+from vbattle_world.setup.compile_warrior import step_ticks
 
 Point = complex
-
-
-@lru_cache(maxsize=8)
-def deployment_of(stage: Stage) -> "Deployment | None":
-    """Laid out once for all the battles on a stage. None without a map."""
-    return Deployment(stage.setup, stage.setup.map) if stage.setup.map else None
 
 
 class Deployment:

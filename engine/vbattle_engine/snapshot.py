@@ -1,66 +1,71 @@
+# build: core
 """A battle as it stands, told in events, for a viewer that joins in the middle."""
 
-import numpy as np
-from numpy.typing import NDArray
-
-from vbattle_engine.body import Body
-from vbattle_engine.perception.perception import Perception
-from vbattle_engine.rules.command import Command
-from vbattle_engine.rules.landscape import Landscape
-from vbattle_engine.rules.recruiting import Recruiter
-from vbattle_engine.rules.referee import Referee
-from vbattle_engine.state import State
+from vbattle_engine.event_log import (
+    report_death,
+    report_declaration,
+    report_modifier,
+    report_presence,
+    report_recovery,
+    report_stun,
+    report_terrain,
+)
+from vbattle_engine.rules.chain_of_command import report_task
+from vbattle_engine.rules.referee import report_defeat, report_end, report_holding
+from vbattle_engine.rules.reinforcements import report_points
+from vbattle_engine.state import BattleRecord, WarriorState
 from vbattle_schemas import codes
+from vbattle_world.hexgrid.terrain import differs_at
+from vbattle_world.views.knowledge import modifier_at
 
 
-def snapshot_of(
-    state: State,
-    landscape: Landscape,
-    perception: Perception,
-    recruiter: Recruiter,
-    command: Command,
-    referee: Referee,
-) -> NDArray[np.int32]:
-    """The events are written at the end of the log, and then taken off it."""
-    log = state.log
-    first = log.count
-    log.on = True
-    for body in state.bodies:
-        if body.known:
-            state.report_presence(body)
-    for body in state.bodies:
-        if body.known:
-            _report_body(state, command, body)
-    for spot in landscape.altered:
-        landscape.report(spot, perception.sides_knowing(spot))
-    for camp in state.camps:
-        if camp.held_since >= 0:
-            state.report_side(codes.HOLD, camp.cause.teammates, camp.cause.side, camp.held_since, 0)
-        if camp.defeated:
-            referee.report_defeat(camp)
-    for treasury in recruiter.treasuries:
-        recruiter.report(treasury)
-    if referee.over:
-        referee.report_end()
-    events = log.events(first)
-    log.count = first
-    return events
+def report_snapshot(battle: BattleRecord) -> None:
+    """Log the events that assign the present state."""
+    for warrior in battle.warriors:
+        if warrior.fighter.known:
+            report_presence(battle, warrior)
+    for warrior in battle.warriors:
+        if warrior.fighter.known:
+            _report_warrior(battle, warrior)
+    if battle.truth.has_map:
+        for spot in battle.truth.terrain.changed:
+            report_terrain(battle, spot, _sides_knowing(battle, spot))
+    for side in battle.sides:
+        if side.held_since >= 0:
+            report_holding(battle, side)
+        if side.defeated:
+            report_defeat(battle, side)
+    for side in battle.sides:
+        report_points(battle, side)
+    if battle.over:
+        report_end(battle)
 
 
-def _report_body(state: State, command: Command, body: Body) -> None:
-    log = state.log
-    if body.hp <= 0:
-        log.add(codes.DEATH, body.seen_by, body.id, codes.NOBODY, codes.FREE, body.spot)
+def _report_warrior(battle: BattleRecord, warrior: WarriorState) -> None:
+    me = warrior.fighter
+    if me.hp <= 0:
+        report_death(battle, warrior, codes.NOBODY)
         return
-    if body.verb >= 0:
-        state.report_declaration(body)
-    elif body.verb == codes.STUNNED:
-        state.report(codes.STUN, body, body.due, 0)
-    elif body.verb == codes.RECOVERING:
-        state.report_recovery(body)
-    boost = body.boost_at(state.tick)
-    if boost is not None:
-        log.add(codes.BOOST, body.seen_by, body.booster, body.id, boost.verb, codes.NOBODY)
-        log.values(body.boost_until, 0, 0, 0)
-    if body.task is not None:
-        command.report(command.post(body.unit), body.task, body.id, 1, codes.NOBODY)
+    if me.verb >= 0:
+        report_declaration(battle, warrior)
+    elif me.verb == codes.STUNNED:
+        report_stun(battle, warrior)
+    elif me.verb == codes.RECOVERING:
+        report_recovery(battle, warrior)
+    modifier = modifier_at(me, battle.tick)
+    if modifier is not None:
+        report_modifier(battle, warrior, modifier.verb)
+    if len(battle.assignments) and battle.assignments[me.id].task.serial:
+        unit = battle.scenario.actors[me.id].unit
+        report_task(battle, unit, battle.assignments[me.id].task, me.id, 1, codes.NOBODY)
+
+
+def _sides_knowing(battle: BattleRecord, spot: int) -> int:
+    """Those that know the present state of a cell."""
+    if not battle.rules.fog:
+        return battle.rules.everyone
+    sides = 0
+    for team in range(battle.scenario.teams):
+        if not differs_at(battle.points.knowledge[1 + team].terrain, battle.truth.terrain, spot):
+            sides |= battle.rules.team_sides[team]
+    return sides

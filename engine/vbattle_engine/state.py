@@ -1,221 +1,233 @@
-"""The true state of a battle, and the few changes to it that several rules make."""
+# build: core
+"""The records of a battle's true state."""
 
-from array import array
-
-from vbattle_engine.body import Body, Camp, Weights
-from vbattle_engine.log import Log
-from vbattle_engine.perception.stir import Stir
-from vbattle_schemas import codes
-from vbattle_world.dice import roll
-from vbattle_world.hexgrid.crowd import Crowd
-from vbattle_world.setup.profile import Action, Profile
-from vbattle_world.setup.stage import ABSENT, Stage
-from vbattle_world.views.view import View
+from vbattle_core.language import Array, Bits, Embedded, Long, Pool, Record, Short
+from vbattle_engine.rule_tables import RewardWeights, RuleTables
+from vbattle_world.hexgrid.terrain import TerrainGrid
+from vbattle_world.setup.scenario import Scenario, SideInfo
+from vbattle_world.views.knowledge import FighterRecord, Knowledge
+from vbattle_world.views.records import KnownMap, PackedOrder, Viewpoints, ViewRecord
+from vbattle_world.views.tasks import RouteStore, TaskRecord
 
 
-class Muster:
-    """A list of seats that never allocates."""
+class SideState(Record):
+    """How one side stands."""
 
-    def __init__(self, capacity: int) -> None:
-        self.seats = array("i", [0]) * capacity
-        self.count = 0
+    info: SideInfo
+    leader_damage: Long
+    living: int
+    deaths: int
+    leader_fell_at: int
+    held_since: int
+    held_before: int  # Ticks of holding, up to the last break.
+    defeated_by: int
+    points: int
+    bought: int
+    layout: int  # Which of the two mirror images it deploys in.
+    defeated: bool
+    forfeits: bool
 
 
-class State:
-    def __init__(self, stage: Stage, views: list[View]) -> None:
-        self.seats = count = len(views)
-        self.stage = stage
-        self.has_map = stage.has_map
-        self.fog = stage.has_map and stage.setup.fog
-        self.delay = stage.setup.delay
-        self.grid = stage.grid
-        self.ground = stage.ground
-        self.crowd: Crowd = (
-            Crowd(self.grid, stage.teams, stage.most_found) if self.has_map else ABSENT
-        )
-        self.camps = tuple([Camp(cause) for cause in stage.causes])
-        rewards = [seat.reward for seat in stage.setup.seats]
-        weights = {reward: Weights(reward) for reward in set(rewards)}
-        self.bodies = tuple(
-            [
-                Body(stage, self.camps[view.me.side], view, weights[rewards[view.id]])
-                for view in views
-            ]
-        )
-        self.stir: Stir = Stir(stage) if self.has_map else ABSENT
-        self.everyone = (1 << len(self.camps)) - 1
-        self.log = Log(stage)
-        # The queue of events. With many warriors a good share is due on every tick, and with few
-        # the array is short, so scanning it beats keeping a heap.
-        self.dues = array("i", [codes.NEVER]) * count
-        self.freed = Muster(count)  # Those whose action is due, or was interrupted, on this tick.
-        self.struck = Muster(count)
-        self.changed = Muster(count)
-        self.dice = 0
-        self.tick = 0
-        self.shaken = False  # Someone has fallen or forfeited since the referee last looked.
-        self.stirred = False  # Someone has moved, come or gone, or the map has changed.
+class WarriorState(Record):
+    """One warrior as it truly is: its `fighter`, and all that nobody can perceive."""
 
-    def clear(self, dice: int, recording: bool) -> None:
-        self.dice = dice
-        self.tick = 0
-        self.ground = self.stage.ground
-        self.log.open(recording)
-        self.freed.count = self.struck.count = self.changed.count = 0
-        for camp in self.camps:
-            camp.clear()
-        for body in self.bodies:
-            if body.hp > 0 and self.has_map:
-                self.lift(body)
-            body.clear()
-            body.changed = False
-            self.dues[body.id] = codes.NEVER
+    fighter: FighterRecord
+    view: ViewRecord
+    side: SideState
+    weights: RewardWeights
+    seen_by: int  # A bit for each side.
+    goal: int  # Where `go` is taking it.
+    # Settled on the tick that its action is due, from the state at the start of that tick.
+    outcome: int
+    cost: int
+    changed: bool  # Since the teams were last told of it.
+    forced: bool  # Its rest was not its choice.
+    commanded: bool
+    struck: bool
+    moved: bool  # Since the last look. So has one who has come or gone.
+    in_contact: bool  # It has an enemy in sight.
+    saw_any: bool  # It had, at the last look.
+    alerted: bool  # An enemy has just come into its sight.
+    spotted: bool  # It has just come into contact, and has yet to tell its commander.
+    former_spot: int  # Where it was at the last look.
+    # What has struck it on this tick.
+    hp_loss: Long
+    ep_loss: Long
+    hardest_blow: int
+    stun: int
+    attacker: int
+    witness: int  # An enemy that it sees.
+    exposed_at: int  # When `seen_by` last changed.
+    aimed_at_until: int
+    next_request_tick: int  # When it is to be asked, during a recovery.
+    modifier_source: int  # Who gave it its modifier.
+    # What its rewards count.
+    dealt: Long
+    taken: Long
+    healed: Long
+    paid: float
+    kills: int
+    entered_at: int
+    fell_at: int
+    known_kills: int  # Under a delay, all that rewards may tell of.
+    known_dealt: Long
 
-    def roll(self, seat: int, purpose: int) -> int:
-        return roll(self.dice, self.tick, seat, purpose)
 
-    def next_due(self) -> int:
-        earliest = codes.NEVER
-        for seat in range(self.seats):
-            earliest = min(earliest, self.dues[seat])
-        return earliest
+class Assignment(Record):
+    """How far one warrior has got with its task."""
 
-    def move_clock(self, tick: int) -> None:
-        """Jump to a tick, and list in `freed` whoever is due on it."""
-        self.tick = self.log.tick = tick
-        count = 0
-        for seat in range(self.seats):
-            # Writing every seat, and keeping only some, spares a branch that cannot be predicted.
-            self.freed.seats[count] = seat
-            count += 1 if self.dues[seat] == tick else 0
-        self.freed.count = count
+    task: Embedded[TaskRecord]
+    leg: int  # The waypoint that it is making for,
+    waypoint: int  # and its spot.
+    done: bool
+    wanted: bool  # Some task is about this warrior.
+    roused: bool  # It is waiting, and its new orders wake it on the next tick.
 
-    def occupy(self, body: Body, verb: int, due: int) -> None:
-        """Keep a warrior busy with an action, or stunned, until a tick."""
-        body.verb = verb
-        body.since = self.tick
-        body.due = self.dues[body.id] = due
-        self.touch(body)
 
-    def release(self, body: Body) -> None:
-        body.aim_seat = body.aim_spot = body.goal = codes.NOBODY
-        body.verb = codes.FREE
-        body.since = body.due = self.tick
-        self.dues[body.id] = codes.NEVER
-        self.touch(body)
+class UnitState(Record):
+    """One unit as it truly is."""
 
-    def recover(self, body: Body, action: Action, since: int) -> None:
-        """Keep a warrior from starting anything, after an action that it completed on a tick."""
-        self.occupy(body, codes.RECOVERING, since + action.recovery)
-        body.deed, body.last_verb, body.since = action, action.verb, since
-        in_time = len(action.cancel_into) > 0 and self.tick <= since + action.window_end
-        body.prompt = since + action.window_start if in_time else codes.NEVER
-        self.report_recovery(body)
+    task: Embedded[TaskRecord]  # From above.
+    standing: Embedded[TaskRecord]  # Its own last order to everyone, for newcomers.
+    id: int
+    alerts: int
+    asked_at: int
+    timer: int
+    charged: int  # Its warriors who have a task,
+    finished: int  # and those who are done with it.
+    done: bool
+    is_asked: bool  # Its commander has yet to answer.
 
-    def wake(self, body: Body) -> None:
-        """Cut a wait short, so that the warrior decides on this tick."""
-        if body.verb == codes.WAIT and body.due > self.tick:
-            self.report_completion(body, codes.INTERRUPTED)
-            self.release(body)
-            self.freed.seats[self.freed.count] = body.id
-            self.freed.count += 1
 
-    def touch(self, body: Body) -> None:
-        if not body.changed:
-            body.changed = True
-            self.changed.seats[self.changed.count] = body.id
-            self.changed.count += 1
+class UnitOrder(Record):
+    """A commander's order that has been found legal."""
 
-    def strike(self, body: Body) -> None:
-        if not body.struck:
-            body.struck = True
-            self.struck.seats[self.struck.count] = body.id
-            self.struck.count += 1
+    kind: int
+    target: int
+    to: int
+    ticks: int
+    profile: int  # To recruit.
+    route: int  # Where its waypoints begin, among those of the answer.
+    waypoints: int
 
-    def can_stand(self, profile: Profile, spot: int) -> bool:
-        passable = profile.gait.ticks[self.ground.terrain[spot]] > 0
-        return passable and self.crowd.occupant[spot] == codes.NOBODY
 
-    def lift(self, body: Body) -> None:
-        self.crowd.remove(body.id, body.team, body.spot)
-        self.stir.note(body.id, codes.NOBODY)
-        self.stirred = True
+class UnitAnswer(Record):
+    """A commander's last answer."""
 
-    def place(self, body: Body, spot: int) -> None:
-        body.spot = spot
-        self.crowd.put(body.id, body.team, spot)
-        self.stir.note(body.id, spot)
-        self.stirred = True
+    orders: Array[UnitOrder]
+    spots: Array[int]
 
-    def enter(self, body: Body, profile: Profile, spot: int, due: int) -> None:
-        """Put a warrior on the field, to make its first decision at tick `due`."""
-        body.profile = profile
-        body.hp = profile.hp
-        body.ep = profile.ep
-        body.flags = profile.states
-        body.spot = spot
-        body.known = True
-        body.entered_at = self.tick
-        body.seen_by = body.camp.cause.teammates if self.fog else self.everyone
-        body.camp.living += 1
-        self.occupy(body, codes.FREE, due)
-        self.log.fold(body.id, profile.hp)
-        if self.has_map:
-            self.place(body, spot)
-            self.log.fold_cell(spot)
-        self.report_presence(body)
 
-    def remove(self, body: Body, killer: int) -> None:
-        body.hp = 0
-        body.fell_at = self.tick
-        body.camp.living -= 1
-        self.shaken = True
-        body.camp.deaths += 1
-        if body.leader:
-            body.camp.leader_fell_at = self.tick
-        self.release(body)
-        if self.has_map:
-            self.lift(body)
-        if self.log.on:
-            self.log.add(codes.DEATH, body.seen_by, body.id, killer, codes.FREE, body.spot)
+class Request(Record):
+    """An actor's request, and a warrior's answer to it."""
 
-    def report(self, kind: int, body: Body, first: int, second: int) -> None:
-        """Log something that happened to one warrior."""
-        if self.log.on:
-            self.log.add(kind, body.seen_by, body.id, codes.NOBODY, codes.FREE, codes.NOBODY)
-            self.log.values(first, second, 0, 0)
+    verdict: int  # NOT_ASKED, UNANSWERED, a refusal, or 0 if the answer is legal.
+    asked_at: int
+    order: Embedded[PackedOrder]  # With its target filled in.
 
-    def report_action(self, kind: int, body: Body, first: int, second: int, third: int) -> None:
-        """Log something about the action that a warrior has declared."""
-        if self.log.on:
-            self.log.add(kind, body.seen_by, body.id, body.aim_seat, body.verb, body.aim_spot)
-            self.log.values(first, second, third, 0)
 
-    def report_side(self, kind: int, seen_by: int, first: int, second: int, third: int) -> None:
-        """Log something about no warrior in particular."""
-        if self.log.on:
-            self.log.add(kind, seen_by, codes.NOBODY, codes.NOBODY, codes.FREE, codes.NOBODY)
-            self.log.values(first, second, third, 0)
+class Smoke(Record):
+    spot: int
+    until: int
 
-    def report_presence(self, body: Body) -> None:
-        if self.log.on:
-            self.log.add(codes.ENTER, body.seen_by, body.id, codes.NOBODY, codes.FREE, body.spot)
-            self.log.values(body.profile.index, body.hp, body.ep, body.flags)
 
-    def report_declaration(self, body: Body) -> None:
-        log = self.log
-        if log.on:
-            log.add(codes.DECLARE, body.seen_by, body.id, body.aim_seat, body.verb, body.aim_spot)
-            log.values(body.since, body.due, body.forced, log.column(body.goal))
-            log.more_values(log.row(body.goal), 0, 0, 0)
+class DelayedSighting(Record):
+    """A warrior as it was on one tick, on its way to being known."""
 
-    def report_recovery(self, body: Body) -> None:
-        log = self.log
-        if log.on:
-            log.add(
-                codes.RECOVER, body.seen_by, body.id, codes.NOBODY, body.last_verb, codes.NOBODY
-            )
-            log.values(body.since, body.due, 0, 0)
+    fighter: Embedded[FighterRecord]
+    dealt: Long
+    kills: int
+    tick: int
+    seen_by: int
+    target_seen_by: int
 
-    def report_completion(self, body: Body, outcome: int) -> None:
-        self.report_action(codes.COMPLETE, body, outcome, body.ep, body.flags)
+
+class Alarm(Record):
+    """What will wake someone once it is known."""
+
+    tick: int
+    seat: int
+    alert: int  # For its commander, or 0.
+    wakes: bool
+
+
+class DelayedKnowledge(Record):
+    """The enemies that one team has in sight, but whose cell a friend has since taken."""
+
+    unplaced: Array[int]  # It may also list some that have since gone out of sight.
+    is_unplaced: Array[bool]
+    is_listed: Array[bool]
+    dates: Array[int]  # Of each one's last sighting.
+
+
+class Extras(Record):
+    """The parts of a battle that grow, or are as large as the map, and so lie outside its block."""
+
+    pool: Pool
+    maps: Array[KnownMap]
+    routes: RouteStore
+    spare_routes: Array[int]
+    events: Array[int]
+    spare_event: Array[int]  # Takes what there was no memory for.
+    former_terrain: Embedded[TerrainGrid]
+    smoke: Array[Smoke]  # Oldest first.
+    has_come: Array[bool]  # For each scheduled change.
+    owed: Array[int]  # The spots that one has yet to change,
+    owed_kinds: Array[Short]  # and by spot, one more than the terrain that it is to become.
+    sightings: Array[DelayedSighting]  # Two queues, each from its `first_`.
+    first_sighting: int
+    alarms: Array[Alarm]
+    first_alarm: int
+    delayed: Array[DelayedKnowledge]  # By team.
+    answers: Array[UnitAnswer]  # By unit.
+
+
+class BattleRecord(Record):
+    """One battle. It heads a block that holds all its arrays, and is copied with them."""
+
+    rules: RuleTables
+    scenario: Scenario
+    truth: Knowledge
+    extras: Extras
+    dice: Bits
+    digest: Bits
+    decisions: Long
+    tick: int
+    first_new: int  # Where in `asked` the requests of the last advance begin.
+    referee_due: int  # The next tick on which the battle ends if nothing changes.
+    terrain_due: int  # The next on which the map may act.
+    waits_until: int  # Nobody is waiting after this tick.
+    has_begun: bool
+    logging: bool  # Events are written only then. The digest is the same either way.
+    out_of_step: bool  # Some order has been held or late. Until then, none need be kept.
+    needs_referee: bool  # Someone has fallen or forfeited since the referee last looked.
+    needs_sight_update: bool  # Someone has moved, come or gone, or the map has changed.
+    terrain_changed: bool
+    aims_stale: bool  # Someone who is aimed at has come into sight or gone out of it.
+    over: bool
+    warriors: Array[WarriorState]
+    requests: Array[Request]  # By actor.
+    # The queue of events. With many warriors a good share is due on every tick, and with few the
+    # array is short, so scanning it beats keeping a heap.
+    dues: Array[int]
+    freed: Array[int]  # Those whose action is due, or was interrupted, on this tick.
+    struck: Array[int]
+    asked: Array[int]  # The actors whose requests are open, oldest first.
+    exhausted: Array[int]
+    moved: Array[int]
+    changed: Array[int]
+    affected: Array[Bits]  # A bit for each warrior whose view of its enemies has changed.
+    sides: Array[SideState]
+    points: Embedded[Viewpoints]
+    given: Array[PackedOrder]  # Each warrior's answer as it came, while the battle is out of step.
+    assignments: Array[Assignment]  # These three are empty without commanders.
+    units: Array[UnitState]
+    roused: Array[int]
+    former_terrain: TerrainGrid  # As it was at the last look.
+    size: int  # Of its block, in bytes.
+    reason: int
+    winners: int
+    losers: int
+    performers: int  # The sides that have just performed the stopping action.
+    counted_team: int  # Whose `excess_damage` is being added up, or NOBODY.
+    excess_damage: float

@@ -8,7 +8,7 @@ from vbattle_evolution.fitness import Fitness
 from vbattle_evolution.jobs import Jobs
 from vbattle_evolution.rings import Ring
 from vbattle_evolution.trials import Fight, Heat, HeatResult, HeatRunner
-from vbattle_runner.minds.player import describe_fault
+from vbattle_runner.minds.errors import describe_fault
 from vbattle_runner.workers.pool import usable_jobs
 from vbattle_schemas.errors import require
 from vbattle_schemas.records.results import Fault

@@ -1,14 +1,15 @@
 """What a battle is worth to the mind that is being bred."""
 
 import math
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 
 from vbattle_engine.battle import Battle
-from vbattle_runner.minds.player import describe_error
+from vbattle_runner.minds.errors import describe_error
 from vbattle_runner.minds.user_code import find, split_reference
-from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.reading import printable, suggest
 
@@ -64,22 +65,22 @@ def measure_for(fitness: Fitness) -> Measure | None:
 
 def tally_of(battle: Battle, side: int) -> Tally:
     """Of a battle that is over."""
-    referee, last_tick = battle.referee, battle.setup.stop.ticks
-    score = (referee.winners >> side & 1) - (referee.losers >> side & 1)
-    result = ("loss", "draw", "win")[score + 1]
-    warriors = alive = kills = deaths = dealt = taken = 0
-    reward = 0.0
-    for body in battle.state.bodies:
-        if body.side == side and body.known:
-            has_fallen = body.fell_at != codes.NEVER
-            warriors += 1
-            alive += (body.fell_at if has_fallen else last_tick) - body.entered_at
-            kills += body.kills
-            deaths += has_fallen
-            dealt += body.dealt
-            taken += body.taken
-            reward += body.paid + getattr(body.weights, result)
-    return Tally(result, battle.state.tick, warriors, alive, kills, deaths, dealt, taken, reward)
+    result, last_tick = ("loss", "draw", "win")[battle.score(side) + 1], battle.setup.stop.ticks
+    own = [account for account in battle.accounts() if account.side == side]
+    ends = [last_tick if each.fell_at is None else each.fell_at for each in own]
+    return Tally(
+        result,
+        battle.tick,
+        len(own),
+        sum(ends) - sum(each.entered_at for each in own),
+        sum(each.kills for each in own),
+        sum(each.fell_at is not None for each in own),
+        sum(each.dealt for each in own),
+        sum(each.taken for each in own),
+        reduce(
+            operator.add, [each.reward for each in own], 0.0
+        ),  # Later Pythons' `sum` rounds less.
+    )
 
 
 def _guarded(function: Measure) -> Measure:

@@ -11,12 +11,12 @@ from vbattle_evolution.optimizers.genetic import Genetic
 from vbattle_evolution.optimizers.parameters import Options, Space
 from vbattle_evolution.rings import Ring
 from vbattle_evolution.trials import Individual
+from vbattle_runner.minds.errors import describe_error
 from vbattle_runner.minds.factory import make_mind_from, with_load
-from vbattle_runner.minds.player import describe_error
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.reading import printable
 from vbattle_world.breeding import Breedable, Breeder
-from vbattle_world.mind import Mind, WaveMind
+from vbattle_world.mind import BatchedMind, Mind
 
 _METHODS = {"ga": Genetic, "cma": CmaEs}
 
@@ -73,7 +73,7 @@ class Stock:
 
 
 def _commands(mind: Mind) -> bool:
-    return isinstance(mind, WaveMind) or type(mind).command is not Mind.command
+    return isinstance(mind, BatchedMind) or type(mind).command is not Mind.command
 
 
 @contextmanager

@@ -15,18 +15,16 @@ from vbattle_evolution.fitness import Fitness, measure_for, tally_of
 from vbattle_evolution.optimizers.parameters import Options
 from vbattle_evolution.rings import Ring
 from vbattle_recorder.tally import fates_on, sides_of
+from vbattle_runner.minds.errors import describe_error
 from vbattle_runner.minds.factory import make_mind_from, memory_owner
-from vbattle_runner.minds.player import describe_error
 from vbattle_runner.play.plan import RunPlan, Share
-from vbattle_runner.play.schedule import Lineup, Schedule
 from vbattle_runner.play.series import Series
 from vbattle_runner.results import Totals
-from vbattle_runner.tournament.casting import Cast, Role, cast
+from vbattle_runner.tournament.casting import Role
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.records.memory import as_json
 from vbattle_schemas.records.results import Batch, Fault
 from vbattle_world.mind import Mind
-from vbattle_world.setup.stage import Stage, stage_of
 
 if TYPE_CHECKING:
     from vbattle_evolution.guests import Guests
@@ -68,7 +66,6 @@ class HeatRunner(ExitStack):
         super().__init__()
         self._rings, self._broker = rings, broker
         self._measure = measure_for(fitness)
-        self._prepared: dict[int, tuple[dict[Lineup, Cast], list[Stage]]] = {}
 
     def fight(self, heats: Sequence[Heat]) -> list[HeatResult]:
         return [self._fight(heat) for heat in heats]
@@ -107,7 +104,7 @@ class HeatRunner(ExitStack):
         """With the bred mind, unless that is remote."""
         ring, (options, genome) = self._rings[heat.ring], heat.individual
         role = ring.role
-        plan = replace(ring.plan, seed=heat.seed, casts=self._casts(heat.ring))
+        plan = replace(ring.plan, seed=heat.seed)
         bred = _changed(role, **options | {"load": None, "memory": memory_owner(role)})
         if plan.rehearsal.remote:
             remotes = self._guests.seated(heat.ring)
@@ -119,17 +116,6 @@ class HeatRunner(ExitStack):
         roles = [_changed(bred, use=_BRED) if it == role else it for it in plan.rehearsal.roles]
         rehearsal = replace(plan.rehearsal, roles=roles)
         return replace(plan, rehearsal=rehearsal, stand_ins={_BRED: lambda _: mind}), mind
-
-    def _casts(self, ring: int) -> dict[Lineup, Cast]:
-        """They are kept, with their stages: making those can cost more than a short heat."""
-        if ring not in self._prepared:
-            plan = self._rings[ring].plan
-            schedule, rounds = Schedule(plan.tournament, 0, 0, 0), plan.tournament.rounds
-            legs = range(plan.tournament.sides_per_battle)
-            lineups = {schedule.lineup(leg * rounds) for leg in legs}
-            casts = {lineup: cast(plan.loaded, lineup) for lineup in lineups}
-            self._prepared[ring] = casts, [stage_of(each.setup) for each in casts.values()]
-        return self._prepared[ring][0]
 
 
 def _changed(role: Role, /, **changes: JsonValue) -> Role:

@@ -1,13 +1,13 @@
 """The built-in minds."""
 
 BUILT_IN = {
-    "random": "vbattle_minds.baselines:RandomMind",
-    "script": "vbattle_minds.baselines:Script",
-    "fencer": "vbattle_minds.fencer:Fencer",
+    "random": "vbattle_minds.baselines.minds:RandomMind",
+    "script": "vbattle_minds.baselines.minds:Script",
+    "fencer": "vbattle_minds.fencer.mind:Fencer",
     "mcts": "vbattle_minds.mcts.mind:Mcts",
-    "novice": "vbattle_minds.tactics.grades:Novice",
-    "soldier": "vbattle_minds.tactics.grades:Soldier",
-    "veteran": "vbattle_minds.tactics.grades:Veteran",
+    "novice": "vbattle_minds.tactics.warrior_minds:Novice",
+    "soldier": "vbattle_minds.tactics.warrior_minds:Soldier",
+    "veteran": "vbattle_minds.tactics.warrior_minds:Veteran",
     "captain": "vbattle_minds.tactics.captain:Captain",
     "planner": "vbattle_minds.planner.planner:Planner",
     "rules": "vbattle_minds.rule_based.commander:Rules",

@@ -3,31 +3,35 @@
 import secrets
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from vbattle_engine.battle import Battle
-from vbattle_rl.bulletin import Bulletin
-from vbattle_rl.match import Match
-from vbattle_rl.observations.encoder import Encoder
+from vbattle_minds.tactics.captain import Captain
+from vbattle_rl.observations.buffer import ObservationBuffer
 from vbattle_rl.observations.layout import Layout
-from vbattle_rl.observations.sheet import Sheet, flat
-from vbattle_rl.setting import Setting, Source, Variant
+from vbattle_rl.part_builder import PartBuilder
+from vbattle_rl.setting import Puppet, Setting, Source
+from vbattle_rl.step_result import StepResult
 from vbattle_rl.stepper import Stepper
 from vbattle_runner.minds.factory import make_player, memory_owner
 from vbattle_runner.minds.player import Player
-from vbattle_runner.play.lane_builder import lane_for, replay_of
-from vbattle_runner.play.schedule import Fortune, Schedule
+from vbattle_runner.play.lane import Lane
+from vbattle_runner.play.lane_builder import replay_of
+from vbattle_runner.play.schedule import Schedule
 from vbattle_runner.tournament.casting import Role
 from vbattle_runner.tournament.overrides import Overrides
 from vbattle_runner.tournament.rehearsal import given_for
+from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError, VBattleError
-from vbattle_world.dice import Dice, derive_seed
+from vbattle_world.dice import derive_seed
 from vbattle_world.mind import Mind
 from vbattle_world.views.view import View
+
+_MOST_THREADS = 1024
 
 Observe = Callable[[View, NDArray[np.float32]], ArrayLike]
 
@@ -55,6 +59,7 @@ class Battles:
         self,
         source: Source,
         count: int,
+        threads: int = 1,
         *,
         control: str | Sequence[str] | None = None,
         minds: Mapping[str, Mind | type[Mind]] | None = None,
@@ -70,6 +75,10 @@ class Battles:
     ) -> None:
         if count < 1 or record_every < 1:
             raise InputError("the number of battles, and record_every, must be at least 1")
+        if type(threads) is not int or not 1 <= threads <= _MOST_THREADS:
+            raise InputError(
+                f"threads is a whole number from 1 to {_MOST_THREADS:,}, not {threads!r}"
+            )
         if render_mode not in (None, "ansi", "rgb_array"):
             raise InputError(f"render_mode is ansi or rgb_array, not {render_mode!r}")
         self.setting = Setting(source, set, control, dict(minds or {}), maps)
@@ -79,14 +88,17 @@ class Battles:
         self.shape = (count, len(self.agents))
         blocks = len(self.agents) + self.setting.most_uncontrolled
         self.state_size = 1 + blocks * len(self.layout.warrior_features)
-        self._sheet = Sheet(self.layout, count * len(self.agents))
-        self.bulletin = Bulletin(self._sheet, *self.shape, observe_busy)
-        self.masks = self._sheet.masks.reshape(*self.shape, -1)
-        self.observations = self._built_in = self._sheet.observations.reshape(*self.shape, -1)
+        self._buffer = ObservationBuffer(self.layout, count * len(self.agents))
+        self.result = StepResult(*self.shape)
+        self.masks = self._buffer.masks.reshape(*self.shape, -1)
+        self.observations = self._built_in = self._buffer.observations.reshape(*self.shape, -1)
+        self._observe_busy = observe_busy
+        self._builders = [
+            PartBuilder(self.setting, self.layout) for _ in range(min(threads, count))
+        ]
+        self._helpers = ThreadPoolExecutor(threads - 1, "vbattle-env") if threads > 1 else None
         self.is_built_in = observe is None
         self._observe = self._reward = self._folder = None
-        self._encoders: dict[Variant, Encoder] = {}
-        self._built: dict[Variant, list[Battle]] = defaultdict(list)
         self._stepper: Stepper | None = None
         self._record_every = 0
         if observe is not None:
@@ -108,7 +120,7 @@ class Battles:
         if seed is not None or self._stepper is None:
             self._seed(secrets.randbits(53) if seed is None else int(seed))
         chosen = np.ones(self.shape[0], bool) if chosen is None else chosen
-        self.stepper.restart(flat(chosen))
+        self.stepper.restart(chosen)
         self._apply_functions(chosen)
 
     def step(self, actions: ArrayLike) -> None:
@@ -116,34 +128,34 @@ class Battles:
             given = np.asarray(actions)
         except ValueError:  # Its rows differ in length.
             given = np.asarray(actions, object)
-        if given.dtype.kind not in "iu" or given.size != self.bulletin.active.size:
+        if given.dtype.kind not in "iu" or given.size != self.result.active.size:
             raise InputError(
                 f"actions should be whole numbers of shape {self.shape}, "
                 f"not {given.dtype} of shape {given.shape}"
             )
-        self.stepper.step(flat(np.ascontiguousarray(given, np.longlong)))
+        self.stepper.step(np.ascontiguousarray(given, np.longlong))
         self._apply_functions(True)
 
     def sample(self) -> NDArray[np.int64]:
-        actions = np.zeros(self.shape, np.longlong)
-        self.stepper.sample(flat(actions), self._dice)
+        actions = np.empty(self.shape, np.longlong)
+        self.stepper.sample(actions)
         return actions
 
     def state(self) -> NDArray[np.float32]:
         states = np.zeros((self.shape[0], self.state_size), np.float32)
-        self.stepper.describe(flat(states), self.state_size)
+        self.stepper.describe(states)
         return states
 
     def info(self) -> dict[str, NDArray[Any]]:
-        bulletin = self.bulletin
+        result = self.result
         return {
-            "active": bulletin.active,
-            "alive": bulletin.alive,
-            "rewards": bulletin.rewards,
-            "elapsed": bulletin.elapsed,
-            "refused": bulletin.refused,
-            "ticks": bulletin.ticks,
-            "outcome": bulletin.outcome,
+            "active": result.active,
+            "alive": result.alive,
+            "rewards": result.rewards,
+            "elapsed": result.elapsed,
+            "refused": result.refused,
+            "ticks": result.ticks,
+            "outcome": result.outcome,
         }
 
     def render(self, index: int) -> str | NDArray[np.uint8] | None:
@@ -151,54 +163,37 @@ class Battles:
 
         if self.render_mode is None:
             return None
-        battle = self.stepper.matches[index].battle
+        battle = self.stepper.lane(index).battle
         return as_text(battle) if self.render_mode == "ansi" else as_picture(battle)
 
     def _seed(self, seed: int) -> None:
         setting = self.setting
         self.seed = seed
-        self._dice = Dice(derive_seed("sample", seed))
         memories: dict[str, dict[str, Any]] = defaultdict(dict)
-        self._players = {
+        players = {
             role: self._player(role, memories[memory_owner(role)])
             for role in setting.rehearsal.roles
         }
-        self._spare = {variant: list(battles) for variant, battles in self._built.items()}
         self._schedule = Schedule(setting.tournament, seed, 0, 0)
-        names = list(setting.tournament.factions)
-        self._stepper = Stepper(
-            self._sheet,
-            self.bulletin,
-            self._schedule,
-            Fortune(seed, 0),
-            list(self._players.values()),
-            frozenset(names.index(faction) for faction in setting.factions),
-            len(setting.on_maps),
-            self._build,
+        builds = [builder.for_players(players) for builder in self._builders]
+        stepper = Stepper(self._buffer, self.result, self._schedule, [*players.values()], builds)
+        controlled = map(list(setting.tournament.factions).index, setting.factions)
+        stepper.set_episodes(controlled, len(setting.on_maps), self._keep, self._record_every)
+        is_parallel = all(map(_plays_in_parallel, players.values()))
+        stepper.set_work(
+            self._helpers, is_parallel, self._observe_busy, derive_seed("sample", seed)
         )
-        self._stepper.keep, self._stepper.keep_every = self._keep, self._record_every
+        self._stepper = stepper
 
     def _player(self, role: Role, memory: dict[str, Any]) -> Player:
         loaded, choice = self.setting.loaded, given_for(role, self.setting.given)
         return make_player(loaded, role, memory, choice, seed=self.seed, series=0, strict=True)
 
-    def _build(self, variant: Variant) -> Match:
-        casting = self.setting.cast(variant)
-        if self._spare.get(variant):
-            battle = self._spare[variant].pop()
-        else:
-            battle = Battle(casting.setup)
-            self._built[variant].append(battle)
-        if variant not in self._encoders:
-            self._encoders[variant] = Encoder(self.layout, battle.state.stage, self._sheet)
-        lane = lane_for(battle, casting, self._players, variant[0])
-        return Match(lane, self._encoders[variant], self.setting.seats(variant), variant)
-
-    def _keep(self, match: Match) -> None:
+    def _keep(self, lane: Lane) -> None:
         from vbattle_recorder.replay_files import write_replay
 
-        lane, setting = match.lane, self.setting
-        minds = [setting.mind_name(side.faction) for side in match.battle.setup.sides]
+        setting = self.setting
+        minds = [setting.mind_name(side.faction) for side in lane.battle.setup.sides]
         replay = replay_of(lane, self._schedule, setting.tournament.name, self.seed, 0, minds)
         assert self._folder is not None
         write_replay(replay, self._folder / f"{self.seed}-{lane.number}.vbr")
@@ -206,36 +201,48 @@ class Battles:
     def _size_of(self, observe: Observe) -> int:
         """Found by trying it on a battle that is then thrown away."""
         self.reset(0)
-        slot = int(self.bulletin.active[0].argmax())
-        view = self.stepper.matches[0].views[slot]
+        slot = int(self.result.active[0].argmax())
+        view = _views_of(self.stepper.lane(0))[slot]
         self._stepper = None
         return np.size(observe(view, self._built_in[0, slot].copy()))
 
     def _apply_functions(self, chosen: NDArray[np.bool_] | bool) -> None:
         if self._observe is None and self._reward is None:
             return
-        bulletin, matches = self.bulletin, self.stepper.matches
-        for index in np.flatnonzero(np.broadcast_to(chosen, len(matches))).tolist():
-            views = matches[index].views
+        for index in np.flatnonzero(np.broadcast_to(chosen, self.shape[0])).tolist():
+            lane = self.stepper.lane(index)
+            views = _views_of(lane)
             if self._reward is not None:
-                self._pay(index, matches[index], self._reward)
+                self._pay(index, lane, self._reward)
             if self._observe is not None:
                 self.observations[index] = 0
-                for slot in np.flatnonzero(bulletin.shown[index]).tolist():
+                for slot in np.flatnonzero(self.result.shown[index]).tolist():
                     own = self._observe(views[slot], self._built_in[index, slot].copy())
                     self.observations[index, slot] = as_row(own, self.observations.shape[2])
 
-    def _pay(self, index: int, match: Match, reward: Callable[[View], float]) -> None:
-        bulletin = self.bulletin
+    def _pay(self, index: int, lane: Lane, reward: Callable[[View], float]) -> None:
+        result = self.result
         leading = []
-        for slot, view in enumerate(match.views):
+        for slot, view in enumerate(_views_of(lane)):
             if view is None or not view.me.known:
                 continue
-            if bulletin.active[index, slot] or match.battle.referee.over:
-                bulletin.rewards[index, slot] = reward(view)
-            if view.me.side == match.side:
+            if result.active[index, slot] or lane.battle.over:
+                result.rewards[index, slot] = reward(view)
+            if view.me.side == lane.attachment.side:
                 leading.append(slot)
-        bulletin.reward[index] = bulletin.rewards[index, leading].mean()
+        result.reward[index] = result.rewards[index, leading].mean()
+
+
+def _plays_in_parallel(player: Player) -> bool:
+    """Whether its battles are the same in any order, and on any thread."""
+    is_ours = player.has_policy or type(player.mind) in (Puppet, Captain)
+    return is_ours and bool(player.mind.stateless)
+
+
+def _views_of(lane: Lane) -> list[Any]:
+    """That of each agent, or None for one that has no part in the battle."""
+    views = lane.battle.views
+    return [None if seat == codes.NOBODY else views[seat] for seat in lane.attachment.seats]
 
 
 def as_row(observation: ArrayLike, size: int) -> NDArray[np.float32]:

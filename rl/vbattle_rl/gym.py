@@ -24,6 +24,7 @@ class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
         count: int,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         copy: bool = True,
+        threads: int = 1,
         **options: Unpack[Options],
     ) -> None:
         try:
@@ -31,7 +32,7 @@ class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
         except ValueError:
             modes = ", ".join(mode.value for mode in AutoresetMode)
             raise InputError(f"autoreset_mode is one of: {modes}") from None
-        self._battles = battles = Battles(scenario, count, **options)
+        self._battles = battles = Battles(scenario, count, threads, **options)
         self._copy = copy
         self.metadata = spaces.METADATA | {"autoreset_mode": self._mode}
         self.num_envs = count
@@ -67,14 +68,11 @@ class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
     def step(
         self, actions: NDArray[np.int64]
     ) -> tuple[Arrays, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
-        bulletin = self._battles.bulletin
-        if (
-            self._mode is AutoresetMode.DISABLED
-            and (bulletin.terminated | bulletin.truncated).any()
-        ):
+        result = self._battles.result
+        if self._mode is AutoresetMode.DISABLED and (result.terminated | result.truncated).any():
             raise VBattleError("a battle is over: reset it, with options={'reset_mask': ...}")
         self._battles.step(actions)
-        ending = bulletin.reward.copy(), bulletin.terminated.copy(), bulletin.truncated.copy()
+        ending = result.reward.copy(), result.terminated.copy(), result.truncated.copy()
         finals = {}
         if self._mode is AutoresetMode.SAME_STEP and (over := ending[1] | ending[2]).any():
             finals = self._reset_at_once(over)
@@ -141,14 +139,14 @@ class BattleEnv(gymnasium.Env[Arrays, NDArray[np.int64]]):
         return _one_battle(self._battles, 0), self._info()
 
     def step(self, action: NDArray[np.int64]) -> tuple[Arrays, float, bool, bool, dict[str, Any]]:
-        bulletin = self._battles.bulletin
-        if bulletin.terminated[0] or bulletin.truncated[0]:
+        result = self._battles.result
+        if result.terminated[0] or result.truncated[0]:
             raise VBattleError("the battle is over: call reset()")
         self._battles.step(action)
         ending = (
-            float(bulletin.reward[0]),
-            bool(bulletin.terminated[0]),
-            bool(bulletin.truncated[0]),
+            float(result.reward[0]),
+            bool(result.terminated[0]),
+            bool(result.truncated[0]),
         )
         return _one_battle(self._battles, 0), *ending, self._info()
 

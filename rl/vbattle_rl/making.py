@@ -20,16 +20,18 @@ def vector_env(
     *,
     autoreset_mode: "AutoresetMode | str" = "NextStep",
     copy: bool = True,
+    threads: int = 1,
     **options: Unpack[Options],
 ) -> "BattleVectorEnv":
     """A Gymnasium VectorEnv of so many battles, which by default controls the first faction.
 
-    With `copy=False` each step writes over the observations of the last.
+    With `copy=False` each step writes over the observations of the last. `threads` share the
+    battles, and change no result.
     """
     require("gymnasium", "rl")
     from vbattle_rl.gym import BattleVectorEnv
 
-    return BattleVectorEnv(scenario, num_envs, autoreset_mode, copy, **options)
+    return BattleVectorEnv(scenario, num_envs, autoreset_mode, copy, threads, **options)
 
 
 def gym_env(scenario: Source, **options: Unpack[Options]) -> "BattleEnv":

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,24 +11,24 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vbattle_rl.battles import as_row
+from vbattle_rl.observations.buffer import ObservationBuffer
 from vbattle_rl.observations.encoder import Encoder
 from vbattle_rl.observations.layout import Layout
-from vbattle_rl.observations.sheet import Sheet
-from vbattle_runner.minds.player import describe_error
+from vbattle_runner.minds.errors import describe_error
 from vbattle_runner.tournament.loading import load_tournament
 from vbattle_runner.tournament.rehearsal import trial_casts
 from vbattle_schemas import codes
-from vbattle_schemas.battle import Setup
 from vbattle_schemas.errors import VBattleError
-from vbattle_world.mind import Failure, WaveMind
-from vbattle_world.views.outlook import Bout, Outlook
+from vbattle_world.mind import BatchedMind, NoAnswer
+from vbattle_world.setup.compiled_setup import CompiledSetup
+from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.unit_view import UnitView
 from vbattle_world.views.view import View
 
 _MOST_ENCODERS = 1024
 
 
-class PolicyMind(WaveMind):
+class PolicyMind(BatchedMind):
     """Subclass this, and override `act`. It is called once in each wave, for every lane."""
 
     stateless = True
@@ -40,15 +42,15 @@ class PolicyMind(WaveMind):
     views: list[View]
     """During `act`, the view behind each row."""
 
-    _asked: list[Outlook]
+    _asked: list[BaseView]
     _layout: Layout | None
-    _sheet: Sheet | None
-    _encoders: dict[int, tuple[Setup, Encoder]]
+    _buffer: ObservationBuffer | None
+    _encoders: dict[CompiledSetup, Encoder]
 
     def __new__(cls, *arguments: Any, **options: Any) -> Self:
         mind = super().__new__(cls)  # So that a subclass's __init__ has nothing to call.
         mind._asked, mind._encoders = [], {}
-        mind._layout = mind._sheet = None
+        mind._layout = mind._buffer = None
         return mind
 
     def act(self, observations: NDArray[np.float32], masks: NDArray[np.int8]) -> ArrayLike:
@@ -63,7 +65,7 @@ class PolicyMind(WaveMind):
         """A wave of one, for whatever asks one warrior at a time."""
         return self._choose([view])[0]
 
-    def ask(self, view: Outlook) -> None:
+    def ask(self, view: BaseView) -> None:
         self._asked.append(view)
 
     def collect(self) -> list[Any]:
@@ -77,57 +79,51 @@ class PolicyMind(WaveMind):
         except VBattleError:
             raise  # Such as a scenario that does not exist, which would fail every decision.
         except Exception as error:
-            return [Failure(codes.MIND_RAISED, describe_error(error))] * len(asked)
+            return [NoAnswer(codes.MIND_RAISED, describe_error(error))] * len(asked)
 
     def _choose(self, views: list[View]) -> list[Any]:
-        sheet = self._sheet_for(views)
-        bout = None
-        for row, view in enumerate(views):
-            if view.bout is not bout:
-                bout = view.bout
-                encoder = self._encoder(bout, sheet)
-                encoder.refresh()
-            encoder.observe(view, row, True)
+        buffer = self._buffer_for(views)
+        row = 0
+        for knowledge, of_one_battle in groupby(views, attrgetter("knowledge")):
+            together = list(of_one_battle)
+            self._encoder(knowledge.compiled).observe(together, buffer, row)
+            row += len(together)
         self.views = views
-        observations = sheet.observations[: len(views)].copy()
+        observations = buffer.observations[: len(views)].copy()
         if type(self).observe is not PolicyMind.observe:
             own = [self.observe(*each) for each in zip(views, observations, strict=True)]
             observations = np.stack([as_row(each, np.size(own[0])) for each in own])
-        actions = np.asarray(self.act(observations, sheet.masks[: len(views)].copy()))
+        actions = np.asarray(self.act(observations, buffer.masks[: len(views)].copy()))
         if actions.dtype.kind not in "iu" or actions.size != len(views):
             raise ValueError(
                 f"act() should return {len(views)} whole numbers, "
                 f"not {actions.dtype} of shape {actions.shape}"
             )
         return [
-            sheet.decode(view, row, action)
-            or Failure(codes.BAD_TARGET, f"the mask of {view.me.name} rules out action {action}")
+            buffer.decode(view, row, action)
+            or NoAnswer(codes.BAD_TARGET, f"the mask of {view.me.name} rules out action {action}")
             for row, (view, action) in enumerate(zip(views, actions.ravel().tolist(), strict=True))
         ]
 
-    def _sheet_for(self, views: list[View]) -> Sheet:
+    def _buffer_for(self, views: list[View]) -> ObservationBuffer:
         """One with a blank row for each."""
         if self._layout is None:
-            setup = views[0].knowledge.stage.setup
+            setup = views[0].knowledge.compiled.setup
             usual = Layout.of([setup]) if self.scenario is None else _layout_of(self.scenario)
             self._layout = usual.changed(self.layout)
-        if self._sheet is None or len(self._sheet.masks) < len(views):
-            self._sheet, self._encoders = Sheet(self._layout, 2 * len(views)), {}
-        self._sheet.observations[: len(views)] = 0
-        self._sheet.masks[: len(views), 1:] = 0
-        return self._sheet
+        if self._buffer is None or len(self._buffer.masks) < len(views):
+            self._buffer = ObservationBuffer(self._layout, 2 * len(views))
+        self._buffer.observations[: len(views)] = 0
+        self._buffer.masks[: len(views), 1:] = 0
+        return self._buffer
 
-    def _encoder(self, bout: Bout, sheet: Sheet) -> Encoder:
-        stage = bout.knowledge.stage
-        known = self._encoders.get(id(stage.setup))
-        if known is None:
+    def _encoder(self, compiled: CompiledSetup) -> Encoder:
+        if compiled not in self._encoders:
             if len(self._encoders) >= _MOST_ENCODERS:
                 self._encoders.clear()
             assert self._layout is not None
-            # Keeping the setup keeps its id unique.
-            known = stage.setup, Encoder(self._layout, stage, sheet)
-            self._encoders[id(stage.setup)] = known
-        return known[1]
+            self._encoders[compiled] = Encoder(self._layout, compiled)
+        return self._encoders[compiled]
 
 
 @lru_cache(16)

@@ -26,39 +26,47 @@ _MOST_LISTED = 40
 
 def as_text(battle: Battle) -> str:
     """On the map, a warrior is the number of its side."""
-    state = battle.state
-    living = [body for body in state.bodies if body.alive]
-    lines = [f"tick {state.tick}"]
-    if state.has_map:
-        marks = _symbols(battle) | {body.cell: str((body.side + 1) % 10) for body in living}
+    living = [warrior for warrior in battle.truth.fighters if warrior.alive]
+    lines = [f"tick {battle.tick}"]
+    if battle.setup.map:
+        marks = _symbols(battle) | {
+            warrior.cell: str((warrior.side + 1) % 10) for warrior in living
+        }
         places = {_place(battle, cell): mark for cell, mark in marks.items() if cell is not None}
         left, top = (min(each) for each in zip(*places, strict=True))
         right, bottom = (max(each) for each in zip(*places, strict=True))
         for y in range(top, bottom + 1):
             lines.append("".join(places.get((x, y), " ") for x in range(left, right + 1)).rstrip())
-    for body in living if len(living) <= _MOST_LISTED else []:
-        doing = f"{body.doing} until {body.due}" if body.doing else "deciding"
+    for warrior in living if len(living) <= _MOST_LISTED else []:
+        doing = f"{warrior.doing} until {warrior.due}" if warrior.doing else "deciding"
         lines.append(
-            f"{body.side + 1} {body.faction} {body.name}: {body.hp} HP, {body.ep} EP, {doing}"
+            f"{warrior.side + 1} {warrior.faction} {warrior.name}: "
+            f"{warrior.hp} HP, {warrior.ep} EP, {doing}"
         )
     return "\n".join(lines) + "\n"
 
 
 def as_picture(battle: Battle) -> NDArray[np.uint8]:
     """A warrior is a disc in its side's colour, filled as far as its HP."""
-    state = battle.state
     ground: dict[tuple[int, int], Colour] = {}
-    if state.has_map:
+    if battle.setup.map:
         ground = {_place(battle, cell): _LOOKS[mark] for cell, mark in _symbols(battle).items()}
-        for spot in (spot for camp in state.camps for spot in camp.cause.place):
-            ground[_place(battle, state.grid.cell(spot))] = _PLACE
-        places = {body.id: _place(battle, body.cell) for body in state.bodies if body.alive}
+        for side in battle.setup.sides:
+            for cell in battle.setup.map.places.get(side.objective.place, ()):
+                ground[_place(battle, cell)] = _PLACE
+        places = {
+            warrior.id: _place(battle, warrior.cell)
+            for warrior in battle.truth.fighters
+            if warrior.alive
+        }
     else:  # Ten to a line, in the order of their seats.
-        places = {body.id: (body.id % 10 * 2, body.id // 10) for body in state.bodies}
+        places = {
+            warrior.id: (warrior.id % 10 * 2, warrior.id // 10) for warrior in battle.truth.fighters
+        }
     xs, ys = zip(*(ground or places.values()), strict=True)
     left, top, columns, rows = min(xs), min(ys), max(xs) - min(xs) + 2, max(ys) - min(ys) + 1
-    half = max(2, min(16 if state.has_map else 48, _MOST_PIXELS // max(columns, 2 * rows)))
-    pitch = round(1.75 * half) if state.has_map else 2 * half
+    half = max(2, min(16 if battle.setup.map else 48, _MOST_PIXELS // max(columns, 2 * rows)))
+    pitch = round(1.75 * half) if battle.setup.map else 2 * half
     picture = np.full(((rows - 1) * pitch + 3 * half, columns * half, 3), _BACKGROUND, np.uint8)
     down, across = np.mgrid[: 3 * half, : 2 * half] + 0.5
     down, across = down / half - 1.5, np.abs(across / half - 1)
@@ -72,9 +80,9 @@ def as_picture(battle: Battle) -> NDArray[np.uint8]:
 
     for place, colour in ground.items():
         paint(place, hexagon, colour)
-    for body in (body for body in state.bodies if body.alive):
-        paint(places[body.id], disc, _SIDES[body.side % len(_SIDES)])
-        paint(places[body.id], inside & (down < 0.6 - 1.2 * body.hp / body.max_hp), _EMPTY)
+    for warrior in (warrior for warrior in battle.truth.fighters if warrior.alive):
+        paint(places[warrior.id], disc, _SIDES[warrior.side % len(_SIDES)])
+        paint(places[warrior.id], inside & (down < 0.6 - 1.2 * warrior.hp / warrior.max_hp), _EMPTY)
     return picture
 
 
@@ -87,12 +95,11 @@ def _place(battle: Battle, cell: tuple[int, int] | None) -> tuple[int, int]:
 
 def _symbols(battle: Battle) -> dict[tuple[int, int] | None, str]:
     assert battle.setup.map is not None
-    ground = battle.state.ground
-    symbols = [_symbol(soil.terrain) for soil in ground.soils]
-    spots = {cell: ground.grid.spot(cell) for cell in battle.setup.map.cells}
+    truth, grid = battle.truth, battle.truth.map
+    symbols = [_symbol(terrain) for terrain in grid.terrains]
     return {
-        cell: "*" if ground.smoky[spot] else symbols[ground.terrain[spot]]
-        for cell, spot in spots.items()
+        grid.cell(spot): "*" if truth.is_smoky(spot) else symbols[truth.terrain_kind(spot)]
+        for spot in grid.spots
     }
 
 

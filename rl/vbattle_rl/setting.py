@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from vbattle_rl.match import Puppet
 from vbattle_rl.observations.layout import Layout
 from vbattle_rl.suite import MAP_SETS, is_benchmark
 from vbattle_runner.tournament.casting import Cast, cast, refuse
@@ -20,6 +19,12 @@ from vbattle_world.mind import Mind
 Source = str | Path | Mapping[str, Any]
 Variant = tuple[tuple[int, ...], int]
 """A lineup, and the number of a map."""
+
+
+class Puppet(Mind):
+    """Sits where a controlled faction's mind would. The environment answers for its warriors."""
+
+    stateless = True
 
 
 class Setting:

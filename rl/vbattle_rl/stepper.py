@@ -1,159 +1,241 @@
-"""Steps many battles in one call, each to the next tick on which a controlled warrior decides."""
+# build: face
+"""Steps many battles in one call, on one thread or several."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
-from vbattle_rl.bulletin import Bulletin
-from vbattle_rl.match import Match
-from vbattle_rl.observations.sheet import Sheet
-from vbattle_runner.minds.player import Player
-from vbattle_runner.play.exchange import Exchange
-from vbattle_runner.play.schedule import Fortune, Schedule
+from vbattle_core.language import (
+    Address,
+    Array,
+    Bits,
+    Byte,
+    Face,
+    Long,
+    Single,
+    address_of,
+    empty_array,
+    new,
+    released_gil,
+    with_gil,
+)
+from vbattle_core.memory import Memory
+from vbattle_rl.episodes import Part, StepperRecord
+from vbattle_rl.observations.buffer import ObservationBuffer
+from vbattle_rl.step_result import StepResult
+from vbattle_rl.stepping import deal, first_unknown_action, is_waiting_for_minds, write_states
+from vbattle_rl.threads import (
+    PLAY,
+    REPORT_ALL,
+    SAMPLE,
+    STEP,
+    abandon_job,
+    do_job,
+    post_job,
+    serve_part,
+    stop_serving,
+    try_job,
+    wait_for_job,
+)
+from vbattle_runner.play.batch_dispatcher import BatchDispatcher
+from vbattle_runner.play.lane import Lane
+from vbattle_runner.play.lane_store import LaneStore
+from vbattle_runner.play.lanes import LaneRecord
+from vbattle_runner.play.schedule import Schedule
 from vbattle_schemas import codes
-from vbattle_schemas.errors import InputError
-from vbattle_world.dice import Dice
+from vbattle_schemas.errors import InputError, VBattleError
+
+_CACHE_LINES = 128  # Bytes that keep one thread's part apart from another's.
 
 
-class Stepper:
-    """Its episodes are the battles of a tournament's first series, taken in order."""
+class Stepper(Face):
+    """Owns a StepperRecord. The arrays that its methods take are NumPy's, and contiguous."""
+
+    _record: StepperRecord
+    _memory: Memory
+    _owners: tuple[Any, ...]
+    _stores: list[LaneStore]  # By part.
+    _dispatcher: BatchDispatcher
+    _keep: Any
+    _helpers: Any
+    _errors: dict[int, BaseException]  # By part.
+    _is_busy: bool
 
     def __init__(
         self,
-        sheet: Sheet,
-        bulletin: Bulletin,
+        buffer: ObservationBuffer,
+        result: StepResult,
         schedule: Schedule,
-        fortune: Fortune,
-        players: list[Player],
-        controlled: frozenset[int],
-        maps: int,
-        build: Callable[[tuple[tuple[int, ...], int]], Match],
+        players: list[Any],
+        builders: list[Callable[[tuple[int, ...], int], Lane]],
     ) -> None:
-        """`build` makes a match for a lineup and a map, and `controlled` are factions' numbers."""
-        self._sheet = sheet
-        self._bulletin = bulletin
-        self._schedule = schedule
-        self._fortune = fortune
-        self._exchange = Exchange(players)
-        self._controlled = controlled
-        self._maps = maps
-        self._build = build
-        self._count, self._width = bulletin.active.shape
-        self.matches: list[Match] = [None] * self._count  # type: ignore[list-item]
-        self.keep_every = 0
-        self.keep: Callable[[Match], None] | None = None  # Takes each battle with its events.
-        self.episodes = self.decisions = self._next = self._meetings = 0
-        self._last_dice = codes.NOBODY
-        self._idle: dict[Any, list[Match]] = {}
-        self._unsettled: list[int] = []
+        """Each of the `builders` makes the lanes of one part, for a lineup and a map."""
+        self._memory, self._owners, self._errors = Memory(), (buffer, result, schedule), {}
+        self._dispatcher, pool = BatchDispatcher(players), self._memory.pool
+        self._record = record = new(pool, StepperRecord)
+        count, record.width = result.active.shape
+        record.buffer, record.step, record.schedule = buffer.record, result.record, schedule.record
+        record.has_batched_minds, record.last_dice = self._dispatcher.has_minds, codes.NOBODY
+        record.face, record.maps = cast(Address, self), 1
+        record.keep_replay, record.refuse_empty_battle = _keep_replay, _refuse_empty_battle
+        record.step.active.zero()
+        record.controlled.allocate(pool, schedule.record.factions)
+        record.episodes.allocate(pool, count)
+        for episode in record.episodes:
+            episode.is_over = True
+        self._stores = [LaneStore(build, codes.NEVER) for build in builders]
+        record.parts.allocate(pool, len(builders))
+        for index in range(len(builders)):
+            part = new(pool, Part)
+            part.first, part.stop = (
+                count * index // len(builders),
+                count * (index + 1) // len(builders),
+            )
+            part.lanes, record.parts[index] = self._stores[index].record, part
+            padding: Array[Byte] = empty_array()
+            padding.allocate(pool, _CACHE_LINES)
+
+    def set_episodes(self, controlled: Any, maps: int, keep: Any, keep_every: Long) -> None:
+        """Which factions are agents, over how many maps, and what takes every n-th replay."""
+        for faction in controlled:
+            self._record.controlled[faction] = True
+        self._record.maps, self._record.keep_every, self._keep = maps, keep_every, keep
+
+    def set_work(self, helpers: Any, is_parallel: bool, observe_busy: bool, seed: Bits) -> None:
+        """`helpers` is an executor. Unless minds may play in parallel, it only writes reports."""
+        self._helpers, self._record.observes_busy = helpers, observe_busy
+        self._record.reports_later = len(self._stores) > 1 and not is_parallel
+        self._record.sample_seed = seed
+
+    @property
+    def decisions(self) -> Long:
+        total: Long = 0
+        for index in range(len(self._stores)):
+            total += self._part(index).decisions
+        return total
+
+    def lane(self, index: int) -> Lane:
+        lane = self._record.episodes[index].lane
+        if lane is None:
+            raise VBattleError("call reset() first")
+        return cast(Lane, lane.face)
 
     def restart(self, chosen: Any) -> None:
         """Start a new battle in each chosen place."""
-        for index in range(self._count):
-            if chosen[index]:
-                self._start(index)
-                self._advance(index)
-        self._settle()
+        places: Array[bool] = empty_array()
+        places.share(address_of(chosen), len(self._record.episodes))
+        self._play(places, PLAY)
 
     def step(self, actions: Any) -> None:
         """Take an action for each row. A battle that was over gives way to a new one."""
-        for row in range(self._count * self._width):
-            if self._bulletin.is_active[row] and not 0 <= actions[row] < self._sheet.choices:
-                raise InputError(
-                    f"there is no action {actions[row]}: they go from 0 to "
-                    f"{self._sheet.choices - 1}"
-                )
-        for index in range(self._count):
-            if self.matches[index].battle.referee.over:
-                self._start(index)
-            else:
-                self._answer(index, actions)
-            self._advance(index)
-        self._settle()
+        self._point_at(actions)
+        row = first_unknown_action(self._record)
+        if row >= 0:
+            last = self._record.buffer.choices - 1
+            action = self._record.actions[row]
+            raise InputError(f"there is no action {action}: they go from 0 to {last}")
+        self._play(empty_array(), STEP)
 
-    def sample(self, actions: Any, dice: Dice) -> None:
-        """Draw a legal action for each warrior that must decide."""
-        for row in range(self._count * self._width):
-            if self._bulletin.is_active[row]:
-                actions[row] = self._sheet.draw(row, dice)
+    def sample(self, actions: Any) -> None:
+        """Draw a legal action for each agent that must decide."""
+        self._point_at(actions)
+        for index in range(len(self._stores)):
+            self._part(index).first_draw = self._record.sample_draws
+            self._record.sample_draws += self._part(index).active
+        self._share(SAMPLE)
 
-    def describe(self, out: Any, size: int) -> None:
-        """Write the true state of each battle into zeros, `size` apart."""
-        for index in range(self._count):
-            match = self.matches[index]
-            state = match.battle.state
-            match.encoder.describe(
-                out, index * size, match.bodies, state.ground, state.tick, match.side
-            )
+    def describe(self, states: Any) -> None:
+        """Write the true state of each battle into a row of zeros."""
+        out: Array[Single] = empty_array()
+        out.share(address_of(states), states.size)
+        write_states(self._record, out)
 
-    def _start(self, index: int) -> None:
-        match = self.matches[index]
-        if match is not None:
-            self._idle[match.variant].append(match)
-        while self._controlled.isdisjoint(self._schedule.lineup(self._next)):
-            self._next += 1
-        number = self._next
-        self._next += 1
-        dice = self._schedule.dice_number(number)
-        if dice != self._last_dice:  # The legs of a side-swapped meeting share a map.
-            self._last_dice = dice
-            self._meetings += 1
-        variant = (self._schedule.lineup(number), (self._meetings - 1) % self._maps)
-        idle = self._idle.setdefault(variant, [])
-        match = idle.pop() if idle else self._build(variant)
-        self.matches[index] = match
-        kept = self.keep_every > 0 and self.episodes % self.keep_every == 0
-        self.episodes += 1
-        match.lane.start(number, self._fortune.dice(dice), kept)
-        match.shown_at = codes.NOBODY
-        self._bulletin.open(index)
+    def serve(self, index: int) -> None:
+        """What a helper runs."""
+        record, part = self._record, self._part(index)
+        try:
+            with released_gil():
+                serve_part(record, part)
+        except BaseException as error:
+            self._errors[index] = error
+            abandon_job(part)
+        stop_serving(part)
 
-    def _answer(self, index: int, actions: Any) -> None:
-        match, bulletin = self.matches[index], self._bulletin
-        for slot in range(self._width):
-            row = index * self._width + slot
-            bulletin.is_refused[row] = 0
-            if not bulletin.is_active[row]:
-                continue
-            bulletin.is_active[row] = 0
-            self.decisions += 1
-            view = match.views[slot]
-            intent = self._sheet.decode(view, row, actions[row])
-            if intent is None:
-                match.battle.refuse(view, codes.BAD_TARGET)
-            if intent is None or match.battle.answer_for(view, intent):
-                bulletin.is_refused[row] = 1
+    def _part(self, index: int) -> Part:
+        return cast(Part, self._record.parts[index])
 
-    def _advance(self, index: int) -> None:
-        """Play on until there is something to report, or until wave minds must answer."""
-        match = self.matches[index]
-        battle = match.battle
-        while battle.advance():
-            match.lane.ask()
-            wanted = False
-            for place in range(battle.first_new, battle.asked.count):
-                slot = match.rows[battle.asked.seats[place]]
-                if slot != codes.NOBODY:
-                    self._bulletin.is_active[index * self._width + slot] = 1
-                    wanted = True
-            if wanted:
-                self._bulletin.write(index, match)
-                return
-            if self._exchange.has_minds:
-                self._unsettled.append(index)
-                return
-        if match.shown_at == codes.NOBODY:
-            raise InputError("a battle ended before any controlled warrior was asked to decide")
-        self._bulletin.write(index, match)
-        match.lane.finish()
-        if match.lane.kept and self.keep is not None:
-            self.keep(match)
+    def _point_at(self, actions: Any) -> None:
+        self._check_is_free()
+        self._record.actions.share(address_of(actions), len(self._record.step.active))
 
-    def _settle(self) -> None:
-        while self._exchange.has_minds:
-            self._exchange.send()
-            self._exchange.collect()
-            unsettled, self._unsettled = self._unsettled, []
-            if not unsettled:
-                return
-            for index in unsettled:
-                self._advance(index)
+    def _check_is_free(self) -> None:
+        if self._is_busy:
+            raise VBattleError("this environment is in the middle of a step")
+
+    def _play(self, chosen: Array[bool], job: int) -> None:
+        self._check_is_free()
+        self._is_busy = True
+        try:
+            deal(self._record, chosen)
+            self._run(job)
+            while self._record.has_batched_minds:
+                self._dispatcher.send()
+                self._dispatcher.collect()
+                if not is_waiting_for_minds(self._record):
+                    break
+                self._run(PLAY)
+            if self._record.reports_later:
+                self._share(REPORT_ALL)
+        finally:
+            self._is_busy = False
+
+    def _run(self, job: int) -> None:
+        if not self._record.reports_later:
+            self._share(job)
+            return
+        self._record.job = job
+        for index in range(len(self._stores)):
+            do_job(self._record, self._part(index))
+
+    def _share(self, job: int) -> None:
+        """Have a job done in every part. If several raise, the first part's error is the one."""
+        record, count = self._record, len(self._stores)
+        record.job = job
+        if count == 1:
+            do_job(record, self._part(0))
+            return
+        was_busy, self._is_busy = self._is_busy, True
+        unserved = [index for index in range(count) if post_job(self._part(index)) and index]
+        try:
+            for index in unserved:
+                self._helpers.submit(self.serve, index)
+        finally:  # Whatever is raised, no job may outlast this call.
+            self._finish_jobs()
+            self._is_busy = was_busy
+        if self._errors:
+            errors, self._errors = self._errors, {}
+            raise errors[min(errors)]
+
+    def _finish_jobs(self) -> None:
+        record = self._record
+        for index in range(len(record.parts)):
+            part = self._part(index)
+            try:
+                with released_gil():
+                    try_job(record, part)
+            except BaseException as error:
+                self._errors[index] = error
+                abandon_job(part)
+        for index in range(len(record.parts)):
+            part = self._part(index)
+            with released_gil():
+                wait_for_job(part)
+
+
+@with_gil
+def _keep_replay(record: StepperRecord, lane: LaneRecord) -> None:
+    cast(Stepper, record.face)._keep(cast(Lane, lane.face))
+
+
+@with_gil
+def _refuse_empty_battle(record: StepperRecord) -> None:
+    raise InputError("a battle ended before any controlled warrior was asked to decide")

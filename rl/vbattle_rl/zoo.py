@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv, ParallelEnv
 
 from vbattle_rl import spaces
+from vbattle_rl.agent_dicts import AgentDicts, ByAgent
 from vbattle_rl.battles import Battles, Options
-from vbattle_rl.dealer import ByAgent, Dealer
-from vbattle_rl.observations.sheet import flat
 from vbattle_rl.setting import Source
 from vbattle_schemas.errors import InputError, VBattleError
 
@@ -30,12 +29,12 @@ class BattleParallelEnv(ParallelEnv):  # type: ignore[misc]
         shared = spaces.observation_space(battles)
         self.observation_spaces = dict.fromkeys(battles.agents, shared)
         self.action_spaces = {agent: Discrete(battles.masks.shape[2]) for agent in battles.agents}
-        self._dealer = Dealer(battles)
+        self._dicts = AgentDicts(battles)
 
     @property
     def active_agents(self) -> list[str]:
         """Those who must decide now."""
-        return self._dealer.active_agents
+        return self._dicts.active_agents
 
     def observation_space(self, agent: str) -> Space[Any]:
         return self.observation_spaces[agent]
@@ -47,18 +46,18 @@ class BattleParallelEnv(ParallelEnv):  # type: ignore[misc]
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
         self._battles.reset(seed)
-        self.agents = self._dealer.open(self._battles.stepper.matches[0])
+        self.agents = self._dicts.open(self._battles.stepper.lane(0))
         self._noes = dict.fromkeys(self.agents, False)
-        return self._dealer.observations(), self._dealer.accounts()[1]
+        return self._dicts.observations(), self._dicts.accounts()[1]
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ...]:
         if not self.agents:
             raise VBattleError("there is no battle going on: call reset()")
-        self._dealer.read(actions)
-        self._battles.step(self._dealer.actions)
-        bulletin = self._battles.bulletin
-        terminated, truncated = bool(bulletin.terminated[0]), bool(bulletin.truncated[0])
-        observations, (rewards, infos) = self._dealer.observations(), self._dealer.accounts()
+        self._dicts.read(actions)
+        self._battles.step(self._dicts.actions)
+        result = self._battles.result
+        terminated, truncated = bool(result.terminated[0]), bool(result.truncated[0])
+        observations, (rewards, infos) = self._dicts.observations(), self._dicts.accounts()
         if not (terminated or truncated):
             return observations, rewards, self._noes.copy(), self._noes.copy(), infos
         agents, self.agents = self.agents, []
@@ -74,7 +73,7 @@ class BattleParallelEnv(ParallelEnv):  # type: ignore[misc]
 
     def sample_actions(self) -> dict[str, int]:
         """A legal action for each active agent, drawn evenly."""
-        return self._dealer.name(flat(self._battles.sample()))
+        return self._dicts.name(self._battles.sample())
 
 
 class BattleAECEnv(AECEnv):  # type: ignore[misc]

@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from vbattle_engine.battle import Battle
 from vbattle_engine.feasibility import check_feasible, is_coherent
-from vbattle_runner.play.schedule import Fortune
-from vbattle_schemas import codes
+from vbattle_runner.play.schedule import battle_dice
+from vbattle_schemas import codes, columns
 from vbattle_schemas.battle import Setup
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.events import RULES_VERSION, TASKS, describe_all
 from vbattle_schemas.records.results import Replay
+from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.orders import Order
-from vbattle_world.views.outlook import Outlook
 from vbattle_world.views.view import View
 
 
@@ -58,25 +58,27 @@ def _compare(replay: Replay, again: NDArray[np.int32]) -> str | None:
 def _refight(replay: Replay, seed: int) -> NDArray[np.int32]:
     inputs = _Inputs(replay)
     battle = Battle(_without_reactions(replay.setup))
-    battle.start(Fortune(seed, replay.series).dice(replay.dice), True)
+    battle.start(battle_dice(seed, replay.series, replay.dice), True)
     tick = -1
     # An order may have come ticks after it was asked for, so stop wherever one came. A request
     # stays open until then, since a commander's silence and a wait in a recovery leave no event.
-    while tick < min(inputs.last_tick, inputs.halted_at) and battle.log.count <= len(replay.events):
+    while tick < min(inputs.last_tick, inputs.halted_at) and battle.event_count <= len(
+        replay.events
+    ):
         for side in inputs.forfeits_after(tick):
             battle.forfeit(side)
         if not battle.advance(inputs.next_tick(tick)):
             break
-        tick = battle.state.tick
+        tick = battle.tick
         for view in battle.open_requests():
             if refusal := inputs.refusals.get((tick, view.id)):
                 battle.refuse(view, refusal)
             elif answer := inputs.answer(tick, view):
                 battle.answer(view, answer)
-        battle.line_up(inputs.ranks.get(tick, {}))
+        battle.reorder_answers(inputs.ranks.get(tick, {}))
     if tick >= inputs.halted_at:
         battle.halt()
-    return battle.log.events()
+    return battle.events()
 
 
 def _without_reactions(setup: Setup) -> Setup:
@@ -105,18 +107,23 @@ class _Inputs:
             if kind == codes.DECLARE:
                 self._declarations[tick, actor] = row
             elif kind == codes.REFUSE:
-                self.refusals[tick, actor] = row[8]
+                self.refusals[tick, actor] = row[columns.REFUSE_REFUSAL]
             elif kind == codes.ORDER:
-                to, waypoints, ticks, profile = row[8:12]
-                cells = [rows.popleft()[5:7] for _ in range(min(waypoints, len(rows)))]
+                to, waypoints, ticks, profile = row[columns.ORDER_TO : columns.ORDER_PROFILE + 1]
+                cells = [
+                    rows.popleft()[columns.COLUMN : columns.ROW + 1]
+                    for _ in range(min(waypoints, len(rows)))
+                ]
                 whom = replay.setup.profiles[profile].name if profile >= 0 else _some(target)
                 order = Order(TASKS[verb], whom, cells=cells, ticks=ticks, to=_some(to))
                 self._commands[tick, actor].append(order)
-            elif kind == codes.DEFEAT and row[9] == codes.BY_FORFEIT:
-                self._forfeits[tick - 1].append(range(len(replay.setup.sides))[row[8]])
-            elif kind == codes.END and row[8] == codes.BY_CLOCK:
+            elif kind == codes.DEFEAT and row[columns.DEFEAT_REASON] == codes.BY_FORFEIT:
+                self._forfeits[tick - 1].append(
+                    range(len(replay.setup.sides))[row[columns.DEFEAT_SIDE]]
+                )
+            elif kind == codes.END and row[columns.END_REASON] == codes.BY_CLOCK:
                 self.halted_at = tick
-        self.last_tick = int(replay.events[:, 0].max(initial=0))
+        self.last_tick = int(replay.events[:, columns.TICK].max(initial=0))
         self._ticks = sorted({self.last_tick, *self.ranks, *self._forfeits})
 
     def next_tick(self, tick: int) -> int:
@@ -126,7 +133,7 @@ class _Inputs:
     def forfeits_after(self, tick: int) -> list[int]:
         return self._forfeits.get(tick, [])
 
-    def answer(self, tick: int, view: Outlook) -> Order | list[Order] | None:
+    def answer(self, tick: int, view: BaseView) -> Order | list[Order] | None:
         if not isinstance(view, View):
             return self._commands.get((tick, view.id))
         if (tick, view.id) not in self._declarations:

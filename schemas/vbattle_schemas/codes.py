@@ -1,13 +1,16 @@
-"""The integer codes in events. Replays store them, so a code never changes its meaning.
-
-The build also declares these as C constants, which is why they are plain integers.
-"""
+# build: core
+"""The integer codes in events. Replays store them, so a code never changes its meaning."""
 
 NOBODY = -1
+NO_CELL = -1
+NO_TICK = -1
+NO_TERRAIN = -1
+NO_VERB = -1
 NOWHERE = -1_000_000  # The column and row of an event that has no cell.
 NEVER = 2_000_000_000
 WHOLE = 1_000_000_000  # Chances and factors are counted in billionths, so rules need no floats.
 EVENT_WIDTH = 16
+LONGEST_WAIT = 100_000
 
 # Verbs. A warrior's own actions are numbered from FIRST_ACTION, in the order of its file.
 RECOVERING = -3
@@ -87,6 +90,7 @@ BY_FORFEIT = 5
 # The rest never appear in events.
 
 # How an actor's request stands, if it has neither a legal answer nor a refusal.
+DROPPED = -3  # It has just lapsed.
 NOT_ASKED = -2
 UNANSWERED = -1
 

@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from vbattle_schemas import spelling
+from vbattle_schemas import codes, spelling
 
 MAX_POINTS = 1_000_000
-MAX_DURATION = 100_000
+MAX_DURATION = codes.LONGEST_WAIT
 MAX_TICKS = 100_000_000
 MAX_RANGE = 30
 MAX_SIDES = 30

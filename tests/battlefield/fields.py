@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import vbattle
-from vbattle_minds.tactics.grades import Veteran
+from vbattle_minds.tactics.warrior_minds import Veteran
 
 IDLE = {"use": "script", "actions": [["wait", 1000]]}
 
@@ -38,11 +38,10 @@ class Watched(Veteran):
         self.deeds = []
 
     def decide(self, view):
-        answer = super().decide(view)
-        order = view.order_of(answer)
+        order = super().decide(view)
         target = order.cells[0] if order.cells else order.target
         self.deeds.append(Deed(view.tick, view.id, view.me.cell, order.verb, target))
-        return answer
+        return order
 
     def command(self, view):
         return self.orders if "start" in view.alerts else None

@@ -8,6 +8,7 @@ import pytest
 
 from tests.broker.helpers import eventually
 from tests.services import installed
+from vbattle_launch import programs
 from vbattle_launch.servers import (
     ActiveMQ,
     MariaDB,
@@ -16,7 +17,6 @@ from vbattle_launch.servers import (
     RabbitMQ,
     any_broker,
     brokers,
-    programs,
 )
 from vbattle_recorder.store import Store
 from vbattle_schemas.errors import VBattleError

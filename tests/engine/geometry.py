@@ -62,12 +62,18 @@ class Landscape:
         return costs
 
 
-def landscape_of(hexmap, ground):
-    """The engine's ground, cell by cell."""
-    landscape = Landscape(hexmap)
-    for cell in hexmap.cells:
-        spot = ground.grid.spot(cell)
-        landscape.terrain[cell] = ground.soils[ground.terrain[spot]].terrain
-        if ground.smoky[spot]:
+def terrain_of(known):
+    """Each cell's kind of terrain, and whether it is smoky, in a KnownBattle."""
+    spots = known.map.spots if known.map else []
+    return {
+        known.map.cell(each): (known.terrain_kind(each), known.is_smoky(each)) for each in spots
+    }
+
+
+def landscape_of(known):
+    landscape = Landscape(known.map.hexmap)
+    for cell, (kind, is_smoky) in terrain_of(known).items():
+        landscape.terrain[cell] = known.map.terrains[kind]
+        if is_smoky:
             landscape.smoke.add(cell)
     return landscape

@@ -21,7 +21,7 @@ from pathlib import Path
 from ruamel.yaml import YAML
 
 from tests.engine.sparring import begin, setup_of
-from vbattle_engine.perception.listener import Listener
+from vbattle_engine.perception.feedback import FeedbackFilter
 from vbattle_schemas import codes
 from vbattle_schemas.events import describe_all
 from vbattle_schemas.fields import MAX_DURATION
@@ -50,7 +50,7 @@ class Playbook:
         self._names = [actor.name for actor in (*self._setup.seats, *self._setup.units)]
         self._factions = [side.faction for side in self._setup.sides]
         self._listeners = [
-            Listener(self.battle.log, bout, False)
+            FeedbackFilter(self.battle, bout, False)
             for bout in self.battle.bouts
             if f"{bout.faction} hears" in self._show
         ]
@@ -61,7 +61,7 @@ class Playbook:
     def play(self):
         battle = self.battle
         while battle.advance(self._halt):
-            if battle.state.tick >= self._halt:
+            if battle.tick >= self._halt:
                 battle.halt()
                 break
             self._write_events()
@@ -69,13 +69,13 @@ class Playbook:
                 self._write_request(view)
                 if self._orders.get(self._names[view.id]) == deque(["forfeit"]):
                     battle.refuse(view, codes.LATE)
-                    battle.forfeit(view.bout.cause.side)
+                    battle.forfeit(view.bout.side)
                 else:
                     battle.answer(view, self._answer(view))
         self._write_events()
         for view in (view for bout in battle.bouts for view in bout.views):
             if "rewards" in self._show and isinstance(view, View):
-                self._write(battle.state.tick, view.id, f"(last reward {view.reward:g})")
+                self._write(battle.tick, view.id, f"(last reward {view.reward:g})")
         return "".join(self._lines)
 
     def _read_unit(self, name, unit):
@@ -142,7 +142,7 @@ class Playbook:
             self._write(view.tick, view.id, f"(sees {', '.join(words) or 'nobody'})")
 
     def _write_events(self):
-        events = list(describe_all(self._setup, self.battle.log.events().tolist()))
+        events = list(describe_all(self._setup, self.battle.events().tolist()))
         for event in events[self._written :]:
             if not self._is_idling(event):
                 self._write(event["tick"], event.get("actor"), self._sentence(event))

@@ -2,14 +2,15 @@
 
 import random
 
+from tests.engine.geometry import terrain_of
 from tests.engine.playbook import SOLDIER
 from tests.engine.sparring import setup_of
 from vbattle_world.views.orders import Order
 from vbattle_world.views.view import View
 
 FACTIONS = ("red", "blue", "green", "gold")
-_FIGHTER_FIELDS = ("hp", "ep", "states", "cell", "doing", "target", "aim_spot", "since", "due")
-_FIGHTER_FIELDS += ("recovering_from",)
+_FIGHTER_FIELDS = ("hp", "ep", "states", "cell", "doing", "target", "aim", "since", "due")
+_FIGHTER_FIELDS += ("recovering_from", "modifier")
 _TERRAIN = "..........:Tn^%,~#@+;!&"
 
 _RECOVERIES = {
@@ -134,7 +135,6 @@ def fighter_as_seen(fighter):
         return None
     return {
         "warrior": fighter.warrior.name,
-        "boost": fighter.boost and (fighter.boost.name, fighter.boost_until),
         **{name: getattr(fighter, name) for name in _FIGHTER_FIELDS},
     }
 
@@ -144,8 +144,7 @@ def all_that_is_shown(view):
     fighters = view.knowledge.fighters
     shown = [view.id, view.tick, view.reward, view.held_since, view.goal, repr(view.task)]
     shown += [view.choices, [(fighter_as_seen(each), each.seen, each.lost_at) for each in fighters]]
-    if view.map:
-        shown += [bytes(view.knowledge.ground.terrain), bytes(view.knowledge.ground.smoky)]
+    shown.append(terrain_of(view.knowledge))
     if isinstance(view, View):
         shown += [view.cancels, view.task_done, view.enemy and view.enemy.id]
         return shown + (

@@ -1,7 +1,7 @@
 """Battles driven by hand, straight on the engine."""
 
 from vbattle_engine.battle import Battle
-from vbattle_runner.play.schedule import Fortune
+from vbattle_runner.play.schedule import battle_dice
 from vbattle_runner.tournament.casting import cast
 from vbattle_runner.tournament.loading import load_tournament
 from vbattle_schemas.events import RULES_VERSION
@@ -26,11 +26,16 @@ def begin(battle, seed=1, recording=True):
     """Start a battle, or one for a setup, on the dice of battle 0 of a tournament's seed."""
     if not isinstance(battle, Battle):
         battle = Battle(battle)
-    battle.start(Fortune(seed, 0).dice(0), recording)
+    battle.start(battle_dice(seed, 0, 0), recording)
     for bout in battle.bouts:
-        bout.open(0, 1000 * seed + bout.index, False)
+        battle.open_bout(bout.index, 0, 1000 * seed + bout.index)
     return battle
 
 
+def sightings(battle):
+    """For each warrior that has taken the field, a bit for each side that sees it."""
+    return {each.seat: each.seen_by for each in battle.accounts()}
+
+
 def replay_of(battle, seed=1):
-    return Replay("test", 0, 0, 0, RULES_VERSION, battle.setup, battle.log.events(), seed=seed)
+    return Replay("test", 0, 0, 0, RULES_VERSION, battle.setup, battle.events(), seed=seed)

@@ -2,6 +2,7 @@
 
 import copy
 import enum
+import gc
 
 import numpy as np
 import pytest
@@ -10,7 +11,8 @@ import vbattle
 from tests.engine.playbook import SOLDIER
 from tests.engine.sparring import begin, setup_of
 from vbattle import Bout, Fighter, Order, UnitView, View
-from vbattle_runner.workers.pool import COMPILED
+from vbattle_runner.running import Running
+from vbattle_runner.tournament.loading import load_tournament
 from vbattle_schemas import codes
 from vbattle_schemas.fields import MAX_DURATION, MAX_POINTS, MAX_RANGE
 
@@ -36,9 +38,8 @@ NONSENSE = [
     *(("wait", -1), Order("wait", ticks=-HUGE), Order("move", cells=[(0, 0)] * 2000)),
     *(Order("recruit"), Order("recruit", "dragon"), Order("recruit", 0), Order("support")),
     *(Order("hold", to=HUGE), Order("hold", to=-1), Order("attack", HUGE), ["hold"] * 10_000),
+    Order.__new__(Order),
 ]
-if COMPILED:  # Where its missing fields read as None.
-    NONSENSE.append(Order.__new__(Order))
 
 
 def tournament(on_map):
@@ -73,7 +74,6 @@ def test_nonsense_is_refused_from_warriors_and_commanders_alike(battle):
     for view in commander, warrior:
         assert [answer for answer in NONSENSE if not battle.answer(view, answer)] == []
     assert battle.answer(warrior, None) == codes.MALFORMED
-    assert battle.answer(warrior, battle.requests()[2].intent) == codes.MALFORMED
     assert battle.advance()
     assert warrior.tick == 1
 
@@ -84,19 +84,26 @@ def test_a_run_counts_nonsense_as_faults_and_goes_on(on_map):
         def decide(self, view):
             return NONSENSE[view.tick] if view.tick < len(NONSENSE) else "rest"
 
-    class Echo(vbattle.Mind):
-        """Hands back the engine's own reading of its last, unknown, verb."""
-
+    class Dancer(vbattle.Mind):
         def decide(self, view):
-            return view.intent if view.tick % 2 else "dance"
+            return "dance"
 
     scenario = tournament(on_map)
     scenario["factions"]["red"] = {"warriors": [SOLDIER]}
-    results = vbattle.run(scenario, seed=1, minds={"red": Babbler, "blue": Echo})
+    results = vbattle.run(scenario, seed=1, minds={"red": Babbler, "blue": Dancer})
     counts = {"red": 0, "blue": 0}
     for fault in results.faults:
         counts[fault["faction"]] += fault["count"]
     assert counts == {"red": len(NONSENSE), "blue": 2 * 400}
+
+
+def effect_of(answer, setup, actor=1):
+    """The digest, after one of the first requests has been given this answer."""
+    battle = begin(setup)
+    battle.advance()
+    assert battle.answer(battle.requests()[actor], answer) == 0
+    battle.advance()
+    return battle.digest
 
 
 def test_an_answer_may_be_written_in_many_ways(on_map):
@@ -104,9 +111,9 @@ def test_an_answer_may_be_written_in_many_ways(on_map):
     enemy = view.enemy
     answers = ["jab", Verb.JAB, np.str_("jab"), ["jab", None], ("jab", enemy), ("jab", enemy.cell)]
     answers += [("jab", np.int64(enemy.id)), Order("jab", enemy), copy.deepcopy(Order("jab"))]
-    for answer in answers:
-        assert on_map.answer(view, answer) == 0
-        assert view.order_of(view.intent) == Order("jab", enemy.id)
+    effects = {effect_of(answer, on_map.setup) for answer in answers}
+    assert effects == {effect_of(Order("jab", enemy.id), on_map.setup)}
+    assert effect_of("swing", on_map.setup) not in effects
     assert on_map.answer(view, ("jab", (0, 1))) == codes.BAD_TARGET  # Nobody stands there.
     assert Order("move", cells=np.array([[1, 2], [3, 4]])).cells == ((1, 2), (3, 4))
 
@@ -115,14 +122,15 @@ def test_an_answer_may_be_written_in_many_ways(on_map):
 def test_a_wait_may_be_given_as_a_pair(battle, asked, granted):
     _, view = battle.requests()[:2]
     assert battle.answer(view, ("wait", asked)) == 0
-    assert view.intent.ticks == granted
+    battle.advance(1)
+    me = battle.truth.fighters[view.id]
+    assert (me.doing, me.due) == ("wait", granted)
 
 
 def test_a_commander_may_give_one_order_several_or_none(battle):
-    view = battle.requests()[0]
-    for answer, count in (None, 0), ("hold", 1), (["hold"] * 2, 2), ((Order("hold"),) * 2, 2):
-        assert battle.answer(view, answer) == 0
-        assert view.orders == [Order("hold")] * count
+    answers = None, [], "hold", [Order("hold")], ["hold"] * 2, (Order("hold"),) * 2
+    none, empty, one, listed, two, paired = (effect_of(each, battle.setup, 0) for each in answers)
+    assert none == empty != one == listed != two == paired
 
 
 def test_a_commanders_timer_that_passes_while_it_thinks_does_not_turn_the_clock_back(battle):
@@ -132,7 +140,7 @@ def test_a_commanders_timer_that_passes_while_it_thinks_does_not_turn_the_clock_
     while view not in battle.requests() or view.tick == 0:
         battle.advance()
     assert view.tick == 10
-    while battle.state.tick < 30:
+    while battle.tick < 30:
         battle.advance(30)
     battle.answer(view, None)
     battle.advance()
@@ -143,9 +151,9 @@ def test_only_an_open_request_can_be_answered(battle):
     view = battle.requests()[1]
     stranger = begin(battle.setup)
     stranger.advance()
-    for outlook in None, stranger.requests()[1], View(view.bout, view.id):
+    for other in None, stranger.requests()[1], View(view.bout, view.id):
         with pytest.raises(ValueError, match="no open request"):
-            battle.answer(outlook, "wait")
+            battle.answer(other, "wait")
 
 
 def test_a_copy_of_a_fighter_stays_as_it_was(battle):
@@ -156,9 +164,6 @@ def test_a_copy_of_a_fighter_stays_as_it_was(battle):
     assert (before.hp, view.me.hp, view.me.max_hp) == (20, 15, 20)
 
 
-compiled_only = pytest.mark.skipif(not COMPILED, reason="plain Python cannot crash this way")
-
-
 def poke(thing, arguments):
     """Reads every public attribute, and calls every method with each of the arguments."""
     errors = 0
@@ -166,17 +171,16 @@ def poke(thing, arguments):
         for argument in arguments:
             try:
                 member = getattr(thing, name)
-                if callable(member) and name != "open":
+                if callable(member):
                     member(*argument)
             except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
                 errors += 1
     return errors
 
 
-@compiled_only
 def test_careless_calls_raise_ordinary_errors(battle):
     # The bout also has views of a warrior that has not been bought, and its enemy is unseen.
-    views = [view for bout in battle.bouts for view in bout.outlooks]
+    views = [view for bout in battle.bouts for view in bout.every_view]
     fighters = views[0].knowledge.fighters
     values = [None, -1, HUGE, 10**6, "jab", "go", (0, 0), (HUGE, -1), (), 1.5, *fighters]
     arguments = [(), *((value,) for value in values), *((value, value) for value in values)]
@@ -186,10 +190,41 @@ def test_careless_calls_raise_ordinary_errors(battle):
     assert battle.advance()
 
 
-@compiled_only
-@pytest.mark.parametrize("kind", [View, UnitView, Bout, Fighter, Order])
+@pytest.mark.parametrize("kind", [View, UnitView, Bout, Fighter])
+def test_no_face_can_be_made_without_its_records(kind):
+    with pytest.raises(TypeError):
+        kind.__new__(kind)
+
+
+@pytest.mark.parametrize("kind", [Order, vbattle.ForwardModel])
 def test_an_object_that_was_never_set_up_raises_ordinary_errors(kind):
     assert poke(kind.__new__(kind), [(), (0,), ("jab",), ((0, 0),), ((0, 0), (0, 0))]) > 0
+
+
+def test_a_view_of_a_battle_long_over_still_answers():
+    kept = []
+
+    class Hoarder(vbattle.Mind):
+        def decide(self, view):
+            model = vbattle.ForwardModel(view)
+            kept.extend([view, view.me, view.bout, view.dice, copy.copy(view.me), model.view(0)])
+            return "wait", 200
+
+        def command(self, view):
+            kept.extend([view, view.unit, view.task, *view.sides, vbattle.Survey(view)])
+            return "hold"
+
+    scenario = tournament(True)
+    scenario["factions"]["red"] |= {"mind": "hoarder", "commander": "hoarder"}
+    stand_ins = {"hoarder": lambda _: Hoarder()}
+    with Running(load_tournament(scenario, {"battles": 3}), stand_ins=stand_ins) as running:
+        running.play()
+    del running
+    gc.collect()
+    vbattle.run("skirmish", battles=2)  # It would take over any memory that had been freed.
+    for thing in kept:
+        poke(thing, [(), (0,), ("jab",), ((0, 0),), ((0, 0), (1, 0))])
+    assert {each.me.max_hp for each in kept if isinstance(each, View)} == {SOLDIER["hp"]}
 
 
 def test_the_base_mind_says_what_is_missing(battle):
@@ -221,7 +256,7 @@ def test_the_largest_numbers_that_a_file_allows_do_not_overflow():
             second = ("go", (14, 2)) if view.id == walker else ("smite", victim)
             orders = {0: "rage", 1: second} if view.faction == "red" else {}
             assert battle.answer(view, orders.get(view.tick, ("wait", MAX_DURATION))) == 0
-    bodies = battle.state.bodies
+    bodies = battle.truth.fighters
     assert bodies[walker].due == 1 + 1_000_000_000
     assert bodies[0].ep == MAX_POINTS - 100 * MAX_POINTS
     assert (bodies[victim].hp, bodies[victim].ep) == (0, MAX_POINTS - 29 * MAX_POINTS)

@@ -6,13 +6,25 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-# The readers of maps, in a folder below the engine, are not part of a battle.
-CORE = [*ROOT.glob("world/vbattle_world/*.py"), *ROOT.glob("engine/vbattle_engine/*.py")]
+SOURCES = [
+    path for each in ("core", "world", "engine") for path in ROOT.glob(f"{each}/vb*/**/*.py")
+]
+CORE = [
+    path for path in SOURCES if "maps" not in path.parts
+]  # Reading maps is no part of a battle.
 
 ALLOWED_IMPORTS = {
     *("array", "collections", "decimal", "hashlib", "itertools", "json", "math", "numpy"),
     *("operator", "pydantic", "types", "typing", "dataclasses", "functools", "bisect", "heapq"),
-    *("weakref", "vbattle_engine", "vbattle_schemas", "vbattle_world"),
+    *(
+        "weakref",
+        "contextlib",
+        "importlib",
+        "vbattle_core",
+        "vbattle_engine",
+        "vbattle_schemas",
+        "vbattle_world",
+    ),
 }
 # `hash` of a string differs from one process to the next.
 BANNED_CALLS = {"open", "print", "input", "hash", "eval", "exec", "__import__"}

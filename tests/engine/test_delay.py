@@ -6,9 +6,9 @@ import pytest
 
 import vbattle
 from tests.engine.skirmish import SLUGGARD, fighter_as_seen, random_answer, random_setup
-from tests.engine.sparring import begin
+from tests.engine.sparring import begin, sightings
 from vbattle_engine.forward.model import ForwardModel
-from vbattle_engine.perception.listener import Listener
+from vbattle_engine.perception.feedback import FeedbackFilter
 from vbattle_minds import BUILT_IN
 from vbattle_schemas import codes
 
@@ -23,9 +23,12 @@ def every_tick(battle, seed):
         tick += 1
 
 
-def as_perceived(bodies, side):
+def as_perceived(battle, side):
     """What a side with no delay would see of each warrior, or None if it is out of sight."""
-    seen = [fighter_as_seen(body) if body.seen_by >> side & 1 else None for body in bodies]
+    in_sight = {seat for seat, sides in sightings(battle).items() if sides >> side & 1}
+    seen = [
+        fighter_as_seen(body) if body.id in in_sight else None for body in battle.truth.fighters
+    ]
     for each in filter(None, seen):
         if each["target"] is not None and seen[each["target"]] is None:
             each["target"] = None
@@ -36,12 +39,12 @@ def as_perceived(bodies, side):
 def test_a_team_knows_its_own_now_and_its_enemies_as_they_were(seed):
     delay = (1, 4, 15)[seed % 3]
     battle = begin(random_setup(seed, SLUGGARD, delay=delay))
-    bodies, bout = battle.state.bodies, battle.bouts[0]
+    bodies, bout = battle.truth.fighters, battle.bouts[0]
     history, last_seen = [], {}
     for tick in every_tick(battle, seed):
-        history.append(as_perceived(bodies, 0))
+        history.append(as_perceived(battle, 0))
         then = history[max(tick - delay, 0)]
-        friends = [body for body in bodies if body.team == bout.cause.team]
+        friends = [body for body in bodies if body.team == bout.team]
         taken = {body.cell for body in friends if body.alive} - {None}
         for fighter, body in zip(bout.knowledge.fighters, bodies, strict=True):
             if body in friends:
@@ -58,9 +61,9 @@ def test_a_team_knows_its_own_now_and_its_enemies_as_they_were(seed):
 def test_a_team_hears_all_that_it_would_but_of_its_enemies_late(seed):
     delay = 6
     battle = begin(random_setup(seed, SLUGGARD, delay=delay))
-    bout, bodies = battle.bouts[0], battle.state.bodies
-    enemies = {body.id for body in bodies if body.team != bout.cause.team}
-    listener, heard = Listener(battle.log, bout, True), []
+    bout, bodies = battle.bouts[0], battle.truth.fighters
+    enemies = {body.id for body in bodies if body.team != bout.team}
+    listener, heard = FeedbackFilter(battle, bout, True), []
     for tick in every_tick(battle, seed):
         for _, event in listener.news():
             heard.append(event["tick"])
@@ -70,7 +73,7 @@ def test_a_team_hears_all_that_it_would_but_of_its_enemies_late(seed):
                 assert event["kind"] != "declare" or tick - event["tick"] == delay + 1
     old = [
         row[0]
-        for row in battle.log.events().tolist()
+        for row in battle.events().tolist()
         if row[7] & 1 and row[1] != codes.SIGHT and row[0] < tick - delay
     ]
     assert sorted(each for each in heard if each < tick - delay) == old

@@ -10,7 +10,7 @@ import vbattle
 from tests.engine.playbook import SOLDIER
 from tests.engine.sparring import DUMMY, begin, setup_of
 from vbattle_schemas import codes
-from vbattle_world.dice import mix, roll
+from vbattle_world.rolls import mix, roll
 
 ARCHER = DUMMY | {
     "name": "archer",
@@ -88,7 +88,7 @@ def test_each_rival_wins_half_of_the_lots(middle, answers):
         for view, answer in zip(battle.requests(), answers, strict=True):
             battle.answer(view, answer)
         battle.advance()
-        events = battle.log.events()
+        events = battle.events()
         (loser,) = events[(events[:, 1] == codes.COMPLETE) & (events[:, 8] == codes.FAILED), 2]
         losers[loser] += 1
     assert_even(losers[0], losers[1], at_least=2000)
@@ -103,7 +103,7 @@ def test_armies_whose_zones_overlap_never_share_a_cell():
         setup_of({"map": {"grid": ["...."] * 3, "places": places}, "factions": factions})
     )
     for seed in range(20):
-        assert len({body.cell for body in begin(battle, seed).state.bodies}) == 8
+        assert len({body.cell for body in begin(battle, seed).truth.fighters}) == 8
 
 
 def test_a_fight_elsewhere_shifts_no_dice():
@@ -113,7 +113,7 @@ def test_a_fight_elsewhere_shifts_no_dice():
         while battle.advance():
             for view in battle.requests():
                 battle.answer(view, "jab" if view.id == 0 else others_answer)
-        events = battle.log.events()
+        events = battle.events()
         return events[(events[:, 1] == codes.ATTACK) & (events[:, 2] == 0), 10].tolist()
 
     assert rolls_of_the_first_warrior("wait") == rolls_of_the_first_warrior("jab") != []

@@ -31,7 +31,7 @@ def test_a_battle_runs_on_each_tiled_map_that_has_room(name):
         return
     assert vbattle.run(tournament, battles=3, seed=1, strict=True).decisions > 0
     battle = play_out(begin(setup_of(tournament | {"stop": {"ticks": 100}})), 1)
-    assert codes.ARRIVE in battle.log.events()[:, 1]
+    assert codes.ARRIVE in battle.events()[:, 1]
     assert first_difference(replay_of(battle)) is None
 
 

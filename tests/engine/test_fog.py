@@ -13,8 +13,8 @@ from tests.engine.skirmish import (
     random_setup,
     rough_map,
 )
-from tests.engine.sparring import begin, setup_of
-from vbattle_engine.perception.listener import Listener
+from tests.engine.sparring import begin, setup_of, sightings
+from vbattle_engine.perception.feedback import FeedbackFilter
 from vbattle_world.views.orders import Order
 from vbattle_world.views.view import View
 
@@ -30,7 +30,7 @@ class Lookout:
         self.last_seen_at = {}
 
     def look(self, truth):
-        bodies, sight = self._battle.state.bodies, self._battle.setup.sight
+        bodies, sight = self._battle.truth.fighters, self._battle.setup.sight
         eyes = [body.cell for body in bodies if body.alive and body.team == self._team]
 
         def visible(cell):
@@ -50,8 +50,8 @@ class Lookout:
                 known.smoke = known.smoke - {cell} | truth.smoke & {cell}
 
     def check(self, view):
-        bodies = self._battle.state.bodies
-        known = landscape_of(view.map, view.knowledge.ground)
+        bodies = self._battle.truth.fighters
+        known = landscape_of(view.knowledge)
         assert (known.terrain, known.smoke) == (self.landscape.terrain, self.landscape.smoke)
         assert {each.id for each in view.enemies + view.allies} | {view.id} == self.in_sight | {
             view.id
@@ -78,10 +78,10 @@ def test_a_team_knows_just_what_its_warriors_see(seed):
     lookouts = {side.team: Lookout(battle, side.team) for side in battle.setup.sides}
     tick = 0
     while battle.advance(tick):
-        truth = landscape_of(battle.setup.map, battle.state.ground)
+        truth = landscape_of(battle.truth)
         for lookout in lookouts.values():
             lookout.look(truth)
-        for team, view in {view.bout.cause.team: view for view in battle.requests()}.items():
+        for team, view in {view.bout.team: view for view in battle.requests()}.items():
             lookouts[team].check(view)
         for view in battle.requests():
             battle.answer(view, random_answer(view, rng))
@@ -96,7 +96,7 @@ def test_a_long_wait_ends_just_when_an_enemy_comes_into_sight(seed):
     scenario = {"map": rough_map(rng) | {"terrains": {"fire": {"hazard": None}}}, "fog": seed > 3}
     factions = {"red": side, "blue": side, "green": side}
     battle = begin(setup_of(scenario | {"stop": {"ticks": 80}, "sight": 4, "factions": factions}))
-    landscape, bodies = Landscape(battle.setup.map), battle.state.bodies
+    landscape, bodies = Landscape(battle.setup.map), battle.truth.fighters
     watchers = {body.id: None for body in bodies if body.faction == "red"}
     wakings = 0
     while battle.advance():
@@ -116,7 +116,7 @@ def told_to_red(setup, answer):
     """Every view and event that red is given, and the battle's digest."""
     battle = begin(setup)
     reds = [bout for bout in battle.bouts if bout.faction == "red"]
-    listeners = [Listener(battle.log, bout, hears_all=True) for bout in reds]
+    listeners = [FeedbackFilter(battle, bout, hears_all=True) for bout in reds]
     told = []
     while battle.advance():
         for view in battle.requests():
@@ -125,7 +125,7 @@ def told_to_red(setup, answer):
                 told.append(all_that_is_shown(view))
             battle.answer(view, answer(battle, view))
     told += [event for listener in listeners for _, event in listener.news()]
-    return [*told, [(bout.result, bout.reward) for bout in reds]], battle.log.digest
+    return [*told, [(bout.result, bout.reward) for bout in reds]], battle.digest
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -183,7 +183,7 @@ def test_how_an_unseen_enemy_idles_changes_nothing_that_a_faction_is_told(seed):
     def play(fidget):
         def answer(battle, view):
             rng = random.Random(f"{view.id} {view.tick}")
-            unseen = isinstance(view, View) and not battle.state.bodies[view.id].seen_by & 1
+            unseen = isinstance(view, View) and not sightings(battle)[view.id] & 1
             return fidget if unseen and rng.random() < 0.3 else random_answer(view, rng)
 
         return told_to_red(setup, answer)[0]

@@ -68,17 +68,19 @@ def test_it_follows_the_battle_when_it_is_given_the_same_dice_and_orders():
     battle, rng, model = begin(setup), random.Random(0), None
     battle.start(derive_seed("model", 3))
     while battle.advance():
-        if model is None and battle.state.tick > 20:
+        if model is None and battle.tick > 20:
             model = ForwardModel(battle.requests()[0], seed=3)
         for view in battle.requests():
             order = random_answer(view, rng)
             battle.answer(view, order)
             if model is not None:
-                assert fighters_in(model) == [fighter_as_seen(each) for each in battle.state.bodies]
+                assert fighters_in(model) == [
+                    fighter_as_seen(each) for each in battle.truth.fighters
+                ]
                 model.apply(model.view(view.id), order)
         if model is not None:
             model.advance()
-    assert (model.over, model.tick) == (True, battle.state.tick)
+    assert (model.over, model.tick) == (True, battle.tick)
 
 
 def test_its_dice_are_fresh():
@@ -94,7 +96,7 @@ def test_an_enemy_out_of_sight_is_as_it_was_last_seen():
     for battle, view in moments(4, every=2, sight=2):
         model = ForwardModel(view, seed=0)
         for ghost in [] if model.over else view.ghosts:
-            supposed, body = model.view(ghost.id).me, battle.state.bodies[ghost.id]
+            supposed, body = model.view(ghost.id).me, battle.truth.fighters[ghost.id]
             assert (supposed.hp, supposed.ep) == (ghost.hp, ghost.ep)
             differences += (supposed.cell, supposed.ep) != (body.cell, body.ep)
     assert differences

@@ -11,7 +11,7 @@ def grid_of(width, height, stagger):
     hexmap = {"grid": ["1" + "." * (width - 2) + "2"] * height, "stagger": stagger}
     factions = {"red": {"warriors": [DUMMY]}, "blue": {"warriors": [DUMMY]}}
     battle = begin(setup_of({"map": hexmap, "sight": SIGHT, "factions": factions}))
-    return battle.state.grid
+    return battle.compiled.map
 
 
 def test_a_tall_map_takes_room_in_line_with_its_height():
@@ -22,7 +22,7 @@ def test_a_tall_map_takes_room_in_line_with_its_height():
 @pytest.mark.parametrize("width", range(18, 25))  # Somewhere here, the stride has nothing to spare.
 def test_no_offset_within_sight_runs_into_another_row(stagger, width):
     grid = grid_of(width, 60, stagger)
-    places = {spot: (grid.q[spot], grid.r[spot]) for spot in range(grid.size) if grid.cell(spot)}
+    places = {spot: grid.axial(spot) for spot in range(grid.size) if grid.cell(spot)}
     assert len(places) == width * 60
     for spot, (q, r) in places.items():
         for dq in (-SIGHT, SIGHT):

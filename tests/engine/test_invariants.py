@@ -6,7 +6,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from tests.engine.geometry import landscape_of
+from tests.engine.geometry import landscape_of, terrain_of
+from tests.engine.playbook import SOLDIER
 from tests.engine.skirmish import (
     all_that_is_shown,
     play_out,
@@ -15,11 +16,12 @@ from tests.engine.skirmish import (
     random_setup,
     timed_setup,
 )
-from tests.engine.sparring import begin, replay_of
+from tests.engine.sparring import begin, replay_of, sightings
 from vbattle_runner.verification import first_difference
 from vbattle_schemas import codes
 from vbattle_schemas.events import KINDS, describe_all
 from vbattle_schemas.files.warrior import Attack, Defence
+from vbattle_world.setup.compile_warrior import aim_of
 from vbattle_world.views.orders import Order
 from vbattle_world.views.view import View
 
@@ -80,18 +82,23 @@ class Reader:
         return self.warriors, self.cells, self.sides
 
 
-def true_warriors(state):
+def boosted_until(body, tick):
+    return body.modifier[1] if body.hp and body.modifier and body.modifier[1] >= tick else 0
+
+
+def true_warriors(battle):
+    seen_by = sightings(battle)
     return {
         body.id: {
             "hp": body.hp,
             "ep": body.ep,
             "states": sorted(body.states),
             "cell": body.cell,
-            "seen_by": body.seen_by,
+            "seen_by": seen_by[body.id],
             "doing": body.doing and (body.doing, body.target, body.due),
-            "boosted_until": body.boost_until if body.hp and body.boost_until >= state.tick else 0,
+            "boosted_until": boosted_until(body, battle.tick),
         }
-        for body in state.bodies
+        for body in battle.truth.fighters
         if body.known
     }
 
@@ -99,7 +106,7 @@ def true_warriors(state):
 def test_random_play_meets_every_kind_of_event():
     kinds = Counter()
     for seed in range(30):
-        kinds.update(play_out(begin(timed_setup(seed)), seed).log.events()[:, 1].tolist())
+        kinds.update(play_out(begin(timed_setup(seed)), seed).events()[:, 1].tolist())
     assert set(kinds) == set(KINDS)
 
 
@@ -108,40 +115,34 @@ def test_warriors_stay_within_their_bounds_and_in_cells_of_their_own(seed):
     battle = begin(random_setup(seed))
     ticks = []
     for _ in random_play(battle, seed):
-        ticks.append(battle.state.tick)
-        living = [body for body in battle.state.bodies if body.alive]
+        ticks.append(battle.tick)
+        living = [body for body in battle.truth.fighters if body.alive]
         assert all(body.hp <= body.max_hp and body.ep <= body.max_ep for body in living)
         asked = [view.me for view in battle.requests() if isinstance(view, View)]
         assert all(me.alive and me.ep >= 0 and me.doing is None for me in asked)
         if battle.setup.map:
             assert len({body.cell for body in living}) == len(living)
-            landscape = landscape_of(battle.setup.map, battle.state.ground)
+            landscape = landscape_of(battle.truth)
             assert not any(landscape.terrain[body.cell].blocks_movement for body in living)
     assert ticks == sorted(set(ticks))
-    kinds = battle.log.events()[:, 1].tolist()
+    kinds = battle.events()[:, 1].tolist()
     assert kinds.index(codes.END) == len(kinds) - 1
 
 
 @with_rules_of_time_too
 def test_assigning_the_events_gives_the_state_from_the_start_or_from_a_snapshot(make_setup, seed):
     battle = begin(make_setup(seed))
-    state, setup = battle.state, battle.setup
+    setup, original = battle.setup, terrain_of(battle.truth)
     snapshots = []
 
     def check():
-        warriors, cells, _ = whole = Reader(setup, battle.log.events()).state(state.tick)
-        assert warriors == true_warriors(state)
-        for cell in setup.map.cells if setup.map else []:
-            spot = state.grid.spot(cell)
-            original = state.stage.ground.terrain[spot], 0
-            assert cells.get(cell, original) == (
-                state.ground.terrain[spot],
-                state.ground.smoky[spot],
-            )
-        snapshots.append((battle.snapshot(), battle.log.count))
+        warriors, cells, _ = whole = Reader(setup, battle.events()).state(battle.tick)
+        assert warriors == true_warriors(battle)
+        assert original | cells == terrain_of(battle.truth)
+        snapshots.append((battle.snapshot(), battle.event_count))
         for snapshot, since in snapshots[-2:]:
-            events = np.concatenate([snapshot, battle.log.events(since)])
-            assert Reader(setup, events).state(state.tick) == whole
+            events = np.concatenate([snapshot, battle.events(since)])
+            assert Reader(setup, events).state(battle.tick) == whole
 
     for wave, _ in enumerate(random_play(battle, seed)):
         if wave % 25 == seed % 25:
@@ -158,7 +159,7 @@ def test_a_reused_battle_is_as_good_as_new(make_setup, seed):
             for _ in random_play(battle, seed)
         ]
         endings = [(bout.result, bout.reason, bout.reward) for bout in battle.bouts]
-        return shown, endings, battle.log.events().tolist(), battle.log.digest, battle.decisions
+        return shown, endings, battle.events().tolist(), battle.digest, battle.decisions
 
     used = play_out(begin(make_setup(seed), 77), 77)
     begin(used, 78)
@@ -172,9 +173,9 @@ def test_recording_changes_nothing_and_the_record_verifies(make_setup, seed):
     setup = make_setup(seed)
     recorded = play_out(begin(setup), seed)
     silent = play_out(begin(setup, recording=False), seed)
-    assert silent.log.count == 0
-    assert silent.log.digest == recorded.log.digest
-    assert play_out(begin(setup), seed + 1).log.digest != recorded.log.digest
+    assert silent.event_count == 0
+    assert silent.digest == recorded.digest
+    assert play_out(begin(setup), seed + 1).digest != recorded.digest
     assert first_difference(replay_of(recorded)) is None
 
 
@@ -182,8 +183,8 @@ def test_recording_changes_nothing_and_the_record_verifies(make_setup, seed):
 def test_a_battle_with_late_refused_and_missing_answers_verifies(make_setup, seed):
     battle, rng = begin(make_setup(seed)), random.Random(seed)
     halt_at = rng.randint(60, 180)
-    while battle.advance(battle.state.tick + rng.randint(1, 3)):
-        if battle.state.tick >= halt_at:
+    while battle.advance(battle.tick + rng.randint(1, 3)):
+        if battle.tick >= halt_at:
             battle.halt()
             break
         for view in battle.open_requests():
@@ -191,12 +192,12 @@ def test_a_battle_with_late_refused_and_missing_answers_verifies(make_setup, see
             if luck < 0.05:
                 battle.refuse(view, codes.LATE)
                 if luck < 0.001:
-                    battle.forfeit(view.bout.cause.side)
+                    battle.forfeit(view.bout.side)
             elif luck < 0.2 and not isinstance(view, View):
                 battle.answer(view, None)
             elif luck < 0.6 and (isinstance(view, View) or view.unit.members):
                 assert battle.answer(view, random_answer(view, rng)) == 0
-    assert (np.diff(battle.log.events()[:, 0]) >= 0).all()
+    assert (np.diff(battle.events()[:, 0]) >= 0).all()
     assert first_difference(replay_of(battle)) is None
 
 
@@ -205,7 +206,7 @@ def legal_by_the_rules(view):
     me, hexmap = view.me, view.map
     legal = {("wait", None), ("rest", None)}
     if hexmap:
-        landscape = landscape_of(hexmap, view.knowledge.ground)
+        landscape = landscape_of(view.knowledge)
         taken = {other.cell for other in view.enemies + view.allies}
         for cell in set(hexmap.neighbours(me.cell)) - taken:
             terrain = view.terrain(cell)
@@ -252,8 +253,9 @@ def test_the_choices_are_what_the_rules_allow_and_nothing_else_is_accepted(make_
             legal = legal_by_the_rules(view)
             assert Counter(view.choices) == Counter(Order(*choice) for choice in legal)
             assert set(view.verbs) == {verb for verb, _ in legal}
-            for action in view.me.profile.actions:
-                aims = {codes.AT_NOTHING: [None], codes.AT_CELL: cells}.get(action.aim, ids)
-                for aim in aims if action.name != "go" else []:
-                    accepted = battle.answer(view, Order(action.name, aim)) == 0
-                    assert accepted == ((action.name, aim) in legal), (action.name, aim)
+            for verb in set(view.me.warrior.verbs) - {"go"}:
+                aim = aim_of(view.me.warrior.actions[verb]) if verb in SOLDIER["actions"] else None
+                kinds = {None: cells if verb == "move" else [None], codes.AT_NOTHING: [None]}
+                for target in (kinds | {codes.AT_CELL: cells}).get(aim, ids):
+                    accepted = battle.answer(view, Order(verb, target)) == 0
+                    assert accepted == ((verb, target) in legal), (verb, target)

@@ -48,8 +48,8 @@ def test_a_reaction_time_gives_the_same_battle_as_answers_that_come_so_late(seed
     reactions = reactions_of(setup, seed)
     held, shown = play_reacting(setup, reactions, seed)
     late, shown_late = play_by_the_clock(setup, reactions, seed)
-    assert held.log.events().tolist() == late.log.events().tolist()
-    assert (held.log.digest, shown) == (late.log.digest, shown_late)
+    assert held.events().tolist() == late.events().tolist()
+    assert (held.digest, shown) == (late.digest, shown_late)
     assert first_difference(replay_of(held)) is None
     assert first_difference(replay_of(late)) is None
 
@@ -62,7 +62,7 @@ def duel(reaction=0):
 
 
 def first_tick_of(battle, kind, actor):
-    return next(row[0] for row in battle.log.events().tolist() if row[1:3] == [kind, actor])
+    return next(row[0] for row in battle.events().tolist() if row[1:3] == [kind, actor])
 
 
 @pytest.mark.parametrize(("arrival", "declared"), [(2, 5), (7, 7)])
@@ -113,7 +113,7 @@ def test_a_commanders_order_does_not_end_a_wait_that_has_yet_to_take_effect():
     battle = begin(reacting(setup_of({"factions": factions}), [3, 0, 0, 0]))
     battle.advance()
     for view in battle.requests():
-        battle.answer(view, ("wait", 50 + 10 * view.id) if view in battle.views else "hold")
+        battle.answer(view, ("wait", 50 + 10 * view.id) if view.id < 2 else "hold")
     battle.advance()
     assert [(view.id, view.tick, view.task.verb) for view in battle.requests()] == [(0, 53, "hold")]
 
@@ -123,5 +123,5 @@ def test_a_forfeit_takes_effect_on_the_next_tick_though_nothing_is_due():
     battle.advance(6)
     battle.forfeit(0)
     assert not battle.advance()
-    assert (battle.state.tick, battle.bouts[0].reason) == (7, "forfeit")
+    assert (battle.tick, battle.bouts[0].reason) == (7, "forfeit")
     assert first_difference(replay_of(battle)) is None

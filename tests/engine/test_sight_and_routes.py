@@ -10,7 +10,7 @@ from tests.engine.geometry import Landscape
 from tests.engine.playbook import SOLDIER
 from tests.engine.skirmish import rough_map
 from tests.engine.sparring import DUMMY, begin, setup_of
-from vbattle_world.setup.profile import HAZARD_DETOUR
+from vbattle_world.setup.compile_warrior import HAZARD_DETOUR
 
 STAGGERS = ["odd-r", "even-r", "odd-q", "even-q"]
 _THINNED = str.maketrans("#@+&", "....")  # So that some long lines are clear.

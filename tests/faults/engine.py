@@ -16,9 +16,9 @@ from vbattle_broker.transport import BrokerError, Inbox
 from vbattle_recorder import wire
 from vbattle_runner import recording, running
 from vbattle_runner.minds import remotes
-from vbattle_runner.play import driver, lane, series
+from vbattle_runner.play import lane, series
 from vbattle_schemas import codes
-from vbattle_world.mind import Failure
+from vbattle_world.mind import NoAnswer
 
 _version = cache(running.version)
 _LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
@@ -125,7 +125,7 @@ class Sitting:
             mock.patch.object(switchboard, "Switchboard", make_switchboard),
             mock.patch.object(recording, "RemoteRecorder", partial(link, window=3)),
             mock.patch.object(client, "secrets", names),
-            mock.patch.object(driver, "_FEWEST_TO_HALVE", 3),
+            mock.patch.object(series, "_FEWEST_TO_HALVE", 3),
             mock.patch.object(series, "monotonic", now),
             mock.patch.object(running, "perf_counter", now),
             mock.patch.object(lane, "perf_counter", now),
@@ -163,10 +163,10 @@ class Sitting:
         return mind
 
     def _check(self, sent_at, battle, faction, foreseen, answer):
-        if isinstance(answer, Failure) and answer.refusal == codes.LATE:
+        if isinstance(answer, NoAnswer) and answer.refusal == codes.LATE:
             self.missed[self._series, battle][faction] += 1
             self.missed_at.append(sent_at)
-        elif isinstance(answer, Failure):
+        elif isinstance(answer, NoAnswer):
             is_due = foreseen.verb == "dance" and "'dance' was refused" in answer.message
             assert is_due, f"an honest mind was blamed: {answer.message}"
             self.refused[self._series, battle][faction] += 1

@@ -3,11 +3,11 @@
 Facts are cut so that a compatible change only adds lines, and any other takes one away.
 """
 
+import ast
 import dataclasses
 import importlib
 import inspect
 import json
-import runpy
 import sys
 import typing
 from pathlib import Path
@@ -103,7 +103,7 @@ def _python():
             yield from (f"{name}.{field.name}" for field in dataclasses.fields(thing))
         yield from (f"{name}.{field}" for field in getattr(thing, "_fields", ()))
     for made in (vbattle.Order, vbattle.ForwardModel, vbattle.Section, vbattle.Survey):
-        yield from call_facts(f"vbattle.{made.__name__}", _uncompiled(made))
+        yield from call_facts(f"vbattle.{made.__name__}", _constructor(made))
     for title, (thing, names) in documented().items():
         for name in names:
             if not hasattr(thing, name):
@@ -114,12 +114,18 @@ def _python():
                 yield f"{title}.{name}"
 
 
-def _uncompiled(kind):
-    """A compiled class does not show its constructor's signature."""
+def _constructor(kind):
+    """A compiled class does not show its signature, so that is read from its source."""
     file = Path(sys.modules[kind.__module__].__file__)
     if file.suffix == ".py":
         return kind
-    return runpy.run_path(file.with_name(file.name.split(".")[0] + ".py"))[kind.__name__]
+    source = ast.parse(file.with_name(file.name.split(".")[0] + ".py").read_text(encoding="utf-8"))
+    [members] = [each.body for each in source.body if getattr(each, "name", "") == kind.__name__]
+    [arguments] = [each.args for each in members if getattr(each, "name", "") == "__init__"]
+    del arguments.args[0]
+    for each in arguments.args + arguments.kwonlyargs:
+        each.annotation = None
+    return eval(f"lambda {ast.unparse(arguments)}: None")
 
 
 def _commands(name, command):

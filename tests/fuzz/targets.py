@@ -33,7 +33,7 @@ from vbattle_runner.verification import first_difference
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.reading import read_document
 from vbattle_schemas.records.results import Batch
-from vbattle_world.mind import Failure
+from vbattle_world.mind import NoAnswer
 
 
 class Target(NamedTuple):
@@ -149,22 +149,22 @@ def reply(data, folder):
     line, battle, answers = Line(is_entrant=True), skirmish(), []
     battle.start(1, True)
     for bout in battle.bouts:
-        bout.open(0, 1, True)
-        line.channel.briefing.begin(bout)
+        battle.open_bout(bout.index, 0, 1, True)
+        line.channel.builder.begin(bout)
     battle.advance()
     asked = [view for view in battle.requests() if view.faction == "red"]
     for view in asked:
-        line.channel.briefing.ask(view, answers)
+        line.channel.builder.ask(view, answers)
     line.channel.send()
     line.channel.receive(data, {}, 0)
     line.channel.attend()
     line.channel.say_goodbye([])
     for view, answer in zip(asked, answers, strict=False):
-        assert isinstance(answer, Failure) or not battle.answer(view, answer), answer
+        assert isinstance(answer, NoAnswer) or not battle.answer(view, answer), answer
     battle.advance(30)
     notes = [note for bout in battle.bouts for note in bout.notes]
     wire.unpack(wire.pack(seeds.batch_with(notes, line.memory)))
-    return any(not isinstance(answer, Failure) for answer in answers)
+    return any(not isinstance(answer, NoAnswer) for answer in answers)
 
 
 def roster(data, folder):

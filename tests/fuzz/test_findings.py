@@ -33,11 +33,6 @@ def test_an_answer_that_python_cannot_print_is_only_a_fault(answer, tmp_path):
     assert "was refused" in fought_by(lambda _: answer, tmp_path).faults[0].message
 
 
-def test_another_warrior_s_intent_is_only_a_fault(tmp_path):
-    batch = fought_by(lambda view: view.bout.views[1 - view.id].intent, tmp_path)
-    assert "is not an order" in batch.faults[0].message
-
-
 def test_an_error_that_is_not_valid_unicode_can_be_sent_to_a_recorder(tmp_path):
     def decide(_):
         raise OSError("no file \udcff")

@@ -97,7 +97,7 @@ class Wild(vbattle.Mind):
 
     def _order(self, view, verbs):
         verb, target = self.pick(verbs), self._target(view)
-        self._earlier = [*self._earlier[-5:], getattr(view, "intent", view)]
+        self._earlier = [*self._earlier[-5:], view]
         forms = [verb, (verb, target), [verb, target], self._anything(), self.pick(self._earlier)]
         route = [self._cell(view) for _ in range(self.pick([1, 3]))] * self.pick([1, 1, 333, 1001])
         keys = {"target": target, "cells": route, "ticks": self._number(), "to": self._number()}

@@ -28,7 +28,7 @@ from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.files.army import MindSpec
 from vbattle_schemas.messages import live
-from vbattle_world.mind import WaveMind
+from vbattle_world.mind import BatchedMind
 
 RATE = 64
 TICK = 1 / RATE
@@ -204,7 +204,7 @@ def test_a_reaction_time_is_what_a_steady_lateness_comes_to(table):
 
 
 def test_a_wave_mind_answers_for_all_its_warriors_at_once(table):
-    class Batcher(WaveMind):
+    class Batcher(BatchedMind):
         def __init__(self):
             self.asked = []
 

@@ -27,12 +27,12 @@ def test_a_side_is_shown_exactly_the_warriors_that_its_mind_sees(dice):
     battle, censor = Battle(setup), Censor(setup, 0)
     battle.start(dice, True)
     for bout in battle.bouts:
-        bout.open(0, dice, False)
+        battle.open_bout(bout.index, 0, dice)
     told, seen, read, sightings = [], {}, 0, set()
     profiles = {actor: setup.profiles[seat.profiles[0]] for actor, seat in enumerate(setup.seats)}
-    while battle.advance() and battle.state.tick < 300:
-        integers = censor.events(battle.log.events(read).ravel().tolist())
-        read = battle.log.count
+    while battle.advance() and battle.tick < 300:
+        integers = censor.events(battle.events(read).ravel().tolist())
+        read = battle.event_count
         for row in np.reshape(integers, (-1, 16)).tolist():
             told.append(describe(row, profiles))
             assign(seen, told[-1])

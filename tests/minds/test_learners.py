@@ -8,7 +8,8 @@ import vbattle
 from tests.minds.duels import attack, declared, duel, rows, script, tournament, trained, warrior
 from tests.minds.duels import win_rate as wins
 from vbattle_minds.tabular.learners import Phc, QLearner, Tersq, Wolf
-from vbattle_minds.tabular.table import Table
+from vbattle_minds.tabular.q_table import QTable
+from vbattle_minds.tabular.saved import SavedRow
 from vbattle_world.dice import Dice
 
 LEARNERS = {"q": QLearner, "phc": Phc, "wolf": Wolf, "tersq": Tersq}
@@ -138,12 +139,19 @@ def test_a_function_that_returns_nonsense_is_named_at_once(code, option, functio
 
 
 def test_tersq_tries_each_quota_then_draws_by_results_then_keeps_the_best():
-    trials = []
+    trials, last_verbs = [], set()
 
     class Watched(Tersq):
+        def decide(self, view):
+            order = super().decide(view)
+            if view.bout.number >= 3600:
+                last_verbs.add(order.verb)
+            return order
+
         def end(self, bout):
-            trials.append(bout.trial)
+            before = self.learning.quotas
             super().end(bout)
+            trials.extend(i for i, quota in enumerate(self.learning.quotas) if quota != before[i])
 
     # Taking the best action wins three times in four, and never taking it never does.
     gambler = warrior(hp=1, lunge=attack(1, 1, hit=0.75))
@@ -153,16 +161,14 @@ def test_tersq_tries_each_quota_then_draws_by_results_then_keeps_the_best():
     assert trials[:600] == [0, 1, 2] * 200
     shares = [trials[600:3600].count(quota) / 3000 for quota in range(3)]
     assert shares == pytest.approx([0, 2 / 3, 1 / 3], abs=0.05)
-    assert set(trials[3600:]) == {1}
+    assert last_verbs == {"lunge"}
     assert sum(quota["battles"] for quota in mind.save()["quotas"]) == 3600
 
 
 def test_tersq_takes_the_best_by_its_quota_and_the_rest_by_rank():
-    table, dice, mind = Table(list("abcde")), Dice(1), Tersq(quotas=[0.4])
-    table.add(0, 0b11111)
-    for choice, value in enumerate([-5, 3, 100, -0.1, 7]):
-        table.cells[choice] = value
-    picks = [mind.pick(table, 0, 0b11011, dice, 0) for _ in range(30_000)]
+    table, dice, mind = QTable(list("abcde")), Dice(1), Tersq(quotas=[0.4])
+    table.load([SavedRow(state=0, values=[-5, 3, 100, -0.1, 7])])
+    picks = [mind.learning.pick(table, 0, 0b11011, dice, 0) for _ in range(30_000)]
     shares = [picks.count(choice) / len(picks) for choice in range(5)]
     assert shares == pytest.approx([0.1, 0.3, 0, 0.2, 0.4], abs=0.01)
 

@@ -4,7 +4,7 @@ import pytest
 
 import vbattle
 from tests.minds.duels import attack, duel, rows, script, trained, warrior
-from vbattle_minds.tabular.learner import encode
+from vbattle_minds.tabular.policy import state_of
 
 LEARNERS = ["q", "phc", "wolf", "tersq"]
 POKER = warrior(hp=100, poke=attack(ap=10, hp=1))
@@ -92,7 +92,7 @@ def test_states_stay_in_the_table_under_overkill_and_exhaustion(board):
             self.look(bout.views[0])
 
         def look(self, view):
-            states.update([encode(view, view.enemy), encode(view, None)])
+            states.add(state_of(view))
             lowest[:] = min(lowest[0], view.me.hp), min(lowest[1], view.me.ep)
 
     results = duel("random", "wolf", brute, battles=300, map=board, minds={"red": Probe})

@@ -104,7 +104,7 @@ def test_a_message_cannot_make_the_host_run_code(tmp_path, caplog):
     trap.write_text("raise SystemExit")
     options = {"encoding": f"{trap}:f", "use": str(trap), "load": str(trap), "alpha": 0.5}
     mind = Served("wolf").make(protocol.Role(faction="red", path="mind", options=options), {})
-    assert mind.alpha == 0.5
+    assert mind.options.alpha == 0.5
     assert caplog.text.count("is ignored") == 2
 
 

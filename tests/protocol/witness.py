@@ -1,18 +1,16 @@
 """Minds for the protocol's tests."""
 
+from tests.engine.geometry import terrain_of
+from tests.engine.skirmish import fighter_as_seen
 from vbattle import Mind
 from vbattle_world.views.orders import Order
 from vbattle_world.views.view import View
 
 TESTIMONY = []
-_FIGHTER_FIELDS = (
-    "id known seen lost_at hp ep flags spot verb aim_seat aim_spot since due boost_until"
-)
 
 
 def _fighter(fighter):
-    boost = fighter.boost and (fighter.boost.name, fighter.boost.boost_hit)
-    return [getattr(fighter, name) for name in _FIGHTER_FIELDS.split()], fighter.warrior.name, boost
+    return fighter.id, fighter.seen, fighter.lost_at, fighter_as_seen(fighter)
 
 
 def everything(view):
@@ -20,10 +18,9 @@ def everything(view):
     seen = [view.id, view.tick, view.seed, view.reward, view.held_since, repr(view.task)]
     seen += [_fighter(fighter) for fighter in knowledge.fighters if fighter.known]
     seen += [view.task and (view.task.tick, view.task.spread), view.goal, view.choices]
-    if view.map:
-        seen += [bytes(knowledge.ground.terrain), bytes(knowledge.ground.smoky)]
+    seen.append(terrain_of(knowledge))
     if isinstance(view, View):
-        return [*seen, view.waypoint, view.task_done, view.cancels]
+        return [*seen, view.task_done, view.cancels]
     done = [unit.done for unit in (view.unit, *view.unit.units)]
     return [*seen, view.alerts, view.points, view.reserves, done]
 

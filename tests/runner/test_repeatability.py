@@ -1,8 +1,6 @@
 """The same seed gives the same battles, however they are run."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 
@@ -18,37 +16,6 @@ RUNS = {
         ["bridge", "skirmish", "flag", "siege", "escort", "alliances", "company", "partners"], SHORT
     ),
 }
-
-UNCOMPILED = """
-import json, re, sys
-from importlib.machinery import FileFinder, SourceFileLoader
-
-def sources_only(path):
-    if not re.search("vbattle_(world|engine|minds|broker|runner|rl)", path):
-        raise ImportError
-    return FileFinder(path, (SourceFileLoader, [".py"]))
-
-sys.path_hooks.insert(0, sources_only)
-import vbattle, vbattle_engine.battle, vbattle_minds.tabular.learners
-assert vbattle_engine.battle.__file__.endswith(".py")
-assert vbattle_minds.tabular.learners.__file__.endswith(".py")
-runs = json.loads(sys.argv[1])
-print(json.dumps({name: vbattle.run(name, set=changes).digest for name, changes in runs.items()}))
-"""
-
-
-def test_the_uncompiled_code_fights_the_same_battles_and_says_that_it_is_slow():
-    from vbattle_runner.workers.pool import COMPILED
-
-    assert COMPILED, "build the extensions first: make build"
-    done = subprocess.run(
-        [sys.executable, "-c", UNCOMPILED, json.dumps(RUNS)], capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    compiled = {name: vbattle.run(name, set=changes).digest for name, changes in RUNS.items()}
-    assert json.loads(done.stdout) == compiled
-    assert "not compiled" in done.stderr
-    assert "C compiler" in done.stderr
 
 
 @pytest.mark.parametrize("name", ["paper", "company"])

@@ -78,7 +78,7 @@ def test_it_copies_every_package_and_nothing_built(tmp_path):
         return {marker.relative_to(root) for marker in markers}
 
     assert packages(source) == packages(ROOT)
-    for built in ("*.so", "codes.pxd", "node_modules", "viewer.js", "__pycache__"):
+    for built in ("*.so", "node_modules", "viewer.js", "__pycache__"):
         assert not list(source.rglob(built))
 
 
@@ -105,9 +105,7 @@ def test_what_it_installs_works_away_from_the_source(tmp_path):
     assert results["digest"] == expected["digest"]
     assert results["run"] in output(*entry_point, "report", "--json")
 
-    for declarations in [*ROOT.glob("engine/**/*.pxd"), *ROOT.glob("world/**/*.pxd")]:
-        module = Path(*declarations.relative_to(ROOT).parts[1:])
-        assert list((site / module.parent).glob(f"{module.stem}.*.so")), module
+    assert list(site.glob("vbattle_core/flat.*.so"))
     assert (site / "vbattle_gui/static/viewer.js").stat().st_size > 100_000
     for folder in (
         "vbattle/bundled",

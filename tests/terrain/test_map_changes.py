@@ -4,6 +4,7 @@ import pytest
 
 import vbattle
 from tests.battlefield.fields import IDLE, at, plain
+from tests.engine.geometry import terrain_of
 from tests.engine.skirmish import play_out, random_setup
 from tests.engine.sparring import begin, replay_of, setup_of
 from tests.protocol.table import Table
@@ -28,7 +29,7 @@ def changed(battle, answer=lambda view: ("wait", 1000)):
     while battle.advance():
         for view in battle.requests():
             assert battle.answer(view, answer(view)) == 0
-    events = describe_all(battle.setup, battle.log.events())
+    events = describe_all(battle.setup, battle.events())
     return {tuple(each["cell"]): each["tick"] for each in events if each["kind"] == "terrain"}
 
 
@@ -85,7 +86,7 @@ def test_a_forward_model_has_past_changes_and_not_those_to_come():
         {"place": "south", "terrain": "rock", "tick": 20},
     ]
     battle = begin(setup_of(scenario(changes)))
-    while battle.advance() and battle.state.tick < 10:
+    while battle.advance() and battle.tick < 10:
         for view in battle.requests():
             battle.answer(view, ("wait", 10))
     model = ForwardModel(battle.requests()[0])
@@ -123,10 +124,9 @@ def test_random_battles_with_changes_verify_and_bury_nobody(seed):
     ]
     battle = play_out(begin(random_setup(seed, changes=changes)), seed)
     assert first_difference(replay_of(battle)) is None
-    ground = battle.state.ground
-    standing = [body for body in battle.state.bodies if body.alive]
-    assert all(body.profile.gait.ticks[ground.terrain[body.spot]] for body in standing)
-    assert bytes(ground.terrain) != bytes(battle.state.stage.ground.terrain)
+    standing = [body for body in battle.truth.fighters if body.alive]
+    assert all(battle.truth.can_stand(body, body.spot) for body in standing)
+    assert terrain_of(battle.truth) != terrain_of(begin(battle.setup).truth)
 
 
 @pytest.mark.parametrize(

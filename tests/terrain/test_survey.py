@@ -10,7 +10,8 @@ from tests.battlefield.fields import at, plain
 from tests.engine.skirmish import random_play, random_setup, rough_map
 from tests.engine.sparring import DUMMY, begin, setup_of
 from vbattle import Survey, load_map
-from vbattle_world.setup.profile import step_ticks
+from vbattle_world.setup.compile_warrior import step_ticks
+from vbattle_world.setup.compiled_setup import CompiledSetup
 
 CURTAIN = [(7, row) for row in range(9)]
 MAPS = [
@@ -198,7 +199,7 @@ def test_nothing_that_fog_hides_makes_a_difference():
         source = {"factions": {name: {"warriors": each} for name, each in factions.items()}}
         source |= {"map": plain(), "fog": fog, "sight": 4, "changes": changes}
         battle = begin(setup_of(source))
-        while battle.advance() and battle.state.tick < 2:
+        while battle.advance() and battle.tick < 2:
             for view in battle.requests():
                 battle.answer(view, "wait")
         survey = Survey(battle.requests()[0])
@@ -225,8 +226,8 @@ def test_a_ghost_fades():
     }
     battle = begin(setup_of({"map": plain(), "fog": True, "sight": 4, "factions": factions}))
     threats, survey = {}, Survey(battle.views[0])
-    while battle.advance() and battle.state.tick <= 105:
-        threats[battle.state.tick] = survey.threat((10, 4))
+    while battle.advance() and battle.tick <= 105:
+        threats[battle.tick] = survey.threat((10, 4))
         for view in battle.requests():
             leaves = view.id == 0 and view.tick == 0
             battle.answer(view, ("move", (2, 4)) if leaves else ("wait", 100))
@@ -246,7 +247,7 @@ def test_a_kept_survey_follows_the_battle(seed):
 
 
 def test_battles_on_one_map_share_their_regions():
-    setup = random_setup(1)
+    setup = CompiledSetup(random_setup(1))
     one, other = (Survey(begin(setup, seed).views[0]) for seed in (1, 2))
     assert one.regions is other.regions
 

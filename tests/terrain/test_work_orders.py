@@ -7,7 +7,7 @@ from tests.battlefield.fields import IDLE, at, fight, plain
 from tests.engine.skirmish import random_play
 from tests.engine.sparring import begin, setup_of
 from vbattle import Order
-from vbattle_minds.tactics.grades import Soldier
+from vbattle_minds.tactics.warrior_minds import Soldier
 from vbattle_schemas import codes
 
 CURTAIN = [(7, row) for row in range(9)]
@@ -100,7 +100,7 @@ def test_a_hostile_side_has_those_in_sight_as_members_and_no_ghost_as_a_loss():
     blue = {"warriors": [at("archer", (7, y)) for y in (3, 4, 5)]}
     scenario = {"map": plain(), "fog": True, "sight": 1, "stop": {"ticks": 150}}
     battle, ghosts = begin(setup_of(scenario | {"factions": {"red": red, "blue": blue}})), 0
-    view = battle.outlooks[5]
+    view = battle.views[5]
     for _ in random_play(battle, 1):
         assert view.sides[1].members == view.enemies
         assert not any(each.alive for each in view.sides[1].losses)

@@ -13,7 +13,7 @@ class Diarist(vbattle.Mind):
     def decide(self, view):
         if self.fails and view.tick == 0:
             raise ValueError(self.says)
-        attack = list(view.me.profile.verbs)[-1]
+        attack = view.me.warrior.verbs[-1]
         if attack in view.verbs:
             view.note(self.says, {attack: 0.75, "wait": -0.25})
             return attack, view.targets(attack)[0]

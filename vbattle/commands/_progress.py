@@ -20,7 +20,7 @@ def showing_progress(running: Running) -> Iterator[None]:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from vbattle_runner.minds.player import describe_fault
+    from vbattle_runner.minds.errors import describe_fault
     from vbattle_schemas.reading import printable
 
     console = Console(stderr=True)

@@ -1,13 +1,17 @@
-# cython: boundscheck=True, nonecheck=True
 """The interface that every mind implements, compiled, in Python or remote."""
 
+from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from pydantic import JsonValue
 
+from vbattle_world.policy_holder import PolicyHolder, SimulatorHolder
+from vbattle_world.setup.compiled_setup import CompiledSetup
+from vbattle_world.views.base_view import BaseView
+from vbattle_world.views.bout import Bout
 from vbattle_world.views.orders import Order
-from vbattle_world.views.outlook import Bout, Outlook
 from vbattle_world.views.unit_view import UnitView
 from vbattle_world.views.view import View
 
@@ -35,7 +39,7 @@ class Mind:
     hears_all = False
     """Set this to get feedback on all that the faction perceives."""
 
-    memory: dict[str, Any]
+    memory: dict[str, Any] = None  # type: ignore[assignment]  # It is set before `__init__`.
     """JSON values that are stored with the results, and are here again in later runs."""
 
     def begin(self, bout: Bout) -> None:
@@ -72,7 +76,44 @@ class Mind:
         raise NotImplementedError(f"{type(self).__name__} has nothing to load")
 
 
-class WaveMind(Mind):
+class CompiledMind(Mind):
+    """A built-in mind that decides in the core. Its Python methods call the same functions.
+
+    A subclass from outside vBattle is always played through those methods.
+    """
+
+    _policies: WeakKeyDictionary[CompiledSetup, PolicyHolder]
+
+    def __init__(self) -> None:
+        self._policies = WeakKeyDictionary()
+
+    def decide(self, view: View) -> Any:
+        return self.policy_for(view.bout).decide(view)
+
+    @property
+    def needs_python(self) -> bool:
+        """Whether its options have it call the user's own code."""
+        return False
+
+    def policy_for(self, bout: Bout) -> Any:
+        """The PolicyHolder that plays this bout, in this battle and in later ones."""
+        compiled = bout.knowledge.compiled
+        policy = self._policies.get(compiled)
+        if policy is None:
+            policy = self._policies[compiled] = self.make_policy(compiled)
+        return policy
+
+    def make_policy(self, compiled: CompiledSetup) -> PolicyHolder:
+        raise NotImplementedError
+
+
+class SearchMind(CompiledMind):
+    """One that looks ahead. Minds cannot import the engine, so it is given `make_simulator`."""
+
+    make_simulator: Callable[[CompiledSetup, int], SimulatorHolder]
+
+
+class BatchedMind(Mind):
     """A mind that is asked once in each wave, for all that it has pending in every lane.
 
     It is given its requests one by one, in their place among the calls to `begin`, `feedback` and
@@ -82,22 +123,22 @@ class WaveMind(Mind):
     elsewhere = False
     """It thinks in another process, so its next requests may come before `collect` is called."""
 
-    def ask(self, view: Outlook) -> None:
+    def ask(self, view: BaseView) -> None:
         raise NotImplementedError
 
     def send(self) -> None:
         """Also called after the last battle of a stretch, when there may be no requests."""
 
     def collect(self) -> list[Any]:
-        """One answer for each request, in order. An answer may be a Failure."""
+        """One answer for each request, in order. An answer may be a NoAnswer."""
         raise NotImplementedError
 
     def close(self) -> None:
         """The series is over."""
 
 
-class Failure:
-    """A wave mind's word that it has no answer, and why."""
+class NoAnswer:
+    """A batched mind's word that it has no answer, and why."""
 
     def __init__(self, refusal: int, message: str, forfeit: bool = False) -> None:
         self.refusal = refusal

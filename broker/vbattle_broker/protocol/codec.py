@@ -3,7 +3,7 @@
 import json
 import sys
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import msgpack
@@ -35,11 +35,25 @@ class OversizedError(UnreadableError):
     pass
 
 
-def encode(message: Data, encoding: str = "json") -> list[Frame]:
+def serialize(value: Any, encoding: str) -> bytes:
+    body: bytes = msgpack.packb(value) if encoding == "msgpack" else orjson.dumps(value)
+    return body
+
+
+def encode(
+    message: Data, encoding: str = "json", bouts: Callable[[str], bytes] | None = None
+) -> list[Frame]:
+    """`bouts` gives the value of that further key, in an encoding."""
     try:
-        body: bytes = msgpack.packb(message) if encoding == "msgpack" else orjson.dumps(message)
+        body = serialize(message, encoding)
     except (TypeError, OverflowError):  # Both stop at 64 bits, and a mind's memory need not.
         body, encoding = json.dumps(message).encode(), "json"
+    if bouts and encoding == "json":
+        body = b"".join([body[:-1], b',"bouts":', bouts(encoding), b"}"])
+    elif bouts:  # The first byte of a small map counts its keys.
+        body = b"".join(
+            [bytes([body[0] + 1]), body[1:], serialize("bouts", encoding), bouts(encoding)]
+        )
     headers = {"content-type": f"application/{encoding}"}
     if len(body) <= MAX_BODY_BYTES:
         return [(body, headers)]

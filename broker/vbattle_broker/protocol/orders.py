@@ -1,64 +1,72 @@
-# cython: boundscheck=True
+# build: face
 """Orders, into replies and out of them."""
 
 import reprlib
-from typing import Any
+from typing import Any, cast
 
-from vbattle_broker.protocol.engine_side.sketch import refusal_of
 from vbattle_schemas import codes
 from vbattle_schemas.events import REFUSALS
 from vbattle_schemas.reading import printable
-from vbattle_world.mind import Failure
-from vbattle_world.views.orders import Order
-from vbattle_world.views.outlook import Outlook
-from vbattle_world.views.unit_view import UnitView
+from vbattle_world.mind import NoAnswer
+from vbattle_world.views.base_view import BaseView
+from vbattle_world.views.orders import Order, as_order, simple_order
+from vbattle_world.views.unit_view import UnitView, as_orders
 from vbattle_world.views.view import View
 
 _LONGEST_EXCUSE = 3000
 
 
-def write_answer(outlook: Outlook, answer: object) -> Any:
+def write_answer(view: BaseView, answer: object) -> Any:
     """What a Python mind returned, legal or not, as an entry of a reply's `orders`."""
     try:
-        if isinstance(outlook, UnitView):
-            return [_write(order) for order in outlook.orders_of(answer)]
-        assert isinstance(outlook, View)
-        return _write(outlook.order_of(answer))
+        if isinstance(view, UnitView):
+            return [_write(order) for order in as_orders(answer)]
+        return answer if type(answer) is str else _write(as_order(answer))
     except Exception:  # An answer's own methods may raise anything.
         return {"returned": reprlib.repr(answer)}  # For the engine to refuse, and to quote.
 
 
 def hand_out(
-    asked: list[tuple[Outlook, list[Any]]], orders: list[Any], judging: bool
-) -> list[tuple[Outlook, Failure]]:
+    asked: list[tuple[BaseView, list[Any]]], orders: list[Any], judging: bool
+) -> list[tuple[BaseView, NoAnswer]]:
     """Add each order to the answers of the role that was asked. Returns those that failed.
 
     Without `judging`, an order is only read, and the battle says whether it is legal.
     """
     failed = []
     for index in range(len(asked)):
-        outlook, answers = asked[index]
-        answer = _read_answer(outlook, orders[index], judging)
+        view: BaseView = asked[index][0]
+        answer = _read_answer(view, orders[index], judging)
+        answers: list[Any] = asked[index][1]
         answers.append(answer)
-        if type(answer) is Failure:
-            failed.append((outlook, answer))
+        if type(answer) is NoAnswer:
+            failed.append((view, answer))
     return failed
 
 
-def _read_answer(outlook: Outlook, written: Any, judging: bool) -> Any:
-    """An entry of a reply's `orders` as a legal answer, or else as a Failure that explains."""
+def _read_answer(view: BaseView, written: Any, judging: bool) -> Any:
+    """An entry of a reply's `orders` as a legal answer, or else as a NoAnswer that explains."""
     if isinstance(written, dict) and written.get("error"):
         lines = str(written["error"])[-_LONGEST_EXCUSE:].splitlines()
-        return Failure(codes.MIND_RAISED, "\n".join(map(printable, lines)))
+        return NoAnswer(codes.MIND_RAISED, "\n".join(map(printable, lines)))
     try:
         if isinstance(written, list):
             answer: Any = [_read(each) for each in written]
         else:
             answer = written if written is None or type(written) is str else _read(written)
-        refusal = refusal_of(outlook, answer) if judging else 0
+        refusal = _refusal(view, answer) if judging else 0
     except (TypeError, ValueError, KeyError, OverflowError):
         refusal = codes.MALFORMED
-    return Failure(refusal, explain(outlook, written, refusal)) if refusal else answer
+    return NoAnswer(refusal, explain(view, written, refusal)) if refusal else answer
+
+
+def _refusal(view: BaseView, answer: Any) -> int:
+    """Why the battle would refuse this answer, or 0."""
+    if isinstance(view, View):
+        warrior: View = view
+        return warrior.refusal(answer)
+    commander = cast(UnitView, view)
+    return commander.refusal(as_orders(answer))
 
 
 def _write(order: Order) -> Any:
@@ -76,7 +84,7 @@ def _write(order: Order) -> Any:
     return written if len(written) > 1 else order.verb
 
 
-def _bounded(number: int) -> int:
+def _bounded(number: Any) -> Any:
     """JSON would carry a huge number as a float. The rules treat all such numbers alike."""
     return max(-codes.NEVER, min(number, codes.NEVER))
 
@@ -84,22 +92,23 @@ def _bounded(number: int) -> int:
 def _read(written: Any) -> Order:
     if isinstance(written, str):
         return Order(written)
-    if len(written) == 2 and "target" in written:  # The commonest, and keywords are slow.
-        return Order(written["verb"], written["target"])
-    verb, ticks = written["verb"], written.get("ticks")
+    verb, target = written["verb"], written.get("target")
+    if len(written) == 2 and type(verb) is str and type(target) is int:  # The commonest.
+        return simple_order(verb, target, None)
+    ticks = written.get("ticks")
     return Order(
         verb,
-        written.get("target"),
+        target,
         cells=written.get("cells") or (),
         ticks=1 if ticks is None else ticks,
         to=written.get("to"),
     )
 
 
-def explain(outlook: Outlook, written: Any, refusal: int) -> str:
+def explain(view: BaseView, written: Any, refusal: int) -> str:
     printer = reprlib.Repr()
     printer.maxstring, printer.maxdict, printer.maxlevel = 60, 5, 3
     who, legal = "a unit", ""
-    if isinstance(outlook, View):
-        who, legal = outlook.me.name, f" (legal: {', '.join(outlook.verbs)})"
+    if isinstance(view, View):
+        who, legal = view.me.name, f" (legal: {', '.join(view.verbs)})"
     return f"{printer.repr(written)} was refused for {who}: {REFUSALS[refusal]}{legal}"

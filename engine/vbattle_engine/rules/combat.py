@@ -1,164 +1,231 @@
+# build: core
 """Attacks, and the damage that they do."""
 
-from vbattle_engine.body import Body
-from vbattle_engine.state import State
-from vbattle_schemas import codes
-from vbattle_world.exact import scale
-from vbattle_world.setup.profile import Action
+from vbattle_core.language import Long, Record, inline, on_stack
+from vbattle_engine.event_log import (
+    add_action_event,
+    add_event,
+    add_warrior_event,
+    report_stun,
+    update_digest,
+)
+from vbattle_engine.rules.warriors import keep_busy, release, remove, roll_for, strike, touch, wake
+from vbattle_engine.state import BattleRecord, WarriorState
+from vbattle_schemas import codes, columns
+from vbattle_world.fixed_point import scale
+from vbattle_world.hexgrid.grid import distance
+from vbattle_world.hexgrid.line_of_sight import sees
+from vbattle_world.hexgrid.terrain import HEIGHT_BONUS, levels_above, terrain_at
+from vbattle_world.setup.warrior_stats import Action
+from vbattle_world.views.knowledge import FighterRecord, declared_action, modifier_at
 
 _LOWEST_EP = -1_000_000_000
-_HEIGHT_BONUS = codes.WHOLE // 10
-_MOST_LEVELS = 5
 
 
-class Combat:
-    def __init__(self, state: State) -> None:
-        self._state = state
+class Blow(Record):
+    """How one attack turned out. A die that was not rolled, and its chance, are -1."""
 
-    def reaches(self, body: Body, action: Action, target: Body) -> bool:
-        """Whether an action still reaches the warrior that it was declared against."""
-        if target.hp <= 0 or not self._state.has_map or target is body:
-            return target.hp > 0
-        state = self._state
-        distance = state.grid.distance(body.spot, target.spot)
-        if action.kind == codes.OFFENSIVE and action.far == 1:
-            return distance <= 2
-        return distance >= action.near and state.ground.sight.sees(
-            body.spot, target.spot, action.far
-        )
+    outcome: int
+    chance: int
+    roll: int
+    block_chance: int
+    block_roll: int
+    hp_damage: int
+    ep_damage: int
+    stun: int
 
-    def resolve(self, body: Body, attack: Action) -> None:
-        """Roll an attack. Its damage is only noted, so the state stays as the tick found it."""
-        state = self._state
-        target = state.bodies[body.aim_seat]
-        outcome = codes.OUT_OF_REACH
-        chance = hit_roll = block_chance = block_roll = -1
-        hp_damage = ep_damage = stun = 0
-        if self.reaches(body, attack, target):
-            chance = self._hit_chance(body, attack, target)
-            hit_roll = state.roll(body.id, codes.ROLL_HIT)
-            outcome = codes.HIT if hit_roll < chance else codes.MISSED
-        if outcome == codes.HIT:
-            hp_damage, ep_damage, stun = attack.hp_damage, attack.ep_damage, attack.stun
-            if body.boost is not None and state.tick <= body.boost_until:
-                hp_damage = scale(hp_damage, body.boost.boost_damage)
-            if target.verb >= 0 and target.deed.kind == codes.DEFENSIVE:
-                defence = target.deed
-                block_chance = self._block_chance(target, defence)
-                block_roll = state.roll(body.id, codes.ROLL_BLOCK)
-                if block_roll < block_chance:
-                    outcome = codes.BLOCKED
-                    hp_damage = scale(hp_damage, defence.passes)
-                    ep_damage = scale(ep_damage, defence.passes)
-                    stun = scale(stun, defence.stun_passes)
-            target.hp_loss += hp_damage
-            target.ep_loss += ep_damage
-            target.stun = max(target.stun, stun)
-            body.dealt += min(hp_damage, target.hp)
-        if outcome != codes.OUT_OF_REACH:
-            state.strike(target)
-            if target.assailant == codes.NOBODY or self._is_harder(body, hp_damage, target):
-                target.assailant, target.hardest_blow = body.id, hp_damage
-        if state.log.on:
-            # An attack that never gets there is noticed only by those who see both ends of it.
-            seen_by = target.seen_by & (body.seen_by if outcome == codes.OUT_OF_REACH else -1)
-            seen_by |= body.camp.cause.teammates
-            state.log.add(codes.ATTACK, seen_by, body.id, target.id, attack.verb, target.spot)
-            state.log.values(outcome, chance, hit_roll, block_chance)
-            state.log.more_values(block_roll, hp_damage, ep_damage, stun)
 
-    def land(self, body: Body) -> None:
-        """Take the sum of all that struck a warrior on this tick."""
-        state = self._state
-        if body.hp_loss or body.ep_loss:
-            lost = min(body.hp_loss, body.hp)
-            body.hp -= lost
-            body.ep = max(body.ep - body.ep_loss, _LOWEST_EP)
-            body.taken += lost
-            if body.leader:
-                body.camp.leader_damage += lost
-            state.touch(body)
-            state.log.fold(body.hp, body.ep)
-            if state.log.on:
-                state.report(codes.DAMAGE, body, body.hp, body.ep)
-        if body.hp <= 0:
-            self._kill(body)
-        elif body.stun:
-            self._stun(body)
-        elif body.verb == codes.WAIT:
-            state.wake(body)
-        body.struck = False
-        body.hp_loss = body.ep_loss = body.stun = body.hardest_blow = 0
-        body.assailant = codes.NOBODY
+@inline
+def still_reaches(
+    battle: BattleRecord, me: FighterRecord, action: Action, target: FighterRecord
+) -> bool:
+    """Whether an action still reaches the warrior that it was declared against."""
+    if target.hp <= 0 or not battle.truth.has_map or target is me:
+        return target.hp > 0
+    steps = distance(battle.truth.grid, me.spot, target.spot)
+    if action.kind == codes.OFFENSIVE and action.far == 1:
+        return steps <= 2
+    return steps >= action.near and sees(battle.truth.terrain, me.spot, target.spot, action.far)
 
-    def cost(self, body: Body, action: Action) -> int:
-        """The EP that an action costs where it is made, or that a move costs where it leads."""
-        if not self._state.has_map:
-            return action.cost
-        spot = body.aim_spot if action.verb == codes.MOVE else body.spot
-        return scale(action.cost, self._state.ground.soil(spot).exhaustion)
 
-    def _hit_chance(self, body: Body, attack: Action, target: Body) -> int:
-        if not self._state.has_map and body.boost is None:
-            return attack.chance
-        return self._modified_chance(body, attack, target)
+@inline
+def ep_cost(battle: BattleRecord, me: FighterRecord, action: Action) -> int:
+    """What an action costs where it is made, or what a move costs where it leads."""
+    if not battle.truth.has_map:
+        return action.cost
+    spot = me.aim if action.verb == codes.MOVE else me.spot
+    return scale(action.cost, terrain_at(battle.truth.terrain, spot).exhaustion)
 
-    def _modified_chance(self, body: Body, attack: Action, target: Body) -> int:
-        state = self._state
-        boost = body.boost_at(state.tick)
-        keenness = codes.WHOLE if boost is None else boost.boost_hit
-        footing = cover = height = codes.WHOLE
-        if state.has_map:
-            here, there = state.ground.soil(body.spot), state.ground.soil(target.spot)
-            footing, cover = here.footing, there.exposure
-            height += _HEIGHT_BONUS * max(
-                -_MOST_LEVELS, min(here.height - there.height, _MOST_LEVELS)
-            )
-        if footing == cover == height == keenness == codes.WHOLE:
-            return attack.chance
-        if state.log.on:
-            seen_by = body.seen_by & target.seen_by
-            state.log.add(codes.ODDS, seen_by, body.id, target.id, attack.verb, codes.NOBODY)
-            state.log.values(attack.chance, footing, cover, height)
-            state.log.more_values(keenness, 0, 0, 0)
-        chance = scale(scale(scale(scale(attack.chance, footing), cover), height), keenness)
-        return min(chance, codes.WHOLE)
 
-    def _block_chance(self, target: Body, defence: Action) -> int:
-        state = self._state
-        chance = defence.chance
-        if state.has_map:
-            chance = scale(chance, state.ground.soil(target.spot).footing)
-        if target.boost is not None and state.tick <= target.boost_until:
-            chance = min(scale(chance, target.boost.boost_block), codes.WHOLE)
-        return chance
+def resolve_attack(battle: BattleRecord, warrior: WarriorState, attack: Action) -> None:
+    """Roll an attack. Its damage is only noted, so the state stays as the tick found it."""
+    me, target = warrior.fighter, battle.warriors[warrior.fighter.target]
+    blow = on_stack(Blow)
+    blow.outcome = codes.OUT_OF_REACH
+    blow.chance = blow.roll = blow.block_chance = blow.block_roll = -1
+    blow.hp_damage = blow.ep_damage = blow.stun = 0
+    if still_reaches(battle, me, attack, target.fighter):
+        blow.chance = _hit_chance(battle, warrior, attack, target)
+        blow.roll = roll_for(battle, me.id, codes.ROLL_HIT)
+        blow.outcome = codes.MISSED
+        if blow.roll < blow.chance:
+            _hit(battle, me, attack, target.fighter, blow)
+        _note_blow(battle, warrior, target, blow)
+        if battle.counted_team != codes.NOBODY and blow.chance > 0:
+            _count_excess(battle, me, attack, target.fighter, blow)
+    if battle.logging:
+        _report_attack(battle, warrior, target, blow)
 
-    def _is_harder(self, body: Body, hp_damage: int, target: Body) -> bool:
-        """The hardest blow of the tick earns the kill. Equal blows draw lots."""
-        if hp_damage != target.hardest_blow:
-            return hp_damage > target.hardest_blow
-        state = self._state
-        return state.roll(body.id, codes.ROLL_LOT) > state.roll(target.assailant, codes.ROLL_LOT)
 
-    def _kill(self, body: Body) -> None:
-        state = self._state
-        killer = body.assailant if body.hardest_blow else codes.NOBODY
-        if killer != codes.NOBODY:
-            victor = state.bodies[killer]  # With checks on, Cython miscompiles `[killer].kills +=`.
-            victor.kills += 1
-        state.remove(body, killer)
+def land_damage(battle: BattleRecord, warrior: WarriorState) -> None:
+    """Take the sum of all that struck a warrior on this tick."""
+    me = warrior.fighter
+    if warrior.hp_loss or warrior.ep_loss:
+        lost = min(warrior.hp_loss, me.hp)
+        me.hp -= lost
+        me.ep = max(me.ep - warrior.ep_loss, _LOWEST_EP)
+        warrior.taken += lost
+        if me.leader:
+            warrior.side.leader_damage += lost
+        touch(battle, warrior)
+        update_digest(battle, me.hp, me.ep)
+        if battle.logging:
+            row = add_warrior_event(battle, codes.DAMAGE, warrior)
+            row[columns.DAMAGE_HP], row[columns.DAMAGE_EP] = me.hp, me.ep
+    if me.hp <= 0:
+        _kill(battle, warrior)
+    elif warrior.stun:
+        _stun(battle, warrior)
+    elif me.verb == codes.WAIT:
+        wake(battle, warrior)
+    forget_blows(warrior)
 
-    def _stun(self, body: Body) -> None:
-        state = self._state
-        until = state.tick + body.stun
-        action = body.action()
-        if action is not None:
-            if action.kind == codes.DEFENSIVE:
-                body.ep -= self.cost(body, action)
-            state.report_action(codes.CANCEL, body, body.ep, 0, 0)
-        elif body.verb <= codes.STUNNED:  # A stun shortens neither another nor a recovery.
-            until = max(until, body.due)
-        state.release(body)
-        state.occupy(body, codes.STUNNED, until)
-        state.log.fold(body.id, until)
-        state.report(codes.STUN, body, until, 0)
+
+@inline
+def forget_blows(warrior: WarriorState) -> None:
+    warrior.struck = False
+    warrior.hp_loss = warrior.ep_loss = warrior.stun = warrior.hardest_blow = 0
+    warrior.attacker = codes.NOBODY
+
+
+@inline
+def _hit_chance(
+    battle: BattleRecord, warrior: WarriorState, attack: Action, target: WarriorState
+) -> int:
+    me, modifier = warrior.fighter, modifier_at(warrior.fighter, battle.tick)
+    keenness: Long = codes.WHOLE if modifier is None else modifier.modifier_hit
+    footing = cover = height = codes.WHOLE
+    if battle.truth.has_map:
+        here = terrain_at(battle.truth.terrain, me.spot)
+        there = terrain_at(battle.truth.terrain, target.fighter.spot)
+        footing, cover = here.footing, there.exposure
+        height += HEIGHT_BONUS * levels_above(here, there)
+    if footing == cover == height == keenness == codes.WHOLE:
+        return attack.chance
+    if battle.logging:
+        seen_by = warrior.seen_by & target.seen_by
+        row = add_event(battle, codes.ODDS, seen_by, me.id, me.target, me.verb, codes.NO_CELL)
+        row[columns.ODDS_BASE], row[columns.ODDS_FOOTING] = attack.chance, footing
+        row[columns.ODDS_COVER], row[columns.ODDS_HEIGHT] = cover, height
+        row[columns.ODDS_BOOST] = keenness
+    chance = scale(scale(scale(scale(attack.chance, footing), cover), height), keenness)
+    return min(chance, codes.WHOLE)
+
+
+@inline
+def _hit(
+    battle: BattleRecord, me: FighterRecord, attack: Action, target: FighterRecord, blow: Blow
+) -> None:
+    """The attack has hit, unless its target blocks it."""
+    blow.outcome = codes.HIT
+    blow.hp_damage, blow.ep_damage, blow.stun = attack.hp_damage, attack.ep_damage, attack.stun
+    modifier, defence = modifier_at(me, battle.tick), declared_action(target)
+    if modifier is not None:
+        blow.hp_damage = scale(blow.hp_damage, modifier.modifier_damage)
+    if defence is None or defence.kind != codes.DEFENSIVE:
+        return
+    blow.block_chance = _block_chance(battle, target, defence)
+    blow.block_roll = roll_for(battle, me.id, codes.ROLL_BLOCK)
+    if blow.block_roll < blow.block_chance:
+        blow.outcome = codes.BLOCKED
+        blow.hp_damage = scale(blow.hp_damage, defence.passes)
+        blow.ep_damage = scale(blow.ep_damage, defence.passes)
+        blow.stun = scale(blow.stun, defence.stun_passes)
+
+
+def _block_chance(battle: BattleRecord, target: FighterRecord, defence: Action) -> int:
+    chance: Long = defence.chance
+    if battle.truth.has_map:
+        chance = scale(chance, terrain_at(battle.truth.terrain, target.spot).footing)
+    modifier = modifier_at(target, battle.tick)
+    return chance if modifier is None else min(scale(chance, modifier.modifier_block), codes.WHOLE)
+
+
+@inline
+def _note_blow(
+    battle: BattleRecord, warrior: WarriorState, target: WarriorState, blow: Blow
+) -> None:
+    """The hardest blow of the tick earns the kill. Equal blows draw lots."""
+    seat = warrior.fighter.id
+    target.hp_loss += blow.hp_damage
+    target.ep_loss += blow.ep_damage
+    target.stun = max(target.stun, blow.stun)
+    warrior.dealt += min(blow.hp_damage, target.fighter.hp)
+    strike(battle, target)
+    is_hardest = target.attacker == codes.NOBODY or blow.hp_damage > target.hardest_blow
+    if not is_hardest and blow.hp_damage == target.hardest_blow:
+        lot = roll_for(battle, seat, codes.ROLL_LOT)
+        is_hardest = lot > roll_for(battle, target.attacker, codes.ROLL_LOT)
+    if is_hardest:
+        target.attacker, target.hardest_blow = seat, blow.hp_damage
+
+
+def _count_excess(
+    battle: BattleRecord, me: FighterRecord, attack: Action, target: FighterRecord, blow: Blow
+) -> None:
+    """Modifiers of damage and of blocking are left out, so their gain counts as excess."""
+    expected = attack.hp_damage * (blow.chance / codes.WHOLE)
+    defence = declared_action(target)
+    if defence is not None and defence.kind == codes.DEFENSIVE:
+        expected *= 1 - defence.chance / codes.WHOLE * (1 - defence.passes / codes.WHOLE)
+    excess = blow.hp_damage - expected
+    battle.excess_damage += excess if me.team == battle.counted_team else -excess
+
+
+def _report_attack(
+    battle: BattleRecord, warrior: WarriorState, target: WarriorState, blow: Blow
+) -> None:
+    # An attack that never gets there is noticed only by those who see both ends of it.
+    seen_by = target.seen_by & (warrior.seen_by if blow.outcome == codes.OUT_OF_REACH else -1)
+    seen_by |= warrior.side.info.teammates
+    me = warrior.fighter
+    row = add_event(battle, codes.ATTACK, seen_by, me.id, me.target, me.verb, target.fighter.spot)
+    row[columns.ATTACK_OUTCOME], row[columns.ATTACK_STUN] = blow.outcome, blow.stun
+    row[columns.ATTACK_CHANCE], row[columns.ATTACK_ROLL] = blow.chance, blow.roll
+    row[columns.ATTACK_BLOCK_CHANCE] = blow.block_chance
+    row[columns.ATTACK_BLOCK_ROLL] = blow.block_roll
+    row[columns.ATTACK_HP_DAMAGE], row[columns.ATTACK_EP_DAMAGE] = blow.hp_damage, blow.ep_damage
+
+
+def _kill(battle: BattleRecord, warrior: WarriorState) -> None:
+    killer = warrior.attacker if warrior.hardest_blow else codes.NOBODY
+    if killer != codes.NOBODY:
+        battle.warriors[killer].kills += 1
+    remove(battle, warrior, killer)
+
+
+def _stun(battle: BattleRecord, warrior: WarriorState) -> None:
+    me, until = warrior.fighter, battle.tick + warrior.stun
+    action = declared_action(me)
+    if action is not None:
+        if action.kind == codes.DEFENSIVE:
+            me.ep -= ep_cost(battle, me, action)
+        if battle.logging:
+            row = add_action_event(battle, codes.CANCEL, warrior)
+            row[columns.CANCEL_EP] = me.ep
+    elif me.verb <= codes.STUNNED:  # A stun shortens neither another nor a recovery.
+        until = max(until, me.due)
+    release(battle, warrior)
+    keep_busy(battle, warrior, codes.STUNNED, until)
+    update_digest(battle, me.id, until)
+    report_stun(battle, warrior)

@@ -15,7 +15,7 @@ from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import MAX_TICKS, WHOLE, Model
 from vbattle_world.breeding import Breeder
 from vbattle_world.mind import Mind
-from vbattle_world.views.outlook import Bout
+from vbattle_world.views.bout import Bout
 from vbattle_world.views.view import View
 
 _BLANK = Network(Genome(links=[]))

@@ -6,7 +6,8 @@ from itertools import compress
 from vbattle_minds.partner.spacing import cells_of, gaps, middle_of, widened
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.files.hexmap import HexMap
-from vbattle_world.survey.survey import Route, Survey
+from vbattle_world.survey.results import Route
+from vbattle_world.survey.survey import Survey
 from vbattle_world.views.fighter import Fighter
 from vbattle_world.views.orders import Order
 from vbattle_world.views.unit_view import UnitView

@@ -8,7 +8,9 @@ from vbattle_minds.partner.styles import style_of
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.files.hexmap import HexMap
 from vbattle_world.views.fighter import Fighter
-from vbattle_world.views.unit_view import Side, Unit, UnitView
+from vbattle_world.views.side import Side
+from vbattle_world.views.unit import Unit
+from vbattle_world.views.unit_view import UnitView
 
 _HALF_LIFE = 10  # The ticks in which a sign of attack loses half of its weight.
 _FAINT = 0.01  # Below this it is forgotten.

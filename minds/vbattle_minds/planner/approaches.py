@@ -7,7 +7,8 @@ from vbattle_minds.planner.company import Member
 from vbattle_minds.planner.ground import Ground, hideouts
 from vbattle_minds.planner.situation import Leg
 from vbattle_schemas.fields import Cell
-from vbattle_world.survey.survey import Route, Survey
+from vbattle_world.survey.results import Route
+from vbattle_world.survey.survey import Survey
 from vbattle_world.views.unit_view import UnitView
 
 _DETOUR = 12  # A gap is a real chokepoint if going round it takes more steps than this.

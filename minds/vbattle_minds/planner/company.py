@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.files.warrior import Attack, Misc, Warrior
 from vbattle_world.views.fighter import Fighter
-from vbattle_world.views.unit_view import Unit
+from vbattle_world.views.unit import Unit
 
 _SQUAD = 10  # The most in a squad that the commander makes up.
 _PLATOON = 12  # The fewest that are worth a platoon of their own, when there is one already.

@@ -18,7 +18,7 @@ from vbattle_minds.planner.record import Record
 from vbattle_minds.planner.situation import Situation
 from vbattle_minds.planner.solver import DOMAIN, NoPlanError, solve
 from vbattle_minds.tactics.captain import Captain
-from vbattle_minds.tactics.quartermaster import purchases
+from vbattle_minds.tactics.purchases import purchases
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.records.plans import Plan
 from vbattle_schemas.writing import replacing

@@ -16,8 +16,8 @@ from vbattle_schemas.files.evolution import CHAMPION_FORMAT
 from vbattle_schemas.reading import read_document
 from vbattle_world.breeding import Breeder
 from vbattle_world.mind import Mind
+from vbattle_world.views.bout import Bout
 from vbattle_world.views.orders import Order
-from vbattle_world.views.outlook import Bout
 from vbattle_world.views.unit_view import UnitView
 
 

@@ -9,7 +9,9 @@ from vbattle_schemas.files.hexmap import Stagger, to_axial
 from vbattle_schemas.files.warrior import Attack
 from vbattle_world.survey.survey import Survey
 from vbattle_world.views.fighter import Fighter
-from vbattle_world.views.unit_view import Side, Unit, UnitView
+from vbattle_world.views.side import Side
+from vbattle_world.views.unit import Unit
+from vbattle_world.views.unit_view import UnitView
 
 FAR = 99
 """The distance to an enemy when none is in sight."""

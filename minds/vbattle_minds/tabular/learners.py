@@ -1,69 +1,120 @@
 """`q`, `phc`, `wolf` and `tersq`."""
 
-from array import array
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
 from pydantic import JsonValue
 
-from vbattle_minds.options import PhcOptions, QOptions, TersqOptions, WolfOptions
-from vbattle_minds.tabular.learner import Learner
-from vbattle_minds.tabular.saved import SavedLearner
-from vbattle_minds.tabular.table import Table, bit
+from vbattle_minds.options import (
+    LearnerOptions,
+    PhcOptions,
+    QOptions,
+    TersqOptions,
+    WolfOptions,
+    check_verbs,
+)
+from vbattle_minds.tabular import methods
+from vbattle_minds.tabular.policy import MANOEUVRES, LearnerPolicy, Learning
+from vbattle_minds.tabular.q_table import QTable
+from vbattle_minds.tabular.saved import MAX_CHOICES, SavedLearner, read_saved
 from vbattle_schemas.errors import InputError
-from vbattle_world.dice import Dice
-from vbattle_world.views.outlook import Bout
+from vbattle_schemas.files.warrior import Warrior
+from vbattle_world.mind import CompiledMind
+from vbattle_world.setup.compiled_setup import CompiledSetup
+from vbattle_world.views.bout import Bout
+from vbattle_world.views.view import View
+
+_MOST_ACTIONS = MAX_CHOICES - len(MANOEUVRES) - len(["rest", "wait"])
+
+
+class Learner(CompiledMind):
+    """A mind that learns a table of values. Subclasses name their method and their options."""
+
+    Options: ClassVar[type[LearnerOptions]]
+    method: ClassVar[int]
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__()
+        self.options = self.Options(**options)
+        self.learning = Learning(self.method, self.options)
+        self._keeps_policy = self.method in (methods.PHC, methods.WOLF)
+        self._trained_for: list[str] = []
+
+    @property
+    def stateless(self) -> bool:  # type: ignore[override]
+        return self.options.frozen
+
+    @property
+    def needs_python(self) -> bool:
+        return self.options.encoding is not None or self.options.reward is not None
+
+    def vet(self, warriors: Sequence[Warrior]) -> None:
+        check_verbs(self.options.actions, warriors, list(MANOEUVRES))
+        for verb in ("move", "go"):
+            if verb in self.options.actions:
+                raise InputError(f"a learner moves not by '{verb}' but by {', '.join(MANOEUVRES)}.")
+        for warrior in warriors:
+            if len(warrior.actions) > _MOST_ACTIONS:
+                raise InputError(f"a learner's warrior has at most {_MOST_ACTIONS} actions.")
+            if self.options.frozen and self._trained_for and warrior.name not in self._trained_for:
+                trained = ", ".join(self._trained_for)
+                raise InputError(f"it was trained for {trained}, not for {warrior.name}.")
+
+    def make_policy(self, compiled: CompiledSetup) -> LearnerPolicy:
+        return LearnerPolicy(compiled, self.learning)
+
+    def begin(self, bout: Bout) -> None:
+        self.policy_for(bout).begin(bout)
+
+    def decide(self, view: View) -> Any:
+        return self.policy_for(view.bout).choose(view)
+
+    def end(self, bout: Bout) -> None:
+        self.policy_for(bout).end(bout)
+
+    def save(self) -> JsonValue:
+        tables = self.learning.tables
+        return {
+            "version": 1,
+            "encoding": self._encoding_name(),
+            "updates": self.learning.updates,
+            "tables": {name: table.save(self._keeps_policy) for name, table in tables.items()},
+        }
+
+    def load(self, parameters: Any) -> None:
+        self.restore(read_saved(parameters, self._encoding_name(), self._keeps_policy))
+
+    def restore(self, saved: SavedLearner) -> None:
+        tables = {name: QTable(table.choices) for name, table in saved.tables.items()}
+        for name, table in tables.items():
+            table.load(saved.tables[name].rows)
+        self.learning.restore(tables, saved.updates, saved.turn)
+        self._trained_for = list(tables)
+
+    def _encoding_name(self) -> str | None:
+        encoding = self.options.encoding
+        return None if encoding is None else getattr(encoding, "__name__", "encoding")
 
 
 class QLearner(Learner):
     """Q-learning that explores at random."""
 
     Options = QOptions
-
-    def __init__(self, **options: Any) -> None:
-        given = self.Options(**options)
-        Learner.__init__(self, given)
-        self.epsilon = 0 if given.frozen else given.epsilon
-
-    def pick(self, table: Table, row: int, legal: int, dice: Dice, trial: int) -> int:
-        return table.any_of(legal, dice) if dice.random() < self.epsilon else table.best(row, legal)
+    method = methods.Q_LEARNING
 
 
-class Phc(QLearner):
+class Phc(Learner):
     """Policy hill-climbing (Bowling and Veloso): a mixed policy, nudged towards the best."""
 
     Options = PhcOptions
-
-    def __init__(self, **options: Any) -> None:
-        QLearner.__init__(self, **options)
-        given = self.Options(**options)
-        self.keeps_policy = True
-        self.delta, self.delta_halves = given.delta, given.delta_halves
-
-    def pick(self, table: Table, row: int, legal: int, dice: Dice, trial: int) -> int:
-        if dice.random() < self.epsilon:
-            return table.any_of(legal, dice)
-        return table.sample(row, legal, dice)
-
-    def improve(self, table: Table, row: int, legal: int) -> None:
-        table.climb(row, legal, self.step())
-
-    def step(self) -> float:
-        return (
-            self.delta / (1 + self.updates / self.delta_halves) if self.delta_halves else self.delta
-        )
+    method = methods.PHC
 
 
 class Wolf(Phc):
     """Win or learn fast: PHC that climbs faster while its policy is worse than its average."""
 
     Options = WolfOptions
-
-    def __init__(self, **options: Any) -> None:
-        Phc.__init__(self, **options)
-        self.losing = self.Options(**options).losing
-
-    def improve(self, table: Table, row: int, legal: int) -> None:
-        table.climb(row, legal, self.step() * (1 if table.is_winning(row) else self.losing))
+    method = methods.WOLF
 
 
 class Tersq(Learner):
@@ -75,76 +126,21 @@ class Tersq(Learner):
     """
 
     Options = TersqOptions
-
-    def __init__(self, **options: Any) -> None:
-        given = TersqOptions(**options)
-        Learner.__init__(self, given)
-        self.tentative, self.adjustment = given.tentative, given.adjustment
-        self._quotas = array("d", given.quotas)
-        self._quotas_given = given.quotas != TersqOptions().quotas
-        self._scores = array("d", [0]) * len(given.quotas)
-        self._tries = array("d", [0]) * len(given.quotas)
-        self._turn = 0
-
-    def begin(self, bout: Bout) -> None:
-        if self.frozen or bout.number >= self.adjustment:
-            bout.trial = self._best_quota()
-        elif bout.number < self.tentative:
-            bout.trial = self._turn % len(self._quotas)
-            self._turn += 1
-        else:
-            bout.trial = self._draw_quota(bout.outlooks[0].dice)
-
-    def pick(self, table: Table, row: int, legal: int, dice: Dice, trial: int) -> int:
-        best = table.best(row, legal)
-        if legal == bit(best) or dice.random() < self._quotas[trial]:
-            return best
-        return table.by_rank(row, legal ^ bit(best), dice)
-
-    def end(self, bout: Bout) -> None:
-        Learner.end(self, bout)
-        if not self.frozen and bout.number < self.adjustment:
-            self._scores[bout.trial] += (bout.score + 1) / 2
-            self._tries[bout.trial] += 1
+    method = methods.TERSQ
 
     def save(self) -> JsonValue:
-        saved: Any = Learner.save(self)
+        saved: Any = super().save()
         quotas = [
             {"quota": quota, "score": score, "battles": int(tries)}
-            for quota, score, tries in zip(self._quotas, self._scores, self._tries, strict=True)
+            for quota, score, tries in self.learning.quotas
         ]
-        return {**saved, "quotas": quotas, "turn": self._turn}
+        return {**saved, "quotas": quotas, "turn": self.learning.turn}
 
     def restore(self, saved: SavedLearner) -> None:
-        Learner.restore(self, saved)
-        self._turn = saved.turn
+        super().restore(saved)
         if not saved.quotas:
             return
-        quotas = [each.quota for each in saved.quotas]
-        if self._quotas_given and quotas != list(self._quotas):
+        quotas, given = [each.quota for each in saved.quotas], dict(self.options)["quotas"]
+        if given not in (quotas, TersqOptions().quotas):
             raise InputError(f"it was trained with the quotas {quotas}.")
-        self._quotas = array("d", quotas)
-        self._scores = array("d", [each.score for each in saved.quotas])
-        self._tries = array("d", [each.battles for each in saved.quotas])
-
-    def _mean_score(self, quota: int) -> float:
-        return self._scores[quota] / self._tries[quota] if self._tries[quota] else 0
-
-    def _best_quota(self) -> int:
-        """Of equals, the last."""
-        best = 0
-        for quota in range(len(self._quotas)):
-            if self._mean_score(quota) >= self._mean_score(best):
-                best = quota
-        return best
-
-    def _draw_quota(self, dice: Dice) -> int:
-        total = 0.0
-        for quota in range(len(self._quotas)):
-            total += self._mean_score(quota)
-        draw = dice.random() * total
-        for quota in range(len(self._quotas)):
-            draw -= self._mean_score(quota)
-            if draw < 0:
-                return quota
-        return dice.below(len(self._quotas))
+        self.learning.set_quotas([(each.quota, each.score, each.battles) for each in saved.quotas])

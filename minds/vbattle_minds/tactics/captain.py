@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from vbattle_minds.tactics.formation import form_up
-from vbattle_minds.tactics.legs import along, nearest_foe
 from vbattle_minds.tactics.options import CaptainOptions
-from vbattle_minds.tactics.quartermaster import purchases
+from vbattle_minds.tactics.purchases import purchases
+from vbattle_minds.tactics.scouting import gap_to_enemy, nearest_threat, spot_along_route
 from vbattle_schemas import codes
 from vbattle_world.mind import Mind
 from vbattle_world.views.orders import Order, Task
@@ -22,7 +22,7 @@ class Campaign:
 
     loose: bool = False  # Its warriors are attacking as they see fit.
     loose_until: int = 0
-    middle: int = codes.NOBODY
+    middle: int = codes.NO_CELL
     stalls: int = 0
     searching: bool = False
 
@@ -38,7 +38,7 @@ class Captain(Mind):
 
     def command(self, view: UnitView) -> Any:
         if view.task is not None:
-            return self._relay(view, view.task) if view.alert_bits & codes.ALERT_ORDERS else None
+            return self._relay(view, view.task) if "orders" in view.alerts else None
         campaign = view.scratch.setdefault(Campaign, Campaign())
         orders = self._lead(view, campaign) if view.unit.members else []
         return [*orders, *purchases(view)]
@@ -47,7 +47,7 @@ class Captain(Mind):
         if task.kind == codes.TASK_HOLD and len(task.spots) == 1:
             view.note("forming up")
             centre = task.spots[0]
-            return form_up(view, centre, self._threat(view, centre), self._options)
+            return form_up(view, centre, nearest_threat(view, centre), self._options)
         target = None if task.target is None else view.fighter(task.target)
         if task.target is not None and not (target and target.alive):
             return [Order("attack")]
@@ -56,25 +56,23 @@ class Captain(Mind):
 
     def _lead(self, view: UnitView, campaign: Campaign) -> list[Order]:
         knowledge, options = view.knowledge, self._options
-        if not knowledge.has_map or view.bout.cause.objective != codes.GOAL_KILL:
+        if view.map is None or view.objective.kind != "kill":
             return self._let_loose(view, campaign, "all to the objective")
-        members = view.unit.members
-        gap = min([nearest_foe(knowledge, each.team, each.spot) for each in members])
+        members, gap = view.unit.members, gap_to_enemy(view)
         engaged = gap <= options.charge + (_REGROUP if campaign.loose else 0)
         if engaged or len(members) < 3 or view.tick < campaign.loose_until:
             return self._let_loose(view, campaign, "all attack together")
 
-        middle = knowledge.stage.middle(tuple([each.spot for each in members]))
-        threat = self._threat(view, middle)
-        walker = knowledge.fighters[knowledge.crowd.occupant[middle]]
-        centre = along(knowledge, walker, middle, threat, options.bound, view.dice)
-        in_sight = knowledge.crowd.occupant[threat] != codes.NOBODY
+        middle = view.unit.middle
+        threat = nearest_threat(view, middle)
+        centre = spot_along_route(view, middle, threat, options.bound)
+        in_sight = knowledge.occupant(threat) is not None
         campaign.searching = not in_sight and (campaign.searching or centre == threat)
         if campaign.searching:
             return self._let_loose(view, campaign, "spread out and search")
         campaign.stalls = campaign.stalls + 1 if middle == campaign.middle else 0
         campaign.middle = middle
-        if centre in (codes.NOBODY, threat) or campaign.stalls >= _PATIENCE:
+        if centre in (codes.NO_CELL, threat) or campaign.stalls >= _PATIENCE:
             campaign.loose_until = view.tick + _PATIENCE * options.pace
             campaign.stalls = 0
             return self._let_loose(view, campaign, "no room to keep a line")
@@ -91,19 +89,3 @@ class Captain(Mind):
             view.note(reason)
             orders.append(Order("attack"))
         return orders
-
-    def _threat(self, view: UnitView, spot: int) -> int:
-        """The spot of the nearest enemy in sight, or else of where the enemy should be."""
-        knowledge, team = view.knowledge, view.bout.cause.team
-        spots = [enemy.spot for enemy in view.enemies] or [
-            cause.home if cause.goal == codes.NOBODY else cause.goal
-            for cause in knowledge.stage.causes
-            if cause.team != team
-        ]
-        q, r = knowledge.grid.q, knowledge.grid.r
-
-        def flight(other: int) -> float:
-            dq, dr = q[other] - q[spot], r[other] - r[spot]
-            return dq * dq + dq * dr + dr * dr + view.dice.random()
-
-        return min([each for each in spots if each != codes.NOBODY], key=flight, default=spot)

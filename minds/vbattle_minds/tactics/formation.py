@@ -2,10 +2,9 @@
 
 import math
 
-from vbattle_minds.tactics.chart import chart_of
 from vbattle_minds.tactics.options import CaptainOptions
-from vbattle_minds.tactics.quartermaster import role_of
-from vbattle_world.hexgrid.grid import Grid
+from vbattle_minds.tactics.policy import assessment_of
+from vbattle_world.hexgrid.compiled_map import CompiledMap
 from vbattle_world.views.fighter import Fighter
 from vbattle_world.views.orders import Order
 from vbattle_world.views.unit_view import UnitView
@@ -16,13 +15,14 @@ Element = tuple[int, list[Fighter]]
 """One who answers directly to a commander, unit or warrior: its id, and its living warriors."""
 
 
-def point(grid: Grid, spot: int) -> complex:
-    return complex(grid.q[spot] + grid.r[spot] / 2, grid.r[spot] * _ROW_HEIGHT)
+def point(grid: CompiledMap, spot: int) -> complex:
+    q, r = grid.axial(spot)
+    return complex(q + r / 2, r * _ROW_HEIGHT)
 
 
 def form_up(view: UnitView, centre: int, facing: int, options: CaptainOptions) -> list[Order]:
     """Orders to hold a line through one spot that faces another, with nobody crossing over."""
-    grid = view.knowledge.grid
+    grid = view.knowledge.map
     origin = point(grid, centre)
     ahead = point(grid, facing) - origin
     if not ahead:
@@ -49,24 +49,24 @@ def form_up(view: UnitView, centre: int, facing: int, options: CaptainOptions) -
 
 
 def _ranks(view: UnitView) -> tuple[list[Element], list[Element]]:
-    kits = chart_of(view.bout).kits
+    roles = assessment_of(view.knowledge.compiled).roles
     elements = [(each.id, [each]) for each in view.unit.members if each.unit == view.id]
     elements += [(unit.id, members) for unit in view.unit.units if (members := unit.members)]
     ranks: tuple[list[Element], list[Element]] = ([], [])
     for actor, warriors in elements:
-        line = sum([role_of(kits[each.profile.index]) == "line" for each in warriors])
+        line = sum([roles[each.profile] == "line" for each in warriors])
         ranks[2 * line < len(warriors)].append((actor, warriors))
     return ranks
 
 
 def _spot_at(view: UnitView, centre: int, offset: complex, walker: Fighter) -> int:
     """The spot at an offset from the centre, or the centre itself if nobody should stand there."""
-    knowledge, grid = view.knowledge, view.knowledge.grid
+    knowledge, grid = view.knowledge, view.knowledge.map
     # The jitter keeps a point halfway between cells from always falling the same way.
     dr = round(offset.imag / _ROW_HEIGHT + (view.dice.random() - 0.5) * 1e-3)
     dq = round(offset.real - dr / 2 + (view.dice.random() - 0.5) * 1e-3)
     spot = centre + dq + dr * grid.stride
-    if grid.cell(spot) is None or grid.r[spot] != grid.r[centre] + dr:
+    if grid.cell(spot) is None or grid.axial(spot)[1] != grid.axial(centre)[1] + dr:
         return centre
-    passable = walker.profile.gait.ticks[knowledge.ground.terrain[spot]] > 0
-    return spot if passable and chart_of(view.bout).advantage(spot) > -0.1 else centre
+    advantage = assessment_of(knowledge.compiled).advantages[knowledge.terrain_kind(spot)]
+    return spot if knowledge.can_stand(walker, spot) and advantage > -0.1 else centre

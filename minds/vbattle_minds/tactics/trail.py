@@ -1,140 +1,168 @@
+# build: core
 """The way to the nearest enemy from everywhere at once, which a whole army can share."""
 
-from array import array
-
+from vbattle_core.language import Array, Byte, Long, Pool, Record, Unsigned, inline, lowest_bit
 from vbattle_schemas import codes
-from vbattle_world.bits import lowest_bit
-from vbattle_world.hexgrid.ground import Ground
-from vbattle_world.setup.profile import Profile
+from vbattle_world.hexgrid.terrain import TerrainGrid
+from vbattle_world.setup.warrior_stats import WarriorStats
 from vbattle_world.views.knowledge import Knowledge
 
-_STEP = 2  # What a step over plain ground adds to a trail.
+STEP = 2
+"""What a step over plain ground adds to a trail."""
+DEAREST = 28
 _CROWDING = 3  # Added where someone stands, so that those behind go round.
-_DEAREST = 28
 _RING = 32  # More than any one cell can add, and a power of two.
+_OURS = 64  # Marks the entry of a spot where one of the team stands.
 _BEYOND = 0  # A spot that is no cell, and that no trail reaches.
 
 
-def terrains_of(ground: Ground) -> set[int]:
-    """The terrains that are on the ground, or that it may come to have."""
-    present = bytes(ground.terrain)
-    waiting = [terrain for terrain in range(len(ground.soils)) if terrain in present]
-    found = set()
-    while waiting:
-        terrain = waiting.pop()
-        if terrain != codes.NOBODY and terrain not in found:
-            found.add(terrain)
-            waiting += [ground.soils[terrain].opens_to, ground.soils[terrain].breaches_to]
-    return found
-
-
-def tolls_of(profile: Profile, ground: Ground) -> tuple[int, ...]:
-    """What each terrain adds to a trail, or 0. Speed is left out, so that more walkers share."""
-    found = terrains_of(ground)
-    tolls = []
-    for terrain, soil in enumerate(ground.soils):
-        toll = max(round(_STEP * soil.terrain.mobility), 1)
-        if soil.hazard_every:
-            toll = _DEAREST
-        elif not profile.gait.ticks[terrain]:
-            toll = 5 * _STEP  # It must be opened or breached.
-        tolls.append(min(toll, _DEAREST) if terrain in found and profile.gait.costs[terrain] else 0)
-    return tuple(tolls)
-
-
-class Trail:
+class Trail(Record):
     """The cost of walking from each spot to the nearest source, entering that spot included.
 
     It spreads only as far as it is asked to, over the field as that stood when it was laid.
     """
 
-    def __init__(self, knowledge: Knowledge, team: int, tolls: tuple[int, ...]) -> None:
-        size = knowledge.grid.size
-        self.tolls = array("i", tolls)
-        self.costs = array("i", [codes.NEVER]) * size
-        self.edition = codes.NOBODY  # Which of its chart's surveys it was laid from.
-        self._knowledge = knowledge
-        self._steps = knowledge.grid.steps
-        self._ours = array("b", [fighter.team == team for fighter in knowledge.fighters])
-        self._terrain = array("B", [0]) * size
-        self._occupant = array("i", [0]) * size
-        # Spots wait in one linked list for each cost, and the lists are reused in a ring.
-        self._heads = array("i", [0]) * _RING
-        self._links = array("i", [0]) * size
-        self._queued = self._front = self._last = self._walkers = self._reached = self._total = 0
+    knowledge: Knowledge
+    tolls: Array[Byte]  # By terrain. 0 is impassable.
+    costs: Array[int]
+    entries: Array[Byte]  # What each spot adds, until the trail has reached it. Then 0.
+    starting_entries: Array[Byte]  # Those of the starting terrain with nobody on it,
+    has_starting_entries: bool  # once they have been worked out for these tolls.
+    # Spots wait in one linked list for each cost, and the lists are reused in a ring.
+    heads: Array[int]
+    links: Array[int]
+    edition: int  # Which of its team's surveys it was laid from.
+    queued: int
+    front: int
+    last: int  # The cost at which it ends.
+    walkers: int  # The team's warriors,
+    reached: int  # those that it has come to,
+    total: Long  # and the sum of their costs.
 
-    def steps(self, spot: int) -> float:
-        """The cost of a spot, in steps over plain ground."""
-        return self.costs[spot] * 0.5
 
-    def downhill(self, spot: int) -> int:
-        """A bit for each direction in which the cost falls, and nobody is known to stand."""
-        directions = 0
-        for direction in range(6):
-            beside = spot + self._steps[direction]
-            falls = 1 if self.costs[beside] < self.costs[spot] else 0
-            vacant = 1 if self._knowledge.crowd.occupant[beside] == codes.NOBODY else 0
-            directions |= (falls & vacant) << direction
-        return directions
+def allocate_trail(trail: Trail, knowledge: Knowledge, pool: Pool) -> bool:
+    size = knowledge.grid.size
+    trail.knowledge = knowledge
+    return (
+        trail.tolls.try_allocate(pool, len(knowledge.terrain.stats))
+        and trail.entries.try_allocate(pool, size)
+        and trail.starting_entries.try_allocate(pool, size)
+        and trail.heads.try_allocate(pool, _RING)
+        and trail.links.try_allocate(pool, size)
+        and trail.costs.try_allocate(pool, size)
+    )
 
-    def rear(self) -> float:
-        """The mean of `steps` over the team's warriors."""
-        self.spread_to(_BEYOND)
-        return self._total / max(self._reached, 1) / _STEP
 
-    def lay(self, sources: "array[int]", count: int, walkers: int) -> None:
-        """Start from `count` sources, to end a little past the last of the team's `walkers`."""
-        self._terrain[:] = self._knowledge.ground.terrain
-        self._occupant[:] = self._knowledge.crowd.occupant
-        costs = self.costs
-        for spot in range(len(costs)):
-            costs[spot] = codes.NEVER
-        for slot in range(_RING):
-            self._heads[slot] = codes.NOBODY
-        self._queued = self._front = self._reached = self._total = 0
-        self._walkers, self._last = walkers, codes.NEVER
-        for index in range(count):
-            if costs[sources[index]]:
-                self._enqueue(sources[index], 0)
+def find_tolls(
+    tolls: Array[Byte], plain: Array[int], stats: WarriorStats, terrain: TerrainGrid
+) -> None:
+    """What each terrain adds for a walker. Speed is left out, so that more walkers share.
 
-    def spread_to(self, goal: int) -> None:
-        """Settle the cost of a spot, and of all that are cheaper."""
-        while self._queued and self._front <= self._last and self._front < self.costs[goal]:
-            slot = self._front & (_RING - 1)
-            spot = self._heads[slot]
-            self._heads[slot] = codes.NOBODY
-            while spot != codes.NOBODY:
-                self._spread_from(spot)
-                spot = self._links[spot]
-            self._front += 1
+    So are terrains that are not on the map, and that nothing on it can be turned into.
+    """
+    tolls.zero()
+    for kind in range(len(tolls)):
+        if terrain.counts[kind]:
+            _mark_with_successors(tolls, terrain, kind)
+    for kind in range(len(tolls)):
+        toll = plain[kind]
+        if not terrain.stats[kind].hazard_every and not stats.moves.ticks[kind]:
+            toll = 5 * STEP  # It must be opened or breached.
+        tolls[kind] = toll if tolls[kind] and stats.moves.costs[kind] else 0
 
-    def _spread_from(self, spot: int) -> None:
-        """A cost belongs to a cell and not to an edge, so the first that a cell gets is final."""
-        self._queued -= 1
-        fresh = 0  # Listing them first spares six branches that cannot be predicted.
-        for direction in range(6):
-            beside = spot + self._steps[direction]
-            fresh |= (1 if self.costs[beside] == codes.NEVER else 0) << direction
+
+@inline
+def steps_at(trail: Trail, spot: int) -> float:
+    """The cost of a spot, in steps over plain ground."""
+    return trail.costs[spot] * 0.5
+
+
+def mean_steps(trail: Trail) -> float:
+    """The mean of `steps_at` over the team's warriors."""
+    spread_to(trail, _BEYOND)
+    return trail.total / max(trail.reached, 1) / STEP
+
+
+def lay_trail(trail: Trail, sources: Array[int], team: int, walkers: int) -> None:
+    """Start from some sources, to end a little past the last of a team's warriors."""
+    _fill_entries(trail)
+    for fighter in trail.knowledge.fighters:
+        if fighter.seen and trail.entries[fighter.spot]:
+            trail.entries[fighter.spot] += _CROWDING + (_OURS if fighter.team == team else 0)
+    trail.costs.fill(codes.NEVER)
+    trail.heads.fill(codes.NO_CELL)
+    trail.queued = trail.front = trail.reached = trail.total = 0
+    trail.walkers, trail.last = walkers, codes.NEVER
+    for spot in sources:
+        if trail.costs[spot]:
+            trail.costs[spot] = trail.entries[spot] = 0
+            trail.links[spot], trail.heads[0] = trail.heads[0], spot
+            trail.queued += 1
+
+
+@inline
+def spread_to(trail: Trail, goal: int) -> None:
+    """Settle the cost of a spot, and of all that are cheaper."""
+    while trail.queued and trail.front <= trail.last and trail.front < trail.costs[goal]:
+        _spread_front(trail)
+
+
+def _spread_front(trail: Trail) -> None:
+    """A cost belongs to a cell and not to an edge, so the first that a cell gets is final."""
+    entries, costs, heads, links = trail.entries, trail.costs, trail.heads, trail.links
+    steps, stride = trail.knowledge.grid.steps, trail.knowledge.grid.stride
+    front, queued = trail.front, trail.queued
+    spot = heads[front & (_RING - 1)]
+    heads[front & (_RING - 1)] = codes.NO_CELL
+    while spot != codes.NO_CELL:
+        queued -= 1
+        # A bit for each direction, in the order of `steps`. Listing them first spares six branches
+        # that cannot be predicted.
+        fresh: Unsigned = _bit(entries[spot + 1], 0) | _bit(entries[spot + stride], 1)
+        fresh |= _bit(entries[spot + stride - 1], 2) | _bit(entries[spot - 1], 3)
+        fresh |= _bit(entries[spot - stride], 4) | _bit(entries[spot - stride + 1], 5)
         while fresh:
-            beside = spot + self._steps[lowest_bit(fresh)]
+            beside = spot + steps[lowest_bit(fresh)]
             fresh &= fresh - 1
-            toll = self.tolls[self._terrain[beside]]
-            if not toll:
-                continue
-            cost = self._front + toll
-            seat = self._occupant[beside]
-            if seat != codes.NOBODY:
-                cost += _CROWDING
-                if self._ours[seat]:
-                    self._reached += 1
-                    self._total += cost
-                    if self._reached == self._walkers:
-                        self._last = cost + 3 * _STEP
-            self._enqueue(beside, cost)
+            entry = entries[beside]
+            cost = front + (entry & (_OURS - 1))
+            if entry & _OURS:
+                _reach_walker(trail, cost)
+            entries[beside], costs[beside] = 0, cost
+            links[beside] = heads[cost & (_RING - 1)]
+            heads[cost & (_RING - 1)] = beside
+            queued += 1
+        spot = links[spot]
+    trail.front, trail.queued = front + 1, queued
 
-    def _enqueue(self, spot: int, cost: int) -> None:
-        slot = cost & (_RING - 1)
-        self.costs[spot] = cost
-        self._links[spot] = self._heads[slot]
-        self._heads[slot] = spot
-        self._queued += 1
+
+@inline
+def _bit(entry: Byte, direction: int) -> Unsigned:
+    return (1 if entry else 0) << direction
+
+
+@inline
+def _reach_walker(trail: Trail, cost: int) -> None:
+    trail.reached += 1
+    trail.total += cost
+    if trail.reached == trail.walkers:
+        trail.last = cost + 3 * STEP
+
+
+def _fill_entries(trail: Trail) -> None:
+    terrain = trail.knowledge.terrain
+    if not trail.has_starting_entries:
+        trail.has_starting_entries = True
+        entries, tolls, kinds = trail.starting_entries, trail.tolls, terrain.start.kinds
+        for spot in range(len(entries)):
+            entries[spot] = tolls[kinds[spot]]
+    trail.entries.copy_from(trail.starting_entries)
+    for changed in terrain.changed:
+        trail.entries[changed] = trail.tolls[terrain.kinds[changed]]
+
+
+def _mark_with_successors(marks: Array[Byte], terrain: TerrainGrid, kind: int) -> None:
+    if kind != codes.NO_TERRAIN and not marks[kind]:
+        marks[kind] = 1
+        _mark_with_successors(marks, terrain, terrain.stats[kind].opens_to)
+        _mark_with_successors(marks, terrain, terrain.stats[kind].breaches_to)

@@ -10,7 +10,7 @@ from vbattle_schemas.battle import Setup
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import MAX_RANGE, Model
 from vbattle_schemas.reading import suggest
-from vbattle_world.setup.profile import Profile
+from vbattle_world.setup.compile_warrior import aim_of
 
 Aim = Literal["nothing", "enemy", "ally", "cell"]
 AIMS: tuple[Aim, ...] = ("nothing", "enemy", "ally", "cell")
@@ -50,8 +50,8 @@ class Layout(Model):
         warriors = [warrior for setup in setups for warrior in setup.profiles]
         aims: dict[int, set[int]] = {}
         for warrior in warriors:
-            for action in Profile(warrior, 0, "", None).actions[codes.FIRST_ACTION :]:
-                aims.setdefault(action.verb, set()).add(action.aim)
+            for verb, action in enumerate(warrior.actions.values()):
+                aims.setdefault(verb, set()).add(aim_of(action))
         allies = enemies = 0
         for setup in setups:
             teams = [setup.sides[seat.side].team for seat in setup.seats]

@@ -23,8 +23,8 @@ from vbattle_launch.servers.supervisor import VBATTLE
 from vbattle_minds import BUILT_IN
 from vbattle_runner.conformance.candidate import Candidate, FlawError
 from vbattle_runner.conformance.cases import CASES, SEAT, Case
+from vbattle_runner.minds.errors import MindFaultError
 from vbattle_runner.minds.factory import ENTRY_POINTS, mind_class
-from vbattle_runner.minds.player import MindFaultError
 from vbattle_runner.running import Running
 from vbattle_runner.tournament.loading import load_tournament
 from vbattle_schemas.errors import InputError

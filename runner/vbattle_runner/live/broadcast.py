@@ -148,7 +148,7 @@ class Broadcast:
 
     def _flight(self, lane: Lane) -> live.Flight:
         factions = [side.faction for side in lane.battle.setup.sides]
-        tick = lane.battle.state.tick
+        tick = lane.battle.tick
         return live.Flight(series=self._series, number=lane.number, factions=factions, tick=tick)
 
     # On the engine's thread
@@ -156,7 +156,7 @@ class Broadcast:
     def _advanced(self, lane: Lane) -> None:
         if self._feature is not None and self._feature.lane is not lane:
             return
-        if self._feature is None and lane.battle.referee.over:
+        if self._feature is None and lane.battle.over:
             return
         with self._off_the_clock() as driver:
             audience = self.audience

@@ -7,6 +7,7 @@ from vbattle_runner.live.broadcast import Broadcast
 from vbattle_runner.minds.factory import make_mind
 from vbattle_runner.play.plan import Share
 from vbattle_runner.play.series import Series
+from vbattle_runner.play.setup_cache import SetupCache
 from vbattle_runner.running import Running
 from vbattle_runner.tournament.rehearsal import Given
 
@@ -19,7 +20,7 @@ def exhibit(running: Running, broadcast: Broadcast) -> None:
     changes = {"battles": _BATTLES, "lanes": 1, "replays": 0}
     loaded = replace(plan.loaded, tournament=plan.tournament.model_copy(update=changes))
     given = _as_trained(running) | plan.given
-    plan = replace(plan, loaded=loaded, seed=secrets.randbits(53), given=given)
+    plan = replace(plan, loaded=loaded, seed=secrets.randbits(53), given=given, setups=SetupCache())
     series = Series(plan, Share(plan.tournament.series, 0, _BATTLES), lambda batch: None)
     broadcast.phase = "exhibition"
     broadcast.audience.idle_speed = broadcast.audience.watchable_speed

@@ -22,28 +22,26 @@ class Feature:
 
     @property
     def tick(self) -> int:
-        return self.lane.battle.state.tick
+        return self.lane.battle.tick
 
     @property
     def is_over(self) -> bool:
-        return self.lane.battle.referee.over
+        return self.lane.battle.over
 
     def snapshot(self) -> list[int]:
         battle = self.lane.battle
         events: list[int] = battle.snapshot().ravel().tolist()
         self.is_streamed = True
-        self._events_read = battle.log.count
+        self._events_read = battle.event_count
         for bout in battle.bouts:
-            if bout.notes is None:
-                bout.notes = []
-            self._notes_read[bout.index] = len(bout.notes)
+            self._notes_read[bout.index] = len(bout.notes or ())
         return events
 
     def news(self) -> tuple[list[int], list[Note]]:
         """The events and notes since the last call, or the last snapshot."""
         battle = self.lane.battle
-        events = battle.log.events(self._events_read).ravel().tolist()
-        self._events_read = battle.log.count
+        events = battle.events(self._events_read).ravel().tolist()
+        self._events_read = battle.event_count
         notes = []
         for bout in battle.bouts:
             unread = (bout.notes or [])[self._notes_read[bout.index] :]

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.messages import live
 from vbattle_world.mind import Mind
+from vbattle_world.views.bout import Bout
 from vbattle_world.views.fighter import Fighter
 from vbattle_world.views.orders import Order
-from vbattle_world.views.outlook import Bout
 from vbattle_world.views.unit_view import UnitView
 from vbattle_world.views.view import View
 
@@ -52,7 +52,7 @@ class Human(Mind):
         ]
         prompt = live.Prompt(
             id=0,
-            side=view.bout.cause.side,
+            side=view.bout.side,
             actor=view.id,
             options=[each for each in options if each.bare or each.targets or each.anywhere],
             alerts=view.alerts,

@@ -10,9 +10,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from vbattle_engine.forward.model import ForwardModel
+from vbattle_engine.forward.model import make_simulator
 from vbattle_minds import BUILT_IN
-from vbattle_runner.minds.player import Player, describe_error
+from vbattle_runner.minds.errors import describe_error
+from vbattle_runner.minds.player import Player
 from vbattle_runner.minds.user_code import find, import_source, split_reference
 from vbattle_runner.tournament.casting import Role, refuse
 from vbattle_runner.tournament.loading import Loaded
@@ -26,8 +27,7 @@ from vbattle_schemas.reading.json_format import cause_of
 from vbattle_schemas.reading.problems import explain
 from vbattle_schemas.writing import replacing
 from vbattle_world.dice import derive_seed
-from vbattle_world.forecast import Searcher
-from vbattle_world.mind import Mind
+from vbattle_world.mind import Mind, SearchMind
 
 ENTRY_POINTS = "vbattle.minds"
 CODE_OPTIONS = ("encoding", "reward")
@@ -95,8 +95,8 @@ def make_mind_from(
     options = _options(loaded, role, kind)
     mind = kind.__new__(kind)
     mind.memory = memory  # Before __init__, which may want it.
-    if isinstance(mind, Searcher):
-        mind.imagine = ForwardModel
+    if isinstance(mind, SearchMind):
+        mind.make_simulator = make_simulator
     _attempt(loaded, role, (), lambda: kind.__init__(mind, **options))
     if parameters is not None:
         _attempt(loaded, role, ("load",), lambda: mind.load(parameters))

@@ -11,8 +11,8 @@ from vbattle_broker.protocol.engine_side.extras import first_problem
 from vbattle_broker.protocol.mind_side.host import Host, hello_for
 from vbattle_broker.transport import Transport
 from vbattle_runner.live.human import Human
+from vbattle_runner.minds.errors import describe_error
 from vbattle_runner.minds.factory import CODE_OPTIONS, make_mind, write_learned
-from vbattle_runner.minds.player import describe_error
 from vbattle_runner.tournament.casting import Role
 from vbattle_runner.tournament.loading import Loaded
 from vbattle_schemas.errors import InputError, VBattleError

@@ -1,39 +1,53 @@
+# build: face
 """A mind as a tournament holds it, with the record of its faults."""
 
-import traceback
 from collections.abc import Callable
 from typing import Any
 
+from vbattle_core.language import Bits, Face
+from vbattle_runner.minds.errors import MindFaultError, describe_fault
 from vbattle_schemas import codes
-from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.files.army import without_passwords
 from vbattle_schemas.records.results import Fault
-from vbattle_world.mind import Mind, WaveMind
-from vbattle_world.views.outlook import Bout, Outlook
+from vbattle_world.mind import BatchedMind, CompiledMind, Mind
+from vbattle_world.views.bout import Bout
 
 _KINDS = {codes.MIND_RAISED: "raised", codes.MALFORMED: "malformed", codes.LATE: "late"}
 _LONGEST_MESSAGE = 4000
 
 
-class MindFaultError(VBattleError):
-    """A mind's fault, in a run that was told to stop at the first."""
-
-
-class Player:
+class Player(Face):
     """One mind of one faction, for one series."""
 
-    def __init__(self, mind: Mind, faction: str, seed: int, series: int, strict: bool) -> None:
-        self.mind = mind
-        self.faction = faction
-        self.seed = seed
-        self.wave: WaveMind | None = mind if isinstance(mind, WaveMind) else None
-        # Events are logged, and objects built, only for minds that will read them.
+    mind: Any
+    faction: Any
+    seed: Bits
+    batched: Any
+    """The mind, if it is a BatchedMind, or else None."""
+    listens: bool
+    """Events are logged, and objects built, only for minds that will read them."""
+    timed: bool
+    has_policy: bool
+    """The core can play its warriors by itself."""
+    faults: dict[str, Fault]
+    waiting: list[Any]
+    """The lane and then the view of each request that a batched mind has yet to be sent."""
+    _series: int
+    _strict: bool
+
+    def __init__(self, mind: Mind, faction: str, seed: Bits, series: int, strict: bool) -> None:
+        self.mind, self.faction, self.seed = mind, faction, seed
+        self._series, self._strict, self.faults, self.waiting = series, strict, {}, []
+        self.batched = mind if isinstance(mind, BatchedMind) else None
         self.listens = type(mind).feedback is not Mind.feedback
-        self.timed = self.wave is None and not _is_built_in(mind)
-        self.faults: dict[str, Fault] = {}
-        self.waiting: list[tuple[Any, Outlook]] = []  # The lane and view of each request sent.
-        self._series = series
-        self._strict = strict
+        is_built_in = type(mind).__module__.startswith("vbattle_minds.")
+        self.timed = self.batched is None and not is_built_in
+        if is_built_in and isinstance(mind, CompiledMind):
+            is_patched = bool({"begin", "decide", "end"} & vars(mind).keys())
+            self.has_policy = not is_patched and not mind.needs_python
+
+    def overrides(self, method: str) -> bool:
+        """Whether the mind has its own version of one of Mind's methods."""
+        return getattr(getattr(self.mind, method), "__func__", None) is not getattr(Mind, method)
 
     def blame(self, bout: Bout, refusal: int, describe: Callable[[], str]) -> None:
         """Count a fault. Only the first of each kind is described, since that is slow."""
@@ -53,20 +67,3 @@ class Player:
         if self._strict:
             raise MindFaultError(describe_fault(fault))
         self.faults[kind] = fault
-
-
-def describe_fault(fault: Fault) -> str:
-    place = f"battle {fault.series}:{fault.battle}, tick {fault.tick}"
-    return f"the mind of {fault.faction}, in {place}: {fault.message}"
-
-
-def describe_error(error: BaseException) -> str:
-    """The traceback, from the mind's own code down."""
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if "vbattle_runner" not in frame.filename]
-    lines = [*traceback.format_list(own), *traceback.format_exception_only(error)]
-    return "it raised an error:\n" + without_passwords("".join(lines).rstrip())
-
-
-def _is_built_in(mind: Mind) -> bool:
-    return type(mind).__module__.startswith("vbattle_minds.")

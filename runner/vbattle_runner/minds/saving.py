@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from vbattle_runner.minds.player import describe_error
+from vbattle_runner.minds.errors import describe_error
 from vbattle_runner.tournament.casting import Role
 from vbattle_schemas.errors import VBattleError
 from vbattle_world.mind import Mind

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from vbattle_runner.minds.player import describe_error
+from vbattle_runner.minds.errors import describe_error
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import suggest
 

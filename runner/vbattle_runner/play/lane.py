@@ -1,4 +1,5 @@
-"""One battle in flight, and every call that it makes to a mind."""
+# build: face
+"""A lane's Python side: every call to a mind that has no policy, and the faults of all."""
 
 import reprlib
 from collections.abc import Callable
@@ -6,27 +7,29 @@ from functools import partial
 from math import inf
 from operator import attrgetter
 from time import perf_counter
-from typing import cast
+from typing import Any, cast
 
+from vbattle_core.language import Address, Face, Writable, internal, new, with_gil
+from vbattle_core.memory import Memory
 from vbattle_engine.battle import Battle
-from vbattle_engine.perception.listener import Listener
-from vbattle_runner.minds.player import Player, describe_error
+from vbattle_engine.perception.feedback import FeedbackFilter
+from vbattle_runner.minds.errors import describe_error
+from vbattle_runner.minds.player import Player
+from vbattle_runner.play.lanes import LaneRecord, begin_bouts
 from vbattle_schemas import codes
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.events import REFUSALS
 from vbattle_schemas.records.results import Note
-from vbattle_world.dice import mix
-from vbattle_world.mind import Event, Failure
-from vbattle_world.views.outlook import Bout, Outlook
-from vbattle_world.views.unit_view import UnitView
+from vbattle_world.mind import Event, NoAnswer
+from vbattle_world.policy_holder import PolicyHolder
+from vbattle_world.views.base_view import BaseView
+from vbattle_world.views.bout import Bout
 from vbattle_world.views.view import View
 
 
-def _describe_refusal(outlook: Outlook, answer: object, refusal: int) -> str:
-    who = outlook.me.name if isinstance(outlook, View) else "a unit"
-    if isinstance(outlook, View) and answer is outlook.intent:
-        answer = outlook.order_of(answer)
-    legal = f" (legal: {', '.join(outlook.verbs)})" if isinstance(outlook, View) else ""
+def describe_refusal(view: Any, answer: object, refusal: int) -> str:
+    who = view.me.name if isinstance(view, View) else "a unit"
+    legal = f" (legal: {', '.join(view.verbs)})" if isinstance(view, View) else ""
     printer = reprlib.Repr()
     printer.maxother = printer.maxstring = 120
     try:
@@ -36,89 +39,54 @@ def _describe_refusal(outlook: Outlook, answer: object, refusal: int) -> str:
     return f"{shown} was refused for {who}: {REFUSALS[refusal]}{legal}"
 
 
-class Lane:
-    """A Battle and its players. It is used again whenever the same lineup comes round."""
+class Lane(Face):
+    """A Battle and its players."""
+
+    battle: Battle
+    lineup: tuple[int, ...]
+    deadline: Writable[float]
+    """When `stop.seconds` halts it."""
+    attachment: Any
+    """Owns what the record's points to."""
+    record: LaneRecord
+    _memory: Memory
+    _players: tuple[Player, ...]  # These three have one for each bout.
+    _policies: list[PolicyHolder]
+    _filters: list[Any]
 
     def __init__(self, battle: Battle, players: list[Player], lineup: tuple[int, ...]) -> None:
-        self.battle = battle
-        self.lineup = lineup
-        self._players = tuple(players)  # One for each bout.
-        self._listening = any([player.listens for player in players])
-        self._listeners: list[Listener | None] = [None] * len(players)
-        self.number = self.faults = 0
-        self.kept = self._fresh = False
-        self.is_waiting = False  # Its last requests included one for a wave mind.
-        self.deadline = inf  # When `stop.seconds` halts it.
-
-    def start(self, number: int, dice: int, kept: bool) -> None:
-        battle = self.battle
-        self.number = number
-        self.kept = kept
-        self.faults = 0
-        self._fresh = True
-        battle.start(dice, kept or self._listening)
+        self.battle, self.lineup, self.deadline, self._memory = battle, lineup, inf, Memory()
+        self._players, self._policies, self._filters = tuple(players), [], [None] * len(players)
+        self.record = record = new(self._memory.pool, LaneRecord)
+        record.battle, record.face = battle.record, cast(Address, self)
+        record.ask_in_python, record.blame_policy = _ask_in_python, _blame_policy
+        record.begin_in_python, record.end_in_python = _begin_in_python, _end_in_python
+        record.seatings.allocate(self._memory.pool, len(battle.bouts))
         for bout in battle.bouts:
-            player = self._players[bout.index]
-            bout.open(number, mix(player.seed, number) >> 11, kept)  # JSON holds 53 bits exactly.
-            if player.listens:
-                self._listeners[bout.index] = Listener(battle.log, bout, player.mind.hears_all)
+            self._seat(self._players[bout.index], bout)
+
+    @property
+    def number(self) -> int:
+        return self.record.number
+
+    @property
+    def kept(self) -> bool:
+        return self.record.kept
 
     def begin(self) -> None:
         """Tell the minds, once the battle has made its first advance."""
-        self._fresh = False
-        for bout in self.battle.bouts:
-            player = self._players[bout.index]
-            try:
-                player.mind.begin(bout)
-            except Exception as error:
-                self.blame_error(player, bout, error)
+        begin_bouts(self.record)
 
-    def ask(self) -> None:
-        """Put the battle's new requests to their minds."""
-        if self._fresh:
-            self.begin()
-        self.is_waiting = False
-        for index in range(self.battle.first_new, self.battle.asked.count):
-            actor = self.battle.asked.seats[index]
-            if actor < self.battle.state.seats:
-                view = self.battle.views[actor]
-                player = self._players[view.bout.index]
-                if player.wave is None and not player.listens and view.bout.notes is None:
-                    self._decide(player, view)  # The usual case, with nothing in its way.
-                    continue
-            self._put(self.battle.outlooks[actor])
-
-    def brief(self, outlook: Outlook) -> Player:
+    def brief(self, view: BaseView) -> Player:
         """Tell the mind of a request what has happened since it last heard, and return it."""
-        player = self._players[outlook.bout.index]
+        player = self._players[view.bout.index]
         if player.listens:
-            self._tell(player, outlook.bout)
+            self._tell(player, view.bout)
         return player
 
-    def take(self, player: Player, outlook: Outlook, answer: object) -> int:
+    def take(self, player: Player, view: BaseView, answer: object) -> int:
         """Hand the battle an answer. Returns why the battle refuses it, or 0."""
-        if player.wave is not None and isinstance(answer, Failure):
-            self.battle.refuse(outlook, answer.refusal)
-            self._blame(player, outlook.bout, answer.refusal, partial(str, answer.message))
-            if answer.forfeit:
-                self.battle.forfeit(outlook.bout.cause.side)
-            return 0
-        refusal = self.battle.answer(outlook, answer)
-        if refusal:
-            self._blame_refusal(player, outlook, answer, refusal)
-        return refusal
-
-    def finish(self) -> None:
-        if self._fresh:
-            self.begin()
-        for bout in self.battle.bouts:
-            player = self._players[bout.index]
-            if player.listens:
-                self._tell(player, bout)
-            try:
-                player.mind.end(bout)
-            except Exception as error:
-                self.blame_error(player, bout, error)
+        return self.hand_in(player, view, answer)
 
     def blame_error(self, player: Player, bout: Bout, error: Exception) -> None:
         if isinstance(error, VBattleError):  # Ours, such as parameters that do not fit.
@@ -129,65 +97,120 @@ class Lane:
         notes = [note for bout in self.battle.bouts for note in bout.notes or []]
         return sorted(notes, key=attrgetter("tick", "actor"))
 
-    def _put(self, outlook: Outlook) -> None:
-        player = self.brief(outlook)
-        if player.wave is not None:
-            player.wave.ask(outlook)
-            player.waiting.append((self, outlook))
-            self.is_waiting = True
-        elif player.timed and outlook.bout.notes is not None:
-            self._ask_and_time(player, outlook)
-        else:
-            self._ask(player, outlook)
+    @internal
+    def hand_in(self, player: Player, view: BaseView, answer: Any) -> int:
+        """`take`, for other faces."""
+        if player.batched is not None and type(answer) is NoAnswer:
+            self.battle.refuse(view, answer.refusal)
+            self._blame(player, view.bout, answer.refusal, partial(str, answer.message))
+            if answer.forfeit:
+                self.battle.forfeit(view.bout.side)
+            return 0
+        refusal = self.battle.take(view, answer)
+        if refusal:
+            self._blame(
+                player, view.bout, refusal, partial(describe_refusal, view, answer, refusal)
+            )
+        return refusal
 
-    def _ask(self, player: Player, outlook: Outlook) -> None:
-        if isinstance(outlook, View):
-            self._decide(player, outlook)
-            return
+    def _seat(self, player: Player, bout: Bout) -> None:
+        seating = self.record.seatings[bout.index]
+        seating.seed = player.seed
+        self.record.listening = self.record.listening or player.listens
+        if player.has_policy:
+            holder: PolicyHolder = player.mind.policy_for(bout)
+            self._policies.append(holder)
+            seating.policy = holder.record
+        else:
+            seating.begins_in_python = player.listens or player.overrides("begin")
+            seating.ends_in_python = player.listens or player.overrides("end")
+
+    def _put(self, view: BaseView) -> None:
+        player = self._players[view.bout.index]
+        if player.listens:
+            self._tell(player, view.bout)
+        if player.batched is not None:
+            player.batched.ask(view)
+            player.waiting.append(self)
+            player.waiting.append(view)
+            self.record.is_waiting = True
+        elif player.timed and view.record.bout.noting:
+            self._ask_and_time(player, view)
+        else:
+            self._ask(player, view)
+
+    def _ask(self, player: Player, view: BaseView) -> None:
         try:
-            answer = player.mind.command(cast(UnitView, outlook))
+            if view.id < self.record.battle.scenario.seats:
+                answer = player.mind.decide(view)
+            else:
+                answer = player.mind.command(view)
         except Exception as error:
-            self._miss(player, outlook, error)
+            self.battle.refuse(view, codes.MIND_RAISED)
+            self.blame_error(player, view.bout, error)
         else:
-            self.take(player, outlook, answer)
+            self.hand_in(player, view, answer)
 
-    def _decide(self, player: Player, view: View) -> None:
-        try:
-            answer = player.mind.decide(view)
-        except Exception as error:
-            self._miss(player, view, error)
-        else:
-            refusal = self.battle.answer_for(view, answer)
-            if refusal:
-                self._blame_refusal(player, view, answer, refusal)
-
-    def _miss(self, player: Player, outlook: Outlook, error: Exception) -> None:
-        self.battle.refuse(outlook, codes.MIND_RAISED)
-        self.blame_error(player, outlook.bout, error)
-
-    def _blame_refusal(self, player: Player, outlook: Outlook, answer: object, why: int) -> None:
-        self._blame(player, outlook.bout, why, partial(_describe_refusal, outlook, answer, why))
-
-    def _ask_and_time(self, player: Player, outlook: Outlook) -> None:
-        notes = outlook.bout.notes
-        assert notes is not None
-        noted = len(notes)
-        started = perf_counter()
-        self._ask(player, outlook)
+    def _ask_and_time(self, player: Player, view: BaseView) -> None:
+        notes: Any = view.bout.notes
+        noted, started = len(notes), perf_counter()
+        self._ask(player, view)
         seconds = round(perf_counter() - started, 7)
         if len(notes) == noted:
-            outlook.note()
-        notes[len(notes) - 1].seconds = seconds
+            view.note()
+        notes[-1].seconds = seconds
+
+    def _begin(self, bout: Bout) -> None:
+        player = self._players[bout.index]
+        if player.listens:
+            self._filters[bout.index] = FeedbackFilter(self.battle, bout, player.mind.hears_all)
+        try:
+            player.mind.begin(bout)
+        except Exception as error:
+            self.blame_error(player, bout, error)
+
+    def _end(self, bout: Bout) -> None:
+        player = self._players[bout.index]
+        if player.listens:
+            self._tell(player, bout)
+        try:
+            player.mind.end(bout)
+        except Exception as error:
+            self.blame_error(player, bout, error)
 
     def _tell(self, player: Player, bout: Bout) -> None:
-        listener = self._listeners[bout.index]
-        assert listener is not None
-        for outlook, event in listener.news():
+        for view, event in self._filters[bout.index].news():
             try:
-                player.mind.feedback(outlook, Event(**event))
+                player.mind.feedback(view, Event(**event))
             except Exception as error:
                 self.blame_error(player, bout, error)
 
     def _blame(self, player: Player, bout: Bout, refusal: int, describe: Callable[[], str]) -> None:
-        self.faults += 1
+        self.record.faults += 1
         player.blame(bout, refusal, describe)
+
+
+@with_gil
+def _ask_in_python(record: LaneRecord, actor: int) -> None:
+    lane = cast(Lane, record.face)
+    lane._put(lane.battle.views[actor])
+
+
+@with_gil
+def _begin_in_python(record: LaneRecord, bout: int) -> None:
+    lane = cast(Lane, record.face)
+    lane._begin(lane.battle.bouts[bout])
+
+
+@with_gil
+def _end_in_python(record: LaneRecord, bout: int) -> None:
+    lane = cast(Lane, record.face)
+    lane._end(lane.battle.bouts[bout])
+
+
+@with_gil
+def _blame_policy(record: LaneRecord, actor: int, refusal: int) -> None:
+    lane = cast(Lane, record.face)
+    view = cast(View, lane.battle.views[actor])
+    describe = partial(describe_refusal, view, view.chosen(), refusal)
+    lane._blame(lane._players[view.bout.index], view.bout, refusal, describe)

@@ -1,13 +1,11 @@
 """Builds the lanes of one series, and collects the replays of the battles fought in them."""
 
-from functools import lru_cache, partial
-
 from vbattle_engine.battle import Battle
 from vbattle_runner.minds.player import Player
 from vbattle_runner.play.lane import Lane
 from vbattle_runner.play.plan import RunPlan
 from vbattle_runner.play.schedule import Lineup, Schedule
-from vbattle_runner.tournament.casting import Cast, Role, cast
+from vbattle_runner.tournament.casting import Cast, Role
 from vbattle_schemas.events import RULES_VERSION
 from vbattle_schemas.records.results import Replay
 
@@ -20,7 +18,6 @@ class LaneBuilder:
         self._series = series
         self._players = players
         self._factions = list(plan.tournament.factions)
-        self._cast = lru_cache(1024)(partial(cast, plan.loaded))
         self._replays: list[Replay] = []
         self.schedule = Schedule(plan.tournament, plan.seed, series, plan.replays)
 
@@ -28,9 +25,10 @@ class LaneBuilder:
     def events_waiting(self) -> int:
         return sum(len(replay.events) for replay in self._replays)
 
-    def build(self, lineup: Lineup) -> Lane:
-        casting = self._plan.casts.get(lineup) or self._cast(lineup)
-        return lane_for(Battle(casting.setup), casting, self._players, lineup)
+    def build(self, lineup: Lineup, map_number: int) -> Lane:
+        """A tournament has one map."""
+        casting, compiled = self._plan.setups.prepare(self._plan.loaded, lineup)
+        return lane_for(Battle(compiled), casting, self._players, lineup)
 
     def keep(self, lane: Lane) -> None:
         plan = self._plan
@@ -49,7 +47,7 @@ class LaneBuilder:
 
 
 def lane_for(battle: Battle, casting: Cast, players: dict[Role, Player], lineup: Lineup) -> Lane:
-    roles = [casting.roles[bout.cause.side, bout.path] for bout in battle.bouts]
+    roles = [casting.roles[bout.side, bout.path] for bout in battle.bouts]
     return Lane(battle, [players[role] for role in roles], lineup)
 
 
@@ -64,7 +62,7 @@ def replay_of(
         dice=schedule.dice_number(lane.number),
         rules_version=RULES_VERSION,
         setup=lane.battle.setup,
-        events=lane.battle.log.events(),
+        events=lane.battle.events(),
         notes=lane.notes(),
         minds=minds,
         seed=seed,

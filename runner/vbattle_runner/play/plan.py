@@ -2,11 +2,11 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from vbattle_runner.tournament.casting import Cast
+from vbattle_runner.play.setup_cache import SetupCache
 from vbattle_runner.tournament.loading import Loaded
 from vbattle_runner.tournament.rehearsal import Given, Rehearsal, StandIns
 from vbattle_schemas.files.tournament import Tournament
@@ -45,8 +45,7 @@ class RunPlan:
     remotes: "Remotes | None" = None
     save_seconds: float = math.inf
     """The least time between two saves of a series' minds."""
-    casts: Mapping[tuple[int, ...], Cast] = field(default_factory=dict)
-    """By lineup, any that were made beforehand."""
+    setups: SetupCache = field(default_factory=SetupCache)
 
     @property
     def tournament(self) -> Tournament:

@@ -1,68 +1,64 @@
-"""Who meets whom in each battle of a series, on which dice, and whether its events are kept."""
+# build: face
+"""The schedule of one series."""
 
 from itertools import combinations
+from typing import Any
 
+from vbattle_core.language import Bits, Face, new
+from vbattle_core.memory import Memory
+from vbattle_runner.play.battle_order import (
+    ScheduleRecord,
+    dice_from_keys,
+    dice_number,
+    is_kept,
+    lineup_for,
+)
 from vbattle_schemas.files.tournament import Tournament
-from vbattle_world.dice import Dice, derive_seed, mix
+from vbattle_world.dice import derive_seed
+from vbattle_world.hexgrid.compiled_map import int_array
 
 Lineup = tuple[int, ...]
 """The faction on each side, by its place in the tournament file."""
 
 
-class Fortune:
-    """The dice of one series. Knowing one battle's tells nothing of another's."""
-
-    def __init__(self, seed: int, series: int) -> None:
-        self._left = derive_seed("dice", seed, series, 0)
-        self._right = derive_seed("dice", seed, series, 1)
-
-    def dice(self, number: int) -> int:
-        return mix(self._left, number) ^ mix(self._right, number)
+def battle_dice(seed: Any, series: Any, number: int) -> Bits:
+    """The dice that have this number in a series of a run."""
+    return dice_from_keys(_dice_key(seed, series, 0), _dice_key(seed, series, 1), number)
 
 
-class Schedule:
-    """Each answer depends only on the battle's number, so any part can be played by itself."""
+def _dice_key(seed: Any, series: Any, half: int) -> Bits:
+    return derive_seed("dice", seed, series, half)
 
-    def __init__(self, tournament: Tournament, seed: int, series: int, replays: int) -> None:
-        self._factions = len(tournament.factions)
-        self._sides = tournament.sides_per_battle
-        self._legs = self._sides if tournament.swap_sides else 1
-        self._rounds = tournament.rounds
-        self._random = tournament.pairing == "random"
-        everyone = range(self._factions)
-        self._meetings = [] if self._random else list(combinations(everyone, self._sides))
-        self._draws = Dice()
-        self._draw_seed = derive_seed("pairing", seed, series)
-        self._before = series * tournament.battles
+
+class Schedule(Face):
+    """Owns a ScheduleRecord."""
+
+    record: ScheduleRecord
+    _memory: Memory
+
+    def __init__(self, tournament: Tournament, seed: Any, series: Any, replays: Any) -> None:
+        self._memory = Memory()
+        self.record = record = new(self._memory.pool, ScheduleRecord)
+        sides = tournament.sides_per_battle
+        record.factions, record.rounds = len(tournament.factions), tournament.rounds
+        record.legs = sides if tournament.swap_sides else 1
+        record.lineup.allocate(self._memory.pool, sides)
+        if tournament.pairing != "random":
+            meetings = combinations(range(record.factions), sides)
+            record.meetings = int_array(self._memory, [each for one in meetings for each in one])
+        record.draw_seed = derive_seed("pairing", seed, series)
+        record.left_key, record.right_key = _dice_key(seed, series, 0), _dice_key(seed, series, 1)
+        record.before = series * tournament.battles
         total = tournament.series * tournament.battles
-        self._spacing = (
-            (total - 1) / (min(replays, total) - 1) if min(replays, total) > 1 else 2.0 * total
-        )
-        self._keeps_any = replays > 0
+        kept = min(replays, total)
+        record.spacing = (total - 1) / (kept - 1) if kept > 1 else 2.0 * total * kept
 
     def dice_number(self, number: int) -> int:
-        """The legs of a side-swapped meeting share one, round for round."""
-        return number // (self._rounds * self._legs) * self._rounds + number % self._rounds
+        return dice_number(self.record, number)
 
     def lineup(self, number: int) -> Lineup:
-        match = number // self._rounds
-        meeting, leg = match // self._legs, match % self._legs
-        lineup = (
-            self._draw(meeting) if self._random else self._meetings[meeting % len(self._meetings)]
-        )
-        return lineup[leg:] + lineup[:leg] if leg else lineup
+        factions = lineup_for(self.record, number)
+        return tuple([faction for faction in factions])
 
     def keeps(self, number: int) -> bool:
-        """Replays are spread evenly over the run, from its first battle to its last."""
-        overall = self._before + number
-        nearest = int(overall / self._spacing + 0.5)
-        return self._keeps_any and int(nearest * self._spacing + 0.5) == overall
-
-    def _draw(self, meeting: int) -> Lineup:
-        self._draws.reseed(mix(self._draw_seed, meeting))
-        drawn: list[int] = []
-        while len(drawn) < self._sides:
-            faction = self._draws.below(self._factions)
-            if faction not in drawn:
-                drawn.append(faction)
-        return tuple(drawn)
+        return is_kept(self.record, number)

@@ -13,11 +13,11 @@ class Scorer:
 
     def score(self, lane: Lane) -> None:
         """Its battle has just ended."""
-        state = lane.battle.state
-        damage = [0] * len(state.camps)
-        for body in state.bodies:
-            damage[body.side] += body.dealt
-        scores = round_scores(damage, [camp.forfeits for camp in state.camps])
+        sides = range(len(lane.lineup))
+        damage = [0] * len(sides)
+        for account in lane.battle.accounts():
+            damage[account.side] += account.dealt
+        scores = round_scores(damage, [lane.battle.has_forfeited(side) for side in sides])
         self._rounds[lane.number] = list(zip(damage, scores, strict=True))
 
     def take(self, first: int, stop: int) -> NDArray[np.int64]:

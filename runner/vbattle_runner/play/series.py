@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
+from vbattle_runner.minds.errors import describe_error
 from vbattle_runner.minds.factory import make_player, memory_owner
-from vbattle_runner.minds.player import Player, describe_error
+from vbattle_runner.minds.player import Player
 from vbattle_runner.minds.saving import UnsavableError, load_minds, save_minds
 from vbattle_runner.play.driver import Driver
 from vbattle_runner.play.lane_builder import LaneBuilder
 from vbattle_runner.play.plan import RunPlan, Share
-from vbattle_runner.play.schedule import Fortune
 from vbattle_runner.play.scoring import Scorer
 from vbattle_runner.tournament.casting import Role
 from vbattle_runner.tournament.rehearsal import chosen_for
@@ -29,6 +29,7 @@ logger = logging.getLogger(__name__)
 
 _SLICE_SECONDS = 0.02
 _MOST_WORK = 1 << 20
+_FEWEST_TO_HALVE = 256
 _BATCH_SECONDS = 0.25
 _BATCH_EVENTS = 200_000
 _QUICK_SAVE_SECONDS = 0.05
@@ -74,13 +75,11 @@ class Series:
         self._builder = LaneBuilder(plan, share.series, self._players)
         self.driver = Driver(
             plan.tournament,
-            self._builder.schedule,
-            Fortune(plan.seed, share.series),
+            self._builder,
             list(self._players.values()),
-            self._builder.build,
-            self._builder.keep,
             self._reached.stop,
             stateless=not self._stateful,
+            may_halve=plan.tournament.lanes >= _FEWEST_TO_HALVE,
             clock=self._clock(),
         )
         self._scorer = Scorer() if plan.tournament.rounds > 1 else None
@@ -98,8 +97,8 @@ class Series:
                 raise
         finally:
             for player in self._players.values():
-                if player.wave is not None:
-                    player.wave.close()
+                if player.batched is not None:
+                    player.batched.close()
 
     def _clock(self) -> "Clock | None":
         if self._plan.tournament.clock is None:

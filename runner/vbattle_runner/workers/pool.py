@@ -13,7 +13,6 @@ from contextlib import contextmanager
 from multiprocessing.context import SpawnProcess
 from multiprocessing.queues import Queue
 
-import vbattle_engine.battle
 from vbattle_runner.play.plan import RunPlan, Share
 from vbattle_runner.play.series import Series
 from vbattle_schemas.errors import InputError, VBattleError
@@ -21,12 +20,6 @@ from vbattle_schemas.records.results import Batch
 
 logger = logging.getLogger(__name__)
 
-COMPILED = not vbattle_engine.battle.__file__.endswith(".py")
-UNCOMPILED_WARNING = (
-    "This vBattle is not compiled, so battles are about 100 times slower. It was installed "
-    "without a C compiler and Python's headers, or with VBATTLE_BUILD=pure. Install them "
-    "(on Debian: apt install build-essential python3-dev), then install vBattle again."
-)
 _MOST_JOBS = 1024
 
 Report = Batch | VBattleError | None
@@ -41,8 +34,6 @@ def usable_jobs(jobs: int, cluster: str | None, has_guests: bool) -> int:
         raise InputError("a cluster's workers set the number of jobs: leave out --jobs")
     if cluster and has_guests:
         raise InputError("a remote mind or a person cannot play on a cluster")
-    if not COMPILED and not cluster:
-        logger.warning(UNCOMPILED_WARNING)
     if jobs > 1 and has_guests:
         logger.warning("using one job: a remote mind or a person cannot be shared among jobs")
         return 1

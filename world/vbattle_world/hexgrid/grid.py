@@ -1,78 +1,97 @@
+# build: core
 """Hex geometry on a flat array.
 
 Inside the core a cell is a *spot*: an index into padded rows of axial coordinates. Each neighbour
 is then a constant offset away, and no search near the edge needs a bounds check.
 """
 
-from array import array
+from math import floor
 
+from vbattle_core.language import Array, Long, Record, Short, inline
 from vbattle_schemas import codes
-from vbattle_schemas.fields import Cell
-from vbattle_schemas.files.hexmap import AXIAL_STEPS, HexMap, to_axial
 
 
-def _stride(cells: list[Cell], margin: int) -> int:
-    """How far apart rows must be, for no offset of up to `margin` to run into the wrong one.
+class Axial(Record):
+    """A cell's axial coordinates, counted from the least that the map has."""
 
-    An upright map leans in axial coordinates. Where that makes it wider, its rows are packed as
-    they look, or the array would grow as the square of the map's height.
-    """
-    qs, twice_xs = [q for q, _ in cells], [2 * q + r for q, r in cells]
-    leaning = max(qs) - min(qs) + margin + 1
-    upright = (max(twice_xs) - min(twice_xs) + 3 * margin + 3) // 2
-    return (min(leaning, upright) + 31) // 32 * 32  # So that rows of bits line up in their words.
+    q: Short
+    r: Short
 
 
-class Grid:
-    def __init__(self, hexmap: HexMap, margin: int) -> None:
-        axial = {cell: to_axial(hexmap.stagger, cell) for cell in hexmap.cells}
-        qs, rs = [q for q, _ in axial.values()], [r for _, r in axial.values()]
-        self._centre_q, self._centre_r = sum(qs) / len(qs), sum(rs) / len(rs)
-        self.margin = margin
-        self.stride = _stride(list(axial.values()), margin)
-        places = [q + r * self.stride for q, r in axial.values()]
-        # Searches read up to 64 spots beyond the rows that they cover.
-        padding = (margin + 1) * self.stride + 64
-        origin = padding - min(places)
-        self.size = origin + max(places) + 1 + padding
-        self.steps = array("i", [dq + dr * self.stride for dq, dr in AXIAL_STEPS])
-        self.q = array("i", [0]) * self.size
-        self.r = array("i", [0]) * self.size
-        self.columns = array("i", [codes.NOWHERE]) * self.size
-        self.rows = array("i", [codes.NOWHERE]) * self.size
-        self._spots: dict[Cell, int] = {}
-        # What a cell draws lots by: its place in a parallelogram, however the rows are packed.
-        self.tickets = array("i", [0]) * self.size
-        left, top, width = min(qs), min(rs) - margin - 1, max(qs) - min(qs) + 1 + margin
-        for cell, (q, r) in axial.items():
-            spot = origin + q + r * self.stride
-            self.tickets[spot] = (r - top) * width + q - left + 64
-            self._spots[cell] = spot
-            self.q[spot], self.r[spot] = q, r
-            self.columns[spot], self.rows[spot] = cell
+class CellName(Record):
+    """A cell as the map's file numbers it. Both are NOWHERE for a spot that is no cell."""
 
-    def spot(self, cell: Cell) -> int:
-        """The spot of a cell, or NOBODY if the map has no such cell."""
-        return self._spots.get(cell, codes.NOBODY)
+    column: int
+    row: int
 
-    def cell(self, spot: int) -> Cell | None:
-        return (self.columns[spot], self.rows[spot]) if self.holds(spot) else None
 
-    def holds(self, spot: int) -> bool:
-        return 0 <= spot < self.size and self.columns[spot] != codes.NOWHERE
+class Grid(Record):
+    """Where the cells of one map lie among the spots."""
 
-    def distance(self, one: int, other: int) -> int:
-        dq = self.q[one] - self.q[other]
-        dr = self.r[one] - self.r[other]
-        return (abs(dq) + abs(dr) + abs(dq + dr)) >> 1
+    size: int
+    stride: int  # From a spot to the one in the next row.
+    margin: int  # No offset of up to this many steps runs into another row, or off the array.
+    width: int  # Of the parallelogram that holds the map, with the margin.
+    steps: Array[int]  # The offset of each of the six neighbours.
+    axial: Array[Axial]
+    names: Array[CellName]
+    centre_q: float
+    centre_r: float
 
-    def crow_flight(self, one: int, other: int) -> int:
-        """The square of the straight distance between two centres."""
-        dq = self.q[one] - self.q[other]
-        dr = self.r[one] - self.r[other]
-        return dq * dq + dq * dr + dr * dr
 
-    def off_centre(self, spot: int) -> float:
-        """The square of the straight distance from the middle of the map."""
-        dq, dr = self.q[spot] - self._centre_q, self.r[spot] - self._centre_r
-        return round(dq * dq + dq * dr + dr * dr, 6)
+@inline
+def hex_distance(dq: int, dr: int) -> int:
+    """The steps that an axial offset takes over open ground."""
+    return (abs(dq) + abs(dr) + abs(dq + dr)) >> 1
+
+
+@inline
+def distance(grid: Grid, one: int, other: int) -> int:
+    start, end = grid.axial[one], grid.axial[other]
+    return hex_distance(start.q - end.q, start.r - end.r)
+
+
+@inline
+def distance_squared(grid: Grid, one: int, other: int) -> int:
+    """The square of the straight distance between two centres."""
+    start, end = grid.axial[one], grid.axial[other]
+    dq, dr = start.q - end.q, start.r - end.r
+    return dq * dq + dq * dr + dr * dr
+
+
+@inline
+def is_cell(grid: Grid, spot: int) -> bool:
+    return 0 <= spot < grid.size and grid.names[spot].column != codes.NOWHERE
+
+
+def lottery_number(grid: Grid, spot: int) -> int:
+    """What a cell draws lots by: its place in a parallelogram, however the rows are packed."""
+    cell = grid.axial[spot]
+    return (cell.r + grid.margin + 1) * grid.width + cell.q + 64
+
+
+def middle(grid: Grid, spots: Array[int]) -> int:
+    """The one of these spots that is nearest to their centre, or NO_CELL if there are none."""
+    count: Long = len(spots)
+    sum_q: Long = 0
+    sum_r: Long = 0
+    for spot in spots:
+        sum_q += grid.axial[spot].q
+        sum_r += grid.axial[spot].r
+    best = codes.NO_CELL
+    least: Long = 0
+    for spot in spots:
+        dq, dr = grid.axial[spot].q * count - sum_q, grid.axial[spot].r * count - sum_r
+        squared = dq * dq + dq * dr + dr * dr
+        if best == codes.NO_CELL or squared < least:
+            best, least = spot, squared
+        # Ties go to the spot nearest the middle of the map, which a mirror leaves in place.
+        elif squared == least and _off_centre(grid, spot) < _off_centre(grid, best):
+            best = spot
+    return best
+
+
+def _off_centre(grid: Grid, spot: int) -> float:
+    """The square of the straight distance from the middle of the map, in whole millionths."""
+    dq, dr = grid.axial[spot].q - grid.centre_q, grid.axial[spot].r - grid.centre_r
+    return floor((dq * dq + dq * dr + dr * dr) * 1e6 + 0.5)

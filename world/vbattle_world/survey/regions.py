@@ -1,21 +1,21 @@
+# build: face
 """Divides ground into regions, and finds the passages between them.
 
 Roomy ground is found first. It then spreads over narrower ground, and where two spreads meet there
 is a gap. Large regions are halved until they are small enough to say where something is.
 """
 
-from array import array
-from dataclasses import dataclass, field
-from typing import Literal
+from typing import cast
 
+from vbattle_core.language import Array, Face, internal
+from vbattle_core.memory import Memory
 from vbattle_schemas import codes
 from vbattle_schemas.fields import Cell
-from vbattle_world.hexgrid.grid import Grid
-from vbattle_world.hexgrid.ground import Ground
-from vbattle_world.hexgrid.routes import Gait
-from vbattle_world.setup.stage import Stage
-
-Kind = Literal["open", "gap", "door", "wall"]
+from vbattle_world.hexgrid.compiled_map import CompiledMap
+from vbattle_world.hexgrid.grid import Grid, is_cell
+from vbattle_world.hexgrid.pathfinding import MoveCosts
+from vbattle_world.hexgrid.terrain import TerrainGrid, terrain_at
+from vbattle_world.survey.results import Kind, Passage, Region
 
 _ROOMY = 3  # Steps from any obstacle. No cell is roomy in a gap that is up to 4 wide.
 _LEAST_CORE = 4  # Fewer cells than this, with room around them, are only a widening.
@@ -30,46 +30,37 @@ _QUEUED = -3
 _GAP = -4
 
 
-@dataclass(frozen=True)
-class Region:
-    """Connected ground with no chokepoint in it."""
-
-    id: int
-    """Its index in the survey's `regions`."""
-    middle: Cell
-    cells: frozenset[Cell] = field(repr=False)
-
-
-@dataclass(frozen=True)
-class Passage:
-    """A way between two regions."""
-
-    kind: Kind
-    regions: tuple[int, int]
-    middle: Cell
-    ends: tuple[Cell, Cell]
-    """A cell of each region, beside the passage and near its middle."""
-    cells: tuple[Cell, ...] = field(repr=False)
-
-
-class Partition:
+class RegionMap(Face):
     """The regions and passages of one state of the terrain, for one kind of walker."""
 
-    def __init__(self, stage: Stage, ground: Ground, gait: Gait) -> None:
-        self._stage = stage
-        self._grid: Grid = ground.grid
-        self.labels = array("i", [_SOLID]) * ground.grid.size
-        self._marks = array("i", [0]) * ground.grid.size
-        self._mark = self._count = 0
-        self._divide(ground, gait)
-        self._uncut = array("i", self.labels)
-        self.regions = self._list_regions()
-        self.passages = self._list_passages(ground, gait)
+    regions: tuple[Region, ...]
+    passages: tuple[Passage, ...]
+    labels: Array[int]  # The region of each spot.
+    _map: CompiledMap
+    _grid: Grid
+    _memory: Memory
+    _marks: Array[int]
+    _uncut: Array[int]
+    _mark: int
+    _count: int
 
-    def _divide(self, ground: Ground, gait: Gait) -> None:
+    def __init__(self, compiled: CompiledMap) -> None:
+        self._map, self._grid, self._memory = compiled, compiled.grid, Memory()
+        self.labels.allocate(self._memory.pool, self._grid.size)
+        self._marks.allocate(self._memory.pool, self._grid.size)
+        self._uncut.allocate(self._memory.pool, self._grid.size)
+        self.labels.fill(_SOLID)
+
+    def survey(self, terrain: TerrainGrid, walker: MoveCosts) -> None:
+        self._divide(terrain, walker)
+        self._uncut.copy_from(self.labels)
+        self.regions = self._list_regions()
+        self.passages = self._list_passages(terrain, walker)
+
+    def _divide(self, terrain: TerrainGrid, walker: MoveCosts) -> None:
         spots = []
         for spot in range(self._grid.size):
-            if gait.ticks[ground.terrain[spot]]:
+            if walker.ticks[terrain.kinds[spot]]:
                 self.labels[spot] = _UNCLAIMED
                 spots.append(spot)
         rings = self._by_clearance(spots)
@@ -155,7 +146,7 @@ class Partition:
         regions: list[Region] = []
         for spots in sorted(parts):
             self._claim(spots)
-            middle = self._cell(self._stage.middle(tuple(spots)))
+            middle = self._cell(self._map.middle(spots))
             cells = frozenset([self._cell(spot) for spot in spots])
             regions.append(Region(len(regions), middle, cells))
         return tuple(regions)
@@ -163,8 +154,8 @@ class Partition:
     def _halves(self, spots: list[int]) -> list[list[int]]:
         """Cut a region across its length. Scraps that the cut leaves join a part beside them."""
         grid = self._grid
-        across = sorted([(grid.columns[spot], spot) for spot in spots])
-        down = sorted([(grid.rows[spot], spot) for spot in spots])
+        across = sorted([(grid.names[spot].column, spot) for spot in spots])
+        down = sorted([(grid.names[spot].row, spot) for spot in spots])
         last, half = len(spots) - 1, len(spots) // 2
         is_wide = across[last][0] - across[0][0] >= down[last][0] - down[0][0]
         ranked = [each[1] for each in (across if is_wide else down)]
@@ -179,10 +170,10 @@ class Partition:
                 self._reach_from(spot, part, codes.NEVER)
         return parts
 
-    def _list_passages(self, ground: Ground, gait: Gait) -> tuple[Passage, ...]:
+    def _list_passages(self, terrain: TerrainGrid, walker: MoveCosts) -> tuple[Passage, ...]:
         found: dict[tuple[int, int, Kind], list[int]] = {}
         for spot in range(self._grid.size):
-            kind = self._kind(spot, ground, gait) if self._grid.holds(spot) else None
+            kind = self._kind(spot, terrain, walker) if is_cell(self._grid, spot) else None
             if kind is None:
                 continue
             for one, other in self._pairs(spot, kind):
@@ -191,23 +182,27 @@ class Partition:
         for one, other, kind in sorted(found):
             longest = _LONGEST_STRETCH if kind == "wall" else codes.NEVER
             for group in self._groups(found[one, other, kind], longest):
-                middle = self._stage.middle(tuple(group))
+                middle = self._map.middle(group)
                 ends = self._end(middle, one), self._end(middle, other)
                 cells = tuple([self._cell(spot) for spot in sorted(group)])
                 passages.append(Passage(kind, (one, other), self._cell(middle), ends, cells))
         return tuple(passages)
 
-    def _kind(self, spot: int, ground: Ground, gait: Gait) -> Kind | None:
+    def _kind(self, spot: int, terrain: TerrainGrid, walker: MoveCosts) -> Kind | None:
         """What kind of passage a spot is part of, if it lies between regions."""
         owner = self._owner(spot)
         if owner != _GAP and (self.labels[spot] < 0 or owner == self.labels[spot]):
             return None
         if self.labels[spot] != _SOLID:
             return "gap" if self.labels[spot] == _GAP else "open"
-        soil = ground.soil(spot)
-        if soil.opens_to != codes.NOBODY and gait.ticks[soil.opens_to]:
+        stats = terrain_at(terrain, spot)
+        if stats.opens_to != codes.NO_TERRAIN and walker.ticks[stats.opens_to]:
             return "door"
-        return "wall" if soil.breaches_to != codes.NOBODY and gait.ticks[soil.breaches_to] else None
+        return (
+            "wall"
+            if stats.breaches_to != codes.NO_TERRAIN and walker.ticks[stats.breaches_to]
+            else None
+        )
 
     def _pairs(self, spot: int, kind: Kind) -> set[tuple[int, int]]:
         """The pairs of regions that a spot joins, each with the lesser first."""
@@ -270,17 +265,19 @@ class Partition:
         self._count += 1
 
     def _cell(self, spot: int) -> Cell:
-        return self._grid.columns[spot], self._grid.rows[spot]
+        return cast(Cell, self._map.cell_at(spot))
 
 
-_recent: dict[tuple[Grid, bytes, bytes], Partition] = {}
-
-
-def partition_of(stage: Stage, ground: Ground, gait: Gait) -> Partition:
-    """Shared by all battles, and by all walkers who can enter the same terrains."""
-    key = (ground.grid, bytes(ground.terrain), bytes([ticks > 0 for ticks in gait.ticks]))
-    partition = _recent.pop(key, None) or Partition(stage, ground, gait)
-    _recent[key] = partition
-    if len(_recent) > _MOST_KEPT:
-        del _recent[next(iter(_recent))]
-    return partition
+@internal
+def region_map_of(compiled: CompiledMap, terrain: TerrainGrid, walker: MoveCosts) -> RegionMap:
+    """Shared by all battles on a map, and by all walkers who can enter the same terrains."""
+    recent = compiled.attachments.setdefault(RegionMap, {})
+    key = terrain.kinds.to_bytes(), bytes([ticks > 0 for ticks in walker.ticks])
+    regions: RegionMap = recent.pop(key, None)
+    if regions is None:
+        regions = RegionMap(compiled)
+        regions.survey(terrain, walker)
+    recent[key] = regions
+    if len(recent) > _MOST_KEPT:
+        del recent[next(iter(recent))]
+    return regions

@@ -1,128 +1,158 @@
-# cython: boundscheck=True, nonecheck=True
+# build: face
 """What can be perceived of one warrior."""
 
+from vbattle_core.language import Embedded, Face, copy_record
 from vbattle_schemas import codes
 from vbattle_schemas.events import CONDITIONS
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.files.warrior import Warrior
-from vbattle_world.setup.profile import Action, Profile
-from vbattle_world.setup.stage import Stage
+from vbattle_world.setup.compiled_setup import CompiledSetup
+from vbattle_world.views.knowledge import FighterRecord
+from vbattle_world.views.store import ViewStore
 
 
-class Fighter:
+class Fighter(Face):
     """A warrior in a battle. The engine updates it in place, so `copy.copy` one to keep it."""
 
-    def __init__(self, stage: Stage, seat: int) -> None:
-        description = stage.setup.seats[seat]
-        cause = stage.causes[description.side]
-        self.stage = stage
-        self.id = seat
-        self.name = description.name
-        self.side = cause.side
-        self.team = cause.team
-        self.unit = description.unit
-        self.leader = description.leader
-        self.profile: Profile = cause.profiles[description.profiles[0]]
-        self.clear()
+    id: int
+    record: FighterRecord
+    _store: ViewStore
+    _compiled: CompiledSetup
+    _kept: Embedded[FighterRecord]  # A copy's record.
 
-    def clear(self) -> None:
-        self.known = False  # It has been seen in this battle.
-        self.seen = False  # It is alive, and in sight now.
-        self.lost_at = 0  # When it went out of sight.
-        self.hp = self.ep = self.flags = self.since = self.due = 0
-        self.spot = self.aim_seat = self.aim_spot = codes.NOBODY
-        self.verb = codes.FREE
-        self.last_verb = codes.WAIT  # While it is recovering, the action that it recovers from.
-        self.boost: Action | None = None
-        self.boost_until = 0
+    def __init__(self, store: ViewStore, knowledge: int, seat: int) -> None:
+        self.record = store.record.knowledge[knowledge].fighters[seat]
+        self.id, self._store, self._compiled = seat, store, store.compiled
 
-    def copy_from(self, other: "Fighter") -> None:
-        self.known = True
-        self.seen = other.hp > 0
-        self.hp = other.hp
-        self.ep = other.ep
-        self.flags = other.flags
-        self.spot = other.spot
-        self.verb = other.verb
-        self.aim_seat = other.aim_seat
-        self.aim_spot = other.aim_spot
-        self.since = other.since
-        self.due = other.due
-        self.last_verb = other.last_verb
-        self.boost_until = other.boost_until
-        if self.profile is not other.profile or self.boost is not other.boost:
-            self._equip_like(other)
+    @property
+    def name(self) -> str:
+        name: str = self._compiled.setup.seats[self.id].name
+        return name
 
-    def _equip_like(self, other: "Fighter") -> None:
-        self.profile, self.boost = other.profile, other.boost
+    @property
+    def faction(self) -> str:
+        faction: str = self._compiled.setup.sides[self.record.side].faction
+        return faction
 
-    def action(self) -> Action | None:
-        """What it has declared, unless it is free, stunned or recovering."""
-        return self.profile.actions[self.verb] if self.verb >= 0 else None
+    @property
+    def side(self) -> int:
+        return self.record.side
 
-    def can_cancel(self, verb: str, tick: int) -> bool:
-        """Whether it is in a recovery that this action would cut short on this tick."""
-        if self.verb != codes.RECOVERING:
-            return False
-        last = self.profile.actions[self.last_verb]
-        open_now = last.window_start <= tick - self.since <= last.window_end
-        return open_now and verb in last.cancel_into
+    @property
+    def team(self) -> int:
+        return self.record.team
 
-    def boost_at(self, tick: int) -> Action | None:
-        return self.boost if tick <= self.boost_until else None
+    @property
+    def unit(self) -> int:
+        return self._compiled.record.actors[self.id].unit
+
+    @property
+    def leader(self) -> bool:
+        return self.record.leader
+
+    @property
+    def known(self) -> bool:
+        """Whether it has been seen in this battle."""
+        return self.record.known
+
+    @property
+    def seen(self) -> bool:
+        """Whether it is alive, and in sight now."""
+        return self.record.seen
+
+    @property
+    def lost_at(self) -> int:
+        """When it went out of sight."""
+        return self.record.lost_at
+
+    @property
+    def profile(self) -> int:
+        """The place of its `warrior` among the setup's profiles."""
+        return self.record.stats.profile
 
     @property
     def warrior(self) -> Warrior:
         """Its file: its greatest `hp` and `ep`, its `actions`, and the rest."""
-        return self.profile.warrior
+        warrior: Warrior = self._compiled.setup.profiles[self.record.stats.profile]
+        return warrior
+
+    @property
+    def hp(self) -> int:
+        return self.record.hp
+
+    @property
+    def ep(self) -> int:
+        return self.record.ep
 
     @property
     def max_hp(self) -> int:
-        return self.profile.hp
+        return self.record.stats.hp
 
     @property
     def max_ep(self) -> int:
-        return self.profile.ep
-
-    @property
-    def faction(self) -> str:
-        return self.stage.causes[self.side].faction
+        return self.record.stats.ep
 
     @property
     def alive(self) -> bool:
-        return self.hp > 0
+        return self.record.hp > 0
+
+    @property
+    def spot(self) -> int:
+        return self.record.spot
 
     @property
     def cell(self) -> Cell | None:
-        return self.stage.grid.cell(self.spot) if self.stage.has_map else None
+        return self._cell(self.record.spot)
 
     @property
     def states(self) -> frozenset[str]:
-        names = self.profile.state_names
-        return frozenset([names[bit] for bit in range(len(names)) if self.flags >> bit & 1])
+        names, bits = self._compiled.state_names[self.record.stats.profile], self.record.states
+        return frozenset([names[bit] for bit in range(len(names)) if bits >> bit & 1])
 
     @property
     def doing(self) -> str | None:
         """Until tick `due`: an action, "stunned" or "recovering". None if it is deciding."""
-        if self.verb < 0:
-            return CONDITIONS.get(self.verb)
-        return self.profile.actions[self.verb].name
+        if self.record.verb < 0:
+            return CONDITIONS.get(self.record.verb)
+        return self._compiled.verbs[self.record.stats.profile][self.record.verb]
 
     @property
     def recovering_from(self) -> str | None:
         """The action that it completed at tick `since`, if it is recovering."""
-        recovering = self.verb == codes.RECOVERING
-        return self.profile.actions[self.last_verb].name if recovering else None
+        if self.record.verb != codes.RECOVERING:
+            return None
+        return self._compiled.verbs[self.record.stats.profile][self.record.last_verb]
+
+    @property
+    def since(self) -> int:
+        return self.record.since
+
+    @property
+    def due(self) -> int:
+        return self.record.due
 
     @property
     def target(self) -> int | None:
         """The id of the warrior that its action is aimed at."""
-        return None if self.aim_seat == codes.NOBODY else self.aim_seat
+        return None if self.record.target == codes.NOBODY else self.record.target
+
+    @property
+    def aim(self) -> Cell | None:
+        """The cell that its action is aimed at."""
+        return self._cell(self.record.aim)
+
+    @property
+    def modifier(self) -> tuple[str, int] | None:
+        """The action that gave it its last modifier, and the last tick on which that holds."""
+        action = self.record.modifier
+        if action is None:
+            return None
+        return self._compiled.verbs[action.profile][action.verb], self.record.modifier_until
 
     def __copy__(self) -> "Fighter":
-        twin = Fighter(self.stage, self.id)
-        twin.copy_from(self)
-        twin.known, twin.seen, twin.lost_at = self.known, self.seen, self.lost_at
+        twin = Fighter(self._store, 0, self.id)
+        copy_record(twin._kept, self.record)
+        twin.record = twin._kept
         return twin
 
     def __deepcopy__(self, memo: object) -> "Fighter":
@@ -130,3 +160,6 @@ class Fighter:
 
     def __repr__(self) -> str:
         return f"<{self.name} #{self.id} of {self.faction}: {self.hp} HP, {self.ep} EP>"
+
+    def _cell(self, spot: int) -> Cell | None:
+        return None if self._compiled.map is None else self._compiled.map.cell_at(spot)

@@ -1,30 +1,30 @@
-# cython: boundscheck=True, nonecheck=True
-"""Orders, as minds write them and as the engine holds them."""
+# build: face
+"""Orders, as minds write them, and tasks, as warriors are shown them."""
 
 import operator
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
+from vbattle_core.language import Face, internal
 from vbattle_schemas import codes
 from vbattle_schemas.events import TASKS
 from vbattle_schemas.fields import Cell
-from vbattle_world.hexgrid.grid import Grid
-from vbattle_world.hexgrid.ground import Ground
 from vbattle_world.views.fighter import Fighter
 
 MAX_WAYPOINTS = 1000
 
 
-def _as_cell(cell: Any) -> Cell:
+def _as_cell(cell: Any) -> Any:
     column, row = cell
     return operator.index(column), operator.index(row)
 
 
-def _as_id(actor: Any) -> int:
-    return operator.index(getattr(actor, "id", actor))
+def _as_id(actor: Any) -> Any:
+    return actor if type(actor) is int else operator.index(getattr(actor, "id", actor))
 
 
-class Order:
+class Order(Face):
     """A verb, a target and optional cells, from a warrior or a commander.
 
     The target is a warrior (or its id), a cell, or the name of a warrior to recruit. `ticks` is
@@ -32,20 +32,26 @@ class Order:
     the order is for all who answer directly to that commander.
     """
 
+    verb: str
+    target: int | str | None
+    cells: tuple[Cell, ...]
+    ticks: Any
+    to: int | None
+
     def __init__(
         self,
         verb: str,
         target: Fighter | int | Cell | str | None = None,
         *,
         cells: Iterable[Cell] | None = None,
-        ticks: int = 1,
+        ticks: Any = 1,
         to: Any = None,
     ) -> None:
         if not isinstance(verb, str):
             raise TypeError(f"the verb of an order is a string, not {verb!r}")
         self.verb = str.__str__(verb)  # The bare text, even of an enum.
         self.cells = () if cells is None else tuple([_as_cell(cell) for cell in cells])
-        self.target: int | str | None = None
+        self.target = None
         if isinstance(target, (tuple, list)):
             self.cells += (_as_cell(target),)
         elif target is not None:
@@ -56,8 +62,14 @@ class Order:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Order) and repr(self) == repr(other)
 
-    def __hash__(self) -> int:
+    def __hash__(self) -> Any:
         return hash(repr(self))
+
+    def __reduce__(self) -> Any:
+        return partial(Order, cells=self.cells, ticks=self.ticks, to=self.to), (
+            self.verb,
+            self.target,
+        )
 
     def __copy__(self) -> "Order":
         return self  # It never changes.
@@ -74,6 +86,15 @@ class Order:
         return f"Order({', '.join(parts)})"
 
 
+@internal
+def simple_order(verb: str, target: Any, cell: Any) -> Order:
+    """One whose parts need no checking. The target and the cell may be None."""
+    order: Order = Order.__new__(Order)
+    order.verb, order.target, order.ticks = verb, target, 1
+    order.cells = () if cell is None else (cell,)
+    return order
+
+
 def as_order(answer: object) -> Order:
     """A mind's answer as an Order: it may also be a verb, (verb, target) or ("wait", ticks)."""
     if isinstance(answer, Order):
@@ -88,48 +109,33 @@ def as_order(answer: object) -> Order:
     raise TypeError("an order is a verb, a (verb, target) pair or an Order")
 
 
-class Intent:
-    """A warrior's order in integers. Each view has one, which compiled minds fill and return."""
+class Task(Face):
+    """A commander's order, as those who carry it out see it. One order is one object."""
 
-    def __init__(self) -> None:
-        self.verb = codes.WAIT
-        self.seat = self.spot = codes.NOBODY
-        self.ticks = 1
+    kind: int
+    target: int | None
+    spots: tuple[int, ...]
+    tick: int
+    """When it was given."""
+    spread: int
+    """How near to a waypoint counts as reaching it."""
+    _cells: tuple[Cell, ...]
+    __weakref__: object
 
-
-class Task:
-    """A commander's order, as those who carry it out see it."""
-
-    def __init__(self, grid: Grid, kind: int, seat: int, spots: tuple[int, ...], tick: int) -> None:
-        self.grid = grid
-        self.kind = kind
-        self.seat = seat
-        self.spots = spots
-        self.tick = tick  # When it was given.
-        self.spread = 1  # How near to a waypoint counts as reaching it. A larger unit needs more.
+    def __init__(self, kind: int, target: int, route: Any, tick: int, spread: int) -> None:
+        """`route` has the spot and the cell of each waypoint."""
+        self.kind, self.tick, self.spread = kind, tick, spread
+        self.target = None if target == codes.NOBODY else target
+        self.spots = tuple([spot for spot, _ in route])
+        self._cells = tuple([cell for _, cell in route])
 
     @property
     def verb(self) -> str:
         return TASKS[self.kind]
 
     @property
-    def target(self) -> int | None:
-        return None if self.seat == codes.NOBODY else self.seat
-
-    @property
-    def cells(self) -> list[Cell | None]:
-        return [self.grid.cell(spot) for spot in self.spots]
-
-    def has_work_at(self, ground: Ground, spot: int) -> bool:
-        """Whether one of its spots is yet to be cleared by `breach`, or screened by `smoke`."""
-        if self.kind == codes.TASK_BREACH:
-            soil = ground.soils[ground.terrain[spot]]
-            return max(soil.opens_to, soil.breaches_to) != codes.NOBODY
-        if self.kind != codes.TASK_SMOKE or spot != self.spots[len(self.spots) - 1]:
-            return False
-        # The edge of a cloud can hide its middle.
-        around = [spot + step for step in ground.grid.steps]
-        return not any([ground.smoky[each] for each in [spot, *around]])
+    def cells(self) -> list[Cell]:
+        return list(self._cells)
 
     def __repr__(self) -> str:
         return f"<task {self.verb}: target {self.target}, cells {self.cells}>"

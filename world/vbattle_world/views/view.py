@@ -1,198 +1,173 @@
-# cython: boundscheck=True, nonecheck=True
+# build: face
 """What a warrior's mind is shown, and the reading of its answer."""
 
+from typing import Any
+
+from vbattle_core.language import Array, empty_array, internal, on_stack
 from vbattle_schemas import codes
-from vbattle_schemas.fields import MAX_DURATION, Cell
-from vbattle_world.setup.profile import Action
+from vbattle_schemas.fields import Cell
+from vbattle_world.hexgrid.grid import distance
+from vbattle_world.hexgrid.pathfinding import field_towards, leads_down
+from vbattle_world.setup.warrior_stats import Action
+from vbattle_world.views.base_view import BaseView
+from vbattle_world.views.bout import Bout
 from vbattle_world.views.fighter import Fighter
-from vbattle_world.views.orders import Intent, Order, as_order
-from vbattle_world.views.outlook import Bout, Outlook
+from vbattle_world.views.knowledge import can_cancel, has_states_for
+from vbattle_world.views.legality import is_possible, nearest_enemy, read_order, targets
+from vbattle_world.views.orders import Order, as_order, simple_order
+from vbattle_world.views.records import PackedOrder, set_order
 
-_LONGEST_WAIT = MAX_DURATION  # As a C integer.
 
-
-class View(Outlook):
+class View(BaseView):
     """The battle as one warrior's faction knows it, and what that warrior may do."""
 
-    def __init__(self, bout: Bout, seat: int) -> None:
-        Outlook.__init__(self, bout, seat)
-        self.me = bout.knowledge.fighters[seat]
-        self.intent = Intent()
-        self.waypoint = codes.NOBODY
-        self.task_done = False
-        fighters = self.knowledge.fighters
-        duel = len(fighters) == 2 and not self.knowledge.has_map
-        self.rival = fighters[1 - seat] if duel else None  # Its one enemy, who is always in reach.
+    me: Fighter
+
+    def __init__(self, bout: Bout, actor: int) -> None:
+        super().__init__(bout, actor)
+        self.me = bout.knowledge.fighters[actor]
 
     @property
     def enemy(self) -> Fighter | None:
         """The nearest enemy that the faction sees."""
-        return self.nearest_enemy() if self.me.known else None
+        foe = nearest_enemy(self.record) if self.record.me.known else None
+        return None if foe is None else self.knowledge.fighters[foe.id]
 
     @property
     def verbs(self) -> list[str]:
         """The verbs that are legal now. On a map `go` is legal too, to any cell."""
-        if not self.me.seen:
-            return []
-        actions = self.me.profile.actions
-        return [action.name for action in actions if self.knowledge.can(self.me, action)]
+        me, names = self.record.me, self._names()
+        verbs = []
+        for action in me.stats.actions:
+            if me.seen and is_possible(self.record.knowledge, me, action):
+                verbs.append(names[action.verb])
+        return verbs
 
     @property
     def cancels(self) -> list[str]:
         """The legal verbs that would cut its recovery short now. Any other waits for its end."""
-        return [verb for verb in self.verbs if self.me.can_cancel(verb, self.knowledge.tick)]
+        me, tick = self.record.me, self.record.knowledge.tick
+        return [verb for verb in self.verbs if can_cancel(me, self._code(verb), tick)]
 
     def targets(self, verb: str) -> list[Fighter] | list[Cell | None]:
         """The warriors or cells that a verb may be aimed at now."""
-        profile = self.me.profile
-        if verb not in profile.verbs:
-            raise KeyError(f"{self.me.name} has no {verb!r}, only {', '.join(profile.verbs)}")
-        action = profile.actions[profile.verbs[verb]]
-        knowledge = self.knowledge
-        found = [knowledge.found[index] for index in range(self._count_targets(action))]
+        if self._code(verb) == codes.NO_VERB:
+            raise KeyError(f"{self.me.name} has no {verb!r}, only {', '.join(self._names())}")
+        action = self.record.me.stats.actions[self._code(verb)]
+        found = self._targets(action)
         if action.aim == codes.AT_CELL:
-            return [knowledge.grid.cell(spot) for spot in found]
-        return [knowledge.fighters[seat] for seat in found]
+            return [self.knowledge.cell_at(spot) for spot in found]
+        return [self.knowledge.fighters[seat] for seat in found]
 
     @property
     def choices(self) -> list[Order]:
         """Every legal order, other than `go` and longer waits."""
-        knowledge = self.knowledge
-        choices: list[Order] = []
-        if not self.me.seen:
-            return choices
-        for action in self.me.profile.actions:
-            if action.aim == codes.AT_NOTHING and not action.requires & ~self.me.flags:
-                choices.append(Order(action.name))
-            for index in range(self._count_targets(action)):
-                found = knowledge.found[index]
-                target = knowledge.grid.cell(found) if action.aim == codes.AT_CELL else found
-                choices.append(Order(action.name, target))
+        me, names = self.record.me, self._names()
+        choices = []
+        for action in me.stats.actions:
+            if me.seen and action.aim == codes.AT_NOTHING and has_states_for(me, action):
+                choices.append(simple_order(names[action.verb], None, None))
+            found = self._targets(action)
+            for aim in found:
+                cell = self.knowledge.cell_at(aim) if action.aim == codes.AT_CELL else None
+                choices.append(simple_order(names[action.verb], None if cell else aim, cell))
         return choices
+
+    @property
+    def task_done(self) -> bool:
+        return self.record.task_done
 
     @property
     def goal(self) -> Cell | None:
         """The next waypoint of its task; or else the middle of its objective's place."""
-        spot = self.bout.cause.goal if self.waypoint == codes.NOBODY else self.waypoint
-        return self.knowledge.grid.cell(spot) if self.knowledge.has_map else None
+        spot = self.record.waypoint
+        return self.knowledge.cell_at(self.record.bout.side.goal if spot == codes.NO_CELL else spot)
 
     def distance(self, to: Fighter | Cell) -> int:
         """Steps over open ground. Without a map everyone is 1 away."""
-        if not self.knowledge.has_map:
+        known = self.knowledge
+        if known.map is None:
             return 1
-        return self.knowledge.grid.distance(self.spot_of(self.me), self.spot_of(to))
+        return distance(known.record.grid, known.spot_of(self.me), known.spot_of(to))
 
     def route(self, to: Fighter | Cell) -> list[Cell | None] | None:
         """The cells of a cheapest way there, ignoring warriors, or None if there is no way."""
-        knowledge = self.knowledge
-        spot, goal = self.spot_of(self.me), self.spot_of(to)
-        routes = knowledge.ground.routes(self.me.profile.gait)
-        field = routes.field(goal, spot)
-        if field.costs[spot] == codes.NEVER or not routes.entry_costs[goal]:
+        spot, goal = self.knowledge.spot_of(self.me), self.knowledge.spot_of(to)
+        terrain, walker = self.record.knowledge.terrain, self.record.me.stats.moves
+        field = field_towards(terrain, walker, goal, spot)
+        if field is None or not walker.costs[terrain.kinds[goal]]:
             return None
-        cells = []
+        spots = []
         while spot != goal:
-            for direction in range(6):
-                step = spot + knowledge.grid.steps[direction]
-                entry = routes.entry_costs[step]
-                if entry and field.costs[step] == field.costs[spot] - entry:
-                    spot = step
+            for step in terrain.grid.steps:
+                if leads_down(field, spot, spot + step, walker.costs[terrain.kinds[spot + step]]):
+                    spot += step
                     break
-            cells.append(knowledge.grid.cell(spot))
-        return cells
-
-    def nearest_enemy(self) -> Fighter | None:
-        if self.rival is not None:
-            return self.rival
-        return self.knowledge.nearest_enemy(self.me, self.lot())
-
-    def choose(self, verb: int, seat: int, spot: int) -> Intent:
-        """How a compiled mind answers. The seat or spot is NOBODY where it does not apply."""
-        self.intent.verb = verb
-        self.intent.seat = seat
-        self.intent.spot = spot
-        self.intent.ticks = 1
-        return self.intent
-
-    def choose_wait(self, ticks: int) -> Intent:
-        intent = self.choose(codes.WAIT, codes.NOBODY, codes.NOBODY)
-        intent.ticks = min(max(ticks, 1), _LONGEST_WAIT)
-        return intent
-
-    def read(self, answer: object) -> int:
-        """Put any answer into `intent`. Returns why it is refused, or 0 if it is legal."""
-        if answer is not self.intent:
-            refusal = self._translate(answer)
-            if refusal:
-                return refusal
-        # `refusal` starts with the same tests. Here they guard the search for a target, and let
-        # every order of a duel return without it.
-        if not 0 <= self.intent.verb < len(self.me.profile.actions):
-            return codes.UNKNOWN_VERB
-        action = self.me.profile.actions[self.intent.verb]
-        if action.requires & ~self.me.flags:
-            return codes.MISSING_STATE
-        if action.aim == codes.AT_NOTHING:
-            return 0
-        if self.intent.seat == codes.NOBODY and action.aim != codes.AT_CELL:
-            if self.rival is not None and action.aim == codes.AT_ENEMY:
-                self.intent.seat = self.rival.id
-                return 0
-            self.intent.seat = self.knowledge.natural_target(self.me, action, self.lot())
-        return self.knowledge.refusal(self.me, self.intent.verb, self.intent.seat, self.intent.spot)
-
-    def order_of(self, answer: object) -> Order:
-        """Any answer as an Order, legal or not. Raises TypeError or ValueError if it is none."""
-        if answer is not self.intent:
-            return as_order(answer)
-        intent = self.intent
-        if not 0 <= intent.verb < len(self.me.profile.actions):
-            return Order("")
-        action = self.me.profile.actions[intent.verb]
-        if action.aim == codes.AT_NOTHING:
-            return Order(action.name, ticks=intent.ticks)
-        if action.aim == codes.AT_CELL and self.knowledge.has_map:
-            return Order(action.name, self.knowledge.grid.cell(intent.spot))
-        return Order(action.name, None if intent.seat < 0 else intent.seat)
+            spots.append(spot)
+        return [self.knowledge.cell_at(each) for each in spots]
 
     def __repr__(self) -> str:
-        return f"<view of {self.me!r} at tick {self.knowledge.tick}>"
+        return f"<view of {self.me!r} at tick {self.tick}>"
 
-    def _translate(self, answer: object) -> int:
-        verbs = self.me.profile.verbs
+    def pack(self, answer: object, packed: PackedOrder) -> None:
+        """Turn any answer into integers. One that is wrong as it is written gets a `flaw`."""
         if type(answer) is str:
-            self.choose(verbs.get(answer, codes.NOBODY), codes.NOBODY, codes.NOBODY)
-            return 0
+            set_order(packed, self._code(answer), codes.NOBODY, codes.NO_CELL)
+            return
+        set_order(packed, codes.NO_VERB, codes.NOBODY, codes.NO_CELL)
         try:
-            order = as_order(answer)
+            order: Order = answer if isinstance(answer, Order) else as_order(answer)
         except Exception:  # An answer's own methods may raise anything.
-            return codes.MALFORMED
+            packed.flaw = codes.MALFORMED
+        else:
+            packed.flaw = self._pack_order(order, packed)
+
+    @internal
+    def refusal(self, answer: object) -> int:
+        """Why the battle would refuse an answer now, or 0."""
+        given = on_stack(PackedOrder)
+        order = on_stack(PackedOrder)
+        self.pack(answer, given)
+        return read_order(self.record, given, order)
+
+    @internal
+    def chosen(self) -> Order:
+        """What a built-in mind has just left in the record's `choice`."""
+        choice = self.record.choice
+        action = self.record.me.stats.actions[choice.verb]
+        is_at_warrior = action.aim in (codes.AT_ENEMY, codes.AT_ALLY) and choice.target >= 0
+        cell = self.knowledge.cell_at(choice.spot) if action.aim == codes.AT_CELL else None
+        order = simple_order(
+            self._names()[choice.verb], choice.target if is_at_warrior else None, cell
+        )
+        order.ticks = choice.ticks
+        return order
+
+    def _pack_order(self, order: Order, packed: PackedOrder) -> int:
         if order.verb is None or order.ticks < 1 or len(order.cells) > 1:
             return codes.MALFORMED
-        intent = self.choose(verbs.get(order.verb, codes.NOBODY), codes.NOBODY, codes.NOBODY)
-        intent.ticks = min(order.ticks, _LONGEST_WAIT)
-        if order.target is not None:
-            fighters = self.knowledge.fighters
-            if isinstance(order.target, str) or not 0 <= order.target < len(fighters):
+        packed.verb, packed.ticks = self._code(order.verb), min(order.ticks, codes.LONGEST_WAIT)
+        target = order.target
+        if target is not None:
+            if isinstance(target, str) or not 0 <= target < len(self.knowledge.fighters):
                 return codes.BAD_TARGET
-            intent.seat = order.target
-            if intent.verb == codes.GO:
-                intent.spot = fighters[intent.seat].spot
+            packed.target = target
         if order.cells:
-            if not self.knowledge.has_map:
+            if self.knowledge.map is not None:
+                packed.spot = self.knowledge.map.spot_at(order.cells[0])
+            if packed.spot == codes.NO_CELL:
                 return codes.BAD_CELL
-            intent.spot = self.knowledge.grid.spot(order.cells[0])
-            if intent.spot == codes.NOBODY:
-                return codes.BAD_CELL
-            if order.target is None and intent.verb >= codes.FIRST_ACTION:
-                # An action on a warrior may name the cell where that warrior stands.
-                intent.seat = self.knowledge.crowd.occupant[intent.spot]
-                aim = self.me.profile.actions[intent.verb].aim
-                if intent.seat == codes.NOBODY and aim in (codes.AT_ENEMY, codes.AT_ALLY):
-                    return codes.BAD_TARGET
         return 0
 
-    def _count_targets(self, action: Action) -> int:
-        if action.aim == codes.AT_NOTHING or action.requires & ~self.me.flags or not self.me.seen:
-            return 0
-        return self.knowledge.targets(self.me, action)
+    def _names(self) -> tuple[str, ...]:
+        return self.knowledge.compiled.verbs[self.record.me.stats.profile]
+
+    def _code(self, verb: Any) -> int:
+        by_name: dict[str, int] = self.knowledge.compiled.verb_codes[self.record.me.stats.profile]
+        return by_name.get(verb, codes.NO_VERB)
+
+    def _targets(self, action: Action) -> Array[int]:
+        me = self.record.me
+        if action.aim == codes.AT_NOTHING or not has_states_for(me, action) or not me.seen:
+            return empty_array()
+        return targets(self.record.knowledge, me, action)

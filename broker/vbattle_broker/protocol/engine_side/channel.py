@@ -11,15 +11,16 @@ from vbattle_broker import limits
 from vbattle_broker.protocol import codec
 from vbattle_broker.protocol.codec import Data, Frame, OversizedError, UnreadableError
 from vbattle_broker.protocol.engine_side import extras
-from vbattle_broker.protocol.engine_side.briefing import Asked, Briefing, Entry
+from vbattle_broker.protocol.engine_side.turn_builder import TurnBuilder
+from vbattle_broker.protocol.engine_side.turn_content import TurnContent
 from vbattle_broker.protocol.engine_side.turns import OpenTurn
 from vbattle_broker.protocol.orders import hand_out
 from vbattle_schemas import codes
 from vbattle_schemas.files.tournament import Timing
 from vbattle_schemas.messages.protocol import VERSION, Hello
 from vbattle_schemas.reading import printable
-from vbattle_world.mind import Failure
-from vbattle_world.views.outlook import Outlook
+from vbattle_world.mind import NoAnswer
+from vbattle_world.views.base_view import BaseView
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +50,7 @@ class Channel:
     ) -> None:
         """`now` must stand still while the broker is down."""
         self.name = name
-        self.briefing = Briefing()
+        self.builder = TurnBuilder()
         self.hello: Hello | None = None
         self.present = False  # It has answered a greeting, and not forfeited since.
         self.learned: list[Any] = []
@@ -88,20 +89,22 @@ class Channel:
         self._bank = self._timing.bank if self._timing else inf
         self._is_finished = False
         self.learned = []
-        self.briefing.clear()
+        self.builder.clear()
         self._greet(CEREMONY_SECONDS if self.present else -inf)
 
     def send(self) -> None:
-        """Open a turn with all that the briefing has gathered."""
+        """Open a turn with all that the builder has gathered."""
         self.took = 0.0
         if not self.present:
-            failure = Failure(codes.LATE, f"{self.name} is not answering", forfeit=True)
-            for _, answers in self.briefing.skip():
+            failure = NoAnswer(codes.LATE, f"{self.name} is not answering", forfeit=True)
+            for _, answers in self.builder.skip():
                 answers.append(failure)
             return
         timing = self._timing
-        entries, asked = self.briefing.take()
-        self._start(entries, asked, timing.turn + timing.request * len(asked) if timing else inf)
+        content = self.builder.take()
+        self._start(
+            content, timing.turn + timing.request * content.request_count if timing else inf
+        )
 
     def start_waiting(self) -> None:
         """The engine may have been too busy to hear a reply, so the time until now is free."""
@@ -112,7 +115,7 @@ class Channel:
     def finish(self) -> None:
         """Open the last turn of a series, unless that has been done."""
         if self.present and not self._is_finished:
-            self._start(*self.briefing.take(), CEREMONY_SECONDS, finish=True)
+            self._start(self.builder.take(), CEREMONY_SECONDS, finish=True)
         self._is_finished = True
 
     def say_goodbye(self, standings: list[Data]) -> None:
@@ -122,18 +125,18 @@ class Channel:
             for frame in codec.encode(goodbye | {"standings": standings}, self.hello.encoding):
                 self._post(frame, None)
 
-    def complain(self, outlook: Outlook, failure: Failure, turn: int | None = None) -> None:
+    def complain(self, view: BaseView, failure: NoAnswer, turn: int | None = None) -> None:
         """Tell the mind why an order of that turn, by default the latest, was refused."""
         if failure.refusal != codes.MIND_RAISED:
             kind = "malformed" if failure.refusal == codes.MALFORMED else "illegal"
-            place = f"battle {outlook.bout.number}, tick {outlook.tick}"
+            place = f"battle {view.bout.number}, tick {view.tick}"
             self._explain(kind, turn or self._numbered, f"{place}: {failure.message}")
 
     def give_up(self) -> None:
         """The mind is known to be gone, so it is not waited for."""
         turn = self._open
         if turn and not turn.is_greeting:
-            self._fail(turn, Failure(codes.LATE, f"{self.name} has stopped", forfeit=True))
+            self._fail(turn, NoAnswer(codes.LATE, f"{self.name} has stopped", forfeit=True))
         self._greet(-inf)
 
     def reconnected(self) -> None:
@@ -182,26 +185,28 @@ class Channel:
         """Open a turn with no bouts. With `seconds` at minus infinity, nobody waits for it."""
         self.present = False
         seconds = inf if self._timing is None and seconds > 0 else seconds
-        self._open = self._new_turn([], [], seconds, 0)
+        self._open = self._new_turn(TurnContent(), seconds, 0)
         self._open.is_greeting = True
         self._transmit(self._open)
 
-    def _start(
-        self, entries: list[Entry], asked: list[Asked], budget: float, finish: bool = False
-    ) -> None:
-        turn = self._open = self._new_turn(entries, asked, budget, self._bank)
+    def _start(self, content: TurnContent, budget: float, finish: bool = False) -> None:
+        turn = self._open = self._new_turn(content, budget, self._bank)
         turn.finish = finish
         self._transmit(turn)
 
-    def _new_turn(
-        self, entries: list[Entry], asked: list[Asked], budget: float, bank: float
-    ) -> OpenTurn:
+    def _new_turn(self, content: TurnContent, budget: float, bank: float) -> OpenTurn:
         self._numbered += 1
         errors, self._errors = self._errors, []
         now = self._now()
         budget += max(self._grace_ends - now, 0)
         return OpenTurn(
-            self._numbered, entries, asked, now, budget, now + budget + bank, errors=errors
+            self._numbered,
+            content,
+            content.requests(),
+            now,
+            budget,
+            now + budget + bank,
+            errors=errors,
         )
 
     def _transmit(self, turn: OpenTurn) -> None:
@@ -210,8 +215,8 @@ class Channel:
             return
         if not turn.frames:
             message = {"type": "turn", "instance": self.hello.instance, "run": self._run}
-            message |= turn.contents(self._now, self.briefing, self._lasting, self._known)
-            turn.frames = codec.encode(message, self.hello.encoding)
+            message |= turn.contents(self._now, self.builder, self._lasting, self._known)
+            turn.frames = codec.encode(message, self.hello.encoding, turn.content.encode)
             if turn.sent_at == -inf:  # The time that it took to write is not the mind's.
                 delay = self._now() - turn.began
                 turn.began, turn.deadline = turn.began + delay, turn.deadline + delay
@@ -241,12 +246,12 @@ class Channel:
                 return  # It says hello again at the next call.
             self._restarted_at = self._now()
         self.hello = hello
-        self.briefing.with_legal = hello.legal
+        self.builder.with_legal = hello.legal
         if is_new:
             if self.present:
                 log.warning("%s has restarted, and is being brought up to date", self.name)
             self._known.clear()
-            self.briefing.doubt()
+            self.builder.invalidate()
             if turn:  # Its deadline stands, or a mind could buy time by saying hello.
                 turn.frames, turn.lasting, turn.was_repeated = [], set(), turn.sent_at > -inf
                 self._transmit(turn)
@@ -284,8 +289,8 @@ class Channel:
             self.present, self._problem = True, None
         elif asked:
             self._misses = 0
-        for outlook, failure in hand_out(asked, orders, self.judges):
-            self.complain(outlook, failure, number)
+        for view, failure in hand_out(asked, orders, self.judges):
+            self.complain(view, failure, number)
         self._take_extras(reply, turn, max(arrived - turn.began, 0))
 
     def _take_extras(self, reply: Data, turn: OpenTurn, seconds: float) -> None:
@@ -303,7 +308,8 @@ class Channel:
                     self.learned = extras.checked(reply, key)
             except UnreadableError as error:
                 self._explain("malformed", turn.number, f"part of the reply was dropped: {error}")
-        extras.keep_notes(turn.entries, remarks, seconds)
+        if turn.content.is_noting:
+            extras.keep_notes(turn.asked, turn.content.ticks(), remarks, seconds)
 
     def _take_unreadable(self, error: UnreadableError, arrived: float) -> None:
         turn = self._open
@@ -340,7 +346,7 @@ class Channel:
         self._misses += 1
         forfeit = self._misses >= self._patience
         self._explain(kind, turn.number, message)
-        self._fail(turn, Failure(refusal, message, forfeit))
+        self._fail(turn, NoAnswer(refusal, message, forfeit))
         if turn.finish:
             log.warning("what %s had learned is lost: %s", self.name, message)
         elif forfeit:
@@ -350,9 +356,9 @@ class Channel:
             self._explain("forfeit", turn.number, f"{self.name} {verdict}")
             self._greet(-inf)
 
-    def _fail(self, turn: OpenTurn, failure: Failure) -> None:
+    def _fail(self, turn: OpenTurn, failure: NoAnswer) -> None:
         self._answered = None
-        self.briefing.doubt()
+        self.builder.invalidate()
         for _, answers in turn.asked:
             answers.append(failure)
 

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from vbattle_broker.protocol.codec import Data, UnreadableError
-from vbattle_broker.protocol.engine_side.briefing import Asked, Entry
+from vbattle_broker.protocol.engine_side.turn_content import Asked
 from vbattle_schemas.messages.protocol import Remark, Reply
 from vbattle_schemas.reading.counting import errors_of
 from vbattle_schemas.records.results import Note
@@ -49,18 +49,17 @@ def remarks_in(reply: Data, asked: list[Asked], allowance: float) -> list[Remark
     return remarks
 
 
-def keep_notes(entries: list[Entry], remarks: list[Remark], seconds: float) -> None:
+def keep_notes(asked: list[Asked], ticks: list[int], remarks: list[Remark], seconds: float) -> None:
     """Give each decision in a kept battle its remarks, and its share of the turn's time."""
     by_request: dict[int, list[Remark]] = {}
     for remark in remarks:
         by_request.setdefault(remark.request, []).append(remark)
     # On a real-time clock the battle has moved on, so the ticks are those that were sent.
-    asked = [(outlook, news["tick"]) for _, news, requests in entries for outlook, _ in requests]
-    for index, (outlook, tick) in enumerate(asked):
-        notes = outlook.bout.notes
+    for index, ((view, _), tick) in enumerate(zip(asked, ticks, strict=True)):
+        notes = view.bout.notes
         if notes is None:
             continue
-        actor = outlook.id
+        actor = view.id
         notes += [
             Note(tick=tick, actor=actor, **{key: value for key, value in said if key != "request"})
             for said in by_request.get(index, ())

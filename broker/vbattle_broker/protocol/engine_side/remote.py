@@ -6,14 +6,15 @@ from pydantic import JsonValue
 
 from vbattle_broker.protocol.engine_side.channel import Channel
 from vbattle_broker.protocol.engine_side.switchboard import Switchboard
-from vbattle_world.mind import Event, WaveMind
-from vbattle_world.views.outlook import Bout, Outlook
+from vbattle_world.mind import BatchedMind, Event
+from vbattle_world.views.base_view import BaseView
+from vbattle_world.views.bout import Bout
 
 _MOST_NEWS = 4096
 """News waits for a turn that has requests, unless this much has piled up."""
 
 
-class RemoteMind(WaveMind):
+class RemoteMind(BatchedMind):
     """One role of a channel, for one series. The roles of a channel share its turns."""
 
     elsewhere = True
@@ -21,24 +22,24 @@ class RemoteMind(WaveMind):
     def __init__(self, switchboard: Switchboard, channel: Channel, role: int) -> None:
         """`role` is its index in the series' roles."""
         self.switchboard, self.channel, self._role = switchboard, channel, role
-        self._briefing = channel.briefing
+        self._builder = channel.builder
         self._answers: list[Any] = []  # To the requests that are being gathered.
         self._due: list[Any] = []  # To those that have been sent.
 
     def begin(self, bout: Bout) -> None:
-        self._briefing.begin(bout)
+        self._builder.begin(bout)
 
-    def ask(self, view: Outlook) -> None:
-        self._briefing.ask(view, self._answers)
+    def ask(self, view: BaseView) -> None:
+        self._builder.ask(view, self._answers)
 
     def end(self, bout: Bout) -> None:
-        self._briefing.end(bout)
+        self._builder.end(bout)
 
     def send(self) -> None:
         self._due, self._answers = self._answers, []
-        if self._briefing.has_requests:
+        if self._builder.has_requests:
             self.channel.send()
-        elif len(self._briefing) > _MOST_NEWS:
+        elif len(self._builder) > _MOST_NEWS:
             self.channel.send()
             self.switchboard.settle()
 
@@ -58,7 +59,7 @@ class ListeningRemoteMind(RemoteMind):
     """A battle describes its events only for a mind whose class has `feedback`."""
 
     def feedback(self, view: Any, event: Event) -> None:
-        self._briefing.tell(view, vars(event))
+        self._builder.tell(view, vars(event))
 
 
 def remote_mind(switchboard: Switchboard, channel: Channel, role: int) -> RemoteMind:

@@ -8,8 +8,8 @@ from queue import Empty, SimpleQueue
 from typing import Protocol
 
 from vbattle_broker.protocol.codec import Data, Frame
-from vbattle_broker.protocol.engine_side.briefing import known_map
 from vbattle_broker.protocol.engine_side.channel import Channel
+from vbattle_broker.protocol.engine_side.known_setup import known_map
 from vbattle_broker.transport import BrokerError, Message, Subscription, Transport
 from vbattle_schemas.files.tournament import Tournament
 from vbattle_schemas.messages.protocol import Standing

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from math import inf
 
 from vbattle_broker.protocol.codec import Data, Frame
-from vbattle_broker.protocol.engine_side.briefing import Asked, Briefing, Entry
+from vbattle_broker.protocol.engine_side.turn_builder import TurnBuilder
+from vbattle_broker.protocol.engine_side.turn_content import Asked, TurnContent
 
 
 @dataclass
 class OpenTurn:
     number: int
-    entries: list[Entry]
+    content: TurnContent
     asked: list[Asked]
     began: float
     budget: float
@@ -41,11 +42,11 @@ class OpenTurn:
     def contents(
         self,
         now: Callable[[], float],
-        briefing: Briefing,
+        builder: TurnBuilder,
         lasting: dict[str, Data],
         known: set[int | str],
     ) -> Data:
-        """Its message from `turn` on, without what the mind is `known` to have been sent."""
+        """Its message from `turn` on, without `bouts` or what is `known` to have been sent."""
         left = self.deadline - (self.began if self.sent_at == -inf else now())
         message: Data = {
             "turn": self.number,
@@ -57,11 +58,10 @@ class OpenTurn:
             if key in lasting and key not in known:
                 message[key] = lasting[key]
                 self.lasting.add(key)
-        bouts, setups = briefing.bouts(self.entries)
+        setups = builder.setups_for(self.content)
         if unknown := [id for id in setups if id not in known]:
             message["setups"] = [setups[id] for id in unknown]
             self.lasting.update(unknown)
-        message["bouts"] = bouts
         if self.finish:
             message["finish"] = True
         return message

@@ -7,16 +7,18 @@ from collections.abc import Callable
 from typing import Any
 
 from vbattle_broker.protocol.codec import Data
-from vbattle_broker.protocol.mind_side.mirror import Mirror
+from vbattle_broker.protocol.mind_side.view_decoder import ViewDecoder
 from vbattle_broker.protocol.orders import write_answer
 from vbattle_schemas import codes
 from vbattle_schemas.battle import Setup
 from vbattle_schemas.files.hexmap import HexMap
 from vbattle_schemas.messages.protocol import Role
 from vbattle_schemas.records.memory import MemoryWatch, as_json
-from vbattle_world.mind import Event, Failure, Mind, WaveMind
-from vbattle_world.setup.stage import Stage
-from vbattle_world.views.outlook import Bout, Outlook
+from vbattle_world.mind import BatchedMind, Event, Mind, NoAnswer
+from vbattle_world.setup.compiled_setup import CompiledSetup
+from vbattle_world.setup.compiler import SetupCompiler
+from vbattle_world.views.base_view import BaseView
+from vbattle_world.views.bout import Bout
 from vbattle_world.views.unit_view import UnitView
 from vbattle_world.views.view import View
 
@@ -32,9 +34,10 @@ class Stand:
     def __init__(self, make_mind: MakeMind) -> None:
         self._make_mind = make_mind
         self._map: HexMap | None = None
-        self._stages: dict[int, Stage] = {}
-        self._idle: dict[int, list[Mirror]] = defaultdict(list)  # By setup.
-        self._open: dict[int, tuple[int, Mirror]] = {}  # By bout, with its setup.
+        self._compiler = SetupCompiler()
+        self._setups: dict[int, CompiledSetup] = {}
+        self._idle: dict[int, list[ViewDecoder]] = defaultdict(list)  # By setup.
+        self._open: dict[int, tuple[int, ViewDecoder]] = {}  # By bout, with its setup.
         self._series: int | None = None
         self._minds: dict[tuple[str, str], Mind] = {}
         self._memory = MemoryWatch({})
@@ -42,7 +45,7 @@ class Stand:
         self._last_store: Data = {}
         self._failures: set[str] = set()
         # For each wave mind, its requests in this turn: the place of each order, and the view.
-        self._waiting: dict[int, list[tuple[int, Outlook]]] = defaultdict(list)
+        self._waiting: dict[int, list[tuple[int, BaseView]]] = defaultdict(list)
 
     def answer(self, turn: Data, with_memory: bool) -> Data:
         """The reply. Looking for changes to memory is slow, so it is not done in every turn."""
@@ -51,8 +54,10 @@ class Stand:
         if "map" in turn and self._map is None:
             self._map = _read(HexMap, turn["map"])
         for setup in turn.get("setups", ()):
-            if setup["id"] not in self._stages:
-                self._stages[setup["id"]] = Stage(_read(Setup, setup | {"map": self._map}))
+            if setup["id"] not in self._setups:
+                self._setups[setup["id"]] = self._compiler.compile(
+                    _read(Setup, setup | {"map": self._map})
+                )
         orders: list[Any] = []
         notes: list[Data] = []
         self._waiting.clear()
@@ -93,70 +98,70 @@ class Stand:
     def _follow(self, news: Data, orders: list[Any], notes: list[Data]) -> None:
         is_new = news["id"] not in self._open
         if is_new:
-            self._open[news["id"]] = news["start"]["setup"], self._mirror(news["start"])
-        setup, mirror = self._open[news["id"]]
-        mirror.update(news)
+            self._open[news["id"]] = news["start"]["setup"], self._decoder(news["start"])
+        setup, decoder = self._open[news["id"]]
+        decoder.update(news)
         if is_new:
-            for bout in mirror.bouts:
+            for bout in decoder.bouts:
                 self._guarded(self._mind(bout).begin, bout)
         for event in news.get("events", ()):
-            outlook = mirror.outlooks[event.pop("hearer")]
+            view = decoder.views[event.pop("hearer")]
             if "cell" in event:
                 event["cell"] = tuple(event["cell"])
-            self._guarded(self._mind(outlook.bout).feedback, outlook, Event(**event))
+            self._guarded(self._mind(view.bout).feedback, view, Event(**event))
         for request in news["requests"]:
-            outlook = mirror.outlooks[request["actor"]]
-            mind = self._mind(outlook.bout)
-            if isinstance(mind, WaveMind):
-                self._waiting[id(mind)].append((len(orders), outlook))
+            view = decoder.views[request["actor"]]
+            mind = self._mind(view.bout)
+            if isinstance(mind, BatchedMind):
+                self._waiting[id(mind)].append((len(orders), view))
                 orders.append(None)
             else:
-                orders.append(self._decide(outlook))
-                notes += _take_notes(outlook, len(orders) - 1, whole=True)
+                orders.append(self._decide(view))
+                notes += _take_notes(view, len(orders) - 1, whole=True)
         if "end" in news:
-            for bout in mirror.bouts:
+            for bout in decoder.bouts:
                 self._guarded(self._mind(bout).end, bout)
             del self._open[news["id"]]
-            self._idle[setup].append(mirror)
+            self._idle[setup].append(decoder)
 
-    def _mirror(self, start: Data) -> Mirror:
-        stage, idle = self._stages[start["setup"]], self._idle[start["setup"]]
-        mirror = idle.pop() if idle else Mirror(stage, start["side"], list(start["seeds"]))
-        mirror.open(start)
-        return mirror
+    def _decoder(self, start: Data) -> ViewDecoder:
+        compiled, idle = self._setups[start["setup"]], self._idle[start["setup"]]
+        decoder = idle.pop() if idle else ViewDecoder(compiled, start["side"], list(start["seeds"]))
+        decoder.open(start)
+        return decoder
 
     def _mind(self, bout: Bout) -> Mind:
-        return self._minds[bout.cause.faction, bout.path]
+        return self._minds[bout.faction, bout.path]
 
-    def _decide(self, outlook: Outlook) -> Any:
-        mind = self._mind(outlook.bout)
+    def _decide(self, view: BaseView) -> Any:
+        mind = self._mind(view.bout)
         try:
-            if isinstance(outlook, View):
-                answer = mind.decide(outlook)
+            if isinstance(view, View):
+                answer = mind.decide(view)
             else:
-                assert isinstance(outlook, UnitView)
-                answer = mind.command(outlook)
+                assert isinstance(view, UnitView)
+                answer = mind.command(view)
         except Exception as error:
             return {"error": self._report(error)}
-        return write_answer(outlook, answer)
+        return write_answer(view, answer)
 
     def _collect(
-        self, waiting: list[tuple[int, Outlook]], orders: list[Any], notes: list[Data]
+        self, waiting: list[tuple[int, BaseView]], orders: list[Any], notes: list[Data]
     ) -> None:
         mind = self._mind(waiting[0][1].bout)
-        assert isinstance(mind, WaveMind)
+        assert isinstance(mind, BatchedMind)
         try:
-            for _, outlook in waiting:
-                mind.ask(outlook)
+            for _, view in waiting:
+                mind.ask(view)
             mind.send()
             answers = list(zip(waiting, mind.collect(), strict=True))
         except Exception as error:
-            failure = Failure(codes.MIND_RAISED, self._report(error))
+            failure = NoAnswer(codes.MIND_RAISED, self._report(error))
             answers = [(request, failure) for request in waiting]
-        for (place, outlook), answer in answers:
-            failed = isinstance(answer, Failure)
-            orders[place] = {"error": answer.message} if failed else write_answer(outlook, answer)
-            notes += _take_notes(outlook, place, whole=False)
+        for (place, view), answer in answers:
+            failed = isinstance(answer, NoAnswer)
+            orders[place] = {"error": answer.message} if failed else write_answer(view, answer)
+            notes += _take_notes(view, place, whole=False)
 
     def _guarded(self, method: Callable[..., Any], *arguments: Any) -> Any:
         try:
@@ -176,13 +181,13 @@ class Stand:
         return text.rstrip().encode(errors="replace").decode()
 
 
-def _take_notes(outlook: Outlook, request: int, whole: bool) -> list[Data]:
+def _take_notes(view: BaseView, request: int, whole: bool) -> list[Data]:
     """Those of its whole bout, or only its own."""
-    said = outlook.bout.notes
+    said = view.bout.notes
     if not said:
         return []
-    own = [note for note in said if whole or note.actor == outlook.id]
-    said[:] = [note for note in said if not whole and note.actor != outlook.id]
+    own = [note for note in said if whole or note.actor == view.id]
+    said[:] = [note for note in said if not whole and note.actor != view.id]
     fields = {"text", "values", "marks", "plan"}
     return [
         {"request": request} | note.model_dump(include=fields, exclude_defaults=True)

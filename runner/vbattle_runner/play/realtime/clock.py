@@ -38,21 +38,21 @@ class Clock:
     def take_turn(self, lane: Lane, watcher: Callable[[Lane], None] | None) -> bool:
         """Play one tick, and take the answers that come before it ends. False once it is over."""
         battle = lane.battle
-        until = codes.NEVER if self._began is None else battle.state.tick + 1
+        until = codes.NEVER if self._began is None else battle.tick + 1
         if battle.advance(until) and time.monotonic() >= lane.deadline:
             battle.halt()
         if self._began is None:
-            self._began = self._get_ready(lane) - battle.state.tick / self._rate
+            self._began = self._get_ready(lane) - battle.tick / self._rate
         if watcher:
             self._began += self._show(lane, watcher)
-        if battle.referee.over:
+        if battle.over:
             self._began = None
             for desk in self._desks:
                 desk.clear()
             return False
-        tick = battle.state.tick
-        for outlook in battle.requests():
-            request = self._latest[outlook.id] = Request(lane.brief(outlook), outlook)
+        tick = battle.tick
+        for view in battle.requests():
+            request = self._latest[view.id] = Request(lane.brief(view), view)
             self._desk_of[request.player].put(request)
         for desk in self._desks:
             desk.work(lane, tick)
@@ -93,12 +93,12 @@ class Clock:
     def _hand_in(self, lane: Lane, desk: Desk, tick: int) -> None:
         """An answer whose request has lapsed is dropped, even if its actor has been asked anew."""
         arrivals = list(desk.arrivals(tick))
-        still_open = {outlook.id for outlook in lane.battle.open_requests()} if arrivals else ()
+        still_open = {view.id for view in lane.battle.open_requests()} if arrivals else ()
         for request, answer in arrivals:
-            player, outlook = request
-            if outlook.id not in still_open or self._latest[outlook.id] is not request:
+            player, view = request
+            if view.id not in still_open or self._latest[view.id] is not request:
                 continue
             if answer is BLAMED:
-                lane.battle.refuse(outlook, codes.MIND_RAISED)
-            elif refusal := lane.take(player, outlook, answer):
-                desk.refused(outlook, answer, refusal)
+                lane.battle.refuse(view, codes.MIND_RAISED)
+            elif refusal := lane.take(player, view, answer):
+                desk.refused(view, answer, refusal)

@@ -15,18 +15,18 @@ from vbattle_broker.protocol.orders import explain, write_answer
 from vbattle_runner.minds.player import Player
 from vbattle_runner.play.lane import Lane
 from vbattle_schemas import codes
-from vbattle_world.mind import Failure, WaveMind
-from vbattle_world.views.outlook import Outlook
+from vbattle_world.mind import BatchedMind, NoAnswer
+from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.unit_view import UnitView
 from vbattle_world.views.view import View
 
-BLAMED = Failure(codes.MIND_RAISED, "")
+BLAMED = NoAnswer(codes.MIND_RAISED, "")
 """In place of the answer of a mind that raised an error, which has been counted already."""
 
 
 class Request(NamedTuple):
     player: Player
-    outlook: Outlook
+    view: BaseView
 
 
 Answered = tuple[Request, object]
@@ -41,7 +41,7 @@ class Desk(Protocol):
     def arrivals(self, tick: int) -> Iterator[Answered]:
         """The answers that have come by the end of this tick."""
 
-    def refused(self, outlook: Outlook, answer: object, refusal: int) -> None:
+    def refused(self, view: BaseView, answer: object, refusal: int) -> None:
         """The battle would not take one of those."""
 
     def clear(self) -> None:
@@ -62,27 +62,27 @@ class LocalDesk:
 
     def work(self, lane: Lane, tick: int) -> None:
         requests, self._new = self._new, []
-        if requests and (wave := requests[0].player.wave):
+        if requests and (wave := requests[0].player.batched):
             started = perf_counter()
             answers = _think_together(wave, requests)
             self._hold(tick, perf_counter() - started, list(zip(requests, answers, strict=True)))
             return
         for request in requests:
-            notes = request.outlook.bout.notes
+            notes = request.view.bout.notes
             noted, started = len(notes or ()), perf_counter()
             answer = _think(lane, request)
             seconds = perf_counter() - started
             self._hold(tick, seconds, [(request, answer)])
             if request.player.timed and notes is not None:
                 if len(notes) == noted:
-                    request.outlook.note()
+                    request.view.note()
                 notes[-1].seconds = round(seconds, 7)
 
     def arrivals(self, tick: int) -> Iterator[Answered]:
         while self._held and self._held[0][0] <= tick:
             yield self._held.popleft()[1]
 
-    def refused(self, outlook: Outlook, answer: object, refusal: int) -> None:
+    def refused(self, view: BaseView, answer: object, refusal: int) -> None:
         pass
 
     def clear(self) -> None:
@@ -105,11 +105,11 @@ class RemoteDesk:
 
     def put(self, request: Request) -> None:
         answer: list[object] = []
-        self._channel.briefing.ask(request.outlook, answer)
+        self._channel.builder.ask(request.view, answer)
         self._pending.append((request, answer))
 
     def work(self, lane: Lane, tick: int) -> None:
-        if self._sent is None and self._channel.briefing.has_requests:
+        if self._sent is None and self._channel.builder.has_requests:
             self._channel.send()
             self._sent = tick, self._switchboard.now()
 
@@ -129,14 +129,14 @@ class RemoteDesk:
         pending, self._pending = self._pending, [each for each in self._pending if not each[1]]
         yield from ((request, answer[0]) for request, answer in pending if answer)
 
-    def refused(self, outlook: Outlook, answer: object, refusal: int) -> None:
-        why = explain(outlook, write_answer(outlook, answer), refusal)
-        self._channel.complain(outlook, Failure(refusal, why))
+    def refused(self, view: BaseView, answer: object, refusal: int) -> None:
+        why = explain(view, write_answer(view, answer), refusal)
+        self._channel.complain(view, NoAnswer(refusal, why))
 
     def tell(self) -> None:
         """Send all that has been gathered, and wait for the reply, off the clock."""
         self._switchboard.settle()
-        if len(self._channel.briefing):
+        if len(self._channel.builder):
             self._channel.send()
             self._switchboard.settle()
 
@@ -147,18 +147,18 @@ class RemoteDesk:
 
 
 def _think(lane: Lane, request: Request) -> object:
-    player, outlook = request
+    player, view = request
     try:
-        if isinstance(outlook, View):
-            return player.mind.decide(outlook)
-        return player.mind.command(cast(UnitView, outlook))
+        if isinstance(view, View):
+            return player.mind.decide(view)
+        return player.mind.command(cast(UnitView, view))
     except Exception as error:
-        lane.blame_error(player, outlook.bout, error)
+        lane.blame_error(player, view.bout, error)
         return BLAMED
 
 
-def _think_together(wave: WaveMind, requests: list[Request]) -> list[object]:
+def _think_together(wave: BatchedMind, requests: list[Request]) -> list[object]:
     for request in requests:
-        wave.ask(request.outlook)
+        wave.ask(request.view)
     wave.send()
     return wave.collect()

@@ -13,7 +13,7 @@ import msgpack
 
 from vbattle_recorder import wire
 from vbattle_runner.workers.cluster.parcel import unpack
-from vbattle_runner.workers.pool import COMPILED, UNCOMPILED_WARNING, play_here
+from vbattle_runner.workers.pool import play_here
 from vbattle_schemas.errors import InputError, VBattleError
 
 
@@ -30,8 +30,6 @@ def main() -> None:
 
     parcel, shares = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_die_with_worker, daemon=True).start()
-    if not COMPILED:
-        say("warning", f"on a worker: {UNCOMPILED_WARNING}")
     try:
         [plan], _ = unpack(parcel, Path.cwd())
         play_here(

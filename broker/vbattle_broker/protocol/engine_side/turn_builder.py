@@ -1,0 +1,98 @@
+# build: face
+"""Gathers what one remote mind is to be told in its next turn."""
+
+from typing import Any
+
+from vbattle_broker.protocol.codec import Data
+from vbattle_broker.protocol.engine_side.bout_stream import BoutStream
+from vbattle_broker.protocol.engine_side.known_setup import known_setup
+from vbattle_broker.protocol.engine_side.turn_content import Asked, TurnContent
+from vbattle_core.language import Face, Long, Writable
+from vbattle_world.views.base_view import BaseView
+from vbattle_world.views.bout import Bout
+
+
+class TurnBuilder(Face):
+    """Follows each bout that the mind is in, so that it is told only what changes."""
+
+    with_legal: Writable[bool]
+    has_requests: bool
+    _content: TurnContent
+    _streams: dict[int, BoutStream]
+    _setup_ids: dict[tuple[Any, ...], int]
+    _setups: list[Data]
+    _epoch: Long
+
+    def __init__(self) -> None:
+        self.with_legal, self._content = True, TurnContent()
+        self._streams, self._setup_ids, self._setups = {}, {}, []
+
+    def __len__(self) -> int:
+        return len(self._content)
+
+    def clear(self) -> None:
+        self.take()
+        self._streams.clear()
+
+    def begin(self, bout: Bout) -> None:
+        id = _id_of(bout)
+        if id not in self._streams:
+            self._streams[id] = BoutStream(id, bout, self._setup_id(bout))
+        stream: BoutStream = self._streams[id]
+        stream.playing += 1
+        stream.start["seeds"][bout.path] = bout.record.seed
+        self._content.parts_of(self._content.entry_for(stream))["start"] = stream.start
+
+    def tell(self, view: BaseView, event: Data) -> None:
+        parts = self._content.parts_of(self._content.entry_for(self._streams[_id_of(view.bout)]))
+        parts.setdefault("events", []).append(event | {"hearer": view.id})
+
+    def ask(self, view: BaseView, answers: list[Any]) -> None:
+        entry = self._content.entry_for(self._streams[_id_of(view.bout)])
+        self._content.add_request(entry, view, answers, self.with_legal)
+        self.has_requests = True
+
+    def end(self, bout: Bout) -> None:
+        stream: BoutStream = self._streams[_id_of(bout)]
+        entry = self._content.entry_for(stream)
+        end: Any = {"result": bout.result, "reason": bout.reason, "rewards": []}
+        rewards = self._content.parts_of(entry).setdefault("end", end)["rewards"]
+        rewards += [{"actor": view.id, "reward": view.reward} for view in bout.views]
+        self._content.set_held_since(entry, bout.record.held_since)
+        stream.playing -= 1
+        if not stream.playing:
+            del self._streams[stream.id]
+
+    def take(self) -> TurnContent:
+        """What has been gathered."""
+        content, self._content = self._content, TurnContent(self._content.number + 1)
+        self.has_requests = False
+        return content
+
+    def skip(self) -> list[Asked]:
+        """Drop the news of an absent mind, but for the ends of bouts that it knows of."""
+        content = self.take()
+        self._content.take_known_ends(content)
+        self.invalidate()
+        return content.requests()
+
+    def invalidate(self) -> None:
+        """The mind may have missed something, so each bout will be told again from its start."""
+        self._epoch += 1
+
+    def setups_for(self, content: TurnContent) -> dict[int, Data]:
+        """Make a turn ready to send. Returns the setups of the bouts that start in it, by id."""
+        return {id: self._setups[id] for id in content.start_unknown_bouts(self._epoch)}
+
+    def _setup_id(self, bout: Bout) -> int:
+        setup = bout.knowledge.compiled.setup
+        key = (bout.side, *[side.faction for side in setup.sides])
+        if key not in self._setup_ids:
+            self._setup_ids[key] = len(self._setups)
+            self._setups.append({"id": len(self._setups)} | known_setup(setup, bout.side))
+        return self._setup_ids[key]
+
+
+def _id_of(bout: Bout) -> Long:
+    number: Long = bout.record.number
+    return number * len(bout.record.knowledge.scenario.sides) + bout.side

@@ -1,0 +1,186 @@
+# build: core
+"""Writes JSON or MessagePack, by the same calls.
+
+In JSON every value is followed by a comma, which closing its list or map takes back.
+"""
+
+from vbattle_core.language import Array, Bits, Byte, Long, Pool, Record, Text, bit_pattern, inline
+
+_SHORT = 1 << 15
+_INT = 1 << 31
+
+
+class Writer(Record):
+    """The bytes so far."""
+
+    data: Array[Byte]
+    pool: Pool
+    is_json: bool
+    count_at: int  # In MessagePack, the byte that counts the keys of the open map.
+
+
+@inline
+def write_encoded(writer: Writer, value: Text) -> None:
+    """A value that is in the writer's encoding already."""
+    _put(writer, value)
+    _end_value(writer)
+
+
+@inline
+def write_key(writer: Writer, key: Text) -> None:
+    """One of the protocol's own, which are short and need no escapes."""
+    if not writer.data.make_room(writer.pool, len(key) + 3):
+        return
+    if writer.is_json:
+        writer.data.append(0x22)
+        writer.data.extend(key)
+        writer.data.extend(b'":')
+    else:
+        writer.data[writer.count_at] += 1
+        writer.data.append(0xA0 + len(key))
+        writer.data.extend(key)
+
+
+def write_name_as_key(writer: Writer, name: Array[Byte]) -> None:
+    write_name(writer, name)
+    if len(writer.data) and writer.is_json:
+        writer.data[len(writer.data) - 1] = 0x3A
+    elif len(writer.data):
+        writer.data[writer.count_at] += 1
+
+
+def write_name(writer: Writer, name: Text) -> None:
+    """Any string, given in UTF-8."""
+    if not writer.is_json:
+        _write_length(writer, len(name), 0xA0, 32, 0xDA)
+        _put(writer, name)
+    elif writer.data.make_room(writer.pool, 6 * len(name) + 3):
+        writer.data.append(0x22)
+        for byte in name:
+            if byte < 0x20 or byte in (0x22, 0x5C):
+                writer.data.extend(b"\\u00")
+                writer.data.append(0x30 + (byte >> 4))
+                writer.data.append((0x30 if byte & 15 < 10 else 0x57) + (byte & 15))
+            else:
+                writer.data.append(byte)
+        writer.data.extend(b'",')
+
+
+def write_integer(writer: Writer, number: Long) -> None:
+    if writer.is_json:
+        _write_digits(writer, number)
+        _end_value(writer)
+    elif -32 <= number < 128:
+        _put_bytes(writer, number, 1)
+    else:
+        size = 2 if -_SHORT <= number < _SHORT else 4 if -_INT <= number < _INT else 8
+        _put_bytes(writer, 0xD1 if size == 2 else 0xD2 if size == 4 else 0xD3, 1)
+        _put_bytes(writer, number, size)
+
+
+def write_real(writer: Writer, number: float, digits: Array[Byte]) -> None:
+    """JSON takes its `digits`, which may be left empty if it is a whole number."""
+    if not writer.is_json:
+        _put_bytes(writer, 0xCB, 1)
+        _put_bytes(writer, bit_pattern(number), 8)
+    elif len(digits):
+        write_encoded(writer, digits)
+    else:
+        _write_digits(writer, int(number))
+        write_encoded(writer, b".0")
+
+
+@inline
+def write_truth(writer: Writer, truth: bool) -> None:
+    if writer.is_json:
+        write_encoded(writer, b"true" if truth else b"false")
+    else:
+        _put_bytes(writer, 0xC3 if truth else 0xC2, 1)
+
+
+def write_null(writer: Writer) -> None:
+    write_encoded(writer, b"null" if writer.is_json else b"\xc0")
+
+
+@inline
+def open_map(writer: Writer, most_keys: int) -> int:
+    """Returns what `close_map` needs. It may have up to 255 keys."""
+    outer = writer.count_at
+    _put(writer, b"{" if writer.is_json else b"\x80" if most_keys < 16 else b"\xde\x00\x00")
+    writer.count_at = max(len(writer.data) - 1, 0)
+    return outer
+
+
+@inline
+def close_map(writer: Writer, outer: int) -> None:
+    writer.count_at = outer
+    _close(writer, b"},")
+
+
+@inline
+def open_list(writer: Writer, length: int) -> None:
+    if writer.is_json:
+        _put(writer, b"[")
+    else:
+        _write_length(writer, length, 0x90, 16, 0xDC)
+
+
+@inline
+def close_list(writer: Writer) -> None:
+    _close(writer, b"],")
+
+
+@inline
+def _close(writer: Writer, bracket: Text) -> None:
+    if writer.is_json and len(writer.data):
+        if writer.data[len(writer.data) - 1] == 0x2C:
+            writer.data.resize(len(writer.data) - 1)
+        _put(writer, bracket)
+
+
+@inline
+def _end_value(writer: Writer) -> None:
+    if writer.is_json:
+        _put(writer, b",")
+
+
+@inline
+def _put(writer: Writer, text: Text) -> None:
+    if writer.data.make_room(writer.pool, len(text)):
+        writer.data.extend(text)
+
+
+@inline
+def _put_bytes(writer: Writer, bits: Bits, size: int) -> None:
+    """The low bytes of a number, the greatest first."""
+    for byte in range(size if writer.data.make_room(writer.pool, size) else 0):
+        writer.data.append(bits >> 8 * (size - 1 - byte) & 0xFF)
+
+
+def _write_length(writer: Writer, length: int, short: int, limit: int, longer: int) -> None:
+    """MessagePack's header, in its short form below a limit, or else with 2 or 4 bytes."""
+    if length < limit:
+        _put_bytes(writer, short + length, 1)
+    else:
+        _put_bytes(writer, longer if length < 0x10000 else longer + 1, 1)
+        _put_bytes(writer, length, 2 if length < 0x10000 else 4)
+
+
+@inline
+def _write_digits(writer: Writer, number: Long) -> None:
+    if not writer.data.make_room(writer.pool, 20):
+        return
+    if number < 0:
+        writer.data.append(0x2D)
+    rest: Bits = abs(number)
+    end: int = len(writer.data) + 1
+    power: Bits = 10
+    while rest >= power:
+        end += 1
+        power *= 10
+    first = len(writer.data)
+    writer.data.resize(end)
+    data = writer.data
+    for place in range(end - 1, first - 1, -1):
+        data[place] = 0x30 + rest % 10
+        rest //= 10

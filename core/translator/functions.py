@@ -1,0 +1,178 @@
+"""Rewrites one function in Cython's words, line for line."""
+
+import ast
+import copy
+from collections.abc import Iterator
+
+from translator.expressions import Expressions, raw
+from translator.kinds import BOOL, OBJECT, VOID, Type, exception_clause, result_spelling
+from translator.program import Function, Program, TranslationError
+
+Line = tuple[int, str]
+"""A line of output, with the number of the line that it came from."""
+
+_OWN_DECORATORS = ("inline", "internal", "with_gil")
+
+
+def prototype(function: Function) -> str:
+    """The signature of a C function."""
+    arguments = [
+        name if name == "self" else f"{kind.spelling} {name}"
+        for name, kind in function.arguments.items()
+    ]
+    clause = exception_clause(function.result) if function.raises else "noexcept"
+    if function.module.is_core:
+        clause += " nogil"
+    elif "with_gil" in function.decorators:
+        clause += " with gil"
+    result = result_spelling(function.result, function.raises)
+    return f"{result} {function.c_name}({', '.join(arguments)}) {clause}".strip()
+
+
+class FunctionWriter:
+    """The lines of one function or method."""
+
+    def __init__(self, program: Program, function: Function) -> None:
+        self._program, self._function = program, function
+        self.expressions = Expressions(program, function.module, dict(function.arguments))
+        self._declared: dict[str, Type] = {}  # Cython infers the other variables, all numbers.
+
+    def lines(self, indent: str) -> list[Line]:
+        node = self._function.node
+        body = list(self._block(node.body, indent + "    "))
+        decorators = [each for each in self._function.decorators if each not in _OWN_DECORATORS]
+        if self._declared:
+            pairs = [f"{name}={_plain(kind)}" for name, kind in self._declared.items()]
+            decorators.append(f"cython.locals({', '.join(pairs)})")
+        first = node.lineno - len(decorators)
+        head = [(first + at, f"{indent}@{each}") for at, each in enumerate(decorators)]
+        return [*head, (node.lineno, f"{indent}{self._header()}:"), *body]
+
+    def _header(self) -> str:
+        function, node = self._function, self._function.node
+        if function.is_c:
+            return f"cdef {'inline ' * ('inline' in function.decorators)}{prototype(function)}"
+        arguments = copy.deepcopy(node.args)
+        others = arguments.vararg, arguments.kwarg
+        for each in filter(None, [*arguments.args, *arguments.kwonlyargs, *others]):
+            kind, name = function.arguments.get(each.arg, OBJECT), each.arg
+            if kind.kind in ("scalar", "face") and each.annotation:
+                is_required = kind.kind == "face" and "None" not in ast.unparse(each.annotation)
+                each.arg = f"{kind.spelling} {name}{' not None' * is_required}"
+            each.annotation = None
+        arguments.defaults = [raw(self.expressions.text(each)) for each in arguments.defaults]
+        return f"def {'__cinit__' if self._is_cinit() else node.name}({ast.unparse(arguments)})"
+
+    def _is_cinit(self) -> bool:
+        """A face with records cannot be made without its constructor, or be set up twice."""
+        owner = self._function.owner
+        return self._function.node.name == "__init__" and owner is not None and owner.holds_records
+
+    def _block(self, body: list[ast.stmt], indent: str) -> Iterator[Line]:
+        for node in body:
+            yield from self._statement(node, indent)
+
+    def _clause(self, at: int, head: str, body: list[ast.stmt], indent: str) -> Iterator[Line]:
+        if body:
+            yield at or body[0].lineno - 1, f"{indent}{head}:"
+            yield from self._block(body, indent + "    ")
+
+    def _statement(self, node: ast.stmt, indent: str, word: str = "if") -> Iterator[Line]:
+        text = self.expressions.text
+        match node:
+            case ast.If(test, body, other):
+                yield from self._clause(node.lineno, f"{word} {text(test)}", body, indent)
+                if len(other) == 1 and isinstance(other[0], ast.If):
+                    yield from self._statement(other[0], indent, "elif")
+                else:
+                    yield from self._clause(0, "else", other, indent)
+            case ast.While(test, body, []):
+                yield from self._clause(node.lineno, f"while {text(test)}", body, indent)
+            case ast.For(body=body, orelse=[]):
+                yield from self._clause(node.lineno, self._loop(node), body, indent)
+            case ast.With([ast.withitem(ast.Call(ast.Name("released_gil")))], body):
+                self.expressions.checks_indexes = False  # A failed check would need the GIL.
+                yield from self._clause(node.lineno, "with nogil", body, indent)
+                self.expressions.checks_indexes = True
+            case ast.Try(body, handlers, other, last):
+                yield from self._clause(node.lineno, "try", body, indent)
+                for each in handlers:
+                    caught = f"except {ast.unparse(each.type or raw('BaseException'))}"
+                    caught += f" as {each.name}" if each.name else ""
+                    yield from self._clause(each.lineno, caught, each.body, indent)
+                yield from self._clause(0, "else", other, indent)
+                yield from self._clause(0, "finally", last, indent)
+            case _ if hasattr(node, "body"):
+                raise TranslationError(self._function.module, node, "this cannot be compiled")
+            case _:
+                yield node.lineno, indent + self._simple(node)
+
+    def _loop(self, node: ast.For) -> str:
+        kind = self.expressions.type_of(node.iter)
+        self._note(node.target, kind.item or OBJECT, kind.kind == "array")
+        text = self.expressions.items if kind.kind == "array" else self.expressions.text
+        return f"for {ast.unparse(node.target)} in {text(node.iter)}"
+
+    def _simple(self, node: ast.stmt) -> str:
+        expressions, function = self.expressions, self._function
+        match node:
+            case ast.Expr(ast.Constant(str(docstring))):
+                return "pass" if function.is_c else repr(docstring)
+            case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("super"))))) if self._is_cinit():
+                return "pass"  # Cython has already called it, with the same arguments.
+            case ast.Return(None) if function.is_c and function.raises:
+                return "return 0"
+            case ast.Return(ast.expr() as value):
+                return f"return {expressions.text(value, function.result)}"
+            case ast.Assign([ast.Name(name)], ast.Call(ast.Name("on_stack"), [ast.Name(record)])):
+                self._declared[f"{name}_space"] = Type("embedded", record)
+                self._note(raw(name), Type("record", record))
+                return f"{name} = &{name}_space"
+            case ast.AnnAssign(target, annotation, value):
+                self._note(target, self._program.type_of(function.module, annotation), True)
+                return self._assignment([target], value) if value else "pass"
+            case ast.AugAssign(target, ast.Add() | ast.Sub() as sign, value) if (
+                expressions.type_of(value) == BOOL
+            ):  # Cython would add a truth value as an object.
+                count = raw(f"<int>{expressions.text(value)}")
+                return ast.unparse(ast.AugAssign(raw(expressions.text(target)), sign, count))
+            case ast.Assign(targets, value):
+                for each in targets:
+                    self._note_assignment(each, value)
+                return self._assignment(targets, value)
+        return ast.unparse(expressions.visit(node))
+
+    def _assignment(self, targets: list[ast.expr], value: ast.expr) -> str:
+        text, kind = self.expressions.text, self.expressions.type_of(targets[0])
+        if isinstance(targets[0], ast.Tuple) and isinstance(value, ast.Tuple):
+            kinds = [self.expressions.type_of(each) for each in targets[0].elts]
+            return f"{text(targets[0])} = {', '.join(map(text, value.elts, kinds))}"
+        if kind.kind == "embedded":
+            raise TranslationError(self._function.module, value, "use copy_record for this")
+        return " = ".join([*map(text, targets), text(value, kind)])
+
+    def _note_assignment(self, target: ast.expr, value: ast.expr) -> None:
+        if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
+            for pair in zip(target.elts, value.elts, strict=True):
+                self._note_assignment(*pair)
+        else:
+            self._note(target, self.expressions.type_of(value))
+
+    def _note(self, target: ast.expr, kind: Type, is_stated: bool = False) -> None:
+        """A variable has the type of its first value, or else the one that is stated for it."""
+        for name in [each.id for each in ast.walk(target) if isinstance(each, ast.Name)]:
+            if not isinstance(target, ast.Name | ast.Tuple) or name in self.expressions.variables:
+                continue
+            kind = kind.as_value if isinstance(target, ast.Name) else OBJECT
+            self.expressions.variables[name] = kind
+            is_plain = kind.kind in ("scalar", "container") and kind != BOOL
+            is_known = kind.kind != "face" or self._program.lookup(self._function.module, kind.name)
+            if kind not in (OBJECT, VOID) and is_known and (is_stated or not is_plain):
+                self._declared[name] = kind
+
+
+def _plain(kind: Type) -> str:
+    """A type's name where Cython expects an expression."""
+    if kind.name in ("int", "double", "bint"):
+        return f"cython.{kind.name}"
+    return kind.name if kind.kind == "container" else kind.spelling

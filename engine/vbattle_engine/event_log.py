@@ -1,0 +1,125 @@
+# build: core
+"""The events of one battle, and its digest. The `report_` functions do nothing unless it logs."""
+
+from vbattle_core.language import Array, Bits, inline
+from vbattle_engine.state import BattleRecord, WarriorState
+from vbattle_schemas import codes, columns
+
+DIGEST_SEED = 0x9FB21C651E98DF25
+
+
+@inline
+def update_digest(battle: BattleRecord, high: Bits, low: Bits) -> None:
+    """Take two facts of the battle into the digest."""
+    digest: Bits = (battle.digest ^ ((high << 32) + low)) * DIGEST_SEED
+    battle.digest = digest ^ (digest >> 29)
+
+
+def digest_cell(battle: BattleRecord, spot: int) -> None:
+    name = battle.truth.grid.names[spot]
+    update_digest(battle, name.column, name.row)
+
+
+def add_event(
+    battle: BattleRecord, kind: int, seen_by: int, actor: int, target: int, verb: int, spot: int
+) -> Array[int]:
+    """A new row of the log, for the caller to write its values into."""
+    extras, first = battle.extras, len(battle.extras.events)
+    row = extras.spare_event
+    if extras.events.make_room(extras.pool, codes.EVENT_WIDTH):
+        extras.events.resize(first + codes.EVENT_WIDTH)
+        row = extras.events[first : first + codes.EVENT_WIDTH]
+    row.zero()
+    row[columns.TICK], row[columns.KIND], row[columns.SEEN_BY] = battle.tick, kind, seen_by
+    row[columns.ACTOR], row[columns.TARGET], row[columns.VERB] = actor, target, verb
+    row[columns.COLUMN], row[columns.ROW] = _column(battle, spot), _row(battle, spot)
+    return row
+
+
+def add_warrior_event(battle: BattleRecord, kind: int, warrior: WarriorState) -> Array[int]:
+    """Of something that happened to one warrior."""
+    seat = warrior.fighter.id
+    return add_event(battle, kind, warrior.seen_by, seat, codes.NOBODY, codes.FREE, codes.NO_CELL)
+
+
+def add_action_event(battle: BattleRecord, kind: int, warrior: WarriorState) -> Array[int]:
+    """About the action that a warrior has declared."""
+    me = warrior.fighter
+    return add_event(battle, kind, warrior.seen_by, me.id, me.target, me.verb, me.aim)
+
+
+def add_side_event(battle: BattleRecord, kind: int, seen_by: int) -> Array[int]:
+    """About no warrior in particular."""
+    return add_event(battle, kind, seen_by, codes.NOBODY, codes.NOBODY, codes.FREE, codes.NO_CELL)
+
+
+def report_presence(battle: BattleRecord, warrior: WarriorState) -> None:
+    if battle.logging:
+        me = warrior.fighter
+        row = add_event(
+            battle, codes.ENTER, warrior.seen_by, me.id, codes.NOBODY, codes.FREE, me.spot
+        )
+        row[columns.ENTER_PROFILE], row[columns.ENTER_STATES] = me.stats.profile, me.states
+        row[columns.ENTER_HP], row[columns.ENTER_EP] = me.hp, me.ep
+
+
+def report_declaration(battle: BattleRecord, warrior: WarriorState) -> None:
+    if battle.logging:
+        row = add_action_event(battle, codes.DECLARE, warrior)
+        row[columns.DECLARE_SINCE] = warrior.fighter.since
+        row[columns.DECLARE_DUE] = warrior.fighter.due
+        row[columns.DECLARE_FORCED] = warrior.forced
+        row[columns.DECLARE_GOAL_COLUMN] = _column(battle, warrior.goal)
+        row[columns.DECLARE_GOAL_ROW] = _row(battle, warrior.goal)
+
+
+def report_completion(battle: BattleRecord, warrior: WarriorState, outcome: int) -> None:
+    if battle.logging:
+        row = add_action_event(battle, codes.COMPLETE, warrior)
+        row[columns.COMPLETE_OUTCOME] = outcome
+        row[columns.COMPLETE_EP] = warrior.fighter.ep
+        row[columns.COMPLETE_STATES] = warrior.fighter.states
+
+
+def report_recovery(battle: BattleRecord, warrior: WarriorState) -> None:
+    if battle.logging:
+        row = add_warrior_event(battle, codes.RECOVER, warrior)
+        row[columns.VERB] = warrior.fighter.last_verb
+        row[columns.RECOVER_SINCE] = warrior.fighter.since
+        row[columns.RECOVER_UNTIL] = warrior.fighter.due
+
+
+def report_stun(battle: BattleRecord, warrior: WarriorState) -> None:
+    if battle.logging:
+        row = add_warrior_event(battle, codes.STUN, warrior)
+        row[columns.STUN_UNTIL] = warrior.fighter.due
+
+
+def report_modifier(battle: BattleRecord, warrior: WarriorState, verb: int) -> None:
+    if battle.logging:
+        source, seat = warrior.modifier_source, warrior.fighter.id
+        row = add_event(battle, codes.BOOST, warrior.seen_by, source, seat, verb, codes.NO_CELL)
+        row[columns.BOOST_UNTIL] = warrior.fighter.modifier_until
+
+
+def report_death(battle: BattleRecord, warrior: WarriorState, killer: int) -> None:
+    if battle.logging:
+        me = warrior.fighter
+        add_event(battle, codes.DEATH, warrior.seen_by, me.id, killer, codes.FREE, me.spot)
+
+
+def report_terrain(battle: BattleRecord, spot: int, seen_by: int) -> None:
+    if battle.logging:
+        row = add_event(
+            battle, codes.TERRAIN, seen_by, codes.NOBODY, codes.NOBODY, codes.FREE, spot
+        )
+        row[columns.TERRAIN_TERRAIN] = battle.truth.terrain.kinds[spot]
+        row[columns.TERRAIN_SMOKE] = battle.truth.terrain.smoky[spot]
+
+
+def _column(battle: BattleRecord, spot: int) -> int:
+    return codes.NOWHERE if spot < 0 else battle.truth.grid.names[spot].column
+
+
+def _row(battle: BattleRecord, spot: int) -> int:
+    return codes.NOWHERE if spot < 0 else battle.truth.grid.names[spot].row

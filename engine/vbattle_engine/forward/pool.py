@@ -1,0 +1,41 @@
+"""The battles that forward models are played in."""
+
+from vbattle_engine.battle import Battle
+from vbattle_schemas.battle import Setup
+from vbattle_schemas.files.army import Reward
+from vbattle_world.setup.compiled_setup import CompiledSetup
+
+
+class BattlePool:
+    """One side's battles that no model is using. Building one is slow, and resetting is not."""
+
+    def __init__(self, compiled: CompiledSetup, side: int) -> None:
+        """`compiled` is that of the models, and has an empty field."""
+        self.compiled, self.side = compiled, side
+        self.idle: list[Battle] = []
+
+    def __reduce__(self) -> tuple[type["BattlePool"], tuple[CompiledSetup, int]]:
+        return BattlePool, (self.compiled, self.side)
+
+
+def pool_for(compiled: CompiledSetup, side: int) -> BattlePool:
+    """For the models that a side makes of the battles of a setup."""
+    key = BattlePool, side
+    if key not in compiled.attachments:
+        empty = CompiledSetup(_empty_field(compiled.setup, side), like=compiled)
+        compiled.attachments[key] = BattlePool(empty, side)
+    pool: BattlePool = compiled.attachments[key]
+    return pool
+
+
+def _empty_field(setup: Setup, side: int) -> Setup:
+    """A setup with nobody deployed, one prompt mind for each side, and no secrets of the others."""
+    seats = []
+    for seat in setup.seats:
+        reward = seat.reward if seat.side == side else Reward()
+        blank = {"reserve": True, "at": None, "mind": "", "reaction": 0, "reward": reward}
+        seats.append(seat.model_copy(update=blank))
+    units = [unit.model_copy(update={"mind": None, "reaction": 0}) for unit in setup.units]
+    sides = [each.model_copy(update={"shop": None}) for each in setup.sides]
+    actors = {"seats": seats, "units": units, "sides": sides}
+    return setup.model_copy(update={"changes": [], "fog": False, "delay": 0} | actors)

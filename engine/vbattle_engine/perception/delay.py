@@ -1,0 +1,156 @@
+# build: core
+"""The observation delay: a team knows its own at once, and its enemies as they were.
+
+A friend may now stand where an enemy then was. No cell holds two, so that enemy is a ghost.
+"""
+
+from vbattle_core.language import copy_record
+from vbattle_engine.perception.publishing import show_time
+from vbattle_engine.rules.combat import forget_blows
+from vbattle_engine.rules.units import alert_above
+from vbattle_engine.rules.warriors import wake
+from vbattle_engine.state import BattleRecord, DelayedKnowledge, DelayedSighting, WarriorState
+from vbattle_schemas import codes
+from vbattle_world.views.knowledge import Knowledge, copy_fighter, lift, occupant, place
+
+
+def record_sightings(battle: BattleRecord, tick: int) -> None:
+    """Take in all that has changed, which a mind with no delay would first see on this tick."""
+    extras = battle.extras
+    if 2 * extras.first_sighting > len(extras.sightings):
+        extras.sightings.copy_from(extras.sightings[extras.first_sighting :])
+        extras.sightings.resize(len(extras.sightings) - extras.first_sighting)
+        extras.first_sighting = 0
+    has_room = extras.sightings.make_room(extras.pool, len(battle.changed))
+    for seat in battle.changed:
+        warrior = battle.warriors[seat]
+        warrior.changed = False
+        _show_friend(battle, warrior)
+        if has_room:
+            _take_sighting(battle, warrior, extras.sightings.add(), tick)
+        if warrior.fighter.hp <= 0:
+            set_alarm(battle, warrior, 0, False)  # An order to attack it is done on that tick.
+    battle.changed.clear()
+
+
+def show_old_sightings(battle: BattleRecord) -> None:
+    """Show each team all that is now old enough. The start of a battle is known at once."""
+    extras, latest = battle.extras, max(battle.tick - battle.rules.delay, 0)
+    for sighting in extras.sightings[extras.first_sighting :]:
+        if sighting.tick > latest:
+            break
+        extras.first_sighting += 1
+        warrior = battle.warriors[sighting.fighter.id]
+        warrior.known_dealt, warrior.known_kills = sighting.dealt, sighting.kills
+        for team in range(battle.scenario.teams):
+            if team != sighting.fighter.team:
+                _show_enemy(battle, team, sighting)
+    for team in range(battle.scenario.teams):
+        _place_enemies(battle.points.knowledge[1 + team], extras.delayed[team])
+    show_time(battle)
+
+
+def defer_harmless_hit(battle: BattleRecord, warrior: WarriorState) -> bool:
+    """Whether what has struck a warrior did it no harm. If so, it learns of that later."""
+    if warrior.hp_loss or warrior.ep_loss or warrior.stun:
+        return False
+    forget_blows(warrior)
+    set_alarm(battle, warrior, codes.ALERT_UNDER_FIRE, True)
+    return True
+
+
+def set_alarm(battle: BattleRecord, warrior: WarriorState, alert: int, wakes: bool) -> None:
+    extras = battle.extras
+    if 2 * extras.first_alarm > len(extras.alarms):
+        extras.alarms.copy_from(extras.alarms[extras.first_alarm :])
+        extras.alarms.resize(len(extras.alarms) - extras.first_alarm)
+        extras.first_alarm = 0
+    if extras.alarms.make_room(extras.pool, 1):
+        alarm = extras.alarms.add()
+        alarm.tick, alarm.seat = battle.tick + battle.rules.delay, warrior.fighter.id
+        alarm.alert, alarm.wakes = alert, wakes
+
+
+def next_alarm_tick(battle: BattleRecord) -> int:
+    extras = battle.extras
+    return (
+        extras.alarms[extras.first_alarm].tick
+        if extras.first_alarm < len(extras.alarms)
+        else codes.NEVER
+    )
+
+
+def fire_alarms(battle: BattleRecord) -> None:
+    while next_alarm_tick(battle) <= battle.tick:
+        alarm = battle.extras.alarms[battle.extras.first_alarm]
+        battle.extras.first_alarm += 1
+        if alarm.wakes:
+            wake(battle, battle.warriors[alarm.seat])
+        if alarm.alert and battle.warriors[alarm.seat].commanded:
+            alert_above(battle, alarm.seat, alarm.alert)
+
+
+def _take_sighting(
+    battle: BattleRecord, warrior: WarriorState, sighting: DelayedSighting, tick: int
+) -> None:
+    target = warrior.fighter.target
+    copy_record(sighting.fighter, warrior.fighter)
+    sighting.tick, sighting.seen_by = tick, warrior.seen_by
+    sighting.dealt, sighting.kills = warrior.dealt, warrior.kills
+    sighting.target_seen_by = 0 if target == codes.NOBODY else battle.warriors[target].seen_by
+
+
+def _show_friend(battle: BattleRecord, warrior: WarriorState) -> None:
+    knowledge, fighter = warrior.view.knowledge, warrior.view.me
+    lift(knowledge, fighter)
+    copy_fighter(fighter, warrior.fighter)
+    if knowledge.has_map and fighter.seen:
+        seat = occupant(knowledge, fighter.spot)
+        if seat != codes.NOBODY and knowledge.fighters[seat].team != fighter.team:
+            lift(knowledge, knowledge.fighters[seat])
+            _leave_unplaced(battle.extras.delayed[fighter.team], seat)
+        place(knowledge, fighter)
+
+
+def _show_enemy(battle: BattleRecord, team: int, sighting: DelayedSighting) -> None:
+    knowledge, delayed = battle.points.knowledge[1 + team], battle.extras.delayed[team]
+    fighter, sides = knowledge.fighters[sighting.fighter.id], battle.rules.team_sides[team]
+    was_in_sight = fighter.seen or delayed.is_unplaced[fighter.id]
+    lift(knowledge, fighter)
+    delayed.is_unplaced[fighter.id] = False
+    if not sighting.seen_by & sides:
+        if was_in_sight:
+            fighter.lost_at = sighting.tick
+        return
+    copy_record(fighter, sighting.fighter)
+    if not sighting.target_seen_by & sides:
+        fighter.target = codes.NOBODY
+    if fighter.seen and knowledge.has_map:
+        fighter.seen = False
+        delayed.dates[fighter.id] = sighting.tick
+        _leave_unplaced(delayed, fighter.id)
+
+
+def _leave_unplaced(delayed: DelayedKnowledge, seat: int) -> None:
+    delayed.is_unplaced[seat] = True
+    if not delayed.is_listed[seat]:
+        delayed.is_listed[seat] = True
+        delayed.unplaced.append(seat)
+
+
+def _place_enemies(knowledge: Knowledge, delayed: DelayedKnowledge) -> None:
+    """They were all seen on one tick, so no two of them want the same cell."""
+    listed = delayed.unplaced
+    delayed.unplaced.clear()
+    for seat in listed:
+        fighter = knowledge.fighters[seat]
+        delayed.is_listed[seat] = False
+        if not delayed.is_unplaced[seat]:
+            continue
+        fighter.seen = occupant(knowledge, fighter.spot) == codes.NOBODY
+        fighter.lost_at = 0 if fighter.seen else delayed.dates[seat]
+        if fighter.seen:
+            place(knowledge, fighter)
+            delayed.is_unplaced[seat] = False
+        else:
+            _leave_unplaced(delayed, seat)

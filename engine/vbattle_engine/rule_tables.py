@@ -1,0 +1,97 @@
+# build: core
+"""What the rules have worked out from a setup, beyond what minds may know of it."""
+
+from vbattle_core.language import Array, Byte, Record
+from vbattle_world.setup.scenario import Scenario
+
+
+class RewardWeights(Record):
+    """A warrior's Reward."""
+
+    shaped: bool  # More counts than the result.
+    win: float
+    loss: float
+    draw: float
+    damage_dealt: float
+    damage_taken: float
+    healing: float
+    kill: float
+    death: float
+    alive: float
+    ally_death: float
+    holding: float
+    leader_alive: float
+    leader_death: float
+    leader_damage: float
+
+
+class SeatRules(Record):
+    """What is fixed for one seat."""
+
+    weights: RewardWeights
+    starts: Array[int]  # Its spot in each of the two layouts.
+    stop_verbs: Array[int]  # By profile, the verb with which it stops the battle, or NO_VERB.
+    commanded: bool  # Some unit above it has a commander.
+
+
+class UnitRules(Record):
+    """Who answers directly to one unit."""
+
+    warriors: Array[int]
+    units: Array[int]
+    spread: int  # Of a task that is given to all of it.
+    has_shop: bool
+
+
+class ShopRules(Record):
+    """The reinforcements on offer to one side. Without any it has no `seats`."""
+
+    exists: bool
+    endowment: int
+    income: int
+    every: int
+    cheapest: int
+    seats: Array[int]
+    entrances: Array[Array[int]]  # For each layout, best first.
+
+
+class ScheduledChange(Record):
+    """One of a scenario's changes to its map."""
+
+    terrain: int
+    tick: int
+    side: int  # Whose warriors set it off, or NOBODY.
+    count: int
+    areas: Array[Array[int]]
+    approaches: Array[Array[int]]  # For each area, the spots that are near enough to it.
+
+
+class RuleTables(Record):
+    """All that is fixed in the battles of one setup."""
+
+    scenario: Scenario
+    seats: Array[SeatRules]
+    units: Array[UnitRules]
+    shops: Array[ShopRules]  # By side.
+    reactions: Array[int]  # By actor.
+    changes: Array[ScheduledChange]
+    hazard_periods: Array[int]
+    team_sides: Array[int]  # For each team, a bit for each of its sides.
+    everyone: int  # A bit for each side.
+    delay: int
+    copies: int  # Of the truth, for teams that are not shown it as it happens.
+    middle: int  # Of the map.
+    fog: bool
+    tracks_contact: bool  # Someone cares whether a warrior has an enemy in sight.
+    has_cancels: bool
+    never_in_step: bool  # Orders may have to be held, even if every answer comes at once.
+    one_layout: bool  # The sides' zones overlap, so all must deploy alike.
+    has_objectives: bool
+    has_stop_action: bool
+    stop_action_wins: bool
+    first_defeat: bool
+    blank: Array[Byte]  # A battle's block before anyone is deployed.
+    # Room to work in, which is left as it was found.
+    claims: Array[int]  # Who has the best claim to move into each spot, and then to clear it.
+    queue: Array[int]
+    queued: Array[bool]

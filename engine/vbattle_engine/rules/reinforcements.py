@@ -1,0 +1,85 @@
+# build: core
+"""Bringing warriors onto the field: at the start, and when they are bought."""
+
+from vbattle_engine.event_log import add_side_event
+from vbattle_engine.rules.rewards import collect_reward
+from vbattle_engine.rules.warriors import enter, roll_for
+from vbattle_engine.state import BattleRecord, SideState, WarriorState
+from vbattle_schemas import codes, columns
+from vbattle_world.setup.warrior_stats import WarriorStats
+from vbattle_world.views.knowledge import can_enter
+
+_MOST_POINTS = 1_000_000_000
+
+
+def deploy(battle: BattleRecord) -> None:
+    rules, has_map = battle.rules, battle.truth.has_map
+    for side in battle.sides[: len(battle.sides) if has_map else 0]:
+        drawer = 0 if rules.one_layout else side.info.side
+        side.layout = roll_for(battle, drawer, codes.ROLL_DEPLOY) & 1
+    for seat in range(len(battle.warriors)):
+        warrior = battle.warriors[seat]
+        if not battle.scenario.actors[seat].reserve:
+            spot = rules.seats[seat].starts[warrior.side.layout] if has_map else codes.NO_CELL
+            enter(battle, warrior, drawn_stats(battle, warrior), spot, 0)
+    for side in battle.sides:
+        side.points = rules.shops[side.info.side].endowment
+        report_points(battle, side)
+
+
+def drawn_stats(battle: BattleRecord, warrior: WarriorState) -> WarriorStats:
+    """What a seat turns out to hold."""
+    seat = warrior.fighter.id
+    pool = battle.scenario.actors[seat].profiles
+    draw = roll_for(battle, seat, codes.ROLL_POOL) % len(pool) if len(pool) > 1 else 0
+    return warrior.side.info.stats[pool[draw]]
+
+
+def reserves_of(battle: BattleRecord, side: SideState) -> int:
+    return len(battle.rules.shops[side.info.side].seats) - side.bought
+
+
+def next_income_tick(battle: BattleRecord) -> int:
+    due = codes.NEVER
+    for side in battle.sides:
+        shop = battle.rules.shops[side.info.side]
+        if shop.income and reserves_of(battle, side):
+            due = min(due, battle.tick - battle.tick % shop.every + shop.every)
+    return due
+
+
+def pay_income(battle: BattleRecord, side: SideState) -> bool:
+    """Add any that is due. Returns whether some came, and there is enough to spend."""
+    shop = battle.rules.shops[side.info.side]
+    if not (battle.tick and shop.income and reserves_of(battle, side)) or battle.tick % shop.every:
+        return False
+    side.points = min(side.points + shop.income, _MOST_POINTS)
+    report_points(battle, side)
+    return side.points >= shop.cheapest
+
+
+def recruit(battle: BattleRecord, side: SideState, stats: WarriorStats) -> WarriorState | None:
+    """Buy a warrior, who decides on the next tick. None if there is no room for it."""
+    spot = _entrance(battle, side, stats) if battle.truth.has_map else codes.NO_CELL
+    if battle.truth.has_map and spot == codes.NO_CELL:
+        return None
+    warrior = battle.warriors[battle.rules.shops[side.info.side].seats[side.bought]]
+    side.bought += 1
+    side.points -= stats.price
+    report_points(battle, side)
+    enter(battle, warrior, stats, spot, battle.tick + 1)
+    collect_reward(battle, warrior)  # It earns nothing for what came before.
+    return warrior
+
+
+def report_points(battle: BattleRecord, side: SideState) -> None:
+    if battle.logging and battle.rules.shops[side.info.side].exists:
+        row = add_side_event(battle, codes.POINTS, 1 << side.info.side)
+        row[columns.POINTS_SIDE], row[columns.POINTS_POINTS] = side.info.side, side.points
+
+
+def _entrance(battle: BattleRecord, side: SideState, stats: WarriorStats) -> int:
+    for spot in battle.rules.shops[side.info.side].entrances[side.layout]:
+        if can_enter(battle.truth, stats, spot):
+            return spot
+    return codes.NO_CELL

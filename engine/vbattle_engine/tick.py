@@ -1,0 +1,242 @@
+# build: core
+"""A battle's course: it starts, plays its ticks until someone must decide, and ends."""
+
+from vbattle_core.language import Bits, inline
+from vbattle_engine.block import load_block
+from vbattle_engine.event_log import DIGEST_SEED
+from vbattle_engine.perception.delay import (
+    defer_harmless_hit,
+    fire_alarms,
+    next_alarm_tick,
+    record_sightings,
+    show_old_sightings,
+)
+from vbattle_engine.perception.publishing import publish, show_time
+from vbattle_engine.perception.visibility import update_sight
+from vbattle_engine.rules.actions import complete, judge
+from vbattle_engine.rules.chain_of_command import gather_news, hear_of_blow, next_command_tick
+from vbattle_engine.rules.combat import land_damage
+from vbattle_engine.rules.pending_orders import (
+    carry_out_answers,
+    is_asked_in_recovery,
+    next_arrival,
+    next_recovery_request,
+    review_open_requests,
+)
+from vbattle_engine.rules.referee import call_draw, review_battle, score_of, witness_action
+from vbattle_engine.rules.reinforcements import deploy
+from vbattle_engine.rules.rewards import collect_reward, reward_for_score
+from vbattle_engine.rules.terrain_effects import play_terrain, schedule_terrain
+from vbattle_engine.rules.units import side_of, summon
+from vbattle_engine.state import BattleRecord, WarriorState
+from vbattle_schemas import codes
+from vbattle_world.views.records import show_task
+
+
+def start_battle(battle: BattleRecord, dice: Bits, logging: bool) -> None:
+    """Set out the armies anew. Whoever drives the battle opens each of its bouts."""
+    load_block(battle, battle.rules.blank)
+    battle.dice, battle.digest, battle.logging = dice, DIGEST_SEED, logging
+    schedule_terrain(battle)
+    deploy(battle)
+
+
+def advance(battle: BattleRecord, until: int) -> bool:
+    """Play on to the next new request, or to tick `until`. Returns False once it is over.
+
+    A request that has no answer yet stays open, and its warrior stands idle. Answers take effect
+    as the clock leaves the tick, so nothing happens if it is at `until` already.
+    """
+    while not battle.over:
+        tick = 0
+        if battle.has_begun:
+            if until <= battle.tick:
+                battle.first_new = len(battle.asked)
+                return True
+            carry_out_answers(battle)
+            tick = _next_due(battle)
+            if battle.out_of_step or tick > until:
+                tick = _next_tick_with_pending(battle, tick, until)
+                if tick == codes.NO_TICK:
+                    continue
+        battle.has_begun = True
+        if _play_tick(battle, tick):
+            return True
+    return False
+
+
+def halt(battle: BattleRecord) -> None:
+    """Stop now because the wall clock has run out, leaving open requests unanswered."""
+    if not battle.over:
+        call_draw(battle, codes.BY_CLOCK)
+        conclude(battle)
+
+
+def move_clock(battle: BattleRecord, tick: int) -> None:
+    """Jump to a tick, and list in `freed` whoever is due on it."""
+    battle.tick = battle.truth.tick = tick
+    dues, freed, count = battle.dues, battle.freed, 0
+    freed.resize(len(dues))
+    for seat in range(len(dues)):
+        # Writing every seat, and keeping only some, spares a branch that cannot be predicted.
+        freed[count] = seat
+        count += dues[seat] == tick
+    battle.freed.resize(count)
+
+
+@inline
+def _play_tick(battle: BattleRecord, tick: int) -> bool:
+    """The five steps of a tick. Returns whether anyone has been asked to decide."""
+    move_clock(battle, tick)
+    _judge_due_actions(battle)
+    _complete_due_actions(battle)
+    _land_all_damage(battle)
+    _check_for_the_end(battle)
+    _perceive(battle)
+    if battle.over:
+        conclude(battle)
+        return False
+    return ask_for_orders(battle)
+
+
+@inline
+def _judge_due_actions(battle: BattleRecord) -> None:
+    """Step 1."""
+    for seat in battle.freed:
+        if battle.rules.has_stop_action:
+            witness_action(battle, battle.warriors[seat])
+        judge(battle, battle.warriors[seat])
+
+
+@inline
+def _complete_due_actions(battle: BattleRecord) -> None:
+    """Step 2. Those whom it wakes join `freed`, and have nothing to complete."""
+    for seat in battle.freed:
+        complete(battle, battle.warriors[seat])
+
+
+@inline
+def _land_all_damage(battle: BattleRecord) -> None:
+    """Step 3, in which the map acts too."""
+    if battle.tick >= battle.terrain_due:
+        play_terrain(battle)
+    for seat in battle.struck:
+        warrior = battle.warriors[seat]
+        if battle.rules.delay and defer_harmless_hit(battle, warrior):
+            continue
+        land_damage(battle, warrior)
+        if warrior.commanded:
+            hear_of_blow(battle, warrior)
+    battle.struck.clear()
+
+
+@inline
+def _check_for_the_end(battle: BattleRecord) -> None:
+    """Step 4. Without objectives, only a death, a forfeit or the last tick can end a battle."""
+    is_watched = battle.rules.has_objectives or battle.rules.has_stop_action
+    if battle.needs_referee or is_watched or battle.tick >= battle.referee_due:
+        review_battle(battle)
+
+
+@inline
+def _perceive(battle: BattleRecord) -> None:
+    """Between steps 4 and 5: find what everyone now sees and hears, and whom that wakes."""
+    if battle.needs_sight_update and not battle.over:
+        update_sight(battle)
+    if battle.rules.delay and not battle.over:
+        fire_alarms(battle)
+    if len(battle.units) and not battle.over:
+        gather_news(battle)
+    if battle.rules.delay:
+        record_sightings(battle, battle.tick)
+        show_old_sightings(battle)
+
+
+@inline
+def ask_for_orders(battle: BattleRecord) -> bool:
+    """Step 5: list those who must decide. Returns whether there are any."""
+    if len(battle.asked):
+        review_open_requests(battle)
+    battle.first_new = len(battle.asked)
+    for unit in battle.units:
+        if summon(battle, unit):
+            battle.points.views[unit.id].bout.held_since = side_of(battle, unit).held_since
+            _open_request(battle, unit.id)
+    for seat in battle.freed:
+        warrior = battle.warriors[seat]
+        if warrior.fighter.hp <= 0 or warrior.fighter.verb != codes.FREE:
+            continue
+        if warrior.fighter.ep < 0:
+            battle.exhausted.append(seat)
+        else:
+            _ask_warrior(battle, warrior)
+    if battle.rules.has_cancels:
+        _ask_recovering(battle)
+    if battle.rules.copies and (len(battle.asked) or battle.rules.fog):
+        publish(battle)
+    return len(battle.asked) > battle.first_new
+
+
+def conclude(battle: BattleRecord) -> None:
+    """Give every bout its result, and every view its last reward."""
+    publish(battle)
+    for bout in battle.points.bouts:
+        bout.ending, bout.score = battle.reason, score_of(battle, bout.side.side)
+        bout.held_since = battle.sides[bout.side.side].held_since
+    for warrior in battle.warriors:
+        if warrior.fighter.known:
+            final = reward_for_score(warrior.weights, warrior.view.bout.score)
+            warrior.view.reward = collect_reward(battle, warrior) + final
+    for unit in battle.units:
+        battle.points.views[unit.id].reward = score_of(battle, side_of(battle, unit).info.side)
+
+
+@inline
+def _ask_warrior(battle: BattleRecord, warrior: WarriorState) -> None:
+    view = warrior.view
+    view.reward = collect_reward(battle, warrior)
+    if warrior.commanded:
+        assignment = battle.assignments[view.id]
+        show_task(battle.points, view, assignment.task)
+        view.waypoint, view.task_done = assignment.waypoint, assignment.done
+    view.bout.held_since = warrior.side.held_since
+    _open_request(battle, view.id)
+
+
+def _ask_recovering(battle: BattleRecord) -> None:
+    for warrior in battle.warriors:
+        if is_asked_in_recovery(battle, warrior):
+            _ask_warrior(battle, warrior)
+
+
+@inline
+def _open_request(battle: BattleRecord, actor: int) -> None:
+    request = battle.requests[actor]
+    request.verdict, request.asked_at = codes.UNANSWERED, battle.tick
+    battle.asked.append(actor)
+    battle.decisions += 1
+
+
+@inline
+def _next_due(battle: BattleRecord) -> int:
+    tick: int = min(battle.referee_due, battle.terrain_due)
+    for due in battle.dues:
+        tick = min(tick, due)
+    return min(tick, next_command_tick(battle)) if len(battle.units) else tick
+
+
+def _next_tick_with_pending(battle: BattleRecord, tick: int, until: int) -> int:
+    """The next tick to play, out of step. NO_TICK if the clock has stopped short of it."""
+    tick = battle.tick + 1 if battle.needs_referee else min(tick, next_recovery_request(battle))
+    if battle.rules.delay:
+        tick = min(tick, next_alarm_tick(battle))
+        if tick > battle.tick + 1:  # What has just been declared can be seen before then.
+            record_sightings(battle, battle.tick + 1)
+    pause = min(until, next_arrival(battle))
+    if tick <= pause:
+        return tick
+    battle.tick = pause
+    show_time(battle)
+    if battle.rules.delay:
+        show_old_sightings(battle)
+    return codes.NO_TICK

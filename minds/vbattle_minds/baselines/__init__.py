@@ -1,0 +1,1 @@
+"""Minds that do not think: `random` and `script`."""

@@ -1,0 +1,53 @@
+# build: face
+"""The policies of `random` and `script`."""
+
+from typing import Any, cast
+
+from vbattle_core.language import Address, new
+from vbattle_minds.baselines.deciding import (
+    RandomState,
+    ScriptState,
+    decide_at_random,
+    follow_script,
+)
+from vbattle_world.policy_holder import PolicyHolder
+from vbattle_world.setup.compiled_setup import CompiledSetup
+from vbattle_world.views.view import View
+
+
+class RandomPolicy(PolicyHolder):
+    """Draws each verb by its weight. Without any, all are equally likely."""
+
+    def __init__(self, compiled: CompiledSetup, weights: dict[str, float] | None) -> None:
+        super().__init__(compiled, weights)
+        pool = self.memory.pool
+        state = new(pool, RandomState)
+        state.running.allocate(pool, max([len(verbs) for verbs in compiled.verbs]))
+        state.weights.allocate(pool, len(compiled.verbs))
+        for profile, verbs in enumerate(compiled.verbs):
+            state.weights[profile].allocate(pool, len(verbs))
+            for verb, name in enumerate(verbs):
+                state.weights[profile][verb] = 1.0 if weights is None else weights.get(name, 0.0)
+        self.record.state, self.record.decide = cast(Address, state), decide_at_random
+
+
+class ScriptPolicy(PolicyHolder):
+    """Repeats a list of answers."""
+
+    _state: ScriptState
+    _answers: tuple[Any, ...]
+
+    def __init__(self, compiled: CompiledSetup, answers: list[Any]) -> None:
+        super().__init__(compiled, answers)
+        self._state, self._answers = new(self.memory.pool, ScriptState), tuple(answers)
+        self._state.orders.allocate(self.memory.pool, len(compiled.verbs))
+        for profile in range(len(compiled.verbs)):
+            self._state.orders[profile].allocate(self.memory.pool, len(self._answers))
+        self.record.state, self.record.decide = cast(Address, self._state), follow_script
+
+    def next_answer(self, view: View) -> Any:
+        self.can_decide(view)
+        step = view.record.steps % len(self._answers)
+        view.record.steps = (step + 1) % len(self._answers)
+        view.pack(self._answers[step], self._state.orders[view.record.me.stats.profile][step])
+        return self._answers[step]

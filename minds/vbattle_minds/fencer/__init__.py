@@ -1,0 +1,1 @@
+"""`fencer`: a hand-written duellist that reads what its enemy has declared."""

@@ -1,0 +1,24 @@
+# build: face
+"""The policy of `fencer`."""
+
+from typing import cast
+
+from vbattle_core.language import Address, new
+from vbattle_minds.fencer.deciding import FencerState, fence
+from vbattle_minds.fencer.styles import styles_of
+from vbattle_minds.options import FencerOptions
+from vbattle_world.policy_holder import PolicyHolder
+from vbattle_world.setup.compiled_setup import CompiledSetup
+
+
+class FencerPolicy(PolicyHolder):
+    """Fences with some options."""
+
+    def __init__(self, compiled: CompiledSetup, options: FencerOptions) -> None:
+        super().__init__(compiled, options)
+        state = new(self.memory.pool, FencerState)
+        state.caution, state.finish, state.daze = options.caution, options.finish, options.daze
+        state.sap, state.patience, state.breather = options.sap, options.patience, options.breather
+        state.reserve, state.shelter = options.reserve, options.shelter
+        state.styles = styles_of(self.scenario, options.thrift, self.memory.pool)
+        self.record.state, self.record.decide = cast(Address, state), fence

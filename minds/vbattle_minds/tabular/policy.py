@@ -1,0 +1,234 @@
+# build: face
+"""A learner's state, and its policy in one setup."""
+
+from typing import Any, cast
+
+from vbattle_core.language import Address, Bits, Face, Long, new
+from vbattle_core.memory import Memory
+from vbattle_minds.tabular.deciding import (
+    ADVANCE,
+    APPROACH,
+    RETREAT,
+    ActionSet,
+    LearnerPlay,
+    act,
+    begin_trial,
+    decide_and_learn,
+    default_state,
+    goes_on,
+    learn_from,
+    learn_from_ending,
+    legal_choices,
+    row_of_state,
+    score_trial,
+)
+from vbattle_minds.tabular.methods import LearnerState, learn, pick
+from vbattle_minds.tabular.q_table import QTable
+from vbattle_minds.tabular.saved import plain_state
+from vbattle_minds.tabular.values import NO_ROW, highest_value
+from vbattle_schemas import codes
+from vbattle_schemas.errors import InputError
+from vbattle_world.dice import Dice
+from vbattle_world.hexgrid.compiled_map import int_array
+from vbattle_world.policy_holder import PolicyHolder
+from vbattle_world.setup.compiled_setup import CompiledSetup
+from vbattle_world.views.bout import Bout
+from vbattle_world.views.legality import nearest_enemy
+from vbattle_world.views.view import View
+
+MANOEUVRES = {"approach": APPROACH, "retreat": RETREAT, "advance": ADVANCE}
+"""What a learner on a map chooses among, in place of cells."""
+
+
+def state_of(view: View) -> int:
+    """The default encoding of a view."""
+    if not view.record.me.known:
+        raise ValueError("that warrior has not taken the field")
+    return default_state(view.record, nearest_enemy(view.record))
+
+
+class Learning(Face):
+    """Owns a LearnerState, and the tables by the name of their warrior."""
+
+    record: LearnerState
+    tables: dict[str, QTable]
+    options: Any
+    _memory: Memory
+
+    def __init__(self, method: int, options: Any) -> None:
+        self._memory, self.tables, self.options = Memory(), {}, options
+        self.record = state = new(self._memory.pool, LearnerState)
+        given = dict(options)
+        state.method, state.frozen, state.gamma = method, options.frozen, options.gamma
+        state.alpha, state.alpha_halves = options.alpha, options.alpha_halves
+        state.epsilon = 0 if options.frozen else given.get("epsilon", 0)
+        state.delta, state.delta_halves = given.get("delta", 0), given.get("delta_halves", 0)
+        state.losing = given.get("losing", 1)
+        state.tentative, state.adjustment = given.get("tentative", 0), given.get("adjustment", 0)
+        self.set_quotas([(chance, 0, 0) for chance in given.get("quotas", [1])])
+
+    @property
+    def updates(self) -> Long:
+        return self.record.updates
+
+    @property
+    def turn(self) -> Long:
+        return self.record.turn
+
+    @property
+    def quotas(self) -> list[tuple[float, float, float]]:
+        """The chance, the score and the number of battles of each."""
+        quotas = []
+        for quota in self.record.quotas:
+            quotas.append((quota.chance, quota.score, quota.tries))
+        return quotas
+
+    def set_quotas(self, quotas: Any) -> None:
+        """There must be at least one."""
+        self.record.quotas.allocate(self._memory.pool, max(len(quotas), 1))
+        for index in range(len(quotas)):
+            quota = self.record.quotas[index]
+            quota.chance, quota.score, quota.tries = quotas[index]
+
+    def restore(self, tables: dict[str, QTable], updates: Long, turn: Long) -> None:
+        self.tables, self.record.updates, self.record.turn = tables, updates, turn
+        self.record.edition += 1
+
+    def pick(self, table: QTable, row: int, legal: Bits, dice: Dice, trial: int = 0) -> int:
+        table.check_choices(legal)
+        table.check_cell(row, 0)
+        return pick(self.record, table.record, row, legal, dice.record, max(trial, 0))
+
+    def learn(self, table: QTable, row: int, legal: Bits, choice: int, target: float) -> None:
+        table.check_choices(legal)
+        table.check_cell(row, choice)
+        learn(self.record, table.record, row, legal, choice, target)
+
+
+class LearnerPolicy(PolicyHolder):
+    """Its methods are the core's, with the user's `encoding` and `reward` called in between."""
+
+    _play: LearnerPlay
+    _learning: Learning
+    _tables: dict[int, QTable]  # By profile.
+    _encoding: Any
+    _reward: Any
+
+    def __init__(self, compiled: CompiledSetup, learning: Learning) -> None:
+        super().__init__(compiled, learning)
+        self._learning, self._tables = learning, {}
+        self._encoding, self._reward = learning.options.encoding, learning.options.reward
+        self._play = play = new(self.memory.pool, LearnerPlay)
+        play.learner, play.edition = learning.record, learning.record.edition
+        play.action_sets.allocate(self.memory.pool, len(compiled.verbs))
+        policy = self.record
+        policy.state, policy.explains = cast(Address, play), True
+        policy.decide, policy.begin, policy.end = decide_and_learn, begin_trial, learn_from_ending
+
+    def begin(self, bout: Bout) -> None:
+        begin_trial(self.record, bout.points, bout.record)
+
+    def choose(self, view: View) -> Any:
+        if not self.can_decide(view):
+            return "wait"
+        learner, record, actions = self._play.learner, view.record, self._action_set(view)
+        table: QTable = self._tables[record.me.stats.profile]  # The user's code may replace it.
+        foe = nearest_enemy(record)
+        legal = legal_choices(actions, record, foe)
+        row = self._row(view, table, legal)
+        if not learner.frozen:
+            future = highest_value(table.record, row, legal)
+            learn_from(learner, table.record, record, self._reward_of(view), future)
+        act(learner, actions, record, foe, row, legal)
+        if record.bout.noting and row != NO_ROW:
+            values = table.values(row)
+            choices = [choice for choice in range(len(values)) if legal >> choice & 1]
+            view.note(
+                values={table.choices[choice]: round(values[choice], 4) for choice in choices}
+            )
+        return view.chosen()
+
+    def end(self, bout: Bout) -> None:
+        for view in () if self._play.learner.frozen else bout.every_view:
+            if isinstance(view, View):
+                self._learn_from_ending(view)
+        score_trial(self._play.learner, bout.record)
+
+    def _learn_from_ending(self, view: View) -> None:
+        self.can_decide(view)
+        if not view.record.last_table:
+            return
+        actions, future = self._action_set(view), 0.0
+        table: QTable = self._tables[view.record.me.stats.profile]
+        if goes_on(view.record):
+            legal = legal_choices(actions, view.record, nearest_enemy(view.record))
+            row = self._row(view, table, legal)
+            future = highest_value(table.record, row, legal)
+        learn_from(self._play.learner, table.record, view.record, self._reward_of(view), future)
+
+    def _row(self, view: View, table: QTable, legal: Bits) -> int:
+        learner = self._play.learner
+        if self._encoding is None:
+            state = default_state(view.record, nearest_enemy(view.record))
+            row = row_of_state(learner, table.record, state, legal)
+            table._memory.check()
+            return row
+        key = self._encoding(view)
+        try:
+            return table._rows[key]
+        except (KeyError, TypeError):  # It is new, or is a list or an array.
+            key = plain_state(key)
+        row = table.row(key)
+        return table.add(key, legal) if row == NO_ROW and not learner.frozen else row
+
+    def _reward_of(self, view: View) -> float:
+        """The user's reward is also called at the first decision, so that it can take stock."""
+        reward = view.record.reward if self._reward is None else float(self._reward(view))
+        if not -1e100 < reward < 1e100:
+            raise ValueError(f"a reward must be a finite number, not {reward}")
+        return reward
+
+    def _action_set(self, view: View) -> ActionSet:
+        play, profile = self._play, view.record.me.stats.profile
+        if play.edition != play.learner.edition:
+            play.edition = play.learner.edition
+            play.action_sets.zero()
+        actions = play.action_sets[profile]
+        if actions is None:
+            actions = self._new_action_set(view)
+            play.action_sets[profile] = actions
+        return actions
+
+    def _new_action_set(self, view: View) -> ActionSet:
+        stats, has_map = view.record.me.stats, self.scenario.has_map
+        names, allowed = view.me.warrior.verbs, self._learning.options.actions
+        own = [*range(codes.FIRST_ACTION, len(names)), codes.REST, codes.WAIT]
+        verbs = {names[verb]: verb for verb in own if stats.actions[verb].aim != codes.AT_CELL}
+        verbs = (MANOEUVRES if has_map else {}) | verbs
+        verbs = {name: verb for name, verb in verbs.items() if name in allowed or not allowed}
+        always = []
+        for choice, verb in enumerate(verbs.values()):
+            action = stats.actions[max(verb, 0)]
+            needs_target = has_map and action.aim == codes.AT_ENEMY
+            if verb == ADVANCE or (verb >= 0 and not action.requires and not needs_target):
+                always.append(choice)
+        actions = new(self.memory.pool, ActionSet)
+        actions.always, actions.usual = sum([1 << choice for choice in always]), len(verbs)
+        if not always:
+            verbs["wait"] = codes.WAIT
+        actions.verbs = int_array(self.memory, list(verbs.values()))
+        table = self._table_for(view.me.warrior.name, tuple(verbs))
+        self._tables[stats.profile], actions.table = table, table.record
+        return actions
+
+    def _table_for(self, warrior: Any, choices: tuple[str, ...]) -> QTable:
+        tables = self._learning.tables
+        if warrior not in tables:
+            tables[warrior] = QTable(choices)
+        table: QTable = tables[warrior]
+        if table.choices != choices:
+            raise InputError(
+                f"it has learned to choose among {', '.join(table.choices)}, "
+                f"but this {warrior} has {', '.join(choices)}"
+            )
+        return table

@@ -1,0 +1,179 @@
+# build: core
+"""What a tabular learner knows: a row of values and probabilities for each state that it has met.
+
+A set of legal choices is a bit mask.
+"""
+
+from vbattle_core.language import Array, Bits, Pool, Record, inline, lowest_bit
+from vbattle_world.hexgrid.line_of_sight import ONE
+from vbattle_world.rolls import DiceRecord, draw_below, draw_fraction
+
+NO_ROW = -1
+DENSE_STATES = 1 << 17
+
+
+class ValueTable(Record):
+    """A row is an offset into `cells`: values, best choice, policy, average policy, visits.
+
+    What every decision reads comes first, where it shares a line of the processor's cache.
+    """
+
+    cells: Array[float]
+    dense: Array[int]  # For each state that is a small integer, one more than its row, or 0.
+    every: Bits  # All the choices.
+    serial: Bits  # Tells it from every other table. It is never 0.
+    width: int
+    states: Array[int]  # That of each row in turn, or -1 if it is not a small integer.
+    pool: Pool
+
+
+@inline
+def policy_start(table: ValueTable, row: int) -> int:
+    return row + table.width + 1
+
+
+@inline
+def average_start(table: ValueTable, row: int) -> int:
+    return row + 2 * table.width + 1
+
+
+@inline
+def visits_cell(table: ValueTable, row: int) -> int:
+    return row + 3 * table.width + 1
+
+
+@inline
+def has_cell(table: ValueTable, row: int, choice: int) -> bool:
+    """Whether it has such a row and choice."""
+    is_row = 0 <= row < len(table.cells) and row % (visits_cell(table, 0) + 1) == 0
+    return is_row and 0 <= choice < table.width
+
+
+def add_row(table: ValueTable, state: int, legal: Bits) -> int:
+    """A new row, with values of 0 and an even policy, or NO_ROW if there is no memory for it."""
+    row, length = len(table.cells), visits_cell(table, 0) + 1
+    if not (table.cells.make_room(table.pool, length) and table.states.make_room(table.pool, 1)):
+        return NO_ROW
+    table.cells.resize(row + length)
+    table.states.append(state)
+    if state >= 0:
+        table.dense[state] = row + 1
+    even = 1 / count_choices(table, legal)
+    for choice in range(table.width):
+        share = even if legal >> choice & 1 else 0.0
+        table.cells[row + choice] = 0
+        table.cells[policy_start(table, row) + choice] = share
+        table.cells[average_start(table, row) + choice] = share
+    table.cells[visits_cell(table, row)] = table.cells[row + table.width] = 0
+    return row
+
+
+@inline
+def count_choices(table: ValueTable, legal: Bits) -> int:
+    if legal == table.every:
+        return table.width
+    count: int = 0
+    while legal:
+        legal &= legal - 1
+        count += 1
+    return count
+
+
+@inline
+def best_choice(table: ValueTable, row: int, legal: Bits) -> int:
+    """Of equals, the first."""
+    return (
+        int(table.cells[row + table.width])
+        if legal == table.every
+        else find_best(table, row, legal)
+    )
+
+
+@inline
+def highest_value(table: ValueTable, row: int, legal: Bits) -> float:
+    return table.cells[row + best_choice(table, row, legal)]
+
+
+def find_best(table: ValueTable, row: int, legal: Bits) -> int:
+    best, highest = 0, -1e300
+    for choice in range(table.width):
+        value = table.cells[row + choice] if legal >> choice & 1 else -1e300
+        best = choice if value > highest else best
+        highest = max(highest, value)
+    return best
+
+
+@inline
+def revalue(table: ValueTable, row: int, choice: int, alpha: float, target: float) -> None:
+    """Move a value a share `alpha` of the way to a target."""
+    value = table.cells[row + choice]
+    value += alpha * (target - value)
+    best = best_choice(table, row, table.every)
+    highest = table.cells[row + best]
+    table.cells[row + choice] = value
+    if value < highest and choice == best:
+        best = find_best(table, row, table.every)
+    elif value > highest or (value == highest and choice < best):
+        best = choice
+    table.cells[row + table.width] = best
+
+
+def any_choice(table: ValueTable, legal: Bits, dice: DiceRecord) -> int:
+    for _ in range(draw_below(dice, count_choices(table, legal))):
+        legal &= legal - 1
+    return lowest_bit(legal)
+
+
+@inline
+def sample_policy(table: ValueTable, row: int, legal: Bits, dice: DiceRecord) -> int:
+    """The best legal choice stands in for one that is illegal now."""
+    draw, first = draw_fraction(dice), policy_start(table, row)
+    choice: int = 0
+    for share in table.cells[first : first + table.width - 1]:
+        draw -= share
+        choice += draw >= 0
+    return choice if legal >> choice & 1 else best_choice(table, row, legal)
+
+
+def choice_by_rank(table: ValueTable, row: int, legal: Bits, dice: DiceRecord) -> int:
+    """Draw with chances in proportion to rank: the lowest value has rank 1."""
+    count = count_choices(table, legal)
+    draw = draw_below(dice, count * (count + 1) >> 1)
+    choice = best_choice(table, row, legal)
+    while draw >= count:
+        draw -= count
+        count -= 1
+        legal ^= ONE << choice
+        choice = find_best(table, row, legal)
+    return choice
+
+
+@inline
+def climb(table: ValueTable, row: int, legal: Bits, delta: float) -> None:
+    """Move up to `delta` of the policy, evenly from the other legal choices, to the best."""
+    count = count_choices(table, legal)
+    if count == 1:
+        return
+    cells, best, step, gain = table.cells, best_choice(table, row, legal), delta / (count - 1), 0.0
+    highest, policy = cells[row + best], policy_start(table, row)
+    for choice in range(table.width):
+        # A choice that ties with the best loses nothing, so an untried row stays even.
+        most = step if cells[row + choice] < highest else 0.0
+        if legal >> choice & 1:
+            loss = min(cells[policy + choice], most)
+            cells[policy + choice] -= loss
+            gain += loss
+    cells[policy + best] += gain
+
+
+@inline
+def is_winning(table: ValueTable, row: int) -> bool:
+    """Bring the average policy up to date, and say whether the present one is worth more."""
+    cells, policy, average = table.cells, policy_start(table, row), average_start(table, row)
+    cells[visits_cell(table, row)] += 1
+    rate, advantage = 1 / cells[visits_cell(table, row)], 0.0
+    for choice in range(table.width):
+        share = cells[policy + choice]
+        cells[average + choice] += (share - cells[average + choice]) * rate
+        advantage += (share - cells[average + choice]) * cells[row + choice]
+    return advantage > 0

@@ -1,0 +1,50 @@
+# build: face
+"""The arrays that observations and masks are written into."""
+
+from typing import Any
+
+import numpy as np
+
+from vbattle_core.language import Embedded, Face, Long, address_of
+from vbattle_core.memory import Memory
+from vbattle_rl.observations.action_mask import decode_action
+from vbattle_rl.observations.layout import Layout
+from vbattle_rl.observations.tables import BufferRecord
+from vbattle_schemas import codes
+from vbattle_schemas.errors import InputError
+from vbattle_world.hexgrid.compiled_map import int_array
+from vbattle_world.views.orders import Order
+from vbattle_world.views.view import View
+
+
+class ObservationBuffer(Face):
+    """Owns a BufferRecord, whose values and masks are also NumPy arrays."""
+
+    observations: Any
+    masks: Any
+    record: Embedded[BufferRecord]
+    _memory: Memory
+
+    def __init__(self, layout: Layout, rows: Any) -> None:
+        size, choices = len(layout.features), len(layout.actions)
+        if rows * max(size, choices) > codes.NEVER:
+            raise InputError(
+                f"{rows:,} agents with {size:,} numbers each are too many for one array"
+            )
+        self._memory, record = Memory(), self.record
+        record.size, record.choices = size, choices
+        # Views, since the array that owns the memory could be resized by whoever holds it.
+        self.observations = np.zeros(rows * size, np.float32).reshape(rows, size)
+        self.masks = np.zeros(rows * choices, np.int8).reshape(rows, choices)
+        self.masks[:, codes.WAIT] = 1
+        record.values.share(address_of(self.observations), rows * size)
+        record.masks.share(address_of(self.masks), rows * choices)
+        record.targets.allocate(self._memory.pool, rows * choices)
+        record.verbs = int_array(self._memory, layout.verbs)
+
+    def decode(self, view: View, row: int, action: Any) -> Order | None:
+        """The order that an action stands for, or None if the row's mask rules it out."""
+        if not (0 <= row < len(self.masks) and 0 <= action < self.record.choices):
+            return None
+        chosen: Long = action
+        return view.chosen() if decode_action(self.record, row, chosen, view.record) else None

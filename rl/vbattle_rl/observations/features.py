@@ -1,0 +1,194 @@
+# build: core
+"""Turns what a faction knows into numbers, in the order that Layout names them."""
+
+from vbattle_core.language import Array, Single, inline
+from vbattle_rl.observations.action_mask import write_mask
+from vbattle_rl.observations.neighbours import find_neighbours, seat_of
+from vbattle_rl.observations.tables import BufferRecord, CellFeatures, EncoderRecord, Orientation
+from vbattle_schemas import codes
+from vbattle_world.hexgrid.grid import Grid, hex_distance
+from vbattle_world.views.knowledge import FighterRecord, Knowledge, modifier_at
+from vbattle_world.views.records import ViewRecord
+
+# The columns of Layout's BATTLE,
+TIME = 0
+ALLIES_ALIVE = 1
+ENEMIES_SEEN = 2
+ENEMIES_DEAD = 3
+HELD = 4
+OBJECTIVES = 5
+# of a warrior's block,
+SEEN = 0
+HP = 1
+EP = 2
+DUE = 3
+TARGETS_ME = 4
+LEADER = 5
+BOOSTED = 6
+DOING = 7
+# of a bearing, which in a block is followed by the cover,
+AHEAD = 0
+ACROSS = 1
+DISTANCE = 2
+COVER = 3
+# and of a cell.
+CELL_PACE = 0
+CELL_COVER = 1
+CELL_HEIGHT = 2
+CELL_HAZARD = 3
+CELL_OPAQUE = 4
+CELL_WIDTH = 5
+
+_PER_TICK = 1 / 20  # `due` is 1 for anything further off than this many ticks.
+
+
+def observe(
+    encoder: EncoderRecord, view: ViewRecord, buffer: BufferRecord, row: int, deciding: bool
+) -> None:
+    """Fill a blank row for a living warrior. Unless it is deciding, it may only wait."""
+    knowledge, me, index = view.knowledge, view.me, encoder.index
+    out = buffer.values[row * buffer.size : (row + 1) * buffer.size]
+    find_neighbours(index, knowledge, me)
+    _write_battle(encoder, view, out)
+    allies_at = encoder.warriors_at + encoder.block
+    enemies_at = allies_at + index.ally_slots * encoder.block
+    _write_warrior(encoder, me, me.id, knowledge.tick, out[encoder.warriors_at :])
+    _write_others(encoder, knowledge, me, index.friends.nearest, out[allies_at:])
+    _write_others(encoder, knowledge, me, index.foes.nearest, out[enemies_at:])
+    goal = codes.NO_CELL
+    if knowledge.has_map:
+        frame = encoder.orientations[me.side]
+        goal = frame.goal if view.waypoint == codes.NO_CELL else view.waypoint
+        _write_bearing(encoder, knowledge.grid, frame, me.spot, goal, out[encoder.goal_at :])
+        _write_position(encoder, knowledge, frame, me.spot, out[encoder.warriors_at :])
+        cells_at = enemies_at + index.enemy_slots * encoder.block
+        _write_terrain(encoder, knowledge, frame, me, out[cells_at:])
+    if deciding:
+        write_mask(encoder, knowledge, me, goal, buffer, row)
+
+
+def write_state(
+    encoder: EncoderRecord, truth: Knowledge, seats: Array[int], side: int, out: Array[Single]
+) -> None:
+    """Write the time, then a block for each of these seats that lives, into zeros."""
+    out[TIME] = min(truth.tick * encoder.per_tick, 1.0)
+    for slot in range(min(len(seats), (len(out) - 1) // encoder.block)):
+        if seats[slot] != codes.NOBODY and truth.fighters[seats[slot]].hp > 0:
+            warrior, block = truth.fighters[seats[slot]], out[1 + slot * encoder.block :]
+            _write_warrior(encoder, warrior, codes.NEVER, truth.tick, block)
+            if truth.has_map:
+                _write_position(encoder, truth, encoder.orientations[side], warrior.spot, block)
+
+
+@inline
+def _write_battle(encoder: EncoderRecord, view: ViewRecord, out: Array[Single]) -> None:
+    index, bout, tick = encoder.index, view.bout, view.knowledge.tick
+    friends = encoder.team_sizes[bout.side.team]
+    foes = len(view.knowledge.fighters) - friends
+    out[TIME] = min(tick * encoder.per_tick, 1.0)
+    out[ALLIES_ALIVE] = len(index.friends.members) / friends
+    out[ENEMIES_SEEN], out[ENEMIES_DEAD] = index.foes_seen / foes, index.foes_dead / foes
+    if bout.held_since != codes.NO_TICK:
+        out[HELD] = min((1 + tick - bout.held_since) / (1 + bout.side.ticks), 1.0)
+    if encoder.objectives[bout.side.side] != codes.NOBODY:
+        out[OBJECTIVES + encoder.objectives[bout.side.side]] = 1
+
+
+@inline
+def _write_others(
+    encoder: EncoderRecord,
+    knowledge: Knowledge,
+    me: FighterRecord,
+    keys: Array[int],
+    out: Array[Single],
+) -> None:
+    for key in keys:
+        other = knowledge.fighters[seat_of(key)]
+        if other.seen:
+            _write_warrior(encoder, other, me.id, knowledge.tick, out)
+        else:
+            _write_likeness(encoder, other, out)
+        if knowledge.has_map:
+            bearing, frame = out[encoder.bearing_at :], encoder.orientations[me.side]
+            _write_bearing(encoder, knowledge.grid, frame, me.spot, other.spot, bearing)
+            bearing[COVER] = encoder.cells[0][knowledge.terrain.kinds[other.spot]].cover
+        out = out[encoder.block :]
+
+
+@inline
+def _write_likeness(encoder: EncoderRecord, warrior: FighterRecord, out: Array[Single]) -> None:
+    """What is still worth knowing of one who has gone out of sight."""
+    stats = warrior.stats
+    out[HP], out[EP] = warrior.hp / stats.hp, max(warrior.ep / max(stats.ep, 1), -1.0)
+    if warrior.leader:
+        out[LEADER] = 1
+    if encoder.kinds[stats.profile] != codes.NOBODY:
+        out[encoder.kinds_at + encoder.kinds[stats.profile]] = 1
+
+
+@inline
+def _write_warrior(
+    encoder: EncoderRecord, warrior: FighterRecord, observer: int, tick: int, out: Array[Single]
+) -> None:
+    _write_likeness(encoder, warrior, out)
+    out[SEEN], out[DUE] = 1, min(max(warrior.due - tick, 0) * _PER_TICK, 1.0)
+    out[TARGETS_ME] = 1 if warrior.target == observer else 0
+    if modifier_at(warrior, tick) is not None:
+        out[BOOSTED] = 1
+    # No warrior is ever doing `go`, so its column is the one for being stunned or recovering.
+    column = codes.GO if warrior.verb <= codes.STUNNED else warrior.verb
+    if 0 <= column < encoder.verbs:
+        out[DOING + column] = 1
+    for bit in range(encoder.states):
+        out[encoder.states_at + bit] = warrior.states >> bit & 1
+
+
+@inline
+def _write_bearing(
+    encoder: EncoderRecord,
+    grid: Grid,
+    frame: Orientation,
+    origin: int,
+    spot: int,
+    out: Array[Single],
+) -> None:
+    q, r = grid.axial[spot].q - grid.axial[origin].q, grid.axial[spot].r - grid.axial[origin].r
+    span = encoder.spans[hex_distance(q, r)]
+    out[AHEAD] = (q * frame.x_q + r * frame.x_r) * span.per_step
+    out[ACROSS] = (q * frame.y_q + r * frame.y_r) * span.per_step
+    out[DISTANCE] = span.distance
+
+
+@inline
+def _write_position(
+    encoder: EncoderRecord,
+    knowledge: Knowledge,
+    frame: Orientation,
+    spot: int,
+    block: Array[Single],
+) -> None:
+    """Where a warrior stands, from the middle of the map."""
+    here, centre = knowledge.grid.axial[spot], knowledge.grid.axial[frame.centre]
+    q, r, out = here.q - centre.q, here.r - centre.r, block[encoder.bearing_at :]
+    out[AHEAD] = (q * frame.x_q + r * frame.x_r) * frame.scale
+    out[ACROSS] = (q * frame.y_q + r * frame.y_r) * frame.scale
+    out[COVER] = encoder.cells[0][knowledge.terrain.kinds[spot]].cover
+
+
+@inline
+def _write_terrain(
+    encoder: EncoderRecord,
+    knowledge: Knowledge,
+    frame: Orientation,
+    me: FighterRecord,
+    out: Array[Single],
+) -> None:
+    kinds, smoky = knowledge.terrain.kinds, knowledge.terrain.smoky
+    features: Array[CellFeatures] = encoder.cells[me.side * len(encoder.kinds) + me.stats.profile]
+    level = features[kinds[me.spot]].height
+    for offset in frame.disc:
+        cell = features[kinds[me.spot + offset]]
+        out[CELL_PACE], out[CELL_COVER], out[CELL_HAZARD] = cell.pace, cell.cover, cell.hazard
+        out[CELL_HEIGHT] = max(-2, min(cell.height - level, 2)) * 0.5
+        out[CELL_OPAQUE] = 1 if smoky[me.spot + offset] else cell.opaque
+        out = out[CELL_WIDTH:]

@@ -1,0 +1,48 @@
+# build: face
+"""All that a step reports of each battle and each agent."""
+
+from typing import Any
+
+import numpy as np
+
+from vbattle_core.language import Embedded, Face, address_of
+from vbattle_rl.episodes import StepRecord
+
+
+class StepResult(Face):
+    """Owns a StepRecord, whose arrays are also NumPy's. Each step writes them in place."""
+
+    active: Any
+    alive: Any
+    refused: Any
+    shown: Any
+    rewards: Any
+    elapsed: Any
+    reward: Any
+    outcome: Any
+    terminated: Any
+    truncated: Any
+    ticks: Any
+    record: Embedded[StepRecord]
+    _asked_at: Any
+
+    def __init__(self, battles: int, width: int) -> None:
+        each, rows, record = (battles, width), battles * width, self.record
+        self.active, self.alive = np.zeros(each, bool), np.zeros(each, bool)
+        self.refused, self.shown = np.zeros(each, bool), np.zeros(each, bool)
+        self.rewards, self.elapsed = np.zeros(each, np.float32), np.zeros(each, np.int32)
+        self.reward, self.outcome = np.zeros(battles, np.float64), np.zeros(battles, np.int8)
+        self.terminated, self.truncated = np.zeros(battles, bool), np.zeros(battles, bool)
+        self.ticks, self._asked_at = np.zeros(battles, np.int32), np.zeros(each, np.int32)
+        record.active.share(address_of(self.active), rows)
+        record.alive.share(address_of(self.alive), rows)
+        record.refused.share(address_of(self.refused), rows)
+        record.shown.share(address_of(self.shown), rows)
+        record.rewards.share(address_of(self.rewards), rows)
+        record.elapsed.share(address_of(self.elapsed), rows)
+        record.asked_at.share(address_of(self._asked_at), rows)
+        record.reward.share(address_of(self.reward), battles)
+        record.outcome.share(address_of(self.outcome), battles)
+        record.terminated.share(address_of(self.terminated), battles)
+        record.truncated.share(address_of(self.truncated), battles)
+        record.ticks.share(address_of(self.ticks), battles)

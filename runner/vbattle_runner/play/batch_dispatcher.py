@@ -1,0 +1,43 @@
+# build: face
+"""Sends batched minds their requests, and hands their answers to the battles that asked."""
+
+from typing import Any
+
+from vbattle_core.language import Face, internal
+from vbattle_runner.minds.player import Player
+from vbattle_runner.play.lane import Lane
+
+
+class BatchDispatcher(Face):
+    """Every mind is sent its turn before any is waited for, so they think at once."""
+
+    has_minds: bool
+    all_elsewhere: bool
+    _players: list[Player]
+    _sent: list[Any]  # Each player that has been sent requests, with those.
+
+    def __init__(self, players: Any) -> None:
+        self._players = [player for player in players if player.batched is not None]
+        self._sent, self.has_minds = [], bool(self._players)
+        self.all_elsewhere = all([player.batched.elsewhere for player in self._players])
+
+    @internal
+    def send(self) -> None:
+        for player in self._players:
+            player.batched.send()
+            if player.waiting:
+                self._sent.append((player, player.waiting))
+                player.waiting = []
+
+    @internal
+    def collect(self) -> None:
+        sent, self._sent = self._sent, []
+        for each in sent:
+            player: Player = each[0]
+            requests: list[Any] = each[1]
+            answers: list[Any] = list(player.batched.collect())
+            if 2 * len(answers) != len(requests):
+                raise ValueError(f"{len(answers)} answers came for {len(requests) // 2} requests")
+            for index in range(len(answers)):
+                lane: Lane = requests[2 * index]
+                lane.hand_in(player, requests[2 * index + 1], answers[index])

@@ -1,0 +1,153 @@
+# build: core
+"""One battle in flight, and the calls that it makes to its minds."""
+
+from vbattle_core.key_index import NOT_FOUND, KeyIndex, add_key, find_key, reserve_keys
+from vbattle_core.language import (
+    Address,
+    Array,
+    Bits,
+    Callback,
+    Embedded,
+    Pool,
+    Record,
+    check_pool,
+    inline,
+)
+from vbattle_engine.rules.pending_orders import answer_warrior
+from vbattle_engine.state import BattleRecord
+from vbattle_engine.tick import start_battle
+from vbattle_world.policy import Policy
+from vbattle_world.rolls import mix
+from vbattle_world.views.records import open_bout
+
+
+class Seating(Record):
+    """How the mind of one bout is reached."""
+
+    policy: Policy | None  # Without one, every request goes to Python.
+    seed: Bits
+    begins_in_python: bool
+    ends_in_python: bool
+    is_external: bool  # Whoever drives the lane answers for its warriors.
+
+
+class LaneRecord(Record):
+    """A battle with its minds. It is used again whenever the same variant comes round."""
+
+    battle: BattleRecord
+    seatings: Array[Seating]  # By bout.
+    number: int
+    faults: int
+    variant: int  # Its number in the pool.
+    kept: bool
+    listening: bool  # Some mind reads its events.
+    is_fresh: bool  # Its minds have yet to hear that it has begun.
+    is_waiting: bool  # Its last requests included one for a batched mind.
+    attachment: Address  # For whoever drives it.
+    next_idle: "LaneRecord | None"
+    face: Address
+    ask_in_python: Callback[["LaneRecord", int], None]  # Takes an actor.
+    begin_in_python: Callback[["LaneRecord", int], None]  # These two take a bout.
+    end_in_python: Callback[["LaneRecord", int], None]
+    blame_policy: Callback[["LaneRecord", int, int], None]  # Takes an actor, and the refusal.
+
+
+class LanePool(Record):
+    """The lanes that are not in use, by variant: a lineup, and the number of a map."""
+
+    variants: Embedded[KeyIndex]
+    idle: Array[LaneRecord | None]  # The first of each variant's.
+    idle_count: int
+    pool: Pool
+    face: Address
+    build_lane: Callback[["LanePool", Array[int], int], LaneRecord]
+
+
+def take_lane(lanes: LanePool, lineup: Array[int], map_number: int) -> LaneRecord:
+    """An idle one, or else a new one."""
+    key: Bits = mix(0, map_number)
+    for faction in lineup:
+        key = mix(key, faction)
+    variant = find_key(lanes.variants, key)
+    lane = None if variant == NOT_FOUND else lanes.idle[variant]
+    if lane is not None:
+        lanes.idle[variant] = lane.next_idle
+        lanes.idle_count -= 1
+        return lane
+    built = lanes.build_lane(lanes, lineup, map_number)  # It makes room for one more variant.
+    if variant == NOT_FOUND:
+        variant = add_key(lanes.variants, key)
+        lanes.idle.append(None)
+    built.variant = variant
+    return built
+
+
+def make_room_for_variant(lanes: LanePool) -> bool:
+    return reserve_keys(lanes.variants, lanes.pool, 1) and lanes.idle.make_room(lanes.pool, 1)
+
+
+def give_back_lane(lanes: LanePool, lane: LaneRecord) -> None:
+    lane.next_idle = lanes.idle[lane.variant]
+    lanes.idle[lane.variant] = lane
+    lanes.idle_count += 1
+
+
+def start_lane(lane: LaneRecord, number: int, dice: Bits, kept: bool) -> None:
+    battle = lane.battle
+    lane.number, lane.kept, lane.faults, lane.is_fresh = number, kept, 0, True
+    start_battle(battle, dice, kept or lane.listening)
+    for bout in battle.points.bouts:
+        seed = mix(lane.seatings[bout.index].seed, number) >> 11  # JSON holds 53 bits exactly.
+        open_bout(battle.points, bout, number, seed, kept)
+
+
+def begin_bouts(lane: LaneRecord) -> None:
+    """Tell the minds, once the battle has made its first advance."""
+    lane.is_fresh = False
+    for bout in lane.battle.points.bouts:
+        policy = lane.seatings[bout.index].policy
+        if lane.seatings[bout.index].begins_in_python:
+            lane.begin_in_python(lane, bout.index)
+        elif policy is not None and policy.begin is not None:
+            policy.begin(policy, lane.battle.points, bout)
+
+
+@inline
+def ask_minds(lane: LaneRecord) -> None:
+    """Put the battle's new requests to their minds."""
+    battle = lane.battle
+    if lane.is_fresh:
+        begin_bouts(lane)
+    lane.is_waiting = False
+    for actor in battle.asked[battle.first_new :]:
+        view = battle.points.views[actor]
+        seating = lane.seatings[view.bout.index]
+        policy = seating.policy if actor < battle.scenario.seats else None
+        if seating.is_external and actor < battle.scenario.seats:
+            continue
+        if (
+            policy is None
+            or (view.bout.noting and policy.explains)
+            or not policy.decide(policy, view)
+        ):
+            lane.ask_in_python(lane, actor)
+            continue
+        refusal = answer_warrior(battle, view, view.choice)
+        if refusal:
+            lane.blame_policy(lane, actor, refusal)
+
+
+def end_bouts(lane: LaneRecord) -> None:
+    """Tell the minds, unless the core ran out of memory, and so the battle does not count."""
+    check_pool(lane.battle.extras.pool)
+    if lane.is_fresh:
+        begin_bouts(lane)
+    for bout in lane.battle.points.bouts:
+        policy, in_python = (
+            lane.seatings[bout.index].policy,
+            lane.seatings[bout.index].ends_in_python,
+        )
+        if policy is not None and policy.end is not None:
+            in_python = not policy.end(policy, lane.battle.points, bout)
+        if in_python:
+            lane.end_in_python(lane, bout.index)

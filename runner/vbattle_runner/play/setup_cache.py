@@ -1,0 +1,31 @@
+"""The setups of a run's battles, compiled as they are first needed."""
+
+import threading
+from typing import Any
+
+from vbattle_runner.play.schedule import Lineup
+from vbattle_runner.tournament.casting import Cast, cast
+from vbattle_runner.tournament.loading import Loaded
+from vbattle_world.setup.compiled_setup import CompiledSetup
+from vbattle_world.setup.compiler import SetupCompiler
+
+_MOST_KEPT = 1024
+
+
+class SetupCache(threading.local):
+    """For one tournament. Each thread has its own, and a copy for a worker starts empty."""
+
+    def __init__(self) -> None:
+        self._compiler = SetupCompiler()
+        self._prepared: dict[Lineup, tuple[Cast, CompiledSetup]] = {}
+
+    def __reduce__(self) -> Any:
+        return SetupCache, ()
+
+    def prepare(self, loaded: Loaded, lineup: Lineup) -> tuple[Cast, CompiledSetup]:
+        if lineup not in self._prepared:
+            if len(self._prepared) >= _MOST_KEPT:
+                del self._prepared[next(iter(self._prepared))]
+            casting = cast(loaded, lineup)
+            self._prepared[lineup] = casting, self._compiler.compile(casting.setup)
+        return self._prepared[lineup]

@@ -1,0 +1,153 @@
+# build: core
+"""Plays the battles of one series in waves, keeping each lane filled.
+
+In each wave, every lane's battle advances to its next requests and puts them to its minds. A mind
+therefore meets the same calls in the same order, whether it is local or remote. If all are
+stateless that order is no matter, and a battle plays on until it needs a batched mind.
+"""
+
+from vbattle_core.language import Address, Array, Callback, Long, Pool, Record, check_pool, inline
+from vbattle_engine.tick import advance
+from vbattle_runner.play.battle_order import ScheduleRecord, dice_for, is_kept, lineup_for
+from vbattle_runner.play.lanes import (
+    LanePool,
+    LaneRecord,
+    ask_minds,
+    end_bouts,
+    give_back_lane,
+    start_lane,
+    take_lane,
+)
+from vbattle_schemas import codes
+
+
+class Result(Record):
+    """How one battle ended, in the order of RESULT_COLUMNS."""
+
+    number: Long
+    lineup: Long
+    winners: Long
+    losers: Long
+    reason: Long
+    ticks: Long
+    decisions: Long
+    faults: Long
+    digest: Long
+
+
+class DriverRecord(Record):
+    """The lanes of one series, and how far they have come."""
+
+    schedule: ScheduleRecord
+    lanes: Array[LaneRecord | None]
+    idle: LanePool
+    pool: Pool
+    results: Array[Result]  # From battle `first` up to battle `next`.
+    lineup_numbers: Array[int]  # By variant, what results call its lineup, once one has ended.
+    first: int
+    next: int
+    stop: int
+    flying: int
+    work: Long  # About how many decisions are left to play in this slice.
+    half: int  # Where the second half of the lanes begins, if they are played by halves.
+    stride: int  # The most turns that a battle takes in one wave, or 0 for no limit.
+    has_batched_minds: bool
+    has_clock: bool
+    is_timed: bool  # Battles have deadlines.
+    is_watched: bool
+    reports_all: bool  # Python is told of the end of every battle, and not only of some.
+    face: Address
+    exchange: Callback[["DriverRecord"], None]  # With the batched minds.
+    after_start: Callback[["DriverRecord", LaneRecord], None]
+    after_advance: Callback[["DriverRecord", LaneRecord], None]
+    take_turn_by_clock: Callback[["DriverRecord", LaneRecord], bool]
+    after_end: Callback[["DriverRecord", LaneRecord], None]
+    number_lineup: Callback[["DriverRecord", LaneRecord], int]
+
+
+def play_waves(driver: DriverRecord) -> None:
+    """Until the work is used up, or every battle before `stop` is over."""
+    while driver.work > 0 and (driver.flying or driver.next < driver.stop):
+        if driver.half:
+            _play_lanes(driver, 0, driver.half)
+        _play_lanes(driver, driver.half, len(driver.lanes))
+
+
+def _play_lanes(driver: DriverRecord, first: int, stop: int) -> None:
+    for index in range(first, stop):
+        _step(driver, index)
+    if driver.has_batched_minds:
+        driver.exchange(driver)
+
+
+@inline
+def _step(driver: DriverRecord, index: int) -> None:
+    lane = driver.lanes[index]
+    while lane is not None or driver.next < driver.stop:
+        if lane is None:
+            lane = _start(driver)
+            driver.lanes[index] = lane
+        if driver.has_clock:
+            driver.work -= 1
+            if driver.take_turn_by_clock(driver, lane):
+                return
+        elif _take_turns(driver, lane):
+            return
+        _finish(driver, lane)
+        lane = None
+        driver.lanes[index] = None
+
+
+@inline
+def _take_turns(driver: DriverRecord, lane: LaneRecord) -> bool:
+    """A stride, or as many turns as there is work for. Returns False once the battle is over."""
+    battle, turns = lane.battle, 0
+    while True:
+        advance(battle, codes.NEVER)
+        if driver.is_timed or driver.is_watched:
+            driver.after_advance(driver, lane)
+        driver.work -= 1 + len(battle.asked)
+        if battle.over:
+            return False
+        ask_minds(lane)
+        turns += 1
+        if turns == driver.stride or lane.is_waiting or (not driver.stride and driver.work <= 0):
+            return True
+
+
+def _start(driver: DriverRecord) -> LaneRecord:
+    number, schedule = driver.next, driver.schedule
+    driver.results.make_room(driver.pool, 1)
+    check_pool(driver.pool)
+    lane = take_lane(driver.idle, lineup_for(schedule, number), 0)
+    driver.results.add()
+    driver.next += 1
+    driver.flying += 1
+    start_lane(lane, number, dice_for(schedule, number), is_kept(schedule, number))
+    if driver.is_timed:
+        driver.after_start(driver, lane)
+    return lane
+
+
+def _finish(driver: DriverRecord, lane: LaneRecord) -> None:
+    end_bouts(lane)
+    battle, result = lane.battle, driver.results[lane.number - driver.first]
+    result.number, result.lineup = lane.number, _lineup_number(driver, lane)
+    result.winners, result.losers, result.reason = battle.winners, battle.losers, battle.reason
+    result.ticks, result.decisions, result.faults = battle.tick, battle.decisions, lane.faults
+    result.digest = battle.digest >> 1
+    if lane.kept or driver.reports_all:
+        driver.after_end(driver, lane)
+    driver.flying -= 1
+    give_back_lane(driver.idle, lane)
+
+
+def _lineup_number(driver: DriverRecord, lane: LaneRecord) -> int:
+    while len(driver.lineup_numbers) <= lane.variant:
+        driver.lineup_numbers.make_room(driver.pool, 1)
+        check_pool(driver.pool)
+        driver.lineup_numbers.append(codes.NOBODY)
+    if driver.lineup_numbers[lane.variant] == codes.NOBODY:
+        number = driver.number_lineup(driver, lane)
+        driver.lineup_numbers[lane.variant] = number
+    return driver.lineup_numbers[lane.variant]

@@ -1,0 +1,13 @@
+# build: core
+"""Exact decimal arithmetic on integers, with fractions counted in billionths. None is negative."""
+
+from vbattle_core.language import Long
+from vbattle_schemas import codes
+
+
+def scale(amount: Long, factor: Long) -> Long:
+    """amount × factor, to the nearest whole number, halves up."""
+    if factor == codes.WHOLE:
+        return amount
+    wholes, part = factor // codes.WHOLE, factor % codes.WHOLE  # Apart, they fit in 64 bits.
+    return amount * wholes + (amount * part + codes.WHOLE // 2) // codes.WHOLE

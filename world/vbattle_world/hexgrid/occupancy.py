@@ -1,0 +1,194 @@
+# build: core
+"""Who stands where, with quick searches of all that is in sight of a spot.
+
+Each search lists what it finds, from the lowest spot up, in an array that the caller provides.
+"""
+
+from vbattle_core.language import Array, Bits, Pool, Record, inline, lowest_bit
+from vbattle_schemas import codes
+from vbattle_world.hexgrid.grid import Grid, distance
+from vbattle_world.hexgrid.line_of_sight import ONE, sight_from
+from vbattle_world.hexgrid.terrain import TerrainGrid
+
+
+class Occupancy(Record):
+    """The seat at each spot, and planes of bits: the members of each team, and its enemies.
+
+    Word i of a plane holds the 64 spots from i << grain. The words overlap by so much that any
+    strip of sight lies within one of them.
+    """
+
+    occupants: Array[int]
+    words: Array[Bits]
+    plane: int  # How many words each has.
+    grain: int
+    row: int  # How many words lie between one row and the next.
+    teams: int
+
+
+def build_occupancy(occupancy: Occupancy, grid: Grid, teams: int, pool: Pool) -> None:
+    grain = 5
+    while 1 << grain > 64 - 2 * grid.margin:
+        grain -= 1
+    occupancy.grain, occupancy.teams = grain, teams
+    occupancy.plane = (grid.size >> grain) + 1
+    occupancy.row = grid.stride >> grain
+    occupancy.occupants.allocate(pool, grid.size)
+    occupancy.occupants.fill(codes.NOBODY)
+    occupancy.words.allocate(pool, (2 if teams == 2 else 2 * teams) * occupancy.plane)
+
+
+def occupy(occupancy: Occupancy, seat: int, team: int, spot: int) -> None:
+    occupancy.occupants[spot] = seat
+    _flip(occupancy, team, spot)
+
+
+def vacate(occupancy: Occupancy, seat: int, team: int, spot: int) -> None:
+    """Its successor may already have been put there, so a copy is updated in any order."""
+    if occupancy.occupants[spot] == seat:
+        occupancy.occupants[spot] = codes.NOBODY
+    _flip(occupancy, team, spot)
+
+
+@inline
+def plane_of(occupancy: Occupancy, team: int, aim: int) -> int:
+    """The plane of a team's enemies or, by `aim`, of its members."""
+    if aim != codes.AT_ENEMY:
+        return team
+    return 1 - team if occupancy.teams == 2 else occupancy.teams + team
+
+
+def warriors_in_sight(
+    occupancy: Occupancy,
+    terrain: TerrainGrid,
+    spot: int,
+    plane: int,
+    near: int,
+    far: int,
+    found: Array[int],
+) -> Array[int]:
+    """The seats of a plane that are in sight, from `near` to `far` steps away."""
+    found.clear()
+    if not _is_anyone_near(occupancy, terrain.grid, spot, plane, far):
+        return found
+    shape, masks = terrain.shape, sight_from(terrain, spot)
+    outer, inner = far * shape.strips, max(near - 1, 0) * shape.strips
+    start = spot - far * terrain.grid.stride - shape.radius
+    for strip in range(shape.radius - far, shape.radius + far + 1):
+        bits = _strip(occupancy, plane, start) & shape.discs[outer + strip]
+        if bits:
+            bits &= masks[strip] & ~shape.discs[inner + strip]
+            while bits:
+                found.append(occupancy.occupants[start + lowest_bit(bits)])
+                bits &= bits - 1
+        start += terrain.grid.stride
+    return found
+
+
+def cells_in_sight(
+    terrain: TerrainGrid, spot: int, near: int, far: int, found: Array[int]
+) -> Array[int]:
+    """The spots that are in sight, from `near` to `far` steps away, but not the spot itself."""
+    found.clear()
+    shape, masks = terrain.shape, sight_from(terrain, spot)
+    outer, inner = far * shape.strips, max(near - 1, 0) * shape.strips
+    for strip in range(shape.radius - far, shape.radius + far + 1):
+        start = spot + (strip - shape.radius) * terrain.grid.stride - shape.radius
+        bits = masks[strip] & shape.discs[outer + strip] & ~shape.discs[inner + strip]
+        while bits:
+            found.append(start + lowest_bit(bits))
+            bits &= bits - 1
+    return found
+
+
+def warriors_only_in_sight_of(
+    occupancy: Occupancy,
+    terrain: TerrainGrid,
+    spot: int,
+    other_terrain: TerrainGrid,
+    other: int,
+    plane: int,
+    far: int,
+    found: Array[int],
+) -> Array[int]:
+    """The seats of a plane that are in sight of one spot but not of another.
+
+    The other may be NO_CELL, and has a terrain of its own, as that may have changed.
+    """
+    grid, shape = terrain.grid, terrain.shape
+    if other == codes.NO_CELL or distance(grid, spot, other) > far:
+        return warriors_in_sight(occupancy, terrain, spot, plane, 1, far, found)
+    found.clear()
+    masks, other_masks = sight_from(terrain, spot), sight_from(other_terrain, other)
+    dq, dr = grid.axial[spot].q - grid.axial[other].q, grid.axial[spot].r - grid.axial[other].r
+    disc, start = far * shape.strips, spot - far * grid.stride - shape.radius
+    for strip in range(shape.radius - far, shape.radius + far + 1):
+        bits = _strip(occupancy, plane, start) & shape.discs[disc + strip] & masks[strip]
+        if bits and 0 <= strip + dr < shape.strips:
+            known = other_masks[strip + dr] & shape.discs[disc + strip + dr]
+            bits &= ~(known >> dq if dq >= 0 else known << -dq)
+        while bits:
+            found.append(occupancy.occupants[start + lowest_bit(bits)])
+            bits &= bits - 1
+        start += grid.stride
+    return found
+
+
+def anyone_in_sight(
+    occupancy: Occupancy, terrain: TerrainGrid, spot: int, plane: int, far: int
+) -> int:
+    """The first seat of a plane that is in sight, or NOBODY."""
+    if not _is_anyone_near(occupancy, terrain.grid, spot, plane, far):
+        return codes.NOBODY
+    shape, masks = terrain.shape, sight_from(terrain, spot)
+    disc, start = far * shape.strips, spot - far * terrain.grid.stride - shape.radius
+    for strip in range(shape.radius - far, shape.radius + far + 1):
+        bits = _strip(occupancy, plane, start) & shape.discs[disc + strip] & masks[strip]
+        if bits:
+            return occupancy.occupants[start + lowest_bit(bits)]
+        start += terrain.grid.stride
+    return codes.NOBODY
+
+
+def team_sees(occupancy: Occupancy, terrain: TerrainGrid, spot: int, team: int, far: int) -> bool:
+    """Whether a member of a team stands on a spot, or has it in sight."""
+    if _strip(occupancy, team, spot) & 1:
+        return True
+    return anyone_in_sight(occupancy, terrain, spot, team, far) != codes.NOBODY
+
+
+@inline
+def _is_anyone_near(occupancy: Occupancy, grid: Grid, spot: int, plane: int, far: int) -> bool:
+    """Whether a plane has anyone within `far` rows and columns of a spot. Most often, not."""
+    corner = spot - far * grid.stride - far
+    word = plane * occupancy.plane + (corner >> occupancy.grain)
+    bits: Bits = 0
+    for _ in range(2 * far + 1):
+        bits |= occupancy.words[word]
+        word += occupancy.row
+    shift = corner & ((1 << occupancy.grain) - 1)  # The stride makes it the same in every row.
+    return bits >> shift & ((ONE << (2 * far + 1)) - 1) != 0
+
+
+@inline
+def _strip(occupancy: Occupancy, plane: int, start: int) -> Bits:
+    """A plane's bits from a spot on."""
+    word = plane * occupancy.plane + (start >> occupancy.grain)
+    return occupancy.words[word] >> (start & ((1 << occupancy.grain) - 1))
+
+
+def _flip(occupancy: Occupancy, team: int, spot: int) -> None:
+    _flip_in(occupancy, team, spot)
+    for other in range(occupancy.teams if occupancy.teams > 2 else 0):
+        if other != team:
+            _flip_in(occupancy, occupancy.teams + other, spot)
+
+
+@inline
+def _flip_in(occupancy: Occupancy, plane: int, spot: int) -> None:
+    word = plane * occupancy.plane + (spot >> occupancy.grain)
+    bit: int = spot & ((1 << occupancy.grain) - 1)
+    while bit < 64:
+        occupancy.words[word] ^= ONE << bit
+        word -= 1
+        bit += 1 << occupancy.grain

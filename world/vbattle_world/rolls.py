@@ -1,0 +1,50 @@
+# build: core
+"""Chance: rolls that depend only on where they are made, and streams for minds."""
+
+from vbattle_core.language import Bits, Record, Unsigned, inline
+from vbattle_schemas import codes
+
+# C wraps at 64 bits by itself. The mask lets Python call `mix` and `roll` as they stand.
+_MASK = 0xFFFF_FFFF_FFFF_FFFF
+_GOLDEN = 0x9E3779B97F4A7C15
+_SPREAD_1 = 0xBF58476D1CE4E5B9
+_SPREAD_2 = 0x94D049BB133111EB
+
+
+class DiceRecord(Record):
+    """A stream of random numbers: its seed, and how many it has given."""
+
+    seed: Bits
+    draws: Bits
+
+
+@inline
+def mix(key: Bits, number: Bits) -> Bits:
+    """The number-th output of the SplitMix64 generator seeded with `key`."""
+    bits: Bits = (key + (number + 1) * _GOLDEN) & _MASK
+    bits = ((bits ^ (bits >> 30)) * _SPREAD_1) & _MASK
+    bits = ((bits ^ (bits >> 27)) * _SPREAD_2) & _MASK
+    return bits ^ (bits >> 31)
+
+
+def roll(key: Bits, tick: Bits, seat: Bits, purpose: Bits) -> int:
+    """A roll in billionths. No roll anywhere else can shift it."""
+    return ((mix(key, (tick << 28) + (seat << 4) + purpose) >> 32) * codes.WHOLE) >> 32
+
+
+def seed_dice(dice: DiceRecord, seed: Bits) -> None:
+    dice.seed = seed
+    dice.draws = 0
+
+
+def draw_fraction(dice: DiceRecord) -> float:
+    """A number from 0 up to, but not including, 1."""
+    dice.draws += 1
+    bits: Unsigned = mix(dice.seed, dice.draws) >> 32
+    return bits / 4294967296.0
+
+
+def draw_below(dice: DiceRecord, limit: Unsigned) -> int:
+    """A whole number from 0 up to, but not including, `limit`."""
+    dice.draws += 1
+    return ((mix(dice.seed, dice.draws) >> 32) * limit) >> 32

@@ -1,0 +1,141 @@
+# build: face
+"""Turns a warrior's file into its stats."""
+
+from typing import Any
+
+from vbattle_core.language import Array, Byte, Long, empty_array, internal, view_of
+from vbattle_core.memory import Memory
+from vbattle_schemas import codes
+from vbattle_schemas.files.hexmap import Terrain
+from vbattle_schemas.files.warrior import Attack, Defence, Misc, Warrior
+from vbattle_world.hexgrid.compiled_map import CompiledMap, billionths, int_array
+from vbattle_world.hexgrid.terrain import cleared_kind
+from vbattle_world.setup.warrior_stats import Action, WarriorStats, way_through
+
+HAZARD_DETOUR = 10
+"""A route counts a step into a hazard as this many steps."""
+
+
+def step_ticks(warrior: Warrior, faction: str, terrain: Terrain) -> Long:
+    """How long this warrior takes to step into this terrain, or 0 if it may not."""
+    welcome = not terrain.only or {warrior.name, faction, *warrior.tags} & set(terrain.only)
+    if terrain.blocks_movement or not welcome:
+        return 0
+    return -(-warrior.move.ap * billionths(terrain.mobility) // codes.WHOLE)  # Rounded up.
+
+
+def aim_of(action: Attack | Defence | Misc) -> int:
+    """The code of what an action is aimed at."""
+    if not isinstance(action, Misc):
+        return codes.AT_ENEMY if isinstance(action, Attack) else codes.AT_NOTHING
+    if action.smoke or action.opens or action.breaches:
+        return codes.AT_CELL
+    return codes.AT_ALLY if action.target == "ally" else codes.AT_NOTHING
+
+
+@internal
+def text_array(memory: Memory, text: Any) -> Array[Byte]:
+    """A string in UTF-8, for a record to hold."""
+    encoded: bytes = text.encode(errors="replace")
+    items: Array[Byte] = empty_array()
+    items.allocate(memory.pool, len(encoded))
+    items.copy_from(view_of(encoded))
+    return items
+
+
+@internal
+def compile_warrior(stats: WarriorStats, warrior: Warrior, profile: int, memory: Memory) -> None:
+    """All but its `moves`, which differ from side to side."""
+    verbs, states = warrior.verbs, warrior.state_names
+    stats.profile, stats.hp, stats.ep = profile, warrior.hp, warrior.ep
+    stats.recover, stats.price = warrior.rest.recover, warrior.cost
+    stats.states = _bits(warrior.states, states)
+    stats.state_names.allocate(memory.pool, len(states))
+    for bit in range(len(states)):
+        stats.state_names[bit] = text_array(memory, states[bit])
+    stats.actions.allocate(memory.pool, len(verbs))
+    for verb in range(len(verbs)):
+        action = stats.actions[verb]
+        action.verb, action.profile, action.kind = verb, profile, codes.BASIC
+        action.name = text_array(memory, verbs[verb])
+        action.near = action.far = 1
+        action.passes = action.stun_passes = codes.WHOLE
+        action.modifier_hit = action.modifier_block = codes.WHOLE
+        action.modifier_damage = action.modifier_ap = codes.WHOLE
+        if verb >= codes.FIRST_ACTION:
+            _read_action(action, warrior.actions[verbs[verb]], verbs, states, memory)
+        elif verb >= codes.MOVE:
+            action.aim, action.ap, action.cost = codes.AT_CELL, warrior.move.ap, warrior.move.ep
+        else:
+            action.ap = warrior.rest.ap if verb == codes.REST else 1
+
+
+@internal
+def compile_moves(
+    stats: WarriorStats, warrior: Warrior, faction: Any, compiled: CompiledMap, memory: Memory
+) -> None:
+    kinds = compiled.start.stats
+    ticks = [step_ticks(warrior, faction, terrain) for terrain in compiled.terrains]
+    steps = list(ticks)
+    for kind in range(len(kinds)):
+        steps[kind] *= HAZARD_DETOUR if kinds[kind].hazard_every else 1
+    costs = list(steps)
+    for kind in range(len(kinds)):
+        tool = way_through(stats, kinds[kind])
+        if tool is not None and not steps[kind]:
+            beyond = steps[cleared_kind(kinds[kind], tool.effect)]
+            costs[kind] = beyond and tool.ap + beyond
+    stats.moves = compiled.move_costs(memory, ticks, costs)
+
+
+def _bits(states: Any, names: Any) -> int:
+    return sum([1 << bit for bit, name in enumerate(names) if name in states])
+
+
+def _read_action(action: Action, spec: Any, verbs: Any, states: Any, memory: Memory) -> None:
+    action.aim, action.ap, action.cost = aim_of(spec), spec.ap, spec.ep
+    action.requires = _bits(spec.requires, states)
+    action.consumes = _bits(spec.consumes, states)
+    action.grants = _bits(spec.grants, states)
+    action.recovery = spec.recovery
+    action.cancel_into = int_array(memory, [verbs.index(verb) for verb in spec.cancel_into])
+    action.window_start, action.window_end = spec.cancel_window or (0, spec.recovery - 1)
+    if isinstance(spec, Attack):
+        _read_attack(action, spec)
+    elif isinstance(spec, Defence):
+        _read_defence(action, spec)
+    else:
+        _read_misc(action, spec)
+
+
+def _read_attack(action: Action, attack: Attack) -> None:
+    action.kind = codes.OFFENSIVE
+    action.near, action.far = attack.range
+    action.chance = billionths(attack.hit)
+    action.hp_damage, action.ep_damage = attack.damage.hp, attack.damage.ep
+    action.stun = attack.damage.stun
+
+
+def _read_defence(action: Action, defence: Defence) -> None:
+    action.kind = codes.DEFENSIVE
+    action.chance = billionths(defence.block)
+    action.passes = codes.WHOLE - billionths(defence.reduce)
+    if defence.reduces_stun:
+        action.stun_passes = action.passes
+
+
+def _read_misc(action: Action, misc: Misc) -> None:
+    action.kind = codes.MISC
+    action.near, action.far = misc.range
+    action.heal = misc.heal
+    if misc.modifier:
+        action.modifier_ticks = misc.modifier.ticks
+        action.modifier_hit = billionths(misc.modifier.hit)
+        action.modifier_block = billionths(misc.modifier.block)
+        action.modifier_damage = billionths(misc.modifier.damage)
+        action.modifier_ap = billionths(misc.modifier.ap)
+    if misc.smoke:
+        action.effect = codes.SMOKE
+        action.smoke_ticks, action.smoke_radius = misc.smoke.ticks, misc.smoke.radius
+    elif misc.opens or misc.breaches:
+        action.effect = codes.OPEN if misc.opens else codes.BREACH

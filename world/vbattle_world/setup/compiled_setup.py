@@ -1,0 +1,172 @@
+# build: face
+"""A battle's setup, compiled for the rules and the minds."""
+
+from typing import Any
+
+from vbattle_core.language import Face, copy_record, new
+from vbattle_core.memory import Memory
+from vbattle_schemas import codes
+from vbattle_schemas.battle import Setup
+from vbattle_schemas.files.warrior import Defence
+from vbattle_world.hexgrid.compiled_map import CompiledMap, int_array
+from vbattle_world.setup.compile_warrior import compile_moves, compile_warrior
+from vbattle_world.setup.scenario import Scenario, SideInfo
+
+OBJECTIVES = ("kill", "hold", "reach", "defend", "escort", "protect", "survive")
+"""In the order of their codes."""
+
+
+def radius_of(setup: Setup) -> Any:
+    """How far anyone sees or reaches."""
+    actions = [action for warrior in setup.profiles for action in warrior.actions.values()]
+    ranges = [action.range[1] for action in actions if not isinstance(action, Defence)]
+    return max(setup.sight, max(ranges, default=0))
+
+
+class CompiledSetup(Face):
+    """The scenario that the battles of one setup share. It serves one thread at a time."""
+
+    setup: Any
+    map: CompiledMap
+    """None without one."""
+    memory: Memory
+    record: Scenario
+    verbs: tuple[tuple[str, ...], ...]
+    """For each profile, the name of each verb."""
+    verb_codes: tuple[dict[str, int], ...]
+    state_names: tuple[tuple[str, ...], ...]
+    paths: tuple[str, ...]
+    """For each bout, which of its faction's minds it is."""
+    attachments: dict[Any, Any]
+    """What others have worked out from the setup, each under a key of its own."""
+    __weakref__: object
+
+    def __init__(
+        self,
+        setup: Setup,
+        compiled_map: CompiledMap | None = None,
+        like: "CompiledSetup | None" = None,
+    ) -> None:
+        """It shares a map that has been compiled, or the map and the stats of a setup `like` it."""
+        self.setup, self.attachments = setup, {}
+        radius = radius_of(setup)
+        if like is not None:
+            compiled_map = like.map
+        elif compiled_map is None and setup.map is not None:
+            compiled_map = CompiledMap(setup.map, radius)
+        self.memory = Memory(like.memory if like else compiled_map.memory if compiled_map else None)
+        self.record = scenario = new(self.memory.pool, Scenario)
+        if compiled_map is not None:
+            self.map = compiled_map
+            scenario.has_map = True
+            scenario.grid, scenario.terrain = compiled_map.grid, compiled_map.start
+        scenario.seats, scenario.sight, scenario.radius = len(setup.seats), setup.sight, radius
+        scenario.teams = 1 + max([side.team for side in setup.sides])
+        scenario.is_duel = scenario.seats == 2 and not scenario.has_map
+        scenario.last_tick = setup.stop.ticks
+        scenario.found.allocate(self.memory.pool, scenario.seats + (2 * radius + 1) ** 2)
+        self.verbs = tuple([tuple(warrior.verbs) for warrior in setup.profiles])
+        self.verb_codes = tuple([{name: at for at, name in enumerate(v)} for v in self.verbs])
+        self.state_names = tuple([tuple(warrior.state_names) for warrior in setup.profiles])
+        self._compile_actors()
+        self._compile_bouts()
+        scenario.sides.allocate(self.memory.pool, len(setup.sides))
+        for side in range(len(setup.sides)):
+            self._compile_side(scenario.sides[side], side)
+            if like is None:
+                self._compile_stats(scenario.sides[side])
+            else:
+                scenario.sides[side].stats = like.record.sides[side].stats
+
+    def __reduce__(self) -> Any:
+        return CompiledSetup, (self.setup,)
+
+    def members(self, unit: int) -> list[int]:
+        """The seats of a unit, with those of the units under it."""
+        seats = self.record.actors[unit].members
+        return [seat for seat in seats]
+
+    def home(self, side: int) -> int:
+        """The spot in the middle of a side's zone, or NO_CELL."""
+        return self.record.sides[side].home
+
+    def goal(self, side: int) -> int:
+        """The spot in the middle of the place of a side's objective, or NO_CELL."""
+        return self.record.sides[side].goal
+
+    def _compile_actors(self) -> None:
+        setup, scenario = self.setup, self.record
+        scenario.actors.allocate(self.memory.pool, len(setup.seats) + len(setup.units))
+        members: list[list[int]] = [[] for _ in setup.units]
+        for seat, each in enumerate(setup.seats):
+            actor = scenario.actors[seat]
+            actor.side, actor.unit = each.side, each.unit
+            actor.leader, actor.reserve = each.leader, each.reserve
+            actor.profiles = int_array(self.memory, each.profiles)
+            unit = each.unit
+            while unit is not None:
+                members[unit - scenario.seats].append(seat)
+                unit = setup.units[unit - scenario.seats].parent
+        for index, each in enumerate(setup.units):
+            actor = scenario.actors[scenario.seats + index]
+            actor.side = each.side
+            actor.unit = codes.NOBODY if each.parent is None else each.parent
+            actor.members = int_array(self.memory, members[index])
+            scenario.has_commanders = scenario.has_commanders or each.mind is not None
+
+    def _compile_bouts(self) -> None:
+        scenario = self.record
+        by_mind: dict[tuple[int, str], list[int]] = {}
+        for actor, each in enumerate([*self.setup.seats, *self.setup.units]):
+            scenario.actors[actor].bout = codes.NOBODY
+            if each.mind is not None:
+                by_mind.setdefault((each.side, each.mind), []).append(actor)
+        minds = [
+            mind for side in range(len(self.setup.sides)) for mind in by_mind if mind[0] == side
+        ]
+        self.paths = tuple([path for _, path in minds])
+        scenario.bouts.allocate(self.memory.pool, len(minds))
+        for index in range(len(minds)):
+            bout = scenario.bouts[index]
+            bout.side = minds[index][0]
+            bout.actors = int_array(self.memory, by_mind[minds[index]])
+            for member in bout.actors:
+                scenario.actors[member].bout = index
+
+    def _compile_side(self, info: SideInfo, side: int) -> None:
+        setup = self.setup
+        seat, objective = setup.sides[side], setup.sides[side].objective
+        info.side, info.team = side, seat.team
+        info.teammates = sum(
+            [1 << i for i, each in enumerate(setup.sides) if each.team == seat.team]
+        )
+        leaders = [i for i, each in enumerate(setup.seats) if each.leader and each.side == side]
+        info.leader = leaders[0] if leaders else codes.NOBODY
+        info.objective, info.count = OBJECTIVES.index(objective.kind), objective.count
+        info.ticks = codes.NEVER if objective.ticks is None else objective.ticks
+        info.home = info.goal = codes.NO_CELL
+        if self.map is None:
+            return
+        zone = self.map.place(setup.units[seat.unit - len(setup.seats)].zone)
+        place = self.map.place(objective.place)
+        info.zone, info.place = int_array(self.memory, zone), int_array(self.memory, place)
+        info.home = self.map.middle(zone)
+        info.goal = self.map.middle(self._nearest_first(place, info.home) if zone else place)
+
+    def _nearest_first(self, spots: Any, home: int) -> Any:
+        """Where a place has no one middle, this keeps the choice from favouring a side."""
+        distance, cell = self.setup.map.distance, self.map.cell
+        ranked = sorted([(distance(cell(home), cell(spot)), spot) for spot in spots])
+        return [spot for _, spot in ranked]
+
+    def _compile_stats(self, info: SideInfo) -> None:
+        faction = self.setup.sides[info.side].faction
+        info.stats.allocate(self.memory.pool, len(self.setup.profiles))
+        for profile, warrior in enumerate(self.setup.profiles):
+            stats = info.stats[profile]
+            if info.side == 0:
+                compile_warrior(stats, warrior, profile, self.memory)
+            else:
+                copy_record(stats, self.record.sides[0].stats[profile])
+            if self.map is not None:
+                compile_moves(stats, warrior, faction, self.map, self.memory)

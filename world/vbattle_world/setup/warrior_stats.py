@@ -1,0 +1,70 @@
+# build: core
+"""A warrior's file, in the integers that the rules use."""
+
+from vbattle_core.language import Array, Byte, Long, Record
+from vbattle_schemas import codes
+from vbattle_world.hexgrid.pathfinding import MoveCosts
+from vbattle_world.hexgrid.terrain import TerrainStats, cleared_kind
+
+
+class Action(Record):
+    """One verb of one warrior. Chances and factors are in billionths."""
+
+    verb: int
+    kind: int
+    aim: int
+    ap: int
+    cost: int
+    near: int
+    far: int
+    requires: int  # These three are sets of states, as bits.
+    consumes: int
+    grants: int
+    recovery: int
+    chance: int  # To hit, or to block.
+    hp_damage: int
+    ep_damage: int
+    stun: int
+    passes: int  # The share of the damage that gets through a block,
+    stun_passes: int  # and of the stun.
+    heal: int
+    effect: int  # On the map, or 0.
+    smoke_ticks: int
+    smoke_radius: int
+    modifier_ticks: int
+    modifier_hit: Long
+    modifier_block: Long
+    modifier_damage: Long
+    modifier_ap: Long
+    window_start: int  # The ticks of its recovery on which the verbs of `cancel_into` may start.
+    window_end: int
+    cancel_into: Array[int]
+    profile: int  # Whose it is.
+    name: Array[Byte]
+
+
+class WarriorStats(Record):
+    """One profile of the setup, as one side fields it."""
+
+    actions: Array[Action]  # By verb.
+    moves: MoveCosts  # Only on a map.
+    profile: int
+    hp: int
+    ep: int
+    recover: int
+    price: int
+    states: int  # Those that it enters with.
+    state_names: Array[Array[Byte]]
+
+
+def way_through(stats: WarriorStats, terrain: TerrainStats) -> Action | None:
+    """Its quickest action that opens or breaches this terrain with no preparation."""
+    quickest: Action | None = None
+    for action in stats.actions:
+        clears = action.effect in (codes.OPEN, codes.BREACH) and action.near <= 1 <= action.far
+        if not clears or action.requires:
+            continue
+        possible = cleared_kind(terrain, action.effect) != codes.NO_TERRAIN
+        if possible and (quickest is None or action.ap < quickest.ap):
+            quickest = action
+    return quickest

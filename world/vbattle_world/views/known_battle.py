@@ -1,0 +1,89 @@
+# build: face
+"""One Knowledge, with a Fighter for each of its warriors."""
+
+from typing import Any
+from weakref import WeakValueDictionary
+
+from vbattle_core.language import Face, internal
+from vbattle_schemas import codes
+from vbattle_schemas.fields import Cell
+from vbattle_world.hexgrid.compiled_map import CompiledMap
+from vbattle_world.setup.compiled_setup import CompiledSetup
+from vbattle_world.views.fighter import Fighter
+from vbattle_world.views.knowledge import Knowledge, occupant, step_ticks
+from vbattle_world.views.orders import Task
+from vbattle_world.views.store import ViewStore
+from vbattle_world.views.tasks import TaskRecord, route_of
+
+
+class KnownBattle(Face):
+    """The battle as one team knows it. Its methods take spots, and need a map."""
+
+    compiled: CompiledSetup
+    map: CompiledMap
+    fighters: tuple[Fighter, ...]
+    record: Knowledge
+    _store: ViewStore
+    _tasks: Any
+
+    def __init__(self, store: ViewStore, index: int) -> None:
+        self.record = store.record.knowledge[index]
+        self._store, self.compiled, self.map = store, store.compiled, store.compiled.map
+        seats = range(len(self.record.fighters))
+        self.fighters = tuple([Fighter(store, index, seat) for seat in seats])
+
+    @property
+    def tick(self) -> int:
+        return self.record.tick
+
+    def occupant(self, spot: int) -> Fighter | None:
+        seat = occupant(self.record, self.checked(spot))
+        return None if seat == codes.NOBODY else self.fighters[seat]
+
+    def terrain_kind(self, spot: int) -> int:
+        """The place of its terrain among the map's `terrains`."""
+        spot = self.checked(spot)
+        return self.record.terrain.kinds[spot]
+
+    def is_smoky(self, spot: int) -> bool:
+        spot = self.checked(spot)
+        return self.record.terrain.smoky[spot]
+
+    def can_stand(self, walker: Fighter, spot: int) -> bool:
+        """Whether the terrain allows it, whoever is there."""
+        stats = self.record.scenario.sides[walker.record.side].stats[walker.record.stats.profile]
+        return step_ticks(self.record, stats, self.checked(spot)) > 0
+
+    @internal
+    def checked(self, spot: int) -> int:
+        """A spot that came from Python, if it is a cell's."""
+        if self.map is None or self.map.cell_at(spot) is None:
+            raise KeyError(f"spot {spot} is no cell")
+        return spot
+
+    @internal
+    def spot_of(self, cell: Any) -> int:
+        """The spot of a cell or a Fighter, or KeyError."""
+        if self.map is None:
+            raise KeyError("this battle has no map")
+        if isinstance(cell, Fighter):
+            cell = cell.cell
+        spot = codes.NO_CELL if cell is None else self.map.spot_at((cell[0], cell[1]))
+        if spot == codes.NO_CELL:
+            raise KeyError(f"the map has no cell {cell}")
+        return spot
+
+    @internal
+    def cell_at(self, spot: int) -> Cell | None:
+        return None if self.map is None else self.map.cell_at(spot)
+
+    def task_for(self, record: TaskRecord) -> Task:
+        if self._tasks is None:
+            self._tasks = WeakValueDictionary()
+        task: Task = self._tasks.get(record.serial)
+        if task is None:
+            spots = route_of(self._store.record.routes, record)
+            route = [(spot, self.cell_at(spot)) for spot in spots]
+            task = Task(record.kind, record.target, route, record.tick, record.spread)
+            self._tasks[record.serial] = task
+        return task
