@@ -1,7 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PROPERTY_TESTS := tests/engine tests/terrain tests/environments tests/minds tests/battlefield tests/fuzz
+CHECKING_CC = $(shell command -v clang || echo cc)
+ASAN = $(if $(findstring clang,$(CHECKING_CC)),libclang_rt.asan-$(shell uname -m).so,libasan.so)
+SANITIZED = LD_PRELOAD=$$($(CHECKING_CC) -print-file-name=$(ASAN)) PYTHONMALLOC=malloc \
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:abort_on_error=1 \
+	UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 PYTHONPATH=$(CURDIR)/build/checked/lib $(BIN)/python
 
-.PHONY: demo test lint bench fuzz build
+.PHONY: demo test lint bench fuzz test-checked checked build
 
 demo: .venv/installed build
 	$(BIN)/vbattle run demo
@@ -19,13 +25,17 @@ lint: .venv/dev-installed build
 bench: .venv/dev-installed build build/peers/bin/python
 	for name in duels melee environments workers broker contest viewer; do $(BIN)/python -m benchmarks.$$name || exit; done
 
-# The checked build stays in a folder of its own. Clang, unlike GCC, also sees an integer cut short.
-fuzz: .venv/dev-installed build
+fuzz: checked
 	$(BIN)/pip install -q atheris
-	CC=$$(command -v clang || echo cc) VBATTLE_BUILD=checked \
+	$(SANITIZED) -m tests.fuzz.campaign $(FUZZ)
+
+test-checked: checked
+	$(SANITIZED) -m pytest -n 2 $(or $(TESTS),$(PROPERTY_TESTS))
+
+# The checked build stays in a folder of its own. Clang, unlike GCC, also sees an integer cut short.
+checked: .venv/dev-installed build
+	CC=$(CHECKING_CC) VBATTLE_BUILD=checked \
 		$(BIN)/python setup.py -q build --build-base build/checked --build-lib build/checked/lib
-	UBSAN_OPTIONS=abort_on_error=1 PYTHONPATH=build/checked/lib \
-		$(BIN)/python -m tests.fuzz.campaign $(FUZZ)
 
 # A stale extension would win the import over its edited source, so this runs before all else.
 build: .venv/installed

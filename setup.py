@@ -4,10 +4,12 @@ import multiprocessing
 import os
 import runpy
 import sys
+import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
 
 sys.path.insert(0, "core")
@@ -34,7 +36,10 @@ def sanitizing_flags() -> list[str]:
 def extension(name: str, source: Path | str) -> Extension:
     # Fused multiply-adds would make learners differ from one processor to the next, and Python's
     # own -fwrapv keeps loops from being vectorised.
-    flags = ["-w", "-ffp-contract=off", "-fno-wrapv", "-fno-math-errno"]
+    flags = ["-w", "-ffp-contract=off", "-fno-wrapv", "-fno-math-errno", "-fno-trapping-math"]
+    flags += ["-fno-tree-slp-vectorize"]  # It reads at once what was just written in parts.
+    if sysconfig.get_platform().endswith("x86_64"):
+        flags += ["-msse4.2", "-mpopcnt"]  # As NumPy needs.
     linking = sanitizing_flags() if BUILD == "checked" else []
     if sys.platform == "win32":
         flags = ["/fp:precise", "/std:c11"]
@@ -77,6 +82,17 @@ def extensions() -> list[Extension]:
     )
 
 
+class BuildWithoutLeftovers(build_ext):
+    def run(self) -> None:
+        """An extension that an earlier version left in place would win the import."""
+        wanted = {Path(self.get_ext_fullpath(each.name)).resolve() for each in self.extensions}
+        for folder in PACKAGES.values() if self.inplace and wanted else ():
+            for built in folder.rglob(f"*{sysconfig.get_config_var('EXT_SUFFIX')}"):
+                if built.resolve() not in wanted:
+                    built.unlink()
+        super().run()
+
+
 class BuildWithPage(build_py):
     def run(self) -> None:
         runpy.run_path("gui_client/build_page.py")["build_page"]()
@@ -93,6 +109,6 @@ setup(
     package_data={"vbattle_gui": ["static/**"]},  # Built too late for MANIFEST.in to list.
     include_package_data=True,
     ext_modules=extensions(),
-    cmdclass={"build_py": BuildWithPage},
+    cmdclass={"build_ext": BuildWithoutLeftovers, "build_py": BuildWithPage},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

@@ -1,6 +1,7 @@
 """Writes a program as Cython's input: the records, the core as one module, and each face."""
 
 import ast
+import hashlib
 from collections.abc import Iterable, Iterator
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -31,8 +32,11 @@ def translate(packages: Iterable[Path], folder: Path) -> dict[str, Path]:
     files[_file(CORE, ".pyx")] = "\n".join(["# cython: cdivision=True", _IMPORTS, *includes])
     files[_file(CORE, ".pxd")] = "\n".join([_IMPORTS, *prototypes])
     files["vbattle_core/records.pxd"] = "\n".join(_records(program))
+    # Cython overlooks imports that share a line, so a change of layout must show in every source.
+    declarations = "".join(text for name, text in files.items() if name.endswith(".pxd"))
+    stamp = f"# Declarations: {hashlib.sha256(declarations.encode()).hexdigest()}\n"
     for name, text in files.items():
-        _write(folder / name, text + "\n")
+        _write(folder / name, text + "\n" + stamp * name.endswith(".pyx"))
         for package in Path(name).parents[:-1]:
             _write(folder / package / "__init__.pxd", "")
     names = [CORE, *(module.name for module in modules if not module.is_core)]

@@ -110,6 +110,15 @@ class Array(Protocol[_T]):
     def copy_from(self, other: "Array[_T]") -> None:
         """Overwrite its first items with all of the other's. The two may overlap."""
 
+    def find_nonzero(self, flags: "Array[bool] | Array[Byte]") -> None:
+        """Become the indices of the flags that are set. There must be room for them all."""
+
+    def find_equal(self, numbers: "Array[int]", wanted: int) -> None:
+        """The same, of the numbers that equal one."""
+
+    def prefetch(self) -> None:
+        """Start fetching its items into the processor's cache."""
+
     def to_bytes(self) -> bytes:
         """Only in a face."""
 
@@ -178,6 +187,15 @@ def check_pool(pool: Pool) -> None:
 
 def lowest_bit(bits: Bits) -> int:
     """The position of the lowest bit that is set. There must be one."""
+    raise NotImplementedError
+
+
+def square_root(number: float) -> float:
+    raise NotImplementedError
+
+
+def rint(number: float) -> float:
+    """The nearest whole number. Halves go to the even one, as with `round`."""
     raise NotImplementedError
 
 

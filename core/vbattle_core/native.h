@@ -10,6 +10,9 @@ __declspec(dllimport) int __stdcall SwitchToThread(void);
 #else
 #include <sched.h>
 #endif
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 /* Pools */
 
@@ -196,9 +199,59 @@ static inline int lowest_bit(unsigned long long bits) {
 #define yield_processor() SwitchToThread()
 #else
 #define lowest_bit(bits) __builtin_ctzll(bits)
-#define prefetch(address) __builtin_prefetch(address)
+#define prefetch(address) __builtin_prefetch(address, 0, 2)
 #define load_shared(field) __atomic_load_n(field, __ATOMIC_SEQ_CST)
 #define store_shared(field, value) __atomic_store_n(field, value, __ATOMIC_SEQ_CST)
 #define swap_shared(field, expected, value) __sync_bool_compare_and_swap(field, expected, value)
 #define yield_processor() sched_yield()
 #endif
+
+/* Whole arrays at once */
+
+static inline void vb_prefetch(const void *start, size_t bytes) {
+#pragma GCC unroll 4
+    for (size_t line = 0; line <= (bytes + 31) / 64; line++)
+        prefetch((void *)((size_t)start + 64 * line));
+}
+
+/* A bit for each of 16 items, by vector instructions where the compiler is known to have them. */
+#ifdef __SSE2__
+#define VB_LOAD(items) _mm_loadu_si128((const __m128i *)(items))
+#define VB_EQUAL(items, wanted) _mm_cmpeq_epi32(VB_LOAD(items), _mm_set1_epi32(wanted))
+#define VB_PAIR(items, wanted) _mm_packs_epi32(VB_EQUAL(items, wanted), VB_EQUAL(items + 4, wanted))
+#define VB_EQUAL_BITS(items, wanted) \
+    _mm_movemask_epi8(_mm_packs_epi16(VB_PAIR(items, wanted), VB_PAIR(items + 8, wanted)))
+#define VB_NONZERO_BITS(items) \
+    (0xFFFF ^ _mm_movemask_epi8(_mm_cmpeq_epi8(VB_LOAD(items), _mm_setzero_si128())))
+#define VB_IN_RUNS 1
+#else
+#define VB_EQUAL_BITS(items, wanted) 0
+#define VB_NONZERO_BITS(items) 0
+#define VB_IN_RUNS 0
+#endif
+
+/* The rest are all written, and only some kept, which spares branches that cannot be predicted. */
+#define VB_FIND(sixteen_bits, is_wanted) \
+    int count = 0, first = 0; \
+    for (; VB_IN_RUNS && first + 64 <= length; first += 64) { \
+        unsigned long long bits = 0; \
+        for (int at = first, shift = 0; shift < 64; at += 16, shift += 16) \
+            bits |= (unsigned long long)(sixteen_bits) << shift; \
+        for (; bits; bits &= bits - 1) found[count++] = first + lowest_bit(bits); \
+    } \
+    for (int at = first; at < length; at++) found[count] = at, count += (is_wanted); \
+    return count;
+
+static inline int vb_find_nonzero(int *found, const uint8_t *items, int length) {
+    VB_FIND(VB_NONZERO_BITS(items + at), items[at] != 0)
+}
+
+static inline int vb_find_equal(int *found, const int *items, int length, int wanted) {
+    VB_FIND(VB_EQUAL_BITS(items + at, wanted), items[at] == wanted)
+}
+
+#define array_prefetch(a) vb_prefetch((a)->items, VB_BYTES(a))
+#define array_find_nonzero(a, b) \
+    ((a)->count = vb_find_nonzero((a)->items, (uint8_t *)(b).items, VB_FITTING(a, (b).count)))
+#define array_find_equal(a, b, wanted) \
+    ((a)->count = vb_find_equal((a)->items, (b).items, VB_FITTING(a, (b).count), wanted))

@@ -1,6 +1,6 @@
 # Tells Cython what native.h has.
 
-from libc.math cimport floor, sqrt
+from libc.math cimport floor, rint, sqrt as square_root
 
 ctypedef short Short
 ctypedef unsigned int Unsigned
@@ -41,6 +41,9 @@ cdef extern from "native.h" nogil:
     void array_zero(void* array)
     void array_copy_from(void* array, ...)
     void array_extend(void* array, ...)
+    void array_prefetch(void* array)
+    void array_find_nonzero(void* array, ...)
+    void array_find_equal(void* array, ...)
     void array_fill(void* array, ...)
     void copy_record(void* to, void* source)
     void clear_record(void* record)

@@ -57,6 +57,7 @@ class WarriorState(Record):
     stun: int
     attacker: int
     witness: int  # An enemy that it sees.
+    witnessed: int  # How many have it for theirs.
     exposed_at: int  # When `seen_by` last changed.
     aimed_at_until: int
     next_request_tick: int  # When it is to be asked, during a recovery.

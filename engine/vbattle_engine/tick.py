@@ -75,13 +75,7 @@ def halt(battle: BattleRecord) -> None:
 def move_clock(battle: BattleRecord, tick: int) -> None:
     """Jump to a tick, and list in `freed` whoever is due on it."""
     battle.tick = battle.truth.tick = tick
-    dues, freed, count = battle.dues, battle.freed, 0
-    freed.resize(len(dues))
-    for seat in range(len(dues)):
-        # Writing every seat, and keeping only some, spares a branch that cannot be predicted.
-        freed[count] = seat
-        count += dues[seat] == tick
-    battle.freed.resize(count)
+    battle.freed.find_equal(battle.dues, tick)
 
 
 @inline
@@ -102,9 +96,10 @@ def _play_tick(battle: BattleRecord, tick: int) -> bool:
 @inline
 def _judge_due_actions(battle: BattleRecord) -> None:
     """Step 1."""
-    for seat in battle.freed:
-        if battle.rules.has_stop_action:
+    if battle.rules.has_stop_action:
+        for seat in battle.freed:
             witness_action(battle, battle.warriors[seat])
+    for seat in battle.freed:
         judge(battle, battle.warriors[seat])
 
 
@@ -141,12 +136,13 @@ def _check_for_the_end(battle: BattleRecord) -> None:
 @inline
 def _perceive(battle: BattleRecord) -> None:
     """Between steps 4 and 5: find what everyone now sees and hears, and whom that wakes."""
-    if battle.needs_sight_update and not battle.over:
-        update_sight(battle)
-    if battle.rules.delay and not battle.over:
-        fire_alarms(battle)
-    if len(battle.units) and not battle.over:
-        gather_news(battle)
+    if not battle.over:
+        if battle.needs_sight_update:
+            update_sight(battle)
+        if battle.rules.delay:
+            fire_alarms(battle)
+        if len(battle.units):
+            gather_news(battle)
     if battle.rules.delay:
         record_sightings(battle, battle.tick)
         show_old_sightings(battle)
@@ -220,8 +216,11 @@ def _open_request(battle: BattleRecord, actor: int) -> None:
 @inline
 def _next_due(battle: BattleRecord) -> int:
     tick: int = min(battle.referee_due, battle.terrain_due)
-    for due in battle.dues:
-        tick = min(tick, due)
+    if len(battle.dues) == 2:  # Setting up vector instructions would cost a duel more than this.
+        tick = min(tick, battle.dues[0], battle.dues[1])
+    else:
+        for due in battle.dues:
+            tick = min(tick, due)
     return min(tick, next_command_tick(battle)) if len(battle.units) else tick
 
 

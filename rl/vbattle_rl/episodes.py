@@ -1,7 +1,7 @@
 # build: core
 """The battles of an environment, each stepped to the next tick on which an agent decides."""
 
-from vbattle_core.language import Address, Array, Bits, Byte, Callback, Long, Record, Single
+from vbattle_core.language import Address, Array, Bits, Byte, Callback, Long, Record, Single, inline
 from vbattle_rl.observations.tables import BufferRecord, EncoderRecord
 from vbattle_runner.play.battle_order import ScheduleRecord
 from vbattle_runner.play.lanes import LanePool, LaneRecord
@@ -26,12 +26,15 @@ class Episode(Record):
     """One of the environment's places, and the battle that is in it."""
 
     lane: LaneRecord | None
+    block: Array[Byte]  # Of its battle, to be fetched ahead of its turn.
     dice: Bits  # These three are for a battle that has been dealt, and has yet to start.
     number: int
     kept: bool
     is_over: bool
     todo: int
     shown_at: int  # The tick of its last step.
+    changes: int  # How often a warrior had come or gone by then,
+    entered: int  # and how many agents of the roster's side had come.
 
 
 class StepRecord(Record):
@@ -57,6 +60,8 @@ class Part(Record):
     first: int
     stop: int
     lanes: LanePool
+    rows: Array[int]  # Room to list some of its rows,
+    actions: Array[int]  # or the actions of one.
     decisions: Long
     active: int  # How many of its agents must decide.
     first_draw: Bits  # Of the dice that actions are sampled with.
@@ -91,3 +96,11 @@ class StepperRecord(Record):
     face: Address
     keep_replay: Callback[["StepperRecord", LaneRecord], None]
     refuse_empty_battle: Callback[["StepperRecord"], None]
+
+
+@inline
+def rows_where(part: Part, flags: Array[bool]) -> Array[int]:
+    """The indices of the flags that are set. They last until the next call."""
+    rows = part.rows
+    rows.find_nonzero(flags)
+    return rows

@@ -45,7 +45,8 @@ class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
         self.single_state_space = spaces.state_space(battles)
         everywhere = np.ones(count, bool)
         everywhere.flags.writeable = False
-        self._present = {f"_{key}": everywhere for key in battles.info()}
+        self._present: dict[str, Any] = {f"_{key}": everywhere for key in battles.info()}
+        self._reported = list(battles.info().items())
 
     @property
     def decisions(self) -> int:
@@ -73,10 +74,10 @@ class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
             raise VBattleError("a battle is over: reset it, with options={'reset_mask': ...}")
         self._battles.step(actions)
         ending = result.reward.copy(), result.terminated.copy(), result.truncated.copy()
-        finals = {}
         if self._mode is AutoresetMode.SAME_STEP and (over := ending[1] | ending[2]).any():
             finals = self._reset_at_once(over)
-        return self._observations(), *ending, self._info() | finals
+            return self._observations(), *ending, self._info() | finals
+        return self._observations(), *ending, self._info()
 
     def state(self) -> NDArray[np.float32]:
         """The true state of each battle, fog or no fog, for a centralised critic."""
@@ -98,7 +99,10 @@ class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
         return {"observation": observations, "action_mask": masks}
 
     def _info(self) -> dict[str, Any]:
-        return {key: value.copy() for key, value in self._battles.info().items()} | self._present
+        info = self._present.copy()
+        for key, value in self._reported:
+            info[key] = value.copy()
+        return info
 
     def _reset_at_once(self, over: NDArray[np.bool_]) -> dict[str, Any]:
         """Returns what the info keeps of the battles that ended."""

@@ -91,6 +91,8 @@ class Stepper(Face):
                 count * (index + 1) // len(builders),
             )
             part.lanes, record.parts[index] = self._stores[index].record, part
+            part.rows.allocate(pool, (part.stop - part.first) * record.width)
+            part.actions.allocate(pool, buffer.record.choices)
             padding: Array[Byte] = empty_array()
             padding.allocate(pool, _CACHE_LINES)
 

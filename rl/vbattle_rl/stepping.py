@@ -1,11 +1,11 @@
 # build: core
-"""Deals, plays and reports an environment's episodes."""
+"""Deals and plays an environment's episodes."""
 
 from typing import cast
 
-from vbattle_core.language import Array, Single, check_pool, inline, on_stack
+from vbattle_core.language import Array, Bits, Single, inline, on_stack
+from vbattle_engine.block import block_of
 from vbattle_engine.rules.pending_orders import answer_warrior
-from vbattle_engine.rules.referee import score_of
 from vbattle_engine.tick import advance
 from vbattle_rl.episodes import (
     NOTHING,
@@ -16,10 +16,13 @@ from vbattle_rl.episodes import (
     Part,
     Roster,
     StepperRecord,
+    rows_where,
 )
 from vbattle_rl.observations.action_mask import decode_action, draw_action
-from vbattle_rl.observations.features import observe, write_state
-from vbattle_rl.observations.tables import clear_row
+from vbattle_rl.observations.features import write_state
+from vbattle_rl.observations.tables import mask_of
+from vbattle_rl.prefetching import prefetch_answers, prefetch_battle, prefetch_observation
+from vbattle_rl.reporting import report
 from vbattle_runner.play.battle_order import dice_for, dice_number, lineup_for
 from vbattle_runner.play.lanes import (
     LaneRecord,
@@ -32,12 +35,17 @@ from vbattle_runner.play.lanes import (
 from vbattle_schemas import codes
 from vbattle_world.rolls import DiceRecord
 
+_ROWS_AHEAD = 8
+
 
 def first_unknown_action(stepper: StepperRecord) -> int:
     """The first row that must decide and has a number that is no action, or else -1."""
-    active, actions = stepper.step.active, stepper.actions
-    for row in range(len(actions)):
-        if not 0 <= actions[row] < stepper.buffer.choices and active[row]:
+    active, actions, last = stepper.step.active, stepper.actions, stepper.buffer.choices - 1
+    signs: Bits = 0  # Most often all are actions, which vector instructions can tell.
+    for action in actions:
+        signs |= action | (cast(Bits, last) - action)
+    for row in range(len(actions) if signs >> 63 else 0):
+        if not 0 <= actions[row] <= last and active[row]:
             return row
     return -1
 
@@ -57,33 +65,35 @@ def deal(stepper: StepperRecord, chosen: Array[bool]) -> None:
 
 
 def play_part(stepper: StepperRecord, part: Part, answering: bool) -> None:
-    """Start what has been dealt. When `answering`, the other battles take their actions."""
-    for index in range(part.first, part.stop):
-        episode = stepper.episodes[index]
-        lane = episode.lane
-        if lane is None or not (answering or episode.todo in (START, PLAY_ON)):
-            continue
-        if episode.todo == START:
-            _start(stepper, part, episode, lane, index)
-        elif answering:
-            _answer(stepper, part, lane, index)
-        _play_on(stepper, part, episode, lane, index)
+    """Start what has been dealt. When `answering`, the other battles take their actions.
 
-
-def report_part(stepper: StepperRecord, part: Part) -> None:
-    for index in range(part.first, part.stop):
-        episode = stepper.episodes[index]
-        if episode.lane is not None and episode.todo == REPORT:
-            _report(stepper, episode, episode.lane, index)
+    Many battles do not fit the processor's cache. So while one is played the next is fetched, and
+    so is what the one before needs for its report.
+    """
+    for index in range(part.first, part.stop + 1):
+        if index + 2 < part.stop:
+            prefetch_battle(stepper.episodes[index + 2])
+        if index + 1 < part.stop:
+            prefetch_answers(stepper, part, index + 1)
+        if index < part.stop:
+            _play_episode(stepper, part, index, answering)
+        if index > part.first and not stepper.reports_later:
+            report(stepper, part, index - 1)
 
 
 def sample_part(stepper: StepperRecord, part: Part) -> None:
     """Draw a legal action for each agent that must decide, into `actions`."""
     dice = on_stack(DiceRecord)
     dice.seed, dice.draws = stepper.sample_seed, part.first_draw
-    active, actions = stepper.step.active, stepper.actions
-    for row in range(part.first * stepper.width, part.stop * stepper.width):
-        actions[row] = draw_action(stepper.buffer, row, dice) if active[row] else codes.WAIT
+    first, stop = part.first * stepper.width, part.stop * stepper.width
+    actions = stepper.actions[first:stop]
+    actions.fill(codes.WAIT)
+    rows = rows_where(part, stepper.step.active[first:stop])
+    for index in range(len(rows)):
+        ahead = first + rows[min(index + _ROWS_AHEAD, len(rows) - 1)]
+        mask = mask_of(stepper.buffer, ahead)
+        mask.prefetch()
+        actions[rows[index]] = draw_action(stepper.buffer, first + rows[index], dice, part.actions)
 
 
 def is_waiting_for_minds(stepper: StepperRecord) -> bool:
@@ -115,7 +125,8 @@ def _deal_one(stepper: StepperRecord, part: Part, episode: Episode) -> None:
         stepper.last_dice = dice_number(stepper.schedule, number)
         stepper.meetings += 1  # The legs of a side-swapped meeting share a map.
     lineup, map_number = stepper.schedule.lineup, (stepper.meetings - 1) % stepper.maps
-    episode.lane = take_lane(part.lanes, lineup, map_number)
+    episode.lane = lane = take_lane(part.lanes, lineup, map_number)
+    episode.block = block_of(lane.battle)
     episode.number, episode.dice = number, dice_for(stepper.schedule, number)
     episode.kept = stepper.keep_every > 0 and stepper.dealt % stepper.keep_every == 0
     episode.todo, episode.is_over = START, False
@@ -129,12 +140,25 @@ def _has_agents(stepper: StepperRecord, lineup: Array[int]) -> bool:
     return False
 
 
+@inline
+def _play_episode(stepper: StepperRecord, part: Part, index: int, answering: bool) -> None:
+    episode = stepper.episodes[index]
+    lane = episode.lane
+    if lane is None or not (answering or episode.todo in (START, PLAY_ON)):
+        return
+    if episode.todo == START:
+        _start(stepper, part, episode, lane, index)
+    elif answering:
+        _answer(stepper, part, lane, index)
+    _play_on(stepper, part, episode, lane, index)
+
+
 def _start(
     stepper: StepperRecord, part: Part, episode: Episode, lane: LaneRecord, index: int
 ) -> None:
     step = stepper.step
     start_lane(lane, episode.number, episode.dice, episode.kept)
-    episode.shown_at = codes.NO_TICK
+    episode.shown_at, episode.changes = codes.NO_TICK, -1
     for row in range(index * stepper.width, (index + 1) * stepper.width):
         part.active -= step.active[row]
         step.asked_at[row], step.active[row], step.refused[row] = codes.NO_TICK, False, False
@@ -142,20 +166,20 @@ def _start(
 
 @inline
 def _answer(stepper: StepperRecord, part: Part, lane: LaneRecord, index: int) -> None:
-    step, battle, seats = stepper.step, lane.battle, cast(Roster, lane.attachment).seats
-    for slot in range(stepper.width):
-        row = index * stepper.width + slot
-        step.refused[row] = False
-        if not step.active[row]:
-            continue
-        step.active[row] = False
-        part.active -= 1
-        part.decisions += 1
+    battle, seats, first = lane.battle, cast(Roster, lane.attachment).seats, index * stepper.width
+    active = stepper.step.active[first : first + stepper.width]
+    refused = stepper.step.refused[first : first + stepper.width]
+    refused.zero()
+    slots = rows_where(part, active)
+    part.active -= len(slots)
+    part.decisions += len(slots)
+    for slot in slots:
+        active[slot] = False
         view = battle.points.views[seats[slot]]
-        if decode_action(stepper.buffer, row, stepper.actions[row], view):
-            step.refused[row] = answer_warrior(battle, view, view.choice) != 0
+        if decode_action(stepper.buffer, first + slot, stepper.actions[first + slot], view):
+            refused[slot] = answer_warrior(battle, view, view.choice) != 0
         else:
-            battle.requests[view.id].verdict, step.refused[row] = codes.BAD_TARGET, True
+            battle.requests[view.id].verdict, refused[slot] = codes.BAD_TARGET, True
 
 
 @inline
@@ -163,61 +187,24 @@ def _play_on(
     stepper: StepperRecord, part: Part, episode: Episode, lane: LaneRecord, index: int
 ) -> None:
     """Until there is something to report, or until batched minds must answer."""
-    battle, rows = lane.battle, cast(Roster, lane.attachment).rows
+    battle, slots = lane.battle, cast(Roster, lane.attachment).rows
     episode.todo = NOTHING
     was_active = part.active
     while part.active == was_active and advance(battle, codes.NEVER):
         ask_minds(lane)
         for actor in battle.asked[battle.first_new :]:
-            if actor < len(rows) and rows[actor] != codes.NOBODY:
-                stepper.step.active[index * stepper.width + rows[actor]] = True
+            if actor < len(slots) and slots[actor] != codes.NOBODY:
+                row = index * stepper.width + slots[actor]
+                stepper.step.active[row] = True
                 part.active += 1
+                prefetch_observation(stepper, battle.points.views[actor], row)
         if stepper.has_batched_minds and part.active == was_active:
             episode.todo = PLAY_ON
             return
-    check_pool(battle.extras.pool)
     episode.todo, episode.is_over = REPORT, battle.over
-    if battle.over and episode.shown_at == codes.NO_TICK:
-        stepper.refuse_empty_battle(stepper)
-    if not stepper.reports_later:
-        _report(stepper, episode, lane, index)
     if battle.over:
+        if episode.shown_at == codes.NO_TICK:
+            stepper.refuse_empty_battle(stepper)
         end_bouts(lane)
         if lane.kept:
             stepper.keep_replay(stepper, lane)
-
-
-def _report(stepper: StepperRecord, episode: Episode, lane: LaneRecord, index: int) -> None:
-    """On a battle that is over, or whose active agents must decide."""
-    step, battle, roster = stepper.step, lane.battle, cast(Roster, lane.attachment)
-    total, entered, tick = 0.0, 0, battle.tick
-    roster.encoder.index.team = codes.NOBODY
-    for slot in range(stepper.width):
-        row, seat = index * stepper.width + slot, roster.seats[slot]
-        if step.shown[row]:
-            clear_row(stepper.buffer, row)
-        step.shown[row] = step.alive[row] = False
-        step.elapsed[row], step.rewards[row] = 0, 0
-        if seat == codes.NOBODY or not battle.truth.fighters[seat].known:
-            continue
-        me, is_paid = battle.truth.fighters[seat], step.active[row] or battle.over
-        entered += me.side == roster.side
-        if is_paid:
-            reward = battle.points.views[seat].reward
-            step.rewards[row] = reward
-            total += reward if me.side == roster.side else 0.0
-            if step.asked_at[row] != codes.NO_TICK:
-                step.elapsed[row] = tick - step.asked_at[row]
-            step.asked_at[row] = tick
-        step.alive[row] = me.hp > 0
-        if me.hp > 0 and (is_paid or stepper.observes_busy):
-            step.shown[row] = True
-            observe(
-                roster.encoder, battle.points.views[seat], stepper.buffer, row, step.active[row]
-            )
-    step.reward[index] = total / max(entered, 1)
-    step.outcome[index] = score_of(battle, roster.side) & 0xFF
-    step.truncated[index] = battle.over and battle.reason == codes.BY_TICKS
-    step.terminated[index] = battle.over and battle.reason != codes.BY_TICKS
-    step.ticks[index] = tick - max(episode.shown_at, 0)
-    episode.shown_at, episode.todo = tick, NOTHING

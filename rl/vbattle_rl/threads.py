@@ -7,7 +7,8 @@ caller never waits for a helper that is asleep.
 
 from vbattle_core.language import load_shared, store_shared, swap_shared, yield_processor
 from vbattle_rl.episodes import Part, StepperRecord
-from vbattle_rl.stepping import play_part, report_part, sample_part
+from vbattle_rl.reporting import report_part
+from vbattle_rl.stepping import play_part, sample_part
 
 # Jobs.
 STEP = 0

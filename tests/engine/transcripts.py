@@ -78,9 +78,10 @@ class Spy(vbattle.Mind):
 
     def _imagine(self, view):
         model = vbattle.ForwardModel(view)
+        self.write([request.reward for request in model.requests])
         for _ in range(8):
             for request in model.requests:
-                self.write(model.tick, _fighter(request.me), request.reward, request.choices)
+                self.write(model.tick, _fighter(request.me), request.choices)
                 model.apply(request, self.rng.choice(request.choices))
             model = model.clone(self.rng.choice([None, 5]))
             if not model.advance():
@@ -162,6 +163,8 @@ def transcript(interface, subject):
     source, changes = subject, {"seed": 3, "battles": 2, "series": 1, "clock": "none"}
     if isinstance(subject, int):
         source, changes = tournament(subject), {}
+    elif subject == "stack":
+        changes |= {f"factions.{name}.mind": "veteran" for name in ("python", "javascript")}
     elif interface is not records:
         changes["stop.ticks"] = 100
     try:
@@ -190,8 +193,12 @@ def _stored(batches):
     for replay in batches.replays:
         yield from map(repr, replay.events.tolist())
         yield from (note.model_dump_json(exclude={"seconds"}) for note in replay.notes)
-    for batch in batches:
-        yield from (each.model_dump_json() for each in [*batch.faults, *batch.learned])
+    faults = {}  # Where one batch ends and the next begins depends on the wall clock.
+    for each in (fault for batch in batches for fault in batch.faults):
+        first = faults.setdefault((each.faction, each.kind), each)
+        first.count += each.count if each is not first else 0
+    learned = [each for batch in batches for each in batch.learned]
+    yield from (each.model_dump_json() for each in [*faults.values(), *learned])
 
 
 def _steady(value):

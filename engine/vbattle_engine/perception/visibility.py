@@ -61,7 +61,9 @@ def _follow_moves(battle: BattleRecord, before: TerrainGrid) -> None:
         battle.warriors[seat].saw_any = battle.warriors[seat].witness != codes.NOBODY
     for seat in battle.moved:
         warrior = battle.warriors[seat]
-        if battle.rules.tracks_contact and warrior.saw_any and warrior.former_spot != codes.NO_CELL:
+        # Of two teams, only those whose witness it is can be left with no enemy in sight.
+        is_missed: bool = warrior.saw_any if battle.scenario.teams > 2 else warrior.witnessed > 0
+        if battle.rules.tracks_contact and is_missed and warrior.former_spot != codes.NO_CELL:
             _leave(battle, warrior, before)
         if warrior.fighter.seen:
             _appear(battle, warrior, before)
@@ -112,7 +114,7 @@ def _appear(battle: BattleRecord, warrior: WarriorState, before: TerrainGrid) ->
         _affect(battle, seat)
         other.alerted = True
         if other.witness == codes.NOBODY:
-            other.witness = me.id
+            _set_witness(battle, other, me.id)
 
 
 def _find_witness(battle: BattleRecord, warrior: WarriorState) -> None:
@@ -123,7 +125,17 @@ def _find_witness(battle: BattleRecord, warrior: WarriorState) -> None:
         if last.seen and sees(truth.terrain, me.spot, last.spot, sight):
             return
     plane = plane_of(truth.occupancy, me.team, codes.AT_ENEMY)
-    warrior.witness = anyone_in_sight(truth.occupancy, truth.terrain, me.spot, plane, sight)
+    seat = anyone_in_sight(truth.occupancy, truth.terrain, me.spot, plane, sight)
+    _set_witness(battle, warrior, seat)
+
+
+@inline
+def _set_witness(battle: BattleRecord, warrior: WarriorState, seat: int) -> None:
+    if warrior.witness != codes.NOBODY:
+        battle.warriors[warrior.witness].witnessed -= 1
+    if seat != codes.NOBODY:
+        battle.warriors[seat].witnessed += 1
+    warrior.witness = seat
 
 
 @inline

@@ -36,8 +36,7 @@ def keep_busy(battle: BattleRecord, warrior: WarriorState, verb: int, due: int) 
     me = warrior.fighter
     me.verb, me.since, me.due = verb, battle.tick, due
     battle.dues[me.id] = due
-    if verb == codes.WAIT:
-        battle.waits_until = max(battle.waits_until, due)
+    battle.waits_until = max(battle.waits_until, due if verb == codes.WAIT else 0)
     touch(battle, warrior)
 
 

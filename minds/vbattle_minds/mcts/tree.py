@@ -1,10 +1,8 @@
 # build: core
 """The statistics of a Monte Carlo tree search."""
 
-from math import sqrt
-
 from vbattle_core.key_index import KeyIndex, add_key, clear_keys, find_key, reserve_keys
-from vbattle_core.language import Array, Bits, Embedded, Pool, Record
+from vbattle_core.language import Array, Bits, Embedded, Pool, Record, square_root
 
 
 class Tree(Record):
@@ -60,7 +58,7 @@ def descend(tree: Tree, node: int, legal: Bits, exploration: float) -> int:
     visits = 1
     for tries in tree.tries[node : node + tree.width]:
         visits += tries
-    reach = exploration * sqrt(visits)
+    reach = exploration * square_root(visits)
     usual = mean_value(tree, node, 0)  # What an option is taken to be worth until it is tried.
     favour = 4 if node else 2  # Below the root, a whim would misjudge the options above it.
     best, highest = 0, -1e300

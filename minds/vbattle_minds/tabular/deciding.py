@@ -3,10 +3,17 @@
 
 from typing import cast
 
-from vbattle_core.language import Array, Bits, Record, inline
+from vbattle_core.language import Array, Bits, Record, Unsigned, inline, prefetch, start_of
 from vbattle_minds.basic_moves import destination, step_away
 from vbattle_minds.tabular.methods import TERSQ, LearnerState, choose_quota, learn, pick, quota_at
-from vbattle_minds.tabular.values import NO_ROW, ValueTable, add_row, any_choice, highest_value
+from vbattle_minds.tabular.values import (
+    NO_ROW,
+    ValueTable,
+    add_row,
+    any_choice,
+    average_start,
+    highest_value,
+)
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.line_of_sight import ONE
 from vbattle_world.policy import Policy, choose
@@ -104,7 +111,7 @@ def default_state(view: ViewRecord, foe: FighterRecord | None) -> int:
     if foe is None:
         return state
     warning = foe.due - view.knowledge.tick
-    soon = (1 if warning >= 4 else 0) + (1 if warning >= 8 else 0)
+    soon = min(max(warning, 0) >> 2, 2)
     doing = min(max(foe.verb - codes.STUNNED, 0), 15)  # A recovery counts as a stun.
     steps = distance_between(view.knowledge, me, foe)
     band = min(steps, 3) + (1 if steps >= 5 else 0) + (1 if steps >= 8 else 0)
@@ -115,7 +122,10 @@ def default_state(view: ViewRecord, foe: FighterRecord | None) -> int:
 def row_of_state(learner: LearnerState, table: ValueTable, state: int, legal: Bits) -> int:
     """A frozen learner has NO_ROW for a state that is new."""
     row = table.dense[state] - 1
-    return add_row(table, state, legal) if row == NO_ROW and not learner.frozen else row
+    if row == NO_ROW:
+        return row if learner.frozen else add_row(table, state, legal)
+    prefetch(start_of(table.cells[average_start(table, row) - 1 :]))  # The policy is next.
+    return row
 
 
 @inline
@@ -170,6 +180,6 @@ def act(
 
 @inline
 def _quarter(amount: int, most: int) -> int:
-    """0 up to a quarter of the most, and 3 above three quarters."""
-    above_half = 1 if 2 * amount > most else 0
-    return (1 if 4 * amount > most else 0) + above_half + (1 if 4 * amount > 3 * most else 0)
+    """0 up to a quarter of the most, and 3 above three quarters. It is never over the most."""
+    fourfold: Unsigned = max(4 * amount - 1, 0)
+    return fourfold // cast(Unsigned, most)

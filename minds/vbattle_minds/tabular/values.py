@@ -94,12 +94,16 @@ def highest_value(table: ValueTable, row: int, legal: Bits) -> float:
     return table.cells[row + best_choice(table, row, legal)]
 
 
+@inline
 def find_best(table: ValueTable, row: int, legal: Bits) -> int:
-    best, highest = 0, -1e300
-    for choice in range(table.width):
-        value = table.cells[row + choice] if legal >> choice & 1 else -1e300
+    highest = -1e300
+    best: int = 0
+    while legal:
+        choice = lowest_bit(legal)
+        value = table.cells[row + choice]
         best = choice if value > highest else best
-        highest = max(highest, value)
+        highest = value if value > highest else highest
+        legal &= legal - 1
     return best
 
 
@@ -160,7 +164,7 @@ def climb(table: ValueTable, row: int, legal: Bits, delta: float) -> None:
         # A choice that ties with the best loses nothing, so an untried row stays even.
         most = step if cells[row + choice] < highest else 0.0
         if legal >> choice & 1:
-            loss = min(cells[policy + choice], most)
+            loss = most if most < cells[policy + choice] else cells[policy + choice]
             cells[policy + choice] -= loss
             gain += loss
     cells[policy + best] += gain

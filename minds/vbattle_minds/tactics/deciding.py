@@ -27,7 +27,13 @@ from vbattle_minds.tactics.team_cache import (
     trail_for,
 )
 from vbattle_minds.tactics.trail import Trail, mean_steps, steps_at
-from vbattle_minds.tactics.turn import Duty, Tactician, Turn, foes_near, has_foes_near
+from vbattle_minds.tactics.turn import (
+    Duty,
+    Tactician,
+    Turn,
+    foes_near,
+    has_foes_near,
+)
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.grid import distance, distance_squared
 from vbattle_world.hexgrid.terrain import terrain_at

@@ -1,72 +1,121 @@
+# build: face
 """Drawing a unit up in two ranks: those who fight hand to hand in front, and the rest behind."""
 
-import math
+from typing import Any
 
-from vbattle_minds.tactics.options import CaptainOptions
-from vbattle_minds.tactics.policy import assessment_of
-from vbattle_world.hexgrid.compiled_map import CompiledMap
+from vbattle_core.language import Face, rint, square_root
+from vbattle_minds.tactics.policy import Assessment, assessment_of
+from vbattle_world.hexgrid.grid import is_cell
+from vbattle_world.rolls import draw_fraction
 from vbattle_world.views.fighter import Fighter
-from vbattle_world.views.orders import Order
+from vbattle_world.views.knowledge import step_ticks
+from vbattle_world.views.orders import Order, simple_order
 from vbattle_world.views.unit_view import UnitView
 
-_ROW_HEIGHT = math.sqrt(3) / 2
+_ROW_HEIGHT = 0.8660254037844386  # Half the square root of 3.
+_JITTER = 1e-3  # It keeps a point halfway between cells from always falling the same way.
 
 Element = tuple[int, list[Fighter]]
 """One who answers directly to a commander, unit or warrior: its id, and its living warriors."""
 
 
-def point(grid: CompiledMap, spot: int) -> complex:
-    q, r = grid.axial(spot)
-    return complex(q + r / 2, r * _ROW_HEIGHT)
-
-
-def form_up(view: UnitView, centre: int, facing: int, options: CaptainOptions) -> list[Order]:
+def form_up(view: UnitView, centre: int, facing: int, options: Any) -> list[Order]:
     """Orders to hold a line through one spot that faces another, with nobody crossing over."""
-    grid = view.knowledge.map
-    origin = point(grid, centre)
-    ahead = point(grid, facing) - origin
-    if not ahead:
-        return [Order("hold", grid.cell(centre))]
-    ahead /= math.sqrt(ahead.real * ahead.real + ahead.imag * ahead.imag)
-
-    def across(element: Element) -> float:
-        mean = sum([point(grid, each.spot) for each in element[1]]) / len(element[1])
-        return (mean * ahead.conjugate()).imag + view.dice.random() * 1e-3
-
-    orders = []
-    for behind, rank in enumerate([rank for rank in _ranks(view) if rank]):
-        strength = sum([len(warriors) for _, warriors in rank])
-        frontage = min(strength, math.sqrt(options.breadth * strength))
-        placed = 0
-        for actor, warriors in sorted(rank, key=across):
-            offset = ((placed + len(warriors) / 2) / strength - 0.5) * frontage
-            placed += len(warriors)
-            spot = _spot_at(
-                view, centre, ahead * complex(-behind * options.depth, offset), warriors[0]
-            )
-            orders.append(Order("hold", grid.cell(spot), to=actor))
+    if centre == facing:
+        return [Order("hold", view.knowledge.cell_at(centre))]
+    line = Line(view, centre, facing)
+    orders: list[Order] = []
+    behind: int = 0
+    for rank in line.ranks():
+        if rank:
+            line.post(rank, behind * options.depth, options.breadth, orders)
+            behind += 1
     return orders
 
 
-def _ranks(view: UnitView) -> tuple[list[Element], list[Element]]:
-    roles = assessment_of(view.knowledge.compiled).roles
-    elements = [(each.id, [each]) for each in view.unit.members if each.unit == view.id]
-    elements += [(unit.id, members) for unit in view.unit.units if (members := unit.members)]
-    ranks: tuple[list[Element], list[Element]] = ([], [])
-    for actor, warriors in elements:
-        line = sum([roles[each.profile] == "line" for each in warriors])
-        ranks[2 * line < len(warriors)].append((actor, warriors))
-    return ranks
+class Line(Face):
+    """Where a unit is to stand. Positions are in the plane, where neighbours are 1 apart."""
 
+    _view: UnitView
+    _assessment: Assessment
+    _centre: int
+    _ahead_x: float
+    _ahead_y: float
 
-def _spot_at(view: UnitView, centre: int, offset: complex, walker: Fighter) -> int:
-    """The spot at an offset from the centre, or the centre itself if nobody should stand there."""
-    knowledge, grid = view.knowledge, view.knowledge.map
-    # The jitter keeps a point halfway between cells from always falling the same way.
-    dr = round(offset.imag / _ROW_HEIGHT + (view.dice.random() - 0.5) * 1e-3)
-    dq = round(offset.real - dr / 2 + (view.dice.random() - 0.5) * 1e-3)
-    spot = centre + dq + dr * grid.stride
-    if grid.cell(spot) is None or grid.axial(spot)[1] != grid.axial(centre)[1] + dr:
-        return centre
-    advantage = assessment_of(knowledge.compiled).advantages[knowledge.terrain_kind(spot)]
-    return spot if knowledge.can_stand(walker, spot) and advantage > -0.1 else centre
+    def __init__(self, view: UnitView, centre: int, facing: int) -> None:
+        self._view, self._assessment = view, assessment_of(view.knowledge.compiled)
+        self._centre, facing = view.knowledge.checked(centre), view.knowledge.checked(facing)
+        x, y = self._x(facing) - self._x(centre), self._y(facing) - self._y(centre)
+        length = square_root(x * x + y * y)
+        self._ahead_x, self._ahead_y = x / length, y / length
+
+    def ranks(self) -> tuple[list[Element], list[Element]]:
+        front: list[Element] = []
+        rear: list[Element] = []
+        unit, actors = self._view.unit, self._view.record.knowledge.scenario.actors
+        for each in unit.roster:
+            if each.record.seen and actors[each.id].unit == unit.id:
+                (front if self._is_for_the_front(each) else rear).append((each.id, [each]))
+        for below in unit.units:
+            warriors: list[Fighter] = below.members
+            fighting: int = 0
+            for each in warriors:
+                fighting += self._is_for_the_front(each)
+            if warriors:
+                (rear if 2 * fighting < len(warriors) else front).append((below.id, warriors))
+        return front, rear
+
+    def post(self, rank: list[Element], depth: float, breadth: float, orders: list[Order]) -> None:
+        """Add an order for each of a rank, which stands at a depth behind the line."""
+        strength: int = 0
+        ranked = []
+        for element in rank:
+            strength += len(element[1])
+            ranked.append((self._across(element[1]), len(ranked)))
+        ranked.sort()
+        frontage: float = min(strength, square_root(breadth * strength))
+        placed: float = 0
+        for _, index in ranked:
+            warriors: list[Fighter] = rank[index][1]
+            count: float = len(warriors)
+            offset = ((placed + count / 2) / strength - 0.5) * frontage
+            placed += count
+            cell = self._view.knowledge.cell_at(self._spot_at(-depth, offset, warriors[0]))
+            order = simple_order("hold", None, cell)
+            order.to = rank[index][0]
+            orders.append(order)
+
+    def _is_for_the_front(self, fighter: Fighter) -> bool:
+        kit = self._assessment.record.kits[fighter.record.stats.profile]
+        return not (kit.nurses or kit.shoots)
+
+    def _across(self, warriors: list[Fighter]) -> float:
+        """How far along the line their middle is."""
+        x, y = 0.0, 0.0
+        for each in warriors:
+            x, y = x + self._x(each.record.spot), y + self._y(each.record.spot)
+        along = y / len(warriors) * self._ahead_x - x / len(warriors) * self._ahead_y
+        return along + draw_fraction(self._view.record.dice) * _JITTER
+
+    def _spot_at(self, ahead: float, across: float, walker: Fighter) -> int:
+        """The spot at an offset from the centre, or the centre if nobody should stand there."""
+        knowledge, dice = self._view.record.knowledge, self._view.record.dice
+        x = self._ahead_x * ahead - self._ahead_y * across
+        y = self._ahead_x * across + self._ahead_y * ahead
+        dr = rint(y / _ROW_HEIGHT + (draw_fraction(dice) - 0.5) * _JITTER)
+        dq = rint(x - dr / 2 + (draw_fraction(dice) - 0.5) * _JITTER)
+        grid, place = knowledge.grid, self._centre + dq + dr * knowledge.grid.stride
+        spot: int = int(place) if 0 <= place < grid.size else 0
+        if not is_cell(grid, spot) or grid.axial[spot].r != grid.axial[self._centre].r + dr:
+            return self._centre
+        advantage = self._assessment.record.advantages[knowledge.terrain.kinds[spot]]
+        can_stand = step_ticks(knowledge, walker.record.stats, spot) > 0
+        return spot if can_stand and advantage > -0.1 else self._centre
+
+    def _x(self, spot: int) -> float:
+        grid = self._view.record.knowledge.grid
+        return grid.axial[spot].q + grid.least_q + (grid.axial[spot].r + grid.least_r) * 0.5
+
+    def _y(self, spot: int) -> float:
+        grid = self._view.record.knowledge.grid
+        return (grid.axial[spot].r + grid.least_r) * _ROW_HEIGHT

@@ -1,8 +1,9 @@
 # build: core
 """The way to the nearest enemy from everywhere at once, which a whole army can share."""
 
-from vbattle_core.language import Array, Byte, Long, Pool, Record, Unsigned, inline, lowest_bit
+from vbattle_core.language import Array, Byte, Long, Pool, Record, inline
 from vbattle_schemas import codes
+from vbattle_world.hexgrid.grid import step_in
 from vbattle_world.hexgrid.terrain import TerrainGrid
 from vbattle_world.setup.warrior_stats import WarriorStats
 from vbattle_world.views.knowledge import Knowledge
@@ -109,36 +110,38 @@ def spread_to(trail: Trail, goal: int) -> None:
 
 def _spread_front(trail: Trail) -> None:
     """A cost belongs to a cell and not to an edge, so the first that a cell gets is final."""
-    entries, costs, heads, links = trail.entries, trail.costs, trail.heads, trail.links
-    steps, stride = trail.knowledge.grid.steps, trail.knowledge.grid.stride
-    front, queued = trail.front, trail.queued
-    spot = heads[front & (_RING - 1)]
+    costs, heads, links, front = trail.costs, trail.heads, trail.links, trail.front
+    trail.front += 1
+    if heads[front & (_RING - 1)] == codes.NO_CELL:
+        return
+    reached = _enter_neighbours(trail, heads[front & (_RING - 1)])
     heads[front & (_RING - 1)] = codes.NO_CELL
-    while spot != codes.NO_CELL:
-        queued -= 1
-        # A bit for each direction, in the order of `steps`. Listing them first spares six branches
-        # that cannot be predicted.
-        fresh: Unsigned = _bit(entries[spot + 1], 0) | _bit(entries[spot + stride], 1)
-        fresh |= _bit(entries[spot + stride - 1], 2) | _bit(entries[spot - 1], 3)
-        fresh |= _bit(entries[spot - stride], 4) | _bit(entries[spot - stride + 1], 5)
-        while fresh:
-            beside = spot + steps[lowest_bit(fresh)]
-            fresh &= fresh - 1
-            entry = entries[beside]
-            cost = front + (entry & (_OURS - 1))
-            if entry & _OURS:
-                _reach_walker(trail, cost)
-            entries[beside], costs[beside] = 0, cost
-            links[beside] = heads[cost & (_RING - 1)]
-            heads[cost & (_RING - 1)] = beside
-            queued += 1
-        spot = links[spot]
-    trail.front, trail.queued = front + 1, queued
+    for both in reached:
+        spot, cost = both >> 8, front + (both & (_OURS - 1))
+        costs[spot], links[spot] = cost, heads[cost & (_RING - 1)]
+        heads[cost & (_RING - 1)] = spot
+        if both & _OURS:
+            _reach_walker(trail, cost)
+    trail.queued += len(reached)
 
 
 @inline
-def _bit(entry: Byte, direction: int) -> Unsigned:
-    return (1 if entry else 0) << direction
+def _enter_neighbours(trail: Trail, spot: int) -> Array[int]:
+    """The new neighbours of a list of spots: each one's spot, with its entry in the low byte."""
+    entries, links, reached = trail.entries, trail.links, trail.knowledge.terrain.reached
+    stride = trail.knowledge.grid.stride
+    count: int = 0
+    left: int = 0
+    while spot != codes.NO_CELL:
+        for direction in range(6):  # Listing every one, and keeping some, spares a branch.
+            beside = spot + step_in(direction, stride)
+            entry = entries[beside]
+            reached[count], entries[beside] = (beside << 8) + entry, 0
+            count += entry != 0
+        spot = links[spot]
+        left += 1
+    trail.queued -= left
+    return reached[:count]
 
 
 @inline

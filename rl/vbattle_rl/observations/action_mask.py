@@ -4,9 +4,15 @@
 What is legal is for the faction's knowledge to say.
 """
 
-from vbattle_core.language import Array, Byte, Long, Record, inline, on_stack
+from vbattle_core.language import Array, Long, Record, inline, on_stack
 from vbattle_rl.observations.neighbours import seat_of, steps_of
-from vbattle_rl.observations.tables import BufferRecord, EncoderRecord, Orientation
+from vbattle_rl.observations.tables import (
+    BufferRecord,
+    EncoderRecord,
+    Orientation,
+    mask_of,
+    targets_of,
+)
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.terrain import cleared_kind, terrain_at
 from vbattle_world.rolls import DiceRecord, draw_below
@@ -25,7 +31,7 @@ class Menu(Record):
 
     knowledge: Knowledge
     me: FighterRecord
-    mask: Array[Byte]
+    mask: Array[bool]
     targets: Array[int]
 
 
@@ -41,9 +47,9 @@ def write_mask(
     """Its neighbours must just have been found."""
     menu = on_stack(Menu)
     menu.knowledge, menu.me = knowledge, me
-    menu.mask = buffer.masks[row * buffer.choices : (row + 1) * buffer.choices]
-    menu.targets = buffer.targets[row * buffer.choices : (row + 1) * buffer.choices]
-    menu.mask[codes.REST] = 1
+    menu.mask = buffer.flags[row * buffer.choices : (row + 1) * buffer.choices]
+    menu.targets = targets_of(buffer, row)
+    menu.mask[codes.REST] = True
     if knowledge.has_map:
         _allow_walks(encoder, menu, goal)
     for action in me.stats.actions[codes.FIRST_ACTION : min(len(me.stats.actions), encoder.verbs)]:
@@ -59,44 +65,32 @@ def decode_action(buffer: BufferRecord, row: int, action: Long, view: ViewRecord
     verb, target = buffer.verbs[action], buffer.targets[row * buffer.choices + action]
     if verb >= len(view.me.stats.actions):  # Only if someone has written to the masks.
         return False
-    aim = view.me.stats.actions[verb].aim
-    is_at_warrior = aim in (codes.AT_ENEMY, codes.AT_ALLY)
-    seat, spot = (
-        target if is_at_warrior else codes.NOBODY,
-        target if aim == codes.AT_CELL else codes.NO_CELL,
-    )
-    set_order(view.choice, verb, seat, spot)
+    set_order(view.choice, verb, target, target)  # Its verb says whether that is a seat or a spot.
     return True
 
 
 @inline
-def draw_action(buffer: BufferRecord, row: int, dice: DiceRecord) -> int:
-    """One of a row's legal actions, at random."""
-    mask = buffer.masks[row * buffer.choices : (row + 1) * buffer.choices]
-    count: int = 0
-    for allowed in mask:
-        count += allowed != 0
-    skip = draw_below(dice, count)
-    chosen: int = 0
-    for allowed in mask:  # It counts the actions before the one that is drawn, with no branch.
-        skip -= allowed != 0
-        chosen += skip >= 0
-    return chosen if count else codes.WAIT
+def draw_action(buffer: BufferRecord, row: int, dice: DiceRecord, legal: Array[int]) -> int:
+    """One of a row's legal actions, at random. `legal` is room to list them in."""
+    mask = mask_of(buffer, row)
+    legal.find_nonzero(mask)
+    drawn = draw_below(dice, len(legal))
+    return legal[drawn] if len(legal) else codes.WAIT
 
 
 @inline
 def _allow(menu: Menu, action: int, target: int) -> None:
-    menu.mask[action], menu.targets[action] = 1, target
+    menu.mask[action], menu.targets[action] = True, target
 
 
 @inline
 def _allow_walks(encoder: EncoderRecord, menu: Menu, goal: int) -> None:
     me, foes, steps = menu.me, encoder.index.foes.nearest, encoder.orientations[menu.me.side].steps
+    here, mask, targets = me.spot, menu.mask[_FIRST_MOVE:], menu.targets[_FIRST_MOVE:]
     for direction in range(6):
-        spot = me.spot + steps[direction]
-        menu.targets[_FIRST_MOVE + direction] = spot
-        menu.mask[_FIRST_MOVE + direction] = can_enter(menu.knowledge, me.stats, spot)
-    if encoder.index.foes_seen and steps_of(foes[0]) > 1:
+        spot = here + steps[direction]
+        targets[direction], mask[direction] = spot, can_enter(menu.knowledge, me.stats, spot)
+    if encoder.index.foes.seen and steps_of(foes[0]) > 1:
         _allow(menu, _APPROACH, menu.knowledge.fighters[seat_of(foes[0])].spot)
     if goal != me.spot:
         _allow(menu, _ADVANCE, goal)

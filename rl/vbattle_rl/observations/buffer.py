@@ -39,6 +39,7 @@ class ObservationBuffer(Face):
         self.masks[:, codes.WAIT] = 1
         record.values.share(address_of(self.observations), rows * size)
         record.masks.share(address_of(self.masks), rows * choices)
+        record.flags.share(address_of(self.masks), rows * choices)
         record.targets.allocate(self._memory.pool, rows * choices)
         record.verbs = int_array(self._memory, layout.verbs)
 

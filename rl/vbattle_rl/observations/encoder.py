@@ -6,7 +6,7 @@ from typing import Any
 from vbattle_core.language import Face, new
 from vbattle_core.memory import Memory
 from vbattle_rl.observations.buffer import ObservationBuffer
-from vbattle_rl.observations.features import DOING, OBJECTIVES, observe
+from vbattle_rl.observations.features import DOING, HP, OBJECTIVES, SEEN, observe
 from vbattle_rl.observations.layout import BEARING, Layout
 from vbattle_rl.observations.neighbours import allocate_index
 from vbattle_rl.observations.orientation import SideOrientation
@@ -36,24 +36,17 @@ class Encoder(Face):
         self._compiled, self._memory, self._size = compiled, Memory(), len(layout.features)
         self.record = record = new(self._memory.pool, EncoderRecord)
         setup, memory = compiled.setup, self._memory
-        allocate_index(record.index, len(setup.seats), layout.allies, layout.enemies, memory.pool)
+        allocate_index(record.index, compiled.record, layout.allies, layout.enemies, memory.pool)
         record.per_tick = 1 / max(setup.stop.ticks, 1)
         record.goal_at = OBJECTIVES + len(layout.objectives)
         record.warriors_at = record.goal_at + (len(BEARING) if layout.has_map else 0)
         record.block, record.states = len(layout.warrior_features), layout.states
         record.verbs = codes.FIRST_ACTION + len(layout.aims)
-        record.kinds_at = DOING + record.verbs
-        record.states_at = record.kinds_at + len(layout.kinds)
+        record.states_at = DOING + record.verbs + len(layout.kinds)
         record.bearing_at = record.states_at + layout.states
-        record.kinds = int_array(
-            memory, [_place(each.name, layout.kinds) for each in setup.profiles]
-        )
+        self._describe_profiles(layout.kinds)
         goals = [_place(side.objective.kind, layout.objectives) for side in setup.sides]
         record.objectives = int_array(memory, goals)
-        teams = [setup.sides[seat.side].team for seat in setup.seats]
-        record.team_sizes = int_array(
-            memory, [teams.count(each) for each in range(compiled.record.teams)]
-        )
         starts = [len(layout.actions) - sum(layout.widths)]
         for width in layout.widths:
             starts.append(starts[-1] + width)
@@ -72,15 +65,29 @@ class Encoder(Face):
                 raise ValueError("that is not the view of a living warrior of this setup")
             observe(self.record, view.record, buffer.record, row, True)
 
+    def _describe_profiles(self, kinds: Any) -> None:
+        record, profiles = self.record, self._compiled.setup.profiles
+        record.profiles.allocate(self._memory.pool, len(profiles))
+        for index, profile in enumerate(profiles):
+            features = record.profiles[index]
+            features.hp, features.ep, features.column = profile.hp, max(profile.ep, 1), HP
+            if profile.name in kinds:
+                features.column = DOING + record.verbs + kinds.index(profile.name)
+        # No warrior is ever doing `go`, so its column is the one for being stunned or recovering.
+        verbs = range(codes.RECOVERING, max([len(each.verbs) for each in profiles]))
+        shown = [codes.GO if verb <= codes.STUNNED else verb for verb in verbs]
+        columns = [DOING + verb if 0 <= verb < record.verbs else SEEN for verb in shown]
+        record.doings = int_array(self._memory, columns)
+
     def _survey(self, radius: int) -> None:
         record, scenario, pool = self.record, self._compiled.record, self._memory.pool
         record.orientations.allocate(pool, len(scenario.sides))
-        record.cells.allocate(pool, len(scenario.sides) * len(record.kinds))
+        record.cells.allocate(pool, len(scenario.sides) * len(record.profiles))
         for side in scenario.sides:
             turned = SideOrientation(self._compiled, side.side, min(radius, scenario.radius))
             self._orient(record.orientations[side.side], turned)
             for stats in side.stats:
-                self._describe_cells(side.side * len(record.kinds) + stats.profile, stats)
+                self._describe_cells(side.side * len(record.profiles) + stats.profile, stats)
         for kind in range(len(scenario.terrain.stats)):
             terrain = scenario.terrain.stats[kind]
             if scenario.terrain.counts[kind] and max(terrain.opens_to, terrain.breaches_to) >= 0:
@@ -106,7 +113,7 @@ class Encoder(Face):
             ticks = stats.moves.ticks[kind]
             cell.pace, cell.cover = usual / (usual + ticks) if ticks else 0, terrains[kind].cover
             cell.hazard, cell.opaque = 1 if terrain.hazard_every else 0, 1 if terrain.opaque else 0
-            cell.height = terrain.height
+            cell.height = terrain.height * 0.5
 
 
 def _place(name: Any, names: Any) -> Any:

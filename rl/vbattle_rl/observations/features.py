@@ -1,12 +1,20 @@
 # build: core
 """Turns what a faction knows into numbers, in the order that Layout names them."""
 
-from vbattle_core.language import Array, Single, inline
+from typing import cast
+
+from vbattle_core.language import Array, Single, copy_record, inline, start_of
 from vbattle_rl.observations.action_mask import write_mask
-from vbattle_rl.observations.neighbours import find_neighbours, seat_of
-from vbattle_rl.observations.tables import BufferRecord, CellFeatures, EncoderRecord, Orientation
+from vbattle_rl.observations.neighbours import find_neighbours, seat_of, steps_on_map
+from vbattle_rl.observations.tables import (
+    BufferRecord,
+    CellFeatures,
+    EncoderRecord,
+    Orientation,
+    values_of,
+)
 from vbattle_schemas import codes
-from vbattle_world.hexgrid.grid import Grid, hex_distance
+from vbattle_world.hexgrid.grid import Grid, distance
 from vbattle_world.views.knowledge import FighterRecord, Knowledge, modifier_at
 from vbattle_world.views.records import ViewRecord
 
@@ -26,20 +34,13 @@ TARGETS_ME = 4
 LEADER = 5
 BOOSTED = 6
 DOING = 7
-# of a bearing, which in a block is followed by the cover,
+# and of a bearing, which in a block is followed by the cover.
 AHEAD = 0
 ACROSS = 1
 DISTANCE = 2
 COVER = 3
-# and of a cell.
-CELL_PACE = 0
-CELL_COVER = 1
-CELL_HEIGHT = 2
-CELL_HAZARD = 3
-CELL_OPAQUE = 4
-CELL_WIDTH = 5
-
-_PER_TICK = 1 / 20  # `due` is 1 for anything further off than this many ticks.
+_CELL_WIDTH = 5
+_SOON = 20  # `due` is 1 for anything further off than this many ticks.
 
 
 def observe(
@@ -47,11 +48,11 @@ def observe(
 ) -> None:
     """Fill a blank row for a living warrior. Unless it is deciding, it may only wait."""
     knowledge, me, index = view.knowledge, view.me, encoder.index
-    out = buffer.values[row * buffer.size : (row + 1) * buffer.size]
+    out = values_of(buffer, row)
     find_neighbours(index, knowledge, me)
     _write_battle(encoder, view, out)
     allies_at = encoder.warriors_at + encoder.block
-    enemies_at = allies_at + index.ally_slots * encoder.block
+    enemies_at = allies_at + index.friends.slots * encoder.block
     _write_warrior(encoder, me, me.id, knowledge.tick, out[encoder.warriors_at :])
     _write_others(encoder, knowledge, me, index.friends.nearest, out[allies_at:])
     _write_others(encoder, knowledge, me, index.foes.nearest, out[enemies_at:])
@@ -59,9 +60,10 @@ def observe(
     if knowledge.has_map:
         frame = encoder.orientations[me.side]
         goal = frame.goal if view.waypoint == codes.NO_CELL else view.waypoint
-        _write_bearing(encoder, knowledge.grid, frame, me.spot, goal, out[encoder.goal_at :])
+        steps = distance(knowledge.grid, me.spot, goal)
+        _write_bearing(encoder, knowledge.grid, frame, me.spot, goal, steps, out[encoder.goal_at :])
         _write_position(encoder, knowledge, frame, me.spot, out[encoder.warriors_at :])
-        cells_at = enemies_at + index.enemy_slots * encoder.block
+        cells_at = enemies_at + index.foes.slots * encoder.block
         _write_terrain(encoder, knowledge, frame, me, out[cells_at:])
     if deciding:
         write_mask(encoder, knowledge, me, goal, buffer, row)
@@ -83,11 +85,11 @@ def write_state(
 @inline
 def _write_battle(encoder: EncoderRecord, view: ViewRecord, out: Array[Single]) -> None:
     index, bout, tick = encoder.index, view.bout, view.knowledge.tick
-    friends = encoder.team_sizes[bout.side.team]
+    friends = len(index.friends.rosters[bout.side.team])
     foes = len(view.knowledge.fighters) - friends
     out[TIME] = min(tick * encoder.per_tick, 1.0)
-    out[ALLIES_ALIVE] = len(index.friends.members) / friends
-    out[ENEMIES_SEEN], out[ENEMIES_DEAD] = index.foes_seen / foes, index.foes_dead / foes
+    out[ALLIES_ALIVE] = len(index.friends.living) / friends
+    out[ENEMIES_SEEN], out[ENEMIES_DEAD] = index.foes.seen / foes, index.foes.dead / foes
     if bout.held_since != codes.NO_TICK:
         out[HELD] = min((1 + tick - bout.held_since) / (1 + bout.side.ticks), 1.0)
     if encoder.objectives[bout.side.side] != codes.NOBODY:
@@ -110,7 +112,8 @@ def _write_others(
             _write_likeness(encoder, other, out)
         if knowledge.has_map:
             bearing, frame = out[encoder.bearing_at :], encoder.orientations[me.side]
-            _write_bearing(encoder, knowledge.grid, frame, me.spot, other.spot, bearing)
+            steps = steps_on_map(key)
+            _write_bearing(encoder, knowledge.grid, frame, me.spot, other.spot, steps, bearing)
             bearing[COVER] = encoder.cells[0][knowledge.terrain.kinds[other.spot]].cover
         out = out[encoder.block :]
 
@@ -118,12 +121,13 @@ def _write_others(
 @inline
 def _write_likeness(encoder: EncoderRecord, warrior: FighterRecord, out: Array[Single]) -> None:
     """What is still worth knowing of one who has gone out of sight."""
-    stats = warrior.stats
-    out[HP], out[EP] = warrior.hp / stats.hp, max(warrior.ep / max(stats.ep, 1), -1.0)
+    profile = encoder.profiles[warrior.stats.profile]
+    out[profile.column] = 1
+    hp: Single = warrior.hp
+    ep: Single = max(warrior.ep, -max(warrior.stats.ep, 1))
+    out[HP], out[EP] = hp / profile.hp, ep / profile.ep
     if warrior.leader:
         out[LEADER] = 1
-    if encoder.kinds[stats.profile] != codes.NOBODY:
-        out[encoder.kinds_at + encoder.kinds[stats.profile]] = 1
 
 
 @inline
@@ -131,14 +135,11 @@ def _write_warrior(
     encoder: EncoderRecord, warrior: FighterRecord, observer: int, tick: int, out: Array[Single]
 ) -> None:
     _write_likeness(encoder, warrior, out)
-    out[SEEN], out[DUE] = 1, min(max(warrior.due - tick, 0) * _PER_TICK, 1.0)
-    out[TARGETS_ME] = 1 if warrior.target == observer else 0
+    out[SEEN] = out[encoder.doings[warrior.verb - codes.RECOVERING]] = 1
+    out[DUE] = min(max(warrior.due - tick, 0), _SOON) * (1 / _SOON)
+    out[TARGETS_ME if warrior.target == observer else SEEN] = 1
     if modifier_at(warrior, tick) is not None:
         out[BOOSTED] = 1
-    # No warrior is ever doing `go`, so its column is the one for being stunned or recovering.
-    column = codes.GO if warrior.verb <= codes.STUNNED else warrior.verb
-    if 0 <= column < encoder.verbs:
-        out[DOING + column] = 1
     for bit in range(encoder.states):
         out[encoder.states_at + bit] = warrior.states >> bit & 1
 
@@ -150,10 +151,11 @@ def _write_bearing(
     frame: Orientation,
     origin: int,
     spot: int,
+    steps: int,
     out: Array[Single],
 ) -> None:
     q, r = grid.axial[spot].q - grid.axial[origin].q, grid.axial[spot].r - grid.axial[origin].r
-    span = encoder.spans[hex_distance(q, r)]
+    span = encoder.spans[steps]
     out[AHEAD] = (q * frame.x_q + r * frame.x_r) * span.per_step
     out[ACROSS] = (q * frame.y_q + r * frame.y_r) * span.per_step
     out[DISTANCE] = span.distance
@@ -184,11 +186,18 @@ def _write_terrain(
     out: Array[Single],
 ) -> None:
     kinds, smoky = knowledge.terrain.kinds, knowledge.terrain.smoky
-    features: Array[CellFeatures] = encoder.cells[me.side * len(encoder.kinds) + me.stats.profile]
+    features: Array[CellFeatures] = encoder.cells[
+        me.side * len(encoder.profiles) + me.stats.profile
+    ]
     level = features[kinds[me.spot]].height
-    for offset in frame.disc:
-        cell = features[kinds[me.spot + offset]]
-        out[CELL_PACE], out[CELL_COVER], out[CELL_HAZARD] = cell.pace, cell.cover, cell.hazard
-        out[CELL_HEIGHT] = max(-2, min(cell.height - level, 2)) * 0.5
-        out[CELL_OPAQUE] = 1 if smoky[me.spot + offset] else cell.opaque
-        out = out[CELL_WIDTH:]
+    top: Single = 1
+    here, is_edited = me.spot, knowledge.terrain is not knowledge.terrain.start
+    for index in range(len(frame.disc)):
+        spot, cell = (
+            here + frame.disc[index],
+            cast(CellFeatures, start_of(out[_CELL_WIDTH * index :])),
+        )
+        copy_record(cell, features[kinds[spot]])
+        cell.height = max(-top, min(features[kinds[spot]].height - level, top))
+        if is_edited and smoky[spot]:
+            cell.opaque = 1

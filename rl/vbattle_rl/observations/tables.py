@@ -13,6 +13,7 @@ class BufferRecord(Record):
     choices: int
     values: Array[Single]
     masks: Array[Byte]
+    flags: Array[bool]  # The masks again, to write: to a C compiler, a byte may overwrite anything.
     targets: Array[int]  # The seat or the spot of each action that a mask allows.
     verbs: Array[int]  # That of each action.
 
@@ -21,8 +22,8 @@ class Orientation(Record):
     """A map as one side sees it. A step (q, r) goes `q * x_q + r * x_r` ahead; y is across."""
 
     x_q: float
-    x_r: float
     y_q: float
+    x_r: float
     y_r: float
     scale: float
     centre: int
@@ -32,13 +33,21 @@ class Orientation(Record):
 
 
 class CellFeatures(Record):
-    """What one terrain looks like to one walker."""
+    """What one terrain looks like to one walker, in the order of Layout's columns."""
 
     pace: Single
     cover: Single
+    height: Single  # Halved.
     hazard: Single
     opaque: Single
-    height: int
+
+
+class ProfileFeatures(Record):
+    """What one kind of warrior's numbers are measured against."""
+
+    hp: Single
+    ep: Single
+    column: int  # That of its kind. Without one, a column that is written afterwards.
 
 
 class Span(Record):
@@ -58,14 +67,13 @@ class EncoderRecord(Record):
     warriors_at: int
     # and into the block that each warrior has in it.
     block: int
-    kinds_at: int
     states_at: int
     bearing_at: int
     verbs: int  # How many have a column, and a place in the mask.
     states: int
-    kinds: Array[int]  # By profile: which column it has, or NOBODY.
-    objectives: Array[int]  # Likewise, by side.
-    team_sizes: Array[int]
+    profiles: Array[ProfileFeatures]
+    doings: Array[int]  # By verb, from RECOVERING: its column, as for a kind.
+    objectives: Array[int]  # By side: which column it has, or NOBODY.
     action_starts: Array[int]  # Where each of a warrior's own actions begins in the mask.
     orientations: Array[Orientation]  # By side.
     cells: Array[Array[CellFeatures]]  # By side and profile, and then by terrain.
@@ -74,8 +82,23 @@ class EncoderRecord(Record):
 
 
 @inline
+def values_of(buffer: BufferRecord, row: int) -> Array[Single]:
+    return buffer.values[row * buffer.size : (row + 1) * buffer.size]
+
+
+@inline
+def mask_of(buffer: BufferRecord, row: int) -> Array[Byte]:
+    return buffer.masks[row * buffer.choices : (row + 1) * buffer.choices]
+
+
+@inline
+def targets_of(buffer: BufferRecord, row: int) -> Array[int]:
+    return buffer.targets[row * buffer.choices : (row + 1) * buffer.choices]
+
+
+@inline
 def clear_row(buffer: BufferRecord, row: int) -> None:
-    values = buffer.values[row * buffer.size : (row + 1) * buffer.size]
-    masks = buffer.masks[row * buffer.choices + codes.WAIT + 1 : (row + 1) * buffer.choices]
+    values, mask = values_of(buffer, row), mask_of(buffer, row)
     values.zero()
-    masks.zero()
+    mask.zero()
+    mask[codes.WAIT] = 1

@@ -62,6 +62,7 @@ class Lane(Face):
         record.ask_in_python, record.blame_policy = _ask_in_python, _blame_policy
         record.begin_in_python, record.end_in_python = _begin_in_python, _end_in_python
         record.seatings.allocate(self._memory.pool, len(battle.bouts))
+        record.policies.allocate(self._memory.pool, len(battle.views))
         for bout in battle.bouts:
             self._seat(self._players[bout.index], bout)
 
@@ -121,6 +122,9 @@ class Lane(Face):
             holder: PolicyHolder = player.mind.policy_for(bout)
             self._policies.append(holder)
             seating.policy = holder.record
+            for view in bout.every_view:
+                if isinstance(view, View):
+                    self.record.policies[view.id] = holder.record
         else:
             seating.begins_in_python = player.listens or player.overrides("begin")
             seating.ends_in_python = player.listens or player.overrides("end")

@@ -36,6 +36,7 @@ class LaneRecord(Record):
 
     battle: BattleRecord
     seatings: Array[Seating]  # By bout.
+    policies: Array[Policy | None]  # By actor: that of its bout, if it is a warrior.
     number: int
     faults: int
     variant: int  # Its number in the pool.
@@ -120,21 +121,16 @@ def ask_minds(lane: LaneRecord) -> None:
         begin_bouts(lane)
     lane.is_waiting = False
     for actor in battle.asked[battle.first_new :]:
-        view = battle.points.views[actor]
-        seating = lane.seatings[view.bout.index]
-        policy = seating.policy if actor < battle.scenario.seats else None
-        if seating.is_external and actor < battle.scenario.seats:
-            continue
-        if (
-            policy is None
-            or (view.bout.noting and policy.explains)
-            or not policy.decide(policy, view)
-        ):
+        view, policy = battle.points.views[actor], lane.policies[actor]
+        if policy is None:
+            if not (lane.seatings[view.bout.index].is_external and actor < battle.scenario.seats):
+                lane.ask_in_python(lane, actor)
+        elif (view.bout.noting and policy.explains) or not policy.decide(policy, view):
             lane.ask_in_python(lane, actor)
-            continue
-        refusal = answer_warrior(battle, view, view.choice)
-        if refusal:
-            lane.blame_policy(lane, actor, refusal)
+        else:
+            refusal = answer_warrior(battle, view, view.choice)
+            if refusal:
+                lane.blame_policy(lane, actor, refusal)
 
 
 def end_bouts(lane: LaneRecord) -> None:

@@ -251,8 +251,11 @@ class Series:
     def _learned(self) -> list[Learned]:
         learned = []
         for role in self._plan.rehearsal.stateful:
+            player = self._players[role]
             try:
-                parameters = as_json(self._players[role].mind.save())
+                parameters = player.mind.save()
+                # What a compiled mind saves is plain already, and may be large.
+                parameters = parameters if player.has_policy else as_json(parameters)
             except Exception as error:
                 message = f"the mind of {role.faction} cannot be saved: {describe_error(error)}"
                 raise VBattleError(message) from error

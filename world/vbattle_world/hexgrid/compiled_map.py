@@ -8,8 +8,8 @@ from vbattle_core.language import Array, Face, Long, empty_array, internal, new
 from vbattle_core.memory import Memory
 from vbattle_schemas import codes
 from vbattle_schemas.fields import Cell
-from vbattle_schemas.files.hexmap import AXIAL_STEPS, Hazard, HexMap, Terrain, to_axial
-from vbattle_world.hexgrid.grid import Grid, is_cell, middle
+from vbattle_schemas.files.hexmap import Hazard, HexMap, Terrain, to_axial
+from vbattle_world.hexgrid.grid import Grid, is_cell, middle, step_in
 from vbattle_world.hexgrid.line_of_sight import build_sight_shape
 from vbattle_world.hexgrid.pathfinding import MoveCosts
 from vbattle_world.hexgrid.terrain import (
@@ -53,8 +53,6 @@ class CompiledMap(Face):
     """What others have worked out from the map, each under a key of its own."""
     _spots: dict[Cell, int]
     _walker_numbers: dict[tuple[int, ...], int]
-    _least_q: int
-    _least_r: int
 
     def __init__(self, hexmap: HexMap, radius: int) -> None:
         self.hexmap = hexmap
@@ -75,7 +73,7 @@ class CompiledMap(Face):
 
     def axial(self, spot: int) -> Cell:
         position = self.grid.axial[spot]
-        return position.q + self._least_q, position.r + self._least_r
+        return position.q + self.grid.least_q, position.r + self.grid.least_r
 
     def place(self, name: str | None) -> tuple[int, ...]:
         """The spots of a named place."""
@@ -130,17 +128,17 @@ class CompiledMap(Face):
         grid, pool, stagger = self.grid, self.memory.pool, self.hexmap.stagger
         axial = [to_axial(stagger, cell) for cell in self.hexmap.cells]
         qs, rs = [q for q, _ in axial], [r for _, r in axial]
-        self._least_q, self._least_r = min(qs), min(rs)
-        grid.centre_q = sum(qs) / len(qs) - self._least_q
-        grid.centre_r = sum(rs) / len(rs) - self._least_r
-        grid.margin, grid.width = margin, max(qs) - self._least_q + 1 + margin
+        grid.least_q, grid.least_r = min(qs), min(rs)
+        grid.centre_q = sum(qs) / len(qs) - grid.least_q
+        grid.centre_r = sum(rs) / len(rs) - grid.least_r
+        grid.margin, grid.width = margin, max(qs) - grid.least_q + 1 + margin
         grid.stride = _stride(axial, grid.width, margin)
         places = [q + r * grid.stride for q, r in axial]
         # Searches read up to 64 spots beyond the rows that they cover.
         padding = (margin + 1) * grid.stride + 64
         origin = padding - min(places)
         grid.size = origin + max(places) + 1 + padding
-        grid.steps = int_array(self.memory, [dq + dr * grid.stride for dq, dr in AXIAL_STEPS])
+        grid.steps = int_array(self.memory, [step_in(each, grid.stride) for each in range(6)])
         grid.axial.allocate(pool, grid.size)
         grid.names.allocate(pool, grid.size)
         for name in grid.names:
@@ -148,8 +146,8 @@ class CompiledMap(Face):
         for index, cell in enumerate(self.hexmap.cells):
             spot: int = origin + places[index]
             self._spots[cell] = spot
-            grid.axial[spot].q = qs[index] - self._least_q
-            grid.axial[spot].r = rs[index] - self._least_r
+            grid.axial[spot].q = qs[index] - grid.least_q
+            grid.axial[spot].r = rs[index] - grid.least_r
             grid.names[spot].column, grid.names[spot].row = cell
 
     def _paint_terrain(self) -> None:

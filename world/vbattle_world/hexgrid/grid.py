@@ -35,6 +35,8 @@ class Grid(Record):
     steps: Array[int]  # The offset of each of the six neighbours.
     axial: Array[Axial]
     names: Array[CellName]
+    least_q: int  # What the `axial` coordinates are counted from.
+    least_r: int
     centre_q: float
     centre_r: float
 
@@ -43,6 +45,14 @@ class Grid(Record):
 def hex_distance(dq: int, dr: int) -> int:
     """The steps that an axial offset takes over open ground."""
     return (abs(dq) + abs(dr) + abs(dq + dr)) >> 1
+
+
+@inline
+def step_in(direction: int, stride: int) -> int:
+    """The offset of a neighbour. Unlike a grid's `steps`, it folds away in an unrolled loop."""
+    turn = direction % 3
+    offset = 1 if turn == 0 else stride if turn == 1 else stride - 1
+    return offset if direction < 3 else -offset
 
 
 @inline

@@ -49,6 +49,8 @@ def build_sight_shape(shape: SightShape, grid: Grid, pool: Pool) -> None:
     radius = shape.radius = grid.margin
     strips = shape.strips = 2 * radius + 1
     shape.discs.allocate(pool, (radius + 1) * strips)
+    shape.kept_bits.allocate(pool, strips)
+    shape.kept_starts.allocate(pool, strips)
     shape.line_starts.allocate(pool, 2 * strips * strips + 1)
     shape.line_offsets.allocate(pool, 2 * strips * strips * radius)
     shape.line_offsets.clear()

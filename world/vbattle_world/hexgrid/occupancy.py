@@ -4,7 +4,7 @@
 Each search lists what it finds, from the lowest spot up, in an array that the caller provides.
 """
 
-from vbattle_core.language import Array, Bits, Pool, Record, inline, lowest_bit
+from vbattle_core.language import Array, Bits, Pool, Record, inline, lowest_bit, on_stack
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.grid import Grid, distance
 from vbattle_world.hexgrid.line_of_sight import ONE, sight_from
@@ -24,6 +24,23 @@ class Occupancy(Record):
     grain: int
     row: int  # How many words lie between one row and the next.
     teams: int
+
+
+class Scan(Record):
+    """The rows of one plane around a spot, during one search."""
+
+    corner: int  # The spot of the first bit of its first row.
+    stride: int
+    rows: int
+    first_strip: int
+    words: Array[Bits]
+    word_stride: int
+    shift: int
+    masks: Array[Bits]  # These two are by row.
+    disc: Array[Bits]
+    kept_bits: Array[Bits]  # The rows in which it has found someone.
+    kept_starts: Array[int]
+    kept: int
 
 
 def build_occupancy(occupancy: Occupancy, grid: Grid, teams: int, pool: Pool) -> None:
@@ -58,6 +75,17 @@ def plane_of(occupancy: Occupancy, team: int, aim: int) -> int:
     return 1 - team if occupancy.teams == 2 else occupancy.teams + team
 
 
+def spots_in_plane(occupancy: Occupancy, plane: int, found: Array[int]) -> Array[int]:
+    """Those of all its warriors, anywhere."""
+    found.clear()
+    for start in range(0, occupancy.plane << occupancy.grain, 64):
+        bits = _strip(occupancy, plane, start)
+        while bits:
+            found.append(start + lowest_bit(bits))
+            bits &= bits - 1
+    return found
+
+
 def warriors_in_sight(
     occupancy: Occupancy,
     terrain: TerrainGrid,
@@ -71,18 +99,12 @@ def warriors_in_sight(
     found.clear()
     if not _is_anyone_near(occupancy, terrain.grid, spot, plane, far):
         return found
-    shape, masks = terrain.shape, sight_from(terrain, spot)
-    outer, inner = far * shape.strips, max(near - 1, 0) * shape.strips
-    start = spot - far * terrain.grid.stride - shape.radius
-    for strip in range(shape.radius - far, shape.radius + far + 1):
-        bits = _strip(occupancy, plane, start) & shape.discs[outer + strip]
-        if bits:
-            bits &= masks[strip] & ~shape.discs[inner + strip]
-            while bits:
-                found.append(occupancy.occupants[start + lowest_bit(bits)])
-                bits &= bits - 1
-        start += terrain.grid.stride
-    return found
+    scan = on_stack(Scan)
+    _start_scan(scan, occupancy, terrain, spot, plane, far)
+    inner = terrain.shape.discs[max(near - 1, 0) * terrain.shape.strips + scan.first_strip :]
+    for row in range(scan.rows):
+        _keep_row(scan, row, _visible_in(scan, row) & ~inner[row])
+    return _list_kept(scan, occupancy, found)
 
 
 def cells_in_sight(
@@ -115,23 +137,20 @@ def warriors_only_in_sight_of(
 
     The other may be NO_CELL, and has a terrain of its own, as that may have changed.
     """
-    grid, shape = terrain.grid, terrain.shape
+    grid = terrain.grid
     if other == codes.NO_CELL or distance(grid, spot, other) > far:
         return warriors_in_sight(occupancy, terrain, spot, plane, 1, far, found)
-    found.clear()
-    masks, other_masks = sight_from(terrain, spot), sight_from(other_terrain, other)
+    scan = on_stack(Scan)
+    _start_scan(scan, occupancy, terrain, spot, plane, far)
+    other_masks = sight_from(other_terrain, other)[scan.first_strip :]
     dq, dr = grid.axial[spot].q - grid.axial[other].q, grid.axial[spot].r - grid.axial[other].r
-    disc, start = far * shape.strips, spot - far * grid.stride - shape.radius
-    for strip in range(shape.radius - far, shape.radius + far + 1):
-        bits = _strip(occupancy, plane, start) & shape.discs[disc + strip] & masks[strip]
-        if bits and 0 <= strip + dr < shape.strips:
-            known = other_masks[strip + dr] & shape.discs[disc + strip + dr]
-            bits &= ~(known >> dq if dq >= 0 else known << -dq)
-        while bits:
-            found.append(occupancy.occupants[start + lowest_bit(bits)])
-            bits &= bits - 1
-        start += grid.stride
-    return found
+    left, right = max(-dq, 0), max(dq, 0)
+    for row in range(scan.rows):
+        known: Bits = (
+            other_masks[row + dr] & scan.disc[row + dr] if 0 <= row + dr < scan.rows else 0
+        )
+        _keep_row(scan, row, _visible_in(scan, row) & ~(known << left >> right))
+    return _list_kept(scan, occupancy, found)
 
 
 def anyone_in_sight(
@@ -140,13 +159,12 @@ def anyone_in_sight(
     """The first seat of a plane that is in sight, or NOBODY."""
     if not _is_anyone_near(occupancy, terrain.grid, spot, plane, far):
         return codes.NOBODY
-    shape, masks = terrain.shape, sight_from(terrain, spot)
-    disc, start = far * shape.strips, spot - far * terrain.grid.stride - shape.radius
-    for strip in range(shape.radius - far, shape.radius + far + 1):
-        bits = _strip(occupancy, plane, start) & shape.discs[disc + strip] & masks[strip]
+    scan = on_stack(Scan)
+    _start_scan(scan, occupancy, terrain, spot, plane, far)
+    for row in range(scan.rows):
+        bits = _visible_in(scan, row)
         if bits:
-            return occupancy.occupants[start + lowest_bit(bits)]
-        start += terrain.grid.stride
+            return occupancy.occupants[scan.corner + row * scan.stride + lowest_bit(bits)]
     return codes.NOBODY
 
 
@@ -158,14 +176,53 @@ def team_sees(occupancy: Occupancy, terrain: TerrainGrid, spot: int, team: int, 
 
 
 @inline
+def _start_scan(
+    scan: Scan, occupancy: Occupancy, terrain: TerrainGrid, spot: int, plane: int, far: int
+) -> None:
+    shape, masks = terrain.shape, sight_from(terrain, spot)
+    scan.first_strip, scan.rows, scan.stride = shape.radius - far, 2 * far + 1, terrain.grid.stride
+    scan.corner = spot - far * scan.stride - shape.radius
+    scan.words = occupancy.words[plane * occupancy.plane + (scan.corner >> occupancy.grain) :]
+    scan.word_stride, scan.shift = occupancy.row, scan.corner & ((1 << occupancy.grain) - 1)
+    scan.masks = masks[scan.first_strip :]
+    scan.disc = shape.discs[far * shape.strips + scan.first_strip :]
+    scan.kept_bits, scan.kept_starts, scan.kept = shape.kept_bits, shape.kept_starts, 0
+
+
+@inline
+def _visible_in(scan: Scan, row: int) -> Bits:
+    return scan.words[row * scan.word_stride] >> scan.shift & scan.disc[row] & scan.masks[row]
+
+
+@inline
+def _keep_row(scan: Scan, row: int, bits: Bits) -> None:
+    """Writing every row, and keeping only some, spares a branch that cannot be predicted."""
+    scan.kept_bits[scan.kept], scan.kept_starts[scan.kept] = bits, scan.corner + row * scan.stride
+    scan.kept += bits != 0
+
+
+@inline
+def _list_kept(scan: Scan, occupancy: Occupancy, found: Array[int]) -> Array[int]:
+    found.clear()
+    row: int = 0
+    while row < scan.kept:
+        bits = scan.kept_bits[row]
+        found.append(occupancy.occupants[scan.kept_starts[row] + lowest_bit(bits)])
+        scan.kept_bits[row] = bits & (bits - 1)
+        row += bits & (bits - 1) == 0
+    return found
+
+
+@inline
 def _is_anyone_near(occupancy: Occupancy, grid: Grid, spot: int, plane: int, far: int) -> bool:
     """Whether a plane has anyone within `far` rows and columns of a spot. Most often, not."""
     corner = spot - far * grid.stride - far
     word = plane * occupancy.plane + (corner >> occupancy.grain)
-    bits: Bits = 0
-    for _ in range(2 * far + 1):
-        bits |= occupancy.words[word]
-        word += occupancy.row
+    words, row = occupancy.words[word:], occupancy.row
+    bits: Bits = words[0]
+    for _ in range(far):
+        bits |= words[row] | words[2 * row]
+        words = words[2 * row :]
     shift = corner & ((1 << occupancy.grain) - 1)  # The stride makes it the same in every row.
     return bits >> shift & ((ONE << (2 * far + 1)) - 1) != 0
 
@@ -186,9 +243,9 @@ def _flip(occupancy: Occupancy, team: int, spot: int) -> None:
 
 @inline
 def _flip_in(occupancy: Occupancy, plane: int, spot: int) -> None:
-    word = plane * occupancy.plane + (spot >> occupancy.grain)
-    bit: int = spot & ((1 << occupancy.grain) - 1)
-    while bit < 64:
-        occupancy.words[word] ^= ONE << bit
-        word -= 1
-        bit += 1 << occupancy.grain
+    word, span = plane * occupancy.plane + (spot >> occupancy.grain), 1 << occupancy.grain
+    bit: Bits = ONE << (spot & (span - 1))
+    while bit:  # A spot lies in an even number of words.
+        occupancy.words[word] ^= bit
+        occupancy.words[word - 1] ^= bit << span
+        word, bit = word - 2, bit << span << span

@@ -1,8 +1,10 @@
 # build: core
 """Cheapest routes, as fields of costs that spread out from each goal and are kept for reuse."""
 
-from vbattle_core.language import Array, Long, Record, clear_record
+from vbattle_core.language import Array, Record, clear_record, inline
 from vbattle_schemas import codes
+from vbattle_world.hexgrid.grid import step_in
+from vbattle_world.hexgrid.radix_heap import END, clear_heap, push_spot, take_cheapest
 from vbattle_world.hexgrid.terrain import DistanceField, Pathfinder, TerrainGrid
 
 _CACHED_SPOTS = 16_000_000
@@ -51,26 +53,36 @@ def spread_field(
     Leaving a spot costs the same in every direction, so spots wait by what their neighbours will
     cost, and the first cost that a spot gets is final.
     """
-    costs, outside = field.costs, len(terrain.stats) - 1
+    costs, heap = field.costs, terrain.heap
     costs.fill(codes.NEVER)
-    costs[field.goal] = 0
-    field.settled = codes.NEVER
-    terrain.heap.clear()
-    _push(terrain, max(entry_costs[field.goal], 1), field.goal)
-    while len(terrain.heap):
-        entry = _pop(terrain)
-        cost, spot = entry >> 32, entry & 0x7FFF_FFFF
-        if cost >= codes.NEVER:
+    costs[field.goal], field.settled = 0, codes.NEVER
+    clear_heap(heap)
+    push_spot(heap, field.goal, max(entry_costs[field.goal], 1))
+    first = take_cheapest(heap)
+    while first != END:
+        if heap.cost >> 1 > costs[start]:
+            field.settled = heap.cost - 1
             return
-        if cost >> 1 > costs[start]:
-            field.settled = cost - 1
-            return
-        for step in terrain.grid.steps:
-            neighbour = spot + step
-            if costs[neighbour] == codes.NEVER and terrain.kinds[neighbour] != outside:
-                costs[neighbour] = cost
-                if entry_costs[neighbour]:
-                    _push(terrain, cost + entry_costs[neighbour], neighbour)
+        reached = _reach_neighbours(terrain, costs, first, heap.cost)
+        for spot in reached:
+            if 0 < entry_costs[spot] < codes.NEVER - heap.cost:
+                push_spot(heap, spot, heap.cost + entry_costs[spot])
+        first = take_cheapest(heap)
+
+
+@inline
+def _reach_neighbours(terrain: TerrainGrid, costs: Array[int], spot: int, cost: int) -> Array[int]:
+    """Give a cost to the neighbours of a list of spots that have none, and list those."""
+    reached, links, stride = terrain.reached, terrain.heap.links, terrain.grid.stride
+    count: int = 0
+    while spot != END:
+        for direction in range(6):  # Listing every one, and keeping some, spares a branch.
+            neighbour = spot + step_in(direction, stride)
+            known = costs[neighbour]
+            reached[count], costs[neighbour] = neighbour, min(known, cost)
+            count += known == codes.NEVER
+        spot = links[spot]
+    return reached[:count]
 
 
 def _pathfinder(terrain: TerrainGrid, walker: MoveCosts) -> Pathfinder | None:
@@ -115,30 +127,3 @@ def _field(terrain: TerrainGrid, pathfinder: Pathfinder, goal: int) -> DistanceF
     pathfinder.next_field += 1
     pathfinder.field_of[goal] = pathfinder.next_field
     return field
-
-
-def _push(terrain: TerrainGrid, cost: Long, spot: int) -> None:
-    if not terrain.heap.make_room(terrain.pool, 1):
-        return
-    entry, child = (min(cost, codes.NEVER) << 32) + spot, len(terrain.heap)
-    terrain.heap.resize(child + 1)
-    heap = terrain.heap
-    while child and heap[(child - 1) >> 1] > entry:
-        heap[child] = heap[(child - 1) >> 1]
-        child = (child - 1) >> 1
-    heap[child] = entry
-
-
-def _pop(terrain: TerrainGrid) -> Long:
-    heap = terrain.heap
-    least, last, count = heap[0], terrain.heap.pop(), len(heap) - 1
-    parent = 0
-    while 2 * parent + 1 < count:
-        child = 2 * parent + 1
-        child += heap[child + 1] < heap[child]  # Past the end lies `last`, which stops the loop.
-        if last <= heap[child]:
-            break
-        heap[parent] = heap[child]
-        parent = child
-    heap[parent] = last
-    return least

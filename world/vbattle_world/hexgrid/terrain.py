@@ -5,9 +5,10 @@ Battles share the terrain that their map starts with. The first change in a batt
 its own, which keeps using the shared sight and routes wherever they still hold.
 """
 
-from vbattle_core.language import Array, Bits, Byte, Long, Pool, Record, Short, inline
+from vbattle_core.language import Array, Bits, Byte, Embedded, Long, Pool, Record, Short, inline
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.grid import Grid
+from vbattle_world.hexgrid.radix_heap import RadixHeap, allocate_heap
 
 OPAQUE = 1000
 """The obstacle height of a cell that nothing sees through."""
@@ -45,6 +46,8 @@ class SightShape(Record):
     # The two lines to the cell at (strip, bit) are number 2 * (strips * strip + bit) and the next.
     line_starts: Array[int]
     line_offsets: Array[int]
+    kept_bits: Array[Bits]  # These two are room for one search, by strip.
+    kept_starts: Array[int]
 
 
 class DistanceField(Record):
@@ -84,7 +87,8 @@ class TerrainGrid(Record):
     sight_states: Array[Byte]
     sight_masks: Array[Bits]  # For each spot, a mask for each strip.
     pathfinders: Array[Pathfinder]  # By the number of a walker's MoveCosts.
-    heap: Array[Long]
+    heap: Embedded[RadixHeap]  # These two are room for one search.
+    reached: Array[int]
 
 
 @inline
@@ -113,6 +117,8 @@ def allocate_terrain(terrain: TerrainGrid) -> bool:
     masks: Long = size
     return (
         terrain.counts.try_allocate(pool, len(terrain.stats))
+        and allocate_heap(terrain.heap, size, pool)
+        and terrain.reached.try_allocate(pool, size + 1)
         and terrain.smoky.try_allocate(pool, size)
         and terrain.obstacles.try_allocate(pool, size)
         and terrain.changed.make_room(pool, size)

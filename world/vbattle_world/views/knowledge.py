@@ -137,7 +137,8 @@ def step_ticks(knowledge: Knowledge, stats: WarriorStats, spot: int) -> int:
 
 @inline
 def can_enter(knowledge: Knowledge, stats: WarriorStats, spot: int) -> bool:
-    return step_ticks(knowledge, stats, spot) > 0 and occupant(knowledge, spot) == codes.NOBODY
+    # Only NOBODY is negative. Testing both at once spares a branch that cannot be predicted.
+    return -step_ticks(knowledge, stats, spot) & occupant(knowledge, spot) < 0
 
 
 @inline

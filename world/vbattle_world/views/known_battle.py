@@ -1,8 +1,8 @@
 # build: face
 """One Knowledge, with a Fighter for each of its warriors."""
 
-from typing import Any
-from weakref import WeakValueDictionary
+from typing import Any, cast
+from weakref import ref
 
 from vbattle_core.language import Face, internal
 from vbattle_schemas import codes
@@ -24,7 +24,8 @@ class KnownBattle(Face):
     fighters: tuple[Fighter, ...]
     record: Knowledge
     _store: ViewStore
-    _tasks: Any
+    _tasks: dict[int, Any]  # A weak reference by serial, so that one order is one object.
+    _most_tasks: int
 
     def __init__(self, store: ViewStore, index: int) -> None:
         self.record = store.record.knowledge[index]
@@ -79,11 +80,18 @@ class KnownBattle(Face):
 
     def task_for(self, record: TaskRecord) -> Task:
         if self._tasks is None:
-            self._tasks = WeakValueDictionary()
-        task: Task = self._tasks.get(record.serial)
+            self._tasks = {}
+        known = self._tasks.get(record.serial)
+        task: Any = None if known is None else known()
         if task is None:
             spots = route_of(self._store.record.routes, record)
             route = [(spot, self.cell_at(spot)) for spot in spots]
             task = Task(record.kind, record.target, route, record.tick, record.spread)
-            self._tasks[record.serial] = task
-        return task
+            self._forget_unused_tasks()
+            self._tasks[record.serial] = ref(task)
+        return cast(Task, task)
+
+    def _forget_unused_tasks(self) -> None:
+        if len(self._tasks) > self._most_tasks:
+            self._tasks = {serial: each for serial, each in self._tasks.items() if each()}
+            self._most_tasks = 2 * len(self._tasks) + 64

@@ -1,7 +1,7 @@
 # build: core
 """What a warrior may do, by what its team knows."""
 
-from vbattle_core.language import Array, Bits, copy_record, inline
+from vbattle_core.language import Array, Bits, inline
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.grid import distance, is_cell
 from vbattle_world.hexgrid.line_of_sight import sees
@@ -59,6 +59,7 @@ def is_possible(knowledge: Knowledge, me: FighterRecord, action: Action) -> bool
     return len(found) > 0
 
 
+@inline
 def refusal(knowledge: Knowledge, me: FighterRecord, action: Action, target: int, spot: int) -> int:
     """Why an action may not be aimed at this seat or spot, or 0 if it may."""
     if not has_states_for(me, action):
@@ -82,26 +83,28 @@ def refusal(knowledge: Knowledge, me: FighterRecord, action: Action, target: int
 def read_order(view: ViewRecord, given: PackedOrder, order: PackedOrder) -> int:
     """Copy an order, filling in the target that it leaves open. Returns why it is refused, or 0."""
     knowledge, me = view.knowledge, view.me
-    copy_record(order, given)
+    # One at a time, as they were just written: reading them all at once would stall.
+    order.verb, order.target, order.spot = given.verb, given.target, given.spot
+    order.ticks, order.flaw = given.ticks, given.flaw
     if order.flaw:
         return order.flaw
     if not 0 <= order.verb < len(me.stats.actions):
         return codes.UNKNOWN_VERB
     action = me.stats.actions[order.verb]
-    if action.aim == codes.AT_NOTHING:
+    is_open = order.target == codes.NOBODY and order.spot == codes.NO_CELL
+    if knowledge.scenario.is_duel and is_open and action.aim <= codes.AT_ENEMY:
+        order.target = 1 - view.id if action.aim == codes.AT_ENEMY else codes.NOBODY
         return 0 if has_states_for(me, action) else codes.MISSING_STATE
     if action.aim == codes.AT_CELL:
         if order.verb == codes.GO and order.spot == codes.NO_CELL and order.target != codes.NOBODY:
             order.spot = knowledge.fighters[order.target].spot
-    elif order.target == codes.NOBODY and order.spot != codes.NO_CELL:
-        order.target = occupant(knowledge, order.spot)  # It names the cell where its target stands.
-        if order.target == codes.NOBODY:
+    elif action.aim != codes.AT_NOTHING and order.target == codes.NOBODY:
+        if is_open:
+            order.target = _natural_target(knowledge, me, action, tie_break(view))
+        elif occupant(knowledge, order.spot) == codes.NOBODY:
             return codes.BAD_TARGET
-    elif order.target == codes.NOBODY:
-        if knowledge.scenario.is_duel and action.aim == codes.AT_ENEMY:
-            order.target = 1 - view.id
-            return 0 if has_states_for(me, action) else codes.MISSING_STATE
-        order.target = _natural_target(knowledge, me, action, tie_break(view))
+        else:  # It names the cell where its target stands.
+            order.target = occupant(knowledge, order.spot)
     return refusal(knowledge, me, action, order.target, order.spot)
 
 
@@ -150,5 +153,7 @@ def _takes(knowledge: Knowledge, me: FighterRecord, action: Action, spot: int) -
 
 @inline
 def _reaches(knowledge: Knowledge, me: FighterRecord, action: Action, spot: int) -> bool:
-    far_enough = distance(knowledge.grid, me.spot, spot) >= action.near
-    return far_enough and sees(knowledge.terrain, me.spot, spot, action.far)
+    steps = distance(knowledge.grid, me.spot, spot)
+    if not action.near <= steps <= action.far:
+        return False
+    return steps <= 1 or sees(knowledge.terrain, me.spot, spot, action.far)
