@@ -47,6 +47,7 @@ def extension(name: str, source: Path | str) -> Extension:
         flags += ["-O1", "-g1", "-DVBATTLE_CHECKED", *linking]
     else:
         flags += ["-g0", "-O3" if name == CORE else "-O1"]  # A face's time is spent in Python.
+        flags += ["-DCYTHON_INLINE=inline __attribute__((always_inline))"] * (name == CORE)
     return Extension(
         name,
         [str(source)],

@@ -83,7 +83,7 @@ WORKLOADS = {
     "python": Workload(
         partial(tournament, "duel", minds={"red": Trivial, "blue": Trivial}), 1000, 50_000
     ),
-    "remote": Workload(remote, 1024, 20_480),
+    "remote": Workload(remote, 1024, 61_440),
 }
 
 

@@ -133,8 +133,13 @@ class Battles:
                 f"actions should be whole numbers of shape {self.shape}, "
                 f"not {given.dtype} of shape {given.shape}"
             )
-        self.stepper.step(np.ascontiguousarray(given, np.longlong))
-        self._apply_functions(True)
+        self.take(np.ascontiguousarray(given, np.longlong))
+
+    def take(self, actions: NDArray[np.longlong]) -> None:
+        """Step with actions that are of the right type and size, and contiguous."""
+        self.stepper.step(actions)
+        if self._observe is not None or self._reward is not None:
+            self._apply_functions(True)
 
     def sample(self) -> NDArray[np.int64]:
         actions = np.empty(self.shape, np.longlong)

@@ -26,7 +26,7 @@ class Episode(Record):
     """One of the environment's places, and the battle that is in it."""
 
     lane: LaneRecord | None
-    block: Array[Byte]  # Of its battle, to be fetched ahead of its turn.
+    hot_memory: Array[Byte]  # That of its lane.
     dice: Bits  # These three are for a battle that has been dealt, and has yet to start.
     number: int
     kept: bool

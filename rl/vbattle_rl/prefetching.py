@@ -6,22 +6,21 @@ from vbattle_rl.episodes import Episode, Part, StepperRecord, rows_where
 from vbattle_rl.observations.tables import mask_of, targets_of, values_of
 from vbattle_world.views.records import ViewRecord
 
-_MOST_BYTES = 8192  # A larger battle has so much to do in each step that it hides the wait.
+_MOST_ROWS = 32  # More would push each other out of the cache.
 
 
 @inline
 def prefetch_battle(episode: Episode) -> None:
     if episode.lane is not None:
         prefetch(episode.lane)
-        block = episode.block[: min(len(episode.block), _MOST_BYTES)]
-        block.prefetch()
+        episode.hot_memory.prefetch()
 
 
 @inline
 def prefetch_answers(stepper: StepperRecord, part: Part, index: int) -> None:
     """What an episode's last observations left, to be read and then cleared."""
     lane, first = stepper.episodes[index].lane, index * stepper.width
-    if lane is None or len(stepper.episodes[index].block) > _MOST_BYTES:
+    if lane is None or stepper.width > _MOST_ROWS:
         return
     lane.seatings.prefetch()
     slots = rows_where(part, stepper.step.active[first : first + stepper.width])
@@ -32,7 +31,7 @@ def prefetch_answers(stepper: StepperRecord, part: Part, index: int) -> None:
 @inline
 def prefetch_observation(stepper: StepperRecord, view: ViewRecord, row: int) -> None:
     """The row that a warrior is about to get, and who stands around it."""
-    if len(view.knowledge.fighters) > _MOST_BYTES // 256:
+    if stepper.width > _MOST_ROWS:
         return
     prefetch_row(stepper, row)
     for side in range(-1, 2 if view.knowledge.has_map else -1):

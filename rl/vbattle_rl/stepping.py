@@ -4,7 +4,6 @@
 from typing import cast
 
 from vbattle_core.language import Array, Bits, Single, inline, on_stack
-from vbattle_engine.block import block_of
 from vbattle_engine.rules.pending_orders import answer_warrior
 from vbattle_engine.tick import advance
 from vbattle_rl.episodes import (
@@ -126,7 +125,7 @@ def _deal_one(stepper: StepperRecord, part: Part, episode: Episode) -> None:
         stepper.meetings += 1  # The legs of a side-swapped meeting share a map.
     lineup, map_number = stepper.schedule.lineup, (stepper.meetings - 1) % stepper.maps
     episode.lane = lane = take_lane(part.lanes, lineup, map_number)
-    episode.block = block_of(lane.battle)
+    episode.hot_memory = lane.hot_memory
     episode.number, episode.dice = number, dice_for(stepper.schedule, number)
     episode.kept = stepper.keep_every > 0 and stepper.dealt % stepper.keep_every == 0
     episode.todo, episode.is_over = START, False

@@ -53,13 +53,13 @@ class BattleParallelEnv(ParallelEnv):  # type: ignore[misc]
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ...]:
         if not self.agents:
             raise VBattleError("there is no battle going on: call reset()")
-        self._dicts.read(actions)
-        self._battles.step(self._dicts.actions)
+        dicts = self._dicts
+        self._battles.take(dicts.read(actions))
+        observations, (rewards, infos) = dicts.observations(), dicts.accounts()
+        if dicts.active_agents:
+            return observations, rewards, self._noes.copy(), self._noes.copy(), infos
         result = self._battles.result
         terminated, truncated = bool(result.terminated[0]), bool(result.truncated[0])
-        observations, (rewards, infos) = self._dicts.observations(), self._dicts.accounts()
-        if not (terminated or truncated):
-            return observations, rewards, self._noes.copy(), self._noes.copy(), infos
         agents, self.agents = self.agents, []
         endings = dict.fromkeys(agents, terminated), dict.fromkeys(agents, truncated)
         return observations, rewards, *endings, infos
@@ -73,7 +73,7 @@ class BattleParallelEnv(ParallelEnv):  # type: ignore[misc]
 
     def sample_actions(self) -> dict[str, int]:
         """A legal action for each active agent, drawn evenly."""
-        return self._dicts.name(self._battles.sample())
+        return self._dicts.sample(self._battles.stepper)
 
 
 class BattleAECEnv(AECEnv):  # type: ignore[misc]

@@ -9,11 +9,11 @@ import json
 import logging
 import os
 import signal
-import subprocess
 import sys
 import time
 import traceback
 from collections import deque
+from importlib.util import find_spec
 from multiprocessing import get_context
 from pathlib import Path
 from random import Random
@@ -22,7 +22,6 @@ import atheris
 
 OUTPUT = Path("build/fuzz")
 PACKAGES = [path.name for path in Path().glob("*/vbattle_*/")]
-_OVERFLOW = "from vbattle_world.exact import scale; scale(2**62, 10**12)"
 
 
 class Campaign:
@@ -36,9 +35,9 @@ class Campaign:
         self._began = time.process_time()
 
     def run(self, data):
-        # A failed bounds check in a function that cannot raise goes to this hook.
+        # An error in a finalizer goes to this hook.
         sys.unraisablehook = lambda unraisable: self._keep(data, unraisable.exc_value)
-        signal.setitimer(signal.ITIMER_VIRTUAL, 5)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 15)
         try:
             if self._target.run(data, self._scratch):
                 self._figures["accepted"] += 1
@@ -66,7 +65,7 @@ class Campaign:
 
 
 def _too_slow(*_):
-    raise TimeoutError("one input took five seconds")
+    raise TimeoutError("one input took 15 seconds")
 
 
 def fuzz(target, output, seconds):
@@ -104,9 +103,9 @@ def main():
     parser.add_argument("targets", nargs="*", help="by default, all")
     parser.add_argument("--seconds", type=int, default=60, help="of processor time for each")
     arguments = parser.parse_args()
-    probe = subprocess.run([sys.executable, "-c", _OVERFLOW], capture_output=True, check=False)
-    if b"signed integer overflow" not in probe.stderr:
-        sys.exit("this build would not show an overflow: use `make fuzz`")
+    core = Path(find_spec("vbattle_core.flat").origin).read_bytes()
+    if b"__asan_report" not in core or b"__ubsan_handle" not in core:
+        sys.exit("this build would not show a bad access or an overflow: use `make fuzz`")
     with atheris.instrument_imports(include=PACKAGES, enable_loader_override=False):
         from tests.fuzz.targets import TARGETS
 

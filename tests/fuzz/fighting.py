@@ -33,7 +33,7 @@ def refusals():
         message.encode()
         assert "it raised an error" not in message, message
         assert not {"\x1b", "\0", "\r"} & set(message), ascii(message)
-        assert "Out of bounds on buffer" not in str(error.__cause__), message
+        assert not isinstance(error.__cause__, IndexError), message
 
 
 def parts(value):

@@ -26,14 +26,11 @@ ODDITIES = [HUGE, Treacherous(), np.int64(1), np.arange(2), b"rest", Order.__new
 
 @contextmanager
 def _wrong_arguments():
-    """They may raise, but never by way of a bounds check."""
+    """They may raise, but never by way of a bounds check, whose error is IndexError."""
     try:
         yield
     except (TypeError, ValueError, KeyError, RuntimeError, OverflowError):
         pass
-    except IndexError as error:
-        if "Out of bounds on buffer" in str(error):
-            raise
 
 
 class Wild(vbattle.Mind):

@@ -5,19 +5,18 @@ The nearest come first, and those out of sight last. Ties go to the lower seat. 
 three, so that the least keys are the ones that are wanted.
 """
 
-from vbattle_core.language import Array, Byte, Embedded, Pool, Record, Short, inline
+from vbattle_core.language import Array, Embedded, Pool, Record, Unsigned, inline
 from vbattle_schemas import codes
-from vbattle_world.hexgrid.grid import distance, hex_distance
+from vbattle_world.hexgrid.grid import hex_distance
 from vbattle_world.hexgrid.occupancy import plane_of, spots_in_plane
 from vbattle_world.setup.scenario import Scenario
 from vbattle_world.views.knowledge import FighterRecord, Knowledge, occupant
 
 _SEAT_BITS = 17
 _OUT_OF_SIGHT = 1 << 29
-_NO_KEY = 0x7FFF_FFFF
-_FEW = 24  # So many are searched one by one.
-_RUN = 64  # Distances are measured for so many at a time, which suits vector instructions.
-_FAR_AWAY = 7000  # The coordinates of those who pad out a run.
+_NO_KEY = 1 << 30
+_FEW = 96  # So many are all compared. Of more, only those in the nearer rows are.
+_LANES = 4  # Searches take members in multiples of this, which suits vector instructions.
 
 
 class Group(Record):
@@ -29,18 +28,15 @@ class Group(Record):
     living: Array[int]
     seen: int
     dead: int
-    # When they are many, those in sight are also listed row by row. Otherwise `seats` is empty.
-    seats: Array[int]
-    qs: Array[Short]
-    rs: Array[Short]
+    # Its members: all who live or, if it is listed by row, those in sight.
+    bases: Array[int]  # Their keys, without the distance.
+    qs: Array[int]
+    rs: Array[int]
+    is_by_row: bool
     row_starts: Array[int]
     radii: Array[int]  # By seat, how far off the last slot was in its last search.
-    # For one search.
-    steps: Array[Short]
-    is_near: Array[Byte]
-    near: Array[int]
-    keys: Array[int]  # The least so far, in order, and one to spare.
-    nearest: Array[int]  # Those that it found.
+    keys: Array[int]  # Room for one search.
+    nearest: Array[int]  # The keys that it found, in order.
 
 
 class NeighbourIndex(Record):
@@ -99,107 +95,101 @@ def _allocate_group(group: Group, scenario: Scenario, are_friends: bool, pool: P
             if (scenario.sides[scenario.actors[seat].side].team == team) == are_friends:
                 group.rosters[team].append(seat)
     group.living.allocate(pool, seats)
-    group.seats.allocate(pool, seats)
     group.radii.allocate(pool, seats)
     group.row_starts.allocate(pool, rows + 1)
-    group.qs.allocate(pool, seats + _RUN)
-    group.rs.allocate(pool, seats + _RUN)
-    group.is_near.allocate(pool, seats + _RUN)
-    group.near.allocate(pool, seats + _RUN)
-    group.steps.allocate(pool, seats + _RUN)
-    group.keys.allocate(pool, group.slots + 1)
-    group.nearest = group.keys
+    group.bases.allocate(pool, seats + _LANES)
+    group.qs.allocate(pool, seats + _LANES)
+    group.rs.allocate(pool, seats + _LANES)
+    group.keys.allocate(pool, seats + _LANES)
+    group.nearest.allocate(pool, group.slots)
 
 
 @inline
 def _list_group(group: Group, knowledge: Knowledge, team: int, aim: int) -> None:
-    roster, living = group.rosters[team], group.living
+    _count_heads(group, knowledge, group.rosters[team])
+    count = len(group.living)
+    group.is_by_row = count > _FEW and group.seen > group.slots > 0 and knowledge.has_map
+    if group.is_by_row:
+        count = _list_by_row(group, knowledge, plane_of(knowledge.occupancy, team, aim))
+    else:
+        _list_by_seat(group, knowledge)
+    for spare in range(_LANES - 1):
+        group.bases[count + spare] = _NO_KEY
+
+
+@inline
+def _count_heads(group: Group, knowledge: Knowledge, roster: Array[int]) -> None:
+    living, fighters = group.living, knowledge.fighters
     living.resize(len(roster))
     count: int = 0
     seen: int = 0
     known: int = 0
     for seat in roster:
-        other = knowledge.fighters[seat]
         living[count] = seat
-        count += other.hp > 0
-        seen += other.seen
-        known += other.known
+        count += fighters[seat].hp > 0
+        seen += fighters[seat].seen
+        known += fighters[seat].known
     group.living.resize(count)
     group.seen, group.dead = seen, known - count
-    group.seats.clear()
-    if count > _FEW and seen > group.slots > 0 and knowledge.has_map:
-        _list_by_row(group, knowledge, plane_of(knowledge.occupancy, team, aim))
 
 
-def _list_by_row(group: Group, knowledge: Knowledge, plane: int) -> None:
-    spots = spots_in_plane(knowledge.occupancy, plane, group.near)
-    group.seats.resize(len(spots))
-    seats, qs, rs, starts = group.seats, group.qs, group.rs, group.row_starts
+@inline
+def _list_by_seat(group: Group, knowledge: Knowledge) -> None:
+    living, bases, qs, rs = group.living, group.bases, group.qs, group.rs
+    for member in range(len(living)):
+        other = knowledge.fighters[living[member]]
+        bases[member] = other.id + (0 if other.seen else _OUT_OF_SIGHT)
+        if knowledge.has_map:
+            cell = knowledge.grid.axial[other.spot]
+            qs[member], rs[member] = cell.q, cell.r
+
+
+def _list_by_row(group: Group, knowledge: Knowledge, plane: int) -> int:
+    """Returns how many there are."""
+    spots = spots_in_plane(knowledge.occupancy, plane, group.keys)
+    bases, qs, rs, starts = group.bases, group.qs, group.rs, group.row_starts
     starts.fill(len(spots))
     for member in range(len(spots) - 1, -1, -1):
         cell = knowledge.grid.axial[spots[member]]
-        seats[member], qs[member], rs[member] = occupant(knowledge, spots[member]), cell.q, cell.r
+        bases[member], qs[member], rs[member] = occupant(knowledge, spots[member]), cell.q, cell.r
         starts[cell.r] = member
     for row in range(len(starts) - 2, -1, -1):
         starts[row] = min(starts[row], starts[row + 1])
-    for member in range(len(spots), len(spots) + _RUN):
-        qs[member] = rs[member] = _FAR_AWAY
+    return len(spots)
 
 
 @inline
 def _search(group: Group, knowledge: Knowledge, me: FighterRecord) -> None:
-    if len(group.seats):
-        _search_rows(group, knowledge, me)
+    q = knowledge.grid.axial[me.spot].q if knowledge.has_map else 0
+    r = knowledge.grid.axial[me.spot].r if knowledge.has_map else 0
+    group.nearest.resize(min(len(group.living) - (1 if group.are_friends else 0), group.slots))
+    if not group.is_by_row:
+        _take_nearest(group, 0, len(group.living), me.id, q, r)
         return
-    nearest, slots = group.keys, group.slots
-    count: int = 0
-    for seat in group.living:
-        other = knowledge.fighters[seat]
-        steps = distance(knowledge.grid, me.spot, other.spot) if knowledge.has_map else 0
-        key = seat + (steps << _SEAT_BITS) + (0 if other.seen else _OUT_OF_SIGHT)
-        count = _insert(nearest, count, slots, _NO_KEY if other is me else key)
-    group.nearest.resize(min(len(group.living) - (1 if group.are_friends else 0), slots))
-
-
-def _search_rows(group: Group, knowledge: Knowledge, me: FighterRecord) -> None:
-    """It looks as far as it last had to, and then farther until it has enough."""
-    here, radius = knowledge.grid.axial[me.spot], group.radii[me.id]
-    wanted = group.slots + (1 if group.are_friends else 0)
-    first, step = _find_within(group, here.q, here.r, radius), 1
-    while len(group.near) < wanted:
-        radius, step = radius + step, 2 * step
-        first = _find_within(group, here.q, here.r, radius)
-    count: int = 0
-    for index in group.near:
-        seat, steps = group.seats[first + index], group.steps[index]
-        key = _NO_KEY if seat == me.id else seat + (steps << _SEAT_BITS)
-        count = _insert(group.keys, count, group.slots, key)
-    group.nearest.resize(group.slots)
-    group.radii[me.id] = steps_of(group.nearest[group.slots - 1])
-
-
-def _find_within(group: Group, q: int, r: int, radius: int) -> int:
-    """List in `near` the members within a radius. Returns the member that they count from."""
-    first = group.row_starts[max(r - radius, 0)]
-    count = group.row_starts[min(r + radius + 1, len(group.row_starts) - 1)] - first
-    qs, rs, steps = group.qs[first:], group.rs[first:], group.steps
-    is_near = group.is_near[: (count + _RUN - 1) & -_RUN]
-    farthest: Short = radius
-    for member in range(len(is_near)):
-        dq: Short = qs[member] - q
-        dr: Short = rs[member] - r
-        steps[member] = hex_distance(dq, dr)
-    for member in range(len(is_near)):
-        is_near[member] = steps[member] <= farthest
-    group.near.find_nonzero(is_near)
-    return first
+    # It tries a few more rows than it last needed, and then as many as could hold anyone nearer.
+    radius, needed, starts = -1, group.radii[me.id] + 1, group.row_starts
+    while needed > radius:
+        radius = min(needed, 4 * radius + 4) if radius >= 0 else needed
+        first, stop = starts[max(r - radius, 0)], starts[min(r + radius + 1, len(starts) - 1)]
+        _take_nearest(group, first, stop, me.id, q, r)
+        needed = steps_of(group.nearest[group.slots - 1])
+    group.radii[me.id] = needed
 
 
 @inline
-def _insert(keys: Array[int], count: int, most: int, key: int) -> int:
-    """Pass a key down a sorted list, which keeps the lesser at each place. Returns its length."""
-    for slot in range(count):
-        kept = keys[slot]
-        keys[slot], key = min(kept, key), max(kept, key)
-    keys[count] = key
-    return min(count + 1, most)
+def _take_nearest(group: Group, first: int, stop: int, me: int, q: int, r: int) -> None:
+    """Fill `nearest` from some members, with _NO_KEY where they run out. It has no branches."""
+    bases, qs, rs, keys = group.bases[first:], group.qs[first:], group.rs[first:], group.keys
+    count: int = (stop - first + _LANES - 1) & -_LANES
+    for member in range(count):
+        base = _NO_KEY if bases[member] == me else bases[member]
+        keys[member] = base + (hex_distance(qs[member] - q, rs[member] - r) << _SEAT_BITS)
+    nearest = group.nearest
+    least: Unsigned = 0
+    for slot in range(len(nearest)):
+        above: Unsigned = _NO_KEY - least
+        for member in range(count):
+            excess: Unsigned = keys[member] - least  # One that has been taken wraps round.
+            above = min(above, excess)
+        nearest[slot] = least + above
+        least = min(least + above + 1, _NO_KEY)

@@ -12,6 +12,7 @@ from typing import Any, cast
 from vbattle_core.language import Address, Face, Writable, internal, new, with_gil
 from vbattle_core.memory import Memory
 from vbattle_engine.battle import Battle
+from vbattle_engine.block import block_of
 from vbattle_engine.perception.feedback import FeedbackFilter
 from vbattle_runner.minds.errors import describe_error
 from vbattle_runner.minds.player import Player
@@ -25,6 +26,8 @@ from vbattle_world.policy_holder import PolicyHolder
 from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.bout import Bout
 from vbattle_world.views.view import View
+
+_MOST_PREFETCHED = 8192  # A larger battle has so much to do in each turn that it hides the wait.
 
 
 def describe_refusal(view: Any, answer: object, refusal: int) -> str:
@@ -59,6 +62,8 @@ class Lane(Face):
         self._players, self._policies, self._filters = tuple(players), [], [None] * len(players)
         self.record = record = new(self._memory.pool, LaneRecord)
         record.battle, record.face = battle.record, cast(Address, self)
+        block = block_of(battle.record)
+        record.hot_memory = block[: min(len(block), _MOST_PREFETCHED)]
         record.ask_in_python, record.blame_policy = _ask_in_python, _blame_policy
         record.begin_in_python, record.end_in_python = _begin_in_python, _end_in_python
         record.seatings.allocate(self._memory.pool, len(battle.bouts))

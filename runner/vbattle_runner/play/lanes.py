@@ -6,6 +6,7 @@ from vbattle_core.language import (
     Address,
     Array,
     Bits,
+    Byte,
     Callback,
     Embedded,
     Pool,
@@ -35,6 +36,7 @@ class LaneRecord(Record):
     """A battle with its minds. It is used again whenever the same variant comes round."""
 
     battle: BattleRecord
+    hot_memory: Array[Byte]  # The start of its battle's block, to be fetched ahead of its turn.
     seatings: Array[Seating]  # By bout.
     policies: Array[Policy | None]  # By actor: that of its bout, if it is a warrior.
     number: int

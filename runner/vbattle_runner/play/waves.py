@@ -6,7 +6,18 @@ therefore meets the same calls in the same order, whether it is local or remote.
 stateless that order is no matter, and a battle plays on until it needs a batched mind.
 """
 
-from vbattle_core.language import Address, Array, Callback, Long, Pool, Record, check_pool, inline
+from vbattle_core.language import (
+    Address,
+    Array,
+    Callback,
+    Long,
+    Pool,
+    Record,
+    check_pool,
+    inline,
+    prefetch,
+    start_of,
+)
 from vbattle_engine.tick import advance
 from vbattle_runner.play.battle_order import ScheduleRecord, dice_for, is_kept, lineup_for
 from vbattle_runner.play.lanes import (
@@ -19,6 +30,8 @@ from vbattle_runner.play.lanes import (
     take_lane,
 )
 from vbattle_schemas import codes
+
+_FEW_LANES = 16
 
 
 class Result(Record):
@@ -75,9 +88,22 @@ def play_waves(driver: DriverRecord) -> None:
 
 def _play_lanes(driver: DriverRecord, first: int, stop: int) -> None:
     for index in range(first, stop):
+        if len(driver.lanes) > _FEW_LANES:
+            _prefetch_lanes(driver, index, stop)
         _step(driver, index)
     if driver.has_batched_minds:
         driver.exchange(driver)
+
+
+@inline
+def _prefetch_lanes(driver: DriverRecord, index: int, stop: int) -> None:
+    """Each lane has left the processor's cache by the time that its turn comes round."""
+    prefetch(driver.lanes[min(index + 2, stop - 1)])
+    later = driver.lanes[min(index + 1, stop - 1)]
+    if later is not None:
+        prefetch(later.face)
+        prefetch(start_of(later.policies))
+        later.hot_memory.prefetch()
 
 
 @inline

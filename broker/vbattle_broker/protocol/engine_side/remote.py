@@ -6,9 +6,8 @@ from pydantic import JsonValue
 
 from vbattle_broker.protocol.engine_side.channel import Channel
 from vbattle_broker.protocol.engine_side.switchboard import Switchboard
+from vbattle_broker.protocol.engine_side.turn_builder import RoleGatherer
 from vbattle_world.mind import BatchedMind, Event
-from vbattle_world.views.base_view import BaseView
-from vbattle_world.views.bout import Bout
 
 _MOST_NEWS = 4096
 """News waits for a turn that has requests, unless this much has piled up."""
@@ -23,20 +22,13 @@ class RemoteMind(BatchedMind):
         """`role` is its index in the series' roles."""
         self.switchboard, self.channel, self._role = switchboard, channel, role
         self._builder = channel.builder
-        self._answers: list[Any] = []  # To the requests that are being gathered.
-        self._due: list[Any] = []  # To those that have been sent.
-
-    def begin(self, bout: Bout) -> None:
-        self._builder.begin(bout)
-
-    def ask(self, view: BaseView) -> None:
-        self._builder.ask(view, self._answers)
-
-    def end(self, bout: Bout) -> None:
-        self._builder.end(bout)
+        self._due: list[Any] = []  # The answers to the requests that have been sent.
+        # These are called for every bout and request, so no Python stands in between.
+        self._gatherer = gatherer = RoleGatherer(channel.builder)
+        vars(self).update(begin=channel.builder.begin, ask=gatherer.ask, end=channel.builder.end)
 
     def send(self) -> None:
-        self._due, self._answers = self._answers, []
+        self._due = self._gatherer.take_answers()
         if self._builder.has_requests:
             self.channel.send()
         elif len(self._builder) > _MOST_NEWS:

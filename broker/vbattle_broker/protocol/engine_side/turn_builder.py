@@ -48,6 +48,10 @@ class TurnBuilder(Face):
         parts.setdefault("events", []).append(event | {"hearer": view.id})
 
     def ask(self, view: BaseView, answers: list[Any]) -> None:
+        """Its answer will be added to this list."""
+        self._ask(view, answers)
+
+    def _ask(self, view: BaseView, answers: Any) -> None:
         entry = self._content.entry_for(self._streams[_id_of(view.bout)])
         self._content.add_request(entry, view, answers, self.with_legal)
         self.has_requests = True
@@ -57,7 +61,9 @@ class TurnBuilder(Face):
         entry = self._content.entry_for(stream)
         end: Any = {"result": bout.result, "reason": bout.reason, "rewards": []}
         rewards = self._content.parts_of(entry).setdefault("end", end)["rewards"]
-        rewards += [{"actor": view.id, "reward": view.reward} for view in bout.views]
+        view: BaseView
+        for view in bout.views:
+            rewards.append({"actor": view.id, "reward": view.record.reward})
         self._content.set_held_since(entry, bout.record.held_since)
         stream.playing -= 1
         if not stream.playing:
@@ -66,6 +72,7 @@ class TurnBuilder(Face):
     def take(self) -> TurnContent:
         """What has been gathered."""
         content, self._content = self._content, TurnContent(self._content.number + 1)
+        self._content.expect_as_much_as(content)
         self.has_requests = False
         return content
 
@@ -91,6 +98,24 @@ class TurnBuilder(Face):
             self._setup_ids[key] = len(self._setups)
             self._setups.append({"id": len(self._setups)} | known_setup(setup, bout.side))
         return self._setup_ids[key]
+
+
+class RoleGatherer(Face):
+    """The requests of one of the roles that share a builder."""
+
+    _builder: TurnBuilder
+    _answers: list[Any]
+
+    def __init__(self, builder: TurnBuilder) -> None:
+        self._builder, self._answers = builder, []
+
+    def ask(self, view: BaseView) -> None:
+        self._builder._ask(view, self._answers)
+
+    def take_answers(self) -> list[Any]:
+        """The list that will get the answers to its requests so far."""
+        answers, self._answers = self._answers, []
+        return answers
 
 
 def _id_of(bout: Bout) -> Long:

@@ -35,6 +35,8 @@ from vbattle_world.setup.compile_warrior import text_array
 from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.unit_view import UnitView
 
+_USUAL_BYTES = 160  # Of a fighter or a request, with its share of the rest.
+
 Asked = tuple[BaseView, list[Any]]
 """A request, and the list that its answer is to be added to."""
 
@@ -87,6 +89,8 @@ class TurnContent(Face):
     def encode(self, encoding: str) -> bytes:
         writer = self._writer
         writer.data.clear()
+        parts: Long = len(self._news.fighters) + len(self._news.requests)
+        writer.data.make_room(writer.pool, _USUAL_BYTES * parts)
         writer.is_json = encoding == "json"
         open_list(writer, len(self._news.entries))
         for index in range(len(self._news.entries)):
@@ -95,6 +99,15 @@ class TurnContent(Face):
         self._memory.check()
         written = writer.data[: len(writer.data) - (1 if writer.is_json else 0)]  # Less the comma.
         return written.to_bytes()
+
+    @internal
+    def expect_as_much_as(self, other: "TurnContent") -> None:
+        """Growing a step at a time would copy everything over and over."""
+        news, last = self._news, other._news
+        news.entries.make_room(news.pool, len(last.entries))
+        news.fighters.make_room(news.pool, len(last.fighters))
+        news.requests.make_room(news.pool, len(last.requests))
+        news.numbers.make_room(news.pool, len(last.numbers))
 
     @internal
     def entry_for(self, stream: BoutStream) -> int:
