@@ -149,7 +149,7 @@ def start_of(items: Array[Any]) -> Address:
     raise NotImplementedError
 
 
-def bytes_of(record: Record, length: int) -> Array[Byte]:
+def bytes_of(record: Record | Address, length: int) -> Array[Byte]:
     """The memory that starts at a record."""
     raise NotImplementedError
 
@@ -204,7 +204,7 @@ def bit_pattern(number: float) -> Bits:
     raise NotImplementedError
 
 
-def prefetch(memory: Record | Address) -> None:
+def prefetch(memory: Record | Address | None) -> None:
     """Start fetching a line into the processor's cache."""
     raise NotImplementedError
 

@@ -24,6 +24,8 @@ typedef struct vb_pool {
     vb_chunk ring;
     struct vb_pool *parent;
     _Bool exhausted;
+    void *grown; /* What vb_grow last made. */
+    int grown_capacity;
 } vb_pool, *Pool_p;
 
 typedef struct {
@@ -89,7 +91,7 @@ typedef struct {
     int count, capacity;
 } vb_array;
 
-/* These copy the array in and out, since the compiler may assume that its type is not vb_array. */
+/* It copies the array out, since the compiler may assume that its type is not vb_array. */
 static int vb_allocate(void *to, size_t size, vb_pool *pool, long long length) {
     void *items = vb_reallocate(pool, NULL, length, size);
     vb_array array = {items, (int)length, (int)length};
@@ -97,15 +99,13 @@ static int vb_allocate(void *to, size_t size, vb_pool *pool, long long length) {
     return items != NULL;
 }
 
-static int vb_grow(void *to, size_t size, vb_pool *pool, long long extra) {
-    vb_array array;
-    memcpy(&array, to, sizeof array);
-    long long needed = array.count + extra, doubled = 2LL * array.capacity + 16;
-    long long capacity = needed > doubled || doubled > INT_MAX ? needed : doubled;
-    array.items = vb_reallocate(pool, array.items, capacity, size);
-    array.capacity = (int)capacity;
-    if (array.items) memcpy(to, &array, sizeof array);
-    return array.items != NULL;
+/* It never sees the array's address, so an array on the stack can stay in registers. */
+static int vb_grow(vb_pool *pool, void *items, size_t size, int capacity, long long needed) {
+    long long doubled = 2LL * capacity + 16;
+    long long wanted = needed > doubled || doubled > INT_MAX ? needed : doubled;
+    pool->grown = vb_reallocate(pool, items, wanted, size);
+    pool->grown_capacity = pool->grown ? (int)wanted : 0;
+    return pool->grown != NULL;
 }
 
 static inline void *vb_carve(vb_block *block, long long bytes) {
@@ -139,7 +139,9 @@ static inline Py_ssize_t vb_face_index(Py_ssize_t index, Py_ssize_t count) {
 #define array_try_allocate(a, pool, n) vb_allocate(a, VB_SIZE(a), pool, n)
 #define array_allocate(a, pool, n) (array_try_allocate(a, pool, n) ? 0 : vb_raise_memory_error())
 #define array_room(a) ((a)->capacity - (a)->count)
-#define array_make_room(a, pool, n) ((n) <= array_room(a) || vb_grow(a, VB_SIZE(a), pool, n))
+#define array_make_room(a, pool, n) ((n) <= array_room(a) || ( \
+    vb_grow(pool, (a)->items, VB_SIZE(a), (a)->capacity, (long long)(a)->count + (n)) && \
+    ((a)->items = (pool)->grown, (a)->capacity = (pool)->grown_capacity, 1)))
 #define array_carve_list(a, block, n) \
     ((a)->capacity = (n), (a)->items = vb_carve(block, (long long)(a)->capacity * VB_SIZE(a)))
 #define array_carve(a, block, n) (array_carve_list(a, block, n), (a)->count = (a)->capacity)

@@ -1,10 +1,20 @@
 """The forward model follows the rules, and holds only what its faction knows."""
 
+import pickle
 import random
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import pytest
 
-from tests.engine.skirmish import fighter_as_seen, random_answer, random_play, random_setup
+from tests.engine.skirmish import (
+    SLUGGARD,
+    SOLDIER,
+    fighter_as_seen,
+    random_answer,
+    random_play,
+    random_setup,
+)
 from tests.engine.sparring import begin
 from vbattle import ForwardModel
 from vbattle_world.dice import derive_seed
@@ -123,3 +133,43 @@ def test_an_illegal_order_is_refused_with_its_reason():
         model.apply(view, "wait")
     with pytest.raises(TypeError, match="made from a view"):
         ForwardModel(None)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_pickled_model_has_the_same_key_and_future(seed):
+    rng = random.Random(seed)
+    for _, view in moments(seed, every=25, soldier=SLUGGARD):
+        model = ForwardModel(view, seed=seed)
+        for _ in range(rng.randrange(30)):
+            for request in model.requests:
+                model.apply(request, random_answer(request, rng))
+            model.advance()
+        twins = pickle.loads(pickle.dumps(model)), model.clone()
+        assert [twin.key for twin in twins] == [model.key] * 2
+        future = future_of(model, 5)
+        assert future_of(twins[0], 5) == future
+        assert twins[1] is model or future_of(twins[1], 5) == future
+
+
+def test_a_model_can_be_searched_in_another_process():
+    _, view = next(moments(4))
+    model = ForwardModel(view, seed=1)
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        assert pool.submit(future_of, model, 2).result() == future_of(model.clone(), 2)
+
+
+def test_the_key_is_the_same_for_the_same_position_however_it_came_about():
+    side = {"warriors": [SOLDIER]}
+    _, view = next(moments(5, factions={"red": side, "blue": side}))
+
+    def key_after(*orders, seed=1):
+        model, mine = ForwardModel(view, seed), list(orders)
+        while mine or model.view(0) not in model.requests:
+            for request in model.requests:
+                model.apply(request, mine.pop(0) if request.id == 0 else ("wait", 100))
+            model.advance()
+        return model.key
+
+    assert key_after("load", "guard") == key_after("guard", "load", seed=2)
+    others = [("load", "guard"), ("load", "load"), ("load",), ("guard", ("wait", 2)), ()]
+    assert len({key_after(*orders) for orders in others}) == len(others)

@@ -1,7 +1,7 @@
 """Minds that return anything at all, and ask their views and forward models for anything."""
 
 import copy
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import numpy as np
 
@@ -24,13 +24,9 @@ class Treacherous:
 ODDITIES = [HUGE, Treacherous(), np.int64(1), np.arange(2), b"rest", Order.__new__(Order), Order]
 
 
-@contextmanager
 def _wrong_arguments():
     """They may raise, but never by way of a bounds check, whose error is IndexError."""
-    try:
-        yield
-    except (TypeError, ValueError, KeyError, RuntimeError, OverflowError):
-        pass
+    return suppress(TypeError, ValueError, KeyError, RuntimeError, OverflowError)
 
 
 class Wild(vbattle.Mind):

@@ -25,6 +25,7 @@ Turns are built and read as plain data, since the models would be ten times slow
 
 Frame = tuple[bytes, dict[str, str]]
 """A body and its headers."""
+SERIALIZERS: dict[str, Callable[[Any], bytes]] = {"json": orjson.dumps, "msgpack": msgpack.packb}
 
 
 class UnreadableError(ValueError):
@@ -35,25 +36,18 @@ class OversizedError(UnreadableError):
     pass
 
 
-def serialize(value: Any, encoding: str) -> bytes:
-    body: bytes = msgpack.packb(value) if encoding == "msgpack" else orjson.dumps(value)
-    return body
-
-
 def encode(
     message: Data, encoding: str = "json", bouts: Callable[[str], bytes] | None = None
 ) -> list[Frame]:
     """`bouts` gives the value of that further key, in an encoding."""
     try:
-        body = serialize(message, encoding)
+        body = SERIALIZERS[encoding](message)
     except (TypeError, OverflowError):  # Both stop at 64 bits, and a mind's memory need not.
         body, encoding = json.dumps(message).encode(), "json"
     if bouts and encoding == "json":
         body = b"".join([body[:-1], b',"bouts":', bouts(encoding), b"}"])
     elif bouts:  # The first byte of a small map counts its keys.
-        body = b"".join(
-            [bytes([body[0] + 1]), body[1:], serialize("bouts", encoding), bouts(encoding)]
-        )
+        body = b"".join([bytes([body[0] + 1]), body[1:], msgpack.packb("bouts"), bouts(encoding)])
     headers = {"content-type": f"application/{encoding}"}
     if len(body) <= MAX_BODY_BYTES:
         return [(body, headers)]

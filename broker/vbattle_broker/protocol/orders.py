@@ -4,6 +4,7 @@
 import reprlib
 from typing import Any, cast
 
+from vbattle_core.language import Address, prefetch
 from vbattle_schemas import codes
 from vbattle_schemas.events import REFUSALS
 from vbattle_schemas.reading import printable
@@ -35,13 +36,32 @@ def hand_out(
     """
     failed = []
     for index in range(len(asked)):
-        view: BaseView = asked[index][0]
+        _prefetch_views(asked, index)
+        request: tuple[Any, Any] = asked[index]
+        view: BaseView = request[0]
         answer = _read_answer(view, orders[index], judging)
-        answers: list[Any] = asked[index][1]
+        answers: list[Any] = request[1]
         answers.append(answer)
         if type(answer) is NoAnswer:
             failed.append((view, answer))
     return failed
+
+
+def _prefetch_views(asked: list[Any], index: int) -> None:
+    """Those of the next few requests, each a step further than the one after it."""
+    if index + 6 < len(asked):
+        last, later = _view_at(asked, index + 6), _view_at(asked, index + 4)
+        following = _view_at(asked, index + 2)
+        prefetch(cast(Address, last))
+        prefetch(later.record)
+        prefetch(cast(Address, later.knowledge))
+        prefetch(following.record.me)
+        prefetch(following.record.knowledge)
+
+
+def _view_at(asked: list[Any], index: int) -> BaseView:
+    request: tuple[Any, Any] = asked[index]
+    return cast(BaseView, request[0])
 
 
 def _read_answer(view: BaseView, written: Any, judging: bool) -> Any:

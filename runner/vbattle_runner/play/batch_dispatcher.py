@@ -1,11 +1,12 @@
 # build: face
 """Sends batched minds their requests, and hands their answers to the battles that asked."""
 
-from typing import Any
+from typing import Any, cast
 
-from vbattle_core.language import Face, internal
+from vbattle_core.language import Address, Face, internal, prefetch, start_of
 from vbattle_runner.minds.player import Player
 from vbattle_runner.play.lane import Lane
+from vbattle_runner.play.lanes import prefetch_objects
 
 
 class BatchDispatcher(Face):
@@ -39,5 +40,18 @@ class BatchDispatcher(Face):
             if 2 * len(answers) != len(requests):
                 raise ValueError(f"{len(answers)} answers came for {len(requests) // 2} requests")
             for index in range(len(answers)):
+                _prefetch_lanes(requests, 2 * index)
                 lane: Lane = requests[2 * index]
                 lane.hand_in(player, requests[2 * index + 1], answers[index])
+
+
+def _prefetch_lanes(requests: list[Any], at: int) -> None:
+    """Those of the next few requests, each a step further than the one after it."""
+    if at + 8 < len(requests):
+        last = requests[at + 8]
+        prefetch(cast(Address, last))
+        prefetch(cast(Lane, requests[at + 6]).record)
+        prefetch(start_of(cast(Lane, requests[at + 4]).record.hot_objects))
+        following = cast(Lane, requests[at + 2]).record
+        prefetch_objects(following)
+        prefetch(start_of(following.battle.requests))

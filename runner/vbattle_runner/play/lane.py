@@ -28,6 +28,7 @@ from vbattle_world.views.bout import Bout
 from vbattle_world.views.view import View
 
 _MOST_PREFETCHED = 8192  # A larger battle has so much to do in each turn that it hides the wait.
+_MOST_HOT_OBJECTS = 16
 
 
 def describe_refusal(view: Any, answer: object, refusal: int) -> str:
@@ -70,6 +71,7 @@ class Lane(Face):
         record.policies.allocate(self._memory.pool, len(battle.views))
         for bout in battle.bouts:
             self._seat(self._players[bout.index], bout)
+        self._list_hot_objects()
 
     @property
     def number(self) -> int:
@@ -133,6 +135,17 @@ class Lane(Face):
         else:
             seating.begins_in_python = player.listens or player.overrides("begin")
             seating.ends_in_python = player.listens or player.overrides("end")
+
+    def _list_hot_objects(self) -> None:
+        hot: list[Any] = []
+        for bout in self.battle.bouts:
+            if not self._players[bout.index].has_policy:
+                hot += [bout, bout.knowledge, *bout.every_view]
+        hot = [self, self.battle, self.battle.views, self._players, *hot] if hot else []
+        self.record.hot_objects.allocate(self._memory.pool, min(len(hot), _MOST_HOT_OBJECTS))
+        for index in range(len(self.record.hot_objects)):
+            each = hot[index]
+            self.record.hot_objects[index] = cast(Address, each)
 
     def _put(self, view: BaseView) -> None:
         player = self._players[view.bout.index]

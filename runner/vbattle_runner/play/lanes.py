@@ -11,6 +11,7 @@ from vbattle_core.language import (
     Embedded,
     Pool,
     Record,
+    bytes_of,
     check_pool,
     inline,
 )
@@ -20,6 +21,8 @@ from vbattle_engine.tick import start_battle
 from vbattle_world.policy import Policy
 from vbattle_world.rolls import mix
 from vbattle_world.views.records import open_bout
+
+_OBJECT_BYTES = 64
 
 
 class Seating(Record):
@@ -36,7 +39,9 @@ class LaneRecord(Record):
     """A battle with its minds. It is used again whenever the same variant comes round."""
 
     battle: BattleRecord
-    hot_memory: Array[Byte]  # The start of its battle's block, to be fetched ahead of its turn.
+    # To be fetched ahead of its turn: the start of its battle's block, and what Python will use.
+    hot_memory: Array[Byte]
+    hot_objects: Array[Address]
     seatings: Array[Seating]  # By bout.
     policies: Array[Policy | None]  # By actor: that of its bout, if it is a warrior.
     number: int
@@ -102,6 +107,13 @@ def start_lane(lane: LaneRecord, number: int, dice: Bits, kept: bool) -> None:
     for bout in battle.points.bouts:
         seed = mix(lane.seatings[bout.index].seed, number) >> 11  # JSON holds 53 bits exactly.
         open_bout(battle.points, bout, number, seed, kept)
+
+
+@inline
+def prefetch_objects(lane: LaneRecord) -> None:
+    for each in lane.hot_objects:
+        start = bytes_of(each, _OBJECT_BYTES)
+        start.prefetch()
 
 
 def begin_bouts(lane: LaneRecord) -> None:

@@ -26,6 +26,7 @@ from vbattle_runner.play.lanes import (
     ask_minds,
     end_bouts,
     give_back_lane,
+    prefetch_objects,
     start_lane,
     take_lane,
 )
@@ -98,12 +99,15 @@ def _play_lanes(driver: DriverRecord, first: int, stop: int) -> None:
 @inline
 def _prefetch_lanes(driver: DriverRecord, index: int, stop: int) -> None:
     """Each lane has left the processor's cache by the time that its turn comes round."""
-    prefetch(driver.lanes[min(index + 2, stop - 1)])
-    later = driver.lanes[min(index + 1, stop - 1)]
+    prefetch(driver.lanes[min(index + 3, stop - 1)])
+    later = driver.lanes[min(index + 2, stop - 1)]
+    following = driver.lanes[min(index + 1, stop - 1)]
     if later is not None:
-        prefetch(later.face)
+        prefetch(start_of(later.hot_objects))
         prefetch(start_of(later.policies))
         later.hot_memory.prefetch()
+    if following is not None:
+        prefetch_objects(following)
 
 
 @inline

@@ -35,6 +35,8 @@ class CompiledSetup(Face):
     """For each profile, the name of each verb."""
     verb_codes: tuple[dict[str, int], ...]
     state_names: tuple[tuple[str, ...], ...]
+    factions: tuple[str, ...]
+    """By side."""
     paths: tuple[str, ...]
     """For each bout, which of its faction's minds it is."""
     attachments: dict[Any, Any]
@@ -65,6 +67,7 @@ class CompiledSetup(Face):
         scenario.is_duel = scenario.seats == 2 and not scenario.has_map
         scenario.last_tick = setup.stop.ticks
         scenario.found.allocate(self.memory.pool, scenario.seats + (2 * radius + 1) ** 2)
+        self.factions = tuple([side.faction for side in setup.sides])
         self.verbs = tuple([tuple(warrior.verbs) for warrior in setup.profiles])
         self.verb_codes = tuple([{name: at for at, name in enumerate(v)} for v in self.verbs])
         self.state_names = tuple([tuple(warrior.state_names) for warrior in setup.profiles])

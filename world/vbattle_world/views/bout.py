@@ -39,7 +39,7 @@ class Bout(Face):
             raise ValueError("that is not what this bout knows")
         self.knowledge, self.index, self.every_view, self.attachments = knowledge, index, (), {}
         self.side, self.team = self.record.side.side, self.record.side.team
-        self.faction = store.compiled.setup.sides[self.side].faction
+        self.faction = store.compiled.factions[self.side]
         self.path = store.compiled.paths[index]
 
     @property

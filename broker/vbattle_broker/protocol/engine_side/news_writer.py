@@ -16,15 +16,17 @@ from vbattle_broker.protocol.engine_side.writer import (
     write_real,
     write_truth,
 )
-from vbattle_core.language import Array, Byte, Long, Text, inline
+from vbattle_core.language import Array, Byte, Long, Text, copy_record, inline, on_stack
 from vbattle_schemas import codes
 from vbattle_world.setup.scenario import Scenario
 from vbattle_world.setup.warrior_stats import Action, WarriorStats
 from vbattle_world.views.knowledge import FighterRecord
 
 
-def write_entry_head(writer: Writer, turn: TurnNews, entry: Entry) -> None:
+def write_entry_head(out: Writer, turn: TurnNews, entry: Entry) -> None:
     """The keys of an open entry that every one has, up to the opening of its `requests`."""
+    writer = on_stack(Writer)
+    copy_record(writer, out)
     _write_number(writer, b"id", entry.id)
     _write_number(writer, b"tick", entry.tick)
     write_key(writer, b"fighters")
@@ -34,16 +36,19 @@ def write_entry_head(writer: Writer, turn: TurnNews, entry: Entry) -> None:
     close_list(writer)
     write_key(writer, b"requests")
     open_list(writer, entry.requests)
+    copy_record(out, writer)
 
 
 def write_request(
-    writer: Writer,
+    out: Writer,
     turn: TurnNews,
     scenario: Scenario,
     request: RequestNews,
     tasks: Array[Array[Byte]],
 ) -> None:
     """The keys of an open request, but for those that only a unit has. `tasks` are their names."""
+    writer = on_stack(Writer)
+    copy_record(writer, out)
     _write_number(writer, b"actor", request.actor)
     write_key(writer, b"reward")
     digits = turn.digits[request.first_digit : request.first_digit + request.digits]
@@ -61,8 +66,10 @@ def write_request(
         if request.cancels >= 0:
             _write_cancels(writer, stats, turn.numbers[request.cancels :])
         _write_legal(writer, scenario, stats, turn.numbers[request.legal :])
+    copy_record(out, writer)
 
 
+@inline
 def _write_fighter(writer: Writer, scenario: Scenario, fighter: FighterRecord) -> None:
     outer, stats = open_map(writer, 16 if fighter.lost_at else 15), fighter.stats
     _write_number(writer, b"id", fighter.id)
@@ -95,6 +102,7 @@ def _write_fighter(writer: Writer, scenario: Scenario, fighter: FighterRecord) -
     close_map(writer, outer)
 
 
+@inline
 def _write_doing(writer: Writer, fighter: FighterRecord) -> None:
     write_key(writer, b"doing")
     if fighter.verb >= 0:
@@ -105,6 +113,7 @@ def _write_doing(writer: Writer, fighter: FighterRecord) -> None:
         write_name(writer, b"stunned" if fighter.verb == codes.STUNNED else b"recovering")
 
 
+@inline
 def _write_states(writer: Writer, stats: WarriorStats, states: int) -> None:
     count = 0
     for bit in range(len(stats.state_names)):
@@ -117,6 +126,7 @@ def _write_states(writer: Writer, stats: WarriorStats, states: int) -> None:
     close_list(writer)
 
 
+@inline
 def _write_modifier(writer: Writer, action: Action, until: int) -> None:
     write_key(writer, b"boost")
     outer = open_map(writer, 3)
@@ -127,6 +137,7 @@ def _write_modifier(writer: Writer, action: Action, until: int) -> None:
     close_map(writer, outer)
 
 
+@inline
 def _write_task(
     writer: Writer, turn: TurnNews, scenario: Scenario, request: RequestNews, verb: Array[Byte]
 ) -> None:
@@ -144,6 +155,7 @@ def _write_task(
     close_map(writer, outer)
 
 
+@inline
 def _write_cancels(writer: Writer, stats: WarriorStats, numbers: Array[int]) -> None:
     write_key(writer, b"cancels")
     open_list(writer, numbers[0])
@@ -152,6 +164,7 @@ def _write_cancels(writer: Writer, stats: WarriorStats, numbers: Array[int]) -> 
     close_list(writer)
 
 
+@inline
 def _write_legal(
     writer: Writer, scenario: Scenario, stats: WarriorStats, numbers: Array[int]
 ) -> None:
@@ -165,6 +178,7 @@ def _write_legal(
     close_map(writer, outer)
 
 
+@inline
 def _write_aims(writer: Writer, scenario: Scenario, aims: Array[int], are_spots: bool) -> None:
     open_list(writer, len(aims))
     for aim in aims:
@@ -175,6 +189,7 @@ def _write_aims(writer: Writer, scenario: Scenario, aims: Array[int], are_spots:
     close_list(writer)
 
 
+@inline
 def _write_cell(writer: Writer, scenario: Scenario, spot: int) -> None:
     open_list(writer, 2)
     write_integer(writer, scenario.grid.names[spot].column)

@@ -35,10 +35,10 @@ class TurnBuilder(Face):
         self._streams.clear()
 
     def begin(self, bout: Bout) -> None:
-        id = _id_of(bout)
-        if id not in self._streams:
-            self._streams[id] = BoutStream(id, bout, self._setup_id(bout))
-        stream: BoutStream = self._streams[id]
+        id: Any = _id_of(bout)
+        stream: BoutStream | None = self._streams.get(id)
+        if stream is None:
+            stream = self._streams[id] = BoutStream(id, bout, self._setup_id(bout))
         stream.playing += 1
         stream.start["seeds"][bout.path] = bout.record.seed
         self._content.parts_of(self._content.entry_for(stream))["start"] = stream.start
@@ -92,9 +92,9 @@ class TurnBuilder(Face):
         return {id: self._setups[id] for id in content.start_unknown_bouts(self._epoch)}
 
     def _setup_id(self, bout: Bout) -> int:
-        setup = bout.knowledge.compiled.setup
-        key = (bout.side, *[side.faction for side in setup.sides])
+        key = bout.side, bout.knowledge.compiled.factions
         if key not in self._setup_ids:
+            setup = bout.knowledge.compiled.setup
             self._setup_ids[key] = len(self._setups)
             self._setups.append({"id": len(self._setups)} | known_setup(setup, bout.side))
         return self._setup_ids[key]

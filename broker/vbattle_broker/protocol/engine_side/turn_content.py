@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from vbattle_broker.protocol.codec import Data, serialize
+from vbattle_broker.protocol.codec import SERIALIZERS, Data
 from vbattle_broker.protocol.engine_side.bout_stream import BoutStream
 from vbattle_broker.protocol.engine_side.news import (
     NO_REQUEST,
@@ -23,9 +23,9 @@ from vbattle_broker.protocol.engine_side.writer import (
     close_map,
     open_list,
     open_map,
-    write_encoded,
     write_integer,
     write_key,
+    write_keys_of,
 )
 from vbattle_core.language import Array, Byte, Embedded, Face, Long, internal, view_of
 from vbattle_core.memory import Memory
@@ -52,6 +52,7 @@ class TurnContent(Face):
     _writer: Embedded[Writer]
     _task_names: Array[Array[Byte]]
     _memory: Memory
+    _serialize: Any
     _streams: list[BoutStream]  # By entry.
     _entry_parts: dict[int, Data]
     _asked: list[Any]  # By request.
@@ -91,10 +92,10 @@ class TurnContent(Face):
         writer.data.clear()
         parts: Long = len(self._news.fighters) + len(self._news.requests)
         writer.data.make_room(writer.pool, _USUAL_BYTES * parts)
-        writer.is_json = encoding == "json"
+        writer.is_json, self._serialize = encoding == "json", SERIALIZERS[encoding]
         open_list(writer, len(self._news.entries))
         for index in range(len(self._news.entries)):
-            self._write_entry(self._news.entries[index], self._entry_parts.get(index), encoding)
+            self._write_entry(self._news.entries[index], self._entry_parts.get(index))
         close_list(writer)
         self._memory.check()
         written = writer.data[: len(writer.data) - (1 if writer.is_json else 0)]  # Less the comma.
@@ -190,7 +191,7 @@ class TurnContent(Face):
             request.first_digit, request.digits = len(self._news.digits), len(digits)
             self._news.digits.extend(view_of(digits))
 
-    def _write_entry(self, entry: Entry, parts: Any, encoding: Any) -> None:
+    def _write_entry(self, entry: Entry, parts: Any) -> None:
         writer, news = self._writer, self._news
         outer = open_map(writer, 15)
         write_entry_head(writer, news, entry)
@@ -202,23 +203,21 @@ class TurnContent(Face):
             around = open_map(writer, 15)
             write_request(writer, news, entry.scenario, request, self._task_names)
             if request.actor >= entry.scenario.seats:
-                self._write_parts(self._request_parts[number], encoding)
+                self._write_parts(self._request_parts[number])
             close_map(writer, around)
             number = request.next
         close_list(writer)
         if entry.held_since != codes.NO_TICK:
             write_key(writer, b"held_since")
             write_integer(writer, entry.held_since)
-        if parts is not None:
-            self._write_parts(parts, encoding)
+        if parts:
+            self._write_parts(parts)
         close_map(writer, outer)
 
-    def _write_parts(self, parts: Any, encoding: Any) -> None:
-        for key, value in parts.items():
-            name: bytes = key.encode()
-            encoded: bytes = serialize(value, encoding)
-            write_key(self._writer, view_of(name))
-            write_encoded(self._writer, view_of(encoded))
+    def _write_parts(self, parts: Any) -> None:
+        """Add them to the open map. They are fewer than 16."""
+        encoded: bytes = self._serialize(parts)
+        write_keys_of(self._writer, view_of(encoded))
 
     def _name_tasks(self) -> None:
         self._task_names.allocate(self._memory.pool, len(TASKS))

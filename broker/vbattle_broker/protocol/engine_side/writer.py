@@ -1,11 +1,19 @@
 # build: core
 """Writes JSON or MessagePack, by the same calls.
 
-In JSON every value is followed by a comma, which closing its list or map takes back.
+In JSON every value is followed by a comma, which closing its list or map takes back. All is
+inline, so that a Writer on the stack can stay in registers.
 """
 
 from vbattle_core.language import Array, Bits, Byte, Long, Pool, Record, Text, bit_pattern, inline
 
+_QUOTE = 0x22
+_COMMA = 0x2C
+_MINUS = 0x2D
+_ZERO = 0x30
+_COLON = 0x3A
+_BACKSLASH = 0x5C
+_LETTER_A = 0x61
 _SHORT = 1 << 15
 _INT = 1 << 31
 
@@ -32,7 +40,7 @@ def write_key(writer: Writer, key: Text) -> None:
     if not writer.data.make_room(writer.pool, len(key) + 3):
         return
     if writer.is_json:
-        writer.data.append(0x22)
+        writer.data.append(_QUOTE)
         writer.data.extend(key)
         writer.data.extend(b'":')
     else:
@@ -41,31 +49,44 @@ def write_key(writer: Writer, key: Text) -> None:
         writer.data.extend(key)
 
 
+@inline
+def write_keys_of(writer: Writer, encoded: Array[Byte]) -> None:
+    """Add to the open map those of another, which has from 1 to 15 and is encoded already."""
+    if writer.is_json:
+        write_encoded(writer, encoded[1 : len(encoded) - 1])
+    elif len(writer.data):
+        writer.data[writer.count_at] += encoded[0] & 15
+        write_encoded(writer, encoded[1:])
+
+
+@inline
 def write_name_as_key(writer: Writer, name: Array[Byte]) -> None:
     write_name(writer, name)
     if len(writer.data) and writer.is_json:
-        writer.data[len(writer.data) - 1] = 0x3A
+        writer.data[len(writer.data) - 1] = _COLON
     elif len(writer.data):
         writer.data[writer.count_at] += 1
 
 
+@inline
 def write_name(writer: Writer, name: Text) -> None:
     """Any string, given in UTF-8."""
     if not writer.is_json:
         _write_length(writer, len(name), 0xA0, 32, 0xDA)
         _put(writer, name)
     elif writer.data.make_room(writer.pool, 6 * len(name) + 3):
-        writer.data.append(0x22)
+        writer.data.append(_QUOTE)
         for byte in name:
-            if byte < 0x20 or byte in (0x22, 0x5C):
+            if byte < 0x20 or byte in (_QUOTE, _BACKSLASH):
                 writer.data.extend(b"\\u00")
-                writer.data.append(0x30 + (byte >> 4))
-                writer.data.append((0x30 if byte & 15 < 10 else 0x57) + (byte & 15))
+                writer.data.append(_ZERO + (byte >> 4))
+                writer.data.append((_ZERO if byte & 15 < 10 else _LETTER_A - 10) + (byte & 15))
             else:
                 writer.data.append(byte)
         writer.data.extend(b'",')
 
 
+@inline
 def write_integer(writer: Writer, number: Long) -> None:
     if writer.is_json:
         _write_digits(writer, number)
@@ -78,6 +99,7 @@ def write_integer(writer: Writer, number: Long) -> None:
         _put_bytes(writer, number, size)
 
 
+@inline
 def write_real(writer: Writer, number: float, digits: Array[Byte]) -> None:
     """JSON takes its `digits`, which may be left empty if it is a whole number."""
     if not writer.is_json:
@@ -98,6 +120,7 @@ def write_truth(writer: Writer, truth: bool) -> None:
         _put_bytes(writer, 0xC3 if truth else 0xC2, 1)
 
 
+@inline
 def write_null(writer: Writer) -> None:
     write_encoded(writer, b"null" if writer.is_json else b"\xc0")
 
@@ -133,7 +156,7 @@ def close_list(writer: Writer) -> None:
 @inline
 def _close(writer: Writer, bracket: Text) -> None:
     if writer.is_json and len(writer.data):
-        if writer.data[len(writer.data) - 1] == 0x2C:
+        if writer.data[len(writer.data) - 1] == _COMMA:
             writer.data.resize(len(writer.data) - 1)
         _put(writer, bracket)
 
@@ -157,6 +180,7 @@ def _put_bytes(writer: Writer, bits: Bits, size: int) -> None:
         writer.data.append(bits >> 8 * (size - 1 - byte) & 0xFF)
 
 
+@inline
 def _write_length(writer: Writer, length: int, short: int, limit: int, longer: int) -> None:
     """MessagePack's header, in its short form below a limit, or else with 2 or 4 bytes."""
     if length < limit:
@@ -171,16 +195,23 @@ def _write_digits(writer: Writer, number: Long) -> None:
     if not writer.data.make_room(writer.pool, 20):
         return
     if number < 0:
-        writer.data.append(0x2D)
+        writer.data.append(_MINUS)
     rest: Bits = abs(number)
-    end: int = len(writer.data) + 1
+    if rest < 10:  # Most are.
+        writer.data.append(_ZERO + rest)
+    else:
+        writer.data.resize(_append_digits(writer.data, rest))
+
+
+def _append_digits(data: Array[Byte], rest: Bits) -> int:
+    """Returns the new length. There must be room."""
+    first, end = len(data), len(data) + 1
     power: Bits = 10
     while rest >= power:
         end += 1
         power *= 10
-    first = len(writer.data)
-    writer.data.resize(end)
-    data = writer.data
+    data.resize(end)
     for place in range(end - 1, first - 1, -1):
-        data[place] = 0x30 + rest % 10
+        data[place] = _ZERO + rest % 10
         rest //= 10
+    return end

@@ -1,0 +1,15 @@
+"""Every interface shows what it did in release 0.1.0, which wrote fingerprints.txt."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.engine.transcripts import fingerprints
+
+LINES = Path(__file__).with_name("fingerprints.txt").read_text(encoding="utf-8").splitlines()
+
+
+@pytest.mark.parametrize("line", LINES, ids=lambda line: line.split()[0])
+def test_records_views_messages_and_observations_are_as_they_were(line):
+    seed, *expected = line.split()
+    assert fingerprints(int(seed)) == expected
