@@ -39,12 +39,13 @@ _ROWS_AHEAD = 8
 
 def first_unknown_action(stepper: StepperRecord) -> int:
     """The first row that must decide and has a number that is no action, or else -1."""
-    active, actions, last = stepper.step.active, stepper.actions, stepper.buffer.choices - 1
+    active, actions = stepper.step.active, stepper.actions
+    last: Bits = stepper.buffer.choices - 1
     signs: Bits = 0  # Most often all are actions, which vector instructions can tell.
     for action in actions:
-        signs |= action | (cast(Bits, last) - action)
+        signs |= action | (last - action)
     for row in range(len(actions) if signs >> 63 else 0):
-        if not 0 <= actions[row] <= last and active[row]:
+        if not 0 <= actions[row] < stepper.buffer.choices and active[row]:
             return row
     return -1
 

@@ -6,15 +6,18 @@ generated tournaments, or without a range for the bundled ones. Two builds must 
 
 import hashlib
 import json
+import math
 import random
 import sys
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
 import vbattle
 from tests.engine.generated import tournament
 from tests.protocol.table import Batches, Stranger, Table
+from vbattle_runner.play import series
 from vbattle_runner.running import Running
 from vbattle_runner.tournament.loading import load_tournament
 
@@ -168,7 +171,8 @@ def transcript(interface, subject):
     elif interface is not records:
         changes["stop.ticks"] = 100
     try:
-        return interface(source, changes)
+        with mock.patch.object(series, "_BATCH_SECONDS", math.inf):  # Not by the wall clock.
+            return interface(source, changes)
     except vbattle.InputError as error:
         return [f"refused: {error}"]
 
@@ -193,7 +197,7 @@ def _stored(batches):
     for replay in batches.replays:
         yield from map(repr, replay.events.tolist())
         yield from (note.model_dump_json(exclude={"seconds"}) for note in replay.notes)
-    faults = {}  # Where one batch ends and the next begins depends on the wall clock.
+    faults = {}
     for each in (fault for batch in batches for fault in batch.faults):
         first = faults.setdefault((each.faction, each.kind), each)
         first.count += each.count if each is not first else 0

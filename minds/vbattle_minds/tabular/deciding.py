@@ -182,4 +182,5 @@ def act(
 def _quarter(amount: int, most: int) -> int:
     """0 up to a quarter of the most, and 3 above three quarters. It is never over the most."""
     fourfold: Unsigned = max(4 * amount - 1, 0)
-    return fourfold // cast(Unsigned, most)
+    whole: Unsigned = most
+    return fourfold // whole

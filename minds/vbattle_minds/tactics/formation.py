@@ -68,7 +68,7 @@ class Line(Face):
     def post(self, rank: list[Element], depth: float, breadth: float, orders: list[Order]) -> None:
         """Add an order for each of a rank, which stands at a depth behind the line."""
         strength: int = 0
-        ranked = []
+        ranked: list[Any] = []
         for element in rank:
             strength += len(element[1])
             ranked.append((self._across(element[1]), len(ranked)))

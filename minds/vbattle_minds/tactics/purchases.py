@@ -40,7 +40,7 @@ def _best_offers(compiled: CompiledSetup, side: int) -> tuple[list[Offer], bool]
     """With whether the side has an income."""
     shop, warriors = compiled.setup.sides[side].shop, compiled.setup.profiles
     assessment = assessment_of(compiled)
-    values = []
+    values: list[Any] = []
     for profile in shop.profiles if shop else ():
         value = assessment.menaces[profile] * warriors[profile].hp / warriors[profile].cost ** 2
         values.append((value, len(values), profile))

@@ -69,7 +69,7 @@ class KnownBattle(Face):
             raise KeyError("this battle has no map")
         if isinstance(cell, Fighter):
             cell = cell.cell
-        spot = codes.NO_CELL if cell is None else self.map.spot_at((cell[0], cell[1]))
+        spot = codes.NO_CELL if cell is None else self.map.spot_at(tuple(cell))
         if spot == codes.NO_CELL:
             raise KeyError(f"the map has no cell {cell}")
         return spot
