@@ -45,7 +45,7 @@ build: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q "setuptools>=77" "cython>=3.3,<4"
-	@echo "Compiling the engine, which takes a few minutes..."
+	@echo "Compiling the engine, which takes about a minute..."
 	$(BIN)/python setup.py -q build_ext --inplace
 	VBATTLE_BUILD=none $(BIN)/pip install -q --no-build-isolation -e ".[all]"
 	touch $@
