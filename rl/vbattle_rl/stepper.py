@@ -86,10 +86,8 @@ class Stepper(Face):
         record.parts.allocate(pool, len(builders))
         for index in range(len(builders)):
             part = new(pool, Part)
-            part.first, part.stop = (
-                count * index // len(builders),
-                count * (index + 1) // len(builders),
-            )
+            part.first = count * index // len(builders)
+            part.stop = count * (index + 1) // len(builders)
             part.lanes, record.parts[index] = self._stores[index].record, part
             part.rows.allocate(pool, (part.stop - part.first) * record.width)
             part.actions.allocate(pool, buffer.record.choices)

@@ -146,3 +146,12 @@ def test_a_tiled_property_whose_name_is_a_list_is_ignored(tmp_path):
     tiled["tilesets"][0]["tiles"][1]["properties"].append({"name": ["odd"], "value": 1})
     spoiled = vbattle.load_map(saved(json.dumps(tiled).encode(), tmp_path / "map.json"))
     assert spoiled.cells == clean.cells
+
+
+@pytest.mark.parametrize("effect", ["opens", "breaches"])
+def test_a_tactical_mind_does_not_heal_itself_with_an_action_that_needs_a_cell(effect):
+    jab = {"kind": "offensive", "ap": 3, "hit": 1, "damage": {"hp": 10}}
+    actions = {"jab": jab, "pry": {"kind": "misc", "ap": 1, "heal": 20, effect: True}}
+    warrior = {"name": "w", "hp": 60, "ep": 9, "rest": {"ap": 1, "recover": 1}, "actions": actions}
+    side = {"warriors": [warrior], "mind": "novice"}
+    assert vbattle.run({"map": "glade", "factions": {"red": side, "blue": side}}).faults == []

@@ -1,16 +1,15 @@
 """Minds for the protocol's tests."""
 
-from tests.engine.geometry import terrain_of
-from tests.engine.skirmish import fighter_as_seen
 from vbattle import Mind
 from vbattle_world.views.orders import Order
 from vbattle_world.views.view import View
 
 TESTIMONY = []
+_FIGHTER_FIELDS = "id seen lost_at hp ep states cell doing target aim since due modifier"
 
 
 def _fighter(fighter):
-    return fighter.id, fighter.seen, fighter.lost_at, fighter_as_seen(fighter)
+    return [getattr(fighter, name) for name in _FIGHTER_FIELDS.split()], fighter.warrior.name
 
 
 def everything(view):
@@ -18,7 +17,8 @@ def everything(view):
     seen = [view.id, view.tick, view.seed, view.reward, view.held_since, repr(view.task)]
     seen += [_fighter(fighter) for fighter in knowledge.fighters if fighter.known]
     seen += [view.task and (view.task.tick, view.task.spread), view.goal, view.choices]
-    seen.append(terrain_of(knowledge))
+    spots = knowledge.map.spots if view.map else []
+    seen.append([(knowledge.terrain_kind(spot), knowledge.is_smoky(spot)) for spot in spots])
     if isinstance(view, View):
         return [*seen, view.task_done, view.cancels]
     done = [unit.done for unit in (view.unit, *view.unit.units)]

@@ -90,7 +90,7 @@ def _sort_actions(kit: Kit, stats: WarriorStats) -> float:
                 kit.guard = action
         elif action.effect == codes.SMOKE:
             kit.smoke = action
-        elif action.heal or action.modifier_ticks:
+        elif (action.heal or action.modifier_ticks) and action.aim != codes.AT_CELL:
             kit.aids.append(action.verb)
             if action.aim == codes.AT_ALLY:
                 healing = max(healing, action.heal / effort(kit, action))

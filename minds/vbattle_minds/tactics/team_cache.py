@@ -52,12 +52,8 @@ def allocate_cache(
 ) -> None:
     knowledge, profiles = bout.knowledge, len(capabilities.kits)
     seats, size = len(knowledge.fighters), knowledge.grid.size if knowledge.has_map else 0
-    cache.bout, cache.knowledge, cache.capabilities, cache.pool = (
-        bout,
-        knowledge,
-        capabilities,
-        pool,
-    )
+    cache.bout, cache.knowledge = bout, knowledge
+    cache.capabilities, cache.pool = capabilities, pool
     cache.in_place = capabilities.in_place[bout.side.side]
     cache.claims.allocate(pool, size)
     cache.searched.allocate(pool, size)

@@ -193,10 +193,8 @@ def _write_terrain(
     top: Single = 1
     here, is_edited = me.spot, knowledge.terrain is not knowledge.terrain.start
     for index in range(len(frame.disc)):
-        spot, cell = (
-            here + frame.disc[index],
-            cast(CellFeatures, start_of(out[_CELL_WIDTH * index :])),
-        )
+        spot = here + frame.disc[index]
+        cell = cast(CellFeatures, start_of(out[_CELL_WIDTH * index :]))
         copy_record(cell, features[kinds[spot]])
         cell.height = max(-top, min(features[kinds[spot]].height - level, top))
         if is_edited and smoky[spot]:

@@ -153,10 +153,8 @@ def end_bouts(lane: LaneRecord) -> None:
     if lane.is_fresh:
         begin_bouts(lane)
     for bout in lane.battle.points.bouts:
-        policy, in_python = (
-            lane.seatings[bout.index].policy,
-            lane.seatings[bout.index].ends_in_python,
-        )
+        seating = lane.seatings[bout.index]
+        policy, in_python = seating.policy, seating.ends_in_python
         if policy is not None and policy.end is not None:
             in_python = not policy.end(policy, lane.battle.points, bout)
         if in_python:

@@ -60,12 +60,8 @@ def clear_fighter(fighter: FighterRecord, scenario: Scenario, seat: int) -> None
     """Make it one that has never been seen."""
     actor = scenario.actors[seat]
     side = scenario.sides[actor.side]
-    fighter.id, fighter.side, fighter.team, fighter.leader = (
-        seat,
-        side.side,
-        side.team,
-        actor.leader,
-    )
+    fighter.id, fighter.leader = seat, actor.leader
+    fighter.side, fighter.team = side.side, side.team
     fighter.stats = side.stats[actor.profiles[0]]
     fighter.modifier = None
     fighter.known = fighter.seen = False

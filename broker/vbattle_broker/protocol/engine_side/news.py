@@ -94,12 +94,8 @@ def add_request(turn: TurnNews, entry: Entry, view: ViewRecord, routes: RouteSto
     if view.bout.held_since != codes.NO_TICK:
         entry.held_since = view.bout.held_since
     request, task = turn.requests.add(), view.task
-    request.next, request.actor, request.reward, request.digits = (
-        NO_REQUEST,
-        view.id,
-        view.reward,
-        0,
-    )
+    request.next, request.actor = NO_REQUEST, view.id
+    request.reward, request.digits = view.reward, 0
     request.waypoint, request.task_done = view.waypoint, view.task_done
     request.first_digit = request.task.serial = 0
     request.cancels = request.legal = -1

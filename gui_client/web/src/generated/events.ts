@@ -2,10 +2,15 @@
 
 export const codes = {
   "NOBODY": -1,
+  "NO_CELL": -1,
+  "NO_TICK": -1,
+  "NO_TERRAIN": -1,
+  "NO_VERB": -1,
   "NOWHERE": -1000000,
   "NEVER": 2000000000,
   "WHOLE": 1000000000,
   "EVENT_WIDTH": 16,
+  "LONGEST_WAIT": 100000,
   "RECOVERING": -3,
   "STUNNED": -2,
   "FREE": -1,
@@ -69,6 +74,7 @@ export const codes = {
   "BY_ACTION": 3,
   "BY_OBJECTIVE": 4,
   "BY_FORFEIT": 5,
+  "DROPPED": -3,
   "NOT_ASKED": -2,
   "UNANSWERED": -1,
   "OFFENSIVE": 0,
