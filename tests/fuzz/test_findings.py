@@ -155,3 +155,16 @@ def test_a_tactical_mind_does_not_heal_itself_with_an_action_that_needs_a_cell(e
     warrior = {"name": "w", "hp": 60, "ep": 9, "rest": {"ap": 1, "recover": 1}, "actions": actions}
     side = {"warriors": [warrior], "mind": "novice"}
     assert vbattle.run({"map": "glade", "factions": {"red": side, "blue": side}}).faults == []
+
+
+@pytest.mark.parametrize("name", ["\0", "\ud800"])
+@pytest.mark.parametrize("place", ["choice", "table", "encoding"])
+def test_a_saved_learner_s_names_cannot_garble_an_error(name, place, tmp_path):
+    table = {"choices": [name if place == "choice" else "wait"], "rows": []}
+    saved = {"version": 1, "tables": {name if place == "table" else "knight": table}}
+    saved["encoding"] = name if place == "encoding" else None
+    (tmp_path / "saved.json").write_text(json.dumps(saved))
+    mind = {"use": "q", "load": str(tmp_path / "saved.json"), "frozen": True}
+    with pytest.raises(InputError) as refusal:
+        fight(duel({"mind": mind}), tmp_path)
+    assert name not in str(refusal.value)

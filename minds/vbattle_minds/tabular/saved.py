@@ -9,7 +9,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.fields import Model
+from vbattle_schemas.fields import Model, Name
+from vbattle_schemas.reading import printable
 
 MAX_CHOICES = 62
 MAX_TABLES = 1000  # Even an empty one takes half a megabyte.
@@ -45,7 +46,7 @@ class SavedRow(Model):
 
 
 class SavedTable(Model):
-    choices: Annotated[list[str], Field(min_length=1, max_length=MAX_CHOICES)]
+    choices: Annotated[list[Name], Field(min_length=1, max_length=MAX_CHOICES)]
     rows: Annotated[list[SavedRow], Field(fail_fast=True)]
 
     @model_validator(mode="after")
@@ -69,7 +70,7 @@ class SavedLearner(Model):
     encoding: str | None = None
     """The name of the user's function that made the states, if one did."""
     updates: Tally = 0
-    tables: Annotated[dict[str, SavedTable], Field(max_length=MAX_TABLES)]
+    tables: Annotated[dict[Name, SavedTable], Field(max_length=MAX_TABLES)]
     """By the name of the warrior."""
     quotas: list[SavedQuota] = []
     turn: Tally = 0
@@ -82,7 +83,8 @@ def read_saved(parameters: Any, encoding: str | None, needs_policy: bool) -> Sav
         raise InputError("these are not the parameters of q, phc, wolf or tersq.")
     saved = SavedLearner.model_validate(parameters)
     if saved.encoding and not encoding:
-        raise InputError(f"it was trained with the encoding {saved.encoding}: give it that too.")
+        name = printable(saved.encoding)
+        raise InputError(f"it was trained with the encoding {name}: give it that too.")
     if encoding and not saved.encoding:
         raise InputError(f"it was trained with the default encoding, not with {encoding}.")
     if needs_policy and any(not row.policy for each in saved.tables.values() for row in each.rows):

@@ -206,7 +206,7 @@ def _attempt(loaded: Loaded, role: Role, key: tuple[str, ...], step: Callable[[]
         refuse(loaded, (*role.loc, *key), str(error))
     except ValidationError as error:
         first = errors_of(error)[0]
-        place = ".".join(map(str, first["loc"]))
+        place = printable(".".join(map(str, first["loc"])))
         refuse(loaded, (*role.loc, *key), f"does not suit this mind: {place}: {first['msg']}")
     except Exception as error:
         refuse(loaded, (*role.loc, *key), describe_error(error))
