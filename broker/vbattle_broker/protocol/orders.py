@@ -27,41 +27,32 @@ def write_answer(view: BaseView, answer: object) -> Any:
         return {"returned": reprlib.repr(answer)}  # For the engine to refuse, and to quote.
 
 
-def hand_out(
-    asked: list[tuple[BaseView, list[Any]]], orders: list[Any], judging: bool
-) -> list[tuple[BaseView, NoAnswer]]:
-    """Add each order to the answers of the role that was asked. Returns those that failed.
+def read_answers(
+    asked: list[BaseView], orders: list[Any], judging: bool
+) -> tuple[list[Any], list[tuple[BaseView, NoAnswer]]]:
+    """The answer that each order stands for, and then those that failed.
 
     Without `judging`, an order is only read, and the battle says whether it is legal.
     """
-    failed = []
+    answers, failures = [], []
     for index in range(len(asked)):
         _prefetch_views(asked, index)
-        request: tuple[Any, Any] = asked[index]
-        view: BaseView = request[0]
+        view: BaseView = asked[index]
         answer = _read_answer(view, orders[index], judging)
-        answers: list[Any] = request[1]
         answers.append(answer)
         if type(answer) is NoAnswer:
-            failed.append((view, answer))
-    return failed
+            failures.append((view, answer))
+    return answers, failures
 
 
 def _prefetch_views(asked: list[Any], index: int) -> None:
     """Those of the next few requests, each a step further than the one after it."""
-    if index + 6 < len(asked):
-        last, later = _view_at(asked, index + 6), _view_at(asked, index + 4)
-        following = _view_at(asked, index + 2)
-        prefetch(cast(Address, last))
+    if index + 4 < len(asked):
+        later, following = cast(BaseView, asked[index + 4]), cast(BaseView, asked[index + 2])
         prefetch(later.record)
         prefetch(cast(Address, later.knowledge))
         prefetch(following.record.me)
         prefetch(following.record.knowledge)
-
-
-def _view_at(asked: list[Any], index: int) -> BaseView:
-    request: tuple[Any, Any] = asked[index]
-    return cast(BaseView, request[0])
 
 
 def _read_answer(view: BaseView, written: Any, judging: bool) -> Any:

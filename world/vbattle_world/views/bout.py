@@ -32,6 +32,7 @@ class Bout(Face):
     _serial: Long  # Of the battle that the next two belong to.
     _scratch: dict[Any, Any] | None
     _notes: list[Note] | None
+    _stream: Any  # What its mind has been told, if that is remote.
 
     def __init__(self, store: ViewStore, knowledge: KnownBattle, index: int) -> None:
         self.points, self.record = store.record, store.record.bouts[index]

@@ -4,8 +4,23 @@
 from typing import Any
 
 from vbattle_broker.protocol.codec import Data
-from vbattle_core.language import Array, Face, Long, internal
+from vbattle_broker.protocol.engine_side.writer import (
+    Writer,
+    close_list,
+    close_map,
+    open_list,
+    open_map,
+    open_table,
+    write_key,
+    write_name,
+    write_named_number,
+    write_number,
+    write_real,
+    write_truth,
+)
+from vbattle_core.language import Array, Face, Long, internal, view_of
 from vbattle_core.memory import Memory
+from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.bout import Bout
 from vbattle_world.views.knowledge import FighterRecord, Knowledge
 from vbattle_world.views.known_battle import KnownBattle
@@ -15,9 +30,7 @@ class BoutStream(Face):
     """It lasts from the battle's start until the turn that tells of its end is closed."""
 
     id: Long
-    start: Any
-    playing: int
-    """How many of the mind's roles have yet to hear of its end."""
+    setup: int
     epoch: Long
     """That of its builder, when the mind was last told it from the start. Negative until then."""
     turn: Long
@@ -31,20 +44,75 @@ class BoutStream(Face):
     _known: KnownBattle
     _memory: Memory
     _edits: int
+    # The lane may have gone on to another battle by the time that these are written.
+    _number: int
+    _side: int
+    _team: int
+    _noting: bool
+    _faction: str
+    _seeds: list[Any]  # A path and then a seed, for each of the mind's roles.
+    _result: Any
+    _reason: Any
+    _rewards: list[Any]  # An actor and then a reward, for each view.
 
     def __init__(self, id: Long, bout: Bout, setup: int) -> None:
         self.id, self.epoch, self.turn, self.terrain = id, -1, -1, {}
         self._known, self.knowledge, self._memory = bout.knowledge, bout.record.knowledge, Memory()
         self.told.allocate(self._memory.pool, len(self.knowledge.fighters))
-        self.start = {
-            "battle": bout.record.number,
-            "setup": setup,
-            "faction": bout.faction,
-            "side": bout.side,
-            "team": bout.team,
-            "seeds": {},
-            "noting": bout.record.noting,
-        }
+        self.setup, self._number, self._noting = setup, bout.record.number, bout.record.noting
+        self._side, self._team, self._faction = bout.side, bout.team, bout.faction
+        self._seeds, self._rewards = [], []
+
+    @internal
+    def begin(self, bout: Bout) -> None:
+        self._seeds.append(bout.path)
+        self._seeds.append(bout.record.seed)
+
+    @internal
+    def end(self, bout: Bout) -> None:
+        self._result, self._reason = bout.result, bout.reason
+        view: BaseView
+        for view in bout.every_view:
+            if view.id >= len(self.told) or self.knowledge.fighters[view.id].known:
+                self._rewards.append(view.id)
+                self._rewards.append(view.record.reward)
+
+    @internal
+    def write_start(self, writer: Writer) -> None:
+        write_key(writer, b"start")
+        outer = open_map(writer, 7)
+        write_number(writer, b"battle", self._number)
+        write_number(writer, b"setup", self.setup)
+        _write_text(writer, b"faction", self._faction)
+        write_number(writer, b"side", self._side)
+        write_number(writer, b"team", self._team)
+        write_key(writer, b"seeds")
+        around = open_table(writer, len(self._seeds) // 2)
+        for at in range(0, len(self._seeds), 2):
+            path: bytes = self._seeds[at].encode()
+            write_named_number(writer, view_of(path), self._seeds[at + 1])
+        close_map(writer, around)
+        write_key(writer, b"noting")
+        write_truth(writer, self._noting)
+        close_map(writer, outer)
+
+    @internal
+    def write_end(self, writer: Writer) -> None:
+        write_key(writer, b"end")
+        outer = open_map(writer, 3)
+        _write_text(writer, b"result", self._result)
+        _write_text(writer, b"reason", self._reason)
+        write_key(writer, b"rewards")
+        open_list(writer, len(self._rewards) // 2)
+        for at in range(0, len(self._rewards), 2):
+            around = open_map(writer, 2)
+            write_number(writer, b"actor", self._rewards[at])
+            write_key(writer, b"reward")
+            digits: bytes = digits_of(self._rewards[at + 1])
+            write_real(writer, self._rewards[at + 1], view_of(digits))
+            close_map(writer, around)
+        close_list(writer)
+        close_map(writer, outer)
 
     @internal
     def changed_terrain(self) -> list[Data] | None:
@@ -66,3 +134,14 @@ class BoutStream(Face):
                 self.terrain[spot] = now
                 changed.append(now)
         return changed
+
+
+def digits_of(reward: float) -> bytes:
+    """What `write_real` needs: the number as JSON, unless it is whole."""
+    return b"" if -1e15 < reward < 1e15 and reward % 1 == 0 else repr(reward).encode()
+
+
+def _write_text(writer: Writer, key: bytes, text: str) -> None:
+    encoded: bytes = text.encode()
+    write_key(writer, view_of(key))
+    write_name(writer, view_of(encoded))

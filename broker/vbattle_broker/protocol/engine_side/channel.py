@@ -14,7 +14,7 @@ from vbattle_broker.protocol.engine_side import extras
 from vbattle_broker.protocol.engine_side.turn_builder import TurnBuilder
 from vbattle_broker.protocol.engine_side.turn_content import TurnContent
 from vbattle_broker.protocol.engine_side.turns import OpenTurn
-from vbattle_broker.protocol.orders import hand_out
+from vbattle_broker.protocol.orders import read_answers
 from vbattle_schemas import codes
 from vbattle_schemas.files.tournament import Timing
 from vbattle_schemas.messages.protocol import VERSION, Hello
@@ -97,8 +97,8 @@ class Channel:
         self.took = 0.0
         if not self.present:
             failure = NoAnswer(codes.LATE, f"{self.name} is not answering", forfeit=True)
-            for _, answers in self.builder.skip():
-                answers.append(failure)
+            skipped = self.builder.skip()
+            skipped.hand_out([failure] * skipped.request_count)
             return
         timing = self._timing
         content = self.builder.take()
@@ -289,7 +289,9 @@ class Channel:
             self.present, self._problem = True, None
         elif asked:
             self._misses = 0
-        for view, failure in hand_out(asked, orders, self.judges):
+        answers, failures = read_answers(asked, orders, self.judges)
+        turn.content.hand_out(answers)
+        for view, failure in failures:
             self.complain(view, failure, number)
         self._take_extras(reply, turn, max(arrived - turn.began, 0))
 
@@ -359,8 +361,7 @@ class Channel:
     def _fail(self, turn: OpenTurn, failure: NoAnswer) -> None:
         self._answered = None
         self.builder.invalidate()
-        for _, answers in turn.asked:
-            answers.append(failure)
+        turn.content.hand_out([failure] * len(turn.asked))
 
     def _explain(self, kind: str, turn: int, message: str) -> None:
         if len(self._errors) < _MOST_ERRORS:

@@ -7,10 +7,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from vbattle_broker.protocol.codec import Data, UnreadableError
-from vbattle_broker.protocol.engine_side.turn_content import Asked
 from vbattle_schemas.messages.protocol import Remark, Reply
 from vbattle_schemas.reading.counting import errors_of
 from vbattle_schemas.records.results import Note
+from vbattle_world.views.base_view import BaseView
 
 _NOTES_PER_REQUEST = 20
 
@@ -32,7 +32,7 @@ def checked(reply: Data, field: str) -> Any:
     return getattr(alone, field)
 
 
-def remarks_in(reply: Data, asked: list[Asked], allowance: float) -> list[Remark]:
+def remarks_in(reply: Data, asked: list[BaseView], allowance: float) -> list[Remark]:
     """`allowance` is the most bytes of them that one kept battle takes from a role."""
     if isinstance(reply["notes"], list) and len(reply["notes"]) > _NOTES_PER_REQUEST * len(asked):
         raise UnreadableError(f"notes: there are over {_NOTES_PER_REQUEST} for each request")
@@ -40,7 +40,7 @@ def remarks_in(reply: Data, asked: list[Asked], allowance: float) -> list[Remark
     for remark in remarks:
         if remark.request >= len(asked):
             raise UnreadableError(f"notes: the turn has no request {remark.request}")
-        bout = asked[remark.request][0].bout
+        bout = asked[remark.request].bout
         if allowance < inf and bout.notes is not None:
             noted = bout.scratch.get("noted", 0) + len(remark.model_dump_json())
             bout.scratch["noted"] = noted
@@ -49,13 +49,15 @@ def remarks_in(reply: Data, asked: list[Asked], allowance: float) -> list[Remark
     return remarks
 
 
-def keep_notes(asked: list[Asked], ticks: list[int], remarks: list[Remark], seconds: float) -> None:
+def keep_notes(
+    asked: list[BaseView], ticks: list[int], remarks: list[Remark], seconds: float
+) -> None:
     """Give each decision in a kept battle its remarks, and its share of the turn's time."""
     by_request: dict[int, list[Remark]] = {}
     for remark in remarks:
         by_request.setdefault(remark.request, []).append(remark)
     # On a real-time clock the battle has moved on, so the ticks are those that were sent.
-    for index, ((view, _), tick) in enumerate(zip(asked, ticks, strict=True)):
+    for index, (view, tick) in enumerate(zip(asked, ticks, strict=True)):
         notes = view.bout.notes
         if notes is None:
             continue

@@ -19,6 +19,8 @@ class Entry(Record):
     id: Long
     tick: int
     held_since: int
+    starts: bool
+    ends: bool
     first_fighter: int  # Those that have changed.
     fighters: int
     first_request: int
@@ -62,6 +64,7 @@ def add_entry(turn: TurnNews, scenario: Scenario, id: Long, tick: int) -> Entry:
     entry.scenario, entry.id, entry.tick, entry.held_since = scenario, id, tick, codes.NO_TICK
     entry.first_fighter, entry.fighters, entry.requests = len(turn.fighters), 0, 0
     entry.first_request = entry.last_request = NO_REQUEST
+    entry.starts = entry.ends = False
     return entry
 
 

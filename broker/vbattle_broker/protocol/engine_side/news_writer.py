@@ -13,10 +13,11 @@ from vbattle_broker.protocol.engine_side.writer import (
     write_name,
     write_name_as_key,
     write_null,
+    write_number,
     write_real,
     write_truth,
 )
-from vbattle_core.language import Array, Byte, Long, Text, copy_record, inline, on_stack
+from vbattle_core.language import Array, Byte, copy_record, inline, on_stack
 from vbattle_schemas import codes
 from vbattle_world.setup.scenario import Scenario
 from vbattle_world.setup.warrior_stats import Action, WarriorStats
@@ -27,8 +28,8 @@ def write_entry_head(out: Writer, turn: TurnNews, entry: Entry) -> None:
     """The keys of an open entry that every one has, up to the opening of its `requests`."""
     writer = on_stack(Writer)
     copy_record(writer, out)
-    _write_number(writer, b"id", entry.id)
-    _write_number(writer, b"tick", entry.tick)
+    write_number(writer, b"id", entry.id)
+    write_number(writer, b"tick", entry.tick)
     write_key(writer, b"fighters")
     open_list(writer, entry.fighters)
     for fighter in turn.fighters[entry.first_fighter : entry.first_fighter + entry.fighters]:
@@ -49,7 +50,7 @@ def write_request(
     """The keys of an open request, but for those that only a unit has. `tasks` are their names."""
     writer = on_stack(Writer)
     copy_record(writer, out)
-    _write_number(writer, b"actor", request.actor)
+    write_number(writer, b"actor", request.actor)
     write_key(writer, b"reward")
     digits = turn.digits[request.first_digit : request.first_digit + request.digits]
     write_real(writer, request.reward, digits)
@@ -72,18 +73,18 @@ def write_request(
 @inline
 def _write_fighter(writer: Writer, scenario: Scenario, fighter: FighterRecord) -> None:
     outer, stats = open_map(writer, 16 if fighter.lost_at else 15), fighter.stats
-    _write_number(writer, b"id", fighter.id)
-    _write_number(writer, b"team", fighter.team)
-    _write_number(writer, b"profile", stats.profile)
-    _write_number(writer, b"hp", fighter.hp)
-    _write_number(writer, b"ep", fighter.ep)
+    write_number(writer, b"id", fighter.id)
+    write_number(writer, b"team", fighter.team)
+    write_number(writer, b"profile", stats.profile)
+    write_number(writer, b"hp", fighter.hp)
+    write_number(writer, b"ep", fighter.ep)
     write_key(writer, b"seen")
     write_truth(writer, fighter.seen)
     _write_doing(writer, fighter)
-    _write_number(writer, b"since", fighter.since)
-    _write_number(writer, b"due", fighter.due)
+    write_number(writer, b"since", fighter.since)
+    write_number(writer, b"due", fighter.due)
     if fighter.target != codes.NOBODY:
-        _write_number(writer, b"target", fighter.target)
+        write_number(writer, b"target", fighter.target)
     if fighter.aim != codes.NO_CELL:
         write_key(writer, b"aim")
         _write_cell(writer, scenario, fighter.aim)
@@ -98,7 +99,7 @@ def _write_fighter(writer: Writer, scenario: Scenario, fighter: FighterRecord) -
         write_key(writer, b"recovering_from")
         write_name(writer, stats.actions[fighter.last_verb].name)
     if fighter.lost_at:
-        _write_number(writer, b"lost_at", fighter.lost_at)
+        write_number(writer, b"lost_at", fighter.lost_at)
     close_map(writer, outer)
 
 
@@ -130,10 +131,10 @@ def _write_states(writer: Writer, stats: WarriorStats, states: int) -> None:
 def _write_modifier(writer: Writer, action: Action, until: int) -> None:
     write_key(writer, b"boost")
     outer = open_map(writer, 3)
-    _write_number(writer, b"profile", action.profile)
+    write_number(writer, b"profile", action.profile)
     write_key(writer, b"verb")
     write_name(writer, action.name)
-    _write_number(writer, b"until", until)
+    write_number(writer, b"until", until)
     close_map(writer, outer)
 
 
@@ -148,10 +149,10 @@ def _write_task(
     write_name(writer, verb)
     write_key(writer, b"cells")
     _write_aims(writer, scenario, turn.numbers[task.route : task.route + task.waypoints], True)
-    _write_number(writer, b"tick", task.tick)
-    _write_number(writer, b"spread", task.spread)
+    write_number(writer, b"tick", task.tick)
+    write_number(writer, b"spread", task.spread)
     if task.target != codes.NOBODY:
-        _write_number(writer, b"target", task.target)
+        write_number(writer, b"target", task.target)
     close_map(writer, outer)
 
 
@@ -195,9 +196,3 @@ def _write_cell(writer: Writer, scenario: Scenario, spot: int) -> None:
     write_integer(writer, scenario.grid.names[spot].column)
     write_integer(writer, scenario.grid.names[spot].row)
     close_list(writer)
-
-
-@inline
-def _write_number(writer: Writer, key: Text, number: Long) -> None:
-    write_key(writer, key)
-    write_integer(writer, number)

@@ -6,7 +6,7 @@ from typing import Any
 from vbattle_broker.protocol.codec import Data
 from vbattle_broker.protocol.engine_side.bout_stream import BoutStream
 from vbattle_broker.protocol.engine_side.known_setup import known_setup
-from vbattle_broker.protocol.engine_side.turn_content import Asked, TurnContent
+from vbattle_broker.protocol.engine_side.turn_content import TurnContent
 from vbattle_core.language import Face, Long, Writable
 from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.bout import Bout
@@ -39,12 +39,12 @@ class TurnBuilder(Face):
         stream: BoutStream | None = self._streams.get(id)
         if stream is None:
             stream = self._streams[id] = BoutStream(id, bout, self._setup_id(bout))
-        stream.playing += 1
-        stream.start["seeds"][bout.path] = bout.record.seed
-        self._content.parts_of(self._content.entry_for(stream))["start"] = stream.start
+        bout._stream = stream
+        stream.begin(bout)
+        self._content.mark_start(self._content.entry_for(stream))
 
     def tell(self, view: BaseView, event: Data) -> None:
-        parts = self._content.parts_of(self._content.entry_for(self._streams[_id_of(view.bout)]))
+        parts = self._content.parts_of(self._content.entry_for(view.bout._stream))
         parts.setdefault("events", []).append(event | {"hearer": view.id})
 
     def ask(self, view: BaseView, answers: list[Any]) -> None:
@@ -52,22 +52,15 @@ class TurnBuilder(Face):
         self._ask(view, answers)
 
     def _ask(self, view: BaseView, answers: Any) -> None:
-        entry = self._content.entry_for(self._streams[_id_of(view.bout)])
+        entry = self._content.entry_for(view.bout._stream)
         self._content.add_request(entry, view, answers, self.with_legal)
         self.has_requests = True
 
     def end(self, bout: Bout) -> None:
-        stream: BoutStream = self._streams[_id_of(bout)]
-        entry = self._content.entry_for(stream)
-        end: Any = {"result": bout.result, "reason": bout.reason, "rewards": []}
-        rewards = self._content.parts_of(entry).setdefault("end", end)["rewards"]
-        view: BaseView
-        for view in bout.views:
-            rewards.append({"actor": view.id, "reward": view.record.reward})
-        self._content.set_held_since(entry, bout.record.held_since)
-        stream.playing -= 1
-        if not stream.playing:
-            del self._streams[stream.id]
+        stream: BoutStream = bout._stream
+        stream.end(bout)
+        self._content.mark_end(self._content.entry_for(stream), bout.record.held_since)
+        self._streams.pop(stream.id, None)
 
     def take(self) -> TurnContent:
         """What has been gathered."""
@@ -76,12 +69,12 @@ class TurnBuilder(Face):
         self.has_requests = False
         return content
 
-    def skip(self) -> list[Asked]:
+    def skip(self) -> TurnContent:
         """Drop the news of an absent mind, but for the ends of bouts that it knows of."""
         content = self.take()
         self._content.take_known_ends(content)
         self.invalidate()
-        return content.requests()
+        return content
 
     def invalidate(self) -> None:
         """The mind may have missed something, so each bout will be told again from its start."""

@@ -4,7 +4,7 @@
 from typing import Any
 
 from vbattle_broker.protocol.codec import SERIALIZERS, Data
-from vbattle_broker.protocol.engine_side.bout_stream import BoutStream
+from vbattle_broker.protocol.engine_side.bout_stream import BoutStream, digits_of
 from vbattle_broker.protocol.engine_side.news import (
     NO_REQUEST,
     Entry,
@@ -23,9 +23,8 @@ from vbattle_broker.protocol.engine_side.writer import (
     close_map,
     open_list,
     open_map,
-    write_integer,
-    write_key,
     write_keys_of,
+    write_number,
 )
 from vbattle_core.language import Array, Byte, Embedded, Face, Long, internal, view_of
 from vbattle_core.memory import Memory
@@ -36,9 +35,6 @@ from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.unit_view import UnitView
 
 _USUAL_BYTES = 160  # Of a fighter or a request, with its share of the rest.
-
-Asked = tuple[BaseView, list[Any]]
-"""A request, and the list that its answer is to be added to."""
 
 
 class TurnContent(Face):
@@ -55,30 +51,33 @@ class TurnContent(Face):
     _serialize: Any
     _streams: list[BoutStream]  # By entry.
     _entry_parts: dict[int, Data]
-    _asked: list[Any]  # By request.
+    _views: list[Any]  # By request,
+    _answers: list[Any]  # as is the list that its answer is to be added to.
     _request_parts: dict[int, Data]
 
     def __init__(self, number: Long = 0) -> None:
         self.number, self._memory = number, Memory()
         self._news.pool = self._writer.pool = self._memory.pool
-        self._streams, self._entry_parts, self._asked, self._request_parts = [], {}, [], {}
+        self._streams, self._entry_parts, self._request_parts = [], {}, {}
+        self._views, self._answers = [], []
 
     def __len__(self) -> int:
         return len(self._news.entries)
 
     @property
     def request_count(self) -> int:
-        return len(self._asked)
+        return len(self._views)
 
-    def requests(self) -> list[Asked]:
+    def requests(self) -> list[BaseView]:
         """In the order that they are sent."""
-        asked = []
-        for entry in self._news.entries:
-            request = entry.first_request
-            while request != NO_REQUEST:
-                asked.append(self._asked[request])
-                request = self._news.requests[request].next
-        return asked
+        return self._in_order(self._views)
+
+    def hand_out(self, answers: list[Any]) -> None:
+        """Give the answer to each of the `requests` to the role that made it."""
+        lists: list[Any] = self._in_order(self._answers)
+        for index in range(len(lists)):
+            own: list[Any] = lists[index]
+            own.append(answers[index])
 
     def ticks(self) -> list[int]:
         """That of each of the `requests`."""
@@ -95,7 +94,7 @@ class TurnContent(Face):
         writer.is_json, self._serialize = encoding == "json", SERIALIZERS[encoding]
         open_list(writer, len(self._news.entries))
         for index in range(len(self._news.entries)):
-            self._write_entry(self._news.entries[index], self._entry_parts.get(index))
+            self._write_entry(index)
         close_list(writer)
         self._memory.check()
         written = writer.data[: len(writer.data) - (1 if writer.is_json else 0)]  # Less the comma.
@@ -129,9 +128,14 @@ class TurnContent(Face):
         return self._entry_parts.setdefault(entry, {})
 
     @internal
-    def set_held_since(self, entry: int, tick: int) -> None:
-        if tick != codes.NO_TICK:
-            self._news.entries[entry].held_since = tick
+    def mark_start(self, entry: int) -> None:
+        self._news.entries[entry].starts = True
+
+    @internal
+    def mark_end(self, entry: int, held_since: int) -> None:
+        self._news.entries[entry].ends = True
+        if held_since != codes.NO_TICK:
+            self._news.entries[entry].held_since = held_since
 
     @internal
     def add_request(self, entry: int, view: BaseView, answers: Any, with_legal: bool) -> None:
@@ -139,12 +143,14 @@ class TurnContent(Face):
         news.requests.make_room(news.pool, 1)
         self._memory.check()
         request = add_request(news, news.entries[entry], record, view.bout.points.routes)
-        self._asked.append((view, answers))
+        self._views.append(view)
+        self._answers.append(answers)
         self.is_noting = self.is_noting or record.bout.noting
-        if not (-1e15 < record.reward < 1e15 and record.reward % 1 == 0):
-            self._add_digits(request, repr(record.reward).encode())
+        digits: bytes = digits_of(record.reward)
+        if digits:
+            self._add_digits(request, digits)
         if view.id >= record.knowledge.scenario.seats:
-            self._request_parts[len(self._asked) - 1] = _describe_unit(view, with_legal)
+            self._request_parts[len(self._views) - 1] = _describe_unit(view, with_legal)
         elif with_legal:
             add_legal_orders(news, request, record)
 
@@ -157,27 +163,38 @@ class TurnContent(Face):
             if stream.epoch == epoch:
                 continue
             stream.epoch = epoch
-            setups.append(stream.start["setup"])
-            parts = self.parts_of(index)
-            if "start" not in parts:
-                parts["start"] = stream.start
-                replace_fighters(self._news, self._news.entries[index], stream.told)
+            setups.append(stream.setup)
+            entry = self._news.entries[index]
+            if not entry.starts:
+                entry.starts = True
+                replace_fighters(self._news, entry, stream.told)
                 if stream.terrain:
-                    parts["terrain"] = list(stream.terrain.values())
+                    self.parts_of(index)["terrain"] = list(stream.terrain.values())
         return setups
 
     @internal
     def take_known_ends(self, other: "TurnContent") -> None:
         """Copy the entries of another turn that end a bout of which the mind knows."""
-        for index, parts in sorted(other._entry_parts.items()):
+        for index in range(len(other._streams)):
             stream, source = other._streams[index], other._news.entries[index]
-            if "end" in parts and stream.epoch >= 0:
+            if source.ends and stream.epoch >= 0:
                 entry = self._add_entry(stream, source.tick)
                 first = source.first_fighter
                 replace_fighters(
                     self._news, entry, other._news.fighters[first : first + source.fighters]
                 )
-                entry.held_since, self._entry_parts[stream.entry] = source.held_since, parts
+                entry.held_since, entry.starts, entry.ends = source.held_since, source.starts, True
+                if index in other._entry_parts:
+                    self._entry_parts[stream.entry] = other._entry_parts[index]
+
+    def _in_order(self, by_request: list[Any]) -> list[Any]:
+        ordered = []
+        for entry in self._news.entries:
+            request = entry.first_request
+            while request != NO_REQUEST:
+                ordered.append(by_request[request])
+                request = self._news.requests[request].next
+        return ordered
 
     def _add_entry(self, stream: BoutStream, tick: int) -> Entry:
         self._news.entries.make_room(self._news.pool, 1)
@@ -191,8 +208,8 @@ class TurnContent(Face):
             request.first_digit, request.digits = len(self._news.digits), len(digits)
             self._news.digits.extend(view_of(digits))
 
-    def _write_entry(self, entry: Entry, parts: Any) -> None:
-        writer, news = self._writer, self._news
+    def _write_entry(self, index: int) -> None:
+        writer, news, entry = self._writer, self._news, self._news.entries[index]
         outer = open_map(writer, 15)
         write_entry_head(writer, news, entry)
         number = entry.first_request
@@ -208,10 +225,13 @@ class TurnContent(Face):
             number = request.next
         close_list(writer)
         if entry.held_since != codes.NO_TICK:
-            write_key(writer, b"held_since")
-            write_integer(writer, entry.held_since)
-        if parts:
-            self._write_parts(parts)
+            write_number(writer, b"held_since", entry.held_since)
+        if entry.starts:
+            self._streams[index].write_start(writer)
+        if self._entry_parts and index in self._entry_parts:
+            self._write_parts(self._entry_parts[index])
+        if entry.ends:
+            self._streams[index].write_end(writer)
         close_map(writer, outer)
 
     def _write_parts(self, parts: Any) -> None:

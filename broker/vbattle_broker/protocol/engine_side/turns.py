@@ -6,14 +6,15 @@ from math import inf
 
 from vbattle_broker.protocol.codec import Data, Frame
 from vbattle_broker.protocol.engine_side.turn_builder import TurnBuilder
-from vbattle_broker.protocol.engine_side.turn_content import Asked, TurnContent
+from vbattle_broker.protocol.engine_side.turn_content import TurnContent
+from vbattle_world.views.base_view import BaseView
 
 
 @dataclass
 class OpenTurn:
     number: int
     content: TurnContent
-    asked: list[Asked]
+    asked: list[BaseView]
     began: float
     budget: float
     """What it may take without drawing on the bank."""

@@ -100,6 +100,13 @@ def write_integer(writer: Writer, number: Long) -> None:
 
 
 @inline
+def write_number(writer: Writer, key: Text, number: Long) -> None:
+    """A key with its integer."""
+    write_key(writer, key)
+    write_integer(writer, number)
+
+
+@inline
 def write_real(writer: Writer, number: float, digits: Array[Byte]) -> None:
     """JSON takes its `digits`, which may be left empty if it is a whole number."""
     if not writer.is_json:
@@ -132,6 +139,24 @@ def open_map(writer: Writer, most_keys: int) -> int:
     _put(writer, b"{" if writer.is_json else b"\x80" if most_keys < 16 else b"\xde\x00\x00")
     writer.count_at = max(len(writer.data) - 1, 0)
     return outer
+
+
+@inline
+def open_table(writer: Writer, length: int) -> int:
+    """A map of any length, whose pairs `write_named_number` writes. It is closed as any map is."""
+    if writer.is_json:
+        _put(writer, b"{")
+    else:
+        _write_length(writer, length, 0x80, 16, 0xDE)
+    return writer.count_at
+
+
+@inline
+def write_named_number(writer: Writer, name: Array[Byte], number: Long) -> None:
+    write_name(writer, name)
+    if len(writer.data) and writer.is_json:
+        writer.data[len(writer.data) - 1] = _COLON
+    write_integer(writer, number)
 
 
 @inline
