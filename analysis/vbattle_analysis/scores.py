@@ -51,9 +51,9 @@ class Score:
         return (self.wins + self.draws / 2) / self.battles
 
     @property
-    def merit(self) -> tuple[float, float]:
-        """What ranks it: the larger share of wins, and then the smaller share of losses."""
-        return self.win_rate, -self.losses / self.battles
+    def merit(self) -> float:
+        """What ranks it."""
+        return self.share_of_points
 
 
 def standings(outcomes: Iterable[Outcome], design: Design = INDEPENDENT) -> dict[str, Score]:

@@ -93,12 +93,13 @@ def _places(ranked: Mapping[str, Score | Record]) -> dict[str, str]:
 
 
 def _standings_table(scores: dict[str, Score]) -> Table:
-    table = _table("Battles", "Wins", "Losses", "Draws", "Won", "95% interval")
+    table = _table("Battles", "Wins", "Losses", "Draws", "Points", "Won", "95% interval")
     for faction, place in _places(scores).items():
         score = scores[faction]
         counts = (f"{n:,}" for n in (score.battles, score.wins, score.losses, score.draws))
-        rate = Text(f"{score.win_rate:.1%}", "bold")
-        table.add_row(place, _text(faction), *counts, rate, percent_interval(score) or "none")
+        points, won = Text(f"{score.share_of_points:.1%}", "bold"), f"{score.win_rate:.1%}"
+        interval = percent_interval(score) or "none"
+        table.add_row(place, _text(faction), *counts, points, won, interval)
     return table
 
 

@@ -108,13 +108,15 @@ def _standings(report: Report) -> Iterator[Child]:
     rows: Rows = (
         [
             faction,
-            meter(f"{score.win_rate:.1%}", score.win_rate),
+            meter(f"{score.share_of_points:.1%}", score.share_of_points),
+            f"{score.win_rate:.1%}",
             percent_interval(score) or "none",
             *(f"{n:,}" for n in (score.battles, score.wins, score.losses, score.draws)),
         ]
         for faction, score in scores.items()
     )
-    yield table(["Faction", "Won", "95% interval", "Battles", "Wins", "Losses", "Draws"], rows)
+    counts = "Battles", "Wins", "Losses", "Draws"
+    yield table(["Faction", "Points", "Won", "95% interval", *counts], rows)
     yield _score_note(report, scores.values())
 
 

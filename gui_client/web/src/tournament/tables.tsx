@@ -13,6 +13,11 @@ export interface RunProps {
 
 const MOST_PAIRED = 24;
 
+/** With a draw as half a win. */
+function shareOfPoints({ wins, draws, battles }: Score): number {
+  return (wins + draws / 2) / battles;
+}
+
 function interval({ low, high }: Score): string {
   return low === null || high === null ? "–" : `${(100 * low).toFixed(1)}–${percent(high, 1)}`;
 }
@@ -66,7 +71,8 @@ export function Standings({ page, arms }: RunProps) {
         <thead>
           <tr>
             <th>Faction</th>
-            <th colSpan={2}>Win rate</th>
+            <th colSpan={2}>Points</th>
+            <td>Win rate</td>
             <td>95% interval</td>
             <td>Won</td>
             <td>Lost</td>
@@ -80,11 +86,12 @@ export function Standings({ page, arms }: RunProps) {
                 <Named arms={arms(faction)} name={faction} />
               </th>
               <td class="wide">
-                <Meter fraction={score.win_rate} colour={arms(faction).colour} />
+                <Meter fraction={shareOfPoints(score)} colour={arms(faction).colour} />
               </td>
               <td>
-                <b>{percent(score.win_rate, 1)}</b>
+                <b>{percent(shareOfPoints(score), 1)}</b>
               </td>
+              <td>{percent(score.win_rate, 1)}</td>
               <td class="faint">{interval(score)}</td>
               <td>{count(score.wins)}</td>
               <td>{count(score.losses)}</td>
