@@ -168,7 +168,7 @@ def test_threat_counts_range_sight_cover_and_hazards():
     assert survey.cover((9, 4), steps=1)[0] == (8, 4)
 
 
-def test_a_recovery_slows_a_threat_and_a_way_through():
+def test_a_recovery_slows_a_threat_but_a_route_costs_what_it_does_for_go():
     slow = {"ap": 2, "recovery": 8}
     actions = {
         "jab": {"kind": "offensive", "hit": 1, "damage": {"hp": 5}, **slow},
@@ -177,7 +177,7 @@ def test_a_recovery_slows_a_threat_and_a_way_through():
     sluggard = DUMMY | {"actions": actions}
     survey = survey_of(plain(door=CURTAIN), at(sluggard, (14, 8)), me=sluggard)
     assert survey.threat((13, 8)) == pytest.approx(5 / 10)
-    assert survey.route((0, 4), (9, 4)).ticks == 9 * 2 + 10
+    assert survey.route((0, 4), (9, 4)).ticks == 9 * 2 + 2
 
 
 def test_firing_positions_can_hit_the_place_and_the_best_is_covered():

@@ -79,13 +79,19 @@ def compile_moves(
     steps = list(ticks)
     for kind in range(len(kinds)):
         steps[kind] *= HAZARD_DETOUR if kinds[kind].hazard_every else 1
-    costs = list(steps)
+    stats.moves = compiled.move_costs(memory, ticks, with_clearing(steps, stats, compiled))
+
+
+@internal
+def with_clearing(steps: Any, stats: WarriorStats, compiled: CompiledMap) -> Any:
+    """The cost of a step into each terrain, where the walker may first open or breach it."""
+    kinds, costs = compiled.start.stats, list(steps)
     for kind in range(len(kinds)):
         tool = way_through(stats, kinds[kind])
         if tool is not None and not steps[kind]:
             beyond = steps[cleared_kind(kinds[kind], tool.effect)]
             costs[kind] = beyond and tool.ap + beyond
-    stats.moves = compiled.move_costs(memory, ticks, costs)
+    return costs
 
 
 def _bits(states: Any, names: Any) -> int:

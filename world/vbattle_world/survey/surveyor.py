@@ -12,8 +12,9 @@ from vbattle_world.hexgrid.compiled_map import int_array
 from vbattle_world.hexgrid.grid import distance_squared
 from vbattle_world.hexgrid.occupancy import cells_in_sight, team_sees
 from vbattle_world.hexgrid.pathfinding import leads_down, spread_field
-from vbattle_world.hexgrid.terrain import DistanceField, cleared_kind, terrain_at
-from vbattle_world.setup.warrior_stats import Action, WarriorStats, way_through
+from vbattle_world.hexgrid.terrain import DistanceField, terrain_at
+from vbattle_world.setup.compile_warrior import with_clearing
+from vbattle_world.setup.warrior_stats import Action, WarriorStats
 from vbattle_world.survey.regions import RegionMap, region_map_of
 from vbattle_world.survey.results import Region, Route
 from vbattle_world.survey.threats import (
@@ -140,12 +141,8 @@ class Surveyor(Face):
     def _entry_ticks(self, memory: Memory, avoid: Any) -> Array[int]:
         """The ticks to enter each spot, with those of clearing it, or 0 if the walker cannot."""
         terrain, stats = self._knowledge.terrain, self._walker.record.stats
-        by_kind = int_array(memory, [each for each in stats.moves.ticks])
-        for kind in range(len(by_kind)):
-            tool = way_through(stats, terrain.stats[kind])
-            if tool is not None and not by_kind[kind]:
-                beyond = stats.moves.ticks[cleared_kind(terrain.stats[kind], tool.effect)]
-                by_kind[kind] = tool.ap + tool.recovery + beyond if beyond else 0
+        steps = [each for each in stats.moves.ticks]
+        by_kind = int_array(memory, with_clearing(steps, stats, self._known.map))
         ticks: Array[int] = empty_array()
         ticks.allocate(memory.pool, terrain.grid.size)
         for spot in range(len(ticks)):
