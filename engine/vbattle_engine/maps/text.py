@@ -3,7 +3,7 @@
 import json
 import re
 import string
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from vbattle_engine.maps.draft import Draft, check_size, numbered_starts
 from vbattle_engine.maps.problems import MapError, unknown
@@ -58,6 +58,12 @@ def draft_text(spec: TextSpec, name: str, terrains: dict[str, Terrain], locate: 
             raise MapError(f"legend: {character!r} must be one character, not a space or '_'")
         if symbol.terrain not in terrains:
             raise MapError(f"legend: {character!r}: {unknown('terrain', symbol.terrain, terrains)}")
+    if (mark := _separator(spec.grid.splitlines())) and mark not in spec.legend:
+        terrain = LEGEND[mark].terrain
+        raise MapError(
+            f"the grid has {mark!r} between its cells, but that stands for {terrain}: put spaces "
+            f"between them. If {terrain} is meant, add {mark!r}: {terrain} to the legend"
+        )
     legend = LEGEND | spec.legend
     grid = _Grid(spec, locate)
     draft = Draft(name, grid.stagger, terrains)
@@ -72,6 +78,15 @@ def draft_text(spec: TextSpec, name: str, terrains: dict[str, Terrain], locate: 
         if symbol.place:
             draft.places.setdefault(symbol.place, []).append(cell)
     return draft
+
+
+def _separator(lines: Iterable[str]) -> str | None:
+    """A comma or a semicolon, if that is every second character of each row, as in CSV."""
+    rows = ["".join(line.split()) for line in lines if line.strip()]
+    marks = {mark for row in rows for mark in row[1::2]}
+    is_table = all(len(row) >= 3 and marks.isdisjoint(row[::2]) for row in rows)
+    is_wide = max(map(len, rows), default=0) >= 5  # A narrower one is as likely to be a ford.
+    return marks.pop() if is_table and is_wide and marks in ({","}, {";"}) else None
 
 
 def _is_pushed(stagger: Stagger, row: int) -> bool:
@@ -134,6 +149,9 @@ def write_text(hexmap: HexMap) -> str:
     typed, listed = _split_places(hexmap)
     meanings = {cell: (terrain, typed.get(cell)) for cell, terrain in hexmap.cells.items()}
     characters, legend = _choose_characters(list(dict.fromkeys(meanings.values())))
+    grid = list(_draw(hexmap, {cell: characters[meaning] for cell, meaning in meanings.items()}))
+    if mark := _separator(grid):
+        legend[mark] = LEGEND[mark].terrain
     changed = {
         name: _changed_fields(terrain, STANDARD_TERRAINS.get(name, Terrain()))
         for name, terrain in hexmap.terrains.items()
@@ -147,13 +165,14 @@ def write_text(hexmap: HexMap) -> str:
     for key, table in ("terrains", changed), ("legend", legend), ("places", listed):
         if table:
             lines += [f"{key}:", *(f"  {_flow(name)}: {_flow(table[name])}" for name in table)]
-    lines.append("grid: |2")
+    return "\n".join([*lines, "grid: |2", *grid]) + "\n"
+
+
+def _draw(hexmap: HexMap, characters: dict[Cell, str]) -> Iterator[str]:
     left, top = hexmap.origin
     for y, row in enumerate(hexmap.rows, top):
-        cells = ((x, y) for x in range(left, left + len(row)))
-        drawn = " ".join(characters[meanings[cell]] if cell in meanings else " " for cell in cells)
-        lines.append(" " * (2 + _is_pushed(hexmap.stagger, y)) + (drawn.rstrip() or NO_CELL))
-    return "\n".join(lines) + "\n"
+        drawn = " ".join(characters.get((x, y), " ") for x in range(left, left + len(row)))
+        yield " " * (2 + _is_pushed(hexmap.stagger, y)) + (drawn.rstrip() or NO_CELL)
 
 
 def _flow(value: object) -> str:

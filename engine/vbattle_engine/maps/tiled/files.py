@@ -29,6 +29,9 @@ _LISTS = {
     "group": "layers",
     "object": "objects",
     "tile": "tiles",
+    "wangcolor": "colors",
+    "wangcornercolor": "colors",
+    "wangtile": "wangtiles",
 }
 
 
@@ -129,6 +132,8 @@ def _as_json(element: Element) -> dict[str, Any]:
             data[child.tag] = _as_json(child)
         elif child.tag in _LISTS:
             lists.setdefault(_LISTS[child.tag], []).append(_as_json(child))
+        elif child.tag in ("terraintypes", "wangsets"):
+            data["terrains" if child.tag == "terraintypes" else child.tag] = [*map(_as_json, child)]
         elif child.tag == "properties":
             data["properties"] = _properties(child)
         elif child.tag == "data":

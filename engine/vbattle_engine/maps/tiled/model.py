@@ -42,8 +42,35 @@ class Classed(Part):
     """Tiled 1.9 saved this as `class`, and all other versions as `type`."""
 
 
+def _as_numbers(value: Any) -> Any:
+    """XML has them between commas, and before Tiled 1.5 as the digits of one number."""
+    if not isinstance(value, str):
+        return value
+    if value.startswith("0x"):
+        return [int(digit, 16) for digit in value[2:].zfill(8)[::-1]]
+    return [number.strip() or -1 for number in value.split(",")]
+
+
+Numbers = Annotated[Many[int], BeforeValidator(_as_numbers)]
+
+
 class Tile(Classed):
     id: Count
+    terrain: Numbers = []
+    """For each corner, an index into the tileset's `terrains`, or -1."""
+
+
+class WangTile(Part):
+    tileid: Count
+    wangid: Numbers = []
+    """For each edge and corner, one more than an index into the set's `colors`, or 0."""
+
+
+class WangSet(Part):
+    """A Terrain Set."""
+
+    colors: Many[Classed] = Field([], validation_alias=AliasChoices("colors", "cornercolors"))
+    wangtiles: Many[WangTile] = []
 
 
 class Tileset(Part):
@@ -53,6 +80,8 @@ class Tileset(Part):
     objectalignment: str = "unspecified"
     tiles: Annotated[Many[Tile], BeforeValidator(_as_tile_list)] = []
     tileproperties: dict[int, Properties] = {}
+    terrains: Many[Classed] = []
+    wangsets: Many[WangSet] = []
 
 
 class Point(Part):

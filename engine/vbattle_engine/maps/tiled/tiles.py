@@ -1,6 +1,7 @@
 """Decides which terrain each tile stands for."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,10 +12,11 @@ from pydantic import ValidationError
 from vbattle_engine.maps.problems import MapError, explain, unknown
 from vbattle_engine.maps.terrains import amended
 from vbattle_engine.maps.tiled.files import read_linked
-from vbattle_engine.maps.tiled.model import Layer, Tile, Tileset
+from vbattle_engine.maps.tiled.model import Classed, Layer, Tile, Tileset
 from vbattle_schemas.files.hexmap import MAX_TERRAINS, Terrain
 
 _NAMING_PROPERTIES = ("terrain", "type", "class", "biome")
+_PAINTED = "Painted"  # No property from a file has a capital.
 _SYNONYMS = {
     "plain": ("grass", "grassland", "meadow"),
     "forest": ("wood", "tree", "jungle"),
@@ -65,7 +67,22 @@ def _sheet(tileset: Tileset) -> _Sheet:
     for number, properties in tileset.tileproperties.items():
         tile = tiles.get(number) or Tile.model_construct(id=number)
         tiles[number] = tile.model_copy(update={"properties": properties})
+    for number, label in _labels(tileset):
+        tile = tiles.get(number) or Tile.model_construct(id=number)
+        painted = [*tile.properties.get(_PAINTED, []), label.name, *_names_of(label)]
+        properties = tile.properties | {_PAINTED: painted}
+        tiles[number] = tile.model_copy(update={"properties": properties})
     return _Sheet(tileset, tiles)
+
+
+def _labels(tileset: Tileset) -> Iterator[tuple[int, Classed]]:
+    """Each tile with its commonest terrain type, and its commonest colour in each Terrain Set."""
+    shown = [(tile.id, tile.terrain, tileset.terrains) for tile in tileset.tiles]
+    for each in tileset.wangsets:
+        shown += [(t.tileid, [n - 1 for n in t.wangid], each.colors) for t in each.wangtiles]
+    for number, indexes, labels in shown:
+        for index, _ in Counter(i for i in indexes if 0 <= i < len(labels)).most_common(1):
+            yield number, labels[index]
 
 
 def _words(value: Any) -> Iterator[str]:
@@ -77,9 +94,10 @@ def _words(value: Any) -> Iterator[str]:
             yield from _words(member)
 
 
-def _names_of(tile: Tile) -> list[str]:
+def _names_of(tile: Classed) -> list[str]:
     values = [tile.properties.get(key) for key in _NAMING_PROPERTIES]
     values.insert(1, tile.kind)
+    values += tile.properties.get(_PAINTED, [])
     return [word for value in values for word in _words(value)]
 
 
