@@ -7,13 +7,22 @@ SANITIZED = LD_PRELOAD=$$($(CHECKING_CC) -print-file-name=$(ASAN)) PYTHONMALLOC=
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:abort_on_error=1 \
 	UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 PYTHONPATH=$(CURDIR)/build/checked/lib $(BIN)/python
 
-.PHONY: demo test lint bench fuzz test-checked checked build
+.PHONY: demo test lint bench fuzz test-checked test-versions checked build
 
 demo: .venv/installed build
 	$(BIN)/vbattle run demo
 
 test: .venv/dev-installed build
 	$(BIN)/pytest -n 2 --dist loadgroup $(TESTS)
+
+# In an environment of its own, for any PYTHON. With RESOLUTION=lowest-direct, the oldest libraries.
+test-versions:
+	$(PYTHON) -m venv --clear build/versions
+	build/versions/bin/pip install -q uv
+	build/versions/bin/uv pip install -q --python build/versions \
+		--resolution $(or $(RESOLUTION),highest) -e ".[all]"
+	build/versions/bin/uv pip install -q --python build/versions -e ".[dev]"
+	build/versions/bin/pytest -n 2 --dist loadgroup $(or $(TESTS),-m "not services and not packaging")
 
 lint: .venv/dev-installed build
 	$(BIN)/ruff check .

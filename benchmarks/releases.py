@@ -48,6 +48,8 @@ def one_round(name: str, release: str, folder: Path) -> dict[str, float]:
         return {"decisions/s": two, "to one thread": two / one}
     ours, theirs = (rates(python, name, folder)["cpu"] for python in (sys.executable, release))
     figures = {"decisions/s": ours, "the release's": theirs, "to the release": ours / theirs}
+    if name == "vector-4096":
+        figures["to 256 battles"] = ours / rates(sys.executable, "vector-256", folder)["cpu"]
     if rival := PEERS.get(name):
         figures[rival] = peer_rate(rival, folder)
         figures["to the peer"] = ours / figures[rival]

@@ -31,6 +31,26 @@ jobs:
           init-shell: none
       - run: .ci/run
 
+  versions:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        python: ["3.12", "3.13", "3.14", "3.15"]
+        resolution: [highest]
+        include:
+          - {python: "3.11", resolution: lowest-direct}
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - run: make test-versions RESOLUTION=${{ matrix.resolution }}
+
   compose:
     runs-on: ubuntu-latest
     timeout-minutes: 30

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
+from pydantic import JsonValue
+
 from vbattle_analysis.states import STATE_COLUMNS, state_rows
 from vbattle_analysis.text import write_csv
 from vbattle_recorder.logs import json_line, named_events
@@ -13,8 +15,8 @@ from vbattle_recorder.paging import every_battle
 from vbattle_recorder.replay_files import write_replay
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.interfaces import Source
-from vbattle_schemas.records.results import BattleFilter, Learned, Replay, Result
-from vbattle_schemas.writing import replacing
+from vbattle_schemas.records.results import BattleFilter, Replay, Result
+from vbattle_schemas.writing import writing_output
 
 BATTLE_COLUMNS = ("run", *Result._fields)
 _LISTS = ("lineup", "winners", "losers", "damage", "scores")
@@ -48,10 +50,10 @@ def export_battles(source: Source, run: str, path: Path, where: BattleFilter | N
             file.write("\n]\n")
 
 
-def export_learned(learned: Learned, path: Path) -> None:
-    _suffix(path, "learned parameters", ".json")
+def export_json(value: JsonValue, what: str, path: Path) -> None:
+    _suffix(path, what, ".json")
     with writing(path) as file:
-        file.write(json.dumps(learned.parameters) + "\n")
+        file.write(json.dumps(value) + "\n")
 
 
 def battle_rows(
@@ -79,5 +81,5 @@ def _suffix(path: Path, what: str, *allowed: str) -> str:
 @contextmanager
 def writing(path: Path) -> Iterator[TextIO]:
     """A text file that takes its name only once it is whole."""
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+    with writing_output(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         yield file

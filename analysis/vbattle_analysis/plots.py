@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 from vbattle_analysis.captions import explain_curves
 from vbattle_analysis.report import Curves
 from vbattle_analysis.scores import Score
-from vbattle_schemas.errors import InputError, VBattleError, require
+from vbattle_schemas.errors import InputError, require
 from vbattle_schemas.reading import printable
+from vbattle_schemas.writing import writing_output
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -54,10 +55,8 @@ def save_curves(runs: Sequence[Curves], path: Path) -> None:
     with require("matplotlib", "plot").rc_context(STYLE):
         figure = _one_run(runs[0]) if len(runs) == 1 else _several_runs(runs)
         figure.supxlabel(explain_curves(runs), x=0.01, ha="left", size=8.5, color=GREY)
-        try:
-            figure.savefig(path, dpi=160)
-        except OSError as error:
-            raise VBattleError(f"cannot write {path}: {error.strerror}") from error
+        with writing_output(path) as draft:
+            figure.savefig(draft, dpi=160, format=path.suffix[1:].lower())
 
 
 def _one_run(curves: Curves) -> "Figure":

@@ -80,7 +80,7 @@ def _run_entry(entry: EntryPoint, subject: Subject) -> Any:
 def _attempt(name: str, maker: Maker, subject: Subject) -> Section | None:
     try:
         section: object = maker(subject)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         problem = f"raised {type(error).__name__}: {error}"
         places = traceback.extract_tb(error.__traceback__)
         theirs = [place for place in places if place.filename not in (__file__, "<string>")]

@@ -53,6 +53,11 @@ class Destinations:
         return self.contest and destination.startswith(f"/topic/{self.prefix}.replies.")
 
     @property
+    def name_claims(self) -> str:
+        """The topic on which engines say which remote names they use."""
+        return self.live("names", "all")
+
+    @property
     def recorder(self) -> str:
         """The queue from every engine to the recorder."""
         return f"/queue/{self.prefix}.recorder"

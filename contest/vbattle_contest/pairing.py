@@ -76,7 +76,7 @@ class Pairing:
         rehearsal = rehearse(terms.loaded)
         # A mind ignores turns that it has seen, so a pairing that is played anew needs a new key.
         key = f"{terms.run}-{self.number}-{secrets.token_hex(3)}"
-        self._switchboard = _Watched(self._transport, key, tournament)
+        self._switchboard = _Watched(self._transport, key, tournament, is_contest=True)
         self._switchboard.on_settled = self._note_absences
         self._join_by = self._switchboard.now() + terms.join_seconds
         with Remotes(terms.loaded, rehearsal.remote, key, self._switchboard) as remotes:
@@ -97,6 +97,7 @@ class Pairing:
                     memories=memories,
                     strict=False,
                     remotes=remotes,
+                    may_fail=frozenset(self.names),
                 )
             )
         self.seconds = time.monotonic() - started

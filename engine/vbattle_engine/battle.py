@@ -213,7 +213,7 @@ class Battle(Face):
         request = self.record.requests[commander.id]
         try:
             orders = as_orders(answer)
-        except Exception:  # An answer's own methods may raise anything.
+        except (Exception, SystemExit):  # An answer's own methods may raise anything.
             request.verdict = codes.MALFORMED
             return request.verdict
         if is_late(self.record, commander.id):

@@ -44,7 +44,7 @@ class Course:
                 raise ValueError("it has no leaders")
             for genome in self._finalists():
                 self._stock.individual(genome)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             cause = str(error).partition("\n")[0]
             raise InputError(f"{place}: the breeder cannot go on from this: {cause}") from error
 

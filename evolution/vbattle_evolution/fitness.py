@@ -8,7 +8,7 @@ from functools import reduce
 from pathlib import Path
 
 from vbattle_engine.battle import Battle
-from vbattle_runner.minds.errors import describe_error
+from vbattle_runner.minds.errors import reported
 from vbattle_runner.minds.user_code import find, split_reference
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.reading import printable, suggest
@@ -85,10 +85,8 @@ def tally_of(battle: Battle, side: int) -> Tally:
 
 def _guarded(function: Measure) -> Measure:
     def measure(tally: Tally) -> float:
-        try:
+        with reported("the fitness gave no number"):
             worth = float(function(tally))
-        except Exception as error:
-            raise VBattleError(f"the fitness gave no number: {describe_error(error)}") from error
         if not (math.isfinite(worth) and abs(worth) <= 1e100):
             raise VBattleError(f"the fitness gave {worth}: it must be within 1e100 of 0")
         return worth

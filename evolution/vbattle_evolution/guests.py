@@ -7,16 +7,14 @@ from contextlib import ExitStack
 from itertools import count
 from typing import Any
 
+from vbattle_broker.protocol.engine_side.name_claims import NameClaims
 from vbattle_broker.protocol.engine_side.switchboard import Switchboard
 from vbattle_broker.transport import connect
 from vbattle_evolution.rings import Ring
 from vbattle_launch.mind_programs import throw_away_broker
 from vbattle_runner.minds.remotes import Remotes
 from vbattle_runner.tournament.casting import Role
-from vbattle_schemas.errors import VBattleError
 from vbattle_world.mind import Mind
-
-_PATIENCE_SECONDS = 30
 
 
 class _Numbering(Remotes):
@@ -38,10 +36,15 @@ class Guests(ExitStack):
         self._rings = rings
         self._seated: dict[int, tuple[_Numbering, Switchboard]] = {}
         roles = [role for ring in rings for role in ring.plan.rehearsal.remote]
-        self._has_queues = any(role.spec.remote for role in roles)
+        names = [role.spec.remote for role in roles if role.spec.remote]
+        self._has_queues = bool(names)
         with ExitStack() as opening:
             self._broker = broker or opening.enter_context(throw_away_broker(self._has_queues))
             self._transport = opening.enter_context(connect(self._broker))
+            if names:
+                claims = NameClaims(self._transport, names, "of vbattle evolve", 0)
+                opening.callback(claims.close)
+                claims.take(time.sleep)
             self.push(opening.pop_all())
         self.callback(self._dismiss, [])
 
@@ -54,14 +57,7 @@ class Guests(ExitStack):
             remotes = _Numbering(plan.loaded, plan.rehearsal.remote, run, switchboard)
             self._seated[ring] = remotes, switchboard
             remotes.gather(self._broker)
-        remotes, deadline = self._seated[ring][0], time.monotonic() + _PATIENCE_SECONDS
-        while absent := remotes.absent():  # Its forfeits would pass for an individual's merit.
-            if time.monotonic() > deadline:
-                raise VBattleError(
-                    f"the mind {absent[0]} has stopped answering. When it is mended, use --resume"
-                )
-            time.sleep(0.05)
-        return remotes
+        return self._seated[ring][0]
 
     def _dismiss(self, standings: list[Any] | None) -> None:
         """With standings, even none, the minds are told goodbye."""

@@ -92,12 +92,14 @@ def make_ring(
     }
     meeting = tournament.rounds * (tournament.sides_per_battle if tournament.swap_sides else 1)
     sizes = {"battles": -(-battles // meeting) * meeting, "series": 1, "replays": 0}
+    # An opponent's forfeits would pass for an individual's merit.
+    timing = {"time": tournament.time and tournament.time.model_copy(update={"absent": "stop"})}
     slots = {("factions", each, corner.slot): name for each in specs}
     slots["factions", corner.faction, corner.slot] = name_of(mind, specs[corner.faction])
     kept = {loc: place for loc, place in scenario.document.places.items() if loc[:3] not in slots}
     data = scenario.document.data | {"factions": _written(scenario, factions, specs, corner.slot)}
     loaded = Loaded(
-        tournament.model_copy(update=sizes | {"factions": factions}),
+        tournament.model_copy(update=sizes | timing | {"factions": factions}),
         scenario.folder,
         replace(scenario.document, data=data, places=kept | slots),
     )
@@ -112,6 +114,7 @@ def make_ring(
         given={},
         memories={memory_owner(role): {} for role in rehearsal.roles},
         strict=strict,
+        may_fail=frozenset([corner.faction]),
     )
     return Ring(plan, corner, name)
 

@@ -1,8 +1,8 @@
 """The mind that an evolution starts from, and the breeder that varies it."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any
 
@@ -11,9 +11,9 @@ from vbattle_evolution.optimizers.genetic import Genetic
 from vbattle_evolution.optimizers.parameters import Options, Space
 from vbattle_evolution.rings import Ring
 from vbattle_evolution.trials import Individual
-from vbattle_runner.minds.errors import describe_error
+from vbattle_runner.minds.errors import reported
 from vbattle_runner.minds.factory import make_mind_from, with_load
-from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import printable
 from vbattle_world.breeding import Breedable, Breeder
 from vbattle_world.mind import BatchedMind, Mind
@@ -76,12 +76,6 @@ def _commands(mind: Mind) -> bool:
     return isinstance(mind, BatchedMind) or type(mind).command is not Mind.command
 
 
-@contextmanager
-def breeding() -> Iterator[None]:
+def breeding() -> AbstractContextManager[None]:
     """A breeder may be a user's code."""
-    try:
-        yield
-    except VBattleError:
-        raise
-    except Exception as error:
-        raise VBattleError(f"the breeder failed: {describe_error(error)}") from error
+    return reported("the breeder failed")

@@ -15,13 +15,12 @@ from vbattle_evolution.fitness import Fitness, measure_for, tally_of
 from vbattle_evolution.optimizers.parameters import Options
 from vbattle_evolution.rings import Ring
 from vbattle_recorder.tally import fates_on, sides_of
-from vbattle_runner.minds.errors import describe_error
+from vbattle_runner.minds.errors import reported
 from vbattle_runner.minds.factory import make_mind_from, memory_owner
 from vbattle_runner.play.plan import RunPlan, Share
 from vbattle_runner.play.series import Series
 from vbattle_runner.results import Totals
 from vbattle_runner.tournament.casting import Role
-from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.records.memory import as_json
 from vbattle_schemas.records.results import Batch, Fault
 from vbattle_world.mind import Mind
@@ -126,10 +125,8 @@ def _saved(mind: Mind | None) -> JsonValue:
     """Only a mind's own breeder has a use for it."""
     if mind is None or not hasattr(mind, "breeder"):
         return None
-    try:
+    with reported("the bred mind cannot be saved"):
         saved: JsonValue = as_json(mind.save())
-    except Exception as error:
-        raise VBattleError(f"the bred mind cannot be saved: {describe_error(error)}") from error
     return saved
 
 

@@ -6,15 +6,13 @@ from pathlib import Path
 
 from vbattle_gui import page
 from vbattle_gui.documents import replay_text
-from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.records.results import Replay
+from vbattle_schemas.writing import writing_output
 
 
 def write_page(replay: Replay, path: Path | str) -> None:
-    try:
-        Path(path).write_text(page_text(replay), encoding="utf-8", newline="\n")
-    except OSError as error:
-        raise VBattleError(f"cannot write {path}: {error.strerror}") from error
+    with writing_output(Path(path)) as draft:
+        draft.write_text(page_text(replay), encoding="utf-8", newline="\n")
 
 
 def page_text(replay: Replay) -> str:

@@ -44,7 +44,8 @@ class Screen:
             report = SideSnapshot(**dict(report), side=side)
             report.setup = self._censor.setup() if self._censor else report.setup
         if censor := self._censor:
-            report.events, report.notes = censor.events(report.events), censor.notes(report.notes)
+            report.events = censor.events(report.events, report.tick)
+            report.notes = censor.notes(report.notes)
             if report.prompt and report.prompt.side != censor.side:
                 report.prompt = None
         return report

@@ -81,7 +81,7 @@ def _words_of(line: str) -> list[str]:
 
 
 def log_for(name: str) -> Path:
-    return LOGS / f"{word(name)}.log"
+    return LOGS.absolute() / f"{word(name)}.log"
 
 
 class MindProgram(ABC):

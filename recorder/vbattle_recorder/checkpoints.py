@@ -7,7 +7,7 @@ from collections import defaultdict
 from sqlalchemy import Connection, select
 
 from vbattle_recorder import tables
-from vbattle_recorder.inserts import upsert
+from vbattle_recorder.inserts import upsert, upsert_what_fits
 from vbattle_schemas.records.results import Batch, Checkpoint, Memories, Saved, gaps
 
 _BATTLE_NUMBERS = (
@@ -30,7 +30,8 @@ def store_checkpoint(connection: Connection, run_id: int, batch: Batch) -> None:
         upsert(connection, tables.checkpoints, [{**key, "document": document}])
         if checkpoint.saved:
             saved = _squeeze(checkpoint.saved.model_dump_json())
-            upsert(connection, tables.saves, [{**key, "document": saved}])
+            name = f"the save of series {checkpoint.series}'s minds, which speeds up --resume,"
+            upsert_what_fits(connection, tables.saves, {name: {**key, "document": saved}})
 
 
 def load_checkpoints(connection: Connection, run_id: int, battles: int) -> list[Checkpoint]:

@@ -35,6 +35,7 @@ class Database:
         self._timeout = timeout
         self._engine = _create_engine(self._url, timeout)
         self.dialect = self._engine.dialect.name
+        self.file = Path(str(self._url.database)) if self.dialect == "sqlite" else None
         self._is_open = False
         self._opening = threading.Lock()
 
@@ -48,11 +49,7 @@ class Database:
         with self._opening:
             if self._is_open:
                 return
-            if (
-                self.dialect == "sqlite"
-                and not create
-                and not Path(str(self._url.database)).exists()
-            ):
+            if self.file and not create and not self.file.exists():
                 raise NotFoundError(
                     f"there is no database at {self.name}: run a tournament first, or give --db"
                 )
@@ -181,7 +178,9 @@ def _create_engine(url: URL, timeout: float) -> Engine:
 
 
 def _connect_to_file(path: str, timeout: float) -> sqlite3.Connection:
-    connection = sqlite3.connect(path, timeout, isolation_level=None, check_same_thread=False)
+    connection = sqlite3.connect(
+        path, timeout=timeout, isolation_level=None, check_same_thread=False
+    )
     try:
         connection.execute("PRAGMA synchronous = NORMAL")
     except sqlite3.Error:

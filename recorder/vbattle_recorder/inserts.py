@@ -1,7 +1,8 @@
 """The quickest way to put rows into each kind of database."""
 
+import logging
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -10,12 +11,21 @@ from numpy.typing import NDArray
 from sqlalchemy import BigInteger, Connection, Table
 
 from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.reading import printable
+
+_log = logging.getLogger(__name__)
 
 _COPY_HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
 _COPY_TRAILER = b"\xff\xff"
 _ROWS_PER_STATEMENT = (1024, 64, 8, 1)
 """Few sizes, so that SQLite parses each statement once."""
 _SMALLEST_PACKET_LIMIT = 1 << 20
+_LARGEST_ROW = 500 << 20  # Within what SQLite and PostgreSQL take.
+
+
+def storable(text: str) -> str:
+    """Without NULs, which PostgreSQL refuses, and lone surrogates, which UTF-8 does."""
+    return text.encode(errors="replace").decode().replace("\0", "\ufffd")
 
 
 def insert_integers(connection: Connection, table: Table, rows: NDArray[np.int64]) -> None:
@@ -47,12 +57,42 @@ def upsert(connection: Connection, table: Table, rows: Sequence[dict[str, Any]])
     else:
         from sqlalchemy.dialects import mysql
 
-        _check_packet_size(connection, table, rows)
+        if problem := _too_large(connection, max(rows, key=_size)):
+            raise VBattleError(f"a row of {table.name} cannot be stored: {problem}")
         statement = mysql.insert(table)
         statement = statement.on_duplicate_key_update(
             {name: statement.inserted[name] for name in values}
         )
     connection.execute(statement, rows)
+
+
+def upsert_what_fits(
+    connection: Connection, table: Table, rows: Mapping[str, dict[str, Any]]
+) -> None:
+    """For rows that the results can do without. One that is too large is named, by its key."""
+    fitting = []
+    for name, row in rows.items():
+        if problem := _too_large(connection, row):
+            _log.warning("%s is not stored: %s", printable(name), problem)
+        else:
+            fitting.append(row)
+    upsert(connection, table, fitting)
+
+
+def insert_if_new(connection: Connection, table: Table, row: dict[str, Any]) -> None:
+    statement: Any = table.insert().prefix_with("OR IGNORE", dialect="sqlite")
+    if connection.dialect.name == "postgresql":
+        from sqlalchemy.dialects import postgresql
+
+        statement = postgresql.insert(table).on_conflict_do_nothing()
+    elif connection.dialect.name == "mysql":
+        from sqlalchemy.dialects import mysql
+
+        # INSERT IGNORE would take a shared lock, on which two runs could deadlock.
+        statement = mysql.insert(table).on_duplicate_key_update(
+            {column.name: column for column in table.primary_key}
+        )
+    connection.execute(statement, row)
 
 
 def _copy(driver: Any, table: Table, rows: NDArray[np.int64]) -> None:
@@ -96,16 +136,20 @@ def _statement(table: str, width: int, rows: int, placeholder: str) -> str:
     return f"INSERT INTO {table} VALUES {','.join([row] * rows)}"
 
 
-def _check_packet_size(
-    connection: Connection, table: Table, rows: Sequence[dict[str, Any]]
-) -> None:
-    """MySQL hangs up on a row that is too large, which would pass for an outage for ever."""
-    sizes = (sum(len(v) for v in row.values() if isinstance(v, str | bytes)) for row in rows)
-    needed = 2 * max(sizes) + 4096  # Escaping can double a value.
-    if needed > _SMALLEST_PACKET_LIMIT:
+def _size(row: dict[str, Any]) -> int:
+    return sum(len(value) for value in row.values() if isinstance(value, str | bytes))
+
+
+def _too_large(connection: Connection, row: dict[str, Any]) -> str | None:
+    """MySQL hangs up on such a row, which would pass for an outage for ever."""
+    if _size(row) > _LARGEST_ROW:
+        return f"it is over the limit of {_LARGEST_ROW >> 20} MiB"
+    needed = 2 * _size(row) + 4096  # Escaping can double a value.
+    if connection.dialect.name == "mysql" and needed > _SMALLEST_PACKET_LIMIT:
         limit = connection.exec_driver_sql("SELECT @@max_allowed_packet").scalar_one()
         if needed > limit:
-            raise VBattleError(
-                f"a row of {table.name} is too large for the database server: "
+            return (
+                "it is too large for the database server: "
                 f"raise its max_allowed_packet from {limit} to at least {needed}"
             )
+    return None

@@ -6,10 +6,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal, TextIO
 
+from vbattle_recorder.paging import every_battle
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.events import describe_all
-from vbattle_schemas.interfaces import Sink
-from vbattle_schemas.records.results import Batch, Replay, Run
+from vbattle_schemas.interfaces import Source
+from vbattle_schemas.records.results import Batch, BattleFilter, Replay, Run
+from vbattle_schemas.writing import back_up
 
 ENTRY_POINTS = "vbattle.logs"
 
@@ -17,7 +19,7 @@ Format = Callable[[dict[str, Any]], str | None]
 """Turns an event into a line, or into None to leave it out."""
 
 
-def open_log(path: Path | str, format: Format | type | str | None = None) -> Sink:
+def open_log(path: Path | str, format: Format | type | str | None = None) -> "Log":
     """A log in JSON Lines, or in the user's own format.
 
     That is a Format, a class whose instances are Formats, or the entry point's name for either.
@@ -28,7 +30,7 @@ def open_log(path: Path | str, format: Format | type | str | None = None) -> Sin
         line_for = chosen() if isinstance(chosen, type) else chosen
     if not callable(line_for):
         raise InputError(f"the log format {name} must be a function, or a class with __call__")
-    return _Log(Path(path), line_for, name)
+    return Log(Path(path), line_for, name)
 
 
 def named_events(replay: Replay) -> Iterator[dict[str, Any]]:
@@ -72,7 +74,7 @@ def _blaming(name: str) -> Iterator[None]:
         yield
     except (OSError, VBattleError):
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         import traceback
 
         place = traceback.extract_tb(error.__traceback__)[-1]
@@ -81,8 +83,12 @@ def _blaming(name: str) -> Iterator[None]:
         ) from error
 
 
-class _Log:
+class Log:
+    """A Sink. What the file held is kept as NAME.bak, unless a resumed run adds to it."""
+
     def __init__(self, path: Path, line_for: Format, name: str) -> None:
+        self.source: Source | None = None
+        """With this, a resumed run's log is written anew, so that it has each battle once."""
         self._path = path
         self._line_for = line_for
         self._name = name
@@ -90,26 +96,34 @@ class _Log:
         self._mode: Literal["w", "a"] = "w"
 
     def start(self, run: Run) -> None:
-        self._mode = "a" if run.sitting else "w"
+        self._mode = "a" if run.sitting and self.source is None else "w"
         with self._writing():
             pass
+        if run.sitting and self.source:
+            for battle in every_battle(self.source, run.key, BattleFilter(has_replay=True)):
+                self._add([self.source.replay(run.key, *battle.key)])
 
     def write(self, batch: Batch) -> None:
-        with self._writing() as file, _blaming(self._name):
-            for replay in batch.replays:
-                for event in named_events(replay):
-                    if (line := self._line_for(event)) is not None:
-                        file.write(str(line).removesuffix("\n") + "\n")
+        self._add(batch.replays)
 
     def finish(self, run: Run) -> None:
         if self._file:
             with suppress(OSError):  # Each write was flushed, and has reported its own failure.
                 self._file.close()
 
+    def _add(self, replays: list[Replay]) -> None:
+        with self._writing() as file, _blaming(self._name):
+            for replay in replays:
+                for event in named_events(replay):
+                    if (line := self._line_for(event)) is not None:
+                        file.write(str(line).removesuffix("\n") + "\n")
+
     @contextmanager
     def _writing(self) -> Iterator[TextIO]:
         try:
             if self._file is None:
+                if self._mode == "w" and _holds_something(self._path):
+                    back_up(self._path)
                 self._file = self._path.open(
                     self._mode, encoding="utf-8", errors="replace", newline=""
                 )
@@ -117,3 +131,8 @@ class _Log:
             self._file.flush()
         except OSError as error:
             raise VBattleError(f"cannot write the log {self._path}: {error}") from error
+
+
+def _holds_something(path: Path) -> bool:
+    """A link may be to a stream, as /dev/stdout is."""
+    return path.is_file() and not path.is_symlink() and path.stat().st_size > 0

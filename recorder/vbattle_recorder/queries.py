@@ -15,8 +15,8 @@ from sqlalchemy import (
     select,
 )
 
+from vbattle_recorder.inserts import storable
 from vbattle_recorder.tables import BLOCK, batches, battles, lineups, replays, scores, tallies
-from vbattle_recorder.writing import storable
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.events import REASONS
 from vbattle_schemas.records.results import BattleFilter, BattleKey

@@ -16,8 +16,9 @@ from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.reading import printable
 from vbattle_schemas.reading.counting import TooManyValuesError, check_json_values, errors_of
-from vbattle_schemas.reading.source import read_past
+from vbattle_schemas.reading.source import decode, read_past
 from vbattle_schemas.records.results import Replay, ReplayDocument
+from vbattle_schemas.writing import writing_output
 
 SUFFIX = ".vbr"
 MAX_BYTES = 128 << 20
@@ -40,11 +41,10 @@ def write_replay(replay: Replay, path: Path | str) -> None:
         raise VBattleError(f"{path}: a replay file holds at most {MAX_BYTES >> 20} MiB of JSON")
     try:
         _split(text)
-        Path(path).write_bytes(gzip.compress(text, compresslevel=6, mtime=0))
     except TooManyValuesError as error:
         raise VBattleError(f"cannot write {path}: {error}") from error
-    except OSError as error:
-        raise VBattleError(f"cannot write {path}: {error.strerror}") from error
+    with writing_output(Path(path)) as draft:
+        draft.write_bytes(gzip.compress(text, compresslevel=6, mtime=0))
 
 
 def read_replay(path: Path | str) -> Replay:
@@ -54,7 +54,7 @@ def read_replay(path: Path | str) -> Replay:
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     try:
-        return _parse(data)
+        return _parse(data, printable(str(path)))
     except ValueError as error:
         raise InputError(f"cannot read {path} as a replay: {printable(str(error))}") from error
 
@@ -76,12 +76,12 @@ def _document(replay: Replay) -> ReplayDocument:
     )
 
 
-def _parse(data: bytes) -> Replay:
+def _parse(data: bytes, name: str) -> Replay:
     if len(data) > MAX_BYTES:
         raise ValueError(f"it is larger than the limit of {MAX_BYTES >> 20} MiB")
     if data.startswith(_GZIP_MAGIC):
         data = inflate(data, MAX_BYTES)
-    data, written = _split(_as_utf8(data))
+    data, written = _split(decode(data, name).encode())
     try:
         document = ReplayDocument.model_validate_json(data)
     except ValidationError as error:
@@ -128,12 +128,6 @@ def _integers(text: bytes) -> NDArray[np.int32]:
     if (large := (numbers < -(2**31)) | (numbers >= 2**31)).any():
         raise ValueError(f"'events.{large.argmax()}' is not a 32-bit number")
     return numbers.astype(np.int32)
-
-
-def _as_utf8(data: bytes) -> bytes:
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return data.decode("utf-16").encode()
-    return data.removeprefix(b"\xef\xbb\xbf")
 
 
 def _explain(error: ValidationError) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from sqlalchemy import Connection, select
 
 from vbattle_recorder.compression import inflate
-from vbattle_recorder.inserts import upsert
+from vbattle_recorder.inserts import upsert, upsert_what_fits
 from vbattle_recorder.tables import replays, setups
 from vbattle_schemas.battle import Setup
 from vbattle_schemas.codes import EVENT_WIDTH
@@ -22,8 +22,8 @@ MAX_BYTES = 1 << 30
 
 def store_replays(connection: Connection, run_id: int, kept: Sequence[Replay]) -> None:
     hashes = _store_setups(connection, kept)
-    rows = [
-        {
+    rows = {
+        f"the replay of battle {replay.series}:{replay.number}": {
             "run_id": run_id,
             "series": replay.series,
             "number": replay.number,
@@ -33,8 +33,8 @@ def store_replays(connection: Connection, run_id: int, kept: Sequence[Replay]) -
             "events": zlib.compress(replay.events.astype("<i4", copy=False).tobytes("F"), 1),
         }
         for replay in kept
-    ]
-    upsert(connection, replays, rows)
+    }
+    upsert_what_fits(connection, replays, rows)
 
 
 def load_replay(

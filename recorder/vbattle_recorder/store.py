@@ -9,23 +9,26 @@ from typing import Any, Self
 from pydantic import JsonValue
 from sqlalchemy import Connection, Executable, Row, bindparam, func, select
 
-from vbattle_recorder import checkpoints, queries, tables
+from vbattle_recorder import checkpoints, memories, queries, tables
 from vbattle_recorder.background import BackgroundSink
 from vbattle_recorder.database import Database
 from vbattle_recorder.failures import TryAgainError
+from vbattle_recorder.inserts import storable
 from vbattle_recorder.paging import read_scoreboard
 from vbattle_recorder.queries import clamp
 from vbattle_recorder.replay_rows import load_replay
-from vbattle_recorder.writing import is_stored, storable, store_batch
+from vbattle_recorder.writing import is_stored, store_batch
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.events import REASONS
 from vbattle_schemas.records.matches import POINT
+from vbattle_schemas.records.memory import OpenedMemory
 from vbattle_schemas.records.results import (
     Batch,
     BattleFilter,
     BattleKey,
     Fault,
     Learned,
+    Memories,
     NotFoundError,
     Outcome,
     Progress,
@@ -62,6 +65,7 @@ class Store:
         self._database = Database(DEFAULT_DATABASE if url is None else url, timeout)
         self.name = self._database.name
         """Where the database is, without its password."""
+        self.file = self._database.file
         self._lineups: dict[tuple[str, int], tuple[tuple[str, ...], ...]] = {}
 
     def __repr__(self) -> str:
@@ -116,12 +120,13 @@ class Store:
     # Memory
 
     def recall(self, owner: str) -> dict[str, JsonValue]:
-        memories = tables.memories
-        query = select(memories.c.key, memories.c.value).where(memories.c.owner == storable(owner))
         self.open()  # A run recalls before it writes.
         with self._database.transaction() as connection:
-            rows = sorted((json.loads(key), value) for key, value in connection.execute(query))
-        return {key: json.loads(value) for key, value in rows}
+            return memories.load_memory(connection, owner)
+
+    def open_memory(self, name: str, home: str | None) -> OpenedMemory:
+        with self._database.transaction(write=True) as connection:
+            return memories.open_memory(connection, name, home)
 
     def unfinished(self, name: str) -> list[Run]:
         runs = tables.runs
@@ -261,6 +266,12 @@ class Store:
             Learned(faction=faction, path=path, parameters=json.loads(parameters))
             for faction, path, parameters in sorted(rows)
         ]
+
+    def series_memories(self, run: str, series: int) -> Memories:
+        """Those that a series changed, by owner, as it left them."""
+        with self._database.transaction() as connection:
+            run_id = self._run_id(connection, run)
+            return memories.load_series_memories(connection, run_id, clamp(series))
 
     def _add(self, connection: Connection, run: Run) -> Row[Any]:
         """Returns its row, locked."""

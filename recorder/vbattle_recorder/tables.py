@@ -130,3 +130,20 @@ memories = Table(
     Column("key_hash", _HASH, primary_key=True),
     *_required(_TEXT, "key", "value"),
 )
+
+memory_owners = Table(
+    "memory_owners",
+    metadata,
+    Column("owner", String(500), primary_key=True),
+    Column("home", _TEXT),
+    *_required(BigInteger, "version"),
+    Column("writer", _NAME),
+)
+
+series_memories = Table(
+    "series_memories",
+    metadata,
+    *_key("run_id", "series"),
+    Column("owner", String(500), primary_key=True),
+    *_required(_BLOB, "document"),
+)

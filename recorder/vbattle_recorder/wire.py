@@ -1,7 +1,10 @@
 """Runs and batches as bytes, for the way from an engine to a recorder: msgpack, then zlib."""
 
 import json
+import logging
 import zlib
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import msgpack
@@ -28,6 +31,8 @@ from vbattle_schemas.records.results import (
     Replay,
     Run,
 )
+
+_log = logging.getLogger(__name__)
 
 VERSION = 1
 MAX_BYTES = 256 << 20
@@ -67,21 +72,36 @@ class _State(BaseModel):
     learned: list[Learned]
     memories: Memories
     found: Memories | None
+    series_memories: Memories = {}
+    memory_versions: dict[str, int] = {}
 
 
 def pack(record: Run | Batch) -> bytes:
+    """A batch that is too large goes without its replays, and then without what minds learned."""
     if isinstance(record, Run):
-        plain = msgpack.packb([VERSION, "run", record.model_dump_json()])
-    else:
+        return zlib.compress(msgpack.packb([VERSION, "run", record.model_dump_json()]), 1)
+    for batch in _ever_smaller(record):
+        if sum(replay.events.nbytes for replay in batch.replays) > MAX_BYTES:
+            continue
         # A mind's error may quote a lone surrogate, as in the name of a file.
-        plain = msgpack.packb(
-            [VERSION, "batch", _flatten(record).model_dump()], unicode_errors="replace"
-        )
-    if len(plain) > MAX_BYTES:
-        raise VBattleError(
-            f"a batch of records exceeds the limit of {MAX_BYTES >> 20} MiB: keep fewer replays"
-        )
-    return zlib.compress(plain, 1)
+        flat = _flatten(batch).model_dump()
+        plain = msgpack.packb([VERSION, "batch", flat], unicode_errors="replace")
+        if len(plain) <= MAX_BYTES:
+            return zlib.compress(plain, 1)
+    raise VBattleError(f"a batch of records exceeds the limit of {MAX_BYTES >> 20} MiB")
+
+
+def _ever_smaller(batch: Batch) -> Iterator[Batch]:
+    """Each part that is left out is named."""
+    too_large = f"is not stored: a batch may have at most {MAX_BYTES >> 20} MiB"
+    yield batch
+    for largest in sorted(batch.replays, key=lambda replay: -replay.events.nbytes):
+        _log.warning(f"the replay of battle {largest.series}:{largest.number} {too_large}")
+        batch = replace(batch, replays=[each for each in batch.replays if each is not largest])
+        yield batch
+    _log.warning(f"what the minds of series {batch.series} learned {too_large}")
+    checkpoint = batch.checkpoint and batch.checkpoint.model_copy(update={"saved": None})
+    yield replace(batch, learned=[], checkpoint=checkpoint)
 
 
 def unpack(data: bytes) -> Run | Batch:
@@ -127,6 +147,8 @@ def _flatten(batch: Batch) -> _Batch:
         "learned": list(map(dict, batch.learned)),
         "memories": batch.memories,
         "found": batch.found,
+        "series_memories": batch.series_memories,
+        "memory_versions": batch.memory_versions,
     }
     return _Batch(
         run=batch.run,
@@ -205,6 +227,8 @@ def _rebuild(flat: _Batch) -> Batch:
         memories=state.memories,
         checkpoint=flat.checkpoint,
         found=state.found,
+        series_memories=state.series_memories,
+        memory_versions=state.memory_versions,
         sitting=flat.sitting,
         scores=_scores(flat, len(results)),
     )

@@ -1,6 +1,5 @@
 """Putting one batch into the tables, within a transaction that holds its run's lock."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 
@@ -10,7 +9,8 @@ from sqlalchemy import Connection, Table, bindparam, select
 
 from vbattle_recorder import tables
 from vbattle_recorder.checkpoints import store_checkpoint
-from vbattle_recorder.inserts import insert_integers, upsert
+from vbattle_recorder.inserts import insert_integers, storable, upsert, upsert_what_fits
+from vbattle_recorder.memories import store_memories
 from vbattle_recorder.replay_rows import store_replays
 from vbattle_recorder.tally import LINEUP, NUMBER, tally
 from vbattle_schemas.errors import VBattleError
@@ -66,13 +66,8 @@ def store_batch(
     store_replays(connection, run_id, batch.replays)
     _store_faults(connection, run_id, batch)
     _store_learned(connection, run_id, batch)
-    _store_memories(connection, batch)
+    store_memories(connection, run_id, batch)
     store_checkpoint(connection, run_id, batch)
-
-
-def storable(text: str) -> str:
-    """Without NULs, which PostgreSQL refuses, and lone surrogates, which UTF-8 does."""
-    return text.encode(errors="replace").decode().replace("\0", "\ufffd")
 
 
 def _name(batch: Batch) -> str:
@@ -119,8 +114,8 @@ def _store_faults(connection: Connection, run_id: int, batch: Batch) -> None:
 
 
 def _store_learned(connection: Connection, run_id: int, batch: Batch) -> None:
-    rows = [
-        {
+    rows = {
+        f"what {mind.faction}'s {mind.path} learned in series {batch.series}": {
             "run_id": run_id,
             "series": batch.series,
             "faction": storable(mind.faction),
@@ -128,30 +123,5 @@ def _store_learned(connection: Connection, run_id: int, batch: Batch) -> None:
             "parameters": json.dumps(mind.parameters, separators=(",", ":")),
         }
         for mind in batch.learned
-    ]
-    upsert(connection, tables.learned, rows)
-
-
-def _store_memories(connection: Connection, batch: Batch) -> None:
-    kept, deleted = [], []
-    # In a fixed order, so that two runs that share a memory do not deadlock.
-    for owner, changes in sorted(batch.memories.items()):
-        for key in sorted(changes):
-            quoted = json.dumps(key)
-            row = {
-                "owner": storable(owner),
-                "key_hash": hashlib.sha256(quoted.encode()).hexdigest(),
-            }
-            if changes[key] is None:
-                deleted.append(row)
-            else:
-                kept.append({**row, "key": quoted, "value": json.dumps(changes[key])})
-    memories = tables.memories
-    upsert(connection, memories, kept)
-    if deleted:
-        connection.execute(
-            memories.delete().where(
-                memories.c.owner == bindparam("owner"), memories.c.key_hash == bindparam("key_hash")
-            ),
-            deleted,
-        )
+    }
+    upsert_what_fits(connection, tables.learned, rows)

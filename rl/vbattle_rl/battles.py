@@ -262,4 +262,4 @@ def _folder(path: str | Path) -> Path:
         Path(path).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"record: cannot make the folder {path}: {error.strerror}") from error
-    return Path(path)
+    return Path(path).absolute()

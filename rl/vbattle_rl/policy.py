@@ -76,9 +76,9 @@ class PolicyMind(BatchedMind):
             return [
                 self.command(view) if isinstance(view, UnitView) else next(orders) for view in asked
             ]
-        except VBattleError:
+        except (KeyboardInterrupt, VBattleError):
             raise  # Such as a scenario that does not exist, which would fail every decision.
-        except Exception as error:
+        except BaseException as error:
             return [NoAnswer(codes.MIND_RAISED, describe_error(error))] * len(asked)
 
     def _choose(self, views: list[View]) -> list[Any]:

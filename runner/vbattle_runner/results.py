@@ -1,6 +1,6 @@
 """What a run adds up to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from vbattle_analysis.counting import Counts
@@ -71,9 +71,11 @@ class Results:
     ratings: list[dict[str, Any]]
     """The best first: `faction`, `elo` and its `low` and `high`."""
     faults: list[dict[str, Any]]
+    memories: list[str] = field(default_factory=list)
+    """The stored memories that its minds changed. The next run starts from the last series'."""
 
     @classmethod
-    def of(cls, run: Run, totals: Totals) -> "Results":
+    def of(cls, run: Run, totals: Totals, memories: list[str]) -> "Results":
         faults, matches = totals.counts.faults, totals.scoreboard.records()
         tables = Report(run, EVERYTHING, totals.counts.outcomes, faults, matches=matches).to_json()
         return cls(
@@ -90,6 +92,7 @@ class Results:
             pairwise=tables["pairwise"],
             ratings=tables["ratings"],
             faults=tables["faults"],
+            memories=memories,
         )
 
     def __getitem__(self, key: str) -> Any:

@@ -14,11 +14,12 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from vbattle_runner.minds.factory import memory_owner, write_learned
+from vbattle_runner.minds.memories import RunMemories, homes_of
+from vbattle_runner.outputs import check_outputs
 from vbattle_runner.play.plan import RunPlan
 from vbattle_runner.play.series import Series
 from vbattle_runner.results import Results, Totals
 from vbattle_runner.resuming import next_sitting
-from vbattle_runner.tournament.casting import refuse
 from vbattle_runner.tournament.loading import Loaded, load_tournament
 from vbattle_runner.tournament.overrides import Overrides, those_given
 from vbattle_runner.tournament.rehearsal import Given, StandIns, given_for, rehearse
@@ -33,6 +34,7 @@ from vbattle_world.mind import Mind
 
 if TYPE_CHECKING:
     from vbattle_broker.transport import Transport
+    from vbattle_recorder.store import Store
     from vbattle_runner.minds.remotes import Remotes
     from vbattle_runner.workers.cluster.client import Cluster
 
@@ -98,6 +100,7 @@ class Running(ExitStack):
         self.rehearsal = rehearse(loaded, given, self.stand_ins)
         self.sinks: list[Sink] = []
         self.memory: Memory | None = None
+        self.store: Store | None = None  # The same, if this process opens the database.
         self.on_batch: Callable[[Batch], None] | None = None
         self.totals = Totals(tournament.rounds)
         self._given = given or {}
@@ -107,9 +110,9 @@ class Running(ExitStack):
         self._found: Memories | None = None  # The starting memory, until it has been stored.
         self._began = 0.0
         self._sitting_suffix = ""  # To remote minds, a resumed run is a new one.
-        for role in self.rehearsal.roles:
-            if role.spec.save and not (loaded.folder / role.spec.save).parent.is_dir():
-                refuse(loaded, (*role.loc, "save"), "there is no such folder to write in.")
+        self._memories: RunMemories | None = None
+        self._outputs: dict[str, Path] = {}
+        self.reserve_outputs()
         seed = secrets.randbits(53) if tournament.seed is None else tournament.seed
         self.record = Run(
             key="".join(secrets.choice(_KEY_LETTERS) for _ in range(6)),
@@ -128,7 +131,8 @@ class Running(ExitStack):
 
     @property
     def results(self) -> Results:
-        return Results.of(self.record, self.totals)
+        changed = sorted(self._memories.changed) if self._memories else []
+        return Results.of(self.record, self.totals, changed)
 
     @cached_property
     def transport(self) -> "Transport":
@@ -142,6 +146,11 @@ class Running(ExitStack):
             self._broker = self.enter_context(throw_away_broker(is_public))
         return self.enter_context(connect(self._broker))
 
+    def reserve_outputs(self, **files: Path) -> None:
+        """Refuse to write two things to one file, or anything over the run's own inputs."""
+        self._outputs |= files
+        check_outputs(self.loaded, self.rehearsal.roles, self._outputs)
+
     def store_in(self, database: str | Path, *, create: bool = True) -> None:
         """A file, a URL, or "recorder" for whichever recorder serves the broker."""
         if database == "recorder":
@@ -150,7 +159,10 @@ class Running(ExitStack):
         from vbattle_recorder.background import BackgroundSink
         from vbattle_recorder.store import Store
 
-        self.memory = store = self.enter_context(Store(database).open(create=create))
+        store = self.enter_context(Store(database))
+        if store.file:
+            self.reserve_outputs(db=store.file)
+        self.memory = self.store = store.open(create=create)
         self.sinks.append(BackgroundSink(store))
 
     def resume(self) -> None:
@@ -176,6 +188,7 @@ class Running(ExitStack):
         dask = self._join(cluster) if cluster else None
         if self.rehearsal.remote:
             self._seat_remotes()
+        self._memories = self._open_memories()
         plan = self.plan()
         for sink in self.sinks:
             sink.start(self.record)
@@ -185,6 +198,8 @@ class Running(ExitStack):
             progress = self._take_up() if self.record.sitting else Progress()
             if progress.found is None:
                 self._found = plan.memories
+            elif self._memories:
+                self._memories.resume(progress.found)
             saves = (self.memory or dask) and not self._has_learning_object()
             plan = replace(
                 plan,
@@ -202,19 +217,25 @@ class Running(ExitStack):
         self._save_learned()
 
     def plan(self) -> RunPlan:
-        owners = sorted({memory_owner(role) for role in self.rehearsal.roles})
-        memories = {owner: self.memory.recall(owner) if self.memory else {} for owner in owners}
+        blank: Memories = {memory_owner(role): {} for role in self.rehearsal.roles}
         return RunPlan(
             run=self.record.key,
             loaded=self.loaded,
             seed=self.record.seed,
             rehearsal=self.rehearsal,
             given=self._given,
-            memories=memories,
+            memories=self._memories.contents if self._memories else blank,
             strict=self._strict,
             stand_ins=self._stand_ins_used(),
             remotes=self._remotes,
         )
+
+    def _open_memories(self) -> RunMemories | None:
+        if self.memory is None:
+            return None
+        database = self._outputs.get("db")
+        homes = homes_of(self.rehearsal.roles, self._given, self.loaded.folder, database)
+        return RunMemories(self.memory, homes, self.record.key)
 
     def _usable_jobs(self, jobs: int, cluster: str | None) -> int:
         if (jobs > 1 or cluster) and any(isinstance(mind, Mind) for mind in self._given.values()):
@@ -282,6 +303,7 @@ class Running(ExitStack):
         switchboard = Switchboard(self.transport, key, self.loaded.tournament)
         remotes = Remotes(self.loaded, self.rehearsal.remote, key, switchboard)
         self._remotes = self.enter_context(remotes)
+        remotes.claim_names(self.transport, self.record.key, self.record.sitting)
         self.callback(lambda: switchboard.close(self.results.standings))
         assert self._broker is not None
         remotes.gather(self._broker)
@@ -292,6 +314,8 @@ class Running(ExitStack):
     def _take(self, batch: Batch) -> None:
         batch.sitting = self.record.sitting
         batch.found, self._found = self._found, None
+        if self._memories:
+            self._memories.address(batch)
         if batch.checkpoint:
             batch.checkpoint.seconds = self._seconds()
         # What an earlier series learned would only take up memory here.
@@ -316,4 +340,4 @@ class Running(ExitStack):
                 continue
             is_given = given_for(role, self._given) is not None  # Then the spec names another mind.
             spec = role.spec.model_copy(update={"use": None}) if is_given else role.spec
-            write_learned(self.loaded.folder, spec, learned[role.faction, role.path])
+            write_learned(self.loaded, spec, learned[role.faction, role.path])

@@ -4,6 +4,7 @@ from typing import Protocol
 
 from pydantic import JsonValue
 
+from vbattle_schemas.records.memory import OpenedMemory
 from vbattle_schemas.records.results import (
     Batch,
     BattleFilter,
@@ -36,6 +37,9 @@ class Memory(Protocol):
 
     def recall(self, owner: str) -> dict[str, JsonValue]:
         """What a mind has stored."""
+
+    def open_memory(self, name: str, home: str | None) -> OpenedMemory:
+        """For a run. A `home` tells apart minds that are named alike, such as by their folder."""
 
     def unfinished(self, name: str) -> list[Run]:
         """The runs of this name that could be resumed, the latest first."""

@@ -86,7 +86,7 @@ def test_a_run_counts_nonsense_as_faults_and_goes_on(on_map):
 
     class Dancer(vbattle.Mind):
         def decide(self, view):
-            return "dance"
+            return "dance" if view.tick else "wait"
 
     scenario = tournament(on_map)
     scenario["factions"]["red"] = {"warriors": [SOLDIER]}
@@ -94,7 +94,7 @@ def test_a_run_counts_nonsense_as_faults_and_goes_on(on_map):
     counts = {"red": 0, "blue": 0}
     for fault in results.faults:
         counts[fault["faction"]] += fault["count"]
-    assert counts == {"red": len(NONSENSE), "blue": 2 * 400}
+    assert counts == {"red": len(NONSENSE), "blue": 2 * 399}
 
 
 def effect_of(answer, setup, actor=1):

@@ -110,11 +110,12 @@ class Bred(Leaner):
 class Doomed(Leaner):
     """Sends its process the signal named by DOOM, in the middle of the second generation."""
 
-    battles = 0
-
     def begin(self, bout):
-        Doomed.battles += 1
-        if Doomed.battles == 30 and "DOOM" in os.environ:
+        if "DOOM" not in os.environ:
+            return
+        # Its own code is loaded afresh for each trial, so it counts where that does not reach.
+        os.environ["BATTLES"] = str(int(os.environ.get("BATTLES", 0)) + 1)
+        if os.environ["BATTLES"] == "30":
             os.kill(os.getpid(), signal.Signals[os.environ["DOOM"]])
 
 

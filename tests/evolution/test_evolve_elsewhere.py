@@ -80,12 +80,11 @@ def test_a_mind_on_a_queue_is_tuned_and_then_given_its_champion(broker, monkeypa
 
 
 def test_a_remote_mind_that_is_gone_stops_it(broker, monkeypatch):
-    monkeypatch.setattr("vbattle_evolution.guests._PATIENCE_SECONDS", 0)
     monkeypatch.setattr("vbattle_runner.minds.remotes._RESTARTS", 0)
     monkeypatch.setenv("DOOM", "SIGKILL")
     url = route_url(broker("rabbitmq-stomp"), "stomp")
     mind = {"command": [sys.executable, "-m", "vbattle", "mind", "breeds.py:Doomed"]}
-    with pytest.raises(vbattle.VBattleError, match="has stopped answering"):
+    with pytest.raises(vbattle.VBattleError, match="the command of"):
         vbattle.evolve(mind, duel(lanes=4), **SMALL, tune="lean=0..1", broker=url, output="a")
     assert len(json.loads(Path("a/checkpoint.json").read_text())["history"]) == 1
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import cache
 
-from tests.faults.scenario import MINDS
+from tests.faults.scenario import HARMFUL, MINDS
 from tests.protocol.table import Batches
 from vbattle_runner.running import Running
 from vbattle_runner.tournament.loading import load_tournament
@@ -21,6 +21,7 @@ def check(simulation):
     _check_battles(simulation, stored, fought)
     _check_faults(simulation, stored, fought)
     _check_deadlines(simulation)
+    _check_absences(simulation, stored)
     for process in simulation.minds:
         _check_bouts(simulation, process)
         _check_memory(simulation, process)
@@ -96,6 +97,15 @@ def _check_deadlines(simulation):
         assert simulation.scenario.may_miss_turns, "a mind lost a turn to no fault of its own"
         calm_at = simulation.calm_at
         assert calm_at is None or max(missed_at) <= calm_at, "a turn is missed in the calm"
+
+
+def _check_absences(simulation, stored):
+    scenario, calm_at = simulation.scenario, simulation.calm_at
+    if not scenario.forfeits:
+        assert all(each.reason != "forfeit" for each in stored.values()), "a battle is forfeited"
+    for gave_up_at in filter(None, (sitting.gave_up_at for sitting in simulation.sittings)):
+        assert not scenario.faults.keys().isdisjoint(HARMFUL), "a mind that was there was absent"
+        assert calm_at is None or gave_up_at <= calm_at, "the run stopped in the calm"
 
 
 def _check_bouts(simulation, process):

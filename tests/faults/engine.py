@@ -10,7 +10,8 @@ from unittest import mock
 
 from tests.faults.chronicler import signed_order
 from tests.faults.processes import Killed
-from vbattle_broker.protocol.engine_side import switchboard
+from vbattle_broker.protocol.engine_side import name_claims, switchboard
+from vbattle_broker.protocol.engine_side.channel import AbsentMindError
 from vbattle_broker.recording import client
 from vbattle_broker.transport import BrokerError, Inbox
 from vbattle_recorder import wire
@@ -62,6 +63,8 @@ class Sitting:
         self.missed_at = []
         self.key = self.totals = self.switchboard = None
         self.has_fought_all = False
+        self.gave_up_at = None
+        """When it stopped for a mind that was absent."""
         self._number, self._loaded, self._timeline, self._link = number, loaded, timeline, link
         self._on_wait, self._on_step = on_wait, on_step
         self._signal = self._series = None
@@ -96,6 +99,8 @@ class Sitting:
             self.totals = run.totals
         except (Killed, KeyboardInterrupt):
             pass
+        except AbsentMindError:
+            self.gave_up_at = self._timeline.time
         except BrokerError:
             if self._signal is not Killed:
                 raise
@@ -125,6 +130,7 @@ class Sitting:
             mock.patch.object(switchboard, "Switchboard", make_switchboard),
             mock.patch.object(recording, "RemoteRecorder", partial(link, window=3)),
             mock.patch.object(client, "secrets", names),
+            mock.patch.object(name_claims, "secrets", names),
             mock.patch.object(series, "_FEWEST_TO_HALVE", 3),
             mock.patch.object(series, "monotonic", now),
             mock.patch.object(running, "perf_counter", now),

@@ -37,6 +37,11 @@ _CLOCKS = (
     {"turn": 1.5, "bank": 1, "misses": 2},
     {"turn": 0.5, "bank": 2, "misses": 50},
 )
+_ABSENCES = ({}, {"grace": 1}, {"absent": "forfeit"})
+
+
+def _with_absence(clock, absence):
+    return clock if clock == "none" else clock | absence
 
 
 @dataclass(frozen=True)
@@ -88,7 +93,7 @@ class Scenario:
         return cls(
             games=games,
             lanes=dice.choice([1, 1, 2, 3]),
-            time=dice.choice(_CLOCKS),
+            time=_with_absence(dice.choice(_CLOCKS), dice.choice(_ABSENCES)),
             red="alice",
             blue=dice.choice([None, None, "alice", "bob"]),
             remembers=dice.random() < 0.75,
@@ -109,6 +114,10 @@ class Scenario:
     @property
     def may_miss_turns(self):
         return self.time != "none" and not self.faults.keys().isdisjoint(HARMFUL)
+
+    @property
+    def forfeits(self):
+        return "absent" in self.time
 
     def load(self):
         blue = {"remote": self.blue} if self.blue else f"{MINDS}:Signer"

@@ -33,6 +33,7 @@ def happenings(simulation):
             "battles": games.series * games.battles,
             "simulated seconds": round(simulation.timeline.time),
             "engines started again": len(simulation.sittings) - 1,
+            "stops for an absent mind": sum(bool(each.gave_up_at) for each in simulation.sittings),
             "minds started again": sum(process.starts - 1 for process in simulation.minds),
             "runs with a missed turn" if missed else "runs with no missed turn": 1,
             "runs that ended in the calm": simulation.calm_at is not None,

@@ -31,6 +31,7 @@ def disk(tmp_path_factory):
 def test_the_first_seeds_meet_every_fault_and_pass(disk):
     tally = sum((happenings(simulate(seed, disk)) for seed in range(40)), Counter())
     assert tally.keys() >= {*HARMLESS, *HARMFUL, "engines started again", "minds started again"}
+    assert tally["stops for an absent mind"] >= 3
     assert min(tally["runs with a missed turn"], tally["runs with no missed turn"]) >= 5
 
 

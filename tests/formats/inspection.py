@@ -116,7 +116,8 @@ def play_champion(breed):
 
 
 def outcome(results):
-    return {key: value for key, value in asdict(results).items() if key not in ("run", "seconds")}
+    of_this_run = "run", "seconds", "memories"
+    return {key: value for key, value in asdict(results).items() if key not in of_this_run}
 
 
 def losses(then, now, place=""):

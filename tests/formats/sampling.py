@@ -123,6 +123,7 @@ def _transcribe(path):
     lines = [
         b'{"%s":%s}\n' % (b"engine" if ".requests." in sent.destination else b"mind", sent.body)
         for sent in table.traffic
+        if sent.destination.endswith(".alice")
     ]
     path.write_bytes(b"".join(lines))
 

@@ -99,6 +99,8 @@ def fight(loaded, folder, given=None):
 
     loaded = replace(loaded, tournament=shortened(loaded.tournament))
     with suppress(EnoughError), Running(loaded, given=given, watch=watch) as running:
+        plan = replace(running.plan(), may_fail=frozenset(loaded.tournament.factions))
+        running.plan = lambda: plan
         running.sinks.append(batches)
         running.play()
     for batch in batches:

@@ -15,6 +15,7 @@ from tests.protocol.table import ALICE, Stranger, Table, bouts_in, campaign, due
 from tests.runner.helpers import tournament, vbattle_command, write
 from tests.services import route_url
 from vbattle.commands._live import Live
+from vbattle_broker.protocol.engine_side.name_claims import OBJECTION_SECONDS
 from vbattle_broker.transport.local import LocalTopics
 from vbattle_contest.ladder.ladder import Ladder
 from vbattle_contest.lines import Lines
@@ -119,7 +120,8 @@ def test_a_slow_mind_holds_up_nobody(table):
     table.play(sparring(ALICE, BOB))
     assert declared(table, 0) == [3, 8, 13, 18]
     assert declared(table, 1) == list(range(0, 20, 2))
-    assert table.timeline.time < 40 * TICK  # With its greetings, which take 3.5 ticks each.
+    # With its greetings, which take 3.5 ticks each.
+    assert table.timeline.time < OBJECTION_SECONDS + 40 * TICK
 
 
 def test_the_clock_keeps_time(table):
@@ -166,17 +168,32 @@ def test_an_answer_that_outlasts_its_battle_is_not_taken_in_the_next(table):
 
 def test_a_silent_mind_still_forfeits(table):
     Stranger(table, "alice", lambda turn, reply: [] if reply["orders"] else [reply])
-    fields = {"time": {"turn": 0.25, "bank": 0, "misses": 2}, "stop": {"ticks": 100}}
+    time = {"turn": 0.25, "bank": 0, "misses": 2, "absent": "forfeit"}
+    fields = {"time": time, "stop": {"ticks": 100}}
     results = table.play(sparring(ALICE, TAPPER, **fields))
     assert results.standing("red")["losses"] == 1
     assert len(declared(table, 1)) in (17, 18)
     assert first_difference(table.batches.replays[0]) is None
 
 
+def test_by_default_a_battle_that_a_dead_mind_sat_out_does_not_count(table):
+    alice = Stranger(table, "alice", choose=tap)
+    table.timeline.after(OBJECTION_SECONDS + 5 * TICK, alice.transport.close)
+    with pytest.raises(vbattle.VBattleError, match="alice has not answered"):
+        table.play(sparring(ALICE, TAPPER))
+    assert not table.batches
+
+
+class Stumbler(vbattle.Mind):
+    def decide(self, view):
+        return "wait" if view.tick else 1 / 0
+
+
 def test_mistakes_are_still_faults_and_are_explained(table):
-    Stranger(table, "alice", choose=lambda request: "fireball")
+    orders = iter(["fireball"])
+    Stranger(table, "alice", choose=lambda _: next(orders, "wait"))
     slow(table, alice=2.5)
-    results = table.play(sparring(ALICE, {"use": "vbattle:Mind"}))
+    results = table.play(sparring(ALICE, {"use": f"{__name__}:Stumbler"}))
     assert {(each["faction"], each["kind"]) for each in results.faults} == {
         ("red", "illegal"),
         ("blue", "raised"),

@@ -101,7 +101,8 @@ def test_a_side_that_forfeits_scores_nothing():
     Stranger(table, "alice", lambda turn, reply: [reply] if turn["turn"] < 5 else [])
     factions = {"red": {"warriors": [DUMMY], "mind": ALICE}}
     factions["blue"] = {"warriors": [DUMMY], "mind": {"use": "script", "actions": ["wait"]}}
-    red = table.play({"rounds": 2, "factions": factions}).standing("red")
+    forfeits = {"absent": "forfeit"}
+    red = table.play({"rounds": 2, "factions": factions, "time": forfeits}).standing("red")
     assert red["damage"] > 0
     assert (red["score"], red["matches_lost"]) == (0, 1)
 

@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
 
+from tests.protocol.table import campaign
 from tests.viewer.battles import field_battle
 from vbattle_engine.battle import Battle
 from vbattle_gui.censor import Censor
 from vbattle_runner.tournament.casting import cast
 from vbattle_runner.tournament.loading import load_tournament
 from vbattle_schemas.events import describe
+from vbattle_world.secrecy import known_setup
 
 
 def assign(seen, event):
@@ -56,3 +58,41 @@ def test_a_side_is_not_told_what_will_become_of_the_map():
     setup = cast(load_tournament("siege", {"changes": changes}), (0, 1)).setup
     assert setup.changes
     assert Censor(setup, 0).setup().changes == []
+
+
+@pytest.mark.parametrize("fog", [False, True])
+def test_under_a_delay_a_side_is_shown_its_enemies_as_its_mind_knows_them(fog):
+    setup = cast(load_tournament(field_battle(each=3, fog=fog, sight=4, delay=15)), (0, 1)).setup
+    battle, censor = Battle(setup), Censor(setup, 0)
+    battle.start(1, True)
+    for bout in battle.bouts:
+        battle.open_bout(bout.index, 0, 1)
+    told, seen, read, was_behind = [], {}, 0, False
+    profiles = {actor: setup.profiles[seat.profiles[0]] for actor, seat in enumerate(setup.seats)}
+    while battle.advance() and battle.tick < 200:
+        integers = censor.events(battle.events(read).ravel().tolist(), battle.tick)
+        read = battle.event_count
+        for row in np.reshape(integers, (-1, 16)).tolist():
+            told.append(describe(row, profiles))
+            assign(seen, told[-1])
+        ours, theirs = (bout.knowledge.fighters for bout in battle.bouts)
+        for enemy in (fighter for fighter in ours if fighter.side == 1 and fighter.seen):
+            assert seen[enemy.id] == {"cell": enemy.cell, "hp": enemy.hp, "ep": enemy.ep}
+            was_behind |= enemy.cell != theirs[enemy.id].cell
+        assert all(ours[actor].known for actor in seen)
+        for view in battle.requests():
+            wanders = view.dice.below(2)
+            battle.answer(view, ("go", (7, 3)) if wanders else view.dice.choice(view.choices))
+    assert was_behind
+    assert [event["tick"] for event in told] == sorted(event["tick"] for event in told)
+    reloaded = Censor(setup, 0).events(battle.events().ravel().tolist()[: read * 16])
+    assert len(reloaded) <= 16 * len(told)
+
+
+def test_a_person_is_sent_the_setup_that_a_remote_mind_is():
+    changes = {"factions.blue.reward": {"kill": 7}, "factions.blue.mind.reaction": 3}
+    setup = cast(load_tournament(campaign("random", {"use": "random"}), changes), (0, 1)).setup
+    known = Censor(setup, 0).setup()
+    assert known.sides[0].shop and setup.sides[1].shop and not known.sides[1].shop
+    assert {(seat.reward.kill, seat.reaction) for seat in known.seats if seat.side} == {(0, 0)}
+    assert known_setup(known, 0) == known_setup(setup, 0) and known.map is setup.map

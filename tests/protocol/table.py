@@ -103,7 +103,7 @@ class Table:
         host.say_hello()
         return transport
 
-    def play(self, tournament, changes=(), *, db=None, strict=False):
+    def play(self, tournament, changes=(), *, db=None, strict=False, resume=False):
         simulated = partial(switchboard.Switchboard, clock=self.timeline.now, chores=self.timeline)
         loaded = load_tournament(tournament, changes)
         with (
@@ -115,6 +115,8 @@ class Table:
             running.sinks.append(self.batches)
             if db:
                 running.store_in(db)
+            if resume:
+                running.resume()
             running.play()
         return running.results
 

@@ -8,9 +8,11 @@ import pytest
 import vbattle
 from tests.protocol.table import ALICE, WITNESSES, Stranger, Table, bouts_in, campaign, duel
 from vbattle_broker.protocol import codec
+from vbattle_broker.protocol.engine_side.name_claims import OBJECTION_SECONDS
 from vbattle_schemas import codes
 
 STEADY = f"{WITNESSES}:Steady"
+FORFEIT = {"absent": "forfeit"}
 FIRST = 3  # Two greetings come before the first turn with a request.
 
 
@@ -193,13 +195,13 @@ def test_a_bad_hello_is_explained_at_both_ends(hello, words, caplog):
     assert caplog.text.count("alice cannot join") == 1
 
 
-def test_a_silent_mind_forfeits_quickly_and_the_run_goes_on():
+def test_if_asked_a_silent_mind_forfeits_quickly_and_the_run_goes_on():
     table = Table()
     Stranger(table, "alice", lambda turn, reply: [] if turn["turn"] >= FIRST else [reply])
-    results = table.play(duel(battles=200, series=2))
+    results = table.play(duel(battles=200, series=2, time=FORFEIT))
     assert results.standing("blue")["wins"] == 400
     assert set(reasons(table)) == {codes.BY_FORFEIT}
-    assert table.timeline.time == pytest.approx(3 * 1.01 + 10, abs=0.1)
+    assert table.timeline.time == pytest.approx(OBJECTION_SECONDS + 3 * 1.01 + 10, abs=0.1)
 
 
 def test_a_mind_that_has_forfeited_plays_on_when_it_is_back():
@@ -209,7 +211,7 @@ def test_a_mind_that_has_forfeited_plays_on_when_it_is_back():
     table.delay = lambda sent: 0.02
     table.timeline.after(2, alice.close)
     table.timeline.after(17, lambda: table.host("alice", STEADY))
-    table.play(duel(battles=150), {"factions.blue.mind": {"remote": "bob"}})
+    table.play(duel(battles=150, time=FORFEIT), {"factions.blue.mind": {"remote": "bob"}})
     forfeited = [reason == codes.BY_FORFEIT for reason in reasons(table)]
     assert not forfeited[0] and any(forfeited) and not any(forfeited[-10:])
 
@@ -222,8 +224,7 @@ def test_a_restart_is_noticed_though_its_hello_is_lost_and_turns_are_shorter_tha
         return [reply]
 
     alice = Stranger(table, "alice", on_turn(FIRST, restart))
-    results = table.play(duel(time={"turn": 0.5, "bank": 0, "misses": 1000}))
-    assert faults(results) == {("red", "late"): 2}  # A second's worth.
+    assert not table.play(duel(time={"turn": 0.5, "bank": 0})).faults
 
 
 @pytest.mark.parametrize("whose", [{"run": "earlier"}, {"instance": "earlier"}])
@@ -245,8 +246,9 @@ def test_saying_hello_again_buys_no_time():
         return []
 
     alice = Stranger(table, "alice", on_turn(FIRST, stall))
-    table.play(duel())
-    assert table.timeline.time < 14
+    with pytest.raises(vbattle.VBattleError, match="alice"):
+        table.play(duel())
+    assert table.timeline.time < 22
 
 
 def test_the_clock_stops_while_the_broker_is_down():

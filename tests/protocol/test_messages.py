@@ -52,6 +52,7 @@ def test_the_manual_has_a_true_transcript():
     said = [
         f"{'>' if 'requests' in sent.destination else '<'} {sent.body.decode()}\n"
         for sent in table.traffic
+        if sent.destination.endswith(".alice")
     ]
     path = ROOT / "docs/protocol.md"
     text = path.read_text(encoding="utf-8")

@@ -149,7 +149,7 @@ def test_duplicates_are_ignored(store):
 def test_a_batch_that_fails_at_the_last_step_leaves_nothing(store, monkeypatch):
     store.start(RUN)
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(writing, "_store_memories", lambda *_: 1 / 0)
+        patch.setattr(writing, "store_checkpoint", lambda *_: 1 / 0)
         store.write(make_batch(lineups=[("a", "b")], replays=[make_replay()]))
     assert store.battles(RUN.key) == store.outcomes(RUN.key) == []
     store.write(make_batch())

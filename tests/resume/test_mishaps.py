@@ -62,7 +62,9 @@ class Leaky(vbattle.Mind):
         self.url = url
 
     def decide(self, view):
-        raise ConnectionError(self.url)
+        if view.tick:
+            raise ConnectionError(self.url)
+        return "wait"
 """
 
 

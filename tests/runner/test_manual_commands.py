@@ -58,6 +58,7 @@ def test_commands_and_their_flags_exist(page):
 
 def test_each_export_writes_its_file(stored):
     exports = [words for words in commands(ROOT / "docs/results.md") if "-o" in words]
+    exports = [words for words in exports if "--memory" not in words]  # These minds have none.
     assert len(exports) > 5
     for words in exports:
         succeed(*words)

@@ -77,18 +77,19 @@ def test_memory_that_is_not_json_is_named():
         def begin(self, bout):
             self.memory["tools"] = {print}
 
-    with pytest.raises(vbattle.VBattleError, match="memory of a's mind"):
+    with pytest.raises(vbattle.VBattleError, match="the mind of a: its memory"):
         vbattle.run(tournament(battles=1), minds={"a": Hoarder})
 
 
 def test_an_illegal_order_waits_a_tick_and_is_counted_and_explained():
     mind = Diarist("fireball")
+    mind.decide = lambda view: "fireball" if view.tick else "wait"
     results = vbattle.run(tournament(WAITS, WAITS, battles=2, stop={"ticks": 5}), minds={"a": mind})
     [fault] = results.faults
-    assert (fault["faction"], fault["kind"], fault["count"]) == ("a", "illegal", 10)
+    assert (fault["faction"], fault["kind"], fault["count"]) == ("a", "illegal", 8)
     assert "'fireball' was refused" in fault["message"]
     assert "legal: wait, rest, jab, guard" in fault["message"]
-    assert [event.tick for event in mind.events if event.kind == "refuse"] == [0, 1, 2, 3, 4] * 2
+    assert [event.tick for event in mind.events if event.kind == "refuse"] == [1, 2, 3, 4] * 2
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vbattle.commands._options import AsJson, ContestFolder, SetOption
+from vbattle.commands._options import AsJson, ContestFolder, EncodingOption, SetOption
 from vbattle_schemas.errors import InputError, VBattleError
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ def ladder(
     ] = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Begin a new leaderboard.")] = False,
     settings: SetOption = None,
+    encoding: EncodingOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Pair the entrants who are connected, until stopped."""
@@ -121,6 +122,7 @@ def grade(
         int, typer.Option(min=16, max=1 << 24, metavar="N", help="Of memory, per image.")
     ] = 512,
     settings: SetOption = None,
+    encoding: EncodingOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Play a round robin of submitted folders. A submitted command runs with all your rights."""
@@ -140,6 +142,7 @@ def grade(
     from vbattle_launch.servers import any_broker
     from vbattle_recorder.store import Store
     from vbattle_schemas.files.army import Limits
+    from vbattle_schemas.writing import back_up, check_output
 
     contest = Contest(folder)
     scenario = _scenario(contest, settings)
@@ -148,6 +151,8 @@ def grade(
         raise InputError(f"{submissions} must hold a folder for each of at least two entrants.")
     if csv and (csv.is_dir() or not csv.parent.is_dir()):
         raise InputError(f"--csv {csv}: name a file in a folder that exists.")
+    if csv:
+        check_output(csv)
     # Not the term's logins, with which an entrant's laptop could answer for its submission.
     broker = any_broker(entrants={login: secrets.token_hex(16) for login in folders})
     with Store(contest.database_url).open() as store:
@@ -174,6 +179,8 @@ def grade(
         outcomes = store.outcomes(run.key)
     rows = grades(contest.entrants, round.submissions, outcomes)
     table = contest.folder / "grades" / f"{run.key}.csv"
+    if csv and csv.is_file():
+        back_up(csv)
     for path in filter(None, (table, csv)):
         write_private(path, as_csv(rows))
     if as_json:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vbattle.commands._options import AsJson, ContestFolder
+from vbattle.commands._options import AsJson, ContestFolder, EncodingOption
 from vbattle.commands._signals import interruptible
 from vbattle_schemas.errors import VBattleError, require
 
@@ -37,6 +37,7 @@ def init(
     broker_port: Annotated[int, typer.Option(metavar="N", help="For STOMP over TLS.")] = 61614,
     engine_port: Annotated[int, typer.Option(metavar="N", help="On 127.0.0.1 only.")] = 61615,
     port: Annotated[int, typer.Option(metavar="N", help="The viewer's.")] = 8000,
+    encoding: EncodingOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Make a contest from a roster, with a connection file for each entrant."""

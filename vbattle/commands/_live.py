@@ -93,8 +93,8 @@ class Live(ExitStack):
         """The run's own database, or if it has none in this process, one that goes when it does."""
         from vbattle_recorder.store import BackgroundSink, Store
 
-        if isinstance(self._running.memory, Store):
-            return self._running.memory
+        if self._running.store:
+            return self._running.store
         folder = self.enter_context(TemporaryDirectory(prefix="vbattle-"))
         store = self.enter_context(Store(Path(folder) / "results.db").open())
         self._running.sinks.append(BackgroundSink(store))

@@ -1,10 +1,28 @@
 """The arguments and options that several commands share."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+
+def _use_encoding(name: str | None) -> None:
+    if name:
+        from vbattle_schemas.reading.source import ENCODING
+
+        os.environ[ENCODING] = name
+
+
+EncodingOption = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding",
+        callback=_use_encoding,
+        metavar="NAME",
+        help="Of files that are not Unicode, such as cp1250. By default it is detected.",
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 ContestFolder = Annotated[Path, typer.Argument(metavar="DIR", help="The contest's folder.")]
 

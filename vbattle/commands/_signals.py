@@ -3,8 +3,9 @@
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 
+from vbattle.commands._output import Printing, reserved_stdout
 from vbattle_schemas.errors import VBattleError
 
 STOP_SIGNALS = [signal.SIGINT, signal.SIGTERM]
@@ -25,11 +26,11 @@ def interruptible() -> Iterator[None]:
 
 
 @contextmanager
-def minds_at_play(as_json: bool, if_interrupted: str) -> Iterator[None]:
+def minds_at_play(as_json: bool, if_interrupted: str) -> Iterator[Printing]:
     """What they print stays out of the JSON, and their programs are stopped with this one."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with redirect_stdout(sys.stderr if as_json else sys.stdout):
-            yield
+        with reserved_stdout(as_json) as printing:
+            yield printing
     except KeyboardInterrupt:
         raise VBattleError(if_interrupted) from None

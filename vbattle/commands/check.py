@@ -1,13 +1,13 @@
 """`vbattle check`."""
 
 import json
-import sys
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from vbattle.commands._options import AsJson
+from vbattle.commands._options import AsJson, EncodingOption
+from vbattle.commands._output import reserved_stdout
 from vbattle_schemas.errors import InputError, VBattleError
 
 if TYPE_CHECKING:
@@ -45,6 +45,7 @@ def command(
             help="How long a mind may take to answer. It has six times as long to start.",
         ),
     ] = 10,
+    encoding: EncodingOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Validate a warrior, map, tournament or other file, or take a mind through the protocol."""
@@ -59,23 +60,23 @@ def command(
 
 
 def _check_mind(mind: str, broker: str | None, seconds: float, as_json: bool) -> None:
-    from contextlib import closing, redirect_stdout
+    from contextlib import closing
 
     from vbattle_runner.conformance import examine
 
     verdicts = []
-    report = sys.stdout
-    # Loading a Python mind runs its file, which may print.
-    with redirect_stdout(sys.stderr), closing(examine(mind, broker, seconds)) as examination:
+    with reserved_stdout(True) as printing, closing(examine(mind, broker, seconds)) as examination:
         for verdict in examination:
             verdicts.append(verdict)
             if not as_json:
-                print(_verdict_in_words(verdict), file=report, flush=True)
+                with printing():
+                    print(_verdict_in_words(verdict))
     failed = [verdict.case for verdict in verdicts if verdict.outcome == "failed"]
-    if as_json:
-        print(json.dumps({"passed": not failed, "cases": [asdict(each) for each in verdicts]}))
-    elif not failed:
-        print(f"The mind passes all {len(verdicts)} cases.")
+    with printing():
+        if as_json:
+            print(json.dumps({"passed": not failed, "cases": [asdict(each) for each in verdicts]}))
+        elif not failed:
+            print(f"The mind passes all {len(verdicts)} cases.")
     if failed:
         raise VBattleError(
             f"the mind fails {len(failed)} of {len(verdicts)} cases: {', '.join(failed)}"
@@ -96,17 +97,16 @@ def _check_file(file: str, overrides: list[str] | None, as_json: bool) -> None:
     from vbattle_runner.tournament.checking import check
     from vbattle_schemas.reading import printable
 
-    checked = check(file, overrides or ())
-    if as_json:
-        print(json.dumps(asdict(checked)))
-        return
+    with reserved_stdout(True) as printing:
+        checked = check(file, overrides or ())
     lines = [
         f"{file}: a valid {checked.kind}, {checked.name}",
         *(f"  {key}: {_in_words(value)}" for key, value in checked.summary.items()),
         *(f"notice: {notice}" for notice in checked.notices),
         *(f"warning: {warning}" for warning in checked.warnings),
     ]
-    print("\n".join(map(printable, lines)))
+    with printing():
+        print(json.dumps(asdict(checked)) if as_json else "\n".join(map(printable, lines)))
 
 
 def _in_words(value: Any) -> str:

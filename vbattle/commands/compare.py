@@ -8,6 +8,7 @@ import typer
 
 from vbattle.commands._options import (
     AsJson,
+    EncodingOption,
     JobsOption,
     MindBrokerOption,
     ScenarioOption,
@@ -54,6 +55,7 @@ def command(
     jobs: JobsOption = 1,
     broker: MindBrokerOption = None,
     strict: StrictOption = False,
+    encoding: EncodingOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Play two minds in side-swapped pairs until one is shown stronger, or both even."""
@@ -67,7 +69,7 @@ def command(
     from vbattle_schemas.reading import printable
     from vbattle_schemas.records.results import Fault
 
-    with minds_at_play(as_json, "interrupted before a verdict"):
+    with minds_at_play(as_json, "interrupted before a verdict") as printing:
         found = compare(
             a,
             b,
@@ -86,11 +88,12 @@ def command(
             strict=strict,
             progress=_show_progress,
         )
-    if as_json:
-        print(json.dumps(asdict(found)))
-        return
-    print(*map(printable, _account(found)), sep="\n")
-    print_faults([Fault(**fault) for fault in found.faults], Console())
+    with printing():
+        if as_json:
+            print(json.dumps(asdict(found)))
+            return
+        print(*map(printable, _account(found)), sep="\n")
+        print_faults([Fault(**fault) for fault in found.faults], Console())
 
 
 def _account(found: "Comparison") -> Iterator[str]:

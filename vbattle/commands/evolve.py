@@ -9,6 +9,7 @@ import typer
 from vbattle.commands._options import (
     AsJson,
     ClusterOption,
+    EncodingOption,
     JobsOption,
     MindBrokerOption,
     ScenarioOption,
@@ -78,6 +79,7 @@ def command(
     cluster: ClusterOption = None,
     broker: MindBrokerOption = None,
     strict: StrictOption = False,
+    encoding: EncodingOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Breed a mind against a pool of opponents, and judge the champion on others."""
@@ -88,7 +90,7 @@ def command(
     from vbattle_runner.tournament.secrecy import without_secrets
     from vbattle_schemas.reading import printable
 
-    with minds_at_play(as_json, "interrupted. To go on, run it again with --resume"):
+    with minds_at_play(as_json, "interrupted. To go on, run it again with --resume") as printing:
         found = evolve(
             mind,
             on,
@@ -118,7 +120,8 @@ def command(
         )
     champion, options = without_secrets([found.mind, found.options], in_mind=True)
     found = replace(found, mind=champion, options=options)
-    print(json.dumps(asdict(found)) if as_json else "\n".join(map(printable, _account(found))))
+    with printing():
+        print(json.dumps(asdict(found)) if as_json else "\n".join(map(printable, _account(found))))
 
 
 def _progress(generations: int) -> Callable[[list[dict[str, Any]]], None]:

@@ -19,6 +19,8 @@ from vbattle.commands._results import (
 from vbattle_schemas.errors import InputError
 
 if TYPE_CHECKING:
+    from pydantic import JsonValue
+
     from vbattle_schemas.interfaces import Source
     from vbattle_schemas.records.results import Learned, Replay
 
@@ -51,6 +53,10 @@ def command(
         str | None,
         typer.Option(metavar="FACTION", help="What its mind learned (.json), for `load:`."),
     ] = None,
+    memory: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="A memory, or a faction's, as a series left it (.json)."),
+    ] = None,
     mind: Annotated[
         str | None, typer.Option(metavar="PATH", help="Which mind, if the faction has several.")
     ] = None,
@@ -67,7 +73,7 @@ def command(
     series: SeriesOption = None,
 ) -> None:
     """Write a run's battles (.csv, .json, .jsonl), one battle, or what a mind learned."""
-    from vbattle_analysis.exports import export_battles, export_learned
+    from vbattle_analysis.exports import export_battles, export_json
     from vbattle_analysis.report import Scope, check_scope
     from vbattle_recorder.replay_files import SUFFIX, read_replay
     from vbattle_schemas.records.results import BattleFilter
@@ -75,8 +81,8 @@ def command(
     html = html or output.suffix.lower() == ".html"
     is_one_battle = battle is not None or html or output.suffix.lower() == SUFFIX
     is_range = (start, stop) != (None, None)
-    if is_one_battle + is_range + (learned is not None) > 1:
-        raise InputError("export one thing: a battle, a range of battles, or --learned")
+    if is_one_battle + is_range + (learned is not None) + (memory is not None) > 1:
+        raise InputError("export one thing: a battle, a range of battles, --learned or --memory")
     scope = Scope(*battle_range(start, stop), series)
     if entrant is not None and not contest:
         raise InputError("--as names an entrant, so it needs --contest DIR")
@@ -89,7 +95,11 @@ def command(
             chosen = store.run(run)
             check_scope(chosen, scope)
             if learned is not None:
-                export_learned(_find_learned(store, chosen.key, series, learned, mind), output)
+                found = _find_learned(store, chosen.key, series, learned, mind)
+                export_json(found.parameters, "learned parameters", output)
+            elif memory is not None:
+                which = chosen.series - 1 if series is None else series
+                export_json(_find_memory(store, chosen.key, which, memory), "memory", output)
             elif is_one_battle:
                 key = battle_key("0" if battle is None else battle, series or 0)
                 _write_battle(store.replay(chosen.key, *key), output, html)
@@ -142,3 +152,14 @@ def _find_learned(
         raise InputError(f"run {run} has no learned parameters: they are stored as a series ends")
     others = ", ".join(f"{one.faction!r} ({one.path})" for one in stored[:20])
     raise InputError(f"run {run} has learned parameters only for {others}")
+
+
+def _find_memory(source: "Source", run: str, series: int, name: str) -> "JsonValue":
+    from vbattle_recorder.store import Store
+
+    stored = source.series_memories(run, series) if isinstance(source, Store) else {}
+    found = [name] if name in stored else [each for each in stored if each.startswith(f"{name}/")]
+    if len(found) != 1:
+        changed = ", ".join(map(repr, stored)) or "none"
+        raise InputError(f"name one of the memories that series {series} changed: {changed}")
+    return stored[found[0]]

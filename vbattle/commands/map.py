@@ -6,7 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from vbattle_schemas.errors import InputError
+from vbattle.commands._options import EncodingOption
+from vbattle_schemas.errors import InputError, VBattleError
 
 
 def command(
@@ -26,6 +27,7 @@ def command(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="A .yaml or .json file to write.")
     ] = None,
+    encoding: EncodingOption = None,
 ) -> None:
     """Generate a map, or convert one, and write it as text."""
     from vbattle_engine.maps import generator_names, write_text
@@ -72,9 +74,12 @@ def _readable(text: str) -> str:
 
 
 def _write(path: Path, text: str) -> None:
+    from vbattle_schemas.writing import writing_output
+
     if path.suffix.lower() in (".tmx", ".tmj"):
         raise InputError(f"--output: Tiled's formats are not written; name {path.stem}.yaml.")
     try:
-        path.write_text(text, encoding="utf-8", newline="\n")
-    except OSError as error:
-        raise InputError(f"--output: cannot write {path}: {error.strerror}.") from None
+        with writing_output(path) as draft:
+            draft.write_text(text, encoding="utf-8", newline="\n")
+    except VBattleError as error:
+        raise InputError(f"--output: {error}") from None

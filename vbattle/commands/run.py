@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vbattle.commands._options import AsJson, ClusterOption, JobsOption, StrictOption
+from vbattle.commands._options import (
+    AsJson,
+    ClusterOption,
+    EncodingOption,
+    JobsOption,
+    StrictOption,
+)
 from vbattle_schemas.errors import InputError, VBattleError
 
 if TYPE_CHECKING:
@@ -61,13 +67,14 @@ def command(
         str, typer.Option(metavar="FORMAT", help="jsonl, or your own as file.py:function.")
     ] = "jsonl",
     strict: StrictOption = False,
+    encoding: EncodingOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Run a tournament, store it and print the standings."""
     import signal
-    from contextlib import redirect_stdout
 
     from vbattle.commands._live import Live
+    from vbattle.commands._output import reserved_stdout
     from vbattle.commands._progress import showing_progress
     from vbattle_analysis.captions import plural
     from vbattle_recorder.logs import open_log
@@ -84,19 +91,24 @@ def command(
     fields = those_given(battles=battles, series=series, seed=seed)
     loaded = load_tournament(tournament, settings or [], fields)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Keeps what has been fought.
-    out = sys.stdout
-    chatter = sys.stderr if as_json else out  # Where what minds print goes.
-    with redirect_stdout(chatter), Running(loaded, strict=strict, broker=broker) as running:
+    with (
+        reserved_stdout(as_json) as printing,
+        Running(loaded, strict=strict, broker=broker) as running,
+    ):
         for loc, advice in tournament_advice(loaded.tournament):
             print(printable(f"warning: {loaded.where(loc)}: {advice}"), file=sys.stderr)
         if notice := real_time_notice(loaded.tournament):
             print(notice, file=sys.stderr)
         try:
             if log:
+                running.reserve_outputs(log=log)
                 form = find(log_format, Path()) if ":" in log_format else log_format
-                running.sinks.append(open_log(log, form))
+                event_log = open_log(log, form)
             if db.lower() != "none":
                 running.store_in(db, create=not resume)
+            if log:  # After the database, which first drops what a resumed run will fight again.
+                event_log.source = running.store
+                running.sinks.append(event_log)
             if resume:
                 running.resume()
             transport = running.transport if broker else None
@@ -118,7 +130,7 @@ def command(
             if isinstance(error, InputError):
                 raise InputError(message) from error
             raise VBattleError(message + _way_on(running)) from error
-        with redirect_stdout(out):
+        with printing():
             _print_results(running, as_json)
         live.stay()
 
@@ -146,6 +158,11 @@ def _print_results(running: "Running", as_json: bool) -> None:
         print(fill(printable(" ".join(description.split())), 80))
     counts, matches = running.totals.counts, running.totals.scoreboard.records()
     print_standings(counts.outcomes, running.record, counts.faults, matches=matches)
+    for name in map(printable, results.memories if running.record.series > 1 else []):
+        print(
+            f"Each series' memory '{name}' is stored, for `vbattle export --memory`. "
+            f"The next run starts from that of series {running.record.series - 1}."
+        )
     rate = results.decisions / max(results.seconds, 1e-9)
     print(
         f"{plural(results.battles, 'battle')} in {results.seconds:.2f} s, "

@@ -23,7 +23,7 @@ def write_answer(view: BaseView, answer: object) -> Any:
         if isinstance(view, UnitView):
             return [_write(order) for order in as_orders(answer)]
         return answer if type(answer) is str else _write(as_order(answer))
-    except Exception:  # An answer's own methods may raise anything.
+    except (Exception, SystemExit):  # An answer's own methods may raise anything.
         return {"returned": reprlib.repr(answer)}  # For the engine to refuse, and to quote.
 
 

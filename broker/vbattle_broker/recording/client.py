@@ -21,6 +21,7 @@ from vbattle_broker.recording.envelopes import (
 from vbattle_broker.transport import Inbox, Message, Transport
 from vbattle_broker.transport.link import one_line
 from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.records.memory import OpenedMemory
 from vbattle_schemas.records.results import Batch, Progress, Run
 
 log = logging.getLogger(__name__)
@@ -99,6 +100,9 @@ class RecorderClient:
 
     def recall(self, owner: str) -> dict[str, JsonValue]:
         return dict(self._enquire("recall", owner))
+
+    def open_memory(self, name: str, home: str | None) -> OpenedMemory:
+        return OpenedMemory.model_validate(self._enquire("open", json.dumps([name, home])))
 
     def unfinished(self, name: str) -> list[Run]:
         return [Run.model_validate(run) for run in self._enquire("unfinished", name)]

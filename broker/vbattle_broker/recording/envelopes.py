@@ -15,7 +15,7 @@ NO_DATABASE = b"waiting for the database"
 
 Count = Annotated[int, Field(ge=0, lt=2**63)]
 RecordKind = Literal["start", "batch", "finish"]
-QuestionKind = Literal["recall", "unfinished", "progress"]
+QuestionKind = Literal["recall", "open", "unfinished", "progress"]
 
 
 class Envelope(BaseModel):
@@ -26,6 +26,7 @@ class Envelope(BaseModel):
     | start, batch, finish | engine   | the record's          | the record        |
     | probe                | engine   | records sent so far   |                   |
     | recall               | engine   | the question's        | the owner         |
+    | open                 | engine   | the question's        | [name, home]      |
     | unfinished           | engine   | the question's        | the runs' name    |
     | progress             | engine   | the question's        | the run's key     |
     | stored               | recorder |                       |                   |

@@ -173,6 +173,8 @@ class RecorderService:
     def _look_up(self, kind: str, subject: str) -> object:
         if kind == "recall":
             return self._store.recall(subject)
+        if kind == "open":
+            return self._store.open_memory(*json.loads(subject)).model_dump()
         if kind == "unfinished":
             return [run.model_dump(mode="json") for run in self._store.unfinished(subject)]
         return self._store.progress(subject).model_dump()

@@ -83,6 +83,8 @@ class Transport(ABC):
     """
 
     destinations: Destinations
+    is_shared = True
+    """Other processes may be on the same broker."""
 
     @abstractmethod
     def send(

@@ -17,6 +17,8 @@ from vbattle_broker.transport.interface import (
 class LocalTopics(Transport):
     """Delivers on the sender's thread, to whoever is subscribed then. It is never down."""
 
+    is_shared = False
+
     def __init__(self) -> None:
         self.destinations = Destinations()
         self._changing = threading.Lock()

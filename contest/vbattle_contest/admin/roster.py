@@ -6,6 +6,7 @@ import logging
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import count, islice
 from pathlib import Path
@@ -23,6 +24,7 @@ LONGEST_NAME = 100
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\0"  # `read_text` refuses a file that has one.
 _ROWS_ABOVE_HEADINGS = 20
+_SNIFFED_LINE = 1000
 _WHOLE = ("fullname", "name", "names", "studentname", "entrant")
 _GIVEN = ("firstname", "givenname", "forename")
 _FAMILY = ("lastname", "familyname", "surname", "name")
@@ -117,28 +119,28 @@ def _rows(text: str, delimiter: str, file: str) -> Iterator[Row]:
 
 def _find_headings(text: str, file: str, column: str | None) -> tuple[str, Row, list[int]]:
     """The delimiter, the row of headings, and the columns that make up a name."""
-    found = []
-    for delimiter in _NO_DELIMITER + _DELIMITERS:
-        for row in _first_rows(text, delimiter, file):
-            if columns := _name_columns(row[1], column):
-                heading_line = text.split("\n", row[0])[row[0] - 1]
-                found.append(((row[0], -heading_line.count(delimiter)), delimiter, row, columns))
-                break
-    if not found:
-        wanted = f"headed {printable(column)!r}" if column else "headed 'name'"
-        raise InputError(
-            f"{file}: there is no column {wanted}. "
-            "Add a first row of headings, or choose one with --column HEADING."
-        )
-    # Under a lone heading no delimiter comes first, so "Lee, Ann" stays whole.
-    return min(found, key=lambda each: each[0])[1:]
+    lines = text.split("\n")
+    filled = (at for at, line in enumerate(lines) if line.strip(_DELIMITERS + " "))
+    for at in islice(filled, _ROWS_ABOVE_HEADINGS):
+        with suppress(csv.Error, InputError):  # A title above the headings need not be CSV.
+            delimiter = _delimiter(lines[at:])
+            _, cells = next(_rows(lines[at], delimiter, file))
+            if columns := _name_columns(cells, column):
+                return delimiter, (at + 1, cells), columns
+    wanted = f"headed {printable(column)!r}" if column else "headed 'name'"
+    raise InputError(
+        f"{file}: there is no column {wanted}. "
+        "Add a first row of headings, or choose one with --column HEADING."
+    )
 
 
-def _first_rows(text: str, delimiter: str, file: str) -> Iterator[Row]:
-    try:
-        yield from islice((r for r in _rows(text, delimiter, file) if r[1]), _ROWS_ABOVE_HEADINGS)
-    except InputError:
-        return  # It may be the wrong delimiter.
+def _delimiter(lines: list[str]) -> str:
+    """It is in the first line. Under a lone heading there is none, so "Lee, Ann" stays whole."""
+    present = "".join(each for each in _DELIMITERS if each in lines[0])
+    if len(present) < 2:
+        return present or _NO_DELIMITER
+    sample = "\n".join(line[:_SNIFFED_LINE] for line in lines[:_ROWS_ABOVE_HEADINGS])
+    return csv.Sniffer().sniff(sample, present).delimiter
 
 
 def _name_columns(headings: list[str], column: str | None) -> list[int]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, column, inspect, select, table
 
-REVISIONS = ("0001",)
+REVISIONS = ("0001", "0002")
 """Listed here so that opening an up-to-date database need not import Alembic."""
 
 VERSION_TABLE = "vbattle_version"

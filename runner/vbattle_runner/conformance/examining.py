@@ -25,6 +25,7 @@ from vbattle_runner.conformance.candidate import Candidate, FlawError
 from vbattle_runner.conformance.cases import CASES, SEAT, Case
 from vbattle_runner.minds.errors import MindFaultError
 from vbattle_runner.minds.factory import ENTRY_POINTS, mind_class
+from vbattle_runner.minds.user_code import UserCode
 from vbattle_runner.running import Running
 from vbattle_runner.tournament.loading import load_tournament
 from vbattle_schemas.errors import InputError
@@ -77,7 +78,7 @@ def _command_for(mind: str) -> list[str]:
     is_named = mind in BUILT_IN or mind in entry_points(group=ENTRY_POINTS).names
     file = mind.rpartition(".py")[0] + ".py"
     if is_named or _PYTHON_MIND.fullmatch(mind) or Path(file).is_file():
-        mind_class(mind, Path())
+        mind_class(mind, UserCode(Path()))
         return [*VBATTLE, "mind", mind, "--once"]
     return split_command(mind)
 

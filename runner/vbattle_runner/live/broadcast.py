@@ -234,7 +234,12 @@ class Broadcast:
             events, notes = feature.news()
             self._announcer.post(
                 live.Events(
-                    run=self._record.key, seq=0, events=events, notes=notes, prompt=self._prompt
+                    run=self._record.key,
+                    seq=0,
+                    events=events,
+                    tick=feature.tick,
+                    notes=notes,
+                    prompt=self._prompt,
                 )
             )
         is_asked = self.audience.wants_snapshot and now >= self._snapshot_due
@@ -246,6 +251,7 @@ class Broadcast:
     def _snapshot(self, feature: Feature) -> live.Snapshot:
         setup = feature.lane.battle.setup
         factions = [side.faction for side in setup.sides]
+        humans = [side for side, faction in enumerate(factions) if faction in self._humans]
         return live.Snapshot(
             run=self._record.key,
             seq=0,
@@ -255,8 +261,9 @@ class Broadcast:
             rules_version=RULES_VERSION,
             setup=setup,
             minds=[self._factions[faction].mind.label for faction in factions],
-            humans=[side for side, faction in enumerate(factions) if faction in self._humans],
-            events=feature.snapshot(),
+            humans=humans,
+            events=feature.snapshot(with_history=bool(humans and setup.delay)),
+            tick=feature.tick,
             notes=feature.plans(),
             prompt=self._prompt,
         )

@@ -28,9 +28,11 @@ class Feature:
     def is_over(self) -> bool:
         return self.lane.battle.over
 
-    def snapshot(self) -> list[int]:
+    def snapshot(self, with_history: bool) -> list[int]:
+        """Under a delay, what a person may see can be told only from the history."""
         battle = self.lane.battle
-        events: list[int] = battle.snapshot().ravel().tolist()
+        present = battle.snapshot()
+        events: list[int] = (battle.events() if with_history else present).ravel().tolist()
         self.is_streamed = True
         self._events_read = battle.event_count
         for bout in battle.bouts:

@@ -1,10 +1,11 @@
 """`mind: human`: each decision is put to a person, in the viewer."""
 
 from collections.abc import Callable
+from typing import Any
 
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.messages import live
-from vbattle_world.mind import Mind
+from vbattle_world.mind import Event, Mind
 from vbattle_world.views.bout import Bout
 from vbattle_world.views.fighter import Fighter
 from vbattle_world.views.orders import Order
@@ -31,6 +32,9 @@ class Human(Mind):
     def begin(self, bout: Bout) -> None:
         if self._ask is None:
             raise InputError(NEEDS_VIEW)
+
+    def feedback(self, view: Any, event: Event) -> None:
+        """Having this makes the battle keep its events from the start, which the page needs."""
 
     def decide(self, view: View) -> Order | None:
         options = [_option(view, verb) for verb in view.verbs]

@@ -3,6 +3,7 @@
 import inspect
 import json
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import replace
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -14,7 +15,7 @@ from vbattle_engine.forward.model import make_simulator
 from vbattle_minds import BUILT_IN
 from vbattle_runner.minds.errors import describe_error
 from vbattle_runner.minds.player import Player
-from vbattle_runner.minds.user_code import find, import_source, split_reference
+from vbattle_runner.minds.user_code import UserCode, split_reference
 from vbattle_runner.tournament.casting import Role, refuse
 from vbattle_runner.tournament.loading import Loaded
 from vbattle_schemas.errors import InputError
@@ -25,7 +26,7 @@ from vbattle_schemas.reading.counting import errors_of
 from vbattle_schemas.reading.document import InvalidDocumentError, Problem
 from vbattle_schemas.reading.json_format import cause_of
 from vbattle_schemas.reading.problems import explain
-from vbattle_schemas.writing import replacing
+from vbattle_schemas.writing import writing_output
 from vbattle_world.dice import derive_seed
 from vbattle_world.mind import Mind, SearchMind
 
@@ -33,15 +34,20 @@ ENTRY_POINTS = "vbattle.minds"
 CODE_OPTIONS = ("encoding", "reward")
 _NAMED = BUILT_IN | {"human": "vbattle_runner.live.human:Human"}
 _MOST_LEARNED_BYTES = 1 << 30
+_CALLS = ("begin", "decide", "command", "feedback", "end", "save", "load")
 
 
-def mind_class(use: str, folder: Path) -> type[Mind]:
+def fresh_code(loaded: Loaded) -> UserCode:
+    return UserCode(loaded.folder, loaded.sources)
+
+
+def mind_class(use: str, code: UserCode) -> type[Mind]:
     """A built-in or registered mind, `file.py:Class`, or a file that defines just one mind."""
     source, name = split_reference(_NAMED.get(use, use))
     if name:
-        found = find(f"{source}:{name}", folder)
+        found = code.find(f"{source}:{name}")
     elif source.endswith(".py"):
-        found = _only_mind(source, folder)
+        found = _only_mind(source, code)
     elif source.endswith(".json"):
         raise InputError(f"a champion is loaded into its mind, as in {{use: fencer, load: {use}}}.")
     else:
@@ -50,7 +56,7 @@ def mind_class(use: str, folder: Path) -> type[Mind]:
             known = [*_NAMED, *sorted(registered.names)]
             hint = suggest(use, known) or f" Use file.py:Class, or one of: {', '.join(known)}."
             raise InputError(f"there is no mind '{use}'.{hint}")
-        found = find(registered[use].value, folder)
+        found = code.find(registered[use].value)
     if not (isinstance(found, type) and issubclass(found, Mind)):
         raise InputError(f"{use} is not a subclass of vbattle.Mind.")
     return found
@@ -65,9 +71,10 @@ def make_player(
     seed: int,
     series: int,
     strict: bool,
+    code: UserCode | None = None,
 ) -> Player:
     """`choice` plays instead of the mind that the file describes. `seed` is the run's."""
-    mind = choice if isinstance(choice, Mind) else make_mind(loaded, role, memory, choice)
+    mind = choice if isinstance(choice, Mind) else make_mind(loaded, role, memory, choice, code)
     if mind is choice:
         mind.memory = memory
     own_seed = derive_seed("mind", seed, series, role.faction, role.path)
@@ -75,12 +82,20 @@ def make_player(
 
 
 def make_mind(
-    loaded: Loaded, role: Role, memory: dict[str, Any], kind: type[Mind] | None = None
+    loaded: Loaded,
+    role: Role,
+    memory: dict[str, Any],
+    kind: type[Mind] | None = None,
+    code: UserCode | None = None,
 ) -> Mind:
-    """A fresh mind for a role, with its memory and whatever its `load` file holds."""
-    kind = kind or _kind_of(loaded, role)
+    """A fresh mind for a role, with its memory and whatever its `load` file holds.
+
+    Its files are loaded afresh, unless it is to share their `code` with other minds.
+    """
+    code = code or fresh_code(loaded)
+    kind = kind or _kind_of(loaded, role, code)
     role, parameters = with_load(loaded, role, kind)
-    return make_mind_from(loaded, role, memory, parameters, kind)
+    return make_mind_from(loaded, role, memory, parameters, kind, code)
 
 
 def make_mind_from(
@@ -89,17 +104,22 @@ def make_mind_from(
     memory: dict[str, Any],
     parameters: Any,
     kind: type[Mind] | None = None,
+    code: UserCode | None = None,
 ) -> Mind:
     """The same with these learned parameters, if they are not None, instead of a file's."""
-    kind = kind or _kind_of(loaded, role)
-    options = _options(loaded, role, kind)
+    code = code or fresh_code(loaded)
+    kind = kind or _kind_of(loaded, role, code)
+    options = _options(loaded, role, kind, code)
     mind = kind.__new__(kind)
     mind.memory = memory  # Before __init__, which may want it.
     if isinstance(mind, SearchMind):
         mind.make_simulator = make_simulator
-    _attempt(loaded, role, (), lambda: kind.__init__(mind, **options))
-    if parameters is not None:
-        _attempt(loaded, role, ("load",), lambda: mind.load(parameters))
+    with code.running():
+        attempt(loaded, role, (), lambda: kind.__init__(mind, **options))
+        if parameters is not None:
+            attempt(loaded, role, ("load",), lambda: mind.load(parameters))
+    if not kind.__module__.startswith("vbattle_"):
+        code.keep_in_its_folder(mind, *_CALLS)
     return mind
 
 
@@ -108,7 +128,9 @@ def with_load(loaded: Loaded, role: Role, kind: type[Mind] | None = None) -> tup
     if not role.spec.load:
         return role, None
     path = loaded.folder / role.spec.load
-    read = getattr(kind or (role.spec.use and _kind_of(loaded, role)), "read_file", None)
+    if kind is None and role.spec.use:
+        kind = _kind_of(loaded, role, fresh_code(loaded))
+    read = getattr(kind, "read_file", None)
     try:
         options, parameters = {}, read(path) if read else read_json(path, "learned parameters")
         if parameters is None:
@@ -134,28 +156,29 @@ def read_json(path: Path, what: str) -> Any:
     raise InputError(f"{path} is not a JSON file of {what}: {cause}")
 
 
-def write_learned(folder: Path, spec: MindSpec, parameters: Any) -> None:
+def write_learned(loaded: Loaded, spec: MindSpec, parameters: Any) -> None:
     """To the spec's `save` file: as JSON, unless its mind has a `file_text` of its own."""
     assert spec.save is not None
-    kind = spec.use and mind_class(spec.use, folder)
+    kind = spec.use and mind_class(spec.use, fresh_code(loaded))
     text = getattr(kind, "file_text", json.dumps)(parameters)
-    with replacing(folder / spec.save) as draft:
+    with writing_output(loaded.folder / spec.save) as draft:
         draft.write_text(text, encoding="utf-8")
 
 
 def memory_owner(role: Role) -> str:
+    """The name of its memory within one tournament."""
     return role.spec.memory or role.spec.remote or f"{role.faction}/{role.spec.label}"[:190]
 
 
-def _kind_of(loaded: Loaded, role: Role) -> type[Mind]:
+def _kind_of(loaded: Loaded, role: Role, code: UserCode) -> type[Mind]:
     try:
-        return mind_class(role.spec.use or "", loaded.folder)
+        return mind_class(role.spec.use or "", code)
     except InputError as error:
         refuse(loaded, role.loc, str(error))
 
 
-def _only_mind(source: str, folder: Path) -> type[Mind]:
-    module = import_source(source, folder)
+def _only_mind(source: str, code: UserCode) -> type[Mind]:
+    module = code.module(source)
     kinds = [
         kind
         for kind in vars(module).values()
@@ -166,9 +189,9 @@ def _only_mind(source: str, folder: Path) -> type[Mind]:
     return kinds[0]
 
 
-def _options(loaded: Loaded, role: Role, kind: type[Mind]) -> dict[str, Any]:
+def _options(loaded: Loaded, role: Role, kind: type[Mind], code: UserCode) -> dict[str, Any]:
     """The role's options, checked against the mind's `Options` model or else its `__init__`."""
-    options: dict[str, Any] = role.spec.options
+    options: dict[str, Any] = deepcopy(role.spec.options)
     model = getattr(kind, "Options", None)
     if model is None:
         _check_keywords(loaded, role, kind)
@@ -176,7 +199,7 @@ def _options(loaded: Loaded, role: Role, kind: type[Mind]) -> dict[str, Any]:
     for key in CODE_OPTIONS:
         if isinstance(options.get(key), str) and key in model.model_fields:
             try:
-                options[key] = find(options[key], loaded.folder)
+                options[key] = code.find(options[key])
             except InputError as error:
                 refuse(loaded, (*role.loc, key), str(error))
     try:
@@ -199,7 +222,8 @@ def _check_keywords(loaded: Loaded, role: Role, kind: type[Mind]) -> None:
             refuse(loaded, (*role.loc, key), f"{kind.__name__} has no such option.{hint}")
 
 
-def _attempt(loaded: Loaded, role: Role, key: tuple[str, ...], step: Callable[[], None]) -> None:
+def attempt(loaded: Loaded, role: Role, key: tuple[str, ...], step: Callable[[], None]) -> None:
+    """Whatever a mind raises in this step refuses the tournament, at that key of its role."""
     try:
         step()
     except InputError as error:
@@ -208,5 +232,7 @@ def _attempt(loaded: Loaded, role: Role, key: tuple[str, ...], step: Callable[[]
         first = errors_of(error)[0]
         place = printable(".".join(map(str, first["loc"])))
         refuse(loaded, (*role.loc, *key), f"does not suit this mind: {place}: {first['msg']}")
-    except Exception as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         refuse(loaded, (*role.loc, *key), describe_error(error))

@@ -11,7 +11,7 @@ from vbattle_broker.protocol.engine_side.extras import first_problem
 from vbattle_broker.protocol.mind_side.host import Host, hello_for
 from vbattle_broker.transport import Transport
 from vbattle_runner.live.human import Human
-from vbattle_runner.minds.errors import describe_error
+from vbattle_runner.minds.errors import reported
 from vbattle_runner.minds.factory import CODE_OPTIONS, make_mind, write_learned
 from vbattle_runner.tournament.casting import Role
 from vbattle_runner.tournament.loading import Loaded
@@ -23,6 +23,7 @@ from vbattle_schemas.reading import Document
 from vbattle_schemas.reading.properties_format import parse_value, split_key
 from vbattle_schemas.reading.source import ParseError
 from vbattle_schemas.reading.wording import shortened
+from vbattle_schemas.writing import check_output
 from vbattle_world.mind import Mind
 
 log = logging.getLogger(__name__)
@@ -35,7 +36,8 @@ class Served:
         self, use: str, settings: Sequence[str] = (), folder: Path = Path(), encoding: str = "json"
     ) -> None:
         self._fields = _parse(settings) | {"use": use}
-        self._loaded = Loaded(Tournament.model_construct(), folder, Document({}, use))  # type: ignore[call-arg]
+        unread = Tournament.model_construct()  # type: ignore[call-arg]
+        self._loaded = Loaded(unread, folder.absolute(), Document({}, use))
         for key in self._fields.keys() & {"memory", "reaction"}:
             raise InputError(f"--set {key}: the engine sees to that, so give it in the tournament.")
         self._spec = _spec(self._fields)
@@ -44,6 +46,8 @@ class Served:
             raise InputError(f"{use} cannot be served over a broker.")
         if self._spec.save and not (folder / self._spec.save).parent.is_dir():
             raise InputError("--set save: there is no such folder to write in.")
+        if self._spec.save:
+            check_output(folder / self._spec.save)
         self.hello = hello_for(sample, encoding)
 
     def host(self, transport: Transport, requests: str, replies: str) -> Host:
@@ -65,17 +69,14 @@ class Served:
                 "give them where it is served too, with --set"
             )
         if role.parameters is not None and not spec.load:
-            try:
+            with reported("the tournament's load file does not suit"):
                 mind.load(role.parameters)
-            except Exception as error:
-                message = f"the tournament's load file does not suit: {describe_error(error)}"
-                raise VBattleError(message) from error
         return mind
 
     def _save(self, learned: list[Any]) -> None:
         parameters = next((each for each in learned if each is not None), None)
         if self._spec.save and parameters is not None:
-            write_learned(self._loaded.folder, self._spec, parameters)
+            write_learned(self._loaded, self._spec, parameters)
 
 
 def _spec(fields: dict[str, Any]) -> MindSpec:

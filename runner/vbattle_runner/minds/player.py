@@ -4,7 +4,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from vbattle_core.language import Bits, Face
+from vbattle_core.language import Bits, Face, Long, internal
 from vbattle_runner.minds.errors import MindFaultError, describe_fault
 from vbattle_schemas import codes
 from vbattle_schemas.records.results import Fault
@@ -13,6 +13,8 @@ from vbattle_world.views.bout import Bout
 
 _KINDS = {codes.MIND_RAISED: "raised", codes.MALFORMED: "malformed", codes.LATE: "late"}
 _LONGEST_MESSAGE = 4000
+_SUSPICIOUS_FAILURES = 10
+_MOST_FAILURES = 100  # In a row, and over as many battles.
 
 
 class Player(Face):
@@ -31,8 +33,15 @@ class Player(Face):
     faults: dict[str, Fault]
     waiting: list[Any]
     """The lane and then the view of each request that a batched mind has yet to be sent."""
+    last_fault: Fault | None
+    """The latest that was described."""
     _series: int
     _strict: bool
+    _has_succeeded: bool
+    # The decisions that have failed since the last one that did not, and their battles' numbers.
+    _failures: Long
+    _first_failed: int
+    _last_failed: int
 
     def __init__(self, mind: Mind, faction: str, seed: Bits, series: int, strict: bool) -> None:
         self.mind, self.faction, self.seed = mind, faction, seed
@@ -66,4 +75,33 @@ class Player(Face):
         )
         if self._strict:
             raise MindFaultError(describe_fault(fault))
-        self.faults[kind] = fault
+        self.faults[kind] = self.last_fault = fault
+
+    @internal
+    def count_success(self) -> None:
+        self._has_succeeded, self._failures = True, 0
+
+    def count_failure(self, bout: Bout, refusal: int) -> None:
+        """An illegal order is a poor move and no failure, once the mind has given a legal one."""
+        if refusal not in _KINDS and self._has_succeeded:
+            self._failures = 0
+        elif refusal != codes.LATE:  # A remote mind's channel sees to those.
+            if not self._failures:
+                self._first_failed = self._last_failed = bout.record.number
+            self._failures += 1
+            self._last_failed = max(self._last_failed, bout.record.number)
+
+    @property
+    def is_suspect(self) -> bool:
+        """It may have begun to fail at every decision."""
+        return self._failures >= (_SUSPICIOUS_FAILURES if self._has_succeeded else 1)
+
+    def has_failed(self, lanes: int) -> bool:
+        """Whether it has failed at every decision for too long."""
+        battles = self._last_failed - self._first_failed
+        return self._failures >= _MOST_FAILURES and battles >= _MOST_FAILURES + 2 * (lanes - 1)
+
+    @property
+    def has_never_played(self) -> bool:
+        """It has been asked, and has failed every time."""
+        return self._failures > 0 and not self._has_succeeded

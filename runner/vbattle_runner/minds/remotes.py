@@ -8,9 +8,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from vbattle_broker.protocol.engine_side.channel import Channel
+from vbattle_broker.protocol.engine_side.channel import AbsentMindError, Channel
+from vbattle_broker.protocol.engine_side.name_claims import NameClaims
 from vbattle_broker.protocol.engine_side.remote import remote_mind
 from vbattle_broker.protocol.engine_side.switchboard import Switchboard
+from vbattle_broker.transport import Transport
 from vbattle_launch.mind_programs import MindProgram, log_for, program_for, settings_for
 from vbattle_runner.minds.factory import memory_owner, with_load
 from vbattle_runner.tournament.casting import Role, refuse
@@ -59,7 +61,16 @@ class Remotes(ExitStack):
         self._guests: dict[str | tuple[str, ...], _Guest] = {}
         self._parts = {role: with_load(loaded, role) for role in self._roles}
         self._remind_at: float | None = None
+        self._claims: NameClaims | None = None
         switchboard.patrol = self._patrol
+
+    def claim_names(self, transport: Transport, run: str, sitting: int) -> None:
+        """Refuse a remote name that another run has, and keep these until this context exits."""
+        names = [role.spec.remote for role in self._roles if role.spec.remote]
+        if names and transport.is_shared:
+            self._claims = NameClaims(transport, names, run, sitting)
+            self.callback(self._claims.close)
+            self._claims.take(self._switchboard.pause)
 
     def gather(self, broker: str | None = None) -> None:
         """Start the programs, which need the broker's URL, and wait for every mind to answer."""
@@ -85,10 +96,8 @@ class Remotes(ExitStack):
             if guest.channel.hello and guest.channel.hello.stateless
         }
 
-    def absent(self) -> list[str]:
-        """The minds that are forfeiting, once all that has arrived has been heard."""
-        self._switchboard.settle()
-        return [guest.channel.name for guest in self._guests.values() if not guest.channel.present]
+    def are_missing_turns(self) -> bool:
+        return any(guest.channel.is_missing_turns for guest in self._guests.values())
 
     def recast(self, role: Role, parameters: Any) -> None:
         """From the next series on, a role has this one's options, and these parameters to load."""
@@ -143,6 +152,8 @@ class Remotes(ExitStack):
         return _Guest(channel, process=process, hint=f"its output is in {process.log}")
 
     def _patrol(self) -> None:
+        if self._claims:
+            self._claims.check()
         for guest in self._guests.values():
             if guest.process and (obituary := guest.process.obituary()):
                 self._mourn(guest, guest.process, obituary)
@@ -162,6 +173,8 @@ class Remotes(ExitStack):
             log.warning("%s\nIt is being started again.", news)
             guest.restarts += 1
             process.start()
+        elif not guest.channel.forfeits:
+            raise AbsentMindError(news)
         else:
             log.warning("%s\nIt forfeits the rest of its battles.", news)
             process.stop()

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from vbattle_runner.minds.errors import describe_error
+from vbattle_runner.minds.errors import reported
 from vbattle_runner.tournament.casting import Role
 from vbattle_schemas.errors import VBattleError
 from vbattle_world.mind import Mind
@@ -21,14 +21,10 @@ def save_minds(minds: Mapping[Role, Mind]) -> str:
 def load_minds(minds: Mapping[Role, Mind], state: str) -> None:
     saved = json.loads(state)
     for role, mind in minds.items():
-        try:
+        with reported(f"the mind of {role.faction} cannot load what it saved"):
             parameters, memory = json.loads(saved[_name(role)])
             _refill(mind.memory, memory)
             mind.load(parameters)
-        except Exception as error:
-            raise VBattleError(
-                f"the mind of {role.faction} cannot load what it saved: {describe_error(error)}"
-            ) from error
 
 
 def _name(role: Role) -> str:
@@ -36,7 +32,8 @@ def _name(role: Role) -> str:
 
 
 def _save(role: Role, mind: Mind) -> str:
-    try:
+    failure = f"the mind of {role.faction} cannot be saved"
+    with reported(failure, UnsavableError):
         parameters = mind.save()
         if parameters is None or type(mind).load is Mind.load:
             problem = "it needs both save() and load(), or `stateless = True`"
@@ -44,9 +41,7 @@ def _save(role: Role, mind: Mind) -> str:
             problem = "its memory has a value that JSON would change, such as a tuple"
         else:
             return json.dumps([parameters, mind.memory])
-    except Exception as error:
-        problem = describe_error(error)
-    raise UnsavableError(f"the mind of {role.faction} cannot be saved: {problem}")
+    raise UnsavableError(f"{failure}: {problem}")
 
 
 def _is_plain(value: Any) -> bool:

@@ -1,13 +1,16 @@
 """Finds the classes and functions that a tournament names as `file.py:Name` or `module:Name`."""
 
-import hashlib
 import importlib
-import sys
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, chdir, contextmanager
+from functools import wraps
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from vbattle_runner.minds.errors import describe_error
+from vbattle_runner.minds.errors import reported
+from vbattle_runner.minds.module_set import ModuleSet, Sources, activate
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import suggest
 
@@ -18,44 +21,79 @@ def split_reference(reference: str) -> tuple[str, str]:
     return (source, name) if colon and name.isidentifier() else (reference, "")
 
 
-def import_source(source: str, folder: Path) -> ModuleType:
-    try:
-        if source.endswith(".py"):
-            return _import_file(folder / source.replace("\\", "/"))
-        return importlib.import_module(source)
-    except InputError:
-        raise
-    except Exception as error:
-        raise InputError(f"{source} cannot be loaded: {describe_error(error)}") from error
+class UserCode:
+    """One fresh copy of the user's files, each loaded when it is first named."""
+
+    def __init__(self, folder: Path, sources: Sources | None = None) -> None:
+        """Paths start from `folder`."""
+        self._folder, self._sources = folder, {} if sources is None else sources
+        self._sets: dict[Path, ModuleSet] = {}
+        self._working_folder: Path | None = None  # If the code has changed it.
+
+    def module(self, source: str) -> ModuleType:
+        path = self._file(source) if source.endswith(".py") else None
+        with self.running(), reported(f"{source} cannot be loaded", InputError):
+            if path is None:
+                return importlib.import_module(source)
+            if path.parent not in self._sets:
+                self._sets[path.parent] = ModuleSet(path.parent, self._sources)
+            return self._sets[path.parent].load(path)
+
+    def find(self, reference: str) -> Any:
+        source, name = split_reference(reference)
+        if not name:
+            raise InputError(
+                f"'{reference}' should be a file and a name in it, as in code.py:name."
+            )
+        module = self.module(source)
+        if not hasattr(module, name):
+            names = [each for each in vars(module) if not each.startswith("_")]
+            raise InputError(f"{source} has no '{name}'.{suggest(name, names)}")
+        return getattr(module, name)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Inside, libraries can import its modules too, and the working folder is its own."""
+        home = Path.cwd()
+        with ExitStack() as stack:
+            stack.enter_context(chdir(self._working_folder or home))
+            if self._sets:
+                stack.enter_context([*self._sets.values()][-1].active())
+            yield
+            self._working_folder = None if Path.cwd() == home else Path.cwd()
+
+    def keep_in_its_folder(self, owner: object, *methods: str) -> None:
+        """If the code has changed its working folder, these methods run there, and nothing else."""
+        for name in methods if self._working_folder else ():
+            setattr(owner, name, _in_folder(self._working_folder, getattr(owner, name)))
+
+    def _file(self, source: str) -> Path:
+        path = self._folder / source.replace("\\", "/")
+        if str(path.resolve()) not in self._sources and not path.is_file():
+            hint = suggest(path.name, [other.name for other in path.parent.glob("*.py")])
+            raise InputError(f"there is no file {path}.{hint}")
+        return path.resolve()
 
 
 def find(reference: str, folder: Path) -> Any:
-    source, name = split_reference(reference)
-    if not name:
-        raise InputError(f"'{reference}' should be a file and a name in it, as in code.py:name.")
-    module = import_source(source, folder)
-    if not hasattr(module, name):
-        names = [each for each in vars(module) if not each.startswith("_")]
-        raise InputError(f"{source} has no '{name}'.{suggest(name, names)}")
-    return getattr(module, name)
+    return UserCode(folder).find(reference)
 
 
-def _import_file(path: Path) -> ModuleType:
-    if not path.is_file():
-        hint = suggest(path.name, [other.name for other in path.parent.glob("*.py")])
-        raise InputError(f"there is no file {path}.{hint}")
-    path = path.resolve()
-    source = path.read_bytes()
-    # Named by place and content: two files may share a name, and an edited one is read anew.
-    name = f"{path.stem}_{hashlib.sha256(bytes(path) + source).hexdigest()[:8]}"
-    if name not in sys.modules:
-        if str(path.parent) not in sys.path:
-            sys.path.append(str(path.parent))  # So that it can import its neighbours.
-        module = sys.modules[name] = ModuleType(name)
-        module.__file__ = str(path)
-        try:
-            exec(compile(source, path, "exec"), vars(module))
-        except BaseException:
-            del sys.modules[name]
-            raise
-    return sys.modules[name]
+@contextmanager
+def undisturbed() -> Iterator[None]:
+    """Afterwards the working folder and the modules are as they were, whatever minds have done."""
+    home = Path.cwd()
+    try:
+        yield
+    finally:
+        os.chdir(home)
+        activate(None)
+
+
+def _in_folder(folder: Any, method: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(method)
+    def call(*arguments: Any) -> Any:
+        with chdir(folder):
+            return method(*arguments)
+
+    return call

@@ -38,7 +38,7 @@ def describe_refusal(view: Any, answer: object, refusal: int) -> str:
     printer.maxother = printer.maxstring = 120
     try:
         shown = printer.repr(answer)
-    except Exception:  # Such as for a number with more digits than Python will print.
+    except (Exception, SystemExit):  # Such as for a number with more digits than Python will print.
         shown = f"a value of type {type(answer).__name__}"
     return f"{shown} was refused for {who}: {REFUSALS[refusal]}{legal}"
 
@@ -96,7 +96,10 @@ class Lane(Face):
         """Hand the battle an answer. Returns why the battle refuses it, or 0."""
         return self.hand_in(player, view, answer)
 
-    def blame_error(self, player: Player, bout: Bout, error: Exception) -> None:
+    def blame_error(self, player: Player, bout: Bout, error: BaseException) -> None:
+        """Count as a fault whatever a mind has raised, but for Ctrl+C and our own errors."""
+        if isinstance(error, KeyboardInterrupt):
+            raise error
         if isinstance(error, VBattleError):  # Ours, such as parameters that do not fit.
             raise type(error)(f"the mind of {player.faction}: {error}") from error
         self._blame(player, bout, codes.MIND_RAISED, partial(describe_error, error))
@@ -111,6 +114,7 @@ class Lane(Face):
         if player.batched is not None and type(answer) is NoAnswer:
             self.battle.refuse(view, answer.refusal)
             self._blame(player, view.bout, answer.refusal, partial(str, answer.message))
+            player.count_failure(view.bout, answer.refusal)
             if answer.forfeit:
                 self.battle.forfeit(view.bout.side)
             return 0
@@ -119,6 +123,9 @@ class Lane(Face):
             self._blame(
                 player, view.bout, refusal, partial(describe_refusal, view, answer, refusal)
             )
+            player.count_failure(view.bout, refusal)
+        else:
+            player.count_success()
         return refusal
 
     def _seat(self, player: Player, bout: Bout) -> None:
@@ -167,9 +174,10 @@ class Lane(Face):
                 answer = player.mind.decide(view)
             else:
                 answer = player.mind.command(view)
-        except Exception as error:
+        except BaseException as error:
             self.battle.refuse(view, codes.MIND_RAISED)
             self.blame_error(player, view.bout, error)
+            player.count_failure(view.bout, codes.MIND_RAISED)
         else:
             self.hand_in(player, view, answer)
 
@@ -188,7 +196,7 @@ class Lane(Face):
             self._filters[bout.index] = FeedbackFilter(self.battle, bout, player.mind.hears_all)
         try:
             player.mind.begin(bout)
-        except Exception as error:
+        except BaseException as error:
             self.blame_error(player, bout, error)
 
     def _end(self, bout: Bout) -> None:
@@ -197,14 +205,14 @@ class Lane(Face):
             self._tell(player, bout)
         try:
             player.mind.end(bout)
-        except Exception as error:
+        except BaseException as error:
             self.blame_error(player, bout, error)
 
     def _tell(self, player: Player, bout: Bout) -> None:
         for view, event in self._filters[bout.index].news():
             try:
                 player.mind.feedback(view, Event(**event))
-            except Exception as error:
+            except BaseException as error:
                 self.blame_error(player, bout, error)
 
     def _blame(self, player: Player, bout: Bout, refusal: int, describe: Callable[[], str]) -> None:

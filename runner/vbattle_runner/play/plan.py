@@ -29,6 +29,8 @@ class Share(NamedTuple):
     stop: int
     after: Checkpoint | None = None
     """The checkpoint that it goes on from, which stops at `first`."""
+    is_split: bool = False
+    """Other jobs have other parts of its series."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class RunPlan:
     remotes: "Remotes | None" = None
     save_seconds: float = math.inf
     """The least time between two saves of a series' minds."""
+    may_fail: frozenset[str] = frozenset()
+    """The factions that play on even if their minds fail at every decision."""
     setups: SetupCache = field(default_factory=SetupCache)
 
     @property
@@ -75,12 +79,14 @@ class RunPlan:
             for series in range(self.tournament.series)
             for gap in gaps(by_series.get(series, ()), self.tournament.battles)
         ]
-        if jobs == 1 or self.rehearsal.stateful:
+        has_memory = any(gap.after and gap.after.has_unsaved_memory for gap in left)
+        if jobs == 1 or self.rehearsal.stateful or has_memory:
             return left
+        whole = self.tournament.battles
         battles = sum(gap.stop - gap.first for gap in left)
         size = -(-battles // (4 * jobs * self.stretch)) * self.stretch
         return [
-            Share(gap.series, first, min(first + size, gap.stop))
+            Share(gap.series, first, min(first + size, gap.stop), is_split=size < whole)
             for gap in left
             for first in range(gap.first, gap.stop, size)
         ]

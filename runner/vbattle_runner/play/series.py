@@ -4,21 +4,23 @@ import logging
 import math
 from collections.abc import Callable, Iterator
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from vbattle_runner.minds.errors import describe_error
-from vbattle_runner.minds.factory import make_player, memory_owner
+from vbattle_runner.minds.errors import FailingMindError, describe_fault, reported
+from vbattle_runner.minds.factory import fresh_code, make_player, memory_owner
 from vbattle_runner.minds.player import Player
 from vbattle_runner.minds.saving import UnsavableError, load_minds, save_minds
+from vbattle_runner.minds.user_code import UserCode, undisturbed
 from vbattle_runner.play.driver import Driver
 from vbattle_runner.play.lane_builder import LaneBuilder
 from vbattle_runner.play.plan import RunPlan, Share
 from vbattle_runner.play.scoring import Scorer
+from vbattle_runner.play.series_memory import SeriesMemory
 from vbattle_runner.tournament.casting import Role
 from vbattle_runner.tournament.rehearsal import chosen_for
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.files.army import without_passwords
-from vbattle_schemas.records.memory import MemoryWatch, as_json
+from vbattle_schemas.records.memory import as_json
 from vbattle_schemas.records.results import Batch, Checkpoint, Learned, Memories, Saved
 from vbattle_world.mind import Mind
 
@@ -51,13 +53,16 @@ class Series:
         self.number = share.series
         self._emit = emit
         self._warn = warn
-        self._watches = {owner: MemoryWatch(memory) for owner, memory in plan.memories.items()}
-        self._memories: dict[str, dict[str, Any]] = as_json(plan.memories)
+        self._memory = SeriesMemory(plan.memories)
         remote: dict[Role, Mind] = {}
         if plan.remotes:
-            remote = plan.remotes.open_series(share.series, plan.tournament.battles, self._memories)
+            remote = plan.remotes.open_series(
+                share.series, plan.tournament.battles, self._memory.contents
+            )
+        code = {role.faction: fresh_code(plan.loaded) for role in plan.rehearsal.roles}
         self._players = {
-            role: self._player(role, remote.get(role)) for role in plan.rehearsal.roles
+            role: self._player(role, remote.get(role), code[role.faction])
+            for role in plan.rehearsal.roles
         }
         stateless = plan.remotes.stateless() if plan.remotes else set()
         self._stateful = {
@@ -70,6 +75,9 @@ class Series:
         self._save_seconds = math.inf if is_remote else plan.save_seconds
         self._saved_at = 0.0
         self._unstored: Memories = {}
+        after = share.after
+        self._must_catch_up = after is not None and bool(self._stateful or after.has_unsaved_memory)
+        self._saved = after.saved if after and not after.has_unsaved_memory else None
         self._reached = self._starting_point()
         self._stop = self._reached.stop
         self._builder = LaneBuilder(plan, share.series, self._players)
@@ -86,13 +94,14 @@ class Series:
         if self._scorer:
             self.driver.at_end.append(self._scorer.score)
 
+    @undisturbed()
     def play(self) -> None:
         try:
             self._catch_up()
             try:
                 self._play()
             except (KeyboardInterrupt, VBattleError):
-                if batch := self._take_batch():
+                if not self._is_in_doubt() and (batch := self._take_batch()):
                     self._emit(batch)  # What was fought is not lost.
                 raise
         finally:
@@ -108,18 +117,21 @@ class Series:
         return Clock(self._plan.tournament.clock, list(self._players.values()))
 
     def _starting_point(self) -> Checkpoint:
-        series, first, _, after = self.share
+        series, first, after = self.share.series, self.share.first, self.share.after
         if after is None:
             return Checkpoint(series=series, first=first, stop=first)
-        if not self._stateful:
+        if not self._must_catch_up:
             return after.model_copy()
-        stop, digest = (after.saved.number, after.saved.digest) if after.saved else (0, 0)
+        stop, digest = (self._saved.number, self._saved.digest) if self._saved else (0, 0)
         return Checkpoint(series=series, first=after.first, stop=stop, digest=digest)
 
     def _play(self) -> None:
         """A checkpoint needs the lanes drained. Until they are, results go without one."""
         flushed = checked = self._saved_at = monotonic()
         for stop in self._slices(self.share.stop):
+            self._check_minds(stop == self.share.stop)
+            if stop != self.share.stop and self._is_in_doubt():
+                continue
             is_full = self._builder.events_waiting > _BATCH_EVENTS
             if stop is not None:
                 if is_full or stop == self.share.stop or monotonic() - checked > _BATCH_SECONDS:
@@ -131,6 +143,28 @@ class Series:
                 if batch := self._take_batch():
                     self._emit(batch)
                 flushed, checked = monotonic(), -math.inf
+
+    def _check_minds(self, is_over: bool) -> None:
+        """Raises if one fails at every decision."""
+        for player in self._watched_players():
+            if (is_over and player.has_never_played) or player.has_failed(
+                self._plan.tournament.lanes
+            ):
+                assert player.last_fault
+                raise FailingMindError(
+                    f"{player.faction} fails at every decision, so its battles do not count: "
+                    + without_passwords(describe_fault(player.last_fault))
+                )
+
+    def _is_in_doubt(self) -> bool:
+        """While a mind may be failing or gone, results are held back, since they may not count."""
+        remotes = self._plan.remotes
+        is_missing = remotes is not None and remotes.are_missing_turns()
+        return is_missing or any(player.is_suspect for player in self._watched_players())
+
+    def _watched_players(self) -> Iterator[Player]:
+        players, may_fail = self._players.values(), self._plan.may_fail
+        return (each for each in players if each.last_fault and each.faction not in may_fail)
 
     def _slices(self, last: int) -> Iterator[int | None]:
         """Plays up to `last` in slices, whose length has no effect on the battles.
@@ -160,10 +194,10 @@ class Series:
     def _catch_up(self) -> None:
         """Bring the minds to where they were, by fighting again the battles since their save."""
         after = self.share.after
-        if after is None or not self._stateful:
+        if after is None or not self._must_catch_up:
             return
-        if after.saved:
-            load_minds(self._stateful, after.saved.state)
+        if self._saved:
+            load_minds(self._stateful, self._saved.state)
         for _ in self._slices(after.stop):
             self._take_batch()
         if self._reached.digest != after.digest and self._plan.tournament.clock is None:
@@ -212,6 +246,7 @@ class Series:
             memories = self._memory_changes()
             batch.checkpoint = self._reached.model_copy(update={"saved": saved})
             batch.memories = memories
+            batch.series_memories = self._memory.left() if is_last else {}
         finally:
             self._emit(batch)
 
@@ -234,9 +269,9 @@ class Series:
         self._save_seconds = self._plan.save_seconds * max(1, cost)
         return Saved(number=self._reached.stop, digest=self._reached.digest, state=state)
 
-    def _player(self, role: Role, remote: Mind | None) -> Player:
+    def _player(self, role: Role, remote: Mind | None, code: UserCode) -> Player:
         plan = self._plan
-        memory = self._memories[memory_owner(role)]
+        memory = self._memory.contents[memory_owner(role)]
         choice = remote or chosen_for(role, plan.given, plan.stand_ins)
         return make_player(
             plan.loaded,
@@ -246,19 +281,17 @@ class Series:
             seed=plan.seed,
             series=self.number,
             strict=plan.strict,
+            code=code,
         )
 
     def _learned(self) -> list[Learned]:
         learned = []
         for role in self._plan.rehearsal.stateful:
             player = self._players[role]
-            try:
+            with reported(f"the mind of {role.faction} cannot be saved"):
                 parameters = player.mind.save()
                 # What a compiled mind saves is plain already, and may be large.
                 parameters = parameters if player.has_policy else as_json(parameters)
-            except Exception as error:
-                message = f"the mind of {role.faction} cannot be saved: {describe_error(error)}"
-                raise VBattleError(message) from error
             if parameters is not None:
                 saved = Learned.model_construct(
                     faction=role.faction, path=role.path, parameters=parameters
@@ -267,18 +300,19 @@ class Series:
         return learned
 
     def _memory_changes(self) -> Memories:
-        """Series may run side by side, so only the last one's memory is kept."""
+        """Series may run side by side, so later runs start from only the last one's."""
         changes, self._unstored = self._unstored, {}
-        if self.share.series != self._plan.tournament.series - 1:
-            return changes
-        for role, player in self._players.items():
-            owner = memory_owner(role)
-            try:
-                changed = self._watches[owner].changes(player.mind.memory)
-            except (TypeError, ValueError, AttributeError, RecursionError) as error:
+        minds = {role: player.mind for role, player in self._players.items()}
+        for name, changed in self._memory.changes(minds).items():
+            changes[name] = changes.get(name, {}) | changed
+        saved = set(map(memory_owner, self._stateful))
+        for role in minds:
+            if memory_owner(role) not in self._memory.changed or memory_owner(role) in saved:
+                continue
+            if self.share.is_split:
                 raise VBattleError(
-                    f"the memory of {role.faction}'s mind must map short strings to JSON: {error}"
-                ) from error
-            if changed:
-                changes[owner] = changes.get(owner, {}) | changed
-        return changes
+                    f"the mind of {role.faction} is `stateless`, so its battles are shared among "
+                    "jobs, but it writes to its memory. Set `stateless` to False, or use one job"
+                )
+            self._reached.has_unsaved_memory = True
+        return changes if self.share.series == self._plan.tournament.series - 1 else {}

@@ -28,6 +28,10 @@ class Loaded:
     folder: Path
     """Where its relative paths, such as those of minds' files, start from."""
     document: Document = field(default_factory=lambda: Document({}, "tournament"), repr=False)
+    files: frozenset[Path] = frozenset()
+    """Those that it was read from."""
+    sources: dict[str, bytes] = field(default_factory=dict, repr=False, compare=False)
+    """The minds' Python files, as they were when each was first read."""
 
     def where(self, loc: Loc) -> str:
         """The "file:line" or the `--set` that gave a field, such as ("factions", "red", "mind")."""
@@ -66,6 +70,7 @@ def locate(source: str | Path, *kinds: str, folder: Path = Path()) -> Path:
 
 def load_tournament(source: str | Path | Mapping[str, Any], *overrides: Overrides) -> Loaded:
     """Reads a file, a bundled tournament or plain data, and applies `dotted.key=value` to it."""
+    read: set[Path] = set()
     if isinstance(source, Mapping):
         document, folder = Document(plain(source), "tournament"), Path()
     else:
@@ -73,16 +78,26 @@ def load_tournament(source: str | Path | Mapping[str, Any], *overrides: Override
         # A bundled tournament names no files, so any path in it came from the user's overrides.
         is_bundled = path in bundled("tournaments").values()
         document, folder = read_document(path), Path() if is_bundled else path.parent
+        read.add(path)
         document.data.setdefault("name", path.stem[:100])
+
+    def noted(name: Any) -> Any:
+        file = name.get("file") if isinstance(name, Mapping) else name
+        if isinstance(file, str | Path) and isfile(folder / file):  # noqa: PTH113
+            read.add(folder / file)
+        return name
+
+    def read_warrior(name: str) -> Document:
+        return read_document(locate(noted(name), "warriors", folder=folder))
+
     for each in overrides:
-        apply_overrides(
-            document, each, lambda name: read_document(locate(name, "warriors", folder=folder))
-        )
+        apply_overrides(document, each, read_warrior)
     context = {
-        "warrior": _as_validator(cache(lambda name: load_warrior(name, folder))),
-        "map": _as_validator(lambda spec: load_map(spec, folder=folder)),
+        "warrior": _as_validator(cache(lambda name: load_warrior(noted(name), folder))),
+        "map": _as_validator(lambda spec: load_map(noted(spec), folder=folder)),
     }
-    return Loaded(document.validate(Tournament, context), folder.absolute(), document)
+    tournament = document.validate(Tournament, context)
+    return Loaded(tournament, folder.absolute(), document, frozenset(map(Path.absolute, read)))
 
 
 def load_warrior(source: str | Path, folder: Path = Path()) -> Warrior:

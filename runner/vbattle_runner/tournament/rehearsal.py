@@ -4,9 +4,11 @@ import math
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from vbattle_engine.feasibility import check_feasible
-from vbattle_runner.minds.factory import make_mind, memory_owner, with_load
+from vbattle_runner.minds.factory import attempt, make_mind, memory_owner, with_load
+from vbattle_runner.minds.user_code import undisturbed
 from vbattle_runner.tournament.casting import Cast, Role, cast, refuse
 from vbattle_runner.tournament.loading import Loaded
 from vbattle_schemas.errors import InputError
@@ -34,6 +36,7 @@ class Rehearsal:
     """In its largest battle."""
 
 
+@undisturbed()
 def rehearse(
     loaded: Loaded, given: Given | None = None, stand_ins: StandIns | None = None
 ) -> Rehearsal:
@@ -119,10 +122,7 @@ def _try_out(
         name = type(mind).__name__
         refuse(loaded, role.loc, f"{name} has no decide(), so it can only be a commander.")
     if warriors and hasattr(mind, "vet"):
-        try:
-            mind.vet(warriors)
-        except InputError as error:
-            refuse(loaded, role.loc, str(error))
+        attempt(loaded, role, (), partial(mind.vet, warriors))
     return bool(mind.stateless)
 
 

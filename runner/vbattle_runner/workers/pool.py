@@ -93,7 +93,8 @@ def started(workers: list[SpawnProcess]) -> Iterator[None]:
 
 def become_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides when to stop.
-    sys.stdout = sys.stderr  # What minds print must not spoil the parent's output.
+    os.dup2(2, 1)  # What minds print must not spoil the parent's output.
+    sys.stdout = sys.stderr
     threading.Thread(target=_die_with_parent, daemon=True).start()
 
 
@@ -108,15 +109,16 @@ def _gather(
 ) -> None:
     working = len(workers)
     while working:
+        statuses = [worker.exitcode for worker in workers if worker.exitcode is not None]
         try:
             report = reports.get(timeout=0.2)
         except queue.Empty:
-            for worker in workers:
-                if worker.exitcode:
-                    raise VBattleError(
-                        f"{worker.name} died with status {worker.exitcode}. A script that uses "
-                        "jobs must call vbattle.run under `if __name__ == '__main__':`."
-                    ) from None
+            if len(statuses) > len(workers) - working:
+                raise VBattleError(
+                    f"a job died with status {max(statuses, key=abs)}. A mind may have ended its "
+                    "process, or a script that uses jobs has called vbattle.run outside "
+                    "`if __name__ == '__main__':`."
+                ) from None
             continue
         if isinstance(report, VBattleError):
             raise report

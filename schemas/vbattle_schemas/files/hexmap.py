@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from vbattle_schemas.fields import Cell, Duration, Factor, Model, Name, Points, Share
+from vbattle_schemas.read_only import ReadOnlyDict, ReadOnlyModel
 
 MAX_MAP_SIDE = 1000
 MAX_TERRAINS = 250
@@ -44,7 +45,7 @@ class Hazard(Model):
     every: Duration = 5
 
 
-class Terrain(Model):
+class Terrain(ReadOnlyModel):
     mobility: Annotated[float, Field(ge=0.01, le=100)] = 1
     """Multiplies the time that a move into the cell takes."""
     penalty: Share = 0
@@ -65,7 +66,7 @@ class Terrain(Model):
     """The terrain that it becomes when breached."""
 
 
-class HexMap(Model):
+class HexMap(ReadOnlyModel):
     """A field of hexagons. A cell is the (column, row) of the file that the map came from."""
 
     name: str = "map"
@@ -87,12 +88,13 @@ class HexMap(Model):
         """Every cell, with the name of its terrain."""
         names = list(self.terrains)
         left, top = self.origin
-        return {
+        cells = {
             (column, row): names[terrain]
             for row, terrains in enumerate(self.rows, top)
             for column, terrain in enumerate(terrains, left)
             if terrain != NO_TERRAIN
         }
+        return ReadOnlyDict(cells)
 
     def terrain(self, cell: Cell) -> Terrain:
         return self.terrains[self.cells[cell]]

@@ -66,7 +66,11 @@ class Timing(Model):
     bank: Seconds = 10
     """Drawn on when a turn runs over its budget."""
     misses: Annotated[int, Field(ge=1), WHOLE] = 3
-    """A mind that misses this many turns in a row forfeits until it answers again."""
+    """A mind that misses this many turns in a row counts as absent."""
+    grace: Seconds = 10
+    """How long after a deadline the run waits for a silent mind, before it counts as absent."""
+    absent: Annotated[Literal["stop", "forfeit"], KEYWORD] = "stop"
+    """An absent mind stops the run, or else forfeits its battles until it answers again."""
 
 
 class Tournament(Model):

@@ -20,6 +20,7 @@ from vbattle_schemas.fields import (
     PositivePoints,
     Share,
 )
+from vbattle_schemas.read_only import ReadOnlyModel
 
 BASIC_VERBS = ("wait", "rest", "move", "go")
 IDLE_VERBS = ("stunned", "recovering")
@@ -80,7 +81,7 @@ class Smoke(Model):
     radius: Annotated[int, Field(ge=0, le=5), WHOLE] = 1
 
 
-class _Action(Model):
+class _Action(ReadOnlyModel):
     ap: Duration
     """Ticks from declaring the action to completing it."""
     ep: Points = 0
@@ -178,7 +179,7 @@ class Move(Model):
     ep: Points = 0
 
 
-class Warrior(Model):
+class Warrior(ReadOnlyModel):
     """What a combatant can do."""
 
     name: Name

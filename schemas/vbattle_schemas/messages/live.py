@@ -153,6 +153,8 @@ class Streamed(BaseModel):
     """One more than that of the stream's last snapshot or events. If not, some were lost."""
     events: Annotated[list[Integer], Field(fail_fast=True)] = []
     """Every event's 16 integers, end to end, as in a replay."""
+    tick: int = 0
+    """How far the battle has come, or 0 in a message with no news."""
     notes: list[Note] = []
     prompt: Prompt | None = None
     """Repeated for as long as it is open."""

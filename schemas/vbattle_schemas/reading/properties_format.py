@@ -19,6 +19,7 @@ from vbattle_schemas.reading.yaml_format import parse_yaml
 
 _ENTRY = re.compile(r"((?:[^\\=:\s]|\\.)*+)\s*[=:]?\s*(.*)")
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
+_COMMENT = re.compile(r"\s(#(?!\d)|(?:!|;|//)(?=\s))")
 _CONTROLS = {"t": "\t", "n": "\n", "r": "\r", "f": "\f"}
 # Keys under these are names even when they are 0, 1, 2.
 _NAMED_BY_USERS = {("factions",), ("actions",)}
@@ -33,6 +34,8 @@ def parse_properties(text: str) -> tuple[Any, Lines]:
         assert match, "every line has a key and a value, even if empty"
         try:
             loc = tuple(_unescaped(part) for part in split_key(match[1]))
+            if loc[-1] != "description":
+                _refuse_comment(match[2])
             value = parse_value(_unescaped(match[2]))
         except ParseError as error:
             raise ParseError(line, str(error)) from None
@@ -83,6 +86,17 @@ def _entries(text: str) -> Iterator[tuple[int, str]]:
         else:
             yield first, "".join([*pieces, line])
             pieces = []
+
+
+def _refuse_comment(value: str) -> None:
+    """Java takes it for part of the value, which is seldom what was meant."""
+    is_enclosed = value[:1] + value[-1:] in ("[]", "{}", '""', "''")
+    if not is_enclosed and (comment := _COMMENT.search(value)):
+        raise ParseError(
+            1,
+            f"a comment needs a line of its own, starting with #. If {comment[1]} is part of the "
+            "value, put the value in quotes.",
+        )
 
 
 def _unescaped(text: str) -> str:

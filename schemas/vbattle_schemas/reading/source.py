@@ -1,9 +1,12 @@
 """A file's text, and what the parsers of each format share."""
 
-import codecs
+import logging
+import os
 import re
 import unicodedata
 from pathlib import Path
+
+import chardet
 
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading.wording import dotted, printable, suggest
@@ -18,12 +21,16 @@ Loc = tuple[str | int, ...]
 """The keys and list indexes that lead to a value."""
 Lines = dict[Loc, int]
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+ENCODING = "VBATTLE_ENCODING"
+"""The variable that names the encoding of files that are not Unicode."""
+
+_UNICODE = ["ascii", "utf-8", "utf-8-sig"]
+_UNICODE += [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-be", "-le")]
+# Those that people's programs still save in. Each further one makes a short file more ambiguous.
+_LEGACY = [f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))]
+_LEGACY += ["big5hkscs", "euc_jp", "gb18030", "koi8-r", "mac_roman"]
+
+_log = logging.getLogger(__name__)
 
 
 class ParseError(Exception):
@@ -35,7 +42,7 @@ class ParseError(Exception):
 
 
 def read_text(path: str | Path, limit: int = MAX_BYTES) -> str:
-    """A file of at most `limit` bytes in UTF-8, -16, -32 or Latin-1, with its line ends as \\n."""
+    """A file of at most `limit` bytes, with its line ends as \\n."""
     path = Path(path)
     name = printable(str(path))
     try:
@@ -48,9 +55,9 @@ def read_text(path: str | Path, limit: int = MAX_BYTES) -> str:
     if len(raw) > limit:
         raise InputError(f"{name}: larger than the limit of {limit / MEGABYTE:g} MB.")
     try:
-        text = _decode(raw)
-    except UnicodeDecodeError:
-        raise InputError(f"{name}: not a text file, or cut short. Save it as UTF-8.") from None
+        text = decode(raw, name)
+    except ValueError as error:
+        raise InputError(f"{name}: {error}. Save it as plain text, in UTF-8.") from None
     if "\0" in text:
         raise InputError(f"{name}: not a text file. Save it as plain text, in UTF-8.")
     return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
@@ -66,22 +73,26 @@ def read_past(path: Path, limit: int) -> bytes:
     return b"".join(pieces)
 
 
-def _decode(raw: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return raw.decode(encoding)
-    # Without a mark, UTF-16 shows as a zero beside each ASCII letter.
-    head = raw[:200]
-    for zeros, encoding in ((head[1::2], "utf-16-le"), (head[::2], "utf-16-be")):
-        if zeros.count(0) > len(zeros) / 2:
-            return raw.decode(encoding)
-    raw = raw.removeprefix(codecs.BOM_UTF8)
-    for encoding in ("utf-8", "cp1252"):
-        try:
-            return raw.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return raw.decode("latin-1")
+def decode(raw: bytes, name: str) -> str:
+    """Raises ValueError if it is no text. An encoding that had to be guessed is reported."""
+    given = os.environ.get(ENCODING)
+    encoding = chardet.detect(
+        raw,
+        max_bytes=len(raw) + 1,
+        compat_names=False,
+        include_encodings=_UNICODE + ([given] if given else _LEGACY),
+        no_match_encoding=None,
+    )["encoding"]
+    try:
+        text = raw.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        raise ValueError("not a text file, or cut short") from None
+    if encoding and encoding not in _UNICODE and not given:
+        _log.warning(
+            f"{name}: not UTF-8, so its encoding is taken to be {encoding}. "
+            "If any letter comes out wrong, give the right one with --encoding."
+        )
+    return text
 
 
 def clean_key(key: str) -> str:

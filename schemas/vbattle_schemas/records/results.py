@@ -200,6 +200,8 @@ class Checkpoint(BaseModel):
     """How long the run had been playing."""
     saved: Saved | None = None
     """Saving can be slow, so most checkpoints leave this out, and an earlier one's stands."""
+    has_unsaved_memory: bool = False
+    """A stateless mind has changed its memory, so going on takes fighting every battle again."""
 
 
 def gaps(
@@ -238,6 +240,10 @@ class Batch:
     """One that ends with this batch."""
     found: Memories | None = None
     """The memory that the run started from, which comes with its first batch."""
+    series_memories: Memories = field(default_factory=dict)
+    """With the last batch of a series, the whole of each memory that it changed."""
+    memory_versions: dict[str, int] = field(default_factory=dict)
+    """Those that the run found. It may not change a memory that another run has changed since."""
     sitting: int = 0
     scores: NDArray[np.int64] | None = None
     """In matches of several rounds: for each row of `results` and each side, (damage, score)."""

@@ -51,7 +51,7 @@ def test_ids_and_addresses_are_kept_for_a_mail_merge_even_after_a_renewal(tmp_pa
     roster = "Student ID;Last Name;First Name;E-mail\n007;Müller;Zoë;z@example.edu\n8;Lee;Ann\n"
     (tmp_path / "class.csv").write_bytes(roster.encode("cp1252"))
     for arguments in (
-        ["init", "class.csv", "cup"],
+        ["init", "class.csv", "cup", "--encoding", "cp1252"],
         ["renew", "cup", "ZOË MÜLLER"],
         ["add", "cup", "Bo", "--email", "b@example.edu"],
         ["entrants", "cup", "--json"],

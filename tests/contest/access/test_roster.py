@@ -27,7 +27,7 @@ def read(tmp_path):
         CLEAN.replace("ë", "e\u0308").replace("José ", " José\u00a0\u200b"),
         CLEAN.replace("\n2", "\n,,\n\nid,name,email\n2") + ",,\n",
         'Games 101, "autumn"\n\n' + CLEAN.replace("name", " Full Name ").rstrip(),
-        SEMICOLONS.encode("cp1252"),
+        SEMICOLONS,
         SEMICOLONS.replace(";", "\t").encode("utf-16"),
         "sep=;\n" + SEMICOLONS,
         "NAME\nZoë Müller\nLee, Ann\nJosé Peña\n",

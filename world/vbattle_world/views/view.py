@@ -117,7 +117,7 @@ class View(BaseView):
         set_order(packed, codes.NO_VERB, codes.NOBODY, codes.NO_CELL)
         try:
             order: Order = answer if isinstance(answer, Order) else as_order(answer)
-        except Exception:  # An answer's own methods may raise anything.
+        except (Exception, SystemExit):  # An answer's own methods may raise anything.
             packed.flaw = codes.MALFORMED
         else:
             packed.flaw = self._pack_order(order, packed)

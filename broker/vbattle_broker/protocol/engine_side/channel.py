@@ -11,11 +11,13 @@ from vbattle_broker import limits
 from vbattle_broker.protocol import codec
 from vbattle_broker.protocol.codec import Data, Frame, OversizedError, UnreadableError
 from vbattle_broker.protocol.engine_side import extras
+from vbattle_broker.protocol.engine_side.instance_check import InstanceCheck
 from vbattle_broker.protocol.engine_side.turn_builder import TurnBuilder
 from vbattle_broker.protocol.engine_side.turn_content import TurnContent
 from vbattle_broker.protocol.engine_side.turns import OpenTurn
 from vbattle_broker.protocol.orders import read_answers
 from vbattle_schemas import codes
+from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.files.tournament import Timing
 from vbattle_schemas.messages.protocol import VERSION, Hello
 from vbattle_schemas.reading import printable
@@ -33,6 +35,10 @@ _MOST_ERRORS = 20
 
 Post = Callable[[Frame, float | None], object]
 """Sends a frame, which the broker may discard after so many seconds."""
+
+
+class AbsentMindError(VBattleError):
+    """A remote mind cannot go on, and its battles are not to be forfeited."""
 
 
 class Channel:
@@ -56,6 +62,9 @@ class Channel:
         self.learned: list[Any] = []
         self.judges = True  # It checks each order at once, which needs the battle to have waited.
         self.took = 0.0  # The seconds from the last `send` to its reply, or to its deadline.
+        self.forfeits = bool(timing and timing.absent == "forfeit")  # Or else it stops the run.
+        self.checks_instances = False  # Anyone might answer under its name.
+        self._check: InstanceCheck | None = None
         self._run, self._timing, self._post, self._now = run, timing, post, now
         self._lasting: dict[str, Data] = {"map": hexmap} if hexmap else {}
         self._known: set[int | str] = set()
@@ -80,6 +89,11 @@ class Channel:
     @property
     def is_awaited(self) -> bool:
         return self._open is not None and self._open.is_awaited
+
+    @property
+    def is_missing_turns(self) -> bool:
+        """Its last turn was missed, so it may be about to stop the run."""
+        return self._misses > 0 and not self.forfeits
 
     def open_series(self, series: Data, memory: dict[str, Any]) -> None:
         """What the mind stores goes into `memory`."""
@@ -149,6 +163,11 @@ class Channel:
 
     def attend(self) -> float:
         """Do what is due. Returns the time at which to call again, if nothing arrives first."""
+        if self._check and self._now() >= self._check.due:
+            self._go_on_checking(self._check)
+        return min(self._attend_to_turn(), self._check.due if self._check else inf)
+
+    def _attend_to_turn(self) -> float:
         now = self._now()
         turn = self._open
         if turn and now >= turn.deadline > -inf:
@@ -239,6 +258,28 @@ class Channel:
         if hello.protocol != VERSION:
             self._object(f"it speaks protocol {hello.protocol}, and this engine speaks {VERSION}")
             return
+        is_other = self.hello is not None and hello.instance != self.hello.instance
+        if self._check:
+            self._check.hear(hello)
+        elif is_other and self.checks_instances:
+            self._check = InstanceCheck(hello, self._now())
+        else:
+            self._admit(hello)
+
+    def _go_on_checking(self, check: InstanceCheck) -> None:
+        if check.found_two:
+            self._problem = f"two minds are answering as {self.name}"
+            self._call()
+            self._call()  # One for each.
+            raise AbsentMindError(f"{self._problem}: stop one of them")
+        if check.is_over:
+            self._check = None
+            self._admit(check.latest)
+        else:
+            check.count_call(self._now())
+            self._call()
+
+    def _admit(self, hello: Hello) -> None:
         turn = self._open
         is_new = self.hello is None or hello.instance != self.hello.instance
         if is_new and self.hello and self._is_entrant:
@@ -254,7 +295,10 @@ class Channel:
             self.builder.invalidate()
             if turn:  # Its deadline stands, or a mind could buy time by saying hello.
                 turn.frames, turn.lasting, turn.was_repeated = [], set(), turn.sent_at > -inf
+                turn.is_excused = True
                 self._transmit(turn)
+        elif turn and _is_late(turn):
+            self._miss_late(turn)
         elif turn:
             turn.resend = True
 
@@ -274,6 +318,10 @@ class Channel:
                 self._explain("duplicate", number, "this turn already had a reply, which stands")
             elif number > self._numbered and self.present:
                 self._explain("malformed", number, "there has been no such turn")
+            return
+        if _is_late(turn):
+            self._miss_late(turn)
+            self._owes_replies = turn.was_repeated
             return
         self._owes_replies = False  # Replies keep their order, so no older one is still to come.
         asked = turn.asked
@@ -319,6 +367,8 @@ class Channel:
         message = f"a message from {self.name} was refused: {error}"
         if turn and turn.is_greeting:
             self._object(f"a message was refused: {error}")
+        elif turn and _is_late(turn):
+            self._miss_late(turn)
         elif turn and not self._owes_replies:
             self._close(turn, arrived)
             self._miss(turn, kind, codes.MALFORMED, message)
@@ -330,16 +380,33 @@ class Channel:
         self._owes_replies = self._owes_replies or turn.was_repeated
         if not turn.is_greeting:
             self.took = max(at - turn.began, 0)
-            self._bank = max(self._bank - max(self.took - turn.budget, 0), 0)
+            overrun = 0 if turn.is_excused and not self.forfeits else self.took - turn.budget
+            self._bank = max(self._bank - max(overrun, 0), 0)
 
     def _miss_deadline(self, turn: OpenTurn) -> None:
-        self._owes_replies = True
-        if turn.is_greeting:
+        if not self.forfeits:
+            self._wait_out_grace(turn)
+        elif turn.is_greeting:
             log.warning("%s did not answer in time, and forfeits until it does", self.name)
-            turn.deadline = -inf
-            return
-        self._close(turn, turn.deadline)
-        message = f"{self.name} sent no reply within {turn.deadline - turn.began:.3g} s"
+            self._owes_replies, turn.deadline = True, -inf
+        else:
+            self._miss_late(turn)
+
+    def _wait_out_grace(self, turn: OpenTurn) -> None:
+        """A turn is missed only by a mind that shows that it is there. Any other is absent."""
+        if turn.missed_at is not None:
+            raise AbsentMindError(
+                f"the mind {self.name} has not answered for {turn.deadline - turn.began:.0f} s"
+            )
+        turn.missed_at = turn.deadline
+        turn.deadline += (self._timing or Timing()).grace
+        self._call()
+
+    def _miss_late(self, turn: OpenTurn) -> None:
+        deadline = turn.deadline if turn.missed_at is None else turn.missed_at
+        self._owes_replies = True
+        self._close(turn, deadline)
+        message = f"{self.name} sent no reply within {deadline - turn.began:.3g} s"
         self._miss(turn, "late", codes.LATE, message)
         if self._now() >= self._called_at + CALL_SECONDS:
             self._call()  # Turns may all be too short for one, and a restart go unnoticed.
@@ -348,6 +415,9 @@ class Channel:
         self._misses += 1
         forfeit = self._misses >= self._patience
         self._explain(kind, turn.number, message)
+        if (forfeit or turn.finish) and not self.forfeits:
+            missed = "its last turn" if turn.finish else f"{self._misses} turns in a row"
+            raise AbsentMindError(f"the mind {self.name} has missed {missed}: {message}")
         self._fail(turn, NoAnswer(refusal, message, forfeit))
         if turn.finish:
             log.warning("what %s had learned is lost: %s", self.name, message)
@@ -372,3 +442,8 @@ class Channel:
         if problem != self._problem:
             log.warning("%s cannot join: %s", self.name, printable(problem))
         self._problem = problem
+
+
+def _is_late(turn: OpenTurn) -> bool:
+    """In its grace. A turn with no requests is none the worse for that."""
+    return turn.missed_at is not None and bool(turn.asked) and not turn.is_excused

@@ -9,8 +9,8 @@ from typing import Protocol
 
 from vbattle_broker.protocol.codec import Data, Frame
 from vbattle_broker.protocol.engine_side.channel import Channel
-from vbattle_broker.protocol.engine_side.known_setup import known_map
 from vbattle_broker.transport import BrokerError, Message, Subscription, Transport
+from vbattle_schemas.files.hexmap import HexMap
 from vbattle_schemas.files.tournament import Tournament
 from vbattle_schemas.messages.protocol import Standing
 
@@ -41,12 +41,14 @@ class Switchboard:
         *,
         clock: Callable[[], float] = time.monotonic,
         chores: Chores | None = None,
+        is_contest: bool = False,
     ) -> None:
+        """In a contest, an absent mind forfeits, and a name is that of its latest instance."""
         self.channels: dict[str, Channel] = {}
         self.patrol: Chore | None = None  # Called now and then while there are minds to hear from.
         self._transport, self._run, self._clock = transport, run, clock
-        self._timing = tournament.time
-        self._map = known_map(tournament.map) if tournament.map else None
+        self._timing, self._is_contest = tournament.time, is_contest
+        self._map = _describe_map(tournament.map) if tournament.map else None
         self._chores: Chores = SimpleQueue() if chores is None else chores
         self._subscriptions: list[Subscription] = []
         self._patrolled = clock()
@@ -75,8 +77,11 @@ class Switchboard:
         channel = Channel(
             name, self._run, self._timing, self._map, post, self.now, destinations.contest
         )
+        channel.forfeits = channel.forfeits or self._is_contest
+        channel.checks_instances = address is None and not self._is_contest
         self.channels[address or name] = channel
         self._subscriptions.append(self._transport.subscribe(replies, deliver))
+        channel.attend()  # Its first call.
         return channel
 
     def settle(self) -> None:
@@ -94,6 +99,11 @@ class Switchboard:
         if seconds > 0:
             self._wait(seconds)
         self._attend()
+
+    def pause(self, seconds: float) -> None:
+        until = self._clock() + seconds
+        while self._clock() < until:
+            self._wait(until - self._clock())
 
     def close(self, standings: list[Data] | None) -> None:
         """With no standings there is no goodbye, and the minds stay for another run."""
@@ -131,3 +141,7 @@ class Switchboard:
     def _reconnected(self) -> None:
         for channel in self.channels.values():
             channel.reconnected()
+
+
+def _describe_map(hexmap: HexMap) -> Data:
+    return hexmap.model_dump(mode="json", exclude={"notices"}) | {"legend": list(hexmap.terrains)}

@@ -30,6 +30,10 @@ class OpenTurn:
     sent_at: float = -inf
     resend: bool = False
     was_repeated: bool = False
+    missed_at: float | None = None
+    """Its first deadline, if that has passed and the grace has begun."""
+    is_excused: bool = False
+    """The mind has restarted, so that its time was not spent on thinking."""
 
     @property
     def is_awaited(self) -> bool:

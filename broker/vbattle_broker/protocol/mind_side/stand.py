@@ -11,6 +11,7 @@ from vbattle_broker.protocol.mind_side.view_decoder import ViewDecoder
 from vbattle_broker.protocol.orders import write_answer
 from vbattle_schemas import codes
 from vbattle_schemas.battle import Setup
+from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.files.hexmap import HexMap
 from vbattle_schemas.messages.protocol import Role
 from vbattle_schemas.records.memory import MemoryWatch, as_json
@@ -70,7 +71,7 @@ class Stand:
         if notes:
             reply["notes"] = notes
         if turn.get("finish"):
-            reply["learned"] = [self._guarded(_saved, mind) for mind in self._minds.values()]
+            reply["learned"] = [self._learned_by(mind) for mind in self._minds.values()]
         if store := self._store(turn, with_memory or bool(turn.get("finish"))):
             reply["store"] = store
         return reply
@@ -83,7 +84,7 @@ class Stand:
         store = self._last_store if was_missed else {}
         if with_memory:
             for mind in self._minds.values():
-                store |= self._guarded(self._memory.changes, mind.memory) or {}
+                store |= self._memory.changes(mind.memory)
         self._last_turn, self._last_store = turn["turn"], store
         return store
 
@@ -141,7 +142,7 @@ class Stand:
             else:
                 assert isinstance(view, UnitView)
                 answer = mind.command(view)
-        except Exception as error:
+        except BaseException as error:
             return {"error": self._report(error)}
         return write_answer(view, answer)
 
@@ -155,7 +156,7 @@ class Stand:
                 mind.ask(view)
             mind.send()
             answers = list(zip(waiting, mind.collect(), strict=True))
-        except Exception as error:
+        except BaseException as error:
             failure = NoAnswer(codes.MIND_RAISED, self._report(error))
             answers = [(request, failure) for request in waiting]
         for (place, view), answer in answers:
@@ -163,15 +164,23 @@ class Stand:
             orders[place] = {"error": answer.message} if failed else write_answer(view, answer)
             notes += _take_notes(view, place, whole=False)
 
+    def _learned_by(self, mind: Mind) -> Any:
+        try:
+            return as_json(mind.save())
+        except BaseException as error:
+            raise VBattleError(f"the mind cannot be saved: {self._report(error)}") from error
+
     def _guarded(self, method: Callable[..., Any], *arguments: Any) -> Any:
         try:
             return method(*arguments)
-        except Exception as error:
+        except BaseException as error:
             self._report(error)
             return None
 
-    def _report(self, error: Exception) -> str:
+    def _report(self, error: BaseException) -> str:
         """Describe a mind's error, and log the first from each line of its code."""
+        if isinstance(error, KeyboardInterrupt):
+            raise error
         frames = traceback.extract_tb(error.__traceback__)[1:]
         where = "".join(traceback.format_list(frames))
         text = f"it raised an error:\n{where}{''.join(traceback.format_exception_only(error))}"
@@ -193,10 +202,6 @@ def _take_notes(view: BaseView, request: int, whole: bool) -> list[Data]:
         {"request": request} | note.model_dump(include=fields, exclude_defaults=True)
         for note in own
     ]
-
-
-def _saved(mind: Mind) -> Any:
-    return as_json(mind.save())
 
 
 def _read(model: Any, data: Data) -> Any:

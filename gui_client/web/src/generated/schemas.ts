@@ -706,6 +706,7 @@ export interface SideSnapshot {
   run: string;
   seq: number;
   events: number[];
+  tick: number;
   notes: Note[];
   prompt: Prompt | null;
   type: "snapshot";
@@ -801,6 +802,7 @@ export interface Events {
   run: string;
   seq: number;
   events: number[];
+  tick: number;
   notes: Note[];
   prompt: Prompt | null;
   type: "events";

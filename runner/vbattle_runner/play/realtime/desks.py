@@ -152,8 +152,9 @@ def _think(lane: Lane, request: Request) -> object:
         if isinstance(view, View):
             return player.mind.decide(view)
         return player.mind.command(cast(UnitView, view))
-    except Exception as error:
+    except BaseException as error:
         lane.blame_error(player, view.bout, error)
+        player.count_failure(view.bout, codes.MIND_RAISED)
         return BLAMED
 
 

@@ -1,0 +1,37 @@
+"""The memory of one series' minds, and what of it is to be stored."""
+
+from typing import Any
+
+from vbattle_runner.minds.factory import memory_owner
+from vbattle_runner.tournament.casting import Role
+from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.records.memory import MemoryWatch, as_json
+from vbattle_schemas.records.results import Memories
+from vbattle_world.mind import Mind
+
+
+class SeriesMemory:
+    """Each series has a copy of what the run found."""
+
+    def __init__(self, found: Memories) -> None:
+        self.contents: dict[str, dict[str, Any]] = as_json(found)
+        self.changed: set[str] = set()
+        self._watches = {name: MemoryWatch(memory) for name, memory in found.items()}
+
+    def changes(self, minds: dict[Role, Mind]) -> Memories:
+        """Since the last call."""
+        changes: Memories = {}
+        for role, mind in minds.items():
+            name = memory_owner(role)
+            try:
+                changed = self._watches[name].changes(mind.memory)
+            except VBattleError as error:
+                raise VBattleError(f"the mind of {role.faction}: {error}") from error
+            if changed:
+                changes[name] = changes.get(name, {}) | changed
+        self.changed.update(changes)
+        return changes
+
+    def left(self) -> Memories:
+        """The whole of each that has changed, as `changes` last saw it."""
+        return {name: self._watches[name].contents() for name in sorted(self.changed)}
