@@ -154,7 +154,7 @@ def test_a_crash_after_the_trial_forfeits_one_pairing(graded):
 
 
 def test_a_submission_has_a_login_of_its_own_and_none_of_the_lecturer_s_secrets(graded):
-    (environment,) = printed(graded, "environment ")
+    environment = printed(graded, "environment ")[0]
     settings = graded.contest.settings
     assert environment["VBATTLE_BROKER"].startswith("stomp://curious:")
     assert environment["HOME"] != os.environ["HOME"]

@@ -18,6 +18,7 @@ import vbattle
 from tests.broker.helpers import eventually
 from tests.protocol.table import ALICE, campaign, duel
 from tests.services import route_url
+from vbattle_broker.protocol.engine_side.name_claims import NameClaims
 from vbattle_broker.transport import connect
 from vbattle_launch.mind_programs import MindProcess, settings_for
 from vbattle_recorder.store import Store
@@ -127,7 +128,7 @@ def test_a_command_that_dies_at_once_is_reported_with_its_last_words(url):
             vbattle.run(duel({"command": command}), broker=url)
 
 
-def test_a_command_that_keeps_crashing_is_restarted_and_then_forfeits(url, caplog, monkeypatch):
+def test_a_command_that_keeps_crashing_is_restarted_and_then_is_absent(url, caplog, monkeypatch):
     monkeypatch.setattr("vbattle_runner.minds.remotes._RESTARTS", 1)
     Path("frail.py").write_text(
         "import os, vbattle\n"
@@ -136,9 +137,18 @@ def test_a_command_that_keeps_crashing_is_restarted_and_then_forfeits(url, caplo
         "        return os._exit(9) if view.bout.number else 'rest'\n"
     )
     tournament = duel({"command": "vbattle mind frail.py"}, battles=5, time="none")
-    results = vbattle.run(tournament, broker=url)
+    with pytest.raises(vbattle.VBattleError, match="exited with status 9"):
+        vbattle.run(tournament, broker=url)
+    results = vbattle.run(tournament | {"time": {"absent": "forfeit"}}, broker=url)
     assert results.standing("blue")["wins"] == 5
-    assert caplog.text.count("started again") == caplog.text.count("forfeits the rest") == 1
+    assert (caplog.text.count("started again"), caplog.text.count("forfeits the rest")) == (2, 1)
+
+
+def test_a_remote_name_serves_one_run_at_a_time(url):
+    with connect(url) as transport:
+        NameClaims(transport, ["alice"], "first", 0).take(time.sleep)
+        with pytest.raises(vbattle.VBattleError, match="'alice' is in use by run first"):
+            vbattle.run(duel(), broker=url)
 
 
 def test_the_engine_says_whom_it_waits_for_and_a_hundred_disconnections_leave_nothing(url, caplog):

@@ -16,7 +16,7 @@ from tests.recorder.samples import make_batch, make_replay, make_run
 from vbattle_recorder import migrations, tables
 from vbattle_recorder.store import BackgroundSink, Store, TryAgainError
 from vbattle_schemas.errors import InputError, VBattleError
-from vbattle_schemas.records.results import Learned, NotFoundError
+from vbattle_schemas.records.results import NotFoundError
 
 
 def execute(store, statement):
@@ -145,9 +145,8 @@ def test_a_row_that_mariadb_cannot_take_is_not_mistaken_for_an_outage(mariadb_ur
         store.start(make_run())
         with store._database.transaction() as connection:
             limit = connection.scalar(text("SELECT @@max_allowed_packet"))
-        huge = Learned(faction="red", path="mind", parameters="x" * limit)
         with pytest.raises(VBattleError, match="raise its max_allowed_packet"):
-            store.write(make_batch(learned=[huge]))
+            store.write(make_batch(memories={"red": {"huge": "x" * limit}}))
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ def test_a_run_in_postgresql_is_listed_filtered_and_replayed(page, postgres_url,
         page.get_by_role("link", name=result["run"]).click()
         for row in result["standings"]:
             shown = page.get_by_label("Standings").get_by_role("row", name=row["faction"])
-            expect(shown.get_by_role("cell").nth(3)).to_have_text(str(row["wins"]))
+            expect(shown.get_by_role("cell").nth(4)).to_have_text(str(row["wins"]))
         expect(page.get_by_label("Learning curves").locator("polyline")).to_have_count(2)
 
         first = page.get_by_label("Battles", exact=True).get_by_role("link").first
