@@ -107,6 +107,8 @@ class Course:
         seeds = [derive_seed(purpose, self.pedigree.seed, number, n) for n in range(len(rings))]
         pairs = zip(rings, seeds, strict=True)
         results = fight([Heat(ring, seed, each) for ring, seed in pairs for each in individuals])
+        if all(each.failure for each in results):
+            raise VBattleError(f"in every trial, {results[0].failure}")
         trials = [results[place :: len(genomes)] for place in range(len(genomes))]
         return [
             Verdict(fmean(each.fitness for each in trial), [each.saved for each in trial])

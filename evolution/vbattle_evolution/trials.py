@@ -53,6 +53,8 @@ class HeatResult(NamedTuple):
     has_learner: bool
     saved: JsonValue
     faults: list[Fault]
+    failure: str | None
+    """Why the bred mind gave no order at all, if it gave none."""
 
 
 Fight = Callable[[Sequence[Heat]], list[HeatResult]]
@@ -97,6 +99,7 @@ class HeatRunner(ExitStack):
             has_learner=not stateless.issuperset(plan.rehearsal.stateful),
             saved=_saved(mind),
             faults=[fault for batch in batches for fault in batch.faults],
+            failure=series.failure_of(ring.role),
         )
 
     def _plan(self, heat: Heat) -> tuple[RunPlan, Mind | None]:

@@ -1,5 +1,7 @@
 """A result counts only battles that were fought."""
 
+from contextlib import nullcontext
+
 import pytest
 
 import vbattle
@@ -73,3 +75,15 @@ def test_standings_rank_by_points_with_a_draw_as_half():
     scores = standings(outcomes)
     assert list(scores) == ["equal", "steady", "other", "gambler"]
     assert scores["equal"].merit == scores["steady"].merit == 0.55
+
+
+@pytest.mark.parametrize(
+    ("answer", "stops"), [("1 / 0", True), ("['jab'][self.lean > 0.5]", False)]
+)
+def test_an_evolution_stops_only_if_a_whole_generation_fails(put, tmp_path, answer, stops):
+    put(answer)
+    with (tmp_path / "mind.py").open("a") as file:
+        file.write("    def __init__(self, lean=0.1):\n        self.lean = lean\n")
+    sizes = {"generations": 2, "population": 8, "battles": 2, "judge_battles": 2, "seed": 1}
+    with pytest.raises(vbattle.VBattleError, match="in every trial") if stops else nullcontext():
+        assert vbattle.evolve("mind.py", tune="lean=0..1.0", **sizes).options["lean"] <= 0.5

@@ -109,6 +109,11 @@ class Series:
                 if player.batched is not None:
                     player.batched.close()
 
+    def failure_of(self, role: Role) -> str | None:
+        """If its mind has failed at every decision, how."""
+        player = self._players[role]
+        return _describe_failure(player) if player.has_never_played else None
+
     def _clock(self) -> "Clock | None":
         if self._plan.tournament.clock is None:
             return None
@@ -150,11 +155,7 @@ class Series:
             if (is_over and player.has_never_played) or player.has_failed(
                 self._plan.tournament.lanes
             ):
-                assert player.last_fault
-                raise FailingMindError(
-                    f"{player.faction} fails at every decision, so its battles do not count: "
-                    + without_passwords(describe_fault(player.last_fault))
-                )
+                raise FailingMindError(_describe_failure(player))
 
     def _is_in_doubt(self) -> bool:
         """While a mind may be failing or gone, results are held back, since they may not count."""
@@ -316,3 +317,9 @@ class Series:
                 )
             self._reached.has_unsaved_memory = True
         return changes if self.share.series == self._plan.tournament.series - 1 else {}
+
+
+def _describe_failure(player: Player) -> str:
+    assert player.last_fault
+    example = without_passwords(describe_fault(player.last_fault))
+    return f"{player.faction} fails at every decision, so its battles do not count: {example}"

@@ -152,5 +152,7 @@ function sessionOf(snapshot: SideSnapshot): Session {
   const { setup, events, notes, side } = snapshot;
   const recording = new Recording(setup);
   recording.append(events, notes);
-  return new Session({ origin: snapshot, recording }, side);
+  const session = new Session({ origin: snapshot, recording }, side);
+  session.player.seek(snapshot.tick); // Under a delay it has the whole history.
+  return session;
 }
