@@ -25,6 +25,8 @@ class Player(Face):
     seed: Bits
     batched: Any
     """The mind, if it is a BatchedMind, or else None."""
+    ask: Any
+    """Its method of that name, looked up once."""
     listens: bool
     """Events are logged, and objects built, only for minds that will read them."""
     timed: bool
@@ -47,6 +49,7 @@ class Player(Face):
         self.mind, self.faction, self.seed = mind, faction, seed
         self._series, self._strict, self.faults, self.waiting = series, strict, {}, []
         self.batched = mind if isinstance(mind, BatchedMind) else None
+        self.ask = None if self.batched is None else self.batched.ask
         self.listens = type(mind).feedback is not Mind.feedback
         is_built_in = type(mind).__module__.startswith("vbattle_minds.")
         self.timed = self.batched is None and not is_built_in

@@ -159,7 +159,7 @@ class Lane(Face):
         if player.listens:
             self._tell(player, view.bout)
         if player.batched is not None:
-            player.batched.ask(view)
+            player.ask(view)
             player.waiting.append(self)
             player.waiting.append(view)
             self.record.is_waiting = True

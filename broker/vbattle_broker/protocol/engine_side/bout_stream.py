@@ -27,7 +27,7 @@ from vbattle_world.views.known_battle import KnownBattle
 
 
 class BoutStream(Face):
-    """It lasts from the battle's start until the turn that tells of its end is closed."""
+    """It is in use from a battle's start until the turn that tells of its end is closed."""
 
     id: Long
     setup: int
@@ -41,6 +41,8 @@ class BoutStream(Face):
     """The last that was told of each spot that has changed."""
     knowledge: Knowledge
     told: Array[FighterRecord]
+    before: "BoutStream | None"
+    """That of the lane's last battle. The two take turns."""
     _known: KnownBattle
     _memory: Memory
     _edits: int
@@ -55,13 +57,20 @@ class BoutStream(Face):
     _reason: Any
     _rewards: list[Any]  # An actor and then a reward, for each view.
 
-    def __init__(self, id: Long, bout: Bout, setup: int) -> None:
-        self.id, self.epoch, self.turn, self.terrain = id, -1, -1, {}
+    def __init__(self, bout: Bout, setup: int) -> None:
         self._known, self.knowledge, self._memory = bout.knowledge, bout.record.knowledge, Memory()
         self.told.allocate(self._memory.pool, len(self.knowledge.fighters))
-        self.setup, self._number, self._noting = setup, bout.record.number, bout.record.noting
-        self._side, self._team, self._faction = bout.side, bout.team, bout.faction
-        self._seeds, self._rewards = [], []
+        self.setup, self._side, self._team = setup, bout.side, bout.team
+        self._faction, self._seeds, self._rewards, self.terrain = bout.faction, [], [], {}
+
+    @internal
+    def open(self, id: Long, bout: Bout) -> None:
+        """For a new battle in the same lane."""
+        self.id, self.epoch, self.turn, self._edits = id, -1, -1, 0
+        self._number, self._noting = bout.record.number, bout.record.noting
+        self.told.zero()
+        self.terrain.clear()
+        del self._seeds[:], self._rewards[:]
 
     @internal
     def begin(self, bout: Bout) -> None:

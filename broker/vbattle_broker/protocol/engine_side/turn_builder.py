@@ -38,7 +38,8 @@ class TurnBuilder(Face):
         id: Any = _id_of(bout)
         stream: BoutStream | None = self._streams.get(id)
         if stream is None:
-            stream = self._streams[id] = BoutStream(id, bout, self._setup_id(bout))
+            stream = self._streams[id] = self._free_stream(bout)
+            stream.open(id, bout)
         bout._stream = stream
         stream.begin(bout)
         self._content.mark_start(self._content.entry_for(stream))
@@ -83,6 +84,16 @@ class TurnBuilder(Face):
     def setups_for(self, content: TurnContent) -> dict[int, Data]:
         """Make a turn ready to send. Returns the setups of the bouts that start in it, by id."""
         return {id: self._setups[id] for id in content.start_unknown_bouts(self._epoch)}
+
+    def _free_stream(self, bout: Bout) -> BoutStream:
+        last: BoutStream | None = bout._stream
+        stream: BoutStream | None = None if last is None else last.before
+        if stream is None or stream.turn >= self._content.number - 1:  # That turn may be open.
+            stream = BoutStream(bout, self._setup_id(bout))
+            if last is not None:
+                last.before = None
+        stream.before = last
+        return stream
 
     def _setup_id(self, bout: Bout) -> int:
         key = bout.side, bout.knowledge.compiled.factions
