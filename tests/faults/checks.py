@@ -103,9 +103,10 @@ def _check_absences(simulation, stored):
     scenario, calm_at = simulation.scenario, simulation.calm_at
     if not scenario.forfeits:
         assert all(each.reason != "forfeit" for each in stored.values()), "a battle is forfeited"
-    for gave_up_at in filter(None, (sitting.gave_up_at for sitting in simulation.sittings)):
+    for sitting in (each for each in simulation.sittings if each.gave_up_at):
         assert not scenario.faults.keys().isdisjoint(HARMFUL), "a mind that was there was absent"
-        assert calm_at is None or gave_up_at <= calm_at, "the run stopped in the calm"
+        is_calm = calm_at is not None and sitting.gave_up_at > calm_at
+        assert sitting.met_a_restart or not is_calm, "the run stopped in the calm"
 
 
 def _check_bouts(simulation, process):

@@ -62,7 +62,7 @@ class Sitting:
         """Requests, by (series, battle) and then by faction, as they were handed to the engine."""
         self.missed_at = []
         self.key = self.totals = self.switchboard = None
-        self.has_fought_all = False
+        self.has_fought_all = self.met_a_restart = False
         self.gave_up_at = None
         """When it stopped for a mind that was absent."""
         self._number, self._loaded, self._timeline, self._link = number, loaded, timeline, link
@@ -99,8 +99,9 @@ class Sitting:
             self.totals = run.totals
         except (Killed, KeyboardInterrupt):
             pass
-        except AbsentMindError:
+        except AbsentMindError as error:
             self.gave_up_at = self._timeline.time
+            self.met_a_restart = "restarted" in str(error)
         except BrokerError:
             if self._signal is not Killed:
                 raise

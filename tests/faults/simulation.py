@@ -141,7 +141,7 @@ class Simulation:
         while True:
             sitting.wait(0.5)
             sitting.switchboard.settle()
-            if all(channel.present for channel in channels):
+            if all(channel.present and not channel._check for channel in channels):
                 break
             assert self.timeline.time < deadline, "a mind is not let back, though all has healed"
         self.calm_at = self.timeline.time

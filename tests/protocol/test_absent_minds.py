@@ -43,6 +43,17 @@ def test_a_mind_that_restarts_within_the_grace_loses_nothing():
     assert (results.digest, results.faults) == (vbattle.run(duel(STEADY, battles=20)).digest, [])
 
 
+def test_the_battles_of_a_learner_that_restarted_are_fought_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(series, "_BATCH_SECONDS", 0)
+    table, db = slow_table(), tmp_path / "v.db"
+    table.timeline.after(3, table.host("alice", "wolf").close)
+    table.timeline.after(4, lambda: table.host("alice", "wolf"))
+    with pytest.raises(vbattle.VBattleError, match="lost what it had learned"):
+        table.play(duel(battles=40), db=db)
+    resumed = table.play(duel(battles=40), db=db, resume=True)
+    assert resumed.digest == vbattle.run(duel("wolf", battles=40)).digest
+
+
 @pytest.mark.parametrize("answer", [[], [b"junk"]], ids=["silent", "unreadable"])
 def test_the_battles_in_which_it_began_to_miss_turns_are_not_kept(answer, monkeypatch):
     monkeypatch.setattr(series, "_BATCH_SECONDS", 0)

@@ -86,9 +86,10 @@ class Player(Face):
 
     def count_failure(self, bout: Bout, refusal: int) -> None:
         """An illegal order is a poor move and no failure, once the mind has given a legal one."""
-        if refusal not in _KINDS and self._has_succeeded:
+        is_absence = refusal == codes.LATE  # A remote mind's channel sees to that.
+        if is_absence or (refusal not in _KINDS and self._has_succeeded):
             self._failures = 0
-        elif refusal != codes.LATE:  # A remote mind's channel sees to those.
+        else:
             if not self._failures:
                 self._first_failed = self._last_failed = bout.record.number
             self._failures += 1

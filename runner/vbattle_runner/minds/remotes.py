@@ -99,6 +99,9 @@ class Remotes(ExitStack):
     def are_missing_turns(self) -> bool:
         return any(guest.channel.is_missing_turns for guest in self._guests.values())
 
+    def may_have_forgotten(self) -> bool:
+        return any(guest.channel.may_have_forgotten for guest in self._guests.values())
+
     def recast(self, role: Role, parameters: Any) -> None:
         """From the next series on, a role has this one's options, and these parameters to load."""
         self._parts[role] = role, parameters

@@ -138,12 +138,12 @@ class Series:
             if stop != self.share.stop and self._is_in_doubt():
                 continue
             is_full = self._builder.events_waiting > _BATCH_EVENTS
-            if stop is not None:
+            if stop is not None and (stop == self.share.stop or self._can_be_resumed_here()):
                 if is_full or stop == self.share.stop or monotonic() - checked > _BATCH_SECONDS:
                     self._flush_with_checkpoint(stop)
                     flushed = checked = monotonic()
             elif is_full or monotonic() - flushed > _BATCH_SECONDS:
-                if self._drain_soon():
+                if stop is None and self._drain_soon():
                     continue
                 if batch := self._take_batch():
                     self._emit(batch)
@@ -162,6 +162,10 @@ class Series:
         remotes = self._plan.remotes
         is_missing = remotes is not None and remotes.are_missing_turns()
         return is_missing or any(player.is_suspect for player in self._watched_players())
+
+    def _can_be_resumed_here(self) -> bool:
+        """Whether a mind that restarted is a learner shows only when the series ends."""
+        return not (self._plan.remotes and self._plan.remotes.may_have_forgotten())
 
     def _watched_players(self) -> Iterator[Player]:
         players, may_fail = self._players.values(), self._plan.may_fail

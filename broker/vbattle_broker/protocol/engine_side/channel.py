@@ -64,6 +64,8 @@ class Channel:
         self.took = 0.0  # The seconds from the last `send` to its reply, or to its deadline.
         self.forfeits = bool(timing and timing.absent == "forfeit")  # Or else it stops the run.
         self.checks_instances = False  # Anyone might answer under its name.
+        self.may_have_forgotten = False  # It is not stateless, and has restarted in this series.
+        self._has_played = False
         self._check: InstanceCheck | None = None
         self._run, self._timing, self._post, self._now = run, timing, post, now
         self._lasting: dict[str, Data] = {"map": hexmap} if hexmap else {}
@@ -101,7 +103,7 @@ class Channel:
         self._known.discard("series")
         self._locker = extras.Locker(memory, limits.MEMORY_BYTES if self._is_entrant else inf)
         self._bank = self._timing.bank if self._timing else inf
-        self._is_finished = False
+        self._is_finished = self._has_played = self.may_have_forgotten = False
         self.learned = []
         self.builder.clear()
         self._greet(CEREMONY_SECONDS if self.present else -inf)
@@ -291,6 +293,7 @@ class Channel:
         if is_new:
             if self.present:
                 log.warning("%s has restarted, and is being brought up to date", self.name)
+            self.may_have_forgotten |= self._has_played and not (hello.stateless or self.forfeits)
             self._known.clear()
             self.builder.invalidate()
             if turn:  # Its deadline stands, or a mind could buy time by saying hello.
@@ -336,7 +339,7 @@ class Channel:
                 log.info("%s is answering again", self.name)
             self.present, self._problem = True, None
         elif asked:
-            self._misses = 0
+            self._misses, self._has_played = 0, True
         answers, failures = read_answers(asked, orders, self.judges)
         turn.content.hand_out(answers)
         for view, failure in failures:

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from vbattle_broker.protocol.engine_side.channel import Channel
+from vbattle_broker.protocol.engine_side.channel import AbsentMindError, Channel
 from vbattle_broker.protocol.engine_side.switchboard import Switchboard
 from vbattle_broker.protocol.engine_side.turn_builder import RoleGatherer
 from vbattle_world.mind import BatchedMind, Event
@@ -44,6 +44,11 @@ class RemoteMind(BatchedMind):
         self.channel.finish()
         self.switchboard.settle()
         learned = self.channel.learned
+        if self.channel.may_have_forgotten and any(each is not None for each in learned):
+            raise AbsentMindError(
+                f"the mind {self.channel.name} restarted during this series, and so lost what it "
+                "had learned. The battles since then do not count"
+            )
         return learned[self._role] if self._role < len(learned) else None
 
 
