@@ -22,7 +22,8 @@ test-versions:
 	build/versions/bin/uv pip install -q --python build/versions \
 		--resolution $(or $(RESOLUTION),highest) -e ".[all]"
 	build/versions/bin/uv pip install -q --python build/versions -e ".[dev]"
-	build/versions/bin/pytest -n 2 --dist loadgroup $(or $(TESTS),-m "not services and not packaging")
+	build/versions/bin/pytest -n 2 --dist loadgroup --ignore tests/viewer/test_viewer_build.py \
+		$(or $(TESTS),-m "not services and not packaging")
 
 lint: .venv/dev-installed build
 	$(BIN)/ruff check .

@@ -217,14 +217,18 @@ class Running(ExitStack):
         self._save_learned()
 
     def plan(self) -> RunPlan:
-        blank: Memories = {memory_owner(role): {} for role in self.rehearsal.roles}
+        """Once the run has finished, it has the memory that the run left."""
+        memories: Memories = {memory_owner(role): {} for role in self.rehearsal.roles}
+        if self._memories:
+            is_over = self.record.status == "finished"
+            memories = self._memories.latest() if is_over else self._memories.contents
         return RunPlan(
             run=self.record.key,
             loaded=self.loaded,
             seed=self.record.seed,
             rehearsal=self.rehearsal,
             given=self._given,
-            memories=self._memories.contents if self._memories else blank,
+            memories=memories,
             strict=self._strict,
             stand_ins=self._stand_ins_used(),
             remotes=self._remotes,

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.reading import printable, read_document
+from vbattle_schemas.reading.source import MAX_BYTES, MEGABYTE, read_past
 
 _SOURCES = {".py": "a Python file", ".tmx": "a Tiled map", ".tmj": "a Tiled map"}
 _DOCUMENTS = (".yaml", ".yml", ".json", ".properties")
@@ -20,10 +21,9 @@ def replacing(path: Path) -> Iterator[Path]:
     """Gives a draft to write. It takes the file's name at the end, so a failure spares the old."""
     draft = path.parent / f".{secrets.token_hex(8)}"
     try:
-        yield draft
-        draft.replace(path)
-    except OSError as error:
-        raise VBattleError(f"cannot write {printable(str(path))}: {error.strerror}") from error
+        with _explained(path):
+            yield draft
+            draft.replace(path)
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -33,6 +33,11 @@ def replacing(path: Path) -> Iterator[Path]:
 def writing_output(path: Path) -> Iterator[Path]:
     """`replacing`, for a file that the user names. What it replaces is kept as NAME.bak."""
     check_output(path)
+    if path.exists() and not path.is_file():  # Such as /dev/stdout.
+        with _explained(path):
+            yield path
+        return
+    path = path.resolve() if path.is_symlink() else path
     with replacing(path) as draft:
         yield draft
         if path.is_file() and not filecmp.cmp(path, draft, shallow=False):
@@ -50,12 +55,22 @@ def check_output(path: Path) -> None:
             raise InputError(f"{printable(str(path))} is {kind}: name another file to write.")
 
 
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise VBattleError(f"cannot write {printable(str(path))}: {error.strerror}") from error
+
+
 def _kind_of(path: Path) -> str | None:
-    with path.open("rb") as file:
-        if file.read(len(_SQLITE)) == _SQLITE:
-            return "a database"
+    start = read_past(path, MEGABYTE)
+    if start.startswith(_SQLITE):
+        return "a database"
     if path.suffix.lower() not in _DOCUMENTS:
         return _SOURCES.get(path.suffix.lower())
+    if len(start) > MEGABYTE and b"factions" not in read_past(path, MAX_BYTES):
+        return None  # It may be a large table, which is slow to parse.
     try:
         data = read_document(path).data
     except InputError:

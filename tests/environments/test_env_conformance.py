@@ -27,6 +27,7 @@ def only_expected_warnings():
         warnings.simplefilter("error")
         for expected in (
             "Observation space for each agent probably should be",  # It is a Dict, for the mask.
+            "Observation is not a NumPy array",  # The same, to older versions of PettingZoo.
             "Observation numpy array is all zeros",  # That of a dead or busy warrior.
             "No agents present but not all possible_agents",  # Not all are in every battle.
             "We recommend agents to be named",  # A faction's name may have capitals.

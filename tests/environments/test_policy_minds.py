@@ -122,12 +122,11 @@ def test_it_keeps_the_layout_and_observations_that_it_was_trained_with():
         (lambda self, observations, masks: [10**12], "rules out action"),
     ],
 )
-def test_its_mistakes_are_faults_and_the_battle_goes_on(act, complaint):
+def test_its_mistakes_are_explained(act, complaint):
     mind = type("Clumsy", (vbattle.PolicyMind,), {"act": act})
-    results = vbattle.run("bridge", battles=1, minds={"red": mind}, set={"stop.ticks": 5})
-    [fault] = results.faults
-    assert complaint in fault["message"]
-    assert fault["count"] == 5
+    with pytest.raises(vbattle.VBattleError, match="fails at every decision") as failure:
+        vbattle.run("bridge", battles=1, minds={"red": mind}, set={"stop.ticks": 5})
+    assert complaint in str(failure.value)
 
 
 @pytest.mark.parametrize(

@@ -240,7 +240,7 @@ def test_a_child_inherits_the_mean_of_its_parents_biases():
     def fight(heats):
         """The truth is 11 times the model, so the first biases are 10, 20 and 30."""
         worths = [heat.individual * (11, 1)[heat.ring] for heat in heats]
-        return [SimpleNamespace(fitness=worth, saved=None) for worth in worths]
+        return [SimpleNamespace(fitness=worth, saved=None, failure=None) for worth in worths]
 
     for _ in range(3):
         course.advance(fight)
@@ -298,8 +298,13 @@ def test_a_fitness_that_gives_no_number_stops_it(fitness):
         evolve(fitness=fitness)
 
 
+class Stumbler(Leaner):
+    def decide(self, view):
+        return super().decide(view) if view.tick else "jab"
+
+
 def test_faults_are_counted_and_strict_stops_at_one():
-    settings = {"mind": Leaner, "on": "duel"}
+    settings = {"mind": Stumbler, "on": "duel"}
     assert [(each["faction"], each["kind"]) for each in evolve(**settings).faults] == [
         ("red", "illegal")
     ]

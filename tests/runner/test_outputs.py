@@ -1,6 +1,8 @@
 """No file that a command writes destroys another."""
 
 import json
+import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -117,3 +119,14 @@ def test_a_replay_that_is_too_large_for_the_recorder_is_named_and_left_out(monke
     arrived = wire.unpack(wire.pack(batch))
     assert (len(arrived.results), [replay.number for replay in arrived.replays]) == (2, [0])
     assert "the replay of battle 0:1 is not stored" in caplog.text
+
+
+def test_a_link_or_a_stream_is_written_through(folder):
+    Path("link.yaml").symlink_to("real.yaml")
+    vbattle_command("map", "field", "-o", "link.yaml", cwd=folder)
+    assert Path("link.yaml").is_symlink() and "grid:" in Path("real.yaml").read_text()
+    os.mkfifo("pipe")
+    with ThreadPoolExecutor() as pool:
+        text = pool.submit(Path("pipe").read_text)
+        vbattle_command("map", "field", "-o", "pipe", cwd=folder)
+    assert Path("pipe").is_fifo() and "grid:" in text.result()

@@ -21,6 +21,10 @@ def exhibit(running: Running, broadcast: Broadcast) -> None:
     loaded = replace(plan.loaded, tournament=plan.tournament.model_copy(update=changes))
     given = _as_trained(running) | plan.given
     plan = replace(plan, loaded=loaded, seed=secrets.randbits(53), given=given, setups=SetupCache())
+    # Nothing counts here, so a mind may come and go.
+    plan = replace(plan, may_fail=frozenset(plan.tournament.factions))
+    if plan.remotes:
+        plan.remotes.allow_forfeits()
     series = Series(plan, Share(plan.tournament.series, 0, _BATTLES), lambda batch: None)
     broadcast.phase = "exhibition"
     broadcast.audience.idle_speed = broadcast.audience.watchable_speed

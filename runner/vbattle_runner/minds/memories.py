@@ -73,6 +73,10 @@ class RunMemories:
     def contents(self) -> Memories:
         return {name: opened.content for name, opened in self._opened.items()}
 
+    def latest(self) -> Memories:
+        """As they are stored now."""
+        return {name: self._database.recall(each.owner) for name, each in self._opened.items()}
+
     def resume(self, found: Memories) -> None:
         """The run began with these. One that another run has changed since is left to that run."""
         for name, opened in self._opened.items():

@@ -96,6 +96,10 @@ class Remotes(ExitStack):
             if guest.channel.hello and guest.channel.hello.stateless
         }
 
+    def allow_forfeits(self) -> None:
+        for guest in self._guests.values():
+            guest.channel.forfeits = True
+
     def are_missing_turns(self) -> bool:
         return any(guest.channel.is_missing_turns for guest in self._guests.values())
 
