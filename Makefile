@@ -21,7 +21,7 @@ test-versions:
 	build/versions/bin/pip install -q uv
 	build/versions/bin/uv pip install -q --python build/versions \
 		--resolution $(or $(RESOLUTION),highest) -e ".[all]"
-	build/versions/bin/uv pip install -q --python build/versions -e ".[dev]"
+	VBATTLE_BUILD=none build/versions/bin/uv pip install -q --python build/versions -e ".[dev]"
 	build/versions/bin/pytest -n 2 --dist loadgroup --ignore tests/viewer/test_viewer_build.py \
 		$(or $(TESTS),-m "not services and not packaging")
 
