@@ -13,6 +13,7 @@ from vbattle_schemas.files.evolution import Generation, Pedigree
 from vbattle_schemas.records.memory import as_json
 from vbattle_world.breeding import Offspring, Verdict
 from vbattle_world.dice import derive_seed
+from vbattle_world.summing import plain_sum
 
 _LEADERS = 5
 _PROVEN = 3
@@ -93,7 +94,7 @@ class Course:
             self._try(fight, finalists, self._true, "play-off", number)
             for number in range(_PLAY_OFF_TRIALS)
         ]
-        totals = [sum(each.fitness for each in its) for its in zip(*rounds, strict=True)]
+        totals = [plain_sum(each.fitness for each in its) for its in zip(*rounds, strict=True)]
         return finalists[totals.index(max(totals))], len(finalists) * _PLAY_OFF_TRIALS
 
     def _finalists(self) -> list[Any]:

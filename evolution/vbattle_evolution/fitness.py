@@ -1,10 +1,8 @@
 """What a battle is worth to the mind that is being bred."""
 
 import math
-import operator
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
 from pathlib import Path
 
 from vbattle_engine.battle import Battle
@@ -12,6 +10,7 @@ from vbattle_runner.minds.errors import reported
 from vbattle_runner.minds.user_code import find, split_reference
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.reading import printable, suggest
+from vbattle_world.summing import plain_sum
 
 KILL_POINTS = 1000
 """Against one for each tick alive, as in Parker and Fritzsche's study of Xpilot."""
@@ -77,9 +76,7 @@ def tally_of(battle: Battle, side: int) -> Tally:
         sum(each.fell_at is not None for each in own),
         sum(each.dealt for each in own),
         sum(each.taken for each in own),
-        reduce(
-            operator.add, [each.reward for each in own], 0.0
-        ),  # Later Pythons' `sum` rounds less.
+        plain_sum(each.reward for each in own),
     )
 
 

@@ -113,7 +113,7 @@ def unpack(data: bytes) -> Run | Batch:
     except ValidationError as error:
         problem = errors_of(error)[0]
         raise InputError(f"cannot read a record: {problem['loc']}: {problem['msg']}") from error
-    except (ValueError, IndexError, msgpack.UnpackException) as error:
+    except (ValueError, msgpack.UnpackException) as error:
         raise InputError(f"cannot read a record: {str(error) or 'it is not msgpack'}") from error
 
 
@@ -196,6 +196,8 @@ def _rebuild(flat: _Batch) -> Batch:
         raise ValueError("it has no results, or they name lineups that it lacks")
     if not np.isin(results[:, RESULT_COLUMNS.index("reason")], range(len(REASONS))).all():
         raise ValueError("a battle in it ended for an unknown reason")
+    if not all(flat.lineups) or any(each.setup >= len(flat.setups) for each in flat.replays):
+        raise ValueError("a lineup in it is empty, or a replay names a setup that it lacks")
     setups = [Setup.model_validate_json(setup) for setup in flat.setups]
     try:
         state = _State.model_validate(json.loads(flat.state))

@@ -101,7 +101,7 @@ ALIAS_BOMB = "a0: &a0 [x]\n" + "".join(
         ("a.json", '{\n// a\n"a": 1}', ":2: not valid JSON: JSON has no comments"),
         ("a.yaml", ALIAS_BOMB, ":6: aliases repeat over the limit"),
         ("a.yaml", "a: " + "[" * 50_000, ":1: nested deeper"),
-        ("a.json", "[" * 50_000, ":1: nested deeper"),
+        ("a.json", "[" * 50_000 + "]" * 50_000, ":1: nested deeper"),
         ("a.json", "[" * 50 + "]" * 50, ":1: nested deeper"),
         ("a.properties", "a." * 50_000 + "a=1", ":1: nested deeper"),
         ("a.yaml", "#" * (2**20 + 1), ": larger than the limit of 1 MB"),

@@ -4,6 +4,7 @@ import json
 import zlib
 from random import Random
 
+import msgpack
 import pytest
 
 import vbattle
@@ -17,6 +18,7 @@ from vbattle_broker import limits
 from vbattle_minds.tabular.learners import QLearner
 from vbattle_recorder import wire
 from vbattle_recorder.replay_files import read_replay, replay_to_json
+from vbattle_runner.tournament.loading import load_map
 from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.events import TASKS
@@ -168,3 +170,17 @@ def test_a_saved_learner_s_names_cannot_garble_an_error(name, place, tmp_path):
     with pytest.raises(InputError) as refusal:
         fight(duel({"mind": mind}), tmp_path)
     assert name not in str(refusal.value)
+
+
+@pytest.mark.parametrize("change", [{"lineups": [[], []]}, {"setups": []}])
+def test_a_batch_whose_parts_do_not_match_is_refused(change):
+    packed = wire.pack(make_batch(replays=[make_replay()]))
+    version, kind, batch = msgpack.unpackb(zlib.decompress(packed))
+    with pytest.raises(InputError, match="empty, or a replay names a setup"):
+        wire.unpack(zlib.compress(msgpack.packb([version, kind, batch | change])))
+
+
+def test_a_legend_cannot_put_a_control_code_into_an_error():
+    with pytest.raises(InputError, match="not in the legend") as refusal:
+        load_map({"grid": "1 b 2", "legend": {"\0": "water"}})
+    assert "\0" not in str(refusal.value)

@@ -12,6 +12,7 @@ from vbattle_engine.maps.terrains import STANDARD_TERRAINS
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.files.hexmap import MAX_MAP_SIDE, HexMap, Stagger, Terrain
+from vbattle_schemas.reading import printable
 
 NO_CELL = "_"
 LEGEND = {
@@ -71,7 +72,7 @@ def draft_text(spec: TextSpec, name: str, terrains: dict[str, Terrain], locate: 
         if character not in legend:
             raise InputError(
                 f"{locate(row, index)}: {character!r} is not in the legend, "
-                f"which has {' '.join(legend)} and {NO_CELL} for no cell"
+                f"which has {printable(' '.join(legend))} and {NO_CELL} for no cell"
             )
         symbol = legend[character]
         draft.cells[cell] = symbol.terrain

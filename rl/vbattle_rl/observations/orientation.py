@@ -5,6 +5,7 @@ import math
 from vbattle_schemas import codes
 from vbattle_schemas.files.hexmap import AXIAL_STEPS
 from vbattle_world.setup.compiled_setup import CompiledSetup
+from vbattle_world.summing import plain_sum
 
 
 def _point(q: float, r: float) -> complex:
@@ -25,7 +26,9 @@ class SideOrientation:
         if self.goal == codes.NO_CELL:
             self.goal = rivals[0] if rivals else self.centre
         self.scale = 1 / max([1.0] + [abs(each - places[self.centre]) for each in places.values()])
-        ahead = sum((places[each] - places[home] for each in rivals if home != codes.NO_CELL), 0j)
+        ahead = complex(
+            plain_sum(places[each] - places[home] for each in rivals if home != codes.NO_CELL)
+        )
         aligned = [round((ahead / _point(q, r)).real, 6) for q, r in AXIAL_STEPS]
         facing = aligned.index(max(aligned))
         self.along_q = _point(*AXIAL_STEPS[(6 - facing) % 6])
