@@ -172,7 +172,7 @@ def test_a_saved_learner_s_names_cannot_garble_an_error(name, place, tmp_path):
     assert name not in str(refusal.value)
 
 
-@pytest.mark.parametrize("change", [{"lineups": [[], []]}, {"setups": []}])
+@pytest.mark.parametrize("change", [{"lineups": [[]] * 9}, {"setups": []}])
 def test_a_batch_whose_parts_do_not_match_is_refused(change):
     packed = wire.pack(make_batch(replays=[make_replay()]))
     version, kind, batch = msgpack.unpackb(zlib.decompress(packed))

@@ -26,9 +26,8 @@ class SideOrientation:
         if self.goal == codes.NO_CELL:
             self.goal = rivals[0] if rivals else self.centre
         self.scale = 1 / max([1.0] + [abs(each - places[self.centre]) for each in places.values()])
-        ahead = complex(
-            plain_sum(places[each] - places[home] for each in rivals if home != codes.NO_CELL)
-        )
+        ways = [places[each] - places[home] for each in rivals if home != codes.NO_CELL]
+        ahead = complex(plain_sum(ways))
         aligned = [round((ahead / _point(q, r)).real, 6) for q, r in AXIAL_STEPS]
         facing = aligned.index(max(aligned))
         self.along_q = _point(*AXIAL_STEPS[(6 - facing) % 6])
