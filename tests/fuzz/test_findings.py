@@ -3,6 +3,7 @@
 import json
 import zlib
 from random import Random
+from types import SimpleNamespace
 
 import msgpack
 import pytest
@@ -15,6 +16,7 @@ from tests.fuzz.targets import TARGETS, duel, reply, saved, skirmish
 from tests.fuzz.wild import HUGE
 from tests.recorder.samples import event, make_batch, make_replay
 from vbattle_broker import limits
+from vbattle_minds.neat.moves import Repertoire
 from vbattle_minds.tabular.learners import QLearner
 from vbattle_recorder import wire
 from vbattle_recorder.replay_files import read_replay, replay_to_json
@@ -22,6 +24,7 @@ from vbattle_runner.tournament.loading import load_map
 from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.events import TASKS
+from vbattle_schemas.files.warrior import Warrior
 
 
 def fought_by(decide, folder):
@@ -184,3 +187,13 @@ def test_a_legend_cannot_put_a_control_code_into_an_error():
     with pytest.raises(InputError, match="not in the legend") as refusal:
         load_map({"grid": "1 b 2", "legend": {"\0": "water"}})
     assert "\0" not in str(refusal.value)
+
+
+def test_neat_does_not_aid_or_prepare_with_an_action_that_needs_a_cell():
+    veil = {"kind": "misc", "ap": 1, "heal": 1, "grants": ["veiled"], "smoke": {"ticks": 2}}
+    smoker = {"name": "smoker", "hp": 5, "ep": 5, "rest": {"ap": 1, "recover": 1}}
+    repertoire = Repertoire(Warrior.model_validate(smoker | {"actions": {"veil": veil}}))
+    view = SimpleNamespace(me=SimpleNamespace(states=frozenset()))
+    assert [repertoire.order(move, view, ["veil"], None) for move in ("aid", "prepare")] == [
+        None
+    ] * 2

@@ -34,6 +34,10 @@ def _ranked(actions: Mapping[str, _Action], worth: Callable[[_Action], float]) -
     return sorted(useful, key=lambda name: -worth(actions[name]))
 
 
+def _needs_a_cell(action: Misc) -> bool:
+    return action.opens or action.breaches or action.smoke is not None
+
+
 class Repertoire:
     """A warrior's actions, sorted into the moves that they serve."""
 
@@ -41,7 +45,11 @@ class Repertoire:
         actions = warrior.actions.items()
         attacks = {name: each for name, each in actions if isinstance(each, Attack)}
         defences = {name: each for name, each in actions if isinstance(each, Defence)}
-        others = {name: each for name, each in actions if isinstance(each, Misc)}
+        others = {
+            name: each
+            for name, each in actions
+            if isinstance(each, Misc) and not _needs_a_cell(each)
+        }
         blows = _ranked(attacks, lambda attack: attack.hit * attack.damage.hp)
         guards = _ranked(defences, lambda defence: defence.block * defence.reduce)
         aids = _ranked(others, lambda misc: misc.heal + (misc.modifier is not None))
