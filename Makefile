@@ -39,8 +39,10 @@ fuzz: checked
 	$(BIN)/pip install -q atheris
 	$(SANITIZED) -m tests.fuzz.campaign $(FUZZ)
 
+# The bombs' limits on time do not hold under the sanitizers.
 test-checked: checked
-	$(SANITIZED) -m pytest -n 2 $(or $(TESTS),$(PROPERTY_TESTS))
+	$(SANITIZED) -m pytest -n 2 $(or $(TESTS),$(PROPERTY_TESTS)) \
+		--deselect tests/fuzz/test_limits.py::test_every_bomb_is_refused
 
 # The checked build stays in a folder of its own. Clang, unlike GCC, also sees an integer cut short.
 checked: .venv/dev-installed build
