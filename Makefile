@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PROPERTY_TESTS := tests/engine tests/terrain tests/environments tests/minds tests/battlefield tests/fuzz
+PROPERTY_TESTS := tests/world tests/engine tests/rl tests/minds tests/system/fuzz
 CHECKING_CC = $(shell command -v clang || echo cc)
 ASAN = $(if $(findstring clang,$(CHECKING_CC)),libclang_rt.asan-$(shell uname -m).so,libasan.so)
 SANITIZED = LD_PRELOAD=$$($(CHECKING_CC) -print-file-name=$(ASAN)) PYTHONMALLOC=malloc \
@@ -22,7 +22,7 @@ test-versions:
 	build/versions/bin/uv pip install -q --python build/versions \
 		--resolution $(or $(RESOLUTION),highest) -e ".[all]"
 	VBATTLE_BUILD=none build/versions/bin/uv pip install -q --python build/versions -e ".[dev]"
-	build/versions/bin/pytest -n 2 --dist loadgroup --ignore tests/viewer/test_viewer_build.py \
+	build/versions/bin/pytest -n 2 --dist loadgroup --ignore tests/gui_client/test_viewer_build.py \
 		$(or $(TESTS),-m "not services and not packaging")
 
 lint: .venv/dev-installed build
@@ -37,12 +37,12 @@ bench: .venv/dev-installed build build/peers/bin/python
 
 fuzz: checked
 	$(BIN)/pip install -q atheris
-	$(SANITIZED) -m tests.fuzz.campaign $(FUZZ)
+	$(SANITIZED) -m tests.system.fuzz.campaign $(FUZZ)
 
 # The bombs' limits on time do not hold under the sanitizers.
 test-checked: checked
 	$(SANITIZED) -m pytest -n 2 $(or $(TESTS),$(PROPERTY_TESTS)) \
-		--deselect tests/fuzz/test_limits.py::test_every_bomb_is_refused
+		--deselect tests/system/fuzz/test_limits.py::test_every_bomb_is_refused
 
 # The checked build stays in a folder of its own. Clang, unlike GCC, also sees an integer cut short.
 checked: .venv/dev-installed build

@@ -1,8 +1,8 @@
-# A tournament, its recorder and a viewer. docs/deployment.md says how to bring your own minds.
+# A tournament, its recorder and a viewer. docs/guides/deployment.md says how to bring your own minds.
 #
 #   docker compose up                       on RabbitMQ
 #   docker compose --profile activemq up    on ActiveMQ
-#   docker compose --env-file DIR/compose.env up    a contest instead: see docs/contests.md
+#   docker compose --env-file DIR/compose.env up    a contest instead: see docs/guides/contests.md
 #
 # Every service waits for those that it needs, so they start in any order.
 # Outside a contest the passwords are no secret, which is why ports open on 127.0.0.1 only.

@@ -20,8 +20,8 @@ import stomp
 
 import vbattle
 from benchmarks.common import HERE, report
-from vbattle_broker.transport import Address
-from vbattle_launch.mind_programs import MindProcess, settings_for
+from vbattle_broker.transport import BrokerAddress
+from vbattle_launch.mind_process import MindProcess, settings_for
 from vbattle_launch.servers import ActiveMQ, RabbitMQ
 from vbattle_world.views.view import View
 
@@ -46,7 +46,7 @@ class Tally(vbattle.Mind):
 
 
 def bare_link(url: str, source: str, on_body: Callable[[Any, bytes], None]) -> Any:
-    address = Address.parse(url)
+    address = BrokerAddress.parse(url)
     link = stomp.Connection12([(address.host, address.port)], vhost="/", auto_decode=False)
     listener = stomp.ConnectionListener()
     listener.on_message = lambda frame: on_body(link, frame.body)

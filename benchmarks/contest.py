@@ -22,16 +22,16 @@ from tempfile import TemporaryDirectory
 from benchmarks.broker import JAVASCRIPT
 from benchmarks.common import HERE, measure, report
 from vbattle_broker.transport import connect
-from vbattle_contest.admin.admission import found
+from vbattle_contest.admin.entrants import create_contest
 from vbattle_contest.folder import Contest, ContestSettings
-from vbattle_contest.lines import Lines
 from vbattle_contest.pairing import Pairing, PairingTerms
-from vbattle_contest.scenario import Scenario
-from vbattle_launch.mind_programs import MindProcess
+from vbattle_contest.scenario import ContestScenario
+from vbattle_contest.shared_subscriptions import SharedSubscriptions
+from vbattle_launch.mind_process import MindProcess
 from vbattle_launch.servers import ActiveMQ, RabbitMQ, free_port
 from vbattle_launch.servers.brokers import Broker
 from vbattle_recorder.store import Store
-from vbattle_runner.tournament.loading import load_tournament
+from vbattle_runner.tournament.loader import load_tournament
 from vbattle_schemas.files.army import MindSpec
 
 ENTRANTS = 30
@@ -86,8 +86,10 @@ def start_entrants(stack: ExitStack, broker: Broker, logs: Path) -> None:
 
 def time_alone(contest: Contest, pairs: list[tuple[str, str]], battles: int | None = None) -> float:
     """One pairing after another."""
-    scenario = Scenario(load_tournament(contest.scenario, {"battles": battles} if battles else {}))
-    with Lines(connect(contest.broker_url)) as transport:
+    scenario = ContestScenario(
+        load_tournament(contest.scenario, {"battles": battles} if battles else {})
+    )
+    with SharedSubscriptions(connect(contest.broker_url)) as transport:
         started = time.perf_counter()
         for pair in pairs:
             loaded = scenario.seat({login: MindSpec(remote=login) for login in pair})
@@ -104,7 +106,7 @@ def measure_on(kind: type[Broker]) -> dict[str, float]:
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory()))
         settings = ContestSettings(name="benchmark", engine_port=free_port())
-        contest = found(scratch / "contest", settings, [*USUAL, SLOW, DEAD])
+        contest = create_contest(scratch / "contest", settings, [*USUAL, SLOW, DEAD])
         logins = {entrant.login: entrant.password for entrant in contest.entrants}
         broker = kind(port=settings.engine_port, password=settings.engine_password, entrants=logins)
         start_entrants(stack, stack.enter_context(broker), scratch)

@@ -1,5 +1,5 @@
 # A whole mind in Perl, with core modules only. It makes its most damaging attack, or else rests.
-# docs/protocol.md says how to check it, run it and enter it in a contest.
+# docs/reference/protocol.md says how to check it, run it and enter it in a contest.
 use v5.24;
 use warnings;
 use IO::Socket::IP;

@@ -1,4 +1,4 @@
-"""Makes the table of baselines in docs/rl.md: each built-in mind on each benchmark scenario."""
+"""Makes the table of baselines: each built-in mind on each benchmark scenario."""
 
 import argparse
 

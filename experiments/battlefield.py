@@ -1,4 +1,4 @@
-"""Measures the claims of docs/battlefield.md: grades, command, balance, rewards and learning."""
+"""Measures the claims: grades, command, balance, rewards and learning."""
 
 import argparse
 import tempfile

@@ -6,7 +6,7 @@ from typing import Any
 
 import vbattle
 from reporting import Claim, mean_and_reach, print_claims
-from vbattle_runner.tournament.loading import load_warrior
+from vbattle_runner.tournament.loader import load_warrior
 
 DELAYS = (0, 5, 10, 15, 20, 30)
 ATTACKERS = ("boxer", "kicker")

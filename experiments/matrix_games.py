@@ -8,10 +8,10 @@ import argparse
 from statistics import fmean
 
 from reporting import Claim, print_claims
+from vbattle_minds.tabular.learner_file import SavedRow
 from vbattle_minds.tabular.learners import Phc, Wolf
 from vbattle_minds.tabular.q_table import QTable
-from vbattle_minds.tabular.saved import SavedRow
-from vbattle_world.dice import Dice, derive_seed
+from vbattle_world.seeds import Dice, derive_seed
 
 ROUNDS = 1_000_000
 SAMPLE_EVERY = 100

@@ -1,4 +1,4 @@
-"""Measures the claims of docs/planner.md: the assault, planning again, and each kind of mission."""
+"""Measures the claims: the assault, planning again, and each kind of mission."""
 
 import argparse
 import json
@@ -10,8 +10,8 @@ from typing import Any
 import vbattle
 from reporting import mean_and_reach
 from vbattle_analysis.intervals import wilson
-from vbattle_minds.planner.planner import Planner, Staff
-from vbattle_runner.tournament.loading import load_tournament
+from vbattle_minds.planner.planner import Planner, PlannerState
+from vbattle_runner.tournament.loader import load_tournament
 
 FIRST_MAP = 101  # It was tuned on the forts of seeds 1 to 10.
 CLOSING_TICK = 100
@@ -124,9 +124,9 @@ class Telltale(Planner):
     way: tuple[tuple[int, int], ...] = ()
 
     def command(self, view: vbattle.UnitView) -> None:
-        if Staff not in view.bout.scratch:
+        if PlannerState not in view.bout.scratch:
             super().command(view)
-            sites = view.bout.scratch[Staff].operation.situation.sites
+            sites = view.bout.scratch[PlannerState].operation.situation.sites
             Telltale.way = next(site.way for site in sites if site.way)
 
 

@@ -139,7 +139,7 @@ def main() -> None:
     for title, report, theirs in zip(TITLES, reports, PUBLISHED, strict=True):
         print_table(title, report, theirs)
     print_claims(found, as_json=False)
-    print("\nThe profiles and learning rates are fitted to these tables: see docs/paper.md.")
+    print("\nThe profiles and learning rates are fitted to these tables: see experiments/paper.md.")
 
 
 if __name__ == "__main__":

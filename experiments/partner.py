@@ -1,4 +1,4 @@
-"""Measures docs/partner.md: Jansen's two experiments, each mend alone, and who wins the war."""
+"""Measures the partner: Jansen's two experiments, each mend alone, and who wins the war."""
 
 import argparse
 from collections.abc import Iterable, Iterator, Sequence

@@ -9,8 +9,8 @@ from typing import Any
 
 import vbattle
 from vbattle import Order
-from vbattle_minds.partner.commander import Campaign, Partner, Purpose
-from vbattle_minds.partner.spacing import cells_of, middle_of
+from vbattle_minds.partner.commander import Partner, PartnerState, Purpose
+from vbattle_minds.partner.geometry import cells_of, middle_of
 from vbattle_minds.tactics.warrior_minds import Soldier
 from vbattle_schemas.fields import Cell
 
@@ -61,7 +61,7 @@ def side_of(view: vbattle.UnitView, faction: str) -> Any:
     return next(side for side in view.sides if side.faction == faction)
 
 
-class NearestCampaign(Campaign):
+class NearestCampaign(PartnerState):
     def relief(self, view: vbattle.UnitView, point: Cell) -> Purpose:
         ground = view.map
         enemies = cells_of(view.enemies) or cells_of(view.ghosts)

@@ -1,4 +1,4 @@
-"""Measures the claims of docs/squad-rules.md: the default rules, and rules bred from them."""
+"""Measures the claims: the default rules, and rules bred from them."""
 
 import argparse
 import json

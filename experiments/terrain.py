@@ -1,4 +1,4 @@
-"""Draws what `vbattle.Survey` makes of a generated fort: the picture in docs/terrain.md."""
+"""Draws what `vbattle.Survey` makes of a generated fort: the picture."""
 
 import argparse
 import math

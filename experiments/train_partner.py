@@ -16,7 +16,7 @@ import numpy as np
 
 from vbattle_minds import partner
 from vbattle_minds.partner.model import ArmyModel
-from vbattle_minds.partner.recruiting import Aim, inputs, preferences, shortfall
+from vbattle_minds.partner.recruiter import Aim, inputs, preferences, shortfall
 from vbattle_minds.partner.styles import (
     DEFENSIVE,
     NEUTRAL,

@@ -12,8 +12,15 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 
-from vbattle_gui.contest.board import Board, ContestPage, Log
-from vbattle_gui.documents import BattlePage, Link, LiveRuns, RunPage, RunSummary, SideSnapshot
+from vbattle_gui.api_models import (
+    BattlePage,
+    LinkStatus,
+    LiveRuns,
+    RunPage,
+    RunSummary,
+    SideSnapshot,
+)
+from vbattle_gui.contest.leaderboard import Board, ContestPage, Log
 from vbattle_schemas import codes, events
 from vbattle_schemas.files.warrior import BASIC_VERBS
 from vbattle_schemas.messages import live
@@ -22,7 +29,7 @@ from vbattle_schemas.records.results import ReplayDocument
 WEB = Path(__file__).resolve().parent / "web"
 GENERATED = WEB / "src" / "generated"
 MODELS: list[type[BaseModel]] = [
-    *(ReplayDocument, RunSummary, RunPage, BattlePage, LiveRuns, Link, SideSnapshot),
+    *(ReplayDocument, RunSummary, RunPage, BattlePage, LiveRuns, LinkStatus, SideSnapshot),
     *(ContestPage, Board, Log),
     *(live.Events, live.AskSnapshot, live.Pace, live.Step, live.Answer),
 ]

@@ -7,24 +7,24 @@ if TYPE_CHECKING:
     from vbattle_analysis.frames import frame as frame
     from vbattle_analysis.sections import Section as Section
     from vbattle_engine.forward.model import ForwardModel as ForwardModel
-    from vbattle_evolution.evolving import Evolution as Evolution
-    from vbattle_evolution.evolving import evolve as evolve
+    from vbattle_evolution.evolve import Evolution as Evolution
+    from vbattle_evolution.evolve import evolve as evolve
     from vbattle_evolution.fitness import Tally as Tally
-    from vbattle_rl.making import env as env
-    from vbattle_rl.making import gym_env as gym_env
-    from vbattle_rl.making import parallel_env as parallel_env
-    from vbattle_rl.making import vector_env as vector_env
+    from vbattle_rl.benchmarks import evaluate as evaluate
+    from vbattle_rl.factories import env as env
+    from vbattle_rl.factories import gym_env as gym_env
+    from vbattle_rl.factories import parallel_env as parallel_env
+    from vbattle_rl.factories import vector_env as vector_env
     from vbattle_rl.policy import PolicyMind as PolicyMind
-    from vbattle_rl.suite import evaluate as evaluate
-    from vbattle_runner.comparing import Comparison as Comparison
-    from vbattle_runner.comparing import compare as compare
+    from vbattle_runner.compare.compare import Comparison as Comparison
+    from vbattle_runner.compare.compare import compare as compare
     from vbattle_runner.results import Results as Results
-    from vbattle_runner.running import run as run
-    from vbattle_runner.tournament.loading import load_map as load_map
+    from vbattle_runner.tournament.loader import load_map as load_map
+    from vbattle_runner.tournament_runner import run as run
     from vbattle_schemas.errors import InputError as InputError
     from vbattle_schemas.errors import VBattleError as VBattleError
-    from vbattle_world.breeding import Breeder as Breeder
-    from vbattle_world.breeding import Offspring as Offspring
+    from vbattle_world.breeder import Breeder as Breeder
+    from vbattle_world.breeder import Offspring as Offspring
     from vbattle_world.mind import Event as Event
     from vbattle_world.mind import Mind as Mind
     from vbattle_world.survey.survey import Survey as Survey
@@ -36,15 +36,15 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     "Bout": "vbattle_world.views.bout",
-    "Breeder": "vbattle_world.breeding",
-    "Comparison": "vbattle_runner.comparing",
+    "Breeder": "vbattle_world.breeder",
+    "Comparison": "vbattle_runner.compare.compare",
     "Event": "vbattle_world.mind",
-    "Evolution": "vbattle_evolution.evolving",
+    "Evolution": "vbattle_evolution.evolve",
     "Fighter": "vbattle_world.views.fighter",
     "ForwardModel": "vbattle_engine.forward.model",
     "InputError": "vbattle_schemas.errors",
     "Mind": "vbattle_world.mind",
-    "Offspring": "vbattle_world.breeding",
+    "Offspring": "vbattle_world.breeder",
     "Order": "vbattle_world.views.orders",
     "PolicyMind": "vbattle_rl.policy",
     "Results": "vbattle_runner.results",
@@ -54,16 +54,16 @@ _EXPORTS = {
     "UnitView": "vbattle_world.views.unit_view",
     "VBattleError": "vbattle_schemas.errors",
     "View": "vbattle_world.views.view",
-    "compare": "vbattle_runner.comparing",
-    "env": "vbattle_rl.making",
-    "evaluate": "vbattle_rl.suite",
-    "evolve": "vbattle_evolution.evolving",
+    "compare": "vbattle_runner.compare.compare",
+    "env": "vbattle_rl.factories",
+    "evaluate": "vbattle_rl.benchmarks",
+    "evolve": "vbattle_evolution.evolve",
     "frame": "vbattle_analysis.frames",
-    "gym_env": "vbattle_rl.making",
-    "load_map": "vbattle_runner.tournament.loading",
-    "parallel_env": "vbattle_rl.making",
-    "run": "vbattle_runner.running",
-    "vector_env": "vbattle_rl.making",
+    "gym_env": "vbattle_rl.factories",
+    "load_map": "vbattle_runner.tournament.loader",
+    "parallel_env": "vbattle_rl.factories",
+    "run": "vbattle_runner.tournament_runner",
+    "vector_env": "vbattle_rl.factories",
 }
 __all__ = [*_EXPORTS]
 

@@ -14,7 +14,7 @@ from vbattle_analysis.report import Scope
 from vbattle_schemas import codes
 from vbattle_schemas.events import COLUMNS, KINDS
 from vbattle_schemas.files.warrior import Attack
-from vbattle_schemas.interfaces import Source
+from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.records.results import BattleFilter, BattleKey, Replay
 
 _KIND, _ACTOR, _VERB = (COLUMNS.index(name) for name in ("kind", "actor", "verb"))
@@ -49,7 +49,7 @@ class ActionUse:
     """uses × hit × damage, by the warrior's file."""
 
 
-def kept_battles(source: Source, run: str, scope: Scope) -> list[BattleKey]:
+def kept_battles(source: ResultsReader, run: str, scope: Scope) -> list[BattleKey]:
     where = BattleFilter(**asdict(scope), has_replay=True)
     keys: list[BattleKey] = []
     while page := source.battles(run, where, after=keys[-1] if keys else None, limit=_PAGE):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from vbattle_analysis.report import Curves, Report
-from vbattle_analysis.scores import Design, Score
+from vbattle_analysis.scores import SamplingDesign, Score
 
 
 def headline(report: Report) -> str:
@@ -25,7 +25,7 @@ def headline(report: Report) -> str:
     return ", ".join([*facts, size])
 
 
-def explain_scores(scores: list[Score], design: Design, series: int) -> list[str]:
+def explain_scores(scores: list[Score], design: SamplingDesign, series: int) -> list[str]:
     methods = {score.method for score in scores}
     notes = []
     if "t" in methods:

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from vbattle_analysis.plots import COLOURS, GREY, STYLE, short_label, titled_figure
+from vbattle_schemas.atomic_write import replacing
 from vbattle_schemas.errors import require
 from vbattle_schemas.files.evolution import Generation
-from vbattle_schemas.writing import replacing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

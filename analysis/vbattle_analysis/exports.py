@@ -8,15 +8,15 @@ from typing import Any, TextIO
 
 from pydantic import JsonValue
 
+from vbattle_analysis.csv_safety import write_csv
 from vbattle_analysis.states import STATE_COLUMNS, state_rows
-from vbattle_analysis.text import write_csv
-from vbattle_recorder.logs import json_line, named_events
+from vbattle_recorder.event_log_files import json_line, named_events
 from vbattle_recorder.paging import every_battle
 from vbattle_recorder.replay_files import write_replay
+from vbattle_schemas.atomic_write import writing_output
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.interfaces import Source
+from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.records.results import BattleFilter, Replay, Result
-from vbattle_schemas.writing import writing_output
 
 BATTLE_COLUMNS = ("run", *Result._fields)
 _LISTS = ("lineup", "winners", "losers", "damage", "scores")
@@ -35,7 +35,9 @@ def export_replay(replay: Replay, path: Path) -> None:
             file.writelines(f"{json_line(event)}\n" for event in named_events(replay))
 
 
-def export_battles(source: Source, run: str, path: Path, where: BattleFilter | None = None) -> None:
+def export_battles(
+    source: ResultsReader, run: str, path: Path, where: BattleFilter | None = None
+) -> None:
     """A row for each battle, as .csv, .json or .jsonl, read and written a page at a time."""
     suffix = _suffix(path, "the table of battles", ".csv", ".json", ".jsonl")
     rows = battle_rows(source, run, where)
@@ -57,7 +59,7 @@ def export_json(value: JsonValue, what: str, path: Path) -> None:
 
 
 def battle_rows(
-    source: Source, run: str, where: BattleFilter | None = None
+    source: ResultsReader, run: str, where: BattleFilter | None = None
 ) -> Iterator[dict[str, Any]]:
     """Every battle as a dict of BATTLE_COLUMNS, with the winners and losers by name."""
     for battle in every_battle(source, run, where):

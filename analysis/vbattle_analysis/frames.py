@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 from vbattle_analysis.actions import action_uses, kept_battles
 from vbattle_analysis.exports import battle_rows, with_names_joined
 from vbattle_analysis.report import EVERYTHING, Scope, learning_curves, report
-from vbattle_recorder.logs import named_events
+from vbattle_recorder.event_log_files import named_events
 from vbattle_recorder.store import DEFAULT_DATABASE, Store
 from vbattle_schemas.errors import InputError, require
-from vbattle_schemas.interfaces import Source
-from vbattle_schemas.reading.wording import shown
+from vbattle_schemas.interfaces import ResultsReader
+from vbattle_schemas.reading.messages import shown
 from vbattle_schemas.records.results import BattleFilter, Replay, Run
 
 if TYPE_CHECKING:
@@ -34,7 +34,9 @@ def frame(
         return frame_of(store, store.run(run), table)
 
 
-def frame_of(source: Source, run: Run, table: str, scope: Scope = EVERYTHING) -> "pandas.DataFrame":
+def frame_of(
+    source: ResultsReader, run: Run, table: str, scope: Scope = EVERYTHING
+) -> "pandas.DataFrame":
     if table not in _TABLES:
         raise InputError(f"there is no table {shown(table)}: use one of {', '.join(_TABLES)}")
     library = require("pandas", "frame")
@@ -43,11 +45,11 @@ def frame_of(source: Source, run: Run, table: str, scope: Scope = EVERYTHING) ->
     return library.concat(chunks, ignore_index=True) if chunks else library.DataFrame()
 
 
-def _battles(source: Source, run: Run, scope: Scope) -> _Rows:
+def _battles(source: ResultsReader, run: Run, scope: Scope) -> _Rows:
     return map(with_names_joined, battle_rows(source, run.key, BattleFilter(**asdict(scope))))
 
 
-def _sides(source: Source, run: Run, scope: Scope) -> _Rows:
+def _sides(source: ResultsReader, run: Run, scope: Scope) -> _Rows:
     for row in battle_rows(source, run.key, BattleFilter(**asdict(scope))):
         battle = {key: row[key] for key in ("series", "number", "reason", "ticks")}
         for side, faction in enumerate(row["lineup"]):
@@ -62,29 +64,29 @@ def _round(run: Run, row: dict[str, Any], side: int) -> dict[str, Any]:
     return {"match": match, "round": place} | scored
 
 
-def _reported(key: str) -> Callable[[Source, Run, Scope], _Rows]:
+def _reported(key: str) -> Callable[[ResultsReader, Run, Scope], _Rows]:
     return lambda source, run, scope: report(source, run, scope).to_json()[key]
 
 
-def _curves(source: Source, run: Run, scope: Scope) -> _Rows:
+def _curves(source: ResultsReader, run: Run, scope: Scope) -> _Rows:
     for faction, points in learning_curves(source, run, scope).points.items():
         for battle, score in points:
             yield {"faction": faction, "battle": battle, **asdict(score)}
 
 
-def _actions(source: Source, run: Run, scope: Scope) -> _Rows:
+def _actions(source: ResultsReader, run: Run, scope: Scope) -> _Rows:
     return map(asdict, action_uses(_replays(source, run, scope)))
 
 
-def _events(source: Source, run: Run, scope: Scope) -> _Rows:
+def _events(source: ResultsReader, run: Run, scope: Scope) -> _Rows:
     return (event for replay in _replays(source, run, scope) for event in named_events(replay))
 
 
-def _replays(source: Source, run: Run, scope: Scope) -> Iterator[Replay]:
+def _replays(source: ResultsReader, run: Run, scope: Scope) -> Iterator[Replay]:
     return (source.replay(run.key, *key) for key in kept_battles(source, run.key, scope))
 
 
-_TABLES: dict[str, Callable[[Source, Run, Scope], _Rows]] = {
+_TABLES: dict[str, Callable[[ResultsReader, Run, Scope], _Rows]] = {
     "battles": _battles,
     "sides": _sides,
     "standings": _reported("standings"),

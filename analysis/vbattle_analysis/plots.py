@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from vbattle_analysis.captions import explain_curves
 from vbattle_analysis.report import Curves
 from vbattle_analysis.scores import Score
+from vbattle_schemas.atomic_write import writing_output
 from vbattle_schemas.errors import InputError, require
 from vbattle_schemas.reading import printable
-from vbattle_schemas.writing import writing_output
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

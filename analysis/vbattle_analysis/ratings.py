@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from vbattle_analysis.bradley_terry import Contest, Fit, Floats, Indexes
 from vbattle_analysis.intervals import Z, student_t
-from vbattle_analysis.scores import Design, fates
+from vbattle_analysis.scores import SamplingDesign, fates
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import suggest
-from vbattle_schemas.reading.wording import shown
+from vbattle_schemas.reading.messages import shown
 from vbattle_schemas.records.results import Outcome
 
 ELO = 400 / math.log(10)
@@ -49,7 +49,7 @@ class Rating:
 
 
 def ratings(
-    runs: Iterable[tuple[Iterable[Outcome], Design]], anchor: str | None = None
+    runs: Iterable[tuple[Iterable[Outcome], SamplingDesign]], anchor: str | None = None
 ) -> dict[str, Rating]:
     """Each faction's rating over the outcomes of one run or many, by group and then best first.
 
@@ -106,7 +106,7 @@ def explain(rated: Mapping[str, Rating], anchor: str | None = None) -> list[str]
 class _Pool:
     """The battles of all the runs, as contests between teams of numbered entrants."""
 
-    def __init__(self, runs: list[tuple[list[Outcome], Design]]) -> None:
+    def __init__(self, runs: list[tuple[list[Outcome], SamplingDesign]]) -> None:
         self.names = sorted({name for outcomes, _ in runs for o in outcomes for name in o.lineup})
         self._numbers = {name: number for number, name in enumerate(self.names)}
         self.battles: Counter[str] = Counter()
@@ -180,7 +180,7 @@ class _Pool:
         largest_first = [label for label, _ in Counter(labels.tolist()).most_common()]
         return np.array([largest_first.index(label) for label in labels.tolist()])
 
-    def _way(self, outcome: Outcome, design: Design) -> _Way:
+    def _way(self, outcome: Outcome, design: SamplingDesign) -> _Way:
         """The teams that fared best meet every other team. Who lost first is not known."""
         members: defaultdict[str | int, list[tuple[int, int]]] = defaultdict(list)
         for side, (name, fate) in enumerate(fates(outcome)):

@@ -1,4 +1,4 @@
-"""What `vbattle report` says of one run, gathered from a Source."""
+"""What `vbattle report` says of one run, gathered from a ResultsReader."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, astuple, dataclass, field, fields, replace
@@ -6,19 +6,19 @@ from functools import cached_property
 from typing import Any
 
 from vbattle_analysis.ratings import Rating, ratings
-from vbattle_analysis.review import Review, review
-from vbattle_analysis.scores import Design, Score, curves, pairwise, standings
+from vbattle_analysis.review.summary import Review, review
+from vbattle_analysis.scores import SamplingDesign, Score, curves, pairwise, standings
 from vbattle_recorder.paging import read_scoreboard
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.interfaces import Source
-from vbattle_schemas.records.matches import Record
+from vbattle_schemas.interfaces import ResultsReader
+from vbattle_schemas.records.matches import MatchTotals
 from vbattle_schemas.records.results import BattleFilter, BattleKey, Fault, Outcome, Run
 
 CSV_COLUMNS = (
     *("run", "name", "faction", "opponent"),
     *(each.name for each in fields(Score)),
     *("elo", "elo_low", "elo_high", "elo_group"),
-    *Record._fields,
+    *MatchTotals._fields,
 )
 RUN_COLUMNS = ("run", "name", "started", "status", "battles")
 
@@ -48,7 +48,7 @@ class Report:
     anchor: str | None = None
     """The faction that is rated 0."""
     review: Review | None = None
-    matches: Mapping[str, Record] = field(default_factory=dict)
+    matches: Mapping[str, MatchTotals] = field(default_factory=dict)
     """By faction, the best first, if the run has matches of several rounds."""
 
     @property
@@ -57,17 +57,17 @@ class Report:
 
     @property
     def standings(self) -> dict[str, Score]:
-        scores = standings(self.outcomes, Design.of(self.run))
+        scores = standings(self.outcomes, SamplingDesign.of(self.run))
         # In a run that is going, either may have been read before a faction's first battle.
         return {faction: scores[faction] for faction in self.matches if faction in scores} | scores
 
     @property
     def pairwise(self) -> dict[tuple[str, str], Score]:
-        return pairwise(self.outcomes, Design.of(self.run))
+        return pairwise(self.outcomes, SamplingDesign.of(self.run))
 
     @cached_property
     def ratings(self) -> dict[str, Rating]:
-        return ratings([(self.outcomes, Design.of(self.run))], self.anchor)
+        return ratings([(self.outcomes, SamplingDesign.of(self.run))], self.anchor)
 
     @property
     def seed(self) -> int | str | None:
@@ -102,7 +102,7 @@ class Report:
 
     def csv_rows(self) -> Iterator[list[Any]]:
         """Rows of CSV_COLUMNS: the standings, which have no opponent, and then each pair."""
-        run, no_matches = (self.run.key, self.run.name), [None] * len(Record._fields)
+        run, no_matches = (self.run.key, self.run.name), [None] * len(MatchTotals._fields)
         for faction, score in self.standings.items():
             rating = self.ratings[faction]
             elo = rating.elo, rating.low, rating.high, rating.group
@@ -123,7 +123,7 @@ class Curves:
 
 
 def report(
-    source: Source, run: Run, scope: Scope = EVERYTHING, anchor: str | None = None
+    source: ResultsReader, run: Run, scope: Scope = EVERYTHING, anchor: str | None = None
 ) -> Report:
     check_scope(run, scope)
     outcomes = source.outcomes(run.key, **asdict(scope))
@@ -131,7 +131,7 @@ def report(
     return Report(run, scope, outcomes, source.faults(run.key), anchor, matches=matches)
 
 
-def with_review(source: Source, report: Report, battle: BattleKey | None = None) -> Report:
+def with_review(source: ResultsReader, report: Report, battle: BattleKey | None = None) -> Report:
     """Of that battle. By default, of the first that was kept, if a commander told of a plan."""
     key = report.run.key
     if battle:
@@ -143,7 +143,7 @@ def with_review(source: Source, report: Report, battle: BattleKey | None = None)
     return report
 
 
-def list_runs(source: Source) -> list[dict[str, Any]]:
+def list_runs(source: ResultsReader) -> list[dict[str, Any]]:
     """Every run as a dict of RUN_COLUMNS, the latest first."""
     rows = (
         (run.key, run.name, run.started.isoformat(), run.status, source.battles_done(run.key))
@@ -153,12 +153,12 @@ def list_runs(source: Source) -> list[dict[str, Any]]:
 
 
 def learning_curves(
-    source: Source, run: Run, scope: Scope = EVERYTHING, bucket: int | None = None
+    source: ResultsReader, run: Run, scope: Scope = EVERYTHING, bucket: int | None = None
 ) -> Curves:
     check_scope(run, scope)
     stop = run.battles if scope.stop is None else min(scope.stop, run.battles)
     size = bucket or round_bucket(stop - scope.start)
-    scores = curves(source.outcomes(run.key, **asdict(scope), bucket=size), Design.of(run))
+    scores = curves(source.outcomes(run.key, **asdict(scope), bucket=size), SamplingDesign.of(run))
     points = {
         faction: [
             ((max(first, scope.start) + min(first + size, stop)) / 2, score)

@@ -11,7 +11,7 @@ from vbattle_schemas.records.results import Outcome, Run
 
 
 @dataclass(frozen=True)
-class Design:
+class SamplingDesign:
     """What ties a run's battles to each other, which decides how its intervals are made."""
 
     learners: Collection[str] = ()
@@ -28,7 +28,7 @@ class Design:
         return cls(frozenset(run.learners), bool(tournament.get("swap_sides")), alliances)
 
 
-INDEPENDENT = Design()
+INDEPENDENT = SamplingDesign()
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,9 @@ class Score:
         return self.share_of_points
 
 
-def standings(outcomes: Iterable[Outcome], design: Design = INDEPENDENT) -> dict[str, Score]:
+def standings(
+    outcomes: Iterable[Outcome], design: SamplingDesign = INDEPENDENT
+) -> dict[str, Score]:
     """Each faction's score, the best first."""
     counts: defaultdict[str, _Count] = defaultdict(_Count)
     for outcome in outcomes:
@@ -76,7 +78,7 @@ def places(merits: Iterable[object]) -> Iterator[int]:
 
 
 def pairwise(
-    outcomes: Iterable[Outcome], design: Design = INDEPENDENT
+    outcomes: Iterable[Outcome], design: SamplingDesign = INDEPENDENT
 ) -> dict[tuple[str, str], Score]:
     """Scores by (faction, opponent), over the battles that both were in.
 
@@ -91,7 +93,7 @@ def pairwise(
 
 
 def curves(
-    outcomes: Iterable[Outcome], design: Design = INDEPENDENT
+    outcomes: Iterable[Outcome], design: SamplingDesign = INDEPENDENT
 ) -> dict[str, dict[int, Score]]:
     """Each faction's score in each bucket of battles, by the bucket's first number."""
     buckets: defaultdict[int, list[Outcome]] = defaultdict(list)
@@ -127,7 +129,7 @@ class _Count:
         self._meetings += outcome.battles / len(outcome.lineup)
         self._present.update(outcome.lineup)
 
-    def score(self, design: Design) -> Score:
+    def score(self, design: SamplingDesign) -> Score:
         battles, wins = sum(self._battles.values()), sum(self._wins.values())
         rate = wins / battles
         counts = battles, wins, self._losses, battles - wins - self._losses, rate

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from vbattle_analysis.frames import frame_of
 from vbattle_analysis.report import Report
-from vbattle_schemas.interfaces import Source
+from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.reading import printable
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Section:
 class Subject:
     """What the maker of a section is given."""
 
-    def __init__(self, source: Source, report: Report) -> None:
+    def __init__(self, source: ResultsReader, report: Report) -> None:
         self._source, self._report = source, report
         self.summary = report.to_json()
         """What `vbattle report --json` prints."""
@@ -64,7 +64,7 @@ Maker = Callable[[Subject], Section | None]
 
 
 def added_sections(
-    source: Source, report: Report, given: Iterable[tuple[str, Maker]] = ()
+    source: ResultsReader, report: Report, given: Iterable[tuple[str, Maker]] = ()
 ) -> list[Section]:
     """Those of installed packages by name, then those given. One that fails says so instead."""
     installed = sorted(entry_points(group=ENTRY_POINTS), key=lambda entry: entry.name)

@@ -10,7 +10,7 @@ from vbattle_schemas.records.results import Replay
 
 
 @dataclass
-class _State:
+class _WarriorRow:
     profile: str
     alive: bool = True
     hp: int = 0
@@ -22,20 +22,20 @@ class _State:
     states: str = ""
 
 
-STATE_COLUMNS = ("tick", "actor", "faction", "name", *(field.name for field in fields(_State)))
+STATE_COLUMNS = ("tick", "actor", "faction", "name", *(field.name for field in fields(_WarriorRow)))
 
 
 def state_rows(replay: Replay) -> Iterator[tuple[Any, ...]]:
     """Rows of STATE_COLUMNS: how each tick ended for each warrior that acted or changed in it."""
     setup = replay.setup
-    warriors: dict[int, _State] = {}
+    warriors: dict[int, _WarriorRow] = {}
     events = describe_all(setup, (row.tolist() for row in replay.events))
     for tick, together in groupby(events, lambda event: event["tick"]):
         touched = set()
         for event in together:
             actor = event.get("target" if event["kind"] == "heal" else "actor", -1)
             if event["kind"] == "enter":
-                warriors[actor] = _State(setup.profiles[event["profile"]].name)
+                warriors[actor] = _WarriorRow(setup.profiles[event["profile"]].name)
             if actor in warriors and _apply(event, warriors[actor]):
                 touched.add(actor)
         for actor in sorted(touched):
@@ -43,7 +43,7 @@ def state_rows(replay: Replay) -> Iterator[tuple[Any, ...]]:
             yield tick, actor, setup.sides[seat.side].faction, seat.name, *astuple(warriors[actor])
 
 
-def _apply(event: dict[str, Any], state: _State) -> bool:
+def _apply(event: dict[str, Any], state: _WarriorRow) -> bool:
     """Whether the event has anything to say about a warrior's state."""
     match event["kind"]:
         case "enter" | "arrive":

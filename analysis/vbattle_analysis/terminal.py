@@ -12,10 +12,10 @@ from rich.text import Text
 from vbattle_analysis.captions import explain_scores, headline, percent_interval
 from vbattle_analysis.ratings import Rating, explain
 from vbattle_analysis.report import Report
-from vbattle_analysis.review_terminal import print_review
-from vbattle_analysis.scores import Design, Score, pairwise, places, standings
+from vbattle_analysis.review.terminal import print_review
+from vbattle_analysis.scores import SamplingDesign, Score, pairwise, places, standings
 from vbattle_schemas.reading import printable
-from vbattle_schemas.records.matches import Record
+from vbattle_schemas.records.matches import MatchTotals
 from vbattle_schemas.records.results import Fault, Outcome, Run
 
 
@@ -37,11 +37,11 @@ def print_standings(
     run: Run,
     faults: Sequence[Fault] = (),
     console: Console | None = None,
-    matches: Mapping[str, Record] | None = None,
+    matches: Mapping[str, MatchTotals] | None = None,
 ) -> None:
     """The standings, the pairwise table if there are more than two factions, and any faults."""
     console = console or Console()
-    outcomes, design = list(outcomes), Design.of(run)
+    outcomes, design = list(outcomes), SamplingDesign.of(run)
     scores = standings(outcomes, design)
     if not scores:
         console.print("There are no battles to count.")
@@ -78,7 +78,7 @@ def print_runs(runs: Iterable[dict[str, Any]], console: Console | None = None) -
     (console or Console()).print(table)
 
 
-def _matches_table(matches: Mapping[str, Record]) -> Table:
+def _matches_table(matches: Mapping[str, MatchTotals]) -> Table:
     table = _table("Won", "Lost", "Drawn", "Damage", "Score")
     for faction, place in _places(matches).items():
         record = matches[faction]
@@ -88,7 +88,7 @@ def _matches_table(matches: Mapping[str, Record]) -> Table:
     return table
 
 
-def _places(ranked: Mapping[str, Score | Record]) -> dict[str, str]:
+def _places(ranked: Mapping[str, Score | MatchTotals]) -> dict[str, str]:
     return dict(zip(ranked, map(str, places(each.merit for each in ranked.values())), strict=True))
 
 

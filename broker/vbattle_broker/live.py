@@ -54,7 +54,7 @@ def _parts(seq: int, text: str) -> list[live.Part]:
     ]
 
 
-class Directory:
+class RunDirectory:
     """The runs whose engines have been heard from lately."""
 
     def __init__(self, transport: Transport, clock: Callable[[], float] = monotonic) -> None:
@@ -77,7 +77,7 @@ class Directory:
             self._heard = recent | {status.run: (now, status)}
 
 
-class Follower:
+class StreamSubscriber:
     """One viewer of one run. It passes on only what follows, without a gap, from a snapshot.
 
     Call `read` with each message that is delivered, and `pulse` about once a second.

@@ -7,7 +7,7 @@ from queue import Empty, SimpleQueue
 from typing import Self
 
 from vbattle_contest.pairing import Pairing
-from vbattle_runner.minds.remotes import patient_collector
+from vbattle_runner.minds.remote_minds import patient_collector
 
 
 class Courts(ExitStack):

@@ -9,9 +9,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from vbattle_schemas.atomic_write import replacing
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import printable, read_document
-from vbattle_schemas.writing import replacing
 
 ENGINE_LOGIN = "vbattle"
 SETTINGS_FILE = "contest.json"

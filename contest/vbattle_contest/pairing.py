@@ -8,14 +8,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from pydantic import JsonValue
 
-from vbattle_broker.protocol.engine_side.switchboard import Switchboard
+from vbattle_broker.protocol.engine_side.channel_loop import ChannelLoop
 from vbattle_broker.transport import Transport
 from vbattle_runner.minds.factory import memory_owner
-from vbattle_runner.minds.remotes import Remotes
-from vbattle_runner.play.plan import RunPlan, Share
+from vbattle_runner.minds.remote_minds import RemoteMinds
+from vbattle_runner.play.plan import RunPlan, Shard
 from vbattle_runner.play.series import Series
-from vbattle_runner.tournament.loading import Loaded
-from vbattle_runner.tournament.rehearsal import rehearse
+from vbattle_runner.tournament.loader import LoadedTournament
+from vbattle_runner.tournament.validation import validate_tournament
 from vbattle_schemas.events import REASONS
 from vbattle_schemas.records.results import RESULT_COLUMNS, Batch
 
@@ -29,7 +29,7 @@ class _CalledOffError(Exception):
 
 @dataclass
 class PairingTerms:
-    loaded: Loaded
+    loaded: LoadedTournament
     """Its last series is this pairing."""
     run: str
     seed: int
@@ -73,13 +73,13 @@ class Pairing:
     def play(self) -> None:
         terms, tournament = self.terms, self.terms.loaded.tournament
         started, seconds_down = time.monotonic(), self._transport.seconds_down
-        rehearsal = rehearse(terms.loaded)
+        rehearsal = validate_tournament(terms.loaded)
         # A mind ignores turns that it has seen, so a pairing that is played anew needs a new key.
         key = f"{terms.run}-{self.number}-{secrets.token_hex(3)}"
         self._switchboard = _Watched(self._transport, key, tournament, is_contest=True)
         self._switchboard.on_settled = self._note_absences
         self._join_by = self._switchboard.now() + terms.join_seconds
-        with Remotes(terms.loaded, rehearsal.remote, key, self._switchboard) as remotes:
+        with RemoteMinds(terms.loaded, rehearsal.remote, key, self._switchboard) as remotes:
             remotes.callback(self._switchboard.close, None)
             self._switchboard.patrol = self._patrol
             remotes.gather()
@@ -109,7 +109,7 @@ class Pairing:
 
     def _fight(self, plan: RunPlan) -> None:
         parts: list[Batch] = []
-        self._series = Series(plan, Share(self.number, 0, plan.tournament.battles), parts.append)
+        self._series = Series(plan, Shard(self.number, 0, plan.tournament.battles), parts.append)
         if self.absent and self.terms.forgiving:
             return
         self.has_begun = True
@@ -140,7 +140,7 @@ class Pairing:
                 channel.give_up()  # Or it could sit out just the battles that go badly.
 
 
-class _Watched(Switchboard):
+class _Watched(ChannelLoop):
     on_settled: Callable[[], None]
 
     def settle(self) -> None:

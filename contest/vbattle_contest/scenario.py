@@ -3,18 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from vbattle_runner.tournament.casting import army_of, refuse
-from vbattle_runner.tournament.loading import Loaded
-from vbattle_runner.tournament.rehearsal import rehearse
+from vbattle_runner.tournament.loader import LoadedTournament
+from vbattle_runner.tournament.setup_builder import army_of, refuse
+from vbattle_runner.tournament.validation import validate_tournament
 from vbattle_schemas.files.army import Faction, MindSpec, Side
 
 _REPLAYS = 4
 
 
-class Scenario:
+class ContestScenario:
     """A tournament of two sides. Each entrant plays both armies, on the same dice."""
 
-    def __init__(self, loaded: Loaded) -> None:
+    def __init__(self, loaded: LoadedTournament) -> None:
         tournament = loaded.tournament
         if tournament.sides_per_battle != 2:
             refuse(loaded, ("factions",), "a contest's battles have two sides.")
@@ -39,11 +39,13 @@ class Scenario:
         wanted = _REPLAYS if tournament.replays is None else tournament.replays
         self._replays = self.battles if wanted == "all" else min(wanted, self.battles)
         trial = self.seat({name: MindSpec(remote=name) for name in ("first", "second")})
-        for role in rehearse(trial).remote:
+        for role in validate_tournament(trial).remote:
             if role.path not in ("mind", "commander"):
                 refuse(trial, role.loc, "only entrants play through a contest's broker.")
 
-    def seat(self, minds: Mapping[str, MindSpec], series: int = 1, **changes: object) -> Loaded:
+    def seat(
+        self, minds: Mapping[str, MindSpec], series: int = 1, **changes: object
+    ) -> LoadedTournament:
         """With a faction for each of these minds, in a run that has so many series."""
         factions = {
             name: Faction.model_validate(
@@ -62,7 +64,7 @@ class Scenario:
         return replace(self._loaded, tournament=self._loaded.tournament.model_copy(update=changes))
 
 
-def _reactions(loaded: Loaded) -> dict[str, int]:
+def _reactions(loaded: LoadedTournament) -> dict[str, int]:
     """For each slot that an entrant fills, the `reaction` that the scenario gives it."""
     reactions: dict[str, int] = {}
     for name, faction in list(loaded.tournament.factions.items())[:2]:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import astuple, dataclass, fields
 from io import StringIO
 
-from vbattle_analysis.counting import Counts
+from vbattle_analysis.csv_safety import write_csv
+from vbattle_analysis.outcome_counts import OutcomeCounts
 from vbattle_analysis.scores import standings
-from vbattle_analysis.text import write_csv
 from vbattle_contest.folder import Entrant
 from vbattle_contest.pairing import Pairing
 from vbattle_schemas.files.contests import Submission
@@ -76,7 +76,7 @@ def totals(outcomes: list[Outcome]) -> dict[str, object]:
 
 
 def describe(pairing: Pairing) -> str:
-    counts = Counts()
+    counts = OutcomeCounts()
     for batch in pairing.batches:
         counts.write(batch)
     scores = standings(counts.outcomes)

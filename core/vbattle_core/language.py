@@ -1,4 +1,4 @@
-"""The types and built-in operations of compiled modules. docs/core.md explains their use.
+"""The types and built-in operations of compiled modules. docs/project/core.md explains their use.
 
 Only the type checker reads these definitions. The build replaces each use with C.
 `int` is a 32-bit integer, `float` a double, and `bool` a byte.

@@ -18,7 +18,7 @@ from vbattle_engine.snapshot import report_snapshot
 from vbattle_engine.state import BattleRecord, UnitAnswer
 from vbattle_engine.tick import advance, halt, start_battle
 from vbattle_schemas import codes
-from vbattle_schemas.battle import Setup
+from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.events import TASKS
 from vbattle_schemas.fields import MAX_TICKS
 from vbattle_world.setup.compiled_setup import CompiledSetup

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from itertools import groupby
 
-from vbattle_schemas.battle import Setup
+from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.files.hexmap import HexMap, to_axial

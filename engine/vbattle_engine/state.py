@@ -74,7 +74,7 @@ class WarriorState(Record):
     known_dealt: Long
 
 
-class Assignment(Record):
+class TaskAssignment(Record):
     """How far one warrior has got with its task."""
 
     task: Embedded[TaskRecord]
@@ -119,7 +119,7 @@ class UnitAnswer(Record):
     spots: Array[int]
 
 
-class Request(Record):
+class RequestRecord(Record):
     """An actor's request, and a warrior's answer to it."""
 
     verdict: int  # NOT_ASKED, UNANSWERED, a refusal, or 0 if the answer is legal.
@@ -127,7 +127,7 @@ class Request(Record):
     order: Embedded[PackedOrder]  # With its target filled in.
 
 
-class Smoke(Record):
+class SmokeCloud(Record):
     spot: int
     until: int
 
@@ -171,7 +171,7 @@ class Extras(Record):
     events: Array[int]
     spare_event: Array[int]  # Takes what there was no memory for.
     former_terrain: Embedded[TerrainGrid]
-    smoke: Array[Smoke]  # Oldest first.
+    smoke: Array[SmokeCloud]  # Oldest first.
     has_come: Array[bool]  # For each scheduled change.
     owed: Array[int]  # The spots that one has yet to change,
     owed_kinds: Array[Short]  # and by spot, one more than the terrain that it is to become.
@@ -207,7 +207,7 @@ class BattleRecord(Record):
     aims_stale: bool  # Someone who is aimed at has come into sight or gone out of it.
     over: bool
     warriors: Array[WarriorState]
-    requests: Array[Request]  # By actor.
+    requests: Array[RequestRecord]  # By actor.
     # The queue of events. With many warriors a good share is due on every tick, and with few the
     # array is short, so scanning it beats keeping a heap.
     dues: Array[int]
@@ -221,7 +221,7 @@ class BattleRecord(Record):
     sides: Array[SideState]
     points: Embedded[Viewpoints]
     given: Array[PackedOrder]  # Each warrior's answer as it came, while the battle is out of step.
-    assignments: Array[Assignment]  # These three are empty without commanders.
+    assignments: Array[TaskAssignment]  # These three are empty without commanders.
     units: Array[UnitState]
     roused: Array[int]
     former_terrain: TerrainGrid  # As it was at the last look.

@@ -11,7 +11,7 @@ from vbattle_engine.perception.delay import (
     record_sightings,
     show_old_sightings,
 )
-from vbattle_engine.perception.publishing import publish, show_time
+from vbattle_engine.perception.knowledge_update import publish, show_time
 from vbattle_engine.perception.visibility import update_sight
 from vbattle_engine.rules.actions import complete, judge
 from vbattle_engine.rules.chain_of_command import gather_news, hear_of_blow, next_command_tick

@@ -5,10 +5,10 @@ import os
 from pathlib import Path
 from typing import Any
 
+from vbattle_evolution.evaluation import Individual
 from vbattle_evolution.optimizers.parameters import Options
-from vbattle_evolution.trials import Individual
 from vbattle_runner.minds.factory import CODE_OPTIONS
-from vbattle_runner.tournament.secrecy import without_secrets
+from vbattle_runner.tournament.passwords import without_secrets
 from vbattle_schemas.files.army import MindSpec
 from vbattle_schemas.files.evolution import Champion
 

@@ -10,7 +10,7 @@ from vbattle_runner.minds.errors import reported
 from vbattle_runner.minds.user_code import find, split_reference
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.reading import printable, suggest
-from vbattle_world.summing import plain_sum
+from vbattle_world.float_sum import plain_sum
 
 KILL_POINTS = 1000
 """Against one for each tick alive, as in Parker and Fritzsche's study of Xpilot."""

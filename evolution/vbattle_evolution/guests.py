@@ -7,34 +7,34 @@ from contextlib import ExitStack
 from itertools import count
 from typing import Any
 
+from vbattle_broker.protocol.engine_side.channel_loop import ChannelLoop
 from vbattle_broker.protocol.engine_side.name_claims import NameClaims
-from vbattle_broker.protocol.engine_side.switchboard import Switchboard
 from vbattle_broker.transport import connect
-from vbattle_evolution.rings import Ring
-from vbattle_launch.mind_programs import throw_away_broker
-from vbattle_runner.minds.remotes import Remotes
-from vbattle_runner.tournament.casting import Role
+from vbattle_evolution.matchups import Matchup
+from vbattle_launch.mind_process import throw_away_broker
+from vbattle_runner.minds.remote_minds import RemoteMinds
+from vbattle_runner.tournament.setup_builder import MindRole
 from vbattle_world.mind import Mind
 
 
-class _Numbering(Remotes):
+class _Numbering(RemoteMinds):
     """Every heat is series 0 of its own seed, but a mind starts afresh only at a new number."""
 
     _numbers = count()
 
     def open_series(
         self, number: int, battles: int, memories: dict[str, dict[str, Any]]
-    ) -> dict[Role, Mind]:
+    ) -> dict[MindRole, Mind]:
         return super().open_series(next(self._numbers), battles, memories)
 
 
 class Guests(ExitStack):
     """To a remote mind each ring is a run, and each heat a series of it."""
 
-    def __init__(self, rings: Sequence[Ring], broker: str | None) -> None:
+    def __init__(self, rings: Sequence[Matchup], broker: str | None) -> None:
         super().__init__()
         self._rings = rings
-        self._seated: dict[int, tuple[_Numbering, Switchboard]] = {}
+        self._seated: dict[int, tuple[_Numbering, ChannelLoop]] = {}
         roles = [role for ring in rings for role in ring.plan.rehearsal.remote]
         names = [role.spec.remote for role in roles if role.spec.remote]
         self._has_queues = bool(names)
@@ -48,12 +48,12 @@ class Guests(ExitStack):
             self.push(opening.pop_all())
         self.callback(self._dismiss, [])
 
-    def seated(self, ring: int) -> Remotes:
+    def seated(self, ring: int) -> RemoteMinds:
         if ring not in self._seated:
             if self._has_queues:  # A mind on a queue plays one run at a time.
                 self._dismiss(None)
             plan, run = self._rings[ring].plan, f"evolve-{secrets.token_hex(4)}"
-            switchboard = Switchboard(self._transport, run, plan.tournament)
+            switchboard = ChannelLoop(self._transport, run, plan.tournament)
             remotes = _Numbering(plan.loaded, plan.rehearsal.remote, run, switchboard)
             self._seated[ring] = remotes, switchboard
             remotes.gather(self._broker)

@@ -7,9 +7,9 @@ from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
+from vbattle_evolution.evaluation import Evaluation, EvaluationResult, Evaluator
 from vbattle_evolution.fitness import Fitness
-from vbattle_evolution.rings import Ring
-from vbattle_evolution.trials import Heat, HeatResult, HeatRunner
+from vbattle_evolution.matchups import Matchup
 from vbattle_runner.workers import pool as workers
 from vbattle_schemas.errors import InputError, VBattleError
 
@@ -17,7 +17,7 @@ _PARTS_PER_JOB = 4
 
 
 class Jobs(ExitStack):
-    def __init__(self, rings: Sequence[Ring], fitness: Fitness, jobs: int) -> None:
+    def __init__(self, rings: Sequence[Matchup], fitness: Fitness, jobs: int) -> None:
         super().__init__()
         try:
             pickle.dumps(fitness)
@@ -34,11 +34,11 @@ class Jobs(ExitStack):
             far.close()  # So that a job's death ends its pipe.
             self.callback(near.close)
 
-    def fight(self, heats: Sequence[Heat]) -> list[HeatResult]:
+    def fight(self, heats: Sequence[Evaluation]) -> list[EvaluationResult]:
         parts = in_parts(heats, _PARTS_PER_JOB * len(self._pipes))
         waiting, idle = list(enumerate(parts)), list(self._pipes)
         busy: dict[Any, int] = {}
-        results: dict[int, list[HeatResult]] = {}
+        results: dict[int, list[EvaluationResult]] = {}
         try:
             while waiting or busy:
                 while waiting and idle:
@@ -56,26 +56,26 @@ class Jobs(ExitStack):
         return [result for index in range(len(parts)) for result in results[index]]
 
 
-def in_parts(heats: Sequence[Heat], most: int) -> list[Sequence[Heat]]:
+def in_parts(heats: Sequence[Evaluation], most: int) -> list[Sequence[Evaluation]]:
     size = -(-len(heats) // most) or 1
     return [heats[first : first + size] for first in range(0, len(heats), size)]
 
 
-def _received(pipe: Any) -> list[HeatResult]:
-    report: list[HeatResult] | VBattleError = pipe.recv()
+def _received(pipe: Any) -> list[EvaluationResult]:
+    report: list[EvaluationResult] | VBattleError = pipe.recv()
     if isinstance(report, VBattleError):
         raise report
     return report
 
 
-def _work(pipe: Connection, rings: Sequence[Ring], fitness: Fitness) -> None:
+def _work(pipe: Connection, rings: Sequence[Matchup], fitness: Fitness) -> None:
     workers.become_worker()
     runner = None
     with suppress(EOFError, ConnectionError):  # The parent is done with it.
         while True:
             heats = pipe.recv()
             try:
-                runner = runner or HeatRunner(rings, fitness)
+                runner = runner or Evaluator(rings, fitness)
                 pipe.send(runner.fight(heats))
             except VBattleError as error:
                 pipe.send(error)

@@ -17,12 +17,12 @@ from vbattle_gui.contest.routes import ClosedByDefault, ContestAccess, contest_r
 from vbattle_gui.relay import live_routes
 from vbattle_gui.results import replay_response, result_routes
 from vbattle_schemas.errors import InputError, VBattleError
-from vbattle_schemas.interfaces import Source
+from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.records.results import NotFoundError, Replay
 
 
 def make_app(
-    shown: Source | Replay,
+    shown: ResultsReader | Replay,
     access: Access,
     routes: Sequence[BaseRoute] = (),
     transport: Transport | None = None,

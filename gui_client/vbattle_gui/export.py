@@ -5,9 +5,9 @@ import hashlib
 from pathlib import Path
 
 from vbattle_gui import page
-from vbattle_gui.documents import replay_text
+from vbattle_gui.api_models import replay_text
+from vbattle_schemas.atomic_write import writing_output
 from vbattle_schemas.records.results import Replay
-from vbattle_schemas.writing import writing_output
 
 
 def write_page(replay: Replay, path: Path | str) -> None:

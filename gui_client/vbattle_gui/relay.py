@@ -10,12 +10,12 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.status import WS_1008_POLICY_VIOLATION, WS_1012_SERVICE_RESTART
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from vbattle_broker.live import Directory, Follower, read_request
+from vbattle_broker.live import RunDirectory, StreamSubscriber, read_request
 from vbattle_broker.transport import BrokerError, Message, Transport
 from vbattle_gui.access import Access
-from vbattle_gui.documents import Link, LiveRuns
+from vbattle_gui.api_models import LinkStatus, LiveRuns
 from vbattle_gui.results import json_response
-from vbattle_gui.screening import Screen
+from vbattle_gui.stream_filter import StreamFilter
 from vbattle_schemas.messages import live
 
 LINGER_SECONDS = 2.0
@@ -25,7 +25,7 @@ _BACKLOG = 512
 
 
 def live_routes(transport: Transport, access: Access) -> list[BaseRoute]:
-    directory = Directory(transport)
+    directory = RunDirectory(transport)
 
     def runs(request: Request) -> Response:
         transport.check()
@@ -34,12 +34,12 @@ def live_routes(transport: Transport, access: Access) -> list[BaseRoute]:
     async def follow(socket: WebSocket) -> None:
         await socket.accept()
         with suppress(BrokerError):  # The page tries again, and the list of runs gives the cause.
-            await _Relay(socket, transport, access.trusts(socket)).serve()
+            await _SocketRelay(socket, transport, access.trusts(socket)).serve()
 
     return [Route("/api/live", runs), WebSocketRoute("/api/live/{run}", follow)]
 
 
-class _Relay:
+class _SocketRelay:
     """Calls to the transport may wait for the broker, so they are made on worker threads."""
 
     def __init__(self, socket: WebSocket, transport: Transport, trusted: bool) -> None:
@@ -47,8 +47,10 @@ class _Relay:
         self._socket = socket
         self._transport = transport
         self._trusted = trusted
-        self._follower = Follower(transport, socket.path_params["run"], control=trusted)
-        self._screen = Screen(trusted=trusted, side=int(side[:3]) if side.isdecimal() else None)
+        self._follower = StreamSubscriber(transport, socket.path_params["run"], control=trusted)
+        self._screen = StreamFilter(
+            trusted=trusted, side=int(side[:3]) if side.isdecimal() else None
+        )
         self._loop = asyncio.get_running_loop()
         self._arrived: asyncio.Queue[Message] = asyncio.Queue()
 
@@ -87,7 +89,7 @@ class _Relay:
             while True:
                 if monotonic() >= due:
                     due = monotonic() + live.PULSE_SECONDS
-                    link = Link(broker_is_up=self._transport.is_up, trusted=self._trusted)
+                    link = LinkStatus(broker_is_up=self._transport.is_up, trusted=self._trusted)
                     await self._socket.send_text(link.model_dump_json())
                     await asyncio.to_thread(self._follower.pulse)
                 with suppress(TimeoutError):

@@ -8,9 +8,9 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from vbattle_gui.access import Access
-from vbattle_gui.documents import BattlePage, RunPage, RunSummary, replay_text
+from vbattle_gui.api_models import BattlePage, RunPage, RunSummary, replay_text
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.interfaces import Source
+from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.records.results import BattleFilter, NotFoundError, Replay
 
 MOST_RUNS = 200
@@ -27,7 +27,7 @@ def replay_response(replay: Replay) -> Response:
     return Response(replay_text(replay), media_type="application/json")
 
 
-def result_routes(source: Source, access: Access) -> list[Route]:
+def result_routes(source: ResultsReader, access: Access) -> list[Route]:
     """Starlette calls each of these on a worker thread, so a slow query holds up no other."""
 
     def tells_seed(request: Request) -> bool:
@@ -58,7 +58,7 @@ def result_routes(source: Source, access: Access) -> list[Route]:
     ]
 
 
-def battle_page(source: Source, request: Request) -> Response:
+def battle_page(source: ResultsReader, request: Request) -> Response:
     paging = _read_paging(dict(request.query_params))
     after = None if paging.after_number is None else (paging.after_series, paging.after_number)
     key = request.path_params["run"]

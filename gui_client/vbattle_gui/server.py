@@ -14,7 +14,7 @@ from vbattle_broker.transport import Transport
 from vbattle_gui.access import LOOPBACK, Access
 from vbattle_gui.app import make_app
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.interfaces import Source
+from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.records.results import Replay
 
 DEFAULT_PORT = 8000
@@ -29,7 +29,7 @@ class Viewer:
 
     def __init__(
         self,
-        shown: Source | Replay,
+        shown: ResultsReader | Replay,
         access: Access | None = None,
         port: int | None = None,
         routes: Sequence[BaseRoute] = (),

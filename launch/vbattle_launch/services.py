@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from vbattle_launch.programs import Child
+from vbattle_launch.process import SupervisedProcess
 
 
 class Service:
@@ -19,7 +19,9 @@ class Service:
         self._output = log.open("rb")
         self._output.seek(0, os.SEEK_END)
         self._unfinished = b""
-        self._child = Child(command, log=log, cwd=Path(), env={**env, "PYTHONUNBUFFERED": "1"})
+        self._child = SupervisedProcess(
+            command, log=log, cwd=Path(), env={**env, "PYTHONUNBUFFERED": "1"}
+        )
 
     @property
     def status(self) -> int | None:

@@ -4,7 +4,7 @@
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.grid import distance
 from vbattle_world.hexgrid.terrain import terrain_at
-from vbattle_world.rolls import draw_below
+from vbattle_world.rng import draw_below
 from vbattle_world.views.knowledge import FighterRecord, can_enter
 from vbattle_world.views.records import ViewRecord
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from vbattle_recorder.failures import TryAgainError
+from vbattle_recorder.errors import TryAgainError
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.interfaces import Sink
 from vbattle_schemas.records.results import Batch, Run

@@ -12,7 +12,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from vbattle_recorder import migrations, tables
-from vbattle_recorder.failures import TryAgainError, explain
+from vbattle_recorder.errors import TryAgainError, explain
 from vbattle_schemas.errors import InputError, require
 from vbattle_schemas.records.results import NotFoundError
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vbattle_schemas import codes
-from vbattle_schemas.battle import Setup
+from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.events import COLUMNS, KINDS, OUTCOMES, REASONS, REFUSALS, TASKS
 
 _CODES = {

@@ -2,21 +2,25 @@
 
 from collections.abc import Iterator
 
-from vbattle_schemas.interfaces import Source
+from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.records.matches import POINT, Scoreboard
 from vbattle_schemas.records.results import BattleFilter, Result, Run
 
 _PAGE = 10_000
 
 
-def every_battle(source: Source, run: str, where: BattleFilter | None = None) -> Iterator[Result]:
+def every_battle(
+    source: ResultsReader, run: str, where: BattleFilter | None = None
+) -> Iterator[Result]:
     after = None
     while page := source.battles(run, where, after=after, limit=_PAGE):
         yield from page
         after = page[-1].key
 
 
-def read_scoreboard(source: Source, run: Run, where: BattleFilter | None = None) -> Scoreboard:
+def read_scoreboard(
+    source: ResultsReader, run: Run, where: BattleFilter | None = None
+) -> Scoreboard:
     """Empty, unless the run has matches of several rounds."""
     board = Scoreboard(rounds=run.rounds)
     for battle in every_battle(source, run.key, where) if run.rounds > 1 else ():

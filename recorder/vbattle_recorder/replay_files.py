@@ -13,12 +13,12 @@ from pydantic import ValidationError
 from vbattle_recorder.compression import inflate
 from vbattle_recorder.event_checks import check_events
 from vbattle_schemas import codes
+from vbattle_schemas.atomic_write import writing_output
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.reading import printable
-from vbattle_schemas.reading.counting import TooManyValuesError, check_json_values, errors_of
-from vbattle_schemas.reading.source import decode, read_past
+from vbattle_schemas.reading.size_limits import TooManyValuesError, check_json_values, errors_of
+from vbattle_schemas.reading.text_file import decode, read_past
 from vbattle_schemas.records.results import Replay, ReplayDocument
-from vbattle_schemas.writing import writing_output
 
 SUFFIX = ".vbr"
 MAX_BYTES = 128 << 20

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, select
 from vbattle_recorder.compression import inflate
 from vbattle_recorder.inserts import upsert, upsert_what_fits
 from vbattle_recorder.tables import replays, setups
-from vbattle_schemas.battle import Setup
+from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.codes import EVENT_WIDTH
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.records.results import Note, Replay

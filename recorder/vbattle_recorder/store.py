@@ -12,12 +12,12 @@ from sqlalchemy import Connection, Executable, Row, bindparam, func, select
 from vbattle_recorder import checkpoints, memories, queries, tables
 from vbattle_recorder.background import BackgroundSink
 from vbattle_recorder.database import Database
-from vbattle_recorder.failures import TryAgainError
+from vbattle_recorder.errors import TryAgainError
 from vbattle_recorder.inserts import storable
 from vbattle_recorder.paging import read_scoreboard
 from vbattle_recorder.queries import clamp
 from vbattle_recorder.replay_rows import load_replay
-from vbattle_recorder.writing import is_stored, store_batch
+from vbattle_recorder.write_batch import is_stored, store_batch
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.events import REASONS
 from vbattle_schemas.records.matches import POINT

@@ -54,7 +54,7 @@ class StepRecord(Record):
     ticks: Array[int]
 
 
-class Part(Record):
+class EpisodeGroup(Record):
     """The episodes that one thread at a time works on. They have lanes and setups of their own."""
 
     first: int
@@ -73,7 +73,7 @@ class StepperRecord(Record):
     """An environment's episodes, which are the battles of a tournament's first series in order."""
 
     episodes: Array[Episode]
-    parts: Array[Part | None]
+    parts: Array[EpisodeGroup | None]
     width: int  # The rows of each battle.
     buffer: BufferRecord
     step: StepRecord
@@ -99,7 +99,7 @@ class StepperRecord(Record):
 
 
 @inline
-def rows_where(part: Part, flags: Array[bool]) -> Array[int]:
+def rows_where(part: EpisodeGroup, flags: Array[bool]) -> Array[int]:
     """The indices of the flags that are set. They last until the next call."""
     rows = part.rows
     rows.find_nonzero(flags)

@@ -10,13 +10,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from vbattle_rl.battles import as_row
+from vbattle_rl.batch import as_row
 from vbattle_rl.observations.buffer import ObservationBuffer
 from vbattle_rl.observations.encoder import Encoder
 from vbattle_rl.observations.layout import Layout
 from vbattle_runner.minds.errors import describe_error
-from vbattle_runner.tournament.loading import load_tournament
-from vbattle_runner.tournament.rehearsal import trial_casts
+from vbattle_runner.tournament.loader import load_tournament
+from vbattle_runner.tournament.validation import trial_casts
 from vbattle_schemas import codes
 from vbattle_schemas.errors import VBattleError
 from vbattle_world.mind import BatchedMind, NoAnswer

@@ -19,10 +19,10 @@ from vbattle_core.language import (
     with_gil,
 )
 from vbattle_core.memory import Memory
-from vbattle_rl.episodes import Part, StepperRecord
+from vbattle_rl.episode_loop import deal, first_unknown_action, is_waiting_for_minds, write_states
+from vbattle_rl.episodes import EpisodeGroup, StepperRecord
 from vbattle_rl.observations.buffer import ObservationBuffer
 from vbattle_rl.step_result import StepResult
-from vbattle_rl.stepping import deal, first_unknown_action, is_waiting_for_minds, write_states
 from vbattle_rl.threads import (
     PLAY,
     REPORT_ALL,
@@ -85,7 +85,7 @@ class Stepper(Face):
         self._stores = [LaneStore(build, codes.NEVER) for build in builders]
         record.parts.allocate(pool, len(builders))
         for index in range(len(builders)):
-            part = new(pool, Part)
+            part = new(pool, EpisodeGroup)
             part.first = count * index // len(builders)
             part.stop = count * (index + 1) // len(builders)
             part.lanes, record.parts[index] = self._stores[index].record, part
@@ -160,8 +160,8 @@ class Stepper(Face):
             abandon_job(part)
         stop_serving(part)
 
-    def _part(self, index: int) -> Part:
-        return cast(Part, self._record.parts[index])
+    def _part(self, index: int) -> EpisodeGroup:
+        return cast(EpisodeGroup, self._record.parts[index])
 
     def _point_at(self, actions: Any) -> None:
         self._check_is_free()

@@ -3,14 +3,14 @@
 from contextlib import suppress
 from pathlib import Path
 
-from vbattle_runner.tournament.casting import Role, refuse
-from vbattle_runner.tournament.loading import Loaded
+from vbattle_runner.tournament.loader import LoadedTournament
+from vbattle_runner.tournament.setup_builder import MindRole, refuse
+from vbattle_schemas.atomic_write import check_output
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import printable
-from vbattle_schemas.writing import check_output
 
 
-def check_outputs(loaded: Loaded, roles: list[Role], flags: dict[str, Path]) -> None:
+def check_outputs(loaded: LoadedTournament, roles: list[MindRole], flags: dict[str, Path]) -> None:
     """`flags` has the file of each, such as "log". A `save` file may be one that is loaded."""
     taken = dict.fromkeys(loaded.files, "a file that the tournament is read from")
     for role in roles:

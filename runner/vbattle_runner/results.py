@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from vbattle_analysis.counting import Counts
+from vbattle_analysis.outcome_counts import OutcomeCounts
 from vbattle_analysis.report import EVERYTHING, Report
-from vbattle_recorder.tally import LINEUP, NUMBER
+from vbattle_recorder.outcome_counts import LINEUP, NUMBER
 from vbattle_schemas.records.matches import Scoreboard
 from vbattle_schemas.records.results import Batch, Learned, Progress, Run
 
@@ -14,7 +14,7 @@ class Totals:
     """Adds up batches, in whatever order they come."""
 
     def __init__(self, rounds: int = 1) -> None:
-        self.counts = Counts()
+        self.counts = OutcomeCounts()
         self.scoreboard = Scoreboard(rounds=rounds)
         self.battles = self.decisions = 0
         self.learned: list[Learned] = []

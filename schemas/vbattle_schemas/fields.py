@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from vbattle_schemas import codes, spelling
+from vbattle_schemas import codes, coercion
 
 MAX_POINTS = 1_000_000
 MAX_DURATION = codes.LONGEST_WAIT
@@ -23,17 +23,17 @@ class Model(BaseModel):
 
 
 # Each goes last in an Annotated, after the bounds that it feeds.
-WHOLE = BeforeValidator(spelling.whole_number)
-REAL = BeforeValidator(spelling.number)
-KEYWORD = BeforeValidator(spelling.keyword)
+WHOLE = BeforeValidator(coercion.whole_number)
+REAL = BeforeValidator(coercion.number)
+KEYWORD = BeforeValidator(coercion.keyword)
 
 
 def one_or_more(item: Any) -> BeforeValidator:
     """Lets a list be written as its only item, or as text with commas."""
-    return BeforeValidator(spelling.listed, json_schema_input_type=list[item] | item | None)
+    return BeforeValidator(coercion.listed, json_schema_input_type=list[item] | item | None)
 
 
-Name = Annotated[str, Field(min_length=1, max_length=100), BeforeValidator(spelling.name)]
+Name = Annotated[str, Field(min_length=1, max_length=100), BeforeValidator(coercion.name)]
 Names = Annotated[list[Name], one_or_more(Name)]
 Points = Annotated[int, Field(ge=0, le=MAX_POINTS), WHOLE]
 PositivePoints = Annotated[int, Field(ge=1, le=MAX_POINTS), WHOLE]

@@ -32,7 +32,7 @@ class Sink(Protocol):
         """Takes the run with its final status, and returns once everything is stored."""
 
 
-class Memory(Protocol):
+class MemoryStore(Protocol):
     """What earlier runs left for later ones. Changes arrive in batches, through a Sink."""
 
     def recall(self, owner: str) -> dict[str, JsonValue]:
@@ -48,7 +48,7 @@ class Memory(Protocol):
         """Ask after starting the new sitting, so that no earlier one can add to it."""
 
 
-class Source(Protocol):
+class ResultsReader(Protocol):
     """Stored results, which may still be growing. Any thread may call it.
 
     `run` is always a run's whole key. Asking for a run or replay that is not there raises

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from vbattle_schemas import spelling
+from vbattle_schemas import coercion
 from vbattle_schemas.files.tournament import Tournament
 from vbattle_schemas.files.warrior import KIND_SPELLINGS, Warrior
 from vbattle_schemas.messages import live
@@ -58,7 +58,7 @@ class Lenient(Exact):
         self, schema: core_schema.BeforeValidatorFunctionSchema
     ) -> JsonSchemaValue:
         generated = super().function_before_schema(schema)
-        is_name = schema["function"]["function"] is spelling.name
+        is_name = schema["function"]["function"] is coercion.name
         return generated | {"type": ["string", "number"]} if is_name else generated
 
 

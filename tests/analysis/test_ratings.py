@@ -7,9 +7,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from tests.recorder.samples import make_run
+from tests.support.sample_records import make_run
 from vbattle_analysis.ratings import ELO, ratings
-from vbattle_analysis.scores import Design
+from vbattle_analysis.scores import SamplingDesign
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.records.results import Outcome
 
@@ -22,7 +22,7 @@ def match(one, other, wins, losses, draws=0, series=0):
 
 
 def rate(outcomes, anchor=None, **design):
-    return ratings([(outcomes, Design(**design))], anchor)
+    return ratings([(outcomes, SamplingDesign(**design))], anchor)
 
 
 def chance(gap):
@@ -40,27 +40,27 @@ def league(dice, battles, strengths=TRUTH, draws=0.0, series=0):
 
 
 def duels(dice):
-    return [(league(dice, 40), Design())]
+    return [(league(dice, 40), SamplingDesign())]
 
 
 def few_duels(dice):
-    return [(league(dice, 3), Design())]
+    return [(league(dice, 3), SamplingDesign())]
 
 
 def mostly_draws(dice):
-    return [(league(dice, 40, draws=0.7), Design())]
+    return [(league(dice, 40, draws=0.7), SamplingDesign())]
 
 
 def pairs_that_the_dice_decide(dice):
     doubled = [o._replace(battles=2 * o.battles) for o in league(dice, 20)]
-    return [(doubled, Design(swapped=True))]
+    return [(doubled, SamplingDesign(swapped=True))]
 
 
 def free_for_all(dice):
     weights = np.array([10 ** (elo / 400) for elo in TRUTH.values()])
     wins = dice.multinomial(400, weights / weights.sum()).tolist()
     outcomes = [Outcome(0, tuple(TRUTH), 1 << i, 31 - (1 << i), n) for i, n in enumerate(wins) if n]
-    return [(outcomes, Design())]
+    return [(outcomes, SamplingDesign())]
 
 
 def changing_alliances(dice):
@@ -74,10 +74,10 @@ def changing_alliances(dice):
                 Outcome(0, one + other, 12, 3, 40 - wins),
             ]
     sides = [{"alliance": name} for name in ("north", "north", "south", "south")]
-    return [(outcomes, Design.of(make_run(tournament={"sides": sides})))]
+    return [(outcomes, SamplingDesign.of(make_run(tournament={"sides": sides})))]
 
 
-def learners(dice, design=Design(learners=["a", "d"])):  # noqa: B008
+def learners(dice, design=SamplingDesign(learners=["a", "d"])):  # noqa: B008
     """Each series, in a run of its own, leaves the learners at another strength."""
     luck = ({name: dice.normal(0, 50) for name in "ad"} for _ in range(6))
     strengths = ({name: elo + each.get(name, 0) for name, elo in TRUTH.items()} for each in luck)
@@ -111,7 +111,7 @@ def test_intervals_cover_known_strengths_as_often_as_they_claim(simulate):
 
 
 def test_learners_taken_for_independent_would_not_be_covered():
-    assert coverage(lambda dice: learners(dice, Design()), 40) < 0.7
+    assert coverage(lambda dice: learners(dice, SamplingDesign()), 40) < 0.7
 
 
 def test_many_battles_recover_the_strengths():
@@ -131,7 +131,9 @@ def test_neither_order_nor_sides_nor_the_split_into_runs_matters():
     outcomes = league(np.random.default_rng(2), 30, draws=0.3)
     turned = [Outcome(0, o.lineup[::-1], o.losers, o.winners, o.battles) for o in outcomes]
     random.Random(1).shuffle(turned)
-    assert ratings([(turned[:7], Design()), (turned[7:], Design())]) == rate(outcomes)
+    assert ratings([(turned[:7], SamplingDesign()), (turned[7:], SamplingDesign())]) == rate(
+        outcomes
+    )
 
 
 @pytest.mark.parametrize("battles", [1, 100, 2_000_000_000])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.viewer.conftest import browser, page  # noqa: F401 (fixtures)
+from tests.gui_client.conftest import browser, page  # noqa: F401 (fixtures)
 from vbattle import InputError, VBattleError, frame, run
 
 MARKUP = '</title><img src=x onerror="document.title=1">&amp;'

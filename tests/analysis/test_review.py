@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 from pydantic import ValidationError
 
-from tests.protocol.table import ALICE, Table
-from tests.viewer.battles import DRILL, herald, platoons
+from tests.support.paths import ROOT
+from tests.support.simulated_run import ALICE, Table
+from tests.support.viewer_battles import DRILL, herald, platoons
 from vbattle import run
 from vbattle_recorder.store import Store
 from vbattle_schemas.events import describe_all
@@ -40,8 +41,8 @@ def phase(name, started, *tasks):
 
 
 def test_the_example_in_the_manual_is_reviewed_as_it_is_shown(tmp_path, monkeypatch, vbattle):
-    root = Path(__file__).parents[2]
-    manual = (root / "docs/review.md").read_text("utf-8")
+    root = ROOT
+    manual = (root / "docs/guides/review.md").read_text("utf-8")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "100")
     results = run("company", battles=2, set={"factions.red.commander": DRILL}, db="vbattle.db")

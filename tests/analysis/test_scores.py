@@ -3,10 +3,10 @@ import statistics
 import numpy as np
 import pytest
 
-from tests.recorder.samples import make_batch, make_run
-from vbattle_analysis.counting import Counts
+from tests.support.sample_records import make_batch, make_run
 from vbattle_analysis.intervals import student_t, wilson
-from vbattle_analysis.scores import Design, curves, pairwise, standings
+from vbattle_analysis.outcome_counts import OutcomeCounts
+from vbattle_analysis.scores import SamplingDesign, curves, pairwise, standings
 from vbattle_recorder.store import Store
 from vbattle_schemas.records.results import Fault, Outcome
 
@@ -32,7 +32,7 @@ def test_wilson_intervals_match_known_values():
 def test_a_learner_gets_a_t_interval_across_series():
     wins = [50, 70, 60, 65]
     outcomes = [o for series, won in enumerate(wins) for o in duels(won, 100 - won, series)]
-    score = standings(outcomes, Design(learners=["b"]))["a"]
+    score = standings(outcomes, SamplingDesign(learners=["b"]))["a"]
     reach = 3.1824 * statistics.stdev(wins) / 2 / 100
     assert score.method == "t"
     assert (score.low, score.high) == pytest.approx((0.6125 - reach, 0.6125 + reach), abs=1e-5)
@@ -40,13 +40,13 @@ def test_a_learner_gets_a_t_interval_across_series():
 
 def test_one_series_gives_no_interval_where_a_learner_takes_part():
     outcomes = duels(6, 4) + duels(6, 4, lineup=("a", "learner"))
-    pairs = pairwise(outcomes, Design(learners=["learner"]))
+    pairs = pairwise(outcomes, SamplingDesign(learners=["learner"]))
     assert pairs["a", "learner"].low is None
     assert pairs["a", "b"].method == "wilson"
 
 
 def test_series_that_agree_exactly_do_not_claim_certainty():
-    assert standings(duels(5, 0) + duels(5, 0, 1), Design(learners=["a"]))["a"].low < 0.8
+    assert standings(duels(5, 0) + duels(5, 0, 1), SamplingDesign(learners=["a"]))["a"].low < 0.8
 
 
 def test_intervals_cover_the_truth_when_the_dice_decide_both_battles_of_a_pair():
@@ -56,8 +56,8 @@ def test_intervals_cover_the_truth_when_the_dice_decide_both_battles_of_a_pair()
         scores = (standings(duels(won, 200 - won), design)["a"] for won in wins.tolist())
         return statistics.mean(score.low <= 0.6 <= score.high for score in scores)
 
-    assert coverage(Design.of(make_run(tournament={"swap_sides": True}))) > 0.93
-    assert coverage(Design()) < 0.88
+    assert coverage(SamplingDesign.of(make_run(tournament={"swap_sides": True}))) > 0.93
+    assert coverage(SamplingDesign()) < 0.88
 
 
 def test_more_than_two_factions_are_compared_by_how_each_fared():
@@ -79,7 +79,7 @@ def test_a_curve_has_a_point_for_each_bucket():
 
 
 def test_counts_in_memory_agree_with_the_database(tmp_path):
-    counts, run = Counts(), make_run()
+    counts, run = OutcomeCounts(), make_run()
     with Store(tmp_path / "a.db") as store:
         store.start(run)
         for series, first in [(1, 0), (0, 0), (0, 1500)]:

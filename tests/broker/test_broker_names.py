@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vbattle_broker.destinations import Destinations, word
-from vbattle_broker.transport import Address, connect
+from vbattle_broker.transport import BrokerAddress, connect
 from vbattle_broker.transport.interface import check_sendable
 from vbattle_schemas.errors import InputError
 
@@ -24,7 +24,7 @@ def test_names_stay_readable():
 
 
 def test_a_url_gives_its_parts_and_shows_no_password():
-    address = Address.parse("stomp+ssl://al%40x:s%2Fecret@[::1]/class?prefix=lab&ca=/a+b.pem")
+    address = BrokerAddress.parse("stomp+ssl://al%40x:s%2Fecret@[::1]/class?prefix=lab&ca=/a+b.pem")
     assert (address.user, address.password, address.vhost) == ("al@x", "s/ecret", "class")
     assert (address.destinations.prefix, address.ca_file) == ("lab", "/a+b.pem")
     assert str(address) == "stomp+ssl://[::1]:61614"
@@ -46,7 +46,7 @@ def test_a_url_gives_its_parts_and_shows_no_password():
 )
 def test_a_bad_url_names_the_cause_and_not_the_password(url, cause):
     with pytest.raises(InputError, match=cause) as caught:
-        Address.parse(url)
+        BrokerAddress.parse(url)
     assert "secret" not in str(caught.value)
 
 

@@ -4,13 +4,13 @@ import random
 
 import pytest
 
-from tests.broker.helpers import a_batch, a_run
-from tests.broker.memory_broker import MemoryBroker
+from tests.support.broker_helpers import a_batch, a_run
+from tests.support.memory_broker import MemoryBroker
 from vbattle_broker.recording import envelopes
 from vbattle_broker.recording.client import RecorderClient
 from vbattle_broker.recording.service import RecorderService
 from vbattle_broker.transport import Inbox
-from vbattle_recorder import wire
+from vbattle_recorder import record_codec
 from vbattle_schemas.errors import VBattleError
 
 QUEUE = "/queue/vbattle.recorder"
@@ -70,7 +70,7 @@ class World:
         self.start_recorder()
         self.client = RecorderClient(
             self.broker.connect(),
-            wire.pack,
+            record_codec.pack,
             inbox=HastyInbox(self.tick),
             clock=self.clock,
             **{"window": 4, "patience_seconds": 600, **options},
@@ -84,7 +84,7 @@ class World:
         self.service = RecorderService(
             self.link,
             self.store,
-            wire.unpack,
+            record_codec.unpack,
             AwayError,
             inbox=HastyInbox(),
             clock=self.clock,
@@ -181,7 +181,7 @@ def test_malformed_messages_are_dropped():
     stranger.send(QUEUE, b"\xff", {"kind": "batch", "sender": "a,b/c"})
     stranger.send(QUEUE, b"\xff", {"kind": "recall", "sender": ""})
     stranger.send(QUEUE, b"", {"kind": "batch", "sender": "x", "parts": "9" * 30})
-    stranger.send(QUEUE, wire.pack(a_run()), {"kind": "batch", "sender": "y"})
+    stranger.send(QUEUE, record_codec.pack(a_run()), {"kind": "batch", "sender": "y"})
     world.client.write(a_batch(0))
     world.client.flush()
     world.stop_recorder()

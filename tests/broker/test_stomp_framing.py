@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from tests.broker.helpers import eventually, take
+from tests.support.broker_helpers import eventually, take
 from vbattle_broker.transport import BrokerError, Inbox, connect
 from vbattle_broker.transport.stomp_socket import FrameSplitter
 

@@ -8,12 +8,12 @@ from functools import partial
 
 import pytest
 
-from tests.broker.helpers import eventually, take
-from tests.broker.memory_broker import MemoryBroker
-from tests.services import route_url, unique_name
+from tests.support.broker_helpers import eventually, take
+from tests.support.memory_broker import MemoryBroker
+from tests.support.services import route_url, unique_name
 from vbattle_broker.transport import (
     MAX_BODY_BYTES,
-    Address,
+    BrokerAddress,
     BrokerError,
     Inbox,
     RefusedError,
@@ -138,7 +138,7 @@ def test_amqp_and_stomp_hear_each_other(rabbitmq):
 
 def test_a_wrong_password_is_fatal(any_broker_url, monkeypatch, caplog):
     monkeypatch.setattr(reconnecting, "REFUSAL_SECONDS", 0.1)
-    url = any_broker_url.replace(Address.parse(any_broker_url).password, "wrong-secret")
+    url = any_broker_url.replace(BrokerAddress.parse(any_broker_url).password, "wrong-secret")
     with pytest.raises(RefusedError, match="refused the user 'vbattle'") as caught:
         connect(url, timeout=30)
     assert "wrong-secret" not in caplog.text + str(caught.value)
@@ -167,7 +167,7 @@ def test_closing_leaves_no_threads(any_broker_url):
 
 
 def test_a_stalled_subscriber_holds_up_no_publisher(broker_url):
-    address, count, inbox = Address.parse(broker_url), 4000, Inbox()
+    address, count, inbox = BrokerAddress.parse(broker_url), 4000, Inbox()
     topic = address.destinations.live("events", "r")
     with socket.create_connection((address.host, address.port), 20) as stalled:
         for frame in (

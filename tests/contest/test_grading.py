@@ -11,14 +11,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.containers.engine import StandInEngine, image_id
-from tests.services import installed, missing
+from tests.support.fake_docker import StandInEngine, image_id
+from tests.support.services import installed, missing
 from vbattle_contest.folder import Contest, ContestSettings, Entrant
-from vbattle_contest.grading.grading import pairing_seed
+from vbattle_contest.grading.graded_round import pairing_seed
 from vbattle_launch.servers import any_broker
 from vbattle_recorder.store import Store
-from vbattle_runner.minds.starting import write_project
-from vbattle_runner.verification import first_difference
+from vbattle_runner.scaffold import write_project
+from vbattle_runner.verify_replay import first_difference
 from vbattle_schemas.records.results import BattleFilter
 
 pytestmark = [pytest.mark.services, pytest.mark.xdist_group("grading")]

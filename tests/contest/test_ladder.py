@@ -4,19 +4,19 @@ from collections import Counter
 
 import pytest
 
-from tests.contest.classroom import BATTLES, Laptop, SharedBroker, duels, playing, wait_for
+from tests.support.fake_entrants import BATTLES, Laptop, SharedBroker, duels, playing, wait_for
 from vbattle_analysis.captions import headline
 from vbattle_analysis.report import report
 from vbattle_analysis.scores import pairwise, standings
 from vbattle_contest.ladder import ladder as ladders
-from vbattle_contest.ladder import lobby, matching
+from vbattle_contest.ladder import matchmaker, presence
 from vbattle_contest.ladder.ladder import Ladder, only_ladder
-from vbattle_contest.lines import Lines
-from vbattle_contest.scenario import Scenario
+from vbattle_contest.scenario import ContestScenario
+from vbattle_contest.shared_subscriptions import SharedSubscriptions
 from vbattle_recorder.store import Store
-from vbattle_runner.tournament.casting import cast
-from vbattle_runner.tournament.loading import load_tournament
-from vbattle_runner.verification import first_difference
+from vbattle_runner.tournament.loader import load_tournament
+from vbattle_runner.tournament.setup_builder import build_setup
+from vbattle_runner.verify_replay import first_difference
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.files.army import MindSpec
 from vbattle_schemas.records.results import BattleFilter
@@ -29,8 +29,8 @@ def short_waits(monkeypatch):
     monkeypatch.setattr(ladders, "QUIET_SECONDS", 0.2)
     monkeypatch.setattr(ladders, "JOIN_SECONDS", 0.5)
     monkeypatch.setattr(ladders, "_ROSTER_SECONDS", 0.05)
-    monkeypatch.setattr(lobby, "_CALL_SECONDS", 0.2)
-    monkeypatch.setattr(matching, "_FIRST_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(presence, "_CALL_SECONDS", 0.2)
+    monkeypatch.setattr(matchmaker, "_FIRST_WAIT_SECONDS", 0.01)
 
 
 class Term:
@@ -45,7 +45,7 @@ class Term:
     def ladder(self, scenario=None, **options):
         if self.engine:
             self.engine.close()
-        engine = self.engine = Lines(self.broker.connect())
+        engine = self.engine = SharedSubscriptions(self.broker.connect())
         return Ladder("t", scenario or duels(), lambda: self.roster, engine, self.store, **options)
 
     def play_once(self, scenario=None, **options):
@@ -216,7 +216,7 @@ def test_memory_lasts_from_one_pairing_to_the_next(term, tmp_path):
 def test_entrants_command_the_armies_of_a_battlefield(term):
     term.connect("ann", "random")
     term.connect("bob", "random")
-    term.play_once(Scenario(load_tournament("bridge", {"battles": 2, "stop.ticks": 40})))
+    term.play_once(ContestScenario(load_tournament("bridge", {"battles": 2, "stop.ticks": 40})))
     assert [battle.lineup for battle in term.battles()] == [("ann", "bob"), ("bob", "ann")]
 
 
@@ -249,6 +249,6 @@ def test_a_contest_fields_the_armies_that_its_scenario_does():
     side = {"units": [{"name": "guard", "warriors": ["knight"]}]}
     factions = {"one": {"warriors": ["archer"]}, "other": {}}
     loaded = load_tournament({"battles": 2, "sides": [side, side], "factions": factions})
-    seated = Scenario(loaded).seat({name: MindSpec(remote=name) for name in ("ann", "bob")})
+    seated = ContestScenario(loaded).seat({name: MindSpec(remote=name) for name in ("ann", "bob")})
     for each in (loaded, seated):
-        assert [seat.name for seat in cast(each, (0, 1)).setup.seats] == ["archer", "knight"]
+        assert [seat.name for seat in build_setup(each, (0, 1)).setup.seats] == ["archer", "knight"]

@@ -8,7 +8,7 @@ from vbattle_contest.folder import Entrant
 from vbattle_contest.grading import submissions
 from vbattle_contest.grading.submissions import find_folders, freeze, mind_of
 from vbattle_contest.standings import as_csv, grades
-from vbattle_runner.minds.starting import write_project
+from vbattle_runner.scaffold import write_project
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.files.army import Limits
 from vbattle_schemas.files.contests import Submission

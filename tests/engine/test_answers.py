@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 import vbattle
-from tests.engine.playbook import SOLDIER
-from tests.engine.sparring import begin, setup_of
+from tests.support.golden_battles import SOLDIER
+from tests.support.manual_battles import begin, setup_of
 from vbattle import Bout, Fighter, Order, UnitView, View
-from vbattle_runner.running import Running
-from vbattle_runner.tournament.loading import load_tournament
+from vbattle_runner.tournament.loader import load_tournament
+from vbattle_runner.tournament_runner import TournamentRunner
 from vbattle_schemas import codes
 from vbattle_schemas.fields import MAX_DURATION, MAX_POINTS, MAX_RANGE
 
@@ -217,7 +217,9 @@ def test_a_view_of_a_battle_long_over_still_answers():
     scenario = tournament(True)
     scenario["factions"]["red"] |= {"mind": "hoarder", "commander": "hoarder"}
     stand_ins = {"hoarder": lambda _: Hoarder()}
-    with Running(load_tournament(scenario, {"battles": 3}), stand_ins=stand_ins) as running:
+    with TournamentRunner(
+        load_tournament(scenario, {"battles": 3}), stand_ins=stand_ins
+    ) as running:
         running.play()
     del running
     gc.collect()

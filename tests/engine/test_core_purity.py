@@ -1,11 +1,11 @@
 """The core has no clock, no I/O and no randomness but its dice."""
 
 import ast
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from tests.support.paths import ROOT
+
 SOURCES = [
     path for each in ("core", "world", "engine") for path in ROOT.glob(f"{each}/vb*/**/*.py")
 ]

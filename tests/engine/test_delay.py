@@ -5,8 +5,8 @@ import random
 import pytest
 
 import vbattle
-from tests.engine.skirmish import SLUGGARD, fighter_as_seen, random_answer, random_setup
-from tests.engine.sparring import begin, sightings
+from tests.support.manual_battles import begin, sightings
+from tests.support.random_scenarios import SLUGGARD, fighter_as_seen, random_answer, random_setup
 from vbattle_engine.forward.model import ForwardModel
 from vbattle_engine.perception.feedback import FeedbackFilter
 from vbattle_minds import BUILT_IN

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import vbattle
-from tests.engine.playbook import SOLDIER
-from tests.engine.sparring import DUMMY, begin, setup_of
+from tests.support.golden_battles import SOLDIER
+from tests.support.manual_battles import DUMMY, begin, setup_of
 from vbattle_schemas import codes
-from vbattle_world.rolls import mix, roll
+from vbattle_world.rng import mix, roll
 
 ARCHER = DUMMY | {
     "name": "archer",

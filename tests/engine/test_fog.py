@@ -4,16 +4,16 @@ import random
 
 import pytest
 
-from tests.engine.geometry import Landscape, landscape_of
-from tests.engine.playbook import SOLDIER
-from tests.engine.skirmish import (
+from tests.support.golden_battles import SOLDIER
+from tests.support.manual_battles import begin, setup_of, sightings
+from tests.support.random_scenarios import (
     all_that_is_shown,
     fighter_as_seen,
     random_answer,
     random_setup,
     rough_map,
 )
-from tests.engine.sparring import begin, setup_of, sightings
+from tests.support.reference_geometry import Landscape, landscape_of
 from vbattle_engine.perception.feedback import FeedbackFilter
 from vbattle_world.views.orders import Order
 from vbattle_world.views.view import View

@@ -7,7 +7,8 @@ from multiprocessing import get_context
 
 import pytest
 
-from tests.engine.skirmish import (
+from tests.support.manual_battles import begin
+from tests.support.random_scenarios import (
     SLUGGARD,
     SOLDIER,
     fighter_as_seen,
@@ -15,9 +16,8 @@ from tests.engine.skirmish import (
     random_play,
     random_setup,
 )
-from tests.engine.sparring import begin
 from vbattle import ForwardModel
-from vbattle_world.dice import derive_seed
+from vbattle_world.seeds import derive_seed
 from vbattle_world.views.view import View
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.engine.playbook import GOLDEN, Playbook, read
-from tests.engine.sparring import replay_of
-from vbattle_runner.verification import first_difference
+from tests.support.golden_battles import GOLDEN, Playbook, read
+from tests.support.manual_battles import replay_of
+from vbattle_runner.verify_replay import first_difference
 
 
 @pytest.mark.parametrize("path", sorted(GOLDEN.glob("*.txt")), ids=lambda path: path.stem)

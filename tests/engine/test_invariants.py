@@ -6,9 +6,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from tests.engine.geometry import landscape_of, terrain_of
-from tests.engine.playbook import SOLDIER
-from tests.engine.skirmish import (
+from tests.support.golden_battles import SOLDIER
+from tests.support.manual_battles import begin, replay_of, sightings
+from tests.support.random_scenarios import (
     all_that_is_shown,
     play_out,
     random_answer,
@@ -16,8 +16,8 @@ from tests.engine.skirmish import (
     random_setup,
     timed_setup,
 )
-from tests.engine.sparring import begin, replay_of, sightings
-from vbattle_runner.verification import first_difference
+from tests.support.reference_geometry import landscape_of, terrain_of
+from vbattle_runner.verify_replay import first_difference
 from vbattle_schemas import codes
 from vbattle_schemas.events import KINDS, describe_all
 from vbattle_schemas.files.warrior import Attack, Defence

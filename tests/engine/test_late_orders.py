@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from tests.engine.playbook import SOLDIER
-from tests.engine.skirmish import all_that_is_shown, random_answer, reacting, timed_setup
-from tests.engine.sparring import begin, replay_of, setup_of
-from vbattle_runner.verification import first_difference
+from tests.support.golden_battles import SOLDIER
+from tests.support.manual_battles import begin, replay_of, setup_of
+from tests.support.random_scenarios import all_that_is_shown, random_answer, reacting, timed_setup
+from vbattle_runner.verify_replay import first_difference
 from vbattle_schemas import codes
 
 

@@ -3,15 +3,15 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from pydantic import ValidationError
 
 import vbattle
-from tests.engine.sparring import DUMMY
-from tests.environments.policies import episode
-from vbattle_runner.tournament.advice import warrior_advice
+from tests.support.hash_policy import episode
+from tests.support.manual_battles import DUMMY
+from tests.support.paths import ROOT
+from vbattle_runner.tournament.warnings import warrior_advice
 from vbattle_schemas.files.warrior import Warrior
 
 
@@ -68,7 +68,7 @@ def test_an_environment_refuses_nothing_that_its_masks_allow(board):
 
 
 def test_a_delay_hurts_a_mind_that_only_blocks():
-    script = Path(__file__).parents[2] / "experiments" / "delay.py"
+    script = ROOT / "experiments" / "delay.py"
     command = [sys.executable, script, "--rounds", "2", "--seeds", "11", "12", "13", "--json"]
     claims = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["claims"]
     assert [claim["holds"] for claim in claims] == [True] * 4

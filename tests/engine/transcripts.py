@@ -15,11 +15,11 @@ from unittest import mock
 import numpy as np
 
 import vbattle
-from tests.engine.generated import tournament
-from tests.protocol.table import Batches, Stranger, Table
+from tests.support.generated_tournaments import tournament
+from tests.support.simulated_run import Batches, Stranger, Table
 from vbattle_runner.play import series
-from vbattle_runner.running import Running
-from vbattle_runner.tournament.loading import load_tournament
+from vbattle_runner.tournament.loader import load_tournament
+from vbattle_runner.tournament_runner import TournamentRunner
 
 BUNDLED = sorted(path.stem for path in Path(vbattle.__file__).parent.glob("bundled/tournaments/*"))
 _FIGHTER = "id name faction leader hp ep max_hp max_ep alive doing recovering_from since due"
@@ -105,7 +105,7 @@ def _fighter(fighter):
 def records(source, changes, given=None):
     """Results, events, notes, faults and what was learned."""
     batches = Batches()
-    with Running(load_tournament(source, changes), given=given) as running:
+    with TournamentRunner(load_tournament(source, changes), given=given) as running:
         running.sinks.append(batches)
         running.play()
     return [running.results.digest, *_stored(batches)]
@@ -118,7 +118,9 @@ def views(source, changes):
     changes = changes | {f"factions.{name}.commander": "spy"} if faction.commander else changes
     changes |= {f"factions.{name}.mind": "spy"}
     batches, spy = Batches(), Spy(lines, loaded.seed % 2 == 0)
-    with Running(load_tournament(source, changes), stand_ins={"spy": lambda _: spy}) as running:
+    with TournamentRunner(
+        load_tournament(source, changes), stand_ins={"spy": lambda _: spy}
+    ) as running:
         running.sinks.append(batches)
         running.play()
     return [*lines, *_stored(batches)]

@@ -7,21 +7,21 @@ import numpy as np
 import pytest
 
 import vbattle
-from tests.evolution.breeds import SMALL, Bred, Leaner, Undeclared, Various, duel, margin
-from vbattle_evolution.course import Course
-from vbattle_evolution.optimizers.parameters import Range, Space
-from vbattle_evolution.trials import HeatRunner
-from vbattle_runner.tournament.checking import check
-from vbattle_schemas.files.evolution import Pedigree
+from tests.evolution.known_optima import SMALL, Bred, Leaner, Undeclared, Various, duel, margin
+from vbattle_evolution.evaluation import Evaluator
+from vbattle_evolution.generations import GenerationLoop
+from vbattle_evolution.optimizers.parameters import Range, SearchSpace
+from vbattle_runner.tournament.check_file import check
+from vbattle_schemas.files.evolution import EvolutionCheckpoint
 
 pytestmark = pytest.mark.usefixtures("no_plot")
 
-LEANER = "tests.evolution.breeds:Leaner"
+LEANER = "tests.evolution.known_optima:Leaner"
 
 
 @pytest.fixture
 def no_plot(monkeypatch, tmp_path):
-    monkeypatch.setattr("vbattle_evolution.folder.Folder.plot", lambda *_: None)
+    monkeypatch.setattr("vbattle_evolution.output_folder.OutputFolder.plot", lambda *_: None)
     monkeypatch.chdir(tmp_path)
 
 
@@ -126,7 +126,7 @@ def test_an_evolution_on_a_clock_says_why_it_is_slow(caplog):
 
 
 def test_a_champions_paths_both_start_from_the_current_folder(tmp_path):
-    (tmp_path / "own.py").write_text("from tests.evolution.breeds import Leaner")
+    (tmp_path / "own.py").write_text("from tests.evolution.known_optima import Leaner")
     found = evolve("own.py:Leaner", output="a", generations=1)
     assert found.mind == {"use": "own.py:Leaner", "load": "a/champion.json"}
 
@@ -174,9 +174,9 @@ def test_a_minds_own_breeder_sees_what_it_saved(tmp_path):
 
 
 def test_the_judging_has_dice_and_opponents_of_its_own(monkeypatch):
-    heats, fight = [], HeatRunner.fight
+    heats, fight = [], Evaluator.fight
     monkeypatch.setattr(
-        HeatRunner, "fight", lambda self, them: heats.append(them) or fight(self, them)
+        Evaluator, "fight", lambda self, them: heats.append(them) or fight(self, them)
     )
     found = evolve("fencer", "duel", against=["fencer", "random"], judge_battles=8)
     rows = [(each["opponent"], each["trained"]) for each in found.judged]
@@ -234,8 +234,8 @@ def test_a_child_inherits_the_mean_of_its_parents_biases():
     breeder.ask, breeder.save = lambda: next(broods), lambda: None
     breeder.tell = lambda verdicts: told.append([each.fitness for each in verdicts])
     stock = SimpleNamespace(breeder=lambda *_: breeder, individual=lambda genome: genome)
-    pedigree = Pedigree(format="vbattle-evolution", version=1, seed=1, terms={})
-    course = Course(stock, pedigree, 3, true=range(1), fast=range(1, 2), true_every=3)
+    pedigree = EvolutionCheckpoint(format="vbattle-evolution", version=1, seed=1, terms={})
+    course = GenerationLoop(stock, pedigree, 3, true=range(1), fast=range(1, 2), true_every=3)
 
     def fight(heats):
         """The truth is 11 times the model, so the first biases are 10, 20 and 30."""
@@ -248,14 +248,16 @@ def test_a_child_inherits_the_mean_of_its_parents_biases():
 
 
 def test_declared_bounds_become_ranges():
-    space = Space(Various, {"whole": 3}, [])
+    space = SearchSpace(Various, {"whole": 3}, [])
     assert space.values(space.start) == {"real": 0.5, "whole": 3, "flag": False, "word": "b"}
     assert space.values([0] * 4) == {"real": 0.002, "whole": 1, "flag": False, "word": "a"}
     assert space.values([1] * 4) == {"real": 2, "whole": 3, "flag": True, "word": "b"}
 
 
 def test_flags_give_steps_choices_logarithms_and_nested_options():
-    space = Space(None, {"w": {"b": 1}}, ["n=2..8:3", "c=x, 2,true", "r=0.01..100", "w.a=-1..1"])
+    space = SearchSpace(
+        None, {"w": {"b": 1}}, ["n=2..8:3", "c=x, 2,true", "r=0.01..100", "w.a=-1..1"]
+    )
     assert space.options(space.values([0.99, 0.99, 0.5, 0.25])) == (
         {"n": 8, "c": True, "r": 1, "w": {"a": -0.5, "b": 1}}
     )

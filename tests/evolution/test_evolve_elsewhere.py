@@ -9,20 +9,20 @@ from pathlib import Path
 import pytest
 
 import vbattle
-from tests.evolution import breeds
-from tests.evolution.breeds import SMALL, duel
-from tests.resume.test_cluster import address  # noqa: F401
-from tests.runner.helpers import vbattle_command, write
-from tests.services import route_url
+from tests.evolution import known_optima
+from tests.evolution.known_optima import SMALL, duel
+from tests.runner.test_cluster import address  # noqa: F401
+from tests.support.runs import vbattle_command, write
+from tests.support.services import route_url
 from vbattle_broker.transport import connect
-from vbattle_runner.minds.hosting import Served
+from vbattle_runner.minds.serve_mind import MindServer
 
 SETTINGS = SMALL | {"fitness": "breeds.py:margin", "against": ["blue", "random"]}
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    shutil.copy(breeds.__file__, tmp_path)
+    shutil.copy(known_optima.__file__, tmp_path)
     monkeypatch.chdir(tmp_path)
 
 
@@ -52,7 +52,7 @@ def test_a_command_is_tuned_as_its_class_is(broker):
 
 
 def test_a_mind_on_a_queue_is_tuned_and_then_given_its_champion(broker, monkeypatch):
-    monkeypatch.setattr("vbattle_evolution.folder.Folder.plot", lambda *_: None)
+    monkeypatch.setattr("vbattle_evolution.output_folder.OutputFolder.plot", lambda *_: None)
     url, stop = route_url(broker("rabbitmq-stomp"), "stomp"), threading.Event()
     settings = SETTINGS | {"tune": "lean=0..1", "generations": 2, "population": 4, "battles": 2}
     local = vbattle.evolve("breeds.py:Leaner", duel(), **settings)
@@ -61,7 +61,7 @@ def test_a_mind_on_a_queue_is_tuned_and_then_given_its_champion(broker, monkeypa
             transport.destinations.requests("evolved"),
             transport.destinations.replies("evolved"),
         )
-        host = Served("breeds.py:Leaner").host(transport, *queues)
+        host = MindServer("breeds.py:Leaner").host(transport, *queues)
         serving = threading.Thread(target=host.serve, args=[stop])
         serving.start()
         try:
@@ -80,7 +80,7 @@ def test_a_mind_on_a_queue_is_tuned_and_then_given_its_champion(broker, monkeypa
 
 
 def test_a_remote_mind_that_is_gone_stops_it(broker, monkeypatch):
-    monkeypatch.setattr("vbattle_runner.minds.remotes._RESTARTS", 0)
+    monkeypatch.setattr("vbattle_runner.minds.remote_minds._RESTARTS", 0)
     monkeypatch.setenv("DOOM", "SIGKILL")
     url = route_url(broker("rabbitmq-stomp"), "stomp")
     mind = {"command": [sys.executable, "-m", "vbattle", "mind", "breeds.py:Doomed"]}
@@ -92,7 +92,7 @@ def test_a_remote_mind_that_is_gone_stops_it(broker, monkeypatch):
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
 @pytest.mark.parametrize(("doom", "status"), [("SIGKILL", -9), ("SIGINT", 1)])
 def test_the_command_resumes_to_the_same_champion(tmp_path, monkeypatch, doom, status):
-    monkeypatch.setattr("vbattle_evolution.folder.Folder.plot", lambda *_: None)
+    monkeypatch.setattr("vbattle_evolution.output_folder.OutputFolder.plot", lambda *_: None)
     scenario = write(tmp_path, duel())
     sizes = [f"--{key.replace('_', '-')}={value}" for key, value in SMALL.items()]
     words = ["evolve", "breeds.py:Doomed", "--on", scenario, *sizes]

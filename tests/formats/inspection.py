@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 import vbattle
 from vbattle.cli import app
-from vbattle_evolution.folder import Folder
+from vbattle_evolution.output_folder import OutputFolder
 from vbattle_recorder import migrations
 from vbattle_recorder.replay_files import read_replay, replay_to_json
 from vbattle_recorder.store import Store
@@ -101,7 +101,7 @@ def evolve(breed, generations):
     """It goes on from the sample's checkpoint, if there is one."""
     mind, options = BREEDS[breed]
     sizes = {"generations": generations, "population": 4, "battles": 2, "judge_battles": 0}
-    with mock.patch.object(Folder, "plot"):
+    with mock.patch.object(OutputFolder, "plot"):
         out = Path("bred", breed)
         return vbattle.evolve(
             mind, "ring.yaml", seed=1, output=out, resume=True, **sizes, **options

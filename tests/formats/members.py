@@ -1,20 +1,20 @@
 """The members of public objects that the manual describes. Any other may change."""
 
 import re
-from pathlib import Path
 from unittest import mock
 
 import vbattle
+from tests.support.paths import ROOT
 from vbattle_analysis.sections import Subject
-from vbattle_engine.maps.board import Board
+from vbattle_engine.maps.generators.board import MapBoard
 from vbattle_world.views.orders import Task
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = ROOT / "docs"
 
 
 def in_tables(heading):
     """The names in the first column of each of the manual's tables that has this heading."""
-    text = "\n".join(page.read_text(encoding="utf-8") for page in sorted(DOCS.glob("*.md")))
+    text = "\n".join(page.read_text(encoding="utf-8") for page in sorted(DOCS.rglob("*.md")))
     tables = re.findall(rf"^\| {re.escape(heading)} \|.*\n((?:\|.*\n)+)", text, re.MULTILINE)
     cells = "".join(re.findall(r"^\|(.*?) \|", "".join(tables), re.MULTILINE))
     assert tables, f"the manual has no table headed {heading}"
@@ -87,6 +87,6 @@ def _views():
 
 def _board():
     seen = []
-    with mock.patch.object(Board, "paint", lambda board, *_, **__: seen.append(board)):
+    with mock.patch.object(MapBoard, "paint", lambda board, *_, **__: seen.append(board)):
         vbattle.load_map({"generate": "field"})
     return seen[0]

@@ -9,18 +9,18 @@ from tempfile import TemporaryDirectory
 from unittest import mock
 
 import vbattle
-from tests.contest.classroom import Laptop, SharedBroker
 from tests.formats import inspection
-from tests.protocol.table import Table
-from vbattle_contest.admin import admission
+from tests.support.fake_entrants import Laptop, SharedBroker
+from tests.support.simulated_run import Table
+from vbattle_contest.admin import entrants
 from vbattle_contest.folder import Contest, ContestSettings
 from vbattle_contest.ladder import ladder
-from vbattle_contest.lines import Lines
-from vbattle_contest.scenario import Scenario
+from vbattle_contest.scenario import ContestScenario
+from vbattle_contest.shared_subscriptions import SharedSubscriptions
 from vbattle_recorder.replay_files import read_replay, write_replay
 from vbattle_recorder.store import Store
-from vbattle_runner.running import Running
-from vbattle_runner.tournament.loading import load_tournament
+from vbattle_runner.tournament.loader import load_tournament
+from vbattle_runner.tournament_runner import TournamentRunner
 
 PROJECT = Path(__file__).parent / "project"
 COMMANDS = (
@@ -65,10 +65,10 @@ def _store_runs():
     with Store("vbattle.db") as store:
         write_replay(store.replay(raid.run, 1, 3), "battle.vbr")
     with (
-        mock.patch("vbattle_runner.running.SAVE_SECONDS", 0),
+        mock.patch("vbattle_runner.tournament_runner.SAVE_SECONDS", 0),
         mock.patch("vbattle_runner.play.series._BATCH_SECONDS", -1),
         suppress(KeyboardInterrupt),
-        Running(load_tournament("drill.json")) as running,
+        TournamentRunner(load_tournament("drill.json")) as running,
     ):
 
         def interrupt(batch):
@@ -82,15 +82,17 @@ def _store_runs():
 
 def _hold_contest(folder):
     """Without its keys and connection files, which `vbattle contest update` writes anew."""
-    contest = admission.found(folder, ContestSettings(name="cup"), ["Zoë Müller", "Ann Lee", "Bo"])
-    admission.revoke(contest, "bo")
-    entrants = [
+    contest = entrants.create_contest(
+        folder, ContestSettings(name="cup"), ["Zoë Müller", "Ann Lee", "Bo"]
+    )
+    entrants.revoke(contest, "bo")
+    settled = [
         each.model_copy(
             update={key: f"sample-{key}-of-{each.login}" for key in ("password", "token")}
         )
         for each in contest.settings.entrants
     ]
-    changes = {"entrants": tuple(entrants), "engine_password": "sample-password-of-the-engine"}
+    changes = {"entrants": tuple(settled), "engine_password": "sample-password-of-the-engine"}
     contest = Contest.create(folder, contest.settings.model_copy(update=changes))
     for name in ("broker", "entrants"):
         shutil.rmtree(folder / name)
@@ -105,11 +107,11 @@ def play_ladder(contest, minds):
     for login, mind in minds.items():
         Laptop(broker, login, mind).open()
     changes = {"battles": 4, "replays": 1, "stop.ticks": 40, "time.turn": 60}
-    scenario = Scenario(load_tournament(contest.scenario, changes))
+    scenario = ContestScenario(load_tournament(contest.scenario, changes))
     with (
         mock.patch.object(ladder, "QUIET_SECONDS", 0.5),
         Store(contest.database_url).open() as store,
-        Lines(broker.connect()) as lines,
+        SharedSubscriptions(broker.connect()) as lines,
     ):
         playing = ladder.Ladder("cup", scenario, lambda: list(minds), lines, store, once=True)
         playing.play(threading.Event())

@@ -21,17 +21,18 @@ import vbattle
 from tests.formats.members import documented
 from vbattle.cli import app
 from vbattle_analysis import sections
-from vbattle_engine.maps import generating, specs
-from vbattle_gui import documents, relay, results
+from vbattle_engine.maps import specs
+from vbattle_engine.maps.generators import registry
+from vbattle_gui import api_models, relay, results
 from vbattle_gui.app import make_app
-from vbattle_gui.contest import board
+from vbattle_gui.contest import leaderboard
 from vbattle_gui.contest.routes import contest_routes
 from vbattle_minds import BUILT_IN
-from vbattle_minds.rule_based.book import Book
-from vbattle_recorder import logs
-from vbattle_rl.battles import Options
+from vbattle_minds.rule_based.rulebook import Book
+from vbattle_recorder import event_log_files
+from vbattle_rl.batch import EnvOptions
 from vbattle_runner.minds import factory as minds
-from vbattle_runner.tournament.loading import bundled
+from vbattle_runner.tournament.loader import bundled
 from vbattle_schemas.events import KINDS
 from vbattle_schemas.files.evolution import Champion
 from vbattle_schemas.json_schemas import SCHEMAS
@@ -40,8 +41,8 @@ from vbattle_schemas.records.results import BattleFilter, Replay, ReplayDocument
 SNAPSHOT = Path(__file__).parent / "snapshot"
 WRITTEN_BY_USERS = ("warrior", "tournament", "from-mind", "live-request")
 SERVED = (
-    *(documents.RunSummary, documents.RunPage, documents.BattlePage, documents.LiveRuns),
-    *(board.ContestPage, board.Board, board.Log, ReplayDocument),
+    *(api_models.RunSummary, api_models.RunPage, api_models.BattlePage, api_models.LiveRuns),
+    *(leaderboard.ContestPage, leaderboard.Board, leaderboard.Log, ReplayDocument),
 )
 
 
@@ -85,8 +86,8 @@ def call_facts(name, function):
             default = str(each.default) if isinstance(each.default, Path) else each.default
             where = "" if each.kind is each.KEYWORD_ONLY else f" as argument {place}"
             yield f"{name} takes {each.name}={default!r}{where}"
-        elif typing.get_args(each.annotation) == (Options,):
-            yield from (f"{name} takes {key}=" for key in Options.__annotations__)
+        elif typing.get_args(each.annotation) == (EnvOptions,):
+            yield from (f"{name} takes {key}=" for key in EnvOptions.__annotations__)
 
 
 def _python():
@@ -170,11 +171,11 @@ def _routes():
 
 
 def _names():
-    groups = (minds.ENTRY_POINTS, logs.ENTRY_POINTS, sections.ENTRY_POINTS)
-    yield from (f"entry points {group}" for group in (*groups, generating.ENTRY_POINT_GROUP))
+    groups = (minds.ENTRY_POINTS, event_log_files.ENTRY_POINTS, sections.ENTRY_POINTS)
+    yield from (f"entry points {group}" for group in (*groups, registry.ENTRY_POINT_GROUP))
     for kind in ("tournaments", "warriors", "maps"):
         yield from (f"bundled {kind[:-1]} {name}" for name in bundled(kind))
-    yield from (f"map generator {name}" for name in generating.generator_names())
+    yield from (f"map generator {name}" for name in registry.generator_names())
     yield from (f"terrain {name}" for name in vbattle.load_map({"grid": "1 . 2"}).terrains)
     for kind, values in KINDS.values():
         yield f"event {kind}"

@@ -11,11 +11,11 @@ import vbattle
 from tests.formats import inspection
 from tests.formats.inspection import EXPECTED, SAMPLES, losses, outcome, output_of
 from tests.formats.sampling import play_ladder
-from tests.protocol.table import Stranger, Table
+from tests.support.simulated_run import Stranger, Table
 from vbattle_broker.protocol import codec
-from vbattle_contest.admin import admission
+from vbattle_contest.admin import entrants
 from vbattle_contest.folder import Contest
-from vbattle_contest.venue import FolderVenue
+from vbattle_contest.viewer_adapter import FolderContestInfo
 from vbattle_recorder.replay_files import read_replay
 from vbattle_recorder.store import Store
 from vbattle_schemas.events import RULES_VERSION
@@ -104,13 +104,13 @@ def test_a_champion_plays_and_its_evolution_goes_on(then, breed):
 
 def test_a_contest_goes_on(then):
     contest = Contest("cup")
-    admission.add(contest, "Cy")
+    entrants.add(contest, "Cy")
     assert "sample-password-of-ann-lee@" in Path("cup/entrants/ann-lee.env").read_text("utf-8")
     run = play_ladder(contest, {"ann-lee": "fencer", "cy": "random"})
     with Store(contest.database_url) as store:
         assert run.key in then["records"]["cup/results.db"]
         assert store.battles_done(run.key) == 8
-        venue = FolderVenue(contest, store)
+        venue = FolderContestInfo(contest, store)
         assert venue.names()[venue.holder_of("sample-token-of-zoe-muller")] == "Zoë Müller"
         assert venue.holder_of("sample-token-of-bo") is None
 

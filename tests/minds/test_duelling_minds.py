@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from tests.minds.duels import attack, declared, duel, script, trained, warrior, win_rate
+from tests.support.duels import attack, declared, duel, script, trained, warrior, win_rate
 
 GUARD = {"kind": "defensive", "ap": 4, "block": 1, "reduce": 1}
 SPARRER = warrior(hp=1000, tap=attack(1, 0), guard=GUARD, fire=attack(1, 0) | {"requires": "full"})

@@ -5,12 +5,12 @@ import sys
 import pytest
 
 import vbattle
-from tests.minds.duels import attack, declared, duel, rows, script, tournament, trained, warrior
-from tests.minds.duels import win_rate as wins
+from tests.support.duels import attack, declared, duel, rows, script, tournament, trained, warrior
+from tests.support.duels import win_rate as wins
+from vbattle_minds.tabular.learner_file import SavedRow
 from vbattle_minds.tabular.learners import Phc, QLearner, Tersq, Wolf
 from vbattle_minds.tabular.q_table import QTable
-from vbattle_minds.tabular.saved import SavedRow
-from vbattle_world.dice import Dice
+from vbattle_world.seeds import Dice
 
 LEARNERS = {"q": QLearner, "phc": Phc, "wolf": Wolf, "tersq": Tersq}
 USER_CODE = """

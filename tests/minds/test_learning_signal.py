@@ -3,7 +3,7 @@
 import pytest
 
 import vbattle
-from tests.minds.duels import attack, duel, rows, script, trained, warrior
+from tests.support.duels import attack, duel, rows, script, trained, warrior
 from vbattle_minds.tabular.policy import state_of
 
 LEARNERS = ["q", "phc", "wolf", "tersq"]

@@ -1,8 +1,8 @@
 import pytest
 
 from experiments.matrix_games import GAMES, make_learner, mean_error, starting_at
+from vbattle_minds.tabular.learner_file import SavedRow
 from vbattle_minds.tabular.learners import Phc, Wolf
-from vbattle_minds.tabular.saved import SavedRow
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -6,7 +6,7 @@ import json
 import pytest
 
 import vbattle
-from tests.minds.duels import attack, duel, rows, script, tournament, trained, warrior
+from tests.support.duels import attack, duel, rows, script, tournament, trained, warrior
 
 
 @pytest.mark.parametrize(

@@ -5,21 +5,21 @@ import random
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 import vbattle
-from tests.minds.duels import declared, duel, trained, win_rate
-from tests.protocol.table import Table
+from tests.support.duels import declared, duel, trained, win_rate
+from tests.support.paths import ROOT
+from tests.support.simulated_run import Table
 from vbattle_minds.neat.genetics import Genetics, own_chance
+from vbattle_minds.neat.inputs import SENSES
 from vbattle_minds.neat.mind import Neat
-from vbattle_minds.neat.moves import MOVES
 from vbattle_minds.neat.network import Genome, Network
-from vbattle_minds.neat.saved import SavedNetworks
-from vbattle_minds.neat.senses import SENSES
-from vbattle_minds.neat.team import Team
-from vbattle_world.breeding import Verdict
+from vbattle_minds.neat.network_file import SavedNetworks
+from vbattle_minds.neat.outputs import MOVES
+from vbattle_minds.neat.realtime import RealTimePopulation
+from vbattle_world.breeder import FitnessResult
 
 REPLACING = {"use": "neat", "replace": True, "population": 8, "lifetime": 300}
 
@@ -114,7 +114,7 @@ def generations(breeder, count):
     """Breeds for the number of links, and returns the last generation."""
     for _ in range(count):
         genomes = [each.genome["networks"][0]["genome"] for each in breeder.ask()]
-        breeder.tell([Verdict(len(genome["links"]) - 100) for genome in genomes])
+        breeder.tell([FitnessResult(len(genome["links"]) - 100) for genome in genomes])
     return breeder.ask()
 
 
@@ -173,7 +173,7 @@ def test_the_weakest_of_those_old_enough_gives_way():
         {"genome": {"biases": {"rest": at}, "links": []}, "ticks": ticks, "reward": reward}
         for at, (ticks, reward) in enumerate(rewards)
     ]
-    team = Team(4, 100, SavedNetworks(version=1, networks=members, ticks=198))
+    team = RealTimePopulation(4, 100, SavedNetworks(version=1, networks=members, ticks=198))
     best = team.next_member()
     team.credit(best, 1, 0, seed=1)
     assert team.saved().births == 0
@@ -212,7 +212,7 @@ def test_without_replace_the_fittest_grown_network_plays(loaded):
 
 
 def test_the_page_lists_every_word_and_its_examples_win(tmp_path, loaded):
-    page = (Path(__file__).parents[2] / "docs" / "neat.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/neat.md").read_text(encoding="utf-8")
     words = [*SENSES, *MOVES, *Neat.Options.model_fields]
     assert [word for word in words if f"`{word}`" not in page] == []
     team, network = re.findall(r"```(?:yaml|json)\n(.*?)```", page, re.DOTALL)

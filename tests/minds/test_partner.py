@@ -7,23 +7,24 @@ import vbattle
 from experiments import partner as experiment
 from experiments.partner_trials import Builder, Camper, Nearest, building, reference, troops
 from experiments.train_partner import held_out
-from tests.live.studio import studio
-from tests.protocol.table import Table
+from tests.support.live_run import studio
+from tests.support.paths import ROOT
+from tests.support.simulated_run import Table
 from vbattle_broker.transport.local import LocalTopics
 from vbattle_minds import partner
-from vbattle_minds.partner.commander import Campaign, PartnerOptions
+from vbattle_minds.partner.commander import PartnerOptions, PartnerState
+from vbattle_minds.partner.geometry import gaps, widened
 from vbattle_minds.partner.model import ArmyModel
-from vbattle_minds.partner.recruiting import Recruiter, preferences
-from vbattle_minds.partner.spacing import gaps, widened
+from vbattle_minds.partner.recruiter import Recruiter, preferences
 from vbattle_minds.partner.styles import STYLES, style_of
-from vbattle_runner.tournament.loading import bundled, load_warrior
+from vbattle_runner.tournament.loader import bundled, load_warrior
 from vbattle_schemas import codes
 from vbattle_schemas.messages import live
 from vbattle_schemas.reading import read_document
 
 SHOP = ["spearman", "archer", "swordsman"]
 IDLE = {"use": "script", "actions": [["wait", 1000]]}
-MANUAL = (Path(__file__).parents[2] / "docs" / "partner.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs/reference/partner.md").read_text(encoding="utf-8")
 
 
 def warrior(name):
@@ -33,14 +34,14 @@ def warrior(name):
 @pytest.fixture
 def looks(monkeypatch):
     """What the partner was about at each look, and where its warriors stood."""
-    seen, explain = [], Campaign._explain
+    seen, explain = [], PartnerState._explain
 
     def record(self, view, purpose, bands, recruits):
         cells = [each.cell for each in view.unit.members]
         seen.append({"purpose": purpose, "cells": cells, "ally": self.ally.model})
         explain(self, view, purpose, bands, recruits)
 
-    monkeypatch.setattr(Campaign, "_explain", record)
+    monkeypatch.setattr(PartnerState, "_explain", record)
     return seen
 
 

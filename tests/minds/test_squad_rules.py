@@ -3,22 +3,22 @@
 import json
 import re
 import runpy
-from pathlib import Path
 from random import Random
 
 import pytest
 
 import vbattle
-from tests.protocol.table import Table
+from tests.support.paths import ROOT
+from tests.support.simulated_run import Table
 from vbattle import Order
 from vbattle_minds.rule_based.actions import ACTIONS
-from vbattle_minds.rule_based.book import Book, default_book
+from vbattle_minds.rule_based.breeder import crossed, mutant
 from vbattle_minds.rule_based.commander import Rules
 from vbattle_minds.rule_based.credit import pooled
-from vbattle_minds.rule_based.mining import crossed, mutant
-from vbattle_minds.rule_based.situation import FAR, MEASURES
-from vbattle_runner.tournament.checking import check
-from vbattle_world.breeding import Verdict
+from vbattle_minds.rule_based.measures import FAR, MEASURES
+from vbattle_minds.rule_based.rulebook import Book, default_book
+from vbattle_runner.tournament.check_file import check
+from vbattle_world.breeder import FitnessResult
 
 
 def book(*rules):
@@ -210,7 +210,7 @@ def generations(breeder, count):
         books = [each.genome["rules"] for each in breeder.ask()]
         saved = [{"rules": [r | {"fired": r.get("fired", 0) + 1} for r in b]} for b in books]
         flanks = [sum(rule["do"] == "flank" for rule in rules) for rules in books]
-        breeder.tell([Verdict(score, [s]) for score, s in zip(flanks, saved, strict=True)])
+        breeder.tell([FitnessResult(score, [s]) for score, s in zip(flanks, saved, strict=True)])
     return breeder.ask()
 
 
@@ -263,7 +263,7 @@ def test_conditions_may_be_spelt_as_people_do():
 
 
 def test_the_page_lists_every_word_and_shows_the_default_rules(tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "squad-rules.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/squad-rules.md").read_text(encoding="utf-8")
     words = [*MEASURES, *ACTIONS, *Rules.Options.model_fields]
     assert [word for word in words if f"`{word}`" not in page] == []
     examples = re.findall(r"```yaml\n((?:#[^\n]*\n)*rules:.*?)```", page, re.DOTALL)
@@ -302,7 +302,7 @@ def test_it_plays_the_same_over_a_broker():
 
 
 def test_the_experiment_runs(tmp_path, monkeypatch):
-    experiments = Path(__file__).parents[2] / "experiments"
+    experiments = ROOT / "experiments"
     monkeypatch.syspath_prepend(experiments)
     script = runpy.run_path(str(experiments / "squad_rules.py"))
     shares = script["breed"](1, tmp_path, {"generations": 1, "population": 4, "battles": 1}, 4)

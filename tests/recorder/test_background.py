@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from tests.recorder.samples import make_batch, make_run
+from tests.support.sample_records import make_batch, make_run
 from vbattle_recorder.store import BackgroundSink, TryAgainError
 from vbattle_schemas.errors import VBattleError
 

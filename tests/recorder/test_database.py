@@ -12,7 +12,7 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import inspect, make_url, text
 
-from tests.recorder.samples import make_batch, make_replay, make_run
+from tests.support.sample_records import make_batch, make_replay, make_run
 from vbattle_recorder import migrations, tables
 from vbattle_recorder.store import BackgroundSink, Store, TryAgainError
 from vbattle_schemas.errors import InputError, VBattleError

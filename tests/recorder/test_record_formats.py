@@ -7,9 +7,9 @@ import zlib
 import msgpack
 import pytest
 
-from tests.recorder.samples import make_batch, make_replay, make_run, plain
-from vbattle_recorder import replay_files, wire
-from vbattle_recorder.logs import open_log
+from tests.support.sample_records import make_batch, make_replay, make_run, plain
+from vbattle_recorder import record_codec, replay_files
+from vbattle_recorder.event_log_files import open_log
 from vbattle_recorder.replay_files import read_replay, replay_to_json, write_replay
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.records.results import Fault, Learned
@@ -78,12 +78,12 @@ def test_records_survive_the_wire():
         arrays = {"results": batch.results.tolist(), "replays": list(map(plain, batch.replays))}
         return vars(batch) | arrays
 
-    assert fields(wire.unpack(wire.pack(batch))) == fields(batch)
-    assert wire.unpack(wire.pack(make_run())) == make_run()
+    assert fields(record_codec.unpack(record_codec.pack(batch))) == fields(batch)
+    assert record_codec.unpack(record_codec.pack(make_run())) == make_run()
 
 
 def test_the_wire_refuses_what_it_did_not_pack(monkeypatch):
-    good = wire.pack(make_batch(replays=[make_replay()]))
+    good = record_codec.pack(make_batch(replays=[make_replay()]))
     body = msgpack.unpackb(zlib.decompress(good))[2]
     changes = [{"results": b""}, {"results": b"x"}, {"lineups": []}, {"setups": []}, {"first": -1}]
     messages = [7, [2, "batch", body], [1, "run", "{}"], [1, "batch", body | {"state": "[" * 9999}]]
@@ -91,10 +91,10 @@ def test_the_wire_refuses_what_it_did_not_pack(monkeypatch):
     bad = [b"", good[:-5], zlib.compress(b"\xc1")]
     for data in bad + [zlib.compress(msgpack.packb(message)) for message in messages]:
         with pytest.raises(InputError, match="cannot read a record"):
-            wire.unpack(data)
-    monkeypatch.setattr(wire, "MAX_BYTES", 100)
+            record_codec.unpack(data)
+    monkeypatch.setattr(record_codec, "MAX_BYTES", 100)
     with pytest.raises(InputError, match="limit"):
-        wire.unpack(good)
+        record_codec.unpack(good)
 
 
 def log_lines(path, format=None):

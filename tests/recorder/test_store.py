@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 from sqlalchemy import text
 
-from tests.recorder.samples import make_batch, make_replay, make_run, plain
-from vbattle_recorder import writing
+from tests.support.sample_records import make_batch, make_replay, make_run, plain
+from vbattle_recorder import write_batch
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.events import REASONS
 from vbattle_schemas.records.results import BattleFilter, Fault, Learned, NotFoundError, Result
@@ -149,7 +149,7 @@ def test_duplicates_are_ignored(store):
 def test_a_batch_that_fails_at_the_last_step_leaves_nothing(store, monkeypatch):
     store.start(RUN)
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(writing, "store_checkpoint", lambda *_: 1 / 0)
+        patch.setattr(write_batch, "store_checkpoint", lambda *_: 1 / 0)
         store.write(make_batch(lineups=[("a", "b")], replays=[make_replay()]))
     assert store.battles(RUN.key) == store.outcomes(RUN.key) == []
     store.write(make_batch())

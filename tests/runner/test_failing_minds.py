@@ -5,7 +5,7 @@ from contextlib import nullcontext
 import pytest
 
 import vbattle
-from tests.runner.helpers import tournament, vbattle_command, write
+from tests.support.runs import tournament, vbattle_command, write
 from vbattle_analysis.scores import standings
 from vbattle_recorder.store import Store
 from vbattle_schemas.records.results import Outcome

@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 import vbattle
-from tests.runner.helpers import tournament, vbattle_command, write
+from tests.support.runs import tournament, vbattle_command, write
 from vbattle_recorder.store import Store
 from vbattle_runner.minds import memories
 from vbattle_runner.play import series
-from vbattle_runner.running import Running
-from vbattle_runner.tournament.loading import load_tournament
+from vbattle_runner.tournament.loader import load_tournament
+from vbattle_runner.tournament_runner import TournamentRunner
 
 MIND = """
 import vbattle
@@ -92,7 +92,7 @@ def test_memory_from_before_it_had_a_home_goes_to_the_first_mind_of_its_name():
 
 def test_a_run_cannot_undo_what_another_has_written_meanwhile(db):
     file = project()
-    with Running(load_tournament(file)) as slow:
+    with TournamentRunner(load_tournament(file)) as slow:
         slow.store_in(db)
         slow.watch = lambda _: vbattle.run(file, db=db, battles=7)
         with pytest.raises(vbattle.VBattleError, match=r"has changed the memory 'a/mind\.py'"):
@@ -104,7 +104,7 @@ def test_a_run_cannot_undo_what_another_has_written_meanwhile(db):
 def test_a_second_run_is_refused_while_the_first_is_changing_the_memory(monkeypatch):
     monkeypatch.setattr(memories, "_WATCH_SECONDS", 0.1)
     file = project(series=2)
-    with Running(load_tournament(file)) as first, Store("v.db") as store:
+    with TournamentRunner(load_tournament(file)) as first, Store("v.db") as store:
         batches = []
         first.on_batch = batches.append
         first.play()
@@ -117,7 +117,7 @@ def test_a_second_run_is_refused_while_the_first_is_changing_the_memory(monkeypa
 
 
 def test_runs_that_only_read_a_memory_may_overlap():
-    with Running(load_tournament(tournament())) as one:
+    with TournamentRunner(load_tournament(tournament())) as one:
         one.store_in("v.db")
         one.watch = lambda _: vbattle.run(tournament(), db="v.db")
         one.play()

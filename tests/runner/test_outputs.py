@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 import vbattle
-from tests.runner.helpers import BRAWLER, tournament, vbattle_command, write
-from vbattle_recorder import wire
+from tests.support.runs import BRAWLER, tournament, vbattle_command, write
+from vbattle_recorder import record_codec
 from vbattle_recorder.store import Store
-from vbattle_runner.running import Running
-from vbattle_runner.tournament.loading import load_tournament
+from vbattle_runner.tournament.loader import load_tournament
+from vbattle_runner.tournament_runner import TournamentRunner
 
 
 @pytest.fixture
@@ -108,15 +108,15 @@ def test_what_is_too_large_for_the_server_is_named_and_all_else_is_kept(
 
 
 def test_a_replay_that_is_too_large_for_the_recorder_is_named_and_left_out(monkeypatch, caplog):
-    with Running(load_tournament(tournament(battles=2))) as running:
+    with TournamentRunner(load_tournament(tournament(battles=2))) as running:
         batches = []
         running.on_batch = batches.append
         running.play()
     (batch,) = batches
     long = batch.replays[1]
     long.events = long.events.repeat(100, axis=0)
-    monkeypatch.setattr(wire, "MAX_BYTES", long.events.nbytes)
-    arrived = wire.unpack(wire.pack(batch))
+    monkeypatch.setattr(record_codec, "MAX_BYTES", long.events.nbytes)
+    arrived = record_codec.unpack(record_codec.pack(batch))
     assert (len(arrived.results), [replay.number for replay in arrived.replays]) == (2, [0])
     assert "the replay of battle 0:1 is not stored" in caplog.text
 

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from vbattle_launch import mind_programs
+from vbattle_launch import mind_process
 
 
 @pytest.mark.parametrize(
@@ -15,5 +15,5 @@ from vbattle_launch import mind_programs
 def test_a_backslash_in_a_command_means_what_it_does_there(monkeypatch, platform, line, words):
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", platform)
-        split = mind_programs.split_command(line)
+        split = mind_process.split_command(line)
     assert split == words

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import vbattle
-from tests.runner.helpers import tournament, vbattle_command, write
+from tests.support.runs import tournament, vbattle_command, write
 
 JABS = {"use": "script", "actions": ["jab"]}
 WAITS = {"use": "script", "actions": ["wait"]}

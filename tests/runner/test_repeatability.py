@@ -5,8 +5,8 @@ import json
 import pytest
 
 import vbattle
-from tests.runner.helpers import tournament, vbattle_command, write
-from vbattle_runner.tournament.loading import bundled
+from tests.support.runs import tournament, vbattle_command, write
+from vbattle_runner.tournament.loader import bundled
 
 SHORT = {"battles": 2, "series": 1, "stop.ticks": 80}
 RUNS = {

@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 
 import vbattle
-from tests.runner.helpers import BRAWLER, tournament
+from tests.support.runs import BRAWLER, tournament
 from vbattle_recorder.store import Store
-from vbattle_runner.tournament.loading import load_tournament
+from vbattle_runner.tournament.loader import load_tournament
 from vbattle_schemas.records.results import BattleFilter
 
 
@@ -134,7 +134,7 @@ def test_a_run_stores_its_resolved_tournament_which_gives_the_same_battles(tmp_p
 
 
 def test_the_wall_clock_stops_a_battle_that_can_still_be_verified(tmp_path):
-    from vbattle_runner.verification import first_difference
+    from vbattle_runner.verify_replay import first_difference
 
     idle = {"use": "script", "actions": ["wait"]}
     fields = tournament(idle, idle, battles=1, stop={"ticks": 10**8, "seconds": 0.002})

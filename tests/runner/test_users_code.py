@@ -10,8 +10,8 @@ from textwrap import dedent, indent
 import pytest
 
 import vbattle
-from tests.runner.helpers import tournament, vbattle_command, write
-from vbattle_runner.tournament.loading import load_map, load_warrior
+from tests.support.runs import tournament, vbattle_command, write
+from vbattle_runner.tournament.loader import load_map, load_warrior
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ from vbattle_schemas.errors import InputError, VBattleError
 
 if TYPE_CHECKING:
     from vbattle_contest.folder import Contest
-    from vbattle_contest.scenario import Scenario
+    from vbattle_contest.scenario import ContestScenario
     from vbattle_contest.standings import Grade
 
 
@@ -26,11 +26,11 @@ def enter(
     import asyncio
 
     from vbattle.commands._signals import STOP_SIGNALS, interruptible
-    from vbattle_broker.connection import read_connection
-    from vbattle_contest.admin import entering
+    from vbattle_broker.connection_file import read_connection
+    from vbattle_contest.admin import tls_proxy
 
     with interruptible():
-        asyncio.run(entering.enter(read_connection(connection), command, STOP_SIGNALS))
+        asyncio.run(tls_proxy.enter(read_connection(connection), command, STOP_SIGNALS))
 
 
 def ladder(
@@ -58,7 +58,7 @@ def ladder(
     from vbattle_broker.transport import connect
     from vbattle_contest.folder import Contest
     from vbattle_contest.ladder.ladder import Ladder, only_ladder
-    from vbattle_contest.lines import Lines
+    from vbattle_contest.shared_subscriptions import SharedSubscriptions
     from vbattle_contest.standings import totals
     from vbattle_recorder.store import Store
 
@@ -75,7 +75,7 @@ def ladder(
     with (
         only_ladder(contest.folder),
         Store(contest.database_url).open() as store,
-        Lines(connect(contest.broker_url, wait=False)) as transport,
+        SharedSubscriptions(connect(contest.broker_url, wait=False)) as transport,
     ):
         name = contest.settings.name
         ladder = Ladder(
@@ -135,14 +135,14 @@ def grade(
     from vbattle.commands._signals import interruptible
     from vbattle_broker.transport import connect
     from vbattle_contest.folder import Contest, write_private
-    from vbattle_contest.grading.grading import Grading
+    from vbattle_contest.grading.graded_round import GradedRound
     from vbattle_contest.grading.submissions import find_folders
-    from vbattle_contest.lines import Lines
+    from vbattle_contest.shared_subscriptions import SharedSubscriptions
     from vbattle_contest.standings import as_csv, grades, totals
     from vbattle_launch.servers import any_broker
     from vbattle_recorder.store import Store
+    from vbattle_schemas.atomic_write import back_up, check_output
     from vbattle_schemas.files.army import Limits
-    from vbattle_schemas.writing import back_up, check_output
 
     contest = Contest(folder)
     scenario = _scenario(contest, settings)
@@ -156,7 +156,7 @@ def grade(
     # Not the term's logins, with which an entrant's laptop could answer for its submission.
     broker = any_broker(entrants={login: secrets.token_hex(16) for login in folders})
     with Store(contest.database_url).open() as store:
-        grading = Grading(
+        grading = GradedRound(
             f"{contest.settings.name[:80]} graded round",
             scenario,
             store,
@@ -168,7 +168,12 @@ def grade(
         run, round = grading.ledger.run, grading.ledger.round
         try:
             print(f"starting a throw-away {broker.package.title}", file=sys.stderr)
-            with broker, Lines(connect(broker.url)) as transport, grading, interruptible():
+            with (
+                broker,
+                SharedSubscriptions(connect(broker.url)) as transport,
+                grading,
+                interruptible(),
+            ):
                 grading.freeze(folders, Limits(cpus=cpus, megabytes=megabytes), images_only)
                 print(f"round {run.key}: its seed's SHA-256 is {round.commitment}", file=sys.stderr)
                 grading.try_out(transport, broker.settings_for)
@@ -193,11 +198,11 @@ def grade(
     print(f"The standings are in {table}, and the logs in {grading.logs}.")
 
 
-def _scenario(contest: "Contest", settings: list[str] | None) -> "Scenario":
-    from vbattle_contest.scenario import Scenario
-    from vbattle_runner.tournament.loading import load_tournament
+def _scenario(contest: "Contest", settings: list[str] | None) -> "ContestScenario":
+    from vbattle_contest.scenario import ContestScenario
+    from vbattle_runner.tournament.loader import load_tournament
 
-    return Scenario(load_tournament(contest.scenario, settings or []))
+    return ContestScenario(load_tournament(contest.scenario, settings or []))
 
 
 def _print_grades(rows: "list[Grade]") -> None:

@@ -42,7 +42,7 @@ def init(
 ) -> None:
     """Make a contest from a roster, with a connection file for each entrant."""
     require("cryptography", "contest")
-    from vbattle_contest.admin import admission
+    from vbattle_contest.admin import entrants
     from vbattle_contest.admin.roster import read_roster, tidy
     from vbattle_contest.folder import ContestSettings
     from vbattle_schemas.reading import Document, printable
@@ -59,7 +59,7 @@ def init(
     flags: dict[tuple[str, ...], str] = {(key,): flag for key, (flag, _) in options.items()}
     settings = Document(values, "the options", flags).validate(ContestSettings)
     people = read_roster(roster, column)
-    contest = admission.found(folder, settings, names=people.keys(), contacts=people)
+    contest = entrants.create_contest(folder, settings, names=people.keys(), contacts=people)
     _show(contest, contest.entrants, folder, as_json)
     advice = [
         "Send each entrant their own file, and no other.",
@@ -81,27 +81,27 @@ def add(
 ) -> None:
     """Enter one more. The others' files stay valid."""
     contest = _open(folder)
-    from vbattle_contest.admin import admission
+    from vbattle_contest.admin import entrants
     from vbattle_contest.admin.roster import Contact, tidy
 
     contact = Contact(*(text and tidy(text) for text in (student_id, email)))
-    _show_change(contest, admission.add(contest, name, contact), folder, as_json)
+    _show_change(contest, entrants.add(contest, name, contact), folder, as_json)
 
 
 def revoke(folder: ContestFolder, who: Who, as_json: AsJson = False) -> None:
     """End an entrant's login and link. The others' files stay valid."""
     contest = _open(folder)
-    from vbattle_contest.admin import admission
+    from vbattle_contest.admin import entrants
 
-    _show_change(contest, admission.revoke(contest, who), folder, as_json)
+    _show_change(contest, entrants.revoke(contest, who), folder, as_json)
 
 
 def renew(folder: ContestFolder, who: Who, as_json: AsJson = False) -> None:
     """Give an entrant a new file, after a leak or a revocation. Their results stay theirs."""
     contest = _open(folder)
-    from vbattle_contest.admin import admission
+    from vbattle_contest.admin import entrants
 
-    _show_change(contest, admission.renew(contest, who), folder, as_json)
+    _show_change(contest, entrants.renew(contest, who), folder, as_json)
 
 
 def entrants(folder: ContestFolder, as_json: AsJson = False) -> None:
@@ -113,9 +113,9 @@ def entrants(folder: ContestFolder, as_json: AsJson = False) -> None:
 def update(folder: ContestFolder) -> None:
     """Write the entrants' and the broker's files again, after you have edited contest.json."""
     contest = _open(folder)
-    from vbattle_contest.admin import admission
+    from vbattle_contest.admin import entrants
 
-    admission.update(contest)
+    entrants.update(contest)
     typer.echo("The files are up to date. Restart the contest if it is running.", err=True)
 
 
@@ -124,7 +124,7 @@ def serve(folder: ContestFolder) -> None:
     if os.name != "posix":
         raise VBattleError("`vbattle contest serve` needs Linux or macOS. Use WSL, or Compose.")
     contest = _open(folder)
-    from vbattle_contest.admin.serving import ContestStack
+    from vbattle_contest.admin.local_stack import ContestStack
 
     os.umask(0o077)
     with ContestStack(contest) as stack:
@@ -143,7 +143,7 @@ def _open(folder: Path) -> "Contest":
 
 
 def _show(contest: "Contest", shown: "Sequence[Entrant]", folder: Path, as_json: bool) -> None:
-    from vbattle_contest.admin.handouts import connection_file
+    from vbattle_contest.admin.generated_files import connection_file
     from vbattle_schemas.reading import printable
 
     files = [

@@ -15,8 +15,8 @@ from vbattle_schemas.errors import InputError, require
 if TYPE_CHECKING:
     from vbattle_broker.transport import Transport
     from vbattle_runner.live.broadcast import Broadcast
-    from vbattle_runner.running import Running
-    from vbattle_schemas.interfaces import Source
+    from vbattle_runner.tournament_runner import TournamentRunner
+    from vbattle_schemas.interfaces import ResultsReader
 
 
 class Live(ExitStack):
@@ -24,7 +24,7 @@ class Live(ExitStack):
 
     def __init__(
         self,
-        running: Running,
+        running: TournamentRunner,
         transport: Transport | None,
         *,
         view: bool = False,
@@ -89,7 +89,7 @@ class Live(ExitStack):
         pace = "by its clock" if self._running.loaded.tournament.clock else "at full speed"
         _say(f"Open that link in a browser. Once you close the page, the run goes {pace}.")
 
-    def _results(self) -> Source:
+    def _results(self) -> ResultsReader:
         """The run's own database, or if it has none in this process, one that goes when it does."""
         from vbattle_recorder.store import BackgroundSink, Store
 
@@ -101,9 +101,9 @@ class Live(ExitStack):
         return store
 
 
-def _check_humans(running: Running, view: bool) -> None:
+def _check_humans(running: TournamentRunner, view: bool) -> None:
     from vbattle_runner.live.human import HUMAN, NEEDS_VIEW
-    from vbattle_runner.tournament.casting import refuse
+    from vbattle_runner.tournament.setup_builder import refuse
 
     for role in running.rehearsal.roles:
         if role.spec.use == HUMAN and not view:

@@ -9,7 +9,7 @@ import typer
 
 def _use_encoding(name: str | None) -> None:
     if name:
-        from vbattle_schemas.reading.source import ENCODING
+        from vbattle_schemas.reading.text_file import ENCODING
 
         os.environ[ENCODING] = name
 

@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from vbattle_runner.running import Running
+    from vbattle_runner.tournament_runner import TournamentRunner
     from vbattle_schemas.records.results import Batch
 
 
 @contextmanager
-def showing_progress(running: Running) -> Iterator[None]:
+def showing_progress(running: TournamentRunner) -> Iterator[None]:
     """A bar on a terminal, or else a line now and then; and the first fault of each kind."""
     from time import monotonic
 

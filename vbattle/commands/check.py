@@ -11,7 +11,7 @@ from vbattle.commands._output import reserved_stdout
 from vbattle_schemas.errors import InputError, VBattleError
 
 if TYPE_CHECKING:
-    from vbattle_runner.conformance import Verdict
+    from vbattle_runner.conformance import CaseResult
 
 
 def command(
@@ -83,7 +83,7 @@ def _check_mind(mind: str, broker: str | None, seconds: float, as_json: bool) ->
         )
 
 
-def _verdict_in_words(verdict: "Verdict") -> str:
+def _verdict_in_words(verdict: "CaseResult") -> str:
     from vbattle_schemas.reading import printable
 
     mark = {"passed": "ok", "failed": "FAILED", "skipped": "skipped"}[verdict.outcome]
@@ -94,7 +94,7 @@ def _verdict_in_words(verdict: "Verdict") -> str:
 
 
 def _check_file(file: str, overrides: list[str] | None, as_json: bool) -> None:
-    from vbattle_runner.tournament.checking import check
+    from vbattle_runner.tournament.check_file import check
     from vbattle_schemas.reading import printable
 
     with reserved_stdout(True) as printing:

@@ -18,7 +18,7 @@ from vbattle.commands._options import (
 from vbattle.commands._signals import minds_at_play
 
 if TYPE_CHECKING:
-    from vbattle_runner.comparing import Comparison
+    from vbattle_runner.compare.compare import Comparison
 
 _MIND = "A name, file.py:Class, '{use: wolf, epsilon: 0.2}', or a faction of the scenario."
 
@@ -65,7 +65,7 @@ def command(
     from rich.console import Console
 
     from vbattle_analysis.terminal import print_faults
-    from vbattle_runner.comparing import compare
+    from vbattle_runner.compare.compare import compare
     from vbattle_schemas.reading import printable
     from vbattle_schemas.records.results import Fault
 

@@ -19,7 +19,7 @@ from vbattle.commands._options import (
 from vbattle.commands._signals import minds_at_play
 
 if TYPE_CHECKING:
-    from vbattle_evolution.evolving import Evolution
+    from vbattle_evolution.evolve import Evolution
 
 _MIND = "A name, file.py:Class, '{command: node mind.js}', or a faction of the scenario."
 _PROGRESS_SECONDS = 1
@@ -86,8 +86,8 @@ def command(
     import json
     from dataclasses import asdict, replace
 
-    from vbattle_evolution.evolving import evolve
-    from vbattle_runner.tournament.secrecy import without_secrets
+    from vbattle_evolution.evolve import evolve
+    from vbattle_runner.tournament.passwords import without_secrets
     from vbattle_schemas.reading import printable
 
     with minds_at_play(as_json, "interrupted. To go on, run it again with --resume") as printing:

@@ -21,7 +21,7 @@ from vbattle_schemas.errors import InputError
 if TYPE_CHECKING:
     from pydantic import JsonValue
 
-    from vbattle_schemas.interfaces import Source
+    from vbattle_schemas.interfaces import ResultsReader
     from vbattle_schemas.records.results import Learned, Replay
 
 
@@ -110,7 +110,7 @@ def command(
 
 
 @contextmanager
-def _opened(db: str, folder: Path | None, entrant: str | None) -> Iterator["Source"]:
+def _opened(db: str, folder: Path | None, entrant: str | None) -> Iterator["ResultsReader"]:
     from vbattle_recorder.store import Store
 
     if folder is None:
@@ -118,13 +118,13 @@ def _opened(db: str, folder: Path | None, entrant: str | None) -> Iterator["Sour
             yield store
         return
     from vbattle_contest.folder import Contest
-    from vbattle_contest.venue import FolderVenue
-    from vbattle_gui.contest.gallery import Gallery
+    from vbattle_contest.viewer_adapter import FolderContestInfo
+    from vbattle_gui.contest.visitor_results import VisitorResults
 
     contest = Contest(folder)
     with Store(contest.database_url) as store:
-        venue = FolderVenue(contest, store)
-        yield Gallery(venue, None if entrant is None else venue.faction_of(entrant))
+        venue = FolderContestInfo(contest, store)
+        yield VisitorResults(venue, None if entrant is None else venue.faction_of(entrant))
 
 
 def _write_battle(replay: "Replay", path: Path, html: bool) -> None:
@@ -139,7 +139,7 @@ def _write_battle(replay: "Replay", path: Path, html: bool) -> None:
 
 
 def _find_learned(
-    source: "Source", run: str, series: int | None, faction: str, path: str | None
+    source: "ResultsReader", run: str, series: int | None, faction: str, path: str | None
 ) -> "Learned":
     stored = source.learned(run, series)
     found = [one for one in stored if one.faction == faction and path in (None, one.path)]
@@ -154,7 +154,7 @@ def _find_learned(
     raise InputError(f"run {run} has learned parameters only for {others}")
 
 
-def _find_memory(source: "Source", run: str, series: int, name: str) -> "JsonValue":
+def _find_memory(source: "ResultsReader", run: str, series: int, name: str) -> "JsonValue":
     from vbattle_recorder.store import Store
 
     stored = source.series_memories(run, series) if isinstance(source, Store) else {}

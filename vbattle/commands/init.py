@@ -21,7 +21,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Start a project: a mind, a warrior, and a tournament against the built-in fencer."""
-    from vbattle_runner.minds.starting import MIND_FILES, language_named, write_project
+    from vbattle_runner.scaffold import MIND_FILES, language_named, write_project
     from vbattle_schemas.reading import printable
 
     language = language_named(language)

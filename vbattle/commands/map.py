@@ -31,7 +31,7 @@ def command(
 ) -> None:
     """Generate a map, or convert one, and write it as text."""
     from vbattle_engine.maps import generator_names, write_text
-    from vbattle_runner.tournament.loading import load_map
+    from vbattle_runner.tournament.loader import load_map
     from vbattle_schemas.reading import printable, suggest
 
     flags = {"seed": seed, "width": width, "height": height}
@@ -57,16 +57,16 @@ def command(
 
 
 def _setting(text: str) -> tuple[str, Any]:
-    from vbattle_schemas import spelling
+    from vbattle_schemas import coercion
 
     key, equals, value = text.partition("=")
     if not equals or not key.strip():
         raise InputError(f"--set {text!r}: write it as KEY=VALUE, such as density=0.4.")
-    return key.strip(), spelling.scalar(value.strip())
+    return key.strip(), coercion.scalar(value.strip())
 
 
 def _readable(text: str) -> str:
-    from vbattle_schemas.reading.source import MEGABYTE
+    from vbattle_schemas.reading.text_file import MEGABYTE
 
     if len(text.encode()) > MEGABYTE:
         raise InputError("--output: YAML files over 1 MB are not read, so name a .json file.")
@@ -74,7 +74,7 @@ def _readable(text: str) -> str:
 
 
 def _write(path: Path, text: str) -> None:
-    from vbattle_schemas.writing import writing_output
+    from vbattle_schemas.atomic_write import writing_output
 
     if path.suffix.lower() in (".tmx", ".tmj"):
         raise InputError(f"--output: Tiled's formats are not written; name {path.stem}.yaml.")

@@ -48,12 +48,12 @@ def command(
     from contextlib import suppress
 
     from vbattle_broker.transport import connect
-    from vbattle_runner.minds.hosting import Served
+    from vbattle_runner.minds.serve_mind import MindServer
     from vbattle_schemas.reading import printable
 
-    log = logging.getLogger("vbattle_runner.minds.hosting")
+    log = logging.getLogger("vbattle_runner.minds.serve_mind")
     broker, requests, replies = _seat(broker, name, connection)
-    served = Served(mind, settings or [], encoding="msgpack" if msgpack else "json")
+    served = MindServer(mind, settings or [], encoding="msgpack" if msgpack else "json")
     stop = threading.Event()
 
     def take_leave(goodbye: dict[str, list[dict[str, object]]]) -> None:
@@ -74,8 +74,8 @@ def _seat(broker: str | None, name: str | None, connection: Path | None) -> tupl
     """The broker's URL, and the destinations of requests and replies."""
     import os
 
-    from vbattle_broker.connection import read_connection
-    from vbattle_broker.transport import Address
+    from vbattle_broker.connection_file import read_connection
+    from vbattle_broker.transport import BrokerAddress
 
     if connection and name:
         raise InputError("a connection file says whom to play as, so leave out --as.")
@@ -83,7 +83,7 @@ def _seat(broker: str | None, name: str | None, connection: Path | None) -> tupl
     broker = given["VBATTLE_BROKER"] if connection else broker
     if not broker:
         raise InputError("say where to play: --broker URL, or a contest's --connection FILE.")
-    destinations = Address.parse(broker).destinations
+    destinations = BrokerAddress.parse(broker).destinations
     requests = destinations.requests(name) if name else given.get("VBATTLE_REQUESTS")
     replies = destinations.replies(name) if name else given.get("VBATTLE_REPLIES")
     if not requests or not replies:

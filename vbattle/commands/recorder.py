@@ -38,7 +38,7 @@ def command(
     import signal
     import threading
 
-    from vbattle_runner.recording import serve_recorder
+    from vbattle_runner.recorder_service import serve_recorder
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S", force=True)
 

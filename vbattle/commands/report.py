@@ -59,6 +59,7 @@ def command(
     from contextlib import redirect_stdout
 
     from vbattle_analysis import terminal
+    from vbattle_analysis.csv_safety import write_csv
     from vbattle_analysis.plots import save_curves
     from vbattle_analysis.report import (
         CSV_COLUMNS,
@@ -69,7 +70,6 @@ def command(
         report,
         with_review,
     )
-    from vbattle_analysis.text import write_csv
     from vbattle_recorder.store import Store
 
     if as_csv and as_json:

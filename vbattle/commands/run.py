@@ -16,7 +16,7 @@ from vbattle.commands._options import (
 from vbattle_schemas.errors import InputError, VBattleError
 
 if TYPE_CHECKING:
-    from vbattle_runner.running import Running
+    from vbattle_runner.tournament_runner import TournamentRunner
 
 
 def command(
@@ -77,12 +77,12 @@ def command(
     from vbattle.commands._output import reserved_stdout
     from vbattle.commands._progress import showing_progress
     from vbattle_analysis.captions import plural
-    from vbattle_recorder.logs import open_log
+    from vbattle_recorder.event_log_files import open_log
     from vbattle_runner.minds.user_code import find
-    from vbattle_runner.running import Running
-    from vbattle_runner.tournament.advice import real_time_notice, tournament_advice
-    from vbattle_runner.tournament.loading import load_tournament
+    from vbattle_runner.tournament.loader import load_tournament
     from vbattle_runner.tournament.overrides import those_given
+    from vbattle_runner.tournament.warnings import real_time_notice, tournament_advice
+    from vbattle_runner.tournament_runner import TournamentRunner
     from vbattle_schemas.files.army import without_passwords
     from vbattle_schemas.reading import printable
 
@@ -93,7 +93,7 @@ def command(
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Keeps what has been fought.
     with (
         reserved_stdout(as_json) as printing,
-        Running(loaded, strict=strict, broker=broker) as running,
+        TournamentRunner(loaded, strict=strict, broker=broker) as running,
     ):
         for loc, advice in tournament_advice(loaded.tournament):
             print(printable(f"warning: {loaded.where(loc)}: {advice}"), file=sys.stderr)
@@ -135,13 +135,13 @@ def command(
         live.stay()
 
 
-def _way_on(running: "Running") -> str:
+def _way_on(running: "TournamentRunner") -> str:
     if not running.can_be_resumed:
         return ""
     return f"\nTo go on with run {running.record.key}, give the same command with --resume."
 
 
-def _print_results(running: "Running", as_json: bool) -> None:
+def _print_results(running: "TournamentRunner", as_json: bool) -> None:
     import json
     from dataclasses import asdict
     from textwrap import fill

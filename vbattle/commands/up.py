@@ -48,7 +48,7 @@ def command(
 
     if os.name != "posix":
         raise VBattleError("`vbattle up` needs Linux or macOS. Use WSL, or `docker compose up`.")
-    from vbattle_runner.stack import Stack, StackSettings
+    from vbattle_runner.local_stack import Stack, StackSettings
 
     settings = StackSettings(
         tournament, overrides or [], folder, profile, broker_port, port, not once

@@ -30,7 +30,7 @@ def command(
     from vbattle_analysis.report import EVERYTHING
     from vbattle_recorder.replay_files import read_replay
     from vbattle_recorder.store import Store
-    from vbattle_runner.verification import first_difference
+    from vbattle_runner.verify_replay import first_difference
     from vbattle_schemas.records.results import Replay
 
     def replays() -> Iterator[Replay]:

@@ -108,13 +108,13 @@ def _contest_viewer(
     stack: ExitStack, folder: Path, host: str, names: list[str], port: int | None, url: str | None
 ) -> "Viewer":
     from vbattle_contest.folder import Contest
-    from vbattle_contest.venue import FolderVenue
+    from vbattle_contest.viewer_adapter import FolderContestInfo
     from vbattle_gui.contest.routes import ContestAccess
     from vbattle_gui.server import Viewer
     from vbattle_recorder.store import Store
 
     contest = Contest(folder)
-    venue = FolderVenue(contest, stack.enter_context(Store(contest.database_url)))
+    venue = FolderContestInfo(contest, stack.enter_context(Store(contest.database_url)))
     access = ContestAccess(venue, host, names=[*names, *venue.host_names])
     port = contest.settings.viewer_port if port is None else port
     is_as_linked = port == contest.settings.viewer_port and not access.is_local

@@ -17,10 +17,10 @@ from vbattle_analysis.page.markup import Child, Rows, note, table, tag
 from vbattle_analysis.page.review import review_section
 from vbattle_analysis.ratings import explain
 from vbattle_analysis.report import Curves, Report, learning_curves
-from vbattle_analysis.review_words import review_title
-from vbattle_analysis.scores import Design, Score
+from vbattle_analysis.review.text import review_title
+from vbattle_analysis.scores import SamplingDesign, Score
 from vbattle_analysis.sections import PNG_SIGNATURE, Maker, Section, added_sections
-from vbattle_schemas.interfaces import Source
+from vbattle_schemas.interfaces import ResultsReader
 
 MOST_REPLAYS = 500
 
@@ -30,7 +30,7 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
 def write_page(
-    source: Source,
+    source: ResultsReader,
     reports: Sequence[Report],
     path: Path,
     bucket: int | None = None,
@@ -53,7 +53,7 @@ def write_page(
 
 
 def _run(
-    source: Source, report: Report, bucket: int | None, makers: Sequence[tuple[str, Maker]]
+    source: ResultsReader, report: Report, bucket: int | None, makers: Sequence[tuple[str, Maker]]
 ) -> Iterator[Child]:
     run = report.run
     yield tag("h1", run.name)
@@ -163,7 +163,7 @@ def _curves(report: Report, curves: Curves) -> Iterator[Child]:
     )
 
 
-def _actions(source: Source, report: Report) -> Iterator[Child]:
+def _actions(source: ResultsReader, report: Report) -> Iterator[Child]:
     kept = kept_battles(source, report.run.key, report.scope)
     if not kept:
         yield tag("p", "None of these battles kept its events. Run with --set replays=200.")
@@ -250,4 +250,4 @@ def _value(value: Any) -> str:
 
 def _score_note(report: Report, scores: Iterable[Score]) -> Element:
     series = len({outcome.series for outcome in report.outcomes})
-    return note(*explain_scores(list(scores), Design.of(report.run), series))
+    return note(*explain_scores(list(scores), SamplingDesign.of(report.run), series))

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from vbattle_analysis import review_words as words
 from vbattle_analysis.page.charts import meter
 from vbattle_analysis.page.markup import Child, Rows, note, table, tag
-from vbattle_analysis.review import PhaseReview, PlanReview, Review, SideReview
+from vbattle_analysis.review import text as words
+from vbattle_analysis.review.summary import PhaseReview, PlanReview, Review, SideReview
 
 
 def review_section(review: Review) -> Iterator[Child]:

@@ -10,7 +10,7 @@ import msgpack
 
 from vbattle_broker.transport import MAX_BODY_BYTES
 from vbattle_schemas.errors import require
-from vbattle_schemas.reading.counting import TooManyValuesError, check_json_values, unpack_values
+from vbattle_schemas.reading.size_limits import TooManyValuesError, check_json_values, unpack_values
 
 orjson = require("orjson", "broker")
 

@@ -19,7 +19,7 @@ from vbattle_broker.recording.envelopes import (
     RecordKind,
 )
 from vbattle_broker.transport import Inbox, Message, Transport
-from vbattle_broker.transport.link import one_line
+from vbattle_broker.transport.connection import one_line
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.records.memory import OpenedMemory
 from vbattle_schemas.records.results import Batch, Progress, Run

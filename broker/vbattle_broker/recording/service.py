@@ -18,9 +18,9 @@ from vbattle_broker.recording.envelopes import (
     QuestionKind,
 )
 from vbattle_broker.transport import Inbox, Message, Transport
-from vbattle_broker.transport.link import one_line
+from vbattle_broker.transport.connection import one_line
 from vbattle_schemas.errors import InputError, VBattleError
-from vbattle_schemas.interfaces import Memory, Sink
+from vbattle_schemas.interfaces import MemoryStore, Sink
 from vbattle_schemas.records.results import Batch, Run
 
 log = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ REMINDER_SECONDS = 30.0
 FORGET_SECONDS = 600.0
 
 
-class Storage(Sink, Memory, Protocol):
+class Storage(Sink, MemoryStore, Protocol):
     """Commits before it returns, and ignores what it already holds."""
 
 

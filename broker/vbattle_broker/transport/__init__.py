@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from vbattle_broker.transport.address import Address
+from vbattle_broker.transport.address import BrokerAddress
+from vbattle_broker.transport.connection import Connection
 from vbattle_broker.transport.interface import (
     MAX_BODY_BYTES,
     BrokerError,
@@ -13,13 +14,12 @@ from vbattle_broker.transport.interface import (
     Subscription,
     Transport,
 )
-from vbattle_broker.transport.link import Link
 from vbattle_broker.transport.reconnecting import ReconnectingTransport
 from vbattle_schemas.errors import require
 
 __all__ = [
     "MAX_BODY_BYTES",
-    "Address",
+    "BrokerAddress",
     "BrokerError",
     "Deliver",
     "Inbox",
@@ -32,23 +32,23 @@ __all__ = [
 
 
 def connect(url: str, *, wait: bool = True, timeout: float | None = None) -> Transport:
-    """Connect to the broker at a URL (see `Address`), waiting for it if it is not up yet.
+    """Connect to the broker at a URL (see `BrokerAddress`), waiting for it if it is not up yet.
 
     Raises BrokerError after `timeout` seconds, and RefusedError for a wrong login or certificate.
     With `wait=False`, it returns at once, and the link comes up when it can.
     """
-    address = Address.parse(url)
-    kind: type[Link]
+    address = BrokerAddress.parse(url)
+    kind: type[Connection]
     if address.is_amqp:
         require("pika", "broker")
-        from vbattle_broker.transport.amqp_link import AmqpLink
+        from vbattle_broker.transport.amqp_connection import AmqpConnection
 
-        kind = AmqpLink
+        kind = AmqpConnection
     else:
         require("stomp", "broker")
-        from vbattle_broker.transport.stomp_link import StompLink
+        from vbattle_broker.transport.stomp_connection import StompConnection
 
-        kind = StompLink
+        kind = StompConnection
     transport = ReconnectingTransport(address, partial(kind, address, address.tls_context()))
     try:
         if wait and not transport.wait_until_up(timeout):

@@ -17,7 +17,7 @@ _FORM = "write it like stomp://user:password@host:61613, with %-escapes in the p
 
 
 @dataclass(frozen=True)
-class Address:
+class BrokerAddress:
     """SCHEME://[USER:PASSWORD@]HOST[:PORT][/VHOST][?prefix=WORD&ca=FILE&heartbeat=SECONDS]
 
     `certificate=` holds what `ca=` would name, as DER in URL-safe base 64. `contest=true` is for

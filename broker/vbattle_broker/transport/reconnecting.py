@@ -10,7 +10,8 @@ import time
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from vbattle_broker.transport.address import Address
+from vbattle_broker.transport.address import BrokerAddress
+from vbattle_broker.transport.connection import GOODBYE_SECONDS, Connection, DeniedError, one_line
 from vbattle_broker.transport.interface import (
     BrokerError,
     Deliver,
@@ -20,8 +21,7 @@ from vbattle_broker.transport.interface import (
     Transport,
     check_sendable,
 )
-from vbattle_broker.transport.link import GOODBYE_SECONDS, DeniedError, Link, one_line
-from vbattle_broker.transport.meter import PREFETCH, Meter
+from vbattle_broker.transport.rate_limiter import PREFETCH, RateLimiter
 
 log = logging.getLogger(__name__)
 
@@ -34,13 +34,15 @@ LATER_REFUSAL_SECONDS = 60.0
 
 
 class ReconnectingTransport(Transport):
-    def __init__(self, address: Address, new_link: Callable[[Callable[[], None]], Link]) -> None:
+    def __init__(
+        self, address: BrokerAddress, new_link: Callable[[Callable[[], None]], Connection]
+    ) -> None:
         self.destinations = address.destinations
         self.trouble = "no answer"
         """Why the link was last down."""
         self._address = address
         self._new_link = new_link
-        self._link: Link | None = None
+        self._link: Connection | None = None
         self._failure: BrokerError | None = None
         self._listeners: list[Callable[[], None]] = []
 
@@ -48,7 +50,7 @@ class ReconnectingTransport(Transport):
         self._subscribing = threading.Lock()
         self._subscriptions: dict[str, Subscription] = {}
         self._numbers = itertools.count()
-        self._meter = Meter()
+        self._meter = RateLimiter()
 
         self._changed = threading.Condition()
         self._seconds_down = 0.0
@@ -103,7 +105,7 @@ class ReconnectingTransport(Transport):
             if self._subscriptions.pop(subscription.id, None):
                 self._tell_link(lambda link: link.unsubscribe(subscription))
 
-    def _tell_link(self, action: Callable[[Link], None]) -> None:
+    def _tell_link(self, action: Callable[[Connection], None]) -> None:
         if link := self._link:
             try:
                 action(link)
@@ -170,7 +172,7 @@ class ReconnectingTransport(Transport):
             # Only a bug ends the loop otherwise, and nobody must wait for ever because of one.
             self._fail(BrokerError(f"the link to the broker at {self._address} has failed"))
 
-    def _use(self, link: Link) -> None:
+    def _use(self, link: Connection) -> None:
         """Open the link, and stay until it is lost or no longer wanted."""
         link.open()
         with self._subscribing:

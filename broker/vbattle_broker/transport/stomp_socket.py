@@ -15,8 +15,8 @@ from typing import TypeVar
 
 from stomp.transport import BaseTransport
 
-from vbattle_broker.transport.address import Address
-from vbattle_broker.transport.link import ANSWER_SECONDS
+from vbattle_broker.transport.address import BrokerAddress
+from vbattle_broker.transport.connection import ANSWER_SECONDS
 
 T = TypeVar("T")
 
@@ -54,7 +54,7 @@ class FrameSplitter:
 
 
 class StompSocket(BaseTransport):  # type: ignore[misc]
-    def __init__(self, address: Address, tls: ssl.SSLContext | None) -> None:
+    def __init__(self, address: BrokerAddress, tls: ssl.SSLContext | None) -> None:
         super().__init__(auto_decode=False)
         self.vhost = address.vhost
         self.current_host_and_port = (address.host, address.port)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import printable, read_text
-from vbattle_schemas.reading.source import MEGABYTE
+from vbattle_schemas.reading.text_file import MEGABYTE
 
 log = logging.getLogger(__name__)
 

@@ -14,12 +14,12 @@ from pydantic import BaseModel
 
 from vbattle_contest.admin.roster import tidy
 from vbattle_contest.folder import Entrant, write_private
-from vbattle_launch.mind_programs import MindProgram, program_for
+from vbattle_launch.mind_process import MindProgram, program_for
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.files.army import Limits, MindRef, MindSpec
 from vbattle_schemas.files.contests import Submission
+from vbattle_schemas.log_tail import read_tail
 from vbattle_schemas.reading import printable, read_document, suggest
-from vbattle_schemas.tails import read_tail
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ _LOG_BYTES = 1_000_000
 _HARMLESS_VARIABLES = ("LANG", "LC_ALL", "TZ", "JAVA_HOME", "GOROOT", "SYSTEMROOT")
 
 
-class Entry:
+class SubmissionRun:
     """One submission in a round. Its methods raise InputError if it cannot be run."""
 
     def __init__(self, login: str, scratch: Path, kept_log: Path) -> None:

@@ -11,12 +11,12 @@ from math import inf
 from pathlib import Path
 
 from vbattle_contest.courts import Courts
-from vbattle_contest.ladder.lobby import Lobby
-from vbattle_contest.ladder.matching import Matchmaker, Pair
-from vbattle_contest.ledger import Ledger
-from vbattle_contest.lines import Lines
+from vbattle_contest.ladder.matchmaker import Matchmaker, Pair
+from vbattle_contest.ladder.presence import PresenceTracker
 from vbattle_contest.pairing import Pairing, PairingTerms
-from vbattle_contest.scenario import Scenario
+from vbattle_contest.run_writer import RunWriter
+from vbattle_contest.scenario import ContestScenario
+from vbattle_contest.shared_subscriptions import SharedSubscriptions
 from vbattle_contest.standings import describe
 from vbattle_recorder.store import Store
 from vbattle_schemas.errors import VBattleError
@@ -39,9 +39,9 @@ class Ladder:
     def __init__(
         self,
         name: str,
-        scenario: Scenario,
+        scenario: ContestScenario,
         roster: Callable[[], Collection[str]],
-        transport: Lines,
+        transport: SharedSubscriptions,
         store: Store,
         *,
         rest_seconds: float = REST_SECONDS,
@@ -55,9 +55,9 @@ class Ladder:
         runs = (run for run in store.runs() if run.contest and run.contest.kind == "ladder")
         latest = None if fresh else next((run for run in runs if run.name == name), None)
         self.ledger = (
-            Ledger(store, scenario, latest)
+            RunWriter(store, scenario, latest)
             if latest
-            else Ledger.begin(store, scenario, name, Round(kind="ladder"))
+            else RunWriter.begin(store, scenario, name, Round(kind="ladder"))
         )
         self.ledger.run.status = "running"
         self._names = set(roster())
@@ -65,7 +65,7 @@ class Ladder:
         self._matchmaker = Matchmaker(
             self.ledger.round, self.ledger.outcomes(), inf if once else rest_seconds
         )
-        self._lobby = Lobby(transport)
+        self._lobby = PresenceTracker(transport)
         self._connected: set[str] = set()
         self._next_number = self.ledger.run.series
         self._timing = scenario.timing.model_copy(update={"misses": 1})

@@ -13,7 +13,7 @@ from vbattle_engine.state import BattleRecord, WarriorState
 from vbattle_engine.tick import advance, ask_for_orders, conclude, move_clock, start_battle
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.terrain import copied_terrain
-from vbattle_world.rolls import mix
+from vbattle_world.rng import mix
 from vbattle_world.setup.warrior_stats import WarriorStats
 from vbattle_world.views.knowledge import FighterRecord, Knowledge, can_enter, copy_fighter
 from vbattle_world.views.records import ViewRecord, open_bout

@@ -5,16 +5,16 @@ from typing import Any
 
 from vbattle_core.language import Bits, Face
 from vbattle_engine.battle import Battle
-from vbattle_engine.forward.copying import copy_model, position_key
+from vbattle_engine.forward.clone import copy_model, position_key
 from vbattle_engine.forward.determinize import determinize
-from vbattle_engine.forward.pickling import dump_model, load_model
 from vbattle_engine.forward.pool import BattlePool, pool_for
+from vbattle_engine.forward.serialization import dump_model, load_model
 from vbattle_engine.forward.simulator import set_up_simulator
 from vbattle_engine.tick import advance
 from vbattle_schemas import codes
 from vbattle_schemas.events import REFUSALS
-from vbattle_world.dice import derive_seed
 from vbattle_world.policy_holder import SimulatorHolder
+from vbattle_world.seeds import derive_seed
 from vbattle_world.setup.compiled_setup import CompiledSetup
 from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.view import View

@@ -1,7 +1,7 @@
 """The battles that forward models are played in."""
 
 from vbattle_engine.battle import Battle
-from vbattle_schemas.battle import Setup
+from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.files.army import Reward
 from vbattle_world.setup.compiled_setup import CompiledSetup
 

@@ -5,8 +5,8 @@ import re
 import string
 from collections.abc import Callable, Iterable, Iterator
 
-from vbattle_engine.maps.draft import Draft, check_size, numbered_starts
-from vbattle_engine.maps.problems import MapError, unknown
+from vbattle_engine.maps.builder import MapBuilder, check_size, numbered_starts
+from vbattle_engine.maps.errors import MapError, unknown
 from vbattle_engine.maps.specs import Symbol, TextSpec
 from vbattle_engine.maps.terrains import STANDARD_TERRAINS
 from vbattle_schemas.errors import InputError
@@ -53,7 +53,9 @@ def locator(source: str, text: str, grid: str) -> Locate:
     return locate
 
 
-def draft_text(spec: TextSpec, name: str, terrains: dict[str, Terrain], locate: Locate) -> Draft:
+def draft_text(
+    spec: TextSpec, name: str, terrains: dict[str, Terrain], locate: Locate
+) -> MapBuilder:
     for character, symbol in spec.legend.items():
         if len(character) != 1 or character.isspace() or character == NO_CELL:
             raise MapError(f"legend: {character!r} must be one character, not a space or '_'")
@@ -67,7 +69,7 @@ def draft_text(spec: TextSpec, name: str, terrains: dict[str, Terrain], locate: 
         )
     legend = LEGEND | spec.legend
     grid = _Grid(spec, locate)
-    draft = Draft(name, grid.stagger, terrains)
+    draft = MapBuilder(name, grid.stagger, terrains)
     for cell, character, row, index in grid.characters():
         if character not in legend:
             raise InputError(

@@ -1,7 +1,7 @@
 """Start zones for a map that marks none."""
 
+from vbattle_engine.maps.reachability import Steps
 from vbattle_engine.maps.terrains import is_free
-from vbattle_engine.maps.walking import Steps
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.files.hexmap import HexMap, to_axial
 

@@ -5,7 +5,7 @@ A friend may now stand where an enemy then was. No cell holds two, so that enemy
 """
 
 from vbattle_core.language import copy_record
-from vbattle_engine.perception.publishing import show_time
+from vbattle_engine.perception.knowledge_update import show_time
 from vbattle_engine.rules.combat import forget_blows
 from vbattle_engine.rules.units import alert_above
 from vbattle_engine.rules.warriors import wake

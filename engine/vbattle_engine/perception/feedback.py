@@ -8,7 +8,7 @@ from vbattle_engine.battle import Battle
 from vbattle_schemas import codes, columns
 from vbattle_schemas.events import describe
 from vbattle_schemas.files.warrior import Warrior
-from vbattle_world.secrecy import EventSecrets
+from vbattle_world.redaction import EventRedaction
 from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.bout import Bout
 from vbattle_world.views.knowledge import Knowledge
@@ -25,14 +25,14 @@ class FeedbackFilter(Face):
     _anyone: BaseView
     _own: dict[int, BaseView]
     _profiles: dict[int, Warrior]
-    _secrets: EventSecrets
+    _secrets: EventRedaction
     _hears_all: bool
     _side: int
     _read: int
 
     def __init__(self, battle: Battle, bout: Bout, hears_all: bool) -> None:
         self._battle, self._knowledge, self._hears_all = battle, bout.record.knowledge, hears_all
-        self._side, self._secrets = 1 << bout.side, EventSecrets(battle.setup, bout.side)
+        self._side, self._secrets = 1 << bout.side, EventRedaction(battle.setup, bout.side)
         self._own = {view.id: view for view in bout.every_view}
         self._anyone = bout.every_view[0]
         self._profiles = {}

@@ -13,7 +13,7 @@ from vbattle_engine.rules.units import (
     waking_tick,
 )
 from vbattle_engine.rules.warriors import wake
-from vbattle_engine.state import Assignment, BattleRecord, UnitOrder, UnitState, WarriorState
+from vbattle_engine.state import BattleRecord, TaskAssignment, UnitOrder, UnitState, WarriorState
 from vbattle_schemas import codes, columns
 from vbattle_world.hexgrid.grid import distance
 from vbattle_world.setup.scenario import next_serial
@@ -162,7 +162,7 @@ def _charge(battle: BattleRecord, warrior: WarriorState, task: TaskRecord) -> No
         battle.roused.append(me.id)
 
 
-def _follow_route(battle: BattleRecord, warrior: WarriorState, assignment: Assignment) -> None:
+def _follow_route(battle: BattleRecord, warrior: WarriorState, assignment: TaskAssignment) -> None:
     task = assignment.task
     if not task.serial or assignment.done or assignment.waypoint == codes.NO_CELL:
         return
@@ -175,7 +175,7 @@ def _follow_route(battle: BattleRecord, warrior: WarriorState, assignment: Assig
         assignment.waypoint = battle.points.routes.spots[task.route + assignment.leg]
 
 
-def _has_passed(battle: BattleRecord, warrior: WarriorState, assignment: Assignment) -> bool:
+def _has_passed(battle: BattleRecord, warrior: WarriorState, assignment: TaskAssignment) -> bool:
     """Whether a warrior is done with its waypoint, as far as its side knows."""
     task = assignment.task
     if task.kind in (codes.TASK_BREACH, codes.TASK_SMOKE):

@@ -13,7 +13,7 @@ from vbattle_engine.event_log import (
 from vbattle_engine.state import BattleRecord, WarriorState
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.occupancy import occupy, vacate
-from vbattle_world.rolls import roll
+from vbattle_world.rng import roll
 from vbattle_world.setup.warrior_stats import Action, WarriorStats
 
 

@@ -13,13 +13,13 @@ from queue import SimpleQueue
 
 from pydantic import TypeAdapter
 
-from vbattle_evolution.rings import Corner, Ring
-from vbattle_evolution.trials import Heat, HeatResult, HeatRunner
-from vbattle_runner.workers.cluster.parcel import unpack
+from vbattle_evolution.evaluation import Evaluation, EvaluationResult, Evaluator
+from vbattle_evolution.matchups import EvolvedSlot, Matchup
+from vbattle_runner.workers.cluster.bundle import unpack
 from vbattle_schemas.errors import InputError, VBattleError
 
-HEATS = TypeAdapter(tuple[Corner, list[Heat]])
-RESULTS = TypeAdapter(list[HeatResult])
+HEATS = TypeAdapter(tuple[EvolvedSlot, list[Evaluation]])
+RESULTS = TypeAdapter(list[EvaluationResult])
 
 
 def main() -> None:
@@ -34,7 +34,7 @@ def main() -> None:
         try:
             if runner is None:
                 plans, fitness = unpack(parcel, Path.cwd())
-                runner = HeatRunner([Ring(plan, corner, "") for plan in plans], fitness)
+                runner = Evaluator([Matchup(plan, corner, "") for plan in plans], fitness)
             answer = ["results", RESULTS.dump_python(runner.fight(heats), mode="json")]
         except VBattleError as error:
             answer = ["bad input" if isinstance(error, InputError) else "failure", str(error)]

@@ -12,22 +12,26 @@ from distributed import Variable
 
 from vbattle_evolution.cluster.heat_job import HEATS, RESULTS
 from vbattle_evolution.cluster.heat_task import dismiss, fight_task
+from vbattle_evolution.evaluation import Evaluation, EvaluationResult
 from vbattle_evolution.fitness import Fitness
 from vbattle_evolution.jobs import in_parts
-from vbattle_evolution.rings import Ring
-from vbattle_evolution.trials import Heat, HeatResult
-from vbattle_runner.workers.cluster.link import MOST_LOSSES, PATROL_SECONDS, SchedulerLink
-from vbattle_runner.workers.cluster.parcel import pack
+from vbattle_evolution.matchups import Matchup
+from vbattle_runner.workers.cluster.bundle import pack
+from vbattle_runner.workers.cluster.connection import (
+    MOST_LOSSES,
+    PATROL_SECONDS,
+    SchedulerConnection,
+)
 from vbattle_runner.workers.cluster.task import edition
 from vbattle_schemas.errors import InputError, VBattleError
 
 _TASKS_PER_JOB = 2
 
 
-class HeatCluster(SchedulerLink):
+class HeatCluster(SchedulerConnection):
     """A task changes nothing, so Dask may simply run it again when a worker is lost."""
 
-    def __init__(self, address: str, rings: Sequence[Ring], fitness: Fitness) -> None:
+    def __init__(self, address: str, rings: Sequence[Matchup], fitness: Fitness) -> None:
         for role in (role for ring in rings for role in ring.plan.rehearsal.roles):
             if (role.spec.use or "").startswith("__main__:"):
                 raise InputError("for a cluster, name a script's own mind as file.py:Class")
@@ -45,26 +49,26 @@ class HeatCluster(SchedulerLink):
             self.close()
             raise
 
-    def fight(self, heats: Sequence[Heat]) -> list[HeatResult]:
+    def fight(self, heats: Sequence[Evaluation]) -> list[EvaluationResult]:
         with self._talking():
             tasks = _TASKS_PER_JOB * max(self._count_jobs(), 1)
             self._futures = [self._submit(part) for part in in_parts(heats, tasks)]
             return [result for future in self._futures for result in self._results(future)]
 
-    def _submit(self, heats: Sequence[Heat]) -> Any:
+    def _submit(self, heats: Sequence[Evaluation]) -> Any:
         order = HEATS.dump_json((self._rings[0].corner, [self._portable(heat) for heat in heats]))
         key = f"{self._label}-{next(self._tickets)}"
         return self._client.submit(
             fight_task, edition(), self._label, order, key=key, retries=MOST_LOSSES
         )
 
-    def _portable(self, heat: Heat) -> Heat:
+    def _portable(self, heat: Evaluation) -> Evaluation:
         """Without the options that its ring has already, where their paths suit the worker."""
         known = self._rings[heat.ring].role.spec.options.items()
         options = dict(item for item in heat.individual.options.items() if item not in known)
         return heat._replace(individual=heat.individual._replace(options=options))
 
-    def _results(self, future: Any) -> list[HeatResult]:
+    def _results(self, future: Any) -> list[EvaluationResult]:
         while not future.done():
             try:
                 future.exception(PATROL_SECONDS)

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from pydantic import JsonValue, TypeAdapter
 
-from vbattle_evolution.optimizers.parameters import Space
+from vbattle_evolution.optimizers.parameters import SearchSpace
 from vbattle_schemas.errors import require
-from vbattle_world.breeding import Breeder, Offspring, Verdict
+from vbattle_world.breeder import Breeder, FitnessResult, Offspring
 
 _FIRST_STEP = 0.25
 """As a share of each parameter's range."""
@@ -21,7 +21,7 @@ _LEAST_STEP = 0.01
 class CmaEs(Breeder):
     """The library can only pickle itself, so the state is every fitness so far, told again."""
 
-    def __init__(self, space: Space, population: int, seed: int) -> None:
+    def __init__(self, space: SearchSpace, population: int, seed: int) -> None:
         with warnings.catch_warnings(action="ignore"):  # Without matplotlib, it warns.
             cma = require("cma", "evolve")
         dice = np.random.default_rng(seed)
@@ -53,7 +53,7 @@ class CmaEs(Breeder):
             for point in self._asked
         ]
 
-    def tell(self, verdicts: Sequence[Verdict]) -> None:
+    def tell(self, verdicts: Sequence[FitnessResult]) -> None:
         self._told.append([verdict.fitness for verdict in verdicts])
         with warnings.catch_warnings(action="ignore"):  # Such as that all fitnesses are equal.
             self._strategy.tell(self._asked, [-fitness for fitness in self._told[-1]])
@@ -64,4 +64,4 @@ class CmaEs(Breeder):
     def load(self, state: Any) -> None:
         for fitnesses in TypeAdapter(list[list[float]]).validate_python(state):
             self._asked = self._strategy.ask()
-            self.tell([Verdict(fitness) for fitness in fitnesses])
+            self.tell([FitnessResult(fitness) for fitness in fitnesses])

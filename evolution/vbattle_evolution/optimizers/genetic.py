@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 from pydantic import Field, JsonValue
 
-from vbattle_evolution.optimizers.parameters import Space
+from vbattle_evolution.optimizers.parameters import SearchSpace
 from vbattle_schemas.fields import Model, Share
-from vbattle_world.breeding import Breeder, Offspring, Verdict
-from vbattle_world.dice import derive_seed
+from vbattle_world.breeder import Breeder, FitnessResult, Offspring
+from vbattle_world.seeds import derive_seed
 
 _ELITE_SHARE = 0.1
 _CONTESTANTS = 3
@@ -17,7 +17,7 @@ _MUTATION = 0.15
 """Its standard deviation, as a share of a parameter's range."""
 
 
-class _State(Model):
+class _GeneticState(Model):
     generation: Annotated[int, Field(ge=0)] = 0
     genes: list[list[Share]] = []
     fitnesses: list[float] = []
@@ -26,9 +26,9 @@ class _State(Model):
 class Genetic(Breeder):
     """Tournament selection, uniform crossover and Gaussian mutation. The best tenth live on."""
 
-    def __init__(self, space: Space, population: int, seed: int) -> None:
+    def __init__(self, space: SearchSpace, population: int, seed: int) -> None:
         self._space, self._population, self._seed = space, population, seed
-        self._state = _State()
+        self._state = _GeneticState()
         self._asked: list[list[float]] = []
 
     def ask(self) -> list[Offspring]:
@@ -37,8 +37,8 @@ class Genetic(Breeder):
         self._asked = [genes for genes, _ in brood]
         return [Offspring(self._space.values(genes), parents) for genes, parents in brood]
 
-    def tell(self, verdicts: Sequence[Verdict]) -> None:
-        self._state = _State(
+    def tell(self, verdicts: Sequence[FitnessResult]) -> None:
+        self._state = _GeneticState(
             generation=self._state.generation + 1,
             genes=self._asked,
             fitnesses=[verdict.fitness for verdict in verdicts],
@@ -48,7 +48,7 @@ class Genetic(Breeder):
         return self._state.model_dump()
 
     def load(self, state: Any) -> None:
-        self._state = found = _State.model_validate(state)
+        self._state = found = _GeneticState.model_validate(state)
         is_whole = len(found.genes) == len(found.fitnesses) == self._population
         if not is_whole or any(len(genes) != len(self._space.start) for genes in found.genes):
             raise ValueError("its population is not whole")

@@ -12,13 +12,13 @@ from pydantic import JsonValue, PydanticUserError, TypeAdapter
 from pydantic.fields import FieldInfo
 
 from vbattle_runner.minds.factory import CODE_OPTIONS
-from vbattle_schemas import spelling
+from vbattle_schemas import coercion
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.files.army import MindSpec
 from vbattle_schemas.reading import printable, suggest
+from vbattle_schemas.reading.messages import shortened
 from vbattle_schemas.reading.properties_format import parse_value
-from vbattle_schemas.reading.source import ParseError
-from vbattle_schemas.reading.wording import shortened
+from vbattle_schemas.reading.text_file import ParseError
 from vbattle_world.mind import Mind
 
 logger = logging.getLogger(__name__)
@@ -87,7 +87,7 @@ class Choice:
         return ",".join(map(str, self.values))
 
 
-class Space:
+class SearchSpace:
     """What is tuned, and the point that the mind starts from."""
 
     def __init__(self, kind: type[Mind] | None, options: Options, tune: Sequence[str]) -> None:
@@ -183,7 +183,7 @@ def _parse(text: str, is_whole: bool) -> Range | Choice:
         words = [word.strip() for word in text.split(",")]
         if len(words) < 2 or not all(words):
             raise ValueError(_FORMS)
-        return Choice([spelling.untyped(parse_value(word)) for word in words])
+        return Choice([coercion.untyped(parse_value(word)) for word in words])
     last, colon, stride = rest.partition(":")
     try:
         low, high, step = float(first), float(last), float(stride if colon else is_whole)

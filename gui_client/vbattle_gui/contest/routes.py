@@ -12,10 +12,10 @@ from starlette.routing import BaseRoute, Match, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from vbattle_analysis.text import write_csv
+from vbattle_analysis.csv_safety import write_csv
 from vbattle_gui.access import LOOPBACK, Access
-from vbattle_gui.contest.board import Boards, ContestPage, Log, Place
-from vbattle_gui.contest.gallery import Gallery, Venue
+from vbattle_gui.contest.leaderboard import Boards, ContestPage, Log, Place
+from vbattle_gui.contest.visitor_results import ContestInfo, VisitorResults
 from vbattle_gui.export import page_text
 from vbattle_gui.results import battle_page, json_response, replay_response
 from vbattle_recorder.replay_files import replay_to_json
@@ -30,7 +30,9 @@ _CSV_COLUMNS = ("rank", "name", "login", "elo", "elo_low", "elo_high", "wins", "
 class ContestAccess(Access):
     """Nobody is trusted, even on loopback. A token only says which entrant is looking."""
 
-    def __init__(self, venue: Venue, host: str = LOOPBACK, *, names: Iterable[str] = ()) -> None:
+    def __init__(
+        self, venue: ContestInfo, host: str = LOOPBACK, *, names: Iterable[str] = ()
+    ) -> None:
         super().__init__(host, names=names)
         self.token = None
         self.venue = venue
@@ -48,11 +50,11 @@ class ContestAccess(Access):
         return self.venue.holder_of(offers[0]) if offers else None
 
 
-class GalleryRoute(Route):
+class VisitorRoute(Route):
     """A route that is given only what its visitor may see."""
 
     def __init__(
-        self, path: str, show: Callable[[Gallery, Request], Response], access: ContestAccess
+        self, path: str, show: Callable[[VisitorResults, Request], Response], access: ContestAccess
     ) -> None:
         def endpoint(request: Request) -> Response:
             try:
@@ -60,7 +62,7 @@ class GalleryRoute(Route):
             except VBattleError as error:
                 return _unavailable(error)
             try:
-                return show(Gallery(access.venue, visitor), request)
+                return show(VisitorResults(access.venue, visitor), request)
             except InputError:
                 raise
             except VBattleError as error:
@@ -84,7 +86,7 @@ class ClosedByDefault:
         if scope["type"] == "websocket":
             return WebSocketClose(1008)
         route = next((each for each in self._routes if each.matches(scope)[0] == Match.FULL), None)
-        if isinstance(route, GalleryRoute) or any(route is each for each in self._files):
+        if isinstance(route, VisitorRoute) or any(route is each for each in self._files):
             return self._app
         return JSONResponse({"error": "a contest's viewer does not offer this"}, 403)
 
@@ -92,20 +94,20 @@ class ClosedByDefault:
 def contest_routes(access: ContestAccess) -> list[BaseRoute]:
     boards = Boards()
 
-    def contest(gallery: Gallery, request: Request) -> Response:
+    def contest(gallery: VisitorResults, request: Request) -> Response:
         is_refused = gallery.visitor is None and bool(access.offers(request))
         return json_response(ContestPage.of(gallery, is_refused))
 
-    def board(gallery: Gallery, request: Request) -> Response:
+    def board(gallery: VisitorResults, request: Request) -> Response:
         return json_response(boards.board(gallery, request.path_params["run"]))
 
-    def standings(gallery: Gallery, request: Request) -> Response:
+    def standings(gallery: VisitorResults, request: Request) -> Response:
         shown, names = boards.board(gallery, request.path_params["run"]), gallery.names()
         text = io.StringIO()
         write_csv(text, _CSV_COLUMNS, (_csv_row(place, names) for place in shown.places))
         return _download(text.getvalue().encode("utf-8-sig"), f"{shown.summary.key}.csv")
 
-    shows: dict[str, Callable[[Gallery, Request], Response]] = {
+    shows: dict[str, Callable[[VisitorResults, Request], Response]] = {
         "/api/contest": contest,
         "/api/runs/{run}": board,
         "/api/runs/{run}/standings.csv": standings,
@@ -115,7 +117,7 @@ def contest_routes(access: ContestAccess) -> list[BaseRoute]:
         f"{_BATTLE}.html": _battle_as_page,
         f"{_BATTLE}.vbr": _battle_as_file,
     }
-    return [GalleryRoute(path, show, access) for path, show in shows.items()]
+    return [VisitorRoute(path, show, access) for path, show in shows.items()]
 
 
 def _csv_row(place: Place, names: dict[str, str]) -> list[object]:
@@ -127,21 +129,21 @@ def _csv_row(place: Place, names: dict[str, str]) -> list[object]:
     ]
 
 
-def _own_log(gallery: Gallery, request: Request) -> Response:
+def _own_log(gallery: VisitorResults, request: Request) -> Response:
     return json_response(Log(text=gallery.log(request.path_params["run"])))
 
 
-def _battle(gallery: Gallery, request: Request) -> Response:
+def _battle(gallery: VisitorResults, request: Request) -> Response:
     return replay_response(gallery.replay(**request.path_params))
 
 
-def _battle_as_page(gallery: Gallery, request: Request) -> Response:
+def _battle_as_page(gallery: VisitorResults, request: Request) -> Response:
     replay = gallery.replay(**request.path_params)
     name = f"{replay.run}-{replay.series}-{replay.number}.html"
     return _download(page_text(replay).encode(), name)
 
 
-def _battle_as_file(gallery: Gallery, request: Request) -> Response:
+def _battle_as_file(gallery: VisitorResults, request: Request) -> Response:
     replay = gallery.replay(**request.path_params)
     name = f"{replay.run}-{replay.series}-{replay.number}.vbr"
     return _download(gzip.compress(json.dumps(replay_to_json(replay)).encode(), 6), name)

@@ -9,10 +9,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from vbattle_launch.containers import hatch
-from vbattle_launch.containers.engine import DockerEngine, Streams
-from vbattle_launch.containers.porter import Pass, Porter
-from vbattle_launch.mind_programs import MindProgram
+from vbattle_launch.containers import sidecar
+from vbattle_launch.containers.docker_client import DockerClient, Streams
+from vbattle_launch.containers.stomp_proxy import FrameFilter, StompProxy
+from vbattle_launch.mind_process import MindProgram
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.files.army import Limits
 
@@ -30,14 +30,14 @@ class MindContainer(MindProgram):
     def __init__(self, image: str, limits: Limits, settings: Mapping[str, str], log: Path) -> None:
         super().__init__(settings, log)
         self._name, self._limits = image, limits
-        self._pass = Pass(settings)
+        self._pass = FrameFilter(settings)
         self._running = ExitStack()
         self._ending: _Ending | None = None
 
     def start(self) -> None:
         self.stop()
         with ExitStack() as stack:
-            engine = DockerEngine()
+            engine = DockerClient()
             stack.callback(engine.close)
             engine.sweep()
             image = engine.image(self.fingerprint or self._name)
@@ -71,10 +71,10 @@ class MindContainer(MindProgram):
             return f"went over its {self._limits.megabytes} MB of memory"
         return super()._manner_of_death(status)
 
-    def _open_hatch(self, stack: ExitStack, engine: DockerEngine, name: str) -> tuple[str, int]:
+    def _open_hatch(self, stack: ExitStack, engine: DockerClient, name: str) -> tuple[str, int]:
         image = engine.image(HATCH_IMAGE)
         options: dict[str, Any] = {
-            "command": ["python", "-I", "-c", inspect.getsource(hatch)],
+            "command": ["python", "-I", "-c", inspect.getsource(sidecar)],
             "user": _HATCH_USER,
             "stdin_open": True,  # Docker closes it when we disconnect, however that comes about.
         }
@@ -85,7 +85,7 @@ class MindContainer(MindProgram):
         port = output.readline(10).strip()
         if not port.isdigit():
             raise VBattleError(f"the container that leads to the broker ({HATCH_IMAGE}) has exited")
-        _attend(stack, streams, lambda: Porter(self._pass, streams.send).serve(output))
+        _attend(stack, streams, lambda: StompProxy(self._pass, streams.send).serve(output))
         return container, int(port)
 
     def _environment(self, port: int) -> dict[str, str]:
@@ -102,7 +102,7 @@ class _Ending:
         self.status: int | None = None
         self.is_out_of_memory = False
 
-    def follow(self, engine: DockerEngine, container: str, output: Streams, log: Path) -> None:
+    def follow(self, engine: DockerClient, container: str, output: Streams, log: Path) -> None:
         status = _LOST
         try:
             _copy(output, log)

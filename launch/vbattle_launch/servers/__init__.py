@@ -1,6 +1,6 @@
 """Throw-away brokers and databases, started on loopback from installed programs."""
 
-from vbattle_launch.programs import MissingProgramError
+from vbattle_launch.process import MissingProgramError
 from vbattle_launch.servers.brokers import ActiveMQ, RabbitMQ, any_broker
 from vbattle_launch.servers.databases import MariaDB, PostgreSQL
 from vbattle_launch.servers.server import Server, free_port

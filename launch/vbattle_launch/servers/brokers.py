@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from vbattle_broker.config import activemq, entrant_settings, rabbitmq
 from vbattle_broker.config.settings import Login, TlsListener
-from vbattle_launch.programs import MissingProgramError, Package, candidates
+from vbattle_launch.process import MissingProgramError, Package, candidates
 from vbattle_launch.servers.server import HOST, USER, Server, free_port
 
 

@@ -4,7 +4,7 @@ import os
 import shutil
 import socket
 
-from vbattle_launch.programs import Package
+from vbattle_launch.process import Package
 from vbattle_launch.servers.server import HOST, USER, Server
 
 

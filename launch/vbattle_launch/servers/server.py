@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import ClassVar, Self
 from urllib.parse import quote
 
-from vbattle_launch.programs import Child, Package
+from vbattle_launch.process import Package, SupervisedProcess
 from vbattle_schemas.errors import VBattleError
 
 HOST = "127.0.0.1"
@@ -71,7 +71,7 @@ class Server(ABC):
         kept = self.folder / "password"
         self.password = password or (kept.read_text() if kept.exists() else secrets.token_hex(12))
         self._write({kept.name: self.password})
-        self._children: list[Child] = []
+        self._children: list[SupervisedProcess] = []
 
     @classmethod
     def find(cls) -> None:
@@ -179,7 +179,7 @@ class Server(ABC):
 
     def _spawn(self, command: Sequence[str | Path], env: Mapping[str, str] | None = None) -> None:
         self._children.append(
-            Child(
+            SupervisedProcess(
                 command,
                 log=self.log,
                 cwd=self.folder,

@@ -4,7 +4,7 @@
 from typing import Any, cast
 
 from vbattle_core.language import Address, new
-from vbattle_minds.baselines.deciding import (
+from vbattle_minds.baselines.decisions import (
     RandomState,
     ScriptState,
     decide_at_random,

@@ -4,7 +4,7 @@
 from typing import cast
 
 from vbattle_core.language import Address, new
-from vbattle_minds.fencer.deciding import FencerState, fence
+from vbattle_minds.fencer.decisions import FencerState, fence
 from vbattle_minds.fencer.styles import styles_of
 from vbattle_minds.options import FencerOptions
 from vbattle_world.policy_holder import PolicyHolder

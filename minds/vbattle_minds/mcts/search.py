@@ -21,7 +21,7 @@ from vbattle_minds.mcts.tree import (
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.line_of_sight import ONE
 from vbattle_world.policy import Policy, Simulator, choose
-from vbattle_world.rolls import draw_below, mix
+from vbattle_world.rng import draw_below, mix
 from vbattle_world.views.knowledge import FighterRecord, can_enter, declared_action
 from vbattle_world.views.legality import is_possible, nearest_enemy
 from vbattle_world.views.records import ViewRecord

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from itertools import count
 from typing import Any
 
-from vbattle_minds.neat.moves import MOVES
-from vbattle_minds.neat.network import MOST_WEIGHT, Genome, Link
-from vbattle_minds.neat.senses import SENSES
+from vbattle_minds.neat.inputs import SENSES
+from vbattle_minds.neat.network import MOST_WEIGHT, ConnectionGene, Genome
+from vbattle_minds.neat.outputs import MOVES
 from vbattle_schemas.errors import require
 
 SPECIES_WANTED = 4
@@ -159,7 +159,9 @@ class Genetics:
         return Genome.model_construct(
             biases={_name(key): round(node.bias, _DIGITS) for key, node in nodes},
             links=[
-                Link(_name(source), _name(target), round(link.weight, _DIGITS), link.enabled)
+                ConnectionGene(
+                    _name(source), _name(target), round(link.weight, _DIGITS), link.enabled
+                )
                 for (source, target), link in links
             ],
         )

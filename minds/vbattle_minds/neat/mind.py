@@ -5,15 +5,15 @@ from typing import Annotated, Any
 
 from pydantic import Field, JsonValue
 
-from vbattle_minds.neat.generations import NeatBreeder
-from vbattle_minds.neat.moves import MOVES, WAIT, Repertoire
+from vbattle_minds.neat.breeder import NeatBreeder
+from vbattle_minds.neat.inputs import sense
 from vbattle_minds.neat.network import Genome, Network
-from vbattle_minds.neat.saved import MOST_NETWORKS, read_networks
-from vbattle_minds.neat.senses import sense
-from vbattle_minds.neat.team import Member, Team
+from vbattle_minds.neat.network_file import MOST_NETWORKS, read_networks
+from vbattle_minds.neat.outputs import MOVES, WAIT, OutputMap
+from vbattle_minds.neat.realtime import PopulationMember, RealTimePopulation
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import MAX_TICKS, WHOLE, Model
-from vbattle_world.breeding import Breeder
+from vbattle_world.breeder import Breeder
 from vbattle_world.mind import Mind
 from vbattle_world.views.bout import Bout
 from vbattle_world.views.view import View
@@ -31,10 +31,10 @@ class NeatOptions(Model):
 
 
 @dataclass
-class Shift:
+class NetworkAssignment:
     """One member's time in one warrior."""
 
-    member: Member
+    member: PopulationMember
     network: Network  # That which made the last decision. The member may have another by now.
     since: int
 
@@ -47,16 +47,16 @@ class Neat(Mind):
         self.stateless = not given.replace
         self._loaded: list[Genome] = []
         self._network = _BLANK
-        self._team = Team(given.population, given.lifetime) if given.replace else None
+        self._team = RealTimePopulation(given.population, given.lifetime) if given.replace else None
 
     def begin(self, bout: Bout) -> None:
         if self._team is not None:
             self._team.fill(bout.seed)
 
     def decide(self, view: View) -> Any:
-        repertoire = view.scratch.get(Repertoire)
+        repertoire = view.scratch.get(OutputMap)
         if repertoire is None:
-            repertoire = view.scratch[Repertoire] = Repertoire(view.me.warrior)
+            repertoire = view.scratch[OutputMap] = OutputMap(view.me.warrior)
         network = self._network if self._team is None else _on_shift(self._team, view)
         enemy, legal = view.enemy, view.verbs
         scores = network.scores(sense(view, repertoire, enemy))
@@ -71,7 +71,7 @@ class Neat(Mind):
     def end(self, bout: Bout) -> None:
         if self._team is not None:
             for view in bout.views:
-                if Shift in view.scratch:
+                if NetworkAssignment in view.scratch:
                     _on_shift(self._team, view)
 
     def save(self) -> JsonValue:
@@ -83,7 +83,7 @@ class Neat(Mind):
         self._loaded = saved.ranked(options.lifetime)
         self._network = Network(self._loaded[0])
         if options.replace:
-            self._team = Team(options.population, options.lifetime, saved)
+            self._team = RealTimePopulation(options.population, options.lifetime, saved)
 
     def breeder(self, population: int, seed: int) -> Breeder:
         if self._options.replace:
@@ -91,12 +91,14 @@ class Neat(Mind):
         return NeatBreeder(population, seed, self._loaded)
 
 
-def _on_shift(team: Team, view: View) -> Network:
+def _on_shift(team: RealTimePopulation, view: View) -> Network:
     """Credits what a warrior has earned, and returns the network that plays it from now on."""
-    shift: Shift | None = view.scratch.get(Shift)
+    shift: NetworkAssignment | None = view.scratch.get(NetworkAssignment)
     if shift is None:
         member = team.next_member()
-        shift = view.scratch[Shift] = Shift(member, member.network, view.tick)
+        shift = view.scratch[NetworkAssignment] = NetworkAssignment(
+            member, member.network, view.tick
+        )
     elif shift.network is shift.member.network:
         team.credit(shift.member, view.tick - shift.since, view.reward, view.seed)
     shift.network, shift.since = shift.member.network, view.tick

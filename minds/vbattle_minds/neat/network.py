@@ -7,11 +7,11 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from vbattle_minds.neat.moves import MOVES
-from vbattle_minds.neat.senses import SENSES
+from vbattle_minds.neat.inputs import SENSES
+from vbattle_minds.neat.outputs import MOVES
 from vbattle_schemas.fields import Model
 from vbattle_schemas.reading import suggest
-from vbattle_schemas.reading.wording import shown
+from vbattle_schemas.reading.messages import shown
 
 MOST_WEIGHT = 30
 MOST_GENES = 10_000
@@ -21,7 +21,7 @@ Weight = Annotated[float, Field(ge=-MOST_WEIGHT, le=MOST_WEIGHT)]
 _HIDDEN = re.compile("h(0|[1-9][0-9]{0,8})")
 
 
-class Link(NamedTuple):
+class ConnectionGene(NamedTuple):
     source: str
     target: str
     weight: Weight
@@ -31,7 +31,7 @@ class Link(NamedTuple):
 class Genome(Model):
     biases: Annotated[dict[str, Weight], Field(max_length=MOST_GENES)] = {}
     """By node: a move, or a hidden node such as `h12`. A move that is left out has 0."""
-    links: Annotated[list[Link], Field(max_length=MOST_GENES)]
+    links: Annotated[list[ConnectionGene], Field(max_length=MOST_GENES)]
 
     @model_validator(mode="after")
     def _is_a_network(self) -> Self:

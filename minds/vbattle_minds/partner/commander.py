@@ -5,11 +5,11 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
-from vbattle_minds.partner.marching import Band, March, bands_of
-from vbattle_minds.partner.recruiting import Aim, Recruiter
-from vbattle_minds.partner.spacing import cells_of, middle_of
+from vbattle_minds.partner.army_observer import ArmyObserver
+from vbattle_minds.partner.geometry import cells_of, middle_of
+from vbattle_minds.partner.march import Band, March, bands_of
+from vbattle_minds.partner.recruiter import Aim, Recruiter
 from vbattle_minds.partner.styles import STYLES
-from vbattle_minds.partner.watch import Watch
 from vbattle_schemas.fields import KEYWORD, REAL, Cell, Model
 from vbattle_schemas.files.warrior import Warrior
 from vbattle_world.mind import Mind
@@ -40,11 +40,11 @@ class Purpose(NamedTuple):
 _WAITING = Purpose("staying at home, as its ally does")
 
 
-class Campaign:
+class PartnerState:
     """What a partner knows and intends in one battle."""
 
     def __init__(self, view: UnitView, options: PartnerOptions) -> None:
-        self.ally, self.own = Watch(), Watch()
+        self.ally, self.own = ArmyObserver(), ArmyObserver()
         self._allies = [
             each for each in view.sides if each.faction != view.faction and not each.hostile
         ]
@@ -141,18 +141,18 @@ class Partner(Mind):
 
     Options = PartnerOptions
     stateless = True
-    campaign = Campaign
+    campaign = PartnerState
     """A subclass can put its own here, to change a part of what it does."""
 
     def __init__(self, **options: Any) -> None:
         self._options = PartnerOptions(**options)
 
     def command(self, view: UnitView) -> Any:
-        if Campaign not in view.scratch:
+        if PartnerState not in view.scratch:
             units = [each.unit for each in view.bout.views if isinstance(each, UnitView)]
             is_under = any(view.unit.id == below.id for each in units for below in each.tree()[1:])
-            view.scratch[Campaign] = None if is_under else self.campaign(view, self._options)
-        campaign = view.scratch[Campaign]
+            view.scratch[PartnerState] = None if is_under else self.campaign(view, self._options)
+        campaign = view.scratch[PartnerState]
         return campaign.command(view) if campaign else None
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from vbattle_minds.planner.company import Member
-from vbattle_minds.planner.ground import Ground, hideouts
+from vbattle_minds.planner.company import SquadMember
+from vbattle_minds.planner.distances import StepDistances, hideouts
 from vbattle_minds.planner.situation import Leg
 from vbattle_schemas.fields import Cell
 from vbattle_world.survey.results import Route
@@ -30,7 +30,7 @@ class Way:
 
 
 class Approaches:
-    def __init__(self, view: UnitView, ground: Ground, members: list[Member]) -> None:
+    def __init__(self, view: UnitView, ground: StepDistances, members: list[SquadMember]) -> None:
         self._view, self._ground = view, ground
         walker = max(members, key=lambda each: (each.skills.breaches, each.skills.opens))
         self.survey = Survey(view, walker.fighter)

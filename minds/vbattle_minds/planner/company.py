@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.files.warrior import Attack, Misc, Warrior
 from vbattle_world.views.fighter import Fighter
-from vbattle_world.views.unit import Unit
+from vbattle_world.views.unit import UnitStatus
 
 _SQUAD = 10  # The most in a squad that the commander makes up.
 _PLATOON = 12  # The fewest that are worth a platoon of their own, when there is one already.
@@ -39,7 +39,7 @@ class Skills:
 
 
 @dataclass(eq=False)
-class Member:
+class SquadMember:
     fighter: Fighter
     skills: Skills
     cell: Cell
@@ -48,7 +48,7 @@ class Member:
 @dataclass(eq=False)
 class Squad:
     unit: int | None  # None if the commander made it up.
-    members: list[Member] = field(default_factory=list)
+    members: list[SquadMember] = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -59,7 +59,7 @@ class Platoon:
     roll: list[int] = field(default_factory=list)  # The ids of all who have served in it.
 
     @property
-    def members(self) -> list[Member]:
+    def members(self) -> list[SquadMember]:
         return [member for squad in self.squads for member in squad.members]
 
     @property
@@ -81,7 +81,7 @@ class Company:
     Warriors who are in no such unit, reinforcements among them, are told off by their skills.
     """
 
-    def __init__(self, unit: Unit) -> None:
+    def __init__(self, unit: UnitStatus) -> None:
         self._unit = unit
         self._skills: dict[str, Skills] = {}
         self._enrolled: set[int] = set()
@@ -95,7 +95,7 @@ class Company:
         return [each for each in self._platoons if any(squad.members for squad in each.squads)]
 
     @property
-    def members(self) -> list[Member]:
+    def members(self) -> list[SquadMember]:
         return [member for platoon in self._platoons for member in platoon.members]
 
     def muster(self) -> None:
@@ -114,7 +114,7 @@ class Company:
                 )
                 self._enrol(platoon, fighter)
 
-    def _enrol_unit(self, platoon: Platoon, unit: Unit) -> None:
+    def _enrol_unit(self, platoon: Platoon, unit: UnitStatus) -> None:
         for below in unit.units:
             self._enrol_unit(platoon, below)
         for fighter in unit.members:
@@ -139,7 +139,7 @@ class Company:
             platoon.squads.append(last)
         skills = self._skills_of(fighter)
         skills = replace(skills, fights=False) if fighter.leader else skills  # It is kept back.
-        last.members.append(Member(fighter, skills, cell_of(fighter)))
+        last.members.append(SquadMember(fighter, skills, cell_of(fighter)))
         platoon.roll.append(fighter.id)
         self._enrolled.add(fighter.id)
 

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterable
 
-from vbattle_minds.planner.company import Member
-from vbattle_minds.planner.marching import Corridor, Posts
-from vbattle_minds.planner.matrix import Task
-from vbattle_minds.planner.picture import Picture
+from vbattle_minds.planner.company import SquadMember
+from vbattle_minds.planner.corridor import Corridor, Posts
+from vbattle_minds.planner.matrix import PlatoonTask
 from vbattle_minds.planner.situation import Site, Situation
+from vbattle_minds.planner.tick_context import TickContext
 from vbattle_schemas.fields import Cell
 
 _MOST = 0.8  # The share of a platoon that must be there for it to have arrived.
@@ -29,7 +29,7 @@ _SCREEN = 2  # How far from a platoon its smoke is laid.
 class Drill:
     """A task under way. It goes on after it is done, until the platoon is given another."""
 
-    def __init__(self, task: Task, situation: Situation, phase: list[Task]) -> None:
+    def __init__(self, task: PlatoonTask, situation: Situation, phase: list[PlatoonTask]) -> None:
         self.task, self._situation = task, situation
         crowd = sum(len(each.platoon.members) for each in phase if each.site is task.site)
         # How far they all stretch from the middle of the site when they have closed up.
@@ -37,18 +37,18 @@ class Drill:
         self.done = self._looked = False
         self.urgent = False  # The next phase cannot wait for the other platoons.
 
-    def posts(self, picture: Picture) -> Posts:
+    def posts(self, picture: TickContext) -> Posts:
         raise NotImplementedError
 
     @property
-    def _members(self) -> list[Member]:
+    def _members(self) -> list[SquadMember]:
         return self.task.platoon.members
 
-    def _corridor(self, picture: Picture, spine: Iterable[Cell], shut: set[Cell]) -> Corridor:
+    def _corridor(self, picture: TickContext, spine: Iterable[Cell], shut: set[Cell]) -> Corridor:
         cells = [*spine, *[each.cell for each in self._members]]
         return Corridor(picture, cells, _WIDTH, shut, self._situation.is_wary)
 
-    def _gather(self, picture: Picture, site: Site, route: tuple[Cell, ...]) -> Posts:
+    def _gather(self, picture: TickContext, site: Site, route: tuple[Cell, ...]) -> Posts:
         """Close up on a site. Beside a way in, keep out of its fire and let sappers through."""
         ground, shut = picture.ground, self._shut(site)
         corridor = self._corridor(picture, [*route, site.middle], shut)
@@ -66,20 +66,20 @@ class Drill:
         rest = [each for each in self._members if each not in hands]
         return corridor.march(hands, {site.middle: 0}) | corridor.march(rest, goals)
 
-    def _has_looked(self, picture: Picture, site: Site) -> bool:
+    def _has_looked(self, picture: TickContext, site: Site) -> bool:
         """Under fog, a platoon that keeps out of a way's fire cannot see whether it is open."""
         way = site.way[0]
         near = [each for each in self._members if picture.ground.distance(each.cell, way) <= _ROOM]
         self._looked |= any(picture.view.in_sight(each.cell, way) for each in near)
         return self._looked
 
-    def _stand(self, picture: Picture, route: tuple[Cell, ...]) -> Posts:
+    def _stand(self, picture: TickContext, route: tuple[Cell, ...]) -> Posts:
         """Make a bowl round the inner end of a way, or else a ring with shooters in the middle."""
         site, ground = self.task.site, picture.ground
         area = ground.steps([site.middle], self._radius, site.way)
         steps = ground.steps(site.way or [site.middle], self._radius)
         corridor = self._corridor(picture, [*route, *area], set())
-        ranks: dict[int, list[Member]] = {}
+        ranks: dict[int, list[SquadMember]] = {}
         for member in self._members:
             reach = member.skills.reach if member.skills.fights else 3
             depth = _BOWL + reach - 1 if site.way else _BOWL * member.skills.fights
@@ -93,11 +93,11 @@ class Drill:
     def _shut(self, site: Site) -> set[Cell]:
         return (self._situation.ways - set(self.task.leg.way)) | set(site.way)
 
-    def _sappers(self, picture: Picture, site: Site) -> list[Member]:
+    def _sappers(self, picture: TickContext, site: Site) -> list[SquadMember]:
         is_barred = any(picture.ground.is_barrier(cell) for cell in site.way)
         return [each for each in self._members if is_barred and each.skills.breaches]
 
-    def _screen(self, picture: Picture) -> Posts:
+    def _screen(self, picture: TickContext) -> Posts:
         """Lay smoke towards the nearest enemy who can see the platoon, if any can."""
         view, ground = picture.view, picture.ground
         layers = [each for each in self._members if each.skills.smokes]
@@ -114,10 +114,10 @@ class Drill:
         return dict.fromkeys(self._members, ("attack", cells))
 
 
-class Move(Drill):
+class MoveDrill(Drill):
     _set_out: int | None = None
 
-    def posts(self, picture: Picture) -> Posts:
+    def posts(self, picture: TickContext) -> Posts:
         task, situation = self.task, self._situation
         near = picture.ground.steps([task.site.middle], self._radius, self._shut(task.site))
         members = self._members
@@ -131,7 +131,7 @@ class Move(Drill):
             posts |= self._rein_in(picture)
         return posts | (self._screen(picture) if task.screened and not self.done else {})
 
-    def _steal_up(self, picture: Picture) -> Posts:
+    def _steal_up(self, picture: TickContext) -> Posts:
         """Platoons time their starts so as to arrive together, and none waits in another's path."""
         task, tick, to_go = self.task, picture.view.tick, picture.to_go
         if self._set_out is None:
@@ -143,7 +143,7 @@ class Move(Drill):
             return {each: posts[each] for each in sappers}
         return posts
 
-    def _rein_in(self, picture: Picture) -> Posts:
+    def _rein_in(self, picture: TickContext) -> Posts:
         front = picture.front(self.task.site)
         lead = {each: front.line - front.steps.get(each.cell, front.line) for each in self._members}
         return {member: ("hold", ()) for member, steps in lead.items() if steps > _AHEAD}
@@ -152,7 +152,7 @@ class Move(Drill):
 class Breach(Drill):
     """Those who have the tools start on a cell each, while the rest close up behind them."""
 
-    def posts(self, picture: Picture) -> Posts:
+    def posts(self, picture: TickContext) -> Posts:
         task, ground = self.task, picture.ground
         work: Posts = {}
         barriers = [each for each in task.leg.way if ground.is_barrier(each)]
@@ -170,7 +170,7 @@ class Breach(Drill):
         self.done = not work
         return self._gather(picture, task.start, ()) | work
 
-    def _way_to(self, picture: Picture, hand: Member, cell: Cell) -> tuple[Cell, ...]:
+    def _way_to(self, picture: TickContext, hand: SquadMember, cell: Cell) -> tuple[Cell, ...]:
         if picture.ground.distance(hand.cell, cell) <= 2:
             return ()
         corridor = self._corridor(picture, self.task.leg.route, self._shut(self.task.start))
@@ -178,7 +178,7 @@ class Breach(Drill):
 
 
 class LaySmoke(Drill):
-    def posts(self, picture: Picture) -> Posts:
+    def posts(self, picture: TickContext) -> Posts:
         screen = self._screen(picture)
         self.done |= all(picture.view.smoky(cells[0]) for _, cells in screen.values())
         return self._gather(picture, self.task.start, ()) | screen
@@ -187,7 +187,7 @@ class LaySmoke(Drill):
 class Assault(Drill):
     """Through a narrow way it rushes. In the open it advances in line, so as to strike as one."""
 
-    def posts(self, picture: Picture) -> Posts:
+    def posts(self, picture: TickContext) -> Posts:
         task, front = self.task, picture.front(self.task.site)
         steps = [front.steps.get(each.cell, math.inf) for each in self._members]
         if task.leg.way:
@@ -201,7 +201,7 @@ class Assault(Drill):
         self.done |= self.urgent or is_formed
         return self._line_up(picture, line)
 
-    def _line_up(self, picture: Picture, line: int) -> Posts:
+    def _line_up(self, picture: TickContext, line: int) -> Posts:
         """Those who fight hand to hand stand this far from the enemy, and the rest behind them."""
         steps = picture.front(self.task.site).steps
         cells = [each.cell for each in self._members]
@@ -222,7 +222,7 @@ class Assault(Drill):
 class SupportByFire(Assault):
     """It keeps just behind the assault, and shoots at will once that has gone in."""
 
-    def posts(self, picture: Picture) -> Posts:
+    def posts(self, picture: TickContext) -> Posts:
         self.done = True
         assaults = [t for t in picture.tasks if t.site is self.task.site and t.verb == "assault"]
         if self.task.leg.way or not assaults:
@@ -233,7 +233,7 @@ class SupportByFire(Assault):
 class Clear(Drill):
     _has_seen = False
 
-    def posts(self, picture: Picture) -> Posts:
+    def posts(self, picture: TickContext) -> Posts:
         site, front = self.task.site, picture.front(self.task.site)
         is_there = any(front.steps.get(each.cell, math.inf) <= _WIDTH for each in self._members)
         self._has_seen |= front.in_sight
@@ -244,7 +244,7 @@ class Clear(Drill):
 
 
 class Secure(Drill):
-    def posts(self, picture: Picture) -> Posts:
+    def posts(self, picture: TickContext) -> Posts:
         self.done = True
         mission, place = self._situation.mission, picture.view.objective.place
         is_own = mission in ("assault", "destroy") or (place is not None and mission != "survive")
@@ -254,7 +254,7 @@ class Secure(Drill):
 
 
 DRILLS: dict[str, type[Drill]] = {
-    "move": Move,
+    "move": MoveDrill,
     "breach": Breach,
     "lay smoke": LaySmoke,
     "assault": Assault,

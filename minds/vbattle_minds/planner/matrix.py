@@ -22,7 +22,7 @@ _ON_A_SITE = ("clear", "secure")
 
 
 @dataclass(eq=False)
-class Task:
+class PlatoonTask:
     platoon: Platoon
     verb: str
     start: Site
@@ -32,19 +32,19 @@ class Task:
 
 
 @dataclass
-class Matrix:
+class ExecutionMatrix:
     """Puts each task in the first phase that comes after all that it depends on.
 
     The exception is an attack. Those who assault one site or support the assault are held back
     until they can all go together, which a list of actions cannot say.
     """
 
-    phases: list[list[Task]] = field(default_factory=list)
+    phases: list[list[PlatoonTask]] = field(default_factory=list)
     _ready: dict[Platoon | Leg | Site, int] = field(default_factory=dict)
-    _attacks: dict[Site, list[Task]] = field(default_factory=dict)
+    _attacks: dict[Site, list[PlatoonTask]] = field(default_factory=dict)
     _smoked: list[Leg] = field(default_factory=list)
 
-    def add(self, task: Task) -> None:
+    def add(self, task: PlatoonTask) -> None:
         if task.verb == "lay smoke":
             self._smoked.append(task.leg)
         task.screened = task.verb == "move" and task.leg in self._smoked
@@ -63,12 +63,12 @@ class Matrix:
         if any(each.verb == "clear" for each in clearing):
             self._ready[site] = self._place(clearing)
 
-    def finish(self) -> list[list[Task]]:
+    def finish(self) -> list[list[PlatoonTask]]:
         for site in list(self._attacks):
             self.launch(site)
         return self.phases
 
-    def _place(self, tasks: list[Task]) -> int:
+    def _place(self, tasks: list[PlatoonTask]) -> int:
         """Put tasks in one phase. Returns the number of the next."""
         needs = [need for task in tasks for need in (task.platoon, task.leg, task.site)]
         number = max(self._ready.get(need, 0) for need in needs)
@@ -82,10 +82,10 @@ class Matrix:
         return number + 1
 
 
-def build_matrix(steps: tuple[Step, ...], situation: Situation) -> list[list[Task]]:
+def build_matrix(steps: tuple[Step, ...], situation: Situation) -> list[list[PlatoonTask]]:
     platoons = {name: platoon for platoon, name in names_of(situation.places).items()}
     sites = {site.name: site for site in situation.sites}
-    matrix = Matrix()
+    matrix = ExecutionMatrix()
     for step in steps:
         if step[:1] == ("lift-fire",):
             continue
@@ -100,7 +100,7 @@ def build_matrix(steps: tuple[Step, ...], situation: Situation) -> list[list[Tas
         except (KeyError, IndexError):
             action = " ".join(step)[:80]
             raise NoPlanError(f"the solver's plan has {action!r}, which is no action") from None
-        matrix.add(Task(platoon, verb, start, site, leg))
+        matrix.add(PlatoonTask(platoon, verb, start, site, leg))
     if not matrix.finish():
         raise NoPlanError("the solver's plan is empty")
     return matrix.phases

@@ -1,13 +1,13 @@
 """One plan being carried out: each phase is started on its signal, and watched."""
 
 from vbattle_minds.planner.company import Platoon
+from vbattle_minds.planner.corridor import Posts
 from vbattle_minds.planner.drills import DRILLS, Drill
-from vbattle_minds.planner.estimate import AROUND
-from vbattle_minds.planner.marching import Posts
-from vbattle_minds.planner.matrix import Task
-from vbattle_minds.planner.picture import Picture
-from vbattle_minds.planner.record import Record
+from vbattle_minds.planner.matrix import PlatoonTask
+from vbattle_minds.planner.mission_analysis import AROUND
+from vbattle_minds.planner.plan_report import PlanReport
 from vbattle_minds.planner.situation import Situation
+from vbattle_minds.planner.tick_context import TickContext
 
 _GRACE = 80  # The ticks that a phase may take, besides twice those of its longest march.
 _CAUGHT = 3  # A warrior fights back if an enemy is this near, whatever its task.
@@ -17,21 +17,23 @@ _FIGHTS = ("assault", "clear", "support by fire")
 
 
 class Operation:
-    def __init__(self, situation: Situation, phases: list[list[Task]], record: Record) -> None:
+    def __init__(
+        self, situation: Situation, phases: list[list[PlatoonTask]], record: PlanReport
+    ) -> None:
         self.situation, self.record = situation, record
         self._phases = phases
         self._number = -1
         self._deadline: int | None = None
         self._drills: dict[Platoon, Drill] = {}
-        self._given_up: set[Task] = set()
+        self._given_up: set[PlatoonTask] = set()
         self._lost_only_ways = False  # All that its latest trouble spoiled were ways in.
 
     @property
-    def tasks(self) -> list[Task]:
+    def tasks(self) -> list[PlatoonTask]:
         """What each platoon is doing now."""
         return [drill.task for platoon, drill in self._drills.items() if platoon.members]
 
-    def advance(self, picture: Picture) -> bool:
+    def advance(self, picture: TickContext) -> bool:
         """Start the next phase if its signal has come."""
         tick = picture.view.tick
         tasks = self._phases[self._number] if self._number >= 0 else []
@@ -62,7 +64,7 @@ class Operation:
         self.record.start(self._number, tick)
         return True
 
-    def posts(self, picture: Picture) -> Posts:
+    def posts(self, picture: TickContext) -> Posts:
         posts: Posts = {}
         for platoon in [each for each in self.situation.places if each.members]:
             drill = self._drills.get(platoon)
@@ -74,7 +76,7 @@ class Operation:
                         posts[member] = ("attack", ())
         return posts
 
-    def trouble(self, picture: Picture) -> str | None:
+    def trouble(self, picture: TickContext) -> str | None:
         """Why the plan no longer holds, if it does not. The tasks that it spoils are failed."""
         causes = {task: cause for task in self._to_do() if (cause := self._obstacle(task, picture))}
         for task in causes:
@@ -91,7 +93,7 @@ class Operation:
         goes_on = any(task.verb == "assault" for task in self._to_do())
         return self._lost_only_ways and goes_on and len(now) < len(before)
 
-    def _to_do(self) -> list[Task]:
+    def _to_do(self) -> list[PlatoonTask]:
         """The tasks that are not yet done. There is no going back on an attack on the objective."""
         now = [drill.task for drill in self._drills.values() if not drill.done]
         if any(t.verb in _FIGHTS and t.site is self.situation.objective for t in self.tasks):
@@ -99,7 +101,7 @@ class Operation:
         later = [task for tasks in self._phases[self._number + 1 :] for task in tasks]
         return [task for task in now + later if task not in self._given_up]
 
-    def _obstacle(self, task: Task, picture: Picture) -> str | None:
+    def _obstacle(self, task: PlatoonTask, picture: TickContext) -> str | None:
         name, ground = task.platoon.name, picture.ground
         if not task.platoon.members:
             return f"{name} is lost"
@@ -111,7 +113,7 @@ class Operation:
             return f"{name} has nobody left to breach with"
         return None
 
-    def _surprise(self, picture: Picture) -> str | None:
+    def _surprise(self, picture: TickContext) -> str | None:
         situation, ground, tasks = self.situation, picture.ground, self.tasks
         enough = max(_SURPRISE * len(picture.friends), 1)
         if len(picture.enemies) < enough:

@@ -5,23 +5,23 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from vbattle_minds.planner.company import Company, Member, Squad
-from vbattle_minds.planner.estimate import estimate, infer_mission
-from vbattle_minds.planner.ground import Ground
-from vbattle_minds.planner.marching import Post, Posts
+from vbattle_minds.planner.company import Company, Squad, SquadMember
+from vbattle_minds.planner.corridor import Post, Posts
+from vbattle_minds.planner.distances import StepDistances
 from vbattle_minds.planner.matrix import build_matrix
+from vbattle_minds.planner.mission_analysis import estimate, infer_mission
 from vbattle_minds.planner.operation import Operation
 from vbattle_minds.planner.options import PlannerOptions
-from vbattle_minds.planner.picture import Picture
+from vbattle_minds.planner.plan_report import PlanReport
 from vbattle_minds.planner.problem import write_problem
-from vbattle_minds.planner.record import Record
 from vbattle_minds.planner.situation import Situation
 from vbattle_minds.planner.solver import DOMAIN, NoPlanError, solve
+from vbattle_minds.planner.tick_context import TickContext
 from vbattle_minds.tactics.captain import Captain
 from vbattle_minds.tactics.purchases import purchases
+from vbattle_schemas.atomic_write import replacing
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.records.plans import Plan
-from vbattle_schemas.writing import replacing
 from vbattle_world.mind import Mind
 from vbattle_world.views.orders import Order
 from vbattle_world.views.unit_view import UnitView
@@ -48,10 +48,12 @@ class Planner(Mind):
         scratch = view.bout.scratch
         if NoPlanError not in scratch:
             try:
-                if Staff not in scratch:
+                if PlannerState not in scratch:
                     top = min(view.bout.views, key=lambda each: each.id)
-                    scratch[Staff] = Staff(top, self._options)
-                return scratch[Staff].orders() if view is scratch[Staff].view else None
+                    scratch[PlannerState] = PlannerState(top, self._options)
+                return (
+                    scratch[PlannerState].orders() if view is scratch[PlannerState].view else None
+                )
             except NoPlanError as error:
                 scratch[NoPlanError] = error
                 self._own_up(view, f"{error}, so captain takes over")
@@ -64,7 +66,7 @@ class Planner(Mind):
             log.warning("warning: planner has no plan: %s.", cause)
 
 
-class Staff:
+class PlannerState:
     """What a planner keeps in one battle."""
 
     def __init__(self, view: UnitView, options: PlannerOptions) -> None:
@@ -73,10 +75,10 @@ class Staff:
         self.view, self._options = view, options
         self._mission = options.mission or infer_mission(view)
         self._company = Company(view.unit)
-        self._ground = Ground(view, view.map)
+        self._ground = StepDistances(view, view.map)
         self._own_units = {each.id for each in view.bout.views}
-        self._given: dict[Member | Squad, Post] = {}
-        self._picture: Picture | None = None
+        self._given: dict[SquadMember | Squad, Post] = {}
+        self._picture: TickContext | None = None
         self._plans = self._due = 0
         self.operation = self._plan(f"the mission is to {self._mission}", self._estimate(None))
 
@@ -88,7 +90,9 @@ class Staff:
         self._due = view.tick + _PACE
         self._company.muster()
         self._ground.refresh()
-        picture = self._picture = Picture(view, self._ground, self.operation.tasks, self._picture)
+        picture = self._picture = TickContext(
+            view, self._ground, self.operation.tasks, self._picture
+        )
         made = self.operation.record.plan.made
         if view.tick >= made + (_SETTLING if self._plans > 1 else 1):
             cause = self.operation.trouble(picture)
@@ -120,7 +124,7 @@ class Staff:
             _write_out(Path(options.pddl), self._mission, problem)
         phases = build_matrix(solve(problem, options.solver, options.seconds), situation)
         self._plans += 1
-        return Operation(situation, phases, Record(phases, self.view.tick, cause))
+        return Operation(situation, phases, PlanReport(phases, self.view.tick, cause))
 
     def _report(self) -> None:
         record = self.operation.record
@@ -132,7 +136,7 @@ class Staff:
         """Only what has changed. A squad that has a commander of its own gets a single order."""
         orders = []
         for squad in [squad for each in self._company.platoons for squad in each.squads]:
-            hearers: dict[Member | Squad, tuple[int, Member]] = {
+            hearers: dict[SquadMember | Squad, tuple[int, SquadMember]] = {
                 each: (each.fighter.id, each) for each in squad.members
             }
             if squad.unit is not None and squad.unit not in self._own_units and squad.members:

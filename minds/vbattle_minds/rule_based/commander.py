@@ -7,14 +7,14 @@ from typing import Any
 from pydantic import JsonValue
 
 from vbattle_minds.rule_based.actions import ACTIONS
-from vbattle_minds.rule_based.book import Book, default_book
+from vbattle_minds.rule_based.breeder import RuleBreeder
 from vbattle_minds.rule_based.credit import Firing, credited
-from vbattle_minds.rule_based.mining import RuleBreeder
-from vbattle_minds.rule_based.situation import Situation, directly_under
+from vbattle_minds.rule_based.measures import SquadSituation, directly_under
+from vbattle_minds.rule_based.rulebook import Book, default_book
 from vbattle_schemas.fields import Duration, Model
 from vbattle_schemas.files.evolution import CHAMPION_FORMAT
 from vbattle_schemas.reading import read_document
-from vbattle_world.breeding import Breeder
+from vbattle_world.breeder import Breeder
 from vbattle_world.mind import Mind
 from vbattle_world.views.bout import Bout
 from vbattle_world.views.orders import Order
@@ -29,7 +29,7 @@ class RulesOptions(Model):
 
 
 @dataclass
-class Squad:
+class SquadState:
     """What it remembers of one unit in one battle."""
 
     tasked: bool = False  # A task from above is being carried out.
@@ -47,7 +47,7 @@ class Rules(Mind):
         self._book = default_book()
 
     def command(self, view: UnitView) -> Any:
-        squad = view.scratch.get(Squad) or view.scratch.setdefault(Squad, Squad())
+        squad = view.scratch.get(SquadState) or view.scratch.setdefault(SquadState, SquadState())
         purchase = super().command(view)
         orders = [purchase] if purchase else []
         if "orders" in view.alerts:
@@ -60,8 +60,8 @@ class Rules(Mind):
 
     def end(self, bout: Bout) -> None:
         for view in bout.views:
-            if Squad in view.scratch and view.scratch[Squad].firings:
-                self._book = credited(self._book, view.scratch[Squad].firings, view)
+            if SquadState in view.scratch and view.scratch[SquadState].firings:
+                self._book = credited(self._book, view.scratch[SquadState].firings, view)
 
     def save(self) -> JsonValue:
         return self._book.as_json()
@@ -82,13 +82,13 @@ class Rules(Mind):
     def file_text(parameters: Any) -> str:
         return Book.model_validate(parameters).as_yaml()
 
-    def _follow_rules(self, view: UnitView, squad: Squad) -> list[Order]:
+    def _follow_rules(self, view: UnitView, squad: SquadState) -> list[Order]:
         """Orders for those who answer to it directly. Units below it are asked for themselves."""
         unit = view.unit
         warriors = directly_under(unit, unit.members)
         if not warriors:
             return []
-        now = Situation(view, warriors)
+        now = SquadSituation(view, warriors)
         number, order = self._first_rule(now)
         if number is not None:
             squad.firings.append(Firing(number, view.tick, now.field.exchange))
@@ -104,7 +104,7 @@ class Rules(Mind):
         squad.order = order
         return orders
 
-    def _first_rule(self, now: Situation) -> tuple[int | None, Order]:
+    def _first_rule(self, now: SquadSituation) -> tuple[int | None, Order]:
         for number, rule in enumerate(self._book.rules):
             if rule.holds(now):
                 order = ACTIONS[rule.do](now)

@@ -3,8 +3,8 @@
 from statistics import fmean
 from typing import NamedTuple
 
-from vbattle_minds.rule_based.book import Book
-from vbattle_minds.rule_based.situation import Field
+from vbattle_minds.rule_based.measures import SharedMeasures
+from vbattle_minds.rule_based.rulebook import Book
 from vbattle_world.views.unit_view import UnitView
 
 _DISCOUNT = 0.99  # For each tick.
@@ -23,7 +23,7 @@ def credited(book: Book, firings: list[Firing], view: UnitView) -> Book:
     credits = [rule.credit for rule in book.rules]
     counts = [rule.fired for rule in book.rules]
     earned = _RESULTS.get(view.bout.result or "", 0.0)
-    later = Firing(0, view.tick, Field.of(view).exchange)
+    later = Firing(0, view.tick, SharedMeasures.of(view).exchange)
     for firing in reversed(firings):
         earned *= _DISCOUNT ** (later.tick - firing.tick)
         earned += later.exchange - firing.exchange

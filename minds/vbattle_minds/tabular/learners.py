@@ -14,9 +14,9 @@ from vbattle_minds.options import (
     check_verbs,
 )
 from vbattle_minds.tabular import methods
+from vbattle_minds.tabular.learner_file import MAX_CHOICES, SavedLearner, read_saved
 from vbattle_minds.tabular.policy import MANOEUVRES, LearnerPolicy, Learning
 from vbattle_minds.tabular.q_table import QTable
-from vbattle_minds.tabular.saved import MAX_CHOICES, SavedLearner, read_saved
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.files.warrior import Warrior
 from vbattle_world.mind import CompiledMind

@@ -13,7 +13,7 @@ from vbattle_minds.tabular.values import (
     sample_policy,
 )
 from vbattle_world.hexgrid.line_of_sight import ONE
-from vbattle_world.rolls import DiceRecord, draw_below, draw_fraction
+from vbattle_world.rng import DiceRecord, draw_below, draw_fraction
 
 Q_LEARNING = 0
 PHC = 1

@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from vbattle_core.language import Address, Bits, Face, Long, new
 from vbattle_core.memory import Memory
-from vbattle_minds.tabular.deciding import (
+from vbattle_minds.tabular.decisions import (
     ADVANCE,
     APPROACH,
     RETREAT,
@@ -22,15 +22,15 @@ from vbattle_minds.tabular.deciding import (
     row_of_state,
     score_trial,
 )
+from vbattle_minds.tabular.learner_file import plain_state
 from vbattle_minds.tabular.methods import LearnerState, learn, pick
 from vbattle_minds.tabular.q_table import QTable
-from vbattle_minds.tabular.saved import plain_state
 from vbattle_minds.tabular.values import NO_ROW, highest_value
 from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError
-from vbattle_world.dice import Dice
 from vbattle_world.hexgrid.compiled_map import int_array
 from vbattle_world.policy_holder import PolicyHolder
+from vbattle_world.seeds import Dice
 from vbattle_world.setup.compiled_setup import CompiledSetup
 from vbattle_world.views.bout import Bout
 from vbattle_world.views.legality import nearest_enemy

@@ -7,7 +7,7 @@ from typing import Any
 
 from vbattle_core.language import Bits, Face, internal, new
 from vbattle_core.memory import Memory
-from vbattle_minds.tabular.saved import MAX_CHOICES, SavedRow
+from vbattle_minds.tabular.learner_file import MAX_CHOICES, SavedRow
 from vbattle_minds.tabular.values import (
     DENSE_STATES,
     NO_ROW,

@@ -6,7 +6,7 @@ A set of legal choices is a bit mask.
 
 from vbattle_core.language import Array, Bits, Pool, Record, inline, lowest_bit
 from vbattle_world.hexgrid.line_of_sight import ONE
-from vbattle_world.rolls import DiceRecord, draw_below, draw_fraction
+from vbattle_world.rng import DiceRecord, draw_below, draw_fraction
 
 NO_ROW = -1
 DENSE_STATES = 1 << 17

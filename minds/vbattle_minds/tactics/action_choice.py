@@ -6,12 +6,12 @@ Each is rated in HP per tick, weighted by whose they are.
 
 from vbattle_core.language import Array, inline
 from vbattle_minds.tactics.capabilities import effort, expected_damage, stopping_power
+from vbattle_minds.tactics.state import Decision, foes_near
 from vbattle_minds.tactics.team_cache import expect_damage, kit_of
-from vbattle_minds.tactics.turn import Turn, foes_near
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.grid import distance
 from vbattle_world.hexgrid.terrain import terrain_at
-from vbattle_world.rolls import mix
+from vbattle_world.rng import mix
 from vbattle_world.setup.warrior_stats import Action
 from vbattle_world.views.knowledge import (
     FighterRecord,
@@ -25,7 +25,7 @@ _MOST_WEIGHED = 10  # In a crowd, only so many targets are compared.
 _WANTED = 3.0  # How much more it is worth to strike one whom an order or an objective singles out.
 
 
-def find_action(turn: Turn) -> bool:
+def find_action(turn: Decision) -> bool:
     """Whether anything is worth doing. If so, it is left in the turn's `action` and `target`."""
     me, kit, actions = turn.me, turn.kit, turn.me.stats.actions
     turn.rate = 0
@@ -47,7 +47,7 @@ def find_action(turn: Turn) -> bool:
     return turn.rate > 0
 
 
-def _weigh_guard(turn: Turn) -> None:
+def _weigh_guard(turn: Decision) -> None:
     me, guard = turn.me, turn.kit.guard
     if guard is not None and has_states_for(me, guard):
         saved = turn.mind.caution * stopping_power(guard) * min(turn.cache.peril[me.id], me.hp)
@@ -55,7 +55,7 @@ def _weigh_guard(turn: Turn) -> None:
 
 
 @inline
-def _weigh_attacks(turn: Turn, foes: Array[int]) -> None:
+def _weigh_attacks(turn: Decision, foes: Array[int]) -> None:
     me, knowledge, count = turn.me, turn.knowledge, len(foes)
     for index in range(min(count, _MOST_WEIGHED)):
         pick: int = ((mix(turn.lot, index) >> 32) * count) >> 32 if count > _MOST_WEIGHED else index
@@ -73,7 +73,7 @@ def _weigh_attacks(turn: Turn, foes: Array[int]) -> None:
 
 
 @inline
-def _gain(turn: Turn, attack: Action, foe: FighterRecord) -> float:
+def _gain(turn: Decision, attack: Action, foe: FighterRecord) -> float:
     """The HP that an attack is expected to be worth."""
     harm = attack.hp_damage + 0.1 * attack.ep_damage + 0.01
     chance = attack.chance * 1e-9
@@ -90,7 +90,7 @@ def _gain(turn: Turn, attack: Action, foe: FighterRecord) -> float:
     return chance * (harm + attack.stun * kit_of(turn.cache, foe).pace)
 
 
-def _opening(turn: Turn, attack: Action, foe: FighterRecord) -> float:
+def _opening(turn: Decision, attack: Action, foe: FighterRecord) -> float:
     """How much of an attack is left by what its target has declared."""
     wait = foe.due - turn.knowledge.tick
     if foe.verb == codes.MOVE and wait < attack.ap and attack.far > 1:
@@ -106,7 +106,7 @@ def _opening(turn: Turn, attack: Action, foe: FighterRecord) -> float:
     return 1
 
 
-def _surprise(turn: Turn, attack: Action, foe: FighterRecord) -> float:
+def _surprise(turn: Decision, attack: Action, foe: FighterRecord) -> float:
     """Less than 1 if the target will be free in time to block. That costs it time as well."""
     guard, wait = kit_of(turn.cache, foe).guard, foe.due - turn.knowledge.tick
     if guard is None or wait >= attack.ap or (wait == 0 and attack.ap <= guard.ap + 1):
@@ -114,7 +114,7 @@ def _surprise(turn: Turn, attack: Action, foe: FighterRecord) -> float:
     return 1 - 0.4 * stopping_power(guard)
 
 
-def _weigh_aid(turn: Turn, aid: Action) -> None:
+def _weigh_aid(turn: Decision, aid: Action) -> None:
     if aid.aim != codes.AT_ALLY:
         _weigh_aid_to(turn, aid, turn.me, codes.NOBODY)
         return
@@ -124,7 +124,7 @@ def _weigh_aid(turn: Turn, aid: Action) -> None:
 
 
 @inline
-def _weigh_aid_to(turn: Turn, aid: Action, friend: FighterRecord, target: int) -> None:
+def _weigh_aid_to(turn: Decision, aid: Action, friend: FighterRecord, target: int) -> None:
     gain: float = min(aid.heal, friend.stats.hp - friend.hp)
     if aid.modifier_ticks and turn.knowledge.tick > friend.modifier_until and _fights(turn, friend):
         keenness = aid.modifier_hit * 1e-9 * aid.modifier_damage / max(aid.modifier_ap, 1)
@@ -136,7 +136,7 @@ def _weigh_aid_to(turn: Turn, aid: Action, friend: FighterRecord, target: int) -
         _offer(turn, aid, target, gain / effort(turn.kit, aid))
 
 
-def _fights(turn: Turn, friend: FighterRecord) -> bool:
+def _fights(turn: Decision, friend: FighterRecord) -> bool:
     if friend is turn.me:
         return turn.rate > 0
     doing = declared_action(friend)
@@ -144,7 +144,7 @@ def _fights(turn: Turn, friend: FighterRecord) -> bool:
 
 
 @inline
-def _worth(turn: Turn, fighter: FighterRecord) -> float:
+def _worth(turn: Decision, fighter: FighterRecord) -> float:
     """What one HP of a warrior is worth: the fewer it has and the more it does, the more."""
     if not turn.mind.focus:
         return 1
@@ -155,14 +155,14 @@ def _worth(turn: Turn, fighter: FighterRecord) -> float:
 
 
 @inline
-def _jitter(turn: Turn, fighter: FighterRecord) -> float:
+def _jitter(turn: Decision, fighter: FighterRecord) -> float:
     """A factor that is just enough to settle ties."""
     lot: int = mix(turn.lot, fighter.id) & 1023
     return 1 + lot * 1e-9
 
 
 @inline
-def _is_wanted(turn: Turn, other: FighterRecord) -> bool:
+def _is_wanted(turn: Decision, other: FighterRecord) -> bool:
     task = turn.view.task
     if task is not None and task.target == other.id:
         return True
@@ -173,6 +173,6 @@ def _is_wanted(turn: Turn, other: FighterRecord) -> bool:
 
 
 @inline
-def _offer(turn: Turn, action: Action, target: int, rate: float) -> None:
+def _offer(turn: Decision, action: Action, target: int, rate: float) -> None:
     if rate > turn.rate:
         turn.action, turn.target, turn.rate = action, target, rate

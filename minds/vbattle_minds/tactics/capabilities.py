@@ -7,7 +7,7 @@ from vbattle_world.hexgrid.terrain import TerrainStats
 from vbattle_world.setup.warrior_stats import Action, WarriorStats
 
 
-class Kit(Record):
+class WarriorCapabilities(Record):
     """One profile's actions, by their use."""
 
     attacks: Array[int]  # These three are verbs.
@@ -28,7 +28,7 @@ class Kit(Record):
 class Capabilities(Record):
     """The tables that all tactical minds in one setup share."""
 
-    kits: Array[Kit]  # By profile.
+    kits: Array[WarriorCapabilities]  # By profile.
     advantages: Array[float]  # These two are by terrain.
     tolls: Array[int]  # What a step adds to a trail, for a walker who needs no tools to make it.
     in_place: Array[Array[bool]]  # By side, whether each spot is in its objective's place.
@@ -46,7 +46,7 @@ def stopping_power(defence: Action) -> float:
 
 
 @inline
-def effort(kit: Kit, action: Action) -> float:
+def effort(kit: WarriorCapabilities, action: Action) -> float:
     """The ticks that an action takes, with the rest that it will cost."""
     return action.ap + action.cost * kit.breath
 
@@ -58,7 +58,7 @@ def advantage_of(terrain: TerrainStats) -> float:
     return (terrain.footing - terrain.exposure) * 1e-9 + 0.2 * min(terrain.height, 3)
 
 
-def read_kit(kit: Kit, stats: WarriorStats, pool: Pool) -> None:
+def read_kit(kit: WarriorCapabilities, stats: WarriorStats, pool: Pool) -> None:
     kit.attacks.allocate(pool, len(stats.actions))
     kit.aids.allocate(pool, len(stats.actions))
     kit.preparations.allocate(pool, len(stats.actions))
@@ -76,7 +76,7 @@ def read_kit(kit: Kit, stats: WarriorStats, pool: Pool) -> None:
     kit.nurses = healing > kit.pace
 
 
-def _sort_actions(kit: Kit, stats: WarriorStats) -> float:
+def _sort_actions(kit: WarriorCapabilities, stats: WarriorStats) -> float:
     """Returns the HP per tick that it can heal in others."""
     kit.attacks.clear()
     kit.aids.clear()
@@ -99,7 +99,7 @@ def _sort_actions(kit: Kit, stats: WarriorStats) -> float:
     return healing
 
 
-def _cycle(kit: Kit, stats: WarriorStats, attack: Action) -> float:
+def _cycle(kit: WarriorCapabilities, stats: WarriorStats, attack: Action) -> float:
     """The effort of an attack, with that of getting ready for the next."""
     for verb in kit.preparations:
         if stats.actions[verb].grants & attack.requires & attack.consumes:

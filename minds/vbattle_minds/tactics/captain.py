@@ -17,7 +17,7 @@ _REGROUP = 4  # How much farther off than `charge` the enemy must be for it to f
 
 
 @dataclass
-class Campaign:
+class CaptainState:
     """What a captain remembers in one battle."""
 
     loose: bool = False  # Its warriors are attacking as they see fit.
@@ -39,7 +39,7 @@ class Captain(Mind):
     def command(self, view: UnitView) -> Any:
         if view.task is not None:
             return self._relay(view, view.task) if "orders" in view.alerts else None
-        campaign = view.scratch.setdefault(Campaign, Campaign())
+        campaign = view.scratch.setdefault(CaptainState, CaptainState())
         orders = self._lead(view, campaign) if view.unit.members else []
         return [*orders, *purchases(view)]
 
@@ -54,7 +54,7 @@ class Captain(Mind):
         view.note("passing its orders down")
         return [Order(task.verb, target, cells=[cell for cell in task.cells if cell])]
 
-    def _lead(self, view: UnitView, campaign: Campaign) -> list[Order]:
+    def _lead(self, view: UnitView, campaign: CaptainState) -> list[Order]:
         knowledge, options = view.knowledge, self._options
         if view.map is None or view.objective.kind != "kill":
             return self._let_loose(view, campaign, "all to the objective")
@@ -82,7 +82,7 @@ class Captain(Mind):
         pace = max(options.pace // 2, 1) if in_sight else options.pace
         return [*form_up(view, centre, threat, options), Order("wait", ticks=pace)]
 
-    def _let_loose(self, view: UnitView, campaign: Campaign, reason: str) -> list[Order]:
+    def _let_loose(self, view: UnitView, campaign: CaptainState, reason: str) -> list[Order]:
         orders = [Order("wait", ticks=2 * self._options.pace)]
         if not campaign.loose:
             campaign.loose = True

@@ -6,7 +6,7 @@ from typing import Any
 from vbattle_core.language import Face, rint, square_root
 from vbattle_minds.tactics.policy import Assessment, assessment_of
 from vbattle_world.hexgrid.grid import is_cell
-from vbattle_world.rolls import draw_fraction
+from vbattle_world.rng import draw_fraction
 from vbattle_world.views.fighter import Fighter
 from vbattle_world.views.knowledge import step_ticks
 from vbattle_world.views.orders import Order, simple_order

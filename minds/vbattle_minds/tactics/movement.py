@@ -2,24 +2,24 @@
 """Choosing a step, by judging the six neighbours. Each function gives a spot, or NO_CELL."""
 
 from vbattle_core.language import Array, Unsigned, inline, lowest_bit
+from vbattle_minds.tactics.flow_field import FlowField, steps_at
+from vbattle_minds.tactics.state import Decision, foes_near
 from vbattle_minds.tactics.team_cache import advantage_at
-from vbattle_minds.tactics.trail import Trail, steps_at
-from vbattle_minds.tactics.turn import Turn, foes_near
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.grid import distance, distance_squared, lottery_number
 from vbattle_world.hexgrid.line_of_sight import sees
 from vbattle_world.hexgrid.occupancy import cells_in_sight
 from vbattle_world.hexgrid.terrain import terrain_at
-from vbattle_world.rolls import mix
+from vbattle_world.rng import mix
 from vbattle_world.views.knowledge import occupant, step_ticks
 
 
 @inline
-def is_hazard(turn: Turn, spot: int) -> bool:
+def is_hazard(turn: Decision, spot: int) -> bool:
     return terrain_at(turn.knowledge.terrain, spot).hazard_every > 0
 
 
-def follow_trail(turn: Turn, trail: Trail) -> int:
+def follow_trail(turn: Decision, trail: FlowField) -> int:
     """The step may be into a door or wall that this warrior can clear."""
     here, steps = turn.me.spot, turn.knowledge.grid.steps
     choosy = turn.mind.ground and turn.cache.contact and steps_at(trail, here) < 8
@@ -41,7 +41,7 @@ def follow_trail(turn: Turn, trail: Trail) -> int:
     return turn.spot
 
 
-def close_in(turn: Turn, reach: int) -> int:
+def close_in(turn: Decision, reach: int) -> int:
     """To where an enemy is in reach. Trails are too stale for the last step."""
     knowledge, foes = turn.knowledge, foes_near(turn, turn.me.spot, reach + 1)
     _begin(turn, -5)
@@ -57,7 +57,7 @@ def close_in(turn: Turn, reach: int) -> int:
     return turn.spot
 
 
-def give_ground(turn: Turn, room: int) -> int:
+def give_ground(turn: Decision, room: int) -> int:
     """Away from the enemies within `room` steps, if there are any and it gains room."""
     foes = foes_near(turn, turn.me.spot, room + 1)
     pressure = _pressure(turn, turn.me.spot, foes, room)
@@ -69,7 +69,7 @@ def give_ground(turn: Turn, room: int) -> int:
     return turn.spot
 
 
-def step_towards(turn: Turn, goal: int) -> int:
+def step_towards(turn: Decision, goal: int) -> int:
     """Straight for something near, with no thought of what lies between."""
     grid = turn.knowledge.grid
     _begin(turn, 0.5 - distance_squared(grid, turn.me.spot, goal))
@@ -80,7 +80,7 @@ def step_towards(turn: Turn, goal: int) -> int:
     return turn.spot
 
 
-def take_better_ground(turn: Turn, anchor: int, spread: int) -> int:
+def take_better_ground(turn: Decision, anchor: int, spread: int) -> int:
     """Towards some that it sees nearby, no farther than `spread` from an anchor."""
     here, grid, scenario = turn.me.spot, turn.knowledge.grid, turn.knowledge.scenario
     far = min(spread + 1, scenario.radius, 3)
@@ -92,7 +92,7 @@ def take_better_ground(turn: Turn, anchor: int, spread: int) -> int:
     return codes.NO_CELL if turn.spot == codes.NO_CELL else step_towards(turn, turn.spot)
 
 
-def step_anywhere(turn: Turn) -> int:
+def step_anywhere(turn: Decision) -> int:
     _begin(turn, -1)
     for step in turn.knowledge.grid.steps:
         if _can_step(turn, turn.me.spot + step):
@@ -100,7 +100,7 @@ def step_anywhere(turn: Turn) -> int:
     return turn.spot
 
 
-def _pressure(turn: Turn, spot: int, foes: Array[int], room: int) -> int:
+def _pressure(turn: Decision, spot: int, foes: Array[int], room: int) -> int:
     pressure = 0
     for seat in foes:
         steps = distance(turn.knowledge.grid, spot, turn.knowledge.fighters[seat].spot)
@@ -108,7 +108,7 @@ def _pressure(turn: Turn, spot: int, foes: Array[int], room: int) -> int:
     return pressure
 
 
-def _footing(turn: Turn, spot: int) -> float:
+def _footing(turn: Decision, spot: int) -> float:
     """The worth of the ground, less a little for the time that it takes to get there."""
     stats = turn.me.stats
     delay = 0.2 * step_ticks(turn.knowledge, stats, spot) / stats.actions[codes.MOVE].ap - 0.2
@@ -116,26 +116,26 @@ def _footing(turn: Turn, spot: int) -> float:
 
 
 @inline
-def _is_free(turn: Turn, spot: int) -> bool:
+def _is_free(turn: Decision, spot: int) -> bool:
     if occupant(turn.knowledge, spot) != codes.NOBODY:
         return False
     return not turn.mind.spacing or turn.cache.claims[spot] <= turn.knowledge.tick
 
 
 @inline
-def _can_step(turn: Turn, spot: int) -> bool:
+def _can_step(turn: Decision, spot: int) -> bool:
     if not _is_free(turn, spot) or is_hazard(turn, spot):
         return False
     return step_ticks(turn.knowledge, turn.me.stats, spot) > 0
 
 
 @inline
-def _begin(turn: Turn, least: float) -> None:
+def _begin(turn: Decision, least: float) -> None:
     turn.spot, turn.score = codes.NO_CELL, least
 
 
 @inline
-def _offer(turn: Turn, spot: int, score: float) -> None:
+def _offer(turn: Decision, spot: int, score: float) -> None:
     if score + 0.002 < turn.score:  # No lot could make up the difference.
         return
     lot: int = mix(turn.lot, lottery_number(turn.knowledge.grid, spot)) & 1023

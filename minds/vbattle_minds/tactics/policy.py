@@ -6,11 +6,11 @@ from typing import Any, cast
 from vbattle_core.language import Address, Array, Byte, Face, new
 from vbattle_core.memory import Memory
 from vbattle_minds.tactics.capabilities import Capabilities, advantage_of, read_kit
-from vbattle_minds.tactics.deciding import decide_tactically
+from vbattle_minds.tactics.decisions import decide_tactically
+from vbattle_minds.tactics.flow_field import DEAREST, STEP
 from vbattle_minds.tactics.options import NoviceOptions
+from vbattle_minds.tactics.state import Tactician
 from vbattle_minds.tactics.team_cache import TeamCache, allocate_cache
-from vbattle_minds.tactics.trail import DEAREST, STEP
-from vbattle_minds.tactics.turn import Tactician
 from vbattle_schemas import codes
 from vbattle_world.policy_holder import PolicyHolder
 from vbattle_world.setup.compiled_setup import CompiledSetup

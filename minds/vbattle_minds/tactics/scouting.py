@@ -4,7 +4,7 @@
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.grid import distance, distance_squared
 from vbattle_world.hexgrid.pathfinding import field_towards, leads_down
-from vbattle_world.rolls import draw_fraction
+from vbattle_world.rng import draw_fraction
 from vbattle_world.views.knowledge import in_sight_of, occupant
 from vbattle_world.views.unit_view import UnitView
 

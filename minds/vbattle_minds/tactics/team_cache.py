@@ -6,8 +6,14 @@ decision costs the same in a battle of any size.
 """
 
 from vbattle_core.language import Array, Byte, Long, Pool, Record, inline
-from vbattle_minds.tactics.capabilities import Capabilities, Kit, expected_damage
-from vbattle_minds.tactics.trail import Trail, allocate_trail, find_tolls, lay_trail, spread_to
+from vbattle_minds.tactics.capabilities import Capabilities, WarriorCapabilities, expected_damage
+from vbattle_minds.tactics.flow_field import (
+    FlowField,
+    allocate_trail,
+    find_tolls,
+    lay_trail,
+    spread_to,
+)
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.occupancy import cells_in_sight
 from vbattle_world.views.knowledge import FighterRecord, Knowledge, step_ticks
@@ -41,9 +47,9 @@ class TeamCache(Record):
     searched: Array[int]  # One more than the tick on which each spot was last looked at, or 0.
     has_searched: bool
     search_began: int
-    trails: Array[Trail]  # The first `trails_in_use` belong to this battle.
+    trails: Array[FlowField]  # The first `trails_in_use` belong to this battle.
     trails_in_use: int
-    trail_of: Array[Trail | None]  # By profile.
+    trail_of: Array[FlowField | None]  # By profile.
     spare_tolls: Array[Byte]
 
 
@@ -70,7 +76,7 @@ def allocate_cache(
 
 
 @inline
-def kit_of(cache: TeamCache, fighter: FighterRecord) -> Kit:
+def kit_of(cache: TeamCache, fighter: FighterRecord) -> WarriorCapabilities:
     return cache.capabilities.kits[fighter.stats.profile]
 
 
@@ -109,7 +115,7 @@ def expect_damage(cache: TeamCache, seat: int, damage: float) -> None:
     cache.doom[seat] += damage
 
 
-def trail_for(cache: TeamCache, me: FighterRecord) -> Trail | None:
+def trail_for(cache: TeamCache, me: FighterRecord) -> FlowField | None:
     """The trail for a warrior's kind, good for its spot and for all that are nearer."""
     trail = cache.trail_of[me.stats.profile]
     if trail is None:
@@ -215,7 +221,7 @@ def _lead_to(cache: TeamCache, spot: int) -> None:
         cache.sources.append(spot)
 
 
-def _assign_trail(cache: TeamCache, me: FighterRecord) -> Trail | None:
+def _assign_trail(cache: TeamCache, me: FighterRecord) -> FlowField | None:
     """Walkers with the same tolls share one."""
     tolls = cache.spare_tolls
     find_tolls(tolls, cache.capabilities.tolls, me.stats, cache.knowledge.terrain)
@@ -234,7 +240,7 @@ def _assign_trail(cache: TeamCache, me: FighterRecord) -> Trail | None:
     return trail
 
 
-def _has_tolls(trail: Trail, tolls: Array[Byte]) -> bool:
+def _has_tolls(trail: FlowField, tolls: Array[Byte]) -> bool:
     for kind in range(len(tolls)):
         if trail.tolls[kind] != tolls[kind]:
             return False

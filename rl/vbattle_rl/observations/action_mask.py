@@ -15,7 +15,7 @@ from vbattle_rl.observations.tables import (
 )
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.terrain import cleared_kind, terrain_at
-from vbattle_world.rolls import DiceRecord, draw_below
+from vbattle_world.rng import DiceRecord, draw_below
 from vbattle_world.setup.warrior_stats import Action
 from vbattle_world.views.knowledge import FighterRecord, Knowledge, can_enter, has_states_for
 from vbattle_world.views.legality import refusal
@@ -26,7 +26,7 @@ _APPROACH = 8
 _ADVANCE = 9
 
 
-class Menu(Record):
+class ActionMasker(Record):
     """One warrior's row, while it is being filled."""
 
     knowledge: Knowledge
@@ -45,7 +45,7 @@ def write_mask(
     row: int,
 ) -> None:
     """Its neighbours must just have been found."""
-    menu = on_stack(Menu)
+    menu = on_stack(ActionMasker)
     menu.knowledge, menu.me = knowledge, me
     menu.mask = buffer.flags[row * buffer.choices : (row + 1) * buffer.choices]
     menu.targets = targets_of(buffer, row)
@@ -79,12 +79,12 @@ def draw_action(buffer: BufferRecord, row: int, dice: DiceRecord, legal: Array[i
 
 
 @inline
-def _allow(menu: Menu, action: int, target: int) -> None:
+def _allow(menu: ActionMasker, action: int, target: int) -> None:
     menu.mask[action], menu.targets[action] = True, target
 
 
 @inline
-def _allow_walks(encoder: EncoderRecord, menu: Menu, goal: int) -> None:
+def _allow_walks(encoder: EncoderRecord, menu: ActionMasker, goal: int) -> None:
     me, foes, steps = menu.me, encoder.index.foes.nearest, encoder.orientations[menu.me.side].steps
     here, mask, targets = me.spot, menu.mask[_FIRST_MOVE:], menu.targets[_FIRST_MOVE:]
     for direction in range(6):
@@ -97,7 +97,7 @@ def _allow_walks(encoder: EncoderRecord, menu: Menu, goal: int) -> None:
 
 
 @inline
-def _allow_action(encoder: EncoderRecord, menu: Menu, action: Action) -> None:
+def _allow_action(encoder: EncoderRecord, menu: ActionMasker, action: Action) -> None:
     first = encoder.action_starts[action.verb - codes.FIRST_ACTION]
     stop = encoder.action_starts[action.verb - codes.FIRST_ACTION + 1]
     if action.aim == codes.AT_NOTHING:
@@ -112,7 +112,9 @@ def _allow_action(encoder: EncoderRecord, menu: Menu, action: Action) -> None:
 
 
 @inline
-def _allow_warriors(menu: Menu, action: Action, keys: Array[int], first: int, stop: int) -> None:
+def _allow_warriors(
+    menu: ActionMasker, action: Action, keys: Array[int], first: int, stop: int
+) -> None:
     for slot in range(min(len(keys), stop - first)):
         if menu.knowledge.has_map and steps_of(keys[slot]) > action.far:
             return
@@ -120,7 +122,9 @@ def _allow_warriors(menu: Menu, action: Action, keys: Array[int], first: int, st
             _allow(menu, first + slot, seat_of(keys[slot]))
 
 
-def _allow_cells(menu: Menu, action: Action, frame: Orientation, first: int, stop: int) -> None:
+def _allow_cells(
+    menu: ActionMasker, action: Action, frame: Orientation, first: int, stop: int
+) -> None:
     """In each direction, the farthest cell that the action may be aimed at."""
     for direction in range(min(6, stop - first)):
         for steps in range(action.far, action.near - 1, -1):

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, ValidationError
 
 from vbattle_schemas import codes
-from vbattle_schemas.battle import Setup
+from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import MAX_RANGE, Model
 from vbattle_schemas.reading import suggest

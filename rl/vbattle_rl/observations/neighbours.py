@@ -19,7 +19,7 @@ _FEW = 96  # So many are all compared. Of more, only those in the nearer rows ar
 _LANES = 4  # Searches take members in multiples of this, which suits vector instructions.
 
 
-class Group(Record):
+class NeighbourGroup(Record):
     """The friends or the foes of a team."""
 
     rosters: Array[Array[int]]  # By team, the seats that it may have.
@@ -42,8 +42,8 @@ class Group(Record):
 class NeighbourIndex(Record):
     """Where everyone is that a team knows of, listed once for all who decide on one tick."""
 
-    friends: Embedded[Group]
-    foes: Embedded[Group]
+    friends: Embedded[NeighbourGroup]
+    foes: Embedded[NeighbourGroup]
     team: int  # Whose it is, or NOBODY.
 
 
@@ -83,7 +83,9 @@ def find_neighbours(index: NeighbourIndex, knowledge: Knowledge, me: FighterReco
     _search(index.foes, knowledge, me)
 
 
-def _allocate_group(group: Group, scenario: Scenario, are_friends: bool, pool: Pool) -> None:
+def _allocate_group(
+    group: NeighbourGroup, scenario: Scenario, are_friends: bool, pool: Pool
+) -> None:
     seats, rows, group.are_friends = scenario.seats, 0, are_friends
     for spot in range(scenario.grid.size if scenario.has_map else 0):
         rows = max(rows, scenario.grid.axial[spot].r + 1)
@@ -105,7 +107,7 @@ def _allocate_group(group: Group, scenario: Scenario, are_friends: bool, pool: P
 
 
 @inline
-def _list_group(group: Group, knowledge: Knowledge, team: int, aim: int) -> None:
+def _list_group(group: NeighbourGroup, knowledge: Knowledge, team: int, aim: int) -> None:
     _count_heads(group, knowledge, group.rosters[team])
     count = len(group.living)
     group.is_by_row = count > _FEW and group.seen > group.slots > 0 and knowledge.has_map
@@ -118,7 +120,7 @@ def _list_group(group: Group, knowledge: Knowledge, team: int, aim: int) -> None
 
 
 @inline
-def _count_heads(group: Group, knowledge: Knowledge, roster: Array[int]) -> None:
+def _count_heads(group: NeighbourGroup, knowledge: Knowledge, roster: Array[int]) -> None:
     living, fighters = group.living, knowledge.fighters
     living.resize(len(roster))
     count: int = 0
@@ -134,7 +136,7 @@ def _count_heads(group: Group, knowledge: Knowledge, roster: Array[int]) -> None
 
 
 @inline
-def _list_by_seat(group: Group, knowledge: Knowledge) -> None:
+def _list_by_seat(group: NeighbourGroup, knowledge: Knowledge) -> None:
     living, bases, qs, rs = group.living, group.bases, group.qs, group.rs
     for member in range(len(living)):
         other = knowledge.fighters[living[member]]
@@ -144,7 +146,7 @@ def _list_by_seat(group: Group, knowledge: Knowledge) -> None:
             qs[member], rs[member] = cell.q, cell.r
 
 
-def _list_by_row(group: Group, knowledge: Knowledge, plane: int) -> int:
+def _list_by_row(group: NeighbourGroup, knowledge: Knowledge, plane: int) -> int:
     """Returns how many there are."""
     spots = spots_in_plane(knowledge.occupancy, plane, group.keys)
     bases, qs, rs, starts = group.bases, group.qs, group.rs, group.row_starts
@@ -159,7 +161,7 @@ def _list_by_row(group: Group, knowledge: Knowledge, plane: int) -> int:
 
 
 @inline
-def _search(group: Group, knowledge: Knowledge, me: FighterRecord) -> None:
+def _search(group: NeighbourGroup, knowledge: Knowledge, me: FighterRecord) -> None:
     q = knowledge.grid.axial[me.spot].q if knowledge.has_map else 0
     r = knowledge.grid.axial[me.spot].r if knowledge.has_map else 0
     group.nearest.resize(min(len(group.living) - (1 if group.are_friends else 0), group.slots))
@@ -177,7 +179,7 @@ def _search(group: Group, knowledge: Knowledge, me: FighterRecord) -> None:
 
 
 @inline
-def _take_nearest(group: Group, first: int, stop: int, me: int, q: int, r: int) -> None:
+def _take_nearest(group: NeighbourGroup, first: int, stop: int, me: int, q: int, r: int) -> None:
     """Fill `nearest` from some members, with _NO_KEY where they run out. It has no branches."""
     bases, qs, rs, keys = group.bases[first:], group.qs[first:], group.rs[first:], group.keys
     count: int = (stop - first + _LANES - 1) & -_LANES

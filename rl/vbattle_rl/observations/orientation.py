@@ -4,8 +4,8 @@ import math
 
 from vbattle_schemas import codes
 from vbattle_schemas.files.hexmap import AXIAL_STEPS
+from vbattle_world.float_sum import plain_sum
 from vbattle_world.setup.compiled_setup import CompiledSetup
-from vbattle_world.summing import plain_sum
 
 
 def _point(q: float, r: float) -> complex:

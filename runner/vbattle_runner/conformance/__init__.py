@@ -1,5 +1,5 @@
 """Takes a mind through the protocol, case by case, and says what it gets wrong."""
 
-from vbattle_runner.conformance.examining import Verdict, examine
+from vbattle_runner.conformance.runner import CaseResult, examine
 
-__all__ = ["Verdict", "examine"]
+__all__ = ["CaseResult", "examine"]

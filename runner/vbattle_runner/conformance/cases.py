@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from vbattle_broker.protocol.codec import Data
-from vbattle_runner.conformance.candidate import Candidate, FlawError
+from vbattle_runner.conformance.mind_under_test import ConformanceError, MindUnderTest
 
 SEAT = {"remote": "candidate"}
 _NEWS = {"note": "not in this version", "values": [1, {"deep": None}]}
@@ -18,7 +18,7 @@ class Case:
     title: str
     remedy: str
     tournament: Data
-    put: Callable[[Candidate, Data], Data] = Candidate.ask
+    put: Callable[[MindUnderTest, Data], Data] = MindUnderTest.ask
     """Gets the mind's reply to a turn."""
     is_basic: bool = False
     """A mind that fails this would fail the rest for the same reason."""
@@ -45,31 +45,31 @@ def _with_unknown_fields(value: Any, keyed_by_name: bool = False) -> Any:
     return fields if keyed_by_name else {"from_the_future": _NEWS} | fields
 
 
-def _put_with_unknowns(candidate: Candidate, turn: Data) -> Data:
+def _put_with_unknowns(candidate: MindUnderTest, turn: Data) -> Data:
     candidate.send({"type": "weather"})
     candidate.send({"type": "weather", "instance": turn["instance"], "run": turn["run"]} | _NEWS)
     return candidate.ask(_with_unknown_fields(turn))
 
 
-def _put_in_parts(candidate: Candidate, turn: Data) -> Data:
+def _put_in_parts(candidate: MindUnderTest, turn: Data) -> Data:
     return candidate.ask(turn, parts=3)
 
 
-def _put_twice(candidate: Candidate, turn: Data) -> Data:
+def _put_twice(candidate: MindUnderTest, turn: Data) -> Data:
     first, second = candidate.ask(turn), candidate.ask(turn)
     if first.get("orders") != second.get("orders"):
-        raise FlawError(f"it gave other orders when turn {turn['turn']} came again.")
+        raise ConformanceError(f"it gave other orders when turn {turn['turn']} came again.")
     return first
 
 
-def _put_after_leftovers(candidate: Candidate, turn: Data) -> Data:
+def _put_after_leftovers(candidate: MindUnderTest, turn: Data) -> Data:
     earlier = {"instance": "an-earlier-process", "run": "earlier"}
     candidate.send({"type": "turn", **earlier, "turn": 9999, "seconds": None, "bouts": []})
     candidate.send({"type": "goodbye", **earlier, "standings": []})
     return candidate.ask(turn)
 
 
-def _put_with_errors(candidate: Candidate, turn: Data) -> Data:
+def _put_with_errors(candidate: MindUnderTest, turn: Data) -> Data:
     message = "this is only an example, sent by vbattle check"
     errors = [{"kind": "duplicate", "turn": turn["turn"] - 1, "message": message}]
     return candidate.ask(turn | {"errors": errors} if turn.get("finish") else turn)

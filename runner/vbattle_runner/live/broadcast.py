@@ -12,14 +12,14 @@ from typing import Literal, Self
 
 from vbattle_broker.live import EVERY_RUN, read_request
 from vbattle_broker.transport import BrokerError, Message, Subscription, Transport
-from vbattle_runner.live.announcer import Announcer
-from vbattle_runner.live.audience import Audience
-from vbattle_runner.live.feature import Feature
 from vbattle_runner.live.human import HUMAN
+from vbattle_runner.live.publisher import Publisher
+from vbattle_runner.live.viewer_leases import ViewerLeases
+from vbattle_runner.live.watched_battle import WatchedBattle
 from vbattle_runner.play.driver import Driver
 from vbattle_runner.play.lane import Lane
 from vbattle_runner.play.series import Series
-from vbattle_runner.running import Running
+from vbattle_runner.tournament_runner import TournamentRunner
 from vbattle_schemas.events import RULES_VERSION
 from vbattle_schemas.messages import live
 
@@ -38,19 +38,19 @@ class Broadcast:
     Battles are read only on the engine's thread. One lock covers all else.
     """
 
-    def __init__(self, running: Running, transport: Transport) -> None:
-        self.audience = Audience(rate=running.loaded.tournament.clock)
+    def __init__(self, running: TournamentRunner, transport: Transport) -> None:
+        self.audience = ViewerLeases(rate=running.loaded.tournament.clock)
         self.phase: Literal["tournament", "exhibition", "over"] = "tournament"
         self._record = running.record
         self._factions = running.loaded.tournament.factions
         self._humans = {r.faction for r in running.rehearsal.roles if r.spec.use == HUMAN}
         self._transport = transport
         self._subscriptions: list[Subscription] = []
-        self._announcer = Announcer(transport, self._pulse)
+        self._announcer = Publisher(transport, self._pulse)
         self._changed = threading.Condition()
         self._driver: Driver | None = None
         self._series = 0
-        self._feature: Feature | None = None
+        self._feature: WatchedBattle | None = None
         self._prompt: live.Prompt | None = None
         self._prompts = 0
         self._answer: live.Answer | None = None
@@ -82,7 +82,7 @@ class Broadcast:
         with self._off_the_clock() as driver:
             lane = driver.lanes[0]
             assert lane is not None
-            feature = self._feature = self._feature or Feature(lane)
+            feature = self._feature = self._feature or WatchedBattle(lane)
             driver.watcher = self._advanced
             self._prompts += 1
             self._prompt, self._answer = prompt.model_copy(update={"id": self._prompts}), None
@@ -164,7 +164,7 @@ class Broadcast:
             if not (is_watched if self._feature else self._wants_a_battle()):
                 self._feature = driver.watcher = None
                 return
-            feature = self._feature = self._feature or Feature(lane)
+            feature = self._feature = self._feature or WatchedBattle(lane)
             is_held = audience.paused or audience.brake is not None
             if feature.is_over or is_held or monotonic() >= self._news_due:
                 self._publish(feature)
@@ -185,7 +185,7 @@ class Broadcast:
         for lane in filter(None, driver.lanes):
             lane.deadline += seconds
 
-    def _hold(self, driver: Driver, feature: Feature) -> Feature:
+    def _hold(self, driver: Driver, feature: WatchedBattle) -> WatchedBattle:
         """Wait until the battle's tick is due. Its events are already out, to be animated."""
         audience = self.audience
         while True:
@@ -199,16 +199,16 @@ class Broadcast:
                 return feature
             self._wait(feature, live.PULSE_SECONDS if audience.paused else ahead)
 
-    def _turn(self, driver: Driver, feature: Feature) -> Feature:
+    def _turn(self, driver: Driver, feature: WatchedBattle) -> WatchedBattle:
         """Go over to the battle that a viewer has asked for, if it is still in flight."""
         wanted, self.audience.wanted_battle = self.audience.wanted_battle, None
         for lane in filter(None, driver.lanes if wanted is not None else ()):
             if lane.number == wanted and lane is not feature.lane:
-                feature = self._feature = Feature(lane)
+                feature = self._feature = WatchedBattle(lane)
                 self._publish(feature)
         return feature
 
-    def _drop_curtain(self, feature: Feature) -> None:
+    def _drop_curtain(self, feature: WatchedBattle) -> None:
         ended = monotonic()
         while speed := self.audience.speed:
             left = ended + CURTAIN_SECONDS * min(1, live.WATCHABLE_SPEED / speed) - monotonic()
@@ -219,12 +219,12 @@ class Broadcast:
         self._sample_due = monotonic() + min(viewing, _LONGEST_INTERVAL_SECONDS)
         self._feature = None
 
-    def _wait(self, feature: Feature, seconds: float) -> None:
+    def _wait(self, feature: WatchedBattle, seconds: float) -> None:
         self._changed.wait(min(seconds, live.PULSE_SECONDS))
         if self.audience.wants_snapshot or not feature.is_streamed:
             self._publish(feature)
 
-    def _publish(self, feature: Feature) -> None:
+    def _publish(self, feature: WatchedBattle) -> None:
         if not self.audience.viewers:
             feature.is_streamed = False
             return
@@ -248,7 +248,7 @@ class Broadcast:
             self._snapshot_due = now + _SNAPSHOT_SECONDS
             self._announcer.post(self._snapshot(feature))
 
-    def _snapshot(self, feature: Feature) -> live.Snapshot:
+    def _snapshot(self, feature: WatchedBattle) -> live.Snapshot:
         setup = feature.lane.battle.setup
         factions = [side.faction for side in setup.sides]
         humans = [side for side, faction in enumerate(factions) if faction in self._humans]

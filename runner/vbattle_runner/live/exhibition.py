@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from vbattle_runner.live.broadcast import Broadcast
 from vbattle_runner.minds.factory import make_mind
-from vbattle_runner.play.plan import Share
+from vbattle_runner.play.plan import Shard
 from vbattle_runner.play.series import Series
 from vbattle_runner.play.setup_cache import SetupCache
-from vbattle_runner.running import Running
-from vbattle_runner.tournament.rehearsal import Given
+from vbattle_runner.tournament.validation import Given
+from vbattle_runner.tournament_runner import TournamentRunner
 
 _BATTLES = 2_000_000_000
 
 
-def exhibit(running: Running, broadcast: Broadcast) -> None:
+def exhibit(running: TournamentRunner, broadcast: Broadcast) -> None:
     """Play one battle after another, on new dice and at a watchable pace, and record nothing."""
     plan = running.plan()
     changes = {"battles": _BATTLES, "lanes": 1, "replays": 0}
@@ -25,14 +25,14 @@ def exhibit(running: Running, broadcast: Broadcast) -> None:
     plan = replace(plan, may_fail=frozenset(plan.tournament.factions))
     if plan.remotes:
         plan.remotes.allow_forfeits()
-    series = Series(plan, Share(plan.tournament.series, 0, _BATTLES), lambda batch: None)
+    series = Series(plan, Shard(plan.tournament.series, 0, _BATTLES), lambda batch: None)
     broadcast.phase = "exhibition"
     broadcast.audience.idle_speed = broadcast.audience.watchable_speed
     broadcast.watch(series)
     series.play()
 
 
-def _as_trained(running: Running) -> Given:
+def _as_trained(running: TournamentRunner) -> Given:
     """Each faction's own learner, with what it knew when the last series ended."""
     learned = {(each.faction, each.path): each.parameters for each in running.totals.learned}
     given: Given = {}

@@ -14,21 +14,21 @@ from pydantic import ValidationError
 from vbattle_engine.forward.model import make_simulator
 from vbattle_minds import BUILT_IN
 from vbattle_runner.minds.errors import describe_error
-from vbattle_runner.minds.player import Player
+from vbattle_runner.minds.mind_handle import MindHandle
 from vbattle_runner.minds.user_code import UserCode, split_reference
-from vbattle_runner.tournament.casting import Role, refuse
-from vbattle_runner.tournament.loading import Loaded
+from vbattle_runner.tournament.loader import LoadedTournament
+from vbattle_runner.tournament.setup_builder import MindRole, refuse
+from vbattle_schemas.atomic_write import writing_output
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.files.army import MindSpec
 from vbattle_schemas.files.evolution import CHAMPION_FORMAT, Champion
 from vbattle_schemas.reading import Document, printable, read_text, suggest
-from vbattle_schemas.reading.counting import errors_of
 from vbattle_schemas.reading.document import InvalidDocumentError, Problem
 from vbattle_schemas.reading.json_format import cause_of
-from vbattle_schemas.reading.problems import explain
-from vbattle_schemas.writing import writing_output
-from vbattle_world.dice import derive_seed
+from vbattle_schemas.reading.size_limits import errors_of
+from vbattle_schemas.reading.validation_errors import explain
 from vbattle_world.mind import Mind, SearchMind
+from vbattle_world.seeds import derive_seed
 
 ENTRY_POINTS = "vbattle.minds"
 CODE_OPTIONS = ("encoding", "reward")
@@ -37,7 +37,7 @@ _MOST_LEARNED_BYTES = 1 << 30
 _CALLS = ("begin", "decide", "command", "feedback", "end", "save", "load")
 
 
-def fresh_code(loaded: Loaded) -> UserCode:
+def fresh_code(loaded: LoadedTournament) -> UserCode:
     return UserCode(loaded.folder, loaded.sources)
 
 
@@ -63,8 +63,8 @@ def mind_class(use: str, code: UserCode) -> type[Mind]:
 
 
 def make_player(
-    loaded: Loaded,
-    role: Role,
+    loaded: LoadedTournament,
+    role: MindRole,
     memory: dict[str, Any],
     choice: Mind | type[Mind] | None,
     *,
@@ -72,18 +72,18 @@ def make_player(
     series: int,
     strict: bool,
     code: UserCode | None = None,
-) -> Player:
+) -> MindHandle:
     """`choice` plays instead of the mind that the file describes. `seed` is the run's."""
     mind = choice if isinstance(choice, Mind) else make_mind(loaded, role, memory, choice, code)
     if mind is choice:
         mind.memory = memory
     own_seed = derive_seed("mind", seed, series, role.faction, role.path)
-    return Player(mind, role.faction, own_seed, series, strict)
+    return MindHandle(mind, role.faction, own_seed, series, strict)
 
 
 def make_mind(
-    loaded: Loaded,
-    role: Role,
+    loaded: LoadedTournament,
+    role: MindRole,
     memory: dict[str, Any],
     kind: type[Mind] | None = None,
     code: UserCode | None = None,
@@ -99,8 +99,8 @@ def make_mind(
 
 
 def make_mind_from(
-    loaded: Loaded,
-    role: Role,
+    loaded: LoadedTournament,
+    role: MindRole,
     memory: dict[str, Any],
     parameters: Any,
     kind: type[Mind] | None = None,
@@ -123,7 +123,9 @@ def make_mind_from(
     return mind
 
 
-def with_load(loaded: Loaded, role: Role, kind: type[Mind] | None = None) -> tuple[Role, Any]:
+def with_load(
+    loaded: LoadedTournament, role: MindRole, kind: type[Mind] | None = None
+) -> tuple[MindRole, Any]:
     """The role with its `load` file read: a champion's options among its own, and what to load."""
     if not role.spec.load:
         return role, None
@@ -156,7 +158,7 @@ def read_json(path: Path, what: str) -> Any:
     raise InputError(f"{path} is not a JSON file of {what}: {cause}")
 
 
-def write_learned(loaded: Loaded, spec: MindSpec, parameters: Any) -> None:
+def write_learned(loaded: LoadedTournament, spec: MindSpec, parameters: Any) -> None:
     """To the spec's `save` file: as JSON, unless its mind has a `file_text` of its own."""
     assert spec.save is not None
     kind = spec.use and mind_class(spec.use, fresh_code(loaded))
@@ -165,12 +167,12 @@ def write_learned(loaded: Loaded, spec: MindSpec, parameters: Any) -> None:
         draft.write_text(text, encoding="utf-8")
 
 
-def memory_owner(role: Role) -> str:
+def memory_owner(role: MindRole) -> str:
     """The name of its memory within one tournament."""
     return role.spec.memory or role.spec.remote or f"{role.faction}/{role.spec.label}"[:190]
 
 
-def _kind_of(loaded: Loaded, role: Role, code: UserCode) -> type[Mind]:
+def _kind_of(loaded: LoadedTournament, role: MindRole, code: UserCode) -> type[Mind]:
     try:
         return mind_class(role.spec.use or "", code)
     except InputError as error:
@@ -189,7 +191,9 @@ def _only_mind(source: str, code: UserCode) -> type[Mind]:
     return kinds[0]
 
 
-def _options(loaded: Loaded, role: Role, kind: type[Mind], code: UserCode) -> dict[str, Any]:
+def _options(
+    loaded: LoadedTournament, role: MindRole, kind: type[Mind], code: UserCode
+) -> dict[str, Any]:
     """The role's options, checked against the mind's `Options` model or else its `__init__`."""
     options: dict[str, Any] = deepcopy(role.spec.options)
     model = getattr(kind, "Options", None)
@@ -210,7 +214,7 @@ def _options(loaded: Loaded, role: Role, kind: type[Mind], code: UserCode) -> di
         raise InvalidDocumentError(*problems) from None
 
 
-def _check_keywords(loaded: Loaded, role: Role, kind: type[Mind]) -> None:
+def _check_keywords(loaded: LoadedTournament, role: MindRole, kind: type[Mind]) -> None:
     has_init = inspect.isfunction(kind.__init__)
     parameters = list(inspect.signature(kind.__init__).parameters.values())[1:] if has_init else []
     if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
@@ -222,7 +226,9 @@ def _check_keywords(loaded: Loaded, role: Role, kind: type[Mind]) -> None:
             refuse(loaded, (*role.loc, key), f"{kind.__name__} has no such option.{hint}")
 
 
-def attempt(loaded: Loaded, role: Role, key: tuple[str, ...], step: Callable[[], None]) -> None:
+def attempt(
+    loaded: LoadedTournament, role: MindRole, key: tuple[str, ...], step: Callable[[], None]
+) -> None:
     """Whatever a mind raises in this step refuses the tournament, at that key of its role."""
     try:
         step()

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from vbattle_runner.minds.factory import memory_owner
 from vbattle_runner.minds.user_code import split_reference
-from vbattle_runner.tournament.casting import Role
-from vbattle_runner.tournament.rehearsal import Given, given_for
+from vbattle_runner.tournament.setup_builder import MindRole
+from vbattle_runner.tournament.validation import Given, given_for
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.interfaces import Memory
+from vbattle_schemas.interfaces import MemoryStore
 from vbattle_schemas.reading import printable
 from vbattle_schemas.records.memory import OpenedMemory
 from vbattle_schemas.records.results import Batch, Memories
@@ -25,7 +25,7 @@ _WATCH_SECONDS, _GLANCES = 3.0, 10
 
 
 def homes_of(
-    roles: list[Role], given: Given, folder: Path, database: Path | None
+    roles: list[MindRole], given: Given, folder: Path, database: Path | None
 ) -> dict[str, str | None]:
     """For each memory's name, what tells its mind from a namesake elsewhere, if one could be.
 
@@ -38,7 +38,7 @@ def homes_of(
             path = Path(os.path.relpath(path, database.resolve().parent)) if database else path
         return path.as_posix()
 
-    def home(role: Role) -> str | None:
+    def home(role: MindRole) -> str | None:
         if role.spec.memory or role.spec.remote:
             return None
         if mind := given_for(role, given):
@@ -58,7 +58,7 @@ class RunMemories:
 
     def __init__(
         self,
-        database: Memory,
+        database: MemoryStore,
         homes: dict[str, str | None],
         run: str,
         sleep: Callable[[float], None] = time.sleep,

@@ -4,7 +4,7 @@
 from typing import Any, cast
 
 from vbattle_core.language import Address, Face, internal, prefetch, start_of
-from vbattle_runner.minds.player import Player
+from vbattle_runner.minds.mind_handle import MindHandle
 from vbattle_runner.play.lane import Lane
 from vbattle_runner.play.lanes import prefetch_objects
 
@@ -14,7 +14,7 @@ class BatchDispatcher(Face):
 
     has_minds: bool
     all_elsewhere: bool
-    _players: list[Player]
+    _players: list[MindHandle]
     _sent: list[Any]  # Each player that has been sent requests, with those.
 
     def __init__(self, players: Any) -> None:
@@ -34,7 +34,7 @@ class BatchDispatcher(Face):
     def collect(self) -> None:
         sent, self._sent = self._sent, []
         for each in sent:
-            player: Player = each[0]
+            player: MindHandle = each[0]
             requests: list[Any] = each[1]
             answers: list[Any] = list(player.batched.collect())
             if 2 * len(answers) != len(requests):

@@ -5,7 +5,7 @@ Each answer depends only on the battle's number, so any part of a series can be 
 """
 
 from vbattle_core.language import Array, Bits, Long, Record, on_stack
-from vbattle_world.rolls import DiceRecord, draw_below, mix, seed_dice
+from vbattle_world.rng import DiceRecord, draw_below, mix, seed_dice
 
 
 class ScheduleRecord(Record):

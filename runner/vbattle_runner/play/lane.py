@@ -15,7 +15,7 @@ from vbattle_engine.battle import Battle
 from vbattle_engine.block import block_of
 from vbattle_engine.perception.feedback import FeedbackFilter
 from vbattle_runner.minds.errors import describe_error
-from vbattle_runner.minds.player import Player
+from vbattle_runner.minds.mind_handle import MindHandle
 from vbattle_runner.play.lanes import LaneRecord, begin_bouts
 from vbattle_schemas import codes
 from vbattle_schemas.errors import VBattleError
@@ -54,11 +54,11 @@ class Lane(Face):
     """Owns what the record's points to."""
     record: LaneRecord
     _memory: Memory
-    _players: tuple[Player, ...]  # These three have one for each bout.
+    _players: tuple[MindHandle, ...]  # These three have one for each bout.
     _policies: list[PolicyHolder]
     _filters: list[Any]
 
-    def __init__(self, battle: Battle, players: list[Player], lineup: tuple[int, ...]) -> None:
+    def __init__(self, battle: Battle, players: list[MindHandle], lineup: tuple[int, ...]) -> None:
         self.battle, self.lineup, self.deadline, self._memory = battle, lineup, inf, Memory()
         self._players, self._policies, self._filters = tuple(players), [], [None] * len(players)
         self.record = record = new(self._memory.pool, LaneRecord)
@@ -85,18 +85,18 @@ class Lane(Face):
         """Tell the minds, once the battle has made its first advance."""
         begin_bouts(self.record)
 
-    def brief(self, view: BaseView) -> Player:
+    def brief(self, view: BaseView) -> MindHandle:
         """Tell the mind of a request what has happened since it last heard, and return it."""
         player = self._players[view.bout.index]
         if player.listens:
             self._tell(player, view.bout)
         return player
 
-    def take(self, player: Player, view: BaseView, answer: object) -> int:
+    def take(self, player: MindHandle, view: BaseView, answer: object) -> int:
         """Hand the battle an answer. Returns why the battle refuses it, or 0."""
         return self.hand_in(player, view, answer)
 
-    def blame_error(self, player: Player, bout: Bout, error: BaseException) -> None:
+    def blame_error(self, player: MindHandle, bout: Bout, error: BaseException) -> None:
         """Count as a fault whatever a mind has raised, but for Ctrl+C and our own errors."""
         if isinstance(error, KeyboardInterrupt):
             raise error
@@ -109,7 +109,7 @@ class Lane(Face):
         return sorted(notes, key=attrgetter("tick", "actor"))
 
     @internal
-    def hand_in(self, player: Player, view: BaseView, answer: Any) -> int:
+    def hand_in(self, player: MindHandle, view: BaseView, answer: Any) -> int:
         """`take`, for other faces."""
         if player.batched is not None and type(answer) is NoAnswer:
             self.battle.refuse(view, answer.refusal)
@@ -128,7 +128,7 @@ class Lane(Face):
             player.count_success()
         return refusal
 
-    def _seat(self, player: Player, bout: Bout) -> None:
+    def _seat(self, player: MindHandle, bout: Bout) -> None:
         seating = self.record.seatings[bout.index]
         seating.seed = player.seed
         self.record.listening = self.record.listening or player.listens
@@ -168,7 +168,7 @@ class Lane(Face):
         else:
             self._ask(player, view)
 
-    def _ask(self, player: Player, view: BaseView) -> None:
+    def _ask(self, player: MindHandle, view: BaseView) -> None:
         try:
             if view.id < self.record.battle.scenario.seats:
                 answer = player.mind.decide(view)
@@ -181,7 +181,7 @@ class Lane(Face):
         else:
             self.hand_in(player, view, answer)
 
-    def _ask_and_time(self, player: Player, view: BaseView) -> None:
+    def _ask_and_time(self, player: MindHandle, view: BaseView) -> None:
         notes: Any = view.bout.notes
         noted, started = len(notes), perf_counter()
         self._ask(player, view)
@@ -208,14 +208,16 @@ class Lane(Face):
         except BaseException as error:
             self.blame_error(player, bout, error)
 
-    def _tell(self, player: Player, bout: Bout) -> None:
+    def _tell(self, player: MindHandle, bout: Bout) -> None:
         for view, event in self._filters[bout.index].news():
             try:
                 player.mind.feedback(view, Event(**event))
             except BaseException as error:
                 self.blame_error(player, bout, error)
 
-    def _blame(self, player: Player, bout: Bout, refusal: int, describe: Callable[[], str]) -> None:
+    def _blame(
+        self, player: MindHandle, bout: Bout, refusal: int, describe: Callable[[], str]
+    ) -> None:
         self.record.faults += 1
         player.blame(bout, refusal, describe)
 

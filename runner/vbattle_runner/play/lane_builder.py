@@ -1,11 +1,11 @@
 """Builds the lanes of one series, and collects the replays of the battles fought in them."""
 
 from vbattle_engine.battle import Battle
-from vbattle_runner.minds.player import Player
+from vbattle_runner.minds.mind_handle import MindHandle
 from vbattle_runner.play.lane import Lane
 from vbattle_runner.play.plan import RunPlan
 from vbattle_runner.play.schedule import Lineup, Schedule
-from vbattle_runner.tournament.casting import Cast, Role
+from vbattle_runner.tournament.setup_builder import MindRole, SetupWithRoles
 from vbattle_schemas.events import RULES_VERSION
 from vbattle_schemas.records.results import Replay
 
@@ -13,7 +13,7 @@ from vbattle_schemas.records.results import Replay
 class LaneBuilder:
     """A Driver calls this rather than its Series: a cycle would keep old series' minds alive."""
 
-    def __init__(self, plan: RunPlan, series: int, players: dict[Role, Player]) -> None:
+    def __init__(self, plan: RunPlan, series: int, players: dict[MindRole, MindHandle]) -> None:
         self._plan = plan
         self._series = series
         self._players = players
@@ -46,7 +46,9 @@ class LaneBuilder:
         return tuple(self._factions[index] for index in lineup)
 
 
-def lane_for(battle: Battle, casting: Cast, players: dict[Role, Player], lineup: Lineup) -> Lane:
+def lane_for(
+    battle: Battle, casting: SetupWithRoles, players: dict[MindRole, MindHandle], lineup: Lineup
+) -> Lane:
     roles = [casting.roles[bout.side, bout.path] for bout in battle.bouts]
     return Lane(battle, [players[role] for role in roles], lineup)
 

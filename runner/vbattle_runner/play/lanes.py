@@ -19,7 +19,7 @@ from vbattle_engine.rules.pending_orders import answer_warrior
 from vbattle_engine.state import BattleRecord
 from vbattle_engine.tick import start_battle
 from vbattle_world.policy import Policy
-from vbattle_world.rolls import mix
+from vbattle_world.rng import mix
 from vbattle_world.views.records import open_bout
 
 _OBJECT_BYTES = 64

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from vbattle_runner.play.setup_cache import SetupCache
-from vbattle_runner.tournament.loading import Loaded
-from vbattle_runner.tournament.rehearsal import Given, Rehearsal, StandIns
+from vbattle_runner.tournament.loader import LoadedTournament
+from vbattle_runner.tournament.validation import Given, RoleSummary, StandIns
 from vbattle_schemas.files.tournament import Tournament
 from vbattle_schemas.records.results import Checkpoint, Memories, gaps
 
 if TYPE_CHECKING:
-    from vbattle_runner.minds.remotes import Remotes
+    from vbattle_runner.minds.remote_minds import RemoteMinds
 
 _ALL_KEPT_UP_TO = 10_000
 _ALL_KEPT_ON_A_MAP = 2_000  # Battles there are several times as long.
@@ -21,7 +21,7 @@ _SAMPLE = 400
 """By default, replays are kept of this many warriors' battles: all of them, or else a sample."""
 
 
-class Share(NamedTuple):
+class Shard(NamedTuple):
     """The battles of one series from `first` up to `stop`."""
 
     series: int
@@ -36,15 +36,15 @@ class Share(NamedTuple):
 @dataclass(frozen=True)
 class RunPlan:
     run: str
-    loaded: Loaded
+    loaded: LoadedTournament
     seed: int
-    rehearsal: Rehearsal
+    rehearsal: RoleSummary
     given: Given
     memories: Memories
     """By owner, as the run found them. Every series starts from these."""
     strict: bool
     stand_ins: StandIns = field(default_factory=dict)
-    remotes: "Remotes | None" = None
+    remotes: "RemoteMinds | None" = None
     save_seconds: float = math.inf
     """The least time between two saves of a series' minds."""
     may_fail: frozenset[str] = frozenset()
@@ -69,13 +69,13 @@ class RunPlan:
             return max(2, _SAMPLE // self.rehearsal.warriors)
         return wanted if isinstance(wanted, int) else total
 
-    def shares(self, jobs: int, done: Iterable[Checkpoint] = ()) -> list[Share]:
+    def shares(self, jobs: int, done: Iterable[Checkpoint] = ()) -> list[Shard]:
         """What is not yet done, in parts that give the same battles together or apart."""
         by_series = defaultdict(list)
         for checkpoint in done:
             by_series[checkpoint.series].append(checkpoint)
         left = [
-            Share(series, *gap)
+            Shard(series, *gap)
             for series in range(self.tournament.series)
             for gap in gaps(by_series.get(series, ()), self.tournament.battles)
         ]
@@ -86,7 +86,7 @@ class RunPlan:
         battles = sum(gap.stop - gap.first for gap in left)
         size = -(-battles // (4 * jobs * self.stretch)) * self.stretch
         return [
-            Share(gap.series, first, min(first + size, gap.stop), is_split=size < whole)
+            Shard(gap.series, first, min(first + size, gap.stop), is_split=size < whole)
             for gap in left
             for first in range(gap.first, gap.stop, size)
         ]

@@ -14,8 +14,8 @@ from vbattle_runner.play.battle_order import (
     lineup_for,
 )
 from vbattle_schemas.files.tournament import Tournament
-from vbattle_world.dice import derive_seed
 from vbattle_world.hexgrid.compiled_map import int_array
+from vbattle_world.seeds import derive_seed
 
 Lineup = tuple[int, ...]
 """The faction on each side, by its place in the tournament file."""

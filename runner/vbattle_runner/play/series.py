@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 from vbattle_runner.minds.errors import FailingMindError, describe_fault, reported
 from vbattle_runner.minds.factory import fresh_code, make_player, memory_owner
-from vbattle_runner.minds.player import Player
-from vbattle_runner.minds.saving import UnsavableError, load_minds, save_minds
+from vbattle_runner.minds.mind_handle import MindHandle
+from vbattle_runner.minds.mind_state import UnsavableError, load_minds, save_minds
 from vbattle_runner.minds.user_code import UserCode, undisturbed
 from vbattle_runner.play.driver import Driver
 from vbattle_runner.play.lane_builder import LaneBuilder
-from vbattle_runner.play.plan import RunPlan, Share
-from vbattle_runner.play.scoring import Scorer
+from vbattle_runner.play.plan import RunPlan, Shard
+from vbattle_runner.play.round_scores import RoundScorer
 from vbattle_runner.play.series_memory import SeriesMemory
-from vbattle_runner.tournament.casting import Role
-from vbattle_runner.tournament.rehearsal import chosen_for
+from vbattle_runner.tournament.setup_builder import MindRole
+from vbattle_runner.tournament.validation import chosen_for
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.files.army import without_passwords
 from vbattle_schemas.records.memory import as_json
@@ -25,7 +25,7 @@ from vbattle_schemas.records.results import Batch, Checkpoint, Learned, Memories
 from vbattle_world.mind import Mind
 
 if TYPE_CHECKING:
-    from vbattle_runner.play.realtime.clock import Clock
+    from vbattle_runner.play.realtime.driver import RealTimeDriver
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ class Series:
     def __init__(
         self,
         plan: RunPlan,
-        share: Share,
+        share: Shard,
         emit: Callable[[Batch], None],
         warn: Callable[[str], None] = logger.warning,
     ) -> None:
@@ -54,7 +54,7 @@ class Series:
         self._emit = emit
         self._warn = warn
         self._memory = SeriesMemory(plan.memories)
-        remote: dict[Role, Mind] = {}
+        remote: dict[MindRole, Mind] = {}
         if plan.remotes:
             remote = plan.remotes.open_series(
                 share.series, plan.tournament.battles, self._memory.contents
@@ -90,7 +90,7 @@ class Series:
             may_halve=plan.tournament.lanes >= _FEWEST_TO_HALVE,
             clock=self._clock(),
         )
-        self._scorer = Scorer() if plan.tournament.rounds > 1 else None
+        self._scorer = RoundScorer() if plan.tournament.rounds > 1 else None
         if self._scorer:
             self.driver.at_end.append(self._scorer.score)
 
@@ -109,17 +109,17 @@ class Series:
                 if player.batched is not None:
                     player.batched.close()
 
-    def failure_of(self, role: Role) -> str | None:
+    def failure_of(self, role: MindRole) -> str | None:
         """If its mind has failed at every decision, how."""
         player = self._players[role]
         return _describe_failure(player) if player.has_never_played else None
 
-    def _clock(self) -> "Clock | None":
+    def _clock(self) -> "RealTimeDriver | None":
         if self._plan.tournament.clock is None:
             return None
-        from vbattle_runner.play.realtime.clock import Clock
+        from vbattle_runner.play.realtime.driver import RealTimeDriver
 
-        return Clock(self._plan.tournament.clock, list(self._players.values()))
+        return RealTimeDriver(self._plan.tournament.clock, list(self._players.values()))
 
     def _starting_point(self) -> Checkpoint:
         series, first, after = self.share.series, self.share.first, self.share.after
@@ -167,7 +167,7 @@ class Series:
         """Whether a mind that restarted is a learner shows only when the series ends."""
         return not (self._plan.remotes and self._plan.remotes.may_have_forgotten())
 
-    def _watched_players(self) -> Iterator[Player]:
+    def _watched_players(self) -> Iterator[MindHandle]:
         players, may_fail = self._players.values(), self._plan.may_fail
         return (each for each in players if each.last_fault and each.faction not in may_fail)
 
@@ -274,7 +274,7 @@ class Series:
         self._save_seconds = self._plan.save_seconds * max(1, cost)
         return Saved(number=self._reached.stop, digest=self._reached.digest, state=state)
 
-    def _player(self, role: Role, remote: Mind | None, code: UserCode) -> Player:
+    def _player(self, role: MindRole, remote: Mind | None, code: UserCode) -> MindHandle:
         plan = self._plan
         memory = self._memory.contents[memory_owner(role)]
         choice = remote or chosen_for(role, plan.given, plan.stand_ins)
@@ -323,7 +323,7 @@ class Series:
         return changes if self.share.series == self._plan.tournament.series - 1 else {}
 
 
-def _describe_failure(player: Player) -> str:
+def _describe_failure(player: MindHandle) -> str:
     assert player.last_fault
     example = without_passwords(describe_fault(player.last_fault))
     return f"{player.faction} fails at every decision, so its battles do not count: {example}"

@@ -3,7 +3,7 @@
 from typing import Any
 
 from vbattle_runner.minds.factory import memory_owner
-from vbattle_runner.tournament.casting import Role
+from vbattle_runner.tournament.setup_builder import MindRole
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.records.memory import MemoryWatch, as_json
 from vbattle_schemas.records.results import Memories
@@ -18,7 +18,7 @@ class SeriesMemory:
         self.changed: set[str] = set()
         self._watches = {name: MemoryWatch(memory) for name, memory in found.items()}
 
-    def changes(self, minds: dict[Role, Mind]) -> Memories:
+    def changes(self, minds: dict[MindRole, Mind]) -> Memories:
         """Since the last call."""
         changes: Memories = {}
         for role, mind in minds.items():

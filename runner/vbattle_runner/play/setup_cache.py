@@ -4,8 +4,8 @@ import threading
 from typing import Any
 
 from vbattle_runner.play.schedule import Lineup
-from vbattle_runner.tournament.casting import Cast, cast
-from vbattle_runner.tournament.loading import Loaded
+from vbattle_runner.tournament.loader import LoadedTournament
+from vbattle_runner.tournament.setup_builder import SetupWithRoles, build_setup
 from vbattle_world.setup.compiled_setup import CompiledSetup
 from vbattle_world.setup.compiler import SetupCompiler
 
@@ -17,15 +17,17 @@ class SetupCache(threading.local):
 
     def __init__(self) -> None:
         self._compiler = SetupCompiler()
-        self._prepared: dict[Lineup, tuple[Cast, CompiledSetup]] = {}
+        self._prepared: dict[Lineup, tuple[SetupWithRoles, CompiledSetup]] = {}
 
     def __reduce__(self) -> Any:
         return SetupCache, ()
 
-    def prepare(self, loaded: Loaded, lineup: Lineup) -> tuple[Cast, CompiledSetup]:
+    def prepare(
+        self, loaded: LoadedTournament, lineup: Lineup
+    ) -> tuple[SetupWithRoles, CompiledSetup]:
         if lineup not in self._prepared:
             if len(self._prepared) >= _MOST_KEPT:
                 del self._prepared[next(iter(self._prepared))]
-            casting = cast(loaded, lineup)
+            casting = build_setup(loaded, lineup)
             self._prepared[lineup] = casting, self._compiler.compile(casting.setup)
         return self._prepared[lineup]

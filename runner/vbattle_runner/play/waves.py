@@ -35,7 +35,7 @@ from vbattle_schemas import codes
 _FEW_LANES = 16
 
 
-class Result(Record):
+class ResultRecord(Record):
     """How one battle ended, in the order of RESULT_COLUMNS."""
 
     number: Long
@@ -56,7 +56,7 @@ class DriverRecord(Record):
     lanes: Array[LaneRecord | None]
     idle: LanePool
     pool: Pool
-    results: Array[Result]  # From battle `first` up to battle `next`.
+    results: Array[ResultRecord]  # From battle `first` up to battle `next`.
     lineup_numbers: Array[int]  # By variant, what results call its lineup, once one has ended.
     first: int
     next: int

@@ -6,14 +6,14 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from vbattle_schemas import spelling
+from vbattle_schemas import coercion
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.files.army import MIND_SOURCES, Group, is_group
 from vbattle_schemas.files.warrior import Warrior, as_range
 from vbattle_schemas.reading import Document, printable, suggest
+from vbattle_schemas.reading.messages import dotted, shortened, shown
 from vbattle_schemas.reading.properties_format import parse_value, split_key
-from vbattle_schemas.reading.source import MAX_DEPTH, ParseError, check_depth
-from vbattle_schemas.reading.wording import dotted, shortened, shown
+from vbattle_schemas.reading.text_file import MAX_DEPTH, ParseError, check_depth
 
 Overrides = Sequence[str] | Mapping[str, Any]
 _Loc = tuple[str, ...]
@@ -120,15 +120,15 @@ class _Override:
             warrior = self._read_warrior(node)
             self._document.places |= {(*loc, *at): place for at, place in warrior.places.items()}
             return warrior.data
-        if isinstance(spelling.none_by_name(node), str) and field in _SHORTHANDS:
+        if isinstance(coercion.none_by_name(node), str) and field in _SHORTHANDS:
             return {_SHORTHANDS[field]: node}
         if isinstance(node, dict) and field in _LISTS and loc[-2:-1] != ("factions",):
             return [self._wrapped(node, loc, "0")["0"]]
         if field == "range" and loc[-3:-2] == ("actions",):
             return list(as_range(1 if node is None else node))
         if isinstance(node, str) and (field in _LISTS or key.isdecimal()):
-            return spelling.listed(node)
-        if spelling.none_by_name(node) is None:
+            return coercion.listed(node)
+        if coercion.none_by_name(node) is None:
             if len(loc) == 3 and field == "mind":
                 return {"use": "random"}
             return [] if key.isdecimal() or field in _LISTS else {}

@@ -11,7 +11,7 @@ from pathlib import Path
 from pydantic import JsonValue
 
 from vbattle_runner.minds.user_code import split_reference
-from vbattle_runner.tournament.casting import Role
+from vbattle_runner.tournament.setup_builder import MindRole
 
 
 @dataclass
@@ -25,7 +25,7 @@ class UserFiles:
     data: set[Path] = field(default_factory=set)
     """Any other that a mind's option names, or a string in its code."""
 
-    def add(self, roles: Iterable[Role], folder: Path) -> None:
+    def add(self, roles: Iterable[MindRole], folder: Path) -> None:
         for spec in (role.spec for role in roles):
             if spec.load:
                 self.parameters.update(files_named(spec.load, folder))
@@ -49,7 +49,7 @@ class UserFiles:
         return hashes
 
 
-def user_files(roles: Iterable[Role], folder: Path) -> UserFiles:
+def user_files(roles: Iterable[MindRole], folder: Path) -> UserFiles:
     files = UserFiles()
     files.add(roles, folder)
     return files

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from multiprocessing.context import SpawnProcess
 from multiprocessing.queues import Queue
 
-from vbattle_runner.play.plan import RunPlan, Share
+from vbattle_runner.play.plan import RunPlan, Shard
 from vbattle_runner.play.series import Series
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.records.results import Batch
@@ -42,7 +42,7 @@ def usable_jobs(jobs: int, cluster: str | None, has_guests: bool) -> int:
 
 def play(
     plan: RunPlan,
-    shares: list[Share],
+    shares: list[Shard],
     jobs: int,
     emit: Callable[[Batch], None],
     watch: Callable[[Series], None] | None = None,
@@ -64,7 +64,7 @@ def play(
 
 def play_here(
     plan: RunPlan,
-    shares: list[Share],
+    shares: list[Shard],
     emit: Callable[[Batch], None],
     warn: Callable[[str], None] = logger.warning,
     watch: Callable[[Series], None] | None = None,
@@ -128,7 +128,7 @@ def _gather(
             emit(report)
 
 
-def _work(plan: RunPlan, shares: list[Share], reports: "Queue[Report]") -> None:
+def _work(plan: RunPlan, shares: list[Shard], reports: "Queue[Report]") -> None:
     become_worker()
     try:
         play_here(plan, shares, reports.put)

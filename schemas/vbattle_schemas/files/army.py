@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, ValidationInfo, model_validator
 
-from vbattle_schemas import spelling
+from vbattle_schemas import coercion
 from vbattle_schemas.fields import (
     KEYWORD,
     REAL,
@@ -26,7 +26,7 @@ Weight = Annotated[float, Field(ge=-1e6, le=1e6), REAL]
 Coordinate = Annotated[int, WHOLE]
 WrittenCell = Annotated[
     tuple[Coordinate, Coordinate],
-    BeforeValidator(spelling.listed, json_schema_input_type=tuple[int, int] | str),
+    BeforeValidator(coercion.listed, json_schema_input_type=tuple[int, int] | str),
 ]
 
 MIND_SOURCES = ("use", "remote", "command", "image")
@@ -100,7 +100,7 @@ class MindSpec(Model):
         if not isinstance(data, dict):
             return data
         return {
-            key: value if key in cls.model_fields else spelling.untyped(value)
+            key: value if key in cls.model_fields else coercion.untyped(value)
             for key, value in data.items()
         }
 

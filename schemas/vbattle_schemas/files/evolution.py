@@ -35,7 +35,7 @@ class Generation(Model):
     fast_trials: Annotated[int, Field(ge=0)] = 0
 
 
-class Pedigree(Model):
+class EvolutionCheckpoint(Model):
     """All that is needed to go on with an evolution."""
 
     format: Literal["vbattle-evolution"]

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
-from vbattle_schemas import spelling
+from vbattle_schemas import coercion
 from vbattle_schemas.fields import KEYWORD, MAX_RANGE, MAX_SIDES, REAL, WHOLE, Model, Name, Tick
 from vbattle_schemas.files.army import Faction, ObjectiveRef, Side
 from vbattle_schemas.files.changes import Changes
@@ -15,15 +15,15 @@ Seconds = Annotated[float, Field(ge=0, le=1e6), REAL]
 
 def _fetch_map(value: Any, info: ValidationInfo) -> Any:
     """Any form of map is made a HexMap by whoever is reading the file that names it."""
-    value = spelling.none_by_name(value)
+    value = coercion.none_by_name(value)
     return info.context["map"](value) if info.context and value is not None else value
 
 
 def _as_replays(value: Any) -> Any:
-    word = spelling.keyword(value)
+    word = coercion.keyword(value)
     if word in ("all", "none"):
         return "all" if word == "all" else 0
-    count = spelling.whole_number(value)
+    count = coercion.whole_number(value)
     if count is None or (isinstance(count, int | float) and count >= 0 and count % 1 == 0):
         return count
     raise ValueError("should be a number of battles, all or none")
@@ -77,7 +77,7 @@ class Tournament(Model):
     """Who meets whom, where, and under which minds."""
 
     name: Name = "tournament"
-    description: Annotated[str, BeforeValidator(lambda value: spelling.text(value or ""))] = ""
+    description: Annotated[str, BeforeValidator(lambda value: coercion.text(value or ""))] = ""
     seed: Annotated[int, Field(ge=0, lt=2**63), WHOLE] | None = None
     """Drawn at random, and recorded, if left out."""
     battles: Annotated[int, Field(ge=1, le=2_000_000_000), WHOLE] = 1
@@ -98,7 +98,7 @@ class Tournament(Model):
     clock: Annotated[
         Annotated[float, Field(ge=0.1, le=1e6), REAL] | None,
         BeforeValidator(
-            spelling.none_by_name, json_schema_input_type=float | Literal["none", "off"] | None
+            coercion.none_by_name, json_schema_input_type=float | Literal["none", "off"] | None
         ),
     ] = None
     """Ticks a second, whether or not the minds have answered. With `none` the battle waits."""
@@ -121,7 +121,7 @@ class Tournament(Model):
     time: Annotated[
         Timing | None,
         BeforeValidator(
-            spelling.none_by_name, json_schema_input_type=Timing | Literal["none", "off"] | None
+            coercion.none_by_name, json_schema_input_type=Timing | Literal["none", "off"] | None
         ),
     ] = Timing()
     """`none` lets remote minds think for as long as they like."""

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from vbattle_schemas import spelling
+from vbattle_schemas import coercion
 from vbattle_schemas.fields import (
     KEYWORD,
     WHOLE,
@@ -156,7 +156,7 @@ class Misc(_Ranged):
 
 def _standard_kind(value: Any) -> Any:
     if isinstance(value, dict):
-        written = spelling.keyword(value.get("kind"))
+        written = coercion.keyword(value.get("kind"))
         for kind, others in KIND_SPELLINGS.items():
             if written in (kind, *others):
                 return {**value, "kind": kind}

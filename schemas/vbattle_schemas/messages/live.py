@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from vbattle_schemas.battle import Setup
+from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.records.results import Note
 

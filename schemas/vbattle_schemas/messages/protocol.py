@@ -1,4 +1,4 @@
-"""The messages between the engine and a remote mind. docs/protocol.md tells how they are used.
+"""The messages between the engine and a remote mind. See docs/reference/protocol.md.
 
 A field that has its default may be left out. Both sides ignore unknown fields and message types,
 so VERSION changes only when a mind that was written for the old one would misread the new.
@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 from pydantic.json_schema import SkipJsonSchema
 
-from vbattle_schemas.battle import Setup
+from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.files.changes import Changes
 from vbattle_schemas.files.hexmap import HexMap

@@ -1,8 +1,8 @@
 """Reads users' YAML, JSON and .properties files, and says where they are wrong."""
 
 from vbattle_schemas.reading.document import Document, InvalidDocumentError, read_document
-from vbattle_schemas.reading.source import Loc, read_text
-from vbattle_schemas.reading.wording import printable, suggest
+from vbattle_schemas.reading.messages import printable, suggest
+from vbattle_schemas.reading.text_file import Loc, read_text
 
 __all__ = [
     "Document",

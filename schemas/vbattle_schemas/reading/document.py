@@ -10,10 +10,10 @@ from pydantic import BaseModel, ValidationError
 
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading.json_format import parse_json
-from vbattle_schemas.reading.problems import explain
+from vbattle_schemas.reading.messages import dotted, printable, shown
 from vbattle_schemas.reading.properties_format import parse_properties
-from vbattle_schemas.reading.source import MAX_BYTES, MEGABYTE, Loc, ParseError, read_text
-from vbattle_schemas.reading.wording import dotted, printable, shown
+from vbattle_schemas.reading.text_file import MAX_BYTES, MEGABYTE, Loc, ParseError, read_text
+from vbattle_schemas.reading.validation_errors import explain
 from vbattle_schemas.reading.yaml_format import parse_yaml
 
 MAX_PROBLEMS = 20

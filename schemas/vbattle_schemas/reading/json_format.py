@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any
 
-from vbattle_schemas.reading.counting import TooManyValuesError, check_json_values
-from vbattle_schemas.reading.source import (
+from vbattle_schemas.reading.size_limits import TooManyValuesError, check_json_values
+from vbattle_schemas.reading.text_file import (
     MAX_DEPTH,
     ODD_SPACES,
     SMART_QUOTES,

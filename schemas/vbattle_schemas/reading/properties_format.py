@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from vbattle_schemas import spelling
-from vbattle_schemas.reading.source import (
+from vbattle_schemas import coercion
+from vbattle_schemas.reading.messages import dotted, shown
+from vbattle_schemas.reading.text_file import (
     SMART_QUOTES,
     Lines,
     Loc,
@@ -14,7 +15,6 @@ from vbattle_schemas.reading.source import (
     note_line,
     unquoted,
 )
-from vbattle_schemas.reading.wording import dotted, shown
 from vbattle_schemas.reading.yaml_format import parse_yaml
 
 _ENTRY = re.compile(r"((?:[^\\=:\s]|\\.)*+)\s*[=:]?\s*(.*)")
@@ -69,7 +69,7 @@ def parse_value(text: str) -> Any:
     if text[:1] + text[-1:] in ("[]", "{}"):
         # A file may have many such values, so each gets an allowance to suit its length.
         return parse_yaml(text, most_aliased=len(text))[0]
-    return spelling.CommaText(text) if "," in text else spelling.scalar(text)
+    return coercion.CommaText(text) if "," in text else coercion.scalar(text)
 
 
 def _entries(text: str) -> Iterator[tuple[int, str]]:

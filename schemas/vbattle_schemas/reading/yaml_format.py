@@ -10,8 +10,9 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.reader import ReaderError
 
-from vbattle_schemas import spelling
-from vbattle_schemas.reading.source import (
+from vbattle_schemas import coercion
+from vbattle_schemas.reading.messages import dotted, printable, shown
+from vbattle_schemas.reading.text_file import (
     ODD_SPACES,
     SMART_QUOTES,
     Lines,
@@ -22,7 +23,6 @@ from vbattle_schemas.reading.source import (
     note_line,
     unquoted,
 )
-from vbattle_schemas.reading.wording import dotted, printable, shown
 
 MAX_ALIASED_VALUES = 100_000
 
@@ -120,7 +120,7 @@ class _Builder:
         elif event.style or event.tag == _TEXT_TAG:
             value = event.value
         elif (value := unquoted(event.value)) is None:
-            value = spelling.scalar(event.value.strip())
+            value = coercion.scalar(event.value.strip())
         if event.anchor:
             self._anchors[event.anchor] = value
         return value

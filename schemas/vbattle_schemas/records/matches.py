@@ -30,7 +30,7 @@ def fates_of_match(totals: Sequence[int], rounds: int) -> list[int]:
     return [int(sum(leads) == 1) if lead else -1 for lead in leads]
 
 
-class Record(NamedTuple):
+class MatchTotals(NamedTuple):
     """How one faction has done. An unfinished match counts only in `score` and `damage`."""
 
     score: float = 0
@@ -91,10 +91,10 @@ class Scoreboard(BaseModel):
         for faction, fate in zip(lineup, fates_of_match(match.totals, self.rounds), strict=True):
             self.totals[faction].fates[fate + 1] += 1
 
-    def records(self) -> dict[str, Record]:
+    def records(self) -> dict[str, MatchTotals]:
         """By faction, the best first."""
         records = {}
         for faction, total in sorted(self.totals.items()):
             lost, drawn, won = total.fates
-            records[faction] = Record(total.score / POINT, total.damage, won, lost, drawn)
+            records[faction] = MatchTotals(total.score / POINT, total.damage, won, lost, drawn)
         return dict(sorted(records.items(), key=lambda item: item[1].merit, reverse=True))

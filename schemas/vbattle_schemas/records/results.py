@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field, JsonValue, field_validator
 
-from vbattle_schemas.battle import Setup
+from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.files.contests import Round

@@ -2,12 +2,12 @@ import functools
 
 import pytest
 
-from tests.contest.access.course import found
-from tests.services import installed
-from tests.starters.projects import build
+from tests.support.contest_setup import found
+from tests.support.services import installed
+from tests.support.starter_projects import build
 from vbattle_broker.transport import connect
-from vbattle_contest.admin.serving import broker_for
-from vbattle_runner.minds.starting import MIND_FILES
+from vbattle_contest.admin.local_stack import broker_for
+from vbattle_runner.scaffold import MIND_FILES
 
 ENTRANTS = ["Ann", "Bob", "Eve", "Services", "Drizzle", "Deluge", "Perl", *MIND_FILES]
 

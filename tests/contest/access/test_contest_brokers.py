@@ -12,20 +12,20 @@ from contextlib import ExitStack
 import pytest
 
 import vbattle
-from tests.broker.helpers import eventually, take
-from tests.contest.access.course import Client, file_of, found, frame, playing_as, seat_of
-from tests.stack.composing import VBATTLE, replaced
-from tests.starters.projects import PROGRAMS, perl, running
+from tests.support.broker_helpers import eventually, take
+from tests.support.compose import VBATTLE, replaced
+from tests.support.contest_setup import Client, file_of, found, frame, playing_as, seat_of
+from tests.support.starter_projects import PROGRAMS, perl, running
 from vbattle_broker import limits
 from vbattle_broker.config.settings import MAX_FRAME_BYTES
 from vbattle_broker.destinations import Destinations
 from vbattle_broker.protocol import codec
 from vbattle_broker.transport import MAX_BODY_BYTES, Inbox, RefusedError, connect
-from vbattle_broker.transport.meter import PREFETCH
-from vbattle_contest.admin import admission
-from vbattle_contest.admin.serving import readmit
+from vbattle_broker.transport.rate_limiter import PREFETCH
+from vbattle_contest.admin import entrants
+from vbattle_contest.admin.local_stack import readmit
 from vbattle_recorder.store import Store
-from vbattle_runner.minds.starting import STARTERS
+from vbattle_runner.scaffold import STARTERS
 
 NAMES = Destinations(contest=True)
 PRIVATE = {
@@ -366,9 +366,9 @@ def test_adding_revoking_and_renewing_leave_the_others_as_they_were(served, engi
         inbox = Inbox()
         ann.subscribe(before["ann"][1], inbox)
 
-        admission.add(contest, "Zoë")
-        admission.revoke(contest, "eve")
-        admission.renew(contest, "bob")
+        entrants.add(contest, "Zoë")
+        entrants.revoke(contest, "eve")
+        entrants.renew(contest, "bob")
         assert not converses(contest, engine, "zoe")
         readmit(contest, broker)
 

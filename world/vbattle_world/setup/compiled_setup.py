@@ -6,7 +6,7 @@ from typing import Any
 from vbattle_core.language import Face, copy_record, new
 from vbattle_core.memory import Memory
 from vbattle_schemas import codes
-from vbattle_schemas.battle import Setup
+from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.files.warrior import Defence
 from vbattle_world.hexgrid.compiled_map import CompiledMap, int_array
 from vbattle_world.setup.compile_warrior import compile_moves, compile_warrior

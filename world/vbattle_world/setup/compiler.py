@@ -1,6 +1,6 @@
 """Compiles setups, so that those on one map share it."""
 
-from vbattle_schemas.battle import Setup
+from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.files.hexmap import HexMap
 from vbattle_world.hexgrid.compiled_map import CompiledMap
 from vbattle_world.setup.compiled_setup import CompiledSetup, radius_of

@@ -10,8 +10,8 @@ from vbattle_schemas.files.army import Objective
 from vbattle_schemas.files.hexmap import HexMap, Terrain
 from vbattle_schemas.records.plans import Plan
 from vbattle_schemas.records.results import Mark, Note
-from vbattle_world.dice import Dice
 from vbattle_world.hexgrid.line_of_sight import sees
+from vbattle_world.seeds import Dice
 from vbattle_world.views.bout import Bout
 from vbattle_world.views.fighter import Fighter
 from vbattle_world.views.known_battle import KnownBattle

@@ -7,7 +7,7 @@ from vbattle_core.language import Bits, Face, Long, Writable
 from vbattle_schemas import codes
 from vbattle_schemas.events import REASONS
 from vbattle_schemas.records.results import Note
-from vbattle_world.summing import plain_sum
+from vbattle_world.float_sum import plain_sum
 from vbattle_world.views.known_battle import KnownBattle
 from vbattle_world.views.records import BoutRecord, Viewpoints
 from vbattle_world.views.store import ViewStore

@@ -13,7 +13,7 @@ from vbattle_world.hexgrid.occupancy import (
 )
 from vbattle_world.hexgrid.pathfinding import field_towards
 from vbattle_world.hexgrid.terrain import TerrainGrid
-from vbattle_world.rolls import mix
+from vbattle_world.rng import mix
 from vbattle_world.setup.scenario import Scenario
 from vbattle_world.setup.warrior_stats import Action, WarriorStats
 

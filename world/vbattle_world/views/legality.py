@@ -7,7 +7,7 @@ from vbattle_world.hexgrid.grid import distance, is_cell
 from vbattle_world.hexgrid.line_of_sight import sees
 from vbattle_world.hexgrid.occupancy import cells_in_sight
 from vbattle_world.hexgrid.terrain import cleared_kind, terrain_at
-from vbattle_world.rolls import mix
+from vbattle_world.rng import mix
 from vbattle_world.setup.warrior_stats import Action
 from vbattle_world.views.knowledge import (
     FighterRecord,

@@ -16,7 +16,7 @@ from vbattle_core.language import (
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.occupancy import Occupancy, build_occupancy
 from vbattle_world.hexgrid.terrain import TerrainGrid, prepare_own_terrain
-from vbattle_world.rolls import DiceRecord, mix, seed_dice
+from vbattle_world.rng import DiceRecord, mix, seed_dice
 from vbattle_world.setup.scenario import Scenario, SideInfo, next_serial
 from vbattle_world.views.knowledge import FighterRecord, Knowledge, clear_fighter
 from vbattle_world.views.tasks import RouteStore, TaskRecord

@@ -7,11 +7,11 @@ from vbattle_schemas.files.army import Objective
 from vbattle_schemas.files.warrior import Warrior
 from vbattle_world.views.fighter import Fighter
 from vbattle_world.views.known_battle import KnownBattle
-from vbattle_world.views.unit import Unit
+from vbattle_world.views.unit import UnitStatus
 
 
 @dataclass(frozen=True)
-class Side:
+class SideStatus:
     """One side: what is public from the start, and what the faction knows of it now."""
 
     faction: str
@@ -22,7 +22,7 @@ class Side:
     zone: tuple[Cell, ...] = field(repr=False)
     roster: tuple[Warrior, ...] = field(repr=False)
     """The warriors that it starts with. One that is drawn from a pool is given as the first."""
-    _army: Unit = field(repr=False, compare=False)
+    _army: UnitStatus = field(repr=False, compare=False)
 
     @property
     def members(self) -> list[Fighter]:
@@ -39,18 +39,18 @@ class Side:
         return self._army.cell
 
 
-def describe_side(knowledge: KnownBattle, index: int, team: int) -> Side:
+def describe_side(knowledge: KnownBattle, index: int, team: int) -> SideStatus:
     """For a commander of this team."""
     setup = knowledge.compiled.setup
     side = setup.sides[index]
     zone = setup.units[side.unit - len(setup.seats)].zone
     seats = [seat for seat in setup.seats if seat.side == index and not seat.reserve]
-    return Side(
+    return SideStatus(
         side.faction,
         side.team != team,
         side.objective,
         knowledge.map.cell(knowledge.compiled.home(index)) if setup.map else None,
         tuple(setup.map.places[zone]) if setup.map and zone else (),
         tuple([setup.profiles[seat.profiles[0]] for seat in seats]),
-        Unit(knowledge, side.unit, False),
+        UnitStatus(knowledge, side.unit, False),
     )

@@ -8,14 +8,14 @@ from vbattle_world.views.fighter import Fighter
 from vbattle_world.views.known_battle import KnownBattle
 
 
-class Unit(Face):
+class UnitStatus(Face):
     """A unit, as a faction knows it."""
 
     id: int
     name: str
     roster: tuple[Fighter, ...]
     """Its seats, with those of the units under it."""
-    units: tuple["Unit", ...]
+    units: tuple["UnitStatus", ...]
     _knowledge: KnownBattle
     _is_own: bool
 
@@ -28,9 +28,9 @@ class Unit(Face):
             [knowledge.fighters[seat] for seat in knowledge.compiled.members(actor)]
         )
         below = [child for child, unit in enumerate(units, first) if unit.parent == actor]
-        self.units = tuple([Unit(knowledge, child, is_own) for child in below])
+        self.units = tuple([UnitStatus(knowledge, child, is_own) for child in below])
 
-    def tree(self) -> list["Unit"]:
+    def tree(self) -> list["UnitStatus"]:
         """Itself, and the units under it at any depth."""
         return [self, *[below for unit in self.units for below in unit.tree()]]
 

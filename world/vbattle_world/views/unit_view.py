@@ -12,8 +12,8 @@ from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.bout import Bout
 from vbattle_world.views.orders import MAX_WAYPOINTS, Order, as_order
 from vbattle_world.views.records import UnitReport
-from vbattle_world.views.side import Side, describe_side
-from vbattle_world.views.unit import Unit
+from vbattle_world.views.side import SideStatus, describe_side
+from vbattle_world.views.unit import UnitStatus
 
 ALERTS = ("start", "spotted", "under_fire", "done", "losses", "orders", "timer", "funds")
 """The name of each bit of a report's `alerts`."""
@@ -33,7 +33,7 @@ def as_orders(answer: object) -> list[Order]:
 class UnitView(BaseView):
     """The battle as a commander's faction knows it, and what the commander may order."""
 
-    unit: Unit
+    unit: UnitStatus
     report: UnitReport
     _subordinates: set[int]
     _stock: list[Warrior]
@@ -41,7 +41,7 @@ class UnitView(BaseView):
     def __init__(self, bout: Bout, actor: int) -> None:
         super().__init__(bout, actor)
         self.report = bout.points.reports[actor - len(bout.knowledge.fighters)]
-        self.unit = Unit(bout.knowledge, actor, True)
+        self.unit = UnitStatus(bout.knowledge, actor, True)
         self._subordinates = {fighter.id for fighter in self.unit.roster}
         self._subordinates |= {unit.id for unit in self.unit.tree()[1:]}
         setup = bout.knowledge.compiled.setup
@@ -73,7 +73,7 @@ class UnitView(BaseView):
         return [warrior for warrior in self.shop if warrior.cost <= self.report.points]
 
     @property
-    def sides(self) -> list[Side]:
+    def sides(self) -> list[SideStatus]:
         """Every side of the battle, its own among them."""
         count = len(self.record.knowledge.scenario.sides)
         return [describe_side(self.knowledge, index, self.bout.team) for index in range(count)]

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from vbattle_broker import limits
 from vbattle_broker.protocol import codec
 from vbattle_broker.protocol.codec import Data, Frame, OversizedError, UnreadableError
-from vbattle_broker.protocol.engine_side import extras
+from vbattle_broker.protocol.engine_side import reply_extras
 from vbattle_broker.protocol.engine_side.instance_check import InstanceCheck
 from vbattle_broker.protocol.engine_side.turn_builder import TurnBuilder
 from vbattle_broker.protocol.engine_side.turn_content import TurnContent
@@ -71,7 +71,7 @@ class Channel:
         self._lasting: dict[str, Data] = {"map": hexmap} if hexmap else {}
         self._known: set[int | str] = set()
         self._is_entrant = is_entrant
-        self._locker = extras.Locker({})
+        self._locker = reply_extras.RemoteState({})
         self._assembler = (
             codec.Assembler(limits.REPLY_BYTES, limits.REPLY_VALUES)
             if is_entrant
@@ -101,7 +101,9 @@ class Channel:
         """What the mind stores goes into `memory`."""
         self._lasting["series"] = series | {"memory": memory}
         self._known.discard("series")
-        self._locker = extras.Locker(memory, limits.MEMORY_BYTES if self._is_entrant else inf)
+        self._locker = reply_extras.RemoteState(
+            memory, limits.MEMORY_BYTES if self._is_entrant else inf
+        )
         self._bank = self._timing.bank if self._timing else inf
         self._is_finished = self._has_played = self.may_have_forgotten = False
         self.learned = []
@@ -255,7 +257,7 @@ class Channel:
         try:
             hello = Hello.model_validate({k: v for k, v in message.items() if v is not None})
         except ValidationError as failure:
-            self._object(f"its hello is wrong: {extras.first_problem(failure)}")
+            self._object(f"its hello is wrong: {reply_extras.first_problem(failure)}")
             return
         if hello.protocol != VERSION:
             self._object(f"it speaks protocol {hello.protocol}, and this engine speaks {VERSION}")
@@ -354,15 +356,15 @@ class Channel:
             try:
                 if key == "notes":
                     allowance = limits.NOTES_BYTES if self._is_entrant else inf
-                    remarks = extras.remarks_in(reply, turn.asked, allowance)
+                    remarks = reply_extras.remarks_in(reply, turn.asked, allowance)
                 elif key == "store":
-                    self._locker.store(extras.checked(reply, key))
+                    self._locker.store(reply_extras.checked(reply, key))
                 elif turn.finish:
-                    self.learned = extras.checked(reply, key)
+                    self.learned = reply_extras.checked(reply, key)
             except UnreadableError as error:
                 self._explain("malformed", turn.number, f"part of the reply was dropped: {error}")
         if turn.content.is_noting:
-            extras.keep_notes(turn.asked, turn.content.ticks(), remarks, seconds)
+            reply_extras.keep_notes(turn.asked, turn.content.ticks(), remarks, seconds)
 
     def _take_unreadable(self, error: UnreadableError, arrived: float) -> None:
         turn = self._open

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import JsonValue
 
 from vbattle_broker.protocol.engine_side.channel import AbsentMindError, Channel
-from vbattle_broker.protocol.engine_side.switchboard import Switchboard
+from vbattle_broker.protocol.engine_side.channel_loop import ChannelLoop
 from vbattle_broker.protocol.engine_side.turn_builder import RoleGatherer
 from vbattle_world.mind import BatchedMind, Event
 
@@ -18,7 +18,7 @@ class RemoteMind(BatchedMind):
 
     elsewhere = True
 
-    def __init__(self, switchboard: Switchboard, channel: Channel, role: int) -> None:
+    def __init__(self, switchboard: ChannelLoop, channel: Channel, role: int) -> None:
         """`role` is its index in the series' roles."""
         self.switchboard, self.channel, self._role = switchboard, channel, role
         self._builder = channel.builder
@@ -59,7 +59,7 @@ class ListeningRemoteMind(RemoteMind):
         self._builder.tell(view, vars(event))
 
 
-def remote_mind(switchboard: Switchboard, channel: Channel, role: int) -> RemoteMind:
+def remote_mind(switchboard: ChannelLoop, channel: Channel, role: int) -> RemoteMind:
     feedback = channel.hello.feedback if channel.hello else "own"
     kind = RemoteMind if feedback == "none" else ListeningRemoteMind
     mind = kind(switchboard, channel, role)

@@ -7,7 +7,7 @@ from vbattle_broker.protocol.codec import Data
 from vbattle_broker.protocol.engine_side.bout_stream import BoutStream
 from vbattle_broker.protocol.engine_side.turn_content import TurnContent
 from vbattle_core.language import Face, Long, Writable
-from vbattle_world.secrecy import known_setup
+from vbattle_world.redaction import known_setup
 from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.bout import Bout
 

@@ -5,18 +5,18 @@ from typing import Any
 
 from vbattle_broker.protocol.codec import SERIALIZERS, Data
 from vbattle_broker.protocol.engine_side.bout_stream import BoutStream, digits_of
-from vbattle_broker.protocol.engine_side.news import (
+from vbattle_broker.protocol.engine_side.turn_records import (
     NO_REQUEST,
-    Entry,
-    RequestNews,
-    TurnNews,
+    BoutEntry,
+    RequestEntry,
+    TurnRecord,
     add_changed_fighters,
     add_entry,
     add_legal_orders,
     add_request,
     replace_fighters,
 )
-from vbattle_broker.protocol.engine_side.news_writer import write_entry_head, write_request
+from vbattle_broker.protocol.engine_side.turn_writer import write_entry_head, write_request
 from vbattle_broker.protocol.engine_side.writer import (
     Writer,
     close_list,
@@ -44,7 +44,7 @@ class TurnContent(Face):
     """Tells it from the other turns of its builder."""
     is_noting: bool
     """Some request is of a battle whose notes are kept."""
-    _news: Embedded[TurnNews]
+    _news: Embedded[TurnRecord]
     _writer: Embedded[Writer]
     _task_names: Array[Array[Byte]]
     _memory: Memory
@@ -196,14 +196,14 @@ class TurnContent(Face):
                 request = self._news.requests[request].next
         return ordered
 
-    def _add_entry(self, stream: BoutStream, tick: int) -> Entry:
+    def _add_entry(self, stream: BoutStream, tick: int) -> BoutEntry:
         self._news.entries.make_room(self._news.pool, 1)
         self._memory.check()
         stream.turn, stream.entry = self.number, len(self._streams)
         self._streams.append(stream)
         return add_entry(self._news, stream.knowledge.scenario, stream.id, tick)
 
-    def _add_digits(self, request: RequestNews, digits: bytes) -> None:
+    def _add_digits(self, request: RequestEntry, digits: bytes) -> None:
         if self._news.digits.make_room(self._news.pool, len(digits)):
             request.first_digit, request.digits = len(self._news.digits), len(digits)
             self._news.digits.extend(view_of(digits))

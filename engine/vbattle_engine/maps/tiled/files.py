@@ -9,13 +9,13 @@ from xml.parsers import expat
 
 from pydantic import ValidationError
 
-from vbattle_engine.maps.problems import MapError, explain
-from vbattle_engine.maps.tiled.model import Part
+from vbattle_engine.maps.errors import MapError, explain
+from vbattle_engine.maps.tiled.model import TiledModel
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import read_text
 from vbattle_schemas.reading.json_format import cause_of
 
-PartT = TypeVar("PartT", bound=Part)
+PartT = TypeVar("PartT", bound=TiledModel)
 
 MAX_DEPTH = 64
 MAX_PARTS = 250_000

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from vbattle_engine.maps.problems import MapError
+from vbattle_engine.maps.errors import MapError
 from vbattle_engine.maps.tiled.model import Shape, TiledMap
 from vbattle_schemas.fields import Cell
 

@@ -8,7 +8,7 @@ import numpy as np
 import zstandard
 from numpy.typing import NDArray
 
-from vbattle_engine.maps.problems import MapError
+from vbattle_engine.maps.errors import MapError
 from vbattle_engine.maps.tiled.model import Layer
 
 Gids = NDArray[np.uint32]

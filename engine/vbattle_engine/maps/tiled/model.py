@@ -30,14 +30,14 @@ def _as_tile_list(value: Any) -> Any:
 Properties = Annotated[dict[str, Any], BeforeValidator(_by_name)]
 
 
-class Part(BaseModel):
+class TiledModel(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True)
 
     name: str = ""
     properties: Properties = {}
 
 
-class Classed(Part):
+class Classed(TiledModel):
     kind: str = Field("", validation_alias=AliasChoices("class", "type"))
     """Tiled 1.9 saved this as `class`, and all other versions as `type`."""
 
@@ -60,20 +60,20 @@ class Tile(Classed):
     """For each corner, an index into the tileset's `terrains`, or -1."""
 
 
-class WangTile(Part):
+class WangTile(TiledModel):
     tileid: Count
     wangid: Numbers = []
     """For each edge and corner, one more than an index into the set's `colors`, or 0."""
 
 
-class WangSet(Part):
+class WangSet(TiledModel):
     """A Terrain Set."""
 
     colors: Many[Classed] = Field([], validation_alias=AliasChoices("colors", "cornercolors"))
     wangtiles: Many[WangTile] = []
 
 
-class Tileset(Part):
+class Tileset(TiledModel):
     firstgid: Count = 1
     source: str | None = None
     tilecount: Count | None = None
@@ -84,7 +84,7 @@ class Tileset(Part):
     wangsets: Many[WangSet] = []
 
 
-class Point(Part):
+class Point(TiledModel):
     x: Pixels = 0
     y: Pixels = 0
 
@@ -102,12 +102,12 @@ class Shape(Classed, Point):
     polyline: Many[Point] = []
 
 
-class Template(Part):
+class Template(TiledModel):
     object: Shape
     tileset: Tileset | None = None
 
 
-class Chunk(Part):
+class Chunk(TiledModel):
     x: Annotated[int, Field(ge=-(2**31), le=2**31)] = 0
     y: Annotated[int, Field(ge=-(2**31), le=2**31)] = 0
     width: Count | None = None
@@ -126,7 +126,7 @@ class Layer(Chunk):
     layers: "Many[Layer]" = []
 
 
-class TiledMap(Part):
+class TiledMap(TiledModel):
     width: Count = 0
     height: Count = 0
     infinite: bool = False

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from vbattle_engine.maps.draft import Draft
-from vbattle_engine.maps.problems import MapError
+from vbattle_engine.maps.builder import MapBuilder
+from vbattle_engine.maps.errors import MapError
 from vbattle_engine.maps.tiled.files import linked_path, read_linked
 from vbattle_engine.maps.tiled.geometry import Geometry, middle_of_tile
 from vbattle_engine.maps.tiled.layers import GID_MASK
@@ -26,7 +26,9 @@ class _Marker:
 
 
 class Markers:
-    def __init__(self, draft: Draft, geometry: Geometry, tilesets: Tilesets, folder: Path) -> None:
+    def __init__(
+        self, draft: MapBuilder, geometry: Geometry, tilesets: Tilesets, folder: Path
+    ) -> None:
         self._draft, self._geometry = draft, geometry
         self._tilesets, self._folder = tilesets, folder
         self._templates: dict[str, tuple[Shape, Tilesets]] = {}

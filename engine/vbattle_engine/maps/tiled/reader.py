@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from vbattle_engine.maps.draft import Draft, check_size
-from vbattle_engine.maps.problems import MapError
+from vbattle_engine.maps.builder import MapBuilder, check_size
+from vbattle_engine.maps.errors import MapError
 from vbattle_engine.maps.tiled.files import parse, validated
 from vbattle_engine.maps.tiled.geometry import Geometry
 from vbattle_engine.maps.tiled.layers import Gids, decode, flattened
@@ -41,7 +41,7 @@ class _Patch:
 
 def draft_tiled(
     path: Path, text: str, terrains: dict[str, Terrain], table: Mapping[str, str]
-) -> Draft:
+) -> MapBuilder:
     tiled = _hexagonal(parse(text))
     tilesets = Tilesets(tiled.tilesets, path.parent)
     layers = list(flattened(tiled.layers))
@@ -59,7 +59,7 @@ def draft_tiled(
     legend = Legend(tilesets, terrains, table)
     cells, notices = _stack(patches, first, last, legend)
     stagger = _STAGGERS[tiled.staggeraxis, tiled.staggerindex]
-    draft = Draft(path.stem[:100], stagger, legend.terrains, cells, notices=notices)
+    draft = MapBuilder(path.stem[:100], stagger, legend.terrains, cells, notices=notices)
     Markers(draft, Geometry(tiled, first, last), tilesets, path.parent).mark(layers)
     return draft
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from vbattle_engine.maps.problems import MapError, explain, unknown
+from vbattle_engine.maps.errors import MapError, explain, unknown
 from vbattle_engine.maps.terrains import amended
 from vbattle_engine.maps.tiled.files import read_linked
 from vbattle_engine.maps.tiled.model import Classed, Layer, Tile, Tileset

@@ -13,10 +13,14 @@ from typing import Any
 
 from distributed import Queue, Variable
 
-from vbattle_recorder import wire
-from vbattle_runner.play.plan import RunPlan, Share
-from vbattle_runner.workers.cluster.link import MOST_LOSSES, PATROL_SECONDS, SchedulerLink
-from vbattle_runner.workers.cluster.parcel import pack
+from vbattle_recorder import record_codec
+from vbattle_runner.play.plan import RunPlan, Shard
+from vbattle_runner.workers.cluster.bundle import pack
+from vbattle_runner.workers.cluster.connection import (
+    MOST_LOSSES,
+    PATROL_SECONDS,
+    SchedulerConnection,
+)
 from vbattle_runner.workers.cluster.task import edition, play_task
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.records.results import Batch, Checkpoint
@@ -29,7 +33,7 @@ _POLL_SECONDS = 0.05
 
 @dataclass
 class _Task:
-    shares: list[Share]
+    shares: list[Shard]
     """What it has yet to play. The first is cut short at each checkpoint."""
     losses: int = 0
     """Since it last reached a checkpoint."""
@@ -48,14 +52,14 @@ class _Task:
         self.shares[0] = share._replace(first=checkpoint.stop, after=after)
 
 
-class Cluster(SchedulerLink):
+class Cluster(SchedulerConnection):
     def __init__(self, address: str) -> None:
         super().__init__(address)
         self._tasks: dict[int, _Task] = {}
         self._tickets = count()
         self._warned: set[str] = set()
 
-    def play(self, plan: RunPlan, shares: list[Share], emit: Callable[[Batch], None]) -> None:
+    def play(self, plan: RunPlan, shares: list[Shard], emit: Callable[[Batch], None]) -> None:
         parcel = pack(plan)
         self._label = f"vbattle-{secrets.token_hex(8)}"
         with self._talking():
@@ -95,7 +99,7 @@ class Cluster(SchedulerLink):
         """Returns the batches that a checkpoint now covers."""
         task = self._tasks[ticket]
         if kind == "batch":
-            batch = wire.unpack(body)
+            batch = record_codec.unpack(body)
             assert isinstance(batch, Batch)
             task.held.append(batch)
             if batch.checkpoint:

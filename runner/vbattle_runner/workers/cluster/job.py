@@ -11,8 +11,8 @@ from pathlib import Path
 
 import msgpack
 
-from vbattle_recorder import wire
-from vbattle_runner.workers.cluster.parcel import unpack
+from vbattle_recorder import record_codec
+from vbattle_runner.workers.cluster.bundle import unpack
 from vbattle_runner.workers.pool import play_here
 from vbattle_schemas.errors import InputError, VBattleError
 
@@ -35,7 +35,7 @@ def main() -> None:
         play_here(
             plan,
             pickle.loads(shares),
-            lambda batch: report("batch", wire.pack(batch)),
+            lambda batch: report("batch", record_codec.pack(batch)),
             lambda text: say("warning", text),
         )
     except VBattleError as error:

@@ -1,0 +1,1 @@
+"""The after-action review of one battle."""

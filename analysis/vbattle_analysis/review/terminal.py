@@ -1,0 +1,93 @@
+"""The after-action review, in a terminal."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from vbattle_analysis.review import text as words
+from vbattle_analysis.review.summary import PhaseReview, PlanReview, Review, SideReview
+from vbattle_schemas.reading import printable
+
+_Column = TypeVar("_Column")
+_FATES = {"done": "green", "failed": "bold red", None: "dim"}
+
+
+def print_review(review: Review, console: Console) -> None:
+    console.print(_lines(("", ""), (words.review_title(review), "bold")))
+    for side in review.sides:
+        console.print(_lines(("", ""), (words.side_title(side, review.ticks), "bold underline")))
+        for plan in side.plans:
+            title = Text.assemble((printable(words.plan_title(plan, side)), "bold"))
+            console.print(title + (f": {printable(plan.cause)}" if plan.cause else ""))
+            if plan.phases:
+                console.print(*_matrices(plan, console.width))
+        console.print(*_losses(side, console.width))
+
+
+def _matrices(plan: PlanReview, width: int) -> Iterator[Table]:
+    names = words.units_of(plan)
+    for units in _in_parts(list(names), (width - 22) // 11):
+        table = _table("Phase and signal")
+        for unit in units:
+            table.add_column(_lines((names[unit], "")), overflow="fold")
+        for number, phase in enumerate(plan.phases, 1):
+            heading = _lines(
+                (f"{plan.number}.{number} {phase.name}", "bold"),
+                *[(phase.signal, "italic")] * bool(phase.signal),
+                (words.phase_times(phase), "dim"),
+            )
+            style = "dim" if phase.started is None else ""
+            table.add_row(heading, *(_tasks(phase, unit) for unit in units), style=style)
+        yield table
+
+
+def _tasks(phase: PhaseReview, unit: int | str) -> Text:
+    lines = []
+    for task in phase.tasks:
+        if task.unit == unit:
+            lines += [(words.task_words(task), "")]
+            lines += [(words.task_fate(task, phase), _FATES[task.outcome])]
+    return _lines(*(line for line in lines if line[0]))
+
+
+def _losses(side: SideReview, width: int) -> Iterator[Table]:
+    cell = max([4, *(len(f"{period.ended}") for period in side.periods)]) + 2
+    has_phases = any(period.plan for period in side.periods)
+    for part in _in_parts(range(len(side.periods)), (width - 36) // cell):
+        table = _table("Losses in phase\nup to tick" if has_phases else "Losses up to tick")
+        table.add_column("Dead", justify="right", no_wrap=True)
+        for period in (side.periods[index] for index in part):
+            number = f"{words.period_number(period) if period.phase else 'none'}\n"
+            table.add_column(f"{number * has_phases}{period.ended}", justify="right", no_wrap=True)
+        for unit in side.losses:
+            name = _lines(("  " * unit.depth + unit.name, ""))
+            tolls = (_toll(unit.by_period[index]) for index in part)
+            table.add_row(name, f"{unit.lost:,} of {unit.warriors:,}", *tolls)
+        tolls = (_toll(side.enemy_losses[index]) for index in part)
+        table.add_row("its enemies", f"{sum(side.enemy_losses):,}", *tolls, style="dim")
+        yield table
+
+
+def _toll(lost: int) -> str:
+    return f"{lost:,}" if lost else "·"
+
+
+def _in_parts(columns: Sequence[_Column], most: int) -> list[Sequence[_Column]]:
+    """Cut evenly, for as many tables as it takes to fit the terminal."""
+    parts = max(1, -(-len(columns) // max(1, most)))
+    step = max(1, -(-len(columns) // parts))
+    return [columns[first : first + step] for first in range(0, len(columns) or 1, step)]
+
+
+def _table(corner: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table.add_column(corner, overflow="fold", min_width=13)
+    return table
+
+
+def _lines(*lines: tuple[str, str]) -> Text:
+    return Text("\n").join(Text.assemble((printable(text), style)) for text, style in lines)

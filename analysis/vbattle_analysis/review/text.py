@@ -1,0 +1,56 @@
+"""The words of an after-action review, which the terminal and the page share."""
+
+from math import inf
+
+from vbattle_analysis.review.summary import (
+    Period,
+    PhaseReview,
+    PlanReview,
+    Review,
+    SideReview,
+    TaskReview,
+)
+
+
+def review_title(review: Review) -> str:
+    return f"After-action review of battle {review.series}:{review.number}"
+
+
+def side_title(side: SideReview, ticks: int) -> str:
+    ending = {"win": "won", "loss": "lost", "draw": "drew"}[side.result]
+    whole = side.losses[0]
+    return (
+        f"{side.faction} {ending} at tick {ticks:,}, with {whole.lost:,} of {whole.warriors:,} dead"
+    )
+
+
+def plan_title(plan: PlanReview, side: SideReview) -> str:
+    owner = "" if plan.commander == side.losses[0].unit else f" of {plan.name}"
+    kind = "" if plan.phases else " (a fall-back, with no phases)"
+    return f"Plan {plan.number}{owner}, at tick {plan.made:,}{kind}"
+
+
+def units_of(plan: PlanReview) -> dict[int | str, str]:
+    """The name of each unit that has a task in it, with the groups last."""
+    tasks = [task for phase in plan.phases for task in phase.tasks]
+    tasks.sort(key=lambda task: task.unit if isinstance(task.unit, int) else inf)
+    return {task.unit: task.name for task in tasks}
+
+
+def phase_times(phase: PhaseReview) -> str:
+    return "never started" if phase.started is None else f"ticks {phase.started}–{phase.ended}"
+
+
+def task_words(task: TaskReview) -> str:
+    return f"{task.verb}: {task.place}" if task.place else task.verb
+
+
+def task_fate(task: TaskReview, phase: PhaseReview) -> str:
+    if task.outcome:
+        return task.outcome if task.ended is None else f"{task.outcome} at {task.ended}"
+    return "" if phase.started is None else "unfinished"
+
+
+def period_number(period: Period) -> str:
+    """Such as 2.1, for the second plan's first phase."""
+    return ".".join(str(number) for number in (period.plan, period.phase) if number)

@@ -1,0 +1,19 @@
+"""Reads the file that a contest gives each entrant."""
+
+from pathlib import Path
+
+from vbattle_schemas.errors import InputError
+from vbattle_schemas.reading import printable, read_text
+from vbattle_schemas.reading.text_file import MEGABYTE
+
+_KEYS = ("VBATTLE_BROKER", "VBATTLE_REQUESTS", "VBATTLE_REPLIES")
+
+
+def read_connection(path: str | Path) -> dict[str, str]:
+    """The three variables that tell a mind where to play. Errors never quote the file."""
+    pairs = (line.partition("=") for line in read_text(path, MEGABYTE).split("\n"))
+    found = {key.strip(): value.strip() for key, _, value in pairs}
+    for key in _KEYS:
+        if not found.get(key):
+            raise InputError(f"{printable(str(path))}: not a connection file: it has no {key}.")
+    return {key: found[key] for key in _KEYS}

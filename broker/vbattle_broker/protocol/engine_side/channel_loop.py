@@ -1,0 +1,147 @@
+"""Joins the channels of a run to a broker, and does all their waiting."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import Protocol
+
+from vbattle_broker.protocol.codec import Data, Frame
+from vbattle_broker.protocol.engine_side.channel import Channel
+from vbattle_broker.transport import BrokerError, Message, Subscription, Transport
+from vbattle_schemas.files.hexmap import HexMap
+from vbattle_schemas.files.tournament import Tournament
+from vbattle_schemas.messages.protocol import Standing
+
+PATROL_SECONDS = 0.25
+
+Chore = Callable[[], None]
+
+
+class CallbackQueue(Protocol):
+    """A queue. A simulation passes one whose `get` moves its own clock on instead of waiting."""
+
+    def put(self, item: Chore, /) -> None: ...
+
+    def get(self, *, timeout: float) -> Chore:
+        """Raises queue.Empty."""
+
+    def empty(self) -> bool: ...
+
+
+class ChannelLoop:
+    """Only the thread that plays the battles touches a channel. The broker's leaves it chores."""
+
+    def __init__(
+        self,
+        transport: Transport,
+        run: str,
+        tournament: Tournament,
+        *,
+        clock: Callable[[], float] = time.monotonic,
+        chores: CallbackQueue | None = None,
+        is_contest: bool = False,
+    ) -> None:
+        """In a contest, an absent mind forfeits, and a name is that of its latest instance."""
+        self.channels: dict[str, Channel] = {}
+        self.patrol: Chore | None = None  # Called now and then while there are minds to hear from.
+        self._transport, self._run, self._clock = transport, run, clock
+        self._timing, self._is_contest = tournament.time, is_contest
+        self._map = _describe_map(tournament.map) if tournament.map else None
+        self._chores: CallbackQueue = SimpleQueue() if chores is None else chores
+        self._subscriptions: list[Subscription] = []
+        self._patrolled = clock()
+        self._on_reconnect = partial(self._chores.put, self._reconnected)
+        transport.on_reconnect(self._on_reconnect)
+
+    def now(self) -> float:
+        """Stands still while the broker is down."""
+        return self._clock() - self._transport.seconds_down
+
+    def add(self, name: str, address: str | None = None) -> Channel:
+        """`address` names its queues, if its name does not."""
+        destinations = self._transport.destinations
+        requests = destinations.requests(address or name)
+        replies = destinations.replies(address or name)
+
+        def post(frame: Frame, life: float | None) -> None:
+            body, headers = frame
+            self._transport.send(
+                requests, body, headers | {"reply-to": replies}, expires_seconds=life
+            )
+
+        def deliver(message: Message) -> None:
+            self._chores.put(partial(channel.receive, message.body, message.headers, self.now()))
+
+        channel = Channel(
+            name, self._run, self._timing, self._map, post, self.now, destinations.contest
+        )
+        channel.forfeits = channel.forfeits or self._is_contest
+        channel.checks_instances = address is None and not self._is_contest
+        self.channels[address or name] = channel
+        self._subscriptions.append(self._transport.subscribe(replies, deliver))
+        channel.attend()  # Its first call.
+        return channel
+
+    def settle(self) -> None:
+        """Return once every turn that is awaited has been answered or missed."""
+        for channel in self.channels.values():
+            channel.start_waiting()
+        while True:
+            due = self._attend()
+            if not any([channel.is_awaited for channel in self.channels.values()]):
+                return
+            self._wait(due - self.now())
+
+    def listen(self, seconds: float) -> None:
+        """Take in what has arrived. With time to spare, first wait that long for anything."""
+        if seconds > 0:
+            self._wait(seconds)
+        self._attend()
+
+    def pause(self, seconds: float) -> None:
+        until = self._clock() + seconds
+        while self._clock() < until:
+            self._wait(until - self._clock())
+
+    def close(self, standings: list[Data] | None) -> None:
+        """With no standings there is no goodbye, and the minds stay for another run."""
+        self._transport.forget(self._on_reconnect)
+        if standings is not None:
+            scores = [{key: each[key] for key in Standing.model_fields} for each in standings]
+            with suppress(BrokerError):  # Whatever ended the link has been reported already.
+                for channel in self.channels.values():
+                    channel.say_goodbye(scores)
+        for subscription in self._subscriptions:
+            self._transport.unsubscribe(subscription)
+
+    def _attend(self) -> float:
+        """Returns the time at which something is next due."""
+        # What has arrived comes first: a reply is late only by the time of its arrival.
+        while not self._chores.empty():
+            self._chores.get(timeout=0)()
+        due = min([channel.attend() for channel in self.channels.values()])
+        if self._clock() >= self._patrolled + PATROL_SECONDS:
+            self._patrolled = self._clock()
+            self._transport.check()
+            if self.patrol:
+                self.patrol()
+        return due
+
+    def _wait(self, seconds: float) -> None:
+        """Until one chore has been done, or at most this long."""
+        seconds = seconds if self._transport.is_up else PATROL_SECONDS
+        try:
+            chore = self._chores.get(timeout=min(max(seconds, 1e-4), PATROL_SECONDS))
+        except Empty:
+            return
+        chore()
+
+    def _reconnected(self) -> None:
+        for channel in self.channels.values():
+            channel.reconnected()
+
+
+def _describe_map(hexmap: HexMap) -> Data:
+    return hexmap.model_dump(mode="json", exclude={"notices"}) | {"legend": list(hexmap.terrains)}

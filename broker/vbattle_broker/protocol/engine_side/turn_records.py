@@ -1,0 +1,154 @@
+# build: core
+"""What has been gathered for one turn. A Battle moves on, so all of it is copied as it is told."""
+
+from vbattle_core.language import Array, Byte, Embedded, Long, Pool, Record, copy_record
+from vbattle_schemas import codes
+from vbattle_world.setup.scenario import Scenario
+from vbattle_world.views.knowledge import FighterRecord, Knowledge, can_cancel, has_states_for
+from vbattle_world.views.legality import is_possible, targets
+from vbattle_world.views.records import ViewRecord
+from vbattle_world.views.tasks import RouteStore, TaskRecord, route_of
+
+NO_REQUEST = -1
+
+
+class BoutEntry(Record):
+    """The news of one side in one battle on one tick: an item of a turn's `bouts`."""
+
+    scenario: Scenario
+    id: Long
+    tick: int
+    held_since: int
+    starts: bool
+    ends: bool
+    first_fighter: int  # Those that have changed.
+    fighters: int
+    first_request: int
+    last_request: int
+    requests: int
+
+
+class RequestEntry(Record):
+    """One request. What follows `reward` is only a warrior's."""
+
+    next: int  # Of the same entry.
+    actor: int
+    reward: float
+    first_digit: int  # The reward as JSON, unless it is a whole number.
+    digits: int
+    side: int
+    profile: int
+    task: Embedded[TaskRecord]  # Its route is among the turn's `numbers`.
+    waypoint: int
+    task_done: bool
+    # Among the `numbers`, or else negative: a count and the verbs; and for each legal verb, the
+    # verb, a count and the targets, up to NO_VERB.
+    cancels: int
+    legal: int
+
+
+class TurnRecord(Record):
+    """The entries of one turn, and the arrays that they have their parts in."""
+
+    pool: Pool
+    entries: Array[BoutEntry]
+    fighters: Array[FighterRecord]
+    requests: Array[RequestEntry]
+    numbers: Array[int]
+    digits: Array[Byte]
+
+
+def add_entry(turn: TurnRecord, scenario: Scenario, id: Long, tick: int) -> BoutEntry:
+    """There must be room for it."""
+    entry = turn.entries.add()
+    entry.scenario, entry.id, entry.tick, entry.held_since = scenario, id, tick, codes.NO_TICK
+    entry.first_fighter, entry.fighters, entry.requests = len(turn.fighters), 0, 0
+    entry.first_request = entry.last_request = NO_REQUEST
+    entry.starts = entry.ends = False
+    return entry
+
+
+def add_changed_fighters(
+    turn: TurnRecord, entry: BoutEntry, knowledge: Knowledge, told: Array[FighterRecord]
+) -> None:
+    """`told` has each as the mind last heard of it, and is brought up to date."""
+    for fighter in knowledge.fighters:
+        if fighter.known and _differs(fighter, told[fighter.id]):
+            copy_record(told[fighter.id], fighter)
+            _add_fighter(turn, entry, fighter)
+
+
+def replace_fighters(turn: TurnRecord, entry: BoutEntry, fighters: Array[FighterRecord]) -> None:
+    """With those of these that are known. They must not be in the turn's own array."""
+    entry.first_fighter, entry.fighters = len(turn.fighters), 0
+    for fighter in fighters:
+        if fighter.known:
+            _add_fighter(turn, entry, fighter)
+
+
+def add_request(
+    turn: TurnRecord, entry: BoutEntry, view: ViewRecord, routes: RouteStore
+) -> RequestEntry:
+    """There must be room for it."""
+    if entry.requests:
+        turn.requests[entry.last_request].next = len(turn.requests)
+    else:
+        entry.first_request = len(turn.requests)
+    entry.last_request = len(turn.requests)
+    entry.requests += 1
+    if view.bout.held_since != codes.NO_TICK:
+        entry.held_since = view.bout.held_since
+    request, task = turn.requests.add(), view.task
+    request.next, request.actor = NO_REQUEST, view.id
+    request.reward, request.digits = view.reward, 0
+    request.waypoint, request.task_done = view.waypoint, view.task_done
+    request.first_digit = request.task.serial = 0
+    request.cancels = request.legal = -1
+    if task is not None and turn.numbers.make_room(turn.pool, task.waypoints):
+        copy_record(request.task, task)
+        request.task.route = len(turn.numbers)
+        route = route_of(routes, task)
+        turn.numbers.extend(route)
+    return request
+
+
+def add_legal_orders(turn: TurnRecord, request: RequestEntry, view: ViewRecord) -> None:
+    me, knowledge = view.me, view.knowledge
+    request.side, request.profile = me.side, me.stats.profile
+    if me.verb == codes.RECOVERING and turn.numbers.make_room(turn.pool, 1 + len(me.stats.actions)):
+        request.cancels = len(turn.numbers)
+        turn.numbers.append(0)
+        for action in me.stats.actions:
+            if can_cancel(me, action.verb, knowledge.tick) and is_possible(knowledge, me, action):
+                turn.numbers.append(action.verb)
+                turn.numbers[request.cancels] += 1
+    first = len(turn.numbers)
+    for action in me.stats.actions:
+        if not has_states_for(me, action):
+            continue
+        is_aimed = action.aim != codes.AT_NOTHING
+        found = targets(knowledge, me, action) if is_aimed else knowledge.scenario.found[:0]
+        if (len(found) or not is_aimed) and turn.numbers.make_room(turn.pool, 2 + len(found)):
+            turn.numbers.append(action.verb)
+            turn.numbers.append(len(found))
+            turn.numbers.extend(found)
+    if turn.numbers.make_room(turn.pool, 1):
+        turn.numbers.append(codes.NO_VERB)
+        request.legal = first
+
+
+def _add_fighter(turn: TurnRecord, entry: BoutEntry, fighter: FighterRecord) -> None:
+    if turn.fighters.make_room(turn.pool, 1):
+        copy_record(turn.fighters.add(), fighter)
+        entry.fighters += 1
+
+
+def _differs(one: FighterRecord, other: FighterRecord) -> bool:
+    changes = (one.due ^ other.due) | (one.since ^ other.since) | (one.verb ^ other.verb)
+    changes |= (one.hp ^ other.hp) | (one.ep ^ other.ep) | (one.states ^ other.states)
+    changes |= (one.spot ^ other.spot) | (one.target ^ other.target) | (one.aim ^ other.aim)
+    changes |= (one.lost_at ^ other.lost_at) | (one.modifier_until ^ other.modifier_until)
+    is_alike = (
+        one.seen == other.seen and one.stats is other.stats and one.modifier is other.modifier
+    )
+    return changes != 0 or not is_alike

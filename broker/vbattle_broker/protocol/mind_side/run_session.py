@@ -1,0 +1,209 @@
+"""Puts the turns of one run to Python minds, with the calls that they would get in the engine."""
+
+import logging
+import traceback
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from vbattle_broker.protocol.codec import Data
+from vbattle_broker.protocol.mind_side.view_decoder import ViewDecoder
+from vbattle_broker.protocol.orders import write_answer
+from vbattle_schemas import codes
+from vbattle_schemas.battle_setup import Setup
+from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.files.hexmap import HexMap
+from vbattle_schemas.messages.protocol import Role
+from vbattle_schemas.records.memory import MemoryWatch, as_json
+from vbattle_world.mind import BatchedMind, Event, Mind, NoAnswer
+from vbattle_world.setup.compiled_setup import CompiledSetup
+from vbattle_world.setup.compiler import SetupCompiler
+from vbattle_world.views.base_view import BaseView
+from vbattle_world.views.bout import Bout
+from vbattle_world.views.unit_view import UnitView
+from vbattle_world.views.view import View
+
+log = logging.getLogger(__name__)
+
+MakeMind = Callable[[Role, dict[str, Any]], Mind]
+"""Makes a fresh mind for a role, with this memory and the role's parameters."""
+
+
+class RunSession:
+    """All that a mind's process keeps during one run."""
+
+    def __init__(self, make_mind: MakeMind) -> None:
+        self._make_mind = make_mind
+        self._map: HexMap | None = None
+        self._compiler = SetupCompiler()
+        self._setups: dict[int, CompiledSetup] = {}
+        self._idle: dict[int, list[ViewDecoder]] = defaultdict(list)  # By setup.
+        self._open: dict[int, tuple[int, ViewDecoder]] = {}  # By bout, with its setup.
+        self._series: int | None = None
+        self._minds: dict[tuple[str, str], Mind] = {}
+        self._memory = MemoryWatch({})
+        self._last_turn = 0
+        self._last_store: Data = {}
+        self._failures: set[str] = set()
+        # For each wave mind, its requests in this turn: the place of each order, and the view.
+        self._waiting: dict[int, list[tuple[int, BaseView]]] = defaultdict(list)
+
+    def answer(self, turn: Data, with_memory: bool) -> Data:
+        """The reply. Looking for changes to memory is slow, so it is not done in every turn."""
+        if "series" in turn and turn["series"]["number"] != self._series:
+            self._open_series(turn["series"])
+        if "map" in turn and self._map is None:
+            self._map = _read(HexMap, turn["map"])
+        for setup in turn.get("setups", ()):
+            if setup["id"] not in self._setups:
+                self._setups[setup["id"]] = self._compiler.compile(
+                    _read(Setup, setup | {"map": self._map})
+                )
+        orders: list[Any] = []
+        notes: list[Data] = []
+        self._waiting.clear()
+        for news in turn["bouts"]:
+            self._follow(news, orders, notes)
+        for waiting in self._waiting.values():
+            self._collect(waiting, orders, notes)
+        whose = {"instance": turn["instance"], "run": turn["run"], "turn": turn["turn"]}
+        reply = {"type": "reply", **whose, "orders": orders}
+        if notes:
+            reply["notes"] = notes
+        if turn.get("finish"):
+            reply["learned"] = [self._learned_by(mind) for mind in self._minds.values()]
+        if store := self._store(turn, with_memory or bool(turn.get("finish"))):
+            reply["store"] = store
+        return reply
+
+    def _store(self, turn: Data, with_memory: bool) -> Data:
+        """Changes to memory, with those of the last reply if that may not have counted."""
+        was_missed = turn["turn"] != self._last_turn + 1 or any(
+            error["kind"] == "late" for error in turn.get("errors", ())
+        )
+        store = self._last_store if was_missed else {}
+        if with_memory:
+            for mind in self._minds.values():
+                store |= self._memory.changes(mind.memory)
+        self._last_turn, self._last_store = turn["turn"], store
+        return store
+
+    def _open_series(self, series: Data) -> None:
+        self._series = series["number"]
+        self._open.clear()
+        memory = series["memory"]
+        self._memory, self._last_store = MemoryWatch(memory), {}
+        roles = [Role.model_validate(role) for role in series["roles"]]
+        self._minds = {(role.faction, role.path): self._make_mind(role, memory) for role in roles}
+
+    def _follow(self, news: Data, orders: list[Any], notes: list[Data]) -> None:
+        is_new = news["id"] not in self._open
+        if is_new:
+            self._open[news["id"]] = news["start"]["setup"], self._decoder(news["start"])
+        setup, decoder = self._open[news["id"]]
+        decoder.update(news)
+        if is_new:
+            for bout in decoder.bouts:
+                self._guarded(self._mind(bout).begin, bout)
+        for event in news.get("events", ()):
+            view = decoder.views[event.pop("hearer")]
+            if "cell" in event:
+                event["cell"] = tuple(event["cell"])
+            self._guarded(self._mind(view.bout).feedback, view, Event(**event))
+        for request in news["requests"]:
+            view = decoder.views[request["actor"]]
+            mind = self._mind(view.bout)
+            if isinstance(mind, BatchedMind):
+                self._waiting[id(mind)].append((len(orders), view))
+                orders.append(None)
+            else:
+                orders.append(self._decide(view))
+                notes += _take_notes(view, len(orders) - 1, whole=True)
+        if "end" in news:
+            for bout in decoder.bouts:
+                self._guarded(self._mind(bout).end, bout)
+            del self._open[news["id"]]
+            self._idle[setup].append(decoder)
+
+    def _decoder(self, start: Data) -> ViewDecoder:
+        compiled, idle = self._setups[start["setup"]], self._idle[start["setup"]]
+        decoder = idle.pop() if idle else ViewDecoder(compiled, start["side"], list(start["seeds"]))
+        decoder.open(start)
+        return decoder
+
+    def _mind(self, bout: Bout) -> Mind:
+        return self._minds[bout.faction, bout.path]
+
+    def _decide(self, view: BaseView) -> Any:
+        mind = self._mind(view.bout)
+        try:
+            if isinstance(view, View):
+                answer = mind.decide(view)
+            else:
+                assert isinstance(view, UnitView)
+                answer = mind.command(view)
+        except BaseException as error:
+            return {"error": self._report(error)}
+        return write_answer(view, answer)
+
+    def _collect(
+        self, waiting: list[tuple[int, BaseView]], orders: list[Any], notes: list[Data]
+    ) -> None:
+        mind = self._mind(waiting[0][1].bout)
+        assert isinstance(mind, BatchedMind)
+        try:
+            for _, view in waiting:
+                mind.ask(view)
+            mind.send()
+            answers = list(zip(waiting, mind.collect(), strict=True))
+        except BaseException as error:
+            failure = NoAnswer(codes.MIND_RAISED, self._report(error))
+            answers = [(request, failure) for request in waiting]
+        for (place, view), answer in answers:
+            failed = isinstance(answer, NoAnswer)
+            orders[place] = {"error": answer.message} if failed else write_answer(view, answer)
+            notes += _take_notes(view, place, whole=False)
+
+    def _learned_by(self, mind: Mind) -> Any:
+        try:
+            return as_json(mind.save())
+        except BaseException as error:
+            raise VBattleError(f"the mind cannot be saved: {self._report(error)}") from error
+
+    def _guarded(self, method: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return method(*arguments)
+        except BaseException as error:
+            self._report(error)
+            return None
+
+    def _report(self, error: BaseException) -> str:
+        """Describe a mind's error, and log the first from each line of its code."""
+        if isinstance(error, KeyboardInterrupt):
+            raise error
+        frames = traceback.extract_tb(error.__traceback__)[1:]
+        where = "".join(traceback.format_list(frames))
+        text = f"it raised an error:\n{where}{''.join(traceback.format_exception_only(error))}"
+        if where not in self._failures:
+            self._failures.add(where)
+            log.warning("the mind failed: %s", text.rstrip())
+        return text.rstrip().encode(errors="replace").decode()
+
+
+def _take_notes(view: BaseView, request: int, whole: bool) -> list[Data]:
+    """Those of its whole bout, or only its own."""
+    said = view.bout.notes
+    if not said:
+        return []
+    own = [note for note in said if whole or note.actor == view.id]
+    said[:] = [note for note in said if not whole and note.actor != view.id]
+    fields = {"text", "values", "marks", "plan"}
+    return [
+        {"request": request} | note.model_dump(include=fields, exclude_defaults=True)
+        for note in own
+    ]
+
+
+def _read(model: Any, data: Data) -> Any:
+    """A newer engine may send fields that these models do not have."""
+    return model.model_validate(data, extra="ignore")

@@ -1,0 +1,129 @@
+"""STOMP 1.2, in the words that both RabbitMQ and ActiveMQ understand."""
+
+import contextlib
+import re
+import threading
+import time
+from collections.abc import Mapping
+from functools import partial
+
+from stomp.protocol import Protocol12
+from stomp.utils import Frame
+
+from vbattle_broker.transport.connection import GOODBYE_SECONDS, Connection, DeniedError
+from vbattle_broker.transport.interface import Message, Subscription
+from vbattle_broker.transport.stomp_socket import StompSocket
+
+_DENIED = re.compile(
+    r"access.(refused|denied)|not authorized|password is invalid|SecurityException", re.IGNORECASE
+)
+_TOO_LATE = "There is no current subscription with tag"
+"""RabbitMQ's harmless remark on a message that was on its way when we unsubscribed."""
+
+
+class StompConnection(Connection):
+    """stomp.py calls the `on_` methods, on its reader thread."""
+
+    def open(self) -> None:
+        self._subscriptions: dict[str, Subscription] = {}
+        self._answers: set[str] = set()
+        self._ending: str | None = None
+        self._acking = threading.Lock()
+        self._socket = StompSocket(self._address, self._tls)
+        beat_ms = self._address.heartbeat_seconds * 1000
+        self._stomp = Protocol12(self._socket, (beat_ms, beat_ms), heart_beat_receive_scale=2.5)
+        self._socket.set_listener("link", self)
+        self._socket.start()
+        self._stomp.connect(self._address.user, self._address.password, with_connect_command=True)
+        self._await(lambda: "connected" in self._answers)
+
+    def send(
+        self,
+        destination: str,
+        body: bytes,
+        headers: Mapping[str, str],
+        persistent: bool,
+        expires_seconds: float | None,
+    ) -> None:
+        all_headers = {**headers, "destination": destination, "content-length": str(len(body))}
+        if persistent:
+            all_headers["persistent"] = "true"
+        if expires_seconds is not None:
+            # Each broker ignores the other's header.
+            all_headers["expiration"] = str(round(expires_seconds * 1000))
+            all_headers["expires"] = str(round((time.time() + expires_seconds) * 1000))
+        self._stomp.send_frame("SEND", all_headers, body)
+
+    def subscribe(self, subscription: Subscription) -> None:
+        headers = {"id": subscription.id, "destination": subscription.destination, "ack": "auto"}
+        if subscription.manual_ack:
+            headers["ack"] = "client-individual"
+            headers["prefetch-count"] = str(subscription.prefetch)
+            headers["activemq.prefetchSize"] = str(subscription.prefetch)
+        if subscription.destination.startswith("/topic/"):
+            headers["exclusive"] = "true"  # RabbitMQ 4.3 allows no other kind of transient queue.
+        self._subscriptions[subscription.id] = subscription
+        self._ask("SUBSCRIBE", headers, receipt=subscription.id)
+
+    def unsubscribe(self, subscription: Subscription) -> None:
+        with self._acking:  # A broker takes an ack that follows UNSUBSCRIBE as an error.
+            self._ending = subscription.id
+        self._ask("UNSUBSCRIBE", {"id": subscription.id}, receipt=subscription.id)
+        del self._subscriptions[subscription.id]
+
+    def close(self) -> None:
+        if "connected" in self._answers and not self.lost:
+            with contextlib.suppress(OSError):
+                self._stomp.send_frame("DISCONNECT", {"receipt": "goodbye"})
+                self._await(lambda: "goodbye" in self._answers, GOODBYE_SECONDS)
+        self._socket.disconnect_socket()
+
+    def _ask(self, command: str, headers: dict[str, str], receipt: str) -> None:
+        self._stomp.send_frame(command, {**headers, "receipt": receipt})
+        self._await(lambda: receipt in self._answers)
+        self._answers.remove(receipt)
+
+    def _ack(self, subscription: str, ack: str) -> None:
+        with self._acking:
+            if self.lost or subscription == self._ending or subscription not in self._subscriptions:
+                return
+            try:
+                self._stomp.ack(ack)
+            except OSError as error:
+                self.lose(error)
+
+    def _answered(self, answer: str) -> None:
+        with self._changed:
+            self._answers.add(answer)
+            self._changed.notify_all()
+
+    def on_message(self, frame: Frame) -> None:
+        headers = frame.headers
+        if subscription := self._subscriptions.get(headers.get("subscription")):
+            manual = subscription.manual_ack
+            settle = partial(self._ack, subscription.id, headers["ack"]) if manual else None
+            subscription.deliver(Message(subscription.destination, frame.body, headers, settle))
+
+    def on_connected(self, frame: Frame) -> None:
+        self._answered("connected")
+
+    def on_receipt(self, frame: Frame) -> None:
+        self._answered(frame.headers["receipt-id"])
+
+    def on_error(self, frame: Frame) -> None:
+        """ActiveMQ would carry on, but what it refused is lost, so the link ends all the same."""
+        summary = frame.headers.get("message", "")
+        detail = frame.body.decode(errors="replace").strip().partition("\n")[0]
+        text = detail if summary in detail else f"{summary}: {detail}"
+        if _TOO_LATE in text:
+            return
+        self.lose(DeniedError(text) if _DENIED.search(text) else ConnectionError(text))
+
+    def on_send(self, frame: Frame) -> None:
+        """Unused, but its absence would cost stomp.py an exception for each frame."""
+
+    def on_heartbeat_timeout(self) -> None:
+        self.lose(TimeoutError("its heart-beats stopped"))
+
+    def on_disconnected(self) -> None:
+        self.lose(ConnectionError("the connection ended"))

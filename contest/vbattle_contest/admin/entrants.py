@@ -1,0 +1,166 @@
+"""Founds a contest, and admits and revokes its entrants."""
+
+import re
+import time
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+from vbattle_contest.admin.generated_files import write_handouts
+from vbattle_contest.admin.roster import MOST_ENTRANTS, Contact, checked_name, tidy
+from vbattle_contest.folder import (
+    ENGINE_LOGIN,
+    SETTINGS_FILE,
+    Contest,
+    ContestSettings,
+    Entrant,
+    write_private,
+)
+from vbattle_runner.scaffold import STARTERS
+from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.reading import printable, suggest
+
+_LOCK_SECONDS = 10
+_NO_CONTACT = Contact()
+_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "\u0131": "i"}
+)
+# The brokers' own users, and what Windows allows no file to be called.
+_RESERVED = re.compile(rf"{ENGINE_LOGIN}|guest|con|prn|aux|nul|com\d|lpt\d")
+
+_SCENARIO = """\
+# What each pairing plays: any tournament for two sides. Entrants take the place of both minds.
+# Try a change with: vbattle run scenario.yaml --db none
+battles: 100
+lanes: 100
+swap_sides: true
+factions:
+  first:  {warriors: [warrior.yaml], mind: fencer}
+  second: {warriors: [warrior.yaml], mind: fencer}
+"""
+
+
+def create_contest(
+    folder: Path,
+    settings: ContestSettings,
+    names: Iterable[str],
+    contacts: Mapping[str, Contact] = {},
+) -> Contest:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if (folder / SETTINGS_FILE).exists():
+            raise InputError(
+                f"{printable(str(folder))} already holds a contest, which is left as it is. "
+                "To enter someone, use: vbattle contest add DIR NAME"
+            )
+        if any(folder.iterdir()):
+            raise InputError(f"{printable(str(folder))} is not empty. Name a new folder.")
+        folder.chmod(0o700)  # The results and the logs are private too.
+    except OSError as error:
+        raise InputError(f"cannot write in {printable(str(folder))}: {error.strerror}") from error
+    entrants: list[Entrant] = []
+    for name in names:
+        entrants.append(_newcomer(name, contacts.get(name, _NO_CONTACT), entrants))
+    contest = Contest.create(folder, settings.model_copy(update={"entrants": tuple(entrants)}))
+    warrior = (STARTERS / "warrior.yaml").read_text(encoding="utf-8")
+    write_private(folder / "warrior.yaml", re.sub(r"# yaml-language-server.*\n", "", warrior))
+    write_private(contest.scenario, _SCENARIO)
+    write_private(folder / ".gitignore", "*\n")
+    write_handouts(contest)
+    return contest
+
+
+def add(contest: Contest, name: str, contact: Contact = _NO_CONTACT) -> Entrant:
+    name = checked_name(name, "NAME")
+    with _changing(contest) as entrants:
+        for other in entrants:
+            if other.name.casefold() == name.casefold():
+                raise InputError(
+                    f"{other.name} has already entered, as {other.login}. For a new password, use "
+                    "`vbattle contest renew`. For a namesake, add something to the name."
+                )
+        if len(entrants) >= MOST_ENTRANTS:
+            raise InputError(f"a contest takes at most {MOST_ENTRANTS} entrants.")
+        entrants.append(_newcomer(name, contact, entrants))
+    return entrants[-1]
+
+
+def revoke(contest: Contest, who: str) -> Entrant:
+    with _changing(contest) as entrants:
+        at = _index_of(who, entrants)
+        entrants[at] = entrants[at].model_copy(update={"revoked": True})
+    return entrants[at]
+
+
+def renew(contest: Contest, who: str) -> Entrant:
+    """A new password and token for the same login, even if it was revoked."""
+    with _changing(contest) as entrants:
+        at = _index_of(who, entrants)
+        entrants[at] = Entrant(**entrants[at].model_dump(exclude={"password", "token", "revoked"}))
+    return entrants[at]
+
+
+def update(contest: Contest) -> None:
+    """Bring the other files into line with the settings."""
+    with _changing(contest):
+        pass
+
+
+@contextmanager
+def _changing(contest: Contest) -> Iterator[list[Entrant]]:
+    with _locked(contest.folder / "contest.lock"):
+        contest.refresh()
+        entrants = list(contest.settings.entrants)
+        yield entrants
+        if tuple(entrants) != contest.settings.entrants:
+            changed = contest.settings.model_copy(update={"entrants": tuple(entrants)})
+            contest.settings = Contest.create(contest.folder, changed).settings
+        write_handouts(contest)
+
+
+@contextmanager
+def _locked(lock: Path) -> Iterator[None]:
+    """Or of two changes at once, a revocation could be the one that is lost."""
+    deadline = time.monotonic() + _LOCK_SECONDS
+    while True:
+        try:
+            lock.touch(mode=0o600, exist_ok=False)
+            break
+        except FileExistsError:
+            if time.monotonic() > deadline:
+                raise VBattleError(
+                    f"another command is changing the contest. If none is, delete {lock}"
+                ) from None
+            time.sleep(0.05)
+        except OSError as error:
+            raise VBattleError(f"cannot write in {lock.parent}: {error.strerror}") from error
+    try:
+        yield
+    finally:
+        lock.unlink(missing_ok=True)
+
+
+def _index_of(who: str, entrants: Sequence[Entrant]) -> int:
+    wanted = tidy(who)
+    logins = [entrant.login for entrant in entrants]
+    names = [entrant.name.casefold() for entrant in entrants]
+    for spelling, spellings in ((wanted, logins), (wanted.casefold(), names)):
+        if spelling in spellings:
+            return spellings.index(spelling)
+    known = [text for entrant in entrants for text in (entrant.login, entrant.name)]
+    raise InputError(f"nobody has the name or login {wanted[:100]!r}.{suggest(wanted, known)}")
+
+
+def _newcomer(name: str, contact: Contact, others: Sequence[Entrant]) -> Entrant:
+    return Entrant(name=name, login=_login_for(name, others), **contact._asdict())
+
+
+def _login_for(name: str, others: Sequence[Entrant]) -> str:
+    plain = unicodedata.normalize("NFKD", name).casefold().translate(_LETTERS)
+    words = re.findall(r"[a-z0-9]+", plain.encode("ascii", "ignore").decode().replace("'", ""))
+    stem = "-".join(words)[:32].rstrip("-") or "entrant"
+    taken = {other.login for other in others}
+    logins = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
+    return next(login for login in logins if login not in taken and not _RESERVED.fullmatch(login))

@@ -1,0 +1,98 @@
+"""A ladder or a graded round as one run in the database."""
+
+import logging
+import secrets
+import time
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
+from functools import partial
+from importlib.metadata import version
+from typing import Literal, TypeVar
+
+from pydantic import JsonValue
+
+from vbattle_contest.pairing import Pairing
+from vbattle_contest.scenario import ContestScenario
+from vbattle_recorder.store import Store, TryAgainError
+from vbattle_schemas.events import RULES_VERSION
+from vbattle_schemas.files.army import MindSpec
+from vbattle_schemas.files.contests import Round
+from vbattle_schemas.records.results import Outcome, Run
+
+log = logging.getLogger(__name__)
+
+_RETRY_SECONDS = 2
+
+T = TypeVar("T")
+
+
+class RunWriter:
+    """Every call waits for a database that is down."""
+
+    def __init__(self, store: Store, scenario: ContestScenario, run: Run) -> None:
+        assert run.contest
+        self.run, self.round = run, run.contest
+        self._store, self._scenario = store, scenario
+
+    @classmethod
+    def begin(cls, store: Store, scenario: ContestScenario, name: str, round: Round) -> "RunWriter":
+        run = Run(
+            key=secrets.token_hex(4),
+            name=name[:100],
+            started=datetime.now(UTC),
+            version=version("vbattle"),
+            rules_version=RULES_VERSION,
+            seed=0,
+            series=0,
+            battles=scenario.battles,
+            factions=[],
+            learners=[],
+            tournament={},
+            contest=round,
+        )
+        return cls(store, scenario, run)
+
+    def enrol(self, names: Iterable[str]) -> None:
+        run = self.run
+        run.factions = list(dict.fromkeys([*run.factions, *names]))
+        minds = {name: MindSpec(remote=name) for name in run.factions}
+        run.tournament = self._scenario.seat(minds).tournament.model_dump(mode="json")
+        run.battles = self._scenario.battles
+        self.save()
+
+    def enter(self, pairing: Pairing) -> None:
+        run = self.run
+        if pairing.batches:
+            run.series = max(run.series, pairing.number + 1)
+            run.learners = sorted(pairing.learners.union(run.learners))
+            run.decisions += sum(batch.decisions for batch in pairing.batches)
+        self.save()  # First, so that no restart can use this pairing's number again.
+        for batch in pairing.batches:
+            _patiently(partial(self._store.write, batch))
+
+    def save(self) -> None:
+        _patiently(partial(self._store.finish, self.run))
+
+    def close(self, status: Literal["finished", "stopped"], seconds: float) -> None:
+        """Tries just once, since somebody may be waiting for the program to exit."""
+        self.run.status = status
+        self.run.seconds = round(self.run.seconds + seconds, 4)
+        self._store.finish(self.run)
+
+    def outcomes(self) -> list[Outcome]:
+        return _patiently(partial(self._store.outcomes, self.run.key))
+
+    def recall(self, name: str) -> dict[str, JsonValue]:
+        return _patiently(partial(self._store.recall, name))
+
+
+def _patiently(action: Callable[[], T]) -> T:
+    has_warned = False
+    while True:
+        try:
+            return action()
+        except TryAgainError as error:
+            if not has_warned:
+                log.warning("waiting for the database: %s", error)
+            has_warned = True
+            time.sleep(_RETRY_SECONDS)

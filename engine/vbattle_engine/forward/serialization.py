@@ -1,0 +1,53 @@
+# build: face
+"""A forward model's battle as plain data, and back."""
+
+from importlib.metadata import version
+from typing import Any
+
+from vbattle_core.language import view_of
+from vbattle_engine.battle import Battle
+from vbattle_engine.block import block_of, load_block
+from vbattle_engine.forward.clone import finish_copy
+from vbattle_world.hexgrid.terrain import changed_terrain
+
+
+def dump_model(battle: Battle) -> dict[str, Any]:
+    """Its block as it lies, and as numbers all that the block only points to."""
+    model, truth = battle.record, battle.record.truth
+    pointers, cells, clouds = [], [], []
+    for me in truth.fighters:
+        action = me.modifier
+        pointers.append(
+            (me.stats.profile, None if action is None else (action.profile, action.verb))
+        )
+    if truth.has_map:
+        for spot in truth.terrain.changed:
+            cells.append((spot, truth.terrain.kinds[spot], truth.terrain.smoky[spot]))
+    for smoke in model.extras.smoke:
+        clouds.append((smoke.spot, smoke.until))
+    block = block_of(model)
+    parts = {"block": block.to_bytes(), "pointers": pointers, "cells": cells, "clouds": clouds}
+    return {"version": version("vbattle"), **parts}
+
+
+def load_model(battle: Battle, dumped: Any) -> None:
+    model = battle.record
+    data: bytes = dumped["block"]
+    if dumped["version"] != version("vbattle") or len(data) != model.size:
+        raise ValueError("this forward model was pickled by another version of vBattle")
+    load_block(model, view_of(data))
+    truth = model.truth
+    for me in truth.fighters:
+        profile, modifier = dumped["pointers"][me.id]
+        stats = model.scenario.sides[me.side].stats
+        me.stats, me.modifier = stats[profile], None
+        if modifier is not None:
+            me.modifier = stats[modifier[0]].actions[modifier[1]]
+    for spot, kind, smoky in dumped["cells"]:
+        truth.terrain = changed_terrain(truth.terrain, truth.own_terrain, spot, kind, smoky)
+    if model.extras.smoke.make_room(model.extras.pool, len(dumped["clouds"])):
+        for cloud in dumped["clouds"]:
+            smoke = model.extras.smoke.add()
+            smoke.spot, smoke.until = cloud
+    finish_copy(model)
+    battle.check_memory()

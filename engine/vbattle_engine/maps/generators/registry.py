@@ -1,0 +1,125 @@
+"""Finding a generator, running it, and joining up what it leaves apart."""
+
+import heapq
+import inspect
+from collections.abc import Callable
+from importlib.metadata import entry_points
+from typing import Any, get_type_hints
+
+from pydantic import TypeAdapter, ValidationError
+
+from vbattle_engine.maps.builder import MapBuilder
+from vbattle_engine.maps.errors import MapError, explain, unknown
+from vbattle_engine.maps.generators import builtin, forts
+from vbattle_engine.maps.generators.board import STAGGER, MapBoard
+from vbattle_engine.maps.reachability import Steps
+from vbattle_engine.maps.specs import GeneratorSpec
+from vbattle_engine.maps.terrains import is_free
+from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.fields import Cell
+from vbattle_schemas.files.hexmap import Terrain
+
+ENTRY_POINT_GROUP = "vbattle.maps"
+
+Generator = Callable[..., None]
+
+_BUILT_IN: dict[str, Generator] = {
+    "field": builtin.field,
+    "fort": forts.fort,
+    "river": builtin.river,
+    "ruins": builtin.ruins,
+}
+_GAPS = {"water": "ford", "mountain": "hill", "wall": "rubble", "rock": "rubble", "door": "doorway"}
+
+
+def generator_names() -> list[str]:
+    return sorted({*_BUILT_IN, *entry_points(group=ENTRY_POINT_GROUP).names})
+
+
+def draft_generated(spec: GeneratorSpec, terrains: dict[str, Terrain]) -> MapBuilder:
+    generator = _find(spec.generate)
+    options = _options(generator, spec.model_extra or {})
+    if generator is forts.fort:
+        unset = forts.SHAPE.keys() - spec.model_fields_set
+        spec = spec.model_copy(update={key: forts.SHAPE[key] for key in unset})
+    board = MapBoard(spec, terrains)
+    generator(board, **options)
+    if strange := set(board.cells.values()) - board.terrains.keys():
+        raise MapError(unknown("terrain", min(strange), board.terrains))
+    if not is_free(board.terrains["plain"]):
+        raise MapError("terrains: plain must stay open and harmless on a generated map")
+    _connect(board)
+    places = {f"start{number}": zone for number, zone in enumerate(board.starts, 1)}
+    return MapBuilder(spec.generate, STAGGER, board.terrains, board.cells, places | board.places)
+
+
+def _find(name: str) -> Generator:
+    if name in _BUILT_IN:
+        return _BUILT_IN[name]
+    for entry in entry_points(group=ENTRY_POINT_GROUP, name=name):
+        try:
+            generator: Generator = entry.load()
+        except (ImportError, AttributeError) as error:
+            raise VBattleError(f"cannot load the map generator {entry.value}: {error}") from error
+        return generator
+    raise MapError(unknown("generator", name, generator_names()))
+
+
+def _options(generator: Generator, given: dict[str, Any]) -> dict[str, Any]:
+    """The options, checked against the generator's parameters and their annotations."""
+    _, *parameters = inspect.signature(generator).parameters.values()
+    named = {p.name: p for p in parameters if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)}
+    takes_any = any(p.kind is p.VAR_KEYWORD for p in parameters)
+    hints = get_type_hints(generator, localns={"MapBoard": MapBoard}, include_extras=True)
+    options = {}
+    for name, value in given.items():
+        if name not in named and not takes_any:
+            raise MapError(unknown("option", name, [*named, *GeneratorSpec.model_fields]))
+        try:
+            options[name] = TypeAdapter(hints.get(name, Any)).validate_python(value)
+        except ValidationError as error:
+            raise MapError(f"{name}: {explain(error)}") from None
+    for name, parameter in named.items():
+        if parameter.default is parameter.empty and name not in given:
+            raise MapError(f"this generator needs the option {name!r}")
+    return options
+
+
+def _connect(board: MapBoard) -> None:
+    """Clear the fewest cells that let every open cell be walked to, with all doors shut."""
+    blocked = {name for name, terrain in board.terrains.items() if terrain.blocks_movement}
+
+    def clear(cell: Cell) -> None:
+        if board.cells[cell] in blocked:
+            gap = _GAPS.get(board.cells[cell], "plain")
+            board.paint([cell], "plain" if gap in blocked else gap)
+
+    for cell in board.flag if "flag" in board.places else ():
+        clear(cell)
+    steps = Steps(STAGGER)
+    while True:
+        ground = {cell for cell, name in board.cells.items() if name not in blocked}
+        pockets = sorted(steps.regions(ground), key=len)[:-1]
+        if not pockets:
+            return
+        done: set[Cell] = set()
+        for pocket in pockets:
+            if done.isdisjoint(pocket):
+                done.update(board.images(min(pocket)))
+                for cell in _way_out(board, pocket, ground):
+                    clear(cell)
+
+
+def _way_out(board: MapBoard, pocket: set[Cell], ground: set[Cell]) -> list[Cell]:
+    """The shortest run of blocked cells from the pocket to other ground. Doors are kept if able."""
+    queue: list[tuple[int, Cell, list[Cell]]] = [(0, cell, []) for cell in sorted(pocket)]
+    seen = set(pocket)
+    while True:
+        cost, cell, run = heapq.heappop(queue)
+        for other in board.neighbours(cell):
+            if other not in seen:
+                if other in ground:
+                    return run
+                seen.add(other)
+                step = 3 if board.terrains[board.cells[other]].opens_to else 1
+                heapq.heappush(queue, (cost + step, other, [*run, other]))

@@ -1,0 +1,149 @@
+"""Fights trials in this process."""
+
+import json
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cached_property
+from statistics import fmean
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from pydantic import JsonValue
+
+from vbattle_evolution.fitness import Fitness, measure_for, tally_of
+from vbattle_evolution.matchups import Matchup
+from vbattle_evolution.optimizers.parameters import Options
+from vbattle_recorder.outcome_counts import fates_on, sides_of
+from vbattle_runner.minds.errors import reported
+from vbattle_runner.minds.factory import make_mind_from, memory_owner
+from vbattle_runner.play.plan import RunPlan, Shard
+from vbattle_runner.play.series import Series
+from vbattle_runner.results import Totals
+from vbattle_runner.tournament.setup_builder import MindRole
+from vbattle_schemas.records.memory import as_json
+from vbattle_schemas.records.results import Batch, Fault
+from vbattle_world.mind import Mind
+
+if TYPE_CHECKING:
+    from vbattle_evolution.guests import Guests
+
+_BRED = "the bred mind"
+
+
+class Individual(NamedTuple):
+    options: Options
+    genome: str
+    """As JSON, so that no mind can change what another is given."""
+
+
+class Evaluation(NamedTuple):
+    """One series of one individual in one ring. A trial is a heat against each opponent."""
+
+    ring: int
+    seed: int
+    individual: Individual
+
+
+class EvaluationResult(NamedTuple):
+    fitness: float
+    wins: int
+    losses: int
+    draws: int
+    has_learner: bool
+    saved: JsonValue
+    faults: list[Fault]
+    failure: str | None
+    """Why the bred mind gave no order at all, if it gave none."""
+
+
+Fight = Callable[[Sequence[Evaluation]], list[EvaluationResult]]
+
+
+class Evaluator(ExitStack):
+    """A heat's result depends on nothing but the heat, so any process may fight it."""
+
+    def __init__(
+        self, rings: Sequence[Matchup], fitness: Fitness, broker: str | None = None
+    ) -> None:
+        super().__init__()
+        self._rings, self._broker = rings, broker
+        self._measure = measure_for(fitness)
+
+    def fight(self, heats: Sequence[Evaluation]) -> list[EvaluationResult]:
+        return [self._fight(heat) for heat in heats]
+
+    @cached_property
+    def _guests(self) -> "Guests":
+        from vbattle_evolution.guests import Guests
+
+        return self.enter_context(Guests(self._rings, self._broker))
+
+    def _fight(self, heat: Evaluation) -> EvaluationResult:
+        ring = self._rings[heat.ring]
+        plan, mind = self._plan(heat)
+        batches: list[Batch] = []
+        series = Series(plan, Shard(0, 0, plan.tournament.battles), batches.append)
+        worths: list[float] = []
+        if measure := self._measure:
+            own = list(plan.tournament.factions).index(ring.corner.faction)
+            series.driver.at_end.append(
+                lambda lane: worths.append(measure(tally_of(lane.battle, lane.lineup.index(own))))
+            )
+        series.play()
+        wins, losses, draws = _fates(batches, ring)
+        stateless = plan.remotes.stateless() if plan.remotes else set()
+        return EvaluationResult(
+            fitness=fmean(worths) if measure else (wins + draws / 2) / (wins + losses + draws),
+            wins=wins,
+            losses=losses,
+            draws=draws,
+            has_learner=not stateless.issuperset(plan.rehearsal.stateful),
+            saved=_saved(mind),
+            faults=[fault for batch in batches for fault in batch.faults],
+            failure=series.failure_of(ring.role),
+        )
+
+    def _plan(self, heat: Evaluation) -> tuple[RunPlan, Mind | None]:
+        """With the bred mind, unless that is remote."""
+        ring, (options, genome) = self._rings[heat.ring], heat.individual
+        role = ring.role
+        plan = replace(ring.plan, seed=heat.seed)
+        bred = _changed(role, **options | {"load": None, "memory": memory_owner(role)})
+        if plan.rehearsal.remote:
+            remotes = self._guests.seated(heat.ring)
+            plan = replace(plan, remotes=remotes)
+            if role in plan.rehearsal.remote:
+                remotes.recast(bred, json.loads(genome))
+                return plan, None
+        mind = make_mind_from(plan.loaded, bred, {}, json.loads(genome))
+        roles = [_changed(bred, use=_BRED) if it == role else it for it in plan.rehearsal.roles]
+        rehearsal = replace(plan.rehearsal, roles=roles)
+        return replace(plan, rehearsal=rehearsal, stand_ins={_BRED: lambda _: mind}), mind
+
+
+def _changed(role: MindRole, /, **changes: JsonValue) -> MindRole:
+    return replace(role, spec=role.spec.model_copy(update=changes))
+
+
+def _saved(mind: Mind | None) -> JsonValue:
+    """Only a mind's own breeder has a use for it."""
+    if mind is None or not hasattr(mind, "breeder"):
+        return None
+    with reported("the bred mind cannot be saved"):
+        saved: JsonValue = as_json(mind.save())
+    return saved
+
+
+def _fates(batches: Sequence[Batch], ring: Matchup) -> tuple[int, int, int]:
+    """Its wins, losses and draws: of matches, if the scenario has rounds."""
+    faction, rounds = ring.corner.faction, ring.plan.tournament.rounds
+    if rounds > 1:
+        totals = Totals(rounds)
+        for batch in batches:
+            totals.add(batch)
+        record = totals.scoreboard.records()[faction]
+        return record.matches_won, record.matches_lost, record.matches_drawn
+    fates = np.concatenate([fates_on(sides_of(batch, faction), batch) for batch in batches])
+    losses, draws, wins = np.bincount(fates + 1, minlength=3).tolist()
+    return wins, losses, draws

@@ -1,0 +1,203 @@
+"""Minds that are programs: started, logged and stopped for the user."""
+
+import logging
+import os
+import shlex
+import shutil
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Self
+from urllib.parse import urlsplit
+
+from vbattle_broker.destinations import word
+from vbattle_broker.transport import BrokerAddress
+from vbattle_launch.process import SupervisedProcess
+from vbattle_launch.servers import any_broker
+from vbattle_schemas.errors import InputError, VBattleError, require
+from vbattle_schemas.files.army import Limits, MindSpec, without_passwords
+from vbattle_schemas.log_tail import read_tail
+from vbattle_schemas.reading import printable
+
+log = logging.getLogger(__name__)
+
+LOGS = Path("vbattle-logs")
+_TAIL_BYTES, _TAIL_LINES = 8000, 20
+
+
+def settings_for(broker: str, name: str) -> dict[str, str]:
+    """The environment that tells a mind where to play under this name."""
+    address = BrokerAddress.parse(broker)
+    return {
+        "VBATTLE_BROKER": address.stomp_url,
+        "VBATTLE_REQUESTS": address.destinations.requests(name),
+        "VBATTLE_REPLIES": address.destinations.replies(name),
+    }
+
+
+@contextmanager
+def throw_away_broker(is_public: bool = False) -> Iterator[str]:
+    """Gives its URL. If it `is_public`, that is also left in a file, for the user's own minds."""
+    broker = any_broker()
+    log.info("starting a throw-away %s; --broker URL would skip this", broker.package.title)
+    with broker, ExitStack() as stack:
+        if is_public:
+            path = LOGS / "broker-url"
+            _create(path, broker.url)
+            stack.callback(path.unlink, missing_ok=True)
+            log.info('remote minds can join with VBATTLE_BROKER="$(cat %s)"', path)
+        yield broker.url
+
+
+def _create(path: Path, text: str) -> None:
+    """Only its owner may read it, since it may come to hold a password."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise VBattleError(f"cannot write {path}: {error.strerror}") from error
+
+
+def split_command(command: str | Sequence[str]) -> list[str]:
+    """No shell is involved, but quotes work as in one."""
+    try:
+        words = _words_of(command) if isinstance(command, str) else list(command)
+    except ValueError as error:
+        raise InputError(f"the command cannot be read: {str(error).lower()}.") from None
+    if not words or not words[0] or any("\0" in each for each in words):
+        raise InputError("the command names no program.")
+    return words
+
+
+def _words_of(line: str) -> list[str]:
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if sys.platform == "win32":
+        lexer.escape = ""  # There a backslash is part of a path.
+    return list(lexer)
+
+
+def log_for(name: str) -> Path:
+    return LOGS.absolute() / f"{word(name)}.log"
+
+
+class MindProgram(ABC):
+    """A mind that is started for the user, with its output in a log. It is a context manager."""
+
+    fingerprint: str | None = None
+    """Once started, the id of its image, if it has one."""
+
+    def __init__(self, settings: Mapping[str, str], log: Path) -> None:
+        self.log = log
+        self._settings = settings
+
+    def __enter__(self) -> Self:
+        _create(self.log, "")
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop(grace_seconds=0.5)
+
+    @abstractmethod
+    def start(self) -> None:
+        """Start it, or start it again."""
+
+    @abstractmethod
+    def stop(self, grace_seconds: float = 0) -> None:
+        """`grace_seconds` lets it read its goodbye, and leave by itself."""
+
+    @property
+    @abstractmethod
+    def status(self) -> int | None:
+        """None while it runs."""
+
+    def obituary(self) -> str | None:
+        """If it has exited: how, and its last words."""
+        status = self.status
+        if status is None:
+            return None
+        how, tail = self._manner_of_death(status), self._tail()
+        return f"{how}. {self.log} ends:{tail}" if tail else f"{how}, and printed nothing."
+
+    def _manner_of_death(self, status: int) -> str:
+        return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
+
+    def _tail(self) -> str:
+        try:
+            text = without_passwords(read_tail(self.log, _TAIL_BYTES).decode(errors="replace"))
+        except OSError:
+            return ""
+        if password := urlsplit(self._settings.get("VBATTLE_BROKER", "")).password:
+            text = text.replace(f"passcode:{password}", "passcode:***")
+        lines = text.strip().splitlines()[-_TAIL_LINES:]
+        return "".join(f"\n  {printable(line.expandtabs(4))}" for line in lines)
+
+
+class MindProcess(MindProgram):
+    """One program and all that it starts, with all of the user's rights."""
+
+    def __init__(
+        self,
+        command: str | Sequence[str],
+        folder: Path,
+        settings: Mapping[str, str],
+        log: Path,
+        *,
+        inherit: bool = True,
+    ) -> None:
+        """Without `inherit`, its environment has only the settings and PATH."""
+        # So that `vbattle` and `python` are found even if their environment is not activated.
+        path = os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)])
+        super().__init__({**settings, "PATH": path, "PYTHONUNBUFFERED": "1"}, log)
+        self._words = split_command(command)
+        self._folder, self._inherit = folder, inherit
+        self._child: SupervisedProcess | None = None
+        if sys.platform == "win32":
+            # It would seek the program by our folder and PATH, and has no sockets without its root.
+            program = self._words[0]
+            found = shutil.which(str(folder.absolute() / program))
+            self._words[0] = found or shutil.which(program, path=path) or program
+            self._settings = {"SYSTEMROOT": os.environ["SYSTEMROOT"], **self._settings}
+
+    def start(self) -> None:
+        self.stop()
+        try:
+            self._child = SupervisedProcess(
+                self._words,
+                log=self.log,
+                cwd=self._folder,
+                env=self._settings,
+                inherit=self._inherit,
+            )
+        except OSError as error:
+            missing = isinstance(error, FileNotFoundError)
+            cause = "it is not installed, or not on PATH" if missing else error.strerror
+            raise InputError(f"cannot run {printable(self._words[0])}: {cause}.") from None
+
+    def stop(self, grace_seconds: float = 0) -> None:
+        child, self._child = self._child, None
+        if child:
+            try:
+                child.wait(grace_seconds)
+            finally:
+                child.end(patience_seconds=3)
+
+    @property
+    def status(self) -> int | None:
+        return self._child.wait(0) if self._child else None
+
+
+def program_for(
+    spec: MindSpec, folder: Path, settings: Mapping[str, str], log: Path, *, inherit: bool = True
+) -> MindProgram:
+    """What runs a mind's `command` or its `image`. An image never inherits our environment."""
+    if not spec.image:
+        return MindProcess(spec.command or (), folder, settings, log, inherit=inherit)
+    require("docker", "contest")
+    from vbattle_launch.containers.mind import MindContainer
+
+    return MindContainer(spec.image, spec.limits or Limits(), settings, log)

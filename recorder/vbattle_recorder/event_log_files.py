@@ -1,0 +1,138 @@
+"""Event log files: one line for each event of the battles whose events are kept."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, Literal, TextIO
+
+from vbattle_recorder.paging import every_battle
+from vbattle_schemas.atomic_write import back_up
+from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.events import describe_all
+from vbattle_schemas.interfaces import ResultsReader
+from vbattle_schemas.records.results import Batch, BattleFilter, Replay, Run
+
+ENTRY_POINTS = "vbattle.logs"
+
+Format = Callable[[dict[str, Any]], str | None]
+"""Turns an event into a line, or into None to leave it out."""
+
+
+def open_log(path: Path | str, format: Format | type | str | None = None) -> "EventLogFile":
+    """A log in JSON Lines, or in the user's own format.
+
+    That is a Format, a class whose instances are Formats, or the entry point's name for either.
+    """
+    chosen = _installed(format or "jsonl") if format is None or isinstance(format, str) else format
+    name = getattr(chosen, "__name__", type(chosen).__name__)
+    with _blaming(name):
+        line_for = chosen() if isinstance(chosen, type) else chosen
+    if not callable(line_for):
+        raise InputError(f"the log format {name} must be a function, or a class with __call__")
+    return EventLogFile(Path(path), line_for, name)
+
+
+def named_events(replay: Replay) -> Iterator[dict[str, Any]]:
+    """Each event as a log shows it: with its battle, and with names for its codes and actors."""
+    setup = replay.setup
+    actors = [
+        (actor.name, setup.sides[actor.side].faction)
+        for group in (setup.seats, setup.units)
+        for actor in group
+    ]
+    battle = {"run": replay.run, "series": replay.series, "battle": replay.number}
+    for described in describe_all(setup, (row.tolist() for row in replay.events)):
+        event = battle | described
+        for role in ("actor", "target"):
+            if role in described:
+                event[f"{role}_name"], event[f"{role}_faction"] = actors[described[role]]
+        yield event
+
+
+def json_line(event: dict[str, Any]) -> str:
+    return json.dumps(event, separators=(",", ":"))
+
+
+def _installed(name: str) -> Any:
+    if name == "jsonl":
+        return json_line
+    from importlib.metadata import entry_points
+
+    formats = entry_points(group=ENTRY_POINTS)
+    if name not in formats.names:
+        known = ", ".join(sorted({"jsonl", *formats.names}))
+        raise InputError(f"there is no log format {name!r}: use {known}, or give file.py:Name")
+    with _blaming(name):
+        return formats[name].load()
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    """Report an error in a user's format with the line that raised it."""
+    try:
+        yield
+    except (OSError, VBattleError):
+        raise
+    except (Exception, SystemExit) as error:
+        import traceback
+
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        raise VBattleError(
+            f"the log format {name} raised {error!r} at {place.filename}, line {place.lineno}"
+        ) from error
+
+
+class EventLogFile:
+    """A Sink. What the file held is kept as NAME.bak, unless a resumed run adds to it."""
+
+    def __init__(self, path: Path, line_for: Format, name: str) -> None:
+        self.source: ResultsReader | None = None
+        """With this, a resumed run's log is written anew, so that it has each battle once."""
+        self._path = path
+        self._line_for = line_for
+        self._name = name
+        self._file: TextIO | None = None
+        self._mode: Literal["w", "a"] = "w"
+
+    def start(self, run: Run) -> None:
+        self._mode = "a" if run.sitting and self.source is None else "w"
+        with self._writing():
+            pass
+        if run.sitting and self.source:
+            for battle in every_battle(self.source, run.key, BattleFilter(has_replay=True)):
+                self._add([self.source.replay(run.key, *battle.key)])
+
+    def write(self, batch: Batch) -> None:
+        self._add(batch.replays)
+
+    def finish(self, run: Run) -> None:
+        if self._file:
+            with suppress(OSError):  # Each write was flushed, and has reported its own failure.
+                self._file.close()
+
+    def _add(self, replays: list[Replay]) -> None:
+        with self._writing() as file, _blaming(self._name):
+            for replay in replays:
+                for event in named_events(replay):
+                    if (line := self._line_for(event)) is not None:
+                        file.write(str(line).removesuffix("\n") + "\n")
+
+    @contextmanager
+    def _writing(self) -> Iterator[TextIO]:
+        try:
+            if self._file is None:
+                if self._mode == "w" and _holds_something(self._path):
+                    back_up(self._path)
+                self._file = self._path.open(
+                    self._mode, encoding="utf-8", errors="replace", newline=""
+                )
+            yield self._file
+            self._file.flush()
+        except OSError as error:
+            raise VBattleError(f"cannot write the log {self._path}: {error}") from error
+
+
+def _holds_something(path: Path) -> bool:
+    """A link may be to a stream, as /dev/stdout is."""
+    return path.is_file() and not path.is_symlink() and path.stat().st_size > 0

@@ -1,0 +1,239 @@
+"""Runs and batches as bytes, for the way from an engine to a recorder: msgpack, then zlib."""
+
+import json
+import logging
+import zlib
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import msgpack
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, NonNegativeInt, ValidationError
+
+from vbattle_recorder.compression import inflate
+from vbattle_recorder.event_checks import check_events
+from vbattle_schemas.battle_setup import Setup
+from vbattle_schemas.codes import EVENT_WIDTH
+from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.events import REASONS
+from vbattle_schemas.reading.size_limits import errors_of, unpack_values
+from vbattle_schemas.records.matches import ROUND_SCORE
+from vbattle_schemas.records.results import (
+    RESULT_COLUMNS,
+    Batch,
+    Checkpoint,
+    Fault,
+    Learned,
+    Memories,
+    Note,
+    Replay,
+    Run,
+)
+
+_log = logging.getLogger(__name__)
+
+VERSION = 1
+MAX_BYTES = 256 << 20
+"""Before compression."""
+MAX_VALUES = 32_000_000
+
+
+class _Replay(BaseModel):
+    number: NonNegativeInt
+    dice: int
+    seed: int | None
+    rules_version: int
+    setup: NonNegativeInt
+    """An index into the batch's setups, which most replays share."""
+    events: bytes
+    notes: list[Note]
+    minds: list[str]
+
+
+class _Batch(BaseModel):
+    run: str
+    series: NonNegativeInt
+    first: NonNegativeInt
+    results: bytes
+    scores: bytes | None
+    lineups: list[tuple[str, ...]]
+    setups: list[str]
+    replays: list[_Replay]
+    faults: list[Fault]
+    checkpoint: Checkpoint | None
+    sitting: NonNegativeInt
+    state: str
+    """A _StoredState as JSON, which, unlike msgpack, holds integers of any size."""
+
+
+class _StoredState(BaseModel):
+    learned: list[Learned]
+    memories: Memories
+    found: Memories | None
+    series_memories: Memories = {}
+    memory_versions: dict[str, int] = {}
+
+
+def pack(record: Run | Batch) -> bytes:
+    """A batch that is too large goes without its replays, and then without what minds learned."""
+    if isinstance(record, Run):
+        return zlib.compress(msgpack.packb([VERSION, "run", record.model_dump_json()]), 1)
+    for batch in _ever_smaller(record):
+        if sum(replay.events.nbytes for replay in batch.replays) > MAX_BYTES:
+            continue
+        # A mind's error may quote a lone surrogate, as in the name of a file.
+        flat = _flatten(batch).model_dump()
+        plain = msgpack.packb([VERSION, "batch", flat], unicode_errors="replace")
+        if len(plain) <= MAX_BYTES:
+            return zlib.compress(plain, 1)
+    raise VBattleError(f"a batch of records exceeds the limit of {MAX_BYTES >> 20} MiB")
+
+
+def _ever_smaller(batch: Batch) -> Iterator[Batch]:
+    """Each part that is left out is named."""
+    too_large = f"is not stored: a batch may have at most {MAX_BYTES >> 20} MiB"
+    yield batch
+    for largest in sorted(batch.replays, key=lambda replay: -replay.events.nbytes):
+        _log.warning(f"the replay of battle {largest.series}:{largest.number} {too_large}")
+        batch = replace(batch, replays=[each for each in batch.replays if each is not largest])
+        yield batch
+    _log.warning(f"what the minds of series {batch.series} learned {too_large}")
+    checkpoint = batch.checkpoint and batch.checkpoint.model_copy(update={"saved": None})
+    yield replace(batch, learned=[], checkpoint=checkpoint)
+
+
+def unpack(data: bytes) -> Run | Batch:
+    """Raises InputError for anything that `pack` did not make."""
+    try:
+        record = _record(unpack_values(inflate(data, MAX_BYTES), MAX_VALUES))
+        _check_numbers(record)
+        return record
+    except ValidationError as error:
+        problem = errors_of(error)[0]
+        raise InputError(f"cannot read a record: {problem['loc']}: {problem['msg']}") from error
+    except (ValueError, msgpack.UnpackException) as error:
+        raise InputError(f"cannot read a record: {str(error) or 'it is not msgpack'}") from error
+
+
+def _record(message: Any) -> Run | Batch:
+    match message:
+        case [int(version), *_] if version != VERSION:
+            raise ValueError(f"it has version {version}, and this vBattle reads version {VERSION}")
+        case [_, "run", str(run)]:
+            return Run.model_validate_json(run)
+        case [_, "batch", batch]:
+            return _rebuild(_Batch.model_validate(batch))
+    raise ValueError("it is neither a run nor a batch")
+
+
+def _check_numbers(record: Run | Batch) -> None:
+    """Each of these goes into a column of the database."""
+    small, large = [record.sitting], []
+    if isinstance(record, Batch):
+        small += [record.series, record.first, *(replay.number for replay in record.replays)]
+        small += [number for fault in record.faults for number in (fault.battle, fault.tick)]
+        small += [record.checkpoint.series, record.checkpoint.first] if record.checkpoint else []
+        large = [fault.count for fault in record.faults]
+    if any(abs(number) >> 31 for number in small) or any(abs(number) >> 63 for number in large):
+        raise ValueError("a number in it is too large to store")
+
+
+def _flatten(batch: Batch) -> _Batch:
+    setups = {id(replay.setup): replay.setup for replay in batch.replays}
+    places = {identity: place for place, identity in enumerate(setups)}
+    state = {
+        "learned": list(map(dict, batch.learned)),
+        "memories": batch.memories,
+        "found": batch.found,
+        "series_memories": batch.series_memories,
+        "memory_versions": batch.memory_versions,
+    }
+    return _Batch(
+        run=batch.run,
+        series=batch.series,
+        first=batch.first,
+        results=batch.results.astype("<i8", copy=False).tobytes(),
+        scores=None if batch.scores is None else batch.scores.astype("<i8", copy=False).tobytes(),
+        lineups=batch.lineups,
+        setups=[setup.model_dump_json() for setup in setups.values()],
+        replays=[
+            _Replay(
+                number=replay.number,
+                dice=replay.dice,
+                seed=replay.seed,
+                rules_version=replay.rules_version,
+                setup=places[id(replay.setup)],
+                events=replay.events.astype("<i4", copy=False).tobytes(),
+                notes=replay.notes,
+                minds=replay.minds,
+            )
+            for replay in batch.replays
+        ],
+        faults=batch.faults,
+        checkpoint=batch.checkpoint,
+        sitting=batch.sitting,
+        state=json.dumps(state),
+    )
+
+
+def _scores(flat: _Batch, battles: int) -> NDArray[np.int64] | None:
+    if flat.scores is None:
+        return None
+    scores = np.frombuffer(flat.scores, "<i8").reshape(battles, -1, 2)
+    if {len(lineup) for lineup in flat.lineups} != {scores.shape[1]} or not scores.size:
+        raise ValueError("its scores are not one for each side")
+    if scores.min() < 0 or scores[..., 1].max() > ROUND_SCORE:
+        raise ValueError("a score in it is out of range")
+    return scores
+
+
+def _rebuild(flat: _Batch) -> Batch:
+    results = np.frombuffer(flat.results, "<i8").reshape(-1, len(RESULT_COLUMNS))
+    lineups = results[:, RESULT_COLUMNS.index("lineup")]
+    if not len(results) or lineups.min() < 0 or lineups.max() >= len(flat.lineups):
+        raise ValueError("it has no results, or they name lineups that it lacks")
+    if not np.isin(results[:, RESULT_COLUMNS.index("reason")], range(len(REASONS))).all():
+        raise ValueError("a battle in it ended for an unknown reason")
+    if not all(flat.lineups) or any(each.setup >= len(flat.setups) for each in flat.replays):
+        raise ValueError("a lineup in it is empty, or a replay names a setup that it lacks")
+    setups = [Setup.model_validate_json(setup) for setup in flat.setups]
+    try:
+        state = _StoredState.model_validate(json.loads(flat.state))
+    except RecursionError as error:
+        raise ValueError("it is nested too deeply") from error
+    batch = Batch(
+        run=flat.run,
+        series=flat.series,
+        first=flat.first,
+        results=results,
+        lineups=flat.lineups,
+        replays=[
+            Replay(
+                run=flat.run,
+                series=flat.series,
+                number=replay.number,
+                dice=replay.dice,
+                rules_version=replay.rules_version,
+                setup=setups[replay.setup],
+                events=np.frombuffer(replay.events, "<i4").reshape(-1, EVENT_WIDTH),
+                notes=replay.notes,
+                minds=replay.minds,
+                seed=replay.seed,
+            )
+            for replay in flat.replays
+        ],
+        faults=flat.faults,
+        learned=state.learned,
+        memories=state.memories,
+        checkpoint=flat.checkpoint,
+        found=state.found,
+        series_memories=state.series_memories,
+        memory_versions=state.memory_versions,
+        sitting=flat.sitting,
+        scores=_scores(flat, len(results)),
+    )
+    for replay in batch.replays:
+        check_events(replay.setup, replay.events)
+    return batch

@@ -1,0 +1,127 @@
+"""Putting one batch into the tables, within a transaction that holds its run's lock."""
+
+import json
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Connection, Table, bindparam, select
+
+from vbattle_recorder import tables
+from vbattle_recorder.checkpoints import store_checkpoint
+from vbattle_recorder.inserts import insert_integers, storable, upsert, upsert_what_fits
+from vbattle_recorder.memories import store_memories
+from vbattle_recorder.outcome_counts import LINEUP, NUMBER, tally
+from vbattle_recorder.replay_rows import store_replays
+from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.records.results import Batch
+
+_LATEST_BEFORE = (
+    select(tables.batches.c.first, tables.batches.c.battles)
+    .where(
+        tables.batches.c.run_id == bindparam("run_id"),
+        tables.batches.c.series == bindparam("series"),
+        tables.batches.c.first < bindparam("stop"),
+    )
+    .order_by(tables.batches.c.first.desc())
+    .limit(1)
+)
+
+
+def is_stored(connection: Connection, run_id: int, batch: Batch) -> bool:
+    """Raises for a batch that shares battles with a stored one without being the same."""
+    size = len(batch.results)
+    place = {"run_id": run_id, "series": batch.series, "stop": batch.first + size}
+    first, battles = connection.execute(_LATEST_BEFORE, place).first() or (0, 0)
+    if first + battles <= batch.first:
+        return False
+    if (first, battles) != (batch.first, size):
+        raise VBattleError(f"{_name(batch)} overlaps a different one that is already stored")
+    return True
+
+
+def store_batch(
+    connection: Connection, run_id: int, batch: Batch, lineups: Sequence[tuple[str, ...]]
+) -> None:
+    """`lineups` are those that the run already has, in the order of their numbers."""
+    size = len(batch.results)
+    if not size or not np.array_equal(
+        np.sort(batch.results[:, NUMBER]), np.arange(batch.first, batch.first + size)
+    ):
+        raise VBattleError(f"{_name(batch)} does not hold consecutive battles")
+    results = batch.results.copy()
+    results[:, LINEUP] = _intern(connection, run_id, batch, lineups)[results[:, LINEUP]]
+
+    def insert(table: Table, rows: NDArray[np.int64]) -> None:
+        whose = np.broadcast_to([run_id, batch.series], (len(rows), 2))
+        insert_integers(connection, table, np.hstack([whose, rows]))
+
+    insert(tables.batches, np.array([[batch.first, size]]))
+    insert(tables.battles, results)
+    insert(tables.tallies, tally(results, tables.BLOCK))
+    if batch.scores is not None:
+        rows, sides = np.indices(batch.scores.shape[:2]).reshape(2, -1)
+        scores = batch.scores[rows, sides]
+        insert(tables.scores, np.column_stack([results[rows, NUMBER], sides, scores]))
+    store_replays(connection, run_id, batch.replays)
+    _store_faults(connection, run_id, batch)
+    _store_learned(connection, run_id, batch)
+    store_memories(connection, run_id, batch)
+    store_checkpoint(connection, run_id, batch)
+
+
+def _name(batch: Batch) -> str:
+    return f"the batch at battle {batch.series}:{batch.first} of run {batch.run}"
+
+
+def _intern(
+    connection: Connection, run_id: int, batch: Batch, stored: Sequence[tuple[str, ...]]
+) -> NDArray[np.int64]:
+    """The run's number for each of the batch's lineups."""
+    numbers = {lineup: number for number, lineup in enumerate(stored)}
+    wanted = [tuple(map(storable, lineup)) for lineup in batch.lineups]
+    rows = []
+    count = len(stored)
+    for lineup in wanted:
+        if lineup not in numbers:
+            numbers[lineup] = count
+            rows += [
+                {"run_id": run_id, "lineup": count, "side": side, "faction": faction}
+                for side, faction in enumerate(lineup)
+            ]
+            count += 1
+    upsert(connection, tables.lineups, rows)
+    return np.array([numbers[lineup] for lineup in wanted], np.int64)
+
+
+def _store_faults(connection: Connection, run_id: int, batch: Batch) -> None:
+    rows = [
+        {
+            "run_id": run_id,
+            "series": batch.series,
+            "first": batch.first,
+            "place": place,
+            "faction": storable(fault.faction),
+            "kind": storable(fault.kind),
+            "count": fault.count,
+            "battle": fault.battle,
+            "tick": fault.tick,
+            "message": storable(fault.message),
+        }
+        for place, fault in enumerate(batch.faults)
+    ]
+    upsert(connection, tables.faults, rows)
+
+
+def _store_learned(connection: Connection, run_id: int, batch: Batch) -> None:
+    rows = {
+        f"what {mind.faction}'s {mind.path} learned in series {batch.series}": {
+            "run_id": run_id,
+            "series": batch.series,
+            "faction": storable(mind.faction),
+            "path": storable(mind.path),
+            "parameters": json.dumps(mind.parameters, separators=(",", ":")),
+        }
+        for mind in batch.learned
+    }
+    upsert_what_fits(connection, tables.learned, rows)

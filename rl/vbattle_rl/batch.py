@@ -1,0 +1,265 @@
+"""The n battles behind any environment, with their other minds, recording and user's functions."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from vbattle_minds.tactics.captain import Captain
+from vbattle_rl.config import EnvConfig, PlaceholderMind, Source
+from vbattle_rl.group_builder import GroupBuilder
+from vbattle_rl.observations.buffer import ObservationBuffer
+from vbattle_rl.observations.layout import Layout
+from vbattle_rl.step_result import StepResult
+from vbattle_rl.stepper import Stepper
+from vbattle_runner.minds.factory import make_player, memory_owner
+from vbattle_runner.minds.mind_handle import MindHandle
+from vbattle_runner.play.lane import Lane
+from vbattle_runner.play.lane_builder import replay_of
+from vbattle_runner.play.schedule import Schedule
+from vbattle_runner.tournament.overrides import Overrides
+from vbattle_runner.tournament.setup_builder import MindRole
+from vbattle_runner.tournament.validation import given_for
+from vbattle_schemas import codes
+from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_world.mind import Mind
+from vbattle_world.seeds import derive_seed
+from vbattle_world.views.view import View
+
+_MOST_THREADS = 1024
+
+Observe = Callable[[View, NDArray[np.float32]], ArrayLike]
+
+
+class EnvOptions(TypedDict, total=False):
+    """What every kind of environment takes. See docs/guides/reinforcement-learning.md."""
+
+    control: str | Sequence[str] | None
+    minds: Mapping[str, Mind | type[Mind]] | None
+    set: Overrides
+    maps: str | Sequence[Any] | None
+    layout: Layout | Mapping[str, Any] | None
+    observe: Observe | None
+    reward: Callable[[View], float] | None
+    observe_busy: bool
+    record: str | Path | None
+    record_every: int
+    render_mode: str | None
+
+
+class BattleBatch:
+    """Its arrays have a row for each battle, and in that one for each agent. Steps reuse them."""
+
+    def __init__(
+        self,
+        source: Source,
+        count: int,
+        threads: int = 1,
+        *,
+        control: str | Sequence[str] | None = None,
+        minds: Mapping[str, Mind | type[Mind]] | None = None,
+        set: Overrides = (),
+        maps: str | Sequence[Any] | None = None,
+        layout: Layout | Mapping[str, Any] | None = None,
+        observe: Observe | None = None,
+        reward: Callable[[View], float] | None = None,
+        observe_busy: bool = False,
+        record: str | Path | None = None,
+        record_every: int = 1,
+        render_mode: str | None = None,
+    ) -> None:
+        if count < 1 or record_every < 1:
+            raise InputError("the number of battles, and record_every, must be at least 1")
+        if type(threads) is not int or not 1 <= threads <= _MOST_THREADS:
+            raise InputError(
+                f"threads is a whole number from 1 to {_MOST_THREADS:,}, not {threads!r}"
+            )
+        if render_mode not in (None, "ansi", "rgb_array"):
+            raise InputError(f"render_mode is ansi or rgb_array, not {render_mode!r}")
+        self.setting = EnvConfig(source, set, control, dict(minds or {}), maps)
+        self.layout = self.setting.layout.changed(layout)
+        self.agents = self.setting.agents
+        self.render_mode = render_mode
+        self.shape = (count, len(self.agents))
+        blocks = len(self.agents) + self.setting.most_uncontrolled
+        self.state_size = 1 + blocks * len(self.layout.warrior_features)
+        self._buffer = ObservationBuffer(self.layout, count * len(self.agents))
+        self.result = StepResult(*self.shape)
+        self.masks = self._buffer.masks.reshape(*self.shape, -1)
+        self.observations = self._built_in = self._buffer.observations.reshape(*self.shape, -1)
+        self._observe_busy = observe_busy
+        self._builders = [
+            GroupBuilder(self.setting, self.layout) for _ in range(min(threads, count))
+        ]
+        self._helpers = ThreadPoolExecutor(threads - 1, "vbattle-env") if threads > 1 else None
+        self.is_built_in = observe is None
+        self._observe = self._reward = self._folder = None
+        self._stepper: Stepper | None = None
+        self._record_every = 0
+        if observe is not None:
+            self.observations = np.zeros((*self.shape, self._size_of(observe)), np.float32)
+        self._observe, self._reward = observe, reward
+        if record is not None:
+            self._folder, self._record_every = _folder(record), record_every
+
+    @property
+    def stepper(self) -> Stepper:
+        if self._stepper is None:
+            raise VBattleError("call reset() first")
+        return self._stepper
+
+    def reset(self, seed: int | None = None, chosen: NDArray[np.bool_] | None = None) -> None:
+        """Start new battles, everywhere or in the chosen places. A seed also renews the minds."""
+        if chosen is not None and (seed is not None or self._stepper is None):
+            raise InputError("all the battles are seeded together, so reset them all")
+        if seed is not None or self._stepper is None:
+            self._seed(secrets.randbits(53) if seed is None else int(seed))
+        chosen = np.ones(self.shape[0], bool) if chosen is None else chosen
+        self.stepper.restart(chosen)
+        self._apply_functions(chosen)
+
+    def step(self, actions: ArrayLike) -> None:
+        try:
+            given = np.asarray(actions)
+        except ValueError:  # Its rows differ in length.
+            given = np.asarray(actions, object)
+        if given.dtype.kind not in "iu" or given.size != self.result.active.size:
+            raise InputError(
+                f"actions should be whole numbers of shape {self.shape}, "
+                f"not {given.dtype} of shape {given.shape}"
+            )
+        self.take(np.ascontiguousarray(given, np.longlong))
+
+    def take(self, actions: NDArray[np.longlong]) -> None:
+        """Step with actions that are of the right type and size, and contiguous."""
+        self.stepper.step(actions)
+        if self._observe is not None or self._reward is not None:
+            self._apply_functions(True)
+
+    def sample(self) -> NDArray[np.int64]:
+        actions = np.empty(self.shape, np.longlong)
+        self.stepper.sample(actions)
+        return actions
+
+    def state(self) -> NDArray[np.float32]:
+        states = np.zeros((self.shape[0], self.state_size), np.float32)
+        self.stepper.describe(states)
+        return states
+
+    def info(self) -> dict[str, NDArray[Any]]:
+        result = self.result
+        return {
+            "active": result.active,
+            "alive": result.alive,
+            "rewards": result.rewards,
+            "elapsed": result.elapsed,
+            "refused": result.refused,
+            "ticks": result.ticks,
+            "outcome": result.outcome,
+        }
+
+    def render(self, index: int) -> str | NDArray[np.uint8] | None:
+        from vbattle_rl.render import as_picture, as_text
+
+        if self.render_mode is None:
+            return None
+        battle = self.stepper.lane(index).battle
+        return as_text(battle) if self.render_mode == "ansi" else as_picture(battle)
+
+    def _seed(self, seed: int) -> None:
+        setting = self.setting
+        self.seed = seed
+        memories: dict[str, dict[str, Any]] = defaultdict(dict)
+        players = {
+            role: self._player(role, memories[memory_owner(role)])
+            for role in setting.rehearsal.roles
+        }
+        self._schedule = Schedule(setting.tournament, seed, 0, 0)
+        builds = [builder.for_players(players) for builder in self._builders]
+        stepper = Stepper(self._buffer, self.result, self._schedule, [*players.values()], builds)
+        controlled = map(list(setting.tournament.factions).index, setting.factions)
+        stepper.set_episodes(controlled, len(setting.on_maps), self._keep, self._record_every)
+        is_parallel = all(map(_plays_in_parallel, players.values()))
+        stepper.set_work(
+            self._helpers, is_parallel, self._observe_busy, derive_seed("sample", seed)
+        )
+        self._stepper = stepper
+
+    def _player(self, role: MindRole, memory: dict[str, Any]) -> MindHandle:
+        loaded, choice = self.setting.loaded, given_for(role, self.setting.given)
+        return make_player(loaded, role, memory, choice, seed=self.seed, series=0, strict=True)
+
+    def _keep(self, lane: Lane) -> None:
+        from vbattle_recorder.replay_files import write_replay
+
+        setting = self.setting
+        minds = [setting.mind_name(side.faction) for side in lane.battle.setup.sides]
+        replay = replay_of(lane, self._schedule, setting.tournament.name, self.seed, 0, minds)
+        assert self._folder is not None
+        write_replay(replay, self._folder / f"{self.seed}-{lane.number}.vbr")
+
+    def _size_of(self, observe: Observe) -> int:
+        """Found by trying it on a battle that is then thrown away."""
+        self.reset(0)
+        slot = int(self.result.active[0].argmax())
+        view = _views_of(self.stepper.lane(0))[slot]
+        self._stepper = None
+        return np.size(observe(view, self._built_in[0, slot].copy()))
+
+    def _apply_functions(self, chosen: NDArray[np.bool_] | bool) -> None:
+        if self._observe is None and self._reward is None:
+            return
+        for index in np.flatnonzero(np.broadcast_to(chosen, self.shape[0])).tolist():
+            lane = self.stepper.lane(index)
+            views = _views_of(lane)
+            if self._reward is not None:
+                self._pay(index, lane, self._reward)
+            if self._observe is not None:
+                self.observations[index] = 0
+                for slot in np.flatnonzero(self.result.shown[index]).tolist():
+                    own = self._observe(views[slot], self._built_in[index, slot].copy())
+                    self.observations[index, slot] = as_row(own, self.observations.shape[2])
+
+    def _pay(self, index: int, lane: Lane, reward: Callable[[View], float]) -> None:
+        result = self.result
+        leading = []
+        for slot, view in enumerate(_views_of(lane)):
+            if view is None or not view.me.known:
+                continue
+            if result.active[index, slot] or lane.battle.over:
+                result.rewards[index, slot] = reward(view)
+            if view.me.side == lane.attachment.side:
+                leading.append(slot)
+        result.reward[index] = result.rewards[index, leading].mean()
+
+
+def _plays_in_parallel(player: MindHandle) -> bool:
+    """Whether its battles are the same in any order, and on any thread."""
+    is_ours = player.has_policy or type(player.mind) in (PlaceholderMind, Captain)
+    return is_ours and bool(player.mind.stateless)
+
+
+def _views_of(lane: Lane) -> list[Any]:
+    """That of each agent, or None for one that has no part in the battle."""
+    views = lane.battle.views
+    return [None if seat == codes.NOBODY else views[seat] for seat in lane.attachment.seats]
+
+
+def as_row(observation: ArrayLike, size: int) -> NDArray[np.float32]:
+    row = np.asarray(observation, np.float32).reshape(-1)
+    if len(row) != size:
+        raise InputError(f"observe gave {len(row)} numbers, where at first it gave {size}")
+    return row
+
+
+def _folder(path: str | Path) -> Path:
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"record: cannot make the folder {path}: {error.strerror}") from error
+    return Path(path).absolute()

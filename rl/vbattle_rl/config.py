@@ -1,0 +1,149 @@
+"""A tournament as an environment sees it: who is controlled, in which rows, on which maps."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from vbattle_rl.benchmarks import MAP_SETS, is_benchmark
+from vbattle_rl.observations.layout import Layout
+from vbattle_runner.tournament.loader import LoadedTournament, load_map, load_tournament
+from vbattle_runner.tournament.overrides import Overrides
+from vbattle_runner.tournament.setup_builder import SetupWithRoles, build_setup, refuse
+from vbattle_runner.tournament.validation import Given, trial_casts, validate_tournament
+from vbattle_schemas import codes
+from vbattle_schemas.errors import InputError
+from vbattle_schemas.reading import suggest
+from vbattle_world.mind import Mind
+
+Source = str | Path | Mapping[str, Any]
+Variant = tuple[tuple[int, ...], int]
+"""A lineup, and the number of a map."""
+
+
+class PlaceholderMind(Mind):
+    """Sits where a controlled faction's mind would. The environment answers for its warriors."""
+
+    stateless = True
+
+
+class EnvConfig:
+    """Checked when it is made."""
+
+    def __init__(
+        self,
+        source: Source,
+        changes: Overrides,
+        control: str | Sequence[str] | None,
+        minds: Given,
+        maps: str | Sequence[Any] | None,
+    ) -> None:
+        self.loaded = load_tournament(source, changes)
+        self.tournament = self.loaded.tournament
+        self.factions = self._controlled(control, minds)
+        self.given: Given = minds | {faction: PlaceholderMind() for faction in self.factions}
+        self.on_maps = _on_each_map(self.loaded, source, maps)
+        for loaded in self.on_maps:
+            self.rehearsal = validate_tournament(loaded, self.given)
+        for role in self.rehearsal.remote:
+            problem = "an environment has no remote minds: control this faction, or replace it."
+            refuse(self.loaded, role.loc, problem)
+        self._casts: dict[Variant, SetupWithRoles] = {}
+
+        casts = trial_casts(self.on_maps[0])
+        self.layout = Layout.of(each.setup for each in casts)
+        self.sizes = {
+            faction: max(len(_seats_of(each, faction)) for each in casts)
+            for faction in self.factions
+        }
+        for each in casts:
+            for faction in (side.faction for side in each.setup.sides):
+                if faction in self.factions and not _seats_of(each, faction):
+                    problem = "has no warrior that obeys its `mind`, so none to control."
+                    refuse(self.loaded, ("factions", faction), problem)
+        self.agents = [f"{name}_{row}" for name, size in self.sizes.items() for row in range(size)]
+        largest = max(
+            sum(seat.side == side for seat in each.setup.seats)
+            for each in casts
+            for side in range(len(each.setup.sides))
+        )
+        self.most_uncontrolled = max(
+            len(each.setup.seats) - sum(len(_seats_of(each, name)) for name in self.factions)
+            for each in casts
+        )
+        if self.tournament.pairing != "all":  # Not every meeting has been tried.
+            self.most_uncontrolled = largest * self.tournament.sides_per_battle - 1
+
+    def build_setup(self, variant: Variant) -> SetupWithRoles:
+        if variant not in self._casts:
+            self._casts[variant] = build_setup(self.on_maps[variant[1]], variant[0])
+        return self._casts[variant]
+
+    def seats(self, variant: Variant) -> list[int]:
+        """The seat of each agent, or NOBODY for one that has no part in this battle."""
+        rows = []
+        for faction, size in self.sizes.items():
+            seats = _seats_of(self.build_setup(variant), faction)
+            rows += seats + [codes.NOBODY] * (size - len(seats))
+        return rows
+
+    def mind_name(self, faction: str) -> str:
+        mind = self.given.get(faction)
+        if mind is None:
+            return self.tournament.factions[faction].mind.label
+        kind = type(mind) if isinstance(mind, Mind) else mind
+        return "agent" if kind is PlaceholderMind else kind.__name__
+
+    def _controlled(self, control: str | Sequence[str] | None, minds: Given) -> list[str]:
+        factions = self.tournament.factions
+        free = [name for name in factions if name not in minds]
+        if control is None:
+            chosen = free[:1] + [name for name in free if not factions[name].mind.use]
+        elif control == "all":
+            chosen = free
+        else:
+            chosen = [control] if isinstance(control, str) else list(control)
+        for name in chosen:
+            if name not in factions:
+                raise InputError(f"control: there is no faction '{name}'.{suggest(name, factions)}")
+            if name in minds:
+                raise InputError(f"control: {name} is also given a mind.")
+        if not chosen:
+            raise InputError("control: name at least one faction that is not given a mind.")
+        return list(dict.fromkeys(chosen))
+
+
+def _seats_of(casting: SetupWithRoles, faction: str) -> list[int]:
+    """Those that obey the faction's own mind."""
+    setup = casting.setup
+    return [
+        index
+        for index, seat in enumerate(setup.seats)
+        if seat.mind == "mind" and setup.sides[seat.side].faction == faction
+    ]
+
+
+def _on_each_map(
+    loaded: LoadedTournament, source: Source, maps: str | Sequence[Any] | None
+) -> list[LoadedTournament]:
+    written = loaded.document.data.get("map")
+    generated = isinstance(written, Mapping) and "generate" in written
+    if maps is None and not (generated and is_benchmark(source)):
+        return [loaded]
+    specs: Sequence[Any]
+    if maps is None or isinstance(maps, str):
+        name = maps or "training"
+        if name not in MAP_SETS:
+            raise InputError(f"maps: give a list of maps, or one of: {', '.join(MAP_SETS)}.")
+        if not isinstance(written, Mapping) or not generated:
+            raise InputError(f"maps: only a scenario on a generated map has {name} maps.")
+        specs = [{**written, "seed": seed} for seed in MAP_SETS[name]]
+    else:
+        specs = maps
+    if not specs:
+        raise InputError("maps: give at least one map.")
+    hexmaps = [load_map(spec, folder=loaded.folder) for spec in specs]
+    return [
+        replace(loaded, tournament=loaded.tournament.model_copy(update={"map": hexmap}))
+        for hexmap in hexmaps
+    ]

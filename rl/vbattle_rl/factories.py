@@ -1,0 +1,64 @@
+"""The four ways to make an environment. Their libraries are an extra, so they are imported late."""
+
+from typing import TYPE_CHECKING, Unpack
+
+from vbattle_rl.batch import EnvOptions
+from vbattle_rl.benchmarks import is_benchmark
+from vbattle_rl.config import Source
+from vbattle_schemas.errors import require
+
+if TYPE_CHECKING:
+    from gymnasium.vector import AutoresetMode
+
+    from vbattle_rl.gymnasium_env import BattleEnv, BattleVectorEnv
+    from vbattle_rl.pettingzoo_env import BattleAECEnv, BattleParallelEnv
+
+
+def vector_env(
+    scenario: Source,
+    num_envs: int,
+    *,
+    autoreset_mode: "AutoresetMode | str" = "NextStep",
+    copy: bool = True,
+    threads: int = 1,
+    **options: Unpack[EnvOptions],
+) -> "BattleVectorEnv":
+    """A Gymnasium VectorEnv of so many battles, which by default controls the first faction.
+
+    With `copy=False` each step writes over the observations of the last. `threads` share the
+    battles, and change no result.
+    """
+    require("gymnasium", "rl")
+    from vbattle_rl.gymnasium_env import BattleVectorEnv
+
+    return BattleVectorEnv(scenario, num_envs, autoreset_mode, copy, threads, **options)
+
+
+def gym_env(scenario: Source, **options: Unpack[EnvOptions]) -> "BattleEnv":
+    """A Gymnasium Env of one battle, which by default controls the first faction."""
+    require("gymnasium", "rl")
+    from vbattle_rl.gymnasium_env import BattleEnv
+
+    return BattleEnv(scenario, **options)
+
+
+def parallel_env(scenario: Source, **options: Unpack[EnvOptions]) -> "BattleParallelEnv":
+    """A PettingZoo ParallelEnv. By default it controls all but a benchmark's opponent."""
+    require("pettingzoo", "rl")
+    from vbattle_rl.pettingzoo_env import BattleParallelEnv
+
+    return BattleParallelEnv(scenario, **_for_many_agents(scenario, options))
+
+
+def env(scenario: Source, **options: Unpack[EnvOptions]) -> "BattleAECEnv":
+    """A PettingZoo AECEnv. By default it controls all but a benchmark's opponent."""
+    require("pettingzoo", "rl")
+    from vbattle_rl.pettingzoo_env import BattleAECEnv
+
+    return BattleAECEnv(scenario, **_for_many_agents(scenario, options))
+
+
+def _for_many_agents(scenario: Source, options: EnvOptions) -> EnvOptions:
+    if options.get("control") is None and not is_benchmark(scenario):
+        options["control"] = "all"
+    return options

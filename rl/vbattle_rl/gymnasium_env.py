@@ -1,0 +1,176 @@
+"""The Gymnasium environments: n battles at once, and one by itself."""
+
+from typing import Any, Unpack
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from numpy.typing import NDArray
+
+from vbattle_rl import spaces
+from vbattle_rl.batch import BattleBatch, EnvOptions
+from vbattle_rl.config import Source
+from vbattle_schemas.errors import InputError, VBattleError
+
+Arrays = dict[str, NDArray[Any]]
+
+
+class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
+    """Its arrays are indexed by battle, and then by agent."""
+
+    def __init__(
+        self,
+        scenario: Source,
+        count: int,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        copy: bool = True,
+        threads: int = 1,
+        **options: Unpack[EnvOptions],
+    ) -> None:
+        try:
+            self._mode = AutoresetMode(autoreset_mode)
+        except ValueError:
+            modes = ", ".join(mode.value for mode in AutoresetMode)
+            raise InputError(f"autoreset_mode is one of: {modes}") from None
+        self._battles = battles = BattleBatch(scenario, count, threads, **options)
+        self._copy = copy
+        self.metadata = spaces.METADATA | {"autoreset_mode": self._mode}
+        self.num_envs = count
+        self.render_mode = battles.render_mode
+        self.agents, self.layout = battles.agents, battles.layout
+        self.single_observation_space = spaces.observation_space(battles, len(self.agents))
+        self.single_action_space = spaces.action_space(battles, len(self.agents))
+        self.observation_space = spaces.observation_space(battles, *battles.shape)
+        self.action_space = spaces.action_space(battles, *battles.shape)
+        self.single_state_space = spaces.state_space(battles)
+        everywhere = np.ones(count, bool)
+        everywhere.flags.writeable = False
+        self._present: dict[str, Any] = {f"_{key}": everywhere for key in battles.info()}
+        self._reported = list(battles.info().items())
+
+    @property
+    def decisions(self) -> int:
+        """How many actions it has carried out since it was seeded."""
+        return self._battles.stepper.decisions
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Arrays, dict[str, Any]]:
+        """`options={"reset_mask": mask}` resets only some of the battles."""
+        super().reset(seed=seed)
+        chosen = (options or {}).get("reset_mask")
+        if chosen is not None:
+            chosen = np.array(chosen, bool)
+            if chosen.shape != (self.num_envs,):
+                raise InputError(f"reset_mask should have the shape ({self.num_envs},)")
+        self._battles.reset(seed, chosen)
+        return self._observations(), self._info()
+
+    def step(
+        self, actions: NDArray[np.int64]
+    ) -> tuple[Arrays, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
+        result = self._battles.result
+        if self._mode is AutoresetMode.DISABLED and (result.terminated | result.truncated).any():
+            raise VBattleError("a battle is over: reset it, with options={'reset_mask': ...}")
+        self._battles.step(actions)
+        ending = result.reward.copy(), result.terminated.copy(), result.truncated.copy()
+        if self._mode is AutoresetMode.SAME_STEP and (over := ending[1] | ending[2]).any():
+            finals = self._reset_at_once(over)
+            return self._observations(), *ending, self._info() | finals
+        return self._observations(), *ending, self._info()
+
+    def state(self) -> NDArray[np.float32]:
+        """The true state of each battle, fog or no fog, for a centralised critic."""
+        return self._battles.state()
+
+    def sample_actions(self) -> NDArray[np.int64]:
+        """A legal action for every agent, drawn evenly."""
+        return self._battles.sample()
+
+    def render(self) -> Any:
+        if self.render_mode is None:
+            return None
+        return tuple(self._battles.render(index) for index in range(self.num_envs))
+
+    def _observations(self) -> Arrays:
+        observations, masks = self._battles.observations, self._battles.masks
+        if self._copy:
+            observations, masks = observations.copy(), masks.copy()
+        return {"observation": observations, "action_mask": masks}
+
+    def _info(self) -> dict[str, Any]:
+        info = self._present.copy()
+        for key, value in self._reported:
+            info[key] = value.copy()
+        return info
+
+    def _reset_at_once(self, over: NDArray[np.bool_]) -> dict[str, Any]:
+        """Returns what the info keeps of the battles that ended."""
+        battles = self._battles
+        last = self._info()
+        final = np.full(self.num_envs, None, object)
+        for index in np.flatnonzero(over).tolist():
+            final[index] = _one_battle(battles, index)
+        finals = {
+            "final_obs": final,
+            "final_info": last | dict.fromkeys(self._present, over),
+            "final_state": battles.state(),
+        }
+        battles.reset(None, over)
+        # Like the step's reward, these still tell of the step that was taken.
+        kept = {key: last[key] for key in ("rewards", "elapsed", "refused", "ticks", "outcome")}
+        return finals | {f"_{key}": over for key in finals} | kept
+
+
+class BattleEnv(gymnasium.Env[Arrays, NDArray[np.int64]]):
+    """One battle at a time. Its arrays are indexed by agent."""
+
+    metadata = spaces.METADATA
+
+    def __init__(self, scenario: Source, **options: Unpack[EnvOptions]) -> None:
+        self._battles = battles = BattleBatch(scenario, 1, **options)
+        self.render_mode = battles.render_mode
+        self.agents, self.layout = battles.agents, battles.layout
+        self.observation_space = spaces.observation_space(battles, len(self.agents))
+        self.action_space = spaces.action_space(battles, len(self.agents))
+        self.state_space = spaces.state_space(battles)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Arrays, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._battles.reset(seed)
+        return _one_battle(self._battles, 0), self._info()
+
+    def step(self, action: NDArray[np.int64]) -> tuple[Arrays, float, bool, bool, dict[str, Any]]:
+        result = self._battles.result
+        if result.terminated[0] or result.truncated[0]:
+            raise VBattleError("the battle is over: call reset()")
+        self._battles.step(action)
+        ending = (
+            float(result.reward[0]),
+            bool(result.terminated[0]),
+            bool(result.truncated[0]),
+        )
+        return _one_battle(self._battles, 0), *ending, self._info()
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Every agent's mask, end to end, as sb3-contrib asks for them."""
+        return np.array(self._battles.masks.reshape(-1), bool)
+
+    def state(self) -> NDArray[np.float32]:
+        """The true state, fog or no fog, for a centralised critic."""
+        return self._battles.state().reshape(-1)
+
+    def render(self) -> Any:
+        return self._battles.render(0)
+
+    def _info(self) -> dict[str, Any]:
+        return {key: value[0].copy() for key, value in self._battles.info().items()}
+
+
+def _one_battle(battles: BattleBatch, index: int) -> Arrays:
+    return {
+        "observation": battles.observations[index].copy(),
+        "action_mask": battles.masks[index].copy(),
+    }

@@ -1,0 +1,139 @@
+"""The PettingZoo environments. Each warrior is an agent until its battle ends, dead or alive."""
+
+from collections.abc import Mapping
+from typing import Any, Unpack
+
+import numpy as np
+from gymnasium.spaces import Discrete, Space
+from numpy.typing import NDArray
+from pettingzoo import AECEnv, ParallelEnv
+
+from vbattle_rl import spaces
+from vbattle_rl.agent_dicts import AgentDicts, ByAgent
+from vbattle_rl.batch import BattleBatch, EnvOptions
+from vbattle_rl.config import Source
+from vbattle_schemas.errors import InputError, VBattleError
+
+
+class BattleParallelEnv(ParallelEnv):  # type: ignore[misc]
+    """A step goes to the next tick on which any agent decides. The others' actions are ignored."""
+
+    metadata = spaces.METADATA | {"name": "vbattle"}
+
+    def __init__(self, scenario: Source, **options: Unpack[EnvOptions]) -> None:
+        self._battles = battles = BattleBatch(scenario, 1, **options)
+        self.render_mode, self.layout = battles.render_mode, battles.layout
+        self.possible_agents = list(battles.agents)
+        self.agents: list[str] = []
+        self.state_space = spaces.state_space(battles)
+        shared = spaces.observation_space(battles)
+        self.observation_spaces = dict.fromkeys(battles.agents, shared)
+        self.action_spaces = {agent: Discrete(battles.masks.shape[2]) for agent in battles.agents}
+        self._dicts = AgentDicts(battles)
+
+    @property
+    def active_agents(self) -> list[str]:
+        """Those who must decide now."""
+        return self._dicts.active_agents
+
+    def observation_space(self, agent: str) -> Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Discrete[Any]:
+        return self.action_spaces[agent]
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[ByAgent, ByAgent]:
+        self._battles.reset(seed)
+        self.agents = self._dicts.open(self._battles.stepper.lane(0))
+        self._noes = dict.fromkeys(self.agents, False)
+        return self._dicts.observations(), self._dicts.accounts()[1]
+
+    def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ...]:
+        if not self.agents:
+            raise VBattleError("there is no battle going on: call reset()")
+        dicts = self._dicts
+        self._battles.take(dicts.read(actions))
+        observations, (rewards, infos) = dicts.observations(), dicts.accounts()
+        if dicts.active_agents:
+            return observations, rewards, self._noes.copy(), self._noes.copy(), infos
+        result = self._battles.result
+        terminated, truncated = bool(result.terminated[0]), bool(result.truncated[0])
+        agents, self.agents = self.agents, []
+        endings = dict.fromkeys(agents, terminated), dict.fromkeys(agents, truncated)
+        return observations, rewards, *endings, infos
+
+    def state(self) -> NDArray[np.float32]:
+        """The true state, fog or no fog, for a centralised critic."""
+        return self._battles.state().reshape(-1)
+
+    def render(self) -> Any:
+        return self._battles.render(0)
+
+    def sample_actions(self) -> dict[str, int]:
+        """A legal action for each active agent, drawn evenly."""
+        return self._dicts.sample(self._battles.stepper)
+
+
+class BattleAECEnv(AECEnv):  # type: ignore[misc]
+    """Only those who must decide are selected. None sees what another chose on the same tick."""
+
+    metadata = spaces.METADATA | {"name": "vbattle", "is_parallelizable": False}
+
+    def __init__(self, scenario: Source, **options: Unpack[EnvOptions]) -> None:
+        super().__init__()
+        self._env = env = BattleParallelEnv(scenario, **options)
+        self.render_mode, self.layout = env.render_mode, env.layout
+        self.possible_agents, self.state_space = env.possible_agents, env.state_space
+        self.observation_spaces, self.action_spaces = env.observation_spaces, env.action_spaces
+        self.agents: list[str] = []
+        self._chosen: ByAgent = {}
+
+    def observation_space(self, agent: str) -> Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Discrete[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        self._observations, self.infos = self._env.reset(seed)
+        self.agents = list(self._env.agents)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict(self.rewards)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict(self.terminations)
+        self._chosen = {}
+        self.agent_selection = self._env.active_agents[0]
+
+    def observe(self, agent: str) -> Any:
+        return self._observations[agent]
+
+    def step(self, action: Any) -> None:
+        if not self.agents:
+            raise VBattleError("there is no battle going on: call reset()")
+        agent, env = self.agent_selection, self._env
+        if self.terminations[agent] or self.truncations[agent]:
+            self._was_dead_step(action)
+            return
+        if not self.action_spaces[agent].contains(action):
+            raise InputError(f"{agent} has no action {action!r}")
+        if not self._chosen:
+            self._clear_rewards()
+        self._cumulative_rewards[agent] = 0.0
+        self._chosen[agent] = action
+        if len(self._chosen) == len(env.active_agents):
+            chosen, self._chosen = self._chosen, {}
+            self._observations, self.rewards, *endings, self.infos = env.step(chosen)
+            self.terminations, self.truncations = endings
+            self._accumulate_rewards()
+        self.agent_selection = (env.active_agents or self.agents)[len(self._chosen)]
+
+    def state(self) -> NDArray[np.float32]:
+        return self._env.state()
+
+    def render(self) -> Any:
+        return self._env.render()
+
+    def close(self) -> None:
+        pass

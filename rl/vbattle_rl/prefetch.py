@@ -1,0 +1,49 @@
+# build: core
+"""Asks for an episode's memory a little before it is needed. None of this changes any result."""
+
+from vbattle_core.language import inline, prefetch
+from vbattle_rl.episodes import Episode, EpisodeGroup, StepperRecord, rows_where
+from vbattle_rl.observations.tables import mask_of, targets_of, values_of
+from vbattle_world.views.records import ViewRecord
+
+_MOST_ROWS = 32  # More would push each other out of the cache.
+
+
+@inline
+def prefetch_battle(episode: Episode) -> None:
+    if episode.lane is not None:
+        prefetch(episode.lane)
+        episode.hot_memory.prefetch()
+
+
+@inline
+def prefetch_answers(stepper: StepperRecord, part: EpisodeGroup, index: int) -> None:
+    """What an episode's last observations left, to be read and then cleared."""
+    lane, first = stepper.episodes[index].lane, index * stepper.width
+    if lane is None or stepper.width > _MOST_ROWS:
+        return
+    lane.seatings.prefetch()
+    slots = rows_where(part, stepper.step.active[first : first + stepper.width])
+    for slot in slots:
+        prefetch_row(stepper, first + slot)
+
+
+@inline
+def prefetch_observation(stepper: StepperRecord, view: ViewRecord, row: int) -> None:
+    """The row that a warrior is about to get, and who stands around it."""
+    if stepper.width > _MOST_ROWS:
+        return
+    prefetch_row(stepper, row)
+    for side in range(-1, 2 if view.knowledge.has_map else -1):
+        middle = view.me.spot + side * view.knowledge.grid.stride
+        beside = view.knowledge.occupancy.occupants[middle - 1 : middle + 2]
+        beside.prefetch()
+
+
+@inline
+def prefetch_row(stepper: StepperRecord, row: int) -> None:
+    buffer = stepper.buffer
+    values, mask, targets = values_of(buffer, row), mask_of(buffer, row), targets_of(buffer, row)
+    values.prefetch()
+    mask.prefetch()
+    targets.prefetch()

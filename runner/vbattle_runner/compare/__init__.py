@@ -1,0 +1,1 @@
+"""`vbattle compare`: a sequential test between two minds."""

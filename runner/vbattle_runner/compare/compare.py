@@ -1,0 +1,239 @@
+"""Plays two minds against each other until a sequential test decides."""
+
+import logging
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from time import monotonic
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vbattle_analysis.sequential_test import SequentialTest, SequentialTestSettings, Verdict, elo_of
+from vbattle_recorder.outcome_counts import fates_on, sides_of
+from vbattle_runner.compare.setup import NAMES, Contender, label, matchup
+from vbattle_runner.tournament.loader import load_tournament
+from vbattle_runner.tournament.overrides import Overrides, those_given
+from vbattle_runner.tournament.warnings import real_time_notice
+from vbattle_runner.tournament_runner import TournamentRunner
+from vbattle_schemas.errors import InputError
+from vbattle_schemas.records.matches import fates_of_match
+from vbattle_schemas.records.results import Batch
+from vbattle_world.mind import Mind
+
+logger = logging.getLogger(__name__)
+
+_DEFAULT_BATTLES = 100_000
+_DEFAULT_SERIES = 200
+_PROGRESS_SECONDS = 3
+_MOST_SERIES = 100_000
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """What `vbattle.compare` returns. Its fields are the keys of `vbattle compare --json`."""
+
+    a: str
+    b: str
+    scenario: str
+    seed: int
+    verdict: Verdict
+    """The stronger, "A" or "B"; "even", within the margin; or "undecided", at the cap."""
+    alpha: float
+    beta: float
+    margin: float
+    unit: Literal["pair", "series"]
+    """What one observation is: a whole series if either mind carries state."""
+    observations: int
+    learners: list[str]
+    learn: int
+    warmup: int
+    battles: int
+    """Up to the verdict, with those that warmed a learner up."""
+    wins: int
+    """A's, in the battles that were scored, or in the matches if those have several rounds."""
+    losses: int
+    draws: int
+    score: float
+    """A's share of the points, with a draw as half."""
+    elo: float | None
+    """How far A is above B. None here, or at an end of the interval, is an infinite gap."""
+    low: float | None
+    high: float | None
+    faults: list[dict[str, Any]]
+
+
+def compare(
+    a: Contender,
+    b: Contender,
+    on: str | Path | Mapping[str, Any] = "duel",
+    *,
+    alpha: float = SequentialTestSettings.alpha,
+    beta: float = SequentialTestSettings.beta,
+    margin: float = SequentialTestSettings.margin,
+    min_battles: int = 0,
+    max_battles: int | None = None,
+    learn: int | None = None,
+    warmup: int = 0,
+    seed: int | None = None,
+    set: Overrides = (),
+    broker: str | None = None,
+    jobs: int = 1,
+    strict: bool = False,
+    progress: Callable[[Comparison], None] | None = None,
+) -> Comparison:
+    """Find which of two minds is the stronger on a scenario, or that they are even.
+
+    The arguments are the options of `vbattle compare`. A mind may also be a class, or an object
+    that is stateless. `progress` is shown how things stand every few seconds.
+    """
+    terms = SequentialTestSettings(alpha, beta, margin)
+    loaded = matchup(load_tournament(on, set, those_given(seed=seed)), (a, b))
+    pair = 2 * loaded.tournament.rounds
+    learn = -(-loaded.tournament.battles // pair) * pair if learn is None else learn
+    default_cap = max(_DEFAULT_BATTLES, _DEFAULT_SERIES * learn, min_battles)
+    cap = default_cap if max_battles is None else max_battles
+    _check_sizes(learn, warmup, min_battles, cap)
+    if learn % pair or warmup % pair or cap < pair:
+        raise InputError(
+            f"a pair of matches is {pair} battles, so --learn and --warmup are multiples of "
+            "that, and --max-battles is no less"
+        )
+    # Whether a remote mind learns is not known until it answers, so all minds play in series.
+    sizes = {"battles": learn, "series": min(-(-cap // learn), _MOST_SERIES)}
+    loaded = replace(loaded, tournament=loaded.tournament.model_copy(update=sizes))
+    given = {n: m for n, m in zip(NAMES, (a, b), strict=True) if isinstance(m, Mind | type)}
+    if any(isinstance(mind, Mind) and not mind.stateless for mind in given.values()):
+        raise InputError(
+            "a mind given as an object cannot start each series afresh: "
+            "give its class, or set its `stateless` to True"
+        )
+    with TournamentRunner(loaded, given=given, strict=strict, broker=broker) as running:
+        judge = _Judge(
+            running, SequentialTest(terms), (label(a), label(b)), warmup, min_battles, cap
+        )
+
+        shown = monotonic()
+        if notice := real_time_notice(loaded.tournament):
+            logger.info(notice)
+
+        def take(batch: Batch) -> None:
+            nonlocal shown
+            judge.take(batch)
+            if progress and judge.battles and monotonic() - shown > _PROGRESS_SECONDS:
+                shown = monotonic()
+                progress(judge.comparison())
+
+        running.on_batch = take
+        with suppress(_EnoughError):
+            running.play(jobs)
+    return judge.comparison()
+
+
+def _check_sizes(learn: int, warmup: int, least: int, cap: int) -> None:
+    if not 2 <= learn <= 2_000_000_000 or learn % 2:
+        raise InputError(f"battles come in pairs, so --learn is even, from 2 to 2e9, not {learn}")
+    if not 0 <= warmup < learn or warmup % 2:
+        raise InputError(f"--warmup is even and below the {learn:,} of --learn, not {warmup}")
+    if cap < 2:
+        raise InputError(f"battles come in pairs, so --max-battles is at least 2, not {cap}")
+    if not 0 <= least <= cap:
+        raise InputError(f"--min-battles is from 0 to the {cap:,} of --max-battles, not {least}")
+
+
+class _EnoughError(Exception):
+    """Stops the run."""
+
+
+class _Judge:
+    """Scores battles in their order, so the verdict does not depend on how they were batched."""
+
+    def __init__(
+        self,
+        running: TournamentRunner,
+        test: SequentialTest,
+        labels: tuple[str, str],
+        warmup: int,
+        least: int,
+        cap: int,
+    ) -> None:
+        self._running, self._run = running, running.record
+        self._test, self._labels, self._warmup = test, labels, warmup
+        self._least, self._cap = least, cap
+        self._early: dict[int, NDArray[np.int64]] = {}
+        self._unscored = np.zeros(0, np.int64)
+        self._fates = np.zeros(3, np.int64)
+        self.battles = 0
+
+    def take(self, batch: Batch) -> None:
+        size, skipped = self._observation()
+        if size > self._cap:
+            raise InputError(
+                f"a mind that carries state is judged by whole series of {size:,} battles: "
+                "raise --max-battles, or lower --learn"
+            )
+        self._early[batch.series * self._run.battles + batch.first] = _leads(batch)
+        while (following := self.battles + len(self._unscored)) in self._early:
+            self._unscored = np.concatenate([self._unscored, self._early.pop(following)])
+        while len(self._unscored) >= size:
+            leads, self._unscored = self._unscored[skipped:size], self._unscored[size:]
+            scored = _half_points(leads, self._run.rounds)
+            self.battles += size
+            self._fates += np.bincount(scored, minlength=3)
+            self._test.add(int(scored.sum()) / (2 * len(scored)))
+            is_settled = self._test.verdict != "undecided" and self.battles >= self._least
+            if is_settled or self.battles + size > self._cap:
+                raise _EnoughError
+
+    def comparison(self) -> Comparison:
+        test, run = self._test, self._run
+        losses, draws, wins = self._fates.tolist()
+        low, high = test.interval()
+        return Comparison(
+            *self._labels,
+            scenario=run.name,
+            seed=run.seed,
+            verdict=test.verdict,
+            alpha=test.terms.alpha,
+            beta=test.terms.beta,
+            margin=test.terms.margin,
+            unit="series" if run.learners else "pair",
+            observations=test.scores.total(),
+            learners=sorted(run.learners),
+            learn=run.battles,
+            warmup=self._observation()[1],
+            battles=self.battles,
+            wins=wins,
+            losses=losses,
+            draws=draws,
+            score=test.mean,
+            elo=elo_of(test.mean),
+            low=elo_of(low),
+            high=elo_of(high),
+            faults=[fault.model_dump() for fault in self._running.totals.counts.faults],
+        )
+
+    def _observation(self) -> tuple[int, int]:
+        """How many battles make one, and how many of its first are not scored."""
+        run = self._run
+        return (run.battles, self._warmup) if run.learners else (2 * run.rounds, 0)
+
+
+def _half_points(leads: NDArray[np.int64], rounds: int) -> NDArray[np.int64]:
+    """For each match, or single battle: 2 if A won, 1 for a draw and 0 if B won."""
+    if rounds == 1:
+        return np.sign(leads) + 1
+    totals = leads.reshape(-1, rounds).sum(axis=1).tolist()
+    return np.array([fates_of_match((total, 0), rounds)[0] + 1 for total in totals])
+
+
+def _leads(batch: Batch) -> NDArray[np.int64]:
+    """How far A is ahead in each battle: by its score if it has one, or else by its fate."""
+    own = sides_of(batch, NAMES[0])
+    if batch.scores is None:
+        return fates_on(own, batch) - fates_on(1 - own, batch)
+    battles = np.arange(len(own))
+    leads: NDArray[np.int64] = batch.scores[battles, own, 1] - batch.scores[battles, 1 - own, 1]
+    return leads

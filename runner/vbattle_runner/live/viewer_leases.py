@@ -1,0 +1,84 @@
+"""Who is watching a run, and what they have asked of it."""
+
+from collections.abc import Callable
+from time import monotonic
+from typing import NamedTuple
+
+from vbattle_schemas.messages import live
+
+
+class _Lease(NamedTuple):
+    until: float
+    controls: bool
+
+
+class ViewerLeases:
+    """It only keeps account: whoever uses it does the locking and the waiting."""
+
+    def __init__(self, clock: Callable[[], float] = monotonic, rate: float | None = None) -> None:
+        """`rate` is that of the tournament's real-time clock, which viewers can only slow."""
+        self.rate = rate
+        self.watchable_speed = rate or live.WATCHABLE_SPEED
+        self.paused = False
+        self.steps = 0
+        self.wants_snapshot = False
+        self.wanted_battle: int | None = None
+        self.opening_speed: float | None = None
+        """The speed until the first controller comes."""
+        self.idle_speed: float | None = None
+        """The speed whenever there is no controller."""
+        self._chosen_speed: float | None = self.watchable_speed
+        self._clock = clock
+        self._leases: dict[str, _Lease] = {}
+
+    @property
+    def viewers(self) -> int:
+        return len(self._leases)
+
+    @property
+    def controllers(self) -> int:
+        return sum(lease.controls for lease in self._leases.values())
+
+    @property
+    def speed(self) -> float | None:
+        """In ticks a second, or None for full speed."""
+        speed = self._chosen_speed if self.controllers else self.opening_speed or self.idle_speed
+        return min(speed or self.rate, self.rate) if self.rate and self.viewers else speed
+
+    @property
+    def brake(self) -> float | None:
+        """The speed to hold a battle to, unless it is paused or its own clock does that."""
+        return None if self.paused or self.speed == self.rate else self.speed
+
+    @property
+    def holds_back(self) -> bool:
+        return self.paused or self.speed is not None
+
+    def hear(self, request: live.FromViewer) -> None:
+        earlier = self._leases.pop(request.viewer, None)
+        controls = earlier is not None and earlier.controls
+        match request:
+            case live.Watch():
+                controls = request.control
+            case live.AskSnapshot():
+                self.wants_snapshot = True
+                if request.number is not None:
+                    self.wanted_battle = request.number
+            case live.Pace():
+                controls = True
+                self._chosen_speed, self.paused, self.steps = request.speed, request.paused, 0
+            case live.Step():
+                controls = True
+                self.steps += self.paused
+                self.paused = True
+        if controls:
+            self.opening_speed = None
+        if not isinstance(request, live.Leave):
+            self._leases[request.viewer] = _Lease(self._clock() + live.LEASE_SECONDS, controls)
+        self.drop_the_silent()
+
+    def drop_the_silent(self) -> None:
+        now = self._clock()
+        self._leases = {name: lease for name, lease in self._leases.items() if lease.until > now}
+        if not self.controllers:
+            self._chosen_speed, self.paused, self.steps = self.watchable_speed, False, 0

@@ -1,0 +1,72 @@
+"""The one battle of a run that is being paced and streamed."""
+
+import math
+from time import monotonic
+
+from vbattle_runner.play.lane import Lane
+from vbattle_schemas.records.results import Note
+
+
+class WatchedBattle:
+    """Reads a battle in flight, on the engine's thread, and keeps the clock that paces it."""
+
+    def __init__(self, lane: Lane) -> None:
+        self.lane = lane
+        self.first_tick = self.tick
+        self.is_streamed = False
+        """Whether there has been a snapshot, for `news` to follow."""
+        self._events_read = 0
+        self._notes_read = [0] * len(lane.battle.bouts)
+        self._clock_ticks = float(self.tick)
+        self._clock_read_at = monotonic()
+
+    @property
+    def tick(self) -> int:
+        return self.lane.battle.tick
+
+    @property
+    def is_over(self) -> bool:
+        return self.lane.battle.over
+
+    def snapshot(self, with_history: bool) -> list[int]:
+        """Under a delay, what a person may see can be told only from the history."""
+        battle = self.lane.battle
+        present = battle.snapshot()
+        events: list[int] = (battle.events() if with_history else present).ravel().tolist()
+        self.is_streamed = True
+        self._events_read = battle.event_count
+        for bout in battle.bouts:
+            self._notes_read[bout.index] = len(bout.notes or ())
+        return events
+
+    def news(self) -> tuple[list[int], list[Note]]:
+        """The events and notes since the last call, or the last snapshot."""
+        battle = self.lane.battle
+        events = battle.events(self._events_read).ravel().tolist()
+        self._events_read = battle.event_count
+        notes = []
+        for bout in battle.bouts:
+            unread = (bout.notes or [])[self._notes_read[bout.index] :]
+            self._notes_read[bout.index] += len(unread)
+            notes += [_fit_for_json(note) for note in unread]
+        return events, notes
+
+    def plans(self) -> list[Note]:
+        """The note that each commander last told of its plan in, with nothing else on it."""
+        latest = {note.actor: note for note in self.lane.notes() if note.plan}
+        return [Note(tick=note.tick, actor=note.actor, plan=note.plan) for note in latest.values()]
+
+    def seconds_ahead(self, speed: float | None) -> float:
+        """Run the clock up to now, and say how long it needs to reach the battle's tick."""
+        now = monotonic()
+        passed = math.inf if speed is None else (now - self._clock_read_at) * speed
+        self._clock_ticks = min(self._clock_ticks + passed, self.tick)
+        self._clock_read_at = now
+        return (self.tick - self._clock_ticks) / (speed or 1)
+
+
+def _fit_for_json(note: Note) -> Note:
+    """JSON has no infinity and no NaN."""
+    values = {name: value for name, value in note.values.items() if math.isfinite(value)}
+    marks = [mark for mark in note.marks if all(map(math.isfinite, mark.values))]
+    return note.model_copy(update={"values": values, "marks": marks})

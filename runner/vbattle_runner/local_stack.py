@@ -1,0 +1,157 @@
+"""The services of docker-compose.yml as local processes, started from installed programs."""
+
+import logging
+import os
+import re
+import shlex
+import stat
+import tempfile
+import time
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from vbattle_broker.destinations import Destinations
+from vbattle_launch.process import Package
+from vbattle_launch.servers import MissingProgramError, PostgreSQL
+from vbattle_launch.servers.brokers import BROKERS
+from vbattle_launch.servers.supervisor import VBATTLE, Supervisor
+from vbattle_runner.scaffold import STARTERS
+from vbattle_runner.tournament.loader import load_tournament
+from vbattle_runner.tournament.validation import validate_tournament
+from vbattle_schemas.errors import InputError, VBattleError, require
+from vbattle_schemas.reading import printable
+
+log = logging.getLogger(__name__)
+
+NODE = Package("Node.js", apt="nodejs", brew="node", conda="nodejs")
+PYTHON_MIND = "veteran"
+
+_EXTRAS = {"stomp": "broker", "psycopg": "postgres", "starlette": "view", "uvicorn": "view"}
+_LINK = re.compile(r"http://\S+")
+_END_OF_STANDINGS = re.compile(r"Run \w+, seed .*")
+
+
+@dataclass(frozen=True)
+class StackSettings:
+    tournament: str
+    overrides: Sequence[str]
+    folder: Path
+    broker: str | None = None
+    """A key of BROKERS. By default, the first that is installed."""
+    broker_port: int | None = None
+    viewer_port: int | None = None
+    exhibition: bool = True
+
+
+class Stack(Supervisor):
+    """Checks the tournament and the programs when it is made. Leaving it stops everything."""
+
+    def __init__(self, settings: StackSettings) -> None:
+        super().__init__(settings.folder)
+        self._settings = settings
+        roles = validate_tournament(
+            load_tournament(settings.tournament, settings.overrides), None
+        ).roles
+        self._seats = sorted({role.spec.remote for role in roles if role.spec.remote})
+        self._broker_name = _check_programs(settings.broker, self._seats)
+        self._link: str | None = None
+        self._has_standings = self._has_invited = False
+
+    def start(self) -> None:
+        settings = self._settings
+        self._claim_folder(
+            f"another `vbattle up` is using {self._folder}. Stop it, or choose a --folder."
+        )
+        database = self._start_server(PostgreSQL(folder=_database_folder(self._folder)))
+        broker = self._start_server(
+            BROKERS[self._broker_name](
+                port=settings.broker_port, folder=self._folder / self._broker_name
+            )
+        )
+        for_minds = {"VBATTLE_BROKER": broker.url}
+        both = for_minds | {"VBATTLE_DB": database.url}
+        self._write_environment(both)
+
+        self.callback(self._stop_services)
+        port = [] if settings.viewer_port is None else ["--port", str(settings.viewer_port)]
+        self._start("recorder", [*VBATTLE, "recorder"], both)
+        self._start("viewer", [*VBATTLE, "view", *port], both)
+        for seat in self._seats:
+            self._fill(seat, for_minds)
+        options = [f"--set={override}" for override in settings.overrides]
+        options += ["--db", "recorder", *(["--exhibition"] if settings.exhibition else [])]
+        self._start("engine", [*VBATTLE, "run", *options, "--", settings.tournament], for_minds)
+
+    def watch(self) -> None:
+        """Show what the services print, until the engine is done or something fails."""
+        while not self._check(may_finish="engine"):
+            if self._has_standings and self._link and not self._has_invited:
+                print(f"\nWatch at {self._link}\nCtrl+C stops everything.\n", flush=True)
+                self._has_invited = True
+            time.sleep(0.1)
+
+    def _write_environment(self, variables: Mapping[str, str]) -> None:
+        """The URLs hold passwords, so they go to a private file and not to the terminal."""
+        path = self._folder / "env"
+        path.touch(mode=0o600)
+        path.write_text("".join(f"export {k}={shlex.quote(v)}\n" for k, v in variables.items()))
+        log.info("for $VBATTLE_BROKER and $VBATTLE_DB in a shell:  . %s", shlex.quote(str(path)))
+
+    def _fill(self, seat: str, env: Mapping[str, str]) -> None:
+        if seat == "python":
+            self._start("python-mind", [*VBATTLE, "mind", PYTHON_MIND, "--as", seat], env)
+        elif seat == "javascript":
+            names = Destinations()
+            self._start(
+                "javascript-mind",
+                [NODE.find("node"), STARTERS / "javascript/main.js", "--stay"],
+                {
+                    **env,
+                    "VBATTLE_REQUESTS": names.requests(seat),
+                    "VBATTLE_REPLIES": names.replies(seat),
+                },
+            )
+        else:
+            name = printable(shlex.quote(seat))
+            log.info("the seat %s is yours to fill, as by: vbattle mind MIND --as %s", name, name)
+
+    def _notice(self, service: str, line: str) -> None:
+        if service == "viewer" and _LINK.fullmatch(line):
+            self._link = line
+        elif service == "engine" and _END_OF_STANDINGS.fullmatch(line):
+            self._has_standings = self._settings.exhibition
+
+
+def _check_programs(broker: str | None, seats: Collection[str]) -> str:
+    """Which broker to use. One error names all that is missing."""
+    if broker is not None and broker not in BROKERS:
+        raise InputError(f"--profile must be {' or '.join(BROKERS)}, not {broker!r}")
+    lacks = {name: _trouble(BROKERS[name].find) for name in ([broker] if broker else BROKERS)}
+    chosen = min(lacks, key=lambda name: lacks[name] is not None)
+    problems = [lacks[chosen], _trouble(PostgreSQL.find)]
+    if "javascript" in seats:
+        problems.append(_trouble(NODE.find, "node"))
+    problems += [_trouble(require, module, extra) for module, extra in _EXTRAS.items()]
+    if any(problems):
+        raise MissingProgramError("\n".join(filter(None, problems)))
+    return chosen
+
+
+def _trouble(check: Callable[..., object], *arguments: object) -> str | None:
+    try:
+        check(*arguments)
+    except VBattleError as error:
+        return str(error)
+    return None
+
+
+def _database_folder(folder: Path) -> Path:
+    """Under root PostgreSQL runs as nobody, who cannot reach into a place such as /root."""
+    place = folder / "postgresql"
+    is_private = any(not up.stat().st_mode & stat.S_IXOTH for up in place.resolve().parents)
+    if os.geteuid() == 0 and is_private and not place.exists():
+        place.unlink(missing_ok=True)
+        place.symlink_to(tempfile.mkdtemp(prefix="vbattle-postgresql-", dir="/var/tmp"))
+        log.warning("PostgreSQL will not run as root, so its data is kept in %s", place.resolve())
+    return place.resolve()

@@ -1,0 +1,111 @@
+# build: face
+"""A mind as a tournament holds it, with the record of its faults."""
+
+from collections.abc import Callable
+from typing import Any
+
+from vbattle_core.language import Bits, Face, Long, internal
+from vbattle_runner.minds.errors import MindFaultError, describe_fault
+from vbattle_schemas import codes
+from vbattle_schemas.records.results import Fault
+from vbattle_world.mind import BatchedMind, CompiledMind, Mind
+from vbattle_world.views.bout import Bout
+
+_KINDS = {codes.MIND_RAISED: "raised", codes.MALFORMED: "malformed", codes.LATE: "late"}
+_LONGEST_MESSAGE = 4000
+_SUSPICIOUS_FAILURES = 10
+_MOST_FAILURES = 100  # In a row, and over as many battles.
+
+
+class MindHandle(Face):
+    """One mind of one faction, for one series."""
+
+    mind: Any
+    faction: Any
+    seed: Bits
+    batched: Any
+    """The mind, if it is a BatchedMind, or else None."""
+    ask: Any
+    """Its method of that name, looked up once."""
+    listens: bool
+    """Events are logged, and objects built, only for minds that will read them."""
+    timed: bool
+    has_policy: bool
+    """The core can play its warriors by itself."""
+    faults: dict[str, Fault]
+    waiting: list[Any]
+    """The lane and then the view of each request that a batched mind has yet to be sent."""
+    last_fault: Fault | None
+    """The latest that was described."""
+    _series: int
+    _strict: bool
+    _has_succeeded: bool
+    # The decisions that have failed since the last one that did not, and their battles' numbers.
+    _failures: Long
+    _first_failed: int
+    _last_failed: int
+
+    def __init__(self, mind: Mind, faction: str, seed: Bits, series: int, strict: bool) -> None:
+        self.mind, self.faction, self.seed = mind, faction, seed
+        self._series, self._strict, self.faults, self.waiting = series, strict, {}, []
+        self.batched = mind if isinstance(mind, BatchedMind) else None
+        self.ask = None if self.batched is None else self.batched.ask
+        self.listens = type(mind).feedback is not Mind.feedback
+        is_built_in = type(mind).__module__.startswith("vbattle_minds.")
+        self.timed = self.batched is None and not is_built_in
+        if is_built_in and isinstance(mind, CompiledMind):
+            is_patched = bool({"begin", "decide", "end"} & vars(mind).keys())
+            self.has_policy = not is_patched and not mind.needs_python
+
+    def overrides(self, method: str) -> bool:
+        """Whether the mind has its own version of one of Mind's methods."""
+        return getattr(getattr(self.mind, method), "__func__", None) is not getattr(Mind, method)
+
+    def blame(self, bout: Bout, refusal: int, describe: Callable[[], str]) -> None:
+        """Count a fault. Only the first of each kind is described, since that is slow."""
+        kind = _KINDS.get(refusal, "illegal")
+        if kind in self.faults:
+            self.faults[kind].count += 1
+            return
+        fault = Fault(
+            faction=self.faction,
+            kind=kind,
+            count=1,
+            series=self._series,
+            battle=bout.number,
+            tick=bout.knowledge.tick,
+            message=describe()[-_LONGEST_MESSAGE:],
+        )
+        if self._strict:
+            raise MindFaultError(describe_fault(fault))
+        self.faults[kind] = self.last_fault = fault
+
+    @internal
+    def count_success(self) -> None:
+        self._has_succeeded, self._failures = True, 0
+
+    def count_failure(self, bout: Bout, refusal: int) -> None:
+        """An illegal order is a poor move and no failure, once the mind has given a legal one."""
+        is_absence = refusal == codes.LATE  # A remote mind's channel sees to that.
+        if is_absence or (refusal not in _KINDS and self._has_succeeded):
+            self._failures = 0
+        else:
+            if not self._failures:
+                self._first_failed = self._last_failed = bout.record.number
+            self._failures += 1
+            self._last_failed = max(self._last_failed, bout.record.number)
+
+    @property
+    def is_suspect(self) -> bool:
+        """It may have begun to fail at every decision."""
+        return self._failures >= (_SUSPICIOUS_FAILURES if self._has_succeeded else 1)
+
+    def has_failed(self, lanes: int) -> bool:
+        """Whether it has failed at every decision for too long."""
+        battles = self._last_failed - self._first_failed
+        return self._failures >= _MOST_FAILURES and battles >= _MOST_FAILURES + 2 * (lanes - 1)
+
+    @property
+    def has_never_played(self) -> bool:
+        """It has been asked, and has failed every time."""
+        return self._failures > 0 and not self._has_succeeded

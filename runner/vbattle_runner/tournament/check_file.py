@@ -1,0 +1,139 @@
+"""Tells what kind of file something is, validates it, and sums it up."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from vbattle_runner.tournament.loader import load_map, load_tournament, locate
+from vbattle_runner.tournament.warnings import Advice, tournament_advice, warrior_advice
+from vbattle_schemas.errors import InputError
+from vbattle_schemas.files.evolution import Champion
+from vbattle_schemas.files.hexmap import HexMap
+from vbattle_schemas.files.tournament import Tournament
+from vbattle_schemas.files.warrior import Warrior
+from vbattle_schemas.reading import Loc, printable, read_document
+
+_DOCUMENT_SUFFIXES = {".yaml", ".yml", ".json", ".properties"}
+_TELLING_KEYS = {
+    "tournament": Tournament.model_fields.keys() - {"name", "description"},
+    "warrior": Warrior.model_fields.keys() - {"name"},
+    "map": {*HexMap.model_fields, "file", "grid", "generate", "layers", "tilesets"} - {"name"},
+    "rulebook": {"rules"},
+    "champion": {"genome", "options"},
+}
+
+
+@dataclass(frozen=True)
+class CheckedFile:
+    """What there is to say about a valid file."""
+
+    file: str
+    kind: str
+    name: str
+    summary: dict[str, Any]
+    notices: list[str]
+    warnings: list[str]
+
+
+def check(source: str, overrides: Sequence[str] = ()) -> CheckedFile:
+    """Checks a path or a bundled name. Raises InputError if it is not valid."""
+    path = locate(source, "tournaments", "warriors", "maps")
+    kind = _kind_of(path)
+    if kind == "tournament":
+        return _check_tournament(path, overrides)
+    if overrides:
+        raise InputError(f"--set changes a tournament, and {printable(source)} is a {kind}.")
+    checks = {
+        "warrior": _check_warrior,
+        "map": _check_map,
+        "rulebook": _check_rules,
+        "champion": _check_champion,
+    }
+    return checks[kind](path)
+
+
+def _kind_of(path: Path) -> str:
+    is_document = path.suffix.lower() in _DOCUMENT_SUFFIXES
+    try:
+        keys = read_document(path).data.keys()
+    except InputError:
+        if is_document:
+            raise
+        return "map"
+    kind = max(_TELLING_KEYS, key=lambda kind: len(keys & _TELLING_KEYS[kind]))
+    if keys & _TELLING_KEYS[kind]:
+        return kind
+    if not is_document:
+        return "map"
+    raise InputError(
+        f"{printable(str(path))}: not a tournament (which has factions), "
+        "a warrior (which has hp), a map or a rulebook (which has rules)."
+    )
+
+
+def _check_warrior(path: Path) -> CheckedFile:
+    document = read_document(path)
+    warrior = document.validate(Warrior)
+    summary = {"hp": warrior.hp, "ep": warrior.ep, "actions": list(warrior.actions)}
+    warnings = _placed(warrior_advice(warrior), document.where)
+    return CheckedFile(str(path), "warrior", warrior.name, summary, [], warnings)
+
+
+def _check_map(path: Path) -> CheckedFile:
+    hexmap = load_map(path)
+    used = set(hexmap.cells.values())
+    summary = {
+        "columns": max(map(len, hexmap.rows), default=0),
+        "rows": len(hexmap.rows),
+        "cells": len(hexmap.cells),
+        "terrains": [name for name in hexmap.terrains if name in used],
+        "places": list(hexmap.places),
+        "starts": hexmap.starts,
+    }
+    return CheckedFile(str(path), "map", hexmap.name, summary, hexmap.notices, [])
+
+
+def _check_rules(path: Path) -> CheckedFile:
+    from vbattle_minds.rule_based.rulebook import Book
+
+    document = read_document(path)
+    rules = document.validate(Book).rules
+    warnings = []
+    for place, rule in enumerate(rules):
+        hiders = [number for number, above in enumerate(rules[:place], 1) if above.hides(rule)]
+        if hiders:
+            where = document.where(("rules", place))
+            warnings.append(f"{where}: this rule never fires, as rule {hiders[0]} comes first.")
+    summary = {f"rule {number}": str(rule) for number, rule in enumerate(rules, 1)}
+    return CheckedFile(str(path), "rulebook", path.stem, summary, [], warnings)
+
+
+def _check_champion(path: Path) -> CheckedFile:
+    """Whether it suits a mind is found by checking a tournament that loads it."""
+    champion = read_document(path).validate(Champion)
+    summary = {"options": champion.options}
+    return CheckedFile(str(path), "champion", champion.mind or path.stem, summary, [], [])
+
+
+def _check_tournament(path: Path, overrides: Sequence[str]) -> CheckedFile:
+    # Only a tournament needs the engine and the minds, which are slow to import.
+    from vbattle_runner.tournament.validation import validate_tournament
+
+    loaded = load_tournament(path, overrides)
+    validate_tournament(loaded)
+    tournament = loaded.tournament
+    summary = {
+        "battles": tournament.battles,
+        "series": tournament.series,
+        "pairing": tournament.pairing,
+        "map": tournament.map.name if tournament.map else None,
+        "factions": {name: faction.mind.label for name, faction in tournament.factions.items()},
+    }
+    notices = tournament.map.notices if tournament.map else []
+    warnings = _placed(tournament_advice(tournament), loaded.where)
+    return CheckedFile(str(path), "tournament", tournament.name, summary, notices, warnings)
+
+
+def _placed(advice: Iterable[Advice], where: Callable[[Loc], str]) -> list[str]:
+    return [f"{where(loc)}: {message}" for loc, message in advice]

@@ -1,0 +1,136 @@
+"""Finds and reads a tournament, and the warriors and map that it names."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from os.path import isfile
+from pathlib import Path
+from typing import Any, TypeVar
+
+from vbattle_runner.tournament.overrides import Overrides, apply_overrides, plain
+from vbattle_schemas.errors import InputError
+from vbattle_schemas.files.hexmap import HexMap
+from vbattle_schemas.files.tournament import Tournament
+from vbattle_schemas.files.warrior import Warrior
+from vbattle_schemas.reading import Document, Loc, printable, read_document, suggest
+
+_ACCESSORIES = {".md", ".png", ".py", ".tsj", ".tsx"}
+
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True)
+class LoadedTournament:
+    """A tournament, and where it came from."""
+
+    tournament: Tournament
+    folder: Path
+    """Where its relative paths, such as those of minds' files, start from."""
+    document: Document = field(default_factory=lambda: Document({}, "tournament"), repr=False)
+    files: frozenset[Path] = frozenset()
+    """Those that it was read from."""
+    sources: dict[str, bytes] = field(default_factory=dict, repr=False, compare=False)
+    """The minds' Python files, as they were when each was first read."""
+
+    def where(self, loc: Loc) -> str:
+        """The "file:line" or the `--set` that gave a field, such as ("factions", "red", "mind")."""
+        return self.document.where(loc)
+
+
+def bundled(kind: str) -> dict[str, Path]:
+    """The "warriors", "tournaments" or "maps" that come with vBattle, by name."""
+    folder = Path(str(files("vbattle") / "bundled" / kind))
+    paths = sorted(folder.glob("[!._]*.*"))
+    return {path.stem: path for path in paths if path.suffix not in _ACCESSORIES}
+
+
+def locate(source: str | Path, *kinds: str, folder: Path = Path()) -> Path:
+    """The file at this path from the folder, or else the bundled one of this name."""
+    name = str(source)
+    path = folder / name
+    for candidate in (path, folder / name.replace("\\", "/")):
+        if isfile(candidate):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+            return candidate
+    known = {stem: file for kind in reversed(kinds) for stem, file in bundled(kind).items()}
+    if name in known:
+        return known[name]
+    try:
+        beside = [file.name for file in path.parent.iterdir() if file.is_file()]
+    except (OSError, ValueError):
+        beside = []
+    hint = suggest(path.name, [*beside, *known])
+    if known and not hint:
+        hint = f" These are bundled: {', '.join(sorted(known))}."
+    what = " or ".join(kind.removesuffix("s") for kind in kinds)
+    raise InputError(
+        f"there is no file '{printable(str(path))}', and no such bundled {what}.{hint}"
+    )
+
+
+def load_tournament(
+    source: str | Path | Mapping[str, Any], *overrides: Overrides
+) -> LoadedTournament:
+    """Reads a file, a bundled tournament or plain data, and applies `dotted.key=value` to it."""
+    read: set[Path] = set()
+    if isinstance(source, Mapping):
+        document, folder = Document(plain(source), "tournament"), Path()
+    else:
+        path = locate(source, "tournaments")
+        # A bundled tournament names no files, so any path in it came from the user's overrides.
+        is_bundled = path in bundled("tournaments").values()
+        document, folder = read_document(path), Path() if is_bundled else path.parent
+        read.add(path)
+        document.data.setdefault("name", path.stem[:100])
+
+    def noted(name: Any) -> Any:
+        file = name.get("file") if isinstance(name, Mapping) else name
+        if isinstance(file, str | Path) and isfile(folder / file):  # noqa: PTH113
+            read.add(folder / file)
+        return name
+
+    def read_warrior(name: str) -> Document:
+        return read_document(locate(noted(name), "warriors", folder=folder))
+
+    for each in overrides:
+        apply_overrides(document, each, read_warrior)
+    context = {
+        "warrior": _as_validator(cache(lambda name: load_warrior(noted(name), folder))),
+        "map": _as_validator(lambda spec: load_map(noted(spec), folder=folder)),
+    }
+    tournament = document.validate(Tournament, context)
+    return LoadedTournament(
+        tournament, folder.absolute(), document, frozenset(map(Path.absolute, read))
+    )
+
+
+def load_warrior(source: str | Path, folder: Path = Path()) -> Warrior:
+    """Reads a warrior file, or a bundled warrior by name."""
+    return read_document(locate(source, "warriors", folder=folder)).validate(Warrior)
+
+
+def load_map(source: str | Path | Mapping[str, Any], *, folder: Path = Path()) -> HexMap:
+    """Reads a map file, a bundled map by name, or anything else that a tournament's `map` takes."""
+    from vbattle_engine.maps import read_map
+
+    if isinstance(source, Mapping):
+        if isinstance(file := source.get("file"), str):
+            source = {**source, "file": str(locate(file, "maps", folder=folder).absolute())}
+        return read_map(source, folder)
+    if not isinstance(source, str | Path):
+        raise InputError("should be a map's path, a bundled map's name, or keys and values.")
+    if "\n" in str(source):
+        return read_map(source, folder)
+    return read_map(locate(source, "maps", folder=folder), Path())
+
+
+def _as_validator(read: Callable[[Any], _Result]) -> Callable[[Any], _Result]:
+    """Makes a reader's failure one more problem of the file that is being validated."""
+
+    def validator(value: Any) -> _Result:
+        try:
+            return read(value)
+        except InputError as error:
+            raise ValueError(str(error)) from error
+
+    return validator

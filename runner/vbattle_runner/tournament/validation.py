@@ -1,0 +1,164 @@
+"""Finds all that is wrong with a tournament's armies and minds, before any battle is fought."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from vbattle_engine.setup_checks import check_feasible
+from vbattle_runner.minds.factory import attempt, make_mind, memory_owner, with_load
+from vbattle_runner.minds.user_code import undisturbed
+from vbattle_runner.tournament.loader import LoadedTournament
+from vbattle_runner.tournament.setup_builder import MindRole, SetupWithRoles, build_setup, refuse
+from vbattle_schemas.errors import InputError
+from vbattle_schemas.files.warrior import Warrior
+from vbattle_schemas.reading import suggest
+from vbattle_world.mind import Mind
+
+_MOST_MEETINGS = 1_000_000
+
+Given = dict[str, Mind | type[Mind]]
+"""Minds handed over in Python, by the faction whose `mind` they replace."""
+
+StandIns = dict[str, Callable[[MindRole], Mind]]
+"""Makers of minds that live in this process, such as a person's, by the `use` that they answer."""
+
+
+@dataclass
+class RoleSummary:
+    roles: list[MindRole]
+    stateful: list[MindRole]
+    """The minds that carry state from one battle to the next."""
+    remote: list[MindRole]
+    """The minds that play through a broker."""
+    warriors: int
+    """In its largest battle."""
+
+
+@undisturbed()
+def validate_tournament(
+    loaded: LoadedTournament, given: Given | None = None, stand_ins: StandIns | None = None
+) -> RoleSummary:
+    given = given or {}
+    tournament = loaded.tournament
+    for faction, mind in given.items():
+        if faction not in tournament.factions:
+            raise InputError(
+                f"there is no faction '{faction}'.{suggest(faction, tournament.factions)}"
+            )
+        if not issubclass(mind if isinstance(mind, type) else type(mind), Mind):
+            raise InputError(
+                f"minds['{faction}'] should be a vbattle.Mind or its class. To name a mind, use "
+                f"set={{'factions.{faction}.mind': ...}}."
+            )
+    _check_pairing(loaded)
+    if tournament.clock and tournament.lanes > 1:
+        refuse(loaded, ("lanes",), "a clock times one battle at once: set lanes=1 or clock=none.")
+    casts = trial_casts(loaded)
+    warriors: dict[MindRole, list[Warrior]] = defaultdict(list)
+    for each in casts:
+        try:
+            check_feasible(each.setup)
+        except InputError as error:
+            refuse(loaded, ("map",), f"{error}.")
+        for (side, path), role in each.roles.items():
+            seats = [seat for seat in each.setup.seats if (seat.side, seat.mind) == (side, path)]
+            profiles = sorted({profile for seat in seats for profile in seat.profiles})
+            warriors[role] += [each.setup.profiles[profile] for profile in profiles]
+    _check_stop_action(loaded, casts)
+    stateful = []
+    for role in warriors:
+        choice = chosen_for(role, given, stand_ins or {})
+        if not _try_out(loaded, role, warriors[role], choice):
+            stateful.append(role)
+    remote = [role for role in warriors if not role.spec.use and given_for(role, given) is None]
+    _check_remote(loaded, remote)
+    most = max(len(each.setup.seats) for each in casts)
+    return RoleSummary(list(warriors), stateful, remote, most)
+
+
+def given_for(role: MindRole, given: Given) -> Mind | type[Mind] | None:
+    return given.get(role.faction) if role.path == "mind" else None
+
+
+def chosen_for(role: MindRole, given: Given, stand_ins: StandIns) -> Mind | type[Mind] | None:
+    """What plays a role instead of the mind that the file describes, if anything does."""
+    choice = given_for(role, given)
+    if choice is None and role.spec.use in stand_ins:
+        return stand_ins[role.spec.use](role)
+    return choice
+
+
+def trial_casts(loaded: LoadedTournament) -> list[SetupWithRoles]:
+    """Enough battles to put each faction on each side that it may play."""
+    tournament = loaded.tournament
+    count, sides = len(tournament.factions), tournament.sides_per_battle
+    turns = count if tournament.swap_sides or count > sides or tournament.pairing == "random" else 1
+    lineups = (tuple((first + side) % count for side in range(sides)) for first in range(turns))
+    return [build_setup(loaded, lineup) for lineup in lineups]
+
+
+def _check_pairing(loaded: LoadedTournament) -> None:
+    tournament = loaded.tournament
+    count, sides = len(tournament.factions), tournament.sides_per_battle
+    if tournament.pairing == "round_robin" and math.comb(count, sides) > _MOST_MEETINGS:
+        refuse(loaded, ("pairing",), f"makes over {_MOST_MEETINGS:,} meetings: use random.")
+    if tournament.pairing != "all":
+        names = [name for name, faction in tournament.factions.items() if faction.alliance]
+        if names:
+            loc = ("factions", names[0], "alliance")
+            refuse(loaded, loc, "allies could be paired against each other: put it under 'sides'.")
+
+
+def _try_out(
+    loaded: LoadedTournament,
+    role: MindRole,
+    warriors: list[Warrior],
+    choice: Mind | type[Mind] | None,
+) -> bool:
+    """Make a mind, and let it object to its warriors. Returns whether it is stateless."""
+    if choice is None and not role.spec.use:
+        return False
+    mind = choice if isinstance(choice, Mind) else make_mind(loaded, role, {}, choice)
+    if warriors and _only_commands(type(mind)):
+        name = type(mind).__name__
+        refuse(loaded, role.loc, f"{name} has no decide(), so it can only be a commander.")
+    if warriors and hasattr(mind, "vet"):
+        attempt(loaded, role, (), partial(mind.vet, warriors))
+    return bool(mind.stateless)
+
+
+def _only_commands(kind: type[Mind]) -> bool:
+    return kind.decide is Mind.decide and kind.command is not Mind.command
+
+
+def _check_remote(loaded: LoadedTournament, roles: list[MindRole]) -> None:
+    owners: dict[str, str] = {}
+    for role in roles:
+        with_load(loaded, role)
+        name, owner = role.spec.remote, memory_owner(role)
+        if name and owners.setdefault(name, owner) != owner:
+            problem = f"{name} has one memory, which is elsewhere named '{owners[name]}'."
+            refuse(loaded, role.loc, problem)
+
+
+def _check_stop_action(loaded: LoadedTournament, casts: list[SetupWithRoles]) -> None:
+    stop = loaded.tournament.stop.action
+    if stop is None:
+        return
+    if stop.faction is not None and stop.faction not in loaded.tournament.factions:
+        hint = suggest(stop.faction, loaded.tournament.factions)
+        refuse(loaded, ("stop", "action", "faction"), f"there is no such faction.{hint}")
+    verbs: dict[str, list[str]] = defaultdict(list)
+    for setup in (each.setup for each in casts):
+        for seat in setup.seats:
+            for warrior in (setup.profiles[index] for index in seat.profiles):
+                for name in {seat.name, seat.group, warrior.name}:
+                    verbs[name] += warrior.verbs
+    if stop.warrior not in verbs:
+        hint = suggest(stop.warrior, verbs)
+        refuse(loaded, ("stop", "action", "warrior"), f"there is no such warrior.{hint}")
+    if stop.action not in verbs[stop.warrior]:
+        hint = suggest(stop.action, verbs[stop.warrior])
+        refuse(loaded, ("stop", "action", "action"), f"{stop.warrior} has no such action.{hint}")

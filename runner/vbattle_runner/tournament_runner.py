@@ -1,0 +1,347 @@
+"""One run of a tournament, from its file to its stored results."""
+
+import logging
+import math
+import secrets
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+from vbattle_runner.minds.factory import memory_owner, write_learned
+from vbattle_runner.minds.memories import RunMemories, homes_of
+from vbattle_runner.outputs import check_outputs
+from vbattle_runner.play.plan import RunPlan
+from vbattle_runner.play.series import Series
+from vbattle_runner.results import Results, Totals
+from vbattle_runner.resume import next_sitting
+from vbattle_runner.tournament.loader import LoadedTournament, load_tournament
+from vbattle_runner.tournament.overrides import Overrides, those_given
+from vbattle_runner.tournament.passwords import without_secrets
+from vbattle_runner.tournament.user_files import user_files
+from vbattle_runner.tournament.validation import Given, StandIns, given_for, validate_tournament
+from vbattle_runner.workers import pool as workers
+from vbattle_schemas.errors import InputError, require
+from vbattle_schemas.events import RULES_VERSION
+from vbattle_schemas.interfaces import MemoryStore, Sink
+from vbattle_schemas.records.results import Batch, Memories, Progress, Run
+from vbattle_world.mind import Mind
+
+if TYPE_CHECKING:
+    from vbattle_broker.transport import Transport
+    from vbattle_recorder.store import Store
+    from vbattle_runner.minds.remote_minds import RemoteMinds
+    from vbattle_runner.workers.cluster.client import Cluster
+
+logger = logging.getLogger(__name__)
+
+SAVE_SECONDS = 5.0
+"""The least time between two saves of a series' minds."""
+_KEY_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+def run(
+    tournament: str | Path | Mapping[str, Any],
+    *,
+    battles: int | None = None,
+    series: int | None = None,
+    seed: int | None = None,
+    set: Overrides = (),
+    minds: Mapping[str, Mind | type[Mind]] | None = None,
+    db: str | Path | None = None,
+    broker: str | None = None,
+    jobs: int = 1,
+    cluster: str | None = None,
+    resume: bool = False,
+    strict: bool = False,
+) -> Results:
+    """Run a tournament: a file, a bundled name, or what such a file holds.
+
+    `set` overrides any field by its dotted key. `minds` replaces the mind of some factions, with a
+    class or with an object of yours, which is then not reset between series. Nothing is stored
+    unless `db` names a database, or is "recorder". That, and remote minds, are reached through
+    the URL `broker`; without one, minds get a throw-away broker. `cluster` is the address of a Dask
+    scheduler. `resume` goes on with this tournament's latest unfinished run in `db`.
+    """
+    fields = those_given(battles=battles, series=series, seed=seed)
+    loaded = load_tournament(tournament, set, fields)
+    with TournamentRunner(loaded, given=dict(minds or {}), strict=strict, broker=broker) as running:
+        if db is not None and db != "none":
+            running.store_in(db, create=not resume)
+        if resume:
+            running.resume()
+        running.play(jobs, cluster)
+    return running.results
+
+
+class TournamentRunner(ExitStack):
+    """Checks a tournament when it is made. Attach sinks and memory, then `play`."""
+
+    def __init__(
+        self,
+        loaded: LoadedTournament,
+        *,
+        given: Given | None = None,
+        strict: bool = False,
+        broker: str | None = None,
+        stand_ins: StandIns | None = None,
+        watch: Callable[[Series], None] | None = None,
+    ) -> None:
+        super().__init__()
+        tournament = loaded.tournament
+        self.loaded = loaded
+        self.stand_ins = stand_ins or {}
+        self.watch = watch  # Shown each series that plays in this process, before it does.
+        self.rehearsal = validate_tournament(loaded, given, self.stand_ins)
+        self.sinks: list[Sink] = []
+        self.memory: MemoryStore | None = None
+        self.store: Store | None = None  # The same, if this process opens the database.
+        self.on_batch: Callable[[Batch], None] | None = None
+        self.totals = Totals(tournament.rounds)
+        self._given = given or {}
+        self._strict = strict
+        self._broker = broker
+        self._remotes: RemoteMinds | None = None
+        self._found: Memories | None = None  # The starting memory, until it has been stored.
+        self._began = 0.0
+        self._sitting_suffix = ""  # To remote minds, a resumed run is a new one.
+        self._memories: RunMemories | None = None
+        self._outputs: dict[str, Path] = {}
+        self.reserve_outputs()
+        seed = secrets.randbits(53) if tournament.seed is None else tournament.seed
+        self.record = Run(
+            key="".join(secrets.choice(_KEY_LETTERS) for _ in range(6)),
+            name=tournament.name,
+            started=datetime.now(UTC),
+            version=version("vbattle"),
+            rules_version=RULES_VERSION,
+            seed=seed,
+            series=tournament.series,
+            battles=tournament.battles,
+            factions=list(tournament.factions),
+            learners=list(dict.fromkeys(role.faction for role in self.rehearsal.stateful)),
+            tournament=without_secrets(tournament.model_dump(mode="json")) | {"seed": seed},
+            files=user_files(self.rehearsal.roles, loaded.folder).hashes(loaded.folder),
+        )
+
+    @property
+    def results(self) -> Results:
+        changed = sorted(self._memories.changed) if self._memories else []
+        return Results.of(self.record, self.totals, changed)
+
+    @cached_property
+    def transport(self) -> "Transport":
+        """The link to the broker, made on first use. Without a URL, a broker is started."""
+        from vbattle_broker.transport import connect
+
+        if self._broker is None:
+            from vbattle_launch.mind_process import throw_away_broker
+
+            is_public = any(role.spec.remote for role in self.rehearsal.remote)
+            self._broker = self.enter_context(throw_away_broker(is_public))
+        return self.enter_context(connect(self._broker))
+
+    def reserve_outputs(self, **files: Path) -> None:
+        """Refuse to write two things to one file, or anything over the run's own inputs."""
+        self._outputs |= files
+        check_outputs(self.loaded, self.rehearsal.roles, self._outputs)
+
+    def store_in(self, database: str | Path, *, create: bool = True) -> None:
+        """A file, a URL, or "recorder" for whichever recorder serves the broker."""
+        if database == "recorder":
+            self._store_through_broker()
+            return
+        from vbattle_recorder.background import BackgroundSink
+        from vbattle_recorder.store import Store
+
+        store = self.enter_context(Store(database))
+        if store.file:
+            self.reserve_outputs(db=store.file)
+        self.memory = self.store = store.open(create=create)
+        self.sinks.append(BackgroundSink(store))
+
+    def resume(self) -> None:
+        """Become this tournament's latest unfinished run. Call it after `store_in`."""
+        if self.memory is None:
+            raise InputError("a run is resumed from its database: give the one that it used")
+        if self._has_learning_object():
+            raise InputError(
+                "a run cannot be resumed with a learning mind given as an object: give its class"
+            )
+        has_seed = self.loaded.tournament.seed is not None
+        self._sitting_suffix = f"-{self.record.key}"
+        self.record = next_sitting(self.memory, self.record, has_seed)
+
+    @property
+    def can_be_resumed(self) -> bool:
+        is_stored = self.memory is not None and self.record.status == "stopped"
+        return is_stored and not self._has_learning_object()
+
+    def play(self, jobs: int = 1, cluster: str | None = None) -> None:
+        """Play in `jobs` processes, or on the workers of the Dask scheduler at `cluster`."""
+        jobs = self._usable_jobs(jobs, cluster)
+        dask = self._join(cluster) if cluster else None
+        if self.rehearsal.remote:
+            self._seat_remotes()
+        self._memories = self._open_memories()
+        plan = self.plan()
+        for sink in self.sinks:
+            sink.start(self.record)
+        self._began = perf_counter()
+        self.record.status = "stopped"
+        try:
+            progress = self._take_up() if self.record.sitting else Progress()
+            if progress.found is None:
+                self._found = plan.memories
+            elif self._memories:
+                self._memories.resume(progress.found)
+            saves = (self.memory or dask) and not self._has_learning_object()
+            plan = replace(
+                plan,
+                memories=plan.memories | (progress.found or {}),
+                save_seconds=SAVE_SECONDS if saves else math.inf,
+            )
+            shares = plan.shares(dask.jobs if dask else jobs, progress.checkpoints)
+            if dask:
+                dask.play(plan, shares, self._take)
+            else:
+                workers.play(plan, shares, jobs, self._take, self.watch)
+            self.record.status, self.record.digest = "finished", self.totals.digest
+        finally:
+            self._finish()
+        self._save_learned()
+
+    def plan(self) -> RunPlan:
+        """Once the run has finished, it has the memory that the run left."""
+        memories: Memories = {memory_owner(role): {} for role in self.rehearsal.roles}
+        if self._memories:
+            is_over = self.record.status == "finished"
+            memories = self._memories.latest() if is_over else self._memories.contents
+        return RunPlan(
+            run=self.record.key,
+            loaded=self.loaded,
+            seed=self.record.seed,
+            rehearsal=self.rehearsal,
+            given=self._given,
+            memories=memories,
+            strict=self._strict,
+            stand_ins=self._stand_ins_used(),
+            remotes=self._remotes,
+        )
+
+    def _open_memories(self) -> RunMemories | None:
+        if self.memory is None:
+            return None
+        database = self._outputs.get("db")
+        homes = homes_of(self.rehearsal.roles, self._given, self.loaded.folder, database)
+        return RunMemories(self.memory, homes, self.record.key)
+
+    def _usable_jobs(self, jobs: int, cluster: str | None) -> int:
+        if (jobs > 1 or cluster) and any(isinstance(mind, Mind) for mind in self._given.values()):
+            raise InputError(
+                "a mind given as an object cannot be shared among jobs: give its class"
+            )
+        has_guests = bool(self.rehearsal.remote or self._stand_ins_used())
+        return workers.usable_jobs(jobs, cluster, has_guests)
+
+    def _join(self, cluster: str) -> "Cluster":
+        require("distributed", "cluster")
+        from vbattle_runner.workers.cluster.client import Cluster
+
+        return self.enter_context(Cluster(cluster))
+
+    def _has_learning_object(self) -> bool:
+        """Its state runs on from series to series, and came from before the run."""
+        return any(isinstance(mind, Mind) and not mind.stateless for mind in self._given.values())
+
+    def _take_up(self) -> Progress:
+        assert self.memory is not None
+        record = self.record
+        progress = self.memory.progress(record.key)
+        self.totals.resume(record, progress)
+        self._began -= max((each.seconds for each in progress.checkpoints), default=0)
+        done, total = self.totals.battles, record.series * record.battles
+        logger.info(f"resuming run {record.key} after {done:,} of {total:,} battles")
+        for each in progress.checkpoints if record.learners else []:
+            again = each.stop - (each.saved.number if each.saved else 0)
+            if again and each.stop < record.battles:
+                logger.info(
+                    f"series {each.series} first fights {again:,} battles again, "
+                    "to bring its minds to where they were"
+                )
+        return progress
+
+    def _finish(self) -> None:
+        self.record.decisions, self.record.seconds = self.totals.decisions, self._seconds()
+        try:
+            with ExitStack() as finishing:
+                for sink in self.sinks:
+                    finishing.callback(sink.finish, self.record)
+        except BaseException:
+            self.record.status, self.record.digest = "stopped", None
+            raise
+
+    def _stand_ins_used(self) -> StandIns:
+        used = {role.spec.use for role in self.rehearsal.roles}
+        return {name: make for name, make in self.stand_ins.items() if name in used}
+
+    def _store_through_broker(self) -> None:
+        if self._broker is None:
+            raise InputError("the recorder is reached through a broker: give --broker URL too")
+        from vbattle_runner.recorder_service import RemoteRecorder
+
+        self.memory = recorder = RemoteRecorder(self.transport)
+        self.sinks.append(recorder)
+
+    def _seat_remotes(self) -> None:
+        """They keep their seats until this context exits."""
+        from vbattle_broker.protocol.engine_side.channel_loop import ChannelLoop
+        from vbattle_runner.minds.remote_minds import RemoteMinds
+
+        key = self.record.key + self._sitting_suffix
+        switchboard = ChannelLoop(self.transport, key, self.loaded.tournament)
+        remotes = RemoteMinds(self.loaded, self.rehearsal.remote, key, switchboard)
+        self._remotes = self.enter_context(remotes)
+        remotes.claim_names(self.transport, self.record.key, self.record.sitting)
+        self.callback(lambda: switchboard.close(self.results.standings))
+        assert self._broker is not None
+        remotes.gather(self._broker)
+        stateless = remotes.stateless()
+        learners = (role.faction for role in self.rehearsal.stateful if role not in stateless)
+        self.record.learners = list(dict.fromkeys(learners))
+
+    def _take(self, batch: Batch) -> None:
+        batch.sitting = self.record.sitting
+        batch.found, self._found = self._found, None
+        if self._memories:
+            self._memories.address(batch)
+        if batch.checkpoint:
+            batch.checkpoint.seconds = self._seconds()
+        # What an earlier series learned would only take up memory here.
+        is_last = batch.series == self.record.series - 1
+        self.totals.add(batch if is_last else replace(batch, learned=[]))
+        for sink in self.sinks:
+            sink.write(batch)
+        if self.on_batch:
+            self.on_batch(batch)
+
+    def _seconds(self) -> float:
+        return round(perf_counter() - self._began, 4)
+
+    def _save_learned(self) -> None:
+        learned = {(each.faction, each.path): each.parameters for each in self.totals.learned}
+        for role in self.rehearsal.roles:
+            if not role.spec.save:
+                continue
+            path = self.loaded.folder / role.spec.save
+            if (role.faction, role.path) not in learned:
+                logger.warning("%s was not written: %s's mind learned nothing", path, role.faction)
+                continue
+            is_given = given_for(role, self._given) is not None  # Then the spec names another mind.
+            spec = role.spec.model_copy(update={"use": None}) if is_given else role.spec
+            write_learned(self.loaded, spec, learned[role.faction, role.path])

@@ -1,0 +1,116 @@
+"""A remote mind that is absent or doubled stops the run, on a simulated clock."""
+
+import pytest
+
+import vbattle
+from tests.support.simulated_run import WITNESSES, Stranger, Table, duel
+from vbattle_broker.protocol.engine_side.name_claims import NameClaims
+from vbattle_recorder.store import Store
+from vbattle_runner.play import series
+
+STEADY = f"{WITNESSES}:Steady"
+
+
+def slow_table():
+    table = Table()
+    table.delay = lambda sent: 0.01
+    return table
+
+
+@pytest.mark.parametrize("mind", [STEADY, "wolf"])
+@pytest.mark.parametrize("lanes", [1, 4])
+def test_a_mind_that_dies_stops_the_run_and_resuming_ends_it_unbroken(
+    mind, lanes, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(series, "_BATCH_SECONDS", 0)
+    table, db, games = slow_table(), tmp_path / "v.db", {"battles": 40, "lanes": lanes}
+    table.timeline.after(3 if lanes == 1 else 1.5, table.host("alice", mind).close)
+    with pytest.raises(vbattle.VBattleError, match="alice has not answered for 21 s"):
+        table.play(duel(**games), db=db)
+    with Store(db) as store:
+        assert store.run().status == "stopped" and not store.faults(table.key)
+        assert 0 < store.battles_done(table.key) < 40
+    table.host("alice", mind)
+    resumed = table.play(duel(**games), db=db, resume=True)
+    assert (resumed.digest, resumed.faults) == (vbattle.run(duel(mind, **games)).digest, [])
+
+
+def test_a_mind_that_restarts_within_the_grace_loses_nothing():
+    table = slow_table()
+    table.timeline.after(1, table.host("alice", STEADY).close)
+    table.timeline.after(18, lambda: table.host("alice", STEADY))
+    results = table.play(duel(battles=20))
+    assert (results.digest, results.faults) == (vbattle.run(duel(STEADY, battles=20)).digest, [])
+
+
+def test_the_battles_of_a_learner_that_restarted_are_fought_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(series, "_BATCH_SECONDS", 0)
+    table, db = slow_table(), tmp_path / "v.db"
+    table.timeline.after(3, table.host("alice", "wolf").close)
+    table.timeline.after(4, lambda: table.host("alice", "wolf"))
+    with pytest.raises(vbattle.VBattleError, match="lost what it had learned"):
+        table.play(duel(battles=40), db=db)
+    resumed = table.play(duel(battles=40), db=db, resume=True)
+    assert resumed.digest == vbattle.run(duel("wolf", battles=40)).digest
+
+
+@pytest.mark.parametrize("answer", [[], [b"junk"]], ids=["silent", "unreadable"])
+def test_the_battles_in_which_it_began_to_miss_turns_are_not_kept(answer, monkeypatch):
+    monkeypatch.setattr(series, "_BATCH_SECONDS", 0)
+    table = Table()
+    Stranger(table, "alice", lambda turn, reply: answer if turn["turn"] > 9 else [reply])
+    with pytest.raises(vbattle.VBattleError, match="missed 3 turns in a row"):
+        table.play(duel(battles=100, stop={"ticks": 1}))
+    assert table.batches and not any(batch.faults for batch in table.batches)
+
+
+@pytest.mark.parametrize("after", [0, 2])
+def test_two_minds_under_one_name_stop_the_run_and_are_told_why(after):
+    table = slow_table()
+    table.host("alice", STEADY)
+    table.timeline.after(after, lambda: table.host("alice", "random"))
+    with pytest.raises(vbattle.VBattleError, match="two minds are answering as alice"):
+        table.play(duel(battles=1000))
+    assert "two minds" in table.messages("requests", "alice", "call")[-1]["problem"]
+    assert not any(batch.faults for batch in table.batches)
+
+
+def claim(table, names, run, sitting=0):
+    return NameClaims(table.broker.connect(), names, run, sitting)
+
+
+def test_a_second_run_under_a_remote_name_is_refused_before_it_sends_a_turn():
+    table = Table()
+    claim(table, ["alice", "bob"], "first").take(table.timeline.wait)
+    Stranger(table, "alice")
+    with pytest.raises(vbattle.VBattleError, match="'alice' is in use by run first"):
+        table.play(duel())
+    assert not table.frames("requests", "alice")
+    claim(table, ["carol"], "other").take(table.timeline.wait)
+
+
+@pytest.mark.parametrize("attempt", range(8))  # Either may have the lower id.
+def test_of_two_runs_that_start_together_one_gets_the_name(attempt):
+    table, refused = slow_table(), []
+
+    def start(run, meanwhile):
+        try:
+            claim(table, ["alice"], run).take(meanwhile)
+        except vbattle.VBattleError:
+            refused.append(run)
+
+    def start_the_second(seconds):
+        table.timeline.wait(0.1)
+        start("second", table.timeline.wait)
+
+    start("first", start_the_second)
+    assert len(refused) == 1
+
+
+def test_a_resumed_run_takes_its_names_from_its_earlier_process():
+    table = Table()
+    earlier = claim(table, ["alice"], "run")
+    earlier.take(table.timeline.wait)
+    claim(table, ["alice"], "run", sitting=1).take(table.timeline.wait)
+    with pytest.raises(vbattle.VBattleError, match="resumed by another process"):
+        earlier.check()

@@ -1,0 +1,177 @@
+"""A contest's folder, and the commands that change it."""
+
+import json
+import os
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from tests.support.compose import compose_config
+from tests.support.contest_setup import file_of, found, seat_of, vbattle
+from vbattle_broker.connection_file import read_connection
+from vbattle_broker.transport import BrokerAddress
+from vbattle_contest.admin import entrants
+from vbattle_contest.folder import Contest
+from vbattle_schemas.errors import InputError
+
+
+def secrets_of(entrant):
+    return entrant.password, entrant.token
+
+
+def test_init_gives_each_entrant_a_private_file_with_only_their_own_secrets(tmp_path):
+    roster = tmp_path / "class.csv"
+    roster.write_bytes("Name;Group\r\nZoë Müller;1\r\nZoe Muller;2\r\n".encode("cp1252"))
+    arguments = "contest", "init", roster, tmp_path / "cup", "--json"
+    made = vbattle(*arguments, preexec_fn=lambda: os.umask(0))
+    contest = Contest(tmp_path / "cup")
+    listed = json.loads(made.stdout)["entrants"]
+    assert [each["login"] for each in listed] == ["zoe-muller", "zoe-muller-2"]
+    assert not any(
+        path.stat().st_mode & 0o77 for path in [contest.folder, *contest.folder.rglob("*")]
+    )
+    everyones = {secret for each in contest.entrants for secret in secrets_of(each)}
+    everyones.add(contest.settings.engine_password)
+    assert len(everyones) == 5
+    assert not any(
+        secret in made.stdout + made.stderr + repr(contest.settings) for secret in everyones
+    )
+    for entrant, row in zip(contest.entrants, listed, strict=True):
+        text = Path(row["file"]).read_text()
+        assert {secret for secret in everyones if secret in text} == set(secrets_of(entrant))
+
+    again = vbattle(*arguments)
+    assert again.returncode == 2 and "already holds a contest" in again.stderr
+    assert not contest.refresh()
+
+
+def test_ids_and_addresses_are_kept_for_a_mail_merge_even_after_a_renewal(tmp_path):
+    roster = "Student ID;Last Name;First Name;E-mail\n007;Müller;Zoë;z@example.edu\n8;Lee;Ann\n"
+    (tmp_path / "class.csv").write_bytes(roster.encode("cp1252"))
+    for arguments in (
+        ["init", "class.csv", "cup", "--encoding", "cp1252"],
+        ["renew", "cup", "ZOË MÜLLER"],
+        ["add", "cup", "Bo", "--email", "b@example.edu"],
+        ["entrants", "cup", "--json"],
+    ):
+        done = vbattle("contest", *arguments, cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+    assert [(row["student_id"], row["email"]) for row in json.loads(done.stdout)["entrants"]] == [
+        ("007", "z@example.edu"),
+        ("8", None),
+        (None, "b@example.edu"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [(["--host", "a:1"], "--host"), (["--port", "61614"], "a port of their own"), ([], "--column")],
+)
+def test_bad_input_leaves_no_folder(tmp_path, options, complaint):
+    (tmp_path / "class.csv").write_text("Ann\n")
+    result = vbattle("contest", "init", "class.csv", "cup", *options, cwd=tmp_path)
+    assert result.returncode == 2 and complaint in result.stderr
+    assert not (tmp_path / "cup").exists()
+
+
+def test_any_name_gets_a_plain_login_of_its_own(tmp_path):
+    logins = {
+        "Łukasz O'Søren-Weiß": "lukasz-osoren-weiss",
+        "王芳": "entrant",
+        "李明": "entrant-2",
+        "vBattle": "vbattle-2",
+        "guest": "guest-2",
+        "Con": "con-2",
+        "../a.*,>#$(b)<&": "a-b",
+        "x" * 100: "x" * 32,
+    }
+    contest = found(tmp_path / "cup", list(logins))
+    assert {each.name: each.login for each in contest.entrants} == logins
+    script = 'cd "$1"; . ./a-b.env; echo "$VBATTLE_BROKER"'
+    shell = subprocess.run(
+        ["sh", "-c", script, "-", contest.folder / "entrants"], capture_output=True, text=True
+    )
+    assert (shell.stdout.strip(), shell.stderr) == (seat_of(contest, "a-b")[0], "")
+
+
+@pytest.mark.parametrize("broker", ["rabbitmq", "activemq"])
+def test_a_revoked_entrant_keeps_their_name_and_login_but_no_secret(tmp_path, broker):
+    contest = found(tmp_path / "cup", ["Ann", "Bob"], broker)
+    anns = file_of(contest, "ann").read_text()
+
+    def is_admitted(entrant):
+        files = (path.read_bytes() for path in contest.folder.glob("broker/*"))
+        return any(entrant.password.encode() in content for content in files)
+
+    bob = contest.entrants[1]
+    assert is_admitted(bob)
+    entrants.revoke(contest, "Bob")
+    assert not is_admitted(bob) and not file_of(contest, "bob").exists()
+    with pytest.raises(InputError, match="renew"):
+        entrants.add(contest, " BOB ")
+    with pytest.raises(InputError, match="Did you mean 'Ann'"):
+        entrants.revoke(contest, "Anne")
+    assert entrants.add(contest, "Bob!").login == "bob-2"
+    renewed = entrants.renew(contest, "bob")
+    assert is_admitted(renewed) and not set(secrets_of(renewed)) & set(secrets_of(bob))
+    assert file_of(contest, "ann").read_text() == anns
+
+
+def test_changes_made_at_once_are_all_kept(tmp_path):
+    contest = found(tmp_path / "cup", ["Ann"])
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda name: entrants.add(Contest(contest.folder), name), "bcde"))
+    contest.refresh()
+    assert sorted(each.login for each in contest.entrants) == ["ann", *"bcde"]
+
+
+def test_a_new_host_gets_a_new_certificate_and_keeps_the_passwords(tmp_path, caplog):
+    contest = found(tmp_path / "cup", ["Ann"])
+    before = BrokerAddress.parse(seat_of(contest, "ann")[0])
+    settings = contest.folder / "contest.json"
+    settings.write_text(settings.read_text().replace("127.0.0.1", "localhost"))
+    entrants.update(contest)
+    after = BrokerAddress.parse(seat_of(contest, "ann")[0])
+    assert (after.host, after.password) == ("localhost", before.password)
+    assert after.certificate != before.certificate and "new certificate" in caplog.text
+
+
+def test_a_damaged_connection_file_is_refused_without_being_quoted(tmp_path):
+    contest = found(tmp_path / "cup", ["Ann"])
+    url, file = seat_of(contest, "ann")[0], file_of(contest, "ann")
+    assert BrokerAddress.parse(url).tls_context()
+    with pytest.raises(InputError, match="damaged or cut short"):
+        BrokerAddress.parse(url[:-20]).tls_context()
+    file.write_text(f"VBATTLE_BROKER={url}")
+    with pytest.raises(
+        InputError, match=r"ann.env: not a connection file: it has no VBATTLE_REQUESTS.$"
+    ):
+        read_connection(file)
+
+
+@pytest.mark.parametrize("broker", ["rabbitmq", "activemq"])
+def test_compose_opens_only_tls_and_the_viewer_and_holds_no_password(tmp_path, broker):
+    contest = found(tmp_path / "Ann's $cup #1", ["Ann"], broker, host="192.0.2.1")
+    settings = contest.settings
+    services = compose_config(env_file=contest.folder / "compose.env")
+    assert services.keys() == {"contest-ladder", "contest-viewer", f"contest-{broker}"}
+    opened = {
+        (name, port["host_ip"], int(port["published"]), port["target"])
+        for name, service in services.items()
+        for port in service.get("ports", ())
+    }
+    assert opened == {
+        (f"contest-{broker}", "0.0.0.0", settings.tls_port, settings.tls_port),
+        ("contest-viewer", "0.0.0.0", settings.viewer_port, settings.viewer_port),
+    }
+    sources = {name: service["volumes"][0]["source"] for name, service in services.items()}
+    assert sources[f"contest-{broker}"] == str(contest.folder / "broker")
+    assert sources["contest-ladder"] == sources["contest-viewer"] == str(contest.folder)
+    assert {service["user"] for service in services.values()} == {f"{os.getuid()}:{os.getgid()}"}
+    variables = [
+        service["environment"] for service in services.values() if "environment" in service
+    ]
+    assert variables == [{"VBATTLE_CONTEST_BROKER_HOST": "broker"}]
+    assert services[f"contest-{broker}"]["networks"]["contest"]["aliases"] == ["broker"]

@@ -1,0 +1,38 @@
+"""The example, the table and the picture of docs/reference/terrain.md."""
+
+import re
+import runpy
+
+import vbattle
+from tests.support.paths import ROOT
+from tests.support.simulated_run import Table
+from vbattle_schemas.reading import read_document
+
+PAGE = (ROOT / "docs/reference/terrain.md").read_text(encoding="utf-8")
+
+
+def test_the_example_takes_the_keep_and_plays_alike_over_a_broker(tmp_path, monkeypatch):
+    for name, text in re.findall(r"```\w+\n# (\S+)\n(.*?)```", PAGE, re.DOTALL):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    local = vbattle.run("raid.yaml", strict=True)
+    assert local.standing("red")["wins"] == 1
+    assert local.digest != vbattle.run("raid.yaml", set={"changes": []}).digest
+
+    table, source = Table(), read_document(tmp_path / "raid.yaml").data
+    table.host("alice", str(tmp_path / "wary.py"))
+    source["factions"]["red"]["commander"] = {"remote": "alice"}
+    remote = table.play(source)
+    assert (remote.digest, remote.faults) == (local.digest, [])
+
+
+def test_the_page_names_all_that_a_survey_has():
+    names = [name for name in dir(vbattle.Survey) if not name.startswith("_")]
+    assert names and [name for name in names if f"`{name}" not in PAGE] == []
+
+
+def test_the_picture_can_be_drawn():
+    script = runpy.run_path(str(ROOT / "experiments" / "terrain.py"))
+    figure = script["Figure"]()
+    script["look_at_fort"](2, lambda view: script["draw"](view, figure))
+    assert len(figure.axes) == 4

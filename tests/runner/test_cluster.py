@@ -1,0 +1,148 @@
+"""Runs on a real Dask scheduler, with workers in processes of their own."""
+
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import psutil
+import pytest
+
+import vbattle
+from tests.support.learner_project import eventually, project, stored, summary
+from tests.support.runs import tournament, write
+from vbattle_launch.servers import free_port
+from vbattle_runner import tournament_runner
+from vbattle_runner.workers.cluster import client, connection, task
+
+pytestmark = pytest.mark.xdist_group("cluster")
+
+
+@contextmanager
+def dask(program, *arguments, cwd, **environment):
+    command = [sys.executable, "-m", f"distributed.cli.dask_{program}", *arguments]
+    flags = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with (
+        (cwd / f"{program}.log").open("a") as log,
+        subprocess.Popen(
+            command + flags, cwd=cwd, env=os.environ | environment, stdout=log, stderr=log
+        ) as process,
+    ):
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def worker(address, folder, **environment):
+    flags = ("--no-nanny", "--nthreads", "1", "--local-directory", str(folder))
+    return dask("worker", address, *flags, cwd=folder, **environment)
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    """Of a scheduler with one worker."""
+    folder, port = tmp_path_factory.mktemp("dask"), free_port()
+    address = f"tcp://127.0.0.1:{port}"
+    with dask("scheduler", "--port", str(port), cwd=folder), worker(address, folder):
+        eventually(lambda: "Register worker" in (folder / "scheduler.log").read_text())
+        yield address
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """The user's folder, which is moved away before any worker hears of it."""
+    folder, pack = tmp_path / "home", client.pack
+
+    def pack_and_hide(plan):
+        parcel = pack(plan)
+        folder.rename(tmp_path / "hidden")
+        return parcel
+
+    folder.mkdir()
+    monkeypatch.setattr(client, "pack", pack_and_hide)
+    return folder
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_learners_outlive_the_loss_of_a_worker(address, home, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(tournament_runner, "SAVE_SECONDS", 0)
+    file = project(home, lanes=2)
+    unbroken = vbattle.run(file, db=tmp_path / "unbroken.db")
+    (stalled := tmp_path / "stalled").mkdir()
+    with (
+        ThreadPoolExecutor() as pool,
+        worker(address, tmp_path, PUPIL_STALL=str(stalled)) as doomed,
+    ):
+        eventually(lambda: "Registered to" in (tmp_path / "worker.log").read_text())
+        playing = pool.submit(vbattle.run, file, db=tmp_path / "v.db", cluster=address)
+        eventually(lambda: playing.done() or list(stalled.iterdir()))
+        doomed.kill()
+        results = playing.result(180)
+    assert "goes on from battle 256, as its worker was lost" in caplog.text
+    assert "did not go as" not in caplog.text
+    assert summary(results) == summary(unbroken)
+    assert stored(tmp_path / "v.db") == stored(tmp_path / "unbroken.db")
+    [job] = stalled.iterdir()
+    eventually(lambda: is_gone(int(job.name)))
+
+
+def test_maps_parameters_packages_and_classes_reach_the_workers(address, home, monkeypatch):
+    class Idler(vbattle.Mind):
+        stateless = True
+
+        def decide(self, view):
+            return "rest"
+
+    monkeypatch.setattr(client, "_TASKS_PER_JOB", 1)
+    (home / "minds" / "drill").mkdir(parents=True)
+    (home / "minds" / "drill" / "__init__.py").write_text("from .steps import choose\n")
+    (home / "minds" / "drill" / "steps.py").write_text(
+        "def choose(view): return view.dice.choice(view.choices)\n"
+    )
+    (home / "minds" / "cadet.py").write_text(
+        "import drill, vbattle\n"
+        "class Cadet(vbattle.Mind):\n"
+        "    stateless = True\n"
+        "    def decide(self, view): return drill.choose(view)\n"
+    )
+    (home / "games").mkdir()
+    (home / "games" / "yard.txt").write_text(". . . .\n . . . .\n. . . .\n")
+    training = tournament({"use": "q", "save": "../q.json"}, "random", map="yard.txt")
+    vbattle.run(write(home / "games", training))
+    veteran = {"use": "q", "frozen": True, "load": str(home / "q.json")}
+    fields = {"map": "yard.txt", "battles": 90, "pairing": "round_robin", "stop": {"ticks": 60}}
+    file = write(home / "games", tournament("../minds/cadet.py", veteran, "random", **fields))
+    here = vbattle.run(file, minds={"c": Idler})
+    there = vbattle.run(file, minds={"c": Idler}, cluster=address)
+    assert not there.faults
+    assert summary(there) == summary(here)
+
+
+def test_a_minds_failure_on_a_worker_is_told(address, tmp_path):
+    with pytest.raises(vbattle.VBattleError, match=r"on the cluster: .*'fireball' was refused"):
+        vbattle.run(project(tmp_path, series=1), cluster=address, strict=True)
+
+
+def test_another_version_is_refused_at_once_and_by_a_worker_that_joins_later(address, monkeypatch):
+    monkeypatch.setattr(client, "edition", lambda: "vBattle 9 (rules 9)")
+    for _ in range(2):
+        with pytest.raises(vbattle.VBattleError, match="Install the same vBattle") as refusal:
+            vbattle.run("duel", cluster=address)
+        assert f"has {task.edition()}, and this machine has vBattle 9" in str(refusal.value)
+        monkeypatch.setattr(client.Cluster, "_check_workers", lambda self: None)
+
+
+def test_a_missing_scheduler_is_told(monkeypatch):
+    monkeypatch.setattr(connection, "CONNECT_SECONDS", 0.3)
+    with pytest.raises(vbattle.VBattleError, match=r"scheduler at .* cannot be reached"):
+        vbattle.run("duel", cluster=f"127.0.0.1:{free_port()}")
+    with pytest.raises(vbattle.InputError, match="not a Dask scheduler's address"):
+        vbattle.run("duel", cluster="127.0.0.1:port")

@@ -1,0 +1,229 @@
+import json
+import threading
+import time
+
+import jsonschema
+import pytest
+
+import vbattle
+from tests.support.live_run import duels, studio
+from tests.support.paths import ROOT
+from tests.support.viewer_battles import DIARIST, field_battle
+from vbattle_broker import live as wire
+from vbattle_broker.transport import Inbox
+from vbattle_broker.transport.local import LocalTopics
+from vbattle_runner.live.viewer_leases import ViewerLeases
+from vbattle_schemas import codes
+from vbattle_schemas.errors import InputError
+from vbattle_schemas.messages import live
+
+SCHEMAS = ROOT / "schemas" / "json"
+
+
+class Wiretap(LocalTopics):
+    def __init__(self):
+        super().__init__()
+        self.sent = []
+        self.loses = lambda message: False
+
+    def send(self, destination, body, *rest, **options):
+        message = json.loads(body)
+        self.sent.append(message)
+        return not self.loses(message) and super().send(destination, body, *rest, **options)
+
+
+def paused_viewer(show):
+    """Starts the run with a viewer that holds it at its first decision."""
+    viewer = show.viewer()
+    viewer.send(live.Pace, speed=1000, paused=True)
+    show.start()
+    return viewer, viewer.until(live.Snapshot)
+
+
+def last_tick(report):
+    return report.events[-codes.EVENT_WIDTH]
+
+
+@pytest.mark.parametrize(
+    "tournament",
+    [duels(), duels(lanes=5, series=2), field_battle(fog=True, sight=4, battles=6, replays=0)],
+    ids=["learner", "lanes", "fog"],
+)
+def test_watching_changes_no_result(tournament):
+    with studio(tournament, LocalTopics()) as show:
+        viewer, first = paused_viewer(show)
+        viewer.send(live.Step)
+        viewer.until(live.Events, lambda news: news.events)
+        viewer.send(live.AskSnapshot)
+        viewer.send(live.Pace, speed=2000)
+        viewer.until_the_end()
+        assert viewer.until(live.Snapshot).number != first.number
+        viewer.follower.leave()
+        assert show.finish().digest == vbattle.run(tournament).digest
+
+
+def test_the_stream_is_the_record_from_the_snapshot_on():
+    with studio(duels({"use": DIARIST}, battles=1), LocalTopics()) as show:
+        viewer, snapshot = paused_viewer(show)
+        viewer.send(live.Pace, speed=None)
+        viewer.until_the_end()
+        show.finish()
+    replay = show.replay(0)
+    assert snapshot.setup == replay.setup
+    assert [n for each in viewer.streamed for n in each.events] == replay.events.ravel().tolist()
+    assert [note for each in viewer.streamed for note in each.notes] == replay.notes != []
+
+
+def test_a_late_viewer_starts_from_the_present_and_gets_notes_of_an_unrecorded_battle():
+    with studio(duels({"use": DIARIST}, battles=1, replays=0), LocalTopics()) as show:
+        early, _ = paused_viewer(show)
+        for _ in range(3):
+            early.send(live.Step)
+            tick = last_tick(early.until(live.Events, lambda news: news.events))
+        late = show.viewer(control=False)
+        snapshot = late.until(live.Snapshot)
+        assert set(snapshot.events[:: codes.EVENT_WIDTH]) == {tick} != {0}
+        early.send(live.Pace, speed=None)
+        late.until_the_end(), early.until_the_end()
+        show.finish()
+    assert any(each.notes for each in late.streamed)
+    assert sum(isinstance(each, live.Snapshot) for each in early.streamed) == 1
+
+
+def test_speed_is_in_ticks_a_second():
+    with studio(duels(battles=1, stop={"ticks": 30}), LocalTopics()) as show:
+        viewer, _ = paused_viewer(show)
+        started = time.monotonic()
+        viewer.send(live.Pace, speed=60)
+        show.finish()
+    assert time.monotonic() - started >= 30 / 60
+
+
+def test_a_pause_does_not_count_against_the_wall_clock_of_any_lane():
+    tournament = duels(battles=3, lanes=3, stop={"seconds": 1})
+    with studio(tournament, LocalTopics()) as show:
+        viewer, _ = paused_viewer(show)
+        time.sleep(1.2)
+        viewer.follower.leave()
+        assert show.finish().digest == vbattle.run(duels(battles=3, lanes=3)).digest
+
+
+def test_a_controller_that_dies_releases_the_engine(monkeypatch):
+    monkeypatch.setattr(live, "LEASE_SECONDS", 0.8)
+    with studio(duels(), LocalTopics()) as show:
+        paused_viewer(show)
+        assert show.finish().battles == 300
+
+
+def test_the_pace_holds_until_the_last_controller_has_gone():
+    now = [0.0]
+    audience = ViewerLeases(lambda: now[0])
+    audience.hear(live.Watch(viewer="onlooker"))
+    assert not audience.holds_back
+    audience.hear(live.Watch(viewer="a", control=True))
+    assert audience.speed == live.WATCHABLE_SPEED
+    audience.hear(live.Pace(viewer="b", speed=2, paused=True))
+    audience.hear(live.Leave(viewer="b"))
+    assert (audience.speed, audience.paused) == (2, True)
+    now[0] = live.LEASE_SECONDS
+    audience.hear(live.Watch(viewer="onlooker"))
+    assert (audience.speed, audience.paused, audience.viewers) == (None, False, 1)
+
+
+def test_a_viewer_can_turn_to_another_lane():
+    with studio(duels(lanes=4), LocalTopics()) as show:
+        viewer, first = paused_viewer(show)
+        viewer.send(live.Step)
+        status = viewer.until(live.Status, lambda status: len(status.battles) == 4)
+        assert status.battles[0].number == first.number
+        viewer.send(live.AskSnapshot, number=2)
+        assert viewer.until(live.Snapshot).number == 2
+        viewer.follower.leave()
+        show.finish()
+
+
+def test_an_unwatched_run_sends_only_statuses_and_has_no_watcher():
+    tap, drivers = Wiretap(), []
+    with studio(duels(), tap) as show:
+        show.running.watch = lambda s: (show.broadcast.watch(s), drivers.append(s.driver))
+        directory = wire.RunDirectory(tap)
+        show.start()
+        show.finish()
+    assert {message["type"] for message in tap.sent} == {"list", "status"}
+    assert tap.sent[-1]["phase"] == "over"
+    assert directory.runs() == []
+    assert [driver.watcher for driver in drivers] == [None]
+
+
+def test_a_lost_message_is_mended_by_a_snapshot():
+    tap = Wiretap()
+    with studio(duels(battles=1), tap) as show:
+        viewer, _ = paused_viewer(show)
+        lost = []
+        tap.loses = lambda m: m["type"] == "events" and m["events"] and not lost.append(m)
+        viewer.send(live.Step)
+        mended = viewer.until(live.Snapshot)
+        assert last_tick(mended) == lost[0]["events"][-codes.EVENT_WIDTH] > 0
+        viewer.follower.leave()
+        show.finish()
+
+
+def test_long_messages_come_in_parts_and_all_fit_their_schemas(monkeypatch):
+    monkeypatch.setattr(wire, "PART_CHARACTERS", 1000)
+    tap, lost = Wiretap(), []
+    tap.loses = lambda m: m.get("index") == 1 and not lost and not lost.append(m)
+    with studio(field_battle(seed=8675309123), tap) as show:
+        viewer, snapshot = paused_viewer(show)
+        viewer.send(live.Step)
+        viewer.follower.leave()
+        show.finish()
+    assert lost
+    assert snapshot.setup == show.replay(0).setup
+    assert "8675309123" not in json.dumps(tap.sent) + snapshot.model_dump_json()
+    for message in [*tap.sent, snapshot.model_dump(mode="json")]:
+        kind = "report" if "seq" in message or "phase" in message else "request"
+        schema = json.loads((SCHEMAS / f"live-{kind}.schema.json").read_text())
+        jsonschema.Draft202012Validator(schema).validate(message)
+
+
+def test_a_broker_that_takes_nothing_holds_up_no_battle():
+    tap, unblocked = Wiretap(), threading.Event()
+    tap.loses = lambda message: "run" in message and unblocked.wait()
+    with studio(duels(battles=40), tap) as show:
+        show.viewer().send(live.Pace, speed=1e6)
+        show.start()
+        assert show.finish().battles == 40
+        unblocked.set()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [b"\xff", b"[]", b'{"type":"new"}', b'{"type":"pace","viewer":"v","speed":0,"paused":true}'],
+)
+def test_a_bad_request_is_ignored(body):
+    topics, heard = LocalTopics(), Inbox()
+    with studio(duels(), topics) as show:
+        topics.subscribe(topics.destinations.live("stream", None), heard)
+        topics.send(topics.destinations.live("requests", show.running.record.key), body)
+        show.start()
+        show.finish()
+    assert heard.get(0) is None
+
+
+def test_a_person_answers_like_any_mind():
+    scripted = duels({"use": "script", "actions": ["bash"]}, battles=1)
+    with studio(duels("human", battles=1), LocalTopics()) as show:
+        viewer = show.viewer()
+        viewer.send(live.Pace, speed=None)
+        show.start()
+        while codes.END not in (news := viewer.until(live.Streamed)).events[1::16]:
+            if prompt := news.prompt:
+                assert live.Option(verb="bash", targets=[1]) in prompt.options
+                viewer.send(live.Answer, prompt=prompt.id + 1, orders=[{"verb": "guard"}])
+                viewer.send(live.Answer, prompt=prompt.id, orders=[{"verb": "bash", "target": 1}])
+        assert show.finish().digest == vbattle.run(scripted).digest
+
+
+def test_a_person_needs_the_viewer():
+    with pytest.raises(InputError, match="--view"):
+        vbattle.run(duels("human"))

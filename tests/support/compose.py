@@ -1,0 +1,96 @@
+"""Reads docker-compose.yml through Compose itself, and runs our services in it as processes."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+from tests.support.paths import ROOT
+from tests.support.services import missing
+from vbattle_launch.services import Service
+
+VBATTLE = [sys.executable, "-P", "-m", "vbattle"]
+
+
+def compose_program():
+    for program in (["docker-compose"], ["docker", "compose"]):
+        if shutil.which(program[0]):
+            version = subprocess.run([*program, "version", "--short"], capture_output=True)
+            if version.returncode == 0 and not version.stdout.startswith(b"1."):
+                return program
+    return missing(
+        "Docker Compose is not installed. Install it with: "
+        "conda install -c conda-forge docker-compose"
+    )
+
+
+def compose_config(*options, env_file=os.devnull, **variables):
+    """The services, with profiles and variables applied. It needs no Docker engine."""
+    env = {k: v for k, v in os.environ.items() if not k.startswith(("COMPOSE_", "VBATTLE_"))}
+    command = ["--file", ROOT / "docker-compose.yml", "--env-file", env_file, *options]
+    result = subprocess.run(
+        [*compose_program(), *command, "config", "--format", "json"],
+        env=env | {key: str(value) for key, value in variables.items()},
+        capture_output=True,
+        text=True,
+    )
+    assert (result.returncode, result.stderr) == (0, "")
+    return json.loads(result.stdout.replace("$$", "$"))["services"]
+
+
+def manual_override(heading, folder):
+    """The override file under this heading of the manual, for a checkout at `folder`."""
+    section = (ROOT / "docs/guides/deployment.md").read_text().partition(f"## {heading}\n")[2]
+    text = re.search(r'```yaml title="docker-compose.override.yml"\n(.*?)```', section, re.S)[1]
+    path = folder / f"{heading}.yml"
+    path.write_text(text.replace("./", f"{folder}/"))
+    return path
+
+
+def replaced(text, places):
+    for theirs, ours in places.items():
+        text = text.replace(theirs, str(ours))
+    return text
+
+
+def is_healthy(service, places):
+    kind, *words = (replaced(word, places) for word in service["healthcheck"]["test"])
+    command = {"CMD": words, "CMD-SHELL": ["sh", "-c", *words]}[kind]
+    path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    result = subprocess.run(
+        command, env=os.environ | {"PATH": path}, capture_output=True, timeout=30
+    )
+    return result.returncode == 0
+
+
+def as_process(name, service, places, logs):
+    """What the container would run, with its hosts, ports and paths swapped for `places`."""
+    context = Path(service["build"]["context"])
+    default = re.findall(r"(?m)^CMD (.*)", (context / "Dockerfile").read_text())[-1]
+    command = [replaced(word, places) for word in service.get("command") or json.loads(default)]
+    if context == ROOT:
+        command = [*VBATTLE, *command]
+    else:
+        command = [context / word if (context / word).is_file() else word for word in command]
+    env = {key: replaced(value, places) for key, value in service["environment"].items()}
+    return Service(name, command, env, logs)
+
+
+def eventually(condition, explain=str, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, explain()
+        time.sleep(0.2)
+    return result
+
+
+def fetch(url):
+    """As a browser would: with cookies, and on loopback with no proxy."""
+    handlers = urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
+    with urllib.request.build_opener(*handlers).open(url, timeout=30) as response:
+        return response.read().decode()

@@ -1,0 +1,92 @@
+"""A run on a thread of its own, and viewers that speak its live messages."""
+
+import threading
+import time
+from contextlib import contextmanager
+
+from tests.support.viewer_battles import SWORDSMAN
+from vbattle_broker.live import StreamSubscriber
+from vbattle_broker.transport import Inbox
+from vbattle_runner.live.broadcast import Broadcast
+from vbattle_runner.live.human import Human
+from vbattle_runner.tournament.loader import load_tournament
+from vbattle_runner.tournament_runner import TournamentRunner
+from vbattle_schemas import codes
+from vbattle_schemas.messages import live
+
+PATIENCE_SECONDS = 30
+
+
+def duels(red="wolf", **changes):
+    factions = {
+        "red": {"warriors": [SWORDSMAN], "mind": red},
+        "blue": {"warriors": [SWORDSMAN], "mind": "random"},
+    }
+    return {"name": "duels", "seed": 8675309123, "battles": 300, "factions": factions} | changes
+
+
+class Viewer:
+    def __init__(self, transport, run, control=True):
+        self.follower = StreamSubscriber(transport, run, control=control)
+        self.inbox = Inbox()
+        self.streamed = []
+        self._pulsed = 0
+        self.follower.attach(self.inbox)
+        self._pulse()
+
+    def send(self, kind, **fields):
+        self.follower.send(kind(viewer=self.follower.name, **fields))
+
+    def until(self, kind, test=lambda report: True):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            self._pulse()
+            message = self.inbox.get(0.1)
+            report = message and self.follower.read(message)
+            if isinstance(report, live.Streamed):
+                self.streamed.append(report)
+            if isinstance(report, kind) and test(report):
+                return report
+        raise AssertionError(f"no such {kind.__name__} came")
+
+    def until_the_end(self):
+        return self.until(live.Events, lambda news: codes.END in news.events[1::16])
+
+    def _pulse(self):
+        if time.monotonic() - self._pulsed > 0.3:
+            self._pulsed = time.monotonic()
+            self.follower.pulse()
+
+
+class Studio:
+    def __init__(self, running, transport):
+        self.running = running
+        self.transport = transport
+        self.broadcast = Broadcast(running, transport)
+        self.batches = []
+        self._thread = threading.Thread(target=running.play, daemon=True)
+        running.watch = self.broadcast.watch
+        running.stand_ins["human"] = lambda *_: Human.asking(self.broadcast.ask)
+        running.on_batch = self.batches.append
+
+    def viewer(self, control=True):
+        return Viewer(self.transport, self.running.record.key, control)
+
+    def start(self):
+        self._thread.start()
+
+    def finish(self):
+        self._thread.join(PATIENCE_SECONDS)
+        assert self.running.record.status == "finished"
+        return self.running.results
+
+    def replay(self, number):
+        return next(r for batch in self.batches for r in batch.replays if r.number == number)
+
+
+@contextmanager
+def studio(tournament, transport):
+    with TournamentRunner(load_tournament(tournament)) as running:
+        made = Studio(running, transport)
+        with made.broadcast:
+            yield made

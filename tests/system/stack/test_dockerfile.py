@@ -1,0 +1,119 @@
+"""Carries out the Dockerfile's steps in a folder that stands for the image's root."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.paths import ROOT
+from tests.support.services import missing
+
+NEEDS_A_CONTAINER = ("apt-get ", "useradd ")
+
+
+def instructions():
+    text = re.sub(r"(?m)^#.*\n", "", (ROOT / "Dockerfile").read_text()).replace("\\\n", " ")
+    return [line.split(maxsplit=1) for line in text.splitlines() if line]
+
+
+def is_ignored(path):
+    lines = (ROOT / ".dockerignore").read_text().splitlines()
+    return any(
+        path.match(line.removeprefix("**/")) if line.startswith("**/") else path == ROOT / line
+        for line in lines
+        if line and not line.startswith("#")
+    )
+
+
+def copy(sources, target):
+    for source in (ROOT / name for name in sources):
+        assert not is_ignored(source)
+        if source.is_dir():
+            shutil.copytree(
+                source,
+                target,
+                ignore=lambda folder, names: [n for n in names if is_ignored(Path(folder, n))],
+                dirs_exist_ok=True,
+            )
+        else:
+            target.mkdir(parents=True, exist_ok=True)
+            shutil.copy(source, target)
+
+
+def build(root, *, run):
+    """Returns the entry point, and the folder and the environment that it starts in."""
+    for word, rest in instructions():
+        rest = rest.replace("/opt/", f"{root}/opt/")
+        if word == "FROM":
+            path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+            env = {k: v for k, v in os.environ.items() if not k.startswith("VBATTLE_")}
+            env |= {"PATH": path, "CFLAGS": "-O0 -fwrapv -DNDEBUG"}  # Optimising takes minutes.
+        elif word == "WORKDIR":
+            folder = root / rest.lstrip("/")
+            folder.mkdir(parents=True)
+        elif word == "ENV":
+            env |= dict(pair.replace("$PATH", env["PATH"]).split("=", 1) for pair in rest.split())
+        elif word == "COPY" and not rest.startswith("--from="):
+            *sources, target = shlex.split(rest)
+            copy(sources, folder / target)
+        elif word == "RUN" and run and not rest.startswith(NEEDS_A_CONTAINER):
+            subprocess.run(rest, shell=True, cwd=folder, env=env, check=True)
+        elif word == "ENTRYPOINT":
+            entry_point = json.loads(rest)
+    return entry_point, folder, env
+
+
+def test_it_copies_every_package_and_nothing_built(tmp_path):
+    build(tmp_path, run=False)
+    source = tmp_path / "src"
+
+    def packages(root):
+        markers = [*root.glob("*/py.typed"), *root.glob("*/vbattle_*/py.typed")]
+        return {marker.relative_to(root) for marker in markers}
+
+    assert packages(source) == packages(ROOT)
+    for built in ("*.so", "node_modules", "viewer.js", "__pycache__"):
+        assert not list(source.rglob(built))
+
+
+@pytest.mark.packaging
+@pytest.mark.timeout(1800)
+def test_what_it_installs_works_away_from_the_source(tmp_path):
+    for program, package in {"npm": "npm", "cc": "gcc"}.items():
+        if not shutil.which(program):
+            missing(f"{program} is not installed. Install it with: sudo apt install {package}")
+    entry_point, home, env = build(tmp_path, run=True)
+    shutil.rmtree(tmp_path / "src")  # The last stage takes only the virtual environment.
+    (site,) = tmp_path.glob("opt/vbattle/lib/*/site-packages")
+    assert shutil.which(entry_point[0], path=env["PATH"]).startswith(str(tmp_path))
+
+    def output(*command):
+        result = subprocess.run(command, cwd=home, env=env, capture_output=True, text=True)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    paper = ["run", "paper", "--battles", "1000", "--seed", "1", "--json"]
+    results = json.loads(output(*entry_point, *paper))
+    expected = json.loads(output(sys.executable, "-m", "vbattle", *paper, "--db", "none"))
+    assert results["battles"] >= 1000
+    assert results["digest"] == expected["digest"]
+    assert results["run"] in output(*entry_point, "report", "--json")
+
+    assert list(site.glob("vbattle_core/flat.*.so"))
+    assert (site / "vbattle_gui/static/viewer.js").stat().st_size > 100_000
+    for folder in (
+        "vbattle/bundled",
+        "minds/vbattle_minds/starters",
+        "recorder/vbattle_recorder/migrations",
+    ):
+        installed = site / folder[folder.index("vbattle") :]
+        for file in (ROOT / folder).rglob("*"):
+            if file.is_file() and not any(map(is_ignored, [file, *file.parents])):
+                assert (installed / file.relative_to(ROOT / folder)).is_file(), file
+    output("python", "-c", "import pika, psycopg, starlette, stomp, uvicorn, websockets")

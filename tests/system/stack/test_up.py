@@ -1,0 +1,136 @@
+"""`vbattle up`, on the installed programs."""
+
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+from tests.support.compose import VBATTLE, eventually, fetch
+from tests.support.services import installed, missing
+from vbattle_launch.servers import ActiveMQ, MissingProgramError, PostgreSQL
+from vbattle_launch.services import Service
+from vbattle_runner import local_stack
+from vbattle_schemas.errors import InputError
+
+SHORT = ["--profile", "activemq", "--port", "0", "--set", "battles=6"]
+
+
+@pytest.fixture
+def home(tmp_path):
+    for kind in (ActiveMQ, PostgreSQL):
+        installed(kind).close()
+    if not shutil.which("node"):
+        missing("Node.js is not installed. Install it with: sudo apt install nodejs")
+    yield tmp_path
+    shutil.rmtree((tmp_path / "vbattle-stack/postgresql").resolve(), ignore_errors=True)
+
+
+@contextmanager
+def up(home, *arguments):
+    """Gives the process, and a function that waits for it to print something."""
+    output = home / "output"
+
+    def printed(pattern):
+        def found():
+            has_ended = process.poll() is not None
+            match = re.search(pattern, output.read_text(), re.M)
+            assert match or not has_ended, output.read_text()
+            return match
+
+        return eventually(found, output.read_text)
+
+    with output.open("w") as file:
+        process = subprocess.Popen([*VBATTLE, "up", *arguments], cwd=home, stdout=file, stderr=file)
+    try:
+        yield process, printed
+    finally:
+        process.terminate()
+        process.wait(60)
+
+
+@pytest.mark.services
+def test_it_plays_shows_stops_and_keeps_the_results(home):
+    with up(home, *SHORT) as (process, printed):
+        link = printed(r"^Watch at (http://\S+)")[1]
+        key = printed(r"^engine +\| Run (\w+), seed")[1]
+        for faction in ("python", "javascript", "soldier"):
+            printed(rf"^engine +\|.* {faction} .*\d")
+        assert "viewer.js" in fetch(link)
+
+        report = subprocess.run(
+            ["sh", "-c", '. vbattle-stack/env; "$@" --db "$VBATTLE_DB"', "-", *VBATTLE, "report"],
+            cwd=home,
+            capture_output=True,
+            text=True,
+        )
+        assert key in report.stdout, report.stderr
+        rival = subprocess.run([*VBATTLE, "up"], cwd=home, capture_output=True, text=True)
+        assert rival.returncode == 2
+        assert "another `vbattle up` is using" in rival.stderr
+
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(60) == 0
+    output = (home / "output").read_text()
+    assert "Traceback" not in output
+    env = home / "vbattle-stack/env"
+    assert env.stat().st_mode & 0o077 == 0
+    assert not any(word in output for word in re.findall(r":(\w+)@", env.read_text()))
+    ports = re.findall(r"127\.0\.0\.1:(\d+)", env.read_text() + link)
+    assert len(ports) == 3
+    for port in ports:
+        socket.create_server(("127.0.0.1", int(port))).close()
+
+    (home / "cup.yaml").write_text(
+        "factions:\n  a: {warriors: [duellist]}\n  b: {warriors: [duellist], mind: {remote: bob}}\n"
+    )
+    with up(home, "cup.yaml", "--once", *SHORT) as (process, printed):
+        printed("the seat bob is yours")
+        link = printed(r"^viewer +\| (http://[\d.:]+)")[1]
+        eventually(lambda: key in fetch(f"{link}/api/runs"))
+        broker = re.search(r"stomp://[^'\s]+", env.read_text())[0]
+        bob = Service(
+            "bob", [*VBATTLE, "mind", "fencer", "--as", "bob"], {"VBATTLE_BROKER": broker}, home
+        )
+        try:
+            printed(r"^engine +\| Run \w+, seed")
+            assert process.wait(60) == 0
+        finally:
+            bob.close()
+
+
+def test_one_error_names_all_that_is_missing(tmp_path, monkeypatch):
+    for module in ("programs", "servers.brokers"):
+        monkeypatch.setattr(f"vbattle_launch.{module}.candidates", lambda *_: iter(()))
+    monkeypatch.delenv("ACTIVEMQ_HOME", raising=False)
+    monkeypatch.setitem(sys.modules, "psycopg", None)
+    with pytest.raises(MissingProgramError) as error:
+        local_stack.Stack(local_stack.StackSettings("stack", [], tmp_path / "data"))
+    for line in ("apt install rabbitmq-server", "apt install postgresql", "brew install node"):
+        assert line in str(error.value)
+    assert 'pip install ".[postgres]"' in str(error.value)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("tournament", "overrides", "profile", "message"),
+    [
+        ("stak", [], None, "Did you mean 'stack'"),
+        ("stack", ["battles=lots"], None, "battles"),
+        ("stack", ["factions.soldier.mind=solder"], None, "solder"),
+        ("stack", [], "kafka", "rabbitmq or activemq"),
+    ],
+    ids=["name", "number", "mind", "profile"],
+)
+def test_bad_input_is_refused_before_anything_starts(
+    tmp_path, tournament, overrides, profile, message
+):
+    with pytest.raises(InputError, match=message):
+        local_stack.Stack(
+            local_stack.StackSettings(tournament, overrides, tmp_path / "data", profile)
+        )
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,134 @@
+import json
+import re
+import shlex
+from contextlib import ExitStack
+
+import pytest
+from ruamel.yaml import YAML
+
+import vbattle as api
+from tests.support.starter_projects import init, running, vbattle
+from vbattle_launch.mind_process import settings_for
+from vbattle_runner.conformance import examine
+from vbattle_runner.scaffold import MIND_FILES, STARTERS
+from vbattle_runner.tournament.loader import load_tournament, locate
+
+PYTHON_MIND = str(STARTERS / "python/mind.py")
+SCENARIOS = sorted(path.stem for path in locate("duel", "tournaments").parent.glob("*.yaml"))
+
+
+@pytest.fixture(autouse=True)
+def _logs_go_elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def duel(mind, broker=None):
+    changes = {"factions.red.mind": mind, "lanes": 100}
+    return api.run("duel", battles=100, set=changes, broker=broker, strict=True)
+
+
+def wins_under_fog(mind, broker=None):
+    changes = {"factions.red.mind": mind, "factions.blue.mind": "random"}
+    changes |= {"fog": True, "sight": 4, "lanes": 4}
+    results = api.run("skirmish", battles=4, set=changes, broker=broker, strict=True)
+    return results.standing("red")["wins"]
+
+
+def failures(mind, broker):
+    return [each for each in examine(mind, broker, 30) if each.outcome != "passed"]
+
+
+def test_the_python_mind_beats_random():
+    assert duel(PYTHON_MIND).standing("red")["wins"] >= 80
+    assert wins_under_fog(PYTHON_MIND) >= 3
+
+
+def test_each_program_fights_the_python_minds_very_duels(program, broker_url):
+    assert duel({"command": program}, broker_url).digest == duel(PYTHON_MIND).digest
+
+
+def test_each_program_conforms(program, broker_url):
+    assert failures(shlex.join(program), broker_url) == []
+
+
+def test_the_python_mind_conforms(one_broker):
+    assert failures(PYTHON_MIND, one_broker) == []
+
+
+def test_javascript_conforms_in_msgpack(built, one_broker):
+    command = [*built("javascript"), "--msgpack"]
+    assert failures(shlex.join(command), one_broker) == []
+    assert duel({"command": command}, one_broker).digest == duel(PYTHON_MIND).digest
+
+
+@pytest.mark.parametrize("language", MIND_FILES)
+def test_each_plays_every_scenario_without_a_fault(language, built, one_broker):
+    """One process stays for them all, so a duel also comes after a map."""
+    with ExitStack() as stack:
+        mind, broker = PYTHON_MIND, None
+        if language != "python":
+            mind, broker = {"remote": "alice"}, one_broker
+            stack.enter_context(
+                running([*built(language), "--stay"], settings_for(broker, "alice"))
+            )
+        for name in SCENARIOS:
+            first, *others = load_tournament(name).tournament.factions
+            changes = {f"factions.{other}.mind": "fencer" for other in others}
+            changes |= {f"factions.{first}.{role}": mind for role in ("mind", "commander")}
+            changes |= {
+                "stop.ticks": 8 if name == "melee" else 100,
+                "time": "none",
+                "clock": "none",
+            }
+            changes |= {"pairing": "round_robin"} if name == "paper" else {}
+            results = api.run(name, battles=1, series=1, set=changes, broker=broker, strict=True)
+            standing = results.standing(first)
+            assert standing["wins"] + standing["losses"] + standing["draws"] == 1, name
+
+
+def test_each_program_finds_and_beats_random_under_fog(program, one_broker):
+    assert wins_under_fog({"command": program}, one_broker) >= 3
+
+
+@pytest.mark.parametrize("language", MIND_FILES)
+def test_the_readmes_first_command(language, tmp_path, one_broker):
+    folder = init(tmp_path / "alice", language)
+    command = re.search(r"```sh\nvbattle (.*)\n", (folder / "README.md").read_text())[1]
+    # One of them has to start its own broker, as a newcomer's would.
+    broker = None if language == "javascript" else one_broker
+    played = vbattle(*command.split(), "--battles=20", "--json", cwd=folder, broker=broker)
+    assert played.returncode == 0, played.stderr
+    results = json.loads(played.stdout)
+    assert (results["battles"], results["faults"]) == (20, [])
+
+
+def test_the_seat_in_the_compose_stack_plays_the_projects_tournament(tmp_path, built, one_broker):
+    """Its engine's command and its mind's settings, as processes."""
+    folder = init(tmp_path / "alice", "javascript")
+    services = YAML(typ="safe").load(folder / "seat.yaml")["services"]
+    broker = one_broker.partition("?")[0]
+    command = services["engine"]["command"].replace("/alice/", "alice/").replace("recorder", "none")
+    with running(
+        built("javascript"), services["alice"]["environment"] | {"VBATTLE_BROKER": broker}
+    ):
+        played = vbattle(
+            *shlex.split(command), "--battles=5", "--json", cwd=tmp_path, broker=broker
+        )
+    assert json.loads(played.stdout)["battles"] == 5
+
+
+def test_each_program_speaks_tls(program, broker, certificate):
+    rabbitmq = broker("rabbitmq-stomp")
+    secure = rabbitmq.url.replace("stomp:", "stomp+ssl:")
+    secure = secure.replace(f":{rabbitmq.port}", f":{rabbitmq.tls.stomp_port}")
+    with running(program, settings_for(secure, "secure")) as untrusting:
+        assert re.search("certif", untrusting.stderr.readline(), re.IGNORECASE)
+    settings = settings_for(secure, "secure") | {"VBATTLE_BROKER": f"{secure}?ca={certificate}"}
+    with running(program, settings) as mind:
+        assert duel({"remote": "secure"}, rabbitmq.url).digest == duel(PYTHON_MIND).digest
+        assert mind.wait(30) == 0
+
+
+def test_a_starter_is_given_its_options(program, one_broker):
+    with pytest.raises(api.VBattleError, match="as it was told"):
+        duel({"command": program, "fail": "as it was told"}, one_broker)
