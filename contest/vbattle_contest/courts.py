@@ -7,7 +7,7 @@ from queue import Empty, SimpleQueue
 from typing import Self
 
 from vbattle_contest.pairing import Pairing
-from vbattle_runner.minds.remote_minds import patient_collector
+from vbattle_runner.minds.remote_minds import relaxed_gc
 
 
 class Courts(ExitStack):
@@ -19,7 +19,7 @@ class Courts(ExitStack):
         self._over: SimpleQueue[Pairing] = SimpleQueue()
 
     def __enter__(self) -> Self:
-        self.enter_context(patient_collector())
+        self.enter_context(relaxed_gc())
         self.callback(self._clear)
         return self
 

@@ -73,26 +73,26 @@ class Pairing:
     def play(self) -> None:
         terms, tournament = self.terms, self.terms.loaded.tournament
         started, seconds_down = time.monotonic(), self._transport.seconds_down
-        rehearsal = validate_tournament(terms.loaded)
+        roles = validate_tournament(terms.loaded)
         # A mind ignores turns that it has seen, so a pairing that is played anew needs a new key.
         key = f"{terms.run}-{self.number}-{secrets.token_hex(3)}"
-        self._switchboard = _Watched(self._transport, key, tournament, is_contest=True)
-        self._switchboard.on_settled = self._note_absences
-        self._join_by = self._switchboard.now() + terms.join_seconds
-        with RemoteMinds(terms.loaded, rehearsal.remote, key, self._switchboard) as remotes:
-            remotes.callback(self._switchboard.close, None)
-            self._switchboard.patrol = self._patrol
+        self._loop = _Watched(self._transport, key, tournament, is_contest=True)
+        self._loop.on_settled = self._note_absences
+        self._join_by = self._loop.now() + terms.join_seconds
+        with RemoteMinds(terms.loaded, roles.remote, key, self._loop) as remotes:
+            remotes.callback(self._loop.close, None)
+            self._loop.on_poll = self._poll
             remotes.gather()
             self._join_by = float("inf")
-            self.learners = {r.faction for r in set(rehearsal.stateful) - remotes.stateless()}
-            owners = map(memory_owner, rehearsal.roles)
+            self.learners = {r.faction for r in set(roles.stateful) - remotes.stateless()}
+            owners = map(memory_owner, roles.all)
             memories = {owner: terms.memories.get(owner, {}) for owner in owners}
             self._fight(
                 RunPlan(
                     run=terms.run,
                     loaded=terms.loaded,
                     seed=terms.seed,
-                    rehearsal=rehearsal,
+                    roles=roles,
                     given={},
                     memories=memories,
                     strict=False,
@@ -122,16 +122,16 @@ class Pairing:
             void = self._unfinished.union(forfeited.tolist())
         self.batches = list(_without(whole, void))
 
-    def _patrol(self) -> None:
+    def _poll(self) -> None:
         if self._is_called_off:
             raise _CalledOffError
-        is_too_late = self._switchboard.now() > self._join_by
-        for name, channel in self._switchboard.channels.items():
+        is_too_late = self._loop.now() > self._join_by
+        for name, channel in self._loop.channels.items():
             if channel.is_awaited and (is_too_late or self.terms.is_dead(name)):
                 channel.give_up()
 
     def _note_absences(self) -> None:
-        for name, channel in self._switchboard.channels.items():
+        for name, channel in self._loop.channels.items():
             if not channel.present and name not in self.absent:
                 self.absent.add(name)
                 lanes = self._series.driver.lanes if self._series else []
@@ -143,8 +143,8 @@ class Pairing:
 class _Watched(ChannelLoop):
     on_settled: Callable[[], None]
 
-    def settle(self) -> None:
-        super().settle()
+    def wait_for_replies(self) -> None:
+        super().wait_for_replies()
         self.on_settled()
 
     def listen(self, seconds: float) -> None:

@@ -98,7 +98,7 @@ class Evaluator(ExitStack):
             wins=wins,
             losses=losses,
             draws=draws,
-            has_learner=not stateless.issuperset(plan.rehearsal.stateful),
+            has_learner=not stateless.issuperset(plan.roles.stateful),
             saved=_saved(mind),
             faults=[fault for batch in batches for fault in batch.faults],
             failure=series.failure_of(ring.role),
@@ -110,16 +110,16 @@ class Evaluator(ExitStack):
         role = ring.role
         plan = replace(ring.plan, seed=heat.seed)
         bred = _changed(role, **options | {"load": None, "memory": memory_owner(role)})
-        if plan.rehearsal.remote:
+        if plan.roles.remote:
             remotes = self._guests.seated(heat.ring)
             plan = replace(plan, remotes=remotes)
-            if role in plan.rehearsal.remote:
+            if role in plan.roles.remote:
                 remotes.recast(bred, json.loads(genome))
                 return plan, None
         mind = make_mind_from(plan.loaded, bred, {}, json.loads(genome))
-        roles = [_changed(bred, use=_BRED) if it == role else it for it in plan.rehearsal.roles]
-        rehearsal = replace(plan.rehearsal, roles=roles)
-        return replace(plan, rehearsal=rehearsal, stand_ins={_BRED: lambda _: mind}), mind
+        roles = [_changed(bred, use=_BRED) if it == role else it for it in plan.roles.all]
+        summary = replace(plan.roles, all=roles)
+        return replace(plan, roles=summary, mind_factories={_BRED: lambda _: mind}), mind
 
 
 def _changed(role: MindRole, /, **changes: JsonValue) -> MindRole:

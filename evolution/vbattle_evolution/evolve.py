@@ -19,7 +19,7 @@ from vbattle_evolution.matchups import Entrant, corner_for, make_ring, name_of
 from vbattle_evolution.opponent_pool import OpponentPool
 from vbattle_evolution.output_folder import OutputFolder
 from vbattle_runner.tournament.loader import load_tournament
-from vbattle_runner.tournament.overrides import Overrides, those_given
+from vbattle_runner.tournament.overrides import Overrides, non_null
 from vbattle_runner.tournament.warnings import real_time_notice
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.files.evolution import EvolutionCheckpoint
@@ -100,7 +100,7 @@ def evolve(
     if resume and output is None:
         raise InputError("an evolution is resumed from its folder: give `output`")
     measure_for(fitness)  # So that a bad one is refused before any job starts.
-    scenario = load_tournament(on, set, those_given(seed=seed))
+    scenario = load_tournament(on, set, non_null(seed=seed))
     corner = corner_for(scenario, mind, faction, slot)
     hasty = load_tournament(fast or on, set, fast_set) if fast or fast_set else None
     if hasty:

@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 def fighting(
     rings: list[Matchup], fitness: Fitness, broker: str | None, jobs: int, cluster: str | None
 ) -> Iterator[Fight]:
-    jobs = usable_jobs(jobs, cluster, any(ring.plan.rehearsal.remote for ring in rings))
+    jobs = usable_jobs(jobs, cluster, any(ring.plan.roles.remote for ring in rings))
     if cluster:
         require("distributed", "cluster")
         from vbattle_evolution.cluster.heats import HeatCluster

@@ -11,7 +11,7 @@ from vbattle_broker.protocol.engine_side.channel_loop import ChannelLoop
 from vbattle_broker.protocol.engine_side.name_claims import NameClaims
 from vbattle_broker.transport import connect
 from vbattle_evolution.matchups import Matchup
-from vbattle_launch.mind_process import throw_away_broker
+from vbattle_launch.mind_process import temporary_broker
 from vbattle_runner.minds.remote_minds import RemoteMinds
 from vbattle_runner.tournament.setup_builder import MindRole
 from vbattle_world.mind import Mind
@@ -35,11 +35,11 @@ class Guests(ExitStack):
         super().__init__()
         self._rings = rings
         self._seated: dict[int, tuple[_Numbering, ChannelLoop]] = {}
-        roles = [role for ring in rings for role in ring.plan.rehearsal.remote]
+        roles = [role for ring in rings for role in ring.plan.roles.remote]
         names = [role.spec.remote for role in roles if role.spec.remote]
         self._has_queues = bool(names)
         with ExitStack() as opening:
-            self._broker = broker or opening.enter_context(throw_away_broker(self._has_queues))
+            self._broker = broker or opening.enter_context(temporary_broker(self._has_queues))
             self._transport = opening.enter_context(connect(self._broker))
             if names:
                 claims = NameClaims(self._transport, names, "of vbattle evolve", 0)
@@ -53,9 +53,9 @@ class Guests(ExitStack):
             if self._has_queues:  # A mind on a queue plays one run at a time.
                 self._dismiss(None)
             plan, run = self._rings[ring].plan, f"evolve-{secrets.token_hex(4)}"
-            switchboard = ChannelLoop(self._transport, run, plan.tournament)
-            remotes = _Numbering(plan.loaded, plan.rehearsal.remote, run, switchboard)
-            self._seated[ring] = remotes, switchboard
+            loop = ChannelLoop(self._transport, run, plan.tournament)
+            remotes = _Numbering(plan.loaded, plan.roles.remote, run, loop)
+            self._seated[ring] = remotes, loop
             remotes.gather(self._broker)
         return self._seated[ring][0]
 
@@ -63,6 +63,6 @@ class Guests(ExitStack):
         """With standings, even none, the minds are told goodbye."""
         seated, self._seated = self._seated, {}
         with ExitStack() as closing:
-            for remotes, switchboard in seated.values():
+            for remotes, loop in seated.values():
                 closing.push(remotes)
-                closing.callback(switchboard.close, standings)
+                closing.callback(loop.close, standings)

@@ -41,7 +41,7 @@ class Matchup:
     @property
     def role(self) -> MindRole:
         """The bred mind's."""
-        return next(each for each in self.plan.rehearsal.roles if _corner_of(each) == self.corner)
+        return next(each for each in self.plan.roles.all if _corner_of(each) == self.corner)
 
     @property
     def enemies(self) -> list[str]:
@@ -110,16 +110,16 @@ def make_ring(
         scenario.folder,
         replace(scenario.document, data=data, places=kept | slots),
     )
-    rehearsal = validate_tournament(loaded)
-    if corner not in map(_corner_of, rehearsal.roles):
+    roles = validate_tournament(loaded)
+    if corner not in map(_corner_of, roles.all):
         raise InputError(f"every warrior of {corner.faction} has a mind of its own: none is left")
     plan = RunPlan(
         run="evolve",
         loaded=loaded,
         seed=0,
-        rehearsal=rehearsal,
+        roles=roles,
         given={},
-        memories={memory_owner(role): {} for role in rehearsal.roles},
+        memories={memory_owner(role): {} for role in roles.all},
         strict=strict,
         may_fail=frozenset([corner.faction]),
     )

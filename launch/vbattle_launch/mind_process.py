@@ -38,7 +38,7 @@ def settings_for(broker: str, name: str) -> dict[str, str]:
 
 
 @contextmanager
-def throw_away_broker(is_public: bool = False) -> Iterator[str]:
+def temporary_broker(is_public: bool = False) -> Iterator[str]:
     """Gives its URL. If it `is_public`, that is also left in a file, for the user's own minds."""
     broker = any_broker()
     log.info("starting a throw-away %s; --broker URL would skip this", broker.package.title)
@@ -115,15 +115,15 @@ class MindProgram(ABC):
     def status(self) -> int | None:
         """None while it runs."""
 
-    def obituary(self) -> str | None:
+    def exit_report(self) -> str | None:
         """If it has exited: how, and its last words."""
         status = self.status
         if status is None:
             return None
-        how, tail = self._manner_of_death(status), self._tail()
+        how, tail = self._exit_reason(status), self._tail()
         return f"{how}. {self.log} ends:{tail}" if tail else f"{how}, and printed nothing."
 
-    def _manner_of_death(self, status: int) -> str:
+    def _exit_reason(self, status: int) -> str:
         return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
 
     def _tail(self) -> str:

@@ -17,7 +17,7 @@ from vbattle_rl.observations.buffer import ObservationBuffer
 from vbattle_rl.observations.layout import Layout
 from vbattle_rl.step_result import StepResult
 from vbattle_rl.stepper import Stepper
-from vbattle_runner.minds.factory import make_player, memory_owner
+from vbattle_runner.minds.factory import make_handle, memory_owner
 from vbattle_runner.minds.mind_handle import MindHandle
 from vbattle_runner.play.lane import Lane
 from vbattle_runner.play.lane_builder import replay_of
@@ -175,24 +175,23 @@ class BattleBatch:
         setting = self.setting
         self.seed = seed
         memories: dict[str, dict[str, Any]] = defaultdict(dict)
-        players = {
-            role: self._player(role, memories[memory_owner(role)])
-            for role in setting.rehearsal.roles
+        handles = {
+            role: self._handle(role, memories[memory_owner(role)]) for role in setting.roles.all
         }
         self._schedule = Schedule(setting.tournament, seed, 0, 0)
-        builds = [builder.for_players(players) for builder in self._builders]
-        stepper = Stepper(self._buffer, self.result, self._schedule, [*players.values()], builds)
+        builds = [builder.for_players(handles) for builder in self._builders]
+        stepper = Stepper(self._buffer, self.result, self._schedule, [*handles.values()], builds)
         controlled = map(list(setting.tournament.factions).index, setting.factions)
         stepper.set_episodes(controlled, len(setting.on_maps), self._keep, self._record_every)
-        is_parallel = all(map(_plays_in_parallel, players.values()))
+        is_parallel = all(map(_plays_in_parallel, handles.values()))
         stepper.set_work(
             self._helpers, is_parallel, self._observe_busy, derive_seed("sample", seed)
         )
         self._stepper = stepper
 
-    def _player(self, role: MindRole, memory: dict[str, Any]) -> MindHandle:
+    def _handle(self, role: MindRole, memory: dict[str, Any]) -> MindHandle:
         loaded, choice = self.setting.loaded, given_for(role, self.setting.given)
-        return make_player(loaded, role, memory, choice, seed=self.seed, series=0, strict=True)
+        return make_handle(loaded, role, memory, choice, seed=self.seed, series=0, strict=True)
 
     def _keep(self, lane: Lane) -> None:
         from vbattle_recorder.replay_files import write_replay
@@ -238,10 +237,10 @@ class BattleBatch:
         result.reward[index] = result.rewards[index, leading].mean()
 
 
-def _plays_in_parallel(player: MindHandle) -> bool:
+def _plays_in_parallel(handle: MindHandle) -> bool:
     """Whether its battles are the same in any order, and on any thread."""
-    is_ours = player.has_policy or type(player.mind) in (PlaceholderMind, Captain)
-    return is_ours and bool(player.mind.stateless)
+    is_ours = handle.has_policy or type(handle.mind) in (PlaceholderMind, Captain)
+    return is_ours and bool(handle.mind.stateless)
 
 
 def _views_of(lane: Lane) -> list[Any]:

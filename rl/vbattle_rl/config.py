@@ -10,7 +10,7 @@ from vbattle_rl.observations.layout import Layout
 from vbattle_runner.tournament.loader import LoadedTournament, load_map, load_tournament
 from vbattle_runner.tournament.overrides import Overrides
 from vbattle_runner.tournament.setup_builder import SetupWithRoles, build_setup, refuse
-from vbattle_runner.tournament.validation import Given, trial_casts, validate_tournament
+from vbattle_runner.tournament.validation import GivenMinds, sample_setups, validate_tournament
 from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import suggest
@@ -35,28 +35,28 @@ class EnvConfig:
         source: Source,
         changes: Overrides,
         control: str | Sequence[str] | None,
-        minds: Given,
+        minds: GivenMinds,
         maps: str | Sequence[Any] | None,
     ) -> None:
         self.loaded = load_tournament(source, changes)
         self.tournament = self.loaded.tournament
         self.factions = self._controlled(control, minds)
-        self.given: Given = minds | {faction: PlaceholderMind() for faction in self.factions}
+        self.given: GivenMinds = minds | {faction: PlaceholderMind() for faction in self.factions}
         self.on_maps = _on_each_map(self.loaded, source, maps)
         for loaded in self.on_maps:
-            self.rehearsal = validate_tournament(loaded, self.given)
-        for role in self.rehearsal.remote:
+            self.roles = validate_tournament(loaded, self.given)
+        for role in self.roles.remote:
             problem = "an environment has no remote minds: control this faction, or replace it."
             refuse(self.loaded, role.loc, problem)
-        self._casts: dict[Variant, SetupWithRoles] = {}
+        self._setups: dict[Variant, SetupWithRoles] = {}
 
-        casts = trial_casts(self.on_maps[0])
-        self.layout = Layout.of(each.setup for each in casts)
+        setups = sample_setups(self.on_maps[0])
+        self.layout = Layout.of(each.setup for each in setups)
         self.sizes = {
-            faction: max(len(_seats_of(each, faction)) for each in casts)
+            faction: max(len(_seats_of(each, faction)) for each in setups)
             for faction in self.factions
         }
-        for each in casts:
+        for each in setups:
             for faction in (side.faction for side in each.setup.sides):
                 if faction in self.factions and not _seats_of(each, faction):
                     problem = "has no warrior that obeys its `mind`, so none to control."
@@ -64,20 +64,20 @@ class EnvConfig:
         self.agents = [f"{name}_{row}" for name, size in self.sizes.items() for row in range(size)]
         largest = max(
             sum(seat.side == side for seat in each.setup.seats)
-            for each in casts
+            for each in setups
             for side in range(len(each.setup.sides))
         )
         self.most_uncontrolled = max(
             len(each.setup.seats) - sum(len(_seats_of(each, name)) for name in self.factions)
-            for each in casts
+            for each in setups
         )
         if self.tournament.pairing != "all":  # Not every meeting has been tried.
             self.most_uncontrolled = largest * self.tournament.sides_per_battle - 1
 
     def build_setup(self, variant: Variant) -> SetupWithRoles:
-        if variant not in self._casts:
-            self._casts[variant] = build_setup(self.on_maps[variant[1]], variant[0])
-        return self._casts[variant]
+        if variant not in self._setups:
+            self._setups[variant] = build_setup(self.on_maps[variant[1]], variant[0])
+        return self._setups[variant]
 
     def seats(self, variant: Variant) -> list[int]:
         """The seat of each agent, or NOBODY for one that has no part in this battle."""
@@ -94,7 +94,7 @@ class EnvConfig:
         kind = type(mind) if isinstance(mind, Mind) else mind
         return "agent" if kind is PlaceholderMind else kind.__name__
 
-    def _controlled(self, control: str | Sequence[str] | None, minds: Given) -> list[str]:
+    def _controlled(self, control: str | Sequence[str] | None, minds: GivenMinds) -> list[str]:
         factions = self.tournament.factions
         free = [name for name in factions if name not in minds]
         if control is None:
@@ -113,9 +113,9 @@ class EnvConfig:
         return list(dict.fromkeys(chosen))
 
 
-def _seats_of(casting: SetupWithRoles, faction: str) -> list[int]:
+def _seats_of(built: SetupWithRoles, faction: str) -> list[int]:
     """Those that obey the faction's own mind."""
-    setup = casting.setup
+    setup = built.setup
     return [
         index
         for index, seat in enumerate(setup.seats)

@@ -26,7 +26,7 @@ class GroupBuilder:
         self._variants: dict[Variant, tuple[CompiledSetup, AgentSeats]] = {}
         self._battles: dict[Variant, list[Battle]] = defaultdict(list)
 
-    def for_players(self, players: dict[MindRole, MindHandle]) -> Callable[[Lineup, int], Lane]:
+    def for_players(self, handles: dict[MindRole, MindHandle]) -> Callable[[Lineup, int], Lane]:
         """What makes a lane for a lineup and a map. It reuses the battles of earlier players."""
         spare = {variant: list(battles) for variant, battles in self._battles.items()}
 
@@ -38,7 +38,7 @@ class GroupBuilder:
             else:
                 battle = Battle(compiled)
                 self._battles[variant].append(battle)
-            lane = lane_for(battle, self._setting.build_setup(variant), players, lineup)
+            lane = lane_for(battle, self._setting.build_setup(variant), handles, lineup)
             seats.attach(lane)
             return lane
 

@@ -16,7 +16,7 @@ from vbattle_rl.observations.encoder import Encoder
 from vbattle_rl.observations.layout import Layout
 from vbattle_runner.minds.errors import describe_error
 from vbattle_runner.tournament.loader import load_tournament
-from vbattle_runner.tournament.validation import trial_casts
+from vbattle_runner.tournament.validation import sample_setups
 from vbattle_schemas import codes
 from vbattle_schemas.errors import VBattleError
 from vbattle_world.mind import BatchedMind, NoAnswer
@@ -128,4 +128,4 @@ class PolicyMind(BatchedMind):
 
 @lru_cache(16)
 def _layout_of(scenario: str | Path) -> Layout:
-    return Layout.of(each.setup for each in trial_casts(load_tournament(scenario)))
+    return Layout.of(each.setup for each in sample_setups(load_tournament(scenario)))

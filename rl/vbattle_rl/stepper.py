@@ -65,12 +65,12 @@ class Stepper(Face):
         buffer: ObservationBuffer,
         result: StepResult,
         schedule: Schedule,
-        players: list[Any],
+        handles: list[Any],
         builders: list[Callable[[tuple[int, ...], int], Lane]],
     ) -> None:
         """Each of the `builders` makes the lanes of one part, for a lineup and a map."""
         self._memory, self._owners, self._errors = Memory(), (buffer, result, schedule), {}
-        self._dispatcher, pool = BatchDispatcher(players), self._memory.pool
+        self._dispatcher, pool = BatchDispatcher(handles), self._memory.pool
         self._record = record = new(pool, StepperRecord)
         count, record.width = result.active.shape
         record.buffer, record.step, record.schedule = buffer.record, result.record, schedule.record

@@ -52,7 +52,7 @@ class Stack(Supervisor):
         self._settings = settings
         roles = validate_tournament(
             load_tournament(settings.tournament, settings.overrides), None
-        ).roles
+        ).all
         self._seats = sorted({role.spec.remote for role in roles if role.spec.remote})
         self._broker_name = _check_programs(settings.broker, self._seats)
         self._link: str | None = None

@@ -17,7 +17,7 @@ from vbattle_schemas.records.results import Run
 logger = logging.getLogger(__name__)
 
 
-def next_sitting(memory: MemoryStore, fresh: Run, has_seed: bool) -> Run:
+def find_resumable_run(memory: MemoryStore, fresh: Run, has_seed: bool) -> Run:
     """The latest unfinished run that `fresh` would be the same as, ready to go on."""
     runs = [run for run in memory.unfinished(fresh.name) if run.contest is None]
     if not runs:

@@ -19,12 +19,17 @@ from vbattle_runner.outputs import check_outputs
 from vbattle_runner.play.plan import RunPlan
 from vbattle_runner.play.series import Series
 from vbattle_runner.results import Results, Totals
-from vbattle_runner.resume import next_sitting
+from vbattle_runner.resume import find_resumable_run
 from vbattle_runner.tournament.loader import LoadedTournament, load_tournament
-from vbattle_runner.tournament.overrides import Overrides, those_given
+from vbattle_runner.tournament.overrides import Overrides, non_null
 from vbattle_runner.tournament.passwords import without_secrets
 from vbattle_runner.tournament.user_files import user_files
-from vbattle_runner.tournament.validation import Given, StandIns, given_for, validate_tournament
+from vbattle_runner.tournament.validation import (
+    GivenMinds,
+    MindFactories,
+    given_for,
+    validate_tournament,
+)
 from vbattle_runner.workers import pool as workers
 from vbattle_schemas.errors import InputError, require
 from vbattle_schemas.events import RULES_VERSION
@@ -68,7 +73,7 @@ def run(
     the URL `broker`; without one, minds get a throw-away broker. `cluster` is the address of a Dask
     scheduler. `resume` goes on with this tournament's latest unfinished run in `db`.
     """
-    fields = those_given(battles=battles, series=series, seed=seed)
+    fields = non_null(battles=battles, series=series, seed=seed)
     loaded = load_tournament(tournament, set, fields)
     with TournamentRunner(loaded, given=dict(minds or {}), strict=strict, broker=broker) as running:
         if db is not None and db != "none":
@@ -86,18 +91,18 @@ class TournamentRunner(ExitStack):
         self,
         loaded: LoadedTournament,
         *,
-        given: Given | None = None,
+        given: GivenMinds | None = None,
         strict: bool = False,
         broker: str | None = None,
-        stand_ins: StandIns | None = None,
+        mind_factories: MindFactories | None = None,
         watch: Callable[[Series], None] | None = None,
     ) -> None:
         super().__init__()
         tournament = loaded.tournament
         self.loaded = loaded
-        self.stand_ins = stand_ins or {}
+        self.mind_factories = mind_factories or {}
         self.watch = watch  # Shown each series that plays in this process, before it does.
-        self.rehearsal = validate_tournament(loaded, given, self.stand_ins)
+        self.roles = validate_tournament(loaded, given, self.mind_factories)
         self.sinks: list[Sink] = []
         self.memory: MemoryStore | None = None
         self.store: Store | None = None  # The same, if this process opens the database.
@@ -124,9 +129,9 @@ class TournamentRunner(ExitStack):
             series=tournament.series,
             battles=tournament.battles,
             factions=list(tournament.factions),
-            learners=list(dict.fromkeys(role.faction for role in self.rehearsal.stateful)),
+            learners=list(dict.fromkeys(role.faction for role in self.roles.stateful)),
             tournament=without_secrets(tournament.model_dump(mode="json")) | {"seed": seed},
-            files=user_files(self.rehearsal.roles, loaded.folder).hashes(loaded.folder),
+            files=user_files(self.roles.all, loaded.folder).hashes(loaded.folder),
         )
 
     @property
@@ -140,16 +145,16 @@ class TournamentRunner(ExitStack):
         from vbattle_broker.transport import connect
 
         if self._broker is None:
-            from vbattle_launch.mind_process import throw_away_broker
+            from vbattle_launch.mind_process import temporary_broker
 
-            is_public = any(role.spec.remote for role in self.rehearsal.remote)
-            self._broker = self.enter_context(throw_away_broker(is_public))
+            is_public = any(role.spec.remote for role in self.roles.remote)
+            self._broker = self.enter_context(temporary_broker(is_public))
         return self.enter_context(connect(self._broker))
 
     def reserve_outputs(self, **files: Path) -> None:
         """Refuse to write two things to one file, or anything over the run's own inputs."""
         self._outputs |= files
-        check_outputs(self.loaded, self.rehearsal.roles, self._outputs)
+        check_outputs(self.loaded, self.roles.all, self._outputs)
 
     def store_in(self, database: str | Path, *, create: bool = True) -> None:
         """A file, a URL, or "recorder" for whichever recorder serves the broker."""
@@ -175,7 +180,7 @@ class TournamentRunner(ExitStack):
             )
         has_seed = self.loaded.tournament.seed is not None
         self._sitting_suffix = f"-{self.record.key}"
-        self.record = next_sitting(self.memory, self.record, has_seed)
+        self.record = find_resumable_run(self.memory, self.record, has_seed)
 
     @property
     def can_be_resumed(self) -> bool:
@@ -186,7 +191,7 @@ class TournamentRunner(ExitStack):
         """Play in `jobs` processes, or on the workers of the Dask scheduler at `cluster`."""
         jobs = self._usable_jobs(jobs, cluster)
         dask = self._join(cluster) if cluster else None
-        if self.rehearsal.remote:
+        if self.roles.remote:
             self._seat_remotes()
         self._memories = self._open_memories()
         plan = self.plan()
@@ -218,7 +223,7 @@ class TournamentRunner(ExitStack):
 
     def plan(self) -> RunPlan:
         """Once the run has finished, it has the memory that the run left."""
-        memories: Memories = {memory_owner(role): {} for role in self.rehearsal.roles}
+        memories: Memories = {memory_owner(role): {} for role in self.roles.all}
         if self._memories:
             is_over = self.record.status == "finished"
             memories = self._memories.latest() if is_over else self._memories.contents
@@ -226,11 +231,11 @@ class TournamentRunner(ExitStack):
             run=self.record.key,
             loaded=self.loaded,
             seed=self.record.seed,
-            rehearsal=self.rehearsal,
+            roles=self.roles,
             given=self._given,
             memories=memories,
             strict=self._strict,
-            stand_ins=self._stand_ins_used(),
+            mind_factories=self._factories_used(),
             remotes=self._remotes,
         )
 
@@ -238,7 +243,7 @@ class TournamentRunner(ExitStack):
         if self.memory is None:
             return None
         database = self._outputs.get("db")
-        homes = homes_of(self.rehearsal.roles, self._given, self.loaded.folder, database)
+        homes = homes_of(self.roles.all, self._given, self.loaded.folder, database)
         return RunMemories(self.memory, homes, self.record.key)
 
     def _usable_jobs(self, jobs: int, cluster: str | None) -> int:
@@ -246,7 +251,7 @@ class TournamentRunner(ExitStack):
             raise InputError(
                 "a mind given as an object cannot be shared among jobs: give its class"
             )
-        has_guests = bool(self.rehearsal.remote or self._stand_ins_used())
+        has_guests = bool(self.roles.remote or self._factories_used())
         return workers.usable_jobs(jobs, cluster, has_guests)
 
     def _join(self, cluster: str) -> "Cluster":
@@ -286,9 +291,9 @@ class TournamentRunner(ExitStack):
             self.record.status, self.record.digest = "stopped", None
             raise
 
-    def _stand_ins_used(self) -> StandIns:
-        used = {role.spec.use for role in self.rehearsal.roles}
-        return {name: make for name, make in self.stand_ins.items() if name in used}
+    def _factories_used(self) -> MindFactories:
+        used = {role.spec.use for role in self.roles.all}
+        return {name: make for name, make in self.mind_factories.items() if name in used}
 
     def _store_through_broker(self) -> None:
         if self._broker is None:
@@ -304,15 +309,15 @@ class TournamentRunner(ExitStack):
         from vbattle_runner.minds.remote_minds import RemoteMinds
 
         key = self.record.key + self._sitting_suffix
-        switchboard = ChannelLoop(self.transport, key, self.loaded.tournament)
-        remotes = RemoteMinds(self.loaded, self.rehearsal.remote, key, switchboard)
+        loop = ChannelLoop(self.transport, key, self.loaded.tournament)
+        remotes = RemoteMinds(self.loaded, self.roles.remote, key, loop)
         self._remotes = self.enter_context(remotes)
         remotes.claim_names(self.transport, self.record.key, self.record.sitting)
-        self.callback(lambda: switchboard.close(self.results.standings))
+        self.callback(lambda: loop.close(self.results.standings))
         assert self._broker is not None
         remotes.gather(self._broker)
         stateless = remotes.stateless()
-        learners = (role.faction for role in self.rehearsal.stateful if role not in stateless)
+        learners = (role.faction for role in self.roles.stateful if role not in stateless)
         self.record.learners = list(dict.fromkeys(learners))
 
     def _take(self, batch: Batch) -> None:
@@ -335,7 +340,7 @@ class TournamentRunner(ExitStack):
 
     def _save_learned(self) -> None:
         learned = {(each.faction, each.path): each.parameters for each in self.totals.learned}
-        for role in self.rehearsal.roles:
+        for role in self.roles.all:
             if not role.spec.save:
                 continue
             path = self.loaded.folder / role.spec.save

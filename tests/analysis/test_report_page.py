@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.gui_client.conftest import browser, page  # noqa: F401 (fixtures)
 from vbattle import InputError, VBattleError, frame, run
 
 MARKUP = '</title><img src=x onerror="document.title=1">&amp;'
@@ -64,7 +63,7 @@ def package(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
 
 
-def test_the_page_keeps_text_as_text_and_fits_any_width(vbattle, db, package, page):  # noqa: F811
+def test_the_page_keeps_text_as_text_and_fits_any_width(vbattle, db, package, page):
     out = vbattle("report --html --json --to 40 --db", str(db))
     summary = json.loads(out)
     page.goto(Path("report.html").absolute().as_uri())

@@ -29,7 +29,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert all(f"(docs/{page.name})" in prose(PAGES[0]) for page in PAGES[1:])
+    assert all(f"({page.relative_to(ROOT)})" in prose(PAGES[0]) for page in PAGES[1:])
 
 
 @pytest.mark.parametrize(

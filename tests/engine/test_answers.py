@@ -216,9 +216,9 @@ def test_a_view_of_a_battle_long_over_still_answers():
 
     scenario = tournament(True)
     scenario["factions"]["red"] |= {"mind": "hoarder", "commander": "hoarder"}
-    stand_ins = {"hoarder": lambda _: Hoarder()}
+    mind_factories = {"hoarder": lambda _: Hoarder()}
     with TournamentRunner(
-        load_tournament(scenario, {"battles": 3}), stand_ins=stand_ins
+        load_tournament(scenario, {"battles": 3}), mind_factories=mind_factories
     ) as running:
         running.play()
     del running

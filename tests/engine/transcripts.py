@@ -119,7 +119,7 @@ def views(source, changes):
     changes |= {f"factions.{name}.mind": "spy"}
     batches, spy = Batches(), Spy(lines, loaded.seed % 2 == 0)
     with TournamentRunner(
-        load_tournament(source, changes), stand_ins={"spy": lambda _: spy}
+        load_tournament(source, changes), mind_factories={"spy": lambda _: spy}
     ) as running:
         running.sinks.append(batches)
         running.play()

@@ -17,7 +17,7 @@ from tests.support.services import route_url
 from vbattle_broker.transport import connect
 from vbattle_runner.minds.serve_mind import MindServer
 
-SETTINGS = SMALL | {"fitness": "breeds.py:margin", "against": ["blue", "random"]}
+SETTINGS = SMALL | {"fitness": "known_optima.py:margin", "against": ["blue", "random"]}
 
 
 @pytest.fixture(autouse=True)
@@ -32,36 +32,36 @@ def outcome(found):
 
 def test_jobs_change_nothing():
     settings = SETTINGS | {"judge_battles": 8, "fast": duel(1, 4), "true_every": 2}
-    here = vbattle.evolve("breeds.py:Bred", duel(), **settings)
-    assert vbattle.evolve("breeds.py:Bred", duel(), **settings, jobs=2) == here
+    here = vbattle.evolve("known_optima.py:Bred", duel(), **settings)
+    assert vbattle.evolve("known_optima.py:Bred", duel(), **settings, jobs=2) == here
 
 
 @pytest.mark.xdist_group("cluster")
 def test_a_cluster_changes_nothing(address):  # noqa: F811
-    here = vbattle.evolve("breeds.py:Bred", duel(), **SETTINGS)
-    assert vbattle.evolve("breeds.py:Bred", duel(), **SETTINGS, cluster=address) == here
+    here = vbattle.evolve("known_optima.py:Bred", duel(), **SETTINGS)
+    assert vbattle.evolve("known_optima.py:Bred", duel(), **SETTINGS, cluster=address) == here
 
 
 def test_a_command_is_tuned_as_its_class_is(broker):
     url = route_url(broker("rabbitmq-stomp"), "stomp")
     settings = SETTINGS | {"tune": "lean=0..1", "generations": 2, "population": 4, "battles": 2}
     settings |= {"against": "blue"}
-    command = [sys.executable, "-m", "vbattle", "mind", "breeds.py:Leaner"]
+    command = [sys.executable, "-m", "vbattle", "mind", "known_optima.py:Leaner"]
     remote = vbattle.evolve({"command": command, "lean": 0.1}, duel(), **settings, broker=url)
-    assert outcome(remote) == outcome(vbattle.evolve("breeds.py:Leaner", duel(), **settings))
+    assert outcome(remote) == outcome(vbattle.evolve("known_optima.py:Leaner", duel(), **settings))
 
 
 def test_a_mind_on_a_queue_is_tuned_and_then_given_its_champion(broker, monkeypatch):
     monkeypatch.setattr("vbattle_evolution.output_folder.OutputFolder.plot", lambda *_: None)
     url, stop = route_url(broker("rabbitmq-stomp"), "stomp"), threading.Event()
     settings = SETTINGS | {"tune": "lean=0..1", "generations": 2, "population": 4, "battles": 2}
-    local = vbattle.evolve("breeds.py:Leaner", duel(), **settings)
+    local = vbattle.evolve("known_optima.py:Leaner", duel(), **settings)
     with connect(url) as transport:
         queues = (
             transport.destinations.requests("evolved"),
             transport.destinations.replies("evolved"),
         )
-        host = MindServer("breeds.py:Leaner").host(transport, *queues)
+        host = MindServer("known_optima.py:Leaner").host(transport, *queues)
         serving = threading.Thread(target=host.serve, args=[stop])
         serving.start()
         try:
@@ -83,7 +83,7 @@ def test_a_remote_mind_that_is_gone_stops_it(broker, monkeypatch):
     monkeypatch.setattr("vbattle_runner.minds.remote_minds._RESTARTS", 0)
     monkeypatch.setenv("DOOM", "SIGKILL")
     url = route_url(broker("rabbitmq-stomp"), "stomp")
-    mind = {"command": [sys.executable, "-m", "vbattle", "mind", "breeds.py:Doomed"]}
+    mind = {"command": [sys.executable, "-m", "vbattle", "mind", "known_optima.py:Doomed"]}
     with pytest.raises(vbattle.VBattleError, match="the command of"):
         vbattle.evolve(mind, duel(lanes=4), **SMALL, tune="lean=0..1", broker=url, output="a")
     assert len(json.loads(Path("a/checkpoint.json").read_text())["history"]) == 1
@@ -95,9 +95,11 @@ def test_the_command_resumes_to_the_same_champion(tmp_path, monkeypatch, doom, s
     monkeypatch.setattr("vbattle_evolution.output_folder.OutputFolder.plot", lambda *_: None)
     scenario = write(tmp_path, duel())
     sizes = [f"--{key.replace('_', '-')}={value}" for key, value in SMALL.items()]
-    words = ["evolve", "breeds.py:Doomed", "--on", scenario, *sizes]
+    words = ["evolve", "known_optima.py:Doomed", "--on", scenario, *sizes]
     done = vbattle_command(*words, cwd=tmp_path, status=status, DOOM=doom)
     assert ("--resume" in done.stderr) == (doom == "SIGINT")
     assert len(json.loads(Path("evolved/checkpoint.json").read_text())["history"]) == 1
-    resumed = vbattle.evolve("breeds.py:Doomed", scenario, **SMALL, output="evolved", resume=True)
-    assert outcome(resumed) == outcome(vbattle.evolve("breeds.py:Doomed", scenario, **SMALL))
+    resumed = vbattle.evolve(
+        "known_optima.py:Doomed", scenario, **SMALL, output="evolved", resume=True
+    )
+    assert outcome(resumed) == outcome(vbattle.evolve("known_optima.py:Doomed", scenario, **SMALL))

@@ -151,7 +151,7 @@ def _commands(name, command):
 
 def _routes():
     anything = mock.MagicMock()
-    with mock.patch.object(relay, "Directory"):
+    with mock.patch.object(relay, "RunDirectory"):
         viewers = {
             "viewer": results.result_routes(anything, anything),
             "live viewer": relay.live_routes(anything, anything),

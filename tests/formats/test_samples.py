@@ -110,9 +110,12 @@ def test_a_contest_goes_on(then):
     with Store(contest.database_url) as store:
         assert run.key in then["records"]["cup/results.db"]
         assert store.battles_done(run.key) == 8
-        venue = FolderContestInfo(contest, store)
-        assert venue.names()[venue.holder_of("sample-token-of-zoe-muller")] == "Zoë Müller"
-        assert venue.holder_of("sample-token-of-bo") is None
+        contest_info = FolderContestInfo(contest, store)
+        assert (
+            contest_info.names()[contest_info.holder_of("sample-token-of-zoe-muller")]
+            == "Zoë Müller"
+        )
+        assert contest_info.holder_of("sample-token-of-bo") is None
 
 
 def test_the_engine_tells_an_old_mind_all_that_it_did(then):

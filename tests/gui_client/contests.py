@@ -88,5 +88,7 @@ def _graded(secret):
 def serving(folder, routes=()):
     with ExitStack() as stack:
         contest = Contest(folder)
-        venue = FolderContestInfo(contest, stack.enter_context(Store(contest.database_url)))
-        yield stack.enter_context(Viewer(venue.source, ContestAccess(venue), 0, routes))
+        contest_info = FolderContestInfo(contest, stack.enter_context(Store(contest.database_url)))
+        yield stack.enter_context(
+            Viewer(contest_info.source, ContestAccess(contest_info), 0, routes)
+        )

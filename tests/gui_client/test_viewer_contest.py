@@ -157,9 +157,9 @@ def test_replays_wait_until_their_dice_are_spent(term, viewer, store, monkeypatc
 def test_only_its_owner_gets_what_a_mind_learned(term, store, monkeypatch):
     learned = [Learned(faction=login, path="mind", parameters=1) for login in ("ada", "bob")]
     monkeypatch.setattr(store, "learned", lambda *_: learned)
-    venue = FolderContestInfo(term.contest, store)
-    assert VisitorResults(venue, "bob").learned(term.ladder) == learned[1:]
-    assert VisitorResults(venue, None).learned(term.ladder) == []
+    contest_info = FolderContestInfo(term.contest, store)
+    assert VisitorResults(contest_info, "bob").learned(term.ladder) == learned[1:]
+    assert VisitorResults(contest_info, None).learned(term.ladder) == []
 
 
 def test_the_leaderboard_has_the_reports_ratings(term, viewer, store):

@@ -157,9 +157,9 @@ def test_a_reply_keeps_its_body_and_loses_other_headers(settings):
 
 def test_a_crash_is_told_and_a_restart_is_a_new_container(engine, container):
     with container("crasher:1") as mind:
-        assert until(mind.obituary) == f"exited with status 1. {mind.log} ends:\n  no brain"
+        assert until(mind.exit_report) == f"exited with status 1. {mind.log} ends:\n  no brain"
         mind.start()
-        until(mind.obituary)
+        until(mind.exit_report)
     assert mind.log.read_text() == "no brain\n" * 2
     assert len(engine.history) == 4 and not engine.containers
 
@@ -168,13 +168,13 @@ def test_running_out_of_memory_is_named(engine, container):
     with container("sleeper:1") as mind:
         engine.history[1].is_out_of_memory = True
         engine.history[1].kill()
-        assert until(mind.obituary).startswith("went over its 512 MB of memory")
+        assert until(mind.exit_report).startswith("went over its 512 MB of memory")
 
 
 def test_the_log_is_bounded(container, monkeypatch):
     monkeypatch.setattr(containers, "MOST_LOG_BYTES", 1000)
     with container("talker:1") as mind:
-        assert "The log is full" in until(mind.obituary)
+        assert "The log is full" in until(mind.exit_report)
     assert mind.log.stat().st_size < 1100
 
 

@@ -8,6 +8,8 @@ import pytest
 from tests.support.files import SAMPLES, edited, refusal, write
 from vbattle_runner.tournament.loader import bundled, load_map, load_tournament, load_warrior
 
+pytestmark = pytest.mark.usefixtures("among_samples")
+
 FIELD = ". . . .\n . . . .\n. . . .\n"
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from vbattle_runner.resume import next_sitting
+from vbattle_runner.resume import find_resumable_run
 from vbattle_runner.tournament.loader import load_tournament
 from vbattle_runner.tournament_runner import TournamentRunner
 from vbattle_schemas.errors import InputError
@@ -39,16 +39,16 @@ def scenario(request):
 def test_it_goes_on_while_they_have_their_defaults(scenario):
     fresh = record(scenario)
     assert older(fresh).tournament != fresh.tournament
-    assert next_sitting(Unfinished([older(fresh)]), fresh, True).sitting == 1
+    assert find_resumable_run(Unfinished([older(fresh)]), fresh, True).sitting == 1
 
 
 def test_setting_one_is_a_change(scenario):
     with pytest.raises(InputError, match=r"changed: delay was 0 and is now 3\."):
-        next_sitting(Unfinished([older(record(scenario))]), record(scenario, delay=3), True)
+        find_resumable_run(Unfinished([older(record(scenario))]), record(scenario, delay=3), True)
 
 
 def test_a_key_from_a_later_release_is_a_change(scenario):
     fresh = record(scenario)
     later = fresh.model_copy(update={"tournament": fresh.tournament | {"weather": "rain"}})
     with pytest.raises(InputError, match="weather was 'rain' and is now not set"):
-        next_sitting(Unfinished([later]), fresh, True)
+        find_resumable_run(Unfinished([later]), fresh, True)

@@ -117,17 +117,17 @@ def test_a_controller_that_dies_releases_the_engine(monkeypatch):
 
 def test_the_pace_holds_until_the_last_controller_has_gone():
     now = [0.0]
-    audience = ViewerLeases(lambda: now[0])
-    audience.hear(live.Watch(viewer="onlooker"))
-    assert not audience.holds_back
-    audience.hear(live.Watch(viewer="a", control=True))
-    assert audience.speed == live.WATCHABLE_SPEED
-    audience.hear(live.Pace(viewer="b", speed=2, paused=True))
-    audience.hear(live.Leave(viewer="b"))
-    assert (audience.speed, audience.paused) == (2, True)
+    leases = ViewerLeases(lambda: now[0])
+    leases.hear(live.Watch(viewer="onlooker"))
+    assert not leases.holds_back
+    leases.hear(live.Watch(viewer="a", control=True))
+    assert leases.speed == live.WATCHABLE_SPEED
+    leases.hear(live.Pace(viewer="b", speed=2, paused=True))
+    leases.hear(live.Leave(viewer="b"))
+    assert (leases.speed, leases.paused) == (2, True)
     now[0] = live.LEASE_SECONDS
-    audience.hear(live.Watch(viewer="onlooker"))
-    assert (audience.speed, audience.paused, audience.viewers) == (None, False, 1)
+    leases.hear(live.Watch(viewer="onlooker"))
+    assert (leases.speed, leases.paused, leases.viewers) == (None, False, 1)
 
 
 def test_a_viewer_can_turn_to_another_lane():

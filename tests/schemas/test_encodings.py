@@ -7,6 +7,8 @@ from vbattle_contest.admin.roster import read_roster
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import read_document
 
+pytestmark = pytest.mark.usefixtures("among_samples")
+
 NAMES = {
     "cp1250": ["Łukasz Wałęsa", "Małgorzata Żółć"],
     "cp1251": ["Нина Ольхова", "Тимур Березин"],

@@ -7,6 +7,8 @@ import pytest
 from tests.support.files import edited, refusal, write
 from vbattle_runner.tournament.loader import load_tournament, load_warrior
 
+pytestmark = pytest.mark.usefixtures("among_samples")
+
 
 @pytest.mark.parametrize(
     ("old", "new"),

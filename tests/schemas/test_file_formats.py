@@ -14,6 +14,8 @@ from vbattle_runner.tournament.loader import load_tournament
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import read_document, read_text
 
+pytestmark = pytest.mark.usefixtures("among_samples")
+
 DUELS = ["duel.yaml", "duel.json", "duel.properties"]
 SAVED_AS = {
     "as is": lambda text: text.encode(),

@@ -9,6 +9,8 @@ from vbattle_runner.tournament.loader import bundled, load_tournament
 from vbattle_schemas.json_schemas import render
 from vbattle_schemas.reading import read_document
 
+pytestmark = pytest.mark.usefixtures("among_samples")
+
 FOLDER = ROOT / "schemas" / "json"
 
 

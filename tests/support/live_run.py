@@ -66,7 +66,7 @@ class Studio:
         self.batches = []
         self._thread = threading.Thread(target=running.play, daemon=True)
         running.watch = self.broadcast.watch
-        running.stand_ins["human"] = lambda *_: Human.asking(self.broadcast.ask)
+        running.mind_factories["human"] = lambda *_: Human.asking(self.broadcast.ask)
         running.on_batch = self.batches.append
 
     def viewer(self, control=True):

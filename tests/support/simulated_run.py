@@ -23,7 +23,7 @@ class Timeline:
 
     def __init__(self):
         self.time = 0.0
-        self._chores = deque()
+        self._callbacks = deque()
         self._happenings = []
         self._order = itertools.count()
 
@@ -33,11 +33,11 @@ class Timeline:
     def after(self, seconds, happening):
         heapq.heappush(self._happenings, (self.time + seconds, next(self._order), happening))
 
-    def put(self, chore):
-        self._chores.append(chore)
+    def put(self, callback):
+        self._callbacks.append(callback)
 
     def empty(self):
-        return not self._chores
+        return not self._callbacks
 
     def wait(self, seconds, unless=()):
         """Let things happen for so long, or until there is something in `unless`."""
@@ -50,9 +50,9 @@ class Timeline:
             self.time = until
 
     def get(self, *, timeout):
-        self.wait(timeout, unless=self._chores)
-        if self._chores:
-            return self._chores.popleft()
+        self.wait(timeout, unless=self._callbacks)
+        if self._callbacks:
+            return self._callbacks.popleft()
         raise Empty
 
 
@@ -104,7 +104,9 @@ class Table:
         return transport
 
     def play(self, tournament, changes=(), *, db=None, strict=False, resume=False):
-        simulated = partial(channel_loop.ChannelLoop, clock=self.timeline.now, chores=self.timeline)
+        simulated = partial(
+            channel_loop.ChannelLoop, clock=self.timeline.now, callbacks=self.timeline
+        )
         loaded = load_tournament(tournament, changes)
         with (
             mock.patch.object(channel_loop, "ChannelLoop", simulated),

@@ -14,6 +14,8 @@ from vbattle_runner.tournament.loader import bundled, load_tournament
 from vbattle_schemas.fields import Model
 from vbattle_schemas.files import army, tournament, warrior
 
+pytestmark = pytest.mark.usefixtures("among_samples")
+
 PAGE = (ROOT / "docs/reference/files.md").read_text(encoding="utf-8")
 EXAMPLES = dict(re.findall(r'```\w+ title="(.*?)"\n(.*?)```', PAGE, re.DOTALL))
 

@@ -56,11 +56,11 @@ class Live(ExitStack):
         running, transport = self._running, self._transport or LocalTopics()
         broadcast = self._broadcast = Broadcast(running, transport)
         if self._view:
-            broadcast.audience.opening_speed = broadcast.audience.watchable_speed
+            broadcast.leases.opening_speed = broadcast.leases.watchable_speed
             self._serve_page(transport)
         self._on_air.enter_context(broadcast)
         running.watch = broadcast.watch
-        running.stand_ins[HUMAN] = lambda *_: Human.asking(broadcast.ask)
+        running.mind_factories[HUMAN] = lambda *_: Human.asking(broadcast.ask)
         return self
 
     def stay(self) -> None:
@@ -105,7 +105,7 @@ def _check_humans(running: TournamentRunner, view: bool) -> None:
     from vbattle_runner.live.human import HUMAN, NEEDS_VIEW
     from vbattle_runner.tournament.setup_builder import refuse
 
-    for role in running.rehearsal.roles:
+    for role in running.roles.all:
         if role.spec.use == HUMAN and not view:
             refuse(running.loaded, role.loc, NEEDS_VIEW)
         if role.spec.use == HUMAN and running.loaded.tournament.lanes > 1:

@@ -123,8 +123,10 @@ def _opened(db: str, folder: Path | None, entrant: str | None) -> Iterator["Resu
 
     contest = Contest(folder)
     with Store(contest.database_url) as store:
-        venue = FolderContestInfo(contest, store)
-        yield VisitorResults(venue, None if entrant is None else venue.faction_of(entrant))
+        contest_info = FolderContestInfo(contest, store)
+        yield VisitorResults(
+            contest_info, None if entrant is None else contest_info.faction_of(entrant)
+        )
 
 
 def _write_battle(replay: "Replay", path: Path, html: bool) -> None:

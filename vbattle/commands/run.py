@@ -80,7 +80,7 @@ def command(
     from vbattle_recorder.event_log_files import open_log
     from vbattle_runner.minds.user_code import find
     from vbattle_runner.tournament.loader import load_tournament
-    from vbattle_runner.tournament.overrides import those_given
+    from vbattle_runner.tournament.overrides import non_null
     from vbattle_runner.tournament.warnings import real_time_notice, tournament_advice
     from vbattle_runner.tournament_runner import TournamentRunner
     from vbattle_schemas.files.army import without_passwords
@@ -88,7 +88,7 @@ def command(
 
     if view and cluster:
         raise InputError("--view shows the battles of one process: leave out --cluster")
-    fields = those_given(battles=battles, series=series, seed=seed)
+    fields = non_null(battles=battles, series=series, seed=seed)
     loaded = load_tournament(tournament, settings or [], fields)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Keeps what has been fought.
     with (

@@ -114,12 +114,12 @@ def _contest_viewer(
     from vbattle_recorder.store import Store
 
     contest = Contest(folder)
-    venue = FolderContestInfo(contest, stack.enter_context(Store(contest.database_url)))
-    access = ContestAccess(venue, host, names=[*names, *venue.host_names])
+    contest_info = FolderContestInfo(contest, stack.enter_context(Store(contest.database_url)))
+    access = ContestAccess(contest_info, host, names=[*names, *contest_info.host_names])
     port = contest.settings.viewer_port if port is None else port
     is_as_linked = port == contest.settings.viewer_port and not access.is_local
     url = url or (contest.viewer_url if is_as_linked else None)
-    return Viewer(venue.source, access, port, public_url=url)
+    return Viewer(contest_info.source, access, port, public_url=url)
 
 
 def _host_of(url: str) -> str:

@@ -129,7 +129,7 @@ class GradedRound(ExitStack):
             )
             return Pairing(terms, transport)
 
-        def settle(pairing: Pairing) -> None:
+        def on_finished(pairing: Pairing) -> None:
             self.ledger.enter(pairing)
             digests.append(pairing.batches[0].digest)
             log.info("%d of %d: %s", len(digests), len(numbers), describe(pairing))
@@ -139,14 +139,14 @@ class GradedRound(ExitStack):
                 log.warning("%s %s", login, news)
                 entry.stop(f"It {news}")
 
-        self._hold(numbers, arrange, settle)
+        self._hold(numbers, arrange, on_finished)
         self.ledger.run.digest = f"{sum(digests) % 2**64:016x}"
 
     def _hold(
         self,
         lineups: Iterable[Lineup],
         arrange: Callable[[Lineup], Pairing | None],
-        settle: Callable[[Pairing], None],
+        on_finished: Callable[[Pairing], None],
     ) -> None:
         """Whoever has most left to play goes first, so that it is not left alone at the end."""
         waiting = list(lineups)
@@ -163,7 +163,7 @@ class GradedRound(ExitStack):
                     for pairing in courts.finished(_TICK_SECONDS):
                         if pairing.failure:
                             raise pairing.failure
-                        settle(pairing)
+                        on_finished(pairing)
 
     def _judge_trial(self, pairing: Pairing) -> None:
         entry = self._entries[pairing.names[0]]

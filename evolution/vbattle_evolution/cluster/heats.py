@@ -19,7 +19,7 @@ from vbattle_evolution.matchups import Matchup
 from vbattle_runner.workers.cluster.bundle import pack
 from vbattle_runner.workers.cluster.connection import (
     MOST_LOSSES,
-    PATROL_SECONDS,
+    POLL_SECONDS,
     SchedulerConnection,
 )
 from vbattle_runner.workers.cluster.task import edition
@@ -32,7 +32,7 @@ class HeatCluster(SchedulerConnection):
     """A task changes nothing, so Dask may simply run it again when a worker is lost."""
 
     def __init__(self, address: str, rings: Sequence[Matchup], fitness: Fitness) -> None:
-        for role in (role for ring in rings for role in ring.plan.rehearsal.roles):
+        for role in (role for ring in rings for role in ring.plan.roles.all):
             if (role.spec.use or "").startswith("__main__:"):
                 raise InputError("for a cluster, name a script's own mind as file.py:Class")
         parcel = pack(*(ring.plan for ring in rings), cargo=fitness)
@@ -71,7 +71,7 @@ class HeatCluster(SchedulerConnection):
     def _results(self, future: Any) -> list[EvaluationResult]:
         while not future.done():
             try:
-                future.exception(PATROL_SECONDS)
+                future.exception(POLL_SECONDS)
             except TimeoutError:
                 self._count_jobs()
         if future.status == "error":

@@ -31,11 +31,11 @@ class ContestAccess(Access):
     """Nobody is trusted, even on loopback. A token only says which entrant is looking."""
 
     def __init__(
-        self, venue: ContestInfo, host: str = LOOPBACK, *, names: Iterable[str] = ()
+        self, contest_info: ContestInfo, host: str = LOOPBACK, *, names: Iterable[str] = ()
     ) -> None:
         super().__init__(host, names=names)
         self.token = None
-        self.venue = venue
+        self.contest_info = contest_info
 
     def trusts(self, connection: HTTPConnection) -> bool:
         return False
@@ -47,7 +47,7 @@ class ContestAccess(Access):
     def visitor(self, connection: HTTPConnection) -> str | None:
         """Asked anew at every request, so that revoking takes effect at once."""
         offers = self.offers(connection)
-        return self.venue.holder_of(offers[0]) if offers else None
+        return self.contest_info.holder_of(offers[0]) if offers else None
 
 
 class VisitorRoute(Route):
@@ -62,7 +62,7 @@ class VisitorRoute(Route):
             except VBattleError as error:
                 return _unavailable(error)
             try:
-                return show(VisitorResults(access.venue, visitor), request)
+                return show(VisitorResults(access.contest_info, visitor), request)
             except InputError:
                 raise
             except VBattleError as error:

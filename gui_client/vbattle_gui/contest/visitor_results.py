@@ -51,9 +51,9 @@ class VisitorResults:
     Records are built afresh from the fields that may be shown, so a new field starts out hidden.
     """
 
-    def __init__(self, venue: ContestInfo, visitor: str | None) -> None:
-        self.name, self.visitor = venue.name, visitor
-        self._venue, self._source = venue, venue.source
+    def __init__(self, contest_info: ContestInfo, visitor: str | None) -> None:
+        self.name, self.visitor = contest_info.name, visitor
+        self._contest_info, self._source = contest_info, contest_info.source
 
     def runs(self) -> list[Run]:
         try:
@@ -70,7 +70,7 @@ class VisitorResults:
             assert run.contest
             listed.update(run.factions, (each.name for each in run.contest.submissions))
         try:
-            return {key: name for key, name in self._venue.names().items() if key in listed}
+            return {key: name for key, name in self._contest_info.names().items() if key in listed}
         except InputError as error:
             raise VBattleError(str(error)) from error
 
@@ -167,7 +167,7 @@ class VisitorResults:
         if self.visitor is None:
             return None
         try:
-            tail = read_tail(self._venue.log_of(key, self.visitor), LOG_BYTES)
+            tail = read_tail(self._contest_info.log_of(key, self.visitor), LOG_BYTES)
         except OSError:
             return None
         text = tail.decode(errors="replace")

@@ -66,10 +66,10 @@ class MindContainer(MindProgram):
     def status(self) -> int | None:
         return self._ending.status if self._ending else None
 
-    def _manner_of_death(self, status: int) -> str:
+    def _exit_reason(self, status: int) -> str:
         if self._ending and self._ending.is_out_of_memory:
             return f"went over its {self._limits.megabytes} MB of memory"
-        return super()._manner_of_death(status)
+        return super()._exit_reason(status)
 
     def _open_hatch(self, stack: ExitStack, engine: DockerClient, name: str) -> tuple[str, int]:
         image = engine.image(HATCH_IMAGE)

@@ -15,7 +15,7 @@ from vbattle_analysis.sequential_test import SequentialTest, SequentialTestSetti
 from vbattle_recorder.outcome_counts import fates_on, sides_of
 from vbattle_runner.compare.setup import NAMES, Contender, label, matchup
 from vbattle_runner.tournament.loader import load_tournament
-from vbattle_runner.tournament.overrides import Overrides, those_given
+from vbattle_runner.tournament.overrides import Overrides, non_null
 from vbattle_runner.tournament.warnings import real_time_notice
 from vbattle_runner.tournament_runner import TournamentRunner
 from vbattle_schemas.errors import InputError
@@ -90,7 +90,7 @@ def compare(
     that is stateless. `progress` is shown how things stand every few seconds.
     """
     terms = SequentialTestSettings(alpha, beta, margin)
-    loaded = matchup(load_tournament(on, set, those_given(seed=seed)), (a, b))
+    loaded = matchup(load_tournament(on, set, non_null(seed=seed)), (a, b))
     pair = 2 * loaded.tournament.rounds
     learn = -(-loaded.tournament.battles // pair) * pair if learn is None else learn
     default_cap = max(_DEFAULT_BATTLES, _DEFAULT_SERIES * learn, min_battles)

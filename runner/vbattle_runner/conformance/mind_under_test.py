@@ -126,8 +126,8 @@ class MindUnderTest:
             frame = self._inbox.get(_PATROL_SECONDS)
             if frame is None:
                 self._transport.check()
-                if self._process and (obituary := self._process.obituary()):
-                    raise ConformanceError(f"it {obituary}")
+                if self._process and (exit_report := self._process.exit_report()):
+                    raise ConformanceError(f"it {exit_report}")
                 continue
             try:
                 message = self._assembler.take(frame.body, frame.headers)

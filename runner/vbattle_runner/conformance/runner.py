@@ -17,7 +17,7 @@ from vbattle_launch.mind_process import (
     log_for,
     settings_for,
     split_command,
-    throw_away_broker,
+    temporary_broker,
 )
 from vbattle_launch.servers.supervisor import VBATTLE
 from vbattle_minds import BUILT_IN
@@ -54,7 +54,7 @@ def examine(
         raise InputError("a remote mind needs its name and its broker: remote:NAME --broker URL.")
     command = None if remote else _command_for(mind)
     with ExitStack() as stack:
-        url = broker or stack.enter_context(throw_away_broker(False))
+        url = broker or stack.enter_context(temporary_broker(False))
         transport = stack.enter_context(connect(url, timeout=_CONNECT_SECONDS))
         sitting = stack.enter_context(ExitStack())
 

@@ -39,11 +39,11 @@ class Broadcast:
     """
 
     def __init__(self, running: TournamentRunner, transport: Transport) -> None:
-        self.audience = ViewerLeases(rate=running.loaded.tournament.clock)
+        self.leases = ViewerLeases(rate=running.loaded.tournament.clock)
         self.phase: Literal["tournament", "exhibition", "over"] = "tournament"
         self._record = running.record
         self._factions = running.loaded.tournament.factions
-        self._humans = {r.faction for r in running.rehearsal.roles if r.spec.use == HUMAN}
+        self._humans = {r.faction for r in running.roles.all if r.spec.use == HUMAN}
         self._transport = transport
         self._subscriptions: list[Subscription] = []
         self._announcer = Publisher(transport, self._pulse)
@@ -102,7 +102,7 @@ class Broadcast:
         with self._changed:
             before = self._pace()
             if isinstance(request, live.FromViewer):
-                self.audience.hear(request)
+                self.leases.hear(request)
             if isinstance(request, live.Answer) and request.prompt == self._prompts:
                 self._answer = self._answer or request
             if isinstance(request, live.ListRuns) or self._pace() != before:
@@ -111,9 +111,9 @@ class Broadcast:
 
     def _pulse(self) -> None:
         with self._changed:
-            self.audience.drop_the_silent()
+            self.leases.drop_the_silent()
             self._announcer.post(self._status())
-            if self.audience.viewers:
+            if self.leases.viewers:
                 self._announcer.post(live.Events(run=self._record.key, seq=0, prompt=self._prompt))
             self._arm()
 
@@ -124,12 +124,12 @@ class Broadcast:
 
     def _wants_a_battle(self) -> bool:
         """At full speed, viewers get a sample: one battle in the time that it takes to watch."""
-        audience = self.audience
-        is_due = audience.wants_snapshot or monotonic() >= self._sample_due
-        return audience.holds_back or (audience.viewers > 0 and is_due)
+        leases = self.leases
+        is_due = leases.wants_snapshot or monotonic() >= self._sample_due
+        return leases.holds_back or (leases.viewers > 0 and is_due)
 
     def _pace(self) -> tuple[float | None, bool, int]:
-        return self.audience.speed, self.audience.paused, self.audience.controllers
+        return self.leases.speed, self.leases.paused, self.leases.controllers
 
     def _status(self) -> live.Status:
         shown = self._feature.lane if self._feature else None
@@ -140,10 +140,10 @@ class Broadcast:
             name=self._record.name,
             phase=self.phase,
             battles=[self._flight(lane) for lane in islice(lanes, _MOST_LISTED)],
-            speed=self.audience.speed,
-            paused=self.audience.paused,
-            viewers=self.audience.viewers,
-            controllers=self.audience.controllers,
+            speed=self.leases.speed,
+            paused=self.leases.paused,
+            viewers=self.leases.viewers,
+            controllers=self.leases.controllers,
         )
 
     def _flight(self, lane: Lane) -> live.Flight:
@@ -159,13 +159,13 @@ class Broadcast:
         if self._feature is None and lane.battle.over:
             return
         with self._off_the_clock() as driver:
-            audience = self.audience
-            is_watched = audience.viewers > 0 or audience.holds_back
+            leases = self.leases
+            is_watched = leases.viewers > 0 or leases.holds_back
             if not (is_watched if self._feature else self._wants_a_battle()):
                 self._feature = driver.watcher = None
                 return
             feature = self._feature = self._feature or WatchedBattle(lane)
-            is_held = audience.paused or audience.brake is not None
+            is_held = leases.paused or leases.brake is not None
             if feature.is_over or is_held or monotonic() >= self._news_due:
                 self._publish(feature)
             feature = self._hold(driver, feature)
@@ -179,7 +179,7 @@ class Broadcast:
         assert driver is not None
         with self._changed:
             yield driver
-            if self.audience.holds_back:
+            if self.leases.holds_back:
                 driver.end_slice()  # Its length was chosen for full speed, and results wait on it.
         seconds = monotonic() - started
         for lane in filter(None, driver.lanes):
@@ -187,21 +187,21 @@ class Broadcast:
 
     def _hold(self, driver: Driver, feature: WatchedBattle) -> WatchedBattle:
         """Wait until the battle's tick is due. Its events are already out, to be animated."""
-        audience = self.audience
+        leases = self.leases
         while True:
             if not feature.is_over:
                 feature = self._turn(driver, feature)
-            ahead = feature.seconds_ahead(audience.brake)
-            if audience.steps:
-                audience.steps -= 1
+            ahead = feature.seconds_ahead(leases.brake)
+            if leases.steps:
+                leases.steps -= 1
                 return feature
-            if not audience.paused and ahead <= 0:
+            if not leases.paused and ahead <= 0:
                 return feature
-            self._wait(feature, live.PULSE_SECONDS if audience.paused else ahead)
+            self._wait(feature, live.PULSE_SECONDS if leases.paused else ahead)
 
     def _turn(self, driver: Driver, feature: WatchedBattle) -> WatchedBattle:
         """Go over to the battle that a viewer has asked for, if it is still in flight."""
-        wanted, self.audience.wanted_battle = self.audience.wanted_battle, None
+        wanted, self.leases.wanted_battle = self.leases.wanted_battle, None
         for lane in filter(None, driver.lanes if wanted is not None else ()):
             if lane.number == wanted and lane is not feature.lane:
                 feature = self._feature = WatchedBattle(lane)
@@ -210,9 +210,9 @@ class Broadcast:
 
     def _drop_curtain(self, feature: WatchedBattle) -> None:
         ended = monotonic()
-        while speed := self.audience.speed:
+        while speed := self.leases.speed:
             left = ended + CURTAIN_SECONDS * min(1, live.WATCHABLE_SPEED / speed) - monotonic()
-            if left <= 0 or self.audience.paused:
+            if left <= 0 or self.leases.paused:
                 break
             self._changed.wait(left)
         viewing = (feature.tick - feature.first_tick) / live.WATCHABLE_SPEED + CURTAIN_SECONDS
@@ -221,11 +221,11 @@ class Broadcast:
 
     def _wait(self, feature: WatchedBattle, seconds: float) -> None:
         self._changed.wait(min(seconds, live.PULSE_SECONDS))
-        if self.audience.wants_snapshot or not feature.is_streamed:
+        if self.leases.wants_snapshot or not feature.is_streamed:
             self._publish(feature)
 
     def _publish(self, feature: WatchedBattle) -> None:
-        if not self.audience.viewers:
+        if not self.leases.viewers:
             feature.is_streamed = False
             return
         now = monotonic()
@@ -242,9 +242,9 @@ class Broadcast:
                     prompt=self._prompt,
                 )
             )
-        is_asked = self.audience.wants_snapshot and now >= self._snapshot_due
+        is_asked = self.leases.wants_snapshot and now >= self._snapshot_due
         if (is_asked or not feature.is_streamed) and not feature.is_over:
-            self.audience.wants_snapshot = False
+            self.leases.wants_snapshot = False
             self._snapshot_due = now + _SNAPSHOT_SECONDS
             self._announcer.post(self._snapshot(feature))
 

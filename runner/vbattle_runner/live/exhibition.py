@@ -8,7 +8,7 @@ from vbattle_runner.minds.factory import make_mind
 from vbattle_runner.play.plan import Shard
 from vbattle_runner.play.series import Series
 from vbattle_runner.play.setup_cache import SetupCache
-from vbattle_runner.tournament.validation import Given
+from vbattle_runner.tournament.validation import GivenMinds
 from vbattle_runner.tournament_runner import TournamentRunner
 
 _BATTLES = 2_000_000_000
@@ -27,16 +27,16 @@ def exhibit(running: TournamentRunner, broadcast: Broadcast) -> None:
         plan.remotes.allow_forfeits()
     series = Series(plan, Shard(plan.tournament.series, 0, _BATTLES), lambda batch: None)
     broadcast.phase = "exhibition"
-    broadcast.audience.idle_speed = broadcast.audience.watchable_speed
+    broadcast.leases.idle_speed = broadcast.leases.watchable_speed
     broadcast.watch(series)
     series.play()
 
 
-def _as_trained(running: TournamentRunner) -> Given:
+def _as_trained(running: TournamentRunner) -> GivenMinds:
     """Each faction's own learner, with what it knew when the last series ended."""
     learned = {(each.faction, each.path): each.parameters for each in running.totals.learned}
-    given: Given = {}
-    for role in running.rehearsal.stateful:
+    given: GivenMinds = {}
+    for role in running.roles.stateful:
         if role.path == "mind" and role.spec.use and (role.faction, role.path) in learned:
             mind = given[role.faction] = make_mind(running.loaded, role, {})
             mind.load(learned[role.faction, role.path])

@@ -62,7 +62,7 @@ def mind_class(use: str, code: UserCode) -> type[Mind]:
     return found
 
 
-def make_player(
+def make_handle(
     loaded: LoadedTournament,
     role: MindRole,
     memory: dict[str, Any],

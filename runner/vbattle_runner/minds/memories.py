@@ -11,7 +11,7 @@ from pathlib import Path
 from vbattle_runner.minds.factory import memory_owner
 from vbattle_runner.minds.user_code import split_reference
 from vbattle_runner.tournament.setup_builder import MindRole
-from vbattle_runner.tournament.validation import Given, given_for
+from vbattle_runner.tournament.validation import GivenMinds, given_for
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.interfaces import MemoryStore
 from vbattle_schemas.reading import printable
@@ -25,7 +25,7 @@ _WATCH_SECONDS, _GLANCES = 3.0, 10
 
 
 def homes_of(
-    roles: list[MindRole], given: Given, folder: Path, database: Path | None
+    roles: list[MindRole], given: GivenMinds, folder: Path, database: Path | None
 ) -> dict[str, str | None]:
     """For each memory's name, what tells its mind from a namesake elsewhere, if one could be.
 

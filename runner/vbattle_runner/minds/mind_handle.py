@@ -61,7 +61,7 @@ class MindHandle(Face):
         """Whether the mind has its own version of one of Mind's methods."""
         return getattr(getattr(self.mind, method), "__func__", None) is not getattr(Mind, method)
 
-    def blame(self, bout: Bout, refusal: int, describe: Callable[[], str]) -> None:
+    def record_fault(self, bout: Bout, refusal: int, describe: Callable[[], str]) -> None:
         """Count a fault. Only the first of each kind is described, since that is slow."""
         kind = _KINDS.get(refusal, "illegal")
         if kind in self.faults:

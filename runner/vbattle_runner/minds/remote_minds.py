@@ -28,7 +28,7 @@ _FIRST_REMINDER_SECONDS, _REMINDER_SECONDS = 2, 30
 
 
 @contextmanager
-def patient_collector() -> Iterator[None]:
+def relaxed_gc() -> Iterator[None]:
     """A turn is thousands of short-lived objects, which the collector would scan in vain."""
     young, *older = gc.get_threshold()
     gc.set_threshold(young and max(young, _YOUNG_OBJECTS), *older)
@@ -57,16 +57,16 @@ class RemoteMinds(ExitStack):
         loaded: LoadedTournament,
         roles: Iterable[MindRole],
         run: str,
-        switchboard: ChannelLoop,
+        loop: ChannelLoop,
     ) -> None:
         super().__init__()
         self._loaded, self._roles, self._run = loaded, list(roles), run
-        self._switchboard = switchboard
+        self._loop = loop
         self._guests: dict[str | tuple[str, ...], _Peer] = {}
         self._parts = {role: with_load(loaded, role) for role in self._roles}
         self._remind_at: float | None = None
         self._claims: NameClaims | None = None
-        switchboard.patrol = self._patrol
+        loop.on_poll = self._poll
 
     def claim_names(self, transport: Transport, run: str, sitting: int) -> None:
         """Refuse a remote name that another run has, and keep these until this context exits."""
@@ -74,11 +74,11 @@ class RemoteMinds(ExitStack):
         if names and transport.is_shared:
             self._claims = NameClaims(transport, names, run, sitting)
             self.callback(self._claims.close)
-            self._claims.take(self._switchboard.pause)
+            self._claims.take(self._loop.pause)
 
     def gather(self, broker: str | None = None) -> None:
         """Start the programs, which need the broker's URL, and wait for every mind to answer."""
-        self.enter_context(patient_collector())
+        self.enter_context(relaxed_gc())
         for role in self._roles:
             spec = role.spec
             key = spec.remote or (role.faction, str(spec.command or spec.image), memory_owner(role))
@@ -88,7 +88,7 @@ class RemoteMinds(ExitStack):
                 )
             self._guests[key].roles.append(role)
         self._remind_at = time.monotonic() + _FIRST_REMINDER_SECONDS
-        self._switchboard.settle()
+        self._loop.wait_for_replies()
         self._remind_at = None
 
     def stateless(self) -> set[MindRole]:
@@ -126,9 +126,9 @@ class RemoteMinds(ExitStack):
                 "roles": [self._describe(role) for role in guest.roles],
             }
             guest.channel.open_series(series, memories[memory_owner(guest.roles[0])])
-        self._switchboard.settle()
+        self._loop.wait_for_replies()
         return {
-            role: remote_mind(self._switchboard, guest.channel, index)
+            role: remote_mind(self._loop, guest.channel, index)
             for guest in self._guests.values()
             for index, role in enumerate(guest.roles)
         }
@@ -144,16 +144,16 @@ class RemoteMinds(ExitStack):
 
     def _invite(self, name: str, broker: str | None) -> _Peer:
         if broker is None:
-            return _Peer(self._switchboard.add(name))
+            return _Peer(self._loop.add(name))
         settings = settings_for(broker, name)
         hint = " ".join(f"{key}={settings[key]}" for key in ("VBATTLE_REQUESTS", "VBATTLE_REPLIES"))
-        return _Peer(self._switchboard.add(name), hint=hint)
+        return _Peer(self._loop.add(name), hint=hint)
 
     def _start(self, role: MindRole, broker: str | None) -> _Peer:
         assert broker is not None
         name = role.faction if role.path == "mind" else f"{role.faction}-{role.path}"
         address = f"{self._run}-{len(self._guests)}"  # Runs may share a broker.
-        channel = self._switchboard.add(name, address)
+        channel = self._loop.add(name, address)
         settings = settings_for(broker, address)
         try:
             process = program_for(role.spec, self._loaded.folder, settings, log_for(name))
@@ -162,22 +162,22 @@ class RemoteMinds(ExitStack):
             refuse(self._loaded, (*role.loc, "image" if role.spec.image else "command"), str(error))
         return _Peer(channel, process=process, hint=f"its output is in {process.log}")
 
-    def _patrol(self) -> None:
+    def _poll(self) -> None:
         if self._claims:
             self._claims.check()
         for guest in self._guests.values():
-            if guest.process and (obituary := guest.process.obituary()):
-                self._mourn(guest, guest.process, obituary)
+            if guest.process and (exit_report := guest.process.exit_report()):
+                self._mourn(guest, guest.process, exit_report)
         if self._remind_at is not None and time.monotonic() >= self._remind_at:
             self._remind_at += _REMINDER_SECONDS
             for guest in self._guests.values():
                 if not guest.channel.present:
                     log.info("waiting for the mind %s (%s)", guest.channel.name, guest.hint)
 
-    def _mourn(self, guest: _Peer, process: MindProgram, obituary: str) -> None:
+    def _mourn(self, guest: _Peer, process: MindProgram, exit_report: str) -> None:
         spec = guest.roles[0].spec
         kind = "container" if spec.image else "command"
-        news = f"the {kind} of {guest.channel.name}, `{spec.label}`, {obituary}"
+        news = f"the {kind} of {guest.channel.name}, `{spec.label}`, {exit_report}"
         if self._remind_at is not None:
             raise VBattleError(news)
         if guest.restarts < _RESTARTS:

@@ -14,35 +14,35 @@ class BatchDispatcher(Face):
 
     has_minds: bool
     all_elsewhere: bool
-    _players: list[MindHandle]
+    _handles: list[MindHandle]
     _sent: list[Any]  # Each player that has been sent requests, with those.
 
-    def __init__(self, players: Any) -> None:
-        self._players = [player for player in players if player.batched is not None]
-        self._sent, self.has_minds = [], bool(self._players)
-        self.all_elsewhere = all([player.batched.elsewhere for player in self._players])
+    def __init__(self, handles: Any) -> None:
+        self._handles = [handle for handle in handles if handle.batched is not None]
+        self._sent, self.has_minds = [], bool(self._handles)
+        self.all_elsewhere = all([handle.batched.elsewhere for handle in self._handles])
 
     @internal
     def send(self) -> None:
-        for player in self._players:
-            player.batched.send()
-            if player.waiting:
-                self._sent.append((player, player.waiting))
-                player.waiting = []
+        for handle in self._handles:
+            handle.batched.send()
+            if handle.waiting:
+                self._sent.append((handle, handle.waiting))
+                handle.waiting = []
 
     @internal
     def collect(self) -> None:
         sent, self._sent = self._sent, []
         for each in sent:
-            player: MindHandle = each[0]
+            handle: MindHandle = each[0]
             requests: list[Any] = each[1]
-            answers: list[Any] = list(player.batched.collect())
+            answers: list[Any] = list(handle.batched.collect())
             if 2 * len(answers) != len(requests):
                 raise ValueError(f"{len(answers)} answers came for {len(requests) // 2} requests")
             for index in range(len(answers)):
                 _prefetch_lanes(requests, 2 * index)
                 lane: Lane = requests[2 * index]
-                lane.hand_in(player, requests[2 * index + 1], answers[index])
+                lane.hand_in(handle, requests[2 * index + 1], answers[index])
 
 
 def _prefetch_lanes(requests: list[Any], at: int) -> None:

@@ -44,7 +44,7 @@ class Driver(Face):
         self,
         tournament: Tournament,
         builder: Any,
-        players: list[Any],
+        handles: list[Any],
         first: int,
         stateless: bool,
         may_halve: bool,
@@ -56,7 +56,7 @@ class Driver(Face):
         """
         self._memory, self._schedule, self.lineups, self.at_end = Memory(), builder.schedule, [], []
         self._store, self._keep = LaneStore(builder.build, _MOST_IDLE), builder.keep
-        self._clock, self._dispatcher = clock, BatchDispatcher([] if clock else players)
+        self._clock, self._dispatcher = clock, BatchDispatcher([] if clock else handles)
         self._seconds = tournament.stop.seconds or 0
         self._record = record = new(self._memory.pool, DriverRecord)
         record.schedule, record.idle = self._schedule.record, self._store.record

@@ -54,23 +54,23 @@ class Lane(Face):
     """Owns what the record's points to."""
     record: LaneRecord
     _memory: Memory
-    _players: tuple[MindHandle, ...]  # These three have one for each bout.
+    _handles: tuple[MindHandle, ...]  # These three have one for each bout.
     _policies: list[PolicyHolder]
     _filters: list[Any]
 
-    def __init__(self, battle: Battle, players: list[MindHandle], lineup: tuple[int, ...]) -> None:
+    def __init__(self, battle: Battle, handles: list[MindHandle], lineup: tuple[int, ...]) -> None:
         self.battle, self.lineup, self.deadline, self._memory = battle, lineup, inf, Memory()
-        self._players, self._policies, self._filters = tuple(players), [], [None] * len(players)
+        self._handles, self._policies, self._filters = tuple(handles), [], [None] * len(handles)
         self.record = record = new(self._memory.pool, LaneRecord)
         record.battle, record.face = battle.record, cast(Address, self)
         block = block_of(battle.record)
         record.hot_memory = block[: min(len(block), _MOST_PREFETCHED)]
-        record.ask_in_python, record.blame_policy = _ask_in_python, _blame_policy
+        record.ask_in_python, record.record_policy_fault = _ask_in_python, _record_policy_fault
         record.begin_in_python, record.end_in_python = _begin_in_python, _end_in_python
         record.seatings.allocate(self._memory.pool, len(battle.bouts))
         record.policies.allocate(self._memory.pool, len(battle.views))
         for bout in battle.bouts:
-            self._seat(self._players[bout.index], bout)
+            self._seat(self._handles[bout.index], bout)
         self._list_hot_objects()
 
     @property
@@ -87,139 +87,139 @@ class Lane(Face):
 
     def brief(self, view: BaseView) -> MindHandle:
         """Tell the mind of a request what has happened since it last heard, and return it."""
-        player = self._players[view.bout.index]
-        if player.listens:
-            self._tell(player, view.bout)
-        return player
+        handle = self._handles[view.bout.index]
+        if handle.listens:
+            self._tell(handle, view.bout)
+        return handle
 
-    def take(self, player: MindHandle, view: BaseView, answer: object) -> int:
+    def take(self, handle: MindHandle, view: BaseView, answer: object) -> int:
         """Hand the battle an answer. Returns why the battle refuses it, or 0."""
-        return self.hand_in(player, view, answer)
+        return self.hand_in(handle, view, answer)
 
-    def blame_error(self, player: MindHandle, bout: Bout, error: BaseException) -> None:
+    def record_error(self, handle: MindHandle, bout: Bout, error: BaseException) -> None:
         """Count as a fault whatever a mind has raised, but for Ctrl+C and our own errors."""
         if isinstance(error, KeyboardInterrupt):
             raise error
         if isinstance(error, VBattleError):  # Ours, such as parameters that do not fit.
-            raise type(error)(f"the mind of {player.faction}: {error}") from error
-        self._blame(player, bout, codes.MIND_RAISED, partial(describe_error, error))
+            raise type(error)(f"the mind of {handle.faction}: {error}") from error
+        self._record_fault(handle, bout, codes.MIND_RAISED, partial(describe_error, error))
 
     def notes(self) -> list[Note]:
         notes = [note for bout in self.battle.bouts for note in bout.notes or []]
         return sorted(notes, key=attrgetter("tick", "actor"))
 
     @internal
-    def hand_in(self, player: MindHandle, view: BaseView, answer: Any) -> int:
+    def hand_in(self, handle: MindHandle, view: BaseView, answer: Any) -> int:
         """`take`, for other faces."""
-        if player.batched is not None and type(answer) is NoAnswer:
+        if handle.batched is not None and type(answer) is NoAnswer:
             self.battle.refuse(view, answer.refusal)
-            self._blame(player, view.bout, answer.refusal, partial(str, answer.message))
-            player.count_failure(view.bout, answer.refusal)
+            self._record_fault(handle, view.bout, answer.refusal, partial(str, answer.message))
+            handle.count_failure(view.bout, answer.refusal)
             if answer.forfeit:
                 self.battle.forfeit(view.bout.side)
             return 0
         refusal = self.battle.take(view, answer)
         if refusal:
-            self._blame(
-                player, view.bout, refusal, partial(describe_refusal, view, answer, refusal)
+            self._record_fault(
+                handle, view.bout, refusal, partial(describe_refusal, view, answer, refusal)
             )
-            player.count_failure(view.bout, refusal)
+            handle.count_failure(view.bout, refusal)
         else:
-            player.count_success()
+            handle.count_success()
         return refusal
 
-    def _seat(self, player: MindHandle, bout: Bout) -> None:
+    def _seat(self, handle: MindHandle, bout: Bout) -> None:
         seating = self.record.seatings[bout.index]
-        seating.seed = player.seed
-        self.record.listening = self.record.listening or player.listens
-        if player.has_policy:
-            holder: PolicyHolder = player.mind.policy_for(bout)
+        seating.seed = handle.seed
+        self.record.listening = self.record.listening or handle.listens
+        if handle.has_policy:
+            holder: PolicyHolder = handle.mind.policy_for(bout)
             self._policies.append(holder)
             seating.policy = holder.record
             for view in bout.every_view:
                 if isinstance(view, View):
                     self.record.policies[view.id] = holder.record
         else:
-            seating.begins_in_python = player.listens or player.overrides("begin")
-            seating.ends_in_python = player.listens or player.overrides("end")
+            seating.begins_in_python = handle.listens or handle.overrides("begin")
+            seating.ends_in_python = handle.listens or handle.overrides("end")
 
     def _list_hot_objects(self) -> None:
         hot: list[Any] = []
         for bout in self.battle.bouts:
-            if not self._players[bout.index].has_policy:
+            if not self._handles[bout.index].has_policy:
                 hot += [bout, bout.knowledge, *bout.every_view]
-        hot = [self, self.battle, self.battle.views, self._players, *hot] if hot else []
+        hot = [self, self.battle, self.battle.views, self._handles, *hot] if hot else []
         self.record.hot_objects.allocate(self._memory.pool, min(len(hot), _MOST_HOT_OBJECTS))
         for index in range(len(self.record.hot_objects)):
             each = hot[index]
             self.record.hot_objects[index] = cast(Address, each)
 
     def _put(self, view: BaseView) -> None:
-        player = self._players[view.bout.index]
-        if player.listens:
-            self._tell(player, view.bout)
-        if player.batched is not None:
-            player.ask(view)
-            player.waiting.append(self)
-            player.waiting.append(view)
+        handle = self._handles[view.bout.index]
+        if handle.listens:
+            self._tell(handle, view.bout)
+        if handle.batched is not None:
+            handle.ask(view)
+            handle.waiting.append(self)
+            handle.waiting.append(view)
             self.record.is_waiting = True
-        elif player.timed and view.record.bout.noting:
-            self._ask_and_time(player, view)
+        elif handle.timed and view.record.bout.noting:
+            self._ask_and_time(handle, view)
         else:
-            self._ask(player, view)
+            self._ask(handle, view)
 
-    def _ask(self, player: MindHandle, view: BaseView) -> None:
+    def _ask(self, handle: MindHandle, view: BaseView) -> None:
         try:
             if view.id < self.record.battle.scenario.seats:
-                answer = player.mind.decide(view)
+                answer = handle.mind.decide(view)
             else:
-                answer = player.mind.command(view)
+                answer = handle.mind.command(view)
         except BaseException as error:
             self.battle.refuse(view, codes.MIND_RAISED)
-            self.blame_error(player, view.bout, error)
-            player.count_failure(view.bout, codes.MIND_RAISED)
+            self.record_error(handle, view.bout, error)
+            handle.count_failure(view.bout, codes.MIND_RAISED)
         else:
-            self.hand_in(player, view, answer)
+            self.hand_in(handle, view, answer)
 
-    def _ask_and_time(self, player: MindHandle, view: BaseView) -> None:
+    def _ask_and_time(self, handle: MindHandle, view: BaseView) -> None:
         notes: Any = view.bout.notes
         noted, started = len(notes), perf_counter()
-        self._ask(player, view)
+        self._ask(handle, view)
         seconds = round(perf_counter() - started, 7)
         if len(notes) == noted:
             view.note()
         notes[-1].seconds = seconds
 
     def _begin(self, bout: Bout) -> None:
-        player = self._players[bout.index]
-        if player.listens:
-            self._filters[bout.index] = FeedbackFilter(self.battle, bout, player.mind.hears_all)
+        handle = self._handles[bout.index]
+        if handle.listens:
+            self._filters[bout.index] = FeedbackFilter(self.battle, bout, handle.mind.hears_all)
         try:
-            player.mind.begin(bout)
+            handle.mind.begin(bout)
         except BaseException as error:
-            self.blame_error(player, bout, error)
+            self.record_error(handle, bout, error)
 
     def _end(self, bout: Bout) -> None:
-        player = self._players[bout.index]
-        if player.listens:
-            self._tell(player, bout)
+        handle = self._handles[bout.index]
+        if handle.listens:
+            self._tell(handle, bout)
         try:
-            player.mind.end(bout)
+            handle.mind.end(bout)
         except BaseException as error:
-            self.blame_error(player, bout, error)
+            self.record_error(handle, bout, error)
 
-    def _tell(self, player: MindHandle, bout: Bout) -> None:
+    def _tell(self, handle: MindHandle, bout: Bout) -> None:
         for view, event in self._filters[bout.index].news():
             try:
-                player.mind.feedback(view, Event(**event))
+                handle.mind.feedback(view, Event(**event))
             except BaseException as error:
-                self.blame_error(player, bout, error)
+                self.record_error(handle, bout, error)
 
-    def _blame(
-        self, player: MindHandle, bout: Bout, refusal: int, describe: Callable[[], str]
+    def _record_fault(
+        self, handle: MindHandle, bout: Bout, refusal: int, describe: Callable[[], str]
     ) -> None:
         self.record.faults += 1
-        player.blame(bout, refusal, describe)
+        handle.record_fault(bout, refusal, describe)
 
 
 @with_gil
@@ -241,8 +241,8 @@ def _end_in_python(record: LaneRecord, bout: int) -> None:
 
 
 @with_gil
-def _blame_policy(record: LaneRecord, actor: int, refusal: int) -> None:
+def _record_policy_fault(record: LaneRecord, actor: int, refusal: int) -> None:
     lane = cast(Lane, record.face)
     view = cast(View, lane.battle.views[actor])
     describe = partial(describe_refusal, view, view.chosen(), refusal)
-    lane._blame(lane._players[view.bout.index], view.bout, refusal, describe)
+    lane._record_fault(lane._handles[view.bout.index], view.bout, refusal, describe)

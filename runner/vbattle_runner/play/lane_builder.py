@@ -13,10 +13,10 @@ from vbattle_schemas.records.results import Replay
 class LaneBuilder:
     """A Driver calls this rather than its Series: a cycle would keep old series' minds alive."""
 
-    def __init__(self, plan: RunPlan, series: int, players: dict[MindRole, MindHandle]) -> None:
+    def __init__(self, plan: RunPlan, series: int, handles: dict[MindRole, MindHandle]) -> None:
         self._plan = plan
         self._series = series
-        self._players = players
+        self._handles = handles
         self._factions = list(plan.tournament.factions)
         self._replays: list[Replay] = []
         self.schedule = Schedule(plan.tournament, plan.seed, series, plan.replays)
@@ -27,8 +27,8 @@ class LaneBuilder:
 
     def build(self, lineup: Lineup, map_number: int) -> Lane:
         """A tournament has one map."""
-        casting, compiled = self._plan.setups.prepare(self._plan.loaded, lineup)
-        return lane_for(Battle(compiled), casting, self._players, lineup)
+        built, compiled = self._plan.setups.prepare(self._plan.loaded, lineup)
+        return lane_for(Battle(compiled), built, self._handles, lineup)
 
     def keep(self, lane: Lane) -> None:
         plan = self._plan
@@ -47,10 +47,10 @@ class LaneBuilder:
 
 
 def lane_for(
-    battle: Battle, casting: SetupWithRoles, players: dict[MindRole, MindHandle], lineup: Lineup
+    battle: Battle, built: SetupWithRoles, handles: dict[MindRole, MindHandle], lineup: Lineup
 ) -> Lane:
-    roles = [casting.roles[bout.side, bout.path] for bout in battle.bouts]
-    return Lane(battle, [players[role] for role in roles], lineup)
+    roles = [built.roles[bout.side, bout.path] for bout in battle.bouts]
+    return Lane(battle, [handles[role] for role in roles], lineup)
 
 
 def replay_of(

@@ -57,7 +57,9 @@ class LaneRecord(Record):
     ask_in_python: Callback[["LaneRecord", int], None]  # Takes an actor.
     begin_in_python: Callback[["LaneRecord", int], None]  # These two take a bout.
     end_in_python: Callback[["LaneRecord", int], None]
-    blame_policy: Callback[["LaneRecord", int, int], None]  # Takes an actor, and the refusal.
+    record_policy_fault: Callback[
+        ["LaneRecord", int, int], None
+    ]  # Takes an actor, and the refusal.
 
 
 class LanePool(Record):
@@ -144,7 +146,7 @@ def ask_minds(lane: LaneRecord) -> None:
         else:
             refusal = answer_warrior(battle, view, view.choice)
             if refusal:
-                lane.blame_policy(lane, actor, refusal)
+                lane.record_policy_fault(lane, actor, refusal)
 
 
 def end_bouts(lane: LaneRecord) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from vbattle_runner.play.setup_cache import SetupCache
 from vbattle_runner.tournament.loader import LoadedTournament
-from vbattle_runner.tournament.validation import Given, RoleSummary, StandIns
+from vbattle_runner.tournament.validation import GivenMinds, MindFactories, RoleSummary
 from vbattle_schemas.files.tournament import Tournament
 from vbattle_schemas.records.results import Checkpoint, Memories, gaps
 
@@ -38,12 +38,12 @@ class RunPlan:
     run: str
     loaded: LoadedTournament
     seed: int
-    rehearsal: RoleSummary
-    given: Given
+    roles: RoleSummary
+    given: GivenMinds
     memories: Memories
     """By owner, as the run found them. Every series starts from these."""
     strict: bool
-    stand_ins: StandIns = field(default_factory=dict)
+    mind_factories: MindFactories = field(default_factory=dict)
     remotes: "RemoteMinds | None" = None
     save_seconds: float = math.inf
     """The least time between two saves of a series' minds."""
@@ -65,8 +65,8 @@ class RunPlan:
         total = self.tournament.series * self.tournament.battles
         wanted = self.tournament.replays
         most = _ALL_KEPT_ON_A_MAP if self.tournament.map else _ALL_KEPT_UP_TO
-        if wanted is None and total * self.rehearsal.warriors > most:
-            return max(2, _SAMPLE // self.rehearsal.warriors)
+        if wanted is None and total * self.roles.most_warriors > most:
+            return max(2, _SAMPLE // self.roles.most_warriors)
         return wanted if isinstance(wanted, int) else total
 
     def shares(self, jobs: int, done: Iterable[Checkpoint] = ()) -> list[Shard]:
@@ -80,7 +80,7 @@ class RunPlan:
             for gap in gaps(by_series.get(series, ()), self.tournament.battles)
         ]
         has_memory = any(gap.after and gap.after.has_unsaved_memory for gap in left)
-        if jobs == 1 or self.rehearsal.stateful or has_memory:
+        if jobs == 1 or self.roles.stateful or has_memory:
             return left
         whole = self.tournament.battles
         battles = sum(gap.stop - gap.first for gap in left)

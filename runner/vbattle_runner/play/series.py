@@ -7,7 +7,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from vbattle_runner.minds.errors import FailingMindError, describe_fault, reported
-from vbattle_runner.minds.factory import fresh_code, make_player, memory_owner
+from vbattle_runner.minds.factory import fresh_code, make_handle, memory_owner
 from vbattle_runner.minds.mind_handle import MindHandle
 from vbattle_runner.minds.mind_state import UnsavableError, load_minds, save_minds
 from vbattle_runner.minds.user_code import UserCode, undisturbed
@@ -59,16 +59,14 @@ class Series:
             remote = plan.remotes.open_series(
                 share.series, plan.tournament.battles, self._memory.contents
             )
-        code = {role.faction: fresh_code(plan.loaded) for role in plan.rehearsal.roles}
-        self._players = {
-            role: self._player(role, remote.get(role), code[role.faction])
-            for role in plan.rehearsal.roles
+        code = {role.faction: fresh_code(plan.loaded) for role in plan.roles.all}
+        self._handles = {
+            role: self._handle(role, remote.get(role), code[role.faction])
+            for role in plan.roles.all
         }
         stateless = plan.remotes.stateless() if plan.remotes else set()
         self._stateful = {
-            role: self._players[role].mind
-            for role in plan.rehearsal.stateful
-            if role not in stateless
+            role: self._handles[role].mind for role in plan.roles.stateful if role not in stateless
         }
         # Saving a remote mind would end its series.
         is_remote = any(role in remote for role in self._stateful)
@@ -80,11 +78,11 @@ class Series:
         self._saved = after.saved if after and not after.has_unsaved_memory else None
         self._reached = self._starting_point()
         self._stop = self._reached.stop
-        self._builder = LaneBuilder(plan, share.series, self._players)
+        self._builder = LaneBuilder(plan, share.series, self._handles)
         self.driver = Driver(
             plan.tournament,
             self._builder,
-            list(self._players.values()),
+            list(self._handles.values()),
             self._reached.stop,
             stateless=not self._stateful,
             may_halve=plan.tournament.lanes >= _FEWEST_TO_HALVE,
@@ -105,21 +103,21 @@ class Series:
                     self._emit(batch)  # What was fought is not lost.
                 raise
         finally:
-            for player in self._players.values():
-                if player.batched is not None:
-                    player.batched.close()
+            for handle in self._handles.values():
+                if handle.batched is not None:
+                    handle.batched.close()
 
     def failure_of(self, role: MindRole) -> str | None:
         """If its mind has failed at every decision, how."""
-        player = self._players[role]
-        return _describe_failure(player) if player.has_never_played else None
+        handle = self._handles[role]
+        return _describe_failure(handle) if handle.has_never_played else None
 
     def _clock(self) -> "RealTimeDriver | None":
         if self._plan.tournament.clock is None:
             return None
         from vbattle_runner.play.realtime.driver import RealTimeDriver
 
-        return RealTimeDriver(self._plan.tournament.clock, list(self._players.values()))
+        return RealTimeDriver(self._plan.tournament.clock, list(self._handles.values()))
 
     def _starting_point(self) -> Checkpoint:
         series, first, after = self.share.series, self.share.first, self.share.after
@@ -151,25 +149,25 @@ class Series:
 
     def _check_minds(self, is_over: bool) -> None:
         """Raises if one fails at every decision."""
-        for player in self._watched_players():
-            if (is_over and player.has_never_played) or player.has_failed(
+        for handle in self._watched_handles():
+            if (is_over and handle.has_never_played) or handle.has_failed(
                 self._plan.tournament.lanes
             ):
-                raise FailingMindError(_describe_failure(player))
+                raise FailingMindError(_describe_failure(handle))
 
     def _is_in_doubt(self) -> bool:
         """While a mind may be failing or gone, results are held back, since they may not count."""
         remotes = self._plan.remotes
         is_missing = remotes is not None and remotes.are_missing_turns()
-        return is_missing or any(player.is_suspect for player in self._watched_players())
+        return is_missing or any(handle.is_suspect for handle in self._watched_handles())
 
     def _can_be_resumed_here(self) -> bool:
         """Whether a mind that restarted is a learner shows only when the series ends."""
         return not (self._plan.remotes and self._plan.remotes.may_have_forgotten())
 
-    def _watched_players(self) -> Iterator[MindHandle]:
-        players, may_fail = self._players.values(), self._plan.may_fail
-        return (each for each in players if each.last_fault and each.faction not in may_fail)
+    def _watched_handles(self) -> Iterator[MindHandle]:
+        handles, may_fail = self._handles.values(), self._plan.may_fail
+        return (each for each in handles if each.last_fault and each.faction not in may_fail)
 
     def _slices(self, last: int) -> Iterator[int | None]:
         """Plays up to `last` in slices, whose length has no effect on the battles.
@@ -230,11 +228,11 @@ class Series:
             replays=self._builder.take_replays(stop),
             scores=self._scorer.take(first, stop) if self._scorer else None,
         )
-        for player in self._players.values():
-            for fault in player.faults.values():
+        for handle in self._handles.values():
+            for fault in handle.faults.values():
                 fault.message = without_passwords(fault.message)
                 batch.faults.append(fault)
-            player.faults.clear()
+            handle.faults.clear()
         self._reached.stop = stop
         self._reached.decisions += batch.decisions
         self._reached.digest = (self._reached.digest + batch.digest) % 2**64
@@ -274,11 +272,11 @@ class Series:
         self._save_seconds = self._plan.save_seconds * max(1, cost)
         return Saved(number=self._reached.stop, digest=self._reached.digest, state=state)
 
-    def _player(self, role: MindRole, remote: Mind | None, code: UserCode) -> MindHandle:
+    def _handle(self, role: MindRole, remote: Mind | None, code: UserCode) -> MindHandle:
         plan = self._plan
         memory = self._memory.contents[memory_owner(role)]
-        choice = remote or chosen_for(role, plan.given, plan.stand_ins)
-        return make_player(
+        choice = remote or chosen_for(role, plan.given, plan.mind_factories)
+        return make_handle(
             plan.loaded,
             role,
             memory,
@@ -291,12 +289,12 @@ class Series:
 
     def _learned(self) -> list[Learned]:
         learned = []
-        for role in self._plan.rehearsal.stateful:
-            player = self._players[role]
+        for role in self._plan.roles.stateful:
+            handle = self._handles[role]
             with reported(f"the mind of {role.faction} cannot be saved"):
-                parameters = player.mind.save()
+                parameters = handle.mind.save()
                 # What a compiled mind saves is plain already, and may be large.
-                parameters = parameters if player.has_policy else as_json(parameters)
+                parameters = parameters if handle.has_policy else as_json(parameters)
             if parameters is not None:
                 saved = Learned.model_construct(
                     faction=role.faction, path=role.path, parameters=parameters
@@ -307,7 +305,7 @@ class Series:
     def _memory_changes(self) -> Memories:
         """Series may run side by side, so later runs start from only the last one's."""
         changes, self._unstored = self._unstored, {}
-        minds = {role: player.mind for role, player in self._players.items()}
+        minds = {role: handle.mind for role, handle in self._handles.items()}
         for name, changed in self._memory.changes(minds).items():
             changes[name] = changes.get(name, {}) | changed
         saved = set(map(memory_owner, self._stateful))
@@ -323,7 +321,7 @@ class Series:
         return changes if self.share.series == self._plan.tournament.series - 1 else {}
 
 
-def _describe_failure(player: MindHandle) -> str:
-    assert player.last_fault
-    example = without_passwords(describe_fault(player.last_fault))
-    return f"{player.faction} fails at every decision, so its battles do not count: {example}"
+def _describe_failure(handle: MindHandle) -> str:
+    assert handle.last_fault
+    example = without_passwords(describe_fault(handle.last_fault))
+    return f"{handle.faction} fails at every decision, so its battles do not count: {example}"

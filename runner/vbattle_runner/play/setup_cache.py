@@ -28,6 +28,6 @@ class SetupCache(threading.local):
         if lineup not in self._prepared:
             if len(self._prepared) >= _MOST_KEPT:
                 del self._prepared[next(iter(self._prepared))]
-            casting = build_setup(loaded, lineup)
-            self._prepared[lineup] = casting, self._compiler.compile(casting.setup)
+            built = build_setup(loaded, lineup)
+            self._prepared[lineup] = built, self._compiler.compile(built.setup)
         return self._prepared[lineup]

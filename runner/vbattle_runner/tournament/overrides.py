@@ -24,7 +24,7 @@ _LISTS = {"warriors", "pool", "units", "sides", "states", "tags"}
 _LISTS |= {"requires", "consumes", "grants", "cancel_into"}
 
 
-def those_given(**fields: int | None) -> Overrides:
+def non_null(**fields: int | None) -> Overrides:
     """For the flags that stand for a field, such as --seed."""
     return {key: value for key, value in fields.items() if value is not None}
 
@@ -34,14 +34,14 @@ def apply_overrides(
 ) -> None:
     """Changes the document, and makes each override the place of what it wrote."""
     for key, written, is_text in _pairs(overrides):
-        blame = f"--set {printable(key)}={shortened(str(written))}"
+        record_fault = f"--set {printable(key)}={shortened(str(written))}"
         try:
             keys = split_key(key)
             check_depth(len(keys), 1)
             value = parse_value(written) if is_text else plain(written)
-            _Override(document, blame, read_warrior).set(keys, value)
+            _Override(document, record_fault, read_warrior).set(keys, value)
         except (ParseError, InputError, ValueError) as error:
-            raise InputError(f"{blame}: {error}") from None
+            raise InputError(f"{record_fault}: {error}") from None
 
 
 def plain(value: Any, depth: int = 0) -> Any:
@@ -72,9 +72,13 @@ class _Override:
     """Walks down to one key, writing out in full each shorthand that is in the way."""
 
     def __init__(
-        self, document: Document, blame: str, read_warrior: Callable[[str], Document]
+        self, document: Document, record_fault: str, read_warrior: Callable[[str], Document]
     ) -> None:
-        self._document, self._blame, self._read_warrior = document, blame, read_warrior
+        self._document, self._record_fault, self._read_warrior = (
+            document,
+            record_fault,
+            read_warrior,
+        )
 
     def set(self, keys: list[str], value: Any) -> None:
         self._document.data = self._changed(self._document.data, (), keys, value)
@@ -82,10 +86,10 @@ class _Override:
     def _changed(self, old: Any, loc: _Loc, keys: list[str], value: Any) -> Any:
         if not keys:
             self._forget(loc)
-            self._document.places[loc] = self._blame
+            self._document.places[loc] = self._record_fault
             return value
         if old is None:
-            self._document.places[loc] = self._blame
+            self._document.places[loc] = self._record_fault
         key, rest = keys[0], keys[1:]
         node = self._opened(old, loc, key)
         if isinstance(node, list):

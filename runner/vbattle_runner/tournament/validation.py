@@ -18,27 +18,29 @@ from vbattle_world.mind import Mind
 
 _MOST_MEETINGS = 1_000_000
 
-Given = dict[str, Mind | type[Mind]]
+GivenMinds = dict[str, Mind | type[Mind]]
 """Minds handed over in Python, by the faction whose `mind` they replace."""
 
-StandIns = dict[str, Callable[[MindRole], Mind]]
+MindFactories = dict[str, Callable[[MindRole], Mind]]
 """Makers of minds that live in this process, such as a person's, by the `use` that they answer."""
 
 
 @dataclass
 class RoleSummary:
-    roles: list[MindRole]
+    all: list[MindRole]
     stateful: list[MindRole]
     """The minds that carry state from one battle to the next."""
     remote: list[MindRole]
     """The minds that play through a broker."""
-    warriors: int
+    most_warriors: int
     """In its largest battle."""
 
 
 @undisturbed()
 def validate_tournament(
-    loaded: LoadedTournament, given: Given | None = None, stand_ins: StandIns | None = None
+    loaded: LoadedTournament,
+    given: GivenMinds | None = None,
+    mind_factories: MindFactories | None = None,
 ) -> RoleSummary:
     given = given or {}
     tournament = loaded.tournament
@@ -55,9 +57,9 @@ def validate_tournament(
     _check_pairing(loaded)
     if tournament.clock and tournament.lanes > 1:
         refuse(loaded, ("lanes",), "a clock times one battle at once: set lanes=1 or clock=none.")
-    casts = trial_casts(loaded)
+    setups = sample_setups(loaded)
     warriors: dict[MindRole, list[Warrior]] = defaultdict(list)
-    for each in casts:
+    for each in setups:
         try:
             check_feasible(each.setup)
         except InputError as error:
@@ -66,31 +68,33 @@ def validate_tournament(
             seats = [seat for seat in each.setup.seats if (seat.side, seat.mind) == (side, path)]
             profiles = sorted({profile for seat in seats for profile in seat.profiles})
             warriors[role] += [each.setup.profiles[profile] for profile in profiles]
-    _check_stop_action(loaded, casts)
+    _check_stop_action(loaded, setups)
     stateful = []
     for role in warriors:
-        choice = chosen_for(role, given, stand_ins or {})
+        choice = chosen_for(role, given, mind_factories or {})
         if not _try_out(loaded, role, warriors[role], choice):
             stateful.append(role)
     remote = [role for role in warriors if not role.spec.use and given_for(role, given) is None]
     _check_remote(loaded, remote)
-    most = max(len(each.setup.seats) for each in casts)
+    most = max(len(each.setup.seats) for each in setups)
     return RoleSummary(list(warriors), stateful, remote, most)
 
 
-def given_for(role: MindRole, given: Given) -> Mind | type[Mind] | None:
+def given_for(role: MindRole, given: GivenMinds) -> Mind | type[Mind] | None:
     return given.get(role.faction) if role.path == "mind" else None
 
 
-def chosen_for(role: MindRole, given: Given, stand_ins: StandIns) -> Mind | type[Mind] | None:
+def chosen_for(
+    role: MindRole, given: GivenMinds, mind_factories: MindFactories
+) -> Mind | type[Mind] | None:
     """What plays a role instead of the mind that the file describes, if anything does."""
     choice = given_for(role, given)
-    if choice is None and role.spec.use in stand_ins:
-        return stand_ins[role.spec.use](role)
+    if choice is None and role.spec.use in mind_factories:
+        return mind_factories[role.spec.use](role)
     return choice
 
 
-def trial_casts(loaded: LoadedTournament) -> list[SetupWithRoles]:
+def sample_setups(loaded: LoadedTournament) -> list[SetupWithRoles]:
     """Enough battles to put each faction on each side that it may play."""
     tournament = loaded.tournament
     count, sides = len(tournament.factions), tournament.sides_per_battle
@@ -143,7 +147,7 @@ def _check_remote(loaded: LoadedTournament, roles: list[MindRole]) -> None:
             refuse(loaded, role.loc, problem)
 
 
-def _check_stop_action(loaded: LoadedTournament, casts: list[SetupWithRoles]) -> None:
+def _check_stop_action(loaded: LoadedTournament, setups: list[SetupWithRoles]) -> None:
     stop = loaded.tournament.stop.action
     if stop is None:
         return
@@ -151,7 +155,7 @@ def _check_stop_action(loaded: LoadedTournament, casts: list[SetupWithRoles]) ->
         hint = suggest(stop.faction, loaded.tournament.factions)
         refuse(loaded, ("stop", "action", "faction"), f"there is no such faction.{hint}")
     verbs: dict[str, list[str]] = defaultdict(list)
-    for setup in (each.setup for each in casts):
+    for setup in (each.setup for each in setups):
         for seat in setup.seats:
             for warrior in (setup.profiles[index] for index in seat.profiles):
                 for name in {seat.name, seat.group, warrior.name}:

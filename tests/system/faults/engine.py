@@ -47,8 +47,8 @@ class _Queue(Inbox):
 
 class _Chores(_Queue):
     def get(self, *, timeout):
-        if chore := super().get(timeout):
-            return chore
+        if callback := super().get(timeout):
+            return callback
         raise Empty
 
 
@@ -61,7 +61,7 @@ class Sitting:
         self.refused = defaultdict(Counter)
         """Requests, by (series, battle) and then by faction, as they were handed to the engine."""
         self.missed_at = []
-        self.key = self.totals = self.switchboard = None
+        self.key = self.totals = self.loop = None
         self.has_fought_all = self.met_a_restart = False
         self.gave_up_at = None
         """When it stopped for a mind that was absent."""
@@ -122,18 +122,18 @@ class Sitting:
 
     @contextlib.contextmanager
     def _simulated(self):
-        now, real_switchboard = self._timeline.now, channel_loop.ChannelLoop
+        now, real_loop = self._timeline.now, channel_loop.ChannelLoop
 
-        def make_switchboard(*arguments):
-            self.switchboard = real_switchboard(*arguments, clock=now, chores=_Chores(self.wait))
-            return self.switchboard
+        def make_loop(*arguments):
+            self.loop = real_loop(*arguments, clock=now, callbacks=_Chores(self.wait))
+            return self.loop
 
         link = partial(
             client.RecorderClient, pack=record_codec.pack, inbox=_Queue(self.wait), clock=now
         )
         names = SimpleNamespace(token_hex=lambda _: f"engine{self._number}")
         with (
-            mock.patch.object(channel_loop, "ChannelLoop", make_switchboard),
+            mock.patch.object(channel_loop, "ChannelLoop", make_loop),
             mock.patch.object(recorder_service, "RemoteRecorder", partial(link, window=3)),
             mock.patch.object(client, "secrets", names),
             mock.patch.object(name_claims, "secrets", names),

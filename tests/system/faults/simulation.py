@@ -137,10 +137,10 @@ class Simulation:
         for process in self.minds:
             process.host.say_hello()  # An engine that has no turn open does not call.
         deadline = self.timeline.time + RETURN_SECONDS
-        channels = sitting.switchboard.channels.values()
+        channels = sitting.loop.channels.values()
         while True:
             sitting.wait(0.5)
-            sitting.switchboard.settle()
+            sitting.loop.wait_for_replies()
             if all(channel.present and not channel._check for channel in channels):
                 break
             assert self.timeline.time < deadline, "a mind is not let back, though all has healed"

@@ -104,7 +104,7 @@ def test_it_plays_shows_stops_and_keeps_the_results(home):
 
 
 def test_one_error_names_all_that_is_missing(tmp_path, monkeypatch):
-    for module in ("programs", "servers.brokers"):
+    for module in ("process", "servers.brokers"):
         monkeypatch.setattr(f"vbattle_launch.{module}.candidates", lambda *_: iter(()))
     monkeypatch.delenv("ACTIVEMQ_HOME", raising=False)
     monkeypatch.setitem(sys.modules, "psycopg", None)

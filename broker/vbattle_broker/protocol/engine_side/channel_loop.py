@@ -14,17 +14,17 @@ from vbattle_schemas.files.hexmap import HexMap
 from vbattle_schemas.files.tournament import Tournament
 from vbattle_schemas.messages.protocol import Standing
 
-PATROL_SECONDS = 0.25
+POLL_SECONDS = 0.25
 
-Chore = Callable[[], None]
+Callback = Callable[[], None]
 
 
 class CallbackQueue(Protocol):
     """A queue. A simulation passes one whose `get` moves its own clock on instead of waiting."""
 
-    def put(self, item: Chore, /) -> None: ...
+    def put(self, item: Callback, /) -> None: ...
 
-    def get(self, *, timeout: float) -> Chore:
+    def get(self, *, timeout: float) -> Callback:
         """Raises queue.Empty."""
 
     def empty(self) -> bool: ...
@@ -40,19 +40,19 @@ class ChannelLoop:
         tournament: Tournament,
         *,
         clock: Callable[[], float] = time.monotonic,
-        chores: CallbackQueue | None = None,
+        callbacks: CallbackQueue | None = None,
         is_contest: bool = False,
     ) -> None:
         """In a contest, an absent mind forfeits, and a name is that of its latest instance."""
         self.channels: dict[str, Channel] = {}
-        self.patrol: Chore | None = None  # Called now and then while there are minds to hear from.
+        self.on_poll: Callback | None = None  # Called now and then while minds are awaited.
         self._transport, self._run, self._clock = transport, run, clock
         self._timing, self._is_contest = tournament.time, is_contest
         self._map = _describe_map(tournament.map) if tournament.map else None
-        self._chores: CallbackQueue = SimpleQueue() if chores is None else chores
+        self._callbacks: CallbackQueue = SimpleQueue() if callbacks is None else callbacks
         self._subscriptions: list[Subscription] = []
-        self._patrolled = clock()
-        self._on_reconnect = partial(self._chores.put, self._reconnected)
+        self._polled = clock()
+        self._on_reconnect = partial(self._callbacks.put, self._reconnected)
         transport.on_reconnect(self._on_reconnect)
 
     def now(self) -> float:
@@ -72,7 +72,7 @@ class ChannelLoop:
             )
 
         def deliver(message: Message) -> None:
-            self._chores.put(partial(channel.receive, message.body, message.headers, self.now()))
+            self._callbacks.put(partial(channel.receive, message.body, message.headers, self.now()))
 
         channel = Channel(
             name, self._run, self._timing, self._map, post, self.now, destinations.contest
@@ -84,7 +84,7 @@ class ChannelLoop:
         channel.attend()  # Its first call.
         return channel
 
-    def settle(self) -> None:
+    def wait_for_replies(self) -> None:
         """Return once every turn that is awaited has been answered or missed."""
         for channel in self.channels.values():
             channel.start_waiting()
@@ -119,24 +119,24 @@ class ChannelLoop:
     def _attend(self) -> float:
         """Returns the time at which something is next due."""
         # What has arrived comes first: a reply is late only by the time of its arrival.
-        while not self._chores.empty():
-            self._chores.get(timeout=0)()
+        while not self._callbacks.empty():
+            self._callbacks.get(timeout=0)()
         due = min([channel.attend() for channel in self.channels.values()])
-        if self._clock() >= self._patrolled + PATROL_SECONDS:
-            self._patrolled = self._clock()
+        if self._clock() >= self._polled + POLL_SECONDS:
+            self._polled = self._clock()
             self._transport.check()
-            if self.patrol:
-                self.patrol()
+            if self.on_poll:
+                self.on_poll()
         return due
 
     def _wait(self, seconds: float) -> None:
         """Until one chore has been done, or at most this long."""
-        seconds = seconds if self._transport.is_up else PATROL_SECONDS
+        seconds = seconds if self._transport.is_up else POLL_SECONDS
         try:
-            chore = self._chores.get(timeout=min(max(seconds, 1e-4), PATROL_SECONDS))
+            callback = self._callbacks.get(timeout=min(max(seconds, 1e-4), POLL_SECONDS))
         except Empty:
             return
-        chore()
+        callback()
 
     def _reconnected(self) -> None:
         for channel in self.channels.values():

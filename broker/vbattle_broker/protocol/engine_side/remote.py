@@ -18,9 +18,9 @@ class RemoteMind(BatchedMind):
 
     elsewhere = True
 
-    def __init__(self, switchboard: ChannelLoop, channel: Channel, role: int) -> None:
+    def __init__(self, loop: ChannelLoop, channel: Channel, role: int) -> None:
         """`role` is its index in the series' roles."""
-        self.switchboard, self.channel, self._role = switchboard, channel, role
+        self.loop, self.channel, self._role = loop, channel, role
         self._builder = channel.builder
         self._due: list[Any] = []  # The answers to the requests that have been sent.
         # These are called for every bout and request, so no Python stands in between.
@@ -33,16 +33,16 @@ class RemoteMind(BatchedMind):
             self.channel.send()
         elif len(self._builder) > _MOST_NEWS:
             self.channel.send()
-            self.switchboard.settle()
+            self.loop.wait_for_replies()
 
     def collect(self) -> list[Any]:
-        self.switchboard.settle()
+        self.loop.wait_for_replies()
         return self._due
 
     def save(self) -> JsonValue:
         """Only ever called when a series is over, so this is what finishes it."""
         self.channel.finish()
-        self.switchboard.settle()
+        self.loop.wait_for_replies()
         learned = self.channel.learned
         if self.channel.may_have_forgotten and any(each is not None for each in learned):
             raise AbsentMindError(
@@ -59,9 +59,9 @@ class ListeningRemoteMind(RemoteMind):
         self._builder.tell(view, vars(event))
 
 
-def remote_mind(switchboard: ChannelLoop, channel: Channel, role: int) -> RemoteMind:
+def remote_mind(loop: ChannelLoop, channel: Channel, role: int) -> RemoteMind:
     feedback = channel.hello.feedback if channel.hello else "own"
     kind = RemoteMind if feedback == "none" else ListeningRemoteMind
-    mind = kind(switchboard, channel, role)
+    mind = kind(loop, channel, role)
     mind.hears_all = feedback == "all"
     return mind

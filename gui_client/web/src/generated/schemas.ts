@@ -6,7 +6,7 @@ export type Document =
   | RunPage
   | BattlePage
   | LiveRuns
-  | Link
+  | LinkStatus
   | SideSnapshot
   | ContestPage
   | Board
@@ -697,7 +697,7 @@ export interface Flight {
 /**
  * How a page stands with the engine. It comes on the page's WebSocket at every pulse.
  */
-export interface Link {
+export interface LinkStatus {
   type: "link";
   broker_is_up: boolean;
   trusted: boolean;

@@ -25,7 +25,7 @@ BLAMED = NoAnswer(codes.MIND_RAISED, "")
 
 
 class QueuedRequest(NamedTuple):
-    player: MindHandle
+    handle: MindHandle
     view: BaseView
 
 
@@ -62,7 +62,7 @@ class LocalAnswerQueue:
 
     def work(self, lane: Lane, tick: int) -> None:
         requests, self._new = self._new, []
-        if requests and (wave := requests[0].player.batched):
+        if requests and (wave := requests[0].handle.batched):
             started = perf_counter()
             answers = _think_together(wave, requests)
             self._hold(tick, perf_counter() - started, list(zip(requests, answers, strict=True)))
@@ -73,7 +73,7 @@ class LocalAnswerQueue:
             answer = _think(lane, request)
             seconds = perf_counter() - started
             self._hold(tick, seconds, [(request, answer)])
-            if request.player.timed and notes is not None:
+            if request.handle.timed and notes is not None:
                 if len(notes) == noted:
                     request.view.note()
                 notes[-1].seconds = round(seconds, 7)
@@ -98,7 +98,7 @@ class RemoteAnswerQueue:
     """One channel, with all of its roles. What is put while a turn is out goes in the next."""
 
     def __init__(self, mind: RemoteMind, rate: float) -> None:
-        self._switchboard, self._channel, self._rate = mind.switchboard, mind.channel, rate
+        self._loop, self._channel, self._rate = mind.loop, mind.channel, rate
         self._channel.judges = False
         self._pending: list[
             tuple[QueuedRequest, list[object]]
@@ -113,7 +113,7 @@ class RemoteAnswerQueue:
     def work(self, lane: Lane, tick: int) -> None:
         if self._sent is None and self._channel.builder.has_requests:
             self._channel.send()
-            self._sent = tick, self._switchboard.now()
+            self._sent = tick, self._loop.now()
 
     def end_of(self, tick: int) -> float:
         """The time until which a reply would still count for this tick."""
@@ -137,10 +137,10 @@ class RemoteAnswerQueue:
 
     def tell(self) -> None:
         """Send all that has been gathered, and wait for the reply, off the clock."""
-        self._switchboard.settle()
+        self._loop.wait_for_replies()
         if len(self._channel.builder):
             self._channel.send()
-            self._switchboard.settle()
+            self._loop.wait_for_replies()
 
     def clear(self) -> None:
         self.tell()
@@ -149,14 +149,14 @@ class RemoteAnswerQueue:
 
 
 def _think(lane: Lane, request: QueuedRequest) -> object:
-    player, view = request
+    handle, view = request
     try:
         if isinstance(view, View):
-            return player.mind.decide(view)
-        return player.mind.command(cast(UnitView, view))
+            return handle.mind.decide(view)
+        return handle.mind.command(cast(UnitView, view))
     except BaseException as error:
-        lane.blame_error(player, view.bout, error)
-        player.count_failure(view.bout, codes.MIND_RAISED)
+        lane.record_error(handle, view.bout, error)
+        handle.count_failure(view.bout, codes.MIND_RAISED)
         return BLAMED
 
 

@@ -21,28 +21,28 @@ from vbattle_schemas import codes
 class RealTimeDriver:
     """Takes the turns of a Driver's only lane."""
 
-    def __init__(self, rate: float, players: list[MindHandle]) -> None:
+    def __init__(self, rate: float, handles: list[MindHandle]) -> None:
         """`rate` is in ticks a second."""
         self._rate = rate
-        self._switchboard: ChannelLoop | None = None
+        self._loop: ChannelLoop | None = None
         self._desk_of: dict[MindHandle, AnswerQueue] = {}
         remote: dict[Channel, RemoteAnswerQueue] = {}
         local: list[LocalAnswerQueue] = []
-        for player in players:
-            if isinstance(mind := player.mind, RemoteMind):
-                self._switchboard = mind.switchboard
-                self._desk_of[player] = remote.setdefault(
+        for handle in handles:
+            if isinstance(mind := handle.mind, RemoteMind):
+                self._loop = mind.loop
+                self._desk_of[handle] = remote.setdefault(
                     mind.channel, RemoteAnswerQueue(mind, rate)
                 )
             else:
                 local.append(LocalAnswerQueue(rate))
-                self._desk_of[player] = local[-1]
+                self._desk_of[handle] = local[-1]
         self._remote = list(remote.values())
         self._desks: list[AnswerQueue] = [
             *self._remote,
             *local,
         ]  # Remote minds can think meanwhile.
-        self._now = self._switchboard.now if self._switchboard else time.monotonic
+        self._now = self._loop.now if self._loop else time.monotonic
         self._latest: dict[int, QueuedRequest] = {}  # By actor.
         self._began: float | None = None  # When tick 0 was due, if a battle is in flight.
 
@@ -64,7 +64,7 @@ class RealTimeDriver:
         tick = battle.tick
         for view in battle.requests():
             request = self._latest[view.id] = QueuedRequest(lane.brief(view), view)
-            self._desk_of[request.player].put(request)
+            self._desk_of[request.handle].put(request)
         for desk in self._desks:
             desk.work(lane, tick)
         self._wait_out(lane, tick, self._began + (tick + 1) / self._rate)
@@ -88,16 +88,16 @@ class RealTimeDriver:
         """A tick lasts longer if a turn went out behind time, so that its mind loses nothing."""
         while True:
             now = self._now()
-            if self._switchboard:
-                self._switchboard.listen(0)
+            if self._loop:
+                self._loop.listen(0)
             for desk in self._desks:
                 self._hand_in(lane, desk, tick)
                 desk.work(lane, tick)
             left = max([due, *(desk.end_of(tick) for desk in self._remote)]) - now
             if left <= 0:
                 return
-            if self._switchboard:
-                self._switchboard.listen(left)
+            if self._loop:
+                self._loop.listen(left)
             else:
                 time.sleep(left)
 
@@ -106,10 +106,10 @@ class RealTimeDriver:
         arrivals = list(desk.arrivals(tick))
         still_open = {view.id for view in lane.battle.open_requests()} if arrivals else ()
         for request, answer in arrivals:
-            player, view = request
+            handle, view = request
             if view.id not in still_open or self._latest[view.id] is not request:
                 continue
             if answer is BLAMED:
                 lane.battle.refuse(view, codes.MIND_RAISED)
-            elif refusal := lane.take(player, view, answer):
+            elif refusal := lane.take(handle, view, answer):
                 desk.refused(view, answer, refusal)

@@ -25,7 +25,7 @@ def pack(*plans: RunPlan, cargo: Any = None) -> bytes:
     """
     own = UserFiles()
     for plan in plans:
-        own.add(plan.rehearsal.roles, plan.loaded.folder)
+        own.add(plan.roles.all, plan.loaded.folder)
     if isinstance(cargo, str):
         own.add_named(cargo, Path())
         cargo = _moved(cargo, Path.cwd(), Path.cwd())
@@ -79,13 +79,13 @@ def _parts(path: Path) -> tuple[str, ...]:
 
 def _with_relative_paths(plan: RunPlan) -> RunPlan:
     folder, roles = plan.loaded.folder, []
-    for role in plan.rehearsal.roles:
+    for role in plan.roles.all:
         spec = role.spec
         changes = {key: _moved(value, Path.cwd(), folder) for key, value in spec.options.items()}
         changes |= {key: _moved(getattr(spec, key), folder, folder) for key in ("use", "load")}
         changes["memory"] = memory_owner(role)
         roles.append(replace(role, spec=spec.model_copy(update=changes)))
-    return replace(plan, rehearsal=replace(plan.rehearsal, roles=roles))
+    return replace(plan, roles=replace(plan.roles, all=roles))
 
 
 def _moved(value: JsonValue, start: Path, folder: Path) -> JsonValue:

@@ -18,7 +18,7 @@ from vbattle_runner.play.plan import RunPlan, Shard
 from vbattle_runner.workers.cluster.bundle import pack
 from vbattle_runner.workers.cluster.connection import (
     MOST_LOSSES,
-    PATROL_SECONDS,
+    POLL_SECONDS,
     SchedulerConnection,
 )
 from vbattle_runner.workers.cluster.task import edition, play_task
@@ -83,8 +83,8 @@ class Cluster(SchedulerConnection):
         patrolled = time.monotonic()
         while self._tasks:
             with self._talking():
-                if time.monotonic() - patrolled >= PATROL_SECONDS:
-                    self._patrol()
+                if time.monotonic() - patrolled >= POLL_SECONDS:
+                    self._poll()
                     patrolled = time.monotonic()
                 # It does not wait on the queue, since the scheduler logs each timeout as an error.
                 reports = self._reports.get(batch=True)
@@ -140,7 +140,7 @@ class Cluster(SchedulerConnection):
         logger.warning(f"series {series} goes on from battle {first:,}, as {cause}")
         self._submit(_Task(task.shares, task.losses + 1))
 
-    def _patrol(self) -> None:
+    def _poll(self) -> None:
         self._count_jobs()
         for ticket, task in list(self._tasks.items()):
             if task.future.status == "error":

@@ -15,7 +15,7 @@ from vbattle_schemas.files.army import without_passwords
 logger = logging.getLogger(__name__)
 
 CONNECT_SECONDS = 10
-PATROL_SECONDS = 1
+POLL_SECONDS = 1
 MOST_LOSSES = 3
 
 
@@ -47,7 +47,7 @@ class SchedulerConnection(ExitStack):
         try:
             with self._talking():
                 while not (jobs := self._count_jobs()):
-                    time.sleep(PATROL_SECONDS / 4)
+                    time.sleep(POLL_SECONDS / 4)
                 self._check_workers()
         except BaseException:
             self.close()

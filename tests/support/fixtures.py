@@ -1,7 +1,11 @@
+"""Fixtures that the tests of several packages use."""
+
+import shutil
 import sys
 
 import pytest
 
+from tests.support.files import SAMPLES
 from vbattle.cli import main
 
 
@@ -18,3 +22,10 @@ def vbattle(monkeypatch, capsys):
         return err if status else out
 
     return call
+
+
+@pytest.fixture
+def among_samples(tmp_path, monkeypatch):
+    """The test runs in a folder of its own that holds a copy of the sample files."""
+    shutil.copytree(SAMPLES, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)

@@ -1,3 +1,5 @@
+"""Fixtures for tests of pages in Chromium."""
+
 import shutil
 from urllib.parse import urlsplit
 
