@@ -1,25 +1,18 @@
-"""Storing records on a thread beside the engine."""
+"""A sink that stores records on a thread of its own, so that the engine need not wait."""
 
-import logging
 import queue
 import threading
-import time
-from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
+from functools import partial
 
-from vbattle_recorder.errors import TryAgainError
+from vbattle_recorder.retries import with_retries
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.interfaces import Sink
 from vbattle_schemas.records.results import Batch, Run
 
-_log = logging.getLogger(__name__)
-
-_Record = TypeVar("_Record", Run, Batch)
-
 
 class BackgroundSink:
-    """Hands batches to another Sink, in order, on a thread of its own.
+    """A Sink that hands batches to another Sink, in order, on a thread of its own.
 
     `write` blocks while `depth` batches are waiting, and a batch must not be changed once written.
     A TryAgainError is retried for `patience` seconds. After any other error nothing more is stored,
@@ -34,7 +27,7 @@ class BackgroundSink:
         self._error: BaseException | None = None
 
     def start(self, run: Run) -> None:
-        """Does not retry, so that a mistyped address is reported at once."""
+        """Start the run with no retries, so that a mistyped address is reported at once."""
         self._sink.start(run)
 
     def write(self, batch: Batch) -> None:
@@ -55,28 +48,13 @@ class BackgroundSink:
             with suppress(VBattleError):
                 self._sink.finish(run.model_copy(update={"status": "stopped", "digest": None}))
             raise self._error
-        self._persist(self._sink.finish, run)
+        with_retries(partial(self._sink.finish, run), self._patience)
 
     def _drain(self) -> None:
-        # It goes on taking batches after an error, so that the engine never waits for ever.
+        # The thread goes on taking batches after an error, so that the engine never waits for ever.
         while batch := self._waiting.get():
             if self._error is None:
                 try:
-                    self._persist(self._sink.write, batch)
+                    with_retries(partial(self._sink.write, batch), self._patience)
                 except BaseException as error:
                     self._error = error
-
-    def _persist(self, store: Callable[[_Record], None], record: _Record) -> None:
-        deadline = None
-        pause = 0.05
-        while True:
-            try:
-                return store(record)
-            except TryAgainError as error:
-                if deadline is None:
-                    deadline = time.monotonic() + self._patience
-                    _log.warning("%s. Trying again for %g seconds", error, self._patience)
-                if time.monotonic() >= deadline:
-                    raise
-            time.sleep(pause)
-            pause = min(2 * pause, 2)

@@ -14,7 +14,9 @@ from sqlalchemy import inspect, make_url, text
 
 from tests.support.sample_records import make_batch, make_replay, make_run
 from vbattle_recorder import migrations, tables
-from vbattle_recorder.store import BackgroundSink, Store, TryAgainError
+from vbattle_recorder.background import BackgroundSink
+from vbattle_recorder.errors import TryAgainError
+from vbattle_recorder.store import Store
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.records.results import NotFoundError
 
