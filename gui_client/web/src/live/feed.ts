@@ -2,7 +2,14 @@
 
 import { batch, effect, signal } from "@preact/signals";
 import { Session } from "../battle/session";
-import type { Events, GivenOrder, Link, Prompt, SideSnapshot, Status } from "../generated/schemas";
+import type {
+  Events,
+  GivenOrder,
+  LinkStatus,
+  Prompt,
+  SideSnapshot,
+  Status,
+} from "../generated/schemas";
 import { Recording } from "../replay/recording";
 import { Line } from "./line";
 
@@ -16,7 +23,7 @@ const LAG_SECONDS = 1;
 
 export class Feed {
   readonly line: Line;
-  readonly link = signal<Link | null>(null);
+  readonly link = signal<LinkStatus | null>(null);
   readonly status = signal<Status | null>(null);
   readonly shown = signal<Session | null>(null);
   /** The battle being streamed, which waits its turn while an earlier one is on show. */
@@ -74,7 +81,7 @@ export class Feed {
     this.isFollowing.value = true;
   }
 
-  private takeLink(link: Link): void {
+  private takeLink(link: LinkStatus): void {
     this.link.value = link;
     if (link.trusted && this.wantedBattle !== null) {
       this.line.send({ type: "ask_snapshot", number: this.wantedBattle });

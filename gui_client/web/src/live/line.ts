@@ -8,7 +8,7 @@ const RETRY_MILLISECONDS = 1500;
 /** An engine sends its status every second. */
 const SILENCE_MILLISECONDS = 6000;
 
-type Report = schemas.Link | schemas.Status | schemas.SideSnapshot | schemas.Events;
+type Report = schemas.LinkStatus | schemas.Status | schemas.SideSnapshot | schemas.Events;
 /** The server fills in the viewer's name. */
 type Unnamed<T> = T extends unknown ? Omit<T, "viewer"> : never;
 type Request = Unnamed<schemas.AskSnapshot | schemas.Pace | schemas.Step | schemas.Answer>;
