@@ -1,4 +1,4 @@
-"""Fitting strengths to contests between teams, and how far each battle moves the fit.
+"""The Bradley-Terry model for teams: fitted strengths, and estimates of their error.
 
 Strengths are in natural log-odds. A team is as strong as the mean of its members.
 """
@@ -11,50 +11,48 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 Team = tuple[int, ...]
-Contest = tuple[Team, Team]
+TeamPair = tuple[Team, Team]
 
 _MOST_STEPS = 200
-_MOST_LEVERAGE = 0.9  # Without a cap, a series that alone links two entrants divides by zero.
+_MOST_LEVERAGE = 0.9  # Without a cap, a series that alone links two factions divides by zero.
 
 
-class Fit:
-    """Given how often each contest was fought, and the points that its first team took.
+class BradleyTerryFit:
+    """Maximum-likelihood strengths, from each pair's games and the points of its first team.
 
-    Of all the strengths that fit equally well it takes the smallest. So each connected group has
-    a mean of 0, and allies that never fight apart are equal.
+    Of all the strengths that fit equally well it takes the smallest. So each connected group has a
+    mean of 0, and allies that never fight apart are equal.
     """
 
-    def __init__(
-        self, size: int, contests: Sequence[Contest], games: Floats, points: Floats
-    ) -> None:
+    def __init__(self, size: int, pairs: Sequence[TeamPair], games: Floats, points: Floats) -> None:
         self._size = size
-        width = max(len(first) + len(second) for first, second in contests)
-        self._members = np.empty((len(contests), width), np.intp)
-        self._shares = np.zeros((len(contests), width))
-        for row, (first, second) in enumerate(contests):
+        width = max(len(first) + len(second) for first, second in pairs)
+        self._members = np.empty((len(pairs), width), np.intp)
+        self._shares = np.zeros((len(pairs), width))
+        for row, (first, second) in enumerate(pairs):
             members = first + second
             self._members[row] = members + members[:1] * (width - len(members))
             self._shares[row, : len(first)] = 1 / len(first)
             self._shares[row, len(first) : len(members)] = -1 / len(second)
 
-        # Each entrant is given half a drawn game, spread over its contests, so that no rating
-        # is infinite. Between two entrants this is the usual half a win and half a loss.
+        # Each faction is given half a drawn game, spread over its pairs, so that no rating
+        # is infinite. Between two factions this is the usual half a win and half a loss.
         present = self._shares != 0
         count = np.bincount(self._members[present], minlength=size)
         self.prior: Floats = (present / count[self._members]).sum(axis=1) / 2
 
-        values, vectors = np.linalg.eigh(self._outer(np.ones(len(contests))))
-        unseen = vectors[:, values < 1e-9]
-        self.rank = size - unseen.shape[1]
-        self._unseen = unseen @ unseen.T
+        values, vectors = np.linalg.eigh(self._outer(np.ones(len(pairs))))
+        null_space = vectors[:, values < 1e-9]
+        self.rank = size - null_space.shape[1]
+        self._null_projector = null_space @ null_space.T
         self.strengths = np.zeros(size)
-        self._climb(games + self.prior, points + self.prior / 2)
+        self._maximise_likelihood(games + self.prior, points + self.prior / 2)
 
     def influence(self, rows: Indexes, games: Floats, points: Floats) -> Floats:
-        """How far some games that stand or fall together pull each strength.
+        """How far a cluster of dependent games, such as one series, moves each strength.
 
-        The fit leans towards them, which hides some of their error. Bell and McCaffrey's
-        correction restores it: for n equal series it is the familiar n / (n - 1).
+        The fit leans towards them, which hides some of their error. Bell and McCaffrey's correction
+        restores it: for n equal series it is the familiar n / (n - 1).
         """
         chances = self.chances[rows]
         members, local = np.unique(self._members[rows], return_inverse=True)
@@ -64,39 +62,39 @@ class Fit:
         root = np.linalg.cholesky(self.inverse[np.ix_(members, members)])
         design = design @ root
         leverages, axes = np.linalg.eigh(design.T * (games * chances * (1 - chances)) @ design)
-        pull = axes.T @ (design.T @ (points - games * chances))
-        pull = axes @ (pull / np.sqrt(1 - np.minimum(leverages, _MOST_LEVERAGE)))
-        moved: Floats = self.inverse[:, members] @ np.linalg.solve(root.T, pull)
+        gradient = axes.T @ (design.T @ (points - games * chances))
+        gradient = axes @ (gradient / np.sqrt(1 - np.minimum(leverages, _MOST_LEVERAGE)))
+        moved: Floats = self.inverse[:, members] @ np.linalg.solve(root.T, gradient)
         return moved
 
     def covariance(self, rows: Indexes, points: Floats, weights: Floats) -> Floats:
-        """Of the strengths, from independent battles: the sandwich estimate.
+        """The sandwich estimate of the strengths' covariance, from independent battles.
 
-        Each line of `rows` and `points` is one way for a battle to go: its contests, padded
-        with -1, and the first team's point in each. `weights` says how many went that way.
+        Each line of `rows` and `points` is one way for a battle to go: its pairs of teams, padded
+        with -1, and the first team's point in each. `weights` says how many battles went that way.
         """
         errors = np.where(rows >= 0, points - self.chances[rows], 0)
-        pulls = (errors[:, :, None] * self._shares[rows]).reshape(len(rows), -1)
+        gradients = (errors[:, :, None] * self._shares[rows]).reshape(len(rows), -1)
         members = self._members[rows].reshape(len(rows), -1)
         # The prior's draws vary as a win and a loss would, or an unbeaten record would be certain.
-        filling = self._outer(self.prior * ((self.chances - 0.5) ** 2 + 0.25))
-        filling += _sum_of_outers(self._size, members, pulls, weights)
-        return self.inverse @ filling @ self.inverse
+        meat = self._outer(self.prior * ((self.chances - 0.5) ** 2 + 0.25))
+        meat += _sum_of_outers(self._size, members, gradients, weights)
+        return self.inverse @ meat @ self.inverse
 
-    def _climb(self, games: Floats, points: Floats) -> None:
-        """Newton's method, in steps short enough never to overshoot a lopsided contest."""
+    def _maximise_likelihood(self, games: Floats, points: Floats) -> None:
+        """Use Newton's method, in steps short enough never to overshoot on a lopsided pair."""
         for _ in range(_MOST_STEPS):
-            self.chances: Floats = 0.5 + 0.5 * np.tanh(self._gaps(self.strengths) / 2)
+            self.chances: Floats = 0.5 + 0.5 * np.tanh(self._differences(self.strengths) / 2)
             curvature = self._outer(games * self.chances * (1 - self.chances))
-            self.inverse: Floats = np.linalg.inv(curvature + self._unseen)
-            pulls = (points - games * self.chances)[:, None] * self._shares
-            step = self.inverse @ np.bincount(self._members.ravel(), pulls.ravel(), self._size)
-            longest = np.abs(self._gaps(step)).max()
+            self.inverse: Floats = np.linalg.inv(curvature + self._null_projector)
+            gradients = (points - games * self.chances)[:, None] * self._shares
+            step = self.inverse @ np.bincount(self._members.ravel(), gradients.ravel(), self._size)
+            longest = np.abs(self._differences(step)).max()
             if longest < 1e-7:
                 return
             self.strengths += step * np.log1p(longest) / longest
 
-    def _gaps(self, strengths: Floats) -> Floats:
+    def _differences(self, strengths: Floats) -> Floats:
         gaps: Floats = (strengths[self._members] * self._shares).sum(axis=1)
         return gaps
 

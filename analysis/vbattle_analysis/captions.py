@@ -7,6 +7,7 @@ from vbattle_analysis.scores import SamplingDesign, Score
 
 
 def headline(report: Report) -> str:
+    """A phrase on the run and the battles that a report covers."""
     run, scope = report.run, report.scope
     facts = [f"run {run.key}"]
     if report.seed is not None:
@@ -26,6 +27,7 @@ def headline(report: Report) -> str:
 
 
 def explain_scores(scores: list[Score], design: SamplingDesign, series: int) -> list[str]:
+    """Sentences on how these scores' intervals were made."""
     methods = {score.method for score in scores}
     notes = []
     if "t" in methods:
@@ -45,6 +47,7 @@ def explain_scores(scores: list[Score], design: SamplingDesign, series: int) -> 
 
 
 def explain_curves(runs: Sequence[Curves]) -> str:
+    """The caption of a chart of learning curves."""
     sizes = " or ".join(f"{size:,}" for size in sorted({curves.bucket for curves in runs}))
     methods = {
         score.method for curves in runs for points in curves.points.values() for _, score in points
@@ -58,10 +61,12 @@ def explain_curves(runs: Sequence[Curves]) -> str:
 
 
 def percent_interval(score: Score) -> str:
+    """A score's interval in percent, such as "41.2–60.3", or "" if it has none."""
     if score.low is None or score.high is None:
         return ""
     return f"{100 * score.low:.1f}–{100 * score.high:.1f}"
 
 
 def plural(count: int, noun: str) -> str:
+    """A count with its noun, such as "1,000 battles"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,4 +1,4 @@
-"""Keeping users' text from being obeyed by a spreadsheet."""
+"""A CSV writer that keeps a spreadsheet from running users' text as a formula."""
 
 import csv
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,7 @@ _FORMULA_SIGNS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
 
 def write_csv(file: TextIO, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
-    """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
+    """Write a table, with an apostrophe before any text that looks like a formula."""
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(header)
     writer.writerows(

@@ -1,4 +1,4 @@
-"""The course of an evolution, and the judging of its champion, as a picture."""
+"""The chart of an evolution's fitness, and of its champion's held-out results."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -23,19 +23,20 @@ def save_evolution(
     judged: Sequence[Mapping[str, Any]],
     path: Path,
 ) -> None:
+    """Write the chart as a PNG. `fitness` names the measure, and `judged` may be empty."""
     with require("matplotlib", "plot").rc_context(STYLE):
         figure = titled_figure(title[:100], 10.5, 4.6)
         if judged:
-            course, judging = figure.subplots(1, 2, width_ratios=(3, 2))
-            _draw_judging(judging, judged[-_MOST_OPPONENTS:])
+            fitness_axes, held_out_axes = figure.subplots(1, 2, width_ratios=(3, 2))
+            _draw_held_out(held_out_axes, judged[-_MOST_OPPONENTS:])
         else:
-            course = figure.subplots()
-        _draw_course(course, history, fitness)
-        with replacing(path) as draft:
-            figure.savefig(draft, dpi=160, format="png")
+            fitness_axes = figure.subplots()
+        _draw_fitness(fitness_axes, history, fitness)
+        with replacing(path) as temporary:
+            figure.savefig(temporary, dpi=160, format="png")
 
 
-def _draw_course(axes: "Axes", history: Sequence[Generation], fitness: str) -> None:
+def _draw_fitness(axes: "Axes", history: Sequence[Generation], fitness: str) -> None:
     from matplotlib.ticker import MaxNLocator
 
     numbers = range(1, len(history) + 1)
@@ -56,7 +57,7 @@ def _draw_course(axes: "Axes", history: Sequence[Generation], fitness: str) -> N
     axes.legend(**_LEGEND)
 
 
-def _draw_judging(axes: "Axes", judged: Sequence[Mapping[str, Any]]) -> None:
+def _draw_held_out(axes: "Axes", judged: Sequence[Mapping[str, Any]]) -> None:
     from matplotlib.ticker import PercentFormatter
 
     for who, colour, shift in (("start", GREY, -0.12), ("champion", COLOURS[1], 0.12)):
@@ -79,7 +80,7 @@ def _draw_judging(axes: "Axes", judged: Sequence[Mapping[str, Any]]) -> None:
     ]
     axes.set_yticks(range(len(judged)), names)
     axes.set(xlim=(-0.03, 1.03), ylim=(len(judged) - 0.5, -0.5))
-    axes.set_xlabel("Won on fresh dice, with 95% intervals")
+    axes.set_xlabel("Won on held-out seeds, with 95% intervals")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="x", visible=True)
     axes.grid(axis="y", visible=False)

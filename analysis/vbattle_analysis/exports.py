@@ -23,7 +23,7 @@ _LISTS = ("lineup", "winners", "losers", "damage", "scores")
 
 
 def export_replay(replay: Replay, path: Path) -> None:
-    """By the suffix: the replay (.vbr), its events (.jsonl) or its warriors' states (.csv)."""
+    """Write a battle as the suffix says: a replay (.vbr), events (.jsonl) or states (.csv)."""
     suffix = _suffix(path, "a battle", ".vbr", ".jsonl", ".csv")
     if suffix == ".vbr":
         write_replay(replay, path)
@@ -38,7 +38,7 @@ def export_replay(replay: Replay, path: Path) -> None:
 def export_battles(
     source: ResultsReader, run: str, path: Path, where: BattleFilter | None = None
 ) -> None:
-    """A row for each battle, as .csv, .json or .jsonl, read and written a page at a time."""
+    """Write a row for each battle, as .csv, .json or .jsonl, a page at a time."""
     suffix = _suffix(path, "the table of battles", ".csv", ".json", ".jsonl")
     rows = battle_rows(source, run, where)
     with writing(path) as file:
@@ -53,6 +53,7 @@ def export_battles(
 
 
 def export_json(value: JsonValue, what: str, path: Path) -> None:
+    """Write a .json file. `what` names the value in the error for any other suffix."""
     _suffix(path, what, ".json")
     with writing(path) as file:
         file.write(json.dumps(value) + "\n")
@@ -70,7 +71,7 @@ def battle_rows(
 
 
 def with_names_joined(row: dict[str, Any]) -> dict[str, Any]:
-    """One of `battle_rows`, for a table whose cells cannot hold lists."""
+    """One of `battle_rows` with its lists joined by |, for a table of plain cells."""
     return row | {key: "|".join(map(str, row[key])) for key in _LISTS}
 
 
@@ -82,6 +83,9 @@ def _suffix(path: Path, what: str, *allowed: str) -> str:
 
 @contextmanager
 def writing(path: Path) -> Iterator[TextIO]:
-    """A text file that takes its name only once it is whole."""
-    with writing_output(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+    """Open a UTF-8 text file that is written whole or not at all, as by `writing_output`."""
+    with (
+        writing_output(path) as temporary,
+        temporary.open("w", encoding="utf-8", newline="") as file,
+    ):
         yield file

@@ -14,7 +14,7 @@ from vbattle_recorder.store import DEFAULT_DATABASE, Store
 from vbattle_schemas.errors import InputError, require
 from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.reading.messages import shown
-from vbattle_schemas.records.results import BattleFilter, Replay, Run
+from vbattle_schemas.records.results import Replay, Run
 
 if TYPE_CHECKING:
     import pandas
@@ -37,6 +37,7 @@ def frame(
 def frame_of(
     source: ResultsReader, run: Run, table: str, scope: Scope = EVERYTHING
 ) -> "pandas.DataFrame":
+    """One table of the battles in scope. Raises InputError for an unknown table."""
     if table not in _TABLES:
         raise InputError(f"there is no table {shown(table)}: use one of {', '.join(_TABLES)}")
     library = require("pandas", "frame")
@@ -46,16 +47,16 @@ def frame_of(
 
 
 def _battles(source: ResultsReader, run: Run, scope: Scope) -> _Rows:
-    return map(with_names_joined, battle_rows(source, run.key, BattleFilter(**asdict(scope))))
+    return map(with_names_joined, battle_rows(source, run.key, scope.filter()))
 
 
 def _sides(source: ResultsReader, run: Run, scope: Scope) -> _Rows:
-    for row in battle_rows(source, run.key, BattleFilter(**asdict(scope))):
+    for row in battle_rows(source, run.key, scope.filter()):
         battle = {key: row[key] for key in ("series", "number", "reason", "ticks")}
         for side, faction in enumerate(row["lineup"]):
             won, lost = faction in row["winners"], faction in row["losers"]
-            fate = {"side": side, "faction": faction, "won": won, "lost": lost}
-            yield battle | fate | (_round(run, row, side) if row["scores"] else {})
+            result = {"side": side, "faction": faction, "won": won, "lost": lost}
+            yield battle | result | (_round(run, row, side) if row["scores"] else {})
 
 
 def _round(run: Run, row: dict[str, Any], side: int) -> dict[str, Any]:

@@ -11,10 +11,10 @@ Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 def wilson(rate: float, trials: float) -> tuple[float, float]:
     """Wilson's score interval, for independent trials."""
-    pull = Z * Z / trials
-    middle = (rate + pull / 2) / (1 + pull)
-    reach = Z * math.sqrt((rate * (1 - rate) + pull / 4) / trials) / (1 + pull)
-    return _around(rate, middle - reach, middle + reach)
+    shrinkage = Z * Z / trials
+    middle = (rate + shrinkage / 2) / (1 + shrinkage)
+    half_width = Z * math.sqrt((rate * (1 - rate) + shrinkage / 4) / trials) / (1 + shrinkage)
+    return _around(rate, middle - half_width, middle + half_width)
 
 
 def across_series(wins: Sequence[int], battles: Sequence[int]) -> tuple[float, float]:
@@ -25,13 +25,13 @@ def across_series(wins: Sequence[int], battles: Sequence[int]) -> tuple[float, f
     count, total = len(wins), sum(battles)
     rate = sum(wins) / total
     squares = sum((won - rate * size) ** 2 for won, size in zip(wins, battles, strict=True))
-    reach = student_t(count - 1) * math.sqrt(squares * count / (count - 1)) / total
-    return _around(rate, rate - reach, rate + reach)
+    half_width = student_t(count - 1) * math.sqrt(squares * count / (count - 1)) / total
+    return _around(rate, rate - half_width, rate + half_width)
 
 
 @cache
 def student_t(freedom: int) -> float:
-    """How many standard errors a 95% interval reaches, with that many degrees of freedom."""
+    """The half-width of a 95% interval in standard errors, for these degrees of freedom."""
     if freedom > 1000:
         return Z + (Z**3 + Z) / (4 * freedom)
     low, high = 0.0, math.pi / 2
@@ -53,5 +53,5 @@ def _share_within(angle: float, freedom: int) -> float:
 
 
 def _around(rate: float, low: float, high: float) -> tuple[float, float]:
-    """Within 0 and 1, and holding the rate whatever the rounding."""
+    """The interval clipped to 0 and 1, and holding the rate whatever the rounding."""
     return max(0.0, min(low, rate)), min(1.0, max(high, rate))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from vbattle_recorder.outcome_counts import tally
+from vbattle_recorder.outcome_counts import tally_rows
 from vbattle_schemas.records.results import Batch, Fault, Outcome, Run
 
 _ONE_BLOCK = 2**62
@@ -22,17 +22,19 @@ class OutcomeCounts:
 
     @property
     def faults(self) -> list[Fault]:
+        """One entry for each faction and kind, with the earliest as its example."""
         return [self._faults[key] for key in sorted(self._faults)]
 
     def start(self, run: Run) -> None:
         pass
 
     def write(self, batch: Batch) -> None:
-        for _, lineup, winners, losers, battles in tally(batch.results, _ONE_BLOCK).tolist():
+        for _, lineup, winners, losers, battles in tally_rows(batch.results, _ONE_BLOCK).tolist():
             self._battles[batch.series, batch.lineups[lineup], winners, losers] += battles
         self.add((), batch.faults)
 
     def add(self, outcomes: Iterable[Outcome], faults: Iterable[Fault]) -> None:
+        """Add counts that were made elsewhere, such as in an earlier sitting."""
         for each in outcomes:
             self._battles[each.series, each.lineup, each.winners, each.losers] += each.battles
         for fault in faults:

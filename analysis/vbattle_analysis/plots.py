@@ -47,7 +47,10 @@ _Points = list[tuple[float, Score]]
 
 
 def save_curves(runs: Sequence[Curves], path: Path) -> None:
-    """One run's factions share a panel. Several runs are overlaid, in a panel for each faction."""
+    """Write learning curves as a .png, .svg or .pdf file.
+
+    One run's factions share a panel. Several runs are overlaid, in a panel for each faction.
+    """
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"{path}: a picture's name ends in {', '.join(SUFFIXES)}")
     if not any(curves.points for curves in runs):
@@ -55,15 +58,15 @@ def save_curves(runs: Sequence[Curves], path: Path) -> None:
     with require("matplotlib", "plot").rc_context(STYLE):
         figure = _one_run(runs[0]) if len(runs) == 1 else _several_runs(runs)
         figure.supxlabel(explain_curves(runs), x=0.01, ha="left", size=8.5, color=GREY)
-        with writing_output(path) as draft:
-            figure.savefig(draft, dpi=160, format=path.suffix[1:].lower())
+        with writing_output(path) as temporary:
+            figure.savefig(temporary, dpi=160, format=path.suffix[1:].lower())
 
 
 def _one_run(curves: Curves) -> "Figure":
     figure = titled_figure(f"{curves.run.name} (run {curves.run.key})", 9, 5.2)
     axes = figure.subplots()
     lines = {name: _draw(axes, points, i) for i, (name, points) in enumerate(curves.points.items())}
-    _dress(axes)
+    _format_axes(axes)
     axes.set(xlabel="Battle", ylabel="Battles won")
     # In the order in which the lines end, so that the eye can go straight across.
     names = sorted(lines, key=lambda name: -curves.points[name][-1][1].win_rate)[:20]
@@ -78,11 +81,11 @@ def _one_run(curves: Curves) -> "Figure":
 
 
 def _several_runs(runs: Sequence[Curves]) -> "Figure":
-    everyone = list(dict.fromkeys(name for curves in runs for name in curves.points))
-    factions = everyone[:MOST_PANELS]
+    all_factions = list(dict.fromkeys(name for curves in runs for name in curves.points))
+    factions = all_factions[:MOST_PANELS]
     columns = 2 if len(factions) in (2, 4) else min(len(factions), 3)
     rows = math.ceil(len(factions) / columns)
-    which = "each faction" if factions == everyone else f"the first {MOST_PANELS} factions"
+    which = "each faction" if factions == all_factions else f"the first {MOST_PANELS} factions"
     figure = titled_figure(f"Battles won by {which}", 10.5, 1.6 + 2.8 * rows)
     lines, first = {}, None
     for place, faction in enumerate(factions):
@@ -95,7 +98,7 @@ def _several_runs(runs: Sequence[Curves]) -> "Figure":
             if faction in curves.points:
                 lines[index] = _draw(axes, curves.points[faction], index)
     for axes in figure.axes:
-        _dress(axes)
+        _format_axes(axes)
     names = Counter(curves.run.name for curves in runs)
     labels = [
         short_label(curves.run.name)
@@ -137,7 +140,7 @@ def _draw(axes: "Axes", points: _Points, index: int) -> Any:
     )[0]
 
 
-def _dress(axes: "Axes") -> None:
+def _format_axes(axes: "Axes") -> None:
     from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
     low, high = axes.get_ylim()
@@ -150,5 +153,6 @@ def _dress(axes: "Axes") -> None:
 
 
 def short_label(name: str) -> str:
+    """A name made printable, and cut to 30 characters."""
     name = printable(name)
     return name if len(name) <= 30 else f"{name[:29]}…"

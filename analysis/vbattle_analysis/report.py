@@ -1,10 +1,11 @@
-"""What `vbattle report` says of one run, gathered from a ResultsReader."""
+"""The figures of `vbattle report` for one run, gathered from a ResultsReader."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, astuple, dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
+from vbattle_analysis.layout import round_step
 from vbattle_analysis.ratings import Rating, ratings
 from vbattle_analysis.review.summary import Review, review
 from vbattle_analysis.scores import SamplingDesign, Score, curves, pairwise, standings
@@ -34,22 +35,27 @@ class Scope:
     stop: int | None = None
     series: int | None = None
 
+    def filter(self, *, has_replay: bool = False) -> BattleFilter:
+        return BattleFilter(**asdict(self), has_replay=has_replay)
+
 
 EVERYTHING = Scope()
 
 
 @dataclass(frozen=True)
 class Report:
+    """The outcomes of the battles in a scope, and the tables that are made from them."""
+
     run: Run
     scope: Scope
     outcomes: list[Outcome]
     faults: list[Fault]
-    """Over the whole run, whatever the scope."""
+    """The faults of the whole run, whatever the scope."""
     anchor: str | None = None
     """The faction that is rated 0."""
     review: Review | None = None
     matches: Mapping[str, MatchTotals] = field(default_factory=dict)
-    """By faction, the best first, if the run has matches of several rounds."""
+    """Each faction's totals, the best first, if the run has matches of several rounds."""
 
     @property
     def battles(self) -> int:
@@ -57,6 +63,7 @@ class Report:
 
     @property
     def standings(self) -> dict[str, Score]:
+        """Each faction's score, the best first: by matches if the run has them."""
         scores = standings(self.outcomes, SamplingDesign.of(self.run))
         # In a run that is going, either may have been read before a faction's first battle.
         return {faction: scores[faction] for faction in self.matches if faction in scores} | scores
@@ -71,10 +78,11 @@ class Report:
 
     @property
     def seed(self) -> int | str | None:
-        """A ladder has none, and a graded round's is a secret until it is over."""
+        """The run's seed. A ladder has none, and a graded round's is secret until it is over."""
         return self.run.contest.secret if self.run.contest else self.run.seed
 
     def to_json(self) -> dict[str, Any]:
+        """What `vbattle report --json` prints."""
         return {
             "run": self.run.key,
             "name": self.run.name,
@@ -86,7 +94,7 @@ class Report:
             "series": self.scope.series,
             "battles": self.battles,
             "standings": [
-                {"faction": faction, **asdict(score), **self._record(faction)}
+                {"faction": faction, **asdict(score), **self._match_totals(faction)}
                 for faction, score in self.standings.items()
             ],
             "pairwise": [
@@ -110,12 +118,14 @@ class Report:
         for pair, score in self.pairwise.items():
             yield [*run, *pair, *astuple(score), None, None, None, None, *no_matches]
 
-    def _record(self, faction: str) -> dict[str, Any]:
+    def _match_totals(self, faction: str) -> dict[str, Any]:
         return self.matches[faction]._asdict() if faction in self.matches else {}
 
 
 @dataclass(frozen=True)
 class Curves:
+    """The learning curves of one run, with a point for each `bucket` battles."""
+
     run: Run
     bucket: int
     points: dict[str, list[tuple[float, Score]]]
@@ -125,18 +135,22 @@ class Curves:
 def report(
     source: ResultsReader, run: Run, scope: Scope = EVERYTHING, anchor: str | None = None
 ) -> Report:
+    """Read the report on a run. Raises InputError if the scope is outside the run."""
     check_scope(run, scope)
     outcomes = source.outcomes(run.key, **asdict(scope))
-    matches = read_scoreboard(source, run, BattleFilter(**asdict(scope))).records()
+    matches = read_scoreboard(source, run, scope.filter()).records()
     return Report(run, scope, outcomes, source.faults(run.key), anchor, matches=matches)
 
 
 def with_review(source: ResultsReader, report: Report, battle: BattleKey | None = None) -> Report:
-    """Of that battle. By default, of the first that was kept, if a commander told of a plan."""
+    """The report with an after-action review of `battle`.
+
+    By default the first kept battle is reviewed, but only if a commander reported a plan in it.
+    """
     key = report.run.key
     if battle:
         return replace(report, review=review(source.replay(key, *battle)))
-    kept = source.battles(key, BattleFilter(**asdict(report.scope), has_replay=True), limit=1)
+    kept = source.battles(key, report.scope.filter(has_replay=True), limit=1)
     first = source.replay(key, *kept[0].key) if kept else None
     if first and any(note.plan for note in first.notes):
         return replace(report, review=review(first))
@@ -155,9 +169,10 @@ def list_runs(source: ResultsReader) -> list[dict[str, Any]]:
 def learning_curves(
     source: ResultsReader, run: Run, scope: Scope = EVERYTHING, bucket: int | None = None
 ) -> Curves:
+    """Each faction's score in each `bucket` battles: by default a round size, for 50 points."""
     check_scope(run, scope)
     stop = run.battles if scope.stop is None else min(scope.stop, run.battles)
-    size = bucket or round_bucket(stop - scope.start)
+    size = bucket or round_step(max((stop - scope.start) / _MOST_POINTS, _SMALLEST_BUCKET))
     scores = curves(source.outcomes(run.key, **asdict(scope), bucket=size), SamplingDesign.of(run))
     points = {
         faction: [
@@ -170,13 +185,8 @@ def learning_curves(
     return Curves(run, size, points)
 
 
-def round_bucket(battles: int) -> int:
-    """A round size that cuts that many battles into at most 50 buckets."""
-    sizes: Iterator[int] = (digit * 10**power for power in range(10) for digit in (1, 2, 5))
-    return next(size for size in sizes if size >= max(battles / _MOST_POINTS, _SMALLEST_BUCKET))
-
-
 def check_scope(run: Run, scope: Scope) -> None:
+    """Raise InputError if the scope starts past the run's last battle or series."""
     if scope.series is not None and not 0 <= scope.series < run.series:
         raise InputError(
             f"run {run.key} has no series {scope.series}: its series are 0 to {run.series - 1}"

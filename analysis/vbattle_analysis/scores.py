@@ -7,18 +7,19 @@ from itertools import groupby, permutations
 from typing import Any, Literal, Self
 
 from vbattle_analysis.intervals import across_series, wilson
-from vbattle_schemas.records.results import Outcome, Run
+from vbattle_schemas.records.results import Outcome, Run, side_result
 
 
 @dataclass(frozen=True)
 class SamplingDesign:
-    """What ties a run's battles to each other, which decides how its intervals are made."""
+    """The dependence between a run's battles, which decides how its intervals are made."""
 
     learners: Collection[str] = ()
+    """The factions whose battles depend on their earlier ones."""
     swapped: bool = False
-    """Each meeting is fought once from each side, on the same dice."""
+    """Whether each meeting is fought once from each side, on the same seed."""
     alliances: Mapping[str | int, str] = field(default_factory=dict)
-    """By a faction's name, or else by the number of the side that it plays."""
+    """The name of each alliance, by a faction's name or else by the number of its side."""
 
     @classmethod
     def of(cls, run: Run) -> Self:
@@ -33,7 +34,7 @@ INDEPENDENT = SamplingDesign()
 
 @dataclass(frozen=True)
 class Score:
-    """How some battles went for one faction, with a 95% interval for its share of wins."""
+    """One faction's results in some battles, with a 95% interval for its share of wins."""
 
     battles: int
     wins: int
@@ -47,12 +48,12 @@ class Score:
 
     @property
     def share_of_points(self) -> float:
-        """With a draw as half a win."""
+        """The share of the points on offer, with a draw as half a win."""
         return (self.wins + self.draws / 2) / self.battles
 
     @property
     def merit(self) -> float:
-        """What ranks it."""
+        """The key to rank by."""
         return self.share_of_points
 
 
@@ -62,14 +63,14 @@ def standings(
     """Each faction's score, the best first."""
     counts: defaultdict[str, _Count] = defaultdict(_Count)
     for outcome in outcomes:
-        for faction, fate in fates(outcome):
-            counts[faction].add(outcome, fate)
+        for faction, result in faction_results(outcome):
+            counts[faction].add(outcome, result)
     scores = {faction: counts[faction].score(design) for faction in sorted(counts)}
     return dict(sorted(scores.items(), key=lambda item: item[1].merit, reverse=True))
 
 
 def places(merits: Iterable[object]) -> Iterator[int]:
-    """The place of each, from 1, given the best first. Equals share one."""
+    """The place of each entry, from 1, given their merits with the best first. Equals tie."""
     before = 0
     for _, equals in groupby(merits):
         count = len(list(equals))
@@ -82,13 +83,15 @@ def pairwise(
 ) -> dict[tuple[str, str], Score]:
     """Scores by (faction, opponent), over the battles that both were in.
 
-    A faction wins against one that fared worse, and draws with one that fared the same.
+    A faction wins against one with a worse result, and draws with one with the same.
     """
     counts: defaultdict[tuple[str, str], _Count] = defaultdict(_Count)
     for outcome in outcomes:
-        for (faction, fate), (opponent, other_fate) in permutations(fates(outcome), 2):
+        for (faction, result), (opponent, other_result) in permutations(
+            faction_results(outcome), 2
+        ):
             if faction != opponent:
-                counts[faction, opponent].add(outcome, fate - other_fate)
+                counts[faction, opponent].add(outcome, result - other_result)
     return {pair: counts[pair].score(design) for pair in sorted(counts)}
 
 
@@ -106,15 +109,17 @@ def curves(
     return dict(points)
 
 
-def fates(outcome: Outcome) -> list[tuple[str, int]]:
-    """Each side's faction, with 1 if it won, -1 if it lost and 0 if it drew."""
+def faction_results(outcome: Outcome) -> list[tuple[str, int]]:
+    """Each side's faction, with its `side_result`."""
     return [
-        (faction, (outcome.winners >> side & 1) - (outcome.losers >> side & 1))
+        (faction, side_result(outcome.winners, outcome.losers, side))
         for side, faction in enumerate(outcome.lineup)
     ]
 
 
 class _Count:
+    """The running counts that a Score is made from."""
+
     def __init__(self) -> None:
         self._battles: defaultdict[int, int] = defaultdict(int)
         self._wins: defaultdict[int, int] = defaultdict(int)
@@ -122,10 +127,10 @@ class _Count:
         self._meetings = 0.0
         self._present: set[str] = set()
 
-    def add(self, outcome: Outcome, fate: int) -> None:
+    def add(self, outcome: Outcome, result: int) -> None:
         self._battles[outcome.series] += outcome.battles
-        self._wins[outcome.series] += outcome.battles * (fate > 0)
-        self._losses += outcome.battles * (fate < 0)
+        self._wins[outcome.series] += outcome.battles * (result > 0)
+        self._losses += outcome.battles * (result < 0)
         self._meetings += outcome.battles / len(outcome.lineup)
         self._present.update(outcome.lineup)
 
@@ -139,6 +144,6 @@ class _Count:
             low, high = across_series([*self._wins.values()], [*self._battles.values()])
             if high - low > 1e-12:  # Series that agree exactly would claim certainty.
                 return Score(*counts, low, high, "t")
-        # Battles on the same dice may all go the same way, so a meeting counts as one trial.
+        # Battles on the same seed may all go the same way, so a meeting counts as one trial.
         trials = max(self._meetings, 1) if design.swapped else battles
         return Score(*counts, *wilson(rate, trials), "wilson")

@@ -47,7 +47,7 @@ class Section:
 
 
 class Subject:
-    """What the maker of a section is given."""
+    """The report that a section is made for, as the section's function sees it."""
 
     def __init__(self, source: ResultsReader, report: Report) -> None:
         self._source, self._report = source, report
@@ -56,19 +56,22 @@ class Subject:
         self.tournament = report.run.tournament
 
     def frame(self, table: str = "battles") -> "pandas.DataFrame":
-        """As `vbattle.frame`, of only the battles that the report covers."""
+        """A table as from `vbattle.frame`, of only the battles that the report covers."""
         return frame_of(self._source, self._report.run, table, self._report.scope)
 
 
-Maker = Callable[[Subject], Section | None]
+SectionMaker = Callable[[Subject], Section | None]
 
 
 def added_sections(
-    source: ResultsReader, report: Report, given: Iterable[tuple[str, Maker]] = ()
+    source: ResultsReader, report: Report, given: Iterable[tuple[str, SectionMaker]] = ()
 ) -> list[Section]:
-    """Those of installed packages by name, then those given. One that fails says so instead."""
+    """The sections of installed packages, by name, and then those that are given.
+
+    A maker that fails gives a section that says so.
+    """
     installed = sorted(entry_points(group=ENTRY_POINTS), key=lambda entry: entry.name)
-    makers: list[tuple[str, Maker]] = [(e.name, partial(_run_entry, e)) for e in installed]
+    makers: list[tuple[str, SectionMaker]] = [(e.name, partial(_run_entry, e)) for e in installed]
     made = (_attempt(name, maker, Subject(source, report)) for name, maker in [*makers, *given])
     return [section for section in made if section]
 
@@ -77,7 +80,7 @@ def _run_entry(entry: EntryPoint, subject: Subject) -> Any:
     return entry.load()(subject)
 
 
-def _attempt(name: str, maker: Maker, subject: Subject) -> Section | None:
+def _attempt(name: str, maker: SectionMaker, subject: Subject) -> Section | None:
     try:
         section: object = maker(subject)
     except (Exception, SystemExit) as error:

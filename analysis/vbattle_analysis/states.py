@@ -11,6 +11,8 @@ from vbattle_schemas.records.results import Replay
 
 @dataclass
 class _WarriorRow:
+    """One warrior's state, as the columns of its row."""
+
     profile: str
     alive: bool = True
     hp: int = 0
@@ -44,7 +46,7 @@ def state_rows(replay: Replay) -> Iterator[tuple[Any, ...]]:
 
 
 def _apply(event: dict[str, Any], state: _WarriorRow) -> bool:
-    """Whether the event has anything to say about a warrior's state."""
+    """Update a warrior's state from an event, and return whether the event bears on it."""
     match event["kind"]:
         case "enter" | "arrive":
             state.column, state.row = event.get("cell", (None, None))

@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from vbattle_analysis.captions import explain_scores, headline, percent_interval
+from vbattle_analysis.layout import even_parts
 from vbattle_analysis.ratings import Rating, explain
 from vbattle_analysis.report import Report
 from vbattle_analysis.review.terminal import print_review
@@ -20,6 +21,7 @@ from vbattle_schemas.records.results import Fault, Outcome, Run
 
 
 def print_report(report: Report, console: Console | None = None) -> None:
+    """Print a report's standings, ratings, review and faults."""
     console = console or Console()
     run, ratings = report.run, report.ratings
     console.print(_text(run.name, "bold") + _text(f": {headline(report)}"), soft_wrap=True)
@@ -39,7 +41,7 @@ def print_standings(
     console: Console | None = None,
     matches: Mapping[str, MatchTotals] | None = None,
 ) -> None:
-    """The standings, the pairwise table if there are more than two factions, and any faults."""
+    """Print the standings, the pairwise table if over two factions played, and any faults."""
     console = console or Console()
     outcomes, design = list(outcomes), SamplingDesign.of(run)
     scores = standings(outcomes, design)
@@ -61,6 +63,7 @@ def print_standings(
 
 
 def print_faults(faults: Sequence[Fault], console: Console) -> None:
+    """Print a line for each kind of fault, or nothing if there are none."""
     if faults:
         console.print(_text(""), _text("Faults in the whole run", "bold red"), sep="\n")
         for fault in faults:
@@ -68,7 +71,7 @@ def print_faults(faults: Sequence[Fault], console: Console) -> None:
 
 
 def print_runs(runs: Iterable[dict[str, Any]], console: Console | None = None) -> None:
-    """`runs` are those of `report.list_runs`."""
+    """Print the rows of `report.list_runs` as a table."""
     table = Table("Run", "Name", "Started", "Status", box=box.SIMPLE_HEAD, pad_edge=False)
     table.add_column("Battles", justify="right")
     for run in runs:
@@ -104,13 +107,13 @@ def _standings_table(scores: dict[str, Score]) -> Table:
 
 
 def _ratings_table(ratings: dict[str, Rating]) -> Table:
-    apart = any(rating.group for rating in ratings.values())
-    table = _table("Elo", "95% interval", *["Group"] * apart)
+    has_groups = any(rating.group for rating in ratings.values())
+    table = _table("Elo", "95% interval", *["Group"] * has_groups)
     ranks = places((rating.group, round(rating.elo, 6)) for rating in ratings.values())
     for place, (faction, rating) in zip(ranks, ratings.items(), strict=True):
         elo = Text(f"{rating.elo:+z.0f}", "bold")
         table.add_row(
-            str(place), _text(faction), elo, rating.interval, *[f"{rating.group}"] * apart
+            str(place), _text(faction), elo, rating.interval, *[f"{rating.group}"] * has_groups
         )
     return table
 
@@ -118,16 +121,13 @@ def _ratings_table(ratings: dict[str, Rating]) -> Table:
 def _print_pairwise(
     console: Console, scores: dict[str, Score], pairs: dict[tuple[str, str], Score]
 ) -> None:
-    """In as many tables as it takes to fit the terminal."""
+    """Print the pairwise scores, in as many tables as it takes to fit the terminal."""
     factions = list(scores)
     console.print("How often each row's faction beat each column's, in percent:", highlight=False)
     name = min(max(len("Faction"), *map(len, factions)), 20)
     cell = max(name, *(len(percent_interval(score)) for score in pairs.values())) + 2
-    most = max(1, (console.width - name - len(str(len(factions))) - 4) // cell)
-    tables = -(-len(factions) // most)
-    step = -(-len(factions) // tables)
-    for first in range(0, len(factions), step):
-        opponents = factions[first : first + step]
+    most = (console.width - name - len(str(len(factions))) - 4) // cell
+    for opponents in even_parts(factions, most):
         table = _table(*opponents)
         for faction, place in _places(scores).items():
             cells = (_pair_cell(pairs.get((faction, opponent))) for opponent in opponents)

@@ -1,4 +1,4 @@
-"""Opening a database: its address, its version, and transactions on it."""
+"""The connection to a database: its address, the version of its tables, and transactions."""
 
 import math
 import re
@@ -12,7 +12,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from vbattle_recorder import migrations, tables
-from vbattle_recorder.errors import TryAgainError, explain
+from vbattle_recorder.errors import TryAgainError, translate_error
 from vbattle_schemas.errors import InputError, require
 from vbattle_schemas.records.results import NotFoundError
 
@@ -28,10 +28,13 @@ _MIGRATION_LOCK = int.from_bytes(b"vbattle")
 
 
 class Database:
-    """Connects when it is first used, and again whenever its connection has been lost."""
+    """A database that connects when first used, and again whenever the connection is lost.
+
+    `timeout` is how many seconds to wait for a lock or a connection.
+    """
 
     def __init__(self, address: str | Path, timeout: float) -> None:
-        self._url, self.name = _parse(address)
+        self._url, self.name = _parse_address(address)
         self._timeout = timeout
         self._engine = _create_engine(self._url, timeout)
         self.dialect = self._engine.dialect.name
@@ -41,11 +44,17 @@ class Database:
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[Connection]:
+        """A connection that commits at the end. A driver's errors become VBattleErrors."""
         self.open(create=write)
         with self._begin(write=write) as connection:
             yield connection
 
     def open(self, *, create: bool) -> None:
+        """Connect, and migrate the tables if they are old.
+
+        Raises NotFoundError if there are no tables and `create` is false, and InputError if they
+        belong to another program or a newer vBattle.
+        """
         with self._opening:
             if self._is_open:
                 return
@@ -54,11 +63,11 @@ class Database:
                     f"there is no database at {self.name}: run a tournament first, or give --db"
                 )
             with self._begin(write=False) as connection:
-                is_current = self._check(connection, create)
+                is_current = self._is_current(connection, create)
             if not is_current:
                 self._migrate(create)
             if self.dialect == "sqlite" and create:
-                self._let_readers_in()
+                self._enable_wal()
             self._is_open = True
 
     def close(self) -> None:
@@ -76,11 +85,11 @@ class Database:
                     connection.exec_driver_sql(f"SET LOCAL lock_timeout = {milliseconds}")
                 yield connection
         except DBAPIError as error:
-            raise explain(error.orig or error, self.dialect, self.name) from error
+            raise translate_error(error.orig or error, self.dialect, self.name) from error
         except self._engine.dialect.loaded_dbapi.Error as error:
-            raise explain(error, self.dialect, self.name) from error
+            raise translate_error(error, self.dialect, self.name) from error
 
-    def _check(self, connection: Connection, create: bool) -> bool:
+    def _is_current(self, connection: Connection, create: bool) -> bool:
         """Whether the tables are up to date. Raises if they cannot be made so."""
         revision = migrations.revision_of(connection)
         if revision is None:
@@ -102,13 +111,13 @@ class Database:
         return revision == migrations.REVISIONS[-1]
 
     def _migrate(self, create: bool) -> None:
-        with self._begin(write=True) as connection, self._sole_migrator(connection):
-            if not self._check(connection, create):
+        with self._begin(write=True) as connection, self._migration_lock(connection):
+            if not self._is_current(connection, create):
                 migrations.upgrade(connection)
 
     @contextmanager
-    def _sole_migrator(self, connection: Connection) -> Iterator[None]:
-        """Two runs may start on one new database at the same moment."""
+    def _migration_lock(self, connection: Connection) -> Iterator[None]:
+        """Hold a lock, since two runs may start on one new database at the same moment."""
         if self.dialect == "postgresql":
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
         if self.dialect != "mysql":
@@ -123,16 +132,17 @@ class Database:
             if not connection.invalidated:
                 connection.exec_driver_sql("SELECT RELEASE_LOCK('vbattle')")
 
-    def _let_readers_in(self) -> None:
+    def _enable_wal(self) -> None:
+        """Let readers in while a run writes."""
         # The mode stays with the file. If another run is in the way, that run will set it.
         with suppress(DBAPIError), self._engine.connect() as connection:
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
 
 
-def _parse(address: str | Path) -> tuple[URL, str]:
+def _parse_address(address: str | Path) -> tuple[URL, str]:
     """The URL to connect to, and a name for it that is safe to show."""
     if isinstance(address, Path) or not re.match(r"[\w+]{2,}:/", address):
-        return _file(str(address))
+        return _sqlite_address(str(address))
     try:
         url = make_url(address)
     except (ArgumentError, ValueError):
@@ -141,7 +151,7 @@ def _parse(address: str | Path) -> tuple[URL, str]:
     if scheme not in _DRIVERS:
         raise InputError(f"{scheme}:// is not a database that vBattle can use: {_EXAMPLE}")
     if scheme == "sqlite":
-        return _file(url.database or "")
+        return _sqlite_address(url.database or "")
     if address.count("@") > 1:
         raise InputError("the database URL has more than one @: in a password, write it as %40")
     name = url.set(query={}).render_as_string(hide_password=True)
@@ -150,7 +160,7 @@ def _parse(address: str | Path) -> tuple[URL, str]:
     return url.set(drivername=_DRIVERS[scheme]), name
 
 
-def _file(path: str) -> tuple[URL, str]:
+def _sqlite_address(path: str) -> tuple[URL, str]:
     if path in ("", ":memory:"):
         raise InputError(f"the database has no name: {_EXAMPLE}")
     return URL.create("sqlite", database=str(Path(path).expanduser().absolute())), path

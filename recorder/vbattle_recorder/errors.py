@@ -1,4 +1,4 @@
-"""What each database driver's errors mean to a user."""
+"""The translation of each database driver's errors into ones that a user can act on."""
 
 import sqlite3
 
@@ -6,7 +6,7 @@ from vbattle_schemas.errors import InputError, VBattleError
 
 
 class TryAgainError(VBattleError):
-    """The database is unreachable, locked or full. The same call is safe to repeat later."""
+    """An error from a database that is unreachable, locked or full. The call may be repeated."""
 
 
 _Meaning = tuple[type[VBattleError], str]
@@ -44,7 +44,7 @@ _MYSQL: dict[object, _Meaning] = {
 }
 
 
-def explain(error: BaseException, dialect: str, database: str) -> VBattleError:
+def translate_error(error: BaseException, dialect: str, database: str) -> VBattleError:
     """The error to raise for a driver's own. `database` is its name, without any password."""
     detail = str(error.args[-1] if error.args else error).strip().partition("\n")[0]
     if dialect == "sqlite":

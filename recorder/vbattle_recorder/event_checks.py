@@ -1,9 +1,9 @@
-"""Refuses events that point outside their setup, so that nothing that shows them needs to."""
+"""The check that events stay within their setup, so that code that shows them need not check."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vbattle_schemas import codes
+from vbattle_schemas import codes, columns
 from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.events import COLUMNS, KINDS, OUTCOMES, REASONS, REFUSALS, TASKS
 
@@ -21,26 +21,28 @@ _CODED_COLUMNS = [
 
 
 def check_events(setup: Setup, events: NDArray[np.int32]) -> None:
-    """Raises ValueError."""
+    """Raise ValueError if an event has an unknown code, or names what the setup lacks."""
     actors = len(setup.seats) + len(setup.units)
     sides = [actor.side for group in (setup.seats, setup.units) for actor in group]
     if not all(0 <= side < len(setup.sides) for side in sides):
         raise ValueError("its setup names a side that it lacks")
-    kinds, parties, verbs = events[:, 1], events[:, 2:4], events[:, 4]
+    kinds, verbs = events[:, columns.KIND], events[:, columns.VERB]
+    parties = events[:, columns.ACTOR : columns.TARGET + 1]
     bad = ~np.isin(kinds, list(KINDS)) | _outside(parties, codes.NOBODY, actors - 1).any(axis=1)
     if bad.any():
         raise ValueError(f"event {bad.argmax()} is of an unknown kind or names an unknown actor")
 
-    entries, orders, profiles = kinds == codes.ENTER, kinds == codes.ORDER, events[:, len(COLUMNS)]
+    entries, orders = kinds == codes.ENTER, kinds == codes.ORDER
+    profiles = events[:, columns.ENTER_PROFILE]
     bad = entries & _outside(profiles, 0, len(setup.profiles) - 1)
     bad |= orders & _outside(verbs, 0, len(TASKS) - 1)
     for kind, column, least, most in _CODED_COLUMNS:
         bad |= (kinds == kind) & _outside(events[:, column], least, most)
     entries &= ~bad
     verb_counts = np.array([len(profile.verbs) for profile in setup.profiles], np.int64)
-    ceilings = np.full(actors + 1, codes.NEVER)  # The last is NOBODY's.
-    np.minimum.at(ceilings, parties[entries, 0], verb_counts[profiles[entries]])
-    bad |= ~orders & (verbs >= ceilings[parties[:, 0]])
+    verb_limits = np.full(actors + 1, codes.NEVER)  # The last is NOBODY's.
+    np.minimum.at(verb_limits, parties[entries, 0], verb_counts[profiles[entries]])
+    bad |= ~orders & (verbs >= verb_limits[parties[:, 0]])
     if bad.any():
         raise ValueError(f"event {bad.argmax()} names something that its battle lacks")
 

@@ -16,17 +16,22 @@ from vbattle_schemas.records.results import Batch, BattleFilter, Replay, Run
 ENTRY_POINTS = "vbattle.logs"
 
 Format = Callable[[dict[str, Any]], str | None]
-"""Turns an event into a line, or into None to leave it out."""
+"""A function from an event to its line, or to None to leave the event out."""
 
 
 def open_log(path: Path | str, format: Format | type | str | None = None) -> "EventLogFile":
     """A log in JSON Lines, or in the user's own format.
 
-    That is a Format, a class whose instances are Formats, or the entry point's name for either.
+    `format` is a Format, a class whose instances are Formats, or the entry point's name for either.
+    Raises InputError for any other.
     """
-    chosen = _installed(format or "jsonl") if format is None or isinstance(format, str) else format
+    chosen = (
+        _installed_format(format or "jsonl")
+        if format is None or isinstance(format, str)
+        else format
+    )
     name = getattr(chosen, "__name__", type(chosen).__name__)
-    with _blaming(name):
+    with _reporting_errors(name):
         line_for = chosen() if isinstance(chosen, type) else chosen
     if not callable(line_for):
         raise InputError(f"the log format {name} must be a function, or a class with __call__")
@@ -51,10 +56,11 @@ def named_events(replay: Replay) -> Iterator[dict[str, Any]]:
 
 
 def json_line(event: dict[str, Any]) -> str:
+    """The default format: compact JSON on one line."""
     return json.dumps(event, separators=(",", ":"))
 
 
-def _installed(name: str) -> Any:
+def _installed_format(name: str) -> Any:
     if name == "jsonl":
         return json_line
     from importlib.metadata import entry_points
@@ -63,12 +69,12 @@ def _installed(name: str) -> Any:
     if name not in formats.names:
         known = ", ".join(sorted({"jsonl", *formats.names}))
         raise InputError(f"there is no log format {name!r}: use {known}, or give file.py:Name")
-    with _blaming(name):
+    with _reporting_errors(name):
         return formats[name].load()
 
 
 @contextmanager
-def _blaming(name: str) -> Iterator[None]:
+def _reporting_errors(name: str) -> Iterator[None]:
     """Report an error in a user's format with the line that raised it."""
     try:
         yield
@@ -84,7 +90,10 @@ def _blaming(name: str) -> Iterator[None]:
 
 
 class EventLogFile:
-    """A Sink. What the file held is kept as NAME.bak, unless a resumed run adds to it."""
+    """A Sink that writes a line for each event of each replay.
+
+    What the file held is kept as NAME.bak, unless a resumed run adds to it.
+    """
 
     def __init__(self, path: Path, line_for: Format, name: str) -> None:
         self.source: ResultsReader | None = None
@@ -112,7 +121,7 @@ class EventLogFile:
                 self._file.close()
 
     def _add(self, replays: list[Replay]) -> None:
-        with self._writing() as file, _blaming(self._name):
+        with self._writing() as file, _reporting_errors(self._name):
             for replay in replays:
                 for event in named_events(replay):
                     if (line := self._line_for(event)) is not None:
@@ -134,5 +143,5 @@ class EventLogFile:
 
 
 def _holds_something(path: Path) -> bool:
-    """A link may be to a stream, as /dev/stdout is."""
+    """Whether there is a file to back up. A link may lead to a stream, as /dev/stdout does."""
     return path.is_file() and not path.is_symlink() and path.stat().st_size > 0

@@ -1,4 +1,4 @@
-"""The quickest way to put rows into each kind of database."""
+"""Inserts and upserts, in the quickest form that each kind of database has."""
 
 import logging
 import sqlite3
@@ -24,7 +24,7 @@ _LARGEST_ROW = 500 << 20  # Within what SQLite and PostgreSQL take.
 
 
 def storable(text: str) -> str:
-    """Without NULs, which PostgreSQL refuses, and lone surrogates, which UTF-8 does."""
+    """The text without NULs, which PostgreSQL refuses, or lone surrogates, which UTF-8 does."""
     return text.encode(errors="replace").decode().replace("\0", "\ufffd")
 
 
@@ -69,7 +69,10 @@ def upsert(connection: Connection, table: Table, rows: Sequence[dict[str, Any]])
 def upsert_what_fits(
     connection: Connection, table: Table, rows: Mapping[str, dict[str, Any]]
 ) -> None:
-    """For rows that the results can do without. One that is too large is named, by its key."""
+    """Upsert rows that the results can do without, leaving out any that is too large.
+
+    Each key of `rows` describes its row, for the warning.
+    """
     fitting = []
     for name, row in rows.items():
         if problem := _too_large(connection, row):
@@ -80,6 +83,7 @@ def upsert_what_fits(
 
 
 def insert_if_new(connection: Connection, table: Table, row: dict[str, Any]) -> None:
+    """Insert a row unless one with its primary key exists."""
     statement: Any = table.insert().prefix_with("OR IGNORE", dialect="sqlite")
     if connection.dialect.name == "postgresql":
         from sqlalchemy.dialects import postgresql
@@ -96,7 +100,7 @@ def insert_if_new(connection: Connection, table: Table, row: dict[str, Any]) -> 
 
 
 def _copy(driver: Any, table: Table, rows: NDArray[np.int64]) -> None:
-    """PostgreSQL's binary COPY: a row is its number of fields, then each one's size and value."""
+    """Insert by PostgreSQL's binary COPY: a row is its field count, then sizes and values."""
     layout = [("fields", ">i2")]
     for column in table.columns:
         kind = ">i8" if isinstance(column.type, BigInteger) else ">i4"
@@ -111,7 +115,7 @@ def _copy(driver: Any, table: Table, rows: NDArray[np.int64]) -> None:
 
 
 def _insert_bound(driver: sqlite3.Connection, table: Table, rows: NDArray[np.int64]) -> None:
-    """Many rows to a statement: executemany would give up the GIL, and wait for it, on each."""
+    """Insert many rows in each statement: executemany would wait for the GIL on every row."""
     width = rows.shape[1]
     most = driver.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER) // width
     for size in _ROWS_PER_STATEMENT:
@@ -121,7 +125,7 @@ def _insert_bound(driver: sqlite3.Connection, table: Table, rows: NDArray[np.int
 
 
 def _insert_literal(driver: Any, table: Table, rows: NDArray[np.int64]) -> None:
-    """Integers need no escaping, which is where PyMySQL's executemany spends its time."""
+    """Insert integers as literals, since PyMySQL's executemany spends its time on escaping."""
     with driver.cursor() as cursor:
         for size in _ROWS_PER_STATEMENT:
             while size <= len(rows):
@@ -141,7 +145,10 @@ def _size(row: dict[str, Any]) -> int:
 
 
 def _too_large(connection: Connection, row: dict[str, Any]) -> str | None:
-    """MySQL hangs up on such a row, which would pass for an outage for ever."""
+    """Why the row cannot be stored, if so.
+
+    MySQL hangs up on such a row, which would look like an endless outage.
+    """
     if _size(row) > _LARGEST_ROW:
         return f"it is over the limit of {_LARGEST_ROW >> 20} MiB"
     needed = 2 * _size(row) + 4096  # Escaping can double a value.

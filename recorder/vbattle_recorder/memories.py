@@ -1,4 +1,4 @@
-"""Minds' memory in the tables: whose each is, and changes that never undo another run's."""
+"""The tables of minds' memory: who owns each, and changes that never undo another run's."""
 
 import hashlib
 import json
@@ -11,14 +11,17 @@ from sqlalchemy import Connection, Row, bindparam, func, select
 from vbattle_recorder import tables
 from vbattle_recorder.inserts import insert_if_new, storable, upsert, upsert_what_fits
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.records.memory import OpenedMemory
+from vbattle_schemas.records.memory import OpenedMemory, stored_value
 from vbattle_schemas.records.results import Batch, Memories
 
 _OWNERS = tables.memory_owners
 
 
 def open_memory(connection: Connection, name: str, home: str | None) -> OpenedMemory:
-    """The first home to use a name keeps it. Any other gets the name with a suffix."""
+    """A memory as a run finds it.
+
+    The first home to use a name keeps that name. Any other gets the name with a suffix.
+    """
     row = _locked_owner(connection, storable(name))
     if home is not None and row.home not in (None, home := storable(home)):
         suffix = hashlib.sha256(home.encode()).hexdigest()[:8]
@@ -26,8 +29,8 @@ def open_memory(connection: Connection, name: str, home: str | None) -> OpenedMe
     if home is not None and row.home is None:
         connection.execute(_OWNERS.update().where(_OWNERS.c.owner == row.owner), {"home": home})
     runs, batches = tables.runs, tables.batches
-    playing = select(runs.c.id).where(runs.c.key == row.writer, runs.c.status == "running")
-    battles = select(func.sum(batches.c.battles)).where(batches.c.run_id.in_(playing))
+    running_writer = select(runs.c.id).where(runs.c.key == row.writer, runs.c.status == "running")
+    battles = select(func.sum(batches.c.battles)).where(batches.c.run_id.in_(running_writer))
     return OpenedMemory(
         owner=row.owner,
         content=load_memory(connection, row.owner),
@@ -45,6 +48,7 @@ def load_memory(connection: Connection, owner: str) -> dict[str, JsonValue]:
 
 
 def load_series_memories(connection: Connection, run_id: int, series: int) -> Memories:
+    """Each memory that a series changed, by owner, as the series left it."""
     table = tables.series_memories
     ours = table.c.run_id == run_id, table.c.series == series
     rows = connection.execute(select(table.c.owner, table.c.document).where(*ours))
@@ -52,10 +56,11 @@ def load_series_memories(connection: Connection, run_id: int, series: int) -> Me
 
 
 def store_memories(connection: Connection, run_id: int, batch: Batch) -> None:
+    """Apply a batch's changes. Raises VBattleError if another run has changed a memory."""
     # In a fixed order, so that two runs that share memories do not deadlock.
     for owner, changes in sorted(batch.memories.items()):
-        _take_over(connection, storable(owner), batch.run, batch.memory_versions.get(owner))
-        _change(connection, storable(owner), changes)
+        _claim(connection, storable(owner), batch.run, batch.memory_versions.get(owner))
+        _apply_changes(connection, storable(owner), changes)
     rows = {
         f"the memory '{owner}' of series {batch.series}": {
             "run_id": run_id,
@@ -74,8 +79,8 @@ def _locked_owner(connection: Connection, owner: str) -> Row[Any]:
     return connection.execute(query).one()
 
 
-def _take_over(connection: Connection, owner: str, run: str, version: int | None) -> None:
-    """`version` is the one that the run found."""
+def _claim(connection: Connection, owner: str, run: str, version: int | None) -> None:
+    """Make `run` the memory's writer, unless it has changed since the run found `version`."""
     row = _locked_owner(connection, owner)
     if row.writer != run and version not in (None, row.version):
         raise VBattleError(
@@ -87,7 +92,7 @@ def _take_over(connection: Connection, owner: str, run: str, version: int | None
     connection.execute(_OWNERS.update().where(_OWNERS.c.owner == owner), changes)
 
 
-def _change(connection: Connection, owner: str, changes: dict[str, JsonValue]) -> None:
+def _apply_changes(connection: Connection, owner: str, changes: dict[str, JsonValue]) -> None:
     memories, kept, deleted = tables.memories, [], []
     for key, value in changes.items():
         quoted = json.dumps(key)
@@ -95,7 +100,7 @@ def _change(connection: Connection, owner: str, changes: dict[str, JsonValue]) -
         if value is None:
             deleted.append(row)
         else:
-            kept.append({**row, "key": quoted, "value": json.dumps(value)})
+            kept.append({**row, "key": quoted, "value": json.dumps(stored_value(value))})
     upsert(connection, memories, kept)
     if deleted:
         ours = memories.c.owner == bindparam("owner"), memories.c.key_hash == bindparam("key_hash")

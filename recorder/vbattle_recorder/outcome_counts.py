@@ -1,9 +1,9 @@
-"""Counting a batch's outcomes, without a Python step for each battle."""
+"""Vectorised counts of a batch's outcomes."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vbattle_schemas.records.results import RESULT_COLUMNS, Batch
+from vbattle_schemas.records.results import RESULT_COLUMNS, Batch, side_result
 
 NUMBER, LINEUP, WINNERS, LOSERS = map(
     RESULT_COLUMNS.index, ("number", "lineup", "winners", "losers")
@@ -11,17 +11,17 @@ NUMBER, LINEUP, WINNERS, LOSERS = map(
 
 
 def sides_of(batch: Batch, faction: str) -> NDArray[np.int64]:
-    """The side that a faction played in each battle. It must be in every one."""
+    """The side that a faction played in each battle. The faction must be in every lineup."""
     by_lineup = np.array([lineup.index(faction) for lineup in batch.lineups], np.int64)
     return by_lineup[batch.results[:, LINEUP]]
 
 
 def fates_on(sides: NDArray[np.int64], batch: Batch) -> NDArray[np.int64]:
-    """For one side of each battle: 1 if it won, -1 if it lost and 0 if it drew."""
-    return (batch.results[:, WINNERS] >> sides & 1) - (batch.results[:, LOSERS] >> sides & 1)
+    """The `side_result` of one given side in each battle."""
+    return side_result(batch.results[:, WINNERS], batch.results[:, LOSERS], sides)
 
 
-def tally(results: NDArray[np.int64], block: int) -> NDArray[np.int64]:
+def tally_rows(results: NDArray[np.int64], block: int) -> NDArray[np.int64]:
     """Rows of (first, lineup, winners, losers, battles), split at each multiple of `block`.
 
     `first` is the lowest battle number that the results have in that block.

@@ -1,4 +1,4 @@
-"""Reading all of a run's battles, a page at a time."""
+"""Readers of all of a run's battles, which fetch a page at a time."""
 
 from collections.abc import Iterator
 
@@ -12,6 +12,7 @@ _PAGE = 10_000
 def every_battle(
     source: ResultsReader, run: str, where: BattleFilter | None = None
 ) -> Iterator[Result]:
+    """Each battle that passes the filter, by (series, number)."""
     after = None
     while page := source.battles(run, where, after=after, limit=_PAGE):
         yield from page
@@ -21,7 +22,7 @@ def every_battle(
 def read_scoreboard(
     source: ResultsReader, run: Run, where: BattleFilter | None = None
 ) -> Scoreboard:
-    """Empty, unless the run has matches of several rounds."""
+    """The totals of a run's matches, which are empty unless a match has several rounds."""
     board = Scoreboard(rounds=run.rounds)
     for battle in every_battle(source, run.key, where) if run.rounds > 1 else ():
         if battle.scores:

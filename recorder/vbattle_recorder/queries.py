@@ -1,4 +1,4 @@
-"""Counting and listing a run's battles."""
+"""The queries that count and list a run's battles."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,7 +25,7 @@ _LARGEST = 2**31 - 1
 
 
 def clamp(number: int | None) -> int:
-    """Within what a column holds, which PostgreSQL insists on. None stands for no limit."""
+    """The number within an integer column's range, as PostgreSQL demands. None is no limit."""
     return _LARGEST if number is None else max(-1, min(number, _LARGEST))
 
 
@@ -37,7 +37,7 @@ def count_outcomes(
     series: int | None,
     bucket: int | None,
 ) -> Counter[tuple[int, ...]]:
-    """Battles by (series, bucket, lineup, winners, losers).
+    """Count battles by (series, bucket, lineup, winners, losers).
 
     Whole blocks are read from the tallies, and only the ragged ends from the battles.
     """
@@ -72,7 +72,7 @@ def count_outcomes(
     return counts
 
 
-def page(
+def battle_page(
     connection: Connection,
     run_id: int,
     where: BattleFilter,
@@ -80,11 +80,11 @@ def page(
     limit: int,
     descending: bool,
 ) -> list[Sequence[Any]]:
-    """Rows of `battles` without the run, each with whether it has a replay."""
+    """One page of rows of `battles`, without the run, each with whether it has a replay."""
     same_battle = and_(*(column == battles.c[column.name] for column in replays.primary_key))
     # Replays are often a thin sample, so a list of them walks their index instead.
-    walked = replays if where.has_replay else battles
-    series, number = walked.c.series, walked.c.number
+    indexed = replays if where.has_replay else battles
+    series, number = indexed.c.series, indexed.c.number
     query = (
         select(*list(battles.columns)[1:], replays.c.number.is_not(None))
         .select_from(
@@ -92,7 +92,7 @@ def page(
             if where.has_replay
             else battles.outerjoin(replays, same_battle)
         )
-        .where(walked.c.run_id == run_id, *_conditions(walked, where))
+        .where(indexed.c.run_id == run_id, *_conditions(indexed, where))
         .order_by(*((series.desc(), number.desc()) if descending else (series, number)))
     )
     if after is None:
@@ -131,19 +131,19 @@ def scores_of(
 
 
 def _in_series(table: Table, run_id: int, series: int | None) -> ColumnElement[bool]:
-    """Naming every series lets a range of numbers use the index."""
+    """The condition on series. Naming every series lets a range of numbers use the index."""
     if series is not None:
         return table.c.series == clamp(series)
     return table.c.series.in_(select(batches.c.series).where(batches.c.run_id == run_id).distinct())
 
 
-def _conditions(walked: Table, where: BattleFilter) -> Iterator[ColumnElement[bool]]:
+def _conditions(indexed: Table, where: BattleFilter) -> Iterator[ColumnElement[bool]]:
     if where.series is not None:
-        yield walked.c.series == clamp(where.series)
+        yield indexed.c.series == clamp(where.series)
     if where.start:
-        yield walked.c.number >= clamp(where.start)
+        yield indexed.c.number >= clamp(where.start)
     if where.stop is not None:
-        yield walked.c.number < clamp(where.stop)
+        yield indexed.c.number < clamp(where.stop)
     if where.faction is not None:
         yield _has_side(where.faction)
     if where.winner is not None:
@@ -161,6 +161,7 @@ def _conditions(walked: Table, where: BattleFilter) -> Iterator[ColumnElement[bo
 
 
 def _has_side(faction: str, among: ColumnElement[int] | None = None) -> ColumnElement[bool]:
+    """Whether the faction played a side, and one in the bit mask `among` if that is given."""
     side = exists().where(
         lineups.c.run_id == battles.c.run_id,
         lineups.c.lineup == battles.c.lineup,

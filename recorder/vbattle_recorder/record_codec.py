@@ -1,4 +1,4 @@
-"""Runs and batches as bytes, for the way from an engine to a recorder: msgpack, then zlib."""
+"""The wire format of runs and batches from an engine to a recorder: msgpack, then zlib."""
 
 import json
 import logging
@@ -36,11 +36,13 @@ _log = logging.getLogger(__name__)
 
 VERSION = 1
 MAX_BYTES = 256 << 20
-"""Before compression."""
+"""The limit on a record before compression."""
 MAX_VALUES = 32_000_000
 
 
-class _Replay(BaseModel):
+class _PackedReplay(BaseModel):
+    """A replay as it is packed."""
+
     number: NonNegativeInt
     dice: int
     seed: int | None
@@ -52,7 +54,9 @@ class _Replay(BaseModel):
     minds: list[str]
 
 
-class _Batch(BaseModel):
+class _PackedBatch(BaseModel):
+    """A batch as it is packed, with its arrays as little-endian bytes."""
+
     run: str
     series: NonNegativeInt
     first: NonNegativeInt
@@ -60,15 +64,17 @@ class _Batch(BaseModel):
     scores: bytes | None
     lineups: list[tuple[str, ...]]
     setups: list[str]
-    replays: list[_Replay]
+    replays: list[_PackedReplay]
     faults: list[Fault]
     checkpoint: Checkpoint | None
     sitting: NonNegativeInt
     state: str
-    """A _StoredState as JSON, which, unlike msgpack, holds integers of any size."""
+    """A _MindState as JSON, which, unlike msgpack, holds integers of any size."""
 
 
-class _StoredState(BaseModel):
+class _MindState(BaseModel):
+    """The parts of a batch that minds wrote."""
+
     learned: list[Learned]
     memories: Memories
     found: Memories | None
@@ -77,22 +83,26 @@ class _StoredState(BaseModel):
 
 
 def pack(record: Run | Batch) -> bytes:
-    """A batch that is too large goes without its replays, and then without what minds learned."""
+    """A run or a batch as bytes.
+
+    A batch that is too large loses its replays, and then what its minds learned, with a warning.
+    Raises VBattleError if it still does not fit.
+    """
     if isinstance(record, Run):
         return zlib.compress(msgpack.packb([VERSION, "run", record.model_dump_json()]), 1)
     for batch in _ever_smaller(record):
         if sum(replay.events.nbytes for replay in batch.replays) > MAX_BYTES:
             continue
         # A mind's error may quote a lone surrogate, as in the name of a file.
-        flat = _flatten(batch).model_dump()
-        plain = msgpack.packb([VERSION, "batch", flat], unicode_errors="replace")
+        packed = _to_packed(batch).model_dump()
+        plain = msgpack.packb([VERSION, "batch", packed], unicode_errors="replace")
         if len(plain) <= MAX_BYTES:
             return zlib.compress(plain, 1)
     raise VBattleError(f"a batch of records exceeds the limit of {MAX_BYTES >> 20} MiB")
 
 
 def _ever_smaller(batch: Batch) -> Iterator[Batch]:
-    """Each part that is left out is named."""
+    """The batch, and then ever smaller ones, with a warning for each part that is left out."""
     too_large = f"is not stored: a batch may have at most {MAX_BYTES >> 20} MiB"
     yield batch
     for largest in sorted(batch.replays, key=lambda replay: -replay.events.nbytes):
@@ -105,7 +115,7 @@ def _ever_smaller(batch: Batch) -> Iterator[Batch]:
 
 
 def unpack(data: bytes) -> Run | Batch:
-    """Raises InputError for anything that `pack` did not make."""
+    """The run or batch that `pack` made. Raises InputError for any other bytes."""
     try:
         record = _record(unpack_values(inflate(data, MAX_BYTES), MAX_VALUES))
         _check_numbers(record)
@@ -124,12 +134,12 @@ def _record(message: Any) -> Run | Batch:
         case [_, "run", str(run)]:
             return Run.model_validate_json(run)
         case [_, "batch", batch]:
-            return _rebuild(_Batch.model_validate(batch))
+            return _from_packed(_PackedBatch.model_validate(batch))
     raise ValueError("it is neither a run nor a batch")
 
 
 def _check_numbers(record: Run | Batch) -> None:
-    """Each of these goes into a column of the database."""
+    """Raise ValueError for a number that is too large for its column in the database."""
     small, large = [record.sitting], []
     if isinstance(record, Batch):
         small += [record.series, record.first, *(replay.number for replay in record.replays)]
@@ -140,7 +150,7 @@ def _check_numbers(record: Run | Batch) -> None:
         raise ValueError("a number in it is too large to store")
 
 
-def _flatten(batch: Batch) -> _Batch:
+def _to_packed(batch: Batch) -> _PackedBatch:
     setups = {id(replay.setup): replay.setup for replay in batch.replays}
     places = {identity: place for place, identity in enumerate(setups)}
     state = {
@@ -150,7 +160,7 @@ def _flatten(batch: Batch) -> _Batch:
         "series_memories": batch.series_memories,
         "memory_versions": batch.memory_versions,
     }
-    return _Batch(
+    return _PackedBatch(
         run=batch.run,
         series=batch.series,
         first=batch.first,
@@ -159,7 +169,7 @@ def _flatten(batch: Batch) -> _Batch:
         lineups=batch.lineups,
         setups=[setup.model_dump_json() for setup in setups.values()],
         replays=[
-            _Replay(
+            _PackedReplay(
                 number=replay.number,
                 dice=replay.dice,
                 seed=replay.seed,
@@ -178,41 +188,41 @@ def _flatten(batch: Batch) -> _Batch:
     )
 
 
-def _scores(flat: _Batch, battles: int) -> NDArray[np.int64] | None:
-    if flat.scores is None:
+def _scores(packed: _PackedBatch, battles: int) -> NDArray[np.int64] | None:
+    if packed.scores is None:
         return None
-    scores = np.frombuffer(flat.scores, "<i8").reshape(battles, -1, 2)
-    if {len(lineup) for lineup in flat.lineups} != {scores.shape[1]} or not scores.size:
+    scores = np.frombuffer(packed.scores, "<i8").reshape(battles, -1, 2)
+    if {len(lineup) for lineup in packed.lineups} != {scores.shape[1]} or not scores.size:
         raise ValueError("its scores are not one for each side")
     if scores.min() < 0 or scores[..., 1].max() > ROUND_SCORE:
         raise ValueError("a score in it is out of range")
     return scores
 
 
-def _rebuild(flat: _Batch) -> Batch:
-    results = np.frombuffer(flat.results, "<i8").reshape(-1, len(RESULT_COLUMNS))
+def _from_packed(packed: _PackedBatch) -> Batch:
+    results = np.frombuffer(packed.results, "<i8").reshape(-1, len(RESULT_COLUMNS))
     lineups = results[:, RESULT_COLUMNS.index("lineup")]
-    if not len(results) or lineups.min() < 0 or lineups.max() >= len(flat.lineups):
+    if not len(results) or lineups.min() < 0 or lineups.max() >= len(packed.lineups):
         raise ValueError("it has no results, or they name lineups that it lacks")
     if not np.isin(results[:, RESULT_COLUMNS.index("reason")], range(len(REASONS))).all():
         raise ValueError("a battle in it ended for an unknown reason")
-    if not all(flat.lineups) or any(each.setup >= len(flat.setups) for each in flat.replays):
+    if not all(packed.lineups) or any(each.setup >= len(packed.setups) for each in packed.replays):
         raise ValueError("a lineup in it is empty, or a replay names a setup that it lacks")
-    setups = [Setup.model_validate_json(setup) for setup in flat.setups]
+    setups = [Setup.model_validate_json(setup) for setup in packed.setups]
     try:
-        state = _StoredState.model_validate(json.loads(flat.state))
+        state = _MindState.model_validate(json.loads(packed.state))
     except RecursionError as error:
         raise ValueError("it is nested too deeply") from error
     batch = Batch(
-        run=flat.run,
-        series=flat.series,
-        first=flat.first,
+        run=packed.run,
+        series=packed.series,
+        first=packed.first,
         results=results,
-        lineups=flat.lineups,
+        lineups=packed.lineups,
         replays=[
             Replay(
-                run=flat.run,
-                series=flat.series,
+                run=packed.run,
+                series=packed.series,
                 number=replay.number,
                 dice=replay.dice,
                 rules_version=replay.rules_version,
@@ -222,17 +232,17 @@ def _rebuild(flat: _Batch) -> Batch:
                 minds=replay.minds,
                 seed=replay.seed,
             )
-            for replay in flat.replays
+            for replay in packed.replays
         ],
-        faults=flat.faults,
+        faults=packed.faults,
         learned=state.learned,
         memories=state.memories,
-        checkpoint=flat.checkpoint,
+        checkpoint=packed.checkpoint,
         found=state.found,
         series_memories=state.series_memories,
         memory_versions=state.memory_versions,
-        sitting=flat.sitting,
-        scores=_scores(flat, len(results)),
+        sitting=packed.sitting,
+        scores=_scores(packed, len(results)),
     )
     for replay in batch.replays:
         check_events(replay.setup, replay.events)

@@ -17,14 +17,14 @@ from vbattle_schemas.atomic_write import writing_output
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.reading import printable
 from vbattle_schemas.reading.size_limits import TooManyValuesError, check_json_values, errors_of
-from vbattle_schemas.reading.text_file import decode, read_past
+from vbattle_schemas.reading.text_file import decode, read_limited
 from vbattle_schemas.records.results import Replay, ReplayDocument
 
 SUFFIX = ".vbr"
 MAX_BYTES = 128 << 20
-"""Of JSON, which is about two million events."""
+"""The limit on a file's JSON, which is about two million events."""
 MAX_VALUES = 5_000_000
-"""Besides the events: in the armies, the map and the notes."""
+"""The limit on values besides the events: those of the armies, the map and the notes."""
 
 _EVENTS = re.compile(rb'"events"\s*+:\s*+\[([-\d,\s]*+)\]')
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -36,6 +36,7 @@ def replay_to_json(replay: Replay) -> dict[str, Any]:
 
 
 def write_replay(replay: Replay, path: Path | str) -> None:
+    """Write a .vbr file. Raises VBattleError if it would be too large to read back."""
     text = _document(replay).model_dump_json().encode()
     if len(text) > MAX_BYTES:
         raise VBattleError(f"{path}: a replay file holds at most {MAX_BYTES >> 20} MiB of JSON")
@@ -43,14 +44,14 @@ def write_replay(replay: Replay, path: Path | str) -> None:
         _split(text)
     except TooManyValuesError as error:
         raise VBattleError(f"cannot write {path}: {error}") from error
-    with writing_output(Path(path)) as draft:
-        draft.write_bytes(gzip.compress(text, compresslevel=6, mtime=0))
+    with writing_output(Path(path)) as temporary:
+        temporary.write_bytes(gzip.compress(text, compresslevel=6, mtime=0))
 
 
 def read_replay(path: Path | str) -> Replay:
-    """Read a replay file, even one that a browser or a person has unzipped."""
+    """Read a .vbr file, even one that has been unzipped. Raises InputError if it is not one."""
     try:
-        data = read_past(Path(path), MAX_BYTES)
+        data = read_limited(Path(path), MAX_BYTES)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     try:

@@ -21,6 +21,7 @@ MAX_BYTES = 1 << 30
 
 
 def store_replays(connection: Connection, run_id: int, kept: Sequence[Replay]) -> None:
+    """Store replays, and each distinct setup once. One that is too large is left out."""
     hashes = _store_setups(connection, kept)
     rows = {
         f"the replay of battle {replay.series}:{replay.number}": {
@@ -40,6 +41,7 @@ def store_replays(connection: Connection, run_id: int, kept: Sequence[Replay]) -
 def load_replay(
     connection: Connection, run: str, run_id: int, series: int, number: int
 ) -> Replay | None:
+    """A battle's replay, or None if it was not kept. Raises InputError if it is damaged."""
     row = connection.execute(
         select(replays.c.details, replays.c.events, setups.c.document)
         .join_from(replays, setups, replays.c.setup == setups.c.hash)
@@ -72,7 +74,7 @@ def _details(replay: Replay) -> str:
 
 
 def _store_setups(connection: Connection, kept: Sequence[Replay]) -> dict[int, str]:
-    """Store those that are new, and give each one's hash by its `id`."""
+    """Store the setups that are new, and return every setup's hash by its `id`."""
     hashes: dict[int, str] = {}
     documents: dict[str, bytes] = {}
     for replay in kept:

@@ -54,11 +54,11 @@ _NEW_LINEUPS = (
 
 
 class Store:
-    """A Source, a Memory, and a Sink whose calls return once their records are committed.
+    """The database as a ResultsReader, a MemoryStore, and a Sink that commits each call.
 
-    It opens the database when it is first used, and only writing creates one. Any call may raise
-    TryAgainError, and any call may be repeated: what is already stored is ignored.
-    `timeout` is how many seconds to wait for a lock or a connection.
+    The database is opened when first used, and only writing creates one. Any call may raise
+    TryAgainError, and any call may be repeated: what is already stored is ignored. `timeout` is how
+    many seconds to wait for a lock or a connection.
     """
 
     def __init__(self, url: str | Path | None = None, *, timeout: float = 10) -> None:
@@ -93,7 +93,7 @@ class Store:
             if run.sitting > stored.sitting:
                 if stored.status == "finished":
                     raise VBattleError(f"run {run.key} has just been finished by another process")
-                checkpoints.rewind(connection, stored.id, run.battles)
+                checkpoints.drop_uncovered_batches(connection, stored.id, run.battles)
                 _update(connection, run)
 
     def write(self, batch: Batch) -> None:
@@ -115,9 +115,9 @@ class Store:
             if stored.status != "finished" and stored.sitting == run.sitting:
                 _update(connection, run)
                 if run.status == "finished":
-                    checkpoints.forget(connection, stored.id)
+                    checkpoints.drop_checkpoints(connection, stored.id)
 
-    # Memory
+    # MemoryStore
 
     def recall(self, owner: str) -> dict[str, JsonValue]:
         self.open()  # A run recalls before it writes.
@@ -142,10 +142,10 @@ class Store:
         record = self.run(run)
         with self._database.transaction() as connection:
             run_id = self._run_id(connection, run)
-            reached = checkpoints.load_checkpoints(connection, run_id, record.battles)
-            found = checkpoints.load_found(connection, run_id)
+            saved = checkpoints.load_checkpoints(connection, run_id, record.battles)
+            found = checkpoints.load_found_memories(connection, run_id)
         return Progress(
-            checkpoints=reached,
+            checkpoints=saved,
             outcomes=self.outcomes(run),
             faults=self.faults(run),
             learned=self.learned(run, record.series - 1),
@@ -153,7 +153,7 @@ class Store:
             scoreboard=read_scoreboard(self, record),
         )
 
-    # Source
+    # ResultsReader
 
     def runs(self) -> list[Run]:
         query = select(tables.runs.c.document).order_by(tables.runs.c.id.desc())
@@ -164,7 +164,7 @@ class Store:
         runs = tables.runs
         with self._database.transaction() as connection:
             names = connection.execute(select(runs.c.key, runs.c.name).order_by(runs.c.id.desc()))
-            key = self._choose({row.key: row.name for row in names}, which)
+            key = self._resolve_key({row.key: row.name for row in names}, which)
             document = connection.execute(select(runs.c.document).where(runs.c.key == key))
             return Run.model_validate_json(document.scalar_one())
 
@@ -204,7 +204,7 @@ class Store:
         where = where or BattleFilter()
         with self._database.transaction() as connection:
             run_id = self._run_id(connection, run)
-            rows = queries.page(connection, run_id, where, after, limit, descending)
+            rows = queries.battle_page(connection, run_id, where, after, limit, descending)
             scores = queries.scores_of(connection, run_id, [(row[0], row[1]) for row in rows])
             lineups = self._lineups_of(connection, run, run_id)
         results = []
@@ -268,13 +268,13 @@ class Store:
         ]
 
     def series_memories(self, run: str, series: int) -> Memories:
-        """Those that a series changed, by owner, as it left them."""
+        """Each memory that a series changed, by owner, as the series left it."""
         with self._database.transaction() as connection:
             run_id = self._run_id(connection, run)
             return memories.load_series_memories(connection, run_id, clamp(series))
 
     def _add(self, connection: Connection, run: Run) -> Row[Any]:
-        """Returns its row, locked."""
+        """Add the run if it is new, and return its row, locked."""
         if connection.scalar(_RUN_ID, {"key": run.key}) is None:
             connection.execute(tables.runs.insert(), {"key": run.key, **_run_row(run)})
         return self._find(connection, _LOCKED_RUN, run.key)
@@ -291,7 +291,7 @@ class Store:
     def _lineups_of(
         self, connection: Connection, key: str, run_id: int
     ) -> tuple[tuple[str, ...], ...]:
-        """A run's lineups are only ever added to, so only the new ones are read."""
+        """A run's lineups by number. They are only ever added to, so only new ones are read."""
         known = self._lineups.get((key, run_id), ())
         rows = connection.execute(_NEW_LINEUPS, {"run_id": run_id, "known": len(known)})
         for_each_lineup = groupby(rows, lambda row: row.lineup)
@@ -299,8 +299,8 @@ class Store:
         self._lineups[key, run_id] = known
         return known
 
-    def _choose(self, names: dict[str, str], which: str | None) -> str:
-        """`names` has each run's name by its key, the latest first."""
+    def _resolve_key(self, names: dict[str, str], which: str | None) -> str:
+        """The key of the run that `which` means, given names by key with the latest first."""
         if not names:
             raise NotFoundError(f"the database {self.name} holds no runs yet")
         if not which or which in names:

@@ -1,4 +1,4 @@
-"""Putting one batch into the tables, within a transaction that holds its run's lock."""
+"""The storing of one batch, within a transaction that holds its run's lock."""
 
 import json
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from vbattle_recorder import tables
 from vbattle_recorder.checkpoints import store_checkpoint
 from vbattle_recorder.inserts import insert_integers, storable, upsert, upsert_what_fits
 from vbattle_recorder.memories import store_memories
-from vbattle_recorder.outcome_counts import LINEUP, NUMBER, tally
+from vbattle_recorder.outcome_counts import LINEUP, NUMBER, tally_rows
 from vbattle_recorder.replay_rows import store_replays
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.records.results import Batch
@@ -29,7 +29,7 @@ _LATEST_BEFORE = (
 
 
 def is_stored(connection: Connection, run_id: int, batch: Batch) -> bool:
-    """Raises for a batch that shares battles with a stored one without being the same."""
+    """Whether the batch is already stored. Raises VBattleError if a different one overlaps it."""
     size = len(batch.results)
     place = {"run_id": run_id, "series": batch.series, "stop": batch.first + size}
     first, battles = connection.execute(_LATEST_BEFORE, place).first() or (0, 0)
@@ -43,22 +43,22 @@ def is_stored(connection: Connection, run_id: int, batch: Batch) -> bool:
 def store_batch(
     connection: Connection, run_id: int, batch: Batch, lineups: Sequence[tuple[str, ...]]
 ) -> None:
-    """`lineups` are those that the run already has, in the order of their numbers."""
+    """Store a new batch. `lineups` are those that the run already has, by number."""
     size = len(batch.results)
     if not size or not np.array_equal(
         np.sort(batch.results[:, NUMBER]), np.arange(batch.first, batch.first + size)
     ):
         raise VBattleError(f"{_name(batch)} does not hold consecutive battles")
     results = batch.results.copy()
-    results[:, LINEUP] = _intern(connection, run_id, batch, lineups)[results[:, LINEUP]]
+    results[:, LINEUP] = _lineup_numbers(connection, run_id, batch, lineups)[results[:, LINEUP]]
 
     def insert(table: Table, rows: NDArray[np.int64]) -> None:
-        whose = np.broadcast_to([run_id, batch.series], (len(rows), 2))
-        insert_integers(connection, table, np.hstack([whose, rows]))
+        prefix = np.broadcast_to([run_id, batch.series], (len(rows), 2))
+        insert_integers(connection, table, np.hstack([prefix, rows]))
 
     insert(tables.batches, np.array([[batch.first, size]]))
     insert(tables.battles, results)
-    insert(tables.tallies, tally(results, tables.BLOCK))
+    insert(tables.tallies, tally_rows(results, tables.BLOCK))
     if batch.scores is not None:
         rows, sides = np.indices(batch.scores.shape[:2]).reshape(2, -1)
         scores = batch.scores[rows, sides]
@@ -74,10 +74,10 @@ def _name(batch: Batch) -> str:
     return f"the batch at battle {batch.series}:{batch.first} of run {batch.run}"
 
 
-def _intern(
+def _lineup_numbers(
     connection: Connection, run_id: int, batch: Batch, stored: Sequence[tuple[str, ...]]
 ) -> NDArray[np.int64]:
-    """The run's number for each of the batch's lineups."""
+    """The run's number for each of the batch's lineups, which are stored if they are new."""
     numbers = {lineup: number for number, lineup in enumerate(stored)}
     wanted = [tuple(map(storable, lineup)) for lineup in batch.lineups]
     rows = []

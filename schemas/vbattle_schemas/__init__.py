@@ -1,1 +1,1 @@
-"""Files, records and messages, and the interfaces that connect the other parts."""
+"""The models of vBattle's files, records and messages, and the interfaces between packages."""

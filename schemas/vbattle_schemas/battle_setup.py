@@ -1,4 +1,4 @@
-"""A battle before its first tick: everything that the engine needs except the dice.
+"""The setup of a battle: everything that the engine needs before the first tick, but the seed.
 
 Warriors and units are *actors*, numbered together: seat i is actor i, and unit j is actor
 len(seats) + j.
@@ -17,20 +17,21 @@ class Seat(Model):
 
     name: str
     group: str = ""
-    """Its name without the number that tells it from its namesakes."""
+    """The name without the number that tells the warrior from its namesakes."""
     side: int
     unit: int
-    """The actor number of its unit."""
+    """The actor number of the warrior's unit."""
     profiles: list[int]
-    """What it may turn out to be, as indexes into the setup's profiles."""
+    """The kinds of warrior that may fill the seat, as indexes into the setup's profiles."""
     leader: bool = False
     reserve: bool = False
-    """Empty until a reinforcement is bought."""
+    """Whether the seat is empty until a reinforcement is bought."""
     at: Cell | None = None
+    """The cell where the warrior starts, if not in its side's zone."""
     mind: str = ""
-    """The path to its mind within its faction, such as `mind` or `warriors.1.mind`."""
+    """The path to the warrior's mind within its faction, such as `mind` or `warriors.1.mind`."""
     reaction: Pause = 0
-    """How many ticks after it is asked each order of that mind takes effect."""
+    """The ticks between asking that mind for an order and the order taking effect."""
     reward: Reward = Reward()
 
 
@@ -40,9 +41,10 @@ class UnitSeat(Model):
     name: str
     side: int
     parent: int | None = None
+    """The actor number of the unit above, or null for a top unit."""
     zone: str | None = None
     mind: str | None = None
-    """The path to its commander within its faction. Without one it is never asked."""
+    """The path to the unit's commander within its faction. A unit with none is never asked."""
     reaction: Pause = 0
 
 
@@ -50,30 +52,37 @@ class Shop(Model):
     """The reinforcements on offer to one side."""
 
     profiles: list[int]
+    """The kinds of warrior on sale, as indexes into the setup's profiles."""
     points: int
     income: int
+    """The points gained on each tick that is a multiple of `every`."""
     every: int
 
 
 class SideSeat(Model):
+    """One side of a battle, and the faction that plays it."""
+
     faction: str
     team: int
     """Allies share a team."""
     unit: int
-    """The actor number of its top unit."""
+    """The actor number of the side's top unit."""
     objective: Objective = Objective()
     shop: Shop | None = None
 
 
 class Setup(Model):
+    """The armies, map and rules of one battle."""
+
     profiles: list[Warrior]
+    """Each kind of warrior in the battle."""
     sides: list[SideSeat]
     seats: list[Seat]
     units: list[UnitSeat]
     stop: Stop = Stop()
     map: HexMap | None = None
     changes: Changes = []
-    """No mind is told of these."""
+    """Scripted changes to the map, which no mind is told of."""
     fog: bool = False
     sight: int = 8
     delay: Pause = 0

@@ -1,4 +1,8 @@
-"""How people write numbers, names and lists, turned into the values that they mean."""
+"""Conversions from the ways that people write numbers, names and lists to what they mean.
+
+Most are pydantic "before" validators: a value that one does not recognise is returned unchanged,
+for the field to refuse.
+"""
 
 import re
 import unicodedata
@@ -13,7 +17,7 @@ _THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2}([,.]\d{3})+")
 
 
 class WrittenFloat(float):
-    """A number that remembers its text, since `1.10` may turn out to be a name."""
+    """A float that remembers its text, since `1.10` may turn out to be a name."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -24,7 +28,7 @@ class CommaText(str):
 
 
 def scalar(text: str) -> Any:
-    """What unquoted text stands for. `no` and `007` stay text until a field wants otherwise."""
+    """The value of unquoted text. `no` and `007` stay text until a field wants otherwise."""
     if text in ("", "~", "null", "Null", "NULL"):
         return None
     if text in ("true", "True", "TRUE", "false", "False", "FALSE"):
@@ -35,7 +39,10 @@ def scalar(text: str) -> Any:
 
 
 def number(value: Any) -> Any:
-    """Reads `80%`, `0,8`, `1e6` and `200 000`. What is not a number is left to be refused."""
+    """Read forms such as `80%`, `0,8`, `1e6` and `200 000`.
+
+    Raises ValueError for a truth value, and for an ambiguous form such as `1,000`.
+    """
     if isinstance(value, bool):
         raise ValueError(f"should be a number, not {str(value).lower()}")
     if not isinstance(value, str) or len(value) > MAX_NUMBER_LENGTH:
@@ -55,6 +62,7 @@ def number(value: Any) -> Any:
 
 
 def whole_number(value: Any) -> Any:
+    """Like `number`, but also refuse a percentage and the ambiguous `1.000`."""
     text = value.text if isinstance(value, WrittenFloat) else value
     if isinstance(text, str):
         _refuse_if_ambiguous(text)
@@ -73,14 +81,14 @@ def _refuse_if_ambiguous(text: str) -> None:
 
 
 def text(value: Any) -> Any:
-    """A number where text is wanted is that text."""
+    """Turn a number back into the text that was written."""
     if isinstance(value, WrittenFloat):
         return value.text
     return str(value) if type(value) in (int, float) else value
 
 
 def name(value: Any) -> Any:
-    """Names that look the same are the same, however their accents were typed."""
+    """Strip and normalise a name, so that it is the same however its accents were typed."""
     value = text(value)
     if not isinstance(value, str):
         return value
@@ -91,7 +99,7 @@ def name(value: Any) -> Any:
 
 
 def listed(value: Any) -> Any:
-    """Where a list is wanted, takes one item, `a, b`, or nothing at all."""
+    """Make a list of a single item, of text such as `a, b`, or of nothing."""
     if value is None:
         return []
     if isinstance(value, str):
@@ -103,7 +111,7 @@ def listed(value: Any) -> Any:
 
 
 def untyped(value: Any) -> Any:
-    """Settles a value that no field describes, such as a mind's option: commas make a list."""
+    """Convert a value that no field describes, such as a mind's option: commas make a list."""
     if isinstance(value, CommaText):
         return [scalar(item) for item in listed(value)]
     if isinstance(value, dict):
@@ -114,9 +122,10 @@ def untyped(value: Any) -> Any:
 
 
 def none_by_name(value: Any) -> Any:
+    """Read the words `none` and `off` as None."""
     return None if isinstance(value, str) and value.lower() in ("none", "off") else value
 
 
 def keyword(value: Any) -> Any:
-    """`Round robin` and `round-robin` are `round_robin`."""
+    """Normalise a keyword: `Round robin` and `round-robin` become `round_robin`."""
     return re.sub("[- ]", "_", value.strip().lower()) if isinstance(value, str) else value

@@ -5,15 +5,15 @@ from types import ModuleType
 
 
 class VBattleError(Exception):
-    """Something failed for a reason that the user can act on. Exit status 1."""
+    """A failure with a cause that the user can act on. A command exits with status 1."""
 
 
 class InputError(VBattleError):
-    """A file, flag or name is wrong. The message names the place and the cause. Exit status 2."""
+    """A wrong file, flag or name, with its place and cause. A command exits with status 2."""
 
 
 def require(module: str, extra: str) -> ModuleType:
-    """Import a module that comes with an extra, or say how to install it."""
+    """Import a module that comes with an extra, or raise a VBattleError on how to install it."""
     try:
         return importlib.import_module(module)
     except ImportError as error:

@@ -1,14 +1,14 @@
-"""What the columns of an event mean.
+"""The meaning of an event's columns, and events with names in place of their codes.
 
 An event is a row of 16 integers: the eight COLUMNS, then up to eight values whose names depend on
-its kind. Values are results, never changes, so a replay is played by assigning them. A record
-opens with a snapshot made of ordinary events, whether it starts at tick 0 or in mid-battle.
+its kind. Values are results, never changes, so a replay is played by assigning them. A record opens
+with a snapshot made of ordinary events, whether it starts at tick 0 or in mid-battle.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from vbattle_schemas import codes
+from vbattle_schemas import codes, columns
 from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.files.warrior import IDLE_VERBS, Warrior
 
@@ -89,13 +89,16 @@ REFUSALS = {
 FRACTIONS = frozenset(
     {"base", "footing", "cover", "height", "boost", "chance", "roll", "block_chance", "block_roll"}
 )
-"""Values that are counted in billionths, or are -1 where no die was rolled."""
+"""The values that are counted in billionths, or are -1 where no roll was made."""
 
-_WORDS: dict[str, Any] = {"outcome": OUTCOMES, "reason": REASONS, "refusal": REFUSALS}
+_CODE_NAMES: dict[str, Any] = {"outcome": OUTCOMES, "reason": REASONS, "refusal": REFUSALS}
 
 
 def describe(row: Sequence[int], profiles: Mapping[int, Warrior]) -> dict[str, Any]:
-    """An event with names for its codes. `profiles` says what each seat holds, where known."""
+    """One event as a dict, with names for its codes and without its empty columns.
+
+    `profiles` gives the warrior in each seat, where known, to name its verbs and states.
+    """
     tick, kind, actor, target, verb, column, cell_row, seen_by = row[: len(COLUMNS)]
     name, value_names = KINDS[kind]
     event: dict[str, Any] = {"tick": tick, "kind": name}
@@ -119,15 +122,15 @@ def describe(row: Sequence[int], profiles: Mapping[int, Warrior]) -> dict[str, A
             states = profiles[actor].state_names if actor in profiles else []
             event[key] = [state for bit, state in enumerate(states) if value >> bit & 1]
         elif value != codes.NOWHERE:
-            event[key] = _WORDS[key][value] if key in _WORDS else value
+            event[key] = _CODE_NAMES[key][value] if key in _CODE_NAMES else value
     event["seen_by"] = seen_by
     return event
 
 
 def describe_all(setup: Setup, rows: Iterable[Sequence[int]]) -> Iterator[dict[str, Any]]:
-    """Every event of a record, with names for its codes."""
+    """`describe` for every event of a record, which must include its opening snapshot."""
     profiles: dict[int, Warrior] = {}
     for row in rows:
-        if row[1] == codes.ENTER:
-            profiles[row[2]] = setup.profiles[row[len(COLUMNS)]]
+        if row[columns.KIND] == codes.ENTER:
+            profiles[row[columns.ACTOR]] = setup.profiles[row[columns.ENTER_PROFILE]]
         yield describe(row, profiles)

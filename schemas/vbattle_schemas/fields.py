@@ -15,7 +15,7 @@ MAX_WARRIORS = 100_000
 
 
 class Model(BaseModel):
-    """Part of a file: immutable, and an unknown key is an error."""
+    """The base of every part of a file. It is immutable, and refuses unknown keys."""
 
     model_config = ConfigDict(
         extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False
@@ -29,7 +29,7 @@ KEYWORD = BeforeValidator(coercion.keyword)
 
 
 def one_or_more(item: Any) -> BeforeValidator:
-    """Lets a list be written as its only item, or as text with commas."""
+    """A validator that lets a list be written as its only item, or as text with commas."""
     return BeforeValidator(coercion.listed, json_schema_input_type=list[item] | item | None)
 
 

@@ -1,4 +1,4 @@
-"""Where a run's records go, where they are read from, and where minds' memory comes from."""
+"""The interfaces to storage: for writing records, for reading them, and for minds' memory."""
 
 from typing import Protocol
 
@@ -20,36 +20,45 @@ from vbattle_schemas.records.results import (
 
 
 class Sink(Protocol):
-    """Takes the records of a run: a database, a recorder behind a broker, or a log file."""
+    """A destination for a run's records: a database, a recorder behind a broker, or a log file."""
 
     def start(self, run: Run) -> None:
-        """For a later sitting of a run, a database drops whatever no checkpoint covers."""
+        """Begin a run. For a later sitting, a database drops whatever no checkpoint covers."""
 
     def write(self, batch: Batch) -> None:
-        """May return before the batch is stored, but blocks rather than fall far behind."""
+        """Take a batch. The call may return before it is stored, but blocks if far behind."""
 
     def finish(self, run: Run) -> None:
-        """Takes the run with its final status, and returns once everything is stored."""
+        """Take the run with its final status, and return once everything is stored."""
 
 
 class MemoryStore(Protocol):
-    """What earlier runs left for later ones. Changes arrive in batches, through a Sink."""
+    """The state that earlier runs left for later ones: minds' memory, and unfinished runs.
+
+    Changes to it arrive in batches, through a Sink.
+    """
 
     def recall(self, owner: str) -> dict[str, JsonValue]:
-        """What a mind has stored."""
+        """The memory stored under `owner`, which is empty if there is none."""
 
     def open_memory(self, name: str, home: str | None) -> OpenedMemory:
-        """For a run. A `home` tells apart minds that are named alike, such as by their folder."""
+        """The memory of this name, as a run that may change it finds it.
+
+        `home`, such as a mind's folder, tells apart minds that have the same name.
+        """
 
     def unfinished(self, name: str) -> list[Run]:
         """The runs of this name that could be resumed, the latest first."""
 
     def progress(self, run: str) -> Progress:
-        """Ask after starting the new sitting, so that no earlier one can add to it."""
+        """All that is needed to resume a run.
+
+        Call this after starting the new sitting, so that no earlier sitting can add to the run.
+        """
 
 
 class ResultsReader(Protocol):
-    """Stored results, which may still be growing. Any thread may call it.
+    """A reader of stored results, which may still be growing. Any thread may call it.
 
     `run` is always a run's whole key. Asking for a run or replay that is not there raises
     NotFoundError.
@@ -76,10 +85,10 @@ class ResultsReader(Protocol):
         series: int | None = None,
         bucket: int | None = None,
     ) -> list[Outcome]:
-        """Counts the battles with start <= number < stop, in one series or in each.
+        """Count the battles with start <= number < stop, in one series or in each.
 
-        `bucket` counts each stretch of that many battles apart. It is quickest as a multiple
-        of 1,000.
+        `bucket` counts each range of that many battles apart. It is quickest as a multiple of
+        1,000.
         """
 
     def battles(
@@ -99,4 +108,4 @@ class ResultsReader(Protocol):
         """One entry for each faction and kind, counted over the whole run."""
 
     def learned(self, run: str, series: int | None = None) -> list[Learned]:
-        """What each mind knew when a series ended: by default the last series that has any."""
+        """Each mind's parameters at the end of a series: by default the last that has any."""

@@ -1,4 +1,4 @@
-"""Writes the JSON Schemas: `python -m vbattle_schemas.json_schemas schemas/json`."""
+"""The generator of the JSON Schemas: `python -m vbattle_schemas.json_schemas schemas/json`."""
 
 import json
 import sys
@@ -19,8 +19,8 @@ _WHOLE_TEXT = r"^[-+]?\d[\d_ ]*((\.\d+)?[eE]\+?\d+)?$"
 _REAL_TEXT = r"^[-+]?(\d[\d_ ]*[.,]?\d*|\.\d+)([eE][-+]?\d+)? ?%?$"
 
 
-class Exact(GenerateJsonSchema):
-    """For what programs write, where each value has one form."""
+class ExactGenerator(GenerateJsonSchema):
+    """A schema generator for what programs write, where each value has one form."""
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
@@ -29,8 +29,8 @@ class Exact(GenerateJsonSchema):
         return {"$schema": self.schema_dialect, **super().generate(schema, mode)}
 
 
-class Lenient(Exact):
-    """For what people write, so that an editor accepts the usual spellings that vBattle does."""
+class LenientGenerator(ExactGenerator):
+    """A schema generator for what people write, which accepts the usual spellings of a value."""
 
     def generate(self, schema: core_schema.CoreSchema, mode: Any = "validation") -> JsonSchemaValue:
         generated = super().generate(schema, mode)
@@ -62,13 +62,13 @@ class Lenient(Exact):
         return generated | {"type": ["string", "number"]} if is_name else generated
 
 
-SCHEMAS: dict[str, tuple[Any, type[Exact]]] = {
-    "warrior": (Warrior, Lenient),
-    "tournament": (Tournament, Lenient),
-    "from-engine": (FromEngine, Exact),
-    "from-mind": (FromMind, Exact),
-    "live-request": (live.Request, Exact),
-    "live-report": (live.Report, Exact),
+SCHEMAS: dict[str, tuple[Any, type[ExactGenerator]]] = {
+    "warrior": (Warrior, LenientGenerator),
+    "tournament": (Tournament, LenientGenerator),
+    "from-engine": (FromEngine, ExactGenerator),
+    "from-mind": (FromMind, ExactGenerator),
+    "live-request": (live.Request, ExactGenerator),
+    "live-report": (live.Report, ExactGenerator),
 }
 """Each schema's name, the model or union that it describes, and how strictly."""
 

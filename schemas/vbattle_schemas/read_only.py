@@ -1,4 +1,4 @@
-"""Models that minds are shown, down to their lists and dicts, and that nobody can change."""
+"""Read-only models, lists and dicts, for the warriors and maps that minds are shown."""
 
 from collections.abc import Mapping
 from copy import deepcopy
@@ -15,7 +15,7 @@ def _refuse(*_: Any, **__: Any) -> NoReturn:
 
 
 class ReadOnlyList(list[Item]):
-    """It equals a plain list, and a copy of it is one."""
+    """A list that refuses changes. It equals a plain list, and a copy of it is plain."""
 
     __slots__ = ()
     __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
@@ -32,7 +32,7 @@ class ReadOnlyList(list[Item]):
 
 
 class ReadOnlyDict(dict[Key, Item]):
-    """It equals a plain dict, and a copy of it is one."""
+    """A dict that refuses changes. It equals a plain dict, and a copy of it is plain."""
 
     __slots__ = ()
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
@@ -48,7 +48,7 @@ class ReadOnlyDict(dict[Key, Item]):
 
 
 class ReadOnlyModel(Model):
-    """Its lists and dicts are read-only too."""
+    """A model whose lists and dicts are read-only too."""
 
     def model_post_init(self, context: Any) -> None:
         fields = vars(self)

@@ -19,7 +19,7 @@ MARKUP = "[red]<img src=x>\x1b[2J"
 
 
 @pytest.fixture
-def fight(tmp_path, monkeypatch):
+def play(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def stored(tournament):
@@ -41,8 +41,7 @@ def phase(name, started, *tasks):
 
 
 def test_the_example_in_the_manual_is_reviewed_as_it_is_shown(tmp_path, monkeypatch, vbattle):
-    root = ROOT
-    manual = (root / "docs/guides/review.md").read_text("utf-8")
+    manual = (ROOT / "docs/guides/review.md").read_text("utf-8")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "100")
     results = run("company", battles=2, set={"factions.red.commander": DRILL}, db="vbattle.db")
@@ -51,8 +50,8 @@ def test_the_example_in_the_manual_is_reviewed_as_it_is_shown(tmp_path, monkeypa
     assert " ".join(shown.split()) in " ".join(vbattle("report").replace("─", "").split())
 
 
-def test_losses_fall_in_the_phase_that_was_under_way(fight, vbattle):
-    first, *_, last = deaths(fight(platoons(herald()))[1], range(6))
+def test_losses_fall_in_the_phase_that_was_under_way(play, vbattle):
+    first, *_, last = deaths(play(platoons(herald()))[1], range(6))
     assert first + 2 < last
     task = {"unit": 13, "verb": "hold"}
     planned = {"made": 2, "phases": [phase("a", 5, task), phase("b", None), phase("c", None)]}
@@ -65,7 +64,7 @@ def test_losses_fall_in_the_phase_that_was_under_way(fight, vbattle):
         ],
     }
     fall_back = {"made": last - 1, "cause": "no way in"}
-    _, replay = fight(platoons(herald((5, planned), (first, broken), (last - 1, fall_back))))
+    _, replay = play(platoons(herald((5, planned), (first, broken), (last - 1, fall_back))))
 
     red, blue = json.loads(vbattle("report --json"))["review"]["sides"]
     end = int(replay.events[-1, 0])
@@ -82,9 +81,9 @@ def test_losses_fall_in_the_phase_that_was_under_way(fight, vbattle):
     assert phases[0]["tasks"][0].items() >= {"name": "left", "outcome": "failed"}.items()
     assert [p["name"] for p in red["periods"]] == ["no plan", "waiting", "a", "c", "no plan"]
     whole, left, right = red["losses"]
-    fallen = deaths(replay, range(6))
-    between = len(fallen) - fallen.count(first) - fallen.count(last)
-    assert whole["by_period"] == [0, 0, fallen.count(first), between, fallen.count(last)]
+    death_ticks = deaths(replay, range(6))
+    between = len(death_ticks) - death_ticks.count(first) - death_ticks.count(last)
+    assert whole["by_period"] == [0, 0, death_ticks.count(first), between, death_ticks.count(last)]
     assert (left["lost"], right["lost"]) == (
         len(deaths(replay, range(3))),
         len(deaths(replay, range(3, 6))),
@@ -94,8 +93,8 @@ def test_losses_fall_in_the_phase_that_was_under_way(fight, vbattle):
     )
 
 
-def test_a_battle_with_no_plan_is_reviewed_when_it_is_named(fight, vbattle):
-    _, replay = fight(platoons(herald()))
+def test_a_battle_with_no_plan_is_reviewed_when_it_is_named(play, vbattle):
+    _, replay = play(platoons(herald()))
     assert json.loads(vbattle("report --json"))["review"] is None
     red, _ = json.loads(vbattle("report --json --battle 0:0"))["review"]["sides"]
     assert 3 < len(red["periods"]) <= 8
@@ -105,10 +104,10 @@ def test_a_battle_with_no_plan_is_reviewed_when_it_is_named(fight, vbattle):
     assert "--csv" in vbattle("report --battle 0 --csv", status=2)
 
 
-def test_a_warrior_counts_in_the_last_group_that_it_was_put_in(fight, vbattle):
+def test_a_warrior_counts_in_the_last_group_that_it_was_put_in(play, vbattle):
     first = {"made": 0, "groups": {"van": [0, 1, 2], "gone": [3]}}
     second = {"made": 1, "groups": {"rear": [2, 3, 4, 7, 999]}}
-    _, replay = fight(platoons(herald((0, first), (1, second))))
+    _, replay = play(platoons(herald((0, first), (1, second))))
     groups = json.loads(vbattle("report --json"))["review"]["sides"][0]["losses"][3:]
     assert [(group["name"], group["warriors"], group["lost"]) for group in groups] == [
         ("van", 2, len(deaths(replay, {0, 1}))),
@@ -116,12 +115,12 @@ def test_a_warrior_counts_in_the_last_group_that_it_was_put_in(fight, vbattle):
     ]
 
 
-def test_odd_plans_are_shown_as_text_and_change_no_battle(fight, vbattle, monkeypatch):
+def test_odd_plans_are_shown_as_text_and_change_no_battle(play, vbattle, monkeypatch):
     monkeypatch.setenv("COLUMNS", "60")
     tasks = [{"unit": unit, "verb": MARKUP, "place": MARKUP} for unit in (-5, 0, 999, MARKUP)]
     phases = [phase(MARKUP, 10**8, *tasks) | {"signal": MARKUP}, phase("early", 0), phase("", 0)]
-    plain, _ = fight(platoons(herald()))
-    odd, _ = fight(platoons(herald((3, {"made": 10**8, "cause": MARKUP, "phases": phases}))))
+    plain, _ = play(platoons(herald()))
+    odd, _ = play(platoons(herald((3, {"made": 10**8, "cause": MARKUP, "phases": phases}))))
     assert (odd.digest, odd.faults) == (plain.digest, [])
     printed = vbattle("report --html")
     assert "Plan 1, at tick 3: [red]<img src=x>" in printed
@@ -130,8 +129,8 @@ def test_odd_plans_are_shown_as_text_and_change_no_battle(fight, vbattle, monkey
     assert "&lt;img src=x&gt;" in page and "<img" not in page
 
 
-def test_a_misspelt_key_is_a_fault_that_names_it(fight):
-    results, _ = fight(platoons(herald((0, {"made": 0, "phases": [{"name": "a", "start": 0}]}))))
+def test_a_misspelt_key_is_a_fault_that_names_it(play):
+    results, _ = play(platoons(herald((0, {"made": 0, "phases": [{"name": "a", "start": 0}]}))))
     assert "phases.0.start" in results.faults[0]["message"]
 
 
@@ -143,15 +142,17 @@ def test_a_plan_is_limited_as_a_whole():
 
 
 @pytest.mark.parametrize("encoding", ["json", "msgpack"])
-def test_a_remote_commander_tells_of_the_same_plans(fight, encoding):
-    _, local = fight(platoons(DRILL))
+def test_a_remote_commander_reports_the_same_plans(play, encoding):
+    _, local = play(platoons(DRILL))
     table = Table()
     table.host("alice", DRILL, encoding=encoding)
     table.play(platoons(ALICE))
-    told, heard = (
+    local_plans, remote_plans = (
         [(note.tick, note.plan) for note in replay.notes if note.plan]
         for replay in (local, table.batches.replays[0])
     )
-    assert heard == told
-    assert told[0][1].phases[0].tasks[0].outcome is None  # Later changes leave a note as it was.
-    assert any(task.outcome for _, plan in told for one in plan.phases for task in one.tasks)
+    assert remote_plans == local_plans
+    assert (
+        local_plans[0][1].phases[0].tasks[0].outcome is None
+    )  # Later changes leave a note as it was.
+    assert any(task.outcome for _, plan in local_plans for one in plan.phases for task in one.tasks)

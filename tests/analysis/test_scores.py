@@ -1,3 +1,5 @@
+"""Standings, pairwise scores and their intervals."""
+
 import statistics
 
 import numpy as np
@@ -33,9 +35,11 @@ def test_a_learner_gets_a_t_interval_across_series():
     wins = [50, 70, 60, 65]
     outcomes = [o for series, won in enumerate(wins) for o in duels(won, 100 - won, series)]
     score = standings(outcomes, SamplingDesign(learners=["b"]))["a"]
-    reach = 3.1824 * statistics.stdev(wins) / 2 / 100
+    half_width = 3.1824 * statistics.stdev(wins) / 2 / 100
     assert score.method == "t"
-    assert (score.low, score.high) == pytest.approx((0.6125 - reach, 0.6125 + reach), abs=1e-5)
+    assert (score.low, score.high) == pytest.approx(
+        (0.6125 - half_width, 0.6125 + half_width), abs=1e-5
+    )
 
 
 def test_one_series_gives_no_interval_where_a_learner_takes_part():
@@ -49,7 +53,7 @@ def test_series_that_agree_exactly_do_not_claim_certainty():
     assert standings(duels(5, 0) + duels(5, 0, 1), SamplingDesign(learners=["a"]))["a"].low < 0.8
 
 
-def test_intervals_cover_the_truth_when_the_dice_decide_both_battles_of_a_pair():
+def test_intervals_cover_the_truth_when_the_seed_decides_both_battles_of_a_pair():
     wins = 2 * np.random.default_rng(1).binomial(100, 0.6, 1000)
 
     def coverage(design):
@@ -60,7 +64,7 @@ def test_intervals_cover_the_truth_when_the_dice_decide_both_battles_of_a_pair()
     assert coverage(SamplingDesign()) < 0.88
 
 
-def test_more_than_two_factions_are_compared_by_how_each_fared():
+def test_more_than_two_factions_are_compared_by_their_results():
     lineup = ("a", "b", "c")
     outcomes = [
         Outcome(0, lineup, 0b011, 0b100, 5),

@@ -1,3 +1,5 @@
+"""Fixtures that run a test on each kind of database."""
+
 import pytest
 
 from vbattle_recorder.store import Store

@@ -1,3 +1,5 @@
+"""The sink that stores batches on a thread of its own."""
+
 import threading
 
 import pytest
@@ -9,6 +11,8 @@ from vbattle_schemas.errors import VBattleError
 
 
 class FlakySink:
+    """A sink that raises these errors first, and waits while its gate is shut."""
+
     def __init__(self, *errors):
         self.errors = list(errors)
         self.received = []

@@ -65,7 +65,7 @@ def test_reading_creates_nothing(store, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_files_that_cannot_be_databases(tmp_path):
+def test_files_that_cannot_be_databases_are_refused_and_left_alone(tmp_path):
     notes = tmp_path / "notes.txt"
     notes.write_text("not a database\n" * 100)
     for path, words in [(notes, "not a SQLite"), (tmp_path / "no/x.db", "cannot be opened")]:

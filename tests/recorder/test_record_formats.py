@@ -114,11 +114,11 @@ def test_the_default_log_has_each_event_with_names(tmp_path):
     assert events[3].items() >= expected.items()
 
 
-def deaths(event):
+def death_format(event):
     return f"{event['actor_faction']} falls" if event["kind"] == "death" else None
 
 
-class Numbered:
+class NumberingFormat:
     lines = 0
 
     def __call__(self, event):
@@ -127,8 +127,8 @@ class Numbered:
 
 
 def test_a_format_is_a_function_or_a_class(tmp_path):
-    assert log_lines(tmp_path / "log", deaths) == ["blue falls"]
-    assert log_lines(tmp_path / "log", Numbered)[-2:] == ["7 death", "8 end"]
+    assert log_lines(tmp_path / "log", death_format) == ["blue falls"]
+    assert log_lines(tmp_path / "log", NumberingFormat)[-2:] == ["7 death", "8 end"]
 
 
 def test_another_package_can_register_a_format(tmp_path, monkeypatch):

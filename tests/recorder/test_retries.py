@@ -1,3 +1,5 @@
+"""Retries of calls to a database that is down."""
+
 from unittest.mock import Mock
 
 import pytest

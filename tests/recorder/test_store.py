@@ -42,10 +42,10 @@ def stored(store):
             series=series,
             first=first,
             size=size,
-            lineups=lineups[turn:] + lineups[: turn // 2],
+            lineups=lineups[rotation:] + lineups[: rotation // 2],
             replays=[make_replay(series=series, number=first)],
         )
-        for turn, (first, size) in enumerate([(1700, 1501), (0, 1), (1, 1699)])
+        for rotation, (first, size) in enumerate([(1700, 1501), (0, 1), (1, 1699)])
         for series in (1, 0)
     ]
     store.start(RUN)
@@ -127,7 +127,7 @@ def test_a_run_is_found_by_key_then_name_then_prefix(store):
         store.battles_done("AB2")
 
 
-def test_duplicates_are_ignored(store):
+def test_repeating_a_call_changes_nothing(store):
     first = make_batch(memories={"red": {"n": 1}})
     second = make_batch(first=10, memories={"red": {"n": 2}})
     finished = make_run(status="finished", digest="ab")

@@ -1,3 +1,5 @@
+"""The detection of a file's encoding, and comments in .properties files."""
+
 import json
 
 import pytest
@@ -32,7 +34,7 @@ def test_a_code_page_is_detected_and_named(encoding, tmp_path, caplog):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
 @pytest.mark.parametrize("given", ["", "cp1251"])
-def test_unicode_is_read_without_a_word(encoding, given, tmp_path, caplog, monkeypatch):
+def test_unicode_is_read_without_a_warning(encoding, given, tmp_path, caplog, monkeypatch):
     monkeypatch.setenv("VBATTLE_ENCODING", given)
     text = f"# {'x' * 220_000}\nname: Łukasz +AGE- ~{{\n"  # Nothing but ASCII for a long way.
     (tmp_path / "w.yaml").write_bytes(text.encode(encoding))
@@ -62,3 +64,18 @@ def test_a_comment_after_a_property_is_not_taken_for_its_value(value, tmp_path):
 def test_a_property_may_still_hold_a_hash(tmp_path):
     (tmp_path / "w.properties").write_text('a = "x # y"\nb = x \\# y\ndescription = x # y\n')
     assert set(read_document(tmp_path / "w.properties").data.values()) == {"x # y"}
+
+
+def test_turkish_names_with_few_letters_of_their_own_are_not_taken_for_western(tmp_path):
+    names = ["Gülsüm Şentürk", "Ömür Güngör", "Şükrü Özgür"]
+    (tmp_path / "c.csv").write_bytes("\r\n".join(["name", *names]).encode("cp1254"))
+    assert list(read_roster(tmp_path / "c.csv")) == names
+
+
+def test_a_file_that_fits_two_encodings_is_refused_until_one_is_given(tmp_path, monkeypatch):
+    names = ["Zoë Müller", "Iñigo Peña"]
+    (tmp_path / "c.csv").write_bytes("\r\n".join(["name", *names, ""]).encode("cp1252"))
+    with pytest.raises(InputError, match=r"cp1252 \('Iñigo'\) or cp1250 \('Ińigo'\).*--encoding"):
+        read_roster(tmp_path / "c.csv")
+    monkeypatch.setenv("VBATTLE_ENCODING", "cp1252")
+    assert list(read_roster(tmp_path / "c.csv")) == names

@@ -28,7 +28,7 @@ def test_other_spellings_mean_the_same(old, new):
     assert load_warrior(edited("knight.yaml", old, new)) == clean
 
 
-def test_shorthands():
+def test_shorthands_are_expanded():
     tournament = load_tournament("lenient.yaml").tournament
     fields = attrgetter("name", "battles", "series", "pairing", "swap_sides", "time", "replays")
     assert fields(tournament) == ("lenient", 1_000_000, 10, "round_robin", True, None, 0)
@@ -73,8 +73,8 @@ def test_a_name_that_looks_like_a_number_keeps_its_digits():
     ],
 )
 def test_a_bad_field_gets_its_line_and_cause(old, new, message):
-    said = refusal(load_warrior, edited("knight.yaml", old, new))
-    assert said.startswith(f"knight.yaml:{message}")
+    error = refusal(load_warrior, edited("knight.yaml", old, new))
+    assert error.startswith(f"knight.yaml:{message}")
 
 
 def test_problems_are_listed_together_and_once_each():
@@ -92,6 +92,6 @@ def test_a_flood_of_problems_is_cut_short():
     assert (len(lines), lines[-1]) == (22, "  and more.")
 
 
-def test_a_list_with_a_gap_in_its_indexes():
+def test_a_list_with_a_gap_in_its_indexes_is_refused():
     message = refusal(load_tournament, edited("duel.properties", "[0]", "[2]"))
     assert "factions.no.warriors: a list's items are numbered from 0 with no gaps" in message

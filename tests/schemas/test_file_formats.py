@@ -65,11 +65,12 @@ def test_every_format_names_the_line(name, line):
         ("a.properties", r"a\.b.c = \ud83d\ude00", {"a.b": {"c": "😀"}}),
         ("a.properties", "# a \\\nb = c\\\n  #d\\", {"b": "c#d"}),
         ("a.properties", 'a = [1, {b: 2}]\nc = "3"', {"a": [1, {"b": 2}], "c": "3"}),
+        ("a.properties", "a \xa0= 1\nb\xa02\nc = x\xa0y", {"a": 1, "b": 2, "c": "x\xa0y"}),
         ("a.properties", "a.1 = y\na.0 = x", {"a": ["x", "y"]}),
         ("a.properties", "factions.0 = x\nfactions.1 = y", {"factions": {"0": "x", "1": "y"}}),
     ],
 )
-def test_syntax(name, text, data):
+def test_each_format_s_syntax_is_read(name, text, data):
     assert read_document(write(name, text)).data == data
 
 
@@ -86,6 +87,11 @@ ALIAS_BOMB = "a0: &a0 [x]\n" + "".join(
         ("a.properties", "a.b=1\na.b=2", ":2: a.b: duplicate key"),
         ("a.properties", "mind=q\nmind.alpha=1", ":2: mind: has both a value and keys"),
         ("a.properties", "a=1\nb=C:\\users", ":2: \\u needs four"),
+        (
+            "a.properties",
+            "a=1\\\n 2\\\n 3\n# b\\\na=4",
+            ":5: a: duplicate key, first given on line 1",
+        ),
         ("a.properties", "a..b=1", ":1: the key 'a..b' needs a name"),
         ("a.yaml", "a:\n\tb: 1", ":2: YAML does not allow a tab"),
         ("a.yaml", "a: {hit: 0,8}", ":1: a.hit: a comma ends a value"),
@@ -117,9 +123,15 @@ def test_a_malformed_file_gets_its_line_and_cause(name, text, start):
     assert message.startswith(name + start)
 
 
-def test_a_file_that_cannot_be_opened():
+def test_a_file_that_cannot_be_opened_is_named_with_the_cause():
     assert refusal(read_text, "duel.yml") == "duel.yml: no such file. Did you mean 'duel.yaml'?"
     assert refusal(read_text, ".").startswith(".: cannot be read")
+
+
+@pytest.mark.timeout(30)  # Joining the lines one at a time would take many minutes.
+def test_a_property_may_continue_over_very_many_lines():
+    document = read_document(write("a.properties", "a = " + "x\\\n" * 200_000))
+    assert document.data == {"a": "x" * 200_000}
 
 
 def test_json_lines_count_items_past_numbers_and_strings():

@@ -1,3 +1,5 @@
+"""The published JSON Schemas of warrior and tournament files."""
+
 import json
 
 import pytest
@@ -35,7 +37,7 @@ def test_the_committed_schemas_are_current():
     ],
     ids=lambda value: getattr(value, "name", value),
 )
-def test_good_files_match(kind, path):
+def test_good_files_match_the_schema(kind, path):
     validator(kind).validate(read_document(path).data)
 
 
@@ -48,5 +50,5 @@ def test_a_resolved_tournament_matches():
     ("old", "new"),
     [("hit", "hitt"), ("0.8", "8"), ("0.8", "high"), ("100", "true"), ("offensive", "defence")],
 )
-def test_bad_files_do_not(old, new):
+def test_bad_files_do_not_match_the_schema(old, new):
     assert not validator("warrior").is_valid(read_document(edited("knight.yaml", old, new)).data)

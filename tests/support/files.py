@@ -1,3 +1,5 @@
+"""Helpers for tests that read, edit and write small input files."""
+
 from pathlib import Path
 
 import pytest
@@ -18,12 +20,13 @@ def write(name, text):
 
 
 def edited(name, old, new):
-    """Writes a sample into the current folder, with one change."""
+    """Write a sample into the current folder with one change, and return its name."""
     assert old in sample(name)
     return write(name, sample(name).replace(old, new, 1))
 
 
 def refusal(read, *arguments):
+    """The message of the InputError that `read(*arguments)` must raise."""
     with pytest.raises(InputError) as caught:
         read(*arguments)
     return str(caught.value)

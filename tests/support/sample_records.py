@@ -63,6 +63,7 @@ def make_setup(factions=("red", "blue")):
 
 
 def event(tick, kind, actor, *values, target=-1, verb=-1, cell=(codes.NOWHERE, codes.NOWHERE)):
+    """One event as a row, seen by both sides."""
     row = [tick, kind, actor, target, verb, *cell, 3, *values]
     return row + [0] * (codes.EVENT_WIDTH - len(row))
 
@@ -94,5 +95,5 @@ def make_replay(run="k3x9w2", series=0, number=0, factions=("red", "blue")):
 
 
 def plain(replay):
-    """In a form that == can compare."""
+    """A replay in a form that == can compare."""
     return vars(replay) | {"events": replay.events.tolist()}

@@ -1,4 +1,4 @@
-"""What the page says of each run."""
+"""The HTML page of one or more reports, section by section."""
 
 import base64
 import math
@@ -19,7 +19,7 @@ from vbattle_analysis.ratings import explain
 from vbattle_analysis.report import Curves, Report, learning_curves
 from vbattle_analysis.review.text import review_title
 from vbattle_analysis.scores import SamplingDesign, Score
-from vbattle_analysis.sections import PNG_SIGNATURE, Maker, Section, added_sections
+from vbattle_analysis.sections import PNG_SIGNATURE, Section, SectionMaker, added_sections
 from vbattle_schemas.interfaces import ResultsReader
 
 MOST_REPLAYS = 500
@@ -34,8 +34,13 @@ def write_page(
     reports: Sequence[Report],
     path: Path,
     bucket: int | None = None,
-    makers: Sequence[tuple[str, Maker]] = (),
+    makers: Sequence[tuple[str, SectionMaker]] = (),
 ) -> None:
+    """Write the reports as one HTML file.
+
+    `bucket` is the battles in each point of a curve, and `makers` add sections, each under a name
+    for errors.
+    """
     style = Element("style")
     style.text = files(__package__).joinpath("style.css").read_text(encoding="utf-8")
     head = tag(
@@ -53,7 +58,10 @@ def write_page(
 
 
 def _run(
-    source: ResultsReader, report: Report, bucket: int | None, makers: Sequence[tuple[str, Maker]]
+    source: ResultsReader,
+    report: Report,
+    bucket: int | None,
+    makers: Sequence[tuple[str, SectionMaker]],
 ) -> Iterator[Child]:
     run = report.run
     yield tag("h1", run.name)
@@ -122,12 +130,18 @@ def _standings(report: Report) -> Iterator[Child]:
 
 def _ratings(report: Report) -> Iterator[Child]:
     ratings, bars = report.ratings, rating_bars(report.ratings)
-    apart = any(rating.group for rating in ratings.values())
+    has_groups = any(rating.group for rating in ratings.values())
     rows: Rows = (
-        [name, f"{r.elo:+z.0f}", r.interval, *[f"{r.group}"] * apart, tag("td.wide", bars[name])]
+        [
+            name,
+            f"{r.elo:+z.0f}",
+            r.interval,
+            *[f"{r.group}"] * has_groups,
+            tag("td.wide", bars[name]),
+        ]
         for name, r in ratings.items()
     )
-    yield table(["Faction", "Elo", "95% interval", *["Group"] * apart, ""], rows)
+    yield table(["Faction", "Elo", "95% interval", *["Group"] * has_groups, ""], rows)
     yield note(*explain(ratings, report.anchor))
 
 

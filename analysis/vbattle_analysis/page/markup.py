@@ -10,7 +10,7 @@ Rows = Iterable[Sequence[Child]]
 
 
 def tag(name: str, /, *children: Child, **attributes: str) -> Element:
-    """`name` may end in classes, as in "p.note". An attribute's `_` stands for `-`."""
+    """An element. `name` may end in classes, as in "p.note", and `_` in an attribute is `-`."""
     name, *classes = name.split(".")
     element = Element(name, {k.replace("_", "-"): printable(v) for k, v in attributes.items()})
     if classes:
@@ -26,7 +26,7 @@ def tag(name: str, /, *children: Child, **attributes: str) -> Element:
 
 
 def table(headings: Sequence[Child], rows: Rows, kind: str = "plain") -> Element:
-    """Each row's first cell is its heading. A table wider than the page scrolls by itself."""
+    """A table whose rows each start with a heading. It scrolls if it is wider than the page."""
     head = tag("tr", *(tag("th", heading, scope="col") for heading in headings))
     body = (
         tag("tr", tag("th", first, scope="row"), *(_cell(cell) for cell in rest))

@@ -44,8 +44,8 @@ def _cell(phase: PhaseReview, *children: Child) -> Element:
 def _tasks(phase: PhaseReview, unit: int | str) -> Iterator[Element]:
     for task in phase.tasks:
         if task.unit == unit:
-            fate = tag(f"small.{task.outcome or 'open'}", words.task_fate(task, phase))
-            yield tag("div", words.task_words(task), fate)
+            status = tag(f"small.{task.outcome or 'open'}", words.task_status(task, phase))
+            yield tag("div", words.task_label(task), status)
 
 
 def _losses(side: SideReview) -> Element:
@@ -58,7 +58,7 @@ def _losses(side: SideReview) -> Element:
         [
             tag("span", unit.name, style=f"padding-left:{unit.depth}em"),
             meter(f"{unit.lost:,} of {unit.warriors:,}", unit.lost / (unit.warriors or 1)),
-            *(_toll(lost, most) for lost in unit.by_period),
+            *(_loss_cell(lost, most) for lost in unit.by_period),
         ]
         for unit in side.losses
     ]
@@ -66,6 +66,6 @@ def _losses(side: SideReview) -> Element:
     return table(["Losses", "Dead", *periods], [*rows, ["its enemies", *enemy]], "losses")
 
 
-def _toll(lost: int, most: int) -> Element:
+def _loss_cell(lost: int, most: int) -> Element:
     tint = f"background:rgb(var(--behind) / {0.45 * lost / most:.2f})"
     return tag("td", f"{lost:,}" if lost else "", style=tint)

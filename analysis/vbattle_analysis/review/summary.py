@@ -1,27 +1,29 @@
-"""The after-action review of one battle: each plan against what happened, and who fell when."""
+"""The after-action review of one battle: each plan against what happened, and who died when."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
-from vbattle_schemas import codes
+from vbattle_analysis.layout import round_step
+from vbattle_schemas import codes, columns
 from vbattle_schemas.battle_setup import Setup
-from vbattle_schemas.events import COLUMNS, describe
+from vbattle_schemas.events import describe
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.records import plans
-from vbattle_schemas.records.results import Replay
+from vbattle_schemas.records.results import Replay, side_result
 
-_TICK, _KIND, _ACTOR = (COLUMNS.index(name) for name in ("tick", "kind", "actor"))
 _MOST_SPANS = 8
+_RESULTS = {1: "win", 0: "draw", -1: "loss"}
 
 
 @dataclass(frozen=True)
 class TaskReview:
+    """One unit's task in one phase, and how it turned out."""
+
     unit: int | str
     name: str
-    """The unit's."""
+    """The unit's name."""
     verb: str
     place: str
     cells: list[Cell]
@@ -32,6 +34,8 @@ class TaskReview:
 
 @dataclass(frozen=True)
 class PhaseReview:
+    """One phase of a plan. Its ticks are None if it never started."""
+
     name: str
     signal: str
     started: int | None
@@ -41,11 +45,13 @@ class PhaseReview:
 
 @dataclass(frozen=True)
 class PlanReview:
+    """One plan as it was last reported, in force from tick `made` to `ended`."""
+
     commander: int
     name: str
-    """That of the commander's unit."""
+    """The name of the commander's unit."""
     number: int
-    """Among its commander's plans, from 1."""
+    """The plan's place among its commander's plans, from 1."""
     made: int
     ended: int
     cause: str
@@ -55,19 +61,19 @@ class PlanReview:
 
 @dataclass(frozen=True)
 class Period:
-    """Whoever fell after tick `started`, and by tick `ended`, fell in it."""
+    """A span of the battle for counting losses: after tick `started`, and up to `ended`."""
 
     started: int
     ended: int
     plan: int | None = None
     phase: int | None = None
-    """Its place in that plan, from 1."""
+    """The phase's place in that plan, from 1."""
     name: str = ""
 
 
 @dataclass(frozen=True)
 class Losses:
-    """Of one unit, with the units under it, or of a group that a commander made."""
+    """The losses of a unit and the units under it, or of a group that a commander made."""
 
     unit: int | str
     name: str
@@ -80,71 +86,81 @@ class Losses:
 
 @dataclass(frozen=True)
 class SideReview:
+    """One side's result, plans and losses."""
+
     faction: str
     result: str
     plans: list[PlanReview]
     periods: list[Period]
-    """The phases of its highest commander that told of a plan, or else equal spans of time."""
+    """The phases of the highest commander that reported a plan, or else equal spans of time."""
     losses: list[Losses]
     enemy_losses: list[int]
-    """In each of those periods."""
+    """The enemies that died in each of those periods."""
 
 
 @dataclass(frozen=True)
 class Review:
+    """The after-action review of one battle."""
+
     series: int
     number: int
     ticks: int
     sides: list[SideReview]
 
 
-class _Branch(NamedTuple):
+class _UnitRoster(NamedTuple):
+    """A unit or group, its depth in the chain of command, and the seats of all its warriors."""
+
     unit: int | str
     depth: int
     seats: list[int]
 
 
 def review(replay: Replay) -> Review:
+    """Review a battle from its events and its commanders' notes."""
     setup, events = replay.setup, replay.events
-    ticks = int(events[-1, _TICK])
+    ticks = int(events[-1, columns.TICK])
     end = describe(events[-1].tolist(), {})
-    entered = set(events[events[:, _KIND] == codes.ENTER, _ACTOR].tolist())
-    deaths = events[events[:, _KIND] == codes.DEATH]
-    fell = dict(zip(deaths[:, _ACTOR].tolist(), deaths[:, _TICK].tolist(), strict=True))
-    told = _plans_by_commander(replay, ticks)
+    entered = set(events[events[:, columns.KIND] == codes.ENTER, columns.ACTOR].tolist())
+    deaths = events[events[:, columns.KIND] == codes.DEATH]
+    died_at = dict(deaths[:, [columns.ACTOR, columns.TICK]].tolist())
+    plans_of = _plans_by_commander(replay, ticks)
 
-    def toll(seats: list[int], periods: list[Period]) -> list[int]:
-        times = [fell[seat] for seat in seats if seat in fell]
+    def by_period(seats: list[int], periods: list[Period]) -> list[int]:
+        times = [died_at[seat] for seat in seats if seat in died_at]
         return [sum(one.started < time <= one.ended for time in times) for one in periods]
 
     sides = []
     for index, side in enumerate(setup.sides):
-        branches = _branches(setup, side.unit)
-        ranks = [branch.unit for branch in sorted(branches, key=lambda branch: branch.depth)]
-        authors = [told[actor] for actor in ranks + branches[0].seats if actor in told]
-        periods = _phase_periods(authors[0]) if authors else _equal_periods(ticks)
-        own = [plan for author in authors for plan in author]
-        branches += _groups(own, set(branches[0].seats))
+        rosters = _rosters(setup, side.unit)
+        ranks = [roster.unit for roster in sorted(rosters, key=lambda roster: roster.depth)]
+        ranked_plans = [plans_of[actor] for actor in ranks + rosters[0].seats if actor in plans_of]
+        periods = _phase_periods(ranked_plans[0]) if ranked_plans else _equal_periods(ticks)
+        own = [plan for each in ranked_plans for plan in each]
+        rosters += _groups(own, set(rosters[0].seats))
         losses = [
             Losses(
                 unit,
                 _name(setup, unit),
                 depth,
                 warriors=len(entered.intersection(seats)),
-                lost=len(fell.keys() & seats),
-                by_period=toll(seats, periods),
+                lost=len(died_at.keys() & seats),
+                by_period=by_period(seats, periods),
             )
-            for unit, depth, seats in branches
+            for unit, depth, seats in rosters
         ]
-        enemies = [seat for seat in fell if setup.sides[setup.seats[seat].side].team != side.team]
-        won, lost = (end.get(key, 0) >> index & 1 for key in ("winners", "losers"))
-        result = "win" if won else "loss" if lost else "draw"
-        sides.append(SideReview(side.faction, result, own, periods, losses, toll(enemies, periods)))
+        enemies = [
+            seat for seat in died_at if setup.sides[setup.seats[seat].side].team != side.team
+        ]
+        result = _RESULTS[side_result(end.get("winners", 0), end.get("losers", 0), index)]
+        sides.append(
+            SideReview(side.faction, result, own, periods, losses, by_period(enemies, periods))
+        )
     return Review(replay.series, replay.number, ticks, sides)
 
 
 def _plans_by_commander(replay: Replay, ticks: int) -> dict[int | str, list[PlanReview]]:
-    """Each plan as it was last told. Its ticks are a mind's word, so they are kept in bounds."""
+    """Each plan as it was last reported. A mind wrote its ticks, so they are clamped."""
     latest: defaultdict[int, dict[int, plans.Plan]] = defaultdict(dict)
     for note in replay.notes:
         if note.plan:
@@ -173,14 +189,14 @@ def _phases(setup: Setup, plan: plans.Plan, made: int, ended: int) -> list[Phase
         for index, phase in enumerate(plan.phases)
         if phase.started is not None
     )
-    began = {index: start for start, index in starts}
-    gave_way = {index: start for (_, index), (start, _) in pairwise([*starts, (ended, 0)])}
+    started_at = {index: start for start, index in starts}
+    ended_at = {index: start for (_, index), (start, _) in pairwise([*starts, (ended, 0)])}
     return [
         PhaseReview(
             phase.name,
             phase.signal,
-            began.get(index),
-            gave_way.get(index),
+            started_at.get(index),
+            ended_at.get(index),
             [TaskReview(name=_name(setup, task.unit), **dict(task)) for task in phase.tasks],
         )
         for index, phase in enumerate(plan.phases)
@@ -188,7 +204,7 @@ def _phases(setup: Setup, plan: plans.Plan, made: int, ended: int) -> list[Phase
 
 
 def _phase_periods(own: list[PlanReview]) -> list[Period]:
-    """They cover the whole battle, so that every loss is in one."""
+    """A period for each phase and each gap, so that every loss falls in one."""
     periods = [Period(0, own[0].made, name="no plan")]
     for plan in own:
         phases = [
@@ -204,33 +220,34 @@ def _phase_periods(own: list[PlanReview]) -> list[Period]:
 
 
 def _equal_periods(ticks: int) -> list[Period]:
-    sizes: Iterator[int] = (digit * 10**power for power in count() for digit in (1, 2, 5))
-    size = next(size for size in sizes if size * _MOST_SPANS >= ticks)
+    size = round_step(ticks / _MOST_SPANS)
     return [Period(start, min(start + size, ticks)) for start in range(0, ticks, size)]
 
 
-def _branches(setup: Setup, top: int) -> list[_Branch]:
+def _rosters(setup: Setup, top: int) -> list[_UnitRoster]:
     """A unit, and then each one under it, as in a table of contents."""
-    below, members = defaultdict(list), defaultdict(list)
+    children, members = defaultdict(list), defaultdict(list)
     for actor, unit in enumerate(setup.units, len(setup.seats)):
-        below[unit.parent].append(actor)
+        children[unit.parent].append(actor)
     for actor, seat in enumerate(setup.seats):
         members[seat.unit].append(actor)
 
-    def grow(unit: int, depth: int) -> list[_Branch]:
-        trees = [grow(child, depth + 1) for child in below[unit]]
+    def subtree(unit: int, depth: int) -> list[_UnitRoster]:
+        trees = [subtree(child, depth + 1) for child in children[unit]]
         seats = members[unit] + [seat for tree in trees for seat in tree[0].seats]
-        return [_Branch(unit, depth, seats), *(branch for tree in trees for branch in tree)]
+        return [_UnitRoster(unit, depth, seats), *(roster for tree in trees for roster in tree)]
 
-    return grow(top, 0)
+    return subtree(top, 0)
 
 
-def _groups(own: list[PlanReview], seats: set[int]) -> list[_Branch]:
-    """A warrior counts in the last group that it was put in."""
+def _groups(own: list[PlanReview], seats: set[int]) -> list[_UnitRoster]:
+    """The groups that the plans made. A warrior counts in the last one that it was put in."""
     groups = [group for plan in own for group in plan.groups.items()]
-    homes = {seat: name for name, members in groups for seat in members if seat in seats}
-    names = [name for name in dict(groups) if name in homes.values()]
-    return [_Branch(name, 1, [seat for seat in homes if homes[seat] == name]) for name in names]
+    latest = {seat: name for name, members in groups for seat in members if seat in seats}
+    names = [name for name in dict(groups) if name in latest.values()]
+    return [
+        _UnitRoster(name, 1, [seat for seat in latest if latest[seat] == name]) for name in names
+    ]
 
 
 def _name(setup: Setup, actor: int | str) -> str:

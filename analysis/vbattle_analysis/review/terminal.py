@@ -1,22 +1,22 @@
 """The after-action review, in a terminal."""
 
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterator
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from vbattle_analysis.layout import even_parts
 from vbattle_analysis.review import text as words
 from vbattle_analysis.review.summary import PhaseReview, PlanReview, Review, SideReview
 from vbattle_schemas.reading import printable
 
-_Column = TypeVar("_Column")
-_FATES = {"done": "green", "failed": "bold red", None: "dim"}
+_OUTCOME_STYLES = {"done": "green", "failed": "bold red", None: "dim"}
 
 
 def print_review(review: Review, console: Console) -> None:
+    """Print each side's plans and losses, in tables that fit the console's width."""
     console.print(_lines(("", ""), (words.review_title(review), "bold")))
     for side in review.sides:
         console.print(_lines(("", ""), (words.side_title(side, review.ticks), "bold underline")))
@@ -30,7 +30,7 @@ def print_review(review: Review, console: Console) -> None:
 
 def _matrices(plan: PlanReview, width: int) -> Iterator[Table]:
     names = words.units_of(plan)
-    for units in _in_parts(list(names), (width - 22) // 11):
+    for units in even_parts(list(names), (width - 22) // 11):
         table = _table("Phase and signal")
         for unit in units:
             table.add_column(_lines((names[unit], "")), overflow="fold")
@@ -49,15 +49,15 @@ def _tasks(phase: PhaseReview, unit: int | str) -> Text:
     lines = []
     for task in phase.tasks:
         if task.unit == unit:
-            lines += [(words.task_words(task), "")]
-            lines += [(words.task_fate(task, phase), _FATES[task.outcome])]
+            lines += [(words.task_label(task), "")]
+            lines += [(words.task_status(task, phase), _OUTCOME_STYLES[task.outcome])]
     return _lines(*(line for line in lines if line[0]))
 
 
 def _losses(side: SideReview, width: int) -> Iterator[Table]:
     cell = max([4, *(len(f"{period.ended}") for period in side.periods)]) + 2
     has_phases = any(period.plan for period in side.periods)
-    for part in _in_parts(range(len(side.periods)), (width - 36) // cell):
+    for part in even_parts(range(len(side.periods)), (width - 36) // cell):
         table = _table("Losses in phase\nup to tick" if has_phases else "Losses up to tick")
         table.add_column("Dead", justify="right", no_wrap=True)
         for period in (side.periods[index] for index in part):
@@ -65,22 +65,15 @@ def _losses(side: SideReview, width: int) -> Iterator[Table]:
             table.add_column(f"{number * has_phases}{period.ended}", justify="right", no_wrap=True)
         for unit in side.losses:
             name = _lines(("  " * unit.depth + unit.name, ""))
-            tolls = (_toll(unit.by_period[index]) for index in part)
-            table.add_row(name, f"{unit.lost:,} of {unit.warriors:,}", *tolls)
-        tolls = (_toll(side.enemy_losses[index]) for index in part)
-        table.add_row("its enemies", f"{sum(side.enemy_losses):,}", *tolls, style="dim")
+            cells = (_loss_cell(unit.by_period[index]) for index in part)
+            table.add_row(name, f"{unit.lost:,} of {unit.warriors:,}", *cells)
+        cells = (_loss_cell(side.enemy_losses[index]) for index in part)
+        table.add_row("its enemies", f"{sum(side.enemy_losses):,}", *cells, style="dim")
         yield table
 
 
-def _toll(lost: int) -> str:
+def _loss_cell(lost: int) -> str:
     return f"{lost:,}" if lost else "·"
-
-
-def _in_parts(columns: Sequence[_Column], most: int) -> list[Sequence[_Column]]:
-    """Cut evenly, for as many tables as it takes to fit the terminal."""
-    parts = max(1, -(-len(columns) // max(1, most)))
-    step = max(1, -(-len(columns) // parts))
-    return [columns[first : first + step] for first in range(0, len(columns) or 1, step)]
 
 
 def _table(corner: str) -> Table:

@@ -31,7 +31,7 @@ def plan_title(plan: PlanReview, side: SideReview) -> str:
 
 
 def units_of(plan: PlanReview) -> dict[int | str, str]:
-    """The name of each unit that has a task in it, with the groups last."""
+    """The name of each unit that has a task in the plan, with the groups last."""
     tasks = [task for phase in plan.phases for task in phase.tasks]
     tasks.sort(key=lambda task: task.unit if isinstance(task.unit, int) else inf)
     return {task.unit: task.name for task in tasks}
@@ -41,16 +41,16 @@ def phase_times(phase: PhaseReview) -> str:
     return "never started" if phase.started is None else f"ticks {phase.started}–{phase.ended}"
 
 
-def task_words(task: TaskReview) -> str:
+def task_label(task: TaskReview) -> str:
     return f"{task.verb}: {task.place}" if task.place else task.verb
 
 
-def task_fate(task: TaskReview, phase: PhaseReview) -> str:
+def task_status(task: TaskReview, phase: PhaseReview) -> str:
     if task.outcome:
         return task.outcome if task.ended is None else f"{task.outcome} at {task.ended}"
     return "" if phase.started is None else "unfinished"
 
 
 def period_number(period: Period) -> str:
-    """Such as 2.1, for the second plan's first phase."""
+    """A period's label, such as 2.1 for the second plan's first phase."""
     return ".".join(str(number) for number in (period.plan, period.phase) if number)

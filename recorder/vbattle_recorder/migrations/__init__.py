@@ -1,6 +1,6 @@
-"""Brings a database up to the tables in `vbattle_recorder.tables`.
+"""The migrations that bring a database up to the tables in `vbattle_recorder.tables`.
 
-To change them, add a module to versions/ and make it the last of REVISIONS.
+To change the tables, add a module to versions/ and make it the last of REVISIONS.
 """
 
 from pathlib import Path
@@ -14,12 +14,14 @@ VERSION_TABLE = "vbattle_version"
 
 
 def revision_of(connection: Connection) -> str | None:
+    """The database's revision, or None if it has no tables of ours."""
     if not inspect(connection).has_table(VERSION_TABLE):
         return None
     return connection.scalar(select(column("version_num")).select_from(table(VERSION_TABLE)))
 
 
 def upgrade(connection: Connection) -> None:
+    """Apply every migration that the database lacks."""
     from alembic import command
     from alembic.config import Config
 

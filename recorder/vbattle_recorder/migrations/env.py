@@ -1,4 +1,4 @@
-"""Alembic runs this, with the connection that `upgrade` gave it."""
+"""The script that Alembic runs, with the connection that `upgrade` gave it."""
 
 from alembic import context
 

@@ -1,4 +1,4 @@
-"""Who fights on one side: warriors, units, their minds, and what they fight for."""
+"""The models of one side's army: its warriors and units, their minds, and its objective."""
 
 import re
 from pathlib import PurePath
@@ -34,12 +34,12 @@ _IMAGE = re.compile(r"(?!.*(\.\.|//))[A-Za-z0-9][A-Za-z0-9_.:/@-]{0,400}")
 
 
 def without_passwords(text: str) -> str:
-    """With the password of each URL in it hidden."""
+    """The text with the password of each URL in it hidden."""
     return re.sub(r"(://[^\s:/@]*):[^\s/]*@", r"\1:***@", text)
 
 
 def _fetch_warrior(value: Any, info: ValidationInfo) -> Any:
-    """A path or a bundled name is read by whoever is reading the file that names it."""
+    """Load a path or a bundled name, with the loader in the validation context."""
     if isinstance(value, str | PurePath) and info.context:
         return info.context["warrior"](str(value))
     return value
@@ -51,17 +51,18 @@ WarriorRef = Annotated[
 
 
 class Limits(Model):
-    """The most that a mind's container may use."""
+    """The resources that a mind's container may use."""
 
     cpus: Annotated[float, Field(ge=0.01, le=1024), REAL] = 1
+    """Processor cores, which may be a fraction."""
     megabytes: Annotated[int, Field(ge=16, le=1 << 24), WHOLE] = 512
-    """Of memory, with the files that it writes, and no swap."""
+    """Memory, including the files that the mind writes. There is no swap."""
     processes: Annotated[int, Field(ge=1, le=1 << 20), WHOLE] = 128
-    """Each thread counts as one."""
+    """Processes and threads, counted together."""
 
 
 class MindSpec(Model):
-    """Which mind to use. Any key not listed here is one of the mind's own options."""
+    """The choice of a mind. Any key not listed here is one of the mind's own options."""
 
     model_config = ConfigDict(extra="allow")
     __pydantic_extra__: dict[str, JsonValue]
@@ -69,34 +70,36 @@ class MindSpec(Model):
     use: str | None = None
     """A built-in or registered mind, or a Python class as `file.py:Class`."""
     remote: Name | None = None
-    """Whoever is connected to the broker under this name."""
+    """The name under which a mind is connected to the broker."""
     command: str | list[str] | None = None
     """A program that speaks STOMP, started and stopped for you. It is not sandboxed."""
     image: str | None = None
-    """The same in a container, which has limits and can reach nothing but the broker."""
+    """A container image of such a program, which has limits and can reach only the broker."""
     limits: Limits | None = None
-    """For an image."""
+    """The resources that the container of an `image` may use."""
     load: str | None = None
     """A file of learned parameters that each series starts from."""
     save: str | None = None
     """A file to write the learned parameters to, after the last series."""
     memory: Name | None = None
-    """The name that its memory is kept under. By default, its faction's and its own."""
+    """The name under which the mind's memory is kept. By default, the faction's and the mind's."""
     reaction: Pause = 0
-    """How many ticks after it is asked each of its orders takes effect."""
+    """The ticks between asking the mind for an order and the order taking effect."""
 
     @property
     def options(self) -> dict[str, JsonValue]:
+        """The keys that are passed to the mind itself."""
         return dict(self.__pydantic_extra__)
 
     @property
     def label(self) -> str:
+        """The mind's name for people to read, without any password."""
         command = " ".join(self.command) if isinstance(self.command, list) else self.command
         return self.use or self.remote or self.image or without_passwords(command or "")
 
     @model_validator(mode="before")
     @classmethod
-    def _settle_options(cls, data: Any) -> Any:
+    def _convert_options(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
         return {
@@ -131,41 +134,48 @@ class Reward(Model):
     loss: Weight = -1
     draw: Weight = 0
     damage_dealt: Weight = 0
-    """Per HP that it takes from an enemy."""
+    """Per HP that the warrior takes from an enemy."""
     damage_taken: Weight = 0
+    """Per HP that the warrior loses."""
     healing: Weight = 0
-    """Per HP that it gives back."""
+    """Per HP that the warrior gives back."""
     kill: Weight = 0
     death: Weight = 0
     alive: Weight = 0
-    """Per tick that it lives."""
+    """Per tick that the warrior lives."""
     ally_death: Weight = 0
-    """Per other warrior of its faction that dies."""
+    """Per other warrior of the faction that dies."""
     leader_alive: Weight = 0
-    """Per tick that its faction's leader lives."""
+    """Per tick that the faction's leader lives."""
     leader_damage: Weight = 0
     """Per HP that the leader loses."""
     leader_death: Weight = 0
     holding: Weight = 0
-    """Per tick that its faction holds the place of its objective."""
+    """Per tick that the faction holds the place of its objective."""
 
 
 class Group(Model):
     """Some warriors of one kind, or drawn from one pool."""
 
     warrior: WarriorRef | None = None
+    """A path, a bundled name, or a warrior written in place."""
     pool: Annotated[list[WarriorRef], one_or_more(WarriorRef)] = []
-    """Each warrior of the group is drawn anew from these for every battle."""
+    """Instead of `warrior`: each of the group is drawn anew from these for every battle."""
     count: Headcount = 1
     name: Name | None = None
+    """By default, the warrior's name."""
     leader: bool = False
+    """Whether this warrior is the faction's leader. `count` must be 1."""
     at: WrittenCell | None = None
-    """The cell where it starts, instead of the side's zone."""
+    """The [column, row] where the warrior starts, instead of the side's zone."""
     mind: MindRef | None = None
+    """By default, the faction's mind."""
     reward: Reward | None = None
+    """By default, the faction's reward."""
 
     @property
     def candidates(self) -> list[Warrior]:
+        """The kinds of warrior that a member of the group may be."""
         return [self.warrior] if self.warrior else self.pool
 
     @model_validator(mode="after")
@@ -202,18 +212,19 @@ class Unit(Model):
     warriors: Groups = []
     units: list["Unit"] = []
     commander: MindRef | None = None
-    """By default, the mind that commands the unit above."""
+    """The mind that commands the unit. By default, the one that commands the unit above."""
     zone: Name | None = None
-    """Where it deploys, instead of with the unit above."""
+    """The place where the unit deploys. By default, with the unit above."""
 
 
 class Objective(Model):
-    """How a side wins, besides being the last one standing."""
+    """The way in which a side wins, besides being the last one standing."""
 
     kind: Annotated[
         Literal["kill", "hold", "reach", "defend", "escort", "protect", "survive"], KEYWORD
     ] = "kill"
     place: Name | None = None
+    """The place on the map to hold, reach, defend or escort the leader to."""
     ticks: Tick | None = None
     """For hold, how long without a break; for defend, protect and survive, until when."""
     count: Headcount = 1
@@ -244,32 +255,34 @@ class Reinforcements(Model):
         list[WarriorRef], Field(min_length=1, max_length=100), one_or_more(WarriorRef)
     ]
     points: Points = 0
-    """What the faction starts with."""
+    """The points that the faction starts with."""
     income: Points = 0
     """Points gained on each tick that is a multiple of `every`."""
     every: Duration = 10
     limit: Headcount = 20
-    """The most that it can buy in one battle."""
+    """The most warriors that the faction can buy in one battle."""
 
 
 class Side(Model):
-    """An army and its orders, without the minds."""
+    """An army and its objective, without the minds."""
 
     warriors: Groups = []
+    """Warriors and groups. A warrior is a path, a bundled name, or written in place."""
     units: list[Unit] = []
     zone: Name | None = None
-    """The place where it deploys. By default, the map's start for its side."""
+    """The place where the army deploys. By default, the map's start for its side."""
     alliance: Name | None = None
     """Factions that give the same name share their sight and their victory."""
     objective: ObjectiveRef | None = None
+    """By default, the tournament's objective."""
     reinforcements: Reinforcements | None = None
     reward: Reward | None = None
 
 
 class Faction(Side):
-    """An entrant. What it leaves out is taken from the side that it plays."""
+    """A competitor: an army and its minds. What it leaves out comes from the side it plays."""
 
     mind: MindRef = MindSpec(use="random")
-    """Picks the actions of each warrior that has no mind of its own."""
+    """The mind that picks the actions of each warrior that has none of its own."""
     commander: MindRef | None = None
-    """Gives orders to the faction and its units, and buys reinforcements."""
+    """The mind that gives orders to the faction and its units, and buys reinforcements."""

@@ -1,4 +1,4 @@
-"""Changes that a scenario makes to its map during a battle."""
+"""The model of the scripted changes that a scenario makes to its map during a battle."""
 
 from typing import Annotated, Self
 
@@ -18,21 +18,22 @@ from vbattle_schemas.files.army import WrittenCell
 
 
 class Change(Model):
-    """Turns some cells into a terrain, once, on a tick or when a side comes near them."""
+    """A change of some cells' terrain, made once: on a tick, or when a side comes near."""
 
     terrain: Name
+    """The terrain that the cells become."""
     place: Names = []
-    """With `side`, only the first of these places that it comes near is changed."""
+    """The places to change. With `side`, only the first that the side comes near."""
     cells: list[WrittenCell] = []
-    """Instead of a place."""
+    """The cells to change, instead of a place."""
     tick: Annotated[int, Field(ge=1, le=MAX_TICKS), WHOLE] = 1
-    """It comes no sooner."""
+    """The first tick on which the change can happen."""
     side: Annotated[int, Field(ge=1, le=MAX_SIDES), WHOLE] | None = None
-    """Whose warriors set it off, counting from 1."""
+    """The side whose warriors trigger the change, counting from 1."""
     count: Headcount = 1
-    """How many of them it takes."""
+    """How many of that side's warriors must be near."""
     within: Distance = 1
-    """How many cells from it they must be."""
+    """How near they must be, in cells."""
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:

@@ -1,4 +1,4 @@
-"""What a run says of itself when it is a contest's ladder or graded round. All of it is public.
+"""The public record that a run carries when it is a contest's ladder or graded round.
 
 Such a run has a faction for each entrant's login, and a series for each pairing. Its `seed` is 0:
 each pairing has its own, which is stored with its replays once it is over.
@@ -15,14 +15,16 @@ class Submission(BaseModel):
 
     name: str
     sha256: str | None = None
-    """Of its files, unless they could not be read."""
+    """The hash of the submission's files, unless they could not be read."""
     image: str | None = None
-    """The id of the image that it named, which the hash does not cover."""
+    """The id of the image that the submission named, which the hash does not cover."""
     skipped: bool = False
-    """Why is in its log, which is for its owner alone."""
+    """Whether it did not play. The reason is in its log, which only its owner may read."""
 
 
 class Round(BaseModel):
+    """The state of a contest's ladder or graded round."""
+
     kind: Literal["ladder", "graded"]
 
     departures: dict[str, int] = {}
@@ -34,8 +36,9 @@ class Round(BaseModel):
     commitment: str | None = None
     """In a graded round, the SHA-256 of `secret`, known from the start."""
     secret: str | None = None
-    """What every pairing's seed derives from, once a graded round is over."""
+    """The source of every pairing's seed, published once a graded round is over."""
 
 
 def commitment_to(secret: str) -> str:
+    """The hash that is published before a graded round, to prove its secret afterwards."""
     return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,4 +1,4 @@
-"""The two files that `vbattle evolve` writes."""
+"""The models of the two files that `vbattle evolve` writes."""
 
 from typing import Annotated, Any, Literal
 
@@ -15,15 +15,15 @@ class Champion(Model):
     format: Literal["vbattle-champion"]
     version: Annotated[Literal[1], WHOLE]
     mind: str = ""
-    """What it was evolved from. This is for people to read."""
+    """The mind that was evolved, for people to read."""
     options: dict[str, JsonValue] = {}
-    """Those that a tournament gives come before these."""
+    """The mind's options. Those that a tournament gives take precedence."""
     genome: Any = None
-    """For the mind's `load`."""
+    """The value that is passed to the mind's `load`."""
 
 
 class Generation(Model):
-    """How one generation did."""
+    """The fitness of one generation, and the trials that measured it."""
 
     best: float
     mean: float
@@ -31,23 +31,23 @@ class Generation(Model):
     fast_mean: float | None = None
     """In anytime learning, the mean on the fast scenario, uncorrected."""
     trials: Annotated[int, Field(ge=0)]
-    """On the true scenario."""
+    """The trials on the true scenario."""
     fast_trials: Annotated[int, Field(ge=0)] = 0
 
 
 class EvolutionCheckpoint(Model):
-    """All that is needed to go on with an evolution."""
+    """All that is needed to resume an evolution."""
 
     format: Literal["vbattle-evolution"]
     version: Annotated[Literal[1], WHOLE]
     seed: Annotated[int, Field(ge=0, lt=2**63)]
     terms: dict[str, JsonValue]
-    """What must not change if it is resumed."""
+    """The settings that must not change when the evolution is resumed."""
     history: list[Generation] = []
     breeder: Any = None
     """What the breeder saved."""
     biases: list[float] = []
-    """Of the last generation."""
+    """In anytime learning, the bias of each individual of the last generation."""
     leaders: list[Any] = []
     """The genomes that did best in the last generation."""
     proven: list[tuple[float, Any]] = []

@@ -1,4 +1,4 @@
-"""A map, as the engine, the minds and the viewer receive it, whatever it was made from."""
+"""The model of a map, as the engine, minds and viewer receive it, whatever its source."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -22,6 +22,7 @@ AXIAL_STEPS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 
 
 def to_axial(stagger: Stagger, cell: Cell) -> Cell:
+    """The axial (q, r) of a cell, in which every cell's neighbours are the same steps away."""
     column, row = cell
     shift = 1 if stagger.startswith("even") else 0
     if stagger.endswith("r"):
@@ -30,6 +31,7 @@ def to_axial(stagger: Stagger, cell: Cell) -> Cell:
 
 
 def from_axial(stagger: Stagger, axial: Cell) -> Cell:
+    """The cell at an axial (q, r)."""
     q, r = axial
     shift = 1 if stagger.startswith("even") else 0
     if stagger.endswith("r"):
@@ -46,24 +48,27 @@ class Hazard(Model):
 
 
 class Terrain(ReadOnlyModel):
+    """A kind of ground, and its effects on movement, sight and combat."""
+
     mobility: Annotated[float, Field(ge=0.01, le=100)] = 1
-    """Multiplies the time that a move into the cell takes."""
+    """The factor on the time that a move into the cell takes."""
     penalty: Share = 0
     """The share taken off the hit and block chances of a warrior standing here."""
     cover: Share = 0
     """The share taken off the hit chance of attacks on a warrior standing here."""
     exhaustion: Factor = 1
-    """Multiplies the EP cost of actions made here, and of moves into the cell."""
+    """The factor on the EP cost of actions made here, and of moves into the cell."""
     height: Annotated[int, Field(ge=-20, le=20)] = 0
+    """The level of the ground. An attack from above is likelier to hit."""
     blocks_movement: bool = False
     blocks_sight: bool = False
     only: list[Name] = []
     """If given, only warriors with one of these names, tags or factions may enter."""
     hazard: Hazard | None = None
     opens_to: Name | None = None
-    """The terrain that it becomes when opened. This makes it a door."""
+    """The terrain that the cell becomes when opened. This makes it a door."""
     breaches_to: Name | None = None
-    """The terrain that it becomes when breached."""
+    """The terrain that the cell becomes when breached."""
 
 
 class HexMap(ReadOnlyModel):
@@ -71,6 +76,7 @@ class HexMap(ReadOnlyModel):
 
     name: str = "map"
     stagger: Stagger = "odd-r"
+    """Which rows (r, pointy tops) or columns (q, flat tops) are shifted by half a cell."""
     origin: Cell = (0, 0)
     """The cell of rows[0][0]."""
     terrains: Annotated[dict[Name, Terrain], Field(max_length=MAX_TERRAINS)]
@@ -97,6 +103,7 @@ class HexMap(ReadOnlyModel):
         return ReadOnlyDict(cells)
 
     def terrain(self, cell: Cell) -> Terrain:
+        """The terrain of a cell. Raises KeyError if the cell is off the map."""
         return self.terrains[self.cells[cell]]
 
     def neighbours(self, cell: Cell) -> list[Cell]:
@@ -117,7 +124,7 @@ class HexMap(ReadOnlyModel):
         return copy
 
     @model_validator(mode="after")
-    def _rows_are_sound(self) -> Self:
+    def _rows_are_valid(self) -> Self:
         width, height = max(map(len, self.rows), default=0), len(self.rows)
         if max(width, height) > MAX_MAP_SIDE:
             raise ValueError(

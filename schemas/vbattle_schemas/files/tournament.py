@@ -1,4 +1,4 @@
-"""A tournament file: who meets whom, where, and under which minds."""
+"""The model of a tournament file: who meets whom, where, and under which minds."""
 
 from typing import Annotated, Any, Literal, Self
 
@@ -14,7 +14,7 @@ Seconds = Annotated[float, Field(ge=0, le=1e6), REAL]
 
 
 def _fetch_map(value: Any, info: ValidationInfo) -> Any:
-    """Any form of map is made a HexMap by whoever is reading the file that names it."""
+    """Load any form of map, with the loader in the validation context."""
     value = coercion.none_by_name(value)
     return info.context["map"](value) if info.context and value is not None else value
 
@@ -36,17 +36,18 @@ Replays = Annotated[
 
 
 class StopAction(Model):
-    """Stops the battle when this warrior completes this action."""
+    """An action that ends the battle when a given warrior completes it."""
 
     warrior: Name
     action: Name
     faction: Name | None = None
+    """The warrior's faction. By default, any."""
     wins: bool = False
-    """Whether its faction then wins. Otherwise the battle is a draw."""
+    """Whether the warrior's faction then wins. Otherwise the battle is a draw."""
 
 
 class Stop(Model):
-    """When a battle ends, besides when one alliance is left or an objective is met."""
+    """The conditions that end a battle, besides one alliance being left or an objective met."""
 
     ticks: Tick = 1000
     """The last tick that is played."""
@@ -54,17 +55,18 @@ class Stop(Model):
     """A wall-clock limit on each battle."""
     action: StopAction | None = None
     first_defeat: bool = False
-    """Stop as soon as any side is defeated."""
+    """Whether to stop as soon as any side is defeated."""
 
 
 class Timing(Model):
-    """How long a remote mind may think, in seconds."""
+    """The limits on a remote mind's thinking time, in seconds."""
 
     turn: Seconds = 1
+    """The budget of each turn."""
     request: Seconds = 0.01
-    """Added to a turn's budget for each request in it."""
+    """The time added to a turn's budget for each request in the turn."""
     bank: Seconds = 10
-    """Drawn on when a turn runs over its budget."""
+    """The reserve that is drawn on when a turn runs over its budget."""
     misses: Annotated[int, Field(ge=1), WHOLE] = 3
     """A mind that misses this many turns in a row counts as absent."""
     grace: Seconds = 10
@@ -74,22 +76,23 @@ class Timing(Model):
 
 
 class Tournament(Model):
-    """Who meets whom, where, and under which minds."""
+    """A tournament: who meets whom, where, and under which minds."""
 
     name: Name = "tournament"
+    """The name that runs are stored under. By default, the file's stem."""
     description: Annotated[str, BeforeValidator(lambda value: coercion.text(value or ""))] = ""
     seed: Annotated[int, Field(ge=0, lt=2**63), WHOLE] | None = None
-    """Drawn at random, and recorded, if left out."""
+    """The seed of all randomness. If left out, one is drawn and recorded."""
     battles: Annotated[int, Field(ge=1, le=2_000_000_000), WHOLE] = 1
-    """In each series, counting every round. By default, one match."""
+    """How many battles each series has, counting every round. By default, one match."""
     series: Annotated[int, Field(ge=1, le=100_000), WHOLE] = 1
-    """Each series starts with fresh minds."""
+    """How many times the battles are played. Each series starts with fresh minds."""
     lanes: Annotated[int, Field(ge=1, le=65_536), WHOLE] = 1
     """How many battles are in flight at once."""
     pairing: Annotated[Literal["all", "round_robin", "random"], KEYWORD] = "all"
-    """Every faction in each battle, each pair in turn, or a pair drawn for each battle."""
+    """Who meets in a battle: all factions, each pair in turn, or a pair drawn at random."""
     swap_sides: bool = False
-    """Fight each meeting once from each side, on the same dice."""
+    """Whether each meeting is fought once from each side, on the same seed."""
     rounds: Annotated[int, Field(ge=1, le=1000), WHOLE] = 1
     """How many battles make a match, scored by each side's share of the damage in each."""
     stop: Stop = Stop()
@@ -106,16 +109,19 @@ class Tournament(Model):
         HexMap | None,
         BeforeValidator(_fetch_map, json_schema_input_type=str | dict[str, Any] | None),
     ] = None
+    """A path, a bundled name, or a map written or generated in place."""
     changes: Changes = []
-    """What happens to the map during each battle."""
+    """Scripted changes to the map during each battle."""
     fog: bool = False
+    """Whether each faction knows only what its warriors and allies perceive."""
     sight: Annotated[int, Field(ge=1, le=MAX_RANGE), WHOLE] = 8
     """How far a warrior sees, in cells."""
     objective: ObjectiveRef | None = None
-    """For each side that has none of its own."""
+    """The objective of each side that has none of its own."""
     sides: Annotated[list[Side], Field(max_length=MAX_SIDES)] = []
     """Armies that belong to the scenario, for the factions of each battle to take in order."""
     factions: Annotated[dict[Name, Faction], Field(min_length=2, max_length=1000)]
+    """The competitors, by name."""
     replays: Replays = None
     """How many battles keep their events. By default all of a small run, a sample of a large."""
     time: Annotated[
@@ -124,7 +130,7 @@ class Tournament(Model):
             coercion.none_by_name, json_schema_input_type=Timing | Literal["none", "off"] | None
         ),
     ] = Timing()
-    """`none` lets remote minds think for as long as they like."""
+    """Limits on remote minds' thinking time. `none` lifts them."""
 
     @property
     def sides_per_battle(self) -> int:

@@ -1,4 +1,4 @@
-"""A warrior file: what a combatant can do, and nothing about who controls it."""
+"""The model of a warrior file: what a combatant can do, and nothing about who controls it."""
 
 import re
 from typing import Annotated, Any, Literal, Self
@@ -34,13 +34,13 @@ KIND_SPELLINGS = {
 
 
 def _as_ends(value: Any) -> Any:
-    """`2-7` and `2, 7` are pairs."""
+    """Split text such as `2-7` or `2, 7` into a pair."""
     ends = re.split(r"(?<=\d)\s*(?:[-–,]|\.\.)\s*", value) if isinstance(value, str) else []
     return ends if len(ends) > 1 else value
 
 
 def as_range(value: Any) -> Any:
-    """One number is the greatest distance."""
+    """A range as (least, greatest). A single number is the greatest distance."""
     value = _as_ends(value)
     if isinstance(value, list | tuple | dict):
         return value
@@ -58,40 +58,52 @@ Window = Annotated[
 
 
 class Damage(Model):
+    """The effect of a hit on its target."""
+
     hp: Points = 0
+    """Health points lost."""
     ep: Points = 0
+    """Exhaustion points lost."""
     stun: Points = 0
     """Ticks for which the target is stunned."""
 
 
 class Modifier(Model):
-    """Factors that apply to a warrior for a time. A new modifier replaces the one it has."""
+    """Factors that apply to a warrior for a time. A new modifier replaces the old one."""
 
     ticks: Duration
     hit: Annotated[Factor, Field(le=2)] = 1
+    """The factor on the warrior's chance of hitting."""
     block: Annotated[Factor, Field(le=2)] = 1
+    """The factor on the warrior's chance of blocking."""
     damage: Factor = 1
-    """Multiplies the HP damage that it deals."""
+    """The factor on the HP damage that the warrior deals."""
     ap: Factor = 1
-    """Multiplies the time that its attacks, moves and misc actions take."""
+    """The factor on the time that the warrior's attacks, moves and misc actions take."""
 
 
 class Smoke(Model):
+    """Smoke that blocks sight for `ticks`, within `radius` cells of where it is laid."""
+
     ticks: Duration
     radius: Annotated[int, Field(ge=0, le=5), WHOLE] = 1
 
 
 class _Action(ReadOnlyModel):
+    """The fields that every kind of action has."""
+
     ap: Duration
     """Ticks from declaring the action to completing it."""
     ep: Points = 0
-    """Paid when the action completes."""
+    """The exhaustion points that are paid when the action completes."""
     requires: Names = []
-    """States that the warrior must hold to declare it."""
+    """States that the warrior must hold to declare the action."""
     consumes: Names = []
+    """States that the action uses up."""
     grants: Names = []
+    """States that the action gives the warrior."""
     recovery: Pause = 0
-    """Ticks after it completes in which the warrior can start nothing else."""
+    """Ticks after the action completes in which the warrior can start nothing else."""
     cancel_into: Names = []
     """Actions that may start during the recovery, and so cut it short."""
     cancel_window: Window | None = None
@@ -111,6 +123,8 @@ class _Action(ReadOnlyModel):
 
 
 class _Ranged(_Action):
+    """An action that can be aimed."""
+
     range: Range = (1, 1)
     """The least and greatest distance to the target, in cells. Ignored without a map."""
 
@@ -122,29 +136,39 @@ class _Ranged(_Action):
 
 
 class Attack(_Ranged):
+    """An action that may hit and hurt an enemy."""
+
     kind: Literal["offensive"]
     hit: Share
+    """The chance of hitting, such as 0.8 or 80%."""
     damage: Damage = Damage()
 
 
 class Defence(_Action):
+    """An action that may block the hits that land while it lasts."""
+
     kind: Literal["defensive"]
     block: Share
+    """The chance of blocking a hit, such as 0.8 or 80%."""
     reduce: Share
     """The share of the damage that a block takes away."""
     reduces_stun: bool = False
+    """Whether a block shortens a stun too."""
 
 
 class Misc(_Ranged):
+    """Any other action: one that heals, modifies, changes the map, or only changes states."""
+
     kind: Literal["misc"]
     target: Annotated[Literal["self", "ally"], KEYWORD] = "self"
     """Who is healed or modified. A warrior counts as its own ally."""
     heal: Points = 0
+    """The HP given back."""
     modifier: Modifier | None = None
     opens: bool = False
-    """Opens a door: a cell whose terrain has `opens_to`."""
+    """Whether the action opens a door: a cell whose terrain has `opens_to`."""
     breaches: bool = False
-    """Breaches a wall: a cell whose terrain has `breaches_to`."""
+    """Whether the action breaches a wall: a cell whose terrain has `breaches_to`."""
     smoke: Smoke | None = None
 
     @model_validator(mode="after")
@@ -169,40 +193,47 @@ Action = Annotated[
 
 
 class Rest(Model):
+    """A rest, which takes `ap` ticks and gives back `recover` EP."""
+
     ap: Duration
     recover: PositivePoints
 
 
 class Move(Model):
+    """The cost of a step onto ordinary ground."""
+
     ap: Duration = 4
     """Ticks to step into a cell whose mobility cost is 1."""
     ep: Points = 0
 
 
 class Warrior(ReadOnlyModel):
-    """What a combatant can do."""
+    """A kind of combatant, and what it can do."""
 
     name: Name
     hp: PositivePoints
+    """Health points when fresh."""
     ep: Points
+    """Exhaustion points when fresh. Actions spend them, and resting gives them back."""
     rest: Rest
     move: Move = Move()
     actions: Annotated[dict[Name, Action], Field(max_length=100)] = {}
+    """The warrior's own actions, by name."""
     states: Names = []
-    """The states that it holds when it enters a battle."""
+    """The states that the warrior holds when it enters a battle."""
     tags: Names = []
     """Labels that terrain can be restricted to, such as `foot`."""
     cost: PositivePoints = 10
-    """Its price as a reinforcement."""
+    """The warrior's price as a reinforcement."""
 
     @property
     def verbs(self) -> list[str]:
-        """Everything that it can be ordered to do. An event's verb is an index into this."""
+        """Everything that the warrior can be ordered to do. An event's verb indexes this."""
         return [*BASIC_VERBS, *self.actions]
 
     @property
     def state_names(self) -> list[str]:
-        """Every state that it mentions. Bit i of an event's `states` stands for the i-th."""
+        """Every state that the warrior mentions. Bit i of an event's `states` is the i-th."""
         named = [*self.states]
         for action in self.actions.values():
             named += [*action.requires, *action.consumes, *action.grants]

@@ -19,27 +19,27 @@ PULSE_SECONDS = 1.0
 """How often an engine sends its status, and a viewer should renew its lease."""
 
 WATCHABLE_SPEED = 8.0
-"""In ticks a second. An engine drops to it when it gets its first controller."""
+"""The ticks a second that an engine slows to when it gets its first controller."""
 
 Integer = Annotated[int, Field(ge=-(2**31), lt=2**31)]
 Speed = Annotated[float, Field(ge=0.1, le=1e6)]
 
 
 class ListRuns(BaseModel):
-    """Asks for a status now, rather than at the next pulse."""
+    """A request for each run's status now, rather than at the next pulse."""
 
     type: Literal["list"] = "list"
 
 
 class FromViewer(BaseModel):
-    """Each of these but `leave` also takes or renews the viewer's lease."""
+    """A request from one viewer. Each but `leave` also takes or renews the viewer's lease."""
 
     viewer: str = Field(min_length=1, max_length=100)
     """Any name that no other viewer has."""
 
 
 class Watch(FromViewer):
-    """Keeps the stream going."""
+    """A request to keep the stream going."""
 
     type: Literal["watch"] = "watch"
     control: bool = False
@@ -47,15 +47,15 @@ class Watch(FromViewer):
 
 
 class AskSnapshot(FromViewer):
-    """Asks for a snapshot on the stream."""
+    """A request for a snapshot on the stream."""
 
     type: Literal["ask_snapshot"] = "ask_snapshot"
     number: int | None = None
-    """Turns the stream, for all its viewers, to this battle, if that is still in flight."""
+    """The battle that the stream turns to, for all its viewers, if it is still in flight."""
 
 
 class Pace(FromViewer):
-    """Takes control, and sets the pace for all of the run's viewers."""
+    """A request to take control, and to set the pace for all of the run's viewers."""
 
     type: Literal["pace"] = "pace"
     speed: Speed | None = None
@@ -64,18 +64,20 @@ class Pace(FromViewer):
 
 
 class Step(FromViewer):
-    """Takes control, and pauses. If it was paused, plays on to the next decision."""
+    """A request to take control and pause, or if paused, to play on to the next decision."""
 
     type: Literal["step"] = "step"
 
 
 class Leave(FromViewer):
-    """Ends the lease at once."""
+    """A request to end the viewer's lease at once."""
 
     type: Literal["leave"] = "leave"
 
 
 class GivenOrder(BaseModel):
+    """An order that a person gives."""
+
     verb: str = Field(max_length=200)
     target: Integer | Annotated[str, Field(max_length=200)] | None = None
     """A warrior's id, or the name of a warrior to recruit."""
@@ -95,7 +97,7 @@ class Answer(FromViewer):
 
 
 class Flight(BaseModel):
-    """A battle in flight."""
+    """A battle in progress."""
 
     series: int
     number: int
@@ -104,7 +106,7 @@ class Flight(BaseModel):
 
 
 class Status(BaseModel):
-    """How a run stands. Sent at every pulse, and when its pace changes."""
+    """The state of a run, sent at every pulse and when its pace changes."""
 
     type: Literal["status"] = "status"
     run: str
@@ -148,13 +150,15 @@ class Prompt(BaseModel):
 
 
 class Streamed(BaseModel):
+    """The fields of every message on a run's stream."""
+
     run: str
     seq: int
     """One more than that of the stream's last snapshot or events. If not, some were lost."""
     events: Annotated[list[Integer], Field(fail_fast=True)] = []
     """Every event's 16 integers, end to end, as in a replay."""
     tick: int = 0
-    """How far the battle has come, or 0 in a message with no news."""
+    """How far the battle has come, or 0 in a message with no update."""
     notes: list[Note] = []
     prompt: Prompt | None = None
     """Repeated for as long as it is open."""
@@ -177,7 +181,7 @@ class Snapshot(Streamed):
 
 
 class Events(Streamed):
-    """What has happened since. At each pulse one comes empty, so that any loss shows."""
+    """The events since the last message. An empty one comes at each pulse, so losses show."""
 
     type: Literal["events"] = "events"
 

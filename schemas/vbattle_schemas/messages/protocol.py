@@ -29,23 +29,25 @@ class _Object(BaseModel):
 
 
 class Hello(_Object):
-    """Sent on each connection to the broker, and in answer to each call."""
+    """A mind's introduction, sent on each connection to the broker and in answer to each call."""
 
     type: Literal["hello"]
     protocol: int
-    """The version that the mind speaks."""
+    """The version of the protocol that the mind speaks."""
     instance: str = Field(min_length=1, max_length=100)
-    """Made up when the mind's process starts, so the engine can tell when it has restarted."""
+    """A name made up when the mind's process starts, so the engine can detect a restart."""
     encoding: Literal["json", "msgpack"] = "json"
     feedback: Literal["none", "own", "all"] = "own"
-    """Which events it wants: those of its own warriors, or all that its faction perceives."""
+    """The events to send: none, those of the mind's warriors, or all that its faction perceives."""
     legal: bool = True
-    """Whether it wants each request's legal orders listed."""
+    """Whether to list each request's legal orders."""
     stateless: bool = False
     """Whether no battle affects a later one, so that reports may treat them as independent."""
 
 
 class Order(_Object):
+    """An order for a warrior, or from a commander."""
+
     verb: str
     target: Target | None = None
     """Without one, an attack takes the weakest enemy in reach, and a cure the neediest ally."""
@@ -58,7 +60,7 @@ class Order(_Object):
 
 
 class Excuse(_Object):
-    """Stands in for an order when the mind has failed. It is counted as a fault."""
+    """An error in place of an order, when the mind has failed. It counts as a fault."""
 
     error: str
 
@@ -75,22 +77,25 @@ class Remark(_Object):
 
 
 class Reply(_Object):
+    """A mind's answer to one turn."""
+
     type: Literal["reply"]
     instance: str | None = None
     run: str | None = None
-    """With these two, as the turn has them, a reply cannot be taken for another's of its number."""
+    """Copy `instance` and `run` from the turn, so the reply cannot be mistaken for another's."""
     turn: int
+    """The number of the turn that is answered."""
     orders: list[str | Order | Excuse | list[str | Order] | None] = []
     """One for each request of the turn, in order. Only a unit may be given a list, or null."""
     notes: list[Remark] = []
     store: dict[Annotated[str, Field(max_length=190)], JsonValue] = {}
-    """Changes to its memory. Null deletes a key."""
+    """Changes to the mind's memory. Null deletes a key, and {"$vbattle": "null"} stores null."""
     learned: list[JsonValue] = []
     """In answer to `finish`: what each of the series' roles has learned, or null."""
 
 
 class Call(_Object):
-    """The engine is waiting for a hello. Always JSON."""
+    """The engine's request for a hello. It is always sent as JSON."""
 
     type: Literal["call"]
     protocol: int
@@ -103,14 +108,14 @@ class Role(_Object):
 
     faction: str
     path: str
-    """Such as `mind`, `commander` or `warriors.1.mind`."""
+    """The mind's place within the faction, such as `mind`, `commander` or `warriors.1.mind`."""
     options: dict[str, JsonValue] = {}
     parameters: JsonValue = None
-    """The contents of its `load` file."""
+    """The contents of the role's `load` file."""
 
 
 class Series(_Object):
-    """Forget every bout, and all that was learned."""
+    """The start of a series. The mind should forget every bout, and all that it learned."""
 
     tournament: str
     number: int
@@ -121,6 +126,8 @@ class Series(_Object):
 
 
 class Map(HexMap):
+    """The map of the series' battles."""
+
     legend: list[str]
     """The names of the terrains, in the order that `rows` counts them."""
 
@@ -133,20 +140,22 @@ class KnownSetup(Setup):
 
 
 class Start(_Object):
+    """The start of a bout: which battle it is, and which side the mind plays."""
+
     battle: int
     setup: int
-    """The id of its setup."""
+    """The id of the battle's setup."""
     faction: str
     side: int
     team: int
     seeds: dict[str, int]
-    """For the mind's own dice, by the path of each role that it plays in this bout."""
+    """A seed for the mind's own randomness, by the path of each role that it plays here."""
     noting: bool
     """Whether the battle is being kept, so that notes are worth sending."""
 
 
 class Boost(_Object):
-    """The modifier of this verb of this profile applies, up to and including tick `until`."""
+    """A modifier in force: that of this verb of this profile, up to and including `until`."""
 
     profile: int
     verb: str
@@ -154,17 +163,17 @@ class Boost(_Object):
 
 
 class Fighter(_Object):
-    """All that is known of one warrior. It replaces what was known before."""
+    """All that is known of one warrior, which replaces what was known before."""
 
     id: int
-    """Its index in the setup's seats."""
+    """The warrior's index in the setup's seats."""
     team: int
     profile: int
     """An index into the setup's profiles."""
     hp: int
     ep: int
     seen: bool
-    """It is alive and in sight. One that is unseen with HP above 0 is as it was at `lost_at`."""
+    """Whether it is alive and in sight. If unseen with HP above 0, it is as it was at `lost_at`."""
     doing: str | None
     """The verb that it declared at tick `since` and completes at `due`, or "stunned" or
     "recovering"."""
@@ -178,6 +187,7 @@ class Fighter(_Object):
     states: list[str] = []
     boost: Boost | None = None
     lost_at: int = 0
+    """The tick at which the warrior went out of sight."""
     recovering_from: str | None = None
     """The action that it has completed, if it is recovering."""
 
@@ -198,7 +208,7 @@ class Event(_Object):
     kind: str
     tick: int
     hearer: int
-    """The mind's own actor that it concerns, or else the first of them."""
+    """The mind's own actor that the event concerns, or else the first of its actors."""
 
 
 class Task(_Object):
@@ -208,16 +218,17 @@ class Task(_Object):
     target: int | None = None
     cells: list[Cell]
     tick: int
+    """The tick at which the order was given."""
     spread: int
     """How near to a waypoint counts as reaching it."""
 
 
 class Request(_Object):
-    """A warrior or a unit must decide."""
+    """A request for one warrior's or unit's decision."""
 
     actor: int
     reward: float
-    """Since it was last asked."""
+    """The reward that the actor has earned since it was last asked."""
     legal: dict[str, list[Target]] = {}
     """Each legal verb, with its legal targets: none if it needs none."""
     cancels: list[str] = []
@@ -229,20 +240,25 @@ class Request(_Object):
     unit: bool = False
     """Whether the actor is a unit. The fields below are for units alone."""
     alerts: list[str] = []
-    """What woke its commander."""
+    """What woke the unit's commander."""
     done: list[int] = []
     """Which of this unit and all under it have mostly carried out their orders."""
     points: int = 0
+    """The points that the faction has for reinforcements."""
     reserves: int = 0
-    """How many more warriors it may recruit."""
+    """How many more warriors the faction may recruit."""
 
 
 class FinalReward(_Object):
+    """The reward that an actor earned between its last request and the end of the battle."""
+
     actor: int
     reward: float
 
 
 class End(_Object):
+    """The end of a bout."""
+
     result: Literal["win", "loss", "draw"]
     reason: str
     """`death`, `ticks`, `clock`, `action`, `objective` or `forfeit`."""
@@ -250,15 +266,15 @@ class End(_Object):
 
 
 class Bout(_Object):
-    """News of one side's part in one battle, at one tick."""
+    """An update on one side's part in one battle, at one tick."""
 
     id: int
     """Unique within a series."""
     tick: int
     start: Start | None = None
-    """Comes first, and again after a missed turn. With it, `fighters` and `terrain` are whole."""
+    """Sent first, and again after a missed turn. With it, `fighters` and `terrain` are whole."""
     fighters: list[Fighter]
-    """Those that have changed."""
+    """The warriors that have changed."""
     terrain: list[ChangedCell] = []
     held_since: int | None = None
     """The tick since which the side has held the place of its objective."""
@@ -276,11 +292,11 @@ class Error(_Object):
 
 
 class Turn(_Object):
-    """Read its fields in this order, and send one reply."""
+    """The engine's requests to a mind. Read the fields in this order, and send one reply."""
 
     type: Literal["turn"]
     instance: str
-    """Whom it is for."""
+    """The instance that the turn is for, as its hello named it."""
     run: str
     turn: int
     seconds: float | None
@@ -291,10 +307,12 @@ class Turn(_Object):
     setups: list[KnownSetup] = []
     bouts: list[Bout]
     finish: bool = False
-    """The series is over: reply with `learned`, and anything left to `store`."""
+    """Whether the series is over. If so, reply with `learned`, and anything left to `store`."""
 
 
 class Standing(_Object):
+    """One faction's results over the tournament."""
+
     faction: str
     wins: int
     losses: int
@@ -302,7 +320,7 @@ class Standing(_Object):
 
 
 class Goodbye(_Object):
-    """The tournament is over. The mind may exit, or wait for the next one's call."""
+    """The end of the tournament. The mind may exit, or wait for the next one's call."""
 
     type: Literal["goodbye"]
     instance: str

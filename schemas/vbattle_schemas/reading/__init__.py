@@ -1,4 +1,4 @@
-"""Reads users' YAML, JSON and .properties files, and says where they are wrong."""
+"""Readers of users' YAML, JSON and .properties files, whose errors name the line."""
 
 from vbattle_schemas.reading.document import Document, InvalidDocumentError, read_document
 from vbattle_schemas.reading.messages import printable, suggest

@@ -26,6 +26,8 @@ ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
 class Problem(NamedTuple):
+    """One mistake in a document: its "file:line", the keys that lead to it, and its cause."""
+
     place: str
     loc: Loc
     message: str
@@ -35,7 +37,7 @@ class Problem(NamedTuple):
 
 
 class InvalidDocumentError(InputError):
-    """All that is wrong with a document, each problem on a line that names its place."""
+    """An error that lists a document's problems, each on a line that names its place."""
 
     def __init__(self, *problems: Problem) -> None:
         super().__init__(*problems)
@@ -64,7 +66,7 @@ class Document:
         return self.name
 
     def validate(self, model: type[ModelT], context: Mapping[str, Any] | None = None) -> ModelT:
-        """The data as a model. Raises an InputError that gives each problem's line and field."""
+        """The data as a model. Raises InvalidDocumentError with each problem's line and field."""
         try:
             return model.model_validate(self.data, context=context)
         except ValidationError as failure:
@@ -91,7 +93,7 @@ class Document:
                     yield problem
 
     def _as_written(self, loc: Loc) -> Loc:
-        """Drops the steps that a model has and the file does not, as in `mind: wolf`."""
+        """`loc` without the steps that the model has and the file omits, as in `mind: wolf`."""
         written: list[str | int] = []
         value: Any = self.data
         for part in loc:
@@ -112,7 +114,10 @@ def _malformed(place: str, message: str) -> InvalidDocumentError:
 
 
 def read_document(path: str | Path) -> Document:
-    """Reads a .json or .properties file, or anything else as YAML. It must hold keys and values."""
+    """Read a .json or .properties file, or any other as YAML.
+
+    Raises InputError if it cannot be read, is malformed, or does not hold keys and values.
+    """
     parse, limit = _FORMATS.get(Path(path).suffix.lower(), _YAML)
     name, text = printable(str(path)), read_text(path, limit)
     if text.lstrip().startswith("```"):

@@ -1,4 +1,4 @@
-"""JSON, with the line of each key."""
+"""The JSON parser, which keeps the line of each key."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from vbattle_schemas.reading.text_file import (
     ParseError,
     check_depth,
     clean_key,
-    note_line,
+    record_line,
 )
 
 MAX_VALUES = 2_000_000
@@ -24,6 +24,7 @@ _STRING_OR_BRACKET = re.compile(rf"({_STRING})(\s*:)?|[\[\]{{}}]")
 
 
 def parse_json(text: str) -> tuple[Any, Lines]:
+    """The data, and the line of each key and item. Raises ParseError."""
     if any(space in text for space in ODD_SPACES):
         text = _STRING_OR_ODD_SPACE.sub(lambda match: match[1] or " ", text)
     try:
@@ -43,6 +44,7 @@ def parse_json(text: str) -> tuple[Any, Lines]:
 
 
 def cause_of(error: json.JSONDecodeError) -> str:
+    """The cause of a JSON syntax error, in words for the person who edited the file."""
     before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
     if not error.doc.strip():
         return "the file is empty"
@@ -64,7 +66,7 @@ def cause_of(error: json.JSONDecodeError) -> str:
 
 
 def _find_lines(text: str) -> Lines:
-    """Walks valid JSON by its strings and brackets alone, so that rows of numbers cost little."""
+    """Walk valid JSON by its strings and brackets alone, so that rows of numbers cost little."""
     lines: Lines = {(): 1}
     path: list[str | int] = []
     line, position = 1, 0
@@ -76,7 +78,7 @@ def _find_lines(text: str) -> Lines:
                 lines[tuple(path)] = line
         if token[2]:
             path[-1] = clean_key(json.loads(token[1]))
-            note_line(lines, tuple(path), line)
+            record_line(lines, tuple(path), line)
             line += token[2].count("\n")
         elif token[0] in ("[", "{"):
             check_depth(len(path), line)

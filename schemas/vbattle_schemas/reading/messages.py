@@ -1,4 +1,4 @@
-"""Pieces of error messages."""
+"""Helpers that quote users' text safely in messages, and suggest corrections."""
 
 import difflib
 import re
@@ -13,6 +13,7 @@ _SPELLING_MARK = re.compile("[\xad\u061c\u180e\u200c-\u200f\u2060\U000e0020-\U00
 
 
 def closest(word: str, options: Iterable[str]) -> str | None:
+    """The option that `word` is most likely a misspelling of, if any."""
     by_spelling = {option.lower(): option for option in options}
     word = word[:200].lower()
     matches = difflib.get_close_matches(word, by_spelling, n=1)
@@ -27,21 +28,25 @@ def suggest(word: str, options: Iterable[str]) -> str:
 
 
 def printable(text: str) -> str:
-    """Spells out control codes, and whatever else would break a line or reorder it."""
+    """The text with control codes escaped, and whatever else would break or reorder a line."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or _is_harmless(c) else ascii(c)[1:-1] for c in text)
 
 
 def _is_harmless(character: str) -> bool:
-    """An odd space, a mark that some script spells with, or an emoji that is newer than Python."""
+    """Whether it is an odd space, a mark that a script spells with, or an unknown emoji."""
     if unicodedata.category(character) in ("Zs", "Co", "Cn"):
         return character not in "\ufffe\uffff"  # XML cannot hold these.
     return bool(_SPELLING_MARK.match(character))
 
 
 def shortened(text: str) -> str:
-    """Amid ASCII, an invisible character may be the very mistake, so there it is spelt out."""
+    """The start of the text, made printable.
+
+    Amid ASCII an invisible character may be the very mistake, so there even harmless ones are
+    escaped.
+    """
     start, rest = text[:MAX_SHOWN], "…" if len(text) > MAX_SHOWN else ""
     if all(c.isascii() or not c.isprintable() for c in start):
         return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in start) + rest
@@ -49,6 +54,7 @@ def shortened(text: str) -> str:
 
 
 def dotted(loc: Iterable[str | int]) -> str:
+    """A path of keys as `factions.red.mind`."""
     return ".".join(shortened(str(part)) for part in loc)
 
 

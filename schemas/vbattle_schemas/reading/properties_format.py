@@ -1,4 +1,4 @@
-"""Java .properties with dotted keys. `--set` writes its keys and values the same way."""
+"""The parser of Java .properties with dotted keys. `--set` uses the same keys and values."""
 
 import re
 from collections.abc import Iterator
@@ -7,39 +7,39 @@ from typing import Any
 from vbattle_schemas import coercion
 from vbattle_schemas.reading.messages import dotted, shown
 from vbattle_schemas.reading.text_file import (
+    ODD_SPACES,
     SMART_QUOTES,
     Lines,
     Loc,
     ParseError,
     clean_key,
-    note_line,
+    record_line,
     unquoted,
 )
 from vbattle_schemas.reading.yaml_format import parse_yaml
 
-_ENTRY = re.compile(r"((?:[^\\=:\s]|\\.)*+)\s*[=:]?\s*(.*)")
-_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
+_ESCAPE = re.compile(r"\\.")
+_CONTINUED = re.compile(r"^(?![#!])(?:(?:[^\\\n]|\\.)*+\\\n)++.*", re.MULTILINE)
+_BEFORE_SEPARATOR = re.compile(r"^[^=:\n]+", re.MULTILINE)
 _COMMENT = re.compile(r"\s(#(?!\d)|(?:!|;|//)(?=\s))")
-_CONTROLS = {"t": "\t", "n": "\n", "r": "\r", "f": "\f"}
 # Keys under these are names even when they are 0, 1, 2.
 _NAMED_BY_USERS = {("factions",), ("actions",)}
 
 
 def parse_properties(text: str) -> tuple[Any, Lines]:
+    """The data, nested by the dots in its keys, and the line of each key. Raises ParseError."""
     tree: dict[str, Any] = {}
     lines: Lines = {}
     branches: Lines = {}
-    for line, entry in _entries(text):
-        match = _ENTRY.fullmatch(entry)
-        assert match, "every line has a key and a value, even if empty"
+    for line, raw_key, raw_value in _entries(text):
         try:
-            loc = tuple(_unescaped(part) for part in split_key(match[1]))
+            loc = tuple(_unescaped(part) for part in split_key(raw_key))
             if loc[-1] != "description":
-                _refuse_comment(match[2])
-            value = parse_value(_unescaped(match[2]))
+                _refuse_comment(raw_value)
+            value = parse_value(_unescaped(raw_value))
         except ParseError as error:
             raise ParseError(line, str(error)) from None
-        note_line(lines, loc, line)
+        record_line(lines, loc, line)
         branch = tree
         for depth, key in enumerate(loc[:-1], 1):
             if loc[:depth] in lines:
@@ -61,7 +61,7 @@ def split_key(key: str) -> list[str]:
 
 
 def parse_value(text: str) -> Any:
-    """A number, truth value or text; or a list or mapping in YAML's brackets."""
+    """A number, truth value or text, or a list or mapping in YAML's brackets. Raises ParseError."""
     text = text.strip()
     for quotes in ('"', "'", SMART_QUOTES):
         if (inner := unquoted(text, quotes)) is not None:
@@ -72,24 +72,27 @@ def parse_value(text: str) -> Any:
     return coercion.CommaText(text) if "," in text else coercion.scalar(text)
 
 
-def _entries(text: str) -> Iterator[tuple[int, str]]:
-    """Each entry with its first line, its continuation lines joined on."""
-    first, pieces = 0, list[str]()
-    for number, line in enumerate([*text.split("\n"), ""], 1):
-        line = line.strip()
-        if not pieces:
-            if not line or line[0] in "#!":
-                continue
-            first = number
-        if (len(line) - len(line.rstrip("\\"))) % 2:
-            pieces.append(line[:-1])
-        else:
-            yield first, "".join([*pieces, line])
-            pieces = []
+def _entries(text: str) -> Iterator[tuple[int, str, str]]:
+    """Each entry's first line, key and value. The key and the value keep their escapes."""
+    import javaproperties  # Slow to import, and few runs need it.
+
+    # An escaped dot or # means something here that it does not in Java, so escapes must survive.
+    text = _ESCAPE.sub(lambda escape: javaproperties.escape(escape[0]), _plain_layout(text))
+    for line, element in enumerate(javaproperties.parse(text), 1):
+        if isinstance(element, javaproperties.KeyValue):
+            yield line, element.key, element.value
+
+
+def _plain_layout(text: str) -> str:
+    """The same entries on the same lines, with no continuations and no odd spaces around keys."""
+    text = "\n".join(line.strip() for line in text.split("\n"))
+    # javaproperties would take quadratic time to join them: seconds for an entry of 30 KB.
+    text = _CONTINUED.sub(lambda m: m[0].replace("\\\n", "") + "\n" * m[0].count("\n"), text)
+    return _BEFORE_SEPARATOR.sub(lambda m: re.sub(f"[{ODD_SPACES}]", " ", m[0]), text)
 
 
 def _refuse_comment(value: str) -> None:
-    """Java takes it for part of the value, which is seldom what was meant."""
+    """Refuse a comment after a value, which Java would take for part of the value."""
     is_enclosed = value[:1] + value[-1:] in ("[]", "{}", '""', "''")
     if not is_enclosed and (comment := _COMMENT.search(value)):
         raise ParseError(
@@ -100,15 +103,12 @@ def _refuse_comment(value: str) -> None:
 
 
 def _unescaped(text: str) -> str:
-    def character(escape: re.Match[str]) -> str:
-        code = escape[1]
-        if code == "u":
-            raise ParseError(1, "\\u needs four hexadecimal digits. Write a path with /.")
-        return chr(int(code[1:], 16)) if len(code) > 1 else _CONTROLS.get(code, code)
+    import javaproperties
 
-    # Java escapes a character past U+FFFF as two surrogates, which a round trip joins.
-    units = _ESCAPE.sub(character, text).encode("utf-16", "surrogatepass")
-    return units.decode("utf-16", "replace")
+    try:
+        return re.sub("[\ud800-\udfff]", "\ufffd", javaproperties.unescape(text))
+    except javaproperties.InvalidUEscapeError:
+        raise ParseError(1, "\\u needs four hexadecimal digits. Write a path with /.") from None
 
 
 def _value_and_keys(loc: Loc, first: int, line: int) -> ParseError:
@@ -118,6 +118,7 @@ def _value_and_keys(loc: Loc, first: int, line: int) -> ParseError:
 
 
 def _with_lists(tree: Any, loc: Loc) -> Any:
+    """The tree with a list for each mapping whose keys are 0, 1, 2 and so on."""
     if not isinstance(tree, dict):
         return tree
     tree = {key: _with_lists(value, (*loc, key)) for key, value in tree.items()}

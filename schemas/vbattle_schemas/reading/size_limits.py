@@ -11,23 +11,31 @@ MAX_ERRORS = 100_000
 
 
 class TooManyValuesError(ValueError):
+    """An error for a document or message that holds more values than its limit."""
+
     def __init__(self, limit: int) -> None:
         super().__init__(f"it holds more than the limit of {limit:,} values")
 
 
 def check_json_values(text: bytes, limit: int) -> None:
-    """Counts commas and opening brackets, even in strings, which is far quicker than parsing."""
+    """Raise TooManyValuesError if the JSON may hold more than `limit` values.
+
+    It counts commas and opening brackets, even in strings, which is far quicker than parsing.
+    """
     if len(text) > limit and sum(map(text.count, b",[{")) > limit:
         raise TooManyValuesError(limit)
 
 
 def unpack_values(data: bytes, limit: int) -> Any:
-    """MessagePack, with at most `limit` items in all of its lists and maps."""
+    """Unpack MessagePack that has at most `limit` items in all of its lists and maps.
+
+    Raises ValueError or one of msgpack's errors for any other data.
+    """
     if len(data) > 256:
         # A list is made as long as it claims to be, so first see that all of its items are there.
-        scout = msgpack.Unpacker(max_buffer_size=len(data))
-        scout.feed(data)
-        scout.skip()
+        unpacker = msgpack.Unpacker(max_buffer_size=len(data))
+        unpacker.feed(data)
+        unpacker.skip()
     if len(data) <= limit:
         return msgpack.unpackb(data)
     counted = 0
@@ -42,7 +50,7 @@ def unpack_values(data: bytes, limit: int) -> Any:
 
 
 def errors_of(failure: ValidationError) -> list[ErrorDetails]:
-    """Its errors, or one that stands for them all if they would fill the memory."""
+    """The failure's errors, or one that stands for them all if they would fill the memory."""
     if failure.error_count() <= MAX_ERRORS:
         return failure.errors(include_url=False)
     message = f"it has {failure.error_count():,} mistakes, which are too many to list"

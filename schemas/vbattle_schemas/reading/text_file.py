@@ -1,4 +1,4 @@
-"""A file's text, and what the parsers of each format share."""
+"""The decoding of text files, and the helpers that the parsers of each format share."""
 
 import logging
 import os
@@ -6,10 +6,8 @@ import re
 import unicodedata
 from pathlib import Path
 
-import chardet
-
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.reading.messages import dotted, printable, suggest
+from vbattle_schemas.reading.messages import dotted, printable, shown, suggest
 
 MEGABYTE = 2**20
 MAX_BYTES = 32 * MEGABYTE
@@ -22,19 +20,23 @@ Loc = tuple[str | int, ...]
 Lines = dict[Loc, int]
 
 ENCODING = "VBATTLE_ENCODING"
-"""The variable that names the encoding of files that are not Unicode."""
+"""The environment variable that names the encoding of files that are not Unicode."""
 
 _UNICODE = ["ascii", "utf-8", "utf-8-sig"]
 _UNICODE += [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-be", "-le")]
 # Those that people's programs still save in. Each further one makes a short file more ambiguous.
 _LEGACY = [f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))]
 _LEGACY += ["big5hkscs", "euc_jp", "gb18030", "koi8-r", "mac_roman"]
+_LEGACY += ["iso8859-9"]  # Without it, chardet takes one Turkish file in eight for cp1252.
+# These turn the accents of cp1252 into other likely letters, so a wrong guess is easy to miss.
+_WESTERN_LOOKALIKES = ("cp1250", "cp1257")
+_CLOSE_CONFIDENCE = 0.75
 
 _log = logging.getLogger(__name__)
 
 
 class ParseError(Exception):
-    """The text is not well formed. Whoever knows the file's name makes this an InputError."""
+    """A syntax error on a line. The caller, which knows the file, makes it an InputError."""
 
     def __init__(self, line: int, message: str) -> None:
         super().__init__(message)
@@ -42,11 +44,14 @@ class ParseError(Exception):
 
 
 def read_text(path: str | Path, limit: int = MAX_BYTES) -> str:
-    """A file of at most `limit` bytes, with its line ends as \\n."""
+    """The text of a file, with its line ends as \\n.
+
+    Raises InputError if the file is missing, unreadable, not text, or over `limit` bytes.
+    """
     path = Path(path)
     name = printable(str(path))
     try:
-        raw = read_past(path, limit)
+        raw = read_limited(path, limit)
     except FileNotFoundError:
         beside = (other.name for other in path.parent.glob("*"))
         raise InputError(f"{name}: no such file.{suggest(path.name, beside)}") from None
@@ -63,7 +68,7 @@ def read_text(path: str | Path, limit: int = MAX_BYTES) -> str:
     return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_past(path: Path, limit: int) -> bytes:
+def read_limited(path: Path, limit: int) -> bytes:
     """A whole file, or just over `limit` bytes of it. One `read(limit)` would reserve them all."""
     pieces, size = [], 0
     with path.open("rb") as file:
@@ -74,28 +79,47 @@ def read_past(path: Path, limit: int) -> bytes:
 
 
 def decode(raw: bytes, name: str) -> str:
-    """Raises ValueError if it is no text. An encoding that had to be guessed is reported."""
-    given = os.environ.get(ENCODING)
-    encoding = chardet.detect(
+    """The text of the file `name`, with a warning if its encoding had to be guessed.
+
+    Raises ValueError if the bytes are not text, and InputError if they fit two encodings alike.
+    """
+    import chardet  # Slow to import, and many commands read no file.
+
+    given = os.environ.get(ENCODING) or None
+    guesses = chardet.detect_all(
         raw,
+        ignore_threshold=True,
         max_bytes=len(raw) + 1,
+        prefer_superset=not given,
         compat_names=False,
         include_encodings=_UNICODE + ([given] if given else _LEGACY),
-        no_match_encoding=None,
-    )["encoding"]
+        no_match_encoding=given,
+    )
+    encoding = guesses[0]["encoding"] or "utf-8"
     try:
-        text = raw.decode(encoding or "utf-8")
+        text = raw.decode(encoding)
     except UnicodeDecodeError:
         raise ValueError("not a text file, or cut short") from None
-    if encoding and encoding not in _UNICODE and not given:
-        _log.warning(
-            f"{name}: not UTF-8, so its encoding is taken to be {encoding}. "
-            "If any letter comes out wrong, give the right one with --encoding."
-        )
+    if given or encoding in _UNICODE or text.isascii():
+        return text
+    confidence = {guess["encoding"]: guess["confidence"] for guess in guesses}
+    is_close = confidence.get("cp1252", 0) > _CLOSE_CONFIDENCE * confidence[encoding]
+    if is_close and encoding in _WESTERN_LOOKALIKES:
+        for western, word in zip(raw.decode("cp1252").split(), text.split(), strict=False):
+            if western != word:
+                raise InputError(
+                    f"{name}: not UTF-8, and it could be in cp1252 ({shown(western)}) or "
+                    f"{encoding} ({shown(word)}). Give one with --encoding, or save it as UTF-8."
+                )
+    _log.warning(
+        f"{name}: not UTF-8, so its encoding is taken to be {encoding}. "
+        "If any letter comes out wrong, give the right one with --encoding."
+    )
     return text
 
 
 def clean_key(key: str) -> str:
+    """A key without surrounding spaces, and the same however its accents were typed."""
     return unicodedata.normalize("NFC", key.strip())
 
 
@@ -105,8 +129,8 @@ def unquoted(text: str, quotes: str = SMART_QUOTES) -> str | None:
     return match[1] if match else None
 
 
-def note_line(lines: Lines, loc: Loc, line: int) -> None:
-    """Records where a key or item stands, refusing a repeat and nesting past the limit."""
+def record_line(lines: Lines, loc: Loc, line: int) -> None:
+    """Record the line of a key or item. Raises ParseError if it is repeated or too deep."""
     if loc in lines:
         raise ParseError(line, f"{dotted(loc)}: duplicate key, first given on line {lines[loc]}.")
     check_depth(len(loc), line)
@@ -114,5 +138,6 @@ def note_line(lines: Lines, loc: Loc, line: int) -> None:
 
 
 def check_depth(depth: int, line: int) -> None:
+    """Raise ParseError if a value is nested past the limit."""
     if depth > MAX_DEPTH:
         raise ParseError(line, f"nested deeper than the limit of {MAX_DEPTH} levels.")

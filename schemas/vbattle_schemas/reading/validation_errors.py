@@ -1,4 +1,4 @@
-"""Puts pydantic's errors in the words of someone who is editing a file."""
+"""Pydantic's validation errors, reworded for someone who is editing a file."""
 
 import re
 from collections.abc import Iterator
@@ -101,6 +101,7 @@ def _keys_at(model: type[BaseModel], loc: Loc) -> list[str]:
 
 
 def _step(kind: Any, part: str | int) -> list[Any]:
+    """The types that one key or index leads to from `kind`."""
     if get_origin(kind) in (list, dict, tuple):
         return _alternatives(get_args(kind)[-1 if get_origin(kind) is dict else 0])
     fields = getattr(kind, "model_fields", {})
@@ -112,6 +113,7 @@ def _step(kind: Any, part: str | int) -> list[Any]:
 
 
 def _alternatives(kind: Any) -> list[Any]:
+    """The members of a union, without their annotations."""
     origin = get_origin(kind)
     if origin is Annotated:
         return _alternatives(get_args(kind)[0])

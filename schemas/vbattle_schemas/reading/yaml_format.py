@@ -1,4 +1,4 @@
-"""YAML, built from the parser's events so that lines are kept and limits bite early."""
+"""The YAML reader, built on the parser's events so that it keeps lines and stops at limits."""
 
 import copy
 import re
@@ -20,7 +20,7 @@ from vbattle_schemas.reading.text_file import (
     ParseError,
     check_depth,
     clean_key,
-    note_line,
+    record_line,
     unquoted,
 )
 
@@ -39,13 +39,17 @@ _ODD_LAYOUT = re.compile(
 
 
 def parse_yaml(text: str, most_aliased: int = MAX_ALIASED_VALUES) -> tuple[Any, Lines]:
+    """The data, and the line of each key and item.
+
+    Raises ParseError, also if aliases stand for more than `most_aliased` values.
+    """
     text = _ODD_LAYOUT.sub(lambda spaces: " " * len(spaces[0]), text)
     try:
         with warnings.catch_warnings(action="ignore"):
             builder = _Builder(YAML(typ="safe", pure=True).parse(text), most_aliased)
             return builder.document(), builder.lines
     except MarkedYAMLError as error:
-        raise _explained(error, text.split("\n")) from None
+        raise _parse_error(error, text.split("\n")) from None
     except ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         raise ParseError(line, f"remove the control character U+{error.character:04X}.") from None
@@ -54,7 +58,7 @@ def parse_yaml(text: str, most_aliased: int = MAX_ALIASED_VALUES) -> tuple[Any, 
         raise ParseError(1, f"not valid YAML: {printable(str(error))}.") from None
 
 
-def _explained(error: MarkedYAMLError, lines: list[str]) -> ParseError:
+def _parse_error(error: MarkedYAMLError, lines: list[str]) -> ParseError:
     index = min(error.problem_mark.line, len(lines) - 1)
     line, problem = lines[index], printable(error.problem)
     if "\t" in line and ("\\t" in problem or re.match(r" *\t", line)):
@@ -78,6 +82,8 @@ def _line(event: Any) -> int:
 
 
 class _Builder:
+    """A builder of plain data from the parser's events."""
+
     def __init__(self, stream: Iterator[Any], most_aliased: int) -> None:
         self.lines: Lines = {}
         self._stream = stream
@@ -105,7 +111,7 @@ class _Builder:
                 raise ParseError(
                     _line(event), f"no anchor {shown(event.anchor)} comes before this."
                 )
-            self._charge(self._anchors[event.anchor], len(loc), _line(event))
+            self._count_aliased(self._anchors[event.anchor], len(loc), _line(event))
             return copy.deepcopy(self._anchors[event.anchor])
         if event.tag and event.tag != _TEXT_TAG and event.tag not in _PLAIN_TAGS:
             raise ParseError(_line(event), f"the tag {shown(event.tag)} is not supported.")
@@ -115,7 +121,7 @@ class _Builder:
         elif isinstance(event, events.SequenceStartEvent):
             value = []
             for item in self._until(events.SequenceEndEvent):
-                note_line(self.lines, (*loc, len(value)), _line(item))
+                record_line(self.lines, (*loc, len(value)), _line(item))
                 value.append(self._value(item, (*loc, len(value))))
         elif event.style or event.tag == _TEXT_TAG:
             value = event.value
@@ -142,7 +148,7 @@ class _Builder:
                     f"{dotted((*loc, [*mapping][-1]))}: a comma ends a value inside braces. "
                     "Write a decimal comma as a point (0.8), and thousands as 1_000.",
                 )
-            note_line(self.lines, (*loc, key), line)
+            record_line(self.lines, (*loc, key), line)
             value = self._value(event, (*loc, key))
             last_end = event.end_mark.index
             mapping[key] = value
@@ -157,8 +163,8 @@ class _Builder:
             merged |= base
         return merged | mapping
 
-    def _charge(self, value: Any, depth: int, line: int) -> None:
-        """Counts what an alias stands for, before it is copied."""
+    def _count_aliased(self, value: Any, depth: int, line: int) -> None:
+        """Count the values that an alias stands for against the limit, before copying them."""
         check_depth(depth, line)
         self._aliased += 1 + (len(value) // 100 if isinstance(value, str) else 0)
         if self._aliased > self._most_aliased:
@@ -167,4 +173,4 @@ class _Builder:
             )
         if isinstance(value, dict | list):
             for item in value.values() if isinstance(value, dict) else value:
-                self._charge(item, depth + 1, line)
+                self._count_aliased(item, depth + 1, line)

@@ -1,4 +1,4 @@
-"""Matches of several rounds: what a round scores, and what the rounds add up to."""
+"""The scoring of matches that have several rounds."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,17 +8,17 @@ from pydantic import BaseModel
 POINT = 1_000_000
 """Scores are kept as whole numbers, so that their sums do not depend on the order of adding."""
 ROUND_SCORE = 100 * POINT
-"""What the sides of one round share."""
+"""The score that the sides of one round share."""
 
 
 def round_scores(damage: Sequence[int], forfeited: Sequence[bool]) -> list[int]:
-    """Each side's share of the damage dealt, or an equal share if there was none.
+    """Each side's part of ROUND_SCORE: by the damage that it dealt, or equal if none was.
 
     A side that forfeits scores nothing, or it could land one blow and leave with every point.
     """
-    weights = [0 if gone else dealt for dealt, gone in zip(damage, forfeited, strict=True)]
+    weights = [0 if forfeit else dealt for dealt, forfeit in zip(damage, forfeited, strict=True)]
     if not any(weights):
-        weights = [int(not gone) for gone in forfeited]
+        weights = [int(not forfeit) for forfeit in forfeited]
     whole = sum(weights) or 1
     return [(2 * ROUND_SCORE * weight + whole) // (2 * whole) for weight in weights]
 
@@ -31,7 +31,7 @@ def fates_of_match(totals: Sequence[int], rounds: int) -> list[int]:
 
 
 class MatchTotals(NamedTuple):
-    """How one faction has done. An unfinished match counts only in `score` and `damage`."""
+    """One faction's totals. An unfinished match counts only in `score` and `damage`."""
 
     score: float = 0
     """The sum of its rounds' scores, each from 0 to 100."""
@@ -42,31 +42,35 @@ class MatchTotals(NamedTuple):
 
     @property
     def merit(self) -> tuple[float, float]:
-        """What ranks it: its share of the matches, a draw being half a win, then its score."""
+        """The key to rank by: the share of matches won, a draw being half, then the score."""
         matches = self.matches_won + self.matches_lost + self.matches_drawn
         return (self.matches_won + self.matches_drawn / 2) / max(matches, 1), self.score
 
 
 class _Total(BaseModel):
+    """One faction's running totals."""
+
     score: int = 0
     damage: int = 0
     fates: list[int] = [0, 0, 0]
-    """How many matches it has lost, drawn and won."""
+    """How many matches the faction has lost, drawn and won."""
 
 
 class _Match(BaseModel):
+    """A match in progress: the rounds played, and each side's score so far."""
+
     rounds: int = 0
     totals: list[int]
 
 
 class Scoreboard(BaseModel):
-    """Adds up rounds, in whatever order they come."""
+    """The running totals of a run's matches, whose rounds may come in any order."""
 
     rounds: int = 1
-    """In each match."""
+    """The rounds in each match."""
     totals: dict[str, _Total] = {}
     unfinished: dict[str, _Match] = {}
-    """By the series and the number of the match."""
+    """The matches in progress, by "series:match"."""
 
     def add(
         self,
@@ -76,7 +80,7 @@ class Scoreboard(BaseModel):
         damage: Sequence[int],
         scores: Sequence[int],
     ) -> None:
-        """One round: the battle of this number."""
+        """Count battle `number` as a round, given each side's damage and score."""
         key = f"{series}:{number // self.rounds}"
         match = self.unfinished.pop(key, None) or _Match(totals=[0] * len(lineup))
         match.rounds += 1
@@ -88,11 +92,11 @@ class Scoreboard(BaseModel):
         if match.rounds < self.rounds:
             self.unfinished[key] = match
             return
-        for faction, fate in zip(lineup, fates_of_match(match.totals, self.rounds), strict=True):
-            self.totals[faction].fates[fate + 1] += 1
+        for faction, result in zip(lineup, fates_of_match(match.totals, self.rounds), strict=True):
+            self.totals[faction].fates[result + 1] += 1
 
     def records(self) -> dict[str, MatchTotals]:
-        """By faction, the best first."""
+        """Each faction's totals, the best first."""
         records = {}
         for faction, total in sorted(self.totals.items()):
             lost, drawn, won = total.fates

@@ -1,4 +1,4 @@
-"""What minds keep: their memory, and their learned parameters."""
+"""Minds' memory and learned parameters as JSON, and the tracking of changes to memory."""
 
 import json
 from typing import Any
@@ -9,19 +9,22 @@ from vbattle_schemas.errors import VBattleError
 
 LONGEST_KEY = 190
 
+STORED_NULL: JsonValue = {"$vbattle": "null"}
+"""The change that sets a key to None. None itself, as a change, deletes the key."""
+
 
 class OpenedMemory(BaseModel):
     """One memory, as a run finds it in a database."""
 
     owner: str
-    """The name that it is stored under."""
+    """The name that the memory is stored under."""
     content: dict[str, JsonValue]
     version: int
-    """Goes up with every change."""
+    """A number that goes up with every change."""
     writer: str | None
-    """The run that last changed it."""
+    """The run that last changed the memory."""
     writers_battles: int | None
-    """How many that run has stored, if it has not ended."""
+    """How many battles that run has stored, if it has not ended."""
 
 
 def as_json(value: Any) -> Any:
@@ -32,18 +35,27 @@ def as_json(value: Any) -> Any:
     return copy
 
 
+def stored_value(change: JsonValue) -> JsonValue:
+    """The value that a change leaves under its key, for any change but a deletion."""
+    return None if change == STORED_NULL else change
+
+
 class MemoryWatch:
-    """Finds what a mind has changed in its memory, however deep."""
+    """A tracker of what a mind changes in its memory, at any depth."""
 
     def __init__(self, memory: dict[str, Any]) -> None:
         self._seen = {key: json.dumps(value) for key, value in memory.items()}
 
     def contents(self) -> dict[str, Any]:
-        """As it was last seen."""
+        """The memory as `changes` last saw it."""
         return {key: json.loads(text) for key, text in self._seen.items()}
 
     def changes(self, memory: dict[str, Any]) -> dict[str, Any]:
-        """Since the last call, with None for each key that has gone."""
+        """The new value of each key that has changed since the last call.
+
+        A key that has gone has None, and one that now holds None has STORED_NULL. Raises
+        VBattleError if the memory would not survive as JSON.
+        """
         try:
             before, now = self._seen, _encoded(memory)
             changed = {key: json.loads(now[key]) for key in now if before.get(key) != now[key]}
@@ -51,7 +63,8 @@ class MemoryWatch:
         except (TypeError, ValueError, AttributeError, RecursionError) as error:
             raise VBattleError(f"its memory must map short strings to JSON: {error}") from error
         self._seen = now
-        return changed | dict.fromkeys(before.keys() - now.keys())
+        nulls = {key: STORED_NULL for key, value in changed.items() if value is None}
+        return changed | nulls | dict.fromkeys(before.keys() - now.keys())
 
 
 def _encoded(memory: dict[str, Any]) -> dict[str, str]:
@@ -62,7 +75,7 @@ def _encoded(memory: dict[str, Any]) -> dict[str, str]:
 
 
 def _check_keys(value: Any, place: str) -> None:
-    """JSON would turn any key into a string, which the mind would then not find."""
+    """Refuse a key that JSON would turn into a string, which the mind would then not find."""
     if isinstance(value, dict):
         for key, item in value.items():
             if not isinstance(key, str):

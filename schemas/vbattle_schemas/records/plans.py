@@ -1,4 +1,4 @@
-"""What a commander tells of its plan: an execution matrix, with what has become of it so far.
+"""A commander's plan, as reported: an execution matrix, with its progress so far.
 
 A plan travels on a note, whole, whenever anything in it changes. So the last note of each plan is
 all that a review needs, and one note is enough for a viewer who joins in mid-battle.
@@ -20,43 +20,47 @@ _Name = Annotated[str, Field(max_length=100)]
 
 
 class _Part(BaseModel):
+    """The base of a plan and its parts."""
+
     # Validating copies, so a note keeps the plan as it stood, whatever its commander does next.
     model_config = ConfigDict(use_attribute_docstrings=True, revalidate_instances="always")
 
 
 class Assignment(_Part):
-    """What one unit is to do in one phase."""
+    """The task of one unit in one phase."""
 
     unit: _Integer | _Name
     """The id of a unit or a warrior, or the name of one of the plan's groups."""
     verb: _Name
-    """In the commander's own words, such as `support by fire`."""
+    """The task in the commander's own words, such as `support by fire`."""
     place: _Name = ""
     cells: list[_Cell] = Field([], max_length=1000)
-    """Where that place is."""
+    """The cells of that place."""
     route: list[_Cell] = Field([], max_length=1000)
-    """The way there."""
+    """The route to that place."""
     outcome: Literal["done", "failed"] | None = None
     ended: _Tick | None = None
     """The tick of that outcome."""
 
 
 class Phase(_Part):
+    """One row of the execution matrix: the tasks that units carry out together."""
+
     name: _Name
     signal: str = Field("", max_length=200)
-    """What is to start it."""
+    """The condition that is to start the phase."""
     started: _Tick | None = None
-    """The tick at which it did start. It lasts until another phase starts, or a plan is made."""
+    """The tick at which the phase started. It lasts until the next phase or plan."""
     tasks: list[Assignment] = Field([], max_length=50)
 
 
 class Plan(_Part):
-    """A commander's execution matrix. One with no phases says that it goes on without a plan."""
+    """A commander's execution matrix. One with no phases means going on without a plan."""
 
     made: _Tick
-    """The tick at which it was made, which tells it from its commander's other plans."""
+    """The tick at which the plan was made, which tells it from the commander's other plans."""
     cause: str = Field("", max_length=500)
-    """Why it was made."""
+    """Why the plan was made."""
     phases: list[Phase] = Field([], max_length=50)
     groups: dict[_Name, list[_Integer]] = Field({}, max_length=50)
     """Units of the commander's own making: the ids of each one's warriors, by its name."""

@@ -1,10 +1,10 @@
-"""What a run leaves behind."""
+"""The records that a run leaves behind, and the types for querying them."""
 
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,9 +36,16 @@ _SPREAD = np.uint64(0x9E3779B97F4A7C15)
 Memories = dict[str, dict[str, JsonValue]]
 """Minds' memory, by owner and key."""
 
+_Ints = TypeVar("_Ints", int, NDArray[np.int64])
+
+
+def side_result(winners: _Ints, losers: _Ints, side: _Ints) -> _Ints:
+    """1 if the side won, -1 if it lost and 0 if it drew, given a battle's bit masks."""
+    return (winners >> side & 1) - (losers >> side & 1)
+
 
 class Run(BaseModel):
-    """One running of a tournament."""
+    """The record of one run of a tournament."""
 
     key: str
     name: str
@@ -48,7 +55,7 @@ class Run(BaseModel):
     seed: int
     series: int
     battles: int
-    """In each series."""
+    """The battles in each series."""
     factions: list[str]
     learners: list[str]
     """The factions that carry state between battles, whose battles are not independent."""
@@ -59,11 +66,11 @@ class Run(BaseModel):
     decisions: int = 0
     seconds: float = 0
     sitting: int = 0
-    """How often it has been resumed. Only the latest sitting's records are stored."""
+    """How often the run has been resumed. Only the latest sitting may store records."""
     files: dict[str, str] = {}
     """A hash of each file of code or learned parameters that its minds came from."""
     contest: Round | None = None
-    """Set if it is a contest's ladder or graded round."""
+    """Set if the run is a contest's ladder or graded round."""
 
     @property
     def rounds(self) -> int:
@@ -95,7 +102,7 @@ class Mark(BaseModel):
 
 
 class Note(BaseModel):
-    """What a mind had to say about one decision. It never affects the battle."""
+    """A mind's comment on one decision. It never affects the battle."""
 
     tick: int
     actor: int
@@ -109,7 +116,7 @@ class Note(BaseModel):
     @field_validator("values")
     @classmethod
     def _finite(cls, values: dict[str, float]) -> dict[str, float]:
-        """JSON has no NaN or infinity. Refusing one would be a fault, which affects the battle."""
+        """Drop NaN and infinity, which JSON lacks. Refusing them would affect the battle."""
         return values and {name: value for name, value in values.items() if math.isfinite(value)}
 
 
@@ -134,7 +141,7 @@ class Replay:
     series: int
     number: int
     dice: int
-    """The battle's dice number, which a side-swapped pair shares."""
+    """The battle's index in the seed's random streams, which a side-swapped pair shares."""
     rules_version: int
     setup: Setup
     events: NDArray[np.int32]
@@ -166,7 +173,7 @@ class ReplayDocument(BaseModel):
 
 
 class Learned(BaseModel):
-    """What one mind had learned when a series ended."""
+    """The parameters that one mind had learned when a series ended."""
 
     faction: str
     path: str
@@ -179,15 +186,16 @@ class Saved(BaseModel):
 
     number: int
     digest: int
-    """The checkpoint's, at that time."""
+    """The checkpoint's digest at that time."""
     state: str
-    """Their parameters and memory, as JSON that only the runner reads."""
+    """The minds' parameters and memory, as JSON that only the runner reads."""
 
 
 class Checkpoint(BaseModel):
-    """Every battle of a series from `first` up to `stop` is over, and none was in flight.
+    """A point to resume from: a series' battles from `first` up to `stop` are all over.
 
-    It replaces any with the same series and `first`.
+    No other battle of the range was in flight. A checkpoint replaces any with the same series and
+    `first`.
     """
 
     series: int
@@ -201,13 +209,13 @@ class Checkpoint(BaseModel):
     saved: Saved | None = None
     """Saving can be slow, so most checkpoints leave this out, and an earlier one's stands."""
     has_unsaved_memory: bool = False
-    """A stateless mind has changed its memory, so going on takes fighting every battle again."""
+    """Whether a stateless mind has changed its memory, so resuming must replay every battle."""
 
 
 def gaps(
     checkpoints: Iterable[Checkpoint], battles: int
 ) -> Iterator[tuple[int, int, Checkpoint | None]]:
-    """What one series' checkpoints leave to be fought: first, stop, and the checkpoint before."""
+    """The ranges of a series that no checkpoint covers: (first, stop, the checkpoint before)."""
     first, before = 0, None
     for checkpoint in sorted(checkpoints, key=lambda each: each.first):
         if first < checkpoint.first:
@@ -235,15 +243,15 @@ class Batch:
     faults: list[Fault] = field(default_factory=list)
     learned: list[Learned] = field(default_factory=list)
     memories: Memories = field(default_factory=dict)
-    """Changes to memory. None deletes a key."""
+    """Changes to memory, as `MemoryWatch.changes` gives them. None deletes a key."""
     checkpoint: Checkpoint | None = None
-    """One that ends with this batch."""
+    """A checkpoint that ends with this batch."""
     found: Memories | None = None
     """The memory that the run started from, which comes with its first batch."""
     series_memories: Memories = field(default_factory=dict)
     """With the last batch of a series, the whole of each memory that it changed."""
     memory_versions: dict[str, int] = field(default_factory=dict)
-    """Those that the run found. It may not change a memory that another run has changed since."""
+    """The version of each memory as the run found it, to detect another run's changes."""
     sitting: int = 0
     scores: NDArray[np.int64] | None = None
     """In matches of several rounds: for each row of `results` and each side, (damage, score)."""
@@ -254,7 +262,10 @@ class Batch:
 
     @property
     def digest(self) -> int:
-        """A run's digest is the sum of these, modulo 2**64, however it was cut into batches."""
+        """The batch's part of the run's digest, which is their sum modulo 2**64.
+
+        The sum is the same however the run was cut into batches.
+        """
         # Each battle's digest is bound to its place in the run, so the sum is sensitive to order.
         places = (self.results[:, _NUMBER] + (self.series << 32)).astype(np.uint64)
         terms = self.results[:, _DIGEST].astype(np.uint64) ^ (places * _SPREAD)
@@ -268,7 +279,7 @@ BattleKey = tuple[int, int]
 
 
 class Outcome(NamedTuple):
-    """How many battles of one lineup, in one series, ended one way."""
+    """The count of the battles of one lineup, in one series, that ended one way."""
 
     series: int
     lineup: tuple[str, ...]
@@ -282,19 +293,20 @@ class Outcome(NamedTuple):
 
 
 class Progress(BaseModel):
-    """All that is needed to go on with a run."""
+    """All that is needed to resume a run."""
 
     checkpoints: list[Checkpoint] = []
     outcomes: list[Outcome] = []
     faults: list[Fault] = []
     learned: list[Learned] = []
-    """Of the last series, if that is over."""
+    """What the minds of the last series learned, if that series is over."""
     found: Memories | None = None
+    """The memory that the run started from."""
     scoreboard: Scoreboard = Scoreboard()
 
 
 class Result(NamedTuple):
-    """How one battle ended."""
+    """The result of one battle."""
 
     series: int
     number: int
@@ -322,14 +334,14 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True)
 class BattleFilter:
-    """Which battles to list. A battle must meet every condition that is given."""
+    """A choice of battles to list. A battle must meet every condition that is given."""
 
     series: int | None = None
     start: int = 0
     stop: int | None = None
     """Battles have start <= number < stop."""
     faction: str | None = None
-    """Took part."""
+    """Only battles in which this faction took part."""
     winner: str | None = None
     loser: str | None = None
     drawn: bool = False
@@ -341,4 +353,4 @@ class BattleFilter:
 
 
 class NotFoundError(InputError):
-    """There is no such run, or no replay of that battle."""
+    """An error for a run, or a battle's replay, that is not stored."""

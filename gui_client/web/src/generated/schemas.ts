@@ -34,7 +34,13 @@ export interface ReplayDocument {
   notes: Note[];
   events: number[];
 }
+/**
+ * The armies, map and rules of one battle.
+ */
 export interface Setup {
+  /**
+   * Each kind of warrior in the battle.
+   */
   profiles: Warrior[];
   sides: SideSeat[];
   seats: Seat[];
@@ -42,7 +48,7 @@ export interface Setup {
   stop: Stop;
   map: HexMap | null;
   /**
-   * No mind is told of these.
+   * Scripted changes to the map, which no mind is told of.
    */
   changes: Change[];
   fog: boolean;
@@ -53,19 +59,28 @@ export interface Setup {
   delay: number;
 }
 /**
- * What a combatant can do.
+ * A kind of combatant, and what it can do.
  */
 export interface Warrior {
   name: string;
+  /**
+   * Health points when fresh.
+   */
   hp: number;
+  /**
+   * Exhaustion points when fresh. Actions spend them, and resting gives them back.
+   */
   ep: number;
   rest: Rest;
   move: Move;
+  /**
+   * The warrior's own actions, by name.
+   */
   actions: {
     [k: string]: Attack | Defence | Misc;
   };
   /**
-   * The states that it holds when it enters a battle.
+   * The states that the warrior holds when it enters a battle.
    */
   states: string[];
   /**
@@ -73,14 +88,20 @@ export interface Warrior {
    */
   tags: string[];
   /**
-   * Its price as a reinforcement.
+   * The warrior's price as a reinforcement.
    */
   cost: number;
 }
+/**
+ * A rest, which takes `ap` ticks and gives back `recover` EP.
+ */
 export interface Rest {
   ap: number;
   recover: number;
 }
+/**
+ * The cost of a step onto ordinary ground.
+ */
 export interface Move {
   /**
    * Ticks to step into a cell whose mobility cost is 1.
@@ -88,23 +109,32 @@ export interface Move {
   ap: number;
   ep: number;
 }
+/**
+ * An action that may hit and hurt an enemy.
+ */
 export interface Attack {
   /**
    * Ticks from declaring the action to completing it.
    */
   ap: number;
   /**
-   * Paid when the action completes.
+   * The exhaustion points that are paid when the action completes.
    */
   ep: number;
   /**
-   * States that the warrior must hold to declare it.
+   * States that the warrior must hold to declare the action.
    */
   requires: string[];
+  /**
+   * States that the action uses up.
+   */
   consumes: string[];
+  /**
+   * States that the action gives the warrior.
+   */
   grants: string[];
   /**
-   * Ticks after it completes in which the warrior can start nothing else.
+   * Ticks after the action completes in which the warrior can start nothing else.
    */
   recovery: number;
   /**
@@ -123,34 +153,55 @@ export interface Attack {
    */
   range: [number, number];
   kind: "offensive";
+  /**
+   * The chance of hitting, such as 0.8 or 80%.
+   */
   hit: number;
   damage: Damage;
 }
+/**
+ * The effect of a hit on its target.
+ */
 export interface Damage {
+  /**
+   * Health points lost.
+   */
   hp: number;
+  /**
+   * Exhaustion points lost.
+   */
   ep: number;
   /**
    * Ticks for which the target is stunned.
    */
   stun: number;
 }
+/**
+ * An action that may block the hits that land while it lasts.
+ */
 export interface Defence {
   /**
    * Ticks from declaring the action to completing it.
    */
   ap: number;
   /**
-   * Paid when the action completes.
+   * The exhaustion points that are paid when the action completes.
    */
   ep: number;
   /**
-   * States that the warrior must hold to declare it.
+   * States that the warrior must hold to declare the action.
    */
   requires: string[];
+  /**
+   * States that the action uses up.
+   */
   consumes: string[];
+  /**
+   * States that the action gives the warrior.
+   */
   grants: string[];
   /**
-   * Ticks after it completes in which the warrior can start nothing else.
+   * Ticks after the action completes in which the warrior can start nothing else.
    */
   recovery: number;
   /**
@@ -162,30 +213,45 @@ export interface Defence {
    */
   cancel_window: [number, number] | null;
   kind: "defensive";
+  /**
+   * The chance of blocking a hit, such as 0.8 or 80%.
+   */
   block: number;
   /**
    * The share of the damage that a block takes away.
    */
   reduce: number;
+  /**
+   * Whether a block shortens a stun too.
+   */
   reduces_stun: boolean;
 }
+/**
+ * Any other action: one that heals, modifies, changes the map, or only changes states.
+ */
 export interface Misc {
   /**
    * Ticks from declaring the action to completing it.
    */
   ap: number;
   /**
-   * Paid when the action completes.
+   * The exhaustion points that are paid when the action completes.
    */
   ep: number;
   /**
-   * States that the warrior must hold to declare it.
+   * States that the warrior must hold to declare the action.
    */
   requires: string[];
+  /**
+   * States that the action uses up.
+   */
   consumes: string[];
+  /**
+   * States that the action gives the warrior.
+   */
   grants: string[];
   /**
-   * Ticks after it completes in which the warrior can start nothing else.
+   * Ticks after the action completes in which the warrior can start nothing else.
    */
   recovery: number;
   /**
@@ -208,38 +274,53 @@ export interface Misc {
    * Who is healed or modified. A warrior counts as its own ally.
    */
   target: "self" | "ally";
+  /**
+   * The HP given back.
+   */
   heal: number;
   modifier: Modifier | null;
   /**
-   * Opens a door: a cell whose terrain has `opens_to`.
+   * Whether the action opens a door: a cell whose terrain has `opens_to`.
    */
   opens: boolean;
   /**
-   * Breaches a wall: a cell whose terrain has `breaches_to`.
+   * Whether the action breaches a wall: a cell whose terrain has `breaches_to`.
    */
   breaches: boolean;
   smoke: Smoke | null;
 }
 /**
- * Factors that apply to a warrior for a time. A new modifier replaces the one it has.
+ * Factors that apply to a warrior for a time. A new modifier replaces the old one.
  */
 export interface Modifier {
   ticks: number;
+  /**
+   * The factor on the warrior's chance of hitting.
+   */
   hit: number;
+  /**
+   * The factor on the warrior's chance of blocking.
+   */
   block: number;
   /**
-   * Multiplies the HP damage that it deals.
+   * The factor on the HP damage that the warrior deals.
    */
   damage: number;
   /**
-   * Multiplies the time that its attacks, moves and misc actions take.
+   * The factor on the time that the warrior's attacks, moves and misc actions take.
    */
   ap: number;
 }
+/**
+ * Smoke that blocks sight for `ticks`, within `radius` cells of where it is laid.
+ */
 export interface Smoke {
   ticks: number;
   radius: number;
 }
+/**
+ * One side of a battle, and the faction that plays it.
+ */
 export interface SideSeat {
   faction: string;
   /**
@@ -247,17 +328,20 @@ export interface SideSeat {
    */
   team: number;
   /**
-   * The actor number of its top unit.
+   * The actor number of the side's top unit.
    */
   unit: number;
   objective: Objective;
   shop: Shop | null;
 }
 /**
- * How a side wins, besides being the last one standing.
+ * The way in which a side wins, besides being the last one standing.
  */
 export interface Objective {
   kind: "kill" | "hold" | "reach" | "defend" | "escort" | "protect" | "survive";
+  /**
+   * The place on the map to hold, reach, defend or escort the leader to.
+   */
   place: string | null;
   /**
    * For hold, how long without a break; for defend, protect and survive, until when.
@@ -272,8 +356,14 @@ export interface Objective {
  * The reinforcements on offer to one side.
  */
 export interface Shop {
+  /**
+   * The kinds of warrior on sale, as indexes into the setup's profiles.
+   */
   profiles: number[];
   points: number;
+  /**
+   * The points gained on each tick that is a multiple of `every`.
+   */
   income: number;
   every: number;
 }
@@ -283,30 +373,33 @@ export interface Shop {
 export interface Seat {
   name: string;
   /**
-   * Its name without the number that tells it from its namesakes.
+   * The name without the number that tells the warrior from its namesakes.
    */
   group: string;
   side: number;
   /**
-   * The actor number of its unit.
+   * The actor number of the warrior's unit.
    */
   unit: number;
   /**
-   * What it may turn out to be, as indexes into the setup's profiles.
+   * The kinds of warrior that may fill the seat, as indexes into the setup's profiles.
    */
   profiles: number[];
   leader: boolean;
   /**
-   * Empty until a reinforcement is bought.
+   * Whether the seat is empty until a reinforcement is bought.
    */
   reserve: boolean;
+  /**
+   * The cell where the warrior starts, if not in its side's zone.
+   */
   at: [number, number] | null;
   /**
-   * The path to its mind within its faction, such as `mind` or `warriors.1.mind`.
+   * The path to the warrior's mind within its faction, such as `mind` or `warriors.1.mind`.
    */
   mind: string;
   /**
-   * How many ticks after it is asked each order of that mind takes effect.
+   * The ticks between asking that mind for an order and the order taking effect.
    */
   reaction: number;
   reward: Reward;
@@ -319,26 +412,29 @@ export interface Reward {
   loss: number;
   draw: number;
   /**
-   * Per HP that it takes from an enemy.
+   * Per HP that the warrior takes from an enemy.
    */
   damage_dealt: number;
+  /**
+   * Per HP that the warrior loses.
+   */
   damage_taken: number;
   /**
-   * Per HP that it gives back.
+   * Per HP that the warrior gives back.
    */
   healing: number;
   kill: number;
   death: number;
   /**
-   * Per tick that it lives.
+   * Per tick that the warrior lives.
    */
   alive: number;
   /**
-   * Per other warrior of its faction that dies.
+   * Per other warrior of the faction that dies.
    */
   ally_death: number;
   /**
-   * Per tick that its faction's leader lives.
+   * Per tick that the faction's leader lives.
    */
   leader_alive: number;
   /**
@@ -347,7 +443,7 @@ export interface Reward {
   leader_damage: number;
   leader_death: number;
   /**
-   * Per tick that its faction holds the place of its objective.
+   * Per tick that the faction holds the place of its objective.
    */
   holding: number;
 }
@@ -357,16 +453,19 @@ export interface Reward {
 export interface UnitSeat {
   name: string;
   side: number;
+  /**
+   * The actor number of the unit above, or null for a top unit.
+   */
   parent: number | null;
   zone: string | null;
   /**
-   * The path to its commander within its faction. Without one it is never asked.
+   * The path to the unit's commander within its faction. A unit with none is never asked.
    */
   mind: string | null;
   reaction: number;
 }
 /**
- * When a battle ends, besides when one alliance is left or an objective is met.
+ * The conditions that end a battle, besides one alliance being left or an objective met.
  */
 export interface Stop {
   /**
@@ -379,19 +478,22 @@ export interface Stop {
   seconds: number | null;
   action: StopAction | null;
   /**
-   * Stop as soon as any side is defeated.
+   * Whether to stop as soon as any side is defeated.
    */
   first_defeat: boolean;
 }
 /**
- * Stops the battle when this warrior completes this action.
+ * An action that ends the battle when a given warrior completes it.
  */
 export interface StopAction {
   warrior: string;
   action: string;
+  /**
+   * The warrior's faction. By default, any.
+   */
   faction: string | null;
   /**
-   * Whether its faction then wins. Otherwise the battle is a draw.
+   * Whether the warrior's faction then wins. Otherwise the battle is a draw.
    */
   wins: boolean;
 }
@@ -400,6 +502,9 @@ export interface StopAction {
  */
 export interface HexMap {
   name: string;
+  /**
+   * Which rows (r, pointy tops) or columns (q, flat tops) are shifted by half a cell.
+   */
   stagger: "odd-r" | "even-r" | "odd-q" | "even-q";
   /**
    * The cell of rows[0][0].
@@ -430,9 +535,12 @@ export interface HexMap {
    */
   notices: string[];
 }
+/**
+ * A kind of ground, and its effects on movement, sight and combat.
+ */
 export interface Terrain {
   /**
-   * Multiplies the time that a move into the cell takes.
+   * The factor on the time that a move into the cell takes.
    */
   mobility: number;
   /**
@@ -444,9 +552,12 @@ export interface Terrain {
    */
   cover: number;
   /**
-   * Multiplies the EP cost of actions made here, and of moves into the cell.
+   * The factor on the EP cost of actions made here, and of moves into the cell.
    */
   exhaustion: number;
+  /**
+   * The level of the ground. An attack from above is likelier to hit.
+   */
   height: number;
   blocks_movement: boolean;
   blocks_sight: boolean;
@@ -456,11 +567,11 @@ export interface Terrain {
   only: string[];
   hazard: Hazard | null;
   /**
-   * The terrain that it becomes when opened. This makes it a door.
+   * The terrain that the cell becomes when opened. This makes it a door.
    */
   opens_to: string | null;
   /**
-   * The terrain that it becomes when breached.
+   * The terrain that the cell becomes when breached.
    */
   breaches_to: string | null;
 }
@@ -473,37 +584,40 @@ export interface Hazard {
   every: number;
 }
 /**
- * Turns some cells into a terrain, once, on a tick or when a side comes near them.
+ * A change of some cells' terrain, made once: on a tick, or when a side comes near.
  */
 export interface Change {
+  /**
+   * The terrain that the cells become.
+   */
   terrain: string;
   /**
-   * With `side`, only the first of these places that it comes near is changed.
+   * The places to change. With `side`, only the first that the side comes near.
    */
   place: string[];
   /**
-   * Instead of a place.
+   * The cells to change, instead of a place.
    */
   cells: [number, number][];
   /**
-   * It comes no sooner.
+   * The first tick on which the change can happen.
    */
   tick: number;
   /**
-   * Whose warriors set it off, counting from 1.
+   * The side whose warriors trigger the change, counting from 1.
    */
   side: number | null;
   /**
-   * How many of them it takes.
+   * How many of that side's warriors must be near.
    */
   count: number;
   /**
-   * How many cells from it they must be.
+   * How near they must be, in cells.
    */
   within: number;
 }
 /**
- * What a mind had to say about one decision. It never affects the battle.
+ * A mind's comment on one decision. It never affects the battle.
  */
 export interface Note {
   tick: number;
@@ -526,15 +640,15 @@ export interface Mark {
   values: number[];
 }
 /**
- * A commander's execution matrix. One with no phases says that it goes on without a plan.
+ * A commander's execution matrix. One with no phases means going on without a plan.
  */
 export interface Plan {
   /**
-   * The tick at which it was made, which tells it from its commander's other plans.
+   * The tick at which the plan was made, which tells it from the commander's other plans.
    */
   made: number;
   /**
-   * Why it was made.
+   * Why the plan was made.
    */
   cause: string;
   phases: Phase[];
@@ -545,20 +659,23 @@ export interface Plan {
     [k: string]: number[];
   };
 }
+/**
+ * One row of the execution matrix: the tasks that units carry out together.
+ */
 export interface Phase {
   name: string;
   /**
-   * What is to start it.
+   * The condition that is to start the phase.
    */
   signal: string;
   /**
-   * The tick at which it did start. It lasts until another phase starts, or a plan is made.
+   * The tick at which the phase started. It lasts until the next phase or plan.
    */
   started: number | null;
   tasks: Assignment[];
 }
 /**
- * What one unit is to do in one phase.
+ * The task of one unit in one phase.
  */
 export interface Assignment {
   /**
@@ -566,16 +683,16 @@ export interface Assignment {
    */
   unit: number | string;
   /**
-   * In the commander's own words, such as `support by fire`.
+   * The task in the commander's own words, such as `support by fire`.
    */
   verb: string;
   place: string;
   /**
-   * Where that place is.
+   * The cells of that place.
    */
   cells: [number, number][];
   /**
-   * The way there.
+   * The route to that place.
    */
   route: [number, number][];
   outcome: ("done" | "failed") | null;
@@ -611,7 +728,7 @@ export interface Standing {
   score: Score;
 }
 /**
- * How some battles went for one faction, with a 95% interval for its share of wins.
+ * One faction's results in some battles, with a 95% interval for its share of wins.
  */
 export interface Score {
   battles: number;
@@ -672,7 +789,7 @@ export interface LiveRuns {
   runs: Status[];
 }
 /**
- * How a run stands. Sent at every pulse, and when its pace changes.
+ * The state of a run, sent at every pulse and when its pace changes.
  */
 export interface Status {
   type: "status";
@@ -686,7 +803,7 @@ export interface Status {
   controllers: number;
 }
 /**
- * A battle in flight.
+ * A battle in progress.
  */
 export interface Flight {
   series: number;
@@ -775,6 +892,9 @@ export interface Place {
   departures: number;
   submission: Submission | null;
 }
+/**
+ * One faction's Elo rating, with a 95% interval.
+ */
 export interface Rating {
   elo: number;
   low: number | null;
@@ -796,7 +916,7 @@ export interface Log {
   text: string | null;
 }
 /**
- * What has happened since. At each pulse one comes empty, so that any loss shows.
+ * The events since the last message. An empty one comes at each pulse, so losses show.
  */
 export interface Events {
   run: string;
@@ -808,7 +928,7 @@ export interface Events {
   type: "events";
 }
 /**
- * Asks for a snapshot on the stream.
+ * A request for a snapshot on the stream.
  */
 export interface AskSnapshot {
   viewer: string;
@@ -816,7 +936,7 @@ export interface AskSnapshot {
   number: number | null;
 }
 /**
- * Takes control, and sets the pace for all of the run's viewers.
+ * A request to take control, and to set the pace for all of the run's viewers.
  */
 export interface Pace {
   viewer: string;
@@ -825,7 +945,7 @@ export interface Pace {
   paused: boolean;
 }
 /**
- * Takes control, and pauses. If it was paused, plays on to the next decision.
+ * A request to take control and pause, or if paused, to play on to the next decision.
  */
 export interface Step {
   viewer: string;
@@ -840,6 +960,9 @@ export interface Answer {
   prompt: number;
   orders: GivenOrder[];
 }
+/**
+ * An order that a person gives.
+ */
 export interface GivenOrder {
   verb: string;
   target: number | string | null;
