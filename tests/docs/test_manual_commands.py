@@ -1,95 +1,99 @@
-"""Every command in the manual is well formed, and those about stored results run."""
+"""Every command in the manual is well formed, and the guides' commands and examples run."""
 
-import re
-import shlex
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 from typer.main import get_command
-from typer.testing import CliRunner
 
-import vbattle
-from tests.support.paths import ROOT
+from tests.support.manual import Page, all_pages, run_example
+from vbattle import run
 from vbattle.cli import app
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+RESULTS = Page("docs/guides/results.md")
 
 
-def blocks(name, language):
-    text = (ROOT / "docs" / name).read_text("utf-8")
-    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+def command_with(page, word):
+    """The page's one command that has this word."""
+    [words] = [words for words in page.commands() if word in words]
+    return words
 
 
-def commands(page):
-    """The words after `vbattle`, in its blocks and in its prose."""
-    found = re.findall(r"^vbattle (.*)|`vbattle ([^`]*)`", page.read_text("utf-8"), re.MULTILINE)
-    return [shlex.split(line or quoted, comments=True) for line, quoted in found]
-
-
-def succeed(*words):
-    done = CliRunner().invoke(app, words, catch_exceptions=False)
-    assert done.exit_code == 0, done.output
-    return done.output
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture
-def stored(tmp_path, monkeypatch):
+def stored():
     """A run with a learner, in the default database."""
-    monkeypatch.chdir(tmp_path)
     changes = {"factions.red.mind": "q", "replays": "all"}
-    return vbattle.run("duel", battles=16, series=3, set=changes, db="vbattle.db")
+    return run("duel", battles=16, series=3, set=changes, db="vbattle.db")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_commands_and_their_flags_exist(page):
+@pytest.mark.parametrize("page", all_pages(), ids=str)
+def test_commands_and_their_options_exist(page):
     program = get_command(app)
-    for words in commands(page):
+    for words in page.commands(inline=True):
         command = program
         for word in words:
             if word.startswith("--"):
-                flags = [flag for parameter in command.params for flag in parameter.opts]
-                assert word.partition("=")[0] in [*flags, "--help"], words
+                options = [name for parameter in command.params for name in parameter.opts]
+                assert word.partition("=")[0] in [*options, "--help"], words
             elif hasattr(command, "commands"):
                 assert word in command.commands, words
                 command = command.commands[word]
 
 
-def test_each_export_writes_its_file(stored):
-    exports = [words for words in commands(ROOT / "docs/guides/results.md") if "-o" in words]
-    exports = [words for words in exports if "--memory" not in words]  # These minds have none.
+def test_each_export_writes_its_file(stored, vbattle):
+    # These minds have no memory to export.
+    exports = [w for w in RESULTS.commands(inline=True) if "-o" in w and "--memory" not in w]
     assert len(exports) > 5
     for words in exports:
-        succeed(*words)
-        output = Path(words[words.index("-o") + 1])
-        assert output.read_bytes()
+        vbattle(*words)
+        assert Path(words[words.index("-o") + 1]).read_bytes()
 
 
-def test_the_data_frame_example_prints(stored, capsys):
-    exec(blocks("guides/results.md", "python")[0], {})
+def test_the_data_frame_example_prints_each_faction_s_win_rate(capsys):
+    variables = run_example(RESULTS.blocks("python")[0])
+    assert variables["sides"].won.sum() == sum(s["wins"] for s in variables["results"].standings)
     assert "death" in capsys.readouterr().out
 
 
-def test_the_log_format_example_writes_deaths(stored):
-    Path("file.py").write_text(blocks("guides/results.md", "python")[1], "utf-8")
-    succeed("run", "duel", "--battles", "4", "--log", "log", "--log-format", "file.py:deaths")
-    assert " falls at tick " in Path("log").read_text("utf-8")
+def test_the_log_format_example_writes_deaths(vbattle):
+    RESULTS.write_files()
+    vbattle(*command_with(RESULTS, "--log-format"))
+    lines = Path("deaths.txt").read_text("utf-8").splitlines()
+    assert len(lines) >= 4
+    assert all(" falls at tick " in line for line in lines)
 
 
 def test_the_query_counts_each_faction_s_wins(stored):
     with closing(sqlite3.connect("vbattle.db")) as database:
-        wins = dict(database.execute(*blocks("guides/results.md", "sql")))
+        wins = dict(database.execute(*RESULTS.blocks("sql")))
     assert wins == {each["faction"]: each["wins"] for each in stored.standings}
 
 
-def test_the_section_example_is_added_to_the_page(stored):
-    Path("file.py").write_text(*blocks("guides/reports.md", "python"), "utf-8")
-    succeed("report", "--html", "--section", "file.py:lengths")
-    assert "Length of battles" in Path("report.html").read_text("utf-8")
+def test_the_section_example_is_added_to_the_page(stored, vbattle):
+    page = Page("docs/guides/reports.md")
+    page.write_files()
+    vbattle(*command_with(page, "--section"))
+    html = Path("report.html").read_text("utf-8")
+    assert "Length of battles" in html
+    assert "median" in html.lower()
 
 
-@pytest.mark.parametrize("line", blocks("guides/comparing.md", "sh")[0].splitlines()[2:])
-def test_the_comparisons_of_bundled_minds_run(line):
-    words = shlex.split(line, comments=True)[1:]
-    assert "A minus B" in succeed(*words, "--learn", "2000", "--max-battles", "2000")
+def test_the_search_example_beats_random_play(vbattle):
+    page = Page("docs/guides/search.md")
+    page.write_files()
+    results = json.loads(vbattle(*command_with(page, "run"), "--strict", "--json"))
+    assert results["standings"][0]["faction"] == "red"
+    assert results["standings"][0]["wins"] >= 3
+
+
+@pytest.mark.parametrize("mind", ["wolf", "pupil"])
+def test_the_comparisons_of_bundled_minds_run(mind, vbattle):
+    words = command_with(Page("docs/guides/comparing.md"), mind)
+    assert "A minus B" in vbattle(*words, "--learn", "2000", "--max-battles", "2000")

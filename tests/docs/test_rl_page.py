@@ -1,26 +1,40 @@
-"""The examples and the shapes in docs/guides/reinforcement-learning.md are true."""
+"""The examples, outputs and shapes in the guide to reinforcement learning are true."""
 
+import json
 import re
 
 import pytest
 
-import vbattle
-from tests.support.paths import ROOT
+from tests.support.manual import Page, run_example
+from vbattle import gym_env
 from vbattle_rl.benchmarks import BENCHMARKS
 
-PAGE = (ROOT / "docs/guides/reinforcement-learning.md").read_text(encoding="utf-8")
+PAGE = Page("docs/guides/reinforcement-learning.md")
 
 
-@pytest.mark.parametrize("code", re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL), ids=len)
-def test_an_example_runs(code, capsys):
-    exec(code, {"__name__": "example"})
-    assert capsys.readouterr().out
+@pytest.mark.parametrize(
+    ("code", "shown"),
+    list(zip(PAGE.blocks("python"), PAGE.blocks("text"), strict=True)),
+    ids=["vector_env", "own functions", "policy"],
+)
+def test_an_example_prints_what_is_shown(code, shown, capsys):
+    run_example(code)
+    assert capsys.readouterr().out == shown
+
+
+def test_the_policy_plays_in_a_tournament(tmp_path, monkeypatch, vbattle):
+    monkeypatch.chdir(tmp_path)
+    PAGE.write_files()
+    words = PAGE.commands()[0]
+    assert "factions.red.mind=linear.py" in words
+    results = json.loads(vbattle(*words, "--battles", "4", "--json"))
+    assert (results["battles"], results["faults"]) == (4, [])
 
 
 @pytest.mark.parametrize("name", BENCHMARKS)
-def test_a_benchmarks_shapes_and_features_are_given(name):
-    layout = vbattle.gym_env(name).layout
-    shapes = f"| {len(layout.features)}, {len(layout.actions)} |"
-    assert any(line.startswith(f"| `{name}`") and shapes in line for line in PAGE.splitlines())
+def test_a_benchmark_s_shapes_and_features_are_given(name):
+    layout = gym_env(name).layout
+    shapes = {row[0]: row[3] for row in PAGE.rows("Name")}
+    assert shapes[f"`{name}`"] == f"{len(layout.features)}, {len(layout.actions)}"
     for feature in layout.features:
-        assert f"`{re.sub(r'(?<=^is_).*|[0-9]+$', '', feature.rpartition('.')[2])}" in PAGE
+        assert f"`{re.sub(r'(?<=^is_).*|[0-9]+$', '', feature.rpartition('.')[2])}" in PAGE.text

@@ -50,7 +50,8 @@ class Page:
         lines = "".join(self.blocks("sh")).replace("\\\n", "").splitlines()
         if inline:
             lines += [node.content for node in self._nodes("code_inline")]
-        return [shlex.split(line, comments=True)[1:] for line in lines if line[:8] == "vbattle "]
+        ours = [line for line in lines if line.startswith("vbattle ")]
+        return [shlex.split(line, comments=True)[1:] for line in ours]
 
     def rows(self, heading):
         """The rows, as lists of Markdown cells, of each table whose first column has this head."""
@@ -85,8 +86,8 @@ def all_pages():
 
 
 def run_example(code):
-    """Runs a Python example in this process, and returns its global variables."""
-    variables = {"__name__": "example"}
+    """Runs a Python example as a script, in this process, and returns its global variables."""
+    variables = {"__name__": "__main__"}
     exec(code, variables)
     return variables
 

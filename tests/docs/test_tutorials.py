@@ -1,0 +1,50 @@
+"""Each tutorial, followed as a reader would follow it, gives the output that it shows."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+from tests.support.manual import Page
+from tests.support.runs import vbattle_command
+from tests.support.services import missing, route_url
+
+
+def follow(name, folder, **environment):
+    """Writes the tutorial's files, runs its commands, and returns all that they printed."""
+    page = Page(f"docs/tutorials/{name}.md")
+    page.write_files(folder)
+    done = [vbattle_command(*words, cwd=folder, **environment) for words in page.commands()]
+    printed = "".join(each.stdout + each.stderr for each in done)
+    assert "warning" not in printed
+    for shown in page.blocks("text"):
+        assert " ".join(shown.split()) in " ".join(printed.replace("─", "").split())
+    return printed
+
+
+def test_the_first_experiment(tmp_path):
+    printed = follow("first-experiment", tmp_path)
+    assert "terrains: plain, forest, hill, ford, water\n" in printed
+    assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
+
+    study = tmp_path / "study.yaml"
+    study.write_text(re.sub(r".*reward:.*\n", "", study.read_text("utf-8")), "utf-8")
+    warned = vbattle_command("run", study.name, "--battles", "1", cwd=tmp_path).stderr
+    assert re.search(r"warning: study.yaml:\d+: .*pupil may win too seldom", warned)
+
+
+def test_the_first_mind(tmp_path):
+    printed = follow("first-mind", tmp_path)
+    assert len(set(re.findall(r"digest (\w+)", printed))) == 3  # Each step changes the play.
+    win_rate = subprocess.check_output([sys.executable, "play.py"], cwd=tmp_path, text=True)
+    assert (tmp_path / "play.py").read_text("utf-8").endswith(f"# {win_rate}")
+
+
+def test_a_mind_in_another_language(tmp_path, broker):
+    if not shutil.which("node"):
+        missing("The JavaScript starter needs: sudo apt install nodejs")
+    url = route_url(broker("activemq"), "activemq")
+    printed = follow("another-language", tmp_path, VBATTLE_BROKER=url)
+    assert (tmp_path / "vbattle-logs/mine.log").exists()
+    cases = [row[0].strip("`") for row in Page("docs/tutorials/another-language.md").rows("Case")]
+    assert re.findall(r"^ok +(\w+)", printed, re.MULTILINE) == cases
