@@ -1,18 +1,16 @@
 """The examples and tables of docs/reference/maps.md are true."""
 
-import re
-
 import pytest
 
 from tests.engine.maps.shapes import is_fair, read
-from tests.support.paths import ROOT
+from tests.support.manual import Page, run_example
 from vbattle_engine.maps import STANDARD_TERRAINS
 from vbattle_engine.maps.generators import registry
 from vbattle_runner.tournament.loader import bundled, load_map
 from vbattle_schemas.files.hexmap import Terrain
 from vbattle_schemas.reading import read_document
 
-PAGE = (ROOT / "docs/reference/maps.md").read_text(encoding="utf-8")
+PAGE = Page("docs/reference/maps.md")
 VALLEY = """
 <map orientation="hexagonal" width="3" height="1" tilewidth="32" tileheight="32">
  <tileset firstgid="1" name="land"><tile id="1" type="sand"/></tileset>
@@ -21,11 +19,7 @@ VALLEY = """
 """
 
 
-def examples(language):
-    return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
-
-
-@pytest.mark.parametrize("example", examples("yaml"), ids=lambda text: text.split()[0])
+@pytest.mark.parametrize("example", PAGE.blocks("yaml"), ids=lambda text: text.split()[0])
 def test_examples_load(example, tmp_path):
     (tmp_path / "valley.tmx").write_text(VALLEY)
     (tmp_path / "example.yaml").write_text(example)
@@ -35,9 +29,8 @@ def test_examples_load(example, tmp_path):
 
 
 def test_the_example_generator_runs(monkeypatch):
-    module = {}
-    exec(examples("python")[0], module)
-    monkeypatch.setitem(registry._BUILT_IN, "lakes", module["lakes"])
+    [generator] = PAGE.blocks("python")
+    monkeypatch.setitem(registry._BUILT_IN, "lakes", run_example(generator)["lakes"])
     hexmap = read({"generate": "lakes", "count": 4})
     assert {"reeds", "water"} <= set(hexmap.cells.values())
     assert is_fair(hexmap)
@@ -45,11 +38,11 @@ def test_the_example_generator_runs(monkeypatch):
 
 @pytest.mark.parametrize("name", STANDARD_TERRAINS)
 def test_the_terrain_table(name):
-    row = re.search(rf"^\| {name} \| `(.)` \|(.*)", PAGE, re.MULTILINE)
-    assert read({"grid": f"1 2 {row[1]}"}).cells[2, 0] == name
+    [(character, *cells)] = [row[1:] for row in PAGE.rows("Name") if row[0] == name]
+    assert read({"grid": f"1 2 {character.strip('`')}"}).cells[2, 0] == name
     fields = ("mobility", "penalty", "cover", "exhaustion")
-    for field, text in zip(fields, row[2].split("|"), strict=False):
-        stated = float(text) if text.strip() else getattr(Terrain(), field)
+    for field, text in zip(fields, cells, strict=False):
+        stated = float(text) if text else getattr(Terrain(), field)
         assert stated == getattr(STANDARD_TERRAINS[name], field)
 
 
@@ -57,4 +50,5 @@ def test_the_terrain_table(name):
 def test_the_table_of_bundled_maps(name):
     hexmap = load_map(name)
     room = ", ".join(str(len(hexmap.places[start])) for start in hexmap.starts)
-    assert f"| `{name}` | {len(hexmap.rows[0])}×{len(hexmap.rows)} | {room} |" in PAGE
+    size = f"{len(hexmap.rows[0])}×{len(hexmap.rows)}"
+    assert [f"`{name}`", size, room] in [row[:3] for row in PAGE.rows("Name")]

@@ -1,4 +1,4 @@
-"""The examples and the reference of the pages on minds, tried as a reader would."""
+"""The examples and tables of docs/reference/minds.md and learners.md are true."""
 
 import json
 import os
@@ -11,22 +11,19 @@ import pytest
 
 import vbattle
 from tests.support.duels import duel, script
-from tests.support.paths import ROOT
+from tests.support.manual import Page
 from vbattle_minds import options
 from vbattle_recorder.store import Store
 
-DOCS = ROOT / "docs"
-MINDS, LEARNERS = (
-    (DOCS / name).read_text(encoding="utf-8")
-    for name in ("reference/minds.md", "reference/learners.md")
-)
+MINDS = Page("docs/reference/minds.md")
+LEARNERS = Page("docs/reference/learners.md")
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    """Holds each example whose first line is a comment with a file's name."""
-    for name, text in re.findall(r"```\w+\n# (\S+)\n(.*?)```", MINDS + LEARNERS, re.DOTALL):
-        (tmp_path / name).write_text(text, encoding="utf-8")
+    """The working folder, which holds the files of both pages."""
+    MINDS.write_files(tmp_path)
+    LEARNERS.write_files(tmp_path)
     monkeypatch.chdir(tmp_path)
     return tmp_path
 
@@ -36,34 +33,28 @@ def python(*arguments, **environment):
     return subprocess.run(line, env=environment, capture_output=True, text=True, check=True).stdout
 
 
-def test_the_first_mind_is_short_and_wins(folder):
-    assert len((folder / "careful.py").read_text().splitlines()) <= 15
-    assert vbattle.run("first.yaml", strict=True).standing("red")["win_rate"] > 0.8
-    assert float(python("play.py")) > 0.7
-
-
 def test_the_bandit_learns_saves_and_remembers(folder):
     for _ in range(2):
         vbattle.run("learning.yaml", db="vbattle.db", strict=True)
-    worth = json.loads((folder / "worth.json").read_text())
-    assert max(worth, key=worth.get) == "swing"
+    values = json.loads((folder / "values.json").read_text())
+    assert max(values, key=values.get) == "swing"
     with Store("vbattle.db") as store:
         assert store.recall("red/bandit.py") == {"battles": 1000}
-    vbattle.run("learning.yaml", battles=1, set={"factions.red.mind.load": "worth.json"})
-    assert json.loads((folder / "worth.json").read_text()) == pytest.approx(worth, abs=0.1)
+    vbattle.run("learning.yaml", battles=1, set={"factions.red.mind.load": "values.json"})
+    assert json.loads((folder / "values.json").read_text()) == pytest.approx(values, abs=0.1)
 
 
 def test_a_mind_can_be_registered_or_named_by_module(folder):
-    entry = re.search(r"```toml\n(.*?)```", MINDS, re.DOTALL)[1]
+    [entry] = MINDS.blocks("toml")
     [(group, names)] = tomllib.loads(entry)["project"]["entry-points"].items()
-    installed = folder / "careful-1.dist-info"
+    installed = folder / "bandit-1.dist-info"
     installed.mkdir()
-    (installed / "METADATA").write_text("Name: careful\nVersion: 1\n")
-    (installed / "entry_points.txt").write_text(f"[{group}]\ncareful = {names['careful']}\n")
+    (installed / "METADATA").write_text("Name: bandit\nVersion: 1\n")
+    (installed / "entry_points.txt").write_text(f"[{group}]\nbandit = {names['bandit']}\n")
     run = ("-m", "vbattle", "run", "duel", "--db", "none", "--json", "--set")
     digests = {
         json.loads(python(*run, f"factions.red.mind={use}", PYTHONPATH=str(folder)))["digest"]
-        for use in ("careful", "careful:Careful", folder / "careful.py")
+        for use in ("bandit", "bandit:Bandit", folder / "bandit.py")
     }
     assert len(digests) == 1
 
@@ -76,9 +67,7 @@ def test_the_learners_examples(folder):
 
 def names_in_tables(heading):
     """The names in the first column of each table with that heading."""
-    tables = re.findall(rf"^\| {heading} \|.*\n((?:\|.*\n)+)", MINDS, re.MULTILINE)
-    cells = [row.split("|")[1] for table in tables for row in table.splitlines()]
-    return [name for cell in cells for name in re.findall(r"`(\w+)", cell)]
+    return [name for row in MINDS.rows(heading) for name in re.findall(r"`(\w+)", row[0])]
 
 
 @pytest.mark.parametrize("kind", ["View", "Fighter", "Bout"])
@@ -91,7 +80,7 @@ def test_all_that_the_reference_lists_exists(kind):
 def test_every_option_is_documented():
     models = [model for name, model in vars(options).items() if name.endswith("Options")]
     fields = {field for model in models for field in model.model_fields}
-    pages = LEARNERS + (DOCS / "guides/search.md").read_text(encoding="utf-8")
+    pages = LEARNERS.text + Page("docs/guides/search.md").text
     assert {field for field in fields if f"`{field}`" not in pages} == set()
 
 

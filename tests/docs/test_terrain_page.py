@@ -1,19 +1,18 @@
 """The example, the table and the picture of docs/reference/terrain.md."""
 
-import re
 import runpy
 
 import vbattle
+from tests.support.manual import Page
 from tests.support.paths import ROOT
 from tests.support.simulated_run import Table
 from vbattle_schemas.reading import read_document
 
-PAGE = (ROOT / "docs/reference/terrain.md").read_text(encoding="utf-8")
+PAGE = Page("docs/reference/terrain.md")
 
 
 def test_the_example_takes_the_keep_and_plays_alike_over_a_broker(tmp_path, monkeypatch):
-    for name, text in re.findall(r"```\w+\n# (\S+)\n(.*?)```", PAGE, re.DOTALL):
-        (tmp_path / name).write_text(text, encoding="utf-8")
+    PAGE.write_files(tmp_path)
     monkeypatch.chdir(tmp_path)
     local = vbattle.run("raid.yaml", strict=True)
     assert local.standing("red")["wins"] == 1
@@ -28,7 +27,7 @@ def test_the_example_takes_the_keep_and_plays_alike_over_a_broker(tmp_path, monk
 
 def test_the_page_names_all_that_a_survey_has():
     names = [name for name in dir(vbattle.Survey) if not name.startswith("_")]
-    assert names and [name for name in names if f"`{name}" not in PAGE] == []
+    assert names and [name for name in names if f"`{name}" not in PAGE.text] == []
 
 
 def test_the_picture_can_be_drawn():
