@@ -4,16 +4,17 @@ import re
 import runpy
 
 import pytest
-from typer.core import TyperArgument
+from typer.main import get_command
 
 from tests.support.manual import Page
 from tests.support.paths import ROOT
+from vbattle.cli import app
 
 PAGE = Page("docs/reference/commands.md")
 
 
 @pytest.mark.skipif(
-    not TyperArgument(param_decls=["file"], help="A file.").help,
+    not get_command(app).commands["run"].params[0].help,
     reason="an old Typer with a new Click loses the help of arguments",
 )
 def test_the_page_is_up_to_date():
