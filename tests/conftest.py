@@ -1,6 +1,11 @@
 import signal
 
-pytest_plugins = ["tests.support.services", "tests.support.fixtures", "tests.support.browser"]
+pytest_plugins = [
+    "tests.support.services",
+    "tests.support.fixtures",
+    "tests.support.browser",
+    "tests.support.dask_cluster",
+]
 
 # A shell's background job ignores Ctrl-C, and so would the programs that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -3,14 +3,17 @@
 import os
 import re
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
+from filelock import FileLock, Timeout
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from vbattle_schemas.atomic_write import replacing
-from vbattle_schemas.errors import InputError
+from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.reading import printable, read_document
 
 ENGINE_LOGIN = "vbattle"
@@ -148,3 +151,19 @@ def write_private(path: Path, content: str | bytes) -> None:
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
+
+
+@contextmanager
+def locked(path: Path, seconds: float, if_held: str) -> Iterator[None]:
+    """Hold a lock file, waiting at most so long. The lock ends with its holder's process."""
+    lock = FileLock(path, timeout=seconds)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise VBattleError(if_held) from None
+    except OSError as error:
+        raise VBattleError(f"cannot write in {path.parent}: {error.strerror}") from error
+    try:
+        yield
+    finally:
+        lock.release()

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from pydantic import JsonValue
 
-from vbattle_broker.protocol.engine_side.channel_loop import ChannelLoop
 from vbattle_broker.transport import Transport
-from vbattle_runner.minds.factory import memory_owner
+from vbattle_runner.broker_access import BrokerAccess
 from vbattle_runner.minds.remote_minds import RemoteMinds
 from vbattle_runner.play.plan import RunPlan, Shard
 from vbattle_runner.play.series import Series
@@ -56,7 +55,6 @@ class Pairing:
         self.learners: set[str] = set()
         self.has_begun = self.lost_broker = False
         self.seconds = 0.0
-        self.failure: Exception | None = None
         self._transport = transport
         self._series: Series | None = None
         self._unfinished: set[int] = set()
@@ -71,35 +69,23 @@ class Pairing:
         return self.battles == self.terms.loaded.tournament.battles
 
     def play(self) -> None:
-        terms, tournament = self.terms, self.terms.loaded.tournament
+        terms = self.terms
         started, seconds_down = time.monotonic(), self._transport.seconds_down
         roles = validate_tournament(terms.loaded)
         # A mind ignores turns that it has seen, so a pairing that is played anew needs a new key.
         key = f"{terms.run}-{self.number}-{secrets.token_hex(3)}"
-        self._loop = _Watched(self._transport, key, tournament, is_contest=True)
-        self._loop.on_settled = self._note_absences
-        self._join_by = self._loop.now() + terms.join_seconds
-        with RemoteMinds(terms.loaded, roles.remote, key, self._loop) as remotes:
-            remotes.callback(self._loop.close, None)
-            self._loop.on_poll = self._poll
-            remotes.gather()
+        broker = BrokerAccess(self._transport)
+        with RemoteMinds(terms.loaded, roles.remote, key, broker, is_contest=True) as remotes:
+            self._loop = remotes.loop
+            self._loop.on_poll, self._loop.after_waiting = self._poll, self._note_absences
+            self._join_by = self._loop.now() + terms.join_seconds
+            remotes.seat()
             self._join_by = float("inf")
             self.learners = {r.faction for r in set(roles.stateful) - remotes.stateless()}
-            owners = map(memory_owner, roles.all)
-            memories = {owner: terms.memories.get(owner, {}) for owner in owners}
-            self._fight(
-                RunPlan(
-                    run=terms.run,
-                    loaded=terms.loaded,
-                    seed=terms.seed,
-                    roles=roles,
-                    given={},
-                    memories=memories,
-                    strict=False,
-                    remotes=remotes,
-                    may_fail=frozenset(self.names),
-                )
+            plan = RunPlan(
+                terms.run, terms.loaded, terms.seed, roles, memories=dict(terms.memories)
             )
+            self._fight(replace(plan, remotes=remotes, may_fail=frozenset(self.names)))
         self.seconds = time.monotonic() - started
         self.lost_broker = self._transport.seconds_down > seconds_down
 
@@ -138,18 +124,6 @@ class Pairing:
                 self._unfinished.update(lane.number for lane in lanes if lane)
             elif channel.present and name in self.absent and self.terms.forgiving:
                 channel.give_up()  # Or it could sit out just the battles that go badly.
-
-
-class _Watched(ChannelLoop):
-    on_settled: Callable[[], None]
-
-    def wait_for_replies(self) -> None:
-        super().wait_for_replies()
-        self.on_settled()
-
-    def listen(self, seconds: float) -> None:
-        super().listen(seconds)
-        self.on_settled()
 
 
 def _joined(parts: list[Batch]) -> Batch:

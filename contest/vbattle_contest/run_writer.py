@@ -1,29 +1,19 @@
 """A ladder or a graded round as one run in the database."""
 
-import logging
-import secrets
-import time
-from collections.abc import Callable, Iterable
-from datetime import UTC, datetime
+from collections.abc import Iterable
 from functools import partial
-from importlib.metadata import version
-from typing import Literal, TypeVar
+from typing import Literal
 
 from pydantic import JsonValue
 
 from vbattle_contest.pairing import Pairing
 from vbattle_contest.scenario import ContestScenario
-from vbattle_recorder.store import Store, TryAgainError
-from vbattle_schemas.events import RULES_VERSION
+from vbattle_recorder.retries import with_retries
+from vbattle_recorder.store import Store
+from vbattle_runner.run_record import new_run
 from vbattle_schemas.files.army import MindSpec
 from vbattle_schemas.files.contests import Round
 from vbattle_schemas.records.results import Outcome, Run
-
-log = logging.getLogger(__name__)
-
-_RETRY_SECONDS = 2
-
-T = TypeVar("T")
 
 
 class RunWriter:
@@ -36,12 +26,8 @@ class RunWriter:
 
     @classmethod
     def begin(cls, store: Store, scenario: ContestScenario, name: str, round: Round) -> "RunWriter":
-        run = Run(
-            key=secrets.token_hex(4),
+        run = new_run(
             name=name[:100],
-            started=datetime.now(UTC),
-            version=version("vbattle"),
-            rules_version=RULES_VERSION,
             seed=0,
             series=0,
             battles=scenario.battles,
@@ -68,10 +54,10 @@ class RunWriter:
             run.decisions += sum(batch.decisions for batch in pairing.batches)
         self.save()  # First, so that no restart can use this pairing's number again.
         for batch in pairing.batches:
-            _patiently(partial(self._store.write, batch))
+            with_retries(partial(self._store.write, batch))
 
     def save(self) -> None:
-        _patiently(partial(self._store.finish, self.run))
+        with_retries(partial(self._store.finish, self.run))
 
     def close(self, status: Literal["finished", "stopped"], seconds: float) -> None:
         """Tries just once, since somebody may be waiting for the program to exit."""
@@ -80,19 +66,7 @@ class RunWriter:
         self._store.finish(self.run)
 
     def outcomes(self) -> list[Outcome]:
-        return _patiently(partial(self._store.outcomes, self.run.key))
+        return with_retries(partial(self._store.outcomes, self.run.key))
 
     def recall(self, name: str) -> dict[str, JsonValue]:
-        return _patiently(partial(self._store.recall, name))
-
-
-def _patiently(action: Callable[[], T]) -> T:
-    has_warned = False
-    while True:
-        try:
-            return action()
-        except TryAgainError as error:
-            if not has_warned:
-                log.warning("waiting for the database: %s", error)
-            has_warned = True
-            time.sleep(_RETRY_SECONDS)
+        return with_retries(partial(self._store.recall, name))

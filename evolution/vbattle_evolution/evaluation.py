@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
 from statistics import fmean
@@ -11,24 +10,23 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from pydantic import JsonValue
 
-from vbattle_evolution.fitness import Fitness, measure_for, tally_of
-from vbattle_evolution.matchups import Matchup
+from vbattle_evolution.fitness import measure_for, tally_of
+from vbattle_evolution.matchups import EvolvedSlot, Matchup
 from vbattle_evolution.optimizers.parameters import Options
 from vbattle_recorder.outcome_counts import fates_on, sides_of
 from vbattle_runner.minds.errors import reported
-from vbattle_runner.minds.factory import make_mind_from, memory_owner
+from vbattle_runner.minds.factory import make_mind_from
 from vbattle_runner.play.plan import RunPlan, Shard
 from vbattle_runner.play.series import Series
 from vbattle_runner.results import Totals
 from vbattle_runner.tournament.setup_builder import MindRole
+from vbattle_runner.workers.pool import Job, Worker
 from vbattle_schemas.records.memory import as_json
 from vbattle_schemas.records.results import Batch, Fault
-from vbattle_world.mind import Mind
+from vbattle_world.mind import Mind, overrides
 
 if TYPE_CHECKING:
-    from vbattle_evolution.guests import Guests
-
-_BRED = "the bred mind"
+    from vbattle_evolution.remote_minds import RemoteSeats
 
 
 class Individual(NamedTuple):
@@ -60,30 +58,35 @@ class EvaluationResult(NamedTuple):
 Fight = Callable[[Sequence[Evaluation]], list[EvaluationResult]]
 
 
-class Evaluator(ExitStack):
-    """A heat's result depends on nothing but the heat, so any process may fight it."""
+class Evaluator(Worker):
+    """The worker of an evolution. A result depends on its evaluation alone, wherever it is run."""
 
-    def __init__(
-        self, rings: Sequence[Matchup], fitness: Fitness, broker: str | None = None
-    ) -> None:
+    def __init__(self, corner: EvolvedSlot, broker: str | None, job: Job) -> None:
+        """The job has the plan of each matchup, and the fitness as its `function`."""
         super().__init__()
-        self._rings, self._broker = rings, broker
-        self._measure = measure_for(fitness)
+        self._rings = [Matchup(plan, corner, "") for plan in job.plans]
+        self._broker = broker
+        self._measure = measure_for(job.function)
 
-    def fight(self, heats: Sequence[Evaluation]) -> list[EvaluationResult]:
-        return [self._fight(heat) for heat in heats]
+    def perform(
+        self, item: list[Evaluation], report: Callable[[list[EvaluationResult]], None]
+    ) -> None:
+        report([self._fight(heat) for heat in item])
 
     @cached_property
-    def _guests(self) -> "Guests":
-        from vbattle_evolution.guests import Guests
+    def _remote_seats(self) -> "RemoteSeats":
+        from vbattle_evolution.remote_minds import RemoteSeats
 
-        return self.enter_context(Guests(self._rings, self._broker))
+        seats = self.resources.enter_context(RemoteSeats(self._rings, self._broker))
+        seats.claim_names()
+        return seats
 
     def _fight(self, heat: Evaluation) -> EvaluationResult:
         ring = self._rings[heat.ring]
         plan, mind = self._plan(heat)
         batches: list[Batch] = []
-        series = Series(plan, Shard(0, 0, plan.tournament.battles), batches.append)
+        shard = Shard(0, 0, plan.tournament.battles)
+        series = Series(plan, shard, batches.append, {ring.role: mind} if mind else None)
         worths: list[float] = []
         if measure := self._measure:
             own = list(plan.tournament.factions).index(ring.corner.faction)
@@ -109,17 +112,14 @@ class Evaluator(ExitStack):
         ring, (options, genome) = self._rings[heat.ring], heat.individual
         role = ring.role
         plan = replace(ring.plan, seed=heat.seed)
-        bred = _changed(role, **options | {"load": None, "memory": memory_owner(role)})
+        bred = _changed(role, **options | {"load": None})
         if plan.roles.remote:
-            remotes = self._guests.seated(heat.ring)
+            remotes = self._remote_seats.seated(heat.ring)
             plan = replace(plan, remotes=remotes)
             if role in plan.roles.remote:
-                remotes.recast(bred, json.loads(genome))
+                remotes.replace_role(bred, json.loads(genome))
                 return plan, None
-        mind = make_mind_from(plan.loaded, bred, {}, json.loads(genome))
-        roles = [_changed(bred, use=_BRED) if it == role else it for it in plan.roles.all]
-        summary = replace(plan.roles, all=roles)
-        return replace(plan, roles=summary, mind_factories={_BRED: lambda _: mind}), mind
+        return plan, make_mind_from(plan.loaded, bred, {}, json.loads(genome))
 
 
 def _changed(role: MindRole, /, **changes: JsonValue) -> MindRole:
@@ -128,7 +128,7 @@ def _changed(role: MindRole, /, **changes: JsonValue) -> MindRole:
 
 def _saved(mind: Mind | None) -> JsonValue:
     """Only a mind's own breeder has a use for it."""
-    if mind is None or not hasattr(mind, "breeder"):
+    if mind is None or not overrides(mind, "breeder"):
         return None
     with reported("the bred mind cannot be saved"):
         saved: JsonValue = as_json(mind.save())

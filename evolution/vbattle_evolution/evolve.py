@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from vbattle_evolution import champions
-from vbattle_evolution.fighting import fighting, noting_faults
+from vbattle_evolution.evaluation_pool import EvaluationPool
 from vbattle_evolution.fitness import Fitness, measure_for
 from vbattle_evolution.generations import GenerationLoop
 from vbattle_evolution.held_out import judge
@@ -21,9 +21,9 @@ from vbattle_evolution.output_folder import OutputFolder
 from vbattle_runner.tournament.loader import load_tournament
 from vbattle_runner.tournament.overrides import Overrides, non_null
 from vbattle_runner.tournament.warnings import real_time_notice
+from vbattle_runner.workers import open_pool
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.files.evolution import EvolutionCheckpoint
-from vbattle_schemas.records.results import Fault
 
 logger = logging.getLogger(__name__)
 
@@ -92,11 +92,11 @@ def evolve(
     function. Nothing is written unless `output` names a folder. `progress` is shown the history
     after each generation.
     """
-    _check_size("--generations", generations, 1, 1_000_000)
-    _check_size("--population", population, 4, 100_000)
-    _check_size("--battles", battles, 1, 10_000_000)
-    _check_size("--judge-battles", judge_battles, 0, 10_000_000)
-    _check_size("--true-every", true_every, 1, 1_000_000)
+    _check_size("generations", generations, 1, 1_000_000)
+    _check_size("population", population, 4, 100_000)
+    _check_size("battles", battles, 1, 10_000_000)
+    _check_size("judge_battles", judge_battles, 0, 10_000_000)
+    _check_size("true_every", true_every, 1, 1_000_000)
     if resume and output is None:
         raise InputError("an evolution is resumed from its folder: give `output`")
     measure_for(fitness)  # So that a bad one is refused before any job starts.
@@ -146,9 +146,9 @@ def evolve(
     if notice := real_time_notice(scenario.tournament):
         logger.info(notice)
 
-    faults: dict[tuple[str, str], Fault] = {}
-    with fighting(rings, fitness, broker, jobs, cluster) as fight_heats:
-        fight = partial(noting_faults, fight_heats, faults)
+    with open_pool(jobs, cluster, any(ring.plan.roles.remote for ring in rings)) as workers:
+        pool = EvaluationPool(workers, rings, fitness, broker)
+        fight = pool.evaluate
         while len(course.pedigree.history) < generations:
             course.advance(fight)
             if folder:
@@ -184,13 +184,13 @@ def evolve(
         fast_trials=sum(each.fast_trials for each in history),
         history=[dict(each) for each in history],
         judged=judged,
-        faults=[fault.model_dump() for fault in faults.values()],
+        faults=[fault.model_dump() for fault in pool.faults.values()],
     )
 
 
-def _check_size(flag: str, size: int, least: int, most: int) -> None:
+def _check_size(name: str, size: int, least: int, most: int) -> None:
     if not (isinstance(size, int) and least <= size <= most):
-        raise InputError(f"{flag} is a whole number from {least} to {most:,}, not {size}")
+        raise InputError(f"{name} is a whole number from {least} to {most:,}, not {size}")
 
 
 def _listed(given: Any) -> list[Any]:

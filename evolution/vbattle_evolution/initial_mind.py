@@ -15,8 +15,8 @@ from vbattle_runner.minds.errors import reported
 from vbattle_runner.minds.factory import make_mind_from, with_load
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import printable
-from vbattle_world.breeder import Breedable, Breeder
-from vbattle_world.mind import BatchedMind, Mind
+from vbattle_world.breeder import Breeder
+from vbattle_world.mind import BatchedMind, Mind, overrides
 
 _METHODS = {"ga": Genetic, "cma": CmaEs}
 
@@ -35,7 +35,7 @@ class InitialMind:
                 f"{type(mind).__name__} has no command(), so as a commander it has nothing to "
                 "breed: leave out --slot"
             )
-        self._breedable = mind if isinstance(mind, Breedable) and not tune else None
+        self._breedable = mind if mind and overrides(mind, "breeder") and not tune else None
         if method is not None and method not in _METHODS:
             raise InputError(f"--method is {' or '.join(_METHODS)}, not '{printable(method)}'")
         if self._breedable and method:

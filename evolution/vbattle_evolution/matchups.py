@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from vbattle_runner.compare.setup import label, spec_of
-from vbattle_runner.minds.factory import memory_owner
 from vbattle_runner.play.plan import RunPlan
 from vbattle_runner.tournament.loader import LoadedTournament
 from vbattle_runner.tournament.overrides import plain
@@ -106,23 +105,14 @@ def make_ring(
     kept = {loc: place for loc, place in scenario.document.places.items() if loc[:3] not in slots}
     data = scenario.document.data | {"factions": _written(scenario, factions, specs, corner.slot)}
     loaded = LoadedTournament(
-        tournament.model_copy(update=sizes | timing | {"factions": factions}),
         scenario.folder,
         replace(scenario.document, data=data, places=kept | slots),
+        tournament=tournament.model_copy(update=sizes | timing | {"factions": factions}),
     )
     roles = validate_tournament(loaded)
     if corner not in map(_corner_of, roles.all):
         raise InputError(f"every warrior of {corner.faction} has a mind of its own: none is left")
-    plan = RunPlan(
-        run="evolve",
-        loaded=loaded,
-        seed=0,
-        roles=roles,
-        given={},
-        memories={memory_owner(role): {} for role in roles.all},
-        strict=strict,
-        may_fail=frozenset([corner.faction]),
-    )
+    plan = RunPlan("evolve", loaded, 0, roles, strict=strict, may_fail=frozenset([corner.faction]))
     return Matchup(plan, corner, name)
 
 

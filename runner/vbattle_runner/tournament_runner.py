@@ -6,20 +6,18 @@ import secrets
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
-from datetime import UTC, datetime
-from functools import cached_property
-from importlib.metadata import version
 from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from vbattle_runner.minds.factory import memory_owner, write_learned
+from vbattle_runner.broker_access import BrokerAccess
+from vbattle_runner.minds.factory import write_learned
 from vbattle_runner.minds.memories import RunMemories, homes_of
-from vbattle_runner.outputs import check_outputs
+from vbattle_runner.outputs import OutputFiles
 from vbattle_runner.play.plan import RunPlan
-from vbattle_runner.play.series import Series
 from vbattle_runner.results import Results, Totals
 from vbattle_runner.resume import find_resumable_run
+from vbattle_runner.run_record import new_run
 from vbattle_runner.tournament.loader import LoadedTournament, load_tournament
 from vbattle_runner.tournament.overrides import Overrides, non_null
 from vbattle_runner.tournament.passwords import without_secrets
@@ -30,24 +28,24 @@ from vbattle_runner.tournament.validation import (
     given_for,
     validate_tournament,
 )
-from vbattle_runner.workers import pool as workers
-from vbattle_schemas.errors import InputError, require
-from vbattle_schemas.events import RULES_VERSION
+from vbattle_runner.workers import open_pool
+from vbattle_runner.workers.pool import InProcessPool, WorkerPool
+from vbattle_runner.workers.shards import OnSeries, play_shards
+from vbattle_schemas.closing import Closing
+from vbattle_schemas.errors import InputError
 from vbattle_schemas.interfaces import MemoryStore, Sink
-from vbattle_schemas.records.results import Batch, Memories, Progress, Run
+from vbattle_schemas.records.results import Batch, Memories, Progress
 from vbattle_world.mind import Mind
 
 if TYPE_CHECKING:
     from vbattle_broker.transport import Transport
     from vbattle_recorder.store import Store
     from vbattle_runner.minds.remote_minds import RemoteMinds
-    from vbattle_runner.workers.cluster.client import Cluster
 
 logger = logging.getLogger(__name__)
 
 SAVE_SECONDS = 5.0
 """The least time between two saves of a series' minds."""
-_KEY_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
 def run(
@@ -84,8 +82,12 @@ def run(
     return running.results
 
 
-class TournamentRunner(ExitStack):
-    """Checks a tournament when it is made. Attach sinks and memory, then `play`."""
+class TournamentRunner(Closing):
+    """One run of a tournament, which is validated when this is made.
+
+    Call `store_in` and `resume` if they are wanted, and then `play`. Remote minds and a temporary
+    broker stay until this is closed.
+    """
 
     def __init__(
         self,
@@ -93,38 +95,36 @@ class TournamentRunner(ExitStack):
         *,
         given: GivenMinds | None = None,
         strict: bool = False,
-        broker: str | None = None,
+        broker: "str | Transport | None" = None,
         mind_factories: MindFactories | None = None,
-        watch: Callable[[Series], None] | None = None,
     ) -> None:
         super().__init__()
         tournament = loaded.tournament
         self.loaded = loaded
         self.mind_factories = mind_factories or {}
-        self.watch = watch  # Shown each series that plays in this process, before it does.
         self.roles = validate_tournament(loaded, given, self.mind_factories)
         self.sinks: list[Sink] = []
+        """Each is given the run's record and batches, in the order of this list."""
+        self.on_batch: Callable[[Batch], None] | None = None
+        """Called with each batch, once `totals` and the sinks have had it."""
+        self.on_series: OnSeries | None = None
+        """Called with each series that plays in this process, before it does."""
         self.memory: MemoryStore | None = None
         self.store: Store | None = None  # The same, if this process opens the database.
-        self.on_batch: Callable[[Batch], None] | None = None
         self.totals = Totals(tournament.rounds)
+        is_public = any(role.spec.remote for role in self.roles.remote)
+        self.broker = self.resources.enter_context(BrokerAccess(broker, is_public))
         self._given = given or {}
         self._strict = strict
-        self._broker = broker
         self._remotes: RemoteMinds | None = None
         self._found: Memories | None = None  # The starting memory, until it has been stored.
         self._began = 0.0
         self._sitting_suffix = ""  # To remote minds, a resumed run is a new one.
         self._memories: RunMemories | None = None
-        self._outputs: dict[str, Path] = {}
-        self.reserve_outputs()
+        self.outputs = OutputFiles(loaded, self.roles.all)
         seed = secrets.randbits(53) if tournament.seed is None else tournament.seed
-        self.record = Run(
-            key="".join(secrets.choice(_KEY_LETTERS) for _ in range(6)),
+        self.record = new_run(
             name=tournament.name,
-            started=datetime.now(UTC),
-            version=version("vbattle"),
-            rules_version=RULES_VERSION,
             seed=seed,
             series=tournament.series,
             battles=tournament.battles,
@@ -139,23 +139,6 @@ class TournamentRunner(ExitStack):
         changed = sorted(self._memories.changed) if self._memories else []
         return Results.of(self.record, self.totals, changed)
 
-    @cached_property
-    def transport(self) -> "Transport":
-        """The link to the broker, made on first use. Without a URL, a broker is started."""
-        from vbattle_broker.transport import connect
-
-        if self._broker is None:
-            from vbattle_launch.mind_process import temporary_broker
-
-            is_public = any(role.spec.remote for role in self.roles.remote)
-            self._broker = self.enter_context(temporary_broker(is_public))
-        return self.enter_context(connect(self._broker))
-
-    def reserve_outputs(self, **files: Path) -> None:
-        """Refuse to write two things to one file, or anything over the run's own inputs."""
-        self._outputs |= files
-        check_outputs(self.loaded, self.roles.all, self._outputs)
-
     def store_in(self, database: str | Path, *, create: bool = True) -> None:
         """A file, a URL, or "recorder" for whichever recorder serves the broker."""
         if database == "recorder":
@@ -164,9 +147,9 @@ class TournamentRunner(ExitStack):
         from vbattle_recorder.background import BackgroundSink
         from vbattle_recorder.store import Store
 
-        store = self.enter_context(Store(database))
+        store = self.resources.enter_context(Store(database))
         if store.file:
-            self.reserve_outputs(db=store.file)
+            self.outputs.add_database(store.file)
         self.memory = self.store = store.open(create=create)
         self.sinks.append(BackgroundSink(store))
 
@@ -189,8 +172,33 @@ class TournamentRunner(ExitStack):
 
     def play(self, jobs: int = 1, cluster: str | None = None) -> None:
         """Play in `jobs` processes, or on the workers of the Dask scheduler at `cluster`."""
-        jobs = self._usable_jobs(jobs, cluster)
-        dask = self._join(cluster) if cluster else None
+        if (jobs > 1 or cluster) and any(isinstance(mind, Mind) for mind in self._given.values()):
+            raise InputError(
+                "a mind given as an object cannot be shared among jobs: give its class"
+            )
+        with open_pool(jobs, cluster, bool(self.roles.remote or self._factories_used())) as pool:
+            self._play_in(pool)
+        self._save_learned()
+
+    def plan(self) -> RunPlan:
+        """The plan of this run, with the memory that it found."""
+        return RunPlan(
+            run=self.record.key,
+            loaded=self.loaded,
+            seed=self.record.seed,
+            roles=self.roles,
+            given=self._given,
+            memories=self._memories.contents if self._memories else {},
+            strict=self._strict,
+            mind_factories=self._factories_used(),
+            remotes=self._remotes,
+        )
+
+    def stored_memories(self) -> Memories:
+        """The memories of this run's minds, as the database has them now."""
+        return self._memories.latest() if self._memories else {}
+
+    def _play_in(self, pool: WorkerPool) -> None:
         if self.roles.remote:
             self._seat_remotes()
         self._memories = self._open_memories()
@@ -200,71 +208,38 @@ class TournamentRunner(ExitStack):
         self._began = perf_counter()
         self.record.status = "stopped"
         try:
-            progress = self._take_up() if self.record.sitting else Progress()
+            progress = self._resume_totals() if self.record.sitting else Progress()
             if progress.found is None:
                 self._found = plan.memories
             elif self._memories:
                 self._memories.resume(progress.found)
-            saves = (self.memory or dask) and not self._has_learning_object()
+            saves = (self.memory or pool.retries) and not self._has_learning_object()
             plan = replace(
                 plan,
                 memories=plan.memories | (progress.found or {}),
                 save_seconds=SAVE_SECONDS if saves else math.inf,
             )
-            shares = plan.shares(dask.jobs if dask else jobs, progress.checkpoints)
-            if dask:
-                dask.play(plan, shares, self._take)
-            else:
-                workers.play(plan, shares, jobs, self._take, self.watch)
+            shards = plan.shards(pool.size, progress.checkpoints)
+            if len(shards) <= 1 and not pool.retries:  # Another process would gain nothing.
+                pool = self.resources.enter_context(InProcessPool())
+            on_series = self.on_series if isinstance(pool, InProcessPool) else None
+            play_shards(pool, plan, shards, self._take, on_series)
             self.record.status, self.record.digest = "finished", self.totals.digest
         finally:
             self._finish()
-        self._save_learned()
-
-    def plan(self) -> RunPlan:
-        """Once the run has finished, it has the memory that the run left."""
-        memories: Memories = {memory_owner(role): {} for role in self.roles.all}
-        if self._memories:
-            is_over = self.record.status == "finished"
-            memories = self._memories.latest() if is_over else self._memories.contents
-        return RunPlan(
-            run=self.record.key,
-            loaded=self.loaded,
-            seed=self.record.seed,
-            roles=self.roles,
-            given=self._given,
-            memories=memories,
-            strict=self._strict,
-            mind_factories=self._factories_used(),
-            remotes=self._remotes,
-        )
 
     def _open_memories(self) -> RunMemories | None:
         if self.memory is None:
             return None
-        database = self._outputs.get("db")
+        database = self.store.file if self.store else None
         homes = homes_of(self.roles.all, self._given, self.loaded.folder, database)
         return RunMemories(self.memory, homes, self.record.key)
-
-    def _usable_jobs(self, jobs: int, cluster: str | None) -> int:
-        if (jobs > 1 or cluster) and any(isinstance(mind, Mind) for mind in self._given.values()):
-            raise InputError(
-                "a mind given as an object cannot be shared among jobs: give its class"
-            )
-        has_guests = bool(self.roles.remote or self._factories_used())
-        return workers.usable_jobs(jobs, cluster, has_guests)
-
-    def _join(self, cluster: str) -> "Cluster":
-        require("distributed", "cluster")
-        from vbattle_runner.workers.cluster.client import Cluster
-
-        return self.enter_context(Cluster(cluster))
 
     def _has_learning_object(self) -> bool:
         """Its state runs on from series to series, and came from before the run."""
         return any(isinstance(mind, Mind) and not mind.stateless for mind in self._given.values())
 
-    def _take_up(self) -> Progress:
+    def _resume_totals(self) -> Progress:
         assert self.memory is not None
         record = self.record
         progress = self.memory.progress(record.key)
@@ -296,26 +271,22 @@ class TournamentRunner(ExitStack):
         return {name: make for name, make in self.mind_factories.items() if name in used}
 
     def _store_through_broker(self) -> None:
-        if self._broker is None:
+        if not self.broker.is_given:
             raise InputError("the recorder is reached through a broker: give --broker URL too")
         from vbattle_runner.recorder_service import RemoteRecorder
 
-        self.memory = recorder = RemoteRecorder(self.transport)
+        self.memory = recorder = RemoteRecorder(self.broker.transport)
         self.sinks.append(recorder)
 
     def _seat_remotes(self) -> None:
-        """They keep their seats until this context exits."""
-        from vbattle_broker.protocol.engine_side.channel_loop import ChannelLoop
         from vbattle_runner.minds.remote_minds import RemoteMinds
 
         key = self.record.key + self._sitting_suffix
-        loop = ChannelLoop(self.transport, key, self.loaded.tournament)
-        remotes = RemoteMinds(self.loaded, self.roles.remote, key, loop)
-        self._remotes = self.enter_context(remotes)
-        remotes.claim_names(self.transport, self.record.key, self.record.sitting)
-        self.callback(lambda: loop.close(self.results.standings))
-        assert self._broker is not None
-        remotes.gather(self._broker)
+        remotes = RemoteMinds(self.loaded, self.roles.remote, key, self.broker)
+        self._remotes = self.resources.enter_context(remotes)
+        remotes.claim_names(self.record.key, self.record.sitting)
+        remotes.standings = lambda: self.results.standings
+        remotes.seat()
         stateless = remotes.stateless()
         learners = (role.faction for role in self.roles.stateful if role not in stateless)
         self.record.learners = list(dict.fromkeys(learners))

@@ -8,7 +8,7 @@ import pytest
 
 import vbattle
 from tests.evolution.known_optima import SMALL, Bred, Leaner, Undeclared, Various, duel, margin
-from vbattle_evolution.evaluation import Evaluator
+from vbattle_evolution.evaluation_pool import EvaluationPool
 from vbattle_evolution.generations import GenerationLoop
 from vbattle_evolution.optimizers.parameters import Range, SearchSpace
 from vbattle_runner.tournament.check_file import check
@@ -174,9 +174,9 @@ def test_a_minds_own_breeder_sees_what_it_saved(tmp_path):
 
 
 def test_the_judging_has_dice_and_opponents_of_its_own(monkeypatch):
-    heats, fight = [], Evaluator.fight
+    heats, fight = [], EvaluationPool.evaluate
     monkeypatch.setattr(
-        Evaluator, "fight", lambda self, them: heats.append(them) or fight(self, them)
+        EvaluationPool, "evaluate", lambda self, them: heats.append(them) or fight(self, them)
     )
     found = evolve("fencer", "duel", against=["fencer", "random"], judge_battles=8)
     rows = [(each["opponent"], each["trained"]) for each in found.judged]
@@ -285,7 +285,7 @@ def test_flags_give_steps_choices_logarithms_and_nested_options():
         ({"method": "x"}, "ga or cma"),
         ({"fitness": "win"}, "Did you mean 'wins'"),
         ({"fitness": lambda tally: 0, "jobs": 2}, "top level"),
-        ({"population": 1}, "--population is a whole number from 4"),
+        ({"population": 1}, "population is a whole number from 4"),
         ({"resume": True}, "give `output`"),
     ],
 )

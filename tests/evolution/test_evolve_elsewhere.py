@@ -11,7 +11,6 @@ import pytest
 import vbattle
 from tests.evolution import known_optima
 from tests.evolution.known_optima import SMALL, duel
-from tests.runner.test_cluster import address  # noqa: F401
 from tests.support.runs import vbattle_command, write
 from tests.support.services import route_url
 from vbattle_broker.transport import connect
@@ -37,9 +36,9 @@ def test_jobs_change_nothing():
 
 
 @pytest.mark.xdist_group("cluster")
-def test_a_cluster_changes_nothing(address):  # noqa: F811
+def test_a_cluster_changes_nothing(cluster):
     here = vbattle.evolve("known_optima.py:Bred", duel(), **SETTINGS)
-    assert vbattle.evolve("known_optima.py:Bred", duel(), **SETTINGS, cluster=address) == here
+    assert vbattle.evolve("known_optima.py:Bred", duel(), **SETTINGS, cluster=cluster) == here
 
 
 def test_a_command_is_tuned_as_its_class_is(broker):

@@ -1,67 +1,33 @@
 """Runs on a real Dask scheduler, with workers in processes of their own."""
 
-import os
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import psutil
 import pytest
 
 import vbattle
+from tests.support.dask_cluster import worker
 from tests.support.learner_project import eventually, project, stored, summary
 from tests.support.runs import tournament, write
 from vbattle_launch.servers import free_port
 from vbattle_runner import tournament_runner
-from vbattle_runner.workers.cluster import client, connection, task
+from vbattle_runner.workers.cluster import pool, task
 
 pytestmark = pytest.mark.xdist_group("cluster")
-
-
-@contextmanager
-def dask(program, *arguments, cwd, **environment):
-    command = [sys.executable, "-m", f"distributed.cli.dask_{program}", *arguments]
-    flags = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    with (
-        (cwd / f"{program}.log").open("a") as log,
-        subprocess.Popen(
-            command + flags, cwd=cwd, env=os.environ | environment, stdout=log, stderr=log
-        ) as process,
-    ):
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
-def worker(address, folder, **environment):
-    flags = ("--no-nanny", "--nthreads", "1", "--local-directory", str(folder))
-    return dask("worker", address, *flags, cwd=folder, **environment)
-
-
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    """Of a scheduler with one worker."""
-    folder, port = tmp_path_factory.mktemp("dask"), free_port()
-    address = f"tcp://127.0.0.1:{port}"
-    with dask("scheduler", "--port", str(port), cwd=folder), worker(address, folder):
-        eventually(lambda: "Register worker" in (folder / "scheduler.log").read_text())
-        yield address
 
 
 @pytest.fixture
 def home(tmp_path, monkeypatch):
     """The user's folder, which is moved away before any worker hears of it."""
-    folder, pack = tmp_path / "home", client.pack
+    folder, pack = tmp_path / "home", pool.pack
 
-    def pack_and_hide(plan):
-        parcel = pack(plan)
+    def pack_and_hide(job):
+        bundle = pack(job)
         folder.rename(tmp_path / "hidden")
-        return parcel
+        return bundle
 
     folder.mkdir()
-    monkeypatch.setattr(client, "pack", pack_and_hide)
+    monkeypatch.setattr(pool, "pack", pack_and_hide)
     return folder
 
 
@@ -72,17 +38,17 @@ def is_gone(pid):
         return True
 
 
-def test_learners_outlive_the_loss_of_a_worker(address, home, tmp_path, monkeypatch, caplog):
+def test_learners_outlive_the_loss_of_a_worker(cluster, home, tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(tournament_runner, "SAVE_SECONDS", 0)
     file = project(home, lanes=2)
     unbroken = vbattle.run(file, db=tmp_path / "unbroken.db")
     (stalled := tmp_path / "stalled").mkdir()
     with (
-        ThreadPoolExecutor() as pool,
-        worker(address, tmp_path, PUPIL_STALL=str(stalled)) as doomed,
+        ThreadPoolExecutor() as threads,
+        worker(cluster, tmp_path, PUPIL_STALL=str(stalled)) as doomed,
     ):
         eventually(lambda: "Registered to" in (tmp_path / "worker.log").read_text())
-        playing = pool.submit(vbattle.run, file, db=tmp_path / "v.db", cluster=address)
+        playing = threads.submit(vbattle.run, file, db=tmp_path / "v.db", cluster=cluster)
         eventually(lambda: playing.done() or list(stalled.iterdir()))
         doomed.kill()
         results = playing.result(180)
@@ -94,14 +60,13 @@ def test_learners_outlive_the_loss_of_a_worker(address, home, tmp_path, monkeypa
     eventually(lambda: is_gone(int(job.name)))
 
 
-def test_maps_parameters_packages_and_classes_reach_the_workers(address, home, monkeypatch):
+def test_maps_parameters_packages_and_classes_reach_the_workers(cluster, home, monkeypatch):
     class Idler(vbattle.Mind):
         stateless = True
 
         def decide(self, view):
             return "rest"
 
-    monkeypatch.setattr(client, "_TASKS_PER_JOB", 1)
     (home / "minds" / "drill").mkdir(parents=True)
     (home / "minds" / "drill" / "__init__.py").write_text("from .steps import choose\n")
     (home / "minds" / "drill" / "steps.py").write_text(
@@ -121,27 +86,27 @@ def test_maps_parameters_packages_and_classes_reach_the_workers(address, home, m
     fields = {"map": "yard.txt", "battles": 90, "pairing": "round_robin", "stop": {"ticks": 60}}
     file = write(home / "games", tournament("../minds/cadet.py", veteran, "random", **fields))
     here = vbattle.run(file, minds={"c": Idler})
-    there = vbattle.run(file, minds={"c": Idler}, cluster=address)
+    there = vbattle.run(file, minds={"c": Idler}, cluster=cluster)
     assert not there.faults
     assert summary(there) == summary(here)
 
 
-def test_a_minds_failure_on_a_worker_is_told(address, tmp_path):
+def test_a_minds_failure_on_a_worker_is_told(cluster, tmp_path):
     with pytest.raises(vbattle.VBattleError, match=r"on the cluster: .*'fireball' was refused"):
-        vbattle.run(project(tmp_path, series=1), cluster=address, strict=True)
+        vbattle.run(project(tmp_path, series=1), cluster=cluster, strict=True)
 
 
-def test_another_version_is_refused_at_once_and_by_a_worker_that_joins_later(address, monkeypatch):
-    monkeypatch.setattr(client, "edition", lambda: "vBattle 9 (rules 9)")
+def test_another_version_is_refused_at_once_and_by_a_worker_that_joins_later(cluster, monkeypatch):
+    monkeypatch.setattr(pool, "version_tag", lambda: "vBattle 9 (rules 9)")
     for _ in range(2):
         with pytest.raises(vbattle.VBattleError, match="Install the same vBattle") as refusal:
-            vbattle.run("duel", cluster=address)
-        assert f"has {task.edition()}, and this machine has vBattle 9" in str(refusal.value)
-        monkeypatch.setattr(client.Cluster, "_check_workers", lambda self: None)
+            vbattle.run("duel", cluster=cluster)
+        assert f"has {task.version_tag()}, and this machine has vBattle 9" in str(refusal.value)
+        monkeypatch.setattr(pool.ClusterPool, "_check_versions", lambda self: None)
 
 
 def test_a_missing_scheduler_is_told(monkeypatch):
-    monkeypatch.setattr(connection, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(pool, "_CONNECT_SECONDS", 0.3)
     with pytest.raises(vbattle.VBattleError, match=r"scheduler at .* cannot be reached"):
         vbattle.run("duel", cluster=f"127.0.0.1:{free_port()}")
     with pytest.raises(vbattle.InputError, match="not a Dask scheduler's address"):

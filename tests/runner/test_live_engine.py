@@ -145,7 +145,7 @@ def test_a_viewer_can_turn_to_another_lane():
 def test_an_unwatched_run_sends_only_statuses_and_has_no_watcher():
     tap, drivers = Wiretap(), []
     with studio(duels(), tap) as show:
-        show.running.watch = lambda s: (show.broadcast.watch(s), drivers.append(s.driver))
+        show.running.on_series = lambda s: (show.broadcast.watch(s), drivers.append(s.driver))
         directory = wire.RunDirectory(tap)
         show.start()
         show.finish()

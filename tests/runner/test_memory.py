@@ -94,7 +94,7 @@ def test_a_run_cannot_undo_what_another_has_written_meanwhile(db):
     file = project()
     with TournamentRunner(load_tournament(file)) as slow:
         slow.store_in(db)
-        slow.watch = lambda _: vbattle.run(file, db=db, battles=7)
+        slow.on_series = lambda _: vbattle.run(file, db=db, battles=7)
         with pytest.raises(vbattle.VBattleError, match=r"has changed the memory 'a/mind\.py'"):
             slow.play()
     with Store(db) as store:
@@ -119,7 +119,7 @@ def test_a_second_run_is_refused_while_the_first_is_changing_the_memory(monkeypa
 def test_runs_that_only_read_a_memory_may_overlap():
     with TournamentRunner(load_tournament(tournament())) as one:
         one.store_in("v.db")
-        one.watch = lambda _: vbattle.run(tournament(), db="v.db")
+        one.on_series = lambda _: vbattle.run(tournament(), db="v.db")
         one.play()
     assert one.results.battles == 50
 

@@ -14,7 +14,7 @@ from tests.support.live_run import duels, studio
 from tests.support.runs import tournament, vbattle_command, write
 from tests.support.services import route_url
 from tests.support.simulated_run import ALICE, Stranger, Table, bouts_in, campaign, duel
-from vbattle.commands._live import Live
+from vbattle.commands._live import LiveSession
 from vbattle_broker.protocol.engine_side.name_claims import OBJECTION_SECONDS
 from vbattle_broker.transport.local import LocalTopics
 from vbattle_contest.ladder.ladder import Ladder
@@ -74,6 +74,7 @@ def table(monkeypatch):
     now, wait = made.timeline.now, made.timeline.wait
     monkeypatch.setattr(driver, "time", SimpleNamespace(monotonic=now, sleep=wait))
     monkeypatch.setattr(answer_queues, "perf_counter", now)
+    monkeypatch.setattr("vbattle_runner.play.lane.perf_counter", now)
     monkeypatch.setattr(Ponderer, "think", staticmethod(wait))
     return made
 
@@ -245,7 +246,7 @@ def test_a_run_on_the_clock_is_resumed(table, tmp_path):
     paced, db = duel("wolf", clock=RATE, battles=4), tmp_path / "v.db"
     with TournamentRunner(load_tournament(paced)) as running, pytest.raises(KeyboardInterrupt):
         running.store_in(db)
-        running.watch = lambda series: series.driver.at_end.append(_interrupt_the_third)
+        running.on_series = lambda series: series.driver.at_end.append(_interrupt_the_third)
         running.play()
     assert running.totals.battles < 4
     assert vbattle.run(paced, db=db, resume=True).digest == vbattle.run(paced).digest
@@ -259,7 +260,7 @@ def _interrupt_the_third(lane):
 def test_a_person_is_refused():
     running = TournamentRunner(load_tournament(duel("human", clock=60)))
     with pytest.raises(InputError, match="the battle waits for a person"):
-        Live(running, None, view=True)
+        LiveSession(running, None, view=True)
 
 
 def test_several_lanes_are_refused():

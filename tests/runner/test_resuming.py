@@ -27,15 +27,13 @@ def small_batches(monkeypatch):
 
 def interrupt(file, db, after, *, resume=False, transport=None):
     """Stops with some battles stored that no checkpoint covers, if there are lanes."""
-    with TournamentRunner(load_tournament(file), broker=transport and "memory") as run:
+    with TournamentRunner(load_tournament(file), broker=transport) as run:
 
         def stop(batch):
             is_ragged = batch.checkpoint is None or run.loaded.tournament.lanes == 1
             if run.totals.battles >= after and is_ragged:
                 raise KeyboardInterrupt
 
-        if transport:
-            run.transport = transport
         run.store_in(db)
         if resume:
             run.resume()
@@ -111,8 +109,8 @@ def test_independent_battles_go_on_in_any_number_of_jobs(tmp_path):
         run.store_in(db)
         plan, [sink] = run.plan(), run.sinks
         sink.start(run.record)
-        for share in plan.shares(2)[1::3]:  # As jobs leave it, with gaps.
-            series.Series(plan, share, sink.write).play()
+        for shard in plan.shards(2)[1::3]:  # As jobs leave it, with gaps.
+            series.Series(plan, shard, sink.write).play()
         sink.finish(run.record)
     resumed = vbattle.run(file, db=db, resume=True, jobs=2)
     unbroken = vbattle.run(file, seed=run.record.seed, db=tmp_path / "unbroken.db")
@@ -144,8 +142,7 @@ def test_a_run_goes_on_through_the_recorder(tmp_path):
         (recorder := threading.Thread(target=serve)).start()
         try:
             interrupt(file, "recorder", 560, transport=broker.connect())
-            with TournamentRunner(load_tournament(file), broker="memory") as run:
-                run.transport = broker.connect()
+            with TournamentRunner(load_tournament(file), broker=broker.connect()) as run:
                 run.store_in("recorder")
                 run.resume()
                 run.play()

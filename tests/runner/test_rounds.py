@@ -161,8 +161,8 @@ def test_matches_that_are_cut_by_shares_and_resumed_add_up_the_same(request, tmp
                 batch.checkpoint = None
             sink.write(record_codec.unpack(record_codec.pack(batch)))
 
-        for share in plan.shares(2)[::2]:
-            Series(plan, share, store).play()
+        for shard in plan.shards(2)[::2]:
+            Series(plan, shard, store).play()
         sink.finish(run.record)
     resumed = vbattle.run(matches, db=db, resume=True)
     assert summary(resumed) == summary(vbattle.run(matches))

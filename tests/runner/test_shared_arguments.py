@@ -28,7 +28,7 @@ def test_a_single_override_needs_no_list_and_yields_to_the_seed(play):
 @each_entry
 @pytest.mark.parametrize("jobs", [0, -1])
 def test_jobs_are_counted_from_one(play, jobs):
-    with pytest.raises(vbattle.InputError, match="--jobs is a whole number from 1"):
+    with pytest.raises(vbattle.InputError, match=r"^jobs is a whole number from 1"):
         play(jobs=jobs)
 
 

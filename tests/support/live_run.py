@@ -65,7 +65,7 @@ class Studio:
         self.broadcast = Broadcast(running, transport)
         self.batches = []
         self._thread = threading.Thread(target=running.play, daemon=True)
-        running.watch = self.broadcast.watch
+        running.on_series = self.broadcast.watch
         running.mind_factories["human"] = lambda *_: Human.asking(self.broadcast.ask)
         running.on_batch = self.batches.append
 

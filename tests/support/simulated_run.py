@@ -10,6 +10,7 @@ from unittest import mock
 from tests.support.memory_broker import MemoryBroker
 from vbattle_broker.protocol import codec
 from vbattle_broker.protocol.engine_side import channel_loop
+from vbattle_runner.minds import remote_minds
 from vbattle_runner.minds.serve_mind import MindServer
 from vbattle_runner.tournament.loader import load_tournament
 from vbattle_runner.tournament_runner import TournamentRunner
@@ -109,11 +110,11 @@ class Table:
         )
         loaded = load_tournament(tournament, changes)
         with (
-            mock.patch.object(channel_loop, "ChannelLoop", simulated),
-            TournamentRunner(loaded, broker="stomp://memory.invalid", strict=strict) as running,
+            mock.patch.object(remote_minds, "ChannelLoop", simulated),
+            self.broker.connect() as transport,
+            TournamentRunner(loaded, broker=transport, strict=strict) as running,
         ):
             running.record.key = self.key
-            running.transport = running.enter_context(self.broker.connect())
             running.sinks.append(self.batches)
             if db:
                 running.store_in(db)

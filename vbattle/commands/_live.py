@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Self
 
+from vbattle_schemas.closing import Closing
 from vbattle_schemas.errors import InputError, require
 
 if TYPE_CHECKING:
@@ -19,8 +20,11 @@ if TYPE_CHECKING:
     from vbattle_schemas.interfaces import ResultsReader
 
 
-class Live(ExitStack):
-    """Enter it before the run plays, and call `stay` once the standings are printed."""
+class LiveSession(Closing):
+    """A run's broadcast and its own viewer.
+
+    Enter it before the run plays, and call `wait_until_stopped` once the standings are printed.
+    """
 
     def __init__(
         self,
@@ -39,7 +43,7 @@ class Live(ExitStack):
         self._exhibition = exhibition
         self._out = sys.stderr if as_json else sys.stdout
         self._broadcast: Broadcast | None = None
-        self._on_air = self.enter_context(ExitStack())
+        self._broadcasting = self.resources.enter_context(ExitStack())
         _check_humans(running, view)
         if exhibition and not (view or transport):
             raise InputError("nobody could watch the exhibition: add --view or --broker")
@@ -58,12 +62,12 @@ class Live(ExitStack):
         if self._view:
             broadcast.leases.opening_speed = broadcast.leases.watchable_speed
             self._serve_page(transport)
-        self._on_air.enter_context(broadcast)
-        running.watch = broadcast.watch
+        self._broadcasting.enter_context(broadcast)
+        running.on_series = broadcast.watch
         running.mind_factories[HUMAN] = lambda *_: Human.asking(broadcast.ask)
         return self
 
-    def stay(self) -> None:
+    def wait_until_stopped(self) -> None:
         """Hold the exhibition, or keep the viewer up, until Ctrl+C or SIGTERM."""
         if self._broadcast is None or not (self._exhibition or self._view):
             return
@@ -74,7 +78,7 @@ class Live(ExitStack):
             if self._exhibition:
                 _say("Exhibition battles go on, unrecorded. Ctrl+C stops them.")
                 exhibit(self._running, self._broadcast)
-            self._on_air.close()
+            self._broadcasting.close()
             _say("The viewer stays up for the replays. Ctrl+C stops it.")
             while True:
                 time.sleep(3600)
@@ -84,19 +88,20 @@ class Live(ExitStack):
             require(package, "view")
         from vbattle_gui.server import Viewer
 
-        viewer = self.enter_context(Viewer(self._results(), transport=transport))
+        viewer = self.resources.enter_context(Viewer(self._results(), transport=transport))
         print(viewer.link(self._running.record.key, live=True), file=self._out, flush=True)
         pace = "by its clock" if self._running.loaded.tournament.clock else "at full speed"
         _say(f"Open that link in a browser. Once you close the page, the run goes {pace}.")
 
     def _results(self) -> ResultsReader:
         """The run's own database, or if it has none in this process, one that goes when it does."""
-        from vbattle_recorder.store import BackgroundSink, Store
+        from vbattle_recorder.background import BackgroundSink
+        from vbattle_recorder.store import Store
 
         if self._running.store:
             return self._running.store
-        folder = self.enter_context(TemporaryDirectory(prefix="vbattle-"))
-        store = self.enter_context(Store(Path(folder) / "results.db").open())
+        folder = self.resources.enter_context(TemporaryDirectory(prefix="vbattle-"))
+        store = self.resources.enter_context(Store(Path(folder) / "results.db").open())
         self._running.sinks.append(BackgroundSink(store))
         return store
 

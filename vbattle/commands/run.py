@@ -73,7 +73,7 @@ def command(
     """Run a tournament, store it and print the standings."""
     import signal
 
-    from vbattle.commands._live import Live
+    from vbattle.commands._live import LiveSession
     from vbattle.commands._output import reserved_stdout
     from vbattle.commands._progress import showing_progress
     from vbattle_analysis.captions import plural
@@ -101,7 +101,7 @@ def command(
             print(notice, file=sys.stderr)
         try:
             if log:
-                running.reserve_outputs(log=log)
+                running.outputs.add_log(log)
                 form = find(log_format, Path()) if ":" in log_format else log_format
                 event_log = open_log(log, form)
             if db.lower() != "none":
@@ -111,9 +111,9 @@ def command(
                 running.sinks.append(event_log)
             if resume:
                 running.resume()
-            transport = running.transport if broker else None
-            live = running.enter_context(
-                Live(
+            transport = running.broker.transport if broker else None
+            live = running.resources.enter_context(
+                LiveSession(
                     running, transport, view=view, exhibition=exhibition, jobs=jobs, as_json=as_json
                 )
             )
@@ -124,18 +124,18 @@ def command(
             stored = running.memory and battles
             kept = f", which are stored as run {running.record.key}" if stored else ""
             message = f"interrupted after {plural(battles, 'battle')}{kept}"
-            raise VBattleError(message + _way_on(running)) from None
+            raise VBattleError(message + _resume_hint(running)) from None
         except VBattleError as error:
             message = without_passwords(str(error))  # It may quote a mind's own error.
             if isinstance(error, InputError):
                 raise InputError(message) from error
-            raise VBattleError(message + _way_on(running)) from error
+            raise VBattleError(message + _resume_hint(running)) from error
         with printing():
             _print_results(running, as_json)
-        live.stay()
+        live.wait_until_stopped()
 
 
-def _way_on(running: "TournamentRunner") -> str:
+def _resume_hint(running: "TournamentRunner") -> str:
     if not running.can_be_resumed:
         return ""
     return f"\nTo go on with run {running.record.key}, give the same command with --resume."

@@ -1,12 +1,15 @@
 """The interface that every mind implements, compiled, in Python or remote."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Sequence
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
-from pydantic import JsonValue
+from pydantic import BaseModel, JsonValue
 
+from vbattle_schemas.files.warrior import Warrior
+from vbattle_world.breeder import Breeder
 from vbattle_world.policy_holder import PolicyHolder, SimulatorHolder
 from vbattle_world.setup.compiled_setup import CompiledSetup
 from vbattle_world.views.base_view import BaseView
@@ -26,7 +29,10 @@ class Event(SimpleNamespace):
 
 
 class Mind:
-    """Subclass this, and override `decide` for warriors or `command` for units.
+    """What gives a faction's orders.
+
+    Subclass this, and override `decide` for warriors or `command` for units. Every other
+    member is optional.
 
     One object plays every battle of a series, perhaps many at once, so keep what belongs to one
     battle in `view.scratch` or `bout.scratch`. Options from the tournament file arrive as keyword
@@ -41,6 +47,12 @@ class Mind:
 
     memory: dict[str, Any] = None  # type: ignore[assignment]  # It is set before `__init__`.
     """JSON values that are stored with the results, and are here again in later runs."""
+
+    Options: ClassVar[type[BaseModel] | None] = None
+    """A pydantic model that checks the options, and gives `vbattle evolve` their ranges."""
+
+    def vet(self, warriors: Sequence[Warrior]) -> None:
+        """Raise InputError if it cannot play these warriors. Called before any battle."""
 
     def begin(self, bout: Bout) -> None:
         """A battle starts."""
@@ -73,7 +85,31 @@ class Mind:
         return None
 
     def load(self, parameters: Any) -> None:
+        """Take back what `save` returned, or a genome. Called before the first battle."""
         raise NotImplementedError(f"{type(self).__name__} has nothing to load")
+
+    @staticmethod
+    def read_file(path: Any) -> JsonValue:
+        """The parameters in the `load:` file at this Path. Override it if the file is not JSON."""
+        raise NotImplementedError
+
+    @staticmethod
+    def file_text(parameters: Any) -> str:
+        """The text of a `save:` file, for what `save` returned."""
+        return json.dumps(parameters)
+
+    def breeder(self, population: int, seed: int) -> Breeder:
+        """Override this to have `vbattle evolve` vary a genome, instead of tuning the options.
+
+        It is called on a mind that has its options and its `load` file. `seed` is below 2**32.
+        """
+        raise NotImplementedError
+
+
+def overrides(mind: Mind | type[Mind], hook: str) -> bool:
+    """Whether a mind, or a class of them, has its own version of one of Mind's methods."""
+    method = getattr(mind, hook)
+    return getattr(method, "__func__", method) is not getattr(Mind, hook)
 
 
 class CompiledMind(Mind):

@@ -6,9 +6,9 @@ from typing import Any, cast
 
 from vbattle_core.language import Address, prefetch
 from vbattle_schemas import codes
-from vbattle_schemas.events import REFUSALS
 from vbattle_schemas.reading import printable
 from vbattle_world.mind import NoAnswer
+from vbattle_world.mind_calls import describe_refusal
 from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.orders import Order, as_order, simple_order
 from vbattle_world.views.unit_view import UnitView, as_orders
@@ -68,7 +68,7 @@ def _read_answer(view: BaseView, written: Any, judging: bool) -> Any:
         refusal = _refusal(view, answer) if judging else 0
     except (TypeError, ValueError, KeyError, OverflowError):
         refusal = codes.MALFORMED
-    return NoAnswer(refusal, explain(view, written, refusal)) if refusal else answer
+    return NoAnswer(refusal, describe_refusal(view, written, refusal)) if refusal else answer
 
 
 def _refusal(view: BaseView, answer: Any) -> int:
@@ -114,12 +114,3 @@ def _read(written: Any) -> Order:
         ticks=1 if ticks is None else ticks,
         to=written.get("to"),
     )
-
-
-def explain(view: BaseView, written: Any, refusal: int) -> str:
-    printer = reprlib.Repr()
-    printer.maxstring, printer.maxdict, printer.maxlevel = 60, 5, 3
-    who, legal = "a unit", ""
-    if isinstance(view, View):
-        who, legal = view.me.name, f" (legal: {', '.join(view.verbs)})"
-    return f"{printer.repr(written)} was refused for {who}: {REFUSALS[refusal]}{legal}"

@@ -1,7 +1,6 @@
 """Founds a contest, and admits and revokes its entrants."""
 
 import re
-import time
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,10 +15,11 @@ from vbattle_contest.folder import (
     Contest,
     ContestSettings,
     Entrant,
+    locked,
     write_private,
 )
 from vbattle_runner.scaffold import STARTERS
-from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import printable, suggest
 
 _LOCK_SECONDS = 10
@@ -110,7 +110,9 @@ def update(contest: Contest) -> None:
 
 @contextmanager
 def _changing(contest: Contest) -> Iterator[list[Entrant]]:
-    with _locked(contest.folder / "contest.lock"):
+    # Of two changes at once, a revocation could be the one that is lost.
+    if_held = "another command is changing the contest"
+    with locked(contest.folder / "contest.lock", _LOCK_SECONDS, if_held):
         contest.refresh()
         entrants = list(contest.settings.entrants)
         yield entrants
@@ -118,28 +120,6 @@ def _changing(contest: Contest) -> Iterator[list[Entrant]]:
             changed = contest.settings.model_copy(update={"entrants": tuple(entrants)})
             contest.settings = Contest.create(contest.folder, changed).settings
         write_handouts(contest)
-
-
-@contextmanager
-def _locked(lock: Path) -> Iterator[None]:
-    """Or of two changes at once, a revocation could be the one that is lost."""
-    deadline = time.monotonic() + _LOCK_SECONDS
-    while True:
-        try:
-            lock.touch(mode=0o600, exist_ok=False)
-            break
-        except FileExistsError:
-            if time.monotonic() > deadline:
-                raise VBattleError(
-                    f"another command is changing the contest. If none is, delete {lock}"
-                ) from None
-            time.sleep(0.05)
-        except OSError as error:
-            raise VBattleError(f"cannot write in {lock.parent}: {error.strerror}") from error
-    try:
-        yield
-    finally:
-        lock.unlink(missing_ok=True)
 
 
 def _index_of(who: str, entrants: Sequence[Entrant]) -> int:

@@ -5,22 +5,22 @@ import secrets
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import ExitStack
 from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from vbattle_contest.courts import Courts
 from vbattle_contest.grading.submissions import SubmissionRun
 from vbattle_contest.pairing import Pairing, PairingTerms
+from vbattle_contest.pairing_pool import PairingPool
 from vbattle_contest.run_writer import RunWriter
 from vbattle_contest.scenario import ContestScenario
 from vbattle_contest.shared_subscriptions import SharedSubscriptions
 from vbattle_contest.standings import describe
 from vbattle_recorder.store import Store
 from vbattle_schemas import codes
+from vbattle_schemas.closing import Closing
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.events import COLUMNS
 from vbattle_schemas.files.army import Limits, MindSpec
@@ -40,7 +40,7 @@ _KIND, _ACTOR = map(COLUMNS.index, ("kind", "actor"))
 Lineup = tuple[str, ...]
 
 
-class GradedRound(ExitStack):
+class GradedRound(Closing):
     """Call `freeze`, `try_out` and `play`. On exit the programs stop, and their logs are kept."""
 
     def __init__(
@@ -67,13 +67,13 @@ class GradedRound(ExitStack):
 
     def freeze(self, folders: Mapping[str, Path], limits: Limits, images_only: bool) -> None:
         """Copy every folder before any is run, and publish their hashes and the commitment."""
-        self.callback(self._reveal)
+        self.resources.callback(self._reveal)
         for login, folder in sorted(folders.items()):
             scratch = TemporaryDirectory(prefix="vbattle-", ignore_cleanup_errors=True)
             entry = SubmissionRun(
-                login, Path(self.enter_context(scratch)), self.logs / f"{login}.log"
+                login, Path(self.resources.enter_context(scratch)), self.logs / f"{login}.log"
             )
-            self.callback(entry.close)
+            self.resources.callback(entry.close)
             self._entries[login] = entry
             self.ledger.round.submissions.append(entry.record)
             try:
@@ -150,19 +150,19 @@ class GradedRound(ExitStack):
     ) -> None:
         """Whoever has most left to play goes first, so that it is not left alone at the end."""
         waiting = list(lineups)
-        with Courts() as courts:
-            while waiting or len(courts):
-                busy, left = courts.busy, Counter(name for each in waiting for name in each)
+        with PairingPool() as pool:
+            while waiting or len(pool):
+                busy, left = pool.busy, Counter(name for each in waiting for name in each)
                 ready = [each for each in waiting if busy.isdisjoint(each)]
-                if ready and len(courts) < self._jobs:
+                if ready and len(pool) < self._jobs:
                     lineup = max(ready, key=lambda each: max(left[name] for name in each))
                     waiting.remove(lineup)
                     if pairing := arrange(lineup):
-                        courts.start(pairing)
+                        pool.start(pairing)
                 else:
-                    for pairing in courts.finished(_TICK_SECONDS):
-                        if pairing.failure:
-                            raise pairing.failure
+                    for pairing, error in pool.finished(_TICK_SECONDS):
+                        if error:
+                            raise error
                         on_finished(pairing)
 
     def _judge_trial(self, pairing: Pairing) -> None:

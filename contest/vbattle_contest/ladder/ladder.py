@@ -2,18 +2,18 @@
 
 import logging
 import secrets
-import sqlite3
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from math import inf
 from pathlib import Path
 
-from vbattle_contest.courts import Courts
+from vbattle_contest.folder import locked
 from vbattle_contest.ladder.matchmaker import Matchmaker, Pair
 from vbattle_contest.ladder.presence import PresenceTracker
 from vbattle_contest.pairing import Pairing, PairingTerms
+from vbattle_contest.pairing_pool import PairingPool
 from vbattle_contest.run_writer import RunWriter
 from vbattle_contest.scenario import ContestScenario
 from vbattle_contest.shared_subscriptions import SharedSubscriptions
@@ -74,19 +74,19 @@ class Ladder:
         """Until it is stopped. The pairings that are then in play leave no trace."""
         started = last_active = roster_read = time.monotonic()
         try:
-            with Courts() as courts:
+            with PairingPool() as pool:
                 while not stop.is_set():
                     self._transport.check()
                     if time.monotonic() > roster_read + _ROSTER_SECONDS:
                         self._read_roster()
                         roster_read = time.monotonic()
-                    self._fill(courts)
-                    if len(courts) or not self._transport.is_up:
+                    self._fill(pool)
+                    if len(pool) or not self._transport.is_up:
                         last_active = time.monotonic()
                     elif self._once and time.monotonic() > last_active + QUIET_SECONDS:
                         break
-                    for pairing in courts.finished(_TICK_SECONDS):
-                        self._settle(pairing)
+                    for pairing, error in pool.finished(_TICK_SECONDS):
+                        self._settle(pairing, error)
         finally:
             self.ledger.close("stopped", last_active - started)
 
@@ -98,15 +98,15 @@ class Ladder:
         if not self._names.issubset(self.ledger.run.factions):
             self.ledger.enrol(sorted(self._names))
 
-    def _fill(self, courts: Courts) -> None:
+    def _fill(self, pool: PairingPool) -> None:
         if self._transport.is_up:
-            connected = (self._lobby.present() | courts.busy) & self._names
+            connected = (self._lobby.present() | pool.busy) & self._names
             self._announce(connected)
-            for pair in self._matchmaker.match(connected, courts.busy, time.monotonic()):
+            for pair in self._matchmaker.match(connected, pool.busy, time.monotonic()):
                 for name in pair:
                     self._lobby.release(name)
-                courts.start(self._arrange(pair))
-        self._lobby.hold(self._names - courts.busy)
+                pool.start(self._arrange(pair))
+        self._lobby.hold(self._names - pool.busy)
 
     def _announce(self, connected: set[str]) -> None:
         for name in sorted(connected ^ self._connected):
@@ -126,11 +126,11 @@ class Ladder:
         )
         return Pairing(terms, self._transport)
 
-    def _settle(self, pairing: Pairing) -> None:
+    def _settle(self, pairing: Pairing, error: BaseException | None) -> None:
         now = time.monotonic()
-        if pairing.failure:  # The others play on, whatever went wrong with these two.
+        if error:  # The others play on, whatever went wrong with these two.
             self._transport.check()
-            log.error("the pairing of %s and %s failed", *pairing.names, exc_info=pairing.failure)
+            log.error("the pairing of %s and %s failed", *pairing.names, exc_info=error)
             for name in pairing.names:
                 self._matchmaker.bench(name, now)
             return
@@ -153,15 +153,6 @@ class Ladder:
 
 @contextmanager
 def only_ladder(folder: Path) -> Iterator[None]:
-    """Two would take each other's replies. SQLite's lock is portable, and ends with its holder."""
-    path = folder / "ladder.lock"
-    try:
-        lock = sqlite3.connect(path, timeout=0)
-    except sqlite3.Error as error:
-        raise VBattleError(f"cannot write {path}: {error}") from error
-    with closing(lock):
-        try:
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.Error as error:
-            raise VBattleError(f"a ladder is already running in {folder} ({error})") from error
+    """Hold a contest's lock, since two ladders would take each other's replies."""
+    with locked(folder / "ladder.lock", 0, f"a ladder is already running in {folder}"):
         yield

@@ -92,9 +92,7 @@ class SearchSpace:
 
     def __init__(self, kind: type[Mind] | None, options: Options, tune: Sequence[str]) -> None:
         """`kind` is None for a remote mind, whose declarations cannot be seen."""
-        fields: Mapping[str, FieldInfo] = getattr(
-            getattr(kind, "Options", None), "model_fields", {}
-        )
+        fields = kind.Options.model_fields if kind and kind.Options else {}
         self._options = options
         self.parameters = dict(_asked(text, fields) for text in tune) if tune else _declared(fields)
         if not self.parameters:

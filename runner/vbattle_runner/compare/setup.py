@@ -50,9 +50,9 @@ def matchup(
     kept = {loc: place for loc, place in places.items() if loc[:1] != ("factions",)}
     data = scenario.document.data | {"factions": plain(factions)}  # For errors to find their place.
     return LoadedTournament(
-        tournament.model_copy(update=changes | {"replays": 0}),
         scenario.folder,
         replace(scenario.document, data=data, places=kept | new_places),
+        tournament=tournament.model_copy(update=changes | {"replays": 0}),
     )
 
 

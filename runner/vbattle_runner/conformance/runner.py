@@ -72,7 +72,7 @@ def examine(
             candidate.greet()
             return candidate
 
-        yield from _verdicts(summon, url)
+        yield from _verdicts(summon)
 
 
 def _command_for(mind: str) -> list[str]:
@@ -85,7 +85,7 @@ def _command_for(mind: str) -> list[str]:
     return split_command(mind)
 
 
-def _verdicts(summon: Callable[[], MindUnderTest], broker: str) -> Iterator[CaseResult]:
+def _verdicts(summon: Callable[[], MindUnderTest]) -> Iterator[CaseResult]:
     candidate: MindUnderTest | None = None
     can_go_on = True
     try:
@@ -107,7 +107,7 @@ def _verdicts(summon: Callable[[], MindUnderTest], broker: str) -> Iterator[Case
             yield CaseResult(case.name, case.title, "skipped")
             continue
         try:
-            _play(case, candidate, broker)
+            _play(case, candidate)
             yield CaseResult(case.name, case.title, "passed")
         except ConformanceError as flaw:
             candidate, can_go_on = None, not case.is_basic
@@ -116,13 +116,12 @@ def _verdicts(summon: Callable[[], MindUnderTest], broker: str) -> Iterator[Case
             )
 
 
-def _play(case: Case, candidate: MindUnderTest, broker: str) -> None:
+def _play(case: Case, candidate: MindUnderTest) -> None:
     relay = _CaseTransport(case, candidate)
     try:
         with TournamentRunner(
-            load_tournament(case.tournament), strict=True, broker=broker
+            load_tournament(case.tournament), strict=True, broker=relay
         ) as running:
-            running.transport = relay
             running.play()
     except MindFaultError as fault:
         raise ConformanceError(re.sub(r"^the mind of .*?, (?=in battle)", "", str(fault))) from None

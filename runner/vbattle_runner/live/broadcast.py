@@ -33,7 +33,7 @@ _LONGEST_INTERVAL_SECONDS = 60
 
 
 class Broadcast:
-    """Set `Running.watch` to its `watch`, and play the run inside a `with` block.
+    """Set `TournamentRunner.on_series` to its `watch`, and play the run inside a `with` block.
 
     Battles are read only on the engine's thread. One lock covers all else.
     """
@@ -74,7 +74,7 @@ class Broadcast:
 
     def watch(self, series: Series) -> None:
         with self._changed:
-            self._driver, self._series, self._feature = series.driver, series.share.series, None
+            self._driver, self._series, self._feature = series.driver, series.number, None
             self._arm()
 
     def ask(self, prompt: live.Prompt) -> list[live.GivenOrder]:

@@ -16,7 +16,7 @@ _BATTLES = 2_000_000_000
 
 def exhibit(running: TournamentRunner, broadcast: Broadcast) -> None:
     """Play one battle after another, on new dice and at a watchable pace, and record nothing."""
-    plan = running.plan()
+    plan = replace(running.plan(), memories=running.stored_memories())
     changes = {"battles": _BATTLES, "lanes": 1, "replays": 0}
     loaded = replace(plan.loaded, tournament=plan.tournament.model_copy(update=changes))
     given = _as_trained(running) | plan.given

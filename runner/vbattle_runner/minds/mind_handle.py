@@ -57,10 +57,6 @@ class MindHandle(Face):
             is_patched = bool({"begin", "decide", "end"} & vars(mind).keys())
             self.has_policy = not is_patched and not mind.needs_python
 
-    def overrides(self, method: str) -> bool:
-        """Whether the mind has its own version of one of Mind's methods."""
-        return getattr(getattr(self.mind, method), "__func__", None) is not getattr(Mind, method)
-
     def record_fault(self, bout: Bout, refusal: int, describe: Callable[[], str]) -> None:
         """Count a fault. Only the first of each kind is described, since that is slow."""
         kind = _KINDS.get(refusal, "illegal")

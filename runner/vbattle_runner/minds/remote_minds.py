@@ -3,7 +3,7 @@
 import gc
 import logging
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,9 +14,11 @@ from vbattle_broker.protocol.engine_side.name_claims import NameClaims
 from vbattle_broker.protocol.engine_side.remote import remote_mind
 from vbattle_broker.transport import Transport
 from vbattle_launch.mind_process import MindProgram, log_for, program_for, settings_for
+from vbattle_runner.broker_access import BrokerAccess
 from vbattle_runner.minds.factory import memory_owner, with_load
 from vbattle_runner.tournament.loader import LoadedTournament
 from vbattle_runner.tournament.setup_builder import MindRole, refuse
+from vbattle_schemas.closing import Closing
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_world.mind import Mind
 
@@ -49,89 +51,113 @@ class _Peer:
     hint: str = ""
 
 
-class RemoteMinds(ExitStack):
-    """Roles with one remote name share a mind, as do those of one faction with one command."""
+def claim_names(
+    transport: Transport, roles: Iterable[MindRole], run: str, sitting: int
+) -> NameClaims | None:
+    """Claims, yet to be taken, on the roles' remote names. None if no other run could have them."""
+    names = [role.spec.remote for role in roles if role.spec.remote]
+    return NameClaims(transport, names, run, sitting) if names and transport.is_shared else None
+
+
+class RemoteMinds(Closing):
+    """The remote minds of one run, from their first call to their goodbye.
+
+    Roles with one remote name share a mind, as do those of one faction with one command.
+    """
 
     def __init__(
         self,
         loaded: LoadedTournament,
         roles: Iterable[MindRole],
-        run: str,
-        loop: ChannelLoop,
+        key: str,
+        broker: BrokerAccess,
+        *,
+        is_contest: bool = False,
     ) -> None:
+        """`key` names the run to the minds, which ignore turns that they have seen under it."""
         super().__init__()
-        self._loaded, self._roles, self._run = loaded, list(roles), run
-        self._loop = loop
-        self._guests: dict[str | tuple[str, ...], _Peer] = {}
+        self._loaded, self._roles, self._key, self._broker = loaded, list(roles), key, broker
+        self._peers: dict[str | tuple[str, ...], _Peer] = {}
         self._parts = {role: with_load(loaded, role) for role in self._roles}
         self._remind_at: float | None = None
         self._claims: NameClaims | None = None
-        loop.on_poll = self._poll
+        self._last_series = -1
+        self.standings: Callable[[], list[dict[str, Any]]] | None = None
+        """Gives those of the goodbye. With None there is none, and the minds stay for more runs."""
+        self.loop = ChannelLoop(broker.transport, key, loaded.tournament, is_contest=is_contest)
+        self.loop.on_poll = self._poll
+        # The programs are stopped only once they have been told goodbye.
+        self._programs = self.resources.enter_context(ExitStack())
+        self.resources.callback(self._say_goodbye)
 
-    def claim_names(self, transport: Transport, run: str, sitting: int) -> None:
-        """Refuse a remote name that another run has, and keep these until this context exits."""
-        names = [role.spec.remote for role in self._roles if role.spec.remote]
-        if names and transport.is_shared:
-            self._claims = NameClaims(transport, names, run, sitting)
-            self.callback(self._claims.close)
-            self._claims.take(self._loop.pause)
+    def claim_names(self, run: str, sitting: int) -> None:
+        """Refuse a remote name that another run has, and keep these until this is closed."""
+        self._claims = claim_names(self._broker.transport, self._roles, run, sitting)
+        if self._claims:
+            self._programs.callback(self._claims.close)
+            self._claims.take(self.loop.pause)
 
-    def gather(self, broker: str | None = None) -> None:
-        """Start the programs, which need the broker's URL, and wait for every mind to answer."""
-        self.enter_context(relaxed_gc())
+    def seat(self) -> None:
+        """Start the minds that are programs, and wait for every mind to say hello."""
+        self._programs.enter_context(relaxed_gc())
         for role in self._roles:
             spec = role.spec
             key = spec.remote or (role.faction, str(spec.command or spec.image), memory_owner(role))
-            if key not in self._guests:
-                self._guests[key] = (
-                    self._invite(spec.remote, broker) if spec.remote else self._start(role, broker)
-                )
-            self._guests[key].roles.append(role)
+            if key not in self._peers:
+                self._peers[key] = self._invite(spec.remote) if spec.remote else self._start(role)
+            self._peers[key].roles.append(role)
         self._remind_at = time.monotonic() + _FIRST_REMINDER_SECONDS
-        self._loop.wait_for_replies()
+        self.loop.wait_for_replies()
         self._remind_at = None
 
     def stateless(self) -> set[MindRole]:
         """The roles whose minds have said that no battle affects a later one."""
         return {
             role
-            for guest in self._guests.values()
-            for role in guest.roles
-            if guest.channel.hello and guest.channel.hello.stateless
+            for peer in self._peers.values()
+            for role in peer.roles
+            if peer.channel.hello and peer.channel.hello.stateless
         }
 
     def allow_forfeits(self) -> None:
-        for guest in self._guests.values():
-            guest.channel.forfeits = True
+        for peer in self._peers.values():
+            peer.channel.forfeits = True
 
     def are_missing_turns(self) -> bool:
-        return any(guest.channel.is_missing_turns for guest in self._guests.values())
+        return any(peer.channel.is_missing_turns for peer in self._peers.values())
 
     def may_have_forgotten(self) -> bool:
-        return any(guest.channel.may_have_forgotten for guest in self._guests.values())
+        return any(peer.channel.may_have_forgotten for peer in self._peers.values())
 
-    def recast(self, role: MindRole, parameters: Any) -> None:
+    def replace_role(self, role: MindRole, parameters: Any) -> None:
         """From the next series on, a role has this one's options, and these parameters to load."""
         self._parts[role] = role, parameters
 
     def open_series(
         self, number: int, battles: int, memories: dict[str, dict[str, Any]]
     ) -> dict[MindRole, Mind]:
-        """Tell every mind to start afresh, and return what stands for each role."""
-        for guest in self._guests.values():
+        """Tell every mind to start afresh, and return what stands for each role.
+
+        A mind starts afresh only at a new number, so one that has been used is raised.
+        """
+        number = self._last_series = max(number, self._last_series + 1)
+        for peer in self._peers.values():
             series = {
                 "tournament": self._loaded.tournament.name,
                 "number": number,
                 "battles": battles,
-                "roles": [self._describe(role) for role in guest.roles],
+                "roles": [self._describe(role) for role in peer.roles],
             }
-            guest.channel.open_series(series, memories[memory_owner(guest.roles[0])])
-        self._loop.wait_for_replies()
+            peer.channel.open_series(series, memories[memory_owner(peer.roles[0])])
+        self.loop.wait_for_replies()
         return {
-            role: remote_mind(self._loop, guest.channel, index)
-            for guest in self._guests.values()
-            for index, role in enumerate(guest.roles)
+            role: remote_mind(self.loop, peer.channel, index)
+            for peer in self._peers.values()
+            for index, role in enumerate(peer.roles)
         }
+
+    def _say_goodbye(self) -> None:
+        self.loop.close(self.standings() if self.standings else None)
 
     def _describe(self, role: MindRole) -> dict[str, Any]:
         role, parameters = self._parts[role]
@@ -142,22 +168,23 @@ class RemoteMinds(ExitStack):
             described["parameters"] = parameters
         return described
 
-    def _invite(self, name: str, broker: str | None) -> _Peer:
-        if broker is None:
-            return _Peer(self._loop.add(name))
+    def _invite(self, name: str) -> _Peer:
+        if (broker := self._broker.url) is None:
+            return _Peer(self.loop.add(name))
         settings = settings_for(broker, name)
         hint = " ".join(f"{key}={settings[key]}" for key in ("VBATTLE_REQUESTS", "VBATTLE_REPLIES"))
-        return _Peer(self._loop.add(name), hint=hint)
+        return _Peer(self.loop.add(name), hint=hint)
 
-    def _start(self, role: MindRole, broker: str | None) -> _Peer:
+    def _start(self, role: MindRole) -> _Peer:
+        broker = self._broker.url
         assert broker is not None
         name = role.faction if role.path == "mind" else f"{role.faction}-{role.path}"
-        address = f"{self._run}-{len(self._guests)}"  # Runs may share a broker.
-        channel = self._loop.add(name, address)
+        address = f"{self._key}-{len(self._peers)}"  # Runs may share a broker.
+        channel = self.loop.add(name, address)
         settings = settings_for(broker, address)
         try:
             process = program_for(role.spec, self._loaded.folder, settings, log_for(name))
-            self.enter_context(process)
+            self._programs.enter_context(process)
         except InputError as error:
             refuse(self._loaded, (*role.loc, "image" if role.spec.image else "command"), str(error))
         return _Peer(channel, process=process, hint=f"its output is in {process.log}")
@@ -165,28 +192,28 @@ class RemoteMinds(ExitStack):
     def _poll(self) -> None:
         if self._claims:
             self._claims.check()
-        for guest in self._guests.values():
-            if guest.process and (exit_report := guest.process.exit_report()):
-                self._mourn(guest, guest.process, exit_report)
+        for peer in self._peers.values():
+            if peer.process and (exit_report := peer.process.exit_report()):
+                self._on_exit(peer, peer.process, exit_report)
         if self._remind_at is not None and time.monotonic() >= self._remind_at:
             self._remind_at += _REMINDER_SECONDS
-            for guest in self._guests.values():
-                if not guest.channel.present:
-                    log.info("waiting for the mind %s (%s)", guest.channel.name, guest.hint)
+            for peer in self._peers.values():
+                if not peer.channel.present:
+                    log.info("waiting for the mind %s (%s)", peer.channel.name, peer.hint)
 
-    def _mourn(self, guest: _Peer, process: MindProgram, exit_report: str) -> None:
-        spec = guest.roles[0].spec
+    def _on_exit(self, peer: _Peer, process: MindProgram, exit_report: str) -> None:
+        spec = peer.roles[0].spec
         kind = "container" if spec.image else "command"
-        news = f"the {kind} of {guest.channel.name}, `{spec.label}`, {exit_report}"
+        report = f"the {kind} of {peer.channel.name}, `{spec.label}`, {exit_report}"
         if self._remind_at is not None:
-            raise VBattleError(news)
-        if guest.restarts < _RESTARTS:
-            log.warning("%s\nIt is being started again.", news)
-            guest.restarts += 1
+            raise VBattleError(report)
+        if peer.restarts < _RESTARTS:
+            log.warning("%s\nIt is being started again.", report)
+            peer.restarts += 1
             process.start()
-        elif not guest.channel.forfeits:
-            raise AbsentMindError(news)
+        elif not peer.channel.forfeits:
+            raise AbsentMindError(report)
         else:
-            log.warning("%s\nIt forfeits the rest of its battles.", news)
+            log.warning("%s\nIt forfeits the rest of its battles.", report)
             process.stop()
-            guest.channel.give_up()
+            peer.channel.give_up()

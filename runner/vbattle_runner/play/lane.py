@@ -1,7 +1,6 @@
 # build: face
 """A lane's Python side: every call to a mind that has no policy, and the faults of all."""
 
-import reprlib
 from collections.abc import Callable
 from functools import partial
 from math import inf
@@ -14,14 +13,14 @@ from vbattle_core.memory import Memory
 from vbattle_engine.battle import Battle
 from vbattle_engine.block import block_of
 from vbattle_engine.perception.feedback import FeedbackFilter
-from vbattle_runner.minds.errors import describe_error
 from vbattle_runner.minds.mind_handle import MindHandle
 from vbattle_runner.play.lanes import LaneRecord, begin_bouts
 from vbattle_schemas import codes
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.events import REFUSALS
+from vbattle_schemas.fault_text import describe_error
 from vbattle_schemas.records.results import Note
-from vbattle_world.mind import Event, NoAnswer
+from vbattle_world.mind import Event, NoAnswer, overrides
+from vbattle_world.mind_calls import call_mind, describe_refusal
 from vbattle_world.policy_holder import PolicyHolder
 from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.bout import Bout
@@ -31,16 +30,8 @@ _MOST_PREFETCHED = 8192  # A larger battle has so much to do in each turn that i
 _MOST_HOT_OBJECTS = 16
 
 
-def describe_refusal(view: Any, answer: object, refusal: int) -> str:
-    who = view.me.name if isinstance(view, View) else "a unit"
-    legal = f" (legal: {', '.join(view.verbs)})" if isinstance(view, View) else ""
-    printer = reprlib.Repr()
-    printer.maxother = printer.maxstring = 120
-    try:
-        shown = printer.repr(answer)
-    except (Exception, SystemExit):  # Such as for a number with more digits than Python will print.
-        shown = f"a value of type {type(answer).__name__}"
-    return f"{shown} was refused for {who}: {REFUSALS[refusal]}{legal}"
+class _Raised:
+    """The class stands for the answer of a mind whose error has been counted."""
 
 
 class Lane(Face):
@@ -96,7 +87,19 @@ class Lane(Face):
         """Hand the battle an answer. Returns why the battle refuses it, or 0."""
         return self.hand_in(handle, view, answer)
 
-    def record_error(self, handle: MindHandle, bout: Bout, error: BaseException) -> None:
+    def think(self, handle: MindHandle, view: BaseView) -> tuple[object, float]:
+        """A mind's answer, to `take` later, and the seconds that it took, which go in its notes."""
+        notes: Any = view.bout.notes
+        noted, started = len(notes or ()), perf_counter()
+        answer = self._call(handle, view)
+        seconds = perf_counter() - started
+        if handle.timed and notes is not None:
+            if len(notes) == noted:
+                view.note()
+            notes[-1].seconds = round(seconds, 7)
+        return answer, seconds
+
+    def _record_error(self, handle: MindHandle, bout: Bout, error: BaseException) -> None:
         """Count as a fault whatever a mind has raised, but for Ctrl+C and our own errors."""
         if isinstance(error, KeyboardInterrupt):
             raise error
@@ -111,6 +114,9 @@ class Lane(Face):
     @internal
     def hand_in(self, handle: MindHandle, view: BaseView, answer: Any) -> int:
         """`take`, for other faces."""
+        if answer is _Raised:
+            self.battle.refuse(view, codes.MIND_RAISED)
+            return 0
         if handle.batched is not None and type(answer) is NoAnswer:
             self.battle.refuse(view, answer.refusal)
             self._record_fault(handle, view.bout, answer.refusal, partial(str, answer.message))
@@ -140,8 +146,8 @@ class Lane(Face):
                 if isinstance(view, View):
                     self.record.policies[view.id] = holder.record
         else:
-            seating.begins_in_python = handle.listens or handle.overrides("begin")
-            seating.ends_in_python = handle.listens or handle.overrides("end")
+            seating.begins_in_python = handle.listens or overrides(handle.mind, "begin")
+            seating.ends_in_python = handle.listens or overrides(handle.mind, "end")
 
     def _list_hot_objects(self) -> None:
         hot: list[Any] = []
@@ -164,31 +170,17 @@ class Lane(Face):
             handle.waiting.append(view)
             self.record.is_waiting = True
         elif handle.timed and view.record.bout.noting:
-            self._ask_and_time(handle, view)
+            self.hand_in(handle, view, self.think(handle, view)[0])
         else:
-            self._ask(handle, view)
+            self.hand_in(handle, view, self._call(handle, view))
 
-    def _ask(self, handle: MindHandle, view: BaseView) -> None:
+    def _call(self, handle: MindHandle, view: BaseView) -> Any:
         try:
-            if view.id < self.record.battle.scenario.seats:
-                answer = handle.mind.decide(view)
-            else:
-                answer = handle.mind.command(view)
+            return call_mind(handle.mind, view)
         except BaseException as error:
-            self.battle.refuse(view, codes.MIND_RAISED)
-            self.record_error(handle, view.bout, error)
+            self._record_error(handle, view.bout, error)
             handle.count_failure(view.bout, codes.MIND_RAISED)
-        else:
-            self.hand_in(handle, view, answer)
-
-    def _ask_and_time(self, handle: MindHandle, view: BaseView) -> None:
-        notes: Any = view.bout.notes
-        noted, started = len(notes), perf_counter()
-        self._ask(handle, view)
-        seconds = round(perf_counter() - started, 7)
-        if len(notes) == noted:
-            view.note()
-        notes[-1].seconds = seconds
+            return _Raised
 
     def _begin(self, bout: Bout) -> None:
         handle = self._handles[bout.index]
@@ -197,7 +189,7 @@ class Lane(Face):
         try:
             handle.mind.begin(bout)
         except BaseException as error:
-            self.record_error(handle, bout, error)
+            self._record_error(handle, bout, error)
 
     def _end(self, bout: Bout) -> None:
         handle = self._handles[bout.index]
@@ -206,14 +198,14 @@ class Lane(Face):
         try:
             handle.mind.end(bout)
         except BaseException as error:
-            self.record_error(handle, bout, error)
+            self._record_error(handle, bout, error)
 
     def _tell(self, handle: MindHandle, bout: Bout) -> None:
         for view, event in self._filters[bout.index].news():
             try:
                 handle.mind.feedback(view, Event(**event))
             except BaseException as error:
-                self.record_error(handle, bout, error)
+                self._record_error(handle, bout, error)
 
     def _record_fault(
         self, handle: MindHandle, bout: Bout, refusal: int, describe: Callable[[], str]

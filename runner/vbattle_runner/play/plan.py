@@ -35,14 +35,18 @@ class Shard(NamedTuple):
 
 @dataclass(frozen=True)
 class RunPlan:
+    """All that a Series needs to know of its run. Only one without `remotes` can be pickled."""
+
     run: str
+    """The run's key."""
     loaded: LoadedTournament
     seed: int
     roles: RoleSummary
-    given: GivenMinds
-    memories: Memories
-    """By owner, as the run found them. Every series starts from these."""
-    strict: bool
+    given: GivenMinds = field(default_factory=dict)
+    memories: Memories = field(default_factory=dict)
+    """By owner, as the run found them. Every series starts from these. Any other is empty."""
+    strict: bool = False
+    """Stop at the first fault."""
     mind_factories: MindFactories = field(default_factory=dict)
     remotes: "RemoteMinds | None" = None
     save_seconds: float = math.inf
@@ -56,7 +60,7 @@ class RunPlan:
         return self.loaded.tournament
 
     @property
-    def stretch(self) -> int:
+    def checkpoint_interval(self) -> int:
         """The lanes are drained after each this many battles, so a run can be cut there."""
         return 1 if self.tournament.lanes == 1 else 64 * self.tournament.lanes
 
@@ -69,7 +73,7 @@ class RunPlan:
             return max(2, _SAMPLE // self.roles.most_warriors)
         return wanted if isinstance(wanted, int) else total
 
-    def shares(self, jobs: int, done: Iterable[Checkpoint] = ()) -> list[Shard]:
+    def shards(self, jobs: int, done: Iterable[Checkpoint] = ()) -> list[Shard]:
         """What is not yet done, in parts that give the same battles together or apart."""
         by_series = defaultdict(list)
         for checkpoint in done:
@@ -84,7 +88,7 @@ class RunPlan:
             return left
         whole = self.tournament.battles
         battles = sum(gap.stop - gap.first for gap in left)
-        size = -(-battles // (4 * jobs * self.stretch)) * self.stretch
+        size = -(-battles // (4 * jobs * self.checkpoint_interval)) * self.checkpoint_interval
         return [
             Shard(gap.series, first, min(first + size, gap.stop), is_split=size < whole)
             for gap in left

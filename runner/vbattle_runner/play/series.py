@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -39,30 +39,33 @@ _WORTH_A_WARNING_SECONDS = 60
 
 
 class Series:
-    """Fresh minds, and the battles that they fight."""
+    """One shard of a run: fresh minds, and the battles that they fight.
+
+    Before `play`, a caller may hook into the battles through `driver.watcher` and `driver.at_end`.
+    """
 
     def __init__(
         self,
         plan: RunPlan,
-        share: Shard,
+        shard: Shard,
         emit: Callable[[Batch], None],
-        warn: Callable[[str], None] = logger.warning,
+        minds: Mapping[MindRole, Mind] | None = None,
     ) -> None:
+        """`emit` is given each batch. `minds` play their roles instead of those of the plan."""
         self._plan = plan
-        self.share = share
-        self.number = share.series
+        self.shard = shard
+        self.number = shard.series
         self._emit = emit
-        self._warn = warn
-        self._memory = SeriesMemory(plan.memories)
+        self._memory = SeriesMemory(plan.memories, plan.roles.all)
         remote: dict[MindRole, Mind] = {}
         if plan.remotes:
             remote = plan.remotes.open_series(
-                share.series, plan.tournament.battles, self._memory.contents
+                shard.series, plan.tournament.battles, self._memory.contents
             )
         code = {role.faction: fresh_code(plan.loaded) for role in plan.roles.all}
+        ready = {**remote, **(minds or {})}
         self._handles = {
-            role: self._handle(role, remote.get(role), code[role.faction])
-            for role in plan.roles.all
+            role: self._handle(role, ready.get(role), code[role.faction]) for role in plan.roles.all
         }
         stateless = plan.remotes.stateless() if plan.remotes else set()
         self._stateful = {
@@ -72,13 +75,12 @@ class Series:
         is_remote = any(role in remote for role in self._stateful)
         self._save_seconds = math.inf if is_remote else plan.save_seconds
         self._saved_at = 0.0
-        self._unstored: Memories = {}
-        after = share.after
+        after = shard.after
         self._must_catch_up = after is not None and bool(self._stateful or after.has_unsaved_memory)
         self._saved = after.saved if after and not after.has_unsaved_memory else None
         self._reached = self._starting_point()
         self._stop = self._reached.stop
-        self._builder = LaneBuilder(plan, share.series, self._handles)
+        self._builder = LaneBuilder(plan, shard.series, self._handles)
         self.driver = Driver(
             plan.tournament,
             self._builder,
@@ -120,7 +122,7 @@ class Series:
         return RealTimeDriver(self._plan.tournament.clock, list(self._handles.values()))
 
     def _starting_point(self) -> Checkpoint:
-        series, first, after = self.share.series, self.share.first, self.share.after
+        series, first, after = self.shard.series, self.shard.first, self.shard.after
         if after is None:
             return Checkpoint(series=series, first=first, stop=first)
         if not self._must_catch_up:
@@ -131,13 +133,13 @@ class Series:
     def _play(self) -> None:
         """A checkpoint needs the lanes drained. Until they are, results go without one."""
         flushed = checked = self._saved_at = monotonic()
-        for stop in self._slices(self.share.stop):
-            self._check_minds(stop == self.share.stop)
-            if stop != self.share.stop and self._is_in_doubt():
+        for stop in self._slices(self.shard.stop):
+            self._check_minds(stop == self.shard.stop)
+            if stop != self.shard.stop and self._is_in_doubt():
                 continue
             is_full = self._builder.events_waiting > _BATCH_EVENTS
-            if stop is not None and (stop == self.share.stop or self._can_be_resumed_here()):
-                if is_full or stop == self.share.stop or monotonic() - checked > _BATCH_SECONDS:
+            if stop is not None and (stop == self.shard.stop or self._can_be_resumed_here()):
+                if is_full or stop == self.shard.stop or monotonic() - checked > _BATCH_SECONDS:
                     self._flush_with_checkpoint(stop)
                     flushed = checked = monotonic()
             elif is_full or monotonic() - flushed > _BATCH_SECONDS:
@@ -174,9 +176,9 @@ class Series:
 
         After each it yields the next battle's number if none is in flight, or else None.
         """
-        stop, stretch, work = self._reached.stop, self._plan.stretch, 1
+        stop, checkpoint_interval, work = self._reached.stop, self._plan.checkpoint_interval, 1
         while stop < last:
-            self._stop = min(stop + stretch, last) if stretch > 1 else last
+            self._stop = min(stop + checkpoint_interval, last) if checkpoint_interval > 1 else last
             done = False
             while not done:
                 started = monotonic()
@@ -189,14 +191,14 @@ class Series:
     def _drain_soon(self) -> bool:
         """A single lane can stop after any battle. Returns whether it has only now been told to."""
         lane = self.driver.lanes[0]
-        if self._plan.stretch > 1 or lane is None or self._stop == lane.number + 1:
+        if self._plan.checkpoint_interval > 1 or lane is None or self._stop == lane.number + 1:
             return False
         self._stop = lane.number + 1
         return True
 
     def _catch_up(self) -> None:
         """Bring the minds to where they were, by fighting again the battles since their save."""
-        after = self.share.after
+        after = self.shard.after
         if after is None or not self._must_catch_up:
             return
         if self._saved:
@@ -204,7 +206,7 @@ class Series:
         for _ in self._slices(after.stop):
             self._take_batch()
         if self._reached.digest != after.digest and self._plan.tournament.clock is None:
-            self._warn(
+            logger.warning(
                 f"series {self.number} did not go as it had gone before, so this run's digest "
                 "will not be that of an unbroken one. A mind has changed, or saves only some of "
                 "its state, or uses chance other than view.dice"
@@ -212,7 +214,7 @@ class Series:
         self._reached = after.model_copy(update={"saved": None})
         changes = self._memory_changes()
         if self._plan.remotes:  # These are stored already, unless a remote mind was slow to tell.
-            self._unstored = changes
+            self._memory.put_back(changes)
 
     def _take_batch(self) -> Batch | None:
         first, results = self.driver.take_results()
@@ -221,7 +223,7 @@ class Series:
         stop = first + len(results)
         batch = Batch(
             run=self._plan.run,
-            series=self.share.series,
+            series=self.shard.series,
             first=first,
             results=results,
             lineups=[self._builder.names(lineup) for lineup in self.driver.lineups],
@@ -242,7 +244,7 @@ class Series:
         batch = self._take_batch()
         assert batch is not None  # The battle that drained the lanes is in it.
         try:
-            is_last = stop == self.share.stop
+            is_last = stop == self.shard.stop
             if is_last:
                 batch.learned = self._learned()
             saved = None if is_last else self._save()
@@ -262,7 +264,7 @@ class Series:
             state = save_minds(self._stateful)
         except UnsavableError as error:
             if started - self._saved_at > _WORTH_A_WARNING_SECONDS:
-                self._warn(f"to resume, series {self.number} would be fought again, as {error}")
+                logger.warning(f"to resume, series {self.number} would be fought again, as {error}")
                 self._save_seconds = math.inf
             else:
                 self._save_seconds = _WORTH_A_WARNING_SECONDS
@@ -272,10 +274,10 @@ class Series:
         self._save_seconds = self._plan.save_seconds * max(1, cost)
         return Saved(number=self._reached.stop, digest=self._reached.digest, state=state)
 
-    def _handle(self, role: MindRole, remote: Mind | None, code: UserCode) -> MindHandle:
+    def _handle(self, role: MindRole, ready: Mind | None, code: UserCode) -> MindHandle:
         plan = self._plan
         memory = self._memory.contents[memory_owner(role)]
-        choice = remote or chosen_for(role, plan.given, plan.mind_factories)
+        choice = ready or chosen_for(role, plan.given, plan.mind_factories)
         return make_handle(
             plan.loaded,
             role,
@@ -304,21 +306,19 @@ class Series:
 
     def _memory_changes(self) -> Memories:
         """Series may run side by side, so later runs start from only the last one's."""
-        changes, self._unstored = self._unstored, {}
         minds = {role: handle.mind for role, handle in self._handles.items()}
-        for name, changed in self._memory.changes(minds).items():
-            changes[name] = changes.get(name, {}) | changed
+        changes = self._memory.changes(minds)
         saved = set(map(memory_owner, self._stateful))
         for role in minds:
             if memory_owner(role) not in self._memory.changed or memory_owner(role) in saved:
                 continue
-            if self.share.is_split:
+            if self.shard.is_split:
                 raise VBattleError(
                     f"the mind of {role.faction} is `stateless`, so its battles are shared among "
                     "jobs, but it writes to its memory. Set `stateless` to False, or use one job"
                 )
             self._reached.has_unsaved_memory = True
-        return changes if self.share.series == self._plan.tournament.series - 1 else {}
+        return changes if self.shard.series == self._plan.tournament.series - 1 else {}
 
 
 def _describe_failure(handle: MindHandle) -> str:

@@ -11,16 +11,22 @@ from vbattle_world.mind import Mind
 
 
 class SeriesMemory:
-    """Each series has a copy of what the run found."""
+    """One series' own copy of the memories that the run found."""
 
-    def __init__(self, found: Memories) -> None:
+    def __init__(self, found: Memories, roles: list[MindRole]) -> None:
+        found = {name: found.get(name, {}) for name in map(memory_owner, roles)}
         self.contents: dict[str, dict[str, Any]] = as_json(found)
         self.changed: set[str] = set()
         self._watches = {name: MemoryWatch(memory) for name, memory in found.items()}
+        self._unstored: Memories = {}
+
+    def put_back(self, changes: Memories) -> None:
+        """Have the next call of `changes` give these again."""
+        self._unstored = changes
 
     def changes(self, minds: dict[MindRole, Mind]) -> Memories:
-        """Since the last call."""
-        changes: Memories = {}
+        """The keys that these minds have changed since the last call, by memory."""
+        changes, self._unstored = self._unstored, {}
         for role, mind in minds.items():
             name = memory_owner(role)
             try:

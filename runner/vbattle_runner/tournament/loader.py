@@ -21,10 +21,9 @@ _Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
-class LoadedTournament:
-    """A tournament, and where it came from."""
+class Origin:
+    """Where the description of a tournament or of a mind came from."""
 
-    tournament: Tournament
     folder: Path
     """Where its relative paths, such as those of minds' files, start from."""
     document: Document = field(default_factory=lambda: Document({}, "tournament"), repr=False)
@@ -36,6 +35,13 @@ class LoadedTournament:
     def where(self, loc: Loc) -> str:
         """The "file:line" or the `--set` that gave a field, such as ("factions", "red", "mind")."""
         return self.document.where(loc)
+
+
+@dataclass(frozen=True)
+class LoadedTournament(Origin):
+    """A tournament, with its origin."""
+
+    tournament: Tournament = field(kw_only=True)
 
 
 def bundled(kind: str) -> dict[str, Path]:
@@ -100,7 +106,7 @@ def load_tournament(
     }
     tournament = document.validate(Tournament, context)
     return LoadedTournament(
-        tournament, folder.absolute(), document, frozenset(map(Path.absolute, read))
+        folder.absolute(), document, frozenset(map(Path.absolute, read)), tournament=tournament
     )
 
 

@@ -34,14 +34,14 @@ def apply_overrides(
 ) -> None:
     """Changes the document, and makes each override the place of what it wrote."""
     for key, written, is_text in _pairs(overrides):
-        record_fault = f"--set {printable(key)}={shortened(str(written))}"
+        origin = f"--set {printable(key)}={shortened(str(written))}"
         try:
             keys = split_key(key)
             check_depth(len(keys), 1)
             value = parse_value(written) if is_text else plain(written)
-            _Override(document, record_fault, read_warrior).set(keys, value)
+            _Override(document, origin, read_warrior).set(keys, value)
         except (ParseError, InputError, ValueError) as error:
-            raise InputError(f"{record_fault}: {error}") from None
+            raise InputError(f"{origin}: {error}") from None
 
 
 def plain(value: Any, depth: int = 0) -> Any:
@@ -72,11 +72,11 @@ class _Override:
     """Walks down to one key, writing out in full each shorthand that is in the way."""
 
     def __init__(
-        self, document: Document, record_fault: str, read_warrior: Callable[[str], Document]
+        self, document: Document, origin: str, read_warrior: Callable[[str], Document]
     ) -> None:
-        self._document, self._record_fault, self._read_warrior = (
+        self._document, self._origin, self._read_warrior = (
             document,
-            record_fault,
+            origin,
             read_warrior,
         )
 
@@ -86,10 +86,10 @@ class _Override:
     def _changed(self, old: Any, loc: _Loc, keys: list[str], value: Any) -> Any:
         if not keys:
             self._forget(loc)
-            self._document.places[loc] = self._record_fault
+            self._document.places[loc] = self._origin
             return value
         if old is None:
-            self._document.places[loc] = self._record_fault
+            self._document.places[loc] = self._origin
         key, rest = keys[0], keys[1:]
         node = self._opened(old, loc, key)
         if isinstance(node, list):

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
-from vbattle_runner.tournament.loader import LoadedTournament
+from vbattle_runner.tournament.loader import LoadedTournament, Origin
 from vbattle_schemas.battle_setup import Seat, Setup, Shop, SideSeat, UnitSeat
 from vbattle_schemas.fields import MAX_WARRIORS
 from vbattle_schemas.files.army import Faction, Group, MindSpec, Objective, Reward, Side, Unit
@@ -43,8 +43,8 @@ def army_of(faction: Faction, side: Side) -> Side:
     return side.model_copy(update=own)
 
 
-def refuse(loaded: LoadedTournament, loc: Loc, message: str) -> NoReturn:
-    raise InvalidDocumentError(Problem(loaded.where(loc), loc, message))
+def refuse(origin: Origin, loc: Loc, message: str) -> NoReturn:
+    raise InvalidDocumentError(Problem(origin.where(loc), loc, message))
 
 
 class _SetupBuilder:

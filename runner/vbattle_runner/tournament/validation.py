@@ -128,7 +128,7 @@ def _try_out(
     if warriors and _only_commands(type(mind)):
         name = type(mind).__name__
         refuse(loaded, role.loc, f"{name} has no decide(), so it can only be a commander.")
-    if warriors and hasattr(mind, "vet"):
+    if warriors:
         attempt(loaded, role, (), partial(mind.vet, warriors))
     return bool(mind.stateless)
 

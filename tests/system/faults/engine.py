@@ -3,7 +3,7 @@
 import contextlib
 from collections import Counter, defaultdict, deque
 from datetime import UTC, datetime
-from functools import cache, partial
+from functools import partial
 from queue import Empty
 from types import SimpleNamespace
 from unittest import mock
@@ -21,9 +21,7 @@ from vbattle_runner.play import lane, series
 from vbattle_schemas import codes
 from vbattle_world.mind import NoAnswer
 
-_version = cache(tournament_runner.version)
 _LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
-_URL = "stomp://memory.invalid"  # Nothing connects to it: the run is handed its transport.
 
 
 class _Queue(Inbox):
@@ -89,10 +87,10 @@ class Sitting:
         try:
             with (
                 self._simulated(),
-                tournament_runner.TournamentRunner(self._loaded, broker=_URL) as run,
+                tournament_runner.TournamentRunner(self._loaded, broker=self._link) as run,
             ):
                 run.record.key, run.record.started = f"run{self._number}", _LONG_AGO
-                run.watch, run.transport = self._watch, self._link
+                run.on_series = self._watch
                 run.sinks.append(self)
                 run.store_in("recorder")
                 if self._number and run.memory.unfinished(run.record.name):
@@ -124,8 +122,8 @@ class Sitting:
     def _simulated(self):
         now, real_loop = self._timeline.now, channel_loop.ChannelLoop
 
-        def make_loop(*arguments):
-            self.loop = real_loop(*arguments, clock=now, callbacks=_Chores(self.wait))
+        def make_loop(*arguments, **options):
+            self.loop = real_loop(*arguments, **options, clock=now, callbacks=_Chores(self.wait))
             return self.loop
 
         link = partial(
@@ -133,7 +131,7 @@ class Sitting:
         )
         names = SimpleNamespace(token_hex=lambda _: f"engine{self._number}")
         with (
-            mock.patch.object(channel_loop, "ChannelLoop", make_loop),
+            mock.patch.object(remote_minds, "ChannelLoop", make_loop),
             mock.patch.object(recorder_service, "RemoteRecorder", partial(link, window=3)),
             mock.patch.object(client, "secrets", names),
             mock.patch.object(name_claims, "secrets", names),
@@ -141,7 +139,6 @@ class Sitting:
             mock.patch.object(series, "monotonic", now),
             mock.patch.object(tournament_runner, "perf_counter", now),
             mock.patch.object(lane, "perf_counter", now),
-            mock.patch.object(tournament_runner, "version", _version),
             mock.patch.object(
                 remote_minds, "remote_mind", partial(self._seat, remote_minds.remote_mind)
             ),

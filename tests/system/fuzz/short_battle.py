@@ -98,7 +98,8 @@ def fight(loaded, folder, given=None):
         series.driver.watcher = cut_short
 
     loaded = replace(loaded, tournament=shortened(loaded.tournament))
-    with suppress(EnoughError), TournamentRunner(loaded, given=given, watch=watch) as running:
+    with suppress(EnoughError), TournamentRunner(loaded, given=given) as running:
+        running.on_series = watch
         plan = replace(running.plan(), may_fail=frozenset(loaded.tournament.factions))
         running.plan = lambda: plan
         running.sinks.append(batches)

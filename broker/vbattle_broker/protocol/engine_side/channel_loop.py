@@ -46,6 +46,7 @@ class ChannelLoop:
         """In a contest, an absent mind forfeits, and a name is that of its latest instance."""
         self.channels: dict[str, Channel] = {}
         self.on_poll: Callback | None = None  # Called now and then while minds are awaited.
+        self.after_waiting: Callback | None = None  # Called as either way of waiting returns.
         self._transport, self._run, self._clock = transport, run, clock
         self._timing, self._is_contest = tournament.time, is_contest
         self._map = _describe_map(tournament.map) if tournament.map else None
@@ -91,14 +92,18 @@ class ChannelLoop:
         while True:
             due = self._attend()
             if not any([channel.is_awaited for channel in self.channels.values()]):
-                return
+                break
             self._wait(due - self.now())
+        if self.after_waiting:
+            self.after_waiting()
 
     def listen(self, seconds: float) -> None:
         """Take in what has arrived. With time to spare, first wait that long for anything."""
         if seconds > 0:
             self._wait(seconds)
         self._attend()
+        if self.after_waiting:
+            self.after_waiting()
 
     def pause(self, seconds: float) -> None:
         until = self._clock() + seconds

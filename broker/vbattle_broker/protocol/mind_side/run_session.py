@@ -12,16 +12,16 @@ from vbattle_broker.protocol.orders import write_answer
 from vbattle_schemas import codes
 from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.fault_text import describe_error
 from vbattle_schemas.files.hexmap import HexMap
 from vbattle_schemas.messages.protocol import Role
 from vbattle_schemas.records.memory import MemoryWatch, as_json
 from vbattle_world.mind import BatchedMind, Event, Mind, NoAnswer
+from vbattle_world.mind_calls import ask, ask_together
 from vbattle_world.setup.compiled_setup import CompiledSetup
 from vbattle_world.setup.compiler import SetupCompiler
 from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.bout import Bout
-from vbattle_world.views.unit_view import UnitView
-from vbattle_world.views.view import View
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ class RunSession:
         self._memory = MemoryWatch({})
         self._last_turn = 0
         self._last_store: Data = {}
-        self._failures: set[str] = set()
+        self._failures: set[object] = set()
         # For each wave mind, its requests in this turn: the place of each order, and the view.
         self._waiting: dict[int, list[tuple[int, BaseView]]] = defaultdict(list)
 
@@ -135,13 +135,8 @@ class RunSession:
         return self._minds[bout.faction, bout.path]
 
     def _decide(self, view: BaseView) -> Any:
-        mind = self._mind(view.bout)
         try:
-            if isinstance(view, View):
-                answer = mind.decide(view)
-            else:
-                assert isinstance(view, UnitView)
-                answer = mind.command(view)
+            answer = ask(self._mind(view.bout), view)
         except BaseException as error:
             return {"error": self._report(error)}
         return write_answer(view, answer)
@@ -150,12 +145,9 @@ class RunSession:
         self, waiting: list[tuple[int, BaseView]], orders: list[Any], notes: list[Data]
     ) -> None:
         mind = self._mind(waiting[0][1].bout)
-        assert isinstance(mind, BatchedMind)
         try:
-            for _, view in waiting:
-                mind.ask(view)
-            mind.send()
-            answers = list(zip(waiting, mind.collect(), strict=True))
+            views = [view for _, view in waiting]
+            answers = list(zip(waiting, ask_together(mind, views), strict=True))
         except BaseException as error:
             failure = NoAnswer(codes.MIND_RAISED, self._report(error))
             answers = [(request, failure) for request in waiting]
@@ -181,13 +173,12 @@ class RunSession:
         """Describe a mind's error, and log the first from each line of its code."""
         if isinstance(error, KeyboardInterrupt):
             raise error
-        frames = traceback.extract_tb(error.__traceback__)[1:]
-        where = "".join(traceback.format_list(frames))
-        text = f"it raised an error:\n{where}{''.join(traceback.format_exception_only(error))}"
+        text = describe_error(error)
+        where = tuple((at.filename, at.lineno) for at in traceback.extract_tb(error.__traceback__))
         if where not in self._failures:
             self._failures.add(where)
-            log.warning("the mind failed: %s", text.rstrip())
-        return text.rstrip().encode(errors="replace").decode()
+            log.warning("the mind failed: %s", text)
+        return text.encode(errors="replace").decode()
 
 
 def _take_notes(view: BaseView, request: int, whole: bool) -> list[Data]:

@@ -8,20 +8,15 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from time import perf_counter
-from typing import NamedTuple, Protocol, cast
+from typing import NamedTuple, Protocol
 
 from vbattle_broker.protocol.engine_side.remote import RemoteMind
-from vbattle_broker.protocol.orders import explain, write_answer
+from vbattle_broker.protocol.orders import write_answer
 from vbattle_runner.minds.mind_handle import MindHandle
 from vbattle_runner.play.lane import Lane
-from vbattle_schemas import codes
-from vbattle_world.mind import BatchedMind, NoAnswer
+from vbattle_world.mind import NoAnswer
+from vbattle_world.mind_calls import ask_together, describe_refusal
 from vbattle_world.views.base_view import BaseView
-from vbattle_world.views.unit_view import UnitView
-from vbattle_world.views.view import View
-
-BLAMED = NoAnswer(codes.MIND_RAISED, "")
-"""In place of the answer of a mind that raised an error, which has been counted already."""
 
 
 class QueuedRequest(NamedTuple):
@@ -64,19 +59,12 @@ class LocalAnswerQueue:
         requests, self._new = self._new, []
         if requests and (wave := requests[0].handle.batched):
             started = perf_counter()
-            answers = _think_together(wave, requests)
+            answers = ask_together(wave, [request.view for request in requests])
             self._hold(tick, perf_counter() - started, list(zip(requests, answers, strict=True)))
             return
         for request in requests:
-            notes = request.view.bout.notes
-            noted, started = len(notes or ()), perf_counter()
-            answer = _think(lane, request)
-            seconds = perf_counter() - started
+            answer, seconds = lane.think(*request)
             self._hold(tick, seconds, [(request, answer)])
-            if request.handle.timed and notes is not None:
-                if len(notes) == noted:
-                    request.view.note()
-                notes[-1].seconds = round(seconds, 7)
 
     def arrivals(self, tick: int) -> Iterator[Answered]:
         while self._held and self._held[0][0] <= tick:
@@ -132,7 +120,7 @@ class RemoteAnswerQueue:
         yield from ((request, answer[0]) for request, answer in pending if answer)
 
     def refused(self, view: BaseView, answer: object, refusal: int) -> None:
-        why = explain(view, write_answer(view, answer), refusal)
+        why = describe_refusal(view, write_answer(view, answer), refusal)
         self._channel.complain(view, NoAnswer(refusal, why))
 
     def tell(self) -> None:
@@ -146,22 +134,3 @@ class RemoteAnswerQueue:
         self.tell()
         self._sent = None
         self._pending.clear()
-
-
-def _think(lane: Lane, request: QueuedRequest) -> object:
-    handle, view = request
-    try:
-        if isinstance(view, View):
-            return handle.mind.decide(view)
-        return handle.mind.command(cast(UnitView, view))
-    except BaseException as error:
-        lane.record_error(handle, view.bout, error)
-        handle.count_failure(view.bout, codes.MIND_RAISED)
-        return BLAMED
-
-
-def _think_together(wave: BatchedMind, requests: list[QueuedRequest]) -> list[object]:
-    for request in requests:
-        wave.ask(request.view)
-    wave.send()
-    return wave.collect()

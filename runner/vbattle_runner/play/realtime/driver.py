@@ -9,7 +9,6 @@ from vbattle_broker.protocol.engine_side.remote import RemoteMind
 from vbattle_runner.minds.mind_handle import MindHandle
 from vbattle_runner.play.lane import Lane
 from vbattle_runner.play.realtime.answer_queues import (
-    BLAMED,
     AnswerQueue,
     LocalAnswerQueue,
     QueuedRequest,
@@ -109,7 +108,5 @@ class RealTimeDriver:
             handle, view = request
             if view.id not in still_open or self._latest[view.id] is not request:
                 continue
-            if answer is BLAMED:
-                lane.battle.refuse(view, codes.MIND_RAISED)
-            elif refusal := lane.take(handle, view, answer):
+            if refusal := lane.take(handle, view, answer):
                 desk.refused(view, answer, refusal)

@@ -1,6 +1,6 @@
-"""Plays the shares of a run on Dask.
+"""The worker pool of `--cluster`, on Dask.
 
-The `client` gives each task some shares and a `parcel` of the plan and the user's files. A `task`
-plays them in a `job`, a process of its own, and passes the reports back through a Dask queue. The
-client takes battles only up to a checkpoint, so what a lost worker leaves can be played elsewhere.
+`pool` submits a Dask task for each of its own, and publishes a `bundle` of the job and the user's
+files. On a Dask worker, `task` hands the item to a `process` that has unpacked the bundle, and
+passes its messages back through a Dask queue.
 """

@@ -1,10 +1,9 @@
-"""A plan and the user's files that it needs, for a machine that has neither."""
+"""A job and the user's files that it needs, for a machine that has neither."""
 
 import os
 import pickle
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import cloudpickle  # type: ignore[import-untyped]
 from pydantic import JsonValue
@@ -13,22 +12,22 @@ from vbattle_runner.minds.factory import memory_owner
 from vbattle_runner.minds.user_code import split_reference
 from vbattle_runner.play.plan import RunPlan
 from vbattle_runner.tournament.user_files import UserFiles, files_named
+from vbattle_runner.workers.pool import Job
 from vbattle_schemas.errors import InputError
 
 MOST_BYTES = 1 << 30
 
 
-def pack(*plans: RunPlan, cargo: Any = None) -> bytes:
-    """A pickle, as all of Dask's tasks are. It takes along the classes that a script defines.
-
-    `cargo` goes with the plans. If it is text, such as `file.py:function`, so does that file.
-    """
-    own = UserFiles()
+def pack(job: Job) -> bytes:
+    """A pickle, as all of Dask's tasks are. It takes along the classes that a script defines."""
+    own, plans, function = UserFiles(), job.plans, job.function
     for plan in plans:
+        if any((role.spec.use or "").startswith("__main__:") for role in plan.roles.all):
+            raise InputError("for a cluster, name a script's own mind as file.py:Class")
         own.add(plan.roles.all, plan.loaded.folder)
-    if isinstance(cargo, str):
-        own.add_named(cargo, Path())
-        cargo = _moved(cargo, Path.cwd(), Path.cwd())
+    if isinstance(function, str):
+        own.add_named(function, Path())
+        function = _moved(function, Path.cwd(), Path.cwd())
     sizes = {path: path.stat().st_size for path in own.code | own.parameters | own.data}
     if sum(sizes.values()) > MOST_BYTES:
         raise InputError(
@@ -44,15 +43,16 @@ def pack(*plans: RunPlan, cargo: Any = None) -> bytes:
             for other in sizes if beside != path.parent else ():
                 if other.is_relative_to(beside):
                     files[_parts(path.parent / other.relative_to(beside))] = files[_parts(other)]
-        plain = cloudpickle.dumps(([*map(_with_relative_paths, plans)], cargo))
+        portable = replace(job, plans=[*map(_with_relative_paths, plans)], function=function)
+        pickled = cloudpickle.dumps(portable)
     except (OSError, TypeError, pickle.PicklingError) as error:
         raise InputError(f"the minds cannot be sent to the cluster: {error}") from error
-    return pickle.dumps((files, folders, _parts(Path.cwd()), plain))
+    return pickle.dumps((files, folders, _parts(Path.cwd()), pickled))
 
 
-def unpack(parcel: bytes, root: Path) -> tuple[list[RunPlan], Any]:
+def unpack(bundle: bytes, root: Path) -> Job:
     """Lay the files out below `root` as they lay on the user's machine, and move in among them."""
-    files, folders, current, plain = pickle.loads(parcel)
+    files, folders, current, pickled = pickle.loads(bundle)
     for parts, content in files.items():
         path = root.joinpath(*parts)
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -61,16 +61,17 @@ def unpack(parcel: bytes, root: Path) -> tuple[list[RunPlan], Any]:
         root.joinpath(*parts).mkdir(parents=True, exist_ok=True)
     os.chdir(root.joinpath(*current))
     try:
-        plans, cargo = pickle.loads(plain)
+        job: Job = pickle.loads(pickled)
     except (ImportError, AttributeError) as error:
         raise InputError(
             f"a mind's class cannot be loaded ({error}). Install its module on the workers, or "
             "name it in the tournament as file.py:Class"
         ) from error
-    return [
+    plans = [
         replace(plan, loaded=replace(plan.loaded, folder=root.joinpath(*folder)))
-        for plan, folder in zip(plans, folders, strict=True)
-    ], cargo
+        for plan, folder in zip(job.plans, folders, strict=True)
+    ]
+    return replace(job, plans=plans)
 
 
 def _parts(path: Path) -> tuple[str, ...]:

@@ -6,97 +6,138 @@ import subprocess
 import sys
 import threading
 import time
+import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from importlib.metadata import version
 from tempfile import TemporaryDirectory
 
-import msgpack
 from distributed import Queue, Reschedule, Status, Variable, get_client, get_worker
 
+from vbattle_runner.workers.messages import Message, message
+from vbattle_schemas.closing import Closing
+from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.events import RULES_VERSION
 
 _MOST_WAITING = 32
 _POLL_SECONDS = 0.2
-PARCEL_SECONDS = 60
+_BUNDLE_SECONDS = 60
+_IDLE_SECONDS = 60  # A process waits this long for another task, in case its pool has vanished.
+
+_idle: dict["_Process", float] = {}  # With the time at which each gives up waiting.
+_idle_lock = threading.Lock()
 
 
-def edition() -> str:
+def version_tag() -> str:
     return f"vBattle {version('vbattle')} (rules {RULES_VERSION})"
 
 
-def mismatch(worker: str, theirs: str, ours: str) -> str:
-    return (
+def version_error(worker: str, theirs: str, ours: str) -> VBattleError:
+    return VBattleError(
         f"the worker {worker} has {theirs}, and this machine has {ours}. "
         "Install the same vBattle on the scheduler and every worker."
     )
 
 
-def play_task(wanted: str, shares: bytes, label: str, ticket: int) -> None:
-    """Puts [ticket, kind, body] on the queue: "begun", then the job's reports, then "ended".
+def perform(wanted_version: str, label: str, number: int, item: bytes) -> None:
+    """Put [number, kind, compressed pickle] on the queue for "begun" and each later message.
 
-    `label` names both the queue and the variable that holds the parcel.
+    `label` names both the queue and the variable that holds the bundle. If the process dies, the
+    last message is "lost".
     """
     worker = get_worker()
     state = worker.state.tasks[worker.get_current_task()]
-    reports = Queue(label, get_client())
+    queue = Queue(label, get_client())
 
     def is_closing() -> bool:
         return worker.status in (Status.closing, Status.closed)
 
     def is_cancelled() -> bool:
-        """As it is when the client has gone, however it went."""
-        return state.state == "cancelled" or is_closing()
+        return state.state == "cancelled" or is_closing()  # As when the pool has gone.
 
-    def report(kind: str, body: bytes = b"") -> None:
+    def put(kind: str, body: bytes) -> None:
         while not is_cancelled():
-            if reports.qsize() < _MOST_WAITING:
-                reports.put([ticket, kind, body])
+            if queue.qsize() < _MOST_WAITING:
+                queue.put([number, kind, zlib.compress(body, 1)])
                 return
             time.sleep(_POLL_SECONDS)
 
     try:
-        if edition() != wanted:  # It joined after the client had asked the others.
-            report("failure", mismatch(worker.address, edition(), wanted).encode())
+        if version_tag() != wanted_version:  # It joined after the pool had asked the others.
+            put(*message("error", version_error(worker.address, version_tag(), wanted_version)))
             return
-        report("begun")
-        parcel = Variable(label, get_client()).get(PARCEL_SECONDS)
-        with running_job(f"{__package__}.job", worker.local_directory, is_cancelled) as job:
-            assert job.stdin and job.stdout
-            with suppress(BrokenPipeError):
-                pickle.dump((parcel, shares), job.stdin)
-                job.stdin.flush()
-            unpacker = msgpack.Unpacker(max_buffer_size=0)
-            while chunk := job.stdout.read1(1 << 20):  # type: ignore[attr-defined]
-                unpacker.feed(chunk)
-                for kind, body in unpacker:
-                    report(kind, body)
-            status = job.wait()
-        report("ended", f"status {status}, on {worker.address}".encode())
-        if is_closing():  # The client may have heard nothing, so this must not count as done.
+        put(*message("begun"))
+        process = _take_idle(label) or _Process(label, worker.local_directory)
+        try:
+            for each in process.perform(item, is_cancelled):
+                put(*each)
+        except ChildProcessError as error:
+            process.close()
+            put(*message("lost", f"{error}, on {worker.address}"))
+        except BaseException:
+            process.close()
+            raise
+        if is_closing():  # The pool may have heard nothing, so this must not count as done.
             raise Reschedule
     finally:
-        reports.close()
+        queue.close()
 
 
-@contextmanager
-def running_job(
-    module: str, scratch: str, is_cancelled: Callable[[], bool]
-) -> Iterator["subprocess.Popen[bytes]"]:
-    command = [sys.executable, "-m", module]
-    over = threading.Event()
+def dismiss(label: str) -> None:
+    """End the idle processes of a pool."""
+    while process := _take_idle(label):
+        process.close()
 
-    def guard() -> None:
-        while not over.wait(_POLL_SECONDS) and not is_cancelled():
-            pass
-        job.kill()
 
-    with (
-        TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as root,
-        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=root) as job,
-    ):
-        threading.Thread(target=guard, daemon=True).start()
+def _take_idle(label: str) -> "_Process | None":
+    with _idle_lock:
+        process = next((each for each in _idle if each.label == label), None)
+        if process:
+            del _idle[process]
+        return process
+
+
+class _Process(Closing):
+    """A process that has one pool's job. A thread ends it if it is cancelled or long idle."""
+
+    def __init__(self, label: str, scratch: str) -> None:
+        super().__init__()
+        self.label = label
+        self._unsent = [Variable(label, get_client()).get(_BUNDLE_SECONDS)]
+        self._is_cancelled: Callable[[], bool] = bool
+        folder = TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True)
+        root = self.resources.enter_context(folder)
+        self.resources.enter_context(suppress(BrokenPipeError))  # From closing a dead one's stdin.
+        command = [sys.executable, "-m", f"{__package__}.process"]
+        child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=root)
+        self._child = self.resources.enter_context(child)
+        self.resources.callback(child.kill)
+        threading.Thread(target=self._guard, daemon=True).start()
+
+    def perform(self, item: bytes, is_cancelled: Callable[[], bool]) -> Iterator[Message]:
+        """Its messages about an item. It is idle before the last. Raises ChildProcessError."""
+        assert self._child.stdin and self._child.stdout
+        self._is_cancelled = is_cancelled
         try:
-            yield job
-        finally:
-            over.set()
+            for each in (*self._unsent, item):
+                pickle.dump(each, self._child.stdin)
+            self._child.stdin.flush()
+            self._unsent = []
+            while (answer := pickle.load(self._child.stdout))[0] not in ("done", "error"):
+                yield answer
+        except (EOFError, OSError, pickle.UnpicklingError):
+            raise ChildProcessError(f"its process ended with status {self._child.wait()}") from None
+        self._is_cancelled = bool
+        with _idle_lock:
+            _idle[self] = time.monotonic() + _IDLE_SECONDS
+        yield answer
+
+    def _guard(self) -> None:
+        while self._child.returncode is None:
+            time.sleep(_POLL_SECONDS)
+            if self._is_cancelled():
+                self._child.kill()
+            with _idle_lock:
+                if self in _idle and time.monotonic() > _idle[self]:
+                    del _idle[self]
+                    self.close()

@@ -1,0 +1,44 @@
+"""The thread pool in which several pairings play at once."""
+
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from time import sleep
+
+from vbattle_contest.pairing import Pairing
+from vbattle_runner.minds.remote_minds import relaxed_gc
+from vbattle_schemas.closing import Closing
+
+_MOST_THREADS = 10_000  # No pairing may wait for a thread: its minds have been claimed.
+
+
+class PairingPool(Closing):
+    """The pairings in play, each on a thread of its own. Closing it calls them off."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._playing: dict[Future[None], Pairing] = {}
+        self.resources.enter_context(relaxed_gc())
+        self._threads = self.resources.enter_context(ThreadPoolExecutor(_MOST_THREADS))
+        self.resources.callback(self._call_off)
+
+    def __len__(self) -> int:
+        return len(self._playing)
+
+    @property
+    def busy(self) -> set[str]:
+        """The entrants that are playing."""
+        return {name for pairing in self._playing.values() for name in pairing.names}
+
+    def start(self, pairing: Pairing) -> None:
+        self._playing[self._threads.submit(pairing.play)] = pairing
+
+    def finished(self, seconds: float) -> Iterator[tuple[Pairing, BaseException | None]]:
+        """Each that is over, with its error if it failed. Waits at most so long for the first."""
+        if not self._playing:
+            sleep(seconds)
+        for future in wait(self._playing, seconds, FIRST_COMPLETED).done:
+            yield self._playing.pop(future), future.exception()
+
+    def _call_off(self) -> None:
+        for pairing in self._playing.values():
+            pairing.call_off()

@@ -1,0 +1,63 @@
+"""The job of `vbattle run` in a worker pool: playing shards, and reporting their batches."""
+
+from collections.abc import Callable
+from functools import partial
+
+from vbattle_runner.play.plan import RunPlan, Shard
+from vbattle_runner.play.series import Series
+from vbattle_runner.workers.pool import Job, Task, Worker, WorkerPool, in_parts
+from vbattle_schemas.records.results import Batch
+
+_MOST_TASKS_PER_WORKER = 32
+
+OnSeries = Callable[[Series], None]
+
+
+def play_shards(
+    pool: WorkerPool,
+    plan: RunPlan,
+    shards: list[Shard],
+    on_batch: Callable[[Batch], None],
+    on_series: OnSeries | None = None,
+) -> None:
+    """Play the shards in the pool. `on_series` is shown each series first, in its own process."""
+    pool.start(Job(partial(_ShardWorker, on_series), [plan]))
+    tasks = [_ShardTask(part) for part in in_parts(shards, _MOST_TASKS_PER_WORKER * pool.size)]
+    pool.run(tasks, lambda _, batch: on_batch(batch))
+
+
+class _ShardWorker(Worker):
+    """A worker that plays each shard of an item as one Series."""
+
+    def __init__(self, on_series: OnSeries | None, job: Job) -> None:
+        super().__init__()
+        [self._plan], self._on_series = job.plans, on_series
+
+    def perform(self, item: list[Shard], report: Callable[[Batch], None]) -> None:
+        for shard in item:
+            series = Series(self._plan, shard, report)
+            if self._on_series:
+                self._on_series(series)
+            series.play()
+
+
+class _ShardTask(Task):
+    """Some shards. After the loss of a worker they go on from their last checkpoint."""
+
+    item: list[Shard]
+
+    def commit(self, report: Batch) -> bool:
+        if (checkpoint := report.checkpoint) is None:
+            return False
+        shard, *rest = self.item
+        if checkpoint.stop < shard.stop:
+            saved = checkpoint.saved or (shard.after and shard.after.saved)
+            after = checkpoint.model_copy(update={"saved": saved})
+            rest.insert(0, shard._replace(first=checkpoint.stop, after=after))
+        self.item = rest
+        return True
+
+    def describe_retry(self) -> str:
+        if not self.item:
+            return "a finished task is closed again"
+        return f"series {self.item[0].series} goes on from battle {self.item[0].first:,}"
