@@ -137,7 +137,7 @@ def _explain(error: ValidationError) -> str:
         return f"it is empty, damaged or some other kind of file ({problems[()]['msg']})"
     if ("format",) in problems:
         return "it is some other kind of JSON file"
-    if (version := problems.get(("version",))) and version["type"] != "missing":
+    if (version := problems.get(("version",))) and isinstance(version["input"], int):
         return (
             f"it has format version {version['input']!r:.20}, and this vBattle reads version 1. "
             "Upgrade vBattle"

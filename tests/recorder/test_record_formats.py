@@ -48,6 +48,7 @@ BAD_REPLAYS = {
     "other kind of file": b"[" * 100_000,
     "other kind of JSON": zipped({"name": "x", "version": 3}),
     "format version 2": zipped({"format": "vbattle-replay", "version": 2}),
+    "'version': Input should be 1": zipped(DOCUMENT | {"version": "1"}),
     "last event is cut short": zipped(DOCUMENT | {"events": [0] * 17}),
     "events.3": with_event(3, 2**40),
     "event 1 is of an unknown kind": with_event(17, 99),
