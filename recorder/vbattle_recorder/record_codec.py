@@ -153,39 +153,20 @@ def _check_numbers(record: Run | Batch) -> None:
 def _to_packed(batch: Batch) -> _PackedBatch:
     setups = {id(replay.setup): replay.setup for replay in batch.replays}
     places = {identity: place for place, identity in enumerate(setups)}
-    state = {
-        "learned": list(map(dict, batch.learned)),
-        "memories": batch.memories,
-        "found": batch.found,
-        "series_memories": batch.series_memories,
-        "memory_versions": batch.memory_versions,
+
+    def packed_replay(replay: Replay) -> dict[str, Any]:
+        events = replay.events.astype("<i4", copy=False).tobytes()
+        return vars(replay) | {"setup": places[id(replay.setup)], "events": events}
+
+    state = {name: getattr(batch, name) for name in _MindState.model_fields}
+    converted = {
+        "results": batch.results.astype("<i8", copy=False).tobytes(),
+        "scores": None if batch.scores is None else batch.scores.astype("<i8").tobytes(),
+        "setups": [setup.model_dump_json() for setup in setups.values()],
+        "replays": list(map(packed_replay, batch.replays)),
+        "state": json.dumps(state | {"learned": list(map(dict, batch.learned))}),
     }
-    return _PackedBatch(
-        run=batch.run,
-        series=batch.series,
-        first=batch.first,
-        results=batch.results.astype("<i8", copy=False).tobytes(),
-        scores=None if batch.scores is None else batch.scores.astype("<i8", copy=False).tobytes(),
-        lineups=batch.lineups,
-        setups=[setup.model_dump_json() for setup in setups.values()],
-        replays=[
-            _PackedReplay(
-                number=replay.number,
-                dice=replay.dice,
-                seed=replay.seed,
-                rules_version=replay.rules_version,
-                setup=places[id(replay.setup)],
-                events=replay.events.astype("<i4", copy=False).tobytes(),
-                notes=replay.notes,
-                minds=replay.minds,
-            )
-            for replay in batch.replays
-        ],
-        faults=batch.faults,
-        checkpoint=batch.checkpoint,
-        sitting=batch.sitting,
-        state=json.dumps(state),
-    )
+    return _PackedBatch.model_validate(vars(batch) | converted)
 
 
 def _scores(packed: _PackedBatch, battles: int) -> NDArray[np.int64] | None:
@@ -213,37 +194,23 @@ def _from_packed(packed: _PackedBatch) -> Batch:
         state = _MindState.model_validate(json.loads(packed.state))
     except RecursionError as error:
         raise ValueError("it is nested too deeply") from error
-    batch = Batch(
+    replays = []
+    for replay in packed.replays:
+        setup = setups[replay.setup]
+        events = np.frombuffer(replay.events, "<i4").reshape(-1, EVENT_WIDTH)
+        check_events(setup, events)
+        fields: dict[str, Any] = dict(replay) | {"setup": setup, "events": events}
+        replays.append(Replay(run=packed.run, series=packed.series, **fields))
+    return Batch(
         run=packed.run,
         series=packed.series,
         first=packed.first,
         results=results,
         lineups=packed.lineups,
-        replays=[
-            Replay(
-                run=packed.run,
-                series=packed.series,
-                number=replay.number,
-                dice=replay.dice,
-                rules_version=replay.rules_version,
-                setup=setups[replay.setup],
-                events=np.frombuffer(replay.events, "<i4").reshape(-1, EVENT_WIDTH),
-                notes=replay.notes,
-                minds=replay.minds,
-                seed=replay.seed,
-            )
-            for replay in packed.replays
-        ],
+        replays=replays,
         faults=packed.faults,
-        learned=state.learned,
-        memories=state.memories,
         checkpoint=packed.checkpoint,
-        found=state.found,
-        series_memories=state.series_memories,
-        memory_versions=state.memory_versions,
         sitting=packed.sitting,
         scores=_scores(packed, len(results)),
+        **dict(state),
     )
-    for replay in batch.replays:
-        check_events(replay.setup, replay.events)
-    return batch

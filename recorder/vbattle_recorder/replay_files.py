@@ -61,20 +61,9 @@ def read_replay(path: Path | str) -> Replay:
 
 
 def _document(replay: Replay) -> ReplayDocument:
-    return ReplayDocument.model_construct(
-        format="vbattle-replay",
-        version=1,
-        run=replay.run,
-        series=replay.series,
-        number=replay.number,
-        dice=replay.dice,
-        seed=None if replay.seed is None else str(replay.seed),
-        rules_version=replay.rules_version,
-        setup=replay.setup,
-        minds=replay.minds,
-        notes=replay.notes,
-        events=replay.events.ravel().tolist(),
-    )
+    seed = None if replay.seed is None else str(replay.seed)
+    fields: dict[str, Any] = vars(replay) | {"seed": seed, "events": replay.events.ravel().tolist()}
+    return ReplayDocument.model_construct(format="vbattle-replay", version=1, **fields)
 
 
 def _parse(data: bytes, name: str) -> Replay:
@@ -92,18 +81,10 @@ def _parse(data: bytes, name: str) -> Replay:
         raise ValueError("its last event is cut short")
     events = numbers.reshape(-1, codes.EVENT_WIDTH)
     check_events(document.setup, events)
-    return Replay(
-        run=document.run,
-        series=document.series,
-        number=document.number,
-        dice=document.dice,
-        rules_version=document.rules_version,
-        setup=document.setup,
-        events=events,
-        notes=document.notes,
-        minds=document.minds,
-        seed=None if document.seed is None else int(document.seed),
-    )
+    seed = None if document.seed is None else int(document.seed)
+    fields: dict[str, Any] = dict(document) | {"seed": seed, "events": events}
+    del fields["format"], fields["version"]
+    return Replay(**fields)
 
 
 def _split(text: bytes) -> tuple[bytes, bytes]:
