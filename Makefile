@@ -7,12 +7,12 @@ SANITIZED = LD_PRELOAD=$$($(CHECKING_CC) -print-file-name=$(ASAN)) PYTHONMALLOC=
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:abort_on_error=1 \
 	UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 PYTHONPATH=$(CURDIR)/build/checked/lib $(BIN)/python
 
-.PHONY: demo test lint bench fuzz test-checked test-versions checked build
+.PHONY: demo dev test lint bench fuzz test-checked test-versions checked build engine
 
-demo: .venv/installed build
+demo: build
 	$(BIN)/vbattle run demo
 
-test: .venv/dev-installed build
+test: dev
 	$(BIN)/pytest -n 2 --dist loadgroup $(TESTS)
 
 # In an environment of its own, for any PYTHON. With RESOLUTION=lowest-direct, the oldest libraries.
@@ -25,14 +25,14 @@ test-versions:
 	build/versions/bin/pytest -n 2 --dist loadgroup --ignore tests/gui_client/test_viewer_build.py \
 		$(or $(TESTS),-m "not services and not packaging")
 
-lint: .venv/dev-installed build
+lint: dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npm --prefix gui_client/web run check
 
-bench: .venv/dev-installed build build/peers/bin/python
+bench: dev build/peers/bin/python
 	for name in duels melee environments workers broker contest viewer; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 fuzz: checked
@@ -45,26 +45,33 @@ test-checked: checked
 		--deselect tests/system/fuzz/test_limits.py::test_every_bomb_is_refused
 
 # The checked build stays in a folder of its own. Clang, unlike GCC, also sees an integer cut short.
-checked: .venv/dev-installed build
+checked: dev
 	CC=$(CHECKING_CC) VBATTLE_BUILD=checked \
 		$(BIN)/python setup.py -q build --build-base build/checked --build-lib build/checked/lib
 
-# A stale extension would win the import over its edited source, so this runs before all else.
+# With `make -j 2`, the engine is compiled while the libraries are installed.
+dev: .venv/dev-installed
 build: .venv/installed
-	$(BIN)/python setup.py -q build_ext --inplace
+dev build: engine
 	-$(BIN)/python gui_client/build_page.py
 
-.venv/installed: pyproject.toml
+# A stale extension would win the import over its edited source, so this runs before all else.
+engine: .venv/compiler-installed
+	$(BIN)/python setup.py -q build_ext --inplace
+
+.venv/compiler-installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q "setuptools>=77" "cython>=3.3,<4"
 	@echo "Compiling the engine, which takes about a minute..."
-	$(BIN)/python setup.py -q build_ext --inplace
+	touch $@
+
+.venv/installed: .venv/compiler-installed
 	VBATTLE_BUILD=none $(BIN)/pip install -q --no-build-isolation -e ".[all]"
 	touch $@
 
-.venv/dev-installed: .venv/installed
+.venv/dev-installed: .venv/compiler-installed
 	VBATTLE_BUILD=none $(BIN)/pip install -q --no-build-isolation -e ".[dev]"
-	touch $@
+	touch $@ .venv/installed
 
 build/peers/bin/python:
 	$(PYTHON) -m venv build/peers

@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,15 @@ def copy(sources, target):
             shutil.copy(source, target)
 
 
+def reuse_the_compiled_core(folder):
+    """Copy in the checkout's build, dated in the future so that it is not compiled again."""
+    later = time.time() + 86_400
+    for built in [*ROOT.glob("build/cython"), *ROOT.glob("build/lib.*")]:
+        copied = shutil.copytree(built, folder / "build" / built.name)
+        for file in [*copied.rglob("*.c"), *copied.rglob("*.so")]:
+            os.utime(file, (later + (file.suffix == ".so"),) * 2)
+
+
 def build(root, *, run):
     """Returns the entry point, and the folder and the environment that it starts in."""
     for word, rest in instructions():
@@ -53,7 +63,7 @@ def build(root, *, run):
         if word == "FROM":
             path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
             env = {k: v for k, v in os.environ.items() if not k.startswith("VBATTLE_")}
-            env |= {"PATH": path, "CFLAGS": "-O0 -fwrapv -DNDEBUG"}  # Optimising takes minutes.
+            env["PATH"] = path
         elif word == "WORKDIR":
             folder = root / rest.lstrip("/")
             folder.mkdir(parents=True)
@@ -63,6 +73,8 @@ def build(root, *, run):
             *sources, target = shlex.split(rest)
             copy(sources, folder / target)
         elif word == "RUN" and run and not rest.startswith(NEEDS_A_CONTAINER):
+            if "pip install" in rest:
+                reuse_the_compiled_core(folder)
             subprocess.run(rest, shell=True, cwd=folder, env=env, check=True)
         elif word == "ENTRYPOINT":
             entry_point = json.loads(rest)
