@@ -1,6 +1,7 @@
-"""Builds the viewer's page from web/ into vbattle_gui/static/. It needs only the standard library.
+"""The build of the viewer's page, from web/ into vbattle_gui/static/.
 
-setup.py calls `build_page`. To build by hand: python gui_client/build_page.py
+setup.py calls `build_page`, so this module needs only the standard library.
+To build by hand: python gui_client/build_page.py
 """
 
 import hashlib
@@ -11,44 +12,44 @@ from pathlib import Path
 
 WEB = Path(__file__).resolve().parent / "web"
 STATIC = WEB.parent / "vbattle_gui" / "static"
-BUILT_FROM = STATIC / "sources.sha256"
-INSTALLED_FROM = WEB / "node_modules" / ".lock.sha256"
+BUILD_STAMP = STATIC / "sources.sha256"
+INSTALL_STAMP = WEB / "node_modules" / ".lock.sha256"
 
 
 def build_page() -> bool:
     """Build the page if it is missing or stale, and return whether it is now current.
 
-    Where that cannot be done it only warns, because all but the viewer works without the page.
+    A failure only prints a warning, because everything except the viewer works without the page.
     """
     if not WEB.exists():
-        return BUILT_FROM.exists()
+        return BUILD_STAMP.exists()
     lock = WEB / "package-lock.json"
     sources = _digest([lock, *WEB.glob("*.ts"), *(WEB / "src").rglob("*.*")])
-    if _holds(BUILT_FROM, sources):
+    if _is_stamped(BUILD_STAMP, sources):
         return True
     npm = shutil.which("npm")
     if npm is None:
         return _warn("npm is not installed (it comes with Node.js 20.19 or later)")
     try:
-        if not _holds(INSTALLED_FROM, _digest([lock])):
+        if not _is_stamped(INSTALL_STAMP, _digest([lock])):
             subprocess.run([npm, "ci", "--include=dev"], cwd=WEB, check=True)
-            INSTALLED_FROM.write_text(_digest([lock]))
+            INSTALL_STAMP.write_text(_digest([lock]))
         subprocess.run([npm, "run", "--silent", "build"], cwd=WEB, check=True)
     except subprocess.CalledProcessError as error:
         return _warn(f"npm {' '.join(error.cmd[1:])} failed (it needs Node.js 20.19 or later)")
-    BUILT_FROM.write_text(sources)
+    BUILD_STAMP.write_text(sources)
     return True
 
 
 def _digest(files: list[Path]) -> str:
-    """By content, since a checkout or an unpacked archive has arbitrary file times."""
+    """Hash the files' names and contents. File times are arbitrary in a checkout or an archive."""
     digest = hashlib.sha256()
     for file in sorted(files):
         digest.update(file.relative_to(WEB).as_posix().encode() + file.read_bytes())
     return digest.hexdigest()
 
 
-def _holds(stamp: Path, digest: str) -> bool:
+def _is_stamped(stamp: Path, digest: str) -> bool:
     return stamp.exists() and stamp.read_text() == digest
 
 

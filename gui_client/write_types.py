@@ -1,4 +1,4 @@
-"""Writes web/src/generated/: the page's types and its table of events.
+"""The generator of web/src/generated/: the page's TypeScript types and its table of events.
 
 Run it after changing a model that the page reads: python gui_client/write_types.py
 """
@@ -37,7 +37,7 @@ BANNER = "// Written by gui_client/write_types.py. Do not edit."
 
 
 class SchemaForTypes(GenerateJsonSchema):
-    """The schema of what is sent, in the dialect that json2ts reads."""
+    """A generator of JSON Schema in the dialect that json2ts reads, with every field required."""
 
     def field_is_required(self, field: Any, total: bool) -> bool:
         return True
@@ -59,6 +59,7 @@ class SchemaForTypes(GenerateJsonSchema):
 
 
 def schema_types() -> str:
+    """Return the text of schemas.ts: an interface for each model that the page reads or sends."""
     roots, schema = models_json_schema(
         [(model, "serialization") for model in MODELS], schema_generator=SchemaForTypes
     )
@@ -75,6 +76,7 @@ def schema_types() -> str:
 
 
 def event_table() -> str:
+    """Return the text of events.ts: the engine's codes, and the columns of each kind of event."""
     kinds = [events.KINDS[code] for code in range(len(events.KINDS))]
     tables = {
         "codes": {name: value for name, value in vars(codes).items() if type(value) is int},

@@ -1,4 +1,4 @@
-"""What the server sends to the page. The page's types are generated from these models."""
+"""The JSON documents that the server sends. The page's types are generated from these models."""
 
 import json
 from datetime import datetime
@@ -17,6 +17,8 @@ PAGE_SIZE = 20
 
 
 class RunSummary(BaseModel):
+    """A run's identity and progress, as the list of runs shows them."""
+
     key: str
     name: str
     started: datetime
@@ -24,10 +26,10 @@ class RunSummary(BaseModel):
     factions: list[str]
     series: int
     battles: int
-    """Planned, over all series."""
+    """The number planned, over all series."""
     done: int
     rounds: int
-    """In each match. With one, battles are not scored."""
+    """The number of rounds in each match. With only one, battles are not scored."""
 
     @classmethod
     def of(cls, source: ResultsReader, run: Run) -> Self:
@@ -40,15 +42,21 @@ class RunSummary(BaseModel):
 
 
 class Standing(BaseModel):
+    """One faction's results against all of its opponents."""
+
     faction: str
     score: Score
 
 
 class Meeting(Standing):
+    """One faction's results against one opponent."""
+
     opponent: str
 
 
 class MatchRecord(BaseModel):
+    """One faction's totals in a run whose battles are rounds of matches."""
+
     faction: str
     score: float
     damage: int
@@ -58,12 +66,16 @@ class MatchRecord(BaseModel):
 
 
 class Curve(BaseModel):
+    """One faction's learning curve."""
+
     faction: str
     points: list[tuple[float, Score]]
     """The middle of each bucket of battles, with the score there."""
 
 
 class RunPage(BaseModel):
+    """Everything on a run's page, except its list of battles."""
+
     summary: RunSummary
     description: str
     seed: str | None
@@ -75,13 +87,13 @@ class RunPage(BaseModel):
     faults: list[Fault]
 
     @classmethod
-    def of(cls, source: ResultsReader, run: Run, *, tells_seed: bool) -> Self:
+    def of(cls, source: ResultsReader, run: Run, *, shows_seed: bool) -> Self:
         summary = RunSummary.of(source, run)
         results, curves = report(source, run), learning_curves(source, run)
         return cls(
             summary=summary,
             description=str(run.tournament.get("description", "")),
-            seed=str(results.seed) if tells_seed and results.seed is not None else None,
+            seed=str(results.seed) if shows_seed and results.seed is not None else None,
             standings=[Standing(faction=f, score=score) for f, score in results.standings.items()],
             matches=[MatchRecord(faction=f, **r._asdict()) for f, r in results.matches.items()],
             pairwise=[
@@ -95,6 +107,8 @@ class RunPage(BaseModel):
 
 
 class BattleRow(BaseModel):
+    """One battle's result, as a row of the list of battles."""
+
     series: int
     number: int
     lineup: list[str]
@@ -103,13 +117,15 @@ class BattleRow(BaseModel):
     reason: str
     ticks: int
     faults: int | None
-    """None in a contest, where they are private."""
+    """None in a contest, where faults are private."""
     has_replay: bool
     scores: list[float]
-    """By side, if it is a round of a match."""
+    """Each side's score, if the battle is a round of a match."""
 
 
 class BattlePage(BaseModel):
+    """One page of a run's battles, and whether more follow."""
+
     battles: list[BattleRow]
     more: bool
 
@@ -120,20 +136,25 @@ class BattlePage(BaseModel):
         run: str,
         where: BattleFilter,
         after: BattleKey | None,
-        latest: bool,
+        latest_first: bool,
     ) -> Self:
-        found = source.battles(run, where, after=after, limit=PAGE_SIZE + 1, descending=latest)
+        """Read the page that follows the battle `after`, or the first page if that is None."""
+        found = source.battles(
+            run, where, after=after, limit=PAGE_SIZE + 1, descending=latest_first
+        )
         rows = [BattleRow(**result._asdict()) for result in found[:PAGE_SIZE]]
         return cls(battles=rows, more=len(found) > PAGE_SIZE)
 
 
 class LiveRuns(BaseModel):
+    """The runs whose engines are reporting to the broker now."""
+
     broker_is_up: bool
     runs: list[Status]
 
 
 class LinkStatus(BaseModel):
-    """How a page stands with the engine. It comes on the page's WebSocket at every pulse."""
+    """The state of a page's connection to the engine, sent on its WebSocket at every pulse."""
 
     type: Literal["link"] = "link"
     broker_is_up: bool
@@ -141,25 +162,30 @@ class LinkStatus(BaseModel):
 
 
 class SideSnapshot(Snapshot):
+    """A snapshot of a running battle, as it is sent to one page."""
+
     side: int | None
-    """The side to whose knowledge this battle is cut down, if any."""
+    """The side whose knowledge the snapshot is filtered to, or None if it is unfiltered."""
 
 
-def replay_text(replay: Replay) -> str:
-    """A replay's document as JSON that a browser reads in the order in which it is written."""
+def replay_json(replay: Replay) -> str:
+    """Return a replay as compact JSON for the page."""
     document = replay_to_json(replay)
-    keep_order(document["setup"])
+    protect_key_order(document["setup"])
     return json.dumps(document, separators=(",", ":"))
 
 
-def keep_order(setup: dict[str, Any]) -> None:
-    """Make a setup's JSON form safe from a browser's reordering of keys."""
+def protect_key_order(setup: dict[str, Any]) -> None:
+    """Change a setup's JSON form in place, so that JavaScript keeps the order of its keys.
+
+    Events refer to actions and terrains by position, but JavaScript puts numeric keys first.
+    """
     for profile in setup["profiles"]:
-        profile["actions"] = _keeping_order(profile["actions"])
+        profile["actions"] = _with_text_keys(profile["actions"])
     if setup["map"]:
-        setup["map"]["terrains"] = _keeping_order(setup["map"]["terrains"])
+        setup["map"]["terrains"] = _with_text_keys(setup["map"]["terrains"])
 
 
-def _keeping_order(named: dict[str, Any]) -> dict[str, Any]:
-    """Events refer to these by position, but JavaScript puts keys that are numbers first."""
+def _with_text_keys(named: dict[str, Any]) -> dict[str, Any]:
+    """Append a space to each key that is a number."""
     return {f"{name} " if name.isdigit() else name: value for name, value in named.items()}

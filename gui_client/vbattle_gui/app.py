@@ -1,6 +1,4 @@
-"""The viewer as a web application."""
-
-from collections.abc import Sequence
+"""The viewer's ASGI application: the page, the API's routes and the middleware."""
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -12,8 +10,8 @@ from starlette.staticfiles import StaticFiles
 
 from vbattle_broker.transport import Transport
 from vbattle_gui import page
-from vbattle_gui.access import Access, Guard
-from vbattle_gui.contest.routes import ClosedByDefault, ContestAccess, contest_routes
+from vbattle_gui.access import Access, AccessMiddleware
+from vbattle_gui.contest.routes import AllowListMiddleware, ContestAccess, contest_routes
 from vbattle_gui.relay import live_routes
 from vbattle_gui.results import replay_response, result_routes
 from vbattle_schemas.errors import InputError, VBattleError
@@ -22,26 +20,25 @@ from vbattle_schemas.records.results import NotFoundError, Replay
 
 
 def make_app(
-    shown: ResultsReader | Replay,
+    source: ResultsReader | Replay,
     access: Access,
-    routes: Sequence[BaseRoute] = (),
     transport: Transport | None = None,
 ) -> Starlette:
-    """Serves the page, with a database's runs or one replay. `routes` get the same guard.
+    """Build the application that serves a database's runs, or one replay.
 
-    With a transport, it also shows the battles that are running. With a ContestAccess it shows
-    that contest, and nothing else.
+    With a transport, it also shows the battles that are running. With a ContestAccess it shows that
+    contest, and nothing else. Raises VBattleError if the page has not been built.
     """
     page.require_page()
-    data: Sequence[BaseRoute]
+    api: list[BaseRoute]
     if isinstance(access, ContestAccess):
-        home, data = "contest", contest_routes(access)
-    elif isinstance(shown, Replay):
-        home, data = "replay", [Route("/api/replay", lambda request: replay_response(shown))]
+        home, api = "contest", contest_routes(access)
+    elif isinstance(source, Replay):
+        home, api = "replay", [Route("/api/replay", lambda request: replay_response(source))]
     else:
-        home, data = "runs", result_routes(shown, access)
+        home, api = "runs", result_routes(source, access)
     if transport is not None and home != "contest":
-        home, routes = "live", [*routes, *live_routes(transport, access)]
+        home, api = "live", api + live_routes(transport, access)
     index = page.html(
         '<link rel="stylesheet" href="static/viewer.css">',
         f'<script src="static/viewer.js" data-home="{home}"></script>',
@@ -51,18 +48,18 @@ def make_app(
         Mount("/static", StaticFiles(directory=page.STATIC)),
     ]
     app = Starlette(
-        routes=[*files, *data, *routes],
-        exception_handlers={VBattleError: _explain, HTTPException: _explain},
+        routes=[*files, *api],
+        exception_handlers={VBattleError: _error_response, HTTPException: _error_response},
     )
     # The last to be added is the first to see a request.
     app.add_middleware(GZipMiddleware, compresslevel=1)
     if home == "contest":
-        app.add_middleware(ClosedByDefault, app.routes, files)
-    app.add_middleware(Guard, access)
+        app.add_middleware(AllowListMiddleware, app.routes, files)
+    app.add_middleware(AccessMiddleware, access)
     return app
 
 
-def _explain(request: Request, error: Exception) -> Response:
+def _error_response(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code)
     statuses = {NotFoundError: 404, InputError: 400, VBattleError: 503}

@@ -1,25 +1,27 @@
-"""Cuts a battle down to what one side knows, before it leaves the server for a person's page."""
+"""The fog of war for a person who plays, applied before a battle leaves the server."""
 
 from collections.abc import Iterator, Sequence
 
-from vbattle_schemas import codes
+from vbattle_schemas import codes, columns
 from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.events import COLUMNS, KINDS
 from vbattle_schemas.records.results import Note
 from vbattle_world.redaction import EventRedaction, known_setup
 
 Event = dict[str, int]
-"""By the names of its columns and values, in their order."""
+"""An event's integers by name, in the order of its columns."""
 
+# For each field that can be withheld, the values that replace it.
 _BLANKS = {
     "actor": {"actor": codes.NOBODY},
     "target": {"target": codes.NOBODY},
-    "verb": {"verb": codes.FREE},
+    "verb": {"verb": codes.NO_VERB},
     "cell": {"column": codes.NOWHERE, "row": codes.NOWHERE},
     **{name: {name: codes.NOWHERE} for name in ("goal_column", "goal_row")},
     **{name: {name: -1} for name in ("chance", "roll", "block_chance", "block_roll")},
 }
-_ASSIGNED = {
+# For each kind of event, the fields of a warrior's `enter` event that it brings up to date.
+_UPDATED_FIELDS = {
     codes.ARRIVE: ("column", "row"),
     codes.DAMAGE: ("hp", "ep"),
     codes.HEAL: ("hp",),
@@ -29,87 +31,100 @@ _ASSIGNED = {
 
 
 class FogFilter:
-    """A page has no view to read, so a warrior who comes into sight enters anew."""
+    """A filter of one battle's setup, notes and events to what one side knows.
+
+    A mind reads an enemy's state from its view, but a page has only events. So a warrior who comes
+    into sight is sent as a new `enter` event, followed by the action that it has under way.
+    """
 
     def __init__(self, setup: Setup, side: int) -> None:
         self.side = side
         self._setup = setup
-        self._secrets = EventRedaction(setup, side)
-        self._sides = [each.side for each in setup.seats] + [each.side for each in setup.units]
-        self._bit = 1 << side
-        self._entries: dict[int, Event] = {}  # Kept up to date, as the warrior would enter now.
-        self._doing: dict[int, Event] = {}
+        self._redaction = EventRedaction(setup, side)
+        self._side_of = [each.side for each in setup.seats] + [each.side for each in setup.units]
+        self._side_bit = 1 << side
+        self._enter_events: dict[int, Event] = {}  # As each warrior would enter now.
+        self._current_actions: dict[int, Event] = {}
         self._tick = 0
 
     def setup(self) -> Setup:
+        """Return the setup without other sides' private fields or the scripted map changes."""
         known = Setup.model_validate(known_setup(self._setup, self.side))
         return known.model_copy(update={"map": self._setup.map})
 
     def notes(self, notes: Sequence[Note]) -> list[Note]:
-        return [note for note in notes if self._sides[note.actor] == self.side]
+        """Return the notes of this side's own minds."""
+        return [note for note in notes if self._side_of[note.actor] == self.side]
 
     def events(self, integers: Sequence[int], tick: int = 0) -> list[int]:
-        """What may be told once the battle has come to `tick`. Each has the tick of its telling."""
-        kept: list[int] = []
+        """Take the battle's next events, and return those that the side knows of by `tick`.
+
+        Both lists hold events end to end. A delayed event carries the tick of its release.
+        """
+        output: list[int] = []
         for start in range(0, len(integers), codes.EVENT_WIDTH):
             row = list(integers[start : start + codes.EVENT_WIDTH])
-            event = dict(zip((*COLUMNS, *KINDS[row[1]][1]), row, strict=False))
-            kept += self._released(event["tick"])
+            event = dict(zip((*COLUMNS, *KINDS[row[columns.KIND]][1]), row, strict=False))
+            output += self._release_until(event["tick"])
             self._track(event)
-            told: list[Event] = []
+            visible: list[Event] = []
             if event["kind"] == codes.END:  # Nothing is secret any more.
-                self._secrets.release(codes.NEVER, told)
+                self._redaction.release(codes.NEVER, visible)
             for known in self._perceive(event):
-                self._secrets.tell(row, self._redact(known), told)
-            kept += self._rows(told)
-        return kept + self._released(tick)
+                self._redaction.tell(row, self._redact(known), visible)
+            output += self._flatten(visible)
+        return output + self._release_until(tick)
 
-    def _released(self, tick: int) -> list[int]:
-        """What a delay has held back until this tick."""
+    def _release_until(self, tick: int) -> list[int]:
+        """Return the events that a delay has held back until this tick."""
         rows: list[int] = []
-        while self._secrets.delay and self._tick < tick:
+        while self._redaction.delay and self._tick < tick:
             self._tick += 1
-            told: list[Event] = []
-            self._secrets.release(self._tick, told)
-            rows += self._rows(told)
+            visible: list[Event] = []
+            self._redaction.release(self._tick, visible)
+            rows += self._flatten(visible)
         return rows
 
-    def _rows(self, events: list[Event]) -> list[int]:
-        late = [event | {"tick": max(event["tick"], self._tick)} for event in events]
-        return [number for event in late for number in _row(event)]
+    def _flatten(self, events: list[Event]) -> list[int]:
+        restamped = [event | {"tick": max(event["tick"], self._tick)} for event in events]
+        return [number for event in restamped for number in _row(event)]
 
     def _track(self, event: Event) -> None:
+        """Keep what is needed to make any warrior enter again."""
         kind = event["kind"]
         actor = event["target" if kind == codes.HEAL else "actor"]
         if kind == codes.ENTER:
-            self._entries[actor] = dict(event)
+            self._enter_events[actor] = dict(event)
         elif kind in (codes.DECLARE, codes.STUN, codes.RECOVER):
-            self._doing[actor] = event
+            self._current_actions[actor] = event
         elif kind in (codes.COMPLETE, codes.CANCEL):
-            self._doing.pop(actor, None)
-        for name in _ASSIGNED.get(kind, ()):
-            self._entries[actor][name] = event[name]
+            self._current_actions.pop(actor, None)
+        for name in _UPDATED_FIELDS.get(kind, ()):
+            self._enter_events[actor][name] = event[name]
 
     def _perceive(self, event: Event) -> Iterator[Event]:
-        kind, actor, is_seen = event["kind"], event["actor"], bool(event["seen_by"] & self._bit)
-        hidden = self._secrets.hidden
+        """Yield the events by which the side learns of this one, if it does."""
+        kind, actor = event["kind"], event["actor"]
+        is_seen = bool(event["seen_by"] & self._side_bit)
+        hidden = self._redaction.hidden
         was_hidden = actor in hidden
         if kind in (codes.ENTER, codes.SIGHT):
-            self._secrets.note_sight(actor, is_seen)
+            self._redaction.note_sight(actor, is_seen)
         if kind != codes.SIGHT:
             if is_seen and not (kind == codes.ODDS and {actor, event["target"]} & hidden):
                 yield event
         elif is_seen and was_hidden:
-            for state in filter(None, (self._entries[actor], self._doing.get(actor))):
-                yield state | {"tick": event["tick"], "seen_by": self._bit}
+            states = self._enter_events[actor], self._current_actions.get(actor)
+            for state in filter(None, states):
+                yield state | {"tick": event["tick"], "seen_by": self._side_bit}
         elif not is_seen and not was_hidden:
             yield event
 
     def _redact(self, event: Event) -> Event:
-        told = event | {"seen_by": event["seen_by"] & self._bit}
-        for field in self._secrets.withheld(_row(event)) if event["kind"] != codes.SIGHT else ():
-            told |= {name: blank for name, blank in _BLANKS[field].items() if name in told}
-        return told
+        redacted = event | {"seen_by": event["seen_by"] & self._side_bit}
+        for field in self._redaction.withheld(_row(event)) if event["kind"] != codes.SIGHT else ():
+            redacted |= {name: blank for name, blank in _BLANKS[field].items() if name in event}
+        return redacted
 
 
 def _row(event: Event) -> list[int]:

@@ -22,6 +22,7 @@ _ICON = (
 
 
 def require_page() -> None:
+    """Raise VBattleError, with the remedy, if the page has not been built."""
     if not (SCRIPT.exists() and STYLE.exists()):
         raise VBattleError(
             "the viewer's page was not built when vBattle was installed, because that needs npm. "
@@ -31,7 +32,7 @@ def require_page() -> None:
 
 
 def html(head: str, body: str) -> str:
-    """Both parts are markup, so neither may hold a user's text unescaped."""
+    """Return the page's HTML. `head` and `body` are markup, so escape any user's text in them."""
     return f"""<!doctype html>
 <html lang="en">
 <head>

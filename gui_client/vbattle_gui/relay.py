@@ -1,4 +1,4 @@
-"""Joins pages to running engines. Each WebSocket is one viewer, with a lease of its own."""
+"""The relay between pages' WebSockets and running engines' live messages."""
 
 import asyncio
 from contextlib import suppress
@@ -19,59 +19,64 @@ from vbattle_gui.stream_filter import StreamFilter
 from vbattle_schemas.messages import live
 
 LINGER_SECONDS = 2.0
-"""Control outlasts a page by this long, or a reload would let the run finish."""
+"""How long a page keeps control after it closes, so that a reload does not unpause the run."""
 
-_BACKLOG = 512
+_MAX_QUEUED = 512
 
 
 def live_routes(transport: Transport, access: Access) -> list[BaseRoute]:
+    """Return the routes under /api/live: the list of active runs, and a WebSocket for each."""
     directory = RunDirectory(transport)
 
     def runs(request: Request) -> Response:
         transport.check()
         return json_response(LiveRuns(broker_is_up=transport.is_up, runs=directory.runs()))
 
-    async def follow(socket: WebSocket) -> None:
+    async def relay(socket: WebSocket) -> None:
         await socket.accept()
         with suppress(BrokerError):  # The page tries again, and the list of runs gives the cause.
             await _SocketRelay(socket, transport, access.trusts(socket)).serve()
 
-    return [Route("/api/live", runs), WebSocketRoute("/api/live/{run}", follow)]
+    return [Route("/api/live", runs), WebSocketRoute("/api/live/{run}", relay)]
 
 
 class _SocketRelay:
-    """Calls to the transport may wait for the broker, so they are made on worker threads."""
+    """The relay for one WebSocket, which the engine sees as one viewer with its own lease.
+
+    Calls to the transport may wait for the broker, so they are made on worker threads.
+    """
 
     def __init__(self, socket: WebSocket, transport: Transport, trusted: bool) -> None:
         side = socket.query_params.get("side", "")
         self._socket = socket
         self._transport = transport
         self._trusted = trusted
-        self._follower = StreamSubscriber(transport, socket.path_params["run"], control=trusted)
-        self._screen = StreamFilter(
+        self._subscriber = StreamSubscriber(transport, socket.path_params["run"], control=trusted)
+        self._filter = StreamFilter(
             trusted=trusted, side=int(side[:3]) if side.isdecimal() else None
         )
         self._loop = asyncio.get_running_loop()
-        self._arrived: asyncio.Queue[Message] = asyncio.Queue()
+        self._queue: asyncio.Queue[Message] = asyncio.Queue()
 
     async def serve(self) -> None:
-        await asyncio.to_thread(self._follower.attach, self._deliver)
-        showing = asyncio.create_task(self._show())
+        """Relay in both directions until the socket closes."""
+        await asyncio.to_thread(self._subscriber.attach, self._enqueue)
+        forwarding = asyncio.create_task(self._forward_reports())
         try:
-            code = await self._listen()
-            showing.cancel()
+            code = await self._forward_requests()
+            forwarding.cancel()
             if self._trusted and code != WS_1012_SERVICE_RESTART:
                 await asyncio.sleep(LINGER_SECONDS)
         finally:
-            showing.cancel()
-            await asyncio.to_thread(self._follower.leave)
+            forwarding.cancel()
+            await asyncio.to_thread(self._subscriber.leave)
 
-    def _deliver(self, message: Message) -> None:
-        """A page that cannot keep up loses messages, and then starts again from a snapshot."""
-        if self._arrived.qsize() < _BACKLOG and not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self._arrived.put_nowait, message)
+    def _enqueue(self, message: Message) -> None:
+        """Queue a message, from any thread. A page that lags loses some, and gets a snapshot."""
+        if self._queue.qsize() < _MAX_QUEUED and not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self._queue.put_nowait, message)
 
-    async def _listen(self) -> int:
+    async def _forward_requests(self) -> int:
         """Pass on the page's requests, and return the code with which its socket closed."""
         while (message := await self._socket.receive())["type"] != "websocket.disconnect":
             if not self._trusted:
@@ -79,25 +84,26 @@ class _SocketRelay:
                 return WS_1008_POLICY_VIOLATION
             request = read_request(message.get("text") or "")
             if isinstance(request, live.AskSnapshot | live.Pace | live.Step | live.Answer):
-                request.viewer = self._follower.name
-                await asyncio.to_thread(self._follower.send, request)
+                request.viewer = self._subscriber.name
+                await asyncio.to_thread(self._subscriber.send, request)
         return int(message.get("code", 0))
 
-    async def _show(self) -> None:
-        due = 0.0
+    async def _forward_reports(self) -> None:
+        """Send the engine's reports to the page, and renew the lease at every pulse."""
+        pulse_due = 0.0
         with suppress(WebSocketDisconnect, BrokerError):
             while True:
-                if monotonic() >= due:
-                    due = monotonic() + live.PULSE_SECONDS
-                    link = LinkStatus(broker_is_up=self._transport.is_up, trusted=self._trusted)
-                    await self._socket.send_text(link.model_dump_json())
-                    await asyncio.to_thread(self._follower.pulse)
+                if monotonic() >= pulse_due:
+                    pulse_due = monotonic() + live.PULSE_SECONDS
+                    status = LinkStatus(broker_is_up=self._transport.is_up, trusted=self._trusted)
+                    await self._socket.send_text(status.model_dump_json())
+                    await asyncio.to_thread(self._subscriber.pulse)
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(due - monotonic()):
-                        message = await self._arrived.get()
-                    for text in await asyncio.to_thread(self._texts, message):
+                    async with asyncio.timeout(pulse_due - monotonic()):
+                        message = await self._queue.get()
+                    for text in await asyncio.to_thread(self._texts_for, message):
                         await self._socket.send_text(text)
 
-    def _texts(self, message: Message) -> list[str]:
-        report = self._follower.read(message)
-        return self._screen.show(report) if report else []
+    def _texts_for(self, message: Message) -> list[str]:
+        report = self._subscriber.read(message)
+        return self._filter.texts_for(report) if report else []

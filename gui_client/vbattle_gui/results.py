@@ -5,18 +5,20 @@ from dataclasses import replace
 from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
+from starlette.routing import BaseRoute, Route
 
 from vbattle_gui.access import Access
-from vbattle_gui.api_models import BattlePage, RunPage, RunSummary, replay_text
+from vbattle_gui.api_models import BattlePage, RunPage, RunSummary, replay_json
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.records.results import BattleFilter, NotFoundError, Replay
 
-MOST_RUNS = 200
+MAX_RUNS = 200
 
 
 class _Paging(BaseModel):
+    """The query of a request for a page of battles."""
+
     where: BattleFilter
     after_series: int = 0
     after_number: int | None = None
@@ -24,19 +26,22 @@ class _Paging(BaseModel):
 
 
 def replay_response(replay: Replay) -> Response:
-    return Response(replay_text(replay), media_type="application/json")
+    return Response(replay_json(replay), media_type="application/json")
 
 
-def result_routes(source: ResultsReader, access: Access) -> list[Route]:
-    """Starlette calls each of these on a worker thread, so a slow query holds up no other."""
+def result_routes(source: ResultsReader, access: Access) -> list[BaseRoute]:
+    """Return the routes under /api/runs.
 
-    def tells_seed(request: Request) -> bool:
-        """The seed foretells every roll of the battles that are still to come."""
+    Starlette calls each on a worker thread, so a slow query holds up no other.
+    """
+
+    def shows_seed(request: Request) -> bool:
+        """Whether to send the seed, which predicts every roll of the battles still to come."""
         return access.trusts(request) or source.run(request.path_params["run"]).status == "finished"
 
     def runs(request: Request) -> Response:
         try:
-            stored = source.runs()[:MOST_RUNS]
+            stored = source.runs()[:MAX_RUNS]
         except NotFoundError:  # The recorder has yet to make the database.
             stored = []
         summaries = [RunSummary.of(source, run) for run in stored]
@@ -44,11 +49,11 @@ def result_routes(source: ResultsReader, access: Access) -> list[Route]:
 
     def run(request: Request) -> Response:
         found = source.run(request.path_params["run"])
-        return json_response(RunPage.of(source, found, tells_seed=tells_seed(request)))
+        return json_response(RunPage.of(source, found, shows_seed=shows_seed(request)))
 
     def battle(request: Request) -> Response:
         replay = source.replay(**request.path_params)
-        return replay_response(replay if tells_seed(request) else replace(replay, seed=None))
+        return replay_response(replay if shows_seed(request) else replace(replay, seed=None))
 
     return [
         Route("/api/runs", runs),
@@ -59,6 +64,7 @@ def result_routes(source: ResultsReader, access: Access) -> list[Route]:
 
 
 def battle_page(source: ResultsReader, request: Request) -> Response:
+    """Answer a request for a page of battles. Raises InputError if its query is invalid."""
     paging = _read_paging(dict(request.query_params))
     after = None if paging.after_number is None else (paging.after_series, paging.after_number)
     key = request.path_params["run"]

@@ -1,14 +1,12 @@
-"""Serves the viewer, in this thread or beside it."""
+"""The viewer's HTTP server, which runs in the calling thread or in the background."""
 
 import errno
 import socket
 import threading
-from collections.abc import Sequence
 from typing import Self
 from urllib.parse import quote
 
 import uvicorn
-from starlette.routing import BaseRoute
 
 from vbattle_broker.transport import Transport
 from vbattle_gui.access import LOOPBACK, Access
@@ -21,24 +19,24 @@ DEFAULT_PORT = 8000
 
 
 class Viewer:
-    """It listens as soon as it is made, so its link works at once.
+    """A web server that shows stored runs or one replay and, given a transport, running battles.
 
-    Call `serve`, or use it in a `with` block to serve from a thread. Without a port it takes
-    8000, or any free one if that is taken.
+    Call `serve`, or use a `with` block to serve from a background thread. The socket listens from
+    construction, so the link works at once. Without a `port` it takes 8000, or any free port if
+    that one is taken. Raises VBattleError if it cannot listen, or the page has not been built.
     """
 
     def __init__(
         self,
-        shown: ResultsReader | Replay,
+        source: ResultsReader | Replay,
         access: Access | None = None,
         port: int | None = None,
-        routes: Sequence[BaseRoute] = (),
         *,
         transport: Transport | None = None,
         public_url: str | None = None,
     ) -> None:
         self.access = access or Access()
-        self.app = make_app(shown, self.access, routes, transport)
+        self.app = make_app(source, self.access, transport)
         self._public_url = public_url
         self._socket = _listen(self.access.host, port)
         self.port: int = self._socket.getsockname()[1]
@@ -58,7 +56,7 @@ class Viewer:
         self._thread = threading.Thread(target=self.serve, name="viewer", daemon=True)
 
     def link(self, run: str | None = None, *, live: bool = False) -> str:
-        """To the first page, or to a run's results or its running battle, with any token."""
+        """Return the URL, with any token, of the first page or of a run's results or battle."""
         host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(self.access.host, self.access.host)
         address = f"[{host}]" if ":" in host else host
         query = f"?token={quote(self.access.token, safe='')}" if self.access.token else ""
@@ -67,6 +65,7 @@ class Viewer:
         return f"{base}/{query}{page}"
 
     def serve(self) -> None:
+        """Serve in this thread until interrupted."""
         self._server.run([self._socket])
 
     def __enter__(self) -> Self:

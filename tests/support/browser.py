@@ -39,7 +39,7 @@ def browser(built_page):
 
 @pytest.fixture
 def page(browser):
-    """A tab. Its test fails if the page throws, breaks its policy, or asks any other server."""
+    """A tab, whose test fails if the page throws, breaks its policy or calls another server."""
     context = browser.new_context(viewport={"width": 1000, "height": 700}, reduced_motion="reduce")
     tab = context.new_page()
     problems = []

@@ -1,9 +1,14 @@
-"""A mind that attacks when it can, walks to the middle when it cannot, and says why."""
+"""A test mind that attaches a note to every decision."""
 
 import vbattle
 
 
-class Diarist(vbattle.Mind):
+class NoteMind(vbattle.Mind):
+    """A mind that attacks when it can, walks to the middle when it cannot, and notes `says`.
+
+    With `fails`, it raises an error at tick 0.
+    """
+
     stateless = True
 
     def __init__(self, says="Strike first.", fails=False):

@@ -1,11 +1,13 @@
-"""A commander that tells of the plans that it is given, at their ticks, and only attacks."""
+"""A test commander that notes scripted plans."""
 
 import json
 
 import vbattle
 
 
-class Herald(vbattle.Mind):
+class PlanMind(vbattle.Mind):
+    """A commander that always attacks. `script` is JSON: pairs of a tick and the plan to note."""
+
     stateless = True
 
     def __init__(self, script="[]"):

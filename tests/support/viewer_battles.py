@@ -1,4 +1,4 @@
-"""Real battles for the viewer's tests."""
+"""Small tournaments for the viewer's tests, and helpers that run them."""
 
 import json
 import subprocess
@@ -8,8 +8,8 @@ from pathlib import Path
 from tests.support.paths import ROOT
 from vbattle_recorder.store import Store
 
-DIARIST = f"{Path(__file__).with_name('note_mind.py')}:Diarist"
-HERALD = f"{Path(__file__).with_name('plan_mind.py')}:Herald"
+DIARIST = f"{Path(__file__).with_name('note_mind.py')}:NoteMind"
+PLAN_MIND = f"{Path(__file__).with_name('plan_mind.py')}:PlanMind"
 DRILL = str(ROOT / "examples" / "drill.py")
 
 GUARD = {"kind": "defensive", "ap": 5, "ep": 1, "block": 0.8, "reduce": 0.75}
@@ -26,6 +26,7 @@ ARCHER = warrior("archer", shoot=SHOOT)
 
 
 def duel(**changes):
+    """A duel between a red swordsman that makes notes and a random blue one."""
     factions = {
         "red": {"warriors": [SWORDSMAN], "mind": {"use": DIARIST}},
         "blue": {"warriors": [SWORDSMAN], "mind": "random"},
@@ -34,7 +35,7 @@ def duel(**changes):
 
 
 def field_battle(each=2, rows=7, **changes):
-    """On a map of `rows` by twice as many cells, with `each` of both warriors on a side."""
+    """A battle on a map of `rows` by about twice as many cells, with `each` of both warriors."""
     depth = rows // 3
     middle = "." * (rows - depth - 2)
     line = f"{'1' * depth}{middle}T..n{middle}{'2' * depth}"
@@ -45,7 +46,7 @@ def field_battle(each=2, rows=7, **changes):
 
 
 def platoons(commander, **changes):
-    """Six a side. Red's top unit is actor 12, and its `left` and `right` are 13 and 14."""
+    """A battle of six a side. Red's top unit is actor 12, and its two units are 13 and 14."""
     units = [
         {"name": name, "warriors": [{"warrior": kind, "count": 3}]}
         for name, kind in (("left", SWORDSMAN), ("right", ARCHER))
@@ -56,15 +57,16 @@ def platoons(commander, **changes):
 
 
 def herald(*script):
-    """Each line of the script is a tick, and the plan to tell of then."""
-    return {"use": HERALD, "script": json.dumps(script)}
+    """A commander's spec. Each item of `script` is a tick, and the plan to note then."""
+    return {"use": PLAN_MIND, "script": json.dumps(script)}
 
 
 def vbattle(*arguments):
+    """The command line that runs `vbattle` with these arguments."""
     return [sys.executable, "-m", "vbattle", *map(str, arguments)]
 
 
-def fight(tournament, folder, db=None):
+def run_tournament(tournament, folder, db=None):
     """Run a tournament, and return what `vbattle run --json` says of it."""
     file = folder / "tournament.json"
     file.write_text(json.dumps(tournament))
@@ -73,6 +75,7 @@ def fight(tournament, folder, db=None):
 
 
 def replay_of(tournament, folder):
-    run = fight(tournament, folder)["run"]
+    """Run a tournament, and return the replay of its first battle."""
+    run = run_tournament(tournament, folder)["run"]
     with Store(folder / "results.db") as store:
         return store.replay(run, 0, 0)

@@ -1,4 +1,4 @@
-"""What the server sends to a contest's page. The page's types are generated from these models."""
+"""A contest's leaderboard, and the other JSON documents that its page is sent."""
 
 import threading
 from collections.abc import Iterable
@@ -15,42 +15,46 @@ from vbattle_gui.contest.visitor_results import VisitorResults, is_sealed
 from vbattle_schemas.files.contests import Submission
 from vbattle_schemas.records.results import Fault, Run
 
-MOST_PAIRED = 40
+MAX_PAIRED = 40
 
 
 class RoundLink(BaseModel):
+    """A ladder or graded round, as a tab of the contest's page."""
+
     key: str
     name: str
     kind: Literal["ladder", "graded"]
 
 
 class ContestPage(BaseModel):
+    """A contest's name, entrants and rounds, and who is looking at them."""
+
     name: str
     names: list[tuple[str, str]]
     """Each faction, with its entrant's name."""
     visitor: str | None
     link_is_refused: bool
     rounds: list[RoundLink]
-    """The latest first."""
+    """The ladders and graded rounds, the latest first."""
 
     @classmethod
-    def of(cls, gallery: VisitorResults, link_is_refused: bool) -> Self:
+    def of(cls, results: VisitorResults, link_is_refused: bool) -> Self:
         rounds = [
             RoundLink(key=run.key, name=run.name, kind=run.contest.kind)
-            for run in gallery.runs()
+            for run in results.runs()
             if run.contest
         ]
         return cls(
-            name=gallery.name,
-            names=list(gallery.names().items()),
-            visitor=gallery.visitor,
+            name=results.name,
+            names=list(results.names().items()),
+            visitor=results.visitor,
             link_is_refused=link_is_refused,
             rounds=rounds,
         )
 
 
 class Place(BaseModel):
-    """One row of a leaderboard. Whoever has fought no battle has no rank, rating or score."""
+    """One row of a leaderboard. An entrant with no battles has no rank, rating or score."""
 
     entrant: str
     rank: int | None
@@ -61,25 +65,31 @@ class Place(BaseModel):
 
 
 class Board(BaseModel):
+    """The leaderboard of one ladder or graded round, as one visitor sees it."""
+
     summary: RunSummary
     kind: Literal["ladder", "graded"]
     places: list[Place]
     remarks: list[str]
     meetings: list[list[tuple[int, int, int] | None]]
-    """Among the first places, each one's wins, losses and draws against each other."""
+    """The wins, losses and draws of each of the first places against each of the others."""
     is_sealed: bool
     commitment: str | None
     secret: str | None
     faults: list[Fault]
-    """The visitor's own."""
+    """The visitor's own faults."""
 
 
 class Log(BaseModel):
+    """The end of what the visitor's mind printed, or None if no log was kept."""
+
     text: str | None
 
 
 @dataclass(frozen=True)
-class _Figures:
+class _Statistics:
+    """The public statistics of a run's first `battles` battles."""
+
     battles: int
     ratings: dict[str, Rating]
     scores: dict[str, Score]
@@ -87,35 +97,36 @@ class _Figures:
     fresh_until: float
 
 
-class Boards:
-    """A whole class may be looking, so the figures, which are public, are worked out once."""
+class BoardCache:
+    """A maker of leaderboards, which computes each run's statistics once for all visitors."""
 
     def __init__(self) -> None:
-        self._figures: dict[str, _Figures] = {}
-        self._working = threading.Lock()
+        self._cache: dict[str, _Statistics] = {}
+        self._lock = threading.Lock()
 
-    def board(self, gallery: VisitorResults, which: str) -> Board:
-        run = gallery.run(which)
+    def board(self, results: VisitorResults, run_name: str) -> Board:
+        """Return a run's leaderboard. Raises NotFoundError if the contest has no such run."""
+        run = results.run(run_name)
         assert run.contest
-        summary = RunSummary.of(gallery, run)
-        figures = self._figures_of(gallery, run, summary.done)
-        rated = figures.ratings
-        merits = _merits(figures, by_points=run.contest.kind == "graded")
-        ranked = sorted(merits, key=lambda name: (merits[name][0], -merits[name][1], name))
+        summary = RunSummary.of(results, run)
+        stats = self._statistics_of(results, run, summary.done)
+        rated = stats.ratings
+        keys = _rank_keys(stats, by_points=run.contest.kind == "graded")
+        ranked = sorted(keys, key=lambda name: (keys[name][0], -keys[name][1], name))
         submissions = {each.name: each for each in run.contest.submissions}
         places = [
             Place(
                 entrant=name,
-                rank=_rank(merits[name], merits.values()) if name in merits else None,
+                rank=_rank(keys[name], keys.values()) if name in keys else None,
                 rating=rated.get(name),
-                score=figures.scores.get(name),
+                score=stats.scores.get(name),
                 departures=run.contest.departures.get(name, 0),
                 submission=submissions.get(name),
             )
             for name in dict.fromkeys([*ranked, *run.factions, *submissions])
         ]
-        paired = ranked[:MOST_PAIRED]
-        scores = [[figures.meetings.get((one, other)) for other in paired] for one in paired]
+        paired = ranked[:MAX_PAIRED]
+        scores = [[stats.meetings.get((one, other)) for other in paired] for one in paired]
         return Board(
             summary=summary,
             kind=run.contest.kind,
@@ -125,33 +136,33 @@ class Boards:
             is_sealed=is_sealed(run),
             commitment=run.contest.commitment,
             secret=run.contest.secret,
-            faults=gallery.faults(run.key),
+            faults=results.faults(run.key),
         )
 
-    def _figures_of(self, gallery: VisitorResults, run: Run, battles: int) -> _Figures:
-        with self._working:
-            began, known = monotonic(), self._figures.get(run.key)
-            is_changing = run.status == "running"
-            if known and (known.battles == battles or (is_changing and began < known.fresh_until)):
-                return known
-            outcomes, design = gallery.outcomes(run.key), SamplingDesign.of(run)
-            self._figures[run.key] = _Figures(
+    def _statistics_of(self, results: VisitorResults, run: Run, battles: int) -> _Statistics:
+        with self._lock:
+            began, cached = monotonic(), self._cache.get(run.key)
+            is_recent = cached and run.status == "running" and began < cached.fresh_until
+            if cached and (cached.battles == battles or is_recent):
+                return cached
+            outcomes, design = results.outcomes(run.key), SamplingDesign.of(run)
+            self._cache[run.key] = _Statistics(
                 battles,
                 ratings([(outcomes, design)]),
                 standings(outcomes, design),
                 pairwise(outcomes, design),
-                # However long a ladder grows, this takes a fifth of the time at most.
+                # However long a ladder grows, recomputing takes at most a fifth of the time.
                 fresh_until=began + 5 * (monotonic() - began),
             )
-            return self._figures[run.key]
+            return self._cache[run.key]
 
 
-def _merits(figures: _Figures, by_points: bool) -> dict[str, tuple[int, float]]:
-    """Each entrant's group, and what ranks it there. A grade goes by points, as in its CSV."""
+def _rank_keys(stats: _Statistics, by_points: bool) -> dict[str, tuple[int, float]]:
+    """Return each entrant's group, and the value that ranks it there: points, or else Elo."""
     if by_points:
-        return {name: (0, s.share_of_points) for name, s in figures.scores.items()}
-    return {name: (rating.group, rating.elo) for name, rating in figures.ratings.items()}
+        return {name: (0, s.share_of_points) for name, s in stats.scores.items()}
+    return {name: (rating.group, rating.elo) for name, rating in stats.ratings.items()}
 
 
-def _rank(own: tuple[int, float], merits: Iterable[tuple[int, float]]) -> int:
-    return 1 + sum(group == own[0] and merit > own[1] for group, merit in merits)
+def _rank(own: tuple[int, float], keys: Iterable[tuple[int, float]]) -> int:
+    return 1 + sum(group == own[0] and value > own[1] for group, value in keys)

@@ -1,4 +1,4 @@
-"""A contest's routes, and who gets through to them."""
+"""The routes of a contest's viewer, and the access control in front of them."""
 
 import gzip
 import io
@@ -10,11 +10,10 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Match, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
-from starlette.websockets import WebSocketClose
 
 from vbattle_analysis.csv_safety import write_csv
-from vbattle_gui.access import LOOPBACK, Access
-from vbattle_gui.contest.leaderboard import Boards, ContestPage, Log, Place
+from vbattle_gui.access import LOOPBACK, REFUSE_WEBSOCKET, Access
+from vbattle_gui.contest.leaderboard import BoardCache, ContestPage, Log, Place
 from vbattle_gui.contest.visitor_results import ContestInfo, VisitorResults
 from vbattle_gui.export import page_text
 from vbattle_gui.results import battle_page, json_response, replay_response
@@ -23,12 +22,17 @@ from vbattle_schemas.errors import InputError, VBattleError
 
 log = logging.getLogger(__name__)
 
+_Handler = Callable[[VisitorResults, Request], Response]
+
 _BATTLE = "/api/runs/{run}/battles/{series:int}/{number:int}"
 _CSV_COLUMNS = ("rank", "name", "login", "elo", "elo_low", "elo_high", "wins", "losses", "draws")
 
 
 class ContestAccess(Access):
-    """Nobody is trusted, even on loopback. A token only says which entrant is looking."""
+    """The access policy of a contest, in which a token only says which entrant is looking.
+
+    Nobody is trusted, even on loopback.
+    """
 
     def __init__(
         self, contest_info: ContestInfo, host: str = LOOPBACK, *, names: Iterable[str] = ()
@@ -41,28 +45,26 @@ class ContestAccess(Access):
         return False
 
     def cookie_for(self, token: str) -> str:
-        """Any link replaces the last, so that a shared browser never shows an earlier entrant."""
+        """Return a cookie for any token, so that a shared browser forgets the last entrant."""
         return token if token.isascii() and len(token) <= 100 else "unknown"
 
     def visitor(self, connection: HTTPConnection) -> str | None:
-        """Asked anew at every request, so that revoking takes effect at once."""
-        offers = self.offers(connection)
-        return self.contest_info.holder_of(offers[0]) if offers else None
+        """Return the visitor's faction, or None. It is not cached, so revocation is immediate."""
+        tokens = self.tokens_in(connection)
+        return self.contest_info.holder_of(tokens[0]) if tokens else None
 
 
 class VisitorRoute(Route):
-    """A route that is given only what its visitor may see."""
+    """A route whose handler is given only the results that its visitor may see."""
 
-    def __init__(
-        self, path: str, show: Callable[[VisitorResults, Request], Response], access: ContestAccess
-    ) -> None:
+    def __init__(self, path: str, handler: _Handler, access: ContestAccess) -> None:
         def endpoint(request: Request) -> Response:
             try:
                 visitor = access.visitor(request)
             except VBattleError as error:
                 return _unavailable(error)
             try:
-                return show(VisitorResults(access.contest_info, visitor), request)
+                return handler(VisitorResults(access.contest_info, visitor), request)
             except InputError:
                 raise
             except VBattleError as error:
@@ -71,8 +73,8 @@ class VisitorRoute(Route):
         super().__init__(path, endpoint)
 
 
-class ClosedByDefault:
-    """Middleware that turns away whatever is not for one of the open routes."""
+class AllowListMiddleware:
+    """ASGI middleware that refuses every request except for a VisitorRoute or the page's files."""
 
     def __init__(
         self, app: ASGIApp, routes: Sequence[BaseRoute], files: Sequence[BaseRoute]
@@ -84,7 +86,7 @@ class ClosedByDefault:
 
     def _route(self, scope: Scope) -> ASGIApp:
         if scope["type"] == "websocket":
-            return WebSocketClose(1008)
+            return REFUSE_WEBSOCKET
         route = next((each for each in self._routes if each.matches(scope)[0] == Match.FULL), None)
         if isinstance(route, VisitorRoute) or any(route is each for each in self._files):
             return self._app
@@ -92,22 +94,23 @@ class ClosedByDefault:
 
 
 def contest_routes(access: ContestAccess) -> list[BaseRoute]:
-    boards = Boards()
+    """Return the routes of a contest's API."""
+    boards = BoardCache()
 
-    def contest(gallery: VisitorResults, request: Request) -> Response:
-        is_refused = gallery.visitor is None and bool(access.offers(request))
-        return json_response(ContestPage.of(gallery, is_refused))
+    def contest(results: VisitorResults, request: Request) -> Response:
+        is_refused = results.visitor is None and bool(access.tokens_in(request))
+        return json_response(ContestPage.of(results, is_refused))
 
-    def board(gallery: VisitorResults, request: Request) -> Response:
-        return json_response(boards.board(gallery, request.path_params["run"]))
+    def board(results: VisitorResults, request: Request) -> Response:
+        return json_response(boards.board(results, request.path_params["run"]))
 
-    def standings(gallery: VisitorResults, request: Request) -> Response:
-        shown, names = boards.board(gallery, request.path_params["run"]), gallery.names()
+    def standings(results: VisitorResults, request: Request) -> Response:
+        shown, names = boards.board(results, request.path_params["run"]), results.names()
         text = io.StringIO()
         write_csv(text, _CSV_COLUMNS, (_csv_row(place, names) for place in shown.places))
         return _download(text.getvalue().encode("utf-8-sig"), f"{shown.summary.key}.csv")
 
-    shows: dict[str, Callable[[VisitorResults, Request], Response]] = {
+    handlers: dict[str, _Handler] = {
         "/api/contest": contest,
         "/api/runs/{run}": board,
         "/api/runs/{run}/standings.csv": standings,
@@ -117,7 +120,7 @@ def contest_routes(access: ContestAccess) -> list[BaseRoute]:
         f"{_BATTLE}.html": _battle_as_page,
         f"{_BATTLE}.vbr": _battle_as_file,
     }
-    return [VisitorRoute(path, show, access) for path, show in shows.items()]
+    return [VisitorRoute(path, handler, access) for path, handler in handlers.items()]
 
 
 def _csv_row(place: Place, names: dict[str, str]) -> list[object]:
@@ -129,22 +132,22 @@ def _csv_row(place: Place, names: dict[str, str]) -> list[object]:
     ]
 
 
-def _own_log(gallery: VisitorResults, request: Request) -> Response:
-    return json_response(Log(text=gallery.log(request.path_params["run"])))
+def _own_log(results: VisitorResults, request: Request) -> Response:
+    return json_response(Log(text=results.log(request.path_params["run"])))
 
 
-def _battle(gallery: VisitorResults, request: Request) -> Response:
-    return replay_response(gallery.replay(**request.path_params))
+def _battle(results: VisitorResults, request: Request) -> Response:
+    return replay_response(results.replay(**request.path_params))
 
 
-def _battle_as_page(gallery: VisitorResults, request: Request) -> Response:
-    replay = gallery.replay(**request.path_params)
+def _battle_as_page(results: VisitorResults, request: Request) -> Response:
+    replay = results.replay(**request.path_params)
     name = f"{replay.run}-{replay.series}-{replay.number}.html"
     return _download(page_text(replay).encode(), name)
 
 
-def _battle_as_file(gallery: VisitorResults, request: Request) -> Response:
-    replay = gallery.replay(**request.path_params)
+def _battle_as_file(results: VisitorResults, request: Request) -> Response:
+    replay = results.replay(**request.path_params)
     name = f"{replay.run}-{replay.series}-{replay.number}.vbr"
     return _download(gzip.compress(json.dumps(replay_to_json(replay)).encode(), 6), name)
 
@@ -155,6 +158,6 @@ def _download(content: bytes, name: str) -> Response:
 
 
 def _unavailable(error: VBattleError) -> Response:
-    """The cause names the organiser's files and hosts, so it goes only to their terminal."""
+    """Log the error and answer without it, since it names the organiser's files and hosts."""
     log.warning("%s", error)
     return JSONResponse({"error": "the contest's records cannot be read just now"}, 503)

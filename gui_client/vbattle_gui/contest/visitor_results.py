@@ -1,4 +1,4 @@
-"""A contest's records, cut down to what the public or one entrant may see."""
+"""A contest's records, filtered to what the public or one entrant may see."""
 
 from pathlib import Path
 from typing import Protocol
@@ -6,9 +6,8 @@ from typing import Protocol
 import numpy as np
 
 from vbattle_analysis.scores import SamplingDesign
-from vbattle_schemas import codes
+from vbattle_schemas import codes, columns
 from vbattle_schemas.errors import InputError, VBattleError
-from vbattle_schemas.events import COLUMNS
 from vbattle_schemas.files.army import without_passwords
 from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.log_tail import read_tail
@@ -26,29 +25,33 @@ from vbattle_schemas.records.results import (
 
 LOG_BYTES = 64 << 10
 
-_KIND, _ACTOR = COLUMNS.index("kind"), COLUMNS.index("actor")
-_PUBLIC = {"key", "name", "started", "version", "rules_version", "series", "battles", "status"}
+_PUBLIC_FIELDS = {
+    *("key", "name", "started", "status", "version", "rules_version"),
+    *("series", "battles", "factions", "learners"),
+}
 
 
 class ContestInfo(Protocol):
-    """A contest, as its viewer needs it. Any thread may call it."""
+    """What the viewer needs to know about a contest. Any thread may call its methods."""
 
     name: str
     source: ResultsReader
 
     def holder_of(self, token: str) -> str | None:
-        """The faction of the entrant who has this token now, if any has."""
+        """Return the faction of the entrant who holds this token now, or None."""
 
     def names(self) -> dict[str, str]:
-        """The name that each faction's entrant goes by."""
+        """Return each entrant's name, by faction."""
 
-    def log_of(self, run: str, faction: str) -> Path: ...
+    def log_of(self, run: str, faction: str) -> Path:
+        """Return the path of the log of a faction's mind in a run. The file may not exist."""
 
 
 class VisitorResults:
-    """A ResultsReader with only ladders and graded rounds in it. `visitor` is a faction, or None.
+    """A ResultsReader of a contest's ladders and graded rounds, as one visitor may see them.
 
-    Records are built afresh from the fields that may be shown, so a new field starts out hidden.
+    `visitor` is an entrant's faction, or None for the public. Runs and replays are rebuilt from the
+    fields that may be shown, so a new field starts out hidden.
     """
 
     def __init__(self, contest_info: ContestInfo, visitor: str | None) -> None:
@@ -57,14 +60,14 @@ class VisitorResults:
 
     def runs(self) -> list[Run]:
         try:
-            return [_public(run) for run in self._source.runs() if run.contest]
+            return [_public_run(run) for run in self._source.runs() if run.contest]
         except NotFoundError:  # The first ladder or round makes the database.
             return []
-        except InputError as error:  # It is no fault of the visitor's.
+        except InputError as error:  # A damaged file is the server's error, not the visitor's.
             raise VBattleError(str(error)) from error
 
     def names(self) -> dict[str, str]:
-        """Of those who are on a leaderboard, and the visitor. The rest of the roster is private."""
+        """Return the names of the visitor and of those on a leaderboard. The rest are private."""
         listed = {self.visitor}
         for run in self.runs():
             assert run.contest
@@ -109,44 +112,48 @@ class VisitorResults:
         limit: int = 100,
         descending: bool = False,
     ) -> list[Result]:
-        """A battle's count of faults is both sides' together, so it is left blank for everyone."""
+        """Return results with `faults` blank, since that count includes the opponent's."""
         if where and where.has_faults:
             raise InputError("a contest does not say which battles had faults")
-        shown = self.run(run)
+        public = self.run(run)
         found = self._source.battles(
-            shown.key, where, after=after, limit=limit, descending=descending
+            public.key, where, after=after, limit=limit, descending=descending
         )
-        is_open = not is_sealed(shown)
+        is_open = not is_sealed(public)
         return [
             result._replace(faults=None, has_replay=result.has_replay and is_open)  # type: ignore[arg-type]
             for result in found
         ]
 
     def replay(self, run: str, series: int, number: int) -> Replay:
-        """Battles share dice, so one shows the rolls and hidden warriors of others yet to end."""
-        shown = self.run(run)
-        if is_sealed(shown):
+        """Return a replay without other entrants' notes and refused orders.
+
+        Raises NotFoundError until its round or pairing is over. Battles share seeds, so one replay
+        would reveal the rolls and hidden warriors of others.
+        """
+        public = self.run(run)
+        if is_sealed(public):
             raise NotFoundError("this round's replays are shown when it is over")
         try:
-            whole = self._source.replay(shown.key, series, number)
+            full = self._source.replay(public.key, series, number)
         except NotFoundError:
             raise NotFoundError(f"no replay of battle {series}:{number} was kept") from None
-        if whole.seed is None and shown.status != "finished":
+        if full.seed is None and public.status != "finished":
             raise NotFoundError("this pairing's replays are shown when it is over")
-        setup, events = whole.setup, whole.events
+        setup, events = full.setup, full.events
         sides = [seat.side for seat in setup.seats] + [unit.side for unit in setup.units]
         own = [i for i, side in enumerate(sides) if setup.sides[side].faction == self.visitor]
-        is_rivals_fault = (events[:, _KIND] == codes.REFUSE) & ~np.isin(events[:, _ACTOR], own)
+        is_own = np.isin(events[:, columns.ACTOR], own)
         names = self.names()
         return Replay(
-            run=whole.run,
-            series=whole.series,
-            number=whole.number,
-            dice=whole.dice,
-            rules_version=whole.rules_version,
+            run=full.run,
+            series=full.series,
+            number=full.number,
+            dice=full.dice,
+            rules_version=full.rules_version,
             setup=setup,
-            events=events[~is_rivals_fault],
-            notes=[note for note in whole.notes if note.actor in own],
+            events=events[is_own | (events[:, columns.KIND] != codes.REFUSE)],
+            notes=[note for note in full.notes if note.actor in own],
             minds=[names.get(side.faction, side.faction) for side in setup.sides],
         )
 
@@ -162,7 +169,7 @@ class VisitorResults:
         return [each for each in stored if each.faction == self.visitor]
 
     def log(self, run: str) -> str | None:
-        """The end of what the visitor's own mind printed, if that was kept."""
+        """Return the end of what the visitor's own mind printed, or None if no log was kept."""
         key = self.run(run).key
         if self.visitor is None:
             return None
@@ -175,18 +182,18 @@ class VisitorResults:
 
 
 def is_sealed(run: Run) -> bool:
-    """Whether it is a graded round whose dice are still a secret."""
+    """Whether a run is an unfinished graded round, whose seed is still secret."""
     return run.contest is not None and run.contest.kind == "graded" and run.status != "finished"
 
 
-def _public(run: Run) -> Run:
+def _public_run(run: Run) -> Run:
     assert run.contest
-    described = run.contest.model_copy(
+    contest = run.contest.model_copy(
         update={"owed": {}, "secret": None if is_sealed(run) else run.contest.secret}
     )
     return Run(
-        **run.model_dump(include={*_PUBLIC, "factions", "learners"}),
+        **run.model_dump(include=_PUBLIC_FIELDS),
         seed=0,
         tournament={"swap_sides": SamplingDesign.of(run).swapped},
-        contest=described,
+        contest=contest,
     )

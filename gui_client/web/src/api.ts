@@ -1,75 +1,79 @@
-/** Asking the server, and noticing when it has gone. */
+/** Requests to the server's API, with polling and a record of outages. */
 
 import { computed, signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 
 const POLL_MILLISECONDS = 1500;
 
-/** By path: why the last request got no answer, until one does. */
+/** By path: why the last request got no answer, or null once one has. */
 const outages = signal<Record<string, string | null>>({});
+/** Why the server cannot be reached, or null while it can. */
 export const outage = computed(() => Object.values(outages.value).find(Boolean) ?? null);
 
-function noteOutage(path: string, cause: string | null): void {
+function setOutage(path: string, cause: string | null): void {
   if ((outages.value[path] ?? null) !== cause) outages.value = { ...outages.value, [path]: cause };
 }
 
-class Outage extends Error {}
+/** A failure that may pass, so that the request is worth retrying. */
+class OutageError extends Error {}
 
 async function fetchText(path: string): Promise<string> {
-  const lost = () => {
-    throw new Outage("The connection to the viewer is lost.");
+  const throwOutage = () => {
+    throw new OutageError("The connection to the viewer is lost.");
   };
-  const response = await fetch(`api${path}`).catch(lost);
-  const text = await response.text().catch(lost);
+  const response = await fetch(`api${path}`).catch(throwOutage);
+  const text = await response.text().catch(throwOutage);
   if (response.ok) return text;
   const isOurs = response.headers.get("content-type") === "application/json";
   const cause = isOurs ? JSON.parse(text).error : `the server answered ${response.status}`;
   const sentence = `${cause[0].toUpperCase()}${cause.slice(1)}.`;
-  throw response.status >= 502 ? new Outage(sentence) : new Error(sentence);
+  throw response.status >= 502 ? new OutageError(sentence) : new Error(sentence);
 }
 
-export interface Fetched<T> {
+/** The result of a request. Both fields are undefined while it is loading. */
+interface Fetched<T> {
   data?: T;
   error?: string;
 }
 
 interface Options<T> {
   parse?: (text: string) => T;
-  /** Whether to ask again in a moment. */
+  /** Whether to keep polling. It must keep its identity between renders, as must `parse`. */
   mayChange?: (data: T) => boolean;
 }
 
+/** The `mayChange` of data that is never final. */
 export const always = () => true;
 
-/** Fetches a path of the API, retrying through an outage. What it last had stays meanwhile. */
+/** Fetches a path of the API. During an outage it retries, and keeps the last result. */
 export function useFetched<T>(path: string, options: Options<T> = {}): Fetched<T> {
   const [fetched, setFetched] = useState<Fetched<T>>({});
   const { parse = JSON.parse, mayChange } = options;
   useEffect(() => {
     let timer = 0;
-    let isWanted = true;
-    const again = () => {
-      timer = window.setTimeout(() => (document.hidden ? again() : ask()), POLL_MILLISECONDS);
+    let isMounted = true;
+    const schedule = () => {
+      timer = window.setTimeout(() => (document.hidden ? schedule() : load()), POLL_MILLISECONDS);
     };
-    const ask = async () => {
+    const load = async () => {
       try {
         const data: T = parse(await fetchText(path));
-        if (!isWanted) return;
-        noteOutage(path, null);
+        if (!isMounted) return;
+        setOutage(path, null);
         setFetched({ data });
-        if (mayChange?.(data)) again();
+        if (mayChange?.(data)) schedule();
       } catch (error) {
-        if (!isWanted) return;
-        noteOutage(path, error instanceof Outage ? error.message : null);
-        if (error instanceof Outage) again();
+        if (!isMounted) return;
+        setOutage(path, error instanceof OutageError ? error.message : null);
+        if (error instanceof OutageError) schedule();
         else setFetched({ error: (error as Error).message });
       }
     };
-    ask();
+    load();
     return () => {
-      isWanted = false;
+      isMounted = false;
       clearTimeout(timer);
-      noteOutage(path, null);
+      setOutage(path, null);
     };
   }, [path, parse, mayChange]);
   return fetched;

@@ -1,18 +1,22 @@
-/** Chooses the page. */
+/** The root component, which chooses the page from the address. */
 
 import { useErrorBoundary, useMemo } from "preact/hooks";
 import { outage, useFetched } from "./api";
 import { ReplayPage, type ReplayProps } from "./battle/replay-page";
 import { ContestView, Downloads } from "./contest/contest-view";
 import { LivePage } from "./live/live-page";
-import { AnyLiveRun, RunningNow, WatchLive } from "./live/running";
+import { AnyLiveRun, RunningNow, WatchLive } from "./live/running-list";
 import { openReplay } from "./replay/document";
 import { route } from "./route";
 import { RunList } from "./tournament/run-list";
 import { RunView } from "./tournament/run-view";
-import { Notice } from "./ui/frame";
+import { NoticePage } from "./ui/page";
 
-/** `home` is what is served: "runs", "live" (runs too), "contest" or "replay". An export has none. */
+/**
+ * `home` is what the server offers: "runs", "live" (with runs), "contest" or "replay".
+ *
+ * It is undefined in an exported page, which has no server.
+ */
 export function App({ home }: { home?: string }) {
   return (
     <>
@@ -28,7 +32,7 @@ export function App({ home }: { home?: string }) {
 
 function Page({ home, path }: { home?: string; path: string }) {
   const [failure] = useErrorBoundary();
-  if (failure) return <Notice error={failure.message} />;
+  if (failure) return <NoticePage error={failure.message} />;
   if (!home) return <ExportedReplay />;
   if (home === "replay") return <ServedReplay path="/replay" />;
   const [, run, battle] = /^\/runs\/([\w%-]+)(\/battles\/\d+\/\d+)?$/.exec(path) ?? [];
@@ -58,5 +62,5 @@ function ExportedReplay() {
 
 function ServedReplay({ path, ...rest }: { path: string } & Omit<ReplayProps, "replay">) {
   const { data, error } = useFetched(path, { parse: openReplay });
-  return data ? <ReplayPage replay={data} {...rest} /> : <Notice error={error} />;
+  return data ? <ReplayPage replay={data} {...rest} /> : <NoticePage error={error} />;
 }

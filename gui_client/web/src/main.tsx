@@ -1,3 +1,5 @@
+/** The entry point, which loads the styles and mounts the app. */
+
 import { render } from "preact";
 import { App } from "./app";
 import "./styles/base.css";

@@ -1,15 +1,15 @@
-/** The colours that canvases share with the style sheet. */
+/** The colours and font of the canvases. styles/base.css has the same ones for the page. */
 
-import type { Activity } from "./replay/profile";
+import type { Activity } from "./replay/actions";
 
-export const INK = "#e9edf4";
+export const TEXT = "#e9edf4";
 export const FAINT = "#8d98ab";
-export const NIGHT = "#0e1219";
+export const BACKGROUND = "#0e1219";
 export const PANEL = "#141a24";
 export const ACCENT = "#ffcf6b";
 export const HEALTH = "#6fdc8c";
 export const ENERGY = "#f2c14e";
-export const WOUND = "#ff7a6b";
+export const DAMAGE = "#ff7a6b";
 export const FONT = "Inter, system-ui, sans-serif";
 
 export const ACTIVITY_COLOURS: Record<Activity, string> = {

@@ -1,4 +1,4 @@
-/** The page's address: a path and a query, both after the #, so that they work from disk too. */
+/** The page's address: a path and a query. Both follow the #, so they also work from disk. */
 
 import { signal } from "@preact/signals";
 
@@ -7,12 +7,13 @@ function read() {
   return { path, query: new URLSearchParams(query) };
 }
 
+/** The current address. It follows navigation, but not `setQuery`. */
 export const route = signal(read());
 addEventListener("hashchange", () => {
   route.value = read();
 });
 
-/** Changes the address without leaving the page or adding to its history. */
+/** Replaces the query, without leaving the page or adding to the browser's history. */
 export function setQuery(query: URLSearchParams): void {
   history.replaceState(null, "", `#${read().path}?${query}`);
 }

@@ -1,4 +1,4 @@
-/** A battle on the screen, whether it is recorded or still being fought. */
+/** The layout and playback clock of a battle's page, recorded or live. */
 
 import { effect } from "@preact/signals";
 import type { ComponentChildren } from "preact";
@@ -9,25 +9,26 @@ import { EventLog } from "./event-log";
 import { Field } from "./field";
 import { Inspector } from "./inspector";
 import { useKeys } from "./keys";
+import { PlaybackControls } from "./playback-controls";
 import type { SessionProps } from "./session";
-import { Transport } from "./transport";
 
-/** After a longer gap between frames, such as in a hidden tab, play goes on where it was. */
-const LONGEST_FRAME_SECONDS = 1;
+/** A longer gap between frames, as in a hidden tab, counts as only this long. */
+const MAX_FRAME_SECONDS = 1;
 
+/** Advances the player on every animation frame while it plays. Returns a function to stop. */
 function runClock(player: Player): (() => void) | undefined {
   if (!player.playing.value) return;
   let last = performance.now();
   let request = requestAnimationFrame(function onFrame() {
     const now = performance.now();
     request = requestAnimationFrame(onFrame);
-    player.advance(Math.min((now - last) / 1000, LONGEST_FRAME_SECONDS));
+    player.advance(Math.min((now - last) / 1000, MAX_FRAME_SECONDS));
     last = now;
   });
   return () => cancelAnimationFrame(request);
 }
 
-/** Its child is the masthead, or the bar for a person's orders. */
+/** A whole battle's page. Its child is the page's header, or the bar for a person's orders. */
 export function BattleView({ session, children }: SessionProps & { children: ComponentChildren }) {
   useKeys(session);
   useEffect(() => effect(() => runClock(session.player)), [session]);
@@ -35,9 +36,9 @@ export function BattleView({ session, children }: SessionProps & { children: Com
     <div class="battle">
       {children}
       <Field session={session} />
-      <Transport session={session} />
+      <PlaybackControls session={session} />
       <LowerPanel session={session} />
-      <aside class="side">
+      <aside class="sidebar">
         <Inspector session={session} />
         <EventLog session={session} />
       </aside>

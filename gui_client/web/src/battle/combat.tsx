@@ -1,29 +1,32 @@
-/** The numbers behind a fight: an attack's chance and roll, and what a warrior can do. */
+/** The inspector's sections on combat: an attack's chance and roll, and a warrior's actions. */
 
+import { percent } from "../format";
 import { codes } from "../generated/events";
 import type { Warrior } from "../generated/schemas";
 import { ACTIVITY_COLOURS } from "../palette";
-import type { Action } from "../replay/profile";
-import type { Blow } from "../replay/state";
-import { Section, share } from "../ui/widgets";
-import { percent } from "../words";
+import type { Action } from "../replay/actions";
+import type { ResolvedAttack } from "../replay/state";
+import { cssPercent, Section } from "../ui/widgets";
 import type { SessionProps } from "./session";
 
 const FACTORS = ["footing", "cover", "height", "boost"] as const;
 
-export function BlowCard({ session, title, blow }: SessionProps & { title: string; blow: Blow }) {
-  const narrator = session.narrator.value;
-  const { attack, odds } = blow;
-  const attacker = narrator.hides(attack.actor, attack)
+type AttackProps = SessionProps & { title: string; resolved: ResolvedAttack };
+
+/** One attack, with its rolls to hit and to block, and the modifiers of its chance. */
+export function AttackCard({ session, title, resolved }: AttackProps) {
+  const formatter = session.formatter.value;
+  const { attack, odds } = resolved;
+  const attacker = formatter.isUnseenIn(attack.actor, attack)
     ? "someone unseen"
-    : narrator.name(attack.actor);
+    : formatter.name(attack.actor);
   const factors = FACTORS.flatMap((name) =>
     odds && odds[name] !== codes.WHOLE ? `× ${name} ${(odds[name] / codes.WHOLE).toFixed(2)}` : [],
   );
   return (
     <Section title={`${title}, tick ${attack.tick}`}>
       <p>
-        {attacker} {narrator.tell(attack)}
+        {attacker} {formatter.describe(attack)}
       </p>
       <div class="bars">
         <Roll
@@ -46,25 +49,22 @@ export function BlowCard({ session, title, blow }: SessionProps & { title: strin
   );
 }
 
-/** The chance as a bar, and the roll as a pin. A pin on the bar is a success. */
-function Roll({
-  name,
-  chance,
-  roll,
-  colour,
-}: {
+interface RollProps {
   name: string;
   chance: number;
   roll: number;
   colour: string;
-}) {
+}
+
+/** The chance as a bar, and the roll as a pin. A pin on the bar is a success. */
+function Roll({ name, chance, roll, colour }: RollProps) {
   if (roll < 0) return null;
   return (
     <div>
       <span class="faint">{name}</span>
       <span class="meter">
-        <span style={{ width: share(chance / codes.WHOLE), background: colour }} />
-        <i style={{ left: share(roll / codes.WHOLE) }} />
+        <span style={{ width: cssPercent(chance / codes.WHOLE), background: colour }} />
+        <i style={{ left: cssPercent(roll / codes.WHOLE) }} />
       </span>
       <span>
         {percent(chance / codes.WHOLE)}{" "}
@@ -98,9 +98,11 @@ function effectOf(action: Action): string {
 
 function recoveryOf({ recovery, cancel_into }: Action): string {
   if (!recovery) return "";
-  return `, recovery ${recovery}${cancel_into.length > 0 ? `, cancels into ${cancel_into.join(" or ")}` : ""}`;
+  const cancels = cancel_into.length > 0 ? `, cancels into ${cancel_into.join(" or ")}` : "";
+  return `, recovery ${recovery}${cancels}`;
 }
 
+/** A table of a warrior's actions, with their effects and costs. */
 export function Actions({ profile }: { profile: Warrior }) {
   return (
     <Section title={`What a ${profile.name} can do`}>

@@ -1,45 +1,46 @@
-/** Why a warrior did what it did: its mind's notes, its orders, and what its side knew. */
+/** The inspector's sections on why a warrior acted: its mind's notes, orders and knowledge. */
 
+import { plural } from "../format";
 import type { Note } from "../generated/schemas";
 import { ACCENT, FAINT } from "../palette";
 import { recipient } from "../replay/event";
-import { type Fighter, present } from "../replay/state";
+import { enteredWarriors, type WarriorState } from "../replay/state";
 import { chainOfCommand, ghosts, orderFor, sees } from "../replay/viewpoint";
 import { IconButton, Meter, Section } from "../ui/widgets";
-import { counted } from "../words";
 import type { SessionProps } from "./session";
 
-type Props = SessionProps & { fighter: Fighter };
+type Props = SessionProps & { warrior: WarriorState };
 
 const precise = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
-/** Its last refused order, which stands out until it has made a later decision. */
-export function Refusal({ session, fighter: { decision, seat } }: Props) {
+/** The warrior's last refused order, highlighted until it has made a later decision. */
+export function Refusal({ session, warrior: { decision, seat } }: Props) {
   const refusal = session.player.moment.value.state.refusals.get(seat);
   if (!refusal) return null;
   return (
     <p class={decision && decision.since > refusal.tick ? "faint" : "refusal"}>
-      Refused at tick {refusal.tick}: {session.narrator.value.refusal(refusal)}.
+      Refused at tick {refusal.tick}: {session.formatter.value.refusal(refusal)}.
     </p>
   );
 }
 
-export function Decision({ session, fighter: { decision, doing, seat } }: Props) {
+/** The warrior's last decision, with its mind's notes on it. */
+export function Decision({ session, warrior: { decision, action, seat } }: Props) {
   const { player, recording } = session;
-  const narrator = session.narrator.value;
+  const formatter = session.formatter.value;
   if (!decision) return null;
   // A mind that was given time to think made its note before its action began.
-  const lane = recording.lanes[seat];
+  const row = recording.timelineRows[seat];
   const previous =
-    lane?.spans.findLast((span) => !span.forced && span.event < decision.index)?.start ?? -1;
-  const late = lane?.spanAt(decision.index)?.late;
+    row?.spans.findLast((span) => !span.forced && span.event < decision.index)?.start ?? -1;
+  const late = row?.spanAt(decision.index)?.late;
   const notes = recording.notesOf(seat, decision.since).filter((note) => note.tick > previous);
   return (
     <Section title={`Decision at tick ${decision.since}`}>
       <div class="headline">
-        <b>{narrator.intent(decision)}</b>
+        <b>{formatter.action(decision)}</b>
         <span class="faint">
-          {doing?.index === decision.index ? `due at tick ${decision.due}` : "over"}
+          {action?.index === decision.index ? `due at tick ${decision.due}` : "over"}
         </span>
         <IconButton
           icon="previous"
@@ -48,9 +49,9 @@ export function Decision({ session, fighter: { decision, doing, seat } }: Props)
         />
         <IconButton icon="next" label="Next decision" onClick={() => player.stepDecision(1)} />
       </div>
-      {!!late && <p class="faint">It had waited {counted(late, "tick")} for this order.</p>}
+      {!!late && <p class="faint">It had waited {plural(late, "tick")} for this order.</p>}
       {notes.map((note) => (
-        <NoteCard key={note} note={note} chosen={narrator.verb(decision)} />
+        <NoteCard key={note} note={note} chosen={formatter.verb(decision)} />
       ))}
     </Section>
   );
@@ -58,8 +59,8 @@ export function Decision({ session, fighter: { decision, doing, seat } }: Props)
 
 function NoteCard({ note, chosen }: { note: Note; chosen?: string }) {
   const values = Object.entries(note.values).sort(([, a], [, b]) => b - a);
-  const least = Math.min(0, ...Object.values(note.values));
-  const range = Math.max(0, ...Object.values(note.values)) - least || 1;
+  const min = Math.min(0, ...Object.values(note.values));
+  const range = Math.max(0, ...Object.values(note.values)) - min || 1;
   return (
     <>
       {note.text && <blockquote>{note.text}</blockquote>}
@@ -67,17 +68,17 @@ function NoteCard({ note, chosen }: { note: Note; chosen?: string }) {
         {values.map(([name, value]) => (
           <div key={name} class={name === chosen ? "chosen" : "faint"}>
             <span>{name}</span>
-            <Meter fraction={(value - least) / range} colour={name === chosen ? ACCENT : FAINT} />
+            <Meter fraction={(value - min) / range} colour={name === chosen ? ACCENT : FAINT} />
             <span>{precise.format(value)}</span>
           </div>
         ))}
       </div>
       {note.marks.map(
-        ({ label, values: tints }) =>
-          tints.length > 0 && (
+        ({ label, values: cellValues }) =>
+          cellValues.length > 0 && (
             <p key={label} class="scale faint">
-              {label} {precise.format(Math.min(...tints))} <i />{" "}
-              {precise.format(Math.max(...tints))}
+              {label} {precise.format(Math.min(...cellValues))} <i />{" "}
+              {precise.format(Math.max(...cellValues))}
             </p>
           ),
       )}
@@ -88,9 +89,10 @@ function NoteCard({ note, chosen }: { note: Note; chosen?: string }) {
   );
 }
 
-export function Orders({ session, fighter: { seat } }: Props) {
+/** The order that the warrior is under, with its commanders' notes and refused orders. */
+export function Orders({ session, warrior: { seat } }: Props) {
   const { player, recording } = session;
-  const narrator = session.narrator.value;
+  const formatter = session.formatter.value;
   const { state } = player.moment.value;
   const commanders = chainOfCommand(recording.setup, seat);
   const order = orderFor(recording.setup, state, seat);
@@ -101,16 +103,16 @@ export function Orders({ session, fighter: { seat } }: Props) {
     <Section title="Orders">
       {order && (
         <p>
-          <b>{narrator.task(order)}</b>{" "}
+          <b>{formatter.task(order)}</b>{" "}
           <span class="faint">
-            for {narrator.name(recipient(order))}, at tick {order.tick}
+            for {formatter.name(recipient(order))}, at tick {order.tick}
           </span>
         </p>
       )}
       {refusals.map((refusal) => (
         <p key={refusal.index} class="refusal">
-          {narrator.name(refusal.actor)} was refused at tick {refusal.tick}:{" "}
-          {narrator.refusal(refusal)}.
+          {formatter.name(refusal.actor)} was refused at tick {refusal.tick}:{" "}
+          {formatter.refusal(refusal)}.
         </p>
       ))}
       {notes.map((note) => (
@@ -120,22 +122,21 @@ export function Orders({ session, fighter: { seat } }: Props) {
   );
 }
 
-export function Knowledge({ session, fighter: { side } }: Props) {
+/** What the warrior's side knows of its enemies. It appears only under fog or a delay. */
+export function Knowledge({ session, warrior: { side } }: Props) {
   const { player, recording, ownSide } = session;
   const { sides, fog, delay } = recording.setup;
   if (!fog && !delay) return null;
   const { state } = player.moment.value;
-  const inSight = present(state).filter(
+  const inSight = enteredWarriors(state).filter(
     (other) => !other.death && sides[other.side]?.team !== sides[side]?.team && sees(side, other),
   );
-  const isTaken = player.viewpoint.value === side;
-  const look = () => {
-    session.seeAs(isTaken ? null : side);
-  };
+  const isViewpoint = player.viewpoint.value === side;
+  const toggleViewpoint = () => session.seeAs(isViewpoint ? null : side);
   return (
     <Section title="Enemies that its side knows of">
       {delay > 0 && (
-        <p>Its mind knew them only as they were {counted(delay, "tick")} before this picture.</p>
+        <p>Its mind knew them only as they were {plural(delay, "tick")} before this moment.</p>
       )}
       {fog && (
         <div class="headline">
@@ -143,7 +144,7 @@ export function Knowledge({ session, fighter: { side } }: Props) {
             {inSight.length} in sight, {ghosts(state, side).length} remembered
           </span>
           {ownSide === null && (
-            <button type="button" aria-pressed={isTaken} onClick={look}>
+            <button type="button" aria-pressed={isViewpoint} onClick={toggleViewpoint}>
               See as it does
             </button>
           )}

@@ -1,9 +1,9 @@
-/** The event log. It follows the player, and a click on a row moves the player there. */
+/** The event log, which scrolls with playback. A click on a row goes to its event. */
 
-import type { BattleEvent } from "../replay/event";
 import { TOPICS, type Topic } from "../replay/log";
+import { sideOf } from "../replay/viewpoint";
 import { VirtualList } from "../ui/virtual-list";
-import { Choice, Emblem, Toggle } from "../ui/widgets";
+import { Emblem, Select, Toggle } from "../ui/widgets";
 import type { SessionProps } from "./session";
 
 export function EventLog({ session }: SessionProps) {
@@ -22,7 +22,7 @@ export function EventLog({ session }: SessionProps) {
             player.onlySelected.value = checked;
           }}
         />
-        <Choice
+        <Select
           label="Kind of event"
           value={player.topic.value}
           options={Object.keys(TOPICS).map((topic) => [topic as Topic, topic])}
@@ -49,13 +49,13 @@ export function EventLog({ session }: SessionProps) {
 
 /** `when` is -1 for the past, 0 for the latest event and 1 for what is still to come. */
 function Row({ session, index, when }: SessionProps & { index: number; when: number }) {
-  const { player, recording, heraldry } = session;
-  const event: BattleEvent = recording.events.at(index);
-  const narrator = session.narrator.value;
-  const isHidden = narrator.hides(event.actor, event);
-  const side = isHidden ? undefined : narrator.sideOf(event.actor);
-  const subject = isHidden ? "someone unseen" : side !== undefined && narrator.name(event.actor);
-  const story = narrator.tell(event);
+  const { player, recording, styleOf } = session;
+  const event = recording.events.at(index);
+  const formatter = session.formatter.value;
+  const isHidden = formatter.isUnseenIn(event.actor, event);
+  const side = isHidden ? -1 : sideOf(recording.setup, event.actor);
+  const subject = isHidden ? "someone unseen" : side >= 0 && formatter.name(event.actor);
+  const description = formatter.describe(event);
   const show = () => {
     player.showEvent(index);
     if (!isHidden && recording.setup.seats[event.actor]) session.select(event.actor);
@@ -65,13 +65,13 @@ function Row({ session, index, when }: SessionProps & { index: number; when: num
       type="button"
       class={`row ${event.kind} ${when > 0 ? "future" : ""}`}
       aria-current={when === 0}
-      title={`${subject || ""} ${story}`}
+      title={`${subject || ""} ${description}`}
       onClick={show}
     >
       <span class="tick">{event.tick}</span>
-      {side !== undefined && <Emblem arms={heraldry(side)} />}
-      <span class="story">
-        {subject && <b>{subject}</b>} {story}
+      {side >= 0 && <Emblem style={styleOf(side)} />}
+      <span class="description">
+        {subject && <b>{subject}</b>} {description}
       </span>
     </button>
   );

@@ -1,36 +1,36 @@
-/** The 3D picture, with the score and the view's controls over it. */
+/** The component that holds the 3D scene, with the score and the view's controls over it. */
 
 import { effect, type Signal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Viewpoint } from "../replay/event";
 import { CAMERA_MODES } from "../scene/camera";
 import type { Frame } from "../scene/frame";
-import { BattleScene, type Pick } from "../scene/scene";
-import { Choice, Segments } from "../ui/widgets";
+import { BattleScene, type PickResult } from "../scene/scene";
+import { ButtonGroup, Select } from "../ui/widgets";
+import { HoverInfo } from "./hover-info";
 import { KeyList } from "./keys";
-import { Pointed } from "./pointed";
 import { Result, Scoreboard } from "./scoreboard";
 import type { Session, SessionProps } from "./session";
 
-/** A pointer that moves further than this, in pixels, is dragging the camera. */
-const CLICK_SLACK = 5;
+/** A pointer that moves further than this is dragging the camera, not clicking. */
+const MAX_CLICK_PIXELS = 5;
 
-function frameOf({ player, offer }: Session): Frame {
+function frameOf({ player, targeting }: Session): Frame {
   return {
     ...player.moment.value,
     time: player.time.value,
     viewpoint: player.viewpoint.value,
     selected: player.selected.value,
-    offered: offer.value,
+    targets: targeting.value,
   };
 }
 
-/** Ties a scene to the session and the pointer. Returns what unties and disposes of it. */
+/** Connects a scene to the session and the pointer. Returns a function that disposes of it. */
 function connect(
   scene: BattleScene,
   overlay: HTMLElement,
   session: Session,
-  pointed: Signal<Pick | null>,
+  hovered: Signal<PickResult | null>,
 ) {
   const effects = [
     effect(() => {
@@ -44,15 +44,15 @@ function connect(
     pressed = { x, y };
   };
   overlay.onpointermove = ({ offsetX, offsetY }) => {
-    pointed.value = scene.pick(offsetX, offsetY);
+    hovered.value = scene.pick(offsetX, offsetY);
   };
   overlay.onpointerleave = () => {
-    pointed.value = null;
+    hovered.value = null;
   };
   overlay.onclick = ({ x, y, offsetX, offsetY }) => {
-    if (Math.hypot(x - pressed.x, y - pressed.y) > CLICK_SLACK) return;
+    if (Math.hypot(x - pressed.x, y - pressed.y) > MAX_CLICK_PIXELS) return;
     const pick = scene.pick(offsetX, offsetY);
-    if (session.offer.value) session.offer.value.take(pick);
+    if (session.targeting.value) session.targeting.value.onPick(pick);
     else session.select(pick.seat);
   };
   return () => {
@@ -64,24 +64,24 @@ function connect(
 export function Field({ session }: SessionProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const overlay = useRef<HTMLCanvasElement>(null);
-  const pointed = useSignal<Pick | null>(null);
+  const hovered = useSignal<PickResult | null>(null);
   const [hasWebGL, setHasWebGL] = useState(true);
 
   useLayoutEffect(() => {
     if (!canvas.current || !overlay.current) return;
     if (!canvas.current.getContext("webgl2")) return setHasWebGL(false);
-    const { recording, heraldry } = session;
-    const scene = new BattleScene(canvas.current, overlay.current, recording, heraldry, () =>
+    const { recording, styleOf } = session;
+    const scene = new BattleScene(canvas.current, overlay.current, recording, styleOf, () =>
       frameOf(session),
     );
-    return connect(scene, overlay.current, session, pointed);
-  }, [session, pointed]);
+    return connect(scene, overlay.current, session, hovered);
+  }, [session, hovered]);
 
   return (
     <main class="field">
-      <canvas class="picture" ref={canvas} />
+      <canvas ref={canvas} />
       <canvas
-        class={session.offer.value ? "overlay aiming" : "overlay"}
+        class={session.targeting.value ? "overlay aiming" : "overlay"}
         ref={overlay}
         role="img"
         aria-label="The battlefield"
@@ -94,7 +94,7 @@ export function Field({ session }: SessionProps) {
       )}
       <Scoreboard session={session} />
       <Result session={session} />
-      <Pointed session={session} pointed={pointed} />
+      <HoverInfo session={session} hovered={hovered} />
       <ViewControls session={session} />
       <KeyList session={session} />
     </main>
@@ -109,14 +109,14 @@ function ViewControls({ session }: SessionProps) {
   return (
     <div class="view-controls">
       {session.ownSide === null && (
-        <Choice<Viewpoint>
+        <Select<Viewpoint>
           label="Point of view"
           value={player.viewpoint.value}
           options={[[null, "See everything"], ...viewpoints]}
           onChange={(side) => session.seeAs(side)}
         />
       )}
-      <Segments
+      <ButtonGroup
         options={CAMERA_MODES}
         value={camera.value}
         onChange={(mode) => session.setCamera(mode)}

@@ -1,13 +1,13 @@
-/** The selected warrior: its state, what it decided and why, and what it knew. */
+/** The side panel on the selected warrior: its state, its decisions and its knowledge. */
 
 import { ENERGY, HEALTH } from "../palette";
+import { statesHeld } from "../replay/actions";
 import { perceives } from "../replay/event";
-import { cellName } from "../replay/narrator";
-import { statesHeld } from "../replay/profile";
-import type { Fighter } from "../replay/state";
-import { isPrivy, sees } from "../replay/viewpoint";
-import { IconButton, Meter, Named } from "../ui/widgets";
-import { Actions, BlowCard } from "./combat";
+import { cellName } from "../replay/event-formatter";
+import type { WarriorState } from "../replay/state";
+import { canInspect, sees, sideOf } from "../replay/viewpoint";
+import { IconButton, Meter, NameTag } from "../ui/widgets";
+import { Actions, AttackCard } from "./combat";
 import { Decision, Knowledge, Orders, Refusal } from "./decision";
 import { Overview } from "./overview";
 import type { SessionProps } from "./session";
@@ -16,56 +16,56 @@ export function Inspector({ session }: SessionProps) {
   const seat = session.player.selected.value;
   return (
     <section class="inspector" aria-label="Inspector">
-      {seat === null ? <Overview session={session} /> : <Warrior session={session} seat={seat} />}
+      {seat === null ? <Overview session={session} /> : <Details session={session} seat={seat} />}
     </section>
   );
 }
 
-function Warrior({ session, seat }: SessionProps & { seat: number }) {
-  const { player, heraldry } = session;
-  const narrator = session.narrator.value;
+function Details({ session, seat }: SessionProps & { seat: number }) {
+  const { player, styleOf } = session;
+  const formatter = session.formatter.value;
   const viewpoint = player.viewpoint.value;
-  const side = narrator.sideOf(seat) ?? -1;
-  const current = player.moment.value.state.fighters[seat];
-  // The player changes fighters in place, and only a new object makes the parts below render.
-  const fighter = current && sees(viewpoint, current) ? { ...current } : undefined;
+  const side = sideOf(session.recording.setup, seat);
+  const current = player.moment.value.state.warriors[seat];
+  // The player changes warriors in place, and only a new object makes the parts below render.
+  const warrior = current && sees(viewpoint, current) ? { ...current } : undefined;
   const sighting = current?.lastSeen[viewpoint ?? -1];
-  const blows = [
-    ["Last attack made", fighter?.dealt],
-    ["Last attack suffered", fighter?.taken],
+  const attacks = [
+    ["Last attack made", warrior?.attackMade],
+    ["Last attack suffered", warrior?.attackTaken],
   ] as const;
   return (
     <>
       <header>
         <h2>
-          <Named arms={heraldry(side)} name={narrator.name(seat)} />
+          <NameTag style={styleOf(side)} name={formatter.name(seat)} />
         </h2>
         <span class="faint">
-          {[narrator.faction(side), fighter?.cell && cellName(fighter.cell)]
+          {[formatter.faction(side), warrior?.cell && cellName(warrior.cell)]
             .filter(Boolean)
             .join(" · ")}
         </span>
         <IconButton icon="close" label="Select nobody" onClick={() => session.select(null)} />
       </header>
-      {fighter ? (
+      {warrior ? (
         <>
-          <Vitals session={session} fighter={fighter} />
-          {isPrivy(viewpoint, side) && (
+          <Vitals session={session} warrior={warrior} />
+          {canInspect(viewpoint, side) && (
             <>
-              <Refusal session={session} fighter={fighter} />
-              <Decision session={session} fighter={fighter} />
-              <Orders session={session} fighter={fighter} />
-              <Knowledge session={session} fighter={fighter} />
+              <Refusal session={session} warrior={warrior} />
+              <Decision session={session} warrior={warrior} />
+              <Orders session={session} warrior={warrior} />
+              <Knowledge session={session} warrior={warrior} />
             </>
           )}
-          {blows.map(
-            ([title, blow]) =>
-              blow &&
-              perceives(viewpoint, blow.attack.seen_by) && (
-                <BlowCard key={title} session={session} title={title} blow={blow} />
+          {attacks.map(
+            ([title, resolved]) =>
+              resolved &&
+              perceives(viewpoint, resolved.attack.seen_by) && (
+                <AttackCard key={title} session={session} title={title} resolved={resolved} />
               ),
           )}
-          <Actions profile={fighter.profile} />
+          <Actions profile={warrior.profile} />
         </>
       ) : (
         <p class="faint">
@@ -78,16 +78,16 @@ function Warrior({ session, seat }: SessionProps & { seat: number }) {
   );
 }
 
-function Vitals({ session, fighter }: SessionProps & { fighter: Fighter }) {
-  const { hp, ep, profile, doing, stun, recovery, death, boostedUntil, seat } = fighter;
+function Vitals({ session, warrior }: SessionProps & { warrior: WarriorState }) {
+  const { hp, ep, profile, action, stun, recovery, death, boostedUntil, seat } = warrior;
   const tags = [
     session.recording.setup.seats[seat]?.leader && "leader",
-    ...statesHeld(profile, fighter.states),
+    ...statesHeld(profile, warrior.states),
     boostedUntil > session.player.tick.value && `boosted until tick ${boostedUntil}`,
     stun && `stunned until tick ${stun.until}`,
     recovery && `recovering until tick ${recovery.until}`,
-    doing?.forced && `exhausted: resting until tick ${doing.due}`,
-    death && `fell at tick ${death.tick}`,
+    action?.forced && `exhausted: resting until tick ${action.due}`,
+    death && `died at tick ${death.tick}`,
   ].filter((tag) => typeof tag === "string");
   return (
     <>

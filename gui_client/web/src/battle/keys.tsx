@@ -1,4 +1,4 @@
-/** The keyboard. One table both drives the page and is listed in it. */
+/** Keyboard shortcuts. One table both handles the keys and lists them for the user. */
 
 import { useEffect } from "preact/hooks";
 import { CAMERA_MODES } from "../scene/camera";
@@ -6,95 +6,105 @@ import { IconButton } from "../ui/widgets";
 import type { Session, SessionProps } from "./session";
 
 interface Binding {
-  /** As `KeyboardEvent.key` has them. Of two, the first goes back and the second forward. */
+  /** Values of `KeyboardEvent.key`. The first has the direction -1, and any others have 1. */
   keys: string[];
-  shown: string;
-  does: string;
-  act: (session: Session, direction: 1 | -1) => void;
+  label: string;
+  description: string;
+  run: (session: Session, direction: 1 | -1) => void;
 }
 
-function after<T>(items: readonly T[], current: T): T {
+function nextInCycle<T>(items: readonly T[], current: T): T {
   return items[(items.indexOf(current) + 1) % items.length] ?? current;
 }
 
 const BINDINGS: Binding[] = [
-  { keys: [" "], shown: "Space", does: "Play or pause", act: ({ player }) => player.toggle() },
+  {
+    keys: [" "],
+    label: "Space",
+    description: "Play or pause",
+    run: ({ player }) => player.toggle(),
+  },
   {
     keys: ["ArrowLeft", "ArrowRight"],
-    shown: "← →",
-    does: "Step by an event of the log",
-    act: ({ player }, direction) => player.stepEvent(direction),
+    label: "← →",
+    description: "Step by an event of the log",
+    run: ({ player }, direction) => player.stepEvent(direction),
   },
   {
     keys: [",", "."],
-    shown: ", .",
-    does: "Step by a tick",
-    act: ({ player }, direction) => player.stepTicks(direction),
+    label: ", .",
+    description: "Step by a tick",
+    run: ({ player }, direction) => player.stepTicks(direction),
   },
   {
     keys: ["[", "]"],
-    shown: "[ ]",
-    does: "Step by a decision of the selected warrior",
-    act: ({ player }, direction) => player.stepDecision(direction),
+    label: "[ ]",
+    description: "Step by a decision of the selected warrior",
+    run: ({ player }, direction) => player.stepDecision(direction),
   },
   {
     keys: ["Home", "End"],
-    shown: "Home End",
-    does: "Go to the start or the end",
-    act: ({ player }, direction) => player.stepTicks(direction * Infinity),
+    label: "Home End",
+    description: "Go to the start or the end",
+    run: ({ player }, direction) => player.stepTicks(direction * Infinity),
   },
   {
     keys: ["-", "+", "="],
-    shown: "− +",
-    does: "Play slower or faster",
-    act: ({ player }, direction) => player.changeSpeed(direction),
+    label: "− +",
+    description: "Play slower or faster",
+    run: ({ player }, direction) => player.changeSpeed(direction),
   },
   {
     keys: ["p", "n"],
-    shown: "P N",
-    does: "Select the previous or next warrior",
-    act: ({ player }, direction) => player.selectNext(direction),
+    label: "P N",
+    description: "Select the previous or next warrior",
+    run: ({ player }, direction) => player.selectNext(direction),
   },
-  { keys: ["Escape"], shown: "Esc", does: "Select nobody", act: (session) => session.select(null) },
+  {
+    keys: ["Escape"],
+    label: "Esc",
+    description: "Select nobody",
+    run: (session) => session.select(null),
+  },
   {
     keys: ["v"],
-    shown: "V",
-    does: "Change the point of view",
-    act: (session) => {
+    label: "V",
+    description: "Change the point of view",
+    run: (session) => {
       const viewpoints = [null, ...session.recording.setup.sides.keys()];
-      session.seeAs(after(viewpoints, session.player.viewpoint.value));
+      session.seeAs(nextInCycle(viewpoints, session.player.viewpoint.value));
     },
   },
   {
     keys: ["c"],
-    shown: "C",
-    does: "Change the camera",
-    act: (session) => session.setCamera(after(CAMERA_MODES, session.camera.value)),
+    label: "C",
+    description: "Change the camera",
+    run: (session) => session.setCamera(nextInCycle(CAMERA_MODES, session.camera.value)),
   },
   {
     keys: ["?"],
-    shown: "?",
-    does: "Show or hide this list",
-    act: ({ showsKeys }) => {
-      showsKeys.value = !showsKeys.value;
-    },
+    label: "?",
+    description: "Show or hide this list",
+    run: (session) => session.toggleKeyList(),
   },
 ];
 
 /** Whether the focused control needs this key for itself. */
-function isTaken({ key, target }: KeyboardEvent): boolean {
+function isNeededByControl({ key, target }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
   if (target.matches("select, textarea, input:not([type=range], [type=checkbox])")) return true;
   return key === " " && target.matches("button, input[type=checkbox]");
 }
 
+/** Handles the shortcuts while the calling component is mounted. */
 export function useKeys(session: Session): void {
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       const binding = BINDINGS.find(({ keys }) => keys.includes(event.key));
-      if (!binding || event.ctrlKey || event.metaKey || event.altKey || isTaken(event)) return;
+      const isModified = event.ctrlKey || event.metaKey || event.altKey;
+      if (!binding || isModified || isNeededByControl(event)) return;
       event.preventDefault();
-      binding.act(session, binding.keys[0] === event.key ? -1 : 1);
+      binding.run(session, binding.keys[0] === event.key ? -1 : 1);
     };
     // A control that was clicked gives the keys back, but one that was reached with Tab keeps them.
     const onClick = ({ detail, target }: MouseEvent) => {
@@ -112,23 +122,21 @@ export function useKeys(session: Session): void {
   }, [session]);
 }
 
-export function KeyList({ session: { showsKeys } }: SessionProps) {
-  if (!showsKeys.value) return null;
-  const close = () => {
-    showsKeys.value = false;
-  };
+/** The pop-up list of shortcuts. */
+export function KeyList({ session }: SessionProps) {
+  if (!session.showsKeys.value) return null;
   return (
     <aside class="keys" aria-label="Keys">
-      <IconButton icon="close" label="Close" onClick={close} />
+      <IconButton icon="close" label="Close" onClick={() => session.toggleKeyList()} />
       <dl>
-        {BINDINGS.map(({ shown, does }) => (
-          <div key={shown}>
+        {BINDINGS.map(({ label, description }) => (
+          <div key={label}>
             <dt>
-              {shown.split(" ").map((key) => (
+              {label.split(" ").map((key) => (
                 <kbd key={key}>{key}</kbd>
               ))}
             </dt>
-            <dd>{does}</dd>
+            <dd>{description}</dd>
           </div>
         ))}
       </dl>

@@ -1,13 +1,14 @@
-/** What the inspector shows while nobody is selected: the sides, their luck, and the record. */
+/** The inspector while no warrior is selected: each side's objective and luck, and the setup. */
 
-import { objectiveName } from "../replay/narrator";
-import { isPrivy } from "../replay/viewpoint";
-import { Named, Section } from "../ui/widgets";
-import { counted } from "../words";
+import { plural } from "../format";
+import { objectiveName } from "../replay/event-formatter";
+import { seesAllOf } from "../replay/viewpoint";
+import { NameTag, Section } from "../ui/widgets";
 import type { SessionProps } from "./session";
 
-export function Overview({ session: { player, recording, heraldry, origin } }: SessionProps) {
-  const { sides, map, fog, delay } = recording.setup;
+export function Overview({ session: { player, recording, styleOf, origin } }: SessionProps) {
+  const { setup } = recording;
+  const { sides, map, fog, delay } = setup;
   const { state } = player.moment.value;
   return (
     <>
@@ -16,18 +17,18 @@ export function Overview({ session: { player, recording, heraldry, origin } }: S
       </header>
       <p class="faint">Select a warrior to see what it decided, and why.</p>
       {sides.map(({ faction, objective, shop }, side) => {
-        const tally = !fog || isPrivy(player.viewpoint.value, side) ? state.sides[side] : undefined;
+        const tally = seesAllOf(setup, player.viewpoint.value, side) && state.sides[side];
         return (
           <section key={faction}>
             <div class="headline">
               <b>
-                <Named arms={heraldry(side)} name={faction} />
+                <NameTag style={styleOf(side)} name={faction} />
               </b>
               <span class="faint">{objectiveName(objective)}</span>
             </div>
             {tally && (
               <p>
-                {tally.hits} of {counted(tally.attacks, "attack")} on target{" "}
+                {tally.hits} of {plural(tally.attacks, "attack")} on target{" "}
                 <span class="faint">({tally.expectedHits.toFixed(1)} expected)</span>
                 {shop && `, ${tally.points} points`}
               </p>
@@ -40,8 +41,8 @@ export function Overview({ session: { player, recording, heraldry, origin } }: S
           {[
             map && `Map ${map.name}`,
             fog && "fog of war",
-            delay && `a delay of ${counted(delay, "tick")}`,
-            counted(recording.events.length, "event"),
+            delay && `a delay of ${plural(delay, "tick")}`,
+            plural(recording.events.length, "event"),
             origin.seed && `seed ${origin.seed}`,
             `rules version ${origin.rules_version}`,
           ]

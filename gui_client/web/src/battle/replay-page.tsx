@@ -1,22 +1,23 @@
-/** The page of a recorded battle, whose address follows the moment that it is paused at. */
+/** The page of a recorded battle. While it is paused, its address links to that moment. */
 
 import { effect, untracked } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Replay } from "../replay/document";
 import { route, runPath, setQuery } from "../route";
-import { Masthead } from "../ui/frame";
+import { PageHeader } from "../ui/page";
 import { BattleView } from "./battle-view";
-import { goToMoment, momentQuery } from "./link";
+import { goToMoment, momentQuery } from "./moment-link";
 import { Session, type SessionProps } from "./session";
 
 /** Browsers refuse to change the address many times a second. */
-const SETTLE_MILLISECONDS = 300;
+const DEBOUNCE_MILLISECONDS = 300;
 
 export interface ReplayProps {
   replay: Replay;
+  /** Whether the server has a page for the battle's run, to link to. */
   hasRun?: boolean;
-  /** They go in the masthead. */
+  /** Extra controls for the page's header. */
   children?: ComponentChildren;
 }
 
@@ -35,42 +36,42 @@ export function ReplayPage({ replay, hasRun, children }: ReplayProps) {
       effect(() => {
         if (session.player.playing.value) return;
         const query = momentQuery(session);
-        const timer = setTimeout(() => setQuery(query), SETTLE_MILLISECONDS);
+        const timer = setTimeout(() => setQuery(query), DEBOUNCE_MILLISECONDS);
         return () => clearTimeout(timer);
       }),
     [session],
   );
 
   const { run, series, number } = replay.origin;
-  const trail = [
+  const breadcrumbs = [
     { text: `Run ${run}`, href: hasRun ? `#${runPath(run)}` : undefined },
     { text: `Battle ${series}:${number}` },
   ];
   return (
     <BattleView session={session}>
-      <Masthead trail={trail}>
+      <PageHeader breadcrumbs={breadcrumbs}>
         {children}
         <CopyLink session={session} />
-      </Masthead>
+      </PageHeader>
     </BattleView>
   );
 }
 
 function CopyLink({ session }: SessionProps) {
-  const [said, say] = useState<string | null>(null);
+  const [message, setMessage] = useState<string | null>(null);
   const copy = async () => {
     setQuery(momentQuery(session));
     try {
       await navigator.clipboard.writeText(location.href);
-      say("Copied");
+      setMessage("Copied");
     } catch {
-      say("Copy it from the address bar");
+      setMessage("Copy it from the address bar");
     }
-    setTimeout(() => say(null), 2000);
+    setTimeout(() => setMessage(null), 2000);
   };
   return (
     <button type="button" onClick={copy}>
-      {said ?? "Link to this moment"}
+      {message ?? "Link to this moment"}
     </button>
   );
 }

@@ -1,9 +1,9 @@
-/** How each side stands, over the picture. */
+/** Each side's strength, and the battle's result, shown over the scene. */
 
-import { present } from "../replay/state";
-import { isPrivy, sees } from "../replay/viewpoint";
-import { Meter, Named } from "../ui/widgets";
-import { counted } from "../words";
+import { plural } from "../format";
+import { enteredWarriors } from "../replay/state";
+import { sees, seesAllOf } from "../replay/viewpoint";
+import { Meter, NameTag } from "../ui/widgets";
 import type { SessionProps } from "./session";
 
 export function Scoreboard({ session }: SessionProps) {
@@ -17,35 +17,35 @@ export function Scoreboard({ session }: SessionProps) {
 }
 
 function Score({ session, side }: SessionProps & { side: number }) {
-  const { player, recording, heraldry, narrator, origin } = session;
+  const { player, recording, styleOf, formatter, origin } = session;
   const { state } = player.moment.value;
   const viewpoint = player.viewpoint.value;
-  const army = present(state).filter((fighter) => fighter.side === side);
-  const living = army.filter((fighter) => !fighter.death && sees(viewpoint, fighter));
-  const hp = living.reduce((sum, fighter) => sum + Math.max(0, fighter.hp), 0);
-  const fullHp = army.reduce((sum, fighter) => sum + fighter.profile.hp, 0);
-  const isKnown = !recording.setup.fog || isPrivy(viewpoint, side);
+  const army = enteredWarriors(state).filter((warrior) => warrior.side === side);
+  const living = army.filter((warrior) => !warrior.death && sees(viewpoint, warrior));
+  const hp = living.reduce((sum, warrior) => sum + Math.max(0, warrior.hp), 0);
+  const fullHp = army.reduce((sum, warrior) => sum + warrior.profile.hp, 0);
+  const isKnown = seesAllOf(recording.setup, viewpoint, side);
   const count = army.length > 1 ? `${living.length} of ${army.length}` : `${hp} HP`;
-  const [faction, mind] = [narrator.value.faction(side), origin.minds[side]];
+  const [faction, mind] = [formatter.value.faction(side), origin.minds[side]];
   const since = state.sides[side]?.holdingSince ?? null;
   const needed = recording.setup.sides[side]?.objective.ticks;
   return (
     <div class="score">
-      <Named arms={heraldry(side)} name={faction} />
+      <NameTag style={styleOf(side)} name={faction} />
       <span class="faint mind">{mind !== faction && mind}</span>
       <b>{isKnown ? count : `${living.length} in sight`}</b>
-      {isKnown && <Meter fraction={hp / (fullHp || 1)} colour={heraldry(side).colour} />}
+      {isKnown && <Meter fraction={hp / (fullHp || 1)} colour={styleOf(side).colour} />}
       {since !== null && isKnown && (
         <span class="holding">
           Holding for {needed ? `${player.tick.value - since} of ` : ""}
-          {counted(needed || player.tick.value - since, "tick")}
+          {plural(needed || player.tick.value - since, "tick")}
         </span>
       )}
     </div>
   );
 }
 
-export function Result({ session: { player, narrator } }: SessionProps) {
+export function Result({ session: { player, formatter } }: SessionProps) {
   const { end } = player.moment.value.state;
-  return end && <p class="result">{narrator.value.result(end)}</p>;
+  return end && <p class="result">{formatter.value.result(end)}</p>;
 }

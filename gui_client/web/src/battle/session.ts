@@ -1,30 +1,33 @@
-/** All that the parts of a battle's page share. */
+/** The state that the components of one battle's page share. */
 
 import { computed, signal } from "@preact/signals";
-import { armsFor } from "../heraldry";
+import { factionStyles } from "../faction-styles";
 import type { Origin, Replay } from "../replay/document";
 import type { Viewpoint } from "../replay/event";
-import { Narrator } from "../replay/narrator";
+import { EventFormatter } from "../replay/event-formatter";
 import { Player } from "../replay/player";
 import type { Recording } from "../replay/recording";
 import type { CameraMode } from "../scene/camera";
-import type { Offered } from "../scene/frame";
-import type { Pick } from "../scene/scene";
+import type { Targets } from "../scene/frame";
+import type { PickResult } from "../scene/scene";
 
-/** What a person may click as a target, and what takes the click. */
-export interface Offer extends Offered {
-  take: (pick: Pick) => void;
+/** The targets that a person is choosing among, and the callback for a click on the field. */
+interface Targeting extends Targets {
+  onPick: (pick: PickResult) => void;
 }
 
+/** One battle on the screen: its recording, its player and the state of the page's controls. */
 export class Session {
   readonly origin: Origin;
   readonly recording: Recording;
   readonly player: Player;
-  readonly heraldry;
-  readonly narrator = computed(() => new Narrator(this.recording, this.player.viewpoint.value));
+  readonly styleOf;
+  readonly formatter = computed(
+    () => new EventFormatter(this.recording, this.player.viewpoint.value),
+  );
   readonly camera = signal<CameraMode>("orbit");
   readonly showsKeys = signal(false);
-  readonly offer = signal<Offer | null>(null);
+  readonly targeting = signal<Targeting | null>(null);
 
   /** With `ownSide`, the recording holds only what that side knows, so there is no other view. */
   constructor(
@@ -34,17 +37,23 @@ export class Session {
     this.origin = origin;
     this.recording = recording;
     this.player = new Player(recording);
-    this.heraldry = armsFor(recording.setup.sides.map((side) => side.faction));
+    this.styleOf = factionStyles(recording.setup.sides.map((side) => side.faction));
     this.seeAs(null);
   }
 
+  /** Sets the viewpoint, unless a person is playing on this page. */
   seeAs(viewpoint: Viewpoint): void {
     this.player.viewpoint.value = this.ownSide ?? viewpoint;
   }
 
+  /** Sets the camera's mode. To follow with nobody selected, it selects a warrior. */
   setCamera(mode: CameraMode): void {
     if (mode === "follow" && this.player.selected.value === null) this.player.selectNext(1);
     this.camera.value = mode;
+  }
+
+  toggleKeyList(): void {
+    this.showsKeys.value = !this.showsKeys.value;
   }
 
   select(seat: number | null): void {

@@ -1,25 +1,27 @@
-/** A contest's page: one ladder or graded round, with whatever is the visitor's own. */
+/** A contest's page: one ladder or graded round, with the visitor's own results. */
 
 import { always, useFetched } from "../api";
+import { factionStylesByName } from "../faction-styles";
+import { plural } from "../format";
 import type { Board, ContestPage, RoundLink } from "../generated/schemas";
-import { armsFor } from "../heraldry";
 import { runPath } from "../route";
 import { BattleList } from "../tournament/battle-list";
 import { Faults } from "../tournament/tables";
-import { Masthead, Notice } from "../ui/frame";
-import { counted } from "../words";
+import { NoticePage, PageHeader } from "../ui/page";
 import { Leaderboard } from "./leaderboard";
 import { Meetings } from "./meetings";
-import { OwnLog, OwnPlace, Receipts } from "./papers";
+import { OwnLog, OwnPlace } from "./own-results";
+import { RoundHashes } from "./round-hashes";
 
+/** Shows the round `run` or, without one, the latest ladder or else the latest round. */
 export function ContestView({ run }: { run?: string }) {
   const { data: contest, error } = useFetched<ContestPage>("/contest", { mayChange: always });
-  if (!contest) return <Notice error={error} />;
+  if (!contest) return <NoticePage error={error} />;
   const { name, names, rounds, visitor } = contest;
   const shown = run ?? (rounds.find(({ kind }) => kind === "ladder") ?? rounds[0])?.key;
   return (
     <>
-      <Masthead trail={[{ text: name }]}>
+      <PageHeader breadcrumbs={[{ text: name }]}>
         {visitor && (
           <>
             <span class="visitor">{new Map(names).get(visitor)}</span>
@@ -28,8 +30,8 @@ export function ContestView({ run }: { run?: string }) {
             </a>
           </>
         )}
-      </Masthead>
-      <main class="sheet contest">
+      </PageHeader>
+      <main class="content contest">
         {contest.link_is_refused && (
           <p class="card warning" role="alert">
             <span>
@@ -75,19 +77,18 @@ function RoundView({ run, contest: { names, visitor } }: { run: string; contest:
   if (!board) return <p class="faint">{error ?? "Loading…"}</p>;
   const { summary } = board;
   const known = new Map(names);
-  const factions = [...known.keys()]; // So that an entrant has the same arms in every round.
-  const heraldry = armsFor(factions);
-  const arms = (faction: string) => heraldry(factions.indexOf(faction));
+  // Styles go by the whole contest's list, so that an entrant's is the same in every round.
+  const styleOf = factionStylesByName([...known.keys()]);
   const nameOf = (faction: string) => known.get(faction) ?? faction;
-  const props = { board, visitor, arms, nameOf };
+  const props = { board, visitor, styleOf, nameOf };
   const own = board.places.find((place) => place.entrant === visitor && place.score)?.entrant ?? "";
   return (
     <>
-      <p class="byline">
+      <p class="round-info">
         <span class={`status ${summary.status}`}>{summary.status}</span>
         <span class="faint">
           {board.kind === "graded" && "Graded round · "}
-          {counted(summary.done, "battle")} · begun{" "}
+          {plural(summary.done, "battle")} · started{" "}
           {new Date(summary.started).toLocaleDateString([], { dateStyle: "medium" })}
           {board.is_sealed && " · replays are shown when it is over"}
         </span>
@@ -100,23 +101,24 @@ function RoundView({ run, contest: { names, visitor } }: { run: string; contest:
       {summary.done > 0 && (
         <BattleList
           run={summary}
-          arms={arms}
+          styleOf={styleOf}
           nameOf={nameOf}
-          initially={{ faction: own, latest_first: true }}
+          initialFilter={{ faction: own, latest_first: true }}
         />
       )}
-      <Receipts {...props} />
+      <RoundHashes {...props} />
     </>
   );
 }
 
+/** Links that save the battle at this path of the API. */
 export function Downloads({ path }: { path: string }) {
   return (
     <>
-      <a class="action spare" href={`api${path}.html`} download>
+      <a class="action wide-only" href={`api${path}.html`} download>
         Save as a page
       </a>
-      <a class="action spare" href={`api${path}.vbr`} download>
+      <a class="action wide-only" href={`api${path}.vbr`} download>
         Save the replay
       </a>
     </>

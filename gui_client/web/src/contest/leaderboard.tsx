@@ -1,34 +1,41 @@
-/** The entrants in order, with each rating and its interval drawn on one scale. */
+/** The table of entrants by rank, with each rating and its interval drawn on one scale. */
 
+import type { StyleByName } from "../faction-styles";
+import { formatNumber, percent } from "../format";
 import type { Board, Place, Rating, Score } from "../generated/schemas";
-import type { ArmsByName, NameOf } from "../tournament/format";
-import { Named, share } from "../ui/widgets";
-import { count, percent } from "../words";
+import type { NameOf } from "../tournament/battle-list";
+import { shareOfPoints } from "../tournament/scores";
+import { cssPercent, NameTag } from "../ui/widgets";
 
+/** The props of every section of a round's page. */
 export interface BoardProps {
   board: Board;
   visitor: string | null;
-  arms: ArmsByName;
+  styleOf: StyleByName;
   nameOf: NameOf;
 }
 
 type Scale = (elo: number) => number;
 
-export function signed(elo: number): string {
+/** Such as "+120" or "−35". */
+export function formatElo(elo: number): string {
   const whole = Math.round(elo);
   return `${whole > 0 ? "+" : whole < 0 ? "−" : ""}${Math.abs(whole)}`;
 }
 
-export function interval({ low, high }: Rating): string {
-  if (low === null) return high === null ? "–" : `at most ${signed(high)}`;
-  return high === null ? `at least ${signed(low)}` : `${signed(low)} to ${signed(high)}`;
+/** Such as "−20 to +45", or "at least +100" for an interval with one end. */
+export function formatInterval({ low, high }: Rating): string {
+  if (low === null) return high === null ? "–" : `at most ${formatElo(high)}`;
+  return high === null ? `at least ${formatElo(low)}` : `${formatElo(low)} to ${formatElo(high)}`;
 }
 
-export function points({ wins, draws, battles }: Score): string {
-  return percent((wins + draws / 2) / battles, 1);
+export function formatPoints(score: Score): string {
+  return percent(shareOfPoints(score), 1);
 }
 
-/** It spans the ratings with a margin, so that one wide interval does not squash the rest. */
+/**
+ * Maps Elo to a fraction of the width. It spans the ratings, not their intervals, with a margin.
+ */
 function scaleFor(places: Place[]): Scale {
   const elos = places.map(({ rating }) => rating?.elo ?? 0);
   const [low, high] = [Math.min(...elos), Math.max(...elos)];
@@ -55,12 +62,12 @@ export function Leaderboard(props: BoardProps) {
             <th>Entrant</th>
             {kind === "graded" && <td>Points</td>}
             <td>Rating</td>
-            <th class="range spare" />
-            <td>95% interval</td>
-            <td class="spare">Won</td>
-            <td class="spare">Lost</td>
-            <td class="spare">Drawn</td>
-            {hasDepartures && <td class="spare">Left early</td>}
+            <th class="range wide-only" />
+            <td>95% formatInterval</td>
+            <td class="wide-only">Won</td>
+            <td class="wide-only">Lost</td>
+            <td class="wide-only">Drawn</td>
+            {hasDepartures && <td class="wide-only">Left early</td>}
           </tr>
         </thead>
         <tbody>
@@ -69,7 +76,7 @@ export function Leaderboard(props: BoardProps) {
               key={place.entrant}
               {...props}
               {...{ place, scale, hasDepartures }}
-              opensGroup={
+              startsGroup={
                 !!place.rating?.group && place.rating.group !== places[index - 1]?.rating?.group
               }
             />
@@ -89,36 +96,47 @@ interface RowProps extends BoardProps {
   place: Place;
   scale: Scale;
   hasDepartures: boolean;
-  opensGroup: boolean;
+  startsGroup: boolean;
 }
 
-function Row({ board, visitor, arms, nameOf, place, scale, hasDepartures, opensGroup }: RowProps) {
+function Row({
+  board,
+  visitor,
+  styleOf,
+  nameOf,
+  place,
+  scale,
+  hasDepartures,
+  startsGroup,
+}: RowProps) {
   const { entrant, rank, rating, score } = place;
   const medal = rating?.group === 0 && rank && rank <= 3 ? `medal-${rank}` : "";
   return (
-    <tr class={`${entrant === visitor ? "own" : ""} ${opensGroup ? "apart" : ""}`}>
+    <tr class={`${entrant === visitor ? "own" : ""} ${startsGroup ? "group-start" : ""}`}>
       <td class="rank">
         <span class={medal}>{rank ?? "–"}</span>
       </td>
       <th title={nameOf(entrant)}>
-        <Named arms={arms(entrant)} name={nameOf(entrant)} />
+        <NameTag style={styleOf(entrant)} name={nameOf(entrant)} />
       </th>
       {rating && score ? (
         <>
           {board.kind === "graded" && (
             <td>
-              <b>{points(score)}</b>
+              <b>{formatPoints(score)}</b>
             </td>
           )}
-          <td>{board.kind === "graded" ? signed(rating.elo) : <b>{signed(rating.elo)}</b>}</td>
-          <td class="range spare">
-            <Range rating={rating} scale={scale} colour={arms(entrant).colour} />
+          <td>
+            {board.kind === "graded" ? formatElo(rating.elo) : <b>{formatElo(rating.elo)}</b>}
           </td>
-          <td class="faint">{interval(rating)}</td>
-          <td class="spare">{count(score.wins)}</td>
-          <td class="spare">{count(score.losses)}</td>
-          <td class="spare">{count(score.draws)}</td>
-          {hasDepartures && <td class="spare faint">{place.departures || ""}</td>}
+          <td class="range wide-only">
+            <IntervalBar rating={rating} scale={scale} colour={styleOf(entrant).colour} />
+          </td>
+          <td class="faint">{formatInterval(rating)}</td>
+          <td class="wide-only">{formatNumber(score.wins)}</td>
+          <td class="wide-only">{formatNumber(score.losses)}</td>
+          <td class="wide-only">{formatNumber(score.draws)}</td>
+          {hasDepartures && <td class="wide-only faint">{place.departures || ""}</td>}
         </>
       ) : (
         <td
@@ -132,23 +150,23 @@ function Row({ board, visitor, arms, nameOf, place, scale, hasDepartures, opensG
   );
 }
 
-/** An interval with one end runs off the other edge. */
-function Range({ rating, scale, colour }: { rating: Rating; scale: Scale; colour: string }) {
+/** A rating as a dot on its interval. An interval with one end runs off the other edge. */
+function IntervalBar({ rating, scale, colour }: { rating: Rating; scale: Scale; colour: string }) {
   const { elo, low, high } = rating;
   const [left, right] = [low === null ? 0 : scale(low), high === null ? 1 : scale(high)];
   return (
     <span
-      class="span"
+      class="interval-bar"
       style={{ color: colour }}
       role="img"
-      aria-label={interval(rating)}
-      title={interval(rating)}
+      aria-label={formatInterval(rating)}
+      title={formatInterval(rating)}
     >
-      <i class="zero" style={{ left: share(scale(0)) }} />
+      <i class="zero" style={{ left: cssPercent(scale(0)) }} />
       {(low ?? high) !== null && (
-        <i class="band" style={{ left: share(left), right: share(1 - right) }} />
+        <i class="band" style={{ left: cssPercent(left), right: cssPercent(1 - right) }} />
       )}
-      <i class="dot" style={{ left: share(scale(elo)) }} />
+      <i class="dot" style={{ left: cssPercent(scale(elo)) }} />
     </span>
   );
 }

@@ -1,10 +1,10 @@
-/** Everyone against everyone, small enough for a whole class to fit. */
+/** The table of every entrant against every other, compact enough for a whole class. */
 
-import { leadColour } from "../tournament/format";
-import { Named } from "../ui/widgets";
+import { leadColour } from "../tournament/scores";
+import { NameTag } from "../ui/widgets";
 import type { BoardProps } from "./leaderboard";
 
-export function Meetings({ board: { places, meetings }, visitor, arms, nameOf }: BoardProps) {
+export function Meetings({ board: { places, meetings }, visitor, styleOf, nameOf }: BoardProps) {
   if (meetings.length < 3) return null;
   const entrants = places.slice(0, meetings.length).map((place) => place.entrant);
   const cell = (row: number, opponent: string, column: number) => {
@@ -41,7 +41,7 @@ export function Meetings({ board: { places, meetings }, visitor, arms, nameOf }:
             <tr key={entrant} class={entrant === visitor ? "own" : ""}>
               <th>
                 <span class="faint">{row + 1}</span>
-                <Named arms={arms(entrant)} name={nameOf(entrant)} />
+                <NameTag style={styleOf(entrant)} name={nameOf(entrant)} />
               </th>
               {entrants.map((opponent, column) => cell(row, opponent, column))}
             </tr>

@@ -701,6 +701,9 @@ export interface Assignment {
    */
   ended: number | null;
 }
+/**
+ * A run's identity and progress, as the list of runs shows them.
+ */
 export interface RunSummary {
   key: string;
   name: string;
@@ -712,6 +715,9 @@ export interface RunSummary {
   done: number;
   rounds: number;
 }
+/**
+ * Everything on a run's page, except its list of battles.
+ */
 export interface RunPage {
   summary: RunSummary;
   description: string;
@@ -723,6 +729,9 @@ export interface RunPage {
   curves: Curve[];
   faults: Fault[];
 }
+/**
+ * One faction's results against all of its opponents.
+ */
 export interface Standing {
   faction: string;
   score: Score;
@@ -740,6 +749,9 @@ export interface Score {
   high: number | null;
   method: ("wilson" | "t") | null;
 }
+/**
+ * One faction's totals in a run whose battles are rounds of matches.
+ */
 export interface MatchRecord {
   faction: string;
   score: number;
@@ -748,11 +760,17 @@ export interface MatchRecord {
   matches_lost: number;
   matches_drawn: number;
 }
+/**
+ * One faction's results against one opponent.
+ */
 export interface Meeting {
   faction: string;
   score: Score;
   opponent: string;
 }
+/**
+ * One faction's learning curve.
+ */
 export interface Curve {
   faction: string;
   points: [number, Score][];
@@ -769,10 +787,16 @@ export interface Fault {
   tick: number;
   message: string;
 }
+/**
+ * One page of a run's battles, and whether more follow.
+ */
 export interface BattlePage {
   battles: BattleRow[];
   more: boolean;
 }
+/**
+ * One battle's result, as a row of the list of battles.
+ */
 export interface BattleRow {
   series: number;
   number: number;
@@ -784,6 +808,9 @@ export interface BattleRow {
   has_replay: boolean;
   scores: number[];
 }
+/**
+ * The runs whose engines are reporting to the broker now.
+ */
 export interface LiveRuns {
   broker_is_up: boolean;
   runs: Status[];
@@ -812,13 +839,16 @@ export interface Flight {
   tick: number;
 }
 /**
- * How a page stands with the engine. It comes on the page's WebSocket at every pulse.
+ * The state of a page's connection to the engine, sent on its WebSocket at every pulse.
  */
 export interface LinkStatus {
   type: "link";
   broker_is_up: boolean;
   trusted: boolean;
 }
+/**
+ * A snapshot of a running battle, as it is sent to one page.
+ */
 export interface SideSnapshot {
   run: string;
   seq: number;
@@ -858,6 +888,9 @@ export interface Option {
   cells: [number, number][];
   anywhere: boolean;
 }
+/**
+ * A contest's name, entrants and rounds, and who is looking at them.
+ */
 export interface ContestPage {
   name: string;
   names: [string, string][];
@@ -865,11 +898,17 @@ export interface ContestPage {
   link_is_refused: boolean;
   rounds: RoundLink[];
 }
+/**
+ * A ladder or graded round, as a tab of the contest's page.
+ */
 export interface RoundLink {
   key: string;
   name: string;
   kind: "ladder" | "graded";
 }
+/**
+ * The leaderboard of one ladder or graded round, as one visitor sees it.
+ */
 export interface Board {
   summary: RunSummary;
   kind: "ladder" | "graded";
@@ -882,7 +921,7 @@ export interface Board {
   faults: Fault[];
 }
 /**
- * One row of a leaderboard. Whoever has fought no battle has no rank, rating or score.
+ * One row of a leaderboard. An entrant with no battles has no rank, rating or score.
  */
 export interface Place {
   entrant: string;
@@ -912,6 +951,9 @@ export interface Submission {
   image: string | null;
   skipped: boolean;
 }
+/**
+ * The end of what the visitor's mind printed, or None if no log was kept.
+ */
 export interface Log {
   text: string | null;
 }

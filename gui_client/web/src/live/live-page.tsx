@@ -1,9 +1,9 @@
-/** A running tournament's battle, in the same player as a recorded one. */
+/** The page of a running tournament, which shows its battles in the usual battle view. */
 
 import { useEffect, useMemo } from "preact/hooks";
 import { BattleView } from "../battle/battle-view";
 import { route, runPath } from "../route";
-import { Masthead } from "../ui/frame";
+import { PageHeader } from "../ui/page";
 import { EngineBar } from "./engine-bar";
 import { Feed } from "./feed";
 import { OrderBar } from "./order-bar";
@@ -15,7 +15,7 @@ export function LivePage({ run }: { run: string }) {
   const [session, status] = [feed.shown.value, feed.status.value];
   const problem = problemOf(feed);
   const kind = status?.phase === "exhibition" ? "Exhibition battle" : "Battle";
-  const trail = [
+  const breadcrumbs = [
     { text: "Runs", href: "#/" },
     { text: status?.name ?? `Run ${run}`, href: `#${runPath(run)}` },
     ...(session ? [{ text: `${kind} ${session.origin.series}:${session.origin.number}` }] : []),
@@ -28,7 +28,7 @@ export function LivePage({ run }: { run: string }) {
             {problem}
           </p>
         )}
-        <Masthead trail={trail} />
+        <PageHeader breadcrumbs={breadcrumbs} />
         <EngineBar feed={feed} run={run} />
       </div>
       {session ? (
@@ -44,18 +44,18 @@ export function LivePage({ run }: { run: string }) {
   );
 }
 
-function problemOf({ line, link, status }: Feed): string | null {
+function problemOf({ socket, connection, status }: Feed): string | null {
   if (status.value?.phase === "over") return null;
-  if (line.isLost.value) return "The connection to the viewer is lost. Trying again…";
-  if (link.value?.broker_is_up === false)
+  if (socket.isDisconnected.value) return "The connection to the viewer is lost. Trying again…";
+  if (connection.value?.broker_is_up === false)
     return "The viewer cannot reach the broker. Trying again…";
-  if (line.isEngineSilent.value)
-    return "No word from the engine: the run has ended, or is cut off.";
-  return line.damage.value && `This battle cannot be shown: ${line.damage.value}.`;
+  if (socket.isEngineSilent.value)
+    return "The engine is not responding: the run has ended, or lost its connection.";
+  return socket.readError.value && `This battle cannot be shown: ${socket.readError.value}.`;
 }
 
-function waitingFor({ line, link, status }: Feed): string {
-  if (status.value?.phase === "over" || line.isEngineSilent.value) return "No battle is running.";
-  if (link.value?.trusted === false) return "Waiting for a battle to end…";
+function waitingFor({ socket, connection, status }: Feed): string {
+  if (status.value?.phase === "over" || socket.isEngineSilent.value) return "No battle is running.";
+  if (connection.value?.trusted === false) return "Waiting for a battle to end…";
   return "Waiting for a battle…";
 }

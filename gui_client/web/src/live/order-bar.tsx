@@ -1,78 +1,84 @@
-/** Where a person decides: a button for each verb, then a click on its target or cell. */
+/** The bar in which a person gives orders: a button for each verb, then a target or cell. */
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Session } from "../battle/session";
+import { percent, plural } from "../format";
 import type { GivenOrder, Option, Prompt, Warrior } from "../generated/schemas";
+import { cellName } from "../replay/event-formatter";
 import { cellKey } from "../replay/hex";
-import { cellName } from "../replay/narrator";
-import { Choice, Named } from "../ui/widgets";
-import { counted, percent } from "../words";
+import { NameTag, Select } from "../ui/widgets";
 import type { Feed } from "./feed";
 
-const MOST_TARGET_BUTTONS = 4;
+const MAX_TARGET_BUTTONS = 4;
 /** A wait ends early when something happens to the warrior, or comes into view. */
-const LONG_WAIT = 20;
-/** In ticks. A commander is also asked whenever there is news. */
-const REVIEWS = [10, 30, 100];
+const LONG_WAIT_TICKS = 20;
+/** The choices of how many ticks a commander waits. An alert always ends the wait. */
+const WAITS = [
+  ...[10, 30, 100].map((ticks) => [ticks, `Ask in ${ticks} ticks`] as const),
+  [0, "Ask on an alert"] as const,
+];
 
 function order(verb: string, more: Partial<GivenOrder> = {}): GivenOrder {
   return { verb, target: null, cells: [], ticks: 1, to: null, ...more };
 }
 
-function describe(session: Session, { verb, target, cells, to }: GivenOrder): string {
-  const narrator = session.narrator.value;
-  const aim = typeof target === "number" ? narrator.name(target) : target;
-  const parts = [to !== null && `${narrator.name(to)}:`, verb, aim, ...cells.map(cellName)];
+function orderText(session: Session, { verb, target, cells, to }: GivenOrder): string {
+  const formatter = session.formatter.value;
+  const aim = typeof target === "number" ? formatter.name(target) : target;
+  const parts = [to !== null && `${formatter.name(to)}:`, verb, aim, ...cells.map(cellName)];
   return parts.filter(Boolean).join(" ");
 }
 
 function costOf(profile: Warrior | undefined, verb: string): string {
   if (verb === "rest" && profile)
-    return `${counted(profile.rest.ap, "tick")} · +${profile.rest.recover} EP`;
+    return `${plural(profile.rest.ap, "tick")} · +${profile.rest.recover} EP`;
   const action = profile?.actions[verb];
   if (!action) return "";
   const recovery = action.recovery ? ` + ${action.recovery}` : "";
-  const cost = `${counted(action.ap, "tick")}${recovery} · ${action.ep} EP`;
+  const cost = `${plural(action.ap, "tick")}${recovery} · ${action.ep} EP`;
   if (action.kind !== "offensive") return cost;
   return `${cost} · ${percent(action.hit)} for ${action.damage.hp}`;
 }
 
+/** The controls for the open prompt, which is for a warrior or for a unit's commander. */
 export function OrderBar({ feed, session }: { feed: Feed; session: Session }) {
   const prompt = session === feed.newest.value ? feed.prompt.value : null;
   const [goals] = useState(() => new Map<number, GivenOrder>());
-  const [review, setReview] = useState(30);
+  const [wait, setWait] = useState(30);
   if (!prompt) {
     const isOver = session.player.moment.value.state.end !== null;
     return (
-      <div class="order-bar faint">{isOver ? "The battle is over." : "Your orders stand…"}</div>
+      <div class="order-bar faint">
+        {isOver ? "The battle is over." : "Waiting for your next decision…"}
+      </div>
     );
   }
   const answer = (orders: GivenOrder[]) => feed.answer(prompt, orders);
   const shared = { session, prompt, answer };
   return (
-    <section class="order-bar asking" aria-label="Your orders" key={prompt.id}>
-      <Named
-        arms={session.heraldry(prompt.side)}
-        name={session.narrator.value.name(prompt.actor)}
+    <section class="order-bar prompting" aria-label="Your orders" key={prompt.id}>
+      <NameTag
+        style={session.styleOf(prompt.side)}
+        name={session.formatter.value.name(prompt.actor)}
       />
       {prompt.actor < session.recording.setup.seats.length ? (
         <WarriorOrders {...shared} goals={goals} />
       ) : (
-        <UnitOrders {...shared} review={review} setReview={setReview} />
+        <UnitOrders {...shared} wait={wait} setWait={setWait} />
       )}
     </section>
   );
 }
 
-interface Asking {
+interface PromptProps {
   session: Session;
   prompt: Prompt;
   answer: (orders: GivenOrder[]) => void;
 }
 
-/** `go` takes one step, so each warrior's last goal is kept for the next. */
-function WarriorOrders(props: Asking & { goals: Map<number, GivenOrder> }) {
+/** A warrior's verbs. `go` takes one step, so its last goal is offered again. */
+function WarriorOrders(props: PromptProps & { goals: Map<number, GivenOrder> }) {
   const { session, prompt, answer, goals } = props;
   useLayoutEffect(() => session.select(prompt.actor), [session, prompt]);
   const give = (given: GivenOrder) => {
@@ -80,38 +86,40 @@ function WarriorOrders(props: Asking & { goals: Map<number, GivenOrder> }) {
     answer([given]);
   };
   const goal = goals.get(prompt.actor);
-  const here = session.recording.latest.fighters[prompt.actor]?.cell;
-  const isBound = here && goal?.cells.some((cell) => cellKey(cell) !== cellKey(here));
+  const here = session.recording.latest.warriors[prompt.actor]?.cell;
+  const isEnRoute = here && goal?.cells.some((cell) => cellKey(cell) !== cellKey(here));
   return (
     <Verbs session={session} prompt={prompt} give={give}>
       {here && (
-        <button type="button" onClick={() => give(order("wait", { ticks: LONG_WAIT }))}>
-          keep watch <small>up to {LONG_WAIT} ticks</small>
+        <button type="button" onClick={() => give(order("wait", { ticks: LONG_WAIT_TICKS }))}>
+          keep watch <small>up to {LONG_WAIT_TICKS} ticks</small>
         </button>
       )}
-      {goal && isBound && (
+      {goal && isEnRoute && (
         <button type="button" class="primary" onClick={() => give(goal)}>
-          {describe(session, goal)}
+          {orderText(session, goal)}
         </button>
       )}
     </Verbs>
   );
 }
 
-function UnitOrders(props: Asking & { review: number; setReview: (ticks: number) => void }) {
-  const { session, prompt, answer, review, setReview } = props;
+/** A commander's verbs. Orders are queued, and then sent together. */
+function UnitOrders(props: PromptProps & { wait: number; setWait: (ticks: number) => void }) {
+  const { session, prompt, answer, wait, setWait } = props;
   const [orders, setOrders] = useState<GivenOrder[]>([]);
   const [to, setTo] = useState<number | null>(null);
-  const narrator = session.narrator.value;
+  const formatter = session.formatter.value;
+  const units = prompt.units.map((unit) => [unit, formatter.name(unit)] as const);
   const add = (given: GivenOrder) => setOrders([...orders, given]);
   return (
     <>
       <span class="faint">{prompt.alerts.join(", ").replaceAll("_", " ")}</span>
       {prompt.units.length > 0 && (
-        <Choice<number | null>
+        <Select<number | null>
           label="Whom to order"
           value={to}
-          options={[[null, "Everyone"], ...prompt.units.map((u) => [u, narrator.name(u)] as const)]}
+          options={[[null, "Everyone"], ...units]}
           onChange={setTo}
         />
       )}
@@ -122,7 +130,7 @@ function UnitOrders(props: Asking & { review: number; setReview: (ticks: number)
           </button>
         ))}
       </Verbs>
-      <span class="sending">
+      <span class="send-controls">
         {orders.map((given) => (
           <button
             key={given}
@@ -131,28 +139,23 @@ function UnitOrders(props: Asking & { review: number; setReview: (ticks: number)
             title="Take this order back"
             onClick={() => setOrders(orders.filter((other) => other !== given))}
           >
-            {describe(session, given)} ×
+            {orderText(session, given)} ×
           </button>
         ))}
-        <Choice
-          label="When to ask again"
-          value={review}
-          options={[...REVIEWS.map((t) => [t, `Ask in ${t} ticks`] as const), [0, "Ask on news"]]}
-          onChange={setReview}
-        />
+        <Select label="When to ask again" value={wait} options={WAITS} onChange={setWait} />
         <button
           type="button"
           class="primary"
-          onClick={() => answer([...orders, order("wait", { ticks: review })])}
+          onClick={() => answer([...orders, order("wait", { ticks: wait })])}
         >
-          {orders.length > 0 ? "Send orders" : "Carry on"}
+          {orders.length > 0 ? "Send orders" : "Continue"}
         </button>
       </span>
     </>
   );
 }
 
-interface VerbsProps extends Omit<Asking, "answer"> {
+interface VerbsProps extends Omit<PromptProps, "answer"> {
   give: (order: GivenOrder) => void;
   /** Further buttons, shown until a verb is chosen. */
   children: ComponentChildren;
@@ -168,17 +171,17 @@ function Verbs({ session, prompt, give, children }: VerbsProps) {
     if (!aiming) return;
     const { verb, targets, cells, anywhere } = aiming;
     const legal = new Set(cells.map(cellKey));
-    session.offer.value = {
+    session.targeting.value = {
       seats: targets,
       cells,
-      take: ({ seat, cell }) => {
+      onPick: ({ seat, cell }) => {
         if (seat !== null && targets.includes(seat)) finish(verb, { target: seat });
         else if (cell && (anywhere || legal.has(cellKey(cell))))
           finish(verb, { cells: [[...cell]] });
       },
     };
     return () => {
-      session.offer.value = null;
+      session.targeting.value = null;
     };
   });
   if (aiming) {
@@ -192,7 +195,7 @@ function Verbs({ session, prompt, give, children }: VerbsProps) {
     if (isPlain) finish(verb, { target: targets[0] ?? null });
     else setAiming(option);
   };
-  const profile = session.recording.latest.fighters[prompt.actor]?.profile;
+  const profile = session.recording.latest.warriors[prompt.actor]?.profile;
   return (
     <>
       {prompt.options.map((option) => (
@@ -224,10 +227,10 @@ function Aiming({ session, option, finish, back }: AimingProps) {
       <span>
         <b>{verb}</b>: click {aims.filter(Boolean).join(" or ")}
       </span>
-      {targets.length <= MOST_TARGET_BUTTONS &&
+      {targets.length <= MAX_TARGET_BUTTONS &&
         targets.map((target) => (
           <button key={target} type="button" onClick={() => finish(verb, { target })}>
-            {session.narrator.value.name(target)}
+            {session.formatter.value.name(target)}
           </button>
         ))}
       {bare && (

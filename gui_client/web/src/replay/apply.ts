@@ -1,15 +1,23 @@
-/** What each kind of event does to the state. */
+/** The effect of each kind of event on the state of a battle. */
 
 import { codes } from "../generated/events";
 import type { Setup } from "../generated/schemas";
-import { type BattleEvent, cellOf, DamagedReplay, type EventOf, hasSide, recipient } from "./event";
-import type { BattleState, Fighter } from "./state";
+import {
+  type BattleEvent,
+  cellOf,
+  DamagedReplayError,
+  type EventOf,
+  hasSide,
+  recipient,
+} from "./event";
+import type { BattleState, WarriorState } from "./state";
 
+/** Updates `state` in place. Throws DamagedReplayError if the event's warrior is unknown. */
 export function apply(setup: Setup, state: BattleState, event: BattleEvent): void {
   const side = "side" in event ? state.sides[event.side] : undefined;
   switch (event.kind) {
     case "enter":
-      state.fighters[event.actor] = enter(setup, event);
+      state.warriors[event.actor] = enter(setup, event);
       break;
     case "terrain":
       state.terrain = [...state.terrain, event];
@@ -22,7 +30,7 @@ export function apply(setup: Setup, state: BattleState, event: BattleEvent): voi
     case "waypoint":
       break;
     case "boost": {
-      const target = state.fighters[event.target];
+      const target = state.warriors[event.target];
       if (target) target.boostedUntil = event.until;
       break;
     }
@@ -42,77 +50,78 @@ export function apply(setup: Setup, state: BattleState, event: BattleEvent): voi
       state.end = event;
       break;
     default: {
-      const fighter = state.fighters[event.actor];
-      if (fighter) applyToFighter(state, fighter, event);
+      const warrior = state.warriors[event.actor];
+      if (warrior) applyToFighter(state, warrior, event);
       else if (event.actor !== codes.NOBODY) {
-        throw new DamagedReplay(`event ${event.index} is about a warrior who never entered`);
+        throw new DamagedReplayError(`event ${event.index} is about a warrior who never entered`);
       }
     }
   }
 }
 
-function applyToFighter(state: BattleState, fighter: Fighter, event: BattleEvent): void {
-  const target = state.fighters[event.target];
+function applyToFighter(state: BattleState, warrior: WarriorState, event: BattleEvent): void {
+  const target = state.warriors[event.target];
   switch (event.kind) {
     case "declare": {
-      const aim = cellOf(event) ?? (target === fighter ? null : target?.cell);
-      if (aim && fighter.cell) fighter.facing = { from: fighter.cell, to: aim };
-      if (!event.forced) fighter.decision = event;
-      fighter.doing = event;
+      const aim = cellOf(event) ?? (target === warrior ? null : target?.cell);
+      if (aim && warrior.cell) warrior.facing = { from: warrior.cell, to: aim };
+      if (!event.forced) warrior.decision = event;
+      warrior.action = event;
       break;
     }
     case "odds":
-      fighter.odds = event;
+      warrior.odds = event;
       break;
     case "attack":
-      fighter.dealt = { attack: event, odds: fighter.odds };
-      fighter.odds = null;
-      if (target) target.taken = fighter.dealt;
-      tally(state, fighter, event);
+      warrior.attackMade = { attack: event, odds: warrior.odds };
+      warrior.odds = null;
+      if (target) target.attackTaken = warrior.attackMade;
+      countAttack(state, warrior, event);
       break;
     case "complete":
-      fighter.doing = fighter.stun = fighter.recovery = null;
-      fighter.ep = event.ep;
-      fighter.states = event.states;
+      warrior.action = warrior.stun = warrior.recovery = null;
+      warrior.ep = event.ep;
+      warrior.states = event.states;
       break;
     case "arrive":
-      fighter.cell = cellOf(event);
+      warrior.cell = cellOf(event);
       break;
     case "heal":
       if (target) {
         target.hp = event.hp;
-        target.healed = { tick: event.tick, amount: event.amount };
+        target.lastHeal = { tick: event.tick, amount: event.amount };
       }
       break;
     case "damage":
-      fighter.hurt = { tick: event.tick, amount: fighter.hp - event.hp };
-      fighter.hp = event.hp;
-      fighter.ep = event.ep;
+      warrior.lastDamage = { tick: event.tick, amount: warrior.hp - event.hp };
+      warrior.hp = event.hp;
+      warrior.ep = event.ep;
       break;
     case "cancel":
-      fighter.doing = null;
-      fighter.ep = event.ep;
+      warrior.action = null;
+      warrior.ep = event.ep;
       break;
     case "stun":
-      fighter.doing = fighter.recovery = null;
-      fighter.stun = event;
+      warrior.action = warrior.recovery = null;
+      warrior.stun = event;
       break;
     case "recover":
-      fighter.recovery = event;
+      warrior.recovery = event;
       break;
     case "death":
-      fighter.doing = fighter.stun = fighter.recovery = null;
-      fighter.death = event;
+      warrior.action = warrior.stun = warrior.recovery = null;
+      warrior.death = event;
       break;
     case "sight":
-      changeSight(state, fighter, event);
+      changeSight(state, warrior, event);
       break;
   }
 }
 
-function enter(setup: Setup, event: EventOf<"enter">): Fighter {
+function enter(setup: Setup, event: EventOf<"enter">): WarriorState {
   const [seat, profile] = [setup.seats[event.actor], setup.profiles[event.profile]];
-  if (!seat || !profile) throw new DamagedReplay(`event ${event.index} names an unknown warrior`);
+  if (!seat || !profile)
+    throw new DamagedReplayError(`event ${event.index} names an unknown warrior`);
   return {
     seat: event.actor,
     side: seat.side,
@@ -122,23 +131,23 @@ function enter(setup: Setup, event: EventOf<"enter">): Fighter {
     states: event.states,
     cell: cellOf(event),
     facing: null,
-    doing: null,
+    action: null,
     decision: null,
     stun: null,
     recovery: null,
     boostedUntil: -1,
     death: null,
     odds: null,
-    dealt: null,
-    taken: null,
-    hurt: null,
-    healed: null,
+    attackMade: null,
+    attackTaken: null,
+    lastDamage: null,
+    lastHeal: null,
     seenBy: event.seen_by,
     lastSeen: {},
   };
 }
 
-function tally(state: BattleState, attacker: Fighter, attack: EventOf<"attack">): void {
+function countAttack(state: BattleState, attacker: WarriorState, attack: EventOf<"attack">): void {
   const side = state.sides[attacker.side];
   if (!side || attack.chance < 0 || attack.outcome === codes.OUT_OF_REACH) return;
   side.attacks += 1;
@@ -146,11 +155,11 @@ function tally(state: BattleState, attacker: Fighter, attack: EventOf<"attack">)
   side.expectedHits += Math.min(1, attack.chance / codes.WHOLE);
 }
 
-function changeSight(state: BattleState, fighter: Fighter, event: EventOf<"sight">): void {
-  const lostBy = fighter.seenBy & ~event.seen_by;
-  const sighting = { tick: event.tick, cell: cellOf(event) ?? fighter.cell, hp: fighter.hp };
+function changeSight(state: BattleState, warrior: WarriorState, event: EventOf<"sight">): void {
+  const lostBy = warrior.seenBy & ~event.seen_by;
+  const sighting = { tick: event.tick, cell: cellOf(event) ?? warrior.cell, hp: warrior.hp };
   for (const side of state.sides.keys()) {
-    if (hasSide(lostBy, side)) fighter.lastSeen = { ...fighter.lastSeen, [side]: sighting };
+    if (hasSide(lostBy, side)) warrior.lastSeen = { ...warrior.lastSeen, [side]: sighting };
   }
-  fighter.seenBy = event.seen_by;
+  warrior.seenBy = event.seen_by;
 }

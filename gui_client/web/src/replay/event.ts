@@ -1,24 +1,38 @@
-/** Events as objects. What each column means comes from the table that the engine uses. */
+/** Events as typed objects, and the table that stores them as integers. */
 
 import { COLUMNS, codes, KINDS } from "../generated/events";
+import { clamp } from "../numbers";
 import type { Cell } from "./hex";
 
 type Columns = Record<Exclude<(typeof COLUMNS)[number], "kind">, number>;
-type Named<Entry> = Entry extends { name: infer Name; values: readonly (infer Value)[] }
+type EventFor<Entry> = Entry extends { name: infer Name; values: readonly (infer Value)[] }
   ? Columns & { index: number; kind: Name } & Record<Value & string, number>
   : never;
 
-export type BattleEvent = Named<(typeof KINDS)[number]>;
+/** An event of any kind. Its fields come from the engine's own table, in generated/events.ts. */
+export type BattleEvent = EventFor<(typeof KINDS)[number]>;
 export type Kind = BattleEvent["kind"];
 export type EventOf<K extends Kind> = Extract<BattleEvent, { kind: K }>;
 
 /** A side's number, or null for the view that sees everything. */
 export type Viewpoint = number | null;
 
-export class DamagedReplay extends Error {}
+/** The error for a replay or stream whose events make no sense. */
+export class DamagedReplayError extends Error {}
 
+/** An event's cell, or null if it has none. */
 export function cellOf(event: { column: number; row: number }): Cell | null {
   return event.column === codes.NOWHERE ? null : [event.column, event.row];
+}
+
+/** The cell that a `go` is heading for, or null for any other action. */
+export function goalOf(action: EventOf<"declare">): Cell | null {
+  return cellOf({ column: action.goal_column, row: action.goal_row });
+}
+
+/** The fraction of an action that is done by this time, from 0 to 1. */
+export function progressOf({ since, due }: EventOf<"declare">, time: number): number {
+  return clamp((time - since) / (due - since));
 }
 
 /** The actor that an order is for. */
@@ -26,45 +40,52 @@ export function recipient(order: EventOf<"order">): number {
   return order.to === codes.NOBODY ? order.actor : order.to;
 }
 
+/** Whether a bit mask of sides includes this one. */
 export function hasSide(bits: number, side: number): boolean {
   return ((bits >> side) & 1) === 1;
 }
 
+/** Whether the viewpoint is among the sides in the bit mask `seenBy`, or sees everything. */
 export function perceives(viewpoint: Viewpoint, seenBy: number): boolean {
   return viewpoint === null || hasSide(seenBy, viewpoint);
 }
 
-const TICK = COLUMNS.indexOf("tick");
-const KIND = COLUMNS.indexOf("kind");
+/** The index of each column that every kind of event has. */
+export const COLUMN = Object.fromEntries(COLUMNS.map((name, index) => [name, index])) as Record<
+  (typeof COLUMNS)[number],
+  number
+>;
 
-/** A growing table of events, kept as integers because there may be millions. */
+/** A growing table of events, stored as integers because there may be millions. */
 export class EventTable {
   length = 0;
-  private cells = new Int32Array(1024 * codes.EVENT_WIDTH);
+  private integers = new Int32Array(1024 * codes.EVENT_WIDTH);
 
+  /** Appends one event's integers, and returns the event. */
   push(row: readonly number[]): BattleEvent {
     const start = this.length * codes.EVENT_WIDTH;
-    if (start === this.cells.length) {
+    if (start === this.integers.length) {
       const larger = new Int32Array(start * 2);
-      larger.set(this.cells);
-      this.cells = larger;
+      larger.set(this.integers);
+      this.integers = larger;
     }
-    this.cells.set(row, start);
+    this.integers.set(row, start);
     return this.at(this.length++);
   }
 
+  /** Decodes an event. Throws DamagedReplayError if its kind is unknown. */
   at(index: number): BattleEvent {
-    let cell = index * codes.EVENT_WIDTH;
-    const kind = KINDS[this.read(index, KIND)];
-    if (!kind) throw new DamagedReplay(`event ${index} is of an unknown kind`);
+    let offset = index * codes.EVENT_WIDTH;
+    const kind = KINDS[this.read(index, COLUMN.kind)];
+    if (!kind) throw new DamagedReplayError(`event ${index} is of an unknown kind`);
     const event: Record<string, unknown> = { index };
-    for (const name of COLUMNS) event[name] = this.cells[cell++];
-    for (const name of kind.values) event[name] = this.cells[cell++];
+    for (const name of COLUMNS) event[name] = this.integers[offset++];
+    for (const name of kind.values) event[name] = this.integers[offset++];
     event.kind = kind.name;
     return event as BattleEvent;
   }
 
-  /** The cells of an order, which the events after it hold. */
+  /** The cells of an order's route, which the `waypoint` events after it hold. */
   waypoints({ index, waypoints }: EventOf<"order">): Cell[] {
     const count = Math.min(waypoints, this.length - index - 1);
     const cells = Array.from({ length: count }, (_, step) => cellOf(this.at(index + 1 + step)));
@@ -73,10 +94,10 @@ export class EventTable {
 
   /** One integer of an event, without the cost of making its object. */
   read(index: number, column: number): number {
-    return this.cells[index * codes.EVENT_WIDTH + column] ?? 0;
+    return this.integers[index * codes.EVENT_WIDTH + column] ?? 0;
   }
 
   tick(index: number): number {
-    return this.read(index, TICK);
+    return this.read(index, COLUMN.tick);
   }
 }

@@ -1,3 +1,5 @@
+/** Tests of the hex grid's geometry. */
+
 import { expect, test } from "vitest";
 import type { HexMap } from "../generated/schemas";
 import { Grid } from "./hex";

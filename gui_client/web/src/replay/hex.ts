@@ -1,4 +1,4 @@
-/** Where the cells of a map lie. A cell's corners are one unit from its centre. */
+/** The geometry of a hex map. A cell's corners are one unit from its centre. */
 
 import type { HexMap } from "../generated/schemas";
 
@@ -7,17 +7,20 @@ export type Point = readonly [x: number, z: number];
 
 const WIDTH = Math.sqrt(3);
 
+/** A cell as a string, for use in a Map or Set. */
 export function cellKey([column, row]: Cell): string {
   return `${column},${row}`;
 }
 
+/** A map's cells, with conversions between cells and points on the ground plane. */
 export class Grid {
   readonly pointyTops: boolean;
-  private readonly pushedOn: number;
+  /** 1 if the odd rows or columns are shifted by half a cell, and 0 if the even ones are. */
+  private readonly shiftedParity: number;
 
   constructor(readonly map: HexMap) {
     this.pointyTops = map.stagger.endsWith("r");
-    this.pushedOn = map.stagger.startsWith("odd") ? 1 : 0;
+    this.shiftedParity = map.stagger.startsWith("odd") ? 1 : 0;
   }
 
   *cells(): Generator<Cell> {
@@ -37,24 +40,25 @@ export class Grid {
 
   centre([column, row]: Cell): Point {
     return this.pointyTops
-      ? [WIDTH * (column + this.push(row)), 1.5 * row]
-      : [1.5 * column, WIDTH * (row + this.push(column))];
+      ? [WIDTH * (column + this.shiftOf(row)), 1.5 * row]
+      : [1.5 * column, WIDTH * (row + this.shiftOf(column))];
   }
 
-  /** The cell that holds a point, on the map or not. */
+  /** The cell that contains a point, which may be off the map. */
   cellAt([x, z]: Point): Cell {
     const [along, across] = this.pointyTops ? [x, z] : [z, x];
     const nearestIn = (line: number) => {
-      const place = Math.round(along / WIDTH - this.push(line));
-      const gap = Math.hypot(WIDTH * (place + this.push(line)) - along, 1.5 * line - across);
-      return { line, place, gap };
+      const position = Math.round(along / WIDTH - this.shiftOf(line));
+      const gap = Math.hypot(WIDTH * (position + this.shiftOf(line)) - along, 1.5 * line - across);
+      return { line, position, gap };
     };
     const first = nearestIn(Math.floor(across / 1.5));
     const second = nearestIn(first.line + 1);
-    const { line, place } = first.gap <= second.gap ? first : second;
-    return this.pointyTops ? [place, line] : [line, place];
+    const { line, position } = first.gap <= second.gap ? first : second;
+    return this.pointyTops ? [position, line] : [line, position];
   }
 
+  /** The adjacent cells that are on the map. */
   neighbours(cell: Cell): Cell[] {
     const [x, z] = this.centre(cell);
     return [0, 1, 2, 3, 4, 5]
@@ -63,7 +67,7 @@ export class Grid {
       .filter((neighbour) => this.terrainAt(neighbour) >= 0);
   }
 
-  /** The keys of the cells within some steps of any of these. */
+  /** The keys of the cells that are at most `steps` from any of `sources`, whatever the terrain. */
   within(steps: number, sources: Cell[]): Set<string> {
     const reached = new Set(sources.map(cellKey));
     const isNew = (cell: Cell) => reached.size < reached.add(cellKey(cell)).size;
@@ -74,7 +78,7 @@ export class Grid {
     return reached;
   }
 
-  private push(line: number): number {
-    return (line & 1) === this.pushedOn ? 0.5 : 0;
+  private shiftOf(line: number): number {
+    return (line & 1) === this.shiftedParity ? 0.5 : 0;
   }
 }

@@ -1,8 +1,15 @@
-/** The events that the log lists, and that stepping moves through. */
+/** The filter that chooses which events the log lists, and stepping moves through. */
 
 import { COLUMNS, codes, KINDS } from "../generated/events";
 import { countLeading } from "../numbers";
-import { type EventOf, type EventTable, type Kind, perceives, type Viewpoint } from "./event";
+import {
+  COLUMN,
+  type EventOf,
+  type EventTable,
+  type Kind,
+  perceives,
+  type Viewpoint,
+} from "./event";
 import { cellKey } from "./hex";
 import type { Recording } from "./recording";
 
@@ -10,6 +17,7 @@ const OUTCOME: Kind[] = ["death", "defeat", "end"];
 const COMBAT: Kind[] = ["attack", "heal", "boost", "hazard", "cancel", "stun", ...OUTCOME];
 const ORDERS: Kind[] = ["order", "refuse"];
 
+/** The kinds of event in each topic that the user can choose. */
 export const TOPICS = {
   Story: ["declare", "terrain", "hold", ...COMBAT, ...ORDERS],
   Decisions: ["declare", ...ORDERS],
@@ -22,26 +30,22 @@ export const TOPICS = {
 
 export type Topic = keyof typeof TOPICS;
 
-export interface LogFilter {
+interface LogFilter {
   topic: Topic;
   viewpoint: Viewpoint;
   /** Only events by or against this actor. */
   actor: number | null;
 }
 
-const KIND = COLUMNS.indexOf("kind");
-const ACTOR = COLUMNS.indexOf("actor");
-const TARGET = COLUMNS.indexOf("target");
-const VERB = COLUMNS.indexOf("verb");
-const SEEN_BY = COLUMNS.indexOf("seen_by");
 const TO = COLUMNS.length + KINDS[codes.ORDER].values.indexOf("to");
 
-export class Log {
+/** The indexes of a recording's events that pass a filter, found as they are needed. */
+export class FilteredLog {
   private readonly matches: number[] = [];
   private readonly wanted: boolean[];
   private readonly events: EventTable;
   private readonly seats: number;
-  private readonly cellsTold = new Map<string, string>();
+  private readonly listedTerrain = new Map<string, string>();
   private scanned = 0;
 
   constructor(
@@ -67,10 +71,10 @@ export class Log {
     return countLeading(this.rows, (index) => index < count);
   }
 
-  /** Steps, waits and orders to single warriors would drown the story. */
+  /** Whether an event is a move, a wait or an order to one warrior, which "Story" leaves out. */
   private isRoutine(index: number): boolean {
-    const verb = this.events.read(index, VERB);
-    const kind = this.events.read(index, KIND);
+    const verb = this.events.read(index, COLUMN.verb);
+    const kind = this.events.read(index, COLUMN.kind);
     if (kind === codes.ORDER) {
       const to = this.events.read(index, TO);
       return verb === codes.TASK_WAIT || (to !== codes.NOBODY && to < this.seats);
@@ -78,29 +82,27 @@ export class Log {
     return kind === codes.DECLARE && (verb === codes.MOVE || verb === codes.WAIT);
   }
 
-  /** Under fog a change to the map is recorded again for each side that learns of it. */
-  private isOldNews(index: number): boolean {
-    if (this.events.read(index, KIND) !== codes.TERRAIN) return false;
+  /** Whether a change to the map is already listed. Under fog it recurs for each side. */
+  private isRepeatedTerrain(index: number): boolean {
+    if (this.events.read(index, COLUMN.kind) !== codes.TERRAIN) return false;
     const event = this.events.at(index) as EventOf<"terrain">;
-    const [cell, state] = [
-      cellKey([event.column, event.row]),
-      `${event.terrain} ${event.smoke > 0}`,
-    ];
-    const isOld = this.cellsTold.get(cell) === state;
-    this.cellsTold.set(cell, state);
-    return isOld;
+    const cell = cellKey([event.column, event.row]);
+    const state = `${event.terrain} ${event.smoke > 0}`;
+    const isRepeat = this.listedTerrain.get(cell) === state;
+    this.listedTerrain.set(cell, state);
+    return isRepeat;
   }
 
   private passes(index: number): boolean {
     const { events, filter } = this;
     return (
-      this.wanted[events.read(index, KIND)] === true &&
+      this.wanted[events.read(index, COLUMN.kind)] === true &&
       !(filter.topic === "Story" && this.isRoutine(index)) &&
-      perceives(filter.viewpoint, events.read(index, SEEN_BY)) &&
+      perceives(filter.viewpoint, events.read(index, COLUMN.seen_by)) &&
       (filter.actor === null ||
-        filter.actor === events.read(index, ACTOR) ||
-        filter.actor === events.read(index, TARGET)) &&
-      !(filter.topic === "Story" && this.isOldNews(index))
+        filter.actor === events.read(index, COLUMN.actor) ||
+        filter.actor === events.read(index, COLUMN.target)) &&
+      !(filter.topic === "Story" && this.isRepeatedTerrain(index))
     );
   }
 }

@@ -1,12 +1,12 @@
-/** What minds have drawn on the map, and the places in their plans. */
+/** The marks on the map: minds' drawings, and the places in their plans. */
 
 import type { Mark } from "../generated/schemas";
 import type { Viewpoint } from "./event";
 import type { Recording } from "./recording";
 import { taskMarks } from "./review";
-import { chainOfCommand, isPrivy, seatOf } from "./viewpoint";
+import { canInspect, chainOfCommand, sideOf } from "./viewpoint";
 
-/** What the selected warrior's mind and commanders drew. With none selected, every commander's. */
+/** The marks of the selected warrior and its commanders or, with none, of every commander. */
 export function marksInView(
   recording: Recording,
   selected: number | null,
@@ -19,7 +19,7 @@ export function marksInView(
       ? setup.units.map((_, unit) => setup.seats.length + unit)
       : [selected, ...chainOfCommand(setup, selected)];
   return authors
-    .filter((actor) => isPrivy(viewpoint, seatOf(setup, actor)?.side ?? -1))
+    .filter((actor) => canInspect(viewpoint, sideOf(setup, actor)))
     .flatMap((actor) => [
       ...recording.notesOf(actor, tick).flatMap((note) => note.marks),
       ...taskMarks(recording, actor, tick),

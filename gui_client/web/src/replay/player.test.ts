@@ -1,9 +1,11 @@
+/** Tests of playing, seeking and stepping. */
+
 import { expect, test, vi } from "vitest";
 import { codes } from "../generated/events";
 import { Player } from "./player";
-import { entrances, event, exchanges, recordingOf } from "./sample";
+import { duelEvents, enterEvents, event, recordingOf } from "./test-events";
 
-const LONG_DUEL = [...entrances(), ...exchanges(400)];
+const LONG_DUEL = [...enterEvents(), ...duelEvents(400)];
 
 test("seeking to a time, from either direction, equals playing to it", () => {
   const played = new Player(recordingOf(LONG_DUEL));
@@ -14,7 +16,7 @@ test("seeking to a time, from either direction, equals playing to it", () => {
     sought.seek(played.time.value);
     expect(sought.moment.value).toEqual(played.moment.value);
   }
-  expect(played.moment.value.state.fighters.map((fighter) => fighter?.hp)).toEqual([8600, 8201]);
+  expect(played.moment.value.state.warriors.map((warrior) => warrior?.hp)).toEqual([8600, 8201]);
 });
 
 test("a seek reads no more events near the end than near the start", () => {
@@ -24,7 +26,7 @@ test("a seek reads no more events near the end than near the start", () => {
   for (const time of [1590, 10, 1200, 1190]) {
     reads.mockClear();
     player.seek(time);
-    expect(reads.mock.calls.length).toBeLessThan(recording.stride);
+    expect(reads.mock.calls.length).toBeLessThan(recording.keyframeInterval);
   }
 });
 
@@ -48,17 +50,17 @@ test("a battle that arrives in pieces plays like a whole one", () => {
 
 test("a record may begin in mid-battle", () => {
   const player = new Player(recordingOf([]));
-  const [first = [], second = []] = entrances(70);
+  const [first = [], second = []] = enterEvents(70);
   const boostByOneNotYetEntered = event(70, "boost", { actor: 1, target: 0, until: 90 });
   const underWay = event(70, "declare", { actor: 0, verb: codes.REST, since: 62, due: 77 });
   player.append([first, underWay, boostByOneNotYetEntered, second].flat());
   player.seek(0);
   expect(player.time.value).toBe(70);
-  expect(player.moment.value.state.fighters[0]).toMatchObject({
-    doing: { since: 62 },
+  expect(player.moment.value.state.warriors[0]).toMatchObject({
+    action: { since: 62 },
     boostedUntil: 90,
   });
-  expect(player.recording.lanes[0]?.between(70, 70)).toMatchObject([{ start: 62, end: 77 }]);
+  expect(player.recording.timelineRows[0]?.between(70, 70)).toMatchObject([{ start: 62, end: 77 }]);
 });
 
 test("steps go through the events of the log, and through a warrior's decisions", () => {

@@ -1,44 +1,47 @@
-/** The one player, for recorded and live battles: where it stands, and whose view it takes. */
+/** Playback of a recorded or live battle, with no drawing. */
 
 import { batch, computed, signal } from "@preact/signals";
 import type { Note } from "../generated/schemas";
 import { clamp } from "../numbers";
 import { perceives, type Viewpoint } from "./event";
-import { Log, type Topic } from "./log";
+import { FilteredLog, type Topic } from "./log";
 import type { Recording } from "./recording";
-import { type BattleState, present } from "./state";
+import { type BattleState, enteredWarriors } from "./state";
 import { sees } from "./viewpoint";
 
-/** In ticks a second. */
+/** The playback speeds on offer, in ticks a second. */
 const SPEEDS = [1, 2, 4, 8, 16, 32, 64, 128, 256];
 
-/** The usual speeds, and this one, since an engine may keep any. */
+/** The usual speeds in order, with this one among them, since an engine may run at any. */
 export function speedsWith(speed: number): number[] {
   return [...new Set([...SPEEDS, speed])].sort((one, other) => one - other);
 }
 
-/** Ticks played after the end, to let the last warrior fall. */
-const EPILOGUE = 4;
+/** Playback goes on this long after the end, so that the last death is animated. */
+const TICKS_AFTER_END = 4;
 
-export interface Moment {
+/** A position in a recording, and the state there. */
+interface Moment {
   /** How many events have happened. */
   count: number;
-  /** Valid until the player next moves. */
+  /** The state after those events. The player changes it in place when it next moves. */
   state: BattleState;
 }
 
+/** The playback of one recording: its position, speed, selection and viewpoint, as signals. */
 export class Player {
-  /** In ticks, with a fraction while it plays. */
+  /** The position in ticks, with a fraction during playback. */
   readonly time = signal(0);
   readonly moment;
   readonly tick = computed(() => Math.min(Math.floor(this.time.value), this.lastTick.value));
   readonly playing = signal(false);
   readonly speed = signal(8);
+  /** The seat of the selected warrior. */
   readonly selected = signal<number | null>(null);
   readonly viewpoint = signal<Viewpoint>(null);
   readonly topic = signal<Topic>("Story");
   readonly onlySelected = signal(false);
-  /** Goes up whenever the recording grows. */
+  /** A counter that goes up whenever the recording grows. */
   readonly revision = signal(0);
   readonly lastTick;
   readonly log;
@@ -48,7 +51,7 @@ export class Player {
     this.lastTick = signal(recording.lastTick);
     this.log = computed(
       () =>
-        new Log(recording, {
+        new FilteredLog(recording, {
           topic: this.topic.value,
           viewpoint: this.viewpoint.value,
           actor: this.onlySelected.value ? this.selected.value : null,
@@ -58,10 +61,10 @@ export class Player {
   }
 
   get endTime(): number {
-    return this.lastTick.value + (this.recording.latest.end ? EPILOGUE : 0);
+    return this.lastTick.value + (this.recording.latest.end ? TICKS_AFTER_END : 0);
   }
 
-  /** Takes more of a battle that is still being fought, whether it is playing or paused. */
+  /** Adds events and notes to a live battle, whether it is playing or paused. */
   append(integers: readonly number[], notes: readonly Note[] = []): void {
     const wasEmpty = this.recording.events.length === 0;
     this.recording.append(integers, notes);
@@ -72,22 +75,25 @@ export class Player {
     });
   }
 
-  /** Lets some seconds pass. At the end of a battle that has not ended, it waits for more. */
+  /** Plays on for some seconds. At the end of an unfinished battle, it waits for more events. */
   advance(seconds: number): void {
     this.seek(this.time.value + seconds * this.speed.value);
     if (this.isOver()) this.playing.value = false;
   }
 
+  /** Plays or pauses. At the end of the battle, it starts again. */
   toggle(): void {
     if (this.isOver()) this.seek(0);
     this.playing.value = !this.playing.value;
   }
 
+  /** Moves up or down the list of speeds. */
   changeSpeed(steps: number): void {
     const speeds = speedsWith(this.speed.value);
     this.speed.value = speeds[speeds.indexOf(this.speed.value) + steps] ?? this.speed.value;
   }
 
+  /** Moves to a time in ticks, clamped to the recording. */
   seek(time: number): void {
     const bounded = clamp(time, this.recording.firstTick, this.endTime);
     this.moveTo(bounded, this.recording.countAt(bounded));
@@ -106,17 +112,17 @@ export class Player {
     this.seek(Math.floor(this.time.value) + ticks);
   }
 
-  /** To the next or the previous event in the log. */
+  /** Pauses at the next or the previous event in the log. */
   stepEvent(direction: 1 | -1): void {
     const [log, { count }] = [this.log.value, this.moment.value];
     const row = direction > 0 ? log.rowsWithin(count) : log.rowsWithin(count - 1) - 1;
     this.showEvent(log.rows[row] ?? -1);
   }
 
-  /** To the selected warrior's next or previous decision. */
+  /** Pauses at the selected warrior's next or previous decision. */
   stepDecision(direction: 1 | -1): void {
     const shown = this.moment.value.count - 1;
-    const decisions = (this.recording.lanes[this.selected.value ?? -1]?.spans ?? []).filter(
+    const decisions = (this.recording.timelineRows[this.selected.value ?? -1]?.spans ?? []).filter(
       (span) => !span.forced && perceives(this.viewpoint.value, span.seenBy),
     );
     const span =
@@ -128,9 +134,9 @@ export class Player {
 
   /** Selects the next or the previous warrior who is alive and in view. */
   selectNext(direction: 1 | -1): void {
-    const seats = present(this.moment.value.state)
-      .filter((fighter) => !fighter.death && sees(this.viewpoint.value, fighter))
-      .map((fighter) => fighter.seat);
+    const seats = enteredWarriors(this.moment.value.state)
+      .filter((warrior) => !warrior.death && sees(this.viewpoint.value, warrior))
+      .map((warrior) => warrior.seat);
     const position = seats.indexOf(this.selected.value ?? -1);
     const next = position < 0 ? Math.min(0, direction) : position + direction;
     this.selected.value = seats.at(next % seats.length) ?? null;
@@ -145,7 +151,7 @@ export class Player {
     batch(() => {
       this.time.value = time;
       if (count === now.count) return;
-      const isJustAhead = count > now.count && count - now.count < this.recording.stride;
+      const isJustAhead = count > now.count && count - now.count < this.recording.keyframeInterval;
       if (isJustAhead) this.recording.advance(now.state, now.count, count);
       const state = isJustAhead ? now.state : this.recording.stateAfter(count);
       this.moment.value = { count, state };

@@ -1,37 +1,39 @@
-/** All that is known of one battle. It may start in mid-battle, and may still be growing. */
+/** The record of one battle, indexed for seeking. */
 
 import { codes } from "../generated/events";
 import type { Note, Plan, Setup } from "../generated/schemas";
 import { countLeading, countWhile } from "../numbers";
 import { apply } from "./apply";
-import { DamagedReplay, EventTable } from "./event";
-import { Lane } from "./lanes";
+import { DamagedReplayError, EventTable } from "./event";
 import { type BattleState, copyState, emptyState } from "./state";
+import { TimelineRow } from "./timeline-rows";
 
-/** The HP that each side has left from this tick on. */
-export interface Strength {
+/** Each side's total HP, from this tick until the next sample. */
+interface HpSample {
   tick: number;
   hp: number[];
 }
 
+/** A battle's events and notes, with keyframes. It may start in mid-battle, and may grow. */
 export class Recording {
   readonly events = new EventTable();
-  readonly lanes: Lane[];
-  readonly strength: Strength[] = [];
-  /** By commander, and then by the tick at which it was made: each plan as it was last told. */
+  /** By seat. */
+  readonly timelineRows: TimelineRow[];
+  readonly hpHistory: HpSample[] = [];
+  /** By commander, and then by the tick at which it was made: each plan's latest version. */
   readonly plans = new Map<number, Map<number, Plan>>();
   /** The state after the last event. */
   readonly latest: BattleState;
   /** Events between keyframes: enough that keyframes take no more room than the events do. */
-  readonly stride: number;
+  readonly keyframeInterval: number;
   private readonly keyframes: BattleState[];
   private readonly notes = new Map<number, Note[]>();
 
   constructor(readonly setup: Setup) {
-    this.lanes = setup.seats.map(() => new Lane());
+    this.timelineRows = setup.seats.map(() => new TimelineRow());
     this.latest = emptyState(setup);
     this.keyframes = [copyState(this.latest)];
-    this.stride = Math.max(256, 4 * setup.seats.length);
+    this.keyframeInterval = Math.max(256, 4 * setup.seats.length);
   }
 
   get firstTick(): number {
@@ -42,9 +44,10 @@ export class Recording {
     return this.events.tick(Math.max(0, this.events.length - 1));
   }
 
-  /** Takes whole events, with their integers end to end. */
+  /** Adds whole events, with their integers end to end. Throws DamagedReplayError on a bad one. */
   append(integers: readonly number[], notes: readonly Note[] = []): void {
-    if (integers.length % codes.EVENT_WIDTH) throw new DamagedReplay("its last event is cut short");
+    if (integers.length % codes.EVENT_WIDTH)
+      throw new DamagedReplayError("its last event is cut short");
     for (let start = 0; start < integers.length; start += codes.EVENT_WIDTH) {
       this.appendEvent(integers.slice(start, start + codes.EVENT_WIDTH));
     }
@@ -64,20 +67,20 @@ export class Recording {
     return countWhile(this.events.length, (index) => this.events.tick(index) <= time);
   }
 
-  /** The state after `count` events, which costs the same wherever they end. */
+  /** A new copy of the state after `count` events, built from the nearest keyframe. */
   stateAfter(count: number): BattleState {
-    const number = Math.floor(count / this.stride);
+    const number = Math.floor(count / this.keyframeInterval);
     const state = copyState(this.keyframes[number] as BattleState);
-    this.advance(state, number * this.stride, count);
+    this.advance(state, number * this.keyframeInterval, count);
     return state;
   }
 
-  /** Brings a state that has had `from` events up to `to`. */
+  /** Applies the events from index `from` up to `to` to a state, in place. */
   advance(state: BattleState, from: number, to: number): void {
     for (let index = from; index < to; index++) apply(this.setup, state, this.events.at(index));
   }
 
-  /** What an actor's mind noted at the last tick, up to this one, at which it noted anything. */
+  /** An actor's notes from the latest tick, up to this one, at which it made any. */
   notesOf(actor: number, tick: number): Note[] {
     const notes = this.notes.get(actor) ?? [];
     const end = countLeading(notes, (note) => note.tick <= tick);
@@ -89,28 +92,29 @@ export class Recording {
   private appendEvent(row: readonly number[]): void {
     const before = this.lastTick;
     const event = this.events.push(row);
-    if (event.tick < before) throw new DamagedReplay(`event ${event.index} goes back in time`);
+    if (event.tick < before) throw new DamagedReplayError(`event ${event.index} goes back in time`);
 
-    const patient = event.kind === "heal" ? event.target : event.actor;
-    const hpBefore = this.hpOf(patient);
+    const affected = event.kind === "heal" ? event.target : event.actor;
+    const hpBefore = this.hpOf(affected);
     apply(this.setup, this.latest, event);
-    this.noteStrength(event.tick, patient, this.hpOf(patient) - hpBefore);
-    this.lanes[event.actor]?.add(event);
-    if (this.events.length % this.stride === 0) this.keyframes.push(copyState(this.latest));
+    this.recordHpChange(event.tick, affected, this.hpOf(affected) - hpBefore);
+    this.timelineRows[event.actor]?.add(event);
+    if (this.events.length % this.keyframeInterval === 0)
+      this.keyframes.push(copyState(this.latest));
   }
 
   private hpOf(seat: number): number {
-    const fighter = this.latest.fighters[seat];
-    return fighter && !fighter.death ? Math.max(0, fighter.hp) : 0;
+    const warrior = this.latest.warriors[seat];
+    return warrior && !warrior.death ? Math.max(0, warrior.hp) : 0;
   }
 
-  private noteStrength(tick: number, seat: number, change: number): void {
+  private recordHpChange(tick: number, seat: number, change: number): void {
     const side = this.setup.seats[seat]?.side;
     if (change === 0 || side === undefined) return;
-    let last = this.strength.at(-1);
+    let last = this.hpHistory.at(-1);
     if (last?.tick !== tick) {
       last = { tick, hp: last ? [...last.hp] : this.setup.sides.map(() => 0) };
-      this.strength.push(last);
+      this.hpHistory.push(last);
     }
     last.hp[side] = (last.hp[side] ?? 0) + change;
   }

@@ -1,51 +1,76 @@
-/** Commanders' plans against what happened, and each unit's losses. It follows `review.py`. */
+/**
+ * The after-action review: commanders' plans against what happened, and each unit's losses.
+ *
+ * vbattle_analysis.review computes the same for reports, but a live or exported page cannot call
+ * it. The tests of both read review-cases.json.
+ */
 
 import type { Assignment, Mark, Phase, Plan, Setup } from "../generated/schemas";
 import { clamp, roundAtLeast } from "../numbers";
+import { perceives, type Viewpoint } from "./event";
 import type { Recording } from "./recording";
-import { seatOf } from "./viewpoint";
+import { canInspect, seatOf } from "./viewpoint";
 
-const MOST_SPANS = 8;
+const MAX_EQUAL_PERIODS = 8;
 
-/** Whoever fell after tick `started`, and by tick `ended`, fell in it. */
-export interface Period {
+/** A span of the battle. It holds the deaths after tick `started`, up to and including `ended`. */
+interface Period {
   started: number;
   ended: number;
   name: string;
 }
 
+/** A phase, with the time that it lasted. */
 export interface TimedPhase extends Phase {
-  /** Null if it never started. */
+  /** Null if the phase never started. */
   period: Period | null;
 }
 
+/** A plan, with the time that it and its phases lasted. */
 export interface TimedPlan extends Plan {
-  /** Among its commander's plans, from 1. */
+  /** Its position among its commander's plans, from 1. */
   number: number;
   ended: number;
   phases: TimedPhase[];
 }
 
 /** A unit with those under it, or a group that a commander made. */
-export interface Branch {
+interface Subtree {
   unit: Assignment["unit"];
   depth: number;
   seats: number[];
 }
 
-/** Each as it was last told. Its ticks are a mind's word, so they are kept in bounds. */
+/** The losses of one unit or group. */
+interface LossRow {
+  name: string;
+  depth: number;
+  /** How many of its warriors entered the battle. */
+  warriors: number;
+  /** The tick of each death. */
+  deaths: number[];
+  /** The number of deaths in each period. */
+  byPeriod: number[];
+}
+
+interface LossTable {
+  periods: Period[];
+  rows: LossRow[];
+}
+
+/** A commander's plans in order. Their ticks come from a mind, so they are clamped. */
 export function plansOf(recording: Recording, commander: number): TimedPlan[] {
-  const told = [...(recording.plans.get(commander) ?? [])].sort(([one], [other]) => one - other);
-  return told.map(([made, plan], index) => {
-    const ended = told[index + 1]?.[0] ?? Math.max(made, recording.lastTick);
+  const noted = [...(recording.plans.get(commander) ?? [])].sort(([one], [other]) => one - other);
+  return noted.map(([made, plan], index) => {
+    const ended = noted[index + 1]?.[0] ?? Math.max(made, recording.lastTick);
     const number = index + 1;
-    const phases: TimedPhase[] = plan.phases.map((phase, place) => {
-      const name = `${number}.${place + 1} ${phase.name}`;
+    const phases: TimedPhase[] = plan.phases.map((phase, position) => {
+      const name = `${number}.${position + 1} ${phase.name}`;
       const started = clamp(phase.started ?? 0, made, ended);
       return { ...phase, period: phase.started === null ? null : { started, ended, name } };
     });
-    periodsOf(phases).forEach((period, place, all) => {
-      period.ended = all[place + 1]?.started ?? ended;
+    periodsOf(phases).forEach((period, position, all) => {
+      period.ended = all[position + 1]?.started ?? ended;
     });
     return { ...plan, number, made, ended, phases };
   });
@@ -55,16 +80,18 @@ function periodsOf(phases: TimedPhase[]): Period[] {
   return phases.flatMap(({ period }) => period ?? []).sort((a, b) => a.started - b.started);
 }
 
+/** The plan in force at a tick. */
 export function planAt(plans: TimedPlan[], tick: number): TimedPlan | undefined {
   return plans.findLast((plan) => plan.made <= tick);
 }
 
+/** The phase of a plan that is under way at a tick. */
 export function phaseAt({ phases }: TimedPlan, tick: number): TimedPhase | undefined {
-  const present = periodsOf(phases).findLast(({ started }) => started <= tick);
-  return phases.find(({ period }) => period === present);
+  const current = periodsOf(phases).findLast(({ started }) => started <= tick);
+  return phases.find(({ period }) => period === current);
 }
 
-/** The places and routes of the tasks that a commander's units are at. */
+/** The places and routes of the tasks that a commander's units have under way. */
 export function taskMarks(recording: Recording, commander: number, tick: number): Mark[] {
   if (!recording.plans.has(commander)) return [];
   const plan = planAt(plansOf(recording, commander), tick);
@@ -79,68 +106,97 @@ export function taskMarks(recording: Recording, commander: number, tick: number)
   });
 }
 
-export function unitName(setup: Setup, unit: Branch["unit"]): string {
+/** The name of a unit, warrior or group, even one that a plan names wrongly. */
+export function unitName(setup: Setup, unit: Subtree["unit"]): string {
   return typeof unit === "string" ? unit : (seatOf(setup, unit)?.name ?? `unit ${unit}`);
 }
 
-/** Those of a side who have told of a plan, the highest first. */
+/** The actors of a side that have noted a plan, the highest in command first. */
 export function plannersOf({ setup, plans }: Recording, side: number): number[] {
   const units = unitsOf(setup, side).sort((one, other) => one.depth - other.depth);
   const actors = [...units.map(({ unit }) => Number(unit)), ...(units[0]?.seats ?? [])];
   return actors.filter((actor) => plans.has(actor));
 }
 
-/** A side's top unit, and then each one under it, as in a table of contents. */
-export function unitsOf({ seats, units, sides }: Setup, side: number): Branch[] {
+/** A side's units in depth-first order. */
+function unitsOf({ seats, units, sides }: Setup, side: number): Subtree[] {
   const members = units.map((): number[] => []);
-  const below = units.map((): number[] => []);
+  const children = units.map((): number[] => []);
   for (const [seat, { unit }] of seats.entries()) members[unit - seats.length]?.push(seat);
   for (const [index, { parent }] of units.entries()) {
-    if (parent !== null) below[parent - seats.length]?.push(seats.length + index);
+    if (parent !== null) children[parent - seats.length]?.push(seats.length + index);
   }
-  const grow = (unit: number, depth: number): Branch[] => {
-    // Taking the list empties it, so a damaged replay cannot lead this round in a circle.
-    const trees = (below[unit - seats.length]?.splice(0) ?? []).map((one) => grow(one, depth + 1));
-    const theirs = trees.flatMap(([top]) => top?.seats ?? []);
+  const walk = (unit: number, depth: number): Subtree[] => {
+    // Taking the list empties it, so a cycle in a damaged replay cannot recurse for ever.
+    const below = children[unit - seats.length]?.splice(0) ?? [];
+    const trees = below.map((child) => walk(child, depth + 1));
+    const seatsBelow = trees.flatMap(([top]) => top?.seats ?? []);
     return [
-      { unit, depth, seats: [...(members[unit - seats.length] ?? []), ...theirs] },
+      { unit, depth, seats: [...(members[unit - seats.length] ?? []), ...seatsBelow] },
       ...trees.flat(),
     ];
   };
-  return grow(sides[side]?.unit ?? -1, 0);
+  return walk(sides[side]?.unit ?? -1, 0);
 }
 
-/** A warrior counts in the last group that it was put in. */
-export function groupsOf(plans: Plan[], { seats }: Branch): Branch[] {
+/** The groups that plans define. A warrior counts in the last group that it was put in. */
+function groupsOf(plans: Plan[], { seats }: Subtree): Subtree[] {
   const groups = plans.flatMap((plan) => Object.entries(plan.groups));
-  const homes = new Map(groups.flatMap(([name, members]) => members.map((seat) => [seat, name])));
+  const groupOf = new Map(groups.flatMap(([name, members]) => members.map((seat) => [seat, name])));
   return [...new Set(groups.map(([name]) => name))]
-    .map((unit) => ({ unit, depth: 1, seats: seats.filter((seat) => homes.get(seat) === unit) }))
+    .map((unit) => ({ unit, depth: 1, seats: seats.filter((seat) => groupOf.get(seat) === unit) }))
     .filter((group) => group.seats.length > 0);
 }
 
-/** The phases of these plans and the gaps between, or with no plans, equal spans of time. */
-export function lossPeriods({ firstTick, lastTick }: Recording, plans: TimedPlan[]): Period[] {
+/** The phases of these plans and the gaps between them or, with no plans, equal spans of time. */
+function lossPeriods({ firstTick, lastTick }: Recording, plans: TimedPlan[]): Period[] {
   const periods = plans[0]
-    ? [{ started: 0, ended: plans[0].made, name: "no plan" }, ...plans.flatMap(coverage)]
+    ? [{ started: 0, ended: plans[0].made, name: "no plan" }, ...plans.flatMap(periodsCovering)]
     : equalPeriods(lastTick);
-  // A live battle's earlier dead all fall at the tick at which the viewer joined.
+  // A snapshot of a live battle dates all earlier deaths to its own tick, so they are left out.
   return periods
     .map((period) => ({ ...period, started: Math.max(firstTick, period.started) }))
     .filter(({ started, ended }) => started < ended);
 }
 
-function coverage({ made, ended, phases }: TimedPlan): Period[] {
+function periodsCovering({ made, ended, phases }: TimedPlan): Period[] {
   const periods = periodsOf(phases);
   const name = phases.length > 0 ? "waiting" : "no plan";
   return [{ started: made, ended: periods[0]?.started ?? ended, name }, ...periods];
 }
 
 function equalPeriods(ticks: number): Period[] {
-  const size = roundAtLeast(ticks / MOST_SPANS);
+  const size = roundAtLeast(ticks / MAX_EQUAL_PERIODS);
   return Array.from({ length: Math.ceil(ticks / size) }, (_, span) => ({
     started: span * size,
     ended: Math.min(ticks, (span + 1) * size),
     name: "",
   }));
+}
+
+/** A side's losses by period: a row for each unit and group, and a last row for its enemies. */
+export function lossesOf(recording: Recording, side: number, viewpoint: Viewpoint): LossTable {
+  const { setup, latest } = recording;
+  const planners = canInspect(viewpoint, side) ? plannersOf(recording, side) : [];
+  const plans = planners.map((actor) => plansOf(recording, actor));
+  const periods = lossPeriods(recording, plans[0] ?? []);
+  const row = (name: string, depth: number, seats: number[]): LossRow => {
+    const deaths = seats
+      .flatMap((seat) => latest.warriors[seat]?.death ?? [])
+      .filter((death) => perceives(viewpoint, death.seen_by))
+      .map((death) => death.tick);
+    const byPeriod = periods.map(
+      ({ started, ended }) => deaths.filter((tick) => started < tick && tick <= ended).length,
+    );
+    const warriors = seats.filter((seat) => latest.warriors[seat]).length;
+    return { name, depth, warriors, deaths, byPeriod };
+  };
+  const units = unitsOf(setup, side);
+  const subtrees = [...units, ...(units[0] ? groupsOf(plans.flat(), units[0]) : [])];
+  const teamOf = (one = -1) => setup.sides[one]?.team;
+  const enemies = [...setup.seats.keys()].filter(
+    (seat) => teamOf(setup.seats[seat]?.side) !== teamOf(side),
+  );
+  const rows = subtrees.map(({ unit, depth, seats }) => row(unitName(setup, unit), depth, seats));
+  return { periods, rows: [...rows, { ...row("its enemies", 0, enemies), warriors: 0 }] };
 }

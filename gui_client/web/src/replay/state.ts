@@ -1,4 +1,4 @@
-/** A battle at one moment. Events carry results, so there are no rules here: only assignments. */
+/** The state of a battle at one moment. Events carry results, so the viewer needs no rules. */
 
 import type { Setup, Warrior } from "../generated/schemas";
 import type { EventOf } from "./event";
@@ -6,24 +6,27 @@ import type { Cell } from "./hex";
 
 export type Order = EventOf<"order">;
 
-export interface Blow {
+/** An attack's result, with the modifiers of its chance to hit if it had any. */
+export interface ResolvedAttack {
   attack: EventOf<"attack">;
   odds: EventOf<"odds"> | null;
 }
 
+/** How a warrior was when a side last saw it. */
 export interface Sighting {
   tick: number;
   cell: Cell | null;
   hp: number;
 }
 
-export interface Change {
+/** An amount of HP that a warrior lost or gained, and when. */
+interface HpChange {
   tick: number;
   amount: number;
 }
 
-/** A warrior on the field. Its fields are replaced, never changed, so a shallow copy is a copy. */
-export interface Fighter {
+/** One warrior's state. Its fields are replaced, never mutated, so a shallow copy is enough. */
+export interface WarriorState {
   seat: number;
   side: number;
   profile: Warrior;
@@ -31,27 +34,30 @@ export interface Fighter {
   ep: number;
   states: number;
   cell: Cell | null;
-  /** The way that it last walked or aimed. */
+  /** The direction in which it last walked or aimed. */
   facing: { from: Cell; to: Cell } | null;
   /** The action under way. */
-  doing: EventOf<"declare"> | null;
-  /** The last action that its mind chose, which a forced rest is not. */
+  action: EventOf<"declare"> | null;
+  /** The last action that its mind chose, so never a forced rest. */
   decision: EventOf<"declare"> | null;
   stun: EventOf<"stun"> | null;
   recovery: EventOf<"recover"> | null;
   boostedUntil: number;
   death: EventOf<"death"> | null;
+  /** The modifiers of its attack that is about to resolve. */
   odds: EventOf<"odds"> | null;
-  dealt: Blow | null;
-  taken: Blow | null;
-  hurt: Change | null;
-  healed: Change | null;
+  attackMade: ResolvedAttack | null;
+  attackTaken: ResolvedAttack | null;
+  lastDamage: HpChange | null;
+  lastHeal: HpChange | null;
+  /** The bit mask of the sides that see it. */
   seenBy: number;
   /** By side: how it was when that side lost sight of it. */
   lastSeen: Readonly<Record<number, Sighting>>;
 }
 
-export interface SideState {
+/** One side's points, progress on its objective, and luck in attacks. */
+interface SideState {
   points: number;
   holdingSince: number | null;
   defeat: EventOf<"defeat"> | null;
@@ -60,9 +66,10 @@ export interface SideState {
   expectedHits: number;
 }
 
+/** Everything that the page shows of one moment. */
 export interface BattleState {
   /** By seat. A reserve's seat is empty until it is bought. */
-  fighters: (Fighter | undefined)[];
+  warriors: (WarriorState | undefined)[];
   sides: SideState[];
   /** By the actor that each is for. */
   orders: Map<number, Order>;
@@ -73,9 +80,10 @@ export interface BattleState {
   end: EventOf<"end"> | null;
 }
 
+/** The state before the first event. */
 export function emptyState(setup: Setup): BattleState {
   return {
-    fighters: setup.seats.map(() => undefined),
+    warriors: setup.seats.map(() => undefined),
     sides: setup.sides.map((side) => ({
       points: side.shop?.points ?? 0,
       holdingSince: null,
@@ -91,16 +99,18 @@ export function emptyState(setup: Setup): BattleState {
   };
 }
 
+/** A copy that later events can be applied to without changing the original. */
 export function copyState(state: BattleState): BattleState {
   return {
     ...state,
-    fighters: state.fighters.map((fighter) => fighter && { ...fighter }),
+    warriors: state.warriors.map((warrior) => warrior && { ...warrior }),
     sides: state.sides.map((side) => ({ ...side })),
     orders: new Map(state.orders),
     refusals: new Map(state.refusals),
   };
 }
 
-export function present(state: BattleState): Fighter[] {
-  return state.fighters.filter((fighter) => fighter !== undefined);
+/** The warriors who have entered the battle, the dead included. */
+export function enteredWarriors(state: BattleState): WarriorState[] {
+  return state.warriors.filter((warrior) => warrior !== undefined);
 }

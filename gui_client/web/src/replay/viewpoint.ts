@@ -1,25 +1,32 @@
-/** What one side knows of a state. */
+/** Queries on a state: what one side knows, and who commands whom. */
 
 import type { Seat, Setup, UnitSeat } from "../generated/schemas";
 import { cellOf, type EventOf, perceives, type Viewpoint } from "./event";
 import { cellKey } from "./hex";
-import { type BattleState, type Fighter, type Order, present, type Sighting } from "./state";
+import {
+  type BattleState,
+  enteredWarriors,
+  type Order,
+  type Sighting,
+  type WarriorState,
+} from "./state";
 
-export interface Ghost extends Sighting {
-  fighter: Fighter;
+/** A warrior who is out of sight, as it was last seen. */
+interface Ghost extends Sighting {
+  warrior: WarriorState;
 }
 
 /** Whether the warrior, or its body, is in view. */
-export function sees(viewpoint: Viewpoint, fighter: Fighter): boolean {
-  return perceives(viewpoint, fighter.death?.seen_by ?? fighter.seenBy);
+export function sees(viewpoint: Viewpoint, warrior: WarriorState): boolean {
+  return perceives(viewpoint, warrior.death?.seen_by ?? warrior.seenBy);
 }
 
 /** Where the side last saw each warrior that it has lost sight of. */
 export function ghosts(state: BattleState, viewpoint: Viewpoint): Ghost[] {
   if (viewpoint === null) return [];
-  return present(state).flatMap((fighter) => {
-    const sighting = fighter.lastSeen[viewpoint];
-    return sighting && !sees(viewpoint, fighter) ? [{ ...sighting, fighter }] : [];
+  return enteredWarriors(state).flatMap((warrior) => {
+    const sighting = warrior.lastSeen[viewpoint];
+    return sighting && !sees(viewpoint, warrior) ? [{ ...sighting, warrior }] : [];
   });
 }
 
@@ -36,9 +43,14 @@ export function knownTerrain(
   return known;
 }
 
-/** Whether the viewpoint may read the thoughts of this side's minds. */
-export function isPrivy(viewpoint: Viewpoint, side: number): boolean {
+/** Whether the viewpoint may see this side's notes, orders and plans. */
+export function canInspect(viewpoint: Viewpoint, side: number): boolean {
   return viewpoint === null || viewpoint === side;
+}
+
+/** Whether no fog hides any of this side's warriors from the viewpoint. */
+export function seesAllOf(setup: Setup, viewpoint: Viewpoint, side: number): boolean {
+  return !setup.fog || canInspect(viewpoint, side);
 }
 
 /** The units above a warrior, as actors, from its own up to its faction. */
@@ -60,6 +72,12 @@ export function orderFor(setup: Setup, state: BattleState, seat: number): Order 
     .at(-1);
 }
 
+/** The setup of an actor, which is a warrior or a unit. */
 export function seatOf({ seats, units }: Setup, actor: number): Seat | UnitSeat | undefined {
   return seats[actor] ?? units[actor - seats.length];
+}
+
+/** An actor's side, or -1 if there is no such actor. */
+export function sideOf(setup: Setup, actor: number): number {
+  return seatOf(setup, actor)?.side ?? -1;
 }

@@ -1,56 +1,26 @@
-/** One side's dead, by unit and by phase. */
+/** The table of one side's losses, by unit and by phase. */
 
 import { useMemo } from "preact/hooks";
 import type { SessionProps } from "../battle/session";
-import { WOUND } from "../palette";
-import { perceives, type Viewpoint } from "../replay/event";
-import type { Recording } from "../replay/recording";
-import { groupsOf, lossPeriods, plannersOf, plansOf, unitName, unitsOf } from "../replay/review";
-import { isPrivy } from "../replay/viewpoint";
+import { DAMAGE } from "../palette";
+import { lossesOf } from "../replay/review";
 import { Meter } from "../ui/widgets";
-import { Following, Seek } from "./parts";
-
-function lossesOf(recording: Recording, side: number, viewpoint: Viewpoint) {
-  const { setup, latest } = recording;
-  const planners = isPrivy(viewpoint, side) ? plannersOf(recording, side) : [];
-  const plans = planners.map((actor) => plansOf(recording, actor));
-  const periods = lossPeriods(recording, plans[0] ?? []);
-  const row = (name: string, depth: number, seats: number[]) => {
-    const deaths = seats
-      .flatMap((seat) => latest.fighters[seat]?.death ?? [])
-      .filter((death) => perceives(viewpoint, death.seen_by))
-      .map((death) => death.tick);
-    const tolls = periods.map(
-      ({ started, ended }) => deaths.filter((tick) => started < tick && tick <= ended).length,
-    );
-    return { name, depth, deaths, tolls, warriors: seats.filter((s) => latest.fighters[s]).length };
-  };
-  const units = unitsOf(setup, side);
-  const branches = [...units, ...(units[0] ? groupsOf(plans.flat(), units[0]) : [])];
-  const teamOf = (one = -1) => setup.sides[one]?.team;
-  const enemies = [...setup.seats.keys()].filter(
-    (s) => teamOf(setup.seats[s]?.side) !== teamOf(side),
-  );
-  const rows = branches.map(({ unit, depth, seats }) => row(unitName(setup, unit), depth, seats));
-  return { periods, rows: [...rows, { ...row("its enemies", 0, enemies), warriors: 0 }] };
-}
+import { AutoScroll, SeekButton } from "./table-widgets";
 
 export function Losses({ session, side }: SessionProps & { side: number }) {
   const { player, recording } = session;
-  const [tick, viewpoint, revision] = [
-    player.tick.value,
-    player.viewpoint.value,
-    player.revision.value,
-  ];
+  const tick = player.tick.value;
+  const [viewpoint, revision] = [player.viewpoint.value, player.revision.value];
   const { periods, rows } = useMemo(
     () => lossesOf(recording, side, viewpoint),
     [recording, side, viewpoint, revision],
   );
-  const present = periods.findLastIndex(({ started }) => started <= tick);
-  const when = (place: number) => (place === present ? "present" : place > present ? "future" : "");
+  const current = periods.findLastIndex(({ started }) => started <= tick);
+  const timeClass = (index: number) =>
+    index === current ? "current" : index > current ? "future" : "";
   return (
     <section class="review losses" aria-label="Losses">
-      <Following at={present}>
+      <AutoScroll at={current}>
         <table>
           <thead>
             <tr>
@@ -58,17 +28,17 @@ export function Losses({ session, side }: SessionProps & { side: number }) {
               <th colSpan={2} class="faint">
                 Dead so far
               </th>
-              {periods.map(({ started, ended, name }, place) => (
-                <th key={started} scope="col" class={when(place)}>
-                  <Seek session={session} tick={started} isCurrent={place === present}>
+              {periods.map(({ started, ended, name }, index) => (
+                <th key={started} scope="col" class={timeClass(index)}>
+                  <SeekButton session={session} tick={started} isCurrent={index === current}>
                     <b>{name}</b> <small>{`${started}–${ended}`}</small>
-                  </Seek>
+                  </SeekButton>
                 </th>
               ))}
             </tr>
           </thead>
           <tbody>
-            {rows.map(({ name, depth, warriors, deaths, tolls }, row) => {
+            {rows.map(({ name, depth, warriors, deaths, byPeriod }, row) => {
               const dead = deaths.filter((death) => death <= tick).length;
               return (
                 <tr key={row}>
@@ -76,12 +46,12 @@ export function Losses({ session, side }: SessionProps & { side: number }) {
                     {name}
                   </th>
                   <td class="dead">{warriors ? `${dead} of ${warriors}` : dead}</td>
-                  <td class="share">
-                    {warriors > 0 && <Meter fraction={dead / warriors} colour={WOUND} />}
+                  <td class="bar">
+                    {warriors > 0 && <Meter fraction={dead / warriors} colour={DAMAGE} />}
                   </td>
-                  {tolls.map((toll, place) => (
-                    <td key={place} class={when(place)}>
-                      {toll || ""}
+                  {byPeriod.map((deathCount, index) => (
+                    <td key={index} class={timeClass(index)}>
+                      {deathCount || ""}
                     </td>
                   ))}
                 </tr>
@@ -89,7 +59,7 @@ export function Losses({ session, side }: SessionProps & { side: number }) {
             })}
           </tbody>
         </table>
-      </Following>
+      </AutoScroll>
     </section>
   );
 }

@@ -1,10 +1,10 @@
-/** Under the field: the timeline of actions, or the after-action review. */
+/** The panel under the field: the timeline, with tabs for the review if there is one. */
 
 import { useState } from "preact/hooks";
 import type { SessionProps } from "../battle/session";
 import { Timeline } from "../battle/timeline";
-import { isPrivy, seatOf } from "../replay/viewpoint";
-import { Choice, Segments } from "../ui/widgets";
+import { canInspect, seesAllOf, sideOf } from "../replay/viewpoint";
+import { ButtonGroup, Select } from "../ui/widgets";
 import { Losses } from "./losses";
 import { Plans } from "./plans";
 
@@ -13,18 +13,17 @@ type Tab = "actions" | "plans" | "losses";
 export function LowerPanel({ session }: SessionProps) {
   const { player, recording } = session;
   const { setup } = recording;
-  const narrator = session.narrator.value;
+  const formatter = session.formatter.value;
   const viewpoint = player.viewpoint.value;
   const [chosenTab, setTab] = useState<Tab>("plans");
   const [chosenPlanner, setPlanner] = useState(-1);
   const [chosenSide, setSide] = useState(-1);
   player.revision.value; // A live battle's first plan may come at any time.
 
-  const sideOf = (actor: number) => seatOf(setup, actor)?.side ?? -1;
   const planners = [...recording.plans.keys()]
-    .filter((actor) => isPrivy(viewpoint, sideOf(actor)))
+    .filter((actor) => canInspect(viewpoint, sideOf(setup, actor)))
     .sort((one, other) => one - other);
-  const sides = [...setup.sides.keys()].filter((side) => !setup.fog || isPrivy(viewpoint, side));
+  const sides = [...setup.sides.keys()].filter((side) => seesAllOf(setup, viewpoint, side));
   const hasUnits = setup.units.length > setup.sides.length;
   if (planners.length === 0 && !hasUnits) return <Timeline session={session} />;
 
@@ -32,15 +31,15 @@ export function LowerPanel({ session }: SessionProps) {
   const tab = tabs.includes(chosenTab) ? chosenTab : "actions";
   const planner = planners.includes(chosenPlanner) ? chosenPlanner : (planners[0] ?? -1);
   const side =
-    [chosenSide, sideOf(planner), viewpoint].find((one) => sides.includes(one ?? -1)) ?? 0;
+    [chosenSide, sideOf(setup, planner), viewpoint].find((one) => sides.includes(one ?? -1)) ?? 0;
   const title = (actor: number) =>
-    [...new Set([narrator.faction(sideOf(actor)), narrator.name(actor)])].join(": ");
+    [...new Set([formatter.faction(sideOf(setup, actor)), formatter.name(actor)])].join(": ");
   return (
-    <div class="lower">
+    <div class="lower-panel">
       <header>
-        <Segments options={tabs} value={tab} onChange={setTab} />
+        <ButtonGroup options={tabs} value={tab} onChange={setTab} />
         {tab === "plans" && (
-          <Choice
+          <Select
             label="Whose plans"
             value={planner}
             options={planners.map((actor) => [actor, title(actor)])}
@@ -48,10 +47,10 @@ export function LowerPanel({ session }: SessionProps) {
           />
         )}
         {tab === "losses" && (
-          <Choice
+          <Select
             label="Whose losses"
             value={side}
-            options={sides.map((one) => [one, narrator.faction(one)])}
+            options={sides.map((one) => [one, formatter.faction(one)])}
             onChange={setSide}
           />
         )}

@@ -1,4 +1,4 @@
-/** Any number of copies of a shape, in one draw call. */
+/** Instanced meshes that grow as needed. */
 
 import {
   Color,
@@ -10,12 +10,13 @@ import {
   MeshBasicMaterial,
   Vector3,
 } from "three";
-import { MODEL_MATERIAL, type Shape, type Triple } from "./shapes";
+import { MODEL_MATERIAL, type Shape, type Vec3 } from "./shapes";
 
 const WHITE = new Color("white");
-const placement = new Matrix4();
-const stretch = new Vector3();
+const scratchMatrix = new Matrix4();
+const scratchScale = new Vector3();
 
+/** Any number of copies of one shape, drawn in one draw call. */
 export class Batch extends Group {
   private mesh: InstancedMesh;
 
@@ -37,12 +38,13 @@ export class Batch extends Group {
     );
   }
 
-  empty(): void {
+  /** Removes every copy. */
+  reset(): void {
     this.mesh.count = 0;
     this.mesh.visible = false;
   }
 
-  put(matrix: Matrix4, colour = WHITE): void {
+  addCopy(matrix: Matrix4, colour = WHITE): void {
     if (this.mesh.count === this.mesh.instanceMatrix.count) this.grow();
     const { mesh } = this;
     mesh.setMatrixAt(mesh.count, matrix);
@@ -51,11 +53,11 @@ export class Batch extends Group {
     if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
   }
 
-  /** Puts a copy upright at a point. */
-  stand(at: Vector3, colour?: Color, turn = 0, size: number | Triple = 1): void {
-    if (typeof size === "number") stretch.setScalar(size);
-    else stretch.set(...size);
-    this.put(placement.makeRotationY(turn).scale(stretch).setPosition(at), colour);
+  /** Adds an upright copy at a point, rotated about the vertical by `rotation` radians. */
+  addUpright(at: Vector3, colour?: Color, rotation = 0, size: number | Vec3 = 1): void {
+    if (typeof size === "number") scratchScale.setScalar(size);
+    else scratchScale.set(...size);
+    this.addCopy(scratchMatrix.makeRotationY(rotation).scale(scratchScale).setPosition(at), colour);
   }
 
   private grow(): void {
@@ -80,7 +82,7 @@ export class Batch extends Group {
   }
 }
 
-/** A batch for each kind of thing, made when the first of its kind is needed. */
+/** A batch for each kind of thing, created when it is first needed. */
 export class Batches<Kind> extends Group {
   private readonly batches = new Map<Kind, Batch>();
 
@@ -98,7 +100,7 @@ export class Batches<Kind> extends Group {
     return batch;
   }
 
-  empty(): void {
-    for (const batch of this.batches.values()) batch.empty();
+  reset(): void {
+    for (const batch of this.batches.values()) batch.reset();
   }
 }

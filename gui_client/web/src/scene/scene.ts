@@ -1,98 +1,102 @@
-/** The picture of a battle. It is drawn when something changes, never in a constant loop. */
+/** The three.js scene of a battle. */
 
 import { DirectionalLight, HemisphereLight, Scene, Sphere, Vector3, WebGLRenderer } from "three";
-import type { Heraldry } from "../heraldry";
+import type { StyleBySide } from "../faction-styles";
 import { type Cell, Grid } from "../replay/hex";
 import type { Recording } from "../replay/recording";
-import { present } from "../replay/state";
+import { enteredWarriors } from "../replay/state";
 import { sees } from "../replay/viewpoint";
-import { freshPen } from "../ui/pen";
+import { resetCanvas } from "../ui/canvas";
+import { ArenaGround } from "./arena-ground";
 import { Arrows } from "./arrows";
-import { Battlefield } from "./battlefield";
 import { Camera } from "./camera";
 import { Effects } from "./effects";
-import { figureFor } from "./figures";
-import { above, type Frame, type Ground, headHeight, type Piece } from "./frame";
+import { type Avatar, above, type Frame, type Ground, headHeight } from "./frame";
 import { Labels } from "./labels";
-import { drawOffered } from "./offers";
-import { Stage } from "./stage";
-import { Troops } from "./troops";
+import { MapGround } from "./map-ground";
+import { drawTargetRings } from "./target-rings";
+import { WarriorMeshes } from "./warrior-meshes";
+import { modelFor } from "./warrior-models";
 
-/** In ticks. On a map the dead then leave, so that they hide nobody. */
-const BODIES_LIE_FOR = 40;
+/** How long the dead stay on a map. They are then removed, so that they hide nobody. */
+const CORPSE_TICKS = 40;
 
-export interface Pick {
+/** The living warrior and the cell under a point of the canvas. */
+export interface PickResult {
   seat: number | null;
   cell: Cell | null;
 }
 
+/** The renderer of one battle. It draws on request, never in a constant loop. */
 export class BattleScene {
   readonly camera: Camera;
   private readonly renderer: WebGLRenderer;
-  private readonly world = new Scene();
+  private readonly scene = new Scene();
   private readonly ground: Ground;
-  private readonly troops: Troops;
+  private readonly meshes: WarriorMeshes;
   private readonly effects: Effects;
   private readonly labels: Labels;
   private readonly arrows: Arrows;
-  private readonly figures;
-  private readonly resizes = new ResizeObserver(() => this.resize());
-  private pieces = new Map<number, Piece>();
+  private readonly models;
+  private readonly resizeObserver = new ResizeObserver(() => this.resize());
+  private avatars = new Map<number, Avatar>();
   private tracked: number | null = null;
-  private request = 0;
+  private frameRequest = 0;
 
   /** `overlay` lies over `canvas`, for bars and text. */
   constructor(
     private readonly canvas: HTMLCanvasElement,
     private readonly overlay: HTMLCanvasElement,
     private readonly recording: Recording,
-    heraldry: Heraldry,
+    styleOf: StyleBySide,
     private readonly currentFrame: () => Frame,
   ) {
     const { setup } = recording;
     this.renderer = new WebGLRenderer({ canvas, alpha: true });
     this.renderer.shadowMap.enabled = true;
     this.ground = setup.map
-      ? new Battlefield(recording, new Grid(setup.map), heraldry)
-      : new Stage(setup, heraldry);
-    this.figures = new Map(
-      setup.profiles.map((profile) => [profile, figureFor(profile, !!setup.map)]),
+      ? new MapGround(recording, new Grid(setup.map), styleOf)
+      : new ArenaGround(setup, styleOf);
+    this.models = new Map(
+      setup.profiles.map((profile) => [profile, modelFor(profile, !!setup.map)]),
     );
     this.camera = new Camera(this.ground, overlay, () => this.redraw());
-    this.troops = new Troops(heraldry);
-    this.effects = new Effects(this.ground, heraldry);
-    this.labels = new Labels(this.camera, this.ground, heraldry);
-    this.arrows = new Arrows(recording, this.camera, this.ground, heraldry);
-    this.world.add(this.ground, this.troops, this.effects);
-    this.light();
+    this.meshes = new WarriorMeshes(styleOf);
+    this.effects = new Effects(this.ground, styleOf);
+    this.labels = new Labels(this.camera, this.ground, styleOf);
+    this.arrows = new Arrows(recording, this.camera, this.ground, styleOf);
+    this.scene.add(this.ground, this.meshes, this.effects);
+    this.addLights();
     this.resize();
-    this.resizes.observe(overlay);
+    this.resizeObserver.observe(overlay);
     canvas.addEventListener("webglcontextrestored", () => this.redraw());
     document.fonts.ready.then(() => this.redraw());
   }
 
+  /** Schedules one draw for the next animation frame, however often it is called. */
   redraw(): void {
-    this.request ||= requestAnimationFrame(() => {
-      this.request = 0;
+    this.frameRequest ||= requestAnimationFrame(() => {
+      this.frameRequest = 0;
       this.draw(this.currentFrame());
     });
   }
 
-  /** What lies under a point of the picture. */
-  pick(x: number, y: number): Pick {
+  /** Finds what lies under a point of the canvas, given in CSS pixels. */
+  pick(x: number, y: number): PickResult {
     let nearest = { seat: null as number | null, gap: 1 };
-    for (const [seat, piece] of this.pieces) {
-      const at = this.camera.project(above(piece.position, headHeight(piece) / 2));
-      if (!at || piece.fighter.death) continue;
+    for (const [seat, avatar] of this.avatars) {
+      const at = this.camera.project(above(avatar.position, headHeight(avatar) / 2));
+      if (!at || avatar.warrior.death) continue;
       const gap = Math.hypot(at.x - x, at.y - y) / Math.max(8, at.scale * 0.9);
       if (gap < nearest.gap) nearest = { seat, gap };
     }
     return { seat: nearest.seat, cell: this.ground.cellUnder(this.camera.rayThrough(x, y)) };
   }
 
+  /** Releases the WebGL context and the listeners. */
   dispose(): void {
-    cancelAnimationFrame(this.request);
-    this.resizes.disconnect();
+    cancelAnimationFrame(this.frameRequest);
+    this.resizeObserver.disconnect();
     this.camera.dispose();
     this.renderer.dispose();
     this.renderer.forceContextLoss();
@@ -100,33 +104,33 @@ export class BattleScene {
 
   private draw(frame: Frame): void {
     this.ground.update(frame);
-    this.pieces = this.setOut(frame);
-    const chosen = this.pieces.get(frame.selected ?? -1);
-    if (chosen) this.camera.track(above(chosen.position, 0.8), frame.selected !== this.tracked);
+    this.avatars = this.placeAvatars(frame);
+    const selected = this.avatars.get(frame.selected ?? -1);
+    if (selected) this.camera.track(above(selected.position, 0.8), frame.selected !== this.tracked);
     this.tracked = frame.selected;
-    this.troops.update(this.pieces, frame.time);
-    this.effects.update(this.pieces, frame);
-    this.renderer.render(this.world, this.camera.lens);
+    this.meshes.update(this.avatars, frame.time);
+    this.effects.update(this.avatars, frame);
+    this.renderer.render(this.scene, this.camera.perspective);
 
-    const pen = freshPen(this.overlay);
-    if (this.recording.setup.map) this.arrows.draw(pen, this.pieces, frame);
-    if (frame.offered) drawOffered(pen, this.camera, this.ground, this.pieces, frame.offered);
-    this.labels.draw(pen, this.pieces, frame);
-    this.arrows.drawLabels(pen);
+    const ctx = resetCanvas(this.overlay);
+    if (this.recording.setup.map) this.arrows.draw(ctx, this.avatars, frame);
+    if (frame.targets) drawTargetRings(ctx, this.camera, this.ground, this.avatars, frame.targets);
+    this.labels.draw(ctx, this.avatars, frame);
+    this.arrows.drawLabels(ctx);
     this.canvas.dataset.drawCalls = String(this.renderer.info.render.calls);
     this.canvas.dataset.time = String(frame.time);
   }
 
-  private setOut(frame: Frame): Map<number, Piece> {
-    const pieces = new Map<number, Piece>();
-    for (const fighter of present(frame.state)) {
-      const figure = this.figures.get(fighter.profile);
+  private placeAvatars(frame: Frame): Map<number, Avatar> {
+    const avatars = new Map<number, Avatar>();
+    for (const warrior of enteredWarriors(frame.state)) {
+      const model = this.models.get(warrior.profile);
       const isGone =
-        fighter.cell && fighter.death && frame.time > fighter.death.tick + BODIES_LIE_FOR;
-      if (!figure || isGone || !sees(frame.viewpoint, fighter)) continue;
-      pieces.set(fighter.seat, { fighter, figure, ...this.ground.footing(fighter, frame) });
+        warrior.cell && warrior.death && frame.time > warrior.death.tick + CORPSE_TICKS;
+      if (!model || isGone || !sees(frame.viewpoint, warrior)) continue;
+      avatars.set(warrior.seat, { warrior, model, ...this.ground.placementOf(warrior, frame) });
     }
-    return pieces;
+    return avatars;
   }
 
   private resize(): void {
@@ -137,7 +141,7 @@ export class BattleScene {
     this.redraw();
   }
 
-  private light(): void {
+  private addLights(): void {
     const { center, radius } = this.ground.bounds.getBoundingSphere(new Sphere());
     const reach = radius + 3;
     const sun = new DirectionalLight("#fff0d6", 2.3);
@@ -154,6 +158,6 @@ export class BattleScene {
       bottom: -reach,
       far: 4 * reach,
     });
-    this.world.add(sun, sun.target, new HemisphereLight("#cfe0ff", "#a08d7c", 1.7));
+    this.scene.add(sun, sun.target, new HemisphereLight("#cfe0ff", "#a08d7c", 1.7));
   }
 }

@@ -1,4 +1,4 @@
-/** A kit of low-polygon shapes, each painted and placed, to be merged into one model. */
+/** Low-polygon primitives, each coloured and positioned, to be merged into one model. */
 
 import {
   BoxGeometry,
@@ -12,16 +12,18 @@ import {
 } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 
-export type Triple = readonly [x: number, y: number, z: number];
-/** A fixed colour, or a brightness of whatever colour the instance is given. */
+export type Vec3 = readonly [x: number, y: number, z: number];
+/** A fixed CSS colour, or a number: the brightness of whatever colour the instance is given. */
 export type Paint = string | number;
 export type Shape = BufferGeometry;
 
+/** The paint that takes the instance's colour at full brightness. */
 export const TINT = 1;
 
-export function painted(source: Shape, paint: Paint, at: Triple = [0, 0, 0], turn?: Triple): Shape {
+/** Colours, rotates and positions a geometry, which it may modify, so that it can be merged. */
+export function painted(source: Shape, paint: Paint, at: Vec3 = [0, 0, 0], rotation?: Vec3): Shape {
   const shape = source.index ? source.toNonIndexed() : source;
-  if (turn) shape.rotateX(turn[0]).rotateY(turn[1]).rotateZ(turn[2]);
+  if (rotation) shape.rotateX(rotation[0]).rotateY(rotation[1]).rotateZ(rotation[2]);
   shape.translate(...at);
   shape.deleteAttribute("uv");
   const corners = shape.getAttribute("position").count;
@@ -33,33 +35,34 @@ export function painted(source: Shape, paint: Paint, at: Triple = [0, 0, 0], tur
   return shape;
 }
 
-export function box(paint: Paint, size: Triple, at: Triple, turn?: Triple): Shape {
-  return painted(new BoxGeometry(...size), paint, at, turn);
+export function box(paint: Paint, size: Vec3, at: Vec3, rotation?: Vec3): Shape {
+  return painted(new BoxGeometry(...size), paint, at, rotation);
 }
 
 /** A cylinder, or with a top of 0 a cone. */
-export function drum(
+export function cylinder(
   paint: Paint,
   [top, bottom, height, sides = 7]: readonly [number, number, number, number?],
-  at: Triple,
-  turn?: Triple,
+  at: Vec3,
+  rotation?: Vec3,
 ): Shape {
-  return painted(new CylinderGeometry(top, bottom, height, sides), paint, at, turn);
+  return painted(new CylinderGeometry(top, bottom, height, sides), paint, at, rotation);
 }
 
-export function lump(paint: Paint, size: Triple, at: Triple, detail = 0): Shape {
+/** A faceted ellipsoid with these radii. A greater `detail` gives more facets. */
+export function ellipsoid(paint: Paint, size: Vec3, at: Vec3, detail = 0): Shape {
   return painted(new IcosahedronGeometry(1, detail).scale(...size), paint, at);
 }
 
 /** Part of a ring that lies about the z axis, centred on the x axis. */
 export function arc(
   paint: Paint,
-  [radius, thickness, angle]: Triple,
-  at: Triple,
-  turn?: Triple,
+  [radius, thickness, angle]: Vec3,
+  at: Vec3,
+  rotation?: Vec3,
 ): Shape {
   const ring = new TorusGeometry(radius, thickness, 3, Math.ceil(angle * 3), angle);
-  return painted(ring.rotateZ(-angle / 2), paint, at, turn);
+  return painted(ring.rotateZ(-angle / 2), paint, at, rotation);
 }
 
 export function merge(...shapes: Shape[]): Shape {
@@ -76,7 +79,7 @@ MODEL_MATERIAL.onBeforeCompile = (shader) => {
 };
 
 /** A number from 0 to 1 that looks random, and is the same every time. */
-export function scatter(a: number, b: number, c = 0): number {
+export function noise(a: number, b: number, c = 0): number {
   const wave = Math.sin(a * 127.1 + b * 311.7 + c * 74.7) * 43758.5453;
   return wave - Math.floor(wave);
 }

@@ -1,16 +1,21 @@
-/** A run's battles, a page at a time. A page starts after a battle's key, so any is as quick. */
+/**
+ * The filtered list of a run's battles. Paging is by key, so a late page is as quick as the first.
+ */
 
 import { useCallback, useState } from "preact/hooks";
 import { useFetched } from "../api";
+import type { StyleByName } from "../faction-styles";
+import { formatNumber } from "../format";
 import { REASONS } from "../generated/events";
 import type { BattlePage, BattleRow, RunSummary } from "../generated/schemas";
 import { hasSide } from "../replay/event";
 import { battlePath } from "../route";
-import { Choice, Named, Toggle } from "../ui/widgets";
-import { count } from "../words";
-import type { ArmsByName, NameOf } from "./format";
+import { NameTag, Select, Toggle } from "../ui/widgets";
 
-/** Named as in the server's query. */
+/** Gives the name to show for a faction. */
+export type NameOf = (faction: string) => string;
+
+/** The default filter. Its keys are those of the server's query. */
 const NO_FILTER = {
   faction: "",
   winner: "",
@@ -35,14 +40,14 @@ function queryOf(filter: Filter, after?: BattleRow): URLSearchParams {
 
 interface BattleListProps {
   run: RunSummary;
-  arms: ArmsByName;
+  styleOf: StyleByName;
   /** In a contest factions go by their entrants' names, and faults are private. */
   nameOf?: NameOf;
-  initially?: Partial<Filter>;
+  initialFilter?: Partial<Filter>;
 }
 
-export function BattleList({ run, arms, nameOf, initially }: BattleListProps) {
-  const [filter, setFilter] = useState({ ...NO_FILTER, ...initially });
+export function BattleList({ run, styleOf, nameOf, initialFilter }: BattleListProps) {
+  const [filter, setFilter] = useState({ ...NO_FILTER, ...initialFilter });
   /** The last battle of each earlier page. */
   const [earlier, setEarlier] = useState<BattleRow[]>([]);
   const mayChange = useCallback(() => run.status !== "finished", [run.status]);
@@ -76,7 +81,7 @@ export function BattleList({ run, arms, nameOf, initially }: BattleListProps) {
               key={`${battle.series}:${battle.number}`}
               run={run}
               battle={battle}
-              arms={arms}
+              styleOf={styleOf}
               nameOf={nameOf}
             />
           ))}
@@ -114,16 +119,16 @@ interface FiltersProps {
 function Filters({ run, nameOf, filter, change }: FiltersProps) {
   const choice = (
     key: "faction" | "winner" | "loser" | "reason",
-    words: string,
+    prefix: string,
     values: readonly string[],
-    spell: NameOf = nameOf ?? String,
+    format: NameOf = nameOf ?? String,
   ) => (
-    <Choice
-      label={words}
+    <Select
+      label={prefix}
       value={filter[key]}
       options={[
-        ["", `${words} any`],
-        ...values.map((value) => [value, `${words} ${spell(value)}`] as const),
+        ["", `${prefix} any`],
+        ...values.map((value) => [value, `${prefix} ${format(value)}`] as const),
       ]}
       onChange={(value) => change({ [key]: value })}
     />
@@ -164,14 +169,14 @@ function Filters({ run, nameOf, filter, change }: FiltersProps) {
 interface RowProps {
   run: RunSummary;
   battle: BattleRow;
-  arms: ArmsByName;
+  styleOf: StyleByName;
   nameOf?: NameOf;
 }
 
-function Row({ run, battle, arms, nameOf = String }: RowProps) {
+function Row({ run, battle, styleOf, nameOf = String }: RowProps) {
   const { series, number, lineup, winners } = battle;
   const named = (faction: string) => (
-    <Named key={faction} arms={arms(faction)} name={nameOf(faction)} />
+    <NameTag key={faction} style={styleOf(faction)} name={nameOf(faction)} />
   );
   const name = `${series}:${number}`;
   return (
@@ -192,7 +197,7 @@ function Row({ run, battle, arms, nameOf = String }: RowProps) {
         <span class="lineup">{lineup.map(named)}</span>
       </td>
       {run.rounds > 1 && (
-        <td class="text">{battle.scores.map((score) => count(score, 1)).join(" : ")}</td>
+        <td class="text">{battle.scores.map((score) => formatNumber(score, 1)).join(" : ")}</td>
       )}
       <td>
         <span class="lineup">
@@ -200,9 +205,9 @@ function Row({ run, battle, arms, nameOf = String }: RowProps) {
         </span>
       </td>
       <td class="text faint">{battle.reason}</td>
-      <td>{count(battle.ticks)}</td>
+      <td>{formatNumber(battle.ticks)}</td>
       {battle.faults !== null && (
-        <td class={battle.faults ? "refusal" : "faint"}>{count(battle.faults)}</td>
+        <td class={battle.faults ? "refusal" : "faint"}>{formatNumber(battle.faults)}</td>
       )}
     </tr>
   );

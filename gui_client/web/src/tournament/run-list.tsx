@@ -1,24 +1,24 @@
-/** The first page: every stored run. */
+/** The first page, which lists the stored runs. */
 
 import type { ComponentChildren } from "preact";
 import { always, useFetched } from "../api";
+import { factionStyles } from "../faction-styles";
 import type { RunSummary } from "../generated/schemas";
-import { armsFor } from "../heraldry";
 import { runPath } from "../route";
-import { Masthead, Notice } from "../ui/frame";
-import { Named } from "../ui/widgets";
+import { NoticePage, PageHeader } from "../ui/page";
+import { NameTag } from "../ui/widgets";
 import { Progress } from "./progress";
 
-const MOST_FACTIONS_NAMED = 6;
+const MAX_FACTIONS_NAMED = 6;
 
-/** Its children come first, and show even while the database is away. */
+/** Its children come above the list, and are shown even while the database is unreachable. */
 export function RunList({ children }: { children: ComponentChildren }) {
   const { data: runs, error } = useFetched<RunSummary[]>("/runs", { mayChange: always });
-  if (!runs && !children) return <Notice error={error} />;
+  if (!runs && !children) return <NoticePage error={error} />;
   return (
     <>
-      <Masthead trail={[{ text: "Runs" }]} />
-      <main class="sheet">
+      <PageHeader breadcrumbs={[{ text: "Runs" }]} />
+      <main class="content">
         {children}
         <h1>Runs</h1>
         {!runs && <p class="faint">{error ?? "Loading…"}</p>}
@@ -38,8 +38,8 @@ export function RunList({ children }: { children: ComponentChildren }) {
 }
 
 function RunCard({ run }: { run: RunSummary }) {
-  const heraldry = armsFor(run.factions);
-  const unnamed = run.factions.length - MOST_FACTIONS_NAMED;
+  const styleOf = factionStyles(run.factions);
+  const unnamed = run.factions.length - MAX_FACTIONS_NAMED;
   return (
     <a class="card" href={`#${runPath(run.key)}`}>
       <h2>{run.name}</h2>
@@ -47,8 +47,8 @@ function RunCard({ run }: { run: RunSummary }) {
         {run.key} · {new Date(run.started).toLocaleString()}
       </p>
       <p class="lineup">
-        {run.factions.slice(0, MOST_FACTIONS_NAMED).map((faction, index) => (
-          <Named key={faction} arms={heraldry(index)} name={faction} />
+        {run.factions.slice(0, MAX_FACTIONS_NAMED).map((faction, index) => (
+          <NameTag key={faction} style={styleOf(index)} name={faction} />
         ))}
         {unnamed > 0 && <span class="faint">and {unnamed} more</span>}
       </p>

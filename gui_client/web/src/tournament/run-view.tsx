@@ -1,29 +1,30 @@
-/** One run's page, which keeps itself current until the run has finished. */
+/** One run's page, which refreshes until the run has finished. */
 
 import type { ComponentChildren } from "preact";
 import { useFetched } from "../api";
+import { factionStylesByName } from "../faction-styles";
 import type { RunPage } from "../generated/schemas";
-import { armsFor } from "../heraldry";
-import { Masthead, Notice } from "../ui/frame";
+import { NoticePage, PageHeader } from "../ui/page";
 import { BattleList } from "./battle-list";
 import { Curves } from "./curves";
 import { Progress } from "./progress";
 import { Faults, Matches, Pairwise, Standings } from "./tables";
 
-/** A run that was stopped may be resumed. */
+/** A stopped run counts as unfinished, because it may be resumed. */
 const isUnfinished = (page: RunPage) => page.summary.status !== "finished";
 
-/** Its children go in the masthead. */
+/** Its children are extra controls for the page's header. */
 export function RunView({ run, children }: { run: string; children: ComponentChildren }) {
   const { data: page, error } = useFetched(`/runs/${run}`, { mayChange: isUnfinished });
-  if (!page) return <Notice error={error} />;
+  if (!page) return <NoticePage error={error} />;
   const { summary } = page;
-  const heraldry = armsFor(summary.factions);
-  const arms = (faction: string) => heraldry(summary.factions.indexOf(faction));
+  const styleOf = factionStylesByName(summary.factions);
   return (
     <>
-      <Masthead trail={[{ text: "Runs", href: "#/" }, { text: summary.name }]}>{children}</Masthead>
-      <main class="sheet">
+      <PageHeader breadcrumbs={[{ text: "Runs", href: "#/" }, { text: summary.name }]}>
+        {children}
+      </PageHeader>
+      <main class="content">
         <header>
           <div>
             <h1>{summary.name}</h1>
@@ -35,14 +36,14 @@ export function RunView({ run, children }: { run: string; children: ComponentChi
           </div>
           <Progress run={summary} />
         </header>
-        <Matches page={page} arms={arms} />
+        <Matches page={page} styleOf={styleOf} />
         <div class="cards">
-          <Standings page={page} arms={arms} />
-          <Pairwise page={page} arms={arms} />
+          <Standings page={page} styleOf={styleOf} />
+          <Pairwise page={page} styleOf={styleOf} />
         </div>
-        <Curves page={page} arms={arms} />
-        <Faults page={page} arms={arms} />
-        <BattleList run={summary} arms={arms} />
+        <Curves page={page} styleOf={styleOf} />
+        <Faults page={page} styleOf={styleOf} />
+        <BattleList run={summary} styleOf={styleOf} />
       </main>
     </>
   );

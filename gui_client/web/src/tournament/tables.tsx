@@ -1,28 +1,24 @@
-/** A run's matches, standings, pairwise table and faults. */
+/** The tables of a run's matches, standings, pairwise results and faults. */
 
+import type { StyleByName } from "../faction-styles";
+import { formatNumber, percent } from "../format";
 import type { RunPage, Score } from "../generated/schemas";
 import { battlePath } from "../route";
-import { Meter, Named } from "../ui/widgets";
-import { count, percent } from "../words";
-import { type ArmsByName, leadColour } from "./format";
+import { Meter, NameTag } from "../ui/widgets";
+import { leadColour, shareOfPoints } from "./scores";
 
 export interface RunProps {
   page: RunPage;
-  arms: ArmsByName;
+  styleOf: StyleByName;
 }
 
-const MOST_PAIRED = 24;
-
-/** With a draw as half a win. */
-function shareOfPoints({ wins, draws, battles }: Score): number {
-  return (wins + draws / 2) / battles;
-}
+const MAX_PAIRED = 24;
 
 function interval({ low, high }: Score): string {
   return low === null || high === null ? "–" : `${(100 * low).toFixed(1)}–${percent(high, 1)}`;
 }
 
-export function Matches({ page, arms }: RunProps) {
+export function Matches({ page, styleOf }: RunProps) {
   if (page.matches.length === 0) return null;
   return (
     <section class="card" aria-label="Matches">
@@ -42,28 +38,28 @@ export function Matches({ page, arms }: RunProps) {
           {page.matches.map((record) => (
             <tr key={record.faction}>
               <th>
-                <Named arms={arms(record.faction)} name={record.faction} />
+                <NameTag style={styleOf(record.faction)} name={record.faction} />
               </th>
               <td>
-                <b>{count(record.matches_won)}</b>
+                <b>{formatNumber(record.matches_won)}</b>
               </td>
-              <td>{count(record.matches_lost)}</td>
-              <td>{count(record.matches_drawn)}</td>
-              <td>{count(record.damage)}</td>
-              <td>{count(record.score, 1)}</td>
+              <td>{formatNumber(record.matches_lost)}</td>
+              <td>{formatNumber(record.matches_drawn)}</td>
+              <td>{formatNumber(record.damage)}</td>
+              <td>{formatNumber(record.score, 1)}</td>
             </tr>
           ))}
         </tbody>
       </table>
       <p class="faint">
-        The sides of a round share 100 points by the damage that they dealt. The rest of this page
-        counts each round as a battle.
+        The sides of a round share 100 points by the damage that they attackMade. The rest of this
+        page counts each round as a battle.
       </p>
     </section>
   );
 }
 
-export function Standings({ page, arms }: RunProps) {
+export function Standings({ page, styleOf }: RunProps) {
   return (
     <section class="card" aria-label="Standings">
       <h3>Standings</h3>
@@ -83,19 +79,19 @@ export function Standings({ page, arms }: RunProps) {
           {page.standings.map(({ faction, score }) => (
             <tr key={faction}>
               <th>
-                <Named arms={arms(faction)} name={faction} />
+                <NameTag style={styleOf(faction)} name={faction} />
               </th>
               <td class="wide">
-                <Meter fraction={shareOfPoints(score)} colour={arms(faction).colour} />
+                <Meter fraction={shareOfPoints(score)} colour={styleOf(faction).colour} />
               </td>
               <td>
                 <b>{percent(shareOfPoints(score), 1)}</b>
               </td>
               <td>{percent(score.win_rate, 1)}</td>
               <td class="faint">{interval(score)}</td>
-              <td>{count(score.wins)}</td>
-              <td>{count(score.losses)}</td>
-              <td>{count(score.draws)}</td>
+              <td>{formatNumber(score.wins)}</td>
+              <td>{formatNumber(score.losses)}</td>
+              <td>{formatNumber(score.draws)}</td>
             </tr>
           ))}
         </tbody>
@@ -109,8 +105,8 @@ export function Standings({ page, arms }: RunProps) {
   );
 }
 
-export function Pairwise({ page, arms }: RunProps) {
-  const factions = page.standings.slice(0, MOST_PAIRED).map(({ faction }) => faction);
+export function Pairwise({ page, styleOf }: RunProps) {
+  const factions = page.standings.slice(0, MAX_PAIRED).map(({ faction }) => faction);
   const scores = new Map(
     page.pairwise.map((pair) => [JSON.stringify([pair.faction, pair.opponent]), pair.score]),
   );
@@ -118,7 +114,7 @@ export function Pairwise({ page, arms }: RunProps) {
     <section class="card pairwise" aria-label="Pairwise">
       <h3>
         Row’s wins against column
-        {page.standings.length > MOST_PAIRED && `, for the best ${MOST_PAIRED}`}
+        {page.standings.length > MAX_PAIRED && `, for the best ${MAX_PAIRED}`}
       </h3>
       <table>
         <thead>
@@ -133,7 +129,7 @@ export function Pairwise({ page, arms }: RunProps) {
           {factions.map((faction) => (
             <tr key={faction}>
               <th>
-                <Named arms={arms(faction)} name={faction} />
+                <NameTag style={styleOf(faction)} name={faction} />
               </th>
               {factions.map((opponent) => (
                 <Meeting key={opponent} score={scores.get(JSON.stringify([faction, opponent]))} />
@@ -149,7 +145,8 @@ export function Pairwise({ page, arms }: RunProps) {
 function Meeting({ score }: { score?: Score }) {
   if (!score) return <td />;
   const background = leadColour((score.wins - score.losses) / score.battles);
-  const title = `${score.wins} won, ${score.losses} lost, ${score.draws} drawn. 95% interval: ${interval(score)}`;
+  const { wins, losses, draws } = score;
+  const title = `${wins} won, ${losses} lost, ${draws} drawn. 95% interval: ${interval(score)}`;
   return (
     <td style={{ background }} title={title}>
       {percent(score.win_rate)}
@@ -159,19 +156,19 @@ function Meeting({ score }: { score?: Score }) {
 
 interface FaultsProps {
   page: Pick<RunPage, "faults" | "summary">;
-  /** Without it, they are all the visitor's own. */
-  arms?: ArmsByName;
+  /** Left out in a contest, where every fault shown is the visitor's own. */
+  styleOf?: StyleByName;
 }
 
-export function Faults({ page, arms }: FaultsProps) {
+export function Faults({ page, styleOf }: FaultsProps) {
   if (page.faults.length === 0) return null;
   return (
     <section class="card faults" aria-label="Faults">
-      <h3>{arms ? "Faults" : "Your faults"}</h3>
+      <h3>{styleOf ? "Faults" : "Your faults"}</h3>
       <table>
         <thead>
           <tr>
-            {arms && <th>Faction</th>}
+            {styleOf && <th>Faction</th>}
             <th>Kind</th>
             <td>Count</td>
             <th colSpan={2}>The first</th>
@@ -180,13 +177,13 @@ export function Faults({ page, arms }: FaultsProps) {
         <tbody>
           {page.faults.map(({ faction, kind, count: faults, series, battle, tick, message }) => (
             <tr key={`${faction} ${kind}`}>
-              {arms && (
+              {styleOf && (
                 <th>
-                  <Named arms={arms(faction)} name={faction} />
+                  <NameTag style={styleOf(faction)} name={faction} />
                 </th>
               )}
               <td class="text">{kind}</td>
-              <td>{count(faults)}</td>
+              <td>{formatNumber(faults)}</td>
               <td class="text">
                 <a href={`#${battlePath(page.summary.key, series, battle)}?t=${tick}`}>
                   Battle {series}:{battle}, tick {tick}

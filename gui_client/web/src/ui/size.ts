@@ -1,8 +1,10 @@
+/** A hook that measures an element. */
+
 import { type Signal, useSignal } from "@preact/signals";
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 
-export interface Size {
+interface Size {
   width: number;
   height: number;
 }

@@ -1,4 +1,4 @@
-/** A list of any length that makes elements only for the rows in view. */
+/** A scrolling list of any length, which creates elements only for the rows in view. */
 
 import { useSignal } from "@preact/signals";
 import type { ComponentChild } from "preact";
@@ -8,7 +8,7 @@ import { useSize } from "./size";
 
 const ROW_HEIGHT = 24;
 /** Browsers limit an element's height, so a longer list scrolls by more rows to the pixel. */
-const TALLEST = 8_000_000;
+const MAX_HEIGHT = 8_000_000;
 
 interface Props {
   length: number;
@@ -21,19 +21,20 @@ export function VirtualList({ length, current, row }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const scrolled = useSignal(0);
   const { height } = useSize(scroller).value;
-  const fitting = Math.floor(height / ROW_HEIGHT);
-  const hidden = Math.max(0, length - fitting);
-  const pixelsPerRow = Math.min(ROW_HEIGHT, TALLEST / Math.max(1, hidden));
-  const first = clamp(Math.round(scrolled.value / pixelsPerRow), 0, hidden);
-  const shown = Array.from({ length: Math.min(fitting + 1, length - first) }, (_, n) => first + n);
+  const rowsInView = Math.floor(height / ROW_HEIGHT);
+  const rowsOutOfView = Math.max(0, length - rowsInView);
+  const pixelsPerRow = Math.min(ROW_HEIGHT, MAX_HEIGHT / Math.max(1, rowsOutOfView));
+  const first = clamp(Math.round(scrolled.value / pixelsPerRow), 0, rowsOutOfView);
+  const shownCount = Math.min(rowsInView + 1, length - first);
+  const shown = Array.from({ length: shownCount }, (_, n) => first + n);
 
   useLayoutEffect(() => {
     const list = scroller.current;
     const top = Math.round(scrolled.peek() / pixelsPerRow);
-    if (!list || fitting === 0 || (current >= top && current < top + fitting - 1)) return;
-    list.scrollTop = (current - Math.floor(fitting * 0.7)) * pixelsPerRow;
+    if (!list || rowsInView === 0 || (current >= top && current < top + rowsInView - 1)) return;
+    list.scrollTop = (current - Math.floor(rowsInView * 0.7)) * pixelsPerRow;
     scrolled.value = list.scrollTop;
-  }, [current, fitting, pixelsPerRow, scrolled]);
+  }, [current, rowsInView, pixelsPerRow, scrolled]);
 
   return (
     <div
@@ -44,7 +45,7 @@ export function VirtualList({ length, current, row }: Props) {
       }}
     >
       <div class="pinned">{shown.map(row)}</div>
-      <div style={{ height: `${hidden * pixelsPerRow}px` }} />
+      <div style={{ height: `${rowsOutOfView * pixelsPerRow}px` }} />
     </div>
   );
 }

@@ -1,34 +1,37 @@
-/** Small parts that several pages use. */
+/** Small components that several pages use. */
 
 import type { ComponentChildren } from "preact";
-import type { Arms } from "../heraldry";
+import type { FactionStyle } from "../faction-styles";
 import { clamp } from "../numbers";
 
-export function Emblem({ arms }: { arms: Arms }) {
+export function Emblem({ style }: { style: FactionStyle }) {
   return (
     <svg class="emblem" viewBox="-1.15 -1.15 2.3 2.3" aria-hidden="true">
-      <polygon points={arms.emblem.join(" ")} fill={arms.colour} />
+      <polygon points={style.emblem.join(" ")} fill={style.colour} />
     </svg>
   );
 }
 
-export function Named({ arms, name }: { arms: Arms; name: string }) {
+/** A name, after its faction's emblem. */
+export function NameTag({ style, name }: { style: FactionStyle; name: string }) {
   return (
-    <span class="named">
-      <Emblem arms={arms} />
+    <span class="name-tag">
+      <Emblem style={style} />
       <span>{name}</span>
     </span>
   );
 }
 
-export function share(fraction: number): string {
+/** A fraction as a CSS length, clamped to between 0% and 100%. */
+export function cssPercent(fraction: number): string {
   return `${100 * clamp(fraction)}%`;
 }
 
+/** A horizontal bar that is filled to a fraction. */
 export function Meter({ fraction, colour }: { fraction: number; colour: string }) {
   return (
     <span class="meter">
-      <span style={{ width: share(fraction), background: colour }} />
+      <span style={{ width: cssPercent(fraction), background: colour }} />
     </span>
   );
 }
@@ -42,14 +45,15 @@ export function Section({ title, children }: { title: string; children: Componen
   );
 }
 
-interface ChoiceProps<T> {
+interface SelectProps<T> {
   label: string;
   value: T;
   options: readonly (readonly [value: T, text: string])[];
   onChange: (value: T) => void;
 }
 
-export function Choice<T>({ label, value, options, onChange }: ChoiceProps<T>) {
+/** A drop-down list whose values may be of any type. */
+export function Select<T>({ label, value, options, onChange }: SelectProps<T>) {
   return (
     <select
       aria-label={label}
@@ -69,16 +73,16 @@ export function Choice<T>({ label, value, options, onChange }: ChoiceProps<T>) {
   );
 }
 
-interface SegmentsProps<T> {
+interface ButtonGroupProps<T> {
   value: T;
   options: readonly T[];
   onChange: (value: T) => void;
 }
 
-/** A choice with all its options on show. */
-export function Segments<T extends string>({ value, options, onChange }: SegmentsProps<T>) {
+/** A row of buttons, of which one is chosen. */
+export function ButtonGroup<T extends string>({ value, options, onChange }: ButtonGroupProps<T>) {
   return (
-    <div class="segments">
+    <div class="button-group">
       {options.map((option) => (
         <button
           key={option}
@@ -99,6 +103,7 @@ interface ToggleProps {
   onChange: (checked: boolean) => void;
 }
 
+/** A check box with a label. */
 export function Toggle({ label, checked, onChange }: ToggleProps) {
   return (
     <label class="toggle">

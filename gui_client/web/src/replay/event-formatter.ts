@@ -1,0 +1,203 @@
+/** The English descriptions of events, objectives and results. */
+
+import { percent, plural } from "../format";
+import { codes, OUTCOMES, REASONS, REFUSALS, TASKS } from "../generated/events";
+import type { Objective } from "../generated/schemas";
+import { activityOf, verbName } from "./actions";
+import { type BattleEvent, cellOf, type EventOf, goalOf, hasSide, type Viewpoint } from "./event";
+import type { Cell } from "./hex";
+import type { Recording } from "./recording";
+import { seatOf, sideOf } from "./viewpoint";
+
+const END_REASONS: Record<(typeof REASONS)[number], string> = {
+  death: "by elimination",
+  ticks: "at the tick limit",
+  clock: "at the time limit",
+  action: "by a stopping action",
+  objective: "on the objective",
+  forfeit: "by forfeit",
+};
+
+/** Such as "(3, 4)", with a space that does not break. */
+export function cellName([column, row]: Cell): string {
+  return `(${column},\u00a0${row})`;
+}
+
+export function outcomeName(outcome: number): string {
+  return OUTCOMES[outcome]?.replaceAll("_", " ") ?? "?";
+}
+
+function endReasonName(reason: number): string {
+  return END_REASONS[REASONS[reason] ?? "death"];
+}
+
+/** Such as "Hold keep for 50 ticks". */
+export function objectiveName({ kind, place, ticks, count }: Objective): string {
+  const until = ticks === null ? "" : ` until tick ${ticks}`;
+  return {
+    kill: "Defeat the enemy",
+    hold: ticks === 1 ? `Take ${place}` : `Hold ${place} for ${ticks} ticks`,
+    reach: `Bring ${count} to ${place}`,
+    defend: `Defend ${place}${until}`,
+    escort: `Escort the leader to ${place}`,
+    protect: `Protect the leader${until}`,
+    survive: `Survive${until}`,
+  }[kind];
+}
+
+/** A formatter of one battle's events, which names only the warriors that a viewpoint saw. */
+export class EventFormatter {
+  constructor(
+    private readonly recording: Recording,
+    private readonly viewpoint: Viewpoint = null,
+  ) {}
+
+  name(actor: number): string {
+    return seatOf(this.recording.setup, actor)?.name ?? "someone";
+  }
+
+  /** The name of an event's target, with its faction where it would read as the actor's own. */
+  private targetName({ actor, target }: { actor: number; target: number }): string {
+    const name = this.name(target);
+    const isNamesake = actor !== target && name === this.name(actor);
+    return isNamesake ? `${this.faction(sideOf(this.recording.setup, target))}’s ${name}` : name;
+  }
+
+  faction(side: number): string {
+    return this.recording.setup.sides[side]?.faction ?? "?";
+  }
+
+  verb({ actor, verb }: { actor: number; verb: number }): string {
+    const profile = this.recording.latest.warriors[actor]?.profile;
+    return profile ? verbName(profile, verb) : "?";
+  }
+
+  /** A declared action, such as "jab at knight". */
+  action(event: EventOf<"declare">): string {
+    const cell = cellOf(event);
+    const verb = this.verb(event);
+    if (event.forced) return `${verb} (exhausted)`;
+    if (event.target !== codes.NOBODY && event.target !== event.actor) {
+      const profile = this.recording.latest.warriors[event.actor]?.profile;
+      const hostile = profile && activityOf(profile, event.verb) === "attack";
+      return `${verb} ${hostile ? "at" : "on"} ${this.targetName(event)}`;
+    }
+    if (!cell) return verb;
+    const goal = goalOf(event);
+    if (event.verb !== codes.MOVE) return `${verb} at ${cellName(cell)}`;
+    return `move to ${cellName(cell)}${goal ? `, bound for ${cellName(goal)}` : ""}`;
+  }
+
+  /** A commander's order, such as "attack archer". */
+  task(order: EventOf<"order">): string {
+    const cell = cellOf(order);
+    const task = TASKS[order.verb] ?? "?";
+    const recruit =
+      order.verb === codes.TASK_RECRUIT && this.recording.setup.profiles[order.profile];
+    if (recruit) return `${task} ${recruit.name}`;
+    if (order.target !== codes.NOBODY) return `${task} ${this.name(order.target)}`;
+    return cell ? `${task} ${cellName(cell)}` : task;
+  }
+
+  /** The reason why an order was refused. */
+  refusal(event: EventOf<"refuse">): string {
+    return REFUSALS[event.refusal] ?? "no reason was given";
+  }
+
+  /** Such as "red wins by elimination". */
+  result({ winners, reason }: EventOf<"end">): string {
+    const names = this.recording.setup.sides
+      .filter((_, side) => hasSide(winners, side))
+      .map((side) => side.faction);
+    if (names.length === 0) return `A draw ${endReasonName(reason)}`;
+    return `${names.join(" and ")} ${names.length > 1 ? "win" : "wins"} ${endReasonName(reason)}`;
+  }
+
+  /** Whether the viewpoint could not see this actor when the event happened. */
+  isUnseenIn(actor: number, event: BattleEvent): boolean {
+    if (this.viewpoint === null || !this.recording.setup.fog) return false;
+    // A page on which a person plays is not even sent the actor's number.
+    if (actor === codes.NOBODY) return ["attack", "heal", "boost"].includes(event.kind);
+    const seenBy = this.recording.timelineRows[actor]?.seenByAt(event.index);
+    return seenBy !== undefined && !hasSide(seenBy, this.viewpoint);
+  }
+
+  /** An event in words, to follow the name of its actor if it has one. */
+  describe(event: BattleEvent): string {
+    const cell = cellOf(event);
+    const place = cell ? cellName(cell) : "";
+    const isKillerUnseen = event.kind === "death" && this.isUnseenIn(event.target, event);
+    const target = isKillerUnseen ? "someone unseen" : this.targetName(event);
+    switch (event.kind) {
+      case "enter":
+        return `enters ${place}`;
+      case "declare":
+        return this.declaration(event);
+      case "recover":
+        return `recovers from ${this.verb(event)} until tick ${event.until}`;
+      case "odds":
+        return `has its ${percent(event.base / codes.WHOLE)} chance modified`;
+      case "attack":
+        return this.attack(event);
+      case "complete":
+        if (event.verb === codes.STUNNED) return "is no longer stunned";
+        if (event.verb === codes.RECOVERING) {
+          return event.outcome === codes.DONE ? "has recovered" : "cancels its recovery";
+        }
+        return `ends ${this.verb(event)}: ${outcomeName(event.outcome)}, ${event.ep} EP`;
+      case "arrive":
+        return `arrives at ${place}`;
+      case "heal":
+        return `heals ${target} by ${event.amount}`;
+      case "boost":
+        return `${event.target < 0 ? "is boosted" : `boosts ${target}`} until tick ${event.until}`;
+      case "hazard":
+        return `loses ${event.hp_damage} HP and ${event.ep_damage} EP to the terrain`;
+      case "damage":
+        return `is down to ${event.hp} HP, ${event.ep} EP`;
+      case "cancel":
+        return `has its ${this.verb(event)} cancelled`;
+      case "stun":
+        return `is stunned until tick ${event.until}`;
+      case "death":
+        return event.target < 0 ? "dies" : `is killed by ${target}`;
+      case "terrain": {
+        const terrain = Object.keys(this.recording.setup.map?.terrains ?? {})[event.terrain];
+        return `${place} is now ${terrain}${event.smoke > 0 ? ", under smoke" : ""}`;
+      }
+      case "sight": {
+        const sides = this.recording.setup.sides.filter((_, side) => hasSide(event.seen_by, side));
+        return `is in sight of ${sides.map((side) => side.faction).join(", ")}`;
+      }
+      case "order":
+        return `orders${event.to < 0 ? "" : ` ${this.name(event.to)}`}: ${this.task(event)}`;
+      case "waypoint":
+        return `by way of ${place}`;
+      case "refuse":
+        return `is refused: ${this.refusal(event)}`;
+      case "hold":
+        return `${this.faction(event.side)} ${event.since < 0 ? "loses" : "holds"} its objective`;
+      case "points":
+        return `${this.faction(event.side)} has ${event.points} points`;
+      case "defeat":
+        return `${this.faction(event.side)} is defeated`;
+      case "end":
+        return this.result(event);
+    }
+  }
+
+  private declaration(event: EventOf<"declare">): string {
+    const { late, cancels } = this.recording.timelineRows[event.actor]?.spanAt(event.index) ?? {};
+    const text = `${cancels ? "cancels into" : "begins"} ${this.action(event)}`;
+    return late ? `${text}, ${plural(late, "tick")} late` : text;
+  }
+
+  private attack(event: EventOf<"attack">): string {
+    const target = this.targetName(event);
+    const how = event.actor === codes.NOBODY ? "" : ` (${this.verb(event)})`;
+    if (event.outcome === codes.HIT) return `hits ${target} for ${event.hp_damage}${how}`;
+    if (event.outcome === codes.BLOCKED) return `is blocked by ${target}${how}`;
+    if (event.outcome === codes.MISSED) return `misses ${target}${how}`;
+    return `cannot reach ${target}${how}`;
+  }
+}

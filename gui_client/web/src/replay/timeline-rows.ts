@@ -1,0 +1,106 @@
+/** The timeline's data: each warrior's actions as spans of time, and who saw it when. */
+
+import { codes } from "../generated/events";
+import { countLeading } from "../numbers";
+import type { BattleEvent, EventOf } from "./event";
+
+/** One action, stun or recovery of a warrior, from its start to its end. */
+export interface Span {
+  /** The index of the event that began it. */
+  event: number;
+  verb: number;
+  start: number;
+  /** The tick at which it ended or, while it is open, at which it is due. */
+  end: number;
+  /** An outcome's code, or null while it is open. */
+  outcome: number | null;
+  /** Whether the rules imposed it, rather than the warrior's mind choosing it. */
+  forced: boolean;
+  seenBy: number;
+  /** The ticks that the warrior had stood idle before it, waiting for its mind. */
+  late: number;
+  /** Whether it cut a recovery short. */
+  cancels: boolean;
+}
+
+/** One warrior's history, as the timeline shows it. */
+export class TimelineRow {
+  readonly spans: Span[] = [];
+  readonly refusals: EventOf<"refuse">[] = [];
+  /** The greatest `late` of any span. */
+  maxLate = 0;
+  private idleSince: number | null = null;
+  private readonly sights: { event: number; seenBy: number }[] = [];
+
+  /** Takes the next event whose actor is this warrior. */
+  add(event: BattleEvent): void {
+    const open = (verb: number, start: number, end: number, more: Partial<Span> = {}) => {
+      const usual = { outcome: null, forced: true, late: 0, cancels: false };
+      const cause = { event: event.index, seenBy: event.seen_by };
+      this.spans.push({ verb, start, end, ...cause, ...usual, ...more });
+    };
+    switch (event.kind) {
+      case "enter":
+        this.idleSince = event.tick === 0 ? 0 : null;
+        this.sights.push({ event: event.index, seenBy: event.seen_by });
+        break;
+      case "sight":
+        this.sights.push({ event: event.index, seenBy: event.seen_by });
+        break;
+      case "declare": {
+        const { verb, since, due, forced } = event;
+        const late = Math.max(0, since - (this.idleSince ?? since));
+        const before = this.spans.at(-1);
+        const cancels = before?.verb === codes.RECOVERING && before.outcome === codes.INTERRUPTED;
+        open(verb, since, due, { forced: forced === 1, late, cancels });
+        this.maxLate = Math.max(this.maxLate, late);
+        this.idleSince = null;
+        break;
+      }
+      case "recover":
+        open(codes.RECOVERING, event.since, event.until);
+        break;
+      case "refuse":
+        this.refusals.push(event);
+        break;
+      case "stun":
+        this.close(event.tick, codes.INTERRUPTED);
+        open(codes.STUNNED, event.tick, event.until);
+        break;
+      case "attack":
+      case "complete":
+        this.close(event.tick, event.outcome);
+        break;
+      case "cancel":
+      case "death":
+        this.close(event.tick, codes.INTERRUPTED);
+        break;
+    }
+  }
+
+  /** The span that began at this event's index, or else the last one before it. */
+  spanAt(event: number): Span | undefined {
+    return this.spans[countLeading(this.spans, (span) => span.event <= event) - 1];
+  }
+
+  /** The bit mask of the sides that saw the warrior just after this event. */
+  seenByAt(event: number): number | undefined {
+    return this.sights[countLeading(this.sights, (sight) => sight.event <= event) - 1]?.seenBy;
+  }
+
+  /** The spans that overlap these ticks, both included. */
+  between(from: number, to: number): Span[] {
+    return this.spans.slice(
+      countLeading(this.spans, (span) => span.end < from),
+      countLeading(this.spans, (span) => span.start <= to),
+    );
+  }
+
+  private close(tick: number, outcome: number): void {
+    const span = this.spans.at(-1);
+    if (span?.outcome !== null) return;
+    span.end = tick;
+    span.outcome = outcome;
+    this.idleSince = tick;
+  }
+}

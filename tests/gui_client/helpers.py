@@ -1,0 +1,25 @@
+"""Helpers that drive the viewer: its server over HTTP, and its page in a browser."""
+
+import gzip
+import http.client
+import re
+from contextlib import closing
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def get(port, path, token=None, method="GET", **headers):
+    """Request a path on loopback. The response has a `body`, and a `text` with any gzip undone."""
+    with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+        headers |= {"Authorization": f"Bearer {token}"} if token else {}
+        connection.request(method, path, headers=headers)
+        response = connection.getresponse()
+        response.body = response.read()
+    is_zipped = response.body.startswith(b"\x1f\x8b")
+    response.text = (gzip.decompress(response.body) if is_zipped else response.body).decode()
+    return response
+
+
+def button(page, name):
+    """The button whose name starts with `name`."""
+    return page.get_by_role("button", name=re.compile(f"^{name}"))
