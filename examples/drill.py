@@ -1,4 +1,4 @@
-"""A commander that tells of its plans, for the after-action review.
+"""A commander that notes its plans, so that the after-action review can show them.
 
 vbattle run company --battles 2 --set factions.red.commander=examples/drill.py
 vbattle report
@@ -9,7 +9,7 @@ from vbattle import Order
 
 
 class Drill(vbattle.Mind):
-    """Closes up and then attacks. It plans again whenever one of its units is broken."""
+    """A commander that forms a line and then attacks, and plans again when a unit is broken."""
 
     stateless = True
 
@@ -17,11 +17,12 @@ class Drill(vbattle.Mind):
         if view.unit.name != view.faction:  # A lower unit passes its orders down.
             return Order(view.task.verb, cells=view.task.cells) if "orders" in view.alerts else None
         plan = view.scratch.get("plan")
-        orders = watch(view, plan) if plan else make_plan(view, "the battle begins")
+        orders = follow_plan(view, plan) if plan else make_plan(view, "the battle begins")
         return [*orders, Order("wait", ticks=10)]
 
 
 def make_plan(view, cause):
+    """Plan for the units that are not broken, and return the first orders."""
     units = [unit for unit in view.unit.units if not is_broken(unit)]
     plan = view.scratch["plan"] = {"made": view.tick, "cause": cause, "phases": []}
     if len(units) < 2:
@@ -35,16 +36,18 @@ def make_plan(view, cause):
         {"name": "close up", "signal": "at once", "tasks": moves},
         {"name": "assault", "signal": "all are on the line", "tasks": attacks},
     ]
-    return start(view, plan, plan["phases"][0])
+    return start_phase(view, plan, plan["phases"][0])
 
 
-def start(view, plan, phase):
+def start_phase(view, plan, phase):
+    """Note that the phase has started, and return the orders for its tasks."""
     phase["started"] = view.tick
     view.note(plan=plan)
     return [Order(t["verb"], cells=t.get("cells"), to=t["unit"]) for t in phase["tasks"]]
 
 
-def watch(view, plan):
+def follow_plan(view, plan):
+    """Note each task that is done or has failed, and return the orders that are now due."""
     started = [phase for phase in plan["phases"] if "started" in phase]
     units = {unit.id: unit for unit in view.unit.units}
     tasks = started[-1]["tasks"] if started else []
@@ -58,11 +61,12 @@ def watch(view, plan):
             task.update(outcome="done", ended=view.tick)
             view.note(plan=plan)
     if len(started) < len(plan["phases"]) and all("outcome" in task for task in tasks):
-        return start(view, plan, plan["phases"][len(started)])
+        return start_phase(view, plan, plan["phases"][len(started)])
     return []
 
 
 def is_broken(unit):
+    """Whether the unit has lost half its warriors."""
     return len(unit.losses) >= len(unit.members)
 
 

@@ -1,4 +1,4 @@
-"""Train a duellist with sb3-contrib's MaskablePPO, and play it as a mind.
+"""A duellist trained by sb3-contrib's MaskablePPO: the training script, and the mind to play it.
 
 python examples/duel_ppo.py
 vbattle run duel-v1 --set factions.red.mind=examples/duel_ppo.py
@@ -19,22 +19,23 @@ from torch import nn
 import vbattle
 
 SCENARIO = "duel-v1"
-HIDDEN = 64
-# Trained against the fencer alone, it gets worse against others, so every other foe is random.
+HIDDEN_UNITS = 64
+LINEAR_LAYERS = (0, 2, 4)  # Their indices in the saved network, with a ReLU between each two.
+# A policy trained on the fencer alone gets worse against others, so it also meets `random`.
 TWO_OPPONENTS = {"factions.green": {"mind": "random"}, "pairing": "round_robin"}
 
 
 @dataclass
 class Options:
-    """Train a duellist, save its weights, and test it."""
+    """The options for training a duellist, saving its weights, and testing it."""
 
     weights: str = "duellist.npz"
-    """The file to write."""
+    """The file to save the trained weights in."""
     seed: int = 1
     steps: int = 3_000_000
     """Decisions to train on."""
     envs: int = 512
-    """Battles fought at once."""
+    """Battles played at once."""
     rollout: int = 32
     """Steps of each battle between updates."""
     epochs: int = 2
@@ -98,13 +99,13 @@ class Duels(VecEnv):
 
 
 class Duellist(vbattle.PolicyMind):
-    """Takes the legal action that the trained network likes best."""
+    """A mind that takes the legal action with the trained network's highest logit."""
 
     scenario = SCENARIO
 
     def __init__(self, weights: str = Options.weights):
         with np.load(weights) as saved:
-            self.layers = [(saved[f"{at}.weight"], saved[f"{at}.bias"]) for at in (0, 2, 4)]
+            self.layers = [(saved[f"{n}.weight"], saved[f"{n}.bias"]) for n in LINEAR_LAYERS]
 
     def act(self, observations, masks):
         hidden = observations
@@ -115,6 +116,7 @@ class Duellist(vbattle.PolicyMind):
 
 
 def train(options: Options) -> nn.Module:
+    """Train a policy, and return the network from observations to logits."""
     model = MaskablePPO(
         "MlpPolicy",
         Duels(options.envs),
@@ -125,7 +127,7 @@ def train(options: Options) -> nn.Module:
         gamma=options.gamma,
         gae_lambda=options.gae_lambda,
         ent_coef=options.entropy,
-        policy_kwargs={"net_arch": [HIDDEN, HIDDEN], "activation_fn": nn.ReLU},
+        policy_kwargs={"net_arch": [HIDDEN_UNITS, HIDDEN_UNITS], "activation_fn": nn.ReLU},
         seed=options.seed,
         device="cpu",
         verbose=1,

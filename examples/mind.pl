@@ -23,16 +23,17 @@ sub decide {
     return $attack // 'rest';
 }
 
+# Applies a turn's updates, and returns an order for each of its requests.
 sub orders {
     my ($turn) = @_;
     $setups{ $_->{id} } = $_ for @{ $turn->{setups} // [] };
     my @orders;
-    for my $news ($turn->{bouts}->@*) {
-        $bouts{ $news->{id} } = { setup => $setups{ $news->{start}{setup} } } if $news->{start};
-        my $bout = $bouts{ $news->{id} };
-        $bout->{fighters}{ $_->{id} } = $_ for $news->{fighters}->@*;
-        push @orders, map { decide($_, $bout) } $news->{requests}->@*;
-        delete $bouts{ $news->{id} } if $news->{end};
+    for my $update ($turn->{bouts}->@*) {
+        $bouts{ $update->{id} } = { setup => $setups{ $update->{start}{setup} } } if $update->{start};
+        my $bout = $bouts{ $update->{id} };
+        $bout->{fighters}{ $_->{id} } = $_ for $update->{fighters}->@*;
+        push @orders, map { decide($_, $bout) } $update->{requests}->@*;
+        delete $bouts{ $update->{id} } if $update->{end};
     }
     return \@orders;
 }
@@ -48,7 +49,7 @@ sub post {
     frame SEND => $body, destination => $to, 'content-length' => length $body;
 }
 
-# A frame's headers and body, or nothing once the link has broken.
+# A frame's headers and body, or nothing once the connection has broken.
 sub receive {
     my ($command, %headers, $body);
     do { $command = <$socket> // return } until $command =~ /\S/;
@@ -60,6 +61,7 @@ sub receive {
     return;
 }
 
+# Connect, say hello, and answer turns until the goodbye. A broken connection is made again.
 $SIG{PIPE} = 'IGNORE';
 while (1) {
     $socket = IO::Socket::IP->new(PeerHost => $host, PeerPort => $port) or next;
@@ -71,6 +73,7 @@ while (1) {
     post $ENV{VBATTLE_REPLIES}, $hello;
     my ($whole, @parts) = '';
     while (my ($headers, $body) = receive) {
+        # A large message comes in parts.
         my ($part, $parts, $of) = map { $_ // 1 } $headers->@{qw(part parts whole)};
         ($whole, @parts) = $of if $part == 1;
         next if $of ne $whole || $part != @parts + 1;
@@ -83,6 +86,7 @@ while (1) {
         warn "$_->{message}\n" for @{ $message->{errors} // [] };
         exit if $message->{type} eq 'goodbye';
         next if $message->{type} ne 'turn';
+        # A repeated turn gets the same reply.
         $reply = { type => 'reply', %$message{qw(instance run turn)}, orders => orders($message) }
           unless $reply && $reply->{run} eq $message->{run} && $reply->{turn} == $message->{turn};
         post $headers->{'reply-to'}, $reply;

@@ -1,4 +1,4 @@
-"""Train a team of three by PPO with a centralised critic, and play it as a mind.
+"""A team trained by PPO with a centralised critic: the training script, and the mind to play it.
 
 The warriors share one actor, which sees only what each of them observes. The critic sees the
 true state of the battle, and is needed only in training.
@@ -19,20 +19,21 @@ from torch import Tensor, nn
 import vbattle
 
 SCENARIO = "skirmish-3v3-v1"
-HIDDEN = 128
+HIDDEN_UNITS = 128
+LINEAR_LAYERS = (0, 2, 4)  # Their indices in the saved network, with a ReLU between each two.
 
 
 @dataclass
 class Options:
-    """Train a team against the novices, save its weights, and test it."""
+    """The options for training a team against novices, saving its weights, and testing it."""
 
     weights: str = "team.npz"
-    """The file to write."""
+    """The file to save the trained weights in."""
     seed: int = 1
     steps: int = 2_000_000
     """Steps to train on. In a step, one battle runs on until some of the team must decide."""
     envs: int = 256
-    """Battles fought at once."""
+    """Battles played at once."""
     rollout: int = 64
     """Steps of each battle between updates."""
     epochs: int = 2
@@ -42,7 +43,7 @@ class Options:
     gamma: float = 0.997
     """The discount for each tick, since steps differ in length."""
     gae_lambda: float = 0.96
-    """For each tick too."""
+    """The decay of advantages, also for each tick."""
     clip: float = 0.2
     entropy: float = 0.01
     test_battles: int = 1024
@@ -51,13 +52,13 @@ class Options:
 
 
 class Team(vbattle.PolicyMind):
-    """Each warrior takes the legal action that the trained actor likes best."""
+    """A mind that gives each warrior the legal action with the trained actor's highest logit."""
 
     scenario = SCENARIO
 
     def __init__(self, weights: str = Options.weights):
         with np.load(weights) as saved:
-            self.layers = [(saved[f"{at}.weight"], saved[f"{at}.bias"]) for at in (0, 2, 4)]
+            self.layers = [(saved[f"{n}.weight"], saved[f"{n}.bias"]) for n in LINEAR_LAYERS]
 
     def act(self, observations, masks):
         hidden = observations
@@ -68,18 +69,18 @@ class Team(vbattle.PolicyMind):
 
 
 class Decisions(NamedTuple):
-    """A row for each warrior that had to decide. The busy and the dead have none."""
+    """A rollout's decisions, with a row for each. Busy and dead warriors have no row."""
 
     observations: Tensor
     masks: Tensor
     actions: Tensor
     log_probs: Tensor
     steps: Tensor
-    """The row of its step, in Steps."""
+    """For each decision, the row of its step in `Steps`."""
 
 
 class Steps(NamedTuple):
-    """A row for each step of each battle."""
+    """A rollout's steps, with a row for each step of each battle."""
 
     states: Tensor
     rewards: Tensor
@@ -89,7 +90,11 @@ class Steps(NamedTuple):
 
 
 def network(inputs: int, outputs: int, gain: float) -> nn.Module:
-    layers = [nn.Linear(inputs, HIDDEN), nn.Linear(HIDDEN, HIDDEN), nn.Linear(HIDDEN, outputs)]
+    layers = [
+        nn.Linear(inputs, HIDDEN_UNITS),
+        nn.Linear(HIDDEN_UNITS, HIDDEN_UNITS),
+        nn.Linear(HIDDEN_UNITS, outputs),
+    ]
     for layer, scale in zip(layers, (2**0.5, 2**0.5, gain), strict=True):
         nn.init.orthogonal_(layer.weight, scale)
         nn.init.zeros_(layer.bias)
@@ -102,7 +107,7 @@ def log_policy(actor: nn.Module, observations: Tensor, masks: Tensor) -> Tensor:
 
 @torch.no_grad()
 def rollouts(env, actor: nn.Module, options: Options):
-    """Play for ever, with the actor as it then is, and yield after each rollout."""
+    """Yield the decisions, steps and last states of each rollout, played by the latest actor."""
     arrays, info = env.reset(seed=options.seed)
     while True:
         decisions, steps = [], []
@@ -132,7 +137,7 @@ def rollouts(env, actor: nn.Module, options: Options):
 
 @torch.no_grad()
 def estimate(critic: nn.Module, steps: Steps, last_states: Tensor, options: Options):
-    """The advantage of each step, which all who decided in it share, and its return."""
+    """Each step's advantage (GAE), shared by the warriors who decided in it, and its return."""
     values = critic(torch.cat([steps.states, last_states])).ravel()
     values, next_values = values[: -options.envs], values[options.envs :]
     discounts = options.gamma**steps.ticks * ~steps.over
@@ -145,6 +150,7 @@ def estimate(critic: nn.Module, steps: Steps, last_states: Tensor, options: Opti
 
 
 def actor_loss(actor: nn.Module, batch: Decisions, advantages: Tensor, options: Options) -> Tensor:
+    """PPO's clipped objective with an entropy bonus, negated."""
     log_probs = log_policy(actor, batch.observations, batch.masks)
     ratios = (log_probs.gather(1, batch.actions) - batch.log_probs).exp().ravel()
     clipped = ratios.clamp(1 - options.clip, 1 + options.clip)
@@ -154,6 +160,7 @@ def actor_loss(actor: nn.Module, batch: Decisions, advantages: Tensor, options: 
 
 
 def train(options: Options) -> nn.Module:
+    """Train an actor and a critic, and return the actor."""
     torch.manual_seed(options.seed)
     env = vbattle.vector_env(SCENARIO, options.envs, autoreset_mode="SameStep", copy=False)
     actor = network(len(env.layout.features), len(env.layout.actions), gain=0.01)

@@ -1,4 +1,4 @@
-"""Each experiment is a script. This lets one find its neighbours when a test imports it instead."""
+"""The experiments, as a package for the tests. Each is a script that imports its neighbours."""
 
 import sys
 from pathlib import Path

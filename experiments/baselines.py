@@ -1,50 +1,56 @@
-"""Makes the table of baselines: each built-in mind on each benchmark scenario."""
+"""The table of baselines: the win rate of each built-in mind on each benchmark."""
 
-import argparse
+from argparse import Namespace
+from functools import partial
+from typing import NamedTuple
 
 import vbattle
-from reporting import Claim, print_claims
+from reporting import Claim, Findings, Heading, Parser, plain, report
+
+
+class Benchmark(NamedTuple):
+    """A benchmark's opponent, and the battles to play on each of its sets of maps."""
+
+    opponent: str
+    battles: int
+    map_sets: tuple[str, ...] = ("training", "held-out")
+
 
 MINDS = ("random", "fencer", "novice", "soldier", "veteran")
 BENCHMARKS = {
-    # How many battles, which of its sets of maps, and its opponent.
-    "duel-v1": (1024, ["held-out"], "fencer"),
-    "skirmish-3v3-v1": (1024, ["training", "held-out"], "novice"),
-    "flag-8v8-v1": (1024, ["training", "held-out"], "soldier"),
-    "battle-80v80-v1": (128, ["training", "held-out"], "soldier"),
+    "duel-v1": Benchmark("fencer", 1024, ("held-out",)),  # It has no map.
+    "skirmish-3v3-v1": Benchmark("novice", 1024),
+    "flag-8v8-v1": Benchmark("soldier", 1024),
+    "battle-80v80-v1": Benchmark("soldier", 128),
 }
+QUICK_BATTLES = 16
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--json", action="store_true")
-    arguments = parser.parse_args()
-    claims = []
-    table = [["Benchmark", "Maps", "Battles", *(f"`{mind}`" for mind in MINDS)]]
-    table.append(["---"] * len(table[0]))
-    for name, (battles, map_sets, opponent) in BENCHMARKS.items():
-        for maps in map_sets:
-            scores = {
-                mind: vbattle.evaluate(name, mind, maps=maps, battles=battles, seed=arguments.seed)
-                for mind in MINDS
-                if mind != "fencer" or opponent == "fencer"  # It only duels.
-            }
-            rates = [f"{scores[mind]['win_rate']:.1%}" if mind in scores else "" for mind in MINDS]
-            table.append([f"`{name}`", maps if len(map_sets) > 1 else "", f"{battles:,}", *rates])
-            chance, mirror = scores["random"]["win_rate"], scores[opponent]
-            claim = f"random play wins under a tenth of {name} ({maps})"
-            claims.append(Claim(claim, chance, chance < 0.1))
-            decided = mirror["wins"] + mirror["losses"]
-            share = mirror["wins"] / decided
-            claim = (
-                f"against itself, {opponent} wins half of the decided battles of {name} ({maps})"
-            )
-            fair = abs(share - 0.5) < 1.5 / decided**0.5  # Three standard errors.
-            claims.append(Claim(claim, share, fair))
-    if not arguments.json:
-        print("\n".join(f"| {' | '.join(row)} |" for row in table))
-    print_claims(claims, arguments.json)
+def baselines(name: str, options: Namespace) -> Findings:
+    opponent, battles, map_sets = BENCHMARKS[name]
+    battles = QUICK_BATTLES if options.quick else battles
+    yield Heading(["Benchmark", "Battles", *MINDS])
+    for maps in map_sets:
+        scores = {
+            mind: vbattle.evaluate(name, mind, maps=maps, battles=battles, seed=options.seed)
+            for mind in MINDS
+            if mind != "fencer" or opponent == "fencer"  # The fencer plays only the duel.
+        }
+        label = f"{name} ({maps})" if len(map_sets) > 1 else name
+        rates = (plain(scores[mind]["win_rate"]) if mind in scores else "" for mind in MINDS)
+        yield label, plain(battles, ","), *rates
+
+        rate = scores["random"]["win_rate"]
+        yield Claim(f"random play wins under a tenth of {label}", rate, rate < 0.1)
+        self_play = scores[opponent]
+        decided = self_play["wins"] + self_play["losses"]
+        rate = self_play["wins"] / decided
+        claim = f"against itself, {opponent} wins half of the decided battles of {label}"
+        yield Claim(claim, rate, abs(rate - 0.5) < 1.5 / decided**0.5)  # Three standard errors.
+
+
+def main(argv: list[str] | None = None) -> None:
+    report(Parser(__doc__, {name: partial(baselines, name) for name in BENCHMARKS}).parse(argv))
 
 
 if __name__ == "__main__":

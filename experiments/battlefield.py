@@ -1,8 +1,6 @@
-"""Measures the claims: grades, command, balance, rewards and learning."""
+"""Five checks of the battlefield: grades, command, balance, rewards and learning."""
 
-import argparse
 import tempfile
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
@@ -10,9 +8,8 @@ from statistics import mean
 from typing import Any
 
 import vbattle
-from reporting import Claim, print_claims
+from reporting import Claim, Findings, Parser, report
 
-BATTLES = 1000
 BUDGET = 120
 PRICES = {
     "swordsman": 10,
@@ -30,60 +27,64 @@ REWARDS = {
     "coward": UNSHAPED | {"damage_taken": -0.01, "death": -1},
 }
 AMBUSH_TICKS = 200
-TRAINING_DUELS = 20_000
-TRAINING_AMBUSHES = 5000
 TRAINEES = 4
+SEED_OFFSET = 2**32  # Keeps training battles apart from test battles.
 
 
 @dataclass
-class Trials:
+class Study:
+    """The seed and sizes of one run of the script, and a folder for what its learners save."""
+
     seed: int
+    battles: int
+    training: int
+    """The battles of one duellist's training, or of all the guards of one kind."""
     jobs: int
     folder: Path
 
     def run(self, source: Any, changes: dict[str, Any], **more: Any) -> vbattle.Results:
-        settings: dict[str, Any] = {"battles": BATTLES, "seed": self.seed, "jobs": self.jobs} | more
-        return vbattle.run(source, set=changes | {"replays": 0}, strict=True, **settings)
+        settings: dict[str, Any] = {"battles": self.battles, "seed": self.seed, "jobs": self.jobs}
+        return vbattle.run(source, set=changes | {"replays": 0}, strict=True, **settings | more)
 
     def red_wins(self, source: Any, changes: dict[str, Any]) -> float:
-        """The share of battles that red wins, with sides swapped. A draw is no win."""
+        """The share of battles that red wins, with sides swapped. A draw is not a win."""
         results = self.run(source, changes | {"swap_sides": True})
         return float(results.standing("red")["wins"] / results.battles)
 
 
-def grades(trials: Trials) -> Iterator[Claim]:
+def grades(study: Study) -> Findings:
     for scenario in ("skirmish", "flag"):
         for better, worse in (("soldier", "novice"), ("veteran", "soldier")):
             minds = {"factions.red.mind": better, "factions.blue.mind": worse}
-            rate = trials.red_wins(scenario, minds)
+            rate = study.red_wins(scenario, minds)
             yield Claim(f"{better} beats {worse} at least 75% in {scenario}", rate, rate >= 0.75)
 
 
-def command(trials: Trials) -> Iterator[Claim]:
+def command(study: Study) -> Findings:
     for grade in ("soldier", "veteran"):
         factions = {"red": {"mind": grade, "commander": "captain"}, "blue": {"mind": grade}}
-        rate = trials.red_wins("company", {"factions": factions})
+        rate = study.red_wins("company", {"factions": factions})
         claim = f"{grade}s under a captain beat {grade}s without at least 65% in company"
         yield Claim(claim, rate, rate >= 0.65)
 
 
-def balance(trials: Trials) -> Iterator[Claim]:
-    """The value is the best that any army does against its own worst opponent."""
+def balance(study: Study) -> Findings:
+    """The claim's value is the best win rate that any army has against its worst opponent."""
     armies = {
         name: {"mind": "veteran", "warriors": [{"warrior": name, "count": BUDGET // price}]}
         for name, price in PRICES.items()
     }
     league = {"map": "glade", "pairing": "round_robin", "swap_sides": True, "factions": armies}
-    results = trials.run(league, {}, battles=BATTLES * len(list(combinations(armies, 2))))
+    results = study.run(league, {}, battles=study.battles * len(list(combinations(armies, 2))))
     best = max(
-        min(pair["wins"] / BATTLES for pair in results.pairwise if pair["faction"] == name)
+        min(pair["wins"] / study.battles for pair in results.pairwise if pair["faction"] == name)
         for name in armies
     )
     yield Claim("no army of one type beats every other of equal cost", best, best < 0.5)
 
 
-class Ward(vbattle.Mind):
-    """A leader that stands still, and keeps count of how long it lives."""
+class IdleLeader(vbattle.Mind):
+    """A leader that stands still, and records how many ticks it lives in each battle."""
 
     def __init__(self) -> None:
         self.lives: list[int] = []
@@ -101,7 +102,7 @@ class Ward(vbattle.Mind):
 
 
 def ambush(guards: dict[str, Any], reward: dict[str, Any]) -> dict[str, Any]:
-    """Two swordsmen come for a lord, who has two of his own."""
+    """A tournament in which two swordsmen attack a lord, who has two swordsmen as guards."""
     escort = {"warrior": "swordsman", "count": 2, "mind": guards, "reward": reward}
     return {
         "map": "glade",
@@ -117,18 +118,18 @@ def ambush(guards: dict[str, Any], reward: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def rewards(trials: Trials) -> Iterator[Claim]:
+def rewards(study: Study) -> Findings:
     lives = {}
     for name, reward in REWARDS.items():
-        ward = Ward()
+        leader = IdleLeader()
         for trainee in range(TRAINEES):
-            table, seed = str(trials.folder / f"{name}.json"), trials.seed * TRAINEES + trainee
+            table, seed = str(study.folder / f"{name}.json"), study.seed * TRAINEES + trainee
             training = ambush({"use": "q", "save": table}, reward)
-            trials.run(training, {}, battles=TRAINING_AMBUSHES, seed=seed, jobs=1)
+            study.run(training, {}, battles=max(study.training // TRAINEES, 1), seed=seed, jobs=1)
             test = ambush({"use": "q", "load": table, "frozen": True}, reward)
-            count = BATTLES // TRAINEES
-            trials.run(test, {}, battles=count, seed=seed + 2**32, jobs=1, minds={"red": ward})
-        lives[name] = mean(ward.lives)
+            sizes = {"battles": max(study.battles // TRAINEES, 1), "jobs": 1}
+            study.run(test, {}, seed=seed + SEED_OFFSET, minds={"red": leader}, **sizes)
+        lives[name] = mean(leader.lives)
     ratio = lives["bodyguard"] / lives["coward"]
     yield Claim("a leader lives longer with bodyguards than with cowards (ratio)", ratio, ratio > 1)
 
@@ -137,29 +138,27 @@ def against_novice(**mind: Any) -> dict[str, Any]:
     return {"factions.red.mind": mind, "factions.blue.mind": "novice"}
 
 
-def learning(trials: Trials) -> Iterator[Claim]:
+def learning(study: Study) -> Findings:
     for learner in ("q", "phc", "wolf", "tersq"):
-        table = str(trials.folder / f"{learner}.json")
-        before = trials.red_wins("bridge", against_novice(use=learner, frozen=True))
+        table = str(study.folder / f"{learner}.json")
+        before = study.red_wins("bridge", against_novice(use=learner, frozen=True))
         training = against_novice(use=learner, save=table)
-        trials.run("bridge", training, battles=TRAINING_DUELS, seed=trials.seed + 2**32, jobs=1)
-        after = trials.red_wins("bridge", against_novice(use=learner, frozen=True, load=table))
-        claim = f"training raises {learner}'s share of wins on the bridge by at least 0.25"
+        study.run("bridge", training, battles=study.training, seed=study.seed + SEED_OFFSET, jobs=1)
+        after = study.red_wins("bridge", against_novice(use=learner, frozen=True, load=table))
+        claim = f"training raises {learner}'s win rate on the bridge by at least 0.25"
         yield Claim(claim, after - before, after - before >= 0.25)
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (grades, command, balance, rewards, learning)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--jobs", type=int, default=1)
-    parser.add_argument("--only", choices=parts)
-    parser.add_argument("--json", action="store_true")
-    arguments = parser.parse_args()
-    names = [arguments.only] if arguments.only else parts
+def main(argv: list[str] | None = None) -> None:
+    parts = (grades, command, balance, rewards, learning)
+    parser = Parser(__doc__, {part.__name__: part for part in parts})
+    parser.add_size("battles", 1000, quick=2, help="for each figure")
+    parser.add_size("training", 20_000, quick=8, help="battles that a duellist trains for")
+    parser.add_argument("--jobs", type=int, default=1, help="processes to play in")
+    options = parser.parse(argv)
     with tempfile.TemporaryDirectory() as folder:
-        trials = Trials(arguments.seed, arguments.jobs, Path(folder))
-        print_claims((claim for name in names for claim in parts[name](trials)), arguments.json)
+        sizes = options.battles, options.training
+        report(options, Study(options.seed, *sizes, options.jobs, Path(folder)))
 
 
 if __name__ == "__main__":

@@ -1,20 +1,21 @@
-"""What an observation delay does to a mind that only reacts, with blocks: FightingICE's point."""
+"""The cost of an observation delay, as in FightingICE, to a mind that only blocks."""
 
-import argparse
-from statistics import mean
+from argparse import Namespace
+from statistics import fmean
 from typing import Any
 
 import vbattle
-from reporting import Claim, mean_and_reach, print_claims
+from reporting import Claim, Findings, Heading, Parser, mean_of, plain, report
 from vbattle_runner.tournament.loader import load_warrior
 
 DELAYS = (0, 5, 10, 15, 20, 30)
 ATTACKERS = ("boxer", "kicker")
 TICKS_A_SECOND = 60
+SEEDS = 5
 
 
 class Dummy(vbattle.Mind):
-    """Stands still, and counts what that costs it."""
+    """A mind that stands still, and totals its rounds, its ticks and the damage that it takes."""
 
     def __init__(self) -> None:
         self.rounds = self.survived = self.ticks = self.damage = 0
@@ -31,7 +32,7 @@ class Dummy(vbattle.Mind):
 
 
 class Blocker(Dummy):
-    """Looks on every tick, and guards as soon as that would cover a blow that it sees coming."""
+    """A mind that looks on every tick, and guards as soon as that covers a blow that it sees."""
 
     def decide(self, view: vbattle.View) -> Any:
         enemy = view.enemy
@@ -42,7 +43,10 @@ class Blocker(Dummy):
 
 
 def spar(mind: Dummy, attacker: str, delay: int, seed: int, rounds: int) -> Dummy:
-    """The attacker draws its blows at random, so the delay does not change how it plays."""
+    """Play `mind` against an attacker, and return it with its totals.
+
+    The attacker draws its blows at random, so the delay does not change how the attacker plays.
+    """
     actions = load_warrior(attacker).actions
     blows = {name: 1 for name, action in actions.items() if action.kind == "offensive"}
     factions = {
@@ -55,40 +59,30 @@ def spar(mind: Dummy, attacker: str, delay: int, seed: int, rounds: int) -> Dumm
     return mind
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
-    parser.add_argument("--rounds", type=int, default=100, help="for each seed")
-    parser.add_argument("--json", action="store_true", help="print only the claims")
-    given = parser.parse_args()
-    if len(given.seeds) < 2:
-        parser.error("an interval needs at least two seeds")
+def delays(options: Namespace) -> Findings:
+    seeds = options.seeds or range(options.seed, options.seed + SEEDS)
     rows = {f"{delay} ticks": (Blocker, delay) for delay in DELAYS} | {"Never blocks": (Dummy, 0)}
-    table: dict[str, list[str]] = {name: [] for name in rows}
-    found = []
     for attacker in ATTACKERS:
-        harm, survival = {}, {}
+        yield Heading([f"Delay, against {attacker}", "HP lost a second", "Survives"])
+        damage, survival = {}, {}
         for name, (kind, delay) in rows.items():
-            minds = [spar(kind(), attacker, delay, seed, given.rounds) for seed in given.seeds]
-            harm[name] = mean_and_reach(
-                [TICKS_A_SECOND * each.damage / each.ticks for each in minds]
-            )
-            survival[name] = mean(each.survived / each.rounds for each in minds)
-            table[name] += ["{:.2f} ± {:.2f}".format(*harm[name]), f"{survival[name]:.0%}"]
-        prompt, late = harm["0 ticks"], harm["15 ticks"]
-        lives, worse = survival["0 ticks"], late[0] - late[1] > prompt[0] + prompt[1]
-        claim = f"with no delay it survives 90% of its rounds with a {attacker}"
-        found.append(Claim(claim, lives, lives >= 0.9))
-        claim = f"15 ticks' delay multiplies what a {attacker} does to it"
-        found.append(Claim(claim, late[0] / prompt[0], worse))
-    if not given.json:
-        titles = [
-            title for name in ATTACKERS for title in (f"HP lost a second to `{name}`", "Survives")
-        ]
-        lines = [["Delay", *titles], ["---"] * (1 + len(titles))]
-        lines += [[name, *cells] for name, cells in table.items()]
-        print("\n".join(f"| {' | '.join(line)} |" for line in lines))
-    print_claims(found, given.json)
+            minds = [spar(kind(), attacker, delay, seed, options.rounds) for seed in seeds]
+            rates = [TICKS_A_SECOND * mind.damage / mind.ticks for mind in minds]
+            damage[name] = mean_of(rates, ".2f")
+            survival[name] = fmean(mind.survived / mind.rounds for mind in minds)
+            yield name, damage[name], plain(survival[name], ".0%")
+        claim = f"with no delay the blocker survives 90% of its rounds with a {attacker}"
+        yield Claim(claim, survival["0 ticks"], survival["0 ticks"] >= 0.9)
+        prompt, late = damage["0 ticks"], damage["15 ticks"]
+        claim = f"a delay of 15 ticks raises the damage that a {attacker} does (ratio)"
+        yield Claim(claim, late.value / prompt.value, late.low > prompt.high)
+
+
+def main(argv: list[str] | None = None) -> None:
+    parser = Parser(__doc__, delays)
+    parser.add_size("rounds", 100, quick=1, help="for each seed")
+    parser.add_argument("--seeds", type=int, nargs="+", help="these, instead of five from --seed")
+    report(parser.parse(argv))
 
 
 if __name__ == "__main__":

@@ -1,17 +1,18 @@
-"""Ratings and comparisons are wrong no more often than they say, on battles whose truth is known.
+"""The error rates of ratings and comparisons, on battles whose true ratings are known.
 
 Each archer kills with one hit and both shoot at once, until one falls. If an archer of strength s
-hits with chance s / (1 + s/2), it takes s / (s + t) of the points from one of strength t, with
-draws as halves. That is exactly the Bradley-Terry model, so the true ratings are known.
+hits with probability s / (1 + s/2), it takes s / (s + t) of the points from one of strength t, with
+draws as halves. That is exactly the Bradley-Terry model.
 """
 
-import argparse
 import math
+from argparse import Namespace
 from collections import Counter
 from statistics import fmean
+from typing import Any
 
 import vbattle
-from reporting import Claim, print_claims
+from reporting import Claim, Findings, Parser, report, seeds_of
 
 ELOS = {"first": 200, "second": 80, "third": 0, "fourth": -30, "fifth": -250}
 ALPHA = BETA = 0.05
@@ -19,7 +20,7 @@ MARGIN = 50
 
 
 def archer(*elos: float) -> dict[str, object]:
-    """With one shot for each rating."""
+    """A warrior with an action for each rating: `shot0`, `shot1` and so on."""
     strengths = [0.3 * 10 ** (elo / 400) for elo in elos]
     shots = {
         f"shot{i}": {"kind": "offensive", "ap": 1, "hit": s / (1 + s / 2), "damage": {"hp": 1}}
@@ -29,11 +30,12 @@ def archer(*elos: float) -> dict[str, object]:
 
 
 def shooting(shot: int) -> dict[str, object]:
+    """A mind that always takes that shot."""
     return {"use": "script", "actions": [f"shot{shot}"]}
 
 
 def rating_errors(seeds: range, battles: int = 1000) -> tuple[list[float], float]:
-    """How far each rating was from the truth, and the share of intervals that held it."""
+    """Each rating's error in Elo, and the share of intervals that held the true rating."""
     factions = {
         name: {"warriors": [archer(elo)], "mind": shooting(0)} for name, elo in ELOS.items()
     }
@@ -44,8 +46,7 @@ def rating_errors(seeds: range, battles: int = 1000) -> tuple[list[float], float
 
 
 class Forwards(vbattle.Mind):
-    """Picks at random. Its twin reads the same die backwards, so that the two are exactly equal,
-    yet the battles of a pair do not simply mirror each other."""
+    """A mind that picks one of two shots at random."""
 
     stateless = True
     verbs = ("shot0", "shot1")
@@ -55,18 +56,27 @@ class Forwards(vbattle.Mind):
 
 
 class Backwards(Forwards):
+    """An exact equal of `Forwards`, which takes the other shot on the same random number.
+
+    The two battles of a pair therefore do not simply mirror each other.
+    """
+
     verbs = ("shot1", "shot0")
 
 
-def verdicts(a, b, elos: tuple[float, float], seeds: range, **terms) -> Counter[str]:
+def verdicts(a: Any, b: Any, elos: tuple[int, int], seeds: range, **settings: Any) -> Counter[str]:
+    """How often `vbattle.compare` gives each verdict, over the seeds."""
     army = {"warriors": [archer(*elos)]}
     scenario = {"battles": 200, "factions": {"left": army, "right": army}}
-    terms = {"alpha": ALPHA, "beta": BETA} | terms
-    return Counter(vbattle.compare(a, b, scenario, seed=seed, **terms).verdict for seed in seeds)
+    settings = {"alpha": ALPHA, "beta": BETA} | settings
+    return Counter(vbattle.compare(a, b, scenario, seed=seed, **settings).verdict for seed in seeds)
 
 
 def false_winners(seeds: range, cap: int = 2000, alpha: float = ALPHA) -> float:
-    """A tiny margin keeps the test looking after every pair, right up to the cap."""
+    """The share of comparisons of equal minds that name a winner.
+
+    A tiny margin keeps the test looking after every pair, right up to `cap` battles.
+    """
     found = verdicts(
         Forwards, Backwards, (-300, 300), seeds, margin=1, max_battles=cap, alpha=alpha
     )
@@ -81,32 +91,36 @@ def false_winners_among_learners(seeds: range, series: int = 50, alpha: float = 
 
 
 def at_the_margin(seeds: range) -> Counter[str]:
-    """A is stronger by just the margin, which is the hardest gap not to call even."""
+    """The verdicts when A is stronger by exactly the margin, the hardest gap not to call even."""
     return verdicts(shooting(0), shooting(1), (MARGIN, 0), seeds, margin=MARGIN)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1, help="the first seed")
-    parser.add_argument("--seeds", type=int, default=400, help="how many")
-    parser.add_argument("--json", action="store_true", help="print only the claims")
-    given = parser.parse_args()
-    seeds = range(given.seed, given.seed + given.seeds)
+def ratings(options: Namespace) -> Findings:
+    seeds = seeds_of(options)
+    errors, _ = rating_errors(seeds[:1], options.battles)
+    worst = max(map(abs, errors))
+    yield Claim(f"{options.battles:,} battles give every rating to within 2 Elo", worst, worst < 2)
+    _, coverage = rating_errors(seeds)
+    standard_error = math.sqrt(0.95 * 0.05 / (len(seeds) * (len(ELOS) - 1)))
+    claim = "95% intervals hold the true rating 95% of the time"
+    yield Claim(claim, coverage, abs(coverage - 0.95) < 3 * standard_error)
 
-    _, covered = rating_errors(seeds)
-    slack = 3 * math.sqrt(0.95 * 0.05 / (len(seeds) * (len(ELOS) - 1)))
-    worst = max(map(abs, rating_errors(seeds[:1], battles=1_000_000)[0]))
-    plain, learning = false_winners(seeds), false_winners_among_learners(seeds)
-    missed = at_the_margin(seeds)["even"] / len(seeds)
-    is_covered = abs(covered - 0.95) < slack
-    found = [
-        ("a million battles recover every rating to within 2 Elo", worst, worst < 2),
-        ("95% intervals hold the true rating 95% of the time", covered, is_covered),
-        ("equal minds get a winner at most 5% of the time", plain, plain <= ALPHA),
-        ("equal learners get a winner at most 5% of the time", learning, learning <= ALPHA),
-        ("minds a margin apart are called even at most 5% of the time", missed, missed <= BETA),
-    ]
-    print_claims(map(Claim._make, found), given.json)
+
+def comparisons(options: Namespace) -> Findings:
+    seeds = seeds_of(options)
+    rate = false_winners(seeds)
+    yield Claim("equal minds get a winner at most 5% of the time", rate, rate <= ALPHA)
+    rate = false_winners_among_learners(seeds)
+    yield Claim("equal learners get a winner at most 5% of the time", rate, rate <= ALPHA)
+    rate = at_the_margin(seeds)["even"] / len(seeds)
+    yield Claim("minds a margin apart are called even at most 5% of the time", rate, rate <= BETA)
+
+
+def main(argv: list[str] | None = None) -> None:
+    parser = Parser(__doc__, {"ratings": ratings, "comparisons": comparisons})
+    parser.add_seeds(400)
+    parser.add_size("battles", 1_000_000, quick=2000, help="in the one long run")
+    report(parser.parse(argv))
 
 
 if __name__ == "__main__":

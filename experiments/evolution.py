@@ -1,90 +1,72 @@
-"""What evolution makes of the bundled minds, over five seeds."""
+"""Three experiments on evolution: the fencer's options, NEAT by generations, and real-time NEAT."""
 
-import argparse
 import tempfile
-from collections.abc import Callable, Iterator
+from argparse import Namespace
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 import vbattle
-from reporting import Claim, print_claims
+from reporting import Claim, Findings, Heading, Parser, differences, plain, report, seeds_of
 
-Say = Callable[[str], None]
-
+QUICK_SIZES = {"generations": 4, "population": 4, "battles": 4, "judge_battles": 10}
 STAGES = 4
 TRIO = {"warriors": [{"warrior": "duellist", "count": 3}], "mind": "random"}
 SHAPED = {"reward": {"damage_dealt": 0.02, "damage_taken": -0.01}}
 TEAMS = {
     "three duellists against random": ({"factions": {"red": TRIO | SHAPED, "blue": TRIO}}, 100),
-    "a band on a map against novice": ("skirmish-3v3-v1", 400),
+    "three on a map against novice": ("skirmish-3v3-v1", 400),
 }
 """Each scenario for running replacement, and its battles in a stage."""
 
 
-def shown(standing: dict[str, Any]) -> str:
-    return "{win_rate:.1%} ({low:.1%} to {high:.1%})".format(**standing)
+def evolve(options: Namespace, mind: str, **settings: Any) -> list[vbattle.Evolution]:
+    """An evolution of the mind in the duel, for each seed."""
+    settings |= QUICK_SIZES if options.quick else {}
+    return [
+        vbattle.evolve(mind, "duel", seed=seed, strict=True, **settings)
+        for seed in seeds_of(options)
+    ]
 
 
-def fencer(seeds: range, quick: bool, say: Say) -> Iterator[Claim]:
-    """Bred against the default fencer alone, and judged on fresh dice against it and others."""
-    sizes: dict[str, Any] = {"generations": 40, "population": 30, "battles": 200}
-    rows = []
-    for seed in seeds:
-        found = vbattle.evolve(
-            "fencer",
-            "duel",
-            against="fencer",
-            seed=seed,
-            strict=True,
-            judge_battles=10 if quick else 10_000,
-            **dict.fromkeys(sizes, 4) if quick else sizes,
-        )
-        rows.append(found.judged)
-        against = (f"{each['opponent']} {shown(each['champion'])}" for each in found.judged)
-        say(f"seed {seed}: the evolved fencer beats {', '.join(against)}\n  {found.options}")
-    for column in zip(*rows, strict=True):
-        champion, start = (
-            fmean(each[who]["win_rate"] for each in column) for who in ("champion", "start")
-        )
-        say(f"against {column[0]['opponent']}: evolved {champion:.1%}, default {start:.1%}")
-    worst = min(judged[0]["champion"]["win_rate"] for judged in rows)
-    yield Claim(
-        "on every seed, an evolved fencer beats the default at least 65%", worst, worst >= 0.65
-    )
+def champions(mind: str, evolutions: list[vbattle.Evolution], least: float) -> Findings:
+    """The champions' win rates, and the claim that each beats its training opponent by `least`."""
+    seeds = [f"Seed {evolution.seed}" for evolution in evolutions]
+    yield Heading([f"Duels that {mind} wins against", "Before evolution", *seeds, "Mean"])
+    for tests in zip(*(evolution.judged for evolution in evolutions), strict=True):
+        opponent = tests[0]["opponent"]
+        before, after = ([test[who]["win_rate"] for test in tests] for who in ("start", "champion"))
+        yield opponent, plain(fmean(before)), *map(plain, after), plain(fmean(after))
+        if tests[0]["trained"]:
+            claim = f"on every seed, an evolved {mind} beats {opponent} at least {least:.0%}"
+            yield Claim(claim, min(after), min(after) >= least)
 
 
-def margin(tally: Any) -> float:
+def fencer(options: Namespace) -> Findings:
+    """Evolves against the default fencer alone, and is then tested against other minds too."""
+    sizes = {"generations": 40, "population": 30, "battles": 200, "judge_battles": 10_000}
+    evolutions = evolve(options, "fencer", against="fencer", **sizes)
+    yield from champions("fencer", evolutions, least=0.65)
+    yield Heading(["Evolved option", *(f"Seed {evolution.seed}" for evolution in evolutions)])
+    for name in evolutions[0].options:
+        yield name, *(plain(evolution.options[name], ".2f") for evolution in evolutions)
+
+
+def damage_margin(tally: vbattle.Tally) -> float:
     return float(tally.damage_dealt - tally.damage_taken)
 
 
-def neat(seeds: range, quick: bool, say: Say) -> Iterator[Claim]:
-    """Bred by generations against `random`. The mind that it starts as always strikes hard."""
-    sizes: dict[str, Any] = {"generations": 30, "population": 40, "battles": 40}
-    rates = []
-    for seed in seeds:
-        found = vbattle.evolve(
-            "neat",
-            "duel",
-            against="random",
-            judges=["novice", "fencer"],
-            fitness=margin,
-            seed=seed,
-            strict=True,
-            judge_battles=10 if quick else 1000,
-            **dict.fromkeys(sizes, 4) if quick else sizes,
-        )
-        rates.append(found.judged[0]["champion"]["win_rate"])
-        for who in ("champion", "start"):
-            against = (f"{each['opponent']} {shown(each[who])}" for each in found.judged)
-            say(f"seed {seed}: neat's {who} beats {', '.join(against)}")
-    worst = min(rates)
-    yield Claim("on every seed, a neat champion beats random at least 90%", worst, worst >= 0.9)
+def neat(options: Namespace) -> Findings:
+    """Evolves by generations against `random`. Before evolution, the mind always strikes hard."""
+    sizes = {"generations": 30, "population": 40, "battles": 40, "judge_battles": 1000}
+    opponents = {"against": "random", "judges": ["novice", "fencer"]}
+    evolutions = evolve(options, "neat", fitness=damage_margin, **opponents, **sizes)
+    yield from champions("neat", evolutions, least=0.9)
 
 
 def stages(scenario: Any, lifetime: int, battles: int, seed: int) -> list[float]:
-    """A team's share of wins in each stage. Every battle has new dice."""
-    shares = []
+    """A team's win rate in each stage. It keeps its networks, and each stage has its own seed."""
+    rates = []
     with tempfile.TemporaryDirectory() as folder:
         file = str(Path(folder, "team.json"))
         for stage in range(STAGES):
@@ -93,43 +75,32 @@ def stages(scenario: Any, lifetime: int, battles: int, seed: int) -> list[float]
             results = vbattle.run(
                 scenario, battles=battles, seed=STAGES * seed + stage, set=changes, strict=True
             )
-            shares.append(results.standing("red")["wins"] / battles)
-    return shares
+            rates.append(results.standing("red")["wins"] / battles)
+    return rates
 
 
-def replacement(seeds: range, quick: bool, say: Say) -> Iterator[Claim]:
-    """The control has the same first networks and dice, and none lives long enough to be judged."""
+def replacement(options: Namespace) -> Findings:
+    """The control has the same first networks and seeds, and none gets old enough to replace."""
+    titles = [f"Stage {stage + 1}" for stage in range(STAGES)]
+    yield Heading(["Team", *titles, "Last stage, worst seed", "Last stage, best seed"])
     for name, (scenario, battles) in TEAMS.items():
-        runs = {
-            team: [stages(scenario, lifetime, 2 if quick else battles, seed) for seed in seeds]
-            for team, lifetime in (("replacing", 500), ("control", 10**8))
-        }
-        for team, rows in runs.items():
-            means = ", ".join(f"{fmean(stage):.1%}" for stage in zip(*rows, strict=True))
-            last = ", ".join(f"{row[-1]:.1%}" for row in rows)
-            say(f"{name}, {team}: wins by stage {means}; in the last, by seed, {last}")
-        gain = min(one[-1] - other[-1] for one, other in zip(*runs.values(), strict=True))
-        yield Claim(
-            f"{name}: on every seed, a replacing team ends ahead of its control", gain, gain > 0
-        )
+        battles = 2 if options.quick else battles
+        last = {}
+        for team, lifetime in (("replacing", 500), ("control", 10**8)):
+            by_seed = [stages(scenario, lifetime, battles, seed) for seed in seeds_of(options)]
+            by_stage = list(zip(*by_seed, strict=True))
+            last[team] = by_stage[-1]
+            rates = [*map(fmean, by_stage), min(last[team]), max(last[team])]
+            yield f"{name}: {team}", *map(plain, rates)
+        gain = min(differences(last["replacing"], last["control"]))
+        claim = f"{name}: on every seed, a replacing team ends ahead of its control"
+        yield Claim(claim, gain, gain > 0)
 
 
-PARTS = {"fencer": fencer, "neat": neat, "replacement": replacement}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1, help="the first; tuning used those over 100")
-    parser.add_argument("--seeds", type=int, default=5, help="how many")
-    parser.add_argument("--only", choices=PARTS, help="one part of it")
-    parser.add_argument("--quick", action="store_true", help="tiny sizes, to see that it runs")
-    parser.add_argument("--json", action="store_true", help="print only the claims")
-    given = parser.parse_args()
-    seeds = range(given.seed, given.seed + given.seeds)
-    say: Say = (lambda _: None) if given.json else (lambda text: print(text, flush=True))
-    names = [given.only] if given.only else PARTS
-    claims = (claim for name in names for claim in PARTS[name](seeds, given.quick, say))
-    print_claims(claims, given.json)
+def main(argv: list[str] | None = None) -> None:
+    parser = Parser(__doc__, {"fencer": fencer, "neat": neat, "replacement": replacement})
+    parser.add_seeds(5)  # Tuning used the seeds above 100.
+    report(parser.parse(argv))
 
 
 if __name__ == "__main__":

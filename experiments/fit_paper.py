@@ -1,14 +1,13 @@
-"""Fits the numbers that the vBattle paper leaves out, so that its tables come out near its own.
+"""A fit of the numbers that the vBattle paper leaves out, to bring our tables near the paper's.
 
 One series is a noisy measure, so no single trial is trusted. Each round plays a series at each of
 several points in a box, fits every cell of the tables as a linear function of the settings, moves
-the box to the best point of that model, and shrinks it.
-The first box was chosen by trial and error.
+the box to the best point of that model, and shrinks the box. The first box was chosen by trial and
+error. The claims are those that the model expects: test the result with paper.py, on other seeds.
 """
 
-import argparse
-import sys
 import tempfile
+from argparse import Namespace
 from pathlib import Path
 from statistics import fmean
 from string import Template
@@ -16,9 +15,9 @@ from string import Template
 import numpy as np
 
 import paper
-from reporting import print_claims
+from reporting import Findings, Heading, Parser, plain, report
 
-# Each setting's first centre, first reach either way, and bounds.
+# Each setting's first centre, first radius, and bounds.
 SETTINGS = {
     "swing": (0.63, 0.04, 0.4, 0.7),
     "light": (0.88, 0.12, 0.4, 1),
@@ -27,7 +26,7 @@ SETTINGS = {
     "lowest": (0.2, 0.15, 0, 0.7),
     "highest": (0.93, 0.04, 0.75, 1),
 }
-CENTRE, REACH, LEAST, MOST = np.array(list(SETTINGS.values())).T
+CENTRE, RADIUS, LEAST, MOST = np.array(list(SETTINGS.values())).T
 SHRINK = 0.75
 MARGIN = 1.0
 """The points by which each of the paper's orderings should hold, so that noise cannot undo it."""
@@ -79,7 +78,10 @@ factions:
 
 
 def tournament(point: np.ndarray) -> str:
-    """`swing`, `light` and `block` set B's chances. The quotas run from `lowest` to `highest`."""
+    """The tournament file for a point.
+
+    `swing`, `light` and `block` set B's probabilities. The quotas run from `lowest` to `highest`.
+    """
     swing, light, block, epsilon, lowest, highest = point.tolist()
     numbers = {"swing": swing, "jab": 0.8 * light, "bash": 0.55 * light}
     numbers |= {"guard": block, "parry": block - 0.2, "epsilon": epsilon}
@@ -89,17 +91,18 @@ def tournament(point: np.ndarray) -> str:
     )
 
 
-def play(point: np.ndarray, seed: int) -> list[float]:
+def play(point: np.ndarray, seed: int, quick: bool) -> list[float]:
     """The cells of both tables, from one series."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "paper.yaml")
         path.write_text(tournament(point), encoding="utf-8")
-        reports = paper.measure(path, "--seed", seed, "--series", 1, "--set", "replays=0")
-    return [paper.table_of(report)[pair] for report in reports for pair in paper.PAIRS]
+        flags = ("--seed", seed, "--series", 1, "--set", "replays=0")
+        reports = paper.measure(path, *flags, quick=quick)
+    return [table[pair] for table in map(paper.table_of, reports) for pair in paper.PAIRS]
 
 
 def tables(cells: np.ndarray) -> list[paper.Table]:
-    return [paper.table_from(*half) for half in np.split(cells, 2)]
+    return [paper.table_from(*half.tolist()) for half in np.split(cells, 2)]
 
 
 def loss(cells: np.ndarray) -> float:
@@ -113,50 +116,45 @@ def loss(cells: np.ndarray) -> float:
     return mean_error + sum(max(MARGIN - lead, 0) for lead in leads)
 
 
-def fit(seed: int, rounds: int, trials: int) -> tuple[np.ndarray, np.ndarray]:
-    """The best point, and the cells that the model expects there."""
-    random = np.random.default_rng(seed)
-    centre, reach = CENTRE, REACH
+def fit(options: Namespace) -> Findings:
+    """Yield the best point after each round, and write the last as a tournament file."""
+    random = np.random.default_rng(options.seed)
+    centre, radius = CENTRE, RADIUS
     points, results = [], []
 
     def draw(count: int) -> np.ndarray:
-        low, high = np.maximum(centre - reach, LEAST), np.minimum(centre + reach, MOST)
+        low, high = np.maximum(centre - radius, LEAST), np.minimum(centre + radius, MOST)
         return random.uniform(low, high, (count, len(SETTINGS)))
 
-    def terms(some: np.ndarray) -> np.ndarray:
-        return np.column_stack([np.ones(len(some)), (some - CENTRE) / REACH])
+    def features(settings: np.ndarray) -> np.ndarray:
+        return np.column_stack([np.ones(len(settings)), (settings - CENTRE) / RADIUS])
 
-    for _ in range(rounds):
-        for point in draw(trials):
-            results.append(play(point, seed + len(points)))
+    yield Heading(["Series played", "Loss", *SETTINGS])
+    for _ in range(options.rounds):
+        for point in draw(options.trials):
+            results.append(play(point, options.seed + len(points), options.quick))
             points.append(point)
         # The tables are linear only nearby, so distant trials count for less.
-        distances = (((np.array(points) - centre) / reach) ** 2).mean(axis=1)
+        distances = (((np.array(points) - centre) / radius) ** 2).mean(axis=1)
         weights = 1 / (1 + distances[:, None])
-        model = np.linalg.lstsq(terms(np.array(points)) * weights, results * weights, rcond=None)[0]
+        model = np.linalg.lstsq(
+            features(np.array(points)) * weights, results * weights, rcond=None
+        )[0]
         candidates = draw(5000)
-        expected = terms(candidates) @ model
+        expected = features(candidates) @ model
         best = np.argmin([loss(cells) for cells in expected])
-        centre, reach = candidates[best], reach * SHRINK
-        found = dict(zip(SETTINGS, centre.round(3).tolist(), strict=True))
-        print(f"{len(points)} series: loss {loss(expected[best]):.2f} at {found}", file=sys.stderr)
-    return centre, expected[best]
+        centre, radius = candidates[best], radius * SHRINK
+        yield str(len(points)), *(plain(each, ".3f") for each in [loss(expected[best]), *centre])
+    options.output.write_text(tournament(centre), encoding="utf-8")
+    yield from paper.claims(*tables(expected[best]))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1000, help="each series takes the next")
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--trials", type=int, default=12, help="series in each round")
+def main(argv: list[str] | None = None) -> None:
+    parser = Parser(__doc__, fit, seed=1000)  # Each series takes the next seed.
+    parser.add_size("rounds", 3, quick=1, help="how often the box moves")
+    parser.add_size("trials", 12, quick=2, help="series in each round")
     parser.add_argument("--output", type=Path, default="paper.yaml", help="the fitted tournament")
-    parser.add_argument("--json", action="store_true", help="print what the model expects")
-    given = parser.parse_args()
-    point, expected = fit(given.seed, given.rounds, given.trials)
-    given.output.write_text(tournament(point), encoding="utf-8")
-    if given.json:
-        print_claims(paper.claims(*tables(expected)), as_json=True)
-    else:
-        print(f"Wrote {given.output}. Judge it on other seeds, with paper.py.")
+    report(parser.parse(argv))
 
 
 if __name__ == "__main__":

@@ -5,20 +5,31 @@ plus kills. The three parts can be run apart. `clock` and `lockstep` play in rea
 needs a quiet machine.
 """
 
-import argparse
 import time
+from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
-from itertools import product
+from itertools import groupby
+from operator import eq
 from statistics import fmean
 from typing import Any
 
 import vbattle
-from reporting import Claim, mean_and_reach, print_claims
+from reporting import (
+    Claim,
+    Findings,
+    Heading,
+    Measure,
+    Parser,
+    differences,
+    mean_of,
+    plain,
+    report,
+    seeds_of,
+)
 
 SPEEDS = (16, 32, 64, 128, 256, 512, 1024)
 CHECKED_SPEEDS = (64, 256)
-LATENCY = 0.02
-SEEDS = 5
+LATENCY = 0.02  # Seconds.
 TICKS = 1000
 KILL_POINTS = 1000
 
@@ -38,15 +49,15 @@ FRAIL = {f"factions.{faction}.warriors.0.warrior.hp": 30 for faction in ("red", 
 
 
 class Pilot(vbattle.Mind):
-    """Rules whose thresholds are evolved. Each starts in the middle of its range."""
+    """A rule-based mind whose thresholds are evolved. Each starts in the middle of its range."""
 
     stateless = True
 
     def __init__(self, latency: float = 0, pace: float = 0, **thresholds: float) -> None:
-        """It sleeps for `latency` in each decision, and holds a battle to `pace` ticks a second."""
+        """It sleeps `latency` seconds a decision, and holds a battle to `pace` ticks a second."""
         self.latency, self.pace = latency, pace
         middles = {name: fmean(map(float, ends.split(".."))) for name, ends in RANGES.items()}
-        self.at = middles | thresholds
+        self.thresholds = middles | thresholds
 
     def begin(self, bout: vbattle.Bout) -> None:
         bout.scratch["began"] = time.monotonic()
@@ -60,25 +71,25 @@ class Pilot(vbattle.Mind):
         return self._choose(view)
 
     def _choose(self, view: vbattle.View) -> str:
-        at, me, foe = self.at, view.me, view.enemies[0]
+        limit, me, foe = self.thresholds, view.me, view.enemies[0]
         busy = foe.due - view.tick if foe.doing else 0
         blow = foe.warrior.actions.get(foe.doing or "")
-        if blow and blow.kind == "offensive" and blow.damage.hp > at["fear"]:
-            if busy <= at["parry_within"]:
+        if blow and blow.kind == "offensive" and blow.damage.hp > limit["fear"]:
+            if busy <= limit["parry_within"]:
                 return "parry"
-            if busy <= at["guard_within"]:
+            if busy <= limit["guard_within"]:
                 return "guard"
-            if busy >= at["bash_after"]:
+            if busy >= limit["bash_after"]:
                 return "bash"
-        elif me.ep < at["rest_below"]:
+        elif me.ep < limit["rest_below"]:
             return "rest"
-        if busy >= at["swing_after"]:
+        if busy >= limit["swing_after"]:
             return "swing"
-        return "jab" if me.ep > at["jab_above"] else "wait"
+        return "jab" if me.ep > limit["jab_above"] else "wait"
 
 
-class Examined(Pilot):
-    """Keeps how each battle ended: its tick, and both warriors' HP."""
+class RecordingPilot(Pilot):
+    """A pilot that records how each battle ended: the tick, and both warriors' HP."""
 
     def __init__(self, **options: float) -> None:
         super().__init__(**options)
@@ -90,7 +101,7 @@ class Examined(Pilot):
 
     @property
     def fitness(self) -> float:
-        """As `vbattle evolve --fitness survival` counts it."""
+        """The mean fitness, as `vbattle evolve --fitness survival` counts it."""
         return fmean(
             (TICKS if own > 0 else tick) + KILL_POINTS * (other <= 0)
             for tick, own, other in self.endings
@@ -98,6 +109,7 @@ class Examined(Pilot):
 
 
 def reaction_at(speed: int) -> int:
+    """The whole ticks by which the mind is late, at `speed` ticks a second."""
     return int(LATENCY * speed)
 
 
@@ -122,12 +134,13 @@ def thresholds(evolution: vbattle.Evolution) -> dict[str, float]:
     return {name: evolution.options[name] for name in RANGES}
 
 
-def examine(
+def play(
     options: dict[str, float], seed: int, battles: int, reaction: int = 0, clock: int | None = None
-) -> Examined:
-    mind = Examined(**options)
+) -> RecordingPilot:
+    """Play a pilot with these options against `fencer`, and return it with its record."""
+    mind = RecordingPilot(**options)
     changes = {
-        "factions.red.mind": {"use": "random", "reaction": reaction},
+        "factions.red.mind": {"use": "random", "reaction": reaction},  # `minds` replaces `use`.
         "factions.blue.mind": "fencer",
         "clock": clock,
         "replays": 0,
@@ -136,122 +149,92 @@ def examine(
     return mind
 
 
-def shown(values: list[float]) -> str:
-    return "{:,.0f} ± {:,.0f}".format(*mean_and_reach(values))
+def mean_fitness(values: list[float]) -> Measure:
+    return mean_of(values, ",.0f")
 
 
-def sweep(seeds: range, table: list[str], quick: bool) -> list[Claim]:
-    """As in the study, every champion is then tried at the lowest speed."""
-    sizes, battles = (BRIEF, 5) if quick else (SWEEP, 500)
-    reactions = sorted(set(map(reaction_at, SPEEDS)))
-    bred = {late: [evolve(seed, sizes, reaction=late) for seed in seeds] for late in reactions}
-    tried = {
-        late: [examine(thresholds(each), each.seed, battles).fitness for each in evolutions]
-        for late, evolutions in bred.items()
-    }
-    gains = {
-        late: [each.history[-1]["mean"] - each.history[0]["mean"] for each in evolutions]
-        for late, evolutions in bred.items()
-    }
-    table += ["Ticks a second | Ticks late | First generation | Last | Champion, tried at 16"]
-    for speed in SPEEDS:
-        late = reaction_at(speed)
-        ends = ([each.history[place]["mean"] for each in bred[late]] for place in (0, -1))
-        table += [" | ".join([f"{speed:,}", str(late), *map(shown, ends), shown(tried[late])])]
-    untrained = [examine({}, seed, battles).fitness for seed in seeds]
-    table += [f"The mind that evolution starts from, tried at 16: {shown(untrained)}", ""]
-    claims = []
-    for text, found in (("the population gains less", gains), ("the champion is worse", tried)):
-        slow, fast = found[reactions[0]], found[reactions[-1]]
-        gap, reach = mean_and_reach([one - other for one, other in zip(slow, fast, strict=True)])
-        claims.append(Claim(f"at 1,024 ticks a second {text} than at 16", gap, gap > reach))
-    return claims
+def sweep(options: Namespace) -> Findings:
+    """Evolves at each speed. As in the study, every champion is then tested at the lowest speed."""
+    seeds, (sizes, battles) = seeds_of(options), (BRIEF, 5) if options.quick else (SWEEP, 500)
+    yield Heading(["Ticks a second", "Ticks late", "First generation", "Last", "Tested at 16"])
+    gains, tested = [], []
+    for late, speeds in groupby(SPEEDS, reaction_at):
+        evolutions = [evolve(seed, sizes, reaction=late) for seed in seeds]
+        first, last = ([each.history[index]["mean"] for each in evolutions] for index in (0, -1))
+        gains.append(differences(last, first))
+        tested.append([play(thresholds(each), each.seed, battles).fitness for each in evolutions])
+        name = ", ".join(map(str, speeds))
+        yield name, plain(late, "d"), *map(mean_fitness, (first, last, tested[-1]))
+    untrained = [play({}, seed, battles).fitness for seed in seeds]
+    yield "Before evolution", "", "", "", mean_fitness(untrained)
+    for text, values in (("the population gains less", gains), ("the champion is worse", tested)):
+        gap = mean_fitness(differences(values[0], values[-1]))
+        yield Claim(f"at 1,024 ticks a second {text} than at 16", gap.value, gap.low > 0)
 
 
-def clock(seeds: range, table: list[str], quick: bool) -> list[Claim]:
-    """The champions of two speeds fight the same dice on the real clock and with a reaction."""
-    sizes, battles = (BRIEF, 1) if quick else (SWEEP, 10)
-    table += ["Ticks a second | Fitness on the clock | With reaction | Same ending | If not late"]
-    claims = []
+def clock(options: Namespace) -> Findings:
+    """Plays each champion of two speeds on the real clock, and on the same seed with a reaction."""
+    seeds, (sizes, battles) = seeds_of(options), (BRIEF, 1) if options.quick else (SWEEP, 10)
+    titles = ["Fitness on the clock", "With the reaction", "End alike", "With no reaction"]
+    yield Heading(["Ticks a second", *titles])
     for speed in CHECKED_SPEEDS:
         late = reaction_at(speed)
         champions = {seed: thresholds(evolve(seed, sizes, reaction=late)) for seed in seeds}
-        with ThreadPoolExecutor(SEEDS) as pool:
-            timed = [
-                pool.submit(examine, options | {"latency": LATENCY}, seed, battles, clock=speed)
-                for seed, options in champions.items()
+        with ThreadPoolExecutor(len(seeds)) as pool:
+            futures = [
+                pool.submit(play, champion | {"latency": LATENCY}, seed, battles, clock=speed)
+                for seed, champion in champions.items()
             ]
-        real = [each.result() for each in timed]
+        real = [future.result() for future in futures]
         reacting, prompt = (
-            [examine(options, seed, battles, ticks) for seed, options in champions.items()]
+            [play(champion, seed, battles, ticks) for seed, champion in champions.items()]
             for ticks in (late, 0)
         )
-        same, by_chance = agreement(real, reacting), agreement(real, prompt)
-        fitnesses = (shown([mind.fitness for mind in minds]) for minds in (real, reacting))
-        table += [" | ".join([str(speed), *fitnesses, f"{same:.0%}", f"{by_chance:.0%}"])]
-        text = f"at {speed} ticks a second, 80% of battles on the clock end as with a reaction"
-        claims.append(Claim(text, same, same >= 0.8))
-    table += [""]
-    return claims
+        alike, control = agreement(real, reacting), agreement(real, prompt)
+        fitnesses = (mean_fitness([mind.fitness for mind in minds]) for minds in (real, reacting))
+        yield str(speed), *fitnesses, plain(alike, ".0%"), plain(control, ".0%")
+        claim = f"at {speed} ticks a second, 80% of battles on the clock end as with a reaction"
+        yield Claim(claim, alike, alike >= 0.8)
 
 
-def agreement(some: list[Examined], others: list[Examined]) -> float:
+def agreement(some: list[RecordingPilot], others: list[RecordingPilot]) -> float:
+    """The share of battles that ended alike for the two lists of pilots."""
     ours, theirs = ([end for mind in minds for end in mind.endings] for minds in (some, others))
     return fmean(one == other for one, other in zip(ours, theirs, strict=True))
 
 
-def lockstep(seeds: range, table: list[str], quick: bool) -> list[Claim]:
-    """The mind really sleeps, and really holds the battle to each speed. All run at once."""
-    speeds = SPEEDS[-1:] if quick else SPEEDS
+def lockstep(options: Namespace) -> Findings:
+    """The mind really sleeps, and really paces the battle, so all the evolutions run at once."""
+    seeds, speeds = seeds_of(options), SPEEDS[-1:] if options.quick else SPEEDS
 
-    def timed(seed: int, changes: dict[str, Any], **options: float) -> tuple[object, float]:
+    def timed(seed: int, changes: dict[str, Any], **pilot: float) -> tuple[object, float]:
         started = time.monotonic()
-        evolution = evolve(seed, BRIEF, FRAIL | changes, **options)
+        evolution = evolve(seed, BRIEF, FRAIL | changes, **pilot)
         return (thresholds(evolution), evolution.history), time.monotonic() - started
 
-    unpaced = {seed: timed(seed, {})[0] for seed in seeds}
-    with ThreadPoolExecutor(SEEDS * (len(speeds) + 1)) as pool:
-        runs = {
-            (f"Lockstep at {speed:,}", seed): pool.submit(
-                timed, seed, {}, latency=LATENCY, pace=speed
-            )
-            for speed, seed in product(speeds, seeds)
+    unpaced = [timed(seed, {})[0] for seed in seeds]
+    modes: dict[str, Any] = {f"Lockstep at {speed:,}": ({}, {"pace": speed}) for speed in speeds}
+    modes[f"The clock at {SPEEDS[-1]:,}"] = {"clock": SPEEDS[-1]}, {}
+    with ThreadPoolExecutor(len(seeds) * len(modes)) as pool:
+        futures = {
+            name: [pool.submit(timed, seed, changes, latency=LATENCY, **pilot) for seed in seeds]
+            for name, (changes, pilot) in modes.items()
         }
-        for seed in seeds:
-            control = pool.submit(timed, seed, {"clock": SPEEDS[-1]}, latency=LATENCY)
-            runs[f"The clock at {SPEEDS[-1]:,}", seed] = control
-    table += ["Played in | Seconds for one evolution | Same champion and history as unpaced"]
-    shares = []
-    for way in dict.fromkeys(way for way, _ in runs):
-        found = {seed: runs[way, seed].result() for seed in seeds}
-        same = sum(found[seed][0] == unpaced[seed] for seed in seeds)
-        shares.append(same / SEEDS)
-        table += [f"{way} | {fmean(each[1] for each in found.values()):.0f} | {same} of {SEEDS}"]
-    table += [""]
-    *paced, clocked = shares
-    return [
-        Claim("in lockstep the champion is identical at every speed", min(paced), min(paced) == 1),
-        Claim("on the clock the same evolutions go otherwise", 1 - clocked, clocked == 0),
-    ]
+    yield Heading(["Played in", "Seconds for one evolution", "Same as the unpaced evolution"])
+    matches = []
+    for name in modes:
+        outcomes, seconds = zip(*(future.result() for future in futures[name]), strict=True)
+        matches.append(fmean(map(eq, outcomes, unpaced)))
+        yield name, plain(fmean(seconds), ".0f"), plain(matches[-1], ".0%")
+    *paced, clocked = matches
+    yield Claim("in lockstep the champion is identical at every speed", min(paced), min(paced) == 1)
+    yield Claim("on the clock every one of the same evolutions differs", 1 - clocked, clocked == 0)
 
 
-PARTS = {"sweep": sweep, "clock": clock, "lockstep": lockstep}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=PARTS, help="one part of it")
-    parser.add_argument("--seed", type=int, default=101, help="the first of five")
-    parser.add_argument("--quick", action="store_true", help="too small to show anything")
-    parser.add_argument("--json", action="store_true", help="print only the claims")
-    given = parser.parse_args()
-    seeds = range(given.seed, given.seed + SEEDS)
-    table: list[str] = []
-    parts = [given.only] if given.only else PARTS
-    found = [each for part in parts for each in PARTS[part](seeds, table, given.quick)]
-    if not given.json:
-        print("\n".join(table))
-    print_claims(found, given.json)
+def main(argv: list[str] | None = None) -> None:
+    parser = Parser(__doc__, {"sweep": sweep, "clock": clock, "lockstep": lockstep}, seed=101)
+    parser.add_seeds(5)
+    report(parser.parse(argv))
 
 
 if __name__ == "__main__":

@@ -1,13 +1,13 @@
-"""WoLF closes in on the equilibrium of two matrix games, where PHC keeps circling it.
+"""Bowling and Veloso's experiment: WoLF converges in two matrix games, where PHC keeps circling.
 
-This is Bowling and Veloso's result, run through the learners' own `pick` and `learn`. A matrix game
-is no battle, so unlike the other experiments this one reaches past the public API.
+It calls the learners' own `pick` and `learn`. A matrix game is not a battle, so this script reaches
+past the public API.
 """
 
-import argparse
+from argparse import Namespace
 from statistics import fmean
 
-from reporting import Claim, print_claims
+from reporting import Claim, Findings, Heading, Parser, plain, report, seeds_of
 from vbattle_minds.tabular.learner_file import SavedRow
 from vbattle_minds.tabular.learners import Phc, Wolf
 from vbattle_minds.tabular.q_table import QTable
@@ -36,52 +36,56 @@ def make_learner(name: str) -> Phc:
 
 
 def starting_at(policy: list[float]) -> QTable:
+    """A table of one state, with that policy."""
     table = QTable([str(choice) for choice in range(len(policy))])
-    zeros, shares = [0.0] * len(policy), list(policy)
-    table.load([SavedRow(state="the only state", values=zeros, policy=shares, average=shares)])
+    zeros, probabilities = [0.0] * len(policy), list(policy)
+    table.load(
+        [
+            SavedRow(
+                state="the only state", values=zeros, policy=probabilities, average=probabilities
+            )
+        ]
+    )
     return table
 
 
-def mean_error(game: str, learner: str, seed: int) -> float:
+def mean_error(game: str, learner: str, seed: int, rounds: int = ROUNDS) -> float:
     """The first player's greatest distance from even play, averaged over the second half."""
     payoffs, policies = GAMES[game]
     one, other = make_learner(learner), make_learner(learner)
     mine, theirs = map(starting_at, policies)
-    dice = Dice(derive_seed(game, seed))
-    legal = 2 ** len(payoffs) - 1
+    stream = Dice(derive_seed(game, seed))
+    action_mask = 2 ** len(payoffs) - 1
     errors = []
-    for played in range(ROUNDS):
+    for played in range(rounds):
         move, reply = (
-            one.learning.pick(mine, 0, legal, dice, 0),
-            other.learning.pick(theirs, 0, legal, dice, 0),
+            one.learning.pick(mine, 0, action_mask, stream, 0),
+            other.learning.pick(theirs, 0, action_mask, stream, 0),
         )
-        one.learning.learn(mine, 0, legal, move, payoffs[move][reply])
-        other.learning.learn(theirs, 0, legal, reply, -payoffs[move][reply])
-        if played >= ROUNDS // 2 and played % SAMPLE_EVERY == 0:
-            errors.append(max(abs(share - 1 / len(payoffs)) for share in mine.values(0, 1)))
+        one.learning.learn(mine, 0, action_mask, move, payoffs[move][reply])
+        other.learning.learn(theirs, 0, action_mask, reply, -payoffs[move][reply])
+        if played >= rounds // 2 and (played - rounds // 2) % SAMPLE_EVERY == 0:
+            errors.append(max(abs(p - 1 / len(payoffs)) for p in mine.values(0, 1)))
     return fmean(errors)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1, help="the first seed")
-    parser.add_argument("--seeds", type=int, default=20, help="how many")
-    parser.add_argument("--json", action="store_true", help="print only the claims")
-    given = parser.parse_args()
-    seeds = range(given.seed, given.seed + given.seeds)
-    claims = []
+def games(options: Namespace) -> Findings:
+    yield Heading(["Learner and game", "Least error", "Greatest error"])
     for game in GAMES:
-        phc, wolf = ([mean_error(game, name, seed) for seed in seeds] for name in ("PHC", "WoLF"))
-        claims += [
-            Claim(f"PHC circles in {game}: mean error over 0.10", min(phc), min(phc) > 0.10),
-            Claim(f"WoLF converges in {game}: mean error under 0.05", max(wolf), max(wolf) < 0.05),
-        ]
-        if not given.json:
-            print(
-                f"{game}: PHC's mean error is {min(phc):.3f} to {max(phc):.3f}, "
-                f"and WoLF's {min(wolf):.3f} to {max(wolf):.3f}"
-            )
-    print_claims(claims, given.json)
+        errors = {}
+        for name in ("PHC", "WoLF"):
+            errors[name] = [mean_error(game, name, s, options.rounds) for s in seeds_of(options)]
+            yield f"{name} in {game}", *(plain(end(errors[name]), ".3f") for end in (min, max))
+        phc, wolf = min(errors["PHC"]), max(errors["WoLF"])
+        yield Claim(f"PHC circles in {game}: mean error over 0.10", phc, phc > 0.10)
+        yield Claim(f"WoLF converges in {game}: mean error under 0.05", wolf, wolf < 0.05)
+
+
+def main(argv: list[str] | None = None) -> None:
+    parser = Parser(__doc__, games)
+    parser.add_seeds(20)
+    parser.add_size("rounds", ROUNDS, quick=2000, help="in each game")
+    report(parser.parse(argv))
 
 
 if __name__ == "__main__":

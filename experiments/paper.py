@@ -1,32 +1,34 @@
 """The experiment of the vBattle paper (Peña, Ossowski and Peña, 2009), beside its own tables.
 
-Run `python experiments/paper.py`. The paper gives no profiles or learning rates: those of the
-bundled `paper` tournament are fitted by fit_paper.py, on seeds from 1000 up.
+The paper gives no profiles or learning rates. Those of the bundled `paper` tournament are fitted to
+its tables by fit_paper.py, on seeds from 1000 up: see paper.md.
 """
 
-import argparse
 import json
 import subprocess
 import sys
 import tempfile
+from argparse import Namespace
 from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from reporting import Claim, print_claims
+from reporting import Claim, Findings, Heading, Measure, Parser, plain, report
 
 LEARNERS = ("TERSQ", "PHC", "WoLF")
 NAMES = [f"{learner}-{profile}" for profile in "AB" for learner in LEARNERS]
 PAIRS = list(combinations(NAMES, 2))
 QUOTA_FIXED = 120_000
+"""The battle from which TERSQ keeps its best quota, and at which Table II starts."""
+QUICK_BATTLES = 1000
 
 Table = dict[tuple[str, str], float]
 """Of the battles between two characters that one of them won, the percentage won by the first."""
 
 
 def table_from(*percentages: float) -> Table:
-    """From the cells below the paper's diagonal, column by column."""
+    """A table from the cells below the paper's diagonal, column by column."""
     cells = dict(zip(PAIRS, percentages, strict=True))
     return cells | {(loser, winner): 100 - share for (winner, loser), share in cells.items()}
 
@@ -45,10 +47,10 @@ PUBLISHED = (
                51.02),
 )
 # fmt: on
-TITLES = ("Table I: all battles", f"Table II: battles from {QUOTA_FIXED:,} on")
+TITLES = ("Table I", "Table II")
 
 
-def vbattle(*arguments: object) -> Any:
+def vbattle_json(*arguments: object) -> Any:
     """What a `vbattle` command prints with `--json`."""
     command = [sys.executable, "-m", "vbattle", *map(str, arguments), "--json"]
     done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
@@ -57,28 +59,34 @@ def vbattle(*arguments: object) -> Any:
     return json.loads(done.stdout)
 
 
-def measure(tournament: str | Path, *options: object, figure: Path | None = None) -> list[Any]:
+def measure(
+    tournament: str | Path, *flags: object, quick: bool = False, figure: Path | None = None
+) -> list[Any]:
     """Run the tournament, and return the reports behind Tables I and II."""
+    size = ("--battles", QUICK_BATTLES, "--set", "replays=0") if quick else ()
+    late = ("--from", QUICK_BATTLES // 2 if quick else QUOTA_FIXED)
+    plot = ("--plot", figure, "--bucket", 2000) if figure else ()
     with tempfile.TemporaryDirectory() as folder:
         db = ("--db", Path(folder, "paper.db"))
-        vbattle("run", tournament, *db, *options)
-        plot = ("--plot", figure, "--bucket", 2000) if figure else ()
-        return [vbattle("report", *db, *plot), vbattle("report", *db, "--from", QUOTA_FIXED)]
+        vbattle_json("run", tournament, *db, *flags, *size)
+        return [vbattle_json("report", *db, *plot), vbattle_json("report", *db, *late)]
 
 
-def table_of(report: Any) -> Table:
-    """Draws are left out, since the paper's opposite cells add up to 100."""
+def table_of(results: Any) -> Table:
+    """A report's table. Draws are left out, since the paper's opposite cells add up to 100."""
     return {
         (pair["faction"], pair["opponent"]): 100 * pair["wins"] / (pair["wins"] + pair["losses"])
-        for pair in report["pairwise"]
+        for pair in results["pairwise"]
     }
 
 
 def overall(table: Table, name: str) -> float:
+    """The mean of a character's cells."""
     return fmean(table[name, other] for other in NAMES if other != name)
 
 
 def error(ours: Table, theirs: Table) -> float:
+    """The mean absolute difference between two tables' cells, in points."""
     return fmean(abs(ours[pair] - theirs[pair]) for pair in PAIRS)
 
 
@@ -93,6 +101,7 @@ def lead(table: Table, leaders: list[str], others: list[str]) -> float:
 
 
 def claims(whole: Table, late: Table) -> list[Claim]:
+    """The paper's findings, and the closeness of the fit, tested on our Tables I and II."""
     weakest_a = min(whole[f"{learner}-A", f"{learner}-B"] for learner in LEARNERS)
     late_lead = lead(late, ["TERSQ"], ["PHC", "WoLF"])
     climbers_lead = lead(whole, ["PHC", "WoLF"], ["TERSQ"])
@@ -106,40 +115,32 @@ def claims(whole: Table, late: Table) -> list[Claim]:
     return list(map(Claim._make, found))
 
 
-def print_table(title: str, report: Any, theirs: Table) -> None:
-    ours = table_of(report)
-    print(f"{title}. The column's wins against the row, in percent: ours (the paper's).\n")
-    print(" " * 8 + "".join(f"{name:>14}" for name in NAMES))
-    for row in NAMES:
-        cells = [
-            "" if row == name else f"{ours[name, row]:.1f} ({theirs[name, row]:.1f})"
-            for name in NAMES
-        ]
-        print(f"{row:8}" + "".join(f"{cell:>14}" for cell in cells).rstrip())
-    wins = [f"{overall(ours, name):.1f} ({overall(theirs, name):.1f})" for name in NAMES]
-    print(f"{'Wins':8}" + "".join(f"{cell:>14}" for cell in wins))
-    draws = sum(standing["draws"] for standing in report["standings"]) / 2 / report["battles"]
-    print(f"\nMean error: {error(ours, theirs):.2f} points. Draws, left out: {draws:.1%}.\n")
+def beside(ours: float, theirs: float) -> Measure:
+    return Measure(f"{ours:.1f} ({theirs:.1f})", ours)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--series", type=int, default=10)
-    parser.add_argument("--jobs", type=int, default=1)
+def tables(options: Namespace) -> Findings:
+    flags = ("--seed", options.seed, "--series", options.series, "--jobs", options.jobs)
+    reports = measure("paper", *flags, quick=options.quick, figure=options.figure)
+    measured = list(map(table_of, reports))
+    for title, ours, theirs in zip(TITLES, measured, PUBLISHED, strict=True):
+        yield Heading([f"{title}: % won by the column (and in the paper)", *NAMES])
+        for row in NAMES:
+            yield row, *(beside(ours[n, row], theirs[n, row]) if n != row else "" for n in NAMES)
+        yield "Wins", *(beside(overall(ours, name), overall(theirs, name)) for name in NAMES)
+    yield Heading(["Fitted to the paper's tables", "Mean error", "Draws, left out"])
+    for title, results, theirs in zip(TITLES, reports, PUBLISHED, strict=True):
+        draws = sum(standing["draws"] for standing in results["standings"]) / 2 / results["battles"]
+        yield title, plain(error(table_of(results), theirs), ".2f"), plain(draws)
+    yield from claims(*measured)
+
+
+def main(argv: list[str] | None = None) -> None:
+    parser = Parser(__doc__, tables)
+    parser.add_size("series", 10, quick=1, help="series of 200,000 battles")
+    parser.add_argument("--jobs", type=int, default=1, help="processes to play in")
     parser.add_argument("--figure", type=Path, default="paper.png", help="where to draw Figure 4")
-    parser.add_argument("--json", action="store_true", help="print only the claims")
-    given = parser.parse_args()
-    options = ("--seed", given.seed, "--series", given.series, "--jobs", given.jobs)
-    reports = measure("paper", *options, figure=given.figure)
-    found = claims(*map(table_of, reports))
-    if given.json:
-        print_claims(found, as_json=True)
-        return
-    for title, report, theirs in zip(TITLES, reports, PUBLISHED, strict=True):
-        print_table(title, report, theirs)
-    print_claims(found, as_json=False)
-    print("\nThe profiles and learning rates are fitted to these tables: see experiments/paper.md.")
+    report(parser.parse(argv))
 
 
 if __name__ == "__main__":

@@ -1,155 +1,175 @@
-"""Measures the partner: Jansen's two experiments, each mend alone, and who wins the war."""
+"""Four experiments on `partner`: the two of Jansen (2007), an ablation, and its team's wins."""
 
-import argparse
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from statistics import mean
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Any
 
 import partner_trials as trials
 import vbattle
-from partner_trials import Field, reference
-from reporting import mean_and_reach
+from partner_trials import CampMap, reference
+from reporting import (
+    Claim,
+    Findings,
+    Heading,
+    Measure,
+    Parser,
+    differences,
+    map_seed,
+    mean_of,
+    plain,
+    report,
+)
 
-Run = dict[str, float]
-Row = Sequence[str]
+Scores = dict[str, float]
+"""What the ally recorded of one battle."""
 
 # As in the paper, two maps put the ally nearer than any enemy, and two do not.
 FOUR_MAPS = {
-    "plain, even": Field("field", 1, ((5, 5), (5, 25), (39, 5), (39, 25))),
-    "river, even": Field("river", 2, ((5, 25), (5, 5), (39, 25), (39, 5))),
-    "ruins, raider nearer": Field("ruins", 3, ((4, 4), (32, 26), (10, 26), (40, 4))),
-    "plain, camp between": Field("field", 4, ((4, 25), (40, 23), (6, 4), (22, 24))),
+    "plain, even": CampMap("field", 1, ((5, 5), (5, 25), (39, 5), (39, 25))),
+    "river, even": CampMap("river", 2, ((5, 25), (5, 5), (39, 25), (39, 5))),
+    "ruins, raider nearer": CampMap("ruins", 3, ((4, 4), (32, 26), (10, 26), (40, 4))),
+    "plain, camp between": CampMap("field", 4, ((4, 25), (40, 23), (6, 4), (22, 24))),
 }
-FIRST_DRAWN = 101  # The commander was tuned on maps from 1000 up.
+FIRST_RANDOM_MAP = 101  # The commander was tuned on maps from 1000 up.
 PAPER = {"use": reference(trials.Nearest), "caution": 0}
-HELPERS = {
+BEHAVIOURS = {
     "nearest enemy, shortest route": PAPER,
     "nearest enemy, safe route": reference(trials.Nearest),
     "point of attack, shortest route": {"use": "partner", "caution": 0},
-    "`partner`": "partner",
+    "partner": "partner",
 }
 ALLIES = {  # Each with its number of maps, as a multiple of --maps.
-    "`captain`": ("captain", 6),
-    "`partner`": ("partner", 6),
-    "`partner`, to complement": ({"use": "partner", "recruit": "complement"}, 2),
+    "captain": ("captain", 6),
+    "partner": ("partner", 6),
+    "partner, to complement": ({"use": "partner", "recruit": "complement"}, 2),
 }
-SCORES = ("survival", "ally's losses", "in time")
 
 
 @dataclass
 class Study:
+    """The seed and sizes of one run of the script."""
+
     seed: int
     runs: int
     """On each of the four maps."""
     maps: int
 
-    def play(self, tournament: dict[str, Any], field: Field, battles: int, **more: Any) -> Any:
-        seed = 10_000 * self.seed + field.seed
+    def four_maps(self) -> dict[str, CampMap]:
+        """The camps stay where they are, and the terrain follows the seed."""
+        return {name: replace(m, seed=map_seed(m.seed, self.seed)) for name, m in FOUR_MAPS.items()}
+
+    def random_maps(self, multiple: int = 1) -> list[CampMap]:
+        numbers = range(max(multiple * self.maps, 2))
+        return [CampMap.drawn(map_seed(FIRST_RANDOM_MAP + n, self.seed)) for n in numbers]
+
+    def play(self, tournament: dict[str, Any], battles: int = 1, **more: Any) -> vbattle.Results:
+        seed = 10_000 * self.seed + tournament["map"]["seed"]
         settings = tournament | {"replays": 0}
         return vbattle.run(settings, battles=battles, seed=seed, strict=True, **more)
 
-    def raids(self, field: Field, battles: int, *how: Any) -> list[Run]:
-        ally = trials.Victim()
-        self.play(trials.raid(field, *how), field, battles, minds={"ally": ally})
-        return ally.runs
-
-    def drawn(self, multiple: int = 1) -> Iterator[Field]:
-        return (Field.drawn(FIRST_DRAWN + n) for n in range(max(multiple * self.maps, 2)))
+    def scores(self, tournament: dict[str, Any], ally: Any, battles: int = 1) -> list[Scores]:
+        self.play(tournament, battles, minds={"ally": ally})
+        return list(ally.runs)
 
 
-def percent(runs: Iterable[Run], score: str) -> str:
-    return f"{100 * mean(run[score] for run in runs):.1f}%"
+def means(runs: list[Scores], *names: str) -> list[Measure]:
+    return [plain(fmean(run[name] for run in runs)) for name in names]
 
 
-def interval(values: Sequence[float], against: Sequence[float] | None = None) -> str:
-    """A mean over maps with its 95% interval, or that of the difference on each map."""
-    if against is not None:
-        values = [one - other for one, other in zip(values, against, strict=True)]
-    middle, reach = mean_and_reach(values)
-    return f"{100 * middle:{'' if against is None else '+'}.0f} ± {100 * reach:.0f}"
+def style(study: Study) -> Findings:
+    yield Heading(["Commander and map", "Success", "By style"])
+    for commander in ("partner", "captain"):
+        everywhere = []
+        for name, camp_map in study.four_maps().items():
+            runs = study.scores(trials.building(camp_map, commander), trials.Builder(), study.runs)
+            yield f"{commander}: {name}", *means(runs, "success", "by style")
+            everywhere += runs
+        success, by_style = means(everywhere, "success", "by style")
+        yield f"{commander}: all", success, by_style
+        if commander == "partner":
+            claim = "partner follows its ally's style, with a success by style over 90%"
+            yield Claim(claim, by_style.value, by_style.value > 0.9)
 
 
-def style(study: Study) -> Iterator[Row]:
-    yield "Map", "Success", "By style", "`captain`: success", "`captain`: by style"
-    everywhere: list[list[Run]] = [[], []]
-    for name, field in FOUR_MAPS.items():
-        allies = [trials.Builder(), trials.Builder()]
-        for commander, ally, runs in zip(("partner", "captain"), allies, everywhere, strict=True):
-            study.play(trials.building(field, commander), field, study.runs, minds={"ally": ally})
-            runs += ally.runs
-        yield name, *(percent(ally.runs, key) for ally in allies for key in ("success", "by style"))
-    yield "All", *(percent(runs, key) for runs in everywhere for key in ("success", "by style"))
-
-
-def defence(study: Study) -> Iterator[Row]:
-    """Each figure is that of the paper's behaviour, and then that of `partner`."""
+def defence(study: Study) -> Findings:
     scores = ("survival", "timely survival", "ally's losses")
+    yield Heading(["Behaviour and map", *map(str.capitalize, scores), "Survival as printed"])
+    survival = []
+    for behaviour, commander in (("the paper's", PAPER), ("partner", "partner")):
+        everywhere = []
+        for name, camp_map in study.four_maps().items():
+            raid = trials.raid(camp_map, commander, fog=False)
+            runs = study.scores(raid, trials.RaidedAlly(), study.runs)
+            yield f"{behaviour}: {name}", *means(runs, *scores), as_printed(runs)
+            everywhere += runs
+        yield f"{behaviour}: all", *means(everywhere, *scores), as_printed(everywhere)
+        survival.append(fmean(run["survival"] for run in everywhere))
+    gain = survival[1] - survival[0]
+    yield Claim(
+        "on the four maps, partner survives more than the paper's behaviour", gain, gain > 0
+    )
 
-    def row(name: str, both: list[list[Run]]) -> Row:
-        means = [" → ".join(percent(runs, score) for runs in both) for score in scores]
-        return name, *means, " → ".join(map(as_printed, both))
 
-    yield "Map", *map(str.capitalize, scores), "As printed"
-    everywhere: list[list[Run]] = [[], []]
-    for name, field in FOUR_MAPS.items():
-        both = [study.raids(field, study.runs, each, False) for each in (PAPER, "partner")]
-        everywhere = [old + new for old, new in zip(everywhere, both, strict=True)]
-        yield row(name, both)
-    yield row("All", everywhere)
-
-
-def as_printed(runs: list[Run]) -> str:
+def as_printed(runs: list[Scores]) -> str:
     """The paper's formula divides by those destroyed, so it is taken over the runs together."""
     sent, destroyed = (sum(run[key] for run in runs) for key in ("sent", "destroyed"))
-    return f"{100 * (sent - destroyed) / destroyed:.0f}" if destroyed else "no losses"
+    return plain(100 * (sent - destroyed) / destroyed, ".0f") if destroyed else "no losses"
 
 
-def mends(study: Study) -> Iterator[Row]:
-    yield "Setting", "Helper", *map(str.capitalize, SCORES), "Survival gained", "Losses changed"
-    ends = {name: each for name, each in HELPERS.items() if each in (PAPER, "partner")}
-    fields = list(study.drawn())
-    for setting, helpers, fog, guarded in (
-        ("in full view", HELPERS | {"stays at home": reference(trials.Camper)}, False, True),
-        ("in fog", ends, True, True),
-        ("in fog, camps unguarded", ends, True, False),
+def ablation(study: Study) -> Findings:
+    """Tries each change to the paper's behaviour alone. Gains are paired, map by map."""
+    scores = ("survival", "ally's losses", "in time")
+    yield Heading(["Behaviour", *map(str.capitalize, scores), "Survival gained", "Losses changed"])
+    extremes = {name: each for name, each in BEHAVIOURS.items() if each in (PAPER, "partner")}
+    maps = study.random_maps()
+    for setting, behaviours, fog, guarded in (
+        ("in full view", BEHAVIOURS | {"stays at home": reference(trials.Camper)}, False, True),
+        ("in fog", extremes, True, True),
+        ("in fog, camps unguarded", extremes, True, False),
     ):
-        first = None
-        for name, helper in helpers.items():
-            runs = [study.raids(field, 1, helper, fog, guarded)[0] for field in fields]
-            columns = [[float(run[score]) for run in runs] for score in SCORES]
-            gains = [interval(columns[n], first[n]) if first else "" for n in range(2)]
-            yield "" if first else setting, name, *map(interval, columns), *gains
-            first = first or columns
+        for name, commander in behaviours.items():
+            raids = (trials.raid(camp_map, commander, fog, guarded) for camp_map in maps)
+            runs = [study.scores(raid, trials.RaidedAlly())[0] for raid in raids]
+            columns = [[float(run[score]) for run in runs] for score in scores]
+            if commander == PAPER:
+                baseline = columns
+                yield f"{setting}: {name}", *map(mean_of, columns), "", ""
+                continue
+            gain, losses = (mean_of(differences(columns[n], baseline[n]), "+.0%") for n in (0, 1))
+            yield f"{setting}: {name}", *map(mean_of, columns), gain, losses
+            if guarded and name in BEHAVIOURS:
+                claim = f"{setting}, '{name}' survives more than the paper's behaviour"
+                yield Claim(claim, gain.value, gain.low > 0)
 
 
-def wins(study: Study) -> Iterator[Row]:
-    yield "Second commander", "Maps", "The team wins", "Gain"
-    first = None
+def wins(study: Study) -> Iterator[Any]:
+    """The table of the team's wins. Gains are over `captain`, on the same maps."""
+    yield Heading(["Fourth commander", "Maps", "Its team wins", "Gain"])
+    baseline = None
     for name, (commander, multiple) in ALLIES.items():
-        won = []
-        for field in study.drawn(multiple):
-            results = study.play(trials.war(field, commander, True), field, 1)
-            won.append(float(results.standing("partner")["wins"]))
-        yield name, str(len(won)), interval(won), interval(won, first[: len(won)]) if first else ""
-        first = first or won
+        wars = (trials.war(each, commander, fog=True) for each in study.random_maps(multiple))
+        won = [float(study.play(war).standing("partner")["wins"]) for war in wars]
+        gain = mean_of(differences(won, baseline[: len(won)]), "+.0%") if baseline else ""
+        yield name, plain(len(won), "d"), mean_of(won), gain
+        baseline = baseline or won
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (style, defence, mends, wins)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--runs", type=int, default=5, help="on each of the four maps")
-    parser.add_argument("--maps", type=int, default=100, help="for mends; wins takes a multiple")
-    parser.add_argument("--only", choices=parts)
-    arguments = parser.parse_args()
-    study = Study(arguments.seed, arguments.runs, arguments.maps)
-    for name in [arguments.only] if arguments.only else parts:
-        print(f"\n{name}\n")
-        for number, row in enumerate(parts[name](study)):
-            print("| " + " | ".join(row) + " |", flush=True)
-            if number == 0:
-                print("|---" * len(row) + "|")
+def winning(study: Study) -> Findings:
+    for row in wins(study):
+        yield row
+        name, *_, gain = row
+        if name == "partner":
+            yield Claim("a team wins more with partner than with captain", gain.value, gain.low > 0)
+
+
+def main(argv: list[str] | None = None) -> None:
+    parts = {"style": style, "defence": defence, "ablation": ablation, "wins": winning}
+    parser = Parser(__doc__, parts)
+    parser.add_size("runs", 5, quick=1, help="on each of the four maps")
+    parser.add_size("maps", 100, quick=1, help="for the ablation; wins takes a multiple")
+    options = parser.parse(argv)
+    report(options, Study(options.seed, options.runs, options.maps))
 
 
 if __name__ == "__main__":

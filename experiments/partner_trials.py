@@ -1,4 +1,4 @@
-"""The battles that partner.py measures, and the commanders that `partner` meets in them."""
+"""The maps, tournaments and other commanders of the experiments in partner.py."""
 
 import math
 import random
@@ -15,53 +15,58 @@ from vbattle_minds.tactics.warrior_minds import Soldier
 from vbattle_schemas.fields import Cell
 
 WIDTH, HEIGHT = 45, 31
-CAMP = 40  # Cells.
-APART = 18
+CAMP_CELLS = 40
+LEAST_CAMP_DISTANCE = 18
 FACTIONS = ("ally", "partner", "raider", "garrison")
 SHOP = ["swordsman", "spearman", "archer", "crossbowman", "knight", "healer"]
 DEFENSIVE, OFFENSIVE = ["spearman", "crossbowman"], ["swordsman", "knight"]
-WAVE = 5
-SLOWEST_STEP = 5
-BESIDE = 4  # A helper within this many cells of the ally has arrived.
+RAID_SIZE = 5
+SLOWEST_STEP_TICKS = 5
+ARRIVAL_DISTANCE = 4  # Help has arrived once it is within this many cells of the ally.
 
 
 @dataclass(frozen=True)
-class Field:
+class CampMap:
+    """A generated map, with a camp for each faction."""
+
     generator: str
     seed: int
     camps: tuple[Cell, ...]
     """In the order of FACTIONS."""
 
     @classmethod
-    def drawn(cls, seed: int) -> "Field":
-        """With its camps anywhere, so long as they are well apart."""
-        dice, generator = random.Random(seed), ("field", "river", "ruins")[seed % 3]
-        ground = vbattle.load_map(cls(generator, seed, ()).plain)
+    def drawn(cls, seed: int) -> "CampMap":
+        """A map with its camps at random, but well apart."""
+        rng, generator = random.Random(seed), ("field", "river", "ruins")[seed % 3]
+        ground = vbattle.load_map(cls(generator, seed, ()).without_camps)
         while True:
-            camps = [(dice.randint(2, WIDTH - 3), dice.randint(2, HEIGHT - 3)) for _ in FACTIONS]
-            if all(ground.distance(*pair) >= APART for pair in combinations(camps, 2)):
+            camps = [(rng.randint(2, WIDTH - 3), rng.randint(2, HEIGHT - 3)) for _ in FACTIONS]
+            closest = min(ground.distance(*pair) for pair in combinations(camps, 2))
+            if closest >= LEAST_CAMP_DISTANCE:
                 return cls(generator, seed, tuple(camps))
 
     @property
-    def plain(self) -> dict[str, Any]:
+    def without_camps(self) -> dict[str, Any]:
         return {"generate": self.generator, "seed": self.seed, "width": WIDTH, "height": HEIGHT}
 
     @cached_property
     def with_camps(self) -> dict[str, Any]:
-        ground = vbattle.load_map(self.plain)
+        ground = vbattle.load_map(self.without_camps)
         free = [cell for cell, terrain in ground.cells.items() if terrain in ("plain", "road")]
         places = {
-            name: sorted(free, key=lambda cell: ground.distance(cell, camp))[:CAMP]
+            name: sorted(free, key=lambda cell: ground.distance(cell, camp))[:CAMP_CELLS]
             for name, camp in zip(FACTIONS, self.camps, strict=True)
         }
-        return self.plain | {"places": places, "starts": list(FACTIONS)}
+        return self.without_camps | {"places": places, "starts": list(FACTIONS)}
 
 
 def side_of(view: vbattle.UnitView, faction: str) -> Any:
     return next(side for side in view.sides if side.faction == faction)
 
 
-class NearestCampaign(PartnerState):
+class NearestState(PartnerState):
+    """The state of `Nearest` in one battle."""
+
     def relief(self, view: vbattle.UnitView, point: Cell) -> Purpose:
         ground = view.map
         enemies = cells_of(view.enemies) or cells_of(view.ghosts)
@@ -72,12 +77,14 @@ class NearestCampaign(PartnerState):
 
 
 class Nearest(Partner):
-    """Answers an attack on its ally as the paper's partner does. In all else it is `partner`."""
+    """A `partner` that answers an attack on its ally as Jansen's does: at the nearest enemy."""
 
-    campaign = NearestCampaign
+    campaign = NearestState
 
 
 class Camper(vbattle.Mind):
+    """A commander that keeps its warriors at home."""
+
     stateless = True
 
     def command(self, view: vbattle.UnitView) -> Any:
@@ -85,25 +92,28 @@ class Camper(vbattle.Mind):
 
 
 class Raider(vbattle.Mind):
-    """Recruits at random, and sends its warriors against the ally's camp in waves."""
+    """A commander that recruits at random, and sends each five against the ally's camp."""
 
     stateless = True
 
     def command(self, view: vbattle.UnitView) -> Any:
         guards = [each for unit in view.unit.units for each in unit.members]
         sent = view.scratch.setdefault("sent", {each.id for each in guards})
-        mustered = [each for each in view.unit.members if each.id not in sent]
+        waiting = [each for each in view.unit.members if each.id not in sent]
         orders = [Order("hold")] if "start" in view.alerts else []  # Recruits take this order.
-        if len(mustered) >= WAVE or not view.reserves:
-            sent.update(each.id for each in mustered)
-            orders += [Order("attack", side_of(view, "ally").home, to=each) for each in mustered]
+        if len(waiting) >= RAID_SIZE or not view.reserves:
+            sent.update(each.id for each in waiting)
+            orders += [Order("attack", side_of(view, "ally").home, to=each) for each in waiting]
         if view.recruits:
             orders.append(Order("recruit", view.dice.choice(view.recruits).name))
         return orders
 
 
 class Builder(Soldier):
-    """The first experiment's ally: 25 defensive recruits, a long pause, and 50 offensive ones."""
+    """The first experiment's ally: 25 defensive recruits, a long pause, and 50 offensive ones.
+
+    After each battle it adds the partner's scores to `runs`.
+    """
 
     PLAN = [DEFENSIVE] * 25 + [OFFENSIVE] * 50
     PAUSE, TIMEFRAME = 600, 60  # The paper's ten minutes and one, at a tick a second.
@@ -144,15 +154,15 @@ class Builder(Soldier):
         )
 
     def _built_by(self, view: vbattle.UnitView) -> tuple[int, int, int]:
-        """The partner's recruits, classed by the lists above and not by its own tree."""
+        """The partner's defensive, offensive and other recruits, by our lists, not its tree."""
         side = side_of(view, "partner")
         names = [each.warrior.name for each in side.members + side.losses if not each.leader]
         defensive, offensive = (sum(map(names.count, each)) for each in (DEFENSIVE, OFFENSIVE))
         return defensive, offensive, len(names) - defensive - offensive
 
 
-class Victim(Soldier):
-    """The second experiment's ally. It never leaves its camp, and it keeps the score."""
+class RaidedAlly(Soldier):
+    """The second experiment's ally, which stays in its camp and adds its scores to `runs`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -166,7 +176,8 @@ class Victim(Soldier):
         own, helpers = cells_of(view.unit.members), cells_of(side_of(view, "partner").members)
         if view.unit.losses:
             self._attacked = min(self._attacked, view.tick)
-        if any(view.map.distance(one, other) <= BESIDE for one in own for other in helpers):
+        distances = (view.map.distance(one, other) for one in own for other in helpers)
+        if any(distance <= ARRIVAL_DISTANCE for distance in distances):
             self._relieved = min(self._relieved, view.tick)
         orders = [Order("hold", side_of(view, view.faction).home)] if "start" in view.alerts else []
         return [*orders, Order("wait", ticks=10)]
@@ -175,11 +186,8 @@ class Victim(Soldier):
         view = bout.views[-1]
         own, partner = view.unit, side_of(view, "partner")
         sent, destroyed = len(partner.members + partner.losses), len(partner.losses)
-        timeframe = (
-            2
-            * SLOWEST_STEP
-            * view.map.distance(side_of(view, view.faction).home, side_of(view, "partner").home)
-        )
+        distance = view.map.distance(side_of(view, view.faction).home, partner.home)
+        timeframe = 2 * SLOWEST_STEP_TICKS * distance
         in_time = self._relieved < math.inf and self._relieved <= self._attacked + timeframe
         self.runs.append(
             {
@@ -198,36 +206,37 @@ def troops(**counts: int) -> list[dict[str, Any]]:
 
 
 def reference(commander: type) -> str:
+    """How a tournament names a class of this file."""
     return f"{__file__}:{commander.__name__}"
 
 
-def building(field: Field, commander: Any) -> dict[str, Any]:
-    """The partner could afford 120 recruits, so it must choose to stop at its ally's 75."""
+def building(camp_map: CampMap, commander: Any) -> dict[str, Any]:
+    """The first experiment. The partner can afford 120, and must stop at its ally's 75."""
     lord = [{"warrior": "lord", "leader": True}]
     idle = {"use": "script", "actions": [["wait", 1000]]}
     team = {"alliance": "team", "warriors": lord}
-    purse = {"warriors": SHOP, "income": 20, "limit": 120}
+    reinforcements = {"warriors": SHOP, "income": 20, "limit": 120}
     return {
-        "map": field.plain,
+        "map": camp_map.without_camps,
         "stop": {"ticks": 1600},
         "factions": {
             "ally": team | {"reinforcements": {"warriors": SHOP, "points": 1500, "limit": 75}},
             # Any other commander would end the run early, by killing the only enemy.
             "partner": team
             | {"mind": idle if commander == "captain" else "soldier", "commander": commander}
-            | {"reinforcements": purse},
+            | {"reinforcements": reinforcements},
             "bystander": {"warriors": ["healer"], "zone": "flag", "mind": idle},
         },
     }
 
 
-def raid(field: Field, commander: Any, fog: bool, guarded: bool = True) -> dict[str, Any]:
-    """One enemy attacks the ally in three waves. Guards stay in the camps of both enemies."""
+def raid(camp_map: CampMap, commander: Any, fog: bool, guarded: bool = True) -> dict[str, Any]:
+    """The second experiment: one enemy raids the ally three times, and both guard their camps."""
     guards = troops(spearman=6, swordsman=2, crossbowman=3, archer=3) if guarded else ["spearman"]
-    wave = troops(swordsman=3, spearman=1, archer=1)
-    waves = {"warriors": SHOP[:5], "income": 5, "limit": 2 * WAVE}
+    raiders = troops(swordsman=3, spearman=1, archer=1)
+    later_raids = {"warriors": SHOP[:5], "income": 5, "limit": 2 * RAID_SIZE}
     return {
-        "map": field.with_camps,
+        "map": camp_map.with_camps,
         "fog": fog,
         "stop": {"ticks": 600},
         "factions": {
@@ -244,9 +253,9 @@ def raid(field: Field, commander: Any, fog: bool, guarded: bool = True) -> dict[
             },
             "raider": {
                 "alliance": "enemy",
-                "warriors": wave,
+                "warriors": raiders,
                 "units": [{"name": "guard", "warriors": guards, "commander": reference(Camper)}],
-                "reinforcements": waves,
+                "reinforcements": later_raids,
                 "mind": "soldier",
                 "commander": reference(Raider),
             },
@@ -260,8 +269,8 @@ def raid(field: Field, commander: Any, fog: bool, guarded: bool = True) -> dict[
     }
 
 
-def war(field: Field, commander: Any, fog: bool) -> dict[str, Any]:
-    """Two against two, with like troops and purses. The other three are under `captain`."""
+def war(camp_map: CampMap, commander: Any, fog: bool) -> dict[str, Any]:
+    """Two against two, with the same troops and income. The other three are under `captain`."""
     army = {
         "warriors": troops(swordsman=4, spearman=2, archer=3, healer=1),
         "reinforcements": {"warriors": SHOP, "income": 4, "limit": 8},
@@ -272,4 +281,4 @@ def war(field: Field, commander: Any, fog: bool) -> dict[str, Any]:
         name: army | {"alliance": "team" if name in FACTIONS[:2] else "enemy"} for name in FACTIONS
     }
     factions["partner"]["commander"] = commander
-    return {"map": field.with_camps, "fog": fog, "stop": {"ticks": 1500}, "factions": factions}
+    return {"map": camp_map.with_camps, "fog": fog, "stop": {"ticks": 1500}, "factions": factions}

@@ -1,42 +1,43 @@
-"""Measures the claims: the default rules, and rules bred from them."""
+"""The win rates of the default squad rules, and of rules that are evolved from them."""
 
-import argparse
-import json
 import sys
 import tempfile
+from argparse import Namespace
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 import vbattle
-from reporting import mean_and_reach
+from reporting import Claim, Findings, Heading, Measure, Parser, mean_of, plain, report, seeds_of
 
-RUNS = 5
 SIZES = {"generations": 26, "population": 16, "battles": 14}
-BATTLES = 400
+QUICK_SIZES = {"generations": 1, "population": 4, "battles": 1}
 OTHER_MAPS = 4
-FRESH = 2**32  # Added to a run's seed, for battles that played no part in breeding.
+FIRST_OTHER_MAP = 2**31
+TEST_SEED_OFFSET = 2**32  # So that no test battle played a part in evolution.
 
 
-def wins(red: Any, blue: Any, battles: int, seed: int, **changes: Any) -> float:
-    """The share of `squads` that red's commander wins. A draw is no win."""
+def win_rate(red: Any, blue: Any, battles: int, seed: int, **changes: Any) -> float:
+    """The share of `squads` that red's commander wins. A draw is not a win."""
     factions = {
         "red": {"mind": "soldier", "commander": red},
         "blue": {"mind": "soldier", "commander": blue},
     }
     changes |= {"factions": factions, "replays": 0}
-    results = vbattle.run("squads", battles=battles, seed=seed + FRESH, set=changes, strict=True)
+    battles, seed = max(battles, 2), seed + TEST_SEED_OFFSET
+    results = vbattle.run("squads", battles=battles, seed=seed, set=changes, strict=True)
     return float(results.standing("red")["wins"] / battles)
 
 
-def judge(commander: Any, battles: int, seed: int) -> dict[str, float]:
+def against_baselines(commander: Any, battles: int, seed: int) -> dict[str, float]:
     return {
-        "captain": wins(commander, "captain", battles // 2, seed),
-        "no commander": wins(commander, None, battles // 2, seed),
+        "captain": win_rate(commander, "captain", battles // 2, seed),
+        "no commander": win_rate(commander, None, battles // 2, seed),
     }
 
 
 def breed(seed: int, folder: Path, sizes: dict[str, Any], battles: int) -> dict[str, float]:
+    """Evolve rules into `folder`, and return the champion's win rate against each opponent."""
     champion = vbattle.evolve(
         "rules",
         "squads",
@@ -49,50 +50,45 @@ def breed(seed: int, folder: Path, sizes: dict[str, Any], battles: int) -> dict[
         strict=True,
         **sizes,
     ).mind
-    maps = [{"map.seed": FRESH // 2 + OTHER_MAPS * seed + each} for each in range(OTHER_MAPS)]
-    elsewhere = [wins(champion, "rules", max(battles // 8, 2), seed, **each) for each in maps]
+    maps = [{"map.seed": FIRST_OTHER_MAP + OTHER_MAPS * seed + each} for each in range(OTHER_MAPS)]
+    elsewhere = [win_rate(champion, "rules", battles // 8, seed, **each) for each in maps]
     return {
-        "default rules": wins(champion, "rules", battles, seed),
-        "default rules, other maps": fmean(elsewhere),
-        **judge(champion, battles, seed),
+        "default rules": win_rate(champion, "rules", battles, seed),
+        "default rules on other maps": fmean(elsewhere),
+        **against_baselines(champion, battles, seed),
     }
 
 
-def summary(shares: list[float]) -> str:
-    mean, reach = mean_and_reach(shares)
-    return f"{mean:.0%} ± {100 * reach:.0f}"
+def summary(rates: list[float]) -> Measure:
+    return mean_of(rates, ".0%")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=11, help="the first of five")
-    parser.add_argument("--out", type=Path, help="a folder to keep each evolution in")
-    parser.add_argument("--json", action="store_true")
-    arguments = parser.parse_args()
-    bred, written = [], []
-    with tempfile.TemporaryDirectory() as scratch:
-        for seed in range(arguments.seed, arguments.seed + RUNS):
-            bred.append(breed(seed, Path(arguments.out or scratch, str(seed)), SIZES, BATTLES))
-            written.append(judge("rules", BATTLES, seed))
-            print(f"seed {seed}: {bred[-1]}", file=sys.stderr)
-
-    rate = fmean(run["default rules"] for run in bred)
-    sense = fmean(run["no commander"] for run in written)
-    claims = [
-        ("bred rules beat the default ones at least 60%", rate, rate >= 0.6),
-        ("the default rules beat an army with no commander", sense, sense > 0.5),
-    ]
-    if arguments.json:
-        rows = [{"claim": claim, "value": round(v, 3), "holds": ok} for claim, v, ok in claims]
-        print(json.dumps({"claims": rows, "bred": bred, "default": written}))
-        return
-    for name, runs in (("bred", bred), ("default", written)):
+def rules(options: Namespace) -> Findings:
+    seeds, sizes = seeds_of(options), QUICK_SIZES if options.quick else SIZES
+    default = [against_baselines("rules", options.battles, seed) for seed in seeds]
+    evolved = []
+    with tempfile.TemporaryDirectory() as temporary:
+        for seed in seeds:
+            print(f"Evolving on seed {seed}.", file=sys.stderr)
+            folder = Path(options.out or temporary, str(seed))
+            evolved.append(breed(seed, folder, sizes, options.battles))
+    yield Heading(["Rules", "Mean", *(f"Seed {seed}" for seed in seeds)])
+    for name, runs in (("default", default), ("evolved", evolved)):
         for opponent in runs[0]:
-            shares = [run[opponent] for run in runs]
-            each = ", ".join(f"{share:.0%}" for share in shares)
-            print(f"| {name} | {opponent} | {summary(shares)} | {each} |")
-    for claim, value, holds in claims:
-        print(f"{'holds' if holds else 'FAILS'} {value:7.3f}  {claim}")
+            rates = [run[opponent] for run in runs]
+            yield f"{name}, against {opponent}", summary(rates), *(plain(r, ".0%") for r in rates)
+    rate = fmean(run["default rules"] for run in evolved)
+    yield Claim("evolved rules beat the default ones at least 60%", rate, rate >= 0.6)
+    rate = fmean(run["no commander"] for run in default)
+    yield Claim("the default rules beat an army with no commander", rate, rate > 0.5)
+
+
+def main(argv: list[str] | None = None) -> None:
+    parser = Parser(__doc__, rules, seed=11)
+    parser.add_seeds(5)
+    parser.add_size("battles", 400, quick=2, help="against the default rules; other rows have half")
+    parser.add_argument("--out", type=Path, help="a folder to keep each evolution in")
+    report(parser.parse(argv))
 
 
 if __name__ == "__main__":

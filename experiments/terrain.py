@@ -1,4 +1,4 @@
-"""Draws what `vbattle.Survey` makes of a generated fort: the picture."""
+"""The manual's picture of what `vbattle.Survey` finds in a generated fort."""
 
 import argparse
 import math
@@ -28,6 +28,7 @@ _CORNERS = [
 
 
 def centre(cell: Cell) -> tuple[float, float]:
+    """A cell's position in the picture."""
     return cell[0] + cell[1] % 2 / 2, -cell[1] * 3**0.5 / 2
 
 
@@ -45,7 +46,7 @@ def dots(axes: Axes, cells: list[Cell], colour: str, label: str, size: int = 14)
     axes.scatter(xs, ys, s=size, color=colour, label=label)
 
 
-def finish(axes: Axes, title: str, patches: Mapping[str, str] | None = None) -> None:
+def add_legend(axes: Axes, title: str, patches: Mapping[str, str] | None = None) -> None:
     handles = [Patch(color=colour, label=name) for name, colour in (patches or {}).items()]
     drawn = axes.get_legend_handles_labels()[0]
     axes.set_title(title, loc="left")
@@ -54,6 +55,7 @@ def finish(axes: Axes, title: str, patches: Mapping[str, str] | None = None) -> 
 
 
 def draw(view: vbattle.UnitView, figure: Figure) -> None:
+    """Draw four panels: the terrain, its regions, the threat, and the firing positions."""
     assert view.map is not None
     survey, places = vbattle.Survey(view), view.map.places
     ground = {cell: TERRAINS[name] for cell, name in view.map.cells.items()}
@@ -65,13 +67,13 @@ def draw(view: vbattle.UnitView, figure: Figure) -> None:
     fill(terrain, ground)
     dots(terrain, [foe.cell for foe in view.enemies if foe.cell], "#d62728", "garrison")
     shown = ("forest", "hill", "swamp", "rubble", "rock", "wall", "door")
-    finish(terrain, "The ground", {name: TERRAINS[name] for name in shown})
+    add_legend(terrain, "The ground", {name: TERRAINS[name] for name in shown})
 
     tints = [*map(colormaps["Pastel1"], range(8)), *map(colormaps["Set3"], range(12))]
     tinted = {cell: tints[each.id % len(tints)] for each in survey.regions for cell in each.cells}
     ways = [passage for passage in survey.passages if passage.kind != "open"]
     fill(regions, bare | tinted | {cell: PASSAGES[way.kind] for way in ways for cell in way.cells})
-    finish(regions, "Regions and passages", PASSAGES)
+    add_legend(regions, "Regions and passages", PASSAGES)
 
     rates = survey.threats()
     most = max(rates.values())
@@ -83,17 +85,19 @@ def draw(view: vbattle.UnitView, figure: Figure) -> None:
         assert route is not None
         label = f"caution {caution}: {route.ticks} ticks, {route.danger:.0f} HP"
         threat.plot(*zip(*map(centre, route.cells), strict=True), color=colour, label=label)
-    finish(threat, "Threat, and two routes")
+    add_legend(threat, "Threat, and two routes")
 
     fill(firing, ground)
     positions = survey.firing_positions("way1")
     dots(firing, places["way1"], "#d62728", "the gate")
     dots(firing, positions[8:], "#777777", "others", size=6)
     dots(firing, positions[:8], "#111111", "best eight", size=30)
-    finish(firing, "Firing positions on the gate")
+    add_legend(firing, "Firing positions on the gate")
 
 
-class Onlooker(vbattle.Mind):
+class Observer(vbattle.Mind):
+    """A mind that passes its first commander's view to a callback, and otherwise waits."""
+
     def __init__(self, look: Callable[[vbattle.UnitView], None]) -> None:
         self._look = look
 
@@ -115,17 +119,17 @@ def look_at_fort(seed: int, look: Callable[[vbattle.UnitView], None]) -> None:
     red = {"warriors": ["sapper", "archer"], "reinforcements": {"warriors": ["archer"], "limit": 1}}
     blue = {"warriors": [*guards, {"warrior": "spearman", "count": 8}], "mind": "soldier"}
     tournament = {"map": fort, "stop": {"ticks": 1}, "factions": {"red": red, "blue": blue}}
-    vbattle.run(tournament, seed=1, minds={"red": Onlooker(look)}, strict=True)
+    vbattle.run(tournament, seed=1, minds={"red": Observer(look)}, strict=True)
 
 
-def main() -> None:
+def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=2, help="of the fort")
     parser.add_argument("--output", default="docs/images/terrain.png")
-    given = parser.parse_args()
+    options = parser.parse_args(argv)
     figure = Figure(figsize=(12, 8.8), layout="constrained")
-    look_at_fort(given.seed, lambda view: draw(view, figure))
-    figure.savefig(given.output, dpi=90)
+    look_at_fort(options.seed, lambda view: draw(view, figure))
+    figure.savefig(options.output, dpi=90)
 
 
 if __name__ == "__main__":

@@ -1,19 +1,21 @@
-"""Trains the decision tree and the networks of `partner`, and scores them on held-out data.
+"""The training of the decision tree and the networks of `partner`, and their held-out accuracy.
 
-Every label comes from a formula in this file. Training needs scikit-learn.
+Every label comes from a formula in this file. Training needs scikit-learn. Without `--write`, the
+shipped files are scored as they are, and `--seed` draws only the held-out data.
 """
 
-import argparse
 import copy
 import json
 import math
 import random
+from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
 
+from reporting import Claim, Findings, Heading, Parser, plain, report
 from vbattle_minds import partner
 from vbattle_minds.partner.model import ArmyModel
 from vbattle_minds.partner.recruiter import Aim, inputs, preferences, shortfall
@@ -30,9 +32,9 @@ from vbattle_minds.partner.styles import (
 from vbattle_schemas.files.warrior import Warrior
 
 WARRIORS = 20_000
-LEAVES = 120
+TREE_LEAVES = 120
 HISTORIES = 600
-HIDDEN = 12
+HIDDEN_UNITS = 12
 FORESIGHT = 4  # How many of the ally's coming recruits a label knows of.
 
 
@@ -45,112 +47,115 @@ def style_by_formula(traits: Traits) -> int:
     return OFFENSIVE if lean > 0.15 else DEFENSIVE if lean < -0.15 else NEUTRAL
 
 
-def random_warrior(dice: random.Random) -> Warrior:
-    hp = round(10 ** dice.uniform(1.3, 3))
+def random_warrior(rng: random.Random) -> Warrior:
+    hp = round(10 ** rng.uniform(1.3, 3))
 
     def action(kind: str, **fields: Any) -> dict[str, Any]:
-        return {"kind": kind, "ap": dice.randint(3, 10), "ep": dice.randint(0, 8), **fields}
+        return {"kind": kind, "ap": rng.randint(3, 10), "ep": rng.randint(0, 8), **fields}
 
     def amount() -> int:
-        return round(hp * 2 ** dice.uniform(-3.5, -1))
+        return round(hp * 2 ** rng.uniform(-3.5, -1))
 
-    reach = dice.choice([1, 1, 1, 1, 2, 2, 3, 4, 5, 6, 7, 8, 10])
+    reach = rng.choice([1, 1, 1, 1, 2, 2, 3, 4, 5, 6, 7, 8, 10])
     actions = {
         f"attack{n}": action(
-            "offensive", hit=dice.uniform(0.5, 1), damage={"hp": amount()}, range=[1, reach]
+            "offensive", hit=rng.uniform(0.5, 1), damage={"hp": amount()}, range=[1, reach]
         )
-        for n in range(dice.choice([0, *[1, 2] * 10]))
+        for n in range(rng.choice([0, *[1, 2] * 10]))
     }
-    if dice.random() < 0.5:
+    if rng.random() < 0.5:
         actions["guard"] = action(
-            "defensive", block=dice.uniform(0.5, 1), reduce=dice.uniform(0.5, 1)
+            "defensive", block=rng.uniform(0.5, 1), reduce=rng.uniform(0.5, 1)
         )
-    if dice.random() < 0.15:
+    if rng.random() < 0.15:
         actions["heal"] = action("misc", target="ally", heal=amount())
-    step = dice.choice([1, 2, 3, 3, 4, 4, 4, 4, 5, 5, 5, 6, 7, 8, 12])
+    step = rng.choice([1, 2, 3, 3, 4, 4, 4, 4, 5, 5, 5, 6, 7, 8, 12])
     body = {"hp": hp, "ep": 50, "rest": {"ap": 8, "recover": 25}, "move": {"ap": step}}
     return Warrior.model_validate({"name": "random", "actions": actions, **body})
 
 
-def warriors(dice: random.Random, count: int) -> tuple[list[Traits], list[int]]:
-    traits = [traits_of(random_warrior(dice)) for _ in range(count)]
+def warriors(rng: random.Random, count: int) -> tuple[list[Traits], list[int]]:
+    """The traits of random warriors, and their labels."""
+    traits = [traits_of(random_warrior(rng)) for _ in range(count)]
     return traits, [style_by_formula(each) for each in traits]
 
 
 def train_tree(seed: int) -> Any:
+    """The tree as JSON: a style, or a list of a trait, a threshold and two subtrees."""
     from sklearn.tree import DecisionTreeClassifier
 
-    learner = DecisionTreeClassifier(max_leaf_nodes=LEAVES, random_state=seed)
+    learner = DecisionTreeClassifier(max_leaf_nodes=TREE_LEAVES, random_state=seed)
     nodes = learner.fit(*warriors(random.Random(f"training {seed}"), WARRIORS)).tree_
 
-    def written(node: int) -> Any:
+    def as_json(node: int) -> Any:
         if nodes.children_left[node] < 0:
             return STYLES[nodes.value[node].argmax()]
-        low, high = written(nodes.children_left[node]), written(nodes.children_right[node])
+        low, high = as_json(nodes.children_left[node]), as_json(nodes.children_right[node])
         question = [Traits._fields[nodes.feature[node]], round(nodes.threshold[node], 3)]
         return low if low == high else [*question, low, high]
 
-    return written(0)
+    return as_json(0)
 
 
-def history(dice: random.Random, aim: Aim) -> Iterator[tuple[ArmyModel, ArmyModel, int]]:
-    """A made-up ally recruits in spells of one style, and both armies lose warriors.
+def history(rng: random.Random, aim: Aim) -> Iterator[tuple[ArmyModel, ArmyModel, int]]:
+    """A simulated ally recruits in spells of one style, and both armies lose warriors.
 
-    At each of the partner's recruits this gives the two models and the label: the style that it
-    would be shortest of, if it knew what the ally is going to recruit next.
+    At each of the partner's recruits this yields the two models and the label: the style that the
+    partner would lack most, if it knew what the ally is going to recruit next.
     """
-    purity, peril, pace = dice.uniform(0.5, 1), dice.choice([0, 0.2, 0.6]), dice.uniform(0.3, 1.5)
+    purity, loss_rate, pace = rng.uniform(0.5, 1), rng.choice([0, 0.2, 0.6]), rng.uniform(0.3, 1.5)
     plan: list[int] = []
     while len(plan) < 80:
-        spell = dice.randrange(3)
-        length = dice.randint(5, 40)
-        plan += [spell if dice.random() < purity else dice.randrange(3) for _ in range(length)]
-    ally, own = (ArmyModel([dice.choice([0, 0, 1, 2, 4, 8, 16]) for _ in STYLES]) for _ in range(2))
-    if dice.random() < 0.15:  # An ally with nothing to recruit.
+        spell = rng.randrange(3)
+        length = rng.randint(5, 40)
+        plan += [spell if rng.random() < purity else rng.randrange(3) for _ in range(length)]
+    ally, own = (ArmyModel([rng.choice([0, 0, 1, 2, 4, 8, 16]) for _ in STYLES]) for _ in range(2))
+    if rng.random() < 0.15:  # An ally with nothing to recruit.
         plan = []
-    for turn in range(dice.randint(10, 80 - FORESIGHT)):
+    for turn in range(rng.randint(10, 80 - FORESIGHT)):
         if plan:
             ally.recruit(plan[turn])
         for army in (ally, own):
-            if dice.random() < peril and any(army.living):
-                army.lost[dice.choices(range(3), army.living)[0]] += 1
+            if rng.random() < loss_rate and any(army.living):
+                army.lost[rng.choices(range(3), army.living)[0]] += 1
         foreseen = copy.deepcopy(ally)
         for style in plan[turn + 1 : turn + 1 + FORESIGHT]:
             foreseen.recruit(style)
         while own.recruits < pace * (turn + 1):
             label = int(shortfall(aim, foreseen, own).argmax())
             yield ally, own, label
-            own.recruit(label if dice.random() < 0.8 else dice.randrange(3))  # It must recover too.
+            own.recruit(label if rng.random() < 0.8 else rng.randrange(3))  # It must recover too.
 
 
-def choices(
-    dice: random.Random, aim: Aim, count: int
+def examples_of(
+    rng: random.Random, aim: Aim, count: int
 ) -> Iterator[tuple[ArmyModel, ArmyModel, int]]:
     for _ in range(count):
-        yield from history(dice, aim)
+        yield from history(rng, aim)
 
 
 def train_network(seed: int, aim: Aim) -> list[Any]:
+    """The weights and biases of the hidden layer, and then those of the output layer."""
     from sklearn.neural_network import MLPClassifier
 
-    examples = choices(random.Random(f"training {seed}"), aim, HISTORIES)
+    examples = examples_of(random.Random(f"training {seed}"), aim, HISTORIES)
     rows = [(inputs(aim, ally, own), label) for ally, own, label in examples]
-    learner = MLPClassifier(HIDDEN, learning_rate_init=0.01, max_iter=500, random_state=seed)
+    learner = MLPClassifier(HIDDEN_UNITS, learning_rate_init=0.01, max_iter=500, random_state=seed)
     learner.fit(*zip(*rows, strict=True))
     (hidden, output), (hidden_bias, output_bias) = learner.coefs_, learner.intercepts_
     return [layer.round(3).tolist() for layer in (hidden, hidden_bias, output, output_bias)]
 
 
 def held_out(seed: int, share: float = 0.25) -> dict[str, dict[str, float]]:
-    """The accuracy of the files that are shipped, beside that of a choice made without them."""
-    dice = random.Random(f"held out {seed}")
-    traits, labels = warriors(dice, round(share * WARRIORS))
+    """The accuracy of each shipped model, and `without` it, on `share` of the training's size."""
+    rng = random.Random(f"held out {seed}")
+    traits, labels = warriors(rng, round(share * WARRIORS))
     found = [classify(trained("tree"), each) for each in traits]
     table = {"tree": _scores(labels, found, [max(range(3), key=labels.count)] * len(labels))}
     for aim in get_args(Aim):
         rows = [
             (label, preferences(aim, ally, own).argmax(), shortfall(aim, ally, own).argmax())
-            for ally, own, label in choices(dice, aim, round(share * HISTORIES))
+            for ally, own, label in examples_of(rng, aim, round(share * HISTORIES))
         ]
         table[aim] = _scores(*zip(*rows, strict=True))
     return table
@@ -161,18 +166,24 @@ def _scores(labels: Any, found: Any, without: Any) -> dict[str, float]:
     return {"examples": len(labels), "accuracy": float(accuracy), "without": float(baseline)}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--write", action="store_true", help="train, and replace the shipped files")
-    arguments = parser.parse_args()
-    if arguments.write:
-        networks = {aim: train_network(arguments.seed, aim) for aim in get_args(Aim)}
-        for name, content in (("tree", train_tree(arguments.seed)), ("networks", networks)):
+def accuracy(options: Namespace) -> Findings:
+    if options.write:
+        networks = {aim: train_network(options.seed, aim) for aim in get_args(Aim)}
+        for name, content in (("tree", train_tree(options.seed)), ("networks", networks)):
             path = Path(partner.__file__).with_name(f"{name}.json")
             path.write_text(json.dumps(content) + "\n", encoding="utf-8")
-    for name, scores in held_out(arguments.seed).items():
-        print(name, json.dumps(scores))
+    yield Heading(["Model", "Held-out examples", "Accuracy", "Baseline"])
+    for name, scores in held_out(options.seed, share=0.01 if options.quick else 0.25).items():
+        found, baseline = scores["accuracy"], scores["without"]
+        yield name, plain(scores["examples"], ","), plain(found), plain(baseline)
+        gain = found - baseline
+        yield Claim(f"the {name} model is more accurate than its baseline", gain, gain > 0)
+
+
+def main(argv: list[str] | None = None) -> None:
+    parser = Parser(__doc__, accuracy)
+    parser.add_argument("--write", action="store_true", help="train, and replace the shipped files")
+    report(parser.parse(argv))
 
 
 if __name__ == "__main__":

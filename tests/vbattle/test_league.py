@@ -1,14 +1,9 @@
-"""The bundled league, unpaced, and the experiment on learning at speed."""
+"""The bundled league, unpaced."""
 
-import json
-import subprocess
-import sys
+from itertools import permutations
 
 import vbattle
-from tests.support.paths import ROOT
 from vbattle_runner.tournament.loader import load_tournament
-
-EXPERIMENT = ROOT / "experiments" / "learning_speed.py"
 
 
 def test_it_has_the_settings_of_fightingice():
@@ -19,11 +14,11 @@ def test_it_has_the_settings_of_fightingice():
 
 def test_unpaced_each_entrant_plays_a_match_against_each_other():
     results = vbattle.run("league", set=["clock=none"], strict=True)
+    rounds = {
+        (pair["faction"], pair["opponent"]): pair["wins"] + pair["losses"] + pair["draws"]
+        for pair in results.pairwise
+    }
+    assert rounds == dict.fromkeys(permutations(["boxer", "kicker", "rookie"], 2), 3)
     assert [row["matches_won"] for row in results.standings] == [2, 1, 0]
+    assert results.standings[-1]["faction"] == "rookie"
     assert round(sum(row["score"] for row in results.standings)) == 900
-
-
-def test_the_experiment_runs():
-    command = [sys.executable, EXPERIMENT, "--only", "sweep", "--quick", "--json"]
-    claims = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["claims"]
-    assert [sorted(claim) for claim in claims] == [["claim", "holds", "value"]] * 2
