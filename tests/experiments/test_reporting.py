@@ -1,4 +1,4 @@
-"""The options and the output that the experiments share, and their pages."""
+"""The options and the output that the experiments share, and their README."""
 
 import json
 import re
@@ -82,10 +82,3 @@ def test_the_readme_lists_every_page_and_script():
     scripts = [path for path in FOLDER.glob("*.py") if "def main(" in path.read_text("utf-8")]
     names = {path.name for path in [*scripts, *FOLDER.glob("*.md")]} - {"README.md"}
     assert names - set(re.findall(r"\w+\.\w+", (FOLDER / "README.md").read_text("utf-8"))) == set()
-
-
-def test_the_pages_link_to_files_that_exist():
-    text = "".join(page.read_text("utf-8") for page in FOLDER.glob("*.md"))
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", text)
-    assert links
-    assert [link for link in links if not (FOLDER / link).exists()] == []

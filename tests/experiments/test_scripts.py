@@ -191,6 +191,15 @@ def test_learning_speed(monkeypatch):
     assert output.holds == [False, False]  # One seed gives no interval.
 
 
+def test_learning_speed_in_lockstep_is_the_same_at_any_pace(monkeypatch):
+    monkeypatch.setattr(learning_speed, "LATENCY", 0.001)
+    monkeypatch.setitem(learning_speed.BRIEF, "generations", 1)
+    monkeypatch.setitem(learning_speed.BRIEF, "population", 4)
+    output = run(learning_speed, "--only", "lockstep")
+    assert output.measures("Lockstep at 1,024")["Same as the unpaced evolution"] == 1
+    assert output.holds[0]
+
+
 def test_matrix_games():
     output = run_seeded(matrix_games)
     least, greatest = output.column("Least error"), output.column("Greatest error")
@@ -244,7 +253,7 @@ def test_partner_defence(monkeypatch):
 
 def test_partner_ablation(monkeypatch):
     monkeypatch.setattr(partner, "BEHAVIOURS", {"paper": partner.PAPER, "partner": "partner"})
-    output = run(partner, "--only", "ablation", ticks=150)
+    output = run(partner, "--only", "ablation", ticks=250)
     theirs, ours = (output.measures(f"in full view: {name}") for name in partner.BEHAVIOURS)
     assert ours["Survival gained"] == approx(ours["Survival"] - theirs["Survival"])
     assert output.values[0] == ours["Survival gained"] > 0
