@@ -1,9 +1,9 @@
-"""Rewrites the expressions of one function in Cython's words."""
+"""The translation of expressions into Cython."""
 
 import ast
 import copy
 
-from translator.kinds import ADDRESS, BOOL, BYTE, INT, OBJECT, Type, array_of
+from translator.c_types import ADDRESS, BOOL, BYTE, INT, OBJECT, Type, array_of
 from translator.program import (
     LANGUAGE,
     Class,
@@ -14,17 +14,20 @@ from translator.program import (
     TranslationError,
 )
 
-_ON_FIELDS = ("load_shared", "store_shared", "swap_shared")
-_TESTS = ("swap_shared", "try_allocate", "make_room")
+_TAKE_FIELD_ADDRESS = ("load_shared", "store_shared", "swap_shared")
+_RETURN_BOOL = ("swap_shared", "try_allocate", "make_room")
 
 
-def raw(text: str) -> ast.Name:
-    """Text that `ast.unparse` will give as it is."""
+def verbatim(text: str) -> ast.Name:
+    """A node that `ast.unparse` prints as this text."""
     return ast.Name(text, ast.Load())
 
 
-class Expressions(ast.NodeTransformer):
-    """Knows just enough of types to find the records, arrays and null pointers."""
+class ExpressionWriter(ast.NodeTransformer):
+    """A writer of the expressions of one function.
+
+    It infers just enough of their types to find the records, arrays and null pointers.
+    """
 
     def __init__(self, program: Program, module: Module, variables: dict[str, Type]) -> None:
         self._program, self._module = program, module
@@ -41,7 +44,7 @@ class Expressions(ast.NodeTransformer):
                 return self._array(array_of(BYTE), f"<Byte*><char*>{data!r}", str(len(data)))
             case ast.Call(ast.Name("empty_array")):
                 return self._array(expected, "NULL", "0")
-            case ast.IfExp(test, first, second) if expected.is_hidden:
+            case ast.IfExp(test, first, second) if expected.is_c_only:
                 one, other = self.text(first, expected), self.text(second, expected)
                 return f"({one} if {self.text(test)} else {other})"
         rewritten = self.visit(copy.deepcopy(node))
@@ -50,7 +53,7 @@ class Expressions(ast.NodeTransformer):
         return text if is_atom else f"({text})"
 
     def type_of(self, node: ast.expr) -> Type:
-        """OBJECT stands for whatever is not known, numbers included."""
+        """The type of an expression. OBJECT stands for any that is not known, numbers included."""
         match node:
             case ast.Name(name):
                 return self.variables.get(name, OBJECT)
@@ -61,8 +64,8 @@ class Expressions(ast.NodeTransformer):
             case ast.Subscript(owner):
                 return self.type_of(owner).item or OBJECT
             case ast.IfExp(_, first, second):
-                kinds = {self.type_of(each).as_value for each in (first, second)} - {OBJECT}
-                return next((each for each in kinds if each.is_hidden), OBJECT)
+                types = {self.type_of(each).as_value for each in (first, second)} - {OBJECT}
+                return next((each for each in types if each.is_c_only), OBJECT)
             case ast.Compare() | ast.BoolOp() | ast.UnaryOp(ast.Not()) if self._module.is_core:
                 return BOOL
             case ast.Constant(bool()):
@@ -75,41 +78,41 @@ class Expressions(ast.NodeTransformer):
         found = self._global(node)
         if isinstance(found, Function) and found.module.is_core:
             self.called.add(found)
-            return raw(found.c_name)
+            return verbatim(found.c_name)
         is_read = isinstance(node.ctx, ast.Load)
-        return raw(found.literal) if isinstance(found, Constant) and is_read else node
+        return verbatim(found.literal) if isinstance(found, Constant) and is_read else node
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
         if isinstance(module := self._global(node.value), Module):
-            return raw(module.names[node.attr].literal)
+            return verbatim(module.names[node.attr].literal)
         text = f"{self.text(node.value)}.{node.attr}"
-        return raw(f"(&{text})" if self.type_of(node).kind == "embedded" else text)
+        return verbatim(f"(&{text})" if self.type_of(node).kind == "embedded" else text)
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
-        kind = self.type_of(node.value)
-        if kind.kind != "array":
+        c_type = self.type_of(node.value)
+        if c_type.kind != "array":
             return self.generic_visit(node)
         array = self.text(node.value)
         if isinstance(node.slice, ast.Slice):
             first, stop = self.bounds(array, node.slice)
-            return raw(self._array(kind, f"{array}.items + {first}", f"{stop} - {first}"))
-        return self._item(kind, array, self._checked(self.text(node.slice), f"{array}.count"))
+            return verbatim(self._array(c_type, f"{array}.items + {first}", f"{stop} - {first}"))
+        return self._item(c_type, array, self._checked(self.text(node.slice), f"{array}.count"))
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
-        kind = self.type_of(node.left).as_value
-        if not (kind.is_pointer and isinstance(node.ops[0], ast.Is | ast.IsNot)):
+        c_type = self.type_of(node.left).as_value
+        if not (c_type.is_pointer and isinstance(node.ops[0], ast.Is | ast.IsNot)):
             return self.generic_visit(node)
         sign = "==" if isinstance(node.ops[0], ast.Is) else "!="
-        return raw(f"({self.text(node.left)} {sign} {self.text(node.comparators[0], kind)})")
+        return verbatim(f"({self.text(node.left)} {sign} {self.text(node.comparators[0], c_type)})")
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         if isinstance(node.op, ast.Div) and self._module.is_core:  # C would round it.
-            return raw(f"(<double>{self.text(node.left)} / {self.text(node.right)})")
+            return verbatim(f"(<double>{self.text(node.left)} / {self.text(node.right)})")
         return self.generic_visit(node)
 
     def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
         if self.type_of(node.iter).kind == "array":
-            node.iter = raw(self.items(node.iter))
+            node.iter = verbatim(self.items(node.iter))
         return self.generic_visit(node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
@@ -117,20 +120,20 @@ class Expressions(ast.NodeTransformer):
             case ast.Attribute(owner, method) if self.type_of(owner).kind == "array":
                 return self._array_method(owner, method, node.args)
             case ast.Name("len") if self.type_of(node.args[0]).kind == "array":
-                return raw(f"{self.text(node.args[0])}.count")
+                return verbatim(f"{self.text(node.args[0])}.count")
             case ast.Name(name) if name == "cast" or self._is_built_in(name):
-                return raw(self._built_in(name, node.args))
+                return verbatim(self._built_in(name, node.args))
         callee = self._callee(node)
         if callee is None or node.keywords or (isinstance(callee, Function) and not callee.is_c):
             return self.generic_visit(node)
-        kinds = callee.arguments if isinstance(callee, Type) else [*callee.arguments.values()]
-        if len(kinds) < len(node.args):
+        types = callee.arguments if isinstance(callee, Type) else [*callee.arguments.values()]
+        if len(types) < len(node.args):
             raise TranslationError(self._module, node, "this call has too many arguments")
-        given = map(self.text, node.args, kinds[len(kinds) - len(node.args) :])
-        return raw(f"{self.text(node.func)}({', '.join(given)})")
+        given = map(self.text, node.args, types[len(types) - len(node.args) :])
+        return verbatim(f"{self.text(node.func)}({', '.join(given)})")
 
     def items(self, node: ast.expr) -> str:
-        """What a loop over an array runs through."""
+        """The Cython for what a loop over an array runs through."""
         if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice):
             array = self.text(node.value)
             return "{}.items[{}:{}]".format(array, *self.bounds(array, node.slice))
@@ -139,6 +142,7 @@ class Expressions(ast.NodeTransformer):
         return f"{self.text(node)}.items[:{self.text(node)}.count]"
 
     def bounds(self, array: str, part: ast.Slice) -> tuple[str, str]:
+        """The Cython for the start and the stop of a slice of an array."""
         count = f"{array}.count"
         stop = self._checked(self.text(part.upper), f"{count} + 1") if part.upper else count
         return self._checked(self.text(part.lower), f"{stop} + 1") if part.lower else "0", stop
@@ -146,32 +150,32 @@ class Expressions(ast.NodeTransformer):
     def _checked(self, index: str, count: str) -> str:
         return f"{'vb_face_index' if self.checks_indexes else 'vb_index'}({index}, {count})"
 
-    def _array(self, kind: Type, start: str, length: str) -> str:
-        return f"make_{kind.name}({start}, {length})"
+    def _array(self, c_type: Type, start: str, length: str) -> str:
+        return f"make_{c_type.name}({start}, {length})"
 
-    def _item(self, kind: Type, array: str, index: str) -> ast.expr:
-        assert kind.item is not None
+    def _item(self, c_type: Type, array: str, index: str) -> ast.expr:
+        assert c_type.item is not None
         item = f"{array}.items[{index}]"
-        return raw(f"(&{item})" if kind.item.kind == "embedded" else item)
+        return verbatim(f"(&{item})" if c_type.item.kind == "embedded" else item)
 
     def _array_method(self, owner: ast.expr, method: str, arguments: list[ast.expr]) -> ast.expr:
-        kind, array = self.type_of(owner), self.text(owner)
+        c_type, array = self.type_of(owner), self.text(owner)
         if isinstance(owner, ast.Subscript) and isinstance(owner.slice, ast.Slice):
             raise TranslationError(self._module, owner, "name this slice before changing it")
         if method in ("add", "pop"):
             step = "array_push" if method == "add" else "array_drop"
-            return self._item(kind, array, f"{step}(&{array})")
-        expected = (kind.item or OBJECT) if method in ("append", "fill") else kind
+            return self._item(c_type, array, f"{step}(&{array})")
+        expected = (c_type.item or OBJECT) if method in ("append", "fill") else c_type
         given = [self.text(each, expected) for each in arguments]
         if method == "append":
-            return raw(f"append_{kind.name}(&{array}, {given[0]})")
-        return raw(f"array_{method}({', '.join([f'&{array}', *given])})")
+            return verbatim(f"append_{c_type.name}(&{array}, {given[0]})")
+        return verbatim(f"array_{method}({', '.join([f'&{array}', *given])})")
 
     def _built_in(self, name: str, arguments: list[ast.expr]) -> str:
         match name, arguments:
-            case "cast", [kind, value]:
-                wanted = self._program.type_of(self._module, kind)
-                prefix = "" if wanted == self.type_of(value) else f"<{wanted.spelling}>"
+            case "cast", [c_type, value]:
+                wanted = self._program.type_of(self._module, c_type)
+                prefix = "" if wanted == self.type_of(value) else f"<{wanted.cython_name}>"
                 return f"({prefix}{self.text(value)})"
             case "new", [pool, ast.Name(record)]:
                 return f"(<{record}_p>vb_new({self.text(pool)}, sizeof({record}_t)))"
@@ -188,7 +192,7 @@ class Expressions(ast.NodeTransformer):
             ):
                 raise TranslationError(self._module, to, "these records differ in kind")
         given = [self.text(each, ADDRESS) for each in arguments]
-        return f"{name}({'&' if name in _ON_FIELDS else ''}{', '.join(given)})"
+        return f"{name}({'&' if name in _TAKE_FIELD_ADDRESS else ''}{', '.join(given)})"
 
     def _is_built_in(self, name: str) -> bool:
         return self._module.imports.get(name, ("",))[0] == LANGUAGE
@@ -198,33 +202,33 @@ class Expressions(ast.NodeTransformer):
             return None
         return self._program.lookup(self._module, node.id)
 
-    def _lineage(self, kind: Type) -> list[Class]:
-        is_class = kind.kind in ("record", "embedded", "face")
-        return list(self._program.classes[kind.name].lineage()) if is_class else []
+    def _ancestry(self, c_type: Type) -> list[Class]:
+        is_class = c_type.kind in ("record", "embedded", "face")
+        return list(self._program.classes[c_type.name].ancestry()) if is_class else []
 
     def _field(self, owner: Type, name: str) -> Type:
-        return next((c.fields[name] for c in self._lineage(owner) if name in c.fields), OBJECT)
+        return next((c.fields[name] for c in self._ancestry(owner) if name in c.fields), OBJECT)
 
     def _callee(self, call: ast.Call) -> Function | Type | None:
-        if (kind := self.type_of(call.func)).kind == "function":
-            return kind
+        if (c_type := self.type_of(call.func)).kind == "function":
+            return c_type
         if isinstance(call.func, ast.Attribute):
-            name, lineage = call.func.attr, self._lineage(self.type_of(call.func.value))
-            return next((each.methods[name] for each in lineage if name in each.methods), None)
+            name, ancestry = call.func.attr, self._ancestry(self.type_of(call.func.value))
+            return next((each.methods[name] for each in ancestry if name in each.methods), None)
         found = self._global(call.func)
         return found if isinstance(found, Function) else None
 
     def _result(self, call: ast.Call) -> Type:
         match call.func, call.args:
-            case ast.Name("cast" | "on_stack"), [kind, *_]:
-                return self._program.type_of(self._module, kind)
-            case ast.Name("new"), [_, kind]:
-                return self._program.type_of(self._module, kind)
+            case ast.Name("cast" | "on_stack"), [c_type, *_]:
+                return self._program.type_of(self._module, c_type)
+            case ast.Name("new"), [_, c_type]:
+                return self._program.type_of(self._module, c_type)
             case ast.Name("bytes_of" | "view_of"), _:
                 return array_of(BYTE)
             case ast.Name("len"), [array] if self.type_of(array).kind == "array":
                 return INT
-            case (ast.Name(name), _) | (ast.Attribute(attr=name), _) if name in _TESTS:
+            case (ast.Name(name), _) | (ast.Attribute(attr=name), _) if name in _RETURN_BOOL:
                 return BOOL
             case ast.Attribute(array, "add" | "pop"), _ if self.type_of(array).kind == "array":
                 return self.type_of(array).item or OBJECT

@@ -1,11 +1,11 @@
-"""Rewrites one function in Cython's words, line for line."""
+"""The translation of one function into Cython, line for line."""
 
 import ast
 import copy
 from collections.abc import Iterator
 
-from translator.expressions import Expressions, raw
-from translator.kinds import BOOL, OBJECT, VOID, Type, exception_clause, result_spelling
+from translator.c_types import BOOL, OBJECT, VOID, Type, exception_clause, result_name
+from translator.expressions import ExpressionWriter, verbatim
 from translator.program import Function, Program, TranslationError
 
 Line = tuple[int, str]
@@ -17,32 +17,35 @@ _OWN_DECORATORS = ("inline", "internal", "with_gil")
 def prototype(function: Function) -> str:
     """The signature of a C function."""
     arguments = [
-        name if name == "self" else f"{kind.spelling} {name}"
-        for name, kind in function.arguments.items()
+        name if name == "self" else f"{c_type.cython_name} {name}"
+        for name, c_type in function.arguments.items()
     ]
     clause = exception_clause(function.result) if function.raises else "noexcept"
     if function.module.is_core:
         clause += " nogil"
     elif "with_gil" in function.decorators:
         clause += " with gil"
-    result = result_spelling(function.result, function.raises)
+    result = result_name(function.result, function.raises)
     return f"{result} {function.c_name}({', '.join(arguments)}) {clause}".strip()
 
 
 class FunctionWriter:
-    """The lines of one function or method."""
+    """A writer of the lines of one function or method."""
 
     def __init__(self, program: Program, function: Function) -> None:
         self._program, self._function = program, function
-        self.expressions = Expressions(program, function.module, dict(function.arguments))
+        self.expressions = ExpressionWriter(program, function.module, dict(function.arguments))
         self._declared: dict[str, Type] = {}  # Cython infers the other variables, all numbers.
 
     def lines(self, indent: str) -> list[Line]:
+        """The decorators, header and body. Raises TranslationError for what C cannot do."""
         node = self._function.node
         body = list(self._block(node.body, indent + "    "))
         decorators = [each for each in self._function.decorators if each not in _OWN_DECORATORS]
         if self._declared:
-            pairs = [f"{name}={_plain(kind)}" for name, kind in self._declared.items()]
+            pairs = [
+                f"{name}={_type_expression(c_type)}" for name, c_type in self._declared.items()
+            ]
             decorators.append(f"cython.locals({', '.join(pairs)})")
         first = node.lineno - len(decorators)
         head = [(first + at, f"{indent}@{each}") for at, each in enumerate(decorators)]
@@ -55,16 +58,16 @@ class FunctionWriter:
         arguments = copy.deepcopy(node.args)
         others = arguments.vararg, arguments.kwarg
         for each in filter(None, [*arguments.args, *arguments.kwonlyargs, *others]):
-            kind, name = function.arguments.get(each.arg, OBJECT), each.arg
-            if kind.kind in ("scalar", "face") and each.annotation:
-                is_required = kind.kind == "face" and "None" not in ast.unparse(each.annotation)
-                each.arg = f"{kind.spelling} {name}{' not None' * is_required}"
+            c_type, name = function.arguments.get(each.arg, OBJECT), each.arg
+            if c_type.kind in ("scalar", "face") and each.annotation:
+                is_required = c_type.kind == "face" and "None" not in ast.unparse(each.annotation)
+                each.arg = f"{c_type.cython_name} {name}{' not None' * is_required}"
             each.annotation = None
-        arguments.defaults = [raw(self.expressions.text(each)) for each in arguments.defaults]
+        arguments.defaults = [verbatim(self.expressions.text(each)) for each in arguments.defaults]
         return f"def {'__cinit__' if self._is_cinit() else node.name}({ast.unparse(arguments)})"
 
     def _is_cinit(self) -> bool:
-        """A face with records cannot be made without its constructor, or be set up twice."""
+        """Whether this is the constructor of a face with records, which must run exactly once."""
         owner = self._function.owner
         return self._function.node.name == "__init__" and owner is not None and owner.holds_records
 
@@ -97,7 +100,7 @@ class FunctionWriter:
             case ast.Try(body, handlers, other, last):
                 yield from self._clause(node.lineno, "try", body, indent)
                 for each in handlers:
-                    caught = f"except {ast.unparse(each.type or raw('BaseException'))}"
+                    caught = f"except {ast.unparse(each.type or verbatim('BaseException'))}"
                     caught += f" as {each.name}" if each.name else ""
                     yield from self._clause(each.lineno, caught, each.body, indent)
                 yield from self._clause(0, "else", other, indent)
@@ -108,9 +111,9 @@ class FunctionWriter:
                 yield node.lineno, indent + self._simple(node)
 
     def _loop(self, node: ast.For) -> str:
-        kind = self.expressions.type_of(node.iter)
-        self._note(node.target, kind.item or OBJECT, kind.kind == "array")
-        text = self.expressions.items if kind.kind == "array" else self.expressions.text
+        c_type = self.expressions.type_of(node.iter)
+        self._declare(node.target, c_type.item or OBJECT, c_type.kind == "array")
+        text = self.expressions.items if c_type.kind == "array" else self.expressions.text
         return f"for {ast.unparse(node.target)} in {text(node.iter)}"
 
     def _simple(self, node: ast.stmt) -> str:
@@ -126,53 +129,55 @@ class FunctionWriter:
                 return f"return {expressions.text(value, function.result)}"
             case ast.Assign([ast.Name(name)], ast.Call(ast.Name("on_stack"), [ast.Name(record)])):
                 self._declared[f"{name}_space"] = Type("embedded", record)
-                self._note(raw(name), Type("record", record))
+                self._declare(verbatim(name), Type("record", record))
                 return f"{name} = &{name}_space"
             case ast.AnnAssign(target, annotation, value):
-                self._note(target, self._program.type_of(function.module, annotation), True)
+                self._declare(target, self._program.type_of(function.module, annotation), True)
                 return self._assignment([target], value) if value else "pass"
             case ast.AugAssign(target, ast.Add() | ast.Sub() as sign, value) if (
                 expressions.type_of(value) == BOOL
             ):  # Cython would add a truth value as an object.
-                count = raw(f"<int>{expressions.text(value)}")
-                return ast.unparse(ast.AugAssign(raw(expressions.text(target)), sign, count))
+                count = verbatim(f"<int>{expressions.text(value)}")
+                return ast.unparse(ast.AugAssign(verbatim(expressions.text(target)), sign, count))
             case ast.Assign(targets, value):
                 for each in targets:
-                    self._note_assignment(each, value)
+                    self._declare_assignment(each, value)
                 return self._assignment(targets, value)
         return ast.unparse(expressions.visit(node))
 
     def _assignment(self, targets: list[ast.expr], value: ast.expr) -> str:
-        text, kind = self.expressions.text, self.expressions.type_of(targets[0])
+        text, c_type = self.expressions.text, self.expressions.type_of(targets[0])
         if isinstance(targets[0], ast.Tuple) and isinstance(value, ast.Tuple):
-            kinds = [self.expressions.type_of(each) for each in targets[0].elts]
-            return f"{text(targets[0])} = {', '.join(map(text, value.elts, kinds))}"
-        if kind.kind == "embedded":
+            types = [self.expressions.type_of(each) for each in targets[0].elts]
+            return f"{text(targets[0])} = {', '.join(map(text, value.elts, types))}"
+        if c_type.kind == "embedded":
             raise TranslationError(self._function.module, value, "use copy_record for this")
-        return " = ".join([*map(text, targets), text(value, kind)])
+        return " = ".join([*map(text, targets), text(value, c_type)])
 
-    def _note_assignment(self, target: ast.expr, value: ast.expr) -> None:
+    def _declare_assignment(self, target: ast.expr, value: ast.expr) -> None:
         if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
             for pair in zip(target.elts, value.elts, strict=True):
-                self._note_assignment(*pair)
+                self._declare_assignment(*pair)
         else:
-            self._note(target, self.expressions.type_of(value))
+            self._declare(target, self.expressions.type_of(value))
 
-    def _note(self, target: ast.expr, kind: Type, is_stated: bool = False) -> None:
-        """A variable has the type of its first value, or else the one that is stated for it."""
+    def _declare(self, target: ast.expr, c_type: Type, is_stated: bool = False) -> None:
+        """Give a new variable the type of its first value, or the type that is stated for it."""
         for name in [each.id for each in ast.walk(target) if isinstance(each, ast.Name)]:
             if not isinstance(target, ast.Name | ast.Tuple) or name in self.expressions.variables:
                 continue
-            kind = kind.as_value if isinstance(target, ast.Name) else OBJECT
-            self.expressions.variables[name] = kind
-            is_plain = kind.kind in ("scalar", "container") and kind != BOOL
-            is_known = kind.kind != "face" or self._program.lookup(self._function.module, kind.name)
-            if kind not in (OBJECT, VOID) and is_known and (is_stated or not is_plain):
-                self._declared[name] = kind
+            c_type = c_type.as_value if isinstance(target, ast.Name) else OBJECT
+            self.expressions.variables[name] = c_type
+            is_plain = c_type.kind in ("scalar", "container") and c_type != BOOL
+            is_known = c_type.kind != "face" or self._program.lookup(
+                self._function.module, c_type.name
+            )
+            if c_type not in (OBJECT, VOID) and is_known and (is_stated or not is_plain):
+                self._declared[name] = c_type
 
 
-def _plain(kind: Type) -> str:
+def _type_expression(c_type: Type) -> str:
     """A type's name where Cython expects an expression."""
-    if kind.name in ("int", "double", "bint"):
-        return f"cython.{kind.name}"
-    return kind.name if kind.kind == "container" else kind.spelling
+    if c_type.name in ("int", "double", "bint"):
+        return f"cython.{c_type.name}"
+    return c_type.name if c_type.kind == "container" else c_type.cython_name

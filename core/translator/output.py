@@ -1,4 +1,4 @@
-"""Writes a program as Cython's input: the records, the core as one module, and each face."""
+"""The files that Cython compiles: the records, the core as one module, and each face."""
 
 import ast
 import hashlib
@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-from translator.expressions import Expressions
+from translator.c_types import Type, exception_clause, result_name
+from translator.expressions import ExpressionWriter
 from translator.functions import FunctionWriter, Line, prototype
-from translator.kinds import Type, exception_clause, result_spelling
 from translator.program import LANGUAGE, Class, Function, Module, Program
 
 CORE = "vbattle_core.flat"
@@ -16,7 +16,11 @@ _IMPORTS = "cimport cython; from vbattle_core.records cimport *"
 
 
 def translate(packages: Iterable[Path], folder: Path) -> dict[str, Path]:
-    """Returns the file of each extension, by its name. Files that are the same are left alone."""
+    """Write the Cython for these packages into a folder, and return each extension's file by name.
+
+    A file whose text has not changed is left alone, so that it is not compiled again. Raises
+    TranslationError for source that has no meaning in C.
+    """
     program = Program(packages)
     modules = [module for module in program.modules.values() if module.name != LANGUAGE]
     files: dict[str, str] = {}
@@ -63,44 +67,47 @@ def _records(program: Program) -> Iterator[str]:
     }
     for name in records:
         yield f"cdef struct {name}_t\nctypedef {name}_t* {name}_p"
-    arrays = [kind for kind in program.derived.values() if kind.kind == "array"]
-    for kind in program.derived.values():
-        yield _array_struct(kind) if kind in arrays else _function_pointer(kind)
+    arrays = [c_type for c_type in program.derived.values() if c_type.kind == "array"]
+    for c_type in program.derived.values():
+        yield _array_struct(c_type) if c_type in arrays else _function_pointer(c_type)
     inside = {
-        name: [kind.name for kind in each.fields.values() if kind.kind == "embedded"]
+        name: [c_type.name for c_type in each.fields.values() if c_type.kind == "embedded"]
         for name, each in records.items()
     }
     for name in TopologicalSorter(inside).static_order():
         if name in records:
             yield f"cdef struct {name}_t:"
-            yield from (f"    {kind.stored} {key}" for key, kind in records[name].fields.items())
+            yield from (
+                f"    {c_type.stored_name} {key}" for key, c_type in records[name].fields.items()
+            )
     yield 'cdef extern from * nogil:\n    """'
-    for kind in arrays:
-        yield f"    #define make_{kind.name}(at, n) ((struct {kind.name}){{at, n, n}})"
-        yield f"    #define append_{kind.name}(a, value) array_append(a, value)"
+    for c_type in arrays:
+        yield f"    #define make_{c_type.name}(at, n) ((struct {c_type.name}){{at, n, n}})"
+        yield f"    #define append_{c_type.name}(a, value) array_append(a, value)"
     yield '    """'
-    for kind in arrays:
-        assert kind.item is not None
-        yield f"    {kind.name} make_{kind.name}({kind.item.stored}* start, int length)"
-        yield f"    void append_{kind.name}({kind.name}* array, {kind.item.stored} value)"
+    for c_type in arrays:
+        assert c_type.item is not None
+        name, item = c_type.name, c_type.item.stored_name
+        yield f"    {name} make_{name}({item}* start, int length)"
+        yield f"    void append_{name}({name}* array, {item} value)"
 
 
-def _array_struct(kind: Type) -> str:
-    assert kind.item is not None
-    fields = f"    {kind.item.stored}* items\n    int count, capacity"
-    return f'cdef struct {kind.name} "{kind.name}":\n{fields}'
+def _array_struct(c_type: Type) -> str:
+    assert c_type.item is not None
+    fields = f"    {c_type.item.stored_name}* items\n    int count, capacity"
+    return f'cdef struct {c_type.name} "{c_type.name}":\n{fields}'
 
 
-def _function_pointer(kind: Type) -> str:
-    assert kind.item is not None
-    arguments = ", ".join(each.spelling for each in kind.arguments)
-    clause = exception_clause(kind.item) if kind.raises else "noexcept"
-    result = result_spelling(kind.item, kind.raises)
-    return f"ctypedef {result} (*{kind.name})({arguments}) {clause} nogil"
+def _function_pointer(c_type: Type) -> str:
+    assert c_type.item is not None
+    arguments = ", ".join(each.cython_name for each in c_type.arguments)
+    clause = exception_clause(c_type.item) if c_type.raises else "noexcept"
+    result = result_name(c_type.item, c_type.raises)
+    return f"ctypedef {result} (*{c_type.name})({arguments}) {clause} nogil"
 
 
 class _ModuleWriter:
-    """One module's source and, for a face, its declarations."""
+    """A writer of one module's source and, for a face, of its declarations."""
 
     def __init__(self, program: Program, module: Module) -> None:
         self._program, self._module = program, module
@@ -131,18 +138,18 @@ class _ModuleWriter:
         for declared in classes:
             yield from ["@cython.final"] * self._is_final(declared)
             yield f"cdef class {_class_head(declared)}:\n    pass"
-            for name, kind in declared.fields.items():
+            for name, c_type in declared.fields.items():
                 access = "public " if name in declared.writable else "readonly "
-                is_hidden = name.startswith("_") or kind.is_hidden
-                yield f"    cdef {'' if is_hidden else access}{kind.spelling} {name}"
+                is_c_only = name.startswith("_") or c_type.is_c_only
+                yield f"    cdef {'' if is_c_only else access}{c_type.cython_name} {name}"
             yield from (f"    cdef {prototype(m)}" for m in declared.methods.values() if m.is_c)
         for function in self._functions.values():
             if function.is_c and not function.owner and not function.node.name.startswith("_"):
                 yield f"cdef {prototype(function)}"
 
     def _is_final(self, declared: Class) -> bool:
-        has_heirs = any(each.base is declared for each in self._program.classes.values())
-        return declared.holds_records and not has_heirs
+        has_subclasses = any(each.base is declared for each in self._program.classes.values())
+        return declared.holds_records and not has_subclasses
 
     def _statement(self, node: ast.stmt, indent: str) -> Iterator[Line]:
         declared = self._module.names.get(getattr(node, "name", ""))
@@ -162,11 +169,11 @@ class _ModuleWriter:
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             yield node.lineno, indent + repr(node.value.value)
         else:
-            rewritten = Expressions(self._program, self._module, {}).visit(node)
+            rewritten = ExpressionWriter(self._program, self._module, {}).visit(node)
             yield node.lineno, indent + ast.unparse(rewritten)
 
     def _imports(self, node: ast.ImportFrom) -> Iterator[str]:
-        """What is in the core is not imported: its constants are copied, and its types global."""
+        """The imports that remain. The core's constants are copied, and its types are global."""
         source = self._program.modules.get(node.module or "")
         for alias in node.names:
             found = self._program.lookup(self._module, alias.asname or alias.name)

@@ -1,4 +1,4 @@
-"""Reads the compiled modules, and what each declares: constants, records, faces and functions."""
+"""The compiled modules, and what each declares: constants, records, faces and functions."""
 
 import ast
 from collections.abc import Iterable, Iterator
@@ -7,7 +7,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from translator.kinds import BYTE, NAMED, OBJECT, VOID, Type, array_of
+from translator.c_types import BYTE, NAMED, OBJECT, VOID, Type, array_of
 
 LANGUAGE = "vbattle_core.language"
 MARKERS = {"# build: core": True, "# build: face": False}
@@ -22,17 +22,21 @@ class TranslationError(Exception):
 
 @dataclass(eq=False)
 class Module:
+    """A source file that is compiled, as part of the core or as a face."""
+
     name: str
     path: Path
     is_core: bool
     tree: ast.Module
     names: dict[str, Any] = field(default_factory=dict)
-    """What it defines: a Constant, Class or Function by each name."""
+    """Each Constant, Class or Function that the module defines."""
     imports: dict[str, tuple[str, str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Constant:
+    """An upper-case number, which is copied into each of its uses."""
+
     value: float
     suffix: str
 
@@ -46,6 +50,8 @@ class Constant:
 
 @dataclass(eq=False)
 class Function:
+    """A function or method of a compiled module, with the types of its signature."""
+
     module: Module
     node: ast.FunctionDef
     owner: "Class | None" = None
@@ -59,7 +65,7 @@ class Function:
 
     @property
     def c_name(self) -> str:
-        """The core is one namespace, so its functions carry their module's name."""
+        """Its name in C. The core is one namespace, so names there include the module's."""
         if not self.module.is_core:
             return self.node.name
         return f"{self.node.name.lstrip('_')}__{'_'.join(self.module.name.split('.')[-2:])}"
@@ -70,7 +76,7 @@ class Function:
         name, types = self.node.name, [*self.arguments.values(), self.result]
         is_private = name.startswith("_") and not name.endswith("__")
         is_marked = bool({"internal", "with_gil"} & set(self.decorators))
-        return self.module.is_core or is_private or is_marked or any(t.is_hidden for t in types)
+        return self.module.is_core or is_private or is_marked or any(t.is_c_only for t in types)
 
 
 @dataclass(eq=False)
@@ -89,13 +95,14 @@ class Class:
         is_record = ast.unparse(self.node.bases[0]) == "Record"
         return Type("record" if is_record else "face", self.node.name)
 
-    def lineage(self) -> Iterator["Class"]:
+    def ancestry(self) -> Iterator["Class"]:
+        """The class itself, and then each of its bases."""
         yield self
-        yield from self.base.lineage() if self.base else ()
+        yield from self.base.ancestry() if self.base else ()
 
     @property
     def holds_records(self) -> bool:
-        return any(t.is_hidden for each in self.lineage() for t in each.fields.values())
+        return any(t.is_c_only for each in self.ancestry() for t in each.fields.values())
 
 
 class Program:
@@ -118,7 +125,7 @@ class Program:
         self._find_raisers()
 
     def lookup(self, module: Module, name: str) -> Any:
-        """The Constant, Class, Function or Module that a name stands for there, if any."""
+        """The Constant, Class, Function or Module that a name stands for in a module, or None."""
         if name not in module.imports:
             return module.names.get(name)
         source, original = module.imports[name]
@@ -127,9 +134,9 @@ class Program:
         self._declare(self.modules[source])
         return self.modules[source].names.get(original)
 
-    def type_of(self, module: Module, note: ast.expr | None) -> Type:
-        """What an annotation means."""
-        match note:
+    def type_of(self, module: Module, annotation: ast.expr | None) -> Type:
+        """The type that an annotation stands for, or OBJECT if it has no C type."""
+        match annotation:
             case ast.Constant(None):
                 return VOID
             case ast.Constant(str(text)):
@@ -140,8 +147,8 @@ class Program:
                 found = self.lookup(module, name)
                 return found.type if isinstance(found, Class) else NAMED.get(name, OBJECT)
             case ast.BinOp(left, ast.BitOr(), ast.Constant(None)):
-                kind = self.type_of(module, left)
-                return OBJECT if kind.kind == "scalar" else kind
+                c_type = self.type_of(module, left)
+                return OBJECT if c_type.kind == "scalar" else c_type
             case ast.Subscript(ast.Name(name), inner):
                 return self._generic(module, name, inner)
         return OBJECT
@@ -152,7 +159,7 @@ class Program:
             assert isinstance(inner, ast.Tuple) and isinstance(first, ast.List)
             arguments = tuple(self.type_of(module, each) for each in first.elts)
             result = self.type_of(module, inner.elts[1])
-            label = "_".join([name, *(each.spelling for each in (*arguments, result))])
+            label = "_".join([name, *(each.cython_name for each in (*arguments, result))])
             return self._derive(Type("function", label, result, arguments, name == "Callback"))
         item = self.type_of(module, first)
         if name == "Array":
@@ -164,8 +171,8 @@ class Program:
             return Type("container", name, item)
         return item if name == "Writable" else NAMED.get(name, OBJECT)
 
-    def _derive(self, kind: Type) -> Type:
-        return self.derived.setdefault(kind.name, kind)
+    def _derive(self, c_type: Type) -> Type:
+        return self.derived.setdefault(c_type.name, c_type)
 
     def _read(self, path: Path, name: str) -> None:
         text = path.read_text(encoding="utf-8")
@@ -222,10 +229,10 @@ class Program:
     def _type_fields(self, declared: Class) -> None:
         for node in declared.node.body:
             if isinstance(node, ast.AnnAssign) and isinstance(node.target, ast.Name):
-                kind = self.type_of(declared.module, node.annotation)
-                if declared.module.is_core and kind.kind in ("object", "container", "face"):
+                c_type = self.type_of(declared.module, node.annotation)
+                if declared.module.is_core and c_type.kind in ("object", "container", "face"):
                     raise TranslationError(declared.module, node, "a record holds only C types")
-                declared.fields[node.target.id] = kind
+                declared.fields[node.target.id] = c_type
                 if ast.unparse(node.annotation).startswith("Writable"):
                     declared.writable.add(node.target.id)
 
@@ -239,9 +246,9 @@ class Program:
         function.raises = not module.is_core
 
     def _find_raisers(self) -> None:
-        """A core function raises only if it allocates or calls Python, or calls one that does."""
+        """Mark each core function that allocates or calls Python, directly or not, as raising."""
         fields = [each for declared in self.classes.values() for each in declared.fields.items()]
-        raising = {"allocate", *(name for name, kind in fields if kind.raises)}
+        raising = {"allocate", *(name for name, c_type in fields if c_type.raises)}
         callers: dict[Function, list[Function]] = {}
         found = []
         for function in self.functions:

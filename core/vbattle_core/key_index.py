@@ -7,7 +7,7 @@ NOT_FOUND = -1
 
 
 class KeyIndex(Record):
-    """Open addressing, at most half full."""
+    """A hash table with open addressing, at most half full."""
 
     keys: Array[Bits]
     slots: Array[int]  # One more than the number of a key, or 0. Its length is a power of two.
@@ -19,14 +19,14 @@ def find_key(index: KeyIndex, key: Bits) -> int:
 
 
 def add_key(index: KeyIndex, key: Bits) -> int:
-    """Number a new key. There must be room for it."""
+    """Add a new key, and return its number. `reserve_keys` must have made room for it."""
     index.slots[_slot_of(index, key)] = len(index.keys) + 1
     index.keys.append(key)
     return len(index.keys) - 1
 
 
 def reserve_keys(index: KeyIndex, pool: Pool, extra: int) -> bool:
-    """Make room for this many more, and say whether there was memory for that."""
+    """Make room for `extra` more keys. Returns whether there was memory for them."""
     if not index.keys.make_room(pool, extra):
         return False
     slots = max(len(index.slots), 16)
@@ -49,7 +49,7 @@ def clear_keys(index: KeyIndex) -> None:
 
 
 def _slot_of(index: KeyIndex, key: Bits) -> int:
-    """Where a key is, or would go."""
+    """The slot that holds a key, or the empty one that would."""
     last = len(index.slots) - 1
     slot: int = key & last
     while index.slots[slot] and index.keys[index.slots[slot] - 1] != key:

@@ -46,14 +46,14 @@ class Address:
 
 
 class Pool(Record):
-    """Allocations that are freed together. A `Memory` owns each.
+    """A set of allocations that are freed together. A `Memory` owns each pool.
 
     When an allocation fails, the pool and those that it was made under are *exhausted*.
     """
 
 
 class Block(Record):
-    """Memory that arrays are carved from, one after another. With no `start` it only measures."""
+    """The memory from which arrays are carved in turn. With no `start` it only measures."""
 
     start: Address | None
     used: Long
@@ -74,31 +74,31 @@ class Array(Protocol[_T]):
     def __setitem__(self, index: int, value: _T) -> None: ...
 
     def allocate(self, pool: Pool, length: Long) -> None:
-        """Become this many zeros, or raise MemoryError."""
+        """Point at `length` new zeroed items, or raise MemoryError."""
 
     def try_allocate(self, pool: Pool, length: Long) -> bool:
-        """The same for code that cannot raise. A failure marks the pool as exhausted."""
+        """`allocate` for code that cannot raise: it returns False, and exhausts the pool."""
 
     def make_room(self, pool: Pool, extra: Long) -> bool:
-        """Grow if need be, to take this many more. Its items may move. Fails as above."""
+        """Make room for `extra` more items, which may move the rest. Fails as `try_allocate`."""
 
     def carve(self, block: Block, length: int) -> None:
-        """Become the next items of a block."""
+        """Point at the next `length` items of a block."""
 
     def carve_list(self, block: Block, capacity: int) -> None:
-        """The same, but keeping its length."""
+        """Point at room for `capacity` items in a block, and keep the present length."""
 
     def share(self, address: Bits, length: int) -> None:
-        """Become memory that something else owns, such as a NumPy array."""
+        """Point at memory that something else owns, such as a NumPy array."""
 
     def room(self) -> int:
-        """How many more it can take."""
+        """How many more items fit."""
 
     def append(self, value: _T) -> None:
-        """There must be room, as for `add` and `extend`."""
+        """Add an item at the end. There must be room, as for `add` and `extend`."""
 
     def add(self) -> _T:
-        """Append a record as it lies, to be filled in."""
+        """Append an uninitialised record, and return it to be filled in."""
 
     def extend(self, other: "Array[_T] | bytes") -> None: ...
     def pop(self) -> _T: ...
@@ -108,19 +108,19 @@ class Array(Protocol[_T]):
     def zero(self) -> None: ...
 
     def copy_from(self, other: "Array[_T]") -> None:
-        """Overwrite its first items with all of the other's. The two may overlap."""
+        """Overwrite the first items with all of another array's. The two may overlap."""
 
     def find_nonzero(self, flags: "Array[bool] | Array[Byte]") -> None:
-        """Become the indices of the flags that are set. There must be room for them all."""
+        """Replace the items with the indices of the set flags. There must be room for all."""
 
     def find_equal(self, numbers: "Array[int]", wanted: int) -> None:
-        """The same, of the numbers that equal one."""
+        """As `find_nonzero`, with the indices of the numbers that equal `wanted`."""
 
     def prefetch(self) -> None:
-        """Start fetching its items into the processor's cache."""
+        """Start fetching the items into the processor's cache."""
 
     def to_bytes(self) -> bytes:
-        """Only in a face."""
+        """A copy of the items' memory. Only a face may call it."""
 
 
 Text: TypeAlias = Array[Byte] | bytes
@@ -128,7 +128,7 @@ Text: TypeAlias = Array[Byte] | bytes
 
 
 def new(pool: Pool, kind: type[_R]) -> _R:
-    """A record of zeros, or MemoryError."""
+    """Allocate a record of zeros, or raise MemoryError."""
     raise NotImplementedError
 
 
@@ -142,10 +142,12 @@ def empty_array() -> Array[Any]:
 
 
 def size_of(kind: type[Record]) -> Long:
+    """The size of a record's struct, in bytes."""
     raise NotImplementedError
 
 
 def start_of(items: Array[Any]) -> Address:
+    """The address of an array's first item."""
     raise NotImplementedError
 
 
@@ -173,15 +175,17 @@ def clear_record(record: Record) -> None:
 
 
 def open_pool(parent: Pool | None) -> Pool:
+    """Make an empty pool, or raise MemoryError. `Memory` calls it, and `close_pool`."""
     raise NotImplementedError
 
 
 def close_pool(pool: Pool) -> None:
+    """Free a pool, and all that was allocated from it."""
     raise NotImplementedError
 
 
 def check_pool(pool: Pool) -> None:
-    """Raise MemoryError if it, or a pool that it was made under, is exhausted."""
+    """Raise MemoryError if a pool, or any that it was made under, is exhausted."""
     raise NotImplementedError
 
 
@@ -215,19 +219,22 @@ def load_shared(field: int) -> int:
 
 
 def store_shared(field: int, value: int) -> None:
+    """Write a field that another thread reads with `load_shared`."""
     raise NotImplementedError
 
 
 def swap_shared(field: int, expected: int, value: int) -> bool:
-    """Store a value only if the field has the expected one, and say whether it had."""
+    """Compare and swap: store a value if the field has the expected one, and say if it had."""
     raise NotImplementedError
 
 
 def yield_processor() -> None:
+    """Let the operating system run another thread."""
     raise NotImplementedError
 
 
 def released_gil() -> AbstractContextManager[None]:
+    """A context in which a face calls the core without the GIL."""
     raise NotImplementedError
 
 

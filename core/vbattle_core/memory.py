@@ -5,10 +5,10 @@ from vbattle_core.language import Face, Pool, check_pool, close_pool, internal, 
 
 
 class Memory(Face):
-    """Frees its pool when it dies. It keeps its parent, into which its records may point."""
+    """The owner of a pool, which it frees when it is collected."""
 
     pool: Pool
-    _parent: "Memory | None"
+    _parent: "Memory | None"  # Kept alive, since records here may point into its pool.
 
     def __init__(self, parent: "Memory | None" = None) -> None:
         self._parent = parent
@@ -22,5 +22,5 @@ class Memory(Face):
 
     @internal
     def check(self) -> None:
-        """Raise the failure of any allocation here or in a parent, which the core could not."""
+        """Raise MemoryError if an allocation failed here or in a parent. The core cannot raise."""
         check_pool(self.pool)

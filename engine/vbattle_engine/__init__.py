@@ -1,1 +1,1 @@
-"""One battle: its rules, objectives and maps."""
+"""The engine: the rules of one battle, its forward model, and the readers of maps."""

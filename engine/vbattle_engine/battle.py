@@ -1,5 +1,5 @@
 # build: face
-"""One battle: it advances, lists its requests and takes answers. It never waits or does I/O."""
+"""The Battle: it advances, lists its requests and takes answers. It never waits or does I/O."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,15 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vbattle_core.language import Bits, Face, Long, internal, on_stack
-from vbattle_engine.accounts import Account
 from vbattle_engine.block import new_battle
 from vbattle_engine.compiled_rules import CompiledRules, rules_of
-from vbattle_engine.rules.pending_orders import answer_warrior, has_fallen, is_late, refresh_points
+from vbattle_engine.rules.pending_orders import (
+    answer_warrior,
+    is_known_dead,
+    is_late,
+    refresh_points,
+)
 from vbattle_engine.rules.referee import score_of
 from vbattle_engine.rules.rewards import reward_for_score
 from vbattle_engine.snapshot import report_snapshot
 from vbattle_engine.state import BattleRecord, UnitAnswer
 from vbattle_engine.tick import advance, halt, start_battle
+from vbattle_engine.warrior_summary import WarriorSummary
 from vbattle_schemas import codes
 from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.events import TASKS
@@ -34,9 +39,9 @@ from vbattle_world.views.view import View
 
 
 class Battle(Face):
-    """Built once for a setup, and fought any number of times.
+    """A battle of one setup, which can be started and played any number of times.
 
-    battle.start(dice)
+    battle.start(seed)
     while battle.advance():
         for view in battle.requests():
             battle.answer(view, mind.decide(view))
@@ -70,55 +75,60 @@ class Battle(Face):
         actors = range(len(self.record.scenario.actors))
         self.views = tuple([by_actor.get(actor) for actor in actors])  # type: ignore[misc]
 
-    def start(self, dice: Bits, logging: bool = False) -> None:
-        """Set out the armies anew. Whoever drives the battle then opens each of its bouts."""
-        start_battle(self.record, dice, logging)
+    def start(self, seed: Bits, logging: bool = False) -> None:
+        """Deploy the armies anew, with a seed for every roll. The caller then opens each bout.
+
+        Events are written only if `logging` is set.
+        """
+        start_battle(self.record, seed, logging)
 
     def open_bout(self, index: int, number: int, seed: Bits, noting: bool = False) -> None:
+        """Start a bout of battle `number`, with a seed for its mind. `noting` keeps its notes."""
         open_bout(self.record.points, self.record.points.bouts[index], number, seed, noting)
 
     def advance(self, until: int = codes.NEVER) -> bool:
-        """Play on to the next new request, or to tick `until`. Returns False once it is over."""
+        """Play on to the next new request, or to tick `until`. False once the battle is over."""
         going = advance(self.record, until)
         self.check_memory()
         return going
 
     def requests(self) -> list[BaseView]:
-        """The views of those whom the last advance newly asked to decide."""
+        """The views of the actors whom the last advance newly asked to decide."""
         return [self.views[actor] for actor in self.record.asked[self.record.first_new :]]
 
     def open_requests(self) -> list[BaseView]:
         """The views of all who have been asked and have not answered, oldest first."""
         views = []
         for actor in self.record.asked:
-            if self.record.requests[actor].verdict == codes.UNANSWERED:
+            if self.record.requests[actor].status == codes.UNANSWERED:
                 views.append(self.views[actor])
         return views
 
     def reorder_answers(self, ranks: Mapping[int, Any]) -> None:
-        """Have this tick's answers take effect in a given order, by actor, as in a record."""
+        """Have this tick's answers take effect in order of their actors' ranks, for a replay."""
         ranked = sorted([(ranks.get(actor, 0), actor) for actor in self.record.asked])
         for index in range(len(self.record.asked)):
             self.record.asked[index] = ranked[index][1]
 
     def answer(self, view: BaseView | None, answer: object) -> int:
-        """Take the answer to an open request. Returns why it is refused, or 0.
+        """Take the answer to an open request. Returns the code of its refusal, or 0.
 
-        No answer takes effect before the next advance, so the order that they come in is no matter.
+        No answer takes effect before the next advance, so the order in which they come does not
+        matter. Raises ValueError if the view has no open request in this battle.
         """
         return self.take(view, answer)
 
     def refuse(self, view: BaseView, refusal: int) -> None:
         """Close a request that got no usable answer. A warrior waits for one tick."""
-        self._expect(view)
-        self.record.requests[view.id].verdict = max(refusal, codes.MIND_RAISED)
+        self._check_is_asked(view)
+        self.record.requests[view.id].status = max(refusal, codes.MIND_RAISED)
 
     def forfeit(self, side: int) -> None:
-        """The side is defeated on the next tick."""
+        """Have a side defeated on the next tick. Raises ValueError if there is no such side."""
         if not 0 <= side < len(self.record.sides):
             raise ValueError(f"this battle has no side {side}")
         self.record.sides[side].forfeits = True
-        self.record.needs_referee = self.record.out_of_step = True
+        self.record.needs_referee = self.record.defers_orders = True
 
     def halt(self) -> None:
         """Stop now because the wall clock has run out, leaving open requests unanswered."""
@@ -134,10 +144,12 @@ class Battle(Face):
 
     @property
     def digest(self) -> Bits:
+        """A hash of all that has happened so far."""
         return self.record.digest
 
     @property
     def decisions(self) -> Long:
+        """How many requests there have been."""
         return self.record.decisions
 
     @property
@@ -148,31 +160,33 @@ class Battle(Face):
         return self._truth
 
     def score(self, side: int) -> int:
-        """Once it is over: 1 for a win, -1 for a loss, and otherwise 0."""
+        """Once the battle is over: 1 if a side has won, -1 if it has lost, and otherwise 0."""
         return score_of(self.record, self.record.sides[side].info.side)
 
     def has_forfeited(self, side: int) -> bool:
         return self.record.sides[side].forfeits
 
-    def accounts(self) -> list[Account]:
-        """One for each warrior that has taken the field."""
-        accounts = []
+    def accounts(self) -> list[WarriorSummary]:
+        """A summary of each warrior that has taken the field."""
+        summaries = []
         for warrior in self.record.warriors:
             me = warrior.fighter
             if me.known:
                 fell_at = None if warrior.fell_at == codes.NEVER else warrior.fell_at
                 final = reward_for_score(warrior.weights, score_of(self.record, me.side))
                 reward = warrior.paid + (final if self.record.over else 0)
-                record = warrior.kills, warrior.dealt, warrior.taken, reward, warrior.seen_by
-                accounts.append(Account(me.id, me.side, warrior.entered_at, fell_at, *record))
-        return accounts
+                totals = warrior.kills, warrior.dealt, warrior.taken, reward, warrior.seen_by
+                summaries.append(
+                    WarriorSummary(me.id, me.side, warrior.entered_at, fell_at, *totals)
+                )
+        return summaries
 
     @property
     def event_count(self) -> int:
         return len(self.record.extras.events) // codes.EVENT_WIDTH
 
     def events(self, first: int = 0) -> NDArray[np.int32]:
-        """A copy of the events from number `first` on."""
+        """A copy of the events from number `first` on, one to a row."""
         rows = self.record.extras.events[first * codes.EVENT_WIDTH :]
         return np.frombuffer(bytearray(rows.to_bytes()), np.int32).reshape(-1, codes.EVENT_WIDTH)
 
@@ -189,47 +203,48 @@ class Battle(Face):
 
     @internal
     def check_memory(self) -> None:
+        """Raise MemoryError if an allocation has failed, which the core cannot do itself."""
         self._store.memory.check()
 
     @internal
     def take(self, view: BaseView | None, answer: object) -> int:
-        """`answer`, for other faces."""
+        """`answer`, for other faces to call directly."""
         if not isinstance(view, View):
             return self._take_orders(view, answer)
         warrior: View = view
         packed = on_stack(PackedOrder)
         warrior.pack(answer, packed)  # First, as it may run a mind's code.
-        self._expect(warrior)
+        self._check_is_asked(warrior)
         return answer_warrior(self.record, warrior.record, packed)
 
-    def _expect(self, view: BaseView | None) -> None:
+    def _check_is_asked(self, view: BaseView | None) -> None:
         is_ours = view is not None and view.id < len(self.views) and self.views[view.id] is view
-        if view is None or not is_ours or self.record.requests[view.id].verdict == codes.NOT_ASKED:
+        if view is None or not is_ours or self.record.requests[view.id].status == codes.NOT_ASKED:
             raise ValueError("that view has no open request in this battle")
 
     def _take_orders(self, view: Any, answer: object) -> int:
-        self._expect(view)
+        self._check_is_asked(view)
         commander: UnitView = view
         request = self.record.requests[commander.id]
         try:
             orders = as_orders(answer)
         except (Exception, SystemExit):  # An answer's own methods may raise anything.
-            request.verdict = codes.MALFORMED
-            return request.verdict
+            request.status = codes.MALFORMED
+            return request.status
         if is_late(self.record, commander.id):
-            orders = [order for order in orders if not self._is_about_the_fallen(commander, order)]
+            orders = [order for order in orders if not self._is_about_the_dead(commander, order)]
             refresh_points(self.record, commander.record)
-        verdict = commander.refusal(orders)
-        if not verdict:
+        status = commander.refusal(orders)
+        if not status:
             index = commander.id - self.record.scenario.seats
             self._pack_orders(commander, orders, self.record.extras.answers[index])
-        request.verdict = verdict
-        return verdict
+        request.status = status
+        return status
 
-    def _is_about_the_fallen(self, view: UnitView, order: Order) -> bool:
+    def _is_about_the_dead(self, view: UnitView, order: Order) -> bool:
         target = order.target
         is_seat = isinstance(target, int) and 0 <= target < self.record.scenario.seats
-        return is_seat and has_fallen(view.record, target)  # type: ignore[arg-type]
+        return is_seat and is_known_dead(view.record, target)  # type: ignore[arg-type]
 
     def _pack_orders(self, view: UnitView, orders: list[Order], answer: UnitAnswer) -> None:
         pool = self.record.extras.pool

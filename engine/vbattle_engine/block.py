@@ -1,5 +1,5 @@
 # build: core
-"""A battle's block of memory: making it, and copying one into another."""
+"""The block: the one piece of memory that holds a battle's state, and the copying of it."""
 
 from typing import cast
 
@@ -17,7 +17,7 @@ from vbattle_core.language import (
     start_of,
 )
 from vbattle_engine.rule_tables import RuleTables
-from vbattle_engine.state import BattleRecord, Extras
+from vbattle_engine.state import BattleBuffers, BattleRecord
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.terrain import prepare_own_terrain
 from vbattle_world.views.knowledge import lift
@@ -28,41 +28,44 @@ from vbattle_world.views.records import (
     link_viewpoints,
 )
 
-COMMAND_PACE = 10
-"""News wakes a commander at most once in this many ticks. Orders and timers do not wait."""
+ALERT_INTERVAL = 10
+"""Alerts wake a commander at most once in this many ticks. Orders and timers do not wait."""
 
 
 def new_battle(rules: RuleTables, pool: Pool) -> BattleRecord:
-    """A blank battle, with nobody deployed."""
+    """Allocate a blank battle, with nobody deployed, or raise MemoryError."""
     block = on_stack(Block)
-    sample = on_stack(BattleRecord)
+    measured = on_stack(BattleRecord)
     block.start, block.used = None, size_of(BattleRecord)
-    _carve(sample, rules, block)
+    _carve(measured, rules, block)
     memory: Array[Byte] = empty_array()
     memory.allocate(pool, block.used)
     battle = cast(BattleRecord, start_of(memory))
     _carve_own_block(battle, rules)
-    _link(battle, rules, _new_extras(battle, rules, pool))
+    _link(battle, rules, _new_buffers(battle, rules, pool))
     _clear(battle)
     return battle
 
 
 def block_of(battle: BattleRecord) -> Array[Byte]:
-    """Its bytes."""
+    """The bytes of a battle's block."""
     return bytes_of(battle, battle.size)
 
 
 def load_block(battle: BattleRecord, block: Array[Byte]) -> None:
-    """Take the state of a battle of the same setup, on the starting terrain and an empty map."""
-    rules, extras = battle.rules, battle.extras
-    for knowledge in battle.points.knowledge[: len(extras.maps)]:
+    """Overwrite a battle with the block of another of the same setup.
+
+    What lies outside the block is reset: the terrain is as it starts, and nobody is on the map.
+    """
+    rules, buffers = battle.rules, battle.extras
+    for knowledge in battle.points.knowledge[: len(buffers.maps)]:
         for fighter in knowledge.fighters:
             lift(knowledge, fighter)
     own = block_of(battle)
     own.copy_from(block)
     _carve_own_block(battle, rules)
-    _link(battle, rules, extras)
-    _clear_extras(extras)
+    _link(battle, rules, buffers)
+    _clear_buffers(buffers)
 
 
 def _carve_own_block(battle: BattleRecord, rules: RuleTables) -> None:
@@ -73,11 +76,11 @@ def _carve_own_block(battle: BattleRecord, rules: RuleTables) -> None:
 
 
 def _carve(battle: BattleRecord, rules: RuleTables, block: Block) -> None:
-    """What a scenario does not use takes no room."""
+    """Lay the battle's arrays out in a block. What a scenario does not use takes no room."""
     scenario = rules.scenario
     seats, commanded = scenario.seats, scenario.seats if scenario.has_commanders else 0
     actors = len(scenario.actors) if scenario.has_commanders else seats
-    battle.dues.carve(block, seats)
+    battle.due_ticks.carve(block, seats)
     battle.freed.carve_list(block, seats)
     battle.struck.carve_list(block, seats)
     battle.asked.carve_list(block, actors)
@@ -90,15 +93,16 @@ def _carve(battle: BattleRecord, rules: RuleTables, block: Block) -> None:
     battle.warriors.carve(block, seats)
     carve_viewpoints(battle.points, scenario, rules.copies, block)
     battle.given.carve(block, seats)
-    battle.assignments.carve(block, commanded)
-    battle.roused.carve_list(block, commanded)
+    battle.task_progress.carve(block, commanded)
+    battle.to_wake.carve_list(block, commanded)
     battle.units.carve(block, actors - seats)
 
 
-def _link(battle: BattleRecord, rules: RuleTables, extras: Extras) -> None:
+def _link(battle: BattleRecord, rules: RuleTables, buffers: BattleBuffers) -> None:
+    """Set every pointer, as must be done whenever the block has been made or overwritten."""
     scenario, points = rules.scenario, battle.points
-    battle.rules, battle.scenario, battle.extras = rules, scenario, extras
-    points.maps, points.routes = extras.maps, extras.routes
+    battle.rules, battle.scenario, battle.extras = rules, scenario, buffers
+    points.maps, points.routes = buffers.maps, buffers.routes
     link_viewpoints(points)
     battle.truth, battle.former_terrain = points.knowledge[0], scenario.terrain
     for side in range(len(battle.sides)):
@@ -114,66 +118,66 @@ def _clear(battle: BattleRecord) -> None:
     """Give a block of zeros the values that are not 0 before a battle."""
     rules = battle.rules
     clear_viewpoints(battle.points)
-    battle.out_of_step = rules.never_in_step
+    battle.defers_orders = rules.always_defers_orders
     battle.referee_due, battle.terrain_due = battle.scenario.last_tick, codes.NEVER
     battle.counted_team = codes.NOBODY
-    battle.dues.fill(codes.NEVER)
+    battle.due_ticks.fill(codes.NEVER)
     for request in battle.requests:
-        request.verdict = codes.NOT_ASKED
+        request.status = codes.NOT_ASKED
     for side in battle.sides:
-        side.leader_fell_at, side.held_since = codes.NEVER, codes.NO_TICK
+        side.leader_died_at, side.held_since = codes.NEVER, codes.NO_TICK
     for warrior in battle.warriors:
         warrior.commanded = rules.seats[warrior.fighter.id].commanded
         warrior.goal = warrior.former_spot = codes.NO_CELL
-        warrior.attacker = warrior.witness = warrior.modifier_source = codes.NOBODY
+        warrior.attacker = warrior.seen_enemy = warrior.modifier_source = codes.NOBODY
         warrior.next_request_tick = warrior.fell_at = codes.NEVER
-        warrior.exposed_at = codes.NO_TICK
-    for assignment in battle.assignments:
-        assignment.waypoint = codes.NO_CELL
+        warrior.seen_by_changed_at = codes.NO_TICK
+    for progress in battle.task_progress:
+        progress.waypoint = codes.NO_CELL
     for index in range(len(battle.units)):
         unit = battle.units[index]
         unit.id, unit.alerts = battle.scenario.seats + index, codes.ALERT_START
-        unit.asked_at, unit.timer = -COMMAND_PACE, codes.NEVER
+        unit.asked_at, unit.timer = -ALERT_INTERVAL, codes.NEVER
 
 
-def _new_extras(battle: BattleRecord, rules: RuleTables, pool: Pool) -> Extras:
-    scenario, extras = rules.scenario, new(pool, Extras)
+def _new_buffers(battle: BattleRecord, rules: RuleTables, pool: Pool) -> BattleBuffers:
+    scenario, buffers = rules.scenario, new(pool, BattleBuffers)
     allocate_maps(battle.points, pool)
-    extras.pool, extras.maps, extras.routes = pool, battle.points.maps, battle.points.routes
-    extras.spare_event.allocate(pool, codes.EVENT_WIDTH)
+    buffers.pool, buffers.maps, buffers.routes = pool, battle.points.maps, battle.points.routes
+    buffers.spare_event.allocate(pool, codes.EVENT_WIDTH)
     if scenario.has_map:
-        prepare_own_terrain(extras.former_terrain, scenario.terrain, pool)
+        prepare_own_terrain(buffers.former_terrain, scenario.terrain, pool)
     if len(rules.changes):
-        extras.has_come.allocate(pool, len(rules.changes))
-        extras.owed_kinds.allocate(pool, scenario.grid.size)
-        extras.owed.allocate(pool, scenario.grid.size)
-        extras.owed.clear()
+        buffers.has_fired.allocate(pool, len(rules.changes))
+        buffers.pending_kinds.allocate(pool, scenario.grid.size)
+        buffers.pending_spots.allocate(pool, scenario.grid.size)
+        buffers.pending_spots.clear()
     if rules.delay:
-        extras.delayed.allocate(pool, scenario.teams)
-    for delayed in extras.delayed:
+        buffers.delayed.allocate(pool, scenario.teams)
+    for delayed in buffers.delayed:
         delayed.is_unplaced.allocate(pool, scenario.seats)
         delayed.is_listed.allocate(pool, scenario.seats)
-        delayed.dates.allocate(pool, scenario.seats)
+        delayed.sighted_at.allocate(pool, scenario.seats)
         delayed.unplaced.allocate(pool, scenario.seats)
         delayed.unplaced.clear()
     if scenario.has_commanders:
-        extras.answers.allocate(pool, len(battle.units))
-    return extras
+        buffers.answers.allocate(pool, len(battle.units))
+    return buffers
 
 
-def _clear_extras(extras: Extras) -> None:
-    extras.events.clear()
-    extras.routes.spots.clear()
-    extras.smoke.clear()
-    for change in range(len(extras.has_come)):
-        extras.has_come[change] = False
-    for spot in extras.owed:
-        extras.owed_kinds[spot] = 0
-    extras.owed.clear()
-    extras.sightings.clear()
-    extras.alarms.clear()
-    extras.first_sighting = extras.first_alarm = 0
-    for delayed in extras.delayed:
+def _clear_buffers(buffers: BattleBuffers) -> None:
+    buffers.events.clear()
+    buffers.routes.spots.clear()
+    buffers.smoke.clear()
+    for change in range(len(buffers.has_fired)):
+        buffers.has_fired[change] = False
+    for spot in buffers.pending_spots:
+        buffers.pending_kinds[spot] = 0
+    buffers.pending_spots.clear()
+    buffers.sightings.clear()
+    buffers.alarms.clear()
+    buffers.first_sighting = buffers.first_alarm = 0
+    for delayed in buffers.delayed:
         delayed.is_unplaced.zero()
         delayed.is_listed.zero()
         delayed.unplaced.clear()

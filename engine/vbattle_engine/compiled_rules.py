@@ -1,5 +1,5 @@
 # build: face
-"""Works out the rules' tables from a setup."""
+"""The compiling of a setup into the rules' tables."""
 
 import math
 from typing import Any
@@ -16,7 +16,7 @@ from vbattle_world.setup.compiled_setup import CompiledSetup
 
 @internal
 def rules_of(compiled: CompiledSetup) -> "CompiledRules":
-    """Compiled once for all the battles of a setup."""
+    """The rules of a setup, compiled once for all its battles."""
     if CompiledRules not in compiled.attachments:
         compiled.attachments[CompiledRules] = CompiledRules(compiled)
     rules: CompiledRules = compiled.attachments[CompiledRules]
@@ -24,7 +24,7 @@ def rules_of(compiled: CompiledSetup) -> "CompiledRules":
 
 
 class CompiledRules(Face):
-    """Owns the RuleTables of one setup."""
+    """The owner of the RuleTables of one setup."""
 
     record: RuleTables
     memory: Memory
@@ -35,7 +35,7 @@ class CompiledRules(Face):
         self._setup, self._map, self.memory = compiled.setup, compiled.map, Memory(compiled.memory)
         self.record = new(self.memory.pool, RuleTables)
         self.record.scenario = compiled.record
-        self._compile_switches()
+        self._compile_flags()
         self._compile_seats(compiled)
         self._compile_units()
         deployment = Deployment(self._setup, self._setup.map) if self._setup.map else None
@@ -50,7 +50,7 @@ class CompiledRules(Face):
         self.record.blank.allocate(self.memory.pool, len(blank))
         self.record.blank.copy_from(blank)
 
-    def _compile_switches(self) -> None:
+    def _compile_flags(self) -> None:
         setup, rules, scenario = self._setup, self.record, self.record.scenario
         rules.everyone = (1 << len(scenario.sides)) - 1
         rules.team_sides.allocate(self.memory.pool, scenario.teams)
@@ -64,7 +64,7 @@ class CompiledRules(Face):
         rules.reactions = int_array(self.memory, reactions)
         actions = [action for warrior in setup.profiles for action in warrior.actions.values()]
         rules.has_cancels = any([action.cancel_into for action in actions])
-        rules.never_in_step = rules.has_cancels or rules.delay > 0 or any(reactions)
+        rules.always_defers_orders = rules.has_cancels or rules.delay > 0 or any(reactions)
         rules.has_objectives = any([each.objective.kind != "kill" for each in setup.sides])
         rules.has_stop_action = setup.stop.action is not None
         rules.stop_action_wins = rules.has_stop_action and setup.stop.action.wins
@@ -125,7 +125,7 @@ class CompiledRules(Face):
         if offer is None:
             return
         shop.exists = True
-        shop.endowment, shop.income, shop.every = offer.points, offer.income, offer.every
+        shop.starting_points, shop.income, shop.every = offer.points, offer.income, offer.every
         shop.cheapest = min([setup.profiles[profile].cost for profile in offer.profiles])
         seats = [i for i, seat in enumerate(setup.seats) if seat.side == side and seat.reserve]
         shop.seats = int_array(self.memory, seats)
@@ -169,6 +169,7 @@ class CompiledRules(Face):
             scheduled.approaches = self._areas([self._around(a, change.within) for a in areas])
 
     def _around(self, spots: Any, steps: int) -> Any:
+        """These spots, and the cells within some steps of them."""
         reached, rim, offsets = set(spots), set(spots), self._map.steps
         for _ in range(steps):
             rim = {spot + offset for spot in rim for offset in offsets} - reached

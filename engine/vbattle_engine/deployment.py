@@ -1,10 +1,9 @@
-"""Where each warrior starts.
+"""Deployment: the cell in which each warrior starts.
 
 Units stand side by side across their zone, and each unit's warriors from front to back in the
 order of their file. Only distances and directions are used, so mirrored zones get mirrored armies.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import groupby
@@ -13,28 +12,36 @@ from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.files.hexmap import HexMap, to_axial
+from vbattle_world.hexgrid.plane import to_plane
 from vbattle_world.setup.compile_warrior import step_ticks
 
 Point = complex
 
 
 class Deployment:
-    """The starting cells of one setup, in two mirror-image versions for the dice to pick from."""
+    """The starting cells of one setup, in two mirror-image layouts for the seed to pick from.
+
+    Raises InputError if a warrior has no cell to start in.
+    """
 
     def __init__(self, setup: Setup, hexmap: HexMap) -> None:
         self._setup = setup
         self._map = hexmap
         self._fits: dict[tuple[int, tuple[int, ...], str], bool] = {}
-        self.layouts = [self._lay_out(hand) for hand in (1, -1)]
+        self.layouts = [self._lay_out(mirror) for mirror in (1, -1)]
 
     def entrances(self, side: int) -> list[list[Cell]]:
         """Where reinforcements may enter, best first, for each of the two layouts."""
         zone = self._zone(self._setup.sides[side].unit)
         cells = self._map.places[zone] if zone else []
-        frames = [self._frame(zone, side, hand) for hand in (1, -1)] if zone else []
-        return [sorted(cells, key=lambda cell: _outwards(at(cell))) for at in frames] or [[], []]
+        positions = [self._positions_in(zone, side, mirror) for mirror in (1, -1)] if zone else []
+        return [
+            sorted(cells, key=lambda cell: _outwards(position_of(cell)))
+            for position_of in positions
+        ] or [[], []]
 
-    def _lay_out(self, hand: int) -> dict[int, Cell]:
+    def _lay_out(self, mirror: int) -> dict[int, Cell]:
+        """The cell of each seat. `mirror` is 1 or -1."""
         cells: dict[int, Cell] = {}
         by_zone: dict[tuple[int, str], list[int]] = defaultdict(list)
         for index, seat in enumerate(self._setup.seats):
@@ -57,47 +64,57 @@ class Deployment:
             elif not seat.reserve:
                 by_zone[seat.side, zone].append(index)
         # Where zones overlap, the layouts differ in who has the first pick.
-        for (side, zone), seats in list(by_zone.items())[::hand]:
-            self._fill(zone, seats, self._frame(zone, side, hand), cells)
+        for (side, zone), seats in list(by_zone.items())[::mirror]:
+            self._fill(zone, seats, self._positions_in(zone, side, mirror), cells)
         return cells
 
     def _fill(
-        self, zone: str, seats: list[int], at: Callable[[Cell], Point], cells: dict[int, Cell]
+        self,
+        zone: str,
+        seats: list[int],
+        position_of: Callable[[Cell], Point],
+        cells: dict[int, Cell],
     ) -> None:
         taken = set(cells.values())
         kinds = {tuple(self._setup.seats[seat].profiles): seat for seat in seats}.values()
-        room = [cell for cell in dict.fromkeys(self._map.places[zone]) if cell not in taken]
-        room = [cell for cell in room if all(self._can_stand(seat, cell) for seat in kinds)]
-        if len(room) < len(seats):
+        free = [cell for cell in dict.fromkeys(self._map.places[zone]) if cell not in taken]
+        free = [cell for cell in free if all(self._can_stand(seat, cell) for seat in kinds)]
+        if len(free) < len(seats):
             faction = self._setup.sides[self._setup.seats[seats[0]].side].faction
             raise InputError(
                 f"no room to deploy: the zone '{zone}' of the map '{self._map.name}' has "
-                f"{len(room)} free cells that {faction}'s warriors can stand in, for {len(seats)}"
+                f"{len(free)} free cells that {faction}'s warriors can stand in, for {len(seats)}"
             )
-        ground = sorted(room, key=lambda cell: _outwards(at(cell)))[: len(seats)]
-        ground.sort(key=lambda cell: (at(cell).imag, at(cell).real))
+        chosen = sorted(free, key=lambda cell: _outwards(position_of(cell)))[: len(seats)]
+        chosen.sort(key=lambda cell: (position_of(cell).imag, position_of(cell).real))
         start = 0
         for _, members in groupby(seats, key=lambda seat: self._setup.seats[seat].unit):
             unit = list(members)
-            file = ground[start : start + len(unit)]
-            file.sort(key=lambda cell: (-at(cell).real, abs(at(cell).imag), at(cell).imag))
-            cells.update(zip(unit, file, strict=True))
+            unit_cells = chosen[start : start + len(unit)]
+            unit_cells.sort(
+                key=lambda cell: (
+                    -position_of(cell).real,
+                    abs(position_of(cell).imag),
+                    position_of(cell).imag,
+                )
+            )
+            cells.update(zip(unit, unit_cells, strict=True))
             start += len(unit)
 
-    def _frame(self, zone: str, side: int, hand: int) -> Callable[[Cell], Point]:
-        """A cell's position from the middle of a zone: real towards the enemy, imaginary across."""
+    def _positions_in(self, zone: str, side: int, mirror: int) -> Callable[[Cell], Point]:
+        """What gives a cell's position in a zone: real towards the enemy, imaginary across."""
         team = self._setup.sides[side].team
         hostile = {self._zone(other.unit) for other in self._setup.sides if other.team != team}
         enemy = [cell for name in sorted(filter(None, hostile)) for cell in self._map.places[name]]
         origin = self._centre(self._map.places[zone])
         ahead = self._centre(enemy or list(self._map.cells)) - origin
-        turn = abs(ahead) / ahead if abs(ahead) > 1e-6 else 1
+        rotation = abs(ahead) / ahead if abs(ahead) > 1e-6 else 1
 
-        def at(cell: Cell) -> Point:
-            point = (self._point(cell) - origin) * turn
-            return Point(round(point.real, 5), round(point.imag * hand, 5))
+        def position_of(cell: Cell) -> Point:
+            point = (self._point(cell) - origin) * rotation
+            return Point(round(point.real, 5), round(point.imag * mirror, 5))
 
-        return at
+        return position_of
 
     def _zone(self, unit: int | None) -> str | None:
         while unit is not None:
@@ -119,13 +136,12 @@ class Deployment:
         return self._fits[key]
 
     def _point(self, cell: Cell) -> Point:
-        q, r = to_axial(self._map.stagger, cell)
-        return Point(q + r / 2, r * math.sqrt(3) / 2)
+        return to_plane(*to_axial(self._map.stagger, cell))
 
     def _centre(self, cells: list[Cell]) -> Point:
         return sum(self._point(cell) for cell in cells) / len(cells)
 
 
 def _outwards(point: Point) -> tuple[float, float, float]:
-    """Fills a zone from its middle, in an oval three times as wide as it is deep."""
+    """A sort key that fills a zone from its middle, in an oval three times as wide as deep."""
     return round(9 * point.real * point.real + point.imag * point.imag, 3), -point.real, point.imag

@@ -1,5 +1,9 @@
 # build: core
-"""The events of one battle, and its digest. The `report_` functions do nothing unless it logs."""
+"""The event log of one battle, and its digest.
+
+The `report_` functions do nothing unless the battle is logging. The `add_` functions always write,
+so their callers check that.
+"""
 
 from vbattle_core.language import Array, Bits, inline
 from vbattle_engine.state import BattleRecord, WarriorState
@@ -10,7 +14,7 @@ DIGEST_SEED = 0x9FB21C651E98DF25
 
 @inline
 def update_digest(battle: BattleRecord, high: Bits, low: Bits) -> None:
-    """Take two facts of the battle into the digest."""
+    """Mix two 32-bit facts of the battle into its digest."""
     digest: Bits = (battle.digest ^ ((high << 32) + low)) * DIGEST_SEED
     battle.digest = digest ^ (digest >> 29)
 
@@ -23,12 +27,12 @@ def digest_cell(battle: BattleRecord, spot: int) -> None:
 def add_event(
     battle: BattleRecord, kind: int, seen_by: int, actor: int, target: int, verb: int, spot: int
 ) -> Array[int]:
-    """A new row of the log, for the caller to write its values into."""
-    extras, first = battle.extras, len(battle.extras.events)
-    row = extras.spare_event
-    if extras.events.make_room(extras.pool, codes.EVENT_WIDTH):
-        extras.events.resize(first + codes.EVENT_WIDTH)
-        row = extras.events[first : first + codes.EVENT_WIDTH]
+    """Add a row to the log, and return it for the caller to write the kind's own columns."""
+    buffers, first = battle.extras, len(battle.extras.events)
+    row = buffers.spare_event
+    if buffers.events.make_room(buffers.pool, codes.EVENT_WIDTH):
+        buffers.events.resize(first + codes.EVENT_WIDTH)
+        row = buffers.events[first : first + codes.EVENT_WIDTH]
     row.zero()
     row[columns.TICK], row[columns.KIND], row[columns.SEEN_BY] = battle.tick, kind, seen_by
     row[columns.ACTOR], row[columns.TARGET], row[columns.VERB] = actor, target, verb
@@ -37,27 +41,31 @@ def add_event(
 
 
 def add_warrior_event(battle: BattleRecord, kind: int, warrior: WarriorState) -> Array[int]:
-    """Of something that happened to one warrior."""
+    """Add an event that happened to one warrior."""
     seat = warrior.fighter.id
-    return add_event(battle, kind, warrior.seen_by, seat, codes.NOBODY, codes.FREE, codes.NO_CELL)
+    return add_event(
+        battle, kind, warrior.seen_by, seat, codes.NOBODY, codes.NO_VERB, codes.NO_CELL
+    )
 
 
 def add_action_event(battle: BattleRecord, kind: int, warrior: WarriorState) -> Array[int]:
-    """About the action that a warrior has declared."""
+    """Add an event about the action that a warrior has declared."""
     me = warrior.fighter
     return add_event(battle, kind, warrior.seen_by, me.id, me.target, me.verb, me.aim)
 
 
 def add_side_event(battle: BattleRecord, kind: int, seen_by: int) -> Array[int]:
-    """About no warrior in particular."""
-    return add_event(battle, kind, seen_by, codes.NOBODY, codes.NOBODY, codes.FREE, codes.NO_CELL)
+    """Add an event that is about no warrior in particular."""
+    return add_event(
+        battle, kind, seen_by, codes.NOBODY, codes.NOBODY, codes.NO_VERB, codes.NO_CELL
+    )
 
 
 def report_presence(battle: BattleRecord, warrior: WarriorState) -> None:
     if battle.logging:
         me = warrior.fighter
         row = add_event(
-            battle, codes.ENTER, warrior.seen_by, me.id, codes.NOBODY, codes.FREE, me.spot
+            battle, codes.ENTER, warrior.seen_by, me.id, codes.NOBODY, codes.NO_VERB, me.spot
         )
         row[columns.ENTER_PROFILE], row[columns.ENTER_STATES] = me.stats.profile, me.states
         row[columns.ENTER_HP], row[columns.ENTER_EP] = me.hp, me.ep
@@ -105,21 +113,21 @@ def report_modifier(battle: BattleRecord, warrior: WarriorState, verb: int) -> N
 def report_death(battle: BattleRecord, warrior: WarriorState, killer: int) -> None:
     if battle.logging:
         me = warrior.fighter
-        add_event(battle, codes.DEATH, warrior.seen_by, me.id, killer, codes.FREE, me.spot)
+        add_event(battle, codes.DEATH, warrior.seen_by, me.id, killer, codes.NO_VERB, me.spot)
 
 
 def report_terrain(battle: BattleRecord, spot: int, seen_by: int) -> None:
     if battle.logging:
         row = add_event(
-            battle, codes.TERRAIN, seen_by, codes.NOBODY, codes.NOBODY, codes.FREE, spot
+            battle, codes.TERRAIN, seen_by, codes.NOBODY, codes.NOBODY, codes.NO_VERB, spot
         )
         row[columns.TERRAIN_TERRAIN] = battle.truth.terrain.kinds[spot]
         row[columns.TERRAIN_SMOKE] = battle.truth.terrain.smoky[spot]
 
 
 def _column(battle: BattleRecord, spot: int) -> int:
-    return codes.NOWHERE if spot < 0 else battle.truth.grid.names[spot].column
+    return codes.NOWHERE if spot == codes.NO_CELL else battle.truth.grid.names[spot].column
 
 
 def _row(battle: BattleRecord, spot: int) -> int:
-    return codes.NOWHERE if spot < 0 else battle.truth.grid.names[spot].row
+    return codes.NOWHERE if spot == codes.NO_CELL else battle.truth.grid.names[spot].row

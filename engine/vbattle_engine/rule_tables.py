@@ -1,14 +1,14 @@
 # build: core
-"""What the rules have worked out from a setup, beyond what minds may know of it."""
+"""The rules' tables: what the engine derives from a setup, beyond what minds may know of it."""
 
 from vbattle_core.language import Array, Byte, Record
 from vbattle_world.setup.scenario import Scenario
 
 
 class RewardWeights(Record):
-    """A warrior's Reward."""
+    """The weight of each term of a warrior's reward, from its file's `reward`."""
 
-    shaped: bool  # More counts than the result.
+    shaped: bool  # Some term other than the result has a weight.
     win: float
     loss: float
     draw: float
@@ -26,7 +26,7 @@ class RewardWeights(Record):
 
 
 class SeatRules(Record):
-    """What is fixed for one seat."""
+    """The fixed rules of one seat."""
 
     weights: RewardWeights
     starts: Array[int]  # Its spot in each of the two layouts.
@@ -35,7 +35,7 @@ class SeatRules(Record):
 
 
 class UnitRules(Record):
-    """Who answers directly to one unit."""
+    """The fixed rules of one unit: who answers directly to it, and whether it can recruit."""
 
     warriors: Array[int]
     units: Array[int]
@@ -47,7 +47,7 @@ class ShopRules(Record):
     """The reinforcements on offer to one side. Without any it has no `seats`."""
 
     exists: bool
-    endowment: int
+    starting_points: int
     income: int
     every: int
     cheapest: int
@@ -58,7 +58,7 @@ class ShopRules(Record):
 class ScheduledChange(Record):
     """One of a scenario's changes to its map."""
 
-    terrain: int
+    terrain: int  # The kind that the cells become.
     tick: int
     side: int  # Whose warriors set it off, or NOBODY.
     count: int
@@ -67,7 +67,7 @@ class ScheduledChange(Record):
 
 
 class RuleTables(Record):
-    """All that is fixed in the battles of one setup."""
+    """All the rules that are fixed in the battles of one setup."""
 
     scenario: Scenario
     seats: Array[SeatRules]
@@ -79,19 +79,19 @@ class RuleTables(Record):
     team_sides: Array[int]  # For each team, a bit for each of its sides.
     everyone: int  # A bit for each side.
     delay: int
-    copies: int  # Of the truth, for teams that are not shown it as it happens.
-    middle: int  # Of the map.
+    copies: int  # How many copies of the truth there are, for teams that are not shown it at once.
+    middle: int  # The spot in the middle of the map.
     fog: bool
-    tracks_contact: bool  # Someone cares whether a warrior has an enemy in sight.
+    tracks_contact: bool  # Some rule needs to know whether a warrior has an enemy in sight.
     has_cancels: bool
-    never_in_step: bool  # Orders may have to be held, even if every answer comes at once.
+    always_defers_orders: bool  # Orders may be held, even if every answer comes at once.
     one_layout: bool  # The sides' zones overlap, so all must deploy alike.
     has_objectives: bool
     has_stop_action: bool
     stop_action_wins: bool
     first_defeat: bool
     blank: Array[Byte]  # A battle's block before anyone is deployed.
-    # Room to work in, which is left as it was found.
-    claims: Array[int]  # Who has the best claim to move into each spot, and then to clear it.
-    queue: Array[int]
+    # Working space, which carries nothing from one use to the next.
+    claims: Array[int]  # Two for each spot: who has the best claim to move in, and to clear it.
+    queue: Array[int]  # For `flood.py`, as is `queued`.
     queued: Array[bool]

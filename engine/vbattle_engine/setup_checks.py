@@ -1,4 +1,4 @@
-"""Refuses a battle that cannot be fought."""
+"""The checks of a setup: that it can be played, and that its references are sound."""
 
 from vbattle_engine.deployment import Deployment
 from vbattle_engine.maps import reachable
@@ -10,7 +10,7 @@ from vbattle_schemas.files.warrior import Misc
 
 
 def check_feasible(setup: Setup) -> None:
-    """Each army must have room to deploy, and someone who can get to its objective."""
+    """Raise InputError unless each army can deploy, and someone can get to its objective."""
     if setup.map is None:
         return
     starts = Deployment(setup, setup.map).layouts[0]

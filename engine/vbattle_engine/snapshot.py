@@ -1,5 +1,5 @@
 # build: core
-"""A battle as it stands, told in events, for a viewer that joins in the middle."""
+"""The snapshot: a battle's present state as events, for a viewer that joins in the middle."""
 
 from vbattle_engine.event_log import (
     report_death,
@@ -10,10 +10,10 @@ from vbattle_engine.event_log import (
     report_stun,
     report_terrain,
 )
-from vbattle_engine.rules.chain_of_command import report_task
+from vbattle_engine.rules.chain_of_command import NO_PROFILE, report_task
 from vbattle_engine.rules.referee import report_defeat, report_end, report_holding
 from vbattle_engine.rules.reinforcements import report_points
-from vbattle_engine.state import BattleRecord, WarriorState
+from vbattle_engine.state import BattleRecord, WarriorState, knowledge_of
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.terrain import differs_at
 from vbattle_world.views.knowledge import modifier_at
@@ -31,7 +31,7 @@ def report_snapshot(battle: BattleRecord) -> None:
         for spot in battle.truth.terrain.changed:
             report_terrain(battle, spot, _sides_knowing(battle, spot))
     for side in battle.sides:
-        if side.held_since >= 0:
+        if side.held_since != codes.NO_TICK:
             report_holding(battle, side)
         if side.defeated:
             report_defeat(battle, side)
@@ -55,17 +55,17 @@ def _report_warrior(battle: BattleRecord, warrior: WarriorState) -> None:
     modifier = modifier_at(me, battle.tick)
     if modifier is not None:
         report_modifier(battle, warrior, modifier.verb)
-    if len(battle.assignments) and battle.assignments[me.id].task.serial:
+    if len(battle.task_progress) and battle.task_progress[me.id].task.serial:
         unit = battle.scenario.actors[me.id].unit
-        report_task(battle, unit, battle.assignments[me.id].task, me.id, 1, codes.NOBODY)
+        report_task(battle, unit, battle.task_progress[me.id].task, me.id, 1, NO_PROFILE)
 
 
 def _sides_knowing(battle: BattleRecord, spot: int) -> int:
-    """Those that know the present state of a cell."""
+    """A bit for each side that knows the present state of a cell."""
     if not battle.rules.fog:
         return battle.rules.everyone
     sides = 0
     for team in range(battle.scenario.teams):
-        if not differs_at(battle.points.knowledge[1 + team].terrain, battle.truth.terrain, spot):
+        if not differs_at(knowledge_of(battle, team).terrain, battle.truth.terrain, spot):
             sides |= battle.rules.team_sides[team]
     return sides

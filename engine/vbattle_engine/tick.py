@@ -1,5 +1,5 @@
 # build: core
-"""A battle's course: it starts, plays its ticks until someone must decide, and ends."""
+"""The main loop: a battle starts, plays ticks of five steps until someone must decide, and ends."""
 
 from vbattle_core.language import Bits, inline
 from vbattle_engine.block import load_block
@@ -11,10 +11,14 @@ from vbattle_engine.perception.delay import (
     record_sightings,
     show_old_sightings,
 )
-from vbattle_engine.perception.knowledge_update import publish, show_time
+from vbattle_engine.perception.knowledge_update import publish, publish_time
 from vbattle_engine.perception.visibility import update_sight
 from vbattle_engine.rules.actions import complete, judge
-from vbattle_engine.rules.chain_of_command import gather_news, hear_of_blow, next_command_tick
+from vbattle_engine.rules.chain_of_command import (
+    alert_units_of_hit,
+    next_command_tick,
+    update_units,
+)
 from vbattle_engine.rules.combat import land_damage
 from vbattle_engine.rules.pending_orders import (
     carry_out_answers,
@@ -23,26 +27,26 @@ from vbattle_engine.rules.pending_orders import (
     next_recovery_request,
     review_open_requests,
 )
-from vbattle_engine.rules.referee import call_draw, review_battle, score_of, witness_action
+from vbattle_engine.rules.referee import call_draw, check_stop_action, review_battle, score_of
 from vbattle_engine.rules.reinforcements import deploy
 from vbattle_engine.rules.rewards import collect_reward, reward_for_score
 from vbattle_engine.rules.terrain_effects import play_terrain, schedule_terrain
-from vbattle_engine.rules.units import side_of, summon
+from vbattle_engine.rules.units import prepare_request, side_of
 from vbattle_engine.state import BattleRecord, WarriorState
 from vbattle_schemas import codes
 from vbattle_world.views.records import show_task
 
 
-def start_battle(battle: BattleRecord, dice: Bits, logging: bool) -> None:
-    """Set out the armies anew. Whoever drives the battle opens each of its bouts."""
+def start_battle(battle: BattleRecord, seed: Bits, logging: bool) -> None:
+    """Deploy the armies anew. The caller then opens each of the battle's bouts."""
     load_block(battle, battle.rules.blank)
-    battle.dice, battle.digest, battle.logging = dice, DIGEST_SEED, logging
+    battle.seed, battle.digest, battle.logging = seed, DIGEST_SEED, logging
     schedule_terrain(battle)
     deploy(battle)
 
 
 def advance(battle: BattleRecord, until: int) -> bool:
-    """Play on to the next new request, or to tick `until`. Returns False once it is over.
+    """Play on to the next new request, or to tick `until`. Returns False once the battle is over.
 
     A request that has no answer yet stays open, and its warrior stands idle. Answers take effect
     as the clock leaves the tick, so nothing happens if it is at `until` already.
@@ -55,7 +59,7 @@ def advance(battle: BattleRecord, until: int) -> bool:
                 return True
             carry_out_answers(battle)
             tick = _next_due(battle)
-            if battle.out_of_step or tick > until:
+            if battle.defers_orders or tick > until:
                 tick = _next_tick_with_pending(battle, tick, until)
                 if tick == codes.NO_TICK:
                     continue
@@ -75,7 +79,7 @@ def halt(battle: BattleRecord) -> None:
 def move_clock(battle: BattleRecord, tick: int) -> None:
     """Jump to a tick, and list in `freed` whoever is due on it."""
     battle.tick = battle.truth.tick = tick
-    battle.freed.find_equal(battle.dues, tick)
+    battle.freed.find_equal(battle.due_ticks, tick)
 
 
 @inline
@@ -95,24 +99,27 @@ def _play_tick(battle: BattleRecord, tick: int) -> bool:
 
 @inline
 def _judge_due_actions(battle: BattleRecord) -> None:
-    """Step 1."""
+    """Step 1: settle how each due action turns out, from the state at the start of the tick."""
     if battle.rules.has_stop_action:
         for seat in battle.freed:
-            witness_action(battle, battle.warriors[seat])
+            check_stop_action(battle, battle.warriors[seat])
     for seat in battle.freed:
         judge(battle, battle.warriors[seat])
 
 
 @inline
 def _complete_due_actions(battle: BattleRecord) -> None:
-    """Step 2. Those whom it wakes join `freed`, and have nothing to complete."""
+    """Step 2: pay for each due action, and take its effect.
+
+    Warriors whom an effect wakes join `freed`, and have nothing to complete.
+    """
     for seat in battle.freed:
         complete(battle, battle.warriors[seat])
 
 
 @inline
 def _land_all_damage(battle: BattleRecord) -> None:
-    """Step 3, in which the map acts too."""
+    """Step 3: let the map act, and then land the damage of attacks and hazards together."""
     if battle.tick >= battle.terrain_due:
         play_terrain(battle)
     for seat in battle.struck:
@@ -121,15 +128,15 @@ def _land_all_damage(battle: BattleRecord) -> None:
             continue
         land_damage(battle, warrior)
         if warrior.commanded:
-            hear_of_blow(battle, warrior)
+            alert_units_of_hit(battle, warrior)
     battle.struck.clear()
 
 
 @inline
 def _check_for_the_end(battle: BattleRecord) -> None:
-    """Step 4. Without objectives, only a death, a forfeit or the last tick can end a battle."""
-    is_watched = battle.rules.has_objectives or battle.rules.has_stop_action
-    if battle.needs_referee or is_watched or battle.tick >= battle.referee_due:
+    """Step 4: call the referee. Without objectives only a death, forfeit or last tick needs it."""
+    is_always_reviewed = battle.rules.has_objectives or battle.rules.has_stop_action
+    if battle.needs_referee or is_always_reviewed or battle.tick >= battle.referee_due:
         review_battle(battle)
 
 
@@ -142,7 +149,7 @@ def _perceive(battle: BattleRecord) -> None:
         if battle.rules.delay:
             fire_alarms(battle)
         if len(battle.units):
-            gather_news(battle)
+            update_units(battle)
     if battle.rules.delay:
         record_sightings(battle, battle.tick)
         show_old_sightings(battle)
@@ -150,12 +157,12 @@ def _perceive(battle: BattleRecord) -> None:
 
 @inline
 def ask_for_orders(battle: BattleRecord) -> bool:
-    """Step 5: list those who must decide. Returns whether there are any."""
+    """Step 5: open a request for each actor that must decide. Returns whether there are any."""
     if len(battle.asked):
         review_open_requests(battle)
     battle.first_new = len(battle.asked)
     for unit in battle.units:
-        if summon(battle, unit):
+        if prepare_request(battle, unit):
             battle.points.views[unit.id].bout.held_since = side_of(battle, unit).held_since
             _open_request(battle, unit.id)
     for seat in battle.freed:
@@ -192,9 +199,9 @@ def _ask_warrior(battle: BattleRecord, warrior: WarriorState) -> None:
     view = warrior.view
     view.reward = collect_reward(battle, warrior)
     if warrior.commanded:
-        assignment = battle.assignments[view.id]
-        show_task(battle.points, view, assignment.task)
-        view.waypoint, view.task_done = assignment.waypoint, assignment.done
+        progress = battle.task_progress[view.id]
+        show_task(battle.points, view, progress.task)
+        view.waypoint, view.task_done = progress.waypoint, progress.done
     view.bout.held_since = warrior.side.held_since
     _open_request(battle, view.id)
 
@@ -208,7 +215,7 @@ def _ask_recovering(battle: BattleRecord) -> None:
 @inline
 def _open_request(battle: BattleRecord, actor: int) -> None:
     request = battle.requests[actor]
-    request.verdict, request.asked_at = codes.UNANSWERED, battle.tick
+    request.status, request.asked_at = codes.UNANSWERED, battle.tick
     battle.asked.append(actor)
     battle.decisions += 1
 
@@ -216,16 +223,18 @@ def _open_request(battle: BattleRecord, actor: int) -> None:
 @inline
 def _next_due(battle: BattleRecord) -> int:
     tick: int = min(battle.referee_due, battle.terrain_due)
-    if len(battle.dues) == 2:  # Setting up vector instructions would cost a duel more than this.
-        tick = min(tick, battle.dues[0], battle.dues[1])
+    if (
+        len(battle.due_ticks) == 2
+    ):  # Setting up vector instructions would cost a duel more than this.
+        tick = min(tick, battle.due_ticks[0], battle.due_ticks[1])
     else:
-        for due in battle.dues:
+        for due in battle.due_ticks:
             tick = min(tick, due)
     return min(tick, next_command_tick(battle)) if len(battle.units) else tick
 
 
 def _next_tick_with_pending(battle: BattleRecord, tick: int, until: int) -> int:
-    """The next tick to play, out of step. NO_TICK if the clock has stopped short of it."""
+    """The next tick to play while orders are deferred. NO_TICK if the clock stops short of it."""
     tick = battle.tick + 1 if battle.needs_referee else min(tick, next_recovery_request(battle))
     if battle.rules.delay:
         tick = min(tick, next_alarm_tick(battle))
@@ -235,7 +244,7 @@ def _next_tick_with_pending(battle: BattleRecord, tick: int, until: int) -> int:
     if tick <= pause:
         return tick
     battle.tick = pause
-    show_time(battle)
+    publish_time(battle)
     if battle.rules.delay:
         show_old_sightings(battle)
     return codes.NO_TICK

@@ -1,1 +1,1 @@
-"""Reinforcement learning: battles as arrays, for environments and for trained policies."""
+"""Reinforcement learning: Gymnasium and PettingZoo environments, and trained policies as minds."""

@@ -1,5 +1,5 @@
 # build: face
-"""Turns the arrays of one battle into PettingZoo's dicts, and its dict of actions into an array."""
+"""The conversion between one battle's arrays and PettingZoo's dicts by agent."""
 
 import operator
 from collections.abc import Mapping
@@ -21,7 +21,10 @@ _EMPTY, _FLOAT, _BYTE = np.empty, np.dtype(np.float32), np.dtype(np.int8)
 
 
 class AgentDicts(Face):
-    """Most agents are idle on most steps, so those share one observation, and one info."""
+    """A converter between the arrays of a batch of one battle and dicts by agent.
+
+    Most agents are idle on most steps, so those share one observation, and one info.
+    """
 
     active_agents: list[str]
     _action_array: Any
@@ -31,27 +34,27 @@ class AgentDicts(Face):
     _lane: Lane
     _seats: tuple[int, ...]
     _names: list[str]
-    _rows: Array[int]  # Room to list some.
+    _rows: Array[int]  # Working space for listing some rows.
     _values: Array[Single]
     _masks: Array[Byte]
     _memory: Memory
-    _arrays: Any
+    _arrays: Any  # Keeps the memory of `_values` and `_masks` alive.
     _size: int
     _choices: int
     _blank: dict[str, Any]
     _blanks: dict[str, Any]
     _zeros: dict[str, float]
-    # The infos of a step on which nobody has news, and what they were made from.
+    # The infos of a step on which nobody has an update, and what they were made from.
     _idle_infos: dict[str, Any]
     _deciding: dict[str, int]
     _busy: dict[str, int]
     _dead: dict[str, int]
     _alive: bytes
 
-    def __init__(self, battles: Any) -> None:
-        self._result, self._names, self.active_agents = battles.result, list(battles.agents), []
+    def __init__(self, batch: Any) -> None:
+        self._result, self._names, self.active_agents = batch.result, list(batch.agents), []
         self._step, self._memory = self._result.record, Memory()
-        self._arrays = values, masks = battles.observations[0], battles.masks[0]
+        self._arrays = values, masks = batch.observations[0], batch.masks[0]
         self._size, self._choices = values.shape[1], masks.shape[1]
         self._values.share(address_of(values), values.size)
         self._masks.share(address_of(masks), masks.size)
@@ -66,7 +69,7 @@ class AgentDicts(Face):
             array.flags.writeable = False
 
     def open(self, lane: Lane) -> list[str]:
-        """Returns the agents that have a part in this battle."""
+        """Start on a new battle, and return the agents that have a part in it."""
         self._lane, self._seats = lane, lane.attachment.seats
         pairs = zip(self._names, self._seats, strict=True)
         agents = [name for name, seat in pairs if seat != codes.NOBODY]
@@ -75,7 +78,7 @@ class AgentDicts(Face):
         return agents
 
     def read(self, actions: Mapping[str, Any]) -> Any:
-        """The same actions, in an array with one for each row."""
+        """The actions as an array by row. Raises InputError if an active agent has no valid one."""
         self._rows.find_nonzero(self._step.active)
         for row in self._rows:
             agent: Any = self._names[row]
@@ -95,42 +98,42 @@ class AgentDicts(Face):
         return {self._names[row]: self._actions[row] for row in self._rows}
 
     def observations(self) -> ByAgent:
-        """Each is a row of one new array, which is far quicker than a copy of its own."""
+        """Each agent's observation and mask, as rows of two new arrays: far quicker than copies."""
         self._rows.find_nonzero(self._step.shown)
-        count, size, choices = len(self._rows), self._size, self._choices
-        values, masks = _EMPTY((count, size), _FLOAT), _EMPTY((count, choices), _BYTE)
+        count, size, action_count = len(self._rows), self._size, self._choices
+        values, masks = _EMPTY((count, size), _FLOAT), _EMPTY((count, action_count), _BYTE)
         value_rows: Array[Single] = empty_array()
         mask_rows: Array[Byte] = empty_array()
         value_rows.share(address_of(values), count * size)
-        mask_rows.share(address_of(masks), count * choices)
+        mask_rows.share(address_of(masks), count * action_count)
         observations, each_value, each_mask = self._blanks.copy(), iter(values), iter(masks)
         for row in self._rows:
             value_rows.copy_from(self._values[row * size : (row + 1) * size])
-            mask_rows.copy_from(self._masks[row * choices : (row + 1) * choices])
-            value_rows, mask_rows = value_rows[size:], mask_rows[choices:]
+            mask_rows.copy_from(self._masks[row * action_count : (row + 1) * action_count])
+            value_rows, mask_rows = value_rows[size:], mask_rows[action_count:]
             observation = {"observation": next(each_value), "action_mask": next(each_mask)}
             observations[self._names[row]] = observation
         return observations
 
-    def accounts(self) -> tuple[ByAgent, ByAgent]:
-        """The rewards and the infos."""
+    def rewards_and_infos(self) -> tuple[ByAgent, ByAgent]:
+        """Each agent's reward and info. It also updates `active_agents`."""
         step = self._step
         self._update_idle_infos()
         rewards, infos = self._zeros.copy(), self._idle_infos.copy()
         self._rows.find_nonzero(step.active)
         self.active_agents = [self._names[row] for row in self._rows]
         for row in self._rows:
-            self._tell(row, rewards, infos)
+            self._fill_agent(row, rewards, infos)
         self._rows.find_nonzero(step.refused)
         for row in self._rows:
-            self._tell(row, rewards, infos)
+            self._fill_agent(row, rewards, infos)
         for row in range(len(self._names) if self._lane.record.battle.over else 0):
             if self._seats[row] != codes.NOBODY:
-                self._tell(row, rewards, infos)
+                self._fill_agent(row, rewards, infos)
         return rewards, infos
 
     def _update_idle_infos(self) -> None:
-        """They serve again while the same agents live, unless a caller has changed one."""
+        """Remake the shared infos, if other agents now live or a caller has changed one."""
         alive = self._step.alive.to_bytes()
         busy = {"active": False, "alive": True, "elapsed": 0, "refused": False}
         busy["ticks"] = self._step.ticks[0]
@@ -144,7 +147,7 @@ class AgentDicts(Face):
             if not self._step.alive[row] and self._seats[row] != codes.NOBODY:
                 self._idle_infos[self._names[row]] = dead
 
-    def _tell(self, row: int, rewards: dict[str, Any], infos: dict[str, Any]) -> None:
+    def _fill_agent(self, row: int, rewards: dict[str, Any], infos: dict[str, Any]) -> None:
         """Give an agent a reward and an info of its own."""
         step, agent = self._step, self._names[row]
         usual: dict[str, int] = (

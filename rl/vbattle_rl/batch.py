@@ -1,4 +1,4 @@
-"""The n battles behind any environment, with their other minds, recording and user's functions."""
+"""The batch of battles behind every environment, with its opponents, replays and user functions."""
 
 import secrets
 from collections import defaultdict
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vbattle_minds.tactics.captain import Captain
-from vbattle_rl.config import EnvConfig, PlaceholderMind, Source
+from vbattle_rl.config import EnvConfig, PlaceholderMind, ScenarioSource
 from vbattle_rl.group_builder import GroupBuilder
 from vbattle_rl.observations.buffer import ObservationBuffer
 from vbattle_rl.observations.layout import Layout
@@ -37,7 +37,7 @@ Observe = Callable[[View, NDArray[np.float32]], ArrayLike]
 
 
 class EnvOptions(TypedDict, total=False):
-    """What every kind of environment takes. See docs/guides/reinforcement-learning.md."""
+    """The options of every kind of environment. See docs/guides/reinforcement-learning.md."""
 
     control: str | Sequence[str] | None
     minds: Mapping[str, Mind | type[Mind]] | None
@@ -53,11 +53,15 @@ class EnvOptions(TypedDict, total=False):
 
 
 class BattleBatch:
-    """Its arrays have a row for each battle, and in that one for each agent. Steps reuse them."""
+    """A number of battles that are stepped together.
+
+    Its arrays are indexed by battle, and then by agent. Each step overwrites them. Bad options
+    raise InputError.
+    """
 
     def __init__(
         self,
-        source: Source,
+        source: ScenarioSource,
         count: int,
         threads: int = 1,
         *,
@@ -81,12 +85,12 @@ class BattleBatch:
             )
         if render_mode not in (None, "ansi", "rgb_array"):
             raise InputError(f"render_mode is ansi or rgb_array, not {render_mode!r}")
-        self.setting = EnvConfig(source, set, control, dict(minds or {}), maps)
-        self.layout = self.setting.layout.changed(layout)
-        self.agents = self.setting.agents
+        self.config = EnvConfig(source, set, control, dict(minds or {}), maps)
+        self.layout = self.config.layout.changed(layout)
+        self.agents = self.config.agents
         self.render_mode = render_mode
         self.shape = (count, len(self.agents))
-        blocks = len(self.agents) + self.setting.most_uncontrolled
+        blocks = len(self.agents) + self.config.most_uncontrolled
         self.state_size = 1 + blocks * len(self.layout.warrior_features)
         self._buffer = ObservationBuffer(self.layout, count * len(self.agents))
         self.result = StepResult(*self.shape)
@@ -94,9 +98,9 @@ class BattleBatch:
         self.observations = self._built_in = self._buffer.observations.reshape(*self.shape, -1)
         self._observe_busy = observe_busy
         self._builders = [
-            GroupBuilder(self.setting, self.layout) for _ in range(min(threads, count))
+            GroupBuilder(self.config, self.layout) for _ in range(min(threads, count))
         ]
-        self._helpers = ThreadPoolExecutor(threads - 1, "vbattle-env") if threads > 1 else None
+        self._executor = ThreadPoolExecutor(threads - 1, "vbattle-env") if threads > 1 else None
         self.is_built_in = observe is None
         self._observe = self._reward = self._folder = None
         self._stepper: Stepper | None = None
@@ -114,7 +118,7 @@ class BattleBatch:
         return self._stepper
 
     def reset(self, seed: int | None = None, chosen: NDArray[np.bool_] | None = None) -> None:
-        """Start new battles, everywhere or in the chosen places. A seed also renews the minds."""
+        """Start new battles, everywhere or where `chosen` is set. A seed also remakes the minds."""
         if chosen is not None and (seed is not None or self._stepper is None):
             raise InputError("all the battles are seeded together, so reset them all")
         if seed is not None or self._stepper is None:
@@ -124,6 +128,7 @@ class BattleBatch:
         self._apply_functions(chosen)
 
     def step(self, actions: ArrayLike) -> None:
+        """Take an action for each agent. Raises InputError, and changes nothing, for a bad one."""
         try:
             given = np.asarray(actions)
         except ValueError:  # Its rows differ in length.
@@ -133,25 +138,28 @@ class BattleBatch:
                 f"actions should be whole numbers of shape {self.shape}, "
                 f"not {given.dtype} of shape {given.shape}"
             )
-        self.take(np.ascontiguousarray(given, np.longlong))
+        self.step_unchecked(np.ascontiguousarray(given, np.longlong))
 
-    def take(self, actions: NDArray[np.longlong]) -> None:
-        """Step with actions that are of the right type and size, and contiguous."""
+    def step_unchecked(self, actions: NDArray[np.longlong]) -> None:
+        """`step`, for a contiguous array that is known to have the right type and size."""
         self.stepper.step(actions)
         if self._observe is not None or self._reward is not None:
             self._apply_functions(True)
 
     def sample(self) -> NDArray[np.int64]:
+        """A legal action for every agent, drawn evenly."""
         actions = np.empty(self.shape, np.longlong)
         self.stepper.sample(actions)
         return actions
 
     def state(self) -> NDArray[np.float32]:
+        """The true state of each battle."""
         states = np.zeros((self.shape[0], self.state_size), np.float32)
-        self.stepper.describe(states)
+        self.stepper.write_states(states)
         return states
 
     def info(self) -> dict[str, NDArray[Any]]:
+        """The arrays of Gymnasium's `info`, not copied."""
         result = self.result
         return {
             "active": result.active,
@@ -164,6 +172,7 @@ class BattleBatch:
         }
 
     def render(self, index: int) -> str | NDArray[np.uint8] | None:
+        """One battle as text or as a picture, or None if there is no `render_mode`."""
         from vbattle_rl.render import as_picture, as_text
 
         if self.render_mode is None:
@@ -172,38 +181,40 @@ class BattleBatch:
         return as_text(battle) if self.render_mode == "ansi" else as_picture(battle)
 
     def _seed(self, seed: int) -> None:
-        setting = self.setting
+        config = self.config
         self.seed = seed
         memories: dict[str, dict[str, Any]] = defaultdict(dict)
         handles = {
-            role: self._handle(role, memories[memory_owner(role)]) for role in setting.roles.all
+            role: self._handle(role, memories[memory_owner(role)]) for role in config.roles.all
         }
-        self._schedule = Schedule(setting.tournament, seed, 0, 0)
-        builds = [builder.for_players(handles) for builder in self._builders]
+        self._schedule = Schedule(config.tournament, seed, 0, 0)
+        builds = [builder.lane_factory(handles) for builder in self._builders]
         stepper = Stepper(self._buffer, self.result, self._schedule, [*handles.values()], builds)
-        controlled = map(list(setting.tournament.factions).index, setting.factions)
-        stepper.set_episodes(controlled, len(setting.on_maps), self._keep, self._record_every)
+        controlled = map(list(config.tournament.factions).index, config.factions)
+        stepper.set_episodes(
+            controlled, len(config.on_maps), self._write_replay, self._record_every
+        )
         is_parallel = all(map(_plays_in_parallel, handles.values()))
         stepper.set_work(
-            self._helpers, is_parallel, self._observe_busy, derive_seed("sample", seed)
+            self._executor, is_parallel, self._observe_busy, derive_seed("sample", seed)
         )
         self._stepper = stepper
 
     def _handle(self, role: MindRole, memory: dict[str, Any]) -> MindHandle:
-        loaded, choice = self.setting.loaded, given_for(role, self.setting.given)
+        loaded, choice = self.config.loaded, given_for(role, self.config.given)
         return make_handle(loaded, role, memory, choice, seed=self.seed, series=0, strict=True)
 
-    def _keep(self, lane: Lane) -> None:
+    def _write_replay(self, lane: Lane) -> None:
         from vbattle_recorder.replay_files import write_replay
 
-        setting = self.setting
-        minds = [setting.mind_name(side.faction) for side in lane.battle.setup.sides]
-        replay = replay_of(lane, self._schedule, setting.tournament.name, self.seed, 0, minds)
+        config = self.config
+        minds = [config.mind_name(side.faction) for side in lane.battle.setup.sides]
+        replay = replay_of(lane, self._schedule, config.tournament.name, self.seed, 0, minds)
         assert self._folder is not None
         write_replay(replay, self._folder / f"{self.seed}-{lane.number}.vbr")
 
     def _size_of(self, observe: Observe) -> int:
-        """Found by trying it on a battle that is then thrown away."""
+        """The size of a user's observations, found by trying the function on a temporary battle."""
         self.reset(0)
         slot = int(self.result.active[0].argmax())
         view = _views_of(self.stepper.lane(0))[slot]
@@ -217,39 +228,40 @@ class BattleBatch:
             lane = self.stepper.lane(index)
             views = _views_of(lane)
             if self._reward is not None:
-                self._pay(index, lane, self._reward)
+                self._apply_reward(index, lane, self._reward)
             if self._observe is not None:
                 self.observations[index] = 0
                 for slot in np.flatnonzero(self.result.shown[index]).tolist():
                     own = self._observe(views[slot], self._built_in[index, slot].copy())
                     self.observations[index, slot] = as_row(own, self.observations.shape[2])
 
-    def _pay(self, index: int, lane: Lane, reward: Callable[[View], float]) -> None:
+    def _apply_reward(self, index: int, lane: Lane, reward: Callable[[View], float]) -> None:
         result = self.result
-        leading = []
+        own_side = []
         for slot, view in enumerate(_views_of(lane)):
             if view is None or not view.me.known:
                 continue
             if result.active[index, slot] or lane.battle.over:
                 result.rewards[index, slot] = reward(view)
             if view.me.side == lane.attachment.side:
-                leading.append(slot)
-        result.reward[index] = result.rewards[index, leading].mean()
+                own_side.append(slot)
+        result.reward[index] = result.rewards[index, own_side].mean()
 
 
 def _plays_in_parallel(handle: MindHandle) -> bool:
-    """Whether its battles are the same in any order, and on any thread."""
+    """Whether a mind's battles are the same in any order, and on any thread."""
     is_ours = handle.has_policy or type(handle.mind) in (PlaceholderMind, Captain)
     return is_ours and bool(handle.mind.stateless)
 
 
 def _views_of(lane: Lane) -> list[Any]:
-    """That of each agent, or None for one that has no part in the battle."""
+    """The view of each agent, or None for one that has no part in the battle."""
     views = lane.battle.views
     return [None if seat == codes.NOBODY else views[seat] for seat in lane.attachment.seats]
 
 
 def as_row(observation: ArrayLike, size: int) -> NDArray[np.float32]:
+    """What a user's `observe` returned, as a flat array. InputError if its size has changed."""
     row = np.asarray(observation, np.float32).reshape(-1)
     if len(row) != size:
         raise InputError(f"observe gave {len(row)} numbers, where at first it gave {size}")

@@ -35,15 +35,15 @@ def evaluate(
     if maps not in MAP_SETS:
         raise InputError(f"maps: give one of: {', '.join(MAP_SETS)}.")
     has_map = load_tournament(benchmark).tournament.map is not None
-    places = [{"map.seed": each} for each in MAP_SETS[maps]] if has_map else [{}]
+    on_each_map = [{"map.seed": each} for each in MAP_SETS[maps]] if has_map else [{}]
     written = isinstance(mind, str | dict)
     counts: Counter[str] = Counter()
-    for index, place in enumerate(places):
+    for index, on_map in enumerate(on_each_map):
         standing = run(
             benchmark,
-            battles=2 * -(-battles // (2 * len(places))),
-            seed=seed * len(places) + index,
-            set=place | {"replays": 0} | ({"factions.red.mind": mind} if written else {}),
+            battles=2 * -(-battles // (2 * len(on_each_map))),
+            seed=seed * len(on_each_map) + index,
+            set=on_map | {"replays": 0} | ({"factions.red.mind": mind} if written else {}),
             minds=None if isinstance(mind, str | dict) else {"red": mind},
             strict=True,
         ).standing("red")

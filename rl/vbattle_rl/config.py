@@ -1,4 +1,4 @@
-"""A tournament as an environment sees it: who is controlled, in which rows, on which maps."""
+"""An environment's configuration: which warriors are agents, in which rows, on which maps."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -16,23 +16,23 @@ from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import suggest
 from vbattle_world.mind import Mind
 
-Source = str | Path | Mapping[str, Any]
+ScenarioSource = str | Path | Mapping[str, Any]
 Variant = tuple[tuple[int, ...], int]
 """A lineup, and the number of a map."""
 
 
 class PlaceholderMind(Mind):
-    """Sits where a controlled faction's mind would. The environment answers for its warriors."""
+    """The mind of a controlled faction. It is never asked: the environment answers instead."""
 
     stateless = True
 
 
 class EnvConfig:
-    """Checked when it is made."""
+    """A tournament as an environment plays it. Making one raises InputError if it cannot be."""
 
     def __init__(
         self,
-        source: Source,
+        source: ScenarioSource,
         changes: Overrides,
         control: str | Sequence[str] | None,
         minds: GivenMinds,
@@ -75,6 +75,7 @@ class EnvConfig:
             self.most_uncontrolled = largest * self.tournament.sides_per_battle - 1
 
     def build_setup(self, variant: Variant) -> SetupWithRoles:
+        """The setup of a variant, built once."""
         if variant not in self._setups:
             self._setups[variant] = build_setup(self.on_maps[variant[1]], variant[0])
         return self._setups[variant]
@@ -88,6 +89,7 @@ class EnvConfig:
         return rows
 
     def mind_name(self, faction: str) -> str:
+        """What a replay calls a faction's mind."""
         mind = self.given.get(faction)
         if mind is None:
             return self.tournament.factions[faction].mind.label
@@ -114,7 +116,7 @@ class EnvConfig:
 
 
 def _seats_of(built: SetupWithRoles, faction: str) -> list[int]:
-    """Those that obey the faction's own mind."""
+    """The seats that obey a faction's own mind."""
     setup = built.setup
     return [
         index
@@ -124,7 +126,7 @@ def _seats_of(built: SetupWithRoles, faction: str) -> list[int]:
 
 
 def _on_each_map(
-    loaded: LoadedTournament, source: Source, maps: str | Sequence[Any] | None
+    loaded: LoadedTournament, source: ScenarioSource, maps: str | Sequence[Any] | None
 ) -> list[LoadedTournament]:
     written = loaded.document.data.get("map")
     generated = isinstance(written, Mapping) and "generate" in written

@@ -1,10 +1,10 @@
-"""The four ways to make an environment. Their libraries are an extra, so they are imported late."""
+"""The functions that make environments. Their libraries are an extra, so are imported late."""
 
 from typing import TYPE_CHECKING, Unpack
 
 from vbattle_rl.batch import EnvOptions
 from vbattle_rl.benchmarks import is_benchmark
-from vbattle_rl.config import Source
+from vbattle_rl.config import ScenarioSource
 from vbattle_schemas.errors import require
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def vector_env(
-    scenario: Source,
+    scenario: ScenarioSource,
     num_envs: int,
     *,
     autoreset_mode: "AutoresetMode | str" = "NextStep",
@@ -25,8 +25,8 @@ def vector_env(
 ) -> "BattleVectorEnv":
     """A Gymnasium VectorEnv of so many battles, which by default controls the first faction.
 
-    With `copy=False` each step writes over the observations of the last. `threads` share the
-    battles, and change no result.
+    With `copy=False` each step writes over the observations of the last. `threads` divide the
+    battles among them, and change no result.
     """
     require("gymnasium", "rl")
     from vbattle_rl.gymnasium_env import BattleVectorEnv
@@ -34,7 +34,7 @@ def vector_env(
     return BattleVectorEnv(scenario, num_envs, autoreset_mode, copy, threads, **options)
 
 
-def gym_env(scenario: Source, **options: Unpack[EnvOptions]) -> "BattleEnv":
+def gym_env(scenario: ScenarioSource, **options: Unpack[EnvOptions]) -> "BattleEnv":
     """A Gymnasium Env of one battle, which by default controls the first faction."""
     require("gymnasium", "rl")
     from vbattle_rl.gymnasium_env import BattleEnv
@@ -42,7 +42,7 @@ def gym_env(scenario: Source, **options: Unpack[EnvOptions]) -> "BattleEnv":
     return BattleEnv(scenario, **options)
 
 
-def parallel_env(scenario: Source, **options: Unpack[EnvOptions]) -> "BattleParallelEnv":
+def parallel_env(scenario: ScenarioSource, **options: Unpack[EnvOptions]) -> "BattleParallelEnv":
     """A PettingZoo ParallelEnv. By default it controls all but a benchmark's opponent."""
     require("pettingzoo", "rl")
     from vbattle_rl.pettingzoo_env import BattleParallelEnv
@@ -50,7 +50,7 @@ def parallel_env(scenario: Source, **options: Unpack[EnvOptions]) -> "BattlePara
     return BattleParallelEnv(scenario, **_for_many_agents(scenario, options))
 
 
-def env(scenario: Source, **options: Unpack[EnvOptions]) -> "BattleAECEnv":
+def env(scenario: ScenarioSource, **options: Unpack[EnvOptions]) -> "BattleAECEnv":
     """A PettingZoo AECEnv. By default it controls all but a benchmark's opponent."""
     require("pettingzoo", "rl")
     from vbattle_rl.pettingzoo_env import BattleAECEnv
@@ -58,7 +58,7 @@ def env(scenario: Source, **options: Unpack[EnvOptions]) -> "BattleAECEnv":
     return BattleAECEnv(scenario, **_for_many_agents(scenario, options))
 
 
-def _for_many_agents(scenario: Source, options: EnvOptions) -> EnvOptions:
+def _for_many_agents(scenario: ScenarioSource, options: EnvOptions) -> EnvOptions:
     if options.get("control") is None and not is_benchmark(scenario):
         options["control"] = "all"
     return options

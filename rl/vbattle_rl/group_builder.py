@@ -1,13 +1,13 @@
-"""Builds the lanes that one thread of an environment plays in."""
+"""The builder of the lanes that one thread of an environment plays in."""
 
 from collections import defaultdict
 from collections.abc import Callable
 
 from vbattle_engine.battle import Battle
+from vbattle_rl.agent_seats import AgentSeats
 from vbattle_rl.config import EnvConfig, Variant
 from vbattle_rl.observations.encoder import Encoder
 from vbattle_rl.observations.layout import Layout
-from vbattle_rl.roster import AgentSeats
 from vbattle_runner.minds.mind_handle import MindHandle
 from vbattle_runner.play.lane import Lane
 from vbattle_runner.play.lane_builder import lane_for
@@ -18,16 +18,16 @@ from vbattle_world.setup.compiler import SetupCompiler
 
 
 class GroupBuilder:
-    """It compiles setups of its own, since they serve one thread at a time."""
+    """A builder of one group's lanes. It compiles its own setups, which serve one thread each."""
 
-    def __init__(self, setting: EnvConfig, layout: Layout) -> None:
-        self._setting, self._layout = setting, layout
+    def __init__(self, config: EnvConfig, layout: Layout) -> None:
+        self._config, self._layout = config, layout
         self._compiler = SetupCompiler()
         self._variants: dict[Variant, tuple[CompiledSetup, AgentSeats]] = {}
         self._battles: dict[Variant, list[Battle]] = defaultdict(list)
 
-    def for_players(self, handles: dict[MindRole, MindHandle]) -> Callable[[Lineup, int], Lane]:
-        """What makes a lane for a lineup and a map. It reuses the battles of earlier players."""
+    def lane_factory(self, handles: dict[MindRole, MindHandle]) -> Callable[[Lineup, int], Lane]:
+        """A function that makes a lane for a lineup and a map, reusing earlier seeds' battles."""
         spare = {variant: list(battles) for variant, battles in self._battles.items()}
 
         def build(lineup: Lineup, map_number: int) -> Lane:
@@ -38,7 +38,7 @@ class GroupBuilder:
             else:
                 battle = Battle(compiled)
                 self._battles[variant].append(battle)
-            lane = lane_for(battle, self._setting.build_setup(variant), handles, lineup)
+            lane = lane_for(battle, self._config.build_setup(variant), handles, lineup)
             seats.attach(lane)
             return lane
 
@@ -46,7 +46,7 @@ class GroupBuilder:
 
     def _prepared(self, variant: Variant) -> tuple[CompiledSetup, AgentSeats]:
         if variant not in self._variants:
-            compiled = self._compiler.compile(self._setting.build_setup(variant).setup)
-            seats = AgentSeats(Encoder(self._layout, compiled), self._setting.seats(variant))
+            compiled = self._compiler.compile(self._config.build_setup(variant).setup)
+            seats = AgentSeats(Encoder(self._layout, compiled), self._config.seats(variant))
             self._variants[variant] = compiled, seats
         return self._variants[variant]

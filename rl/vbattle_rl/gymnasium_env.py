@@ -1,4 +1,4 @@
-"""The Gymnasium environments: n battles at once, and one by itself."""
+"""The Gymnasium environments: a vector of battles, and a single one."""
 
 from typing import Any, Unpack
 
@@ -9,18 +9,18 @@ from numpy.typing import NDArray
 
 from vbattle_rl import spaces
 from vbattle_rl.batch import BattleBatch, EnvOptions
-from vbattle_rl.config import Source
+from vbattle_rl.config import ScenarioSource
 from vbattle_schemas.errors import InputError, VBattleError
 
 Arrays = dict[str, NDArray[Any]]
 
 
 class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
-    """Its arrays are indexed by battle, and then by agent."""
+    """A Gymnasium VectorEnv of battles. Its arrays are indexed by battle, and then by agent."""
 
     def __init__(
         self,
-        scenario: Source,
+        scenario: ScenarioSource,
         count: int,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         copy: bool = True,
@@ -32,47 +32,48 @@ class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
         except ValueError:
             modes = ", ".join(mode.value for mode in AutoresetMode)
             raise InputError(f"autoreset_mode is one of: {modes}") from None
-        self._battles = battles = BattleBatch(scenario, count, threads, **options)
+        self._batch = batch = BattleBatch(scenario, count, threads, **options)
         self._copy = copy
         self.metadata = spaces.METADATA | {"autoreset_mode": self._mode}
         self.num_envs = count
-        self.render_mode = battles.render_mode
-        self.agents, self.layout = battles.agents, battles.layout
-        self.single_observation_space = spaces.observation_space(battles, len(self.agents))
-        self.single_action_space = spaces.action_space(battles, len(self.agents))
-        self.observation_space = spaces.observation_space(battles, *battles.shape)
-        self.action_space = spaces.action_space(battles, *battles.shape)
-        self.single_state_space = spaces.state_space(battles)
+        self.render_mode = batch.render_mode
+        self.agents, self.layout = batch.agents, batch.layout
+        self.single_observation_space = spaces.observation_space(batch, len(self.agents))
+        self.single_action_space = spaces.action_space(batch, len(self.agents))
+        self.observation_space = spaces.observation_space(batch, *batch.shape)
+        self.action_space = spaces.action_space(batch, *batch.shape)
+        self.single_state_space = spaces.state_space(batch)
         everywhere = np.ones(count, bool)
         everywhere.flags.writeable = False
-        self._present: dict[str, Any] = {f"_{key}": everywhere for key in battles.info()}
-        self._reported = list(battles.info().items())
+        self._present: dict[str, Any] = {f"_{key}": everywhere for key in batch.info()}
+        self._reported = list(batch.info().items())
 
     @property
     def decisions(self) -> int:
-        """How many actions it has carried out since it was seeded."""
-        return self._battles.stepper.decisions
+        """How many actions the environment has carried out since it was seeded."""
+        return self._batch.stepper.decisions
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Arrays, dict[str, Any]]:
-        """`options={"reset_mask": mask}` resets only some of the battles."""
+        """Start new battles: all of them, or those of `options={"reset_mask": mask}`."""
         super().reset(seed=seed)
         chosen = (options or {}).get("reset_mask")
         if chosen is not None:
             chosen = np.array(chosen, bool)
             if chosen.shape != (self.num_envs,):
                 raise InputError(f"reset_mask should have the shape ({self.num_envs},)")
-        self._battles.reset(seed, chosen)
+        self._batch.reset(seed, chosen)
         return self._observations(), self._info()
 
     def step(
         self, actions: NDArray[np.int64]
     ) -> tuple[Arrays, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
-        result = self._battles.result
+        """Take the active agents' actions, and play each battle until an agent must decide."""
+        result = self._batch.result
         if self._mode is AutoresetMode.DISABLED and (result.terminated | result.truncated).any():
             raise VBattleError("a battle is over: reset it, with options={'reset_mask': ...}")
-        self._battles.step(actions)
+        self._batch.step(actions)
         ending = result.reward.copy(), result.terminated.copy(), result.truncated.copy()
         if self._mode is AutoresetMode.SAME_STEP and (over := ending[1] | ending[2]).any():
             finals = self._reset_at_once(over)
@@ -81,19 +82,19 @@ class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
 
     def state(self) -> NDArray[np.float32]:
         """The true state of each battle, fog or no fog, for a centralised critic."""
-        return self._battles.state()
+        return self._batch.state()
 
     def sample_actions(self) -> NDArray[np.int64]:
         """A legal action for every agent, drawn evenly."""
-        return self._battles.sample()
+        return self._batch.sample()
 
     def render(self) -> Any:
         if self.render_mode is None:
             return None
-        return tuple(self._battles.render(index) for index in range(self.num_envs))
+        return tuple(self._batch.render(index) for index in range(self.num_envs))
 
     def _observations(self) -> Arrays:
-        observations, masks = self._battles.observations, self._battles.masks
+        observations, masks = self._batch.observations, self._batch.masks
         if self._copy:
             observations, masks = observations.copy(), masks.copy()
         return {"observation": observations, "action_mask": masks}
@@ -105,72 +106,73 @@ class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
         return info
 
     def _reset_at_once(self, over: NDArray[np.bool_]) -> dict[str, Any]:
-        """Returns what the info keeps of the battles that ended."""
-        battles = self._battles
+        """Reset the battles that are over, and return what the info keeps of them."""
+        batch = self._batch
         last = self._info()
         final = np.full(self.num_envs, None, object)
         for index in np.flatnonzero(over).tolist():
-            final[index] = _one_battle(battles, index)
+            final[index] = _one_battle(batch, index)
         finals = {
             "final_obs": final,
             "final_info": last | dict.fromkeys(self._present, over),
-            "final_state": battles.state(),
+            "final_state": batch.state(),
         }
-        battles.reset(None, over)
+        batch.reset(None, over)
         # Like the step's reward, these still tell of the step that was taken.
         kept = {key: last[key] for key in ("rewards", "elapsed", "refused", "ticks", "outcome")}
         return finals | {f"_{key}": over for key in finals} | kept
 
 
 class BattleEnv(gymnasium.Env[Arrays, NDArray[np.int64]]):
-    """One battle at a time. Its arrays are indexed by agent."""
+    """A Gymnasium Env of one battle at a time. Its arrays are indexed by agent."""
 
     metadata = spaces.METADATA
 
-    def __init__(self, scenario: Source, **options: Unpack[EnvOptions]) -> None:
-        self._battles = battles = BattleBatch(scenario, 1, **options)
-        self.render_mode = battles.render_mode
-        self.agents, self.layout = battles.agents, battles.layout
-        self.observation_space = spaces.observation_space(battles, len(self.agents))
-        self.action_space = spaces.action_space(battles, len(self.agents))
-        self.state_space = spaces.state_space(battles)
+    def __init__(self, scenario: ScenarioSource, **options: Unpack[EnvOptions]) -> None:
+        self._batch = batch = BattleBatch(scenario, 1, **options)
+        self.render_mode = batch.render_mode
+        self.agents, self.layout = batch.agents, batch.layout
+        self.observation_space = spaces.observation_space(batch, len(self.agents))
+        self.action_space = spaces.action_space(batch, len(self.agents))
+        self.state_space = spaces.state_space(batch)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Arrays, dict[str, Any]]:
         super().reset(seed=seed)
-        self._battles.reset(seed)
-        return _one_battle(self._battles, 0), self._info()
+        self._batch.reset(seed)
+        return _one_battle(self._batch, 0), self._info()
 
     def step(self, action: NDArray[np.int64]) -> tuple[Arrays, float, bool, bool, dict[str, Any]]:
-        result = self._battles.result
+        """Play until an agent must decide. Raises VBattleError if the battle is already over."""
+        result = self._batch.result
         if result.terminated[0] or result.truncated[0]:
             raise VBattleError("the battle is over: call reset()")
-        self._battles.step(action)
+        self._batch.step(action)
         ending = (
             float(result.reward[0]),
             bool(result.terminated[0]),
             bool(result.truncated[0]),
         )
-        return _one_battle(self._battles, 0), *ending, self._info()
+        return _one_battle(self._batch, 0), *ending, self._info()
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Every agent's mask, end to end, as sb3-contrib asks for them."""
-        return np.array(self._battles.masks.reshape(-1), bool)
+        return np.array(self._batch.masks.reshape(-1), bool)
 
     def state(self) -> NDArray[np.float32]:
         """The true state, fog or no fog, for a centralised critic."""
-        return self._battles.state().reshape(-1)
+        return self._batch.state().reshape(-1)
 
     def render(self) -> Any:
-        return self._battles.render(0)
+        return self._batch.render(0)
 
     def _info(self) -> dict[str, Any]:
-        return {key: value[0].copy() for key, value in self._battles.info().items()}
+        return {key: value[0].copy() for key, value in self._batch.info().items()}
 
 
-def _one_battle(battles: BattleBatch, index: int) -> Arrays:
+def _one_battle(batch: BattleBatch, index: int) -> Arrays:
     return {
-        "observation": battles.observations[index].copy(),
-        "action_mask": battles.masks[index].copy(),
+        "observation": batch.observations[index].copy(),
+        "action_mask": batch.masks[index].copy(),
     }

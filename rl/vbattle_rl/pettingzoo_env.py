@@ -11,29 +11,32 @@ from pettingzoo import AECEnv, ParallelEnv
 from vbattle_rl import spaces
 from vbattle_rl.agent_dicts import AgentDicts, ByAgent
 from vbattle_rl.batch import BattleBatch, EnvOptions
-from vbattle_rl.config import Source
+from vbattle_rl.config import ScenarioSource
 from vbattle_schemas.errors import InputError, VBattleError
 
 
 class BattleParallelEnv(ParallelEnv):  # type: ignore[misc]
-    """A step goes to the next tick on which any agent decides. The others' actions are ignored."""
+    """A PettingZoo ParallelEnv, whose step goes to the next tick on which any agent decides.
+
+    The actions of the agents that are not active are ignored.
+    """
 
     metadata = spaces.METADATA | {"name": "vbattle"}
 
-    def __init__(self, scenario: Source, **options: Unpack[EnvOptions]) -> None:
-        self._battles = battles = BattleBatch(scenario, 1, **options)
-        self.render_mode, self.layout = battles.render_mode, battles.layout
-        self.possible_agents = list(battles.agents)
+    def __init__(self, scenario: ScenarioSource, **options: Unpack[EnvOptions]) -> None:
+        self._batch = batch = BattleBatch(scenario, 1, **options)
+        self.render_mode, self.layout = batch.render_mode, batch.layout
+        self.possible_agents = list(batch.agents)
         self.agents: list[str] = []
-        self.state_space = spaces.state_space(battles)
-        shared = spaces.observation_space(battles)
-        self.observation_spaces = dict.fromkeys(battles.agents, shared)
-        self.action_spaces = {agent: Discrete(battles.masks.shape[2]) for agent in battles.agents}
-        self._dicts = AgentDicts(battles)
+        self.state_space = spaces.state_space(batch)
+        shared = spaces.observation_space(batch)
+        self.observation_spaces = dict.fromkeys(batch.agents, shared)
+        self.action_spaces = {agent: Discrete(batch.masks.shape[2]) for agent in batch.agents}
+        self._dicts = AgentDicts(batch)
 
     @property
     def active_agents(self) -> list[str]:
-        """Those who must decide now."""
+        """The agents that must decide now."""
         return self._dicts.active_agents
 
     def observation_space(self, agent: str) -> Space[Any]:
@@ -45,20 +48,20 @@ class BattleParallelEnv(ParallelEnv):  # type: ignore[misc]
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
-        self._battles.reset(seed)
-        self.agents = self._dicts.open(self._battles.stepper.lane(0))
-        self._noes = dict.fromkeys(self.agents, False)
-        return self._dicts.observations(), self._dicts.accounts()[1]
+        self._batch.reset(seed)
+        self.agents = self._dicts.open(self._batch.stepper.lane(0))
+        self._all_false = dict.fromkeys(self.agents, False)
+        return self._dicts.observations(), self._dicts.rewards_and_infos()[1]
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ...]:
         if not self.agents:
             raise VBattleError("there is no battle going on: call reset()")
         dicts = self._dicts
-        self._battles.take(dicts.read(actions))
-        observations, (rewards, infos) = dicts.observations(), dicts.accounts()
+        self._batch.step_unchecked(dicts.read(actions))
+        observations, (rewards, infos) = dicts.observations(), dicts.rewards_and_infos()
         if dicts.active_agents:
-            return observations, rewards, self._noes.copy(), self._noes.copy(), infos
-        result = self._battles.result
+            return observations, rewards, self._all_false.copy(), self._all_false.copy(), infos
+        result = self._batch.result
         terminated, truncated = bool(result.terminated[0]), bool(result.truncated[0])
         agents, self.agents = self.agents, []
         endings = dict.fromkeys(agents, terminated), dict.fromkeys(agents, truncated)
@@ -66,22 +69,25 @@ class BattleParallelEnv(ParallelEnv):  # type: ignore[misc]
 
     def state(self) -> NDArray[np.float32]:
         """The true state, fog or no fog, for a centralised critic."""
-        return self._battles.state().reshape(-1)
+        return self._batch.state().reshape(-1)
 
     def render(self) -> Any:
-        return self._battles.render(0)
+        return self._batch.render(0)
 
     def sample_actions(self) -> dict[str, int]:
         """A legal action for each active agent, drawn evenly."""
-        return self._dicts.sample(self._battles.stepper)
+        return self._dicts.sample(self._batch.stepper)
 
 
 class BattleAECEnv(AECEnv):  # type: ignore[misc]
-    """Only those who must decide are selected. None sees what another chose on the same tick."""
+    """A PettingZoo AECEnv, which selects only the agents that must decide.
+
+    No agent sees what another chose on the same tick.
+    """
 
     metadata = spaces.METADATA | {"name": "vbattle", "is_parallelizable": False}
 
-    def __init__(self, scenario: Source, **options: Unpack[EnvOptions]) -> None:
+    def __init__(self, scenario: ScenarioSource, **options: Unpack[EnvOptions]) -> None:
         super().__init__()
         self._env = env = BattleParallelEnv(scenario, **options)
         self.render_mode, self.layout = env.render_mode, env.layout

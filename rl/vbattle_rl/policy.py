@@ -29,12 +29,15 @@ _MOST_ENCODERS = 1024
 
 
 class PolicyMind(BatchedMind):
-    """Subclass this, and override `act`. It is called once in each wave, for every lane."""
+    """The base class of a mind that acts on observations and action masks.
+
+    Override `act`, which is called once in each wave, for all the lanes together.
+    """
 
     stateless = True
 
     scenario: str | Path | None = None
-    """The scenario that it was trained in, whose layout it keeps. By default, the one it is in."""
+    """The scenario of its training, whose layout it keeps. By default, the one being played."""
 
     layout: Layout | Mapping[str, Any] | None = None
     """The `layout` that its environment was given, or that environment's whole layout."""
@@ -62,7 +65,7 @@ class PolicyMind(BatchedMind):
         return observation
 
     def decide(self, view: View) -> Any:
-        """A wave of one, for whatever asks one warrior at a time."""
+        """The order for one warrior, for callers that ask one at a time."""
         return self._choose([view])[0]
 
     def ask(self, view: BaseView) -> None:
@@ -106,7 +109,7 @@ class PolicyMind(BatchedMind):
         ]
 
     def _buffer_for(self, views: list[View]) -> ObservationBuffer:
-        """One with a blank row for each."""
+        """The observation buffer, with a blank row for each of these views."""
         if self._layout is None:
             setup = views[0].knowledge.compiled.setup
             usual = Layout.of([setup]) if self.scenario is None else _layout_of(self.scenario)

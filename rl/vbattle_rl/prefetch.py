@@ -1,5 +1,5 @@
 # build: core
-"""Asks for an episode's memory a little before it is needed. None of this changes any result."""
+"""Prefetching of an episode's memory, a little before it is needed. It changes no result."""
 
 from vbattle_core.language import inline, prefetch
 from vbattle_rl.episodes import Episode, EpisodeGroup, StepperRecord, rows_where
@@ -17,20 +17,20 @@ def prefetch_battle(episode: Episode) -> None:
 
 
 @inline
-def prefetch_answers(stepper: StepperRecord, part: EpisodeGroup, index: int) -> None:
-    """What an episode's last observations left, to be read and then cleared."""
+def prefetch_answers(stepper: StepperRecord, group: EpisodeGroup, index: int) -> None:
+    """Fetch what an episode's last observations left, to be read and then cleared."""
     lane, first = stepper.episodes[index].lane, index * stepper.width
     if lane is None or stepper.width > _MOST_ROWS:
         return
     lane.seatings.prefetch()
-    slots = rows_where(part, stepper.step.active[first : first + stepper.width])
+    slots = rows_where(group, stepper.step.active[first : first + stepper.width])
     for slot in slots:
         prefetch_row(stepper, first + slot)
 
 
 @inline
 def prefetch_observation(stepper: StepperRecord, view: ViewRecord, row: int) -> None:
-    """The row that a warrior is about to get, and who stands around it."""
+    """Fetch the row that a warrior is about to get, and who stands around it."""
     if stepper.width > _MOST_ROWS:
         return
     prefetch_row(stepper, row)

@@ -1,4 +1,4 @@
-"""A plain look at the true state of a battle, as text or as a picture."""
+"""The rendering of a battle's true state, as text or as a picture."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ Colour = tuple[int, int, int]
 _BACKGROUND = (24, 26, 30)
 _SIDES = ((220, 60, 50), (50, 110, 230), (245, 160, 30), (150, 70, 200), (0, 190, 190))
 _EMPTY, _PLACE = (20, 20, 20), (240, 220, 110)
-_LOOKS: dict[str, Colour] = {
+_COLOURS: dict[str, Colour] = {
     "#": (75, 75, 80),
     "!": (235, 140, 100),
     "T": (70, 125, 75),
@@ -25,18 +25,22 @@ _MOST_LISTED = 40
 
 
 def as_text(battle: Battle) -> str:
-    """On the map, a warrior is the number of its side."""
+    """The tick, the map and a list of warriors. On the map a warrior is the number of its side."""
     living = [warrior for warrior in battle.truth.fighters if warrior.alive]
     lines = [f"tick {battle.tick}"]
     if battle.setup.map:
         marks = _symbols(battle) | {
             warrior.cell: str((warrior.side + 1) % 10) for warrior in living
         }
-        places = {_place(battle, cell): mark for cell, mark in marks.items() if cell is not None}
-        left, top = (min(each) for each in zip(*places, strict=True))
-        right, bottom = (max(each) for each in zip(*places, strict=True))
+        positions = {
+            _position(battle, cell): mark for cell, mark in marks.items() if cell is not None
+        }
+        left, top = (min(each) for each in zip(*positions, strict=True))
+        right, bottom = (max(each) for each in zip(*positions, strict=True))
         for y in range(top, bottom + 1):
-            lines.append("".join(places.get((x, y), " ") for x in range(left, right + 1)).rstrip())
+            lines.append(
+                "".join(positions.get((x, y), " ") for x in range(left, right + 1)).rstrip()
+            )
     for warrior in living if len(living) <= _MOST_LISTED else []:
         doing = f"{warrior.doing} until {warrior.due}" if warrior.doing else "deciding"
         lines.append(
@@ -47,23 +51,25 @@ def as_text(battle: Battle) -> str:
 
 
 def as_picture(battle: Battle) -> NDArray[np.uint8]:
-    """A warrior is a disc in its side's colour, filled as far as its HP."""
+    """An RGB image, in which a warrior is a disc in its side's colour, filled as far as its HP."""
     ground: dict[tuple[int, int], Colour] = {}
     if battle.setup.map:
-        ground = {_place(battle, cell): _LOOKS[mark] for cell, mark in _symbols(battle).items()}
+        ground = {
+            _position(battle, cell): _COLOURS[mark] for cell, mark in _symbols(battle).items()
+        }
         for side in battle.setup.sides:
             for cell in battle.setup.map.places.get(side.objective.place, ()):
-                ground[_place(battle, cell)] = _PLACE
-        places = {
-            warrior.id: _place(battle, warrior.cell)
+                ground[_position(battle, cell)] = _PLACE
+        positions = {
+            warrior.id: _position(battle, warrior.cell)
             for warrior in battle.truth.fighters
             if warrior.alive
         }
     else:  # Ten to a line, in the order of their seats.
-        places = {
+        positions = {
             warrior.id: (warrior.id % 10 * 2, warrior.id // 10) for warrior in battle.truth.fighters
         }
-    xs, ys = zip(*(ground or places.values()), strict=True)
+    xs, ys = zip(*(ground or positions.values()), strict=True)
     left, top, columns, rows = min(xs), min(ys), max(xs) - min(xs) + 2, max(ys) - min(ys) + 1
     half = max(2, min(16 if battle.setup.map else 48, _MOST_PIXELS // max(columns, 2 * rows)))
     pitch = round(1.75 * half) if battle.setup.map else 2 * half
@@ -74,20 +80,22 @@ def as_picture(battle: Battle) -> NDArray[np.uint8]:
     disc = np.hypot(down, across) < 0.8
     inside = np.hypot(down, across) < 0.6
 
-    def paint(place: tuple[int, int], shape: NDArray[np.bool_], colour: Colour) -> None:
-        x, y = (place[0] - left) * half, (place[1] - top) * pitch
+    def paint(position: tuple[int, int], shape: NDArray[np.bool_], colour: Colour) -> None:
+        x, y = (position[0] - left) * half, (position[1] - top) * pitch
         picture[y : y + 3 * half, x : x + 2 * half][shape] = colour
 
-    for place, colour in ground.items():
-        paint(place, hexagon, colour)
+    for position, colour in ground.items():
+        paint(position, hexagon, colour)
     for warrior in (warrior for warrior in battle.truth.fighters if warrior.alive):
-        paint(places[warrior.id], disc, _SIDES[warrior.side % len(_SIDES)])
-        paint(places[warrior.id], inside & (down < 0.6 - 1.2 * warrior.hp / warrior.max_hp), _EMPTY)
+        paint(positions[warrior.id], disc, _SIDES[warrior.side % len(_SIDES)])
+        paint(
+            positions[warrior.id], inside & (down < 0.6 - 1.2 * warrior.hp / warrior.max_hp), _EMPTY
+        )
     return picture
 
 
-def _place(battle: Battle, cell: tuple[int, int] | None) -> tuple[int, int]:
-    """In half cells across, and rows down. A map with flat tops is turned to have rows."""
+def _position(battle: Battle, cell: tuple[int, int] | None) -> tuple[int, int]:
+    """A cell's position in half cells across, and rows down. Flat-topped maps are turned."""
     assert battle.setup.map is not None and cell is not None
     q, r = to_axial(battle.setup.map.stagger, cell)
     return (2 * q + r, r) if battle.setup.map.stagger.endswith("r") else (2 * r + q, -q)

@@ -1,5 +1,5 @@
 # build: face
-"""All that a step reports of each battle and each agent."""
+"""The step result: the rewards, endings and infos of each battle and each agent."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from vbattle_rl.episodes import StepRecord
 
 
 class StepResult(Face):
-    """Owns a StepRecord, whose arrays are also NumPy's. Each step writes them in place."""
+    """The owner of a StepRecord, whose arrays are also NumPy's. Each step writes them in place."""
 
     active: Any
     alive: Any

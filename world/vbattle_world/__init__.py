@@ -1,1 +1,1 @@
-"""What the engine and the minds share: geometry, dice, knowledge, views, orders and Mind."""
+"""What the engine and the minds share: geometry, random numbers, knowledge, views and Mind."""

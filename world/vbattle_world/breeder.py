@@ -1,4 +1,4 @@
-"""How a mind with a genome of its own is bred by `vbattle evolve`."""
+"""The interface through which `vbattle evolve` evolves a mind that has a genome of its own."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol, runtime_checkable
@@ -10,24 +10,24 @@ class Offspring(NamedTuple):
     """One individual of a generation."""
 
     genome: JsonValue
-    """For each opponent, a fresh mind is given this through `load`, and fights a series."""
+    """For each opponent, a fresh mind is given this through `load`, and plays a series."""
     parents: Sequence[int] = ()
-    """Their places in the generation before. In anytime learning it inherits their bias."""
+    """Their indices in the last generation. In anytime learning a child inherits their bias."""
 
 
 class FitnessResult(NamedTuple):
-    """How one individual did."""
+    """The result of evaluating one individual."""
 
     fitness: float
-    """More is better. It may be negative, and it is noisy: each generation has new dice."""
+    """More is better. It may be negative, and it is noisy: each generation has new seeds."""
     saved: Sequence[JsonValue] = ()
     """For each opponent, what the mind's `save` returned after the series."""
 
 
 class Breeder:
-    """Keeps a population. It is asked for each generation, and then told how that did.
+    """The owner of a population, which is asked for each generation and then told its fitness.
 
-    The same seed and verdicts must give the same generations, also across `save` and `load`.
+    The same seed and results must give the same generations, also across `save` and `load`.
     """
 
     def ask(self) -> list[Offspring]:
@@ -35,15 +35,15 @@ class Breeder:
         raise NotImplementedError
 
     def tell(self, verdicts: Sequence[FitnessResult]) -> None:
-        """One verdict for each individual of the last `ask`, in order."""
+        """Take one result for each individual of the last `ask`, in order."""
         raise NotImplementedError
 
     def save(self) -> JsonValue:
-        """All of its state, its chance included. It is called after each `tell`."""
+        """The breeder's whole state, its random stream included. Called after each `tell`."""
         raise NotImplementedError
 
     def load(self, state: Any) -> None:
-        """Take back what `save` returned. It is called on a new breeder, before any `ask`."""
+        """Restore what `save` returned. Called on a new breeder, before any `ask`."""
         raise NotImplementedError
 
     def describe(self, genome: Any) -> str | None:
@@ -53,7 +53,7 @@ class Breeder:
 
 @runtime_checkable
 class Breedable(Protocol):
-    """A mind that has this method is bred by its own breeder, rather than tuned."""
+    """A mind that is evolved by its own Breeder, in place of having its options tuned."""
 
     def breeder(self, population: int, seed: int) -> Breeder:
-        """Called on a mind that has its options and its `load` file. `seed` is below 2**32."""
+        """A new breeder, from a mind that has its options and `load` file. `seed` < 2**32."""

@@ -1,5 +1,5 @@
 # build: core
-"""Exact decimal arithmetic on integers, with fractions counted in billionths. None is negative."""
+"""Fixed-point arithmetic on non-negative integers, with fractions counted in billionths."""
 
 from vbattle_core.language import Long
 from vbattle_schemas import codes
@@ -9,5 +9,5 @@ def scale(amount: Long, factor: Long) -> Long:
     """amount × factor, to the nearest whole number, halves up."""
     if factor == codes.WHOLE:
         return amount
-    wholes, part = factor // codes.WHOLE, factor % codes.WHOLE  # Apart, they fit in 64 bits.
-    return amount * wholes + (amount * part + codes.WHOLE // 2) // codes.WHOLE
+    wholes, fraction = factor // codes.WHOLE, factor % codes.WHOLE  # Apart, they fit in 64 bits.
+    return amount * wholes + (amount * fraction + codes.WHOLE // 2) // codes.WHOLE

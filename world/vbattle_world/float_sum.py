@@ -7,5 +7,5 @@ from typing import Any
 
 
 def plain_sum(numbers: Iterable[Any]) -> Any:
-    """From left to right. The built-in `sum` rounds differently from Python 3.12 on."""
+    """The sum from left to right. The built-in `sum` rounds differently from Python 3.12 on."""
     return reduce(add, numbers, 0.0)

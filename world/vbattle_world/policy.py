@@ -1,5 +1,5 @@
 # build: core
-"""A built-in mind as the core calls it, with no Python between them."""
+"""The interface through which the core calls a built-in mind, with no Python between them."""
 
 from collections.abc import Callable
 
@@ -9,10 +9,10 @@ from vbattle_world.views.records import BoutRecord, Viewpoints, ViewRecord, set_
 
 
 class Policy(Record):
-    """A mind's functions and their state.
+    """A built-in mind's functions, and their state.
 
-    `decide` leaves its order in the view's `choice`. It and `end` return False, having changed
-    nothing, to have the mind's Python method called instead, which sets up what they lack.
+    `decide` leaves its order in the view's `choice`. `decide` and `end` may return False, having
+    changed nothing, to have the mind's Python method called instead, which sets up what they lack.
     """
 
     state: Address
@@ -23,12 +23,12 @@ class Policy(Record):
 
 
 class Simulator(Record):
-    """A forward model for a policy to search in. The engine makes it: minds cannot import that."""
+    """A forward model for a policy to search in, made by the engine, which minds cannot import."""
 
     state: Address
-    # Become the battle as this view's faction knows it, with the dice of this seed.
+    # Determinise: become the battle as this view's faction knows it, with this seed.
     restart: Callable[["Simulator", ViewRecord, Bits], None]
-    # The next warrior that must decide, playing on if none must. None once it is over.
+    # The next warrior that must decide, playing on if none must. None once the battle is over.
     next_request: Callable[["Simulator"], ViewRecord | None]
     # Answer that request with the view's `choice`.
     answer: Callable[["Simulator", ViewRecord], None]
@@ -45,15 +45,12 @@ def choose(view: ViewRecord, verb: int, target: int, spot: int) -> bool:
 
 @inline
 def choose_wait(view: ViewRecord, ticks: int) -> bool:
+    """As `choose`, for a wait. Its length is brought within the legal range."""
     set_order(view.choice, codes.WAIT, codes.NOBODY, codes.NO_CELL)
-    view.choice.ticks = wait_length(ticks)
+    view.choice.ticks = min(max(ticks, 1), codes.LONGEST_WAIT)
     return True
 
 
-@inline
-def wait_length(ticks: int) -> int:
-    return min(max(ticks, 1), codes.LONGEST_WAIT)
-
-
 def wait_always(policy: Policy, view: ViewRecord) -> bool:
+    """The `decide` of a policy that has been given no other."""
     return choose_wait(view, 1)

@@ -1,5 +1,5 @@
 # build: face
-"""The Python objects that own a policy, and a simulator."""
+"""The Python owners of a Policy and of a Simulator."""
 
 from typing import Any
 
@@ -13,39 +13,42 @@ from vbattle_world.views.view import View
 
 
 class PolicyHolder(Face):
-    """Owns the Policy for one setup. Its warriors only wait, until it is given other functions."""
+    """The owner of a mind's Policy for one setup.
+
+    The policy's warriors only wait, until a subclass gives it other functions. The holder keeps no
+    reference to the CompiledSetup, so that a mind can key it by a weak reference to that.
+    """
 
     record: Policy
     memory: Memory
     scenario: Scenario
 
     def __init__(self, compiled: CompiledSetup, *more: Any) -> None:
-        """It holds no reference to the setup, so that a mind can keep it while the setup lasts."""
         self.memory, self.scenario = Memory(compiled.memory), compiled.record
         self.record = new(self.memory.pool, Policy)
         self.record.decide = wait_always
 
     def decide(self, view: View) -> Order | None:
-        """What the policy chooses, or None if it lacks something."""
+        """The order that the policy chooses, or None if it must first be set up from Python."""
         if not self.can_decide(view):
             return Order("wait")
         return view.chosen() if self.record.decide(self.record, view.record) else None
 
     @internal
     def can_decide(self, view: View) -> bool:
-        """A warrior that is not on the field has nothing to decide."""
+        """Whether the warrior is on the field. Raises ValueError for a view of another setup."""
         if view.record.knowledge.scenario is not self.scenario:
             raise ValueError("that view is of another setup")
         return view.record.me.seen
 
 
 class SimulatorHolder(Face):
-    """Owns a Simulator. The engine gives it its functions."""
+    """The owner of a Simulator, whose functions the engine fills in."""
 
     record: Simulator
     memory: Memory
     battle: Writable[Any]
-    """The one in which it plays."""
+    """The Battle in which the simulator plays, kept alive here."""
 
     def __init__(self) -> None:
         self.memory = Memory()

@@ -1,5 +1,8 @@
 # build: face
-"""What one side may know of a setup and of events, be it a local mind, a remote one or a person."""
+"""Redaction: what one side may know of a setup and of events.
+
+Local minds, remote minds and people who play in the viewer are all held to these rules.
+"""
 
 from collections import deque
 from typing import Any
@@ -17,7 +20,7 @@ _ABOUT_TARGET = ("cell", "chance", "block_chance")
 
 
 def known_setup(setup: Setup, side: int) -> Any:
-    """As plain data, without its map or the changes in store for it."""
+    """A setup as plain data, without its map, its scheduled changes or other sides' secrets."""
     known = setup.model_dump(mode="json", exclude={"map", "changes"})
     for kind, keys in _PRIVATE.items():
         for actor in known[kind]:
@@ -34,28 +37,31 @@ def known_setup(setup: Setup, side: int) -> Any:
 
 
 class EventRedaction(Face):
-    """Follows one battle's events in order, for one side. A row is an event's integers."""
+    """A filter of one battle's events for one side, which must be shown them in order.
+
+    A `row` is the integers of one event.
+    """
 
     hidden: set[int]
-    """The warriors that are out of its sight."""
+    """The warriors that are out of the side's sight."""
     delay: int
     _setup: Any
     _team: int
-    _held: Any  # What a delay holds back, each after the tick that it is due on.
+    _held: Any  # The (due tick, message) pairs that a delay holds back.
 
     def __init__(self, setup: Setup, side: int) -> None:
         self._setup, self._team, self.delay = setup, setup.sides[side].team, setup.delay
         self.hidden, self._held = set(), deque() if self.delay else None
 
     def note_sight(self, actor: int, is_seen: bool) -> None:
-        """Call it for each `enter` and `sight` event."""
+        """Record whether the side sees a warrior. Call it for each `enter` and `sight` event."""
         if is_seen:
             self.hidden.discard(actor)
         else:
             self.hidden.add(actor)
 
     def withheld(self, row: list[int]) -> tuple[str, ...]:
-        """The fields of a perceived event that are not told."""
+        """The fields of a perceived event that the side is not told."""
         kind: int = row[columns.KIND]
         fields: tuple[str, ...] = _ROLLS
         if row[columns.ACTOR] in self.hidden:
@@ -67,21 +73,22 @@ class EventRedaction(Face):
             fields += _OWN_TEAM_ONLY
         return fields
 
-    def tell(self, row: list[int], telling: Any, told: list[Any]) -> None:
-        """Add an event's `telling` to `told`, after all that is due by then, or hold it back."""
+    def tell(self, row: list[int], message: Any, messages: list[Any]) -> None:
+        """Add an event's message to `messages`, after all that is due by then, or delay it."""
         due = self._due(row) if self.delay else 0
         if due:
-            self._held.append((due, telling))
+            self._held.append((due, message))
         else:
-            self.release(row[columns.TICK], told)
-            told.append(telling)
+            self.release(row[columns.TICK], messages)
+            messages.append(message)
 
-    def release(self, tick: int, told: list[Any]) -> None:
+    def release(self, tick: int, messages: list[Any]) -> None:
+        """Add to `messages` each delayed message that is due by this tick."""
         while self._held and self._held[0][0] <= tick:
-            told.append(self._held.popleft()[1])
+            messages.append(self._held.popleft()[1])
 
     def _due(self, row: list[int]) -> int:
-        """Under a delay, the tick from which an event may be told: 0 if it is not of an enemy."""
+        """The tick from which a delayed event may be told, or 0 if it tells nothing of an enemy."""
         kind, actor, due = row[columns.KIND], row[columns.ACTOR], row[columns.TICK] + self.delay
         if kind == codes.DEFEAT:
             return 0 if self._setup.sides[row[columns.DEFEAT_SIDE]].team == self._team else due

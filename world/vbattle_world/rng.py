@@ -1,5 +1,5 @@
 # build: core
-"""Chance: rolls that depend only on where they are made, and streams for minds."""
+"""Random numbers: rolls that depend only on a seed and where they are made, and streams."""
 
 from vbattle_core.language import Bits, Record, Unsigned, inline
 from vbattle_schemas import codes
@@ -12,7 +12,7 @@ _SPREAD_2 = 0x94D049BB133111EB
 
 
 class DiceRecord(Record):
-    """A stream of random numbers: its seed, and how many it has given."""
+    """A random stream: its seed, and how many numbers it has given."""
 
     seed: Bits
     draws: Bits
@@ -27,24 +27,24 @@ def mix(key: Bits, number: Bits) -> Bits:
     return bits ^ (bits >> 31)
 
 
-def roll(key: Bits, tick: Bits, seat: Bits, purpose: Bits) -> int:
-    """A roll in billionths. No roll anywhere else can shift it."""
-    return ((mix(key, (tick << 28) + (seat << 4) + purpose) >> 32) * codes.WHOLE) >> 32
+def roll(seed: Bits, tick: Bits, seat: Bits, purpose: Bits) -> int:
+    """The roll, in billionths, of one seat on one tick for one purpose. No other roll shifts it."""
+    return ((mix(seed, (tick << 28) + (seat << 4) + purpose) >> 32) * codes.WHOLE) >> 32
 
 
-def seed_dice(dice: DiceRecord, seed: Bits) -> None:
-    dice.seed = seed
-    dice.draws = 0
+def seed_dice(stream: DiceRecord, seed: Bits) -> None:
+    stream.seed = seed
+    stream.draws = 0
 
 
-def draw_fraction(dice: DiceRecord) -> float:
+def draw_fraction(stream: DiceRecord) -> float:
     """A number from 0 up to, but not including, 1."""
-    dice.draws += 1
-    bits: Unsigned = mix(dice.seed, dice.draws) >> 32
+    stream.draws += 1
+    bits: Unsigned = mix(stream.seed, stream.draws) >> 32
     return bits / 4294967296.0
 
 
-def draw_below(dice: DiceRecord, limit: Unsigned) -> int:
+def draw_below(stream: DiceRecord, limit: Unsigned) -> int:
     """A whole number from 0 up to, but not including, `limit`."""
-    dice.draws += 1
-    return ((mix(dice.seed, dice.draws) >> 32) * limit) >> 32
+    stream.draws += 1
+    return ((mix(stream.seed, stream.draws) >> 32) * limit) >> 32

@@ -1,5 +1,5 @@
 # build: face
-"""Seeds, and the dice that a mind is given."""
+"""Seeds derived from other values, and the random stream that a mind is given as `view.dice`."""
 
 import hashlib
 import json
@@ -14,16 +14,16 @@ _Option = TypeVar("_Option")
 
 
 def derive_seed(*parts: Any) -> Bits:
-    """64 bits that tell nothing of the strings and numbers that they were made from."""
+    """A 64-bit seed from some strings and numbers, which cannot be worked out from it."""
     return int.from_bytes(hashlib.sha256(json.dumps(parts).encode()).digest()[:8], "big")
 
 
 class Dice(Face):
-    """A stream of random numbers that is the same on every machine."""
+    """A random stream that is the same on every machine."""
 
     record: DiceRecord
     _own: Embedded[DiceRecord]
-    _memory: Memory
+    _memory: Memory  # Keeps a followed stream alive.
 
     def __init__(self, seed: Bits = 0) -> None:
         self.record = self._own
@@ -31,7 +31,7 @@ class Dice(Face):
 
     @internal
     def follow(self, record: DiceRecord, memory: Memory) -> None:
-        """Draw from a stream that lies elsewhere."""
+        """Draw from a stream that lies in other memory, such as a view's."""
         self.record = record
         self._memory = memory
 
@@ -44,6 +44,7 @@ class Dice(Face):
         return draw_below(self.record, limit)
 
     def choice(self, options: Sequence[_Option]) -> _Option:
+        """One of the options, each as likely as any other. Raises IndexError if there are none."""
         count = len(options)
         if count == 0:
             raise IndexError("there is nothing to choose from")

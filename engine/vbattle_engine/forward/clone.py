@@ -1,5 +1,5 @@
 # build: core
-"""Copying a forward model's battle, and telling its positions apart."""
+"""The cloning of a forward model's battle, and the hash of its position."""
 
 from vbattle_core.language import Bits
 from vbattle_engine.block import block_of, load_block
@@ -11,29 +11,34 @@ from vbattle_world.setup.scenario import next_serial
 from vbattle_world.views.knowledge import modifier_at, place
 
 
-def copy_model(twin: BattleRecord, model: BattleRecord) -> None:
-    """With no fog, delay, commanders or scheduled changes, little lies outside a model's block."""
-    load_block(twin, block_of(model))
+def copy_model(duplicate: BattleRecord, model: BattleRecord) -> None:
+    """Make `duplicate` a copy of a forward model's battle.
+
+    A model has no fog, delay, commanders or scheduled changes, so little lies outside its block.
+    """
+    load_block(duplicate, block_of(model))
     if model.truth.has_map:
-        twin.truth.terrain = copied_terrain(twin.truth.own_terrain, model.truth.terrain)
-        if twin.extras.smoke.make_room(twin.extras.pool, len(model.extras.smoke)):
-            twin.extras.smoke.extend(model.extras.smoke)
-    finish_copy(twin)
-    _sort_requests(twin)
+        duplicate.truth.terrain = copied_terrain(duplicate.truth.own_terrain, model.truth.terrain)
+        if duplicate.extras.smoke.make_room(duplicate.extras.pool, len(model.extras.smoke)):
+            duplicate.extras.smoke.extend(model.extras.smoke)
+    finish_copy(duplicate)
+    _sort_requests(duplicate)
 
 
-def finish_copy(twin: BattleRecord) -> None:
-    """Bring what lies outside a loaded block in line with it, once the terrain is."""
-    for fighter in twin.truth.fighters:
-        place(twin.truth, fighter)
-    if twin.truth.has_map:
-        twin.former_terrain = copied_terrain(twin.extras.former_terrain, twin.truth.terrain)
-    for bout in twin.points.bouts:
-        bout.serial = next_serial(twin.scenario)
+def finish_copy(duplicate: BattleRecord) -> None:
+    """Rebuild what lies outside a block that has been loaded. Set the terrain first."""
+    for fighter in duplicate.truth.fighters:
+        place(duplicate.truth, fighter)
+    if duplicate.truth.has_map:
+        duplicate.former_terrain = copied_terrain(
+            duplicate.extras.former_terrain, duplicate.truth.terrain
+        )
+    for bout in duplicate.points.bouts:
+        bout.serial = next_serial(duplicate.scenario)
 
 
 def position_key(model: BattleRecord) -> Bits:
-    """A hash of all that bears on how the battle goes on, but for its dice."""
+    """A hash of all that bears on how the battle goes on, but for its seed."""
     key: Bits = mix(mix(model.tick, model.winners), model.losers)
     key = mix(key, model.over)
     for side in model.sides:
@@ -42,7 +47,7 @@ def position_key(model: BattleRecord) -> Bits:
         key = _with_warrior(model, warrior, key)
     if not model.truth.has_map:
         return key
-    # Sums, since the order in which cells changed is no matter.
+    # Sums, since the order in which cells changed does not matter.
     terrain = model.truth.terrain
     for spot in terrain.changed:
         if differs_at(terrain, terrain.start, spot):
@@ -53,12 +58,12 @@ def position_key(model: BattleRecord) -> Bits:
 
 
 def _sort_requests(model: BattleRecord) -> None:
-    """As in a new model: by seat, with the recovering last."""
+    """List the open requests as in a new model: by seat, with the recovering last."""
     model.asked.clear()
     model.first_new = 0
     for recovering in range(2):
         for me in model.truth.fighters:
-            is_asked = model.requests[me.id].verdict != codes.NOT_ASKED
+            is_asked = model.requests[me.id].status != codes.NOT_ASKED
             if is_asked and (me.verb == codes.RECOVERING) == recovering:
                 model.asked.append(me.id)
 
@@ -74,7 +79,7 @@ def _with_warrior(model: BattleRecord, warrior: WarriorState, key: Bits) -> Bits
     modifier = modifier_at(me, model.tick)
     if modifier is not None:
         key = mix(mix(mix(key, modifier.profile), modifier.verb), me.modifier_until)
-    if request.verdict == 0:
+    if request.status == 0:
         order = request.order
         key = mix(mix(mix(mix(key, order.verb), order.target), order.spot), order.ticks)
-    return mix(key, request.verdict)
+    return mix(key, request.status)

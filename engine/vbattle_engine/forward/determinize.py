@@ -1,8 +1,8 @@
 # build: core
-"""Sets a battle's state from what is known of another battle."""
+"""Determinisation (determinization): a full battle state, made from what one faction knows."""
 
 from vbattle_core.language import Bits
-from vbattle_engine.perception.visibility import settle_moves
+from vbattle_engine.perception.visibility import clear_moves
 from vbattle_engine.rules.flood import flood_from, start_flood
 from vbattle_engine.rules.referee import review_battle
 from vbattle_engine.rules.reinforcements import drawn_stats
@@ -20,7 +20,7 @@ from vbattle_world.views.records import ViewRecord, open_bout
 
 
 def determinize(model: BattleRecord, view: ViewRecord, seed: Bits) -> None:
-    """Turn a battle on an empty field into the one that a view knows of, and ask who must decide.
+    """Turn a blank battle into the one that a view knows of, and play on to its first requests.
 
     An enemy out of sight is where it was last seen, or else in the middle of its side's zone.
     """
@@ -59,13 +59,13 @@ def _copy_field(model: BattleRecord, knowledge: Knowledge) -> None:
 
 
 def _resume(model: BattleRecord) -> None:
-    """Go on from a state that was set by hand. Nothing in it is news to anyone."""
+    """Go on from a state that was set directly. Nothing in it wakes anyone."""
     model.has_begun = True
     move_clock(model, model.tick)
     for seat in model.freed:
         release(model, model.warriors[seat])
     schedule_terrain(model)
-    settle_moves(model)
+    clear_moves(model)
     review_battle(model)
     if model.over:
         conclude(model)

@@ -21,7 +21,7 @@ from vbattle_world.views.view import View
 
 
 def make_simulator(compiled: CompiledSetup, side: int) -> SimulatorHolder:
-    """For a built-in mind of this side to search in."""
+    """A forward model for a built-in mind of this side to search in."""
     holder, battle = SimulatorHolder(), Battle(pool_for(compiled, side).compiled)
     holder.battle = battle
     set_up_simulator(holder.record, battle.record, holder.memory.pool)
@@ -29,7 +29,7 @@ def make_simulator(compiled: CompiledSetup, side: int) -> SimulatorHolder:
 
 
 class ForwardModel(Face):
-    """The battle as a view's faction knows it, with fresh dice. The caller plays every warrior.
+    """The battle as a view's faction knows it, with a new seed. The caller plays every warrior.
 
     It has no fog, delay, reaction times, commanders or reinforcements. Its views are valid for as
     long as it is kept.
@@ -39,13 +39,15 @@ class ForwardModel(Face):
     _battle: Battle
 
     def __init__(self, view: Any, seed: int | None = None) -> None:
-        """Without a seed, the dice are drawn from `view.dice`, so a run stays repeatable."""
+        """Determinise a view. The seed is by default drawn from `view.dice`, so runs repeat."""
         if not isinstance(view, BaseView):
             raise TypeError(f"a forward model is made from a view, not {type(view).__name__}")
         source: BaseView = view
-        dice: Bits = derive_seed("model", source.dice.below(1 << 30) if seed is None else seed)
+        battle_seed: Bits = derive_seed(
+            "model", source.dice.below(1 << 30) if seed is None else seed
+        )
         self._borrow(pool_for(source.knowledge.compiled, source.bout.side))
-        determinize(self._battle.record, source.record, dice)
+        determinize(self._battle.record, source.record, battle_seed)
         self._battle.check_memory()
 
     def __del__(self) -> None:
@@ -68,24 +70,27 @@ class ForwardModel(Face):
 
     @property
     def result(self) -> str | None:
-        """Once it is over: "win", "loss" or "draw", for the faction whose view it came from."""
+        """Once it is over: "win", "loss" or "draw", for the faction of the original view."""
         result: str | None = self._battle.bouts[self._pool.side].result
         return result
 
     @property
     def key(self) -> Bits:
-        """64 bits that are equal for equal positions, whatever their dice and their past."""
+        """64 bits that are equal for equal positions, whatever their seeds and their past."""
         return position_key(self._battle.record)
 
     def view(self, id: Any) -> View:
-        """A warrior's view, whether or not it is deciding."""
+        """A warrior's view, whether or not it is deciding. Raises KeyError for an unknown id."""
         if not 0 <= id < self._battle.record.scenario.seats:
             raise KeyError(f"this battle has no warrior {id}")
         view: Any = self._battle.views[id]
         return view  # type: ignore[no-any-return]
 
     def apply(self, view: Any, order: object) -> None:
-        """Answer one of the `requests` as a mind would. It takes effect at the next `advance`."""
+        """Answer one of the `requests` as a mind would. It takes effect at the next `advance`.
+
+        Raises ValueError if the order is refused, or the view has no open request in this model.
+        """
         refusal = self._battle.take(view, order)
         if refusal:
             raise ValueError(f"{order!r} is refused for {view.me.name}: {REFUSALS[refusal]}")
@@ -101,13 +106,13 @@ class ForwardModel(Face):
         model = self._battle.record
         if model.over:
             return self  # Nothing can change it now.
-        dice: Bits = model.dice if seed is None else derive_seed("model", seed)
-        twin: ForwardModel = ForwardModel.__new__(ForwardModel)
-        twin._borrow(self._pool)
-        copy_model(twin._battle.record, model)
-        twin._battle.record.dice = dice
-        twin._battle.check_memory()
-        return twin
+        battle_seed: Bits = model.seed if seed is None else derive_seed("model", seed)
+        duplicate: ForwardModel = ForwardModel.__new__(ForwardModel)
+        duplicate._borrow(self._pool)
+        copy_model(duplicate._battle.record, model)
+        duplicate._battle.record.seed = battle_seed
+        duplicate._battle.check_memory()
+        return duplicate
 
     def __copy__(self) -> "ForwardModel":
         return self.clone()
@@ -124,7 +129,7 @@ class ForwardModel(Face):
 
 
 def restore_model(pool: BattlePool, dumped: dict[str, Any]) -> ForwardModel:
-    """What a pickle calls."""
+    """A model from what `ForwardModel.__reduce__` pickled."""
     model: ForwardModel = ForwardModel.__new__(ForwardModel)
     model._borrow(pool)
     load_model(model._battle, dumped)

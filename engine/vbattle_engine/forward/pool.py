@@ -1,4 +1,4 @@
-"""The battles that forward models are played in."""
+"""The pool of battles that forward models are played in."""
 
 from vbattle_engine.battle import Battle
 from vbattle_schemas.battle_setup import Setup
@@ -7,10 +7,10 @@ from vbattle_world.setup.compiled_setup import CompiledSetup
 
 
 class BattlePool:
-    """One side's battles that no model is using. Building one is slow, and resetting is not."""
+    """One side's idle battles, kept because building one is slow and resetting one is not."""
 
     def __init__(self, compiled: CompiledSetup, side: int) -> None:
-        """`compiled` is that of the models, and has an empty field."""
+        """`compiled` is the models' own setup, in which nobody is deployed."""
         self.compiled, self.side = compiled, side
         self.idle: list[Battle] = []
 
@@ -19,7 +19,7 @@ class BattlePool:
 
 
 def pool_for(compiled: CompiledSetup, side: int) -> BattlePool:
-    """For the models that a side makes of the battles of a setup."""
+    """The pool for the models that one side makes of the battles of a setup."""
     key = BattlePool, side
     if key not in compiled.attachments:
         empty = CompiledSetup(_empty_field(compiled.setup, side), like=compiled)
@@ -29,7 +29,7 @@ def pool_for(compiled: CompiledSetup, side: int) -> BattlePool:
 
 
 def _empty_field(setup: Setup, side: int) -> Setup:
-    """A setup with nobody deployed, one prompt mind for each side, and no secrets of the others."""
+    """A setup with nobody deployed, one instant mind for each side, and no other side's secrets."""
     seats = []
     for seat in setup.seats:
         reward = seat.reward if seat.side == side else Reward()

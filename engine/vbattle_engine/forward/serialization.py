@@ -1,5 +1,5 @@
 # build: face
-"""A forward model's battle as plain data, and back."""
+"""The pickling of a forward model's battle: to plain data, and back."""
 
 from importlib.metadata import version
 from typing import Any
@@ -12,7 +12,7 @@ from vbattle_world.hexgrid.terrain import changed_terrain
 
 
 def dump_model(battle: Battle) -> dict[str, Any]:
-    """Its block as it lies, and as numbers all that the block only points to."""
+    """A battle's block as bytes, and as numbers all that the block only points to."""
     model, truth = battle.record, battle.record.truth
     pointers, cells, clouds = [], [], []
     for me in truth.fighters:
@@ -31,6 +31,7 @@ def dump_model(battle: Battle) -> dict[str, Any]:
 
 
 def load_model(battle: Battle, dumped: Any) -> None:
+    """Restore what `dump_model` gave. Raises ValueError if another version of vBattle made it."""
     model = battle.record
     data: bytes = dumped["block"]
     if dumped["version"] != version("vbattle") or len(data) != model.size:

@@ -1,5 +1,5 @@
 # build: core
-"""A battle behind the Simulator that built-in minds search in."""
+"""The engine's side of the Simulator that built-in minds search in."""
 
 from typing import cast
 
@@ -17,10 +17,11 @@ class Simulation(Record):
     """A Simulator's state."""
 
     model: BattleRecord
-    next_asked: int  # The place in the model's `asked` of the next request to hand out.
+    next_asked: int  # The index in the model's `asked` of the next request to hand out.
 
 
 def set_up_simulator(simulator: Simulator, model: BattleRecord, pool: Pool) -> None:
+    """Give a simulator its functions, which play in the battle `model`."""
     simulation = new(pool, Simulation)
     simulation.model = model
     simulator.state = cast(Address, simulation)

@@ -1,4 +1,4 @@
-"""Where maps come from: typed text, Tiled files and generators."""
+"""The sources of maps: typed text, Tiled files and generators."""
 
 from vbattle_engine.maps.generators.board import MapBoard
 from vbattle_engine.maps.generators.registry import generator_names

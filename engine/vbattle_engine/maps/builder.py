@@ -1,4 +1,4 @@
-"""A map in the making, and the checks that it must pass to become a HexMap."""
+"""The map builder, and the checks that a map must pass to become a HexMap."""
 
 import re
 from collections.abc import Iterable
@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
-from vbattle_engine.maps.errors import MapError, explain, unknown
+from vbattle_engine.maps.errors import MapError, first_problem, unknown_name
 from vbattle_engine.maps.reachability import reachable
-from vbattle_engine.maps.specs import Amendments, Area
+from vbattle_engine.maps.specs import Area, MapOverrides
 from vbattle_engine.maps.zones import opposite_zones
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.files.hexmap import (
@@ -19,9 +19,11 @@ from vbattle_schemas.files.hexmap import (
     Terrain,
     to_axial,
 )
+from vbattle_world.hexgrid.grid import hex_distance
 
 
 def check_size(width: int, height: int) -> None:
+    """Raise MapError if a map of this many cells across and down is too large."""
     if max(width, height) > MAX_MAP_SIDE:
         raise MapError(
             f"the map is {width}×{height} cells; the limit is {MAX_MAP_SIDE}×{MAX_MAP_SIDE}"
@@ -40,6 +42,8 @@ def _in_reading_order(cells: Iterable[Cell]) -> list[Cell]:
 
 @dataclass
 class MapBuilder:
+    """A map that a reader or a generator is filling in."""
+
     name: str
     stagger: Stagger
     terrains: dict[str, Terrain]
@@ -51,8 +55,8 @@ class MapBuilder:
     """Places that may have been named for another purpose, so need not be reachable."""
     notices: list[str] = field(default_factory=list)
 
-    def amend(self, spec: Amendments) -> None:
-        """Take all but the terrains, which a reader needs before it starts."""
+    def apply_overrides(self, spec: MapOverrides) -> None:
+        """Take a spec's name, places and starts. A reader needs its terrains beforehand."""
         self.name = spec.name or self.name
         for name, area in spec.places.items():
             self.places[name] = self._cells_of(area)
@@ -69,14 +73,15 @@ class MapBuilder:
             return [
                 cell
                 for cell in self.cells
-                for dq, dr in [to_axial(self.stagger, cell)]
-                if max(abs(dq - q), abs(dr - r), abs(dq + dr - q - r)) <= area.radius
+                for cell_q, cell_r in [to_axial(self.stagger, cell)]
+                if hex_distance(cell_q - q, cell_r - r) <= area.radius
             ]
         return area.cells or []
 
     def finish(self) -> HexMap:
+        """The map, with two start zones if they fit. Raises MapError if it cannot work."""
         hexmap = _with_two_starts(self._build())
-        return _checked(hexmap, self.landmarks) if hexmap.starts else hexmap
+        return _with_reachable_places(hexmap, self.landmarks) if hexmap.starts else hexmap
 
     def _build(self) -> HexMap:
         if not self.cells:
@@ -88,7 +93,7 @@ class MapBuilder:
         rows = [[NO_TERRAIN] * (right - left + 1) for _ in range(top, bottom + 1)]
         for (column, row), name in self.cells.items():
             if name not in index:
-                raise MapError(f"cell ({column}, {row}): {unknown('terrain', name, index)}")
+                raise MapError(f"cell ({column}, {row}): {unknown_name('terrain', name, index)}")
             rows[row - top][column - left] = index[name]
         try:
             return HexMap(
@@ -102,10 +107,10 @@ class MapBuilder:
                 notices=self.notices,
             )
         except ValidationError as error:
-            raise MapError(explain(error)) from None
+            raise MapError(first_problem(error)) from None
 
 
-def _noting(hexmap: HexMap, notice: str, **changes: object) -> HexMap:
+def _with_notice(hexmap: HexMap, notice: str, **changes: object) -> HexMap:
     notices = list(dict.fromkeys([*hexmap.notices, notice]))
     return hexmap.model_copy(update={"notices": notices, **changes})
 
@@ -120,7 +125,7 @@ def _with_two_starts(hexmap: HexMap) -> HexMap:
         far = max(zones, key=lambda zone: sum(hexmap.distance(middle, cell) for cell in zone))
         zones = [list(set(far) - set(marked))]
     if not zones or not zones[0]:
-        return _noting(hexmap, "there is no room for two start zones")
+        return _with_notice(hexmap, "there is no room for two start zones")
     spare = (f"start{n}" for n in range(len(hexmap.starts) + 1, len(hexmap.places) + 4))
     names = [name for name in spare if name not in hexmap.places][: len(zones)]
     added = {name: _in_reading_order(zone) for name, zone in zip(names, zones, strict=True)}
@@ -129,7 +134,7 @@ def _with_two_starts(hexmap: HexMap) -> HexMap:
         if hexmap.starts
         else f"no start zones are marked, so {' and '.join(names)} were put on opposite sides"
     )
-    return _noting(
+    return _with_notice(
         hexmap,
         f"{notice} (room for {len(zones[0])} a zone)",
         places=hexmap.places | added,
@@ -137,28 +142,32 @@ def _with_two_starts(hexmap: HexMap) -> HexMap:
     )
 
 
-def _checked(hexmap: HexMap, landmarks: set[str]) -> HexMap:
+def _with_reachable_places(hexmap: HexMap, landmarks: set[str]) -> HexMap:
     reached: set[Cell] = set()
     for name in hexmap.starts:
         zone = hexmap.places[name]
         standing = [cell for cell in zone if not hexmap.terrain(cell).blocks_movement]
         if not standing:
-            raise MapError(f"nobody can stand in the start {name!r}, at {_spot(hexmap, zone)}")
+            raise MapError(
+                f"nobody can stand in the start {name!r}, at {_first_cell(hexmap, zone)}"
+            )
         if reached and reached.isdisjoint(standing):
-            hexmap = _noting(hexmap, f"no route joins {name!r} to {hexmap.starts[0]!r}")
+            hexmap = _with_notice(hexmap, f"no route joins {name!r} to {hexmap.starts[0]!r}")
         reached |= reachable(hexmap, [cell for cell in standing if cell not in reached])
     for name, cells in hexmap.places.items():
         if not reached.isdisjoint(cells):
             continue
         if name not in landmarks:
             raise MapError(
-                f"the place {name!r}, at {_spot(hexmap, cells)}, is unreachable: "
+                f"the place {name!r}, at {_first_cell(hexmap, cells)}, is unreachable: "
                 "no start has a route to it, even through doors and breachable walls"
             )
         others = {other: area for other, area in hexmap.places.items() if other != name}
-        hexmap = _noting(hexmap, f"{name!r} is unreachable, so it is not a place", places=others)
+        hexmap = _with_notice(
+            hexmap, f"{name!r} is unreachable, so it is not a place", places=others
+        )
     return hexmap
 
 
-def _spot(hexmap: HexMap, cells: list[Cell]) -> str:
+def _first_cell(hexmap: HexMap, cells: list[Cell]) -> str:
     return f"{cells[0]} on {hexmap.cells[cells[0]]}"

@@ -1,4 +1,4 @@
-"""Saying what is wrong with a map."""
+"""The error for a map that cannot work, and the wording of its messages."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -15,20 +15,23 @@ class MapError(Exception):
 
 
 @contextmanager
-def within(source: object) -> Iterator[None]:
+def errors_naming(source: object) -> Iterator[None]:
+    """A context that turns a MapError into an InputError which names its source."""
     try:
         yield
     except MapError as error:
         raise InputError(printable(f"{source}: {error}")) from None
 
 
-def unknown(kind: str, word: str, options: Iterable[str]) -> str:
+def unknown_name(kind: str, word: str, options: Iterable[str]) -> str:
+    """The message for a name that is none of the options, with a suggestion."""
     known = list(options)
     hint = suggest(word, known) or f" Choose from {', '.join(known)}."
     return f"unknown {kind} {word[:100]!r}.{hint}"
 
 
-def explain(error: ValidationError) -> str:
+def first_problem(error: ValidationError) -> str:
+    """The first problem that pydantic found, after the path of its field."""
     first = errors_of(error)[0]
     path = ".".join(map(str, first["loc"]))
     cause = first["msg"].removeprefix("Value error, ")

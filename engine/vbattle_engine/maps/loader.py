@@ -1,16 +1,16 @@
-"""Tells the forms of map apart, and sends each to its reader."""
+"""The map loader, which tells the forms of map apart and sends each to its reader."""
 
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from vbattle_engine.maps.builder import MapBuilder
-from vbattle_engine.maps.errors import MapError, within
-from vbattle_engine.maps.generators.registry import draft_generated
+from vbattle_engine.maps.errors import MapError, errors_naming
+from vbattle_engine.maps.generators.registry import builder_from_generator
 from vbattle_engine.maps.specs import FileSpec, GeneratorSpec, TextSpec
-from vbattle_engine.maps.terrains import STANDARD_TERRAINS, amended
-from vbattle_engine.maps.text import draft_text, locator
-from vbattle_engine.maps.tiled import draft_tiled, is_tiled
+from vbattle_engine.maps.terrains import STANDARD_TERRAINS, merged_terrains
+from vbattle_engine.maps.text import builder_from_grid, locator
+from vbattle_engine.maps.tiled import builder_from_tiled, is_tiled
 from vbattle_schemas.files.hexmap import HexMap
 from vbattle_schemas.reading import Document, printable, read_document, read_text
 
@@ -29,60 +29,68 @@ def read_map(spec: str | Path | Mapping[str, Any], folder: Path) -> HexMap:
     else:
         document = Document({"file": str(spec)}, "map")
     file = document.data.get("file")
-    with within(folder / file if isinstance(file, str) else document.name):
-        return _draft_document(document, folder, None, FileSpec(file=""), ()).finish()
+    with errors_naming(folder / file if isinstance(file, str) else document.name):
+        return _builder_from_document(document, folder, None, FileSpec(file=""), ()).finish()
 
 
-def _draft_document(
-    document: Document, folder: Path, path: Path | None, outer: FileSpec, trail: tuple[Path, ...]
+def _builder_from_document(
+    document: Document,
+    folder: Path,
+    path: Path | None,
+    outer: FileSpec,
+    files_read: tuple[Path, ...],
 ) -> MapBuilder:
-    """`outer` is the table that named this file; its terrains win over the file's own."""
+    """Read a document. The terrains of `outer`, the table that named its file, win over its own."""
     keys = document.data.keys()
     if "file" in keys:
         table = document.validate(FileSpec)
-        merged = {"terrains": amended(table.terrains, outer.terrains)}
+        merged = {"terrains": merged_terrains(table.terrains, outer.terrains)}
         merged_table = table.model_copy(update=merged | {"tiles": table.tiles | outer.tiles})
-        draft = _draft_file(folder / table.file.replace("\\", "/"), merged_table, trail)
-        draft.amend(table)
-        return draft
+        builder = _builder_from_file(
+            folder / table.file.replace("\\", "/"), merged_table, files_read
+        )
+        builder.apply_overrides(table)
+        return builder
     if outer.tiles:
         raise MapError("tiles: only a Tiled map has tiles; a grid has a legend")
     if "rows" in keys:
-        return _draft_dumped(document.validate(HexMap), outer)
+        return _builder_from_dump(document.validate(HexMap), outer)
     if "generate" not in keys and "grid" not in keys:
         raise MapError(
             f"a map needs one of the keys file, grid or generate; found {', '.join(map(str, keys))}"
         )
     spec = document.validate(GeneratorSpec) if "generate" in keys else document.validate(TextSpec)
-    terrains = amended(amended(STANDARD_TERRAINS, spec.terrains), outer.terrains)
+    terrains = merged_terrains(merged_terrains(STANDARD_TERRAINS, spec.terrains), outer.terrains)
     if isinstance(spec, GeneratorSpec):
-        draft = draft_generated(spec, terrains)
+        builder = builder_from_generator(spec, terrains)
     else:
         name = path.stem[:100] if path else "map"
         locate = locator(document.name, read_text(path) if path else "", spec.grid)
-        draft = draft_text(spec, name, terrains, locate)
-    draft.amend(spec)
-    return draft
+        builder = builder_from_grid(spec, name, terrains, locate)
+    builder.apply_overrides(spec)
+    return builder
 
 
-def _draft_file(path: Path, table: FileSpec, trail: tuple[Path, ...]) -> MapBuilder:
+def _builder_from_file(path: Path, table: FileSpec, files_read: tuple[Path, ...]) -> MapBuilder:
     text = read_text(path)
-    if path.resolve() in trail:
+    if path.resolve() in files_read:
         raise MapError(f"file: {path.name} leads back to itself")
     if is_tiled(path, text):
-        return draft_tiled(path, text, amended(STANDARD_TERRAINS, table.terrains), table.tiles)
+        return builder_from_tiled(
+            path, text, merged_terrains(STANDARD_TERRAINS, table.terrains), table.tiles
+        )
     if path.suffix.lower() in _DOCUMENT_SUFFIXES or "grid:" in text:
         document = read_document(path)
     else:
         document = Document({"grid": text}, printable(str(path)))
-    return _draft_document(document, path.parent, path, table, (*trail, path.resolve()))
+    return _builder_from_document(document, path.parent, path, table, (*files_read, path.resolve()))
 
 
-def _draft_dumped(hexmap: HexMap, outer: FileSpec) -> MapBuilder:
+def _builder_from_dump(hexmap: HexMap, outer: FileSpec) -> MapBuilder:
     return MapBuilder(
         hexmap.name,
         hexmap.stagger,
-        amended(hexmap.terrains, outer.terrains),
+        merged_terrains(hexmap.terrains, outer.terrains),
         hexmap.cells,
         dict(hexmap.places),
         hexmap.starts or None,

@@ -1,4 +1,4 @@
-"""Which cells can be walked to from which."""
+"""Reachability: which cells can be walked to from which."""
 
 from collections.abc import Container, Iterable, Iterator, Mapping
 
@@ -6,8 +6,8 @@ from vbattle_schemas.fields import Cell
 from vbattle_schemas.files.hexmap import AXIAL_STEPS, HexMap, Stagger, Terrain, from_axial, to_axial
 
 
-class Steps:
-    """The six positions round a cell, from a table: a flood of a large map asks millions."""
+class NeighbourTable:
+    """A table of any cell's six neighbours, since flooding a large map asks for millions."""
 
     def __init__(self, stagger: Stagger) -> None:
         self._axis = 1 if stagger.endswith("r") else 0
@@ -22,6 +22,7 @@ class Steps:
         return [(column + dx, row + dy) for dx, dy in self._by_parity[cell[self._axis] & 1]]
 
     def flood(self, starts: Iterable[Cell], ground: Container[Cell]) -> set[Cell]:
+        """The cells of `ground` that are connected to any of the starts."""
         frontier = [cell for cell in starts if cell in ground]
         found = set(frontier)
         while frontier:
@@ -34,6 +35,7 @@ class Steps:
         return found
 
     def regions(self, ground: set[Cell]) -> Iterator[set[Cell]]:
+        """The connected parts of some ground."""
         seen: set[Cell] = set()
         for cell in sorted(ground):
             if cell not in seen:
@@ -73,4 +75,4 @@ def reachable(
     terrains = hexmap.terrains
     open_ = {name for name in terrains if _can_enter(terrains, name, opening, breaching, known)}
     ground = {cell for cell, name in hexmap.cells.items() if name in open_}
-    return Steps(hexmap.stagger).flood(start_cells, ground)
+    return NeighbourTable(hexmap.stagger).flood(start_cells, ground)

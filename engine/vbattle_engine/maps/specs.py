@@ -38,8 +38,8 @@ class Area(Model):
         return self
 
 
-class Amendments(Model):
-    """What may be added to a map of any form."""
+class MapOverrides(Model):
+    """The keys that may be added to a map of any form."""
 
     name: Name | None = None
     terrains: dict[Name, Terrain] = {}
@@ -66,20 +66,24 @@ def _as_block(value: Any) -> Any:
     return "\n".join(value) if is_rows else value
 
 
-class TextSpec(Amendments):
+class TextSpec(MapOverrides):
+    """A map that is typed as a grid of characters."""
+
     grid: Annotated[str, BeforeValidator(_as_block)]
     legend: Annotated[dict[str, SymbolRef], BeforeValidator(_with_text_keys)] = {}
     stagger: Stagger | None = None
     origin: Cell = (0, 0)
 
 
-class FileSpec(Amendments):
+class FileSpec(MapOverrides):
+    """A map that is read from a file."""
+
     file: str
     tiles: Annotated[dict[str, Name], BeforeValidator(_with_text_keys)] = {}
 
 
-class GeneratorSpec(Amendments):
-    """Any key not listed here is one of the generator's own options."""
+class GeneratorSpec(MapOverrides):
+    """A generated map. Any key that is not listed here is one of the generator's own options."""
 
     model_config = ConfigDict(extra="allow")
     __pydantic_extra__: dict[str, JsonValue]

@@ -26,8 +26,10 @@ STANDARD_TERRAINS = {
 }
 
 
-def amended(terrains: Mapping[str, Terrain], changes: Mapping[str, Terrain]) -> dict[str, Terrain]:
-    """A change to a known terrain sets only the fields that it gives; any other is added."""
+def merged_terrains(
+    terrains: Mapping[str, Terrain], changes: Mapping[str, Terrain]
+) -> dict[str, Terrain]:
+    """Terrains with changes: a known one takes only the fields given, and any other is added."""
     result = dict(terrains)
     for name, change in changes.items():
         given = {field: getattr(change, field) for field in change.model_fields_set}

@@ -1,4 +1,4 @@
-"""The text form: a grid of characters, one to a cell."""
+"""The text form of a map: a grid of characters, one to a cell."""
 
 import json
 import re
@@ -6,7 +6,7 @@ import string
 from collections.abc import Callable, Iterable, Iterator
 
 from vbattle_engine.maps.builder import MapBuilder, check_size, numbered_starts
-from vbattle_engine.maps.errors import MapError, unknown
+from vbattle_engine.maps.errors import MapError, unknown_name
 from vbattle_engine.maps.specs import Symbol, TextSpec
 from vbattle_engine.maps.terrains import STANDARD_TERRAINS
 from vbattle_schemas.errors import InputError
@@ -14,7 +14,7 @@ from vbattle_schemas.fields import Cell
 from vbattle_schemas.files.hexmap import MAX_MAP_SIDE, HexMap, Stagger, Terrain
 from vbattle_schemas.reading import printable
 
-NO_CELL = "_"
+NO_CELL_MARK = "_"
 LEGEND = {
     ".": Symbol(terrain="plain"),
     ":": Symbol(terrain="road"),
@@ -40,7 +40,7 @@ Locate = Callable[[int, int], str]
 
 
 def locator(source: str, text: str, grid: str) -> Locate:
-    """Count lines and columns in the file's `text` if the grid stands there row by row."""
+    """What names a character's position: in the file's `text`, if the grid is there row by row."""
 
     def locate(row: int, index: int) -> str:
         rows, lines = [line.rstrip() for line in grid.rstrip().splitlines()], text.splitlines()
@@ -53,14 +53,17 @@ def locator(source: str, text: str, grid: str) -> Locate:
     return locate
 
 
-def draft_text(
+def builder_from_grid(
     spec: TextSpec, name: str, terrains: dict[str, Terrain], locate: Locate
 ) -> MapBuilder:
+    """Read a typed grid. Raises MapError, or an InputError with the position of a bad character."""
     for character, symbol in spec.legend.items():
-        if len(character) != 1 or character.isspace() or character == NO_CELL:
+        if len(character) != 1 or character.isspace() or character == NO_CELL_MARK:
             raise MapError(f"legend: {character!r} must be one character, not a space or '_'")
         if symbol.terrain not in terrains:
-            raise MapError(f"legend: {character!r}: {unknown('terrain', symbol.terrain, terrains)}")
+            raise MapError(
+                f"legend: {character!r}: {unknown_name('terrain', symbol.terrain, terrains)}"
+            )
     if (mark := _separator(spec.grid.splitlines())) and mark not in spec.legend:
         terrain = LEGEND[mark].terrain
         raise MapError(
@@ -69,18 +72,18 @@ def draft_text(
         )
     legend = LEGEND | spec.legend
     grid = _Grid(spec, locate)
-    draft = MapBuilder(name, grid.stagger, terrains)
+    builder = MapBuilder(name, grid.stagger, terrains)
     for cell, character, row, index in grid.characters():
         if character not in legend:
             raise InputError(
                 f"{locate(row, index)}: {character!r} is not in the legend, "
-                f"which has {printable(' '.join(legend))} and {NO_CELL} for no cell"
+                f"which has {printable(' '.join(legend))} and {NO_CELL_MARK} for no cell"
             )
         symbol = legend[character]
-        draft.cells[cell] = symbol.terrain
+        builder.cells[cell] = symbol.terrain
         if symbol.place:
-            draft.places.setdefault(symbol.place, []).append(cell)
-    return draft
+            builder.places.setdefault(symbol.place, []).append(cell)
+    return builder
 
 
 def _separator(lines: Iterable[str]) -> str | None:
@@ -101,7 +104,7 @@ def _indent(line: str) -> int:
 
 
 class _Grid:
-    """Finds each character's cell, whether the rows are staggered, aligned or unspaced."""
+    """A typed grid, whose rows may be staggered, aligned or unspaced."""
 
     def __init__(self, spec: TextSpec, locate: Locate) -> None:
         self._locate = locate
@@ -143,7 +146,7 @@ class _Grid:
                         f"{self._locate(row, index)}: {character!r} is between two cells; put "
                         "one space between cells, and indent every other row by one space"
                     )
-                if character != NO_CELL:
+                if character != NO_CELL_MARK:
                     yield (self._left + x, y), character, row, index
 
 
@@ -160,14 +163,17 @@ def write_text(hexmap: HexMap) -> str:
         for name, terrain in hexmap.terrains.items()
         if terrain != STANDARD_TERRAINS.get(name)
     }
-    lines = [f"name: {_flow(hexmap.name)}", f"stagger: {hexmap.stagger}"]
+    lines = [f"name: {_as_yaml(hexmap.name)}", f"stagger: {hexmap.stagger}"]
     if hexmap.origin != (0, 0):
-        lines.append(f"origin: {_flow(hexmap.origin)}")
+        lines.append(f"origin: {_as_yaml(hexmap.origin)}")
     if hexmap.starts != numbered_starts(hexmap.places):
-        lines.append(f"starts: {_flow(hexmap.starts)}")
+        lines.append(f"starts: {_as_yaml(hexmap.starts)}")
     for key, table in ("terrains", changed), ("legend", legend), ("places", listed):
         if table:
-            lines += [f"{key}:", *(f"  {_flow(name)}: {_flow(table[name])}" for name in table)]
+            lines += [
+                f"{key}:",
+                *(f"  {_as_yaml(name)}: {_as_yaml(table[name])}" for name in table),
+            ]
     return "\n".join([*lines, "grid: |2", *grid]) + "\n"
 
 
@@ -175,10 +181,10 @@ def _draw(hexmap: HexMap, characters: dict[Cell, str]) -> Iterator[str]:
     left, top = hexmap.origin
     for y, row in enumerate(hexmap.rows, top):
         drawn = " ".join(characters.get((x, y), " ") for x in range(left, left + len(row)))
-        yield " " * (2 + _is_pushed(hexmap.stagger, y)) + (drawn.rstrip() or NO_CELL)
+        yield " " * (2 + _is_pushed(hexmap.stagger, y)) + (drawn.rstrip() or NO_CELL_MARK)
 
 
-def _flow(value: object) -> str:
+def _as_yaml(value: object) -> str:
     text = json.dumps(value, ensure_ascii=False)
     return text if text.isprintable() else json.dumps(value)
 

@@ -1,6 +1,6 @@
 """Start zones for a map that marks none."""
 
-from vbattle_engine.maps.reachability import Steps
+from vbattle_engine.maps.reachability import NeighbourTable
 from vbattle_engine.maps.terrains import is_free
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.files.hexmap import HexMap, to_axial
@@ -10,22 +10,22 @@ def opposite_zones(hexmap: HexMap) -> list[list[Cell]]:
     """Two equal zones at the ends of the largest region, each up to a third of it, or none."""
     terrains, cells = hexmap.terrains, hexmap.cells
     ground = {cell for cell, name in cells.items() if not terrains[name].blocks_movement}
-    region = max(Steps(hexmap.stagger).regions(ground), key=len, default=set[Cell]())
+    region = max(NeighbourTable(hexmap.stagger).regions(ground), key=len, default=set[Cell]())
     free = {name for name, terrain in terrains.items() if is_free(terrain)}
     flag = set(hexmap.places.get("flag", ()))
     standing = [cell for cell in region if cells[cell] in free and cell not in flag]
     if len(standing) < 2:
         return []
-    line_up = _lengthwise(hexmap, standing)
-    third = max(1, len(line_up) // 3)
+    ordered = _lengthwise(hexmap, standing)
+    third = max(1, len(ordered) // 3)
     # Cutting between whole lines of cells keeps the zones of a mirrored map mirrored.
     clean_cuts = (
         size
         for size in range(third, third // 2, -1)
-        if line_up[size - 1][0] != line_up[size][0] and line_up[-size][0] != line_up[-size - 1][0]
+        if ordered[size - 1][0] != ordered[size][0] and ordered[-size][0] != ordered[-size - 1][0]
     )
     size = next(clean_cuts, third)
-    return [[cell for _, _, cell in end] for end in (line_up[:size], line_up[-size:])]
+    return [[cell for _, _, cell in end] for end in (ordered[:size], ordered[-size:])]
 
 
 def _lengthwise(hexmap: HexMap, cells: list[Cell]) -> list[tuple[int, int, Cell]]:

@@ -1,1 +1,1 @@
-"""Who sees whom, and what each team is told."""
+"""Perception: who sees whom, and what each team is told."""

@@ -1,86 +1,94 @@
 # build: core
-"""The observation delay: a team knows its own at once, and its enemies as they were.
+"""The observation delay: a team knows its own warriors at once, and its enemies as they were.
 
-A friend may now stand where an enemy then was. No cell holds two, so that enemy is a ghost.
+An ally may now stand where an enemy then was. No cell holds two, so that enemy is a ghost.
 """
 
 from vbattle_core.language import copy_record
-from vbattle_engine.perception.knowledge_update import show_time
-from vbattle_engine.rules.combat import forget_blows
+from vbattle_engine.perception.knowledge_update import publish_time
+from vbattle_engine.rules.combat import clear_hits
 from vbattle_engine.rules.units import alert_above
 from vbattle_engine.rules.warriors import wake
-from vbattle_engine.state import BattleRecord, DelayedKnowledge, DelayedSighting, WarriorState
+from vbattle_engine.state import (
+    BattleRecord,
+    DelayedKnowledge,
+    DelayedSighting,
+    WarriorState,
+    knowledge_of,
+)
 from vbattle_schemas import codes
 from vbattle_world.views.knowledge import Knowledge, copy_fighter, lift, occupant, place
 
 
 def record_sightings(battle: BattleRecord, tick: int) -> None:
-    """Take in all that has changed, which a mind with no delay would first see on this tick."""
-    extras = battle.extras
-    if 2 * extras.first_sighting > len(extras.sightings):
-        extras.sightings.copy_from(extras.sightings[extras.first_sighting :])
-        extras.sightings.resize(len(extras.sightings) - extras.first_sighting)
-        extras.first_sighting = 0
-    has_room = extras.sightings.make_room(extras.pool, len(battle.changed))
+    """Queue a sighting of each changed warrior, as a mind with no delay would see it at `tick`."""
+    buffers = battle.extras
+    if 2 * buffers.first_sighting > len(buffers.sightings):
+        buffers.sightings.copy_from(buffers.sightings[buffers.first_sighting :])
+        buffers.sightings.resize(len(buffers.sightings) - buffers.first_sighting)
+        buffers.first_sighting = 0
+    has_room = buffers.sightings.make_room(buffers.pool, len(battle.changed))
     for seat in battle.changed:
         warrior = battle.warriors[seat]
         warrior.changed = False
-        _show_friend(battle, warrior)
+        _show_ally(battle, warrior)
         if has_room:
-            _take_sighting(battle, warrior, extras.sightings.add(), tick)
+            _take_sighting(battle, warrior, buffers.sightings.add(), tick)
         if warrior.fighter.hp <= 0:
             set_alarm(battle, warrior, 0, False)  # An order to attack it is done on that tick.
     battle.changed.clear()
 
 
 def show_old_sightings(battle: BattleRecord) -> None:
-    """Show each team all that is now old enough. The start of a battle is known at once."""
-    extras, latest = battle.extras, max(battle.tick - battle.rules.delay, 0)
-    for sighting in extras.sightings[extras.first_sighting :]:
+    """Show each team the sightings that are now old enough. A battle's start is known at once."""
+    buffers, latest = battle.extras, max(battle.tick - battle.rules.delay, 0)
+    for sighting in buffers.sightings[buffers.first_sighting :]:
         if sighting.tick > latest:
             break
-        extras.first_sighting += 1
+        buffers.first_sighting += 1
         warrior = battle.warriors[sighting.fighter.id]
         warrior.known_dealt, warrior.known_kills = sighting.dealt, sighting.kills
         for team in range(battle.scenario.teams):
             if team != sighting.fighter.team:
                 _show_enemy(battle, team, sighting)
     for team in range(battle.scenario.teams):
-        _place_enemies(battle.points.knowledge[1 + team], extras.delayed[team])
-    show_time(battle)
+        _place_enemies(knowledge_of(battle, team), buffers.delayed[team])
+    publish_time(battle)
 
 
 def defer_harmless_hit(battle: BattleRecord, warrior: WarriorState) -> bool:
-    """Whether what has struck a warrior did it no harm. If so, it learns of that later."""
+    """If what struck a warrior did no harm, have it learn of that after the delay, and say so."""
     if warrior.hp_loss or warrior.ep_loss or warrior.stun:
         return False
-    forget_blows(warrior)
+    clear_hits(warrior)
     set_alarm(battle, warrior, codes.ALERT_UNDER_FIRE, True)
     return True
 
 
 def set_alarm(battle: BattleRecord, warrior: WarriorState, alert: int, wakes: bool) -> None:
-    extras = battle.extras
-    if 2 * extras.first_alarm > len(extras.alarms):
-        extras.alarms.copy_from(extras.alarms[extras.first_alarm :])
-        extras.alarms.resize(len(extras.alarms) - extras.first_alarm)
-        extras.first_alarm = 0
-    if extras.alarms.make_room(extras.pool, 1):
-        alarm = extras.alarms.add()
+    """After the delay, give a warrior's commanders an alert, and wake the warrior if `wakes`."""
+    buffers = battle.extras
+    if 2 * buffers.first_alarm > len(buffers.alarms):
+        buffers.alarms.copy_from(buffers.alarms[buffers.first_alarm :])
+        buffers.alarms.resize(len(buffers.alarms) - buffers.first_alarm)
+        buffers.first_alarm = 0
+    if buffers.alarms.make_room(buffers.pool, 1):
+        alarm = buffers.alarms.add()
         alarm.tick, alarm.seat = battle.tick + battle.rules.delay, warrior.fighter.id
         alarm.alert, alarm.wakes = alert, wakes
 
 
 def next_alarm_tick(battle: BattleRecord) -> int:
-    extras = battle.extras
+    buffers = battle.extras
     return (
-        extras.alarms[extras.first_alarm].tick
-        if extras.first_alarm < len(extras.alarms)
+        buffers.alarms[buffers.first_alarm].tick
+        if buffers.first_alarm < len(buffers.alarms)
         else codes.NEVER
     )
 
 
 def fire_alarms(battle: BattleRecord) -> None:
+    """Wake and alert all whose alarms are due."""
     while next_alarm_tick(battle) <= battle.tick:
         alarm = battle.extras.alarms[battle.extras.first_alarm]
         battle.extras.first_alarm += 1
@@ -100,7 +108,7 @@ def _take_sighting(
     sighting.target_seen_by = 0 if target == codes.NOBODY else battle.warriors[target].seen_by
 
 
-def _show_friend(battle: BattleRecord, warrior: WarriorState) -> None:
+def _show_ally(battle: BattleRecord, warrior: WarriorState) -> None:
     knowledge, fighter = warrior.view.knowledge, warrior.view.me
     lift(knowledge, fighter)
     copy_fighter(fighter, warrior.fighter)
@@ -113,7 +121,7 @@ def _show_friend(battle: BattleRecord, warrior: WarriorState) -> None:
 
 
 def _show_enemy(battle: BattleRecord, team: int, sighting: DelayedSighting) -> None:
-    knowledge, delayed = battle.points.knowledge[1 + team], battle.extras.delayed[team]
+    knowledge, delayed = knowledge_of(battle, team), battle.extras.delayed[team]
     fighter, sides = knowledge.fighters[sighting.fighter.id], battle.rules.team_sides[team]
     was_in_sight = fighter.seen or delayed.is_unplaced[fighter.id]
     lift(knowledge, fighter)
@@ -127,7 +135,7 @@ def _show_enemy(battle: BattleRecord, team: int, sighting: DelayedSighting) -> N
         fighter.target = codes.NOBODY
     if fighter.seen and knowledge.has_map:
         fighter.seen = False
-        delayed.dates[fighter.id] = sighting.tick
+        delayed.sighted_at[fighter.id] = sighting.tick
         _leave_unplaced(delayed, fighter.id)
 
 
@@ -139,7 +147,7 @@ def _leave_unplaced(delayed: DelayedKnowledge, seat: int) -> None:
 
 
 def _place_enemies(knowledge: Knowledge, delayed: DelayedKnowledge) -> None:
-    """They were all seen on one tick, so no two of them want the same cell."""
+    """Put sighted enemies on the map. All were seen on one tick, so no two want the same cell."""
     listed = delayed.unplaced
     delayed.unplaced.clear()
     for seat in listed:
@@ -148,7 +156,7 @@ def _place_enemies(knowledge: Knowledge, delayed: DelayedKnowledge) -> None:
         if not delayed.is_unplaced[seat]:
             continue
         fighter.seen = occupant(knowledge, fighter.spot) == codes.NOBODY
-        fighter.lost_at = 0 if fighter.seen else delayed.dates[seat]
+        fighter.lost_at = 0 if fighter.seen else delayed.sighted_at[seat]
         if fighter.seen:
             place(knowledge, fighter)
             delayed.is_unplaced[seat] = False

@@ -1,5 +1,5 @@
 # build: core
-"""Copies what each team sees into its knowledge.
+"""The publishing of what each team sees into its Knowledge.
 
 Where nothing is hidden or late there are no copies, and minds read the truth. Answers change it
 only as the clock moves on, so that shows them no more than a copy would. Recruits are the
@@ -7,25 +7,25 @@ exception, as they enter between one order and the next: with a shop, all teams 
 """
 
 from vbattle_core.language import inline
-from vbattle_engine.state import BattleRecord, WarriorState
+from vbattle_engine.state import BattleRecord, WarriorState, knowledge_of
 from vbattle_schemas import codes
 from vbattle_world.views.knowledge import FighterRecord, Knowledge, copy_fighter, lift, place
 
 
 def publish(battle: BattleRecord) -> None:
-    """Bring the copies up to date. Until the next call, minds see nothing that changes."""
+    """Bring the teams' copies up to date. Until the next call, minds see no further change."""
     fog = battle.rules.fog
     for seat in battle.changed:
         warrior = battle.warriors[seat]
         warrior.changed = False
         _publish_to(warrior.view.knowledge, warrior.view.me, warrior.fighter)
-        if fog and warrior.exposed_at != codes.NO_TICK:  # Or no enemy has ever seen it.
+        if fog and warrior.seen_by_changed_at != codes.NO_TICK:  # Or no enemy has ever seen it.
             _publish_to_enemies(battle, warrior)
     battle.changed.clear()
-    show_time(battle)
+    publish_time(battle)
 
 
-def show_time(battle: BattleRecord) -> None:
+def publish_time(battle: BattleRecord) -> None:
     """Show every team the tick and, unless there is fog, the terrain."""
     for knowledge in battle.points.knowledge:
         knowledge.tick = battle.tick
@@ -38,7 +38,7 @@ def _publish_to_enemies(battle: BattleRecord, warrior: WarriorState) -> None:
     for team in range(battle.scenario.teams):
         if team == me.team:
             continue
-        knowledge, sides = battle.points.knowledge[1 + team], battle.rules.team_sides[team]
+        knowledge, sides = knowledge_of(battle, team), battle.rules.team_sides[team]
         fighter = knowledge.fighters[me.id]
         if warrior.seen_by & sides:
             _publish_to(knowledge, fighter, me)

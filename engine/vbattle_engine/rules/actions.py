@@ -15,11 +15,11 @@ from vbattle_engine.rules.combat import ep_cost, resolve_attack, still_reaches
 from vbattle_engine.rules.terrain_effects import clear_way, lay_smoke
 from vbattle_engine.rules.warriors import (
     keep_busy,
+    mark_changed,
     move_to,
     release,
     roll_for,
     start_recovery,
-    touch,
     wake,
 )
 from vbattle_engine.state import BattleRecord, WarriorState
@@ -47,8 +47,8 @@ def declare(
     me = warrior.fighter
     if verb == codes.GO:
         warrior.goal = spot
-        lot = roll_for(battle, me.id, codes.ROLL_ROUTE)
-        spot = next_step(warrior.view.knowledge, warrior.view.me, spot, lot)
+        tie_key = roll_for(battle, me.id, codes.ROLL_ROUTE)
+        spot = next_step(warrior.view.knowledge, warrior.view.me, spot, tie_key)
         verb, ticks = _verb_for_step(warrior, spot), me.stats.actions[codes.MOVE].ap
     action = me.stats.actions[verb]
     warrior.outcome = codes.DONE
@@ -84,12 +84,14 @@ def judge(battle: BattleRecord, warrior: WarriorState) -> None:
     if action.kind == codes.OFFENSIVE:
         resolve_attack(battle, warrior, action)
     elif me.verb == codes.MOVE:
-        _claim(battle, warrior, 2 * me.aim, can_enter(battle.truth, me.stats, me.aim))
+        _claim_cell(
+            battle, warrior, _moving_claim(me.aim), can_enter(battle.truth, me.stats, me.aim)
+        )
     elif action.aim != codes.AT_NOTHING and not _reaches_aim(battle, me, action):
         warrior.outcome = codes.OUT_OF_REACH
     elif action.effect in (codes.OPEN, codes.BREACH):
         cleared = cleared_kind(terrain_at(battle.truth.terrain, me.aim), action.effect)
-        _claim(battle, warrior, 2 * me.aim + 1, cleared != codes.NO_TERRAIN)
+        _claim_cell(battle, warrior, _clearing_claim(me.aim), cleared != codes.NO_TERRAIN)
 
 
 @inline
@@ -114,7 +116,7 @@ def complete(battle: BattleRecord, warrior: WarriorState) -> None:
 
 
 def _verb_for_step(warrior: WarriorState, spot: int) -> int:
-    """`go` takes the next step of the way, clears it, or waits for it to clear."""
+    """The verb that `go` becomes: it takes the next step, clears the way, or waits."""
     knowledge, stats = warrior.view.knowledge, warrior.fighter.stats
     if spot == codes.NO_CELL:
         return codes.WAIT
@@ -141,8 +143,18 @@ def _reaches_aim(battle: BattleRecord, me: FighterRecord, action: Action) -> boo
     return still_reaches(battle, me, action, battle.truth.fighters[me.target])
 
 
-def _claim(battle: BattleRecord, warrior: WarriorState, claim: int, possible: bool) -> None:
-    """Of those who want the same on one tick, all fail but the winner of a lot."""
+@inline
+def _moving_claim(spot: int) -> int:
+    return 2 * spot
+
+
+@inline
+def _clearing_claim(spot: int) -> int:
+    return 2 * spot + 1
+
+
+def _claim_cell(battle: BattleRecord, warrior: WarriorState, claim: int, possible: bool) -> None:
+    """Of the warriors with the same claim on one tick, all fail but the one with the best roll."""
     seat, rival = warrior.fighter.id, battle.rules.claims[claim]
     if possible and rival != codes.NOBODY:
         possible = roll_for(battle, seat, codes.ROLL_LOT) > roll_for(battle, rival, codes.ROLL_LOT)
@@ -156,7 +168,7 @@ def _claim(battle: BattleRecord, warrior: WarriorState, claim: int, possible: bo
 
 def _arrive(battle: BattleRecord, warrior: WarriorState) -> None:
     me = warrior.fighter
-    battle.rules.claims[2 * me.aim] = codes.NOBODY
+    battle.rules.claims[_moving_claim(me.aim)] = codes.NOBODY
     move_to(battle, warrior, me.aim)
     me.ep -= warrior.cost
     update_digest(battle, me.id, codes.ARRIVE)
@@ -177,23 +189,23 @@ def _take_effect(battle: BattleRecord, warrior: WarriorState, action: Action) ->
     if action.effect == codes.SMOKE:
         lay_smoke(battle, action, me.aim)
     elif action.effect:
-        battle.rules.claims[2 * me.aim + 1] = codes.NOBODY
+        battle.rules.claims[_clearing_claim(me.aim)] = codes.NOBODY
         clear_way(battle, action, me.aim)
     if target is not warrior:
-        touch(battle, target)
+        mark_changed(battle, target)
         wake(battle, target)
 
 
 def _heal(
     battle: BattleRecord, warrior: WarriorState, action: Action, target: WarriorState
 ) -> None:
-    patient, seat = target.fighter, warrior.fighter.id
-    amount = min(action.heal, patient.stats.hp - patient.hp)
-    patient.hp += amount
+    healed, seat = target.fighter, warrior.fighter.id
+    amount = min(action.heal, healed.stats.hp - healed.hp)
+    healed.hp += amount
     warrior.healed += amount
-    update_digest(battle, patient.id, patient.hp)
+    update_digest(battle, healed.id, healed.hp)
     if battle.logging:
         row = add_event(
-            battle, codes.HEAL, target.seen_by, seat, patient.id, action.verb, codes.NO_CELL
+            battle, codes.HEAL, target.seen_by, seat, healed.id, action.verb, codes.NO_CELL
         )
-        row[columns.HEAL_AMOUNT], row[columns.HEAL_HP] = amount, patient.hp
+        row[columns.HEAL_AMOUNT], row[columns.HEAL_HP] = amount, healed.hp

@@ -1,5 +1,5 @@
 # build: core
-"""Passing commanders' orders down, and following how far warriors have got with them."""
+"""The chain of command: orders passed down as tasks, and each warrior's progress with its task."""
 
 from vbattle_core.language import Array, copy_record, empty_array, on_stack
 from vbattle_engine.event_log import add_event, update_digest
@@ -8,51 +8,54 @@ from vbattle_engine.rules.units import (
     alert_above,
     count_progress,
     has_commander,
+    next_request_tick_of,
     side_of,
     unit_at,
-    waking_tick,
 )
 from vbattle_engine.rules.warriors import wake
-from vbattle_engine.state import BattleRecord, TaskAssignment, UnitOrder, UnitState, WarriorState
+from vbattle_engine.state import BattleRecord, TaskProgress, UnitOrder, UnitState, WarriorState
 from vbattle_schemas import codes, columns
 from vbattle_world.hexgrid.grid import distance
 from vbattle_world.setup.scenario import next_serial
 from vbattle_world.views.tasks import TaskRecord, has_work_at, route_of, set_route
 
+NO_PROFILE = -1
+"""The profile in the event of an order that recruits nobody."""
 _FEWEST_TO_COMPACT = 4096  # Waypoints in the store.
 
 
 def next_command_tick(battle: BattleRecord) -> int:
+    """The next tick on which a commander is asked, an order wakes a warrior or income is paid."""
     tick = battle.tick + 1
-    due = tick if len(battle.roused) else next_income_tick(battle)
+    due = tick if len(battle.to_wake) else next_income_tick(battle)
     for unit in battle.units:
-        due = min(due, waking_tick(battle, unit, tick))
+        due = min(due, next_request_tick_of(battle, unit, tick))
     return due
 
 
-def hear_of_blow(battle: BattleRecord, warrior: WarriorState) -> None:
-    """Told of each commanded warrior that was struck, once the damage has landed."""
-    me, assignment = warrior.fighter, battle.assignments[warrior.fighter.id]
+def alert_units_of_hit(battle: BattleRecord, warrior: WarriorState) -> None:
+    """Alert the units above a warrior that was struck. Call it once the damage has landed."""
+    me, progress = warrior.fighter, battle.task_progress[warrior.fighter.id]
     alert_above(battle, me.id, codes.ALERT_UNDER_FIRE if me.hp > 0 else codes.ALERT_LOSSES)
-    if me.hp <= 0 and assignment.task.serial:
-        count_progress(battle, me.id, -1, -1 if assignment.done else 0)
-        assignment.task.serial = 0
+    if me.hp <= 0 and progress.task.serial:
+        count_progress(battle, me.id, -1, -1 if progress.done else 0)
+        progress.task.serial = 0
 
 
-def gather_news(battle: BattleRecord) -> None:
-    """Find what this tick has for commanders, and how far their warriors have got."""
-    for seat in battle.roused:
-        battle.assignments[seat].roused = False
+def update_units(battle: BattleRecord) -> None:
+    """Follow each warrior's progress with its task, pay income, and raise this tick's alerts."""
+    for seat in battle.to_wake:
+        battle.task_progress[seat].to_wake = False
         wake(battle, battle.warriors[seat])
-    battle.roused.clear()
+    battle.to_wake.clear()
     for seat in battle.freed:
-        _follow_route(battle, battle.warriors[seat], battle.assignments[seat])
+        _follow_route(battle, battle.warriors[seat], battle.task_progress[seat])
     for seat in range(len(battle.warriors)):
         warrior = battle.warriors[seat]
         if warrior.spotted:
             warrior.spotted = False
             alert_above(battle, seat, codes.ALERT_SPOTTED)
-        if battle.assignments[seat].wanted and warrior.fighter.hp <= 0:
+        if battle.task_progress[seat].is_targeted and warrior.fighter.hp <= 0:
             _close_tasks_about(battle, warrior)
     for index in range(len(battle.units)):
         unit = battle.units[index]
@@ -60,7 +63,7 @@ def gather_news(battle: BattleRecord) -> None:
             unit.alerts |= codes.ALERT_FUNDS
 
 
-def obey(battle: BattleRecord, unit: UnitState) -> None:
+def carry_out_orders(battle: BattleRecord, unit: UnitState) -> None:
     """Carry out the legal orders that a commander has given."""
     unit.is_asked = False
     if side_of(battle, unit).defeated:  # The answer came too late.
@@ -80,6 +83,7 @@ def obey(battle: BattleRecord, unit: UnitState) -> None:
 def report_task(
     battle: BattleRecord, unit: int, task: TaskRecord, to: int, ticks: int, profile: int
 ) -> None:
+    """Log a unit's order, and an event for each of its waypoints."""
     if not battle.logging:
         return
     seen_by = 1 << battle.scenario.actors[unit].side
@@ -88,7 +92,7 @@ def report_task(
     row[columns.ORDER_TICKS], row[columns.ORDER_PROFILE] = ticks, profile
     route = route_of(battle.points.routes, task)
     for spot in route:
-        add_event(battle, codes.WAYPOINT, seen_by, unit, codes.NOBODY, codes.FREE, spot)
+        add_event(battle, codes.WAYPOINT, seen_by, unit, codes.NOBODY, codes.NO_VERB, spot)
 
 
 def _start_task(
@@ -102,16 +106,16 @@ def _start_task(
 def _give_task(battle: BattleRecord, unit: UnitState, order: UnitOrder, route: Array[int]) -> None:
     task = on_stack(TaskRecord)
     _start_task(battle, task, order.kind, order.target, route)
-    report_task(battle, unit.id, task, order.to, order.ticks, codes.NOBODY)
+    report_task(battle, unit.id, task, order.to, order.ticks, NO_PROFILE)
     update_digest(battle, unit.id, order.kind)
     if order.kind == codes.TASK_WAIT:
         unit.timer = battle.tick + order.ticks if order.ticks else codes.NEVER
     elif order.to == codes.NOBODY:
         _pass_down(battle, unit, task)
     elif order.to < battle.scenario.seats:
-        _charge(battle, battle.warriors[order.to], task)
+        _assign(battle, battle.warriors[order.to], task)
     else:
-        _hand_over(battle, unit_at(battle, order.to), task)
+        _give_to_unit(battle, unit_at(battle, order.to), task)
 
 
 def _recruit(battle: BattleRecord, unit: UnitState, order: UnitOrder) -> None:
@@ -121,10 +125,10 @@ def _recruit(battle: BattleRecord, unit: UnitState, order: UnitOrder) -> None:
     report_task(battle, unit.id, task, codes.NOBODY, 1, order.profile)
     warrior = recruit(battle, side, side.info.stats[order.profile])
     if warrior is not None and unit.standing.serial:
-        _charge(battle, warrior, unit.standing)
+        _assign(battle, warrior, unit.standing)
 
 
-def _hand_over(battle: BattleRecord, unit: UnitState, task: TaskRecord) -> None:
+def _give_to_unit(battle: BattleRecord, unit: UnitState, task: TaskRecord) -> None:
     copy_record(unit.task, task)
     if has_commander(battle, unit):
         unit.alerts |= codes.ALERT_ORDERS
@@ -137,94 +141,94 @@ def _pass_down(battle: BattleRecord, unit: UnitState, task: TaskRecord) -> None:
     task.spread = max(task.spread, below.spread)
     copy_record(unit.standing, task)
     for seat in below.warriors:
-        _charge(battle, battle.warriors[seat], task)
+        _assign(battle, battle.warriors[seat], task)
     for actor in below.units:
-        _hand_over(battle, unit_at(battle, actor), task)
+        _give_to_unit(battle, unit_at(battle, actor), task)
 
 
-def _charge(battle: BattleRecord, warrior: WarriorState, task: TaskRecord) -> None:
-    me, assignment = warrior.fighter, battle.assignments[warrior.fighter.id]
+def _assign(battle: BattleRecord, warrior: WarriorState, task: TaskRecord) -> None:
+    me, progress = warrior.fighter, battle.task_progress[warrior.fighter.id]
     if me.hp <= 0:
         return
-    count_progress(battle, me.id, 0 if assignment.task.serial else 1, -1 if assignment.done else 0)
-    copy_record(assignment.task, task)
-    assignment.done, assignment.leg, assignment.waypoint = False, 0, codes.NO_CELL
+    count_progress(battle, me.id, 0 if progress.task.serial else 1, -1 if progress.done else 0)
+    copy_record(progress.task, task)
+    progress.done, progress.waypoint_index, progress.waypoint = False, 0, codes.NO_CELL
     if task.waypoints:
-        assignment.waypoint = battle.points.routes.spots[task.route]
+        progress.waypoint = battle.points.routes.spots[task.route]
     elif task.kind in (codes.TASK_HOLD, codes.TASK_COVER):
-        assignment.waypoint = me.spot
+        progress.waypoint = me.spot
     elif task.kind == codes.TASK_WITHDRAW:
-        assignment.waypoint = warrior.side.info.home
+        progress.waypoint = warrior.side.info.home
     if task.target != codes.NOBODY:
-        battle.assignments[task.target].wanted = True
-    if me.verb in (codes.WAIT, codes.FREE) and not assignment.roused:
-        assignment.roused = True
-        battle.roused.append(me.id)
+        battle.task_progress[task.target].is_targeted = True
+    if me.verb in (codes.WAIT, codes.FREE) and not progress.to_wake:
+        progress.to_wake = True
+        battle.to_wake.append(me.id)
 
 
-def _follow_route(battle: BattleRecord, warrior: WarriorState, assignment: TaskAssignment) -> None:
-    task = assignment.task
-    if not task.serial or assignment.done or assignment.waypoint == codes.NO_CELL:
+def _follow_route(battle: BattleRecord, warrior: WarriorState, progress: TaskProgress) -> None:
+    task = progress.task
+    if not task.serial or progress.done or progress.waypoint == codes.NO_CELL:
         return
-    while _has_passed(battle, warrior, assignment):
-        if assignment.leg + 1 >= task.waypoints:
+    while _has_passed(battle, warrior, progress):
+        if progress.waypoint_index + 1 >= task.waypoints:
             if task.target == codes.NOBODY:
                 _finish(battle, warrior.fighter.id)
             return
-        assignment.leg += 1
-        assignment.waypoint = battle.points.routes.spots[task.route + assignment.leg]
+        progress.waypoint_index += 1
+        progress.waypoint = battle.points.routes.spots[task.route + progress.waypoint_index]
 
 
-def _has_passed(battle: BattleRecord, warrior: WarriorState, assignment: TaskAssignment) -> bool:
+def _has_passed(battle: BattleRecord, warrior: WarriorState, progress: TaskProgress) -> bool:
     """Whether a warrior is done with its waypoint, as far as its side knows."""
-    task = assignment.task
+    task = progress.task
     if task.kind in (codes.TASK_BREACH, codes.TASK_SMOKE):
         knowledge = warrior.view.knowledge if battle.rules.fog else battle.truth
-        if has_work_at(task, knowledge.terrain, assignment.waypoint):
+        if has_work_at(task, knowledge.terrain, progress.waypoint):
             return False
-        if assignment.leg + 1 == task.waypoints:
+        if progress.waypoint_index + 1 == task.waypoints:
             return True
-    return distance(battle.truth.grid, warrior.fighter.spot, assignment.waypoint) <= task.spread
+    return distance(battle.truth.grid, warrior.fighter.spot, progress.waypoint) <= task.spread
 
 
-def _close_tasks_about(battle: BattleRecord, fallen: WarriorState) -> None:
-    """An order about a warrior is done when that warrior is seen to fall."""
-    is_too_soon = battle.tick - battle.rules.delay < fallen.fell_at  # For its enemies to see.
-    battle.assignments[fallen.fighter.id].wanted = is_too_soon
+def _close_tasks_about(battle: BattleRecord, dead: WarriorState) -> None:
+    """Finish the tasks about a dead warrior, for those who have seen it die."""
+    is_too_soon = battle.tick - battle.rules.delay < dead.fell_at  # For its enemies to see.
+    battle.task_progress[dead.fighter.id].is_targeted = is_too_soon
     for warrior in battle.warriors:
-        me, task = warrior.fighter, battle.assignments[warrior.fighter.id].task
-        if is_too_soon and me.team != fallen.fighter.team:
+        me, task = warrior.fighter, battle.task_progress[warrior.fighter.id].task
+        if is_too_soon and me.team != dead.fighter.team:
             continue
-        knows = fallen.seen_by & warrior.side.info.teammates
-        if task.serial and task.target == fallen.fighter.id and knows:
+        knows = dead.seen_by & warrior.side.info.teammates
+        if task.serial and task.target == dead.fighter.id and knows:
             _finish(battle, me.id)
 
 
 def _finish(battle: BattleRecord, seat: int) -> None:
-    if not battle.assignments[seat].done:
-        battle.assignments[seat].done = True
+    if not battle.task_progress[seat].done:
+        battle.task_progress[seat].done = True
         count_progress(battle, seat, 0, 1)
 
 
 def _compact_routes(battle: BattleRecord) -> None:
     """Drop the waypoints of tasks that nobody holds, so that a long battle does not grow."""
-    extras, store = battle.extras, battle.points.routes
-    extras.spare_routes.clear()
-    if not extras.spare_routes.make_room(extras.pool, len(store.spots)):
+    buffers, store = battle.extras, battle.points.routes
+    buffers.spare_routes.clear()
+    if not buffers.spare_routes.make_room(buffers.pool, len(store.spots)):
         return
-    for assignment in battle.assignments:
-        _keep_route(battle, assignment.task)
+    for progress in battle.task_progress:
+        _keep_route(battle, progress.task)
     for unit in battle.units:
         _keep_route(battle, unit.task)
         _keep_route(battle, unit.standing)
     for task in battle.points.tasks:
         _keep_route(battle, task)
     store.spots.clear()
-    store.spots.extend(extras.spare_routes)
+    store.spots.extend(buffers.spare_routes)
 
 
 def _keep_route(battle: BattleRecord, task: TaskRecord) -> None:
-    """Move a route to the spare store once, and leave its new place where it began."""
+    """Move a route to the spare store once, and leave ~(its new index) as its first waypoint."""
     if not task.serial or not task.waypoints:
         task.route = 0
         return

@@ -1,5 +1,5 @@
 # build: core
-"""Decides when a scenario's changes to the map come."""
+"""The triggers of a scenario's scheduled changes to its map."""
 
 from vbattle_core.language import Array
 from vbattle_engine.rule_tables import ScheduledChange
@@ -9,24 +9,24 @@ from vbattle_world.views.knowledge import occupant
 
 
 def next_change_tick(battle: BattleRecord) -> int:
-    """While a change watches for warriors to come or go, that is every tick."""
-    soonest = 0 if len(battle.extras.owed) else codes.NEVER
+    """The next tick on which a change may come: every tick, while one waits on warriors."""
+    soonest = 0 if len(battle.extras.pending_spots) else codes.NEVER
     for index in range(len(battle.rules.changes)):
-        if not battle.extras.has_come[index]:
+        if not battle.extras.has_fired[index]:
             soonest = min(soonest, battle.rules.changes[index].tick)
     return max(soonest, battle.tick + 1)
 
 
-def owe_due_changes(battle: BattleRecord) -> None:
-    """List in `owed` the spots of each change that comes on this tick."""
+def fire_due_changes(battle: BattleRecord) -> None:
+    """Add to `pending_spots` the spots of each change that fires on this tick."""
     for index in range(len(battle.rules.changes)):
         change = battle.rules.changes[index]
-        if not battle.extras.has_come[index] and battle.tick >= change.tick:
-            battle.extras.has_come[index] = _try_change(battle, change)
+        if not battle.extras.has_fired[index] and battle.tick >= change.tick:
+            battle.extras.has_fired[index] = _try_change(battle, change)
 
 
-def is_allowed(battle: BattleRecord, spot: int, kind: int) -> bool:
-    """No cell changes so as to bury a warrior."""
+def can_change(battle: BattleRecord, spot: int, kind: int) -> bool:
+    """Whether a spot may become a kind of terrain: not if its occupant could not stand in that."""
     seat = occupant(battle.truth, spot)
     return seat == codes.NOBODY or battle.truth.fighters[seat].stats.moves.ticks[kind] > 0
 
@@ -34,7 +34,7 @@ def is_allowed(battle: BattleRecord, spot: int, kind: int) -> bool:
 def _try_change(battle: BattleRecord, change: ScheduledChange) -> bool:
     if change.side == codes.NOBODY:
         for area in change.areas:
-            _owe(battle, area, change.terrain)
+            _add_pending(battle, area, change.terrain)
         return True
     busiest, most = 0, 0
     for index in range(len(change.areas)):
@@ -42,7 +42,7 @@ def _try_change(battle: BattleRecord, change: ScheduledChange) -> bool:
         if count > most:
             busiest, most = index, count
     if most >= change.count:
-        _owe(battle, change.areas[busiest], change.terrain)
+        _add_pending(battle, change.areas[busiest], change.terrain)
     return most >= change.count
 
 
@@ -54,8 +54,8 @@ def _count_warriors(battle: BattleRecord, spots: Array[int], side: int) -> int:
     return count
 
 
-def _owe(battle: BattleRecord, spots: Array[int], kind: int) -> None:
+def _add_pending(battle: BattleRecord, spots: Array[int], kind: int) -> None:
     for spot in spots:
-        if not battle.extras.owed_kinds[spot]:
-            battle.extras.owed.append(spot)
-        battle.extras.owed_kinds[spot] = kind + 1
+        if not battle.extras.pending_kinds[spot]:
+            battle.extras.pending_spots.append(spot)
+        battle.extras.pending_kinds[spot] = kind + 1

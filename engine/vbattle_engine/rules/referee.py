@@ -1,5 +1,5 @@
 # build: core
-"""Objectives and stop criteria: whether the battle is over, and who has won."""
+"""The referee: objectives and stop criteria, which say whether the battle is over and who won."""
 
 from vbattle_engine.event_log import add_side_event, update_digest
 from vbattle_engine.rules.warriors import remove
@@ -8,11 +8,11 @@ from vbattle_schemas import codes, columns
 from vbattle_world.views.knowledge import occupant
 
 
-def witness_action(battle: BattleRecord, warrior: WarriorState) -> None:
-    """Told of each action that is due, if the scenario has one that stops the battle."""
+def check_stop_action(battle: BattleRecord, warrior: WarriorState) -> None:
+    """Note whether a warrior's due action is the one that stops the battle."""
     me = warrior.fighter
     if me.verb >= 0 and me.verb == battle.rules.seats[me.id].stop_verbs[me.stats.profile]:
-        battle.performers |= warrior.side.info.teammates
+        battle.stop_action_sides |= warrior.side.info.teammates
 
 
 def review_battle(battle: BattleRecord) -> None:
@@ -20,14 +20,21 @@ def review_battle(battle: BattleRecord) -> None:
     has_objectives = battle.rules.has_objectives
     battle.needs_referee = False
     achievers = _review_objectives(battle) if has_objectives else 0
-    fallen = 0
+    newly_defeated = 0
     for side in battle.sides:
         if not side.defeated and (side.living == 0 or side.forfeits):
-            fallen |= _defeat(battle, side, codes.BY_FORFEIT if side.forfeits else codes.BY_DEATH)
+            newly_defeated |= _defeat(
+                battle, side, codes.BY_FORFEIT if side.forfeits else codes.BY_DEATH
+            )
         elif not side.defeated and has_objectives and _has_failed(battle, side):
-            fallen |= _defeat(battle, side, codes.BY_OBJECTIVE)
-    if fallen or achievers or battle.performers or battle.tick >= battle.scenario.last_tick:
-        _decide(battle, fallen, achievers)
+            newly_defeated |= _defeat(battle, side, codes.BY_OBJECTIVE)
+    if (
+        newly_defeated
+        or achievers
+        or battle.stop_action_sides
+        or battle.tick >= battle.scenario.last_tick
+    ):
+        _decide(battle, newly_defeated, achievers)
 
 
 def call_draw(battle: BattleRecord, reason: int) -> None:
@@ -59,19 +66,19 @@ def report_end(battle: BattleRecord) -> None:
         row[columns.END_WINNERS], row[columns.END_LOSERS] = battle.winners, battle.losers
 
 
-def _decide(battle: BattleRecord, fallen: int, achievers: int) -> None:
+def _decide(battle: BattleRecord, newly_defeated: int, achievers: int) -> None:
     rules, standing = battle.rules, _standing(battle)
     if not standing:
-        _end(battle, battle.reason, 0, rules.everyone & ~fallen)
+        _end(battle, battle.reason, 0, rules.everyone & ~newly_defeated)
     elif _is_one_team(battle, standing):
         _end(battle, battle.reason, standing, rules.everyone & ~standing)
     elif achievers & standing:
         _award(battle, codes.BY_OBJECTIVE, achievers & standing)
-    elif battle.performers & standing and rules.stop_action_wins:
-        _award(battle, codes.BY_ACTION, battle.performers & standing)
-    elif battle.performers:
+    elif battle.stop_action_sides & standing and rules.stop_action_wins:
+        _award(battle, codes.BY_ACTION, battle.stop_action_sides & standing)
+    elif battle.stop_action_sides:
         call_draw(battle, codes.BY_ACTION)
-    elif fallen and rules.first_defeat:
+    elif newly_defeated and rules.first_defeat:
         call_draw(battle, battle.reason)
     elif battle.tick >= battle.scenario.last_tick:
         call_draw(battle, codes.BY_TICKS)
@@ -83,7 +90,7 @@ def _decide(battle: BattleRecord, fallen: int, achievers: int) -> None:
 
 
 def _award(battle: BattleRecord, reason: int, sides: int) -> None:
-    """Rivals who win on the same tick draw with each other."""
+    """End in a win for some sides. Rivals who win on the same tick draw with each other."""
     _end(
         battle, reason, sides if _is_one_team(battle, sides) else 0, battle.rules.everyone & ~sides
     )
@@ -98,6 +105,7 @@ def _end(battle: BattleRecord, reason: int, winners: int, losers: int) -> None:
 
 
 def _defeat(battle: BattleRecord, side: SideState, reason: int) -> int:
+    """Mark a side as defeated, and return a bit for each side of its team."""
     side.defeated = True
     battle.reason = side.defeated_by = reason
     _track_holding(battle, side, False)
@@ -106,7 +114,7 @@ def _defeat(battle: BattleRecord, side: SideState, reason: int) -> int:
 
 
 def _standing(battle: BattleRecord) -> int:
-    """The sides whose alliance is still in the battle."""
+    """A bit for each side whose alliance is still in the battle."""
     sides = 0
     for side in battle.sides:
         if not side.defeated:
@@ -144,7 +152,7 @@ def _wins_at(battle: BattleRecord, side: SideState) -> int:
             _count_in_place(battle, side, True) > 0 and _count_in_place(battle, side, False) == 0
         )
         _track_holding(battle, side, holds)
-        return codes.NEVER if side.held_since < 0 else side.held_since + info.ticks
+        return codes.NEVER if side.held_since == codes.NO_TICK else side.held_since + info.ticks
     if info.objective == codes.GOAL_REACH:
         return 0 if _count_in_place(battle, side, True) >= info.count else codes.NEVER
     if info.objective == codes.GOAL_ESCORT:
@@ -159,20 +167,20 @@ def _has_failed(battle: BattleRecord, side: SideState) -> bool:
     if side.info.objective == codes.GOAL_DEFEND:
         return _count_in_place(battle, side, False) > 0 and _count_in_place(battle, side, True) == 0
     guards = side.info.objective in (codes.GOAL_ESCORT, codes.GOAL_PROTECT)
-    return guards and side.leader_fell_at != codes.NEVER
+    return guards and side.leader_died_at != codes.NEVER
 
 
 def _track_holding(battle: BattleRecord, side: SideState, holds: bool) -> None:
-    if holds != (side.held_since >= 0):
+    if holds != (side.held_since != codes.NO_TICK):
         side.held_before += 0 if holds else battle.tick - side.held_since
         side.held_since = battle.tick if holds else codes.NO_TICK
         report_holding(battle, side)
 
 
-def _count_in_place(battle: BattleRecord, side: SideState, friends: bool) -> int:
+def _count_in_place(battle: BattleRecord, side: SideState, allies: bool) -> int:
     count = 0
     for spot in side.info.place:
         seat = occupant(battle.truth, spot)
-        if seat != codes.NOBODY and (battle.truth.fighters[seat].team == side.info.team) == friends:
+        if seat != codes.NOBODY and (battle.truth.fighters[seat].team == side.info.team) == allies:
             count += 1
     return count

@@ -1,5 +1,5 @@
 # build: core
-"""Bringing warriors onto the field: at the start, and when they are bought."""
+"""The entry of warriors onto the field: at the start, and when they are recruited."""
 
 from vbattle_engine.event_log import add_side_event
 from vbattle_engine.rules.rewards import collect_reward
@@ -13,22 +13,23 @@ _MOST_POINTS = 1_000_000_000
 
 
 def deploy(battle: BattleRecord) -> None:
+    """Put each warrior that is not a reserve on the field, and give each side its points."""
     rules, has_map = battle.rules, battle.truth.has_map
     for side in battle.sides[: len(battle.sides) if has_map else 0]:
-        drawer = 0 if rules.one_layout else side.info.side
-        side.layout = roll_for(battle, drawer, codes.ROLL_DEPLOY) & 1
+        rolling_side = 0 if rules.one_layout else side.info.side
+        side.layout = roll_for(battle, rolling_side, codes.ROLL_DEPLOY) & 1
     for seat in range(len(battle.warriors)):
         warrior = battle.warriors[seat]
         if not battle.scenario.actors[seat].reserve:
             spot = rules.seats[seat].starts[warrior.side.layout] if has_map else codes.NO_CELL
             enter(battle, warrior, drawn_stats(battle, warrior), spot, 0)
     for side in battle.sides:
-        side.points = rules.shops[side.info.side].endowment
+        side.points = rules.shops[side.info.side].starting_points
         report_points(battle, side)
 
 
 def drawn_stats(battle: BattleRecord, warrior: WarriorState) -> WarriorStats:
-    """What a seat turns out to hold."""
+    """The stats of the profile that a seat draws from its pool."""
     seat = warrior.fighter.id
     pool = battle.scenario.actors[seat].profiles
     draw = roll_for(battle, seat, codes.ROLL_POOL) % len(pool) if len(pool) > 1 else 0
@@ -36,6 +37,7 @@ def drawn_stats(battle: BattleRecord, warrior: WarriorState) -> WarriorStats:
 
 
 def reserves_of(battle: BattleRecord, side: SideState) -> int:
+    """How many more reinforcements a side has seats for."""
     return len(battle.rules.shops[side.info.side].seats) - side.bought
 
 
@@ -49,7 +51,7 @@ def next_income_tick(battle: BattleRecord) -> int:
 
 
 def pay_income(battle: BattleRecord, side: SideState) -> bool:
-    """Add any that is due. Returns whether some came, and there is enough to spend."""
+    """Pay a side any income that is due. Returns whether some came, and it can now buy."""
     shop = battle.rules.shops[side.info.side]
     if not (battle.tick and shop.income and reserves_of(battle, side)) or battle.tick % shop.every:
         return False
@@ -59,7 +61,7 @@ def pay_income(battle: BattleRecord, side: SideState) -> bool:
 
 
 def recruit(battle: BattleRecord, side: SideState, stats: WarriorStats) -> WarriorState | None:
-    """Buy a warrior, who decides on the next tick. None if there is no room for it."""
+    """Buy a warrior, who decides on the next tick. Returns None if it has no free entrance."""
     spot = _entrance(battle, side, stats) if battle.truth.has_map else codes.NO_CELL
     if battle.truth.has_map and spot == codes.NO_CELL:
         return None

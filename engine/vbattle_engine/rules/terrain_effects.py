@@ -1,11 +1,11 @@
 # build: core
-"""The map's own part in a battle: doors, breaches, smoke, hazards and scheduled changes."""
+"""Terrain effects: doors, breaches, smoke, hazards and scheduled changes."""
 
 from vbattle_core.language import Array, copy_record
 from vbattle_engine.event_log import add_warrior_event, digest_cell, report_terrain
 from vbattle_engine.rules.flood import flood_from, start_flood
-from vbattle_engine.rules.map_changes import is_allowed, next_change_tick, owe_due_changes
-from vbattle_engine.rules.warriors import strike
+from vbattle_engine.rules.map_changes import can_change, fire_due_changes, next_change_tick
+from vbattle_engine.rules.warriors import mark_struck
 from vbattle_engine.state import BattleRecord
 from vbattle_schemas import codes, columns
 from vbattle_world.hexgrid.terrain import changed_terrain, cleared_kind, terrain_at
@@ -21,6 +21,7 @@ def clear_way(battle: BattleRecord, action: Action, spot: int) -> None:
 
 
 def lay_smoke(battle: BattleRecord, action: Action, centre: int) -> None:
+    """Fill the cells within an action's radius of a spot with smoke."""
     rules, until = battle.rules, battle.tick + action.smoke_ticks
     start_flood(rules, centre)
     inner = 0
@@ -45,6 +46,7 @@ def play_terrain(battle: BattleRecord) -> None:
 
 
 def schedule_terrain(battle: BattleRecord) -> None:
+    """Set `terrain_due` to the next tick on which the map may act."""
     due = next_change_tick(battle) if len(battle.rules.changes) else codes.NEVER
     for smoke in battle.extras.smoke:
         due = min(due, smoke.until)
@@ -62,13 +64,13 @@ def _change(battle: BattleRecord, spot: int, kind: int, smoky: bool) -> None:
 
 
 def _keep_smoky(battle: BattleRecord, spot: int, until: int) -> None:
-    extras, was_smoky = battle.extras, battle.truth.terrain.smoky[spot]
-    for smoke in extras.smoke[: len(extras.smoke) if was_smoky else 0]:
+    buffers, was_smoky = battle.extras, battle.truth.terrain.smoky[spot]
+    for smoke in buffers.smoke[: len(buffers.smoke) if was_smoky else 0]:
         if smoke.spot == spot:
             smoke.until = max(smoke.until, until)
             return
-    if extras.smoke.make_room(extras.pool, 1):
-        smoke = extras.smoke.add()
+    if buffers.smoke.make_room(buffers.pool, 1):
+        smoke = buffers.smoke.add()
         smoke.spot, smoke.until = spot, until
     if not was_smoky:
         _change(battle, spot, battle.truth.terrain.kinds[spot], True)
@@ -85,18 +87,18 @@ def _clear_smoke(battle: BattleRecord) -> None:
 
 
 def _make_changes(battle: BattleRecord) -> None:
-    extras = battle.extras
-    owe_due_changes(battle)
-    owed = extras.owed
-    extras.owed.clear()
-    for spot in owed:
-        kind = extras.owed_kinds[spot] - 1
-        if is_allowed(battle, spot, kind):
-            extras.owed_kinds[spot] = 0
+    buffers = battle.extras
+    fire_due_changes(battle)
+    pending_spots = buffers.pending_spots
+    buffers.pending_spots.clear()
+    for spot in pending_spots:
+        kind = buffers.pending_kinds[spot] - 1
+        if can_change(battle, spot, kind):
+            buffers.pending_kinds[spot] = 0
             digest_cell(battle, spot)
             _change(battle, spot, kind, battle.truth.terrain.smoky[spot])
         else:
-            extras.owed.append(spot)
+            buffers.pending_spots.append(spot)
 
 
 def _inflict_hazards(battle: BattleRecord) -> None:
@@ -106,7 +108,7 @@ def _inflict_hazards(battle: BattleRecord) -> None:
             warrior = battle.warriors[me.id]
             warrior.hp_loss += stats.hazard_hp
             warrior.ep_loss += stats.hazard_ep
-            strike(battle, warrior)
+            mark_struck(battle, warrior)
             if battle.logging:
                 row = add_warrior_event(battle, codes.HAZARD, warrior)
                 row[columns.HAZARD_HP_DAMAGE] = stats.hazard_hp
@@ -114,7 +116,7 @@ def _inflict_hazards(battle: BattleRecord) -> None:
 
 
 def _sort(spots: Array[int]) -> None:
-    """By insertion, as a cloud is small."""
+    """Sort spots in place, by insertion, as a cloud is small."""
     for index in range(1, len(spots)):
         spot, place = spots[index], index
         while place and spots[place - 1] > spot:

@@ -1,7 +1,7 @@
 # build: core
-"""The news of units, and the waking of their commanders."""
+"""Units: their alerts, and when their commanders are asked."""
 
-from vbattle_engine.block import COMMAND_PACE
+from vbattle_engine.block import ALERT_INTERVAL
 from vbattle_engine.rules.reinforcements import reserves_of
 from vbattle_engine.state import BattleRecord, SideState, UnitState
 from vbattle_schemas import codes
@@ -9,7 +9,7 @@ from vbattle_world.views.records import show_task
 
 
 def unit_above(battle: BattleRecord, actor: int) -> UnitState | None:
-    """The one that a warrior or a unit answers to."""
+    """The unit that a warrior or a unit answers to, or None."""
     above = battle.scenario.actors[actor].unit
     return None if above == codes.NOBODY else unit_at(battle, above)
 
@@ -27,20 +27,20 @@ def has_commander(battle: BattleRecord, unit: UnitState) -> bool:
 
 
 def alert_above(battle: BattleRecord, actor: int, alerts: int) -> None:
-    """Tell every unit above an actor."""
+    """Raise alerts in every unit above an actor."""
     unit = unit_above(battle, actor)
     while unit is not None:
         unit.alerts |= alerts
         unit = unit_above(battle, unit.id)
 
 
-def count_progress(battle: BattleRecord, seat: int, charged: int, finished: int) -> None:
+def count_progress(battle: BattleRecord, seat: int, assigned: int, finished: int) -> None:
     """Add to the counts of warriors with a task, and done with it, in every unit above a seat."""
     unit = unit_above(battle, seat)
     while unit is not None:
-        unit.charged += charged
+        unit.assigned += assigned
         unit.finished += finished
-        done = unit.finished > 0 and 2 * unit.finished >= unit.charged
+        done = unit.finished > 0 and 2 * unit.finished >= unit.assigned
         if done and not unit.done:
             unit.alerts |= codes.ALERT_DONE
             alert_above(battle, unit.id, codes.ALERT_DONE)
@@ -48,19 +48,19 @@ def count_progress(battle: BattleRecord, seat: int, charged: int, finished: int)
         unit = unit_above(battle, unit.id)
 
 
-def waking_tick(battle: BattleRecord, unit: UnitState, tick: int) -> int:
-    """When a unit's commander is next to be woken, as things stand on this tick."""
+def next_request_tick_of(battle: BattleRecord, unit: UnitState, tick: int) -> int:
+    """When a unit's commander is next to be asked, from `tick` on, as things stand."""
     if unit.is_asked or not has_commander(battle, unit):
         return codes.NEVER
     if unit.alerts & codes.ALERT_ORDERS:
         return tick
-    news = unit.asked_at + COMMAND_PACE if unit.alerts else codes.NEVER
-    return max(tick, min(unit.timer, news))
+    alert_tick = unit.asked_at + ALERT_INTERVAL if unit.alerts else codes.NEVER
+    return max(tick, min(unit.timer, alert_tick))
 
 
-def summon(battle: BattleRecord, unit: UnitState) -> bool:
-    """Make a unit's view ready, if its commander is to be asked on this tick."""
-    if waking_tick(battle, unit, battle.tick) > battle.tick:
+def prepare_request(battle: BattleRecord, unit: UnitState) -> bool:
+    """If a unit's commander is to be asked on this tick, fill in its view and return True."""
+    if next_request_tick_of(battle, unit, battle.tick) > battle.tick:
         return False
     index, side = unit.id - battle.scenario.seats, side_of(battle, unit)
     report = battle.points.reports[index]

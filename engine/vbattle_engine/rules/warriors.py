@@ -1,5 +1,5 @@
 # build: core
-"""The few changes to a warrior that several rules make."""
+"""The changes to a warrior's state that several rules make."""
 
 from vbattle_core.language import inline
 from vbattle_engine.event_log import (
@@ -19,12 +19,13 @@ from vbattle_world.setup.warrior_stats import Action, WarriorStats
 
 @inline
 def roll_for(battle: BattleRecord, seat: int, purpose: int) -> int:
-    return roll(battle.dice, battle.tick, seat, purpose)
+    """A seat's roll on this tick, in billionths. `purpose` is a ROLL_ code."""
+    return roll(battle.seed, battle.tick, seat, purpose)
 
 
 @inline
-def touch(battle: BattleRecord, warrior: WarriorState) -> None:
-    """Note that it has changed, if there are copies of it to bring up to date."""
+def mark_changed(battle: BattleRecord, warrior: WarriorState) -> None:
+    """List a warrior in `changed`, if there are copies of it to bring up to date."""
     if battle.rules.copies and not warrior.changed:
         warrior.changed = True
         battle.changed.append(warrior.fighter.id)
@@ -32,27 +33,28 @@ def touch(battle: BattleRecord, warrior: WarriorState) -> None:
 
 @inline
 def keep_busy(battle: BattleRecord, warrior: WarriorState, verb: int, due: int) -> None:
-    """With an action, or stunned or recovering, until a tick."""
+    """Keep a warrior busy until tick `due`: with an action, stunned or recovering."""
     me = warrior.fighter
     me.verb, me.since, me.due = verb, battle.tick, due
-    battle.dues[me.id] = due
+    battle.due_ticks[me.id] = due
     battle.waits_until = max(battle.waits_until, due if verb == codes.WAIT else 0)
-    touch(battle, warrior)
+    mark_changed(battle, warrior)
 
 
 @inline
 def release(battle: BattleRecord, warrior: WarriorState) -> None:
+    """End whatever a warrior is doing, and leave it free."""
     me = warrior.fighter
     me.target = codes.NOBODY
     me.aim = warrior.goal = codes.NO_CELL
     me.verb = codes.FREE
     me.since = me.due = battle.tick
-    battle.dues[me.id] = codes.NEVER
-    touch(battle, warrior)
+    battle.due_ticks[me.id] = codes.NEVER
+    mark_changed(battle, warrior)
 
 
 def start_recovery(battle: BattleRecord, warrior: WarriorState, action: Action, since: int) -> None:
-    """Keep a warrior from starting anything, after an action that it completed on a tick."""
+    """Start the recovery from an action that a warrior completed at tick `since`."""
     keep_busy(battle, warrior, codes.RECOVERING, since + action.recovery)
     warrior.fighter.last_verb, warrior.fighter.since = action.verb, since
     in_time = len(action.cancel_into) > 0 and battle.tick <= since + action.window_end
@@ -74,14 +76,15 @@ def wake(battle: BattleRecord, warrior: WarriorState) -> None:
 
 
 @inline
-def strike(battle: BattleRecord, warrior: WarriorState) -> None:
+def mark_struck(battle: BattleRecord, warrior: WarriorState) -> None:
+    """List a warrior in `struck`, so that its damage lands on this tick."""
     if not warrior.struck:
         warrior.struck = True
         battle.struck.append(warrior.fighter.id)
 
 
-def note_move(battle: BattleRecord, warrior: WarriorState) -> None:
-    """It has moved, come or gone, so what it sees and who sees it must be worked out again."""
+def mark_moved(battle: BattleRecord, warrior: WarriorState) -> None:
+    """List a warrior that has moved, come or gone in `moved`, for the next update of sight."""
     battle.needs_sight_update = True
     if not warrior.moved:
         warrior.moved = True
@@ -93,7 +96,7 @@ def move_to(battle: BattleRecord, warrior: WarriorState, spot: int) -> None:
     vacate(battle.truth.occupancy, me.id, me.team, me.spot)
     occupy(battle.truth.occupancy, me.id, me.team, spot)
     me.spot = spot
-    note_move(battle, warrior)
+    mark_moved(battle, warrior)
 
 
 def enter(
@@ -110,7 +113,7 @@ def enter(
     update_digest(battle, me.id, stats.hp)
     if battle.truth.has_map:
         occupy(battle.truth.occupancy, me.id, me.team, spot)
-        note_move(battle, warrior)
+        mark_moved(battle, warrior)
         digest_cell(battle, spot)
     report_presence(battle, warrior)
 
@@ -125,12 +128,13 @@ def remove(battle: BattleRecord, warrior: WarriorState, killer: int) -> None:
     release(battle, warrior)
     if battle.truth.has_map:
         vacate(battle.truth.occupancy, me.id, me.team, me.spot)
-        note_move(battle, warrior)
+        mark_moved(battle, warrior)
     report_death(battle, warrior, killer)
 
 
 def count_death(battle: BattleRecord, warrior: WarriorState) -> None:
+    """Count a warrior's death towards the rewards."""
     warrior.fell_at = battle.tick
     warrior.side.deaths += 1
     if warrior.fighter.leader:
-        warrior.side.leader_fell_at = battle.tick
+        warrior.side.leader_died_at = battle.tick

@@ -1,7 +1,7 @@
 # build: core
-"""Numbers a warrior's legal orders, and turns a number back into an order.
+"""The action mask, which numbers a warrior's legal orders, and the decoding of an action.
 
-What is legal is for the faction's knowledge to say.
+Legality is judged by the faction's knowledge, so a mask gives nothing away.
 """
 
 from vbattle_core.language import Array, Long, Record, inline, on_stack
@@ -21,13 +21,14 @@ from vbattle_world.views.knowledge import FighterRecord, Knowledge, can_enter, h
 from vbattle_world.views.legality import refusal
 from vbattle_world.views.records import ViewRecord, set_order
 
+# The numbers of Layout's WALKS.
 _FIRST_MOVE = 2
 _APPROACH = 8
 _ADVANCE = 9
 
 
 class ActionMasker(Record):
-    """One warrior's row, while it is being filled."""
+    """One warrior's mask and targets, while they are being filled."""
 
     knowledge: Knowledge
     me: FighterRecord
@@ -44,25 +45,28 @@ def write_mask(
     buffer: BufferRecord,
     row: int,
 ) -> None:
-    """Its neighbours must just have been found."""
-    menu = on_stack(ActionMasker)
-    menu.knowledge, menu.me = knowledge, me
-    menu.mask = buffer.flags[row * buffer.choices : (row + 1) * buffer.choices]
-    menu.targets = targets_of(buffer, row)
-    menu.mask[codes.REST] = True
+    """Fill a blank row's mask. `find_neighbours` must just have been called for this warrior."""
+    masker = on_stack(ActionMasker)
+    masker.knowledge, masker.me = knowledge, me
+    masker.mask = buffer.flags[row * buffer.action_count : (row + 1) * buffer.action_count]
+    masker.targets = targets_of(buffer, row)
+    masker.mask[codes.REST] = True
     if knowledge.has_map:
-        _allow_walks(encoder, menu, goal)
+        _allow_walks(encoder, masker, goal)
     for action in me.stats.actions[codes.FIRST_ACTION : min(len(me.stats.actions), encoder.verbs)]:
         if has_states_for(me, action):
-            _allow_action(encoder, menu, action)
+            _allow_action(encoder, masker, action)
 
 
 @inline
 def decode_action(buffer: BufferRecord, row: int, action: Long, view: ViewRecord) -> bool:
     """Leave in a view the order that an action stands for, unless the row's mask rules it out."""
-    if not 0 <= action < buffer.choices or not buffer.masks[row * buffer.choices + action]:
+    if (
+        not 0 <= action < buffer.action_count
+        or not buffer.masks[row * buffer.action_count + action]
+    ):
         return False
-    verb, target = buffer.verbs[action], buffer.targets[row * buffer.choices + action]
+    verb, target = buffer.verbs[action], buffer.targets[row * buffer.action_count + action]
     if verb >= len(view.me.stats.actions):  # Only if someone has written to the masks.
         return False
     set_order(view.choice, verb, target, target)  # Its verb says whether that is a seat or a spot.
@@ -70,69 +74,73 @@ def decode_action(buffer: BufferRecord, row: int, action: Long, view: ViewRecord
 
 
 @inline
-def draw_action(buffer: BufferRecord, row: int, dice: DiceRecord, legal: Array[int]) -> int:
-    """One of a row's legal actions, at random. `legal` is room to list them in."""
+def draw_action(buffer: BufferRecord, row: int, stream: DiceRecord, legal: Array[int]) -> int:
+    """One of a row's legal actions, at random. `legal` is working space to list them in."""
     mask = mask_of(buffer, row)
     legal.find_nonzero(mask)
-    drawn = draw_below(dice, len(legal))
+    drawn = draw_below(stream, len(legal))
     return legal[drawn] if len(legal) else codes.WAIT
 
 
 @inline
-def _allow(menu: ActionMasker, action: int, target: int) -> None:
-    menu.mask[action], menu.targets[action] = True, target
+def _allow(masker: ActionMasker, action: int, target: int) -> None:
+    masker.mask[action], masker.targets[action] = True, target
 
 
 @inline
-def _allow_walks(encoder: EncoderRecord, menu: ActionMasker, goal: int) -> None:
-    me, foes, steps = menu.me, encoder.index.foes.nearest, encoder.orientations[menu.me.side].steps
-    here, mask, targets = me.spot, menu.mask[_FIRST_MOVE:], menu.targets[_FIRST_MOVE:]
+def _allow_walks(encoder: EncoderRecord, masker: ActionMasker, goal: int) -> None:
+    me, enemies, steps = (
+        masker.me,
+        encoder.index.enemies.nearest,
+        encoder.orientations[masker.me.side].steps,
+    )
+    here, mask, targets = me.spot, masker.mask[_FIRST_MOVE:], masker.targets[_FIRST_MOVE:]
     for direction in range(6):
         spot = here + steps[direction]
-        targets[direction], mask[direction] = spot, can_enter(menu.knowledge, me.stats, spot)
-    if encoder.index.foes.seen and steps_of(foes[0]) > 1:
-        _allow(menu, _APPROACH, menu.knowledge.fighters[seat_of(foes[0])].spot)
+        targets[direction], mask[direction] = spot, can_enter(masker.knowledge, me.stats, spot)
+    if encoder.index.enemies.seen and steps_of(enemies[0]) > 1:
+        _allow(masker, _APPROACH, masker.knowledge.fighters[seat_of(enemies[0])].spot)
     if goal != me.spot:
-        _allow(menu, _ADVANCE, goal)
+        _allow(masker, _ADVANCE, goal)
 
 
 @inline
-def _allow_action(encoder: EncoderRecord, menu: ActionMasker, action: Action) -> None:
+def _allow_action(encoder: EncoderRecord, masker: ActionMasker, action: Action) -> None:
     first = encoder.action_starts[action.verb - codes.FIRST_ACTION]
     stop = encoder.action_starts[action.verb - codes.FIRST_ACTION + 1]
     if action.aim == codes.AT_NOTHING:
-        _allow(menu, first, codes.NOBODY)
+        _allow(masker, first, codes.NOBODY)
     elif action.aim == codes.AT_ENEMY:
-        _allow_warriors(menu, action, encoder.index.foes.nearest, first, stop)
+        _allow_warriors(masker, action, encoder.index.enemies.nearest, first, stop)
     elif action.aim == codes.AT_ALLY:
-        _allow(menu, first, menu.me.id)
-        _allow_warriors(menu, action, encoder.index.friends.nearest, first + 1, stop)
-    elif menu.knowledge.has_map and (encoder.is_clearable or action.effect == codes.SMOKE):
-        _allow_cells(menu, action, encoder.orientations[menu.me.side], first, stop)
+        _allow(masker, first, masker.me.id)
+        _allow_warriors(masker, action, encoder.index.allies.nearest, first + 1, stop)
+    elif masker.knowledge.has_map and (encoder.has_clearable or action.effect == codes.SMOKE):
+        _allow_cells(masker, action, encoder.orientations[masker.me.side], first, stop)
 
 
 @inline
 def _allow_warriors(
-    menu: ActionMasker, action: Action, keys: Array[int], first: int, stop: int
+    masker: ActionMasker, action: Action, keys: Array[int], first: int, stop: int
 ) -> None:
     for slot in range(min(len(keys), stop - first)):
-        if menu.knowledge.has_map and steps_of(keys[slot]) > action.far:
+        if masker.knowledge.has_map and steps_of(keys[slot]) > action.far:
             return
-        if not refusal(menu.knowledge, menu.me, action, seat_of(keys[slot]), codes.NO_CELL):
-            _allow(menu, first + slot, seat_of(keys[slot]))
+        if not refusal(masker.knowledge, masker.me, action, seat_of(keys[slot]), codes.NO_CELL):
+            _allow(masker, first + slot, seat_of(keys[slot]))
 
 
 def _allow_cells(
-    menu: ActionMasker, action: Action, frame: Orientation, first: int, stop: int
+    masker: ActionMasker, action: Action, orientation: Orientation, first: int, stop: int
 ) -> None:
-    """In each direction, the farthest cell that the action may be aimed at."""
+    """Allow, in each direction, the farthest cell that an action may be aimed at."""
     for direction in range(min(6, stop - first)):
         for steps in range(action.far, action.near - 1, -1):
-            spot = menu.me.spot + steps * frame.steps[direction]
+            spot = masker.me.spot + steps * orientation.steps[direction]
             # Most cells can be neither opened nor breached, which is quicker to see.
-            cleared = cleared_kind(terrain_at(menu.knowledge.terrain, spot), action.effect)
+            cleared = cleared_kind(terrain_at(masker.knowledge.terrain, spot), action.effect)
             if action.effect != codes.SMOKE and cleared == codes.NO_TERRAIN:
                 continue
-            if not refusal(menu.knowledge, menu.me, action, codes.NOBODY, spot):
-                _allow(menu, first + direction, spot)
+            if not refusal(masker.knowledge, masker.me, action, codes.NOBODY, spot):
+                _allow(masker, first + direction, spot)
                 break

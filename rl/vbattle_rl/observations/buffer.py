@@ -1,5 +1,5 @@
 # build: face
-"""The arrays that observations and masks are written into."""
+"""The observation buffer: the arrays that observations and action masks are written into."""
 
 from typing import Any
 
@@ -18,7 +18,10 @@ from vbattle_world.views.view import View
 
 
 class ObservationBuffer(Face):
-    """Owns a BufferRecord, whose values and masks are also NumPy arrays."""
+    """The owner of a BufferRecord, whose values and masks are also NumPy arrays.
+
+    Making one raises InputError if it would be too large.
+    """
 
     observations: Any
     masks: Any
@@ -26,26 +29,26 @@ class ObservationBuffer(Face):
     _memory: Memory
 
     def __init__(self, layout: Layout, rows: Any) -> None:
-        size, choices = len(layout.features), len(layout.actions)
-        if rows * max(size, choices) > codes.NEVER:
+        size, action_count = len(layout.features), len(layout.actions)
+        if rows * max(size, action_count) > codes.NEVER:
             raise InputError(
                 f"{rows:,} agents with {size:,} numbers each are too many for one array"
             )
         self._memory, record = Memory(), self.record
-        record.size, record.choices = size, choices
+        record.size, record.action_count = size, action_count
         # Views, since the array that owns the memory could be resized by whoever holds it.
         self.observations = np.zeros(rows * size, np.float32).reshape(rows, size)
-        self.masks = np.zeros(rows * choices, np.int8).reshape(rows, choices)
+        self.masks = np.zeros(rows * action_count, np.int8).reshape(rows, action_count)
         self.masks[:, codes.WAIT] = 1
         record.values.share(address_of(self.observations), rows * size)
-        record.masks.share(address_of(self.masks), rows * choices)
-        record.flags.share(address_of(self.masks), rows * choices)
-        record.targets.allocate(self._memory.pool, rows * choices)
+        record.masks.share(address_of(self.masks), rows * action_count)
+        record.flags.share(address_of(self.masks), rows * action_count)
+        record.targets.allocate(self._memory.pool, rows * action_count)
         record.verbs = int_array(self._memory, layout.verbs)
 
     def decode(self, view: View, row: int, action: Any) -> Order | None:
         """The order that an action stands for, or None if the row's mask rules it out."""
-        if not (0 <= row < len(self.masks) and 0 <= action < self.record.choices):
+        if not (0 <= row < len(self.masks) and 0 <= action < self.record.action_count):
             return None
         chosen: Long = action
         return view.chosen() if decode_action(self.record, row, chosen, view.record) else None

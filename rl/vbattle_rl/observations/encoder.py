@@ -1,5 +1,5 @@
 # build: face
-"""Applies a layout to one setup."""
+"""The encoder, which applies a Layout to one setup and writes its observations."""
 
 from typing import Any
 
@@ -10,10 +10,11 @@ from vbattle_rl.observations.features import DOING, HP, OBJECTIVES, SEEN, observ
 from vbattle_rl.observations.layout import BEARING, Layout
 from vbattle_rl.observations.neighbours import allocate_index
 from vbattle_rl.observations.orientation import SideOrientation
-from vbattle_rl.observations.tables import EncoderRecord, Orientation
+from vbattle_rl.observations.tables import NO_COLUMN, EncoderRecord, Orientation
 from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError
 from vbattle_world.hexgrid.compiled_map import int_array
+from vbattle_world.hexgrid.terrain import is_clearable
 from vbattle_world.setup.compiled_setup import CompiledSetup
 from vbattle_world.setup.warrior_stats import WarriorStats
 from vbattle_world.views.view import View
@@ -22,7 +23,10 @@ _HALFWAY = 4  # The distance that reads as 0.5.
 
 
 class Encoder(Face):
-    """Owns an EncoderRecord. Like its setup, it serves one thread at a time."""
+    """The owner of an EncoderRecord. Like its setup, it serves one thread at a time.
+
+    Making one raises InputError if only one of the layout and the setup has a map.
+    """
 
     record: EncoderRecord
     _compiled: CompiledSetup
@@ -45,17 +49,18 @@ class Encoder(Face):
         record.states_at = DOING + record.verbs + len(layout.kinds)
         record.bearing_at = record.states_at + layout.states
         self._describe_profiles(layout.kinds)
-        goals = [_place(side.objective.kind, layout.objectives) for side in setup.sides]
+        columns = {kind: column for column, kind in reversed(list(enumerate(layout.objectives)))}
+        goals = [columns.get(side.objective.kind, NO_COLUMN) for side in setup.sides]
         record.objectives = int_array(memory, goals)
         starts = [len(layout.actions) - sum(layout.widths)]
         for width in layout.widths:
             starts.append(starts[-1] + width)
         record.action_starts = int_array(memory, starts)
         if layout.has_map:
-            self._survey(layout.terrain)
+            self._describe_map(layout.terrain)
 
     def observe(self, views: list[View], buffer: ObservationBuffer, first_row: int) -> None:
-        """Fill blank rows for some deciding warriors of one battle."""
+        """Fill blank rows, from `first_row` on, for some deciding warriors of one battle."""
         if buffer.record.size != self._size or not 0 <= first_row <= len(buffer.masks) - len(views):
             raise ValueError("that buffer has no such rows")
         self.record.index.team = codes.NOBODY
@@ -79,31 +84,35 @@ class Encoder(Face):
         columns = [DOING + verb if 0 <= verb < record.verbs else SEEN for verb in shown]
         record.doings = int_array(self._memory, columns)
 
-    def _survey(self, radius: int) -> None:
+    def _describe_map(self, radius: int) -> None:
         record, scenario, pool = self.record, self._compiled.record, self._memory.pool
         record.orientations.allocate(pool, len(scenario.sides))
         record.cells.allocate(pool, len(scenario.sides) * len(record.profiles))
         for side in scenario.sides:
-            turned = SideOrientation(self._compiled, side.side, min(radius, scenario.radius))
-            self._orient(record.orientations[side.side], turned)
+            source = SideOrientation(self._compiled, side.side, min(radius, scenario.radius))
+            self._orient(record.orientations[side.side], source)
             for stats in side.stats:
                 self._describe_cells(side.side * len(record.profiles) + stats.profile, stats)
         for kind in range(len(scenario.terrain.stats)):
             terrain = scenario.terrain.stats[kind]
-            if scenario.terrain.counts[kind] and max(terrain.opens_to, terrain.breaches_to) >= 0:
-                record.is_clearable = True
+            if scenario.terrain.counts[kind] and is_clearable(terrain):
+                record.has_clearable = True
         hexmap = self._compiled.setup.map
         record.spans.allocate(pool, len(hexmap.rows) + len(hexmap.rows[0]) + 1)
         for steps in range(len(record.spans)):
             record.spans[steps].per_step = 1 / max(steps, 1)
             record.spans[steps].distance = steps / (steps + _HALFWAY)
 
-    def _orient(self, frame: Orientation, turned: SideOrientation) -> None:
-        frame.x_q, frame.y_q = turned.along_q.real, turned.along_q.imag
-        frame.x_r, frame.y_r = turned.along_r.real, turned.along_r.imag
-        frame.scale, frame.centre, frame.goal = turned.scale, turned.centre, turned.goal
-        frame.steps = int_array(self._memory, turned.steps)
-        frame.disc = int_array(self._memory, turned.disc)
+    def _orient(self, orientation: Orientation, source: SideOrientation) -> None:
+        orientation.x_q, orientation.y_q = source.along_q.real, source.along_q.imag
+        orientation.x_r, orientation.y_r = source.along_r.real, source.along_r.imag
+        orientation.scale, orientation.centre, orientation.goal = (
+            source.scale,
+            source.centre,
+            source.goal,
+        )
+        orientation.steps = int_array(self._memory, source.steps)
+        orientation.disc = int_array(self._memory, source.disc)
 
     def _describe_cells(self, walker: int, stats: WarriorStats) -> None:
         terrains, usual = self._compiled.map.terrains, stats.actions[codes.MOVE].ap
@@ -114,7 +123,3 @@ class Encoder(Face):
             cell.pace, cell.cover = usual / (usual + ticks) if ticks else 0, terrains[kind].cover
             cell.hazard, cell.opaque = 1 if terrain.hazard_every else 0, 1 if terrain.opaque else 0
             cell.height = terrain.height * 0.5
-
-
-def _place(name: Any, names: Any) -> Any:
-    return names.index(name) if name in names else codes.NOBODY

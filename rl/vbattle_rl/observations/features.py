@@ -1,5 +1,5 @@
 # build: core
-"""Turns what a faction knows into numbers, in the order that Layout names them."""
+"""The features: what a faction knows, as numbers in the order that Layout names them."""
 
 from typing import cast
 
@@ -7,6 +7,7 @@ from vbattle_core.language import Array, Single, copy_record, inline, start_of
 from vbattle_rl.observations.action_mask import write_mask
 from vbattle_rl.observations.neighbours import find_neighbours, seat_of, steps_on_map
 from vbattle_rl.observations.tables import (
+    NO_COLUMN,
     BufferRecord,
     CellFeatures,
     EncoderRecord,
@@ -40,6 +41,7 @@ ACROSS = 1
 DISTANCE = 2
 COVER = 3
 _CELL_WIDTH = 5
+_NO_OBSERVER = codes.NEVER  # Not NOBODY, which is the target of a warrior that has none.
 _SOON = 20  # `due` is 1 for anything further off than this many ticks.
 
 
@@ -52,19 +54,21 @@ def observe(
     find_neighbours(index, knowledge, me)
     _write_battle(encoder, view, out)
     allies_at = encoder.warriors_at + encoder.block
-    enemies_at = allies_at + index.friends.slots * encoder.block
+    enemies_at = allies_at + index.allies.slots * encoder.block
     _write_warrior(encoder, me, me.id, knowledge.tick, out[encoder.warriors_at :])
-    _write_others(encoder, knowledge, me, index.friends.nearest, out[allies_at:])
-    _write_others(encoder, knowledge, me, index.foes.nearest, out[enemies_at:])
+    _write_others(encoder, knowledge, me, index.allies.nearest, out[allies_at:])
+    _write_others(encoder, knowledge, me, index.enemies.nearest, out[enemies_at:])
     goal = codes.NO_CELL
     if knowledge.has_map:
-        frame = encoder.orientations[me.side]
-        goal = frame.goal if view.waypoint == codes.NO_CELL else view.waypoint
+        orientation = encoder.orientations[me.side]
+        goal = orientation.goal if view.waypoint == codes.NO_CELL else view.waypoint
         steps = distance(knowledge.grid, me.spot, goal)
-        _write_bearing(encoder, knowledge.grid, frame, me.spot, goal, steps, out[encoder.goal_at :])
-        _write_position(encoder, knowledge, frame, me.spot, out[encoder.warriors_at :])
-        cells_at = enemies_at + index.foes.slots * encoder.block
-        _write_terrain(encoder, knowledge, frame, me, out[cells_at:])
+        _write_bearing(
+            encoder, knowledge.grid, orientation, me.spot, goal, steps, out[encoder.goal_at :]
+        )
+        _write_position(encoder, knowledge, orientation, me.spot, out[encoder.warriors_at :])
+        cells_at = enemies_at + index.enemies.slots * encoder.block
+        _write_terrain(encoder, knowledge, orientation, me, out[cells_at:])
     if deciding:
         write_mask(encoder, knowledge, me, goal, buffer, row)
 
@@ -77,7 +81,7 @@ def write_state(
     for slot in range(min(len(seats), (len(out) - 1) // encoder.block)):
         if seats[slot] != codes.NOBODY and truth.fighters[seats[slot]].hp > 0:
             warrior, block = truth.fighters[seats[slot]], out[1 + slot * encoder.block :]
-            _write_warrior(encoder, warrior, codes.NEVER, truth.tick, block)
+            _write_warrior(encoder, warrior, _NO_OBSERVER, truth.tick, block)
             if truth.has_map:
                 _write_position(encoder, truth, encoder.orientations[side], warrior.spot, block)
 
@@ -85,14 +89,17 @@ def write_state(
 @inline
 def _write_battle(encoder: EncoderRecord, view: ViewRecord, out: Array[Single]) -> None:
     index, bout, tick = encoder.index, view.bout, view.knowledge.tick
-    friends = len(index.friends.rosters[bout.side.team])
-    foes = len(view.knowledge.fighters) - friends
+    allies = len(index.allies.seats_by_team[bout.side.team])
+    enemies = len(view.knowledge.fighters) - allies
     out[TIME] = min(tick * encoder.per_tick, 1.0)
-    out[ALLIES_ALIVE] = len(index.friends.living) / friends
-    out[ENEMIES_SEEN], out[ENEMIES_DEAD] = index.foes.seen / foes, index.foes.dead / foes
+    out[ALLIES_ALIVE] = len(index.allies.living) / allies
+    out[ENEMIES_SEEN], out[ENEMIES_DEAD] = (
+        index.enemies.seen / enemies,
+        index.enemies.dead / enemies,
+    )
     if bout.held_since != codes.NO_TICK:
         out[HELD] = min((1 + tick - bout.held_since) / (1 + bout.side.ticks), 1.0)
-    if encoder.objectives[bout.side.side] != codes.NOBODY:
+    if encoder.objectives[bout.side.side] != NO_COLUMN:
         out[OBJECTIVES + encoder.objectives[bout.side.side]] = 1
 
 
@@ -109,18 +116,20 @@ def _write_others(
         if other.seen:
             _write_warrior(encoder, other, me.id, knowledge.tick, out)
         else:
-            _write_likeness(encoder, other, out)
+            _write_last_known(encoder, other, out)
         if knowledge.has_map:
-            bearing, frame = out[encoder.bearing_at :], encoder.orientations[me.side]
+            bearing, orientation = out[encoder.bearing_at :], encoder.orientations[me.side]
             steps = steps_on_map(key)
-            _write_bearing(encoder, knowledge.grid, frame, me.spot, other.spot, steps, bearing)
+            _write_bearing(
+                encoder, knowledge.grid, orientation, me.spot, other.spot, steps, bearing
+            )
             bearing[COVER] = encoder.cells[0][knowledge.terrain.kinds[other.spot]].cover
         out = out[encoder.block :]
 
 
 @inline
-def _write_likeness(encoder: EncoderRecord, warrior: FighterRecord, out: Array[Single]) -> None:
-    """What is still worth knowing of one who has gone out of sight."""
+def _write_last_known(encoder: EncoderRecord, warrior: FighterRecord, out: Array[Single]) -> None:
+    """Write what is still worth knowing of a warrior that has gone out of sight."""
     profile = encoder.profiles[warrior.stats.profile]
     out[profile.column] = 1
     hp: Single = warrior.hp
@@ -134,7 +143,7 @@ def _write_likeness(encoder: EncoderRecord, warrior: FighterRecord, out: Array[S
 def _write_warrior(
     encoder: EncoderRecord, warrior: FighterRecord, observer: int, tick: int, out: Array[Single]
 ) -> None:
-    _write_likeness(encoder, warrior, out)
+    _write_last_known(encoder, warrior, out)
     out[SEEN] = out[encoder.doings[warrior.verb - codes.RECOVERING]] = 1
     out[DUE] = min(max(warrior.due - tick, 0), _SOON) * (1 / _SOON)
     out[TARGETS_ME if warrior.target == observer else SEEN] = 1
@@ -148,7 +157,7 @@ def _write_warrior(
 def _write_bearing(
     encoder: EncoderRecord,
     grid: Grid,
-    frame: Orientation,
+    orientation: Orientation,
     origin: int,
     spot: int,
     steps: int,
@@ -156,8 +165,8 @@ def _write_bearing(
 ) -> None:
     q, r = grid.axial[spot].q - grid.axial[origin].q, grid.axial[spot].r - grid.axial[origin].r
     span = encoder.spans[steps]
-    out[AHEAD] = (q * frame.x_q + r * frame.x_r) * span.per_step
-    out[ACROSS] = (q * frame.y_q + r * frame.y_r) * span.per_step
+    out[AHEAD] = (q * orientation.x_q + r * orientation.x_r) * span.per_step
+    out[ACROSS] = (q * orientation.y_q + r * orientation.y_r) * span.per_step
     out[DISTANCE] = span.distance
 
 
@@ -165,15 +174,15 @@ def _write_bearing(
 def _write_position(
     encoder: EncoderRecord,
     knowledge: Knowledge,
-    frame: Orientation,
+    orientation: Orientation,
     spot: int,
     block: Array[Single],
 ) -> None:
-    """Where a warrior stands, from the middle of the map."""
-    here, centre = knowledge.grid.axial[spot], knowledge.grid.axial[frame.centre]
+    """Write where a warrior stands, from the middle of the map."""
+    here, centre = knowledge.grid.axial[spot], knowledge.grid.axial[orientation.centre]
     q, r, out = here.q - centre.q, here.r - centre.r, block[encoder.bearing_at :]
-    out[AHEAD] = (q * frame.x_q + r * frame.x_r) * frame.scale
-    out[ACROSS] = (q * frame.y_q + r * frame.y_r) * frame.scale
+    out[AHEAD] = (q * orientation.x_q + r * orientation.x_r) * orientation.scale
+    out[ACROSS] = (q * orientation.y_q + r * orientation.y_r) * orientation.scale
     out[COVER] = encoder.cells[0][knowledge.terrain.kinds[spot]].cover
 
 
@@ -181,7 +190,7 @@ def _write_position(
 def _write_terrain(
     encoder: EncoderRecord,
     knowledge: Knowledge,
-    frame: Orientation,
+    orientation: Orientation,
     me: FighterRecord,
     out: Array[Single],
 ) -> None:
@@ -192,8 +201,8 @@ def _write_terrain(
     level = features[kinds[me.spot]].height
     top: Single = 1
     here, is_edited = me.spot, knowledge.terrain is not knowledge.terrain.start
-    for index in range(len(frame.disc)):
-        spot = here + frame.disc[index]
+    for index in range(len(orientation.disc)):
+        spot = here + orientation.disc[index]
         cell = cast(CellFeatures, start_of(out[_CELL_WIDTH * index :]))
         copy_record(cell, features[kinds[spot]])
         cell.height = max(-top, min(features[kinds[spot]].height - level, top))

@@ -1,4 +1,4 @@
-"""What each number of an observation, and each action, stands for."""
+"""The layout: what each number of an observation, and each action, stands for."""
 
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self
@@ -21,7 +21,7 @@ MOST_ALLIES, MOST_ENEMIES = 5, 8
 
 BATTLE = ("time", "allies_alive", "enemies_seen", "enemies_dead", "held")
 BEARING = ("x", "y", "distance")
-BODY = ("seen", "hp", "ep", "due", "targets_me", "leader", "boosted")
+WARRIOR = ("seen", "hp", "ep", "due", "targets_me", "leader", "boosted")
 DOING = ("waiting", "resting", "moving", "stunned")
 CELL = ("pace", "cover", "height", "hazard", "opaque")
 WALKS = (*(f"move {direction}" for direction in range(6)), "approach", "advance")
@@ -41,11 +41,11 @@ class Layout(Model):
     objectives: tuple[str, ...]
     states: Annotated[int, Field(ge=0, le=30)]
     aims: tuple[Annotated[tuple[Aim, ...], Field(min_length=1)], ...]
-    """For each place in a warrior's list of actions, what the actions there are aimed at."""
+    """For each position in a warrior's list of actions, what the actions there are aimed at."""
 
     @classmethod
     def of(cls, setups: Iterable[Setup]) -> Self:
-        """The smallest that suits all these battles."""
+        """The smallest layout that suits all these battles."""
         setups = list(setups)
         warriors = [warrior for setup in setups for warrior in setup.profiles]
         aims: dict[int, set[int]] = {}
@@ -63,13 +63,14 @@ class Layout(Model):
             has_map=setups[0].map is not None,
             allies=min(allies, MOST_ALLIES),
             enemies=min(enemies, MOST_ENEMIES),
-            kinds=_told_apart({warrior.name for warrior in warriors}),
-            objectives=_told_apart(objectives),
+            kinds=_distinguishable({warrior.name for warrior in warriors}),
+            objectives=_distinguishable(objectives),
             states=max(len(warrior.state_names) for warrior in warriors),
             aims=tuple(tuple(AIMS[aim] for aim in sorted(aims[verb])) for verb in sorted(aims)),
         )
 
     def changed(self, changes: "Layout | Mapping[str, Any] | None") -> "Layout":
+        """A copy with some fields changed. Raises InputError for an unknown key or a bad value."""
         fields = dict(changes or {})
         for key in fields.keys() - Layout.model_fields.keys():
             raise InputError(f"a layout has no '{key}'.{suggest(key, Layout.model_fields)}")
@@ -97,8 +98,9 @@ class Layout(Model):
 
     @property
     def warrior_features(self) -> list[str]:
+        """The name of each number of the block that describes one warrior."""
         return [
-            *BODY,
+            *WARRIOR,
             *DOING,
             *(f"doing{index}" for index in range(len(self.aims))),
             *(f"is_{kind}" for kind in self.kinds),
@@ -108,6 +110,7 @@ class Layout(Model):
 
     @property
     def cells(self) -> int:
+        """How many cells of terrain a warrior is shown."""
         return 1 + 3 * self.terrain * (self.terrain + 1) if self.has_map else 0
 
     @property
@@ -139,5 +142,6 @@ class Layout(Model):
         ]
 
 
-def _told_apart(names: set[str] | set[Any]) -> tuple[str, ...]:
+def _distinguishable(names: set[str] | set[Any]) -> tuple[str, ...]:
+    """The names in order, or none if there is only one, which would say nothing."""
     return tuple(sorted(names)) if len(names) > 1 else ()

@@ -1,8 +1,8 @@
 # build: core
-"""Finds the allies and enemies that get a slot in a warrior's observation.
+"""The neighbour index, which finds the allies and enemies that get a slot in an observation.
 
-The nearest come first, and those out of sight last. Ties go to the lower seat. A *key* holds all
-three, so that the least keys are the ones that are wanted.
+The nearest come first, and those out of sight last. Ties go to the lower seat. A *key* packs sight,
+distance and seat, so that the least keys are the ones that are wanted.
 """
 
 from vbattle_core.language import Array, Embedded, Pool, Record, Unsigned, inline
@@ -15,15 +15,15 @@ from vbattle_world.views.knowledge import FighterRecord, Knowledge, occupant
 _SEAT_BITS = 17
 _OUT_OF_SIGHT = 1 << 29
 _NO_KEY = 1 << 30
-_FEW = 96  # So many are all compared. Of more, only those in the nearer rows are.
-_LANES = 4  # Searches take members in multiples of this, which suits vector instructions.
+_MOST_COMPARED = 96  # Of more members than this, only those in the nearer rows are compared.
+_VECTOR_WIDTH = 4  # Searches take members in multiples of this, for vector instructions.
 
 
 class NeighbourGroup(Record):
-    """The friends or the foes of a team."""
+    """The allies or the enemies of a team."""
 
-    rosters: Array[Array[int]]  # By team, the seats that it may have.
-    are_friends: bool
+    seats_by_team: Array[Array[int]]  # The seats that the group may have.
+    are_allies: bool
     slots: int
     living: Array[int]
     seen: int
@@ -35,24 +35,24 @@ class NeighbourGroup(Record):
     is_by_row: bool
     row_starts: Array[int]
     radii: Array[int]  # By seat, how far off the last slot was in its last search.
-    keys: Array[int]  # Room for one search.
-    nearest: Array[int]  # The keys that it found, in order.
+    keys: Array[int]  # Working space for one search.
+    nearest: Array[int]  # The keys that the last search found, in order.
 
 
 class NeighbourIndex(Record):
-    """Where everyone is that a team knows of, listed once for all who decide on one tick."""
+    """The positions of all whom a team knows of, listed once for all who decide on one tick."""
 
-    friends: Embedded[NeighbourGroup]
-    foes: Embedded[NeighbourGroup]
-    team: int  # Whose it is, or NOBODY.
+    allies: Embedded[NeighbourGroup]
+    enemies: Embedded[NeighbourGroup]
+    team: int  # The team that it was listed for, or NOBODY.
 
 
 def allocate_index(
     index: NeighbourIndex, scenario: Scenario, allies: int, enemies: int, pool: Pool
 ) -> None:
-    index.team, index.friends.slots, index.foes.slots = codes.NOBODY, allies, enemies
-    _allocate_group(index.friends, scenario, True, pool)
-    _allocate_group(index.foes, scenario, False, pool)
+    index.team, index.allies.slots, index.enemies.slots = codes.NOBODY, allies, enemies
+    _allocate_group(index.allies, scenario, True, pool)
+    _allocate_group(index.enemies, scenario, False, pool)
 
 
 @inline
@@ -62,13 +62,13 @@ def seat_of(key: int) -> int:
 
 @inline
 def steps_of(key: int) -> int:
-    """More than any on a map, if it is out of sight."""
+    """A key's distance, which is more than any on a map if the warrior is out of sight."""
     return key >> _SEAT_BITS
 
 
 @inline
 def steps_on_map(key: int) -> int:
-    """Whether or not it is in sight."""
+    """A key's true distance, whether or not the warrior is in sight."""
     return steps_of(key & (_OUT_OF_SIGHT - 1))
 
 
@@ -77,56 +77,56 @@ def find_neighbours(index: NeighbourIndex, knowledge: Knowledge, me: FighterReco
     """Fill each group's `nearest`. Set `team` to NOBODY first, if the battle or the tick is new."""
     if index.team != me.team:
         index.team = me.team
-        _list_group(index.friends, knowledge, me.team, codes.AT_ALLY)
-        _list_group(index.foes, knowledge, me.team, codes.AT_ENEMY)
-    _search(index.friends, knowledge, me)
-    _search(index.foes, knowledge, me)
+        _list_group(index.allies, knowledge, me.team, codes.AT_ALLY)
+        _list_group(index.enemies, knowledge, me.team, codes.AT_ENEMY)
+    _search(index.allies, knowledge, me)
+    _search(index.enemies, knowledge, me)
 
 
 def _allocate_group(
-    group: NeighbourGroup, scenario: Scenario, are_friends: bool, pool: Pool
+    group: NeighbourGroup, scenario: Scenario, are_allies: bool, pool: Pool
 ) -> None:
-    seats, rows, group.are_friends = scenario.seats, 0, are_friends
+    seats, rows, group.are_allies = scenario.seats, 0, are_allies
     for spot in range(scenario.grid.size if scenario.has_map else 0):
         rows = max(rows, scenario.grid.axial[spot].r + 1)
-    group.rosters.allocate(pool, scenario.teams)
+    group.seats_by_team.allocate(pool, scenario.teams)
     for team in range(scenario.teams):
-        group.rosters[team].allocate(pool, seats)
-        group.rosters[team].clear()
+        group.seats_by_team[team].allocate(pool, seats)
+        group.seats_by_team[team].clear()
         for seat in range(seats):
-            if (scenario.sides[scenario.actors[seat].side].team == team) == are_friends:
-                group.rosters[team].append(seat)
+            if (scenario.sides[scenario.actors[seat].side].team == team) == are_allies:
+                group.seats_by_team[team].append(seat)
     group.living.allocate(pool, seats)
     group.radii.allocate(pool, seats)
     group.row_starts.allocate(pool, rows + 1)
-    group.bases.allocate(pool, seats + _LANES)
-    group.qs.allocate(pool, seats + _LANES)
-    group.rs.allocate(pool, seats + _LANES)
-    group.keys.allocate(pool, seats + _LANES)
+    group.bases.allocate(pool, seats + _VECTOR_WIDTH)
+    group.qs.allocate(pool, seats + _VECTOR_WIDTH)
+    group.rs.allocate(pool, seats + _VECTOR_WIDTH)
+    group.keys.allocate(pool, seats + _VECTOR_WIDTH)
     group.nearest.allocate(pool, group.slots)
 
 
 @inline
 def _list_group(group: NeighbourGroup, knowledge: Knowledge, team: int, aim: int) -> None:
-    _count_heads(group, knowledge, group.rosters[team])
+    _count_members(group, knowledge, group.seats_by_team[team])
     count = len(group.living)
-    group.is_by_row = count > _FEW and group.seen > group.slots > 0 and knowledge.has_map
+    group.is_by_row = count > _MOST_COMPARED and group.seen > group.slots > 0 and knowledge.has_map
     if group.is_by_row:
         count = _list_by_row(group, knowledge, plane_of(knowledge.occupancy, team, aim))
     else:
         _list_by_seat(group, knowledge)
-    for spare in range(_LANES - 1):
+    for spare in range(_VECTOR_WIDTH - 1):
         group.bases[count + spare] = _NO_KEY
 
 
 @inline
-def _count_heads(group: NeighbourGroup, knowledge: Knowledge, roster: Array[int]) -> None:
+def _count_members(group: NeighbourGroup, knowledge: Knowledge, seats: Array[int]) -> None:
     living, fighters = group.living, knowledge.fighters
-    living.resize(len(roster))
+    living.resize(len(seats))
     count: int = 0
     seen: int = 0
     known: int = 0
-    for seat in roster:
+    for seat in seats:
         living[count] = seat
         count += fighters[seat].hp > 0
         seen += fighters[seat].seen
@@ -147,7 +147,7 @@ def _list_by_seat(group: NeighbourGroup, knowledge: Knowledge) -> None:
 
 
 def _list_by_row(group: NeighbourGroup, knowledge: Knowledge, plane: int) -> int:
-    """Returns how many there are."""
+    """List the members that are in sight, by row, and return how many there are."""
     spots = spots_in_plane(knowledge.occupancy, plane, group.keys)
     bases, qs, rs, starts = group.bases, group.qs, group.rs, group.row_starts
     starts.fill(len(spots))
@@ -164,7 +164,7 @@ def _list_by_row(group: NeighbourGroup, knowledge: Knowledge, plane: int) -> int
 def _search(group: NeighbourGroup, knowledge: Knowledge, me: FighterRecord) -> None:
     q = knowledge.grid.axial[me.spot].q if knowledge.has_map else 0
     r = knowledge.grid.axial[me.spot].r if knowledge.has_map else 0
-    group.nearest.resize(min(len(group.living) - (1 if group.are_friends else 0), group.slots))
+    group.nearest.resize(min(len(group.living) - (1 if group.are_allies else 0), group.slots))
     if not group.is_by_row:
         _take_nearest(group, 0, len(group.living), me.id, q, r)
         return
@@ -182,7 +182,7 @@ def _search(group: NeighbourGroup, knowledge: Knowledge, me: FighterRecord) -> N
 def _take_nearest(group: NeighbourGroup, first: int, stop: int, me: int, q: int, r: int) -> None:
     """Fill `nearest` from some members, with _NO_KEY where they run out. It has no branches."""
     bases, qs, rs, keys = group.bases[first:], group.qs[first:], group.rs[first:], group.keys
-    count: int = (stop - first + _LANES - 1) & -_LANES
+    count: int = (stop - first + _VECTOR_WIDTH - 1) & -_VECTOR_WIDTH
     for member in range(count):
         base = _NO_KEY if bases[member] == me else bases[member]
         keys[member] = base + (hex_distance(qs[member] - q, rs[member] - r) << _SEAT_BITS)

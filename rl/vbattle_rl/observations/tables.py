@@ -5,21 +5,23 @@ from vbattle_core.language import Array, Byte, Embedded, Record, Single, inline
 from vbattle_rl.observations.neighbours import NeighbourIndex
 from vbattle_schemas import codes
 
+NO_COLUMN = -1
+
 
 class BufferRecord(Record):
     """Observations and masks, a row for each warrior. A blank row is zeros, and may only wait."""
 
     size: int  # Of an observation.
-    choices: int
+    action_count: int
     values: Array[Single]
     masks: Array[Byte]
     flags: Array[bool]  # The masks again, to write: to a C compiler, a byte may overwrite anything.
     targets: Array[int]  # The seat or the spot of each action that a mask allows.
-    verbs: Array[int]  # That of each action.
+    verbs: Array[int]  # The verb of each action.
 
 
 class Orientation(Record):
-    """A map as one side sees it. A step (q, r) goes `q * x_q + r * x_r` ahead; y is across."""
+    """The record of a SideOrientation. A step (q, r) goes `q * x_q + r * x_r` ahead, y across."""
 
     x_q: float
     y_q: float
@@ -33,7 +35,7 @@ class Orientation(Record):
 
 
 class CellFeatures(Record):
-    """What one terrain looks like to one walker, in the order of Layout's columns."""
+    """The features of one terrain for one walker, in the order of Layout's columns."""
 
     pace: Single
     cover: Single
@@ -43,22 +45,22 @@ class CellFeatures(Record):
 
 
 class ProfileFeatures(Record):
-    """What one kind of warrior's numbers are measured against."""
+    """The scales of one profile's features, and the column that marks its kind."""
 
     hp: Single
     ep: Single
-    column: int  # That of its kind. Without one, a column that is written afterwards.
+    column: int  # If its kind has none, a column that is overwritten afterwards.
 
 
-class Span(Record):
-    """What a number of steps is turned into."""
+class DistanceFeatures(Record):
+    """The features of one distance in steps."""
 
     per_step: float
     distance: Single
 
 
 class EncoderRecord(Record):
-    """One Layout, applied to one setup."""
+    """The tables of one Layout, applied to one setup."""
 
     index: Embedded[NeighbourIndex]
     per_tick: float  # Of the battle's length.
@@ -73,12 +75,12 @@ class EncoderRecord(Record):
     states: int
     profiles: Array[ProfileFeatures]
     doings: Array[int]  # By verb, from RECOVERING: its column, as for a kind.
-    objectives: Array[int]  # By side: which column it has, or NOBODY.
+    objectives: Array[int]  # By side: its objective's column, or NO_COLUMN.
     action_starts: Array[int]  # Where each of a warrior's own actions begins in the mask.
     orientations: Array[Orientation]  # By side.
     cells: Array[Array[CellFeatures]]  # By side and profile, and then by terrain.
-    spans: Array[Span]
-    is_clearable: bool  # The map has something to open or to breach.
+    spans: Array[DistanceFeatures]
+    has_clearable: bool  # The map has something to open or to breach.
 
 
 @inline
@@ -88,16 +90,17 @@ def values_of(buffer: BufferRecord, row: int) -> Array[Single]:
 
 @inline
 def mask_of(buffer: BufferRecord, row: int) -> Array[Byte]:
-    return buffer.masks[row * buffer.choices : (row + 1) * buffer.choices]
+    return buffer.masks[row * buffer.action_count : (row + 1) * buffer.action_count]
 
 
 @inline
 def targets_of(buffer: BufferRecord, row: int) -> Array[int]:
-    return buffer.targets[row * buffer.choices : (row + 1) * buffer.choices]
+    return buffer.targets[row * buffer.action_count : (row + 1) * buffer.action_count]
 
 
 @inline
 def clear_row(buffer: BufferRecord, row: int) -> None:
+    """Make a row blank."""
     values, mask = values_of(buffer, row), mask_of(buffer, row)
     values.zero()
     mask.zero()

@@ -18,7 +18,7 @@ from vbattle_world.hexgrid.terrain import (
     TerrainGrid,
     TerrainStats,
     allocate_terrain,
-    paint,
+    set_cell,
 )
 
 
@@ -29,7 +29,7 @@ def billionths(fraction: Any) -> Long:
 
 @internal
 def int_array(memory: Memory, numbers: Any) -> Array[int]:
-    """A copy of a sequence, for a record to hold."""
+    """A copy of a sequence of integers, for a record to hold."""
     items: Array[int] = empty_array()
     items.allocate(memory.pool, len(numbers))
     for index in range(len(items)):
@@ -38,50 +38,52 @@ def int_array(memory: Memory, numbers: Any) -> Array[int]:
 
 
 class CompiledMap(Face):
-    """The grid and the starting terrain of a map, for sight and weapons of at most some radius.
+    """The grid and starting terrain of a map, for sight and weapons up to some radius.
 
-    Sight and routes are worked out on it as they are needed, so it serves one thread at a time.
+    Sight and routes are cached on it as they are needed, so it serves one thread at a time.
     """
 
     hexmap: Any
     terrains: tuple[Terrain, ...]
-    """By kind. The last fills the spots that are no cell."""
+    """A terrain's *kind* is its index here. The last fills the spots that are no cell."""
     memory: Memory
     grid: Grid
     start: TerrainGrid
     attachments: dict[Any, Any]
-    """What others have worked out from the map, each under a key of its own."""
+    """A cache for what other modules derive from the map, each under a key of its own."""
     _spots: dict[Cell, int]
-    _walker_numbers: dict[tuple[int, ...], int]
+    _cost_numbers: dict[tuple[int, ...], int]
 
     def __init__(self, hexmap: HexMap, radius: int) -> None:
         self.hexmap = hexmap
         self.terrains = (*hexmap.terrains.values(), Terrain(blocks_movement=True))
         self.memory = Memory()
-        self.attachments, self._spots, self._walker_numbers = {}, {}, {}
+        self.attachments, self._spots, self._cost_numbers = {}, {}, {}
         self.grid = new(self.memory.pool, Grid)
         self.start = new(self.memory.pool, TerrainGrid)
         self._lay_out_grid(radius)
-        self._paint_terrain()
+        self._compile_start()
 
     def spot(self, cell: Any) -> int:
         """The spot of a cell, or NO_CELL if the map has no such cell."""
         return self.spot_at(cell)
 
     def cell(self, spot: int) -> Cell | None:
+        """The cell at a spot, or None if the spot is no cell."""
         return self.cell_at(spot)
 
     def axial(self, spot: int) -> Cell:
+        """The axial coordinates (q, r) of a spot that is a cell."""
         position = self.grid.axial[spot]
         return position.q + self.grid.least_q, position.r + self.grid.least_r
 
     def place(self, name: str | None) -> tuple[int, ...]:
-        """The spots of a named place."""
+        """The spots of a named place, or none for the name None."""
         cells = () if name is None else dict.fromkeys(self.hexmap.places[name])
         return tuple([self.spot_at(cell) for cell in cells])
 
     def middle(self, spots: Any) -> int:
-        """The one of these spots that is nearest to their centre, or NO_CELL if there are none."""
+        """The spot nearest to the centre of these, NO_CELL for none, or KeyError for a bad one."""
         memory = Memory()
         listed = int_array(memory, spots)
         for spot in listed:
@@ -91,11 +93,12 @@ class CompiledMap(Face):
 
     @property
     def spots(self) -> list[int]:
-        """Those of all the cells, in the order of the map's file."""
+        """The spots of all the cells, in the order of the map's file."""
         return list(self._spots.values())
 
     @property
     def size(self) -> int:
+        """How many spots there are, padding included."""
         return self.grid.size
 
     @property
@@ -104,22 +107,26 @@ class CompiledMap(Face):
 
     @property
     def steps(self) -> list[int]:
+        """The offset from a spot to each of its six neighbours."""
         return [step for step in self.grid.steps]
 
     @internal
     def spot_at(self, cell: Any) -> int:
+        """`spot`, for other faces to call directly."""
         return self._spots.get(cell, codes.NO_CELL)
 
     @internal
     def cell_at(self, spot: int) -> Cell | None:
+        """`cell`, for other faces to call directly."""
         if not is_cell(self.grid, spot):
             return None
         name = self.grid.names[spot]
         return name.column, name.row
 
     def move_costs(self, memory: Memory, ticks: list[int], costs: list[int]) -> MoveCosts:
+        """A walker's costs, by terrain kind. Walkers with equal `costs` share their routes."""
         walker = new(memory.pool, MoveCosts)
-        walker.number = self._walker_numbers.setdefault(tuple(costs), len(self._walker_numbers))
+        walker.number = self._cost_numbers.setdefault(tuple(costs), len(self._cost_numbers))
         walker.ticks = int_array(memory, ticks)
         walker.costs = int_array(memory, costs)
         return walker
@@ -133,24 +140,24 @@ class CompiledMap(Face):
         grid.centre_r = sum(rs) / len(rs) - grid.least_r
         grid.margin, grid.width = margin, max(qs) - grid.least_q + 1 + margin
         grid.stride = _stride(axial, grid.width, margin)
-        places = [q + r * grid.stride for q, r in axial]
+        offsets = [q + r * grid.stride for q, r in axial]
         # Searches read up to 64 spots beyond the rows that they cover.
         padding = (margin + 1) * grid.stride + 64
-        origin = padding - min(places)
-        grid.size = origin + max(places) + 1 + padding
+        origin = padding - min(offsets)
+        grid.size = origin + max(offsets) + 1 + padding
         grid.steps = int_array(self.memory, [step_in(each, grid.stride) for each in range(6)])
         grid.axial.allocate(pool, grid.size)
         grid.names.allocate(pool, grid.size)
         for name in grid.names:
             name.column = name.row = codes.NOWHERE
         for index, cell in enumerate(self.hexmap.cells):
-            spot: int = origin + places[index]
+            spot: int = origin + offsets[index]
             self._spots[cell] = spot
             grid.axial[spot].q = qs[index] - grid.least_q
             grid.axial[spot].r = rs[index] - grid.least_r
             grid.names[spot].column, grid.names[spot].row = cell
 
-    def _paint_terrain(self) -> None:
+    def _compile_start(self) -> None:
         start, pool = self.start, self.memory.pool
         start.grid, start.start, start.pool = self.grid, start, pool
         start.shape = new(pool, SightShape)
@@ -165,7 +172,7 @@ class CompiledMap(Face):
         start.counts[len(start.stats) - 1] = self.grid.size
         start.obstacles.fill(-OPAQUE)
         for cell, name in self.hexmap.cells.items():
-            paint(start, self._spots[cell], kinds[name], False)
+            set_cell(start, self._spots[cell], kinds[name], False)
 
 
 def _stride(cells: list[Cell], leaning: int, margin: int) -> int:

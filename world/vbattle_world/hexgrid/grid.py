@@ -19,14 +19,14 @@ class Axial(Record):
 
 
 class CellName(Record):
-    """A cell as the map's file numbers it. Both are NOWHERE for a spot that is no cell."""
+    """A cell as the map's file numbers it. Both fields are NOWHERE for a spot that is no cell."""
 
     column: int
     row: int
 
 
 class Grid(Record):
-    """Where the cells of one map lie among the spots."""
+    """The layout of one map's cells among the spots."""
 
     size: int
     stride: int  # From a spot to the one in the next row.
@@ -43,20 +43,21 @@ class Grid(Record):
 
 @inline
 def hex_distance(dq: int, dr: int) -> int:
-    """The steps that an axial offset takes over open ground."""
+    """The steps that an axial offset takes over open ground. Python may call this as it stands."""
     return (abs(dq) + abs(dr) + abs(dq + dr)) >> 1
 
 
 @inline
 def step_in(direction: int, stride: int) -> int:
     """The offset of a neighbour. Unlike a grid's `steps`, it folds away in an unrolled loop."""
-    turn = direction % 3
-    offset = 1 if turn == 0 else stride if turn == 1 else stride - 1
+    axis = direction % 3
+    offset = 1 if axis == 0 else stride if axis == 1 else stride - 1
     return offset if direction < 3 else -offset
 
 
 @inline
 def distance(grid: Grid, one: int, other: int) -> int:
+    """The steps between two spots over open ground."""
     start, end = grid.axial[one], grid.axial[other]
     return hex_distance(start.q - end.q, start.r - end.r)
 
@@ -75,13 +76,16 @@ def is_cell(grid: Grid, spot: int) -> bool:
 
 
 def lottery_number(grid: Grid, spot: int) -> int:
-    """What a cell draws lots by: its place in a parallelogram, however the rows are packed."""
+    """A cell's number for tie-breaks: its index in a parallelogram, however rows are packed.
+
+    Digests and the versioned benchmarks depend on these numbers.
+    """
     cell = grid.axial[spot]
     return (cell.r + grid.margin + 1) * grid.width + cell.q + 64
 
 
 def middle(grid: Grid, spots: Array[int]) -> int:
-    """The one of these spots that is nearest to their centre, or NO_CELL if there are none."""
+    """The spot nearest to the centre of these spots, or NO_CELL if there are none."""
     count: Long = len(spots)
     sum_q: Long = 0
     sum_r: Long = 0

@@ -23,18 +23,18 @@ ONE: Bits = 1
 
 @inline
 def sight_from(terrain: TerrainGrid, spot: int) -> Array[Bits]:
-    """For each strip around a spot, the cells to which there is a clear line."""
+    """A bit mask, for each strip around a spot, of the cells to which there is a clear line."""
     if terrain.sight_states[spot] == SIGHT_SHARED:
         terrain = terrain.start
     if terrain.sight_states[spot] != SIGHT_KNOWN:
-        _look_around(terrain, spot)
+        _compute_sight(terrain, spot)
     first = spot * terrain.shape.strips
     return terrain.sight_masks[first : first + terrain.shape.strips]
 
 
 @inline
 def sees(terrain: TerrainGrid, one: int, other: int, limit: int) -> bool:
-    """Whether there is a clear line of at most `limit` steps, which is within the radius."""
+    """Whether there is a clear line of at most `limit` steps. `limit` must be within the radius."""
     start, end = terrain.grid.axial[one], terrain.grid.axial[other]
     dq, dr = end.q - start.q, end.r - start.r
     steps = hex_distance(dq, dr)
@@ -45,7 +45,7 @@ def sees(terrain: TerrainGrid, one: int, other: int, limit: int) -> bool:
 
 
 def build_sight_shape(shape: SightShape, grid: Grid, pool: Pool) -> None:
-    """List the discs and the lines, out to the grid's margin."""
+    """Fill in a shape's discs and lines, out to the grid's margin."""
     radius = shape.radius = grid.margin
     strips = shape.strips = 2 * radius + 1
     shape.discs.allocate(pool, (radius + 1) * strips)
@@ -66,7 +66,7 @@ def build_sight_shape(shape: SightShape, grid: Grid, pool: Pool) -> None:
 
 
 def _add_line(shape: SightShape, grid: Grid, dq: int, dr: int, lean: int) -> None:
-    """The cells strictly between (0, 0) and (dq, dr), taking one side wherever it is a tie."""
+    """List the cells strictly between (0, 0) and (dq, dr), taking the side `lean` at each tie."""
     steps = hex_distance(dq, dr)
     for step in range(1, steps):
         q, r = dq * step / steps + lean * 1e-6, dr * step / steps + lean * 2e-6
@@ -81,7 +81,7 @@ def _add_line(shape: SightShape, grid: Grid, dq: int, dr: int, lean: int) -> Non
         shape.line_offsets.append(int(near_q + near_r * grid.stride))
 
 
-def _look_around(terrain: TerrainGrid, spot: int) -> None:
+def _compute_sight(terrain: TerrainGrid, spot: int) -> None:
     shape, height = terrain.shape, terrain_at(terrain, spot).height
     for strip in range(shape.strips):
         disc = shape.discs[shape.radius * shape.strips + strip]
@@ -89,17 +89,19 @@ def _look_around(terrain: TerrainGrid, spot: int) -> None:
         mask: Bits = 0
         for bit in range(shape.strips):
             if disc >> bit & 1 and is_cell(terrain.grid, first + bit):
-                eye = max(height, terrain_at(terrain, first + bit).height)
+                eye_height = max(height, terrain_at(terrain, first + bit).height)
                 line = 2 * (shape.strips * strip + bit)
-                if _is_clear(terrain, spot, line, eye) or _is_clear(terrain, spot, line + 1, eye):
+                if _is_clear(terrain, spot, line, eye_height) or _is_clear(
+                    terrain, spot, line + 1, eye_height
+                ):
                     mask |= ONE << bit
         terrain.sight_masks[spot * shape.strips + strip] = mask
     terrain.sight_states[spot] = SIGHT_KNOWN
 
 
-def _is_clear(terrain: TerrainGrid, spot: int, line: int, eye: int) -> bool:
+def _is_clear(terrain: TerrainGrid, spot: int, line: int, eye_height: int) -> bool:
     shape = terrain.shape
     for offset in shape.line_offsets[shape.line_starts[line] : shape.line_starts[line + 1]]:
-        if terrain.obstacles[spot + offset] > eye:
+        if terrain.obstacles[spot + offset] > eye_height:
             return False
     return True

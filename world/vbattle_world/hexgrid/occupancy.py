@@ -1,7 +1,8 @@
 # build: core
-"""Who stands where, with quick searches of all that is in sight of a spot.
+"""The spatial index: who stands where, and quick searches for all that a spot has in sight.
 
-Each search lists what it finds, from the lowest spot up, in an array that the caller provides.
+Each search lists what it finds, from the lowest spot up, in the array `found` that the caller
+provides, and returns that array.
 """
 
 from vbattle_core.language import Array, Bits, Pool, Record, inline, lowest_bit, on_stack
@@ -20,13 +21,13 @@ class Occupancy(Record):
 
     occupants: Array[int]
     words: Array[Bits]
-    plane: int  # How many words each has.
+    plane_words: int  # How many words each plane has.
     grain: int
-    row: int  # How many words lie between one row and the next.
+    row_words: int  # How many words lie between one row and the next.
     teams: int
 
 
-class Scan(Record):
+class SightScan(Record):
     """The rows of one plane around a spot, during one search."""
 
     corner: int  # The spot of the first bit of its first row.
@@ -36,23 +37,24 @@ class Scan(Record):
     words: Array[Bits]
     word_stride: int
     shift: int
-    masks: Array[Bits]  # These two are by row.
-    disc: Array[Bits]
-    kept_bits: Array[Bits]  # The rows in which it has found someone.
+    masks: Array[Bits]  # By row: the cells to which there is a clear line.
+    disc: Array[Bits]  # By row: the cells that are near enough.
+    kept_bits: Array[Bits]  # The rows in which someone has been found.
     kept_starts: Array[int]
     kept: int
 
 
 def build_occupancy(occupancy: Occupancy, grid: Grid, teams: int, pool: Pool) -> None:
+    """Allocate an empty index for a grid, or raise MemoryError."""
     grain = 5
     while 1 << grain > 64 - 2 * grid.margin:
         grain -= 1
     occupancy.grain, occupancy.teams = grain, teams
-    occupancy.plane = (grid.size >> grain) + 1
-    occupancy.row = grid.stride >> grain
+    occupancy.plane_words = (grid.size >> grain) + 1
+    occupancy.row_words = grid.stride >> grain
     occupancy.occupants.allocate(pool, grid.size)
     occupancy.occupants.fill(codes.NOBODY)
-    occupancy.words.allocate(pool, (2 if teams == 2 else 2 * teams) * occupancy.plane)
+    occupancy.words.allocate(pool, (2 if teams == 2 else 2 * teams) * occupancy.plane_words)
 
 
 def occupy(occupancy: Occupancy, seat: int, team: int, spot: int) -> None:
@@ -61,7 +63,7 @@ def occupy(occupancy: Occupancy, seat: int, team: int, spot: int) -> None:
 
 
 def vacate(occupancy: Occupancy, seat: int, team: int, spot: int) -> None:
-    """Its successor may already have been put there, so a copy is updated in any order."""
+    """Take a warrior off a spot. Another may be there already, so copies update in any order."""
     if occupancy.occupants[spot] == seat:
         occupancy.occupants[spot] = codes.NOBODY
     _flip(occupancy, team, spot)
@@ -69,16 +71,16 @@ def vacate(occupancy: Occupancy, seat: int, team: int, spot: int) -> None:
 
 @inline
 def plane_of(occupancy: Occupancy, team: int, aim: int) -> int:
-    """The plane of a team's enemies or, by `aim`, of its members."""
+    """The plane of a team's enemies if `aim` is AT_ENEMY, and otherwise of its members."""
     if aim != codes.AT_ENEMY:
         return team
     return 1 - team if occupancy.teams == 2 else occupancy.teams + team
 
 
 def spots_in_plane(occupancy: Occupancy, plane: int, found: Array[int]) -> Array[int]:
-    """Those of all its warriors, anywhere."""
+    """The spots of all the warriors of a plane."""
     found.clear()
-    for start in range(0, occupancy.plane << occupancy.grain, 64):
+    for start in range(0, occupancy.plane_words << occupancy.grain, 64):
         bits = _strip(occupancy, plane, start)
         while bits:
             found.append(start + lowest_bit(bits))
@@ -99,7 +101,7 @@ def warriors_in_sight(
     found.clear()
     if not _is_anyone_near(occupancy, terrain.grid, spot, plane, far):
         return found
-    scan = on_stack(Scan)
+    scan = on_stack(SightScan)
     _start_scan(scan, occupancy, terrain, spot, plane, far)
     inner = terrain.shape.discs[max(near - 1, 0) * terrain.shape.strips + scan.first_strip :]
     for row in range(scan.rows):
@@ -133,14 +135,14 @@ def warriors_only_in_sight_of(
     far: int,
     found: Array[int],
 ) -> Array[int]:
-    """The seats of a plane that are in sight of one spot but not of another.
+    """The seats of a plane that are in sight of `spot` but not of `other`.
 
-    The other may be NO_CELL, and has a terrain of its own, as that may have changed.
+    `other` may be NO_CELL. It has a terrain of its own, as the terrain may have changed.
     """
     grid = terrain.grid
     if other == codes.NO_CELL or distance(grid, spot, other) > far:
         return warriors_in_sight(occupancy, terrain, spot, plane, 1, far, found)
-    scan = on_stack(Scan)
+    scan = on_stack(SightScan)
     _start_scan(scan, occupancy, terrain, spot, plane, far)
     other_masks = sight_from(other_terrain, other)[scan.first_strip :]
     dq, dr = grid.axial[spot].q - grid.axial[other].q, grid.axial[spot].r - grid.axial[other].r
@@ -159,7 +161,7 @@ def anyone_in_sight(
     """The first seat of a plane that is in sight, or NOBODY."""
     if not _is_anyone_near(occupancy, terrain.grid, spot, plane, far):
         return codes.NOBODY
-    scan = on_stack(Scan)
+    scan = on_stack(SightScan)
     _start_scan(scan, occupancy, terrain, spot, plane, far)
     for row in range(scan.rows):
         bits = _visible_in(scan, row)
@@ -177,32 +179,32 @@ def team_sees(occupancy: Occupancy, terrain: TerrainGrid, spot: int, team: int, 
 
 @inline
 def _start_scan(
-    scan: Scan, occupancy: Occupancy, terrain: TerrainGrid, spot: int, plane: int, far: int
+    scan: SightScan, occupancy: Occupancy, terrain: TerrainGrid, spot: int, plane: int, far: int
 ) -> None:
     shape, masks = terrain.shape, sight_from(terrain, spot)
     scan.first_strip, scan.rows, scan.stride = shape.radius - far, 2 * far + 1, terrain.grid.stride
     scan.corner = spot - far * scan.stride - shape.radius
-    scan.words = occupancy.words[plane * occupancy.plane + (scan.corner >> occupancy.grain) :]
-    scan.word_stride, scan.shift = occupancy.row, scan.corner & ((1 << occupancy.grain) - 1)
+    scan.words = occupancy.words[plane * occupancy.plane_words + (scan.corner >> occupancy.grain) :]
+    scan.word_stride, scan.shift = occupancy.row_words, scan.corner & ((1 << occupancy.grain) - 1)
     scan.masks = masks[scan.first_strip :]
     scan.disc = shape.discs[far * shape.strips + scan.first_strip :]
     scan.kept_bits, scan.kept_starts, scan.kept = shape.kept_bits, shape.kept_starts, 0
 
 
 @inline
-def _visible_in(scan: Scan, row: int) -> Bits:
+def _visible_in(scan: SightScan, row: int) -> Bits:
     return scan.words[row * scan.word_stride] >> scan.shift & scan.disc[row] & scan.masks[row]
 
 
 @inline
-def _keep_row(scan: Scan, row: int, bits: Bits) -> None:
-    """Writing every row, and keeping only some, spares a branch that cannot be predicted."""
+def _keep_row(scan: SightScan, row: int, bits: Bits) -> None:
+    """Keep a row if it has any bits. Writing every row spares an unpredictable branch."""
     scan.kept_bits[scan.kept], scan.kept_starts[scan.kept] = bits, scan.corner + row * scan.stride
     scan.kept += bits != 0
 
 
 @inline
-def _list_kept(scan: Scan, occupancy: Occupancy, found: Array[int]) -> Array[int]:
+def _list_kept(scan: SightScan, occupancy: Occupancy, found: Array[int]) -> Array[int]:
     found.clear()
     row: int = 0
     while row < scan.kept:
@@ -217,8 +219,8 @@ def _list_kept(scan: Scan, occupancy: Occupancy, found: Array[int]) -> Array[int
 def _is_anyone_near(occupancy: Occupancy, grid: Grid, spot: int, plane: int, far: int) -> bool:
     """Whether a plane has anyone within `far` rows and columns of a spot. Most often, not."""
     corner = spot - far * grid.stride - far
-    word = plane * occupancy.plane + (corner >> occupancy.grain)
-    words, row = occupancy.words[word:], occupancy.row
+    word = plane * occupancy.plane_words + (corner >> occupancy.grain)
+    words, row = occupancy.words[word:], occupancy.row_words
     bits: Bits = words[0]
     for _ in range(far):
         bits |= words[row] | words[2 * row]
@@ -230,7 +232,7 @@ def _is_anyone_near(occupancy: Occupancy, grid: Grid, spot: int, plane: int, far
 @inline
 def _strip(occupancy: Occupancy, plane: int, start: int) -> Bits:
     """A plane's bits from a spot on."""
-    word = plane * occupancy.plane + (start >> occupancy.grain)
+    word = plane * occupancy.plane_words + (start >> occupancy.grain)
     return occupancy.words[word] >> (start & ((1 << occupancy.grain) - 1))
 
 
@@ -243,7 +245,7 @@ def _flip(occupancy: Occupancy, team: int, spot: int) -> None:
 
 @inline
 def _flip_in(occupancy: Occupancy, plane: int, spot: int) -> None:
-    word, span = plane * occupancy.plane + (spot >> occupancy.grain), 1 << occupancy.grain
+    word, span = plane * occupancy.plane_words + (spot >> occupancy.grain), 1 << occupancy.grain
     bit: Bits = ONE << (spot & (span - 1))
     while bit:  # A spot lies in an even number of words.
         occupancy.words[word] ^= bit

@@ -1,5 +1,8 @@
 # build: core
-"""Cheapest routes, as fields of costs that spread out from each goal and are kept for reuse."""
+"""Path finding: distance fields that spread out from each goal, and are cached for reuse.
+
+A *walker* is a way of moving: the MoveCosts that some warriors share.
+"""
 
 from vbattle_core.language import Array, Record, clear_record, inline
 from vbattle_schemas import codes
@@ -8,22 +11,22 @@ from vbattle_world.hexgrid.radix_heap import END, clear_heap, push_spot, take_ch
 from vbattle_world.hexgrid.terrain import DistanceField, Pathfinder, TerrainGrid
 
 _CACHED_SPOTS = 16_000_000
-"""How much is kept for each kind of walker: 64 MB."""
+"""How many spots of fields are cached for each walker: 64 MB."""
 
 
 class MoveCosts(Record):
-    """What each terrain means to one kind of walker. 0 is impassable."""
+    """What entering each kind of terrain costs one walker. 0 is impassable."""
 
-    number: int  # Walkers who move alike on a map have the same, and so share their routes.
+    number: int  # The same for walkers with equal costs, which share their routes.
     ticks: Array[int]
-    costs: Array[int]  # For a route, which also counts opening the way, and shuns hazards.
+    costs: Array[int]  # For routes: these add the clearing of doors and walls, and shun hazards.
 
 
 def field_towards(
     terrain: TerrainGrid, walker: MoveCosts, goal: int, start: int
 ) -> DistanceField | None:
     """The field of a goal, spread at least as far as `start`, or None if there is no route."""
-    if not terrain.reshaped:
+    if not terrain.kinds_changed:
         terrain = terrain.start
     pathfinder = _pathfinder(terrain, walker)
     field = None if pathfinder is None else _field(terrain, pathfinder, goal)
@@ -48,10 +51,10 @@ def leads_down(field: DistanceField, spot: int, step: int, entry_cost: int) -> b
 def spread_field(
     terrain: TerrainGrid, field: DistanceField, entry_costs: Array[int], start: int
 ) -> None:
-    """Dijkstra's search from the goal. It goes twice as far as it must, for later askers.
+    """Run Dijkstra's search from the goal, twice as far as `start`, to serve later calls too.
 
-    Leaving a spot costs the same in every direction, so spots wait by what their neighbours will
-    cost, and the first cost that a spot gets is final.
+    Leaving a spot costs the same in every direction, so spots are queued by what their neighbours
+    will cost, and the first cost that a spot gets is final.
     """
     costs, heap = field.costs, terrain.heap
     costs.fill(codes.NEVER)
@@ -86,6 +89,7 @@ def _reach_neighbours(terrain: TerrainGrid, costs: Array[int], spot: int, cost: 
 
 
 def _pathfinder(terrain: TerrainGrid, walker: MoveCosts) -> Pathfinder | None:
+    """A walker's cache, brought up to date with the terrain, or None if there is no memory."""
     while len(terrain.pathfinders) <= walker.number:
         if not terrain.pathfinders.make_room(terrain.pool, 1):
             return None
@@ -108,7 +112,7 @@ def _pathfinder(terrain: TerrainGrid, walker: MoveCosts) -> Pathfinder | None:
 
 
 def _field(terrain: TerrainGrid, pathfinder: Pathfinder, goal: int) -> DistanceField | None:
-    """The one that is kept for a goal, or else an empty one in place of the oldest."""
+    """The cached field of a goal, or else an empty one in place of the oldest."""
     if pathfinder.field_of[goal]:
         return pathfinder.fields[pathfinder.field_of[goal] - 1]
     if pathfinder.next_field > _CACHED_SPOTS // terrain.grid.size:

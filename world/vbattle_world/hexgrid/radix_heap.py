@@ -14,16 +14,17 @@ _ONE: Bits = 1
 
 
 class RadixHeap(Record):
-    """Linked lists of spots, one for each digit at each level."""
+    """A radix heap: linked lists of spots, one for each digit at each level."""
 
     heads: Array[int]
     in_use: Array[Bits]  # By level, a bit for each list that is not empty.
-    links: Array[int]  # These two are by spot.
-    costs: Array[int]
-    cost: Long  # The last that was taken.
+    links: Array[int]  # By spot: the next in its list.
+    costs: Array[int]  # By spot.
+    cost: Long  # The cost that was last taken.
 
 
 def allocate_heap(heap: RadixHeap, spots: int, pool: Pool) -> bool:
+    """Give a heap its arrays. Returns whether there was memory for them."""
     return (
         heap.heads.try_allocate(pool, 64 * _LEVELS)
         and heap.in_use.try_allocate(pool, _LEVELS)
@@ -40,6 +41,7 @@ def clear_heap(heap: RadixHeap) -> None:
 
 @inline
 def push_spot(heap: RadixHeap, spot: int, cost: Long) -> None:
+    """Queue a spot. Its cost must be no less than the last that was taken."""
     level: int = 0
     while (cost ^ heap.cost) >> 6 * level >= 64:
         level += 1
@@ -51,7 +53,7 @@ def push_spot(heap: RadixHeap, spot: int, cost: Long) -> None:
 
 @inline
 def take_cheapest(heap: RadixHeap) -> int:
-    """The first of a list of all the spots that have the least cost, or END if it is empty."""
+    """Remove the list of all the spots of least cost, and return its first, or END if none."""
     level: int = 0
     while level < _LEVELS:
         if not heap.in_use[level]:

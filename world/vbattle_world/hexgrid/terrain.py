@@ -1,5 +1,5 @@
 # build: core
-"""The terrain of every cell, and what has been worked out on it.
+"""The terrain of every cell, and the sight and routes that are cached on it.
 
 Battles share the terrain that their map starts with. The first change in a battle goes to a grid of
 its own, which keeps using the shared sight and routes wherever they still hold.
@@ -16,24 +16,24 @@ HEIGHT_BONUS = codes.WHOLE // 10
 """What each level above the target adds to the factor on a hit chance."""
 _MOST_LEVELS = 5
 
-# What a grid has of the sight from one spot.
-SIGHT_SHARED = 0  # Nothing, and the starting terrain's serves.
+# The state of a grid's cached sight from one spot.
+SIGHT_SHARED = 0  # The starting terrain's still holds.
 SIGHT_UNKNOWN = 1
 SIGHT_KNOWN = 2
 
 
 class TerrainStats(Record):
-    """One terrain, in the integers that the rules use."""
+    """One terrain, in the integers that the rules use. Factors are in billionths."""
 
-    footing: int  # Multiplies the chances of whoever stands here.
-    exposure: int  # Multiplies the chance of hitting them.
+    footing: int  # 1 - penalty: multiplies the hit and block chances of whoever stands here.
+    exposure: int  # 1 - cover: multiplies the chance of hitting whoever stands here.
     exhaustion: Long
     height: int
     hazard_every: int  # 0 if it does no harm.
     hazard_hp: int
     hazard_ep: int
-    opens_to: int
-    breaches_to: int
+    opens_to: int  # A kind, or NO_TERRAIN.
+    breaches_to: int  # A kind, or NO_TERRAIN.
     opaque: bool
 
 
@@ -46,7 +46,7 @@ class SightShape(Record):
     # The two lines to the cell at (strip, bit) are number 2 * (strips * strip + bit) and the next.
     line_starts: Array[int]
     line_offsets: Array[int]
-    kept_bits: Array[Bits]  # These two are room for one search, by strip.
+    kept_bits: Array[Bits]  # Working space for one search, by strip, with `kept_starts`.
     kept_starts: Array[int]
 
 
@@ -59,13 +59,13 @@ class DistanceField(Record):
 
 
 class Pathfinder(Record):
-    """The distance fields of one kind of walker over one state of the terrain."""
+    """The cached distance fields of one walker, over one state of the terrain."""
 
     is_current: bool
     entry_costs: Array[int]  # By spot. 0 is impassable.
     field_of: Array[int]  # By goal: one more than the number of its field, or 0.
     fields: Array[DistanceField]
-    next_field: int  # The one to use for the next new goal.
+    next_field: int  # The field to use for the next new goal.
 
 
 class TerrainGrid(Record):
@@ -79,15 +79,15 @@ class TerrainGrid(Record):
     kinds: Array[Byte]  # By spot, an index into `stats`.
     counts: Array[int]  # How many spots have each kind.
     smoky: Array[bool]
-    obstacles: Array[Short]
+    obstacles: Array[Short]  # By spot: the height that a line of sight must clear.
     changed: Array[int]  # Every spot that has been changed, in order.
     is_changed: Array[bool]
-    edits: int  # How many changes it has had since it was as at the start.
-    reshaped: int  # How many spots differ in kind from the start.
+    edits: int  # How many changes it has had since it was last reset to the start.
+    kinds_changed: int  # How many spots differ in kind from the start.
     sight_states: Array[Byte]
     sight_masks: Array[Bits]  # For each spot, a mask for each strip.
     pathfinders: Array[Pathfinder]  # By the number of a walker's MoveCosts.
-    heap: Embedded[RadixHeap]  # These two are room for one search.
+    heap: Embedded[RadixHeap]  # Working space for one search, with `reached`.
     reached: Array[int]
 
 
@@ -98,12 +98,17 @@ def terrain_at(terrain: TerrainGrid, spot: int) -> TerrainStats:
 
 @inline
 def cleared_kind(stats: TerrainStats, effect: int) -> int:
-    """The terrain after it is opened or breached, or NO_TERRAIN if it cannot be."""
+    """The kind that a terrain becomes by an OPEN or a BREACH, or NO_TERRAIN if it cannot be."""
     return stats.opens_to if effect == codes.OPEN else stats.breaches_to
 
 
+def is_clearable(stats: TerrainStats) -> bool:
+    """Whether a terrain can be opened or breached."""
+    return max(stats.opens_to, stats.breaches_to) != codes.NO_TERRAIN
+
+
 def levels_above(attacker: TerrainStats, target: TerrainStats) -> int:
-    """How many times an attack gains the HEIGHT_BONUS, or loses it."""
+    """How many times an attack gains the HEIGHT_BONUS. Negative if the target is higher."""
     return max(-_MOST_LEVELS, min(attacker.height - target.height, _MOST_LEVELS))
 
 
@@ -112,7 +117,7 @@ def differs_at(one: TerrainGrid, other: TerrainGrid, spot: int) -> bool:
 
 
 def allocate_terrain(terrain: TerrainGrid) -> bool:
-    """Give a grid its arrays, and say whether there was memory for them."""
+    """Give a grid its arrays. Returns whether there was memory for them."""
     pool, size = terrain.pool, terrain.grid.size
     masks: Long = size
     return (
@@ -138,7 +143,7 @@ def prepare_own_terrain(own: TerrainGrid, start: TerrainGrid, pool: Pool) -> Non
 def changed_terrain(
     current: TerrainGrid, own: TerrainGrid, spot: int, kind: int, smoky: bool
 ) -> TerrainGrid:
-    """The current terrain, which is the start or `own`, with one cell changed."""
+    """Change one cell, and return the grid to use from now on. `current` is the start or `own`."""
     if current is not own and not _restart(own):
         return current
     _change(own, spot, kind, smoky)
@@ -146,9 +151,9 @@ def changed_terrain(
 
 
 def copied_terrain(own: TerrainGrid, source: TerrainGrid) -> TerrainGrid:
-    """A terrain like the source that later changes to it leave alone: the start, or `own`.
+    """A grid like `source` that later changes to `source` leave alone: the start, or `own`.
 
-    If `own` is like it already, all that has been worked out on it is kept.
+    If `own` is like the source already, its cached sight and routes are kept.
     """
     if source is own.start or not (len(own.kinds) or _restart(own)):
         return own.start
@@ -161,8 +166,8 @@ def copied_terrain(own: TerrainGrid, source: TerrainGrid) -> TerrainGrid:
     return own
 
 
-def paint(terrain: TerrainGrid, spot: int, kind: int, smoky: bool) -> None:
-    """Set a cell, with no regard to what was worked out before."""
+def set_cell(terrain: TerrainGrid, spot: int, kind: int, smoky: bool) -> None:
+    """Set a cell's terrain, without invalidating any cached sight or routes."""
     terrain.counts[terrain.kinds[spot]] -= 1
     terrain.counts[kind] += 1
     terrain.kinds[spot] = kind
@@ -182,7 +187,7 @@ def _restart(own: TerrainGrid) -> bool:
         own.is_changed[spot] = own.smoky[spot] = False
     own.changed.clear()
     own.sight_states.zero()
-    own.reshaped = own.edits = 0
+    own.kinds_changed = own.edits = 0
     return True
 
 
@@ -191,11 +196,11 @@ def _change(own: TerrainGrid, spot: int, kind: int, smoky: bool) -> None:
         own.is_changed[spot] = True
         own.changed.append(spot)
     if kind != own.kinds[spot]:
-        own.reshaped += kind != own.start.kinds[spot]
-        own.reshaped -= own.kinds[spot] != own.start.kinds[spot]
+        own.kinds_changed += kind != own.start.kinds[spot]
+        own.kinds_changed -= own.kinds[spot] != own.start.kinds[spot]
         for pathfinder in own.pathfinders:
             pathfinder.is_current = False
-    paint(own, spot, kind, smoky)
+    set_cell(own, spot, kind, smoky)
     own.edits = (own.edits + 1) % codes.NEVER
     radius = own.shape.radius
     for dr in range(-radius, radius + 1):

@@ -1,5 +1,5 @@
 # build: face
-"""Turns a warrior's file into its stats."""
+"""The compiling of a warrior's file into its WarriorStats."""
 
 from typing import Any
 
@@ -17,9 +17,9 @@ HAZARD_DETOUR = 10
 
 
 def step_ticks(warrior: Warrior, faction: str, terrain: Terrain) -> Long:
-    """How long this warrior takes to step into this terrain, or 0 if it may not."""
-    welcome = not terrain.only or {warrior.name, faction, *warrior.tags} & set(terrain.only)
-    if terrain.blocks_movement or not welcome:
+    """The ticks that a warrior takes to step into a terrain, or 0 if it may not."""
+    is_allowed = not terrain.only or {warrior.name, faction, *warrior.tags} & set(terrain.only)
+    if terrain.blocks_movement or not is_allowed:
         return 0
     return -(-warrior.move.ap * billionths(terrain.mobility) // codes.WHOLE)  # Rounded up.
 
@@ -45,7 +45,7 @@ def text_array(memory: Memory, text: Any) -> Array[Byte]:
 
 @internal
 def compile_warrior(stats: WarriorStats, warrior: Warrior, profile: int, memory: Memory) -> None:
-    """All but its `moves`, which differ from side to side."""
+    """Fill in all of a warrior's stats but its `moves`, which differ from side to side."""
     verbs, states = warrior.verbs, warrior.state_names
     stats.profile, stats.hp, stats.ep = profile, warrior.hp, warrior.ep
     stats.recover, stats.price = warrior.rest.recover, warrior.cost
@@ -74,6 +74,7 @@ def compile_warrior(stats: WarriorStats, warrior: Warrior, profile: int, memory:
 def compile_moves(
     stats: WarriorStats, warrior: Warrior, faction: Any, compiled: CompiledMap, memory: Memory
 ) -> None:
+    """Fill in the `moves` of a warrior of one faction on one map."""
     kinds = compiled.start.stats
     ticks = [step_ticks(warrior, faction, terrain) for terrain in compiled.terrains]
     steps = list(ticks)
@@ -84,7 +85,10 @@ def compile_moves(
 
 @internal
 def with_clearing(steps: Any, stats: WarriorStats, compiled: CompiledMap) -> Any:
-    """The cost of a step into each terrain, where the walker may first open or breach it."""
+    """The cost of a step into each kind of terrain, with that of opening or breaching it first.
+
+    `steps` has the plain cost of each kind. `go` and the survey's routes both count by this.
+    """
     kinds, costs = compiled.start.stats, list(steps)
     for kind in range(len(kinds)):
         tool = way_through(stats, kinds[kind])

@@ -17,18 +17,18 @@ OBJECTIVES = ("kill", "hold", "reach", "defend", "escort", "protect", "survive")
 
 
 def radius_of(setup: Setup) -> Any:
-    """How far anyone sees or reaches."""
+    """The most steps that anyone sees or reaches."""
     actions = [action for warrior in setup.profiles for action in warrior.actions.values()]
     ranges = [action.range[1] for action in actions if not isinstance(action, Defence)]
     return max(setup.sight, max(ranges, default=0))
 
 
 class CompiledSetup(Face):
-    """The scenario that the battles of one setup share. It serves one thread at a time."""
+    """The fixed data that all the battles of one setup share. It serves one thread at a time."""
 
     setup: Any
     map: CompiledMap
-    """None without one."""
+    """None if the setup has no map."""
     memory: Memory
     record: Scenario
     verbs: tuple[tuple[str, ...], ...]
@@ -40,7 +40,7 @@ class CompiledSetup(Face):
     paths: tuple[str, ...]
     """For each bout, which of its faction's minds it is."""
     attachments: dict[Any, Any]
-    """What others have worked out from the setup, each under a key of its own."""
+    """A cache for what other modules derive from the setup, each under a key of its own."""
     __weakref__: object
 
     def __init__(
@@ -49,7 +49,7 @@ class CompiledSetup(Face):
         compiled_map: CompiledMap | None = None,
         like: "CompiledSetup | None" = None,
     ) -> None:
-        """It shares a map that has been compiled, or the map and the stats of a setup `like` it."""
+        """Compile a setup. It may share a compiled map, or the map and stats of one `like` it."""
         self.setup, self.attachments = setup, {}
         radius = radius_of(setup)
         if like is not None:
@@ -138,10 +138,10 @@ class CompiledSetup(Face):
 
     def _compile_side(self, info: SideInfo, side: int) -> None:
         setup = self.setup
-        seat, objective = setup.sides[side], setup.sides[side].objective
-        info.side, info.team = side, seat.team
+        side_setup, objective = setup.sides[side], setup.sides[side].objective
+        info.side, info.team = side, side_setup.team
         info.teammates = sum(
-            [1 << i for i, each in enumerate(setup.sides) if each.team == seat.team]
+            [1 << i for i, each in enumerate(setup.sides) if each.team == side_setup.team]
         )
         leaders = [i for i, each in enumerate(setup.seats) if each.leader and each.side == side]
         info.leader = leaders[0] if leaders else codes.NOBODY
@@ -150,14 +150,14 @@ class CompiledSetup(Face):
         info.home = info.goal = codes.NO_CELL
         if self.map is None:
             return
-        zone = self.map.place(setup.units[seat.unit - len(setup.seats)].zone)
+        zone = self.map.place(setup.units[side_setup.unit - len(setup.seats)].zone)
         place = self.map.place(objective.place)
         info.zone, info.place = int_array(self.memory, zone), int_array(self.memory, place)
         info.home = self.map.middle(zone)
         info.goal = self.map.middle(self._nearest_first(place, info.home) if zone else place)
 
     def _nearest_first(self, spots: Any, home: int) -> Any:
-        """Where a place has no one middle, this keeps the choice from favouring a side."""
+        """Spots by distance from home, so that a tie for a place's middle favours no side."""
         distance, cell = self.setup.map.distance, self.map.cell
         ranked = sorted([(distance(cell(home), cell(spot)), spot) for spot in spots])
         return [spot for _, spot in ranked]

@@ -1,4 +1,4 @@
-"""Compiles setups, so that those on one map share it."""
+"""A compiler of setups that compiles each map only once."""
 
 from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.files.hexmap import HexMap
@@ -7,7 +7,7 @@ from vbattle_world.setup.compiled_setup import CompiledSetup, radius_of
 
 
 class SetupCompiler:
-    """Keeps each map that it has compiled. All that it gives serves one thread at a time."""
+    """A cache of compiled maps. All the setups that it compiles serve one thread at a time."""
 
     def __init__(self) -> None:
         self._maps: dict[tuple[int, int], CompiledMap] = {}  # Each keeps its map's id unique.

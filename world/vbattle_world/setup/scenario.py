@@ -1,5 +1,5 @@
 # build: core
-"""What never changes in the battles of one setup, and what they share."""
+"""The records of a compiled setup: what never changes in its battles."""
 
 from vbattle_core.language import Array, Long, Record
 from vbattle_world.hexgrid.grid import Grid
@@ -8,28 +8,28 @@ from vbattle_world.setup.warrior_stats import WarriorStats
 
 
 class SideInfo(Record):
-    """One side: what it fields, and what it fights for."""
+    """The fixed data of one side: what it fields, and what it fights for."""
 
     side: int
     team: int
     teammates: int  # A bit for each side of its team.
-    objective: int
-    ticks: int  # These two are those of its objective.
-    count: int
-    leader: int
-    home: int  # The middle of its zone.
-    goal: int  # The middle of its objective's place.
+    objective: int  # A GOAL_ code.
+    ticks: int  # Of its objective, or NEVER.
+    count: int  # Of its objective.
+    leader: int  # A seat, or NOBODY.
+    home: int  # The middle of its zone, or NO_CELL.
+    goal: int  # The middle of its objective's place, or NO_CELL.
     zone: Array[int]
     place: Array[int]
     stats: Array[WarriorStats]  # By profile.
 
 
 class ActorInfo(Record):
-    """One seat or unit."""
+    """The fixed data of one actor: a seat or a unit. Seats are numbered first."""
 
     side: int
     bout: int  # NOBODY for a unit that has no commander.
-    unit: int  # The one that it answers to, or NOBODY.
+    unit: int  # The unit that it answers to, or NOBODY.
     leader: bool
     reserve: bool
     profiles: Array[int]  # What a seat may turn out to hold.
@@ -37,14 +37,14 @@ class ActorInfo(Record):
 
 
 class BoutInfo(Record):
-    """One mind of one side."""
+    """The fixed data of one bout: the actors that one mind of one side answers for."""
 
     side: int
     actors: Array[int]
 
 
 class Scenario(Record):
-    """A compiled setup."""
+    """The record of a compiled setup."""
 
     seats: int
     teams: int
@@ -54,14 +54,14 @@ class Scenario(Record):
     sight: int
     radius: int  # How far anyone sees or reaches.
     last_tick: int
-    grid: Grid  # These two only with a map.
+    grid: Grid  # Only with a map, as is `terrain`.
     terrain: TerrainGrid
     sides: Array[SideInfo]
     actors: Array[ActorInfo]
     bouts: Array[BoutInfo]
     # The rest change, so a scenario serves one thread at a time.
-    found: Array[int]  # Room for the results of one search.
-    serials: Long  # How many have been given out.
+    found: Array[int]  # Working space for the results of one search.
+    serials: Long  # How many serial numbers have been given out.
 
 
 def next_serial(scenario: Scenario) -> Long:

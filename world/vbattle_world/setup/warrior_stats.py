@@ -14,10 +14,10 @@ class Action(Record):
     kind: int
     aim: int
     ap: int
-    cost: int
-    near: int
+    cost: int  # In EP.
+    near: int  # Its range in steps, with `far`.
     far: int
-    requires: int  # These three are sets of states, as bits.
+    requires: int  # A set of states, as bits, as are `consumes` and `grants`.
     consumes: int
     grants: int
     recovery: int
@@ -25,10 +25,10 @@ class Action(Record):
     hp_damage: int
     ep_damage: int
     stun: int
-    passes: int  # The share of the damage that gets through a block,
-    stun_passes: int  # and of the stun.
+    passes: int  # The fraction of the damage that gets through a block.
+    stun_passes: int  # The same, of the stun.
     heal: int
-    effect: int  # On the map, or 0.
+    effect: int  # OPEN, BREACH, SMOKE or 0.
     smoke_ticks: int
     smoke_radius: int
     modifier_ticks: int
@@ -39,7 +39,7 @@ class Action(Record):
     window_start: int  # The ticks of its recovery on which the verbs of `cancel_into` may start.
     window_end: int
     cancel_into: Array[int]
-    profile: int  # Whose it is.
+    profile: int  # The profile that has this action.
     name: Array[Byte]
 
 
@@ -51,14 +51,14 @@ class WarriorStats(Record):
     profile: int
     hp: int
     ep: int
-    recover: int
+    recover: int  # The EP that a rest gives back.
     price: int
-    states: int  # Those that it enters with.
+    states: int  # The states that it enters with, as bits.
     state_names: Array[Array[Byte]]
 
 
 def way_through(stats: WarriorStats, terrain: TerrainStats) -> Action | None:
-    """Its quickest action that opens or breaches this terrain with no preparation."""
+    """The quickest action that opens or breaches a terrain with no preparation, or None."""
     quickest: Action | None = None
     for action in stats.actions:
         clears = action.effect in (codes.OPEN, codes.BREACH) and action.near <= 1 <= action.far

@@ -1,7 +1,7 @@
 # build: face
-"""Divides ground into regions, and finds the passages between them.
+"""The division of a map into regions, and the passages between them.
 
-Roomy ground is found first. It then spreads over narrower ground, and where two spreads meet there
+Wide ground is found first. It then spreads over narrower ground, and where two spreads meet there
 is a gap. Large regions are halved until they are small enough to say where something is.
 """
 
@@ -15,13 +15,13 @@ from vbattle_world.hexgrid.compiled_map import CompiledMap
 from vbattle_world.hexgrid.grid import Grid, is_cell
 from vbattle_world.hexgrid.pathfinding import MoveCosts
 from vbattle_world.hexgrid.terrain import TerrainGrid, terrain_at
-from vbattle_world.survey.results import Kind, Passage, Region
+from vbattle_world.survey.results import Passage, PassageKind, Region
 
-_ROOMY = 3  # Steps from any obstacle. No cell is roomy in a gap that is up to 4 wide.
+_WIDE_CLEARANCE = 3  # Steps from any obstacle. No cell in a gap up to 4 wide has as many.
 _LEAST_CORE = 4  # Fewer cells than this, with room around them, are only a widening.
-_LARGEST = 160
-_LONGEST_STRETCH = 6
-_MOST_KEPT = 128
+_LARGEST_REGION = 160
+_LONGEST_WALL = 6
+_MOST_CACHED = 128
 
 # The labels of spots that are in no region.
 _SOLID = -1
@@ -39,21 +39,22 @@ class RegionMap(Face):
     _map: CompiledMap
     _grid: Grid
     _memory: Memory
-    _marks: Array[int]
-    _uncut: Array[int]
-    _mark: int
-    _count: int
+    _selections: Array[int]
+    _labels_before_halving: Array[int]
+    _selection: int
+    _region_count: int
 
     def __init__(self, compiled: CompiledMap) -> None:
         self._map, self._grid, self._memory = compiled, compiled.grid, Memory()
         self.labels.allocate(self._memory.pool, self._grid.size)
-        self._marks.allocate(self._memory.pool, self._grid.size)
-        self._uncut.allocate(self._memory.pool, self._grid.size)
+        self._selections.allocate(self._memory.pool, self._grid.size)
+        self._labels_before_halving.allocate(self._memory.pool, self._grid.size)
         self.labels.fill(_SOLID)
 
     def survey(self, terrain: TerrainGrid, walker: MoveCosts) -> None:
+        """Fill in `labels`, `regions` and `passages`. Call it once."""
         self._divide(terrain, walker)
-        self._uncut.copy_from(self.labels)
+        self._labels_before_halving.copy_from(self.labels)
         self.regions = self._list_regions()
         self.passages = self._list_passages(terrain, walker)
 
@@ -64,11 +65,11 @@ class RegionMap(Face):
                 self.labels[spot] = _UNCLAIMED
                 spots.append(spot)
         rings = self._by_clearance(spots)
-        for clearance in range(_ROOMY, 0, -1):
+        for clearance in range(_WIDE_CLEARANCE, 0, -1):
             waiting = self._unclaimed([spot for ring in rings[clearance - 1 :] for spot in ring])
             widths = [self._width(spot) for spot in waiting]
             # The narrowest ground goes last, so that gaps fall there.
-            for least in range(2 * _ROOMY - 1, 2 * clearance - 2, -1):
+            for least in range(2 * _WIDE_CLEARANCE - 1, 2 * clearance - 2, -1):
                 wide = [spot for spot, width in zip(waiting, widths, strict=True) if width >= least]
                 self._flood(self._unclaimed(wide))
                 for core in self._groups(self._unclaimed(wide), codes.NEVER):
@@ -82,22 +83,22 @@ class RegionMap(Face):
             run = 1
             for sign in range(-1, 2, 2):
                 step = spot + sign * self._grid.steps[axis]
-                while run < 2 * _ROOMY and self.labels[step] != _SOLID:
+                while run < 2 * _WIDE_CLEARANCE and self.labels[step] != _SOLID:
                     run += 1
                     step += sign * self._grid.steps[axis]
             least = min(least, run)
         return least
 
     def _by_clearance(self, spots: list[int]) -> list[list[int]]:
-        """The spots 1 step from an obstacle, those 2 steps from one, and the roomy rest."""
+        """The spots 1 step from an obstacle, those 2 steps from one, and the rest."""
         rings = []
-        for _ in range(_ROOMY - 1):
-            self._choose(spots)
+        for _ in range(_WIDE_CLEARANCE - 1):
+            self._select(spots)
             rim, inner = [], []
             for spot in spots:
                 enclosed = True
                 for direction in range(6):
-                    if self._marks[spot + self._grid.steps[direction]] != self._mark:
+                    if self._selections[spot + self._grid.steps[direction]] != self._selection:
                         enclosed = False
                 if enclosed:
                     inner.append(spot)
@@ -109,7 +110,7 @@ class RegionMap(Face):
 
     def _flood(self, spots: list[int]) -> None:
         """Spread the regions over these spots at an even pace, leaving gaps where they meet."""
-        self._choose(spots)
+        self._select(spots)
         queue = [spot for spot in spots if self._owner(spot) != _UNCLAIMED]
         for spot in queue:
             self.labels[spot] = _QUEUED
@@ -117,7 +118,7 @@ class RegionMap(Face):
             self.labels[spot] = self._owner(spot)
             for direction in range(0 if self.labels[spot] == _GAP else 6):
                 step = spot + self._grid.steps[direction]
-                if self._marks[step] == self._mark and self.labels[step] == _UNCLAIMED:
+                if self._selections[step] == self._selection and self.labels[step] == _UNCLAIMED:
                     self.labels[step] = _QUEUED
                     queue.append(step)
 
@@ -131,18 +132,18 @@ class RegionMap(Face):
         return owner
 
     def _list_regions(self) -> tuple[Region, ...]:
-        whole: list[list[int]] = [[] for _ in range(self._count)]
+        whole: list[list[int]] = [[] for _ in range(self._region_count)]
         for spot in range(self._grid.size):
             if self.labels[spot] >= 0:
                 whole[self.labels[spot]].append(spot)
         parts = []
         while whole:
             spots = whole.pop()
-            if len(spots) > _LARGEST:
+            if len(spots) > _LARGEST_REGION:
                 whole += self._halves(spots)
             else:
                 parts.append(sorted(spots))
-        self._count = 0
+        self._region_count = 0
         regions: list[Region] = []
         for spots in sorted(parts):
             self._claim(spots)
@@ -152,7 +153,7 @@ class RegionMap(Face):
         return tuple(regions)
 
     def _halves(self, spots: list[int]) -> list[list[int]]:
-        """Cut a region across its length. Scraps that the cut leaves join a part beside them."""
+        """Cut a region across its length. Fragments that the cut leaves join a part beside them."""
         grid = self._grid
         across = sorted([(grid.names[spot].column, spot) for spot in spots])
         down = sorted([(grid.names[spot].row, spot) for spot in spots])
@@ -161,17 +162,17 @@ class RegionMap(Face):
         ranked = [each[1] for each in (across if is_wide else down)]
         parts = self._groups(ranked[:half], codes.NEVER) + self._groups(ranked[half:], codes.NEVER)
         parts.sort(key=len, reverse=True)
-        scraps = []
-        while len(parts) > 2 and len(parts[len(parts) - 1]) < _LARGEST // 4:
-            scraps += parts.pop()
-        self._choose(scraps)
+        fragments = []
+        while len(parts) > 2 and len(parts[len(parts) - 1]) < _LARGEST_REGION // 4:
+            fragments += parts.pop()
+        self._select(fragments)
         for part in parts:
             for spot in part:
                 self._reach_from(spot, part, codes.NEVER)
         return parts
 
     def _list_passages(self, terrain: TerrainGrid, walker: MoveCosts) -> tuple[Passage, ...]:
-        found: dict[tuple[int, int, Kind], list[int]] = {}
+        found: dict[tuple[int, int, PassageKind], list[int]] = {}
         for spot in range(self._grid.size):
             kind = self._kind(spot, terrain, walker) if is_cell(self._grid, spot) else None
             if kind is None:
@@ -180,15 +181,15 @@ class RegionMap(Face):
                 found.setdefault((one, other, kind), []).append(spot)
         passages = []
         for one, other, kind in sorted(found):
-            longest = _LONGEST_STRETCH if kind == "wall" else codes.NEVER
+            longest = _LONGEST_WALL if kind == "wall" else codes.NEVER
             for group in self._groups(found[one, other, kind], longest):
                 middle = self._map.middle(group)
-                ends = self._end(middle, one), self._end(middle, other)
+                ends = self._cell_beside(middle, one), self._cell_beside(middle, other)
                 cells = tuple([self._cell(spot) for spot in sorted(group)])
                 passages.append(Passage(kind, (one, other), self._cell(middle), ends, cells))
         return tuple(passages)
 
-    def _kind(self, spot: int, terrain: TerrainGrid, walker: MoveCosts) -> Kind | None:
+    def _kind(self, spot: int, terrain: TerrainGrid, walker: MoveCosts) -> PassageKind | None:
         """What kind of passage a spot is part of, if it lies between regions."""
         owner = self._owner(spot)
         if owner != _GAP and (self.labels[spot] < 0 or owner == self.labels[spot]):
@@ -204,7 +205,7 @@ class RegionMap(Face):
             else None
         )
 
-    def _pairs(self, spot: int, kind: Kind) -> set[tuple[int, int]]:
+    def _pairs(self, spot: int, kind: PassageKind) -> set[tuple[int, int]]:
         """The pairs of regions that a spot joins, each with the lesser first."""
         around = [spot + self._grid.steps[direction] for direction in range(6)]
         labels = [self.labels[step] for step in around]
@@ -212,7 +213,7 @@ class RegionMap(Face):
             return {(self.labels[spot], other) for other in labels if self.labels[spot] < other}
         # Regions on one side of it, such as the halves of one that was cut, do not need it.
         if kind == "gap":
-            sides = [self._uncut[step] for step in around]
+            sides = [self._labels_before_halving[step] for step in around]
         else:
             walls = labels.count(_SOLID) or 1
             sides = [labels[:direction].count(_SOLID) % walls for direction in range(6)]
@@ -223,7 +224,7 @@ class RegionMap(Face):
             if 0 <= labels[one] < labels[other] and sides[one] != sides[other]
         }
 
-    def _end(self, spot: int, region: int) -> Cell:
+    def _cell_beside(self, spot: int, region: int) -> Cell:
         end = spot
         for direction in range(6):
             if self.labels[end] != region:
@@ -232,11 +233,11 @@ class RegionMap(Face):
 
     def _groups(self, spots: list[int], largest: int) -> list[list[int]]:
         """The connected groups of these spots, with any that is larger cut up."""
-        self._choose(spots)
+        self._select(spots)
         groups = []
         for spot in spots:
-            if self._marks[spot] == self._mark:
-                self._marks[spot] = 0
+            if self._selections[spot] == self._selection:
+                self._selections[spot] = 0
                 group = [spot]
                 for member in group:
                     self._reach_from(member, group, largest)
@@ -246,23 +247,23 @@ class RegionMap(Face):
     def _reach_from(self, spot: int, group: list[int], most: int) -> None:
         for direction in range(6):
             step = spot + self._grid.steps[direction]
-            if self._marks[step] == self._mark and len(group) < most:
-                self._marks[step] = 0
+            if self._selections[step] == self._selection and len(group) < most:
+                self._selections[step] = 0
                 group.append(step)
 
-    def _choose(self, spots: list[int]) -> None:
-        """From now on these are the spots whose entry in `_marks` is `_mark`."""
-        self._mark += 1
+    def _select(self, spots: list[int]) -> None:
+        """Make these the selected spots: those whose entry in `_selections` is `_selection`."""
+        self._selection += 1
         for spot in spots:
-            self._marks[spot] = self._mark
+            self._selections[spot] = self._selection
 
     def _unclaimed(self, spots: list[int]) -> list[int]:
         return [spot for spot in spots if self.labels[spot] == _UNCLAIMED]
 
     def _claim(self, spots: list[int]) -> None:
         for spot in spots:
-            self.labels[spot] = self._count
-        self._count += 1
+            self.labels[spot] = self._region_count
+        self._region_count += 1
 
     def _cell(self, spot: int) -> Cell:
         return cast(Cell, self._map.cell_at(spot))
@@ -270,7 +271,7 @@ class RegionMap(Face):
 
 @internal
 def region_map_of(compiled: CompiledMap, terrain: TerrainGrid, walker: MoveCosts) -> RegionMap:
-    """Shared by all battles on a map, and by all walkers who can enter the same terrains."""
+    """The regions of a terrain, cached for all battles and walkers that enter the same kinds."""
     recent = compiled.attachments.setdefault(RegionMap, {})
     key = terrain.kinds.to_bytes(), bytes([ticks > 0 for ticks in walker.ticks])
     regions: RegionMap = recent.pop(key, None)
@@ -278,6 +279,6 @@ def region_map_of(compiled: CompiledMap, terrain: TerrainGrid, walker: MoveCosts
         regions = RegionMap(compiled)
         regions.survey(terrain, walker)
     recent[key] = regions
-    if len(recent) > _MOST_KEPT:
+    if len(recent) > _MOST_CACHED:
         del recent[next(iter(recent))]
     return regions

@@ -5,12 +5,12 @@ from typing import Literal
 
 from vbattle_schemas.fields import Cell
 
-Kind = Literal["open", "gap", "door", "wall"]
+PassageKind = Literal["open", "gap", "door", "wall"]
 
 
 @dataclass(frozen=True)
 class Region:
-    """Connected ground with no chokepoint in it."""
+    """A connected area with no chokepoint in it."""
 
     id: int
     """Its index in the survey's `regions`."""
@@ -22,7 +22,7 @@ class Region:
 class Passage:
     """A way between two regions."""
 
-    kind: Kind
+    kind: PassageKind
     regions: tuple[int, int]
     middle: Cell
     ends: tuple[Cell, Cell]

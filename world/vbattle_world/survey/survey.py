@@ -1,4 +1,4 @@
-"""Terrain analysis for minds."""
+"""The survey: the terrain analysis that minds call."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -16,16 +16,22 @@ Where = str | Fighter | Cell | Iterable[Fighter | Cell]
 
 
 class Survey:
-    """The ground as a view's faction knows it, whenever in the battle it is asked."""
+    """An analysis of the terrain as a view's faction knows it, which follows the battle.
+
+    Its methods raise KeyError for a cell or a place that the map does not have.
+    """
 
     def __init__(self, view: BaseView, walker: Fighter | None = None) -> None:
-        """Ways are those of the `walker`: by default the warrior, or the first of the unit."""
+        """Survey for a `walker`: by default the view's warrior, or the first of its unit.
+
+        Raises ValueError if the battle has no map.
+        """
         if not isinstance(view, BaseView):
             raise TypeError(f"a survey is made from a view, not {type(view).__name__}")
         if view.map is None:
             raise ValueError("this battle has no map to survey")
         self._view = view
-        self._surveyor = Surveyor(view, self._company()[0] if walker is None else walker)
+        self._surveyor = Surveyor(view, self._own_warriors()[0] if walker is None else walker)
 
     @property
     def regions(self) -> tuple[Region, ...]:
@@ -50,7 +56,7 @@ class Survey:
         return self._surveyor.threat(cell)
 
     def threats(self) -> dict[Cell, float]:
-        """Every cell that is under any threat."""
+        """The threat in each cell that has any."""
         return self._surveyor.threats()
 
     def suspect(self, where: Where) -> None:
@@ -58,7 +64,7 @@ class Survey:
         self._surveyor.suspect(self._spots(where))
 
     def cover(self, near: Fighter | Cell, steps: int = 3) -> list[Cell]:
-        """The cells within a walk: least threatened first, then best covered, then nearest."""
+        """The cells within some steps: least threatened first, then best covered, then nearest."""
         return self._surveyor.cover(near, min(max(steps, 0), codes.NEVER))
 
     def firing_positions(self, where: Where, shooter: Fighter | None = None) -> list[Cell]:
@@ -67,7 +73,7 @@ class Survey:
         The best bears on most of the place, for the least threat and exposure. By default the
         shooter is whoever in the unit reaches farthest.
         """
-        shooters = self._company() if shooter is None else [shooter]
+        shooters = self._own_warriors() if shooter is None else [shooter]
         return self._surveyor.firing_positions(self._spots(where), shooters)
 
     def route(
@@ -78,7 +84,7 @@ class Survey:
         avoid: Where = (),
         threats: Mapping[Cell, float] | None = None,
     ) -> Route | None:
-        """The way with the least of `ticks + caution * danger`, or None if there is no way.
+        """The route with the least `ticks + caution * danger`, or None if there is none.
 
         It ignores warriors, and enters no cell of `avoid`. `threats` replaces the survey's own.
         """
@@ -90,7 +96,7 @@ class Survey:
         """The ticks of the quickest route to a goal, from every cell that has one."""
         return self._surveyor.times(goal, self._spots(avoid))
 
-    def _company(self) -> list[Fighter]:
+    def _own_warriors(self) -> list[Fighter]:
         """The warrior whose view it is, or those of its unit: the living, if there are any."""
         knowledge, actor = self._view.knowledge, self._view.id
         if actor < len(knowledge.fighters):

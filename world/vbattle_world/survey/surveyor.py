@@ -29,11 +29,11 @@ from vbattle_world.views.fighter import Fighter
 from vbattle_world.views.knowledge import Knowledge, occupant, step_ticks
 from vbattle_world.views.known_battle import KnownBattle
 
-_MOST_HIDEOUTS = 48
+_MOST_SUSPECTED = 48
 
 
 class Surveyor(Face):
-    """Works on one team's knowledge of a map. Survey says what each method gives."""
+    """The compiled part of a Survey, whose docstrings say what each method returns."""
 
     _view: BaseView
     _known: KnownBattle
@@ -42,18 +42,18 @@ class Surveyor(Face):
     _memory: Memory
     _threats: Embedded[ThreatMap]
     _field: Embedded[DistanceField]
-    _hideouts: list[int]
-    _moment: Any  # The battle and tick of the threats.
+    _suspected: list[int]
+    _threats_key: Any  # The bout's serial and the tick, when the threats were last mapped.
 
     def __init__(self, view: BaseView, walker: Fighter) -> None:
         if view.knowledge.map is None or walker._compiled.map is not view.knowledge.map:
             raise ValueError("the walker must be on the map of this battle")
         self._view, self._known, self._knowledge = view, view.knowledge, view.record.knowledge
-        self._walker, self._memory, self._hideouts = walker, Memory(), []
+        self._walker, self._memory, self._suspected = walker, Memory(), []
         pool, size = self._memory.pool, self._knowledge.grid.size
         self._threats.knowledge = self._knowledge
         self._threats.rates.allocate(pool, size)
-        self._threats.own.allocate(pool, size)
+        self._threats.enemy_rates.allocate(pool, size)
         self._threats.touched.allocate(pool, size)
         self._threats.steps.allocate(pool, size)
         self._field.costs.allocate(pool, size)
@@ -79,12 +79,12 @@ class Surveyor(Face):
         return {self._cell(spot): rates[spot] for spot in range(len(rates)) if rates[spot] > 0}
 
     def suspect(self, spots: list[int]) -> None:
-        self._hideouts, self._moment = [self._known.checked(spot) for spot in spots], None
+        self._suspected, self._threats_key = [self._known.checked(spot) for spot in spots], None
 
     def cover(self, near: Any, steps: int) -> list[Cell]:
-        walks, rates = self._within(self._known.spot_of(near), steps), self._rates()
+        steps_to, rates = self._within(self._known.spot_of(near), steps), self._rates()
         ranked = []
-        for spot, walk in walks.items():
+        for spot, walk in steps_to.items():
             if self._can_stand(spot):
                 exposure = terrain_at(self._knowledge.terrain, spot).exposure
                 ranked.append((rates[spot], exposure, walk, spot))
@@ -96,20 +96,22 @@ class Surveyor(Face):
             return []
         rates, scenario = self._rates(), self._knowledge.scenario
         far = min(attack.far, scenario.radius)  # The shooter may be from another battle.
-        fire: dict[int, float] = {}
+        fire_values: dict[int, float] = {}
         for target in targets:
             self._known.checked(target)
             found = cells_in_sight(terrain, target, min(attack.near, far), far, scenario.found)
-            for stand in found:
-                factor = terrain_hit_factor(terrain_at(terrain, stand), terrain_at(terrain, target))
-                fire[stand] = fire.get(stand, 0.0) + factor
+            for position in found:
+                factor = terrain_hit_factor(
+                    terrain_at(terrain, position), terrain_at(terrain, target)
+                )
+                fire_values[position] = fire_values.get(position, 0.0) + factor
         for target in targets:
-            fire.pop(target, None)
+            fire_values.pop(target, None)
         ranked = []
-        for spot, worth in fire.items():
+        for spot, value in fire_values.items():
             if self._can_stand(spot):
                 risk = 1 + terrain_at(terrain, spot).exposure * 1e-9 + rates[spot]
-                ranked.append((-worth / risk, spot))
+                ranked.append((-value / risk, spot))
         return [self._cell(each[1]) for each in sorted(ranked)]
 
     def route(
@@ -118,7 +120,7 @@ class Surveyor(Face):
         first, last, memory = self._known.spot_of(start), self._known.spot_of(goal), Memory()
         ticks = self._entry_ticks(memory, avoid)
         rates = self._rates() if threats is None else self._given_rates(memory, threats)
-        spots = self._cheapest(first, last, _tolls(memory, ticks, rates, caution))
+        spots = self._cheapest(first, last, _entry_costs(memory, ticks, rates, caution))
         if spots is None:
             return None
         return Route(
@@ -151,18 +153,18 @@ class Surveyor(Face):
             ticks[avoided] = 0
         return ticks
 
-    def _cheapest(self, spot: int, goal: int, tolls: Array[int]) -> list[int] | None:
+    def _cheapest(self, spot: int, goal: int, entry_costs: Array[int]) -> list[int] | None:
         grid, field = self._knowledge.grid, self._field
         field.goal = goal
-        spread_field(self._knowledge.terrain, field, tolls, spot)
+        spread_field(self._knowledge.terrain, field, entry_costs, spot)
         self._known.map.memory.check()
-        if spot != goal and (field.costs[spot] == codes.NEVER or not tolls[goal]):
+        if spot != goal and (field.costs[spot] == codes.NEVER or not entry_costs[goal]):
             return None
         spots = []
         while spot != goal:
             best, straightest = spot, codes.NEVER
             for step in grid.steps:
-                if leads_down(field, spot, spot + step, tolls[spot + step]):
+                if leads_down(field, spot, spot + step, entry_costs[spot + step]):
                     squared = distance_squared(grid, spot + step, goal)
                     if squared < straightest:
                         best, straightest = spot + step, squared
@@ -180,23 +182,23 @@ class Surveyor(Face):
         return rates
 
     def _within(self, start: int, steps: int) -> dict[int, int]:
-        """The steps of the walk to each spot that is near enough."""
-        walks, queue = {start: 0}, [start]
+        """The steps to each spot that the walker can reach in at most so many."""
+        steps_to, queue = {start: 0}, [start]
         for spot in queue:
-            for step in self._knowledge.grid.steps[: 6 if walks[spot] < steps else 0]:
-                if spot + step not in walks and self._can_stand(spot + step):
-                    walks[spot + step] = walks[spot] + 1
+            for step in self._knowledge.grid.steps[: 6 if steps_to[spot] < steps else 0]:
+                if spot + step not in steps_to and self._can_stand(spot + step):
+                    steps_to[spot + step] = steps_to[spot] + 1
                     queue.append(spot + step)
-        return walks
+        return steps_to
 
     def _rates(self) -> Array[float]:
-        """The threats, worked out afresh if it is another tick."""
-        moment = self._view.record.bout.serial, self._knowledge.tick
-        if moment != self._moment:
-            self._moment = moment
+        """The threat at each spot, mapped afresh on each new tick."""
+        key = self._view.record.bout.serial, self._knowledge.tick
+        if key != self._threats_key:
+            self._threats_key = key
             map_known_threats(self._threats, self._view.bout.team)
-            hidden = [spot for spot in self._hideouts if not self._is_watched(spot)]
-            hidden = hidden[:: 1 + len(hidden) // _MOST_HIDEOUTS]
+            hidden = [spot for spot in self._suspected if not self._is_watched(spot)]
+            hidden = hidden[:: 1 + len(hidden) // _MOST_SUSPECTED]
             for (side, profile), count in self._unseen().items() if hidden else ():
                 stats: WarriorStats = self._knowledge.scenario.sides[side].stats[profile]
                 for spot in hidden:
@@ -214,11 +216,11 @@ class Surveyor(Face):
     def _unseen(self) -> dict[tuple[int, int], float]:
         """How many enemies are expected never to have been seen, by their side and profile."""
         counts: dict[tuple[int, int], float] = {}
-        for foe in self._knowledge.fighters:
-            seat = self._knowledge.scenario.actors[foe.id]
-            if foe.team != self._view.bout.team and not foe.known and not seat.reserve:
+        for enemy in self._knowledge.fighters:
+            seat = self._knowledge.scenario.actors[enemy.id]
+            if enemy.team != self._view.bout.team and not enemy.known and not seat.reserve:
                 for profile in seat.profiles:
-                    key = foe.side, profile
+                    key = enemy.side, profile
                     counts[key] = counts.get(key, 0) + 1 / len(seat.profiles)
         return counts
 
@@ -229,21 +231,23 @@ class Surveyor(Face):
         return self._known.map.cell_at(spot)
 
 
-def _tolls(memory: Memory, ticks: Array[int], rates: Array[float], caution: float) -> Array[int]:
+def _entry_costs(
+    memory: Memory, ticks: Array[int], rates: Array[float], caution: float
+) -> Array[int]:
     """The cost of entering each spot, in whole numbers as fine as a route's sum can hold."""
     if caution == 0:
         return ticks
-    haste, fear = 1 / (1 + caution), caution / (1 + caution)
+    time_weight, threat_weight = 1 / (1 + caution), caution / (1 + caution)
     total = 0.0
     for spot in range(len(ticks)):
-        total += ticks[spot] * (haste + fear * rates[spot])
-    tolls: Array[int] = empty_array()
-    tolls.allocate(memory.pool, len(ticks))
+        total += ticks[spot] * (time_weight + threat_weight * rates[spot])
+    entry_costs: Array[int] = empty_array()
+    entry_costs.allocate(memory.pool, len(ticks))
     for spot in range(len(ticks)):
         if ticks[spot]:
-            share = ticks[spot] * (haste + fear * rates[spot]) / total
-            tolls[spot] = 1 + int(share * (codes.NEVER // 2))
-    return tolls
+            fraction = ticks[spot] * (time_weight + threat_weight * rates[spot]) / total
+            entry_costs[spot] = 1 + int(fraction * (codes.NEVER // 2))
+    return entry_costs
 
 
 def _longest_attack(shooters: Any) -> Action | None:

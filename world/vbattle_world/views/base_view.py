@@ -1,5 +1,5 @@
 # build: face
-"""What warriors and commanders alike are shown."""
+"""The base view: what warriors and commanders alike are shown."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -20,7 +20,10 @@ from vbattle_world.views.records import ViewRecord
 
 
 class BaseView(Face):
-    """The battle as one actor's faction knows it. Valid only during the call that it comes in."""
+    """The base class of View and UnitView: the battle as one actor's faction knows it.
+
+    A view is valid only during the call that it comes in.
+    """
 
     bout: Bout
     knowledge: KnownBattle
@@ -48,22 +51,23 @@ class BaseView(Face):
 
     @property
     def seed(self) -> Bits:
+        """The seed of `dice`, which is different for each actor and each battle."""
         return self.record.seed
 
     @property
     def reward(self) -> float:
-        """What it has earned since it was last asked."""
+        """What the actor has earned since it was last asked."""
         return self.record.reward
 
     @property
     def task(self) -> Task | None:
-        """The order that it was last given from above."""
+        """The order that the actor was last given from above, if any."""
         task = self.record.task
         return None if task is None else self.knowledge.task_for(task)
 
     @property
     def scratch(self) -> dict[Any, Any]:
-        """The mind's own, for this actor, and empty at the start of each battle."""
+        """A dict for the mind's own use, for this actor. It is empty at the start of a battle."""
         if self._serial != self.record.bout.serial:
             self._serial, self._scratch = self.record.bout.serial, {}
         return self._scratch
@@ -109,10 +113,12 @@ class BaseView(Face):
         return hexmap
 
     def terrain(self, cell: Fighter | Cell) -> Terrain:
+        """A cell's terrain, as the faction knows it. Raises KeyError if there is no such cell."""
         spot = self.knowledge.spot_of(cell)
         return self.knowledge.map.terrains[self.record.knowledge.terrain.kinds[spot]]
 
     def smoky(self, cell: Fighter | Cell) -> bool:
+        """Whether the faction knows of smoke in a cell. Raises KeyError as `terrain` does."""
         spot = self.knowledge.spot_of(cell)
         return self.record.knowledge.terrain.smoky[spot]
 

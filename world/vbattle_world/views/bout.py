@@ -1,5 +1,5 @@
 # build: face
-"""One mind's part in one battle."""
+"""The bout, which holds one mind's views of one battle and its result."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from vbattle_schemas.events import REASONS
 from vbattle_schemas.records.results import Note
 from vbattle_world.float_sum import plain_sum
 from vbattle_world.views.known_battle import KnownBattle
-from vbattle_world.views.records import BoutRecord, Viewpoints
+from vbattle_world.views.records import NOT_OVER, BoutRecord, Viewpoints
 from vbattle_world.views.store import ViewStore
 
 
@@ -18,19 +18,19 @@ class Bout(Face):
 
     knowledge: KnownBattle
     index: int
-    """Its place among the bouts of its battle."""
+    """Its index among the bouts of its battle."""
     side: int
     team: int
     faction: str
     path: str
     """Which of its faction's minds this is."""
     every_view: Writable[tuple[Any, ...]]
-    """Those of warriors who have yet to take the field too."""
+    """All its views, with those of warriors who have yet to take the field."""
     attachments: dict[Any, Any]
     """What built-in minds keep from one battle to the next, each under a key of its own."""
     record: BoutRecord
     points: Viewpoints
-    _serial: Long  # Of the battle that the next two belong to.
+    _serial: Long  # Of the battle that the scratch and the notes belong to.
     _scratch: dict[Any, Any] | None
     _notes: list[Note] | None
     _stream: Any  # What its mind has been told, if that is remote.
@@ -46,14 +46,17 @@ class Bout(Face):
 
     @property
     def number(self) -> int:
+        """The number of the battle in its series."""
         return self.record.number
 
     @property
     def seed(self) -> Bits:
+        """A seed for the mind's own use, which is different in each bout."""
         return self.record.seed
 
     @property
     def opponents(self) -> list[str]:
+        """The hostile factions."""
         sides = self.knowledge.compiled.setup.sides
         return [side.faction for side in sides if side.team != self.team]
 
@@ -65,16 +68,16 @@ class Bout(Face):
 
     @property
     def scratch(self) -> dict[Any, Any]:
-        """The mind's own, and empty at the start of each battle."""
-        self._catch_up()
+        """A dict for the mind's own use, which is empty at the start of each battle."""
+        self._drop_stale()
         if self._scratch is None:
             self._scratch = {}
         return self._scratch
 
     @property
     def notes(self) -> list[Note] | None:
-        """Those of this battle so far, or None if nobody would read them."""
-        self._catch_up()
+        """The notes of this battle so far, or None if nobody would read them."""
+        self._drop_stale()
         if self._notes is None and self.record.noting:
             self._notes = []
         return self._notes
@@ -87,13 +90,13 @@ class Bout(Face):
     @property
     def result(self) -> str | None:
         """Once the battle is over: "win", "loss" or "draw"."""
-        is_over = self.record.ending != codes.NOBODY
+        is_over = self.record.ending != NOT_OVER
         return ("loss", "draw", "win")[self.record.score + 1] if is_over else None
 
     @property
     def reason(self) -> str | None:
         """Once it is over: "death", "ticks", "clock", "action", "objective" or "forfeit"."""
-        return None if self.record.ending == codes.NOBODY else REASONS[self.record.ending]
+        return None if self.record.ending == NOT_OVER else REASONS[self.record.ending]
 
     @property
     def reward(self) -> float:
@@ -106,7 +109,7 @@ class Bout(Face):
         """The tick since which the faction has held the place of its objective."""
         return None if self.record.held_since == codes.NO_TICK else self.record.held_since
 
-    def _catch_up(self) -> None:
-        """The core starts battles without Python, so what an earlier one left is dropped here."""
+    def _drop_stale(self) -> None:
+        """Drop what an earlier battle left. The core starts battles without calling Python."""
         if self._serial != self.record.serial:
             self._serial, self._scratch, self._notes = self.record.serial, None, None

@@ -1,5 +1,5 @@
 # build: face
-"""What can be perceived of one warrior."""
+"""The fighter: a warrior in a battle, as a faction perceives it."""
 
 from vbattle_core.language import Embedded, Face, copy_record
 from vbattle_schemas import codes
@@ -18,7 +18,7 @@ class Fighter(Face):
     record: FighterRecord
     _store: ViewStore
     _compiled: CompiledSetup
-    _kept: Embedded[FighterRecord]  # A copy's record.
+    _copied: Embedded[FighterRecord]  # The record of a Fighter that `copy.copy` made.
 
     def __init__(self, store: ViewStore, knowledge: int, seat: int) -> None:
         self.record = store.record.knowledge[knowledge].fighters[seat]
@@ -44,6 +44,7 @@ class Fighter(Face):
 
     @property
     def unit(self) -> int:
+        """The id of the unit that the warrior answers to."""
         return self._compiled.record.actors[self.id].unit
 
     @property
@@ -52,22 +53,22 @@ class Fighter(Face):
 
     @property
     def known(self) -> bool:
-        """Whether it has been seen in this battle."""
+        """Whether the faction has seen the warrior in this battle."""
         return self.record.known
 
     @property
     def seen(self) -> bool:
-        """Whether it is alive, and in sight now."""
+        """Whether the warrior is alive, and in sight now."""
         return self.record.seen
 
     @property
     def lost_at(self) -> int:
-        """When it went out of sight."""
+        """The tick on which the warrior went out of sight."""
         return self.record.lost_at
 
     @property
     def profile(self) -> int:
-        """The place of its `warrior` among the setup's profiles."""
+        """The index of its `warrior` among the setup's profiles."""
         return self.record.stats.profile
 
     @property
@@ -125,10 +126,12 @@ class Fighter(Face):
 
     @property
     def since(self) -> int:
+        """The tick on which the warrior began what it is `doing`."""
         return self.record.since
 
     @property
     def due(self) -> int:
+        """The tick on which what it is `doing` ends."""
         return self.record.due
 
     @property
@@ -150,10 +153,10 @@ class Fighter(Face):
         return self._compiled.verbs[action.profile][action.verb], self.record.modifier_until
 
     def __copy__(self) -> "Fighter":
-        twin = Fighter(self._store, 0, self.id)
-        copy_record(twin._kept, self.record)
-        twin.record = twin._kept
-        return twin
+        duplicate = Fighter(self._store, 0, self.id)
+        copy_record(duplicate._copied, self.record)
+        duplicate.record = duplicate._copied
+        return duplicate
 
     def __deepcopy__(self, memo: object) -> "Fighter":
         return self.__copy__()

@@ -1,5 +1,5 @@
 # build: core
-"""What a team knows of a battle, and the searches of that. Minds read nothing else."""
+"""Knowledge: what a team knows of a battle, and the queries on it. Minds read nothing else."""
 
 from vbattle_core.language import Array, Bits, Embedded, Long, Record, Short, copy_record, inline
 from vbattle_schemas import codes
@@ -19,17 +19,17 @@ from vbattle_world.setup.warrior_stats import Action, WarriorStats
 
 
 class FighterRecord(Record):
-    """What can be perceived of one warrior."""
+    """The record behind a Fighter: what can be perceived of one warrior."""
 
     stats: WarriorStats
-    modifier: Action | None  # The action that gave it its last one.
+    modifier: Action | None  # The action that gave it its last modifier.
     id: int
     hp: int
     ep: int
     states: int
     spot: int
-    target: int  # The seat that its action is aimed at,
-    aim: int  # or the spot.
+    target: int  # The seat that its action is aimed at, or NOBODY.
+    aim: int  # The spot that its action is aimed at, or NO_CELL.
     since: int
     due: int
     modifier_until: int
@@ -50,14 +50,14 @@ class Knowledge(Record):
     fighters: Array[FighterRecord]
     tick: int
     has_map: bool
-    grid: Grid  # The rest only with a map.
+    grid: Grid  # This field and the rest are set only with a map.
     terrain: TerrainGrid
     own_terrain: TerrainGrid  # Where changes to the terrain go.
     occupancy: Embedded[Occupancy]
 
 
 def clear_fighter(fighter: FighterRecord, scenario: Scenario, seat: int) -> None:
-    """Make it one that has never been seen."""
+    """Reset a record to that of a warrior who has never been seen."""
     actor = scenario.actors[seat]
     side = scenario.sides[actor.side]
     fighter.id, fighter.leader = seat, actor.leader
@@ -74,7 +74,7 @@ def clear_fighter(fighter: FighterRecord, scenario: Scenario, seat: int) -> None
 
 @inline
 def copy_fighter(to: FighterRecord, source: FighterRecord) -> None:
-    """All but `lost_at`, which belongs to whoever knows of it."""
+    """Copy all of a record but `lost_at`, which belongs to the team that holds the copy."""
     lost_at = to.lost_at
     copy_record(to, source)
     to.lost_at = lost_at
@@ -82,12 +82,13 @@ def copy_fighter(to: FighterRecord, source: FighterRecord) -> None:
 
 @inline
 def declared_action(fighter: FighterRecord) -> Action | None:
-    """What it is doing, unless it is free, stunned or recovering."""
+    """The action that a warrior is doing, or None if it is free, stunned or recovering."""
     return fighter.stats.actions[fighter.verb] if fighter.verb >= 0 else None
 
 
 @inline
 def modifier_at(fighter: FighterRecord, tick: int) -> Action | None:
+    """The action whose modifier holds for a warrior on a tick, or None."""
     return fighter.modifier if tick <= fighter.modifier_until else None
 
 
@@ -97,7 +98,7 @@ def has_states_for(fighter: FighterRecord, action: Action) -> bool:
 
 
 def can_cancel(fighter: FighterRecord, verb: int, tick: int) -> bool:
-    """Whether it is in a recovery that this verb would cut short on this tick."""
+    """Whether a warrior is in a recovery that this verb would cut short on this tick."""
     if fighter.verb != codes.RECOVERING:
         return False
     last = fighter.stats.actions[fighter.last_verb]
@@ -122,23 +123,26 @@ def place(knowledge: Knowledge, fighter: FighterRecord) -> None:
 
 @inline
 def occupant(knowledge: Knowledge, spot: int) -> int:
+    """The seat of the warrior on a spot, or NOBODY."""
     return knowledge.occupancy.occupants[spot]
 
 
 @inline
 def step_ticks(knowledge: Knowledge, stats: WarriorStats, spot: int) -> int:
-    """How long a warrior takes to step into a spot, or 0 if it may not."""
+    """The ticks that a warrior takes to step into a spot, or 0 if it may not."""
     return stats.moves.ticks[knowledge.terrain.kinds[spot]]
 
 
 @inline
 def can_enter(knowledge: Knowledge, stats: WarriorStats, spot: int) -> bool:
+    """Whether a spot is free, and its terrain lets this warrior in."""
     # Only NOBODY is negative. Testing both at once spares a branch that cannot be predicted.
     return -step_ticks(knowledge, stats, spot) & occupant(knowledge, spot) < 0
 
 
 @inline
 def distance_between(knowledge: Knowledge, one: FighterRecord, other: FighterRecord) -> int:
+    """The steps between two warriors over open ground. Without a map it is 1."""
     return distance(knowledge.grid, one.spot, other.spot) if knowledge.has_map else 1
 
 
@@ -146,19 +150,24 @@ def distance_between(knowledge: Knowledge, one: FighterRecord, other: FighterRec
 def in_sight_of(
     knowledge: Knowledge, spot: int, aim: int, team: int, near: int, far: int
 ) -> Array[int]:
-    """The seats of a team's enemies or, by `aim`, its members. They last until the next search."""
+    """The seats of a team's enemies (AT_ENEMY) or members that are in sight and range of a spot.
+
+    The result is valid until the next search.
+    """
     occupancy, found = knowledge.occupancy, knowledge.scenario.found
     plane = plane_of(occupancy, team, aim)
     return warriors_in_sight(occupancy, knowledge.terrain, spot, plane, near, far, found)
 
 
-def nearest_enemy_of(knowledge: Knowledge, me: FighterRecord, lot: Bits) -> FighterRecord | None:
-    """Of those that the team sees. The lot settles ties."""
+def nearest_enemy_of(
+    knowledge: Knowledge, me: FighterRecord, tie_key: Bits
+) -> FighterRecord | None:
+    """The nearest enemy that the team sees, or None. `tie_key` settles ties."""
     best: FighterRecord | None = None
     if knowledge.has_map:
-        beside = in_sight_of(knowledge, me.spot, codes.AT_ENEMY, me.team, 1, 1)
-        for seat in beside:
-            if best is None or mix(lot, seat) < mix(lot, best.id):
+        adjacent = in_sight_of(knowledge, me.spot, codes.AT_ENEMY, me.team, 1, 1)
+        for seat in adjacent:
+            if best is None or mix(tie_key, seat) < mix(tie_key, best.id):
                 best = knowledge.fighters[seat]
         if best is not None:
             return best
@@ -168,12 +177,12 @@ def nearest_enemy_of(knowledge: Knowledge, me: FighterRecord, lot: Bits) -> Figh
             steps = distance_between(knowledge, me, other)
             if best is None or steps < least:
                 best, least = other, steps
-            elif steps == least and mix(lot, other.id) < mix(lot, best.id):
+            elif steps == least and mix(tie_key, other.id) < mix(tie_key, best.id):
                 best = other
     return best
 
 
-def next_step(knowledge: Knowledge, me: FighterRecord, goal: int, lot: Bits) -> int:
+def next_step(knowledge: Knowledge, me: FighterRecord, goal: int, tie_key: Bits) -> int:
     """The neighbour to make for on the way to a goal, or NO_CELL.
 
     Where a warrior blocks the cheapest step it takes the next best that loses no ground.
@@ -196,6 +205,6 @@ def next_step(knowledge: Knowledge, me: FighterRecord, goal: int, lot: Bits) -> 
         squared = distance_squared(grid, spot, goal)
         if best == codes.NO_CELL or cost < least or (cost == least and squared < straightest):
             best, least, straightest = spot, cost, squared
-        elif cost == least and squared == straightest and lot & 1:
+        elif cost == least and squared == straightest and tie_key & 1:
             best = spot
     return best

@@ -1,5 +1,5 @@
 # build: face
-"""One Knowledge, with a Fighter for each of its warriors."""
+"""The Python face of one team's Knowledge."""
 
 from typing import Any, cast
 from weakref import ref
@@ -10,21 +10,24 @@ from vbattle_schemas.fields import Cell
 from vbattle_world.hexgrid.compiled_map import CompiledMap
 from vbattle_world.setup.compiled_setup import CompiledSetup
 from vbattle_world.views.fighter import Fighter
-from vbattle_world.views.knowledge import Knowledge, occupant, step_ticks
+from vbattle_world.views.knowledge import Knowledge, occupant
 from vbattle_world.views.orders import Task
 from vbattle_world.views.store import ViewStore
 from vbattle_world.views.tasks import TaskRecord, route_of
 
 
 class KnownBattle(Face):
-    """The battle as one team knows it. Its methods take spots, and need a map."""
+    """The battle as one team knows it, with a Fighter for each seat.
+
+    Its methods take spots, and raise KeyError for a spot that is no cell, or if there is no map.
+    """
 
     compiled: CompiledSetup
     map: CompiledMap
     fighters: tuple[Fighter, ...]
     record: Knowledge
     _store: ViewStore
-    _tasks: dict[int, Any]  # A weak reference by serial, so that one order is one object.
+    _tasks: dict[int, Any]  # A weak reference to each Task, by its serial.
     _most_tasks: int
 
     def __init__(self, store: ViewStore, index: int) -> None:
@@ -42,7 +45,7 @@ class KnownBattle(Face):
         return None if seat == codes.NOBODY else self.fighters[seat]
 
     def terrain_kind(self, spot: int) -> int:
-        """The place of its terrain among the map's `terrains`."""
+        """The index of a spot's terrain among the map's `terrains`."""
         spot = self.checked(spot)
         return self.record.terrain.kinds[spot]
 
@@ -50,14 +53,9 @@ class KnownBattle(Face):
         spot = self.checked(spot)
         return self.record.terrain.smoky[spot]
 
-    def can_stand(self, walker: Fighter, spot: int) -> bool:
-        """Whether the terrain allows it, whoever is there."""
-        stats = self.record.scenario.sides[walker.record.side].stats[walker.record.stats.profile]
-        return step_ticks(self.record, stats, self.checked(spot)) > 0
-
     @internal
     def checked(self, spot: int) -> int:
-        """A spot that came from Python, if it is a cell's."""
+        """A spot that came from Python, once it is known to be a cell."""
         if self.map is None or self.map.cell_at(spot) is None:
             raise KeyError(f"spot {spot} is no cell")
         return spot
@@ -79,6 +77,7 @@ class KnownBattle(Face):
         return None if self.map is None else self.map.cell_at(spot)
 
     def task_for(self, record: TaskRecord) -> Task:
+        """The Task of a record. One order gives one object, for as long as anyone keeps it."""
         if self._tasks is None:
             self._tasks = {}
         known = self._tasks.get(record.serial)

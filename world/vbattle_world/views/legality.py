@@ -1,5 +1,5 @@
 # build: core
-"""What a warrior may do, by what its team knows."""
+"""Legality: which orders a warrior may give, judged by what its team knows."""
 
 from vbattle_core.language import Array, Bits, inline
 from vbattle_schemas import codes
@@ -23,14 +23,14 @@ from vbattle_world.views.records import PackedOrder, ViewRecord, tie_break
 
 @inline
 def nearest_enemy(view: ViewRecord) -> FighterRecord | None:
-    """Of those that the team sees. In a duel it is the other warrior, alive or not."""
+    """The nearest enemy that the team sees. In a duel it is the other warrior, alive or not."""
     if view.knowledge.scenario.is_duel:
         return view.knowledge.fighters[1 - view.id]
     return nearest_enemy_of(view.knowledge, view.me, tie_break(view))
 
 
 def targets(knowledge: Knowledge, me: FighterRecord, action: Action) -> Array[int]:
-    """The seats or spots that an action may be aimed at. They last until the next search."""
+    """The seats or spots that an action may be aimed at, valid until the next search."""
     if action.aim == codes.AT_CELL:
         return _cells(knowledge, me, action)
     if knowledge.has_map:
@@ -48,7 +48,7 @@ def targets(knowledge: Knowledge, me: FighterRecord, action: Action) -> Array[in
 
 @inline
 def is_possible(knowledge: Knowledge, me: FighterRecord, action: Action) -> bool:
-    """Whether an action is legal against some target. `go` is not listed: see `refusal`."""
+    """Whether an action is legal against some target. On a map, `go` is legal though not listed."""
     if not has_states_for(me, action):
         return False
     if not knowledge.has_map:
@@ -61,14 +61,14 @@ def is_possible(knowledge: Knowledge, me: FighterRecord, action: Action) -> bool
 
 @inline
 def refusal(knowledge: Knowledge, me: FighterRecord, action: Action, target: int, spot: int) -> int:
-    """Why an action may not be aimed at this seat or spot, or 0 if it may."""
+    """The code of why an action may not be aimed at this seat or spot, or 0 if it may."""
     if not has_states_for(me, action):
         return codes.MISSING_STATE
     if action.aim == codes.AT_NOTHING:
         return 0
     if action.aim == codes.AT_CELL:
         on_map = knowledge.has_map and is_cell(knowledge.grid, spot)
-        return 0 if on_map and _suits(knowledge, me, action, spot) else codes.BAD_CELL
+        return 0 if on_map and _is_legal_cell(knowledge, me, action, spot) else codes.BAD_CELL
     if not 0 <= target < len(knowledge.fighters):
         return codes.BAD_TARGET
     other = knowledge.fighters[target]
@@ -81,13 +81,13 @@ def refusal(knowledge: Knowledge, me: FighterRecord, action: Action, target: int
 
 @inline
 def read_order(view: ViewRecord, given: PackedOrder, order: PackedOrder) -> int:
-    """Copy an order, filling in the target that it leaves open. Returns why it is refused, or 0."""
+    """Copy `given` into `order`, filling in an open target. Returns the refusal's code, or 0."""
     knowledge, me = view.knowledge, view.me
     # One at a time, as they were just written: reading them all at once would stall.
     order.verb, order.target, order.spot = given.verb, given.target, given.spot
-    order.ticks, order.flaw = given.ticks, given.flaw
-    if order.flaw:
-        return order.flaw
+    order.ticks, order.refusal = given.ticks, given.refusal
+    if order.refusal:
+        return order.refusal
     if not 0 <= order.verb < len(me.stats.actions):
         return codes.UNKNOWN_VERB
     action = me.stats.actions[order.verb]
@@ -100,7 +100,7 @@ def read_order(view: ViewRecord, given: PackedOrder, order: PackedOrder) -> int:
             order.spot = knowledge.fighters[order.target].spot
     elif action.aim != codes.AT_NOTHING and order.target == codes.NOBODY:
         if is_open:
-            order.target = _natural_target(knowledge, me, action, tie_break(view))
+            order.target = _default_target(knowledge, me, action, tie_break(view))
         elif occupant(knowledge, order.spot) == codes.NOBODY:
             return codes.BAD_TARGET
         else:  # It names the cell where its target stands.
@@ -108,14 +108,14 @@ def read_order(view: ViewRecord, given: PackedOrder, order: PackedOrder) -> int:
     return refusal(knowledge, me, action, order.target, order.spot)
 
 
-def _natural_target(knowledge: Knowledge, me: FighterRecord, action: Action, lot: Bits) -> int:
-    """The weakest enemy in reach, or the ally that lacks most HP. The lot settles ties."""
+def _default_target(knowledge: Knowledge, me: FighterRecord, action: Action, tie_key: Bits) -> int:
+    """The weakest enemy in reach, or the ally that lacks most HP. `tie_key` settles ties."""
     best, least = codes.NOBODY, codes.NEVER
     found = targets(knowledge, me, action)
     for seat in found:
         other = knowledge.fighters[seat]
         hp = other.hp - other.stats.hp if action.aim == codes.AT_ALLY else other.hp
-        if hp < least or (hp == least and mix(lot, seat) < mix(lot, best)):
+        if hp < least or (hp == least and mix(tie_key, seat) < mix(tie_key, best)):
             best, least = seat, hp
     return best
 
@@ -126,23 +126,23 @@ def _cells(knowledge: Knowledge, me: FighterRecord, action: Action) -> Array[int
     if action.verb == codes.GO or not knowledge.has_map:
         return found
     in_reach = cells_in_sight(knowledge.terrain, me.spot, action.near, action.far, found)
-    for spot in in_reach:  # The two share their items, of which this keeps some.
-        if _takes(knowledge, me, action, spot):
+    for spot in in_reach:  # `found` shares these items, so this filters in place.
+        if _applies_to(knowledge, me, action, spot):
             found.append(spot)
-    if action.near == 0 and _takes(knowledge, me, action, me.spot):
+    if action.near == 0 and _applies_to(knowledge, me, action, me.spot):
         found.append(me.spot)
     return found
 
 
 @inline
-def _suits(knowledge: Knowledge, me: FighterRecord, action: Action, spot: int) -> bool:
+def _is_legal_cell(knowledge: Knowledge, me: FighterRecord, action: Action, spot: int) -> bool:
     if action.verb == codes.GO:
         return True
-    return _reaches(knowledge, me, action, spot) and _takes(knowledge, me, action, spot)
+    return _reaches(knowledge, me, action, spot) and _applies_to(knowledge, me, action, spot)
 
 
 @inline
-def _takes(knowledge: Knowledge, me: FighterRecord, action: Action, spot: int) -> bool:
+def _applies_to(knowledge: Knowledge, me: FighterRecord, action: Action, spot: int) -> bool:
     """Whether an action can be done to a cell that is in reach."""
     if action.verb == codes.MOVE:
         return can_enter(knowledge, me.stats, spot)

@@ -1,5 +1,5 @@
 # build: face
-"""Makes the faces of a bout, for the engine and for whoever rebuilds its views."""
+"""The making of a bout and its views, for the engine and for the decoder of remote turns."""
 
 from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.bout import Bout
@@ -10,7 +10,7 @@ from vbattle_world.views.view import View
 
 
 def make_bout(store: ViewStore, knowledge: KnownBattle, index: int) -> Bout:
-    """With a view of each warrior and unit that its mind answers for."""
+    """A bout, with a view of each warrior and unit that its mind answers for."""
     bout, scenario = Bout(store, knowledge, index), store.record.scenario
     views: list[BaseView] = []
     for actor in scenario.bouts[index].actors:

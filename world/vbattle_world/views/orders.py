@@ -25,7 +25,7 @@ def _as_id(actor: Any) -> Any:
 
 
 class Order(Face):
-    """A verb, a target and optional cells, from a warrior or a commander.
+    """An order from a warrior or a commander: a verb, a target and optional cells.
 
     The target is a warrior (or its id), a cell, or the name of a warrior to recruit. `ticks` is
     the length of a wait. `to` is the unit or warrior that a commander's order is for; without it
@@ -88,7 +88,7 @@ class Order(Face):
 
 @internal
 def simple_order(verb: str, target: Any, cell: Any) -> Order:
-    """One whose parts need no checking. The target and the cell may be None."""
+    """An Order from parts that need no checking. The target and the cell may be None."""
     order: Order = Order.__new__(Order)
     order.verb, order.target, order.ticks = verb, target, 1
     order.cells = () if cell is None else (cell,)
@@ -96,7 +96,10 @@ def simple_order(verb: str, target: Any, cell: Any) -> Order:
 
 
 def as_order(answer: object) -> Order:
-    """A mind's answer as an Order: it may also be a verb, (verb, target) or ("wait", ticks)."""
+    """A mind's answer as an Order. It may also be a verb, (verb, target) or ("wait", ticks).
+
+    Raises TypeError or ValueError for anything else.
+    """
     if isinstance(answer, Order):
         return answer
     if isinstance(answer, str):
@@ -116,9 +119,9 @@ class Task(Face):
     target: int | None
     spots: tuple[int, ...]
     tick: int
-    """When it was given."""
+    """The tick on which the order was given."""
     spread: int
-    """How near to a waypoint counts as reaching it."""
+    """How many steps from a waypoint count as reaching it."""
     _cells: tuple[Cell, ...]
     __weakref__: object
 

@@ -21,6 +21,9 @@ from vbattle_world.setup.scenario import Scenario, SideInfo, next_serial
 from vbattle_world.views.knowledge import FighterRecord, Knowledge, clear_fighter
 from vbattle_world.views.tasks import RouteStore, TaskRecord
 
+NOT_OVER = -1
+"""The `ending` of a bout whose battle goes on."""
+
 
 class PackedOrder(Record):
     """A warrior's order in integers."""
@@ -29,38 +32,38 @@ class PackedOrder(Record):
     target: int  # A seat, or NOBODY.
     spot: int  # Or NO_CELL.
     ticks: int  # The length of a wait.
-    flaw: int  # A refusal that was plain from the way it was written, or 0.
+    refusal: int  # The code of a mistake in the way that it was written, or 0.
 
 
 class BoutRecord(Record):
-    """One mind's part in one battle."""
+    """The record behind a Bout: one mind's part in one battle."""
 
     knowledge: Knowledge
     side: SideInfo
-    serial: Long  # It is new in each battle.
+    serial: Long  # New in each battle.
     seed: Bits
-    index: int  # Its place among the bouts of its battle.
-    number: int  # The battle's.
+    index: int  # Among the bouts of its battle.
+    number: int  # Of the battle.
     held_since: int
-    ending: int  # Why the battle ended, or NOBODY.
+    ending: int  # Why the battle ended, as a BY_ code, or NOT_OVER.
     score: int  # -1, 0 or 1.
     trial: int  # What a learner is trying out in this battle.
-    noting: bool
+    noting: bool  # Whether notes are kept.
 
 
 class ViewRecord(Record):
-    """What one actor's mind is shown, and what a built-in mind remembers of that actor."""
+    """The record behind a view, and what a built-in mind remembers of that actor."""
 
     knowledge: Knowledge
     bout: BoutRecord
-    me: FighterRecord  # Only a warrior's.
+    me: FighterRecord  # Only in a warrior's view.
     task: TaskRecord | None
     reward: float
     seed: Bits
     dice: Embedded[DiceRecord]
     id: int
     waypoint: int
-    choice: Embedded[PackedOrder]  # How a built-in mind answers.
+    choice: Embedded[PackedOrder]  # Where a built-in mind leaves its order.
     steps: int  # Of a script, or spent waiting for the rest of the army.
     last_table: Bits  # The serial of the table of a learner's last decision, or 0.
     last_legal: Bits
@@ -70,12 +73,12 @@ class ViewRecord(Record):
 
 
 class UnitReport(Record):
-    """What a commander is told of its unit, when it is asked."""
+    """The report on its unit that a commander gets with each request."""
 
     alerts: int
-    points: int  # These two are 0 for all but a faction's top unit.
+    points: int  # 0 for all but a faction's top unit, as is `reserves`.
     reserves: int
-    done: bool  # Most of it has carried out its last order.
+    done: bool  # Most of the unit has carried out its last order.
 
 
 class KnownMap(Record):
@@ -86,13 +89,13 @@ class KnownMap(Record):
 
 
 class Viewpoints(Record):
-    """All that the minds of one battle can be shown."""
+    """The records of all that the minds of one battle can be shown."""
 
     scenario: Scenario
     # The first is the truth. Teams that may not see all of it as it happens have one more to
     # share, or one each.
     knowledge: Array[Knowledge]
-    fighters: Array[FighterRecord]  # Those of each Knowledge in turn.
+    fighters: Array[FighterRecord]  # The fighters of each Knowledge in turn.
     bouts: Array[BoutRecord]
     views: Array[ViewRecord]  # By actor. A unit has one only if some unit has a commander.
     tasks: Array[TaskRecord]  # What each view's `task` points to.
@@ -101,70 +104,75 @@ class Viewpoints(Record):
     routes: RouteStore
 
 
-def carve_viewpoints(points: Viewpoints, scenario: Scenario, copies: int, block: Block) -> None:
-    """Give its arrays their places in a block. It has the truth and this many `copies`."""
+def carve_viewpoints(viewpoints: Viewpoints, scenario: Scenario, copies: int, block: Block) -> None:
+    """Lay the arrays out in a block, for the truth and this many `copies` of it."""
     actors = len(scenario.actors) if scenario.has_commanders else scenario.seats
-    points.scenario = scenario
-    points.knowledge.carve(block, 1 + copies)
-    points.fighters.carve(block, (1 + copies) * scenario.seats)
-    points.bouts.carve(block, len(scenario.bouts))
-    points.views.carve(block, actors)
-    points.tasks.carve(block, actors if scenario.has_commanders else 0)
-    points.reports.carve(block, actors - scenario.seats)
+    viewpoints.scenario = scenario
+    viewpoints.knowledge.carve(block, 1 + copies)
+    viewpoints.fighters.carve(block, (1 + copies) * scenario.seats)
+    viewpoints.bouts.carve(block, len(scenario.bouts))
+    viewpoints.views.carve(block, actors)
+    viewpoints.tasks.carve(block, actors if scenario.has_commanders else 0)
+    viewpoints.reports.carve(block, actors - scenario.seats)
 
 
-def allocate_maps(points: Viewpoints, pool: Pool) -> None:
-    """Make what lies outside the block."""
-    scenario = points.scenario
-    points.routes = new(pool, RouteStore)
-    points.routes.pool = pool
-    points.maps.allocate(pool, len(points.knowledge) if scenario.has_map else 0)
-    for known in points.maps:
+def allocate_maps(viewpoints: Viewpoints, pool: Pool) -> None:
+    """Allocate the routes and the map-sized arrays, which lie outside the block."""
+    scenario = viewpoints.scenario
+    viewpoints.routes = new(pool, RouteStore)
+    viewpoints.routes.pool = pool
+    viewpoints.maps.allocate(pool, len(viewpoints.knowledge) if scenario.has_map else 0)
+    for known in viewpoints.maps:
         build_occupancy(known.occupancy, scenario.grid, scenario.teams, pool)
         prepare_own_terrain(known.own_terrain, scenario.terrain, pool)
 
 
-def link_viewpoints(points: Viewpoints) -> None:
-    """Point its records at each other, as they must be after the block is made or copied."""
-    scenario, seats = points.scenario, points.scenario.seats
-    for index in range(len(points.knowledge)):
-        knowledge = points.knowledge[index]
+def link_viewpoints(viewpoints: Viewpoints) -> None:
+    """Point the records at each other. Call it whenever the block has been made or copied."""
+    scenario, seats = viewpoints.scenario, viewpoints.scenario.seats
+    for index in range(len(viewpoints.knowledge)):
+        knowledge = viewpoints.knowledge[index]
         knowledge.scenario, knowledge.has_map = scenario, scenario.has_map
-        knowledge.fighters = points.fighters[index * seats : (index + 1) * seats]
+        knowledge.fighters = viewpoints.fighters[index * seats : (index + 1) * seats]
         if scenario.has_map:
             knowledge.grid, knowledge.terrain = scenario.grid, scenario.terrain
-            knowledge.own_terrain = points.maps[index].own_terrain
-            copy_record(knowledge.occupancy, points.maps[index].occupancy)
-    for index in range(len(points.bouts)):
-        bout = points.bouts[index]
+            knowledge.own_terrain = viewpoints.maps[index].own_terrain
+            copy_record(knowledge.occupancy, viewpoints.maps[index].occupancy)
+    for index in range(len(viewpoints.bouts)):
+        bout = viewpoints.bouts[index]
         bout.index, bout.side = index, scenario.sides[scenario.bouts[index].side]
-        bout.knowledge = points.knowledge[min(1 + bout.side.team, len(points.knowledge) - 1)]
+        bout.knowledge = viewpoints.knowledge[
+            min(1 + bout.side.team, len(viewpoints.knowledge) - 1)
+        ]
         for actor in scenario.bouts[index].actors:
-            view = points.views[actor]
+            view = viewpoints.views[actor]
             view.id, view.bout, view.knowledge = actor, bout, bout.knowledge
             if actor < seats:
                 view.me = bout.knowledge.fighters[actor]
 
 
-def clear_viewpoints(points: Viewpoints) -> None:
-    """Set linked records as they are before a battle. Nobody may be on the map."""
-    for knowledge in points.knowledge:
+def clear_viewpoints(viewpoints: Viewpoints) -> None:
+    """Reset linked records to their state before a battle. Nobody may be on the map."""
+    for knowledge in viewpoints.knowledge:
         knowledge.tick = 0
         for seat in range(len(knowledge.fighters)):
-            clear_fighter(knowledge.fighters[seat], points.scenario, seat)
-    for view in points.views:
+            clear_fighter(knowledge.fighters[seat], viewpoints.scenario, seat)
+    for view in viewpoints.views:
         view.waypoint, view.task_done = codes.NO_CELL, False
-    for bout in points.bouts:
-        open_bout(points, bout, 0, 0, False)
+    for bout in viewpoints.bouts:
+        open_bout(viewpoints, bout, 0, 0, False)
 
 
-def open_bout(points: Viewpoints, bout: BoutRecord, number: int, seed: Bits, noting: bool) -> None:
-    bout.serial = next_serial(points.scenario)
+def open_bout(
+    viewpoints: Viewpoints, bout: BoutRecord, number: int, seed: Bits, noting: bool
+) -> None:
+    """Start a bout of battle `number`, and seed the random stream of each of its views."""
+    bout.serial = next_serial(viewpoints.scenario)
     bout.number, bout.seed, bout.noting = number, seed, noting
-    bout.held_since, bout.ending = codes.NO_TICK, codes.NOBODY
+    bout.held_since, bout.ending = codes.NO_TICK, NOT_OVER
     bout.score = bout.trial = 0
-    for actor in points.scenario.bouts[bout.index].actors:
-        view = points.views[actor]
+    for actor in viewpoints.scenario.bouts[bout.index].actors:
+        view = viewpoints.views[actor]
         view.seed = mix(seed, actor)
         seed_dice(view.dice, view.seed)
         view.reward, view.steps = 0, 0
@@ -172,17 +180,19 @@ def open_bout(points: Viewpoints, bout: BoutRecord, number: int, seed: Bits, not
         view.last_table = 0
 
 
-def show_task(points: Viewpoints, view: ViewRecord, task: TaskRecord) -> None:
-    copy_record(points.tasks[view.id], task)
-    view.task = points.tasks[view.id] if task.serial else None
+def show_task(viewpoints: Viewpoints, view: ViewRecord, task: TaskRecord) -> None:
+    """Copy a task into a view. A task with no serial shows as None."""
+    copy_record(viewpoints.tasks[view.id], task)
+    view.task = viewpoints.tasks[view.id] if task.serial else None
 
 
 @inline
 def tie_break(view: ViewRecord) -> Bits:
-    """A lot that favours no seat, and does not use up the mind's dice."""
+    """A key for breaking ties that favours no seat, and draws nothing from the mind's stream."""
     return view.seed ^ view.knowledge.tick
 
 
 @inline
 def set_order(order: PackedOrder, verb: int, target: int, spot: int) -> None:
-    order.verb, order.target, order.spot, order.ticks, order.flaw = verb, target, spot, 1, 0
+    """Fill in an order that has no mistake, and no length of wait."""
+    order.verb, order.target, order.spot, order.ticks, order.refusal = verb, target, spot, 1, 0

@@ -12,7 +12,7 @@ from vbattle_world.views.unit import UnitStatus
 
 @dataclass(frozen=True)
 class SideStatus:
-    """One side: what is public from the start, and what the faction knows of it now."""
+    """One side: what is public from the start, and what a faction knows of it now."""
 
     faction: str
     hostile: bool
@@ -21,7 +21,7 @@ class SideStatus:
     """The middle of its zone."""
     zone: tuple[Cell, ...] = field(repr=False)
     roster: tuple[Warrior, ...] = field(repr=False)
-    """The warriors that it starts with. One that is drawn from a pool is given as the first."""
+    """The warriors that it starts with. One that is drawn from a pool shows as the pool's first."""
     _army: UnitStatus = field(repr=False, compare=False)
 
     @property
@@ -31,16 +31,17 @@ class SideStatus:
 
     @property
     def losses(self) -> list[Fighter]:
+        """Its warriors that are known to be dead."""
         return self._army.losses
 
     @property
     def cell(self) -> Cell | None:
-        """Where the middle of its `members` is."""
+        """The cell in the middle of its `members`."""
         return self._army.cell
 
 
 def describe_side(knowledge: KnownBattle, index: int, team: int) -> SideStatus:
-    """For a commander of this team."""
+    """The status of side `index`, for a commander of this team."""
     setup = knowledge.compiled.setup
     side = setup.sides[index]
     zone = setup.units[side.unit - len(setup.seats)].zone

@@ -8,7 +8,10 @@ from vbattle_world.views.records import Viewpoints
 
 
 class ViewStore(Face):
-    """It is empty until its maker, the engine or a decoder of messages, lays the records out."""
+    """The owner of one battle's Viewpoints.
+
+    It is empty until its maker, the engine or the decoder of remote turns, lays the records out.
+    """
 
     compiled: CompiledSetup
     memory: Memory

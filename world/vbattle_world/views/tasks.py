@@ -1,22 +1,22 @@
 # build: core
-"""A commander's order, as those who carry it out hold it."""
+"""The record of a task: a commander's order, as those who carry it out hold it."""
 
 from vbattle_core.language import Array, Long, Pool, Record
 from vbattle_schemas import codes
-from vbattle_world.hexgrid.terrain import TerrainGrid, terrain_at
+from vbattle_world.hexgrid.terrain import TerrainGrid, is_clearable, terrain_at
 
 
 class TaskRecord(Record):
-    """One order. It is copied to each who is given it."""
+    """One task. Each warrior or unit that is given it holds a copy."""
 
     serial: Long  # The same in every copy. 0 stands for no task.
     kind: int
     target: int
     tick: int  # When it was given.
     spread: int  # How near to a waypoint counts as reaching it. A larger unit needs more.
-    route: int  # Where its waypoints begin in the battle's store,
-    waypoints: int  # how many there are,
-    last: int  # and the last of them, or NO_CELL.
+    route: int  # The index of its first waypoint in the battle's RouteStore.
+    waypoints: int  # How many it has.
+    last: int  # The last waypoint, or NO_CELL.
 
 
 class RouteStore(Record):
@@ -27,10 +27,12 @@ class RouteStore(Record):
 
 
 def route_of(store: RouteStore, task: TaskRecord) -> Array[int]:
+    """A task's waypoints, valid until the store next grows."""
     return store.spots[task.route : task.route + task.waypoints]
 
 
 def set_route(store: RouteStore, task: TaskRecord, spots: Array[int]) -> None:
+    """Store a task's waypoints. Without memory it gets none, and the pool is exhausted."""
     task.route, task.waypoints, task.last = len(store.spots), 0, codes.NO_CELL
     if len(spots) and store.spots.make_room(store.pool, len(spots)):
         store.spots.extend(spots)
@@ -38,10 +40,9 @@ def set_route(store: RouteStore, task: TaskRecord, spots: Array[int]) -> None:
 
 
 def has_work_at(task: TaskRecord, terrain: TerrainGrid, spot: int) -> bool:
-    """Whether one of its spots is yet to be cleared by `breach`, or screened by `smoke`."""
+    """Whether a task's waypoint is yet to be cleared by `breach`, or screened by `smoke`."""
     if task.kind == codes.TASK_BREACH:
-        stats = terrain_at(terrain, spot)
-        return max(stats.opens_to, stats.breaches_to) != codes.NO_TERRAIN
+        return is_clearable(terrain_at(terrain, spot))
     if task.kind != codes.TASK_SMOKE or spot != task.last or terrain.smoky[spot]:
         return False
     for step in terrain.grid.steps:  # The edge of a cloud can hide its middle.

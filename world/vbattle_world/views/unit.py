@@ -20,7 +20,7 @@ class UnitStatus(Face):
     _is_own: bool
 
     def __init__(self, knowledge: KnownBattle, actor: int, is_own: bool) -> None:
-        """Only a faction's own units tell it when they are done."""
+        """Show the unit `actor`. A faction learns when a unit is `done` only if it `is_own`."""
         units, first = knowledge.compiled.setup.units, len(knowledge.fighters)
         self._knowledge, self._is_own = knowledge, is_own
         self.id, self.name = actor, units[actor - first].name
@@ -31,12 +31,12 @@ class UnitStatus(Face):
         self.units = tuple([UnitStatus(knowledge, child, is_own) for child in below])
 
     def tree(self) -> list["UnitStatus"]:
-        """Itself, and the units under it at any depth."""
+        """The unit itself, and the units under it at any depth."""
         return [self, *[below for unit in self.units for below in unit.tree()]]
 
     @property
     def members(self) -> list[Fighter]:
-        """Its living warriors, with those of the units under it."""
+        """Its living warriors that are in sight, with those of the units under it."""
         members = []
         for fighter in self.roster:
             if fighter.record.seen:
@@ -45,6 +45,7 @@ class UnitStatus(Face):
 
     @property
     def losses(self) -> list[Fighter]:
+        """Its warriors that are known to be dead."""
         return [fighter for fighter in self.roster if fighter.known and fighter.hp <= 0]
 
     @property
@@ -56,12 +57,12 @@ class UnitStatus(Face):
 
     @property
     def cell(self) -> Cell | None:
-        """Where its middle is."""
+        """The cell of its `middle`."""
         return self._knowledge.cell_at(self.middle)
 
     @property
     def done(self) -> bool:
-        """Whether most of it has carried out its last order."""
+        """Whether most of the unit has carried out its last order."""
         reports = self._knowledge._store.record.reports
         return self._is_own and reports[self.id - len(self._knowledge.fighters)].done
 

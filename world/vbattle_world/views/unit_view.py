@@ -1,5 +1,5 @@
 # build: face
-"""What a commander is shown, and the checking of its answer."""
+"""A commander's view, and the checking of a commander's answer."""
 
 from typing import Any
 
@@ -20,7 +20,7 @@ ALERTS = ("start", "spotted", "under_fire", "done", "losses", "orders", "timer",
 
 
 def as_orders(answer: object) -> list[Order]:
-    """A commander's answer as Orders, legal or not. Raises TypeError or ValueError if none."""
+    """A commander's answer as Orders, legal or not. Raises TypeError or ValueError if malformed."""
     if answer is None:
         return []
     if isinstance(answer, list):
@@ -36,7 +36,7 @@ class UnitView(BaseView):
     unit: UnitStatus
     report: UnitReport
     _subordinates: set[int]
-    _stock: list[Warrior]
+    _on_offer: list[Warrior]
 
     def __init__(self, bout: Bout, actor: int) -> None:
         super().__init__(bout, actor)
@@ -46,15 +46,16 @@ class UnitView(BaseView):
         self._subordinates |= {unit.id for unit in self.unit.tree()[1:]}
         setup = bout.knowledge.compiled.setup
         shop = setup.sides[bout.side].shop
-        self._stock = [setup.profiles[profile] for profile in (shop.profiles if shop else ())]
+        self._on_offer = [setup.profiles[profile] for profile in (shop.profiles if shop else ())]
 
     @property
     def alerts(self) -> list[str]:
-        """What woke it."""
+        """Why the commander has been asked."""
         return [ALERTS[bit] for bit in range(len(ALERTS)) if self.report.alerts >> bit & 1]
 
     @property
     def points(self) -> int:
+        """What the commander has to spend on reinforcements."""
         return self.report.points
 
     @property
@@ -64,12 +65,12 @@ class UnitView(BaseView):
 
     @property
     def shop(self) -> list[Warrior]:
-        """The reinforcements on offer to it, whether or not it can afford them."""
-        return list(self._stock) if self.report.reserves else []
+        """The reinforcements on offer, whether or not the commander can afford them."""
+        return list(self._on_offer) if self.report.reserves else []
 
     @property
     def recruits(self) -> list[Warrior]:
-        """The reinforcements that it can buy now."""
+        """The reinforcements that the commander can buy now."""
         return [warrior for warrior in self.shop if warrior.cost <= self.report.points]
 
     @property
@@ -80,12 +81,12 @@ class UnitView(BaseView):
 
     @property
     def sight(self) -> int:
-        """How far a warrior sees."""
+        """How many steps a warrior sees."""
         return self.record.knowledge.scenario.sight
 
     @property
     def last_tick(self) -> int:
-        """When the battle is stopped, if it has not ended."""
+        """The tick on which the battle is stopped, if it has not ended."""
         return self.record.knowledge.scenario.last_tick
 
     @property
@@ -106,22 +107,24 @@ class UnitView(BaseView):
 
     @internal
     def refusal(self, orders: list[Order]) -> int:
-        """Why these orders are refused, as a whole, or 0."""
+        """The code of why these orders are refused, as a whole, or 0."""
         if len(orders) > 2 * len(self._subordinates) + 8:
             return codes.MALFORMED
         recruits = []
         for order in orders:
-            refusal = self._flaw(order)
+            refusal = self._order_refusal(order)
             if refusal:
                 return refusal
             if order.verb == "recruit":
                 recruits.append(order.target)
-        prices: Any = {warrior.name: warrior.cost for warrior in self._stock} if recruits else None
-        bill = sum([prices[name] for name in recruits])
-        is_affordable = bill <= self.report.points and len(recruits) <= self.report.reserves
+        prices: Any = (
+            {warrior.name: warrior.cost for warrior in self._on_offer} if recruits else None
+        )
+        total = sum([prices[name] for name in recruits])
+        is_affordable = total <= self.report.points and len(recruits) <= self.report.reserves
         return 0 if is_affordable else codes.TOO_COSTLY
 
-    def _flaw(self, order: Order) -> int:
+    def _order_refusal(self, order: Order) -> int:
         if order.verb not in TASKS:
             return codes.UNKNOWN_VERB
         if order.ticks < 0 or len(order.cells) > MAX_WAYPOINTS:
@@ -133,11 +136,11 @@ class UnitView(BaseView):
                 return codes.BAD_CELL
         if order.verb in ("move", "breach", "smoke") and not order.cells:
             return codes.BAD_CELL
-        return 0 if self._target_suits(order) else codes.BAD_TARGET
+        return 0 if self._is_legal_target(order) else codes.BAD_TARGET
 
-    def _target_suits(self, order: Order) -> bool:
+    def _is_legal_target(self, order: Order) -> bool:
         if order.verb == "recruit":
-            return order.target in [warrior.name for warrior in self._stock]
+            return order.target in [warrior.name for warrior in self._on_offer]
         if order.target is None:
             return order.verb != "support"
         if isinstance(order.target, str) or not 0 <= order.target < len(self.knowledge.fighters):

@@ -1,5 +1,5 @@
 # build: face
-"""What a warrior's mind is shown, and the reading of its answer."""
+"""A warrior's view, and the reading of its mind's answer."""
 
 from typing import Any
 
@@ -30,8 +30,8 @@ class View(BaseView):
     @property
     def enemy(self) -> Fighter | None:
         """The nearest enemy that the faction sees."""
-        foe = nearest_enemy(self.record) if self.record.me.known else None
-        return None if foe is None else self.knowledge.fighters[foe.id]
+        enemy = nearest_enemy(self.record) if self.record.me.known else None
+        return None if enemy is None else self.knowledge.fighters[enemy.id]
 
     @property
     def verbs(self) -> list[str]:
@@ -50,7 +50,7 @@ class View(BaseView):
         return [verb for verb in self.verbs if can_cancel(me, self._code(verb), tick)]
 
     def targets(self, verb: str) -> list[Fighter] | list[Cell | None]:
-        """The warriors or cells that a verb may be aimed at now."""
+        """The warriors or cells that a verb may be aimed at now. KeyError for an unknown verb."""
         if self._code(verb) == codes.NO_VERB:
             raise KeyError(f"{self.me.name} has no {verb!r}, only {', '.join(self._names())}")
         action = self.record.me.stats.actions[self._code(verb)]
@@ -75,6 +75,7 @@ class View(BaseView):
 
     @property
     def task_done(self) -> bool:
+        """Whether the warrior has carried out its task."""
         return self.record.task_done
 
     @property
@@ -84,14 +85,14 @@ class View(BaseView):
         return self.knowledge.cell_at(self.record.bout.side.goal if spot == codes.NO_CELL else spot)
 
     def distance(self, to: Fighter | Cell) -> int:
-        """Steps over open ground. Without a map everyone is 1 away."""
+        """The steps to a warrior or a cell over open ground. Without a map it is 1."""
         known = self.knowledge
         if known.map is None:
             return 1
         return distance(known.record.grid, known.spot_of(self.me), known.spot_of(to))
 
     def route(self, to: Fighter | Cell) -> list[Cell | None] | None:
-        """The cells of a cheapest way there, ignoring warriors, or None if there is no way."""
+        """The cells of a cheapest route to a warrior or a cell, ignoring warriors, or None."""
         spot, goal = self.knowledge.spot_of(self.me), self.knowledge.spot_of(to)
         terrain, walker = self.record.knowledge.terrain, self.record.me.stats.moves
         field = field_towards(terrain, walker, goal, spot)
@@ -110,7 +111,7 @@ class View(BaseView):
         return f"<view of {self.me!r} at tick {self.tick}>"
 
     def pack(self, answer: object, packed: PackedOrder) -> None:
-        """Turn any answer into integers. One that is wrong as it is written gets a `flaw`."""
+        """Turn any answer into integers. One that is wrong as written gets a `refusal`."""
         if type(answer) is str:
             set_order(packed, self._code(answer), codes.NOBODY, codes.NO_CELL)
             return
@@ -118,13 +119,13 @@ class View(BaseView):
         try:
             order: Order = answer if isinstance(answer, Order) else as_order(answer)
         except (Exception, SystemExit):  # An answer's own methods may raise anything.
-            packed.flaw = codes.MALFORMED
+            packed.refusal = codes.MALFORMED
         else:
-            packed.flaw = self._pack_order(order, packed)
+            packed.refusal = self._pack_order(order, packed)
 
     @internal
     def refusal(self, answer: object) -> int:
-        """Why the battle would refuse an answer now, or 0."""
+        """The code of why the battle would refuse an answer now, or 0."""
         given = on_stack(PackedOrder)
         order = on_stack(PackedOrder)
         self.pack(answer, given)
@@ -132,7 +133,7 @@ class View(BaseView):
 
     @internal
     def chosen(self) -> Order:
-        """What a built-in mind has just left in the record's `choice`."""
+        """The order that a built-in mind has just left in the record's `choice`."""
         choice = self.record.choice
         action = self.record.me.stats.actions[choice.verb]
         is_at_warrior = action.aim in (codes.AT_ENEMY, codes.AT_ALLY) and choice.target >= 0

@@ -5,21 +5,22 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from vbattle_engine.maps.errors import MapError
-from vbattle_engine.maps.reachability import Steps
+from vbattle_engine.maps.reachability import NeighbourTable
 from vbattle_engine.maps.specs import GeneratorSpec
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.files.hexmap import Stagger, Terrain, from_axial, to_axial
+from vbattle_world.hexgrid.grid import hex_distance
 
 T = TypeVar("T")
 
 STAGGER: Stagger = "odd-r"
-_STEPS = Steps(STAGGER)
+_NEIGHBOURS = NeighbourTable(STAGGER)
 _SMALLEST = {2: 5, 4: 7, 3: 9, 6: 9}
 _BEND = 4
 
 
 class MapBoard:
-    """Whatever is painted on one side's ground appears on every side's.
+    """A generator's canvas, on which whatever is painted for one side appears for every side.
 
     Two sides face each other across a rectangle, related by a half turn. Four take its corners,
     related by mirrors. Three or six stand round a hexagon, related by turns.
@@ -34,7 +35,7 @@ class MapBoard:
         # Positions across the board are counted in half cells, as odd rows are pushed on by one.
         self._span = 2 * self.width - 1 - self.height % 2
         self._radius = self.width // 2
-        self._hub = to_axial(STAGGER, (self._radius, self._radius))
+        self._centre_axial = to_axial(STAGGER, (self._radius, self._radius))
         self.cells = {
             (column, row): "plain"
             for row in range(self.height)
@@ -42,13 +43,13 @@ class MapBoard:
             if self._holds((column, row))
         }
         """Each cell's terrain. Change it only through `paint`."""
-        self._listed = list(self.cells)
-        self.centre = min(self.cells, key=self._remoteness)
-        limit = max(self._remoteness(self.centre), (4 * spec.flag + 1) ** 2)
-        self.flag = [cell for cell in self.cells if self._remoteness(cell) <= limit]
+        self._cell_list = list(self.cells)
+        self.centre = min(self.cells, key=self._squared_distance_out)
+        limit = max(self._squared_distance_out(self.centre), (4 * spec.flag + 1) ** 2)
+        self.flag = [cell for cell in self.cells if self._squared_distance_out(cell) <= limit]
         self.places = {"flag": self.flag}
         """The map's places, beside its start zones."""
-        home = self._home(spec.depth)
+        home = self._first_start_zone(spec.depth)
         self.starts = [list(zone) for zone in zip(*map(self.images, home), strict=True)]
         self._reserved = {cell for zone in self.starts for cell in zone}
         if len(self._reserved) != len(home) * self.sides or self._reserved.intersection(self.flag):
@@ -59,21 +60,21 @@ class MapBoard:
 
     def _holds(self, cell: Cell) -> bool:
         if self._is_hexagon:
-            return max(map(abs, self._cube(cell))) <= self._radius
+            return hex_distance(*self._cube(cell)[:2]) <= self._radius
         return 2 * cell[0] + cell[1] % 2 <= self._span
 
     def _cube(self, cell: Cell) -> tuple[int, int, int]:
         q, r = to_axial(STAGGER, cell)
-        q, r = q - self._hub[0], r - self._hub[1]
+        q, r = q - self._centre_axial[0], r - self._centre_axial[1]
         return q, r, -q - r
 
-    def _remoteness(self, cell: Cell) -> int:
+    def _squared_distance_out(self, cell: Cell) -> int:
         """The square of the distance from the middle of the board, in quarter cells."""
         column, row = cell
         span = self._span + 2 * (self._radius % 2) if self._is_hexagon else self._span
         return (4 * column + 2 * (row % 2) - span) ** 2 + 3 * (2 * row - self.height + 1) ** 2
 
-    def _home(self, depth: int | None) -> list[Cell]:
+    def _first_start_zone(self, depth: int | None) -> list[Cell]:
         """The first side's start zone."""
         if self.sides == 2:
             depth = depth or max(1, self.width // 6)
@@ -101,7 +102,10 @@ class MapBoard:
         if self._is_hexagon:
             q, r, s = self._cube(cell)
             turns = [(q, r), (-r, -s), (s, q), (-q, -r), (r, s), (-s, -q)][:: 6 // self.sides]
-            return [from_axial(STAGGER, (q + self._hub[0], r + self._hub[1])) for q, r in turns]
+            return [
+                from_axial(STAGGER, (q + self._centre_axial[0], r + self._centre_axial[1]))
+                for q, r in turns
+            ]
         column, row = cell
         across, down = (self._span - 2 * column - row % 2) // 2, self.height - 1 - row
         return [cell, (across, down), (across, row), (column, down)][: self.sides]
@@ -111,7 +115,7 @@ class MapBoard:
         if self._is_hexagon:
             radius = self._radius
             q, r = (radius, -radius) if self.sides == 6 else (radius, -(radius // 2))
-            return [from_axial(STAGGER, (q + self._hub[0], r + self._hub[1]))]
+            return [from_axial(STAGGER, (q + self._centre_axial[0], r + self._centre_axial[1]))]
         return [(self.width // 2, 0), (0, self.height // 2)][: self.sides // 2]
 
     def paint(self, cells: Iterable[Cell], terrain: str, over: Sequence[str] | None = None) -> None:
@@ -132,13 +136,15 @@ class MapBoard:
         return int(self._random() * limit)
 
     def pick(self, options: Sequence[T]) -> T:
+        """One of the options, at random."""
         return options[self.below(len(options))]
 
     def anywhere(self) -> Cell:
-        return self.pick(self._listed)
+        """A cell of the board, at random."""
+        return self.pick(self._cell_list)
 
     def neighbours(self, cell: Cell) -> list[Cell]:
-        return [other for other in _STEPS.around(cell) if other in self.cells]
+        return [other for other in _NEIGHBOURS.around(cell) if other in self.cells]
 
     def rings(self, centre: Cell, radius: int) -> list[list[Cell]]:
         """The cells at each distance from 0 to `radius`."""

@@ -9,10 +9,10 @@ from vbattle_engine.maps.generators.board import MapBoard
 from vbattle_schemas.fields import Cell, Share
 
 Patch = tuple[str, str]
-"""The terrain of a patch, and of the heart of a large one."""
+"""The terrain of a patch, and of the centre of a large one."""
 
-_WOOD, _DOWN, _MARSH = ("forest", "forest"), ("hill", "hill"), ("swamp", "water")
-_COUNTRY = (_WOOD, _DOWN, ("forest", "thicket"), _MARSH, _WOOD, ("hill", "mountain"))
+_WOOD, _HILLS, _MARSH = ("forest", "forest"), ("hill", "hill"), ("swamp", "water")
+_COUNTRY = (_WOOD, _HILLS, ("forest", "thicket"), _MARSH, _WOOD, ("hill", "mountain"))
 
 
 def field(board: MapBoard, density: Share = 0.3) -> None:
@@ -29,7 +29,7 @@ def river(
     spacing: Annotated[int, Field(ge=3)] = 6,
 ) -> None:
     """A river between the sides, with a bridge or a ford every `spacing` cells."""
-    scatter(board, density, (_WOOD, _DOWN, _WOOD, ("swamp", "swamp")))
+    scatter(board, density, (_WOOD, _HILLS, _WOOD, ("swamp", "swamp")))
     breadth = breadth or min(4, 1 + board.width // 20)
     for mouth in board.borders():
         # Between mirrored corners, a bend would split the river in two.
@@ -82,7 +82,7 @@ def _build_hall(board: MapBoard, rings: list[list[Cell]], decay: float) -> None:
 
 
 def scatter(board: MapBoard, density: float, patches: Sequence[Patch]) -> None:
-    """Cover about this share of the ground between the start zones."""
+    """Cover about the fraction `density` of the ground between the start zones with patches."""
     zones = {cell for zone in board.starts for cell in zone}
     left = int(density * (len(board.cells) - len(zones)) / len(board.images(board.centre)))
     largest = min(40, 6 + len(board.cells) // 80)
@@ -93,12 +93,12 @@ def scatter(board: MapBoard, density: float, patches: Sequence[Patch]) -> None:
             break
         if centre in zones or board.cells[centre] != "plain":
             continue
-        terrain, heart = patches[number % len(patches)]
+        terrain, centre_terrain = patches[number % len(patches)]
         number += 1
         blob = board.blob(centre, min(left, 3 + board.below(largest)))
         patch = [cell for cell in blob if board.cells[cell] == "plain" and cell not in zones]
         board.paint(patch, terrain)
-        board.paint(patch[: len(patch) // 5], heart)
+        board.paint(patch[: len(patch) // 5], centre_terrain)
         left -= len(patch)
 
 

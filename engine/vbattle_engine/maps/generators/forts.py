@@ -13,7 +13,7 @@ from vbattle_schemas.files.hexmap import AXIAL_STEPS, from_axial, to_axial
 SHAPE = {"width": 41, "height": 29, "depth": 5}
 """What replaces the usual defaults of a generator's spec."""
 
-_GATE, _POSTERN, _DOOR, _STRETCH = ("road", 3), ("doorway", 2), ("door", 2), ("wall", 3)
+_GATE, _DOORWAY, _DOOR, _BREACHABLE = ("road", 3), ("doorway", 2), ("door", 2), ("wall", 3)
 _COUNTRY = (("forest", "forest"), ("hill", "hill"), ("forest", "thicket"), ("swamp", "swamp"))
 _MARGIN = 4  # The least room between the walls and the edge of the map.
 
@@ -27,8 +27,8 @@ def fort(
     """A six-sided fort in open country, with a way in through each of several sides."""
     if board.sides != 2:
         raise MapError("sides: a fort has 2 sides, its attackers and its garrison")
-    camp, reach = board.starts[0], radius + 1 + _MARGIN
-    width, height = max(column for column, _ in camp) + 2 * reach + 3, 2 * reach + 1
+    attackers_zone, reach = board.starts[0], radius + 1 + _MARGIN
+    width, height = max(column for column, _ in attackers_zone) + 2 * reach + 3, 2 * reach + 1
     if board.width < width or board.height < height:
         raise MapError(f"a fort of radius {radius} needs a board of at least {width}×{height}")
     board.break_symmetry()
@@ -45,50 +45,57 @@ def fort(
     keep = [cell for ring in board.rings(middle, radius // 4) for cell in ring]
     _furnish(board, [cell for cell in yard if max(beyond[cell]) <= -2 and cell not in keep])
 
-    kinds = [_GATE, _STRETCH, _POSTERN, _DOOR, board.pick((_GATE, _STRETCH, _STRETCH)), _DOOR]
-    faces = list(range(6))
+    kinds = [
+        _GATE,
+        _BREACHABLE,
+        _DOORWAY,
+        _DOOR,
+        board.pick((_GATE, _BREACHABLE, _BREACHABLE)),
+        _DOOR,
+    ]
+    wall_numbers = list(range(6))
     board.places = {"keep": keep}
     for number, (terrain, breadth) in enumerate(kinds[:ways], 1):
-        face = faces.pop(board.below(len(faces)))
+        wall_number = wall_numbers.pop(board.below(len(wall_numbers)))
         # Its corners are left standing.
-        curtain = [c for c in board.cells if beyond[c][face] == 1 and sorted(beyond[c])[-2] < 0]
-        first = board.below(max(1, len(curtain) - breadth + 1))
-        way = curtain[first : first + breadth]
-        _shape_approach(board, way, face, set(yard))
+        wall = [c for c in board.cells if beyond[c][wall_number] == 1 and sorted(beyond[c])[-2] < 0]
+        first = board.below(max(1, len(wall) - breadth + 1))
+        way = wall[first : first + breadth]
+        _shape_approach(board, way, wall_number, set(yard))
         board.paint(way, terrain)
         board.places[f"way{number}"] = way
     board.paint(keep, board.pick(("hill", "road")))
-    board.starts = [camp, [cell for cell in yard if board.cells[cell] != "rock"]]
+    board.starts = [attackers_zone, [cell for cell in yard if board.cells[cell] != "rock"]]
 
 
 def _beyond(cell: Cell, centre: Cell, depths: list[int]) -> list[int]:
-    """How many steps a cell lies outside each face of the yard."""
-    (q, r), (hub_q, hub_r) = to_axial(STAGGER, cell), to_axial(STAGGER, centre)
-    q, r = q - hub_q, r - hub_r
+    """How many steps a cell lies outside each wall of the yard."""
+    (q, r), (centre_q, centre_r) = to_axial(STAGGER, cell), to_axial(STAGGER, centre)
+    q, r = q - centre_q, r - centre_r
     offsets = (q + r, r, -q, -q - r, -r, q)  # Each of AXIAL_STEPS leads out through its own.
     return [offset - depth for offset, depth in zip(offsets, depths, strict=True)]
 
 
-def _outwards(cell: Cell, face: int, steps: int) -> Cell:
-    """The cell some steps straight out from a face, or in from it if they are negative."""
+def _outwards(cell: Cell, wall_number: int, steps: int) -> Cell:
+    """The cell some steps straight out from a wall, or in from it if they are negative."""
     q, r = to_axial(STAGGER, cell)
-    (dq, dr), (next_q, next_r) = AXIAL_STEPS[face], AXIAL_STEPS[(face + 1) % 6]
+    (dq, dr), (next_q, next_r) = AXIAL_STEPS[wall_number], AXIAL_STEPS[(wall_number + 1) % 6]
     one, other = steps // 2, steps - steps // 2
     return from_axial(STAGGER, (q + one * dq + other * next_q, r + one * dr + other * next_r))
 
 
 def _furnish(board: MapBoard, room: list[Cell]) -> None:
-    """Buildings, heaps and trees, for the fighting inside."""
+    """Scatter buildings, rubble and trees over the yard."""
     for _ in range(len(room) // 16):
         terrain = board.pick(("rock", "rubble", "rubble", "forest"))
         patch = board.blob(board.pick(room), 2 + board.below(2))
         board.paint([cell for cell in patch if cell in room], terrain)
 
 
-def _shape_approach(board: MapBoard, way: list[Cell], face: int, yard: set[Cell]) -> None:
-    """The ground outside a way is bare, wooded, boggy or high, and a mound may command it."""
+def _shape_approach(board: MapBoard, way: list[Cell], wall_number: int, yard: set[Cell]) -> None:
+    """Make the ground outside a way bare, wooded, boggy or high, and perhaps add a mound inside."""
     middle = way[len(way) // 2]
-    outside = _outwards(middle, face, 3)
+    outside = _outwards(middle, wall_number, 3)
     terrain = board.pick(("plain", "plain", "forest", "swamp", "hill"))
     patch = board.blob(outside, 40 if terrain == "plain" else 14 + board.below(10))
     country = [name for names in _COUNTRY for name in names]
@@ -96,5 +103,5 @@ def _shape_approach(board: MapBoard, way: list[Cell], face: int, yard: set[Cell]
     nearby = [cell for ring in board.rings(middle, 5) for cell in ring]
     board.paint([cell for cell in nearby if cell in yard], "rubble", over=["rock"])
     if board.below(2):
-        mound = board.blob(_outwards(middle, face, -3), 5)
+        mound = board.blob(_outwards(middle, wall_number, -3), 5)
         board.paint([cell for cell in mound if cell in yard], "hill")

@@ -1,4 +1,4 @@
-"""Finding a generator, running it, and joining up what it leaves apart."""
+"""The registry of map generators: finding one, running it, and connecting what it leaves apart."""
 
 import heapq
 import inspect
@@ -9,10 +9,10 @@ from typing import Any, get_type_hints
 from pydantic import TypeAdapter, ValidationError
 
 from vbattle_engine.maps.builder import MapBuilder
-from vbattle_engine.maps.errors import MapError, explain, unknown
+from vbattle_engine.maps.errors import MapError, first_problem, unknown_name
 from vbattle_engine.maps.generators import builtin, forts
 from vbattle_engine.maps.generators.board import STAGGER, MapBoard
-from vbattle_engine.maps.reachability import Steps
+from vbattle_engine.maps.reachability import NeighbourTable
 from vbattle_engine.maps.specs import GeneratorSpec
 from vbattle_engine.maps.terrains import is_free
 from vbattle_schemas.errors import VBattleError
@@ -33,10 +33,12 @@ _GAPS = {"water": "ford", "mountain": "hill", "wall": "rubble", "rock": "rubble"
 
 
 def generator_names() -> list[str]:
+    """The built-in generators, and those that plug-ins add."""
     return sorted({*_BUILT_IN, *entry_points(group=ENTRY_POINT_GROUP).names})
 
 
-def draft_generated(spec: GeneratorSpec, terrains: dict[str, Terrain]) -> MapBuilder:
+def builder_from_generator(spec: GeneratorSpec, terrains: dict[str, Terrain]) -> MapBuilder:
+    """Run the generator that a spec names. Raises MapError for a bad name or option."""
     generator = _find(spec.generate)
     options = _options(generator, spec.model_extra or {})
     if generator is forts.fort:
@@ -44,8 +46,8 @@ def draft_generated(spec: GeneratorSpec, terrains: dict[str, Terrain]) -> MapBui
         spec = spec.model_copy(update={key: forts.SHAPE[key] for key in unset})
     board = MapBoard(spec, terrains)
     generator(board, **options)
-    if strange := set(board.cells.values()) - board.terrains.keys():
-        raise MapError(unknown("terrain", min(strange), board.terrains))
+    if undefined := set(board.cells.values()) - board.terrains.keys():
+        raise MapError(unknown_name("terrain", min(undefined), board.terrains))
     if not is_free(board.terrains["plain"]):
         raise MapError("terrains: plain must stay open and harmless on a generated map")
     _connect(board)
@@ -62,7 +64,7 @@ def _find(name: str) -> Generator:
         except (ImportError, AttributeError) as error:
             raise VBattleError(f"cannot load the map generator {entry.value}: {error}") from error
         return generator
-    raise MapError(unknown("generator", name, generator_names()))
+    raise MapError(unknown_name("generator", name, generator_names()))
 
 
 def _options(generator: Generator, given: dict[str, Any]) -> dict[str, Any]:
@@ -74,11 +76,11 @@ def _options(generator: Generator, given: dict[str, Any]) -> dict[str, Any]:
     options = {}
     for name, value in given.items():
         if name not in named and not takes_any:
-            raise MapError(unknown("option", name, [*named, *GeneratorSpec.model_fields]))
+            raise MapError(unknown_name("option", name, [*named, *GeneratorSpec.model_fields]))
         try:
             options[name] = TypeAdapter(hints.get(name, Any)).validate_python(value)
         except ValidationError as error:
-            raise MapError(f"{name}: {explain(error)}") from None
+            raise MapError(f"{name}: {first_problem(error)}") from None
     for name, parameter in named.items():
         if parameter.default is parameter.empty and name not in given:
             raise MapError(f"this generator needs the option {name!r}")
@@ -96,10 +98,10 @@ def _connect(board: MapBoard) -> None:
 
     for cell in board.flag if "flag" in board.places else ():
         clear(cell)
-    steps = Steps(STAGGER)
+    neighbours = NeighbourTable(STAGGER)
     while True:
         ground = {cell for cell, name in board.cells.items() if name not in blocked}
-        pockets = sorted(steps.regions(ground), key=len)[:-1]
+        pockets = sorted(neighbours.regions(ground), key=len)[:-1]
         if not pockets:
             return
         done: set[Cell] = set()
@@ -111,7 +113,7 @@ def _connect(board: MapBoard) -> None:
 
 
 def _way_out(board: MapBoard, pocket: set[Cell], ground: set[Cell]) -> list[Cell]:
-    """The shortest run of blocked cells from the pocket to other ground. Doors are kept if able."""
+    """The shortest run of blocked cells from the pocket to other ground. It avoids doors."""
     queue: list[tuple[int, Cell, list[Cell]]] = [(0, cell, []) for cell in sorted(pocket)]
     seen = set(pocket)
     while True:

@@ -1,6 +1,6 @@
 """Hexagonal maps from the Tiled editor, in its XML and JSON formats."""
 
 from vbattle_engine.maps.tiled.files import is_tiled
-from vbattle_engine.maps.tiled.reader import draft_tiled
+from vbattle_engine.maps.tiled.reader import builder_from_tiled
 
-__all__ = ["draft_tiled", "is_tiled"]
+__all__ = ["builder_from_tiled", "is_tiled"]

@@ -1,4 +1,4 @@
-"""Reads Tiled's maps, tilesets and templates, whether they are XML or JSON."""
+"""The reading of Tiled's maps, tilesets and templates, whether they are XML or JSON."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from xml.parsers import expat
 
 from pydantic import ValidationError
 
-from vbattle_engine.maps.errors import MapError, explain
+from vbattle_engine.maps.errors import MapError, first_problem
 from vbattle_engine.maps.tiled.model import TiledModel
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import read_text
@@ -36,6 +36,7 @@ _LISTS = {
 
 
 def is_tiled(path: Path, text: str) -> bool:
+    """Whether a file is Tiled's, by its suffix or by how its text begins."""
     if path.suffix.lower() in (".tmx", ".tmj", ".tsx", ".tsj", ".xml"):
         return True
     is_json_map = re.match(r"\s*\{", text) and re.search(r'"(orientation|tilewidth)"\s*:', text)
@@ -43,6 +44,7 @@ def is_tiled(path: Path, text: str) -> bool:
 
 
 def parse(text: str) -> dict[str, Any]:
+    """The data of a file in either format, in the shape of Tiled's JSON. Raises MapError."""
     if text.lstrip().startswith("<"):
         root = _parse_xml(text)
         return _as_json(root) | {"type": root.tag}
@@ -64,14 +66,15 @@ def parse(text: str) -> dict[str, Any]:
 
 
 def validated(model: type[PartT], data: dict[str, Any]) -> PartT:
+    """The data as a model, or MapError."""
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        raise MapError(explain(error)) from None
+        raise MapError(first_problem(error)) from None
 
 
 def read_linked(model: type[PartT], folder: Path, source: str) -> PartT:
-    """The tileset or template that another file names."""
+    """The tileset or template that another file names, or MapError."""
     what = model.__name__.lower()
     try:
         data = parse(read_text(linked_path(folder, source)))

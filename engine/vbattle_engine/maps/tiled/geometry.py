@@ -1,4 +1,4 @@
-"""From Tiled's pixels to cells."""
+"""The conversion from Tiled's pixels to cells."""
 
 import math
 from collections.abc import Iterator
@@ -21,7 +21,10 @@ _WORK_PER_STEP = 3000
 
 
 class Geometry:
-    """Where Tiled draws each cell, with its rounding to whole pixels."""
+    """The position at which Tiled draws each cell of one map, with its rounding to whole pixels.
+
+    Its methods raise MapError once they have done MAX_WORK in all.
+    """
 
     def __init__(self, tiled: TiledMap, first: Cell, last: Cell) -> None:
         self._first, self._last = first, last
@@ -36,7 +39,7 @@ class Geometry:
         self._middle = (self._pitch + tip) / 2
         self._work = 0
 
-    def _spend(self, work: int) -> None:
+    def _count_work(self, work: int) -> None:
         self._work += work
         if self._work > MAX_WORK:
             raise MapError("its named objects are too many, too large or too intricate")
@@ -47,13 +50,14 @@ class Geometry:
         across = (2 * places + 1 + (lines % 2 == self._pushed)) * self._half
         return (along, across) if self._is_flat else (across, along)
 
-    def _roughly(self, pixel: Pixel) -> Cell:
+    def _nearby_cell(self, pixel: Pixel) -> Cell:
         steps = (self._pitch, 2 * self._half) if self._is_flat else (2 * self._half, self._pitch)
         return math.floor(pixel[0] / steps[0]), math.floor(pixel[1] / steps[1])
 
     def cell_at(self, pixel: Pixel) -> Cell:
-        self._spend(_WORK_PER_STEP)
-        column, row = self._roughly(pixel)
+        """The cell whose centre is nearest to a pixel, on the map or not."""
+        self._count_work(_WORK_PER_STEP)
+        column, row = self._nearby_cell(pixel)
         columns, rows = _block((column - 1, row - 1), (column + 1, row + 1))
         xs, ys = self._centres(columns, rows)
         nearest = np.argmin((xs - pixel[0]) ** 2 + (ys - pixel[1]) ** 2)
@@ -74,12 +78,12 @@ class Geometry:
         ]
         corners = [_placed(shape, x, y) for x, y in outline]
         xs, ys = zip(*corners, strict=True)
-        low, high = self._roughly((min(xs), min(ys))), self._roughly((max(xs), max(ys)))
+        low, high = self._nearby_cell((min(xs), min(ys))), self._nearby_cell((max(xs), max(ys)))
         columns, rows = _block(
             (max(low[0] - 1, self._first[0]), max(low[1] - 1, self._first[1])),
             (min(high[0] + 1, self._last[0]), min(high[1] + 1, self._last[1])),
         )
-        self._spend(len(columns) * (_WORK_PER_CELL + len(outline)))
+        self._count_work(len(columns) * (_WORK_PER_CELL + len(outline)))
         covered = _covers(shape, outline, *self._centres(columns, rows))
         cells = zip(
             columns[covered].astype(int).tolist(), rows[covered].astype(int).tolist(), strict=True
@@ -93,8 +97,8 @@ class Geometry:
             length = math.hypot(end_x - x, end_y - y)
             count = min(longest, 1 + int(2 * length / min(self._half, self._pitch)))
             for step in range(1, count + 1):
-                share = step / count
-                yield self.cell_at((x + (end_x - x) * share, y + (end_y - y) * share))
+                fraction = step / count
+                yield self.cell_at((x + (end_x - x) * fraction, y + (end_y - y) * fraction))
 
 
 def _block(first: Cell, last: Cell) -> tuple[Floats, Floats]:
@@ -104,19 +108,19 @@ def _block(first: Cell, last: Cell) -> tuple[Floats, Floats]:
     return columns.ravel(), rows.ravel()
 
 
-def _turn(shape: Shape) -> tuple[float, float]:
+def _cos_and_sin(shape: Shape) -> tuple[float, float]:
     # Rounded so that right angles are exact, whatever the platform's trigonometry.
     angle = math.radians(shape.rotation)
     return round(math.cos(angle), 12), round(math.sin(angle), 12)
 
 
 def _placed(shape: Shape, x: float, y: float) -> Pixel:
-    cos, sin = _turn(shape)
+    cos, sin = _cos_and_sin(shape)
     return shape.x + x * cos - y * sin, shape.y + x * sin + y * cos
 
 
 def middle_of_tile(shape: Shape, alignment: str) -> Pixel:
-    """A tile object hangs from its bottom left corner, unless its tileset says otherwise."""
+    """The middle of a tile object, which hangs from its bottom left unless `alignment` differs."""
     alignment = "bottomleft" if alignment == "unspecified" else alignment
     x = ("left" in alignment) - ("right" in alignment)
     y = ("top" in alignment) - ("bottom" in alignment)
@@ -124,7 +128,7 @@ def middle_of_tile(shape: Shape, alignment: str) -> Pixel:
 
 
 def _covers(shape: Shape, outline: list[Pixel], xs: Floats, ys: Floats) -> NDArray[np.bool_]:
-    cos, sin = _turn(shape)
+    cos, sin = _cos_and_sin(shape)
     xs, ys = xs - shape.x, ys - shape.y
     xs, ys = xs * cos + ys * sin, ys * cos - xs * sin
     if shape.polygon:

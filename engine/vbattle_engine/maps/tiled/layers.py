@@ -1,4 +1,4 @@
-"""Decodes the tiles of a layer."""
+"""The decoding of a layer's tiles."""
 
 import base64
 import zlib

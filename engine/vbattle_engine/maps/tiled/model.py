@@ -21,7 +21,7 @@ def _by_name(value: Any) -> Any:
 
 
 def _as_tile_list(value: Any) -> Any:
-    """So are a tileset's tiles."""
+    """A tileset's tiles are also a list since Tiled 1.2, and were a table before."""
     if isinstance(value, dict) and all(isinstance(tile, dict) for tile in value.values()):
         return [tile | {"id": number} for number, tile in value.items()]
     return value
@@ -31,6 +31,8 @@ Properties = Annotated[dict[str, Any], BeforeValidator(_by_name)]
 
 
 class TiledModel(BaseModel):
+    """The base of every part of a Tiled file."""
+
     model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True)
 
     name: str = ""
@@ -38,6 +40,8 @@ class TiledModel(BaseModel):
 
 
 class Classed(TiledModel):
+    """A part that the author may give a class."""
+
     kind: str = Field("", validation_alias=AliasChoices("class", "type"))
     """Tiled 1.9 saved this as `class`, and all other versions as `type`."""
 
@@ -55,25 +59,31 @@ Numbers = Annotated[Many[int], BeforeValidator(_as_numbers)]
 
 
 class Tile(Classed):
+    """A tile that its tileset says something about."""
+
     id: Count
     terrain: Numbers = []
     """For each corner, an index into the tileset's `terrains`, or -1."""
 
 
 class WangTile(TiledModel):
+    """The colours of one tile in a Terrain Set."""
+
     tileid: Count
     wangid: Numbers = []
     """For each edge and corner, one more than an index into the set's `colors`, or 0."""
 
 
 class WangSet(TiledModel):
-    """A Terrain Set."""
+    """A Terrain Set, which labels the edges and corners of tiles with colours."""
 
     colors: Many[Classed] = Field([], validation_alias=AliasChoices("colors", "cornercolors"))
     wangtiles: Many[WangTile] = []
 
 
 class Tileset(TiledModel):
+    """A tileset, or a reference to one in the file `source`."""
+
     firstgid: Count = 1
     source: str | None = None
     tilecount: Count | None = None
@@ -85,11 +95,15 @@ class Tileset(TiledModel):
 
 
 class Point(TiledModel):
+    """A position in pixels."""
+
     x: Pixels = 0
     y: Pixels = 0
 
 
 class Shape(Classed, Point):
+    """An object: a point, rectangle, ellipse, capsule, polygon, polyline or tile."""
+
     id: int = 0
     width: Pixels = 0
     height: Pixels = 0
@@ -103,11 +117,15 @@ class Shape(Classed, Point):
 
 
 class Template(TiledModel):
+    """An object that is kept in a file of its own, for others to inherit from."""
+
     object: Shape
     tileset: Tileset | None = None
 
 
 class Chunk(TiledModel):
+    """A rectangle of tiles. An infinite map has several in each layer."""
+
     x: Annotated[int, Field(ge=-(2**31), le=2**31)] = 0
     y: Annotated[int, Field(ge=-(2**31), le=2**31)] = 0
     width: Count | None = None
@@ -116,6 +134,8 @@ class Chunk(TiledModel):
 
 
 class Layer(Chunk):
+    """A layer of tiles, of objects or of other layers."""
+
     kind: str = Field("", validation_alias="class")
     encoding: str | None = None
     compression: str | None = None
@@ -127,6 +147,8 @@ class Layer(Chunk):
 
 
 class TiledMap(TiledModel):
+    """A hexagonal map."""
+
     width: Count = 0
     height: Count = 0
     infinite: bool = False

@@ -1,4 +1,4 @@
-"""Turns a Tiled map's objects into start zones and other places."""
+"""The reading of a Tiled map's objects as start zones and other places."""
 
 import re
 from dataclasses import dataclass
@@ -25,16 +25,19 @@ class _Marker:
     alignment: str
 
 
-class Markers:
+class ObjectReader:
+    """A reader of objects, which adds the places that they mark to a MapBuilder."""
+
     def __init__(
-        self, draft: MapBuilder, geometry: Geometry, tilesets: Tilesets, folder: Path
+        self, builder: MapBuilder, geometry: Geometry, tilesets: Tilesets, folder: Path
     ) -> None:
-        self._draft, self._geometry = draft, geometry
+        self._draft, self._geometry = builder, geometry
         self._tilesets, self._folder = tilesets, folder
         self._templates: dict[str, tuple[Shape, Tilesets]] = {}
         self._starts: dict[str, int] = {}
 
-    def mark(self, layers: list[Layer]) -> None:
+    def add_places(self, layers: list[Layer]) -> None:
+        """Add the places of these layers. Raises MapError if a start or a goal is off the map."""
         markers = [self._inherit(shape, layer) for layer in layers for shape in layer.objects]
         numbers = {_side(marker.shape) for marker in markers if _is_start(marker.shape)}
         spare = (number for number in range(1, len(markers) + 2) if number not in numbers)
@@ -65,14 +68,14 @@ class Markers:
             shape = base.model_copy(
                 update=given | {"properties": base.properties | shape.properties}
             )
-        tileset, tile = (shape.gid and tilesets.find(shape.gid & GID_MASK)) or (None, None)
+        found = tilesets.find(shape.gid & GID_MASK) if shape.gid else None
         inherited = {
             "x": shape.x + layer.offsetx,
             "y": shape.y + layer.offsety,
-            "kind": (shape.kind or (tile.kind if tile else "") or layer.kind).strip(),
-            "properties": (tile.properties if tile else {}) | shape.properties,
+            "kind": (shape.kind or (found.tile.kind if found else "") or layer.kind).strip(),
+            "properties": (found.tile.properties if found else {}) | shape.properties,
         }
-        alignment = tileset.objectalignment if tileset else "unspecified"
+        alignment = found.tileset.objectalignment if found else "unspecified"
         return _Marker(shape.model_copy(update=inherited), alignment)
 
     def _template(self, source: str) -> tuple[Shape, Tilesets]:
@@ -84,25 +87,25 @@ class Markers:
         return self._templates[source]
 
     def _add(self, name: str, marker: _Marker, is_required: bool) -> None:
-        draft, shape = self._draft, marker.shape
-        is_new = name not in draft.places
-        if is_new and not is_required and len(draft.landmarks) >= MAX_LANDMARKS:
+        builder, shape = self._draft, marker.shape
+        is_new = name not in builder.places
+        if is_new and not is_required and len(builder.landmarks) >= MAX_LANDMARKS:
             notice = f"only the first {MAX_LANDMARKS} named objects are places"
-            draft.notices += [notice] * (notice not in draft.notices)
+            builder.notices += [notice] * (notice not in builder.notices)
             return
         if shape.gid:
             under = [self._geometry.cell_at(middle_of_tile(shape, marker.alignment))]
         else:
             under = self._geometry.cells_under(shape)
-        cells = [cell for cell in under if cell in draft.cells]
+        cells = [cell for cell in under if cell in builder.cells]
         if cells:
-            draft.places.setdefault(name, []).extend(cells)
+            builder.places.setdefault(name, []).extend(cells)
         if is_required:
-            draft.landmarks.discard(name)
+            builder.landmarks.discard(name)
             if not cells:
                 raise MapError(f"object {shape.id} ({name!r}) is off the map, at cell {under[0]}")
         elif cells and is_new:
-            draft.landmarks.add(name)
+            builder.landmarks.add(name)
 
 
 def _flag_or(name: str) -> str:

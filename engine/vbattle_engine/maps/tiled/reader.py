@@ -1,4 +1,4 @@
-"""Stacks a Tiled map's layers into one terrain for each cell."""
+"""The reader of a Tiled map, which stacks its layers into one terrain for each cell."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,8 +13,8 @@ from vbattle_engine.maps.tiled.files import parse, validated
 from vbattle_engine.maps.tiled.geometry import Geometry
 from vbattle_engine.maps.tiled.layers import Gids, decode, flattened
 from vbattle_engine.maps.tiled.model import Layer, TiledMap
-from vbattle_engine.maps.tiled.objects import Markers
-from vbattle_engine.maps.tiled.tiles import Legend, Tilesets
+from vbattle_engine.maps.tiled.objects import ObjectReader
+from vbattle_engine.maps.tiled.tiles import TerrainResolver, Tilesets
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.files.hexmap import Stagger, Terrain
 
@@ -39,9 +39,10 @@ class _Patch:
     gids: Gids
 
 
-def draft_tiled(
+def builder_from_tiled(
     path: Path, text: str, terrains: dict[str, Terrain], table: Mapping[str, str]
 ) -> MapBuilder:
+    """Read a Tiled map. `table` is the scenario's `tiles`. Raises MapError."""
     tiled = _hexagonal(parse(text))
     tilesets = Tilesets(tiled.tilesets, path.parent)
     layers = list(flattened(tiled.layers))
@@ -56,12 +57,12 @@ def draft_tiled(
         max(p.top + p.gids.shape[0] - 1 for p in patches),
     )
     check_size(last[0] - first[0] + 1, last[1] - first[1] + 1)
-    legend = Legend(tilesets, terrains, table)
-    cells, notices = _stack(patches, first, last, legend)
+    resolver = TerrainResolver(tilesets, terrains, table)
+    cells, notices = _stack(patches, first, last, resolver)
     stagger = _STAGGERS[tiled.staggeraxis, tiled.staggerindex]
-    draft = MapBuilder(path.stem[:100], stagger, legend.terrains, cells, notices=notices)
-    Markers(draft, Geometry(tiled, first, last), tilesets, path.parent).mark(layers)
-    return draft
+    builder = MapBuilder(path.stem[:100], stagger, resolver.terrains, cells, notices=notices)
+    ObjectReader(builder, Geometry(tiled, first, last), tilesets, path.parent).add_places(layers)
+    return builder
 
 
 def _hexagonal(data: dict[str, Any]) -> TiledMap:
@@ -99,17 +100,17 @@ def _patches(tiled: TiledMap, layers: list[Layer]) -> list[_Patch]:
 
 
 def _stack(
-    patches: list[_Patch], first: Cell, last: Cell, legend: Legend
+    patches: list[_Patch], first: Cell, last: Cell, resolver: TerrainResolver
 ) -> tuple[dict[Cell, str], list[str]]:
-    """A cell takes the terrain of its highest tile that has one."""
+    """Each cell's terrain, which is that of its highest tile that has one, and the notices."""
     shape = last[1] - first[1] + 1, last[0] - first[0] + 1
     highest = np.zeros(shape, dtype=np.uint32)
     terrain = np.zeros(shape, dtype=np.int16)
     numbers: dict[str | None, int] = {None: 0}
     for patch in patches:
-        fallback = legend.of_layer(patch.layer)
+        fallback = resolver.of_layer(patch.layer)
         gids, positions = np.unique(patch.gids, return_inverse=True)
-        names = [(legend.of_tile(gid) or fallback) if gid else None for gid in gids.tolist()]
+        names = [(resolver.of_tile(gid) or fallback) if gid else None for gid in gids.tolist()]
         lookup = np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int16)
         painted = lookup[positions].reshape(patch.gids.shape)
         top, left = patch.top - first[1], patch.left - first[0]
@@ -122,4 +123,6 @@ def _stack(
     cells = zip((columns + first[0]).tolist(), (rows + first[1]).tolist(), strict=True)
     found = (by_number[number] for number in terrain[rows, columns].tolist())
     bare = highest[(highest != 0) & (terrain == 0)]
-    return dict(zip(cells, found, strict=True)), legend.notices(len(bare), np.unique(bare).tolist())
+    return dict(zip(cells, found, strict=True)), resolver.notices(
+        len(bare), np.unique(bare).tolist()
+    )

@@ -1,22 +1,21 @@
-"""Decides which terrain each tile stands for."""
+"""The tilesets of a Tiled map, and the terrain that each tile stands for."""
 
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from vbattle_engine.maps.errors import MapError, explain, unknown
-from vbattle_engine.maps.terrains import amended
+from vbattle_engine.maps.errors import MapError, first_problem, unknown_name
+from vbattle_engine.maps.terrains import merged_terrains
 from vbattle_engine.maps.tiled.files import read_linked
 from vbattle_engine.maps.tiled.model import Classed, Layer, Tile, Tileset
 from vbattle_schemas.files.hexmap import MAX_TERRAINS, Terrain
 
 _NAMING_PROPERTIES = ("terrain", "type", "class", "biome")
-_PAINTED = "Painted"  # No property from a file has a capital.
 _SYNONYMS = {
     "plain": ("grass", "grassland", "meadow"),
     "forest": ("wood", "tree", "jungle"),
@@ -31,9 +30,18 @@ _MAX_LISTED = 8
 
 
 @dataclass
-class _Sheet:
+class TileInfo:
+    """A tile, with all that its tileset says of it."""
+
     tileset: Tileset
-    tiles: dict[int, Tile]
+    tile: Tile
+    labels: list[str] = field(default_factory=list)
+    """The names of the terrain types and Terrain Set colours that are painted with it."""
+
+    @property
+    def names(self) -> list[str]:
+        """The words that may name its terrain, best first."""
+        return _names_of(self.tile) + self.labels
 
 
 class Tilesets:
@@ -44,35 +52,36 @@ class Tilesets:
         self._firsts = [reference.firstgid for reference in references]
         sources = dict.fromkeys(reference.source for reference in references)
         read = {source: read_linked(Tileset, folder, source) for source in sources if source}
-        self._sheets = [_sheet(read.get(each.source or "", each)) for each in references]
+        self._tilesets = [read.get(each.source or "", each) for each in references]
+        self._tiles = [_described_tiles(tileset) for tileset in self._tilesets]
 
     @property
     def names(self) -> list[str]:
-        return [sheet.tileset.name for sheet in self._sheets]
+        return [tileset.name for tileset in self._tilesets]
 
-    def find(self, gid: int) -> tuple[Tileset, Tile] | None:
+    def find(self, gid: int) -> TileInfo | None:
+        """The tile with a global id, or None if no tileset has it."""
         index = bisect_right(self._firsts, gid) - 1
         if index < 0:
             return None
-        sheet, number = self._sheets[index], gid - self._firsts[index]
+        tileset, number = self._tilesets[index], gid - self._firsts[index]
         # In a collection of images, ids have gaps and can pass the count.
-        if number in sheet.tiles:
-            return sheet.tileset, sheet.tiles[number]
-        is_past_the_end = sheet.tileset.tilecount and number >= sheet.tileset.tilecount
-        return None if is_past_the_end else (sheet.tileset, Tile(id=number))
+        if number in self._tiles[index]:
+            return self._tiles[index][number]
+        is_past_the_end = tileset.tilecount and number >= tileset.tilecount
+        return None if is_past_the_end else TileInfo(tileset, Tile(id=number))
 
 
-def _sheet(tileset: Tileset) -> _Sheet:
-    tiles = {tile.id: tile for tile in tileset.tiles}
+def _described_tiles(tileset: Tileset) -> dict[int, TileInfo]:
+    """The tiles that have a class, properties or labels, by their ids."""
+    tiles = {tile.id: TileInfo(tileset, tile) for tile in tileset.tiles}
     for number, properties in tileset.tileproperties.items():
-        tile = tiles.get(number) or Tile.model_construct(id=number)
-        tiles[number] = tile.model_copy(update={"properties": properties})
+        info = tiles.setdefault(number, TileInfo(tileset, Tile.model_construct(id=number)))
+        info.tile = info.tile.model_copy(update={"properties": properties})
     for number, label in _labels(tileset):
-        tile = tiles.get(number) or Tile.model_construct(id=number)
-        painted = [*tile.properties.get(_PAINTED, []), label.name, *_names_of(label)]
-        properties = tile.properties | {_PAINTED: painted}
-        tiles[number] = tile.model_copy(update={"properties": properties})
-    return _Sheet(tileset, tiles)
+        info = tiles.setdefault(number, TileInfo(tileset, Tile.model_construct(id=number)))
+        info.labels += [*_words(label.name), *_names_of(label)]
+    return tiles
 
 
 def _labels(tileset: Tileset) -> Iterator[tuple[int, Classed]]:
@@ -97,7 +106,6 @@ def _words(value: Any) -> Iterator[str]:
 def _names_of(tile: Classed) -> list[str]:
     values = [tile.properties.get(key) for key in _NAMING_PROPERTIES]
     values.insert(1, tile.kind)
-    values += tile.properties.get(_PAINTED, [])
     return [word for value in values for word in _words(value)]
 
 
@@ -113,15 +121,15 @@ def _terrain_fields(properties: Mapping[str, Any]) -> dict[str, Any]:
     return fields | {"hazard": hazard} if hazard else fields
 
 
-class Legend:
-    """Finds terrains by the scenario's table, then by a tile's properties and class."""
+class TerrainResolver:
+    """A lookup of each tile's terrain: by the scenario's table, then by what Tiled says of it."""
 
     def __init__(
         self, tilesets: Tilesets, terrains: dict[str, Terrain], table: Mapping[str, str]
     ) -> None:
         for key, name in table.items():
             if name not in terrains:
-                raise MapError(f"tiles: {key}: {unknown('terrain', name, terrains)}")
+                raise MapError(f"tiles: {key}: {unknown_name('terrain', name, terrains)}")
             if key.isdigit() and len(tilesets.names) > 1:
                 options = " or ".join(repr(f"{name}:{key}") for name in tilesets.names)
                 raise MapError(f"tiles: {key}: the map has several tilesets, so write {options}")
@@ -138,18 +146,20 @@ class Legend:
         return self._first_named([*_words(layer.properties.get("terrain")), layer.kind])
 
     def of_tile(self, gid: int) -> str | None:
+        """The name of a tile's terrain, or None if nothing gives it one."""
         if gid not in self._found:
             found = self._tilesets.find(gid)
             try:
-                self._found[gid] = self._decide(*found) if found else None
+                self._found[gid] = self._decide(found) if found else None
             except MapError as error:
-                raise MapError(f"tile {self._label(gid)}: {error}") from None
+                raise MapError(f"tile {self._describe(gid)}: {error}") from None
         return self._found[gid]
 
     def notices(self, bare_cells: int, bare_gids: list[int]) -> list[str]:
+        """The warnings for the author, given the cells and tiles that have no terrain."""
         notices = list(dict.fromkeys(self._notices))[:_MAX_LISTED]
         if bare_cells:
-            labels = [self._label(gid) for gid in bare_gids[:_MAX_LISTED]]
+            labels = [self._describe(gid) for gid in bare_gids[:_MAX_LISTED]]
             more = f" and {len(bare_gids) - _MAX_LISTED} more" * (len(bare_gids) > _MAX_LISTED)
             notices.append(
                 f"tiles with no terrain are plain (cells: {bare_cells}; tiles: {', '.join(labels)}"
@@ -159,16 +169,16 @@ class Legend:
             notices.append(f"tiles: nothing on the map is {', '.join(sorted(self._unused))}")
         return notices
 
-    def _label(self, gid: int) -> str:
+    def _describe(self, gid: int) -> str:
         if not (found := self._tilesets.find(gid)):
             return f"gid {gid}, which is in no tileset"
-        tileset, tile = found
+        tileset, tile = found.tileset, found.tile
         number = f"{tileset.name}:{tile.id}" if len(self._tilesets.names) > 1 else str(tile.id)
-        word = next(iter(_names_of(tile)), None)
+        word = next(iter(found.names), None)
         return f"{number} {word[:100]!r}" if word else number
 
-    def _decide(self, tileset: Tileset, tile: Tile) -> str | None:
-        words = _names_of(tile)
+    def _decide(self, info: TileInfo) -> str | None:
+        tileset, tile, words = info.tileset, info.tile, info.names
         keys = [key.lower() for key in (f"{tileset.name}:{tile.id}", str(tile.id), *words)]
         if listed := [key for key in keys if key in self._table]:
             self._unused.difference_update(listed)
@@ -181,7 +191,9 @@ class Legend:
                 return self._variant(name, tile.kind, Terrain.model_validate(fields))
             except ValidationError as error:
                 # In a tileset made for another game, `height` may well mean something else.
-                self._notices.append(f"tile {tile.id}'s properties are ignored: {explain(error)}")
+                self._notices.append(
+                    f"tile {tile.id}'s properties are ignored: {first_problem(error)}"
+                )
         return name
 
     def _first_named(self, words: list[str]) -> str | None:
@@ -195,7 +207,7 @@ class Legend:
 
     def _variant(self, base: str | None, kind: str, change: Terrain) -> str:
         """The name of a terrain that is `base` with some fields changed, added if it is new."""
-        terrain = amended({"": self.terrains[base or "plain"]}, {"": change})[""]
+        terrain = merged_terrains({"": self.terrains[base or "plain"]}, {"": change})[""]
         stem = name = base or kind[:90] or "plain"
         number = 1
         while self.terrains.setdefault(name, terrain) != terrain:
