@@ -19,7 +19,7 @@ from vbattle_schemas.fields import MAX_DURATION, MAX_POINTS, MAX_RANGE
 HUGE = 2**70
 
 
-class Treacherous:
+class RaisingId:
     @property
     def id(self):
         raise RuntimeError("no id for you")
@@ -32,7 +32,7 @@ class Verb(str, enum.Enum):  # noqa: UP042 - Unlike a StrEnum, its str() is not 
 NONSENSE = [
     *(0, 4, -1, HUGE, 1.5, True, b"jab", "", "JAB", "jab\0", "\ud800", object(), Order, {"jab": 1}),
     *(("jab",), ("jab", 1, 2), (None, None), (4, 1), np.arange(2), [[]]),
-    *(("jab", aim) for aim in (-1, -2, 99, HUGE, -HUGE, 1.0, "bob", Treacherous(), (), (1, 2, 3))),
+    *(("jab", aim) for aim in (-1, -2, 99, HUGE, -HUGE, 1.0, "bob", RaisingId(), (), (1, 2, 3))),
     *(("move", cell) for cell in ((HUGE, 0), (-1, -1), (0.5, 1), ("a", "b"), (None, 1), None)),
     *(("go", cell) for cell in ((codes.NOWHERE, codes.NOWHERE), None, 99)),
     *(("wait", -1), Order("wait", ticks=-HUGE), Order("move", cells=[(0, 0)] * 2000)),
@@ -80,17 +80,17 @@ def test_nonsense_is_refused_from_warriors_and_commanders_alike(battle):
 
 @pytest.mark.parametrize("on_map", [False, True])
 def test_a_run_counts_nonsense_as_faults_and_goes_on(on_map):
-    class Babbler(vbattle.Mind):
+    class NonsenseMind(vbattle.Mind):
         def decide(self, view):
             return NONSENSE[view.tick] if view.tick < len(NONSENSE) else "rest"
 
-    class Dancer(vbattle.Mind):
+    class UnknownVerbMind(vbattle.Mind):
         def decide(self, view):
             return "dance" if view.tick else "wait"
 
     scenario = tournament(on_map)
     scenario["factions"]["red"] = {"warriors": [SOLDIER]}
-    results = vbattle.run(scenario, seed=1, minds={"red": Babbler, "blue": Dancer})
+    results = vbattle.run(scenario, seed=1, minds={"red": NonsenseMind, "blue": UnknownVerbMind})
     counts = {"red": 0, "blue": 0}
     for fault in results.faults:
         counts[fault["faction"]] += fault["count"]
@@ -136,7 +136,7 @@ def test_a_commander_may_give_one_order_several_or_none(battle):
 def test_a_commanders_timer_that_passes_while_it_thinks_does_not_turn_the_clock_back(battle):
     view = battle.requests()[0]
     battle.answer(view, [Order("wait", ticks=15), Order("hold")])
-    battle.answer(battle.requests()[2], "jab")  # The blow wakes it on tick 10.
+    battle.answer(battle.requests()[2], "jab")  # The hit wakes it on tick 10.
     while view not in battle.requests() or view.tick == 0:
         battle.advance()
     assert view.tick == 10
@@ -149,9 +149,9 @@ def test_a_commanders_timer_that_passes_while_it_thinks_does_not_turn_the_clock_
 
 def test_only_an_open_request_can_be_answered(battle):
     view = battle.requests()[1]
-    stranger = begin(battle.setup)
-    stranger.advance()
-    for other in None, stranger.requests()[1], View(view.bout, view.id):
+    other_battle = begin(battle.setup)
+    other_battle.advance()
+    for other in None, other_battle.requests()[1], View(view.bout, view.id):
         with pytest.raises(ValueError, match="no open request"):
             battle.answer(other, "wait")
 
@@ -164,8 +164,8 @@ def test_a_copy_of_a_fighter_stays_as_it_was(battle):
     assert (before.hp, view.me.hp, view.me.max_hp) == (20, 15, 20)
 
 
-def poke(thing, arguments):
-    """Reads every public attribute, and calls every method with each of the arguments."""
+def call_everything(thing, arguments):
+    """Read each public attribute, call each method with each set of arguments, and count errors."""
     errors = 0
     for name in ("__repr__", "__copy__", *(name for name in dir(thing) if name[0] != "_")):
         for argument in arguments:
@@ -185,7 +185,7 @@ def test_careless_calls_raise_ordinary_errors(battle):
     values = [None, -1, HUGE, 10**6, "jab", "go", (0, 0), (HUGE, -1), (), 1.5, *fighters]
     arguments = [(), *((value,) for value in values), *((value, value) for value in values)]
     for thing in (*views, *fighters, *battle.bouts, battle.requests()[0].unit, views[0].dice):
-        assert poke(thing, arguments) > 0
+        assert call_everything(thing, arguments) > 0
     assert all(battle.answer(view, "wait") == 0 for view in battle.requests())
     assert battle.advance()
 
@@ -198,13 +198,15 @@ def test_no_face_can_be_made_without_its_records(kind):
 
 @pytest.mark.parametrize("kind", [Order, vbattle.ForwardModel])
 def test_an_object_that_was_never_set_up_raises_ordinary_errors(kind):
-    assert poke(kind.__new__(kind), [(), (0,), ("jab",), ((0, 0),), ((0, 0), (0, 0))]) > 0
+    assert (
+        call_everything(kind.__new__(kind), [(), (0,), ("jab",), ((0, 0),), ((0, 0), (0, 0))]) > 0
+    )
 
 
 def test_a_view_of_a_battle_long_over_still_answers():
     kept = []
 
-    class Hoarder(vbattle.Mind):
+    class ViewKeeper(vbattle.Mind):
         def decide(self, view):
             model = vbattle.ForwardModel(view)
             kept.extend([view, view.me, view.bout, view.dice, copy.copy(view.me), model.view(0)])
@@ -215,17 +217,17 @@ def test_a_view_of_a_battle_long_over_still_answers():
             return "hold"
 
     scenario = tournament(True)
-    scenario["factions"]["red"] |= {"mind": "hoarder", "commander": "hoarder"}
-    mind_factories = {"hoarder": lambda _: Hoarder()}
+    scenario["factions"]["red"] |= {"mind": "keeper", "commander": "keeper"}
+    mind_factories = {"keeper": lambda _: ViewKeeper()}
     with TournamentRunner(
         load_tournament(scenario, {"battles": 3}), mind_factories=mind_factories
-    ) as running:
-        running.play()
-    del running
+    ) as runner:
+        runner.play()
+    del runner
     gc.collect()
     vbattle.run("skirmish", battles=2)  # It would take over any memory that had been freed.
     for thing in kept:
-        poke(thing, [(), (0,), ("jab",), ((0, 0),), ((0, 0), (1, 0))])
+        call_everything(thing, [(), (0,), ("jab",), ((0, 0),), ((0, 0), (1, 0))])
     assert {each.me.max_hp for each in kept if isinstance(each, View)} == {SOLDIER["hp"]}
 
 
@@ -258,7 +260,7 @@ def test_the_largest_numbers_that_a_file_allows_do_not_overflow():
             second = ("go", (14, 2)) if view.id == walker else ("smite", victim)
             orders = {0: "rage", 1: second} if view.faction == "red" else {}
             assert battle.answer(view, orders.get(view.tick, ("wait", MAX_DURATION))) == 0
-    bodies = battle.truth.fighters
-    assert bodies[walker].due == 1 + 1_000_000_000
-    assert bodies[0].ep == MAX_POINTS - 100 * MAX_POINTS
-    assert (bodies[victim].hp, bodies[victim].ep) == (0, MAX_POINTS - 29 * MAX_POINTS)
+    true_fighters = battle.truth.fighters
+    assert true_fighters[walker].due == 1 + 1_000_000_000
+    assert true_fighters[0].ep == MAX_POINTS - 100 * MAX_POINTS
+    assert (true_fighters[victim].hp, true_fighters[victim].ep) == (0, MAX_POINTS - 29 * MAX_POINTS)

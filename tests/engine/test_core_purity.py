@@ -1,4 +1,4 @@
-"""The core has no clock, no I/O and no randomness but its dice."""
+"""The core has no clock, no I/O and no randomness but what its seeds give."""
 
 import ast
 
@@ -6,25 +6,19 @@ import pytest
 
 from tests.support.paths import ROOT
 
-SOURCES = [
-    path for each in ("core", "world", "engine") for path in ROOT.glob(f"{each}/vb*/**/*.py")
-]
-CORE = [
-    path for path in SOURCES if "maps" not in path.parts
-]  # Reading maps is no part of a battle.
+PACKAGES = ["core/vbattle_core", "world/vbattle_world", "engine/vbattle_engine"]
+MAP_READERS = ROOT / "engine/vbattle_engine/maps"  # They read files, before any battle.
+CORE = {
+    path.relative_to(ROOT).as_posix(): path
+    for package in PACKAGES
+    for path in (ROOT / package).rglob("*.py")
+    if MAP_READERS not in path.parents
+}
 
 ALLOWED_IMPORTS = {
-    *("array", "collections", "decimal", "hashlib", "itertools", "json", "math", "numpy"),
-    *("operator", "pydantic", "types", "typing", "dataclasses", "functools", "bisect", "heapq"),
-    *(
-        "weakref",
-        "contextlib",
-        "importlib",
-        "vbattle_core",
-        "vbattle_engine",
-        "vbattle_schemas",
-        "vbattle_world",
-    ),
+    *("collections", "contextlib", "dataclasses", "decimal", "functools", "hashlib", "importlib"),
+    *("itertools", "json", "math", "numpy", "operator", "pydantic", "types", "typing", "weakref"),
+    *("vbattle_core", "vbattle_engine", "vbattle_schemas", "vbattle_world"),
 }
 # `hash` of a string differs from one process to the next.
 BANNED_CALLS = {"open", "print", "input", "hash", "eval", "exec", "__import__"}
@@ -52,8 +46,8 @@ def impurities(source):
 
 
 def test_the_core_is_pure():
-    assert len(CORE) > 20
-    found = {path.name: list(impurities(path.read_text(encoding="utf-8"))) for path in CORE}
+    assert {"engine/vbattle_engine/rules/combat.py", "world/vbattle_world/views/view.py"} < {*CORE}
+    found = {name: list(impurities(path.read_text("utf-8"))) for name, path in CORE.items()}
     assert {name: lines for name, lines in found.items() if lines} == {}
 
 

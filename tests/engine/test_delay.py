@@ -6,11 +6,16 @@ import pytest
 
 import vbattle
 from tests.support.manual_battles import begin, sightings
-from tests.support.random_scenarios import SLUGGARD, fighter_as_seen, random_answer, random_setup
+from tests.support.random_scenarios import (
+    SLOW_SOLDIER,
+    fighter_as_seen,
+    random_answer,
+    random_setup,
+)
 from vbattle_engine.forward.model import ForwardModel
 from vbattle_engine.perception.feedback import FeedbackFilter
 from vbattle_minds import BUILT_IN
-from vbattle_schemas import codes
+from vbattle_schemas import codes, columns
 
 
 def every_tick(battle, seed):
@@ -27,7 +32,8 @@ def as_perceived(battle, side):
     """What a side with no delay would see of each warrior, or None if it is out of sight."""
     in_sight = {seat for seat, sides in sightings(battle).items() if sides >> side & 1}
     seen = [
-        fighter_as_seen(body) if body.id in in_sight else None for body in battle.truth.fighters
+        fighter_as_seen(actual) if actual.id in in_sight else None
+        for actual in battle.truth.fighters
     ]
     for each in filter(None, seen):
         if each["target"] is not None and seen[each["target"]] is None:
@@ -38,50 +44,52 @@ def as_perceived(battle, side):
 @pytest.mark.parametrize("seed", range(15))
 def test_a_team_knows_its_own_now_and_its_enemies_as_they_were(seed):
     delay = (1, 4, 15)[seed % 3]
-    battle = begin(random_setup(seed, SLUGGARD, delay=delay))
-    bodies, bout = battle.truth.fighters, battle.bouts[0]
+    battle = begin(random_setup(seed, SLOW_SOLDIER, delay=delay))
+    true_fighters, bout = battle.truth.fighters, battle.bouts[0]
     history, last_seen = [], {}
     for tick in every_tick(battle, seed):
         history.append(as_perceived(battle, 0))
         then = history[max(tick - delay, 0)]
-        friends = [body for body in bodies if body.team == bout.team]
-        taken = {body.cell for body in friends if body.alive} - {None}
-        for fighter, body in zip(bout.knowledge.fighters, bodies, strict=True):
-            if body in friends:
-                assert fighter_as_seen(fighter) == fighter_as_seen(body)
-                assert fighter.seen == body.alive
+        allies = [actual for actual in true_fighters if actual.team == bout.team]
+        taken = {actual.cell for actual in allies if actual.alive} - {None}
+        for fighter, actual in zip(bout.knowledge.fighters, true_fighters, strict=True):
+            if actual in allies:
+                assert fighter_as_seen(fighter) == fighter_as_seen(actual)
+                assert fighter.seen == actual.alive
                 continue
-            was = then[body.id]
-            assert fighter_as_seen(fighter) == (was or last_seen.get(body.id))
+            was = then[actual.id]
+            assert fighter_as_seen(fighter) == (was or last_seen.get(actual.id))
             assert fighter.seen == bool(was and was["hp"] and was["cell"] not in taken)
-            last_seen[body.id] = fighter_as_seen(fighter)
+            last_seen[actual.id] = fighter_as_seen(fighter)
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_a_team_hears_all_that_it_would_but_of_its_enemies_late(seed):
     delay = 6
-    battle = begin(random_setup(seed, SLUGGARD, delay=delay))
-    bout, bodies = battle.bouts[0], battle.truth.fighters
-    enemies = {body.id for body in bodies if body.team != bout.team}
-    listener, heard = FeedbackFilter(battle, bout, True), []
+    battle = begin(random_setup(seed, SLOW_SOLDIER, delay=delay))
+    bout, true_fighters = battle.bouts[0], battle.truth.fighters
+    enemies = {actual.id for actual in true_fighters if actual.team != bout.team}
+    feedback_filter, heard = FeedbackFilter(battle, bout, True), []
     for tick in every_tick(battle, seed):
-        for _, event in listener.news():
+        for _, event in feedback_filter.news():
             heard.append(event["tick"])
             if event["kind"] in ("attack", "odds") or event.get("actor") in enemies:
                 at_start = event["kind"] == "enter" and event["tick"] == tick == 0
                 assert at_start or tick - event["tick"] in (delay, delay + 1), event
                 assert event["kind"] != "declare" or tick - event["tick"] == delay + 1
     old = [
-        row[0]
+        row[columns.TICK]
         for row in battle.events().tolist()
-        if row[7] & 1 and row[1] != codes.SIGHT and row[0] < tick - delay
+        if row[columns.SEEN_BY] & 1
+        and row[columns.KIND] != codes.SIGHT
+        and row[columns.TICK] < tick - delay
     ]
     assert sorted(each for each in heard if each < tick - delay) == old
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_forward_model_starts_from_what_is_known_and_its_clone_goes_the_same_way(seed):
-    battle = begin(random_setup(seed, SLUGGARD, delay=5))
+    battle = begin(random_setup(seed, SLOW_SOLDIER, delay=5))
     for tick in every_tick(battle, seed):
         for view in battle.requests()[-1:] if tick % 20 == 13 else []:
             model = ForwardModel(view, seed)
@@ -90,14 +98,14 @@ def test_a_forward_model_starts_from_what_is_known_and_its_clone_goes_the_same_w
                     assert model.view(fighter.id).me.hp in (fighter.hp, 0)
             rng = random.Random(tick)
             for _ in range(8):
-                twin = model.clone()
-                assert {each.id for each in twin.requests} == {each.id for each in model.requests}
+                clone = model.clone()
+                assert {each.id for each in clone.requests} == {each.id for each in model.requests}
                 for request in model.requests:
                     order = random_answer(request, rng)
                     model.apply(request, order)
-                    twin.apply(twin.view(request.id), order)
-                assert model.advance() == twin.advance()
-                assert model.tick == twin.tick
+                    clone.apply(clone.view(request.id), order)
+                assert model.advance() == clone.advance()
+                assert model.tick == clone.tick
 
 
 FIGHTERS = ["random", "fencer", "q", "wolf", "novice", "soldier", "veteran"]

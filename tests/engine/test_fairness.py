@@ -1,4 +1,4 @@
-"""Nothing favours a side for where it is listed, and the dice are sound."""
+"""Nothing favours a side for where it is listed, and the random numbers are sound."""
 
 import math
 from collections import Counter
@@ -9,7 +9,7 @@ import pytest
 import vbattle
 from tests.support.golden_battles import SOLDIER
 from tests.support.manual_battles import DUMMY, begin, setup_of
-from vbattle_schemas import codes
+from vbattle_schemas import codes, columns
 from vbattle_world.rng import mix, roll
 
 ARCHER = DUMMY | {
@@ -24,8 +24,8 @@ MIRRORED = [
 ]
 
 
-class Charger(vbattle.Mind):
-    """Leaves every tie to the engine: targets, steps, and the middle of the flag."""
+class DefaultsMind(vbattle.Mind):
+    """A mind that leaves every tie to the engine: targets, steps, and the middle of the flag."""
 
     stateless = True
 
@@ -56,7 +56,7 @@ def test_equal_armies_on_a_mirrored_map_win_equally_often(zones, rules):
             "second": {"warriors": army, "zone": zones[1]},
         },
     }
-    minds = {"first": Charger, "second": Charger}
+    minds = {"first": DefaultsMind, "second": DefaultsMind}
     results = vbattle.run(tournament | rules, battles=2000, seed=5, minds=minds, strict=True)
     assert_even(*(row["wins"] for row in results.standings), at_least=1000)
 
@@ -76,7 +76,7 @@ def test_three_equal_sides_without_a_map_win_equally_often():
     [(".", [("move", (2, 0))] * 2), ("+", [("open", (2, 0))] * 2)],
     ids=["a cell", "a door"],
 )
-def test_each_rival_wins_half_of_the_lots(middle, answers):
+def test_each_rival_wins_half_of_the_tie_breaks(middle, answers):
     factions = {
         name: {"warriors": [{"warrior": SOLDIER, "at": [column, 0]}]}
         for name, column in (("red", 1), ("blue", 3))
@@ -89,7 +89,8 @@ def test_each_rival_wins_half_of_the_lots(middle, answers):
             battle.answer(view, answer)
         battle.advance()
         events = battle.events()
-        (loser,) = events[(events[:, 1] == codes.COMPLETE) & (events[:, 8] == codes.FAILED), 2]
+        completed = events[events[:, columns.KIND] == codes.COMPLETE]
+        (loser,) = completed[completed[:, columns.COMPLETE_OUTCOME] == codes.FAILED, columns.ACTOR]
         losers[loser] += 1
     assert_even(losers[0], losers[1], at_least=2000)
 
@@ -103,10 +104,10 @@ def test_armies_whose_zones_overlap_never_share_a_cell():
         setup_of({"map": {"grid": ["...."] * 3, "places": places}, "factions": factions})
     )
     for seed in range(20):
-        assert len({body.cell for body in begin(battle, seed).truth.fighters}) == 8
+        assert len({actual.cell for actual in begin(battle, seed).truth.fighters}) == 8
 
 
-def test_a_fight_elsewhere_shifts_no_dice():
+def test_a_fight_elsewhere_shifts_no_rolls():
     def rolls_of_the_first_warrior(others_answer):
         side = {"warriors": [{"warrior": DUMMY | {"hp": 1000}, "count": 2}]}
         battle = begin(setup_of({"stop": {"ticks": 40}, "factions": {"red": side, "blue": side}}))
@@ -114,7 +115,8 @@ def test_a_fight_elsewhere_shifts_no_dice():
             for view in battle.requests():
                 battle.answer(view, "jab" if view.id == 0 else others_answer)
         events = battle.events()
-        return events[(events[:, 1] == codes.ATTACK) & (events[:, 2] == 0), 10].tolist()
+        attacks = events[events[:, columns.KIND] == codes.ATTACK]
+        return attacks[attacks[:, columns.ACTOR] == 0, columns.ATTACK_ROLL].tolist()
 
     assert rolls_of_the_first_warrior("wait") == rolls_of_the_first_warrior("jab") != []
 
@@ -134,7 +136,7 @@ def test_rolls_are_even_and_unrelated_from_tick_to_tick_and_seat_to_seat():
     assert np.abs(correlations).max() < 4.5 / math.sqrt(keys)
 
 
-class Bookkeeper(vbattle.Mind):
+class EndingRecorder(vbattle.Mind):
     def __init__(self):
         self.endings = []
 
@@ -147,7 +149,7 @@ class Bookkeeper(vbattle.Mind):
 
 @pytest.mark.parametrize("rounds", [1, 2, 3, 60])
 def test_totals_are_the_sum_of_the_rounds(rounds):
-    minds = {"red": Bookkeeper(), "blue": Bookkeeper()}
+    minds = {"red": EndingRecorder(), "blue": EndingRecorder()}
     tournament = {"stop": {"ticks": 8}, "factions": {name: {"warriors": [DUMMY]} for name in minds}}
     results = vbattle.run(tournament, battles=rounds, seed=3, minds=minds, strict=True)
     for row in results.standings:

@@ -13,34 +13,43 @@ from tests.support.random_scenarios import (
     random_setup,
     rough_map,
 )
-from tests.support.reference_geometry import Landscape, landscape_of
+from tests.support.reference_geometry import ReferenceMap, reference_map_of
 from vbattle_engine.perception.feedback import FeedbackFilter
 from vbattle_world.views.orders import Order
 from vbattle_world.views.view import View
 
 
-class Lookout:
-    """Works out by brute force what one team should know. It must be shown every tick."""
+class ExpectedKnowledge:
+    """What one team should know, worked out by brute force. It must be shown every tick."""
 
     def __init__(self, battle, team):
         self._battle, self._team = battle, team
-        self.landscape = Landscape(battle.setup.map)
+        self.reference = ReferenceMap(battle.setup.map)
         self.in_sight = set()
         self.seen_dead = set()
         self.last_seen_at = {}
+        self.checks = 0
 
     def look(self, truth):
-        bodies, sight = self._battle.truth.fighters, self._battle.setup.sight
-        eyes = [body.cell for body in bodies if body.alive and body.team == self._team]
+        true_fighters, sight = self._battle.truth.fighters, self._battle.setup.sight
+        eyes = [
+            actual.cell for actual in true_fighters if actual.alive and actual.team == self._team
+        ]
 
         def visible(cell):
             return any(truth.sees(eye, cell, sight) for eye in eyes)
 
-        watched = {body.id for body in bodies if body.team == self._team and body.known}
-        self.seen_dead |= {seat for seat in self.in_sight | watched if not bodies[seat].alive}
-        self.in_sight = {body.id for body in bodies if body.alive and visible(body.cell)}
-        self.last_seen_at |= {seat: bodies[seat].cell for seat in self.in_sight}
-        known = self.landscape
+        watched = {
+            actual.id for actual in true_fighters if actual.team == self._team and actual.known
+        }
+        self.seen_dead |= {
+            seat for seat in self.in_sight | watched if not true_fighters[seat].alive
+        }
+        self.in_sight = {
+            actual.id for actual in true_fighters if actual.alive and visible(actual.cell)
+        }
+        self.last_seen_at |= {seat: true_fighters[seat].cell for seat in self.in_sight}
+        known = self.reference
         for cell, terrain in truth.terrain.items():
             stale = known.terrain[cell] is not terrain or (cell in known.smoke) != (
                 cell in truth.smoke
@@ -50,9 +59,10 @@ class Lookout:
                 known.smoke = known.smoke - {cell} | truth.smoke & {cell}
 
     def check(self, view):
-        bodies = self._battle.truth.fighters
-        known = landscape_of(view.knowledge)
-        assert (known.terrain, known.smoke) == (self.landscape.terrain, self.landscape.smoke)
+        self.checks += 1
+        true_fighters = self._battle.truth.fighters
+        known = reference_map_of(view.knowledge)
+        assert (known.terrain, known.smoke) == (self.reference.terrain, self.reference.smoke)
         assert {each.id for each in view.enemies + view.allies} | {view.id} == self.in_sight | {
             view.id
         }
@@ -60,32 +70,33 @@ class Lookout:
         assert {each.id: each.cell for each in view.ghosts} == {
             seat: self.last_seen_at[seat] for seat in ghosts
         }
-        for body in bodies:
-            fighter = view.fighter(body.id)
-            assert (fighter is not None) == (body.id in self.last_seen_at.keys() | self.seen_dead)
-            if body.id in self.in_sight:
+        for actual in true_fighters:
+            fighter = view.fighter(actual.id)
+            assert (fighter is not None) == (actual.id in self.last_seen_at.keys() | self.seen_dead)
+            if actual.id in self.in_sight:
                 aim_is_known = (
-                    body.team == self._team or body.target in self.in_sight | self.seen_dead
+                    actual.team == self._team or actual.target in self.in_sight | self.seen_dead
                 )
-                assert fighter.target == (body.target if aim_is_known else None)
-                shown, true = fighter_as_seen(fighter), fighter_as_seen(body)
+                assert fighter.target == (actual.target if aim_is_known else None)
+                shown, true = fighter_as_seen(fighter), fighter_as_seen(actual)
                 assert {**shown, "target": None} == {**true, "target": None}
 
 
 @pytest.mark.parametrize("seed", [seed for seed in range(30) if seed % 5 > 1])
 def test_a_team_knows_just_what_its_warriors_see(seed):
     battle, rng = begin(random_setup(seed)), random.Random(seed)
-    lookouts = {side.team: Lookout(battle, side.team) for side in battle.setup.sides}
+    by_team = {side.team: ExpectedKnowledge(battle, side.team) for side in battle.setup.sides}
     tick = 0
     while battle.advance(tick):
-        truth = landscape_of(battle.truth)
-        for lookout in lookouts.values():
-            lookout.look(truth)
+        truth = reference_map_of(battle.truth)
+        for expected in by_team.values():
+            expected.look(truth)
         for team, view in {view.bout.team: view for view in battle.requests()}.items():
-            lookouts[team].check(view)
+            by_team[team].check(view)
         for view in battle.requests():
             battle.answer(view, random_answer(view, rng))
         tick += 1
+    assert all(expected.checks > 1 for expected in by_team.values())
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3, 4, 6, 7])
@@ -96,14 +107,16 @@ def test_a_long_wait_ends_just_when_an_enemy_comes_into_sight(seed):
     scenario = {"map": rough_map(rng) | {"terrains": {"fire": {"hazard": None}}}, "fog": seed > 3}
     factions = {"red": side, "blue": side, "green": side}
     battle = begin(setup_of(scenario | {"stop": {"ticks": 80}, "sight": 4, "factions": factions}))
-    landscape, bodies = Landscape(battle.setup.map), battle.truth.fighters
-    watchers = {body.id: None for body in bodies if body.faction == "red"}
+    reference, true_fighters = ReferenceMap(battle.setup.map), battle.truth.fighters
+    watchers = {actual.id: None for actual in true_fighters if actual.faction == "red"}
     wakings = 0
     while battle.advance():
         asked = {view.id for view in battle.requests()}
         for seat, before in watchers.items():
-            foes = [body for body in bodies if body.faction != "red"]
-            watchers[seat] = {e.id for e in foes if landscape.sees(bodies[seat].cell, e.cell, 4)}
+            enemies = [actual for actual in true_fighters if actual.faction != "red"]
+            watchers[seat] = {
+                e.id for e in enemies if reference.sees(true_fighters[seat].cell, e.cell, 4)
+            }
             assert (seat in asked) == (before is None or bool(watchers[seat] - before))
         wakings += len(asked & watchers.keys())
         for view in battle.requests():
@@ -116,15 +129,19 @@ def told_to_red(setup, answer):
     """Every view and event that red is given, and the battle's digest."""
     battle = begin(setup)
     reds = [bout for bout in battle.bouts if bout.faction == "red"]
-    listeners = [FeedbackFilter(battle, bout, hears_all=True) for bout in reds]
+    feedback_filters = [FeedbackFilter(battle, bout, hears_all=True) for bout in reds]
     told = []
     while battle.advance():
         for view in battle.requests():
             if view.faction == "red":
-                told += [event for listener in listeners for _, event in listener.news()]
+                told += [
+                    event
+                    for feedback_filter in feedback_filters
+                    for _, event in feedback_filter.news()
+                ]
                 told.append(all_that_is_shown(view))
             battle.answer(view, answer(battle, view))
-    told += [event for listener in listeners for _, event in listener.news()]
+    told += [event for feedback_filter in feedback_filters for _, event in feedback_filter.news()]
     return [*told, [(bout.result, bout.reward) for bout in reds]], battle.digest
 
 
@@ -177,14 +194,14 @@ def test_nothing_behind_a_wall_changes_what_a_faction_is_told(seed):
 
 @pytest.mark.parametrize("seed", [seed for seed in range(30) if seed % 5 > 1])
 def test_how_an_unseen_enemy_idles_changes_nothing_that_a_faction_is_told(seed):
-    """The enemies move in and out of sight, and fidget only while they are out of it."""
+    """The enemies move in and out of sight, and vary their idling only while they are out of it."""
     setup = random_setup(seed)
 
-    def play(fidget):
+    def play(idle_answer):
         def answer(battle, view):
             rng = random.Random(f"{view.id} {view.tick}")
             unseen = isinstance(view, View) and not sightings(battle)[view.id] & 1
-            return fidget if unseen and rng.random() < 0.3 else random_answer(view, rng)
+            return idle_answer if unseen and rng.random() < 0.3 else random_answer(view, rng)
 
         return told_to_red(setup, answer)[0]
 

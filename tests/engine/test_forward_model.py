@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.manual_battles import begin
 from tests.support.random_scenarios import (
-    SLUGGARD,
+    SLOW_SOLDIER,
     SOLDIER,
     fighter_as_seen,
     random_answer,
@@ -21,7 +21,7 @@ from vbattle_world.seeds import derive_seed
 from vbattle_world.views.view import View
 
 
-def moments(seed, every=7, **changes):
+def sampled_views(seed, every=7, **changes):
     """A random battle, and now and then the view of a warrior who is deciding in it."""
     battle = begin(random_setup(seed, **changes), seed)
     for turn, _ in enumerate(random_play(battle, seed)):
@@ -48,7 +48,7 @@ def future_of(model, seed):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_it_starts_as_the_faction_sees_the_battle(seed):
-    for _, view in moments(seed):
+    for _, view in sampled_views(seed):
         model = ForwardModel(view, seed=1)
         assert model.tick == view.tick
         assert model.over or view.id in [each.id for each in model.requests]
@@ -61,7 +61,7 @@ def test_it_starts_as_the_faction_sees_the_battle(seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_a_clone_has_the_same_future_and_leaves_its_original_alone(seed):
     rng = random.Random(seed)
-    for _, view in moments(seed, every=25):
+    for _, view in sampled_views(seed, every=25):
         model = ForwardModel(view, seed=seed)
         for _ in range(rng.randrange(15)):
             for request in model.requests:
@@ -72,7 +72,7 @@ def test_a_clone_has_the_same_future_and_leaves_its_original_alone(seed):
         assert future_of(model.clone(), 5) == future_of(model, 5)
 
 
-def test_it_follows_the_battle_when_it_is_given_the_same_dice_and_orders():
+def test_it_follows_the_battle_when_it_is_given_the_same_seed_and_orders():
     quiet = {"warriors": [{"warrior": "swordsman", "count": 3}, {"warrior": "archer"}]}
     setup = random_setup(1, factions={"red": quiet, "blue": quiet})
     battle, rng, model = begin(setup), random.Random(0), None
@@ -93,8 +93,8 @@ def test_it_follows_the_battle_when_it_is_given_the_same_dice_and_orders():
     assert (model.over, model.tick) == (True, battle.tick)
 
 
-def test_its_dice_are_fresh():
-    _, view = next(moments(5))
+def test_each_model_has_a_new_seed():
+    _, view = next(sampled_views(5))
     futures = [repr(future_of(ForwardModel(view), 0)) for _ in range(3)]
     assert len(set(futures)) == 3
     model = ForwardModel(view)
@@ -103,12 +103,12 @@ def test_its_dice_are_fresh():
 
 def test_an_enemy_out_of_sight_is_as_it_was_last_seen():
     differences = 0
-    for battle, view in moments(4, every=2, sight=2):
+    for battle, view in sampled_views(4, every=2, sight=2):
         model = ForwardModel(view, seed=0)
         for ghost in [] if model.over else view.ghosts:
-            supposed, body = model.view(ghost.id).me, battle.truth.fighters[ghost.id]
-            assert (supposed.hp, supposed.ep) == (ghost.hp, ghost.ep)
-            differences += (supposed.cell, supposed.ep) != (body.cell, body.ep)
+            modelled, actual = model.view(ghost.id).me, battle.truth.fighters[ghost.id]
+            assert (modelled.hp, modelled.ep) == (ghost.hp, ghost.ep)
+            differences += (modelled.cell, modelled.ep) != (actual.cell, actual.ep)
     assert differences
 
 
@@ -117,7 +117,7 @@ def test_what_a_faction_cannot_know_changes_nothing_in_its_model():
         hidden = {"warriors": [{"warrior": "archer", "at": cell}], "reward": reward}
         factions = {"red": {"warriors": ["swordsman"]}, "blue": hidden}
         field = {"grid": ["1..........2"] * 3}
-        _, view = next(moments(1, map=field, fog=True, sight=2, factions=factions))
+        _, view = next(sampled_views(1, map=field, fog=True, sight=2, factions=factions))
         assert view.faction == "red" and not view.enemies
         return future_of(ForwardModel(view, seed=1), 0)
 
@@ -125,7 +125,7 @@ def test_what_a_faction_cannot_know_changes_nothing_in_its_model():
 
 
 def test_an_illegal_order_is_refused_with_its_reason():
-    _, view = next(moments(5))
+    _, view = next(sampled_views(5))
     model = ForwardModel(view)
     with pytest.raises(ValueError, match="'fly' is refused"):
         model.apply(model.requests[0], "fly")
@@ -138,21 +138,21 @@ def test_an_illegal_order_is_refused_with_its_reason():
 @pytest.mark.parametrize("seed", range(10))
 def test_a_pickled_model_has_the_same_key_and_future(seed):
     rng = random.Random(seed)
-    for _, view in moments(seed, every=25, soldier=SLUGGARD):
+    for _, view in sampled_views(seed, every=25, soldier=SLOW_SOLDIER):
         model = ForwardModel(view, seed=seed)
         for _ in range(rng.randrange(30)):
             for request in model.requests:
                 model.apply(request, random_answer(request, rng))
             model.advance()
-        twins = pickle.loads(pickle.dumps(model)), model.clone()
-        assert [twin.key for twin in twins] == [model.key] * 2
+        clones = pickle.loads(pickle.dumps(model)), model.clone()
+        assert [clone.key for clone in clones] == [model.key] * 2
         future = future_of(model, 5)
-        assert future_of(twins[0], 5) == future
-        assert twins[1] is model or future_of(twins[1], 5) == future
+        assert future_of(clones[0], 5) == future
+        assert clones[1] is model or future_of(clones[1], 5) == future
 
 
 def test_a_model_can_be_searched_in_another_process():
-    _, view = next(moments(4))
+    _, view = next(sampled_views(4))
     model = ForwardModel(view, seed=1)
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         assert pool.submit(future_of, model, 2).result() == future_of(model.clone(), 2)
@@ -160,7 +160,7 @@ def test_a_model_can_be_searched_in_another_process():
 
 def test_the_key_is_the_same_for_the_same_position_however_it_came_about():
     side = {"warriors": [SOLDIER]}
-    _, view = next(moments(5, factions={"red": side, "blue": side}))
+    _, view = next(sampled_views(5, factions={"red": side, "blue": side}))
 
     def key_after(*orders, seed=1):
         model, mine = ForwardModel(view, seed), list(orders)

@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from tests.support.event_reader import EventReader as Reader
 from tests.support.golden_battles import SOLDIER
 from tests.support.manual_battles import begin, replay_of, sightings
 from tests.support.random_scenarios import (
@@ -16,10 +17,10 @@ from tests.support.random_scenarios import (
     random_setup,
     timed_setup,
 )
-from tests.support.reference_geometry import landscape_of, terrain_of
+from tests.support.reference_geometry import reference_map_of, terrain_of
 from vbattle_runner.verify_replay import first_difference
-from vbattle_schemas import codes
-from vbattle_schemas.events import KINDS, describe_all
+from vbattle_schemas import codes, columns
+from vbattle_schemas.events import KINDS
 from vbattle_schemas.files.warrior import Attack, Defence
 from vbattle_world.setup.compile_warrior import aim_of
 from vbattle_world.views.orders import Order
@@ -32,81 +33,31 @@ with_rules_of_time_too = pytest.mark.parametrize(
 )
 
 
-class Reader:
-    """Follows a battle as a viewer does: it knows no rules, and only assigns values."""
-
-    def __init__(self, setup, events):
-        self.warriors, self.cells, self.sides = {}, {}, {}
-        self._setup = setup
-        for event in describe_all(setup, events.tolist()):
-            self._assign(event["kind"], event)
-
-    def _assign(self, kind, event):
-        if kind == "enter":
-            self.warriors[event["actor"]] = {"doing": None, "boosted_until": 0}
-        warrior = self.warriors.get(event.get("target" if kind in ("heal", "boost") else "actor"))
-        if warrior is not None:
-            warrior.update({key: event[key] for key in ("hp", "ep", "states") if key in event})
-        match kind:
-            case "enter":
-                warrior.update(cell=event.get("cell"), seen_by=event["seen_by"])
-            case "arrive":
-                warrior["cell"] = event["cell"]
-            case "sight":
-                warrior["seen_by"] = event["seen_by"]
-            case "declare":
-                warrior["doing"] = event["verb"], event.get("target"), event["due"]
-            case "stun":
-                warrior["doing"] = "stunned", None, event["until"]
-            case "recover":
-                warrior["doing"] = "recovering", None, event["until"]
-            case "complete" | "cancel":
-                warrior["doing"] = None
-            case "death":
-                warrior.update(hp=0, doing=None)
-            case "boost":
-                warrior["boosted_until"] = event["until"]
-            case "terrain":
-                self.cells[event["cell"]] = event["terrain"], event["smoke"]
-            case "hold" | "points" | "defeat" | "end":
-                values = [event[name] for name in KINDS[getattr(codes, kind.upper())][1]]
-                self.sides[kind, event.get("side")] = values
-                if event.get("since") == codes.NOBODY:
-                    del self.sides[kind, event["side"]]
-
-    def state(self, tick):
-        """What it knows, without modifiers that no longer matter."""
-        for warrior in self.warriors.values():
-            if warrior["boosted_until"] < tick or not warrior["hp"]:
-                warrior["boosted_until"] = 0
-        return self.warriors, self.cells, self.sides
-
-
-def boosted_until(body, tick):
-    return body.modifier[1] if body.hp and body.modifier and body.modifier[1] >= tick else 0
+def boosted_until(actual, tick):
+    return actual.modifier[1] if actual.hp and actual.modifier and actual.modifier[1] >= tick else 0
 
 
 def true_warriors(battle):
     seen_by = sightings(battle)
     return {
-        body.id: {
-            "hp": body.hp,
-            "ep": body.ep,
-            "states": sorted(body.states),
-            "cell": body.cell,
-            "seen_by": seen_by[body.id],
-            "doing": body.doing and (body.doing, body.target, body.due),
-            "boosted_until": boosted_until(body, battle.tick),
+        actual.id: {
+            "hp": actual.hp,
+            "ep": actual.ep,
+            "states": sorted(actual.states),
+            "cell": actual.cell,
+            "seen_by": seen_by[actual.id],
+            "doing": actual.doing and (actual.doing, actual.target, actual.due),
+            "boosted_until": boosted_until(actual, battle.tick),
         }
-        for body in battle.truth.fighters
-        if body.known
+        for actual in battle.truth.fighters
+        if actual.known
     }
 
 
 def test_random_play_meets_every_kind_of_event():
     kinds = Counter()
     for seed in range(30):
-        kinds.update(play_out(begin(timed_setup(seed)), seed).events()[:, 1].tolist())
+        kinds.update(play_out(begin(timed_setup(seed)), seed).events()[:, columns.KIND].tolist())
     assert set(kinds) == set(KINDS)
 
 
@@ -116,16 +67,16 @@ def test_warriors_stay_within_their_bounds_and_in_cells_of_their_own(seed):
     ticks = []
     for _ in random_play(battle, seed):
         ticks.append(battle.tick)
-        living = [body for body in battle.truth.fighters if body.alive]
-        assert all(body.hp <= body.max_hp and body.ep <= body.max_ep for body in living)
+        living = [actual for actual in battle.truth.fighters if actual.alive]
+        assert all(actual.hp <= actual.max_hp and actual.ep <= actual.max_ep for actual in living)
         asked = [view.me for view in battle.requests() if isinstance(view, View)]
         assert all(me.alive and me.ep >= 0 and me.doing is None for me in asked)
         if battle.setup.map:
-            assert len({body.cell for body in living}) == len(living)
-            landscape = landscape_of(battle.truth)
-            assert not any(landscape.terrain[body.cell].blocks_movement for body in living)
+            assert len({actual.cell for actual in living}) == len(living)
+            reference = reference_map_of(battle.truth)
+            assert not any(reference.terrain[actual.cell].blocks_movement for actual in living)
     assert ticks == sorted(set(ticks))
-    kinds = battle.events()[:, 1].tolist()
+    kinds = battle.events()[:, columns.KIND].tolist()
     assert kinds.index(codes.END) == len(kinds) - 1
 
 
@@ -152,7 +103,7 @@ def test_assigning_the_events_gives_the_state_from_the_start_or_from_a_snapshot(
 
 @with_rules_of_time_too
 def test_a_reused_battle_is_as_good_as_new(make_setup, seed):
-    def story(battle):
+    def history(battle):
         begin(battle, seed)
         shown = [
             [all_that_is_shown(view) for view in battle.requests()]
@@ -165,7 +116,7 @@ def test_a_reused_battle_is_as_good_as_new(make_setup, seed):
     begin(used, 78)
     for _ in zip(range(40), random_play(used, 78), strict=False):  # Left with requests open.
         pass
-    assert story(used) == story(begin(make_setup(seed)))
+    assert history(used) == history(begin(make_setup(seed)))
 
 
 @with_rules_of_time_too
@@ -188,16 +139,16 @@ def test_a_battle_with_late_refused_and_missing_answers_verifies(make_setup, see
             battle.halt()
             break
         for view in battle.open_requests():
-            luck = rng.random()
-            if luck < 0.05:
+            draw = rng.random()
+            if draw < 0.05:
                 battle.refuse(view, codes.LATE)
-                if luck < 0.001:
+                if draw < 0.001:
                     battle.forfeit(view.bout.side)
-            elif luck < 0.2 and not isinstance(view, View):
+            elif draw < 0.2 and not isinstance(view, View):
                 battle.answer(view, None)
-            elif luck < 0.6 and (isinstance(view, View) or view.unit.members):
+            elif draw < 0.6 and (isinstance(view, View) or view.unit.members):
                 assert battle.answer(view, random_answer(view, rng)) == 0
-    assert (np.diff(battle.events()[:, 0]) >= 0).all()
+    assert (np.diff(battle.events()[:, columns.TICK]) >= 0).all()
     assert first_difference(replay_of(battle)) is None
 
 
@@ -206,7 +157,7 @@ def legal_by_the_rules(view):
     me, hexmap = view.me, view.map
     legal = {("wait", None), ("rest", None)}
     if hexmap:
-        landscape = landscape_of(view.knowledge)
+        reference = reference_map_of(view.knowledge)
         taken = {other.cell for other in view.enemies + view.allies}
         for cell in set(hexmap.neighbours(me.cell)) - taken:
             terrain = view.terrain(cell)
@@ -216,7 +167,7 @@ def legal_by_the_rules(view):
     def reaches(action, cell):
         near, far = action.range
         return not hexmap or (
-            hexmap.distance(me.cell, cell) >= near and landscape.sees(me.cell, cell, far)
+            hexmap.distance(me.cell, cell) >= near and reference.sees(me.cell, cell, far)
         )
 
     for verb, action in me.warrior.actions.items():

@@ -8,7 +8,7 @@ from tests.support.golden_battles import SOLDIER
 from tests.support.manual_battles import begin, replay_of, setup_of
 from tests.support.random_scenarios import all_that_is_shown, random_answer, reacting, timed_setup
 from vbattle_runner.verify_replay import first_difference
-from vbattle_schemas import codes
+from vbattle_schemas import codes, columns
 
 
 def reactions_of(setup, seed):
@@ -62,7 +62,11 @@ def duel(reaction=0):
 
 
 def first_tick_of(battle, kind, actor):
-    return next(row[0] for row in battle.events().tolist() if row[1:3] == [kind, actor])
+    return next(
+        row[columns.TICK]
+        for row in battle.events().tolist()
+        if (row[columns.KIND], row[columns.ACTOR]) == (kind, actor)
+    )
 
 
 @pytest.mark.parametrize(("arrival", "declared"), [(2, 5), (7, 7)])

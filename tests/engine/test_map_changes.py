@@ -5,13 +5,14 @@ import pytest
 import vbattle
 from tests.support.manual_battles import begin, replay_of, setup_of
 from tests.support.random_scenarios import play_out, random_setup
-from tests.support.reference_geometry import terrain_of
+from tests.support.reference_geometry import reference_map_of, terrain_of
 from tests.support.simulated_run import Table
 from tests.support.typed_maps import IDLE, at, plain
 from vbattle import ForwardModel, InputError
 from vbattle_engine.battle import Battle
 from vbattle_runner.verify_replay import first_difference
 from vbattle_schemas.events import describe_all
+from vbattle_world.setup.compile_warrior import step_ticks
 
 FIELD = plain() | {"places": {"north": [[7, 0], [8, 0]], "south": [[7, 8], [8, 8]]}}
 
@@ -97,7 +98,7 @@ def test_a_forward_model_has_past_changes_and_not_those_to_come():
     assert [model.view(0).terrain((7, row)).blocks_movement for row in (0, 8)] == [True, False]
 
 
-class Lookout(vbattle.Mind):
+class WalksUntilBlocked(vbattle.Mind):
     def decide(self, view):
         return "rest" if view.terrain((7, 0)).blocks_movement else ("go", (6, 0))
 
@@ -108,7 +109,7 @@ def test_a_remote_mind_sees_a_change_and_is_not_told_of_it_before():
         source["factions"]["red"]["mind"] = mind
         return source
 
-    table, mind = Table(), f"{__file__}:Lookout"
+    table, mind = Table(), f"{__file__}:WalksUntilBlocked"
     table.host("alice", mind)
     remote = table.play(played_by({"remote": "alice"}))
     assert (remote.digest, remote.faults) == (vbattle.run(played_by(mind)).digest, [])
@@ -117,15 +118,16 @@ def test_a_remote_mind_sees_a_change_and_is_not_told_of_it_before():
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3, 4, 6, 7])
-def test_random_battles_with_changes_verify_and_bury_nobody(seed):
+def test_random_battles_with_changes_verify_and_leave_nobody_in_a_wall(seed):
     changes = [
         {"place": "start1", "terrain": "rock", "tick": 3},
         {"place": ["flag", "start2"], "terrain": "wall", "side": 2, "within": 3, "tick": 9},
     ]
     battle = play_out(begin(random_setup(seed, changes=changes)), seed)
     assert first_difference(replay_of(battle)) is None
-    standing = [body for body in battle.truth.fighters if body.alive]
-    assert all(battle.truth.can_stand(body, body.spot) for body in standing)
+    terrain = reference_map_of(battle.truth).terrain
+    living = [each for each in battle.truth.fighters if each.alive]
+    assert all(step_ticks(each.warrior, each.faction, terrain[each.cell]) for each in living)
     assert terrain_of(battle.truth) != terrain_of(begin(battle.setup).truth)
 
 

@@ -1,4 +1,4 @@
-"""Battles run on real maps, and what cannot be fought or verified is refused with its cause."""
+"""Battles run on real maps, and what cannot be played or verified is refused with its cause."""
 
 import json
 import re
@@ -10,29 +10,30 @@ import pytest
 import vbattle
 from tests.support.golden_battles import SOLDIER
 from tests.support.manual_battles import DUMMY, begin, replay_of, setup_of
-from tests.support.paths import ROOT
 from tests.support.random_scenarios import play_out, random_setup
+from tests.support.tiled_maps import REAL_MAPS, TRUTH, needs_real_maps
 from vbattle_engine.setup_checks import is_coherent
 from vbattle_runner.verify_replay import first_difference
-from vbattle_schemas import codes
+from vbattle_schemas import codes, columns
 from vbattle_schemas.battle_setup import Setup
 
-TILED = ROOT.parent / "shared" / "tiled"
-TRUTH = json.loads((TILED / "truth.json").read_text()) if TILED.is_dir() else {}
 
-
-@pytest.mark.skipif(not TRUTH, reason="the sample Tiled maps are not beside this checkout")
-@pytest.mark.parametrize("name", TRUTH or ["none"])
+@needs_real_maps
+@pytest.mark.parametrize("name", TRUTH)
 def test_a_battle_runs_on_each_tiled_map_that_has_room(name):
     side = {"warriors": [SOLDIER]}
-    tournament = {"map": str(TILED / name), "fog": True, "factions": {"red": side, "blue": side}}
+    tournament = {
+        "map": str(REAL_MAPS / name),
+        "fog": True,
+        "factions": {"red": side, "blue": side},
+    }
     if TRUTH[name]["cells"] < 2:
         with pytest.raises(vbattle.InputError, match=re.escape(Path(name).name)):
             vbattle.run(tournament)
         return
     assert vbattle.run(tournament, battles=3, seed=1, strict=True).decisions > 0
     battle = play_out(begin(setup_of(tournament | {"stop": {"ticks": 100}})), 1)
-    assert codes.ARRIVE in battle.events()[:, 1]
+    assert codes.ARRIVE in battle.events()[:, columns.KIND]
     assert first_difference(replay_of(battle)) is None
 
 
@@ -71,7 +72,7 @@ SCOUT = DUMMY | {"name": "scout", "tags": ["foot"]}
         ),
     ],
 )
-def test_what_cannot_be_fought_is_refused_with_its_place_and_cause(tmp_path, grid, red, cause):
+def test_what_cannot_be_played_is_refused_with_its_place_and_cause(tmp_path, grid, red, cause):
     factions = {"red": {"warriors": [DUMMY]} | red, "blue": {"warriors": [DUMMY]}}
     path = tmp_path / "siege.json"
     path.write_text(json.dumps({"map": {"grid": grid}, "factions": factions}, indent=1))
@@ -133,20 +134,20 @@ def test_a_replay_with_a_damaged_setup_is_refused(replay, path, value):
 
 def test_verifying_finds_a_change_to_any_column_of_any_kind_of_event(replay):
     assert first_difference(replay) is None
-    kinds = replay.events[:, 1].tolist()
+    kinds = replay.events[:, columns.KIND].tolist()
     # A commander's orders are inputs, so a changed one may be just as legal.
     for row in {kinds.index(kind) for kind in set(kinds) - {codes.ORDER, codes.WAYPOINT}}:
         for column in range(codes.EVENT_WIDTH):
             events = replay.events.copy()
             events[row, column] = 1_234_567
             try:
-                verdict = first_difference(replace(replay, events=events))
+                message = first_difference(replace(replay, events=events))
             except vbattle.InputError as error:
-                verdict = str(error)
-            assert re.match(r"event \d+ differs|this replay is damaged", verdict), (row, column)
+                message = str(error)
+            assert re.match(r"event \d+ differs|this replay is damaged", message), (row, column)
 
 
-def test_verifying_notices_a_record_that_is_cut_short_or_has_other_dice(replay):
+def test_verifying_notices_a_record_that_is_cut_short_or_has_another_seed(replay):
     for events in replay.events[:-1], replay.events[:0]:
         assert "recorded: nothing" in first_difference(replace(replay, events=events))
     assert "differs" in first_difference(replace(replay, seed=2))

@@ -10,22 +10,22 @@ from vbattle import Order
 from vbattle_minds.tactics.warrior_minds import Soldier
 from vbattle_schemas import codes
 
-CURTAIN = [(7, row) for row in range(9)]
-FAR_FOE = [at("swordsman", (14, 8))]
+MIDDLE_COLUMN = [(7, row) for row in range(9)]
+FAR_ENEMY = [at("swordsman", (14, 8))]
 
 
 def test_a_sapper_breaches_the_cells_that_it_is_told_to_and_no_others():
     red = [at("sapper", (1, 4)), at("swordsman", (2, 4))]
     order = Order("breach", cells=[(3, 0), (7, 1), (7, 7)])
-    mind, _ = fight(plain(wall=CURTAIN), red, FAR_FOE, order)
+    mind, _ = fight(plain(wall=MIDDLE_COLUMN), red, FAR_ENEMY, order)
     assert mind.targets("breach") == [(7, 1), (7, 7)]
     assert min(row for _, row in mind.path(0)) <= 1
     assert mind.path(1)[-1][1] in (3, 4)  # The swordsman went along, and stood well back.
 
 
 def test_anyone_who_can_opens_a_door():
-    field = plain(rock=CURTAIN[1:], door=CURTAIN[:1])
-    mind, _ = fight(field, [at("swordsman", (1, 4))], FAR_FOE, Order("breach", (7, 0)))
+    field = plain(rock=MIDDLE_COLUMN[1:], door=MIDDLE_COLUMN[:1])
+    mind, _ = fight(field, [at("swordsman", (1, 4))], FAR_ENEMY, Order("breach", (7, 0)))
     assert mind.targets("open") == [(7, 0)]
 
 
@@ -38,8 +38,8 @@ def test_smoke_is_laid_from_a_distance_again_and_again(fog):
     assert max(column for column, _ in mind.path()) <= 4
 
 
-class Foreman(Soldier):
-    """Gives one order to the innermost unit, and notes when the top unit sees it done."""
+class OneOrderCommander(Soldier):
+    """A commander that gives one order to the innermost unit, and notes when it sees that done."""
 
     def __init__(self, verb):
         super().__init__()
@@ -58,11 +58,11 @@ def test_the_top_unit_hears_when_the_work_is_done(verb, after):
     squad = {"name": "squad", "warriors": [at("sapper", (1, 4))]}
     red = {"units": [{"name": "platoon", "units": [squad]}]}
     red["reinforcements"] = {"warriors": ["sapper"], "limit": 1}  # So that its mind commands.
-    factions = {"red": red, "blue": {"warriors": FAR_FOE, "mind": IDLE}}
-    source = {"map": plain(wall=CURTAIN), "stop": {"ticks": 60}, "factions": factions}
-    foreman = Foreman(verb)
-    vbattle.run(source, seed=1, minds={"red": foreman}, strict=True)
-    assert foreman.seen == [(False, True, False), after]
+    factions = {"red": red, "blue": {"warriors": FAR_ENEMY, "mind": IDLE}}
+    source = {"map": plain(wall=MIDDLE_COLUMN), "stop": {"ticks": 60}, "factions": factions}
+    commander = OneOrderCommander(verb)
+    vbattle.run(source, seed=1, minds={"red": commander}, strict=True)
+    assert commander.seen == [(False, True, False), after]
 
 
 def commanders_view():

@@ -24,11 +24,11 @@ from vbattle_runner.tournament_runner import TournamentRunner
 BUNDLED = sorted(path.stem for path in Path(vbattle.__file__).parent.glob("bundled/tournaments/*"))
 _FIGHTER = "id name faction leader hp ep max_hp max_ep alive doing recovering_from since due"
 _FIGHTER += " target cell seen lost_at"
-_UNSTEADY = {"run", "instance", "seconds", "bank", "deadline", "budget", "engine"}
+_VARYING_KEYS = {"run", "instance", "seconds", "bank", "deadline", "budget", "engine"}
 
 
-class Spy(vbattle.Mind):
-    """Plays at random, and writes down all that the manual says it can read."""
+class TranscribingMind(vbattle.Mind):
+    """A mind that plays at random, and writes down all that the manual says it can read."""
 
     def __init__(self, lines, hears_all):
         self.write, self.hears_all = lambda *parts: lines.append(repr(parts)), hears_all
@@ -51,7 +51,7 @@ class Spy(vbattle.Mind):
         if cell:
             self.write(view.distance(cell), view.route(cell), view.in_sight(view.me, cell))
         if self.rng.random() < 0.05:
-            self._imagine(view)
+            self._read_forward_model(view)
         usual = self.rng.choice(view.choices)
         return self.rng.choice([usual] * 5 + [("go", view.enemy or cell), ("wait", 9), "fly"])
 
@@ -79,7 +79,7 @@ class Spy(vbattle.Mind):
             cells = list(view.map.cells)[view.tick % 7 :: 7][:20]
             self.write([(view.terrain(cell).cover, view.smoky(cell)) for cell in cells])
 
-    def _imagine(self, view):
+    def _read_forward_model(self, view):
         model = vbattle.ForwardModel(view)
         self.write([request.reward for request in model.requests])
         for _ in range(8):
@@ -105,10 +105,10 @@ def _fighter(fighter):
 def records(source, changes, given=None):
     """Results, events, notes, faults and what was learned."""
     batches = Batches()
-    with TournamentRunner(load_tournament(source, changes), given=given) as running:
-        running.sinks.append(batches)
-        running.play()
-    return [running.results.digest, *_stored(batches)]
+    with TournamentRunner(load_tournament(source, changes), given=given) as runner:
+        runner.sinks.append(batches)
+        runner.play()
+    return [runner.results.digest, *_stored(batches)]
 
 
 def views(source, changes):
@@ -117,12 +117,12 @@ def views(source, changes):
     name, faction = next(iter(loaded.factions.items()))
     changes = changes | {f"factions.{name}.commander": "spy"} if faction.commander else changes
     changes |= {f"factions.{name}.mind": "spy"}
-    batches, spy = Batches(), Spy(lines, loaded.seed % 2 == 0)
+    batches, mind = Batches(), TranscribingMind(lines, loaded.seed % 2 == 0)
     with TournamentRunner(
-        load_tournament(source, changes), mind_factories={"spy": lambda _: spy}
-    ) as running:
-        running.sinks.append(batches)
-        running.play()
+        load_tournament(source, changes), mind_factories={"spy": lambda _: mind}
+    ) as runner:
+        runner.sinks.append(batches)
+        runner.play()
     return [*lines, *_stored(batches)]
 
 
@@ -141,7 +141,9 @@ def messages(source, changes):
     said = [
         table.messages(way, name) for way in ("requests", "replies") for name in ("alice", "bob")
     ]
-    lines = [json.dumps(_steady(each), sort_keys=True) for some in said for each in some]
+    lines = [
+        json.dumps(_without_varying_keys(each), sort_keys=True) for some in said for each in some
+    ]
     return [*lines, *_stored(table.batches)]
 
 
@@ -207,11 +209,15 @@ def _stored(batches):
     yield from (each.model_dump_json() for each in [*faults.values(), *learned])
 
 
-def _steady(value):
+def _without_varying_keys(value):
     """Without what depends on the wall clock."""
     if isinstance(value, dict):
-        return {key: _steady(each) for key, each in value.items() if key not in _UNSTEADY}
-    return [_steady(each) for each in value] if isinstance(value, list) else value
+        return {
+            key: _without_varying_keys(each)
+            for key, each in value.items()
+            if key not in _VARYING_KEYS
+        }
+    return [_without_varying_keys(each) for each in value] if isinstance(value, list) else value
 
 
 if __name__ == "__main__":

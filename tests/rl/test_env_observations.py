@@ -26,7 +26,7 @@ def field(grid, red, blue, blue_mind=("wait",), **fields):
     } | fields
 
 
-def test_a_duellist_sees_the_blow_that_is_coming():
+def test_a_duellist_sees_the_attack_that_is_coming():
     env = vbattle.gym_env(
         "duel", set={"factions.blue.mind": {"use": "script", "actions": ["swing"]}}
     )

@@ -7,8 +7,8 @@ import vbattle
 from tests.support.generated_tournaments import tournament
 
 
-class Counter(vbattle.Mind):
-    """Its orders depend on the order of all its calls."""
+class CallCounter(vbattle.Mind):
+    """A mind whose orders depend on the order of all its calls."""
 
     calls = 0
 
@@ -17,7 +17,7 @@ class Counter(vbattle.Mind):
         return view.choices[self.calls % len(view.choices)]
 
 
-def story(scenario, threads, steps=150, **options):
+def history(scenario, threads, steps=150, **options):
     env = vbattle.vector_env(scenario, 7, threads=threads, **options)
     seen, info = env.reset(seed=3)
     told = []
@@ -35,19 +35,19 @@ def story(scenario, threads, steps=150, **options):
         ("skirmish-3v3-v1", {"control": "all"}),
         ("flag-8v8-v1", {"observe_busy": True}),
         ("duel-v1", {"set": {"factions.blue.mind": "wolf"}}),
-        ("skirmish-3v3-v1", {"minds": {"blue": Counter}}),
+        ("skirmish-3v3-v1", {"minds": {"blue": CallCounter}}),
         ("company", {}),
         *((tournament(seed), {}) for seed in range(6)),
     ],
 )
 def test_the_number_of_threads_changes_nothing(scenario, options):
-    alone = story(scenario, 1, **options)
+    alone = history(scenario, 1, **options)
     assert len(set(alone[0])) > 100
-    assert story(scenario, 2, **options) == alone
-    assert story(scenario, 16, **options) == alone
+    assert history(scenario, 2, **options) == alone
+    assert history(scenario, 16, **options) == alone
 
 
-def test_an_error_on_a_helper_is_raised_and_the_environment_can_be_reset(tmp_path):
+def test_an_error_on_a_worker_thread_is_raised_and_the_environment_can_be_reset(tmp_path):
     env = vbattle.vector_env("duel-v1", 8, threads=4, record=tmp_path / "replays")
     env.reset(seed=1)
     (tmp_path / "replays").rmdir()

@@ -39,9 +39,9 @@ def test_the_mind_acts_as_the_network_that_was_trained(example, tmp_path):
     actor = example.train(example.Options(**BRIEFLY))
     np.savez(tmp_path / "weights.npz", **actor.state_dict())
     kind = getattr(example, "Duellist", None) or example.Team
-    dice = np.random.default_rng(1)
-    observations = dice.uniform(-1, 1, (64, actor[0].in_features)).astype(np.float32)
-    masks = dice.integers(2, size=(64, actor[-1].out_features), dtype=np.int8)
+    rng = np.random.default_rng(1)
+    observations = rng.uniform(-1, 1, (64, actor[0].in_features)).astype(np.float32)
+    masks = rng.integers(2, size=(64, actor[-1].out_features), dtype=np.int8)
     masks[:, 0] = 1
 
     logits = actor(torch.from_numpy(observations)).masked_fill(torch.from_numpy(masks) == 0, -1e9)

@@ -6,7 +6,7 @@ from pathlib import Path
 from ruamel.yaml import YAML
 
 import vbattle
-from tests.support.random_scenarios import FACTIONS, SLUGGARD, SOLDIER, rough_map
+from tests.support.random_scenarios import FACTIONS, SLOW_SOLDIER, SOLDIER, rough_map
 
 
 def _bundled(names):
@@ -16,7 +16,7 @@ def _bundled(names):
 
 
 _ARMY = _bundled("swordsman spearman archer crossbowman knight healer sapper lord")
-_DUELLISTS = [*_bundled("duellist boxer kicker"), SOLDIER, SLUGGARD | {"name": "sluggard"}]
+_DUELLISTS = [*_bundled("duellist boxer kicker"), SOLDIER, SLOW_SOLDIER | {"name": "sluggard"}]
 _LEARNERS = ["q", "phc", "wolf", {"use": "tersq", "tentative": 2, "adjustment": 4}]
 _TACTICAL = ["novice", "soldier", "veteran", {"use": "veteran", "alert": 2, "caution": 0.3}]
 _SEARCHERS = [
@@ -32,7 +32,7 @@ def tournament(seed):
     rng = random.Random(seed)
     on_map = rng.random() < 0.75
     names = FACTIONS[: rng.choice([2, 2, 2, 3, 4])]
-    kinds = rng.choice([_ARMY, _ARMY, [SOLDIER], [SLUGGARD]] if on_map else [_ARMY, _DUELLISTS])
+    kinds = rng.choice([_ARMY, _ARMY, [SOLDIER], [SLOW_SOLDIER]] if on_map else [_ARMY, _DUELLISTS])
     made = {
         "seed": seed,
         "battles": 4,

@@ -1,6 +1,6 @@
-"""Plays a golden battle, and writes out what happened.
+"""Golden battles: small scripted battles, each with a transcript of what must happen in it.
 
-A file in golden/ is a scenario, a line of dashes, and its transcript. The scenario is a tournament,
+A file in tests/engine/golden is a scenario, a line of dashes, and its transcript. The scenario is a tournament,
 except that:
 
 - `warriors` maps names to groups. Each is a soldier.yaml, whose `hp`, `ep`, `tags` and `actions`
@@ -36,7 +36,9 @@ _LEFT_OUT = {"tick", "kind", "actor", "verb", "target", "cell", "seen_by", "sinc
 _ONLY_IF_SET = {"forced", "states", "hp_damage", "ep_damage", "stun"}
 
 
-class Playbook:
+class GoldenBattle:
+    """The battle of one golden file, played from the orders in its scenario."""
+
     def __init__(self, text):
         scenario = YAML(typ="safe").load(text)
         self._show = scenario.pop("show", [])
@@ -49,7 +51,7 @@ class Playbook:
         self.battle = begin(self._setup, self.seed)
         self._names = [actor.name for actor in (*self._setup.seats, *self._setup.units)]
         self._factions = [side.faction for side in self._setup.sides]
-        self._listeners = [
+        self._feedback_filters = [
             FeedbackFilter(self.battle, bout, False)
             for bout in self.battle.bouts
             if f"{bout.faction} hears" in self._show
@@ -147,8 +149,8 @@ class Playbook:
             if not self._is_idling(event):
                 self._write(event["tick"], event.get("actor"), self._sentence(event))
         self._written = len(events)
-        for listener in self._listeners:
-            for view, event in listener.news():
+        for feedback_filter in self._feedback_filters:
+            for view, event in feedback_filter.news():
                 if event.get("verb") != "wait":
                     who = self._names[event["actor"]] if "actor" in event else "someone"
                     late = f" of tick {event['tick']}" if self._setup.delay else ""
@@ -213,4 +215,4 @@ def read(path):
 if __name__ == "__main__":
     for path in sorted(GOLDEN.glob("*.txt")):
         scenario, _ = read(path)
-        path.write_text(scenario + RULER + Playbook(scenario).play(), encoding="utf-8")
+        path.write_text(scenario + RULER + GoldenBattle(scenario).play(), encoding="utf-8")

@@ -21,7 +21,9 @@ def choose(observation, mask):
     return options[draw // 3 % len(options)]
 
 
-class Hasher(vbattle.PolicyMind):
+class HashPolicy(vbattle.PolicyMind):
+    """The policy as a mind, which records each wave that it is shown."""
+
     waves = []
     """The fingerprints of each call's rows, whichever object was called."""
 

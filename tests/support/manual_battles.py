@@ -23,7 +23,7 @@ def setup_of(tournament):
 
 
 def begin(battle, seed=1, recording=True):
-    """Start a battle, or one for a setup, on the dice of battle 0 of a tournament's seed."""
+    """Start a battle, or one for a setup, with the rolls of battle 0 of a tournament's seed."""
     if not isinstance(battle, Battle):
         battle = Battle(battle)
     battle.start(battle_dice(seed, 0, 0), recording)

@@ -20,7 +20,7 @@ _RECOVERIES = {
     "guard": {"recovery": 4, "cancel_into": ["jab", "sap", "load"], "cancel_window": [0, 1]},
     "load": {"recovery": 8, "cancel_into": ["bolt", "rally"], "cancel_window": [2, 7]},
 }
-SLUGGARD = SOLDIER | {
+SLOW_SOLDIER = SOLDIER | {
     "actions": {verb: spec | _RECOVERIES.get(verb, {}) for verb, spec in SOLDIER["actions"].items()}
 }
 """A soldier who must recover from some of its actions."""
@@ -61,7 +61,7 @@ def random_setup(seed, soldier=SOLDIER, **changes):
 
 def timed_setup(seed):
     """With recoveries and, in two of three, a delay."""
-    return random_setup(seed, SLUGGARD, delay=(0, 2, 9)[seed % 3])
+    return random_setup(seed, SLOW_SOLDIER, delay=(0, 2, 9)[seed % 3])
 
 
 def reacting(setup, reactions):
@@ -101,10 +101,10 @@ def random_answer(view, rng):
     choices = view.choices
     cells = list(view.map.cells) if view.map else []
     if isinstance(view, View):
-        luck = rng.random()
-        if luck < 0.1:
+        draw = rng.random()
+        if draw < 0.1:
             return Order("wait", ticks=rng.randint(2, 12))
-        if luck < 0.45 and cells:
+        if draw < 0.45 and cells:
             return Order("go", view.enemy or rng.choice(cells))
     else:
         friend = rng.choice(view.unit.members)

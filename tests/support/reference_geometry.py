@@ -26,8 +26,8 @@ def _lines(dq, dr):
     return left, right
 
 
-class Landscape:
-    """A map with its changes."""
+class ReferenceMap:
+    """A map with its changes, on which sight and routes are found by brute force."""
 
     def __init__(self, hexmap):
         self.map = hexmap
@@ -70,10 +70,11 @@ def terrain_of(known):
     }
 
 
-def landscape_of(known):
-    landscape = Landscape(known.map.hexmap)
+def reference_map_of(known):
+    """The map as a KnownBattle has it."""
+    reference = ReferenceMap(known.map.hexmap)
     for cell, (kind, is_smoky) in terrain_of(known).items():
-        landscape.terrain[cell] = known.map.terrains[kind]
+        reference.terrain[cell] = known.map.terrains[kind]
         if is_smoky:
-            landscape.smoke.add(cell)
-    return landscape
+            reference.smoke.add(cell)
+    return reference

@@ -21,7 +21,9 @@ def at(warrior, cell, **more):
 
 
 @dataclass
-class Deed:
+class Decision:
+    """One order that a warrior was given, with when and where."""
+
     tick: int
     actor: int
     cell: tuple | None
@@ -29,7 +31,7 @@ class Deed:
     target: object
 
 
-class Watched(Veteran):
+class RecordingVeteran(Veteran):
     """A veteran that keeps its decisions, and as a commander gives some orders at the start."""
 
     def __init__(self, orders=None, **options):
@@ -40,22 +42,22 @@ class Watched(Veteran):
     def decide(self, view):
         order = super().decide(view)
         target = order.cells[0] if order.cells else order.target
-        self.deeds.append(Deed(view.tick, view.id, view.me.cell, order.verb, target))
+        self.deeds.append(Decision(view.tick, view.id, view.me.cell, order.verb, target))
         return order
 
     def command(self, view):
         return self.orders if "start" in view.alerts else None
 
     def path(self, actor=0):
-        return [deed.cell for deed in self.deeds if deed.actor == actor]
+        return [decision.cell for decision in self.deeds if decision.actor == actor]
 
     def targets(self, *verbs):
-        return [deed.target for deed in self.deeds if deed.verb in verbs]
+        return [decision.target for decision in self.deeds if decision.verb in verbs]
 
 
 def fight(hexmap, red, blue, orders=None, enemy=IDLE, side=None, **tournament):
-    """Returns the watched mind of red, and whether red won."""
-    mind = Watched(orders)
+    """Play one battle. Returns red's RecordingVeteran, and whether red won."""
+    mind = RecordingVeteran(orders)
     faction = {"warriors": red, **(side or {})}
     if orders:  # A faction with reinforcements and no commander is commanded by its own mind.
         faction["reinforcements"] = {"warriors": ["swordsman"], "limit": 1}

@@ -1,4 +1,4 @@
-"""The engine's geometry, against geometry.py's and against itself in a mirror."""
+"""The engine's sight and routes, against the reference geometry and against a mirrored map."""
 
 import itertools
 import math
@@ -9,7 +9,7 @@ import pytest
 from tests.support.golden_battles import SOLDIER
 from tests.support.manual_battles import DUMMY, begin, setup_of
 from tests.support.random_scenarios import rough_map
-from tests.support.reference_geometry import Landscape
+from tests.support.reference_geometry import ReferenceMap
 from vbattle_world.setup.compile_warrior import HAZARD_DETOUR
 
 STAGGERS = ["odd-r", "even-r", "odd-q", "even-q"]
@@ -29,11 +29,11 @@ def test_sight_is_symmetric_and_follows_the_lines(stagger, sight):
     spec = rough_map(random.Random(sight), 36, 5, stagger)
     spec["grid"] = [row[:3] + row[3:-3].translate(_THINNED) + row[-3:] for row in spec["grid"]]
     _, view = first_view(spec, sight=sight)
-    landscape = Landscape(view.map)
+    reference = ReferenceMap(view.map)
     pairs = random.Random(1).sample(list(itertools.combinations(view.map.cells, 2)), 4000)
     seen = [view.in_sight(one, other) for one, other in pairs]
     assert seen == [view.in_sight(other, one) for one, other in pairs]
-    assert seen == [landscape.sees(one, other, sight) for one, other in pairs]
+    assert seen == [reference.sees(one, other, sight) for one, other in pairs]
     assert 0 < sum(seen) < len(pairs)
 
 
@@ -74,7 +74,7 @@ def test_routes_are_as_cheap_as_dijkstras(seed, warrior):
                 return me.actions[verb].ap + entry_cost(hexmap.terrains[result])
         return None
 
-    cheapest = Landscape(hexmap).cheapest_from(view.me.cell, entry_cost)
+    cheapest = ReferenceMap(hexmap).cheapest_from(view.me.cell, entry_cost)
     assert len(cheapest) > 6
     for goal in hexmap.cells:
         route = view.route(goal)
@@ -96,8 +96,8 @@ def test_go_arrives_as_soon_as_the_cheapest_route_allows(seed):
     def entry_cost(terrain):
         return None if terrain.blocks_movement or terrain.only else math.ceil(4 * terrain.mobility)
 
-    landscape = Landscape(view.map)
-    cheapest = landscape.cheapest_from(view.me.cell, entry_cost)
+    reference = ReferenceMap(view.map)
+    cheapest = reference.cheapest_from(view.me.cell, entry_cost)
     # The enemy stands still, far enough off to be in nobody's way.
     near = [cell for cell in cheapest if cheapest[cell] < cheapest.get(view.enemy.cell, math.inf)]
     goal = max(near, key=cheapest.get)

@@ -13,7 +13,7 @@ from vbattle import Survey, load_map
 from vbattle_world.setup.compile_warrior import step_ticks
 from vbattle_world.setup.compiled_setup import CompiledSetup
 
-CURTAIN = [(7, row) for row in range(9)]
+MIDDLE_COLUMN = [(7, row) for row in range(9)]
 MAPS = [
     *({"generate": name, "seed": 3, "width": 41} for name in ("fort", "ruins", "river")),
     *(rough_map(random.Random(seed), 14, 11) for seed in range(5)),
@@ -72,7 +72,10 @@ def test_gaps_doors_and_walls_are_found_between_the_same_two_regions():
 
 @pytest.mark.parametrize(("width", "count"), [(1, 1), (4, 1), (6, 0)])
 def test_only_a_narrow_gap_is_a_chokepoint(width, count):
-    assert len(survey_of(plain(rock=CURTAIN[:2] + CURTAIN[2 + width :])).chokepoints) == count
+    assert (
+        len(survey_of(plain(rock=MIDDLE_COLUMN[:2] + MIDDLE_COLUMN[2 + width :])).chokepoints)
+        == count
+    )
 
 
 @on_every_map
@@ -147,11 +150,11 @@ def test_caution_takes_the_long_way_round_an_archer():
 
 
 def test_a_route_goes_through_what_the_walker_can_clear_and_not_what_it_avoids():
-    field = plain(wall=CURTAIN)
+    field = plain(wall=MIDDLE_COLUMN)
     assert survey_of(field).route((0, 4), (9, 4)) is None
     sapper = survey_of(field, me="sapper")
     assert sapper.route((0, 4), (9, 4)).ticks == 8 * 4 + 14 + 6
-    assert CURTAIN[0] in sapper.route((0, 4), (9, 4), avoid=CURTAIN[1:]).cells
+    assert MIDDLE_COLUMN[0] in sapper.route((0, 4), (9, 4), avoid=MIDDLE_COLUMN[1:]).cells
     assert sapper.route((0, 4), (7, 4), avoid=(7, 4)) is None
 
 
@@ -174,8 +177,8 @@ def test_a_recovery_slows_a_threat_but_a_route_costs_what_it_does_for_go():
         "jab": {"kind": "offensive", "hit": 1, "damage": {"hp": 5}, **slow},
         "pry": {"kind": "misc", "opens": True, **slow},
     }
-    sluggard = DUMMY | {"actions": actions}
-    survey = survey_of(plain(door=CURTAIN), at(sluggard, (14, 8)), me=sluggard)
+    slow_warrior = DUMMY | {"actions": actions}
+    survey = survey_of(plain(door=MIDDLE_COLUMN), at(slow_warrior, (14, 8)), me=slow_warrior)
     assert survey.threat((13, 8)) == pytest.approx(5 / 10)
     assert survey.route((0, 4), (9, 4)).ticks == 9 * 2 + 2
 
@@ -206,7 +209,7 @@ def test_nothing_that_fog_hides_makes_a_difference():
         survey.suspect([(12, 2), (12, 6), (1, 4)])
         return findings(survey)
 
-    collapse = [{"cells": CURTAIN[1:], "terrain": "rock"}]
+    collapse = [{"cells": MIDDLE_COLUMN[1:], "terrain": "rock"}]
     for other in ((12, 7), []), ((10, 1), collapse):
         assert found((10, 1), [], True) == found(*other, True)
         assert found((10, 1), [], False) != found(*other, False)

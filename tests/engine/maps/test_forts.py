@@ -1,3 +1,5 @@
+"""The generator of fortified maps."""
+
 import hashlib
 import json
 

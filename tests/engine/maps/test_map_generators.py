@@ -1,3 +1,5 @@
+"""The built-in map generators, plug-ins, and the `map` command."""
+
 import hashlib
 import json
 import subprocess

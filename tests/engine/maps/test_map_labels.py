@@ -48,7 +48,7 @@ def test_tiles_take_the_terrain_that_tiled_paints_with_them(labels, tmp_path):
 
 
 @pytest.mark.parametrize("labels", JSON, ids=range(2))
-def test_so_they_do_in_json(labels, tmp_path):
+def test_tiles_in_json_take_the_terrain_that_tiled_paints_with_them(labels, tmp_path):
     layer = {"width": 4, "height": 1, "data": [1, 2, 3, 2]}
     hexmap = SIZES | {"orientation": "hexagonal", "tilesets": [labels], "layers": [layer]}
     (tmp_path / "m.tmj").write_text(json.dumps(hexmap))
@@ -67,3 +67,16 @@ def test_fords_that_only_look_so_can_be_meant(tmp_path):
     (tmp_path / "m.yaml").write_text(write_text(fords))
     assert load_map(tmp_path / "m.yaml").cells == fords.cells
     assert "ford" in load_map({"grid": "1,2\n1,2"}).cells.values()
+
+
+def test_a_label_ranks_below_a_tiles_class_and_comes_from_no_property(tmp_path):
+    tiles = [
+        {"id": 0, "type": "swamp", "terrain": [1] * 4},
+        {"id": 1, "type": "unheard of", "terrain": [1] * 4},
+        {"id": 2, "labels": ["Water"], "properties": {"Painted": "Water", "labels": "Water"}},
+    ]
+    tileset = {"terrains": LABELS, "tiles": tiles}
+    layer = {"width": 4, "height": 1, "data": [1, 2, 3, 3]}
+    hexmap = SIZES | {"orientation": "hexagonal", "tilesets": [tileset], "layers": [layer]}
+    (tmp_path / "m.tmj").write_text(json.dumps(hexmap))
+    assert list(load_map(tmp_path / "m.tmj").cells.values()) == ["swamp", "water", "plain", "plain"]

@@ -1,3 +1,5 @@
+"""Maps that are typed as text, their overrides, and the bundled maps."""
+
 import json
 import re
 

@@ -1,54 +1,24 @@
-import base64
-import gzip
+"""Tiled maps: their encodings, tilesets and objects, and the faults that they may have."""
+
 import hashlib
 import json
-import struct
-import zlib
 
 import pytest
-import zstandard
 
 from tests.engine.maps.shapes import edges, read, touching
-from tests.support.paths import ROOT
+from tests.support.tiled_maps import (
+    COMPRESSORS,
+    REAL_MAPS,
+    STAGGERS,
+    TILESET,
+    TRUTH,
+    layer,
+    needs_real_maps,
+    packed,
+    packed_layer,
+    tmx,
+)
 from vbattle_schemas.errors import InputError
-
-REAL = ROOT.parent / "shared" / "tiled"
-TRUTH = json.loads((REAL / "truth.json").read_text()) if REAL.is_dir() else {}
-needs_real_maps = pytest.mark.skipif(not TRUTH, reason="the folder of real Tiled maps is absent")
-
-STAGGERS = {
-    "odd-r": ("y", "odd"),
-    "even-r": ("y", "even"),
-    "odd-q": ("x", "odd"),
-    "even-q": ("x", "even"),
-}
-TILES = '<tile id="1" type="forest"/><tile id="2" class="Water"/><tile id="3" type="sand"/>'
-TILESET = f'<tileset firstgid="1" name="land" tilecount="8">{TILES}</tileset>'
-COMPRESSORS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstandard.compress}
-
-
-def tmx(body, width=4, height=1, stagger="odd-r", tileset=TILESET, more=""):
-    axis, index = STAGGERS[stagger]
-    return (
-        f'<map orientation="hexagonal" width="{width}" height="{height}" tilewidth="40" '
-        f'tileheight="40" hexsidelength="20" staggeraxis="{axis}" staggerindex="{index}" {more}>'
-        f"{tileset}{body}</map>"
-    )
-
-
-def layer(gids, more=""):
-    csv = ",".join(map(str, gids))
-    return f'<layer name="ground" {more}><data encoding="csv">{csv}</data></layer>'
-
-
-def packed(gids, compression):
-    return base64.b64encode(COMPRESSORS[compression](struct.pack(f"<{len(gids)}I", *gids))).decode()
-
-
-def packed_layer(gids, compression):
-    text = packed(gids, compression)
-    data = f'<data encoding="base64" compression="{compression}">\n {text}\n</data>'
-    return f'<layer name="ground">{data}</layer>'
 
 
 @pytest.fixture
@@ -70,9 +40,9 @@ def test_real_maps_give_their_true_cells_and_edges(file):
     truth = TRUTH[file]
     if not truth["cells"]:
         with pytest.raises(InputError, match="has no tiles"):
-            read(file, REAL)
+            read(file, REAL_MAPS)
         return
-    hexmap = read(file, REAL)
+    hexmap = read(file, REAL_MAPS)
     lines = [f"{a[0]},{a[1]},{b[0]},{b[1]}\n" for a, b in sorted(edges(hexmap))]
     assert (len(hexmap.cells), len(lines)) == (truth["cells"], truth["edges"])
     assert hashlib.sha256("".join(lines).encode()).hexdigest() == truth["edges_sha256"]
@@ -82,7 +52,7 @@ def test_real_maps_give_their_true_cells_and_edges(file):
 @needs_real_maps
 def test_every_rotated_tile_is_found_in_its_tileset():
     file = "tiled-rotated/test_hexagonal_tile_60x60x30.tmx"
-    assert terrains(read({"file": file, "tiles": {0: "forest"}}, REAL)) == ["forest"] * 14
+    assert terrains(read({"file": file, "tiles": {0: "forest"}}, REAL_MAPS)) == ["forest"] * 14
 
 
 @pytest.mark.parametrize("stagger", STAGGERS)
