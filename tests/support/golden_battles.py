@@ -1,7 +1,7 @@
 """Golden battles: small scripted battles, each with a transcript of what must happen in it.
 
-A file in tests/engine/golden is a scenario, a line of dashes, and its transcript. The scenario is a tournament,
-except that:
+A file in tests/engine/golden is a scenario, a line of dashes, and its transcript. The scenario is a
+tournament, except that:
 
 - `warriors` maps names to groups. Each is a soldier.yaml, whose `hp`, `ep`, `tags` and `actions`
   it may change or add to.
