@@ -43,9 +43,7 @@ class FunctionWriter:
         body = list(self._block(node.body, indent + "    "))
         decorators = [each for each in self._function.decorators if each not in _OWN_DECORATORS]
         if self._declared:
-            pairs = [
-                f"{name}={_type_expression(c_type)}" for name, c_type in self._declared.items()
-            ]
+            pairs = [f"{name}={_type_name(c_type)}" for name, c_type in self._declared.items()]
             decorators.append(f"cython.locals({', '.join(pairs)})")
         first = node.lineno - len(decorators)
         head = [(first + at, f"{indent}@{each}") for at, each in enumerate(decorators)]
@@ -169,14 +167,13 @@ class FunctionWriter:
             c_type = c_type.as_value if isinstance(target, ast.Name) else OBJECT
             self.expressions.variables[name] = c_type
             is_plain = c_type.kind in ("scalar", "container") and c_type != BOOL
-            is_known = c_type.kind != "face" or self._program.lookup(
-                self._function.module, c_type.name
-            )
+            module = self._function.module
+            is_known = c_type.kind != "face" or self._program.lookup(module, c_type.name)
             if c_type not in (OBJECT, VOID) and is_known and (is_stated or not is_plain):
                 self._declared[name] = c_type
 
 
-def _type_expression(c_type: Type) -> str:
+def _type_name(c_type: Type) -> str:
     """A type's name where Cython expects an expression."""
     if c_type.name in ("int", "double", "bint"):
         return f"cython.{c_type.name}"

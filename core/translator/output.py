@@ -77,9 +77,8 @@ def _records(program: Program) -> Iterator[str]:
     for name in TopologicalSorter(inside).static_order():
         if name in records:
             yield f"cdef struct {name}_t:"
-            yield from (
-                f"    {c_type.stored_name} {key}" for key, c_type in records[name].fields.items()
-            )
+            for key, c_type in records[name].fields.items():
+                yield f"    {c_type.stored_name} {key}"
     yield 'cdef extern from * nogil:\n    """'
     for c_type in arrays:
         yield f"    #define make_{c_type.name}(at, n) ((struct {c_type.name}){{at, n, n}})"

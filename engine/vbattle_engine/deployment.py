@@ -33,12 +33,10 @@ class Deployment:
     def entrances(self, side: int) -> list[list[Cell]]:
         """Where reinforcements may enter, best first, for each of the two layouts."""
         zone = self._zone(self._setup.sides[side].unit)
-        cells = self._map.places[zone] if zone else []
-        positions = [self._positions_in(zone, side, mirror) for mirror in (1, -1)] if zone else []
-        return [
-            sorted(cells, key=lambda cell: _outwards(position_of(cell)))
-            for position_of in positions
-        ] or [[], []]
+        if not zone:
+            return [[], []]
+        cells = self._map.places[zone]
+        return [_outwards(cells, self._positions_in(zone, side, mirror)) for mirror in (1, -1)]
 
     def _lay_out(self, mirror: int) -> dict[int, Cell]:
         """The cell of each seat. `mirror` is 1 or -1."""
@@ -85,19 +83,14 @@ class Deployment:
                 f"no room to deploy: the zone '{zone}' of the map '{self._map.name}' has "
                 f"{len(free)} free cells that {faction}'s warriors can stand in, for {len(seats)}"
             )
-        chosen = sorted(free, key=lambda cell: _outwards(position_of(cell)))[: len(seats)]
-        chosen.sort(key=lambda cell: (position_of(cell).imag, position_of(cell).real))
+        chosen = _outwards(free, position_of)[: len(seats)]
+        at = {cell: position_of(cell) for cell in chosen}
+        chosen.sort(key=lambda cell: (at[cell].imag, at[cell].real))
         start = 0
         for _, members in groupby(seats, key=lambda seat: self._setup.seats[seat].unit):
             unit = list(members)
             unit_cells = chosen[start : start + len(unit)]
-            unit_cells.sort(
-                key=lambda cell: (
-                    -position_of(cell).real,
-                    abs(position_of(cell).imag),
-                    position_of(cell).imag,
-                )
-            )
+            unit_cells.sort(key=lambda cell: (-at[cell].real, abs(at[cell].imag), at[cell].imag))
             cells.update(zip(unit, unit_cells, strict=True))
             start += len(unit)
 
@@ -142,6 +135,11 @@ class Deployment:
         return sum(self._point(cell) for cell in cells) / len(cells)
 
 
-def _outwards(point: Point) -> tuple[float, float, float]:
-    """A sort key that fills a zone from its middle, in an oval three times as wide as deep."""
-    return round(9 * point.real * point.real + point.imag * point.imag, 3), -point.real, point.imag
+def _outwards(cells: list[Cell], position_of: Callable[[Cell], Point]) -> list[Cell]:
+    """A zone's cells from its middle outwards, in ovals three times as wide as they are deep."""
+
+    def rank(cell: Cell) -> tuple[float, float, float]:
+        at = position_of(cell)
+        return round(9 * at.real * at.real + at.imag * at.imag, 3), -at.real, at.imag
+
+    return sorted(cells, key=rank)

@@ -191,9 +191,7 @@ class BattleBatch:
         builds = [builder.lane_factory(handles) for builder in self._builders]
         stepper = Stepper(self._buffer, self.result, self._schedule, [*handles.values()], builds)
         controlled = map(list(config.tournament.factions).index, config.factions)
-        stepper.set_episodes(
-            controlled, len(config.on_maps), self._write_replay, self._record_every
-        )
+        stepper.set_episodes(controlled, len(config.on_maps), self._record, self._record_every)
         is_parallel = all(map(_plays_in_parallel, handles.values()))
         stepper.set_work(
             self._executor, is_parallel, self._observe_busy, derive_seed("sample", seed)
@@ -204,7 +202,7 @@ class BattleBatch:
         loaded, choice = self.config.loaded, given_for(role, self.config.given)
         return make_handle(loaded, role, memory, choice, seed=self.seed, series=0, strict=True)
 
-    def _write_replay(self, lane: Lane) -> None:
+    def _record(self, lane: Lane) -> None:
         from vbattle_recorder.replay_files import write_replay
 
         config = self.config

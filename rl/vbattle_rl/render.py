@@ -32,15 +32,11 @@ def as_text(battle: Battle) -> str:
         marks = _symbols(battle) | {
             warrior.cell: str((warrior.side + 1) % 10) for warrior in living
         }
-        positions = {
-            _position(battle, cell): mark for cell, mark in marks.items() if cell is not None
-        }
-        left, top = (min(each) for each in zip(*positions, strict=True))
-        right, bottom = (max(each) for each in zip(*positions, strict=True))
+        points = {_point(battle, cell): mark for cell, mark in marks.items() if cell is not None}
+        left, top = (min(each) for each in zip(*points, strict=True))
+        right, bottom = (max(each) for each in zip(*points, strict=True))
         for y in range(top, bottom + 1):
-            lines.append(
-                "".join(positions.get((x, y), " ") for x in range(left, right + 1)).rstrip()
-            )
+            lines.append("".join(points.get((x, y), " ") for x in range(left, right + 1)).rstrip())
     for warrior in living if len(living) <= _MOST_LISTED else []:
         doing = f"{warrior.doing} until {warrior.due}" if warrior.doing else "deciding"
         lines.append(
@@ -54,22 +50,20 @@ def as_picture(battle: Battle) -> NDArray[np.uint8]:
     """An RGB image, in which a warrior is a disc in its side's colour, filled as far as its HP."""
     ground: dict[tuple[int, int], Colour] = {}
     if battle.setup.map:
-        ground = {
-            _position(battle, cell): _COLOURS[mark] for cell, mark in _symbols(battle).items()
-        }
+        ground = {_point(battle, cell): _COLOURS[mark] for cell, mark in _symbols(battle).items()}
         for side in battle.setup.sides:
             for cell in battle.setup.map.places.get(side.objective.place, ()):
-                ground[_position(battle, cell)] = _PLACE
-        positions = {
-            warrior.id: _position(battle, warrior.cell)
+                ground[_point(battle, cell)] = _PLACE
+        points = {
+            warrior.id: _point(battle, warrior.cell)
             for warrior in battle.truth.fighters
             if warrior.alive
         }
     else:  # Ten to a line, in the order of their seats.
-        positions = {
+        points = {
             warrior.id: (warrior.id % 10 * 2, warrior.id // 10) for warrior in battle.truth.fighters
         }
-    xs, ys = zip(*(ground or positions.values()), strict=True)
+    xs, ys = zip(*(ground or points.values()), strict=True)
     left, top, columns, rows = min(xs), min(ys), max(xs) - min(xs) + 2, max(ys) - min(ys) + 1
     half = max(2, min(16 if battle.setup.map else 48, _MOST_PIXELS // max(columns, 2 * rows)))
     pitch = round(1.75 * half) if battle.setup.map else 2 * half
@@ -80,21 +74,19 @@ def as_picture(battle: Battle) -> NDArray[np.uint8]:
     disc = np.hypot(down, across) < 0.8
     inside = np.hypot(down, across) < 0.6
 
-    def paint(position: tuple[int, int], shape: NDArray[np.bool_], colour: Colour) -> None:
-        x, y = (position[0] - left) * half, (position[1] - top) * pitch
+    def paint(point: tuple[int, int], shape: NDArray[np.bool_], colour: Colour) -> None:
+        x, y = (point[0] - left) * half, (point[1] - top) * pitch
         picture[y : y + 3 * half, x : x + 2 * half][shape] = colour
 
-    for position, colour in ground.items():
-        paint(position, hexagon, colour)
+    for point, colour in ground.items():
+        paint(point, hexagon, colour)
     for warrior in (warrior for warrior in battle.truth.fighters if warrior.alive):
-        paint(positions[warrior.id], disc, _SIDES[warrior.side % len(_SIDES)])
-        paint(
-            positions[warrior.id], inside & (down < 0.6 - 1.2 * warrior.hp / warrior.max_hp), _EMPTY
-        )
+        paint(points[warrior.id], disc, _SIDES[warrior.side % len(_SIDES)])
+        paint(points[warrior.id], inside & (down < 0.6 - 1.2 * warrior.hp / warrior.max_hp), _EMPTY)
     return picture
 
 
-def _position(battle: Battle, cell: tuple[int, int] | None) -> tuple[int, int]:
+def _point(battle: Battle, cell: tuple[int, int] | None) -> tuple[int, int]:
     """A cell's position in half cells across, and rows down. Flat-topped maps are turned."""
     assert battle.setup.map is not None and cell is not None
     q, r = to_axial(battle.setup.map.stagger, cell)

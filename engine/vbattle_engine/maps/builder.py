@@ -110,7 +110,7 @@ class MapBuilder:
             raise MapError(first_problem(error)) from None
 
 
-def _with_notice(hexmap: HexMap, notice: str, **changes: object) -> HexMap:
+def _noted(hexmap: HexMap, notice: str, **changes: object) -> HexMap:
     notices = list(dict.fromkeys([*hexmap.notices, notice]))
     return hexmap.model_copy(update={"notices": notices, **changes})
 
@@ -125,7 +125,7 @@ def _with_two_starts(hexmap: HexMap) -> HexMap:
         far = max(zones, key=lambda zone: sum(hexmap.distance(middle, cell) for cell in zone))
         zones = [list(set(far) - set(marked))]
     if not zones or not zones[0]:
-        return _with_notice(hexmap, "there is no room for two start zones")
+        return _noted(hexmap, "there is no room for two start zones")
     spare = (f"start{n}" for n in range(len(hexmap.starts) + 1, len(hexmap.places) + 4))
     names = [name for name in spare if name not in hexmap.places][: len(zones)]
     added = {name: _in_reading_order(zone) for name, zone in zip(names, zones, strict=True)}
@@ -134,7 +134,7 @@ def _with_two_starts(hexmap: HexMap) -> HexMap:
         if hexmap.starts
         else f"no start zones are marked, so {' and '.join(names)} were put on opposite sides"
     )
-    return _with_notice(
+    return _noted(
         hexmap,
         f"{notice} (room for {len(zones[0])} a zone)",
         places=hexmap.places | added,
@@ -148,26 +148,22 @@ def _with_reachable_places(hexmap: HexMap, landmarks: set[str]) -> HexMap:
         zone = hexmap.places[name]
         standing = [cell for cell in zone if not hexmap.terrain(cell).blocks_movement]
         if not standing:
-            raise MapError(
-                f"nobody can stand in the start {name!r}, at {_first_cell(hexmap, zone)}"
-            )
+            raise MapError(f"nobody can stand in the start {name!r}, at {_where(hexmap, zone)}")
         if reached and reached.isdisjoint(standing):
-            hexmap = _with_notice(hexmap, f"no route joins {name!r} to {hexmap.starts[0]!r}")
+            hexmap = _noted(hexmap, f"no route joins {name!r} to {hexmap.starts[0]!r}")
         reached |= reachable(hexmap, [cell for cell in standing if cell not in reached])
     for name, cells in hexmap.places.items():
         if not reached.isdisjoint(cells):
             continue
         if name not in landmarks:
             raise MapError(
-                f"the place {name!r}, at {_first_cell(hexmap, cells)}, is unreachable: "
+                f"the place {name!r}, at {_where(hexmap, cells)}, is unreachable: "
                 "no start has a route to it, even through doors and breachable walls"
             )
         others = {other: area for other, area in hexmap.places.items() if other != name}
-        hexmap = _with_notice(
-            hexmap, f"{name!r} is unreachable, so it is not a place", places=others
-        )
+        hexmap = _noted(hexmap, f"{name!r} is unreachable, so it is not a place", places=others)
     return hexmap
 
 
-def _first_cell(hexmap: HexMap, cells: list[Cell]) -> str:
+def _where(hexmap: HexMap, cells: list[Cell]) -> str:
     return f"{cells[0]} on {hexmap.cells[cells[0]]}"

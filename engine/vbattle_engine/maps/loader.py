@@ -30,15 +30,11 @@ def read_map(spec: str | Path | Mapping[str, Any], folder: Path) -> HexMap:
         document = Document({"file": str(spec)}, "map")
     file = document.data.get("file")
     with errors_naming(folder / file if isinstance(file, str) else document.name):
-        return _builder_from_document(document, folder, None, FileSpec(file=""), ()).finish()
+        return _load_document(document, folder, None, FileSpec(file=""), ()).finish()
 
 
-def _builder_from_document(
-    document: Document,
-    folder: Path,
-    path: Path | None,
-    outer: FileSpec,
-    files_read: tuple[Path, ...],
+def _load_document(
+    document: Document, folder: Path, path: Path | None, outer: FileSpec, chain: tuple[Path, ...]
 ) -> MapBuilder:
     """Read a document. The terrains of `outer`, the table that named its file, win over its own."""
     keys = document.data.keys()
@@ -46,15 +42,13 @@ def _builder_from_document(
         table = document.validate(FileSpec)
         merged = {"terrains": merged_terrains(table.terrains, outer.terrains)}
         merged_table = table.model_copy(update=merged | {"tiles": table.tiles | outer.tiles})
-        builder = _builder_from_file(
-            folder / table.file.replace("\\", "/"), merged_table, files_read
-        )
+        builder = _load_file(folder / table.file.replace("\\", "/"), merged_table, chain)
         builder.apply_overrides(table)
         return builder
     if outer.tiles:
         raise MapError("tiles: only a Tiled map has tiles; a grid has a legend")
     if "rows" in keys:
-        return _builder_from_dump(document.validate(HexMap), outer)
+        return _load_dump(document.validate(HexMap), outer)
     if "generate" not in keys and "grid" not in keys:
         raise MapError(
             f"a map needs one of the keys file, grid or generate; found {', '.join(map(str, keys))}"
@@ -71,22 +65,22 @@ def _builder_from_document(
     return builder
 
 
-def _builder_from_file(path: Path, table: FileSpec, files_read: tuple[Path, ...]) -> MapBuilder:
+def _load_file(path: Path, table: FileSpec, chain: tuple[Path, ...]) -> MapBuilder:
+    """Read a file. `chain` has the files that led to it."""
     text = read_text(path)
-    if path.resolve() in files_read:
+    if path.resolve() in chain:
         raise MapError(f"file: {path.name} leads back to itself")
     if is_tiled(path, text):
-        return builder_from_tiled(
-            path, text, merged_terrains(STANDARD_TERRAINS, table.terrains), table.tiles
-        )
+        terrains = merged_terrains(STANDARD_TERRAINS, table.terrains)
+        return builder_from_tiled(path, text, terrains, table.tiles)
     if path.suffix.lower() in _DOCUMENT_SUFFIXES or "grid:" in text:
         document = read_document(path)
     else:
         document = Document({"grid": text}, printable(str(path)))
-    return _builder_from_document(document, path.parent, path, table, (*files_read, path.resolve()))
+    return _load_document(document, path.parent, path, table, (*chain, path.resolve()))
 
 
-def _builder_from_dump(hexmap: HexMap, outer: FileSpec) -> MapBuilder:
+def _load_dump(hexmap: HexMap, outer: FileSpec) -> MapBuilder:
     return MapBuilder(
         hexmap.name,
         hexmap.stagger,

@@ -61,9 +61,8 @@ def builder_from_grid(
         if len(character) != 1 or character.isspace() or character == NO_CELL_MARK:
             raise MapError(f"legend: {character!r} must be one character, not a space or '_'")
         if symbol.terrain not in terrains:
-            raise MapError(
-                f"legend: {character!r}: {unknown_name('terrain', symbol.terrain, terrains)}"
-            )
+            problem = unknown_name("terrain", symbol.terrain, terrains)
+            raise MapError(f"legend: {character!r}: {problem}")
     if (mark := _separator(spec.grid.splitlines())) and mark not in spec.legend:
         terrain = LEGEND[mark].terrain
         raise MapError(
@@ -170,10 +169,8 @@ def write_text(hexmap: HexMap) -> str:
         lines.append(f"starts: {_as_yaml(hexmap.starts)}")
     for key, table in ("terrains", changed), ("legend", legend), ("places", listed):
         if table:
-            lines += [
-                f"{key}:",
-                *(f"  {_as_yaml(name)}: {_as_yaml(table[name])}" for name in table),
-            ]
+            lines.append(f"{key}:")
+            lines += [f"  {_as_yaml(name)}: {_as_yaml(value)}" for name, value in table.items()]
     return "\n".join([*lines, "grid: |2", *grid]) + "\n"
 
 

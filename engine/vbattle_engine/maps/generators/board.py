@@ -68,6 +68,9 @@ class MapBoard:
         q, r = q - self._centre_axial[0], r - self._centre_axial[1]
         return q, r, -q - r
 
+    def _cell_at(self, q: int, r: int) -> Cell:
+        return from_axial(STAGGER, (q + self._centre_axial[0], r + self._centre_axial[1]))
+
     def _squared_distance_out(self, cell: Cell) -> int:
         """The square of the distance from the middle of the board, in quarter cells."""
         column, row = cell
@@ -102,10 +105,7 @@ class MapBoard:
         if self._is_hexagon:
             q, r, s = self._cube(cell)
             turns = [(q, r), (-r, -s), (s, q), (-q, -r), (r, s), (-s, -q)][:: 6 // self.sides]
-            return [
-                from_axial(STAGGER, (q + self._centre_axial[0], r + self._centre_axial[1]))
-                for q, r in turns
-            ]
+            return [self._cell_at(q, r) for q, r in turns]
         column, row = cell
         across, down = (self._span - 2 * column - row % 2) // 2, self.height - 1 - row
         return [cell, (across, down), (across, row), (column, down)][: self.sides]
@@ -115,7 +115,7 @@ class MapBoard:
         if self._is_hexagon:
             radius = self._radius
             q, r = (radius, -radius) if self.sides == 6 else (radius, -(radius // 2))
-            return [from_axial(STAGGER, (q + self._centre_axial[0], r + self._centre_axial[1]))]
+            return [self._cell_at(q, r)]
         return [(self.width // 2, 0), (0, self.height // 2)][: self.sides // 2]
 
     def paint(self, cells: Iterable[Cell], terrain: str, over: Sequence[str] | None = None) -> None:

@@ -13,7 +13,7 @@ from vbattle_schemas.files.hexmap import AXIAL_STEPS, from_axial, to_axial
 SHAPE = {"width": 41, "height": 29, "depth": 5}
 """What replaces the usual defaults of a generator's spec."""
 
-_GATE, _DOORWAY, _DOOR, _BREACHABLE = ("road", 3), ("doorway", 2), ("door", 2), ("wall", 3)
+_GATE, _DOORWAY, _DOOR, _WALL = ("road", 3), ("doorway", 2), ("door", 2), ("wall", 3)
 _COUNTRY = (("forest", "forest"), ("hill", "hill"), ("forest", "thicket"), ("swamp", "swamp"))
 _MARGIN = 4  # The least room between the walls and the edge of the map.
 
@@ -45,14 +45,7 @@ def fort(
     keep = [cell for ring in board.rings(middle, radius // 4) for cell in ring]
     _furnish(board, [cell for cell in yard if max(beyond[cell]) <= -2 and cell not in keep])
 
-    kinds = [
-        _GATE,
-        _BREACHABLE,
-        _DOORWAY,
-        _DOOR,
-        board.pick((_GATE, _BREACHABLE, _BREACHABLE)),
-        _DOOR,
-    ]
+    kinds = [_GATE, _WALL, _DOORWAY, _DOOR, board.pick((_GATE, _WALL, _WALL)), _DOOR]
     wall_numbers = list(range(6))
     board.places = {"keep": keep}
     for number, (terrain, breadth) in enumerate(kinds[:ways], 1):

@@ -123,6 +123,5 @@ def _stack(
     cells = zip((columns + first[0]).tolist(), (rows + first[1]).tolist(), strict=True)
     found = (by_number[number] for number in terrain[rows, columns].tolist())
     bare = highest[(highest != 0) & (terrain == 0)]
-    return dict(zip(cells, found, strict=True)), resolver.notices(
-        len(bare), np.unique(bare).tolist()
-    )
+    notices = resolver.notices(len(bare), np.unique(bare).tolist())
+    return dict(zip(cells, found, strict=True)), notices

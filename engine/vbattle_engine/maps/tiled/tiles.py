@@ -191,9 +191,8 @@ class TerrainResolver:
                 return self._variant(name, tile.kind, Terrain.model_validate(fields))
             except ValidationError as error:
                 # In a tileset made for another game, `height` may well mean something else.
-                self._notices.append(
-                    f"tile {tile.id}'s properties are ignored: {first_problem(error)}"
-                )
+                problem = first_problem(error)
+                self._notices.append(f"tile {tile.id}'s properties are ignored: {problem}")
         return name
 
     def _first_named(self, words: list[str]) -> str | None:
