@@ -1,1 +1,1 @@
-"""Minds at the far end of a message broker, and the brokers themselves."""
+"""Messaging: transports, the protocols of minds, viewers and the recorder, and broker set-up."""

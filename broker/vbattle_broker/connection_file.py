@@ -1,4 +1,4 @@
-"""Reads the file that a contest gives each entrant."""
+"""The connection file that a contest gives each entrant."""
 
 from pathlib import Path
 
@@ -10,7 +10,10 @@ _KEYS = ("VBATTLE_BROKER", "VBATTLE_REQUESTS", "VBATTLE_REPLIES")
 
 
 def read_connection(path: str | Path) -> dict[str, str]:
-    """The three variables that tell a mind where to play. Errors never quote the file."""
+    """The three variables that tell a mind where to play.
+
+    Raises InputError if one is missing. The error never quotes the file, which holds a password.
+    """
     pairs = (line.partition("=") for line in read_text(path, MEGABYTE).split("\n"))
     found = {key.strip(): value.strip() for key, _, value in pairs}
     for key in _KEYS:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from vbattle_schemas.errors import InputError
 
-_LONGEST_WORD = 80  # A whole name must fit in AMQP's 255 bytes.
+_MAX_NAME_LENGTH = 80  # A whole destination must fit in AMQP's 255 bytes.
 
 
-def word(name: str) -> str:
+def escape_name(name: str) -> str:
     """Any text as one word of a destination. Different texts give different words.
 
     Letters, digits and `-` stay, and every other byte of UTF-8 becomes `_` and two hex digits,
@@ -17,18 +17,18 @@ def word(name: str) -> str:
     """
     data = name.encode(errors="surrogatepass")
     escaped = re.sub(rb"[^A-Za-z0-9-]", lambda byte: b"_%02x" % byte[0][0], data).decode()
-    if len(escaped) > _LONGEST_WORD:
+    if len(escaped) > _MAX_NAME_LENGTH:
         return f"{escaped[:40]}__{hashlib.sha256(data).hexdigest()[:32]}"
     return escaped or "_"
 
 
 @dataclass(frozen=True)
 class Destinations:
-    """Stacks with different prefixes share a broker without hearing each other."""
+    """The queues and topics under one prefix. Stacks with different prefixes can share a broker."""
 
     prefix: str = "vbattle"
     contest: bool = False
-    """The minds are entrants who cannot be trusted, each with a login of its own."""
+    """Whether the minds are entrants, who cannot be trusted, each with a login of its own."""
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", self.prefix) or self.prefix == "amq":
@@ -39,15 +39,15 @@ class Destinations:
 
     def requests(self, mind: str) -> str:
         """The queue from the engine to a mind."""
-        return f"/queue/{self.prefix}.requests.{word(mind)}"
+        return f"/queue/{self.prefix}.requests.{escape_name(mind)}"
 
     def replies(self, mind: str) -> str:
-        """From a mind to the engine.
+        """The queue from a mind to the engine.
 
         In a contest it is a topic: RabbitMQ cannot let a login write to one queue alone, and
         what an entrant sends while no engine listens should not be kept.
         """
-        return f"/{'topic' if self.contest else 'queue'}/{self.prefix}.replies.{word(mind)}"
+        return f"/{'topic' if self.contest else 'queue'}/{self.prefix}.replies.{escape_name(mind)}"
 
     def is_from_entrant(self, destination: str) -> bool:
         return self.contest and destination.startswith(f"/topic/{self.prefix}.replies.")
@@ -63,14 +63,15 @@ class Destinations:
         return f"/queue/{self.prefix}.recorder"
 
     @property
-    def recorder_pulse(self) -> str:
-        """The topic on which the recorder says how it is."""
+    def recorder_status(self) -> str:
+        """The topic on which the recorder publishes its status."""
         return f"/topic/{self.prefix}.recorder.pulse"
 
     def recorder_replies(self, sender: str) -> str:
-        """From the recorder to one engine: a topic, which unlike a queue goes when it does."""
-        return f"/topic/{self.prefix}.recorder.replies.{word(sender)}"
+        """The topic from the recorder to one engine. A queue would outlast the engine."""
+        return f"/topic/{self.prefix}.recorder.replies.{escape_name(sender)}"
 
     def live(self, subject: str, run: str | None) -> str:
-        """The topic for one subject of a running tournament. To subscribe to all runs, None."""
-        return f"/topic/{self.prefix}.live.{word(subject)}.{'*' if run is None else word(run)}"
+        """The topic for one subject of a run. With None, the pattern that matches every run."""
+        key = "*" if run is None else escape_name(run)
+        return f"/topic/{self.prefix}.live.{escape_name(subject)}.{key}"

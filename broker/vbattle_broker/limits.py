@@ -1,4 +1,4 @@
-"""What a contest's engine takes from each entrant."""
+"""The limits that a contest's engine puts on each entrant."""
 
 MESSAGES_PER_SECOND = 200
 BYTES_PER_SECOND = 4 << 20
@@ -10,10 +10,10 @@ REPLY_BYTES = 16 << 20
 REPLY_VALUES = 2_000_000
 
 NOTES_BYTES = 2 << 20
-"""In one battle, as JSON. Without a limit, they could make a replay too large to store."""
+"""The notes of one battle, as JSON. More could make its replay too large to store."""
 
 MEMORY_BYTES = 16 << 20
-"""All that it stores, as JSON."""
+"""All that one entrant stores, as JSON."""
 
 RESTART_SECONDS = 0.5
 """The least time between two new instances, since each is sent everything again."""

@@ -1,1 +1,1 @@
-"""Starts other programs: processes, servers and containers. It knows nothing of battles."""
+"""Launchers for other programs: processes, servers and containers. They know nothing of battles."""

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
 
-from vbattle_broker.destinations import word
+from vbattle_broker.destinations import escape_name
 from vbattle_broker.transport import BrokerAddress
 from vbattle_launch.process import SupervisedProcess
 from vbattle_launch.servers import any_broker
@@ -39,20 +39,20 @@ def settings_for(broker: str, name: str) -> dict[str, str]:
 
 @contextmanager
 def temporary_broker(is_public: bool = False) -> Iterator[str]:
-    """Gives its URL. If it `is_public`, that is also left in a file, for the user's own minds."""
+    """Run a broker, and give its URL. If it `is_public`, the URL is also left in a file."""
     broker = any_broker()
-    log.info("starting a throw-away %s; --broker URL would skip this", broker.package.title)
+    log.info("starting a temporary %s; --broker URL would skip this", broker.package.title)
     with broker, ExitStack() as stack:
         if is_public:
             path = LOGS / "broker-url"
-            _create(path, broker.url)
+            _write_private(path, broker.url)
             stack.callback(path.unlink, missing_ok=True)
             log.info('remote minds can join with VBATTLE_BROKER="$(cat %s)"', path)
         yield broker.url
 
 
-def _create(path: Path, text: str) -> None:
-    """Only its owner may read it, since it may come to hold a password."""
+def _write_private(path: Path, text: str) -> None:
+    """Write a file that only its owner may read, since it may come to hold a password."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(mode=0o600)
@@ -62,17 +62,17 @@ def _create(path: Path, text: str) -> None:
 
 
 def split_command(command: str | Sequence[str]) -> list[str]:
-    """No shell is involved, but quotes work as in one."""
+    """A command's arguments. Quotes work as in a shell, but none is run. Raises InputError."""
     try:
-        words = _words_of(command) if isinstance(command, str) else list(command)
+        arguments = _split_line(command) if isinstance(command, str) else list(command)
     except ValueError as error:
         raise InputError(f"the command cannot be read: {str(error).lower()}.") from None
-    if not words or not words[0] or any("\0" in each for each in words):
+    if not arguments or not arguments[0] or any("\0" in each for each in arguments):
         raise InputError("the command names no program.")
-    return words
+    return arguments
 
 
-def _words_of(line: str) -> list[str]:
+def _split_line(line: str) -> list[str]:
     lexer = shlex.shlex(line, posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
     if sys.platform == "win32":
@@ -81,7 +81,8 @@ def _words_of(line: str) -> list[str]:
 
 
 def log_for(name: str) -> Path:
-    return LOGS.absolute() / f"{word(name)}.log"
+    """The file for the output of the mind of this name."""
+    return LOGS.absolute() / f"{escape_name(name)}.log"
 
 
 class MindProgram(ABC):
@@ -95,7 +96,7 @@ class MindProgram(ABC):
         self._settings = settings
 
     def __enter__(self) -> Self:
-        _create(self.log, "")
+        _write_private(self.log, "")
         self.start()
         return self
 
@@ -104,19 +105,19 @@ class MindProgram(ABC):
 
     @abstractmethod
     def start(self) -> None:
-        """Start it, or start it again."""
+        """Start the mind, or start it again. Raises InputError if it cannot be run."""
 
     @abstractmethod
     def stop(self, grace_seconds: float = 0) -> None:
-        """`grace_seconds` lets it read its goodbye, and leave by itself."""
+        """Stop the mind, after `grace_seconds` in which it may read its goodbye and exit."""
 
     @property
     @abstractmethod
     def status(self) -> int | None:
-        """None while it runs."""
+        """The exit status, or None while it runs."""
 
     def exit_report(self) -> str | None:
-        """If it has exited: how, and its last words."""
+        """How the mind exited, with the end of its log. It is None while the mind runs."""
         status = self.status
         if status is None:
             return None
@@ -138,7 +139,7 @@ class MindProgram(ABC):
 
 
 class MindProcess(MindProgram):
-    """One program and all that it starts, with all of the user's rights."""
+    """A mind that is a command. It runs with all of the user's rights, as do its children."""
 
     def __init__(
         self,
@@ -153,21 +154,21 @@ class MindProcess(MindProgram):
         # So that `vbattle` and `python` are found even if their environment is not activated.
         path = os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)])
         super().__init__({**settings, "PATH": path, "PYTHONUNBUFFERED": "1"}, log)
-        self._words = split_command(command)
+        self._arguments = split_command(command)
         self._folder, self._inherit = folder, inherit
-        self._child: SupervisedProcess | None = None
+        self._process: SupervisedProcess | None = None
         if sys.platform == "win32":
-            # It would seek the program by our folder and PATH, and has no sockets without its root.
-            program = self._words[0]
+            # Windows would search the parent's folder and PATH, and sockets need SYSTEMROOT.
+            program = self._arguments[0]
             found = shutil.which(str(folder.absolute() / program))
-            self._words[0] = found or shutil.which(program, path=path) or program
+            self._arguments[0] = found or shutil.which(program, path=path) or program
             self._settings = {"SYSTEMROOT": os.environ["SYSTEMROOT"], **self._settings}
 
     def start(self) -> None:
         self.stop()
         try:
-            self._child = SupervisedProcess(
-                self._words,
+            self._process = SupervisedProcess(
+                self._arguments,
                 log=self.log,
                 cwd=self._folder,
                 env=self._settings,
@@ -176,25 +177,25 @@ class MindProcess(MindProgram):
         except OSError as error:
             missing = isinstance(error, FileNotFoundError)
             cause = "it is not installed, or not on PATH" if missing else error.strerror
-            raise InputError(f"cannot run {printable(self._words[0])}: {cause}.") from None
+            raise InputError(f"cannot run {printable(self._arguments[0])}: {cause}.") from None
 
     def stop(self, grace_seconds: float = 0) -> None:
-        child, self._child = self._child, None
-        if child:
+        process, self._process = self._process, None
+        if process:
             try:
-                child.wait(grace_seconds)
+                process.wait(grace_seconds)
             finally:
-                child.end(patience_seconds=3)
+                process.end(timeout_seconds=3)
 
     @property
     def status(self) -> int | None:
-        return self._child.wait(0) if self._child else None
+        return self._process.wait(0) if self._process else None
 
 
 def program_for(
     spec: MindSpec, folder: Path, settings: Mapping[str, str], log: Path, *, inherit: bool = True
 ) -> MindProgram:
-    """What runs a mind's `command` or its `image`. An image never inherits our environment."""
+    """The program for a mind's `command` or `image`, not yet started. An image never inherits."""
     if not spec.image:
         return MindProcess(spec.command or (), folder, settings, log, inherit=inherit)
     require("docker", "contest")

@@ -1,4 +1,4 @@
-"""Finds installed programs, and runs them so that none outlives us."""
+"""The search for installed programs, and child processes that cannot outlive this one."""
 
 import contextlib
 import os
@@ -14,7 +14,7 @@ from vbattle_schemas.errors import VBattleError
 
 _HOMEBREW = ("/opt/homebrew", "/usr/local", "/home/linuxbrew/.linuxbrew")
 
-# Its input is a pipe from us, which closes however we die.
+# The watchdog's input is a pipe from this process, which closes however this process dies.
 _WATCHDOG = 'read _; kill -s "$1" -- "-$2"; if [ -n "$3" ]; then sleep 2; rm -rf -- "$3"; fi'
 _WINDOWS_WATCHDOG = (
     "import subprocess, sys; sys.stdin.read(); "
@@ -48,7 +48,7 @@ class Package:
         )
 
     def find(self, program: str, *places: str) -> Path:
-        """The first of `candidates`, or an error that says what to install."""
+        """The first of `candidates`. Raises MissingProgramError, which says what to install."""
         for path in candidates(program, *places):
             return path
         raise self.missing()
@@ -76,7 +76,7 @@ def _version(path: Path) -> list[int]:
 
 
 class SupervisedProcess:
-    """A program in a process group of its own, which a watchdog ends if we die first."""
+    """A program in a process group of its own, which a watchdog ends if this process dies."""
 
     def __init__(
         self,
@@ -88,11 +88,12 @@ class SupervisedProcess:
         inherit: bool = True,
         user: tuple[int, int] | None = None,
         crash_signal: str = "SIGKILL",
-        litter: Path | None = None,
+        temporary_folder: Path | None = None,
     ) -> None:
-        """Without `inherit`, `env` is the whole environment. `user` is a uid and a gid.
+        """Start the program, with its output appended to `log`. Raises OSError.
 
-        `litter` is a folder for the watchdog to remove.
+        Without `inherit`, `env` is the whole environment. `user` is a uid and a gid. If this
+        process dies, the watchdog sends `crash_signal` and removes `temporary_folder`.
         """
         with log.open("ab") as output:
             self._process = subprocess.Popen(
@@ -112,8 +113,8 @@ class SupervisedProcess:
         if sys.platform == "win32":
             watchdog = [sys.executable, "-I", "-c", _WINDOWS_WATCHDOG, str(self.pid)]
         else:
-            arguments = [crash_signal.removeprefix("SIG"), str(self.pid), str(litter or "")]
-            watchdog = ["/bin/sh", "-c", _WATCHDOG, "watchdog", *arguments]
+            name, folder = crash_signal.removeprefix("SIG"), str(temporary_folder or "")
+            watchdog = ["/bin/sh", "-c", _WATCHDOG, "watchdog", name, str(self.pid), folder]
         self._watchdog = subprocess.Popen(
             watchdog,
             stdin=subprocess.PIPE,
@@ -130,7 +131,7 @@ class SupervisedProcess:
         except subprocess.TimeoutExpired:
             return None
 
-    def end(self, signal_name: str = "SIGTERM", patience_seconds: float = 20) -> None:
+    def end(self, signal_name: str = "SIGTERM", timeout_seconds: float = 20) -> None:
         """Signal the program, wait for it, and kill whatever is left of its group."""
         if self._watchdog.returncode is not None:
             return
@@ -140,7 +141,7 @@ class SupervisedProcess:
             self._process.wait()
             return
         self._process.send_signal(signal.Signals[signal_name])
-        self.wait(patience_seconds)
+        self.wait(timeout_seconds)
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(self.pid, signal.SIGKILL)
         self._process.wait()

@@ -18,23 +18,24 @@ class Service:
         log.touch()
         self._output = log.open("rb")
         self._output.seek(0, os.SEEK_END)
-        self._unfinished = b""
-        self._child = SupervisedProcess(
+        self._partial_line = b""
+        self._process = SupervisedProcess(
             command, log=log, cwd=Path(), env={**env, "PYTHONUNBUFFERED": "1"}
         )
 
     @property
     def status(self) -> int | None:
-        """None while it runs."""
-        return self._child.wait(0)
+        """The exit status, or None while it runs."""
+        return self._process.wait(0)
 
     def new_lines(self) -> Iterator[str]:
-        *lines, self._unfinished = (self._unfinished + self._output.read()).split(b"\n")
+        """The whole lines that it has printed since the last call."""
+        *lines, self._partial_line = (self._partial_line + self._output.read()).split(b"\n")
         return (line.decode(errors="replace").rstrip() for line in lines)
 
     def stop(self) -> None:
-        """As by Ctrl+C, so that an engine can store what it has played."""
-        self._child.end("SIGINT", patience_seconds=10)
+        """Stop it as Ctrl+C would, so that an engine can store what it has played."""
+        self._process.end("SIGINT", timeout_seconds=10)
 
     def close(self) -> None:
         self.stop()

@@ -1,8 +1,10 @@
+"""The names of destinations, and the URLs of brokers."""
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vbattle_broker.destinations import Destinations, word
+from vbattle_broker.destinations import Destinations, escape_name
 from vbattle_broker.transport import BrokerAddress, connect
 from vbattle_broker.transport.interface import check_sendable
 from vbattle_schemas.errors import InputError
@@ -10,11 +12,11 @@ from vbattle_schemas.errors import InputError
 
 @settings(derandomize=True, database=None, deadline=None)
 @given(st.sets(st.text(), max_size=10))
-def test_any_name_gives_a_safe_word_of_its_own(names):
+def test_any_name_is_escaped_safely_and_uniquely(names):
     names |= {"", "_", "a,b", "a_2cb", "a.b", "Peña", "peña", "*", "ñ" * 300, "ñ" * 301}
-    assert len({word(name) for name in names}) == len(names)
+    assert len({escape_name(name) for name in names}) == len(names)
     for name in names:
-        assert not set(word(name)) & set(".*")
+        assert not set(escape_name(name)) & set(".*")
         check_sendable(Destinations("p" * 40).live(name, name))
 
 

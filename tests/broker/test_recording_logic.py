@@ -1,4 +1,4 @@
-"""The client and the service in one thread, on a clock and a broker of our own."""
+"""The client and the service in one thread, on a simulated clock and broker."""
 
 import random
 
@@ -16,17 +16,19 @@ from vbattle_schemas.errors import VBattleError
 QUEUE = "/queue/vbattle.recorder"
 
 
-class AwayError(Exception):
-    pass
+class UnavailableError(Exception):
+    """The store's way to say "try again later"."""
 
 
 class ListStore:
+    """A store that lists the records that it is given, and can be down."""
+
     def __init__(self):
         self.up, self.records, self.memory = True, [], {}
 
     def _add(self, record):
         if not self.up:
-            raise AwayError("away")
+            raise UnavailableError("down")
         is_new = record not in self.records
         self.records += [record] * is_new
         return is_new
@@ -46,12 +48,12 @@ class ListStore:
 
     def recall(self, owner):
         if not self.up:
-            raise AwayError("away")
+            raise UnavailableError("down")
         return self.memory if owner == "Peña" else {}
 
 
-class HastyInbox(Inbox):
-    """Runs `meanwhile` in place of waiting."""
+class NonBlockingInbox(Inbox):
+    """An inbox that calls `meanwhile` in place of waiting."""
 
     def __init__(self, meanwhile=lambda: None):
         super().__init__()
@@ -63,15 +65,17 @@ class HastyInbox(Inbox):
         return super().get(0)
 
 
-class World:
+class Simulation:
+    """A client and a recorder. Each wait of the client's is a tick, and a step of the recorder."""
+
     def __init__(self, **options):
-        self.now, self.mischief = 0.0, lambda: None
+        self.now, self.inject_fault = 0.0, lambda: None
         self.broker, self.store = MemoryBroker(self.clock), ListStore()
         self.start_recorder()
         self.client = RecorderClient(
             self.broker.connect(),
             record_codec.pack,
-            inbox=HastyInbox(self.tick),
+            inbox=NonBlockingInbox(self.tick),
             clock=self.clock,
             **{"window": 4, "patience_seconds": 600, **options},
         )
@@ -80,24 +84,24 @@ class World:
         return self.now
 
     def start_recorder(self):
-        self.link = self.broker.connect()
+        self.transport = self.broker.connect()
         self.service = RecorderService(
-            self.link,
+            self.transport,
             self.store,
             record_codec.unpack,
-            AwayError,
-            inbox=HastyInbox(),
+            UnavailableError,
+            inbox=NonBlockingInbox(),
             clock=self.clock,
             sleep=lambda _: None,
         )
 
     def stop_recorder(self):
-        self.link.close()
+        self.transport.close()
         self.service = None
 
     def tick(self):
         self.now += 0.05
-        self.mischief()
+        self.inject_fault()
         if self.service:
             self.service.step()
 
@@ -105,92 +109,95 @@ class World:
 @pytest.mark.parametrize("seed", range(30))
 def test_every_record_is_stored_in_order_whatever_goes_wrong(seed, monkeypatch):
     monkeypatch.setattr(envelopes, "PART_BYTES", 150)
-    world, dice, delayed = World(), random.Random(seed), []
+    simulation, rng, delayed = Simulation(), random.Random(seed), []
 
     def carry(sent):
-        if dice.random() < 0.03:
+        if rng.random() < 0.03:
             delayed.append(sent)
             return
-        for _ in range(dice.choices([0, 1, 2], [5, 90, 5])[0]):
-            world.broker.route(sent)
+        for _ in range(rng.choices([0, 1, 2], [5, 90, 5])[0]):
+            simulation.broker.route(sent)
 
-    def mischief():
-        if delayed and dice.random() < 0.3:
-            world.broker.route(delayed.pop())
-        match dice.randrange(150):
+    def inject_fault():
+        if delayed and rng.random() < 0.3:
+            simulation.broker.route(delayed.pop())
+        match rng.randrange(150):
             case 0:
-                world.stop_recorder()
-                world.start_recorder()
+                simulation.stop_recorder()
+                simulation.start_recorder()
             case 1:
-                world.broker.kill()
+                simulation.broker.kill()
             case 2:
-                world.store.up = False
+                simulation.store.up = False
             case roll if roll < 10:
-                world.store.up = True
-                world.broker.start()
+                simulation.store.up = True
+                simulation.broker.start()
 
-    world.broker.carry, world.mischief = carry, mischief
-    world.client.start(a_run())
+    simulation.broker.carry, simulation.inject_fault = carry, inject_fault
+    simulation.client.start(a_run())
     for index in range(20):
-        world.client.write(a_batch(index, text="long " * 100))
-    assert world.client.recall("Peña") == {"last": 19, "text": "long " * 100}
-    world.client.finish(a_run(status="finished"))
-    assert world.store.records == ["start", *range(0, 200, 10), "finish"]
+        simulation.client.write(a_batch(index, text="long " * 100))
+    assert simulation.client.recall("Peña") == {"last": 19, "text": "long " * 100}
+    simulation.client.finish(a_run(status="finished"))
+    assert simulation.store.records == ["start", *range(0, 200, 10), "finish"]
 
 
-@pytest.mark.parametrize("away", ["recorder", "database"])
-def test_the_engine_is_held_and_the_queue_stays_small(away, caplog):
-    world = World()
-    if away == "recorder":
-        world.stop_recorder()
-    world.store.up = False
+@pytest.mark.parametrize("down", ["recorder", "database"])
+def test_the_engine_is_held_and_the_queue_stays_small(down, caplog):
+    simulation = Simulation()
+    if down == "recorder":
+        simulation.stop_recorder()
+    simulation.store.up = False
     sent = []
-    world.broker.carry = lambda message: (sent.append(message), world.broker.route(message))
+    simulation.broker.carry = lambda message: (
+        sent.append(message),
+        simulation.broker.route(message),
+    )
     for index in range(4):
-        world.client.write(a_batch(index))
+        simulation.client.write(a_batch(index))
     with pytest.raises(VBattleError, match="gave up after 600 s"):
-        world.client.write(a_batch(4))
+        simulation.client.write(a_batch(4))
     assert sum(message.destination == QUEUE for message in sent) == 4
-    whom = f"the recorder on {QUEUE}" if away == "recorder" else "the recorder's database"
-    assert f"waiting for {whom}" in caplog.text
+    awaited = f"the recorder on {QUEUE}" if down == "recorder" else "the recorder's database"
+    assert f"waiting for {awaited}" in caplog.text
 
 
 def test_the_window_also_counts_bytes():
-    world = World(window_bytes=1)
-    world.client.write(a_batch(0))
-    assert world.store.records == []
-    world.client.write(a_batch(1))
-    assert world.store.records == [0]
+    simulation = Simulation(window_bytes=1)
+    simulation.client.write(a_batch(0))
+    assert simulation.store.records == []
+    simulation.client.write(a_batch(1))
+    assert simulation.store.records == [0]
 
 
 def test_nothing_is_acknowledged_before_its_commit():
-    world = World()
-    world.tick()
-    world.store.up = False
-    world.client.write(a_batch(0))
-    world.tick()
-    assert not world.service.is_healthy
-    world.stop_recorder()
-    assert len(world.broker.queues[QUEUE]) == 1
+    simulation = Simulation()
+    simulation.tick()
+    simulation.store.up = False
+    simulation.client.write(a_batch(0))
+    simulation.tick()
+    assert not simulation.service.is_healthy
+    simulation.stop_recorder()
+    assert len(simulation.broker.queues[QUEUE]) == 1
 
 
 def test_malformed_messages_are_dropped():
-    world = World()
-    stranger = world.broker.connect()
-    stranger.send(QUEUE, b"hello")
-    stranger.send(QUEUE, b"\xff", {"kind": "batch", "sender": "a,b/c"})
-    stranger.send(QUEUE, b"\xff", {"kind": "recall", "sender": ""})
-    stranger.send(QUEUE, b"", {"kind": "batch", "sender": "x", "parts": "9" * 30})
-    stranger.send(QUEUE, record_codec.pack(a_run()), {"kind": "batch", "sender": "y"})
-    world.client.write(a_batch(0))
-    world.client.flush()
-    world.stop_recorder()
-    assert world.store.records == [0]
-    assert not world.broker.queues[QUEUE]
+    simulation = Simulation()
+    sender = simulation.broker.connect()
+    sender.send(QUEUE, b"hello")
+    sender.send(QUEUE, b"\xff", {"kind": "batch", "sender": "a,b/c"})
+    sender.send(QUEUE, b"\xff", {"kind": "recall", "sender": ""})
+    sender.send(QUEUE, b"", {"kind": "batch", "sender": "x", "parts": "9" * 30})
+    sender.send(QUEUE, record_codec.pack(a_run()), {"kind": "batch", "sender": "y"})
+    simulation.client.write(a_batch(0))
+    simulation.client.flush()
+    simulation.stop_recorder()
+    assert simulation.store.records == [0]
+    assert not simulation.broker.queues[QUEUE]
 
 
 def test_the_engine_hears_why_a_record_was_refused():
-    world = World()
-    world.client.write(a_batch(0, key="other"))
+    simulation = Simulation()
+    simulation.client.write(a_batch(0, key="other"))
     with pytest.raises(VBattleError, match="the recorder refused: there is no run other"):
-        world.client.flush()
+        simulation.client.flush()

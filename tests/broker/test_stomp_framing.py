@@ -5,7 +5,8 @@ import time
 
 import pytest
 
-from tests.support.broker_helpers import eventually, take
+from tests.support.broker_helpers import take
+from tests.support.waiting import eventually
 from vbattle_broker.transport import BrokerError, Inbox, connect
 from vbattle_broker.transport.stomp_socket import FrameSplitter
 
@@ -73,7 +74,7 @@ def test_a_stream_may_be_cut_anywhere():
         assert len(frames) == 4
 
 
-def test_an_error_frame_ends_the_link_and_a_new_one_resubscribes(server, caplog):
+def test_an_error_frame_ends_the_connection_and_a_new_one_resubscribes(server, caplog):
     with connect(url_of(server), wait=False) as transport:
         transport.subscribe("/queue/a", Inbox())
         with greet(server) as first:
@@ -88,7 +89,7 @@ def test_a_broker_that_falls_silent_is_left(server):
         transport.subscribe("/queue/a", Inbox())
         with greet(server, heartbeat=b"1000,1000"):
             assert transport.wait_until_up(20)
-            eventually(lambda: not transport.is_up, 20)
+            eventually(lambda: not transport.is_up, seconds=20)
         server.close()
 
 

@@ -8,9 +8,10 @@ from functools import partial
 
 import pytest
 
-from tests.support.broker_helpers import eventually, take
+from tests.support.broker_helpers import take
 from tests.support.memory_broker import MemoryBroker
-from tests.support.services import route_url, unique_name
+from tests.support.services import amqp_url, route_url, unique_name
+from tests.support.waiting import eventually
 from vbattle_broker.transport import (
     MAX_BODY_BYTES,
     BrokerAddress,
@@ -30,21 +31,21 @@ HEADERS = {
 
 
 @pytest.fixture(params=["in-memory", "rabbitmq-stomp", "rabbitmq-amqp", "activemq"])
-def dial(request):
+def new_transport(request):
     if request.param == "in-memory":
         return MemoryBroker().connect
     server = request.getfixturevalue("broker")(request.param)
     return partial(connect, route_url(server, request.param), timeout=30)
 
 
-def test_bodies_and_headers_arrive_intact_and_in_order(dial):
+def test_bodies_and_headers_arrive_intact_and_in_order(new_transport):
     bodies = [b"", b"\0\xff\n\n", random.Random(1).randbytes(MAX_BODY_BYTES), b"last"]
     inbox = Inbox()
-    with dial() as sender:
+    with new_transport() as sender:
         queue = sender.destinations.requests("Peña, a/b")
         for body in bodies:
             assert sender.send(queue, body, HEADERS)
-    with dial() as receiver:
+    with new_transport() as receiver:
         receiver.subscribe(queue, inbox)
         messages = take(inbox, len(bodies))
     assert [each.body for each in messages] == bodies
@@ -52,8 +53,8 @@ def test_bodies_and_headers_arrive_intact_and_in_order(dial):
     assert all(each.headers.items() >= HEADERS.items() for each in messages)
 
 
-def test_what_no_broker_could_carry_is_refused_at_once(dial):
-    with dial() as transport:
+def test_what_no_broker_could_carry_is_refused_at_once(new_transport):
+    with new_transport() as transport:
         with pytest.raises(BrokerError, match="over the limit"):
             transport.send(transport.destinations.recorder, bytes(MAX_BODY_BYTES + 1))
         with pytest.raises(BrokerError, match="not a destination"):
@@ -63,9 +64,9 @@ def test_what_no_broker_could_carry_is_refused_at_once(dial):
         transport.send(transport.destinations.recorder, b"")
 
 
-def test_prefetch_holds_messages_back_and_the_unacknowledged_come_again(dial):
+def test_prefetch_holds_messages_back_and_the_unacknowledged_come_again(new_transport):
     inbox = Inbox()
-    with dial() as first:
+    with new_transport() as first:
         queue = first.destinations.recorder
         for body in (b"0", b"1", b"2", b"3"):
             first.send(queue, body, persistent=True)
@@ -76,14 +77,14 @@ def test_prefetch_holds_messages_back_and_the_unacknowledged_come_again(dial):
         first.ack(one)
         assert take(inbox)[0].body == b"2"
     first.ack(zero)
-    with dial() as second:
+    with new_transport() as second:
         second.subscribe(queue, inbox)
         assert sorted(each.body for each in take(inbox, 3)) == [b"0", b"2", b"3"]
 
 
-def test_a_topic_reaches_each_subscriber_until_it_leaves(dial):
+def test_a_topic_reaches_each_subscriber_until_it_leaves(new_transport):
     one_run, all_runs = Inbox(), Inbox()
-    with dial() as transport:
+    with new_transport() as transport:
         live = transport.destinations.live
         leaving = transport.subscribe(live("events", "a"), one_run)
         transport.subscribe(live("events", None), all_runs)
@@ -92,14 +93,14 @@ def test_a_topic_reaches_each_subscriber_until_it_leaves(dial):
         transport.unsubscribe(leaving)
         transport.send(live("events", "a"), b"2")
         transport.send(live("events", "b"), b"3")
-        heard = [each.headers["destination"] for each in take(all_runs, 3)]
-        assert heard == [live("events", run) for run in "aab"]
+        received = [each.headers["destination"] for each in take(all_runs, 3)]
+        assert received == [live("events", run) for run in "aab"]
         assert one_run.get(0) is None
 
 
-def test_an_expired_message_is_not_delivered(dial):
+def test_an_expired_message_is_not_delivered(new_transport):
     inbox = Inbox()
-    with dial() as transport:
+    with new_transport() as transport:
         queue = transport.destinations.requests("al")
         transport.send(queue, b"stale", expires_seconds=0.05)
         transport.send(queue, b"fresh", expires_seconds=60)
@@ -123,14 +124,17 @@ def test_a_callback_may_reply_and_may_fail(any_broker_url, caplog):
     assert "a callback failed" in caplog.text
 
 
-def test_amqp_and_stomp_hear_each_other(rabbitmq):
+def test_amqp_and_stomp_exchange_messages(rabbitmq):
     query = f"?prefix={unique_name()}"
-    with connect(rabbitmq.url + query) as stomp, connect(rabbitmq.amqp_url + query) as amqp:
+    with connect(rabbitmq.url + query) as stomp, connect(amqp_url(rabbitmq) + query) as amqp:
         for name, sender, receiver in [("a", stomp, amqp), ("b", amqp, stomp)]:
-            for place in (stomp.destinations.requests(name), stomp.destinations.live(name, "r")):
+            for destination in (
+                stomp.destinations.requests(name),
+                stomp.destinations.live(name, "r"),
+            ):
                 inbox = Inbox()
-                receiver.subscribe(place, inbox)
-                sender.send(place, b"\0\xff", HEADERS)
+                receiver.subscribe(destination, inbox)
+                sender.send(destination, b"\0\xff", HEADERS)
                 (message,) = take(inbox)
                 assert message.body == b"\0\xff"
                 assert message.headers.items() >= HEADERS.items()
@@ -163,7 +167,7 @@ def test_closing_leaves_no_threads(any_broker_url):
     for _ in range(3):
         with connect(any_broker_url) as transport:
             transport.subscribe(transport.destinations.recorder, Inbox())
-    eventually(lambda: set(threading.enumerate()) <= before, 10)
+    eventually(lambda: set(threading.enumerate()) <= before, seconds=10)
 
 
 def test_a_stalled_subscriber_holds_up_no_publisher(broker_url):

@@ -1,4 +1,4 @@
-"""`{image: ...}` minds, against a stand-in for Docker that really runs them."""
+"""`{image: ...}` minds, against a fake Docker that really runs them."""
 
 import json
 import shutil
@@ -6,7 +6,6 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -18,6 +17,7 @@ import vbattle_minds
 from tests.support.fake_docker import StandInEngine, image_id
 from tests.support.runs import tournament, write
 from tests.support.services import missing, route_url
+from tests.support.waiting import eventually
 from vbattle_launch.containers import mind as containers
 from vbattle_launch.containers.stomp_proxy import FrameFilter, FrameRefusedError
 from vbattle_launch.mind_process import program_for, settings_for
@@ -35,17 +35,17 @@ IMAGES = {
 
 
 @pytest.fixture
-def engine(tmp_path, monkeypatch):
-    with StandInEngine(tmp_path, IMAGES) as engine:
-        for name, value in engine.environment.items():
+def docker(tmp_path, monkeypatch):
+    with StandInEngine(tmp_path, IMAGES) as docker:
+        for name, value in docker.environment.items():
             monkeypatch.setenv(name, value)
         monkeypatch.chdir(tmp_path)
-        yield engine
+        yield docker
 
 
 @pytest.fixture
 def listener():
-    """Stands where a broker would, for tests that fight no battle."""
+    """A socket in place of a broker, for tests that fight no battle."""
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.settimeout(30)
         yield server
@@ -57,27 +57,19 @@ def settings(listener):
 
 
 @pytest.fixture
-def container(engine, settings, tmp_path):
+def container(docker, settings, tmp_path):
     def make(image, **keys):
         return program_for(MindSpec(image=image, **keys), tmp_path, settings, tmp_path / "mind.log")
 
     return make
 
 
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return result
-
-
-def told_to(container):
+def environment_of(container):
     return dict(each.split("=", 1) for each in container.config["Env"])
 
 
 @pytest.mark.parametrize("route", ["activemq", "rabbitmq-stomp"])
-def test_an_image_fights_the_same_battles_as_its_command(engine, broker, route, certificate):
+def test_an_image_fights_the_same_battles_as_its_command(docker, broker, route, certificate):
     shutil.which("node") or missing("Node.js is not installed.")
     server = broker(route)
     url = route_url(server, route)
@@ -85,47 +77,47 @@ def test_an_image_fights_the_same_battles_as_its_command(engine, broker, route, 
         secure = url.replace(f":{server.port}", f":{server.tls.stomp_port}")
         url = f"{secure.replace('stomp:', 'stomp+ssl:')}&ca={certificate}"
 
-    def fight(mind):
-        path = write(engine.folder, tournament(mind, "random", lanes=25))
+    def run(mind):
+        path = write(docker.folder, tournament(mind, "random", lanes=25))
         return vbattle.run(path, broker=url, db=None)
 
-    contained, plain = fight({"image": "alice/mind:1"}), fight({"command": STARTER})
+    contained, plain = run({"image": "alice/mind:1"}), run({"command": STARTER})
     assert (contained.digest, contained.battles, contained.faults) == (plain.digest, 50, [])
-    assert len(engine.history) == 2 and not engine.containers
-    assert server.password not in json.dumps([each.config for each in engine.history])
+    assert len(docker.history) == 2 and not docker.containers
+    assert server.password not in json.dumps([each.config for each in docker.history])
 
 
-def test_it_is_confined(engine, container):
+def test_the_container_is_confined(docker, container):
     with container("sleeper:1", limits={"cpus": 0.5, "megabytes": 100, "processes": 7}) as mind:
         assert (mind.status, mind.fingerprint) == (None, image_id("sleeper:1"))
-    hatch, made = engine.history
-    assert made.host == {
+    sidecar, created = docker.history
+    assert created.host == {
         "NanoCpus": 500_000_000,
         "Memory": 100 << 20,
         "MemorySwap": 100 << 20,
         "PidsLimit": 7,
-        "NetworkMode": f"container:{hatch.id}",
-        "PidMode": f"container:{hatch.id}",
+        "NetworkMode": f"container:{sidecar.id}",
+        "PidMode": f"container:{sidecar.id}",
         "ReadonlyRootfs": True,
         "Tmpfs": dict.fromkeys(["/tmp", "/data"], "exec,mode=1777,size=100m"),
         "CapDrop": ["ALL"],
         "SecurityOpt": ["no-new-privileges"],
         "LogConfig": {"Type": "none", "Config": {}},
     }
-    assert (hatch.host["NetworkMode"], hatch.host["AutoRemove"]) == ("none", True)
-    assert engine.pulled == [containers.HATCH_IMAGE]
-    assert not engine.containers
+    assert (sidecar.host["NetworkMode"], sidecar.host["AutoRemove"]) == ("none", True)
+    assert docker.pulled == [containers.SIDECAR_IMAGE]
+    assert not docker.containers
 
 
-def test_only_its_own_frames_reach_the_broker(engine, container, listener, settings):
+def test_only_the_minds_own_frames_reach_the_broker(docker, container, listener, settings):
     with container("sleeper:1"):
-        port = urlsplit(told_to(engine.history[1])["VBATTLE_BROKER"]).port
+        port = urlsplit(environment_of(docker.history[1])["VBATTLE_BROKER"]).port
         with socket.create_connection(("127.0.0.1", port), 30) as mind:
             mind.sendall(b"CONNECT\nlogin:mind\npasscode:mind\n\n\0")
-            with listener.accept()[0] as broker, broker.makefile("rb") as heard:
+            with listener.accept()[0] as broker, broker.makefile("rb") as received:
                 assert b"login:engine\npasscode:hunter2\n" in broker.recv(1000)
                 mind.sendall(b"SUBSCRIBE\nid:0\ndestination:/queue/vbattle.requests.bob\n\n\0")
-                assert heard.read().strip() == b""
+                assert received.read().strip() == b""
             with mind.makefile("rb") as answer:
                 assert f"only to {settings['VBATTLE_REQUESTS']}" in answer.read().decode()
 
@@ -155,26 +147,26 @@ def test_a_reply_keeps_its_body_and_loses_other_headers(settings):
     )
 
 
-def test_a_crash_is_told_and_a_restart_is_a_new_container(engine, container):
+def test_a_crash_is_reported_and_a_restart_is_a_new_container(docker, container):
     with container("crasher:1") as mind:
-        assert until(mind.exit_report) == f"exited with status 1. {mind.log} ends:\n  no brain"
+        assert eventually(mind.exit_report) == f"exited with status 1. {mind.log} ends:\n  no brain"
         mind.start()
-        until(mind.exit_report)
+        eventually(mind.exit_report)
     assert mind.log.read_text() == "no brain\n" * 2
-    assert len(engine.history) == 4 and not engine.containers
+    assert len(docker.history) == 4 and not docker.containers
 
 
-def test_running_out_of_memory_is_named(engine, container):
+def test_running_out_of_memory_is_named(docker, container):
     with container("sleeper:1") as mind:
-        engine.history[1].is_out_of_memory = True
-        engine.history[1].kill()
-        assert until(mind.exit_report).startswith("went over its 512 MB of memory")
+        docker.history[1].is_out_of_memory = True
+        docker.history[1].kill()
+        assert eventually(mind.exit_report).startswith("went over its 512 MB of memory")
 
 
 def test_the_log_is_bounded(container, monkeypatch):
-    monkeypatch.setattr(containers, "MOST_LOG_BYTES", 1000)
+    monkeypatch.setattr(containers, "MAX_LOG_BYTES", 1000)
     with container("talker:1") as mind:
-        assert "The log is full" in until(mind.exit_report)
+        assert "The log is full" in eventually(mind.exit_report)
     assert mind.log.stat().st_size < 1100
 
 
@@ -182,20 +174,20 @@ def test_the_log_is_bounded(container, monkeypatch):
     ("image", "message"),
     [("nobody/mind:1", "cannot get the image .* denied"), ("empty:1", "cannot start .* not found")],
 )
-def test_a_bad_image_is_the_minds_fault_and_leaves_nothing(engine, container, image, message):
+def test_a_bad_image_is_the_minds_fault_and_leaves_nothing(docker, container, image, message):
     with pytest.raises(InputError, match=message), container(image):
         pass
-    assert not engine.containers
+    assert not docker.containers
 
 
-def test_a_missing_engine_is_not_the_minds_fault(container, monkeypatch, tmp_path):
+def test_a_missing_docker_is_not_the_minds_fault(container, monkeypatch, tmp_path):
     monkeypatch.setenv("DOCKER_HOST", "unix://absent.sock".replace("//", f"//{tmp_path}/"))
     with pytest.raises(VBattleError, match="cannot reach Docker") as caught, container("sleeper:1"):
         pass
     assert not isinstance(caught.value, InputError)
 
 
-HOLDER = """
+OTHER_RUN = """
 import json, sys, time
 from pathlib import Path
 from vbattle_launch.mind_process import program_for
@@ -207,30 +199,32 @@ with program_for(MindSpec(image="sleeper:1"), Path(), json.loads(sys.argv[1]), P
 
 
 @pytest.fixture
-def holder(engine, settings):
+def other_run(docker, settings):
     """Another process, which has a mind running."""
-    command = [sys.executable, "-c", HOLDER, json.dumps(settings)]
+    command = [sys.executable, "-c", OTHER_RUN, json.dumps(settings)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         assert process.stdout.readline()
         yield process
         process.kill()
 
 
-def test_ctrl_c_removes_it(engine, holder):
-    holder.send_signal(signal.SIGINT)
-    holder.wait(60)
-    assert len(engine.history) == 2 and not engine.containers
+def test_ctrl_c_removes_the_containers(docker, other_run):
+    other_run.send_signal(signal.SIGINT)
+    other_run.wait(60)
+    assert len(docker.history) == 2 and not docker.containers
 
 
-def test_it_dies_with_a_killed_run_and_the_next_run_removes_it(engine, container, holder):
-    hatch, mind = engine.history
+def test_a_container_dies_with_a_killed_run_and_the_next_run_removes_it(
+    docker, container, other_run
+):
+    sidecar, mind = docker.history
     with container("sleeper:1"):
-        assert (hatch.state, mind.state) == ("running", "running")
-    holder.kill()
-    until(hatch.exited.is_set)
-    assert list(engine.containers.values()) == [mind] and mind.state == "exited"
+        assert (sidecar.state, mind.state) == ("running", "running")
+    other_run.kill()
+    eventually(sidecar.exited.is_set)
+    assert list(docker.containers.values()) == [mind] and mind.state == "exited"
     with container("sleeper:1"):
-        assert mind.id not in engine.containers
+        assert mind.id not in docker.containers
 
 
 @pytest.mark.parametrize(

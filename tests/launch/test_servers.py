@@ -1,3 +1,5 @@
+"""Local servers: finding, starting, crashing and cleaning up."""
+
 import socket
 import subprocess
 import sys
@@ -6,20 +8,21 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from tests.support.broker_helpers import eventually
+from tests.support.mariadb import MariaDB
 from tests.support.services import installed
+from tests.support.waiting import eventually
 from vbattle_launch import process
 from vbattle_launch.servers import (
     ActiveMQ,
-    MariaDB,
     MissingProgramError,
     PostgreSQL,
     RabbitMQ,
     any_broker,
     brokers,
 )
+from vbattle_launch.servers.supervisor import Supervisor
 from vbattle_recorder.store import Store
-from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.errors import InputError, VBattleError
 
 
 def is_listening(port):
@@ -79,4 +82,13 @@ def test_nothing_outlives_a_killed_parent():
         port, folder = parent.stdout.readline().strip().split(" ", 1)
         assert is_listening(int(port))
         parent.kill()
-    eventually(lambda: not is_listening(int(port)) and not Path(folder).exists(), 20)
+    eventually(lambda: not is_listening(int(port)) and not Path(folder).exists(), seconds=20)
+
+
+def test_a_folder_serves_one_supervisor_at_a_time(tmp_path):
+    with Supervisor(tmp_path / "stack") as first:
+        first._claim_folder("unused")
+        with Supervisor(tmp_path / "stack") as second, pytest.raises(InputError, match="in use"):
+            second._claim_folder("in use")
+    with Supervisor(tmp_path / "stack") as third:
+        third._claim_folder("still in use")

@@ -1,3 +1,5 @@
+"""Messages and records for the tests of transports and of the recorder's protocol."""
+
 import time
 from datetime import UTC, datetime
 
@@ -9,6 +11,7 @@ BATTLES = 10
 
 
 def take(inbox, count=1):
+    """The next `count` messages. The test fails if one takes over 20 s."""
     messages = [inbox.get(20)]
     while messages[-1] and len(messages) < count:
         messages.append(inbox.get(20))
@@ -41,6 +44,7 @@ def a_run(key="run1", status="running"):
 
 
 def a_batch(index, key="run1", **memory):
+    """The run's batch of that index, which also changes the memory of a mind called Peña."""
     numbers = range(index * BATTLES, (index + 1) * BATTLES)
     results = np.array([[n, 0, 1, 2, 0, 100, 10, 0, n] for n in numbers], dtype=np.int64)
     memories = {"Peña": {"last": index, **memory}}

@@ -1,4 +1,4 @@
-"""A stand-in for Docker's Engine API, on a socket file of its own.
+"""A fake of Docker's Engine API, on a socket file of its own.
 
 An image is a command line, and a container is that command run as a plain process. Limits and
 namespaces are recorded, not enforced. It follows the API's reference in what we rely on: the
@@ -24,10 +24,10 @@ from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from vbattle_launch.containers.mind import HATCH_IMAGE
+from vbattle_launch.containers.mind import SIDECAR_IMAGE
 
 
-class Refusal(Exception):  # noqa: N818
+class HttpError(Exception):
     """An HTTP status and a message."""
 
 
@@ -36,6 +36,8 @@ def image_id(name):
 
 
 class Container:
+    """One container: its configuration, and its process once it has started."""
+
     def __init__(self, name, config):
         self.id, self.name, self.config = secrets.token_hex(32), name, config
         self.host = config["HostConfig"]
@@ -55,16 +57,19 @@ class Container:
 
 
 class StandInEngine:
-    """`images` and `registry` give each name's command. Clients need its `environment`."""
+    """The fake daemon. Clients need its `environment`.
+
+    `images` and `registry` give the command of each image that it has, and that it can pull.
+    """
 
     def __init__(self, folder, images, registry=None):
         self.folder = folder
-        self.images, self.registry = dict(images), {HATCH_IMAGE: [], **(registry or {})}
+        self.images, self.registry = dict(images), {SIDECAR_IMAGE: [], **(registry or {})}
         self.containers, self.history, self.pulled = {}, [], []
-        self._home = Path(tempfile.mkdtemp(prefix="engine"))  # A socket's path must be short.
-        path = str(self._home / "stand-in.sock")
+        self._home = Path(tempfile.mkdtemp(prefix="docker"))  # A socket's path must be short.
+        path = str(self._home / "fake.sock")
         self._server = socketserver.ThreadingUnixStreamServer(path, _Handler)
-        self._server.daemon_threads, self._server.engine = True, self
+        self._server.daemon_threads, self._server.docker = True, self
         self.environment = {
             "DOCKER_HOST": f"unix://{path}",
             "DOCKER_CONFIG": str(self._home),
@@ -97,10 +102,10 @@ class StandInEngine:
                 return 200, self._list(query)
             case "POST", ["containers", "create"]:
                 self._image(body["Image"])
-                made = Container(query["name"], body)
-                self.containers[made.id] = made
-                self.history.append(made)
-                return 201, {"Id": made.id, "Warnings": []}
+                container = Container(query["name"], body)
+                self.containers[container.id] = container
+                self.history.append(container)
+                return 201, {"Id": container.id, "Warnings": []}
             case "POST", ["containers", which, "start"]:
                 return self._start(self.find(which))
             case "POST", ["containers", which, "wait"]:
@@ -113,28 +118,28 @@ class StandInEngine:
             case "DELETE", ["containers", which]:
                 container = self.find(which)
                 if container.state == "running" and query["force"] != "True":
-                    raise Refusal(409, "cannot remove a running container")
+                    raise HttpError(409, "cannot remove a running container")
                 container.kill()
                 container.started.set()
                 self.containers.pop(container.id, None)
                 return 204, None
-        raise Refusal(404, "page not found")
+        raise HttpError(404, "page not found")
 
     def find(self, which):
         for container in list(self.containers.values()):
             if which in (container.id, container.name):
                 return container
-        raise Refusal(404, f"No such container: {which}")
+        raise HttpError(404, f"No such container: {which}")
 
     def _image(self, which):
         for name in self.images:
             if which in (name, image_id(name)):
                 return name
-        raise Refusal(404, f"No such image: {which}")
+        raise HttpError(404, f"No such image: {which}")
 
     def _pull(self, name):
         if name not in self.registry:
-            raise Refusal(404, f"pull access denied for {name}, repository does not exist")
+            raise HttpError(404, f"pull access denied for {name}, repository does not exist")
         self.images[name] = self.registry[name]
         self.pulled.append(name)
         return 200, {"status": "Downloaded"}
@@ -150,7 +155,7 @@ class StandInEngine:
     def _start(self, container):
         config, joined = container.config, container.host.get("PidMode")
         if joined and self.find(joined.removeprefix("container:")).state != "running":
-            raise Refusal(409, "cannot join the namespace of a container that is not running")
+            raise HttpError(409, "cannot join the namespace of a container that is not running")
         program, *arguments = config.get("Cmd") or self.images[self._image(config["Image"])]
         try:
             container.process = subprocess.Popen(
@@ -164,7 +169,7 @@ class StandInEngine:
                 bufsize=0,
             )
         except FileNotFoundError:
-            raise Refusal(400, f'exec: "{program}": executable file not found in $PATH') from None
+            raise HttpError(400, f'exec: "{program}": executable file not found in $PATH') from None
         container.started.set()
         threading.Thread(target=self._follow, args=(container,), daemon=True).start()
         return 204, None
@@ -186,6 +191,8 @@ class StandInEngine:
 
 
 class _Handler(BaseHTTPRequestHandler):
+    """The HTTP side of the daemon."""
+
     protocol_version = "HTTP/1.1"
 
     def _serve(self):
@@ -194,10 +201,10 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null")
         try:
             if path.endswith("/attach"):
-                return self._attach(self.server.engine.find(path.split("/")[2]), query)
-            status, document = self.server.engine.answer(self.command, path, query, body)
-        except Refusal as refusal:
-            status, document = refusal.args[0], {"message": refusal.args[1]}
+                return self._attach(self.server.docker.find(path.split("/")[2]), query)
+            status, document = self.server.docker.answer(self.command, path, query, body)
+        except HttpError as error:
+            status, document = error.args[0], {"message": error.args[1]}
         data = b"" if document is None else json.dumps(document).encode()
         self.send_response(status)
         self.send_header("Content-Type", "application/json")

@@ -17,6 +17,8 @@ from vbattle_broker.transport.interface import check_sendable
 
 @dataclass(eq=False)
 class Sent:
+    """A message on its way to the broker, or waiting in it."""
+
     destination: str
     body: bytes
     headers: dict
@@ -25,6 +27,8 @@ class Sent:
 
 
 class Consumer:
+    """The broker's side of one subscription."""
+
     def __init__(self, subscription, waiting):
         self.subscription = subscription
         self.waiting = waiting
@@ -40,6 +44,8 @@ def matches(pattern, topic):
 
 
 class MemoryBroker:
+    """Queues and topics. `carry` takes each message that is sent to `route`, which delivers it."""
+
     def __init__(self, clock=time.monotonic):
         self.clock = clock
         self.queues = defaultdict(deque)
@@ -52,20 +58,20 @@ class MemoryBroker:
     def connect(self, prefix="vbattle"):
         transport = MemoryTransport(self, Destinations(prefix))
         self.transports.append(transport)
-        transport.mend()
+        transport.reconnect()
         return transport
 
     def kill(self):
         self.running = False
         for transport in self.transports:
-            transport.cut()
+            transport.disconnect()
         for name, queue in self.queues.items():
             self.queues[name] = deque(sent for sent in queue if sent.persistent)
 
     def start(self):
         self.running = True
         for transport in list(self.transports):
-            transport.mend()
+            transport.reconnect()
 
     def carry(self, sent):
         self.route(sent)
@@ -104,15 +110,15 @@ class MemoryBroker:
     def _deliver(self, consumer):
         self.consumers.remove(consumer)  # Subscribers to one queue take turns.
         self.consumers.append(consumer)
-        sent, subscription, settle = consumer.waiting.popleft(), consumer.subscription, None
+        sent, subscription, acknowledge = consumer.waiting.popleft(), consumer.subscription, None
         if sent.expires < self.clock():
             return
         if subscription.manual_ack:
             tag = next(self._tags)
             consumer.unacked[tag] = sent
-            settle = partial(self._ack, consumer, tag)
+            acknowledge = partial(self._ack, consumer, tag)
         headers = {**sent.headers, "destination": sent.destination}
-        subscription.deliver(Message(subscription.destination, sent.body, headers, settle))
+        subscription.deliver(Message(subscription.destination, sent.body, headers, acknowledge))
 
     def _ack(self, consumer, tag):
         del consumer.unacked[tag]
@@ -120,31 +126,33 @@ class MemoryBroker:
 
 
 class MemoryTransport(Transport):
+    """One client's connection to a MemoryBroker."""
+
     def __init__(self, broker, destinations):
         self.destinations = destinations
         self._broker = broker
         self._subscriptions = []
-        self._listeners = []
+        self._callbacks = []
         self._closed = False
         self._seconds_down = 0.0
         self._down_since = broker.clock()
 
-    def cut(self):
-        """Break this one link, until `mend`."""
+    def disconnect(self):
+        """Break this one connection, until `reconnect`."""
         if self.is_up:
             self._down_since = self._broker.clock()
             for subscription in self._subscriptions:
                 self._broker.detach(subscription)
             self._broker.dispatch()
 
-    def mend(self):
+    def reconnect(self):
         if self._broker.running and not self.is_up and not self._closed:
             self._seconds_down, self._down_since = self.seconds_down, None
             for subscription in self._subscriptions:
                 self._broker.attach(subscription)
             self._broker.dispatch()
-            for listener in self._listeners:
-                listener()
+            for callback in self._callbacks:
+                callback()
 
     def send(self, destination, body, headers=None, *, persistent=False, expires_seconds=None):
         check_sendable(destination, body)
@@ -186,18 +194,18 @@ class MemoryTransport(Transport):
         return self.is_up
 
     def on_reconnect(self, callback):
-        self._listeners.append(callback)
+        self._callbacks.append(callback)
 
     def forget(self, callback):
-        if callback in self._listeners:
-            self._listeners.remove(callback)
+        if callback in self._callbacks:
+            self._callbacks.remove(callback)
 
     def check(self):
         if self._closed:
-            raise BrokerError("the link to the broker is closed")
+            raise BrokerError("the connection to the broker is closed")
 
     def close(self):
         if not self._closed:
             self._closed = True
             self._broker.transports.remove(self)
-            self.cut()
+            self.disconnect()

@@ -1,10 +1,18 @@
 """Minds for the protocol's tests."""
 
+from collections import defaultdict
+
 from vbattle import Mind
 from vbattle_world.views.orders import Order
 from vbattle_world.views.view import View
 
-TESTIMONY = []
+RECORDING = f"{__name__}:RecordingMind"
+COUNTING = f"{__name__}:CountingMind"
+FAULTY = f"{__name__}:FaultyMind"
+STATELESS = f"{__name__}:StatelessMind"
+
+CALLS = []
+"""What every RecordingMind in this process has recorded."""
 _FIGHTER_FIELDS = "id seen lost_at hp ep states cell doing target aim since due modifier"
 
 
@@ -12,7 +20,8 @@ def _fighter(fighter):
     return [getattr(fighter, name) for name in _FIGHTER_FIELDS.split()], fighter.warrior.name
 
 
-def everything(view):
+def describe_view(view):
+    """All that a view shows, as values that can be compared."""
     knowledge = view.knowledge
     seen = [view.id, view.tick, view.seed, view.reward, view.held_since, repr(view.task)]
     seen += [_fighter(fighter) for fighter in knowledge.fighters if fighter.known]
@@ -25,39 +34,48 @@ def everything(view):
     return [*seen, view.alerts, view.points, view.reserves, done]
 
 
-class Witness(Mind):
-    """Plays at random, and writes down every call with all that it could see."""
+def take_calls():
+    """Empty CALLS, and return them by role."""
+    by_role = defaultdict(list)
+    for role, *call in CALLS:
+        by_role[role].append(call)
+    CALLS.clear()
+    return by_role
+
+
+class RecordingMind(Mind):
+    """A mind that plays at random, and records every call with all that it could see."""
 
     hears_all = True
 
     def begin(self, bout):
-        self._testify(bout, "begin", bout.seed, bout.opponents)
+        self._record(bout, "begin", bout.seed, bout.opponents)
 
     def decide(self, view):
-        self._testify(view.bout, "decide", everything(view))
+        self._record(view.bout, "decide", describe_view(view))
         special = [order for order in view.choices if order.verb not in ("wait", "rest", "move")]
         if special and view.dice.random() < 0.6:
             return view.dice.choice(special)
         return ("go", view.map.places["middle"][0]) if view.map else view.dice.choice(view.choices)
 
     def command(self, view):
-        self._testify(view.bout, "command", everything(view))
+        self._record(view.bout, "command", describe_view(view))
         orders = [Order("recruit", warrior.name) for warrior in view.recruits[:1]]
         return [*orders, view.dice.choice([Order("move", (4, 2)), *view.choices[:5]])]
 
     def feedback(self, view, event):
-        self._testify(view.bout, "feedback", view.id, view.tick, vars(event))
+        self._record(view.bout, "feedback", view.id, view.tick, vars(event))
 
     def end(self, bout):
         rewards = [(view.id, view.reward) for view in bout.views]
-        self._testify(bout, "end", bout.result, bout.reason, bout.held_since, rewards)
+        self._record(bout, "end", bout.result, bout.reason, bout.held_since, rewards)
 
-    def _testify(self, bout, *what):
-        TESTIMONY.append(((bout.faction, bout.path), bout.number, *what))
+    def _record(self, bout, *what):
+        CALLS.append(((bout.faction, bout.path), bout.number, *what))
 
 
-class Diarist(Mind):
-    """Counts its battles in memory and as what it has learned, and says what it is doing."""
+class CountingMind(Mind):
+    """A mind that counts its battles, in memory and as its parameters, and writes notes."""
 
     def __init__(self, step=1):
         self.step, self.count = step, 0
@@ -78,7 +96,9 @@ class Diarist(Mind):
         self.count = parameters["count"]
 
 
-class Clumsy(Mind):
+class FaultyMind(Mind):
+    """A mind that gives each kind of bad answer in turn."""
+
     stateless = True
 
     def decide(self, view):
@@ -88,8 +108,8 @@ class Clumsy(Mind):
         return answers[view.tick % 7]
 
 
-class Steady(Mind):
-    """Keeps nothing, even within a battle, so a restart does not change how it plays."""
+class StatelessMind(Mind):
+    """A mind that keeps nothing, even within a battle, so that a restart changes no order."""
 
     stateless = True
 

@@ -11,15 +11,9 @@ import subprocess
 
 import pytest
 
+from tests.support.mariadb import MariaDB
 from vbattle_broker.config.settings import TlsListener
-from vbattle_launch.servers import (
-    ActiveMQ,
-    MariaDB,
-    MissingProgramError,
-    PostgreSQL,
-    RabbitMQ,
-    free_port,
-)
+from vbattle_launch.servers import ActiveMQ, MissingProgramError, PostgreSQL, RabbitMQ, free_port
 
 BROKER_FIXTURES = {"rabbitmq", "rabbitmq-stomp", "rabbitmq-amqp", "activemq", "broker"}
 DATABASE_FIXTURES = {"postgres", "mariadb"}
@@ -61,6 +55,14 @@ def installed(kind, **options):
 
 def unique_name():
     return f"test{secrets.token_hex(5)}"
+
+
+def database_url(server, name):
+    return f"{server.url.rpartition('/')[0]}/{name}"
+
+
+def amqp_url(rabbitmq):
+    return rabbitmq.url.replace("stomp:", "amqp:").rpartition(":")[0] + f":{rabbitmq.amqp_port}"
 
 
 @pytest.fixture(scope="session")
@@ -112,7 +114,7 @@ def postgres_url(postgres):
     postgres.start()
     with psycopg.connect(postgres.url, autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE {name}")
-    return postgres.database_url(name)
+    return database_url(postgres, name)
 
 
 @pytest.fixture
@@ -127,7 +129,7 @@ def mariadb_url(mariadb):
     )
     with contextlib.closing(connection):
         connection.cursor().execute(f"CREATE DATABASE {name}")
-    return mariadb.database_url(name)
+    return database_url(mariadb, name)
 
 
 @pytest.fixture
@@ -144,7 +146,7 @@ def broker(request):
 
 def route_url(server, route):
     """The server's URL for this route, with a destination prefix that no other test has."""
-    return f"{server.amqp_url if route.endswith('amqp') else server.url}?prefix={unique_name()}"
+    return f"{amqp_url(server) if route.endswith('amqp') else server.url}?prefix={unique_name()}"
 
 
 @pytest.fixture(params=["rabbitmq-stomp", "activemq"])

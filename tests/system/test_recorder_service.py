@@ -10,14 +10,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.broker_helpers import BATTLES, a_batch, a_run, eventually
+from tests.support.broker_helpers import BATTLES, a_batch, a_run
 from tests.support.services import route_url
+from tests.support.waiting import eventually
 from vbattle_broker.transport import connect
 from vbattle_recorder.store import Store
 from vbattle_runner.recorder_service import RemoteRecorder
 
 
 class Recorder:
+    """A `vbattle recorder` process, with its health file and its log."""
+
     def __init__(self, folder):
         self.health, self.log, self.process = folder / "healthy", folder / "log", None
 

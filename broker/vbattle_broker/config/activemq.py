@@ -13,7 +13,7 @@ from vbattle_broker.config.settings import (
 )
 from vbattle_broker.destinations import Destinations
 
-_REPLY_BACKLOG = 8  # It can limit only the count, and each may be a whole frame.
+_REPLY_BACKLOG = 8  # ActiveMQ can limit only the count, and each may be a whole frame.
 _NAMES = Destinations(contest=True)
 _SERVICES = 'read="services" write="services" admin="services"'
 
@@ -52,13 +52,13 @@ def files(
     sections = []
     if entrants is not None:
         policies += _contest_policies()
-        plugins.append(_rights(entrants))
+        plugins.append(_authorization(entrants))
         plugins.append(
             f'<timeStampingBrokerPlugin zeroExpirationOverride="{REQUEST_SECONDS * 1000}"/>'
         )
-        made = [f"<queue physicalName={_queue(each)}/>" for each in entrants]
-        made += [f"<topic physicalName={_topic(each)}/>" for each in entrants]
-        sections.append(_nest("destinations", made))
+        destinations = [f"<queue physicalName={_queue(each)}/>" for each in entrants]
+        destinations += [f"<topic physicalName={_topic(each)}/>" for each in entrants]
+        sections.append(_nest("destinations", destinations))
     if tls and tls.keystore:
         connectors.append(_connector("stomp+ssl", tls.host or host, tls.stomp_port))
         context = (
@@ -101,12 +101,12 @@ def _connector(scheme: str, host: str, port: int) -> str:
     return f'<transportConnector name="{scheme}" uri={quoteattr(uri)}/>'
 
 
-def _topic_policy(topics: str, backlog: int, more: str) -> str:
+def _topic_policy(topics: str, backlog: int, attributes: str) -> str:
     limit = f'<constantPendingMessageLimitStrategy limit="{backlog}"/>'
     return _nest(
         "policyEntry",
         [_nest("pendingMessageLimitStrategy", [limit])],
-        f'topic="{topics}" producerFlowControl="false" {more}',
+        f'topic="{topics}" producerFlowControl="false" {attributes}',
     )
 
 
@@ -119,7 +119,7 @@ def _contest_policies() -> list[str]:
     ]
 
 
-def _rights(entrants: Sequence[Login]) -> str:
+def _authorization(entrants: Sequence[Login]) -> str:
     """No entrant has the right to make a destination, even a temporary one."""
     entries = [f'<authorizationEntry {kind}=">" {_SERVICES}/>' for kind in ("queue", "topic")]
     for entrant in entrants:

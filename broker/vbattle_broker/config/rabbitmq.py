@@ -60,16 +60,16 @@ def files(
         "rabbitmq.conf": "".join(f"{key} = {value}\n" for key, value in settings.items()),
         "advanced.config": _ADVANCED,
         "enabled_plugins": "[rabbitmq_stomp].\n",
-        "definitions.json": definitions(logins, entrants),
+        "definitions.json": _definitions(logins, entrants),
     }
 
 
 def requests_for(entrant: str) -> str:
-    """To subscribe to /queue/NAME is to declare it, which an entrant may not."""
+    """An entrant's queue of requests. Subscribing to /queue/NAME would declare it: it may not."""
     return f"/amq{Destinations(contest=True).requests(entrant)}"
 
 
-def definitions(logins: Sequence[Login], entrants: Sequence[Login] | None = None) -> str:
+def _definitions(logins: Sequence[Login], entrants: Sequence[Login] | None = None) -> str:
     """Users, their rights, and the policy that keeps a stalled subscriber from filling memory."""
     everything = {"vhost": "/", "configure": ".*", "write": ".*", "read": ".*"}
     document: dict[str, list[dict[str, Any]]] = {
@@ -91,14 +91,14 @@ def definitions(logins: Sequence[Login], entrants: Sequence[Login] | None = None
         ],
     }
     if entrants is not None:
-        document["policies"].append(_unread_requests())
+        document["policies"].append(_unread_requests_policy())
         for entrant in entrants:
-            for kind, definition in _admission(entrant).items():
+            for kind, definition in _entrant_definitions(entrant).items():
                 document.setdefault(kind, []).append(definition)
     return json.dumps(document, indent=2) + "\n"
 
 
-def _unread_requests() -> dict[str, Any]:
+def _unread_requests_policy() -> dict[str, Any]:
     return {
         "vhost": "/",
         "name": "unread-requests",
@@ -112,16 +112,18 @@ def _unread_requests() -> dict[str, Any]:
     }
 
 
-def _admission(entrant: Login) -> dict[str, dict[str, Any]]:
-    """The right to read one queue, and to write one topic."""
+def _entrant_definitions(entrant: Login) -> dict[str, dict[str, Any]]:
+    """An entrant's user and queue, with the right to read that queue and to write one topic."""
     names = Destinations(contest=True)
     queue = names.requests(entrant.name).removeprefix("/queue/")
     topic = names.replies(entrant.name).removeprefix("/topic/")
-    who = {"user": entrant.name, "vhost": "/"}
+    user = {"user": entrant.name, "vhost": "/"}
+    rights = {"configure": "^$", "write": _exactly("amq.topic"), "read": _exactly(queue)}
+    topic_rights = {"exchange": "amq.topic", "write": _exactly(topic), "read": "^$"}
     return {
         "users": {"name": entrant.name, "password": entrant.password, "tags": []},
-        "permissions": who | {"configure": "^$", "write": _just("amq.topic"), "read": _just(queue)},
-        "topic_permissions": who | {"exchange": "amq.topic", "write": _just(topic), "read": "^$"},
+        "permissions": user | rights,
+        "topic_permissions": user | topic_rights,
         "queues": {
             "name": queue,
             "vhost": "/",
@@ -132,5 +134,5 @@ def _admission(entrant: Login) -> dict[str, dict[str, Any]]:
     }
 
 
-def _just(name: str) -> str:
+def _exactly(name: str) -> str:
     return f"^{re.escape(name)}$"

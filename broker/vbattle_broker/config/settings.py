@@ -1,9 +1,9 @@
-"""What both brokers are told."""
+"""The settings that both brokers share."""
 
 from dataclasses import dataclass, field
 
 MAX_FRAME_BYTES = 4 * 1024 * 1024
-"""RabbitMQ's own limit on a STOMP frame, past which it drops the link without a word."""
+"""RabbitMQ's own limit on a STOMP frame, past which it silently drops the connection."""
 
 TOPIC_BACKLOG = 1000
 """How many messages wait for a topic's subscriber before its oldest are dropped."""
@@ -16,6 +16,8 @@ REQUEST_SECONDS = 60
 
 @dataclass(frozen=True)
 class Login:
+    """A user of the broker."""
+
     name: str
     password: str = field(repr=False)
 
@@ -29,6 +31,6 @@ class TlsListener:
     stomp_port: int = 61614
     amqp_port: int | None = None
     keystore: str | None = None
-    """For ActiveMQ: both as PKCS #12, under the password of the first login."""
+    """For ActiveMQ: the certificate and key as PKCS #12, under the password of the first login."""
     host: str | None = None
     """Where to listen, if not where the other ports do."""

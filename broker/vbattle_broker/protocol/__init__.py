@@ -1,6 +1,6 @@
-"""Both ends of the mind protocol.
+"""Both ends of the mind protocol, which docs/reference/protocol.md specifies.
 
-At the engine, a `RemoteMind` plays each role. Those of one remote name share a `Channel`, which
-sends what their `TurnBuilder` has gathered, and a `Switchboard` joins the channels to the broker.
-At the far end a `Host` answers turns, putting them to Python minds through a `Stand`.
+In the engine, a `RemoteMind` plays each role. The roles of one remote name share a `Channel`, which
+sends the turns that its `TurnBuilder` gathers. A `ChannelLoop` connects the channels to the broker.
+In a Python mind's process, a `MindClient` answers the turns, with a `RunSession` for each run.
 """

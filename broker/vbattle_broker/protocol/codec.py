@@ -1,4 +1,4 @@
-"""Messages as bytes: JSON or MessagePack, in as many frames as they need."""
+"""The mind protocol's messages as bytes: JSON or MessagePack, in as many frames as they need."""
 
 import json
 import sys
@@ -8,6 +8,7 @@ from typing import Any
 
 import msgpack
 
+from vbattle_broker.parts import Joiner, split
 from vbattle_broker.transport import MAX_BODY_BYTES
 from vbattle_schemas.errors import require
 from vbattle_schemas.reading.size_limits import TooManyValuesError, check_json_values, unpack_values
@@ -16,6 +17,7 @@ orjson = require("orjson", "broker")
 
 MAX_REPLY_BYTES = 64 << 20
 MAX_REPLY_VALUES = 8_000_000
+"""The limits on one reply. A contest has lower ones, in `limits`."""
 
 Data = dict[str, Any]
 """A message or part of one, in the shape of its model in `vbattle_schemas.messages.protocol`.
@@ -29,17 +31,20 @@ SERIALIZERS: dict[str, Callable[[Any], bytes]] = {"json": orjson.dumps, "msgpack
 
 
 class UnreadableError(ValueError):
-    """The message says why, to whoever sent it."""
+    """A message cannot be used. The error's text is for its sender."""
 
 
 class OversizedError(UnreadableError):
-    pass
+    """A message has too many bytes or values."""
 
 
 def encode(
     message: Data, encoding: str = "json", bouts: Callable[[str], bytes] | None = None
 ) -> list[Frame]:
-    """`bouts` gives the value of that further key, in an encoding."""
+    """The frames of a message, in "json" or "msgpack".
+
+    If there is a `bouts` callback, it returns the value of that further key, in a given encoding.
+    """
     try:
         body = SERIALIZERS[encoding](message)
     except (TypeError, OverflowError):  # Both stop at 64 bits, and a mind's memory need not.
@@ -51,22 +56,20 @@ def encode(
     headers = {"content-type": f"application/{encoding}"}
     if len(body) <= MAX_BODY_BYTES:
         return [(body, headers)]
-    starts = range(0, len(body), MAX_BODY_BYTES)
-    headers |= {"parts": str(len(starts)), "whole": str(zlib.crc32(body))}
-    return [
-        (body[at : at + MAX_BODY_BYTES], headers | {"part": str(part)})
-        for part, at in enumerate(starts, 1)
-    ]
+    parts = split(body, MAX_BODY_BYTES)
+    headers |= {"parts": str(len(parts)), "whole": str(zlib.crc32(body))}
+    return [(part, headers | {"part": str(number)}) for number, part in enumerate(parts, 1)]
 
 
-def decode(body: bytes, most_values: int = sys.maxsize) -> Data:
-    """The first byte tells the encodings apart, so a missing content-type does no harm."""
+def decode(body: bytes, max_values: int = sys.maxsize) -> Data:
+    """The message in a whole body, in either encoding. Raises UnreadableError."""
+    # The first byte tells the encodings apart, so a missing content-type does no harm.
     is_msgpack = b"\x80" <= body[:1] <= b"\xdf"
     try:
         if is_msgpack:
-            message = unpack_values(body, most_values)
+            message = unpack_values(body, max_values)
         else:
-            check_json_values(body, most_values)
+            check_json_values(body, max_values)
             message = orjson.loads(body.removeprefix(b"\xef\xbb\xbf"))
     except TooManyValuesError as error:
         raise OversizedError(str(error)) from None
@@ -79,30 +82,20 @@ def decode(body: bytes, most_values: int = sys.maxsize) -> Data:
 
 
 class Assembler:
-    """Joins the frames of one stream into messages."""
+    """The reader of one stream of frames, which joins their parts and decodes the messages."""
 
-    def __init__(self, limit: float = float("inf"), most_values: int = sys.maxsize) -> None:
-        self._limit, self._most_values = limit, most_values
-        self._parts: list[bytes] = []
-        self._size = 0
-        self._whole: str | None = None
+    def __init__(self, max_bytes: int = sys.maxsize, max_values: int = sys.maxsize) -> None:
+        self._max_bytes, self._max_values = max_bytes, max_values
+        self._joiner = Joiner[bytes]()
 
     def take(self, body: bytes, headers: Mapping[str, str]) -> Data | None:
-        """The message that this frame completes. One that has lost a part is dropped."""
-        part = headers.get("part", "1")
-        if part == "1":
-            self._parts, self._size, self._whole = [], 0, headers.get("whole")
-        elif headers.get("whole") != self._whole or part == str(len(self._parts)):
-            return None  # It is part of another message, or a repeat.
-        elif not self._parts or part != str(len(self._parts) + 1):
-            self._parts = []
+        """The message that this frame completes, if any. Raises UnreadableError."""
+        try:
+            index, count = int(headers.get("part", 1)) - 1, int(headers.get("parts", 1))
+        except ValueError:
             return None
-        self._parts.append(body)
-        self._size += len(body)
-        if self._size > self._limit:
-            self._parts = []
-            raise OversizedError(f"it is over the limit of {self._limit:,} bytes")
-        if part != headers.get("parts", "1"):
-            return None
-        parts, self._parts = self._parts, []
-        return decode(b"".join(parts), self._most_values)
+        whole = self._joiner.add(body, index, count, headers.get("whole"))
+        if self._joiner.size > self._max_bytes:
+            self._joiner.clear()
+            raise OversizedError(f"it is over the limit of {self._max_bytes:,} bytes")
+        return None if whole is None else decode(whole, self._max_values)

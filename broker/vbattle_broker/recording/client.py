@@ -1,4 +1,4 @@
-"""The engine's end: a Sink and a Memory whose database is behind the recorder."""
+"""The engine's end of the recorder's protocol."""
 
 import json
 import logging
@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 from pydantic import JsonValue, ValidationError
 
+from vbattle_broker.parts import Joiner
 from vbattle_broker.recording.envelopes import (
-    PULSE_SECONDS,
     READY,
+    STATUS_SECONDS,
     Envelope,
-    Joiner,
-    QuestionKind,
+    QueryKind,
     RecordKind,
 )
 from vbattle_broker.transport import Inbox, Message, Transport
@@ -27,21 +27,25 @@ from vbattle_schemas.records.results import Batch, Progress, Run
 log = logging.getLogger(__name__)
 
 PROBE_SECONDS = 1.0
-FIRST_NOTICE_SECONDS = 3.0
+FIRST_WARNING_SECONDS = 3.0
 REMINDER_SECONDS = 30.0
 
 
 class _Record(NamedTuple):
+    """A packed run or batch, kept until the recorder confirms it."""
+
     number: int
     kind: RecordKind
     body: bytes
 
 
 class RecorderClient:
-    """For one thread, and it has none of its own: it resends only while it is being called.
+    """A Sink and a MemoryStore whose database is behind the recorder.
 
-    At most `window` records wait for confirmation, and at most `window_bytes` unless one alone
-    is larger. It gives up after `patience_seconds` without progress, by default never.
+    It serves one thread and starts none, so it resends only while it is being called. At most
+    `window` records wait for confirmation, and at most `window_bytes` unless one alone is larger.
+    Its methods raise VBattleError if the recorder refuses something, or after `patience_seconds`
+    without progress. By default they wait for ever.
     """
 
     def __init__(
@@ -68,19 +72,18 @@ class RecorderClient:
         self._stored = 0
         self._attempt = 0
         self._refusal: str | None = None
-        self._progressed = self._asked = clock()
-        self._pulse = (float("-inf"), b"")
+        self._progressed_at = self._asked_at = clock()
+        self._status = (float("-inf"), b"")
 
-        self._questions = 0
-        self._question: tuple[QuestionKind, bytes] | None = None
-        """Until it is answered."""
-        self._answer_parts = Joiner()
+        self._query_count = 0
+        self._open_query: tuple[QueryKind, bytes] | None = None
+        self._joiner = Joiner[bytes]()
         self._answer = b""
 
         names = transport.destinations
         self._subscriptions = [
             transport.subscribe(names.recorder_replies(self._name), self._inbox),
-            transport.subscribe(names.recorder_pulse, self._hear_pulse),
+            transport.subscribe(names.recorder_status, self._on_status),
         ]
 
     def start(self, run: Run) -> None:
@@ -99,39 +102,39 @@ class RecorderClient:
         self._wait(lambda: not self._unconfirmed)
 
     def recall(self, owner: str) -> dict[str, JsonValue]:
-        return dict(self._enquire("recall", owner))
+        return dict(self._query("recall", owner))
 
     def open_memory(self, name: str, home: str | None) -> OpenedMemory:
-        return OpenedMemory.model_validate(self._enquire("open", json.dumps([name, home])))
+        return OpenedMemory.model_validate(self._query("open", json.dumps([name, home])))
 
     def unfinished(self, name: str) -> list[Run]:
-        return [Run.model_validate(run) for run in self._enquire("unfinished", name)]
+        return [Run.model_validate(run) for run in self._query("unfinished", name)]
 
     def progress(self, run: str) -> Progress:
-        return Progress.model_validate(self._enquire("progress", run))
+        return Progress.model_validate(self._query("progress", run))
 
     def close(self) -> None:
         """Stop listening. The transport stays open."""
         for subscription in self._subscriptions:
             self._transport.unsubscribe(subscription)
 
-    def _enquire(self, kind: QuestionKind, subject: str) -> Any:
+    def _query(self, kind: QueryKind, subject: str) -> Any:
         self.flush()
-        self._questions += 1
-        self._question = kind, subject.encode()
+        self._query_count += 1
+        self._open_query = kind, subject.encode()
         try:
-            self._progressed = self._clock()
+            self._progressed_at = self._clock()
             self._ask()
-            self._wait(lambda: self._question is None)
+            self._wait(lambda: self._open_query is None)
         finally:
-            self._question = None
+            self._open_query = None
         return json.loads(self._answer)
 
     def _submit(self, kind: RecordKind, record: Run | Batch) -> None:
         body = self._pack(record)
         self._wait(lambda: self._has_room(len(body)))
         if not self._unconfirmed:
-            self._progressed = self._clock()
+            self._progressed_at = self._clock()
         self._unconfirmed.append(_Record(self._sent, kind, body))
         self._send_record(self._unconfirmed[-1])
 
@@ -147,7 +150,7 @@ class RecorderClient:
 
     def _wait(self, done: Callable[[], bool]) -> None:
         began = self._clock()
-        noticed: float | None = None
+        warned_at: float | None = None
         while True:
             while message := self._inbox.get(0):
                 self._receive(message)
@@ -158,47 +161,48 @@ class RecorderClient:
                 break
             self._transport.check()
             now = self._clock()
-            waited = now - max(began, self._progressed)
+            waited = now - max(began, self._progressed_at)
             if self._patience_seconds is not None and waited > self._patience_seconds:
                 raise VBattleError(f"gave up after {waited:.0f} s of waiting for {self._awaited()}")
-            if waited >= FIRST_NOTICE_SECONDS and (
-                noticed is None or now - noticed >= REMINDER_SECONDS
+            if waited >= FIRST_WARNING_SECONDS and (
+                warned_at is None or now - warned_at >= REMINDER_SECONDS
             ):
                 log.warning("waiting for %s", self._awaited())
-                noticed = now
-            if message := self._inbox.get(PULSE_SECONDS / 4):
+                warned_at = now
+            if message := self._inbox.get(STATUS_SECONDS / 4):
                 self._receive(message)
-        if noticed is not None:
+        if warned_at is not None:
             log.info("the recorder has answered")
 
     def _awaited(self) -> str:
-        heard, state = self._pulse
+        heard_at, status = self._status
         if not self._transport.is_up:
             return "the broker, to reach the recorder"
-        if self._clock() - heard > 3 * PULSE_SECONDS:
+        if self._clock() - heard_at > 3 * STATUS_SECONDS:
             queue = self._transport.destinations.recorder
             return f"the recorder on {queue} (is `vbattle recorder` running?)"
-        return "the recorder, which is busy" if state == READY else "the recorder's database"
+        return "the recorder, which is busy" if status == READY else "the recorder's database"
 
-    def _hear_pulse(self, message: Message) -> None:
-        self._pulse = (self._clock(), message.body)
+    def _on_status(self, message: Message) -> None:
+        self._status = (self._clock(), message.body)
 
     def _ask_if_overdue(self) -> None:
-        """Only a recorder that is emptying its queue is asked, and once for each pulse at most."""
-        heard, state = self._pulse
-        overdue = self._clock() - max(self._progressed, self._asked) >= PROBE_SECONDS
-        if overdue and state == READY and heard > self._asked:
+        """Only a recorder that is emptying its queue is asked, and at most once for each status."""
+        heard_at, status = self._status
+        overdue = self._clock() - max(self._progressed_at, self._asked_at) >= PROBE_SECONDS
+        if overdue and status == READY and heard_at > self._asked_at:
             self._ask()
 
     def _ask(self) -> None:
-        if self._question:
-            kind, subject = self._question
-            self._send(Envelope(kind=kind, sender=self._name, number=self._questions), subject)
+        """Send the open query, or else a probe for the records that are unconfirmed."""
+        if self._open_query:
+            kind, subject = self._open_query
+            self._send(Envelope(kind=kind, sender=self._name, number=self._query_count), subject)
         elif self._unconfirmed:
             self._send(
                 Envelope(kind="probe", sender=self._name, number=self._sent, attempt=self._attempt)
             )
-        self._asked = self._clock()
+        self._asked_at = self._clock()
 
     def _send_record(self, record: _Record) -> None:
         envelope = Envelope(kind=record.kind, sender=self._name, number=record.number)
@@ -208,7 +212,7 @@ class RecorderClient:
         envelope.stored = self._stored
         queue = self._transport.destinations.recorder
         for part, headers in envelope.split(body):
-            # Questions are persistent too, or they could overtake the records.
+            # Queries are persistent too, or they could overtake the records.
             self._transport.send(queue, part, headers, persistent=True)
 
     def _receive(self, message: Message) -> None:
@@ -219,7 +223,7 @@ class RecorderClient:
         while self._unconfirmed and self._stored < reply.stored:
             self._unconfirmed.popleft()
             self._stored += 1
-            self._progressed = self._clock()
+            self._progressed_at = self._clock()
         if reply.kind == "refused":
             self._refusal = one_line(message.body.decode(errors="replace"))
         elif reply.kind == "probed":
@@ -227,7 +231,7 @@ class RecorderClient:
                 self._attempt += 1
                 for record in self._unconfirmed:
                     self._send_record(record)
-        elif reply.kind == "answer" and self._question and reply.number == self._questions:
-            answer = self._answer_parts.add(reply, message.body)
+        elif reply.kind == "answer" and self._open_query and reply.number == self._query_count:
+            answer = reply.join(self._joiner, message.body)
             if answer is not None:
-                self._answer, self._question = answer, None
+                self._answer, self._open_query = answer, None

@@ -1,4 +1,4 @@
-"""The recorder's end: takes records from the queue into a store."""
+"""The recorder's end of its protocol."""
 
 import json
 import logging
@@ -9,13 +9,13 @@ from typing import Protocol, get_args
 
 from pydantic import ValidationError
 
+from vbattle_broker.parts import Joiner
 from vbattle_broker.recording.envelopes import (
     NO_DATABASE,
-    PULSE_SECONDS,
     READY,
+    STATUS_SECONDS,
     Envelope,
-    Joiner,
-    QuestionKind,
+    QueryKind,
 )
 from vbattle_broker.transport import Inbox, Message, Transport
 from vbattle_broker.transport.connection import one_line
@@ -27,26 +27,29 @@ log = logging.getLogger(__name__)
 
 PREFETCH = 16
 RETRY_SECONDS = 0.5
-CHECKUP_SECONDS = 5.0
+CHECK_SECONDS = 5.0
 REMINDER_SECONDS = 30.0
 FORGET_SECONDS = 600.0
 
 
 class Storage(Sink, MemoryStore, Protocol):
-    """Commits before it returns, and ignores what it already holds."""
+    """A store that commits before it returns, and ignores a record that it already holds."""
 
 
 @dataclass
 class _Sender:
-    """Safe to forget, since the sender repeats all that matters."""
+    """The recorder's state for one engine. It may be lost, as the engine repeats what matters."""
 
     stored: int = 0
-    heard: float = 0
-    record: Joiner = field(default_factory=Joiner)
+    heard_at: float = 0
+    joiner: Joiner[bytes] = field(default_factory=Joiner)
 
 
 class RecorderService:
-    """Call `step` over and over. The store raises `unavailable` to mean "try again later"."""
+    """The service that takes engines' records from the queue into a store, and answers queries.
+
+    Call `step` in a loop. The store raises `unavailable` to mean "try again later".
+    """
 
     def __init__(
         self,
@@ -69,10 +72,10 @@ class RecorderService:
 
         self._store_is_up = False
         self._senders: dict[str, _Sender] = {}
-        self._in_hand: tuple[Message, Envelope, bytes] | None = None
-        """A whole request, which stays here for as long as the database is away."""
-        self._pulsed = self._checked = float("-inf")
-        self._reminded: float | None = None
+        self._pending: tuple[Message, Envelope, bytes] | None = None
+        """A whole request, which stays here for as long as the database is down."""
+        self._published_at = self._checked_at = float("-inf")
+        self._warned_at: float | None = None
         transport.subscribe(
             transport.destinations.recorder, self._inbox, manual_ack=True, prefetch=PREFETCH
         )
@@ -82,50 +85,50 @@ class RecorderService:
         return self._store_is_up and self._transport.is_up
 
     def step(self) -> None:
-        """Handle one message, or wait a moment for one. Raises only what waiting cannot mend."""
+        """Handle one message, or wait a moment for one. Raises only what waiting cannot fix."""
         self._transport.check()
         try:
-            self._check_up()
-            self._pulse()
-            if not self._in_hand and (message := self._inbox.get(PULSE_SECONDS / 4)):
-                self._take(message)
-            if self._in_hand:
-                message, request, body = self._in_hand
-                self._answer(request, body)
+            self._check_store()
+            self._publish_status()
+            if not self._pending and (message := self._inbox.get(STATUS_SECONDS / 4)):
+                self._receive(message)
+            if self._pending:
+                message, request, body = self._pending
+                self._handle(request, body)
                 self._transport.ack(message)
-                self._in_hand = None
+                self._pending = None
         except self._unavailable as error:
             self._store_is_up = False
-            if self._reminded is None or self._clock() - self._reminded >= REMINDER_SECONDS:
+            if self._warned_at is None or self._clock() - self._warned_at >= REMINDER_SECONDS:
                 log.warning("waiting for the database (%s)", one_line(error))
-                self._reminded = self._clock()
-            self._pulse()
+                self._warned_at = self._clock()
+            self._publish_status()
             self._sleep(RETRY_SECONDS)
         else:
-            if self._reminded is not None:
+            if self._warned_at is not None:
                 log.info("the database has answered")
-                self._reminded = None
+                self._warned_at = None
 
-    def _check_up(self) -> None:
-        """Looks in on the database now and then, to know of its health even when idle."""
+    def _check_store(self) -> None:
+        """Query the database now and then, to know its health when idle, and drop old senders."""
         now = self._clock()
-        if not self._in_hand and (not self._store_is_up or now - self._checked >= CHECKUP_SECONDS):
+        if not self._pending and (not self._store_is_up or now - self._checked_at >= CHECK_SECONDS):
             self._store.recall("")
-            self._store_is_up, self._checked = True, now
+            self._store_is_up, self._checked_at = True, now
             self._senders = {
                 name: sender
                 for name, sender in self._senders.items()
-                if now - sender.heard < FORGET_SECONDS
+                if now - sender.heard_at < FORGET_SECONDS
             }
 
-    def _pulse(self) -> None:
-        if self._clock() - self._pulsed >= PULSE_SECONDS:
-            state = READY if self._store_is_up else NO_DATABASE
-            self._transport.send(self._transport.destinations.recorder_pulse, state)
-            self._pulsed = self._clock()
+    def _publish_status(self) -> None:
+        if self._clock() - self._published_at >= STATUS_SECONDS:
+            status = READY if self._store_is_up else NO_DATABASE
+            self._transport.send(self._transport.destinations.recorder_status, status)
+            self._published_at = self._clock()
 
-    def _take(self, message: Message) -> None:
-        """Take a whole request in hand, or else be done with the message."""
+    def _receive(self, message: Message) -> None:
+        """Make a complete request the pending one, or else acknowledge the message."""
         try:
             request = Envelope.model_validate(message.headers)
         except ValidationError:
@@ -133,26 +136,26 @@ class RecorderService:
             self._transport.ack(message)
             return
         sender = self._senders.setdefault(request.sender, _Sender())
-        sender.stored, sender.heard = max(sender.stored, request.stored), self._clock()
+        sender.stored, sender.heard_at = max(sender.stored, request.stored), self._clock()
         body = None
-        if request.kind in get_args(QuestionKind):
+        if request.kind in get_args(QueryKind):
             body = message.body
         elif request.kind == "probe":
             self._reply(request.model_copy(update={"kind": "probed"}))
         elif request.kind in ("start", "batch", "finish"):
             if request.number == sender.stored:
-                body = sender.record.add(request, message.body)
+                body = request.join(sender.joiner, message.body)
             elif request.number < sender.stored:
                 self._reply(Envelope(kind="stored", sender=request.sender))
         if body is None:
             # Holding back a record's early parts could use up the prefetch before its last.
             self._transport.ack(message)
         else:
-            self._in_hand = (message, request, body)
+            self._pending = (message, request, body)
 
-    def _answer(self, request: Envelope, body: bytes) -> None:
+    def _handle(self, request: Envelope, body: bytes) -> None:
         try:
-            if request.kind in get_args(QuestionKind):
+            if request.kind in get_args(QueryKind):
                 reply = (
                     Envelope(kind="answer", sender=request.sender, number=request.number),
                     json.dumps(self._look_up(request.kind, body.decode())).encode(),

@@ -1,4 +1,4 @@
-"""Messages through a broker, over a link that mends itself."""
+"""Transports, which carry messages through a broker and reconnect when they lose it."""
 
 from functools import partial
 
@@ -35,7 +35,7 @@ def connect(url: str, *, wait: bool = True, timeout: float | None = None) -> Tra
     """Connect to the broker at a URL (see `BrokerAddress`), waiting for it if it is not up yet.
 
     Raises BrokerError after `timeout` seconds, and RefusedError for a wrong login or certificate.
-    With `wait=False`, it returns at once, and the link comes up when it can.
+    With `wait=False`, it returns at once, and the connection comes up when it can.
     """
     address = BrokerAddress.parse(url)
     kind: type[Connection]

@@ -1,4 +1,4 @@
-"""Brokers' URLs."""
+"""The URLs of brokers."""
 
 import base64
 import ssl
@@ -18,7 +18,9 @@ _FORM = "write it like stomp://user:password@host:61613, with %-escapes in the p
 
 @dataclass(frozen=True)
 class BrokerAddress:
-    """SCHEME://[USER:PASSWORD@]HOST[:PORT][/VHOST][?prefix=WORD&ca=FILE&heartbeat=SECONDS]
+    """A broker's URL, parsed.
+
+    SCHEME://[USER:PASSWORD@]HOST[:PORT][/VHOST][?prefix=WORD&ca=FILE&heartbeat=SECONDS]
 
     `certificate=` holds what `ca=` would name, as DER in URL-safe base 64. `contest=true` is for
     a contest's engine. An AMQP URL may add `stomp=PORT`, the port that minds use.
@@ -39,7 +41,7 @@ class BrokerAddress:
 
     @classmethod
     def parse(cls, url: str) -> Self:
-        """Errors never quote the URL, in which a password could be anywhere."""
+        """Raises InputError, which never quotes the URL, as a password could be anywhere in it."""
         try:
             parts = urlsplit(url.strip())
             port = parts.port
@@ -93,7 +95,7 @@ class BrokerAddress:
 
     @property
     def stomp_url(self) -> str:
-        """How a mind reaches this broker from any folder, login and all."""
+        """The URL by which a mind reaches this broker from any folder, with the login."""
         login = ":".join(quote(part, safe="") for part in (self.user, self.password) if part)
         scheme = "stomp+ssl" if self.is_secure else "stomp"
         port = self.stomp_port if self.is_amqp else self.port
@@ -107,7 +109,10 @@ class BrokerAddress:
         return f"{url}?{urlencode(query, quote_via=quote)}" if query else url
 
     def tls_context(self) -> ssl.SSLContext | None:
-        """Trusts only what the URL gives, or if it gives nothing, what the system trusts."""
+        """A context that trusts only the URL's certificate, or else what the system trusts.
+
+        It is None without TLS. Raises InputError if the certificate cannot be read.
+        """
         if not self.is_secure:
             return None
         if self.certificate:

@@ -1,4 +1,4 @@
-"""AMQP 0-9-1, with names and headers mapped as RabbitMQ's STOMP plug-in maps them."""
+"""Connections over AMQP 0-9-1."""
 
 import contextlib
 from collections.abc import Iterator, Mapping
@@ -11,7 +11,7 @@ from pika.adapters.utils import connection_workflow
 
 from vbattle_broker.transport.connection import (
     ANSWER_SECONDS,
-    GOODBYE_SECONDS,
+    CLOSE_SECONDS,
     Connection,
     DeniedError,
 )
@@ -27,6 +27,8 @@ _PROPERTIES = {
 
 
 class AmqpConnection(Connection):
+    """A connection through pika. It maps names and headers as RabbitMQ's STOMP plug-in does."""
+
     _connection: Any = None
 
     def open(self) -> None:
@@ -108,8 +110,8 @@ class AmqpConnection(Connection):
     def close(self) -> None:
         if self._connection:
             with contextlib.suppress(OSError):
-                self._await(lambda: self._confirmed >= self._published, GOODBYE_SECONDS)
-            self._connection.abort(GOODBYE_SECONDS)
+                self._await(lambda: self._confirmed >= self._published, CLOSE_SECONDS)
+            self._connection.abort(CLOSE_SECONDS)
 
     def _route(self, destination: str) -> tuple[str, str]:
         """The exchange and the routing key. Like STOMP, it makes a /queue/ on first use."""
@@ -134,8 +136,8 @@ class AmqpConnection(Connection):
         headers["destination"] = (
             f"/topic/{method.routing_key}" if topic else subscription.destination
         )
-        settle = partial(self._ack, method.delivery_tag) if subscription.manual_ack else None
-        subscription.deliver(Message(subscription.destination, body, headers, settle))
+        acknowledge = partial(self._ack, method.delivery_tag) if subscription.manual_ack else None
+        subscription.deliver(Message(subscription.destination, body, headers, acknowledge))
 
     def _ack(self, tag: int) -> None:
         with contextlib.suppress(OSError), _as_os_errors():
@@ -143,7 +145,7 @@ class AmqpConnection(Connection):
 
     def _on_confirm(self, frame: Any) -> None:
         if isinstance(frame.method, pika.spec.Basic.Nack):
-            # As with an ERROR frame in STOMP: senders take a new link as their cue to resend.
+            # As with an ERROR frame in STOMP: a new connection tells senders to resend.
             self.lose(ConnectionError("it could not take a message"))
         with self._changed:
             if frame.method.multiple:

@@ -1,4 +1,4 @@
-"""One connection to a broker, from its opening to its loss."""
+"""The interface that STOMP and AMQP connections implement."""
 
 import ssl
 import threading
@@ -11,11 +11,14 @@ from vbattle_broker.transport.interface import Subscription
 ANSWER_SECONDS = 15
 """How long a broker may take over a handshake or a subscription."""
 
-GOODBYE_SECONDS = 3
+CLOSE_SECONDS = 3
 
 
 class Connection(ABC):
-    """Its methods raise OSError when the connection is of no more use."""
+    """One connection to a broker, from its opening to its loss.
+
+    Its methods raise OSError when the connection is of no more use.
+    """
 
     def __init__(
         self, address: BrokerAddress, tls: ssl.SSLContext | None, on_lost: Callable[[], None]
@@ -42,17 +45,17 @@ class Connection(ABC):
 
     @abstractmethod
     def subscribe(self, subscription: Subscription) -> None:
-        """Returns once the broker has agreed."""
+        """Subscribe, and return once the broker has confirmed it."""
 
     @abstractmethod
     def unsubscribe(self, subscription: Subscription) -> None: ...
 
     @abstractmethod
     def close(self) -> None:
-        """Never raises, whatever state the connection is in."""
+        """Disconnect. It never raises, whatever state the connection is in."""
 
     def lose(self, reason: OSError) -> None:
-        """Mark it as ended. The first reason stands."""
+        """Mark the connection as ended. The first reason stands."""
         with self._changed:
             self.lost = self.lost or reason
             self._changed.notify_all()
@@ -70,5 +73,5 @@ class DeniedError(ConnectionError):
 
 
 def one_line(text: object) -> str:
-    """Another program's words, made fit for a log."""
+    """Another program's text as one short, printable line for a log."""
     return " ".join("".join(c if c.isprintable() else " " for c in str(text)[:300]).split())

@@ -1,4 +1,4 @@
-"""What the rest of vBattle knows of a broker."""
+"""The interface through which the rest of vBattle uses a broker."""
 
 import contextlib
 import queue
@@ -28,12 +28,14 @@ class RefusedError(BrokerError):
 
 @dataclass(slots=True)
 class Message:
+    """A message that has been delivered."""
+
     destination: str
     """What was subscribed to, so no sender can forge it."""
     body: bytes
     headers: dict[str, str]
     """The sender's, among others that the broker adds."""
-    settle: Callable[[], None] | None = field(default=None, repr=False)
+    acknowledge: Callable[[], None] | None = field(default=None, repr=False)
     """For `Transport.ack`."""
 
 
@@ -43,30 +45,28 @@ arrives: it may send and ack, but must not wait, subscribe, unsubscribe or close
 
 
 class Inbox:
-    """Messages from any number of subscriptions, for any thread to take.
+    """A queue of messages from any number of subscriptions, for any thread to take.
 
     It has no limit of its own: to bound it, subscribe with `manual_ack` and `prefetch`.
     """
 
     def __init__(self) -> None:
-        self._messages: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
+        self._messages: queue.SimpleQueue[Message] = queue.SimpleQueue()
 
     def __call__(self, message: Message) -> None:
         self._messages.put(message)
 
     def get(self, timeout: float | None = None) -> Message | None:
-        """The next message, or None after `timeout` seconds or a `wake`."""
+        """The next message, or None after `timeout` seconds."""
         with contextlib.suppress(queue.Empty):
             return self._messages.get(timeout=None if timeout is None else max(timeout, 0))
         return None
 
-    def wake(self) -> None:
-        """Make one `get` return None. Safe in a signal handler."""
-        self._messages.put(None)
-
 
 @dataclass(frozen=True, eq=False)
 class Subscription:
+    """The handle that `Transport.subscribe` returns."""
+
     id: str
     destination: str
     deliver: Deliver
@@ -75,16 +75,16 @@ class Subscription:
 
 
 class Transport(ABC):
-    """A link to a broker that comes back by itself, with its subscriptions. Thread-safe.
+    """A connection to a broker that restores itself and its subscriptions. It is thread-safe.
 
     A queue keeps each message until one subscriber takes it. A topic gives a copy to whoever is
-    subscribed at the time, and there `*` stands for one word. Around a break in the link,
+    subscribed at the time, and there `*` stands for one word. Around a break in the connection,
     messages can be lost or repeated: whoever needs certainty resends until answered.
     """
 
     destinations: Destinations
     is_shared = True
-    """Other processes may be on the same broker."""
+    """Whether other processes may be on the same broker."""
 
     @abstractmethod
     def send(
@@ -96,7 +96,7 @@ class Transport(ABC):
         persistent: bool = False,
         expires_seconds: float | None = None,
     ) -> bool:
-        """Hand a message to the broker, or drop it and return False if the link is down.
+        """Hand a message to the broker, or drop it and return False if the connection is down.
 
         Messages to one destination keep their order if all are persistent, or none is.
         Raises BrokerError for a body over MAX_BODY_BYTES, and whatever `check` raises.
@@ -106,20 +106,20 @@ class Transport(ABC):
     def subscribe(
         self, destination: str, deliver: Deliver, *, manual_ack: bool = False, prefetch: int = 100
     ) -> Subscription:
-        """In force on return if the link is up, and otherwise as soon as it is.
+        """Subscribe: by the time it returns if the connection is up, or else as soon as it is.
 
         With `manual_ack`, at most `prefetch` messages are out at once, and a queue delivers
-        again whatever was not acknowledged when a link ended.
+        again whatever was not acknowledged when a connection ended.
         """
 
     @abstractmethod
     def unsubscribe(self, subscription: Subscription) -> None: ...
 
     def ack(self, message: Message) -> None:
-        """Does nothing if the message needs no ack, has had one, or came over an earlier link."""
-        settle, message.settle = message.settle, None
-        if settle:
-            settle()
+        """Acknowledge a message, unless it needs no ack or came over an earlier connection."""
+        acknowledge, message.acknowledge = message.acknowledge, None
+        if acknowledge:
+            acknowledge()
 
     @property
     @abstractmethod
@@ -128,15 +128,15 @@ class Transport(ABC):
     @property
     @abstractmethod
     def seconds_down(self) -> float:
-        """All the time without a link so far. It grows as you watch while the link is down."""
+        """The total time without a connection, including any outage that is going on."""
 
     @abstractmethod
     def wait_until_up(self, timeout: float | None = None) -> bool:
-        """Returns False after `timeout` seconds. Raises whatever `check` raises."""
+        """Whether the connection came up within `timeout` seconds. Raises as `check` does."""
 
     @abstractmethod
     def on_reconnect(self, callback: Callable[[], None]) -> None:
-        """Call back, on the transport's thread, whenever the link and subscriptions come up."""
+        """Call back, on the transport's thread, each time it has connected and subscribed."""
 
     @abstractmethod
     def forget(self, callback: Callable[[], None]) -> None:
@@ -144,11 +144,11 @@ class Transport(ABC):
 
     @abstractmethod
     def check(self) -> None:
-        """Raise BrokerError if the link will never come back: it was refused, or closed."""
+        """Raise BrokerError if the connection will never come back: it was refused, or closed."""
 
     @abstractmethod
     def close(self) -> None:
-        """Let what was sent reach the broker, and end the link."""
+        """Let what was sent reach the broker, and end the connection."""
 
     def __enter__(self) -> Self:
         return self
@@ -158,7 +158,7 @@ class Transport(ABC):
 
 
 def check_sendable(destination: str, body: bytes = b"") -> None:
-    """Refuse here what a broker would answer by dropping the link."""
+    """Raise BrokerError for what a broker would answer by dropping the connection."""
     if not _DESTINATION.fullmatch(destination):
         raise BrokerError(
             f"{destination[:100]!r} is not a destination: write /queue/NAME or /topic/NAME, "

@@ -15,13 +15,13 @@ from vbattle_broker.transport.interface import (
 
 
 class LocalTopics(Transport):
-    """Delivers on the sender's thread, to whoever is subscribed then. It is never down."""
+    """A transport with no broker, which delivers on the sender's thread and is never down."""
 
     is_shared = False
 
     def __init__(self) -> None:
         self.destinations = Destinations()
-        self._changing = threading.Lock()
+        self._lock = threading.Lock()
         self._subscriptions: tuple[Subscription, ...] = ()
 
     def send(
@@ -43,12 +43,12 @@ class LocalTopics(Transport):
         self, destination: str, deliver: Deliver, *, manual_ack: bool = False, prefetch: int = 100
     ) -> Subscription:
         subscription = Subscription(destination, destination, deliver, manual_ack, prefetch)
-        with self._changing:
+        with self._lock:
             self._subscriptions += (subscription,)
         return subscription
 
     def unsubscribe(self, subscription: Subscription) -> None:
-        with self._changing:
+        with self._lock:
             self._subscriptions = tuple(s for s in self._subscriptions if s is not subscription)
 
     @property

@@ -1,4 +1,4 @@
-"""Holds each entrant of a contest to its rate, so that a flood stays in the broker."""
+"""The limit on each entrant's rate of messages, which leaves a flood in the broker."""
 
 import threading
 import time
@@ -12,22 +12,23 @@ PREFETCH = 2
 
 
 class RateLimiter:
-    """Delivers at once, but acknowledges only when the sender's allowance has paid for it."""
+    """A token bucket for each destination, which holds a sender back by delaying its acks."""
 
     def __init__(self) -> None:
         self._paid_at: dict[str, float] = {}
 
-    def deliver(self, onwards: Deliver, message: Message) -> None:
-        settle, message.settle = message.settle, None
+    def deliver(self, deliver: Deliver, message: Message) -> None:
+        """Deliver at once, but acknowledge only when the sender's allowance has paid for it."""
+        acknowledge, message.acknowledge = message.acknowledge, None
         size = len(message.body) + sum(len(k) + len(v) for k, v in message.headers.items())
         cost = max(1 / limits.MESSAGES_PER_SECOND, size / limits.BYTES_PER_SECOND)
         now = time.monotonic()
         paid_at = max(self._paid_at.get(message.destination, -inf), now - limits.BURST_SECONDS)
         paid_at = self._paid_at[message.destination] = paid_at + cost
-        onwards(message)
-        if settle and paid_at <= now:
-            settle()
-        elif settle:
-            timer = threading.Timer(paid_at - now, settle)
+        deliver(message)
+        if acknowledge and paid_at <= now:
+            acknowledge()
+        elif acknowledge:
+            timer = threading.Timer(paid_at - now, acknowledge)
             timer.daemon = True
             timer.start()

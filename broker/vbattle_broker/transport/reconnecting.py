@@ -1,4 +1,4 @@
-"""A transport that opens one link after another."""
+"""The transport for real brokers."""
 
 import contextlib
 import dataclasses
@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from vbattle_broker.transport.address import BrokerAddress
-from vbattle_broker.transport.connection import GOODBYE_SECONDS, Connection, DeniedError, one_line
+from vbattle_broker.transport.connection import CLOSE_SECONDS, Connection, DeniedError, one_line
 from vbattle_broker.transport.interface import (
     BrokerError,
     Deliver,
@@ -34,33 +34,35 @@ LATER_REFUSAL_SECONDS = 60.0
 
 
 class ReconnectingTransport(Transport):
+    """A transport whose thread opens a new `Connection` whenever the last one is lost."""
+
     def __init__(
-        self, address: BrokerAddress, new_link: Callable[[Callable[[], None]], Connection]
+        self, address: BrokerAddress, new_connection: Callable[[Callable[[], None]], Connection]
     ) -> None:
         self.destinations = address.destinations
         self.trouble = "no answer"
-        """Why the link was last down."""
+        """Why the connection was last down."""
         self._address = address
-        self._new_link = new_link
-        self._link: Connection | None = None
+        self._new_connection = new_connection
+        self._connection: Connection | None = None
         self._failure: BrokerError | None = None
-        self._listeners: list[Callable[[], None]] = []
+        self._callbacks: list[Callable[[], None]] = []
 
-        # Held while the broker is asked, so that a new link gets each subscription just once.
+        # Held while the broker is asked, so that a new connection gets each subscription just once.
         self._subscribing = threading.Lock()
         self._subscriptions: dict[str, Subscription] = {}
         self._numbers = itertools.count()
-        self._meter = RateLimiter()
+        self._rate_limiter = RateLimiter()
 
         self._changed = threading.Condition()
         self._seconds_down = 0.0
         self._down_since: float | None = time.monotonic()
-        self._reminded: float | None = None
+        self._warned_at: float | None = None
         self._refused_since: float | None = None
-        self._patience = REFUSAL_SECONDS
+        self._refusal_seconds = REFUSAL_SECONDS
 
-        self._keeper = threading.Thread(target=self._keep_linked, name="broker", daemon=True)
-        self._keeper.start()
+        self._thread = threading.Thread(target=self._stay_connected, name="broker", daemon=True)
+        self._thread.start()
 
     def send(
         self,
@@ -73,13 +75,13 @@ class ReconnectingTransport(Transport):
     ) -> bool:
         check_sendable(destination, body)
         self.check()
-        link = self._link
-        if link is None or link.lost:
+        connection = self._connection
+        if connection is None or connection.lost:
             return False
         try:
-            link.send(destination, body, headers or {}, persistent, expires_seconds)
+            connection.send(destination, body, headers or {}, persistent, expires_seconds)
         except OSError as error:
-            link.lose(error)
+            connection.lose(error)
             return False
         return True
 
@@ -93,29 +95,29 @@ class ReconnectingTransport(Transport):
         )
         guarded = dataclasses.replace(subscription, deliver=partial(_deliver_safely, deliver))
         if self.destinations.is_from_entrant(destination):
-            metered = partial(self._meter.deliver, guarded.deliver)
-            guarded = Subscription(subscription.id, destination, metered, True, PREFETCH)
+            limited = partial(self._rate_limiter.deliver, guarded.deliver)
+            guarded = Subscription(subscription.id, destination, limited, True, PREFETCH)
         with self._subscribing:
             self._subscriptions[subscription.id] = guarded
-            self._tell_link(lambda link: link.subscribe(guarded))
+            self._with_connection(lambda connection: connection.subscribe(guarded))
         return subscription
 
     def unsubscribe(self, subscription: Subscription) -> None:
         with self._subscribing:
             if self._subscriptions.pop(subscription.id, None):
-                self._tell_link(lambda link: link.unsubscribe(subscription))
+                self._with_connection(lambda connection: connection.unsubscribe(subscription))
 
-    def _tell_link(self, action: Callable[[Connection], None]) -> None:
-        if link := self._link:
+    def _with_connection(self, action: Callable[[Connection], None]) -> None:
+        if connection := self._connection:
             try:
-                action(link)
+                action(connection)
             except OSError as error:
-                link.lose(error)
+                connection.lose(error)
 
     @property
     def is_up(self) -> bool:
-        link = self._link
-        return link is not None and not link.lost
+        connection = self._connection
+        return connection is not None and not connection.lost
 
     @property
     def seconds_down(self) -> float:
@@ -132,20 +134,20 @@ class ReconnectingTransport(Transport):
         return self.is_up
 
     def on_reconnect(self, callback: Callable[[], None]) -> None:
-        self._listeners.append(callback)
+        self._callbacks.append(callback)
 
     def forget(self, callback: Callable[[], None]) -> None:
         with contextlib.suppress(ValueError):
-            self._listeners.remove(callback)
+            self._callbacks.remove(callback)
 
     def check(self) -> None:
         if self._failure:
             raise self._failure.with_traceback(None)
 
     def close(self) -> None:
-        self._fail(BrokerError(f"the link to the broker at {self._address} is closed"))
-        if threading.current_thread() is not self._keeper:
-            self._keeper.join(2 * GOODBYE_SECONDS)
+        self._fail(BrokerError(f"the connection to the broker at {self._address} is closed"))
+        if threading.current_thread() is not self._thread:
+            self._thread.join(2 * CLOSE_SECONDS)
 
     def _fail(self, failure: BrokerError) -> None:
         with self._changed:
@@ -156,48 +158,48 @@ class ReconnectingTransport(Transport):
         with self._changed:
             self._changed.notify_all()
 
-    def _keep_linked(self) -> None:
+    def _stay_connected(self) -> None:
         try:
             while not self._failure:
-                link = self._new_link(self._notify)
+                connection = self._new_connection(self._notify)
                 try:
-                    self._use(link)
+                    self._use(connection)
                 except OSError as error:
                     self._report(error)
                 finally:
-                    link.close()
+                    connection.close()
                 with self._changed:
                     self._changed.wait_for(lambda: self._failure, RETRY_SECONDS)
         finally:
-            # Only a bug ends the loop otherwise, and nobody must wait for ever because of one.
-            self._fail(BrokerError(f"the link to the broker at {self._address} has failed"))
+            # Only a bug ends the loop otherwise, and no caller must wait for ever because of one.
+            self._fail(BrokerError(f"the connection to the broker at {self._address} has failed"))
 
-    def _use(self, link: Connection) -> None:
-        """Open the link, and stay until it is lost or no longer wanted."""
-        link.open()
+    def _use(self, connection: Connection) -> None:
+        """Open the connection, and stay until it is lost or no longer wanted."""
+        connection.open()
         with self._subscribing:
             for subscription in self._subscriptions.values():
-                link.subscribe(subscription)
+                connection.subscribe(subscription)
             with self._changed:
                 self._seconds_down, self._down_since = self.seconds_down, None
-                self._link = link
+                self._connection = connection
                 self._changed.notify_all()
-        if self._reminded is not None:
+        if self._warned_at is not None:
             log.info("connected to the broker at %s", self._address)
-        self._reminded = self._refused_since = None
-        self._patience = LATER_REFUSAL_SECONDS
-        for listener in list(self._listeners):
+        self._warned_at = self._refused_since = None
+        self._refusal_seconds = LATER_REFUSAL_SECONDS
+        for callback in list(self._callbacks):
             try:
-                listener()
+                callback()
             except Exception:
                 log.exception("a callback failed after connecting to the broker")
         with self._changed:
-            self._changed.wait_for(lambda: link.lost or self._failure)
-            self._link, self._down_since = None, time.monotonic()
-        if isinstance(link.lost, DeniedError):
-            self._refuse(link.lost)
-        elif link.lost:
-            raise link.lost
+            self._changed.wait_for(lambda: connection.lost or self._failure)
+            self._connection, self._down_since = None, time.monotonic()
+        if isinstance(connection.lost, DeniedError):
+            self._refuse(connection.lost)
+        elif connection.lost:
+            raise connection.lost
 
     def _report(self, error: OSError) -> None:
         now = time.monotonic()
@@ -216,13 +218,13 @@ class ReconnectingTransport(Transport):
             )
         elif isinstance(error, DeniedError):
             self._refused_since = self._refused_since or now
-            if now - self._refused_since >= self._patience:
+            if now - self._refused_since >= self._refusal_seconds:
                 self._refuse(error)
         else:
             self._refused_since = None
-            if self._reminded is None or now - self._reminded >= REMINDER_SECONDS:
+            if self._warned_at is None or now - self._warned_at >= REMINDER_SECONDS:
                 log.warning("waiting for the broker at %s (%s)", self._address, self.trouble)
-                self._reminded = now
+                self._warned_at = now
 
     def _refuse(self, error: OSError) -> None:
         who = f"the user {self._address.user!r}" if self._address.user else "a URL with no login"

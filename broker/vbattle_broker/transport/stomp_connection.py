@@ -1,4 +1,4 @@
-"""STOMP 1.2, in the words that both RabbitMQ and ActiveMQ understand."""
+"""Connections over STOMP 1.2, with the headers that RabbitMQ and ActiveMQ each need."""
 
 import contextlib
 import re
@@ -10,7 +10,7 @@ from functools import partial
 from stomp.protocol import Protocol12
 from stomp.utils import Frame
 
-from vbattle_broker.transport.connection import GOODBYE_SECONDS, Connection, DeniedError
+from vbattle_broker.transport.connection import CLOSE_SECONDS, Connection, DeniedError
 from vbattle_broker.transport.interface import Message, Subscription
 from vbattle_broker.transport.stomp_socket import StompSocket
 
@@ -22,17 +22,17 @@ _TOO_LATE = "There is no current subscription with tag"
 
 
 class StompConnection(Connection):
-    """stomp.py calls the `on_` methods, on its reader thread."""
+    """A connection through stomp.py, which calls the `on_` methods on its reader thread."""
 
     def open(self) -> None:
         self._subscriptions: dict[str, Subscription] = {}
         self._answers: set[str] = set()
-        self._ending: str | None = None
+        self._unsubscribing: str | None = None
         self._acking = threading.Lock()
         self._socket = StompSocket(self._address, self._tls)
         beat_ms = self._address.heartbeat_seconds * 1000
         self._stomp = Protocol12(self._socket, (beat_ms, beat_ms), heart_beat_receive_scale=2.5)
-        self._socket.set_listener("link", self)
+        self._socket.set_listener("connection", self)
         self._socket.start()
         self._stomp.connect(self._address.user, self._address.password, with_connect_command=True)
         self._await(lambda: "connected" in self._answers)
@@ -63,29 +63,30 @@ class StompConnection(Connection):
         if subscription.destination.startswith("/topic/"):
             headers["exclusive"] = "true"  # RabbitMQ 4.3 allows no other kind of transient queue.
         self._subscriptions[subscription.id] = subscription
-        self._ask("SUBSCRIBE", headers, receipt=subscription.id)
+        self._request("SUBSCRIBE", headers, receipt=subscription.id)
 
     def unsubscribe(self, subscription: Subscription) -> None:
         with self._acking:  # A broker takes an ack that follows UNSUBSCRIBE as an error.
-            self._ending = subscription.id
-        self._ask("UNSUBSCRIBE", {"id": subscription.id}, receipt=subscription.id)
+            self._unsubscribing = subscription.id
+        self._request("UNSUBSCRIBE", {"id": subscription.id}, receipt=subscription.id)
         del self._subscriptions[subscription.id]
 
     def close(self) -> None:
         if "connected" in self._answers and not self.lost:
             with contextlib.suppress(OSError):
                 self._stomp.send_frame("DISCONNECT", {"receipt": "goodbye"})
-                self._await(lambda: "goodbye" in self._answers, GOODBYE_SECONDS)
+                self._await(lambda: "goodbye" in self._answers, CLOSE_SECONDS)
         self._socket.disconnect_socket()
 
-    def _ask(self, command: str, headers: dict[str, str], receipt: str) -> None:
+    def _request(self, command: str, headers: dict[str, str], receipt: str) -> None:
         self._stomp.send_frame(command, {**headers, "receipt": receipt})
         self._await(lambda: receipt in self._answers)
         self._answers.remove(receipt)
 
-    def _ack(self, subscription: str, ack: str) -> None:
+    def _ack(self, id: str, ack: str) -> None:
         with self._acking:
-            if self.lost or subscription == self._ending or subscription not in self._subscriptions:
+            is_subscribed = id in self._subscriptions and id != self._unsubscribing
+            if self.lost or not is_subscribed:
                 return
             try:
                 self._stomp.ack(ack)
@@ -101,8 +102,10 @@ class StompConnection(Connection):
         headers = frame.headers
         if subscription := self._subscriptions.get(headers.get("subscription")):
             manual = subscription.manual_ack
-            settle = partial(self._ack, subscription.id, headers["ack"]) if manual else None
-            subscription.deliver(Message(subscription.destination, frame.body, headers, settle))
+            acknowledge = partial(self._ack, subscription.id, headers["ack"]) if manual else None
+            subscription.deliver(
+                Message(subscription.destination, frame.body, headers, acknowledge)
+            )
 
     def on_connected(self, frame: Frame) -> None:
         self._answered("connected")
@@ -111,7 +114,7 @@ class StompConnection(Connection):
         self._answered(frame.headers["receipt-id"])
 
     def on_error(self, frame: Frame) -> None:
-        """ActiveMQ would carry on, but what it refused is lost, so the link ends all the same."""
+        """End the connection. ActiveMQ would carry on, but what it refused is lost."""
         summary = frame.headers.get("message", "")
         detail = frame.body.decode(errors="replace").strip().partition("\n")[0]
         text = detail if summary in detail else f"{summary}: {detail}"

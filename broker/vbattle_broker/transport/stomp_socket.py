@@ -28,7 +28,7 @@ _CONTENT_LENGTH = re.compile(rb"\ncontent-length:\s*([0-9]{1,18})")
 
 
 class FrameSplitter:
-    """Cuts a stream of bytes into whole frames."""
+    """A buffer that splits a stream of bytes into whole STOMP frames."""
 
     def __init__(self) -> None:
         self._buffer = bytearray()
@@ -54,6 +54,8 @@ class FrameSplitter:
 
 
 class StompSocket(BaseTransport):  # type: ignore[misc]
+    """A TCP or TLS socket with the interface of stomp.py's transports."""
+
     def __init__(self, address: BrokerAddress, tls: ssl.SSLContext | None) -> None:
         super().__init__(auto_decode=False)
         self.vhost = address.vhost

@@ -1,4 +1,4 @@
-"""The few things that we ask of a Docker engine, with errors that a user can act on."""
+"""The few calls that vBattle makes to Docker, with errors that a user can act on."""
 
 import contextlib
 import io
@@ -19,15 +19,18 @@ from vbattle_schemas.reading import printable
 
 log = logging.getLogger(__name__)
 
-HATCH_LABEL = "vbattle.hatch"
-"""On a mind, the id of its hatch. On a hatch, empty."""
+SIDECAR_LABEL = "vbattle.hatch"
+"""On a mind's container, the id of its sidecar. On a sidecar, empty."""
 
 _UNSTARTED_SECONDS = 600
 _MEGABYTE = 1 << 20
 
 
 class DockerClient:
-    """The one that DOCKER_HOST names, or else the SDK's default."""
+    """A client of the Docker daemon that DOCKER_HOST names, or else the SDK's default.
+
+    Its methods raise InputError if Docker refuses an image or a container, or else VBattleError.
+    """
 
     def __init__(self) -> None:
         with _explained("cannot reach Docker, which a mind with an image needs"):
@@ -38,7 +41,7 @@ class DockerClient:
         self._client.close()
 
     def image(self, name: str) -> dict[str, Any]:
-        """Its description. It is pulled only if it is not here."""
+        """An image's description. The image is pulled only if Docker does not have it."""
         with _explained(f"cannot get the image {name}", InputError):
             try:
                 found = self._client.images.get(name)
@@ -48,10 +51,10 @@ class DockerClient:
         return dict(found.attrs)
 
     def create(
-        self, name: str, image: dict[str, Any], limits: Limits, hatch: str = "", **options: Any
+        self, name: str, image: dict[str, Any], limits: Limits, sidecar_id: str = "", **options: Any
     ) -> str:
-        """A confined container, and its id. It is a hatch unless it is given one to join."""
-        joined = f"container:{hatch}" if hatch else None
+        """Create a confined container, and return its id. Without a sidecar to join, it is one."""
+        joined = f"container:{sidecar_id}" if sidecar_id else None
         # An image's own volumes would be disk without limit. These count as its memory.
         folders = ["/tmp", *((image.get("Config") or {}).get("Volumes") or ())]
         confinement = self._api.create_host_config(
@@ -66,25 +69,25 @@ class DockerClient:
             cap_drop=["ALL"],
             security_opt=["no-new-privileges"],
             log_config=LogConfig(type=LogConfig.types.NONE),
-            auto_remove=not hatch,  # A mind stays, to be asked why it ended.
+            auto_remove=not sidecar_id,  # A mind stays, to be asked why it ended.
         )
         with _explained("Docker cannot make the container", InputError):
-            made = self._api.create_container(
+            created = self._api.create_container(
                 image["Id"],
                 name=name,
                 host_config=confinement,
-                labels={HATCH_LABEL: hatch},
+                labels={SIDECAR_LABEL: sidecar_id},
                 healthcheck={"test": ["NONE"]},
                 use_config_proxy=False,  # A proxy's URL may hold a password.
                 **options,
             )
-        for warning in made.get("Warnings") or ():
+        for warning in created.get("Warnings") or ():
             log.warning("Docker says: %s", printable(warning))
-        return str(made["Id"])
+        return str(created["Id"])
 
-    def start(self, container: str, *, is_hatch: bool) -> "Streams":
-        """It is attached first, so that nothing that it prints is lost."""
-        wanted = {"stream": 1, "stdout": 1, "stdin" if is_hatch else "stderr": 1}
+    def start(self, container: str, *, is_sidecar: bool) -> "Streams":
+        """Start a container. Its streams are attached first, so that no output is lost."""
+        wanted = {"stream": 1, "stdout": 1, "stdin" if is_sidecar else "stderr": 1}
         with _explained("Docker cannot start the container", InputError):
             streams = Streams(self._api.attach_socket(container, wanted))
             try:
@@ -95,13 +98,13 @@ class DockerClient:
         return streams
 
     def wait(self, container: str) -> tuple[int, bool]:
-        """Its exit status, and whether it ran out of memory."""
+        """Wait for a container to exit. Returns its status, and whether it ran out of memory."""
         with _explained("lost touch with the container"):
             status = self._api.wait(container)["StatusCode"]
             return status, self._api.inspect_container(container)["State"]["OOMKilled"]
 
     def remove(self, container: str) -> None:
-        """Kills it if it runs. This is for tidying up, so it raises nothing."""
+        """Remove a container, killing it if it runs. This is for tidying up, so it never raises."""
         try:
             self._api.remove_container(container, v=True, force=True)
         except (DockerException, OSError) as error:
@@ -109,10 +112,10 @@ class DockerClient:
             if not (isinstance(error, APIError) and error.status_code in (404, 409)):
                 log.warning("cannot remove the container %s: %s", container, _cause(error))
 
-    def sweep(self) -> None:
-        """Remove what killed runs have left. A run that is alive has its hatches running."""
+    def remove_leftovers(self) -> None:
+        """Remove what killed runs have left. A run that is alive has its sidecars running."""
         with _explained("cannot list Docker's containers"):
-            ours = self._api.containers(all=True, filters={"label": HATCH_LABEL})
+            ours = self._api.containers(all=True, filters={"label": SIDECAR_LABEL})
         alive = {
             each["Id"]
             for each in ours
@@ -120,12 +123,12 @@ class DockerClient:
             or (each["State"] == "created" and each["Created"] > time.time() - _UNSTARTED_SECONDS)
         }
         for each in ours:
-            if (each["Labels"][HATCH_LABEL] or each["Id"]) not in alive:
+            if (each["Labels"][SIDECAR_LABEL] or each["Id"]) not in alive:
                 self.remove(each["Id"])
 
 
 class Streams(io.RawIOBase):
-    """Reads a container's output, and writes its input."""
+    """A container's output as a readable file, and its input through `send`."""
 
     def __init__(self, attachment: Any) -> None:
         self._attachment = attachment
@@ -148,30 +151,30 @@ class Streams(io.RawIOBase):
     def send(self, data: bytes) -> None:
         self._socket.sendall(data)
 
-    def hang_up(self) -> None:
-        """Wakes whoever is reading or sending."""
+    def disconnect(self) -> None:
+        """Shut the socket down, which wakes any thread that is reading or sending."""
         with contextlib.suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
 
     def close(self) -> None:
-        self.hang_up()
+        self.disconnect()
         self._attachment.close()
         self._socket.close()
         super().close()
 
 
 @contextlib.contextmanager
-def _explained(failure: str, refusal: type[VBattleError] = VBattleError) -> Iterator[None]:
-    """`refusal` is raised if the engine answered, and would not do it."""
+def _explained(failure: str, if_refused: type[VBattleError] = VBattleError) -> Iterator[None]:
+    """Reword the SDK's errors. `if_refused` is raised if Docker answered, and would not do it."""
     try:
         yield
     except (DockerException, OSError) as error:
-        kind = refusal if isinstance(error, APIError) else VBattleError
+        kind = if_refused if isinstance(error, APIError) else VBattleError
         raise kind(f"{failure}: {_cause(error)}") from None
 
 
 def _cause(error: BaseException) -> str:
-    """The SDK wraps it in several layers of HTTP."""
+    """The root cause, which the SDK wraps in several layers of HTTP."""
     while not isinstance(error, APIError) and (inner := error.__cause__ or error.__context__):
         error = inner
     if isinstance(error, FileNotFoundError | ConnectionRefusedError):

@@ -1,4 +1,4 @@
-"""A mind in a container, from its image to its removal."""
+"""The launcher of a mind's container and its sidecar."""
 
 import inspect
 import io
@@ -16,106 +16,108 @@ from vbattle_launch.mind_process import MindProgram
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.files.army import Limits
 
-HATCH_IMAGE = "python:3.13-alpine"
-MOST_LOG_BYTES = 8 << 20
+SIDECAR_IMAGE = "python:3.13-alpine"
+MAX_LOG_BYTES = 8 << 20
 
-_HATCH_LIMITS = Limits(cpus=1, megabytes=64, processes=32)
-_HATCH_USER = "65533"  # Not root or nobody, which a mind is likely to be.
-_LOST = 125  # As `docker run` exits when the fault is Docker's.
+_SIDECAR_LIMITS = Limits(cpus=1, megabytes=64, processes=32)
+_SIDECAR_USER = "65533"  # Not root or nobody, which a mind is likely to be.
+_DOCKER_FAILED = 125  # As `docker run` exits when the fault is Docker's.
 
 
 class MindContainer(MindProgram):
-    """Each start is a new container, of the image that the name meant at first."""
+    """A mind in a container. Each start makes a new one, of the image that the first start used."""
 
     def __init__(self, image: str, limits: Limits, settings: Mapping[str, str], log: Path) -> None:
         super().__init__(settings, log)
         self._name, self._limits = image, limits
-        self._pass = FrameFilter(settings)
+        self._filter = FrameFilter(settings)
         self._running = ExitStack()
-        self._ending: _Ending | None = None
+        self._watcher: _Watcher | None = None
 
     def start(self) -> None:
         self.stop()
         with ExitStack() as stack:
-            engine = DockerClient()
-            stack.callback(engine.close)
-            engine.sweep()
-            image = engine.image(self.fingerprint or self._name)
+            docker = DockerClient()
+            stack.callback(docker.close)
+            docker.remove_leftovers()
+            image = docker.image(self.fingerprint or self._name)
             self.fingerprint = image["Id"]
             name = f"vbattle-mind-{secrets.token_hex(6)}"
             try:
-                hatch_id, port = self._open_hatch(stack, engine, f"{name}-hatch")
+                sidecar_id, port = self._start_sidecar(stack, docker, f"{name}-hatch")
             except InputError as error:  # No fault of this mind's.
                 raise VBattleError(str(error)) from None
             environment = self._environment(port)
-            stack.callback(engine.remove, name)  # By name, in case the reply never comes.
-            mind = engine.create(name, image, self._limits, hatch_id, environment=environment)
-            output = engine.start(mind, is_hatch=False)
-            ending = _Ending()
-            _attend(stack, output, lambda: ending.follow(engine, mind, output, self.log))
-            stack.callback(engine.remove, mind)  # First of all, since the thread waits for it.
-            self._ending, self._running = ending, stack.pop_all()
+            stack.callback(docker.remove, name)  # By name, in case the reply never comes.
+            mind = docker.create(name, image, self._limits, sidecar_id, environment=environment)
+            output = docker.start(mind, is_sidecar=False)
+            watcher = _Watcher()
+            _start_thread(stack, output, lambda: watcher.follow(docker, mind, output, self.log))
+            stack.callback(docker.remove, mind)  # First of all, since the thread waits for it.
+            self._watcher, self._running = watcher, stack.pop_all()
 
     def stop(self, grace_seconds: float = 0) -> None:
-        ending, self._ending = self._ending, None
+        watcher, self._watcher = self._watcher, None
         with self._running:
-            if ending:
-                ending.has_come.wait(grace_seconds)
+            if watcher:
+                watcher.exited.wait(grace_seconds)
 
     @property
     def status(self) -> int | None:
-        return self._ending.status if self._ending else None
+        return self._watcher.status if self._watcher else None
 
     def _exit_reason(self, status: int) -> str:
-        if self._ending and self._ending.is_out_of_memory:
+        if self._watcher and self._watcher.is_out_of_memory:
             return f"went over its {self._limits.megabytes} MB of memory"
         return super()._exit_reason(status)
 
-    def _open_hatch(self, stack: ExitStack, engine: DockerClient, name: str) -> tuple[str, int]:
-        image = engine.image(HATCH_IMAGE)
+    def _start_sidecar(self, stack: ExitStack, docker: DockerClient, name: str) -> tuple[str, int]:
+        image = docker.image(SIDECAR_IMAGE)
         options: dict[str, Any] = {
             "command": ["python", "-I", "-c", inspect.getsource(sidecar)],
-            "user": _HATCH_USER,
+            "user": _SIDECAR_USER,
             "stdin_open": True,  # Docker closes it when we disconnect, however that comes about.
         }
-        stack.callback(engine.remove, name)
-        container = engine.create(name, image, _HATCH_LIMITS, **options)
-        streams = stack.enter_context(engine.start(container, is_hatch=True))
+        stack.callback(docker.remove, name)
+        container = docker.create(name, image, _SIDECAR_LIMITS, **options)
+        streams = stack.enter_context(docker.start(container, is_sidecar=True))
         output = io.BufferedReader(streams)
         port = output.readline(10).strip()
         if not port.isdigit():
-            raise VBattleError(f"the container that leads to the broker ({HATCH_IMAGE}) has exited")
-        _attend(stack, streams, lambda: StompProxy(self._pass, streams.send).serve(output))
+            raise VBattleError(f"the mind's sidecar container ({SIDECAR_IMAGE}) has exited")
+        _start_thread(stack, streams, lambda: StompProxy(self._filter, streams.send).serve(output))
         return container, int(port)
 
     def _environment(self, port: int) -> dict[str, str]:
-        """The porter swaps this login for the real one, and adds TLS if the broker has it."""
-        url = f"stomp://mind:mind@127.0.0.1:{port}?heartbeat={self._pass.address.heartbeat_seconds}"
+        """The proxy swaps this login for the real one, and adds TLS if the broker has it."""
+        heartbeat = self._filter.address.heartbeat_seconds
+        url = f"stomp://mind:mind@127.0.0.1:{port}?heartbeat={heartbeat}"
         return {**self._settings, "VBATTLE_BROKER": url, "PYTHONUNBUFFERED": "1"}
 
 
-class _Ending:
-    """How one container ended, once it has."""
+class _Watcher:
+    """The reader of one container's output and, in the end, of its exit status."""
 
     def __init__(self) -> None:
-        self.has_come = threading.Event()
+        self.exited = threading.Event()
         self.status: int | None = None
         self.is_out_of_memory = False
 
-    def follow(self, engine: DockerClient, container: str, output: Streams, log: Path) -> None:
-        status = _LOST
+    def follow(self, docker: DockerClient, container: str, output: Streams, log: Path) -> None:
+        """Copy the container's output to the log until it exits, and then record how."""
+        status = _DOCKER_FAILED
         try:
-            _copy(output, log)
-            status, self.is_out_of_memory = engine.wait(container)
+            _copy_to_log(output, log)
+            status, self.is_out_of_memory = docker.wait(container)
         except (VBattleError, OSError):
             pass
         self.status = status
-        self.has_come.set()
+        self.exited.set()
 
 
-def _copy(output: Streams, log: Path) -> None:
+def _copy_to_log(output: Streams, log: Path) -> None:
     with log.open("ab", buffering=0) as file:
-        room = MOST_LOG_BYTES - file.tell()
+        room = MAX_LOG_BYTES - file.tell()
         while data := output.read(1 << 16):
             if room > 0:
                 file.write(data[:room])
@@ -124,10 +126,10 @@ def _copy(output: Streams, log: Path) -> None:
                     file.write(b"\n[The log is full. The rest is left out.]\n")
 
 
-def _attend(stack: ExitStack, streams: Streams, work: Callable[[], None]) -> None:
+def _start_thread(stack: ExitStack, streams: Streams, work: Callable[[], None]) -> None:
     """Do work on a container's streams, on a thread that ends when the stack closes."""
     thread = threading.Thread(target=work, name="container", daemon=True)
     thread.start()
     stack.callback(streams.close)
     stack.callback(thread.join, 5)
-    stack.callback(streams.hang_up)
+    stack.callback(streams.disconnect)

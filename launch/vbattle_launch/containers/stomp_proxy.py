@@ -1,4 +1,4 @@
-"""Carries a container's STOMP to the broker: only to its own two queues, and under our login."""
+"""The proxy that gives a container its own two queues on the broker, under the engine's login."""
 
 import contextlib
 import re
@@ -8,9 +8,9 @@ from typing import BinaryIO
 
 from vbattle_broker.transport import BrokerAddress
 from vbattle_broker.transport.stomp_socket import FrameSplitter, StompSocket
-from vbattle_launch.containers.sidecar import MOST_CONNECTIONS, packet, packets
+from vbattle_launch.containers.sidecar import MAX_CONNECTIONS, packet, packets
 
-_LONGEST_FRAME = 5 << 20
+_MAX_FRAME_BYTES = 5 << 20
 _PLAIN = re.compile(r"[ -~]{0,500}")
 _HEADERS = {
     "CONNECT": ("accept-version", "heart-beat"),
@@ -20,15 +20,15 @@ _HEADERS = {
     "ACK": ("id", "message-id", "subscription"),
     "DISCONNECT": (),
 }
-"""What a mind has use for. Brokers act on many others, such as `reply-to` and `persistent`."""
+"""The headers that a mind needs. Brokers act on many others, such as `reply-to`."""
 
 
 class FrameRefusedError(Exception):
-    """The text is for the mind."""
+    """A mind sent a frame that it may not. The error's text is for the mind."""
 
 
 class FrameFilter:
-    """What one mind may say to the broker."""
+    """The rules for the frames that one mind may send to the broker."""
 
     def __init__(self, settings: Mapping[str, str]) -> None:
         self.address = BrokerAddress.parse(settings["VBATTLE_BROKER"])
@@ -38,7 +38,10 @@ class FrameFilter:
         }
 
     def rewrite(self, frame: bytes) -> bytes:
-        """Each frame is written anew, so that no broker can read it otherwise than we did."""
+        """The frame to send in place of a mind's. Raises FrameRefusedError.
+
+        Each frame is written afresh, so that no broker can parse it differently from this filter.
+        """
         head, *rest = re.split(rb"\r?\n\r?\n", frame[:-1], maxsplit=1)
         command, *lines = re.split(r"\r?\n", head.decode("latin-1"))
         command = "CONNECT" if command == "STOMP" else command
@@ -64,33 +67,33 @@ class FrameFilter:
 
 
 class StompProxy:
-    """Our end of a hatch. `write` sends bytes to its input."""
+    """This process's end of a sidecar's tunnel. `write` sends bytes to the sidecar's input."""
 
-    def __init__(self, allowed: FrameFilter, write: Callable[[bytes], object]) -> None:
-        self._allowed = allowed
+    def __init__(self, frame_filter: FrameFilter, write: Callable[[bytes], object]) -> None:
+        self._filter = frame_filter
         self._write = write
         self._writing = threading.Lock()
-        self._calls: dict[int, _ProxyConnection] = {}
+        self._connections: dict[int, _ProxyConnection] = {}
 
     def serve(self, output: BinaryIO) -> None:
-        """Returns when the hatch's output ends."""
+        """Proxy each of the mind's connections, until the sidecar's output ends."""
         try:
             for connection, data in packets(output):
                 if not data:
-                    if call := self._calls.pop(connection, None):
-                        call.hang_up()
+                    if proxied := self._connections.pop(connection, None):
+                        proxied.disconnect()
                     continue
-                if connection not in self._calls and len(self._calls) < MOST_CONNECTIONS:
-                    self._calls[connection] = _ProxyConnection(
-                        self._allowed, self._answerer(connection)
+                if connection not in self._connections and len(self._connections) < MAX_CONNECTIONS:
+                    self._connections[connection] = _ProxyConnection(
+                        self._filter, self._writer_for(connection)
                     )
-                if call := self._calls.get(connection):
-                    call.hear(data)
+                if proxied := self._connections.get(connection):
+                    proxied.forward(data)
         finally:
-            for call in self._calls.values():
-                call.hang_up()
+            for proxied in self._connections.values():
+                proxied.disconnect()
 
-    def _answerer(self, connection: int) -> Callable[[bytes], None]:
+    def _writer_for(self, connection: int) -> Callable[[bytes], None]:
         def answer(data: bytes) -> None:
             with self._writing, contextlib.suppress(OSError):
                 self._write(packet(connection, data))
@@ -99,13 +102,13 @@ class StompProxy:
 
 
 class _ProxyConnection:
-    """One of the mind's connections, joined to one of ours."""
+    """One of the mind's connections, paired with one to the broker."""
 
-    def __init__(self, allowed: FrameFilter, answer: Callable[[bytes], None]) -> None:
-        self._allowed, self._answer = allowed, answer
+    def __init__(self, frame_filter: FrameFilter, answer: Callable[[bytes], None]) -> None:
+        self._filter, self._answer = frame_filter, answer
         self._frames = FrameSplitter()
         self._unframed = 0
-        self._broker = StompSocket(allowed.address, allowed.address.tls_context())
+        self._broker = StompSocket(frame_filter.address, frame_filter.address.tls_context())
         self._is_open = False
         try:
             self._broker.attempt_connection()
@@ -113,35 +116,35 @@ class _ProxyConnection:
             answer(b"")
             return
         self._is_open = True
-        self._broker.io_thread = threading.Thread(target=self._listen, name="porter", daemon=True)
+        self._broker.io_thread = threading.Thread(target=self._relay, name="proxy", daemon=True)
         self._broker.io_thread.start()
 
-    def hear(self, data: bytes) -> None:
+    def forward(self, data: bytes) -> None:
         if not self._is_open:
             return
         try:
-            self._broker.send(b"".join(self._rewritten(data)) or b"\n")  # Any byte is a heart-beat.
+            self._broker.send(b"".join(self._filtered(data)) or b"\n")  # Any byte is a heart-beat.
         except FrameRefusedError as error:
             self._answer(f"ERROR\nmessage:access refused\n\n{error}\n\0".encode())
-            self.hang_up()
+            self.disconnect()
         except OSError:
-            self.hang_up()
+            self.disconnect()
 
-    def hang_up(self) -> None:
+    def disconnect(self) -> None:
         self._is_open = False
         self._broker.disconnect_socket()
 
-    def _rewritten(self, data: bytes) -> list[bytes]:
+    def _filtered(self, data: bytes) -> list[bytes]:
         self._frames.feed(data)
         self._unframed += len(data)
-        if self._unframed > _LONGEST_FRAME:
+        if self._unframed > _MAX_FRAME_BYTES:
             raise FrameRefusedError("a message over 3.75 MiB must be sent in parts")
-        frames = [self._allowed.rewrite(frame) for frame in iter(self._frames.take, None)]
+        frames = [self._filter.rewrite(frame) for frame in iter(self._frames.take, None)]
         if frames:
             self._unframed = 0
         return frames
 
-    def _listen(self) -> None:
+    def _relay(self) -> None:
         with contextlib.suppress(OSError):
             while frame := self._broker.receive():
                 self._answer(frame)

@@ -1,13 +1,12 @@
-"""Throw-away brokers and databases, started on loopback from installed programs."""
+"""Local brokers and PostgreSQL, started on loopback from installed programs."""
 
 from vbattle_launch.process import MissingProgramError
 from vbattle_launch.servers.brokers import ActiveMQ, RabbitMQ, any_broker
-from vbattle_launch.servers.databases import MariaDB, PostgreSQL
+from vbattle_launch.servers.postgresql import PostgreSQL
 from vbattle_launch.servers.server import Server, free_port
 
 __all__ = [
     "ActiveMQ",
-    "MariaDB",
     "MissingProgramError",
     "PostgreSQL",
     "RabbitMQ",

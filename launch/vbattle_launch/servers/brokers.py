@@ -1,9 +1,10 @@
-"""Throw-away RabbitMQ and ActiveMQ."""
+"""Launchers for RabbitMQ and ActiveMQ."""
 
 import os
 import shutil
 import socket
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote
 
@@ -46,7 +47,7 @@ class Broker(Server):
     def _ports(self) -> list[int]:
         return [self.port, *([self.tls.stomp_port] if self.tls else [])]
 
-    def _admit(self) -> list[Login] | None:
+    def _prepare_entrants(self) -> list[Login] | None:
         """The entrants' logins. Old data goes, since it may hold one that has been revoked."""
         if self.entrants is None:
             return None
@@ -55,11 +56,11 @@ class Broker(Server):
         return [Login(name, password) for name, password in self.entrants.items()]
 
     def _is_ready(self) -> bool:
-        hello = f"CONNECT\naccept-version:1.2\nhost:/\nlogin:{USER}\npasscode:{self.password}\n\n\0"
-        with socket.create_connection((HOST, self.port), timeout=5) as link:
-            link.sendall(hello.encode())
-            ready = link.recv(4096).startswith(b"CONNECTED")
-            link.sendall(b"DISCONNECT\n\n\0")
+        frame = f"CONNECT\naccept-version:1.2\nhost:/\nlogin:{USER}\npasscode:{self.password}\n\n\0"
+        with socket.create_connection((HOST, self.port), timeout=5) as connection:
+            connection.sendall(frame.encode())
+            ready = connection.recv(4096).startswith(b"CONNECTED")
+            connection.sendall(b"DISCONNECT\n\n\0")
         if ready and self.tls:  # Its port opens a moment later.
             host = (self.tls.host or HOST).replace("0.0.0.0", HOST)
             socket.create_connection((host, self.tls.stomp_port), timeout=5).close()
@@ -67,24 +68,13 @@ class Broker(Server):
 
 
 class RabbitMQ(Broker):
+    """A RabbitMQ node. It also speaks AMQP, unless it is a contest's."""
+
     package = Package("RabbitMQ", apt="rabbitmq-server", brew="rabbitmq", conda="rabbitmq-server")
 
-    def __init__(
-        self,
-        *,
-        port: int | None = None,
-        amqp_port: int | None = None,
-        tls: TlsListener | None = None,
-        entrants: Mapping[str, str] | None = None,
-        folder: Path | None = None,
-        password: str | None = None,
-    ) -> None:
-        super().__init__(port=port, tls=tls, entrants=entrants, folder=folder, password=password)
-        self.amqp_port = amqp_port or free_port()
-
-    @property
-    def amqp_url(self) -> str:
-        return self._url("amqp", self.amqp_port)
+    @cached_property
+    def amqp_port(self) -> int:
+        return free_port()
 
     def _ports(self) -> list[int]:
         amqp = [self.amqp_port, self.tls.amqp_port if self.tls else None]
@@ -108,7 +98,7 @@ class RabbitMQ(Broker):
                 stomp_port=self.port,
                 amqp_port=self.amqp_port,
                 tls=self.tls,
-                entrants=self._admit(),
+                entrants=self._prepare_entrants(),
             )
         )
         # Left to itself, Erlang starts a port mapper that stays for ever.
@@ -144,6 +134,8 @@ def _is_debian_wrapper(script: Path) -> bool:
 
 
 class ActiveMQ(Broker):
+    """An ActiveMQ Classic broker."""
+
     package = Package("ActiveMQ", apt="activemq", brew="activemq")
 
     def _find_programs(self) -> None:
@@ -170,7 +162,7 @@ class ActiveMQ(Broker):
                 host=HOST,
                 stomp_port=self.port,
                 tls=self.tls,
-                entrants=self._admit(),
+                entrants=self._prepare_entrants(),
             )
         )
         self._spawn(
@@ -196,16 +188,11 @@ class ActiveMQ(Broker):
 BROKERS: dict[str, type[Broker]] = {"rabbitmq": RabbitMQ, "activemq": ActiveMQ}
 
 
-def any_broker(
-    *,
-    port: int | None = None,
-    folder: Path | None = None,
-    entrants: Mapping[str, str] | None = None,
-) -> Broker:
+def any_broker(*, entrants: Mapping[str, str] | None = None) -> Broker:
     """Whichever broker is installed, not yet started. ActiveMQ comes first: it starts sooner."""
     for kind in (ActiveMQ, RabbitMQ):
         try:
-            return kind(port=port, folder=folder, entrants=entrants)
+            return kind(entrants=entrants)
         except MissingProgramError:
             continue
     raise MissingProgramError(

@@ -1,4 +1,4 @@
-"""What every throw-away server does: start, become ready, stop, crash and start again."""
+"""The base of the local servers, which can start, stop, crash and start again."""
 
 import os
 import random
@@ -20,15 +20,15 @@ HOST = "127.0.0.1"
 USER = "vbattle"
 START_SECONDS = 180
 
-_given_ports: set[int] = set()
+_allocated_ports: set[int] = set()
 
 
 def free_port() -> int:
     """A port below those of outgoing connections, so that none takes it during a restart."""
     while True:
         port = random.SystemRandom().randrange(15000, 32000)
-        if port not in _given_ports and _is_free(port):
-            _given_ports.add(port)
+        if port not in _allocated_ports and _is_free(port):
+            _allocated_ports.add(port)
             return port
 
 
@@ -68,24 +68,24 @@ class Server(ABC):
         ).absolute()
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.log = self.folder / "server.log"
-        kept = self.folder / "password"
-        self.password = password or (kept.read_text() if kept.exists() else secrets.token_hex(12))
-        self._write({kept.name: self.password})
+        file = self.folder / "password"
+        self.password = password or (file.read_text() if file.exists() else secrets.token_hex(12))
+        self._write({file.name: self.password})
         self._children: list[SupervisedProcess] = []
 
     @classmethod
     def find(cls) -> None:
-        """Raises MissingProgramError unless this server is installed."""
+        """Raise MissingProgramError unless this server is installed."""
         cls().close()
 
     @property
     @abstractmethod
     def url(self) -> str:
-        """How to connect, with the login."""
+        """The URL to connect to, with the login."""
 
     @abstractmethod
     def _find_programs(self) -> None:
-        """Raises MissingProgramError."""
+        """Locate the server's programs, or raise MissingProgramError."""
 
     @abstractmethod
     def _launch(self) -> None:
@@ -93,17 +93,20 @@ class Server(ABC):
 
     @abstractmethod
     def _is_ready(self) -> bool:
-        """May raise OSError to say no."""
+        """Whether the server takes connections. An OSError also means no."""
 
     def _ports(self) -> list[int]:
         return [self.port]
 
     def _user(self) -> tuple[int, int] | None:
-        """The uid and gid to run as, if not our own."""
+        """The uid and gid to run as, if not this process's."""
         return None
 
     def start(self) -> None:
-        """Return once the server takes connections. Does nothing if it is running."""
+        """Start the server, unless it is running, and return once it takes connections.
+
+        Raises VBattleError, with the end of its log, if it cannot start.
+        """
         if self._children and self._children[-1].wait(0) is None:
             return
         self.kill()
@@ -118,7 +121,7 @@ class Server(ABC):
             raise
 
     def check(self) -> None:
-        """Raises an error, with the end of its log, if the server has died."""
+        """Raise VBattleError, with the end of its log, if the server has died."""
         if self._children and (status := self._children[-1].wait(0)) is not None:
             raise self._failure(f"exited with status {status}")
 
@@ -131,7 +134,7 @@ class Server(ABC):
         self._end(self.crash_signal)
 
     def close(self) -> None:
-        """End for good."""
+        """Stop for good, and remove the folder if it is temporary."""
         if self._temporary:
             self.kill()
             shutil.rmtree(self.folder, ignore_errors=True)
@@ -186,11 +189,11 @@ class Server(ABC):
                 env=env,
                 user=self._user(),
                 crash_signal=self.crash_signal,
-                litter=self.folder if self._temporary else None,
+                temporary_folder=self.folder if self._temporary else None,
             )
         )
 
-    def _prepare(self, command: Sequence[str | Path]) -> None:
+    def _run_setup(self, command: Sequence[str | Path]) -> None:
         """Run a set-up program to its end."""
         self._spawn(command)
         status = self._children[-1].wait(START_SECONDS)

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from vbattle_launch.servers.server import Server
 from vbattle_launch.services import Service
 from vbattle_schemas.errors import InputError, VBattleError
@@ -18,7 +20,10 @@ VBATTLE = (sys.executable, "-P", "-m", "vbattle")
 
 
 class Supervisor(ExitStack):
-    """Leaving it stops everything. It keeps a lock and the logs in its folder."""
+    """The base of a local stack, which keeps a lock and the services' logs in its folder.
+
+    Closing it stops everything.
+    """
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
@@ -27,14 +32,11 @@ class Supervisor(ExitStack):
         self._services: list[Service] = []
 
     def _claim_folder(self, refusal: str) -> None:
-        import fcntl
-
+        """Lock the folder until this closes. Raises InputError(refusal) if it is in use."""
         try:
             (self._folder / "logs").mkdir(parents=True, exist_ok=True)
-            fcntl.flock(
-                self.enter_context((self._folder / "lock").open("w")), fcntl.LOCK_EX | fcntl.LOCK_NB
-            )
-        except BlockingIOError:
+            self.enter_context(FileLock(self._folder / "lock", timeout=0))
+        except Timeout:
             raise InputError(refusal) from None
         except OSError as error:
             raise InputError(f"cannot write in {self._folder}: {error.strerror}") from error
@@ -48,7 +50,7 @@ class Supervisor(ExitStack):
         self._services.append(Service(name, command, env, self._folder / "logs"))
 
     def _check(self, may_finish: str | None = None) -> bool:
-        """Show new output, and raise if anything has ended. True if `may_finish` has, well."""
+        """Show new output, and raise if anything has ended. True if `may_finish` exited with 0."""
         ended = [service for service in self._services if service.status is not None]
         self._show_output()
         for service in ended:
@@ -68,10 +70,10 @@ class Supervisor(ExitStack):
                 self._notice(service.name, line)
 
     def _notice(self, service: str, line: str) -> None:
-        """Called for each line that is shown."""
+        """A hook that is called with each line that is shown."""
 
     def _stop_services(self) -> None:
-        """The last goes first, so that an engine can still hand over its last records."""
+        """Stop the latest first, so that an engine can still hand over its last records."""
         with ExitStack() as closing:
             for service in self._services:
                 closing.callback(service.close)

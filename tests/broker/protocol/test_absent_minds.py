@@ -3,12 +3,11 @@
 import pytest
 
 import vbattle
-from tests.support.simulated_run import WITNESSES, Stranger, Table, duel
+from tests.support.protocol_minds import STATELESS
+from tests.support.simulated_run import Stranger, Table, duel
 from vbattle_broker.protocol.engine_side.name_claims import NameClaims
 from vbattle_recorder.store import Store
 from vbattle_runner.play import series
-
-STEADY = f"{WITNESSES}:Steady"
 
 
 def slow_table():
@@ -17,33 +16,33 @@ def slow_table():
     return table
 
 
-@pytest.mark.parametrize("mind", [STEADY, "wolf"])
+@pytest.mark.parametrize("mind", [STATELESS, "wolf"])
 @pytest.mark.parametrize("lanes", [1, 4])
 def test_a_mind_that_dies_stops_the_run_and_resuming_ends_it_unbroken(
     mind, lanes, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(series, "_BATCH_SECONDS", 0)
-    table, db, games = slow_table(), tmp_path / "v.db", {"battles": 40, "lanes": lanes}
+    table, db, fields = slow_table(), tmp_path / "v.db", {"battles": 40, "lanes": lanes}
     table.timeline.after(3 if lanes == 1 else 1.5, table.host("alice", mind).close)
     with pytest.raises(vbattle.VBattleError, match="alice has not answered for 21 s"):
-        table.play(duel(**games), db=db)
+        table.play(duel(**fields), db=db)
     with Store(db) as store:
         assert store.run().status == "stopped" and not store.faults(table.key)
         assert 0 < store.battles_done(table.key) < 40
     table.host("alice", mind)
-    resumed = table.play(duel(**games), db=db, resume=True)
-    assert (resumed.digest, resumed.faults) == (vbattle.run(duel(mind, **games)).digest, [])
+    resumed = table.play(duel(**fields), db=db, resume=True)
+    assert (resumed.digest, resumed.faults) == (vbattle.run(duel(mind, **fields)).digest, [])
 
 
 def test_a_mind_that_restarts_within_the_grace_loses_nothing():
     table = slow_table()
-    table.timeline.after(1, table.host("alice", STEADY).close)
-    table.timeline.after(18, lambda: table.host("alice", STEADY))
+    table.timeline.after(1, table.host("alice", STATELESS).close)
+    table.timeline.after(18, lambda: table.host("alice", STATELESS))
     results = table.play(duel(battles=20))
-    assert (results.digest, results.faults) == (vbattle.run(duel(STEADY, battles=20)).digest, [])
+    assert (results.digest, results.faults) == (vbattle.run(duel(STATELESS, battles=20)).digest, [])
 
 
-def test_the_battles_of_a_learner_that_restarted_are_fought_again(tmp_path, monkeypatch):
+def test_the_battles_of_a_learner_that_restarted_are_replayed(tmp_path, monkeypatch):
     monkeypatch.setattr(series, "_BATCH_SECONDS", 0)
     table, db = slow_table(), tmp_path / "v.db"
     table.timeline.after(3, table.host("alice", "wolf").close)
@@ -55,7 +54,7 @@ def test_the_battles_of_a_learner_that_restarted_are_fought_again(tmp_path, monk
 
 
 @pytest.mark.parametrize("answer", [[], [b"junk"]], ids=["silent", "unreadable"])
-def test_the_battles_in_which_it_began_to_miss_turns_are_not_kept(answer, monkeypatch):
+def test_the_battles_in_which_a_mind_began_to_miss_turns_are_not_kept(answer, monkeypatch):
     monkeypatch.setattr(series, "_BATCH_SECONDS", 0)
     table = Table()
     Stranger(table, "alice", lambda turn, reply: answer if turn["turn"] > 9 else [reply])
@@ -67,7 +66,7 @@ def test_the_battles_in_which_it_began_to_miss_turns_are_not_kept(answer, monkey
 @pytest.mark.parametrize("after", [0, 2])
 def test_two_minds_under_one_name_stop_the_run_and_are_told_why(after):
     table = slow_table()
-    table.host("alice", STEADY)
+    table.host("alice", STATELESS)
     table.timeline.after(after, lambda: table.host("alice", "random"))
     with pytest.raises(vbattle.VBattleError, match="two minds are answering as alice"):
         table.play(duel(battles=1000))

@@ -6,12 +6,12 @@ import msgpack
 import pytest
 
 import vbattle
-from tests.support.simulated_run import ALICE, WITNESSES, Stranger, Table, bouts_in, campaign, duel
+from tests.support.protocol_minds import STATELESS
+from tests.support.simulated_run import ALICE, Stranger, Table, bouts_in, campaign, duel
 from vbattle_broker.protocol import codec
 from vbattle_broker.protocol.engine_side.name_claims import OBJECTION_SECONDS
 from vbattle_schemas import codes
 
-STEADY = f"{WITNESSES}:Steady"
 FORFEIT = {"absent": "forfeit"}
 FIRST = 3  # Two greetings come before the first turn with a request.
 
@@ -24,11 +24,11 @@ def reasons(table):
     return [int(row[4]) for batch in table.batches for row in batch.results]
 
 
-def on_turn(number, spoil):
-    return lambda turn, reply: spoil(reply) if turn["turn"] == number else [reply]
+def on_turn(number, change):
+    return lambda turn, reply: change(reply) if turn["turn"] == number else [reply]
 
 
-def thinking(table, seconds_by_turn):
+def delay_replies(table, seconds_by_turn):
     """Make the replies to some turns take this long."""
 
     def delay(sent):
@@ -53,10 +53,10 @@ def test_a_mind_that_comes_long_after_the_engine_loses_no_turn():
 
 def test_what_earlier_runs_left_in_the_queues_does_no_harm():
     table = Table()
-    ghost = Stranger(table, "alice", instance="ghost")
-    ghost.send({"type": "reply", "turn": 7, "orders": ["rest"]})
-    ghost.send(b"junk")
-    ghost.transport.close()
+    earlier = Stranger(table, "alice", instance="ghost")
+    earlier.send({"type": "reply", "turn": 7, "orders": ["rest"]})
+    earlier.send(b"junk")
+    earlier.transport.close()
     table.timeline.after(100, lambda: Stranger(table, "alice"))
     results = table.play(duel())
     assert (results.digest, results.faults) == (clean_digest(), [])
@@ -65,7 +65,7 @@ def test_what_earlier_runs_left_in_the_queues_does_no_harm():
 def test_the_budget_grows_with_the_requests_and_the_bank_runs_down():
     table = Table()
     alice = Stranger(table, "alice")
-    thinking(table, {FIRST: 1.9, FIRST + 1: 5})
+    delay_replies(table, {FIRST: 1.9, FIRST + 1: 5})
     time = {"turn": 1, "request": 0.1, "bank": 4}
     assert not table.play(duel(battles=10, lanes=10, series=2, time=time)).faults
     allowed = [
@@ -81,7 +81,7 @@ def test_the_budget_grows_with_the_requests_and_the_bank_runs_down():
 def test_without_a_clock_a_mind_may_take_an_hour():
     table = Table()
     alice = Stranger(table, "alice")
-    thinking(table, {FIRST: 3600})
+    delay_replies(table, {FIRST: 3600})
     assert not table.play(duel(time="none")).faults
     assert {turn["seconds"] for turn in alice.turns} == {None}
 
@@ -163,7 +163,7 @@ def test_an_unreadable_reply_loses_its_turn_at_once(body, kind, words, monkeypat
 
 
 @pytest.mark.parametrize(
-    ("extra", "told"),
+    ("extra", "errors"),
     [
         (lambda reply: [reply, reply | {"orders": ["rest"]}], ["duplicate"]),
         (lambda reply: [{"type": "gossip"}, reply | {"mood": "fine", "notes": None}], []),
@@ -175,12 +175,12 @@ def test_an_unreadable_reply_loses_its_turn_at_once(body, kind, words, monkeypat
         (lambda reply: [msgpack.packb(reply | {"store": {"x": b"raw"}})], ["malformed"]),
     ],
 )
-def test_what_surrounds_good_orders_cannot_spoil_them(extra, told):
+def test_what_surrounds_good_orders_cannot_spoil_them(extra, errors):
     table = Table()
     Stranger(table, "alice", on_turn(FIRST, extra))
     results = table.play(duel())
     assert (results.digest, results.faults) == (clean_digest(), [])
-    assert [error["kind"] for error in table.errors("alice")] == told
+    assert [error["kind"] for error in table.errors("alice")] == errors
 
 
 @pytest.mark.parametrize(
@@ -206,11 +206,11 @@ def test_if_asked_a_silent_mind_forfeits_quickly_and_the_run_goes_on():
 
 def test_a_mind_that_has_forfeited_plays_on_when_it_is_back():
     table = Table()
-    alice = table.host("alice", STEADY)
+    alice = table.host("alice", STATELESS)
     Stranger(table, "bob")  # Its turns keep the clock going.
     table.delay = lambda sent: 0.02
     table.timeline.after(2, alice.close)
-    table.timeline.after(17, lambda: table.host("alice", STEADY))
+    table.timeline.after(17, lambda: table.host("alice", STATELESS))
     table.play(duel(battles=150, time=FORFEIT), {"factions.blue.mind": {"remote": "bob"}})
     forfeited = [reason == codes.BY_FORFEIT for reason in reasons(table)]
     assert not forfeited[0] and any(forfeited) and not any(forfeited[-10:])
@@ -266,33 +266,33 @@ def test_the_clock_stops_while_the_broker_is_down():
 @pytest.mark.parametrize("seed", range(8))
 def test_losses_outages_and_restarts_change_no_battle(seed, monkeypatch):
     monkeypatch.setattr(codec, "MAX_BODY_BYTES", 3000)
-    table, chance = Table(), random.Random(seed)
-    hosts = [table.host("alice", STEADY)]
-    table.delay = lambda sent: None if chance.random() < 0.03 else chance.random() * 0.1
+    table, rng = Table(), random.Random(seed)
+    clients = [table.host("alice", STATELESS)]
+    table.delay = lambda sent: None if rng.random() < 0.03 else rng.random() * 0.1
 
     def restart():
-        hosts[-1].close()
-        hosts.append(table.host("alice", STEADY, encoding=chance.choice(["json", "msgpack"])))
+        clients[-1].close()
+        clients.append(table.host("alice", STATELESS, encoding=rng.choice(["json", "msgpack"])))
 
-    def mishap():
-        hurt, heal = chance.choice(
+    def inject_fault():
+        fail, repair = rng.choice(
             [
                 (table.broker.kill, table.broker.start),
-                (hosts[-1].cut, hosts[-1].mend),
-                (hosts[-1].close, restart),
+                (clients[-1].disconnect, clients[-1].reconnect),
+                (clients[-1].close, restart),
             ]
         )
-        hurt()
-        table.timeline.after(chance.random() * 2, heal)
-        table.timeline.after(2 + chance.random() * 4, mishap)
+        fail()
+        table.timeline.after(rng.random() * 2, repair)
+        table.timeline.after(2 + rng.random() * 4, inject_fault)
 
-    table.timeline.after(1, mishap)
+    table.timeline.after(1, inject_fault)
     fields = {"battles": 3, "lanes": 1 + seed % 3, "series": 2, "time": "none"}
     blue = {"use": "random", "weights": {"smoke": 5, "open": 5, "move": 1}}
     changes = {"factions.red.commander": "random", "factions.red.units.0.commander": "random"}
     remote = table.play(campaign(ALICE, blue, **fields), changes)
-    local = vbattle.run(campaign(STEADY, blue, **fields), set=changes)
-    assert len(hosts) > 2
+    local = vbattle.run(campaign(STATELESS, blue, **fields), set=changes)
+    assert len(clients) > 2
     assert (remote.digest, remote.faults) == (local.digest, local.faults)
 
 

@@ -9,20 +9,19 @@ import pytest
 from pydantic import TypeAdapter
 
 from tests.support.paths import ROOT
-from tests.support.simulated_run import ALICE, WITNESSES, Stranger, Table, campaign, duel
+from tests.support.protocol_minds import COUNTING, RECORDING
+from tests.support.simulated_run import ALICE, Stranger, Table, campaign, duel
 from vbattle_broker.protocol import codec
 from vbattle_recorder.store import Store
 from vbattle_runner.minds.serve_mind import MindServer
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.messages import protocol
 
-DIARIST = f"{WITNESSES}:Diarist"
-
 
 def test_every_message_fits_its_schema_and_has_no_field_beyond_it():
     table = Table()
-    table.host("alice", f"{WITNESSES}:Witness", legal=True)
-    table.host("bob", DIARIST)
+    table.host("alice", RECORDING, legal=True)
+    table.host("bob", COUNTING)
     changes = {"factions.blue.units.0.commander": "random"}
     table.play(campaign(ALICE, {"remote": "bob", "step": 2}, battles=1), changes)
     for direction, name, model in (
@@ -61,7 +60,7 @@ def test_the_manual_has_a_true_transcript():
     assert shown[1] == "".join(said)
 
 
-def test_the_manual_s_examples_fit_the_models():
+def test_the_manuals_examples_fit_the_models():
     text = (ROOT / "docs/reference/protocol.md").read_text(encoding="utf-8")
     hello, request, reply = map(json.loads, re.findall(r"```json\n(.*?)```", text, re.DOTALL))
     orders = [json.loads(order) for order in re.findall(r'^\| `([{"].*?)` \|', text, re.MULTILINE)]
@@ -71,9 +70,9 @@ def test_the_manual_s_examples_fit_the_models():
     protocol.Reply.model_validate(reply | {"orders": orders}, extra="forbid")
 
 
-def play_diarist(db=None, *settings, **spec):
+def play_counting_mind(db=None, *settings, **spec):
     table = Table()
-    table.host("alice", DIARIST, *settings)
+    table.host("alice", COUNTING, *settings)
     table.play(duel(ALICE | spec, series=2), db=db)
     return table
 
@@ -83,7 +82,7 @@ def test_memory_is_stored_and_fetched_in_the_next_run(tmp_path):
     Stranger(table, "alice", lambda turn, reply: [reply | {"store": {"obsolete": [1], "é": 2}}])
     table.key = "first"
     table.play(duel(), db=db)
-    turns = play_diarist(db).messages("requests", "alice", "turn")
+    turns = play_counting_mind(db).messages("requests", "alice", "turn")
     memories = [turn["series"]["memory"] for turn in turns if "series" in turn]
     assert memories == [{"obsolete": [1], "é": 2}] * 2
     with Store(db).open() as store:
@@ -93,13 +92,13 @@ def test_memory_is_stored_and_fetched_in_the_next_run(tmp_path):
 def test_options_and_learned_parameters_cross_the_broker(tmp_path):
     start, end, own = (tmp_path / name for name in ("start.json", "end.json", "own.json"))
     start.write_text('{"count": 100}')
-    table = play_diarist(None, f"save={own}", load=str(start), save=str(end), step=2)
+    table = play_counting_mind(None, f"save={own}", load=str(start), save=str(end), step=2)
     assert json.loads(end.read_text()) == json.loads(own.read_text()) == {"count": 106}
     learned = [each.parameters for batch in table.batches for each in batch.learned]
     assert learned == [{"count": 106}] * 2
 
 
-def test_a_message_cannot_make_the_host_run_code(tmp_path, caplog):
+def test_a_message_cannot_make_the_minds_process_run_code(tmp_path, caplog):
     trap = tmp_path / "trap.py"
     trap.write_text("raise SystemExit")
     options = {"encoding": f"{trap}:f", "use": str(trap), "load": str(trap), "alpha": 0.5}
@@ -110,7 +109,7 @@ def test_a_message_cannot_make_the_host_run_code(tmp_path, caplog):
 
 def test_notes_and_thinking_time_reach_the_replay():
     table = Table()
-    table.host("alice", DIARIST)
+    table.host("alice", COUNTING)
     table.delay = lambda sent: 0.1
     table.play(duel(battles=1))
     note = table.batches.replays[0].notes[0]

@@ -15,10 +15,11 @@ from pathlib import Path
 import pytest
 
 import vbattle
-from tests.support.broker_helpers import eventually
 from tests.support.paths import ROOT
 from tests.support.services import route_url
 from tests.support.simulated_run import ALICE, campaign, duel
+from tests.support.waiting import eventually
+from vbattle_broker.protocol.engine_side import instance_check
 from vbattle_broker.protocol.engine_side.name_claims import NameClaims
 from vbattle_broker.transport import connect
 from vbattle_launch.mind_process import MindProcess, settings_for
@@ -29,7 +30,7 @@ from vbattle_runner.tournament_runner import TournamentRunner
 from vbattle_schemas.errors import InputError, VBattleError
 
 VBATTLE = [sys.executable, "-m", "vbattle"]
-STEADY = f"{ROOT / 'tests/support/protocol_minds.py'}:Steady"
+STATELESS = f"{ROOT / 'tests/support/protocol_minds.py'}:StatelessMind"
 
 
 @pytest.fixture(autouse=True)
@@ -44,14 +45,14 @@ def url(broker, activemq):
 
 
 @contextmanager
-def hosting(url, use, encoding="json"):
+def served_as_alice(url, use, encoding="json"):
     """Serve a mind as alice, on a thread."""
     stop = threading.Event()
     with connect(url) as transport, ThreadPoolExecutor() as pool:
         names = transport.destinations
-        served = MindServer(use, encoding=encoding)
-        host = served.host(transport, names.requests("alice"), names.replies("alice"))
-        serving = pool.submit(host.serve, stop)
+        server = MindServer(use, encoding=encoding)
+        client = server.host(transport, names.requests("alice"), names.replies("alice"))
+        serving = pool.submit(client.serve, stop)
         try:
             yield
         finally:
@@ -59,9 +60,9 @@ def hosting(url, use, encoding="json"):
             serving.result()
 
 
-def answer_one(host, instance, answered, message):
+def answer_one(client, instance, answered, message):
     if not answered.is_set() and instance in message.body:
-        host.receive(message)
+        client.receive(message)
         answered.set()
 
 
@@ -76,7 +77,7 @@ def test_the_digest_is_the_same_over_each_broker(route, encoding, broker):
     server = broker(route)
     engine_url = route_url(server, route)
     fields = {"battles": 6, "lanes": 3, "stop": {"ticks": 60}}
-    with hosting(f"{server.url}?{engine_url.partition('?')[2]}", "wolf", encoding):
+    with served_as_alice(f"{server.url}?{engine_url.partition('?')[2]}", "wolf", encoding):
         for tournament in (duel, lambda red, **fields: campaign(red, "random", **fields)):
             remote = vbattle.run(tournament(ALICE, **fields), broker=engine_url, jobs=2)
             assert remote.digest == vbattle.run(tournament("wolf", **fields)).digest
@@ -91,7 +92,7 @@ def test_a_mind_that_thinks_for_three_heartbeats_stays_connected(url, caplog):
         "        time.sleep(3.2 if view.tick == 0 else 0)\n"
         "        return 'rest'\n"
     )
-    with hosting(f"{url}&heartbeat=1", "slow.py"):
+    with served_as_alice(f"{url}&heartbeat=1", "slow.py"):
         assert not vbattle.run(duel(battles=1, stop={"ticks": 30}), broker=url).faults
     assert "waiting for the broker" not in caplog.text
 
@@ -100,12 +101,12 @@ def test_a_command_is_started_logged_and_stopped_with_its_children(rabbitmq):
     rabbitmq.start()
     Path("home").mkdir()
     script = "sleep 600 & echo $! $$ > pids; echo Building; exec vbattle mind fencer"
-    command = ["sh", "-c", script, f"stomp://me:{rabbitmq.password}@example.invalid"]
+    command = ["sh", "-c", script, f"stomp://me:{rabbitmq.password}@127.0.0.1:1"]
     Path("home/duel.json").write_text(json.dumps(duel({"command": command})))
-    amqp_url = f"{route_url(rabbitmq, 'amqp')}&stomp={rabbitmq.port}"
+    engine_url = f"{route_url(rabbitmq, 'amqp')}&stomp={rabbitmq.port}"
     run = subprocess.run(
         [*VBATTLE, "run", "home/duel.json", "--json"],
-        env=os.environ | {"VBATTLE_BROKER": amqp_url},
+        env=os.environ | {"VBATTLE_BROKER": engine_url},
         capture_output=True,
         text=True,
     )
@@ -119,7 +120,7 @@ def test_a_command_is_started_logged_and_stopped_with_its_children(rabbitmq):
     assert rabbitmq.password not in stored + log + run.stderr
 
 
-def test_a_command_that_dies_at_once_is_reported_with_its_last_words(url):
+def test_a_command_that_dies_at_once_is_reported_with_the_end_of_its_log(url):
     command = ["sh", "-c", "echo $VBATTLE_BROKER; printf 'no such module\\033[2J'; exit 3"]
     with pytest.raises(VBattleError, match=r"(?s)status 3.*:\*\*\*@.*no such module") as failure:
         vbattle.run(duel({"command": command}), broker=url)
@@ -152,11 +153,14 @@ def test_a_remote_name_serves_one_run_at_a_time(url):
             vbattle.run(duel(), broker=url)
 
 
-def test_the_engine_says_whom_it_waits_for_and_a_hundred_disconnections_leave_nothing(url, caplog):
+def test_the_engine_says_whom_it_waits_for_and_a_hundred_disconnections_leave_nothing(
+    url, caplog, monkeypatch
+):
+    monkeypatch.setattr(instance_check, "INTERVAL_SECONDS", 0.001)  # Or each restart takes 1 s.
     caplog.set_level("INFO")
     threads, files = threading.active_count(), len(list(Path("/dev/fd").iterdir()))
     tournament = duel(battles=40, time="none")
-    served = MindServer(STEADY)
+    server = MindServer(STATELESS)
     with ThreadPoolExecutor() as pool:
         playing = pool.submit(vbattle.run, tournament, broker=url)
         eventually(lambda: "waiting for the mind alice" in caplog.text)
@@ -164,15 +168,15 @@ def test_the_engine_says_whom_it_waits_for_and_a_hundred_disconnections_leave_no
             answered = threading.Event()
             with connect(url) as transport:
                 names = transport.destinations
-                host = served.host(transport, names.requests("alice"), names.replies("alice"))
+                client = server.host(transport, names.requests("alice"), names.replies("alice"))
 
-                instance = served.hello["instance"] = os.urandom(8).hex()
-                answer = partial(answer_one, host, instance.encode(), answered)
+                instance = server.hello["instance"] = os.urandom(8).hex()
+                answer = partial(answer_one, client, instance.encode(), answered)
                 transport.subscribe(names.requests("alice"), answer)
-                host.say_hello()
+                client.say_hello()
                 assert answered.wait(30)
-        with hosting(url, STEADY):
-            assert playing.result().digest == vbattle.run(duel(STEADY, battles=40)).digest
+        with served_as_alice(url, STATELESS):
+            assert playing.result().digest == vbattle.run(duel(STATELESS, battles=40)).digest
     eventually(lambda: threading.active_count() <= threads)
     eventually(lambda: len(list(Path("/dev/fd").iterdir())) <= files)
 
@@ -181,7 +185,7 @@ def test_every_battle_is_stored_once_though_all_but_the_engine_is_killed(
     url, activemq, postgres, postgres_url
 ):
     settings = settings_for(url, "alice") | {"VBATTLE_BROKER": url, "VBATTLE_DB": postgres_url}
-    mind = MindProcess([*VBATTLE, "mind", STEADY], Path(), settings, Path("mind.log"))
+    mind = MindProcess([*VBATTLE, "mind", STATELESS], Path(), settings, Path("mind.log"))
     recorder = MindProcess([*VBATTLE, "recorder"], Path(), settings, Path("recorder.log"))
     enough = threading.Event()
 
@@ -197,7 +201,7 @@ def test_every_battle_is_stored_once_though_all_but_the_engine_is_killed(
             eventually(lambda: playing.done() or store.battles_done(key) > goal)
 
     def crash(process):
-        process._child.end("SIGKILL")
+        process._process.end("SIGKILL")
         process.start()
 
     loaded = load_tournament(duel(battles=10**6, time="none"))
@@ -228,7 +232,7 @@ def test_every_battle_is_stored_once_though_all_but_the_engine_is_killed(
     with Store(postgres_url) as store:
         numbers = [result.number for result in store.battles(key, limit=10**6)]
     assert numbers == list(range(results.battles)) and results.battles > 20
-    assert results.digest == vbattle.run(duel(STEADY, battles=results.battles)).digest
+    assert results.digest == vbattle.run(duel(STATELESS, battles=results.battles)).digest
 
 
 @pytest.mark.parametrize(
@@ -241,8 +245,8 @@ def test_every_battle_is_stored_once_though_all_but_the_engine_is_killed(
     ],
 )
 def test_bad_input_is_refused_before_any_connection(arguments, words):
-    with socket.create_server(("127.0.0.1", 0)) as deaf:
-        arguments = arguments.replace("URL", f"stomp://127.0.0.1:{deaf.getsockname()[1]}")
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        arguments = arguments.replace("URL", f"stomp://127.0.0.1:{listener.getsockname()[1]}")
         command = [*VBATTLE, *arguments.split()]
         run = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert run.returncode == 2 and words in run.stderr

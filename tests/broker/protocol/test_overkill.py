@@ -33,13 +33,13 @@ def test_every_turn_fits_its_schema():
 
 def test_every_observation_is_within_its_space():
     env = vbattle.gym_env(tournament("random", "random", BRUTE))
-    dice, endings, lowest_ep = np.random.default_rng(1), set(), 0
+    rng, endings, lowest_ep = np.random.default_rng(1), set(), 0
     ep = [env.layout.features.index(name) for name in ("me.ep", "enemy0.ep")]
     for seed in range(30):
         observation, _ = env.reset(seed=seed)
         is_over = False
         while not is_over:
-            action = dice.choice(np.flatnonzero(observation["action_mask"][0]))
+            action = rng.choice(np.flatnonzero(observation["action_mask"][0]))
             observation, reward, terminated, truncated, _ = env.step([action])
             assert env.observation_space.contains(observation)
             lowest_ep = min(lowest_ep, *observation["observation"][0][ep])

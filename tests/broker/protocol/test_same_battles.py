@@ -1,24 +1,13 @@
 """A mind fights the same battles wherever it is."""
 
 import random
-from collections import defaultdict
 
 import pytest
 
 import vbattle
-from tests.support import protocol_minds
-from tests.support.simulated_run import ALICE, WITNESSES, Stranger, Table, bouts_in, campaign, duel
+from tests.support.protocol_minds import FAULTY, RECORDING, take_calls
+from tests.support.simulated_run import ALICE, Stranger, Table, bouts_in, campaign, duel
 from vbattle_broker.protocol import codec
-
-WITNESS = f"{WITNESSES}:Witness"
-
-
-def take_testimony():
-    by_role = defaultdict(list)
-    for role, *call in protocol_minds.TESTIMONY:
-        by_role[role].append(call)
-    protocol_minds.TESTIMONY.clear()
-    return by_role
 
 
 @pytest.mark.parametrize("encoding", ["json", "msgpack"])
@@ -26,8 +15,8 @@ def take_testimony():
 @pytest.mark.parametrize("mind", ["fencer", "wolf"])
 def test_duels_are_the_same_despite_delays(mind, lanes, encoding):
     fields = {"battles": 30, "series": 2, "lanes": lanes, "swap_sides": True}
-    table, chance = Table(), random.Random(lanes)
-    table.delay = lambda sent: chance.random() * 0.4
+    table, rng = Table(), random.Random(lanes)
+    table.delay = lambda sent: rng.random() * 0.4
     table.host("alice", mind, encoding=encoding)
     remote = table.play(duel(**fields))
     assert remote.digest == vbattle.run(duel(mind, **fields)).digest
@@ -63,18 +52,18 @@ def test_halves_change_no_battle_under_a_delay_with_reactions_recruits_and_chang
 @pytest.mark.parametrize(
     ("lanes", "encoding", "fog"), [(1, "json", True), (2, "msgpack", True), (3, "json", False)]
 )
-def test_a_hosted_mind_gets_every_call_and_sees_every_field(lanes, encoding, fog):
-    take_testimony()
-    local = vbattle.run(campaign(WITNESS, WITNESS, lanes=lanes, fog=fog, battles=3))
-    expected = take_testimony()
+def test_a_remote_mind_gets_every_call_and_sees_every_field(lanes, encoding, fog):
+    take_calls()
+    local = vbattle.run(campaign(RECORDING, RECORDING, lanes=lanes, fog=fog, battles=3))
+    expected = take_calls()
     table = Table()
-    table.host("alice", WITNESS, encoding=encoding)
+    table.host("alice", RECORDING, encoding=encoding)
     remote = table.play(campaign(ALICE, ALICE, lanes=lanes, fog=fog, battles=3))
-    testimony = take_testimony()
-    assert testimony.keys() == expected.keys() and len(expected) == 6
+    recorded = take_calls()
+    assert recorded.keys() == expected.keys() and len(expected) == 6
     for role, calls in expected.items():
-        for heard, call in zip(testimony[role], calls, strict=True):
-            assert heard == call
+        for remote_call, call in zip(recorded[role], calls, strict=True):
+            assert remote_call == call
     assert (remote.digest, remote.faults) == (local.digest, [])
 
     bouts = bouts_in(table.messages("requests", "alice", "turn"))
@@ -112,9 +101,9 @@ def test_the_built_in_commander_and_its_veterans_play_the_same():
 
 
 def test_a_faulty_mind_is_refused_in_the_same_way():
-    clumsy, table = f"{WITNESSES}:Clumsy", Table()
-    table.host("alice", clumsy)
-    remote, local = table.play(duel()), vbattle.run(duel(clumsy))
+    table = Table()
+    table.host("alice", FAULTY)
+    remote, local = table.play(duel()), vbattle.run(duel(FAULTY))
     assert remote.digest == local.digest
     counts = [{fault["kind"]: fault["count"] for fault in run.faults} for run in (remote, local)]
     assert counts[0] == counts[1] and counts[0].keys() == {"illegal", "malformed", "raised"}
@@ -144,7 +133,7 @@ def test_maps_and_setups_travel_once_and_a_view_once_a_tick():
         assert len(moments) == len(set(moments))
 
 
-def heard_by_red(blue_changes):
+def sent_to_red(blue_changes):
     """Every byte sent to red, who stays at home while blue is busy out of its sight."""
     table = Table()
     Stranger(table, "alice", choose=lambda request: {"verb": "wait", "ticks": 9}, feedback="all")
@@ -181,10 +170,10 @@ def heard_by_red(blue_changes):
     ],
 )
 def test_what_a_faction_cannot_perceive_changes_no_byte_sent_to_it(secret):
-    (digest, heard), (other_digest, other_heard) = heard_by_red({}), heard_by_red(secret)
+    (digest, sent), (other_digest, other_sent) = sent_to_red({}), sent_to_red(secret)
     assert digest != other_digest
-    assert heard == other_heard
+    assert sent == other_sent
 
 
-def test_what_a_faction_can_perceive_does_change_them():
-    assert heard_by_red({})[1] != heard_by_red({"warriors.0.at": [3, 0]})[1]
+def test_what_a_faction_can_perceive_does_change_the_bytes():
+    assert sent_to_red({})[1] != sent_to_red({"warriors.0.at": [3, 0]})[1]

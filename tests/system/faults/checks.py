@@ -9,7 +9,7 @@ from vbattle_runner.tournament.loader import load_tournament
 from vbattle_runner.tournament_runner import TournamentRunner
 from vbattle_schemas.records.results import RESULT_COLUMNS
 
-INHERITED = {"obsolete": True, "heirloom": [1, 2]}
+EARLIER_MEMORY = {"obsolete": True, "kept": [1, 2]}
 """The memory that each remote mind has when the run begins."""
 
 _NUMBER, _DIGEST = map(RESULT_COLUMNS.index, ("number", "digest"))
@@ -36,17 +36,17 @@ def _digests(batches):
 
 
 @cache
-def _in_process(games):
+def _in_process(workload):
     """The run's digest, and each battle's, with no broker at all."""
-    signer, batches = f"{MINDS}:Signer", Batches()
-    with TournamentRunner(load_tournament(games.tournament(signer, signer))) as run:
+    mind, batches = f"{MINDS}:SigningMind", Batches()
+    with TournamentRunner(load_tournament(workload.tournament(mind, mind))) as run:
         run.sinks.append(batches)
         run.play()
     return run.totals.digest, _digests(batches)
 
 
 def _fought(simulation):
-    """Each battle's digest and its sitting. A later sitting fights again what was not stored."""
+    """Each battle's digest and its sitting. A later sitting replays what was not stored."""
     return {
         key: (digest, sitting)
         for sitting in simulation.sittings
@@ -56,7 +56,7 @@ def _fought(simulation):
 
 
 def _check_battles(simulation, stored, fought):
-    digest, digests = _in_process(simulation.scenario.games)
+    digest, digests = _in_process(simulation.scenario.workload)
     run = simulation.store.run(simulation.key)
     assert run.status == "finished", "the run is not stored as finished"
     assert stored.keys() == digests.keys(), "a battle is lost"
@@ -75,13 +75,13 @@ def _check_battles(simulation, stored, fought):
 def _check_faults(simulation, stored, fought):
     scenario = simulation.scenario
     faults = simulation.store.faults(simulation.key)
-    witnessed = Counter()
+    observed = Counter()
     for key, (_, sitting) in fought.items():
         for kind, counts in (("late", sitting.missed[key]), ("illegal", sitting.refused[key])):
-            witnessed.update({(faction, kind): count for faction, count in counts.items()})
+            observed.update({(faction, kind): count for faction, count in counts.items()})
     remote = [fault for fault in faults if fault.faction == "red" or scenario.blue]
     counted = {(fault.faction, fault.kind): fault.count for fault in remote}
-    assert counted == witnessed, f"the faults {dict(witnessed)} are stored as {counted}"
+    assert counted == observed, f"the faults {dict(observed)} are stored as {counted}"
     total = sum(fault.count for fault in faults)
     assert total == sum(battle.faults for battle in stored.values()), "faults do not add up"
     if totals := simulation.sittings[-1].totals:
@@ -95,34 +95,36 @@ def _check_deadlines(simulation):
     missed_at = [time for sitting in simulation.sittings for time in sitting.missed_at]
     if missed_at:
         assert simulation.scenario.may_miss_turns, "a mind lost a turn to no fault of its own"
-        calm_at = simulation.calm_at
-        assert calm_at is None or max(missed_at) <= calm_at, "a turn is missed in the calm"
+        recovered_at = simulation.recovered_at
+        assert recovered_at is None or max(missed_at) <= recovered_at, (
+            "a turn is missed after recovery"
+        )
 
 
 def _check_absences(simulation, stored):
-    scenario, calm_at = simulation.scenario, simulation.calm_at
+    scenario, recovered_at = simulation.scenario, simulation.recovered_at
     if not scenario.forfeits:
         assert all(each.reason != "forfeit" for each in stored.values()), "a battle is forfeited"
     for sitting in (each for each in simulation.sittings if each.gave_up_at):
         assert not scenario.faults.keys().isdisjoint(HARMFUL), "a mind that was there was absent"
-        is_calm = calm_at is not None and sitting.gave_up_at > calm_at
-        assert sitting.met_a_restart or not is_calm, "the run stopped in the calm"
+        had_recovered = recovered_at is not None and sitting.gave_up_at > recovered_at
+        assert sitting.met_a_restart or not had_recovered, "the run stopped after recovery"
 
 
 def _check_bouts(simulation, process):
     for mind in process.minds:
         assert len(set(mind.begun)) == len(mind.begun), "a mind began a battle twice"
         assert len(set(mind.ended)) == len(mind.ended), "a mind ended a battle twice"
-    # A turn that is lost or overtaken, and then missed, takes its news with it.
-    tally = simulation.weather.tally
-    if _ended_well(simulation) and not any(tally[each] for each in ("lose", "reorder", "broker")):
+    # A turn that is lost or overtaken, and then missed, takes its updates with it.
+    counts = simulation.network.counts
+    if _ended_well(simulation) and not any(counts[each] for each in ("lose", "reorder", "broker")):
         for mind in process.latest.values():
             assert sorted(mind.ended) == sorted(mind.begun), "a mind never heard a battle's end"
 
 
 def _check_memory(simulation, process):
     stored = simulation.store.recall(process.name)
-    assert stored["heirloom"] == INHERITED["heirloom"], "an earlier run's memory is lost"
+    assert stored["kept"] == EARLIER_MEMORY["kept"], "an earlier run's memory is lost"
     for role, count in stored.items():
         if type(count) is int:
             battles = sum(key.rpartition(" ")[0] == role for key in stored)
@@ -141,4 +143,4 @@ def _check_memory(simulation, process):
 
 def _ended_well(simulation):
     """Otherwise the minds may have been away for the last turn, which collects what they have."""
-    return simulation.calm_at is not None and simulation.sittings[-1].batches
+    return simulation.recovered_at is not None and simulation.sittings[-1].batches

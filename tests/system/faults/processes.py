@@ -1,69 +1,75 @@
-"""The real host and the real recorder, each as a process that can stall, die and start again."""
+"""The real mind client and recorder, as simulated processes that can stall, die and restart."""
 
 import shutil
 import sqlite3
 from collections import deque
 from contextlib import closing
 
-from tests.system.faults.signing_minds import Chronicler, Signer
+from tests.system.faults.signing_minds import RememberingMind, SigningMind
 from vbattle_broker.protocol.mind_side.mind_client import MindClient, hello_for
 from vbattle_broker.recording.service import RecorderService
 from vbattle_broker.transport import Inbox
 from vbattle_recorder import record_codec
 from vbattle_recorder.store import Store, TryAgainError
 
-_LONGEST_THOUGHT_SECONDS = 0.02
-_RECORDER_NAP_SECONDS = 0.5
+_MAX_THINKING_SECONDS = 0.02
+_RECORDER_POLL_SECONDS = 0.5
 
 
 class Killed(BaseException):
-    """Ends a process where it stands."""
+    """The sudden death of a simulated process."""
 
 
 class MindProcess:
-    def __init__(self, name, remembers, timeline, weather, dice):
+    """A MindClient that takes a random time over each message."""
+
+    def __init__(self, name, remembers, timeline, network, rng):
         self.name = name
         self.minds = []
-        """All that it ever made."""
+        """Every mind that it ever made."""
         self.latest = {}
-        """Those that it has now, by faction and path."""
+        """The minds that it has now, by faction and path."""
         self.starts = 0
-        self._kind = Chronicler if remembers else Signer
-        self._timeline, self._weather, self._dice = timeline, weather, dice
+        self._kind = RememberingMind if remembers else SigningMind
+        self._timeline, self._network, self._rng = timeline, network, rng
         self._is_stalled = self._is_thinking = False
         self._start()
 
     def die(self):
-        self._weather.outage(f"{self.name} dead", self._stop, self._start)
+        self._network.outage(f"{self.name} dead", self._stop, self._start)
 
-    def cut(self):
-        self._weather.outage(f"{self.name} cut off", self._link.cut, self._link.mend)
+    def disconnect(self):
+        self._network.outage(
+            f"{self.name} cut off", self._transport.disconnect, self._transport.reconnect
+        )
 
     def stall(self):
-        self._weather.outage(f"{self.name} stalled", self._freeze, self._thaw)
+        self._network.outage(f"{self.name} stalled", self._pause, self._resume)
 
     def _start(self):
         self.starts += 1
         self._inbox = deque()
-        self._link = link = self._weather.broker.connect()
-        requests = link.destinations.requests(self.name)
-        hello = hello_for(self._kind(), self._dice.choice(["json", "msgpack"]))
+        self._transport = transport = self._network.broker.connect()
+        requests = transport.destinations.requests(self.name)
+        hello = hello_for(self._kind(), self._rng.choice(["json", "msgpack"]))
         hello["instance"] = f"{self.name} {self.starts}"
-        replies = link.destinations.replies(self.name)
-        self.host = MindClient(link, requests, replies, hello, self._make_mind, self._timeline.now)
-        link.subscribe(requests, self._deliver)
-        link.on_reconnect(self.host.say_hello)
-        self.host.say_hello()
+        replies = transport.destinations.replies(self.name)
+        self.client = MindClient(
+            transport, requests, replies, hello, self._make_mind, self._timeline.now
+        )
+        transport.subscribe(requests, self._deliver)
+        transport.on_reconnect(self.client.say_hello)
+        self.client.say_hello()
 
     def _stop(self):
-        self._link.close()
+        self._transport.close()
         self._inbox.clear()
         self.latest = {}
 
-    def _freeze(self):
+    def _pause(self):
         self._is_stalled = True
 
-    def _thaw(self):
+    def _resume(self):
         self._is_stalled = False
         self._think()
 
@@ -80,16 +86,16 @@ class MindProcess:
     def _think(self):
         if self._inbox and not self._is_thinking:
             self._is_thinking = True
-            self._timeline.after(self._dice.random() * _LONGEST_THOUGHT_SECONDS, self._answer)
+            self._timeline.after(self._rng.random() * _MAX_THINKING_SECONDS, self._answer)
 
     def _answer(self):
         self._is_thinking = False
         if self._inbox and not self._is_stalled:
-            self.host.receive(self._inbox.popleft())
+            self.client.receive(self._inbox.popleft())
             self._think()
 
 
-class Disk:
+class DatabaseFile:
     """A SQLite file that every seed finds as it was at first.
 
     Its stores share their connections, since compiling the SQL anew would take most of the time.
@@ -117,7 +123,7 @@ class Disk:
         self._database.close()
 
 
-class _Flaky:
+class _GuardedStore:
     """A store whose calls go through `guard`."""
 
     def __init__(self, store, guard):
@@ -127,43 +133,45 @@ class _Flaky:
         return lambda *arguments: self._guard(getattr(self._store, name), *arguments)
 
 
-class _Mailbox(Inbox):
-    """Calls `wake` for each message, in place of anyone waiting for one."""
+class _CallbackInbox(Inbox):
+    """An inbox that calls back for each message, so that nothing waits on it."""
 
-    def __init__(self, wake):
-        self.messages, self._wake = deque(), wake
+    def __init__(self, on_message):
+        self.messages, self._on_message = deque(), on_message
 
     def __call__(self, message):
         self.messages.append(message)
-        self._wake()
+        self._on_message()
 
     def get(self, timeout=None):
         return self.messages.popleft() if self.messages else None
 
 
 class RecorderProcess:
-    def __init__(self, disk, timeline, weather):
-        self._disk, self._timeline, self._weather = disk, timeline, weather
+    """A RecorderService, whose database can fail."""
+
+    def __init__(self, database, timeline, network):
+        self._file, self._timeline, self._network = database, timeline, network
         self._has_database = True
         self._asleep_until = 0.0
         self._start()
         self._tick()
 
     def die(self):
-        self._weather.outage("recorder dead", self._stop, self._start)
+        self._network.outage("recorder dead", self._stop, self._start)
 
     def lose_database(self):
         def switch():
             self._has_database = not self._has_database
 
-        self._weather.outage("database", switch, switch)
+        self._network.outage("database", switch, switch)
 
     def _start(self):
-        self._link = self._weather.broker.connect()
-        self._inbox = _Mailbox(lambda: self._timeline.after(0.001, self._work))
+        self._transport = self._network.broker.connect()
+        self._inbox = _CallbackInbox(lambda: self._timeline.after(0.001, self._work))
         self._service = RecorderService(
-            self._link,
-            _Flaky(self._disk.store(), self._guard),
+            self._transport,
+            _GuardedStore(self._file.store(), self._guard),
             record_codec.unpack,
             TryAgainError,
             inbox=self._inbox,
@@ -172,26 +180,26 @@ class RecorderProcess:
         )
 
     def _stop(self):
-        self._link.close()
+        self._transport.close()
         self._service = None
 
     def _sleep(self, seconds):
         self._asleep_until = self._timeline.time + seconds
 
     def _guard(self, call, *arguments):
-        """The worst moment for either to fail is between a commit and the news of it."""
+        """The worst moment for either to fail is between a commit and its confirmation."""
         if not self._has_database:
-            raise TryAgainError("the database is away")
+            raise TryAgainError("the database is down")
         answer = call(*arguments)
-        if self._weather.strikes("database", 4):
+        if self._network.occurs("database", 4):
             raise TryAgainError("the connection was lost")
-        if self._weather.strikes("recorder", 4):
+        if self._network.occurs("recorder", 4):
             raise Killed
         return answer
 
     def _tick(self):
         self._work()
-        self._timeline.after(_RECORDER_NAP_SECONDS, self._tick)
+        self._timeline.after(_RECORDER_POLL_SECONDS, self._tick)
 
     def _work(self):
         try:

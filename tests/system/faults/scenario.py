@@ -24,8 +24,8 @@ _PAGE = {
     },
 }
 _SMOKE = {"kind": "misc", "ap": 3, "smoke": {"ticks": 4, "radius": 0}, "range": [1, 1]}
-_PORTER = _PAGE | {
-    "name": "porter",
+_SAPPER = _PAGE | {
+    "name": "sapper",
     "actions": {"smoke": _SMOKE, "open": {"kind": "misc", "ap": 2, "opens": True}},
 }
 _YARD = "1 . + . 2\n 1 T # . 2\n"
@@ -45,8 +45,8 @@ def _with_absence(clock, absence):
 
 
 @dataclass(frozen=True)
-class Games:
-    """What decides the battles, if no deadline is missed."""
+class Workload:
+    """The settings that decide the battles, if no deadline is missed."""
 
     field: str
     seed: int
@@ -57,9 +57,9 @@ class Games:
         def army(mind):
             if self.field == "duel":
                 return {"warriors": [_PAGE], "mind": mind}
-            return {"warriors": [_PAGE, _PORTER], "mind": mind, "commander": mind}
+            return {"warriors": [_PAGE, _SAPPER], "mind": mind, "commander": mind}
 
-        fields = {"name": "storm", "seed": self.seed, "series": self.series}
+        fields = {"name": "faults", "seed": self.seed, "series": self.series}
         fields |= {"battles": self.battles, "factions": {"red": army(red), "blue": army(blue)}}
         if self.field == "yard":
             fields |= {"map": {"grid": _YARD}, "fog": True, "sight": 2, "stop": {"ticks": 9}}
@@ -68,7 +68,9 @@ class Games:
 
 @dataclass(frozen=True)
 class Scenario:
-    games: Games
+    """One run's tournament, minds and faults."""
+
+    workload: Workload
     lanes: int
     time: str | dict
     red: str
@@ -78,33 +80,33 @@ class Scenario:
     """Whether the minds keep memory, or are stateless."""
     frame_bytes: int
     faults: dict[str, float]
-    """The chance of each, for every message that is sent."""
+    """The probability of each, for every message that is sent."""
     latency_seconds: float
     step_seconds: float
     """What the engine takes to advance a battle."""
-    calm_battle: int
+    healing_battle: int
     """The faults heal at this battle of the last series, if there is one."""
 
     @classmethod
-    def draw(cls, dice: random.Random):
-        field, battles = dice.choice([("duel", 4)] * 4 + [("yard", 2)])
-        games = Games(field, dice.randrange(3), dice.choice([1, 1, 1, 2]), battles)
-        kinds = HARMLESS if dice.random() < 0.15 else HARMLESS + HARMFUL
+    def draw(cls, rng: random.Random):
+        field, battles = rng.choice([("duel", 4)] * 4 + [("yard", 2)])
+        workload = Workload(field, rng.randrange(3), rng.choice([1, 1, 1, 2]), battles)
+        kinds = HARMLESS if rng.random() < 0.15 else HARMLESS + HARMFUL
         return cls(
-            games=games,
-            lanes=dice.choice([1, 1, 2, 3]),
-            time=_with_absence(dice.choice(_CLOCKS), dice.choice(_ABSENCES)),
+            workload=workload,
+            lanes=rng.choice([1, 1, 2, 3]),
+            time=_with_absence(rng.choice(_CLOCKS), rng.choice(_ABSENCES)),
             red="alice",
-            blue=dice.choice([None, None, "alice", "bob"]),
-            remembers=dice.random() < 0.75,
-            frame_bytes=dice.choice([1 << 20, 1 << 20, 1 << 20, 600]),
+            blue=rng.choice([None, None, "alice", "bob"]),
+            remembers=rng.random() < 0.75,
+            frame_bytes=rng.choice([1 << 20, 1 << 20, 1 << 20, 600]),
             faults={
-                kind: dice.choice([0.005, 0.02, 0.05]) * _LIKELIHOOD.get(kind, 1)
-                for kind in dice.sample(kinds, dice.randint(1, len(kinds)))
+                kind: rng.choice([0.005, 0.02, 0.05]) * _LIKELIHOOD.get(kind, 1)
+                for kind in rng.sample(kinds, rng.randint(1, len(kinds)))
             },
-            latency_seconds=dice.choice([0.001, 0.01, 0.05]),
-            step_seconds=dice.choice([0, 0.01, 0.1]),
-            calm_battle=dice.randint(games.battles // 2, games.battles),
+            latency_seconds=rng.choice([0.001, 0.01, 0.05]),
+            step_seconds=rng.choice([0, 0.01, 0.1]),
+            healing_battle=rng.randint(workload.battles // 2, workload.battles),
         )
 
     @property
@@ -120,6 +122,6 @@ class Scenario:
         return "absent" in self.time
 
     def load(self):
-        blue = {"remote": self.blue} if self.blue else f"{MINDS}:Signer"
-        tournament = self.games.tournament({"remote": self.red}, blue)
+        blue = {"remote": self.blue} if self.blue else f"{MINDS}:SigningMind"
+        tournament = self.workload.tournament({"remote": self.red}, blue)
         return load_tournament(tournament | {"lanes": self.lanes, "time": self.time, "replays": 1})

@@ -2,15 +2,15 @@
 
 import zlib
 
-from tests.support.protocol_minds import everything
+from tests.support.protocol_minds import describe_view
 from vbattle import Mind
 from vbattle_world.views.orders import Order
 from vbattle_world.views.view import View
 
 
 def signed_order(view):
-    """It depends on all that the view shows, and carries a hash of that as its unused `ticks`."""
-    signature = 2 + zlib.crc32(repr(everything(view)).encode()) % 1_000_000
+    """An order that depends on all that the view shows, with a hash of that as its `ticks`."""
+    signature = 2 + zlib.crc32(repr(describe_view(view)).encode()) % 1_000_000
     if isinstance(view, View) and signature % 16 == 0:
         return Order("dance")
     choices = [order for order in view.choices if order.verb not in ("wait", "rest")]
@@ -20,8 +20,8 @@ def signed_order(view):
     return Order(order.verb, order.target, cells=order.cells, ticks=signature)
 
 
-class Signer(Mind):
-    """Its orders depend on nothing that it keeps, so a restart does not change them."""
+class SigningMind(Mind):
+    """A mind whose orders depend on nothing that it keeps, so a restart does not change them."""
 
     stateless = True
 
@@ -41,8 +41,8 @@ class Signer(Mind):
         self.ended.append(bout.number)
 
 
-class Chronicler(Signer):
-    """Writes each battle into memory once, and counts them there."""
+class RememberingMind(SigningMind):
+    """A SigningMind that writes each battle into memory once, and counts them there."""
 
     stateless = False
 

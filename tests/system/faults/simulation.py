@@ -1,4 +1,4 @@
-"""A whole run through a storm of faults, and then through the calm after it."""
+"""A whole run, first with faults and then after they have healed."""
 
 import random
 from unittest import mock
@@ -7,39 +7,41 @@ import vbattle
 from tests.support.simulated_run import Timeline, duel
 from tests.system.faults import checks
 from tests.system.faults.engine import Sitting
-from tests.system.faults.network import Weather
-from tests.system.faults.processes import Disk, MindProcess, RecorderProcess
+from tests.system.faults.network import FaultyNetwork
+from tests.system.faults.processes import DatabaseFile, MindProcess, RecorderProcess
 from tests.system.faults.scenario import Scenario
 from vbattle import Mind
 from vbattle_broker.protocol import codec
 from vbattle_broker.recording import envelopes
 
-LONGEST_STORM_SECONDS = 60
+MAX_FAULTY_SECONDS = 60
 RETURN_SECONDS = 5
 """Every mind must be back this soon after the last fault has had its effect."""
 FINISH_SECONDS = 120
 """The run must be over this soon after the faults have healed."""
-_MOST_SITTINGS = 3
+_MAX_SITTINGS = 3
 
 
-class Forebear(Mind):
+class EarlierMind(Mind):
+    """The mind of an earlier run, which leaves some memory."""
+
     def decide(self, view):
         return "wait", 1000
 
     def end(self, bout):
-        self.memory |= checks.INHERITED
+        self.memory |= checks.EARLIER_MEMORY
 
 
-def make_disk(folder):
+def make_database(folder):
     """A database in which an earlier run has left each mind some memory."""
-    red, blue = ({"use": f"{__name__}:Forebear", "memory": name} for name in ("alice", "bob"))
+    red, blue = ({"use": f"{__name__}:EarlierMind", "memory": name} for name in ("alice", "bob"))
     vbattle.run(duel(red, battles=1), set={"factions.blue.mind": blue}, db=folder / "faults.db")
-    return Disk(folder / "faults.db")
+    return DatabaseFile(folder / "faults.db")
 
 
-def simulate(seed, disk):
-    """Raises AssertionError, with the seed, if a checker fails or the product raises."""
-    simulation = Simulation(seed, disk)
+def simulate(seed, database):
+    """Run one seed. Raises AssertionError, with the seed, if a check fails or the code raises."""
+    simulation = Simulation(seed, database)
     try:
         simulation.run()
         checks.check(simulation)
@@ -52,31 +54,34 @@ def simulate(seed, disk):
 
 
 class Simulation:
-    def __init__(self, seed, disk):
-        self._dice = dice = random.Random(seed)
-        self.scenario = scenario = Scenario.draw(dice)
-        disk.reset()
-        self.store = disk.store()
+    """The engine, the minds, the recorder and the network of one seed."""
+
+    def __init__(self, seed, database):
+        self._rng = rng = random.Random(seed)
+        self.scenario = scenario = Scenario.draw(rng)
+        database.reset()
+        self.store = database.store()
         self.sittings = []
-        self.calm_at = None
+        self.recovered_at = None
         """From then on, no turn may be missed."""
         self.timeline = timeline = Timeline()
-        self.weather = weather = Weather(timeline, dice, scenario.faults, scenario.latency_seconds)
+        self.network = network = FaultyNetwork(
+            timeline, rng, scenario.faults, scenario.latency_seconds
+        )
         self.minds = [
-            MindProcess(name, scenario.remembers, timeline, weather, dice)
-            for name in scenario.names
+            MindProcess(name, scenario.remembers, timeline, network, rng) for name in scenario.names
         ]
-        recorder = RecorderProcess(disk, timeline, weather)
-        weather.mishaps |= {
-            "death": lambda: dice.choice(self.minds).die(),
-            "cut": lambda: dice.choice(self.minds).cut(),
-            "stall": lambda: dice.choice(self.minds).stall(),
+        recorder = RecorderProcess(database, timeline, network)
+        network.injectors |= {
+            "death": lambda: rng.choice(self.minds).die(),
+            "cut": lambda: rng.choice(self.minds).disconnect(),
+            "stall": lambda: rng.choice(self.minds).stall(),
             "recorder": recorder.die,
             "database": recorder.lose_database,
             "kill": lambda: self._stop_engine(Sitting.kill),
             "interrupt": lambda: self._stop_engine(Sitting.interrupt),
         }
-        timeline.after(LONGEST_STORM_SECONDS, weather.heal)
+        timeline.after(MAX_FAULTY_SECONDS, network.heal)
 
     @property
     def key(self):
@@ -90,58 +95,60 @@ class Simulation:
             mock.patch.object(envelopes, "PART_BYTES", scenario.frame_bytes),
         ):
             while not (self.sittings and self._is_finished()):
-                self._let_messages_land()
-                link = self.weather.broker.connect()
+                self._wait_for_arrivals()
+                transport = self.network.broker.connect()
                 number = len(self.sittings)
-                sitting = Sitting(number, loaded, self.timeline, link, self._demand_end, self._step)
+                sitting = Sitting(
+                    number, loaded, self.timeline, transport, self._check_progress, self._step
+                )
                 self.sittings.append(sitting)
                 sitting.play()
-            self.weather.heal()
-            self._let_messages_land()  # What comes after the end must change nothing.
+            self.network.heal()
+            self._wait_for_arrivals()  # What comes after the end must change nothing.
             self.timeline.wait(1)
 
     def _is_finished(self):
         sitting = self.sittings[-1]
         if sitting.totals or not sitting.has_fought_all:
             return bool(sitting.totals)
-        self.weather.heal()  # It was stopped at the very end, and its last record may yet arrive.
-        self._let_messages_land()
+        self.network.heal()  # It was stopped at the very end, and its last record may yet arrive.
+        self._wait_for_arrivals()
         self.timeline.wait(RETURN_SECONDS)
         return any((run.key, run.status) == (self.key, "finished") for run in self.store.runs())
 
-    def _let_messages_land(self):
+    def _wait_for_arrivals(self):
         """They may wait in a queue for the next engine, but do not overtake what it sends."""
-        self.timeline.wait(max(self.weather.landed_at - self.timeline.time, 0))
+        self.timeline.wait(max(self.network.all_arrived_at - self.timeline.time, 0))
 
     def _stop_engine(self, how):
-        if self.weather.healed_at is None and 0 < len(self.sittings) < _MOST_SITTINGS:
+        if self.network.healed_at is None and 0 < len(self.sittings) < _MAX_SITTINGS:
             how(self.sittings[-1])
 
-    def _demand_end(self):
-        healed_at = self.weather.healed_at
+    def _check_progress(self):
+        healed_at = self.network.healed_at
         is_due = healed_at is not None and self.timeline.time > healed_at + FINISH_SECONDS
         assert not is_due, "the run hangs, though every fault has healed"
 
     def _step(self, series, battle):
         scenario = self.scenario
         self.sittings[-1].wait(scenario.step_seconds)
-        is_time = (series, battle) >= (scenario.games.series - 1, scenario.calm_battle)
-        if is_time and self.calm_at is None:
-            self._calm_down()
+        is_time = (series, battle) >= (scenario.workload.series - 1, scenario.healing_battle)
+        if is_time and self.recovered_at is None:
+            self._recover()
 
-    def _calm_down(self):
-        """The engine dawdles, or it would forfeit all that is left before a mind could return."""
+    def _recover(self):
+        """Heal, and hold the engine, or it would forfeit the rest before a mind could return."""
         sitting = self.sittings[-1]
-        self.weather.heal()
-        sitting.wait(max(self.weather.landed_at - self.timeline.time, 0))
+        self.network.heal()
+        sitting.wait(max(self.network.all_arrived_at - self.timeline.time, 0))
         for process in self.minds:
-            process.host.say_hello()  # An engine that has no turn open does not call.
+            process.client.say_hello()  # An engine that has no turn open does not call.
         deadline = self.timeline.time + RETURN_SECONDS
         channels = sitting.loop.channels.values()
         while True:
             sitting.wait(0.5)
             sitting.loop.wait_for_replies()
-            if all(channel.present and not channel._check for channel in channels):
+            if all(channel.present and not channel._handshake.check for channel in channels):
                 break
             assert self.timeline.time < deadline, "a mind is not let back, though all has healed"
-        self.calm_at = self.timeline.time
+        self.recovered_at = self.timeline.time

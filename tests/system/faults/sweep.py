@@ -1,4 +1,4 @@
-"""Runs many seeds: python -m tests.system.faults.sweep --seeds 10000"""
+"""The fault simulation over many seeds: python -m tests.system.faults.sweep --seeds 10000"""
 
 import argparse
 import logging
@@ -10,44 +10,44 @@ from contextlib import closing
 from pathlib import Path
 
 from tests.system.faults import checks
-from tests.system.faults.simulation import Simulation, make_disk, simulate
+from tests.system.faults.simulation import Simulation, make_database, simulate
 
 
-def sweep(seeds, disk):
-    """Prints each failure. Returns their number, and a count of all that happened."""
-    failures, tally = 0, Counter()
+def sweep(seeds, database):
+    """Print each failure. Returns their number, and the sum of the runs' `count_events`."""
+    failures, counts = 0, Counter()
     for seed in seeds:
         try:
-            tally += happenings(simulate(seed, disk))
+            counts += count_events(simulate(seed, database))
         except AssertionError as error:
             failures += 1
             print(error, flush=True)
-    return failures, tally
+    return failures, counts
 
 
-def happenings(simulation):
+def count_events(simulation):
     missed = any(sitting.missed_at for sitting in simulation.sittings)
-    games = simulation.scenario.games
-    return simulation.weather.tally + Counter(
+    workload = simulation.scenario.workload
+    return simulation.network.counts + Counter(
         {
-            "battles": games.series * games.battles,
+            "battles": workload.series * workload.battles,
             "simulated seconds": round(simulation.timeline.time),
             "engines started again": len(simulation.sittings) - 1,
             "stops for an absent mind": sum(bool(each.gave_up_at) for each in simulation.sittings),
             "minds started again": sum(process.starts - 1 for process in simulation.minds),
             "runs with a missed turn" if missed else "runs with no missed turn": 1,
-            "runs that ended in the calm": simulation.calm_at is not None,
+            "runs that ended after recovery": simulation.recovered_at is not None,
         }
     )
 
 
-def trace(seed, disk):
-    simulation = Simulation(seed, disk)
+def trace(seed, database):
+    simulation = Simulation(seed, database)
     print(simulation.scenario)
     try:
         simulation.run()
     finally:
-        for seconds, what, body in simulation.weather.trace:
+        for seconds, what, body in simulation.network.trace:
             print(f"{seconds:8.3f} {what} {body!r:.200}".removesuffix(" b''"))
     checks.check(simulation)
 
@@ -59,13 +59,13 @@ def main():
     parser.add_argument("--trace", action="store_true", help="print the first seed's messages")
     options = parser.parse_args()
     logging.disable()
-    with tempfile.TemporaryDirectory() as folder, closing(make_disk(Path(folder))) as disk:
+    with tempfile.TemporaryDirectory() as folder, closing(make_database(Path(folder))) as database:
         if options.trace:
-            return trace(options.first, disk)
+            return trace(options.first, database)
         began = time.process_time()
-        failures, tally = sweep(range(options.first, options.first + options.seeds), disk)
+        failures, counts = sweep(range(options.first, options.first + options.seeds), database)
     milliseconds = 1000 * (time.process_time() - began) / options.seeds
-    print(*(f"{count:10,} {what}" for what, count in sorted(tally.items())), sep="\n")
+    print(*(f"{count:10,} {what}" for what, count in sorted(counts.items())), sep="\n")
     print(f"{failures} of {options.seeds:,} seeds failed, at {milliseconds:.0f} ms of CPU each")
     return 1 if failures else 0
 

@@ -1,5 +1,5 @@
 # build: face
-"""What a remote mind has been told of one side's part in one battle."""
+"""The record of what a remote mind has been sent about one bout."""
 
 from typing import Any
 
@@ -11,12 +11,13 @@ from vbattle_broker.protocol.engine_side.writer import (
     open_list,
     open_map,
     open_table,
+    write_bool,
+    write_float,
+    write_integer,
+    write_integer_field,
     write_key,
-    write_name,
-    write_named_number,
-    write_number,
-    write_real,
-    write_truth,
+    write_string,
+    write_table_key,
 )
 from vbattle_core.language import Array, Face, Long, internal, view_of
 from vbattle_core.memory import Memory
@@ -27,22 +28,25 @@ from vbattle_world.views.known_battle import KnownBattle
 
 
 class BoutStream(Face):
-    """It is in use from a battle's start until the turn that tells of its end is closed."""
+    """One bout as the mind last saw it, with the fields of its `start` and `end`.
+
+    A stream is in use from a battle's start until the turn that carries its end is closed.
+    """
 
     id: Long
     setup: int
     epoch: Long
-    """That of its builder, when the mind was last told it from the start. Negative until then."""
+    """The builder's epoch when the bout's start was last sent. Negative until then."""
     turn: Long
-    """The number of the turn that has its latest entry,"""
+    """The number of the turn that has its latest entry."""
     entry: int
-    """and that entry's place in it."""
+    """The index of that entry."""
     terrain: dict[int, Data]
-    """The last that was told of each spot that has changed."""
+    """The last state that was sent of each spot that has changed."""
     knowledge: Knowledge
-    told: Array[FighterRecord]
-    before: "BoutStream | None"
-    """That of the lane's last battle. The two take turns."""
+    last_sent: Array[FighterRecord]
+    previous: "BoutStream | None"
+    """The stream of the lane's previous battle. A lane alternates between two streams."""
     _known: KnownBattle
     _memory: Memory
     _edits: int
@@ -59,16 +63,16 @@ class BoutStream(Face):
 
     def __init__(self, bout: Bout, setup: int) -> None:
         self._known, self.knowledge, self._memory = bout.knowledge, bout.record.knowledge, Memory()
-        self.told.allocate(self._memory.pool, len(self.knowledge.fighters))
+        self.last_sent.allocate(self._memory.pool, len(self.knowledge.fighters))
         self.setup, self._side, self._team = setup, bout.side, bout.team
         self._faction, self._seeds, self._rewards, self.terrain = bout.faction, [], [], {}
 
     @internal
     def open(self, id: Long, bout: Bout) -> None:
-        """For a new battle in the same lane."""
+        """Reset the stream, for a new battle in the same lane."""
         self.id, self.epoch, self.turn, self._edits = id, -1, -1, 0
         self._number, self._noting = bout.record.number, bout.record.noting
-        self.told.zero()
+        self.last_sent.zero()
         self.terrain.clear()
         del self._seeds[:], self._rewards[:]
 
@@ -82,7 +86,7 @@ class BoutStream(Face):
         self._result, self._reason = bout.result, bout.reason
         view: BaseView
         for view in bout.every_view:
-            if view.id >= len(self.told) or self.knowledge.fighters[view.id].known:
+            if view.id >= len(self.last_sent) or self.knowledge.fighters[view.id].known:
                 self._rewards.append(view.id)
                 self._rewards.append(view.record.reward)
 
@@ -90,42 +94,43 @@ class BoutStream(Face):
     def write_start(self, writer: Writer) -> None:
         write_key(writer, b"start")
         outer = open_map(writer, 7)
-        write_number(writer, b"battle", self._number)
-        write_number(writer, b"setup", self.setup)
-        _write_text(writer, b"faction", self._faction)
-        write_number(writer, b"side", self._side)
-        write_number(writer, b"team", self._team)
+        write_integer_field(writer, b"battle", self._number)
+        write_integer_field(writer, b"setup", self.setup)
+        _write_string_field(writer, b"faction", self._faction)
+        write_integer_field(writer, b"side", self._side)
+        write_integer_field(writer, b"team", self._team)
         write_key(writer, b"seeds")
-        around = open_table(writer, len(self._seeds) // 2)
+        inner = open_table(writer, len(self._seeds) // 2)
         for at in range(0, len(self._seeds), 2):
             path: bytes = self._seeds[at].encode()
-            write_named_number(writer, view_of(path), self._seeds[at + 1])
-        close_map(writer, around)
+            write_table_key(writer, view_of(path))
+            write_integer(writer, self._seeds[at + 1])
+        close_map(writer, inner)
         write_key(writer, b"noting")
-        write_truth(writer, self._noting)
+        write_bool(writer, self._noting)
         close_map(writer, outer)
 
     @internal
     def write_end(self, writer: Writer) -> None:
         write_key(writer, b"end")
         outer = open_map(writer, 3)
-        _write_text(writer, b"result", self._result)
-        _write_text(writer, b"reason", self._reason)
+        _write_string_field(writer, b"result", self._result)
+        _write_string_field(writer, b"reason", self._reason)
         write_key(writer, b"rewards")
         open_list(writer, len(self._rewards) // 2)
         for at in range(0, len(self._rewards), 2):
-            around = open_map(writer, 2)
-            write_number(writer, b"actor", self._rewards[at])
+            inner = open_map(writer, 2)
+            write_integer_field(writer, b"actor", self._rewards[at])
             write_key(writer, b"reward")
-            digits: bytes = digits_of(self._rewards[at + 1])
-            write_real(writer, self._rewards[at + 1], view_of(digits))
-            close_map(writer, around)
+            digits: bytes = json_digits(self._rewards[at + 1])
+            write_float(writer, self._rewards[at + 1], view_of(digits))
+            close_map(writer, inner)
         close_list(writer)
         close_map(writer, outer)
 
     @internal
     def changed_terrain(self) -> list[Data] | None:
-        """The cells that differ from what was last told, which they now become."""
+        """The cells that have changed since they were last sent. They now count as sent."""
         if not self.knowledge.has_map or self.knowledge.terrain.edits == self._edits:
             return None
         terrain, names = self.knowledge.terrain, list(self._known.map.hexmap.terrains)
@@ -145,12 +150,12 @@ class BoutStream(Face):
         return changed
 
 
-def digits_of(reward: float) -> bytes:
-    """What `write_real` needs: the number as JSON, unless it is whole."""
+def json_digits(reward: float) -> bytes:
+    """What `write_float` needs: the number as JSON, unless it is whole."""
     return b"" if -1e15 < reward < 1e15 and reward % 1 == 0 else repr(reward).encode()
 
 
-def _write_text(writer: Writer, key: bytes, text: str) -> None:
+def _write_string_field(writer: Writer, key: bytes, text: str) -> None:
     encoded: bytes = text.encode()
     write_key(writer, view_of(key))
-    write_name(writer, view_of(encoded))
+    write_string(writer, view_of(encoded))

@@ -1,20 +1,24 @@
-"""Tells a mind that has restarted from a second mind under the same name."""
+"""The check that tells a restarted mind from a second mind under the same name."""
 
 from vbattle_schemas.messages.protocol import Hello
 
-_CALL_SECONDS = 0.2
-_CALLS = 4  # A queue deals them out in turn, so each of two minds gets some.
+INTERVAL_SECONDS = 0.2
+_CALLS = 4  # A queue hands them to its subscribers in turn, so each of two minds gets some.
 
 
 class InstanceCheck:
-    """After a hello from a new instance, the engine calls a few times, to see who answers."""
+    """A few calls after a hello from a new instance, to see which instances answer.
 
-    def __init__(self, newcomer: Hello, now: float) -> None:
-        self.latest = newcomer
-        self.due = now + _CALL_SECONDS
-        """When to call next. What comes before the first call may have lain in the queue."""
+    A broker does not say who is subscribed, so silence is the only sign that the old instance has
+    gone. The new one waits meanwhile, or a second mind could play turns before it was found out.
+    """
+
+    def __init__(self, hello: Hello, now: float) -> None:
+        self.latest = hello
+        self.due = now + INTERVAL_SECONDS
+        """When to call next, or to end the check."""
         self._calls = 0
-        self._heard: set[str] = set()
+        self._instances: set[str] = set()
 
     @property
     def is_over(self) -> bool:
@@ -22,13 +26,13 @@ class InstanceCheck:
 
     @property
     def found_two(self) -> bool:
-        return len(self._heard) > 1
+        return len(self._instances) > 1
 
     def count_call(self, now: float) -> None:
         self._calls += 1
-        self.due = now + _CALL_SECONDS
+        self.due = now + INTERVAL_SECONDS
 
-    def hear(self, hello: Hello) -> None:
+    def add(self, hello: Hello) -> None:
         self.latest = hello
-        if self._calls:
-            self._heard.add(hello.instance)
+        if self._calls:  # A hello that comes before the first call may have lain in the queue.
+            self._instances.add(hello.instance)

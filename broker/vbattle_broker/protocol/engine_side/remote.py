@@ -1,4 +1,4 @@
-"""What stands in a tournament for a mind that is elsewhere."""
+"""The engine's proxy for a mind that plays through a broker."""
 
 from typing import Any
 
@@ -9,12 +9,12 @@ from vbattle_broker.protocol.engine_side.channel_loop import ChannelLoop
 from vbattle_broker.protocol.engine_side.turn_builder import RoleGatherer
 from vbattle_world.mind import BatchedMind, Event
 
-_MOST_NEWS = 4096
-"""News waits for a turn that has requests, unless this much has piled up."""
+_MAX_PENDING_ENTRIES = 4096
+"""Updates wait for a turn that has requests, unless this many entries have built up."""
 
 
 class RemoteMind(BatchedMind):
-    """One role of a channel, for one series. The roles of a channel share its turns."""
+    """The proxy for one role of a channel, in one series. A channel's roles share its turns."""
 
     elsewhere = True
 
@@ -22,28 +22,31 @@ class RemoteMind(BatchedMind):
         """`role` is its index in the series' roles."""
         self.loop, self.channel, self._role = loop, channel, role
         self._builder = channel.builder
-        self._due: list[Any] = []  # The answers to the requests that have been sent.
+        self._answers: list[Any] = []  # To the requests that have been sent.
         # These are called for every bout and request, so no Python stands in between.
         self._gatherer = gatherer = RoleGatherer(channel.builder)
         vars(self).update(begin=channel.builder.begin, ask=gatherer.ask, end=channel.builder.end)
 
     def send(self) -> None:
-        self._due = self._gatherer.take_answers()
+        self._answers = self._gatherer.take_answers()
         if self._builder.has_requests:
             self.channel.send()
-        elif len(self._builder) > _MOST_NEWS:
+        elif len(self._builder) > _MAX_PENDING_ENTRIES:
             self.channel.send()
             self.loop.wait_for_replies()
 
     def collect(self) -> list[Any]:
         self.loop.wait_for_replies()
-        return self._due
+        return self._answers
 
     def save(self) -> JsonValue:
-        """Only ever called when a series is over, so this is what finishes it."""
+        """Finish the series, and return what the mind learned in this role.
+
+        Raises AbsentMindError if the mind restarted during the series, and so lost some of that.
+        """
         self.channel.finish()
         self.loop.wait_for_replies()
-        learned = self.channel.learned
+        learned = self.channel.extras.learned
         if self.channel.may_have_forgotten and any(each is not None for each in learned):
             raise AbsentMindError(
                 f"the mind {self.channel.name} restarted during this series, and so lost what it "
@@ -53,13 +56,14 @@ class RemoteMind(BatchedMind):
 
 
 class ListeningRemoteMind(RemoteMind):
-    """A battle describes its events only for a mind whose class has `feedback`."""
+    """A proxy that also passes on events. A battle describes them only if `feedback` is defined."""
 
     def feedback(self, view: Any, event: Event) -> None:
-        self._builder.tell(view, vars(event))
+        self._builder.add_event(view, vars(event))
 
 
 def remote_mind(loop: ChannelLoop, channel: Channel, role: int) -> RemoteMind:
+    """The proxy for a role, with the feedback that the mind's hello asked for."""
     feedback = channel.hello.feedback if channel.hello else "own"
     kind = RemoteMind if feedback == "none" else ListeningRemoteMind
     mind = kind(loop, channel, role)

@@ -1,5 +1,5 @@
 # build: face
-"""Gathers what one remote mind is to be told in its next turn."""
+"""The builder of each turn that one remote mind is sent."""
 
 from typing import Any
 
@@ -13,7 +13,10 @@ from vbattle_world.views.bout import Bout
 
 
 class TurnBuilder(Face):
-    """Follows each bout that the mind is in, so that it is told only what changes."""
+    """The next turn of one mind, as it is gathered. Its length is the number of entries.
+
+    It keeps a `BoutStream` for each bout that the mind is in, so that only changes are sent.
+    """
 
     with_legal: Writable[bool]
     has_requests: bool
@@ -44,12 +47,12 @@ class TurnBuilder(Face):
         stream.begin(bout)
         self._content.mark_start(self._content.entry_for(stream))
 
-    def tell(self, view: BaseView, event: Data) -> None:
-        parts = self._content.parts_of(self._content.entry_for(view.bout._stream))
-        parts.setdefault("events", []).append(event | {"hearer": view.id})
+    def add_event(self, view: BaseView, event: Data) -> None:
+        extras = self._content.extras_of(self._content.entry_for(view.bout._stream))
+        extras.setdefault("events", []).append(event | {"hearer": view.id})
 
     def ask(self, view: BaseView, answers: list[Any]) -> None:
-        """Its answer will be added to this list."""
+        """Add a request, whose answer will be appended to `answers`."""
         self._ask(view, answers)
 
     def _ask(self, view: BaseView, answers: Any) -> None:
@@ -64,21 +67,21 @@ class TurnBuilder(Face):
         self._streams.pop(stream.id, None)
 
     def take(self) -> TurnContent:
-        """What has been gathered."""
+        """Return what has been gathered, and begin the next turn."""
         content, self._content = self._content, TurnContent(self._content.number + 1)
-        self._content.expect_as_much_as(content)
+        self._content.reserve_like(content)
         self.has_requests = False
         return content
 
     def skip(self) -> TurnContent:
-        """Drop the news of an absent mind, but for the ends of bouts that it knows of."""
+        """Take a turn that will not be sent. The ends of bouts that the mind knows are kept."""
         content = self.take()
         self._content.take_known_ends(content)
         self.invalidate()
         return content
 
     def invalidate(self) -> None:
-        """The mind may have missed something, so each bout will be told again from its start."""
+        """Send each bout's start and full state again, as the mind may have missed a turn."""
         self._epoch += 1
 
     def setups_for(self, content: TurnContent) -> dict[int, Data]:
@@ -87,12 +90,12 @@ class TurnBuilder(Face):
 
     def _free_stream(self, bout: Bout) -> BoutStream:
         last: BoutStream | None = bout._stream
-        stream: BoutStream | None = None if last is None else last.before
+        stream: BoutStream | None = None if last is None else last.previous
         if stream is None or stream.turn >= self._content.number - 1:  # That turn may be open.
             stream = BoutStream(bout, self._setup_id(bout))
             if last is not None:
-                last.before = None
-        stream.before = last
+                last.previous = None
+        stream.previous = last
         return stream
 
     def _setup_id(self, bout: Bout) -> int:
@@ -105,7 +108,7 @@ class TurnBuilder(Face):
 
 
 class RoleGatherer(Face):
-    """The requests of one of the roles that share a builder."""
+    """One role's way into a builder that several roles share. It keeps their answers apart."""
 
     _builder: TurnBuilder
     _answers: list[Any]

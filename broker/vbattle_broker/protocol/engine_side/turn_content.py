@@ -1,10 +1,10 @@
 # build: face
-"""The `bouts` of one turn, from their gathering to their bytes."""
+"""The `bouts` of one turn, which are gathered as records and then encoded."""
 
 from typing import Any
 
 from vbattle_broker.protocol.codec import SERIALIZERS, Data
-from vbattle_broker.protocol.engine_side.bout_stream import BoutStream, digits_of
+from vbattle_broker.protocol.engine_side.bout_stream import BoutStream, json_digits
 from vbattle_broker.protocol.engine_side.turn_records import (
     NO_REQUEST,
     BoutEntry,
@@ -21,10 +21,10 @@ from vbattle_broker.protocol.engine_side.writer import (
     Writer,
     close_list,
     close_map,
+    merge_map,
     open_list,
     open_map,
-    write_keys_of,
-    write_number,
+    write_integer_field,
 )
 from vbattle_core.language import Array, Byte, Embedded, Face, Long, internal, view_of
 from vbattle_core.memory import Memory
@@ -34,66 +34,70 @@ from vbattle_world.setup.compile_warrior import text_array
 from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.unit_view import UnitView
 
-_USUAL_BYTES = 160  # Of a fighter or a request, with its share of the rest.
+_USUAL_BYTES = 160  # Per fighter or request, counting everything else in the turn.
 
 
 class TurnContent(Face):
-    """The core holds and writes fighters and warriors' requests. The rarer parts are plain data."""
+    """One turn's entries and requests. Its length is the number of entries.
+
+    The core holds and encodes fighters and warriors' requests. Rarer keys, the *extras*, are dicts.
+    """
 
     number: Long
-    """Tells it from the other turns of its builder."""
+    """Its place among the turns of its builder."""
     is_noting: bool
-    """Some request is of a battle whose notes are kept."""
-    _news: Embedded[TurnRecord]
+    """Whether any request is of a battle whose notes are kept."""
+    _turn: Embedded[TurnRecord]
     _writer: Embedded[Writer]
     _task_names: Array[Array[Byte]]
     _memory: Memory
     _serialize: Any
     _streams: list[BoutStream]  # By entry.
-    _entry_parts: dict[int, Data]
-    _views: list[Any]  # By request,
-    _answers: list[Any]  # as is the list that its answer is to be added to.
-    _request_parts: dict[int, Data]
+    _entry_extras: dict[int, Data]
+    _views: list[Any]  # By request.
+    _answers: list[Any]  # By request: the list that its answer is to be appended to.
+    _request_extras: dict[int, Data]
 
     def __init__(self, number: Long = 0) -> None:
         self.number, self._memory = number, Memory()
-        self._news.pool = self._writer.pool = self._memory.pool
-        self._streams, self._entry_parts, self._request_parts = [], {}, {}
+        self._turn.pool = self._writer.pool = self._memory.pool
+        self._streams, self._entry_extras, self._request_extras = [], {}, {}
         self._views, self._answers = [], []
 
     def __len__(self) -> int:
-        return len(self._news.entries)
+        return len(self._turn.entries)
 
     @property
     def request_count(self) -> int:
         return len(self._views)
 
     def requests(self) -> list[BaseView]:
-        """In the order that they are sent."""
-        return self._in_order(self._views)
+        """The view of each request, in the order that they are sent."""
+        return self._in_sending_order(self._views)
 
-    def hand_out(self, answers: list[Any]) -> None:
+    def set_answers(self, answers: list[Any]) -> None:
         """Give the answer to each of the `requests` to the role that made it."""
-        lists: list[Any] = self._in_order(self._answers)
+        lists: list[Any] = self._in_sending_order(self._answers)
         for index in range(len(lists)):
             own: list[Any] = lists[index]
             own.append(answers[index])
 
     def ticks(self) -> list[int]:
-        """That of each of the `requests`."""
+        """The tick on which each of the `requests` was made."""
         ticks: list[int] = []
-        for entry in self._news.entries:
+        for entry in self._turn.entries:
             ticks += [entry.tick] * entry.requests
         return ticks
 
     def encode(self, encoding: str) -> bytes:
+        """The value of the turn's `bouts`, in "json" or "msgpack"."""
         writer = self._writer
         writer.data.clear()
-        parts: Long = len(self._news.fighters) + len(self._news.requests)
-        writer.data.make_room(writer.pool, _USUAL_BYTES * parts)
+        items: Long = len(self._turn.fighters) + len(self._turn.requests)
+        writer.data.make_room(writer.pool, _USUAL_BYTES * items)
         writer.is_json, self._serialize = encoding == "json", SERIALIZERS[encoding]
-        open_list(writer, len(self._news.entries))
-        for index in range(len(self._news.entries)):
+        open_list(writer, len(self._turn.entries))
+        for index in range(len(self._turn.entries)):
             self._write_entry(index)
         close_list(writer)
         self._memory.check()
@@ -101,62 +105,62 @@ class TurnContent(Face):
         return written.to_bytes()
 
     @internal
-    def expect_as_much_as(self, other: "TurnContent") -> None:
-        """Growing a step at a time would copy everything over and over."""
-        news, last = self._news, other._news
-        news.entries.make_room(news.pool, len(last.entries))
-        news.fighters.make_room(news.pool, len(last.fighters))
-        news.requests.make_room(news.pool, len(last.requests))
-        news.numbers.make_room(news.pool, len(last.numbers))
+    def reserve_like(self, other: "TurnContent") -> None:
+        """Make room for as much as another turn holds, since growing by steps copies it all."""
+        turn, last = self._turn, other._turn
+        turn.entries.make_room(turn.pool, len(last.entries))
+        turn.fighters.make_room(turn.pool, len(last.fighters))
+        turn.requests.make_room(turn.pool, len(last.requests))
+        turn.numbers.make_room(turn.pool, len(last.numbers))
 
     @internal
     def entry_for(self, stream: BoutStream) -> int:
-        """The place of a stream's entry for the present tick, which is added if it is new."""
+        """The index of a stream's entry for the present tick, which is added if it is new."""
         tick = stream.knowledge.tick
-        if stream.turn != self.number or self._news.entries[stream.entry].tick != tick:
+        if stream.turn != self.number or self._turn.entries[stream.entry].tick != tick:
             add_changed_fighters(
-                self._news, self._add_entry(stream, tick), stream.knowledge, stream.told
+                self._turn, self._add_entry(stream, tick), stream.knowledge, stream.last_sent
             )
             terrain = stream.changed_terrain()
             if terrain:
-                self.parts_of(stream.entry)["terrain"] = terrain
+                self.extras_of(stream.entry)["terrain"] = terrain
         return stream.entry
 
     @internal
-    def parts_of(self, entry: int) -> dict[str, Any]:
-        """The rarer keys of an entry."""
-        return self._entry_parts.setdefault(entry, {})
+    def extras_of(self, entry: int) -> dict[str, Any]:
+        """The dict of an entry's extras, for the caller to add to."""
+        return self._entry_extras.setdefault(entry, {})
 
     @internal
     def mark_start(self, entry: int) -> None:
-        self._news.entries[entry].starts = True
+        self._turn.entries[entry].starts = True
 
     @internal
     def mark_end(self, entry: int, held_since: int) -> None:
-        self._news.entries[entry].ends = True
+        self._turn.entries[entry].ends = True
         if held_since != codes.NO_TICK:
-            self._news.entries[entry].held_since = held_since
+            self._turn.entries[entry].held_since = held_since
 
     @internal
     def add_request(self, entry: int, view: BaseView, answers: Any, with_legal: bool) -> None:
-        news, record = self._news, view.record
-        news.requests.make_room(news.pool, 1)
+        turn, record = self._turn, view.record
+        turn.requests.make_room(turn.pool, 1)
         self._memory.check()
-        request = add_request(news, news.entries[entry], record, view.bout.points.routes)
+        request = add_request(turn, turn.entries[entry], record, view.bout.points.routes)
         self._views.append(view)
         self._answers.append(answers)
         self.is_noting = self.is_noting or record.bout.noting
-        digits: bytes = digits_of(record.reward)
+        digits: bytes = json_digits(record.reward)
         if digits:
             self._add_digits(request, digits)
         if view.id >= record.knowledge.scenario.seats:
-            self._request_parts[len(self._views) - 1] = _describe_unit(view, with_legal)
+            self._request_extras[len(self._views) - 1] = _describe_unit(view, with_legal)
         elif with_legal:
-            add_legal_orders(news, request, record)
+            add_legal_orders(turn, request, record)
 
     @internal
     def start_unknown_bouts(self, epoch: Long) -> list[int]:
-        """Tell from their start the bouts that the mind may not know. Returns their setups' ids."""
+        """Add a full `start` to each bout that the mind may not know. Returns the setups' ids."""
         setups = []
         for index in range(len(self._streams)):
             stream = self._streams[index]
@@ -164,82 +168,82 @@ class TurnContent(Face):
                 continue
             stream.epoch = epoch
             setups.append(stream.setup)
-            entry = self._news.entries[index]
+            entry = self._turn.entries[index]
             if not entry.starts:
                 entry.starts = True
-                replace_fighters(self._news, entry, stream.told)
+                replace_fighters(self._turn, entry, stream.last_sent)
                 if stream.terrain:
-                    self.parts_of(index)["terrain"] = list(stream.terrain.values())
+                    self.extras_of(index)["terrain"] = list(stream.terrain.values())
         return setups
 
     @internal
     def take_known_ends(self, other: "TurnContent") -> None:
         """Copy the entries of another turn that end a bout of which the mind knows."""
         for index in range(len(other._streams)):
-            stream, source = other._streams[index], other._news.entries[index]
+            stream, source = other._streams[index], other._turn.entries[index]
             if source.ends and stream.epoch >= 0:
                 entry = self._add_entry(stream, source.tick)
                 first = source.first_fighter
                 replace_fighters(
-                    self._news, entry, other._news.fighters[first : first + source.fighters]
+                    self._turn, entry, other._turn.fighters[first : first + source.fighters]
                 )
                 entry.held_since, entry.starts, entry.ends = source.held_since, source.starts, True
-                if index in other._entry_parts:
-                    self._entry_parts[stream.entry] = other._entry_parts[index]
+                if index in other._entry_extras:
+                    self._entry_extras[stream.entry] = other._entry_extras[index]
 
-    def _in_order(self, by_request: list[Any]) -> list[Any]:
+    def _in_sending_order(self, by_request: list[Any]) -> list[Any]:
         ordered = []
-        for entry in self._news.entries:
+        for entry in self._turn.entries:
             request = entry.first_request
             while request != NO_REQUEST:
                 ordered.append(by_request[request])
-                request = self._news.requests[request].next
+                request = self._turn.requests[request].next
         return ordered
 
     def _add_entry(self, stream: BoutStream, tick: int) -> BoutEntry:
-        self._news.entries.make_room(self._news.pool, 1)
+        self._turn.entries.make_room(self._turn.pool, 1)
         self._memory.check()
         stream.turn, stream.entry = self.number, len(self._streams)
         self._streams.append(stream)
-        return add_entry(self._news, stream.knowledge.scenario, stream.id, tick)
+        return add_entry(self._turn, stream.knowledge.scenario, stream.id, tick)
 
     def _add_digits(self, request: RequestEntry, digits: bytes) -> None:
-        if self._news.digits.make_room(self._news.pool, len(digits)):
-            request.first_digit, request.digits = len(self._news.digits), len(digits)
-            self._news.digits.extend(view_of(digits))
+        if self._turn.digits.make_room(self._turn.pool, len(digits)):
+            request.first_digit, request.digits = len(self._turn.digits), len(digits)
+            self._turn.digits.extend(view_of(digits))
 
     def _write_entry(self, index: int) -> None:
-        writer, news, entry = self._writer, self._news, self._news.entries[index]
+        writer, turn, entry = self._writer, self._turn, self._turn.entries[index]
         outer = open_map(writer, 15)
-        write_entry_head(writer, news, entry)
+        write_entry_head(writer, turn, entry)
         number = entry.first_request
         while number != NO_REQUEST:
-            request = news.requests[number]
+            request = turn.requests[number]
             if request.task.serial and not len(self._task_names):
-                self._name_tasks()
-            around = open_map(writer, 15)
-            write_request(writer, news, entry.scenario, request, self._task_names)
+                self._encode_task_names()
+            inner = open_map(writer, 15)
+            write_request(writer, turn, entry.scenario, request, self._task_names)
             if request.actor >= entry.scenario.seats:
-                self._write_parts(self._request_parts[number])
-            close_map(writer, around)
+                self._write_extras(self._request_extras[number])
+            close_map(writer, inner)
             number = request.next
         close_list(writer)
         if entry.held_since != codes.NO_TICK:
-            write_number(writer, b"held_since", entry.held_since)
+            write_integer_field(writer, b"held_since", entry.held_since)
         if entry.starts:
             self._streams[index].write_start(writer)
-        if self._entry_parts and index in self._entry_parts:
-            self._write_parts(self._entry_parts[index])
+        if self._entry_extras and index in self._entry_extras:
+            self._write_extras(self._entry_extras[index])
         if entry.ends:
             self._streams[index].write_end(writer)
         close_map(writer, outer)
 
-    def _write_parts(self, parts: Any) -> None:
-        """Add them to the open map. They are fewer than 16."""
-        encoded: bytes = self._serialize(parts)
-        write_keys_of(self._writer, view_of(encoded))
+    def _write_extras(self, extras: Any) -> None:
+        """Add a dict of fewer than 16 keys to the open map."""
+        encoded: bytes = self._serialize(extras)
+        merge_map(self._writer, view_of(encoded))
 
-    def _name_tasks(self) -> None:
+    def _encode_task_names(self) -> None:
         self._task_names.allocate(self._memory.pool, len(TASKS))
         for kind in range(len(TASKS)):
             self._task_names[kind] = text_array(self._memory, TASKS[kind])
@@ -248,13 +252,13 @@ class TurnContent(Face):
 def _describe_unit(commander: Any, with_legal: bool) -> Any:
     view: UnitView = commander
     done = [unit.id for unit in view.unit.tree() if unit.done]
-    parts: Data = {"unit": True, "alerts": view.alerts, "done": done}
-    parts |= {"points": view.points, "reserves": view.reserves}
+    extras: Data = {"unit": True, "alerts": view.alerts, "done": done}
+    extras |= {"points": view.points, "reserves": view.reserves}
     if with_legal:
         enemies = [enemy.id for enemy in view.enemies]
-        parts["legal"] = {"wait": [], "attack": enemies, "hold": [], "cover": [], "withdraw": []}
+        extras["legal"] = {"wait": [], "attack": enemies, "hold": [], "cover": [], "withdraw": []}
         if allies := view.allies:
-            parts["legal"]["support"] = [ally.id for ally in allies]
+            extras["legal"]["support"] = [ally.id for ally in allies]
         if recruits := view.recruits:
-            parts["legal"]["recruit"] = [warrior.name for warrior in recruits]
-    return parts
+            extras["legal"]["recruit"] = [warrior.name for warrior in recruits]
+    return extras

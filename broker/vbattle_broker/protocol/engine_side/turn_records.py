@@ -1,5 +1,5 @@
 # build: core
-"""What has been gathered for one turn. A Battle moves on, so all of it is copied as it is told."""
+"""The records gathered for one turn. They are copies, since the battle moves on meanwhile."""
 
 from vbattle_core.language import Array, Byte, Embedded, Long, Pool, Record, copy_record
 from vbattle_schemas import codes
@@ -13,7 +13,7 @@ NO_REQUEST = -1
 
 
 class BoutEntry(Record):
-    """The news of one side in one battle on one tick: an item of a turn's `bouts`."""
+    """The update for one side in one battle on one tick: an item of a turn's `bouts`."""
 
     scenario: Scenario
     id: Long
@@ -29,7 +29,7 @@ class BoutEntry(Record):
 
 
 class RequestEntry(Record):
-    """One request. What follows `reward` is only a warrior's."""
+    """One request for an order. A unit's request does not use `side`, `profile` or `legal`."""
 
     next: int  # Of the same entry.
     actor: int
@@ -41,14 +41,13 @@ class RequestEntry(Record):
     task: Embedded[TaskRecord]  # Its route is among the turn's `numbers`.
     waypoint: int
     task_done: bool
-    # Among the `numbers`, or else negative: a count and the verbs; and for each legal verb, the
-    # verb, a count and the targets, up to NO_VERB.
-    cancels: int
-    legal: int
+    # Offsets into the turn's `numbers`, or negative if the request has no such key.
+    cancels: int  # A count, and then the verbs.
+    legal: int  # For each legal verb: the verb, a count and the targets. Then NO_VERB.
 
 
 class TurnRecord(Record):
-    """The entries of one turn, and the arrays that they have their parts in."""
+    """The entries of one turn, and the arrays that hold their fighters and requests."""
 
     pool: Pool
     entries: Array[BoutEntry]
@@ -59,7 +58,7 @@ class TurnRecord(Record):
 
 
 def add_entry(turn: TurnRecord, scenario: Scenario, id: Long, tick: int) -> BoutEntry:
-    """There must be room for it."""
+    """Append an empty entry, for which there must be room."""
     entry = turn.entries.add()
     entry.scenario, entry.id, entry.tick, entry.held_since = scenario, id, tick, codes.NO_TICK
     entry.first_fighter, entry.fighters, entry.requests = len(turn.fighters), 0, 0
@@ -69,17 +68,17 @@ def add_entry(turn: TurnRecord, scenario: Scenario, id: Long, tick: int) -> Bout
 
 
 def add_changed_fighters(
-    turn: TurnRecord, entry: BoutEntry, knowledge: Knowledge, told: Array[FighterRecord]
+    turn: TurnRecord, entry: BoutEntry, knowledge: Knowledge, last_sent: Array[FighterRecord]
 ) -> None:
-    """`told` has each as the mind last heard of it, and is brought up to date."""
+    """Add the known fighters that differ from `last_sent`, and bring that up to date."""
     for fighter in knowledge.fighters:
-        if fighter.known and _differs(fighter, told[fighter.id]):
-            copy_record(told[fighter.id], fighter)
+        if fighter.known and _differs(fighter, last_sent[fighter.id]):
+            copy_record(last_sent[fighter.id], fighter)
             _add_fighter(turn, entry, fighter)
 
 
 def replace_fighters(turn: TurnRecord, entry: BoutEntry, fighters: Array[FighterRecord]) -> None:
-    """With those of these that are known. They must not be in the turn's own array."""
+    """Give an entry all the known `fighters`, which must not be in the turn's own array."""
     entry.first_fighter, entry.fighters = len(turn.fighters), 0
     for fighter in fighters:
         if fighter.known:
@@ -89,7 +88,7 @@ def replace_fighters(turn: TurnRecord, entry: BoutEntry, fighters: Array[Fighter
 def add_request(
     turn: TurnRecord, entry: BoutEntry, view: ViewRecord, routes: RouteStore
 ) -> RequestEntry:
-    """There must be room for it."""
+    """Append a request to an entry. There must be room for it in the turn."""
     if entry.requests:
         turn.requests[entry.last_request].next = len(turn.requests)
     else:
@@ -113,6 +112,7 @@ def add_request(
 
 
 def add_legal_orders(turn: TurnRecord, request: RequestEntry, view: ViewRecord) -> None:
+    """Record a warrior's `legal` orders, and its `cancels` if it is recovering."""
     me, knowledge = view.me, view.knowledge
     request.side, request.profile = me.side, me.stats.profile
     if me.verb == codes.RECOVERING and turn.numbers.make_room(turn.pool, 1 + len(me.stats.actions)):

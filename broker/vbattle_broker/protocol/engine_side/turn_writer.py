@@ -1,5 +1,5 @@
 # build: core
-"""Writes the fighters and the warriors' requests of a turn, as the protocol has them."""
+"""The encoding of a turn's fighters and warriors' requests, as the protocol specifies them."""
 
 from vbattle_broker.protocol.engine_side.turn_records import BoutEntry, RequestEntry, TurnRecord
 from vbattle_broker.protocol.engine_side.writer import (
@@ -8,14 +8,14 @@ from vbattle_broker.protocol.engine_side.writer import (
     close_map,
     open_list,
     open_map,
+    write_bool,
+    write_float,
     write_integer,
+    write_integer_field,
     write_key,
-    write_name,
-    write_name_as_key,
     write_null,
-    write_number,
-    write_real,
-    write_truth,
+    write_string,
+    write_string_key,
 )
 from vbattle_core.language import Array, Byte, copy_record, inline, on_stack
 from vbattle_schemas import codes
@@ -25,11 +25,11 @@ from vbattle_world.views.knowledge import FighterRecord
 
 
 def write_entry_head(out: Writer, turn: TurnRecord, entry: BoutEntry) -> None:
-    """The keys of an open entry that every one has, up to the opening of its `requests`."""
+    """Write an open entry's `id`, `tick` and `fighters`, and begin its list of `requests`."""
     writer = on_stack(Writer)
     copy_record(writer, out)
-    write_number(writer, b"id", entry.id)
-    write_number(writer, b"tick", entry.tick)
+    write_integer_field(writer, b"id", entry.id)
+    write_integer_field(writer, b"tick", entry.tick)
     write_key(writer, b"fighters")
     open_list(writer, entry.fighters)
     for fighter in turn.fighters[entry.first_fighter : entry.first_fighter + entry.fighters]:
@@ -45,23 +45,23 @@ def write_request(
     turn: TurnRecord,
     scenario: Scenario,
     request: RequestEntry,
-    tasks: Array[Array[Byte]],
+    task_names: Array[Array[Byte]],
 ) -> None:
-    """The keys of an open request, but for those that only a unit has. `tasks` are their names."""
+    """Write an open request's keys, apart from those that only a unit has."""
     writer = on_stack(Writer)
     copy_record(writer, out)
-    write_number(writer, b"actor", request.actor)
+    write_integer_field(writer, b"actor", request.actor)
     write_key(writer, b"reward")
     digits = turn.digits[request.first_digit : request.first_digit + request.digits]
-    write_real(writer, request.reward, digits)
+    write_float(writer, request.reward, digits)
     if request.task.serial:
-        _write_task(writer, turn, scenario, request, tasks[request.task.kind])
+        _write_task(writer, turn, scenario, request, task_names[request.task.kind])
     if request.waypoint != codes.NO_CELL:
         write_key(writer, b"waypoint")
         _write_cell(writer, scenario, request.waypoint)
     if request.task_done:
         write_key(writer, b"task_done")
-        write_truth(writer, True)
+        write_bool(writer, True)
     if request.legal >= 0:
         stats = scenario.sides[request.side].stats[request.profile]
         if request.cancels >= 0:
@@ -73,18 +73,18 @@ def write_request(
 @inline
 def _write_fighter(writer: Writer, scenario: Scenario, fighter: FighterRecord) -> None:
     outer, stats = open_map(writer, 16 if fighter.lost_at else 15), fighter.stats
-    write_number(writer, b"id", fighter.id)
-    write_number(writer, b"team", fighter.team)
-    write_number(writer, b"profile", stats.profile)
-    write_number(writer, b"hp", fighter.hp)
-    write_number(writer, b"ep", fighter.ep)
+    write_integer_field(writer, b"id", fighter.id)
+    write_integer_field(writer, b"team", fighter.team)
+    write_integer_field(writer, b"profile", stats.profile)
+    write_integer_field(writer, b"hp", fighter.hp)
+    write_integer_field(writer, b"ep", fighter.ep)
     write_key(writer, b"seen")
-    write_truth(writer, fighter.seen)
+    write_bool(writer, fighter.seen)
     _write_doing(writer, fighter)
-    write_number(writer, b"since", fighter.since)
-    write_number(writer, b"due", fighter.due)
+    write_integer_field(writer, b"since", fighter.since)
+    write_integer_field(writer, b"due", fighter.due)
     if fighter.target != codes.NOBODY:
-        write_number(writer, b"target", fighter.target)
+        write_integer_field(writer, b"target", fighter.target)
     if fighter.aim != codes.NO_CELL:
         write_key(writer, b"aim")
         _write_cell(writer, scenario, fighter.aim)
@@ -97,9 +97,9 @@ def _write_fighter(writer: Writer, scenario: Scenario, fighter: FighterRecord) -
         _write_modifier(writer, fighter.modifier, fighter.modifier_until)
     if fighter.verb == codes.RECOVERING:
         write_key(writer, b"recovering_from")
-        write_name(writer, stats.actions[fighter.last_verb].name)
+        write_string(writer, stats.actions[fighter.last_verb].name)
     if fighter.lost_at:
-        write_number(writer, b"lost_at", fighter.lost_at)
+        write_integer_field(writer, b"lost_at", fighter.lost_at)
     close_map(writer, outer)
 
 
@@ -107,11 +107,11 @@ def _write_fighter(writer: Writer, scenario: Scenario, fighter: FighterRecord) -
 def _write_doing(writer: Writer, fighter: FighterRecord) -> None:
     write_key(writer, b"doing")
     if fighter.verb >= 0:
-        write_name(writer, fighter.stats.actions[fighter.verb].name)
+        write_string(writer, fighter.stats.actions[fighter.verb].name)
     elif fighter.verb == codes.FREE:
         write_null(writer)
     else:
-        write_name(writer, b"stunned" if fighter.verb == codes.STUNNED else b"recovering")
+        write_string(writer, b"stunned" if fighter.verb == codes.STUNNED else b"recovering")
 
 
 @inline
@@ -123,7 +123,7 @@ def _write_states(writer: Writer, stats: WarriorStats, states: int) -> None:
     open_list(writer, count)
     for bit in range(len(stats.state_names)):
         if states >> bit & 1:
-            write_name(writer, stats.state_names[bit])
+            write_string(writer, stats.state_names[bit])
     close_list(writer)
 
 
@@ -131,10 +131,10 @@ def _write_states(writer: Writer, stats: WarriorStats, states: int) -> None:
 def _write_modifier(writer: Writer, action: Action, until: int) -> None:
     write_key(writer, b"boost")
     outer = open_map(writer, 3)
-    write_number(writer, b"profile", action.profile)
+    write_integer_field(writer, b"profile", action.profile)
     write_key(writer, b"verb")
-    write_name(writer, action.name)
-    write_number(writer, b"until", until)
+    write_string(writer, action.name)
+    write_integer_field(writer, b"until", until)
     close_map(writer, outer)
 
 
@@ -146,13 +146,13 @@ def _write_task(
     write_key(writer, b"task")
     outer = open_map(writer, 5)
     write_key(writer, b"verb")
-    write_name(writer, verb)
+    write_string(writer, verb)
     write_key(writer, b"cells")
     _write_aims(writer, scenario, turn.numbers[task.route : task.route + task.waypoints], True)
-    write_number(writer, b"tick", task.tick)
-    write_number(writer, b"spread", task.spread)
+    write_integer_field(writer, b"tick", task.tick)
+    write_integer_field(writer, b"spread", task.spread)
     if task.target != codes.NOBODY:
-        write_number(writer, b"target", task.target)
+        write_integer_field(writer, b"target", task.target)
     close_map(writer, outer)
 
 
@@ -161,7 +161,7 @@ def _write_cancels(writer: Writer, stats: WarriorStats, numbers: Array[int]) -> 
     write_key(writer, b"cancels")
     open_list(writer, numbers[0])
     for verb in numbers[1 : 1 + numbers[0]]:
-        write_name(writer, stats.actions[verb].name)
+        write_string(writer, stats.actions[verb].name)
     close_list(writer)
 
 
@@ -173,7 +173,7 @@ def _write_legal(
     outer = open_map(writer, len(stats.actions))
     while numbers[0] != codes.NO_VERB:
         action, end = stats.actions[numbers[0]], 2 + numbers[1]
-        write_name_as_key(writer, action.name)
+        write_string_key(writer, action.name)
         _write_aims(writer, scenario, numbers[2:end], action.aim == codes.AT_CELL)
         numbers = numbers[end:]
     close_map(writer, outer)

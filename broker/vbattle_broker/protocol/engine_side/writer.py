@@ -1,8 +1,8 @@
 # build: core
-"""Writes JSON or MessagePack, by the same calls.
+"""An encoder that writes JSON or MessagePack by the same calls.
 
-In JSON every value is followed by a comma, which closing its list or map takes back. All is
-inline, so that a Writer on the stack can stay in registers.
+In JSON every value is followed by a comma, which closing its list or map takes back. The functions
+are inline, so that a Writer on the stack can stay in registers.
 """
 
 from vbattle_core.language import Array, Bits, Byte, Long, Pool, Record, Text, bit_pattern, inline
@@ -19,7 +19,7 @@ _INT = 1 << 31
 
 
 class Writer(Record):
-    """The bytes so far."""
+    """The bytes written so far, and the state of their encoding."""
 
     data: Array[Byte]
     pool: Pool
@@ -36,7 +36,7 @@ def write_encoded(writer: Writer, value: Text) -> None:
 
 @inline
 def write_key(writer: Writer, key: Text) -> None:
-    """One of the protocol's own, which are short and need no escapes."""
+    """One of the protocol's own keys, which are short and need no escapes."""
     if not writer.data.make_room(writer.pool, len(key) + 3):
         return
     if writer.is_json:
@@ -50,8 +50,8 @@ def write_key(writer: Writer, key: Text) -> None:
 
 
 @inline
-def write_keys_of(writer: Writer, encoded: Array[Byte]) -> None:
-    """Add to the open map those of another, which has from 1 to 15 and is encoded already."""
+def merge_map(writer: Writer, encoded: Array[Byte]) -> None:
+    """Add to the open map the pairs of an encoded map, which has from 1 to 15 of them."""
     if writer.is_json:
         write_encoded(writer, encoded[1 : len(encoded) - 1])
     elif len(writer.data):
@@ -60,23 +60,30 @@ def write_keys_of(writer: Writer, encoded: Array[Byte]) -> None:
 
 
 @inline
-def write_name_as_key(writer: Writer, name: Array[Byte]) -> None:
-    write_name(writer, name)
-    if len(writer.data) and writer.is_json:
-        writer.data[len(writer.data) - 1] = _COLON
-    elif len(writer.data):
+def write_string_key(writer: Writer, key: Array[Byte]) -> None:
+    """Any string, as a key of the open map."""
+    write_table_key(writer, key)
+    if len(writer.data) and not writer.is_json:
         writer.data[writer.count_at] += 1
 
 
 @inline
-def write_name(writer: Writer, name: Text) -> None:
+def write_table_key(writer: Writer, key: Array[Byte]) -> None:
+    """Any string, as a key of the open table, whose keys have been counted already."""
+    write_string(writer, key)
+    if len(writer.data) and writer.is_json:
+        writer.data[len(writer.data) - 1] = _COLON
+
+
+@inline
+def write_string(writer: Writer, text: Text) -> None:
     """Any string, given in UTF-8."""
     if not writer.is_json:
-        _write_length(writer, len(name), 0xA0, 32, 0xDA)
-        _put(writer, name)
-    elif writer.data.make_room(writer.pool, 6 * len(name) + 3):
+        _write_length(writer, len(text), 0xA0, 32, 0xDA)
+        _put(writer, text)
+    elif writer.data.make_room(writer.pool, 6 * len(text) + 3):
         writer.data.append(_QUOTE)
-        for byte in name:
+        for byte in text:
             if byte < 0x20 or byte in (_QUOTE, _BACKSLASH):
                 writer.data.extend(b"\\u00")
                 writer.data.append(_ZERO + (byte >> 4))
@@ -100,15 +107,14 @@ def write_integer(writer: Writer, number: Long) -> None:
 
 
 @inline
-def write_number(writer: Writer, key: Text, number: Long) -> None:
-    """A key with its integer."""
+def write_integer_field(writer: Writer, key: Text, number: Long) -> None:
     write_key(writer, key)
     write_integer(writer, number)
 
 
 @inline
-def write_real(writer: Writer, number: float, digits: Array[Byte]) -> None:
-    """JSON takes its `digits`, which may be left empty if it is a whole number."""
+def write_float(writer: Writer, number: float, digits: Array[Byte]) -> None:
+    """`digits` is the number as JSON, and may be empty if the number is whole."""
     if not writer.is_json:
         _put_bytes(writer, 0xCB, 1)
         _put_bytes(writer, bit_pattern(number), 8)
@@ -120,11 +126,11 @@ def write_real(writer: Writer, number: float, digits: Array[Byte]) -> None:
 
 
 @inline
-def write_truth(writer: Writer, truth: bool) -> None:
+def write_bool(writer: Writer, value: bool) -> None:
     if writer.is_json:
-        write_encoded(writer, b"true" if truth else b"false")
+        write_encoded(writer, b"true" if value else b"false")
     else:
-        _put_bytes(writer, 0xC3 if truth else 0xC2, 1)
+        _put_bytes(writer, 0xC3 if value else 0xC2, 1)
 
 
 @inline
@@ -133,30 +139,22 @@ def write_null(writer: Writer) -> None:
 
 
 @inline
-def open_map(writer: Writer, most_keys: int) -> int:
-    """Returns what `close_map` needs. It may have up to 255 keys."""
+def open_map(writer: Writer, max_keys: int) -> int:
+    """Begin a map of up to 255 keys. Returns what `close_map` needs."""
     outer = writer.count_at
-    _put(writer, b"{" if writer.is_json else b"\x80" if most_keys < 16 else b"\xde\x00\x00")
+    _put(writer, b"{" if writer.is_json else b"\x80" if max_keys < 16 else b"\xde\x00\x00")
     writer.count_at = max(len(writer.data) - 1, 0)
     return outer
 
 
 @inline
 def open_table(writer: Writer, length: int) -> int:
-    """A map of any length, whose pairs `write_named_number` writes. It is closed as any map is."""
+    """Begin a map of any known length, for `write_table_key`. Returns what `close_map` needs."""
     if writer.is_json:
         _put(writer, b"{")
     else:
         _write_length(writer, length, 0x80, 16, 0xDE)
     return writer.count_at
-
-
-@inline
-def write_named_number(writer: Writer, name: Array[Byte], number: Long) -> None:
-    write_name(writer, name)
-    if len(writer.data) and writer.is_json:
-        writer.data[len(writer.data) - 1] = _COLON
-    write_integer(writer, number)
 
 
 @inline
@@ -200,7 +198,7 @@ def _put(writer: Writer, text: Text) -> None:
 
 @inline
 def _put_bytes(writer: Writer, bits: Bits, size: int) -> None:
-    """The low bytes of a number, the greatest first."""
+    """The low `size` bytes of a number, big-endian."""
     for byte in range(size if writer.data.make_room(writer.pool, size) else 0):
         writer.data.append(bits >> 8 * (size - 1 - byte) & 0xFF)
 
