@@ -40,8 +40,6 @@ class Joiner(Generic[AnyStr]):
             self.clear()
             return None
         self.size += len(part)
-        if count == 1 and index == 0:
-            return part
         self._parts.append(part)
         if len(self._parts) != count:
             return None

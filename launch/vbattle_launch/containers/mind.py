@@ -5,7 +5,7 @@ import io
 import secrets
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -106,11 +106,9 @@ class _Watcher:
     def follow(self, docker: DockerClient, container: str, output: Streams, log: Path) -> None:
         """Copy the container's output to the log until it exits, and then record how."""
         status = _DOCKER_FAILED
-        try:
+        with suppress(VBattleError, OSError):
             _copy_to_log(output, log)
             status, self.is_out_of_memory = docker.wait(container)
-        except (VBattleError, OSError):
-            pass
         self.status = status
         self.exited.set()
 

@@ -9,6 +9,7 @@ import tempfile
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar, Self
 from urllib.parse import quote
@@ -166,11 +167,9 @@ class Server(ABC):
     def _wait_until_ready(self) -> None:
         deadline = time.monotonic() + START_SECONDS
         while time.monotonic() < deadline:
-            try:
+            with suppress(OSError):
                 if self._is_ready():
                     return
-            except OSError:
-                pass
             if (status := self._children[-1].wait(0.1)) is not None:
                 raise self._failure(f"exited with status {status} as it started")
         raise self._failure(f"was not ready after {START_SECONDS} s")
