@@ -1,4 +1,7 @@
-"""The built-in minds."""
+"""The built-in minds.
+
+BUILT_IN maps each name to its class as text, so that a mind is imported only when it is used.
+"""
 
 BUILT_IN = {
     "random": "vbattle_minds.baselines.minds:RandomMind",

@@ -1,5 +1,5 @@
 # build: core
-"""The plain ways of getting about that the duelling and learning minds share."""
+"""The simple moves that the duelling and learning minds share."""
 
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.grid import distance
@@ -10,7 +10,7 @@ from vbattle_world.views.records import ViewRecord
 
 
 def destination(view: ViewRecord) -> int:
-    """Where to go with no enemy in sight: its waypoint, its objective, or after the enemy."""
+    """The spot to make for with no enemy in sight: a waypoint, an objective or an enemy's home."""
     side = view.bout.side
     if view.waypoint != codes.NO_CELL:
         return view.waypoint
@@ -22,17 +22,17 @@ def destination(view: ViewRecord) -> int:
     return view.me.spot
 
 
-def step_away(view: ViewRecord, foe: FighterRecord) -> int:
-    """A free and harmless neighbouring spot that is farther from the foe, or NO_CELL."""
+def step_away(view: ViewRecord, enemy: FighterRecord) -> int:
+    """A free neighbouring spot that is no hazard and is farther from the enemy, or NO_CELL."""
     knowledge, me, grid = view.knowledge, view.me, view.knowledge.grid
     first = draw_below(view.dice, 6)
-    for turn in range(6):
-        spot = me.spot + grid.steps[(first + turn) % 6]
+    for offset in range(6):
+        spot = me.spot + grid.steps[(first + offset) % 6]
         if (
             not can_enter(knowledge, me.stats, spot)
             or terrain_at(knowledge.terrain, spot).hazard_every
         ):
             continue
-        if distance(grid, spot, foe.spot) > distance(grid, me.spot, foe.spot):
+        if distance(grid, spot, enemy.spot) > distance(grid, me.spot, enemy.spot):
             return spot
     return codes.NO_CELL

@@ -12,12 +12,12 @@ import vbattle
 from tests.support.duels import declared, duel, trained, win_rate
 from tests.support.paths import ROOT
 from tests.support.simulated_run import Table
-from vbattle_minds.neat.genetics import Genetics, own_chance
-from vbattle_minds.neat.inputs import SENSES
+from vbattle_minds.neat.genetics import Genetics, private_random
+from vbattle_minds.neat.inputs import INPUTS
 from vbattle_minds.neat.mind import Neat
 from vbattle_minds.neat.network import Genome, Network
 from vbattle_minds.neat.network_file import SavedNetworks
-from vbattle_minds.neat.outputs import MOVES
+from vbattle_minds.neat.outputs import OUTPUTS
 from vbattle_minds.neat.realtime import RealTimePopulation
 from vbattle_world.breeder import FitnessResult
 
@@ -61,24 +61,24 @@ def test_any_network_gives_only_legal_orders(scenario):
 
 def test_a_network_scores_as_neat_python_does():
     genetics = Genetics()
-    with own_chance(1) as chance:
-        [genome] = genetics.filled([], 1, chance)
+    with private_random(1) as rng:
+        [genome] = genetics.fill_population([], 1, rng)
         for _ in range(80):
             genome = genetics.child(genome, genome, [genome])
     assert genome.hidden_in_order()
-    live = genetics.live(genome)
+    native = genetics.to_native(genome)
     for output in genetics.config.output_keys:
-        live.nodes[output].activation = "identity"
+        native.nodes[output].activation = "identity"
     config = type("Config", (), {"genome_config": genetics.config})
-    theirs = genetics.neat.nn.FeedForwardNetwork.create(live, config)
-    senses = [chance.uniform(-1, 1) for _ in SENSES]
-    assert Network(genome).scores(senses) == pytest.approx(theirs.activate(senses))
+    theirs = genetics.neat.nn.FeedForwardNetwork.create(native, config)
+    inputs = [rng.uniform(-1, 1) for _ in INPUTS]
+    assert Network(genome).scores(inputs) == pytest.approx(theirs.activate(inputs))
 
 
 def test_hidden_nodes_feed_each_other_in_order_and_are_clamped():
     links = [["h0", "rest", 2], ["h1", "h0", 0.5], ["hp", "h1", 9], ["ep", "rest", 7, False]]
     genome = Genome(biases={"h0": 0.25, "h1": 0}, links=links)
-    assert Network(genome).scores([1.0] * len(SENSES))[MOVES.index("rest")] == 1.5
+    assert Network(genome).scores([1.0] * len(INPUTS))[OUTPUTS.index("rest")] == 1.5
 
 
 @pytest.mark.parametrize(
@@ -213,7 +213,7 @@ def test_without_replace_the_fittest_grown_network_plays(loaded):
 
 def test_the_page_lists_every_word_and_its_examples_win(tmp_path, loaded):
     page = (ROOT / "docs/reference/neat.md").read_text(encoding="utf-8")
-    words = [*SENSES, *MOVES, *Neat.Options.model_fields]
+    words = [*INPUTS, *OUTPUTS, *Neat.Options.model_fields]
     assert [word for word in words if f"`{word}`" not in page] == []
     team, network = re.findall(r"```(?:yaml|json)\n(.*?)```", page, re.DOTALL)
     assert win_rate(loaded(json.loads(network)), battles=200) > 0.8

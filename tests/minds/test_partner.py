@@ -13,7 +13,7 @@ from tests.support.simulated_run import Table
 from vbattle_broker.transport.local import LocalTopics
 from vbattle_minds import partner
 from vbattle_minds.partner.commander import PartnerOptions, PartnerState
-from vbattle_minds.partner.geometry import gaps, widened
+from vbattle_minds.partner.geometry import dilate, distances
 from vbattle_minds.partner.model import ArmyModel
 from vbattle_minds.partner.recruiter import Recruiter, preferences
 from vbattle_minds.partner.styles import STYLES, style_of
@@ -32,14 +32,14 @@ def warrior(name):
 
 
 @pytest.fixture
-def looks(monkeypatch):
+def decisions(monkeypatch):
     """What the partner was about at each look, and where its warriors stood."""
     seen, explain = [], PartnerState._explain
 
-    def record(self, view, purpose, bands, recruits):
+    def record(self, view, purpose, groups, recruits):
         cells = [each.cell for each in view.unit.members]
         seen.append({"purpose": purpose, "cells": cells, "ally": self.ally.model})
-        explain(self, view, purpose, bands, recruits)
+        explain(self, view, purpose, groups, recruits)
 
     monkeypatch.setattr(PartnerState, "_explain", record)
     return seen
@@ -48,7 +48,7 @@ def looks(monkeypatch):
 def raid(commander, fog=False, **orange):
     """Red is being worn down in the west. Green's camp lies on orange's way there."""
     places = {"red": [2, 3], "blue": [4, 3], "green": [19, 3], "orange": [35, 3]}
-    ground = {
+    hexmap = {
         "grid": ["." * 38] * 22,
         "places": {name: {"around": cell, "radius": 1} for name, cell in places.items()},
         "starts": list(places),
@@ -63,52 +63,52 @@ def raid(commander, fog=False, **orange):
         "green": {"alliance": "them", "mind": "soldier"} | guards,
         "orange": {"alliance": "us", "mind": "soldier"} | helpers,
     }
-    tournament = {"map": ground, "fog": fog, "stop": {"ticks": 400}, "factions": factions}
+    tournament = {"map": hexmap, "fog": fog, "stop": {"ticks": 400}, "factions": factions}
     vbattle.run(tournament | {"replays": "all"}, seed=1, strict=True)
 
 
-def got_there(looks):
-    return max(sum(column < 10 for column, _ in look["cells"]) for look in looks)
+def got_there(decisions):
+    return max(sum(column < 10 for column, _ in decision["cells"]) for decision in decisions)
 
 
 @pytest.mark.parametrize("fog", [False, True])
-def test_it_goes_round_a_camp_to_the_point_of_attack(looks, fog):
+def test_it_goes_round_a_camp_to_the_point_of_attack(decisions, fog):
     raid("partner", fog)
-    assert looks[0]["purpose"].goal is None
-    assert looks[2]["purpose"] == ("going to its ally's defence", (2, 3))
-    assert got_there(looks) == 4
+    assert decisions[0]["purpose"].goal is None
+    assert decisions[2]["purpose"] == ("going to its ally's defence", (2, 3))
+    assert got_there(decisions) == 4
 
 
-def test_without_caution_it_walks_into_the_camp(looks):
+def test_without_caution_it_walks_into_the_camp(decisions):
     raid({"use": "partner", "caution": 0})
-    assert got_there(looks) < 4
+    assert got_there(decisions) < 4
 
 
-def test_the_papers_partner_attacks_the_camp_instead(looks):
+def test_the_papers_partner_attacks_the_camp_instead(decisions):
     raid({"use": reference(Nearest), "caution": 0})
-    assert 15 < looks[2]["purpose"].goal[0] < 25
+    assert 15 < decisions[2]["purpose"].goal[0] < 25
 
 
-def test_it_does_not_leave_an_objective_that_it_would_fail(looks):
+def test_it_does_not_leave_an_objective_that_it_would_fail(decisions):
     raid("partner", objective={"kind": "defend", "place": "orange", "ticks": 300})
-    assert {look["purpose"].reason for look in looks} == {"playing its objective"}
+    assert {decision["purpose"].reason for decision in decisions} == {"playing its objective"}
 
 
-def test_units_under_it_are_led_as_one(looks):
+def test_units_under_it_are_led_as_one(decisions):
     squads = [{"name": name, "warriors": troops(swordsman=2)} for name in ("left", "right")]
     raid("partner", warriors=[], units=squads)
-    assert {len(look["cells"]) for look in looks[:10]} == {4}
-    assert got_there(looks) == 4
+    assert {len(decision["cells"]) for decision in decisions[:10]} == {4}
+    assert got_there(decisions) == 4
 
 
-def test_it_counts_its_allys_losses_without_a_map(looks):
+def test_it_counts_its_allys_losses_without_a_map(decisions):
     factions = {
         "red": {"alliance": "us", "warriors": troops(spearman=2), "mind": IDLE},
         "orange": {"alliance": "us", "warriors": ["knight"], "mind": IDLE, "commander": "partner"},
         "blue": {"warriors": ["swordsman"], "mind": {"use": "script", "actions": ["slash"]}},
     }
     vbattle.run({"factions": factions, "replays": "all"}, seed=1, strict=True)
-    assert looks[-1]["ally"] == ArmyModel(fielded=[2, 0, 0], lost=[2, 0, 0])
+    assert decisions[-1]["ally"] == ArmyModel(fielded=[2, 0, 0], lost=[2, 0, 0])
 
 
 def test_with_no_ally_it_still_recruits_and_fights():
@@ -172,13 +172,13 @@ def test_it_saves_up_only_while_it_is_patient():
 
 @pytest.mark.parametrize("stagger", ["odd-r", "even-r", "odd-q", "even-q"])
 def test_the_geometry_agrees_with_the_maps(stagger):
-    ground = vbattle.load_map({"grid": ["......"] * 5, "stagger": stagger, "origin": [-2, -1]})
-    cells = list(ground.cells)
-    assert gaps(ground, cells, cells).tolist() == [
-        [ground.distance(a, b) for b in cells] for a in cells
+    hexmap = vbattle.load_map({"grid": ["......"] * 5, "stagger": stagger, "origin": [-2, -1]})
+    cells = list(hexmap.cells)
+    assert distances(hexmap, cells, cells).tolist() == [
+        [hexmap.distance(a, b) for b in cells] for a in cells
     ]
-    steps = {cell: ground.distance(cell, (0, 0)) for cell in cells}
-    assert widened(ground, {(0, 0): 1}, 2) == {c: 0.75**n for c, n in steps.items() if n <= 2}
+    steps = {cell: hexmap.distance(cell, (0, 0)) for cell in cells}
+    assert dilate(hexmap, {(0, 0): 1}, 2) == {c: 0.75**n for c, n in steps.items() if n <= 2}
 
 
 def test_it_follows_a_change_of_style():

@@ -164,7 +164,7 @@ def test_notes_lanes_and_solving_afresh_change_nothing(tmp_path):
         return vbattle.run(RAID, set=settings, battles=2, **more).digest
 
     first = digest({"replays": "all"}, db=tmp_path / "results.db")
-    solver._answer.cache_clear()
+    solver._run_solver.cache_clear()
     assert digest({"replays": 0, "lanes": 2}) == first
 
 

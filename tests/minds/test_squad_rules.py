@@ -12,16 +12,16 @@ from tests.support.paths import ROOT
 from tests.support.simulated_run import Table
 from vbattle import Order
 from vbattle_minds.rule_based.actions import ACTIONS
-from vbattle_minds.rule_based.breeder import crossed, mutant
+from vbattle_minds.rule_based.breeder import crossover, mutate
 from vbattle_minds.rule_based.commander import Rules
-from vbattle_minds.rule_based.credit import pooled
+from vbattle_minds.rule_based.credit import merge_credit
 from vbattle_minds.rule_based.measures import FAR, MEASURES
-from vbattle_minds.rule_based.rulebook import Book, default_book
+from vbattle_minds.rule_based.rulebook import Book, default_rulebook
 from vbattle_runner.tournament.check_file import check
 from vbattle_world.breeder import FitnessResult
 
 
-def book(*rules):
+def rulebook(*rules):
     """Each rule is "conditions: action", or an action."""
     return {"rules": [dict(zip(("do", "when"), r.split(": ")[::-1], strict=False)) for r in rules]}
 
@@ -33,7 +33,7 @@ class Watched(Rules):
         super().__init__(**options)
         self.orders = []
         if rules:
-            self.load(book(*rules))
+            self.load(rulebook(*rules))
 
     def command(self, view):
         orders = super().command(view)
@@ -126,7 +126,7 @@ def test_it_knows_nothing_of_an_enemy_in_fog(fight):
 
 @pytest.mark.parametrize("action", ACTIONS)
 def test_each_action_is_legal_with_a_map_or_without(action, tmp_path):
-    (tmp_path / "one.json").write_text(json.dumps(book(f"distance < 6: {action}", "advance")))
+    (tmp_path / "one.json").write_text(json.dumps(rulebook(f"distance < 6: {action}", "advance")))
     commander = {"use": "rules", "load": str(tmp_path / "one.json"), "learn": True}
     changes = {"factions.red.commander": commander | {"save": str(tmp_path / "out.yaml")}}
     vbattle.run("duel", battles=1, set=changes, strict=True)
@@ -178,30 +178,30 @@ def test_rules_are_credited_with_what_follows_them(fight):
     assert loser.save()["rules"][0]["credit"] < -0.5
 
 
-def credited(*rules):
+def credited_rulebook(*rules):
     """Each is a rule, its credit and its firings."""
-    data = book(*(rule for rule, _, _ in rules))
+    data = rulebook(*(rule for rule, _, _ in rules))
     for entry, (_, credit, fired) in zip(data["rules"], rules, strict=True):
         entry.update(credit=credit, fired=fired)
     return Book.model_validate(data)
 
 
 def test_credit_from_several_trials_is_weighed_by_firings():
-    start, *trials = (credited(("hold", *pair)) for pair in [(0, 10), (1, 40), (-1, 20)])
-    assert pooled(start, trials) == credited(("hold", 0.5, 50))
+    start, *trials = (credited_rulebook(("hold", *pair)) for pair in [(0, 10), (1, 40), (-1, 20)])
+    assert merge_credit(start, trials) == credited_rulebook(("hold", 0.5, 50))
 
 
 def test_credit_steers_mutation_and_crossing():
-    rules = credited(
+    rules = credited_rulebook(
         ("gap < 5: hold", 1, 9), ("odds < 0.5: flank", -1, 9), ("tick < 40: hold", 0, 0)
     )
-    chance = Random(1)
-    mutants = [mutant(rules.rules, chance).rules for _ in range(300)]
+    rng = Random(1)
+    mutants = [mutate(rules.rules, rng).rules for _ in range(300)]
     good, poor, idle = (sum(rule not in each for each in mutants) for rule in rules.rules)
     assert poor > 2 * good > idle == 0
-    ours = credited(("advance", 0, 1)).rules
-    gifts = [crossed(ours, rules.rules, [0, 1], chance).rules[0].credit for _ in range(100)]
-    assert gifts.count(1) > 2 * gifts.count(-1)
+    ours = credited_rulebook(("advance", 0, 1)).rules
+    credits = [crossover(ours, rules.rules, [0, 1], rng).rules[0].credit for _ in range(100)]
+    assert credits.count(1) > 2 * credits.count(-1)
 
 
 def generations(breeder, count):
@@ -216,7 +216,7 @@ def generations(breeder, count):
 
 def test_breeding_climbs_resumes_and_gives_files_that_read_back(tmp_path):
     first = Rules().breeder(8, 1)
-    assert first.ask()[0].genome == default_book().as_json()
+    assert first.ask()[0].genome == default_rulebook().as_json()
     generations(first, 20)
     resumed = Rules().breeder(8, 1)
     resumed.load(json.loads(json.dumps(first.save())))
@@ -284,7 +284,7 @@ def test_evolve_gives_a_file_of_credited_rules(tmp_path):
 
 
 def test_check_warns_of_a_rule_that_is_hidden(tmp_path):
-    rules = book(
+    rules = rulebook(
         "gap < 5: hold", "odds < 0.5: flank", "gap <= 5: flank", "gap < 3 and odds < 0.2: support"
     )
     (tmp_path / "mine.json").write_text(json.dumps(rules, indent=1))

@@ -1,1 +1,1 @@
-"""Minds that do not think: `random` and `script`."""
+"""The baseline minds, `random` and `script`, which ignore the enemy."""

@@ -1,5 +1,5 @@
 # build: core
-"""How `random` and `script` decide."""
+"""The decision functions of `random` and `script`."""
 
 from typing import cast
 
@@ -12,25 +12,29 @@ from vbattle_world.views.records import PackedOrder, ViewRecord
 
 
 class RandomState(Record):
+    """The weights of a `random` mind in one setup."""
+
     weights: Array[Array[float]]  # By profile, and then by verb.
-    running: Array[float]  # Room for their running total.
+    cumulative: Array[float]  # Scratch space for the running total of the legal verbs' weights.
 
 
 class ScriptState(Record):
-    orders: Array[Array[PackedOrder]]  # By profile. One that has yet to be packed has no `ticks`.
+    """The steps of a `script` mind in one setup, as packed orders."""
+
+    orders: Array[Array[PackedOrder]]  # By profile. An order is packed once it has `ticks`.
 
 
 def decide_at_random(policy: Policy, view: ViewRecord) -> bool:
-    """Draws a legal action, and then a target."""
+    """Draw a legal action by weight, and then a target. With no such action, wait for a tick."""
     state, me = cast(RandomState, policy.state), view.me
     weights, total = state.weights[me.stats.profile], 0.0
     for action in me.stats.actions:
         if weights[action.verb] > 0 and is_possible(view.knowledge, me, action):
             total += weights[action.verb]
-        state.running[action.verb] = total
+        state.cumulative[action.verb] = total
     draw = draw_fraction(view.dice) * total
     for action in me.stats.actions:
-        if draw >= state.running[action.verb]:
+        if draw >= state.cumulative[action.verb]:
             continue
         if action.aim == codes.AT_NOTHING:
             return choose(view, action.verb, codes.NOBODY, codes.NO_CELL)
@@ -43,7 +47,10 @@ def decide_at_random(policy: Policy, view: ViewRecord) -> bool:
 
 
 def follow_script(policy: Policy, view: ViewRecord) -> bool:
-    """A step that is new, or is refused, is left to Python, which can quote it as written."""
+    """Choose the next step. Returns False if that step is not packed yet, or would be refused.
+
+    Python then takes the step, since an error message has to quote it as it was written.
+    """
     orders = cast(ScriptState, policy.state).orders[view.me.stats.profile]
     order = orders[view.steps % len(orders)]
     resolved = on_stack(PackedOrder)

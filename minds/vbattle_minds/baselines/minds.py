@@ -1,4 +1,4 @@
-"""`random` and `script`."""
+"""The `random` and `script` minds."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -14,7 +14,7 @@ from vbattle_world.views.view import View
 
 
 class RandomMind(CompiledMind):
-    """Draws a legal action, and then a target."""
+    """The `random` mind, which draws a legal action and then a target."""
 
     Options = RandomOptions
     stateless = True
@@ -34,7 +34,7 @@ class RandomMind(CompiledMind):
 
 
 class Script(CompiledMind):
-    """Each warrior repeats a list of actions."""
+    """The `script` mind, under which each warrior repeats a list of actions."""
 
     Options = ScriptOptions
     stateless = True

@@ -16,13 +16,13 @@ from vbattle_world.views.view import View
 
 
 class RandomPolicy(PolicyHolder):
-    """Draws each verb by its weight. Without any, all are equally likely."""
+    """The policy of `random` in one setup. Without weights, all verbs are equally likely."""
 
     def __init__(self, compiled: CompiledSetup, weights: dict[str, float] | None) -> None:
         super().__init__(compiled, weights)
         pool = self.memory.pool
         state = new(pool, RandomState)
-        state.running.allocate(pool, max([len(verbs) for verbs in compiled.verbs]))
+        state.cumulative.allocate(pool, max([len(verbs) for verbs in compiled.verbs]))
         state.weights.allocate(pool, len(compiled.verbs))
         for profile, verbs in enumerate(compiled.verbs):
             state.weights[profile].allocate(pool, len(verbs))
@@ -32,7 +32,7 @@ class RandomPolicy(PolicyHolder):
 
 
 class ScriptPolicy(PolicyHolder):
-    """Repeats a list of answers."""
+    """The policy of `script` in one setup."""
 
     _state: ScriptState
     _answers: tuple[Any, ...]
@@ -46,6 +46,7 @@ class ScriptPolicy(PolicyHolder):
         self.record.state, self.record.decide = cast(Address, self._state), follow_script
 
     def next_answer(self, view: View) -> Any:
+        """The warrior's next step as it was written. This also packs that step for the core."""
         self.can_decide(view)
         step = view.record.steps % len(self._answers)
         view.record.steps = (step + 1) % len(self._answers)

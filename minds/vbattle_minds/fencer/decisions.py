@@ -1,11 +1,11 @@
 # build: core
-"""How a fencer decides: it values each action in HP gained per tick, and takes the best."""
+"""The decision function of `fencer`, which values each action in HP per tick and takes the best."""
 
 from typing import cast
 
 from vbattle_core.language import Array, Record, inline, on_stack
 from vbattle_minds.basic_moves import destination, step_away
-from vbattle_minds.fencer.styles import Style
+from vbattle_minds.fencer.rates import ProfileRates
 from vbattle_schemas import codes
 from vbattle_world.policy import Policy, choose, choose_wait
 from vbattle_world.setup.warrior_stats import Action
@@ -21,7 +21,7 @@ from vbattle_world.views.records import ViewRecord
 
 
 class FencerState(Record):
-    """A fencer's options, which FencerOptions describes, and its styles."""
+    """A fencer's options, which FencerOptions describes, and the rates of each profile."""
 
     caution: float
     finish: float
@@ -31,166 +31,179 @@ class FencerState(Record):
     breather: float
     reserve: float
     shelter: float
-    styles: Array[Style]
+    rates: Array[ProfileRates]
 
 
-class Exchange(Record):
-    """The two who face each other in one decision."""
+class DuelContext(Record):
+    """The two warriors who face each other in one decision."""
 
     fencer: FencerState
     view: ViewRecord
     me: FighterRecord
-    foe: FighterRecord
-    my_style: Style
-    foe_style: Style
-    warning: int  # The ticks until the foe's action is due.
-    threat: Action | None  # The attack that is on its way,
-    danger: float  # and its harm.
+    enemy: FighterRecord
+    my_rates: ProfileRates
+    enemy_rates: ProfileRates
+    enemy_ticks: int  # The ticks until the enemy's action is due.
+    threat: Action | None  # The attack that the enemy has declared on this warrior.
+    threat_value: float  # The expected worth of that attack, in HP.
 
 
-def fence(policy: Policy, view: ViewRecord) -> bool:
-    foe = nearest_enemy(view)
-    if foe is None:
+def decide_as_fencer(policy: Policy, view: ViewRecord) -> bool:
+    """Take the best action against the nearest enemy, or else close in, or else rest."""
+    enemy = nearest_enemy(view)
+    if enemy is None:
         return choose(view, codes.GO, codes.NOBODY, destination(view))
-    exchange = on_stack(Exchange)
-    _read_exchange(exchange, cast(FencerState, policy.state), view, foe)
-    if exchange.threat is None and _wants_rest(exchange):
+    duel = on_stack(DuelContext)
+    _read_duel(duel, cast(FencerState, policy.state), view, enemy)
+    if duel.threat is None and _wants_rest(duel):
         return choose(view, codes.REST, codes.NOBODY, codes.NO_CELL)
-    best = _best_action(exchange)
+    best = _best_action(duel)
     if best is not None:
-        if best.kind == codes.DEFENSIVE and exchange.warning > best.ap:
-            return choose_wait(view, exchange.warning - best.ap)
-        return choose(
-            view, best.verb, foe.id if best.aim == codes.AT_ENEMY else view.id, codes.NO_CELL
-        )
+        if best.kind == codes.DEFENSIVE and duel.enemy_ticks > best.ap:
+            return choose_wait(view, duel.enemy_ticks - best.ap)
+        target = enemy.id if best.aim == codes.AT_ENEMY else view.id
+        return choose(view, best.verb, target, codes.NO_CELL)
     if not view.knowledge.has_map:
         return choose(view, codes.REST, codes.NOBODY, codes.NO_CELL)
     # Beside its enemy with nothing to do, it must have only weapons that need room.
-    is_beside = distance_between(view.knowledge, view.me, foe) == 1
-    back = step_away(view, foe) if is_beside else codes.NO_CELL
-    return choose(view, codes.GO, codes.NOBODY, foe.spot if back == codes.NO_CELL else back)
+    is_beside = distance_between(view.knowledge, view.me, enemy) == 1
+    back = step_away(view, enemy) if is_beside else codes.NO_CELL
+    return choose(view, codes.GO, codes.NOBODY, enemy.spot if back == codes.NO_CELL else back)
 
 
 @inline
-def _read_exchange(
-    exchange: Exchange, fencer: FencerState, view: ViewRecord, foe: FighterRecord
+def _read_duel(
+    duel: DuelContext, fencer: FencerState, view: ViewRecord, enemy: FighterRecord
 ) -> None:
-    exchange.fencer, exchange.view, exchange.me, exchange.foe = fencer, view, view.me, foe
-    exchange.my_style = fencer.styles[view.me.stats.profile]
-    exchange.foe_style = fencer.styles[foe.stats.profile]
-    exchange.warning = foe.due - view.knowledge.tick
-    exchange.threat, exchange.danger = None, 0.0
-    doing = declared_action(foe)
-    # Under a delay, what it is seen to do may be over.
+    duel.fencer, duel.view, duel.me, duel.enemy = fencer, view, view.me, enemy
+    duel.my_rates = fencer.rates[view.me.stats.profile]
+    duel.enemy_rates = fencer.rates[enemy.stats.profile]
+    duel.enemy_ticks = enemy.due - view.knowledge.tick
+    duel.threat, duel.threat_value = None, 0.0
+    declared = declared_action(enemy)
+    # Under a delay, the action that the enemy is seen to take may be over.
     if (
-        doing is not None
-        and doing.kind == codes.OFFENSIVE
-        and foe.target == view.id
-        and exchange.warning > 0
+        declared is not None
+        and declared.kind == codes.OFFENSIVE
+        and enemy.target == view.id
+        and duel.enemy_ticks > 0
     ):
-        exchange.threat = doing
-        exchange.danger = _harm(fencer, doing, exchange.foe_style, view.me, exchange.my_style)
+        duel.threat = declared
+        duel.threat_value = _attack_value(
+            fencer, declared, duel.enemy_rates, view.me, duel.my_rates
+        )
 
 
-def _wants_rest(exchange: Exchange) -> bool:
-    fencer, me = exchange.fencer, exchange.me
-    is_safe = fencer.shelter > 0 and _is_resting(exchange.foe) and me.ep < me.stats.ep
-    if is_safe and me.ep < fencer.shelter * exchange.my_style.cheapest_attack:
+def _wants_rest(duel: DuelContext) -> bool:
+    fencer, me = duel.fencer, duel.me
+    is_safe = fencer.shelter > 0 and _is_resting(duel.enemy) and me.ep < me.stats.ep
+    if is_safe and me.ep < fencer.shelter * duel.my_rates.cheapest_attack:
         return True
     return me.ep < fencer.breather * me.stats.ep
 
 
 def _is_resting(fighter: FighterRecord) -> bool:
-    """Or must rest next."""
+    """Whether a warrior is resting, or must rest next."""
     return fighter.verb == codes.REST or fighter.ep < 0
 
 
 @inline
-def _best_action(exchange: Exchange) -> Action | None:
+def _best_action(duel: DuelContext) -> Action | None:
     best: Action | None = None
     best_rate = 0.0
-    for action in exchange.me.stats.actions[codes.FIRST_ACTION :]:
-        if has_states_for(exchange.me, action):
-            rate = _rate(exchange, action)
+    for action in duel.me.stats.actions[codes.FIRST_ACTION :]:
+        if has_states_for(duel.me, action):
+            rate = _rate(duel, action)
             if rate > best_rate:
                 best, best_rate = action, rate
     return best
 
 
 @inline
-def _rate(exchange: Exchange, action: Action) -> float:
-    fencer, me, threat, danger = exchange.fencer, exchange.me, exchange.threat, exchange.danger
-    worth, warning = exchange.my_style.actions[action.verb], exchange.warning
-    ticks = worth.ticks
-    if fencer.reserve > 0 and action.cost > me.ep and not _is_resting(exchange.foe):
+def _rate(duel: DuelContext, action: Action) -> float:
+    """The value of an action, in HP per tick."""
+    fencer, me, threat, threat_value = duel.fencer, duel.me, duel.threat, duel.threat_value
+    own, enemy_ticks = duel.my_rates.actions[action.verb], duel.enemy_ticks
+    ticks = own.ticks
+    if fencer.reserve > 0 and action.cost > me.ep and not _is_resting(duel.enemy):
         ticks += fencer.reserve * me.stats.actions[codes.REST].ap
     if action.kind == codes.DEFENSIVE:
-        return fencer.caution * worth.stops * danger / (ticks + max(warning - action.ap, 0))
+        waiting = max(enemy_ticks - action.ap, 0)
+        return fencer.caution * own.blocked_share * threat_value / (ticks + waiting)
     # A blow that lands first and stuns would cancel this action.
-    lasts = 1.0
-    if threat is not None and threat.stun and warning < action.ap:
-        lasts -= exchange.foe_style.actions[threat.verb].chance
+    uncancelled = 1.0
+    if threat is not None and threat.stun and enemy_ticks < action.ap:
+        uncancelled -= duel.enemy_rates.actions[threat.verb].chance
     if action.kind == codes.MISC:
-        return lasts * _misc_rate(exchange, action, ticks)
-    if refusal(exchange.view.knowledge, me, action, exchange.foe.id, codes.NO_CELL):
+        return uncancelled * _misc_rate(duel, action, ticks)
+    if refusal(duel.view.knowledge, me, action, duel.enemy.id, codes.NO_CELL):
         return 0
-    gain = lasts * _gain(exchange, action)
-    if threat is not None and action.ap >= warning:  # It leaves no time to defend.
-        gain -= _worth_of_defending(me, exchange.my_style, fencer.caution * danger)
+    gain = uncancelled * _net_attack_value(duel, action)
+    if threat is not None and action.ap >= enemy_ticks:  # It leaves no time to defend.
+        gain -= _defence_value(me, duel.my_rates, fencer.caution * threat_value)
     elif action.stun:
-        gain += fencer.daze * worth.chance * danger
+        gain += fencer.daze * own.chance * threat_value
     # A poor blow still beats standing idle.
     return max(gain, 1e-9 * action.hp_damage) / ticks
 
 
 @inline
-def _gain(exchange: Exchange, attack: Action) -> float:
-    """The harm of an attack, less what the enemy's guard or its answer would stop."""
-    foe, style, warning = exchange.foe, exchange.foe_style, exchange.warning
-    harm = _harm(exchange.fencer, attack, exchange.my_style, foe, style)
-    if foe.verb == codes.FREE:  # It is choosing now, and cannot see this until it next does.
-        warning = style.quickest_attack
-    if warning < attack.ap:
-        return harm - exchange.fencer.patience * _worth_of_defending(foe, style, harm)
-    doing = declared_action(foe)
-    if doing is not None and doing.kind == codes.DEFENSIVE:
-        return harm * (1 - style.actions[doing.verb].stops)
-    return harm
+def _net_attack_value(duel: DuelContext, attack: Action) -> float:
+    """The value of an attack, less what the enemy's present or next defence would stop."""
+    enemy, rates, enemy_ticks = duel.enemy, duel.enemy_rates, duel.enemy_ticks
+    value = _attack_value(duel.fencer, attack, duel.my_rates, enemy, rates)
+    if enemy.verb == codes.FREE:  # It is choosing now, and sees this attack at its next decision.
+        enemy_ticks = rates.quickest_attack
+    if enemy_ticks < attack.ap:
+        return value - duel.fencer.patience * _defence_value(enemy, rates, value)
+    declared = declared_action(enemy)
+    if declared is not None and declared.kind == codes.DEFENSIVE:
+        return value * (1 - rates.actions[declared.verb].blocked_share)
+    return value
 
 
 @inline
-def _worth_of_defending(defender: FighterRecord, style: Style, harm: float) -> float:
-    """What its best defence saves, less the damage that it could have dealt in that time."""
+def _defence_value(defender: FighterRecord, rates: ProfileRates, value: float) -> float:
+    """The HP that a warrior's best defence saves, less the damage that it could deal meanwhile."""
     best = 0.0
     for action in defender.stats.actions[codes.FIRST_ACTION :]:
         if action.kind == codes.DEFENSIVE and has_states_for(defender, action):
-            worth = style.actions[action.verb]
-            best = max(best, worth.stops * harm - style.pace * worth.ticks)
+            own = rates.actions[action.verb]
+            best = max(best, own.blocked_share * value - rates.damage_per_tick * own.ticks)
     return best
 
 
-def _misc_rate(exchange: Exchange, action: Action, ticks: float) -> float:
-    fencer, me, style = exchange.fencer, exchange.me, exchange.my_style
+def _misc_rate(duel: DuelContext, action: Action, ticks: float) -> float:
+    """The HP per tick of healing, of a modifier, or of gaining a state that an attack requires."""
+    fencer, me, rates = duel.fencer, duel.me, duel.my_rates
     if action.aim == codes.AT_CELL:
         return 0
     rate = fencer.caution * min(action.heal, me.stats.hp - me.hp) / ticks
-    if action.modifier_ticks and modifier_at(me, exchange.view.knowledge.tick) is None:
+    if action.modifier_ticks and modifier_at(me, duel.view.knowledge.tick) is None:
         gain = action.modifier_hit / codes.WHOLE * (action.modifier_damage / codes.WHOLE) - 1
-        rate += gain * style.pace * action.modifier_ticks / ticks
-    for attack in me.stats.actions[: len(me.stats.actions) if action.grants & ~me.states else 0]:
-        if attack.kind == codes.OFFENSIVE and attack.requires & action.grants & ~me.states:
-            harm = _harm(fencer, attack, style, exchange.foe, exchange.foe_style)
-            rate = max(rate, harm / (ticks + style.actions[attack.verb].ticks))
+        rate += gain * rates.damage_per_tick * action.modifier_ticks / ticks
+    new_states = action.grants & ~me.states
+    if not new_states:
+        return rate
+    for attack in me.stats.actions:
+        if attack.kind == codes.OFFENSIVE and attack.requires & new_states:
+            value = _attack_value(fencer, attack, rates, duel.enemy, duel.enemy_rates)
+            rate = max(rate, value / (ticks + rates.actions[attack.verb].ticks))
     return rate
 
 
 @inline
-def _harm(
-    fencer: FencerState, attack: Action, style: Style, victim: FighterRecord, its_style: Style
+def _attack_value(
+    fencer: FencerState,
+    attack: Action,
+    rates: ProfileRates,
+    victim: FighterRecord,
+    victim_rates: ProfileRates,
 ) -> float:
-    """The HP that an attack of one style is expected to be worth against a victim of another."""
-    idle_ticks = fencer.daze * attack.stun + fencer.sap * attack.ep_damage * its_style.breath
-    harm = min(attack.hp_damage, victim.hp) + idle_ticks * its_style.pace
+    """The expected worth in HP of an attack: its damage, the victim's lost time, and a kill."""
+    sapped_ticks = fencer.sap * attack.ep_damage * victim_rates.ticks_per_ep
+    idle_ticks = fencer.daze * attack.stun + sapped_ticks
+    value = min(attack.hp_damage, victim.hp) + idle_ticks * victim_rates.damage_per_tick
     if attack.hp_damage >= victim.hp:
-        harm += fencer.finish * victim.stats.hp / 4
-    return style.actions[attack.verb].chance * harm
+        value += fencer.finish * victim.stats.hp / 4
+    return rates.actions[attack.verb].chance * value

@@ -9,7 +9,7 @@ from vbattle_world.setup.compiled_setup import CompiledSetup
 
 
 class Fencer(CompiledMind):
-    """Values each action in HP gained per tick, and takes the best."""
+    """The `fencer` mind, which values each action in HP gained per tick and takes the best."""
 
     Options = FencerOptions
     stateless = True

@@ -4,15 +4,15 @@
 from typing import cast
 
 from vbattle_core.language import Address, new
-from vbattle_minds.fencer.decisions import FencerState, fence
-from vbattle_minds.fencer.styles import styles_of
+from vbattle_minds.fencer.decisions import FencerState, decide_as_fencer
+from vbattle_minds.fencer.rates import profile_rates
 from vbattle_minds.options import FencerOptions
 from vbattle_world.policy_holder import PolicyHolder
 from vbattle_world.setup.compiled_setup import CompiledSetup
 
 
 class FencerPolicy(PolicyHolder):
-    """Fences with some options."""
+    """The policy of `fencer` in one setup."""
 
     def __init__(self, compiled: CompiledSetup, options: FencerOptions) -> None:
         super().__init__(compiled, options)
@@ -20,5 +20,5 @@ class FencerPolicy(PolicyHolder):
         state.caution, state.finish, state.daze = options.caution, options.finish, options.daze
         state.sap, state.patience, state.breather = options.sap, options.patience, options.breather
         state.reserve, state.shelter = options.reserve, options.shelter
-        state.styles = styles_of(self.scenario, options.thrift, self.memory.pool)
-        self.record.state, self.record.decide = cast(Address, state), fence
+        state.rates = profile_rates(self.scenario, options.thrift, self.memory.pool)
+        self.record.state, self.record.decide = cast(Address, state), decide_as_fencer

@@ -10,11 +10,11 @@ from vbattle_world.mind import SearchMind
 from vbattle_world.setup.compiled_setup import CompiledSetup
 from vbattle_world.views.view import View
 
-_OPTION_NAMES = ("as the model", *(f"move {direction}" for direction in range(6)))
+_CHOICE_NAMES = ("as the model", *(f"move {direction}" for direction in range(6)))
 
 
 class Mcts(SearchMind):
-    """Monte Carlo tree search over one warrior's actions, on the forward model."""
+    """The `mcts` mind: Monte Carlo tree search over one warrior's actions, on the forward model."""
 
     Options = MctsOptions
     stateless = True
@@ -33,6 +33,6 @@ class Mcts(SearchMind):
             policy.add_simulator(side, self.make_simulator(view.knowledge.compiled, side))
         order = policy.decide(view)
         if view.noting and view.me.seen:
-            names = [*_OPTION_NAMES, *view.me.warrior.verbs]
+            names = [*_CHOICE_NAMES, *view.me.warrior.verbs]
             view.note(values={names[i]: round(v, 4) for i, v in policy.root_values().items()})
         return order

@@ -5,83 +5,90 @@ from vbattle_core.key_index import KeyIndex, add_key, clear_keys, find_key, rese
 from vbattle_core.language import Array, Bits, Embedded, Pool, Record, square_root
 
 
-class Tree(Record):
-    """A node is an offset into `tries` and `totals`, which have a cell for each of its options.
+class SearchTree(Record):
+    """The visits and total values of a tree's edges, in flat arrays.
 
-    Nodes are found by a key that stands for all that was chosen and seen on the way to them.
+    A node is an offset into those arrays, where it has an edge for each choice. Nodes are found by
+    a key: a hash of all that was chosen and seen on the way to them.
     """
 
-    width: int
+    width: int  # The choices of each node.
     nodes: Embedded[KeyIndex]
-    tries: Array[int]
+    visits: Array[int]
     totals: Array[float]
-    path: Array[int]  # The cells that this rollout has come through.
+    path: Array[int]  # The edges that this rollout has come through.
 
 
-def clear_tree(tree: Tree, width: int) -> None:
+def clear_tree(tree: SearchTree, width: int) -> None:
     tree.width = width
     clear_keys(tree.nodes)
-    tree.tries.clear()
+    tree.visits.clear()
     tree.totals.clear()
 
 
-def make_room_for_node(tree: Tree, pool: Pool) -> bool:
+def make_room_for_node(tree: SearchTree, pool: Pool) -> bool:
+    """Reserve the memory that `add_node` needs. Returns False if there is none."""
     return (
         reserve_keys(tree.nodes, pool, 1)
-        and tree.tries.make_room(pool, tree.width)
+        and tree.visits.make_room(pool, tree.width)
         and tree.totals.make_room(pool, tree.width)
         and tree.path.make_room(pool, len(tree.nodes.keys) + 1)
     )
 
 
-def find_node(tree: Tree, key: Bits) -> int:
-    """Negative if there is none."""
+def find_node(tree: SearchTree, key: Bits) -> int:
+    """The node that has a key, or a negative number."""
     return find_key(tree.nodes, key) * tree.width
 
 
-def add_node(tree: Tree, key: Bits) -> int:
+def add_node(tree: SearchTree, key: Bits) -> int:
+    """Add an unvisited node, and return it. Call `make_room_for_node` first."""
     for _ in range(tree.width):
-        tree.tries.append(0)
+        tree.visits.append(0)
         tree.totals.append(0)
     return add_key(tree.nodes, key) * tree.width
 
 
-def mean_value(tree: Tree, node: int, option: int) -> float:
-    return tree.totals[node + option] / max(tree.tries[node + option], 1)
+def mean_value(tree: SearchTree, node: int, choice: int) -> float:
+    return tree.totals[node + choice] / max(tree.visits[node + choice], 1)
 
 
-def descend(tree: Tree, node: int, legal: Bits, exploration: float) -> int:
-    """Take the legal option with the highest upper bound. Option 0 is the likeliest to be best.
+def select_choice(tree: SearchTree, node: int, legal: Bits, exploration: float) -> int:
+    """Return the legal choice with the highest upper bound, and add its edge to the path.
 
-    The bound is PUCT's, which needs no logarithm, so it is the same on every machine.
+    The bound is PUCT's, which needs no logarithm, so it is the same on every machine. Choice 0, the
+    rollout policy's, has the greatest prior.
     """
-    visits = 1
-    for tries in tree.tries[node : node + tree.width]:
-        visits += tries
-    reach = exploration * square_root(visits)
-    usual = mean_value(tree, node, 0)  # What an option is taken to be worth until it is tried.
-    favour = 4 if node else 2  # Below the root, a whim would misjudge the options above it.
+    parent_visits = 1
+    for visits in tree.visits[node : node + tree.width]:
+        parent_visits += visits
+    base_bonus = exploration * square_root(parent_visits)
+    prior_value = mean_value(tree, node, 0)  # The value of a choice that has not been tried.
+    model_weight = 4 if node else 2  # Exploring below the root biases the values above.
     best, highest = 0, -1e300
-    for option in range(tree.width):
-        if legal >> option & 1:
-            bonus = reach if option else favour * reach
-            bound = (tree.totals[node + option] + usual + bonus) / (tree.tries[node + option] + 1)
+    for choice in range(tree.width):
+        if legal >> choice & 1:
+            bonus = base_bonus if choice else model_weight * base_bonus
+            edge = node + choice
+            bound = (tree.totals[edge] + prior_value + bonus) / (tree.visits[edge] + 1)
             if bound > highest:
-                best, highest = option, bound
+                best, highest = choice, bound
     tree.path.append(node + best)
     return best
 
 
-def back_up(tree: Tree, value: float) -> None:
-    for cell in tree.path:
-        tree.tries[cell] += 1
-        tree.totals[cell] += value
+def back_up(tree: SearchTree, value: float) -> None:
+    """Add a rollout's value to every edge of its path, and clear the path."""
+    for edge in tree.path:
+        tree.visits[edge] += 1
+        tree.totals[edge] += value
     tree.path.clear()
 
 
-def most_tried(tree: Tree, node: int) -> int:
+def most_visited(tree: SearchTree, node: int) -> int:
+    """The choice with the most visits. A tie goes to the first."""
     best = 0
-    for option in range(tree.width):
-        if tree.tries[node + option] > tree.tries[node + best]:
-            best = option
+    for choice in range(tree.width):
+        if tree.visits[node + choice] > tree.visits[node + best]:
+            best = choice
     return best

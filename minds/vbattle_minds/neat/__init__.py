@@ -1,1 +1,1 @@
-"""`neat`: a warrior's mind that is a neural network, whose weights and shape are bred."""
+"""`neat`: a warrior's mind that is a neural network, whose weights and shape evolve."""

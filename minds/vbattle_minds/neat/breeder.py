@@ -9,13 +9,13 @@ from pydantic import JsonValue
 
 from vbattle_minds.neat.genetics import (
     FIRST_THRESHOLD,
-    SPECIES_WANTED,
+    TARGET_SPECIES,
     Genetics,
     next_threshold,
-    own_chance,
+    private_random,
 )
 from vbattle_minds.neat.network import Genome
-from vbattle_minds.neat.network_file import only, read_networks
+from vbattle_minds.neat.network_file import read_networks, single_network_file
 from vbattle_schemas.fields import Model
 from vbattle_world.breeder import Breeder, FitnessResult, Offspring
 from vbattle_world.seeds import derive_seed
@@ -24,25 +24,32 @@ _REPRODUCTION = {"elitism": 1, "survival_threshold": 0.3, "min_species_size": 1}
 _STAGNATION = {"species_fitness_func": "mean", "max_stagnation": 15, "species_elitism": 2}
 
 
-class Species(Model):
+class SavedSpecies(Model):
+    """One species of a generation, as a checkpoint holds it."""
+
     members: list[int]
-    """Places in the generation."""
+    """Indices into the generation."""
     representative: int
     last_improved: int
     best: list[float]
-    """The highest mean fitness that it has had, once it has had one."""
+    """The highest mean fitness that the species has had, or nothing until it has had one."""
 
 
 class NeatBreederState(Model):
+    """A generation, sorted into species."""
+
     number: int
     genomes: list[Genome]
     parents: list[list[int]]
-    species: list[Species]
+    species: list[SavedSpecies]
     threshold: float
 
 
 class NeatBreeder(Breeder):
-    """Holds only a NeatBreederState, so an unbroken run takes the same path as a resumed one."""
+    """The Breeder of `neat`.
+
+    Its only state is a NeatBreederState, so an unbroken run takes the same path as a resumed one.
+    """
 
     def __init__(self, size: int, seed: int, ancestors: list[Genome]) -> None:
         self._size, self._seed = size, seed
@@ -51,28 +58,28 @@ class NeatBreeder(Breeder):
             genome_type=genetics.neat.DefaultGenome, genome_config=genetics.config
         )
         self._reporters = genetics.neat.reporting.ReporterSet()
-        with own_chance(derive_seed(seed, "founders")) as chance:
-            genomes = genetics.filled(ancestors[:size], size, chance)
-        founders = {key: genetics.live(genome, key) for key, genome in enumerate(genomes)}
-        self._now = self._sorted(0, founders, {}, self._species_set(FIRST_THRESHOLD))
+        with private_random(derive_seed(seed, "founders")) as rng:
+            genomes = genetics.fill_population(ancestors[:size], size, rng)
+        founders = {key: genetics.to_native(genome, key) for key, genome in enumerate(genomes)}
+        self._state = self._speciate(0, founders, {}, self._species_set(FIRST_THRESHOLD))
 
     def ask(self) -> list[Offspring]:
-        pairs = zip(self._now.genomes, self._now.parents, strict=True)
-        return [Offspring(only(genome), parents) for genome, parents in pairs]
+        pairs = zip(self._state.genomes, self._state.parents, strict=True)
+        return [Offspring(single_network_file(genome), parents) for genome, parents in pairs]
 
-    def tell(self, verdicts: Sequence[FitnessResult]) -> None:
-        now, neat = self._now, self._genetics.neat
+    def tell(self, results: Sequence[FitnessResult]) -> None:
+        state, neat = self._state, self._genetics.neat
         population = [
-            self._genetics.live(genome, key, verdict.fitness)
-            for key, (genome, verdict) in enumerate(zip(now.genomes, verdicts, strict=True))
+            self._genetics.to_native(genome, key, result.fitness)
+            for key, (genome, result) in enumerate(zip(state.genomes, results, strict=True))
         ]
-        species_set = self._species_set(next_threshold(now.threshold, len(now.species)))
-        for kind in now.species:
-            species = neat.species.Species(next(species_set.indexer), kind.last_improved)
+        species_set = self._species_set(next_threshold(state.threshold, len(state.species)))
+        for saved in state.species:
+            species = neat.species.Species(next(species_set.indexer), saved.last_improved)
             species.update(
-                population[kind.representative], {k: population[k] for k in kind.members}
+                population[saved.representative], {k: population[k] for k in saved.members}
             )
-            species.fitness_history = kind.best.copy()
+            species.fitness_history = saved.best.copy()
             species_set.species[species.key] = species
 
         stagnation = neat.DefaultStagnation(
@@ -83,20 +90,20 @@ class NeatBreeder(Breeder):
         )
         reproduction.innovation_tracker = self._genetics.config.innovation_tracker
         reproduction.genome_indexer = count(len(population))
-        self._genetics.number_nodes_after(now.genomes)
-        with own_chance(derive_seed(self._seed, now.number)):
-            children = reproduction.reproduce(self._config, species_set, self._size, now.number)
-        # neat-python never merges species, so only the fittest keep their places by right.
+        self._genetics.number_nodes_after(state.genomes)
+        with private_random(derive_seed(self._seed, state.number)):
+            children = reproduction.reproduce(self._config, species_set, self._size, state.number)
+        # neat-python never merges species, so only the fittest are carried over.
         fittest = sorted(species_set.species.values(), key=lambda species: -species.fitness)
-        species_set.species = {species.key: species for species in fittest[:SPECIES_WANTED]}
+        species_set.species = {species.key: species for species in fittest[:TARGET_SPECIES]}
         parents = {key: reproduction.ancestors.get(key, [key]) for key in children}
-        self._now = self._sorted(now.number + 1, children, parents, species_set)
+        self._state = self._speciate(state.number + 1, children, parents, species_set)
 
     def save(self) -> JsonValue:
-        return self._now.model_dump(mode="json")
+        return self._state.model_dump(mode="json")
 
     def load(self, state: Any) -> None:
-        self._now = NeatBreederState.model_validate(state)
+        self._state = NeatBreederState.model_validate(state)
 
     def describe(self, genome: Any) -> str:
         return read_networks(genome).networks[0].genome.as_sums()
@@ -105,18 +112,18 @@ class NeatBreeder(Breeder):
         kind = self._genetics.neat.DefaultSpeciesSet
         return kind(kind.parse_config({"compatibility_threshold": threshold}), self._reporters)
 
-    def _sorted(
+    def _speciate(
         self, number: int, population: dict[int, Any], parents: dict[int, Any], species_set: Any
     ) -> NeatBreederState:
-        """That population, sorted into species."""
+        """The state of a generation, with its population sorted into species."""
         species_set.speciate(self._config, population, number)
         places = {key: place for place, key in enumerate(population)}
         return NeatBreederState(
             number=number,
-            genomes=[self._genetics.stored(live) for live in population.values()],
+            genomes=[self._genetics.from_native(native) for native in population.values()],
             parents=[parents.get(key, []) for key in population],
             species=[
-                Species(
+                SavedSpecies(
                     members=[places[key] for key in species.members],
                     representative=places[species.representative.key],
                     last_improved=species.last_improved,

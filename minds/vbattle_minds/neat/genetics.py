@@ -1,4 +1,4 @@
-"""neat-python's operators, on genomes that are stored as JSON, and with chance of their own."""
+"""neat-python's genetic operators, on genomes that are stored as JSON, and with their own seed."""
 
 import random
 import sys
@@ -8,38 +8,39 @@ from contextlib import contextmanager
 from itertools import count
 from typing import Any
 
-from vbattle_minds.neat.inputs import SENSES
-from vbattle_minds.neat.network import MOST_WEIGHT, ConnectionGene, Genome
-from vbattle_minds.neat.outputs import MOVES
+from vbattle_minds.neat.inputs import INPUTS
+from vbattle_minds.neat.network import MAX_WEIGHT, ConnectionGene, Genome
+from vbattle_minds.neat.outputs import OUTPUTS
 from vbattle_schemas.errors import require
 
-SPECIES_WANTED = 4
+TARGET_SPECIES = 4
 FIRST_THRESHOLD = 1.5  # The usual distance between two random genomes.
 
 _THRESHOLD_STEP = 0.1
-_LEAST_THRESHOLD = 0.3
+_MIN_THRESHOLD = 0.3
 _DIGITS = 4
 _DRAWING_MODULES = ("neat.attributes", "neat.genes", "neat.genome", "neat.reproduction")
-_KEYS = {sense: -1 - at for at, sense in enumerate(SENSES)} | {m: at for at, m in enumerate(MOVES)}
+_KEYS = {name: -1 - index for index, name in enumerate(INPUTS)}
+_KEYS |= {name: index for index, name in enumerate(OUTPUTS)}
 _NAMES = {key: name for name, key in _KEYS.items()}
 _lock = threading.RLock()
 
 
-def _number(name: str, mean: float, spread: float, rate: float) -> dict[str, float]:
+def _float_settings(name: str, mean: float, spread: float, rate: float) -> dict[str, float]:
     return {
         f"{name}_init_mean": mean,
         f"{name}_init_stdev": spread,
         f"{name}_mutate_rate": rate,
         f"{name}_mutate_power": spread / 2,
         f"{name}_replace_rate": rate / 20,
-        f"{name}_min_value": -MOST_WEIGHT,
-        f"{name}_max_value": MOST_WEIGHT,
+        f"{name}_min_value": -MAX_WEIGHT,
+        f"{name}_max_value": MAX_WEIGHT,
     }
 
 
 _SETTINGS = {
-    "num_inputs": len(SENSES),
-    "num_outputs": len(MOVES),
+    "num_inputs": len(INPUTS),
+    "num_outputs": len(OUTPUTS),
     "num_hidden": 0,
     "feed_forward": True,
     "initial_connection": "partial_direct 0.5",
@@ -52,11 +53,11 @@ _SETTINGS = {
     "single_structural_mutation": False,
     "enabled_default": True,
     "enabled_mutate_rate": 0.01,
-    **_number("weight", mean=0, spread=1, rate=0.4),
-    # Biases that were as wide as weights would leave most moves with no chance of being tried.
-    **_number("bias", mean=0, spread=0.3, rate=0.4),
+    **_float_settings("weight", mean=0, spread=1, rate=0.4),
+    # Biases that were as wide as weights would leave most outputs with no chance of being tried.
+    **_float_settings("bias", mean=0, spread=0.3, rate=0.4),
     # Network does what these say, and they never change.
-    **_number("response", mean=1, spread=0, rate=0),
+    **_float_settings("response", mean=1, spread=0, rate=0),
     "activation_options": "clamped",
     "activation_default": "clamped",
     "activation_mutate_rate": 0,
@@ -67,20 +68,20 @@ _SETTINGS = {
 
 
 def next_threshold(threshold: float, species: int) -> float:
-    """A step towards the distance between genomes that would give the species wanted."""
-    step = _THRESHOLD_STEP * ((species > SPECIES_WANTED) - (species < SPECIES_WANTED))
-    return round(max(threshold + step, _LEAST_THRESHOLD), _DIGITS)
+    """The compatibility threshold, a step nearer to one that would give TARGET_SPECIES species."""
+    step = _THRESHOLD_STEP * ((species > TARGET_SPECIES) - (species < TARGET_SPECIES))
+    return round(max(threshold + step, _MIN_THRESHOLD), _DIGITS)
 
 
 @contextmanager
-def own_chance(seed: int) -> Iterator[random.Random]:
-    """Makes neat-python draw from a generator of ours, and yields that.
+def private_random(seed: int) -> Iterator[random.Random]:
+    """Make neat-python draw from a generator with this seed, and yield that generator.
 
-    It has no option for this. Seeding the global generator and putting its state back would not
-    do, since another thread could draw from it meanwhile.
+    neat-python has no option for this. Seeding the global generator and putting its state back
+    would not do, since another thread could draw from it meanwhile.
     """
     require("neat", "evolve")
-    chance, shared = random.Random(seed), random.random.__self__  # type: ignore[attr-defined]
+    rng, shared = random.Random(seed), random.random.__self__  # type: ignore[attr-defined]
     with _lock:
         bindings = [
             (names, name, value)
@@ -89,16 +90,16 @@ def own_chance(seed: int) -> Iterator[random.Random]:
             if value is random or getattr(value, "__self__", None) is shared
         ]
         for names, name, value in bindings:
-            names[name] = chance if value is random else getattr(chance, value.__name__)
+            names[name] = rng if value is random else getattr(rng, value.__name__)
         try:
-            yield chance
+            yield rng
         finally:
             for names, name, value in bindings:
                 names[name] = value
 
 
 class Innovations:
-    """Numbers a link by its two ends, so that no history has to be saved."""
+    """An innovation tracker that numbers a link by its two ends, so it has no history to save."""
 
     def get_innovation_number(self, source: int, target: int, cause: str = "") -> int:
         return (target << 32) + source
@@ -108,7 +109,7 @@ class Innovations:
 
 
 class Genetics:
-    """Turns genomes into neat-python's and back. Breed only within `own_chance`."""
+    """Crossover and mutation of Genomes. Use them only within `private_random`."""
 
     def __init__(self) -> None:
         self.neat = require("neat", "evolve")
@@ -116,46 +117,51 @@ class Genetics:
         self.config = self.neat.DefaultGenome.parse_config(settings)
         self.config.innovation_tracker = Innovations()
 
-    def filled(self, genomes: list[Genome], size: int, chance: random.Random) -> list[Genome]:
-        """Those genomes and mutants of them or, if there are none, genomes drawn at random."""
+    def fill_population(self, genomes: list[Genome], size: int, rng: random.Random) -> list[Genome]:
+        """These genomes and mutants of them, or else random genomes, to make up a size."""
         population = genomes.copy()
         while len(population) < size:
             if genomes:
-                parent = chance.choice(genomes)
+                parent = rng.choice(genomes)
                 population.append(self.child(parent, parent, population))
             else:
                 founder = self.neat.DefaultGenome(0)
                 founder.configure_new(self.config)
-                population.append(self.stored(founder))
+                population.append(self.from_native(founder))
         return population
 
     def child(self, fitter: Genome, other: Genome, population: Iterable[Genome]) -> Genome:
+        """A mutated cross of two parents. Its new nodes get numbers that the population lacks."""
         self.number_nodes_after(population)
         child = self.neat.DefaultGenome(0)
-        child.configure_crossover(self.live(fitter, fitness=1), self.live(other), self.config)
+        parents = self.to_native(fitter, fitness=1), self.to_native(other)
+        child.configure_crossover(*parents, self.config)
         child.mutate(self.config)
-        return self.stored(child)
+        return self.from_native(child)
 
     def number_nodes_after(self, population: Iterable[Genome]) -> None:
+        """Have new hidden nodes numbered above all of a population's."""
         keys = [_key(node) for genome in population for node in genome.biases]
-        self.config.node_indexer = count(max([len(MOVES) - 1, *keys]) + 1)
+        self.config.node_indexer = count(max([len(OUTPUTS) - 1, *keys]) + 1)
 
-    def live(self, genome: Genome, key: int = 0, fitness: float = 0) -> Any:
-        live = self.neat.DefaultGenome(key)
-        live.fitness = fitness
-        for name, bias in (dict.fromkeys(MOVES, 0.0) | genome.biases).items():
-            node = live.nodes[_key(name)] = self.neat.DefaultNodeGene(_key(name))
+    def to_native(self, genome: Genome, key: int = 0, fitness: float = 0) -> Any:
+        """A genome as neat-python holds it."""
+        native = self.neat.DefaultGenome(key)
+        native.fitness = fitness
+        for name, bias in (dict.fromkeys(OUTPUTS, 0.0) | genome.biases).items():
+            node = native.nodes[_key(name)] = self.neat.DefaultNodeGene(_key(name))
             node.bias, node.response, node.time_constant = bias, 1.0, 1.0
             node.activation, node.aggregation = "clamped", "sum"
         for source, target, weight, enabled in genome.links:
             ends = _key(source), _key(target)
             number = self.config.innovation_tracker.get_innovation_number(*ends)
-            link = live.connections[ends] = self.neat.DefaultConnectionGene(ends, number)
+            link = native.connections[ends] = self.neat.DefaultConnectionGene(ends, number)
             link.weight, link.enabled = weight, enabled
-        return live
+        return native
 
-    def stored(self, live: Any) -> Genome:
-        nodes, links = sorted(live.nodes.items()), sorted(live.connections.items())
+    def from_native(self, native: Any) -> Genome:
+        """One of neat-python's genomes as a Genome, with its numbers rounded."""
+        nodes, links = sorted(native.nodes.items()), sorted(native.connections.items())
         return Genome.model_construct(
             biases={_name(key): round(node.bias, _DIGITS) for key, node in nodes},
             links=[
@@ -168,8 +174,8 @@ class Genetics:
 
 
 def _key(name: str) -> int:
-    return _KEYS[name] if name in _KEYS else len(MOVES) + int(name.removeprefix("h"))
+    return _KEYS[name] if name in _KEYS else len(OUTPUTS) + int(name.removeprefix("h"))
 
 
 def _name(key: int) -> str:
-    return _NAMES.get(key) or f"h{key - len(MOVES)}"
+    return _NAMES.get(key) or f"h{key - len(OUTPUTS)}"

@@ -1,11 +1,14 @@
-"""The inputs of a network. They name no action or warrior, so one network suits any scenario."""
+"""The inputs of a network, which the manual calls senses.
+
+They name no action or warrior, so one network suits any scenario.
+"""
 
 from vbattle_minds.neat.outputs import OutputMap
 from vbattle_schemas.files.warrior import Attack, Defence
 from vbattle_world.views.fighter import Fighter
 from vbattle_world.views.view import View
 
-SENSES = (
+INPUTS = (
     "hp",
     "ep",
     "range",
@@ -20,47 +23,47 @@ SENSES = (
     "enemy_busy",
 )
 
-_NO_ENEMY = [0.0] * (len(SENSES) - SENSES.index("enemy_near"))
+_NO_ENEMY = [0.0] * (len(INPUTS) - INPUTS.index("enemy_near"))
 
 
-def sense(view: View, repertoire: OutputMap, enemy: Fighter | None) -> list[float]:
-    """A number from -1 to 1 for each of SENSES."""
+def read_inputs(view: View, output_map: OutputMap, enemy: Fighter | None) -> list[float]:
+    """A number from -1 to 1 for each of INPUTS."""
     me, goal = view.me, view.goal
     own = [
         2 * me.hp / me.max_hp - 1,
-        _breath(me),
-        1 - 1 / max(repertoire.range, 1),
-        _worst_wound(view, repertoire),
+        _ep_level(me),
+        1 - 1 / max(output_map.range, 1),
+        _worst_wound(view, output_map),
         0.0 if goal is None else 1 / (1 + view.distance(goal)),
     ]
-    return own + (_NO_ENEMY if enemy is None else _read_enemy(view, repertoire, enemy))
+    return own + (_NO_ENEMY if enemy is None else _read_enemy(view, output_map, enemy))
 
 
-def _breath(fighter: Fighter) -> float:
+def _ep_level(fighter: Fighter) -> float:
     return max(2 * fighter.ep / max(fighter.max_ep, 1) - 1, -1.0)
 
 
-def _worst_wound(view: View, repertoire: OutputMap) -> float:
-    if repertoire.healing is None:
+def _worst_wound(view: View, output_map: OutputMap) -> float:
+    if output_map.healing is None:
         return 0.0
-    patients = [each for each in view.targets(repertoire.healing) if isinstance(each, Fighter)]
+    patients = [each for each in view.targets(output_map.healing) if isinstance(each, Fighter)]
     return max([1 - each.hp / each.max_hp for each in patients], default=0.0)
 
 
-def _read_enemy(view: View, repertoire: OutputMap, enemy: Fighter) -> list[float]:
-    doing = enemy.doing
-    action = enemy.warrior.actions.get(doing) if doing else None
-    ticks_left = max(enemy.due - view.tick, 0) if doing else 0
+def _read_enemy(view: View, output_map: OutputMap, enemy: Fighter) -> list[float]:
+    verb = enemy.doing
+    action = enemy.warrior.actions.get(verb) if verb else None
+    ticks_left = max(enemy.due - view.tick, 0) if verb else 0
     danger = blockable = 0.0
     if type(action) is Attack and enemy.target == view.id:
         danger = min(4 * action.hit * action.damage.hp / view.me.max_hp, 1.0)
-        blockable = float(ticks_left <= repertoire.guard_ticks)
+        blockable = float(ticks_left <= output_map.guard_ticks)
     return [
         1 / max(view.distance(enemy), 1),
         2 * enemy.hp / enemy.max_hp - 1,
-        _breath(enemy),
+        _ep_level(enemy),
         danger,
         blockable,
         float(type(action) is Defence),
-        min(ticks_left / repertoire.blow_ticks, 1.0),
+        min(ticks_left / output_map.attack_ticks, 1.0),
     ]

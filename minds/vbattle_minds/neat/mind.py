@@ -1,4 +1,4 @@
-"""The mind itself: it senses, scores its moves, and makes the best that is legal."""
+"""The `neat` mind."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from pydantic import Field, JsonValue
 
 from vbattle_minds.neat.breeder import NeatBreeder
-from vbattle_minds.neat.inputs import sense
+from vbattle_minds.neat.inputs import read_inputs
 from vbattle_minds.neat.network import Genome, Network
-from vbattle_minds.neat.network_file import MOST_NETWORKS, read_networks
-from vbattle_minds.neat.outputs import MOVES, WAIT, OutputMap
+from vbattle_minds.neat.network_file import MAX_NETWORKS, read_networks
+from vbattle_minds.neat.outputs import OUTPUTS, WAIT, OutputMap
 from vbattle_minds.neat.realtime import PopulationMember, RealTimePopulation
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import MAX_TICKS, WHOLE, Model
@@ -22,9 +22,11 @@ _BLANK = Network(Genome(links=[]))
 
 
 class NeatOptions(Model):
+    """The options of `neat`."""
+
     replace: bool = False
     """Keep a population, and replace its weakest member while the fighting goes on."""
-    population: Annotated[int, Field(ge=2, le=MOST_NETWORKS), WHOLE] = 32
+    population: Annotated[int, Field(ge=2, le=MAX_NETWORKS), WHOLE] = 32
     """How many networks take turns in the field, with `replace`."""
     lifetime: Annotated[int, Field(ge=1, le=MAX_TICKS), WHOLE] = 500
     """The ticks that a network plays before it may be replaced."""
@@ -32,14 +34,16 @@ class NeatOptions(Model):
 
 @dataclass
 class NetworkAssignment:
-    """One member's time in one warrior."""
+    """The member of the population that plays one warrior, and when it was last credited."""
 
     member: PopulationMember
-    network: Network  # That which made the last decision. The member may have another by now.
+    network: Network  # The one that decided last. The member may have another by now.
     since: int
 
 
 class Neat(Mind):
+    """A mind that scores its outputs with a network, and takes the best one that is legal."""
+
     Options = NeatOptions
 
     def __init__(self, **options: Any) -> None:
@@ -47,35 +51,38 @@ class Neat(Mind):
         self.stateless = not given.replace
         self._loaded: list[Genome] = []
         self._network = _BLANK
-        self._team = RealTimePopulation(given.population, given.lifetime) if given.replace else None
+        self._population: RealTimePopulation | None = None
+        if given.replace:
+            self._population = RealTimePopulation(given.population, given.lifetime)
 
     def begin(self, bout: Bout) -> None:
-        if self._team is not None:
-            self._team.fill(bout.seed)
+        if self._population is not None:
+            self._population.fill(bout.seed)
 
     def decide(self, view: View) -> Any:
-        repertoire = view.scratch.get(OutputMap)
-        if repertoire is None:
-            repertoire = view.scratch[OutputMap] = OutputMap(view.me.warrior)
-        network = self._network if self._team is None else _on_shift(self._team, view)
+        output_map = view.scratch.get(OutputMap)
+        if output_map is None:
+            output_map = view.scratch[OutputMap] = OutputMap(view.me.warrior)
+        population = self._population
+        network = self._network if population is None else _credit_and_assign(population, view)
         enemy, legal = view.enemy, view.verbs
-        scores = network.scores(sense(view, repertoire, enemy))
-        for index in sorted(range(len(MOVES)), key=scores.__getitem__, reverse=True):
-            order = repertoire.order(MOVES[index], view, legal, enemy)
+        scores = network.scores(read_inputs(view, output_map, enemy))
+        for index in sorted(range(len(OUTPUTS)), key=scores.__getitem__, reverse=True):
+            order = output_map.order(OUTPUTS[index], view, legal, enemy)
             if order is not None:
                 if view.noting:
-                    view.note(MOVES[index], dict(zip(MOVES, scores, strict=True)))
+                    view.note(OUTPUTS[index], dict(zip(OUTPUTS, scores, strict=True)))
                 return order
         return WAIT
 
     def end(self, bout: Bout) -> None:
-        if self._team is not None:
+        if self._population is not None:
             for view in bout.views:
                 if NetworkAssignment in view.scratch:
-                    _on_shift(self._team, view)
+                    _credit_and_assign(self._population, view)
 
     def save(self) -> JsonValue:
-        saved = None if self._team is None else self._team.saved()
+        saved = None if self._population is None else self._population.saved()
         return None if saved is None else saved.model_dump(mode="json")
 
     def load(self, parameters: Any) -> None:
@@ -83,23 +90,22 @@ class Neat(Mind):
         self._loaded = saved.ranked(options.lifetime)
         self._network = Network(self._loaded[0])
         if options.replace:
-            self._team = RealTimePopulation(options.population, options.lifetime, saved)
+            self._population = RealTimePopulation(options.population, options.lifetime, saved)
 
     def breeder(self, population: int, seed: int) -> Breeder:
         if self._options.replace:
-            raise InputError("with `replace`, neat breeds itself as it fights: use `vbattle run`.")
+            raise InputError("with `replace`, neat evolves as it fights: use `vbattle run`.")
         return NeatBreeder(population, seed, self._loaded)
 
 
-def _on_shift(team: RealTimePopulation, view: View) -> Network:
-    """Credits what a warrior has earned, and returns the network that plays it from now on."""
-    shift: NetworkAssignment | None = view.scratch.get(NetworkAssignment)
-    if shift is None:
-        member = team.next_member()
-        shift = view.scratch[NetworkAssignment] = NetworkAssignment(
-            member, member.network, view.tick
-        )
-    elif shift.network is shift.member.network:
-        team.credit(shift.member, view.tick - shift.since, view.reward, view.seed)
-    shift.network, shift.since = shift.member.network, view.tick
-    return shift.network
+def _credit_and_assign(population: RealTimePopulation, view: View) -> Network:
+    """Credit what a warrior has earned, and return the network that plays it from now on."""
+    assignment: NetworkAssignment | None = view.scratch.get(NetworkAssignment)
+    if assignment is None:
+        member = population.next_member()
+        assignment = NetworkAssignment(member, member.network, view.tick)
+        view.scratch[NetworkAssignment] = assignment
+    elif assignment.network is assignment.member.network:
+        population.credit(assignment.member, view.tick - assignment.since, view.reward, view.seed)
+    assignment.network, assignment.since = assignment.member.network, view.tick
+    return assignment.network

@@ -1,4 +1,4 @@
-"""The commander itself: look, decide where to be, march, recruit, and say why."""
+"""The `partner` mind: it observes, decides where to be, marches, recruits, and says why."""
 
 import heapq
 from typing import Annotated, Any, NamedTuple
@@ -7,7 +7,7 @@ from pydantic import Field
 
 from vbattle_minds.partner.army_observer import ArmyObserver
 from vbattle_minds.partner.geometry import cells_of, middle_of
-from vbattle_minds.partner.march import Band, March, bands_of
+from vbattle_minds.partner.march import March, MarchGroup, march_groups
 from vbattle_minds.partner.recruiter import Aim, Recruiter
 from vbattle_minds.partner.styles import STYLES
 from vbattle_schemas.fields import KEYWORD, REAL, Cell, Model
@@ -16,16 +16,18 @@ from vbattle_world.mind import Mind
 from vbattle_world.views.orders import Order
 from vbattle_world.views.unit_view import UnitView
 
-_PACE = 6  # The ticks between looks.
-_ABROAD = 4  # An ally this many cells from its home has marched out.
-_MOST_RECRUITS = 6  # At one look. An answer holds only so many orders.
-_PATIENCE = 100  # The ticks for which it saves up for a warrior, before it makes do with others.
-_MOST_TINTED = 200
-_MOST_DRAWN = 1000
+_INTERVAL = 6  # The ticks between decisions.
+_AWAY_FROM_HOME = 4  # An ally this many cells from its home has marched out.
+_MAX_RECRUITS = 6  # In one decision. An answer holds only so many orders.
+_SAVING_TICKS = 100  # How long it saves up for a warrior, before it makes do with others.
+_MAX_TINTED = 200  # These two limit the cells of a note's marks.
+_MAX_DRAWN = 1000
 _AT_STAKE = ("defend", "escort", "protect")  # Objectives that it would fail by leaving.
 
 
 class PartnerOptions(Model):
+    """The options of `partner`."""
+
     recruit: Annotated[Aim, KEYWORD] = "match"
     """Whether to recruit in the ally's style, or what the team lacks."""
     caution: Annotated[float, Field(ge=0, le=1000), REAL] = 1
@@ -33,6 +35,8 @@ class PartnerOptions(Model):
 
 
 class Purpose(NamedTuple):
+    """What a partner is doing, in words, and the cell that it marches to for that, if any."""
+
     reason: str
     goal: Cell | None = None
 
@@ -50,70 +54,73 @@ class PartnerState:
         ]
         self._options = options
         self._recruiter = Recruiter(options.recruit, view.shop)
-        self._standing: dict[int, str] = {}  # Each warrior's order, if that has no cell.
+        self._standing_verbs: dict[int, str] = {}  # Each warrior's order, if that has no cell.
         self._has_rallied = False
-        self._next_look = self._saving_since = 0
+        self._next_tick = self._saving_since = 0
         self._march = March(view, view.map, options.caution) if view.map else None
 
     def command(self, view: UnitView) -> list[Order]:
-        if view.tick < self._next_look:  # It looks more often than news comes, so news can wait.
+        """Observe both armies and give new orders, if a decision is due."""
+        if view.tick < self._next_tick:  # Alerts can wait, since the next decision is soon.
             return []
-        self.ally.look(view, self._allies)
-        self.own.look(view, [view.unit])
+        self.ally.observe(view, self._allies)
+        self.own.observe(view, [view.unit])
         purpose = self.purpose(view)
-        bands, orders = self._manoeuvre(view, purpose)
+        groups, orders = self._manoeuvre(view, purpose)
         recruits = self._recruits(view, purpose)
         if view.noting:
-            self._explain(view, purpose, bands, recruits)
+            self._explain(view, purpose, groups, recruits)
         orders += [Order("recruit", each.name) for each in recruits]
-        pause = 1 if len(recruits) == _MOST_RECRUITS else _PACE
-        self._next_look = view.tick + pause
+        pause = 1 if len(recruits) == _MAX_RECRUITS else _INTERVAL
+        self._next_tick = view.tick + pause
         return [*orders, Order("wait", ticks=pause)]
 
     def purpose(self, view: UnitView) -> Purpose:
-        ground = view.map
-        if ground is None or not self.ally.members:
+        """The first purpose that applies. Defending the ally comes before the others."""
+        hexmap = view.map
+        if hexmap is None or not self.ally.members:
             return Purpose("fighting as its warriors see fit")
-        point = self.ally.point_of_attack(ground)
+        point = self.ally.point_of_attack(hexmap)
         self._has_rallied |= bool(point or self.own.signs)
         if point and view.objective.kind not in _AT_STAKE:
             return self.relief(view, point)
         if view.objective.kind != "kill":
             return Purpose("playing its objective")
-        middle = middle_of(ground, cells_of(self.ally.members))
+        middle = middle_of(hexmap, cells_of(self.ally.members))
         homes = [side.home for side in self._allies if side.home]
-        if all(ground.distance(middle, home) > _ABROAD for home in homes):
+        if all(hexmap.distance(middle, home) > _AWAY_FROM_HOME for home in homes):
             return Purpose("marching with its ally", middle)
         return Purpose("standing with its ally", middle) if self._has_rallied else _WAITING
 
     def relief(self, view: UnitView, point: Cell) -> Purpose:
+        """The purpose to adopt when the ally is attacked at a point."""
         return Purpose("going to its ally's defence", point)
 
-    def _manoeuvre(self, view: UnitView, purpose: Purpose) -> tuple[list[Band], list[Order]]:
+    def _manoeuvre(self, view: UnitView, purpose: Purpose) -> tuple[list[MarchGroup], list[Order]]:
         warriors = view.unit.members
         if purpose.goal is None or view.map is None or self._march is None:
             verb = "hold" if purpose is _WAITING else "attack"
-            untold = [each for each in warriors if self._standing.get(each.id) != verb]
-            self._standing |= {each.id: verb for each in untold}
-            return [], [Order(verb, to=each) for each in untold]
-        self._standing.clear()
-        bands = bands_of(view.map, warriors)
-        return bands, self._march.orders(view, bands, purpose.goal)
+            changed = [each for each in warriors if self._standing_verbs.get(each.id) != verb]
+            self._standing_verbs |= {each.id: verb for each in changed}
+            return [], [Order(verb, to=each) for each in changed]
+        self._standing_verbs.clear()
+        groups = march_groups(view.map, warriors)
+        return groups, self._march.orders(view, groups, purpose.goal)
 
     def _recruits(self, view: UnitView, purpose: Purpose) -> list[Warrior]:
         ally, own = self.ally.model, self.own.model
-        most = min(view.reserves, _MOST_RECRUITS)
+        limit = min(view.reserves, _MAX_RECRUITS)
         if purpose is _WAITING and self._options.recruit == "match":
             # Points that it keeps can still follow a change of style.
-            most = min(most, ally.recruits - own.recruits)
-        saves = view.tick - self._saving_since < _PATIENCE
-        recruits = self._recruiter.choose(ally, own, view.points, most, saves)
-        if most <= 0 or recruits:
+            limit = min(limit, ally.recruits - own.recruits)
+        saves = view.tick - self._saving_since < _SAVING_TICKS
+        recruits = self._recruiter.choose(ally, own, view.points, limit, saves)
+        if limit <= 0 or recruits:
             self._saving_since = view.tick
         return recruits
 
     def _explain(
-        self, view: UnitView, purpose: Purpose, bands: list[Band], recruits: list[Warrior]
+        self, view: UnitView, purpose: Purpose, groups: list[MarchGroup], recruits: list[Warrior]
     ) -> None:
         ally = self.ally.model
         text = [f"{purpose.reason.capitalize()}."]
@@ -127,7 +134,7 @@ class PartnerState:
             for what, counts in (("fielded", ally.fielded), ("lost", ally.lost))
             for index, style in enumerate(STYLES)
         }
-        routes = [[band.middle, *band.route][:_MOST_DRAWN] for band in bands if band.route]
+        routes = [[group.middle, *group.route][:_MAX_DRAWN] for group in groups if group.route]
         marks = [
             _tint("danger", self._march.threats if self._march and routes else {}),
             _tint("ally attacked", self.ally.signs),
@@ -137,12 +144,12 @@ class PartnerState:
 
 
 class Partner(Mind):
-    """Orders each warrior itself, so it has nothing to say to the units under its own."""
+    """The `partner` commander. It orders each warrior itself, so its sub-units give no orders."""
 
     Options = PartnerOptions
     stateless = True
     campaign = PartnerState
-    """A subclass can put its own here, to change a part of what it does."""
+    """The class of its state in a battle. A subclass can name another, to change its behaviour."""
 
     def __init__(self, **options: Any) -> None:
         self._options = PartnerOptions(**options)
@@ -152,10 +159,10 @@ class Partner(Mind):
             units = [each.unit for each in view.bout.views if isinstance(each, UnitView)]
             is_under = any(view.unit.id == below.id for each in units for below in each.tree()[1:])
             view.scratch[PartnerState] = None if is_under else self.campaign(view, self._options)
-        campaign = view.scratch[PartnerState]
-        return campaign.command(view) if campaign else None
+        state = view.scratch[PartnerState]
+        return state.command(view) if state else None
 
 
 def _tint(label: str, values: dict[Cell, float]) -> dict[str, Any]:
-    cells = heapq.nlargest(_MOST_TINTED, values, key=values.__getitem__)
+    cells = heapq.nlargest(_MAX_TINTED, values, key=values.__getitem__)
     return {"label": label, "cells": cells, "values": [round(values[each], 2) for each in cells]}

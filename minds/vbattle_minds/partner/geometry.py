@@ -14,28 +14,29 @@ _FALLOFF = 0.75
 
 
 def cells_of(fighters: Iterable[Fighter]) -> list[Cell]:
+    """The cells of the fighters that are on a map."""
     return [cell for each in fighters if (cell := each.cell) is not None]
 
 
-def gaps(ground: HexMap, ones: Sequence[Cell], others: Sequence[Cell]) -> NDArray[np.int64]:
-    """`ground.distance`, with a row for each of some cells and a column for each of others."""
-    q, r = _axial(ground, [*ones, *others])
+def distances(hexmap: HexMap, ones: Sequence[Cell], others: Sequence[Cell]) -> NDArray[np.int64]:
+    """A matrix of `hexmap.distance`, with a row for each of `ones` and a column for `others`."""
+    q, r = _axial(hexmap, [*ones, *others])
     count = len(ones)
     dq, dr = q[:count, None] - q[count:], r[:count, None] - r[count:]
     steps: NDArray[np.int64] = (abs(dq) + abs(dr) + abs(dq + dr)) // 2
     return steps
 
 
-def middle_of(ground: HexMap, cells: Sequence[Cell]) -> Cell:
-    """The one that is nearest to the rest."""
-    return cells[int(gaps(ground, cells, cells).sum(1).argmin())]
+def middle_of(hexmap: HexMap, cells: Sequence[Cell]) -> Cell:
+    """The cell with the least total distance to the rest."""
+    return cells[int(distances(hexmap, cells, cells).sum(1).argmin())]
 
 
-def widened(ground: HexMap, values: Mapping[Cell, float], steps: int) -> dict[Cell, float]:
-    """Each cell takes the greatest value within some steps, less a share for each step."""
+def dilate(hexmap: HexMap, values: Mapping[Cell, float], steps: int) -> dict[Cell, float]:
+    """For each cell, the greatest value within some steps, less a share for each step."""
     if not values:
         return {}
-    q, r = _axial(ground, list(values))
+    q, r = _axial(hexmap, list(values))
     left, top = q.min() - steps, r.min() - steps
     grid = np.zeros((q.max() + steps + 1 - left, r.max() + steps + 1 - top))
     grid[q - left, r - top] = list(values.values())
@@ -44,11 +45,11 @@ def widened(ground: HexMap, values: Mapping[Cell, float], steps: int) -> dict[Ce
         grid = np.maximum(grid, _FALLOFF * np.max(around, 0))
     q, r = grid.nonzero()
     axial: Any = (q + left, r + top)
-    cells = zip(*np.array(from_axial(ground.stagger, axial)).tolist(), strict=True)
+    cells = zip(*np.array(from_axial(hexmap.stagger, axial)).tolist(), strict=True)
     spread = zip(cells, grid[q, r].tolist(), strict=True)
-    return {cell: value for cell, value in spread if cell in ground.cells}
+    return {cell: value for cell, value in spread if cell in hexmap.cells}
 
 
-def _axial(ground: HexMap, cells: Sequence[Cell]) -> Any:
+def _axial(hexmap: HexMap, cells: Sequence[Cell]) -> Any:
     columns_and_rows: Any = np.array(cells, np.int64).reshape(-1, 2).T
-    return to_axial(ground.stagger, columns_and_rows)
+    return to_axial(hexmap.stagger, columns_and_rows)

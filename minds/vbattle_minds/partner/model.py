@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from vbattle_minds.partner.styles import STYLES
 
-_FADING = 0.7  # What each recruit leaves of the trend before it.
+_DECAY = 0.7  # What each recruit leaves of the trend before it.
 
 
 def _zeros() -> list[float]:
@@ -13,8 +13,10 @@ def _zeros() -> list[float]:
 
 @dataclass
 class ArmyModel:
+    """The counts of an army's warriors. Each list has a number for each of STYLES."""
+
     fielded: list[float] = field(default_factory=_zeros)
-    """Those that it began with, and its recruits."""
+    """The warriors that the army began with, and its recruits."""
     lost: list[float] = field(default_factory=_zeros)
     trend: list[float] = field(default_factory=_zeros)
     """The share of each style in its recruits, in which the latest count most."""
@@ -26,12 +28,13 @@ class ArmyModel:
 
     @property
     def style(self) -> int:
-        """What it has been recruiting or, until it recruits, what it has most of."""
+        """The style that the army has been recruiting or, until it recruits, has most of."""
         counts = self.trend if self.recruits else self.fielded
         return counts.index(max(counts))
 
     def recruit(self, style: int) -> None:
+        """Count a recruit of this style."""
         self.fielded[style] += 1
         self.recruits += 1
-        self.trend = [share * _FADING for share in self.trend]
-        self.trend[style] += 1 - _FADING
+        self.trend = [share * _DECAY for share in self.trend]
+        self.trend[style] += 1 - _DECAY

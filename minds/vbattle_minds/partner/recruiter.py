@@ -1,4 +1,4 @@
-"""What to recruit: a network picks the style, and the warrior is the best value in that style."""
+"""The choice of recruits: a network picks the style, and the best value in that style is bought."""
 
 import copy
 from collections import Counter
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vbattle_minds.partner.model import ArmyModel
-from vbattle_minds.partner.styles import might, style_of, trained
+from vbattle_minds.partner.styles import strength, style_of, trained
 from vbattle_schemas.files.warrior import Warrior
 
 Aim = Literal["match", "complement"]
@@ -33,7 +33,7 @@ def shortfall(aim: Aim, ally: ArmyModel, own: ArmyModel) -> Vector:
 
 
 def inputs(aim: Aim, ally: ArmyModel, own: ArmyModel) -> Vector:
-    """What the network is shown. All lie between −1 and 1, in an army of any size."""
+    """The inputs of the network. All lie between −1 and 1, in an army of any size."""
     wanted = shortfall(aim, ally, own)
     theirs, ours = sum(ally.fielded) + 1, sum(own.living) + 1
     return np.concatenate(
@@ -48,7 +48,7 @@ def inputs(aim: Aim, ally: ArmyModel, own: ArmyModel) -> Vector:
 
 
 def preferences(aim: Aim, ally: ArmyModel, own: ArmyModel) -> Vector:
-    """The network's chance that each style is the one to recruit."""
+    """The network's probability that each style is the one to recruit."""
     hidden, hidden_bias, output, output_bias = _network(aim)
     scores = np.maximum(inputs(aim, ally, own) @ hidden + hidden_bias, 0) @ output + output_bias
     odds: Vector = np.exp(scores - scores.max())
@@ -56,22 +56,24 @@ def preferences(aim: Aim, ally: ArmyModel, own: ArmyModel) -> Vector:
 
 
 class Recruiter:
+    """A buyer from one shop. It favours warriors that it has bought less often, for variety."""
+
     def __init__(self, aim: Aim, shop: Sequence[Warrior]) -> None:
         self._aim = aim
-        self._offers = [(each, style_of(each), might(each) / each.cost**2) for each in shop]
+        self._offers = [(each, style_of(each), strength(each) / each.cost**2) for each in shop]
         self._bought: Counter[str] = Counter()
 
     def choose(
-        self, ally: ArmyModel, own: ArmyModel, points: int, most: int, saves: bool
+        self, ally: ArmyModel, own: ArmyModel, points: int, limit: int, saves: bool
     ) -> list[Warrior]:
-        """Up to `most` warriors. If it `saves`, it stops at one that it wants and cannot afford."""
+        """Up to `limit` warriors. With `saves`, it stops at one that it cannot yet afford."""
         own = copy.deepcopy(own)
         chosen: list[Warrior] = []
-        while len(chosen) < most and any(each.cost <= points for each, _, _ in self._offers):
-            chances = preferences(self._aim, ally, own)
+        while len(chosen) < limit and any(each.cost <= points for each, _, _ in self._offers):
+            probabilities = preferences(self._aim, ally, own)
             offers = [offer for offer in self._offers if saves or offer[0].cost <= points]
             ranks = [
-                (chances[style], value / (1 + self._bought[each.name]))
+                (probabilities[style], value / (1 + self._bought[each.name]))
                 for each, style, value in offers
             ]
             warrior, style, _ = offers[ranks.index(max(ranks))]

@@ -1,4 +1,4 @@
-"""Classing any warrior as defensive, neutral or offensive, by a decision tree on its file."""
+"""The styles of warriors: defensive, neutral or offensive, by a decision tree on the file."""
 
 import json
 from functools import cache
@@ -12,7 +12,7 @@ DEFENSIVE, NEUTRAL, OFFENSIVE = range(3)
 
 
 class Traits(NamedTuple):
-    """What the tree asks about. HP appear only in ratios, so a roster's scale does not matter."""
+    """The features that the tree tests. HP appear only in ratios, so any scale will do."""
 
     step: float
     """The ticks of a step."""
@@ -27,29 +27,33 @@ class Traits(NamedTuple):
 
 
 def traits_of(warrior: Warrior) -> Traits:
-    harm, reach = _best_attack(warrior)
+    damage, reach = _best_attack(warrior)
     healing = _healing(warrior)
     defences = [each for each in warrior.actions.values() if isinstance(each, Defence)]
     return Traits(
         step=warrior.move.ap,
         reach=reach,
-        ferocity=100 * harm / warrior.hp,
+        ferocity=100 * damage / warrior.hp,
         guard=max([each.block * each.reduce for each in defences], default=0.0),
-        care=healing / (healing + harm) if harm else 1.0,
+        care=healing / (healing + damage) if damage else 1.0,
     )
 
 
-def might(warrior: Warrior) -> float:
-    """The HP that it deals or heals in a tick, times the HP that it has."""
+def strength(warrior: Warrior) -> float:
+    """The HP that a warrior deals or heals in a tick, times the HP that it has."""
     return max(_best_attack(warrior)[0], _healing(warrior)) * warrior.hp
 
 
 def style_of(warrior: Warrior) -> int:
+    """A warrior's style, as an index into STYLES."""
     return classify(trained("tree"), traits_of(warrior))
 
 
 def classify(tree: Any, traits: Traits) -> int:
-    """A tree is the name of a style, or [trait, threshold, tree if at most that, tree if more]."""
+    """The style that a decision tree gives, as an index into STYLES.
+
+    A tree is the name of a style, or [trait, threshold, tree if at most that, tree if more].
+    """
     while not isinstance(tree, str):
         trait, threshold, low, high = tree
         tree = low if getattr(traits, trait) <= threshold else high
@@ -58,14 +62,14 @@ def classify(tree: Any, traits: Traits) -> int:
 
 @cache
 def trained(name: str) -> Any:
-    """What experiments/train_partner.py wrote."""
+    """The "tree" or the "networks" that experiments/train_partner.py wrote."""
     return json.loads(files(__package__).joinpath(f"{name}.json").read_text(encoding="utf-8"))
 
 
 def _best_attack(warrior: Warrior) -> tuple[float, int]:
-    """Its HP for each tick, and its range."""
+    """The HP per tick of a warrior's best attack, and that attack's range."""
     rates = [
-        (each.hit * each.damage.hp / _cycle(warrior, each), max(each.range[1], 1))
+        (each.hit * each.damage.hp / _cycle_ticks(warrior, each), max(each.range[1], 1))
         for each in warrior.actions.values()
         if isinstance(each, Attack)
     ]
@@ -74,13 +78,14 @@ def _best_attack(warrior: Warrior) -> tuple[float, int]:
 
 def _healing(warrior: Warrior) -> float:
     aids = [each for each in warrior.actions.values() if isinstance(each, Misc)]
-    rates = [each.heal / _cycle(warrior, each) for each in aids if each.target == "ally"]
+    rates = [each.heal / _cycle_ticks(warrior, each) for each in aids if each.target == "ally"]
     return max(rates, default=0.0)
 
 
-def _cycle(warrior: Warrior, action: Attack | Misc) -> float:
+def _cycle_ticks(warrior: Warrior, action: Attack | Misc) -> float:
     """The ticks of an action, with those of getting ready for it again and of the rest it costs."""
     spent = {*action.requires} & {*action.consumes}
     reloads = [each for each in warrior.actions.values() if spent & {*each.grants}]
-    breath = warrior.rest.ap / warrior.rest.recover
-    return sum([each.ap + each.recovery + each.ep * breath for each in [action, *reloads[:1]]])
+    ticks_per_ep = warrior.rest.ap / warrior.rest.recover
+    cycle = [action, *reloads[:1]]
+    return sum([each.ap + each.recovery + each.ep * ticks_per_ep for each in cycle])

@@ -7,14 +7,16 @@ from vbattle_schemas.files.warrior import Attack, Misc, Warrior
 from vbattle_world.views.fighter import Fighter
 from vbattle_world.views.unit import UnitStatus
 
-_SQUAD = 10  # The most in a squad that the commander makes up.
-_PLATOON = 12  # The fewest that are worth a platoon of their own, when there is one already.
-_MOST_PLATOONS = 4  # Of foot, that it makes up.
+_MAX_SQUAD = 10  # These three limit the squads and platoons that the commander forms itself.
+_MIN_PLATOON = 12  # The fewest warriors that are worth a further platoon.
+_MAX_PLATOONS = 4  # Not counting the one of shooters.
 
 
 @dataclass(frozen=True)
 class Skills:
-    reach: int  # That of its best attack.
+    """What a kind of warrior can contribute to a plan."""
+
+    reach: int  # The range of its best attack.
     fights: bool  # Its place is in the front rank.
     shoots: bool
     smokes: bool
@@ -40,6 +42,8 @@ class Skills:
 
 @dataclass(eq=False)
 class SquadMember:
+    """A living warrior of the company, and its cell at the last update."""
+
     fighter: Fighter
     skills: Skills
     cell: Cell
@@ -47,16 +51,20 @@ class SquadMember:
 
 @dataclass(eq=False)
 class Squad:
-    unit: int | None  # None if the commander made it up.
+    """The smallest unit that gets orders of its own."""
+
+    unit: int | None  # None if the commander formed it.
     members: list[SquadMember] = field(default_factory=list)
 
 
 @dataclass(eq=False)
 class Platoon:
+    """The squads that the plan moves as one."""
+
     name: str
     unit: int | None
     squads: list[Squad] = field(default_factory=list)
-    roll: list[int] = field(default_factory=list)  # The ids of all who have served in it.
+    served: list[int] = field(default_factory=list)  # The ids of all who have served in it.
 
     @property
     def members(self) -> list[SquadMember]:
@@ -64,11 +72,12 @@ class Platoon:
 
     @property
     def shoots(self) -> bool:
-        """It supports by fire if most of it can, and otherwise it assaults."""
+        """Whether most of the platoon shoots. It then supports by fire, and does not assault."""
         members = self.members
         return 2 * sum(each.skills.shoots for each in members) > len(members)
 
     def can_pass(self, barrier: str | None) -> bool:
+        """Whether any member can get through a "door" or a "wall". Anyone passes None."""
         return barrier is None or any(
             each.skills.breaches or (barrier == "door" and each.skills.opens)
             for each in self.members
@@ -76,9 +85,10 @@ class Platoon:
 
 
 class Company:
-    """The units under a commander are its platoons, and their smallest units are its squads.
+    """All the warriors under a planner, in platoons and squads.
 
-    Warriors who are in no such unit, reinforcements among them, are told off by their skills.
+    The units directly under the commander are its platoons, and their smallest units are its
+    squads. Warriors in no such unit, reinforcements among them, are grouped by their skills.
     """
 
     def __init__(self, unit: UnitStatus) -> None:
@@ -88,18 +98,19 @@ class Company:
         self._platoons = [Platoon(each.name, each.id) for each in unit.units]
         for platoon, each in zip(self._platoons, unit.units, strict=True):
             self._enrol_unit(platoon, each)
-        self._tell_off([each for each in unit.members if each.id not in self._enrolled])
+        self._form_platoons([each for each in unit.members if each.id not in self._enrolled])
 
     @property
     def platoons(self) -> list[Platoon]:
+        """The platoons that have living members."""
         return [each for each in self._platoons if any(squad.members for squad in each.squads)]
 
     @property
     def members(self) -> list[SquadMember]:
         return [member for platoon in self._platoons for member in platoon.members]
 
-    def muster(self) -> None:
-        """Strike off the dead, find the living, and take in newcomers."""
+    def update(self) -> None:
+        """Remove the dead, update the cells of the living, and enrol reinforcements."""
         for platoon in self._platoons:
             for squad in platoon.squads:
                 squad.members = [each for each in squad.members if each.fighter.alive]
@@ -121,10 +132,10 @@ class Company:
             if fighter.id not in self._enrolled:
                 self._enrol(platoon, fighter, None if unit.units else unit.id)
 
-    def _tell_off(self, fighters: list[Fighter]) -> None:
+    def _form_platoons(self, fighters: list[Fighter]) -> None:
         bows = [each for each in fighters if self._skills_of(each).shoots]
         foot = [each for each in fighters if not self._skills_of(each).shoots]
-        count = min(max(len(foot) // _PLATOON, 1), _MOST_PLATOONS)
+        count = min(max(len(foot) // _MIN_PLATOON, 1), _MAX_PLATOONS)
         names = ["foot"] if count == 1 else [f"foot {number + 1}" for number in range(count)]
         parts = {name: foot[index::count] for index, name in enumerate(names)} | {"bows": bows}
         for name, part in parts.items():
@@ -134,13 +145,13 @@ class Company:
 
     def _enrol(self, platoon: Platoon, fighter: Fighter, unit: int | None = None) -> None:
         last = platoon.squads[-1] if platoon.squads else None
-        if last is None or last.unit != unit or (unit is None and len(last.members) >= _SQUAD):
+        if last is None or last.unit != unit or (unit is None and len(last.members) >= _MAX_SQUAD):
             last = Squad(unit)
             platoon.squads.append(last)
         skills = self._skills_of(fighter)
-        skills = replace(skills, fights=False) if fighter.leader else skills  # It is kept back.
+        skills = replace(skills, fights=False) if fighter.leader else skills  # Keep it back.
         last.members.append(SquadMember(fighter, skills, cell_of(fighter)))
-        platoon.roll.append(fighter.id)
+        platoon.served.append(fighter.id)
         self._enrolled.add(fighter.id)
 
     def _skills_of(self, fighter: Fighter) -> Skills:
@@ -151,6 +162,7 @@ class Company:
 
 
 def cell_of(fighter: Fighter) -> Cell:
+    """The cell of a warrior that is on the map."""
     cell = fighter.cell
     assert cell is not None, "there is no planning without a map"
     return cell

@@ -1,11 +1,11 @@
-"""Turns the solver's list of actions into an execution matrix: phases, with a task per platoon."""
+"""The execution matrix: the solver's list of actions, as phases with a task for each platoon."""
 
 from dataclasses import dataclass, field, replace
 
 from vbattle_minds.planner.company import Platoon
 from vbattle_minds.planner.problem import names_of
 from vbattle_minds.planner.situation import Leg, Site, Situation
-from vbattle_minds.planner.solver import NoPlanError, Step
+from vbattle_minds.planner.solver import NoPlanError, PlanStep
 
 _VERBS = {
     "move": "move",
@@ -23,6 +23,8 @@ _ON_A_SITE = ("clear", "secure")
 
 @dataclass(eq=False)
 class PlatoonTask:
+    """One platoon's task in one phase, from the site `start` over a leg to `site`."""
+
     platoon: Platoon
     verb: str
     start: Site
@@ -33,14 +35,14 @@ class PlatoonTask:
 
 @dataclass
 class ExecutionMatrix:
-    """Puts each task in the first phase that comes after all that it depends on.
+    """A matrix being built, with each task in the first phase after all that it depends on.
 
-    The exception is an attack. Those who assault one site or support the assault are held back
-    until they can all go together, which a list of actions cannot say.
+    The exception is an attack. The platoons that assault one site, or support that assault, are
+    held back until they can all go together, which a list of actions cannot say.
     """
 
     phases: list[list[PlatoonTask]] = field(default_factory=list)
-    _ready: dict[Platoon | Leg | Site, int] = field(default_factory=dict)
+    _ready: dict[Platoon | Leg | Site, int] = field(default_factory=dict)  # From which phase.
     _attacks: dict[Site, list[PlatoonTask]] = field(default_factory=dict)
     _smoked: list[Leg] = field(default_factory=list)
 
@@ -54,6 +56,7 @@ class ExecutionMatrix:
             self._place([task])
 
     def launch(self, site: Site) -> None:
+        """Place the attack that has been held back for a site, and then its clearing."""
         attack = self._attacks.pop(site, [])
         clearing = [
             replace(each, verb="clear" if each.verb == "assault" else each.verb) for each in attack
@@ -64,6 +67,7 @@ class ExecutionMatrix:
             self._ready[site] = self._place(clearing)
 
     def finish(self) -> list[list[PlatoonTask]]:
+        """Launch the remaining attacks, and return the phases."""
         for site in list(self._attacks):
             self.launch(site)
         return self.phases
@@ -82,7 +86,8 @@ class ExecutionMatrix:
         return number + 1
 
 
-def build_matrix(steps: tuple[Step, ...], situation: Situation) -> list[list[PlatoonTask]]:
+def build_matrix(steps: tuple[PlanStep, ...], situation: Situation) -> list[list[PlatoonTask]]:
+    """The phases of a solver's plan. Raises NoPlanError if it is empty or has an unknown action."""
     platoons = {name: platoon for platoon, name in names_of(situation.places).items()}
     sites = {site.name: site for site in situation.sites}
     matrix = ExecutionMatrix()

@@ -11,6 +11,8 @@ Mission = Literal["assault", "defend", "reconnoitre", "secure", "destroy", "surv
 
 
 class PlannerOptions(Model):
+    """How `planner` chooses its mission, and which solver it runs."""
+
     mission: Mission | None = None
     """By default it follows from the side's objective."""
     replan: bool = True

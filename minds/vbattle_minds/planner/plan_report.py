@@ -1,9 +1,9 @@
-"""The matrix in words, as the after-action review and the viewer show it."""
+"""The execution matrix in words, as the after-action review and the viewer show it."""
 
 from vbattle_minds.planner.matrix import PlatoonTask
 from vbattle_schemas.records.plans import Assignment, Phase, Plan
 
-_MOST = 50  # Of phases, and of tasks in one.
+_MAX_ENTRIES = 50  # Of phases, and of tasks in one.
 _SIGNALS = {
     "move": "in position",
     "breach": "the way is open",
@@ -15,31 +15,34 @@ _SIGNALS = {
 
 
 class PlanReport:
+    """The Plan record of one operation, which is kept up to date as the operation goes on."""
+
     def __init__(self, phases: list[list[PlatoonTask]], tick: int, cause: str) -> None:
         self._entries = {task: _entry(task) for tasks in phases for task in tasks}
         self.plan = Plan(made=tick, cause=cause[:500])
         signal = "the order is given"
-        for tasks in phases[:_MOST]:
+        for tasks in phases[:_MAX_ENTRIES]:
             name = ", ".join(dict.fromkeys(t.verb for t in tasks if t.verb in _SIGNALS))
             phase = Phase(name=name or "support by fire", signal=signal)
-            phase.tasks = [self._entries[task] for task in tasks[:_MOST]]
+            phase.tasks = [self._entries[task] for task in tasks[:_MAX_ENTRIES]]
             self.plan.phases.append(phase)
             signal = ", ".join(dict.fromkeys(_SIGNALS[t.verb] for t in tasks if t.verb in _SIGNALS))
         platoons = [task.platoon for task in self._entries if task.platoon.unit is None]
-        self.plan.groups = {platoon.name: platoon.roll for platoon in platoons}
-        self.is_fresh = True  # It has changed since it was last noted.
+        self.plan.groups = {platoon.name: platoon.served for platoon in platoons}
+        self.has_changed = True  # Since the plan was last noted.
 
     def start(self, number: int, tick: int) -> None:
-        if number < _MOST:
+        """Record that a phase has started."""
+        if number < _MAX_ENTRIES:
             self.plan.phases[number].started = tick
-            self.is_fresh = True
+            self.has_changed = True
 
     def end(self, task: PlatoonTask, tick: int, is_done: bool) -> None:
-        """Only a task's first outcome counts."""
+        """Record a task's outcome. Only its first counts."""
         entry = self._entries[task]
         if entry.outcome is None:
             entry.outcome, entry.ended = "done" if is_done else "failed", tick
-            self.is_fresh = True
+            self.has_changed = True
 
 
 def _entry(task: PlatoonTask) -> Assignment:

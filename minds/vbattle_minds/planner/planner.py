@@ -1,4 +1,4 @@
-"""`planner`: has a plan made, gives the orders that it calls for, and replaces it if it breaks."""
+"""The `planner` mind: it has a plan made, gives its orders, and replans if the plan breaks."""
 
 import hashlib
 import logging
@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from vbattle_minds.planner.company import Company, Squad, SquadMember
-from vbattle_minds.planner.corridor import Post, Posts
-from vbattle_minds.planner.distances import StepDistances
+from vbattle_minds.planner.corridor import MemberOrder, MemberOrders
 from vbattle_minds.planner.matrix import build_matrix
-from vbattle_minds.planner.mission_analysis import estimate, infer_mission
+from vbattle_minds.planner.mission_analysis import analyse_mission, infer_mission
 from vbattle_minds.planner.operation import Operation
 from vbattle_minds.planner.options import PlannerOptions
 from vbattle_minds.planner.plan_report import PlanReport
 from vbattle_minds.planner.problem import write_problem
 from vbattle_minds.planner.situation import Situation
 from vbattle_minds.planner.solver import DOMAIN, NoPlanError, solve
+from vbattle_minds.planner.terrain_queries import TerrainQueries
 from vbattle_minds.planner.tick_context import TickContext
 from vbattle_minds.tactics.captain import Captain
 from vbattle_minds.tactics.purchases import purchases
@@ -28,13 +28,16 @@ from vbattle_world.views.unit_view import UnitView
 
 log = logging.getLogger(__name__)
 
-_PACE = 10  # Ticks between one round of orders and the next.
-_SETTLING = 30  # The ticks for which a new plan is followed before it is doubted.
-_MOST_PLANS = 10  # In one battle. It then keeps to the last.
+_ORDER_INTERVAL = 10  # Ticks between one round of orders and the next.
+_SETTLING_TICKS = 30  # The ticks for which a new plan is followed before it is checked.
+_MAX_PLANS = 10  # In one battle. The last is then kept.
 
 
 class Planner(Mind):
-    """The top unit gives all the orders. If it has no plan, every unit does as `captain` does."""
+    """The `planner` commander.
+
+    The top unit gives all the orders. If there is no plan, every unit does as `captain` does.
+    """
 
     Options = PlannerOptions
     stateless = True
@@ -42,7 +45,7 @@ class Planner(Mind):
     def __init__(self, **options: Any) -> None:
         self._options = PlannerOptions(**options)
         self._captain = Captain()
-        self._said: set[str] = set()
+        self._logged: set[str] = set()
 
     def command(self, view: UnitView) -> Any:
         scratch = view.bout.scratch
@@ -51,23 +54,22 @@ class Planner(Mind):
                 if PlannerState not in scratch:
                     top = min(view.bout.views, key=lambda each: each.id)
                     scratch[PlannerState] = PlannerState(top, self._options)
-                return (
-                    scratch[PlannerState].orders() if view is scratch[PlannerState].view else None
-                )
+                state = scratch[PlannerState]
+                return state.orders() if view is state.view else None
             except NoPlanError as error:
                 scratch[NoPlanError] = error
-                self._own_up(view, f"{error}, so captain takes over")
+                self._report_no_plan(view, f"{error}, so captain takes over")
         return self._captain.command(view)
 
-    def _own_up(self, view: UnitView, cause: str) -> None:
+    def _report_no_plan(self, view: UnitView, cause: str) -> None:
         view.note(cause, plan=Plan(made=view.tick, cause=cause[:500]))
-        if cause not in self._said:
-            self._said.add(cause)
+        if cause not in self._logged:
+            self._logged.add(cause)
             log.warning("warning: planner has no plan: %s.", cause)
 
 
 class PlannerState:
-    """What a planner keeps in one battle."""
+    """A planner's company and operation in one battle. Raises NoPlanError if it finds no plan."""
 
     def __init__(self, view: UnitView, options: PlannerOptions) -> None:
         if view.map is None:
@@ -75,42 +77,42 @@ class PlannerState:
         self.view, self._options = view, options
         self._mission = options.mission or infer_mission(view)
         self._company = Company(view.unit)
-        self._ground = StepDistances(view, view.map)
+        self._terrain = TerrainQueries(view, view.map)
         self._own_units = {each.id for each in view.bout.views}
-        self._given: dict[SquadMember | Squad, Post] = {}
-        self._picture: TickContext | None = None
+        self._given: dict[SquadMember | Squad, MemberOrder] = {}
+        self._context: TickContext | None = None
         self._plans = self._due = 0
-        self.operation = self._plan(f"the mission is to {self._mission}", self._estimate(None))
+        self.operation = self._plan(f"the mission is to {self._mission}", self._analyse(None))
 
     def orders(self) -> list[Order]:
+        """The top unit's next orders. Raises NoPlanError if it must replan, and cannot."""
         view = self.view
-        shopping = [each for each in purchases(view) if each.verb == "recruit"]
+        recruits = [each for each in purchases(view) if each.verb == "recruit"]
         if view.tick < self._due:
-            return shopping
-        self._due = view.tick + _PACE
-        self._company.muster()
-        self._ground.refresh()
-        picture = self._picture = TickContext(
-            view, self._ground, self.operation.tasks, self._picture
-        )
-        made = self.operation.record.plan.made
-        if view.tick >= made + (_SETTLING if self._plans > 1 else 1):
-            cause = self.operation.trouble(picture)
-            if cause and self._options.replan and self._plans < _MOST_PLANS:
-                self._plan_again(cause)
-        posts = self.operation.posts(picture)
-        while self.operation.advance(picture):
-            picture = picture.with_tasks(self.operation.tasks)
-            posts = self.operation.posts(picture)
-        self._report()
-        return [*self._dispatch(posts), *shopping, Order("wait", ticks=_PACE)]
+            return recruits
+        self._due = view.tick + _ORDER_INTERVAL
+        self._company.update()
+        self._terrain.refresh()
+        context = TickContext(view, self._terrain, self.operation.tasks, self._context)
+        self._context = context
+        made = self.operation.report.plan.made
+        if view.tick >= made + (_SETTLING_TICKS if self._plans > 1 else 1):
+            cause = self.operation.find_failure(context)
+            if cause and self._options.replan and self._plans < _MAX_PLANS:
+                self._replan(cause)
+        member_orders = self.operation.member_orders(context)
+        while self.operation.advance(context):
+            context = context.with_tasks(self.operation.tasks)
+            member_orders = self.operation.member_orders(context)
+        self._note_plan()
+        return [*self._dispatch(member_orders), *recruits, Order("wait", ticks=_ORDER_INTERVAL)]
 
-    def _estimate(self, last: Situation | None) -> Situation:
-        return estimate(self.view, self._company, self._ground, self._mission, last)
+    def _analyse(self, last: Situation | None) -> Situation:
+        return analyse_mission(self.view, self._company, self._terrain, self._mission, last)
 
-    def _plan_again(self, cause: str) -> None:
-        self._report()
-        situation = self._estimate(self.operation.situation)
+    def _replan(self, cause: str) -> None:
+        self._note_plan()
+        situation = self._analyse(self.operation.situation)
         if self.operation.is_still_best(situation):
             self.view.note(f"{cause}, and no other way is to be had, so the plan stands")
         else:
@@ -121,36 +123,36 @@ class PlannerState:
         options = self._options
         problem = write_problem(situation)
         if options.pddl is not None:
-            _write_out(Path(options.pddl), self._mission, problem)
+            _write_pddl(Path(options.pddl), self._mission, problem)
         phases = build_matrix(solve(problem, options.solver, options.seconds), situation)
         self._plans += 1
         return Operation(situation, phases, PlanReport(phases, self.view.tick, cause))
 
-    def _report(self) -> None:
-        record = self.operation.record
-        if record.is_fresh and self.view.noting:
-            self.view.note(record.plan.cause, plan=record.plan)
-        record.is_fresh = False
+    def _note_plan(self) -> None:
+        report = self.operation.report
+        if report.has_changed and self.view.noting:
+            self.view.note(report.plan.cause, plan=report.plan)
+        report.has_changed = False
 
-    def _dispatch(self, posts: Posts) -> list[Order]:
-        """Only what has changed. A squad that has a commander of its own gets a single order."""
+    def _dispatch(self, member_orders: MemberOrders) -> list[Order]:
+        """The orders that have changed. A squad with a commander of its own gets a single one."""
         orders = []
         for squad in [squad for each in self._company.platoons for squad in each.squads]:
-            hearers: dict[SquadMember | Squad, tuple[int, SquadMember]] = {
+            recipients: dict[SquadMember | Squad, tuple[int, SquadMember]] = {
                 each: (each.fighter.id, each) for each in squad.members
             }
             if squad.unit is not None and squad.unit not in self._own_units and squad.members:
-                hearers = {squad: (squad.unit, squad.members[-1])}
-            for hearer, (actor, member) in hearers.items():
-                post = posts.get(member) or self._given.get(hearer) or ("cover", ())
-                if post != self._given.get(hearer):
-                    self._given[hearer] = post
-                    orders.append(Order(post[0], cells=post[1], to=actor))
+                recipients = {squad: (squad.unit, squad.members[-1])}
+            for recipient, (actor, member) in recipients.items():
+                order = member_orders.get(member) or self._given.get(recipient) or ("cover", ())
+                if order != self._given.get(recipient):
+                    self._given[recipient] = order
+                    orders.append(Order(order[0], cells=order[1], to=actor))
         return orders
 
 
-def _write_out(folder: Path, mission: str, problem: str) -> None:
-    """A problem is named for its text, so that processes which meet the same one agree."""
+def _write_pddl(folder: Path, mission: str, problem: str) -> None:
+    """Write the domain and a problem, which is named by its hash so that processes agree."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:

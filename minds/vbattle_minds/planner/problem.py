@@ -1,4 +1,4 @@
-"""States a situation as a PDDL problem, for the domain in domain.pddl."""
+"""A situation as a PDDL problem, for the domain in domain.pddl."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,7 +8,7 @@ from vbattle_minds.planner.situation import Situation
 
 
 def names_of(platoons: Iterable[Platoon]) -> dict[Platoon, str]:
-    """A name for each that PDDL allows, whatever its own is."""
+    """A name that PDDL allows for each platoon, whatever its own is."""
     return {
         platoon: "-".join([f"p{number}", *re.findall("[a-z0-9]+", platoon.name.lower()[:30])])
         for number, platoon in enumerate(platoons, 1)
@@ -16,11 +16,12 @@ def names_of(platoons: Iterable[Platoon]) -> dict[Platoon, str]:
 
 
 def write_problem(situation: Situation) -> str:
+    """The text of the problem's file."""
     names = names_of(situation.places)
     lanes = {
         f"{site.name}-lane-{n + 1}": site for site in situation.sites for n in range(site.lanes)
     }
-    levels = range(1, 1 + max(site.resists for site in situation.sites))
+    levels = range(1, 1 + max(site.resistance for site in situation.sites))
     objects = {
         "platoon": list(names.values()),
         "site": [site.name for site in situation.sites],
@@ -43,7 +44,7 @@ def write_problem(situation: Situation) -> str:
 
 
 def _shooters(situation: Situation) -> list[Platoon]:
-    """Those who support by fire. If that would be everyone, they must do their own assaulting."""
+    """The platoons that support by fire. None do if that would leave nobody to assault."""
     shooters = [platoon for platoon in situation.places if platoon.shoots]
     return shooters if len(shooters) < len(situation.places) else []
 
@@ -51,13 +52,13 @@ def _shooters(situation: Situation) -> list[Platoon]:
 def _platoon_facts(situation: Situation, names: dict[Platoon, str]) -> Iterator[str]:
     for platoon, site in situation.places.items():
         name, shoots = names[platoon], platoon in _shooters(situation)
-        fitness = {"shoots": shoots, "fights": not shoots, "free": True}
+        truths = {"shoots": shoots, "fights": not shoots, "free": True}
         for skill in ("smokes", "breaches", "opens"):
-            fitness[skill] = any(getattr(each.skills, skill) for each in platoon.members)
-        yield " ".join([f"({fact} {name})" for fact, holds in fitness.items() if holds])
+            truths[skill] = any(getattr(each.skills, skill) for each in platoon.members)
+        yield " ".join([f"({fact} {name})" for fact, holds in truths.items() if holds])
         yield f"(at {name} {site.name})"
         # Only at a narrow way does a platoon have to wait its turn.
-        sites = {start: None for start, goal in situation.legs if goal.resists}
+        sites = {start: None for start, goal in situation.legs if goal.resistance}
         yield from [f"(formed {name} {s.name})" for s in sites if s is site or not s.way]
 
 
@@ -65,10 +66,10 @@ def _site_facts(situation: Situation) -> Iterator[str]:
     for site in situation.sites:
         if site is situation.objective or site in situation.guarded:
             yield f"(key {site.name})"
-        if not site.resists:
+        if not site.resistance:
             yield f"(safe {site.name})"
             continue
-        yield f"(held {site.name}) (resists {site.name} level-{site.resists})"
+        yield f"(held {site.name}) (resists {site.name} level-{site.resistance})"
         if not _shooters(situation):
             yield f"(suppressed {site.name})"
 
@@ -88,7 +89,7 @@ def _goals(situation: Situation, names: dict[Platoon, str]) -> Iterator[str]:
     for platoon, name in names.items():
         if situation.guarded:
             yield f"(posted {name})"
-        elif objective.resists and platoon in _shooters(situation):
+        elif objective.resistance and platoon in _shooters(situation):
             yield f"(supporting {name} {objective.name})"
         else:
             yield f"(securing {name} {objective.name})"

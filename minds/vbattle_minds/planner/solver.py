@@ -1,4 +1,4 @@
-"""Has a problem solved by a planner, which is always a program of its own, working on files."""
+"""The running of a PDDL solver, which is always a separate program that works on files."""
 
 import os
 import re
@@ -11,35 +11,38 @@ from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 
-Step = tuple[str, ...]
+PlanStep = tuple[str, ...]
 """An action and its arguments, such as ("move", "first", "start", "gate-1")."""
 
 DOMAIN = files(__package__).joinpath("domain.pddl").read_text(encoding="utf-8")
 _PYPERPLAN = ("-m", "pyperplan", "-l", "error", "-s", "gbf", "-H", "hff", "{domain}", "{problem}")
-_MOST_PLAN_BYTES = 1 << 20
+_MAX_PLAN_BYTES = 1 << 20
 
 
 class NoPlanError(Exception):
     """There is no plan to follow. The message says why."""
 
 
-def solve(problem: str, command: str | None, seconds: float) -> tuple[Step, ...]:
-    """A plan by `command`, or else by pyperplan. A problem is solved once in each process."""
-    answer = _answer(problem, command, seconds)
+def solve(problem: str, command: str | None, seconds: float) -> tuple[PlanStep, ...]:
+    """A plan by `command`, or else by pyperplan. Raises NoPlanError if none comes in `seconds`.
+
+    Each process solves a problem only once.
+    """
+    answer = _run_solver(problem, command, seconds)
     if isinstance(answer, str):
         raise NoPlanError(answer)
     return answer
 
 
-def read_plan(text: str) -> tuple[Step, ...]:
-    """One action to a line, in brackets. Comments, times and durations are passed over."""
+def read_plan(text: str) -> tuple[PlanStep, ...]:
+    """The steps of a plan file, one to a line in brackets. Comments and times are ignored."""
     actions = [re.search(r"\(([^()]+)\)", line.partition(";")[0]) for line in text.splitlines()]
     return tuple([tuple(action[1].lower().split()) for action in actions if action])
 
 
 @lru_cache(maxsize=4096)
-def _answer(problem: str, command: str | None, seconds: float) -> tuple[Step, ...] | str:
-    """Failures are kept too, since one that runs out of time is the dearest call of all."""
+def _run_solver(problem: str, command: str | None, seconds: float) -> tuple[PlanStep, ...] | str:
+    """A plan, or why there is none. Failures are cached too, since a time-out costs most of all."""
     if command is None and find_spec("pyperplan") is None:
         return "pyperplan is not installed (it comes with the 'plan' extra)"
     words = [sys.executable, *_PYPERPLAN] if command is None else shlex.split(command)
@@ -71,8 +74,8 @@ def _answer(problem: str, command: str | None, seconds: float) -> tuple[Step, ..
             return f"the solver {words[0]!r} did not start: {error.strerror}"
         if paths["{plan}"].is_file():
             with paths["{plan}"].open(encoding="utf-8", errors="replace") as plan:
-                return read_plan(plan.read(_MOST_PLAN_BYTES))
+                return read_plan(plan.read(_MAX_PLAN_BYTES))
     if finished.returncode:
-        last_words = finished.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200]
-        return f"the solver failed with status {finished.returncode}: {last_words!r}"
+        last_line = finished.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200]
+        return f"the solver failed with status {finished.returncode}: {last_line!r}"
     return "the solver found no plan"

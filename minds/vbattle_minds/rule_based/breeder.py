@@ -1,4 +1,4 @@
-"""Tactics mining: a genetic algorithm over whole books of rules, steered by each rule's credit."""
+"""Tactics mining: a genetic algorithm over whole rulebooks, steered by each rule's credit."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -8,107 +8,115 @@ from typing import Any
 from pydantic import JsonValue
 
 from vbattle_minds.rule_based.actions import ACTIONS
-from vbattle_minds.rule_based.credit import pooled
+from vbattle_minds.rule_based.credit import merge_credit
 from vbattle_minds.rule_based.measures import MEASURES
-from vbattle_minds.rule_based.rulebook import MOST_CONDITIONS, MOST_RULES, Book, Condition, Rule
+from vbattle_minds.rule_based.rulebook import MAX_CONDITIONS, MAX_RULES, Book, Condition, Rule
 from vbattle_schemas.fields import Model
 from vbattle_world.breeder import Breeder, FitnessResult, Offspring
 from vbattle_world.seeds import derive_seed
 
-_PARENTS = 0.25  # The share of a generation that lives on and breeds.
-_CROSSING = 0.4  # The chance that a child is a crossing, if its father has a rule to give.
-_PRUNING = 0.5  # The chance that a child loses the bred rules that were idle in its parent's trial.
-_LONG = 12  # A book of this many rules gives one up for each that it gains.
+_PARENT_SHARE = 0.25  # The share of a generation that lives on and has children.
+_CROSSOVER_RATE = 0.4  # The probability of crossover, if the second parent has a rule to give.
+_PRUNING_RATE = 0.5  # The probability that a child loses the evolved rules that never fired.
+_LONG_RULEBOOK = 12  # A rulebook of this many rules gives one up for each that it gains.
 
 Mutation = Callable[[list[Rule], int, Random], None]
 
 
 class RuleBreederState(Model):
+    """A generation of rulebooks, as a checkpoint holds it."""
+
     number: int
     books: list[Book]
     parents: list[list[int]]
 
 
 class RuleBreeder(Breeder):
-    def __init__(self, size: int, seed: int, first: Book) -> None:
+    """The Breeder of `rules`. The best of a generation live on, and are the parents of the rest."""
+
+    def __init__(self, size: int, seed: int, initial: Book) -> None:
         self._size, self._seed = size, seed
-        self._written = set(map(str, first.rules))
-        chance = Random(derive_seed(seed, "founders"))
-        books = [first, *(mutant(first.rules, chance) for _ in range(size - 1))]
-        self._now = RuleBreederState(number=0, books=books, parents=[[] for _ in books])
+        self._initial_rules = set(map(str, initial.rules))
+        rng = Random(derive_seed(seed, "founders"))
+        books = [initial, *(mutate(initial.rules, rng) for _ in range(size - 1))]
+        self._state = RuleBreederState(number=0, books=books, parents=[[] for _ in books])
 
     def ask(self) -> list[Offspring]:
-        pairs = zip(self._now.books, self._now.parents, strict=True)
-        return [Offspring(book.as_json(), parents) for book, parents in pairs]
+        pairs = zip(self._state.books, self._state.parents, strict=True)
+        return [Offspring(rulebook.as_json(), parents) for rulebook, parents in pairs]
 
-    def tell(self, verdicts: Sequence[FitnessResult]) -> None:
-        chance = Random(derive_seed(self._seed, self._now.number))
+    def tell(self, results: Sequence[FitnessResult]) -> None:
+        rng = Random(derive_seed(self._seed, self._state.number))
         tried = [
-            pooled(book, [Book.model_validate(saved) for saved in verdict.saved if saved])
-            for book, verdict in zip(self._now.books, verdicts, strict=True)
+            merge_credit(rulebook, [Book.model_validate(saved) for saved in result.saved if saved])
+            for rulebook, result in zip(self._state.books, results, strict=True)
         ]
-        ranked = sorted(range(len(tried)), key=lambda place: -verdicts[place].fitness)
-        best = ranked[: max(round(_PARENTS * self._size), 1)]
-        books, parents = [tried[place] for place in best], [[place] for place in best]
+        ranked = sorted(range(len(tried)), key=lambda index: -results[index].fitness)
+        best = ranked[: max(round(_PARENT_SHARE * self._size), 1)]
+        books, parents = [tried[index] for index in best], [[index] for index in best]
         while len(books) < self._size:
-            mother, father = chance.choice(best), chance.choice(best)
-            rules = self._pruned(tried[mother].rules, chance)
-            gifts = _novelties(tried[father].rules, rules)
-            if gifts and chance.random() < _CROSSING:
-                books.append(crossed(rules, tried[father].rules, gifts, chance))
-                parents.append([mother, father])
+            first, second = rng.choice(best), rng.choice(best)
+            rules = self._prune(tried[first].rules, rng)
+            candidates = _new_rules(tried[second].rules, rules)
+            if candidates and rng.random() < _CROSSOVER_RATE:
+                books.append(crossover(rules, tried[second].rules, candidates, rng))
+                parents.append([first, second])
             else:
-                books.append(mutant(rules, chance))
-                parents.append([mother])
-        self._now = RuleBreederState(number=self._now.number + 1, books=books, parents=parents)
+                books.append(mutate(rules, rng))
+                parents.append([first])
+        self._state = RuleBreederState(number=self._state.number + 1, books=books, parents=parents)
 
     def save(self) -> JsonValue:
-        return self._now.model_dump(mode="json")
+        return self._state.model_dump(mode="json")
 
     def load(self, state: Any) -> None:
-        self._now = RuleBreederState.model_validate(state)
+        self._state = RuleBreederState.model_validate(state)
 
     def describe(self, genome: Any) -> str:
         return Book.model_validate(genome).as_yaml()
 
-    def _pruned(self, rules: list[Rule], chance: Random) -> list[Rule]:
-        """An idle rule that a person wrote stays, since it may be meant for another scenario."""
-        useful = [rule for rule in rules if rule.fired or str(rule) in self._written]
-        return useful if useful and chance.random() < _PRUNING else rules
+    def _prune(self, rules: list[Rule], rng: Random) -> list[Rule]:
+        """Perhaps drop the idle rules. The initial ones stay: they may be for another scenario."""
+        useful = [rule for rule in rules if rule.fired or str(rule) in self._initial_rules]
+        return useful if useful and rng.random() < _PRUNING_RATE else rules
 
 
-def _novelties(theirs: list[Rule], ours: list[Rule]) -> list[int]:
-    """The places of their rules that have fired, and that we lack."""
+def _new_rules(theirs: list[Rule], ours: list[Rule]) -> list[int]:
+    """The indices of their rules that have fired, and that ours lack."""
     known = set(map(str, ours))
-    return [place for place, rule in enumerate(theirs) if rule.fired and str(rule) not in known]
+    return [index for index, rule in enumerate(theirs) if rule.fired and str(rule) not in known]
 
 
-def crossed(ours: list[Rule], theirs: list[Rule], gifts: list[int], chance: Random) -> Book:
-    """Our rules with one of theirs, likely well credited, put above what it was above there."""
-    gift = max(chance.choices(gifts, k=2), key=lambda place: theirs[place].credit)
-    outranked = set(map(str, theirs[gift + 1 :]))
-    place = next((at for at, rule in enumerate(ours) if str(rule) in outranked), len(ours) - 1)
-    return _tidied([*ours[:place], theirs[gift], *ours[place:]], len(ours))
+def crossover(ours: list[Rule], theirs: list[Rule], candidates: list[int], rng: Random) -> Book:
+    """Our rules with one of their `candidates`, put above the rules that it was above in theirs.
+
+    The rule is the better credited of two that are drawn.
+    """
+    chosen = max(rng.choices(candidates, k=2), key=lambda index: theirs[index].credit)
+    outranked = set(map(str, theirs[chosen + 1 :]))
+    index = next((at for at, rule in enumerate(ours) if str(rule) in outranked), len(ours) - 1)
+    return _tidy([*ours[:index], theirs[chosen], *ours[index:]], len(ours))
 
 
-def mutant(rules: list[Rule], chance: Random) -> Book:
-    """One change, likely to a rule that fires often, and that is poorly credited."""
+def mutate(rules: list[Rule], rng: Random) -> Book:
+    """The rules with one change, most likely to a rule that fires often and is poorly credited."""
     weights = [math.sqrt(rule.fired) for rule in rules]
-    places = chance.choices(range(len(rules)), weights if any(weights) else None, k=2)
-    place = min(places, key=lambda place: rules[place].credit)
+    indices = rng.choices(range(len(rules)), weights if any(weights) else None, k=2)
+    index = min(indices, key=lambda index: rules[index].credit)
     while True:
         changed = rules.copy()
-        chance.choice(_MUTATIONS)(changed, place, chance)
-        book = _tidied(changed, len(rules))
-        if book.rules and book.rules != rules:
-            return book
+        rng.choice(_MUTATIONS)(changed, index, rng)
+        rulebook = _tidy(changed, len(rules))
+        if rulebook.rules and rulebook.rules != rules:
+            return rulebook
 
 
-def _tidied(rules: list[Rule], before: int) -> Book:
+def _tidy(rules: list[Rule], before: int) -> Book:
+    """A rulebook without hidden rules, and without its least used rule if it has grown too long."""
     rules = [
         rule for at, rule in enumerate(rules) if not any(above.hides(rule) for above in rules[:at])
     ]
-    if len(rules) > min(max(before, _LONG), MOST_RULES):
+    if len(rules) > min(max(before, _LONG_RULEBOOK), MAX_RULES):
         judged = [rule for rule in rules[:-1] if rule.fired] or rules
         rules.remove(min(judged, key=lambda rule: rule.fired))
     return Book.model_construct(rules=rules)
@@ -117,59 +125,59 @@ def _tidied(rules: list[Rule], before: int) -> Book:
 def _rule(when: Sequence[Condition], do: str) -> Rule:
     """A new rule, with no credit. Of two conditions that bound the same side, the last stays."""
     bounds = {(each.measure, each.sign[0]): each for each in when}
-    return Rule.model_construct(when=tuple(bounds.values())[-MOST_CONDITIONS:], do=do)
+    return Rule.model_construct(when=tuple(bounds.values())[-MAX_CONDITIONS:], do=do)
 
 
-def _any_condition(chance: Random) -> Condition:
-    name = chance.choice([name for name, each in MEASURES.items() if each.least < each.most])
-    _, least, most, step = MEASURES[name]
-    threshold = least + step * chance.randint(0, round((most - least) / step))
-    return Condition(name, chance.choice("<>"), round(threshold, 6))
+def _random_condition(rng: Random) -> Condition:
+    name = rng.choice([name for name, each in MEASURES.items() if each.low < each.high])
+    _, low, high, step = MEASURES[name]
+    threshold = low + step * rng.randint(0, round((high - low) / step))
+    return Condition(name, rng.choice("<>"), round(threshold, 6))
 
 
-def _any_action(chance: Random) -> str:
-    return chance.choice(list(ACTIONS))
+def _random_action(rng: Random) -> str:
+    return rng.choice(list(ACTIONS))
 
 
-def _change_action(rules: list[Rule], place: int, chance: Random) -> None:
-    action = _any_action(chance)
-    if action != rules[place].do:
-        rules[place] = _rule(rules[place].when, action)
+def _change_action(rules: list[Rule], index: int, rng: Random) -> None:
+    action = _random_action(rng)
+    if action != rules[index].do:
+        rules[index] = _rule(rules[index].when, action)
 
 
-def _shift_threshold(rules: list[Rule], place: int, chance: Random) -> None:
-    when = list(rules[place].when)
+def _shift_threshold(rules: list[Rule], index: int, rng: Random) -> None:
+    when = list(rules[index].when)
     if when:
-        at = chance.randrange(len(when))
+        at = rng.randrange(len(when))
         measure = MEASURES[when[at].measure]
-        threshold = round(when[at].threshold + measure.step * chance.choice([-2, -1, 1, 2]), 6)
-        if measure.least <= threshold <= measure.most:
+        threshold = round(when[at].threshold + measure.step * rng.choice([-2, -1, 1, 2]), 6)
+        if measure.low <= threshold <= measure.high:
             when[at] = when[at]._replace(threshold=threshold)
-            rules[place] = _rule(when, rules[place].do)
+            rules[index] = _rule(when, rules[index].do)
 
 
-def _narrow(rules: list[Rule], place: int, chance: Random) -> None:
-    rules[place] = _rule([*rules[place].when, _any_condition(chance)], rules[place].do)
+def _narrow(rules: list[Rule], index: int, rng: Random) -> None:
+    rules[index] = _rule([*rules[index].when, _random_condition(rng)], rules[index].do)
 
 
-def _widen(rules: list[Rule], place: int, chance: Random) -> None:
-    when = list(rules[place].when)
+def _widen(rules: list[Rule], index: int, rng: Random) -> None:
+    when = list(rules[index].when)
     if len(when) > 1:
-        del when[chance.randrange(len(when))]
-        rules[place] = _rule(when, rules[place].do)
+        del when[rng.randrange(len(when))]
+        rules[index] = _rule(when, rules[index].do)
 
 
-def _add_exception(rules: list[Rule], place: int, chance: Random) -> None:
-    rules.insert(place, _rule([*rules[place].when, _any_condition(chance)], _any_action(chance)))
+def _add_exception(rules: list[Rule], index: int, rng: Random) -> None:
+    rules.insert(index, _rule([*rules[index].when, _random_condition(rng)], _random_action(rng)))
 
 
-def _promote(rules: list[Rule], place: int, chance: Random) -> None:
-    if rules[place].when:  # A rule without conditions would hide all below it.
-        rules.insert(chance.randint(0, place), rules.pop(place))
+def _promote(rules: list[Rule], index: int, rng: Random) -> None:
+    if rules[index].when:  # A rule without conditions would hide all below it.
+        rules.insert(rng.randint(0, index), rules.pop(index))
 
 
-def _delete(rules: list[Rule], place: int, chance: Random) -> None:
-    del rules[place]
+def _delete(rules: list[Rule], index: int, rng: Random) -> None:
+    del rules[index]
 
 
 _MUTATIONS: list[Mutation] = [

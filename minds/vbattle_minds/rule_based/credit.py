@@ -1,46 +1,48 @@
-"""Reinforcement: each firing of a rule is credited with what followed it."""
+"""Credit assignment: each firing of a rule is credited with what followed it."""
 
 from statistics import fmean
 from typing import NamedTuple
 
-from vbattle_minds.rule_based.measures import SharedMeasures
+from vbattle_minds.rule_based.measures import ArmySituation
 from vbattle_minds.rule_based.rulebook import Book
 from vbattle_world.views.unit_view import UnitView
 
 _DISCOUNT = 0.99  # For each tick.
-_RESULTS = {"win": 0.5, "loss": -0.5}  # Against 1 for taking as much HP as its army has.
-_MEMORY = 1000  # Credit is a mean over about this many of the latest firings.
+_RESULTS = {"win": 0.5, "loss": -0.5}  # Against 1 for taking as much HP as the army has.
+_WINDOW = 1000  # Credit is a mean over about this many of the latest firings.
 
 
 class Firing(NamedTuple):
+    """One use of a rule, by its index, with the army's lead in HP at that time."""
+
     rule: int
     tick: int
-    exchange: float
+    hp_lead: float
 
 
-def credited(book: Book, firings: list[Firing], view: UnitView) -> Book:
-    """The book after one squad's battle. Each firing earns the discounted sum of later rewards."""
-    credits = [rule.credit for rule in book.rules]
-    counts = [rule.fired for rule in book.rules]
+def assign_credit(rulebook: Book, firings: list[Firing], view: UnitView) -> Book:
+    """The rulebook after a squad's battle. A firing earns the discounted sum of later rewards."""
+    credits = [rule.credit for rule in rulebook.rules]
+    counts = [rule.fired for rule in rulebook.rules]
     earned = _RESULTS.get(view.bout.result or "", 0.0)
-    later = Firing(0, view.tick, SharedMeasures.of(view).exchange)
+    later = Firing(0, view.tick, ArmySituation.of(view).hp_lead)
     for firing in reversed(firings):
         earned *= _DISCOUNT ** (later.tick - firing.tick)
-        earned += later.exchange - firing.exchange
+        earned += later.hp_lead - firing.hp_lead
         counts[firing.rule] += 1
-        credits[firing.rule] += (earned - credits[firing.rule]) / min(counts[firing.rule], _MEMORY)
+        credits[firing.rule] += (earned - credits[firing.rule]) / min(counts[firing.rule], _WINDOW)
         later = firing
     rules = [
         rule.model_copy(update={"credit": credit, "fired": fired})
-        for rule, credit, fired in zip(book.rules, credits, counts, strict=True)
+        for rule, credit, fired in zip(rulebook.rules, credits, counts, strict=True)
     ]
     return Book.model_construct(rules=rules)
 
 
-def pooled(book: Book, copies: list[Book]) -> Book:
-    """One book from copies that were credited apart. A rule that fired in none loses its credit."""
+def merge_credit(rulebook: Book, copies: list[Book]) -> Book:
+    """One rulebook from copies that were credited apart. A rule idle in all loses its credit."""
     rules = []
-    for rule, *versions in zip(book.rules, *(copy.rules for copy in copies), strict=True):
+    for rule, *versions in zip(rulebook.rules, *(copy.rules for copy in copies), strict=True):
         gains = [version.fired - rule.fired for version in versions]
         credit, fired = 0.0, 0
         if any(gains):

@@ -1,4 +1,4 @@
-"""A file of rules: reading it, checking it and writing it."""
+"""The rulebook: a file of rules, and how it is read, checked and written."""
 
 import math
 import operator
@@ -16,8 +16,8 @@ from vbattle_schemas.fields import KEYWORD, REAL, WHOLE, Model
 from vbattle_schemas.reading import read_document, suggest
 from vbattle_schemas.reading.messages import shown
 
-MOST_RULES = 200
-MOST_CONDITIONS = 20
+MAX_RULES = 200
+MAX_CONDITIONS = 20
 
 _SIGNS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _TYPESET = str.maketrans({"≤": "<=", "≥": ">="})
@@ -25,11 +25,14 @@ _CONDITION = re.compile(r"([^<>=]+)([<>]=?)([^<>=]+)")
 
 
 class Condition(NamedTuple):
+    """A comparison of a measure with a threshold, such as `odds < 0.4`."""
+
     measure: str
     sign: str
     threshold: float
 
     def implies(self, other: "Condition") -> bool:
+        """Whether the other condition holds whenever this one does."""
         if (self.measure, self.sign[0]) != (other.measure, other.sign[0]):
             return False
         return self == other or bool(_SIGNS[other.sign](self.threshold, other.threshold))
@@ -58,7 +61,7 @@ def _read_condition(text: str) -> Condition:
     threshold = coercion.number(match[3].strip())
     if isinstance(threshold, str) or not math.isfinite(threshold):
         raise ValueError(f"{measure} is compared with a number, not with {shown(threshold)}.")
-    if MEASURES[measure].most < 1 < threshold:
+    if MEASURES[measure].high < 1 < threshold:
         raise ValueError(f"{measure} is at most 1. Did you mean {threshold:g}%?")
     return Condition(measure, match[2], threshold)
 
@@ -69,8 +72,8 @@ def _read_conditions(value: Any) -> tuple[Condition, ...]:
         if not isinstance(text, str):
             raise ValueError(f"should be conditions, such as 'odds < 0.4', not {shown(text)}.")
     parts = [part.strip() for text in texts for part in re.split(r"(?i)\band\b", text)]
-    if len(parts) > MOST_CONDITIONS:
-        raise ValueError(f"may have at most {MOST_CONDITIONS} conditions.")
+    if len(parts) > MAX_CONDITIONS:
+        raise ValueError(f"may have at most {MAX_CONDITIONS} conditions.")
     return tuple(map(_read_condition, parts))
 
 
@@ -79,24 +82,26 @@ def _listed(conditions: tuple[Condition, ...]) -> list[str]:
 
 
 class Rule(Model):
+    """Some conditions, and the action to take when they hold."""
+
     when: Annotated[
         tuple[Condition, ...], PlainValidator(_read_conditions), PlainSerializer(_listed)
     ] = ()
     """All of these must hold."""
     do: Annotated[str, AfterValidator(lambda do: _one_of(do, list(ACTIONS), "action")), KEYWORD]
     credit: Annotated[float, Field(ge=-1e9, le=1e9), REAL] = 0
-    """How well its battles have gone after it fired."""
+    """How well battles have gone after the rule fired."""
     fired: Annotated[int, Field(ge=0, lt=2**53), WHOLE] = 0
     """How many firings its credit rests on."""
 
-    def holds(self, now: SquadSituation) -> bool:
+    def holds(self, squad: SquadSituation) -> bool:
         for measure, sign, threshold in self.when:
-            if not _SIGNS[sign](now.measure(measure), threshold):
+            if not _SIGNS[sign](squad.measure(measure), threshold):
                 return False
         return True
 
     def hides(self, later: "Rule") -> bool:
-        """Whether a rule below this one could never fire."""
+        """Whether this rule keeps a later one from ever firing."""
         is_wider = all(any(its.implies(own) for its in later.when) for own in self.when)
         return is_wider and (self.do == later.do or self.do in ALWAYS_POSSIBLE)
 
@@ -109,13 +114,17 @@ class Rule(Model):
 
 
 class Book(Model):
-    rules: Annotated[list[Rule], Field(min_length=1, max_length=MOST_RULES)]
-    """A squad follows the first that holds and can be done."""
+    """A rulebook: rules in order of priority."""
+
+    rules: Annotated[list[Rule], Field(min_length=1, max_length=MAX_RULES)]
+    """A squad follows the first rule that holds and can be done."""
 
     def as_json(self) -> dict[str, Any]:
+        """The rulebook as the parameters of `rules`."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
     def as_yaml(self) -> str:
+        """The rulebook as a person would write it."""
         lines = ["rules:"]
         for rule in self.rules:
             keys = [f"when: {rule.conditions}"] if rule.when else []
@@ -126,5 +135,6 @@ class Book(Model):
 
 
 @cache
-def default_book() -> Book:
+def default_rulebook() -> Book:
+    """The rules that a commander follows until it loads others."""
     return read_document(Path(__file__).with_name("default.yaml")).validate(Book)

@@ -1,5 +1,5 @@
 # build: core
-"""What the tabular learners share in a battle: states, choices and the Q-learning target."""
+"""The decision functions of the tabular learners: states, choices and the Q-learning target."""
 
 from typing import cast
 
@@ -10,9 +10,9 @@ from vbattle_minds.tabular.values import (
     NO_ROW,
     ValueTable,
     add_row,
-    any_choice,
     average_start,
     highest_value,
+    random_choice,
 )
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.line_of_sight import ONE
@@ -28,99 +28,111 @@ ADVANCE = -3
 
 
 class ActionSet(Record):
-    """The choices of one profile, and what has been learned about them."""
+    """The choices of one profile, and the table of what has been learned about them."""
 
     table: ValueTable
-    verbs: Array[int]  # That of each choice.
-    always: Bits  # The choices that are legal whatever the state.
-    usual: int  # Any choice after this many is `wait`, for when all the rest are illegal.
+    verbs: Array[int]  # By choice.
+    always_legal: Bits  # The choices that are legal whatever the state.
+    regular_count: int  # Any choice after these is `wait`, for when all the rest are illegal.
 
 
-class LearnerPlay(Record):
-    """One learner in one setup."""
+class LearnerContext(Record):
+    """One learner's action sets in one setup."""
 
     learner: LearnerState
-    edition: int  # That of the tables that its action sets have.
+    tables_version: int  # The learner's, when the action sets were made.
     action_sets: Array[ActionSet | None]  # By profile, once a warrior of it has decided.
 
 
 def decide_and_learn(policy: Policy, view: ViewRecord) -> bool:
-    play = cast(LearnerPlay, policy.state)
-    actions = play.action_sets[view.me.stats.profile]
-    if actions is None or play.edition != play.learner.edition:
+    """Update the warrior's last choice, and make its next.
+
+    Returns False if Python must first make the action set, or if there is no memory for a row.
+    """
+    context = cast(LearnerContext, policy.state)
+    actions = context.action_sets[view.me.stats.profile]
+    if actions is None or context.tables_version != context.learner.tables_version:
         return False
-    foe = nearest_enemy(view)
-    legal = legal_choices(actions, view, foe)
-    row = row_of_state(play.learner, actions.table, default_state(view, foe), legal)
-    if not play.learner.frozen:
+    enemy = nearest_enemy(view)
+    legal = legal_choices(actions, view, enemy)
+    row = row_of_state(context.learner, actions.table, default_state(view, enemy), legal)
+    if not context.learner.frozen:
         if row == NO_ROW:
             return False
         learn_from(
-            play.learner, actions.table, view, view.reward, highest_value(actions.table, row, legal)
+            context.learner,
+            actions.table,
+            view,
+            view.reward,
+            highest_value(actions.table, row, legal),
         )
-    return act(play.learner, actions, view, foe, row, legal)
+    return act(context.learner, actions, view, enemy, row, legal)
 
 
-def begin_trial(policy: Policy, points: Viewpoints, bout: BoutRecord) -> None:
-    learner = cast(LearnerPlay, policy.state).learner
+def begin_battle(policy: Policy, viewpoints: Viewpoints, bout: BoutRecord) -> None:
+    """Choose TERSQ's quota for a battle. The other methods have nothing to do."""
+    learner = cast(LearnerContext, policy.state).learner
     if learner.method == TERSQ:
-        first = points.views[points.scenario.bouts[bout.index].actors[0]]
+        first = viewpoints.views[viewpoints.scenario.bouts[bout.index].actors[0]]
         bout.trial = choose_quota(learner, bout.number, first.dice)
 
 
-def learn_from_ending(policy: Policy, points: Viewpoints, bout: BoutRecord) -> bool:
-    play = cast(LearnerPlay, policy.state)
-    if play.edition != play.learner.edition:
+def learn_from_end(policy: Policy, viewpoints: Viewpoints, bout: BoutRecord) -> bool:
+    """Update each warrior's last choice. Returns False if the tables have been replaced."""
+    context = cast(LearnerContext, policy.state)
+    if context.tables_version != context.learner.tables_version:
         return False
-    for actor in points.scenario.bouts[bout.index].actors:
-        view = points.views[actor]
-        actions = play.action_sets[view.me.stats.profile] if view.last_table else None
-        if actions is None or play.learner.frozen:
+    for actor in viewpoints.scenario.bouts[bout.index].actors:
+        view = viewpoints.views[actor]
+        actions = context.action_sets[view.me.stats.profile] if view.last_table else None
+        if actions is None or context.learner.frozen:
             continue
         future = 0.0
-        if goes_on(view):
-            foe = nearest_enemy(view)
-            legal = legal_choices(actions, view, foe)
-            row = row_of_state(play.learner, actions.table, default_state(view, foe), legal)
+        if is_truncated(view):
+            enemy = nearest_enemy(view)
+            legal = legal_choices(actions, view, enemy)
+            row = row_of_state(context.learner, actions.table, default_state(view, enemy), legal)
             future = 0.0 if row == NO_ROW else highest_value(actions.table, row, legal)
-        learn_from(play.learner, actions.table, view, view.reward, future)
-    score_trial(play.learner, bout)
+        learn_from(context.learner, actions.table, view, view.reward, future)
+    score_quota(context.learner, bout)
     return True
 
 
-def goes_on(view: ViewRecord) -> bool:
-    """A battle drawn by a clock did not truly end, so a living warrior's state keeps its value."""
+def is_truncated(view: ViewRecord) -> bool:
+    """Whether a time limit drew the battle with this warrior alive, so its state keeps a value."""
     bout = view.bout
     return bout.score == 0 and bout.ending in (codes.BY_TICKS, codes.BY_CLOCK) and view.me.hp > 0
 
 
-def score_trial(learner: LearnerState, bout: BoutRecord) -> None:
+def score_quota(learner: LearnerState, bout: BoutRecord) -> None:
+    """Credit the quota that TERSQ used in a battle with the result."""
     if learner.method == TERSQ and not learner.frozen and bout.number < learner.adjustment:
         quota = quota_at(learner, bout.trial)
         quota.score += (bout.score + 1) / 2
-        quota.tries += 1
+        quota.battles += 1
 
 
 @inline
-def default_state(view: ViewRecord, foe: FighterRecord | None) -> int:
-    """Coarse HP and EP, what the nearest enemy is doing, and how far it is."""
+def default_state(view: ViewRecord, enemy: FighterRecord | None) -> int:
+    """A state's number, from coarse HP and EP, and the nearest enemy's action and distance."""
     me = view.me
-    breath = max(me.ep + 1, 0)  # Four times the lowest EP would overflow.
-    state = _quarter(me.hp, me.stats.hp) * 4 + _quarter(breath, me.stats.ep + 1)
+    ep = max(me.ep + 1, 0)  # Four times the lowest EP would overflow.
+    state = _quarter(me.hp, me.stats.hp) * 4 + _quarter(ep, me.stats.ep + 1)
     state += 16 * (me.states & 3)
-    if foe is None:
+    if enemy is None:
         return state
-    warning = foe.due - view.knowledge.tick
-    soon = min(max(warning, 0) >> 2, 2)
-    doing = min(max(foe.verb - codes.STUNNED, 0), 15)  # A recovery counts as a stun.
-    steps = distance_between(view.knowledge, me, foe)
-    band = min(steps, 3) + (1 if steps >= 5 else 0) + (1 if steps >= 8 else 0)
-    return state + 64 * _quarter(foe.hp, foe.stats.hp) + 256 * (doing + 16 * (soon + 3 * band))
+    enemy_ticks = enemy.due - view.knowledge.tick
+    time_band = min(max(enemy_ticks, 0) >> 2, 2)
+    verb_code = min(max(enemy.verb - codes.STUNNED, 0), 15)  # A recovery counts as a stun.
+    steps = distance_between(view.knowledge, me, enemy)
+    distance_band = min(steps, 3) + (1 if steps >= 5 else 0) + (1 if steps >= 8 else 0)
+    state += 64 * _quarter(enemy.hp, enemy.stats.hp)
+    return state + 256 * (verb_code + 16 * (time_band + 3 * distance_band))
 
 
 @inline
 def row_of_state(learner: LearnerState, table: ValueTable, state: int, legal: Bits) -> int:
-    """A frozen learner has NO_ROW for a state that is new."""
+    """The row of a state, added if it is new. NO_ROW if the learner is frozen or out of memory."""
     row = table.dense[state] - 1
     if row == NO_ROW:
         return row if learner.frozen else add_row(table, state, legal)
@@ -129,18 +141,19 @@ def row_of_state(learner: LearnerState, table: ValueTable, state: int, legal: Bi
 
 
 @inline
-def legal_choices(actions: ActionSet, view: ViewRecord, foe: FighterRecord | None) -> Bits:
-    legal = actions.always
-    if legal == actions.table.every:
+def legal_choices(actions: ActionSet, view: ViewRecord, enemy: FighterRecord | None) -> Bits:
+    """The choices that are legal now, as a bit mask. It is never empty."""
+    legal = actions.always_legal
+    if legal == actions.table.all_choices:
         return legal
-    for choice in range(actions.usual):
+    for choice in range(actions.regular_count):
         verb = actions.verbs[choice]
-        possible = foe is not None or verb == ADVANCE
+        possible = enemy is not None or verb == ADVANCE
         if verb >= 0:
             possible = is_possible(view.knowledge, view.me, view.me.stats.actions[verb])
         if possible:
             legal |= ONE << choice
-    return legal if legal else ONE << actions.usual
+    return legal if legal else ONE << actions.regular_count
 
 
 @inline
@@ -158,13 +171,13 @@ def act(
     learner: LearnerState,
     actions: ActionSet,
     view: ViewRecord,
-    foe: FighterRecord | None,
+    enemy: FighterRecord | None,
     row: int,
     legal: Bits,
 ) -> bool:
     """Make a choice, remember it, and turn it into an order."""
     if row == NO_ROW:
-        choice = any_choice(actions.table, legal, view.dice)
+        choice = random_choice(actions.table, legal, view.dice)
     else:
         choice = pick(learner, actions.table, row, legal, view.dice, view.bout.trial)
     view.last_table = 0 if row == NO_ROW else actions.table.serial
@@ -172,15 +185,15 @@ def act(
     verb = actions.verbs[choice]
     if verb >= 0:
         return choose(view, verb, codes.NOBODY, codes.NO_CELL)
-    if foe is None or verb == ADVANCE:
+    if enemy is None or verb == ADVANCE:
         return choose(view, codes.GO, codes.NOBODY, destination(view))
-    spot = foe.spot if verb == APPROACH else step_away(view, foe)
+    spot = enemy.spot if verb == APPROACH else step_away(view, enemy)
     return choose(view, codes.GO, codes.NOBODY, view.me.spot if spot == codes.NO_CELL else spot)
 
 
 @inline
-def _quarter(amount: int, most: int) -> int:
-    """0 up to a quarter of the most, and 3 above three quarters. It is never over the most."""
-    fourfold: Unsigned = max(4 * amount - 1, 0)
-    whole: Unsigned = most
-    return fourfold // whole
+def _quarter(amount: int, maximum: int) -> int:
+    """Which quarter of the maximum an amount is in, from 0 to 3. It must not exceed the maximum."""
+    scaled: Unsigned = max(4 * amount - 1, 0)
+    divisor: Unsigned = maximum
+    return scaled // divisor

@@ -13,15 +13,18 @@ from vbattle_schemas.fields import Model, Name
 from vbattle_schemas.reading import printable
 
 MAX_CHOICES = 62
-MAX_TABLES = 1000  # Even an empty one takes half a megabyte.
+MAX_TABLES = 1000  # Even an empty table takes half a megabyte.
 
-Value = Annotated[float, Field(ge=-1e200, le=1e200, allow_inf_nan=False)]
-Chance = Annotated[float, Field(ge=0, le=1.001)]  # Sums of chances drift a little.
-Tally = Annotated[int, Field(ge=0, lt=2**53)]
+SavedValue = Annotated[float, Field(ge=-1e200, le=1e200, allow_inf_nan=False)]
+Probability = Annotated[float, Field(ge=0, le=1.001)]  # Their sums drift a little.
+SavedCount = Annotated[int, Field(ge=0, lt=2**53)]
 
 
 def plain_state(state: Any) -> Hashable:
-    """A state in the form that survives JSON, which turns tuples into lists."""
+    """A state in a form that survives JSON: lists become tuples, and NumPy numbers Python's.
+
+    Raises ValueError for anything but finite numbers, strings, None and sequences of them.
+    """
     if state is None or isinstance(state, str | bool):
         return state
     if isinstance(state, tuple | list):
@@ -38,14 +41,18 @@ def plain_state(state: Any) -> Hashable:
 
 
 class SavedRow(Model):
+    """What has been learned about one state, with a number for each choice."""
+
     state: Annotated[Any, AfterValidator(plain_state)]
-    values: list[Value]
-    policy: list[Chance] | None = None
-    average: list[Chance] | None = None
-    visits: Tally = 0
+    values: list[SavedValue]
+    policy: list[Probability] | None = None
+    average: list[Probability] | None = None
+    visits: SavedCount = 0
 
 
 class SavedTable(Model):
+    """The rows of one kind of warrior."""
+
     choices: Annotated[list[Name], Field(min_length=1, max_length=MAX_CHOICES)]
     rows: Annotated[list[SavedRow], Field(fail_fast=True)]
 
@@ -59,26 +66,33 @@ class SavedTable(Model):
 
 
 class SavedQuota(Model):
-    quota: Chance
-    score: Annotated[Value, Field(ge=0)]
+    """One of TERSQ's quotas, and its results so far."""
+
+    quota: Probability
+    score: Annotated[SavedValue, Field(ge=0)]
     """A win counts 1 and a draw a half."""
-    battles: Tally
+    battles: SavedCount
 
 
 class SavedLearner(Model):
+    """All that a tabular learner saves."""
+
     version: Literal[1]
     encoding: str | None = None
     """The name of the user's function that made the states, if one did."""
-    updates: Tally = 0
+    updates: SavedCount = 0
     tables: Annotated[dict[Name, SavedTable], Field(max_length=MAX_TABLES)]
     """By the name of the warrior."""
     quotas: list[SavedQuota] = []
-    turn: Tally = 0
+    turn: SavedCount = 0
     """How many battles of its tentative phase TERSQ has begun."""
 
 
-def read_saved(parameters: Any, encoding: str | None, needs_policy: bool) -> SavedLearner:
-    """Refuses what would load, but would leave the learner playing at random."""
+def read_learner(parameters: Any, encoding: str | None, needs_policy: bool) -> SavedLearner:
+    """Validate saved parameters, for a learner with this `encoding` function's name.
+
+    Raises InputError for a file that would load, but would leave the learner playing at random.
+    """
     if not isinstance(parameters, dict) or "tables" not in parameters:
         raise InputError("these are not the parameters of q, phc, wolf or tersq.")
     saved = SavedLearner.model_validate(parameters)

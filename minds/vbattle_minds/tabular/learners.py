@@ -1,4 +1,4 @@
-"""`q`, `phc`, `wolf` and `tersq`."""
+"""The `q`, `phc`, `wolf` and `tersq` minds."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar
@@ -14,8 +14,8 @@ from vbattle_minds.options import (
     check_verbs,
 )
 from vbattle_minds.tabular import methods
-from vbattle_minds.tabular.learner_file import MAX_CHOICES, SavedLearner, read_saved
-from vbattle_minds.tabular.policy import MANOEUVRES, LearnerPolicy, Learning
+from vbattle_minds.tabular.learner_file import MAX_CHOICES, SavedLearner, read_learner
+from vbattle_minds.tabular.policy import MANOEUVRES, LearnerHolder, LearnerPolicy
 from vbattle_minds.tabular.q_table import QTable
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.files.warrior import Warrior
@@ -24,7 +24,7 @@ from vbattle_world.setup.compiled_setup import CompiledSetup
 from vbattle_world.views.bout import Bout
 from vbattle_world.views.view import View
 
-_MOST_ACTIONS = MAX_CHOICES - len(MANOEUVRES) - len(["rest", "wait"])
+_MAX_ACTIONS = MAX_CHOICES - len(MANOEUVRES) - len(["rest", "wait"])
 
 
 class Learner(CompiledMind):
@@ -36,7 +36,7 @@ class Learner(CompiledMind):
     def __init__(self, **options: Any) -> None:
         super().__init__()
         self.options = self.Options(**options)
-        self.learning = Learning(self.method, self.options)
+        self.learning = LearnerHolder(self.method, self.options)
         self._keeps_policy = self.method in (methods.PHC, methods.WOLF)
         self._trained_for: list[str] = []
 
@@ -54,8 +54,8 @@ class Learner(CompiledMind):
             if verb in self.options.actions:
                 raise InputError(f"a learner moves not by '{verb}' but by {', '.join(MANOEUVRES)}.")
         for warrior in warriors:
-            if len(warrior.actions) > _MOST_ACTIONS:
-                raise InputError(f"a learner's warrior has at most {_MOST_ACTIONS} actions.")
+            if len(warrior.actions) > _MAX_ACTIONS:
+                raise InputError(f"a learner's warrior has at most {_MAX_ACTIONS} actions.")
             if self.options.frozen and self._trained_for and warrior.name not in self._trained_for:
                 trained = ", ".join(self._trained_for)
                 raise InputError(f"it was trained for {trained}, not for {warrior.name}.")
@@ -82,9 +82,10 @@ class Learner(CompiledMind):
         }
 
     def load(self, parameters: Any) -> None:
-        self.restore(read_saved(parameters, self._encoding_name(), self._keeps_policy))
+        self.restore(read_learner(parameters, self._encoding_name(), self._keeps_policy))
 
     def restore(self, saved: SavedLearner) -> None:
+        """Replace all that the learner has learned with the contents of a validated file."""
         tables = {name: QTable(table.choices) for name, table in saved.tables.items()}
         for name, table in tables.items():
             table.load(saved.tables[name].rows)
@@ -97,7 +98,7 @@ class Learner(CompiledMind):
 
 
 class QLearner(Learner):
-    """Q-learning that explores at random."""
+    """Q-learning with epsilon-greedy exploration."""
 
     Options = QOptions
     method = methods.Q_LEARNING
@@ -120,9 +121,9 @@ class Wolf(Phc):
 class Tersq(Learner):
     """Tentative exploration by restricted stochastic quota (Peña, LaTorre, Peña and Ossowski).
 
-    This is an interpretation: the vBattle paper describes the method, but gives no equations.
-    Each battle has one quota, the chance of taking the best action. Otherwise it draws among the
-    rest by the rank of their values.
+    This is an interpretation: the vBattle paper describes the method, but gives no equations. Each
+    battle has one quota, the probability of taking the best action. Otherwise the learner draws
+    among the other actions by the rank of their values.
     """
 
     Options = TersqOptions
@@ -131,10 +132,10 @@ class Tersq(Learner):
     def save(self) -> JsonValue:
         saved: Any = super().save()
         quotas = [
-            {"quota": quota, "score": score, "battles": int(tries)}
-            for quota, score, tries in self.learning.quotas
+            {"quota": quota, "score": score, "battles": int(battles)}
+            for quota, score, battles in self.learning.quotas
         ]
-        return {**saved, "quotas": quotas, "turn": self.learning.turn}
+        return {**saved, "quotas": quotas, "turn": self.learning.tentative_battles}
 
     def restore(self, saved: SavedLearner) -> None:
         super().restore(saved)

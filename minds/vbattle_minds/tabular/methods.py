@@ -1,16 +1,16 @@
 # build: core
-"""How each learner picks from a row, and updates it."""
+"""The four learning methods: how each picks a choice from a row, and updates that row."""
 
 from vbattle_core.language import Array, Bits, Long, Record, inline
 from vbattle_minds.tabular.values import (
     ValueTable,
-    any_choice,
     best_choice,
     choice_by_rank,
-    climb,
+    climb_policy,
     is_winning,
-    revalue,
+    random_choice,
     sample_policy,
+    update_value,
 )
 from vbattle_world.hexgrid.line_of_sight import ONE
 from vbattle_world.rng import DiceRecord, draw_below, draw_fraction
@@ -22,15 +22,15 @@ TERSQ = 3
 
 
 class Quota(Record):
-    """One chance of taking the best action, and how TERSQ has done with it."""
+    """One probability of taking the best action, and TERSQ's results with it."""
 
-    chance: float
+    probability: float
     score: float
-    tries: float
+    battles: float
 
 
 class LearnerState(Record):
-    """One learner's method and options, which its Options describe, and its counts."""
+    """One learner's method, its options, which LearnerOptions describes, and its counts."""
 
     method: int
     frozen: bool
@@ -45,67 +45,73 @@ class LearnerState(Record):
     quotas: Array[Quota]
     tentative: int
     adjustment: int
-    turn: Long  # How many battles of its tentative phase TERSQ has begun.
-    edition: int  # Goes up when its tables are replaced.
+    tentative_battles: Long  # How many battles of its tentative phase TERSQ has begun.
+    tables_version: int  # Goes up when the tables are replaced.
 
 
 @inline
 def pick(
-    learner: LearnerState, table: ValueTable, row: int, legal: Bits, dice: DiceRecord, trial: int
+    learner: LearnerState,
+    table: ValueTable,
+    row: int,
+    legal: Bits,
+    rng: DiceRecord,
+    quota_index: int,
 ) -> int:
-    """`trial` is the number of TERSQ's quota."""
+    """Choose among a row's legal choices, exploring as the method does. Only TERSQ has a quota."""
     if learner.method == TERSQ:
         best = best_choice(table, row, legal)
-        if legal == ONE << best or draw_fraction(dice) < quota_at(learner, trial).chance:
+        if legal == ONE << best or draw_fraction(rng) < quota_at(learner, quota_index).probability:
             return best
-        return choice_by_rank(table, row, legal ^ (ONE << best), dice)
-    if draw_fraction(dice) < learner.epsilon:
-        return any_choice(table, legal, dice)
+        return choice_by_rank(table, row, legal ^ (ONE << best), rng)
+    if draw_fraction(rng) < learner.epsilon:
+        return random_choice(table, legal, rng)
     if learner.method == Q_LEARNING:
         return best_choice(table, row, legal)
-    return sample_policy(table, row, legal, dice)
+    return sample_policy(table, row, legal, rng)
 
 
 @inline
 def learn(
     learner: LearnerState, table: ValueTable, row: int, legal: Bits, choice: int, target: float
 ) -> None:
-    revalue(table, row, choice, _decayed(learner, learner.alpha, learner.alpha_halves), target)
+    """Move a choice's value towards a target and, for PHC and WoLF, improve the row's policy."""
+    update_value(table, row, choice, _decayed(learner, learner.alpha, learner.alpha_halves), target)
     if learner.method in (PHC, WOLF):
         step = _decayed(learner, learner.delta, learner.delta_halves)
         if learner.method == WOLF:
             step *= 1 if is_winning(table, row) else learner.losing
-        climb(table, row, legal, step)
+        climb_policy(table, row, legal, step)
     learner.updates += 1
 
 
 @inline
-def quota_at(learner: LearnerState, trial: int) -> Quota:
-    """A trial may have been another learner's, or have come before a `load`."""
-    return learner.quotas[min(trial, len(learner.quotas) - 1)]
+def quota_at(learner: LearnerState, quota_index: int) -> Quota:
+    """A quota by its index, which may be too high if it is another learner's or predates `load`."""
+    return learner.quotas[min(quota_index, len(learner.quotas) - 1)]
 
 
-def choose_quota(learner: LearnerState, battle: int, dice: DiceRecord) -> int:
-    """TERSQ tries each in turn, then draws them by their results, and then keeps the best."""
+def choose_quota(learner: LearnerState, battle: int, rng: DiceRecord) -> int:
+    """The index of TERSQ's quota for a battle: each in turn, then by results, then the best."""
     if learner.frozen or battle >= learner.adjustment:
         return _best_quota(learner)
     if battle >= learner.tentative:
-        return _draw_quota(learner, dice)
-    learner.turn += 1
-    return (learner.turn - 1) % len(learner.quotas)
+        return _draw_quota(learner, rng)
+    learner.tentative_battles += 1
+    return (learner.tentative_battles - 1) % len(learner.quotas)
 
 
 @inline
-def _decayed(learner: LearnerState, rate: float, halves: float) -> float:
-    return rate / (1 + learner.updates / halves) if halves else rate
+def _decayed(learner: LearnerState, rate: float, half_life: float) -> float:
+    return rate / (1 + learner.updates / half_life) if half_life else rate
 
 
 def _mean_score(quota: Quota) -> float:
-    return quota.score / quota.tries if quota.tries else 0
+    return quota.score / quota.battles if quota.battles else 0
 
 
 def _best_quota(learner: LearnerState) -> int:
-    """Of equals, the last."""
+    """The index of the quota with the highest mean score. A tie goes to the last."""
     best = 0
     for index in range(len(learner.quotas)):
         if _mean_score(learner.quotas[index]) >= _mean_score(learner.quotas[best]):
@@ -113,13 +119,13 @@ def _best_quota(learner: LearnerState) -> int:
     return best
 
 
-def _draw_quota(learner: LearnerState, dice: DiceRecord) -> int:
+def _draw_quota(learner: LearnerState, rng: DiceRecord) -> int:
     total = 0.0
     for quota in learner.quotas:
         total += _mean_score(quota)
-    draw = draw_fraction(dice) * total
+    draw = draw_fraction(rng) * total
     for index in range(len(learner.quotas)):
         draw -= _mean_score(learner.quotas[index])
         if draw < 0:
             return index
-    return draw_below(dice, len(learner.quotas))
+    return draw_below(rng, len(learner.quotas))

@@ -1,5 +1,5 @@
 # build: face
-"""A learner's state, and its policy in one setup."""
+"""The Python objects that own a learner's state, and its policy in one setup."""
 
 from typing import Any, cast
 
@@ -10,17 +10,17 @@ from vbattle_minds.tabular.decisions import (
     APPROACH,
     RETREAT,
     ActionSet,
-    LearnerPlay,
+    LearnerContext,
     act,
-    begin_trial,
+    begin_battle,
     decide_and_learn,
     default_state,
-    goes_on,
+    is_truncated,
     learn_from,
-    learn_from_ending,
+    learn_from_end,
     legal_choices,
     row_of_state,
-    score_trial,
+    score_quota,
 )
 from vbattle_minds.tabular.learner_file import plain_state
 from vbattle_minds.tabular.methods import LearnerState, learn, pick
@@ -41,14 +41,14 @@ MANOEUVRES = {"approach": APPROACH, "retreat": RETREAT, "advance": ADVANCE}
 
 
 def state_of(view: View) -> int:
-    """The default encoding of a view."""
+    """The number that the default encoding gives to a view."""
     if not view.record.me.known:
         raise ValueError("that warrior has not taken the field")
     return default_state(view.record, nearest_enemy(view.record))
 
 
-class Learning(Face):
-    """Owns a LearnerState, and the tables by the name of their warrior."""
+class LearnerHolder(Face):
+    """The owner of a LearnerState, and of its tables by the name of their warrior."""
 
     record: LearnerState
     tables: dict[str, QTable]
@@ -65,81 +65,89 @@ class Learning(Face):
         state.delta, state.delta_halves = given.get("delta", 0), given.get("delta_halves", 0)
         state.losing = given.get("losing", 1)
         state.tentative, state.adjustment = given.get("tentative", 0), given.get("adjustment", 0)
-        self.set_quotas([(chance, 0, 0) for chance in given.get("quotas", [1])])
+        self.set_quotas([(probability, 0, 0) for probability in given.get("quotas", [1])])
 
     @property
     def updates(self) -> Long:
         return self.record.updates
 
     @property
-    def turn(self) -> Long:
-        return self.record.turn
+    def tentative_battles(self) -> Long:
+        return self.record.tentative_battles
 
     @property
     def quotas(self) -> list[tuple[float, float, float]]:
-        """The chance, the score and the number of battles of each."""
+        """The probability, the total score and the number of battles of each quota."""
         quotas = []
         for quota in self.record.quotas:
-            quotas.append((quota.chance, quota.score, quota.tries))
+            quotas.append((quota.probability, quota.score, quota.battles))
         return quotas
 
     def set_quotas(self, quotas: Any) -> None:
-        """There must be at least one."""
+        """Replace the quotas with at least one, in the form that `quotas` gives."""
         self.record.quotas.allocate(self._memory.pool, max(len(quotas), 1))
         for index in range(len(quotas)):
             quota = self.record.quotas[index]
-            quota.chance, quota.score, quota.tries = quotas[index]
+            quota.probability, quota.score, quota.battles = quotas[index]
 
-    def restore(self, tables: dict[str, QTable], updates: Long, turn: Long) -> None:
-        self.tables, self.record.updates, self.record.turn = tables, updates, turn
-        self.record.edition += 1
+    def restore(self, tables: dict[str, QTable], updates: Long, tentative_battles: Long) -> None:
+        """Replace the tables and the counts. Each policy then makes its action sets again."""
+        self.tables = tables
+        self.record.updates, self.record.tentative_battles = updates, tentative_battles
+        self.record.tables_version += 1
 
-    def pick(self, table: QTable, row: int, legal: Bits, dice: Dice, trial: int = 0) -> int:
+    def pick(self, table: QTable, row: int, legal: Bits, rng: Dice, quota_index: int = 0) -> int:
+        """Choose among a row's `legal` choices, a bit mask, outside any battle."""
         table.check_choices(legal)
         table.check_cell(row, 0)
-        return pick(self.record, table.record, row, legal, dice.record, max(trial, 0))
+        return pick(self.record, table.record, row, legal, rng.record, max(quota_index, 0))
 
     def learn(self, table: QTable, row: int, legal: Bits, choice: int, target: float) -> None:
+        """Update one choice of a row towards a target, outside any battle."""
         table.check_choices(legal)
         table.check_cell(row, choice)
         learn(self.record, table.record, row, legal, choice, target)
 
 
 class LearnerPolicy(PolicyHolder):
-    """Its methods are the core's, with the user's `encoding` and `reward` called in between."""
+    """The policy of a tabular learner in one setup.
 
-    _play: LearnerPlay
-    _learning: Learning
+    Its methods call the core's functions, with the user's `encoding` and `reward` in between.
+    """
+
+    _context: LearnerContext
+    _learning: LearnerHolder
     _tables: dict[int, QTable]  # By profile.
     _encoding: Any
     _reward: Any
 
-    def __init__(self, compiled: CompiledSetup, learning: Learning) -> None:
+    def __init__(self, compiled: CompiledSetup, learning: LearnerHolder) -> None:
         super().__init__(compiled, learning)
         self._learning, self._tables = learning, {}
         self._encoding, self._reward = learning.options.encoding, learning.options.reward
-        self._play = play = new(self.memory.pool, LearnerPlay)
-        play.learner, play.edition = learning.record, learning.record.edition
-        play.action_sets.allocate(self.memory.pool, len(compiled.verbs))
+        self._context = context = new(self.memory.pool, LearnerContext)
+        context.learner, context.tables_version = learning.record, learning.record.tables_version
+        context.action_sets.allocate(self.memory.pool, len(compiled.verbs))
         policy = self.record
-        policy.state, policy.explains = cast(Address, play), True
-        policy.decide, policy.begin, policy.end = decide_and_learn, begin_trial, learn_from_ending
+        policy.state, policy.explains = cast(Address, context), True
+        policy.decide, policy.begin, policy.end = decide_and_learn, begin_battle, learn_from_end
 
     def begin(self, bout: Bout) -> None:
-        begin_trial(self.record, bout.points, bout.record)
+        begin_battle(self.record, bout.points, bout.record)
 
     def choose(self, view: View) -> Any:
+        """Update the warrior's last choice, and return its next order."""
         if not self.can_decide(view):
             return "wait"
-        learner, record, actions = self._play.learner, view.record, self._action_set(view)
+        learner, record, actions = self._context.learner, view.record, self._action_set(view)
         table: QTable = self._tables[record.me.stats.profile]  # The user's code may replace it.
-        foe = nearest_enemy(record)
-        legal = legal_choices(actions, record, foe)
+        enemy = nearest_enemy(record)
+        legal = legal_choices(actions, record, enemy)
         row = self._row(view, table, legal)
         if not learner.frozen:
             future = highest_value(table.record, row, legal)
             learn_from(learner, table.record, record, self._reward_of(view), future)
-        act(learner, actions, record, foe, row, legal)
+        act(learner, actions, record, enemy, row, legal)
         if record.bout.noting and row != NO_ROW:
             values = table.values(row)
             choices = [choice for choice in range(len(values)) if legal >> choice & 1]
@@ -149,25 +157,26 @@ class LearnerPolicy(PolicyHolder):
         return view.chosen()
 
     def end(self, bout: Bout) -> None:
-        for view in () if self._play.learner.frozen else bout.every_view:
-            if isinstance(view, View):
-                self._learn_from_ending(view)
-        score_trial(self._play.learner, bout.record)
+        if not self._context.learner.frozen:
+            for view in bout.every_view:
+                if isinstance(view, View):
+                    self._learn_from_end(view)
+        score_quota(self._context.learner, bout.record)
 
-    def _learn_from_ending(self, view: View) -> None:
+    def _learn_from_end(self, view: View) -> None:
         self.can_decide(view)
         if not view.record.last_table:
             return
         actions, future = self._action_set(view), 0.0
         table: QTable = self._tables[view.record.me.stats.profile]
-        if goes_on(view.record):
+        if is_truncated(view.record):
             legal = legal_choices(actions, view.record, nearest_enemy(view.record))
             row = self._row(view, table, legal)
             future = highest_value(table.record, row, legal)
-        learn_from(self._play.learner, table.record, view.record, self._reward_of(view), future)
+        learn_from(self._context.learner, table.record, view.record, self._reward_of(view), future)
 
     def _row(self, view: View, table: QTable, legal: Bits) -> int:
-        learner = self._play.learner
+        learner = self._context.learner
         if self._encoding is None:
             state = default_state(view.record, nearest_enemy(view.record))
             row = row_of_state(learner, table.record, state, legal)
@@ -182,21 +191,21 @@ class LearnerPolicy(PolicyHolder):
         return table.add(key, legal) if row == NO_ROW and not learner.frozen else row
 
     def _reward_of(self, view: View) -> float:
-        """The user's reward is also called at the first decision, so that it can take stock."""
+        """The reward since the last decision. The user's function sees the first decision too."""
         reward = view.record.reward if self._reward is None else float(self._reward(view))
         if not -1e100 < reward < 1e100:
             raise ValueError(f"a reward must be a finite number, not {reward}")
         return reward
 
     def _action_set(self, view: View) -> ActionSet:
-        play, profile = self._play, view.record.me.stats.profile
-        if play.edition != play.learner.edition:
-            play.edition = play.learner.edition
-            play.action_sets.zero()
-        actions = play.action_sets[profile]
+        context, profile = self._context, view.record.me.stats.profile
+        if context.tables_version != context.learner.tables_version:
+            context.tables_version = context.learner.tables_version
+            context.action_sets.zero()
+        actions = context.action_sets[profile]
         if actions is None:
             actions = self._new_action_set(view)
-            play.action_sets[profile] = actions
+            context.action_sets[profile] = actions
         return actions
 
     def _new_action_set(self, view: View) -> ActionSet:
@@ -206,15 +215,16 @@ class LearnerPolicy(PolicyHolder):
         verbs = {names[verb]: verb for verb in own if stats.actions[verb].aim != codes.AT_CELL}
         verbs = (MANOEUVRES if has_map else {}) | verbs
         verbs = {name: verb for name, verb in verbs.items() if name in allowed or not allowed}
-        always = []
+        always_legal = []
         for choice, verb in enumerate(verbs.values()):
             action = stats.actions[max(verb, 0)]
             needs_target = has_map and action.aim == codes.AT_ENEMY
             if verb == ADVANCE or (verb >= 0 and not action.requires and not needs_target):
-                always.append(choice)
+                always_legal.append(choice)
         actions = new(self.memory.pool, ActionSet)
-        actions.always, actions.usual = sum([1 << choice for choice in always]), len(verbs)
-        if not always:
+        actions.always_legal = sum([1 << choice for choice in always_legal])
+        actions.regular_count = len(verbs)
+        if not always_legal:
             verbs["wait"] = codes.WAIT
         actions.verbs = int_array(self.memory, list(verbs.values()))
         table = self._table_for(view.me.warrior.name, tuple(verbs))

@@ -22,7 +22,7 @@ from vbattle_minds.tabular.values import (
 
 
 class QTable(Face):
-    """Owns a ValueTable."""
+    """The owner of a ValueTable, which also maps states of any type to their rows."""
 
     choices: tuple[str, ...]
     record: ValueTable
@@ -35,18 +35,18 @@ class QTable(Face):
             raise ValueError(f"a learner has from 1 to {MAX_CHOICES} choices")
         self.record = table = new(self._memory.pool, ValueTable)
         table.pool, table.width = self._memory.pool, len(self.choices)
-        table.every = int("1" * len(self.choices), 2)
+        table.all_choices = int("1" * len(self.choices), 2)
         table.serial = secrets.randbits(64) | 1  # It is only ever compared.
         table.dense.allocate(table.pool, DENSE_STATES)
 
     def row(self, state: Any) -> int:
-        """That of a state, or NO_ROW."""
+        """The row of a state, or NO_ROW."""
         if type(state) is int and 0 <= state < DENSE_STATES:
             return self.record.dense[state] - 1
         return self._rows.get(state, NO_ROW)
 
     def add(self, state: Any, legal: Bits) -> int:
-        """A row for a new state, with values of 0 and an even policy."""
+        """Add and return a row for a new state, with values of 0 and an even policy."""
         self.check_choices(legal)
         is_dense = type(state) is int and 0 <= state < DENSE_STATES
         row = add_row(self.record, state if is_dense else -1, legal)
@@ -60,11 +60,15 @@ class QTable(Face):
         return [cell for cell in self.record.cells[first : first + self.record.width]]
 
     def save(self, with_policy: bool) -> dict[str, Any]:
-        named = {row: state for state, row in self._rows.items()}
+        """The table as JSON values, in the form of a SavedTable."""
+        states_by_row = {row: state for state, row in self._rows.items()}
         rows = []
         for index in range(len(self.record.states)):
             row: int = index * (visits_cell(self.record, 0) + 1)
-            saved = {"state": named.get(row, self.record.states[index]), "values": self.values(row)}
+            saved = {
+                "state": states_by_row.get(row, self.record.states[index]),
+                "values": self.values(row),
+            }
             if with_policy:
                 saved["policy"] = self.values(row, 1)
                 saved["average"] = self.values(row, 2)
@@ -73,24 +77,27 @@ class QTable(Face):
         return {"choices": list(self.choices), "rows": rows}
 
     def load(self, rows: list[SavedRow]) -> None:
+        """Add saved rows, in place of any that the table has for the same states."""
         table = self.record
         for saved in rows:
             row: int = self.row(saved.state)
             if row == NO_ROW:
-                row = self.add(saved.state, table.every)
+                row = self.add(saved.state, table.all_choices)
             for part, numbers in enumerate([saved.values, saved.policy, saved.average]):
                 for choice, number in enumerate(numbers or []):
                     table.cells[self._start(row, part) + choice] = number
             table.cells[visits_cell(table, row)] = saved.visits
-            table.cells[row + table.width] = find_best(table, row, table.every)
+            table.cells[row + table.width] = find_best(table, row, table.all_choices)
 
     @internal
     def check_choices(self, legal: Bits) -> None:
-        if not legal or legal & ~self.record.every:
+        """Raise ValueError unless a bit mask holds at least one choice, and only this table's."""
+        if not legal or legal & ~self.record.all_choices:
             raise ValueError("the legal choices must be some of the table's")
 
     @internal
     def check_cell(self, row: int, choice: int) -> None:
+        """Raise IndexError unless the table has this row and choice."""
         if not has_cell(self.record, row, choice):
             raise IndexError("the table has no such row or choice")
 

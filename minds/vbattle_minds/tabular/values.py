@@ -1,5 +1,5 @@
 # build: core
-"""What a tabular learner knows: a row of values and probabilities for each state that it has met.
+"""A tabular learner's knowledge: a row of values and probabilities for each state that it has met.
 
 A set of legal choices is a bit mask.
 """
@@ -13,17 +13,18 @@ DENSE_STATES = 1 << 17
 
 
 class ValueTable(Record):
-    """A row is an offset into `cells`: values, best choice, policy, average policy, visits.
+    """The rows of one table, in a flat array.
 
-    What every decision reads comes first, where it shares a line of the processor's cache.
+    A row is an offset into `cells`, which holds its values, best choice, policy, average policy and
+    visits. What every decision reads comes first, where it shares a cache line.
     """
 
     cells: Array[float]
     dense: Array[int]  # For each state that is a small integer, one more than its row, or 0.
-    every: Bits  # All the choices.
-    serial: Bits  # Tells it from every other table. It is never 0.
-    width: int
-    states: Array[int]  # That of each row in turn, or -1 if it is not a small integer.
+    all_choices: Bits
+    serial: Bits  # Tells this table from every other. It is never 0.
+    width: int  # The number of choices.
+    states: Array[int]  # The state of each row in turn, or -1 if it is not a small integer.
     pool: Pool
 
 
@@ -44,7 +45,7 @@ def visits_cell(table: ValueTable, row: int) -> int:
 
 @inline
 def has_cell(table: ValueTable, row: int, choice: int) -> bool:
-    """Whether it has such a row and choice."""
+    """Whether the table has such a row and choice."""
     is_row = 0 <= row < len(table.cells) and row % (visits_cell(table, 0) + 1) == 0
     return is_row and 0 <= choice < table.width
 
@@ -60,17 +61,17 @@ def add_row(table: ValueTable, state: int, legal: Bits) -> int:
         table.dense[state] = row + 1
     even = 1 / count_choices(table, legal)
     for choice in range(table.width):
-        share = even if legal >> choice & 1 else 0.0
+        probability = even if legal >> choice & 1 else 0.0
         table.cells[row + choice] = 0
-        table.cells[policy_start(table, row) + choice] = share
-        table.cells[average_start(table, row) + choice] = share
+        table.cells[policy_start(table, row) + choice] = probability
+        table.cells[average_start(table, row) + choice] = probability
     table.cells[visits_cell(table, row)] = table.cells[row + table.width] = 0
     return row
 
 
 @inline
 def count_choices(table: ValueTable, legal: Bits) -> int:
-    if legal == table.every:
+    if legal == table.all_choices:
         return table.width
     count: int = 0
     while legal:
@@ -81,10 +82,10 @@ def count_choices(table: ValueTable, legal: Bits) -> int:
 
 @inline
 def best_choice(table: ValueTable, row: int, legal: Bits) -> int:
-    """Of equals, the first."""
+    """The legal choice with the highest value. A tie goes to the first."""
     return (
         int(table.cells[row + table.width])
-        if legal == table.every
+        if legal == table.all_choices
         else find_best(table, row, legal)
     )
 
@@ -96,6 +97,7 @@ def highest_value(table: ValueTable, row: int, legal: Bits) -> float:
 
 @inline
 def find_best(table: ValueTable, row: int, legal: Bits) -> int:
+    """As `best_choice`, but without using the best choice that the row has cached."""
     highest = -1e300
     best: int = 0
     while legal:
@@ -108,41 +110,41 @@ def find_best(table: ValueTable, row: int, legal: Bits) -> int:
 
 
 @inline
-def revalue(table: ValueTable, row: int, choice: int, alpha: float, target: float) -> None:
-    """Move a value a share `alpha` of the way to a target."""
+def update_value(table: ValueTable, row: int, choice: int, alpha: float, target: float) -> None:
+    """Move a value a share `alpha` of the way to a target, and update the row's best choice."""
     value = table.cells[row + choice]
     value += alpha * (target - value)
-    best = best_choice(table, row, table.every)
+    best = best_choice(table, row, table.all_choices)
     highest = table.cells[row + best]
     table.cells[row + choice] = value
     if value < highest and choice == best:
-        best = find_best(table, row, table.every)
+        best = find_best(table, row, table.all_choices)
     elif value > highest or (value == highest and choice < best):
         best = choice
     table.cells[row + table.width] = best
 
 
-def any_choice(table: ValueTable, legal: Bits, dice: DiceRecord) -> int:
-    for _ in range(draw_below(dice, count_choices(table, legal))):
+def random_choice(table: ValueTable, legal: Bits, rng: DiceRecord) -> int:
+    for _ in range(draw_below(rng, count_choices(table, legal))):
         legal &= legal - 1
     return lowest_bit(legal)
 
 
 @inline
-def sample_policy(table: ValueTable, row: int, legal: Bits, dice: DiceRecord) -> int:
-    """The best legal choice stands in for one that is illegal now."""
-    draw, first = draw_fraction(dice), policy_start(table, row)
+def sample_policy(table: ValueTable, row: int, legal: Bits, rng: DiceRecord) -> int:
+    """Draw a choice from a row's policy. The best legal choice stands in for an illegal one."""
+    draw, first = draw_fraction(rng), policy_start(table, row)
     choice: int = 0
-    for share in table.cells[first : first + table.width - 1]:
-        draw -= share
+    for probability in table.cells[first : first + table.width - 1]:
+        draw -= probability
         choice += draw >= 0
     return choice if legal >> choice & 1 else best_choice(table, row, legal)
 
 
-def choice_by_rank(table: ValueTable, row: int, legal: Bits, dice: DiceRecord) -> int:
-    """Draw with chances in proportion to rank: the lowest value has rank 1."""
+def choice_by_rank(table: ValueTable, row: int, legal: Bits, rng: DiceRecord) -> int:
+    """Draw a legal choice with probability in proportion to rank. The lowest value has rank 1."""
     count = count_choices(table, legal)
-    draw = draw_below(dice, count * (count + 1) >> 1)
+    draw = draw_below(rng, count * (count + 1) >> 1)
     choice = best_choice(table, row, legal)
     while draw >= count:
         draw -= count
@@ -153,7 +155,7 @@ def choice_by_rank(table: ValueTable, row: int, legal: Bits, dice: DiceRecord) -
 
 
 @inline
-def climb(table: ValueTable, row: int, legal: Bits, delta: float) -> None:
+def climb_policy(table: ValueTable, row: int, legal: Bits, delta: float) -> None:
     """Move up to `delta` of the policy, evenly from the other legal choices, to the best."""
     count = count_choices(table, legal)
     if count == 1:
@@ -162,9 +164,9 @@ def climb(table: ValueTable, row: int, legal: Bits, delta: float) -> None:
     highest, policy = cells[row + best], policy_start(table, row)
     for choice in range(table.width):
         # A choice that ties with the best loses nothing, so an untried row stays even.
-        most = step if cells[row + choice] < highest else 0.0
+        max_loss = step if cells[row + choice] < highest else 0.0
         if legal >> choice & 1:
-            loss = most if most < cells[policy + choice] else cells[policy + choice]
+            loss = max_loss if max_loss < cells[policy + choice] else cells[policy + choice]
             cells[policy + choice] -= loss
             gain += loss
     cells[policy + best] += gain
@@ -177,7 +179,7 @@ def is_winning(table: ValueTable, row: int) -> bool:
     cells[visits_cell(table, row)] += 1
     rate, advantage = 1 / cells[visits_cell(table, row)], 0.0
     for choice in range(table.width):
-        share = cells[policy + choice]
-        cells[average + choice] += (share - cells[average + choice]) * rate
-        advantage += (share - cells[average + choice]) * cells[row + choice]
+        probability = cells[policy + choice]
+        cells[average + choice] += (probability - cells[average + choice]) * rate
+        advantage += (probability - cells[average + choice]) * cells[row + choice]
     return advantage > 0

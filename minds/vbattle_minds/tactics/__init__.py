@@ -1,1 +1,1 @@
-"""The minds that fight on maps: three grades of warrior, and a commander."""
+"""The minds that fight on maps: `novice`, `soldier` and `veteran`, and the commander `captain`."""

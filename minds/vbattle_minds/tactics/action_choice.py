@@ -1,13 +1,13 @@
 # build: core
-"""Choosing what to do without moving: a blow, a guard, a cure or a reload.
+"""The choice of an action that needs no move: an attack, a defence, an aid or a reload.
 
-Each is rated in HP per tick, weighted by whose they are.
+Each action is rated in HP per tick, weighted by the value of the warrior whose HP they are.
 """
 
 from vbattle_core.language import Array, inline
-from vbattle_minds.tactics.capabilities import effort, expected_damage, stopping_power
-from vbattle_minds.tactics.state import Decision, foes_near
-from vbattle_minds.tactics.team_cache import expect_damage, kit_of
+from vbattle_minds.tactics.capabilities import blocked_share, expected_damage, total_ticks
+from vbattle_minds.tactics.state import Decision, enemies_near, tie_rank
+from vbattle_minds.tactics.team_cache import capabilities_of, expect_damage
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.grid import distance
 from vbattle_world.hexgrid.terrain import terrain_at
@@ -21,158 +21,169 @@ from vbattle_world.views.knowledge import (
 )
 from vbattle_world.views.legality import targets
 
-_MOST_WEIGHED = 10  # In a crowd, only so many targets are compared.
-_WANTED = 3.0  # How much more it is worth to strike one whom an order or an objective singles out.
+_MAX_TARGETS = 10  # In a crowd, only so many targets are compared.
+_PRIORITY_FACTOR = 3.0  # For a warrior whom an order or an objective singles out.
 
 
-def find_action(turn: Decision) -> bool:
-    """Whether anything is worth doing. If so, it is left in the turn's `action` and `target`."""
-    me, kit, actions = turn.me, turn.kit, turn.me.stats.actions
-    turn.rate = 0
-    if turn.knowledge.has_map and len(kit.attacks):
-        _weigh_attacks(turn, foes_near(turn, me.spot, kit.farthest))
-    elif len(kit.attacks):
-        _weigh_attacks(turn, targets(turn.knowledge, me, actions[kit.attacks[0]]))
-    if turn.cache.peril[me.id] > 0:
-        _weigh_guard(turn)
+def find_action(decision: Decision) -> bool:
+    """Put the best action and its target in the decision. Returns False if none is worthwhile."""
+    me, capabilities, actions = decision.me, decision.capabilities, decision.me.stats.actions
+    decision.rate = 0
+    if decision.knowledge.has_map and len(capabilities.attacks):
+        _weigh_attacks(decision, enemies_near(decision, me.spot, capabilities.longest_range))
+    elif len(capabilities.attacks):
+        _weigh_attacks(decision, targets(decision.knowledge, me, actions[capabilities.attacks[0]]))
+    if decision.cache.blockable[me.id] > 0:
+        _weigh_guard(decision)
     # Healers who have only each other left would otherwise never finish.
-    for verb in kit.aids[: len(kit.aids) if turn.cache.escorts or not kit.nurses else 0]:
-        if has_states_for(me, actions[verb]):
-            _weigh_aid(turn, actions[verb])
-    for verb in kit.preparations:
+    if decision.cache.combatants or not capabilities.heals:
+        for verb in capabilities.aids:
+            if has_states_for(me, actions[verb]):
+                _weigh_aid(decision, actions[verb])
+    for verb in capabilities.preparations:
         if actions[verb].grants & ~me.states and has_states_for(me, actions[verb]):
-            _offer(turn, actions[verb], codes.NOBODY, 1e-12)
-    if turn.rate > 0 and turn.mind.foresight and turn.target >= 0:
-        expect_damage(turn.cache, turn.target, expected_damage(turn.action))
-    return turn.rate > 0
+            _consider(decision, actions[verb], codes.NOBODY, 1e-12)
+    if decision.rate > 0 and decision.mind.foresight and decision.target >= 0:
+        expect_damage(decision.cache, decision.target, expected_damage(decision.action))
+    return decision.rate > 0
 
 
-def _weigh_guard(turn: Decision) -> None:
-    me, guard = turn.me, turn.kit.guard
+def _weigh_guard(decision: Decision) -> None:
+    me, guard = decision.me, decision.capabilities.guard
     if guard is not None and has_states_for(me, guard):
-        saved = turn.mind.caution * stopping_power(guard) * min(turn.cache.peril[me.id], me.hp)
-        _offer(turn, guard, codes.NOBODY, saved * _worth(turn, me) / effort(turn.kit, guard))
+        at_risk: float = min(decision.cache.blockable[me.id], me.hp)
+        saved = decision.mind.caution * blocked_share(guard) * at_risk
+        rate = saved * _hp_value(decision, me) / total_ticks(decision.capabilities, guard)
+        _consider(decision, guard, codes.NOBODY, rate)
 
 
 @inline
-def _weigh_attacks(turn: Decision, foes: Array[int]) -> None:
-    me, knowledge, count = turn.me, turn.knowledge, len(foes)
-    for index in range(min(count, _MOST_WEIGHED)):
-        pick: int = ((mix(turn.lot, index) >> 32) * count) >> 32 if count > _MOST_WEIGHED else index
-        foe = knowledge.fighters[foes[pick]]
-        steps = distance_between(knowledge, me, foe)
-        worth = _worth(turn, foe) * _jitter(turn, foe)
-        if _is_wanted(turn, foe):
-            worth *= _WANTED
-        for verb in turn.kit.attacks:
+def _weigh_attacks(decision: Decision, enemies: Array[int]) -> None:
+    me, knowledge, capabilities = decision.me, decision.knowledge, decision.capabilities
+    count = len(enemies)
+    for index in range(min(count, _MAX_TARGETS)):
+        drawn: int = index
+        if count > _MAX_TARGETS:
+            drawn = ((mix(decision.tie_seed, index) >> 32) * count) >> 32
+        enemy = knowledge.fighters[enemies[drawn]]
+        steps = distance_between(knowledge, me, enemy)
+        hp_value = _hp_value(decision, enemy) * _jitter(decision, enemy)
+        if _is_priority(decision, enemy):
+            hp_value *= _PRIORITY_FACTOR
+        for verb in capabilities.attacks:
             attack = me.stats.actions[verb]
             in_range = attack.near <= steps <= attack.far or not knowledge.has_map
             if in_range and has_states_for(me, attack):
-                rate = worth * _gain(turn, attack, foe) / effort(turn.kit, attack)
-                _offer(turn, attack, foe.id, rate)
+                value = hp_value * _attack_value(decision, attack, enemy)
+                _consider(decision, attack, enemy.id, value / total_ticks(capabilities, attack))
 
 
 @inline
-def _gain(turn: Decision, attack: Action, foe: FighterRecord) -> float:
+def _attack_value(decision: Decision, attack: Action, enemy: FighterRecord) -> float:
     """The HP that an attack is expected to be worth."""
-    harm = attack.hp_damage + 0.1 * attack.ep_damage + 0.01
+    damage = attack.hp_damage + 0.1 * attack.ep_damage + 0.01
     chance = attack.chance * 1e-9
-    if not turn.mind.focus:
-        return harm * chance
-    left: float = foe.hp
-    if turn.mind.foresight:
-        left = max(left - turn.cache.doom[foe.id], 0.1 * left)
-        chance *= _opening(turn, attack, foe) * _surprise(turn, attack, foe)
-    if turn.knowledge.has_map:
-        chance *= terrain_at(turn.knowledge.terrain, foe.spot).exposure * 1e-9
-    if harm >= left:
-        return chance * (left + 0.1 * foe.stats.hp * left / foe.hp)
-    return chance * (harm + attack.stun * kit_of(turn.cache, foe).pace)
+    if not decision.mind.focus:
+        return damage * chance
+    hp_left: float = enemy.hp
+    if decision.mind.foresight:
+        hp_left = max(hp_left - decision.cache.incoming[enemy.id], 0.1 * hp_left)
+        chance *= _declared_factor(decision, attack, enemy) * _block_factor(decision, attack, enemy)
+    if decision.knowledge.has_map:
+        chance *= terrain_at(decision.knowledge.terrain, enemy.spot).exposure * 1e-9
+    if damage >= hp_left:
+        return chance * (hp_left + 0.1 * enemy.stats.hp * hp_left / enemy.hp)
+    return chance * (damage + attack.stun * capabilities_of(decision.cache, enemy).damage_per_tick)
 
 
-def _opening(turn: Decision, attack: Action, foe: FighterRecord) -> float:
-    """How much of an attack is left by what its target has declared."""
-    wait = foe.due - turn.knowledge.tick
-    if foe.verb == codes.MOVE and wait < attack.ap and attack.far > 1:
-        steps = distance(turn.knowledge.grid, turn.me.spot, foe.aim)
+def _declared_factor(decision: Decision, attack: Action, enemy: FighterRecord) -> float:
+    """The share of an attack's value that is left, given what its target has declared."""
+    ticks_left = enemy.due - decision.knowledge.tick
+    if enemy.verb == codes.MOVE and ticks_left < attack.ap and attack.far > 1:
+        steps = distance(decision.knowledge.grid, decision.me.spot, enemy.aim)
         return 1 if attack.near <= steps <= attack.far else 0.05
-    if foe.verb < codes.FIRST_ACTION:
+    if enemy.verb < codes.FIRST_ACTION:
         return 1
-    doing = foe.stats.actions[foe.verb]
-    if doing.kind == codes.DEFENSIVE and wait >= attack.ap:
-        return 1.01 - stopping_power(doing)
-    if doing.stun and foe.target == turn.me.id and wait < attack.ap:
-        return 1.01 - doing.chance * 1e-9
+    declared = enemy.stats.actions[enemy.verb]
+    if declared.kind == codes.DEFENSIVE and ticks_left >= attack.ap:
+        return 1.01 - blocked_share(declared)
+    if declared.stun and enemy.target == decision.me.id and ticks_left < attack.ap:
+        return 1.01 - declared.chance * 1e-9
     return 1
 
 
-def _surprise(turn: Decision, attack: Action, foe: FighterRecord) -> float:
-    """Less than 1 if the target will be free in time to block. That costs it time as well."""
-    guard, wait = kit_of(turn.cache, foe).guard, foe.due - turn.knowledge.tick
-    if guard is None or wait >= attack.ap or (wait == 0 and attack.ap <= guard.ap + 1):
+def _block_factor(decision: Decision, attack: Action, enemy: FighterRecord) -> float:
+    """A factor below 1 if the target will be free in time to block, which costs it time too."""
+    guard = capabilities_of(decision.cache, enemy).guard
+    ticks_left = enemy.due - decision.knowledge.tick
+    if guard is None or ticks_left >= attack.ap or (ticks_left == 0 and attack.ap <= guard.ap + 1):
         return 1
-    return 1 - 0.4 * stopping_power(guard)
+    return 1 - 0.4 * blocked_share(guard)
 
 
-def _weigh_aid(turn: Decision, aid: Action) -> None:
+def _weigh_aid(decision: Decision, aid: Action) -> None:
     if aid.aim != codes.AT_ALLY:
-        _weigh_aid_to(turn, aid, turn.me, codes.NOBODY)
+        _weigh_aid_to(decision, aid, decision.me, codes.NOBODY)
         return
-    friends = targets(turn.knowledge, turn.me, aid)
-    for seat in friends:
-        _weigh_aid_to(turn, aid, turn.knowledge.fighters[seat], seat)
+    allies = targets(decision.knowledge, decision.me, aid)
+    for seat in allies:
+        _weigh_aid_to(decision, aid, decision.knowledge.fighters[seat], seat)
 
 
 @inline
-def _weigh_aid_to(turn: Decision, aid: Action, friend: FighterRecord, target: int) -> None:
-    gain: float = min(aid.heal, friend.stats.hp - friend.hp)
-    if aid.modifier_ticks and turn.knowledge.tick > friend.modifier_until and _fights(turn, friend):
-        keenness = aid.modifier_hit * 1e-9 * aid.modifier_damage / max(aid.modifier_ap, 1)
-        gain += 0.5 * (keenness - 1) * kit_of(turn.cache, friend).pace * aid.modifier_ticks
+def _weigh_aid_to(decision: Decision, aid: Action, ally: FighterRecord, target: int) -> None:
+    gain: float = min(aid.heal, ally.stats.hp - ally.hp)
+    if (
+        aid.modifier_ticks
+        and decision.knowledge.tick > ally.modifier_until
+        and _is_attacking(decision, ally)
+    ):
+        speed_up = aid.modifier_hit * 1e-9 * aid.modifier_damage / max(aid.modifier_ap, 1)
+        damage_per_tick = capabilities_of(decision.cache, ally).damage_per_tick
+        gain += 0.5 * (speed_up - 1) * damage_per_tick * aid.modifier_ticks
     if gain > 0.4 * aid.heal:
-        gain *= _worth(turn, friend) * _jitter(turn, friend)
-        if _is_wanted(turn, friend):
-            gain *= _WANTED
-        _offer(turn, aid, target, gain / effort(turn.kit, aid))
+        gain *= _hp_value(decision, ally) * _jitter(decision, ally)
+        if _is_priority(decision, ally):
+            gain *= _PRIORITY_FACTOR
+        _consider(decision, aid, target, gain / total_ticks(decision.capabilities, aid))
 
 
-def _fights(turn: Decision, friend: FighterRecord) -> bool:
-    if friend is turn.me:
-        return turn.rate > 0
-    doing = declared_action(friend)
-    return doing is not None and doing.kind == codes.OFFENSIVE
+def _is_attacking(decision: Decision, ally: FighterRecord) -> bool:
+    if ally is decision.me:
+        return decision.rate > 0
+    declared = declared_action(ally)
+    return declared is not None and declared.kind == codes.OFFENSIVE
 
 
 @inline
-def _worth(turn: Decision, fighter: FighterRecord) -> float:
-    """What one HP of a warrior is worth: the fewer it has and the more it does, the more."""
-    if not turn.mind.focus:
+def _hp_value(decision: Decision, fighter: FighterRecord) -> float:
+    """The value of one HP of a warrior: the fewer it has and the more it does, the higher."""
+    if not decision.mind.focus:
         return 1
     hp: float = fighter.hp
-    if turn.mind.foresight:
-        hp = max(hp - turn.cache.doom[fighter.id], 0.0)
-    return kit_of(turn.cache, fighter).menace / (hp + 0.2 * fighter.stats.hp)
+    if decision.mind.foresight:
+        hp = max(hp - decision.cache.incoming[fighter.id], 0.0)
+    return capabilities_of(decision.cache, fighter).threat / (hp + 0.2 * fighter.stats.hp)
 
 
 @inline
-def _jitter(turn: Decision, fighter: FighterRecord) -> float:
+def _jitter(decision: Decision, fighter: FighterRecord) -> float:
     """A factor that is just enough to settle ties."""
-    lot: int = mix(turn.lot, fighter.id) & 1023
-    return 1 + lot * 1e-9
+    return 1 + tie_rank(decision.tie_seed, fighter.id) * 1e-9
 
 
 @inline
-def _is_wanted(turn: Decision, other: FighterRecord) -> bool:
-    task = turn.view.task
+def _is_priority(decision: Decision, other: FighterRecord) -> bool:
+    task = decision.view.task
     if task is not None and task.target == other.id:
         return True
     if other.leader:
-        objective = turn.knowledge.scenario.sides[other.side].objective
+        objective = decision.knowledge.scenario.sides[other.side].objective
         return objective in (codes.GOAL_ESCORT, codes.GOAL_PROTECT)
-    return turn.view.bout.side.goal != codes.NO_CELL and turn.cache.in_place[other.spot]
+    return decision.view.bout.side.goal != codes.NO_CELL and decision.cache.in_place[other.spot]
 
 
 @inline
-def _offer(turn: Decision, action: Action, target: int, rate: float) -> None:
-    if rate > turn.rate:
-        turn.action, turn.target, turn.rate = action, target, rate
+def _consider(decision: Decision, action: Action, target: int, rate: float) -> None:
+    if rate > decision.rate:
+        decision.action, decision.target, decision.rate = action, target, rate

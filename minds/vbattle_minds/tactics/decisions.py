@@ -1,19 +1,19 @@
 # build: core
-"""How a tactical mind decides for a warrior.
+"""The decision function of `novice`, `soldier` and `veteran`.
 
-It gets out of danger, or else acts on what is in reach, or else moves, or else rests. Each
-function that returns a truth value says whether it has left an order in the view.
+A warrior gets out of danger, or else acts on what is in reach, or else moves, or else rests. A
+function that may give an order returns whether it has left one in the view.
 """
 
 from typing import cast
 
 from vbattle_core.language import Text, inline, on_stack
 from vbattle_minds.tactics.action_choice import find_action
-from vbattle_minds.tactics.assignment import read_duty
+from vbattle_minds.tactics.assignment import read_assignment
 from vbattle_minds.tactics.flow_field import FlowField, mean_steps, steps_at
 from vbattle_minds.tactics.movement import (
     close_in,
-    follow_trail,
+    follow_flow,
     give_ground,
     is_hazard,
     step_anywhere,
@@ -22,17 +22,18 @@ from vbattle_minds.tactics.movement import (
 )
 from vbattle_minds.tactics.state import (
     Decision,
-    Duty,
-    Tactician,
-    foes_near,
-    has_foes_near,
+    TacticalState,
+    WarriorAssignment,
+    enemies_near,
+    has_enemies_near,
+    tie_rank,
 )
 from vbattle_minds.tactics.team_cache import (
-    catch_up,
-    kit_of,
-    search_around,
-    tally_attacks,
-    trail_for,
+    capabilities_of,
+    count_attacks,
+    flow_for,
+    mark_searched,
+    update_cache,
 )
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.grid import distance, distance_squared
@@ -52,57 +53,64 @@ from vbattle_world.views.records import ViewRecord, tie_break
 from vbattle_world.views.tasks import TaskRecord, has_work_at
 
 _STANDOFF = 2  # How near healers and leaders let the enemy come.
-_PATIENT_RANGE = 6
-_MOST_HALTS = 4
+_PATIENT_RANGE = 6  # How far a healer goes to a wounded ally.
+_MAX_HALTS = 4  # How many times in a row a warrior waits for the rest to catch up.
 
 
 def decide_tactically(policy: Policy, view: ViewRecord) -> bool:
-    mind = cast(Tactician, policy.state)
-    if catch_up(mind.cache) and (mind.foresight or mind.caution > 0):
-        tally_attacks(mind.cache, mind.foresight)
-    turn = on_stack(Decision)
-    duty = on_stack(Duty)
-    turn.mind, turn.cache, turn.duty, turn.lot = mind, mind.cache, duty, tie_break(view)
-    turn.view, turn.knowledge, turn.me = view, view.knowledge, view.me
-    turn.kit = kit_of(mind.cache, view.me)
+    """Leave the warrior's next order in its view, and the reason in the mind's state."""
+    mind = cast(TacticalState, policy.state)
+    if update_cache(mind.cache) and (mind.foresight or mind.caution > 0):
+        count_attacks(mind.cache, mind.foresight)
+    decision = on_stack(Decision)
+    assignment = on_stack(WarriorAssignment)
+    decision.mind, decision.cache = mind, mind.cache
+    decision.assignment, decision.tie_seed = assignment, tie_break(view)
+    decision.view, decision.knowledge, decision.me = view, view.knowledge, view.me
+    decision.capabilities = capabilities_of(mind.cache, view.me)
     if not view.knowledge.has_map:
-        return _act(turn) if find_action(turn) else _idle(turn)
-    read_duty(turn)
-    if _get_clear(turn):
+        return _act(decision) if find_action(decision) else _idle(decision)
+    read_assignment(decision)
+    if _move_before_fighting(decision):
         return True
-    burning = is_hazard(turn, view.me.spot)
-    if find_action(turn):
-        if burning and _step(turn, close_in(turn, turn.kit.reach), b"leaving a hazard"):
+    on_hazard = is_hazard(decision, view.me.spot)
+    if find_action(decision):
+        reach = decision.capabilities.max_range
+        if on_hazard and _step(decision, close_in(decision, reach), b"leaving a hazard"):
             return True
-        return _act(turn)
-    if _manoeuvre(turn):
+        return _act(decision)
+    if _manoeuvre(decision):
         return True
-    must_leave = burning and not turn.cache.in_place[view.me.spot]
-    return (must_leave and _step(turn, step_anywhere(turn), b"leaving a hazard")) or _idle(turn)
+    must_leave = on_hazard and not decision.cache.in_place[view.me.spot]
+    if must_leave and _step(decision, step_anywhere(decision), b"leaving a hazard"):
+        return True
+    return _idle(decision)
 
 
 @inline
-def _get_clear(turn: Decision) -> bool:
-    """The moves that come before fighting."""
-    task, duty = turn.view.task, turn.duty
+def _move_before_fighting(decision: Decision) -> bool:
+    """Do ordered work, hurry to the anchor or back away, if any of those is called for."""
+    task, assignment = decision.view.task, decision.assignment
     if (
         task is not None
         and task.kind in (codes.TASK_BREACH, codes.TASK_SMOKE)
-        and _work(turn, task)
+        and _work(decision, task)
     ):
         return True
-    if duty.hurries and _march(turn):
+    if assignment.hurries and _march(decision):
         return True
-    if duty.precious:
-        return _step(turn, give_ground(turn, _STANDOFF), b"keeping safe")
-    if turn.mind.spacing and (turn.kit.shoots or turn.kit.nurses) and _can_slip_away(turn):
-        return _step(turn, give_ground(turn, 1), b"keeping its distance")
+    if assignment.is_vital:
+        return _step(decision, give_ground(decision, _STANDOFF), b"keeping safe")
+    keeps_back = decision.capabilities.shoots or decision.capabilities.heals
+    if decision.mind.spacing and keeps_back and _can_disengage(decision):
+        return _step(decision, give_ground(decision, 1), b"keeping its distance")
     return False
 
 
-def _work(turn: Decision, task: TaskRecord) -> bool:
-    """Breach or lay smoke as ordered, or step towards doing so, if it has the means."""
-    me, knowledge, spot, tool = turn.me, turn.knowledge, turn.view.waypoint, turn.kit.smoke
+def _work(decision: Decision, task: TaskRecord) -> bool:
+    """Breach or lay smoke as ordered, or step towards doing so, if the warrior has the means."""
+    me, knowledge = decision.me, decision.knowledge
+    spot, tool = decision.view.waypoint, decision.capabilities.smoke
     if spot == codes.NO_CELL:
         return False
     if task.kind == codes.TASK_BREACH:
@@ -114,184 +122,190 @@ def _work(turn: Decision, task: TaskRecord) -> bool:
     ):
         return False
     if refusal(knowledge, me, tool, codes.NOBODY, spot):
-        step = next_step(knowledge, me, spot, mix(turn.lot, 0))
-        return _step(turn, step, b"going to its work, as ordered")
-    return _use(turn, tool, spot, b"at work, as ordered")
+        step = next_step(knowledge, me, spot, mix(decision.tie_seed, 0))
+        return _step(decision, step, b"going to its work, as ordered")
+    return _use(decision, tool, spot, b"at work, as ordered")
 
 
-def _can_slip_away(turn: Decision) -> bool:
-    """Whether it is beside enemies, and none would gain by following it."""
-    me, foes = turn.me, foes_near(turn, turn.me.spot, 1)
-    for seat in foes:
-        foe = turn.knowledge.fighters[seat]
-        quick = foe.stats.actions[codes.MOVE].ap <= me.stats.actions[codes.MOVE].ap
-        if quick and foe.target in (me.id, codes.NOBODY):
+def _can_disengage(decision: Decision) -> bool:
+    """Whether the warrior is beside enemies, and none would gain by following it."""
+    me, enemies = decision.me, enemies_near(decision, decision.me.spot, 1)
+    for seat in enemies:
+        enemy = decision.knowledge.fighters[seat]
+        quick = enemy.stats.actions[codes.MOVE].ap <= me.stats.actions[codes.MOVE].ap
+        if quick and enemy.target in (me.id, codes.NOBODY):
             return False
-    return len(foes) > 0
+    return len(enemies) > 0
 
 
-def _manoeuvre(turn: Decision) -> bool:
-    me, cache, duty, kit = turn.me, turn.cache, turn.duty, turn.kit
-    if kit.nurses and duty.leash:
-        spot = _towards_patient(turn)
-        if spot != codes.NO_CELL and _is_on_leash(turn, spot):
-            return _step(turn, spot, b"going to the wounded")
-    if duty.anchor == codes.NO_CELL:
-        trail = trail_for(cache, me)
-        return trail is not None and _hunt(turn, trail)
-    steps = distance(turn.knowledge.grid, me.spot, duty.anchor)
-    trail = trail_for(cache, me) if cache.contact and duty.leash else None
+def _manoeuvre(decision: Decision) -> bool:
+    """Move towards a patient, the enemy, the anchor or better ground, in that order."""
+    me, cache = decision.me, decision.cache
+    assignment, capabilities = decision.assignment, decision.capabilities
+    if capabilities.heals and assignment.leash:
+        spot = _towards_patient(decision)
+        if spot != codes.NO_CELL and _is_on_leash(decision, spot):
+            return _step(decision, spot, b"going to the wounded")
+    if assignment.anchor == codes.NO_CELL:
+        flow = flow_for(cache, me)
+        return flow is not None and _hunt(decision, flow)
+    steps = distance(decision.knowledge.grid, me.spot, assignment.anchor)
+    flow = flow_for(cache, me) if cache.has_contact and assignment.leash else None
     if (
-        trail is not None
-        and steps <= duty.leash
-        and steps_at(trail, me.spot) <= turn.mind.alert + kit.reach + 2
+        flow is not None
+        and steps <= assignment.leash
+        and steps_at(flow, me.spot) <= decision.mind.alert + capabilities.max_range + 2
     ):
-        return _hunt(turn, trail)
-    if steps > duty.spread:
-        return _march(turn)
-    if turn.view.bout.side.objective == codes.GOAL_ESCORT and cache.in_place[me.spot]:
-        return _step(turn, step_anywhere(turn), b"making way")
-    if duty.hides or turn.mind.ground:
-        return _step(
-            turn, take_better_ground(turn, duty.anchor, duty.spread), b"taking better ground"
-        )
+        return _hunt(decision, flow)
+    if steps > assignment.spread:
+        return _march(decision)
+    if decision.view.bout.side.objective == codes.GOAL_ESCORT and cache.in_place[me.spot]:
+        return _step(decision, step_anywhere(decision), b"making way")
+    if assignment.seeks_cover or decision.mind.ground:
+        spot = take_better_ground(decision, assignment.anchor, assignment.spread)
+        return _step(decision, spot, b"taking better ground")
     return False
 
 
-def _hunt(turn: Decision, trail: FlowField) -> bool:
-    me, cache, kit = turn.me, turn.cache, turn.kit
-    close = steps_at(trail, me.spot) <= 8
-    if close and not cache.contact:
-        search_around(cache, me)
-    if trail.costs[me.spot] == codes.NEVER:
-        return _cast_about(turn)
-    if kit.smoke is not None and turn.mind.ground and _lay_smoke(turn, kit.smoke):
+def _hunt(decision: Decision, flow: FlowField) -> bool:
+    """Step towards the nearest enemy or, with none in sight, towards unsearched ground."""
+    me, cache, capabilities = decision.me, decision.cache, decision.capabilities
+    is_close = steps_at(flow, me.spot) <= 8
+    if is_close and not cache.has_contact:
+        mark_searched(cache, me)
+    if flow.costs[me.spot] == codes.NEVER:
+        return _move_without_flow(decision)
+    smoke = capabilities.smoke
+    if smoke is not None and decision.mind.ground and _lay_smoke(decision, smoke):
         return True
-    hangs_back = turn.mind.spacing and kit.nurses and cache.escorts > 0
+    hangs_back = decision.mind.spacing and capabilities.heals and cache.combatants > 0
     spot = codes.NO_CELL
-    if cache.contact and not kit.shoots and not hangs_back and close:
-        spot = close_in(turn, kit.reach)
+    if cache.has_contact and not capabilities.shoots and not hangs_back and is_close:
+        spot = close_in(decision, capabilities.max_range)
     if spot == codes.NO_CELL:
-        if turn.mind.cohesion and _is_ahead(turn, trail):
+        if decision.mind.cohesion and _is_ahead(decision, flow):
             return False
-        spot = follow_trail(turn, trail)
-    if spot == codes.NO_CELL and kit.shoots:
-        spot = give_ground(turn, kit.near - 1)
-    if spot == codes.NO_CELL or not _is_on_leash(turn, spot):
+        spot = follow_flow(decision, flow)
+    if spot == codes.NO_CELL and capabilities.shoots:
+        spot = give_ground(decision, capabilities.min_range - 1)
+    if spot == codes.NO_CELL or not _is_on_leash(decision, spot):
         return False
-    if hangs_back and has_foes_near(turn, spot, _STANDOFF):
+    if hangs_back and has_enemies_near(decision, spot, _STANDOFF):
         return False
-    return _step(turn, spot, b"closing in" if cache.contact else b"searching")
+    return _step(decision, spot, b"closing in" if cache.has_contact else b"searching")
 
 
-def _is_ahead(turn: Decision, trail: FlowField) -> bool:
-    """Whether it should let the rest catch up, which it will not do under attack."""
-    view, steps = turn.view, steps_at(trail, turn.me.spot)
-    if steps <= 4 or turn.cache.doom[view.id] > 0 or turn.duty.anchor != codes.NO_CELL:
+def _is_ahead(decision: Decision, flow: FlowField) -> bool:
+    """Whether the warrior should let the rest catch up, which it never does under attack."""
+    view, steps = decision.view, steps_at(flow, decision.me.spot)
+    is_attacked = decision.cache.incoming[view.id] > 0
+    if steps <= 4 or is_attacked or decision.assignment.anchor != codes.NO_CELL:
         return False
-    ahead = steps < mean_steps(trail) - (0 if turn.kit.shoots else 2)
-    # It counts its halts from 2, since the rest may have orders that keep them from ever coming.
-    view.steps = view.steps + 1 if ahead and view.steps <= _MOST_HALTS else 1
+    ahead = steps < mean_steps(flow) - (0 if decision.capabilities.shoots else 2)
+    # Halts are counted from 2, and limited: the rest may have orders that keep them from coming.
+    view.steps = view.steps + 1 if ahead and view.steps <= _MAX_HALTS else 1
     return view.steps > 1
 
 
-def _cast_about(turn: Decision) -> bool:
-    """No trail reaches it, so it gets as near as it can to an enemy, or wanders."""
-    if not turn.cache.contact:  # All that can be reached has been searched, so it starts afresh.
-        turn.cache.search_began = turn.knowledge.tick
-    foes = foes_near(turn, turn.me.spot, turn.knowledge.scenario.sight)
-    if not len(foes):
-        return _step(turn, step_anywhere(turn), b"looking for a way")
-    return _step(turn, step_towards(turn, turn.knowledge.fighters[foes[0]].spot), b"closing in")
+def _move_without_flow(decision: Decision) -> bool:
+    """Step towards an enemy, or anywhere, from a spot that the flow field does not reach."""
+    if not decision.cache.has_contact:  # All within reach has been searched, so start again.
+        decision.cache.search_began = decision.knowledge.tick
+    enemies = enemies_near(decision, decision.me.spot, decision.knowledge.scenario.sight)
+    if not len(enemies):
+        return _step(decision, step_anywhere(decision), b"looking for a way")
+    enemy = decision.knowledge.fighters[enemies[0]]
+    return _step(decision, step_towards(decision, enemy.spot), b"closing in")
 
 
-def _towards_patient(turn: Decision) -> int:
-    me, knowledge = turn.me, turn.knowledge
-    far = min(_PATIENT_RANGE, knowledge.scenario.radius)
-    spot, worst = codes.NO_CELL, 0.25
-    friends = in_sight_of(knowledge, me.spot, codes.AT_ALLY, me.team, 2, far)
-    for seat in friends:
-        friend = knowledge.fighters[seat]
-        if friend.hp < friend.stats.hp:
-            lot: int = mix(turn.lot, seat) & 1023
-            wound = 1 - friend.hp / friend.stats.hp + lot * 1e-9
-            if wound > worst:
-                spot, worst = friend.spot, wound
-    if spot == codes.NO_CELL or not turn.cache.escorts:
+def _towards_patient(decision: Decision) -> int:
+    """A safe step towards the worst wounded ally nearby, or NO_CELL."""
+    me, knowledge = decision.me, decision.knowledge
+    radius = min(_PATIENT_RANGE, knowledge.scenario.radius)
+    spot, worst_wound = codes.NO_CELL, 0.25
+    allies = in_sight_of(knowledge, me.spot, codes.AT_ALLY, me.team, 2, radius)
+    for seat in allies:
+        ally = knowledge.fighters[seat]
+        if ally.hp < ally.stats.hp:
+            wound = 1 - ally.hp / ally.stats.hp + tie_rank(decision.tie_seed, seat) * 1e-9
+            if wound > worst_wound:
+                spot, worst_wound = ally.spot, wound
+    if spot == codes.NO_CELL or not decision.cache.combatants:
         return codes.NO_CELL
-    spot = step_towards(turn, spot)
-    return codes.NO_CELL if spot == codes.NO_CELL or has_foes_near(turn, spot, 1) else spot
+    spot = step_towards(decision, spot)
+    return codes.NO_CELL if spot == codes.NO_CELL or has_enemies_near(decision, spot, 1) else spot
 
 
-def _lay_smoke(turn: Decision, smoke: Action) -> bool:
-    """Blind a shooter that is aiming at a friend from beyond the smoke's own reach."""
-    me, knowledge, dice = turn.me, turn.knowledge, turn.view.dice
+def _lay_smoke(decision: Decision, smoke: Action) -> bool:
+    """Blind a shooter that is aiming at an ally from beyond the smoke's own reach."""
+    me, knowledge, rng = decision.me, decision.knowledge, decision.view.dice
     if me.ep < 2 * smoke.cost or not has_states_for(me, smoke):
         return False
     shooters, shooter = 0, codes.NO_CELL
-    foes = foes_near(turn, me.spot, knowledge.scenario.sight)
-    for seat in foes:
-        foe = knowledge.fighters[seat]
-        if distance_between(knowledge, me, foe) <= 2:
+    enemies = enemies_near(decision, me.spot, knowledge.scenario.sight)
+    for seat in enemies:
+        enemy = knowledge.fighters[seat]
+        if distance_between(knowledge, me, enemy) <= 2:
             return False
-        if kit_of(turn.cache, foe).shoots and foe.verb >= codes.FIRST_ACTION:
+        if capabilities_of(decision.cache, enemy).shoots and enemy.verb >= codes.FIRST_ACTION:
             shooters += 1
-            if draw_below(dice, shooters) == 0:
-                shooter = foe.spot
+            if draw_below(rng, shooters) == 0:
+                shooter = enemy.spot
     if not shooters:
         return False
     best, least = codes.NO_CELL, 0.0
     spots = targets(knowledge, me, smoke)
     for spot in spots:
-        squared = distance_squared(knowledge.grid, spot, shooter) + draw_fraction(dice)
+        squared = distance_squared(knowledge.grid, spot, shooter) + draw_fraction(rng)
         if best == codes.NO_CELL or squared < least:
             best, least = spot, squared
     if best == codes.NO_CELL or knowledge.terrain.smoky[best]:
         return False
-    return _use(turn, smoke, best, b"laying smoke against shooters")
+    return _use(decision, smoke, best, b"laying smoke against shooters")
 
 
-def _is_on_leash(turn: Decision, spot: int) -> bool:
-    anchor = turn.duty.anchor
-    return anchor == codes.NO_CELL or distance(turn.knowledge.grid, spot, anchor) <= turn.duty.leash
+def _is_on_leash(decision: Decision, spot: int) -> bool:
+    anchor, leash = decision.assignment.anchor, decision.assignment.leash
+    return anchor == codes.NO_CELL or distance(decision.knowledge.grid, spot, anchor) <= leash
 
 
-def _march(turn: Decision) -> bool:
-    """A step of the way to its anchor, if there is one to take."""
-    duty = turn.duty
-    spot = next_step(turn.knowledge, turn.me, duty.anchor, mix(turn.lot, 0))
-    is_wary = spot != codes.NO_CELL and duty.precious and not duty.hurries
-    if is_wary and has_foes_near(turn, spot, _STANDOFF + 3):
+def _march(decision: Decision) -> bool:
+    """Take a step of the way to the anchor, if there is one to take."""
+    assignment = decision.assignment
+    spot = next_step(decision.knowledge, decision.me, assignment.anchor, mix(decision.tie_seed, 0))
+    is_wary = spot != codes.NO_CELL and assignment.is_vital and not assignment.hurries
+    if is_wary and has_enemies_near(decision, spot, _STANDOFF + 3):
         return False
-    return _step(turn, spot, duty.reason)
+    return _step(decision, spot, assignment.reason)
 
 
-def _step(turn: Decision, spot: int, reason: Text) -> bool:
+def _step(decision: Decision, spot: int, reason: Text) -> bool:
+    """Move to a neighbouring spot or, if that is shut, open or breach it."""
     if spot == codes.NO_CELL:
         return False
-    stats, knowledge = turn.me.stats, turn.knowledge
+    stats, knowledge = decision.me.stats, decision.knowledge
     ticks = step_ticks(knowledge, stats, spot)
     if ticks:
-        turn.cache.claims[spot] = knowledge.tick + ticks
-        return _use(turn, stats.actions[codes.MOVE], spot, reason)
+        decision.cache.reserved_until[spot] = knowledge.tick + ticks
+        return _use(decision, stats.actions[codes.MOVE], spot, reason)
     tool = way_through(stats, terrain_at(knowledge.terrain, spot))
-    return tool is not None and _use(turn, tool, spot, b"clearing the way")
+    return tool is not None and _use(decision, tool, spot, b"clearing the way")
 
 
 @inline
-def _use(turn: Decision, action: Action, spot: int, reason: Text) -> bool:
-    turn.mind.reason = reason
-    return choose(turn.view, action.verb, codes.NOBODY, spot)
+def _use(decision: Decision, action: Action, spot: int, reason: Text) -> bool:
+    decision.mind.reason = reason
+    return choose(decision.view, action.verb, codes.NOBODY, spot)
 
 
-def _act(turn: Decision) -> bool:
-    turn.mind.reason = b""
-    return choose(turn.view, turn.action.verb, turn.target, codes.NO_CELL)
+def _act(decision: Decision) -> bool:
+    decision.mind.reason = b""
+    return choose(decision.view, decision.action.verb, decision.target, codes.NO_CELL)
 
 
-def _idle(turn: Decision) -> bool:
-    stats = turn.me.stats
-    if turn.me.ep <= stats.ep - stats.recover:
-        return _use(turn, stats.actions[codes.REST], codes.NO_CELL, b"resting while it can")
-    turn.mind.reason = b"standing its ground"
-    return choose_wait(turn.view, stats.actions[codes.MOVE].ap)
+def _idle(decision: Decision) -> bool:
+    stats = decision.me.stats
+    if decision.me.ep <= stats.ep - stats.recover:
+        return _use(decision, stats.actions[codes.REST], codes.NO_CELL, b"resting while it can")
+    decision.mind.reason = b"standing its ground"
+    return choose_wait(decision.view, stats.actions[codes.MOVE].ap)

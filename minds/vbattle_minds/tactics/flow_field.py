@@ -1,5 +1,5 @@
 # build: core
-"""The way to the nearest enemy from everywhere at once, which a whole army can share."""
+"""A flow field: the way to the nearest enemy from everywhere at once, which an army can share."""
 
 from vbattle_core.language import Array, Byte, Long, Pool, Record, inline
 from vbattle_schemas import codes
@@ -8,130 +8,133 @@ from vbattle_world.hexgrid.terrain import TerrainGrid
 from vbattle_world.setup.warrior_stats import WarriorStats
 from vbattle_world.views.knowledge import Knowledge
 
-STEP = 2
-"""What a step over plain ground adds to a trail."""
-DEAREST = 28
+PLAIN_STEP_COST = 2
+"""The cost of a step over plain ground."""
+MAX_STEP_COST = 28
 _CROWDING = 3  # Added where someone stands, so that those behind go round.
-_RING = 32  # More than any one cell can add, and a power of two.
-_OURS = 64  # Marks the entry of a spot where one of the team stands.
-_BEYOND = 0  # A spot that is no cell, and that no trail reaches.
+_BUCKETS = 32  # More than any one cell can add, and a power of two.
+_OWN_TEAM = 64  # Marks the entry of a spot where one of the team stands.
+_UNREACHABLE = 0  # A spot that is no cell, so that a field never reaches it.
 
 
 class FlowField(Record):
     """The cost of walking from each spot to the nearest source, entering that spot included.
 
-    It spreads only as far as it is asked to, over the field as that stood when it was laid.
+    This is Dijkstra's algorithm with a bucket queue. The field expands only as far as it is asked
+    to, over the battlefield as that stood at the last `restart_flow`.
     """
 
     knowledge: Knowledge
-    tolls: Array[Byte]  # By terrain. 0 is impassable.
-    costs: Array[int]
-    entries: Array[Byte]  # What each spot adds, until the trail has reached it. Then 0.
+    step_costs: Array[Byte]  # By terrain. 0 is impassable.
+    costs: Array[int]  # By spot. NEVER until the field has reached it.
+    entries: Array[Byte]  # The cost of entering each spot, or 0 once the field has reached it.
     starting_entries: Array[Byte]  # Those of the starting terrain with nobody on it,
-    has_starting_entries: bool  # once they have been worked out for these tolls.
-    # Spots wait in one linked list for each cost, and the lists are reused in a ring.
+    has_starting_entries: bool  # once they have been worked out for these step costs.
+    # The bucket queue: a linked list of spots for each cost, modulo _BUCKETS.
     heads: Array[int]
     links: Array[int]
-    edition: int  # Which of its team's surveys it was laid from.
+    version: int  # The team cache's, when the field was last restarted.
     queued: int
-    front: int
-    last: int  # The cost at which it ends.
+    front: int  # The cost of the next bucket to expand.
+    last_cost: int  # The cost at which the field stops.
     walkers: int  # The team's warriors,
-    reached: int  # those that it has come to,
-    total: Long  # and the sum of their costs.
+    reached: int  # those that the field has reached,
+    total_cost: Long  # and the sum of their costs.
 
 
-def allocate_trail(trail: FlowField, knowledge: Knowledge, pool: Pool) -> bool:
+def allocate_flow(flow: FlowField, knowledge: Knowledge, pool: Pool) -> bool:
+    """Allocate a field's arrays. Returns False if there is no memory for them."""
     size = knowledge.grid.size
-    trail.knowledge = knowledge
+    flow.knowledge = knowledge
     return (
-        trail.tolls.try_allocate(pool, len(knowledge.terrain.stats))
-        and trail.entries.try_allocate(pool, size)
-        and trail.starting_entries.try_allocate(pool, size)
-        and trail.heads.try_allocate(pool, _RING)
-        and trail.links.try_allocate(pool, size)
-        and trail.costs.try_allocate(pool, size)
+        flow.step_costs.try_allocate(pool, len(knowledge.terrain.stats))
+        and flow.entries.try_allocate(pool, size)
+        and flow.starting_entries.try_allocate(pool, size)
+        and flow.heads.try_allocate(pool, _BUCKETS)
+        and flow.links.try_allocate(pool, size)
+        and flow.costs.try_allocate(pool, size)
     )
 
 
-def find_tolls(
-    tolls: Array[Byte], plain: Array[int], stats: WarriorStats, terrain: TerrainGrid
+def find_step_costs(
+    step_costs: Array[Byte], plain: Array[int], stats: WarriorStats, terrain: TerrainGrid
 ) -> None:
-    """What each terrain adds for a walker. Speed is left out, so that more walkers share.
+    """Fill in the cost of each terrain for a walker, from the `plain` costs.
 
-    So are terrains that are not on the map, and that nothing on it can be turned into.
+    Speed is left out, so that more walkers share a field. So are terrains that are not on the map,
+    and that nothing on it can be turned into.
     """
-    tolls.zero()
-    for kind in range(len(tolls)):
+    step_costs.zero()
+    for kind in range(len(step_costs)):
         if terrain.counts[kind]:
-            _mark_with_successors(tolls, terrain, kind)
-    for kind in range(len(tolls)):
-        toll = plain[kind]
+            _mark_with_successors(step_costs, terrain, kind)
+    for kind in range(len(step_costs)):
+        cost = plain[kind]
         if not terrain.stats[kind].hazard_every and not stats.moves.ticks[kind]:
-            toll = 5 * STEP  # It must be opened or breached.
-        tolls[kind] = toll if tolls[kind] and stats.moves.costs[kind] else 0
+            cost = 5 * PLAIN_STEP_COST  # It must be opened or breached.
+        step_costs[kind] = cost if step_costs[kind] and stats.moves.costs[kind] else 0
 
 
 @inline
-def steps_at(trail: FlowField, spot: int) -> float:
+def steps_at(flow: FlowField, spot: int) -> float:
     """The cost of a spot, in steps over plain ground."""
-    return trail.costs[spot] * 0.5
+    return flow.costs[spot] * 0.5
 
 
-def mean_steps(trail: FlowField) -> float:
+def mean_steps(flow: FlowField) -> float:
     """The mean of `steps_at` over the team's warriors."""
-    spread_to(trail, _BEYOND)
-    return trail.total / max(trail.reached, 1) / STEP
+    expand_to(flow, _UNREACHABLE)
+    return flow.total_cost / max(flow.reached, 1) / PLAIN_STEP_COST
 
 
-def lay_trail(trail: FlowField, sources: Array[int], team: int, walkers: int) -> None:
-    """Start from some sources, to end a little past the last of a team's warriors."""
-    _fill_entries(trail)
-    for fighter in trail.knowledge.fighters:
-        if fighter.seen and trail.entries[fighter.spot]:
-            trail.entries[fighter.spot] += _CROWDING + (_OURS if fighter.team == team else 0)
-    trail.costs.fill(codes.NEVER)
-    trail.heads.fill(codes.NO_CELL)
-    trail.queued = trail.front = trail.reached = trail.total = 0
-    trail.walkers, trail.last = walkers, codes.NEVER
+def restart_flow(flow: FlowField, sources: Array[int], team: int, walkers: int) -> None:
+    """Start a field from some sources, to end a little past the last of a team's warriors."""
+    _fill_entries(flow)
+    for fighter in flow.knowledge.fighters:
+        if fighter.seen and flow.entries[fighter.spot]:
+            flow.entries[fighter.spot] += _CROWDING + (_OWN_TEAM if fighter.team == team else 0)
+    flow.costs.fill(codes.NEVER)
+    flow.heads.fill(codes.NO_CELL)
+    flow.queued = flow.front = flow.reached = flow.total_cost = 0
+    flow.walkers, flow.last_cost = walkers, codes.NEVER
     for spot in sources:
-        if trail.costs[spot]:
-            trail.costs[spot] = trail.entries[spot] = 0
-            trail.links[spot], trail.heads[0] = trail.heads[0], spot
-            trail.queued += 1
+        if flow.costs[spot]:
+            flow.costs[spot] = flow.entries[spot] = 0
+            flow.links[spot], flow.heads[0] = flow.heads[0], spot
+            flow.queued += 1
 
 
 @inline
-def spread_to(trail: FlowField, goal: int) -> None:
+def expand_to(flow: FlowField, goal: int) -> None:
     """Settle the cost of a spot, and of all that are cheaper."""
-    while trail.queued and trail.front <= trail.last and trail.front < trail.costs[goal]:
-        _spread_front(trail)
+    while flow.queued and flow.front <= flow.last_cost and flow.front < flow.costs[goal]:
+        _expand_front(flow)
 
 
-def _spread_front(trail: FlowField) -> None:
-    """A cost belongs to a cell and not to an edge, so the first that a cell gets is final."""
-    costs, heads, links, front = trail.costs, trail.heads, trail.links, trail.front
-    trail.front += 1
-    if heads[front & (_RING - 1)] == codes.NO_CELL:
+def _expand_front(flow: FlowField) -> None:
+    """Expand one bucket. A cost belongs to a cell and not to an edge, so its first is final."""
+    costs, heads, links, front = flow.costs, flow.heads, flow.links, flow.front
+    flow.front += 1
+    if heads[front & (_BUCKETS - 1)] == codes.NO_CELL:
         return
-    reached = _enter_neighbours(trail, heads[front & (_RING - 1)])
-    heads[front & (_RING - 1)] = codes.NO_CELL
-    for both in reached:
-        spot, cost = both >> 8, front + (both & (_OURS - 1))
-        costs[spot], links[spot] = cost, heads[cost & (_RING - 1)]
-        heads[cost & (_RING - 1)] = spot
-        if both & _OURS:
-            _reach_walker(trail, cost)
-    trail.queued += len(reached)
+    reached = _enter_neighbours(flow, heads[front & (_BUCKETS - 1)])
+    heads[front & (_BUCKETS - 1)] = codes.NO_CELL
+    for packed in reached:
+        spot, cost = packed >> 8, front + (packed & (_OWN_TEAM - 1))
+        costs[spot], links[spot] = cost, heads[cost & (_BUCKETS - 1)]
+        heads[cost & (_BUCKETS - 1)] = spot
+        if packed & _OWN_TEAM:
+            _reach_walker(flow, cost)
+    flow.queued += len(reached)
 
 
 @inline
-def _enter_neighbours(trail: FlowField, spot: int) -> Array[int]:
+def _enter_neighbours(flow: FlowField, spot: int) -> Array[int]:
     """The new neighbours of a list of spots: each one's spot, with its entry in the low byte."""
-    entries, links, reached = trail.entries, trail.links, trail.knowledge.terrain.reached
-    stride = trail.knowledge.grid.stride
+    entries, links, reached = flow.entries, flow.links, flow.knowledge.terrain.reached
+    stride = flow.knowledge.grid.stride
     count: int = 0
-    left: int = 0
+    expanded: int = 0
     while spot != codes.NO_CELL:
         for direction in range(6):  # Listing every one, and keeping some, spares a branch.
             beside = spot + step_in(direction, stride)
@@ -139,29 +142,29 @@ def _enter_neighbours(trail: FlowField, spot: int) -> Array[int]:
             reached[count], entries[beside] = (beside << 8) + entry, 0
             count += entry != 0
         spot = links[spot]
-        left += 1
-    trail.queued -= left
+        expanded += 1
+    flow.queued -= expanded
     return reached[:count]
 
 
 @inline
-def _reach_walker(trail: FlowField, cost: int) -> None:
-    trail.reached += 1
-    trail.total += cost
-    if trail.reached == trail.walkers:
-        trail.last = cost + 3 * STEP
+def _reach_walker(flow: FlowField, cost: int) -> None:
+    flow.reached += 1
+    flow.total_cost += cost
+    if flow.reached == flow.walkers:
+        flow.last_cost = cost + 3 * PLAIN_STEP_COST
 
 
-def _fill_entries(trail: FlowField) -> None:
-    terrain = trail.knowledge.terrain
-    if not trail.has_starting_entries:
-        trail.has_starting_entries = True
-        entries, tolls, kinds = trail.starting_entries, trail.tolls, terrain.start.kinds
+def _fill_entries(flow: FlowField) -> None:
+    terrain = flow.knowledge.terrain
+    if not flow.has_starting_entries:
+        flow.has_starting_entries = True
+        entries, step_costs, kinds = flow.starting_entries, flow.step_costs, terrain.start.kinds
         for spot in range(len(entries)):
-            entries[spot] = tolls[kinds[spot]]
-    trail.entries.copy_from(trail.starting_entries)
+            entries[spot] = step_costs[kinds[spot]]
+    flow.entries.copy_from(flow.starting_entries)
     for changed in terrain.changed:
-        trail.entries[changed] = trail.tolls[terrain.kinds[changed]]
+        flow.entries[changed] = flow.step_costs[terrain.kinds[changed]]
 
 
 def _mark_with_successors(marks: Array[Byte], terrain: TerrainGrid, kind: int) -> None:

@@ -1,144 +1,153 @@
 # build: core
-"""Choosing a step, by judging the six neighbours. Each function gives a spot, or NO_CELL."""
+"""The choice of a step, by scoring the six neighbours. Each function gives a spot, or NO_CELL."""
 
 from vbattle_core.language import Array, Unsigned, inline, lowest_bit
 from vbattle_minds.tactics.flow_field import FlowField, steps_at
-from vbattle_minds.tactics.state import Decision, foes_near
+from vbattle_minds.tactics.state import Decision, enemies_near, tie_rank
 from vbattle_minds.tactics.team_cache import advantage_at
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.grid import distance, distance_squared, lottery_number
 from vbattle_world.hexgrid.line_of_sight import sees
 from vbattle_world.hexgrid.occupancy import cells_in_sight
 from vbattle_world.hexgrid.terrain import terrain_at
-from vbattle_world.rng import mix
 from vbattle_world.views.knowledge import occupant, step_ticks
 
 
 @inline
-def is_hazard(turn: Decision, spot: int) -> bool:
-    return terrain_at(turn.knowledge.terrain, spot).hazard_every > 0
+def is_hazard(decision: Decision, spot: int) -> bool:
+    return terrain_at(decision.knowledge.terrain, spot).hazard_every > 0
 
 
-def follow_trail(turn: Decision, trail: FlowField) -> int:
-    """The step may be into a door or wall that this warrior can clear."""
-    here, steps = turn.me.spot, turn.knowledge.grid.steps
-    choosy = turn.mind.ground and turn.cache.contact and steps_at(trail, here) < 8
-    _begin(turn, -1e18)
+def follow_flow(decision: Decision, flow: FlowField) -> int:
+    """A step down a flow field. It may be into a door or wall that this warrior can clear."""
+    here, steps = decision.me.spot, decision.knowledge.grid.steps
+    is_close = decision.cache.has_contact and steps_at(flow, here) < 8
+    _reset_best(decision, -1e18)
     downhill: Unsigned = 0  # Listing them first spares branches that cannot be predicted.
     for direction in range(6):
         beside = here + steps[direction]
-        falls = 1 if trail.costs[beside] < trail.costs[here] else 0
-        vacant = 1 if occupant(turn.knowledge, beside) == codes.NOBODY else 0
+        falls = 1 if flow.costs[beside] < flow.costs[here] else 0
+        vacant = 1 if occupant(decision.knowledge, beside) == codes.NOBODY else 0
         downhill |= (falls & vacant) << direction
     while downhill:
         spot = here + steps[lowest_bit(downhill)]
         downhill &= downhill - 1
-        if _is_free(turn, spot) and trail.tolls[turn.knowledge.terrain.kinds[spot]]:
-            score = -steps_at(trail, spot)
-            if choosy:
-                score += 2 * max(advantage_at(turn.cache, spot), -1.0)
-            _offer(turn, spot, score)
-    return turn.spot
+        if _is_free(decision, spot) and flow.step_costs[decision.knowledge.terrain.kinds[spot]]:
+            score = -steps_at(flow, spot)
+            if is_close and decision.mind.ground:
+                score += 2 * max(advantage_at(decision.cache, spot), -1.0)
+            _consider(decision, spot, score)
+    return decision.spot
 
 
-def close_in(turn: Decision, reach: int) -> int:
-    """To where an enemy is in reach. Trails are too stale for the last step."""
-    knowledge, foes = turn.knowledge, foes_near(turn, turn.me.spot, reach + 1)
-    _begin(turn, -5)
-    for step in knowledge.grid.steps[: 6 if len(foes) else 0]:
-        spot = turn.me.spot + step
-        if not _can_step(turn, spot):
+def close_in(decision: Decision, reach: int) -> int:
+    """A step that brings an enemy within reach. A flow field is too stale for the last step."""
+    knowledge, enemies = decision.knowledge, enemies_near(decision, decision.me.spot, reach + 1)
+    if not len(enemies):
+        return codes.NO_CELL
+    _reset_best(decision, -5)
+    for step in knowledge.grid.steps:
+        spot = decision.me.spot + step
+        if not _can_step(decision, spot):
             continue
         within = 0
-        for seat in foes:
+        for seat in enemies:
             within += sees(knowledge.terrain, spot, knowledge.fighters[seat].spot, reach)
         if within:
-            _offer(turn, spot, _footing(turn, spot) - 0.2 * min(within, 3))
-    return turn.spot
+            _consider(decision, spot, _terrain_score(decision, spot) - 0.2 * min(within, 3))
+    return decision.spot
 
 
-def give_ground(turn: Decision, room: int) -> int:
-    """Away from the enemies within `room` steps, if there are any and it gains room."""
-    foes = foes_near(turn, turn.me.spot, room + 1)
-    pressure = _pressure(turn, turn.me.spot, foes, room)
-    _begin(turn, 0.5 - pressure)
-    for step in turn.knowledge.grid.steps[: 6 if pressure else 0]:
-        spot = turn.me.spot + step
-        if _can_step(turn, spot):
-            _offer(turn, spot, -_pressure(turn, spot, foes, room) + _footing(turn, spot))
-    return turn.spot
+def give_ground(decision: Decision, clearance: int) -> int:
+    """A step that gains room from the enemies within `clearance` steps, if there are any."""
+    enemies = enemies_near(decision, decision.me.spot, clearance + 1)
+    pressure = _pressure(decision, decision.me.spot, enemies, clearance)
+    if not pressure:
+        return codes.NO_CELL
+    _reset_best(decision, 0.5 - pressure)
+    for step in decision.knowledge.grid.steps:
+        spot = decision.me.spot + step
+        if _can_step(decision, spot):
+            remaining = _pressure(decision, spot, enemies, clearance)
+            _consider(decision, spot, _terrain_score(decision, spot) - remaining)
+    return decision.spot
 
 
-def step_towards(turn: Decision, goal: int) -> int:
-    """Straight for something near, with no thought of what lies between."""
-    grid = turn.knowledge.grid
-    _begin(turn, 0.5 - distance_squared(grid, turn.me.spot, goal))
+def step_towards(decision: Decision, goal: int) -> int:
+    """A step straight towards a nearby goal, whatever lies between."""
+    grid = decision.knowledge.grid
+    _reset_best(decision, 0.5 - distance_squared(grid, decision.me.spot, goal))
     for step in grid.steps:
-        spot = turn.me.spot + step
-        if _can_step(turn, spot):
-            _offer(turn, spot, -distance_squared(grid, spot, goal))
-    return turn.spot
+        spot = decision.me.spot + step
+        if _can_step(decision, spot):
+            _consider(decision, spot, -distance_squared(grid, spot, goal))
+    return decision.spot
 
 
-def take_better_ground(turn: Decision, anchor: int, spread: int) -> int:
-    """Towards some that it sees nearby, no farther than `spread` from an anchor."""
-    here, grid, scenario = turn.me.spot, turn.knowledge.grid, turn.knowledge.scenario
-    far = min(spread + 1, scenario.radius, 3)
-    _begin(turn, advantage_at(turn.cache, here) + 0.02)
-    found = cells_in_sight(turn.knowledge.terrain, here, 1, far, scenario.found)
+def take_better_ground(decision: Decision, anchor: int, spread: int) -> int:
+    """A step towards better terrain in sight, no farther than `spread` from an anchor."""
+    here, grid, scenario = decision.me.spot, decision.knowledge.grid, decision.knowledge.scenario
+    radius = min(spread + 1, scenario.radius, 3)
+    _reset_best(decision, advantage_at(decision.cache, here) + 0.02)
+    found = cells_in_sight(decision.knowledge.terrain, here, 1, radius, scenario.found)
     for spot in found:
-        if distance(grid, spot, anchor) <= spread and _can_step(turn, spot):
-            _offer(turn, spot, advantage_at(turn.cache, spot) - 0.02 * distance(grid, here, spot))
-    return codes.NO_CELL if turn.spot == codes.NO_CELL else step_towards(turn, turn.spot)
+        if distance(grid, spot, anchor) <= spread and _can_step(decision, spot):
+            score = advantage_at(decision.cache, spot) - 0.02 * distance(grid, here, spot)
+            _consider(decision, spot, score)
+    best = decision.spot
+    return codes.NO_CELL if best == codes.NO_CELL else step_towards(decision, best)
 
 
-def step_anywhere(turn: Decision) -> int:
-    _begin(turn, -1)
-    for step in turn.knowledge.grid.steps:
-        if _can_step(turn, turn.me.spot + step):
-            _offer(turn, turn.me.spot + step, 0)
-    return turn.spot
+def step_anywhere(decision: Decision) -> int:
+    """A step to any free neighbour that is no hazard."""
+    _reset_best(decision, -1)
+    for step in decision.knowledge.grid.steps:
+        if _can_step(decision, decision.me.spot + step):
+            _consider(decision, decision.me.spot + step, 0)
+    return decision.spot
 
 
-def _pressure(turn: Decision, spot: int, foes: Array[int], room: int) -> int:
+def _pressure(decision: Decision, spot: int, enemies: Array[int], clearance: int) -> int:
+    """The sum of the steps by which enemies are inside a spot's clearance."""
     pressure = 0
-    for seat in foes:
-        steps = distance(turn.knowledge.grid, spot, turn.knowledge.fighters[seat].spot)
-        pressure += max(room + 1 - steps, 0)
+    for seat in enemies:
+        steps = distance(decision.knowledge.grid, spot, decision.knowledge.fighters[seat].spot)
+        pressure += max(clearance + 1 - steps, 0)
     return pressure
 
 
-def _footing(turn: Decision, spot: int) -> float:
-    """The worth of the ground, less a little for the time that it takes to get there."""
-    stats = turn.me.stats
-    delay = 0.2 * step_ticks(turn.knowledge, stats, spot) / stats.actions[codes.MOVE].ap - 0.2
-    return (advantage_at(turn.cache, spot) if turn.mind.ground else 0.0) - delay
+def _terrain_score(decision: Decision, spot: int) -> float:
+    """The advantage of a spot's terrain, less a little for the time that it takes to enter."""
+    stats = decision.me.stats
+    delay = 0.2 * step_ticks(decision.knowledge, stats, spot) / stats.actions[codes.MOVE].ap - 0.2
+    return (advantage_at(decision.cache, spot) if decision.mind.ground else 0.0) - delay
 
 
 @inline
-def _is_free(turn: Decision, spot: int) -> bool:
-    if occupant(turn.knowledge, spot) != codes.NOBODY:
+def _is_free(decision: Decision, spot: int) -> bool:
+    if occupant(decision.knowledge, spot) != codes.NOBODY:
         return False
-    return not turn.mind.spacing or turn.cache.claims[spot] <= turn.knowledge.tick
+    return (
+        not decision.mind.spacing or decision.cache.reserved_until[spot] <= decision.knowledge.tick
+    )
 
 
 @inline
-def _can_step(turn: Decision, spot: int) -> bool:
-    if not _is_free(turn, spot) or is_hazard(turn, spot):
+def _can_step(decision: Decision, spot: int) -> bool:
+    if not _is_free(decision, spot) or is_hazard(decision, spot):
         return False
-    return step_ticks(turn.knowledge, turn.me.stats, spot) > 0
+    return step_ticks(decision.knowledge, decision.me.stats, spot) > 0
 
 
 @inline
-def _begin(turn: Decision, least: float) -> None:
-    turn.spot, turn.score = codes.NO_CELL, least
+def _reset_best(decision: Decision, min_score: float) -> None:
+    decision.spot, decision.score = codes.NO_CELL, min_score
 
 
 @inline
-def _offer(turn: Decision, spot: int, score: float) -> None:
-    if score + 0.002 < turn.score:  # No lot could make up the difference.
+def _consider(decision: Decision, spot: int, score: float) -> None:
+    if score + 0.002 < decision.score:  # No tie-break could make up the difference.
         return
-    lot: int = mix(turn.lot, lottery_number(turn.knowledge.grid, spot)) & 1023
-    score += lot * 1e-6
-    if score > turn.score:
-        turn.spot, turn.score = spot, score
+    score += tie_rank(decision.tie_seed, lottery_number(decision.knowledge.grid, spot)) * 1e-6
+    if score > decision.score:
+        decision.spot, decision.score = spot, score

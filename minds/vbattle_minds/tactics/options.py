@@ -10,6 +10,8 @@ Cells = Annotated[int, Field(ge=0, le=100), WHOLE]
 
 
 class NoviceOptions(Model):
+    """The options of `novice`: every skill that a tactical mind can have, switched off."""
+
     focus: bool = False
     """Strike whoever is most dangerous for the HP that it has left, instead of anyone."""
     spacing: bool = False
@@ -27,6 +29,8 @@ class NoviceOptions(Model):
 
 
 class SoldierOptions(NoviceOptions):
+    """The options of `soldier`."""
+
     focus: bool = True
     spacing: bool = True
     ground: bool = True
@@ -34,11 +38,15 @@ class SoldierOptions(NoviceOptions):
 
 
 class VeteranOptions(SoldierOptions):
+    """The options of `veteran`."""
+
     foresight: bool = True
     cohesion: bool = True
 
 
 class CaptainOptions(Model):
+    """The options of `captain`."""
+
     bound: Annotated[int, Field(ge=1, le=100), WHOLE] = 2
     """How many cells ahead of the army each new line is drawn."""
     pace: Duration = 10

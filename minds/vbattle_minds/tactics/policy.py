@@ -5,11 +5,11 @@ from typing import Any, cast
 
 from vbattle_core.language import Address, Array, Byte, Face, new
 from vbattle_core.memory import Memory
-from vbattle_minds.tactics.capabilities import Capabilities, advantage_of, read_kit
+from vbattle_minds.tactics.capabilities import TacticalTables, advantage_of, fill_capabilities
 from vbattle_minds.tactics.decisions import decide_tactically
-from vbattle_minds.tactics.flow_field import DEAREST, STEP
+from vbattle_minds.tactics.flow_field import MAX_STEP_COST, PLAIN_STEP_COST
 from vbattle_minds.tactics.options import NoviceOptions
-from vbattle_minds.tactics.state import Tactician
+from vbattle_minds.tactics.state import TacticalState
 from vbattle_minds.tactics.team_cache import TeamCache, allocate_cache
 from vbattle_schemas import codes
 from vbattle_world.policy_holder import PolicyHolder
@@ -17,78 +17,77 @@ from vbattle_world.setup.compiled_setup import CompiledSetup
 from vbattle_world.views.bout import Bout
 from vbattle_world.views.view import View
 
-_MOST_NOTED = 200  # In a battle of more warriors than this, notes would swamp the replay.
+_MAX_SEATS_FOR_NOTES = 200  # In a larger battle, notes would swamp the replay.
 
 
-class Assessment(Face):
-    """Owns the Capabilities of one setup, and shows commanders some of them."""
+class TablesHolder(Face):
+    """The owner of one setup's TacticalTables, which also shows some of them to Python."""
 
     roles: tuple[str, ...]
     """For each profile: "line", "shooter" or "healer"."""
-    menaces: tuple[float, ...]
-    advantages: tuple[float, ...]
-    """For each terrain."""
-    record: Capabilities
+    threats: tuple[float, ...]
+    """For each profile, the HP per tick that it deals or heals."""
+    record: TacticalTables
     memory: Memory
 
     def __init__(self, compiled: CompiledSetup) -> None:
         self.memory = Memory(compiled.memory)
         pool, scenario = self.memory.pool, compiled.record
-        self.record = new(pool, Capabilities)
-        self.record.kits.allocate(pool, len(compiled.verbs))
-        roles, menaces = [], []
+        self.record = new(pool, TacticalTables)
+        self.record.capabilities.allocate(pool, len(compiled.verbs))
+        roles, threats = [], []
         for stats in scenario.sides[0].stats:
-            kit = self.record.kits[stats.profile]
-            read_kit(kit, stats, pool)
-            roles.append("healer" if kit.nurses else "shooter" if kit.shoots else "line")
-            menaces.append(kit.menace)
-        self.roles, self.menaces = tuple(roles), tuple(menaces)
+            capabilities = self.record.capabilities[stats.profile]
+            fill_capabilities(capabilities, stats, pool)
+            role = "healer" if capabilities.heals else "shooter" if capabilities.shoots else "line"
+            roles.append(role)
+            threats.append(capabilities.threat)
+        self.roles, self.threats = tuple(roles), tuple(threats)
         self.record.in_place.allocate(pool, len(scenario.sides))
         if compiled.map is not None:
-            self._assess_map(compiled)
+            self._fill_map_tables(compiled)
 
-    def _assess_map(self, compiled: CompiledSetup) -> None:
+    def _fill_map_tables(self, compiled: CompiledSetup) -> None:
         pool, scenario, tables = self.memory.pool, compiled.record, self.record
         tables.advantages.allocate(pool, len(scenario.terrain.stats))
-        tables.tolls.allocate(pool, len(scenario.terrain.stats))
-        for kind in range(len(tables.tolls)):
+        tables.step_costs.allocate(pool, len(scenario.terrain.stats))
+        for kind in range(len(tables.step_costs)):
             stats = scenario.terrain.stats[kind]
-            toll = max(round(STEP * compiled.map.terrains[kind].mobility), 1)
-            tables.tolls[kind] = DEAREST if stats.hazard_every else min(toll, DEAREST)
-            tables.advantages[kind] = advantage_of(stats)
-        self.advantages = tuple([advantage for advantage in tables.advantages])
+            cost = max(round(PLAIN_STEP_COST * compiled.map.terrains[kind].mobility), 1)
+            cost = MAX_STEP_COST if stats.hazard_every else min(cost, MAX_STEP_COST)
+            tables.step_costs[kind], tables.advantages[kind] = cost, advantage_of(stats)
         for side in scenario.sides:
             tables.in_place[side.side].allocate(pool, scenario.grid.size)
             for spot in side.place:
                 tables.in_place[side.side][spot] = True
 
 
-def assessment_of(compiled: CompiledSetup) -> Assessment:
-    """Made once for all the battles of a setup."""
-    if Assessment not in compiled.attachments:
-        compiled.attachments[Assessment] = Assessment(compiled)
-    assessment: Assessment = compiled.attachments[Assessment]
-    return assessment
+def tables_of(compiled: CompiledSetup) -> TablesHolder:
+    """The tables of a setup, which are made once for all its battles."""
+    if TablesHolder not in compiled.attachments:
+        compiled.attachments[TablesHolder] = TablesHolder(compiled)
+    tables: TablesHolder = compiled.attachments[TablesHolder]
+    return tables
 
 
 class CacheHolder(Face):
-    """Owns the TeamCache of one bout, which all tactical minds that play in it share."""
+    """The owner of one bout's TeamCache, which all tactical minds in that bout share."""
 
     record: TeamCache
     _memory: Memory
-    _assessment: Assessment
+    _tables: TablesHolder
 
     def __init__(self, bout: Bout) -> None:
         self._memory = Memory(bout.knowledge._store.memory)
-        self._assessment = assessment_of(bout.knowledge.compiled)
+        self._tables = tables_of(bout.knowledge.compiled)
         self.record = new(self._memory.pool, TeamCache)
-        allocate_cache(self.record, bout.record, self._assessment.record, self._memory.pool)
+        allocate_cache(self.record, bout.record, self._tables.record, self._memory.pool)
 
 
 class TacticalPolicy(PolicyHolder):
-    """Plays one bout with some options."""
+    """The policy of a tactical mind in one bout."""
 
-    _mind: Tactician
+    _mind: TacticalState
     _cache: CacheHolder
 
     def __init__(self, compiled: CompiledSetup, bout: Bout, options: NoviceOptions) -> None:
@@ -96,14 +95,15 @@ class TacticalPolicy(PolicyHolder):
         if CacheHolder not in bout.attachments:
             bout.attachments[CacheHolder] = CacheHolder(bout)
         self._cache = bout.attachments[CacheHolder]
-        self._mind = mind = new(self.memory.pool, Tactician)
+        self._mind = mind = new(self.memory.pool, TacticalState)
         mind.cache, mind.caution, mind.alert = self._cache.record, options.caution, options.alert
         mind.focus, mind.spacing, mind.ground = options.focus, options.spacing, options.ground
         mind.foresight, mind.cohesion = options.foresight, options.cohesion
         self.record.state, self.record.decide = cast(Address, mind), decide_tactically
-        self.record.explains = self.scenario.seats <= _MOST_NOTED
+        self.record.explains = self.scenario.seats <= _MAX_SEATS_FOR_NOTES
 
     def choose(self, view: View) -> Any:
+        """Return a warrior's next order, and note the reason if notes are kept."""
         if view.record.bout is not self._mind.cache.bout:
             raise ValueError("that view is of another bout")
         if not self.can_decide(view):

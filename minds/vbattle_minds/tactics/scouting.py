@@ -1,5 +1,5 @@
 # build: face
-"""What a captain asks of the map."""
+"""A captain's queries of the map: where the enemy is, and the way there."""
 
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.grid import distance, distance_squared
@@ -15,10 +15,11 @@ def gap_to_enemy(view: UnitView) -> int:
     for seat in knowledge.scenario.actors[view.id].members:
         me = knowledge.fighters[seat]
         if me.seen and knowledge.has_map:
-            far = min(knowledge.scenario.sight, least)
-            foes = in_sight_of(knowledge, me.spot, codes.AT_ENEMY, me.team, 1, far)
-            for foe in foes:
-                least = min(least, distance(knowledge.grid, me.spot, knowledge.fighters[foe].spot))
+            radius = min(knowledge.scenario.sight, least)
+            enemies = in_sight_of(knowledge, me.spot, codes.AT_ENEMY, me.team, 1, radius)
+            for enemy in enemies:
+                steps = distance(knowledge.grid, me.spot, knowledge.fighters[enemy].spot)
+                least = min(least, steps)
     return least
 
 
@@ -29,9 +30,10 @@ def nearest_threat(view: UnitView, spot: int) -> int:
     for other in knowledge.fighters:
         if other.seen and other.team != team:
             spots.append(other.spot)
-    for side in knowledge.scenario.sides[: 0 if spots else len(knowledge.scenario.sides)]:
-        if side.team != team:
-            spots.append(side.home if side.goal == codes.NO_CELL else side.goal)
+    if not spots:
+        for side in knowledge.scenario.sides:
+            if side.team != team:
+                spots.append(side.home if side.goal == codes.NO_CELL else side.goal)
     best, least = view.knowledge.checked(spot), 1e18
     each: int
     for each in spots:
@@ -46,18 +48,16 @@ def spot_along_route(view: UnitView, start: int, goal: int, steps: int) -> int:
     """Where the warrior at `start` is after some steps to a goal, or NO_CELL with no route."""
     knowledge, goal = view.record.knowledge, view.knowledge.checked(goal)
     terrain, seat = knowledge.terrain, occupant(knowledge, view.knowledge.checked(start))
-    walker = knowledge.fighters[seat].stats.moves
-    field = field_towards(terrain, walker, goal, start)
+    moves, rng = knowledge.fighters[seat].stats.moves, view.record.dice
+    field = field_towards(terrain, moves, goal, start)
     if field is None:
         return codes.NO_CELL
     for _ in range(steps):
         best, straightest = start, 1e18
         for step in knowledge.grid.steps:
             spot = start + step
-            if leads_down(field, start, spot, walker.costs[terrain.kinds[spot]]):
-                squared = distance_squared(knowledge.grid, spot, goal) + draw_fraction(
-                    view.record.dice
-                )
+            if leads_down(field, start, spot, moves.costs[terrain.kinds[spot]]):
+                squared = distance_squared(knowledge.grid, spot, goal) + draw_fraction(rng)
                 if squared < straightest:
                     best, straightest = spot, squared
         start = best

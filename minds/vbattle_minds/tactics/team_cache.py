@@ -1,138 +1,138 @@
 # build: core
-"""What the warriors of one mind work out together in one battle, from their team's knowledge.
+"""The cache of what a mind's warriors work out together in a battle, from their team's knowledge.
 
-All that takes a pass over the whole field is done here, seldom and for everyone, so that a
-decision costs the same in a battle of any size.
+Everything that takes a pass over the whole battlefield is done here, seldom and for everyone, so
+that a decision costs the same in a battle of any size.
 """
 
 from vbattle_core.language import Array, Byte, Long, Pool, Record, inline
-from vbattle_minds.tactics.capabilities import Capabilities, WarriorCapabilities, expected_damage
+from vbattle_minds.tactics.capabilities import Capabilities, TacticalTables, expected_damage
 from vbattle_minds.tactics.flow_field import (
     FlowField,
-    allocate_trail,
-    find_tolls,
-    lay_trail,
-    spread_to,
+    allocate_flow,
+    expand_to,
+    find_step_costs,
+    restart_flow,
 )
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.occupancy import cells_in_sight
 from vbattle_world.views.knowledge import FighterRecord, Knowledge, step_ticks
 from vbattle_world.views.records import BoutRecord
 
-_SEARCHLIGHT = 5  # How far around itself a searcher counts the ground as searched.
+_SEARCH_RADIUS = 5  # How far around itself a searcher counts the ground as searched.
 
 
 class TeamCache(Record):
-    """One bout's."""
+    """One bout's incoming attacks, reserved spots, searched ground and flow fields."""
 
     bout: BoutRecord
     knowledge: Knowledge
-    capabilities: Capabilities
+    tables: TacticalTables
     in_place: Array[bool]  # Whether each spot is in the place of the side's objective.
     pool: Pool
-    serial: Long  # That of the bout, when it was last cleared.
-    tick: int  # When it was last brought up to date.
-    claims: Array[int]  # The tick on which a friend will step into a spot.
-    doom: Array[float]  # The damage expected of the attacks declared on each warrior,
-    peril: Array[float]  # and the part that a defence declared now would meet.
-    threatened: Array[int]  # Those who have some doom.
-    # From the last survey.
-    contact: bool  # The trails lead to enemies in sight, and not to a guess.
-    escorts: int  # Friends who are there to fight: neither healers nor leaders.
-    foes: Array[int]  # In sight.
-    friends: Array[int]
-    sources: Array[int]  # Where the trails lead.
-    edition: int
-    survey_due: int
+    serial: Long  # The bout's, when the cache was last cleared.
+    tick: int  # When the cache was last brought up to date.
+    reserved_until: Array[int]  # By spot, the tick on which an ally will step into it.
+    incoming: Array[float]  # The damage expected of the attacks declared on each warrior,
+    blockable: Array[float]  # and the part that a defence declared now would meet.
+    threatened: Array[int]  # The seats that have some incoming damage.
+    # From the last refresh.
+    has_contact: bool  # The flow fields lead to enemies in sight, and not to a guess.
+    combatants: int  # Allies who are there to fight: neither healers nor leaders.
+    enemies: Array[int]  # In sight.
+    allies: Array[int]
+    sources: Array[int]  # Where the flow fields lead.
+    version: int  # Goes up with each refresh.
+    refresh_due: int
     searched: Array[int]  # One more than the tick on which each spot was last looked at, or 0.
     has_searched: bool
     search_began: int
-    trails: Array[FlowField]  # The first `trails_in_use` belong to this battle.
-    trails_in_use: int
-    trail_of: Array[FlowField | None]  # By profile.
-    spare_tolls: Array[Byte]
+    flows: Array[FlowField]  # The first `flows_in_use` belong to this battle.
+    flows_in_use: int
+    flow_of: Array[FlowField | None]  # By profile.
+    spare_costs: Array[Byte]  # Scratch space for one profile's step costs.
 
 
-def allocate_cache(
-    cache: TeamCache, bout: BoutRecord, capabilities: Capabilities, pool: Pool
-) -> None:
-    knowledge, profiles = bout.knowledge, len(capabilities.kits)
+def allocate_cache(cache: TeamCache, bout: BoutRecord, tables: TacticalTables, pool: Pool) -> None:
+    knowledge, profiles = bout.knowledge, len(tables.capabilities)
     seats, size = len(knowledge.fighters), knowledge.grid.size if knowledge.has_map else 0
     cache.bout, cache.knowledge = bout, knowledge
-    cache.capabilities, cache.pool = capabilities, pool
-    cache.in_place = capabilities.in_place[bout.side.side]
-    cache.claims.allocate(pool, size)
+    cache.tables, cache.pool = tables, pool
+    cache.in_place = tables.in_place[bout.side.side]
+    cache.reserved_until.allocate(pool, size)
     cache.searched.allocate(pool, size)
     cache.sources.allocate(pool, size)
-    cache.doom.allocate(pool, seats)
-    cache.peril.allocate(pool, seats)
+    cache.incoming.allocate(pool, seats)
+    cache.blockable.allocate(pool, seats)
     cache.threatened.allocate(pool, seats)
     cache.threatened.clear()
-    cache.foes.allocate(pool, seats)
-    cache.friends.allocate(pool, seats)
-    cache.trails.allocate(pool, profiles)
-    cache.trail_of.allocate(pool, profiles)
-    cache.spare_tolls.allocate(pool, len(capabilities.tolls))
+    cache.enemies.allocate(pool, seats)
+    cache.allies.allocate(pool, seats)
+    cache.flows.allocate(pool, profiles)
+    cache.flow_of.allocate(pool, profiles)
+    cache.spare_costs.allocate(pool, len(tables.step_costs))
 
 
 @inline
-def kit_of(cache: TeamCache, fighter: FighterRecord) -> WarriorCapabilities:
-    return cache.capabilities.kits[fighter.stats.profile]
+def capabilities_of(cache: TeamCache, fighter: FighterRecord) -> Capabilities:
+    return cache.tables.capabilities[fighter.stats.profile]
 
 
 @inline
 def advantage_at(cache: TeamCache, spot: int) -> float:
-    return cache.capabilities.advantages[cache.knowledge.terrain.kinds[spot]]
+    return cache.tables.advantages[cache.knowledge.terrain.kinds[spot]]
 
 
 @inline
-def catch_up(cache: TeamCache) -> bool:
-    """Bring it up to date. Returns whether this is a new tick."""
+def update_cache(cache: TeamCache) -> bool:
+    """Bring the cache up to date. Returns whether this is a new tick."""
     if cache.serial != cache.bout.serial:
         _clear(cache)
     if cache.tick == cache.knowledge.tick:
         return False
     cache.tick = cache.knowledge.tick
-    if cache.tick >= cache.survey_due:
-        _survey(cache)
+    if cache.tick >= cache.refresh_due:
+        _refresh(cache)
     return True
 
 
-def tally_attacks(cache: TeamCache, friends_too: bool) -> None:
-    """Add up the attacks that enemies have declared, and perhaps those of friends."""
+def count_attacks(cache: TeamCache, include_allies: bool) -> None:
+    """Recount each warrior's incoming damage, from the attacks that have been declared."""
     _forget_attacks(cache)
-    for seat in cache.foes:
+    for seat in cache.enemies:
         _count_attack(cache, cache.knowledge.fighters[seat], True)
-    for seat in cache.friends[: len(cache.friends) if friends_too else 0]:
-        _count_attack(cache, cache.knowledge.fighters[seat], False)
+    if include_allies:
+        for seat in cache.allies:
+            _count_attack(cache, cache.knowledge.fighters[seat], False)
 
 
 @inline
 def expect_damage(cache: TeamCache, seat: int, damage: float) -> None:
-    """Add to a warrior's doom."""
-    if damage and not cache.doom[seat]:
+    """Add to a warrior's incoming damage."""
+    if damage and not cache.incoming[seat]:
         cache.threatened.append(seat)
-    cache.doom[seat] += damage
+    cache.incoming[seat] += damage
 
 
-def trail_for(cache: TeamCache, me: FighterRecord) -> FlowField | None:
-    """The trail for a warrior's kind, good for its spot and for all that are nearer."""
-    trail = cache.trail_of[me.stats.profile]
-    if trail is None:
-        trail = _assign_trail(cache, me)
-        if trail is None:  # There was no memory for one.
+def flow_for(cache: TeamCache, me: FighterRecord) -> FlowField | None:
+    """The flow field of a warrior's profile, expanded up to its spot. None if out of memory."""
+    flow = cache.flow_of[me.stats.profile]
+    if flow is None:
+        flow = _assign_flow(cache, me)
+        if flow is None:
             return None
-    if trail.edition != cache.edition:
-        trail.edition = cache.edition
-        lay_trail(trail, cache.sources, me.team, len(cache.friends))
-    spread_to(trail, me.spot)
-    return trail
+    if flow.version != cache.version:
+        flow.version = cache.version
+        restart_flow(flow, cache.sources, me.team, len(cache.allies))
+    expand_to(flow, me.spot)
+    return flow
 
 
-def search_around(cache: TeamCache, me: FighterRecord) -> None:
+def mark_searched(cache: TeamCache, me: FighterRecord) -> None:
+    """Count the ground in sight near a warrior as searched on this tick."""
     scenario = cache.knowledge.scenario
-    far = min(scenario.sight, _SEARCHLIGHT)
-    found = cells_in_sight(cache.knowledge.terrain, me.spot, 1, far, scenario.found)
+    radius = min(scenario.sight, _SEARCH_RADIUS)
+    found = cells_in_sight(cache.knowledge.terrain, me.spot, 1, radius, scenario.found)
     for spot in found:
         cache.searched[spot] = cache.tick + 1
     cache.searched[me.spot] = cache.tick + 1
@@ -141,9 +141,9 @@ def search_around(cache: TeamCache, me: FighterRecord) -> None:
 
 def _clear(cache: TeamCache) -> None:
     cache.serial, cache.tick = cache.bout.serial, codes.NO_TICK
-    cache.edition = cache.survey_due = cache.search_began = cache.trails_in_use = 0
-    cache.claims.zero()
-    cache.trail_of.zero()
+    cache.version = cache.refresh_due = cache.search_began = cache.flows_in_use = 0
+    cache.reserved_until.zero()
+    cache.flow_of.zero()
     _forget_attacks(cache)
     if cache.has_searched:
         cache.has_searched = False
@@ -152,30 +152,30 @@ def _clear(cache: TeamCache) -> None:
 
 def _forget_attacks(cache: TeamCache) -> None:
     for seat in cache.threatened:
-        cache.doom[seat] = cache.peril[seat] = 0
+        cache.incoming[seat] = cache.blockable[seat] = 0
     cache.threatened.clear()
 
 
-def _survey(cache: TeamCache) -> None:
-    """Every few ticks, count heads and settle where the trails are to lead."""
+def _refresh(cache: TeamCache) -> None:
+    """List the warriors in sight, and choose the sources of the flow fields."""
     team, has_map = cache.bout.side.team, cache.knowledge.has_map
-    cache.edition += 1
-    cache.escorts = 0
-    cache.foes.clear()
-    cache.friends.clear()
+    cache.version += 1
+    cache.combatants = 0
+    cache.enemies.clear()
+    cache.allies.clear()
     cache.sources.clear()
     for fighter in cache.knowledge.fighters:
         if fighter.seen and fighter.team == team:
-            cache.friends.append(fighter.id)
-            cache.escorts += 0 if fighter.leader or kit_of(cache, fighter).nurses else 1
+            cache.allies.append(fighter.id)
+            cache.combatants += 0 if fighter.leader or capabilities_of(cache, fighter).heals else 1
         elif fighter.seen:
-            cache.foes.append(fighter.id)
-            _lead_to(cache, fighter.spot)
-    # The fronts of large armies shift slowly, and their trails are dear.
-    cache.survey_due = cache.tick + min(3 + len(cache.friends) // 16, 20)
-    cache.contact = len(cache.foes) > 0
-    if has_map and not cache.contact:
-        _guess(cache)
+            cache.enemies.append(fighter.id)
+            _add_source(cache, fighter.spot)
+    # The fronts of large armies shift slowly, and their flow fields are costly.
+    cache.refresh_due = cache.tick + min(3 + len(cache.allies) // 16, 20)
+    cache.has_contact = len(cache.enemies) > 0
+    if has_map and not cache.has_contact:
+        _add_search_sources(cache)
 
 
 @inline
@@ -185,63 +185,66 @@ def _count_attack(cache: TeamCache, fighter: FighterRecord, hostile: bool) -> No
     damage = expected_damage(fighter.stats.actions[fighter.verb])
     expect_damage(cache, fighter.target, damage)
     if hostile:
-        guard = kit_of(cache, cache.knowledge.fighters[fighter.target]).guard
+        guard = capabilities_of(cache, cache.knowledge.fighters[fighter.target]).guard
         if guard is not None and fighter.due - cache.tick <= guard.ap:
-            cache.peril[fighter.target] += damage
+            cache.blockable[fighter.target] += damage
 
 
-def _guess(cache: TeamCache) -> None:
-    """Try where an enemy was last seen, is going or came from, and then everywhere."""
+def _add_search_sources(cache: TeamCache) -> None:
+    """Search where an enemy was last seen, or else is going or came from, or else everywhere."""
     knowledge = cache.knowledge
     for ghost in knowledge.fighters:
         if ghost.hp > 0 and not ghost.seen and cache.searched[ghost.spot] <= ghost.lost_at:
-            _lead_to(cache, ghost.spot)
+            _add_source(cache, ghost.spot)
     if len(cache.sources):
         return
     for side in knowledge.scenario.sides:
-        haunt = side.place if len(side.place) else side.zone
-        for spot in haunt[: len(haunt) if side.team != cache.bout.side.team else 0]:
-            _lead_to_if_unsearched(cache, spot)
-    for spot in range(0 if len(cache.sources) else knowledge.grid.size):
-        _lead_to_if_unsearched(cache, spot)
+        if side.team != cache.bout.side.team:
+            likely = side.place if len(side.place) else side.zone
+            for spot in likely:
+                _add_source_if_unsearched(cache, spot)
+    if len(cache.sources):
+        return
+    for spot in range(knowledge.grid.size):
+        _add_source_if_unsearched(cache, spot)
 
 
-def _lead_to_if_unsearched(cache: TeamCache, spot: int) -> None:
+def _add_source_if_unsearched(cache: TeamCache, spot: int) -> None:
     if cache.searched[spot] > cache.search_began:
         return
     for stats in cache.bout.side.stats:
         if step_ticks(cache.knowledge, stats, spot):
-            _lead_to(cache, spot)
+            _add_source(cache, spot)
             return
 
 
 @inline
-def _lead_to(cache: TeamCache, spot: int) -> None:
+def _add_source(cache: TeamCache, spot: int) -> None:
     if cache.sources.room():
         cache.sources.append(spot)
 
 
-def _assign_trail(cache: TeamCache, me: FighterRecord) -> FlowField | None:
-    """Walkers with the same tolls share one."""
-    tolls = cache.spare_tolls
-    find_tolls(tolls, cache.capabilities.tolls, me.stats, cache.knowledge.terrain)
-    for trail in cache.trails[: cache.trails_in_use]:
-        if _has_tolls(trail, tolls):
-            cache.trail_of[me.stats.profile] = trail
-            return trail
-    trail = cache.trails[cache.trails_in_use]
-    if not len(trail.costs) and not allocate_trail(trail, cache.knowledge, cache.pool):
+def _assign_flow(cache: TeamCache, me: FighterRecord) -> FlowField | None:
+    """Give a profile a flow field. Profiles with the same step costs share one."""
+    step_costs = cache.spare_costs
+    find_step_costs(step_costs, cache.tables.step_costs, me.stats, cache.knowledge.terrain)
+    for flow in cache.flows[: cache.flows_in_use]:
+        if _has_step_costs(flow, step_costs):
+            cache.flow_of[me.stats.profile] = flow
+            return flow
+    flow = cache.flows[cache.flows_in_use]
+    if not len(flow.costs) and not allocate_flow(flow, cache.knowledge, cache.pool):
         return None
-    trail.has_starting_entries = trail.has_starting_entries and _has_tolls(trail, tolls)
-    trail.tolls.copy_from(tolls)
-    trail.edition = 0
-    cache.trails_in_use += 1
-    cache.trail_of[me.stats.profile] = trail
-    return trail
+    flow.has_starting_entries = flow.has_starting_entries and _has_step_costs(flow, step_costs)
+    flow.step_costs.copy_from(step_costs)
+    flow.version = 0
+    cache.flows_in_use += 1
+    cache.flow_of[me.stats.profile] = flow
+    return flow
 
 
-def _has_tolls(trail: FlowField, tolls: Array[Byte]) -> bool:
-    for kind in range(len(tolls)):
-        if trail.tolls[kind] != tolls[kind]:
+def _has_step_costs(flow: FlowField, step_costs: Array[Byte]) -> bool:
+    for kind in range(len(step_costs)):
+        if flow.step_costs[kind] != step_costs[kind]:
             return False
     return True

@@ -1,4 +1,4 @@
-"""`novice`, `soldier` and `veteran`: one way of deciding, with more of its skills in use."""
+"""The `novice`, `soldier` and `veteran` minds: one decision function, three sets of defaults."""
 
 from typing import Any, ClassVar
 
@@ -12,7 +12,7 @@ from vbattle_world.views.view import View
 
 
 class Novice(CompiledMind):
-    """Gets out of danger, or else acts on what is in reach, or else moves, or else rests."""
+    """A warrior that escapes danger, or else acts on what is in reach, or else moves, or rests."""
 
     Options: ClassVar[type[NoviceOptions]] = NoviceOptions
     stateless = True
@@ -23,7 +23,7 @@ class Novice(CompiledMind):
         self._key = (TacticalPolicy, *dict(self.options).values())
 
     def policy_for(self, bout: Bout) -> TacticalPolicy:
-        """It is the bout's to keep, and serves any mind with the same options."""
+        """The bout's policy, which the bout keeps for any mind with the same options."""
         policy: TacticalPolicy | None = bout.attachments.get(self._key)
         if policy is None:
             policy = TacticalPolicy(bout.knowledge.compiled, bout, self.options)
