@@ -20,19 +20,19 @@ import (
 const firstRefusals, laterRefusals = 10, 120
 
 var stay = flag.Bool("stay", false, "wait for the next tournament, instead of exiting")
-var connection = flag.String("connection", "", "play in a contest, with the `file` from its organiser")
+var connectionFile = flag.String("connection", "", "play in a contest, with the `file` from its organiser")
 
-// player holds what outlasts a connection.
-type player struct {
-	instance string
-	field    *Map
-	roles    []Role
-	setups   map[int]*Setup
-	bouts    map[int]*Bout
-	lastRun  string
-	lastTurn int
-	reply    []byte
-	patience int // How many more refusals it will take.
+// session is the mind's state, which outlasts any one connection.
+type session struct {
+	instance     string
+	hexMap       *Map
+	roles        []Role
+	setups       map[int]*Setup
+	bouts        map[int]*Bout
+	lastRun      string
+	lastTurn     int
+	reply        []byte
+	refusalsLeft int
 }
 
 func main() {
@@ -45,50 +45,50 @@ func main() {
 	requests, replies := setting("VBATTLE_REQUESTS"), setting("VBATTLE_REPLIES")
 	name := make([]byte, 8)
 	rand.Read(name)
-	mind := &player{instance: hex.EncodeToString(name), setups: map[int]*Setup{}, bouts: map[int]*Bout{}}
-	mind.patience = firstRefusals
-	for lastTrouble := ""; ; time.Sleep(time.Second / 2) {
-		link, err := broker.Connect(requests)
+	mind := &session{instance: hex.EncodeToString(name), setups: map[int]*Setup{}, bouts: map[int]*Bout{}}
+	mind.refusalsLeft = firstRefusals
+	for lastError := ""; ; time.Sleep(time.Second / 2) {
+		connection, err := broker.Connect(requests)
 		if err == nil {
-			lastTrouble = ""
+			lastError = ""
 			log.Printf("Connected to the broker at %s", broker.Address)
-			link.Send(replies, mind.hello())
-			err = mind.serve(link)
-			link.Close()
+			connection.Send(replies, mind.hello())
+			err = mind.serve(connection)
+			connection.Close()
 		}
 		if err == nil {
 			return
 		}
 		if errors.Is(err, ErrRefused) {
-			if mind.patience--; mind.patience < 0 {
+			if mind.refusalsLeft--; mind.refusalsLeft < 0 {
 				log.Fatal("error: ", err)
 			}
 		}
-		if err.Error() != lastTrouble {
-			lastTrouble = err.Error()
+		if err.Error() != lastError {
+			lastError = err.Error()
 			log.Printf("Waiting for the broker at %s: %s", broker.Address, err)
 		}
 	}
 }
 
-func (mind *player) hello() []byte {
+func (mind *session) hello() []byte {
 	return encode(map[string]any{
 		"type":      "hello",
 		"protocol":  1,
 		"instance":  mind.instance,
-		"feedback":  "none", // "own" adds `events` to each bout's news.
+		"feedback":  "none", // "own" adds `events` to each bout's update.
 		"stateless": true,   // Make this false if the mind learns from one battle to the next.
 	})
 }
 
-// serve answers messages until the tournament is over, or the link breaks.
-func (mind *player) serve(link *Link) error {
+// serve answers messages until the tournament is over, or the connection breaks.
+func (mind *session) serve(connection *Connection) error {
 	for {
-		frame, err := link.Receive()
+		frame, err := connection.Receive()
 		if err != nil {
 			return err
 		}
-		mind.patience = laterRefusals
+		mind.refusalsLeft = laterRefusals
 		var message Message
 		// A message of an unknown type need not fit.
 		if err := json.Unmarshal(frame.Body, &message); err != nil && message.Type == "turn" {
@@ -99,7 +99,7 @@ func (mind *player) serve(link *Link) error {
 			if message.Problem != "" {
 				log.Print(message.Problem)
 			}
-			link.Send(frame.Headers["reply-to"], mind.hello())
+			connection.Send(frame.Headers["reply-to"], mind.hello())
 		case message.Instance != mind.instance: // It was left in the queue for an earlier process.
 		case message.Type == "turn":
 			if message.Run != mind.lastRun || message.Turn != mind.lastTurn {
@@ -110,20 +110,20 @@ func (mind *player) serve(link *Link) error {
 				})
 				mind.lastRun, mind.lastTurn = message.Run, message.Turn
 			}
-			link.Send(frame.Headers["reply-to"], mind.reply)
+			connection.Send(frame.Headers["reply-to"], mind.reply)
 		case message.Type == "goodbye":
 			showErrors(message)
-			if !*stay && *connection == "" {
+			if !*stay && *connectionFile == "" {
 				return nil
 			}
 		}
 	}
 }
 
-func (mind *player) play(turn Message) []any {
+func (mind *session) play(turn Message) []any {
 	showErrors(turn)
 	if turn.Map != nil || turn.Run != mind.lastRun {
-		mind.field = turn.Map
+		mind.hexMap = turn.Map
 	}
 	if turn.Series != nil {
 		mind.bouts, mind.roles = map[int]*Bout{}, turn.Series.Roles
@@ -132,25 +132,25 @@ func (mind *player) play(turn Message) []any {
 		mind.setups[setup.ID] = setup
 	}
 	orders := []any{}
-	for _, news := range turn.Bouts {
-		if news.Start != nil {
-			setup := mind.setups[news.Start.Setup]
+	for _, update := range turn.Bouts {
+		if update.Start != nil {
+			setup := mind.setups[update.Start.Setup]
 			fighters := make([]*Fighter, len(setup.Seats))
-			mind.bouts[news.ID] = &Bout{
-				Start: *news.Start, Setup: setup, Map: mind.field, Fighters: fighters,
-				Options: optionsFor(news.Start, mind.roles),
+			mind.bouts[update.ID] = &Bout{
+				Start: *update.Start, Setup: setup, Map: mind.hexMap, Fighters: fighters,
+				Options: optionsFor(update.Start, mind.roles),
 			}
 		}
-		bout := mind.bouts[news.ID]
-		bout.Tick = news.Tick
-		for _, fighter := range news.Fighters {
+		bout := mind.bouts[update.ID]
+		bout.Tick = update.Tick
+		for _, fighter := range update.Fighters {
 			bout.Fighters[fighter.ID] = fighter
 		}
-		for _, request := range news.Requests {
+		for _, request := range update.Requests {
 			orders = append(orders, answer(View{bout, request}))
 		}
-		if news.End != nil {
-			delete(mind.bouts, news.ID)
+		if update.End != nil {
+			delete(mind.bouts, update.ID)
 		}
 	}
 	return orders
@@ -195,14 +195,14 @@ func encode(message any) []byte {
 }
 
 func setting(name string) string {
-	if *connection != "" {
-		text, err := os.ReadFile(*connection)
+	if *connectionFile != "" {
+		text, err := os.ReadFile(*connectionFile)
 		if err != nil {
 			log.Fatal("error: ", err)
 		}
 		line := regexp.MustCompile(`(?m)^\s*` + name + `=(\S+)`).FindSubmatch(text)
 		if line == nil {
-			log.Fatalf("error: %s is not a connection file: it has no %s", *connection, name)
+			log.Fatalf("error: %s is not a connection file: it has no %s", *connectionFile, name)
 		}
 		return string(line[1])
 	}

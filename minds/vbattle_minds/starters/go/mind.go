@@ -32,7 +32,7 @@ func Decide(view View) Order {
 	return best
 }
 
-// Command is called when a unit's commander has news. With no orders, nothing changes.
+// Command is called when a unit's commander must decide. With no orders, nothing changes.
 func Command(view View) (orders []Order) {
 	if contains(view.Alerts, "start") {
 		orders = append(orders, Order{Verb: "attack"})

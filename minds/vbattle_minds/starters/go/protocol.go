@@ -14,7 +14,7 @@ type Message struct {
 	Series *struct{ Roles []Role }
 	Map    *Map
 	Setups []*Setup
-	Bouts  []News
+	Bouts  []Update
 }
 
 // Role is one place in the tournament file that names this mind.
@@ -23,8 +23,8 @@ type Role struct {
 	Options       map[string]any
 }
 
-// News is what has changed in one bout, and who must decide.
-type News struct {
+// Update is what has changed in one bout, and who must decide.
+type Update struct {
 	ID, Tick int
 	Start    *Start
 	Fighters []*Fighter

@@ -76,59 +76,60 @@ func ParseBroker(text string) (*Broker, error) {
 	return broker, nil
 }
 
-// Frame is what STOMP sends.
+// Frame is one STOMP message.
 type Frame struct {
 	Command string
 	Headers map[string]string
 	Body    []byte
 }
 
-// Link is one connection. It sends heart-beats from a goroutine, so a mind may think for long.
-type Link struct {
-	conn     net.Conn
-	reader   *bufio.Reader
-	patience time.Duration
+// Connection is one login to a broker. It sends heart-beats from a goroutine, so that a mind
+// may think for long.
+type Connection struct {
+	socket  net.Conn
+	reader  *bufio.Reader
+	timeout time.Duration
 }
 
 // Connect logs in and subscribes. Go sets TCP_NODELAY by itself.
-func (broker *Broker) Connect(queue string) (*Link, error) {
-	link := &Link{patience: 3 * broker.beat}
-	dialer := &net.Dialer{Timeout: link.patience}
+func (broker *Broker) Connect(queue string) (*Connection, error) {
+	connection := &Connection{timeout: 3 * broker.beat}
+	dialer := &net.Dialer{Timeout: connection.timeout}
 	var err error
 	if broker.tls == nil {
-		link.conn, err = dialer.Dial("tcp", broker.Address)
+		connection.socket, err = dialer.Dial("tcp", broker.Address)
 	} else {
-		link.conn, err = tls.DialWithDialer(dialer, "tcp", broker.Address, broker.tls)
+		connection.socket, err = tls.DialWithDialer(dialer, "tcp", broker.Address, broker.tls)
 	}
 	if err != nil {
 		return nil, err
 	}
-	link.reader = bufio.NewReader(link)
+	connection.reader = bufio.NewReader(connection)
 	beats := fmt.Sprintf("heart-beat:%d,%[1]d", broker.beat.Milliseconds())
 	headers := []string{"accept-version:1.2", "host:" + broker.vhost, beats}
 	if password, given := broker.user.Password(); given {
 		headers = append(headers, "login:"+broker.user.Username(), "passcode:"+password)
 	}
-	link.write("CONNECT", nil, headers...)
-	if _, err := link.await("CONNECTED"); err != nil {
-		link.conn.Close()
+	connection.write("CONNECT", nil, headers...)
+	if _, err := connection.await("CONNECTED"); err != nil {
+		connection.socket.Close()
 		return nil, err
 	}
-	link.write("SUBSCRIBE", nil, "id:0", "destination:"+queue, "ack:auto")
+	connection.write("SUBSCRIBE", nil, "id:0", "destination:"+queue, "ack:auto")
 	go func() {
-		for err := error(nil); err == nil; _, err = link.conn.Write([]byte("\n")) {
+		for err := error(nil); err == nil; _, err = connection.socket.Write([]byte("\n")) {
 			time.Sleep(broker.beat / 2)
 		}
 	}()
-	return link, nil
+	return connection, nil
 }
 
 // Receive waits for the next message. A long one travels in parts, which are joined here.
 // One with a part missing is dropped, and will come again.
-func (link *Link) Receive() (Frame, error) {
+func (connection *Connection) Receive() (Frame, error) {
 	var parts [][]byte
 	for {
-		frame, err := link.await("MESSAGE")
+		frame, err := connection.await("MESSAGE")
 		if err != nil || frame.Headers["parts"] == "" {
 			return frame, err
 		}
@@ -145,36 +146,36 @@ func (link *Link) Receive() (Frame, error) {
 	}
 }
 
-// Send sends JSON. If the link is broken, the next Receive says so.
-func (link *Link) Send(destination string, body []byte) {
-	link.write("SEND", body, "destination:"+destination, "content-type:application/json",
+// Send sends JSON. If the connection is broken, the next Receive says so.
+func (connection *Connection) Send(destination string, body []byte) {
+	connection.write("SEND", body, "destination:"+destination, "content-type:application/json",
 		"content-length:"+strconv.Itoa(len(body)))
 }
 
-// Close lets what was sent reach the broker, and ends the link.
-func (link *Link) Close() {
-	link.patience = time.Second
-	link.write("DISCONNECT", nil, "receipt:bye")
-	link.await("RECEIPT")
-	link.conn.Close()
+// Close lets what was sent reach the broker, and ends the connection.
+func (connection *Connection) Close() {
+	connection.timeout = time.Second
+	connection.write("DISCONNECT", nil, "receipt:bye")
+	connection.await("RECEIPT")
+	connection.socket.Close()
 }
 
 // Read fails if even the broker's heart-beats stop.
-func (link *Link) Read(buffer []byte) (int, error) {
-	link.conn.SetReadDeadline(time.Now().Add(link.patience))
-	return link.conn.Read(buffer)
+func (connection *Connection) Read(buffer []byte) (int, error) {
+	connection.socket.SetReadDeadline(time.Now().Add(connection.timeout))
+	return connection.socket.Read(buffer)
 }
 
-func (link *Link) write(command string, body []byte, headers ...string) {
+func (connection *Connection) write(command string, body []byte, headers ...string) {
 	frame := fmt.Sprintf("%s\n%s\n\n%s\x00", command, strings.Join(headers, "\n"), body)
-	if _, err := io.WriteString(link.conn, frame); err != nil {
-		link.conn.Close()
+	if _, err := io.WriteString(connection.socket, frame); err != nil {
+		connection.socket.Close()
 	}
 }
 
-func (link *Link) await(command string) (Frame, error) {
+func (connection *Connection) await(command string) (Frame, error) {
 	for {
-		frame, err := readFrame(link.reader)
+		frame, err := readFrame(connection.reader)
 		if err != nil || frame.Command == command {
 			return frame, err
 		}

@@ -33,7 +33,7 @@ func (view View) Warrior(fighter *Fighter) Warrior {
 	return view.Setup.Profiles[fighter.Profile]
 }
 
-// Actions are those of its warrior file that are legal now, sorted so that battles repeat.
+// Actions are the warrior's own actions that are legal now, sorted so that battles repeat.
 func (view View) Actions() (legal []Action) {
 	for verb, action := range view.Warrior(view.Me()).Actions {
 		if _, listed := view.Legal[verb]; listed {
@@ -55,7 +55,7 @@ func (view View) Enemies() (enemies []*Fighter) {
 	return enemies
 }
 
-// Enemy is the nearest of them, or nil.
+// Enemy is the nearest enemy in sight, or nil.
 func (view View) Enemy() (nearest *Fighter) {
 	for _, other := range view.Enemies() {
 		if nearest == nil || view.Distance(other) < view.Distance(nearest) {
@@ -102,12 +102,12 @@ func (fighter *Fighter) Holds(states ...string) bool {
 	return true
 }
 
-func (field *Map) axial(cell Cell) (q, r int) {
+func (hexMap *Map) axial(cell Cell) (q, r int) {
 	column, row, shift := cell[0], cell[1], 0
-	if strings.HasPrefix(field.Stagger, "even") {
+	if strings.HasPrefix(hexMap.Stagger, "even") {
 		shift = 1
 	}
-	if strings.HasSuffix(field.Stagger, "r") {
+	if strings.HasSuffix(hexMap.Stagger, "r") {
 		return column - (row+shift)>>1, row
 	}
 	return column, row - (column+shift)>>1

@@ -10,15 +10,15 @@ import { unpack } from "./msgpack.js";
 import { connect } from "./stomp.js";
 import { Bout, View } from "./view.js";
 
-const connectionAt = process.argv.indexOf("--connection") + 1;
-const stay = connectionAt > 0 || process.argv.includes("--stay");
+const fileAt = process.argv.indexOf("--connection") + 1;
+const stay = fileAt > 0 || process.argv.includes("--stay");
 const instance = randomUUID();
 const hello = JSON.stringify({
   type: "hello",
   protocol: 1,
   instance,
   encoding: process.argv.includes("--msgpack") ? "msgpack" : "json",
-  feedback: "none", // "own" adds `events` to each bout's news.
+  feedback: "none", // "own" adds `events` to each bout's update.
   stateless: true, // Make this false if the mind learns from one battle to the next.
 });
 
@@ -33,7 +33,7 @@ function receive(headers, body) {
   const message = packed ? unpack(body) : JSON.parse(body);
   if (message.type === "call") {
     if (message.problem) console.error(message.problem);
-    link.send(headers["reply-to"], hello);
+    connection.send(headers["reply-to"], hello);
   } else if (message.instance !== instance) {
     // It was left in the queue for an earlier process.
   } else if (message.type === "turn") {
@@ -42,10 +42,10 @@ function receive(headers, body) {
       const reply = { type: "reply", instance, run, turn, orders: play(message) };
       last = { run, turn, reply: JSON.stringify(reply) };
     }
-    link.send(headers["reply-to"], last.reply);
+    connection.send(headers["reply-to"], last.reply);
   } else if (message.type === "goodbye") {
     showErrors(message);
-    if (!stay) link.close();
+    if (!stay) connection.close();
   }
 }
 
@@ -57,13 +57,13 @@ function play(turn) {
   map = turn.map ?? map;
   for (const setup of turn.setups ?? []) setups.set(setup.id, setup);
   const orders = [];
-  for (const news of turn.bouts) {
-    const { start } = news;
-    if (start) bouts.set(news.id, new Bout(start, setups.get(start.setup), map, roles));
-    const bout = bouts.get(news.id);
-    bout.update(news);
-    for (const request of news.requests) orders.push(answer(new View(bout, request)));
-    if (news.end) bouts.delete(news.id);
+  for (const update of turn.bouts) {
+    const { start } = update;
+    if (start) bouts.set(update.id, new Bout(start, setups.get(start.setup), map, roles));
+    const bout = bouts.get(update.id);
+    bout.apply(update);
+    for (const request of update.requests) orders.push(answer(new View(bout, request)));
+    if (update.end) bouts.delete(update.id);
   }
   return orders;
 }
@@ -81,10 +81,10 @@ function showErrors({ errors = [] }) {
 }
 
 function setting(name) {
-  if (!connectionAt) {
+  if (!fileAt) {
     return process.env[name] || fail(`${name} is not set. To play, run: vbattle run tournament.yaml`);
   }
-  const file = process.argv[connectionAt] ?? fail("--connection needs a file");
+  const file = process.argv[fileAt] ?? fail("--connection needs a file");
   try {
     const line = readFileSync(file, "utf8").match(new RegExp(`^\\s*${name}=(\\S+)`, "m"));
     return line?.[1] ?? fail(`${file} is not a connection file: it has no ${name}`);
@@ -101,8 +101,8 @@ function fail(message) {
 const [broker, requests, replies] = ["BROKER", "REQUESTS", "REPLIES"].map((name) =>
   setting(`VBATTLE_${name}`),
 );
-const link = connect(broker, requests, {
-  onConnect: () => link.send(replies, hello),
+const connection = connect(broker, requests, {
+  onConnect: () => connection.send(replies, hello),
   onMessage: receive,
 });
 process.on("SIGTERM", () => process.exit()); // In a container, Node would ignore it.

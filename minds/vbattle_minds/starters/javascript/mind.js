@@ -20,7 +20,7 @@ export function decide(view) {
   return best ?? (view.map ? { verb: "go", target: enemy.id } : "rest");
 }
 
-/** Called when a unit's commander has news. Returns a list of orders, which may be empty. */
+/** Called when a unit's commander must decide. Returns a list of orders, which may be empty. */
 export function command({ request }) {
   const orders = request.alerts?.includes("start") ? [{ verb: "attack" }] : [];
   const recruit = request.legal.recruit?.[0];

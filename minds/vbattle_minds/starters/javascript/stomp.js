@@ -12,7 +12,7 @@ const RETRY_MS = 500;
 const [FIRST_REFUSALS, LATER_REFUSALS] = [10, 120];
 const REFUSED = /access.(refused|denied)|not authorized|password is invalid|SecurityException/i;
 
-/** Calls `onConnect()` each time the link comes up, and `onMessage(headers, body)`. */
+/** Subscribes to a queue. Calls `onConnect()` after each login, and `onMessage(headers, body)`. */
 export function connect(url, queue, { onConnect, onMessage }) {
   const worker = new Worker(new URL(import.meta.url), { workerData: { url, queue } });
   let parts = [];
@@ -29,7 +29,7 @@ export function connect(url, queue, { onConnect, onMessage }) {
     process.exit(1);
   });
   return {
-    /** Sends JSON, or drops it if the link is down. */
+    /** Sends JSON, or drops it if the connection is down. */
     send: (destination, body) => worker.postMessage({ destination, body }),
     /** Lets what was sent reach the broker. */
     close: () => worker.postMessage(null),
@@ -92,7 +92,7 @@ function parse(text) {
   };
 }
 
-/** The URL may hold a certificate, or name a file of them. Otherwise the system's are used. */
+/** The certificates to trust: the URL's own, those in the file that it names, or the system's. */
 function trusted(query) {
   if (query.get("certificate")) {
     return new X509Certificate(Buffer.from(query.get("certificate"), "base64url")).toString();
@@ -102,17 +102,17 @@ function trusted(query) {
 
 function keepConnected({ url, queue }) {
   const { secure, host, port, ca, vhost, credentials, beatMs } = parse(url);
-  let link = null; // The socket, while it is logged in.
+  let connection = null; // The socket, while it is logged in.
   let closing = false;
-  let lastTrouble = "";
-  let patience = FIRST_REFUSALS;
+  let lastProblem = "";
+  let refusalsLeft = FIRST_REFUSALS;
 
   function open() {
     const socket = secure ? tls.connect({ host, port, ca }) : net.connect({ host, port });
     const reader = new FrameReader();
-    const beats = setInterval(() => link?.write("\n"), beatMs / 2);
+    const beats = setInterval(() => connection?.write("\n"), beatMs / 2);
     const silence = setTimeout(() => socket.destroy(new Error("it went silent")), 3 * beatMs);
-    let trouble = "the connection ended";
+    let problem = "the connection ended";
     socket.setNoDelay(true);
     const terms = { "accept-version": "1.2", host: vhost, "heart-beat": `${beatMs},${beatMs}` };
     socket.write(encode("CONNECT", { ...terms, ...credentials }));
@@ -120,34 +120,34 @@ function keepConnected({ url, queue }) {
       silence.refresh();
       for (const frame of reader.read(chunk)) receive(socket, frame);
     });
-    socket.on("error", (error) => (trouble = error.message || error.code));
+    socket.on("error", (error) => (problem = error.message || error.code));
     socket.on("close", () => {
-      link = null;
+      connection = null;
       clearInterval(beats);
       clearTimeout(silence);
       if (closing) process.exit(); // Ends only this thread.
-      if (trouble !== lastTrouble) {
-        console.error(`Waiting for the broker at ${host}:${port}: ${trouble}`);
+      if (problem !== lastProblem) {
+        console.error(`Waiting for the broker at ${host}:${port}: ${problem}`);
       }
-      lastTrouble = trouble;
+      lastProblem = problem;
       setTimeout(open, RETRY_MS);
     });
   }
 
   function receive(socket, frame) {
     if (frame.command === "CONNECTED") {
-      [link, lastTrouble] = [socket, ""];
+      [connection, lastProblem] = [socket, ""];
       console.error(`Connected to the broker at ${host}:${port}`);
       socket.write(encode("SUBSCRIBE", { id: 0, destination: queue, ack: "auto" }));
       parentPort.postMessage(frame);
     } else if (frame.command === "MESSAGE") {
-      patience = LATER_REFUSALS;
+      refusalsLeft = LATER_REFUSALS;
       parentPort.postMessage(frame, [frame.body.buffer]);
     } else if (frame.command === "RECEIPT") {
       socket.destroy(); // Only DISCONNECT asks for one.
     } else if (frame.command === "ERROR") {
       const reason = `${frame.headers.message}: ${Buffer.from(frame.body)}`.split("\n")[0];
-      if (REFUSED.test(reason) && --patience < 0) {
+      if (REFUSED.test(reason) && --refusalsLeft < 0) {
         throw new Error(`the broker refused this mind: ${reason}`);
       }
       socket.destroy(new Error(reason));
@@ -158,10 +158,10 @@ function keepConnected({ url, queue }) {
     if (message) {
       const { destination, body } = message;
       const content = { "content-type": "application/json", "content-length": Buffer.byteLength(body) };
-      link?.write(encode("SEND", { destination, ...content }, body));
+      connection?.write(encode("SEND", { destination, ...content }, body));
     } else {
       closing = true;
-      if (link) link.write(encode("DISCONNECT", { receipt: "bye" }));
+      if (connection) connection.write(encode("DISCONNECT", { receipt: "bye" }));
       else process.exit();
     }
   });

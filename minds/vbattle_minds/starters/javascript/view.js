@@ -14,9 +14,9 @@ export class Bout {
     this.options = Object.assign({}, ...own.map((role) => role.options));
   }
 
-  update(news) {
-    this.tick = news.tick;
-    for (const fighter of news.fighters) this.fighters[fighter.id] = fighter;
+  apply(update) {
+    this.tick = update.tick;
+    for (const fighter of update.fighters) this.fighters[fighter.id] = fighter;
   }
 }
 
@@ -36,7 +36,7 @@ export class View {
     return this.bout.setup.profiles[fighter.profile];
   }
 
-  /** The [verb, action] pairs from its warrior file that are legal now. */
+  /** The [verb, action] pairs of the warrior's own actions that are legal now. */
   get actions() {
     const all = Object.entries(this.warrior(this.me).actions);
     return all.filter(([verb]) => Object.hasOwn(this.request.legal, verb));
@@ -47,7 +47,7 @@ export class View {
     return this.bout.fighters.filter((other) => other.seen && other.team !== this.bout.start.team);
   }
 
-  /** The nearest of them, if any. */
+  /** The nearest enemy in sight, if any. */
   get enemy() {
     const nearer = (one, other) => (this.distance(other) < this.distance(one) ? other : one);
     const { enemies } = this;

@@ -1,7 +1,11 @@
+"""Your mind. docs/reference/minds.md, in vBattle's manual, says what a view holds."""
+
 from vbattle import Mind, View
 
 
 class MyMind(Mind):
+    """A duellist that blocks heavy blows, and otherwise takes its most damaging attack."""
+
     stateless = True  # Remove this if it learns from one battle to the next.
 
     def decide(self, view: View):
@@ -18,5 +22,11 @@ class MyMind(Mind):
                 return verb  # Block a heavy blow, if the guard will still be up when it lands.
             if set(action.grants) - me.states:
                 return verb  # Load or draw a weapon.
-        attacks = {v: a.hit * a.damage.hp / a.ap for v, a in legal.items() if a.kind == "offensive"}
-        return max(attacks, key=attacks.get) if attacks else ("go", enemy) if view.map else "rest"
+        damage_per_tick = {
+            verb: action.hit * action.damage.hp / action.ap
+            for verb, action in legal.items()
+            if action.kind == "offensive"
+        }
+        if damage_per_tick:
+            return max(damage_per_tick, key=damage_per_tick.get)
+        return ("go", enemy) if view.map else "rest"

@@ -69,7 +69,7 @@ final class Broker {
         return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
     }
 
-    /** The URL may hold a certificate, or name a file of them. Otherwise the system's are used. */
+    /** TLS that trusts the URL's certificate, or else its file of them, or else the system's. */
     private static SSLContext trusting(String inUrl, String caFile)
             throws IOException, GeneralSecurityException {
         if (inUrl == null && caFile == null) return SSLContext.getDefault();

@@ -28,7 +28,7 @@ public final class Main implements Protocol {
             "type", "hello",
             "protocol", 1,
             "instance", instance,
-            "feedback", "none", // "own" adds `events` to each bout's news.
+            "feedback", "none", // "own" adds `events` to each bout's update.
             "stateless", true)); // Make this false if the mind learns from one battle to the next.
     private final Map<Integer, Setup> setups = new HashMap<>();
     private final Map<Long, View.Bout> bouts = new HashMap<>();
@@ -38,7 +38,7 @@ public final class Main implements Protocol {
     private String lastRun;
     private long lastTurn;
     private String reply;
-    private int patience = FIRST_REFUSALS; // How many more refusals it will take.
+    private int refusalsLeft = FIRST_REFUSALS;
 
     public static void main(String[] arguments) throws InterruptedException {
         try {
@@ -59,35 +59,35 @@ public final class Main implements Protocol {
 
     private void keepConnected(Broker broker, String requests, String replies, boolean stay)
             throws IOException, InterruptedException {
-        for (String lastTrouble = ""; ; Thread.sleep(500)) {
-            try (var link = new Stomp(broker)) {
-                link.open(requests);
-                link.send(replies, hello);
-                lastTrouble = "";
+        for (String lastError = ""; ; Thread.sleep(500)) {
+            try (var connection = new Stomp(broker)) {
+                connection.open(requests);
+                connection.send(replies, hello);
+                lastError = "";
                 System.err.printf("Connected to the broker at %s:%d%n", broker.host, broker.port);
-                do serveTournament(link); while (stay);
+                do serveTournament(connection); while (stay);
                 return;
             } catch (IOException error) {
-                if (error instanceof Stomp.Refused && --patience < 0) throw error;
-                if (!error.toString().equals(lastTrouble)) {
+                if (error instanceof Stomp.Refused && --refusalsLeft < 0) throw error;
+                if (!error.toString().equals(lastError)) {
                     System.err.printf("Waiting for the broker at %s:%d: %s%n",
                             broker.host, broker.port, error);
                 }
-                lastTrouble = error.toString();
+                lastError = error.toString();
             }
         }
     }
 
-    private void serveTournament(Stomp link) throws IOException {
+    private void serveTournament(Stomp connection) throws IOException {
         while (true) {
-            var frame = link.receive();
-            patience = LATER_REFUSALS;
+            var frame = connection.receive();
+            refusalsLeft = LATER_REFUSALS;
             var json = JsonParser.parseString(frame.text()).getAsJsonObject();
             if (!KNOWN_TYPES.contains(json.get("type").getAsString())) continue;
             var message = gson.fromJson(json, Message.class);
             if (message.type().equals("call")) {
                 if (message.problem() != null) System.err.println(message.problem());
-                link.send(frame.headers().get("reply-to"), hello);
+                connection.send(frame.headers().get("reply-to"), hello);
             } else if (!instance.equals(message.instance())) {
                 // It was left in the queue for an earlier process.
             } else if (message.type().equals("turn")) {
@@ -98,7 +98,7 @@ public final class Main implements Protocol {
                     lastRun = message.run();
                     lastTurn = message.turn();
                 }
-                link.send(frame.headers().get("reply-to"), reply);
+                connection.send(frame.headers().get("reply-to"), reply);
             } else {
                 showErrors(message);
                 return;
@@ -116,17 +116,17 @@ public final class Main implements Protocol {
         }
         for (Setup setup : turn.setups()) setups.put(setup.id(), setup);
         var orders = new ArrayList<Object>();
-        for (News news : turn.bouts()) {
-            Start start = news.start();
+        for (Update update : turn.bouts()) {
+            Start start = update.start();
             if (start != null) {
-                bouts.put(news.id(), new View.Bout(start, setups.get(start.setup()), map, roles));
+                bouts.put(update.id(), new View.Bout(start, setups.get(start.setup()), map, roles));
             }
-            View.Bout bout = bouts.get(news.id());
-            for (Fighter fighter : news.fighters()) bout.fighters().put(fighter.id(), fighter);
-            for (Request request : news.requests()) {
-                orders.add(answer(new View(bout, news.tick(), request)));
+            View.Bout bout = bouts.get(update.id());
+            for (Fighter fighter : update.fighters()) bout.fighters().put(fighter.id(), fighter);
+            for (Request request : update.requests()) {
+                orders.add(answer(new View(bout, update.tick(), request)));
             }
-            if (news.end() != null) bouts.remove(news.id());
+            if (update.end() != null) bouts.remove(update.id());
         }
         return orders;
     }
@@ -142,7 +142,7 @@ public final class Main implements Protocol {
     }
 
     private static void showErrors(Message message) {
-        for (Mistake each : message.errors()) {
+        for (ErrorReport each : message.errors()) {
             System.err.printf("turn %d: %s: %s%n", each.turn(), each.kind(), each.message());
         }
     }

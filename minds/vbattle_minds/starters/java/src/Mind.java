@@ -30,7 +30,7 @@ class Mind implements Protocol {
         return best;
     }
 
-    /** Called when a unit's commander has news. With no orders, nothing changes. */
+    /** Called when a unit's commander must decide. With no orders, nothing changes. */
     List<Order> command(View view) {
         var orders = new ArrayList<Order>();
         if (view.request().alerts().contains("start")) orders.add(new Order("attack"));

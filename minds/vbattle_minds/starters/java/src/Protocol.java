@@ -9,30 +9,34 @@ import java.util.Map;
 interface Protocol {
     /** A call, a turn or a goodbye. */
     record Message(
-            String type, String instance, String run, String problem, long turn, List<Mistake> errors,
-            Series series, Battlefield map, List<Setup> setups, List<News> bouts) {
+            String type, String instance, String run, String problem, long turn,
+            List<ErrorReport> errors, Series series, Battlefield map, List<Setup> setups,
+            List<Update> bouts) {
         public Message {
             errors = orEmpty(errors);
             setups = orEmpty(setups);
         }
     }
 
+    /** The start of a series of battles, in which the mind has these roles. */
     record Series(List<Role> roles) {}
 
     /** One place in the tournament file that names this mind. */
     record Role(String faction, String path, Map<String, JsonElement> options) {}
 
-    record Mistake(String kind, long turn, String message) {}
+    /** Something that the mind got wrong in an earlier turn. */
+    record ErrorReport(String kind, long turn, String message) {}
 
     /** What has changed in one bout, and who must decide. */
-    record News(
+    record Update(
             long id, int tick, Start start, List<Fighter> fighters, List<Request> requests, End end) {}
 
+    /** Which side of a battle the mind plays. */
     record Start(long battle, int setup, String faction, int side, int team, Map<String, Long> seeds) {}
 
     record End(String result, String reason) {}
 
-    /** A warrior, or a unit's commander, must decide. `legal` has each verb with its targets. */
+    /** A request for a warrior or a commander to decide. `legal` has each verb with its targets. */
     record Request(
             int actor, double reward, Map<String, List<JsonElement>> legal, int[] waypoint,
             boolean unit, List<String> alerts) {
@@ -41,7 +45,10 @@ interface Protocol {
         }
     }
 
-    /** A target is a fighter's id, a cell or a name to recruit. `cells` and `to` are a commander's. */
+    /**
+     * A verb, and perhaps a target: a fighter's id, a cell or a name to recruit. `cells` and `to`
+     * are for commanders.
+     */
     record Order(String verb, Object target, Integer ticks, List<int[]> cells, Integer to) {
         Order(String verb) {
             this(verb, null);
@@ -68,7 +75,7 @@ interface Protocol {
     /** A warrior file. */
     record Warrior(String name, int hp, int ep, Map<String, Action> actions) {}
 
-    /** What does not apply to its kind is 0 or null. */
+    /** One of a warrior's actions. What does not apply to its kind is 0 or null. */
     record Action(
             String kind, int ap, int ep, double hit, Damage damage, int[] range, double block,
             double reduce, int heal, List<String> grants) {
@@ -91,7 +98,7 @@ interface Protocol {
 
     record Objective(String kind, String place) {}
 
-    /** A cell is a column and a row. */
+    /** The map. A cell is a column and a row. */
     record Battlefield(String stagger, Map<String, List<int[]>> places) {}
 
     private static <T> List<T> orEmpty(List<T> list) {

@@ -78,7 +78,7 @@ final class Stomp implements AutoCloseable {
                 + json.getBytes(UTF_8).length + "\n\n" + json + "\0");
     }
 
-    /** Lets what was sent reach the broker, and ends the link. */
+    /** Lets what was sent reach the broker, and ends the connection. */
     @Override
     public void close() {
         try (socket) {
@@ -97,7 +97,7 @@ final class Stomp implements AutoCloseable {
                 write("\n");
             }
         } catch (IOException | InterruptedException ignored) {
-            // The reader will find that the link has ended.
+            // The reader will find that the connection has ended.
         }
     }
 

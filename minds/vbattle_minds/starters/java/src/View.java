@@ -19,7 +19,7 @@ record View(View.Bout bout, int tick, Protocol.Request request) implements Proto
         }
     }
 
-    /** From the tournament file, or from `vbattle evolve`. */
+    /** The mind's options, from the tournament file or from `vbattle evolve`. */
     Map<String, JsonElement> options() {
         return bout.options();
     }
@@ -38,7 +38,7 @@ record View(View.Bout bout, int tick, Protocol.Request request) implements Proto
         return bout.setup().profiles().get(fighter.profile());
     }
 
-    /** The verbs from its warrior file that are legal now. */
+    /** The verbs of the warrior's own actions that are legal now. */
     List<String> verbs() {
         return warrior(me()).actions().keySet().stream().filter(request.legal()::containsKey).toList();
     }
@@ -51,7 +51,7 @@ record View(View.Bout bout, int tick, Protocol.Request request) implements Proto
                 .toList();
     }
 
-    /** The nearest of them, or null. */
+    /** The nearest enemy in sight, or null. */
     Fighter enemy() {
         return enemies().stream().min(Comparator.comparingInt(this::distance)).orElse(null);
     }
