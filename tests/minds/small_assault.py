@@ -1,4 +1,4 @@
-"""A small assault, and a planner that can be watched."""
+"""A small assault, and a planner that records what it does."""
 
 import vbattle
 from vbattle_minds.planner.planner import Planner
@@ -42,24 +42,26 @@ RAID = {
 }
 
 
-class Watched(Planner):
-    """Keeps the last note of each plan, its orders, and where each unit was on each tick."""
+class Recorded(Planner):
+    """A planner that keeps its plans, its orders, and where its warriors were on each tick."""
 
     def begin(self, bout):
-        Watched.orders, Watched.cells = [], {}
+        Recorded.orders, Recorded.cells, Recorded.arrivals = [], {}, {}
 
     def command(self, view):
+        for each in view.unit.members:
+            Recorded.arrivals.setdefault(each.id, view.tick)
         for unit in view.unit.units:
-            Watched.cells[unit.id, view.tick] = [each.cell for each in unit.members]
+            Recorded.cells[unit.id, view.tick] = [each.cell for each in unit.members]
         orders = super().command(view)
-        Watched.orders += orders or []
+        Recorded.orders += orders or []
         return orders
 
     def end(self, bout):
-        Watched.plans = list({n.plan.made: n.plan for n in bout.notes if n.plan}.values())
+        Recorded.plans = list({n.plan.made: n.plan for n in bout.notes if n.plan}.values())
 
 
 def play(folder, source=RAID, changes=(), **options):
-    commander = {"use": f"{__name__}:Watched", **options}
+    commander = {"use": f"{__name__}:Recorded", **options}
     settings = {"factions.red.commander": commander, "replays": "all", **dict(changes)}
     return vbattle.run(source, set=settings, battles=1, db=folder / "results.db", strict=True)

@@ -36,7 +36,7 @@ def test_script_repeats_its_list_and_starts_again_in_each_battle():
 
 
 @pytest.mark.parametrize("name", ["duellist", "knight", "swordsman", "spearman", "crossbowman"])
-def test_fencer_routs_random(name):
+def test_fencer_beats_random(name):
     assert win_rate("fencer", warrior=name, battles=500) > 0.85
 
 
@@ -45,7 +45,7 @@ def test_fencer_beats_any_one_blow_repeated(verb):
     assert win_rate("fencer", script(verb), battles=500) > 0.6
 
 
-def test_fencer_holds_off_a_learner_trained_against_it(tmp_path):
+def test_fencer_beats_a_learner_trained_against_it(tmp_path):
     trained(tmp_path / "q.json", {"use": "q"}, "fencer", battles=10_000)
     pupil = {"use": "q", "load": str(tmp_path / "q.json"), "frozen": True}
     assert win_rate("fencer", pupil, battles=1000) > 0.5

@@ -1,3 +1,5 @@
+"""`q`, `phc`, `wolf` and `tersq`: learning, saving, and the user's own encoding and reward."""
+
 import json
 import subprocess
 import sys
@@ -5,14 +7,24 @@ import sys
 import pytest
 
 import vbattle
-from tests.support.duels import attack, declared, duel, rows, script, tournament, trained, warrior
-from tests.support.duels import win_rate as wins
+from tests.support.duels import (
+    attack,
+    declared,
+    duel,
+    rows,
+    script,
+    tournament,
+    trained,
+    warrior,
+    win_rate,
+)
 from vbattle_minds.tabular.learner_file import SavedRow
 from vbattle_minds.tabular.learners import Phc, QLearner, Tersq, Wolf
 from vbattle_minds.tabular.q_table import QTable
 from vbattle_world.seeds import Dice
 
 LEARNERS = {"q": QLearner, "phc": Phc, "wolf": Wolf, "tersq": Tersq}
+DUELLIST_CHOICES = ["jab", "swing", "bash", "guard", "parry", "rest", "wait"]
 USER_CODE = """
 import numpy as np
 
@@ -46,24 +58,24 @@ def frozen(learner, path, **options):
     return {"use": learner, "load": str(path), "frozen": True, **options}
 
 
-def command(folder, *arguments):
+def run_command(folder, *arguments):
     line = [sys.executable, "-m", "vbattle", *arguments]
     return subprocess.run(line, cwd=folder, capture_output=True, text=True, check=True).stdout
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
-def test_it_learns_to_beat_random(saved, learner):
+def test_a_learner_learns_to_beat_random(saved, learner):
     trained(saved, {"use": learner}, battles=8000)
-    assert wins(frozen(learner, saved), battles=1000, seed=2) > 0.8
-    assert 0.4 < wins({"use": learner, "frozen": True}, battles=1000) < 0.6
+    assert win_rate(frozen(learner, saved), battles=1000, seed=2) > 0.8
+    assert 0.4 < win_rate({"use": learner, "frozen": True}, battles=1000) < 0.6
 
 
-def test_it_learns_to_close_in_on_a_map(saved):
+def test_a_learner_learns_to_close_in_on_a_map(saved):
     fields = {"blue": script("rest"), "map": "glade", "stop": {"ticks": 300}}
     fields["reward"] = {"damage_dealt": 0.01}
     trained(saved, {"use": "wolf"}, battles=1500, **fields)
-    before = wins({"use": "wolf", "frozen": True}, battles=100, **fields)
-    assert wins(frozen("wolf", saved), battles=100, **fields) > max(0.8, before + 0.3)
+    before = win_rate({"use": "wolf", "frozen": True}, battles=100, **fields)
+    assert win_rate(frozen("wolf", saved), battles=100, **fields) > max(0.8, before + 0.3)
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
@@ -90,8 +102,8 @@ def test_each_series_starts_afresh(saved):
 def test_export_writes_what_save_does(saved, tmp_path):
     played = tournament({"use": "tersq", "save": saved.name}, battles=200)
     (tmp_path / "train.json").write_text(json.dumps(played))
-    command(tmp_path, "run", "train.json")
-    command(tmp_path, "export", "--learned", "red", "-o", "exported.json")
+    run_command(tmp_path, "run", "train.json")
+    run_command(tmp_path, "export", "--learned", "red", "-o", "exported.json")
     assert json.loads((tmp_path / "exported.json").read_text()) == json.loads(saved.read_text())
     assert not duel(frozen("tersq", tmp_path / "exported.json")).faults
 
@@ -103,20 +115,20 @@ def test_a_frozen_learner_splits_over_jobs(saved):
     assert alone.standing("red")["method"] == "wilson"
 
 
-def test_it_keeps_a_table_for_each_kind_of_warrior(saved):
+def test_a_learner_keeps_a_table_for_each_kind_of_warrior(saved):
     played = tournament({"use": "q", "save": str(saved)}, battles=20)
     played["factions"]["red"]["warriors"] += [warrior(poke=attack(3, 1)), "duellist"]
     assert not vbattle.run(played).faults
     tables = json.loads(saved.read_text())["tables"]
     assert tables["pupil"]["choices"] == ["poke", "rest", "wait"]
-    assert len(tables["duellist"]["choices"]) == 7
+    assert tables["duellist"]["choices"] == DUELLIST_CHOICES
 
 
 def test_the_users_encoding_survives_the_file(saved, code):
     encoding = f"{code}:state"
     learned = trained(saved, {"use": "q", "encoding": encoding}, battles=1500)
     assert ["swing", 1, [True]] in [row["state"] for row in rows(learned, "duellist")]
-    assert wins(frozen("q", saved, encoding=encoding), battles=300) > 0.7
+    assert win_rate(frozen("q", saved, encoding=encoding), battles=300) > 0.7
 
 
 def test_the_users_reward_replaces_the_result(saved, code):
@@ -139,9 +151,9 @@ def test_a_function_that_returns_nonsense_is_named_at_once(code, option, functio
 
 
 def test_tersq_tries_each_quota_then_draws_by_results_then_keeps_the_best():
-    trials, last_verbs = [], set()
+    used, last_verbs = [], set()
 
-    class Watched(Tersq):
+    class Recorded(Tersq):
         def decide(self, view):
             order = super().decide(view)
             if view.bout.number >= 3600:
@@ -151,34 +163,40 @@ def test_tersq_tries_each_quota_then_draws_by_results_then_keeps_the_best():
         def end(self, bout):
             before = self.learning.quotas
             super().end(bout)
-            trials.extend(i for i, quota in enumerate(self.learning.quotas) if quota != before[i])
+            used.extend(i for i, quota in enumerate(self.learning.quotas) if quota != before[i])
 
     # Taking the best action wins three times in four, and never taking it never does.
     gambler = warrior(hp=1, lunge=attack(1, 1, hit=0.75))
-    mind = Watched(quotas=[0, 1, 0.5], tentative=600, adjustment=3600, actions=["lunge", "wait"])
+    mind = Recorded(quotas=[0, 1, 0.5], tentative=600, adjustment=3600, actions=["lunge", "wait"])
     killer = warrior(hp=1, name="killer", daze=attack(1, 0, stun=5), slay=attack(1, 1))
     duel("random", script("daze", "slay"), gambler, killer, battles=4000, minds={"red": mind})
-    assert trials[:600] == [0, 1, 2] * 200
-    shares = [trials[600:3600].count(quota) / 3000 for quota in range(3)]
+    assert used[:600] == [0, 1, 2] * 200
+    shares = [used[600:3600].count(quota) / 3000 for quota in range(3)]
     assert shares == pytest.approx([0, 2 / 3, 1 / 3], abs=0.05)
     assert last_verbs == {"lunge"}
     assert sum(quota["battles"] for quota in mind.save()["quotas"]) == 3600
 
 
 def test_tersq_takes_the_best_by_its_quota_and_the_rest_by_rank():
-    table, dice, mind = QTable(list("abcde")), Dice(1), Tersq(quotas=[0.4])
+    table, rng, mind = QTable(list("abcde")), Dice(1), Tersq(quotas=[0.4])
     table.load([SavedRow(state=0, values=[-5, 3, 100, -0.1, 7])])
-    picks = [mind.learning.pick(table, 0, 0b11011, dice, 0) for _ in range(30_000)]
+    picks = [mind.learning.pick(table, 0, 0b11011, rng, 0) for _ in range(30_000)]
     shares = [picks.count(choice) / len(picks) for choice in range(5)]
     assert shares == pytest.approx([0.1, 0.3, 0, 0.2, 0.4], abs=0.01)
 
 
-def test_a_learner_shows_its_values_in_kept_battles():
+def test_a_learner_shows_its_values_in_kept_battles(saved):
     notes = []
 
-    class Watched(Wolf):
+    class Recorded(Wolf):
         def end(self, bout):
             notes.extend(bout.notes)
 
-    duel("random", replays=1, minds={"red": Watched()})
-    assert list(notes[0].values) == ["jab", "swing", "bash", "guard", "parry", "rest", "wait"]
+    learned = trained(saved, {"use": "wolf"}, battles=200, reward={"damage_dealt": 1})
+    mind = Recorded(frozen=True)
+    mind.load(learned)
+    duel("random", replays=1, minds={"red": mind})
+    values = rows(learned, "duellist")[0]["values"]  # Those of the state in which a duel starts.
+    assert max(values) > 1
+    expected = dict(zip(DUELLIST_CHOICES, values, strict=True))
+    assert notes[0].values == pytest.approx(expected, abs=1e-4)

@@ -8,7 +8,7 @@ from vbattle_minds.tabular.policy import state_of
 
 LEARNERS = ["q", "phc", "wolf", "tersq"]
 POKER = warrior(hp=100, poke=attack(ap=10, hp=1))
-PLODDER = {"use": "q", "alpha": 0.5, "gamma": 0.9, "actions": ["poke"]}
+ONE_ACTION = {"use": "q", "alpha": 0.5, "gamma": 0.9, "actions": ["poke"]}
 
 
 @pytest.fixture
@@ -17,10 +17,10 @@ def saved(tmp_path):
 
 
 @pytest.fixture
-def plodder(tmp_path):
+def one_value_learner(tmp_path):
     """A learner with one state and one action, so one value."""
     (tmp_path / "flat.py").write_text("def state(view):\n    return 'always'\n")
-    return PLODDER | {"encoding": f"{tmp_path / 'flat.py'}:state"}
+    return ONE_ACTION | {"encoding": f"{tmp_path / 'flat.py'}:state"}
 
 
 def value_after(path, mind, killer_ap, **fields):
@@ -30,18 +30,18 @@ def value_after(path, mind, killer_ap, **fields):
     return row["values"][0]
 
 
-def test_death_has_no_future(saved, plodder):
+def test_death_leaves_no_future_value(saved, one_value_learner):
     first = 0.5 * 1  # The poke at tick 10. It dies at tick 15.
-    assert value_after(saved, plodder, 15) == first + 0.5 * (-1 - first)
+    assert value_after(saved, one_value_learner, 15) == first + 0.5 * (-1 - first)
 
 
-def test_the_clock_leaves_the_future_in_place(saved, plodder):
+def test_a_time_limit_keeps_the_future_value(saved, one_value_learner):
     first = 0.5 * 1
-    assert value_after(saved, plodder, 16) == first + 0.5 * (0 + 0.9 * first - first)
+    assert value_after(saved, one_value_learner, 16) == first + 0.5 * (0 + 0.9 * first - first)
 
 
 @pytest.mark.parametrize(("killer_ap", "told"), [(15, ("loss", "death")), (16, ("draw", "ticks"))])
-def test_a_mind_is_told_death_from_the_clock(killer_ap, told):
+def test_a_mind_is_told_whether_death_or_the_clock_ended_it(killer_ap, told):
     endings = []
 
     class Listener(vbattle.Mind):
@@ -57,7 +57,7 @@ def test_a_mind_is_told_death_from_the_clock(killer_ap, told):
 
 
 def test_idling_while_the_enemy_recovers_earns_nothing(saved):
-    medic = warrior(hp=50, name="medic", mend={"kind": "misc", "ap": 2, "heal": 5})
+    medic = warrior(hp=50, name="medic", heal={"kind": "misc", "ap": 2, "heal": 5})
     rewards = []
 
     class Idler(vbattle.Mind):
@@ -67,17 +67,17 @@ def test_idling_while_the_enemy_recovers_earns_nothing(saved):
 
     fields = {"reward": {"damage_dealt": 1, "damage_taken": -1, "healing": 1}}
     fields |= {"stop": {"ticks": 30}, "warrior": warrior(hit=attack(ap=1, hp=30)), "foe": medic}
-    duel("random", script("mend"), minds={"red": Idler}, **fields)
+    duel("random", script("heal"), minds={"red": Idler}, **fields)
     assert rewards[1] == (30, 20)
     assert rewards[-1][1] == 50
     assert {reward for reward, _ in rewards[2:]} == {0}
 
-    learned = trained(saved, {"use": "q", "actions": ["rest", "wait"]}, script("mend"), **fields)
+    learned = trained(saved, {"use": "q", "actions": ["rest", "wait"]}, script("heal"), **fields)
     assert {value for row in rows(learned) for value in row["values"]} == {0}
 
 
-@pytest.mark.parametrize("board", [None, "glade"])
-def test_states_stay_in_the_table_under_overkill_and_exhaustion(board):
+@pytest.mark.parametrize("hexmap", [None, "glade"])
+def test_states_stay_in_the_table_under_overkill_and_exhaustion(hexmap):
     blows = {f"blow{n}": attack(1 + n, n * 3, 0.5, ep=40 * (n % 2), stun=n) for n in range(20)}
     drain = {"kind": "offensive", "ap": 1, "hit": 0.5, "damage": {"ep": 30}, "grants": ["a", "c"]}
     brute = warrior(hp=20, ep=3, slay=attack(9, 1_000_000, 0.3), drain=drain, **blows)
@@ -95,7 +95,7 @@ def test_states_stay_in_the_table_under_overkill_and_exhaustion(board):
             states.add(state_of(view))
             lowest[:] = min(lowest[0], view.me.hp), min(lowest[1], view.me.ep)
 
-    results = duel("random", "wolf", brute, battles=300, map=board, minds={"red": Probe})
+    results = duel("random", "wolf", brute, battles=300, map=hexmap, minds={"red": Probe})
     assert results.standing("red")["losses"] > 0
     assert lowest[1] < 0
     assert len(states) > 20
@@ -103,7 +103,7 @@ def test_states_stay_in_the_table_under_overkill_and_exhaustion(board):
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
-def test_it_takes_its_one_legal_action(saved, learner):
+def test_a_learner_takes_its_one_legal_action(saved, learner):
     gunner = warrior(
         load={"kind": "misc", "ap": 1, "requires": "empty", "consumes": "empty", "grants": "full"},
         fire=attack(1, 1) | {"requires": "full", "consumes": "full", "grants": "empty"},
@@ -114,7 +114,7 @@ def test_it_takes_its_one_legal_action(saved, learner):
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
-def test_with_nothing_legal_it_waits_and_still_learns_the_result(saved, learner):
+def test_with_nothing_legal_a_learner_waits_and_still_learns_the_result(saved, learner):
     one_shot = warrior(fire=attack(1, 1) | {"requires": "full", "consumes": "full"})
     killer = warrior(name="killer", slay=attack(ap=3, hp=500))
     mind = {"use": learner, "actions": ["fire"]}

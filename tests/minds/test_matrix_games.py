@@ -1,3 +1,5 @@
+"""The updates of PHC and WoLF, on tables with a single state."""
+
 import pytest
 
 from experiments.matrix_games import GAMES, make_learner, mean_error, starting_at

@@ -33,7 +33,7 @@ from tests.support.duels import attack, duel, rows, script, tournament, trained,
         (script(["wait", [1, 2]]), "mind.actions.*whole number of ticks"),
     ],
 )
-def test_a_wrong_option(mind, message):
+def test_a_wrong_option_is_refused(mind, message):
     with pytest.raises(vbattle.InputError, match=message) as refusal:
         duel(mind)
     assert "raised an error" not in str(refusal.value)
@@ -60,7 +60,7 @@ def load(folder, parameters, use="q", warrior="duellist", **options):
         ('{"version": 2, "tables": {}}', "version"),
     ],
 )
-def test_a_file_of_something_else(tmp_path, text, message):
+def test_a_file_of_something_else_is_refused(tmp_path, text, message):
     with pytest.raises(vbattle.InputError, match=f"mind.load.*{message}"):
         load(tmp_path, text)
 
@@ -76,14 +76,14 @@ def test_a_file_of_something_else(tmp_path, text, message):
         ({"visits": -1}, "rows.0.visits"),
     ],
 )
-def test_a_damaged_row(tmp_path, learned, damage, message):
+def test_a_damaged_row_is_refused(tmp_path, learned, damage, message):
     damaged = copy.deepcopy(learned)
     rows(damaged, "duellist")[0].update(damage)
     with pytest.raises(vbattle.InputError, match=message):
         load(tmp_path, damaged)
 
 
-def test_a_file_that_would_leave_it_playing_at_random(tmp_path, learned):
+def test_a_file_that_would_leave_a_learner_playing_at_random_is_refused(tmp_path, learned):
     (tmp_path / "mine.py").write_text("def state(view):\n    return 0\n")
     with pytest.raises(vbattle.InputError, match="holds no policy"):
         load(tmp_path, learned, "wolf")
@@ -95,19 +95,19 @@ def test_a_file_that_would_leave_it_playing_at_random(tmp_path, learned):
         load(tmp_path, learned, warrior=warrior(), frozen=True)
 
 
-def test_a_file_for_other_choices(tmp_path, learned):
+def test_a_file_for_other_choices_is_refused(tmp_path, learned):
     with pytest.raises(vbattle.InputError, match=r"among jab, swing.*this duellist has jab, rest"):
         load(tmp_path, learned, actions=["jab", "rest"])
 
 
-def test_a_file_for_other_quotas(tmp_path):
+def test_a_file_for_other_quotas_is_refused(tmp_path):
     learned = trained(tmp_path / "tersq.json", {"use": "tersq", "quotas": [0.5, 1]})
     load(tmp_path, learned, "tersq")
     with pytest.raises(vbattle.InputError, match=r"trained with the quotas \[0.5, 1.0\]"):
         load(tmp_path, learned, "tersq", quotas=[0.2, 1])
 
 
-def test_two_warriors_of_one_name_with_different_actions():
+def test_two_warriors_of_one_name_with_different_actions_are_refused():
     played = tournament("q")
     armed = warrior(poke=attack(1, 1), prod=attack(2, 2))
     played["factions"]["red"]["warriors"] = [armed, warrior()]
@@ -115,10 +115,10 @@ def test_two_warriors_of_one_name_with_different_actions():
         vbattle.run(played)
 
 
-def test_too_many_actions():
-    def hydra(heads):
-        return warrior(**{f"bite{head}": attack(1, 1) for head in range(heads)})
+def test_a_warrior_with_too_many_actions_is_refused():
+    def with_attacks(count):
+        return warrior(**{f"bite{number}": attack(1, 1) for number in range(count)})
 
-    assert not duel("wolf", warrior=hydra(57), map="glade", battles=5).faults
+    assert not duel("wolf", warrior=with_attacks(57), map="glade", battles=5).faults
     with pytest.raises(vbattle.InputError, match="at most 57 actions"):
-        duel("wolf", warrior=hydra(58))
+        duel("wolf", warrior=with_attacks(58))

@@ -1,8 +1,7 @@
-"""`neat`: its moves, its file, and both ways of breeding it."""
+"""`neat`: its outputs, its file, and both ways of evolving it."""
 
 import json
 import random
-import re
 import subprocess
 import sys
 
@@ -10,7 +9,7 @@ import pytest
 
 import vbattle
 from tests.support.duels import declared, duel, trained, win_rate
-from tests.support.paths import ROOT
+from tests.support.manual import Page
 from tests.support.simulated_run import Table
 from vbattle_minds.neat.genetics import Genetics, private_random
 from vbattle_minds.neat.inputs import INPUTS
@@ -38,15 +37,15 @@ def loaded(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("move", "verb"),
+    ("output", "verb"),
     [("strike_hard", "swing"), ("strike_fast", "jab"), ("stun", "bash"), ("defend", "guard")],
 )
-def test_a_move_is_the_action_that_serves_it_best(loaded, move, verb):
+def test_an_output_is_the_action_that_serves_it_best(loaded, output, verb):
     impossible = {"advance": 5, "aid": 4, "prepare": 3, "rest": 2}
-    assert declared(loaded(file_of({move: 1, **impossible})))[0] == (0, verb)
+    assert declared(loaded(file_of({output: 1, **impossible})))[0] == (0, verb)
 
 
-def test_a_network_reacts_to_what_it_senses(loaded):
+def test_a_network_reacts_to_its_inputs(loaded):
     mind = loaded(file_of({"wait": 1}, ["blockable", "defend", 2]))
     guards = [tick for tick, verb in declared(mind, against=["swing"]) if verb == "guard"]
     assert 5 <= guards[0] < 10  # A swing takes 10 ticks, and a guard lasts 5.
@@ -111,7 +110,7 @@ def test_a_champion_plays_without_neat_python(loaded):
 
 
 def generations(breeder, count):
-    """Breeds for the number of links, and returns the last generation."""
+    """Evolves for the number of links, and returns the last generation."""
     for _ in range(count):
         genomes = [each.genome["networks"][0]["genome"] for each in breeder.ask()]
         breeder.tell([FitnessResult(len(genome["links"]) - 100) for genome in genomes])
@@ -139,7 +138,7 @@ def test_a_tiny_population_keeps_its_size(size):
     assert len(generations(Neat().breeder(size, 1), 25)) == size
 
 
-def test_breeding_neither_reads_nor_moves_the_global_generator(tmp_path):
+def test_evolution_neither_reads_nor_moves_the_global_generator(tmp_path):
     outcomes = []
     for seed in (1, 2):
         random.seed(seed)
@@ -153,18 +152,18 @@ def test_breeding_neither_reads_nor_moves_the_global_generator(tmp_path):
 
 
 def test_a_member_is_replaced_in_the_middle_of_a_battle():
-    networks = []
+    births = []
 
-    class Watched(Neat):
+    class Recorded(Neat):
         def decide(self, view):
             order = super().decide(view)
-            networks.append((view.id, self.save()["births"]))
+            births.append(self.save()["births"])
             return order
 
-    mind = Watched(replace=True, population=8, lifetime=20)
+    mind = Recorded(replace=True, population=8, lifetime=20)
     vbattle.run("skirmish", battles=1, minds={"red": mind}, strict=True)
-    assert networks[0][1] == 0
-    assert networks[-1][1] > 2
+    assert births[0] == 0
+    assert births[-1] > 2
 
 
 def test_the_weakest_of_those_old_enough_gives_way():
@@ -181,64 +180,64 @@ def test_the_weakest_of_those_old_enough_gives_way():
     assert [member.ticks for member in team.saved().networks] == [0, 99, 100, 102]
 
 
-def test_a_team_goes_on_from_its_save_as_if_unbroken():
-    class Forgetful(Neat):
+def test_a_population_goes_on_from_its_save_as_if_unbroken():
+    class Reloading(Neat):
         def begin(self, bout):
             if bout.number:
                 self.load(json.loads(json.dumps(self.save())))
             super().begin(bout)
 
-    minds = [kind(replace=True, population=8, lifetime=300) for kind in (Neat, Forgetful)]
+    minds = [kind(replace=True, population=8, lifetime=300) for kind in (Neat, Reloading)]
     digests = {duel("neat", battles=60, minds={"red": mind}).digest for mind in minds}
     assert len(digests) == 1
     assert minds[0].save() == minds[1].save()
     assert minds[0].save()["births"] > 5
 
 
-def test_running_replacement_breeds_a_winner(tmp_path, loaded):
+def test_running_replacement_evolves_a_winner(tmp_path, loaded):
     team = trained(tmp_path / "team.json", REPLACING | {"population": 16}, battles=400)
-    unbred = trained(tmp_path / "team.json", REPLACING | {"population": 16}, battles=1)
+    untrained = trained(tmp_path / "team.json", REPLACING | {"population": 16}, battles=1)
     frozen = {"replace": True, "population": 16, "lifetime": 10**8}
-    rates = [win_rate(loaded(each, **frozen), battles=96, seed=2) for each in (unbred, team)]
+    rates = [win_rate(loaded(each, **frozen), battles=96, seed=2) for each in (untrained, team)]
     assert rates[1] > rates[0] + 0.2
 
 
 def test_without_replace_the_fittest_grown_network_plays(loaded):
     members = [
-        {"genome": {"biases": {move: 1}, "links": []}, "ticks": ticks, "reward": reward}
-        for move, ticks, reward in [("defend", 5, 9), ("strike_fast", 90, 2), ("stun", 10, 1)]
+        {"genome": {"biases": {output: 1}, "links": []}, "ticks": ticks, "reward": reward}
+        for output, ticks, reward in [("defend", 5, 9), ("strike_fast", 90, 2), ("stun", 10, 1)]
     ]
     assert declared(loaded({"version": 1, "networks": members}, lifetime=10))[0] == (0, "bash")
 
 
 def test_the_page_lists_every_word_and_its_examples_win(tmp_path, loaded):
-    page = (ROOT / "docs/reference/neat.md").read_text(encoding="utf-8")
+    page = Page("docs/reference/neat.md")
     words = [*INPUTS, *OUTPUTS, *Neat.Options.model_fields]
-    assert [word for word in words if f"`{word}`" not in page] == []
-    team, network = re.findall(r"```(?:yaml|json)\n(.*?)```", page, re.DOTALL)
+    assert [word for word in words if f"`{word}`" not in page.text] == []
+    [team], [network] = page.blocks("yaml"), page.blocks("json")
     assert win_rate(loaded(json.loads(network)), battles=200) > 0.8
     (tmp_path / "team.yaml").write_text(team)
     vbattle.run(tmp_path / "team.yaml", battles=40, strict=True)
     assert json.loads((tmp_path / "team.json").read_text())["births"] > 0
 
 
-def test_evolve_breeds_a_champion_that_a_tournament_can_load(tmp_path):
+def test_evolve_gives_a_champion_that_a_tournament_can_load(tmp_path):
     sizes = {"generations": 2, "population": 6, "battles": 4, "judge_battles": 0}
-    bred = vbattle.evolve("neat", "duel", output=tmp_path, strict=True, **sizes)
+    evolved = vbattle.evolve("neat", "duel", output=tmp_path, strict=True, **sizes)
     mind = Neat()
-    mind.load(bred.genome)
-    assert duel(bred.mind).digest == duel("neat", minds={"red": mind}).digest
+    mind.load(evolved.genome)
+    assert duel(evolved.mind).digest == duel("neat", minds={"red": mind}).digest
     assert "strike_hard = " in (tmp_path / "champion.txt").read_text()
     with pytest.raises(vbattle.InputError, match="use `vbattle run`"):
         vbattle.evolve(REPLACING, "duel", **sizes)
 
 
-def test_it_stays_legal_under_delay_and_recovery():
+def test_a_population_stays_legal_under_delay_and_recovery():
     changes = {"factions.rookie.mind": REPLACING, "clock": None, "stop.ticks": 600}
     assert vbattle.run("league", set=changes, strict=True).decisions > 100
 
 
-def test_a_team_breeds_the_same_over_a_broker_if_it_is_served_as_a_learner():
+def test_a_population_evolves_the_same_over_a_broker_if_it_is_served_as_a_learner():
     table, few = Table(), {"battles": 6, "lanes": 3}
     table.host("alice", "neat", "replace=true")
     table.host("bob", "neat")

@@ -1,3 +1,5 @@
+"""The vBattle paper's tables, and the bundled tournaments that follow them."""
+
 import pytest
 
 import vbattle
@@ -23,7 +25,7 @@ def test_the_bundled_tournament_has_the_papers_characters():
     assert sum(table[a, b] for a in profile_a for b in profile_b) / 9 > 52
 
 
-def test_the_demo_tells_its_story():
+def test_in_the_demo_training_helps_and_fencer_comes_first():
     results = vbattle.run("demo", series=1, strict=True)
     ranks = [standing["faction"] for standing in results.standings]
     assert (ranks[0], ranks[-1]) == ("fencer", "random")

@@ -1,3 +1,5 @@
+"""`partner`: its marches, its model of its ally, and its recruits."""
+
 import ast
 from pathlib import Path
 
@@ -8,7 +10,7 @@ from experiments import partner as experiment
 from experiments.partner_trials import Builder, Camper, Nearest, building, reference, troops
 from experiments.train_partner import held_out
 from tests.support.live_run import studio
-from tests.support.paths import ROOT
+from tests.support.manual import Page
 from tests.support.simulated_run import Table
 from vbattle_broker.transport.local import LocalTopics
 from vbattle_minds import partner
@@ -24,7 +26,7 @@ from vbattle_schemas.reading import read_document
 
 SHOP = ["spearman", "archer", "swordsman"]
 IDLE = {"use": "script", "actions": [["wait", 1000]]}
-MANUAL = (ROOT / "docs/reference/partner.md").read_text(encoding="utf-8")
+MANUAL = Page("docs/reference/partner.md")
 
 
 def warrior(name):
@@ -33,7 +35,7 @@ def warrior(name):
 
 @pytest.fixture
 def decisions(monkeypatch):
-    """What the partner was about at each look, and where its warriors stood."""
+    """The partner's purpose at each decision, and where its warriors stood."""
     seen, explain = [], PartnerState._explain
 
     def record(self, view, purpose, groups, recruits):
@@ -53,13 +55,19 @@ def raid(commander, fog=False, **orange):
         "places": {name: {"around": cell, "radius": 1} for name, cell in places.items()},
         "starts": list(places),
     }
-    jabs = {"tap": {"kind": "offensive", "ap": 5, "hit": 1, "damage": {"hp": 1}, "range": 5}}
-    pest = {"name": "pest", "hp": 20, "ep": 0, "rest": {"ap": 1, "recover": 1}, "actions": jabs}
+    actions = {"tap": {"kind": "offensive", "ap": 5, "hit": 1, "damage": {"hp": 1}, "range": 5}}
+    harasser = {
+        "name": "harasser",
+        "hp": 20,
+        "ep": 0,
+        "rest": {"ap": 1, "recover": 1},
+        "actions": actions,
+    }
     guards = {"warriors": troops(archer=6), "commander": reference(Camper)}
     helpers = {"warriors": troops(swordsman=4), "commander": commander} | orange
     factions = {
         "red": {"alliance": "us", "warriors": ["lord"], "mind": IDLE},
-        "blue": {"alliance": "them", "warriors": [pest], "mind": "novice"},
+        "blue": {"alliance": "them", "warriors": [harasser], "mind": "novice"},
         "green": {"alliance": "them", "mind": "soldier"} | guards,
         "orange": {"alliance": "us", "mind": "soldier"} | helpers,
     }
@@ -67,21 +75,22 @@ def raid(commander, fog=False, **orange):
     vbattle.run(tournament | {"replays": "all"}, seed=1, strict=True)
 
 
-def got_there(decisions):
+def arrivals(decisions):
+    """The most of orange's warriors that were ever in the west at once."""
     return max(sum(column < 10 for column, _ in decision["cells"]) for decision in decisions)
 
 
 @pytest.mark.parametrize("fog", [False, True])
-def test_it_goes_round_a_camp_to_the_point_of_attack(decisions, fog):
+def test_the_partner_goes_round_a_camp_to_the_point_of_attack(decisions, fog):
     raid("partner", fog)
     assert decisions[0]["purpose"].goal is None
     assert decisions[2]["purpose"] == ("going to its ally's defence", (2, 3))
-    assert got_there(decisions) == 4
+    assert arrivals(decisions) == 4
 
 
-def test_without_caution_it_walks_into_the_camp(decisions):
+def test_without_caution_the_partner_walks_into_the_camp(decisions):
     raid({"use": "partner", "caution": 0})
-    assert got_there(decisions) < 4
+    assert arrivals(decisions) < 4
 
 
 def test_the_papers_partner_attacks_the_camp_instead(decisions):
@@ -89,19 +98,19 @@ def test_the_papers_partner_attacks_the_camp_instead(decisions):
     assert 15 < decisions[2]["purpose"].goal[0] < 25
 
 
-def test_it_does_not_leave_an_objective_that_it_would_fail(decisions):
+def test_the_partner_does_not_leave_an_objective_that_it_would_fail(decisions):
     raid("partner", objective={"kind": "defend", "place": "orange", "ticks": 300})
     assert {decision["purpose"].reason for decision in decisions} == {"playing its objective"}
 
 
-def test_units_under_it_are_led_as_one(decisions):
+def test_units_under_the_partner_are_led_as_one(decisions):
     squads = [{"name": name, "warriors": troops(swordsman=2)} for name in ("left", "right")]
     raid("partner", warriors=[], units=squads)
     assert {len(decision["cells"]) for decision in decisions[:10]} == {4}
-    assert got_there(decisions) == 4
+    assert arrivals(decisions) == 4
 
 
-def test_it_counts_its_allys_losses_without_a_map(decisions):
+def test_the_partner_counts_its_allys_losses_without_a_map(decisions):
     factions = {
         "red": {"alliance": "us", "warriors": troops(spearman=2), "mind": IDLE},
         "orange": {"alliance": "us", "warriors": ["knight"], "mind": IDLE, "commander": "partner"},
@@ -111,7 +120,7 @@ def test_it_counts_its_allys_losses_without_a_map(decisions):
     assert decisions[-1]["ally"] == ArmyModel(fielded=[2, 0, 0], lost=[2, 0, 0])
 
 
-def test_with_no_ally_it_still_recruits_and_fights():
+def test_with_no_ally_the_partner_still_recruits_and_fights():
     shop = {"warriors": SHOP, "points": 100}
     red = {
         "warriors": ["archer"],
@@ -124,13 +133,12 @@ def test_with_no_ally_it_still_recruits_and_fights():
     assert vbattle.run(tournament, battles=5, seed=1, strict=True).standing("red")["wins"] == 5
 
 
-@pytest.mark.parametrize(
-    "row", [line for line in MANUAL.splitlines() if line[2:].startswith(STYLES)]
-)
-def test_the_bundled_warriors_have_the_styles_in_the_manual(row):
-    _, style, names, _ = map(str.strip, row.split("|"))
-    found = {STYLES[style_of(warrior(name.strip("` ")))] for name in names.split(",")}
-    assert found == {style}
+def test_the_bundled_warriors_have_the_styles_in_the_manual():
+    found = {
+        style: {STYLES[style_of(warrior(name.strip("` ")))] for name in names.split(",")}
+        for style, names in MANUAL.rows("Style")
+    }
+    assert found == {style: {style} for style in STYLES}
 
 
 def test_a_style_follows_from_the_file_whatever_its_name_or_scale():
@@ -147,7 +155,7 @@ def test_a_style_follows_from_the_file_whatever_its_name_or_scale():
 @pytest.mark.parametrize("style", range(3))
 @pytest.mark.parametrize("count", [3, 30, 300])
 @pytest.mark.parametrize("recruited", [False, True])
-def test_it_matches_or_complements_an_ally_of_one_style(style, count, recruited):
+def test_the_partner_matches_or_complements_an_ally_of_one_style(style, count, recruited):
     ally = ArmyModel()
     for _ in range(count * recruited):
         ally.recruit(style)
@@ -156,13 +164,13 @@ def test_it_matches_or_complements_an_ally_of_one_style(style, count, recruited)
     assert preferences("complement", ally, ArmyModel([1, 1, 1])).argmax() != style
 
 
-def test_it_makes_up_for_what_its_ally_loses():
+def test_the_partner_makes_up_for_what_its_ally_loses():
     own = ArmyModel([4, 2, 4])
     assert preferences("complement", ArmyModel([8, 4, 8], lost=[5, 0, 0]), own).argmax() == 0
     assert preferences("complement", ArmyModel([8, 4, 8], lost=[0, 0, 5]), own).argmax() == 2
 
 
-def test_it_saves_up_only_while_it_is_patient():
+def test_the_recruiter_saves_up_only_when_told_to():
     recruiter = Recruiter("match", [warrior("spearman"), warrior("knight")])
     ally = ArmyModel([0, 0, 9])
     assert recruiter.choose(ally, ArmyModel(), 15, 6, saves=True) == []
@@ -181,13 +189,13 @@ def test_the_geometry_agrees_with_the_maps(stagger):
     assert dilate(hexmap, {(0, 0): 1}, 2) == {c: 0.75**n for c, n in steps.items() if n <= 2}
 
 
-def test_it_follows_a_change_of_style():
-    ally, field = Builder(), experiment.FOUR_MAPS["plain, even"]
-    vbattle.run(building(field, "partner"), seed=7, minds={"ally": ally}, strict=True)
+def test_the_partner_follows_a_change_of_style():
+    ally, camp_map = Builder(), experiment.FOUR_MAPS["plain, even"]
+    vbattle.run(building(camp_map, "partner"), seed=7, minds={"ally": ally}, strict=True)
     assert ally.runs[0]["by style"] > 0.9
 
 
-def test_it_follows_the_recruits_of_a_person():
+def test_the_partner_follows_the_recruits_of_a_person():
     shop = {"warriors": SHOP, "points": 200}
     army = {"alliance": "us", "warriors": ["healer"], "reinforcements": shop, "mind": IDLE}
     factions = {
@@ -196,18 +204,18 @@ def test_it_follows_the_recruits_of_a_person():
         "orange": army | {"commander": "partner"},
     }
     tournament = {"map": "crossroads", "seed": 1, "stop": {"ticks": 120}, "factions": factions}
-    wishes, answered, texts = ["spearman"] * 4 + ["swordsman"] * 6, set(), []
+    recruits, answered, texts = ["spearman"] * 4 + ["swordsman"] * 6, set(), []
     with studio(tournament, LocalTopics()) as show:
         viewer = show.viewer()
         viewer.send(live.Pace, speed=None)
         show.start()
-        while codes.END not in (news := viewer.until(live.Streamed)).events[1::16]:
-            texts += [note.text for note in news.notes if "Recruiting" in note.text]
-            if news.prompt and news.prompt.id not in answered:
-                answered.add(news.prompt.id)
-                orders = [{"verb": "recruit", "target": wishes.pop(0)}] if wishes else []
+        while codes.END not in (update := viewer.until(live.Streamed)).events[1::16]:
+            texts += [note.text for note in update.notes if "Recruiting" in note.text]
+            if update.prompt and update.prompt.id not in answered:
+                answered.add(update.prompt.id)
+                orders = [{"verb": "recruit", "target": recruits.pop(0)}] if recruits else []
                 orders.append({"verb": "wait", "ticks": 10})
-                viewer.send(live.Answer, prompt=news.prompt.id, orders=orders)
+                viewer.send(live.Answer, prompt=update.prompt.id, orders=orders)
         assert show.finish().faults == []
     assert texts[2].endswith("Its ally is defensive. Recruiting to match: spearman.")
     assert texts[-1].endswith("Its ally is offensive. Recruiting to match: swordsman.")
@@ -219,15 +227,15 @@ def test_notes_and_lanes_change_nothing():
     assert runs[0].digest == runs[1].digest
 
 
-def test_it_reads_only_the_public_view():
-    private = {"knowledge", "cause", "spot", "profile", "stage", "alert_bits", "team", "roster"}
+def test_the_partner_reads_only_the_public_view():
+    private = {"knowledge", "record", "compiled", "spot", "profile", "alert_bits", "team", "roster"}
     for path in Path(partner.__file__).parent.glob("*.py"):
         nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         assert not private & {node.attr for node in nodes if isinstance(node, ast.Attribute)}
 
 
 def test_every_option_is_in_the_manual():
-    assert all(f"| `{name}` |" in MANUAL for name in PartnerOptions.model_fields)
+    assert {row[0].strip("`") for row in MANUAL.rows("Option")} == set(PartnerOptions.model_fields)
 
 
 def test_the_shipped_files_do_well_on_data_that_they_never_saw():
@@ -235,12 +243,14 @@ def test_the_shipped_files_do_well_on_data_that_they_never_saw():
         assert scores["accuracy"] > max(scores["without"], 0.7)
 
 
-def test_the_experiment_runs():
-    [heading, *rows] = experiment.wins(experiment.Study(seed=2, runs=1, maps=0))
-    assert [len(row) for row in rows] == [len(heading)] * len(experiment.ALLIES)
+def test_the_experiment_counts_wins_and_gains_over_captain():
+    _, *rows = experiment.wins(experiment.Study(seed=1, runs=1, maps=0))
+    assert [row[0] for row in rows] == list(experiment.ALLIES)
+    # The maps, the share of wins, and the gain.
+    assert [[cell.value for cell in row[1:] if cell] for row in rows] == [[2, 0], *[[2, 1, 1]] * 2]
 
 
-def test_it_commands_the_same_over_a_broker():
+def test_the_partner_commands_the_same_over_a_broker():
     scenario = read_document(bundled("tournaments")["partners"]).data
     scenario |= {"battles": 1, "stop": {"ticks": 200}}
     local = vbattle.run(scenario)

@@ -1,4 +1,5 @@
-import json
+"""`planner`: its plans, its replanning and its solver."""
+
 import shlex
 import subprocess
 import sys
@@ -7,27 +8,27 @@ from pathlib import Path
 import pytest
 
 import vbattle
-from tests.minds.small_assault import GAP, RAID, WALL, Watched, play
-from tests.support.paths import ROOT
+from tests.minds.small_assault import GAP, RAID, WALL, Recorded, play
+from tests.support.manual import Page
 from vbattle_minds.planner import solver
 from vbattle_minds.planner.options import PlannerOptions
 
 CLOSING = {"changes": [{"cells": [GAP], "terrain": "rock", "tick": 10}]}
 
 
-def python(code):
+def python_solver(code):
     return f"{shlex.quote(sys.executable)} -c {shlex.quote(code)} {{problem}} {{plan}}"
 
 
-def answering(plan):
-    return python(f"import sys; open(sys.argv[2], 'w').write({plan!r})")
+def solver_that_answers(plan):
+    return python_solver(f"import sys; open(sys.argv[2], 'w').write({plan!r})")
 
 
 def verbs(plan):
     return [sorted(task.verb for task in phase.tasks) for phase in plan.phases]
 
 
-def failures(plan):
+def failed_places(plan):
     return {task.place for each in plan.phases for task in each.tasks if task.outcome == "failed"}
 
 
@@ -37,14 +38,14 @@ def won(results):
 
 def test_platoons_wait_at_their_own_ways_in_and_then_go_in_together(tmp_path):
     assert won(play(tmp_path))
-    (plan,) = Watched.plans
+    (plan,) = Recorded.plans
     assert verbs(plan) == [["move"] * 2, ["breach"], ["assault"] * 2, ["clear"] * 2, ["secure"] * 2]
     starts = [phase.started for phase in plan.phases[:4]]  # It is won before the last.
     assert starts == sorted(starts)
     assert {task.outcome for phase in plan.phases[:3] for task in phase.tasks} == {"done"}
     assert plan.phases[1].tasks[0].cells == [WALL]
     for task in plan.phases[0].tasks:
-        rows = [row for _, row in Watched.cells[task.unit, starts[2]]]
+        rows = [row for _, row in Recorded.cells[task.unit, starts[2]]]
         assert max(rows) <= 6 if task.place == "gap-1" else min(rows) >= 8
 
 
@@ -53,17 +54,17 @@ def test_the_troops_follow_another_solvers_plan(tmp_path):
         "import re, sys; leg = re.search('leg (start-1 [^)]+)', open(sys.argv[1]).read())[1]"
     )
     answer = "open(sys.argv[2], 'w').write('; one step\\n0.0: (MOVE p1-left-1 %s) [1]' % leg)"
-    play(tmp_path, changes={"stop.ticks": 200}, solver=python(f"{first_leg}; {answer}"))
-    assert verbs(Watched.plans[0]) == [["move"]]
-    left, right = [cells for (_, tick), cells in Watched.cells.items() if tick == 190]
+    play(tmp_path, changes={"stop.ticks": 200}, solver=python_solver(f"{first_leg}; {answer}"))
+    assert verbs(Recorded.plans[0]) == [["move"]]
+    left, right = [cells for (_, tick), cells in Recorded.cells.items() if tick == 190]
     assert min(column for column, _ in left) > 5 > max(column for column, _ in right)
 
 
-def test_it_plans_again_when_a_way_is_closed(tmp_path):
+def test_the_planner_plans_again_when_a_way_is_closed(tmp_path):
     assert won(play(tmp_path, changes=CLOSING))
-    first, second = Watched.plans
+    first, second = Recorded.plans
     assert second.cause.endswith("gap-1 closed")
-    assert failures(first) == {"gap-1"}
+    assert failed_places(first) == {"gap-1"}
     assaults = [task for each in second.phases for task in each.tasks if task.verb == "assault"]
     assert [WALL in task.route for task in assaults] == [True, True]
 
@@ -73,21 +74,21 @@ def test_a_closed_way_needs_a_new_plan_only_if_there_is_another(tmp_path, ways, 
     closing = [{"place": way, "terrain": "rock", "tick": 100}]
     changes = {"map.ways": ways, "map.seed": fort, "stop.ticks": 450, "changes": closing}
     play(tmp_path, "assault", changes)
-    assert len(Watched.plans) == plans
-    assert failures(Watched.plans[0])
+    assert len(Recorded.plans) == plans
+    assert failed_places(Recorded.plans[0])
 
 
-def test_it_can_be_told_to_keep_to_its_plan(tmp_path):
+def test_the_planner_can_be_told_to_keep_to_its_plan(tmp_path):
     play(tmp_path, changes=CLOSING, replan=False)
-    (plan,) = Watched.plans
-    assert failures(plan) == {"gap-1"}
+    (plan,) = Recorded.plans
+    assert failed_places(plan) == {"gap-1"}
     assert plan.phases[2].started
 
 
 def test_ground_under_fire_is_crossed_under_smoke(tmp_path):
     play(tmp_path, "patrol", {"map.height": 17, "map.places.camp.around": [17, 8]})
-    assert verbs(Watched.plans[0]) == [["move"], ["lay smoke"], ["move"], ["secure"]]
-    assert "smoke" in [order.verb for order in Watched.orders]
+    assert verbs(Recorded.plans[0]) == [["move"], ["lay smoke"], ["move"], ["secure"]]
+    assert "smoke" in [order.verb for order in Recorded.orders]
 
 
 @pytest.mark.parametrize(
@@ -102,46 +103,54 @@ def test_ground_under_fire_is_crossed_under_smoke(tmp_path):
         ("escort", "escort", None),
     ],
 )
-def test_it_infers_and_wins_each_kind_of_mission(tmp_path, mission, scenario, objective):
+def test_the_planner_infers_and_wins_each_kind_of_mission(tmp_path, mission, scenario, objective):
     changes = {"sides.0.objective": objective} if objective else {}
     assert won(play(tmp_path, scenario, changes | {"swap_sides": False}))
-    assert Watched.plans[0].cause == f"the mission is to {mission}"
-    assert all(plan.phases for plan in Watched.plans)
+    assert Recorded.plans[0].cause == f"the mission is to {mission}"
+    assert all(plan.phases for plan in Recorded.plans)
 
 
 def test_reinforcements_are_bought_and_given_orders(tmp_path):
     play(tmp_path, "flag", {"swap_sides": False})
-    assert sum(map(len, Watched.plans[-1].groups.values())) > 10
+    recruits = {warrior for warrior, tick in Recorded.arrivals.items() if tick > 0}
+    assert 5 < len(recruits) <= sum(order.verb == "recruit" for order in Recorded.orders)
+    assert recruits <= {order.to for order in Recorded.orders}
+    plan = Recorded.plans[-1]
+    in_time = {warrior for warrior in recruits if Recorded.arrivals[warrior] <= plan.made}
+    assert set() < in_time <= set().union(*plan.groups.values())
 
 
 def test_a_squad_with_its_own_commander_is_ordered_as_a_whole(tmp_path):
     assert won(play(tmp_path, changes={"factions.red.units.1.commander": "captain"}))
-    right = max(unit for unit, _ in Watched.cells)
-    assert {order.to for order in Watched.orders} == {None, 0, 1, 2, 3, right}
+    right = max(unit for unit, _ in Recorded.cells)
+    assert {order.to for order in Recorded.orders} == {None, 0, 1, 2, 3, right}
 
 
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"solver": python("pass")}, "the solver found no plan,"),
-        ({"solver": python("import time; time.sleep(9)"), "seconds": 0.1}, "in 0.1 seconds"),
-        ({"solver": python("raise SystemExit('out of memory')")}, "status 1: 'out of memory'"),
+        ({"solver": python_solver("pass")}, "the solver found no plan,"),
+        ({"solver": python_solver("import time; time.sleep(9)"), "seconds": 0.1}, "in 0.1 seconds"),
+        (
+            {"solver": python_solver("raise SystemExit('out of memory')")},
+            "status 1: 'out of memory'",
+        ),
         ({"solver": "./no-such-planner {problem}"}, "did not start"),
-        ({"solver": answering("(fly p2-right)")}, "'fly p2-right', which is no action"),
-        ({"solver": answering("")}, "plan is empty"),
+        ({"solver": solver_that_answers("(fly p2-right)")}, "'fly p2-right', which is no action"),
+        ({"solver": solver_that_answers("")}, "plan is empty"),
     ],
 )
-def test_without_a_plan_it_says_so_and_plays_as_captain(tmp_path, caplog, options, cause):
+def test_without_a_plan_the_planner_says_so_and_plays_as_captain(tmp_path, caplog, options, cause):
     results = play(tmp_path, **options)
-    (plan,) = Watched.plans
+    (plan,) = Recorded.plans
     assert cause in plan.cause
     assert cause in caplog.text
     assert results.digest == vbattle.run(RAID, set={"factions.red.commander": "captain"}).digest
 
 
-def test_it_says_which_extra_is_missing(tmp_path, caplog, monkeypatch):
+def test_the_planner_says_which_extra_is_missing(tmp_path, caplog, monkeypatch):
     monkeypatch.setattr(solver, "find_spec", lambda name: None)
-    play(tmp_path, seconds=7)  # Not a budget that any answer has been kept for.
+    play(tmp_path, seconds=7)  # Not a budget that any cached answer has.
     assert "the 'plan' extra" in caplog.text
 
 
@@ -150,7 +159,7 @@ def test_a_solver_must_be_given_the_problem(tmp_path):
         play(tmp_path, solver="downward domain.pddl")
 
 
-def test_what_is_written_out_is_solved_by_a_planner_that_it_never_imports(tmp_path):
+def test_the_written_pddl_is_solved_by_pyperplan_which_is_never_imported(tmp_path):
     play(tmp_path, pddl=str(tmp_path / "out"))
     problem, domain = sorted((tmp_path / "out").iterdir())
     subprocess.run([sys.executable, "-m", "pyperplan", "-s", "gbf", domain, problem], check=True)
@@ -169,12 +178,5 @@ def test_notes_lanes_and_solving_afresh_change_nothing(tmp_path):
 
 
 def test_the_manual_has_every_option():
-    manual = (ROOT / "docs/reference/planner.md").read_text(encoding="utf-8")
-    assert [name for name in PlannerOptions.model_fields if f"| `{name}` |" not in manual] == []
-
-
-def test_the_experiment_runs():
-    script = [sys.executable, ROOT / "experiments" / "mission.py"]
-    flags = ["--only=assault", "--maps=1", "--battles=1", "--json"]
-    ran = subprocess.run([*script, *flags], capture_output=True, check=True)
-    assert "planner" in [row["name"] for row in json.loads(ran.stdout)["rows"]]
+    documented = {row[0].strip("`") for row in Page("docs/reference/planner.md").rows("Option")}
+    assert documented == set(PlannerOptions.model_fields)

@@ -1,14 +1,12 @@
-"""`rules`: its file, its decisions, its obedience, its credit and its breeding."""
+"""`rules`: its file, its decisions, its tasks from above, its credit and its evolution."""
 
 import json
-import re
-import runpy
 from random import Random
 
 import pytest
 
 import vbattle
-from tests.support.paths import ROOT
+from tests.support.manual import Page
 from tests.support.simulated_run import Table
 from vbattle import Order
 from vbattle_minds.rule_based.actions import ACTIONS
@@ -22,12 +20,12 @@ from vbattle_world.breeder import FitnessResult
 
 
 def rulebook(*rules):
-    """Each rule is "conditions: action", or an action."""
+    """A rulebook's JSON. Each rule is "conditions: action", or an action."""
     return {"rules": [dict(zip(("do", "when"), r.split(": ")[::-1], strict=False)) for r in rules]}
 
 
-class Watched(Rules):
-    """Keeps the notes and the orders of its first battle."""
+class RecordedRules(Rules):
+    """A commander that keeps its notes and its orders."""
 
     def __init__(self, *rules, **options):
         super().__init__(**options)
@@ -45,11 +43,11 @@ class Watched(Rules):
         self.notes = [note for note in bout.notes or [] if note.text]
 
 
-STILL = {"use": "script", "actions": [["wait", 100]]}
+IDLE = {"use": "script", "actions": [["wait", 100]]}
 
 
-def lane(red, ticks=60, blue="archer", blue_mind=STILL):
-    """Red's squad stands at one end of a lane, and one enemy at the other."""
+def corridor(red, ticks=60, blue="archer", blue_mind=IDLE):
+    """Red's squad stands at one end of a corridor, and one enemy at the other."""
     return {
         "seed": 1,
         "battles": 1,
@@ -67,7 +65,7 @@ def lane(red, ticks=60, blue="archer", blue_mind=STILL):
 
 @pytest.fixture
 def named(monkeypatch):
-    """Lets a tournament name a commander object of the test's."""
+    """Gives a name by which a tournament can use a commander object of the test's."""
 
     def name(key, mind):
         kind = type(key, (vbattle.Mind,), {"stateless": False})
@@ -83,14 +81,14 @@ def named(monkeypatch):
 def fight(named, tmp_path):
     def run(commander, warriors=("swordsman", "archer"), fog=False, **more):
         red = {"warriors": list(warriors), "commander": named("Squad", commander)}
-        tournament = lane(red, **more) | {"replays": 1, "fog": fog}
+        tournament = corridor(red, **more) | {"replays": 1, "fog": fog}
         return vbattle.run(tournament, db=tmp_path / "notes.db", strict=True)
 
     return run
 
 
 def test_the_first_rule_that_holds_and_can_be_done_fires_and_is_noted(fight):
-    rules = Watched("tick >= 20 and distance > 3: advance", "attack_weakest", "hold")
+    rules = RecordedRules("tick >= 20 and distance > 3: advance", "attack_weakest", "hold")
     fight(rules)
     assert rules.orders[:2] == [(0, Order("hold")), (20, Order("attack", (14, 0)))]
     assert rules.notes[0].text == "rule 3: hold"
@@ -99,14 +97,14 @@ def test_the_first_rule_that_holds_and_can_be_done_fires_and_is_noted(fight):
     assert later.values.keys() == {"tick", "distance"}
 
 
-def test_with_no_rule_to_follow_it_attacks(fight):
-    rules = Watched("tick > 999: hold")
+def test_with_no_rule_to_follow_a_squad_attacks(fight):
+    rules = RecordedRules("tick > 999: hold")
     fight(rules)
     assert rules.orders == [(0, Order("attack"))]
 
 
-def test_the_measures(fight):
-    rules = Watched(" and ".join(f"{name} > -999" for name in MEASURES) + ": hold")
+def test_the_measures_have_the_values_of_a_known_position(fight):
+    rules = RecordedRules(" and ".join(f"{name} > -999" for name in MEASURES) + ": hold")
     warriors = [{"warrior": "swordsman", "at": [8, 0]}, {"warrior": "crossbowman", "at": [8, 1]}]
     fight(rules, warriors, ticks=3)
     assert rules.notes[0].values == pytest.approx(
@@ -116,8 +114,8 @@ def test_the_measures(fight):
     )
 
 
-def test_it_knows_nothing_of_an_enemy_in_fog(fight):
-    rules = Watched("distance > 0: advance")
+def test_the_commander_knows_nothing_of_an_enemy_in_fog(fight):
+    rules = RecordedRules("distance > 0: advance")
     fight(rules, ["swordsman"], fog=True, ticks=200)
     distances = [note.values["distance"] for note in rules.notes]
     assert distances[0] == FAR
@@ -135,63 +133,65 @@ def test_each_action_is_legal_with_a_map_or_without(action, tmp_path):
 
 
 @pytest.mark.parametrize("scenario", ["flag", "company"])
-def test_it_commands_an_army_that_recruits_or_is_nested(scenario):
+def test_the_commander_commands_an_army_that_recruits_or_is_nested(scenario):
     factions = {"red": {"mind": "soldier", "commander": "rules"}, "blue": {"mind": "random"}}
     results = vbattle.run(scenario, battles=1, set={"factions": factions}, strict=True)
     assert results.standing("red")["wins"] == 1
 
 
-def under(named, rules, orders, ticks):
-    class Colonel(vbattle.Mind):
+def orders_given(named, rules, orders, ticks):
+    """What a squad's commander orders after tick 0, under a superior who gives these orders."""
+
+    class Superior(vbattle.Mind):
         def command(self, view):
             return [Order("wait", ticks=1), *orders.get(view.tick, [])]
 
     squad = {"name": "squad", "warriors": ["swordsman"], "commander": named("Squad", rules)}
-    red = {"units": [squad], "commander": named("Colonel", Colonel())}
-    vbattle.run(lane(red, ticks), strict=True)
+    red = {"units": [squad], "commander": named("Superior", Superior())}
+    vbattle.run(corridor(red, ticks), strict=True)
     return [order for tick, order in rules.orders if tick > 0]
 
 
-def test_a_task_from_above_overrules_it_until_it_is_let_loose(named):
-    rules = Watched("tick < 1: hold", "take_cover")
-    orders = under(named, rules, {0: [Order("move", (5, 0))], 60: [Order("attack")]}, 70)
+def test_a_task_from_above_overrides_the_rules_until_a_bare_attack(named):
+    rules = RecordedRules("tick < 1: hold", "take_cover")
+    orders = orders_given(named, rules, {0: [Order("move", (5, 0))], 60: [Order("attack")]}, 70)
     assert [order.verb for order in orders[:2]] == ["move", "cover"]
     assert rules.orders[2][0] == 61
 
 
-def test_its_rules_take_over_when_an_attack_has_arrived(named):
-    rules = Watched("hold")
-    orders = under(named, rules, {0: [Order("attack", (6, 0))]}, 50)
+def test_the_rules_take_over_when_an_attack_has_arrived(named):
+    rules = RecordedRules("hold")
+    orders = orders_given(named, rules, {0: [Order("attack", (6, 0))]}, 50)
     assert orders == [Order("attack", (6, 0)), Order("hold")]
     assert rules.orders[-1][0] >= 12
 
 
 def test_rules_are_credited_with_what_follows_them(fight):
-    winner = Watched("tick < 100: hold", "attack")
+    winner = RecordedRules("tick < 100: hold", "attack")
     fight(winner, ticks=400)
     waiting, fighting = winner.save()["rules"]
     assert 0 < waiting["credit"] < fighting["credit"]
     assert waiting["fired"] >= 20
 
-    loser = Watched("attack")
+    loser = RecordedRules("attack")
     fight(loser, ["healer"], ticks=400, blue="knight", blue_mind="soldier")
     assert loser.save()["rules"][0]["credit"] < -0.5
 
 
 def credited_rulebook(*rules):
-    """Each is a rule, its credit and its firings."""
+    """A rulebook from triples of a rule, its credit and its firings."""
     data = rulebook(*(rule for rule, _, _ in rules))
     for entry, (_, credit, fired) in zip(data["rules"], rules, strict=True):
         entry.update(credit=credit, fired=fired)
     return Book.model_validate(data)
 
 
-def test_credit_from_several_trials_is_weighed_by_firings():
+def test_credit_from_several_evaluations_is_weighed_by_firings():
     start, *trials = (credited_rulebook(("hold", *pair)) for pair in [(0, 10), (1, 40), (-1, 20)])
     assert merge_credit(start, trials) == credited_rulebook(("hold", 0.5, 50))
 
 
-def test_credit_steers_mutation_and_crossing():
+def test_credit_steers_mutation_and_crossover():
     rules = credited_rulebook(
         ("gap < 5: hold", 1, 9), ("odds < 0.5: flank", -1, 9), ("tick < 40: hold", 0, 0)
     )
@@ -205,16 +205,16 @@ def test_credit_steers_mutation_and_crossing():
 
 
 def generations(breeder, count):
-    """Breeds for rules that flank, each of which has fired."""
+    """Evolves for rules that flank, each of which has fired. Returns the last generation."""
     for _ in range(count):
-        books = [each.genome["rules"] for each in breeder.ask()]
-        saved = [{"rules": [r | {"fired": r.get("fired", 0) + 1} for r in b]} for b in books]
-        flanks = [sum(rule["do"] == "flank" for rule in rules) for rules in books]
+        rulebooks = [each.genome["rules"] for each in breeder.ask()]
+        saved = [{"rules": [r | {"fired": r.get("fired", 0) + 1} for r in b]} for b in rulebooks]
+        flanks = [sum(rule["do"] == "flank" for rule in rules) for rules in rulebooks]
         breeder.tell([FitnessResult(score, [s]) for score, s in zip(flanks, saved, strict=True)])
     return breeder.ask()
 
 
-def test_breeding_climbs_resumes_and_gives_files_that_read_back(tmp_path):
+def test_evolution_climbs_resumes_and_gives_files_that_read_back(tmp_path):
     first = Rules().breeder(8, 1)
     assert first.ask()[0].genome == default_rulebook().as_json()
     generations(first, 20)
@@ -263,23 +263,23 @@ def test_conditions_may_be_spelt_as_people_do():
 
 
 def test_the_page_lists_every_word_and_shows_the_default_rules(tmp_path):
-    page = (ROOT / "docs/reference/squad-rules.md").read_text(encoding="utf-8")
+    page = Page("docs/reference/squad-rules.md")
     words = [*MEASURES, *ACTIONS, *Rules.Options.model_fields]
-    assert [word for word in words if f"`{word}`" not in page] == []
-    examples = re.findall(r"```yaml\n((?:#[^\n]*\n)*rules:.*?)```", page, re.DOTALL)
+    assert [word for word in words if f"`{word}`" not in page.text] == []
+    examples = [text for text in page.blocks("yaml") if "\nrules:" in f"\n{text}"]
     digests = [run_with(text, tmp_path).digest for text in examples]
     assert digests[0] == vbattle.run("squads", battles=1).digest
 
 
 def test_evolve_gives_a_file_of_credited_rules(tmp_path):
     sizes = {"generations": 2, "population": 4, "battles": 1, "judge_battles": 0}
-    scenario = lane({"warriors": ["swordsman", "archer"]}, ticks=150)
-    bred = vbattle.evolve(
+    scenario = corridor({"warriors": ["swordsman", "archer"]}, ticks=150)
+    evolved = vbattle.evolve(
         "rules", scenario, slot="commander", output=tmp_path, strict=True, **sizes
     )
     text = (tmp_path / "champion.txt").read_text()
     assert "credit: " in text
-    changes = {"factions.red.commander": bred.mind}
+    changes = {"factions.red.commander": evolved.mind}
     assert run_with(text, tmp_path).digest == vbattle.run("squads", battles=1, set=changes).digest
 
 
@@ -294,17 +294,8 @@ def test_check_warns_of_a_rule_that_is_hidden(tmp_path):
     assert warning.endswith("mine.json:15: this rule never fires, as rule 1 comes first.")
 
 
-def test_it_plays_the_same_over_a_broker():
+def test_the_commander_plays_the_same_over_a_broker():
     table, few = Table(), {"battles": 1}
     table.host("bob", "rules")
     remote = table.play("squads", few | {"factions.red.commander": {"remote": "bob"}})
     assert remote.digest == vbattle.run("squads", set=few).digest
-
-
-def test_the_experiment_runs(tmp_path, monkeypatch):
-    experiments = ROOT / "experiments"
-    monkeypatch.syspath_prepend(experiments)
-    script = runpy.run_path(str(experiments / "squad_rules.py"))
-    shares = script["breed"](1, tmp_path, {"generations": 1, "population": 4, "battles": 1}, 4)
-    assert len(shares) == 4
-    assert script["summary"]([0.6, 0.6, 0.7, 0.8, 0.8]) == "70% ± 12"

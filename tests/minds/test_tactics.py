@@ -1,10 +1,12 @@
+"""`veteran` on small maps: how it follows each order, uses terrain and plays objectives."""
+
 import pytest
 
 import vbattle
 from tests.support.typed_maps import at, fight, plain
 from vbattle import Order
 
-FAR_FOE = [at("swordsman", (14, 8))]
+FAR_ENEMY = [at("swordsman", (14, 8))]
 STRIKES = ("slash", "cleave")
 BARRIER = [(7, row) for row in range(9)]
 
@@ -15,7 +17,7 @@ def steps(hexmap, one, other):
 
 def test_move_follows_its_route_and_then_stays():
     route = [(1, 7), (8, 1)]
-    mind, _ = fight(plain(), [at("swordsman", (0, 0))], FAR_FOE, Order("move", cells=route))
+    mind, _ = fight(plain(), [at("swordsman", (0, 0))], FAR_ENEMY, Order("move", cells=route))
     path = mind.path()
     assert min(steps(plain(), cell, route[0]) for cell in path) <= 1
     assert steps(plain(), path[-1], route[1]) <= 1
@@ -28,23 +30,23 @@ def test_attack_passes_a_nearer_enemy_for_its_target():
     assert won
 
 
-@pytest.mark.parametrize(("foe", "fights"), [((4, 4), True), ((10, 4), False)])
-def test_hold_fights_only_those_who_come_near(foe, fights):
-    mind, won = fight(plain(), [at("swordsman", (2, 4))], [at("archer", foe)], Order("hold"))
+@pytest.mark.parametrize(("enemy", "fights"), [((4, 4), True), ((10, 4), False)])
+def test_hold_fights_only_those_who_come_near(enemy, fights):
+    mind, won = fight(plain(), [at("swordsman", (2, 4))], [at("archer", enemy)], Order("hold"))
     assert won == fights
     assert max(steps(plain(), cell, (2, 4)) for cell in mind.path()) <= 2
 
 
 @pytest.mark.parametrize("wood", [(3, 4), (0, 4), (2, 2)])
 def test_cover_finds_the_wood(wood):
-    mind, _ = fight(plain(forest=[wood]), [at("swordsman", (2, 4))], FAR_FOE, Order("cover"))
+    mind, _ = fight(plain(forest=[wood]), [at("swordsman", (2, 4))], FAR_ENEMY, Order("cover"))
     assert mind.path()[-1] == wood
 
 
 def test_support_follows_its_ward():
     red = [at("swordsman", (0, 0)), at("healer", (0, 8))]
     orders = [Order("move", (12, 0), to=0), Order("support", 0, to=1)]
-    mind, _ = fight(plain(), red, FAR_FOE, orders)
+    mind, _ = fight(plain(), red, FAR_ENEMY, orders)
     assert steps(plain(), mind.path(1)[-1], (12, 0)) <= 3
 
 
@@ -74,18 +76,18 @@ def test_a_crossbowman_reloads():
     assert [deed.verb for deed in mind.deeds[:3]] == ["shoot", "load", "shoot"]
 
 
-def test_it_walks_round_a_fire():
+def test_a_warrior_walks_round_a_fire():
     mind, won = fight(plain(fire=BARRIER[:-1]), [at("swordsman", (5, 2))], [at("archer", (9, 2))])
     assert won
     assert not set(mind.path()) & set(BARRIER[:-1])
 
 
-def test_it_crosses_a_fire_when_there_is_no_way_round():
+def test_a_warrior_crosses_a_fire_when_there_is_no_way_round():
     _, won = fight(plain(fire=BARRIER), [at("swordsman", (5, 2))], [at("archer", (12, 2))])
     assert won
 
 
-def test_it_steps_out_of_a_fire_to_fight():
+def test_a_warrior_steps_out_of_a_fire_to_fight():
     mind, won = fight(plain(fire=[(5, 4)]), [at("archer", (5, 4))], [at("archer", (9, 4))])
     assert won
     assert mind.deeds[0].verb == "move"
@@ -100,7 +102,7 @@ def test_a_healer_heals():
 @pytest.mark.parametrize(
     ("warrior", "terrain", "verb"), [("swordsman", "door", "open"), ("sapper", "wall", "breach")]
 )
-def test_it_clears_its_way(warrior, terrain, verb):
+def test_a_warrior_clears_its_way(warrior, terrain, verb):
     mind, won = fight(plain(**{terrain: BARRIER}), [at(warrior, (2, 4))], [at("archer", (12, 4))])
     assert won
     assert len(mind.targets(verb)) == 1
@@ -117,7 +119,7 @@ def test_an_archer_shoots_across_water_that_nobody_can_cross():
 
 
 @pytest.mark.parametrize("hideout", [(0, 0), (12, 14), (24, 0)])
-def test_it_finds_an_enemy_hidden_by_fog(hideout):
+def test_a_warrior_finds_an_enemy_hidden_by_fog(hideout):
     red, blue = [at("knight", (0, 14))], [at("archer", hideout)]
     _, won = fight(plain(25, 15), red, blue, fog=True, sight=3, stop={"ticks": 1000})
     assert won
@@ -135,7 +137,7 @@ def test_it_finds_an_enemy_hidden_by_fog(hideout):
     ],
     ids=lambda objective: objective["kind"],
 )
-def test_it_plays_its_objective_instead_of_hunting(objective):
+def test_a_warrior_plays_its_objective_instead_of_hunting(objective):
     hexmap = plain(25) | {"places": {"camp": [[8, 0], [9, 0], [10, 0]]}}
     red = [at("lord", (0, 4), leader=True), at("swordsman", (1, 4)), at("swordsman", (1, 5))]
     mind, won = fight(hexmap, red, [at("archer", (24, 8))], side={"objective": objective})

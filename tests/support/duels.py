@@ -18,6 +18,7 @@ def script(*actions):
 
 
 def tournament(red, blue="random", warrior="duellist", foe=None, reward=None, **fields):
+    """One battle between two warriors. Blue has the warrior `foe`, or else the same as red."""
     factions = {
         "red": {"warriors": [warrior], "mind": red, "reward": reward},
         "blue": {"warriors": [foe or warrior], "mind": blue},
@@ -34,20 +35,21 @@ def win_rate(*arguments, **fields):
 
 
 def trained(path, red, *arguments, **fields):
-    """What red's mind saves in that file."""
+    """Play a duel in which red's mind saves to this path, and return what it saved."""
     duel({**red, "save": str(path)}, *arguments, **fields)
     return json.loads(path.read_text())
 
 
 def rows(saved, name="pupil"):
+    """The rows of one warrior's table, in what a tabular learner saved."""
     return saved["tables"][name]["rows"]
 
 
 def declared(*arguments, **fields):
-    """The (tick, verb) of everything that red declares."""
+    """The (tick, verb) of everything that red declares, while blue repeats the verbs `against`."""
     seen = []
 
-    class Onlooker(vbattle.Mind):
+    class ScriptedEnemy(vbattle.Mind):
         hears_all = True
 
         def decide(self, view):
@@ -60,5 +62,5 @@ def declared(*arguments, **fields):
                 seen.append((event.tick, event.verb))
 
     blue = fields.pop("against", ["rest"])
-    duel(*arguments, minds={"blue": Onlooker}, **fields)
+    duel(*arguments, minds={"blue": ScriptedEnemy}, **fields)
     return seen
