@@ -21,7 +21,7 @@ _TOOLS = {
     "go": ("go", "golang-go"),
 }
 # What to put after which line of a mind, so that it thinks for long at a tick that no battle has.
-_DAWDLING = {
+_DELAYS = {
     "javascript": (
         "export function decide(view) {",
         f"if (view.tick === {SLOW_TICK}) "
@@ -38,8 +38,8 @@ _DAWDLING = {
     ),
 }
 
-# And so that it fails with the text of its option `fail`.
-_FAILING = {
+# What to put there too, so that the mind fails with the text of its option `fail`.
+_FAILURES = {
     "javascript": "if (view.options.fail) throw new Error(view.options.fail);",
     "java": 'if (view.options().containsKey("fail")) '
     'throw new IllegalStateException(view.options().get("fail").getAsString());',
@@ -48,6 +48,7 @@ _FAILING = {
 
 
 def vbattle(*arguments, cwd, broker=None):
+    """Run the `vbattle` command to its end, with this broker's URL or none in its environment."""
     environment = {key: value for key, value in os.environ.items() if key != "VBATTLE_BROKER"}
     environment |= {"VBATTLE_BROKER": broker} if broker else {}
     command = [sys.executable, "-m", "vbattle", *map(str, arguments)]
@@ -55,6 +56,7 @@ def vbattle(*arguments, cwd, broker=None):
 
 
 def init(folder, language):
+    """Write a starter project with `vbattle init`. The language's tools must be installed."""
     if language in _TOOLS:
         program, packages = _TOOLS[language]
         if not shutil.which(program) or (language == "java" and not GSON.exists()):
@@ -74,10 +76,10 @@ def perl():
 def build(folder, language):
     """Makes a project and compiles it, as its Dockerfile does. Returns the command that runs it."""
     source = init(folder, language) / MIND_FILES[language]
-    line, dawdle = _DAWDLING[language]
+    line, delay = _DELAYS[language]
     text = source.read_text().replace("package main\n", 'package main\nimport "time"\n')
     assert line in text
-    source.write_text(text.replace(line, line + dawdle + _FAILING[language]))
+    source.write_text(text.replace(line, line + delay + _FAILURES[language]))
     if language == "go":
         subprocess.run(["go", "build", "-o", "mind", "."], cwd=folder, check=True)
         return [str(folder / "mind")]
@@ -90,6 +92,7 @@ def build(folder, language):
 
 @contextlib.contextmanager
 def running(command, settings):
+    """A process with these settings in its environment, which is killed afterwards."""
     process = subprocess.Popen(
         command, env=os.environ | settings, stderr=subprocess.PIPE, text=True
     )

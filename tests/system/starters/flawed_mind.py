@@ -11,14 +11,14 @@ FLAWS = set(sys.argv[1:])
 INSTANCE = secrets.token_hex(4)
 
 url = urlsplit(os.environ["VBATTLE_BROKER"])
-link = socket.create_connection((url.hostname, url.port))
-link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-stream = link.makefile("rb")
+connection = socket.create_connection((url.hostname, url.port))
+connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+stream = connection.makefile("rb")
 
 
 def write(command, headers, body=b""):
     lines = "".join(f"{name}:{value}\n" for name, value in headers.items())
-    link.sendall(f"{command}\n{lines}\n".encode() + body + b"\0")
+    connection.sendall(f"{command}\n{lines}\n".encode() + body + b"\0")
 
 
 def read():
@@ -36,10 +36,10 @@ def send(to, message):
 
 
 def say_hello(to):
-    instance = secrets.token_hex(4) if "fickle" in FLAWS else INSTANCE
+    instance = secrets.token_hex(4) if "new-instance" in FLAWS else INSTANCE
     hello = {"type": "hello", "protocol": 2 if "future" in FLAWS else 1, "instance": instance}
-    if "mute" not in FLAWS:
-        send(to, {"type": "hello"} if "nameless" in FLAWS else hello)
+    if "no-hello" not in FLAWS:
+        send(to, {"type": "hello"} if "empty-hello" in FLAWS else hello)
 
 
 def order(request):
@@ -75,21 +75,21 @@ while True:
         continue
     message, joined = json.loads(joined), b""
     if message["type"] == "call":
-        if "deaf" not in FLAWS and not is_over:
+        if "ignores-calls" not in FLAWS and not is_over:
             say_hello(headers["reply-to"])
     elif message["type"] not in ("turn", "goodbye"):
         assert "strict-types" not in FLAWS, "an unknown type"
-    elif message["instance"] != INSTANCE and "gullible" not in FLAWS:
+    elif message["instance"] != INSTANCE and "any-instance" not in FLAWS:
         continue
     elif message["type"] == "goodbye":
         is_over = True
-        if "lingering" not in FLAWS:
+        if "never-exits" not in FLAWS:
             sys.exit(3 if "bad-exit" in FLAWS else 0)
     elif message["bouts"] or "requests-only" not in FLAWS:
         assert "strict-fields" not in FLAWS or "from_the_future" not in message, "an unknown field"
         fog = message["setups"][0]["fog"] if "setups" in message else fog
         reply = answer(message)
-        if "forgetful" in FLAWS and last == (message["run"], message["turn"]):
+        if "changes-repeats" in FLAWS and last == (message["run"], message["turn"]):
             reply["orders"] = ["rest"] * len(reply["orders"])
         last = message["run"], message["turn"]
         send(headers["reply-to"], reply)

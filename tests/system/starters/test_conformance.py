@@ -1,3 +1,5 @@
+"""`vbattle check --mind`: each flaw of a mind is found by its own case, and explained."""
+
 import json
 import shlex
 import sys
@@ -13,17 +15,18 @@ from vbattle_schemas.errors import InputError
 
 FLAWED = [sys.executable, "-S", str(Path(__file__).with_name("flawed_mind.py"))]
 
-# Each flaw, the case that must find it, and what that must say.
+# Each flaw, the case that must find it, and what that case must say. A mind has the flaws of
+# every other case, so that a pass after each failure shows that one failure causes no other.
 ODD_FLAWS = {
     "one-bout": ("lanes", "which has 64 requests, with 1 order."),
     "no-parts": ("parts", "JSONDecodeError"),
-    "gullible": ("leftovers", 'a reply with "turn": 9999'),
+    "any-instance": ("leftovers", 'a reply with "turn": 9999'),
     "always-in-reach": ("fog", "'jab' was refused"),
     "small-buffer": ("crowd", "exited with status 1"),
 }
 EVEN_FLAWS = {
     "strict-types": ("unknown", "an unknown type"),
-    "forgetful": ("repeat", "other orders when turn"),
+    "changes-repeats": ("repeat", "other orders when turn"),
     "ascii": ("names", "'?p?e' was refused"),
     "no-units": ("commander", "'rest' was refused for a unit"),
     "bad-exit": ("end", "after the goodbye it exited with status 3"),
@@ -40,19 +43,19 @@ def flawed(*flaws):
 
 
 def test_the_perl_example_passes(one_broker):
-    verdicts = list(examine(shlex.join(perl()), one_broker, 30))
-    assert {each.outcome for each in verdicts} == {"passed"}, verdicts
+    results = list(examine(shlex.join(perl()), one_broker, 30))
+    assert {each.outcome for each in results} == {"passed"}, results
 
 
 @pytest.mark.parametrize("flaws", [ODD_FLAWS, EVEN_FLAWS], ids=["odd", "even"])
 def test_each_flaw_fails_its_own_case_and_no_other(flaws, one_broker):
-    verdicts = {each.case: each for each in examine(flawed(*flaws), one_broker, 30)}
+    results = {each.case: each for each in examine(flawed(*flaws), one_broker, 30)}
     for case, words in flaws.values():
-        verdict = verdicts.pop(case)
-        assert verdict.outcome == "failed", verdict
-        assert words in verdict.problem
-        assert verdict.remedy
-    assert [each for each in verdicts.values() if each.outcome != "passed"] == []
+        result = results.pop(case)
+        assert result.outcome == "failed", result
+        assert words in result.problem
+        assert result.remedy
+    assert [each for each in results.values() if each.outcome != "passed"] == []
 
 
 def test_every_case_has_a_flaw_that_fails_it():
@@ -63,12 +66,12 @@ def test_every_case_has_a_flaw_that_fails_it():
 @pytest.mark.parametrize(
     ("flaw", "seconds", "case", "words"),
     [
-        ("mute", 0.2, "hello", "no hello came"),
-        ("deaf", 1, "hello", "did not answer a call"),
+        ("no-hello", 0.2, "hello", "no hello came"),
+        ("ignores-calls", 1, "hello", "did not answer a call"),
         ("not-json", 30, "hello", "it is not JSON"),
-        ("nameless", 30, "hello", "its hello is wrong: protocol"),
+        ("empty-hello", 30, "hello", "its hello is wrong: protocol"),
         ("future", 30, "hello", "names protocol 2"),
-        ("fickle", 30, "hello", "a new instance"),
+        ("new-instance", 30, "hello", "a new instance"),
         ("requests-only", 2, "duel", "no reply to turn 1, which has no requests"),
         ("turn-as-text", 30, "duel", "\"turn\": '1'"),
         ("illegal", 30, "duel", "'fireball' was refused"),
@@ -85,13 +88,15 @@ def test_a_basic_flaw_is_named_once_and_the_rest_is_skipped(flaw, seconds, case,
     ("flaw", "seconds", "case", "words"),
     [
         ("strict-fields", 30, "unknown", "an unknown field"),
-        ("lingering", 2, "end", "neither exited"),
+        ("never-exits", 2, "end", "neither exited"),
     ],
 )
-def test_other_flaws(flaw, seconds, case, words, one_broker, monkeypatch):
+def test_a_flaw_that_shares_its_case_is_found_too(
+    flaw, seconds, case, words, one_broker, monkeypatch
+):
     monkeypatch.setattr(runner, "CASES", [each for each in CASES if each.name == case])
-    _, verdict = examine(flawed(flaw), one_broker, seconds)
-    assert words in verdict.problem
+    _, result = examine(flawed(flaw), one_broker, seconds)
+    assert words in result.problem
 
 
 def test_the_command_passes_a_remote_mind(tmp_path, one_broker):

@@ -1,3 +1,5 @@
+"""`vbattle init`: the projects that it writes, and what it refuses."""
+
 import json
 import shlex
 
@@ -11,15 +13,14 @@ from vbattle_runner.tournament.check_file import check
 from vbattle_schemas.errors import InputError
 
 
-def test_the_command_that_it_prints_plays_the_python_mind_from_another_folder(tmp_path):
+def test_the_printed_command_plays_the_python_mind_from_another_folder(tmp_path):
     made = vbattle("init", "my minds/première", cwd=tmp_path)
     program, *arguments = shlex.split(made.stdout.splitlines()[-1])
     played = vbattle(*arguments, "--json", "--strict", cwd=tmp_path)
     assert program == "vbattle"
-    assert {each["faction"] for each in json.loads(played.stdout)["standings"]} == {
-        "mine",
-        "fencer",
-    }
+    results = json.loads(played.stdout)
+    assert (results["battles"], results["faults"]) == (1000, [])
+    assert {each["faction"] for each in results["standings"]} == {"mine", "fencer"}
 
 
 @pytest.mark.parametrize("language", MIND_FILES)

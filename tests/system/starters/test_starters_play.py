@@ -1,3 +1,5 @@
+"""The starters in real battles, over real brokers."""
+
 import json
 import re
 import shlex
@@ -8,6 +10,7 @@ from ruamel.yaml import YAML
 
 import vbattle as api
 from tests.support.starter_projects import init, running, vbattle
+from vbattle_broker.protocol.engine_side import name_claims
 from vbattle_launch.mind_process import settings_for
 from vbattle_runner.conformance import examine
 from vbattle_runner.scaffold import MIND_FILES, STARTERS
@@ -20,6 +23,12 @@ SCENARIOS = sorted(path.stem for path in locate("duel", "tournaments").parent.gl
 @pytest.fixture(autouse=True)
 def _logs_go_elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def _no_wait_for_objections(monkeypatch):
+    """A run waits for other runs to object to its remote names, and here there are none."""
+    monkeypatch.setattr(name_claims, "OBJECTION_SECONDS", 0)
 
 
 def duel(mind, broker=None):
@@ -43,7 +52,7 @@ def test_the_python_mind_beats_random():
     assert wins_under_fog(PYTHON_MIND) >= 3
 
 
-def test_each_program_fights_the_python_minds_very_duels(program, broker_url):
+def test_each_program_fights_the_same_duels_as_the_python_mind(program, broker_url):
     assert duel({"command": program}, broker_url).digest == duel(PYTHON_MIND).digest
 
 
@@ -62,7 +71,7 @@ def test_javascript_conforms_in_msgpack(built, one_broker):
 
 
 @pytest.mark.parametrize("language", MIND_FILES)
-def test_each_plays_every_scenario_without_a_fault(language, built, one_broker):
+def test_each_starter_plays_every_scenario_without_a_fault(language, built, one_broker):
     """One process stays for them all, so a duel also comes after a map."""
     with ExitStack() as stack:
         mind, broker = PYTHON_MIND, None
@@ -91,7 +100,7 @@ def test_each_program_finds_and_beats_random_under_fog(program, one_broker):
 
 
 @pytest.mark.parametrize("language", MIND_FILES)
-def test_the_readmes_first_command(language, tmp_path, one_broker):
+def test_the_readmes_first_command_plays_without_a_fault(language, tmp_path, one_broker):
     folder = init(tmp_path / "alice", language)
     command = re.search(r"```sh\nvbattle (.*)\n", (folder / "README.md").read_text())[1]
     # One of them has to start its own broker, as a newcomer's would.
@@ -114,7 +123,8 @@ def test_the_seat_in_the_compose_stack_plays_the_projects_tournament(tmp_path, b
         played = vbattle(
             *shlex.split(command), "--battles=5", "--json", cwd=tmp_path, broker=broker
         )
-    assert json.loads(played.stdout)["battles"] == 5
+    results = json.loads(played.stdout)
+    assert (results["battles"], results["faults"]) == (5, [])
 
 
 def test_each_program_speaks_tls(program, broker, certificate):

@@ -1,13 +1,14 @@
-"""Each starter's link, against a socket that plays the broker badly."""
+"""Each starter's STOMP client, against a fake broker that misbehaves."""
 
 import json
 import socket
 import time
-from contextlib import ExitStack
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from tests.support.starter_projects import SLOW_TICK, running
+from tests.support.starter_projects import PROGRAMS, SLOW_TICK, running
 from vbattle_launch.servers import free_port
 
 DUELLIST = {
@@ -19,8 +20,8 @@ DUELLIST = {
 SETUP = {"id": 0, "profiles": [DUELLIST], "seats": [{}, {}], "units": [], "sides": []}
 
 
-class Link:
-    """The broker's end of one connection, which has been sent a CONNECT."""
+class FakeBroker:
+    """The broker's end of one connection, on which a CONNECT has been read."""
 
     def __init__(self, listener):
         self.socket, _ = listener.accept()
@@ -70,93 +71,116 @@ def verb(reply):
     return order if isinstance(order, str) else order["verb"]
 
 
+@contextmanager
+def waiting_mind(program, query=""):
+    """Yields a mind that has found no broker yet, and a function that accepts its connection."""
+    port = free_port()
+    settings = {"VBATTLE_REQUESTS": "/queue/in", "VBATTLE_REPLIES": "/queue/out"}
+    settings["VBATTLE_BROKER"] = f"stomp://al%40ice:p+%2Fss@127.0.0.1:{port}/club{query}"
+    with running(program, settings) as mind, ExitStack() as stack:
+        assert f"Waiting for the broker at 127.0.0.1:{port}" in mind.stderr.readline()
+        listener = stack.enter_context(socket.create_server(("127.0.0.1", port)))
+        listener.settimeout(30)
+
+        def accept():
+            broker = FakeBroker(listener)
+            stack.callback(broker.socket.close)
+            return broker
+
+        yield mind, accept
+
+
 @pytest.fixture
-def start(program):
-    """Starts the mind, and gives it time to find that there is no broker yet."""
-    with ExitStack() as stack:
-
-        def started(query=""):
-            port = free_port()
-            settings = {"VBATTLE_REQUESTS": "/queue/in", "VBATTLE_REPLIES": "/queue/out"}
-            settings["VBATTLE_BROKER"] = f"stomp://al%40ice:p+%2Fss@127.0.0.1:{port}/club{query}"
-            mind = stack.enter_context(running(program, settings))
-            assert f"Waiting for the broker at 127.0.0.1:{port}" in mind.stderr.readline()
-            listener = stack.enter_context(socket.create_server(("127.0.0.1", port)))
-            listener.settimeout(30)
-
-            def accept():
-                link = Link(listener)
-                stack.callback(link.socket.close)
-                return link
-
-            return mind, accept
-
-        yield started
+def started(program):
+    with waiting_mind(program) as mind_and_accept:
+        yield mind_and_accept
 
 
-def test_frames_arrive_intact_however_they_are_cut(start):
-    mind, accept = start()
-    link = accept()
-    assert [link.login[key] for key in ("login", "passcode", "host")] == ["al@ice", "p+/ss", "club"]
-    hello = link.admit()
+@pytest.fixture
+def in_every_language(built):
+    """Runs a check that mostly waits on all the starters side by side."""
+
+    def run(check):
+        programs = [built(language) for language in PROGRAMS]
+        with ThreadPoolExecutor(len(programs)) as pool:
+            futures = [pool.submit(check, program) for program in programs]
+        for language, future in zip(PROGRAMS, futures, strict=True):
+            if error := future.exception():
+                raise AssertionError(f"the {language} starter failed") from error
+
+    return run
+
+
+def test_frames_arrive_intact_however_they_are_cut(started):
+    mind, accept = started
+    broker = accept()
+    assert [broker.login[key] for key in ("login", "passcode", "host")] == [
+        "al@ice",
+        "p+/ss",
+        "club",
+    ]
+    hello = broker.admit()
 
     for byte in frame(turn(hello, 1)) + frame(turn(hello, 2), counted=False):
-        link.socket.sendall(bytes([byte]))
+        broker.socket.sendall(bytes([byte]))
         time.sleep(0.0001)
     body = json.dumps(turn(hello, 3), ensure_ascii=False).encode()
     cut = body.index("é".encode()) + 1
-    link.socket.sendall(
+    broker.socket.sendall(
         frame(b"the end of a message", part=2, parts=2)
         + frame(body[:cut], part=1, parts=2)
         + frame(body[cut:], part=2, parts=2)
         + frame(turn(hello, 4))
     )
     for number in (1, 2, 3, 4):
-        _, headers, reply = link.read()
-        assert (headers["destination"], reply["turn"], verb(reply)) == (
-            "/queue/back",
-            number,
-            "épée",
-        )
+        _, headers, reply = broker.read()
+        assert headers["destination"] == "/queue/back"
+        assert (reply["turn"], verb(reply)) == (number, "épée")
 
     # There is no such warrior, so the mind's logic fails, and that is its answer.
-    link.socket.sendall(frame(turn(hello, 5, actor=9)))
-    assert link.read()[2]["orders"][0]["error"]
+    broker.socket.sendall(frame(turn(hello, 5, actor=9)))
+    assert broker.read()[2]["orders"][0]["error"]
 
-    link.socket.sendall(frame({"type": "goodbye", "instance": hello["instance"], "run": "r"}))
-    assert link.read()[0] == "DISCONNECT"
-    link.socket.close()
+    broker.socket.sendall(frame({"type": "goodbye", "instance": hello["instance"], "run": "r"}))
+    assert broker.read()[0] == "DISCONNECT"
+    broker.socket.close()
     assert mind.wait(30) == 0
 
 
-def test_it_beats_while_it_thinks_and_leaves_a_silent_broker(start):
-    _, accept = start("?heartbeat=1")
-    link = accept()
-    assert link.login["heart-beat"] == "1000,1000"
-    hello = link.admit()
-    link.socket.sendall(frame(turn(hello, 1, SLOW_TICK)))
-    for _ in range(3):
-        time.sleep(0.5)
-        link.socket.sendall(b"\n")
-    assert verb(link.read()[2]) == "épée"
-    assert link.beats >= 2
-
-    assert accept().admit() == hello
-
-
-def test_it_says_when_it_has_connected(start):
-    mind, accept = start()
+def test_a_starter_says_when_it_has_connected(started):
+    mind, accept = started
     accept().admit()
     assert any("Connected to the broker at 127.0.0.1:" in line for line in mind.stderr)
 
 
-def test_it_gives_up_on_a_login_that_is_refused_again_and_again(start):
-    mind, accept = start()
-    for _ in range(11):
-        link = accept()
-        link.socket.sendall(b"ERROR\nmessage:Bad CONNECT\n\nAccess refused for user\0")
-        link.socket.close()
-    assert mind.wait(30) == 1
-    complaint = mind.stderr.read()
-    assert "error: the broker refused this mind" in complaint
-    assert "p+/ss" not in complaint
+def test_a_starter_sends_heart_beats_while_it_thinks_and_leaves_a_silent_broker(in_every_language):
+    def check(program):
+        with waiting_mind(program, "?heartbeat=1") as (_, accept):
+            broker = accept()
+            assert broker.login["heart-beat"] == "1000,1000"
+            hello = broker.admit()
+            broker.socket.sendall(frame(turn(hello, 1, SLOW_TICK)))
+            for _ in range(3):
+                time.sleep(0.5)
+                broker.socket.sendall(b"\n")
+            assert verb(broker.read()[2]) == "épée"
+            assert broker.beats >= 2
+
+            assert accept().admit() == hello
+
+    in_every_language(check)
+
+
+def test_a_starter_gives_up_on_a_login_that_is_refused_again_and_again(in_every_language):
+    def check(program):
+        with waiting_mind(program) as (mind, accept):
+            for _ in range(11):
+                broker = accept()
+                broker.socket.sendall(b"ERROR\nmessage:Bad CONNECT\n\nAccess refused for user\0")
+                broker.socket.close()
+            assert mind.wait(30) == 1
+            errors = mind.stderr.read()
+        assert "error: the broker refused this mind" in errors
+        assert "p+/ss" not in errors
+
+    in_every_language(check)
