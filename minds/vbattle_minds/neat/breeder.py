@@ -76,18 +76,15 @@ class NeatBreeder(Breeder):
         species_set = self._species_set(next_threshold(state.threshold, len(state.species)))
         for saved in state.species:
             species = neat.species.Species(next(species_set.indexer), saved.last_improved)
-            species.update(
-                population[saved.representative], {k: population[k] for k in saved.members}
-            )
+            members = {index: population[index] for index in saved.members}
+            species.update(population[saved.representative], members)
             species.fitness_history = saved.best.copy()
             species_set.species[species.key] = species
 
-        stagnation = neat.DefaultStagnation(
-            neat.DefaultStagnation.parse_config(_STAGNATION), self._reporters
-        )
-        reproduction = neat.DefaultReproduction(
-            neat.DefaultReproduction.parse_config(_REPRODUCTION), self._reporters, stagnation
-        )
+        settings = neat.DefaultStagnation.parse_config(_STAGNATION)
+        stagnation = neat.DefaultStagnation(settings, self._reporters)
+        settings = neat.DefaultReproduction.parse_config(_REPRODUCTION)
+        reproduction = neat.DefaultReproduction(settings, self._reporters, stagnation)
         reproduction.innovation_tracker = self._genetics.config.innovation_tracker
         reproduction.genome_indexer = count(len(population))
         self._genetics.number_nodes_after(state.genomes)

@@ -162,15 +162,12 @@ class Genetics:
     def from_native(self, native: Any) -> Genome:
         """One of neat-python's genomes as a Genome, with its numbers rounded."""
         nodes, links = sorted(native.nodes.items()), sorted(native.connections.items())
-        return Genome.model_construct(
-            biases={_name(key): round(node.bias, _DIGITS) for key, node in nodes},
-            links=[
-                ConnectionGene(
-                    _name(source), _name(target), round(link.weight, _DIGITS), link.enabled
-                )
-                for (source, target), link in links
-            ],
-        )
+        genes = [
+            ConnectionGene(_name(source), _name(target), round(link.weight, _DIGITS), link.enabled)
+            for (source, target), link in links
+        ]
+        biases = {_name(key): round(node.bias, _DIGITS) for key, node in nodes}
+        return Genome.model_construct(biases=biases, links=genes)
 
 
 def _key(name: str) -> int:

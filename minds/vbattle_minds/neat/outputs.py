@@ -43,11 +43,8 @@ class OutputMap:
         actions = warrior.actions.items()
         attacks = {name: each for name, each in actions if isinstance(each, Attack)}
         defences = {name: each for name, each in actions if isinstance(each, Defence)}
-        others = {
-            name: each
-            for name, each in actions
-            if isinstance(each, Misc) and aim_of(each) != codes.AT_CELL
-        }
+        usable = {name: each for name, each in actions if aim_of(each) != codes.AT_CELL}
+        others = {name: each for name, each in usable.items() if isinstance(each, Misc)}
         by_damage = _ranked(attacks, lambda attack: attack.hit * attack.damage.hp)
         by_block = _ranked(defences, lambda defence: defence.block * defence.reduce)
         aids = _ranked(others, lambda misc: misc.heal + (misc.modifier is not None))

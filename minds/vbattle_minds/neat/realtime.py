@@ -1,6 +1,7 @@
 """Real-time NEAT: a population whose weakest member is replaced while the others fight on."""
 
 from collections import defaultdict, deque
+from collections.abc import Iterable
 from random import Random
 from statistics import fmean
 from typing import Any
@@ -91,7 +92,7 @@ class RealTimePopulation:
         scores = self._scaled_fitness()
         if len(scores) < 2:
             return
-        species = self._species()
+        species = _by_species(self._members)
         weakest = min(scores, key=lambda each: scores[each] / len(species[each.species]))
         del scores[weakest]
         with private_random(seed) as rng:
@@ -102,7 +103,7 @@ class RealTimePopulation:
         self._assign_species(weakest, {member.species: member for member in others})
         self._births += 1
         if self._births % max(len(self._members) // 10, 1) == 0:
-            self._threshold = next_threshold(self._threshold, len(self._species()))
+            self._threshold = next_threshold(self._threshold, len(_by_species(self._members)))
             self._sort_into_species()
 
     def _scaled_fitness(self) -> dict[PopulationMember, float]:
@@ -116,20 +117,11 @@ class RealTimePopulation:
         self, scores: dict[PopulationMember, float], rng: Random
     ) -> tuple[PopulationMember, PopulationMember]:
         """Two parents, the fitter first, from a species that is drawn by its mean score."""
-        species = defaultdict(list)
-        for member in sorted(scores, key=lambda each: -scores[each]):
-            species[member.species].append(member)
-        groups = list(species.values())
+        groups = list(_by_species(sorted(scores, key=lambda each: -scores[each])).values())
         weights = [fmean(scores[each] for each in group) for group in groups]
         [members] = rng.choices(groups, weights)
         places = [rng.randrange(1 + int(_PARENT_SHARE * len(members))) for _ in range(2)]
         return members[min(places)], members[max(places)]
-
-    def _species(self) -> dict[int, list[PopulationMember]]:
-        species = defaultdict(list)
-        for member in self._members:
-            species[member.species].append(member)
-        return species
 
     def _sort_into_species(self) -> None:
         founders: dict[int, PopulationMember] = {}
@@ -152,3 +144,10 @@ class RealTimePopulation:
         if member.native is None:
             member.native = self._genetics.to_native(member.genome)
         return member.native
+
+
+def _by_species(members: Iterable[PopulationMember]) -> dict[int, list[PopulationMember]]:
+    species = defaultdict(list)
+    for member in members:
+        species[member.species].append(member)
+    return species

@@ -39,9 +39,8 @@ class ArmyObserver:
         self.members = [each for unit in units for each in unit.members]
         everyone = self.members + [each for unit in units for each in unit.losses]
         decay = 0.5 ** ((view.tick - self._tick) / _HALF_LIFE)
-        self.signs = {
-            cell: weight * decay for cell, weight in self.signs.items() if weight > _MIN_WEIGHT
-        }
+        kept = [cell for cell, weight in self.signs.items() if weight > _MIN_WEIGHT]
+        self.signs = {cell: self.signs[cell] * decay for cell in kept}
         self._tick = view.tick
         for fighter in sorted(everyone, key=lambda each: each.id):  # Recruits are seated in turn.
             if fighter.id not in self._styles:

@@ -49,9 +49,8 @@ class PartnerState:
 
     def __init__(self, view: UnitView, options: PartnerOptions) -> None:
         self.ally, self.own = ArmyObserver(), ArmyObserver()
-        self._allies = [
-            each for each in view.sides if each.faction != view.faction and not each.hostile
-        ]
+        teammates = [each for each in view.sides if not each.hostile]
+        self._allies = [each for each in teammates if each.faction != view.faction]
         self._options = options
         self._recruiter = Recruiter(options.recruit, view.shop)
         self._standing_verbs: dict[int, str] = {}  # Each warrior's order, if that has no cell.

@@ -86,11 +86,10 @@ class Approaches:
         cells = [middle]
         for cell in cells:
             for beside in self._terrain.neighbours(cell):
-                if beside not in self._narrow or beside in cells or beside in shut:
-                    continue
-                is_near = self._terrain.distance(beside, middle) <= _MAX_HALF_WIDTH
-                if is_near or beside not in self._barriers:
-                    cells.append(beside)
+                if beside in self._narrow and beside not in cells and beside not in shut:
+                    is_near = self._terrain.distance(beside, middle) <= _MAX_HALF_WIDTH
+                    if is_near or beside not in self._barriers:
+                        cells.append(beside)
         return tuple(cells)
 
     def _leg(self, route: Route, way: tuple[Cell, ...]) -> Leg:

@@ -1,7 +1,5 @@
 """The movement of a squad. Left to themselves, warriors queue behind an ally who has stopped."""
 
-from collections.abc import Collection, Iterable
-
 from vbattle_minds.planner.company import SquadMember
 from vbattle_minds.planner.tick_context import TickContext
 from vbattle_schemas.fields import Cell
@@ -22,12 +20,7 @@ class Corridor:
     """The cells within `width` steps of a route, with what a step into each costs just now."""
 
     def __init__(
-        self,
-        context: TickContext,
-        route: Iterable[Cell],
-        width: int,
-        shut: Collection[Cell],
-        wary: bool,
+        self, context: TickContext, route: list[Cell], width: int, shut: set[Cell], wary: bool
     ) -> None:
         self._context, self._terrain = context, context.terrain
         threats = context.threats if wary else {}

@@ -1,7 +1,7 @@
 """Mission analysis: the sites and legs that a mission comes to, on this map against this enemy."""
 
 import math
-from itertools import islice, permutations, product, takewhile
+from itertools import compress, islice, permutations, product, takewhile
 
 from vbattle_minds.planner.approaches import Approaches, WayIn
 from vbattle_minds.planner.company import Company, Skills, cell_of
@@ -48,21 +48,11 @@ def infer_mission(view: UnitView) -> Mission:
     return "secure"
 
 
-def analyse_mission(
-    view: UnitView,
-    company: Company,
-    terrain: TerrainQueries,
-    mission: Mission,
-    last: Situation | None,
-) -> Situation:
-    """The situation to plan for. Ground that the `last` one chose to defend is kept."""
-    chose_ground = mission == "survive" or (mission == "defend" and view.objective.place is None)
-    chosen_cell = last.objective.middle if last and chose_ground else None
-    return _MissionAnalysis(view, company, terrain, mission, chosen_cell).situation
+class MissionAnalysis:
+    """One analysis of a mission, which leaves the result to plan for in `situation`.
 
-
-class _MissionAnalysis:
-    """The working state of one analysis, which leaves its result in `situation`."""
+    A company that chose its own ground to defend in the `last` situation keeps to that ground.
+    """
 
     def __init__(
         self,
@@ -70,7 +60,7 @@ class _MissionAnalysis:
         company: Company,
         terrain: TerrainQueries,
         mission: Mission,
-        chosen_cell: Cell | None,
+        last: Situation | None,
     ) -> None:
         self._view, self._terrain, self._mission = view, terrain, mission
         self._approaches = Approaches(view, terrain, company.members)
@@ -85,7 +75,7 @@ class _MissionAnalysis:
         known = view.enemies + ghosts
         self._all_groups = self._groups = self._group_cells([cell_of(each) for each in known])
         self._group_sites: dict[int, Site] = {}
-        objective = self._objective(chosen_cell)
+        objective = self._objective(last)
         self.situation = Situation(mission, objective, [objective])
         self.situation.is_wary = self._caution > 0
         self.situation.known_enemies = {each.id for each in known}
@@ -95,10 +85,11 @@ class _MissionAnalysis:
             self._lay_out_advance()
         self._add_smoke_halts()
 
-    def _objective(self, chosen_cell: Cell | None) -> Site:
+    def _objective(self, last: Situation | None) -> Site:
         view, terrain = self._view, self._terrain
-        if chosen_cell is not None:
-            cells = [chosen_cell]
+        has_no_place = self._mission == "defend" and view.objective.place is None
+        if last and (has_no_place or self._mission == "survive"):
+            cells = [last.objective.middle]
         elif self._mission == "survive":
             cells = [self._refuge()]
         elif self._mission == "destroy":
@@ -115,9 +106,8 @@ class _MissionAnalysis:
             if any(terrain.distance(cell, site.middle) <= SITE_RADIUS for cell in group)
         ]
         self._groups = [group for group in self._groups if group not in near]
-        if self._mission in ("assault", "destroy") or (
-            near and self._mission in ("secure", "escort")
-        ):
+        is_contested = near and self._mission in ("secure", "escort")
+        if is_contested or self._mission in ("assault", "destroy"):
             site.resistance = len(self._assaulters or self._middles)
         return site
 
@@ -209,11 +199,8 @@ class _MissionAnalysis:
             entries.append(site)
         for platoon, middle in self._middles.items():
             is_inside = ways and self._approaches.open_route(middle, objective.middle, 0, shut)
-            near = [
-                site
-                for site in entries
-                if self._terrain.distance(middle, site.middle) <= _AT_HAND and not is_inside
-            ]
+            near = [site for site in entries if distance(middle, site.middle) <= _AT_HAND]
+            near = [] if is_inside else near
             start = situation.places[platoon] = near[0] if near else situation.add("start", middle)
             if near:
                 start.lanes = max(start.lanes - 1, 0)
@@ -251,14 +238,10 @@ class _MissionAnalysis:
         matchings = [matching for matching in matchings if all(pair in able for pair in matching)]
         costs = [sum(legs[pair].ticks ** 2 for pair in matching) for matching in matchings]
         limit = _SLACK * min(costs, default=0)
-        kept = {
-            pair
-            for matching, cost in zip(matchings, costs, strict=True)
-            if cost <= limit
-            for pair in matching
-        }
-        for pair in product(starts, entries) if kept else ():
-            if pair not in kept:
+        quick = compress(matchings, [cost <= limit for cost in costs])
+        kept = {pair for matching in quick for pair in matching}
+        if kept:
+            for pair in set(product(starts, entries)) - kept:
                 legs.pop(pair, None)
         return bool(kept)
 

@@ -49,10 +49,8 @@ class Operation:
         if not (is_done or is_urgent or is_late):
             return False
         for task in tasks:
-            succeeded = bool(task.platoon.members) and (
-                is_urgent or self._drills[task.platoon].done
-            )
-            self.report.end(task, tick, succeeded)
+            has_ended = is_urgent or self._drills[task.platoon].done
+            self.report.end(task, tick, has_ended and bool(task.platoon.members))
         if self._phase + 1 == len(self._phases):
             return False
         self._phase += 1
@@ -94,9 +92,9 @@ class Operation:
 
         A new plan would then only hold up the platoons that still have their ways.
         """
-        before, now = ([site for site in each.sites if site.way] for each in (self.situation, new))
+        before, now = (sum(bool(site.way) for site in each.sites) for each in (self.situation, new))
         goes_on = any(task.verb == "assault" for task in self._pending_tasks())
-        return self._lost_only_ways and goes_on and len(now) < len(before)
+        return self._lost_only_ways and goes_on and now < before
 
     def _pending_tasks(self) -> list[PlatoonTask]:
         """The tasks that are not yet done, or none once the objective is under attack."""

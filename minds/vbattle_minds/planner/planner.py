@@ -8,7 +8,7 @@ from typing import Any
 from vbattle_minds.planner.company import Company, Squad, SquadMember
 from vbattle_minds.planner.corridor import MemberOrder, MemberOrders
 from vbattle_minds.planner.matrix import build_matrix
-from vbattle_minds.planner.mission_analysis import analyse_mission, infer_mission
+from vbattle_minds.planner.mission_analysis import MissionAnalysis, infer_mission
 from vbattle_minds.planner.operation import Operation
 from vbattle_minds.planner.options import PlannerOptions
 from vbattle_minds.planner.plan_report import PlanReport
@@ -108,7 +108,8 @@ class PlannerState:
         return [*self._dispatch(member_orders), *recruits, Order("wait", ticks=_ORDER_INTERVAL)]
 
     def _analyse(self, last: Situation | None) -> Situation:
-        return analyse_mission(self.view, self._company, self._terrain, self._mission, last)
+        analysis = MissionAnalysis(self.view, self._company, self._terrain, self._mission, last)
+        return analysis.situation
 
     def _replan(self, cause: str) -> None:
         self._note_plan()

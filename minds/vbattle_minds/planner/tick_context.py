@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 from vbattle_minds.planner.company import cell_of
 from vbattle_minds.planner.matrix import PlatoonTask
@@ -27,11 +28,7 @@ class TickContext:
     """The positions, threats and fronts that all drills share on one tick."""
 
     def __init__(
-        self,
-        view: UnitView,
-        terrain: TerrainQueries,
-        tasks: list[PlatoonTask],
-        last: "TickContext | None",
+        self, view: UnitView, terrain: TerrainQueries, tasks: list[PlatoonTask], last: Self | None
     ) -> None:
         self.view, self.terrain, self.tasks = view, terrain, tasks
         self.enemies = [cell_of(each) for each in view.enemies]
