@@ -5,15 +5,16 @@ import logging
 from vbattle_runner.workers.pool import InProcessPool, WorkerPool
 from vbattle_schemas.errors import InputError, require
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 _MOST_JOBS = 1024
 
 
 def open_pool(jobs: int, cluster: str | None, needs_this_process: bool) -> WorkerPool:
-    """A pool of `jobs` processes, or of the workers of the Dask scheduler at `cluster`.
+    """Open a pool of `jobs` processes, or of the workers of the Dask scheduler at `cluster`.
 
-    `needs_this_process` says that a remote mind or a person plays, whom no worker can reach.
+    `needs_this_process` says that a remote mind or a person plays, and no worker can reach those.
+    Raises InputError if the arguments conflict.
     """
     if jobs not in range(1, _MOST_JOBS + 1):
         raise InputError(f"jobs is a whole number from 1 to {_MOST_JOBS:,}, not {jobs}")
@@ -27,7 +28,7 @@ def open_pool(jobs: int, cluster: str | None, needs_this_process: bool) -> Worke
 
         return ClusterPool(cluster)
     if jobs > 1 and needs_this_process:
-        logger.warning("using one job: a remote mind or a person cannot be shared among jobs")
+        log.warning("using one job: a remote mind or a person cannot be shared among jobs")
     if jobs == 1 or needs_this_process:
         return InProcessPool()
     from vbattle_runner.workers.process_pool import ProcessPool

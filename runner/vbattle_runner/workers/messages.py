@@ -1,4 +1,4 @@
-"""The main loop of a worker's process, and the messages that it exchanges with its pool.
+"""The main loop of a worker process, and the messages that it exchanges with its pool.
 
 The pool sends the job and then one item at a time, each as bytes. The process answers an item with
 any number of messages of the kinds "report" and "warning", and then with "done" or "error".
@@ -18,7 +18,7 @@ from typing import Any
 from vbattle_runner.workers.pool import Job, Worker
 from vbattle_schemas.errors import VBattleError
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 Message = tuple[str, bytes]
 """A kind, and a pickle."""
@@ -31,18 +31,18 @@ def message(kind: str, value: Any = None) -> Message:
 def serve(
     receive: Callable[[], bytes], send: Callable[[Message], None], read_job: Callable[[bytes], Job]
 ) -> None:
-    """Perform items until `receive` fails. That ends the process at once, even in mid-task."""
+    """Perform items until `receive` fails, which ends the process at once, even in mid-task."""
     os.dup2(2, 1)  # What minds print must not spoil the pool's output.
     sys.stdout = sys.stderr
     inbox: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(receive, inbox), daemon=True).start()
 
-    def say(kind: str, value: Any = None) -> None:
+    def send_message(kind: str, value: Any = None) -> None:
         send(message(kind, value))
 
-    runner_log = logging.getLogger("vbattle_runner")
-    runner_log.addHandler(_WarningForwarder(partial(say, "warning")))
-    runner_log.propagate = False
+    for package_log in map(logging.getLogger, ("vbattle_runner", "vbattle_minds")):
+        package_log.addHandler(_WarningForwarder(partial(send_message, "warning")))
+        package_log.propagate = False
     packed_job = inbox.get()
 
     @cache
@@ -53,18 +53,18 @@ def serve(
     while True:
         item = inbox.get()
         try:
-            worker().perform(pickle.loads(item), partial(say, "report"))
+            worker().perform(pickle.loads(item), partial(send_message, "report"))
         except VBattleError as error:
-            say("error", error)
+            send_message("error", error)
         else:
-            say("done")
+            send_message("done")
 
 
 def warn_once(text: str, seen: set[str]) -> None:
     """Log a worker's warning in the pool's process, unless another worker has given it."""
     if text not in seen:
         seen.add(text)
-        logger.warning("%s", text)
+        log.warning("%s", text)
 
 
 def _listen(receive: Callable[[], bytes], inbox: SimpleQueue[bytes]) -> None:

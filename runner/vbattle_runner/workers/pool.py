@@ -1,4 +1,4 @@
-"""The interface of a worker pool, and the pool that has only this process."""
+"""The interface of a worker pool, and the pool that works in this process."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,10 @@ T = TypeVar("T")
 
 
 class Worker(Closing):
-    """What does a job's work in one process. It lasts for all the tasks that come there."""
+    """The object that performs a job's tasks in one process.
+
+    Only an InProcessPool closes its worker. The other pools end the whole process.
+    """
 
     def perform(self, item: Any, report: Callable[[Any], None]) -> None:
         """Do one task's item, and pass each result to `report`."""
@@ -21,7 +24,7 @@ class Worker(Closing):
 
 @dataclass(frozen=True)
 class Job:
-    """What each process is sent once, before its first task."""
+    """The context that all of a pool's tasks share. Each process is sent it once."""
 
     make_worker: Callable[["Job"], Worker]
     plans: Sequence[RunPlan]
@@ -32,18 +35,20 @@ class Job:
 
 @dataclass(eq=False)
 class Task:
-    """One piece of work. Should its worker be lost, a cluster gives its `item` to another."""
+    """One piece of work. If its worker is lost, a cluster gives its `item` to another."""
 
     item: Any
 
     def commit(self, report: Any) -> bool:
-        """Whether the reports up to this one stand. If so, leave in `item` what is still to do.
+        """Whether the reports up to this one are final. If so, leave in `item` what is left to do.
 
-        A cluster holds reports back until they stand, so that nothing is reported twice.
+        A cluster holds reports back until they are final, and retries a task from its `item`. This
+        default leaves `item` whole, so a retry may repeat a report.
         """
         return True
 
     def describe_retry(self) -> str:
+        """The start of the warning that says that this task is being retried."""
         return "a task starts again"
 
 
@@ -51,15 +56,15 @@ OnReport = Callable[[Task, Any], None]
 
 
 class WorkerPool(Closing):
-    """Processes that perform the tasks of one job. They are stopped when the pool is closed."""
+    """A set of processes that perform the tasks of one job. Closing the pool stops them."""
 
     size = 1
-    """How many tasks it performs at once."""
+    """How many tasks the pool performs at once."""
     retries = False
-    """Whether it goes on after the loss of a worker."""
+    """Whether the pool goes on after the loss of a worker."""
 
     def start(self, job: Job) -> None:
-        """Call this once, before `run`."""
+        """Set the job, once, before `run`. Raises InputError if it cannot be sent to a worker."""
         raise NotImplementedError
 
     def run(self, tasks: Sequence[Task], on_report: OnReport) -> None:
@@ -83,6 +88,6 @@ class InProcessPool(WorkerPool):
 
 
 def in_parts(items: list[T], most: int) -> list[list[T]]:
-    """The items in order, cut into at most so many lists of about one length."""
+    """Cut the items, in order, into at most `most` lists of about equal length."""
     size = -(-len(items) // most) or 1
     return [items[first : first + size] for first in range(0, len(items), size)]

@@ -21,7 +21,7 @@ _POLL_SECONDS = 0.5
 
 
 class ProcessPool(WorkerPool):
-    """Spawned processes, each at the far end of a pipe. The death of one is an error."""
+    """A pool of spawned processes, each with a pipe. The death of a process is an error."""
 
     def __init__(self, size: int) -> None:
         super().__init__()
@@ -46,10 +46,10 @@ class ProcessPool(WorkerPool):
             while waiting and idle:
                 pipe = idle.pop()
                 busy[pipe] = waiting.popleft()
-                with self._using(pipe):
+                with self._detecting_death(pipe):
                     pipe.send_bytes(pickle.dumps(busy[pipe].item))
             for pipe in self._readable(list(busy)):
-                with self._using(pipe):
+                with self._detecting_death(pipe):
                     kind, body = pipe.recv()
                 value = pickle.loads(body)
                 if kind == "report":
@@ -67,7 +67,7 @@ class ProcessPool(WorkerPool):
         with ThreadPoolExecutor(1) as starter:
             pipes = list(starter.map(self._spawn, range(len(self._processes), size)))
         for pipe in pipes:
-            with self._using(pipe):
+            with self._detecting_death(pipe):
                 pipe.send_bytes(self._job)
 
     def _spawn(self, number: int) -> Any:
@@ -76,7 +76,7 @@ class ProcessPool(WorkerPool):
             signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        process = context.Process(target=_work, args=(theirs,), name=f"job {number}")
+        process = context.Process(target=_work, args=(theirs,), name=f"worker {number}")
         with theirs:  # Once our copy is closed, the death of the process ends the pipe.
             process.start()
         self._processes[ours] = process
@@ -86,28 +86,30 @@ class ProcessPool(WorkerPool):
         while not (ready := wait(pipes, _POLL_SECONDS)):
             for pipe in pipes:  # A child that a mind has forked may hold a dead process's pipe.
                 if not self._processes[pipe].is_alive() and not pipe.poll():
-                    raise self._death(pipe)
+                    raise self._death_error(pipe)
         return ready
 
     @contextmanager
-    def _using(self, pipe: Any) -> Iterator[None]:
+    def _detecting_death(self, pipe: Any) -> Iterator[None]:
         try:
             yield
         except (EOFError, OSError):
-            raise self._death(pipe) from None
+            raise self._death_error(pipe) from None
 
-    def _death(self, pipe: Any) -> VBattleError:
+    def _death_error(self, pipe: Any) -> VBattleError:
         process = self._processes[pipe]
         process.join(_POLL_SECONDS)
         return VBattleError(
-            f"a job died with status {process.exitcode}. A mind may have ended its process, or a "
+            f"a worker process died with status {process.exitcode}. A mind may have ended it, or a "
             "script that uses jobs has called vBattle outside `if __name__ == '__main__':`."
         )
 
     def _stop(self) -> None:
+        # All are killed before any is joined, so that a second Ctrl+C leaves none running.
+        for process in self._processes.values():
+            process.kill()
         while self._processes:
             pipe, process = self._processes.popitem()
-            process.terminate()
             pipe.close()
             process.join()
 

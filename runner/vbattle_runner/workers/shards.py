@@ -20,7 +20,10 @@ def play_shards(
     on_batch: Callable[[Batch], None],
     on_series: OnSeries | None = None,
 ) -> None:
-    """Play the shards in the pool. `on_series` is shown each series first, in its own process."""
+    """Play the shards in the pool, and pass each batch of results to `on_batch`.
+
+    `on_series` is called with each series before it plays, in the process that plays it.
+    """
     pool.start(Job(partial(_ShardWorker, on_series), [plan]))
     tasks = [_ShardTask(part) for part in in_parts(shards, _MOST_TASKS_PER_WORKER * pool.size)]
     pool.run(tasks, lambda _, batch: on_batch(batch))
@@ -42,7 +45,7 @@ class _ShardWorker(Worker):
 
 
 class _ShardTask(Task):
-    """Some shards. After the loss of a worker they go on from their last checkpoint."""
+    """A task of several shards, which a retry resumes from their last checkpoint."""
 
     item: list[Shard]
 

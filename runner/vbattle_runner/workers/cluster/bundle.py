@@ -1,4 +1,4 @@
-"""A job and the user's files that it needs, for a machine that has neither."""
+"""The bundle that a cluster is sent: a job, and the user's files that it needs."""
 
 import os
 import pickle
@@ -15,30 +15,36 @@ from vbattle_runner.tournament.user_files import UserFiles, files_named
 from vbattle_runner.workers.pool import Job
 from vbattle_schemas.errors import InputError
 
-MOST_BYTES = 1 << 30
+_MOST_BYTES = 1 << 30
 
 
 def pack(job: Job) -> bytes:
-    """A pickle, as all of Dask's tasks are. It takes along the classes that a script defines."""
-    own, plans, function = UserFiles(), job.plans, job.function
+    """Pickle a job with its files, and with any classes that a script defines.
+
+    Raises InputError if the minds cannot be sent.
+    """
+    user_files, plans, function = UserFiles(), job.plans, job.function
     for plan in plans:
         if any((role.spec.use or "").startswith("__main__:") for role in plan.roles.all):
             raise InputError("for a cluster, name a script's own mind as file.py:Class")
-        own.add(plan.roles.all, plan.loaded.folder)
+        user_files.add(plan.roles.all, plan.loaded.folder)
     if isinstance(function, str):
-        own.add_named(function, Path())
-        function = _moved(function, Path.cwd(), Path.cwd())
-    sizes = {path: path.stat().st_size for path in own.code | own.parameters | own.data}
-    if sum(sizes.values()) > MOST_BYTES:
+        user_files.add_named(function, Path())
+        function = _relative(function, Path.cwd(), Path.cwd())
+    sizes = {
+        path: path.stat().st_size
+        for path in user_files.code | user_files.parameters | user_files.data
+    }
+    if sum(sizes.values()) > _MOST_BYTES:
         raise InputError(
-            f"the minds' files are over the {MOST_BYTES >> 30} GiB that can be sent to a cluster. "
+            f"the minds' files are over the {_MOST_BYTES >> 30} GiB that can be sent to a cluster. "
             f"The largest is {max(sizes, key=sizes.__getitem__)}"
         )
     folders = [_parts(plan.loaded.folder) for plan in plans]
     try:
         files = {_parts(path): path.read_bytes() for path in sizes}
         # So that a link to a mind's file still has that file's neighbours beside it.
-        for path in own.code:
+        for path in user_files.code:
             beside = path.resolve().parent
             for other in sizes if beside != path.parent else ():
                 if other.is_relative_to(beside):
@@ -51,7 +57,10 @@ def pack(job: Job) -> bytes:
 
 
 def unpack(bundle: bytes, root: Path) -> Job:
-    """Lay the files out below `root` as they lay on the user's machine, and move in among them."""
+    """Write the files below `root`, laid out as on the user's machine, and return the job.
+
+    The working folder becomes the copy of the user's.
+    """
     files, folders, current, pickled = pickle.loads(bundle)
     for parts, content in files.items():
         path = root.joinpath(*parts)
@@ -82,19 +91,19 @@ def _with_relative_paths(plan: RunPlan) -> RunPlan:
     folder, roles = plan.loaded.folder, []
     for role in plan.roles.all:
         spec = role.spec
-        changes = {key: _moved(value, Path.cwd(), folder) for key, value in spec.options.items()}
-        changes |= {key: _moved(getattr(spec, key), folder, folder) for key in ("use", "load")}
+        changes = {key: _relative(value, Path.cwd(), folder) for key, value in spec.options.items()}
+        changes |= {key: _relative(getattr(spec, key), folder, folder) for key in ("use", "load")}
         changes["memory"] = memory_owner(role)
         roles.append(replace(role, spec=spec.model_copy(update=changes)))
     return replace(plan, roles=replace(plan.roles, all=roles))
 
 
-def _moved(value: JsonValue, start: Path, folder: Path) -> JsonValue:
-    """With each absolute path to a file made relative to `start`, or for code, to `folder`."""
+def _relative(value: JsonValue, start: Path, folder: Path) -> JsonValue:
+    """`value`, with absolute paths to files made relative to `start`, or for code to `folder`."""
     if isinstance(value, dict):
-        return {key: _moved(each, start, folder) for key, each in value.items()}
+        return {key: _relative(each, start, folder) for key, each in value.items()}
     if isinstance(value, list):
-        return [_moved(each, start, folder) for each in value]
+        return [_relative(each, start, folder) for each in value]
     if not isinstance(value, str):
         return value
     source = split_reference(value)[0]

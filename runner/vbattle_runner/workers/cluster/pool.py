@@ -1,5 +1,5 @@
 # mypy: allow-untyped-calls
-"""The pool's end of a Dask cluster."""
+"""The worker pool of `--cluster`: the client's end of a Dask cluster."""
 
 import logging
 import pickle
@@ -16,13 +16,18 @@ from typing import Any
 from distributed import Client, Queue, Variable
 
 from vbattle_runner.workers.cluster.bundle import pack
-from vbattle_runner.workers.cluster.task import dismiss, perform, version_error, version_tag
+from vbattle_runner.workers.cluster.task import (
+    end_idle_processes,
+    perform,
+    version_error,
+    version_tag,
+)
 from vbattle_runner.workers.messages import warn_once
 from vbattle_runner.workers.pool import Job, OnReport, Task, WorkerPool
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.files.army import without_passwords
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 _CONNECT_SECONDS = 10
 _CHECK_SECONDS = 1
@@ -38,14 +43,17 @@ class _Attempt:
     task: Task
     future: Any
     losses: int
-    """Of earlier attempts, since the task last made progress."""
+    """How many attempts have been lost since the task last made progress."""
     has_begun: bool = False
     held: list[Any] = field(default_factory=list)
-    """The reports that do not stand yet."""
+    """The reports that are not final yet."""
 
 
 class ClusterPool(WorkerPool):
-    """The workers of a Dask scheduler. Making it waits for one, and checks their versions."""
+    """A pool of a Dask scheduler's workers.
+
+    Making it waits for the first worker, and checks the workers' versions of vBattle.
+    """
 
     retries = True
 
@@ -66,33 +74,32 @@ class ClusterPool(WorkerPool):
 
     def start(self, job: Job) -> None:
         bundle = pack(job)
-        with self._talking():
+        with self._scheduler_errors():
             self._queue = Queue(self._label, self._client)
             # Not the tasks' dependency, or Dask would crowd them onto the worker that held it.
             self._bundle = Variable(self._label, self._client)
-            self.resources.callback(self._clear_up)
+            self.resources.callback(self._clean_up)
             self._bundle.set(bundle)
 
     def run(self, tasks: Sequence[Task], on_report: OnReport) -> None:
         waiting, checked = deque(tasks), time.monotonic()
         while waiting or self._attempts:
-            with self._talking():
+            with self._scheduler_errors():
                 while waiting and len(self._attempts) < _SUBMITTED_PER_THREAD * self.size:
                     self._submit(waiting.popleft(), losses=0)
                 if time.monotonic() - checked >= _CHECK_SECONDS:
                     self._check_attempts()
                     checked = time.monotonic()
-                # It does not wait on the queue, since the scheduler logs each timeout as an error.
+                # Not a blocking get, since the scheduler logs each timeout as an error.
                 messages = self._queue.get(batch=True)
-                reports = [report for each in messages for report in self._receive(*each)]
-            for task, report in reports:
-                on_report(task, report)
+            for number, kind, body in messages:
+                self._receive(number, kind, body, on_report)
             if not messages:
                 time.sleep(_POLL_SECONDS)
 
     def _connect(self) -> None:
         try:
-            with self._talking("cannot be reached"):
+            with self._scheduler_errors("cannot be reached"):
                 client = Client(self._address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except ValueError as error:
             raise InputError(
@@ -104,7 +111,7 @@ class ClusterPool(WorkerPool):
         dask_log.addFilter(_has_no_traceback)
         self.resources.callback(dask_log.removeFilter, _has_no_traceback)
         self._client = self.resources.enter_context(client)
-        with self._talking():
+        with self._scheduler_errors():
             while not self._count_threads():
                 time.sleep(_CHECK_SECONDS / 4)
             self._check_versions()
@@ -112,7 +119,7 @@ class ClusterPool(WorkerPool):
     def _count_threads(self) -> int:
         threads = int(sum(self._client.nthreads().values()))
         if self._has_workers and not threads:
-            logger.warning("waiting for a worker to join the Dask scheduler at %s", self._address)
+            log.warning("waiting for a worker to join the Dask scheduler at %s", self._address)
         self._has_workers, self.size = bool(threads), max(threads, 1)
         return threads
 
@@ -132,19 +139,21 @@ class ClusterPool(WorkerPool):
     def _submit(self, task: Task, losses: int) -> None:
         number = next(self._numbers)
         arguments = version_tag(), self._label, number, pickle.dumps(task.item)
-        future = self._client.submit(perform, *arguments, key=f"{self._label}-{number}")
+        with self._scheduler_errors():
+            future = self._client.submit(perform, *arguments, key=f"{self._label}-{number}")
         self._attempts[number] = _Attempt(task, future, losses)
 
-    def _receive(self, number: int, kind: str, body: bytes) -> list[tuple[Task, Any]]:
-        """Take in one message. Returns the reports that now stand."""
+    def _receive(self, number: int, kind: str, body: bytes, on_report: OnReport) -> None:
+        """Handle one message of an attempt, and pass on the reports that are now final."""
         if (attempt := self._attempts.get(number)) is None:
-            return []
+            return  # The attempt has been replaced by a retry.
         value = pickle.loads(zlib.decompress(body))
         if kind == "report":
             attempt.held.append(value)
             if attempt.task.commit(value):
                 held, attempt.held, attempt.losses = attempt.held, [], 0
-                return [(attempt.task, report) for report in held]
+                for report in held:
+                    on_report(attempt.task, report)
         elif kind == "done":
             del self._attempts[number]
         elif kind == "warning":
@@ -158,17 +167,17 @@ class ClusterPool(WorkerPool):
             self._retry(number, "its worker was lost")
         else:
             attempt.has_begun = True
-        return []
 
     def _retry(self, number: int, cause: str) -> None:
         attempt = self._attempts.pop(number)
-        attempt.future.cancel()
+        with self._scheduler_errors():
+            attempt.future.cancel()
         if attempt.losses == _MOST_LOSSES:
             raise VBattleError(
                 f"a task has failed {attempt.losses + 1} times on the cluster. The last time, "
                 f"{cause}. That worker's log may say why."
             )
-        logger.warning("%s, as %s", attempt.task.describe_retry(), cause)
+        log.warning("%s, as %s", attempt.task.describe_retry(), cause)
         self._submit(attempt.task, attempt.losses + 1)
 
     def _check_attempts(self) -> None:
@@ -179,15 +188,15 @@ class ClusterPool(WorkerPool):
             elif attempt.future.cancelled():
                 raise VBattleError(f"the Dask scheduler at {self._address} has dropped the run")
 
-    def _clear_up(self) -> None:
+    def _clean_up(self) -> None:
         with suppress(Exception):  # The scheduler and the workers would do it all in time.
             self._client.cancel([attempt.future for attempt in self._attempts.values()])
             self._queue.close()
             self._bundle.delete()
-            self._client.run(dismiss, self._label, on_error="ignore")
+            self._client.run(end_idle_processes, self._label, on_error="ignore")
 
     @contextmanager
-    def _talking(self, trouble: str = "was lost") -> Iterator[None]:
+    def _scheduler_errors(self, problem: str = "was lost") -> Iterator[None]:
         try:
             yield
         except (VBattleError, ValueError):
@@ -195,7 +204,7 @@ class ClusterPool(WorkerPool):
         except Exception as error:  # Dask has no one class for a connection that is gone.
             detail = without_passwords(str(error))
             raise VBattleError(
-                f"the Dask scheduler at {self._address} {trouble}: {detail}"
+                f"the Dask scheduler at {self._address} {problem}: {detail}"
             ) from error
 
 

@@ -15,6 +15,7 @@ from vbattle_runner.workers.messages import Message, serve
 def main() -> None:
     # Not sys.stdin, whose lock the listening thread would hold while Python exits.
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # A mind that reads stdin must not take our items.
 
     def send(message: Message) -> None:
         pickle.dump(message, outgoing)

@@ -1,5 +1,8 @@
 # mypy: allow-untyped-calls
-"""What runs on a Dask worker. Its arguments are plain, so that any version can refuse them."""
+"""The Dask task that runs on a worker, and the processes that it keeps.
+
+Its arguments are of plain types, so that any version of vBattle can read and refuse them.
+"""
 
 import pickle
 import subprocess
@@ -19,7 +22,7 @@ from vbattle_schemas.closing import Closing
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.events import RULES_VERSION
 
-_MOST_WAITING = 32
+_MOST_QUEUED_MESSAGES = 32
 _POLL_SECONDS = 0.2
 _BUNDLE_SECONDS = 60
 _IDLE_SECONDS = 60  # A process waits this long for another task, in case its pool has vanished.
@@ -29,6 +32,7 @@ _idle_lock = threading.Lock()
 
 
 def version_tag() -> str:
+    """The versions that must be equal on the client and on every worker."""
     return f"vBattle {version('vbattle')} (rules {RULES_VERSION})"
 
 
@@ -40,10 +44,10 @@ def version_error(worker: str, theirs: str, ours: str) -> VBattleError:
 
 
 def perform(wanted_version: str, label: str, number: int, item: bytes) -> None:
-    """Put [number, kind, compressed pickle] on the queue for "begun" and each later message.
+    """Perform an item in a process, and put that process's messages on the pool's Dask queue.
 
-    `label` names both the queue and the variable that holds the bundle. If the process dies, the
-    last message is "lost".
+    Each message is [number, kind, compressed pickle]. The first kind is "begun", and if the process
+    dies the last is "lost". `label` names both the queue and the variable that holds the bundle.
     """
     worker = get_worker()
     state = worker.state.tasks[worker.get_current_task()]
@@ -57,13 +61,13 @@ def perform(wanted_version: str, label: str, number: int, item: bytes) -> None:
 
     def put(kind: str, body: bytes) -> None:
         while not is_cancelled():
-            if queue.qsize() < _MOST_WAITING:
+            if queue.qsize() < _MOST_QUEUED_MESSAGES:
                 queue.put([number, kind, zlib.compress(body, 1)])
                 return
             time.sleep(_POLL_SECONDS)
 
     try:
-        if version_tag() != wanted_version:  # It joined after the pool had asked the others.
+        if version_tag() != wanted_version:  # The worker joined after the pool checked versions.
             put(*message("error", version_error(worker.address, version_tag(), wanted_version)))
             return
         put(*message("begun"))
@@ -83,7 +87,7 @@ def perform(wanted_version: str, label: str, number: int, item: bytes) -> None:
         queue.close()
 
 
-def dismiss(label: str) -> None:
+def end_idle_processes(label: str) -> None:
     """End the idle processes of a pool."""
     while process := _take_idle(label):
         process.close()
@@ -112,10 +116,15 @@ class _Process(Closing):
         child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=root)
         self._child = self.resources.enter_context(child)
         self.resources.callback(child.kill)
-        threading.Thread(target=self._guard, daemon=True).start()
+        self._closed = threading.Event()
+        self.resources.callback(self._closed.set)
+        threading.Thread(target=self._watch, daemon=True).start()
 
     def perform(self, item: bytes, is_cancelled: Callable[[], bool]) -> Iterator[Message]:
-        """Its messages about an item. It is idle before the last. Raises ChildProcessError."""
+        """Yield the messages about an item. The process is idle again before the last.
+
+        Raises ChildProcessError if the process dies.
+        """
         assert self._child.stdin and self._child.stdout
         self._is_cancelled = is_cancelled
         try:
@@ -132,9 +141,8 @@ class _Process(Closing):
             _idle[self] = time.monotonic() + _IDLE_SECONDS
         yield answer
 
-    def _guard(self) -> None:
-        while self._child.returncode is None:
-            time.sleep(_POLL_SECONDS)
+    def _watch(self) -> None:
+        while not self._closed.wait(_POLL_SECONDS):
             if self._is_cancelled():
                 self._child.kill()
             with _idle_lock:
