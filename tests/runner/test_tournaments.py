@@ -1,13 +1,15 @@
 """Pairing, pools, series, lanes and what a run keeps."""
 
+import json
 from collections import Counter
 
 import pytest
 
 import vbattle
-from tests.support.runs import BRAWLER, tournament
+from tests.support.runs import BRAWLER, tournament, vbattle_command, write
 from vbattle_recorder.store import Store
 from vbattle_runner.tournament.loader import load_tournament
+from vbattle_runner.verify_replay import first_difference
 from vbattle_schemas.records.results import BattleFilter
 
 
@@ -36,7 +38,7 @@ def test_random_pairing_is_even(tmp_path):
     assert all(880 < count < 1120 for count in lineups.values())  # Four standard deviations.
 
 
-def test_a_side_swapped_pair_shares_its_dice(tmp_path):
+def test_a_side_swapped_pair_shares_its_seed(tmp_path):
     jabs = {"use": "script", "actions": ["jab"]}
     battles = stored(tmp_path, tournament(jabs, jabs, swap_sides=True))
     digests = [battle.digest for battle in battles]
@@ -47,7 +49,7 @@ def test_a_side_swapped_pair_shares_its_dice(tmp_path):
 def test_a_pool_is_drawn_from_anew_for_each_battle():
     met = Counter()
 
-    class Census(vbattle.Mind):
+    class WarriorCounter(vbattle.Mind):
         def begin(self, bout):
             met[bout.views[0].me.warrior.name] += 1
 
@@ -56,12 +58,12 @@ def test_a_pool_is_drawn_from_anew_for_each_battle():
 
     fields = tournament(battles=400)
     fields["factions"]["a"]["warriors"] = [{"pool": [BRAWLER, BRAWLER | {"name": "twin"}]}]
-    vbattle.run(fields, minds={"a": Census})
+    vbattle.run(fields, minds={"a": WarriorCounter})
     assert met.keys() == {"brawler", "twin"}
     assert min(met.values()) > 160
 
 
-def test_each_series_has_fresh_minds_and_fresh_dice(tmp_path):
+def test_each_series_has_fresh_minds_and_a_fresh_seed(tmp_path):
     made = []
 
     class Counting(vbattle.Mind):
@@ -83,22 +85,22 @@ def test_each_series_has_fresh_minds_and_fresh_dice(tmp_path):
 
 
 def test_lanes_keep_that_many_battles_in_flight():
-    flying, most = set(), []
+    in_flight, most = set(), []
 
     class Watching(vbattle.Mind):
         def begin(self, bout):
-            flying.add(bout.number)
-            most.append(len(flying))
+            in_flight.add(bout.number)
+            most.append(len(in_flight))
 
         def decide(self, view):
             return "jab"
 
         def end(self, bout):
-            flying.remove(bout.number)
+            in_flight.remove(bout.number)
 
     vbattle.run(tournament(lanes=8), minds={"a": Watching})
     assert max(most) == 8
-    assert not flying
+    assert not in_flight
 
 
 def test_the_standings_are_the_sum_of_the_battles(tmp_path):
@@ -134,8 +136,6 @@ def test_a_run_stores_its_resolved_tournament_which_gives_the_same_battles(tmp_p
 
 
 def test_the_wall_clock_stops_a_battle_that_can_still_be_verified(tmp_path):
-    from vbattle_runner.verify_replay import first_difference
-
     idle = {"use": "script", "actions": ["wait"]}
     fields = tournament(idle, idle, battles=1, stop={"ticks": 10**8, "seconds": 0.002})
     results = vbattle.run(fields, db=tmp_path / "v.db")
@@ -161,3 +161,12 @@ def test_the_wall_clock_stops_a_battle_that_can_still_be_verified(tmp_path):
 def test_a_tournament_that_cannot_be_played_is_refused_before_it_starts(changes, message):
     with pytest.raises(vbattle.InputError, match=message):
         vbattle.run(tournament(), set=changes)
+
+
+def test_run_warns_of_what_was_assumed_in_reading_the_map(tmp_path):
+    (tmp_path / "yard.txt").write_text(". . . .\n . . . .\n. . . .\n")
+    file = write(tmp_path, tournament(map="yard.txt", battles=2))
+    checked = json.loads(vbattle_command("check", file, "--json", cwd=tmp_path).stdout)
+    [notice] = checked["notices"]
+    assert "no start zones are marked" in notice and checked["warnings"] == []
+    assert vbattle_command("run", file, cwd=tmp_path).stderr.count(notice) == 1

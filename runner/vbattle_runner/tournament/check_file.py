@@ -1,4 +1,4 @@
-"""Tells what kind of file something is, validates it, and sums it up."""
+"""`vbattle check FILE`: finding the kind of a file, checking it and summarising it."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from vbattle_runner.tournament.loader import load_map, load_tournament, locate
-from vbattle_runner.tournament.warnings import Advice, tournament_advice, warrior_advice
+from vbattle_runner.tournament.warnings import LocatedWarning, likely_mistakes, warrior_advice
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.files.evolution import Champion
 from vbattle_schemas.files.hexmap import HexMap
@@ -15,7 +15,7 @@ from vbattle_schemas.files.warrior import Warrior
 from vbattle_schemas.reading import Loc, printable, read_document
 
 _DOCUMENT_SUFFIXES = {".yaml", ".yml", ".json", ".properties"}
-_TELLING_KEYS = {
+_KEYS_BY_KIND = {
     "tournament": Tournament.model_fields.keys() - {"name", "description"},
     "warrior": Warrior.model_fields.keys() - {"name"},
     "map": {*HexMap.model_fields, "file", "grid", "generate", "layers", "tilesets"} - {"name"},
@@ -26,7 +26,7 @@ _TELLING_KEYS = {
 
 @dataclass(frozen=True)
 class CheckedFile:
-    """What there is to say about a valid file."""
+    """The summary of a valid file, with any notices and warnings about it."""
 
     file: str
     kind: str
@@ -37,7 +37,7 @@ class CheckedFile:
 
 
 def check(source: str, overrides: Sequence[str] = ()) -> CheckedFile:
-    """Checks a path or a bundled name. Raises InputError if it is not valid."""
+    """Check the file at a path, or a bundled one. Raises InputError if it is not valid."""
     path = locate(source, "tournaments", "warriors", "maps")
     kind = _kind_of(path)
     if kind == "tournament":
@@ -61,8 +61,8 @@ def _kind_of(path: Path) -> str:
         if is_document:
             raise
         return "map"
-    kind = max(_TELLING_KEYS, key=lambda kind: len(keys & _TELLING_KEYS[kind]))
-    if keys & _TELLING_KEYS[kind]:
+    kind = max(_KEYS_BY_KIND, key=lambda kind: len(keys & _KEYS_BY_KIND[kind]))
+    if keys & _KEYS_BY_KIND[kind]:
         return kind
     if not is_document:
         return "map"
@@ -76,7 +76,7 @@ def _check_warrior(path: Path) -> CheckedFile:
     document = read_document(path)
     warrior = document.validate(Warrior)
     summary = {"hp": warrior.hp, "ep": warrior.ep, "actions": list(warrior.actions)}
-    warnings = _placed(warrior_advice(warrior), document.where)
+    warnings = _with_locations(warrior_advice(warrior), document.where)
     return CheckedFile(str(path), "warrior", warrior.name, summary, [], warnings)
 
 
@@ -100,17 +100,17 @@ def _check_rules(path: Path) -> CheckedFile:
     document = read_document(path)
     rules = document.validate(Book).rules
     warnings = []
-    for place, rule in enumerate(rules):
-        hiders = [number for number, above in enumerate(rules[:place], 1) if above.hides(rule)]
-        if hiders:
-            where = document.where(("rules", place))
-            warnings.append(f"{where}: this rule never fires, as rule {hiders[0]} comes first.")
+    for index, rule in enumerate(rules):
+        shadowing = [number for number, above in enumerate(rules[:index], 1) if above.hides(rule)]
+        if shadowing:
+            where = document.where(("rules", index))
+            warnings.append(f"{where}: this rule never fires, as rule {shadowing[0]} comes first.")
     summary = {f"rule {number}": str(rule) for number, rule in enumerate(rules, 1)}
     return CheckedFile(str(path), "rulebook", path.stem, summary, [], warnings)
 
 
 def _check_champion(path: Path) -> CheckedFile:
-    """Whether it suits a mind is found by checking a tournament that loads it."""
+    """Only checking a tournament that loads the champion shows whether it suits a mind."""
     champion = read_document(path).validate(Champion)
     summary = {"options": champion.options}
     return CheckedFile(str(path), "champion", champion.mind or path.stem, summary, [], [])
@@ -131,9 +131,9 @@ def _check_tournament(path: Path, overrides: Sequence[str]) -> CheckedFile:
         "factions": {name: faction.mind.label for name, faction in tournament.factions.items()},
     }
     notices = tournament.map.notices if tournament.map else []
-    warnings = _placed(tournament_advice(tournament), loaded.where)
+    warnings = _with_locations(likely_mistakes(tournament), loaded.where)
     return CheckedFile(str(path), "tournament", tournament.name, summary, notices, warnings)
 
 
-def _placed(advice: Iterable[Advice], where: Callable[[Loc], str]) -> list[str]:
-    return [f"{where(loc)}: {message}" for loc, message in advice]
+def _with_locations(warnings: Iterable[LocatedWarning], where: Callable[[Loc], str]) -> list[str]:
+    return [f"{where(loc)}: {message}" for loc, message in warnings]

@@ -1,4 +1,4 @@
-"""Warnings about files that are valid, but unlikely to do what their writer meant."""
+"""Warnings about files that are valid, but unlikely to do what their author meant."""
 
 from collections.abc import Iterator
 
@@ -7,19 +7,21 @@ from vbattle_schemas.files.tournament import Tournament
 from vbattle_schemas.files.warrior import BASIC_VERBS, Attack, Damage, Warrior
 from vbattle_schemas.reading import Loc, suggest
 
-Advice = tuple[Loc, str]
+LocatedWarning = tuple[Loc, str]
+"""The field that a warning is about, and its text."""
 
 _LEARNERS = ("q", "phc", "wolf", "tersq")
 
 
-def warrior_advice(warrior: Warrior) -> Iterator[Advice]:
-    held = {*warrior.states}.union(*(action.grants for action in warrior.actions.values()))
+def warrior_advice(warrior: Warrior) -> Iterator[LocatedWarning]:
+    """Warnings about a warrior's actions."""
+    granted = {*warrior.states}.union(*(action.grants for action in warrior.actions.values()))
     for name, action in warrior.actions.items():
         loc, subject = ("actions", name), f"{warrior.name}'s {name}"
         for state in dict.fromkeys([*action.requires, *action.consumes]):
-            if state not in held:
+            if state not in granted:
                 key = "requires" if state in action.requires else "consumes"
-                hint = suggest(state, sorted(held))
+                hint = suggest(state, sorted(granted))
                 yield (*loc, key), f"{subject} {key} '{state}', which nothing grants.{hint}"
         if not isinstance(action, Attack):
             continue
@@ -38,9 +40,17 @@ def warrior_advice(warrior: Warrior) -> Iterator[Advice]:
             yield (*loc, "hit"), f"{subject} never hits."
 
 
-def tournament_advice(tournament: Tournament) -> Iterator[Advice]:
-    places = _warrior_places(tournament)
-    for loc, warrior in places:
+def tournament_advice(tournament: Tournament) -> Iterator[LocatedWarning]:
+    """What `vbattle run` warns of: what was assumed in reading the map, and likely mistakes."""
+    for notice in tournament.map.notices if tournament.map else ():
+        yield ("map",), notice
+    yield from likely_mistakes(tournament)
+
+
+def likely_mistakes(tournament: Tournament) -> Iterator[LocatedWarning]:
+    """Warnings about a tournament's own fields, and about each of its warriors."""
+    warriors = _distinct_warriors(tournament)
+    for loc, warrior in warriors:
         for inner, message in warrior_advice(warrior):
             yield (*loc, *inner), message
     if tournament.map is None:
@@ -54,17 +64,17 @@ def tournament_advice(tournament: Tournament) -> Iterator[Advice]:
                 f"on a map, {name} may win too seldom to learn from it. "
                 "Give the faction a reward, such as {damage_dealt: 0.01}.",
             )
-    if advice := _left_unfinished(tournament):
-        yield ("battles",), advice
+    if unfinished := _unfinished_match_warning(tournament):
+        yield ("battles",), unfinished
     if stop := tournament.stop.action:
-        verbs = [*BASIC_VERBS, *(verb for _, warrior in places for verb in warrior.actions)]
+        verbs = [*BASIC_VERBS, *(verb for _, warrior in warriors for verb in warrior.actions)]
         if stop.action not in verbs:
             message = f"no warrior has the action '{stop.action}'.{suggest(stop.action, verbs)}"
             yield ("stop", "action", "action"), message
 
 
 def real_time_notice(tournament: Tournament) -> str | None:
-    """Why a run that has a clock is so slow."""
+    """The notice that explains why a run on a clock is slow. None if there is no clock."""
     if tournament.clock is None:
         return None
     return (
@@ -73,7 +83,7 @@ def real_time_notice(tournament: Tournament) -> str | None:
     )
 
 
-def _left_unfinished(tournament: Tournament) -> str | None:
+def _unfinished_match_warning(tournament: Tournament) -> str | None:
     matches, rounds = divmod(tournament.battles, tournament.rounds)
     if rounds:
         return (
@@ -93,7 +103,7 @@ def _learns_from_wins_alone(faction: Faction, sides: list[Side]) -> bool:
     return mind.use in _LEARNERS and not (mind.load or "reward" in mind.options or any(rewards))
 
 
-def _warrior_places(tournament: Tournament) -> list[tuple[Loc, Warrior]]:
+def _distinct_warriors(tournament: Tournament) -> list[tuple[Loc, Warrior]]:
     """Each distinct warrior, and where it is first named."""
     armies: list[tuple[Loc, Side]] = [
         *((("sides", index), side) for index, side in enumerate(tournament.sides)),
@@ -110,8 +120,8 @@ def _warriors_of(army: Side | Unit, loc: Loc) -> Iterator[tuple[Loc, Warrior]]:
     for index, group in enumerate(army.warriors):
         if group.warrior:
             yield (*loc, "warriors", index, "warrior"), group.warrior
-        for place, warrior in enumerate(group.pool):
-            yield (*loc, "warriors", index, "pool", place), warrior
+        for position, warrior in enumerate(group.pool):
+            yield (*loc, "warriors", index, "pool", position), warrior
     for index, unit in enumerate(army.units):
         yield from _warriors_of(unit, (*loc, "units", index))
     if isinstance(army, Side) and army.reinforcements:
