@@ -1,4 +1,4 @@
-"""A run's way to its broker."""
+"""A run's access to its broker, which may be a temporary one."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -23,7 +23,7 @@ class BrokerAccess(Closing):
 
     @cached_property
     def url(self) -> str | None:
-        """None if a transport was given."""
+        """The broker's URL, or None if a transport was given."""
         if self._given is not None:
             return self._given if isinstance(self._given, str) else None
         from vbattle_launch.mind_process import temporary_broker

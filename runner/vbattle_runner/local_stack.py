@@ -1,4 +1,4 @@
-"""The services of docker-compose.yml as local processes, started from installed programs."""
+"""`vbattle up`: the services of docker-compose.yml as local processes."""
 
 import logging
 import os
@@ -28,12 +28,14 @@ NODE = Package("Node.js", apt="nodejs", brew="node", conda="nodejs")
 PYTHON_MIND = "veteran"
 
 _EXTRAS = {"stomp": "broker", "psycopg": "postgres", "starlette": "view", "uvicorn": "view"}
-_LINK = re.compile(r"http://\S+")
+_URL = re.compile(r"http://\S+")
 _END_OF_STANDINGS = re.compile(r"Run \w+, seed .*")
 
 
 @dataclass(frozen=True)
 class StackSettings:
+    """The options of `vbattle up`."""
+
     tournament: str
     overrides: Sequence[str]
     folder: Path
@@ -45,20 +47,23 @@ class StackSettings:
 
 
 class Stack(Supervisor):
-    """Checks the tournament and the programs when it is made. Leaving it stops everything."""
+    """A database, a broker, a recorder, a viewer, minds and an engine, run together.
+
+    Making it validates the tournament and checks that the programs are installed. Leaving it stops
+    everything.
+    """
 
     def __init__(self, settings: StackSettings) -> None:
         super().__init__(settings.folder)
         self._settings = settings
-        roles = validate_tournament(
-            load_tournament(settings.tournament, settings.overrides), None
-        ).all
+        roles = validate_tournament(load_tournament(settings.tournament, settings.overrides)).all
         self._seats = sorted({role.spec.remote for role in roles if role.spec.remote})
         self._broker_name = _check_programs(settings.broker, self._seats)
-        self._link: str | None = None
-        self._has_standings = self._has_invited = False
+        self._viewer_url: str | None = None
+        self._has_standings = self._has_shown_url = False
 
     def start(self) -> None:
+        """Start the servers, and then the services that use them."""
         settings = self._settings
         self._claim_folder(
             f"another `vbattle up` is using {self._folder}. Stop it, or choose a --folder."
@@ -69,26 +74,28 @@ class Stack(Supervisor):
                 port=settings.broker_port, folder=self._folder / self._broker_name
             )
         )
-        for_minds = {"VBATTLE_BROKER": broker.url}
-        both = for_minds | {"VBATTLE_DB": database.url}
-        self._write_environment(both)
+        mind_variables = {"VBATTLE_BROKER": broker.url}
+        all_variables = mind_variables | {"VBATTLE_DB": database.url}
+        self._write_environment(all_variables)
 
         self.callback(self._stop_services)
         port = [] if settings.viewer_port is None else ["--port", str(settings.viewer_port)]
-        self._start("recorder", [*VBATTLE, "recorder"], both)
-        self._start("viewer", [*VBATTLE, "view", *port], both)
+        self._start("recorder", [*VBATTLE, "recorder"], all_variables)
+        self._start("viewer", [*VBATTLE, "view", *port], all_variables)
         for seat in self._seats:
-            self._fill(seat, for_minds)
+            self._start_mind(seat, mind_variables)
         options = [f"--set={override}" for override in settings.overrides]
         options += ["--db", "recorder", *(["--exhibition"] if settings.exhibition else [])]
-        self._start("engine", [*VBATTLE, "run", *options, "--", settings.tournament], for_minds)
+        self._start(
+            "engine", [*VBATTLE, "run", *options, "--", settings.tournament], mind_variables
+        )
 
     def watch(self) -> None:
         """Show what the services print, until the engine is done or something fails."""
         while not self._check(may_finish="engine"):
-            if self._has_standings and self._link and not self._has_invited:
-                print(f"\nWatch at {self._link}\nCtrl+C stops everything.\n", flush=True)
-                self._has_invited = True
+            if self._has_standings and self._viewer_url and not self._has_shown_url:
+                print(f"\nWatch at {self._viewer_url}\nCtrl+C stops everything.\n", flush=True)
+                self._has_shown_url = True
             time.sleep(0.1)
 
     def _write_environment(self, variables: Mapping[str, str]) -> None:
@@ -98,7 +105,7 @@ class Stack(Supervisor):
         path.write_text("".join(f"export {k}={shlex.quote(v)}\n" for k, v in variables.items()))
         log.info("for $VBATTLE_BROKER and $VBATTLE_DB in a shell:  . %s", shlex.quote(str(path)))
 
-    def _fill(self, seat: str, env: Mapping[str, str]) -> None:
+    def _start_mind(self, seat: str, env: Mapping[str, str]) -> None:
         if seat == "python":
             self._start("python-mind", [*VBATTLE, "mind", PYTHON_MIND, "--as", seat], env)
         elif seat == "javascript":
@@ -117,28 +124,28 @@ class Stack(Supervisor):
             log.info("the seat %s is yours to fill, as by: vbattle mind MIND --as %s", name, name)
 
     def _notice(self, service: str, line: str) -> None:
-        if service == "viewer" and _LINK.fullmatch(line):
-            self._link = line
+        if service == "viewer" and _URL.fullmatch(line):
+            self._viewer_url = line
         elif service == "engine" and _END_OF_STANDINGS.fullmatch(line):
             self._has_standings = self._settings.exhibition
 
 
 def _check_programs(broker: str | None, seats: Collection[str]) -> str:
-    """Which broker to use. One error names all that is missing."""
+    """Return the name of the broker to use. One error names every missing program."""
     if broker is not None and broker not in BROKERS:
         raise InputError(f"--profile must be {' or '.join(BROKERS)}, not {broker!r}")
-    lacks = {name: _trouble(BROKERS[name].find) for name in ([broker] if broker else BROKERS)}
-    chosen = min(lacks, key=lambda name: lacks[name] is not None)
-    problems = [lacks[chosen], _trouble(PostgreSQL.find)]
+    errors = {name: _error_from(BROKERS[name].find) for name in ([broker] if broker else BROKERS)}
+    chosen = min(errors, key=lambda name: errors[name] is not None)
+    problems = [errors[chosen], _error_from(PostgreSQL.find)]
     if "javascript" in seats:
-        problems.append(_trouble(NODE.find, "node"))
-    problems += [_trouble(require, module, extra) for module, extra in _EXTRAS.items()]
+        problems.append(_error_from(NODE.find, "node"))
+    problems += [_error_from(require, module, extra) for module, extra in _EXTRAS.items()]
     if any(problems):
         raise MissingProgramError("\n".join(filter(None, problems)))
     return chosen
 
 
-def _trouble(check: Callable[..., object], *arguments: object) -> str | None:
+def _error_from(check: Callable[..., object], *arguments: object) -> str | None:
     try:
         check(*arguments)
     except VBattleError as error:
@@ -149,7 +156,7 @@ def _trouble(check: Callable[..., object], *arguments: object) -> str | None:
 def _database_folder(folder: Path) -> Path:
     """Under root PostgreSQL runs as nobody, who cannot reach into a place such as /root."""
     place = folder / "postgresql"
-    is_private = any(not up.stat().st_mode & stat.S_IXOTH for up in place.resolve().parents)
+    is_private = any(not parent.stat().st_mode & stat.S_IXOTH for parent in place.resolve().parents)
     if os.geteuid() == 0 and is_private and not place.exists():
         place.unlink(missing_ok=True)
         place.symlink_to(tempfile.mkdtemp(prefix="vbattle-postgresql-", dir="/var/tmp"))

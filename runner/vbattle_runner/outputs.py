@@ -1,4 +1,4 @@
-"""Checks the files that a run will write, before it writes any."""
+"""The check that a run's output files overwrite neither each other nor its inputs."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +11,7 @@ from vbattle_schemas.reading import printable
 
 
 class OutputFiles:
-    """The files that a run will write. None may be another, or one of the run's inputs.
+    """The files that a run will write. A clash raises InputError before anything is written.
 
     Making it checks the minds' `save` files, each of which may also be a `load` file.
     """

@@ -1,4 +1,4 @@
-"""Joins the broker to the database: the recorder service, and the engine's way to it."""
+"""`vbattle recorder`, which stores results from a broker, and the engine's client for it."""
 
 import contextlib
 import logging
@@ -17,20 +17,23 @@ log = logging.getLogger(__name__)
 
 
 class RemoteRecorder(RecorderClient):
-    """A Sink and a Memory that `vbattle recorder` serves from the other side of a broker."""
+    """A Sink and a MemoryStore that `vbattle recorder` serves through a broker."""
 
     def __init__(self, transport: Transport, *, patience_seconds: float | None = None) -> None:
         super().__init__(transport, record_codec.pack, patience_seconds=patience_seconds)
 
 
 class HealthFile:
-    """Exists while all is well, and is touched every second, so its age gives away a hang."""
+    """A file that exists while the recorder is healthy.
+
+    It is touched every second, so its age reveals a hang.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._touched = float("-inf")
 
-    def show(self, healthy: bool) -> None:
+    def update(self, healthy: bool) -> None:
         try:
             if not healthy:
                 self._path.unlink(missing_ok=True)
@@ -48,8 +51,8 @@ def serve_recorder(
     with contextlib.ExitStack() as stack:
         health = HealthFile(health_file) if health_file else None
         if health:
-            health.show(False)
-            stack.callback(health.show, False)
+            health.update(False)
+            stack.callback(health.update, False)
         store = stack.enter_context(Store(db_url, timeout=5))
         transport = stack.enter_context(connect(broker_url, wait=False))
         service = RecorderService(transport, store, record_codec.unpack, TryAgainError)
@@ -57,4 +60,4 @@ def serve_recorder(
         while not stop.is_set():
             service.step()
             if health:
-                health.show(service.is_healthy)
+                health.update(service.is_healthy)

@@ -1,4 +1,4 @@
-"""What a run adds up to."""
+"""The running totals of a run, and the results that `vbattle.run` returns."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,14 +11,14 @@ from vbattle_schemas.records.results import Batch, Learned, Progress, Run
 
 
 class Totals:
-    """Adds up batches, in whatever order they come."""
+    """The sum of a run's batches, which may come in any order."""
 
     def __init__(self, rounds: int = 1) -> None:
         self.counts = OutcomeCounts()
         self.scoreboard = Scoreboard(rounds=rounds)
         self.battles = self.decisions = 0
         self.learned: list[Learned] = []
-        self._learned_in = -1
+        self._learned_series = -1
         self._digest = 0
 
     @property
@@ -28,18 +28,18 @@ class Totals:
     def add(self, batch: Batch) -> None:
         self.counts.write(batch)
         if batch.scores is not None:
-            places = batch.results[:, [NUMBER, LINEUP]].tolist()
+            keys = batch.results[:, [NUMBER, LINEUP]].tolist()
             sides = batch.scores.transpose(0, 2, 1).tolist()
-            for (number, lineup), (damage, scores) in zip(places, sides, strict=True):
+            for (number, lineup), (damage, scores) in zip(keys, sides, strict=True):
                 self.scoreboard.add(batch.series, number, batch.lineups[lineup], damage, scores)
         self.battles += len(batch.results)
         self.decisions += batch.decisions
-        if batch.learned and batch.series > self._learned_in:
-            self.learned, self._learned_in = batch.learned, batch.series
+        if batch.learned and batch.series > self._learned_series:
+            self.learned, self._learned_series = batch.learned, batch.series
         self._digest = (self._digest + batch.digest) % 2**64
 
     def resume(self, run: Run, progress: Progress) -> None:
-        """Begin with what the run's earlier sittings stored."""
+        """Start from what the run's earlier sittings stored."""
         self.counts.add(progress.outcomes, progress.faults)
         self.scoreboard = progress.scoreboard
         for checkpoint in progress.checkpoints:
@@ -47,12 +47,12 @@ class Totals:
             self.decisions += checkpoint.decisions
             self._digest = (self._digest + checkpoint.digest) % 2**64
         if progress.learned:
-            self.learned, self._learned_in = progress.learned, run.series - 1
+            self.learned, self._learned_series = progress.learned, run.series - 1
 
 
 @dataclass(frozen=True)
 class Results:
-    """What `vbattle.run` returns. Its fields are the keys that `vbattle run --json` prints."""
+    """The results of `vbattle.run`. The fields are the keys that `vbattle run --json` prints."""
 
     run: str
     seed: int
@@ -67,12 +67,12 @@ class Results:
     `matches_drawn`, which then set the order.
     """
     pairwise: list[dict[str, Any]]
-    """The same of single battles, for each `faction` against each `opponent`."""
+    """The same counts of single battles, for each `faction` against each `opponent`."""
     ratings: list[dict[str, Any]]
     """The best first: `faction`, `elo` and its `low` and `high`."""
     faults: list[dict[str, Any]]
     memories: list[str] = field(default_factory=list)
-    """The stored memories that its minds changed. The next run starts from the last series'."""
+    """The stored memories that the minds changed. The next run starts from the last series'."""
 
     @classmethod
     def of(cls, run: Run, totals: Totals, memories: list[str]) -> "Results":
@@ -99,4 +99,5 @@ class Results:
         return vars(self)[key]
 
     def standing(self, faction: str) -> dict[str, Any]:
+        """A faction's row of `standings`. Raises KeyError if there is no such faction."""
         return {entry["faction"]: entry for entry in self.standings}[faction]

@@ -1,4 +1,4 @@
-"""Writes a starter project: a mind, a warrior, a tournament and their JSON Schemas."""
+"""`vbattle init`: the scaffold of a project, with a mind, a warrior, a tournament and schemas."""
 
 from pathlib import Path
 
@@ -20,6 +20,7 @@ _SPELLINGS = {"py": "python", "js": "javascript", "node": "javascript", "golang"
 
 
 def language_named(name: str) -> str:
+    """The key of MIND_FILES that a name such as "JS" means. Raises InputError if none."""
     language = _SPELLINGS.get(name.lower(), name.lower())
     if language not in MIND_FILES:
         raise InputError(
@@ -30,7 +31,10 @@ def language_named(name: str) -> str:
 
 
 def write_project(folder: Path, language: str) -> list[str]:
-    """Returns the names of the files. If any of them exists already, nothing is written."""
+    """Write a starter project, and return its files' names.
+
+    If any of those files exists already, this writes nothing and raises InputError.
+    """
     files = _files(language)
     try:
         taken = [name for name in files if _is_taken(folder, name)]

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 from vbattle_runner.broker_access import BrokerAccess
 from vbattle_runner.minds.factory import write_learned
-from vbattle_runner.minds.memories import RunMemories, homes_of
+from vbattle_runner.minds.memories import RunMemories, memory_homes
 from vbattle_runner.outputs import OutputFiles
 from vbattle_runner.play.plan import RunPlan
 from vbattle_runner.results import Results, Totals
-from vbattle_runner.resume import find_resumable_run
+from vbattle_runner.resume import find_resumable_run, log_resumption
 from vbattle_runner.run_record import new_run
 from vbattle_runner.tournament.loader import LoadedTournament, load_tournament
 from vbattle_runner.tournament.overrides import Overrides, non_null
@@ -42,7 +42,7 @@ if TYPE_CHECKING:
     from vbattle_recorder.store import Store
     from vbattle_runner.minds.remote_minds import RemoteMinds
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 SAVE_SECONDS = 5.0
 """The least time between two saves of a series' minds."""
@@ -63,30 +63,33 @@ def run(
     resume: bool = False,
     strict: bool = False,
 ) -> Results:
-    """Run a tournament: a file, a bundled name, or what such a file holds.
+    """Run a tournament: a file, a bundled name, or the data that such a file holds.
 
     `set` overrides any field by its dotted key. `minds` replaces the mind of some factions, with a
     class or with an object of yours, which is then not reset between series. Nothing is stored
-    unless `db` names a database, or is "recorder". That, and remote minds, are reached through
-    the URL `broker`; without one, minds get a throw-away broker. `cluster` is the address of a Dask
-    scheduler. `resume` goes on with this tournament's latest unfinished run in `db`.
+    unless `db` names a database, or is "recorder". The recorder and remote minds are reached
+    through the URL `broker`; without one, minds get a temporary broker. `cluster` is the address of
+    a Dask scheduler. `resume` continues this tournament's latest unfinished run in `db`. `strict`
+    stops the run at a mind's first fault.
+
+    Raises InputError for a wrong tournament or argument, and VBattleError if the run has to stop.
     """
     fields = non_null(battles=battles, series=series, seed=seed)
     loaded = load_tournament(tournament, set, fields)
-    with TournamentRunner(loaded, given=dict(minds or {}), strict=strict, broker=broker) as running:
+    with TournamentRunner(loaded, given=dict(minds or {}), strict=strict, broker=broker) as runner:
         if db is not None and db != "none":
-            running.store_in(db, create=not resume)
+            runner.store_in(db, create=not resume)
         if resume:
-            running.resume()
-        running.play(jobs, cluster)
-    return running.results
+            runner.resume()
+        runner.play(jobs, cluster)
+    return runner.results
 
 
 class TournamentRunner(Closing):
-    """One run of a tournament, which is validated when this is made.
+    """One run of a tournament. Making it validates the tournament.
 
     Call `store_in` and `resume` if they are wanted, and then `play`. Remote minds and a temporary
-    broker stay until this is closed.
+    broker stay until the runner is closed.
     """
 
     def __init__(
@@ -108,17 +111,17 @@ class TournamentRunner(Closing):
         self.on_batch: Callable[[Batch], None] | None = None
         """Called with each batch, once `totals` and the sinks have had it."""
         self.on_series: OnSeries | None = None
-        """Called with each series that plays in this process, before it does."""
+        """Called with each series in this process, before that series plays."""
         self.memory: MemoryStore | None = None
-        self.store: Store | None = None  # The same, if this process opens the database.
+        self.store: Store | None = None  # The same as `memory`, if this process opens it.
         self.totals = Totals(tournament.rounds)
         is_public = any(role.spec.remote for role in self.roles.remote)
         self.broker = self.resources.enter_context(BrokerAccess(broker, is_public))
         self._given = given or {}
         self._strict = strict
         self._remotes: RemoteMinds | None = None
-        self._found: Memories | None = None  # The starting memory, until it has been stored.
-        self._began = 0.0
+        self._initial_memories: Memories | None = None  # Until the first batch has stored them.
+        self._started_at = 0.0
         self._sitting_suffix = ""  # To remote minds, a resumed run is a new one.
         self._memories: RunMemories | None = None
         self.outputs = OutputFiles(loaded, self.roles.all)
@@ -136,11 +139,12 @@ class TournamentRunner(Closing):
 
     @property
     def results(self) -> Results:
+        """The results so far."""
         changed = sorted(self._memories.changed) if self._memories else []
         return Results.of(self.record, self.totals, changed)
 
     def store_in(self, database: str | Path, *, create: bool = True) -> None:
-        """A file, a URL, or "recorder" for whichever recorder serves the broker."""
+        """Store the run in a file, at a URL, or with "recorder" through the broker's recorder."""
         if database == "recorder":
             self._store_through_broker()
             return
@@ -154,7 +158,7 @@ class TournamentRunner(Closing):
         self.sinks.append(BackgroundSink(store))
 
     def resume(self) -> None:
-        """Become this tournament's latest unfinished run. Call it after `store_in`."""
+        """Continue this tournament's latest unfinished run. Call this after `store_in`."""
         if self.memory is None:
             raise InputError("a run is resumed from its database: give the one that it used")
         if self._has_learning_object():
@@ -167,6 +171,7 @@ class TournamentRunner(Closing):
 
     @property
     def can_be_resumed(self) -> bool:
+        """Whether the run has stopped early, and `--resume` could continue it."""
         is_stored = self.memory is not None and self.record.status == "stopped"
         return is_stored and not self._has_learning_object()
 
@@ -181,7 +186,7 @@ class TournamentRunner(Closing):
         self._save_learned()
 
     def plan(self) -> RunPlan:
-        """The plan of this run, with the memory that it found."""
+        """The plan of this run, with the memories that the run started from."""
         return RunPlan(
             run=self.record.key,
             loaded=self.loaded,
@@ -205,12 +210,12 @@ class TournamentRunner(Closing):
         plan = self.plan()
         for sink in self.sinks:
             sink.start(self.record)
-        self._began = perf_counter()
+        self._started_at = perf_counter()
         self.record.status = "stopped"
         try:
             progress = self._resume_totals() if self.record.sitting else Progress()
             if progress.found is None:
-                self._found = plan.memories
+                self._initial_memories = plan.memories
             elif self._memories:
                 self._memories.resume(progress.found)
             saves = (self.memory or pool.retries) and not self._has_learning_object()
@@ -223,7 +228,7 @@ class TournamentRunner(Closing):
             if len(shards) <= 1 and not pool.retries:  # Another process would gain nothing.
                 pool = self.resources.enter_context(InProcessPool())
             on_series = self.on_series if isinstance(pool, InProcessPool) else None
-            play_shards(pool, plan, shards, self._take, on_series)
+            play_shards(pool, plan, shards, self._on_batch, on_series)
             self.record.status, self.record.digest = "finished", self.totals.digest
         finally:
             self._finish()
@@ -232,28 +237,19 @@ class TournamentRunner(Closing):
         if self.memory is None:
             return None
         database = self.store.file if self.store else None
-        homes = homes_of(self.roles.all, self._given, self.loaded.folder, database)
+        homes = memory_homes(self.roles.all, self._given, self.loaded.folder, database)
         return RunMemories(self.memory, homes, self.record.key)
 
     def _has_learning_object(self) -> bool:
-        """Its state runs on from series to series, and came from before the run."""
+        """Whether a learner was given as an object, whose state no checkpoint can restore."""
         return any(isinstance(mind, Mind) and not mind.stateless for mind in self._given.values())
 
     def _resume_totals(self) -> Progress:
         assert self.memory is not None
-        record = self.record
-        progress = self.memory.progress(record.key)
-        self.totals.resume(record, progress)
-        self._began -= max((each.seconds for each in progress.checkpoints), default=0)
-        done, total = self.totals.battles, record.series * record.battles
-        logger.info(f"resuming run {record.key} after {done:,} of {total:,} battles")
-        for each in progress.checkpoints if record.learners else []:
-            again = each.stop - (each.saved.number if each.saved else 0)
-            if again and each.stop < record.battles:
-                logger.info(
-                    f"series {each.series} first fights {again:,} battles again, "
-                    "to bring its minds to where they were"
-                )
+        progress = self.memory.progress(self.record.key)
+        self.totals.resume(self.record, progress)
+        self._started_at -= max((each.seconds for each in progress.checkpoints), default=0)
+        log_resumption(self.record, progress, self.totals.battles)
         return progress
 
     def _finish(self) -> None:
@@ -291,11 +287,11 @@ class TournamentRunner(Closing):
         learners = (role.faction for role in self.roles.stateful if role not in stateless)
         self.record.learners = list(dict.fromkeys(learners))
 
-    def _take(self, batch: Batch) -> None:
+    def _on_batch(self, batch: Batch) -> None:
         batch.sitting = self.record.sitting
-        batch.found, self._found = self._found, None
+        batch.found, self._initial_memories = self._initial_memories, None
         if self._memories:
-            self._memories.address(batch)
+            self._memories.key_by_owner(batch)
         if batch.checkpoint:
             batch.checkpoint.seconds = self._seconds()
         # What an earlier series learned would only take up memory here.
@@ -307,7 +303,7 @@ class TournamentRunner(Closing):
             self.on_batch(batch)
 
     def _seconds(self) -> float:
-        return round(perf_counter() - self._began, 4)
+        return round(perf_counter() - self._started_at, 4)
 
     def _save_learned(self) -> None:
         learned = {(each.faction, each.path): each.parameters for each in self.totals.learned}
@@ -316,7 +312,7 @@ class TournamentRunner(Closing):
                 continue
             path = self.loaded.folder / role.spec.save
             if (role.faction, role.path) not in learned:
-                logger.warning("%s was not written: %s's mind learned nothing", path, role.faction)
+                log.warning("%s was not written: %s's mind learned nothing", path, role.faction)
                 continue
             is_given = given_for(role, self._given) is not None  # Then the spec names another mind.
             spec = role.spec.model_copy(update={"use": None}) if is_given else role.spec

@@ -1,4 +1,4 @@
-"""Fights a recorded battle again from its orders alone, and compares every event."""
+"""`vbattle verify`: replaying a recorded battle from its orders, and comparing every event."""
 
 from bisect import bisect_right
 from collections import defaultdict, deque
@@ -20,51 +20,53 @@ from vbattle_world.views.view import View
 
 
 def first_difference(replay: Replay) -> str | None:
-    """Where the rules now part from the record, or None if they give exactly the same battle."""
+    """Describe the first event at which the rules now depart from a replay. None if none does.
+
+    Raises InputError if the replay is damaged, has no seed, or is from other rules.
+    """
     if replay.seed is None:
-        raise InputError("this replay does not give its seed, so its dice cannot be rolled again")
+        raise InputError("this replay does not give its seed, so it cannot be verified")
     if replay.rules_version != RULES_VERSION:
         raise InputError(
             f"this battle was fought under rules version {replay.rules_version}, and these are "
-            f"version {RULES_VERSION}: it can be watched, but not fought again"
+            f"version {RULES_VERSION}: it can be watched, but not verified"
         )
     if not is_coherent(replay.setup):
         raise InputError("this replay is damaged: its setup refers to things that it does not have")
     check_feasible(replay.setup)
     try:
-        return _compare(replay, _refight(replay, replay.seed))
+        return _compare(replay, _replay_events(replay, replay.seed))
     except LookupError as error:
         raise InputError(
             "this replay is damaged: an event has a code that means nothing"
         ) from error
 
 
-def _compare(replay: Replay, again: NDArray[np.int32]) -> str | None:
+def _compare(replay: Replay, replayed: NDArray[np.int32]) -> str | None:
     recorded = replay.events
-    if np.array_equal(recorded, again):
+    if np.array_equal(recorded, replayed):
         return None
-    common = min(len(recorded), len(again))
-    differing = np.flatnonzero((recorded[:common] != again[:common]).any(axis=1))
+    common = min(len(recorded), len(replayed))
+    differing = np.flatnonzero((recorded[:common] != replayed[:common]).any(axis=1))
     index = int(differing[0]) if len(differing) else common
     was, now = (
         list(describe_all(replay.setup, rows[: index + 1].tolist()))[-1]
         if index < len(rows)
         else "nothing"
-        for rows in (recorded, again)
+        for rows in (recorded, replayed)
     )
     return f"event {index} differs.\n  recorded: {was}\n  now:      {now}"
 
 
-def _refight(replay: Replay, seed: int) -> NDArray[np.int32]:
+def _replay_events(replay: Replay, seed: int) -> NDArray[np.int32]:
     inputs = _Inputs(replay)
     battle = Battle(_without_reactions(replay.setup))
     battle.start(battle_dice(seed, replay.series, replay.dice), True)
     tick = -1
     # An order may have come ticks after it was asked for, so stop wherever one came. A request
     # stays open until then, since a commander's silence and a wait in a recovery leave no event.
-    while tick < min(inputs.last_tick, inputs.halted_at) and battle.event_count <= len(
-        replay.events
-    ):
+    last_tick = min(inputs.last_tick, inputs.halted_at)
+    while tick < last_tick and battle.event_count <= len(replay.events):
         for side in inputs.forfeits_after(tick):
             battle.forfeit(side)
         if not battle.advance(inputs.next_tick(tick)):
@@ -89,7 +91,7 @@ def _without_reactions(setup: Setup) -> Setup:
 
 
 class _Inputs:
-    """All that came into a battle from outside the rules, by tick and actor."""
+    """The orders, refusals and forfeits that entered a battle from outside, by tick and actor."""
 
     def __init__(self, replay: Replay) -> None:
         self.refusals: dict[tuple[int, int], int] = {}
@@ -114,13 +116,14 @@ class _Inputs:
                     rows.popleft()[columns.COLUMN : columns.ROW + 1]
                     for _ in range(min(waypoints, len(rows)))
                 ]
-                whom = replay.setup.profiles[profile].name if profile >= 0 else _some(target)
-                order = Order(TASKS[verb], whom, cells=cells, ticks=ticks, to=_some(to))
+                subject = (
+                    replay.setup.profiles[profile].name if profile >= 0 else _actor_or_none(target)
+                )
+                order = Order(TASKS[verb], subject, cells=cells, ticks=ticks, to=_actor_or_none(to))
                 self._commands[tick, actor].append(order)
             elif kind == codes.DEFEAT and row[columns.DEFEAT_REASON] == codes.BY_FORFEIT:
-                self._forfeits[tick - 1].append(
-                    range(len(replay.setup.sides))[row[columns.DEFEAT_SIDE]]
-                )
+                sides = range(len(replay.setup.sides))  # A damaged side raises IndexError.
+                self._forfeits[tick - 1].append(sides[row[columns.DEFEAT_SIDE]])
             elif kind == codes.END and row[columns.END_REASON] == codes.BY_CLOCK:
                 self.halted_at = tick
         self.last_tick = int(replay.events[:, columns.TICK].max(initial=0))
@@ -136,17 +139,15 @@ class _Inputs:
     def answer(self, tick: int, view: BaseView) -> Order | list[Order] | None:
         if not isinstance(view, View):
             return self._commands.get((tick, view.id))
-        if (tick, view.id) not in self._declarations:
+        if (event := self._declarations.get((tick, view.id))) is None:
             return None
-        _, _, _, target, verb, column, row, _, since, due, _, *goal = self._declarations[
-            tick, view.id
-        ]
+        _, _, _, target, verb, column, row, _, since, due, _, *goal = event
         if goal[0] != codes.NOWHERE:
             return Order("go", (goal[0], goal[1]))
         verbs = view.me.warrior.verbs
-        aim = _some(target) if column == codes.NOWHERE else (column, row)
+        aim = _actor_or_none(target) if column == codes.NOWHERE else (column, row)
         return Order(verbs[verb], aim, ticks=due - since) if 0 <= verb < len(verbs) else None
 
 
-def _some(actor: int) -> int | None:
+def _actor_or_none(actor: int) -> int | None:
     return None if actor == codes.NOBODY else actor

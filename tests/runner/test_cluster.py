@@ -7,8 +7,9 @@ import pytest
 
 import vbattle
 from tests.support.dask_cluster import worker
-from tests.support.learner_project import eventually, project, stored, summary
+from tests.support.learner_project import project, stored, summary
 from tests.support.runs import tournament, write
+from tests.support.waiting import eventually
 from vbattle_launch.servers import free_port
 from vbattle_runner import tournament_runner
 from vbattle_runner.workers.cluster import pool, task
@@ -45,7 +46,7 @@ def test_learners_outlive_the_loss_of_a_worker(cluster, home, tmp_path, monkeypa
     (stalled := tmp_path / "stalled").mkdir()
     with (
         ThreadPoolExecutor() as threads,
-        worker(cluster, tmp_path, PUPIL_STALL=str(stalled)) as doomed,
+        worker(cluster, tmp_path, LEARNER_STALL=str(stalled)) as doomed,
     ):
         eventually(lambda: "Registered to" in (tmp_path / "worker.log").read_text())
         playing = threads.submit(vbattle.run, file, db=tmp_path / "v.db", cluster=cluster)
@@ -91,7 +92,7 @@ def test_maps_parameters_packages_and_classes_reach_the_workers(cluster, home, m
     assert summary(there) == summary(here)
 
 
-def test_a_minds_failure_on_a_worker_is_told(cluster, tmp_path):
+def test_a_minds_failure_on_a_worker_is_reported(cluster, tmp_path):
     with pytest.raises(vbattle.VBattleError, match=r"on the cluster: .*'fireball' was refused"):
         vbattle.run(project(tmp_path, series=1), cluster=cluster, strict=True)
 
@@ -105,7 +106,7 @@ def test_another_version_is_refused_at_once_and_by_a_worker_that_joins_later(clu
         monkeypatch.setattr(pool.ClusterPool, "_check_versions", lambda self: None)
 
 
-def test_a_missing_scheduler_is_told(monkeypatch):
+def test_a_missing_scheduler_is_reported(monkeypatch):
     monkeypatch.setattr(pool, "_CONNECT_SECONDS", 0.3)
     with pytest.raises(vbattle.VBattleError, match=r"scheduler at .* cannot be reached"):
         vbattle.run("duel", cluster=f"127.0.0.1:{free_port()}")

@@ -1,3 +1,5 @@
+"""`vbattle compare`: its error rates, its verdicts and its arguments."""
+
 import json
 import math
 from dataclasses import asdict
@@ -82,7 +84,7 @@ def test_jobs_do_not_change_the_result():
     assert alone == shared
 
 
-class LateBloomer(Mind):
+class SlowLearner(Mind):
     """Shoots badly for its first 40 battles, and well after them."""
 
     fought = 0
@@ -95,12 +97,12 @@ class LateBloomer(Mind):
 def test_a_learner_starts_each_series_afresh_and_is_judged_after_its_warmup():
     army = {"warriors": [archer(250, 0, -250)]}
     scenario = {"battles": 50, "seed": 1, "factions": {"left": army, "right": army}}
-    whole, late = (compare(LateBloomer, WEAK, scenario, warmup=warmup) for warmup in (0, 40))
+    whole, late = (compare(SlowLearner, WEAK, scenario, warmup=warmup) for warmup in (0, 40))
     assert (whole.verdict, late.verdict) == ("B", "A")
     assert (late.unit, late.learners, late.battles) == ("series", ["A"], 50 * late.observations)
     assert late.wins + late.losses + late.draws == 10 * late.observations
     with pytest.raises(InputError, match="afresh"):
-        compare(LateBloomer(), WEAK, scenario)
+        compare(SlowLearner(), WEAK, scenario)
 
 
 def test_the_command_takes_files_options_and_factions(vbattle, tmp_path, monkeypatch):

@@ -22,7 +22,7 @@ class Bot(vbattle.Mind):
 
 
 @pytest.fixture
-def put(tmp_path, monkeypatch):
+def write_mind(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return lambda answer, stateless=True: (tmp_path / "mind.py").write_text(
         MIND.format(answer=answer, stateless=stateless)
@@ -30,8 +30,8 @@ def put(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("stateless", [True, False])
-def test_there_is_no_verdict_on_a_mind_that_always_raises(put, tmp_path, stateless):
-    put("1 / 0", stateless)
+def test_there_is_no_verdict_on_a_mind_that_always_raises(write_mind, tmp_path, stateless):
+    write_mind("1 / 0", stateless)
     done = vbattle_command("compare", "mind.py", "random", "--json", cwd=tmp_path, status=1)
     assert not done.stdout and "fails at every decision" in done.stderr
     assert "ZeroDivisionError" in done.stderr
@@ -39,19 +39,19 @@ def test_there_is_no_verdict_on_a_mind_that_always_raises(put, tmp_path, statele
 
 @pytest.mark.parametrize("answer", ["1 / 0", "None", "'dance'"])
 @pytest.mark.parametrize(("battles", "jobs"), [(1, 1), (6, 2), (100_000, 1)])
-def test_a_mind_that_never_gives_an_order_stops_the_run(put, answer, battles, jobs):
-    put(answer)
+def test_a_mind_that_never_gives_an_order_stops_the_run(write_mind, answer, battles, jobs):
+    write_mind(answer)
     with pytest.raises(vbattle.VBattleError, match="a fails at every decision"):
         vbattle.run(tournament("mind.py", "random", battles=battles), jobs=jobs, db="v.db")
     with Store("v.db") as store:
         assert (store.run().status, store.battles_done(store.run().key)) == ("stopped", 0)
 
 
-def test_once_it_is_mended_the_run_ends_as_an_unbroken_one(put, tmp_path):
-    put("'jab' if view.bout.number < 238 else 1 / 0")
+def test_once_it_is_fixed_the_run_ends_as_an_unbroken_one(write_mind, tmp_path):
+    write_mind("'jab' if view.bout.number < 238 else 1 / 0")
     file = write(tmp_path, tournament("mind.py", "random", battles=1500))
     assert "--resume" in vbattle_command("run", file, cwd=tmp_path, status=1).stderr
-    put("'jab'")
+    write_mind("'jab'")
     resumed = vbattle.run(file, db="vbattle.db", resume=True)
     assert (resumed.digest, resumed.faults) == (vbattle.run(file).digest, [])
 
@@ -59,8 +59,8 @@ def test_once_it_is_mended_the_run_ends_as_an_unbroken_one(put, tmp_path):
 @pytest.mark.parametrize(
     "answer", ["'jab' if view.tick else 1 / 0", "'dance' if view.bout.number else 'jab'"]
 )
-def test_a_mind_that_only_makes_mistakes_plays_on(put, answer):
-    put(answer)
+def test_a_mind_that_only_makes_mistakes_plays_on(write_mind, answer):
+    write_mind(answer)
     results = vbattle.run(tournament("mind.py", "random", battles=600, lanes=300))
     assert results.battles == 600 and results.faults[0]["count"] >= 600
 
@@ -80,8 +80,8 @@ def test_standings_rank_by_points_with_a_draw_as_half():
 @pytest.mark.parametrize(
     ("answer", "stops"), [("1 / 0", True), ("['jab'][self.lean > 0.5]", False)]
 )
-def test_an_evolution_stops_only_if_a_whole_generation_fails(put, tmp_path, answer, stops):
-    put(answer)
+def test_an_evolution_stops_only_if_a_whole_generation_fails(write_mind, tmp_path, answer, stops):
+    write_mind(answer)
     with (tmp_path / "mind.py").open("a") as file:
         file.write("    def __init__(self, lean=0.1):\n        self.lean = lean\n")
     sizes = {"generations": 2, "population": 8, "battles": 2, "judge_battles": 2, "seed": 1}

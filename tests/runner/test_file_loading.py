@@ -137,11 +137,11 @@ def test_data_from_python_is_neither_changed_nor_shared():
         ("stop={a: [}", "not valid YAML"),
     ],
 )
-def test_a_bad_override_is_blamed(override, message):
+def test_a_bad_override_is_named_in_the_error(override, message):
     assert refusal(overridden, override).startswith(f"--set {override}: {message}")
 
 
-def test_an_override_is_not_blamed_for_the_warrior_file_that_it_opens():
+def test_an_override_is_not_named_for_an_error_in_the_warrior_file_that_it_opens():
     edited("knight.yaml", "ep: 60", "ep: x")
     message = refusal(overridden, "factions.Peña.warriors.0.hp=5", "factions.no.warriors.0.hp=5")
     assert message.count("knight.yaml:3: ") == 2

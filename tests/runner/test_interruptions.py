@@ -9,17 +9,20 @@ from contextlib import ExitStack, closing
 import pytest
 
 import vbattle
-from tests.support.learner_project import checkpoints, eventually, project, started, stored, summary
+from tests.support.learner_project import checkpoints, project, stored, summary, vbattle_process
 from tests.support.runs import tournament, write
+from tests.support.waiting import eventually
 from vbattle_launch.servers import free_port
-from vbattle_recorder.store import BackgroundSink, Store
+from vbattle_recorder.background import BackgroundSink
+from vbattle_recorder.store import Store
 from vbattle_runner.tournament.loader import load_tournament
 from vbattle_runner.tournament_runner import TournamentRunner
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and resource limits")
 
-IMPATIENT = """
-from vbattle_recorder.store import BackgroundSink, Store
+SHORT_TIMEOUTS = """
+from vbattle_recorder.background import BackgroundSink
+from vbattle_recorder.store import Store
 BackgroundSink.__init__.__kwdefaults__["patience"] = 0.2
 Store.__init__.__kwdefaults__["timeout"] = 0.2
 """
@@ -37,11 +40,11 @@ if "--multiprocessing-fork" in sys.orig_argv:
     except FileExistsError:
         pass
 """
-MEETING = """
+WAITING_MIND = """
 import os, pathlib, time
 import vbattle
 
-class Meeting(vbattle.Mind):
+class WaitingMind(vbattle.Mind):
     '''Waits until another process is playing too.'''
 
     def begin(self, bout):
@@ -86,13 +89,13 @@ def check_resumed(file, folder):
 def test_ctrl_c(tmp_path):
     file = project(tmp_path, series=1)
     flags = ("run", file, "--log", "events.jsonl")
-    with started(*flags, cwd=tmp_path, PUPIL_STALL=str(tmp_path)) as process:
+    with vbattle_process(*flags, cwd=tmp_path, LEARNER_STALL=str(tmp_path)) as process:
         eventually((tmp_path / str(process.pid)).exists)
         process.send_signal(signal.SIGINT)
         check_stopped(process, "interrupted after 300 battles")
-    with started(*flags, "--resume", "--json", cwd=tmp_path) as process:
-        printed, said = process.communicate(timeout=180)
-    assert "resuming run" in said
+    with vbattle_process(*flags, "--resume", "--json", cwd=tmp_path) as process:
+        printed, stderr = process.communicate(timeout=180)
+    assert "resuming run" in stderr
     assert summary(json.loads(printed)) == summary(vbattle.run(file, db=tmp_path / "unbroken.db"))
     assert stored(tmp_path / "vbattle.db") == stored(tmp_path / "unbroken.db")
     lines = (tmp_path / "events.jsonl").read_text().splitlines()
@@ -103,14 +106,14 @@ def test_ctrl_c(tmp_path):
 def test_ctrl_c_while_workers_start(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(EARLY_CTRL_C)
     flags = ("run", "duel", "--series", "2", "--jobs", "2")
-    with started(*flags, cwd=tmp_path, PYTHONPATH=str(tmp_path)) as process:
+    with vbattle_process(*flags, cwd=tmp_path, PYTHONPATH=str(tmp_path)) as process:
         check_stopped(process, "interrupted after 0 battles")
 
 
 @posix
 def test_a_full_disk(tmp_path):
     file = project(tmp_path, battles=20, series=12)
-    with started("run", file, cwd=tmp_path, before=IMPATIENT + SMALL_DISK) as process:
+    with vbattle_process("run", file, cwd=tmp_path, before=SHORT_TIMEOUTS + SMALL_DISK) as process:
         check_stopped(process, "vbattle.db is on a disk that is full")
     assert checkpoints(tmp_path / "vbattle.db")
     check_resumed(file, tmp_path)
@@ -137,16 +140,18 @@ def test_a_locked_database(tmp_path, monkeypatch):
 
 def test_two_runs_share_a_new_sqlite_file(tmp_path):
     db = tmp_path / "v.db"
-    (tmp_path / "meeting.py").write_text(MEETING)
-    file = write(tmp_path, tournament("meeting.py", "wolf", series=10))
+    (tmp_path / "waiting.py").write_text(WAITING_MIND)
+    file = write(tmp_path, tournament("waiting.py", "wolf", series=10))
     with ExitStack() as stack:
         both = [
-            stack.enter_context(started("run", file, "--db", db, "--seed", seed, cwd=tmp_path))
+            stack.enter_context(
+                vbattle_process("run", file, "--db", db, "--seed", seed, cwd=tmp_path)
+            )
             for seed in (1, 2)
         ]
         for process in both:
-            said = process.communicate(timeout=180)[1]
-            assert process.returncode == 0, said
+            stderr = process.communicate(timeout=180)[1]
+            assert process.returncode == 0, stderr
     with Store(db) as store:
         runs = store.runs()
         assert sorted(run.seed for run in runs) == [1, 2]
@@ -160,20 +165,20 @@ def test_two_runs_share_a_new_sqlite_file(tmp_path):
             )
 
 
-def test_passwords_stay_out_of_what_is_stored_and_said(tmp_path, caplog):
+def test_passwords_stay_out_of_what_is_stored_and_shown(tmp_path, caplog):
     caplog.set_level("INFO")
     (tmp_path / "leaky.py").write_text(LEAKY)
     url = f"postgresql://me:hunter2@127.0.0.1:{free_port()}/x"
     leaky = {"use": "leaky.py", "url": url, "api_key": "hunter2"}
     file = write(tmp_path, tournament(leaky, "q", battles=2))
-    said = [repr(vbattle.run(file, db=tmp_path / "v.db"))]
+    shown = [repr(vbattle.run(file, db=tmp_path / "v.db"))]
     for options in ({"db": url}, {"cluster": url.replace("postgresql", "tcp")}):
         with pytest.raises(vbattle.VBattleError) as failure:
             vbattle.run(file, **options)
-        said.append(str(failure.value))
+        shown.append(str(failure.value))
     kept = b"".join(path.read_bytes() for path in tmp_path.glob("v.db*")).decode("latin-1")
-    assert all("me:***@127.0.0.1" in text for text in (kept, *said[:2]))
-    assert not any("hunter2" in text for text in (kept, caplog.text, *said))
+    assert all("me:***@127.0.0.1" in text for text in (kept, *shown[:2]))
+    assert not any("hunter2" in text for text in (kept, caplog.text, *shown))
 
 
 def test_passwords_stay_out_of_a_minds_error():

@@ -102,7 +102,7 @@ def test_a_run_cannot_undo_what_another_has_written_meanwhile(db):
 
 
 def test_a_second_run_is_refused_while_the_first_is_changing_the_memory(monkeypatch):
-    monkeypatch.setattr(memories, "_WATCH_SECONDS", 0.1)
+    monkeypatch.setattr(memories, "_POLLING_SECONDS", 0.1)
     file = project(series=2)
     with TournamentRunner(load_tournament(file)) as first, Store("v.db") as store:
         batches = []
@@ -127,8 +127,8 @@ def test_runs_that_only_read_a_memory_may_overlap():
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_each_series_memory_is_stored_and_the_run_says_which_goes_on(folder, jobs):
     file = project(more="self.memory['seed'] = bout.seed", series=4)
-    said = vbattle_command("run", file, "--jobs", jobs, cwd=folder).stdout
-    assert "memory 'a/mind.py'" in said and "starts from that of series 3" in said
+    printed = vbattle_command("run", file, "--jobs", jobs, cwd=folder).stdout
+    assert "memory 'a/mind.py'" in printed and "starts from that of series 3" in printed
     with Store("vbattle.db") as store:
         left = [store.series_memories(store.run().key, n)["a/mind.py"] for n in range(4)]
         assert store.recall("a/mind.py") == left[3]
@@ -148,11 +148,11 @@ def interrupted(file, monkeypatch):
     monkeypatch.setattr(series, "_BATCH_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
         vbattle.run(file, db="v.db")
-    Path("mended").touch()
+    Path("fixed").touch()
 
 
 STOP_ONCE = (
-    "if bout.number == 700 and not __import__('os').path.exists('mended'): raise KeyboardInterrupt"
+    "if bout.number == 700 and not __import__('os').path.exists('fixed'): raise KeyboardInterrupt"
 )
 
 

@@ -75,19 +75,19 @@ def test_a_resumed_runs_log_has_each_battle_once(folder):
         "import os, vbattle\n"
         "class Bot(vbattle.Mind):\n"
         "    def decide(self, view):\n"
-        "        if view.bout.number == 30 and not os.path.exists('mended'):\n"
+        "        if view.bout.number == 30 and not os.path.exists('fixed'):\n"
         "            raise KeyboardInterrupt\n"
         "        return 'jab'\n"
     )
     arguments = "run", write(folder, tournament("mind.py", "random")), "--log", "e.jsonl"
     vbattle_command(*arguments, cwd=folder, status=1)
-    Path("mended").touch()
+    Path("fixed").touch()
     vbattle_command(*arguments, "--resume", cwd=folder)
     events = map(json.loads, Path("e.jsonl").read_text().splitlines())
     assert [event["battle"] for event in events if event["kind"] == "end"] == list(range(50))
 
 
-class Hoarder(vbattle.Mind):
+class LargeLearner(vbattle.Mind):
     def decide(self, view):
         return "jab"
 
@@ -98,7 +98,9 @@ class Hoarder(vbattle.Mind):
 def test_what_is_too_large_for_the_server_is_named_and_all_else_is_kept(
     tmp_path, mariadb_url, caplog
 ):
-    file = write(tmp_path, tournament({"use": f"{__name__}:Hoarder", "save": "w.json"}, "wolf"))
+    file = write(
+        tmp_path, tournament({"use": f"{__name__}:LargeLearner", "save": "w.json"}, "wolf")
+    )
     results = vbattle.run(file, db=mariadb_url)
     assert "what a's mind learned in series 0 is not stored" in caplog.text
     assert (tmp_path / "w.json").stat().st_size > 20_000_000
@@ -108,10 +110,10 @@ def test_what_is_too_large_for_the_server_is_named_and_all_else_is_kept(
 
 
 def test_a_replay_that_is_too_large_for_the_recorder_is_named_and_left_out(monkeypatch, caplog):
-    with TournamentRunner(load_tournament(tournament(battles=2))) as running:
+    with TournamentRunner(load_tournament(tournament(battles=2))) as runner:
         batches = []
-        running.on_batch = batches.append
-        running.play()
+        runner.on_batch = batches.append
+        runner.play()
     (batch,) = batches
     long = batch.replays[1]
     long.events = long.events.repeat(100, axis=0)

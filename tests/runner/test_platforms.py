@@ -1,3 +1,5 @@
+"""Behaviour that differs on Windows."""
+
 import sys
 
 import pytest

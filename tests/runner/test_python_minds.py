@@ -11,7 +11,7 @@ JABS = {"use": "script", "actions": ["jab"]}
 WAITS = {"use": "script", "actions": ["wait"]}
 
 
-class Diarist(vbattle.Mind):
+class EventRecorder(vbattle.Mind):
     def __init__(self, verb="jab"):
         self.verb = verb
         self.events, self.endings = [], []
@@ -27,7 +27,7 @@ class Diarist(vbattle.Mind):
 
 
 def test_a_dead_warriors_mind_hears_the_blows_and_the_end_but_no_roll():
-    mind = Diarist("wait")
+    mind = EventRecorder("wait")
     vbattle.run(tournament(JABS, JABS, battles=3), minds={"a": mind})
     assert mind.endings == [("loss", "death", -1, False)] * 3
     hits = [event for event in mind.events if event.outcome == "hit"]
@@ -39,13 +39,13 @@ def test_a_dead_warriors_mind_hears_the_blows_and_the_end_but_no_roll():
 
 @pytest.mark.parametrize("ticks", [0, 10])
 def test_the_time_limit_is_told_apart_from_death(ticks):
-    mind = Diarist("wait")
+    mind = EventRecorder("wait")
     vbattle.run(tournament(WAITS, WAITS, battles=1, stop={"ticks": ticks}), minds={"a": mind})
     assert mind.endings == [("draw", "ticks", 0, True)]
 
 
 def test_a_mind_may_hear_all_that_its_faction_perceives():
-    mind, curious = Diarist(), Diarist()
+    mind, curious = EventRecorder(), EventRecorder()
     curious.hears_all = True
     for each in (mind, curious):
         vbattle.run(tournament(battles=1), minds={"a": each})
@@ -53,12 +53,12 @@ def test_a_mind_may_hear_all_that_its_faction_perceives():
     assert {event.actor for event in curious.events if event.kind == "declare"} == {0, 1}
 
 
-class Veteran(vbattle.Mind):
+class RememberingMind(vbattle.Mind):
     seen = None
 
     def begin(self, bout):
         self.memory.setdefault("battles", []).append(bout.number)
-        Veteran.seen = list(self.memory["battles"])
+        RememberingMind.seen = list(self.memory["battles"])
 
     def decide(self, view):
         return "jab"
@@ -66,23 +66,23 @@ class Veteran(vbattle.Mind):
 
 def test_memory_lasts_across_battles_and_runs(tmp_path):
     for _ in range(2):
-        vbattle.run(tournament(battles=2), minds={"a": Veteran}, db=tmp_path / "v.db")
-    assert Veteran.seen == [0, 1, 0, 1]
-    vbattle.run(tournament(battles=1), minds={"b": Veteran}, db=tmp_path / "v.db")
-    assert Veteran.seen == [0]
+        vbattle.run(tournament(battles=2), minds={"a": RememberingMind}, db=tmp_path / "v.db")
+    assert RememberingMind.seen == [0, 1, 0, 1]
+    vbattle.run(tournament(battles=1), minds={"b": RememberingMind}, db=tmp_path / "v.db")
+    assert RememberingMind.seen == [0]
 
 
 def test_memory_that_is_not_json_is_named():
-    class Hoarder(Diarist):
+    class NonJsonMemory(EventRecorder):
         def begin(self, bout):
             self.memory["tools"] = {print}
 
     with pytest.raises(vbattle.VBattleError, match="the mind of a: its memory"):
-        vbattle.run(tournament(battles=1), minds={"a": Hoarder})
+        vbattle.run(tournament(battles=1), minds={"a": NonJsonMemory})
 
 
 def test_an_illegal_order_waits_a_tick_and_is_counted_and_explained():
-    mind = Diarist("fireball")
+    mind = EventRecorder("fireball")
     mind.decide = lambda view: "fireball" if view.tick else "wait"
     results = vbattle.run(tournament(WAITS, WAITS, battles=2, stop={"ticks": 5}), minds={"a": mind})
     [fault] = results.faults
@@ -131,13 +131,13 @@ def test_a_misspelt_option_gets_a_suggestion(project):
 
 
 def test_another_package_can_register_a_mind(tmp_path, monkeypatch):
-    (tmp_path / "guest_minds.py").write_text(
+    (tmp_path / "other_minds.py").write_text(
         "import vbattle\nclass Jabber(vbattle.Mind):\n    def decide(self, view): return 'jab'\n"
     )
-    info = tmp_path / "guest_minds-1.dist-info"
+    info = tmp_path / "other_minds-1.dist-info"
     info.mkdir()
-    (info / "METADATA").write_text("Name: guest-minds\nVersion: 1\n")
-    (info / "entry_points.txt").write_text("[vbattle.minds]\njabber = guest_minds:Jabber\n")
+    (info / "METADATA").write_text("Name: other-minds\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[vbattle.minds]\njabber = other_minds:Jabber\n")
     monkeypatch.syspath_prepend(tmp_path)
     registered = vbattle.run(tournament("jabber", "random"))
     assert registered.digest == vbattle.run(tournament(JABS, "random")).digest

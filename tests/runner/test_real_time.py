@@ -47,7 +47,7 @@ PUNCHER = {
 TAPPER = {"use": "script", "actions": ["tap"]}
 
 
-class Ponderer(vbattle.Mind):
+class SlowMind(vbattle.Mind):
     """Takes so many ticks over each order."""
 
     think = staticmethod(time.sleep)
@@ -64,22 +64,22 @@ class Ponderer(vbattle.Mind):
         return view.dice.choice(view.choices)
 
 
-def pondering(ticks, verb=None):
-    return {"use": f"{__name__}:Ponderer", "ticks": ticks, "verb": verb}
+def slow_mind(ticks, verb=None):
+    return {"use": f"{__name__}:SlowMind", "ticks": ticks, "verb": verb}
 
 
 @pytest.fixture
 def table(monkeypatch):
-    made = Table()
-    now, wait = made.timeline.now, made.timeline.wait
+    table = Table()
+    now, wait = table.timeline.now, table.timeline.wait
     monkeypatch.setattr(driver, "time", SimpleNamespace(monotonic=now, sleep=wait))
     monkeypatch.setattr(answer_queues, "perf_counter", now)
     monkeypatch.setattr("vbattle_runner.play.lane.perf_counter", now)
-    monkeypatch.setattr(Ponderer, "think", staticmethod(wait))
-    return made
+    monkeypatch.setattr(SlowMind, "think", staticmethod(wait))
+    return table
 
 
-def slow(table, **ticks):
+def delay_replies(table, **ticks):
     """Each of these minds' replies takes so many ticks to come."""
 
     def delay(sent):
@@ -89,7 +89,7 @@ def slow(table, **ticks):
     table.delay = delay
 
 
-def sparring(red, blue, count=1, **fields):
+def timed_duel(red, blue, count=1, **fields):
     warriors = [{"warrior": PUNCHER, "count": count}]
     factions = {"red": {"warriors": warriors, "mind": red}}
     factions["blue"] = {"warriors": [PUNCHER], "mind": blue}
@@ -108,7 +108,7 @@ def tap(request):
 
 def test_minds_that_answer_within_the_tick_fight_the_lockstep_battle(table):
     table.host("alice", "wolf")
-    slow(table, alice=0.9)
+    delay_replies(table, alice=0.9)
     paced = table.play(duel(ALICE, clock=RATE))
     assert paced.digest == vbattle.run(duel("wolf")).digest
     assert not paced.faults
@@ -117,8 +117,8 @@ def test_minds_that_answer_within_the_tick_fight_the_lockstep_battle(table):
 def test_a_slow_mind_holds_up_nobody(table):
     Stranger(table, "alice", choose=tap)
     Stranger(table, "bob", choose=tap)
-    slow(table, alice=3.5)
-    table.play(sparring(ALICE, BOB))
+    delay_replies(table, alice=3.5)
+    table.play(timed_duel(ALICE, BOB))
     assert declared(table, 0) == [3, 8, 13, 18]
     assert declared(table, 1) == list(range(0, 20, 2))
     # With its greetings, which take 3.5 ticks each.
@@ -127,15 +127,15 @@ def test_a_slow_mind_holds_up_nobody(table):
 
 def test_the_clock_keeps_time(table):
     Stranger(table, "alice", choose=tap)
-    slow(table, alice=3.5)
-    table.play(sparring(ALICE, pondering(2.5), stop={"ticks": 10 * RATE}))
+    delay_replies(table, alice=3.5)
+    table.play(timed_duel(ALICE, slow_mind(2.5), stop={"ticks": 10 * RATE}))
     assert 10 < table.timeline.time < 11.5
 
 
 def test_a_mind_in_this_process_is_as_late_as_a_remote_one_and_slows_no_other(table):
     Stranger(table, "bob", choose=tap)
-    slow(table, bob=0.9)
-    table.play(sparring(pondering(3.5, "tap"), BOB))
+    delay_replies(table, bob=0.9)
+    table.play(timed_duel(slow_mind(3.5, "tap"), BOB))
     assert declared(table, 0) == [3, 8, 13, 18]
     assert declared(table, 1) == list(range(0, 20, 2))
     [seconds] = {note.seconds for note in table.batches.replays[0].notes if note.actor == 0}
@@ -143,25 +143,25 @@ def test_a_mind_in_this_process_is_as_late_as_a_remote_one_and_slows_no_other(ta
 
 
 def test_one_mind_thinks_of_one_warrior_at_a_time(table):
-    table.play(sparring(pondering(2.25, "tap"), TAPPER, count=3))
+    table.play(timed_duel(slow_mind(2.25, "tap"), TAPPER, count=3))
     assert [declared(table, actor)[0] for actor in range(3)] == [2, 4, 6]
 
 
-@pytest.mark.parametrize("red", [ALICE, pondering(4.5, "tap")], ids=["remote", "local"])
+@pytest.mark.parametrize("red", [ALICE, slow_mind(4.5, "tap")], ids=["remote", "local"])
 def test_a_late_answer_never_counts_for_a_later_request(table, red):
     """Red is stunned on tick 2 and asked again on 3, before its first answer comes on 4."""
     Stranger(table, "alice", choose=tap)
-    slow(table, alice=4.5)
+    delay_replies(table, alice=4.5)
     blue = {"use": "script", "actions": ["daze", *["tap"] * 20]}
-    results = table.play(sparring(red, blue))
+    results = table.play(timed_duel(red, blue))
     assert declared(table, 0)[0] in (8, 9)
     assert not results.faults
 
 
 def test_an_answer_that_outlasts_its_battle_is_not_taken_in_the_next(table):
     alice = Stranger(table, "alice", choose=tap)
-    slow(table, alice=12.5)
-    table.play(sparring(ALICE, TAPPER, battles=2))
+    delay_replies(table, alice=12.5)
+    table.play(timed_duel(ALICE, TAPPER, battles=2))
     assert declared(table, 0, battle=0) == declared(table, 0, battle=1) == [12]
     assert [bout["tick"] for bout in bouts_in(alice.turns) if bout["requests"]] == [0, 14] * 2
     assert [note.tick for note in table.batches.replays[1].notes if note.actor == 0] == [0, 14]
@@ -171,7 +171,7 @@ def test_a_silent_mind_still_forfeits(table):
     Stranger(table, "alice", lambda turn, reply: [] if reply["orders"] else [reply])
     time = {"turn": 0.25, "bank": 0, "misses": 2, "absent": "forfeit"}
     fields = {"time": time, "stop": {"ticks": 100}}
-    results = table.play(sparring(ALICE, TAPPER, **fields))
+    results = table.play(timed_duel(ALICE, TAPPER, **fields))
     assert results.standing("red")["losses"] == 1
     assert len(declared(table, 1)) in (17, 18)
     assert first_difference(table.batches.replays[0]) is None
@@ -181,11 +181,11 @@ def test_by_default_a_battle_that_a_dead_mind_sat_out_does_not_count(table):
     alice = Stranger(table, "alice", choose=tap)
     table.timeline.after(OBJECTION_SECONDS + 5 * TICK, alice.transport.close)
     with pytest.raises(vbattle.VBattleError, match="alice has not answered"):
-        table.play(sparring(ALICE, TAPPER))
+        table.play(timed_duel(ALICE, TAPPER))
     assert not table.batches
 
 
-class Stumbler(vbattle.Mind):
+class FailsAtTickZero(vbattle.Mind):
     def decide(self, view):
         return "wait" if view.tick else 1 / 0
 
@@ -193,8 +193,8 @@ class Stumbler(vbattle.Mind):
 def test_mistakes_are_still_faults_and_are_explained(table):
     orders = iter(["fireball"])
     Stranger(table, "alice", choose=lambda _: next(orders, "wait"))
-    slow(table, alice=2.5)
-    results = table.play(sparring(ALICE, {"use": f"{__name__}:Stumbler"}))
+    delay_replies(table, alice=2.5)
+    results = table.play(timed_duel(ALICE, {"use": f"{__name__}:FailsAtTickZero"}))
     assert {(each["faction"], each["kind"]) for each in results.faults} == {
         ("red", "illegal"),
         ("blue", "raised"),
@@ -206,8 +206,8 @@ def test_mistakes_are_still_faults_and_are_explained(table):
 @pytest.mark.parametrize("delay", [0, 4])
 def test_late_warriors_and_commanders_on_a_map_commit_no_fault_and_can_be_verified(table, delay):
     table.host("alice", "random")
-    slow(table, alice=3.5)
-    results = table.play(campaign(ALICE, pondering(0.7), clock=RATE, delay=delay))
+    delay_replies(table, alice=3.5)
+    results = table.play(campaign(ALICE, slow_mind(0.7), clock=RATE, delay=delay))
     assert not results.faults
     kinds = {kind for replay in table.batches.replays for kind in replay.events[:, 1].tolist()}
     assert {codes.ORDER, codes.REFUSE, codes.DAMAGE} <= kinds
@@ -215,13 +215,13 @@ def test_late_warriors_and_commanders_on_a_map_commit_no_fault_and_can_be_verifi
 
 
 def test_a_reaction_time_is_what_a_steady_lateness_comes_to(table):
-    late = table.play(sparring(pondering(3.5), TAPPER))
-    reacting = table.play(sparring(pondering(0) | {"reaction": 3}, TAPPER, clock=None))
-    prompt = table.play(sparring(pondering(0), TAPPER, clock=None))
+    late = table.play(timed_duel(slow_mind(3.5), TAPPER))
+    reacting = table.play(timed_duel(slow_mind(0) | {"reaction": 3}, TAPPER, clock=None))
+    prompt = table.play(timed_duel(slow_mind(0), TAPPER, clock=None))
     assert late.digest == reacting.digest != prompt.digest
 
 
-def test_a_wave_mind_answers_for_all_its_warriors_at_once(table):
+def test_a_batched_mind_answers_for_all_its_warriors_at_once(table):
     class Batcher(BatchedMind):
         def __init__(self):
             self.asked = []
@@ -235,20 +235,20 @@ def test_a_wave_mind_answers_for_all_its_warriors_at_once(table):
             return answers
 
     with TournamentRunner(
-        load_tournament(sparring("random", TAPPER, 3)), given={"red": Batcher}
-    ) as running:
-        running.sinks.append(table.batches)
-        running.play()
+        load_tournament(timed_duel("random", TAPPER, 3)), given={"red": Batcher}
+    ) as runner:
+        runner.sinks.append(table.batches)
+        runner.play()
     assert [declared(table, actor)[:2] for actor in range(3)] == [[2, 6]] * 3
 
 
 def test_a_run_on_the_clock_is_resumed(table, tmp_path):
     paced, db = duel("wolf", clock=RATE, battles=4), tmp_path / "v.db"
-    with TournamentRunner(load_tournament(paced)) as running, pytest.raises(KeyboardInterrupt):
-        running.store_in(db)
-        running.on_series = lambda series: series.driver.at_end.append(_interrupt_the_third)
-        running.play()
-    assert running.totals.battles < 4
+    with TournamentRunner(load_tournament(paced)) as runner, pytest.raises(KeyboardInterrupt):
+        runner.store_in(db)
+        runner.on_series = lambda series: series.driver.at_end.append(_interrupt_the_third)
+        runner.play()
+    assert runner.totals.battles < 4
     assert vbattle.run(paced, db=db, resume=True).digest == vbattle.run(paced).digest
 
 
@@ -258,9 +258,9 @@ def _interrupt_the_third(lane):
 
 
 def test_a_person_is_refused():
-    running = TournamentRunner(load_tournament(duel("human", clock=60)))
+    runner = TournamentRunner(load_tournament(duel("human", clock=60)))
     with pytest.raises(InputError, match="the battle waits for a person"):
-        LiveSession(running, None, view=True)
+        LiveSession(runner, None, view=True)
 
 
 def test_several_lanes_are_refused():
@@ -286,11 +286,11 @@ def test_entrants_have_the_reaction_of_the_contests_scenario():
 
 def test_a_viewer_sees_the_clocks_speed_and_can_pause_it_but_not_hurry_it():
     paced = duels("random", battles=1, clock=200, stop={"ticks": 60})
-    with studio(paced, LocalTopics()) as show:
-        viewer = show.viewer()
+    with studio(paced, LocalTopics()) as run:
+        viewer = run.viewer()
         viewer.send(live.Pace, speed=None, paused=True)
         assert viewer.until(live.Status, lambda status: status.paused).speed == 200
-        show.start()
+        run.start()
         viewer.until(live.Snapshot)
         time.sleep(0.4)
         resumed = time.monotonic()
@@ -298,8 +298,8 @@ def test_a_viewer_sees_the_clocks_speed_and_can_pause_it_but_not_hurry_it():
         viewer.until_the_end()
         watched = time.monotonic() - resumed
         viewer.follower.leave()
-        show.finish()
-    replay = show.replay(0)
+        run.finish()
+    replay = run.replay(0)
     assert watched >= (replay.events[-1, 0] - 2) / 200 > 0.05
     assert first_difference(replay) is None
 
@@ -311,8 +311,10 @@ def test_a_contest_plays_on_the_clock(tmp_path):
         Laptop(broker, name).open()
     scenario = contest_of(battles=2, lanes=1, clock=400, stop={"ticks": 40})
     with Store(tmp_path / "v.db").open() as store:
-        lines = SharedSubscriptions(broker.connect())
-        Ladder("t", scenario, lambda: names, lines, store, once=True).play(threading.Event())
+        subscriptions = SharedSubscriptions(broker.connect())
+        Ladder("t", scenario, lambda: names, subscriptions, store, once=True).play(
+            threading.Event()
+        )
         run = store.run()
         battles = store.battles(run.key)
         assert [(each.ticks, each.faults) for each in battles] == [(40, 0)] * 6
@@ -324,10 +326,10 @@ def test_a_run_on_the_clock_is_shared_among_jobs():
     assert results.battles == 4
 
 
-SLUGGARD = """
+SLEEPING_MIND = """
 import time, vbattle
 
-class Sluggard(vbattle.Mind):
+class SleepingMind(vbattle.Mind):
     def decide(self, view):
         time.sleep(0.02)
         return "tap"
@@ -336,9 +338,9 @@ class Sluggard(vbattle.Mind):
 
 @pytest.mark.parametrize("route", ["rabbitmq-stomp", "activemq"])
 def test_a_battle_over_a_real_broker_passes_verify(route, broker, tmp_path):
-    (tmp_path / "sluggard.py").write_text(SLUGGARD)
-    red = {"command": [sys.executable, "-m", "vbattle", "mind", "sluggard.py"]}
-    file = write(tmp_path, sparring(red, TAPPER, clock=200, stop={"ticks": 200}))
+    (tmp_path / "sleeping.py").write_text(SLEEPING_MIND)
+    red = {"command": [sys.executable, "-m", "vbattle", "mind", "sleeping.py"]}
+    file = write(tmp_path, timed_duel(red, TAPPER, clock=200, stop={"ticks": 200}))
     db = tmp_path / "vbattle.db"
     results = vbattle.run(file, broker=route_url(broker(route), route), db=db)
     with Store(db) as store:

@@ -7,15 +7,7 @@ import pytest
 import vbattle
 from tests.support.runs import tournament, vbattle_command, write
 from vbattle_runner.tournament.loader import bundled
-
-SHORT = {"battles": 2, "series": 1, "stop.ticks": 80}
-RUNS = {
-    "paper": {"battles": 150, "series": 2},
-    "demo": {"battles": 60, "series": 1, "lanes": 4},
-    **dict.fromkeys(
-        ["bridge", "skirmish", "flag", "siege", "escort", "alliances", "company", "partners"], SHORT
-    ),
-}
+from vbattle_schemas.reading import read_document
 
 
 @pytest.mark.parametrize("name", ["paper", "company"])
@@ -59,6 +51,4 @@ def test_an_omitted_seed_is_drawn_and_recorded():
 
 
 def test_every_bundled_tournament_has_a_seed():
-    from vbattle_schemas.reading import read_document
-
     assert all("seed" in read_document(path).data for path in bundled("tournaments").values())

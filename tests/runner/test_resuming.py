@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 import vbattle
-from tests.support.learner_project import checkpoints, eventually, project, started, stored, summary
+from tests.support.learner_project import checkpoints, project, stored, summary, vbattle_process
 from tests.support.memory_broker import MemoryBroker
 from tests.support.runs import tournament, write
+from tests.support.waiting import eventually
 from vbattle_broker.recording.service import RecorderService
 from vbattle_recorder import record_codec
 from vbattle_recorder.store import Store, TryAgainError
@@ -30,8 +31,8 @@ def interrupt(file, db, after, *, resume=False, transport=None):
     with TournamentRunner(load_tournament(file), broker=transport) as run:
 
         def stop(batch):
-            is_ragged = batch.checkpoint is None or run.loaded.tournament.lanes == 1
-            if run.totals.battles >= after and is_ragged:
+            is_uncovered = batch.checkpoint is None or run.loaded.tournament.lanes == 1
+            if run.totals.battles >= after and is_uncovered:
                 raise KeyboardInterrupt
 
         run.store_in(db)
@@ -53,7 +54,7 @@ def check_resumed(file, db, folder):
 def test_a_killed_run_of_learners_goes_on(tmp_path, jobs, lanes):
     file, db = project(tmp_path, lanes=lanes), tmp_path / "vbattle.db"
     (stalled := tmp_path / "stalled").mkdir()
-    with started("run", file, "--jobs", jobs, cwd=tmp_path, PUPIL_STALL=str(stalled)):
+    with vbattle_process("run", file, "--jobs", jobs, cwd=tmp_path, LEARNER_STALL=str(stalled)):
         eventually(lambda: len(list(stalled.iterdir())) == jobs)
         eventually(lambda: sum(bool(each.saved) for each in checkpoints(db)) == jobs)
     with Store(db) as store:
@@ -85,19 +86,19 @@ def test_minds_catch_up_from_a_save_that_is_older_than_the_checkpoint(tmp_path, 
     check_resumed(file, db, tmp_path)
 
 
-def test_a_mind_that_cannot_be_saved_fights_its_series_again(tmp_path, caplog):
+def test_a_mind_that_cannot_be_saved_replays_its_series(tmp_path, caplog):
     caplog.set_level("INFO")
-    file, db = project(tmp_path, "pupil.py:Mute"), tmp_path / "v.db"
+    file, db = project(tmp_path, "learner.py:Unsavable"), tmp_path / "v.db"
     interrupt(file, db, 500)
     again = checkpoints(db)[-1].stop
     check_resumed(file, db, tmp_path)
-    assert f"series 1 first fights {again} battles again" in caplog.text
+    assert f"series 1 first replays {again} battles" in caplog.text
 
 
 def test_a_mind_that_does_not_come_back_the_same_is_noticed(tmp_path, caplog):
-    file, db = project(tmp_path, "pupil.py:Mute", series=1, battles=100), tmp_path / "v.db"
+    file, db = project(tmp_path, "learner.py:Unsavable", series=1, battles=100), tmp_path / "v.db"
     interrupt(file, db, 50)
-    code = tmp_path / "pupil.py"
+    code = tmp_path / "learner.py"
     code.write_text(code.read_text().replace("% 7 ==", "% 5 =="))
     assert vbattle.run(file, db=db, resume=True).battles == 100
     assert "series 0 did not go as it had gone before" in caplog.text
@@ -184,8 +185,8 @@ def test_what_cannot_be_resumed_says_why(tmp_path, caplog):
     refused("seed was 1 and is now 2", seed=2)
     refused(r"factions\.b\.mind\.use was 'wolf' and is now 'q'", set={"factions.b.mind": "q"})
     refused("given as an object", minds={"a": vbattle.Mind()})
-    with Path(file).with_name("habits.py").open("a") as habits:
-        habits.write("# A remark.\n")
+    with Path(file).with_name("helper.py").open("a") as helper:
+        helper.write("# A remark.\n")
     assert vbattle.run(file, db=db, resume=True, set={"description": "New."}).run == key
-    assert f"habits.py has changed since run {key} began" in caplog.text
+    assert f"helper.py has changed since run {key} began" in caplog.text
     refused("nothing to resume")

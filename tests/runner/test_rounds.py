@@ -137,7 +137,7 @@ def test_every_mind_dead_or_alive_hears_each_round_end_once(rounds, clock):
     assert pacifist.ends == [(number, "loss", [-1]) for number in range(rounds)]
 
 
-def test_a_match_keeps_its_sides_and_a_swapped_one_has_its_dice(tmp_path):
+def test_a_match_keeps_its_sides_and_a_swapped_one_has_its_seed(tmp_path):
     fields = {"rounds": 2, "battles": 12, "pairing": "round_robin", "swap_sides": True}
     run = vbattle.run(tournament(*["random"] * 3, **fields), db=tmp_path / "v.db").run
     with Store(tmp_path / "v.db") as store:
@@ -148,7 +148,7 @@ def test_a_match_keeps_its_sides_and_a_swapped_one_has_its_dice(tmp_path):
 
 
 @pytest.mark.parametrize("url", ["sqlite", "postgres_url", "mariadb_url"])
-def test_matches_that_are_cut_by_shares_and_resumed_add_up_the_same(request, tmp_path, url):
+def test_matches_that_are_cut_into_shards_and_resumed_add_up_the_same(request, tmp_path, url):
     db = tmp_path / "v.db" if url == "sqlite" else request.getfixturevalue(url)
     matches = tournament("random", "fencer", "random", rounds=3, battles=60, replays=0)
     with TournamentRunner(load_tournament(matches)) as run:
@@ -157,7 +157,7 @@ def test_matches_that_are_cut_by_shares_and_resumed_add_up_the_same(request, tmp
         sink.start(run.record)
 
         def store(batch):
-            if batch.first > 40:  # It is stored, and must be dropped before it is fought again.
+            if batch.first > 40:  # It is stored, and must be dropped before it is replayed.
                 batch.checkpoint = None
             sink.write(record_codec.unpack(record_codec.pack(batch)))
 
@@ -197,9 +197,9 @@ def test_compare_judges_whole_matches():
 
 
 def test_an_unfinished_match_is_warned_of():
-    [(place, advice)] = tournament_advice(load_tournament(tournament(rounds=3)).tournament)
+    [(place, warning)] = tournament_advice(load_tournament(tournament(rounds=3)).tournament)
     assert place == ("battles",)
-    assert "not a multiple of 3" in advice
+    assert "not a multiple of 3" in warning
 
 
 def test_equal_records_share_a_place():

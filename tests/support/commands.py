@@ -1,4 +1,4 @@
-"""The real commands, as processes."""
+"""Long-running `vbattle` commands, as processes."""
 
 import json
 import signal
@@ -32,6 +32,7 @@ def started(folder, *arguments, env=None):
 
 
 def stop(process):
+    """Send SIGTERM, and check that the process exits cleanly."""
     process.send_signal(signal.SIGTERM)
     assert process.wait(30) == 0, process.errors.read_text()
     assert "Traceback" not in process.errors.read_text()

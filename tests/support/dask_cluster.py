@@ -13,6 +13,7 @@ from vbattle_launch.servers import free_port
 
 @contextmanager
 def dask(program, *arguments, cwd, **environment):
+    """A Dask scheduler or worker, which logs to a file in `cwd` and is killed afterwards."""
     command = [sys.executable, "-m", f"distributed.cli.dask_{program}", *arguments]
     flags = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     with (

@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 
 from tests.support.runs import tournament, write
@@ -13,20 +12,20 @@ from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.records.results import BattleFilter
 
 STALL_AT = 300
-PUPIL = f"""
+LEARNER = f"""
 import os, pathlib, time
 import vbattle
 
-class Pupil(vbattle.Mind):
+class Learner(vbattle.Mind):
     '''Its choices depend on its parameters, its memory, and the memory that the run found.'''
 
     def __init__(self):
-        self.worth = {{"jab": 0.0, "guard": 0.0}}
+        self.values = {{"jab": 0.0, "guard": 0.0}}
         self.runs = self.memory["runs"] = self.memory.get("runs", 0) + 1
         self.counts = self.memory.setdefault("counts", {{"battles": 0}})
 
     def begin(self, bout):
-        stall = os.environ.get("PUPIL_STALL")
+        stall = os.environ.get("LEARNER_STALL")
         if stall and bout.number % 70 == 10:
             time.sleep(0.26)  # Long enough for a checkpoint to fall due.
         if stall and bout.number == {STALL_AT}:
@@ -36,38 +35,38 @@ class Pupil(vbattle.Mind):
         self.memory[f"in {{bout.number}}"] = True
 
     def decide(self, view):
-        from habits import whim
+        from helper import explores
 
         if view.tick == 0 and view.bout.number % 7 == 0:
             return "fireball"
-        if whim(self.counts["battles"] + self.runs + view.tick):
+        if explores(self.counts["battles"] + self.runs + view.tick):
             return view.dice.choice(view.verbs)
-        view.bout.scratch["blow"] = blow = max(self.worth, key=self.worth.get)
-        return blow if blow in view.verbs else "rest"
+        view.bout.scratch["verb"] = verb = max(self.values, key=self.values.get)
+        return verb if verb in view.verbs else "rest"
 
     def end(self, bout):
-        blow = bout.scratch.get("blow", "jab")
-        self.worth[blow] += 0.1 * (bout.reward - self.worth[blow])
+        verb = bout.scratch.get("verb", "jab")
+        self.values[verb] += 0.1 * (bout.reward - self.values[verb])
         self.counts["battles"] += 1
 
     def save(self):
-        return self.worth
+        return self.values
 
     def load(self, parameters):
-        self.worth = parameters
+        self.values = parameters
 
-class Mute(Pupil):
+class Unsavable(Learner):
     save, load = vbattle.Mind.save, vbattle.Mind.load
 """
-HABITS = """
+HELPER = """
 import pathlib
 
 PERIOD = int((pathlib.Path(__file__).parent / "period.txt").read_text())
 
-def whim(number):
+def explores(number):
     return number % PERIOD == 0
 """
-EAGER = """
+ALWAYS_SAVING_MAIN = """
 import signal
 import vbattle_runner.tournament_runner
 from vbattle.cli import main
@@ -78,11 +77,11 @@ main()
 """
 
 
-def project(folder, mind="pupil.py:Pupil", **fields):
-    """Returns the path of its tournament."""
+def project(folder, mind="learner.py:Learner", **fields):
+    """Write a tournament of three learners, and return its path."""
     folder.mkdir(exist_ok=True)
-    (folder / "pupil.py").write_text(PUPIL)
-    (folder / "habits.py").write_text(HABITS)
+    (folder / "learner.py").write_text(LEARNER)
+    (folder / "helper.py").write_text(HELPER)
     (folder / "period.txt").write_text("3")
     fields = {"battles": 400, "series": 2, "replays": 40, "stop": {"ticks": 16}} | fields
     return write(folder, tournament(mind, "wolf", "tersq", **fields))
@@ -93,7 +92,7 @@ def stored(database):
     with Store(database) as store:
         [run] = store.runs()
         kept = store.battles(run.key, BattleFilter(has_replay=True), limit=10**6)
-        owners = (f"a/pupil.py:{name}" for name in ("Pupil", "Mute"))
+        owners = (f"a/learner.py:{name}" for name in ("Learner", "Unsavable"))
         return {
             "run": run.model_dump(include={"status", "digest", "decisions", "seed"}),
             "done": store.battles_done(run.key),
@@ -107,11 +106,13 @@ def stored(database):
 
 
 def summary(results):
+    """The parts of some results that an interrupted run must share with an unbroken one."""
     keys = ("digest", "battles", "decisions", "standings", "pairwise")
     return json.loads(json.dumps({key: results[key] for key in keys}))
 
 
 def checkpoints(database):
+    """The checkpoints of a database's only run. Empty if there is no run yet."""
     try:
         with Store(database) as store:
             return store.progress(store.run().key).checkpoints
@@ -119,19 +120,14 @@ def checkpoints(database):
         return []
 
 
-def eventually(condition):
-    deadline = time.monotonic() + 180
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    return result
-
-
 @contextmanager
-def started(*arguments, cwd, before="", **environment):
-    """`vbattle`, saving its minds at every checkpoint. It is killed on leaving."""
+def vbattle_process(*arguments, cwd, before="", **environment):
+    """A `vbattle` process that saves its minds at every checkpoint, and is killed afterwards.
+
+    It runs the code in `before` first.
+    """
     with subprocess.Popen(
-        [sys.executable, "-c", before + EAGER, *map(str, arguments)],
+        [sys.executable, "-c", before + ALWAYS_SAVING_MAIN, *map(str, arguments)],
         cwd=cwd,
         env=os.environ | environment,
         stdout=subprocess.PIPE,

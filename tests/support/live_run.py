@@ -26,6 +26,8 @@ def duels(red="wolf", **changes):
 
 
 class Viewer:
+    """A viewer's end of the live protocol, which keeps its own lease alive."""
+
     def __init__(self, transport, run, control=True):
         self.follower = StreamSubscriber(transport, run, control=control)
         self.inbox = Inbox()
@@ -38,6 +40,7 @@ class Viewer:
         self.follower.send(kind(viewer=self.follower.name, **fields))
 
     def until(self, kind, test=lambda report: True):
+        """Read reports until one of this kind passes the test, and return it."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         while time.monotonic() < deadline:
             self._pulse()
@@ -50,7 +53,7 @@ class Viewer:
         raise AssertionError(f"no such {kind.__name__} came")
 
     def until_the_end(self):
-        return self.until(live.Events, lambda news: codes.END in news.events[1::16])
+        return self.until(live.Events, lambda update: codes.END in update.events[1::16])
 
     def _pulse(self):
         if time.monotonic() - self._pulsed > 0.3:
@@ -58,16 +61,18 @@ class Viewer:
             self.follower.pulse()
 
 
-class Studio:
-    def __init__(self, running, transport):
-        self.running = running
+class LiveRun:
+    """A run with a broadcast, which plays on its own thread from `start` to `finish`."""
+
+    def __init__(self, runner, transport):
+        self.running = runner
         self.transport = transport
-        self.broadcast = Broadcast(running, transport)
+        self.broadcast = Broadcast(runner, transport)
         self.batches = []
-        self._thread = threading.Thread(target=running.play, daemon=True)
-        running.on_series = self.broadcast.watch
-        running.mind_factories["human"] = lambda *_: Human.asking(self.broadcast.ask)
-        running.on_batch = self.batches.append
+        self._thread = threading.Thread(target=runner.play, daemon=True)
+        runner.on_series = self.broadcast.watch
+        runner.mind_factories["human"] = lambda *_: Human.asking(self.broadcast.ask)
+        runner.on_batch = self.batches.append
 
     def viewer(self, control=True):
         return Viewer(self.transport, self.running.record.key, control)
@@ -86,7 +91,8 @@ class Studio:
 
 @contextmanager
 def studio(tournament, transport):
-    with TournamentRunner(load_tournament(tournament)) as running:
-        made = Studio(running, transport)
-        with made.broadcast:
-            yield made
+    """A LiveRun of this tournament, with its broadcast open."""
+    with TournamentRunner(load_tournament(tournament)) as runner:
+        run = LiveRun(runner, transport)
+        with run.broadcast:
+            yield run

@@ -1,3 +1,5 @@
+"""A small tournament, and ways to write it to a file and run commands on it."""
+
 import json
 import os
 import subprocess
@@ -25,11 +27,13 @@ def tournament(*minds, **fields):
 
 
 def write(folder, data, name="t.json"):
+    """Write data as JSON, and return the file's path."""
     (folder / name).write_text(json.dumps(data))
     return str(folder / name)
 
 
 def vbattle_command(*arguments, cwd, status=0, **environment):
+    """Run `vbattle`, check its exit status, and return the completed process."""
     done = subprocess.run(
         [sys.executable, "-m", "vbattle", *arguments],
         cwd=cwd,

@@ -1,4 +1,4 @@
-"""Runs a tournament against minds on the in-memory broker, on a simulated clock."""
+"""A tournament against remote minds, on the in-memory broker and a simulated clock."""
 
 import heapq
 import itertools
@@ -20,19 +20,19 @@ ALICE = {"remote": "alice"}
 
 
 class Timeline:
-    """The switchboard's queue of chores. Waiting on it moves the clock to the next happening."""
+    """A simulated clock, and a ChannelLoop's queue. Waiting moves the clock to the next event."""
 
     def __init__(self):
         self.time = 0.0
         self._callbacks = deque()
-        self._happenings = []
+        self._events = []
         self._order = itertools.count()
 
     def now(self):
         return self.time
 
-    def after(self, seconds, happening):
-        heapq.heappush(self._happenings, (self.time + seconds, next(self._order), happening))
+    def after(self, seconds, event):
+        heapq.heappush(self._events, (self.time + seconds, next(self._order), event))
 
     def put(self, callback):
         self._callbacks.append(callback)
@@ -41,12 +41,12 @@ class Timeline:
         return not self._callbacks
 
     def wait(self, seconds, unless=()):
-        """Let things happen for so long, or until there is something in `unless`."""
+        """Run the events of so many seconds, or until there is something in `unless`."""
         until = self.time + seconds
         assert until < 100_000, "the engine is waiting for ever"
-        while not unless and self._happenings and self._happenings[0][0] <= until:
-            self.time, _, happening = heapq.heappop(self._happenings)
-            happening()
+        while not unless and self._events and self._events[0][0] <= until:
+            self.time, _, event = heapq.heappop(self._events)
+            event()
         if not unless:
             self.time = until
 
@@ -58,6 +58,8 @@ class Timeline:
 
 
 class Batches(list):
+    """A sink that keeps a run's batches in a list."""
+
     def start(self, run):
         self.run = run
 
@@ -73,17 +75,19 @@ class Batches(list):
 
 
 class Table:
+    """A simulated broker that records its traffic, on which minds are served and runs played."""
+
     def __init__(self):
         self.timeline = Timeline()
         self.broker = MemoryBroker(self.timeline.now)
-        self.broker.carry = self._carry
+        self.broker.carry = self._deliver_later
         self.delay = lambda sent: 0  # Seconds on the way, or None to lose it.
         self.traffic = []
         self.key = "k3x9w2"
         self.batches = Batches()
         self._last_arrival = {}
 
-    def _carry(self, sent):
+    def _deliver_later(self, sent):
         self.traffic.append(sent)
         seconds = self.delay(sent)
         if seconds is not None:  # A queue keeps its order.
@@ -96,15 +100,16 @@ class Table:
         transport = self.broker.connect()
         requests = transport.destinations.requests(name)
         replies = transport.destinations.replies(name)
-        served = MindServer(use, settings)
-        served.hello.update(hello, encoding=encoding)
-        host = served.host(transport, requests, replies)
-        transport.subscribe(requests, host.receive)
-        transport.on_reconnect(host.say_hello)
-        host.say_hello()
+        server = MindServer(use, settings)
+        server.hello.update(hello, encoding=encoding)
+        client = server.host(transport, requests, replies)
+        transport.subscribe(requests, client.receive)
+        transport.on_reconnect(client.say_hello)
+        client.say_hello()
         return transport
 
     def play(self, tournament, changes=(), *, db=None, strict=False, resume=False):
+        """Play a tournament with these overrides, and return its results."""
         simulated = partial(
             channel_loop.ChannelLoop, clock=self.timeline.now, callbacks=self.timeline
         )
@@ -112,27 +117,29 @@ class Table:
         with (
             mock.patch.object(remote_minds, "ChannelLoop", simulated),
             self.broker.connect() as transport,
-            TournamentRunner(loaded, broker=transport, strict=strict) as running,
+            TournamentRunner(loaded, broker=transport, strict=strict) as runner,
         ):
-            running.record.key = self.key
-            running.sinks.append(self.batches)
+            runner.record.key = self.key
+            runner.sinks.append(self.batches)
             if db:
-                running.store_in(db)
+                runner.store_in(db)
             if resume:
-                running.resume()
-            running.play()
-        return running.results
+                runner.resume()
+            runner.play()
+        return runner.results
 
     def frames(self, direction, name):
         """What went to a mind ("requests") or came from it ("replies")."""
         return [sent for sent in self.traffic if sent.destination.endswith(f".{direction}.{name}")]
 
     def messages(self, direction, name, type=None):
+        """The decoded messages in `frames`, perhaps only those of one type."""
         assembler = codec.Assembler()
         taken = [assembler.take(sent.body, sent.headers) for sent in self.frames(direction, name)]
         return [each for each in taken if each and type in (None, each["type"])]
 
     def errors(self, name):
+        """The errors that the engine has reported to a mind."""
         return [
             error for each in self.messages("requests", name) for error in each.get("errors", ())
         ]
@@ -145,16 +152,17 @@ def first_legal(request):
 
 
 class Stranger:
-    """A mind written from docs/reference/protocol.md alone. `mischief` may spoil its replies.
+    """A mind written from docs/reference/protocol.md alone, with none of vBattle's client.
 
-    It takes the turn and the proper reply, and returns the bodies or messages to send instead.
+    `tamper` may spoil its replies: it takes the turn and the proper reply, and returns the bodies
+    or messages to send instead.
     """
 
-    def __init__(self, table, name, mischief=None, choose=first_legal, **hello):
+    def __init__(self, table, name, tamper=None, choose=first_legal, **hello):
         self.transport = table.broker.connect()
         self.hello = {"type": "hello", "protocol": 1, "instance": "f3a9c1"} | hello
         self.turns = []
-        self._mischief, self._choose = mischief or (lambda turn, reply: [reply]), choose
+        self._tamper, self._choose = tamper or (lambda turn, reply: [reply]), choose
         self._replies = self.transport.destinations.replies(name)
         self._assembler = codec.Assembler()
         self._sent = []
@@ -179,7 +187,7 @@ class Stranger:
                 requests = [request for bout in message["bouts"] for request in bout["requests"]]
                 orders = [self._choose(request) for request in requests]
                 reply = {"type": "reply", "turn": message["turn"], "orders": orders}
-                self._sent = self._mischief(message, reply)
+                self._sent = self._tamper(message, reply)
             for each in self._sent:
                 self.send(each)
 

@@ -29,10 +29,10 @@ class Event(SimpleNamespace):
 
 
 class Mind:
-    """What gives a faction's orders.
+    """An agent: the code that gives a faction's orders.
 
-    Subclass this, and override `decide` for warriors or `command` for units. Every other
-    member is optional.
+    Subclass this, and override `decide` for warriors or `command` for units. Every other member is
+    optional.
 
     One object plays every battle of a series, perhaps many at once, so keep what belongs to one
     battle in `view.scratch` or `bout.scratch`. Options from the tournament file arrive as keyword
@@ -40,7 +40,7 @@ class Mind:
     """
 
     stateless = False
-    """Set this if no battle affects a later one. Battles can then be shared among workers."""
+    """Set this if no battle affects a later one. A series can then be split among workers."""
 
     hears_all = False
     """Set this to get feedback on all that the faction perceives."""
@@ -52,10 +52,10 @@ class Mind:
     """A pydantic model that checks the options, and gives `vbattle evolve` their ranges."""
 
     def vet(self, warriors: Sequence[Warrior]) -> None:
-        """Raise InputError if it cannot play these warriors. Called before any battle."""
+        """Raise InputError if the mind cannot play these warriors. Called before any battle."""
 
     def begin(self, bout: Bout) -> None:
-        """A battle starts."""
+        """Called when a battle starts, before its first decision."""
 
     def decide(self, view: View) -> Any:
         """Return a warrior's next action: a verb, a (verb, target) pair or an Order.
@@ -75,13 +75,13 @@ class Mind:
         return Order("recruit", view.dice.choice(recruits).name) if recruits else None
 
     def feedback(self, view: Any, event: Event) -> None:
-        """The warrior of this view made, suffered or lost an action, or had an order refused."""
+        """Called when this view's warrior makes, suffers or loses an action, or is refused."""
 
     def end(self, bout: Bout) -> None:
-        """The battle is over: see `bout.result`, `bout.reason` and each view's last `reward`."""
+        """Called when a battle ends. See `bout.result`, `bout.reason` and each view's `reward`."""
 
     def save(self) -> JsonValue:
-        """What it has learned, for `load` to take back. None if it does not learn."""
+        """Return what the mind has learned, for `load` to take back. None if it does not learn."""
         return None
 
     def load(self, parameters: Any) -> None:
@@ -128,7 +128,7 @@ class CompiledMind(Mind):
 
     @property
     def needs_python(self) -> bool:
-        """Whether its options have it call the user's own code."""
+        """Whether the mind's options make it call the user's own code."""
         return False
 
     def policy_for(self, bout: Bout) -> Any:
@@ -140,11 +140,15 @@ class CompiledMind(Mind):
         return policy
 
     def make_policy(self, compiled: CompiledSetup) -> PolicyHolder:
+        """A new policy for the battles of one setup."""
         raise NotImplementedError
 
 
 class SearchMind(CompiledMind):
-    """One that looks ahead. Minds cannot import the engine, so it is given `make_simulator`."""
+    """A compiled mind that looks ahead.
+
+    Minds cannot import the engine, so the runner sets `make_simulator`.
+    """
 
     make_simulator: Callable[[CompiledSetup, int], SimulatorHolder]
 
@@ -157,24 +161,28 @@ class BatchedMind(Mind):
     """
 
     elsewhere = False
-    """It thinks in another process, so its next requests may come before `collect` is called."""
+    """Whether it thinks in another process. If so, more requests may come before `collect`."""
 
     def ask(self, view: BaseView) -> None:
+        """Take one request, to be answered by `collect`."""
         raise NotImplementedError
 
     def send(self) -> None:
-        """Also called after the last battle of a stretch, when there may be no requests."""
+        """Start on the requests so far. There may be none, as when the lanes are drained."""
 
     def collect(self) -> list[Any]:
         """One answer for each request, in order. An answer may be a NoAnswer."""
         raise NotImplementedError
 
     def close(self) -> None:
-        """The series is over."""
+        """Called when the series is over."""
 
 
 class NoAnswer:
-    """A batched mind's word that it has no answer, and why."""
+    """A batched mind's entry for a request that it could not answer.
+
+    `refusal` is a code of `vbattle_schemas.codes`. With `forfeit`, the side gives up the battle.
+    """
 
     def __init__(self, refusal: int, message: str, forfeit: bool = False) -> None:
         self.refusal = refusal

@@ -1,5 +1,5 @@
 # build: face
-"""Asking a Python mind for orders, whether it is in the engine or behind a broker."""
+"""The calls that ask a Python mind for orders, in the engine or behind a broker."""
 
 from typing import Any
 

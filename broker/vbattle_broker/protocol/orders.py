@@ -1,5 +1,5 @@
 # build: face
-"""Orders, into replies and out of them."""
+"""The conversion between a mind's answers and the `orders` of a reply."""
 
 import reprlib
 from typing import Any, cast
@@ -14,7 +14,7 @@ from vbattle_world.views.orders import Order, as_order, simple_order
 from vbattle_world.views.unit_view import UnitView, as_orders
 from vbattle_world.views.view import View
 
-_LONGEST_EXCUSE = 3000
+_LONGEST_ERROR = 3000
 
 
 def write_answer(view: BaseView, answer: object) -> Any:
@@ -30,9 +30,9 @@ def write_answer(view: BaseView, answer: object) -> Any:
 def read_answers(
     asked: list[BaseView], orders: list[Any], judging: bool
 ) -> tuple[list[Any], list[tuple[BaseView, NoAnswer]]]:
-    """The answer that each order stands for, and then those that failed.
+    """Read a reply's orders. Returns the answers, and each NoAnswer among them with its view.
 
-    Without `judging`, an order is only read, and the battle says whether it is legal.
+    Without `judging`, an order is only parsed, and the battle says later whether it is legal.
     """
     answers, failures = [], []
     for index in range(len(asked)):
@@ -46,7 +46,7 @@ def read_answers(
 
 
 def _prefetch_views(asked: list[Any], index: int) -> None:
-    """Those of the next few requests, each a step further than the one after it."""
+    """Prefetch the views of the next few requests: the nearer the request, the deeper."""
     if index + 4 < len(asked):
         later, following = cast(BaseView, asked[index + 4]), cast(BaseView, asked[index + 2])
         prefetch(later.record)
@@ -58,7 +58,7 @@ def _prefetch_views(asked: list[Any], index: int) -> None:
 def _read_answer(view: BaseView, written: Any, judging: bool) -> Any:
     """An entry of a reply's `orders` as a legal answer, or else as a NoAnswer that explains."""
     if isinstance(written, dict) and written.get("error"):
-        lines = str(written["error"])[-_LONGEST_EXCUSE:].splitlines()
+        lines = str(written["error"])[-_LONGEST_ERROR:].splitlines()
         return NoAnswer(codes.MIND_RAISED, "\n".join(map(printable, lines)))
     try:
         if isinstance(written, list):

@@ -1,4 +1,4 @@
-"""Plays two minds against each other until a sequential test decides."""
+"""`vbattle compare`: two minds play each other until a sequential test decides."""
 
 import logging
 from collections.abc import Callable, Mapping
@@ -23,7 +23,7 @@ from vbattle_schemas.records.matches import fates_of_match
 from vbattle_schemas.records.results import Batch
 from vbattle_world.mind import Mind
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 _DEFAULT_BATTLES = 100_000
 _DEFAULT_SERIES = 200
@@ -33,7 +33,7 @@ _MOST_SERIES = 100_000
 
 @dataclass(frozen=True)
 class Comparison:
-    """What `vbattle.compare` returns. Its fields are the keys of `vbattle compare --json`."""
+    """The result of `vbattle.compare`. The fields are the keys of `vbattle compare --json`."""
 
     a: str
     b: str
@@ -87,19 +87,19 @@ def compare(
     """Find which of two minds is the stronger on a scenario, or that they are even.
 
     The arguments are the options of `vbattle compare`. A mind may also be a class, or an object
-    that is stateless. `progress` is shown how things stand every few seconds.
+    that is stateless. `progress` is called with the result so far every few seconds.
     """
-    terms = SequentialTestSettings(alpha, beta, margin)
+    settings = SequentialTestSettings(alpha, beta, margin)
     loaded = matchup(load_tournament(on, set, non_null(seed=seed)), (a, b))
-    pair = 2 * loaded.tournament.rounds
-    learn = -(-loaded.tournament.battles // pair) * pair if learn is None else learn
+    pair_battles = 2 * loaded.tournament.rounds
+    learn = -(-loaded.tournament.battles // pair_battles) * pair_battles if learn is None else learn
     default_cap = max(_DEFAULT_BATTLES, _DEFAULT_SERIES * learn, min_battles)
     cap = default_cap if max_battles is None else max_battles
     _check_sizes(learn, warmup, min_battles, cap)
-    if learn % pair or warmup % pair or cap < pair:
+    if learn % pair_battles or warmup % pair_battles or cap < pair_battles:
         raise InputError(
-            f"a pair of matches is {pair} battles, so --learn and --warmup are multiples of "
-            "that, and --max-battles is no less"
+            f"a pair of matches is {pair_battles} battles, so --learn and --warmup are multiples "
+            "of that, and --max-battles is no less"
         )
     # Whether a remote mind learns is not known until it answers, so all minds play in series.
     sizes = {"battles": learn, "series": min(-(-cap // learn), _MOST_SERIES)}
@@ -110,86 +110,92 @@ def compare(
             "a mind given as an object cannot start each series afresh: "
             "give its class, or set its `stateless` to True"
         )
-    with TournamentRunner(loaded, given=given, strict=strict, broker=broker) as running:
-        judge = _Judge(
-            running, SequentialTest(terms), (label(a), label(b)), warmup, min_battles, cap
+    with TournamentRunner(loaded, given=given, strict=strict, broker=broker) as runner:
+        scorer = _Scorer(
+            runner, SequentialTest(settings), (label(a), label(b)), warmup, min_battles, cap
         )
 
-        shown = monotonic()
+        shown_at = monotonic()
         if notice := real_time_notice(loaded.tournament):
-            logger.info(notice)
+            log.info(notice)
 
-        def take(batch: Batch) -> None:
-            nonlocal shown
-            judge.take(batch)
-            if progress and judge.battles and monotonic() - shown > _PROGRESS_SECONDS:
-                shown = monotonic()
-                progress(judge.comparison())
+        def on_batch(batch: Batch) -> None:
+            nonlocal shown_at
+            scorer.add(batch)
+            if progress and scorer.battles and monotonic() - shown_at > _PROGRESS_SECONDS:
+                shown_at = monotonic()
+                progress(scorer.comparison())
 
-        running.on_batch = take
-        with suppress(_EnoughError):
-            running.play(jobs)
-    return judge.comparison()
+        runner.on_batch = on_batch
+        with suppress(_StopRunError):
+            runner.play(jobs)
+    return scorer.comparison()
 
 
-def _check_sizes(learn: int, warmup: int, least: int, cap: int) -> None:
+def _check_sizes(learn: int, warmup: int, min_battles: int, cap: int) -> None:
     if not 2 <= learn <= 2_000_000_000 or learn % 2:
         raise InputError(f"battles come in pairs, so --learn is even, from 2 to 2e9, not {learn}")
     if not 0 <= warmup < learn or warmup % 2:
         raise InputError(f"--warmup is even and below the {learn:,} of --learn, not {warmup}")
     if cap < 2:
         raise InputError(f"battles come in pairs, so --max-battles is at least 2, not {cap}")
-    if not 0 <= least <= cap:
-        raise InputError(f"--min-battles is from 0 to the {cap:,} of --max-battles, not {least}")
+    if not 0 <= min_battles <= cap:
+        raise InputError(
+            f"--min-battles is from 0 to the {cap:,} of --max-battles, not {min_battles}"
+        )
 
 
-class _EnoughError(Exception):
-    """Stops the run."""
+class _StopRunError(Exception):
+    """The signal that ends the run, once the test has decided or the cap is reached."""
 
 
-class _Judge:
-    """Scores battles in their order, so the verdict does not depend on how they were batched."""
+class _Scorer:
+    """The feed from a run's batches to the sequential test.
+
+    It scores battles in their order, so the verdict does not depend on how they were batched.
+    """
 
     def __init__(
         self,
-        running: TournamentRunner,
+        runner: TournamentRunner,
         test: SequentialTest,
         labels: tuple[str, str],
         warmup: int,
-        least: int,
+        min_battles: int,
         cap: int,
     ) -> None:
-        self._running, self._run = running, running.record
+        self._runner, self._run = runner, runner.record
         self._test, self._labels, self._warmup = test, labels, warmup
-        self._least, self._cap = least, cap
-        self._early: dict[int, NDArray[np.int64]] = {}
+        self._min_battles, self._cap = min_battles, cap
+        self._out_of_order: dict[int, NDArray[np.int64]] = {}
         self._unscored = np.zeros(0, np.int64)
-        self._fates = np.zeros(3, np.int64)
+        self._outcomes = np.zeros(3, np.int64)
         self.battles = 0
 
-    def take(self, batch: Batch) -> None:
+    def add(self, batch: Batch) -> None:
+        """Score all that is now in order. Raises _StopRunError once no more is needed."""
         size, skipped = self._observation()
         if size > self._cap:
             raise InputError(
                 f"a mind that carries state is judged by whole series of {size:,} battles: "
                 "raise --max-battles, or lower --learn"
             )
-        self._early[batch.series * self._run.battles + batch.first] = _leads(batch)
-        while (following := self.battles + len(self._unscored)) in self._early:
-            self._unscored = np.concatenate([self._unscored, self._early.pop(following)])
+        self._out_of_order[batch.series * self._run.battles + batch.first] = _leads(batch)
+        while (following := self.battles + len(self._unscored)) in self._out_of_order:
+            self._unscored = np.concatenate([self._unscored, self._out_of_order.pop(following)])
         while len(self._unscored) >= size:
             leads, self._unscored = self._unscored[skipped:size], self._unscored[size:]
             scored = _half_points(leads, self._run.rounds)
             self.battles += size
-            self._fates += np.bincount(scored, minlength=3)
+            self._outcomes += np.bincount(scored, minlength=3)
             self._test.add(int(scored.sum()) / (2 * len(scored)))
-            is_settled = self._test.verdict != "undecided" and self.battles >= self._least
+            is_settled = self._test.verdict != "undecided" and self.battles >= self._min_battles
             if is_settled or self.battles + size > self._cap:
-                raise _EnoughError
+                raise _StopRunError
 
     def comparison(self) -> Comparison:
         test, run = self._test, self._run
-        losses, draws, wins = self._fates.tolist()
+        losses, draws, wins = self._outcomes.tolist()
         low, high = test.interval()
         return Comparison(
             *self._labels,
@@ -212,11 +218,11 @@ class _Judge:
             elo=elo_of(test.mean),
             low=elo_of(low),
             high=elo_of(high),
-            faults=[fault.model_dump() for fault in self._running.totals.counts.faults],
+            faults=[fault.model_dump() for fault in self._runner.totals.counts.faults],
         )
 
     def _observation(self) -> tuple[int, int]:
-        """How many battles make one, and how many of its first are not scored."""
+        """How many battles make one observation, and how many at its start are not scored."""
         run = self._run
         return (run.battles, self._warmup) if run.learners else (2 * run.rounds, 0)
 

@@ -1,4 +1,4 @@
-"""Turns a scenario and two minds into the tournament that compares them."""
+"""The tournament that compares two minds on a scenario."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -25,26 +25,29 @@ Contender = str | Mapping[str, Any] | Mind | type[Mind]
 def matchup(
     scenario: LoadedTournament, contenders: tuple[Contender, Contender]
 ) -> LoadedTournament:
-    """Two factions, A and B, that bring only their minds and take turns with two armies."""
+    """A tournament of two factions, A and B, that bring only their minds and swap armies.
+
+    Raises InputError unless the scenario has two sides.
+    """
     tournament, places = scenario.tournament, scenario.document.places
     if tournament.sides_per_battle != 2:
         raise InputError(
             f"two minds need a scenario with two sides, "
             f"and {tournament.name} has {tournament.sides_per_battle}"
         )
-    entrants = list(tournament.factions)
+    faction_names = list(tournament.factions)
     factions, sides, new_places = {}, [], {}
     for side, (name, contender) in enumerate(zip(NAMES, contenders, strict=True)):
-        is_entrant = isinstance(contender, str) and contender in entrants
-        model = tournament.factions[str(contender) if is_entrant else entrants[0]]
-        mind = model.mind if is_entrant else spec_of(name, contender)
+        is_faction = isinstance(contender, str) and contender in faction_names
+        template = tournament.factions[str(contender) if is_faction else faction_names[0]]
+        mind = template.mind if is_faction else spec_of(name, contender)
         factions[name] = Faction(
             mind=mind.model_copy(update={"save": None}),
-            commander=model.commander,
-            reward=model.reward,
+            commander=template.commander,
+            reward=template.reward,
         )
         new_places["factions", name] = f"mind {name}"
-        owner = model if is_entrant else tournament.factions[entrants[side]]
+        owner = template if is_faction else tournament.factions[faction_names[side]]
         sides.append(_army(tournament.sides[side] if tournament.sides else Side(), owner))
     changes = {"factions": factions, "sides": sides, "pairing": "all", "swap_sides": True}
     kept = {loc: place for loc, place in places.items() if loc[:1] != ("factions",)}
@@ -57,6 +60,7 @@ def matchup(
 
 
 def label(contender: Contender) -> str:
+    """The name of a contender in results, with no password in it."""
     if isinstance(contender, Mind | type):
         return (contender if isinstance(contender, type) else type(contender)).__name__
     if isinstance(contender, Mapping):
@@ -70,15 +74,15 @@ def _army(side: Side, faction: Faction) -> Side:
 
 
 def spec_of(name: str, contender: Contender) -> MindSpec:
-    """`name` is what an error calls it."""
+    """A contender as a MindSpec, with absolute paths. An InputError calls the mind `name`."""
     if isinstance(contender, Mind | type):
         return MindSpec(use=label(contender))
     try:
-        is_long = isinstance(contender, str) and contender.lstrip().startswith("{")
-        written = parse_value(str(contender)) if is_long else plain(contender)
+        is_mapping = isinstance(contender, str) and contender.lstrip().startswith("{")
+        written = parse_value(str(contender)) if is_mapping else plain(contender)
     except ParseError as error:
         raise InputError(f"mind {name}: {error}") from None
-    if is_long and not isinstance(written, dict):
+    if is_mapping and not isinstance(written, dict):
         raise InputError(f"mind {name}: close the bracket and quote it all, as in '{{use: wolf}}'")
     mind = Document({"mind": written}, f"mind {name}").validate(Faction).mind
     # A path that was typed starts from the current folder, wherever the scenario is.

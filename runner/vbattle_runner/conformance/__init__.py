@@ -1,4 +1,4 @@
-"""Takes a mind through the protocol, case by case, and says what it gets wrong."""
+"""The conformance tests of `vbattle check --mind`, which take a mind through the protocol."""
 
 from vbattle_runner.conformance.runner import CaseResult, examine
 

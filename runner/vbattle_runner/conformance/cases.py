@@ -1,4 +1,4 @@
-"""The cases. Each is a small tournament, whose turns may be put to the mind in an awkward way."""
+"""The conformance cases: small tournaments, whose turns may be sent in awkward ways."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,22 +8,24 @@ from vbattle_broker.protocol.codec import Data
 from vbattle_runner.conformance.mind_under_test import ConformanceError, MindUnderTest
 
 SEAT = {"remote": "candidate"}
-_NEWS = {"note": "not in this version", "values": [1, {"deep": None}]}
+_UNKNOWN_FIELDS = {"note": "not in this version", "values": [1, {"deep": None}]}
 _KEYED_BY_NAME = {"legal", "seeds", "memory", "options", "actions", "terrains", "places"}
 
 
 @dataclass(frozen=True)
 class Case:
+    """One conformance test, with the remedy to suggest to a mind that fails it."""
+
     name: str
     title: str
     remedy: str
     tournament: Data
-    put: Callable[[MindUnderTest, Data], Data] = MindUnderTest.ask
-    """Gets the mind's reply to a turn."""
+    exchange: Callable[[MindUnderTest, Data], Data] = MindUnderTest.ask
+    """Sends the mind a turn, and returns its reply."""
     is_basic: bool = False
-    """A mind that fails this would fail the rest for the same reason."""
+    """Whether a mind that fails this case would fail the rest for the same reason."""
     is_last: bool = False
-    """The goodbyes of other cases are held back, so that one process plays them all."""
+    """Whether the mind gets this case's goodbye. Without the others', one process plays all."""
 
 
 def _tournament(warriors: Any = "duellist", faction: str = "mine", **fields: Any) -> Data:
@@ -32,7 +34,7 @@ def _tournament(warriors: Any = "duellist", faction: str = "mine", **fields: Any
     return {"seed": 1, "time": "none", "stop": {"ticks": 40}, "factions": factions} | fields
 
 
-def _band(count: int) -> Data:
+def _duellists(count: int) -> Data:
     return {"warrior": "duellist", "count": count}
 
 
@@ -42,40 +44,42 @@ def _with_unknown_fields(value: Any, keyed_by_name: bool = False) -> Any:
     if not isinstance(value, dict):
         return value
     fields = {key: _with_unknown_fields(item, key in _KEYED_BY_NAME) for key, item in value.items()}
-    return fields if keyed_by_name else {"from_the_future": _NEWS} | fields
+    return fields if keyed_by_name else {"from_the_future": _UNKNOWN_FIELDS} | fields
 
 
-def _put_with_unknowns(candidate: MindUnderTest, turn: Data) -> Data:
-    candidate.send({"type": "weather"})
-    candidate.send({"type": "weather", "instance": turn["instance"], "run": turn["run"]} | _NEWS)
-    return candidate.ask(_with_unknown_fields(turn))
+def _ask_with_unknown_fields(mind: MindUnderTest, turn: Data) -> Data:
+    mind.send({"type": "weather"})
+    mind.send(
+        {"type": "weather", "instance": turn["instance"], "run": turn["run"]} | _UNKNOWN_FIELDS
+    )
+    return mind.ask(_with_unknown_fields(turn))
 
 
-def _put_in_parts(candidate: MindUnderTest, turn: Data) -> Data:
-    return candidate.ask(turn, parts=3)
+def _ask_in_parts(mind: MindUnderTest, turn: Data) -> Data:
+    return mind.ask(turn, parts=3)
 
 
-def _put_twice(candidate: MindUnderTest, turn: Data) -> Data:
-    first, second = candidate.ask(turn), candidate.ask(turn)
+def _ask_twice(mind: MindUnderTest, turn: Data) -> Data:
+    first, second = mind.ask(turn), mind.ask(turn)
     if first.get("orders") != second.get("orders"):
         raise ConformanceError(f"it gave other orders when turn {turn['turn']} came again.")
     return first
 
 
-def _put_after_leftovers(candidate: MindUnderTest, turn: Data) -> Data:
+def _ask_after_leftovers(mind: MindUnderTest, turn: Data) -> Data:
     earlier = {"instance": "an-earlier-process", "run": "earlier"}
-    candidate.send({"type": "turn", **earlier, "turn": 9999, "seconds": None, "bouts": []})
-    candidate.send({"type": "goodbye", **earlier, "standings": []})
-    return candidate.ask(turn)
+    mind.send({"type": "turn", **earlier, "turn": 9999, "seconds": None, "bouts": []})
+    mind.send({"type": "goodbye", **earlier, "standings": []})
+    return mind.ask(turn)
 
 
-def _put_with_errors(candidate: MindUnderTest, turn: Data) -> Data:
+def _ask_with_errors(mind: MindUnderTest, turn: Data) -> Data:
     message = "this is only an example, sent by vbattle check"
     errors = [{"kind": "duplicate", "turn": turn["turn"] - 1, "message": message}]
-    return candidate.ask(turn | {"errors": errors} if turn.get("finish") else turn)
+    return mind.ask(turn | {"errors": errors} if turn.get("finish") else turn)
 
 
-_FOREIGNER = {
+_NON_ASCII_WARRIOR = {
     "name": "Björn 武士",
     "hp": 50,
     "ep": 50,
@@ -85,9 +89,9 @@ _FOREIGNER = {
         for verb in ("épée", "удар", "斬る", "𐌰𐌽𐍃")
     },
 }
-_COMMANDED = {
+_COMMANDED_ARMY = {
     "commander": SEAT,
-    "units": [{"name": "scouts", "warriors": [_band(2)]}],
+    "units": [{"name": "scouts", "warriors": [_duellists(2)]}],
     "reinforcements": {"warriors": ["duellist"], "points": 10, "income": 5},
 }
 
@@ -113,7 +117,7 @@ CASES = (
         "Later engines may send more. Skip a message whose type you do not know, and have your "
         "JSON reader skip unknown fields.",
         _tournament(),
-        _put_with_unknowns,
+        _ask_with_unknown_fields,
     ),
     Case(
         "parts",
@@ -121,7 +125,7 @@ CASES = (
         "A frame with the headers `part` and `parts` holds a piece of a message. "
         "Join the pieces' bytes, and decode them after the last.",
         _tournament(),
-        _put_in_parts,
+        _ask_in_parts,
     ),
     Case(
         "repeat",
@@ -129,35 +133,35 @@ CASES = (
         "Keep your last reply. When a turn has the `run` and `turn` of the last one, send that "
         "reply again without reading the turn.",
         _tournament(battles=2),
-        _put_twice,
+        _ask_twice,
     ),
     Case(
         "leftovers",
         "ignores what was meant for an earlier process",
         "Ignore a turn or a goodbye whose `instance` is not the one in your hello.",
         _tournament(),
-        _put_after_leftovers,
+        _ask_after_leftovers,
     ),
     Case(
         "names",
         "takes names and verbs outside ASCII",
         "Take verbs from the request's `legal`, read and write UTF-8, and count bytes, not "
         "characters, for content-length.",
-        _tournament(_FOREIGNER, "Żółć: «красные»"),
+        _tournament(_NON_ASCII_WARRIOR, "Żółć: «красные»"),
     ),
     Case(
         "fog",
         "plays on a map under fog",
         "No enemy may be in sight, or in reach: then `go` to a cell, `move` or `wait`. "
         "`fighters` lists only those that have changed, and an enemy counts only if it is `seen`.",
-        _tournament(_band(3), map="glade", fog=True, sight=3, stop={"ticks": 150}),
+        _tournament(_duellists(3), map="glade", fog=True, sight=3, stop={"ticks": 150}),
     ),
     Case(
         "commander",
         "answers a commander's request",
         'A request with "unit": true is for a unit, which is no fighter and has other verbs. '
         "Null is always a legal answer to it. Recruits join `fighters` in mid-battle.",
-        _tournament(_band(2), army=_COMMANDED, map="glade", stop={"ticks": 60}),
+        _tournament(_duellists(2), army=_COMMANDED_ARMY, map="glade", stop={"ticks": 60}),
     ),
     Case(
         "crowd",
@@ -165,7 +169,7 @@ CASES = (
         "A long frame comes from the socket in many pieces. Read until you have content-length "
         "bytes, and set no limit on fighters or requests.",
         _tournament(
-            _band(100),
+            _duellists(100),
             map={"generate": "field", "seed": 1, "width": 21, "height": 31, "depth": 5},
             stop={"ticks": 12},
         ),
@@ -176,7 +180,7 @@ CASES = (
         "Reply to a `finish` turn as to any other, print any `errors`, and start afresh at each "
         "`series`. At the goodbye, exit with status 0 or go on answering calls.",
         _tournament(map="glade", series=2, stop={"ticks": 12}),
-        _put_with_errors,
+        _ask_with_errors,
         is_last=True,
     ),
 )

@@ -1,4 +1,4 @@
-"""The mind under examination, and the reading of what it sends."""
+"""The connection to a mind under test, and the checks on what it sends."""
 
 import reprlib
 import time
@@ -15,12 +15,12 @@ from vbattle_schemas.messages.protocol import VERSION, Hello
 
 CALL = {"type": "call", "protocol": VERSION}
 _STARTING_FACTOR = 6  # A mind may have to be compiled first.
-_CALL_SECONDS, _PATROL_SECONDS = 1.0, 0.1
+_CALL_SECONDS, _POLL_SECONDS = 1.0, 0.1
 _HELLO_FORM = f'Send {{"type": "hello", "protocol": {VERSION}, "instance": "a random string"}}.'
 
 
 class ConformanceError(Exception):
-    """What a mind got wrong. Without a remedy of its own, that of the case applies."""
+    """A mind's breach of the protocol. Without a remedy of its own, the case's applies."""
 
     def __init__(self, problem: str, remedy: str | None = None) -> None:
         super().__init__(problem)
@@ -28,7 +28,7 @@ class ConformanceError(Exception):
 
 
 class MindUnderTest:
-    """Each method raises FlawError if the mind does not do its part."""
+    """A mind on a broker. Each method raises ConformanceError if it breaks the protocol."""
 
     def __init__(
         self, transport: Transport, name: str, process: MindProcess | None, seconds: float
@@ -40,14 +40,14 @@ class MindUnderTest:
         self._assembler = codec.Assembler(codec.MAX_REPLY_BYTES, codec.MAX_REPLY_VALUES)
         self._inbox = Inbox()
         self._subscription = transport.subscribe(self._replies, self._inbox)
-        while process is None and self._inbox.get(2 * _PATROL_SECONDS):
+        while process is None and self._inbox.get(2 * _POLL_SECONDS):
             pass  # Left in the queue, perhaps by a process that has gone.
 
     def close(self) -> None:
         self._transport.unsubscribe(self._subscription)
 
-    def greet(self) -> None:
-        """Call, as an engine does, until it says hello."""
+    def wait_for_hello(self) -> None:
+        """Call, as an engine does, until the mind says hello."""
         seconds = _STARTING_FACTOR * self._seconds
         for message in self._messages(seconds, calling=True):
             if message["type"] == "hello":
@@ -60,7 +60,7 @@ class MindUnderTest:
         )
 
     def call(self) -> None:
-        """A mind that connected before its engine is found only by a call."""
+        """Check that the mind answers a call, by which alone a later engine would find it."""
         for message in self._messages(self._seconds, calling=True):
             if message["type"] == "hello":
                 self._check_instance(message)
@@ -71,6 +71,7 @@ class MindUnderTest:
         )
 
     def send(self, message: Data, parts: int = 1) -> None:
+        """Send a message in the mind's encoding, cut into this many frames."""
         is_call = message["type"] == "call"
         encoding = "json" if is_call else self.hello.get("encoding") or "json"
         [(body, headers)] = codec.encode(message, encoding)
@@ -92,22 +93,24 @@ class MindUnderTest:
                 self._check_instance(message)
             elif message["type"] == "reply":
                 return _checked_reply(message, turn)
-        raise ConformanceError(f"it sent no reply to {_described(turn)} in {self._seconds:g} s.")
+        raise ConformanceError(
+            f"it sent no reply to {_describe_turn(turn)} in {self._seconds:g} s."
+        )
 
-    def dismiss(self, goodbye: Data) -> None:
-        """It may then exit or stay. Of a remote mind there is no telling which it did."""
+    def say_goodbye(self, goodbye: Data) -> None:
+        """Send the goodbye, and check that a process of ours then exits cleanly or stays."""
         self.send(goodbye)
         if self._process is None:
             return
         try:
             self.call()
-        except ConformanceError as flaw:
+        except ConformanceError as error:
             if self._process.status is None:
                 raise ConformanceError(
                     "after the goodbye it neither exited nor answered a call."
                 ) from None
             if self._process.status != 0:
-                raise ConformanceError(f"after the goodbye {flaw.problem}") from None
+                raise ConformanceError(f"after the goodbye {error.problem}") from None
 
     def _check_instance(self, hello: Data) -> None:
         if hello.get("instance") != self.hello["instance"]:
@@ -123,7 +126,7 @@ class MindUnderTest:
             if calling and now >= call_at:
                 call_at = now + _CALL_SECONDS
                 self.send(CALL)
-            frame = self._inbox.get(_PATROL_SECONDS)
+            frame = self._inbox.get(_POLL_SECONDS)
             if frame is None:
                 self._transport.check()
                 if self._process and (exit_report := self._process.exit_report()):
@@ -167,7 +170,7 @@ def _checked_reply(reply: Data, turn: Data) -> Data:
     if not isinstance(orders, list) or len(orders) != _count_requests(turn):
         sent = len(orders) if isinstance(orders, list) else f"{reprlib.repr(orders)} for"
         raise ConformanceError(
-            f"it answered {_described(turn)} with {sent} order{'' if sent == 1 else 's'}.",
+            f"it answered {_describe_turn(turn)} with {sent} order{'' if sent == 1 else 's'}.",
             "`orders` is one flat list, with an entry for each request of each bout, in order.",
         )
     return reply
@@ -177,6 +180,6 @@ def _count_requests(turn: Data) -> int:
     return sum(len(bout["requests"]) for bout in turn["bouts"])
 
 
-def _described(turn: Data) -> str:
+def _describe_turn(turn: Data) -> str:
     count = _count_requests(turn)
     return f"turn {turn['turn']}, which has {count or 'no'} request{'' if count == 1 else 's'},"

@@ -1,4 +1,4 @@
-"""Runs the cases. The real engine plays each one, and judges the orders."""
+"""The runner of the conformance cases. The real engine plays each, and judges the orders."""
 
 import re
 import secrets
@@ -38,6 +38,8 @@ _PYTHON_MIND = re.compile(r"\S+\.py(:\w+)?|[\w.]+:\w+")
 
 @dataclass(frozen=True)
 class CaseResult:
+    """The outcome of one case, and for a failure its problem and remedy."""
+
     case: str
     title: str
     outcome: Literal["passed", "failed", "skipped"]
@@ -48,7 +50,10 @@ class CaseResult:
 def examine(
     mind: str, broker: str | None = None, seconds: float = 10
 ) -> Generator[CaseResult, None, None]:
-    """`mind` is a command, `remote:NAME` or a Python mind. It has `seconds` for each answer."""
+    """Yield the result of each case for `mind`: a command, `remote:NAME` or a Python mind.
+
+    The mind has `seconds` for each answer. Raises InputError if `mind` makes no sense.
+    """
     remote = mind.removeprefix("remote:").strip() if mind.startswith("remote:") else None
     if remote is not None and not (remote and broker):
         raise InputError("a remote mind needs its name and its broker: remote:NAME --broker URL.")
@@ -56,23 +61,23 @@ def examine(
     with ExitStack() as stack:
         url = broker or stack.enter_context(temporary_broker(False))
         transport = stack.enter_context(connect(url, timeout=_CONNECT_SECONDS))
-        sitting = stack.enter_context(ExitStack())
+        current_mind = stack.enter_context(ExitStack())
 
-        def summon() -> MindUnderTest:
+        def connect_mind() -> MindUnderTest:
             """A command starts afresh, on new queues, so that one failure causes no other."""
-            sitting.close()
+            current_mind.close()
             name = remote or f"check-{secrets.token_hex(4)}"
             process = None
             if command:
                 process = MindProcess(command, Path(), settings_for(url, name), log_for("check"))
-                sitting.enter_context(process)
-            candidate = sitting.enter_context(
+                current_mind.enter_context(process)
+            under_test = current_mind.enter_context(
                 closing(MindUnderTest(transport, name, process, seconds))
             )
-            candidate.greet()
-            return candidate
+            under_test.wait_for_hello()
+            return under_test
 
-        yield from _verdicts(summon)
+        yield from _run_cases(connect_mind)
 
 
 def _command_for(mind: str) -> list[str]:
@@ -85,76 +90,74 @@ def _command_for(mind: str) -> list[str]:
     return split_command(mind)
 
 
-def _verdicts(summon: Callable[[], MindUnderTest]) -> Iterator[CaseResult]:
-    candidate: MindUnderTest | None = None
+def _run_cases(connect_mind: Callable[[], MindUnderTest]) -> Iterator[CaseResult]:
+    under_test: MindUnderTest | None = None
     can_go_on = True
     try:
-        candidate = summon()
-        candidate.call()
+        under_test = connect_mind()
+        under_test.call()
         yield CaseResult(*_HELLO, "passed")
-    except ConformanceError as flaw:
+    except ConformanceError as error:
         can_go_on = False
-        remedy = flaw.remedy or _KEEP_RUNNING
-        yield CaseResult(*_HELLO, "failed", flaw.problem, remedy)
+        remedy = error.remedy or _KEEP_RUNNING
+        yield CaseResult(*_HELLO, "failed", error.problem, remedy)
     for case in CASES:
-        if can_go_on and candidate is None:
-            with suppress(
-                ConformanceError
-            ):  # A remote mind may not have survived its last failure.
-                candidate = summon()
-        if candidate is None or not can_go_on:
+        if can_go_on and under_test is None:
+            # A remote mind may not have survived its last failure.
+            with suppress(ConformanceError):
+                under_test = connect_mind()
+        if under_test is None or not can_go_on:
             can_go_on = False
             yield CaseResult(case.name, case.title, "skipped")
             continue
         try:
-            _play(case, candidate)
+            _play(case, under_test)
             yield CaseResult(case.name, case.title, "passed")
-        except ConformanceError as flaw:
-            candidate, can_go_on = None, not case.is_basic
+        except ConformanceError as error:
+            under_test, can_go_on = None, not case.is_basic
             yield CaseResult(
-                case.name, case.title, "failed", flaw.problem, flaw.remedy or case.remedy
+                case.name, case.title, "failed", error.problem, error.remedy or case.remedy
             )
 
 
-def _play(case: Case, candidate: MindUnderTest) -> None:
-    relay = _CaseTransport(case, candidate)
+def _play(case: Case, under_test: MindUnderTest) -> None:
+    transport = _CaseTransport(case, under_test)
     try:
-        with TournamentRunner(
-            load_tournament(case.tournament), strict=True, broker=relay
-        ) as running:
-            running.play()
+        loaded = load_tournament(case.tournament)
+        with TournamentRunner(loaded, strict=True, broker=transport) as runner:
+            runner.play()
     except MindFaultError as fault:
         raise ConformanceError(re.sub(r"^the mind of .*?, (?=in battle)", "", str(fault))) from None
-    _refuse_errors(relay.goodbye)
+    _raise_on_errors(transport.goodbye)
     if case.is_last:
-        candidate.dismiss(relay.goodbye)
+        under_test.say_goodbye(transport.goodbye)
 
 
 class _CaseTransport(LocalTopics):
-    """Stands in for the engine's broker, so that a case can choose how each turn is put."""
+    """A stand-in for the engine's broker, through which a case chooses how to send each turn."""
 
-    def __init__(self, case: Case, candidate: MindUnderTest) -> None:
+    def __init__(self, case: Case, under_test: MindUnderTest) -> None:
         super().__init__()
         self.goodbye: codec.Data = {}
-        self._case, self._candidate = case, candidate
-        self.subscribe(self.destinations.requests(SEAT["remote"]), self._pass_on)
+        self._case, self._under_test = case, under_test
+        self.subscribe(self.destinations.requests(SEAT["remote"]), self._relay)
 
-    def _pass_on(self, frame: Message) -> None:
+    def _relay(self, frame: Message) -> None:
         message = codec.decode(frame.body)
         if message["type"] == "goodbye":
             self.goodbye = message
             return
         if message["type"] == "call":
-            answer = self._candidate.hello
+            answer = self._under_test.hello
         else:
-            _refuse_errors(message)
-            answer = self._case.put(self._candidate, message)
+            _raise_on_errors(message)
+            answer = self._case.exchange(self._under_test, message)
         for body, headers in codec.encode(answer):
             self.send(frame.headers["reply-to"], body, headers)
 
 
-def _refuse_errors(message: codec.Data) -> None:
-    """Some mistakes, such as a bad note, are told to the mind without counting as faults."""
+def _raise_on_errors(message: codec.Data) -> None:
+    """Fail on a mistake, such as a bad note, that the mind is told of but that is no fault."""
     for error in message.get("errors", ()):
         raise ConformanceError(
             f"in turn {error['turn']}, {error['message']}",

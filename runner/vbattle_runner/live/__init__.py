@@ -1,1 +1,1 @@
-"""Shows a running tournament to viewers, and lets them pace it and play in it."""
+"""The live stream of a run, through which viewers watch it, pace it and play in it."""

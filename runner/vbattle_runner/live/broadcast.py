@@ -1,4 +1,4 @@
-"""Streams one battle of a run at a time, at the pace that its viewers set.
+"""The broadcast of a run: one battle at a time, at the pace that its viewers set.
 
 While nobody watches, the driver has no watcher, and all that runs is one status a second.
 """
@@ -23,154 +23,159 @@ from vbattle_runner.tournament_runner import TournamentRunner
 from vbattle_schemas.events import RULES_VERSION
 from vbattle_schemas.messages import live
 
-CURTAIN_SECONDS = 3.0
+_LINGER_SECONDS = 3.0
 """A paced battle's end stays on show for this long at the watchable speed, and less when faster."""
 
 _MOST_LISTED = 12
-_NEWS_SECONDS = 0.05
+_UPDATE_SECONDS = 0.05
 _SNAPSHOT_SECONDS = 0.25
 _LONGEST_INTERVAL_SECONDS = 60
 
 
 class Broadcast:
-    """Set `TournamentRunner.on_series` to its `watch`, and play the run inside a `with` block.
+    """The live stream of one run, and the handler of its viewers' requests.
 
-    Battles are read only on the engine's thread. One lock covers all else.
+    Set `TournamentRunner.on_series` to `watch`, and play the run inside a `with` block. Battles are
+    read only on the engine's thread. One lock covers all else.
     """
 
-    def __init__(self, running: TournamentRunner, transport: Transport) -> None:
-        self.leases = ViewerLeases(rate=running.loaded.tournament.clock)
+    def __init__(self, runner: TournamentRunner, transport: Transport) -> None:
+        self.leases = ViewerLeases(rate=runner.loaded.tournament.clock)
         self.phase: Literal["tournament", "exhibition", "over"] = "tournament"
-        self._record = running.record
-        self._factions = running.loaded.tournament.factions
-        self._humans = {r.faction for r in running.roles.all if r.spec.use == HUMAN}
+        self._record = runner.record
+        self._factions = runner.loaded.tournament.factions
+        self._humans = {r.faction for r in runner.roles.all if r.spec.use == HUMAN}
         self._transport = transport
         self._subscriptions: list[Subscription] = []
-        self._announcer = Publisher(transport, self._pulse)
+        self._publisher = Publisher(transport, self._pulse)
         self._changed = threading.Condition()
         self._driver: Driver | None = None
         self._series = 0
-        self._feature: WatchedBattle | None = None
+        self._watched: WatchedBattle | None = None
         self._prompt: live.Prompt | None = None
-        self._prompts = 0
+        self._last_prompt_id = 0
         self._answer: live.Answer | None = None
-        self._news_due = self._snapshot_due = self._sample_due = 0.0
+        self._update_due = self._snapshot_due = self._sample_due = 0.0
 
     def __enter__(self) -> Self:
         for run in (self._record.key, EVERY_RUN):
             topic = self._transport.destinations.live("requests", run)
-            self._subscriptions.append(self._transport.subscribe(topic, self._hear))
-        self._announcer.start()
+            self._subscriptions.append(self._transport.subscribe(topic, self._on_request))
+        self._publisher.start()
         return self
 
     def __exit__(self, *exception: object) -> None:
         with self._changed:
             self.phase, self._driver, self._prompt = "over", None, None
-            self._announcer.post(self._status())
-        self._announcer.close()
+            self._publisher.post(self._status())
+        self._publisher.close()
         with suppress(BrokerError):
             for subscription in self._subscriptions:
                 self._transport.unsubscribe(subscription)
 
     def watch(self, series: Series) -> None:
+        """Stream the battles of this series from now on."""
         with self._changed:
-            self._driver, self._series, self._feature = series.driver, series.number, None
-            self._arm()
+            self._driver, self._series, self._watched = series.driver, series.number, None
+            self._attach_watcher()
 
     def ask(self, prompt: live.Prompt) -> list[live.GivenOrder]:
         """Put a decision in the run's only lane to a person, and wait for as long as it takes."""
         with self._off_the_clock() as driver:
             lane = driver.lanes[0]
             assert lane is not None
-            feature = self._feature = self._feature or WatchedBattle(lane)
-            driver.watcher = self._advanced
-            self._prompts += 1
-            self._prompt, self._answer = prompt.model_copy(update={"id": self._prompts}), None
-            self._publish(feature)
+            watched = self._watched = self._watched or WatchedBattle(lane)
+            driver.watcher = self._on_advance
+            self._last_prompt_id += 1
+            self._prompt, self._answer = (
+                prompt.model_copy(update={"id": self._last_prompt_id}),
+                None,
+            )
+            self._publish(watched)
             while self._answer is None:
-                self._wait(feature, live.PULSE_SECONDS)
+                self._wait(watched, live.PULSE_SECONDS)
             self._prompt = None
-            feature.seconds_ahead(None)  # Thinking earns no ticks: the next ones must be seen too.
+            watched.seconds_ahead(None)  # Thinking earns no ticks: the next ones must be seen too.
             return self._answer.orders
 
     # On other threads
 
-    def _hear(self, message: Message) -> None:
+    def _on_request(self, message: Message) -> None:
         request = read_request(message.body)
         if request is None:
             return
         with self._changed:
             before = self._pace()
             if isinstance(request, live.FromViewer):
-                self.leases.hear(request)
-            if isinstance(request, live.Answer) and request.prompt == self._prompts:
+                self.leases.apply(request)
+            if isinstance(request, live.Answer) and request.prompt == self._last_prompt_id:
                 self._answer = self._answer or request
             if isinstance(request, live.ListRuns) or self._pace() != before:
-                self._announcer.post(self._status())
-            self._arm()
+                self._publisher.post(self._status())
+            self._attach_watcher()
 
     def _pulse(self) -> None:
         with self._changed:
-            self.leases.drop_the_silent()
-            self._announcer.post(self._status())
+            self.leases.expire()
+            self._publisher.post(self._status())
             if self.leases.viewers:
-                self._announcer.post(live.Events(run=self._record.key, seq=0, prompt=self._prompt))
-            self._arm()
+                self._publisher.post(live.Events(run=self._record.key, seq=0, prompt=self._prompt))
+            self._attach_watcher()
 
-    def _arm(self) -> None:
+    def _attach_watcher(self) -> None:
         if self._driver is not None and self._wants_a_battle():
-            self._driver.watcher = self._advanced
+            self._driver.watcher = self._on_advance
         self._changed.notify_all()
 
     def _wants_a_battle(self) -> bool:
         """At full speed, viewers get a sample: one battle in the time that it takes to watch."""
         leases = self.leases
         is_due = leases.wants_snapshot or monotonic() >= self._sample_due
-        return leases.holds_back or (leases.viewers > 0 and is_due)
+        return leases.is_paced or (leases.viewers > 0 and is_due)
 
     def _pace(self) -> tuple[float | None, bool, int]:
         return self.leases.speed, self.leases.paused, self.leases.controllers
 
     def _status(self) -> live.Status:
-        shown = self._feature.lane if self._feature else None
+        shown = self._watched.lane if self._watched else None
         others = self._driver.lanes if self._driver else []
         lanes = filter(None, [shown, *(lane for lane in others if lane is not shown)])
         return live.Status(
             run=self._record.key,
             name=self._record.name,
             phase=self.phase,
-            battles=[self._flight(lane) for lane in islice(lanes, _MOST_LISTED)],
+            battles=[self._describe_battle(lane) for lane in islice(lanes, _MOST_LISTED)],
             speed=self.leases.speed,
             paused=self.leases.paused,
             viewers=self.leases.viewers,
             controllers=self.leases.controllers,
         )
 
-    def _flight(self, lane: Lane) -> live.Flight:
+    def _describe_battle(self, lane: Lane) -> live.Flight:
         factions = [side.faction for side in lane.battle.setup.sides]
         tick = lane.battle.tick
         return live.Flight(series=self._series, number=lane.number, factions=factions, tick=tick)
 
     # On the engine's thread
 
-    def _advanced(self, lane: Lane) -> None:
-        if self._feature is not None and self._feature.lane is not lane:
+    def _on_advance(self, lane: Lane) -> None:
+        if self._watched is not None and self._watched.lane is not lane:
             return
-        if self._feature is None and lane.battle.over:
+        if self._watched is None and lane.battle.over:
             return
         with self._off_the_clock() as driver:
             leases = self.leases
-            is_watched = leases.viewers > 0 or leases.holds_back
-            if not (is_watched if self._feature else self._wants_a_battle()):
-                self._feature = driver.watcher = None
+            is_watched = leases.viewers > 0 or leases.is_paced
+            if not (is_watched if self._watched else self._wants_a_battle()):
+                self._watched = driver.watcher = None
                 return
-            feature = self._feature = self._feature or WatchedBattle(lane)
-            is_held = leases.paused or leases.brake is not None
-            if feature.is_over or is_held or monotonic() >= self._news_due:
-                self._publish(feature)
-            feature = self._hold(driver, feature)
-            if feature.is_over:
-                self._drop_curtain(feature)
+            watched = self._watched = self._watched or WatchedBattle(lane)
+            is_held = leases.paused or leases.speed_limit is not None
+            if watched.is_over or is_held or monotonic() >= self._update_due:
+                self._publish(watched)
+            watched = self._wait_for_tick(driver, watched)
+            if watched.is_over:
+                self._linger_after_end(watched)
 
     @contextmanager
     def _off_the_clock(self) -> Iterator[Driver]:
@@ -179,91 +184,91 @@ class Broadcast:
         assert driver is not None
         with self._changed:
             yield driver
-            if self.leases.holds_back:
+            if self.leases.is_paced:
                 driver.end_slice()  # Its length was chosen for full speed, and results wait on it.
         seconds = monotonic() - started
         for lane in filter(None, driver.lanes):
             lane.deadline += seconds
 
-    def _hold(self, driver: Driver, feature: WatchedBattle) -> WatchedBattle:
+    def _wait_for_tick(self, driver: Driver, watched: WatchedBattle) -> WatchedBattle:
         """Wait until the battle's tick is due. Its events are already out, to be animated."""
         leases = self.leases
         while True:
-            if not feature.is_over:
-                feature = self._turn(driver, feature)
-            ahead = feature.seconds_ahead(leases.brake)
+            if not watched.is_over:
+                watched = self._switch_battle(driver, watched)
+            ahead = watched.seconds_ahead(leases.speed_limit)
             if leases.steps:
                 leases.steps -= 1
-                return feature
+                return watched
             if not leases.paused and ahead <= 0:
-                return feature
-            self._wait(feature, live.PULSE_SECONDS if leases.paused else ahead)
+                return watched
+            self._wait(watched, live.PULSE_SECONDS if leases.paused else ahead)
 
-    def _turn(self, driver: Driver, feature: WatchedBattle) -> WatchedBattle:
-        """Go over to the battle that a viewer has asked for, if it is still in flight."""
+    def _switch_battle(self, driver: Driver, watched: WatchedBattle) -> WatchedBattle:
+        """Switch to the battle that a viewer has asked for, if it is still in flight."""
         wanted, self.leases.wanted_battle = self.leases.wanted_battle, None
         for lane in filter(None, driver.lanes if wanted is not None else ()):
-            if lane.number == wanted and lane is not feature.lane:
-                feature = self._feature = WatchedBattle(lane)
-                self._publish(feature)
-        return feature
+            if lane.number == wanted and lane is not watched.lane:
+                watched = self._watched = WatchedBattle(lane)
+                self._publish(watched)
+        return watched
 
-    def _drop_curtain(self, feature: WatchedBattle) -> None:
+    def _linger_after_end(self, watched: WatchedBattle) -> None:
         ended = monotonic()
         while speed := self.leases.speed:
-            left = ended + CURTAIN_SECONDS * min(1, live.WATCHABLE_SPEED / speed) - monotonic()
+            left = ended + _LINGER_SECONDS * min(1, live.WATCHABLE_SPEED / speed) - monotonic()
             if left <= 0 or self.leases.paused:
                 break
             self._changed.wait(left)
-        viewing = (feature.tick - feature.first_tick) / live.WATCHABLE_SPEED + CURTAIN_SECONDS
+        viewing = (watched.tick - watched.first_tick) / live.WATCHABLE_SPEED + _LINGER_SECONDS
         self._sample_due = monotonic() + min(viewing, _LONGEST_INTERVAL_SECONDS)
-        self._feature = None
+        self._watched = None
 
-    def _wait(self, feature: WatchedBattle, seconds: float) -> None:
+    def _wait(self, watched: WatchedBattle, seconds: float) -> None:
         self._changed.wait(min(seconds, live.PULSE_SECONDS))
-        if self.leases.wants_snapshot or not feature.is_streamed:
-            self._publish(feature)
+        if self.leases.wants_snapshot or not watched.is_streamed:
+            self._publish(watched)
 
-    def _publish(self, feature: WatchedBattle) -> None:
+    def _publish(self, watched: WatchedBattle) -> None:
         if not self.leases.viewers:
-            feature.is_streamed = False
+            watched.is_streamed = False
             return
         now = monotonic()
-        self._news_due = now + _NEWS_SECONDS
-        if feature.is_streamed:
-            events, notes = feature.news()
-            self._announcer.post(
+        self._update_due = now + _UPDATE_SECONDS
+        if watched.is_streamed:
+            events, notes = watched.updates()
+            self._publisher.post(
                 live.Events(
                     run=self._record.key,
                     seq=0,
                     events=events,
-                    tick=feature.tick,
+                    tick=watched.tick,
                     notes=notes,
                     prompt=self._prompt,
                 )
             )
         is_asked = self.leases.wants_snapshot and now >= self._snapshot_due
-        if (is_asked or not feature.is_streamed) and not feature.is_over:
+        if (is_asked or not watched.is_streamed) and not watched.is_over:
             self.leases.wants_snapshot = False
             self._snapshot_due = now + _SNAPSHOT_SECONDS
-            self._announcer.post(self._snapshot(feature))
+            self._publisher.post(self._snapshot(watched))
 
-    def _snapshot(self, feature: WatchedBattle) -> live.Snapshot:
-        setup = feature.lane.battle.setup
+    def _snapshot(self, watched: WatchedBattle) -> live.Snapshot:
+        setup = watched.lane.battle.setup
         factions = [side.faction for side in setup.sides]
         humans = [side for side, faction in enumerate(factions) if faction in self._humans]
         return live.Snapshot(
             run=self._record.key,
             seq=0,
-            repeats=feature.is_streamed,
+            repeats=watched.is_streamed,
             series=self._series,
-            number=feature.lane.number,
+            number=watched.lane.number,
             rules_version=RULES_VERSION,
             setup=setup,
             minds=[self._factions[faction].mind.label for faction in factions],
             humans=humans,
-            events=feature.snapshot(with_history=bool(humans and setup.delay)),
-            tick=feature.tick,
-            notes=feature.plans(),
+            events=watched.snapshot(with_history=bool(humans and setup.delay)),
+            tick=watched.tick,
+            notes=watched.plans(),
             prompt=self._prompt,
         )

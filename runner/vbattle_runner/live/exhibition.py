@@ -14,12 +14,12 @@ from vbattle_runner.tournament_runner import TournamentRunner
 _BATTLES = 2_000_000_000
 
 
-def exhibit(running: TournamentRunner, broadcast: Broadcast) -> None:
-    """Play one battle after another, on new dice and at a watchable pace, and record nothing."""
-    plan = replace(running.plan(), memories=running.stored_memories())
+def exhibit(runner: TournamentRunner, broadcast: Broadcast) -> None:
+    """Play one battle after another, on a new seed and at a watchable pace, and record nothing."""
+    plan = replace(runner.plan(), memories=runner.stored_memories())
     changes = {"battles": _BATTLES, "lanes": 1, "replays": 0}
     loaded = replace(plan.loaded, tournament=plan.tournament.model_copy(update=changes))
-    given = _as_trained(running) | plan.given
+    given = _trained_minds(runner) | plan.given
     plan = replace(plan, loaded=loaded, seed=secrets.randbits(53), given=given, setups=SetupCache())
     # Nothing counts here, so a mind may come and go.
     plan = replace(plan, may_fail=frozenset(plan.tournament.factions))
@@ -32,12 +32,12 @@ def exhibit(running: TournamentRunner, broadcast: Broadcast) -> None:
     series.play()
 
 
-def _as_trained(running: TournamentRunner) -> GivenMinds:
+def _trained_minds(runner: TournamentRunner) -> GivenMinds:
     """Each faction's own learner, with what it knew when the last series ended."""
-    learned = {(each.faction, each.path): each.parameters for each in running.totals.learned}
+    learned = {(each.faction, each.path): each.parameters for each in runner.totals.learned}
     given: GivenMinds = {}
-    for role in running.roles.stateful:
+    for role in runner.roles.stateful:
         if role.path == "mind" and role.spec.use and (role.faction, role.path) in learned:
-            mind = given[role.faction] = make_mind(running.loaded, role, {})
+            mind = given[role.faction] = make_mind(runner.loaded, role, {})
             mind.load(learned[role.faction, role.path])
     return given

@@ -1,4 +1,4 @@
-"""`mind: human`: each decision is put to a person, in the viewer."""
+"""`mind: human`: a mind whose decisions a person makes in the viewer."""
 
 from collections.abc import Callable
 from typing import Any
@@ -19,12 +19,13 @@ Ask = Callable[[live.Prompt], list[live.GivenOrder]]
 
 
 class Human(Mind):
-    """Like any mind it reads only its view, and an illegal order of its is refused."""
+    """A mind that asks a person. Like any mind it reads only its view, and can be refused."""
 
     _ask: Ask | None = None
 
     @classmethod
     def asking(cls, ask: Ask) -> "Human":
+        """A Human that gets its orders by calling `ask`, which waits for the person."""
         human = cls()
         human._ask = ask
         return human
@@ -34,13 +35,15 @@ class Human(Mind):
             raise InputError(NEEDS_VIEW)
 
     def feedback(self, view: Any, event: Event) -> None:
-        """Having this makes the battle keep its events from the start, which the page needs."""
+        """Defining this makes the battle keep its events from the start, which the page needs."""
 
     def decide(self, view: View) -> Order | None:
         options = [_option(view, verb) for verb in view.verbs]
         if view.map is not None:
             options.append(live.Option(verb="go", anywhere=True))
-        orders = self._put(live.Prompt(id=0, side=view.me.side, actor=view.id, options=options))
+        orders = self._orders_for(
+            live.Prompt(id=0, side=view.me.side, actor=view.id, options=options)
+        )
         return orders[0] if orders else None
 
     def command(self, view: UnitView) -> list[Order]:
@@ -63,9 +66,9 @@ class Human(Mind):
             units=[unit.id for unit in view.unit.units if unit.members],
             recruits=[warrior.name for warrior in view.recruits],
         )
-        return self._put(prompt)
+        return self._orders_for(prompt)
 
-    def _put(self, prompt: live.Prompt) -> list[Order]:
+    def _orders_for(self, prompt: live.Prompt) -> list[Order]:
         assert self._ask is not None
         return [Order(**dict(order)) for order in self._ask(prompt)]
 

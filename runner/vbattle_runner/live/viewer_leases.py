@@ -1,4 +1,4 @@
-"""Who is watching a run, and what they have asked of it."""
+"""The viewers of a run, and the pace that they have asked for."""
 
 from collections.abc import Callable
 from time import monotonic
@@ -8,12 +8,14 @@ from vbattle_schemas.messages import live
 
 
 class _Lease(NamedTuple):
+    """One viewer's registration, which expires unless the viewer renews it."""
+
     until: float
     controls: bool
 
 
 class ViewerLeases:
-    """It only keeps account: whoever uses it does the locking and the waiting."""
+    """The record of who is watching and controlling a run. Its user locks and waits."""
 
     def __init__(self, clock: Callable[[], float] = monotonic, rate: float | None = None) -> None:
         """`rate` is that of the tournament's real-time clock, which viewers can only slow."""
@@ -41,20 +43,22 @@ class ViewerLeases:
 
     @property
     def speed(self) -> float | None:
-        """In ticks a second, or None for full speed."""
+        """The pace in ticks a second, or None for full speed."""
         speed = self._chosen_speed if self.controllers else self.opening_speed or self.idle_speed
         return min(speed or self.rate, self.rate) if self.rate and self.viewers else speed
 
     @property
-    def brake(self) -> float | None:
-        """The speed to hold a battle to, unless it is paused or its own clock does that."""
+    def speed_limit(self) -> float | None:
+        """The speed to hold a battle to. None if it is paused, or if its own clock paces it."""
         return None if self.paused or self.speed == self.rate else self.speed
 
     @property
-    def holds_back(self) -> bool:
+    def is_paced(self) -> bool:
+        """Whether the run is paused or below full speed."""
         return self.paused or self.speed is not None
 
-    def hear(self, request: live.FromViewer) -> None:
+    def apply(self, request: live.FromViewer) -> None:
+        """Act on a viewer's request, and renew that viewer's lease."""
         earlier = self._leases.pop(request.viewer, None)
         controls = earlier is not None and earlier.controls
         match request:
@@ -75,9 +79,10 @@ class ViewerLeases:
             self.opening_speed = None
         if not isinstance(request, live.Leave):
             self._leases[request.viewer] = _Lease(self._clock() + live.LEASE_SECONDS, controls)
-        self.drop_the_silent()
+        self.expire()
 
-    def drop_the_silent(self) -> None:
+    def expire(self) -> None:
+        """Drop the viewers whose leases have run out. With no controller left, reset the pace."""
         now = self._clock()
         self._leases = {name: lease for name, lease in self._leases.items() if lease.until > now}
         if not self.controllers:

@@ -8,13 +8,13 @@ from vbattle_schemas.records.results import Note
 
 
 class WatchedBattle:
-    """Reads a battle in flight, on the engine's thread, and keeps the clock that paces it."""
+    """A battle in flight, as the engine's thread reads it, and the clock that paces it."""
 
     def __init__(self, lane: Lane) -> None:
         self.lane = lane
         self.first_tick = self.tick
         self.is_streamed = False
-        """Whether there has been a snapshot, for `news` to follow."""
+        """Whether there has been a snapshot, for `updates` to follow."""
         self._events_read = 0
         self._notes_read = [0] * len(lane.battle.bouts)
         self._clock_ticks = float(self.tick)
@@ -29,7 +29,10 @@ class WatchedBattle:
         return self.lane.battle.over
 
     def snapshot(self, with_history: bool) -> list[int]:
-        """Under a delay, what a person may see can be told only from the history."""
+        """The events that give the present state, or `with_history` all the events so far.
+
+        Under a delay, only the history shows what a person may see.
+        """
         battle = self.lane.battle
         present = battle.snapshot()
         events: list[int] = (battle.events() if with_history else present).ravel().tolist()
@@ -39,7 +42,7 @@ class WatchedBattle:
             self._notes_read[bout.index] = len(bout.notes or ())
         return events
 
-    def news(self) -> tuple[list[int], list[Note]]:
+    def updates(self) -> tuple[list[int], list[Note]]:
         """The events and notes since the last call, or the last snapshot."""
         battle = self.lane.battle
         events = battle.events(self._events_read).ravel().tolist()
@@ -48,11 +51,11 @@ class WatchedBattle:
         for bout in battle.bouts:
             unread = (bout.notes or [])[self._notes_read[bout.index] :]
             self._notes_read[bout.index] += len(unread)
-            notes += [_fit_for_json(note) for note in unread]
+            notes += [_without_non_finite(note) for note in unread]
         return events, notes
 
     def plans(self) -> list[Note]:
-        """The note that each commander last told of its plan in, with nothing else on it."""
+        """Each commander's latest plan, as a note that has nothing else on it."""
         latest = {note.actor: note for note in self.lane.notes() if note.plan}
         return [Note(tick=note.tick, actor=note.actor, plan=note.plan) for note in latest.values()]
 
@@ -65,8 +68,8 @@ class WatchedBattle:
         return (self.tick - self._clock_ticks) / (speed or 1)
 
 
-def _fit_for_json(note: Note) -> Note:
-    """JSON has no infinity and no NaN."""
+def _without_non_finite(note: Note) -> Note:
+    """A note without infinities and NaNs, which JSON cannot hold."""
     values = {name: value for name, value in note.values.items() if math.isfinite(value)}
     marks = [mark for mark in note.marks if all(map(math.isfinite, mark.values))]
     return note.model_copy(update={"values": values, "marks": marks})

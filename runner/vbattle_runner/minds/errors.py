@@ -1,4 +1,4 @@
-"""Describes what has gone wrong in a mind."""
+"""Mind errors: how a fault or an exception in a mind is described and raised."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,16 +9,19 @@ from vbattle_schemas.records.results import Fault
 
 
 class MindFaultError(VBattleError):
-    """A mind's fault, in a run that was told to stop at the first."""
+    """A mind's fault in a strict run, which stops at the first."""
 
 
 class FailingMindError(VBattleError):
-    """A mind fails at every decision, so its battles were not fought."""
+    """The error for a mind that fails at every decision, and whose battles do not count."""
 
 
 @contextmanager
 def reported(what: str, kind: type[VBattleError] = VBattleError) -> Iterator[None]:
-    """Whatever the user's code raises inside, even SystemExit, becomes an error of this kind."""
+    """Turn whatever the user's code raises inside, even SystemExit, into an error of this kind.
+
+    Its message starts with `what`. Ctrl+C and a VBattleError pass through.
+    """
     try:
         yield
     except (KeyboardInterrupt, VBattleError):
@@ -28,5 +31,6 @@ def reported(what: str, kind: type[VBattleError] = VBattleError) -> Iterator[Non
 
 
 def describe_fault(fault: Fault) -> str:
+    """A fault's message, after its faction, battle and tick."""
     place = f"battle {fault.series}:{fault.battle}, tick {fault.tick}"
     return f"the mind of {fault.faction}, in {place}: {fault.message}"

@@ -1,8 +1,9 @@
-"""Makes a mind from its description in a tournament file."""
+"""The factory of minds, from their descriptions in a tournament and their `load` files."""
 
 import inspect
 import json
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
 from importlib.metadata import entry_points
@@ -32,17 +33,22 @@ from vbattle_world.seeds import derive_seed
 
 ENTRY_POINTS = "vbattle.minds"
 CODE_OPTIONS = ("encoding", "reward")
+"""The options whose text names a function, which is then imported."""
 _NAMED = BUILT_IN | {"human": "vbattle_runner.live.human:Human"}
 _MOST_LEARNED_BYTES = 1 << 30
-_CALLS = ("begin", "decide", "command", "feedback", "end", "save", "load")
+_HOOKS = ("begin", "decide", "command", "feedback", "end", "save", "load")
 
 
 def fresh_code(origin: Origin) -> UserCode:
+    """A new copy of the user's code, which shares no module with any other copy."""
     return UserCode(origin.folder, origin.sources)
 
 
 def mind_class(use: str, code: UserCode) -> type[Mind]:
-    """A built-in or registered mind, `file.py:Class`, or a file that defines just one mind."""
+    """The class that `use` names. Raises InputError if it names no mind.
+
+    `use` is a built-in or registered name, `file.py:Class`, or a file that defines just one mind.
+    """
     source, name = split_reference(_NAMED.get(use, use))
     if name:
         found = code.find(f"{source}:{name}")
@@ -73,7 +79,10 @@ def make_handle(
     strict: bool,
     code: UserCode | None = None,
 ) -> MindHandle:
-    """`choice` plays instead of the mind that the file describes. `seed` is the run's."""
+    """Make a role's mind for one series, with its own seed, which derives from the run's `seed`.
+
+    `choice`, if given, plays instead of the mind that the file describes.
+    """
     mind = choice if isinstance(choice, Mind) else make_mind(origin, role, memory, choice, code)
     if mind is choice:
         mind.memory = memory
@@ -85,17 +94,18 @@ def make_mind(
     origin: Origin,
     role: MindRole,
     memory: dict[str, Any],
-    kind: type[Mind] | None = None,
+    mind_type: type[Mind] | None = None,
     code: UserCode | None = None,
 ) -> Mind:
-    """A fresh mind for a role, with its memory and whatever its `load` file holds.
+    """Make a fresh mind for a role, with its memory and whatever its `load` file holds.
 
-    Its files are loaded afresh, unless it is to share their `code` with other minds.
+    Its files are loaded afresh, unless it shares their `code` with other minds. Raises InputError
+    at the role's place in the file.
     """
     code = code or fresh_code(origin)
-    kind = kind or _kind_of(origin, role, code)
-    role, parameters = with_load(origin, role, kind)
-    return make_mind_from(origin, role, memory, parameters, kind, code)
+    mind_type = mind_type or _class_of(origin, role, code)
+    role, parameters = with_load(origin, role, mind_type)
+    return make_mind_from(origin, role, memory, parameters, mind_type, code)
 
 
 def make_mind_from(
@@ -103,36 +113,41 @@ def make_mind_from(
     role: MindRole,
     memory: dict[str, Any],
     parameters: Any,
-    kind: type[Mind] | None = None,
+    mind_type: type[Mind] | None = None,
     code: UserCode | None = None,
 ) -> Mind:
-    """The same with these learned parameters, if they are not None, instead of a file's."""
+    """`make_mind`, with these learned parameters (or None) instead of a `load` file's."""
     code = code or fresh_code(origin)
-    kind = kind or _kind_of(origin, role, code)
-    options = _options(origin, role, kind, code)
-    mind = kind.__new__(kind)
+    mind_type = mind_type or _class_of(origin, role, code)
+    options = _options(origin, role, mind_type, code)
+    mind = mind_type.__new__(mind_type)
     mind.memory = memory  # Before __init__, which may want it.
     if isinstance(mind, SearchMind):
         mind.make_simulator = make_simulator
     with code.running():
-        attempt(origin, role, (), lambda: kind.__init__(mind, **options))
+        with refusing_errors(origin, role):
+            mind_type.__init__(mind, **options)
         if parameters is not None:
-            attempt(origin, role, ("load",), lambda: mind.load(parameters))
-    if not kind.__module__.startswith("vbattle_"):
-        code.keep_in_its_folder(mind, *_CALLS)
+            with refusing_errors(origin, role, "load"):
+                mind.load(parameters)
+    if not mind_type.__module__.startswith("vbattle_"):
+        code.keep_in_its_folder(mind, *_HOOKS)
     return mind
 
 
 def with_load(
-    origin: Origin, role: MindRole, kind: type[Mind] | None = None
+    origin: Origin, role: MindRole, mind_type: type[Mind] | None = None
 ) -> tuple[MindRole, Any]:
-    """The role with its `load` file read: a champion's options among its own, and what to load."""
+    """Read a role's `load` file. Returns the role without one, and the parameters or None.
+
+    If the file is a champion, its options become defaults for the role's own.
+    """
     if not role.spec.load:
         return role, None
     path = origin.folder / role.spec.load
-    if kind is None and role.spec.use:
-        kind = _kind_of(origin, role, fresh_code(origin))
-    read = kind.read_file if kind and overrides(kind, "read_file") else read_json
+    if mind_type is None and role.spec.use:
+        mind_type = _class_of(origin, role, fresh_code(origin))
+    read = mind_type.read_file if mind_type and overrides(mind_type, "read_file") else read_json
     try:
         options, parameters = {}, read(path)
         if parameters is None:
@@ -149,6 +164,7 @@ def with_load(
 
 
 def read_json(path: Path, what: str = "learned parameters") -> Any:
+    """Read a JSON file. Raises InputError, which calls it a file of `what`."""
     try:
         return json.loads(read_text(path, _MOST_LEARNED_BYTES))
     except json.JSONDecodeError as error:
@@ -159,20 +175,20 @@ def read_json(path: Path, what: str = "learned parameters") -> Any:
 
 
 def write_learned(origin: Origin, spec: MindSpec, parameters: Any) -> None:
-    """To the spec's `save` file: as JSON, unless its mind has a `file_text` of its own."""
+    """Write parameters to the spec's `save` file: as JSON, or by its mind's own `file_text`."""
     assert spec.save is not None
-    kind = mind_class(spec.use, fresh_code(origin)) if spec.use else Mind
-    text = kind.file_text(parameters)
-    with writing_output(origin.folder / spec.save) as draft:
-        draft.write_text(text, encoding="utf-8")
+    mind_type = mind_class(spec.use, fresh_code(origin)) if spec.use else Mind
+    text = mind_type.file_text(parameters)
+    with writing_output(origin.folder / spec.save) as temporary:
+        temporary.write_text(text, encoding="utf-8")
 
 
 def memory_owner(role: MindRole) -> str:
-    """The name of its memory within one tournament."""
+    """The name of a role's memory within one tournament."""
     return role.spec.memory or role.spec.remote or f"{role.faction}/{role.spec.label}"[:190]
 
 
-def _kind_of(origin: Origin, role: MindRole, code: UserCode) -> type[Mind]:
+def _class_of(origin: Origin, role: MindRole, code: UserCode) -> type[Mind]:
     try:
         return mind_class(role.spec.use or "", code)
     except InputError as error:
@@ -181,22 +197,24 @@ def _kind_of(origin: Origin, role: MindRole, code: UserCode) -> type[Mind]:
 
 def _only_mind(source: str, code: UserCode) -> type[Mind]:
     module = code.module(source)
-    kinds = [
-        kind
-        for kind in vars(module).values()
-        if isinstance(kind, type) and issubclass(kind, Mind) and kind.__module__ == module.__name__
+    classes = [
+        each
+        for each in vars(module).values()
+        if isinstance(each, type) and issubclass(each, Mind) and each.__module__ == module.__name__
     ]
-    if len(kinds) != 1:
-        raise InputError(f"{source} defines {len(kinds)} minds: name one, as in {source}:Class.")
-    return kinds[0]
+    if len(classes) != 1:
+        raise InputError(f"{source} defines {len(classes)} minds: name one, as in {source}:Class.")
+    return classes[0]
 
 
-def _options(origin: Origin, role: MindRole, kind: type[Mind], code: UserCode) -> dict[str, Any]:
+def _options(
+    origin: Origin, role: MindRole, mind_type: type[Mind], code: UserCode
+) -> dict[str, Any]:
     """The role's options, checked against the mind's `Options` model or else its `__init__`."""
     options: dict[str, Any] = deepcopy(role.spec.options)
-    model = kind.Options
+    model = mind_type.Options
     if model is None:
-        _check_keywords(origin, role, kind)
+        _check_keywords(origin, role, mind_type)
         return options
     for key in CODE_OPTIONS:
         if isinstance(options.get(key), str) and key in model.model_fields:
@@ -212,22 +230,24 @@ def _options(origin: Origin, role: MindRole, kind: type[Mind], code: UserCode) -
         raise InvalidDocumentError(*problems) from None
 
 
-def _check_keywords(origin: Origin, role: MindRole, kind: type[Mind]) -> None:
-    has_init = inspect.isfunction(kind.__init__)
-    parameters = list(inspect.signature(kind.__init__).parameters.values())[1:] if has_init else []
+def _check_keywords(origin: Origin, role: MindRole, mind_type: type[Mind]) -> None:
+    init = mind_type.__init__
+    has_init = inspect.isfunction(init)
+    parameters = list(inspect.signature(init).parameters.values())[1:] if has_init else []
     if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
         return
     names = [parameter.name for parameter in parameters]
     for key in role.spec.options:
         if key not in names:
             hint = suggest(key, names) or f" It has: {', '.join(names) or 'none'}."
-            refuse(origin, (*role.loc, key), f"{kind.__name__} has no such option.{hint}")
+            refuse(origin, (*role.loc, key), f"{mind_type.__name__} has no such option.{hint}")
 
 
-def attempt(origin: Origin, role: MindRole, key: tuple[str, ...], step: Callable[[], None]) -> None:
-    """Whatever a mind raises in this step refuses the tournament, at that key of its role."""
+@contextmanager
+def refusing_errors(origin: Origin, role: MindRole, *key: str) -> Iterator[None]:
+    """Turn whatever a mind raises inside into an InputError at this key of its role."""
     try:
-        step()
+        yield
     except InputError as error:
         refuse(origin, (*role.loc, *key), str(error))
     except ValidationError as error:

@@ -1,5 +1,5 @@
 # build: face
-"""A mind as a tournament holds it, with the record of its faults."""
+"""The handle through which a series calls a mind, and which counts that mind's faults."""
 
 from collections.abc import Callable
 from typing import Any
@@ -18,7 +18,7 @@ _MOST_FAILURES = 100  # In a row, and over as many battles.
 
 
 class MindHandle(Face):
-    """One mind of one faction, for one series."""
+    """The mind of one role in one series, with the record of its faults."""
 
     mind: Any
     faction: Any
@@ -26,17 +26,18 @@ class MindHandle(Face):
     batched: Any
     """The mind, if it is a BatchedMind, or else None."""
     ask: Any
-    """Its method of that name, looked up once."""
+    """A batched mind's `ask` method, looked up once."""
     listens: bool
-    """Events are logged, and objects built, only for minds that will read them."""
+    """Whether the mind has `feedback`. Events are logged and built only for minds that do."""
     timed: bool
+    """Whether the mind's thinking time goes in its notes."""
     has_policy: bool
-    """The core can play its warriors by itself."""
+    """Whether the core can play the mind's warriors without Python."""
     faults: dict[str, Fault]
     waiting: list[Any]
     """The lane and then the view of each request that a batched mind has yet to be sent."""
     last_fault: Fault | None
-    """The latest that was described."""
+    """The latest fault that was described."""
     _series: int
     _strict: bool
     _has_succeeded: bool
@@ -58,7 +59,10 @@ class MindHandle(Face):
             self.has_policy = not is_patched and not mind.needs_python
 
     def record_fault(self, bout: Bout, refusal: int, describe: Callable[[], str]) -> None:
-        """Count a fault. Only the first of each kind is described, since that is slow."""
+        """Count a fault, or in a strict run raise MindFaultError.
+
+        Only the first of each kind is described, since that is slow.
+        """
         kind = _KINDS.get(refusal, "illegal")
         if kind in self.faults:
             self.faults[kind].count += 1
@@ -81,8 +85,11 @@ class MindHandle(Face):
         self._has_succeeded, self._failures = True, 0
 
     def count_failure(self, bout: Bout, refusal: int) -> None:
-        """An illegal order is a poor move and no failure, once the mind has given a legal one."""
-        is_absence = refusal == codes.LATE  # A remote mind's channel sees to that.
+        """Count a failed decision towards `has_failed`.
+
+        Once the mind has given a legal order, an illegal one is a poor move and not a failure.
+        """
+        is_absence = refusal == codes.LATE  # A remote mind's channel handles that.
         if is_absence or (refusal not in _KINDS and self._has_succeeded):
             self._failures = 0
         else:
@@ -93,15 +100,15 @@ class MindHandle(Face):
 
     @property
     def is_suspect(self) -> bool:
-        """It may have begun to fail at every decision."""
+        """Whether the mind may have begun to fail at every decision."""
         return self._failures >= (_SUSPICIOUS_FAILURES if self._has_succeeded else 1)
 
     def has_failed(self, lanes: int) -> bool:
-        """Whether it has failed at every decision for too long."""
+        """Whether the mind has failed at every decision for too long."""
         battles = self._last_failed - self._first_failed
         return self._failures >= _MOST_FAILURES and battles >= _MOST_FAILURES + 2 * (lanes - 1)
 
     @property
     def has_never_played(self) -> bool:
-        """It has been asked, and has failed every time."""
+        """Whether the mind has been asked, and has failed every time."""
         return self._failures > 0 and not self._has_succeeded

@@ -1,4 +1,4 @@
-"""Saves the minds of a series between two battles, and brings fresh ones to that state."""
+"""The state of a series' minds: saving it for a checkpoint, and restoring it on resuming."""
 
 import json
 from collections.abc import Mapping
@@ -11,19 +11,21 @@ from vbattle_world.mind import Mind
 
 
 class UnsavableError(VBattleError):
-    """Loading what was saved would not give the same mind."""
+    """The error for a mind that would not be the same if it loaded what it saved."""
 
 
 def save_minds(minds: Mapping[MindRole, Mind]) -> str:
+    """The minds' parameters and memories, as JSON. Raises UnsavableError."""
     return json.dumps({_name(role): _save(role, mind) for role, mind in minds.items()})
 
 
 def load_minds(minds: Mapping[MindRole, Mind], state: str) -> None:
+    """Bring fresh minds to the state that `save_minds` returned."""
     saved = json.loads(state)
     for role, mind in minds.items():
         with reported(f"the mind of {role.faction} cannot load what it saved"):
             parameters, memory = json.loads(saved[_name(role)])
-            _refill(mind.memory, memory)
+            _update_in_place(mind.memory, memory)
             mind.load(parameters)
 
 
@@ -52,14 +54,14 @@ def _is_plain(value: Any) -> bool:
     return value is None or isinstance(value, str | int | float)
 
 
-def _refill(old: Any, new: Any) -> Any:
+def _update_in_place(old: Any, new: Any) -> Any:
     """Make `old` equal `new` in place, since `__init__` may have kept hold of a part of it."""
     if isinstance(old, dict) and isinstance(new, dict):
-        items = {key: _refill(old.get(key), value) for key, value in new.items()}
+        items = {key: _update_in_place(old.get(key), value) for key, value in new.items()}
         old.clear()
         old.update(items)
     elif isinstance(old, list) and isinstance(new, list):
-        old[:] = [*map(_refill, old, new), *new[len(old) :]]
+        old[:] = [*map(_update_in_place, old, new), *new[len(old) :]]
     else:
         return new
     return old

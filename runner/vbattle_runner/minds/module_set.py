@@ -23,11 +23,14 @@ from typing import Any, ClassVar
 Sources = dict[str, bytes]
 """Each file as it was first read, by its path, so that an edit cannot change a run halfway."""
 
-_switching = threading.RLock()
+_switch_lock = threading.RLock()
 
 
 class ModuleSet(MetaPathFinder):
-    """The standard library and installed packages are not part of it, wherever they lie."""
+    """The modules that have been imported from one folder, and the finder that imports them.
+
+    The standard library and installed packages are never part of a set, wherever they lie.
+    """
 
     _active: ClassVar["ModuleSet | None"] = None
 
@@ -36,11 +39,11 @@ class ModuleSet(MetaPathFinder):
         self._builtins = vars(builtins) | {"__import__": self._import}
         self._files: dict[Path, ModuleType] = {}
         self._modules: dict[str, ModuleType] = {}
-        self._hidden: dict[str, ModuleType] = {}  # Their namesakes, while it is active.
+        self._hidden: dict[str, ModuleType] = {}  # Others of the same names, while it is active.
         self._is_own: dict[str, bool] = {}  # By top-level name.
 
     def load(self, path: Path) -> ModuleType:
-        """A file of the folder, whose name need not be one that could be imported."""
+        """Run a file of the folder as a module, once. Its name need not be importable."""
         if path not in self._files:
             source = self.source(str(path))
             name = f"{path.stem}_{hashlib.sha256(bytes(path) + source).hexdigest()[:8]}"
@@ -52,16 +55,19 @@ class ModuleSet(MetaPathFinder):
         return self._files[path]
 
     def source(self, path: str) -> bytes:
+        """A file's content, as it was when the run first read it."""
         if path not in self._sources:
             self._sources[path] = Path(path).read_bytes()
         return self._sources[path]
 
     def execute(self, module: ModuleType, path: str) -> None:
+        """Run a file's code in a module, whose imports then go through this set."""
         vars(module)["__builtins__"] = self._builtins
         exec(_compiled(self.source(path), path), vars(module))
 
     @contextmanager
     def active(self) -> Iterator[None]:
+        """Have this set's modules in `sys.modules` for the length of a `with` block."""
         before = ModuleSet._active
         activate(self)
         try:
@@ -100,7 +106,7 @@ class ModuleSet(MetaPathFinder):
         return module
 
     def _importlib(self) -> ModuleType:
-        """Its `import_module` would otherwise go round `__import__`."""
+        """A copy of importlib whose `import_module` does not bypass our `__import__`."""
 
         def import_module(name: str, package: str | None = None) -> ModuleType:
             return self._import(importlib.util.resolve_name(name, package), fromlist=["__name__"])
@@ -118,10 +124,10 @@ class ModuleSet(MetaPathFinder):
     def _owns(self, name: str) -> bool:
         top = name.partition(".")[0]
         if top not in self._is_own:
-            self._is_own[top] = False  # Until it is settled, so that the search passes us by.
+            self._is_own[top] = False  # For now, so that the search skips this finder.
             self._is_own[top] = self._has(top)
             if self._is_own[top] and ModuleSet._active is self:
-                self._hidden |= _take_out({top})
+                self._hidden |= _pop_modules({top})
             elif not self._is_own[top] and top not in sys.modules:
                 return self._is_own.pop(top)  # Its folder may yet be put on the path.
         return self._is_own[top]
@@ -140,19 +146,22 @@ class ModuleSet(MetaPathFinder):
         return {top for top, is_own in self._is_own.items() if is_own}
 
     def _enter(self) -> None:
-        self._hidden = _take_out(self._names())
+        self._hidden = _pop_modules(self._names())
         sys.modules.update(self._modules)
         sys.meta_path.insert(0, self)
 
     def _leave(self) -> None:
         sys.meta_path.remove(self)
-        self._modules |= _take_out(self._names())
+        self._modules |= _pop_modules(self._names())
         sys.modules.update(self._hidden)
 
 
 def activate(modules: ModuleSet | None) -> None:
-    """With None, `sys.modules` is as the program that called vBattle would have it."""
-    with _switching:
+    """Put this set's modules in `sys.modules`, in place of the active set's.
+
+    With None, `sys.modules` is as the program that called vBattle would have it.
+    """
+    with _switch_lock:
         if modules is ModuleSet._active:
             return
         if ModuleSet._active:
@@ -163,6 +172,8 @@ def activate(modules: ModuleSet | None) -> None:
 
 
 class _Loader(SourceFileLoader):
+    """A loader that runs a source file through its ModuleSet."""
+
     def __init__(self, modules: ModuleSet, name: str, path: str) -> None:
         super().__init__(name, path)
         self._modules = modules
@@ -171,12 +182,14 @@ class _Loader(SourceFileLoader):
         self._modules.execute(module, self.path)
 
 
-def _take_out(packages: set[str]) -> dict[str, ModuleType]:
-    """Remove these from `sys.modules`, with their submodules."""
+def _pop_modules(packages: set[str]) -> dict[str, ModuleType]:
+    """Remove these packages and their submodules from `sys.modules`, and return them."""
     present = packages & sys.modules.keys()
-    has_parts = any(hasattr(sys.modules[name], "__path__") for name in present)
+    has_submodules = any(hasattr(sys.modules[name], "__path__") for name in present)
     names = (
-        [n for n in list(sys.modules) if n.partition(".")[0] in present] if has_parts else present
+        [n for n in list(sys.modules) if n.partition(".")[0] in present]
+        if has_submodules
+        else present
     )
     return {name: sys.modules.pop(name) for name in names}
 

@@ -1,4 +1,4 @@
-"""Seats the minds of a run that play through a broker."""
+"""A run's remote minds: starting their programs, waiting for them and saying goodbye."""
 
 import gc
 import logging
@@ -31,7 +31,7 @@ _FIRST_REMINDER_SECONDS, _REMINDER_SECONDS = 2, 30
 
 @contextmanager
 def relaxed_gc() -> Iterator[None]:
-    """A turn is thousands of short-lived objects, which the collector would scan in vain."""
+    """Collect garbage less often, since a turn is thousands of short-lived objects."""
     young, *older = gc.get_threshold()
     gc.set_threshold(young and max(young, _YOUNG_OBJECTS), *older)
     try:
@@ -42,7 +42,7 @@ def relaxed_gc() -> Iterator[None]:
 
 @dataclass
 class _Peer:
-    """Whoever is at the far end of one channel."""
+    """The mind at the far end of one channel, and its process if the run started it."""
 
     channel: Channel
     roles: list[MindRole] = field(default_factory=list)
@@ -78,12 +78,12 @@ class RemoteMinds(Closing):
         super().__init__()
         self._loaded, self._roles, self._key, self._broker = loaded, list(roles), key, broker
         self._peers: dict[str | tuple[str, ...], _Peer] = {}
-        self._parts = {role: with_load(loaded, role) for role in self._roles}
+        self._loaded_roles = {role: with_load(loaded, role) for role in self._roles}
         self._remind_at: float | None = None
         self._claims: NameClaims | None = None
         self._last_series = -1
         self.standings: Callable[[], list[dict[str, Any]]] | None = None
-        """Gives those of the goodbye. With None there is none, and the minds stay for more runs."""
+        """Gives the goodbye's standings. With None there is no goodbye, and the minds stay."""
         self.loop = ChannelLoop(broker.transport, key, loaded.tournament, is_contest=is_contest)
         self.loop.on_poll = self._poll
         # The programs are stopped only once they have been told goodbye.
@@ -104,7 +104,7 @@ class RemoteMinds(Closing):
             spec = role.spec
             key = spec.remote or (role.faction, str(spec.command or spec.image), memory_owner(role))
             if key not in self._peers:
-                self._peers[key] = self._invite(spec.remote) if spec.remote else self._start(role)
+                self._peers[key] = self._expect(spec.remote) if spec.remote else self._start(role)
             self._peers[key].roles.append(role)
         self._remind_at = time.monotonic() + _FIRST_REMINDER_SECONDS
         self.loop.wait_for_replies()
@@ -120,25 +120,28 @@ class RemoteMinds(Closing):
         }
 
     def allow_forfeits(self) -> None:
+        """From now on an absent mind forfeits its battles, and does not stop the run."""
         for peer in self._peers.values():
             peer.channel.forfeits = True
 
     def are_missing_turns(self) -> bool:
+        """Whether a mind has missed its last turn, and so may be about to stop the run."""
         return any(peer.channel.is_missing_turns for peer in self._peers.values())
 
     def may_have_forgotten(self) -> bool:
+        """Whether a mind that is not stateless has restarted during this series."""
         return any(peer.channel.may_have_forgotten for peer in self._peers.values())
 
     def replace_role(self, role: MindRole, parameters: Any) -> None:
         """From the next series on, a role has this one's options, and these parameters to load."""
-        self._parts[role] = role, parameters
+        self._loaded_roles[role] = role, parameters
 
     def open_series(
         self, number: int, battles: int, memories: dict[str, dict[str, Any]]
     ) -> dict[MindRole, Mind]:
-        """Tell every mind to start afresh, and return what stands for each role.
+        """Tell every mind to start afresh, and return the proxy for each role.
 
-        A mind starts afresh only at a new number, so one that has been used is raised.
+        A mind starts afresh only at a new series number, so a used number is increased.
         """
         number = self._last_series = max(number, self._last_series + 1)
         for peer in self._peers.values():
@@ -160,7 +163,7 @@ class RemoteMinds(Closing):
         self.loop.close(self.standings() if self.standings else None)
 
     def _describe(self, role: MindRole) -> dict[str, Any]:
-        role, parameters = self._parts[role]
+        role, parameters = self._loaded_roles[role]
         described: dict[str, Any] = {"faction": role.faction, "path": role.path}
         if role.spec.options:
             described["options"] = role.spec.options
@@ -168,7 +171,7 @@ class RemoteMinds(Closing):
             described["parameters"] = parameters
         return described
 
-    def _invite(self, name: str) -> _Peer:
+    def _expect(self, name: str) -> _Peer:
         if (broker := self._broker.url) is None:
             return _Peer(self.loop.add(name))
         settings = settings_for(broker, name)

@@ -1,4 +1,4 @@
-"""Serves a Python mind over a broker, made just as a tournament would make it."""
+"""`vbattle mind`: a Python mind served over a broker, and made as a tournament would make it."""
 
 import logging
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 class MindServer:
-    """A mind and its options, checked as soon as it is made."""
+    """The maker of a served mind. Making the server checks the mind and its `--set` options."""
 
     def __init__(
         self, use: str, settings: Sequence[str] = (), folder: Path = Path(), encoding: str = "json"
@@ -37,7 +37,7 @@ class MindServer:
         self._fields = document.data | {"use": use}
         self._origin = Origin(folder.absolute(), document)
         for key in self._fields.keys() & {"memory", "reaction"}:
-            raise InputError(f"--set {key}: the engine sees to that, so give it in the tournament.")
+            raise InputError(f"--set {key}: the engine handles that, so give it in the tournament.")
         self._spec = _spec(self._fields)
         role = MindRole("", "mind", self._spec, ())
         sample = make_mind(self._origin, role, {})
@@ -47,9 +47,10 @@ class MindServer:
         self.hello = hello_for(sample, encoding)
 
     def host(self, transport: Transport, requests: str, replies: str) -> MindClient:
-        host = MindClient(transport, requests, replies, self.hello, self.make)
-        host.on_learned = self._save
-        return host
+        """A client that plays the mind on these queues, and writes its `save` file."""
+        client = MindClient(transport, requests, replies, self.hello, self.make)
+        client.on_learned = self._save
+        return client
 
     def make(self, role: protocol.Role, memory: dict[str, Any]) -> Mind:
         """The tournament's options apply too, but a message never names code or a file."""

@@ -1,4 +1,4 @@
-"""Finds the classes and functions that a tournament names as `file.py:Name` or `module:Name`."""
+"""The loader of the user's classes and functions, named as `file.py:Name` or `module:Name`."""
 
 import importlib
 import os
@@ -16,7 +16,7 @@ from vbattle_schemas.reading import suggest
 
 
 def split_reference(reference: str) -> tuple[str, str]:
-    """The file or module, and the name in it, which may be empty."""
+    """Split `source:name` into the file or module, and the name, which may be empty."""
     source, colon, name = reference.rpartition(":")
     return (source, name) if colon and name.isidentifier() else (reference, "")
 
@@ -31,6 +31,7 @@ class UserCode:
         self._working_folder: Path | None = None  # If the code has changed it.
 
     def module(self, source: str) -> ModuleType:
+        """Load a `.py` file, or import a module. Raises InputError if that fails."""
         path = self._file(source) if source.endswith(".py") else None
         with self.running(), reported(f"{source} cannot be loaded", InputError):
             if path is None:
@@ -40,6 +41,7 @@ class UserCode:
             return self._sets[path.parent].load(path)
 
     def find(self, reference: str) -> Any:
+        """The object that `source:name` refers to. Raises InputError if there is none."""
         source, name = split_reference(reference)
         if not name:
             raise InputError(
@@ -53,17 +55,17 @@ class UserCode:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Inside, libraries can import its modules too, and the working folder is its own."""
-        home = Path.cwd()
+        """A context in which libraries can import this code, in the code's working folder."""
+        original = Path.cwd()
         with ExitStack() as stack:
-            stack.enter_context(chdir(self._working_folder or home))
+            stack.enter_context(chdir(self._working_folder or original))
             if self._sets:
                 stack.enter_context([*self._sets.values()][-1].active())
             yield
-            self._working_folder = None if Path.cwd() == home else Path.cwd()
+            self._working_folder = None if Path.cwd() == original else Path.cwd()
 
     def keep_in_its_folder(self, owner: object, *methods: str) -> None:
-        """If the code has changed its working folder, these methods run there, and nothing else."""
+        """If the code has changed the working folder, wrap these methods to run in that folder."""
         for name in methods if self._working_folder else ():
             setattr(owner, name, _in_folder(self._working_folder, getattr(owner, name)))
 
@@ -76,17 +78,18 @@ class UserCode:
 
 
 def find(reference: str, folder: Path) -> Any:
+    """The object that `source:name` refers to, in a fresh copy of the code in `folder`."""
     return UserCode(folder).find(reference)
 
 
 @contextmanager
 def undisturbed() -> Iterator[None]:
-    """Afterwards the working folder and the modules are as they were, whatever minds have done."""
-    home = Path.cwd()
+    """Restore the working folder and `sys.modules` afterwards, whatever minds have done."""
+    original = Path.cwd()
     try:
         yield
     finally:
-        os.chdir(home)
+        os.chdir(original)
         activate(None)
 
 

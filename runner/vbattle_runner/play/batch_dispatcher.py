@@ -1,5 +1,5 @@
 # build: face
-"""Sends batched minds their requests, and hands their answers to the battles that asked."""
+"""The dispatcher that sends batched minds their requests, and gives battles the answers."""
 
 from typing import Any, cast
 
@@ -10,12 +10,15 @@ from vbattle_runner.play.lanes import prefetch_objects
 
 
 class BatchDispatcher(Face):
-    """Every mind is sent its turn before any is waited for, so they think at once."""
+    """The batched minds of a series.
+
+    Every mind is sent its requests before any is waited for, so that they think at the same time.
+    """
 
     has_minds: bool
     all_elsewhere: bool
     _handles: list[MindHandle]
-    _sent: list[Any]  # Each player that has been sent requests, with those.
+    _sent: list[Any]  # Pairs of a handle and the requests that it has been sent.
 
     def __init__(self, handles: Any) -> None:
         self._handles = [handle for handle in handles if handle.batched is not None]
@@ -24,6 +27,7 @@ class BatchDispatcher(Face):
 
     @internal
     def send(self) -> None:
+        """Have each mind start on the requests that it has been asked."""
         for handle in self._handles:
             handle.batched.send()
             if handle.waiting:
@@ -32,6 +36,7 @@ class BatchDispatcher(Face):
 
     @internal
     def collect(self) -> None:
+        """Wait for the answers to what was sent, and give each to its battle."""
         sent, self._sent = self._sent, []
         for each in sent:
             handle: MindHandle = each[0]
@@ -42,11 +47,11 @@ class BatchDispatcher(Face):
             for index in range(len(answers)):
                 _prefetch_lanes(requests, 2 * index)
                 lane: Lane = requests[2 * index]
-                lane.hand_in(handle, requests[2 * index + 1], answers[index])
+                lane.apply_answer(handle, requests[2 * index + 1], answers[index])
 
 
 def _prefetch_lanes(requests: list[Any], at: int) -> None:
-    """Those of the next few requests, each a step further than the one after it."""
+    """Prefetch the lanes of the next few requests: the nearer the request, the deeper."""
     if at + 8 < len(requests):
         last = requests[at + 8]
         prefetch(cast(Address, last))

@@ -1,5 +1,5 @@
 # build: core
-"""Who meets whom in each battle of a series, on which dice, and whether its events are kept.
+"""The lineup and the seed of each battle of a series, and whether its replay is kept.
 
 Each answer depends only on the battle's number, so any part of a series can be played by itself.
 """
@@ -9,36 +9,37 @@ from vbattle_world.rng import DiceRecord, draw_below, mix, seed_dice
 
 
 class ScheduleRecord(Record):
-    """One series."""
+    """All that decides the order of one series' battles."""
 
     factions: int
     legs: int  # How many times a meeting is played, with its sides turned each time.
     rounds: int
-    meetings: Array[int]  # The factions of each, end to end. Empty if they are drawn at random.
+    meetings: Array[int]  # Each one's factions, end to end. Empty if drawn at random.
     draw_seed: Bits
-    left_key: Bits  # Of the dice.
+    left_key: Bits  # These two give the battles' seeds.
     right_key: Bits
-    before: Long  # The battles of earlier series.
-    spacing: float  # Between replays, or 0 if there are none.
-    lineup: Array[int]  # Room for one: the faction on each side.
+    earlier_battles: Long  # How many there are in all earlier series.
+    replay_spacing: float  # In battles, or 0 if there are none.
+    lineup: Array[int]  # The buffer that `lineup_for` returns.
 
 
 def dice_number(schedule: ScheduleRecord, number: int) -> int:
-    """The legs of a side-swapped meeting share one, round for round."""
+    """The number of a battle's seed. The legs of a meeting share one, round for round."""
     return number // (schedule.rounds * schedule.legs) * schedule.rounds + number % schedule.rounds
 
 
-def dice_from_keys(left_key: Bits, right_key: Bits, number: int) -> Bits:
-    """Knowing one battle's dice tells nothing of another's."""
+def seed_from_keys(left_key: Bits, right_key: Bits, number: int) -> Bits:
+    """The seed with this number. With two keys, one battle's seed tells nothing of another's."""
     return mix(left_key, number) ^ mix(right_key, number)
 
 
 def dice_for(schedule: ScheduleRecord, number: int) -> Bits:
-    return dice_from_keys(schedule.left_key, schedule.right_key, dice_number(schedule, number))
+    """The seed of the battle with this number."""
+    return seed_from_keys(schedule.left_key, schedule.right_key, dice_number(schedule, number))
 
 
 def lineup_for(schedule: ScheduleRecord, number: int) -> Array[int]:
-    """It lasts until the next call."""
+    """The faction on each side of a battle. The array is valid until the next call."""
     lineup, match = schedule.lineup, number // schedule.rounds
     meeting, sides = match // schedule.legs, len(lineup)
     if len(schedule.meetings):
@@ -54,21 +55,21 @@ def lineup_for(schedule: ScheduleRecord, number: int) -> Array[int]:
 
 
 def is_kept(schedule: ScheduleRecord, number: int) -> bool:
-    """Replays are spread evenly over the run, from its first battle to its last."""
-    if not schedule.spacing:
+    """Whether a battle's replay is kept. Replays are spread evenly from first battle to last."""
+    if not schedule.replay_spacing:
         return False
-    overall = schedule.before + number
-    nearest: Long = int(overall / schedule.spacing + 0.5)
-    kept: Long = int(nearest * schedule.spacing + 0.5)
+    overall = schedule.earlier_battles + number
+    nearest: Long = int(overall / schedule.replay_spacing + 0.5)
+    kept: Long = int(nearest * schedule.replay_spacing + 0.5)
     return kept == overall
 
 
 def _draw_factions(schedule: ScheduleRecord, meeting: int) -> None:
-    dice = on_stack(DiceRecord)
-    seed_dice(dice, mix(schedule.draw_seed, meeting))
+    stream = on_stack(DiceRecord)
+    seed_dice(stream, mix(schedule.draw_seed, meeting))
     drawn = 0
     while drawn < len(schedule.lineup):
-        faction, is_new = draw_below(dice, schedule.factions), True
+        faction, is_new = draw_below(stream, schedule.factions), True
         for earlier in schedule.lineup[:drawn]:
             is_new = is_new and earlier != faction
         schedule.lineup[drawn] = faction

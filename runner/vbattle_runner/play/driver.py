@@ -1,5 +1,5 @@
 # build: face
-"""Drives the waves of one series, and hands out their results."""
+"""The Python face of the main loop in `waves`: its callbacks and its results."""
 
 from collections.abc import Callable
 from time import monotonic
@@ -20,16 +20,16 @@ from vbattle_schemas.files.tournament import Tournament
 from vbattle_schemas.records.results import RESULT_COLUMNS
 
 _MOST_IDLE = 2000
-_LONGEST_STRIDE = 16
+_MOST_STEPS_PER_WAVE = 16
 
 
 class Driver(Face):
-    """Owns a DriverRecord, and does what the waves need of Python."""
+    """The owner of a DriverRecord, which does whatever the waves need of Python."""
 
     lineups: list[tuple[int, ...]]
     """What the results' lineup column stands for."""
     at_end: list[Callable[[Lane], None]]
-    """Each is shown every battle as it ends."""
+    """Callbacks that are given the lane of each battle as it ends."""
     _record: DriverRecord
     _memory: Memory
     _schedule: Schedule
@@ -50,9 +50,9 @@ class Driver(Face):
         may_halve: bool,
         clock: Any,
     ) -> None:
-        """`builder` is a LaneBuilder. A `clock` takes every turn, in place of the waves.
+        """`builder` is a LaneBuilder. A `clock` takes every step, in place of the waves.
 
-        With `may_halve`, minds elsewhere think about one half of a wave while the other is played.
+        With `may_halve`, remote minds think about one half of a wave while the other is played.
         """
         self._memory, self._schedule, self.lineups, self.at_end = Memory(), builder.schedule, [], []
         self._store, self._keep = LaneStore(builder.build, _MOST_IDLE), builder.keep
@@ -65,17 +65,20 @@ class Driver(Face):
         record.first = record.next = first
         record.has_batched_minds, record.has_clock = self._dispatcher.has_minds, clock is not None
         record.is_timed = tournament.stop.seconds is not None
-        record.half = tournament.lanes // 2 if may_halve and self._dispatcher.all_elsewhere else 0
+        record.second_half = (
+            tournament.lanes // 2 if may_halve and self._dispatcher.all_elsewhere else 0
+        )
         if record.has_batched_minds:
-            record.stride = _LONGEST_STRIDE if stateless else 1
+            record.steps_per_wave = _MOST_STEPS_PER_WAVE if stateless else 1
         else:
-            record.stride = 0 if tournament.lanes == 1 else 1
-        record.exchange, record.take_turn_by_clock = _exchange, _take_turn_by_clock
+            record.steps_per_wave = 0 if tournament.lanes == 1 else 1
+        record.dispatch, record.step_by_clock = _dispatch, _step_by_clock
         record.after_start, record.after_advance = _after_start, _after_advance
         record.after_end, record.number_lineup = _after_end, _number_lineup
 
     @property
     def lanes(self) -> list[Lane | None]:
+        """The lanes, with None for each that has no battle in flight."""
         lanes: list[Any] = []
         for lane in self._record.lanes:
             lanes.append(None if lane is None else cast(Lane, lane.face))
@@ -83,7 +86,7 @@ class Driver(Face):
 
     @property
     def watcher(self) -> Any:
-        """Called each time a battle advances."""
+        """A callback that is given the lane each time that a battle advances, or None."""
         return self._watcher
 
     @watcher.setter
@@ -95,14 +98,14 @@ class Driver(Face):
         record = self._record
         record.stop, record.work, record.reports_all = stop, work, bool(self.at_end)
         play_waves(record)
-        return not record.flying and record.next >= stop
+        return not record.in_flight and record.next >= stop
 
     def end_slice(self) -> None:
         """Make `play` return after this wave."""
         self._record.work = 0
 
     def take_results(self) -> tuple[int, NDArray[np.int64]]:
-        """The number of the first battle not yet taken, and the finished ones that follow it."""
+        """Remove and return the results that are next in order, after the first one's number."""
         record, first, done = self._record, self._record.first, self._record.next
         for lane in record.lanes:
             if lane is not None:
@@ -116,9 +119,9 @@ class Driver(Face):
 
 
 @with_gil
-def _exchange(record: DriverRecord) -> None:
+def _dispatch(record: DriverRecord) -> None:
     dispatcher = cast(Driver, record.face)._dispatcher
-    if record.half:
+    if record.second_half:
         dispatcher.collect()  # The answers for the other half.
         dispatcher.send()
     else:
@@ -141,9 +144,9 @@ def _after_advance(record: DriverRecord, advanced: LaneRecord) -> None:
 
 
 @with_gil
-def _take_turn_by_clock(record: DriverRecord, lane: LaneRecord) -> bool:
+def _step_by_clock(record: DriverRecord, lane: LaneRecord) -> bool:
     driver = cast(Driver, record.face)
-    return bool(driver._clock.take_turn(cast(Lane, lane.face), driver._watcher))
+    return bool(driver._clock.step(cast(Lane, lane.face), driver._watcher))
 
 
 @with_gil
@@ -151,8 +154,8 @@ def _after_end(record: DriverRecord, ended: LaneRecord) -> None:
     driver, lane = cast(Driver, record.face), cast(Lane, ended.face)
     if ended.kept:
         driver._keep(lane)
-    for observe in driver.at_end:
-        observe(lane)
+    for callback in driver.at_end:
+        callback(lane)
 
 
 @with_gil

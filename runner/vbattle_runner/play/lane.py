@@ -1,5 +1,5 @@
 # build: face
-"""A lane's Python side: every call to a mind that has no policy, and the faults of all."""
+"""The Python side of a lane: the calls to minds that have no policy, and all minds' faults."""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,23 +26,23 @@ from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.bout import Bout
 from vbattle_world.views.view import View
 
-_MOST_PREFETCHED = 8192  # A larger battle has so much to do in each turn that it hides the wait.
+_MOST_PREFETCHED = 8192  # A larger battle has so much to do in each step that it hides the wait.
 _MOST_HOT_OBJECTS = 16
 
 
 class _Raised:
-    """The class stands for the answer of a mind whose error has been counted."""
+    """A marker: the class is the answer of a mind whose error has already been counted."""
 
 
 class Lane(Face):
-    """A Battle and its players."""
+    """A Battle, and the handles of the minds that play it."""
 
     battle: Battle
     lineup: tuple[int, ...]
     deadline: Writable[float]
-    """When `stop.seconds` halts it."""
+    """The monotonic time at which `stop.seconds` halts the battle."""
     attachment: Any
-    """Owns what the record's points to."""
+    """The owner of whatever the record's `attachment` points to."""
     record: LaneRecord
     _memory: Memory
     _handles: tuple[MindHandle, ...]  # These three have one for each bout.
@@ -73,22 +73,25 @@ class Lane(Face):
         return self.record.kept
 
     def begin(self) -> None:
-        """Tell the minds, once the battle has made its first advance."""
+        """Call each mind's `begin`, once the battle has made its first advance."""
         begin_bouts(self.record)
 
-    def brief(self, view: BaseView) -> MindHandle:
-        """Tell the mind of a request what has happened since it last heard, and return it."""
+    def give_feedback(self, view: BaseView) -> MindHandle:
+        """Give the mind of a request the events since it last heard, and return its handle."""
         handle = self._handles[view.bout.index]
         if handle.listens:
-            self._tell(handle, view.bout)
+            self._send_events(handle, view.bout)
         return handle
 
-    def take(self, handle: MindHandle, view: BaseView, answer: object) -> int:
-        """Hand the battle an answer. Returns why the battle refuses it, or 0."""
-        return self.hand_in(handle, view, answer)
+    def submit(self, handle: MindHandle, view: BaseView, answer: object) -> int:
+        """Give the battle an answer, and count any fault. Returns the refusal's code, or 0."""
+        return self.apply_answer(handle, view, answer)
 
     def think(self, handle: MindHandle, view: BaseView) -> tuple[object, float]:
-        """A mind's answer, to `take` later, and the seconds that it took, which go in its notes."""
+        """Get a mind's answer, to `submit` later, and the seconds that it took.
+
+        The seconds also go in the mind's notes.
+        """
         notes: Any = view.bout.notes
         noted, started = len(notes or ()), perf_counter()
         answer = self._call(handle, view)
@@ -108,12 +111,13 @@ class Lane(Face):
         self._record_fault(handle, bout, codes.MIND_RAISED, partial(describe_error, error))
 
     def notes(self) -> list[Note]:
+        """The notes of all the battle's minds, by tick and actor."""
         notes = [note for bout in self.battle.bouts for note in bout.notes or []]
         return sorted(notes, key=attrgetter("tick", "actor"))
 
     @internal
-    def hand_in(self, handle: MindHandle, view: BaseView, answer: Any) -> int:
-        """`take`, for other faces."""
+    def apply_answer(self, handle: MindHandle, view: BaseView, answer: Any) -> int:
+        """`submit`, for other compiled modules."""
         if answer is _Raised:
             self.battle.refuse(view, codes.MIND_RAISED)
             return 0
@@ -160,19 +164,19 @@ class Lane(Face):
             each = hot[index]
             self.record.hot_objects[index] = cast(Address, each)
 
-    def _put(self, view: BaseView) -> None:
+    def _ask(self, view: BaseView) -> None:
         handle = self._handles[view.bout.index]
         if handle.listens:
-            self._tell(handle, view.bout)
+            self._send_events(handle, view.bout)
         if handle.batched is not None:
             handle.ask(view)
             handle.waiting.append(self)
             handle.waiting.append(view)
             self.record.is_waiting = True
         elif handle.timed and view.record.bout.noting:
-            self.hand_in(handle, view, self.think(handle, view)[0])
+            self.apply_answer(handle, view, self.think(handle, view)[0])
         else:
-            self.hand_in(handle, view, self._call(handle, view))
+            self.apply_answer(handle, view, self._call(handle, view))
 
     def _call(self, handle: MindHandle, view: BaseView) -> Any:
         try:
@@ -194,13 +198,13 @@ class Lane(Face):
     def _end(self, bout: Bout) -> None:
         handle = self._handles[bout.index]
         if handle.listens:
-            self._tell(handle, bout)
+            self._send_events(handle, bout)
         try:
             handle.mind.end(bout)
         except BaseException as error:
             self._record_error(handle, bout, error)
 
-    def _tell(self, handle: MindHandle, bout: Bout) -> None:
+    def _send_events(self, handle: MindHandle, bout: Bout) -> None:
         for view, event in self._filters[bout.index].news():
             try:
                 handle.mind.feedback(view, Event(**event))
@@ -217,7 +221,7 @@ class Lane(Face):
 @with_gil
 def _ask_in_python(record: LaneRecord, actor: int) -> None:
     lane = cast(Lane, record.face)
-    lane._put(lane.battle.views[actor])
+    lane._ask(lane.battle.views[actor])
 
 
 @with_gil

@@ -1,4 +1,4 @@
-"""Builds the lanes of one series, and collects the replays of the battles fought in them."""
+"""The builder of a series' lanes, and of the replays of the battles fought in them."""
 
 from vbattle_engine.battle import Battle
 from vbattle_runner.minds.mind_handle import MindHandle
@@ -11,7 +11,10 @@ from vbattle_schemas.records.results import Replay
 
 
 class LaneBuilder:
-    """A Driver calls this rather than its Series: a cycle would keep old series' minds alive."""
+    """The source of a series' lanes, and the holder of its replays until a batch takes them.
+
+    A Driver calls this and not its Series, since a cycle would keep old series' minds alive.
+    """
 
     def __init__(self, plan: RunPlan, series: int, handles: dict[MindRole, MindHandle]) -> None:
         self._plan = plan
@@ -23,21 +26,23 @@ class LaneBuilder:
 
     @property
     def events_waiting(self) -> int:
+        """The number of events in the replays that have not been taken."""
         return sum(len(replay.events) for replay in self._replays)
 
     def build(self, lineup: Lineup, map_number: int) -> Lane:
-        """A tournament has one map."""
+        """A new lane for a lineup. A tournament has one map, so `map_number` is unused."""
         built, compiled = self._plan.setups.prepare(self._plan.loaded, lineup)
         return lane_for(Battle(compiled), built, self._handles, lineup)
 
     def keep(self, lane: Lane) -> None:
+        """Keep the replay of the battle that has just ended in a lane."""
         plan = self._plan
         minds = [plan.tournament.factions[name].mind.label for name in self.names(lane.lineup)]
         replay = replay_of(lane, self.schedule, plan.run, plan.seed, self._series, minds)
         self._replays.append(replay)
 
     def take_replays(self, stop: int) -> list[Replay]:
-        """Those of the battles before `stop`, in order."""
+        """Remove and return the replays of the battles before `stop`, in order."""
         taken = [replay for replay in self._replays if replay.number < stop]
         self._replays = [replay for replay in self._replays if replay.number >= stop]
         return sorted(taken, key=lambda replay: replay.number)
@@ -49,6 +54,7 @@ class LaneBuilder:
 def lane_for(
     battle: Battle, built: SetupWithRoles, handles: dict[MindRole, MindHandle], lineup: Lineup
 ) -> Lane:
+    """A lane for a battle, with the handle of each bout's role."""
     roles = [built.roles[bout.side, bout.path] for bout in battle.bouts]
     return Lane(battle, [handles[role] for role in roles], lineup)
 
@@ -56,7 +62,7 @@ def lane_for(
 def replay_of(
     lane: Lane, schedule: Schedule, run: str, seed: int, series: int, minds: list[str]
 ) -> Replay:
-    """Of the battle that has just ended in it. `minds` has a name for each side's."""
+    """The replay of the battle that has just ended in a lane. `minds` names each side's mind."""
     return Replay(
         run=run,
         series=series,

@@ -1,5 +1,5 @@
 # build: face
-"""Owns the lanes of a LanePool."""
+"""The owner of the lanes in a LanePool."""
 
 from collections.abc import Callable
 from typing import Any, cast
@@ -11,7 +11,7 @@ from vbattle_runner.play.lanes import LanePool, LaneRecord, make_room_for_varian
 
 
 class LaneStore(Face):
-    """Builds lanes as the pool asks for them, and lets the idle ones go when they are too many."""
+    """The owner of a LanePool, which builds lanes on demand and drops too many idle ones."""
 
     record: LanePool
     _memory: Memory

@@ -1,5 +1,5 @@
 # build: core
-"""One battle in flight, and the calls that it makes to its minds."""
+"""The compiled side of a lane: one battle in flight, and its calls to its minds."""
 
 from vbattle_core.key_index import NOT_FOUND, KeyIndex, add_key, find_key, reserve_keys
 from vbattle_core.language import (
@@ -26,7 +26,7 @@ _OBJECT_BYTES = 64
 
 
 class Seating(Record):
-    """How the mind of one bout is reached."""
+    """The way in which the mind of one bout is called."""
 
     policy: Policy | None  # Without one, every request goes to Python.
     seed: Bits
@@ -57,16 +57,14 @@ class LaneRecord(Record):
     ask_in_python: Callback[["LaneRecord", int], None]  # Takes an actor.
     begin_in_python: Callback[["LaneRecord", int], None]  # These two take a bout.
     end_in_python: Callback[["LaneRecord", int], None]
-    record_policy_fault: Callback[
-        ["LaneRecord", int, int], None
-    ]  # Takes an actor, and the refusal.
+    record_policy_fault: Callback[["LaneRecord", int, int], None]  # Takes an actor and a refusal.
 
 
 class LanePool(Record):
     """The lanes that are not in use, by variant: a lineup, and the number of a map."""
 
     variants: Embedded[KeyIndex]
-    idle: Array[LaneRecord | None]  # The first of each variant's.
+    idle: Array[LaneRecord | None]  # The head of each variant's list.
     idle_count: int
     pool: Pool
     face: Address
@@ -74,7 +72,7 @@ class LanePool(Record):
 
 
 def take_lane(lanes: LanePool, lineup: Array[int], map_number: int) -> LaneRecord:
-    """An idle one, or else a new one."""
+    """An idle lane of this variant, or else a new one."""
     key: Bits = mix(0, map_number)
     for faction in lineup:
         key = mix(key, faction)
@@ -93,6 +91,7 @@ def take_lane(lanes: LanePool, lineup: Array[int], map_number: int) -> LaneRecor
 
 
 def make_room_for_variant(lanes: LanePool) -> bool:
+    """Reserve room for one more variant. Returns False if there is no memory left."""
     return reserve_keys(lanes.variants, lanes.pool, 1) and lanes.idle.make_room(lanes.pool, 1)
 
 
@@ -102,10 +101,11 @@ def give_back_lane(lanes: LanePool, lane: LaneRecord) -> None:
     lanes.idle_count += 1
 
 
-def start_lane(lane: LaneRecord, number: int, dice: Bits, kept: bool) -> None:
+def start_lane(lane: LaneRecord, number: int, battle_seed: Bits, kept: bool) -> None:
+    """Start a new battle in a lane, from this seed. If `kept`, its events and notes are logged."""
     battle = lane.battle
     lane.number, lane.kept, lane.faults, lane.is_fresh = number, kept, 0, True
-    start_battle(battle, dice, kept or lane.listening)
+    start_battle(battle, battle_seed, kept or lane.listening)
     for bout in battle.points.bouts:
         seed = mix(lane.seatings[bout.index].seed, number) >> 11  # JSON holds 53 bits exactly.
         open_bout(battle.points, bout, number, seed, kept)
@@ -119,7 +119,7 @@ def prefetch_objects(lane: LaneRecord) -> None:
 
 
 def begin_bouts(lane: LaneRecord) -> None:
-    """Tell the minds, once the battle has made its first advance."""
+    """Call each mind's `begin`, once the battle has made its first advance."""
     lane.is_fresh = False
     for bout in lane.battle.points.bouts:
         policy = lane.seatings[bout.index].policy
@@ -150,7 +150,7 @@ def ask_minds(lane: LaneRecord) -> None:
 
 
 def end_bouts(lane: LaneRecord) -> None:
-    """Tell the minds, unless the core ran out of memory, and so the battle does not count."""
+    """Call each mind's `end`. Raises MemoryError first if the core ran out during the battle."""
     check_pool(lane.battle.extras.pool)
     if lane.is_fresh:
         begin_bouts(lane)

@@ -1,4 +1,4 @@
-"""All that a worker needs to play any part of a run, and the cutting of a run into parts."""
+"""The plan of a run, from which a worker can play any part, and its division into shards."""
 
 import math
 from collections import defaultdict
@@ -28,9 +28,9 @@ class Shard(NamedTuple):
     first: int
     stop: int
     after: Checkpoint | None = None
-    """The checkpoint that it goes on from, which stops at `first`."""
+    """The checkpoint that the shard resumes from, which stops at `first`."""
     is_split: bool = False
-    """Other jobs have other parts of its series."""
+    """Whether other jobs have other parts of the series."""
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,9 @@ class RunPlan:
     roles: RoleSummary
     given: GivenMinds = field(default_factory=dict)
     memories: Memories = field(default_factory=dict)
-    """By owner, as the run found them. Every series starts from these. Any other is empty."""
+    """The memories that every series starts from, by name. Any other starts empty."""
     strict: bool = False
-    """Stop at the first fault."""
+    """Whether to stop at the first fault."""
     mind_factories: MindFactories = field(default_factory=dict)
     remotes: "RemoteMinds | None" = None
     save_seconds: float = math.inf
@@ -61,11 +61,12 @@ class RunPlan:
 
     @property
     def checkpoint_interval(self) -> int:
-        """The lanes are drained after each this many battles, so a run can be cut there."""
+        """The number of battles after which the lanes are drained, so that a run can be cut."""
         return 1 if self.tournament.lanes == 1 else 64 * self.tournament.lanes
 
     @property
     def replays(self) -> int:
+        """How many of the run's battles are kept as replays."""
         total = self.tournament.series * self.tournament.battles
         wanted = self.tournament.replays
         most = _ALL_KEPT_ON_A_MAP if self.tournament.map else _ALL_KEPT_UP_TO
@@ -74,23 +75,26 @@ class RunPlan:
         return wanted if isinstance(wanted, int) else total
 
     def shards(self, jobs: int, done: Iterable[Checkpoint] = ()) -> list[Shard]:
-        """What is not yet done, in parts that give the same battles together or apart."""
+        """The battles that `done` does not cover, as shards for this many jobs.
+
+        The shards give the same battles whether they are played together or apart.
+        """
         by_series = defaultdict(list)
         for checkpoint in done:
             by_series[checkpoint.series].append(checkpoint)
-        left = [
+        remaining = [
             Shard(series, *gap)
             for series in range(self.tournament.series)
             for gap in gaps(by_series.get(series, ()), self.tournament.battles)
         ]
-        has_memory = any(gap.after and gap.after.has_unsaved_memory for gap in left)
+        has_memory = any(gap.after and gap.after.has_unsaved_memory for gap in remaining)
         if jobs == 1 or self.roles.stateful or has_memory:
-            return left
-        whole = self.tournament.battles
-        battles = sum(gap.stop - gap.first for gap in left)
+            return remaining
+        series_length = self.tournament.battles
+        battles = sum(gap.stop - gap.first for gap in remaining)
         size = -(-battles // (4 * jobs * self.checkpoint_interval)) * self.checkpoint_interval
         return [
-            Shard(gap.series, first, min(first + size, gap.stop), is_split=size < whole)
-            for gap in left
+            Shard(gap.series, first, min(first + size, gap.stop), is_split=size < series_length)
+            for gap in remaining
             for first in range(gap.first, gap.stop, size)
         ]

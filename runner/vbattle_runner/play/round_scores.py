@@ -1,4 +1,4 @@
-"""Scores the battles of one series as the rounds of matches."""
+"""The scores of a series' battles, as the rounds of matches."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,11 +8,13 @@ from vbattle_schemas.records.matches import round_scores
 
 
 class RoundScorer:
+    """The damage and score of each side in each round, until a batch takes them."""
+
     def __init__(self) -> None:
         self._rounds: dict[int, list[tuple[int, int]]] = {}
 
     def score(self, lane: Lane) -> None:
-        """Its battle has just ended."""
+        """Score the battle that has just ended in a lane."""
         sides = range(len(lane.lineup))
         damage = [0] * len(sides)
         for account in lane.battle.accounts():
@@ -21,5 +23,5 @@ class RoundScorer:
         self._rounds[lane.number] = list(zip(damage, scores, strict=True))
 
     def take(self, first: int, stop: int) -> NDArray[np.int64]:
-        """The `scores` of a batch of these battles."""
+        """Remove and return the `scores` of a batch of the battles from `first` up to `stop`."""
         return np.array([self._rounds.pop(number) for number in range(first, stop)], np.int64)

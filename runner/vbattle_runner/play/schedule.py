@@ -1,5 +1,5 @@
 # build: face
-"""The schedule of one series."""
+"""The schedule of one series, for Python: its record, and its battles' seeds."""
 
 from itertools import combinations
 from typing import Any
@@ -8,10 +8,8 @@ from vbattle_core.language import Bits, Face, new
 from vbattle_core.memory import Memory
 from vbattle_runner.play.battle_order import (
     ScheduleRecord,
-    dice_from_keys,
     dice_number,
-    is_kept,
-    lineup_for,
+    seed_from_keys,
 )
 from vbattle_schemas.files.tournament import Tournament
 from vbattle_world.hexgrid.compiled_map import int_array
@@ -22,16 +20,16 @@ Lineup = tuple[int, ...]
 
 
 def battle_dice(seed: Any, series: Any, number: int) -> Bits:
-    """The dice that have this number in a series of a run."""
-    return dice_from_keys(_dice_key(seed, series, 0), _dice_key(seed, series, 1), number)
+    """The battle seed that has this number, in one series of the run with this `seed`."""
+    return seed_from_keys(_seed_key(seed, series, 0), _seed_key(seed, series, 1), number)
 
 
-def _dice_key(seed: Any, series: Any, half: int) -> Bits:
+def _seed_key(seed: Any, series: Any, half: int) -> Bits:
     return derive_seed("dice", seed, series, half)
 
 
 class Schedule(Face):
-    """Owns a ScheduleRecord."""
+    """The owner of a ScheduleRecord."""
 
     record: ScheduleRecord
     _memory: Memory
@@ -47,18 +45,12 @@ class Schedule(Face):
             meetings = combinations(range(record.factions), sides)
             record.meetings = int_array(self._memory, [each for one in meetings for each in one])
         record.draw_seed = derive_seed("pairing", seed, series)
-        record.left_key, record.right_key = _dice_key(seed, series, 0), _dice_key(seed, series, 1)
-        record.before = series * tournament.battles
+        record.left_key, record.right_key = _seed_key(seed, series, 0), _seed_key(seed, series, 1)
+        record.earlier_battles = series * tournament.battles
         total = tournament.series * tournament.battles
         kept = min(replays, total)
-        record.spacing = (total - 1) / (kept - 1) if kept > 1 else 2.0 * total * kept
+        record.replay_spacing = (total - 1) / (kept - 1) if kept > 1 else 2.0 * total * kept
 
     def dice_number(self, number: int) -> int:
+        """The number of a battle's seed, which a replay stores as `dice`."""
         return dice_number(self.record, number)
-
-    def lineup(self, number: int) -> Lineup:
-        factions = lineup_for(self.record, number)
-        return tuple([faction for faction in factions])
-
-    def keeps(self, number: int) -> bool:
-        return is_kept(self.record, number)

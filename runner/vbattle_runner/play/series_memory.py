@@ -1,4 +1,4 @@
-"""The memory of one series' minds, and what of it is to be stored."""
+"""The memories of one series' minds, and the changes to them that are to be stored."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from vbattle_world.mind import Mind
 
 
 class SeriesMemory:
-    """One series' own copy of the memories that the run found."""
+    """One series' own copy of the memories that the run started from."""
 
     def __init__(self, found: Memories, roles: list[MindRole]) -> None:
         found = {name: found.get(name, {}) for name in map(memory_owner, roles)}
@@ -38,6 +38,6 @@ class SeriesMemory:
         self.changed.update(changes)
         return changes
 
-    def left(self) -> Memories:
-        """The whole of each that has changed, as `changes` last saw it."""
+    def changed_contents(self) -> Memories:
+        """The whole of each memory that has changed, as `changes` last saw it."""
         return {name: self._watches[name].contents() for name in sorted(self.changed)}

@@ -13,7 +13,10 @@ _MOST_KEPT = 1024
 
 
 class SetupCache(threading.local):
-    """For one tournament. Each thread has its own, and a copy for a worker starts empty."""
+    """The compiled setups of one tournament, by lineup.
+
+    Each thread has its own, and a pickled copy starts empty.
+    """
 
     def __init__(self) -> None:
         self._compiler = SetupCompiler()
@@ -25,6 +28,7 @@ class SetupCache(threading.local):
     def prepare(
         self, loaded: LoadedTournament, lineup: Lineup
     ) -> tuple[SetupWithRoles, CompiledSetup]:
+        """A lineup's setup, both as built and as compiled."""
         if lineup not in self._prepared:
             if len(self._prepared) >= _MOST_KEPT:
                 del self._prepared[next(iter(self._prepared))]

@@ -1,9 +1,10 @@
 # build: core
-"""Plays the battles of one series in waves, keeping each lane filled.
+"""The main loop of a series, which plays its battles in waves and keeps each lane filled.
 
-In each wave, every lane's battle advances to its next requests and puts them to its minds. A mind
-therefore meets the same calls in the same order, whether it is local or remote. If all are
-stateless that order is no matter, and a battle plays on until it needs a batched mind.
+In each wave, every lane's battle takes a step: it advances to its next requests, and puts them to
+its minds. A mind therefore gets the same calls in the same order, whether it is local or remote. If
+all minds are stateless that order does not matter, and a battle plays on until it needs a batched
+mind.
 """
 
 from vbattle_core.language import (
@@ -61,39 +62,39 @@ class DriverRecord(Record):
     first: int
     next: int
     stop: int
-    flying: int
+    in_flight: int
     work: Long  # About how many decisions are left to play in this slice.
-    half: int  # Where the second half of the lanes begins, if they are played by halves.
-    stride: int  # The most turns that a battle takes in one wave, or 0 for no limit.
+    second_half: int  # Where the second half of the lanes begins, if they are played by halves.
+    steps_per_wave: int  # The most steps that a battle takes in one wave, or 0 for no limit.
     has_batched_minds: bool
     has_clock: bool
     is_timed: bool  # Battles have deadlines.
     is_watched: bool
     reports_all: bool  # Python is told of the end of every battle, and not only of some.
     face: Address
-    exchange: Callback[["DriverRecord"], None]  # With the batched minds.
+    dispatch: Callback[["DriverRecord"], None]  # Exchanges with the batched minds.
     after_start: Callback[["DriverRecord", LaneRecord], None]
     after_advance: Callback[["DriverRecord", LaneRecord], None]
-    take_turn_by_clock: Callback[["DriverRecord", LaneRecord], bool]
+    step_by_clock: Callback[["DriverRecord", LaneRecord], bool]
     after_end: Callback[["DriverRecord", LaneRecord], None]
     number_lineup: Callback[["DriverRecord", LaneRecord], int]
 
 
 def play_waves(driver: DriverRecord) -> None:
-    """Until the work is used up, or every battle before `stop` is over."""
-    while driver.work > 0 and (driver.flying or driver.next < driver.stop):
-        if driver.half:
-            _play_lanes(driver, 0, driver.half)
-        _play_lanes(driver, driver.half, len(driver.lanes))
+    """Play until `work` is used up, or every battle before `stop` is over."""
+    while driver.work > 0 and (driver.in_flight or driver.next < driver.stop):
+        if driver.second_half:
+            _play_lanes(driver, 0, driver.second_half)
+        _play_lanes(driver, driver.second_half, len(driver.lanes))
 
 
 def _play_lanes(driver: DriverRecord, first: int, stop: int) -> None:
     for index in range(first, stop):
         if len(driver.lanes) > _FEW_LANES:
             _prefetch_lanes(driver, index, stop)
-        _step(driver, index)
+        _play_lane(driver, index)
     if driver.has_batched_minds:
-        driver.exchange(driver)
+        driver.dispatch(driver)
 
 
 @inline
@@ -111,7 +112,7 @@ def _prefetch_lanes(driver: DriverRecord, index: int, stop: int) -> None:
 
 
 @inline
-def _step(driver: DriverRecord, index: int) -> None:
+def _play_lane(driver: DriverRecord, index: int) -> None:
     lane = driver.lanes[index]
     while lane is not None or driver.next < driver.stop:
         if lane is None:
@@ -119,9 +120,9 @@ def _step(driver: DriverRecord, index: int) -> None:
             driver.lanes[index] = lane
         if driver.has_clock:
             driver.work -= 1
-            if driver.take_turn_by_clock(driver, lane):
+            if driver.step_by_clock(driver, lane):
                 return
-        elif _take_turns(driver, lane):
+        elif _take_steps(driver, lane):
             return
         _finish(driver, lane)
         lane = None
@@ -129,9 +130,9 @@ def _step(driver: DriverRecord, index: int) -> None:
 
 
 @inline
-def _take_turns(driver: DriverRecord, lane: LaneRecord) -> bool:
-    """A stride, or as many turns as there is work for. Returns False once the battle is over."""
-    battle, turns = lane.battle, 0
+def _take_steps(driver: DriverRecord, lane: LaneRecord) -> bool:
+    """Take this wave's steps, or as many as there is work for. False once the battle is over."""
+    battle, steps = lane.battle, 0
     while True:
         advance(battle, codes.NEVER)
         if driver.is_timed or driver.is_watched:
@@ -140,8 +141,9 @@ def _take_turns(driver: DriverRecord, lane: LaneRecord) -> bool:
         if battle.over:
             return False
         ask_minds(lane)
-        turns += 1
-        if turns == driver.stride or lane.is_waiting or (not driver.stride and driver.work <= 0):
+        steps += 1
+        limit = driver.steps_per_wave
+        if steps == limit or lane.is_waiting or (not limit and driver.work <= 0):
             return True
 
 
@@ -152,7 +154,7 @@ def _start(driver: DriverRecord) -> LaneRecord:
     lane = take_lane(driver.idle, lineup_for(schedule, number), 0)
     driver.results.add()
     driver.next += 1
-    driver.flying += 1
+    driver.in_flight += 1
     start_lane(lane, number, dice_for(schedule, number), is_kept(schedule, number))
     if driver.is_timed:
         driver.after_start(driver, lane)
@@ -168,7 +170,7 @@ def _finish(driver: DriverRecord, lane: LaneRecord) -> None:
     result.digest = battle.digest >> 1
     if lane.kept or driver.reports_all:
         driver.after_end(driver, lane)
-    driver.flying -= 1
+    driver.in_flight -= 1
     give_back_lane(driver.idle, lane)
 
 

@@ -1,1 +1,1 @@
-"""Loading and checking a tournament, and turning it into the setups of its battles."""
+"""Loading and validating a tournament, and turning it into the setups of its battles."""

@@ -1,4 +1,4 @@
-"""Finds and reads a tournament, and the warriors and map that it names."""
+"""The loader of tournaments, warriors and maps, from files or by their bundled names."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -15,20 +15,20 @@ from vbattle_schemas.files.tournament import Tournament
 from vbattle_schemas.files.warrior import Warrior
 from vbattle_schemas.reading import Document, Loc, printable, read_document, suggest
 
-_ACCESSORIES = {".md", ".png", ".py", ".tsj", ".tsx"}
+_SUPPORT_SUFFIXES = {".md", ".png", ".py", ".tsj", ".tsx"}
 
 _Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
 class Origin:
-    """Where the description of a tournament or of a mind came from."""
+    """The source of the description of a tournament or of a mind."""
 
     folder: Path
-    """Where its relative paths, such as those of minds' files, start from."""
+    """The folder that relative paths, such as those of minds' files, start from."""
     document: Document = field(default_factory=lambda: Document({}, "tournament"), repr=False)
     files: frozenset[Path] = frozenset()
-    """Those that it was read from."""
+    """The files that the description was read from."""
     sources: dict[str, bytes] = field(default_factory=dict, repr=False, compare=False)
     """The minds' Python files, as they were when each was first read."""
 
@@ -48,11 +48,14 @@ def bundled(kind: str) -> dict[str, Path]:
     """The "warriors", "tournaments" or "maps" that come with vBattle, by name."""
     folder = Path(str(files("vbattle") / "bundled" / kind))
     paths = sorted(folder.glob("[!._]*.*"))
-    return {path.stem: path for path in paths if path.suffix not in _ACCESSORIES}
+    return {path.stem: path for path in paths if path.suffix not in _SUPPORT_SUFFIXES}
 
 
 def locate(source: str | Path, *kinds: str, folder: Path = Path()) -> Path:
-    """The file at this path from the folder, or else the bundled one of this name."""
+    """The file at this path from `folder`, or else the bundled one of this name and these kinds.
+
+    Raises InputError, with a suggestion, if there is neither.
+    """
     name = str(source)
     path = folder / name
     for candidate in (path, folder / name.replace("\\", "/")):
@@ -62,10 +65,10 @@ def locate(source: str | Path, *kinds: str, folder: Path = Path()) -> Path:
     if name in known:
         return known[name]
     try:
-        beside = [file.name for file in path.parent.iterdir() if file.is_file()]
+        neighbours = [file.name for file in path.parent.iterdir() if file.is_file()]
     except (OSError, ValueError):
-        beside = []
-    hint = suggest(path.name, [*beside, *known])
+        neighbours = []
+    hint = suggest(path.name, [*neighbours, *known])
     if known and not hint:
         hint = f" These are bundled: {', '.join(sorted(known))}."
     what = " or ".join(kind.removesuffix("s") for kind in kinds)
@@ -77,8 +80,11 @@ def locate(source: str | Path, *kinds: str, folder: Path = Path()) -> Path:
 def load_tournament(
     source: str | Path | Mapping[str, Any], *overrides: Overrides
 ) -> LoadedTournament:
-    """Reads a file, a bundled tournament or plain data, and applies `dotted.key=value` to it."""
-    read: set[Path] = set()
+    """Read a file, a bundled tournament or plain data, and apply the overrides in order.
+
+    Raises InputError if the result does not fit the schema. `validate_tournament` checks the rest.
+    """
+    files_read: set[Path] = set()
     if isinstance(source, Mapping):
         document, folder = Document(plain(source), "tournament"), Path()
     else:
@@ -86,37 +92,43 @@ def load_tournament(
         # A bundled tournament names no files, so any path in it came from the user's overrides.
         is_bundled = path in bundled("tournaments").values()
         document, folder = read_document(path), Path() if is_bundled else path.parent
-        read.add(path)
+        files_read.add(path)
         document.data.setdefault("name", path.stem[:100])
 
-    def noted(name: Any) -> Any:
+    def record_file(name: Any) -> Any:
         file = name.get("file") if isinstance(name, Mapping) else name
         if isinstance(file, str | Path) and isfile(folder / file):  # noqa: PTH113
-            read.add(folder / file)
+            files_read.add(folder / file)
         return name
 
     def read_warrior(name: str) -> Document:
-        return read_document(locate(noted(name), "warriors", folder=folder))
+        return read_document(locate(record_file(name), "warriors", folder=folder))
 
     for each in overrides:
         apply_overrides(document, each, read_warrior)
     context = {
-        "warrior": _as_validator(cache(lambda name: load_warrior(noted(name), folder))),
-        "map": _as_validator(lambda spec: load_map(noted(spec), folder=folder)),
+        "warrior": _as_validator(cache(lambda name: load_warrior(record_file(name), folder))),
+        "map": _as_validator(lambda spec: load_map(record_file(spec), folder=folder)),
     }
     tournament = document.validate(Tournament, context)
     return LoadedTournament(
-        folder.absolute(), document, frozenset(map(Path.absolute, read)), tournament=tournament
+        folder.absolute(),
+        document,
+        frozenset(map(Path.absolute, files_read)),
+        tournament=tournament,
     )
 
 
 def load_warrior(source: str | Path, folder: Path = Path()) -> Warrior:
-    """Reads a warrior file, or a bundled warrior by name."""
+    """Read a warrior file, or a bundled warrior by name. Raises InputError if it is invalid."""
     return read_document(locate(source, "warriors", folder=folder)).validate(Warrior)
 
 
 def load_map(source: str | Path | Mapping[str, Any], *, folder: Path = Path()) -> HexMap:
-    """Reads a map file, a bundled map by name, or anything else that a tournament's `map` takes."""
+    """Read a map file, a bundled map by name, or anything else that a tournament's `map` takes.
+
+    Raises InputError if it is invalid.
+    """
     from vbattle_engine.maps import read_map
 
     if isinstance(source, Mapping):
@@ -131,7 +143,7 @@ def load_map(source: str | Path | Mapping[str, Any], *, folder: Path = Path()) -
 
 
 def _as_validator(read: Callable[[Any], _Result]) -> Callable[[Any], _Result]:
-    """Makes a reader's failure one more problem of the file that is being validated."""
+    """Wrap a reader, so that its failure is one more problem of the file being validated."""
 
     def validator(value: Any) -> _Result:
         try:

@@ -22,17 +22,21 @@ _SHORTHANDS = {"mind": "use", "commander": "use", "objective": "kind", "map": "f
 """The key that a bare string stands for."""
 _LISTS = {"warriors", "pool", "units", "sides", "states", "tags"}
 _LISTS |= {"requires", "consumes", "grants", "cancel_into"}
+_WARRIOR_KEYS = Warrior.model_fields.keys() - Group.model_fields.keys()
 
 
 def non_null(**fields: int | None) -> Overrides:
-    """For the flags that stand for a field, such as --seed."""
+    """The fields that are not None, as overrides. It serves flags such as --seed."""
     return {key: value for key, value in fields.items() if value is not None}
 
 
 def apply_overrides(
     document: Document, overrides: Overrides, read_warrior: Callable[[str], Document]
 ) -> None:
-    """Changes the document, and makes each override the place of what it wrote."""
+    """Change the document, so that later errors about each new value name its override.
+
+    Raises InputError for an override that cannot be applied.
+    """
     for key, written, is_text in _pairs(overrides):
         origin = f"--set {printable(key)}={shortened(str(written))}"
         try:
@@ -69,29 +73,25 @@ def _pairs(overrides: Overrides) -> Iterator[tuple[str, Any, bool]]:
 
 
 class _Override:
-    """Walks down to one key, writing out in full each shorthand that is in the way."""
+    """One override, which walks down to its key and expands each shorthand on the way."""
 
     def __init__(
         self, document: Document, origin: str, read_warrior: Callable[[str], Document]
     ) -> None:
-        self._document, self._origin, self._read_warrior = (
-            document,
-            origin,
-            read_warrior,
-        )
+        self._document, self._origin, self._read_warrior = document, origin, read_warrior
 
     def set(self, keys: list[str], value: Any) -> None:
         self._document.data = self._changed(self._document.data, (), keys, value)
 
     def _changed(self, old: Any, loc: _Loc, keys: list[str], value: Any) -> Any:
         if not keys:
-            self._forget(loc)
+            self._pop_places(loc)
             self._document.places[loc] = self._origin
             return value
         if old is None:
             self._document.places[loc] = self._origin
         key, rest = keys[0], keys[1:]
-        node = self._opened(old, loc, key)
+        node = self._expanded(old, loc, key)
         if isinstance(node, list):
             if not key.isdecimal() or int(key) > len(node):
                 raise InputError(
@@ -113,11 +113,11 @@ class _Override:
         node[key] = self._changed(node.get(key), (*loc, key), rest, value)
         return node
 
-    def _opened(self, node: Any, loc: _Loc, key: str) -> Any:
+    def _expanded(self, node: Any, loc: _Loc, key: str) -> Any:
         """The long form of a value, in which `key` can be set."""
         field = loc[-1] if loc else ""
         if _holds_group(loc) and node is not None:
-            return node if is_group(node) else self._wrapped(node, loc, "warrior")
+            return node if is_group(node) else self._nested(node, loc, "warrior")
         if isinstance(node, str) and (
             field == "warrior" or loc[-2:-1] in (("pool",), ("warriors",))
         ):
@@ -127,7 +127,7 @@ class _Override:
         if isinstance(coercion.none_by_name(node), str) and field in _SHORTHANDS:
             return {_SHORTHANDS[field]: node}
         if isinstance(node, dict) and field in _LISTS and loc[-2:-1] != ("factions",):
-            return [self._wrapped(node, loc, "0")["0"]]
+            return [self._nested(node, loc, "0")["0"]]
         if field == "range" and loc[-3:-2] == ("actions",):
             return list(as_range(1 if node is None else node))
         if isinstance(node, str) and (field in _LISTS or key.isdecimal()):
@@ -138,20 +138,17 @@ class _Override:
             return [] if key.isdecimal() or field in _LISTS else {}
         return node
 
-    def _wrapped(self, node: Any, loc: _Loc, key: str) -> dict[str, Any]:
-        """Moves a value, and its places, one level down."""
-        moved = {(*loc, key, *at[len(loc) :]): place for at, place in self._forget(loc).items()}
+    def _nested(self, node: Any, loc: _Loc, key: str) -> dict[str, Any]:
+        """Move a value, and the record of its places, one level down."""
+        moved = {(*loc, key, *at[len(loc) :]): place for at, place in self._pop_places(loc).items()}
         self._document.places |= moved
         if (*loc, key) in moved:
             self._document.places[loc] = moved[*loc, key]
         return {key: node}
 
-    def _forget(self, loc: _Loc) -> dict[_Loc, str]:
+    def _pop_places(self, loc: _Loc) -> dict[_Loc, str]:
         places = self._document.places
         return {at: places.pop(at) for at in list(places) if at[: len(loc)] == loc}
-
-
-_WARRIOR_KEYS = Warrior.model_fields.keys() - Group.model_fields.keys()
 
 
 def _holds_group(loc: _Loc) -> bool:

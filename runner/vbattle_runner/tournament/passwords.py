@@ -1,4 +1,4 @@
-"""Keeps the passwords that a tournament may hold out of what is stored or shown."""
+"""The redaction of a tournament's passwords from what is stored or shown."""
 
 import re
 from typing import Any
@@ -9,7 +9,10 @@ _SECRET = re.compile(r"password|passwd|secret|token$|api_?key", re.IGNORECASE)
 
 
 def without_secrets(data: Any, in_mind: bool = False, is_secret: bool = False) -> Any:
-    """A tournament's data, or with `in_mind` a mind's, whose options are judged by their names."""
+    """A copy of a tournament's data, with *** for each password in a URL and each secret option.
+
+    A mind's option is secret if its name says so. With `in_mind`, the data is that of one mind.
+    """
     if isinstance(data, dict):
         in_mind = in_mind or "use" in data
         return {

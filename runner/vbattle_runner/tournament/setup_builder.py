@@ -1,4 +1,4 @@
-"""Turns some factions of a tournament into the setup of one battle."""
+"""The builder of one battle's setup, from some of a tournament's factions."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from vbattle_schemas.reading.document import InvalidDocumentError, Problem
 
 @dataclass(frozen=True)
 class MindRole:
-    """One mind of a faction."""
+    """One place in a tournament that names a mind, such as red's `mind` or a `commander`."""
 
     faction: str
     path: str
@@ -26,13 +26,19 @@ class MindRole:
 
 @dataclass
 class SetupWithRoles:
+    """A battle's setup, and the role of each of its minds."""
+
     setup: Setup
     roles: dict[tuple[int, str], MindRole]
     """By side and path."""
 
 
 def build_setup(loaded: LoadedTournament, lineup: tuple[int, ...]) -> SetupWithRoles:
-    return _SetupBuilder(loaded).build_setup(lineup)
+    """Build the battle in which these factions, by index, play the sides in order.
+
+    Raises InputError for an army, place or change that does not fit.
+    """
+    return _SetupBuilder(loaded).build(lineup)
 
 
 def army_of(faction: Faction, side: Side) -> Side:
@@ -44,11 +50,15 @@ def army_of(faction: Faction, side: Side) -> Side:
 
 
 def refuse(origin: Origin, loc: Loc, message: str) -> NoReturn:
+    """Raise an InputError that names the file and line of the field at `loc`."""
     raise InvalidDocumentError(Problem(origin.where(loc), loc, message))
 
 
 class _SetupBuilder:
-    """Units are numbered from 0 here, and moved up past the seats once those are all counted."""
+    """The parts of a setup, gathered side by side.
+
+    Units are numbered from 0 here, and moved up past the seats once those are all counted.
+    """
 
     def __init__(self, loaded: LoadedTournament) -> None:
         self._loaded = loaded
@@ -60,7 +70,7 @@ class _SetupBuilder:
         self._roles: dict[tuple[int, str], MindRole] = {}
         self._teams: dict[str | int, int] = {}
 
-    def build_setup(self, lineup: tuple[int, ...]) -> SetupWithRoles:
+    def build(self, lineup: tuple[int, ...]) -> SetupWithRoles:
         tournament = self._tournament
         factions = list(tournament.factions.items())
         for index in lineup:
@@ -71,7 +81,7 @@ class _SetupBuilder:
         for index, change in enumerate(tournament.changes):
             self._check_change(change, ("changes", index))
         shift = len(self._seats)
-        self._number_namesakes()
+        self._number_duplicate_names()
         setup = Setup(
             profiles=self._profiles,
             sides=[side.model_copy(update={"unit": side.unit + shift}) for side in self._sides],
@@ -97,47 +107,46 @@ class _SetupBuilder:
         scenario = tournament.sides[side] if tournament.sides else Side()
         self._name, self._faction = name, faction
         self._reward = faction.reward or scenario.reward or Reward()
-        own: Loc = ("factions", name)
-        army, loc = (
-            (faction, own) if faction.warriors or faction.units else (scenario, ("sides", side))
-        )
-        stock = faction.reinforcements or scenario.reinforcements
+        faction_loc: Loc = ("factions", name)
+        side_loc: Loc = ("sides", side)
+        has_army = faction.warriors or faction.units
+        army, loc = (faction, faction_loc) if has_army else (scenario, side_loc)
+        recruits = faction.reinforcements or scenario.reinforcements
         zone = faction.zone or scenario.zone
-        self._check_place(zone, (*own, "zone") if faction.zone else ("sides", side, "zone"))
+        self._check_place(zone, (*(faction_loc if faction.zone else side_loc), "zone"))
         if tournament.map and not zone and side < len(tournament.map.starts):
             zone = tournament.map.starts[side]
 
-        first_seat, top = len(self._seats), len(self._units)
-        commander = (
-            self._role(faction.commander, (*own, "commander")) if faction.commander else None
-        )
-        # With no commander, it falls to the faction's mind to buy reinforcements.
-        buyer = commander or (self._role(faction.mind, (*own, "mind")) if stock else None)
+        first_seat, top_unit = len(self._seats), len(self._units)
+        commander = buyer = None
+        if faction.commander:
+            commander = buyer = self._role(faction.commander, (*faction_loc, "commander"))
+        elif recruits:  # With no commander, the faction's mind buys the reinforcements.
+            buyer = self._role(faction.mind, (*faction_loc, "mind"))
         self._add_unit(name, None, zone, buyer)
-        self._add_members(army, top, commander, loc)
+        self._add_members(army, top_unit, commander, loc)
         if len(self._seats) == first_seat:
-            refuse(self._loaded, own, "has no warriors.")
+            refuse(self._loaded, faction_loc, "has no warriors.")
         leaders = sum(seat.get("leader", False) for seat in self._seats[first_seat:])
         if leaders > 1:
             refuse(self._loaded, loc, "has more than one leader.")
 
         shop = None
-        if stock:
-            profiles = [self._profile(warrior) for warrior in stock.warriors]
-            if len({warrior.name for warrior in stock.warriors}) < len(set(profiles)):
-                place = (*(own if faction.reinforcements else ("sides", side)), "reinforcements")
+        if recruits:
+            profiles = [self._profile(warrior) for warrior in recruits.warriors]
+            if len({warrior.name for warrior in recruits.warriors}) < len(set(profiles)):
+                place = (*(faction_loc if faction.reinforcements else side_loc), "reinforcements")
                 refuse(self._loaded, place, "are bought by name, so each needs a name of its own.")
-            shop = Shop(
-                profiles=profiles, points=stock.points, income=stock.income, every=stock.every
-            )
-            reserve = Group(pool=stock.warriors, count=stock.limit, name="reinforcement")
-            self._add_group(reserve, top, own, reserve=True)
+            points, income, every = recruits.points, recruits.income, recruits.every
+            shop = Shop(profiles=profiles, points=points, income=income, every=every)
+            reserve = Group(pool=recruits.warriors, count=recruits.limit, name="reinforcement")
+            self._add_group(reserve, top_unit, faction_loc, reserve=True)
         alliance = faction.alliance or scenario.alliance or side
         self._sides.append(
             SideSeat(
                 faction=name,
                 team=self._teams.setdefault(alliance, len(self._teams)),
-                unit=top,
+                unit=top_unit,
                 objective=self._objective(scenario, bool(leaders)),
                 shop=shop,
             )
@@ -146,14 +155,14 @@ class _SetupBuilder:
     def _add_members(self, army: Side | Unit, unit: int, commander: str | None, loc: Loc) -> None:
         for index, group in enumerate(army.warriors):
             self._add_group(group, unit, (*loc, "warriors", index))
-        for index, below in enumerate(army.units):
+        for index, subunit in enumerate(army.units):
             place = (*loc, "units", index)
-            self._check_place(below.zone, (*place, "zone"))
-            mind = (
-                self._role(below.commander, (*place, "commander")) if below.commander else commander
-            )
-            self._add_unit(below.name, unit, below.zone, mind)
-            self._add_members(below, len(self._units) - 1, mind, place)
+            self._check_place(subunit.zone, (*place, "zone"))
+            mind = commander
+            if subunit.commander:
+                mind = self._role(subunit.commander, (*place, "commander"))
+            self._add_unit(subunit.name, unit, subunit.zone, mind)
+            self._add_members(subunit, len(self._units) - 1, mind, place)
 
     def _add_unit(self, name: str, parent: int | None, zone: str | None, mind: str | None) -> None:
         side = len(self._sides)
@@ -165,7 +174,7 @@ class _SetupBuilder:
     def _add_group(self, group: Group, unit: int, loc: Loc, reserve: bool = False) -> None:
         if len(self._seats) + group.count > MAX_WARRIORS:
             refuse(self._loaded, loc, f"a battle holds at most {MAX_WARRIORS:,} warriors.")
-        own = ("factions", self._name, "mind")
+        faction_mind = ("factions", self._name, "mind")
         name = group.name or " or ".join(warrior.name for warrior in group.candidates)[:100]
         seat = {
             "name": name,
@@ -177,7 +186,7 @@ class _SetupBuilder:
             "reserve": reserve,
             "at": group.at if self._tournament.map else None,
             "mind": self._role(
-                group.mind or self._faction.mind, (*loc, "mind") if group.mind else own
+                group.mind or self._faction.mind, (*loc, "mind") if group.mind else faction_mind
             ),
             "reaction": (group.mind or self._faction.mind).reaction,
             "reward": group.reward or self._reward,
@@ -230,7 +239,7 @@ class _SetupBuilder:
             self._profiles.append(warrior)
         return self._profiles.index(warrior)
 
-    def _number_namesakes(self) -> None:
+    def _number_duplicate_names(self) -> None:
         totals = Counter((seat["side"], seat["name"]) for seat in self._seats)
         so_far: Counter[tuple[int, str]] = Counter()
         for seat in self._seats:

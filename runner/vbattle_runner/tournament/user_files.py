@@ -1,4 +1,4 @@
-"""Finds the files of a user's own that a tournament's minds are made from."""
+"""The user's own files that a tournament's minds are made from."""
 
 import ast
 import hashlib
@@ -16,16 +16,17 @@ from vbattle_runner.tournament.setup_builder import MindRole
 
 @dataclass
 class UserFiles:
-    """Absolute paths."""
+    """The absolute paths of the code, parameters and data that some minds need."""
 
     code: set[Path] = field(default_factory=set)
     """The Python files that the tournament names, and what they import from beside them."""
     parameters: set[Path] = field(default_factory=set)
-    """Those named by `load`."""
+    """The files that `load` names."""
     data: set[Path] = field(default_factory=set)
-    """Any other that a mind's option names, or a string in its code."""
+    """Any other file that is named by a mind's option, or by a string in its code."""
 
     def add(self, roles: Iterable[MindRole], folder: Path) -> None:
+        """Add the files of these roles, whose relative paths start from `folder`."""
         for spec in (role.spec for role in roles):
             if spec.load:
                 self.parameters.update(files_named(spec.load, folder))
@@ -33,7 +34,7 @@ class UserFiles:
                 self.add_named(text, folder)
 
     def add_named(self, text: str, folder: Path) -> None:
-        """The file that this text names, if it does."""
+        """Add the file that this text names, if it names one."""
         for path in files_named(split_reference(text)[0], folder, Path()):
             if path.suffix == ".py":
                 _add_code(self, path, path.resolve().parent)
@@ -41,11 +42,13 @@ class UserFiles:
                 self.data.add(path)
 
     def hashes(self, folder: Path) -> dict[str, str]:
-        """Data is left out, since a mind may write to it."""
+        """A hash of each file, by its path from `folder`. Data is left out: a mind may write it."""
         hashes = {}
         for path in sorted(self.code | self.parameters):
             with suppress(OSError), path.open("rb") as file:
-                hashes[_shown(path, folder)] = hashlib.file_digest(file, "sha256").hexdigest()[:16]
+                hashes[_display_path(path, folder)] = hashlib.file_digest(
+                    file, "sha256"
+                ).hexdigest()[:16]
         return hashes
 
 
@@ -56,13 +59,14 @@ def user_files(roles: Iterable[MindRole], folder: Path) -> UserFiles:
 
 
 def files_named(name: str, *folders: Path) -> list[Path]:
+    """The existing files that `name` means, from each of these folders."""
     paths = (os.path.abspath(folder / name.replace("\\", "/")) for folder in folders)  # noqa: PTH100
     # Path.is_file raises on a name that is too long.
     return [Path(path) for path in paths if os.path.isfile(path)]  # noqa: PTH113
 
 
-def _add_code(files: UserFiles, path: Path, home: Path) -> None:
-    """Reads the code without running it, so imports inside functions are found too."""
+def _add_code(files: UserFiles, path: Path, folder: Path) -> None:
+    """Add a Python file and its imports. Parsing it finds the imports inside functions too."""
     if path in files.code:
         return
     files.code.add(path)
@@ -80,11 +84,11 @@ def _add_code(files: UserFiles, path: Path, home: Path) -> None:
             if not Path(text).is_absolute():
                 files.data.update(files_named(text, path.parent, Path()))
             if text.isidentifier():
-                files.data.update(files_named(f"{text}.py", home))  # Perhaps for import_module.
+                files.data.update(files_named(f"{text}.py", folder))  # Perhaps for import_module.
         for module in modules:
             top = module.partition(".")[0]
-            for neighbour in [*files_named(f"{top}.py", home), *_package(home / top)]:
-                _add_code(files, neighbour, home)
+            for neighbour in [*files_named(f"{top}.py", folder), *_package(folder / top)]:
+                _add_code(files, neighbour, folder)
 
 
 def _package(folder: Path) -> Iterator[Path]:
@@ -101,5 +105,5 @@ def _strings(value: JsonValue) -> Iterator[str]:
             yield from _strings(each)
 
 
-def _shown(path: Path, folder: Path) -> str:
+def _display_path(path: Path, folder: Path) -> str:
     return path.relative_to(folder).as_posix() if path.is_relative_to(folder) else path.name

@@ -1,13 +1,12 @@
-"""Finds all that is wrong with a tournament's armies and minds, before any battle is fought."""
+"""The validation of a tournament's armies and minds, before any battle is fought."""
 
 import math
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 from vbattle_engine.setup_checks import check_feasible
-from vbattle_runner.minds.factory import attempt, make_mind, memory_owner, with_load
+from vbattle_runner.minds.factory import make_mind, memory_owner, refusing_errors, with_load
 from vbattle_runner.minds.user_code import undisturbed
 from vbattle_runner.tournament.loader import LoadedTournament
 from vbattle_runner.tournament.setup_builder import MindRole, SetupWithRoles, build_setup, refuse
@@ -19,21 +18,23 @@ from vbattle_world.mind import Mind
 _MOST_MEETINGS = 1_000_000
 
 GivenMinds = dict[str, Mind | type[Mind]]
-"""Minds handed over in Python, by the faction whose `mind` they replace."""
+"""Minds that the caller gives in Python, by the faction whose `mind` they replace."""
 
 MindFactories = dict[str, Callable[[MindRole], Mind]]
-"""Makers of minds that live in this process, such as a person's, by the `use` that they answer."""
+"""Factories of minds that must stay in this process, such as a person's, by their `use`."""
 
 
 @dataclass
 class RoleSummary:
+    """The roles of a valid tournament, sorted by what a run must do for them."""
+
     all: list[MindRole]
     stateful: list[MindRole]
     """The minds that carry state from one battle to the next."""
     remote: list[MindRole]
     """The minds that play through a broker."""
     most_warriors: int
-    """In its largest battle."""
+    """The number of seats in the largest battle."""
 
 
 @undisturbed()
@@ -42,6 +43,10 @@ def validate_tournament(
     given: GivenMinds | None = None,
     mind_factories: MindFactories | None = None,
 ) -> RoleSummary:
+    """Build sample battles and make each local mind once, to find mistakes early.
+
+    Raises InputError, with the file and line, at the first.
+    """
     given = given or {}
     tournament = loaded.tournament
     for faction, mind in given.items():
@@ -72,7 +77,7 @@ def validate_tournament(
     stateful = []
     for role in warriors:
         choice = chosen_for(role, given, mind_factories or {})
-        if not _try_out(loaded, role, warriors[role], choice):
+        if not _check_mind(loaded, role, warriors[role], choice):
             stateful.append(role)
     remote = [role for role in warriors if not role.spec.use and given_for(role, given) is None]
     _check_remote(loaded, remote)
@@ -81,6 +86,7 @@ def validate_tournament(
 
 
 def given_for(role: MindRole, given: GivenMinds) -> Mind | type[Mind] | None:
+    """The mind that the caller gave for this role, if any."""
     return given.get(role.faction) if role.path == "mind" else None
 
 
@@ -98,8 +104,10 @@ def sample_setups(loaded: LoadedTournament) -> list[SetupWithRoles]:
     """Enough battles to put each faction on each side that it may play."""
     tournament = loaded.tournament
     count, sides = len(tournament.factions), tournament.sides_per_battle
-    turns = count if tournament.swap_sides or count > sides or tournament.pairing == "random" else 1
-    lineups = (tuple((first + side) % count for side in range(sides)) for first in range(turns))
+    rotations = (
+        count if tournament.swap_sides or count > sides or tournament.pairing == "random" else 1
+    )
+    lineups = (tuple((first + side) % count for side in range(sides)) for first in range(rotations))
     return [build_setup(loaded, lineup) for lineup in lineups]
 
 
@@ -115,13 +123,13 @@ def _check_pairing(loaded: LoadedTournament) -> None:
             refuse(loaded, loc, "allies could be paired against each other: put it under 'sides'.")
 
 
-def _try_out(
+def _check_mind(
     loaded: LoadedTournament,
     role: MindRole,
     warriors: list[Warrior],
     choice: Mind | type[Mind] | None,
 ) -> bool:
-    """Make a mind, and let it object to its warriors. Returns whether it is stateless."""
+    """Make a role's mind, and let it vet its warriors. Returns whether it is stateless."""
     if choice is None and not role.spec.use:
         return False
     mind = choice if isinstance(choice, Mind) else make_mind(loaded, role, {}, choice)
@@ -129,12 +137,13 @@ def _try_out(
         name = type(mind).__name__
         refuse(loaded, role.loc, f"{name} has no decide(), so it can only be a commander.")
     if warriors:
-        attempt(loaded, role, (), partial(mind.vet, warriors))
+        with refusing_errors(loaded, role):
+            mind.vet(warriors)
     return bool(mind.stateless)
 
 
-def _only_commands(kind: type[Mind]) -> bool:
-    return kind.decide is Mind.decide and kind.command is not Mind.command
+def _only_commands(mind_type: type[Mind]) -> bool:
+    return mind_type.decide is Mind.decide and mind_type.command is not Mind.command
 
 
 def _check_remote(loaded: LoadedTournament, roles: list[MindRole]) -> None:

@@ -1,4 +1,4 @@
-"""Joins the channels of a run to a broker, and does all their waiting."""
+"""The event loop that joins a run's channels to a broker, and does all their waiting."""
 
 import time
 from collections.abc import Callable
@@ -14,24 +14,28 @@ from vbattle_schemas.files.hexmap import HexMap
 from vbattle_schemas.files.tournament import Tournament
 from vbattle_schemas.messages.protocol import Standing
 
-POLL_SECONDS = 0.25
+_POLL_SECONDS = 0.25
 
 Callback = Callable[[], None]
 
 
 class CallbackQueue(Protocol):
-    """A queue. A simulation passes one whose `get` moves its own clock on instead of waiting."""
+    """A queue of callbacks. In a simulation, `get` advances the clock instead of waiting."""
 
     def put(self, item: Callback, /) -> None: ...
 
     def get(self, *, timeout: float) -> Callback:
-        """Raises queue.Empty."""
+        """The next callback. Raises queue.Empty after `timeout` seconds."""
 
     def empty(self) -> bool: ...
 
 
 class ChannelLoop:
-    """Only the thread that plays the battles touches a channel. The broker's leaves it chores."""
+    """The channels of one run, and the loop that drives them.
+
+    Only the thread that plays the battles touches a channel. The broker's thread queues callbacks
+    for that thread to run.
+    """
 
     def __init__(
         self,
@@ -46,7 +50,7 @@ class ChannelLoop:
         """In a contest, an absent mind forfeits, and a name is that of its latest instance."""
         self.channels: dict[str, Channel] = {}
         self.on_poll: Callback | None = None  # Called now and then while minds are awaited.
-        self.after_waiting: Callback | None = None  # Called as either way of waiting returns.
+        self.after_waiting: Callback | None = None  # Ends `listen` and `wait_for_replies`.
         self._transport, self._run, self._clock = transport, run, clock
         self._timing, self._is_contest = tournament.time, is_contest
         self._map = _describe_map(tournament.map) if tournament.map else None
@@ -57,19 +61,19 @@ class ChannelLoop:
         transport.on_reconnect(self._on_reconnect)
 
     def now(self) -> float:
-        """Stands still while the broker is down."""
+        """The time in seconds, which stands still while the broker is down."""
         return self._clock() - self._transport.seconds_down
 
     def add(self, name: str, address: str | None = None) -> Channel:
-        """`address` names its queues, if its name does not."""
+        """Open a channel to a mind, and call it. Its queues are named by `address` or `name`."""
         destinations = self._transport.destinations
         requests = destinations.requests(address or name)
         replies = destinations.replies(address or name)
 
-        def post(frame: Frame, life: float | None) -> None:
+        def post(frame: Frame, lifetime: float | None) -> None:
             body, headers = frame
             self._transport.send(
-                requests, body, headers | {"reply-to": replies}, expires_seconds=life
+                requests, body, headers | {"reply-to": replies}, expires_seconds=lifetime
             )
 
         def deliver(message: Message) -> None:
@@ -90,7 +94,7 @@ class ChannelLoop:
         for channel in self.channels.values():
             channel.start_waiting()
         while True:
-            due = self._attend()
+            due = self._run_due()
             if not any([channel.is_awaited for channel in self.channels.values()]):
                 break
             self._wait(due - self.now())
@@ -98,36 +102,37 @@ class ChannelLoop:
             self.after_waiting()
 
     def listen(self, seconds: float) -> None:
-        """Take in what has arrived. With time to spare, first wait that long for anything."""
+        """Handle what has arrived, after waiting up to `seconds` for anything to."""
         if seconds > 0:
             self._wait(seconds)
-        self._attend()
+        self._run_due()
         if self.after_waiting:
             self.after_waiting()
 
     def pause(self, seconds: float) -> None:
+        """Handle arrivals for this long, without sending calls or checking deadlines."""
         until = self._clock() + seconds
         while self._clock() < until:
             self._wait(until - self._clock())
 
     def close(self, standings: list[Data] | None) -> None:
-        """With no standings there is no goodbye, and the minds stay for another run."""
+        """Say goodbye and unsubscribe. With no standings the minds get no goodbye, and stay."""
         self._transport.forget(self._on_reconnect)
         if standings is not None:
             scores = [{key: each[key] for key in Standing.model_fields} for each in standings]
-            with suppress(BrokerError):  # Whatever ended the link has been reported already.
+            with suppress(BrokerError):  # Whatever ended the connection has been reported already.
                 for channel in self.channels.values():
                     channel.say_goodbye(scores)
         for subscription in self._subscriptions:
             self._transport.unsubscribe(subscription)
 
-    def _attend(self) -> float:
-        """Returns the time at which something is next due."""
+    def _run_due(self) -> float:
+        """Run what has arrived or is due. Returns the time at which something is next due."""
         # What has arrived comes first: a reply is late only by the time of its arrival.
         while not self._callbacks.empty():
             self._callbacks.get(timeout=0)()
         due = min([channel.attend() for channel in self.channels.values()])
-        if self._clock() >= self._polled + POLL_SECONDS:
+        if self._clock() >= self._polled + _POLL_SECONDS:
             self._polled = self._clock()
             self._transport.check()
             if self.on_poll:
@@ -135,10 +140,10 @@ class ChannelLoop:
         return due
 
     def _wait(self, seconds: float) -> None:
-        """Until one chore has been done, or at most this long."""
-        seconds = seconds if self._transport.is_up else POLL_SECONDS
+        """Wait until one callback has run, or at most this long."""
+        seconds = seconds if self._transport.is_up else _POLL_SECONDS
         try:
-            callback = self._callbacks.get(timeout=min(max(seconds, 1e-4), POLL_SECONDS))
+            callback = self._callbacks.get(timeout=min(max(seconds, 1e-4), _POLL_SECONDS))
         except Empty:
             return
         callback()

@@ -1,4 +1,4 @@
-"""Serves Python minds to any engine on a broker."""
+"""The client through which Python minds play for any engine on a broker."""
 
 import logging
 import secrets
@@ -17,10 +17,11 @@ from vbattle_world.mind import Mind
 log = logging.getLogger(__name__)
 
 _MEMORY_SECONDS = 0.25
-_MOST_ERRORS_SHOWN = 50
+_MOST_ERRORS_LOGGED = 50
 
 
 def hello_for(mind: Mind, encoding: str = "json") -> Data:
+    """The hello of a new instance that serves minds like this one."""
     listens = type(mind).feedback is not Mind.feedback
     return {
         "type": "hello",
@@ -50,15 +51,18 @@ class MindClient:
         self._transport, self._requests, self._replies = transport, requests, replies
         self._hello, self._make_mind, self._clock = hello, make_mind, clock
         self._assembler = codec.Assembler()
-        self._stand = RunSession(make_mind)
+        self._session = RunSession(make_mind)
         self._run: str | None = None
-        self._turn = self._errors_shown = 0
+        self._turn = self._errors_logged = 0
         self._reply: list[Frame] = []
         self._memory_due = clock()
         self._problem: str | None = None
 
     def serve(self, stop: threading.Event) -> None:
-        """Minds think on this thread, so the transport's own keeps the heart-beats going."""
+        """Answer messages until `stop` is set. Raises VBattleError if a mind cannot be made.
+
+        Minds think on this thread, while the transport's own thread keeps the heart-beats going.
+        """
         inbox = Inbox()
         self._transport.subscribe(self._requests, inbox)
         self._transport.on_reconnect(self.say_hello)
@@ -70,9 +74,11 @@ class MindClient:
                 self._transport.check()
 
     def say_hello(self, to: str | None = None) -> None:
+        """Send the hello to a destination, by default the queue of replies."""
         self._send(to, codec.encode(self._hello))
 
     def receive(self, frame: Message) -> None:
+        """Handle one frame from the engine, and send any answer."""
         try:
             message = self._assembler.take(frame.body, frame.headers)
         except UnreadableError as error:
@@ -82,35 +88,35 @@ class MindClient:
             return
         reply_to = frame.headers.get("reply-to")
         if message["type"] == "call":
-            self._take_call(message, reply_to)
+            self._on_call(message, reply_to)
         elif message.get("instance") != self._hello["instance"]:
             return
         elif message["type"] == "turn":
-            self._take_turn(message, reply_to)
+            self._on_turn(message, reply_to)
         elif message["type"] == "goodbye":
-            self._show_errors(message)
-            self._stand, self._run = RunSession(self._make_mind), None
+            self._log_errors(message)
+            self._session, self._run = RunSession(self._make_mind), None
             if self.on_goodbye:
                 self.on_goodbye(message)
 
-    def _take_call(self, call: Data, reply_to: str | None) -> None:
+    def _on_call(self, call: Data, reply_to: str | None) -> None:
         problem, self._problem = self._problem, call.get("problem")
         if self._problem and self._problem != problem:
             log.warning("the engine refuses this mind: %s", printable(str(self._problem)))
         self.say_hello(reply_to)
 
-    def _take_turn(self, turn: Data, reply_to: str | None) -> None:
+    def _on_turn(self, turn: Data, reply_to: str | None) -> None:
         if turn["run"] != self._run:
             log.info("playing in run %s", printable(turn["run"]))
-            self._stand, self._run = RunSession(self._make_mind), turn["run"]
-            self._turn = self._errors_shown = 0
+            self._session, self._run = RunSession(self._make_mind), turn["run"]
+            self._turn = self._errors_logged = 0
         if turn["turn"] > self._turn:
-            self._show_errors(turn)
+            self._log_errors(turn)
             with_memory = self._clock() >= self._memory_due
             try:
-                reply = self._stand.answer(turn, with_memory)
+                reply = self._session.answer(turn, with_memory)
             except (LookupError, TypeError, ValueError) as error:
-                # After a turn without a reply, the engine tells everything again.
+                # After a turn without a reply, the engine sends everything again.
                 log.warning("turn %d makes no sense: %s", turn["turn"], printable(repr(error)))
                 return
             if with_memory:
@@ -121,10 +127,10 @@ class MindClient:
         if turn["turn"] == self._turn:
             self._send(reply_to, self._reply)
 
-    def _show_errors(self, message: Data) -> None:
+    def _log_errors(self, message: Data) -> None:
         for error in message.get("errors", ()):
-            self._errors_shown += 1
-            if self._errors_shown <= _MOST_ERRORS_SHOWN:
+            self._errors_logged += 1
+            if self._errors_logged <= _MOST_ERRORS_LOGGED:
                 log.warning("%s", printable(f"{error['kind']}: {error['message']}"))
 
     def _send(self, to: str | None, frames: list[Frame]) -> None:

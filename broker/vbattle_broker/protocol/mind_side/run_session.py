@@ -1,4 +1,4 @@
-"""Puts the turns of one run to Python minds, with the calls that they would get in the engine."""
+"""The session that gives one run's turns to Python minds, as the calls that the engine makes."""
 
 import logging
 import traceback
@@ -44,12 +44,15 @@ class RunSession:
         self._memory = MemoryWatch({})
         self._last_turn = 0
         self._last_store: Data = {}
-        self._failures: set[object] = set()
-        # For each wave mind, its requests in this turn: the place of each order, and the view.
+        self._logged_errors: set[object] = set()
+        # For each batched mind, its requests in this turn: the index of each order, and the view.
         self._waiting: dict[int, list[tuple[int, BaseView]]] = defaultdict(list)
 
     def answer(self, turn: Data, with_memory: bool) -> Data:
-        """The reply. Looking for changes to memory is slow, so it is not done in every turn."""
+        """Play a turn, and return the reply.
+
+        Looking for changes to memory is slow, so it is done only `with_memory` and in a last turn.
+        """
         if "series" in turn and turn["series"]["number"] != self._series:
             self._open_series(turn["series"])
         if "map" in turn and self._map is None:
@@ -62,21 +65,21 @@ class RunSession:
         orders: list[Any] = []
         notes: list[Data] = []
         self._waiting.clear()
-        for news in turn["bouts"]:
-            self._follow(news, orders, notes)
+        for entry in turn["bouts"]:
+            self._play_bout(entry, orders, notes)
         for waiting in self._waiting.values():
             self._collect(waiting, orders, notes)
-        whose = {"instance": turn["instance"], "run": turn["run"], "turn": turn["turn"]}
-        reply = {"type": "reply", **whose, "orders": orders}
+        header = {"instance": turn["instance"], "run": turn["run"], "turn": turn["turn"]}
+        reply = {"type": "reply", **header, "orders": orders}
         if notes:
             reply["notes"] = notes
         if turn.get("finish"):
             reply["learned"] = [self._learned_by(mind) for mind in self._minds.values()]
-        if store := self._store(turn, with_memory or bool(turn.get("finish"))):
+        if store := self._memory_changes(turn, with_memory or bool(turn.get("finish"))):
             reply["store"] = store
         return reply
 
-    def _store(self, turn: Data, with_memory: bool) -> Data:
+    def _memory_changes(self, turn: Data, with_memory: bool) -> Data:
         """Changes to memory, with those of the last reply if that may not have counted."""
         was_missed = turn["turn"] != self._last_turn + 1 or any(
             error["kind"] == "late" for error in turn.get("errors", ())
@@ -96,21 +99,21 @@ class RunSession:
         roles = [Role.model_validate(role) for role in series["roles"]]
         self._minds = {(role.faction, role.path): self._make_mind(role, memory) for role in roles}
 
-    def _follow(self, news: Data, orders: list[Any], notes: list[Data]) -> None:
-        is_new = news["id"] not in self._open
+    def _play_bout(self, entry: Data, orders: list[Any], notes: list[Data]) -> None:
+        is_new = entry["id"] not in self._open
         if is_new:
-            self._open[news["id"]] = news["start"]["setup"], self._decoder(news["start"])
-        setup, decoder = self._open[news["id"]]
-        decoder.update(news)
+            self._open[entry["id"]] = entry["start"]["setup"], self._decoder(entry["start"])
+        setup, decoder = self._open[entry["id"]]
+        decoder.update(entry)
         if is_new:
             for bout in decoder.bouts:
-                self._guarded(self._mind(bout).begin, bout)
-        for event in news.get("events", ()):
+                self._call_hook(self._mind(bout).begin, bout)
+        for event in entry.get("events", ()):
             view = decoder.views[event.pop("hearer")]
             if "cell" in event:
                 event["cell"] = tuple(event["cell"])
-            self._guarded(self._mind(view.bout).feedback, view, Event(**event))
-        for request in news["requests"]:
+            self._call_hook(self._mind(view.bout).feedback, view, Event(**event))
+        for request in entry["requests"]:
             view = decoder.views[request["actor"]]
             mind = self._mind(view.bout)
             if isinstance(mind, BatchedMind):
@@ -119,10 +122,10 @@ class RunSession:
             else:
                 orders.append(self._decide(view))
                 notes += _take_notes(view, len(orders) - 1, whole=True)
-        if "end" in news:
+        if "end" in entry:
             for bout in decoder.bouts:
-                self._guarded(self._mind(bout).end, bout)
-            del self._open[news["id"]]
+                self._call_hook(self._mind(bout).end, bout)
+            del self._open[entry["id"]]
             self._idle[setup].append(decoder)
 
     def _decoder(self, start: Data) -> ViewDecoder:
@@ -151,10 +154,10 @@ class RunSession:
         except BaseException as error:
             failure = NoAnswer(codes.MIND_RAISED, self._report(error))
             answers = [(request, failure) for request in waiting]
-        for (place, view), answer in answers:
+        for (index, view), answer in answers:
             failed = isinstance(answer, NoAnswer)
-            orders[place] = {"error": answer.message} if failed else write_answer(view, answer)
-            notes += _take_notes(view, place, whole=False)
+            orders[index] = {"error": answer.message} if failed else write_answer(view, answer)
+            notes += _take_notes(view, index, whole=False)
 
     def _learned_by(self, mind: Mind) -> Any:
         try:
@@ -162,7 +165,7 @@ class RunSession:
         except BaseException as error:
             raise VBattleError(f"the mind cannot be saved: {self._report(error)}") from error
 
-    def _guarded(self, method: Callable[..., Any], *arguments: Any) -> Any:
+    def _call_hook(self, method: Callable[..., Any], *arguments: Any) -> Any:
         try:
             return method(*arguments)
         except BaseException as error:
@@ -175,19 +178,19 @@ class RunSession:
             raise error
         text = describe_error(error)
         where = tuple((at.filename, at.lineno) for at in traceback.extract_tb(error.__traceback__))
-        if where not in self._failures:
-            self._failures.add(where)
+        if where not in self._logged_errors:
+            self._logged_errors.add(where)
             log.warning("the mind failed: %s", text)
         return text.encode(errors="replace").decode()
 
 
 def _take_notes(view: BaseView, request: int, whole: bool) -> list[Data]:
-    """Those of its whole bout, or only its own."""
-    said = view.bout.notes
-    if not said:
+    """Remove and return the notes of a view's `whole` bout, or else only the view's own."""
+    pending = view.bout.notes
+    if not pending:
         return []
-    own = [note for note in said if whole or note.actor == view.id]
-    said[:] = [note for note in said if not whole and note.actor != view.id]
+    own = [note for note in pending if whole or note.actor == view.id]
+    pending[:] = [note for note in pending if not whole and note.actor != view.id]
     fields = {"text", "values", "marks", "plan"}
     return [
         {"request": request} | note.model_dump(include=fields, exclude_defaults=True)

@@ -1,5 +1,5 @@
 # build: face
-"""Rebuilds a faction's knowledge and views from messages, just as the engine had them."""
+"""The decoder that rebuilds a faction's knowledge and views from turns, as the engine had them."""
 
 from typing import Any
 
@@ -33,9 +33,10 @@ _SCORES = {"loss": -1, "draw": 0, "win": 1}
 
 
 class ViewDecoder(Face):
-    """One side of one battle. Like a Battle, it is built once and used many times.
+    """One side's views of one battle. Like a Battle, it is built once and used many times.
 
-    The core checks no bounds, so nothing from a message is taken on trust.
+    The core checks no bounds, so every value in a message is checked here. A bad one raises
+    ValueError, TypeError or LookupError.
     """
 
     bouts: tuple[Bout, ...]
@@ -61,6 +62,7 @@ class ViewDecoder(Face):
         self._terrains = list(compiled.setup.map.terrains) if compiled.setup.map else []
 
     def open(self, start: dict[str, Any]) -> None:
+        """Reset for a new battle, from the `start` of its first entry in a turn."""
         for fighter in self._knowledge.fighters:
             lift(self._knowledge, fighter)
         link_viewpoints(self._points)
@@ -71,19 +73,19 @@ class ViewDecoder(Face):
             seed = start["seeds"][bout.path]
             open_bout(self._points, bout.record, start["battle"], seed, start["noting"])
 
-    def update(self, news: dict[str, Any]) -> None:
+    def update(self, entry: dict[str, Any]) -> None:
         """Take in one entry of a turn's `bouts`."""
-        self._knowledge.tick = _within(news["tick"], 0)
-        for told in news["fighters"]:
-            lift(self._knowledge, self._knowledge.fighters[self._seat(told["id"])])
-        for told in news["fighters"]:
-            self._assign(self._knowledge.fighters[told["id"]], told)
-        for change in news.get("terrain", ()):
+        self._knowledge.tick = _within(entry["tick"], 0)
+        for fields in entry["fighters"]:
+            lift(self._knowledge, self._knowledge.fighters[self._seat(fields["id"])])
+        for fields in entry["fighters"]:
+            self._assign(self._knowledge.fighters[fields["id"]], fields)
+        for change in entry.get("terrain", ()):
             self._change_terrain(change)
-        held_since = news.get("held_since", codes.NO_TICK)
-        for request in news["requests"]:
+        held_since = entry.get("held_since", codes.NO_TICK)
+        for request in entry["requests"]:
             self._prepare(self.views[request["actor"]], request, held_since)
-        end = news.get("end")
+        end = entry.get("end")
         if end is not None:
             for bout in self.bouts:
                 bout.record.ending = REASONS.index(end["reason"])
@@ -111,39 +113,42 @@ class ViewDecoder(Face):
             knowledge.terrain, knowledge.own_terrain, spot, kind, smoky
         )
 
-    def _assign(self, fighter: FighterRecord, told: Any) -> None:
-        """It is left unknown if the message makes no sense."""
+    def _assign(self, fighter: FighterRecord, fields: Any) -> None:
+        """Set a fighter from a message. The fighter is left unknown if the message is bad."""
         knowledge, compiled = self._knowledge, self._known.compiled
-        profiles, profile = knowledge.scenario.sides[fighter.side].stats, told["profile"]
+        profiles, profile = knowledge.scenario.sides[fighter.side].stats, fields["profile"]
         if not 0 <= profile < len(profiles):
             raise ValueError(f"the battle has no profile {profile}")
         lift(knowledge, fighter)
         fighter.known, fighter.hp, fighter.verb, fighter.states = False, 0, codes.FREE, 0
         fighter.stats, fighter.modifier, fighter.modifier_until = profiles[profile], None, 0
-        fighter.spot = self._spot(told["cell"]) if knowledge.has_map else codes.NO_CELL
-        fighter.ep, fighter.lost_at = _within(told["ep"], -1), _within(told.get("lost_at", 0), 0)
-        fighter.since, fighter.due = _within(told["since"], 0), _within(told["due"], 0)
-        self._assign_action(fighter, told, compiled.verb_codes[profile])
-        for state in told.get("states", ()):
+        fighter.spot = self._spot(fields["cell"]) if knowledge.has_map else codes.NO_CELL
+        fighter.ep, fighter.lost_at = (
+            _within(fields["ep"], -1),
+            _within(fields.get("lost_at", 0), 0),
+        )
+        fighter.since, fighter.due = _within(fields["since"], 0), _within(fields["due"], 0)
+        self._assign_action(fighter, fields, compiled.verb_codes[profile])
+        for state in fields.get("states", ()):
             fighter.states |= 1 << compiled.state_names[profile].index(state)
-        boost = told.get("boost")
-        if boost is not None:
-            source = profiles[boost["profile"]]
-            fighter.modifier = source.actions[compiled.verb_codes[source.profile][boost["verb"]]]
-            fighter.modifier_until = boost["until"]
-        fighter.hp, fighter.known = _within(told["hp"], 0), True
-        # A turn that is told again may show two in one cell, until a later entry parts them.
+        modifier = fields.get("boost")
+        if modifier is not None:
+            source = profiles[modifier["profile"]]
+            fighter.modifier = source.actions[compiled.verb_codes[source.profile][modifier["verb"]]]
+            fighter.modifier_until = modifier["until"]
+        fighter.hp, fighter.known = _within(fields["hp"], 0), True
+        # A turn that is sent again may show two in one cell, until a later entry parts them.
         is_free = not knowledge.has_map or occupant(knowledge, fighter.spot) == codes.NOBODY
-        fighter.seen = told["seen"] and fighter.hp > 0 and is_free
+        fighter.seen = fields["seen"] and fighter.hp > 0 and is_free
         place(knowledge, fighter)
 
-    def _assign_action(self, fighter: FighterRecord, told: Any, verbs: Any) -> None:
-        doing = told["doing"]
+    def _assign_action(self, fighter: FighterRecord, fields: Any, verbs: Any) -> None:
+        doing = fields["doing"]
         verb: int = verbs.get(doing, codes.FREE if doing is None else codes.STUNNED)
-        if "recovering_from" in told:
-            verb, fighter.last_verb = codes.RECOVERING, verbs[told["recovering_from"]]
-        fighter.target = self._seat(told["target"]) if "target" in told else codes.NOBODY
-        fighter.aim = codes.NO_CELL if told.get("aim") is None else self._spot(told["aim"])
+        if "recovering_from" in fields:
+            verb, fighter.last_verb = codes.RECOVERING, verbs[fields["recovering_from"]]
+        fighter.target = self._seat(fields["target"]) if "target" in fields else codes.NOBODY
+        fighter.aim = codes.NO_CELL if fields.get("aim") is None else self._spot(fields["aim"])
         is_at_cell = fighter.stats.actions[max(verb, codes.WAIT)].aim == codes.AT_CELL
         if verb == codes.GO or (is_at_cell and fighter.aim == codes.NO_CELL):
             raise ValueError(f"warrior {fighter.id} is doing {doing} with no cell to do it to")
@@ -171,15 +176,15 @@ class ViewDecoder(Face):
             done = unit.id in request["done"]
             self._points.reports[unit.id - len(self._knowledge.fighters)].done = done
 
-    def _show_task(self, view: BaseView, told: Any) -> None:
+    def _show_task(self, view: BaseView, fields: Any) -> None:
         """One order has one serial, as in the engine, so a mind can tell when it has a new one."""
         if not len(self._points.tasks):
             raise ValueError("a task came for a side that has no commander")
         task = on_stack(TaskRecord)
-        spots = tuple([self._spot(cell) for cell in told["cells"]])
-        task.kind, task.tick = TASKS.index(told["verb"]), told["tick"]
-        task.target = self._seat(told["target"]) if "target" in told else codes.NOBODY
-        task.spread = min(_within(told["spread"], 0), self._knowledge.scenario.seats)
+        spots = tuple([self._spot(cell) for cell in fields["cells"]])
+        task.kind, task.tick = TASKS.index(fields["verb"]), fields["tick"]
+        task.target = self._seat(fields["target"]) if "target" in fields else codes.NOBODY
+        task.spread = min(_within(fields["spread"], 0), self._knowledge.scenario.seats)
         key = (task.kind, task.target, spots, task.tick, task.spread)
         if key not in self._tasks:
             memory = Memory()
@@ -206,7 +211,7 @@ def _lay_out(store: ViewStore) -> None:
 
 
 def _within(number: Any, sign: int) -> int:
-    """One that the rules could have given. With a `sign` of -1 it may be negative."""
+    """A number, checked to be in the rules' range. With a `sign` of -1 it may be negative."""
     if not sign * codes.NEVER <= number <= codes.NEVER:
         raise ValueError(f"{number} is out of range")
     return int(number)

@@ -1,4 +1,4 @@
-"""Where requests lie while a mind thinks, and how its thinking time becomes ticks.
+"""The queues in which requests wait while a mind thinks, and its thinking time becomes ticks.
 
 An answer is as many ticks late as whole ticks fit into the time that its own mind took. What the
 engine, a viewer or another mind does meanwhile never counts against it.
@@ -20,6 +20,8 @@ from vbattle_world.views.base_view import BaseView
 
 
 class QueuedRequest(NamedTuple):
+    """A request, with the mind that must answer it."""
+
     handle: MindHandle
     view: BaseView
 
@@ -28,38 +30,44 @@ Answered = tuple[QueuedRequest, object]
 
 
 class AnswerQueue(Protocol):
-    def put(self, request: QueuedRequest) -> None: ...
+    """The requests of one mind, and its answers as they become due."""
 
-    def work(self, lane: Lane, tick: int) -> None:
-        """Set the mind to what has been put, if it can take it now."""
+    def put(self, request: QueuedRequest) -> None:
+        """Add a request."""
+
+    def dispatch(self, lane: Lane, tick: int) -> None:
+        """Give the mind the new requests, if it can take them now."""
 
     def arrivals(self, tick: int) -> Iterator[Answered]:
         """The answers that have come by the end of this tick."""
 
     def refused(self, view: BaseView, answer: object, refusal: int) -> None:
-        """The battle would not take one of those."""
+        """Report that the battle has refused one of the answers."""
 
     def clear(self) -> None:
         """Between battles: forget every request."""
 
 
 class LocalAnswerQueue:
-    """A mind in this process thinks at once, and its answer is held until it would have come."""
+    """The queue of a mind in this process.
+
+    The mind thinks at once, and its answer is held until the tick on which it would have come.
+    """
 
     def __init__(self, rate: float) -> None:
         self._rate = rate
         self._new: list[QueuedRequest] = []
         self._held: deque[tuple[int, Answered]] = deque()
-        self._busy_until = 0.0  # In ticks. It thinks of one thing at a time.
+        self._busy_until = 0.0  # In ticks. The mind thinks of one thing at a time.
 
     def put(self, request: QueuedRequest) -> None:
         self._new.append(request)
 
-    def work(self, lane: Lane, tick: int) -> None:
+    def dispatch(self, lane: Lane, tick: int) -> None:
         requests, self._new = self._new, []
-        if requests and (wave := requests[0].handle.batched):
+        if requests and (batched := requests[0].handle.batched):
             started = perf_counter()
-            answers = ask_together(wave, [request.view for request in requests])
+            answers = ask_together(batched, [request.view for request in requests])
             self._hold(tick, perf_counter() - started, list(zip(requests, answers, strict=True)))
             return
         for request in requests:
@@ -83,14 +91,16 @@ class LocalAnswerQueue:
 
 
 class RemoteAnswerQueue:
-    """One channel, with all of its roles. What is put while a turn is out goes in the next."""
+    """The queue of one channel, for all of its roles.
+
+    A request that is put while a turn is out goes in the next turn.
+    """
 
     def __init__(self, mind: RemoteMind, rate: float) -> None:
         self._loop, self._channel, self._rate = mind.loop, mind.channel, rate
         self._channel.judges = False
-        self._pending: list[
-            tuple[QueuedRequest, list[object]]
-        ] = []  # Each with room for its answer.
+        # Each request, with the list that its answer will be added to.
+        self._pending: list[tuple[QueuedRequest, list[object]]] = []
         self._sent: tuple[int, float] | None = None  # The tick and time of the turn that is out.
 
     def put(self, request: QueuedRequest) -> None:
@@ -98,7 +108,7 @@ class RemoteAnswerQueue:
         self._channel.builder.ask(request.view, answer)
         self._pending.append((request, answer))
 
-    def work(self, lane: Lane, tick: int) -> None:
+    def dispatch(self, lane: Lane, tick: int) -> None:
         if self._sent is None and self._channel.builder.has_requests:
             self._channel.send()
             self._sent = tick, self._loop.now()
@@ -123,7 +133,7 @@ class RemoteAnswerQueue:
         why = describe_refusal(view, write_answer(view, answer), refusal)
         self._channel.complain(view, NoAnswer(refusal, why))
 
-    def tell(self) -> None:
+    def flush(self) -> None:
         """Send all that has been gathered, and wait for the reply, off the clock."""
         self._loop.wait_for_replies()
         if len(self._channel.builder):
@@ -131,6 +141,6 @@ class RemoteAnswerQueue:
             self._loop.wait_for_replies()
 
     def clear(self) -> None:
-        self.tell()
+        self.flush()
         self._sent = None
         self._pending.clear()

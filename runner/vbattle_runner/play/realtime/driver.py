@@ -1,4 +1,4 @@
-"""Plays a battle one tick at a time, each when it is due."""
+"""The real-time driver, which plays a battle one tick at a time, each when it is due."""
 
 import time
 from collections.abc import Callable
@@ -18,81 +18,78 @@ from vbattle_schemas import codes
 
 
 class RealTimeDriver:
-    """Takes the turns of a Driver's only lane."""
+    """The clock that steps a Driver's only lane, and an answer queue for each mind."""
 
     def __init__(self, rate: float, handles: list[MindHandle]) -> None:
         """`rate` is in ticks a second."""
         self._rate = rate
         self._loop: ChannelLoop | None = None
-        self._desk_of: dict[MindHandle, AnswerQueue] = {}
+        self._queue_of: dict[MindHandle, AnswerQueue] = {}
         remote: dict[Channel, RemoteAnswerQueue] = {}
         local: list[LocalAnswerQueue] = []
         for handle in handles:
             if isinstance(mind := handle.mind, RemoteMind):
                 self._loop = mind.loop
-                self._desk_of[handle] = remote.setdefault(
-                    mind.channel, RemoteAnswerQueue(mind, rate)
-                )
+                new = RemoteAnswerQueue(mind, rate)
+                self._queue_of[handle] = remote.setdefault(mind.channel, new)
             else:
                 local.append(LocalAnswerQueue(rate))
-                self._desk_of[handle] = local[-1]
+                self._queue_of[handle] = local[-1]
         self._remote = list(remote.values())
-        self._desks: list[AnswerQueue] = [
-            *self._remote,
-            *local,
-        ]  # Remote minds can think meanwhile.
+        # Remote minds come first, so that they think while local ones do.
+        self._queues: list[AnswerQueue] = [*self._remote, *local]
         self._now = self._loop.now if self._loop else time.monotonic
         self._latest: dict[int, QueuedRequest] = {}  # By actor.
-        self._began: float | None = None  # When tick 0 was due, if a battle is in flight.
+        self._tick_zero_at: float | None = None  # When tick 0 was due, if a battle is in flight.
 
-    def take_turn(self, lane: Lane, watcher: Callable[[Lane], None] | None) -> bool:
+    def step(self, lane: Lane, watcher: Callable[[Lane], None] | None) -> bool:
         """Play one tick, and take the answers that come before it ends. False once it is over."""
         battle = lane.battle
-        until = codes.NEVER if self._began is None else battle.tick + 1
+        until = codes.NEVER if self._tick_zero_at is None else battle.tick + 1
         if battle.advance(until) and time.monotonic() >= lane.deadline:
             battle.halt()
-        if self._began is None:
-            self._began = self._get_ready(lane) - battle.tick / self._rate
+        if self._tick_zero_at is None:
+            self._tick_zero_at = self._start_clock(lane) - battle.tick / self._rate
         if watcher:
-            self._began += self._show(lane, watcher)
+            self._tick_zero_at += self._call_watcher(lane, watcher)
         if battle.over:
-            self._began = None
-            for desk in self._desks:
-                desk.clear()
+            self._tick_zero_at = None
+            for queue in self._queues:
+                queue.clear()
             return False
         tick = battle.tick
         for view in battle.requests():
-            request = self._latest[view.id] = QueuedRequest(lane.brief(view), view)
-            self._desk_of[request.handle].put(request)
-        for desk in self._desks:
-            desk.work(lane, tick)
-        self._wait_out(lane, tick, self._began + (tick + 1) / self._rate)
+            request = self._latest[view.id] = QueuedRequest(lane.give_feedback(view), view)
+            self._queue_of[request.handle].put(request)
+        for queue in self._queues:
+            queue.dispatch(lane, tick)
+        self._wait_for_tick_end(lane, tick, self._tick_zero_at + (tick + 1) / self._rate)
         return True
 
-    def _get_ready(self, lane: Lane) -> float:
-        """The clock starts once every mind has heard of the battle, its map and its armies."""
+    def _start_clock(self, lane: Lane) -> float:
+        """Returns the time, once every mind has heard of the battle, its map and its armies."""
         lane.begin()
-        for desk in self._remote:
-            desk.tell()
+        for remote in self._remote:
+            remote.flush()
         return self._now()
 
-    def _show(self, lane: Lane, watcher: Callable[[Lane], None]) -> float:
-        """Returns how long a viewer held the battle up, which is not made up for by hurrying."""
+    def _call_watcher(self, lane: Lane, watcher: Callable[[Lane], None]) -> float:
+        """Returns the seconds for which a viewer held the battle up. The clock skips those."""
         started = self._now()
         watcher(lane)
         seconds = self._now() - started
         return seconds if seconds * self._rate > 1 else 0
 
-    def _wait_out(self, lane: Lane, tick: int, due: float) -> None:
+    def _wait_for_tick_end(self, lane: Lane, tick: int, due: float) -> None:
         """A tick lasts longer if a turn went out behind time, so that its mind loses nothing."""
         while True:
             now = self._now()
             if self._loop:
                 self._loop.listen(0)
-            for desk in self._desks:
-                self._hand_in(lane, desk, tick)
-                desk.work(lane, tick)
-            left = max([due, *(desk.end_of(tick) for desk in self._remote)]) - now
+            for queue in self._queues:
+                self._submit_arrivals(lane, queue, tick)
+                queue.dispatch(lane, tick)
+            left = max([due, *(queue.end_of(tick) for queue in self._remote)]) - now
             if left <= 0:
                 return
             if self._loop:
@@ -100,13 +97,13 @@ class RealTimeDriver:
             else:
                 time.sleep(left)
 
-    def _hand_in(self, lane: Lane, desk: AnswerQueue, tick: int) -> None:
+    def _submit_arrivals(self, lane: Lane, queue: AnswerQueue, tick: int) -> None:
         """An answer whose request has lapsed is dropped, even if its actor has been asked anew."""
-        arrivals = list(desk.arrivals(tick))
+        arrivals = list(queue.arrivals(tick))
         still_open = {view.id for view in lane.battle.open_requests()} if arrivals else ()
         for request, answer in arrivals:
             handle, view = request
             if view.id not in still_open or self._latest[view.id] is not request:
                 continue
-            if refusal := lane.take(handle, view, answer):
-                desk.refused(view, answer, refusal)
+            if refusal := lane.submit(handle, view, answer):
+                queue.refused(view, answer, refusal)

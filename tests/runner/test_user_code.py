@@ -21,14 +21,14 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-def put(name, text):
+def write_file(name, text):
     Path(name).parent.mkdir(parents=True, exist_ok=True)
     Path(name).write_text(dedent(text))
 
 
-def put_mind(name, decide="return 'jab'", top="", body=""):
+def write_mind(name, decide="return 'jab'", top="", body=""):
     members = indent(f"{dedent(body)}\ndef decide(self, view):\n{indent(decide, '    ')}", "    ")
-    put(name, f"import os, sys, vbattle\n{top}\nclass Bot(vbattle.Mind):\n{members}\n")
+    write_file(name, f"import os, sys, vbattle\n{top}\nclass Bot(vbattle.Mind):\n{members}\n")
 
 
 WAYS_TO_IMPORT = {
@@ -54,11 +54,11 @@ WAYS_TO_IMPORT = {
 def test_two_versions_of_a_mind_each_have_their_own_helpers(way):
     helper, top, decide = WAYS_TO_IMPORT[way]
     for version, verb in ("v1", "wait"), ("v2", "jab"):
-        put(f"{version}/{helper}", f"VERB = {verb!r}\nclass Plan:\n    verb = VERB")
-        put(
+        write_file(f"{version}/{helper}", f"VERB = {verb!r}\nclass Plan:\n    verb = VERB")
+        write_file(
             f"{version}/kit/relay.py", "def verb():\n    from .tactics import VERB\n    return VERB"
         )
-        put_mind(f"{version}/mind.py", decide, top, "stateless = True")
+        write_mind(f"{version}/mind.py", decide, top, "stateless = True")
     results = vbattle.run(tournament("v1/mind.py", "v2/mind.py", battles=20), strict=True)
     assert results.standing("b")["wins"] == 20
     assert vbattle.compare("v2/mind.py", "v1/mind.py", max_battles=200).verdict == "A"
@@ -66,11 +66,11 @@ def test_two_versions_of_a_mind_each_have_their_own_helpers(way):
 
 
 def test_the_callers_own_modules_and_installed_ones_are_left_alone(monkeypatch):
-    put("tactics.py", "VERB = 'wait'")
-    put("v2/tactics.py", "VERB = 'jab'")
-    put("v2/numpy.py", "raise ImportError('not the installed one')")
-    put("v2/random.py", "raise ImportError('not the standard one')")
-    put_mind("v2/mind.py", "import tactics\nreturn tactics.VERB", "import numpy, random")
+    write_file("tactics.py", "VERB = 'wait'")
+    write_file("v2/tactics.py", "VERB = 'jab'")
+    write_file("v2/numpy.py", "raise ImportError('not the installed one')")
+    write_file("v2/random.py", "raise ImportError('not the standard one')")
+    write_mind("v2/mind.py", "import tactics\nreturn tactics.VERB", "import numpy, random")
     monkeypatch.syspath_prepend(Path.cwd())
     import tactics
 
@@ -92,7 +92,7 @@ def test_the_callers_own_modules_and_installed_ones_are_left_alone(monkeypatch):
 
 
 def test_each_series_starts_from_fresh_code_and_options_with_any_jobs():
-    put("counter.py", "battles = 0")
+    write_file("counter.py", "battles = 0")
     body = """
         battles = 0
         def __init__(self, seen):
@@ -103,17 +103,17 @@ def test_each_series_starts_from_fresh_code_and_options_with_any_jobs():
             self.seen.append(1)
     """
     decide = "return 'jab' if max(Bot.battles, counter.battles, len(self.seen)) < 3 else 'wait'"
-    put_mind("mind.py", decide, "import counter", body)
-    put_mind("idle.py", "return 'wait'")
+    write_mind("mind.py", decide, "import counter", body)
+    write_mind("idle.py", "return 'wait'")
     games = tournament({"use": "mind.py", "seen": []}, "idle.py", battles=6, series=4)
     one, two = (vbattle.run(games, jobs=jobs) for jobs in (1, 2))
     assert (one.standing("a")["wins"], one.digest) == (12, two.digest)
 
 
 def test_an_edit_during_a_run_does_not_change_it():
-    put("tactics.py", "VERB = 'jab'")
+    write_file("tactics.py", "VERB = 'jab'")
     spoil = "def end(self, bout):\n    open('tactics.py', 'w').write('VERB = None')"
-    put_mind("mind.py", "return tactics.VERB", "import tactics", spoil)
+    write_mind("mind.py", "return tactics.VERB", "import tactics", spoil)
     assert not vbattle.run(tournament("mind.py", "random", battles=2, series=3)).faults
 
 
@@ -126,7 +126,7 @@ def test_whatever_it_raises_in_a_battle_is_a_fault(jobs, leave):
         def end(self, bout):
             if bout.number == 2: {leave}
     """
-    put_mind(
+    write_mind(
         "mind.py", f"if (view.bout.number, view.tick) == (3, 0): {leave}\nreturn 'jab'", "", body
     )
     results = vbattle.run(tournament("mind.py", "random", battles=5, series=2), jobs=jobs)
@@ -143,19 +143,19 @@ def test_whatever_it_raises_in_a_battle_is_a_fault(jobs, leave):
     ],
 )
 def test_an_exit_outside_a_battle_stops_the_run_with_its_line(top, body):
-    put_mind("mind.py", top=top, body=body)
+    write_mind("mind.py", top=top, body=body)
     with pytest.raises(vbattle.VBattleError, match=r'(?s)mind\.py", line \d.*SystemExit'):
         vbattle.run(tournament("mind.py", "random", battles=2))
 
 
 def test_ctrl_c_in_a_mind_is_no_fault():
-    put_mind("mind.py", "raise KeyboardInterrupt")
+    write_mind("mind.py", "raise KeyboardInterrupt")
     with pytest.raises(KeyboardInterrupt):
         vbattle.run(tournament("mind.py", "random"))
 
 
 def test_a_job_that_a_mind_ends_is_not_waited_for():
-    put_mind("mind.py", "os._exit(0)")
+    write_mind("mind.py", "os._exit(0)")
     with pytest.raises(vbattle.VBattleError, match="died with status 0"):
         vbattle.run(tournament("mind.py", "random", series=2), jobs=2)
 
@@ -164,8 +164,8 @@ def test_a_job_that_a_mind_ends_is_not_waited_for():
 def test_its_working_folder_and_its_output_do_not_matter(folder, jobs):
     noise = "print('a'); os.write(1, b'b'); sys.__stdout__.write('c'); os.system('echo d')"
     top = f"import atexit; atexit.register(print, 'e'); {noise}; os.chdir('data')"
-    put("data/verb.txt", "jab")
-    put_mind("mind.py", "verb = open('verb.txt').read()\nos.chdir('/')\nreturn verb", top)
+    write_file("data/verb.txt", "jab")
+    write_mind("mind.py", "verb = open('verb.txt').read()\nos.chdir('/')\nreturn verb", top)
     file = write(folder, tournament("mind.py", "random", battles=2, series=2))
     done = vbattle_command("run", file, "--json", "--log", "e.jsonl", "--jobs", jobs, cwd=folder)
     assert json.loads(done.stdout)["faults"] == []
@@ -177,7 +177,7 @@ def test_its_working_folder_and_its_output_do_not_matter(folder, jobs):
 
 
 def test_the_caller_keeps_its_working_folder(folder):
-    put_mind("mind.py", "os.chdir('/')\nreturn 'jab'")
+    write_mind("mind.py", "os.chdir('/')\nreturn 'jab'")
     vbattle.run(tournament("mind.py", "random", battles=2))
     assert Path.cwd() == folder
 
@@ -198,7 +198,7 @@ def test_the_caller_keeps_its_working_folder(folder):
     ],
 )
 def test_nothing_that_it_is_shown_can_be_changed(change):
-    put_mind("mind.py", change)
+    write_mind("mind.py", change)
     with pytest.raises(vbattle.VBattleError, match="read-only"):
         vbattle.run("skirmish", battles=1, set={"factions.red.mind": "mind.py"}, strict=True)
 
