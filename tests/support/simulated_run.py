@@ -15,7 +15,6 @@ from vbattle_runner.minds.serve_mind import MindServer
 from vbattle_runner.tournament.loader import load_tournament
 from vbattle_runner.tournament_runner import TournamentRunner
 
-WITNESSES = "tests.support.protocol_minds"
 ALICE = {"remote": "alice"}
 
 
