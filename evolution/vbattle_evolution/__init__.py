@@ -1,7 +1,7 @@
-"""`vbattle evolve`.
+"""Evolutionary optimisation of a mind: the library behind `vbattle evolve`.
 
-A `stock` is the mind that is bred, with a breeder: its own, or else `genetic` or `cma_es` over its
-`parameters`. The `programme` has `rings`, one for each opponent. The `course` asks for each
-generation and has its `trials` fought in them, wherever `fighting` chooses. `judging` then measures
-the champion. `evolving` joins them.
+Start at `evolve`, which joins the other modules. `initial_mind` holds the mind that is evolved and
+chooses its breeder: the mind's own, or one of the `optimizers`. `opponent_pool` has a matchup for
+each opponent. `generations` is the generation loop, whose evaluations run in `evaluation_pool`.
+`held_out` then judges the champion, and `output_folder` stores the champion and the checkpoint.
 """

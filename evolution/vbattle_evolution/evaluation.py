@@ -1,4 +1,4 @@
-"""Fights trials in this process."""
+"""An evaluation, which is one series of one individual in one matchup, and its worker."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -19,7 +19,6 @@ from vbattle_runner.minds.factory import make_mind_from
 from vbattle_runner.play.plan import RunPlan, Shard
 from vbattle_runner.play.series import Series
 from vbattle_runner.results import Totals
-from vbattle_runner.tournament.setup_builder import MindRole
 from vbattle_runner.workers.pool import Job, Worker
 from vbattle_schemas.records.memory import as_json
 from vbattle_schemas.records.results import Batch, Fault
@@ -30,120 +29,122 @@ if TYPE_CHECKING:
 
 
 class Individual(NamedTuple):
+    """One variant of the evolved mind: the options that it is made with, and its genome."""
+
     options: Options
     genome: str
-    """As JSON, so that no mind can change what another is given."""
+    """JSON text, so that no mind can change the genome that another is given."""
 
 
 class Evaluation(NamedTuple):
-    """One series of one individual in one ring. A trial is a heat against each opponent."""
+    """One series of one individual in one matchup. A trial is one against each opponent."""
 
-    ring: int
+    matchup: int
+    """An index into `OpponentPool.matchups`."""
     seed: int
     individual: Individual
 
 
 class EvaluationResult(NamedTuple):
+    """How an individual did in one evaluation. With `rounds`, the counts are of matches."""
+
     fitness: float
     wins: int
     losses: int
     draws: int
     has_learner: bool
+    """Whether any mind in the matchup carries state between battles."""
     saved: JsonValue
+    """What the evolved mind's `save` returned afterwards, if it has a breeder of its own."""
     faults: list[Fault]
     failure: str | None
-    """Why the bred mind gave no order at all, if it gave none."""
+    """Why the evolved mind gave no order at all, if it gave none."""
 
 
-Fight = Callable[[Sequence[Evaluation]], list[EvaluationResult]]
+Evaluate = Callable[[Sequence[Evaluation]], list[EvaluationResult]]
+"""A function that runs evaluations, and returns their results in the same order."""
 
 
 class Evaluator(Worker):
     """The worker of an evolution. A result depends on its evaluation alone, wherever it is run."""
 
-    def __init__(self, corner: EvolvedSlot, broker: str | None, job: Job) -> None:
+    def __init__(self, evolved: EvolvedSlot, broker: str | None, job: Job) -> None:
         """The job has the plan of each matchup, and the fitness as its `function`."""
         super().__init__()
-        self._rings = [Matchup(plan, corner, "") for plan in job.plans]
+        self._matchups = [Matchup(plan, evolved, "") for plan in job.plans]
         self._broker = broker
         self._measure = measure_for(job.function)
 
     def perform(
         self, item: list[Evaluation], report: Callable[[list[EvaluationResult]], None]
     ) -> None:
-        report([self._fight(heat) for heat in item])
+        report([self._evaluate(evaluation) for evaluation in item])
 
     @cached_property
     def _remote_seats(self) -> "RemoteSeats":
         from vbattle_evolution.remote_minds import RemoteSeats
 
-        seats = self.resources.enter_context(RemoteSeats(self._rings, self._broker))
+        seats = self.resources.enter_context(RemoteSeats(self._matchups, self._broker))
         seats.claim_names()
         return seats
 
-    def _fight(self, heat: Evaluation) -> EvaluationResult:
-        ring = self._rings[heat.ring]
-        plan, mind = self._plan(heat)
+    def _evaluate(self, evaluation: Evaluation) -> EvaluationResult:
+        matchup = self._matchups[evaluation.matchup]
+        plan, mind = self._prepare(evaluation)
         batches: list[Batch] = []
         shard = Shard(0, 0, plan.tournament.battles)
-        series = Series(plan, shard, batches.append, {ring.role: mind} if mind else None)
-        worths: list[float] = []
+        series = Series(plan, shard, batches.append, {matchup.role: mind} if mind else None)
+        values: list[float] = []
         if measure := self._measure:
-            own = list(plan.tournament.factions).index(ring.corner.faction)
+            own = list(plan.tournament.factions).index(matchup.evolved.faction)
             series.driver.at_end.append(
-                lambda lane: worths.append(measure(tally_of(lane.battle, lane.lineup.index(own))))
+                lambda lane: values.append(measure(tally_of(lane.battle, lane.lineup.index(own))))
             )
         series.play()
-        wins, losses, draws = _fates(batches, ring)
+        wins, losses, draws = _wins_losses_draws(batches, matchup)
         stateless = plan.remotes.stateless() if plan.remotes else set()
         return EvaluationResult(
-            fitness=fmean(worths) if measure else (wins + draws / 2) / (wins + losses + draws),
+            fitness=fmean(values) if measure else (wins + draws / 2) / (wins + losses + draws),
             wins=wins,
             losses=losses,
             draws=draws,
             has_learner=not stateless.issuperset(plan.roles.stateful),
-            saved=_saved(mind),
+            saved=_saved_state(mind),
             faults=[fault for batch in batches for fault in batch.faults],
-            failure=series.failure_of(ring.role),
+            failure=series.failure_of(matchup.role),
         )
 
-    def _plan(self, heat: Evaluation) -> tuple[RunPlan, Mind | None]:
-        """With the bred mind, unless that is remote."""
-        ring, (options, genome) = self._rings[heat.ring], heat.individual
-        role = ring.role
-        plan = replace(ring.plan, seed=heat.seed)
-        bred = _changed(role, **options | {"load": None})
+    def _prepare(self, evaluation: Evaluation) -> tuple[RunPlan, Mind | None]:
+        """Return the evaluation's plan, and the individual as a fresh mind unless it is remote."""
+        matchup, (options, genome) = self._matchups[evaluation.matchup], evaluation.individual
+        plan = replace(matchup.plan, seed=evaluation.seed)
+        spec = matchup.role.spec.model_copy(update=options | {"load": None})
+        role = replace(matchup.role, spec=spec)
         if plan.roles.remote:
-            remotes = self._remote_seats.seated(heat.ring)
+            remotes = self._remote_seats.seated(evaluation.matchup)
             plan = replace(plan, remotes=remotes)
-            if role in plan.roles.remote:
-                remotes.replace_role(bred, json.loads(genome))
+            if matchup.role in plan.roles.remote:
+                remotes.replace_role(role, json.loads(genome))
                 return plan, None
-        return plan, make_mind_from(plan.loaded, bred, {}, json.loads(genome))
+        return plan, make_mind_from(plan.loaded, role, {}, json.loads(genome))
 
 
-def _changed(role: MindRole, /, **changes: JsonValue) -> MindRole:
-    return replace(role, spec=role.spec.model_copy(update=changes))
-
-
-def _saved(mind: Mind | None) -> JsonValue:
-    """Only a mind's own breeder has a use for it."""
-    if mind is None or not overrides(mind, "breeder"):
+def _saved_state(mind: Mind | None) -> JsonValue:
+    if mind is None or not overrides(mind, "breeder"):  # No built-in optimiser has a use for it.
         return None
-    with reported("the bred mind cannot be saved"):
+    with reported("the evolved mind cannot be saved"):
         saved: JsonValue = as_json(mind.save())
     return saved
 
 
-def _fates(batches: Sequence[Batch], ring: Matchup) -> tuple[int, int, int]:
-    """Its wins, losses and draws: of matches, if the scenario has rounds."""
-    faction, rounds = ring.corner.faction, ring.plan.tournament.rounds
+def _wins_losses_draws(batches: Sequence[Batch], matchup: Matchup) -> tuple[int, int, int]:
+    faction, rounds = matchup.evolved.faction, matchup.plan.tournament.rounds
     if rounds > 1:
         totals = Totals(rounds)
         for batch in batches:
             totals.add(batch)
         record = totals.scoreboard.records()[faction]
         return record.matches_won, record.matches_lost, record.matches_drawn
-    fates = np.concatenate([fates_on(sides_of(batch, faction), batch) for batch in batches])
-    losses, draws, wins = np.bincount(fates + 1, minlength=3).tolist()
+    scores = np.concatenate([fates_on(sides_of(batch, faction), batch) for batch in batches])
+    losses, draws, wins = np.bincount(scores + 1, minlength=3).tolist()
     return wins, losses, draws

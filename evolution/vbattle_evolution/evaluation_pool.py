@@ -20,19 +20,19 @@ class EvaluationPool:
     """A worker pool that runs evaluations, and the count of the faults made in them."""
 
     def __init__(
-        self, pool: WorkerPool, rings: Sequence[Matchup], fitness: Fitness, broker: str | None
+        self, pool: WorkerPool, matchups: Sequence[Matchup], fitness: Fitness, broker: str | None
     ) -> None:
         self.faults: dict[tuple[str, str], Fault] = {}
-        """By faction and kind."""
-        self._pool, self._rings = pool, rings
+        """The first fault of each faction and kind, with the count of all such faults."""
+        self._pool, self._rings = pool, matchups
         # Only a pool in this process has remote minds, and a URL may hold a password.
-        broker = broker if any(ring.plan.roles.remote for ring in rings) else None
-        make_worker = partial(Evaluator, rings[0].corner, broker)
-        pool.start(Job(make_worker, [ring.plan for ring in rings], fitness))
+        broker = broker if any(matchup.plan.roles.remote for matchup in matchups) else None
+        make_worker = partial(Evaluator, matchups[0].evolved, broker)
+        pool.start(Job(make_worker, [matchup.plan for matchup in matchups], fitness))
 
-    def evaluate(self, heats: Sequence[Evaluation]) -> list[EvaluationResult]:
-        """The result of each, in order. The first fault of each kind is logged."""
-        parts = in_parts([*map(self._portable, heats)], _TASKS_PER_WORKER * self._pool.size)
+    def evaluate(self, evaluations: Sequence[Evaluation]) -> list[EvaluationResult]:
+        """Return the result of each evaluation, in order. Logs the first fault of each kind."""
+        parts = in_parts([*map(self._portable, evaluations)], _TASKS_PER_WORKER * self._pool.size)
         by_task: dict[Task, list[EvaluationResult]] = {Task(part): [] for part in parts}
         self._pool.run(list(by_task), by_task.__setitem__)
         results = [result for part in by_task.values() for result in part]
@@ -44,8 +44,8 @@ class EvaluationPool:
                 logger.warning("%s", describe_fault(fault))
         return results
 
-    def _portable(self, heat: Evaluation) -> Evaluation:
-        """Without the options that its matchup has already, where their paths suit the worker."""
-        known = self._rings[heat.ring].role.spec.options.items()
-        options = dict(item for item in heat.individual.options.items() if item not in known)
-        return heat._replace(individual=heat.individual._replace(options=options))
+    def _portable(self, evaluation: Evaluation) -> Evaluation:
+        """Drop the options that the matchup has too: a worker's copy has that machine's paths."""
+        known = self._rings[evaluation.matchup].role.spec.options.items()
+        options = dict(item for item in evaluation.individual.options.items() if item not in known)
+        return evaluation._replace(individual=evaluation.individual._replace(options=options))

@@ -1,4 +1,4 @@
-"""One evolution, from its settings to its judged champion."""
+"""The function `vbattle.evolve`, which runs one evolution and judges its champion."""
 
 import json
 import logging
@@ -14,10 +14,10 @@ from vbattle_evolution.evaluation_pool import EvaluationPool
 from vbattle_evolution.fitness import Fitness, measure_for
 from vbattle_evolution.generations import GenerationLoop
 from vbattle_evolution.held_out import judge
-from vbattle_evolution.initial_mind import InitialMind, breeding
-from vbattle_evolution.matchups import Entrant, corner_for, make_ring, name_of
+from vbattle_evolution.initial_mind import InitialMind, breeder_errors
+from vbattle_evolution.matchups import MindArgument, evolved_slot, make_matchup, name_of
 from vbattle_evolution.opponent_pool import OpponentPool
-from vbattle_evolution.output_folder import OutputFolder
+from vbattle_evolution.output_folder import FILE_HASHES, OutputFolder
 from vbattle_runner.tournament.loader import load_tournament
 from vbattle_runner.tournament.overrides import Overrides, non_null
 from vbattle_runner.tournament.warnings import real_time_notice
@@ -32,38 +32,40 @@ Scenario = str | Path | Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Evolution:
-    """What `vbattle.evolve` returns. Its fields are the keys of `vbattle evolve --json`."""
+    """The result of `vbattle.evolve`. Its fields are the keys of `vbattle evolve --json`."""
 
     mind: dict[str, Any] | None
     """The champion, as `mind:` takes it. None if it has a genome, and no `output` to keep it in."""
     options: dict[str, Any]
+    """All the champion's options, tuned or not."""
     genome: Any
+    """The champion's genome, if the mind has a breeder of its own."""
     scenario: str
     seed: int
     method: str
     """One of "ga", "cma" and "own"."""
     fitness: str
     ranges: dict[str, str]
-    """Of what was tuned."""
+    """The range of each option that was tuned, in the form that `tune` takes."""
     trials: int
-    """On the true scenario, with those of the play-off and without the judging."""
+    """The trials on the true scenario, including the play-off but not the judging."""
     fast_trials: int
     history: list[dict[str, Any]]
     """For each generation: `best`, `mean`, `fast_mean`, `trials` and `fast_trials`."""
     judged: list[dict[str, Any]]
     """For each `opponent`: whether it was `trained` against, and how `champion` and `start` did.
 
-    Those have `wins`, `losses`, `draws`, `win_rate` with its `low` and `high`, and `fitness`.
+    Each of those has `wins`, `losses`, `draws`, `win_rate`, its `low` and `high`, and `fitness`.
     """
     faults: list[dict[str, Any]]
 
 
 def evolve(
-    mind: Entrant,
+    mind: MindArgument,
     on: Scenario = "duel",
     *,
-    against: Entrant | Sequence[Entrant] = (),
-    judges: Entrant | Sequence[Entrant] = (),
+    against: MindArgument | Sequence[MindArgument] = (),
+    judges: MindArgument | Sequence[MindArgument] = (),
     faction: str | None = None,
     slot: str = "mind",
     tune: str | Sequence[str] = (),
@@ -86,11 +88,14 @@ def evolve(
     strict: bool = False,
     progress: Callable[[list[dict[str, Any]]], None] | None = None,
 ) -> Evolution:
-    """Breed a mind on a scenario, and judge the champion.
+    """Optimise a mind against a pool of opponents, and judge the champion on held-out seeds.
 
     The arguments are the options of `vbattle evolve`. A mind may also be a class, and `fitness` a
-    function. Nothing is written unless `output` names a folder. `progress` is shown the history
-    after each generation.
+    function. Nothing is written unless `output` names a folder. `progress` is a callback that is
+    given the history after each generation.
+
+    Raises InputError for a bad argument, and VBattleError if the breeder or the fitness fails, or
+    if the mind gives no valid order in any trial of a generation.
     """
     _check_size("generations", generations, 1, 1_000_000)
     _check_size("population", population, 4, 100_000)
@@ -101,32 +106,33 @@ def evolve(
         raise InputError("an evolution is resumed from its folder: give `output`")
     measure_for(fitness)  # So that a bad one is refused before any job starts.
     scenario = load_tournament(on, set, non_null(seed=seed))
-    corner = corner_for(scenario, mind, faction, slot)
-    hasty = load_tournament(fast or on, set, fast_set) if fast or fast_set else None
-    if hasty:
-        corner_for(hasty, mind, corner.faction, slot)
-    programme = OpponentPool(
+    evolved = evolved_slot(scenario, mind, faction, slot)
+    fast_scenario = load_tournament(fast or on, set, fast_set) if fast or fast_set else None
+    if fast_scenario:
+        evolved_slot(fast_scenario, mind, evolved.faction, slot)  # It must have that faction too.
+    opponents = OpponentPool(
         scenario,
-        hasty,
-        corner,
-        partial(make_ring, corner=corner, mind=mind, battles=battles, strict=strict),
+        fast_scenario,
+        evolved,
+        partial(make_matchup, evolved=evolved, mind=mind, battles=battles, strict=strict),
         _listed(against),
         _listed(judges) if judge_battles else None,
     )
-    rings = programme.rings
-    stock = InitialMind(rings[0], _listed(tune), method)
+    matchups = opponents.matchups
+    initial = InitialMind(matchups[0], _listed(tune), method)
 
-    mind_name = name_of(mind, rings[0].role.spec)
+    mind_name = name_of(mind, matchups[0].role.spec)
     fitness_name = fitness if isinstance(fitness, str) else getattr(fitness, "__name__", "custom")
-    terms = programme.terms(stock.start, true_every) | {
-        "ranges": list(map("=".join, stock.ranges.items())),
-        "method": stock.method,
+    terms = opponents.terms(initial.start, true_every) | {
+        "ranges": list(map("=".join, initial.ranges.items())),
+        "method": initial.method,
         "fitness": fitness_name,
         "population": population,
         "battles": battles,
+        FILE_HASHES: opponents.file_hashes(fitness),
     }
     seed = scenario.tournament.seed
-    pedigree = EvolutionCheckpoint(
+    checkpoint = EvolutionCheckpoint(
         format="vbattle-evolution",
         version=1,
         seed=secrets.randbits(53) if seed is None else seed,
@@ -134,52 +140,50 @@ def evolve(
     )
     folder = None if output is None else OutputFolder(output)
     if folder:
-        pedigree = folder.open(pedigree, resume, seed is not None)
-    course = GenerationLoop(
-        stock, pedigree, population, programme.training, programme.fast, true_every
+        checkpoint = folder.open(checkpoint, resume, seed is not None)
+    loop = GenerationLoop(
+        initial, checkpoint, population, opponents.training, opponents.fast, true_every
     )
-    if folder and (done := len(pedigree.history)):
+    if folder and (done := len(checkpoint.history)):
         if done > generations:
-            raise InputError(f"it has had {done:,} generations: give --generations {done} or more")
-        course.take_up(str(folder.checkpoint))
+            raise InputError(f"it has had {done:,} generations already: ask for at least as many")
+        loop.restore_breeder(str(folder.checkpoint))
         logger.info(f"resuming after {done:,} of {generations:,} generations")
     if notice := real_time_notice(scenario.tournament):
         logger.info(notice)
 
-    with open_pool(jobs, cluster, any(ring.plan.roles.remote for ring in rings)) as workers:
-        pool = EvaluationPool(workers, rings, fitness, broker)
-        fight = pool.evaluate
-        while len(course.pedigree.history) < generations:
-            course.advance(fight)
+    with open_pool(jobs, cluster, any(each.plan.roles.remote for each in matchups)) as workers:
+        pool = EvaluationPool(workers, matchups, fitness, broker)
+        while len(loop.checkpoint.history) < generations:
+            loop.advance(pool.evaluate)
             if folder:
-                folder.keep(course.pedigree)
+                folder.save_checkpoint(loop.checkpoint)
             if progress:
-                progress([dict(each) for each in course.pedigree.history])
-        genome, play_off_trials = course.play_off(fight)
-        champion = stock.individual(genome)
+                progress([dict(each) for each in loop.checkpoint.history])
+        genome, play_off_trials = loop.play_off(pool.evaluate)
+        champion = initial.individual(genome)
         if folder:
-            with breeding():
-                folder.crown(
-                    champions.as_file(mind_name, champion), course.breeder.describe(genome)
-                )
-        minds = {"champion": champion, "start": stock.start}
+            with breeder_errors():
+                description = loop.breeder.describe(genome)
+                folder.save_champion(champions.as_file(mind_name, champion), description)
+        minds = {"champion": champion, "start": initial.start}
         judged = [
-            {"opponent": rings[index].opponent, "trained": index in programme.training}
-            | judge(fight, index, rings[index], minds, judge_battles, pedigree.seed)
-            for index in programme.judging
+            {"opponent": matchups[index].opponent, "trained": index in opponents.training}
+            | judge(pool.evaluate, index, matchups[index], minds, judge_battles, checkpoint.seed)
+            for index in opponents.judging
         ]
-    name, history = scenario.tournament.name, course.pedigree.history
+    name, history = scenario.tournament.name, loop.checkpoint.history
     if folder:
-        folder.plot(f"{mind_name} on {name}", fitness_name, course.pedigree, judged)
+        folder.plot(f"{mind_name} on {name}", fitness_name, history, judged)
     return Evolution(
-        mind=champions.as_mind(stock.role.spec, champion, folder.champion if folder else None),
+        mind=champions.as_mind(initial.role.spec, champion, folder.champion if folder else None),
         options=champion.options,
         genome=json.loads(champion.genome),
         scenario=name,
-        seed=pedigree.seed,
-        method=stock.method,
+        seed=checkpoint.seed,
+        method=initial.method,
         fitness=fitness_name,
-        ranges=stock.ranges,
+        ranges=initial.ranges,
         trials=sum(each.trials for each in history) + play_off_trials,
         fast_trials=sum(each.fast_trials for each in history),
         history=[dict(each) for each in history],

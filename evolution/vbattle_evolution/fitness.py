@@ -1,4 +1,4 @@
-"""What a battle is worth to the mind that is being bred."""
+"""Fitness functions, which give the value of one battle to the evolved mind."""
 
 import math
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from vbattle_schemas.reading import printable, suggest
 from vbattle_world.float_sum import plain_sum
 
 KILL_POINTS = 1000
-"""Against one for each tick alive, as in Parker and Fritzsche's study of Xpilot."""
+"""A kill's value in ticks alive, as in Parker and Fritzsche's study of Xpilot."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +25,7 @@ class Tally:
     ticks: int
     """How long the battle lasted."""
     warriors: int
-    """How many took the field."""
+    """How many of the faction's warriors entered the battle."""
     ticks_alive: int
     """A survivor lives until `stop.ticks`, however early it won."""
     kills: int
@@ -33,7 +33,7 @@ class Tally:
     damage_dealt: int
     damage_taken: int
     reward: float
-    """By the scenario's weights."""
+    """The sum of the rewards, by the scenario's weights."""
 
 
 Measure = Callable[[Tally], float]
@@ -48,7 +48,11 @@ NAMED: dict[str, Measure | None] = {
 
 
 def measure_for(fitness: Fitness) -> Measure | None:
-    """None for wins, which are in a run's results already."""
+    """Return the function that values a battle, or None for "wins", which needs no Tally.
+
+    Raises InputError if there is no such fitness. A user's function is wrapped, so that it raises
+    VBattleError if it fails or gives no finite number.
+    """
     if callable(fitness):
         return _guarded(fitness)
     if fitness in NAMED:
@@ -63,7 +67,7 @@ def measure_for(fitness: Fitness) -> Measure | None:
 
 
 def tally_of(battle: Battle, side: int) -> Tally:
-    """Of a battle that is over."""
+    """Return the Tally of one side of a battle that is over."""
     result, last_tick = ("loss", "draw", "win")[battle.score(side) + 1], battle.setup.stop.ticks
     own = [account for account in battle.accounts() if account.side == side]
     ends = [last_tick if each.fell_at is None else each.fell_at for each in own]
@@ -83,9 +87,9 @@ def tally_of(battle: Battle, side: int) -> Tally:
 def _guarded(function: Measure) -> Measure:
     def measure(tally: Tally) -> float:
         with reported("the fitness gave no number"):
-            worth = float(function(tally))
-        if not (math.isfinite(worth) and abs(worth) <= 1e100):
-            raise VBattleError(f"the fitness gave {worth}: it must be within 1e100 of 0")
-        return worth
+            value = float(function(tally))
+        if not (math.isfinite(value) and abs(value) <= 1e100):
+            raise VBattleError(f"the fitness gave {value}: it must be within 1e100 of 0")
+        return value
 
     return measure

@@ -1,4 +1,4 @@
-"""A scenario with the bred mind in its corner, and one opponent across from it."""
+"""Matchups: the scenario, with the evolved mind in its slot and one opponent against it."""
 
 import sys
 from collections.abc import Mapping
@@ -18,14 +18,14 @@ from vbattle_schemas.files.tournament import Tournament
 from vbattle_schemas.reading import printable, suggest
 from vbattle_world.mind import Mind
 
-Entrant = str | Mapping[str, Any] | type[Mind]
-"""What `mind:` takes in a tournament file, a faction of the scenario, or a class."""
+MindArgument = str | Mapping[str, Any] | type[Mind]
+"""A mind as `evolve` takes it: a `mind:` entry, a faction of the scenario, or a class."""
 
 Slot = Literal["mind", "commander"]
 
 
 class EvolvedSlot(NamedTuple):
-    """Where the bred mind plays."""
+    """The faction that the evolved mind plays for, and whether it is the mind or the commander."""
 
     faction: str
     slot: Slot
@@ -33,32 +33,40 @@ class EvolvedSlot(NamedTuple):
 
 @dataclass(frozen=True)
 class Matchup:
+    """The plan of one series between the evolved mind and one opponent."""
+
     plan: RunPlan
-    corner: EvolvedSlot
+    evolved: EvolvedSlot
     opponent: str
+    """The opponent's name, for people to read."""
 
     @property
     def role(self) -> MindRole:
-        """The bred mind's."""
-        return next(each for each in self.plan.roles.all if _corner_of(each) == self.corner)
+        """The evolved mind's role."""
+        return next(each for each in self.plan.roles.all if _slot_of(each) == self.evolved)
 
     @property
     def enemies(self) -> list[str]:
-        return _enemies(self.plan.tournament, self.corner.faction)
+        """The factions that are not allied with the evolved mind's."""
+        return _enemies(self.plan.tournament, self.evolved.faction)
 
     @property
-    def rivals(self) -> list[tuple[MindSpec, MindSpec | None]]:
-        """The enemies' minds, which tell one opponent from another, whatever each was called."""
+    def enemy_minds(self) -> list[tuple[MindSpec, MindSpec | None]]:
+        """Each enemy's mind and commander. These identify an opponent, whatever its name."""
         factions = self.plan.tournament.factions
         return [(factions[name].mind, factions[name].commander) for name in self.enemies]
 
 
-def corner_for(
-    scenario: LoadedTournament, mind: Entrant, faction: str | None, slot: str
+def evolved_slot(
+    scenario: LoadedTournament, mind: MindArgument, faction: str | None, slot: str
 ) -> EvolvedSlot:
+    """Check the faction and the slot, and raise InputError if the scenario has no such place.
+
+    The default faction is the one that `mind` names, or else the first.
+    """
     factions = scenario.tournament.factions
     if slot not in ("mind", "commander"):
-        raise InputError(f"--slot is mind or commander, not '{printable(slot)}'")
+        raise InputError(f"the slot is mind or commander, not '{printable(slot)}'")
     if faction is None:
         faction = mind if isinstance(mind, str) and mind in factions else next(iter(factions))
     if faction not in factions:
@@ -67,68 +75,74 @@ def corner_for(
     return EvolvedSlot(faction, "mind" if slot == "mind" else "commander")
 
 
-def own_opponents(scenario: LoadedTournament, corner: EvolvedSlot) -> list[str]:
-    """Factions that stand for all that the corner meets in the scenario as it is written."""
-    enemies = _enemies(scenario.tournament, corner.faction)
+def default_opponents(scenario: LoadedTournament, evolved: EvolvedSlot) -> list[str]:
+    """Return one enemy faction for each lineup that the evolved mind meets in the scenario."""
+    enemies = _enemies(scenario.tournament, evolved.faction)
     return enemies[:1] if scenario.tournament.pairing == "all" else enemies
 
 
-def make_ring(
+def make_matchup(
     scenario: LoadedTournament,
-    opponent: Entrant,
-    corner: EvolvedSlot,
-    mind: Entrant,
+    opponent: MindArgument,
+    evolved: EvolvedSlot,
+    mind: MindArgument,
     battles: int,
     strict: bool,
 ) -> Matchup:
-    """An opponent takes the same slot in each enemy faction, unless it is one of them."""
-    tournament = _one_meeting(scenario.tournament, corner.faction, opponent)
-    enemies = _enemies(tournament, corner.faction)
-    specs = {corner.faction: _spec(scenario, corner.slot, mind, "to evolve")}
+    """Return a validated matchup of `battles` battles, rounded up to whole meetings.
+
+    An opponent that names an enemy faction plays unchanged. Any other opponent takes the evolved
+    mind's slot in every enemy faction. Raises InputError if a mind does not suit the scenario.
+    """
+    tournament = _with_one_lineup(scenario.tournament, evolved.faction, opponent)
+    enemies = _enemies(tournament, evolved.faction)
+    specs = {evolved.faction: _spec(scenario, evolved.slot, mind, "to evolve")}
     if isinstance(opponent, str) and opponent in enemies:
-        rival = tournament.factions[opponent]
-        name = f"{opponent} ({(getattr(rival, corner.slot) or rival.mind).label})"
+        enemy = tournament.factions[opponent]
+        name = f"{opponent} ({(getattr(enemy, evolved.slot) or enemy.mind).label})"
     else:
-        spec = _spec(scenario, corner.slot, opponent, "to meet")
+        spec = _spec(scenario, evolved.slot, opponent, "to meet")
         name = name_of(opponent, spec)
         specs |= dict.fromkeys(enemies, spec)
     factions = {
-        each: faction.model_copy(update={corner.slot: specs[each]}) if each in specs else faction
+        each: faction.model_copy(update={evolved.slot: specs[each]}) if each in specs else faction
         for each, faction in tournament.factions.items()
     }
-    meeting = tournament.rounds * (tournament.sides_per_battle if tournament.swap_sides else 1)
-    sizes = {"battles": -(-battles // meeting) * meeting, "series": 1, "replays": 0}
+    per_meeting = tournament.rounds * (tournament.sides_per_battle if tournament.swap_sides else 1)
+    sizes = {"battles": -(-battles // per_meeting) * per_meeting, "series": 1, "replays": 0}
     # An opponent's forfeits would pass for an individual's merit.
     timing = {"time": tournament.time and tournament.time.model_copy(update={"absent": "stop"})}
-    slots = {("factions", each, corner.slot): name for each in specs}
-    slots["factions", corner.faction, corner.slot] = name_of(mind, specs[corner.faction])
+    # An error in a replaced mind names the argument that gave it, not a line of the scenario.
+    slots = {("factions", each, evolved.slot): name for each in specs}
+    slots["factions", evolved.faction, evolved.slot] = name_of(mind, specs[evolved.faction])
     kept = {loc: place for loc, place in scenario.document.places.items() if loc[:3] not in slots}
-    data = scenario.document.data | {"factions": _written(scenario, factions, specs, corner.slot)}
+    written = _as_written(scenario, factions, specs, evolved.slot)
+    data = scenario.document.data | {"factions": written}
     loaded = LoadedTournament(
         scenario.folder,
         replace(scenario.document, data=data, places=kept | slots),
         tournament=tournament.model_copy(update=sizes | timing | {"factions": factions}),
     )
     roles = validate_tournament(loaded)
-    if corner not in map(_corner_of, roles.all):
-        raise InputError(f"every warrior of {corner.faction} has a mind of its own: none is left")
-    plan = RunPlan("evolve", loaded, 0, roles, strict=strict, may_fail=frozenset([corner.faction]))
-    return Matchup(plan, corner, name)
+    if evolved not in map(_slot_of, roles.all):
+        raise InputError(f"every warrior of {evolved.faction} has a mind of its own: none is left")
+    plan = RunPlan("evolve", loaded, 0, roles, strict=strict, may_fail=frozenset([evolved.faction]))
+    return Matchup(plan, evolved, name)
 
 
-def name_of(entrant: Entrant, spec: MindSpec) -> str:
-    """As it was given, but without secrets."""
-    if isinstance(entrant, type) or (isinstance(entrant, str) and "{" not in entrant):
-        return label(entrant)
+def name_of(argument: MindArgument, spec: MindSpec) -> str:
+    """Return a name for a mind, as it was given but without secrets."""
+    if isinstance(argument, type) or (isinstance(argument, str) and "{" not in argument):
+        return label(argument)
     return label(without_secrets(spec.model_dump(exclude_defaults=True), in_mind=True))
 
 
-def _corner_of(role: MindRole) -> tuple[str, str]:
+def _slot_of(role: MindRole) -> tuple[str, str]:
     return role.faction, role.path
 
 
-def _one_meeting(tournament: Tournament, own: str, opponent: Entrant) -> Tournament:
-    """With only the factions of one battle."""
+def _with_one_lineup(tournament: Tournament, own: str, opponent: MindArgument) -> Tournament:
+    """Keep only the factions of one battle: `own`, then the opponent if that is a faction."""
     if tournament.pairing == "all":
         return tournament
     others = [name for name in tournament.factions if name != own]
@@ -152,29 +166,29 @@ def _enemies(tournament: Tournament, own: str) -> list[str]:
     return enemies
 
 
-def _spec(scenario: LoadedTournament, slot: Slot, entrant: Entrant, name: str) -> MindSpec:
+def _spec(scenario: LoadedTournament, slot: Slot, argument: MindArgument, name: str) -> MindSpec:
     factions = scenario.tournament.factions
-    if isinstance(entrant, Mind):
+    if isinstance(argument, Mind):
         raise InputError("each trial needs a fresh mind: give its class, not an object")
-    if isinstance(entrant, type):
-        if getattr(sys.modules.get(entrant.__module__), entrant.__name__, None) is not entrant:
-            raise InputError(f"define {entrant.__name__} at the top level of a module")
-        return MindSpec(use=f"{entrant.__module__}:{entrant.__name__}")
-    if not (isinstance(entrant, str) and entrant in factions):
-        return spec_of(name, entrant)
-    spec: MindSpec | None = getattr(factions[entrant], slot)
+    if isinstance(argument, type):
+        if getattr(sys.modules.get(argument.__module__), argument.__name__, None) is not argument:
+            raise InputError(f"define {argument.__name__} at the top level of a module")
+        return MindSpec(use=f"{argument.__module__}:{argument.__name__}")
+    if not (isinstance(argument, str) and argument in factions):
+        return spec_of(name, argument)
+    spec: MindSpec | None = getattr(factions[argument], slot)
     if spec is None:
-        raise InputError(f"{entrant} has no commander")
+        raise InputError(f"{argument} has no commander")
     return spec
 
 
-def _written(
+def _as_written(
     scenario: LoadedTournament,
     factions: Mapping[str, Faction],
     specs: Mapping[str, MindSpec],
     slot: Slot,
 ) -> dict[str, Any]:
-    """The factions as a file would give them, for errors to find their place."""
+    """Return the factions as a file would give them, so that an error can find its place."""
     written = scenario.document.data["factions"]
     return {
         name: (written.get(name) or {}) | ({slot: plain(specs[name])} if name in specs else {})

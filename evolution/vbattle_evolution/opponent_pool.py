@@ -1,4 +1,4 @@
-"""All the rings of one evolution, and what tells them from those of another."""
+"""The opponent pool of an evolution, and the hashes by which a checkpoint recognises it."""
 
 import hashlib
 import json
@@ -9,77 +9,95 @@ from pathlib import Path
 from typing import Any
 
 from vbattle_evolution.evaluation import Individual
-from vbattle_evolution.matchups import Entrant, EvolvedSlot, Matchup, own_opponents
+from vbattle_evolution.fitness import Fitness
+from vbattle_evolution.matchups import EvolvedSlot, Matchup, MindArgument, default_opponents
 from vbattle_runner.tournament.loader import LoadedTournament
+from vbattle_runner.tournament.user_files import UserFiles
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.files.army import MIND_SOURCES, MindSpec
 
-_USUAL_JUDGES = {
+_DEFAULT_JUDGES = {
     "mind": ("fencer", "veteran", "novice", "random"),
     "commander": ("captain", "random"),
 }
 
 
 class OpponentPool:
-    """A heat names its ring by its place in `rings`, of which the other fields are stretches."""
+    """All the matchups of one evolution.
+
+    `training`, `judging` and `fast` are ranges of indices into `matchups`. The judging includes
+    the training opponents, and `fast` has the training opponents in the fast scenario.
+    """
 
     def __init__(
         self,
         scenario: LoadedTournament,
         fast: LoadedTournament | None,
-        corner: EvolvedSlot,
-        make_ring: Callable[[LoadedTournament, Entrant], Matchup],
-        against: Sequence[Entrant],
-        judges: Sequence[Entrant] | None,
+        evolved: EvolvedSlot,
+        make_matchup: Callable[[LoadedTournament, MindArgument], Matchup],
+        against: Sequence[MindArgument],
+        judges: Sequence[MindArgument] | None,
     ) -> None:
-        """With no `judges`, they are the usual ones. With None, the champion is not judged."""
-        true_ring = partial(make_ring, scenario)
-        pool = against or own_opponents(scenario, corner)
-        self.rings = [true_ring(each) for each in pool]
-        self.training = range(len(self.rings))
-        known = [ring.rivals for ring in self.rings]
-        strangers = [] if judges is None else _judges(true_ring, judges, corner)
-        self.rings += [ring for ring in strangers if ring.rivals not in known]
-        first_fast = len(self.rings)
+        """An empty `against` or `judges` means the default ones. None means no judging."""
+        opponents = against or default_opponents(scenario, evolved)
+        self.matchups = [make_matchup(scenario, each) for each in opponents]
+        self.training = range(len(self.matchups))
+        if judges is not None:
+            trained = [each.enemy_minds for each in self.matchups]
+            judged = _judge_matchups(partial(make_matchup, scenario), judges, evolved)
+            self.matchups += [each for each in judged if each.enemy_minds not in trained]
+        first_fast = len(self.matchups)
         self.judging = range(0 if judges is None else first_fast)
-        self.rings += [make_ring(fast, each) for each in pool] if fast else []
-        self.fast = range(first_fast, len(self.rings))
+        self.matchups += [make_matchup(fast, each) for each in opponents] if fast else []
+        self.fast = range(first_fast, len(self.matchups))
 
     def terms(self, start: Individual, true_every: int) -> dict[str, Any]:
-        """Its part of what must not change if the evolution is resumed."""
-        first, fast = self.rings[0], [self.rings[index] for index in self.fast]
-        hasty = [_scenario(fast[0]), [ring.rivals for ring in fast]] if fast else None
-        bare = first.role.spec.model_dump(include={*MIND_SOURCES, "reaction"})
+        """Return hashes of the scenarios, the mind and the opponents, for a checkpoint's terms."""
+        first, fast = self.matchups[0], [self.matchups[index] for index in self.fast]
+        fast_rules = [_scenario(fast[0]), [each.enemy_minds for each in fast]] if fast else None
+        source = first.role.spec.model_dump(include={*MIND_SOURCES, "reaction"})
         return {
             "scenario": _hash(_scenario(first)),
-            "fast scenario": hasty and [_hash(hasty), true_every],
-            "mind": [*first.corner, _hash([MindSpec(**bare), start])],
-            "opponents": [_hash(self.rings[index].rivals) for index in self.training],
+            "fast scenario": fast_rules and [_hash(fast_rules), true_every],
+            "mind": [*first.evolved, _hash([MindSpec(**source), start])],
+            "opponents": [_hash(self.matchups[index].enemy_minds) for index in self.training],
         }
 
+    def file_hashes(self, fitness: Fitness) -> dict[str, str]:
+        """Return the hash of each file of the user's that training depends on, by its name."""
+        files = UserFiles()
+        for plan in (self.matchups[index].plan for index in (*self.training, *self.fast)):
+            files.add(plan.roles.all, plan.loaded.folder)
+        if isinstance(fitness, str):
+            files.add_named(fitness, Path())
+        return files.hashes(self.matchups[0].plan.loaded.folder)
 
-def _judges(
-    ring_for: Callable[[Entrant], Matchup], judges: Sequence[Entrant], corner: EvolvedSlot
+
+def _judge_matchups(
+    make_matchup: Callable[[MindArgument], Matchup],
+    judges: Sequence[MindArgument],
+    evolved: EvolvedSlot,
 ) -> list[Matchup]:
-    rings = [ring_for(each) for each in judges]
-    for each in () if judges else _USUAL_JUDGES[corner.slot]:
+    matchups = [make_matchup(each) for each in judges]
+    for each in () if judges else _DEFAULT_JUDGES[evolved.slot]:
         with suppress(InputError):  # It does not suit this scenario.
-            rings.append(ring_for(each))
-    return rings
+            matchups.append(make_matchup(each))
+    return matchups
 
 
-def _scenario(ring: Matchup) -> dict[str, Any]:
-    """Without what is compared by itself or plays no part."""
-    apart: Any = dict.fromkeys(["name", "description", "seed", "battles"], True)
-    apart["factions"] = {name: {ring.corner.slot} for name in (ring.corner.faction, *ring.enemies)}
-    return ring.plan.tournament.model_dump(mode="json", exclude=apart, exclude_defaults=True)
+def _scenario(matchup: Matchup) -> dict[str, Any]:
+    """Return the tournament, less the keys that have terms of their own or change no battle."""
+    faction, slot = matchup.evolved
+    left_out: Any = dict.fromkeys(["name", "description", "seed", "battles"], True)
+    left_out["factions"] = {name: {slot} for name in (faction, *matchup.enemies)}
+    return matchup.plan.tournament.model_dump(mode="json", exclude=left_out, exclude_defaults=True)
 
 
 def _hash(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, default=_wherever_it_is).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps(value, default=_without_folders).encode()).hexdigest()[:16]
 
 
-def _wherever_it_is(spec: MindSpec) -> dict[str, Any]:
-    """With only the names of its files, so that their folder can be moved."""
+def _without_folders(spec: MindSpec) -> dict[str, Any]:
+    """Keep only the names of a mind's files, so that an evolution resumes in a moved project."""
     files = {key: Path(path).name for key in ("use", "load") if (path := getattr(spec, key))}
     return spec.model_dump(exclude_defaults=True) | files

@@ -11,7 +11,7 @@ from vbattle_schemas.closing import Closing
 
 
 class RemoteSeats(Closing):
-    """The RemoteMinds of each matchup. To them it is a run, and each evaluation a series."""
+    """The RemoteMinds of each matchup. To a mind, a matchup is a run and an evaluation a series."""
 
     def __init__(self, matchups: Sequence[Matchup], broker: str | None) -> None:
         super().__init__()
@@ -29,7 +29,7 @@ class RemoteSeats(Closing):
             claims.take(time.sleep)
 
     def seated(self, matchup: int) -> RemoteMinds:
-        """Those of one matchup, all present."""
+        """Return the remote minds of the matchup at this index, once they have all connected."""
         if matchup not in self._seated:
             while self._has_queues and self._seated:  # A mind on a queue plays one run at a time.
                 _, earlier = self._seated.popitem()

@@ -17,7 +17,7 @@ def attack(damage, hit=0.8):
 
 
 def duel(left=4, right=1, **fields):
-    """The bred mind chooses between two blows, of which one is stronger."""
+    """The evolved mind chooses between two blows, of which one is stronger."""
     warrior = {"name": "w", "hp": 20, "ep": 9, "rest": {"ap": 2, "recover": 9}}
     own = warrior | {"actions": {"left": attack(left), "right": attack(right)}}
     other = warrior | {"actions": {"poke": attack(3)}}
@@ -28,7 +28,9 @@ def duel(left=4, right=1, **fields):
     return {"name": "test", "seed": 1, "factions": factions} | fields
 
 
-class Leaner(vbattle.Mind):
+class MixedStrategy(vbattle.Mind):
+    """Plays "left" with the probability `lean`, and otherwise "right"."""
+
     stateless = True
 
     class Options(BaseModel):
@@ -41,14 +43,14 @@ class Leaner(vbattle.Mind):
         return "left" if view.dice.random() < self.lean else "right"
 
 
-class Undeclared(Leaner):
+class WithoutOptions(MixedStrategy):
     Options = None
 
     def __init__(self, lean=0.1, password=""):
         self.lean = lean
 
 
-class Various(vbattle.Mind):
+class EveryKindOfOption(vbattle.Mind):
     class Options(BaseModel):
         real: float = Field(0.5, gt=0, le=2)
         whole: int = Field(2, ge=1, lt=4)
@@ -61,15 +63,17 @@ class Various(vbattle.Mind):
         pass
 
 
-class Climber(vbattle.Breeder):
+class HillClimber(vbattle.Breeder):
     """Each generation is mutants of the best of the last."""
 
     def __init__(self, population, seed):
         self.population, self.state = population, {"best": 0.1, "seed": seed, "blows": 0}
 
     def ask(self):
-        dice = Random(self.state["seed"])
-        self.asked = [self.state["best"] + dice.uniform(-0.3, 0.3) for _ in range(self.population)]
+        random = Random(self.state["seed"])
+        self.asked = [
+            self.state["best"] + random.uniform(-0.3, 0.3) for _ in range(self.population)
+        ]
         return [vbattle.Offspring({"lean": lean}) for lean in self.asked]
 
     def tell(self, verdicts):
@@ -87,7 +91,7 @@ class Climber(vbattle.Breeder):
         return f"leans {genome['lean']:.2f}"
 
 
-class Bred(Leaner):
+class WithBreeder(MixedStrategy):
     Options = None
 
     def __init__(self):
@@ -104,19 +108,19 @@ class Bred(Leaner):
         return self.blows
 
     def breeder(self, population, seed):
-        return Climber(population, seed)
+        return HillClimber(population, seed)
 
 
-class Doomed(Leaner):
-    """Sends its process the signal named by DOOM, in the middle of the second generation."""
+class SelfSignalling(MixedStrategy):
+    """Sends its process the signal named by SELF_SIGNAL, in the middle of the second generation."""
 
     def begin(self, bout):
-        if "DOOM" not in os.environ:
+        if "SELF_SIGNAL" not in os.environ:
             return
         # Its own code is loaded afresh for each trial, so it counts where that does not reach.
         os.environ["BATTLES"] = str(int(os.environ.get("BATTLES", 0)) + 1)
         if os.environ["BATTLES"] == "30":
-            os.kill(os.getpid(), signal.Signals[os.environ["DOOM"]])
+            os.kill(os.getpid(), signal.Signals[os.environ["SELF_SIGNAL"]])
 
 
 def margin(tally):

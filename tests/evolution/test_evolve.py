@@ -1,3 +1,5 @@
+"""`vbattle.evolve` in this process: its optimisers, checkpoints, champions and errors."""
+
 import json
 import random
 from dataclasses import replace
@@ -7,7 +9,15 @@ import numpy as np
 import pytest
 
 import vbattle
-from tests.evolution.known_optima import SMALL, Bred, Leaner, Undeclared, Various, duel, margin
+from tests.evolution.known_optima import (
+    SMALL,
+    EveryKindOfOption,
+    MixedStrategy,
+    WithBreeder,
+    WithoutOptions,
+    duel,
+    margin,
+)
 from vbattle_evolution.evaluation_pool import EvaluationPool
 from vbattle_evolution.generations import GenerationLoop
 from vbattle_evolution.optimizers.parameters import Range, SearchSpace
@@ -16,7 +26,7 @@ from vbattle_schemas.files.evolution import EvolutionCheckpoint
 
 pytestmark = pytest.mark.usefixtures("no_plot")
 
-LEANER = "tests.evolution.known_optima:Leaner"
+MIXED_STRATEGY = "tests.evolution.known_optima:MixedStrategy"
 
 
 @pytest.fixture
@@ -25,7 +35,7 @@ def no_plot(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
 
 
-def evolve(mind=Leaner, on=None, **settings):
+def evolve(mind=MixedStrategy, on=None, **settings):
     return vbattle.evolve(mind, on or duel(), **SMALL | settings)
 
 
@@ -36,7 +46,7 @@ def tallies(mind, on, **settings):
 
 
 @pytest.mark.parametrize("method", ["ga", "cma"])
-def test_each_method_finds_the_better_blow_without_global_chance(method):
+def test_each_method_finds_the_better_blow_without_global_randomness(method):
     before = random.getstate(), np.random.get_state()[1].tolist(), np.random.get_state()[2]
     found = evolve(method=method, generations=10, population=8, fitness=margin, judge_battles=200)
     assert found.options["lean"] > 0.85
@@ -51,7 +61,7 @@ def test_each_method_finds_the_better_blow_without_global_chance(method):
 
 @pytest.mark.parametrize(
     "settings",
-    [{}, {"method": "cma"}, {"mind": Bred}, {"fast": duel(1, 4), "true_every": 3}],
+    [{}, {"method": "cma"}, {"mind": WithBreeder}, {"fast": duel(1, 4), "true_every": 3}],
     ids=["ga", "cma", "own", "anytime"],
 )
 def test_a_resumed_evolution_is_the_unbroken_one(settings):
@@ -71,12 +81,43 @@ def test_a_checkpoint_is_neither_overwritten_nor_resumed_on_other_terms(tmp_path
         ({"resume": True, "population": 8, "seed": 3}, "in: population, seed"),
         ({"resume": True, "on": duel(left=5)}, "in: scenario"),
         ({"resume": True, "against": "random"}, "in: opponents"),
-        ({"resume": True, "mind": {"use": LEANER, "reaction": 9}}, "in: mind"),
+        ({"resume": True, "mind": {"use": MIXED_STRATEGY, "reaction": 9}}, "in: mind"),
         ({"resume": True, "generations": 2}, "it has had 3 generations"),
     ]:
         with pytest.raises(vbattle.InputError, match=message):
             evolve(output="a", **settings)
     assert (tmp_path / "a/checkpoint.json").read_bytes() == kept
+
+
+@pytest.mark.parametrize("edited", ["own.py", "helper.py", "foe.py", "score.py"])
+def test_resuming_warns_of_edited_code(tmp_path, caplog, edited):
+    sources = {
+        "helper.py": "from tests.evolution.known_optima import MixedStrategy",
+        "own.py": "from helper import MixedStrategy",
+        "foe.py": "from vbattle_minds.fencer.mind import Fencer",
+        "score.py": "from tests.evolution.known_optima import margin",
+    }
+    for name, text in sources.items():
+        (tmp_path / name).write_text(text)
+    settings = {"against": "foe.py:Fencer", "fitness": "score.py:margin", "output": "a"}
+    evolve("own.py:MixedStrategy", **settings, generations=1)
+    evolve("own.py:MixedStrategy", **settings, generations=2, resume=True)
+    assert not caplog.messages
+    (tmp_path / edited).write_text(f"{sources[edited]}  # Edited.")
+    assert len(evolve("own.py:MixedStrategy", **settings, resume=True).history) == 3
+    assert caplog.messages == [f"warning: {edited} has changed since the evolution began"]
+
+
+def test_a_checkpoint_with_no_hashes_of_files_resumes_and_gains_them(tmp_path, caplog):
+    (tmp_path / "own.py").write_text("from tests.evolution.known_optima import MixedStrategy")
+    evolve("own.py:MixedStrategy", output="a", generations=1)
+    file = tmp_path / "a/checkpoint.json"
+    checkpoint = json.loads(file.read_text())
+    hashes = checkpoint["terms"].pop("files")
+    file.write_text(json.dumps(checkpoint))
+    evolve("own.py:MixedStrategy", output="a", generations=2, resume=True)
+    assert not caplog.messages
+    assert json.loads(file.read_text())["terms"]["files"] == hashes != {}
 
 
 @pytest.mark.parametrize(
@@ -112,7 +153,7 @@ def test_an_evolution_resumes_in_a_project_that_has_moved(tmp_path, monkeypatch)
     assert len(evolve(**settings, generations=2, resume=True).history) == 2
 
 
-def test_a_mind_is_not_bred_in_a_slot_that_it_cannot_play():
+def test_a_mind_is_not_evolved_in_a_slot_that_it_cannot_play():
     with pytest.raises(vbattle.InputError, match="Captain has no decide"):
         evolve("captain", "skirmish")
     with pytest.raises(vbattle.InputError, match="Fencer has no command"):
@@ -126,9 +167,9 @@ def test_an_evolution_on_a_clock_says_why_it_is_slow(caplog):
 
 
 def test_a_champions_paths_both_start_from_the_current_folder(tmp_path):
-    (tmp_path / "own.py").write_text("from tests.evolution.known_optima import Leaner")
-    found = evolve("own.py:Leaner", output="a", generations=1)
-    assert found.mind == {"use": "own.py:Leaner", "load": "a/champion.json"}
+    (tmp_path / "own.py").write_text("from tests.evolution.known_optima import MixedStrategy")
+    found = evolve("own.py:MixedStrategy", output="a", generations=1)
+    assert found.mind == {"use": "own.py:MixedStrategy", "load": "a/champion.json"}
 
 
 def test_check_reads_a_champion():
@@ -142,12 +183,15 @@ def test_an_evolution_with_no_seed_resumes_with_the_one_it_drew():
     assert evolve(on=duel(seed=None), output="a", resume=True) == first
 
 
-@pytest.mark.parametrize("mind", [Leaner, Bred])
+@pytest.mark.parametrize("mind", [MixedStrategy, WithBreeder])
 def test_a_tournament_plays_the_champion_that_was_judged(mind):
     found = evolve(mind, output="a", fitness=margin, generations=6)
     lean = (found.genome or found.options)["lean"]
     champion = vbattle.run(duel(), battles=50, set={"factions.red.mind": found.mind})
-    assert champion.digest == vbattle.run(duel(), battles=50, minds={"red": Leaner(lean)}).digest
+    assert (
+        champion.digest
+        == vbattle.run(duel(), battles=50, minds={"red": MixedStrategy(lean)}).digest
+    )
     assert lean > 0.5
 
 
@@ -158,7 +202,7 @@ def test_a_tournaments_options_come_before_the_champions():
 
 
 def test_a_champion_holds_no_secret_and_names_no_code(tmp_path):
-    mind = {"use": f"{Undeclared.__module__}:Undeclared", "password": "hunter2"}
+    mind = {"use": f"{WithoutOptions.__module__}:WithoutOptions", "password": "hunter2"}
     assert evolve(mind, tune="lean=0..1", output="a").mind["password"] == "hunter2"
     assert not any("hunter2" in file.read_text() for file in (tmp_path / "a").iterdir())
     champion = {"format": "vbattle-champion", "version": 1, "options": {"encoding": "a.py:f"}}
@@ -168,32 +212,35 @@ def test_a_champion_holds_no_secret_and_names_no_code(tmp_path):
 
 
 def test_a_minds_own_breeder_sees_what_it_saved(tmp_path):
-    found = evolve(Bred, output="a")
+    found = evolve(WithBreeder, output="a")
     assert json.loads((tmp_path / "a/checkpoint.json").read_text())["breeder"]["blows"] > 6 * 4 * 5
     assert (tmp_path / "a/champion.txt").read_text() == f"leans {found.genome['lean']:.2f}\n"
 
 
-def test_the_judging_has_dice_and_opponents_of_its_own(monkeypatch):
-    heats, fight = [], EvaluationPool.evaluate
-    monkeypatch.setattr(
-        EvaluationPool, "evaluate", lambda self, them: heats.append(them) or fight(self, them)
-    )
+def test_the_judging_has_seeds_and_opponents_of_its_own(monkeypatch):
+    calls, evaluate = [], EvaluationPool.evaluate
+
+    def record(pool, evaluations):
+        calls.append(evaluations)
+        return evaluate(pool, evaluations)
+
+    monkeypatch.setattr(EvaluationPool, "evaluate", record)
     found = evolve("fencer", "duel", against=["fencer", "random"], judge_battles=8)
     rows = [(each["opponent"], each["trained"]) for each in found.judged]
     assert rows == [("fencer", True), ("random", True), ("veteran", False), ("novice", False)]
-    training = [heat for them in heats[: -2 * len(rows)] for heat in them]
-    judging = [heat for them in heats[-2 * len(rows) :] for heat in them]
-    assert {heat.ring for heat in training} == {0, 1}
-    assert not {heat.seed for heat in training} & {heat.seed for heat in judging}
+    training = [each for call in calls[: -2 * len(rows)] for each in call]
+    judging = [each for call in calls[-2 * len(rows) :] for each in call]
+    assert {each.matchup for each in training} == {0, 1}
+    assert not {each.seed for each in training} & {each.seed for each in judging}
 
 
-def test_a_tally_follows_the_bred_faction_from_side_to_side():
+def test_a_tally_follows_the_evolved_faction_from_side_to_side():
     sure = duel(swap_sides=True, stop={"ticks": 50})
     for faction in sure["factions"].values():
         for action in faction["warriors"][0]["actions"].values():
             action["hit"] = 1
     sure["factions"]["red"]["reward"] = {"kill": 10, "damage_taken": -1}
-    assert set(tallies(Leaner, sure, tune="lean=0,1")) == {
+    assert set(tallies(MixedStrategy, sure, tune="lean=0,1")) == {
         vbattle.Tally("win", 10, 1, 50, 1, 0, 20, 15, 1 + 10 - 15),
         vbattle.Tally("loss", 14, 1, 14, 0, 1, 7, 20, -1 - 20),
     }
@@ -203,14 +250,14 @@ def test_a_tally_follows_the_bred_faction_from_side_to_side():
 
 def test_rounds_make_matches_and_the_rules_of_time_apply():
     found = evolve(on=duel(rounds=3, swap_sides=True), battles=5, judge_battles=12).judged[0]
-    assert sum(found["champion"][fate] for fate in ("wins", "losses", "draws")) == 4
-    quick = {"use": f"{Leaner.__module__}:Leaner"}
+    assert sum(found["champion"][key] for key in ("wins", "losses", "draws")) == 4
+    quick = {"use": f"{MixedStrategy.__module__}:MixedStrategy"}
     assert evolve(quick).history[-1]["best"] > 0
     assert evolve(quick | {"reaction": 5}).history[-1]["best"] == 0
     assert evolve("fencer", "duel", set={"delay": 9}).history != evolve("fencer", "duel").history
 
 
-def test_a_commander_and_an_ally_are_bred_in_their_seats():
+def test_a_commander_and_an_ally_are_evolved_in_their_slots():
     tiny = {"generations": 1, "population": 4, "battles": 1, "tune": "caution=0..1"}
     assert {each.warriors for each in tallies("soldier", "alliances", battles=1)} == {10}
     assert evolve("soldier", "alliances", faction="green", against="novice", **tiny).trials > 4
@@ -229,32 +276,34 @@ def test_anytime_learning_overrules_a_fast_scenario_that_is_wrong():
 
 def test_a_child_inherits_the_mean_of_its_parents_biases():
     told = []
-    broods = iter([[(1, ()), (2, ()), (3, ())], [(4, [0, 1]), (5, [2]), (6, ())], [(7, [0, 1])]])
+    generations = iter(
+        [[(1, ()), (2, ()), (3, ())], [(4, [0, 1]), (5, [2]), (6, ())], [(7, [0, 1])]]
+    )
     breeder = vbattle.Breeder()
-    breeder.ask, breeder.save = lambda: next(broods), lambda: None
+    breeder.ask, breeder.save = lambda: next(generations), lambda: None
     breeder.tell = lambda verdicts: told.append([each.fitness for each in verdicts])
-    stock = SimpleNamespace(breeder=lambda *_: breeder, individual=lambda genome: genome)
-    pedigree = EvolutionCheckpoint(format="vbattle-evolution", version=1, seed=1, terms={})
-    course = GenerationLoop(stock, pedigree, 3, true=range(1), fast=range(1, 2), true_every=3)
+    initial = SimpleNamespace(breeder=lambda *_: breeder, individual=lambda genome: genome)
+    checkpoint = EvolutionCheckpoint(format="vbattle-evolution", version=1, seed=1, terms={})
+    loop = GenerationLoop(initial, checkpoint, 3, true=range(1), fast=range(1, 2), true_every=3)
 
-    def fight(heats):
+    def evaluate(evaluations):
         """The truth is 11 times the model, so the first biases are 10, 20 and 30."""
-        worths = [heat.individual * (11, 1)[heat.ring] for heat in heats]
-        return [SimpleNamespace(fitness=worth, saved=None, failure=None) for worth in worths]
+        values = [each.individual * (11, 1)[each.matchup] for each in evaluations]
+        return [SimpleNamespace(fitness=value, saved=None, failure=None) for value in values]
 
     for _ in range(3):
-        course.advance(fight)
+        loop.advance(evaluate)
     assert told == [[11, 22, 33], [4 + 15, 5 + 30, 6 + 20], [7 + 22.5]]
 
 
 def test_declared_bounds_become_ranges():
-    space = SearchSpace(Various, {"whole": 3}, [])
+    space = SearchSpace(EveryKindOfOption, {"whole": 3}, [])
     assert space.values(space.start) == {"real": 0.5, "whole": 3, "flag": False, "word": "b"}
     assert space.values([0] * 4) == {"real": 0.002, "whole": 1, "flag": False, "word": "a"}
     assert space.values([1] * 4) == {"real": 2, "whole": 3, "flag": True, "word": "b"}
 
 
-def test_flags_give_steps_choices_logarithms_and_nested_options():
+def test_tune_gives_steps_choices_logarithms_and_nested_options():
     space = SearchSpace(
         None, {"w": {"b": 1}}, ["n=2..8:3", "c=x, 2,true", "r=0.01..100", "w.a=-1..1"]
     )
@@ -275,10 +324,10 @@ def test_flags_give_steps_choices_logarithms_and_nested_options():
         ({"tune": "lean=0.5"}, "write NAME=LOW..HIGH"),
         ({"tune": "lean=0..2"}, "lean.* 1"),
         ({"tune": "reaction=0..2"}, "not an option that can be tuned"),
-        ({"mind": Undeclared}, "declares no option with a range"),
-        ({"mind": Undeclared, "tune": "laen=0..1"}, "no such option"),
-        ({"mind": Leaner(1)}, "give its class"),
-        ({"mind": Bred, "method": "cma"}, "breeder of its own"),
+        ({"mind": WithoutOptions}, "declares no option with a range"),
+        ({"mind": WithoutOptions, "tune": "laen=0..1"}, "no such option"),
+        ({"mind": MixedStrategy(1)}, "give its class"),
+        ({"mind": WithBreeder, "method": "cma"}, "breeder of its own"),
         ({"mind": "champion.json"}, "use: fencer, load: champion.json"),
         ({"against": "fenser"}, "Did you mean 'fencer'"),
         ({"faction": "rde"}, "has no faction"),
@@ -300,13 +349,13 @@ def test_a_fitness_that_gives_no_number_stops_it(fitness):
         evolve(fitness=fitness)
 
 
-class Stumbler(Leaner):
+class IllegalOpener(MixedStrategy):
     def decide(self, view):
         return super().decide(view) if view.tick else "jab"
 
 
 def test_faults_are_counted_and_strict_stops_at_one():
-    settings = {"mind": Stumbler, "on": "duel"}
+    settings = {"mind": IllegalOpener, "on": "duel"}
     assert [(each["faction"], each["kind"]) for each in evolve(**settings).faults] == [
         ("red", "illegal")
     ]

@@ -1,1 +1,1 @@
-"""Breeders that tune a mind's numeric options."""
+"""The built-in optimisers: breeders that tune a mind's options."""

@@ -13,25 +13,29 @@ from vbattle_schemas.errors import require
 from vbattle_world.breeder import Breeder, FitnessResult, Offspring
 
 _FIRST_STEP = 0.25
-"""As a share of each parameter's range."""
+"""The initial step size, as a fraction of each parameter's range."""
 _LEAST_STEP = 0.01
 """Fitness is noisy, so a search that has narrowed further has only stalled."""
 
 
 class CmaEs(Breeder):
-    """The library can only pickle itself, so the state is every fitness so far, told again."""
+    """A breeder that tunes options by CMA-ES.
+
+    The library can only pickle its state. The saved state is therefore every fitness so far, which
+    `load` replays.
+    """
 
     def __init__(self, space: SearchSpace, population: int, seed: int) -> None:
         with warnings.catch_warnings(action="ignore"):  # Without matplotlib, it warns.
             cma = require("cma", "evolve")
-        dice = np.random.default_rng(seed)
+        random = np.random.default_rng(seed)
         settings = {
             "bounds": [0, 1],
             "popsize": population,
             "minstd": _LEAST_STEP,
             "verbose": -9,
             # These three keep it from NumPy's global generator.
-            "randn": lambda *shape: dice.standard_normal(shape),
+            "randn": lambda *shape: random.standard_normal(shape),
             "seed": math.nan,
             "CMA_mirrors": 0,
         }
@@ -43,18 +47,18 @@ class CmaEs(Breeder):
         self._told: list[list[float]] = []
 
     def ask(self) -> list[Offspring]:
-        """It has no parents, so the nearest of the generation before stands in."""
-        before, self._asked = np.array(self._asked), self._strategy.ask()
+        """CMA-ES has no parents, so the nearest point of the previous generation counts as one."""
+        previous, self._asked = np.array(self._asked), self._strategy.ask()
         return [
             Offspring(
                 self._space.values(point[: len(self._space.start)].tolist()),
-                [int(np.linalg.norm(before - point, axis=1).argmin())] if len(before) else (),
+                [int(np.linalg.norm(previous - point, axis=1).argmin())] if len(previous) else (),
             )
             for point in self._asked
         ]
 
     def tell(self, verdicts: Sequence[FitnessResult]) -> None:
-        self._told.append([verdict.fitness for verdict in verdicts])
+        self._told.append([each.fitness for each in verdicts])
         with warnings.catch_warnings(action="ignore"):  # Such as that all fitnesses are equal.
             self._strategy.tell(self._asked, [-fitness for fitness in self._told[-1]])
 

@@ -1,4 +1,4 @@
-"""The options of a mind that are tuned, each as a number from 0 to 1."""
+"""The search space: the options of a mind that are tuned, each as a gene from 0 to 1."""
 
 import inspect
 import logging
@@ -34,11 +34,17 @@ _FORMS = "write NAME=LOW..HIGH, NAME=LOW..HIGH:STEP, or choices, as in NAME=a,b,
 
 @dataclass(frozen=True)
 class Range:
+    """The values of a numeric option, from `low` to `high` inclusive. A `step` of 0 means any.
+
+    A positive range whose ends differ by a factor of 100 or more has a logarithmic scale.
+    """
+
     low: float
     high: float
     step: float = 0
 
     def value(self, gene: float) -> JsonValue:
+        """Return the value that a gene stands for, rounded so that people can read it."""
         low, high, step = self.low, self.high, self.step
         if step and not self._is_logarithmic:  # Each value gets an equal share of the genes.
             number = low + step * min(math.floor(gene * (self._steps + 1)), self._steps)
@@ -52,6 +58,7 @@ class Range:
         return round(number) if step and step % 1 == low % 1 == 0 else float(number)
 
     def gene(self, value: object) -> float:
+        """Return the gene of the nearest value, or the middle gene if `value` is no number."""
         if not isinstance(value, int | float):
             return 0.5
         number = min(max(value, self.low), self.high)
@@ -75,6 +82,8 @@ class Range:
 
 @dataclass(frozen=True)
 class Choice:
+    """The values of an option that is one of a list. Its methods are those of a Range."""
+
     values: Sequence[JsonValue]
 
     def value(self, gene: float) -> JsonValue:
@@ -88,27 +97,33 @@ class Choice:
 
 
 class SearchSpace:
-    """What is tuned, and the point that the mind starts from."""
+    """The `parameters` that are tuned, by dotted name, and the genes to `start` from."""
 
-    def __init__(self, kind: type[Mind] | None, options: Options, tune: Sequence[str]) -> None:
-        """`kind` is None for a remote mind, whose declarations cannot be seen."""
-        fields = kind.Options.model_fields if kind and kind.Options else {}
+    def __init__(
+        self, mind_class: type[Mind] | None, options: Options, tune: Sequence[str]
+    ) -> None:
+        """Take the parameters from `tune`, or else from the bounds that the class declares.
+
+        `mind_class` is None for a remote mind. Raises InputError if there is nothing to tune.
+        """
+        fields = mind_class.Options.model_fields if mind_class and mind_class.Options else {}
         self._options = options
-        self.parameters = dict(_asked(text, fields) for text in tune) if tune else _declared(fields)
+        named = dict(_parse_tune(text, fields) for text in tune)
+        self.parameters = named or _declared_parameters(fields)
         if not self.parameters:
             raise InputError(
-                "this mind declares no option with a range: give one, as in --tune caution=0..2"
+                "this mind declares no option with a range: name one to tune, as in caution=0..2"
             )
-        known = _defaults(kind, fields) | options
-        self.start = [each.gene(_at(known, name)) for name, each in self.parameters.items()]
+        known = _defaults(mind_class, fields) | options
+        self.start = [each.gene(_lookup(known, name)) for name, each in self.parameters.items()]
 
     def values(self, genes: Sequence[float]) -> Options:
-        """By dotted name."""
+        """Return the value of each parameter, by its dotted name."""
         pairs = zip(self.parameters.items(), genes, strict=True)
         return {name: parameter.value(gene) for (name, parameter), gene in pairs}
 
     def options(self, values: Options) -> Options:
-        """All of the mind's options, with these in their places."""
+        """Return all the mind's options, with these values set at their dotted names."""
         options = deepcopy(self._options)
         for name, value in values.items():
             *path, last = name.split(".")
@@ -116,23 +131,23 @@ class SearchSpace:
             for key in path:
                 inner = inner.setdefault(key, {})
                 if not isinstance(inner, dict):
-                    raise InputError(f"--tune {printable(name)}: {printable(key)} has no keys")
+                    raise InputError(f"cannot tune {printable(name)}: {printable(key)} has no keys")
             inner[last] = value
         return options
 
 
-def _declared(fields: Mapping[str, FieldInfo]) -> dict[str, Range | Choice]:
+def _declared_parameters(fields: Mapping[str, FieldInfo]) -> dict[str, Range | Choice]:
     parameters = {}
     for name, field in fields.items():
-        found = _declaration(field)
-        if isinstance(found, Range) and found.high - found.low > _WIDEST:
-            logger.info("%s has too wide a range to be tuned, unless --tune names it", name)
-        elif found:
-            parameters[name] = found
+        values = _declared_values(field)
+        if isinstance(values, Range) and values.high - values.low > _WIDEST:
+            logger.info("%s has too wide a range to be tuned by default: name it to tune it", name)
+        elif values:
+            parameters[name] = values
     return parameters
 
 
-def _declaration(field: FieldInfo) -> Range | Choice | None:
+def _declared_values(field: FieldInfo) -> Range | Choice | None:
     schema = _schema(field)
     if schema.get("type") == "boolean":
         return Choice([False, True])
@@ -157,7 +172,7 @@ def _schema(field: FieldInfo | None) -> dict[str, Any]:
         return {}
 
 
-def _asked(text: str, fields: Mapping[str, FieldInfo]) -> tuple[str, Range | Choice]:
+def _parse_tune(text: str, fields: Mapping[str, FieldInfo]) -> tuple[str, Range | Choice]:
     name, equals, values = (part.strip() for part in text.partition("="))
     top = name.partition(".")[0]
     try:
@@ -167,24 +182,24 @@ def _asked(text: str, fields: Mapping[str, FieldInfo]) -> tuple[str, Range | Cho
             hint = suggest(top, fields) or f" It has: {', '.join(fields)}."
             raise ValueError(f"the mind has no such option.{hint}")
         if equals:
-            return name, _parse(values, _schema(fields.get(name)).get("type") == "integer")
-        if name in fields and (declared := _declaration(fields[name])):
+            return name, _parse_values(values, _schema(fields.get(name)).get("type") == "integer")
+        if name in fields and (declared := _declared_values(fields[name])):
             return name, declared
         raise ValueError(f"the mind declares no range for it: {_FORMS}")
     except (ValueError, ParseError) as error:
-        raise InputError(f"--tune {shortened(text)}: {error}") from None
+        raise InputError(f"cannot tune {shortened(text)}: {error}") from None
 
 
-def _parse(text: str, is_whole: bool) -> Range | Choice:
+def _parse_values(text: str, is_integer: bool) -> Range | Choice:
     first, dots, rest = text.partition("..")
     if not dots:
         words = [word.strip() for word in text.split(",")]
         if len(words) < 2 or not all(words):
             raise ValueError(_FORMS)
         return Choice([coercion.untyped(parse_value(word)) for word in words])
-    last, colon, stride = rest.partition(":")
+    last, colon, step_text = rest.partition(":")
     try:
-        low, high, step = float(first), float(last), float(stride if colon else is_whole)
+        low, high, step = float(first), float(last), float(step_text if colon else is_integer)
     except ValueError:
         raise ValueError(_FORMS) from None
     if not (-1e12 <= low <= high - 1e-12 <= 1e12 and low < high):
@@ -194,14 +209,14 @@ def _parse(text: str, is_whole: bool) -> Range | Choice:
     return Range(low, high, step)
 
 
-def _defaults(kind: type[Mind] | None, fields: Mapping[str, FieldInfo]) -> dict[str, Any]:
-    if fields or kind is None or not inspect.isfunction(kind.__init__):
+def _defaults(mind_class: type[Mind] | None, fields: Mapping[str, FieldInfo]) -> dict[str, Any]:
+    if fields or mind_class is None or not inspect.isfunction(mind_class.__init__):
         return {name: field.default for name, field in fields.items()}
-    parameters = inspect.signature(kind.__init__).parameters
+    parameters = inspect.signature(mind_class.__init__).parameters
     return {name: parameter.default for name, parameter in parameters.items()}
 
 
-def _at(options: Any, name: str) -> Any:
+def _lookup(options: Any, name: str) -> Any:
     for key in name.split("."):
         options = options.get(key) if isinstance(options, dict) else None
     return options
