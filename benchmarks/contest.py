@@ -2,9 +2,9 @@
 
 `vbattle contest ladder --once` plays a new contest's scenario: 100 duels a pairing, in 100 lanes.
 Each entrant is a JavaScript starter with its own login, behind a relay that adds 30 ms to each
-round trip. The slow one's take 60 ms more, so three times as long. The dead one's link goes silent
-for good in its first pairing. Then the slow one meets each of the living again, with nothing else
-in play. Times are by the wall clock, and this machine also does the work of all the entrants'.
+round trip. The slow one's take 60 ms more, so three times as long. The dead one goes silent for
+good in its first pairing. Then the slow one meets each of the living again, with nothing else
+in play. Times are by the wall clock, and this machine also does the work of all the entrants.
 
 Name a broker (`rabbitmq` or `activemq`) to measure only that one.
 """
@@ -24,7 +24,7 @@ from benchmarks.common import HERE, measure, report
 from vbattle_broker.transport import connect
 from vbattle_contest.admin.entrants import create_contest
 from vbattle_contest.folder import Contest, ContestSettings
-from vbattle_contest.pairing import Pairing, PairingTerms
+from vbattle_contest.pairing import Pairing, PairingSettings
 from vbattle_contest.scenario import ContestScenario
 from vbattle_contest.shared_subscriptions import SharedSubscriptions
 from vbattle_launch.mind_process import MindProcess
@@ -32,7 +32,6 @@ from vbattle_launch.servers import ActiveMQ, RabbitMQ, free_port
 from vbattle_launch.servers.brokers import Broker
 from vbattle_recorder.store import Store
 from vbattle_runner.tournament.loader import load_tournament
-from vbattle_schemas.files.army import MindSpec
 
 ENTRANTS = 30
 LATENCY_SECONDS = 0.03
@@ -45,7 +44,9 @@ USUAL = [f"entrant-{number:02}" for number in range(ENTRANTS - 2)]
 async def relay(broker_port: int, port: int, extra_seconds: float, most_bytes: float) -> None:
     loop = asyncio.get_running_loop()
 
-    async def carry(source: asyncio.StreamReader, sink: asyncio.StreamWriter, delay: float) -> None:
+    async def forward(
+        source: asyncio.StreamReader, sink: asyncio.StreamWriter, delay: float
+    ) -> None:
         nonlocal most_bytes
         with suppress(OSError):
             while data := await source.read(1 << 20):
@@ -54,14 +55,14 @@ async def relay(broker_port: int, port: int, extra_seconds: float, most_bytes: f
                     loop.call_later(delay, sink.write, data)
         loop.call_later(delay, sink.close)
 
-    async def link(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    async def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         from_broker, to_broker = await asyncio.open_connection("127.0.0.1", broker_port)
         await asyncio.gather(
-            carry(from_broker, writer, LATENCY_SECONDS / 2),
-            carry(reader, to_broker, LATENCY_SECONDS / 2 + extra_seconds),
+            forward(from_broker, writer, LATENCY_SECONDS / 2),
+            forward(reader, to_broker, LATENCY_SECONDS / 2 + extra_seconds),
         )
 
-    await (await asyncio.start_server(link, "127.0.0.1", port)).serve_forever()
+    await (await asyncio.start_server(accept, "127.0.0.1", port)).serve_forever()
 
 
 async def serve_relays(broker_port: int, usual: int, slow: int, dead: int) -> None:
@@ -85,16 +86,16 @@ def start_entrants(stack: ExitStack, broker: Broker, logs: Path) -> None:
 
 
 def time_alone(contest: Contest, pairs: list[tuple[str, str]], battles: int | None = None) -> float:
-    """One pairing after another."""
+    """Return the seconds that these pairings take, one after another."""
     scenario = ContestScenario(
         load_tournament(contest.scenario, {"battles": battles} if battles else {})
     )
     with SharedSubscriptions(connect(contest.broker_url)) as transport:
         started = time.perf_counter()
         for pair in pairs:
-            loaded = scenario.seat({login: MindSpec(remote=login) for login in pair})
+            loaded = scenario.seat_entrants(pair)
             pairing = Pairing(
-                PairingTerms(loaded, "alone", secrets.randbits(63), 120, True), transport
+                PairingSettings(loaded, "alone", secrets.randbits(63), 120, True), transport
             )
             pairing.play()
             if not pairing.is_complete:

@@ -1,4 +1,4 @@
-"""The `vbattle` program: gathers the commands, and turns errors into messages."""
+"""The `vbattle` program, which gathers the commands and turns errors into messages."""
 
 import importlib
 import io
@@ -45,13 +45,14 @@ def options(
 
 
 def _show_log_messages() -> None:
-    """Ours, such as whom a service is waiting for. Those of libraries only if they are warnings."""
+    """Show vBattle's own progress messages on stderr, and only the warnings of libraries."""
     logging.basicConfig(format="%(message)s")
     for part in ("broker", "contest", "evolution", "gui", "launch", "recorder", "rl", "runner"):
         logging.getLogger(f"vbattle_{part}").setLevel(logging.INFO)
 
 
 def main() -> None:
+    """Run a command, and exit with 0 for success, 1 for a failure or 2 for bad input."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A name may not fit its encoding.
     _show_log_messages()

@@ -33,22 +33,26 @@ def _check_host(host: str) -> str:
 
 
 class Entrant(BaseModel):
+    """One person in a contest, with their login and secrets."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
 
     name: str
-    """As in the roster, so it may be any text."""
+    """The name in the roster, which may be any text."""
     login: Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]{0,39}$")]
-    """Also its remote name, as in `{remote: LOGIN}`. It is never given to anyone else."""
+    """The broker's user name, and the name in `{remote: LOGIN}`. It is never reused."""
     student_id: str | None = None
     email: str | None = None
-    """These two come from the roster, and only the organiser sees them."""
+    """The id and the email address come from the roster, and only the organiser sees them."""
     password: Secret = Field(default_factory=_new_secret)
     token: Secret = Field(default_factory=_new_secret)
-    """Shows the viewer who is looking."""
+    """The secret in the entrant's private link to the viewer."""
     revoked: bool = False
 
 
 class ContestSettings(BaseModel):
+    """The contents of contest.json."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
 
     name: str
@@ -67,7 +71,7 @@ class ContestSettings(BaseModel):
     entrants: tuple[Entrant, ...] = ()
 
     @model_validator(mode="after")
-    def _nothing_is_shared(self) -> Self:
+    def _check_ports_and_logins(self) -> Self:
         if len({self.tls_port, self.engine_port, self.viewer_port}) < 3:
             raise ValueError("the broker, the engine and the viewer each need a port of their own")
         logins = [ENGINE_LOGIN, *(entrant.login for entrant in self.entrants)]
@@ -77,9 +81,10 @@ class ContestSettings(BaseModel):
 
 
 class Contest:
-    """An existing contest. Others may add or revoke entrants meanwhile: `refresh` notices."""
+    """An existing contest's folder. Other processes may change its settings: see `refresh`."""
 
     def __init__(self, folder: str | Path) -> None:
+        """Read the settings. Raises InputError if they are missing or invalid."""
         self.folder = Path(folder).absolute()
         self._file = self.folder / SETTINGS_FILE
         if not os.path.isfile(self._file):  # noqa: PTH113 (Path's raises if it may not look.)
@@ -91,12 +96,12 @@ class Contest:
 
     @classmethod
     def create(cls, folder: Path, settings: ContestSettings) -> "Contest":
-        """Writes the settings alone."""
+        """Write contest.json, and no other file."""
         write_private(folder / SETTINGS_FILE, settings.model_dump_json(indent=2) + "\n")
         return cls(folder)
 
     def refresh(self) -> bool:
-        """Read the settings again, and say whether they have changed."""
+        """Read the settings again, and return whether they have changed."""
         before, self.settings = self.settings, self._read()
         return self.settings != before
 
@@ -105,19 +110,19 @@ class Contest:
 
     @property
     def entrants(self) -> list[Entrant]:
-        """Those who may play. `settings.entrants` has the revoked too."""
+        """The entrants who may play. `settings.entrants` has the revoked too."""
         return [entrant for entrant in self.settings.entrants if not entrant.revoked]
 
     @property
     def broker_url(self) -> str:
-        """The engine's, which may read and write everything. Containers set another host."""
+        """The engine's URL, whose login may read and write everything. Compose sets the host."""
         host = os.environ.get("VBATTLE_CONTEST_BROKER_HOST") or "127.0.0.1"
         login = f"{ENGINE_LOGIN}:{self.settings.engine_password}"
         return f"stomp://{login}@{host}:{self.settings.engine_port}?contest=true"
 
     @property
     def database_url(self) -> str:
-        """What `Store` and `--db` take."""
+        """The database's URL or path, as `Store` and `--db` take it."""
         return self.settings.database or str(self.folder / "results.db")
 
     @property
@@ -127,23 +132,24 @@ class Contest:
 
     @property
     def listening_address(self) -> str:
-        """Every address, unless the public host is this machine's name for itself."""
+        """The address to listen on: 0.0.0.0, unless the public host is a loopback address."""
         host = self.settings.host
         is_local = host == "localhost" or re.fullmatch(r"127(\.\d+){3}", host)
         return host.replace("localhost", "127.0.0.1") if is_local else "0.0.0.0"
 
     @property
     def viewer_url(self) -> str:
-        """The public leaderboard, with no slash at the end."""
+        """The URL of the public leaderboard, with no slash at the end."""
         default = f"http://{self.settings.host}:{self.settings.viewer_port}"
         return (self.settings.viewer_url or default).rstrip("/")
 
     def link_for(self, entrant: Entrant) -> str:
+        """Return an entrant's private link to the viewer."""
         return f"{self.viewer_url}/?token={entrant.token}"
 
 
 def write_private(path: Path, content: str | bytes) -> None:
-    """Replace a file, all at once, by one that only its owner may read."""
+    """Replace a file, atomically, by one that only its owner may read."""
     with replacing(path) as draft:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         draft.touch(mode=0o600, exist_ok=False)
@@ -155,7 +161,10 @@ def write_private(path: Path, content: str | bytes) -> None:
 
 @contextmanager
 def locked(path: Path, seconds: float, if_held: str) -> Iterator[None]:
-    """Hold a lock file, waiting at most so long. The lock ends with its holder's process."""
+    """Hold a lock file, or after `seconds` raise a VBattleError with the message `if_held`.
+
+    The lock ends with its holder's process.
+    """
     lock = FileLock(path, timeout=seconds)
     try:
         lock.acquire()

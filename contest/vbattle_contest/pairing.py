@@ -1,4 +1,4 @@
-"""The battles of two entrants, and which of them count."""
+"""A pairing: the battles between two entrants, and the rule for which of them count."""
 
 import secrets
 import time
@@ -22,43 +22,49 @@ _NUMBER, _REASON = map(RESULT_COLUMNS.index, ("number", "reason"))
 _FORFEIT = REASONS.index("forfeit")
 
 
-class _CalledOffError(Exception):
-    pass
+class _CancelledError(Exception):
+    """The exception that ends a cancelled pairing, on the pairing's own thread."""
 
 
 @dataclass
-class PairingTerms:
+class PairingSettings:
+    """What a pairing plays, and how it treats a mind that is absent."""
+
     loaded: LoadedTournament
-    """Its last series is this pairing."""
+    """The tournament of the two minds, whose last series is this pairing."""
     run: str
+    """The key of the ladder's or the graded round's run."""
     seed: int
     join_seconds: float
     """How long to wait for the minds to say hello."""
-    forgiving: bool
-    """A mind that stops answering has left, and forfeits nothing: what is unfinished is void."""
+    voids_unfinished: bool
+    """Whether the unfinished battles are void, rather than forfeited, if a mind stops answering."""
     memories: Mapping[str, dict[str, JsonValue]] = field(default_factory=dict)
+    """The stored memory of each entrant whose memory is to be kept."""
     is_dead: Callable[[str], bool] = lambda _: False
     """Whether an entrant is known to be gone, so that it need not be waited for."""
 
 
 class Pairing:
-    """One series, which the minds take for a run of its own. They are sent no goodbye."""
+    """One series between two entrants. To the minds it is a run, but with no goodbye."""
 
-    def __init__(self, terms: PairingTerms, transport: Transport) -> None:
-        self.terms = terms
-        self.names = tuple(terms.loaded.tournament.factions)
-        self.number = terms.loaded.tournament.series - 1
+    def __init__(self, settings: PairingSettings, transport: Transport) -> None:
+        self.settings = settings
+        self.names = tuple(settings.loaded.tournament.factions)
+        self.number = settings.loaded.tournament.series - 1
         self.batches: list[Batch] = []
         """The battles that count: in one batch, unless void ones lie between them."""
         self.absent: set[str] = set()
-        """Those who did not come, or at some point stopped answering."""
+        """The entrants who never answered, or at some point stopped answering."""
         self.learners: set[str] = set()
-        self.has_begun = self.lost_broker = False
+        self.has_begun = False
+        self.lost_broker = False
+        """Whether the broker was down at any time during the pairing."""
         self.seconds = 0.0
         self._transport = transport
         self._series: Series | None = None
         self._unfinished: set[int] = set()
-        self._is_called_off = False
+        self._is_cancelled = False
 
     @property
     def battles(self) -> int:
@@ -66,54 +72,59 @@ class Pairing:
 
     @property
     def is_complete(self) -> bool:
-        return self.battles == self.terms.loaded.tournament.battles
+        return self.battles == self.settings.loaded.tournament.battles
 
     def play(self) -> None:
-        terms = self.terms
+        """Seat the minds, play the battles and fill in the results. It blocks until the end."""
+        settings = self.settings
         started, seconds_down = time.monotonic(), self._transport.seconds_down
-        roles = validate_tournament(terms.loaded)
+        roles = validate_tournament(settings.loaded)
         # A mind ignores turns that it has seen, so a pairing that is played anew needs a new key.
-        key = f"{terms.run}-{self.number}-{secrets.token_hex(3)}"
+        key = f"{settings.run}-{self.number}-{secrets.token_hex(3)}"
         broker = BrokerAccess(self._transport)
-        with RemoteMinds(terms.loaded, roles.remote, key, broker, is_contest=True) as remotes:
+        with RemoteMinds(settings.loaded, roles.remote, key, broker, is_contest=True) as remotes:
             self._loop = remotes.loop
             self._loop.on_poll, self._loop.after_waiting = self._poll, self._note_absences
-            self._join_by = self._loop.now() + terms.join_seconds
+            self._join_deadline = self._loop.now() + settings.join_seconds
             remotes.seat()
-            self._join_by = float("inf")
+            self._join_deadline = float("inf")
             self.learners = {r.faction for r in set(roles.stateful) - remotes.stateless()}
             plan = RunPlan(
-                terms.run, terms.loaded, terms.seed, roles, memories=dict(terms.memories)
+                settings.run,
+                settings.loaded,
+                settings.seed,
+                roles,
+                memories=dict(settings.memories),
             )
-            self._fight(replace(plan, remotes=remotes, may_fail=frozenset(self.names)))
+            self._play_series(replace(plan, remotes=remotes, may_fail=frozenset(self.names)))
         self.seconds = time.monotonic() - started
         self.lost_broker = self._transport.seconds_down > seconds_down
 
-    def call_off(self) -> None:
-        """From any thread."""
-        self._is_called_off = True
+    def cancel(self) -> None:
+        """Make `play` raise at its next poll. Any thread may call this."""
+        self._is_cancelled = True
 
-    def _fight(self, plan: RunPlan) -> None:
+    def _play_series(self, plan: RunPlan) -> None:
         parts: list[Batch] = []
         self._series = Series(plan, Shard(self.number, 0, plan.tournament.battles), parts.append)
-        if self.absent and self.terms.forgiving:
+        if self.absent and self.settings.voids_unfinished:
             return
         self.has_begun = True
         self._series.play()
         whole = _joined(parts)
-        whole.memories = {k: v for k, v in whole.memories.items() if k in self.terms.memories}
+        whole.memories = {k: v for k, v in whole.memories.items() if k in self.settings.memories}
         void = set()
-        if self.terms.forgiving:
+        if self.settings.voids_unfinished:
             forfeited = whole.results[whole.results[:, _REASON] == _FORFEIT, _NUMBER]
             void = self._unfinished.union(forfeited.tolist())
-        self.batches = list(_without(whole, void))
+        self.batches = list(_split_around(whole, void))
 
     def _poll(self) -> None:
-        if self._is_called_off:
-            raise _CalledOffError
-        is_too_late = self._loop.now() > self._join_by
+        if self._is_cancelled:
+            raise _CancelledError
+        is_too_late = self._loop.now() > self._join_deadline
         for name, channel in self._loop.channels.items():
-            if channel.is_awaited and (is_too_late or self.terms.is_dead(name)):
+            if channel.is_awaited and (is_too_late or self.settings.is_dead(name)):
                 channel.give_up()
 
     def _note_absences(self) -> None:
@@ -122,12 +133,12 @@ class Pairing:
                 self.absent.add(name)
                 lanes = self._series.driver.lanes if self._series else []
                 self._unfinished.update(lane.number for lane in lanes if lane)
-            elif channel.present and name in self.absent and self.terms.forgiving:
-                channel.give_up()  # Or it could sit out just the battles that go badly.
+            elif channel.present and name in self.absent and self.settings.voids_unfinished:
+                channel.give_up()  # Otherwise it could sit out just the battles that go badly.
 
 
 def _joined(parts: list[Batch]) -> Batch:
-    """Without what the minds learned, which would be stored anew with every pairing."""
+    """Join the batches, less what the minds learned, which each pairing would store again."""
     return replace(
         parts[-1],
         first=0,
@@ -144,13 +155,13 @@ def _joined(parts: list[Batch]) -> Batch:
     )
 
 
-def _without(whole: Batch, void: set[int]) -> Iterator[Batch]:
-    """Each stretch of the other battles. The first carries the faults and the memories."""
+def _split_around(whole: Batch, void: set[int]) -> Iterator[Batch]:
+    """Yield a batch for each range of battles that count. The first has faults and memories."""
     kept = whole.results[~np.isin(whole.results[:, _NUMBER], list(void))]
     gaps = np.flatnonzero(np.diff(kept[:, _NUMBER]) > 1) + 1
-    rest = whole
+    template = whole
     for rows in np.split(kept, gaps) if len(kept) else []:
         first, last = rows[[0, -1], _NUMBER].tolist()
         replays = [replay for replay in whole.replays if first <= replay.number <= last]
-        yield replace(rest, first=first, results=rows, replays=replays)
-        rest = replace(whole, faults=[], memories={})
+        yield replace(template, first=first, results=rows, replays=replays)
+        template = replace(whole, faults=[], memories={})

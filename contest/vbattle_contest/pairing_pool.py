@@ -12,14 +12,14 @@ _MOST_THREADS = 10_000  # No pairing may wait for a thread: its minds have been 
 
 
 class PairingPool(Closing):
-    """The pairings in play, each on a thread of its own. Closing it calls them off."""
+    """The pairings in play, each on a thread of its own. Closing it cancels them."""
 
     def __init__(self) -> None:
         super().__init__()
         self._playing: dict[Future[None], Pairing] = {}
         self.resources.enter_context(relaxed_gc())
         self._threads = self.resources.enter_context(ThreadPoolExecutor(_MOST_THREADS))
-        self.resources.callback(self._call_off)
+        self.resources.callback(self._cancel_all)
 
     def __len__(self) -> int:
         return len(self._playing)
@@ -33,12 +33,12 @@ class PairingPool(Closing):
         self._playing[self._threads.submit(pairing.play)] = pairing
 
     def finished(self, seconds: float) -> Iterator[tuple[Pairing, BaseException | None]]:
-        """Each that is over, with its error if it failed. Waits at most so long for the first."""
+        """Yield each pairing that is over, and its error. Waits up to `seconds` for the first."""
         if not self._playing:
             sleep(seconds)
         for future in wait(self._playing, seconds, FIRST_COMPLETED).done:
             yield self._playing.pop(future), future.exception()
 
-    def _call_off(self) -> None:
+    def _cancel_all(self) -> None:
         for pairing in self._playing.values():
-            pairing.call_off()
+            pairing.cancel()

@@ -1,4 +1,4 @@
-"""A ladder or a graded round as one run in the database."""
+"""The storage of a ladder or a graded round, as one run in the database."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -11,13 +11,15 @@ from vbattle_contest.scenario import ContestScenario
 from vbattle_recorder.retries import with_retries
 from vbattle_recorder.store import Store
 from vbattle_runner.run_record import new_run
-from vbattle_schemas.files.army import MindSpec
 from vbattle_schemas.files.contests import Round
 from vbattle_schemas.records.results import Outcome, Run
 
 
 class RunWriter:
-    """Every call waits for a database that is down."""
+    """The writer of a contest's run, which has a faction per entrant and a series per pairing.
+
+    Every method but `close` waits for a database that is down.
+    """
 
     def __init__(self, store: Store, scenario: ContestScenario, run: Run) -> None:
         assert run.contest
@@ -26,6 +28,7 @@ class RunWriter:
 
     @classmethod
     def begin(cls, store: Store, scenario: ContestScenario, name: str, round: Round) -> "RunWriter":
+        """Return the writer of a new run, which is first stored by `enrol`."""
         run = new_run(
             name=name[:100],
             seed=0,
@@ -39,28 +42,28 @@ class RunWriter:
         return cls(store, scenario, run)
 
     def enrol(self, names: Iterable[str]) -> None:
+        """Add these logins to the run's factions, and store the run with its tournament."""
         run = self.run
         run.factions = list(dict.fromkeys([*run.factions, *names]))
-        minds = {name: MindSpec(remote=name) for name in run.factions}
-        run.tournament = self._scenario.seat(minds).tournament.model_dump(mode="json")
+        run.tournament = self._scenario.seat_entrants(run.factions).tournament.model_dump(
+            mode="json"
+        )
         run.battles = self._scenario.battles
-        self.save()
+        self._save_run()
 
-    def enter(self, pairing: Pairing) -> None:
+    def write_pairing(self, pairing: Pairing) -> None:
+        """Store the battles of a finished pairing, and the run as it now is."""
         run = self.run
         if pairing.batches:
             run.series = max(run.series, pairing.number + 1)
             run.learners = sorted(pairing.learners.union(run.learners))
             run.decisions += sum(batch.decisions for batch in pairing.batches)
-        self.save()  # First, so that no restart can use this pairing's number again.
+        self._save_run()  # First, so that no restart can use this pairing's number again.
         for batch in pairing.batches:
             with_retries(partial(self._store.write, batch))
 
-    def save(self) -> None:
-        with_retries(partial(self._store.finish, self.run))
-
     def close(self, status: Literal["finished", "stopped"], seconds: float) -> None:
-        """Tries just once, since somebody may be waiting for the program to exit."""
+        """Store the final status, adding `seconds`. It tries once, so as not to delay an exit."""
         self.run.status = status
         self.run.seconds = round(self.run.seconds + seconds, 4)
         self._store.finish(self.run)
@@ -69,4 +72,8 @@ class RunWriter:
         return with_retries(partial(self._store.outcomes, self.run.key))
 
     def recall(self, name: str) -> dict[str, JsonValue]:
+        """Return an entrant's stored memory."""
         return with_retries(partial(self._store.recall, name))
+
+    def _save_run(self) -> None:
+        with_retries(partial(self._store.finish, self.run))

@@ -1,20 +1,28 @@
-"""The battle that every pairing of a contest fights, whoever its two minds are."""
+"""A contest's scenario: the tournament that every pairing plays, whoever its minds are."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from pydantic import ValidationError
 
 from vbattle_runner.tournament.loader import LoadedTournament
 from vbattle_runner.tournament.setup_builder import army_of, refuse
 from vbattle_runner.tournament.validation import validate_tournament
 from vbattle_schemas.files.army import Faction, MindSpec, Side
+from vbattle_schemas.files.tournament import Tournament
 
 _REPLAYS = 4
+_NOT_THE_GAME = {"name", "description", "replays", "lanes", "time"}
+"""Keys that may change during a ladder. There, a missed turn voids battles and never loses one."""
 
 
 class ContestScenario:
-    """A tournament of two sides. Each entrant plays both armies, on the same dice."""
+    """A tournament of two sides, in which each entrant plays both armies on the same seeds."""
 
     def __init__(self, loaded: LoadedTournament) -> None:
+        """Raises InputError if the tournament does not suit a contest."""
         tournament = loaded.tournament
         if tournament.sides_per_battle != 2:
             refuse(loaded, ("factions",), "a contest's battles have two sides.")
@@ -38,15 +46,15 @@ class ContestScenario:
         self.name, self.battles, self.timing = tournament.name, tournament.battles, tournament.time
         wanted = _REPLAYS if tournament.replays is None else tournament.replays
         self._replays = self.battles if wanted == "all" else min(wanted, self.battles)
-        trial = self.seat({name: MindSpec(remote=name) for name in ("first", "second")})
-        for role in validate_tournament(trial).remote:
+        example = self.seat_entrants(["first", "second"])
+        for role in validate_tournament(example).remote:
             if role.path not in ("mind", "commander"):
-                refuse(trial, role.loc, "only entrants play through a contest's broker.")
+                refuse(example, role.loc, "only entrants play through a contest's broker.")
 
     def seat(
         self, minds: Mapping[str, MindSpec], series: int = 1, **changes: object
     ) -> LoadedTournament:
-        """With a faction for each of these minds, in a run that has so many series."""
+        """Return the tournament with a faction for each mind, and with any other `changes`."""
         factions = {
             name: Faction.model_validate(
                 {
@@ -63,9 +71,31 @@ class ContestScenario:
         } | changes
         return replace(self._loaded, tournament=self._loaded.tournament.model_copy(update=changes))
 
+    def seat_entrants(
+        self, logins: Iterable[str], series: int = 1, **changes: object
+    ) -> LoadedTournament:
+        """Call `seat` with the remote mind of each login."""
+        return self.seat({login: MindSpec(remote=login) for login in logins}, series, **changes)
+
+    def changes_since(self, stored: dict[str, Any]) -> list[str]:
+        """Return the keys in which this scenario is another game than a ladder's stored one."""
+        factions = dict(islice(stored["factions"].items(), 2))  # They differ only in their logins.
+        before = _with_defaults(stored | {"factions": factions})
+        now = _with_defaults(self.seat_entrants(factions).tournament.model_dump(mode="json"))
+        keys = (before | now).keys() - _NOT_THE_GAME
+        return sorted(key for key in keys if before.get(key) != now.get(key))
+
+
+def _with_defaults(tournament: dict[str, Any]) -> dict[str, Any]:
+    """Add the default of each key that the vBattle which stored a tournament did not have."""
+    try:
+        return Tournament.model_validate(tournament).model_dump(mode="json")
+    except ValidationError:  # A later vBattle stored it, and its new keys count as changes.
+        return tournament
+
 
 def _reactions(loaded: LoadedTournament) -> dict[str, int]:
-    """For each slot that an entrant fills, the `reaction` that the scenario gives it."""
+    """Return the `reaction` that the scenario gives to each slot that an entrant fills."""
     reactions: dict[str, int] = {}
     for name, faction in list(loaded.tournament.factions.items())[:2]:
         for slot, spec in (("mind", faction.mind), ("commander", faction.commander)):

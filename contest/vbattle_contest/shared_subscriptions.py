@@ -1,4 +1,4 @@
-"""Keeps a line to each entrant open, while its listener changes from pairing to pairing."""
+"""Subscriptions that stay open while their listener changes from pairing to pairing."""
 
 import threading
 from collections.abc import Callable, Mapping
@@ -7,17 +7,17 @@ from vbattle_broker.transport import Deliver, Message, Subscription, Transport
 
 
 class SharedSubscriptions(Transport):
-    """Subscribes to each destination once, and hands its messages to the latest subscriber.
+    """A transport that subscribes to each destination once, and delivers to the last subscriber.
 
     RabbitMQ makes a queue for each subscription to a topic, which is slow, and ends the whole
-    link if a message crosses an UNSUBSCRIBE.
+    connection if a message crosses an UNSUBSCRIBE.
     """
 
     def __init__(self, transport: Transport) -> None:
         self.destinations = transport.destinations
         self._transport = transport
-        self._opening = threading.Lock()
-        self._open: set[str] = set()
+        self._lock = threading.Lock()
+        self._subscribed: set[str] = set()
         self._listeners: dict[str, Subscription] = {}
 
     def subscribe(
@@ -25,22 +25,22 @@ class SharedSubscriptions(Transport):
     ) -> Subscription:
         assert not manual_ack
         listener = Subscription(destination, destination, deliver, manual_ack, prefetch)
-        with self._opening:
+        with self._lock:
             self._listeners[destination] = listener
-            if destination not in self._open:
-                self._transport.subscribe(destination, self._pass_on)
-                self._open.add(destination)
+            if destination not in self._subscribed:
+                self._transport.subscribe(destination, self._deliver)
+                self._subscribed.add(destination)
         return listener
 
     def unsubscribe(self, subscription: Subscription) -> None:
-        with self._opening:
+        with self._lock:
             if self._listeners.get(subscription.destination) is subscription:
                 del self._listeners[subscription.destination]
 
     def close(self) -> None:
         self._transport.close()
 
-    def _pass_on(self, message: Message) -> None:
+    def _deliver(self, message: Message) -> None:
         if listener := self._listeners.get(message.destination):
             listener.deliver(message)
 

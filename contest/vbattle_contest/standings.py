@@ -1,4 +1,4 @@
-"""A contest's results, as a line of progress and as a table."""
+"""A contest's standings and grades, as a line of progress, as CSV and as JSON."""
 
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass, fields
@@ -15,7 +15,7 @@ from vbattle_schemas.records.results import Outcome
 
 @dataclass
 class Grade:
-    """One entrant's row. Only those that played have a rank and a score."""
+    """One entrant's row in the grades. Only those who played have a rank and a score."""
 
     rank: int | None
     name: str
@@ -23,7 +23,7 @@ class Grade:
     status: str
     """`graded`, `skipped` or `missing`."""
     score: float | None = None
-    """Its share of the points, a draw being half a win."""
+    """The entrant's fraction of the points, with a draw as half a win."""
     wins: int = 0
     losses: int = 0
     draws: int = 0
@@ -36,7 +36,7 @@ class Grade:
 def grades(
     entrants: Iterable[Entrant], submissions: Iterable[Submission], outcomes: Iterable[Outcome]
 ) -> list[Grade]:
-    """The best first, and equal scores share a rank."""
+    """Return a row for each entrant, the best first. Equal scores share a rank."""
     rows = {
         each.login: Grade(
             None, each.name, each.login, "missing", student_id=each.student_id, email=each.email
@@ -58,14 +58,14 @@ def grades(
 
 
 def as_csv(rows: Iterable[Grade]) -> bytes:
-    """With the byte-order mark by which Excel knows UTF-8."""
+    """Return the grades as CSV, with the byte-order mark by which Excel recognises UTF-8."""
     text = StringIO()
     write_csv(text, [field.name for field in fields(Grade)], map(astuple, rows))
     return text.getvalue().encode("utf-8-sig")
 
 
 def totals(outcomes: list[Outcome]) -> dict[str, object]:
-    """The `battles` and `standings` of a command's JSON."""
+    """Return the `battles` and `standings` of a command's JSON."""
     return {
         "battles": sum(outcome.battles for outcome in outcomes),
         "standings": [
@@ -76,6 +76,7 @@ def totals(outcomes: list[Outcome]) -> dict[str, object]:
 
 
 def describe(pairing: Pairing) -> str:
+    """Return one line with the wins and the duration of a finished pairing."""
     counts = OutcomeCounts()
     for batch in pairing.batches:
         counts.write(batch)

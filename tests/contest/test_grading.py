@@ -1,4 +1,4 @@
-"""Real programs on a real broker, through the commands."""
+"""`vbattle contest grade`, with real programs on a real broker."""
 
 import csv
 import hashlib
@@ -31,7 +31,7 @@ factions:
   blue: {warriors: [duellist]}
 """
 # It prints what it was given, and what the database says while the round is in play.
-CURIOUS = """
+PRINTS_WHAT_IT_SEES = """
 import json, os, vbattle
 from vbattle_recorder.store import Store
 print("environment", json.dumps(dict(os.environ)))
@@ -47,8 +47,8 @@ class Raising(vbattle.Mind):
     def decide(self, view):
         raise ValueError("off by one")
 """
-# It passes its trial, and dies in its first pairing.
-FRAIL = """
+# It passes its test battles, and dies in its first pairing.
+DIES_ONCE = """
 import os, vbattle
 class Frail(vbattle.Mind):
     def begin(self, bout):
@@ -60,7 +60,7 @@ class Frail(vbattle.Mind):
 """
 
 
-def hand_in(folder, mind, code=None):
+def submit(folder, mind, code=None):
     folder.mkdir()
     (folder / "tournament.yaml").write_text(json.dumps({"factions": {"mine": {"mind": mind}}}))
     if code:
@@ -80,18 +80,20 @@ def graded(tmp_path_factory):
     work = root / "submissions"
     write_project(work / "node", "javascript")
     (work / "empty").mkdir()
-    hand_in(work / "curious", {"use": "mind.py", "database": contest.database_url}, CURIOUS)
-    hand_in(work / "raising", "mind.py", RAISING)
-    hand_in(work / "frail", "mind.py", FRAIL)
-    hand_in(work / "crash", {"command": [sys.executable, "-c", "exit('last words')"]})
-    hand_in(work / "unknown", {"command": "./not-here"})
-    hand_in(work / "boxed", {"image": "boxed/mind:1"})
+    submit(
+        work / "curious", {"use": "mind.py", "database": contest.database_url}, PRINTS_WHAT_IT_SEES
+    )
+    submit(work / "raising", "mind.py", RAISING)
+    submit(work / "frail", "mind.py", DIES_ONCE)
+    submit(work / "crash", {"command": [sys.executable, "-c", "exit('last words')"]})
+    submit(work / "unknown", {"command": "./not-here"})
+    submit(work / "boxed", {"image": "boxed/mind:1"})
     images = {"boxed/mind:1": ["node", str(work / "node/main.js")]}
     command = ["contest", "grade", contest.folder, work, "--jobs=2", "--json"]
     with StandInEngine(root, images) as engine:
         done = subprocess.run(
             [sys.executable, "-m", "vbattle", *command],
-            env=os.environ | engine.environment | {"LECTURER_TOKEN": "hush"},
+            env=os.environ | engine.environment | {"ORGANISER_TOKEN": "hush"},
             capture_output=True,
             text=True,
             timeout=240,
@@ -143,7 +145,7 @@ def test_a_broken_submission_s_log_says_why_and_the_public_record_does_not(grade
     assert words not in graded.store.run().model_dump_json()
 
 
-def test_a_crash_after_the_trial_forfeits_one_pairing(graded):
+def test_a_crash_after_the_test_battles_forfeits_one_pairing(graded):
     forfeits = graded.store.battles(graded.run, BattleFilter(reason="forfeit"))
     assert len(forfeits) == 10
     assert forfeits == graded.store.battles(
@@ -153,7 +155,7 @@ def test_a_crash_after_the_trial_forfeits_one_pairing(graded):
     assert not (graded.work / "frail/died").exists()
 
 
-def test_a_submission_has_a_login_of_its_own_and_none_of_the_lecturer_s_secrets(graded):
+def test_a_submission_has_a_login_of_its_own_and_none_of_the_organiser_s_secrets(graded):
     environment = printed(graded, "environment ")[0]
     settings = graded.contest.settings
     assert environment["VBATTLE_BROKER"].startswith("stomp://curious:")

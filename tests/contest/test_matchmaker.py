@@ -1,3 +1,5 @@
+"""Who meets whom next in a ladder."""
+
 from itertools import combinations
 from math import inf
 
@@ -52,7 +54,7 @@ def test_only_the_whole_pairing_that_is_owed_pays_a_debt():
     assert (record.owed, record.departures) == ({"a": ["d"]}, {"a": 2})
 
 
-def test_debts_in_a_ring_are_still_paid():
+def test_debts_in_a_cycle_are_still_paid():
     assert matchmaker(owed={"a": ["b"], "b": ["c"], "c": ["a"]}).match("abc", (), 0)
 
 

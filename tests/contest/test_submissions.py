@@ -1,3 +1,5 @@
+"""How submissions are found, copied and read, and how the grades are written."""
+
 import csv
 import io
 import subprocess
@@ -17,7 +19,7 @@ from vbattle_schemas.records.results import Outcome
 ENTRANTS = [Entrant(name="Zoë Ray", login="zoe-ray"), Entrant(name="Al", login="al")]
 
 
-def test_the_hash_is_what_sha256sum_gives_and_ignores_litter(tmp_path):
+def test_the_hash_is_what_sha256sum_gives_and_ignores_system_files(tmp_path):
     write_project(tmp_path / "al", "java")
     recipe = "find . -type f -print0 | LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum"
     expected = subprocess.check_output(recipe, shell=True, cwd=tmp_path / "al", text=True)
@@ -82,7 +84,7 @@ def test_folders_go_by_login_or_name(tmp_path):
         find_folders(tmp_path, ENTRANTS)
 
 
-def test_a_revoked_entrant_s_folder_is_left_out_and_accents_may_come_apart(tmp_path, caplog):
+def test_a_revoked_entrant_s_folder_is_left_out_and_accents_may_be_decomposed(tmp_path, caplog):
     for name in ("Zoe\u0308 Ray", "bo"):
         (tmp_path / name).mkdir()
     entrants = [*ENTRANTS, Entrant(name="Bo", login="bo", revoked=True)]
@@ -98,14 +100,14 @@ def test_grades_carry_the_roster_s_ids_and_addresses():
 
 def test_equal_scores_share_a_rank_and_no_name_is_a_formula():
     names = {"a": "=SUM(A1)", "b": "Zoë, B", "c": "C", "d": "D", "e": "E"}
-    handed_in = [Submission(name=login, skipped=login == "d") for login in "abcd"]
+    submitted = [Submission(name=login, skipped=login == "d") for login in "abcd"]
     outcomes = [
         Outcome(0, ("a", "b"), 0, 0, 2),
         Outcome(1, ("a", "c"), 1, 2, 2),
         Outcome(2, ("c", "b"), 2, 1, 2),
     ]
     entrants = [Entrant(name=name, login=login) for login, name in names.items()]
-    text = as_csv(grades(entrants, handed_in, outcomes)).decode("utf-8-sig")
+    text = as_csv(grades(entrants, submitted, outcomes)).decode("utf-8-sig")
     assert [row[:5] for row in csv.reader(io.StringIO(text))] == [
         ["rank", "name", "login", "status", "score"],
         ["1", "'=SUM(A1)", "a", "graded", "0.75"],

@@ -6,10 +6,10 @@ import re
 import shutil
 import subprocess
 import sys
-import time
 import urllib.request
 from pathlib import Path
 
+from tests.support.manual import Page
 from tests.support.paths import ROOT
 from tests.support.services import missing
 from vbattle_launch.services import Service
@@ -43,13 +43,14 @@ def compose_config(*options, env_file=os.devnull, **variables):
     return json.loads(result.stdout.replace("$$", "$"))["services"]
 
 
-def manual_override(heading, folder):
-    """The override file under this heading of the manual, for a checkout at `folder`."""
-    section = (ROOT / "docs/guides/deployment.md").read_text().partition(f"## {heading}\n")[2]
-    text = re.search(r'```yaml title="docker-compose.override.yml"\n(.*?)```', section, re.S)[1]
-    path = folder / f"{heading}.yml"
-    path.write_text(text.replace("./", f"{folder}/"))
-    return path
+def manual_overrides(folder):
+    """The manual's override files, in its order, written for a checkout at `folder`."""
+    examples = Page("docs/guides/deployment.md").examples
+    texts = [each.text for each in examples if each.file == "docker-compose.override.yml"]
+    paths = [folder / f"override-{number}.yml" for number in range(len(texts))]
+    for path, text in zip(paths, texts, strict=True):
+        path.write_text(text.replace("./", f"{folder}/"))
+    return paths
 
 
 def replaced(text, places):
@@ -79,14 +80,6 @@ def as_process(name, service, places, logs):
         command = [context / word if (context / word).is_file() else word for word in command]
     env = {key: replaced(value, places) for key, value in service["environment"].items()}
     return Service(name, command, env, logs)
-
-
-def eventually(condition, explain=str, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, explain()
-        time.sleep(0.2)
-    return result
 
 
 def fetch(url):

@@ -18,30 +18,32 @@ from vbattle_launch.servers import free_port
 from vbattle_runner.minds.serve_mind import MindServer
 
 
-def found(folder, names, broker="rabbitmq", host="127.0.0.1"):
+def make_contest(folder, names, broker="rabbitmq", host="127.0.0.1"):
+    """A new contest with these entrants, on free ports."""
     ports = {key: free_port() for key in ("tls_port", "engine_port", "viewer_port")}
     return entrants.create_contest(
-        folder, ContestSettings(name="term", broker=broker, host=host, **ports), names
+        folder, ContestSettings(name="class", broker=broker, host=host, **ports), names
     )
 
 
-def file_of(contest, login):
+def connection_file_of(contest, login):
     return contest.folder / "entrants" / f"{login}.env"
 
 
-def seat_of(contest, login):
+def connection_of(contest, login):
     """The broker's URL, and the destinations of requests and replies."""
-    return tuple(read_connection(file_of(contest, login)).values())
+    return tuple(read_connection(connection_file_of(contest, login)).values())
 
 
-def vbattle(*arguments, **options):
+def run_vbattle(*arguments, **options):
     command = [*VBATTLE, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
 
 
 @contextlib.contextmanager
 def playing_as(contest, login, mind="fencer"):
-    url, requests, replies = seat_of(contest, login)
+    """Inside, a thread serves this mind with the entrant's login."""
+    url, requests, replies = connection_of(contest, login)
     stop = threading.Event()
     with connect(url, timeout=30) as transport, ThreadPoolExecutor() as pool:
         serving = pool.submit(MindServer(mind).host(transport, requests, replies).serve, stop)
@@ -57,8 +59,8 @@ def frame(command, *headers, body=b""):
     return b"\n".join(lines) + b"\n\n" + body + b"\0"
 
 
-class Client:
-    """Sends exactly what it is told to, as an entrant's own program might."""
+class StompClient:
+    """A client that sends exactly the frames that it is given, as an entrant's program might."""
 
     def __init__(self, url):
         address = BrokerAddress.parse(url)
@@ -69,7 +71,7 @@ class Client:
         self.messages = []
         login = [f"login:{address.user}", f"passcode:{address.password}"] if address.user else []
         self.socket.sendall(frame("CONNECT", "accept-version:1.2", "host:/", *login))
-        self.is_in = self._next() == "CONNECTED"
+        self.is_logged_in = self._next() == "CONNECTED"
 
     def __enter__(self):
         return self
@@ -77,7 +79,7 @@ class Client:
     def __exit__(self, *_):
         self.socket.close()
 
-    def ask(self, command, *headers, body=b""):
+    def request(self, command, *headers, body=b""):
         """Whether the broker gave a receipt."""
         try:
             self.socket.sendall(frame(command, *headers, "receipt:r", body=body))
@@ -89,13 +91,13 @@ class Client:
 
     def send(self, destination, body, *headers):
         length = f"content-length:{len(body)}"
-        return self.ask("SEND", f"destination:{destination}", *headers, length, body=body)
+        return self.request("SEND", f"destination:{destination}", *headers, length, body=body)
 
     def subscribe(self, destination):
         alone = ["exclusive:true"] if destination.startswith(("/topic/", "/exchange/")) else []
-        return self.ask("SUBSCRIBE", f"id:{destination}", f"destination:{destination}", *alone)
+        return self.request("SUBSCRIBE", f"id:{destination}", f"destination:{destination}", *alone)
 
-    def hears(self, body):
+    def receives(self, body):
         """Waits for this message, unless the connection ends first."""
         while body not in self.messages:
             if self._next() is None:

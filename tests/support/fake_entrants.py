@@ -1,7 +1,6 @@
 """Entrants on a broker in memory, who answer on the engine's own threads."""
 
 import threading
-import time
 from contextlib import contextmanager
 
 from tests.support.memory_broker import MemoryBroker
@@ -14,11 +13,12 @@ BATTLES = 10
 
 
 def duels(**changes):
+    """A contest's scenario of a few duels."""
     return ContestScenario(load_tournament("duel", {"battles": BATTLES, "lanes": 4} | changes))
 
 
 class SharedBroker(MemoryBroker):
-    """Lets in one thread at a time."""
+    """A broker in memory that several threads may use."""
 
     def __init__(self):
         super().__init__()
@@ -36,40 +36,36 @@ class SharedBroker(MemoryBroker):
 
 
 class Laptop:
-    """`hears` is shown each message, and may return False to ignore it."""
+    """An entrant's mind on the broker. It ignores each message for which `accepts` is false."""
 
     def __init__(self, broker, name, mind="fencer", folder=None):
         self.transport = broker.connect()
-        self.hears = lambda message: True
+        self.accepts = lambda message: True
         self.messages = []
         self.ends = []
-        where = self.transport.destinations
-        served = MindServer(mind, folder=folder) if folder else MindServer(mind)
-        self.host = served.host(self.transport, where.requests(name), where.replies(name))
+        destinations = self.transport.destinations
+        server = MindServer(mind, folder=folder) if folder else MindServer(mind)
+        self._client = server.host(
+            self.transport, destinations.requests(name), destinations.replies(name)
+        )
         self._name = name
 
     def open(self):
         self.transport.subscribe(self.transport.destinations.requests(self._name), self._receive)
-        self.host.say_hello()
+        self._client.say_hello()
         return self
 
     def _receive(self, frame):
         message = codec.decode(frame.body)
         self.messages.append(message)
         self.ends += [bout["end"] for bout in message.get("bouts", ()) if "end" in bout]
-        if self.hears(message):
-            self.host.receive(frame)
-
-
-def wait_for(condition, seconds=30):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
+        if self.accepts(message):
+            self._client.receive(frame)
 
 
 @contextmanager
 def playing(ladder):
+    """Inside, the ladder plays on a thread of its own."""
     stop = threading.Event()
     thread = threading.Thread(target=ladder.play, args=(stop,))
     thread.start()

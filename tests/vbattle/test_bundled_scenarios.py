@@ -1,18 +1,17 @@
-import re
+"""The bundled scenarios, and the built-in minds that play them."""
 
 import pytest
 from typer.testing import CliRunner
 
 import vbattle
-from tests.support.paths import ROOT
+from tests.support.manual import Page
 from vbattle.cli import app
 
 SCENARIOS = ["bridge", "skirmish", "flag", "siege", "escort", "alliances", "company", "melee"]
 SCENARIOS += ["partners"]
-MANUAL = ROOT / "docs/reference/battlefield.md"
 
 
-def red_share(source, changes, battles):
+def red_win_rate(source, changes, battles):
     results = vbattle.run(source, set=changes, battles=battles, seed=5, strict=True)
     return results.standing("red")["wins"] / battles
 
@@ -36,23 +35,23 @@ def test_notes_and_lanes_change_nothing(scenario):
 @pytest.mark.parametrize(("better", "worse"), [("soldier", "novice"), ("veteran", "soldier")])
 def test_each_grade_beats_the_one_below(better, worse):
     minds = {"factions.red.mind": better, "factions.blue.mind": worse}
-    assert red_share("skirmish", minds, 100) >= 0.7
+    assert red_win_rate("skirmish", minds, 100) >= 0.7
 
 
 def test_a_captain_is_worth_having():
-    assert red_share("company", {"factions.blue": {"mind": "soldier"}}, 20) >= 0.65
+    assert red_win_rate("company", {"factions.blue": {"mind": "soldier"}}, 20) >= 0.65
 
 
 @pytest.mark.parametrize("grade", ["novice", "soldier", "veteran"])
 def test_a_grade_fights_without_a_map(grade):
     band = ["swordsman", "crossbowman", "healer", "sapper", "lord"]
     red = {"warriors": band, "mind": grade, "commander": "captain"}
-    assert red_share({"factions": {"red": red, "blue": {"warriors": band}}}, {}, 50) >= 0.9
+    assert red_win_rate({"factions": {"red": red, "blue": {"warriors": band}}}, {}, 50) >= 0.9
 
 
 def test_neither_side_of_a_mirrored_map_is_favoured():
     minds = {"factions.red.mind": "veteran", "factions.blue.mind": "veteran", "swap_sides": False}
-    assert 0.44 < red_share("skirmish", minds, 1000) < 0.56
+    assert 0.44 < red_win_rate("skirmish", minds, 1000) < 0.56
 
 
 @pytest.mark.parametrize("buyer", [{"mind": "novice"}, {"mind": "novice", "commander": "captain"}])
@@ -60,11 +59,11 @@ def test_reinforcements_are_bought(buyer):
     shop = {"warriors": ["swordsman", "archer", "healer"], "points": 100}
     red = {"warriors": ["archer"], "reinforcements": shop, **buyer}
     blue = {"warriors": [{"warrior": "swordsman", "count": 4}], "mind": "novice"}
-    assert red_share({"map": "glade", "factions": {"red": red, "blue": blue}}, {}, 20) >= 0.9
+    assert red_win_rate({"map": "glade", "factions": {"red": red, "blue": blue}}, {}, 20) >= 0.9
 
 
 def test_the_commander_in_the_manual_runs(tmp_path):
-    [example] = re.findall(r"```python\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
+    [example] = Page("docs/reference/battlefield.md").blocks("python")
     (tmp_path / "hammer.py").write_text(example)
     changes = {"factions.red.commander": str(tmp_path / "hammer.py")}
     results = vbattle.run("company", battles=2, set=changes, strict=True)

@@ -1,14 +1,12 @@
+"""`vbattle check FILE`, on samples, on bundled files and on the manual's examples."""
+
 import json
-import re
-import shlex
 import subprocess
-import sys
 
 import pytest
 
 from tests.support.files import edited, write
-from tests.support.paths import ROOT
-from vbattle import cli
+from tests.support.manual import Page
 from vbattle_runner.conformance.runner import _command_for
 from vbattle_runner.tournament.loader import bundled, load_tournament
 from vbattle_schemas.fields import Model
@@ -16,19 +14,14 @@ from vbattle_schemas.files import army, tournament, warrior
 
 pytestmark = pytest.mark.usefixtures("among_samples")
 
-PAGE = (ROOT / "docs/reference/files.md").read_text(encoding="utf-8")
-EXAMPLES = dict(re.findall(r'```\w+ title="(.*?)"\n(.*?)```', PAGE, re.DOTALL))
+PAGE = Page("docs/reference/files.md")
 
 
 @pytest.fixture
-def check(monkeypatch, capsys):
+def check(vbattle):
     def run(*arguments, status=0):
-        monkeypatch.setattr(sys, "argv", ["vbattle", "check", *arguments])
-        with pytest.raises(SystemExit) as ended:
-            cli.main()
-        out, err = capsys.readouterr()
-        assert ended.value.code == status, err
-        return json.loads(out) if "--json" in arguments else out or err
+        printed = vbattle("check", *arguments, status=status)
+        return json.loads(printed) if "--json" in arguments else printed
 
     return run
 
@@ -82,22 +75,21 @@ def test_a_tournaments_minds_are_loaded(check):
 
 
 def test_the_manuals_examples(check):
-    for name, text in EXAMPLES.items():
-        write(name, text)
-    for name in EXAMPLES:
+    for name in PAGE.write_files():
         assert check(name, "--json")["warnings"] == []
     first = load_tournament("first.yaml").tournament
     assert load_tournament("first.json").tournament == first
     assert load_tournament("first.properties").tournament == first
-    commands = re.findall(r"^vbattle check (.*)", PAGE, re.MULTILINE)
+    commands = [words[1:] for words in PAGE.commands() if words[0] == "check"]
     assert commands
     for command in commands:
-        assert "a valid tournament" in check(*shlex.split(command))
+        assert "a valid tournament" in check(*command)
 
 
 def test_the_manuals_error_is_what_is_printed(check):
-    write("knight.yaml", EXAMPLES["knight.yaml"].replace("100", "lots").replace("hit", "hitt", 1))
-    assert f"```text\n{check('knight.yaml', status=2)}```" in PAGE
+    [knight] = [each.text for each in PAGE.examples if each.file == "knight.yaml"]
+    write("knight.yaml", knight.replace("100", "lots").replace("hit", "hitt", 1))
+    assert check("knight.yaml", status=2) in PAGE.blocks("text")
 
 
 def test_the_manual_names_every_key():
@@ -108,7 +100,8 @@ def test_the_manual_names_every_key():
         if isinstance(value, type) and issubclass(value, Model)
         if value.__module__ == module.__name__
     ]
-    assert [key for model in models for key in model.model_fields if f"`{key}`" not in PAGE] == []
+    keys = [key for model in models for key in model.model_fields]
+    assert [key for key in keys if f"`{key}`" not in PAGE.text] == []
 
 
 def test_a_python_mind_is_served_even_beside_a_folder_called_vbattle(tmp_path):

@@ -1,3 +1,5 @@
+"""`vbattle run` with --view, --exhibition and viewers on a broker."""
+
 import json
 import re
 import shutil
@@ -83,7 +85,7 @@ def test_a_remote_mind_loses_no_time_to_a_pause_and_stays_for_the_exhibition(tmp
         with started(tmp_path, "mind", "random", "--as", "alice", "--broker", url):
             viewer.until(live.Snapshot)
             viewer.send(live.Step)
-            viewer.until(live.Events, lambda news: news.events)
+            viewer.until(live.Events, lambda update: update.events)
             time.sleep(2.5)
             viewer.send(live.Pace, speed=1000)
             viewer.until(live.Snapshot, lambda snapshot: snapshot.series == 1)

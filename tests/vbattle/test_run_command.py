@@ -5,11 +5,11 @@ import json
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
 from tests.support.runs import vbattle_command
+from tests.support.waiting import eventually
 from vbattle_recorder.store import Store
 from vbattle_schemas.errors import VBattleError
 
@@ -45,6 +45,25 @@ def test_db_none_stores_nothing_and_prints_the_standings(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize(
+    ("settings", "description"),
+    [
+        (["stop.ticks=50"], "The hand-written fencer against random play, with no map."),
+        (["factions.red.mind=random"], ""),
+        (["factions.red.mind=random", "description=Random play."], "Random play."),
+    ],
+)
+def test_a_description_is_dropped_once_the_factions_are_overridden(
+    vbattle, tmp_path, settings, description
+):
+    db = tmp_path / "results.db"
+    printed = vbattle("run duel --battles 2", f"--db={db}", *(f"--set={s}" for s in settings))
+    assert printed.startswith(description)
+    assert ("fencer against" in printed) == ("fencer against" in description)
+    with Store(db) as store:
+        assert store.run().tournament["description"] == description
+
+
 def test_bad_input_is_status_2_with_no_traceback(tmp_path):
     done = vbattle_command("run", "duel", "--set", "batles=3", cwd=tmp_path, status=2)
     assert "Did you mean 'battles'" in done.stderr
@@ -62,10 +81,10 @@ def test_an_interrupted_run_keeps_what_it_fought(tmp_path):
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        deadline = time.monotonic() + 60
-        while not battles_stored(tmp_path) and time.monotonic() < deadline:
-            time.sleep(0.2)
-        process.send_signal(signal.SIGINT)
+        try:
+            eventually(lambda: battles_stored(tmp_path))
+        finally:
+            process.send_signal(signal.SIGINT)
         message = process.communicate(timeout=60)[1]
     assert process.returncode == 1
     assert f"interrupted after {battles_stored(tmp_path):,} battles" in message

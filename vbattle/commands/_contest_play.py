@@ -16,13 +16,13 @@ if TYPE_CHECKING:
 
 def enter(
     connection: Annotated[
-        Path, typer.Argument(metavar="FILE", help="The file that your organiser sent you.")
+        Path, typer.Argument(metavar="FILE", help="The connection file from your organiser.")
     ],
     command: Annotated[
-        list[str], typer.Argument(metavar="COMMAND...", help="Such as: perl mind.pl")
+        list[str], typer.Argument(metavar="COMMAND...", help="Your program, such as: perl mind.pl")
     ],
 ) -> None:
-    """Play in a contest with a program of your own, which then needs no TLS."""
+    """Play in a contest with your own program, through a local TLS proxy."""
     import asyncio
 
     from vbattle.commands._signals import STOP_SIGNALS, interruptible
@@ -30,23 +30,23 @@ def enter(
     from vbattle_contest.admin import tls_proxy
 
     with interruptible():
-        asyncio.run(tls_proxy.enter(read_connection(connection), command, STOP_SIGNALS))
+        asyncio.run(tls_proxy.run_behind_proxy(read_connection(connection), command, STOP_SIGNALS))
 
 
 def ladder(
     folder: ContestFolder,
     rest: Annotated[
-        float, typer.Option(min=0, metavar="SECONDS", help="Before the same two meet again.")
+        float, typer.Option(min=0, metavar="SECONDS", help="The time before a pair meets again.")
     ] = 900,
     once: Annotated[
-        bool, typer.Option("--once", help="End when all who are connected have met each other.")
+        bool, typer.Option("--once", help="Stop once all the connected entrants have met.")
     ] = False,
-    fresh: Annotated[bool, typer.Option("--fresh", help="Begin a new leaderboard.")] = False,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Start a new leaderboard.")] = False,
     settings: SetOption = None,
     encoding: EncodingOption = None,
     as_json: AsJson = False,
 ) -> None:
-    """Pair the entrants who are connected, until stopped."""
+    """Run the ladder, which pairs the connected entrants, until stopped."""
     import json
     import logging
     import signal
@@ -57,7 +57,7 @@ def ladder(
     from vbattle_analysis.terminal import print_standings
     from vbattle_broker.transport import connect
     from vbattle_contest.folder import Contest
-    from vbattle_contest.ladder.ladder import Ladder, only_ladder
+    from vbattle_contest.ladder.ladder import Ladder, ladder_lock
     from vbattle_contest.shared_subscriptions import SharedSubscriptions
     from vbattle_contest.standings import totals
     from vbattle_recorder.store import Store
@@ -69,11 +69,11 @@ def ladder(
         contest.refresh()
         return [entrant.login for entrant in contest.entrants]
 
-    # It warns of forfeits, which a ladder does not count.
+    # The channel warns of forfeits, which a ladder does not count.
     logging.getLogger("vbattle_broker.protocol.engine_side.channel").setLevel(logging.ERROR)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
-        only_ladder(contest.folder),
+        ladder_lock(contest.folder),
         Store(contest.database_url).open() as store,
         SharedSubscriptions(connect(contest.broker_url, wait=False)) as transport,
     ):
@@ -98,28 +98,30 @@ def grade(
     submissions: Annotated[
         Path,
         typer.Argument(
-            metavar="SUBMISSIONS", help="Holds a folder for each entrant, by login or by name."
+            metavar="SUBMISSIONS", help="A folder of submissions, each named by login or by name."
         ),
     ],
     csv: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the standings here too.")
+        Path | None, typer.Option(metavar="FILE", help="Write the grades to this file too.")
     ] = None,
     seed: Annotated[
-        str | None, typer.Option(metavar="SECRET", help="An earlier round's, to repeat it.")
+        str | None, typer.Option(metavar="SECRET", help="An earlier round's seed, to repeat it.")
     ] = None,
     jobs: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help="Pairings at once. By default, half the cores."),
     ] = None,
     start_seconds: Annotated[
-        float, typer.Option(min=1, metavar="N", help="For a submission to build and connect.")
+        float, typer.Option(min=1, metavar="N", help="A submission's time to build and connect.")
     ] = 120,
     images_only: Annotated[
-        bool, typer.Option("--images-only", help="Skip all that would run outside a container.")
+        bool, typer.Option("--images-only", help="Skip every submission that is not an image.")
     ] = False,
-    cpus: Annotated[float, typer.Option(min=0.01, max=1024, metavar="N", help="Per image.")] = 1,
+    cpus: Annotated[
+        float, typer.Option(min=0.01, max=1024, metavar="N", help="The CPU limit of each image.")
+    ] = 1,
     megabytes: Annotated[
-        int, typer.Option(min=16, max=1 << 24, metavar="N", help="Of memory, per image.")
+        int, typer.Option(min=16, max=1 << 24, metavar="N", help="The memory limit of each image.")
     ] = 512,
     settings: SetOption = None,
     encoding: EncodingOption = None,
@@ -153,7 +155,7 @@ def grade(
         raise InputError(f"--csv {csv}: name a file in a folder that exists.")
     if csv:
         check_output(csv)
-    # Not the term's logins, with which an entrant's laptop could answer for its submission.
+    # New logins, since with the contest's an entrant could answer in place of their submission.
     broker = any_broker(entrants={login: secrets.token_hex(16) for login in folders})
     with Store(contest.database_url).open() as store:
         grading = GradedRound(
@@ -165,9 +167,9 @@ def grade(
             jobs=jobs or max((os.cpu_count() or 1) // 2, 1),
             start_seconds=start_seconds,
         )
-        run, round = grading.ledger.run, grading.ledger.round
+        run, round = grading.writer.run, grading.writer.round
         try:
-            print(f"starting a throw-away {broker.package.title}", file=sys.stderr)
+            print(f"starting a temporary {broker.package.title}", file=sys.stderr)
             with (
                 broker,
                 SharedSubscriptions(connect(broker.url)) as transport,
@@ -176,26 +178,26 @@ def grade(
             ):
                 grading.freeze(folders, Limits(cpus=cpus, megabytes=megabytes), images_only)
                 print(f"round {run.key}: its seed's SHA-256 is {round.commitment}", file=sys.stderr)
-                grading.try_out(transport, broker.settings_for)
+                grading.screen(transport, broker.settings_for)
                 grading.play(transport)
         except KeyboardInterrupt:
-            seed_shown = f". Its seed was {round.secret}" if round.secret else ""
-            raise VBattleError(f"interrupted, so there are no grades{seed_shown}") from None
+            revealed = f". Its seed was {round.secret}" if round.secret else ""
+            raise VBattleError(f"interrupted, so there are no grades{revealed}") from None
         outcomes = store.outcomes(run.key)
     rows = grades(contest.entrants, round.submissions, outcomes)
-    table = contest.folder / "grades" / f"{run.key}.csv"
+    grades_file = contest.folder / "grades" / f"{run.key}.csv"
     if csv and csv.is_file():
         back_up(csv)
-    for path in filter(None, (table, csv)):
+    for path in filter(None, (grades_file, csv)):
         write_private(path, as_csv(rows))
     if as_json:
         summary = {"run": run.key, "battles": totals(outcomes)["battles"], "digest": run.digest}
-        summary |= {"commitment": round.commitment, "seed": round.secret, "csv": str(table)}
+        summary |= {"commitment": round.commitment, "seed": round.secret, "csv": str(grades_file)}
         print(json.dumps(summary | {"standings": [asdict(row) for row in rows]}))
         return
     _print_grades(rows)
     print(f"Round {run.key}, seed {round.secret}, digest {run.digest}.")
-    print(f"The standings are in {table}, and the logs in {grading.logs}.")
+    print(f"The standings are in {grades_file}, and the logs in {grading.logs}.")
 
 
 def _scenario(contest: "Contest", settings: list[str] | None) -> "ContestScenario":

@@ -1,4 +1,4 @@
-"""The commands of `vbattle contest` that set one up, and say who may play."""
+"""The commands of `vbattle contest` that create and serve a contest, and manage its entrants."""
 
 import json
 import os
@@ -20,10 +20,10 @@ Who = Annotated[str, typer.Argument(metavar="NAME", help="An entrant's name or l
 
 def init(
     roster: Annotated[Path, typer.Argument(help="A CSV file with a column headed name.")],
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder.")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder for the contest.")],
     host: Annotated[
         str,
-        typer.Option(metavar="NAME", help="The name or IPv4 address by which entrants reach you."),
+        typer.Option(metavar="NAME", help="The name or IPv4 address at which entrants reach you."),
     ] = "127.0.0.1",
     profile: Annotated[
         str, typer.Option(metavar="rabbitmq|activemq", help="The broker.")
@@ -32,23 +32,28 @@ def init(
         str | None, typer.Option(metavar="HEADING", help="The roster's column of names.")
     ] = None,
     name: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="The contest's. By default, the folder's.")
+        str | None,
+        typer.Option(metavar="TEXT", help="The contest's name. By default, the folder's."),
     ] = None,
-    broker_port: Annotated[int, typer.Option(metavar="N", help="For STOMP over TLS.")] = 61614,
-    engine_port: Annotated[int, typer.Option(metavar="N", help="On 127.0.0.1 only.")] = 61615,
-    port: Annotated[int, typer.Option(metavar="N", help="The viewer's.")] = 8000,
+    broker_port: Annotated[
+        int, typer.Option(metavar="N", help="The broker's public port, for STOMP over TLS.")
+    ] = 61614,
+    engine_port: Annotated[
+        int, typer.Option(metavar="N", help="The broker's port for the ladder, on 127.0.0.1.")
+    ] = 61615,
+    port: Annotated[int, typer.Option(metavar="N", help="The viewer's port.")] = 8000,
     encoding: EncodingOption = None,
     as_json: AsJson = False,
 ) -> None:
-    """Make a contest from a roster, with a connection file for each entrant."""
+    """Create a contest from a roster, with a connection file for each entrant."""
     require("cryptography", "contest")
     from vbattle_contest.admin import entrants
-    from vbattle_contest.admin.roster import read_roster, tidy
+    from vbattle_contest.admin.roster import clean_text, read_roster
     from vbattle_contest.folder import ContestSettings
     from vbattle_schemas.reading import Document, printable
 
     options = {
-        "name": ("--name", tidy(name or folder.resolve().name) or "contest"),
+        "name": ("--name", clean_text(name or folder.resolve().name) or "contest"),
         "broker": ("--profile", profile.lower()),
         "host": ("--host", host.lower()),
         "tls_port": ("--broker-port", broker_port),
@@ -74,22 +79,26 @@ def init(
 
 def add(
     folder: ContestFolder,
-    name: Annotated[str, typer.Argument(help="As it will be shown.")],
-    student_id: Annotated[str | None, typer.Option(metavar="TEXT", help="For the grades.")] = None,
-    email: Annotated[str | None, typer.Option(metavar="TEXT", help="For a mail merge.")] = None,
+    name: Annotated[str, typer.Argument(help="The entrant's name, as it will be shown.")],
+    student_id: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="A student id, for the grades.")
+    ] = None,
+    email: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="An email address, for a mail merge.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Enter one more. The others' files stay valid."""
+    """Add an entrant. The other entrants' files stay valid."""
     contest = _open(folder)
     from vbattle_contest.admin import entrants
-    from vbattle_contest.admin.roster import Contact, tidy
+    from vbattle_contest.admin.roster import Contact, clean_text
 
-    contact = Contact(*(text and tidy(text) for text in (student_id, email)))
+    contact = Contact(*(text and clean_text(text) for text in (student_id, email)))
     _show_change(contest, entrants.add(contest, name, contact), folder, as_json)
 
 
 def revoke(folder: ContestFolder, who: Who, as_json: AsJson = False) -> None:
-    """End an entrant's login and link. The others' files stay valid."""
+    """Disable an entrant's login and link. The other entrants' files stay valid."""
     contest = _open(folder)
     from vbattle_contest.admin import entrants
 
@@ -97,7 +106,7 @@ def revoke(folder: ContestFolder, who: Who, as_json: AsJson = False) -> None:
 
 
 def renew(folder: ContestFolder, who: Who, as_json: AsJson = False) -> None:
-    """Give an entrant a new file, after a leak or a revocation. Their results stay theirs."""
+    """Give an entrant a new password and link, after a leak or a revocation. Results are kept."""
     contest = _open(folder)
     from vbattle_contest.admin import entrants
 
@@ -105,7 +114,7 @@ def renew(folder: ContestFolder, who: Who, as_json: AsJson = False) -> None:
 
 
 def entrants(folder: ContestFolder, as_json: AsJson = False) -> None:
-    """List the entrants, and their files."""
+    """List the entrants, and their connection files."""
     contest = _open(folder)
     _show(contest, contest.settings.entrants, folder, as_json)
 
@@ -160,10 +169,10 @@ def _show(contest: "Contest", shown: "Sequence[Entrant]", folder: Path, as_json:
         ]
         print(json.dumps({"entrants": rows}))
         return
-    places = [file or f"({each.login} is revoked)" for each, file in zip(shown, files, strict=True)]
-    width = max(map(len, places), default=0)
-    for each, place in zip(shown, places, strict=True):
-        typer.echo(printable(f"{place:{width}}  {each.name}"))
+    labels = [file or f"({each.login} is revoked)" for each, file in zip(shown, files, strict=True)]
+    width = max(map(len, labels), default=0)
+    for each, label in zip(shown, labels, strict=True):
+        typer.echo(printable(f"{label:{width}}  {each.name}"))
 
 
 def _show_change(contest: "Contest", entrant: "Entrant", folder: Path, as_json: bool) -> None:
@@ -171,7 +180,7 @@ def _show_change(contest: "Contest", entrant: "Entrant", folder: Path, as_json: 
 
     _show(contest, [entrant], folder, as_json)
     typer.echo(
-        "`vbattle contest serve` takes this up by itself. Under Docker, nothing changes until:\n"
+        "`vbattle contest serve` applies this by itself. Under Docker, nothing changes until:\n"
         f"  docker compose --env-file {printable(str(folder / 'compose.env'))} "
         f"restart contest-{contest.settings.broker}",
         err=True,

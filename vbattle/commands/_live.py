@@ -1,4 +1,4 @@
-"""What `vbattle run` does for viewers: --view, --exhibition, and the live side of --broker."""
+"""The live side of `vbattle run`: --view, --exhibition, and the broadcast over --broker."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class LiveSession(Closing):
 
     def __init__(
         self,
-        running: TournamentRunner,
+        runner: TournamentRunner,
         transport: Transport | None,
         *,
         view: bool = False,
@@ -37,14 +37,14 @@ class LiveSession(Closing):
         as_json: bool = False,
     ) -> None:
         super().__init__()
-        self._running = running
+        self._runner = runner
         self._transport = transport
         self._view = view
         self._exhibition = exhibition
         self._out = sys.stderr if as_json else sys.stdout
         self._broadcast: Broadcast | None = None
         self._broadcasting = self.resources.enter_context(ExitStack())
-        _check_humans(running, view)
+        _check_humans(runner, view)
         if exhibition and not (view or transport):
             raise InputError("nobody could watch the exhibition: add --view or --broker")
         if view and jobs > 1:
@@ -57,18 +57,18 @@ class LiveSession(Closing):
         from vbattle_runner.live.broadcast import Broadcast
         from vbattle_runner.live.human import HUMAN, Human
 
-        running, transport = self._running, self._transport or LocalTopics()
-        broadcast = self._broadcast = Broadcast(running, transport)
+        runner, transport = self._runner, self._transport or LocalTopics()
+        broadcast = self._broadcast = Broadcast(runner, transport)
         if self._view:
             broadcast.leases.opening_speed = broadcast.leases.watchable_speed
             self._serve_page(transport)
         self._broadcasting.enter_context(broadcast)
-        running.on_series = broadcast.watch
-        running.mind_factories[HUMAN] = lambda *_: Human.asking(broadcast.ask)
+        runner.on_series = broadcast.watch
+        runner.mind_factories[HUMAN] = lambda *_: Human.asking(broadcast.ask)
         return self
 
     def wait_until_stopped(self) -> None:
-        """Hold the exhibition, or keep the viewer up, until Ctrl+C or SIGTERM."""
+        """Play the exhibition, or keep the viewer up, until Ctrl+C or SIGTERM."""
         if self._broadcast is None or not (self._exhibition or self._view):
             return
         from vbattle_runner.live.exhibition import exhibit
@@ -77,7 +77,7 @@ class LiveSession(Closing):
         with suppress(KeyboardInterrupt):
             if self._exhibition:
                 _say("Exhibition battles go on, unrecorded. Ctrl+C stops them.")
-                exhibit(self._running, self._broadcast)
+                exhibit(self._runner, self._broadcast)
             self._broadcasting.close()
             _say("The viewer stays up for the replays. Ctrl+C stops it.")
             while True:
@@ -89,34 +89,37 @@ class LiveSession(Closing):
         from vbattle_gui.server import Viewer
 
         viewer = self.resources.enter_context(Viewer(self._results(), transport=transport))
-        print(viewer.link(self._running.record.key, live=True), file=self._out, flush=True)
-        pace = "by its clock" if self._running.loaded.tournament.clock else "at full speed"
+        print(viewer.link(self._runner.record.key, live=True), file=self._out, flush=True)
+        pace = "by its clock" if self._runner.loaded.tournament.clock else "at full speed"
         _say(f"Open that link in a browser. Once you close the page, the run goes {pace}.")
 
     def _results(self) -> ResultsReader:
-        """The run's own database, or if it has none in this process, one that goes when it does."""
+        """Return the run's database, or a temporary one if it has none in this process."""
         from vbattle_recorder.background import BackgroundSink
         from vbattle_recorder.store import Store
 
-        if self._running.store:
-            return self._running.store
+        if self._runner.store:
+            return self._runner.store
         folder = self.resources.enter_context(TemporaryDirectory(prefix="vbattle-"))
         store = self.resources.enter_context(Store(Path(folder) / "results.db").open())
-        self._running.sinks.append(BackgroundSink(store))
+        self._runner.sinks.append(BackgroundSink(store))
         return store
 
 
-def _check_humans(running: TournamentRunner, view: bool) -> None:
+def _check_humans(runner: TournamentRunner, view: bool) -> None:
     from vbattle_runner.live.human import HUMAN, NEEDS_VIEW
     from vbattle_runner.tournament.setup_builder import refuse
 
-    for role in running.roles.all:
-        if role.spec.use == HUMAN and not view:
-            refuse(running.loaded, role.loc, NEEDS_VIEW)
-        if role.spec.use == HUMAN and running.loaded.tournament.lanes > 1:
-            refuse(running.loaded, ("lanes",), "a person plays one battle at a time: set it to 1.")
-        if role.spec.use == HUMAN and running.loaded.tournament.clock:
-            refuse(running.loaded, ("clock",), "the battle waits for a person: set it to none.")
+    loaded = runner.loaded
+    human = next((role for role in runner.roles.all if role.spec.use == HUMAN), None)
+    if human is None:
+        return
+    if not view:
+        refuse(loaded, human.loc, NEEDS_VIEW)
+    if loaded.tournament.lanes > 1:
+        refuse(loaded, ("lanes",), "a person plays one battle at a time: set it to 1.")
+    if loaded.tournament.clock:
+        refuse(loaded, ("clock",), "the battle waits for a person: set it to none.")
 
 
 def _say(text: str) -> None:

@@ -20,7 +20,7 @@ EncodingOption = Annotated[
         "--encoding",
         callback=_use_encoding,
         metavar="NAME",
-        help="Of files that are not Unicode, such as cp1250. By default it is detected.",
+        help="The encoding of files that are not Unicode, such as cp1250. By default, detected.",
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -34,8 +34,18 @@ SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Override a field of the scenario."),
 ]
+TournamentSetOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set", metavar="KEY=VALUE", help="Override a tournament's field, by dotted key."
+    ),
+]
+SeedOption = Annotated[
+    int | None, typer.Option("--seed", metavar="N", help="The seed of all randomness.")
+]
 JobsOption = Annotated[
-    int, typer.Option("--jobs", min=1, max=1024, metavar="N", help="Processes to use.")
+    int,
+    typer.Option("--jobs", min=1, max=1024, metavar="N", help="The number of worker processes."),
 ]
 ClusterOption = Annotated[
     str | None,
@@ -45,6 +55,8 @@ ClusterOption = Annotated[
 ]
 MindBrokerOption = Annotated[
     str | None,
-    typer.Option("--broker", envvar="VBATTLE_BROKER", metavar="URL", help="For remote minds."),
+    typer.Option(
+        "--broker", envvar="VBATTLE_BROKER", metavar="URL", help="The broker for remote minds."
+    ),
 ]
 StrictOption = Annotated[bool, typer.Option("--strict", help="Stop at a mind's first fault.")]

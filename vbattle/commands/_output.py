@@ -1,4 +1,4 @@
-"""Keeps a command's results apart from whatever the user's code prints."""
+"""The guard that keeps a command's results apart from whatever the user's code prints."""
 
 import os
 import sys
@@ -11,7 +11,10 @@ Printing = Callable[[], AbstractContextManager[None]]
 
 @contextmanager
 def reserved_stdout(exclusive: bool) -> Iterator[Printing]:
-    """If `exclusive`, all else goes to stderr until the process ends, even from C or a child."""
+    """Yield a Printing for the command's results.
+
+    If `exclusive`, all other output goes to stderr until the process ends, even from C or a child.
+    """
     results = others = sys.stdout
     if results is sys.__stdout__:
         results = os.fdopen(os.dup(1), "w", encoding=others.encoding, errors=others.errors)

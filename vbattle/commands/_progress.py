@@ -1,10 +1,11 @@
-"""What a run shows on stderr while it plays."""
+"""The progress and the warnings that a run shows on stderr while it plays."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import monotonic
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -13,10 +14,8 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def showing_progress(running: TournamentRunner) -> Iterator[None]:
-    """A bar on a terminal, or else a line now and then; and the first fault of each kind."""
-    from time import monotonic
-
+def showing_progress(runner: TournamentRunner) -> Iterator[None]:
+    """Show a bar on a terminal, or else a line now and then, and the first fault of each kind."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
@@ -24,26 +23,26 @@ def showing_progress(running: TournamentRunner) -> Iterator[None]:
     from vbattle_schemas.reading import printable
 
     console = Console(stderr=True)
-    total = running.record.series * running.record.battles
+    total = runner.record.series * runner.record.battles
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     bar = Progress(*columns, console=console, transient=True, refresh_per_second=4)
     task = bar.add_task("battles", total=total)
-    told: set[tuple[str, str]] = set()
-    last_line = monotonic()
+    shown: set[tuple[str, str]] = set()
+    last_line_at = monotonic()
 
     def show(batch: Batch) -> None:
-        nonlocal last_line
-        bar.update(task, completed=running.totals.battles)
-        if not console.is_terminal and monotonic() - last_line > 10:
-            last_line = monotonic()
-            print(f"{running.totals.battles:,} of {total:,} battles", file=sys.stderr)
+        nonlocal last_line_at
+        bar.update(task, completed=runner.totals.battles)
+        if not console.is_terminal and monotonic() - last_line_at > 10:
+            last_line_at = monotonic()
+            print(f"{runner.totals.battles:,} of {total:,} battles", file=sys.stderr)
         for fault in batch.faults:
-            if (fault.faction, fault.kind) not in told:
-                told.add((fault.faction, fault.kind))
+            if (fault.faction, fault.kind) not in shown:
+                shown.add((fault.faction, fault.kind))
                 lines = f"warning: {describe_fault(fault)}".splitlines()
                 print(*map(printable, lines), sep="\n", file=sys.stderr)
 
-    running.on_batch = show
+    runner.on_batch = show
     if not console.is_terminal:
         yield
         return

@@ -24,19 +24,22 @@ ToOption = Annotated[
     int | None, typer.Option("--to", min=1, metavar="N", help="Stop before this battle.")
 ]
 SeriesOption = Annotated[
-    int | None, typer.Option("--series", min=0, metavar="N", help="Only this series, from 0.")
+    int | None,
+    typer.Option("--series", min=0, metavar="N", help="Read only this series, numbered from 0."),
 ]
 
 _NUMBER = r"([0-9][0-9,_]{0,20})"
 
 
 def battle_range(start: int | None, stop: int | None) -> tuple[int, int | None]:
+    """Return the range of --from and --to, or raise InputError if it is empty."""
     if stop is not None and stop <= (start or 0):
         raise InputError(f"there are no battles from {start or 0} to before {stop}")
     return start or 0, stop
 
 
 def battle_key(text: str, default_series: int) -> tuple[int, int]:
+    """Parse the [SERIES:]NUMBER of --battle, or raise InputError."""
     match = re.fullmatch(f"(?:{_NUMBER}:)?{_NUMBER}", text)
     if not match:
         raise InputError(f"--battle {text!r} is neither a number nor SERIES:NUMBER, such as 2:15")

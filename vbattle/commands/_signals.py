@@ -1,4 +1,4 @@
-"""For the commands that start other programs, and must stop them however they are stopped."""
+"""Signal handling for the commands that start other programs, and must always stop them."""
 
 import signal
 import sys
@@ -26,8 +26,11 @@ def interruptible() -> Iterator[None]:
 
 
 @contextmanager
-def minds_at_play(as_json: bool, if_interrupted: str) -> Iterator[Printing]:
-    """What they print stays out of the JSON, and their programs are stopped with this one."""
+def running_minds(as_json: bool, if_interrupted: str) -> Iterator[Printing]:
+    """Keep what minds print out of the JSON, and turn Ctrl+C or SIGTERM into a VBattleError.
+
+    The error has the message `if_interrupted`. Unwinding, rather than dying, stops minds' programs.
+    """
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with reserved_stdout(as_json) as printing:

@@ -1,4 +1,4 @@
-"""`vbattle check`."""
+"""The command `vbattle check`, which validates a file, or tests a mind against the protocol."""
 
 import json
 from dataclasses import asdict
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from vbattle.commands._options import AsJson, EncodingOption
+from vbattle.commands._options import AsJson, EncodingOption, TournamentSetOption
 from vbattle.commands._output import reserved_stdout
 from vbattle_schemas.errors import InputError, VBattleError
 
@@ -16,12 +16,9 @@ if TYPE_CHECKING:
 
 def command(
     file: Annotated[
-        str | None, typer.Argument(metavar="FILE", help="A path, or a bundled name.")
+        str | None, typer.Argument(metavar="FILE", help="A file, or a bundled file's name.")
     ] = None,
-    overrides: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Override a field of a tournament."),
-    ] = None,
+    overrides: TournamentSetOption = None,
     mind: Annotated[
         str | None,
         typer.Option(
@@ -33,7 +30,9 @@ def command(
     broker: Annotated[
         str | None,
         typer.Option(
-            envvar="VBATTLE_BROKER", metavar="URL", help="For --mind. Without it, one is started."
+            envvar="VBATTLE_BROKER",
+            metavar="URL",
+            help="The broker for --mind. By default, a temporary one.",
         ),
     ] = None,
     timeout: Annotated[
@@ -48,7 +47,7 @@ def command(
     encoding: EncodingOption = None,
     as_json: AsJson = False,
 ) -> None:
-    """Validate a warrior, map, tournament or other file, or take a mind through the protocol."""
+    """Validate a warrior, map, tournament or other file, or test a mind against the protocol."""
     if file is not None and mind is None:
         _check_file(file, overrides, as_json)
     elif mind is not None and file is None and not overrides:
@@ -64,31 +63,31 @@ def _check_mind(mind: str, broker: str | None, seconds: float, as_json: bool) ->
 
     from vbattle_runner.conformance import examine
 
-    verdicts = []
-    with reserved_stdout(True) as printing, closing(examine(mind, broker, seconds)) as examination:
-        for verdict in examination:
-            verdicts.append(verdict)
+    results = []
+    with reserved_stdout(True) as printing, closing(examine(mind, broker, seconds)) as cases:
+        for result in cases:
+            results.append(result)
             if not as_json:
                 with printing():
-                    print(_verdict_in_words(verdict))
-    failed = [verdict.case for verdict in verdicts if verdict.outcome == "failed"]
+                    print(_describe_case(result))
+    failed = [result.case for result in results if result.outcome == "failed"]
     with printing():
         if as_json:
-            print(json.dumps({"passed": not failed, "cases": [asdict(each) for each in verdicts]}))
+            print(json.dumps({"passed": not failed, "cases": [asdict(each) for each in results]}))
         elif not failed:
-            print(f"The mind passes all {len(verdicts)} cases.")
+            print(f"The mind passes all {len(results)} cases.")
     if failed:
         raise VBattleError(
-            f"the mind fails {len(failed)} of {len(verdicts)} cases: {', '.join(failed)}"
+            f"the mind fails {len(failed)} of {len(results)} cases: {', '.join(failed)}"
         )
 
 
-def _verdict_in_words(verdict: "CaseResult") -> str:
+def _describe_case(result: "CaseResult") -> str:
     from vbattle_schemas.reading import printable
 
-    mark = {"passed": "ok", "failed": "FAILED", "skipped": "skipped"}[verdict.outcome]
-    details = f"Problem: {verdict.problem}\nTo mend it: {verdict.remedy}" if verdict.problem else ""
-    lines = [f"{mark:8}{verdict.case:11}{verdict.title}"]
+    mark = {"passed": "ok", "failed": "FAILED", "skipped": "skipped"}[result.outcome]
+    details = f"Problem: {result.problem}\nTo fix it: {result.remedy}" if result.problem else ""
+    lines = [f"{mark:8}{result.case:11}{result.title}"]
     lines += [f"{'':8}{line}" for line in details.splitlines()]
     return "\n".join(map(printable, lines))
 
@@ -101,7 +100,7 @@ def _check_file(file: str, overrides: list[str] | None, as_json: bool) -> None:
         checked = check(file, overrides or ())
     lines = [
         f"{file}: a valid {checked.kind}, {checked.name}",
-        *(f"  {key}: {_in_words(value)}" for key, value in checked.summary.items()),
+        *(f"  {key}: {_describe_value(value)}" for key, value in checked.summary.items()),
         *(f"notice: {notice}" for notice in checked.notices),
         *(f"warning: {warning}" for warning in checked.warnings),
     ]
@@ -109,7 +108,7 @@ def _check_file(file: str, overrides: list[str] | None, as_json: bool) -> None:
         print(json.dumps(asdict(checked)) if as_json else "\n".join(map(printable, lines)))
 
 
-def _in_words(value: Any) -> str:
+def _describe_value(value: Any) -> str:
     if isinstance(value, dict):
         value = [f"{key} ({item})" for key, item in value.items()]
     if isinstance(value, list):

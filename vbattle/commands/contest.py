@@ -1,4 +1,4 @@
-"""`vbattle contest`"""
+"""The command `vbattle contest`, which groups the commands of a contest."""
 
 import typer
 

@@ -1,7 +1,8 @@
-"""`vbattle evolve`."""
+"""The command `vbattle evolve`, which optimises a mind by evolution."""
 
 import sys
 from collections.abc import Callable, Iterator
+from time import monotonic
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -13,10 +14,11 @@ from vbattle.commands._options import (
     JobsOption,
     MindBrokerOption,
     ScenarioOption,
+    SeedOption,
     SetOption,
     StrictOption,
 )
-from vbattle.commands._signals import minds_at_play
+from vbattle.commands._signals import running_minds
 
 if TYPE_CHECKING:
     from vbattle_evolution.evolve import Evolution
@@ -38,43 +40,44 @@ def command(
     ] = None,
     judges: Annotated[
         list[str] | None,
-        _option("MIND", "An opponent for the champion alone. Repeatable.", "--judge"),
+        _option("MIND", "An opponent for judging only. Repeatable.", "--judge"),
     ] = None,
     faction: Annotated[
-        str | None, _option("NAME", "The faction that it plays. By default, the first.")
+        str | None, _option("NAME", "The evolved mind's faction. By default, the first.")
     ] = None,
-    slot: Annotated[str, _option("mind|commander", "Its place in that faction.")] = "mind",
+    slot: Annotated[str, _option("mind|commander", "Its role in that faction.")] = "mind",
     tune: Annotated[
         list[str] | None,
         _option("NAME=LOW..HIGH", "An option to tune. Repeatable. By default, all with bounds."),
     ] = None,
     method: Annotated[
-        str | None, _option("ga|cma", "A genetic algorithm, which is the default, or CMA-ES.")
+        str | None,
+        _option("ga|cma", "The optimiser: a genetic algorithm (the default), or CMA-ES."),
     ] = None,
     fitness: Annotated[
-        str, _option("NAME", "wins, survival, reward or file.py:function.")
+        str, _option("NAME", "What to maximise: wins, survival, reward or file.py:function.")
     ] = "wins",
-    generations: Annotated[int, _option("N", "How many to breed.")] = 30,
+    generations: Annotated[int, _option("N", "The number of generations.")] = 30,
     population: Annotated[int, _option("N", "Individuals in each generation.")] = 24,
-    battles: Annotated[int, _option("N", "In each trial, against each opponent.")] = 40,
+    battles: Annotated[int, _option("N", "Battles in a trial, against each opponent.")] = 40,
     judge_battles: Annotated[
-        int, _option("N", "To judge the champion by, against each opponent.")
+        int, _option("N", "Battles to judge the champion by, against each opponent.")
     ] = 1000,
     fast: Annotated[
-        str | None, _option("FILE", "An inexact scenario to do most of the training on.")
+        str | None, _option("FILE", "A fast, approximate scenario for most of the trials.")
     ] = None,
     fast_set: Annotated[
         list[str] | None, _option("KEY=VALUE", "Override a field of the fast scenario alone.")
     ] = None,
     true_every: Annotated[
-        int, _option("N", "With a fast scenario, try every Nth generation on the true one too.")
+        int, _option("N", "With a fast scenario, give every Nth generation true trials too.")
     ] = 10,
-    seed: Annotated[int | None, _option("N", "Of the breeding and all the dice.")] = None,
+    seed: SeedOption = None,
     settings: SetOption = None,
     output: Annotated[
-        str, _option("DIR", "For the champion, checkpoint and plot.", "--output", "-o")
+        str, _option("DIR", "The folder for the champion and checkpoint.", "--output", "-o")
     ] = "evolved",
-    resume: Annotated[bool, typer.Option("--resume", help="Go on from the checkpoint.")] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Resume from the checkpoint.")] = False,
     jobs: JobsOption = 1,
     cluster: ClusterOption = None,
     broker: MindBrokerOption = None,
@@ -82,7 +85,7 @@ def command(
     encoding: EncodingOption = None,
     as_json: AsJson = False,
 ) -> None:
-    """Breed a mind against a pool of opponents, and judge the champion on others."""
+    """Optimise a mind against a pool of opponents, and judge the champion on held-out seeds."""
     import json
     from dataclasses import asdict, replace
 
@@ -90,8 +93,8 @@ def command(
     from vbattle_runner.tournament.passwords import without_secrets
     from vbattle_schemas.reading import printable
 
-    with minds_at_play(as_json, "interrupted. To go on, run it again with --resume") as printing:
-        found = evolve(
+    with running_minds(as_json, "interrupted. To continue, run it again with --resume") as printing:
+        evolution = evolve(
             mind,
             on,
             against=against or [],
@@ -116,67 +119,68 @@ def command(
             jobs=jobs,
             cluster=cluster,
             strict=strict,
-            progress=_progress(generations),
+            progress=_progress_callback(generations),
         )
-    champion, options = without_secrets([found.mind, found.options], in_mind=True)
-    found = replace(found, mind=champion, options=options)
+    champion, options = without_secrets([evolution.mind, evolution.options], in_mind=True)
+    evolution = replace(evolution, mind=champion, options=options)
     with printing():
-        print(json.dumps(asdict(found)) if as_json else "\n".join(map(printable, _account(found))))
+        if as_json:
+            print(json.dumps(asdict(evolution)))
+        else:
+            print(*map(printable, _summary_lines(evolution)), sep="\n")
 
 
-def _progress(generations: int) -> Callable[[list[dict[str, Any]]], None]:
-    from time import monotonic
-
-    shown = float("-inf")
+def _progress_callback(generations: int) -> Callable[[list[dict[str, Any]]], None]:
+    shown_at = float("-inf")
 
     def show(history: list[dict[str, Any]]) -> None:
-        nonlocal shown
-        if monotonic() - shown >= _PROGRESS_SECONDS or len(history) == generations:
-            shown = monotonic()
+        nonlocal shown_at
+        if monotonic() - shown_at >= _PROGRESS_SECONDS or len(history) == generations:
+            shown_at = monotonic()
             fitness = "best {best:.4g}, mean {mean:.4g}".format(**history[-1])
             print(f"generation {len(history):,} of {generations:,}: {fitness}", file=sys.stderr)
 
     return show
 
 
-def _account(found: "Evolution") -> Iterator[str]:
+def _summary_lines(evolution: "Evolution") -> Iterator[str]:
     import json
 
     from vbattle_analysis.captions import plural
 
-    fast = f", and {found.fast_trials:,} on the fast scenario" if found.fast_trials else ""
+    fast = f", and {evolution.fast_trials:,} on the fast scenario" if evolution.fast_trials else ""
     yield (
-        f"{plural(len(found.history), 'generation')} on {found.scenario}, seed {found.seed}: "
-        f"{found.trials:,} trials{fast}."
+        f"{plural(len(evolution.history), 'generation')} on {evolution.scenario}, "
+        f"seed {evolution.seed}: {evolution.trials:,} trials{fast}."
     )
-    if found.ranges:
+    if evolution.ranges:
         yield ""
-    width = max(map(len, found.ranges), default=0)
-    for name, extent in found.ranges.items():
-        value: Any = found.options
+    width = max(map(len, evolution.ranges), default=0)
+    for name, value_range in evolution.ranges.items():
+        value: Any = evolution.options
         for key in name.split("."):
             value = value[key]
-        yield f"  {name:<{width}}  {value!s:<9} of {extent}"
-    if found.judged:
+        yield f"  {name:<{width}}  {value!s:<9} of {value_range}"
+    if evolution.judged:
         yield ""
-        yield from _table(found)
-    if faults := sum(fault["count"] for fault in found.faults):
+        yield from _judging_table(evolution)
+    if faults := sum(fault["count"] for fault in evolution.faults):
         yield ""
         yield f"Minds made {faults:,} faults. --strict stops at the first."
     yield ""
-    yield f"In a tournament file, the champion is: {json.dumps(found.mind, ensure_ascii=False)}"
+    yield f"In a tournament file, the champion is: {json.dumps(evolution.mind, ensure_ascii=False)}"
 
 
-def _table(found: "Evolution") -> Iterator[str]:
-    def cell(standing: dict[str, Any]) -> str:
-        worth = "" if found.fitness == "wins" else ", fitness {fitness:.4g}"
-        return ("{win_rate:6.1%} ({low:.1%} to {high:.1%})" + worth).format(**standing)
+def _judging_table(evolution: "Evolution") -> Iterator[str]:
+    def cell(summary: dict[str, Any]) -> str:
+        fitness = "" if evolution.fitness == "wins" else ", fitness {fitness:.4g}"
+        return ("{win_rate:6.1%} ({low:.1%} to {high:.1%})" + fitness).format(**summary)
 
     rows = [["Opponent", "In training", "The champion wins", "Its start wins"]]
-    for each in found.judged:
+    for each in evolution.judged:
         trained = "yes" if each["trained"] else "no"
         rows.append([each["opponent"], trained, cell(each["champion"]), cell(each["start"])])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         yield "  " + "   ".join(map(str.ljust, row, widths)).rstrip()
-    yield "  All on fresh dice, with 95% intervals."
+    yield "  All on held-out seeds, with 95% intervals."

@@ -1,4 +1,4 @@
-"""`vbattle export`."""
+"""The command `vbattle export`, which writes stored results to a file."""
 
 import sys
 from collections.abc import Iterator
@@ -28,13 +28,18 @@ if TYPE_CHECKING:
 def command(
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", metavar="FILE", help="Its suffix chooses the format."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="The file to write. Its suffix chooses the format.",
+        ),
     ],
     run: Annotated[
         str | None,
         typer.Argument(
             metavar="[RUN]",
-            help="A run's key, its start, a name, or a .vbr file. By default, the latest run.",
+            help="A run's key, key prefix or name, or a .vbr file. By default, the latest run.",
         ),
     ] = None,
     db: DatabaseOption = "vbattle.db",
@@ -51,22 +56,27 @@ def command(
     ] = False,
     learned: Annotated[
         str | None,
-        typer.Option(metavar="FACTION", help="What its mind learned (.json), for `load:`."),
+        typer.Option(
+            metavar="FACTION", help="What this faction's mind learned (.json), for `load:`."
+        ),
     ] = None,
     memory: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="A memory, or a faction's, as a series left it (.json)."),
     ] = None,
     mind: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Which mind, if the faction has several.")
+        str | None,
+        typer.Option(metavar="PATH", help="The learner's role, if the faction has several."),
     ] = None,
     contest: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="From this contest, with only what the public may see."),
+        typer.Option(metavar="DIR", help="Export from this contest, with only what is public."),
     ] = None,
     entrant: Annotated[
         str | None,
-        typer.Option("--as", metavar="ENTRANT", help="With --contest, add what is theirs."),
+        typer.Option(
+            "--as", metavar="ENTRANT", help="With --contest, add this entrant's private data."
+        ),
     ] = None,
     start: FromOption = None,
     stop: ToOption = None,
@@ -91,15 +101,15 @@ def command(
             raise InputError("--contest exports from the contest's own runs, not from a file")
         _write_battle(read_replay(run), output, html)
     else:
-        with _opened(db, contest, entrant) as store:
+        with _open_results(db, contest, entrant) as store:
             chosen = store.run(run)
             check_scope(chosen, scope)
             if learned is not None:
                 found = _find_learned(store, chosen.key, series, learned, mind)
                 export_json(found.parameters, "learned parameters", output)
             elif memory is not None:
-                which = chosen.series - 1 if series is None else series
-                export_json(_find_memory(store, chosen.key, which, memory), "memory", output)
+                number = chosen.series - 1 if series is None else series
+                export_json(_find_memory(store, chosen.key, number, memory), "memory", output)
             elif is_one_battle:
                 key = battle_key("0" if battle is None else battle, series or 0)
                 _write_battle(store.replay(chosen.key, *key), output, html)
@@ -110,7 +120,7 @@ def command(
 
 
 @contextmanager
-def _opened(db: str, folder: Path | None, entrant: str | None) -> Iterator["ResultsReader"]:
+def _open_results(db: str, folder: Path | None, entrant: str | None) -> Iterator["ResultsReader"]:
     from vbattle_recorder.store import Store
 
     if folder is None:
@@ -144,15 +154,15 @@ def _find_learned(
     source: "ResultsReader", run: str, series: int | None, faction: str, path: str | None
 ) -> "Learned":
     stored = source.learned(run, series)
-    found = [one for one in stored if one.faction == faction and path in (None, one.path)]
+    found = [each for each in stored if each.faction == faction and path in (None, each.path)]
     if len(found) == 1:
         return found[0]
     if found:
-        paths = ", ".join(repr(one.path) for one in found)
+        paths = ", ".join(repr(each.path) for each in found)
         raise InputError(f"{faction!r} has several learners: give --mind with one of {paths}")
     if not stored:
         raise InputError(f"run {run} has no learned parameters: they are stored as a series ends")
-    others = ", ".join(f"{one.faction!r} ({one.path})" for one in stored[:20])
+    others = ", ".join(f"{each.faction!r} ({each.path})" for each in stored[:20])
     raise InputError(f"run {run} has learned parameters only for {others}")
 
 

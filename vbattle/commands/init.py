@@ -1,4 +1,4 @@
-"""`vbattle init`."""
+"""The command `vbattle init`, which scaffolds a new project from a starter."""
 
 import json
 import shlex
@@ -13,10 +13,17 @@ from vbattle.commands._options import AsJson
 
 
 def command(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if it does not exist.")],
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="The project's folder, made if it is missing.")
+    ],
     language: Annotated[
         str,
-        typer.Option("--language", "-l", metavar="NAME", help="python, javascript, java or go."),
+        typer.Option(
+            "--language",
+            "-l",
+            metavar="NAME",
+            help="The mind's language: python, javascript, java or go.",
+        ),
     ] = "python",
     as_json: AsJson = False,
 ) -> None:

@@ -1,4 +1,4 @@
-"""`vbattle map`: generates a map, or converts one, and writes it as text."""
+"""The command `vbattle map`, which generates or converts a map, and writes it as text."""
 
 import sys
 from pathlib import Path
@@ -18,11 +18,13 @@ def command(
         ),
     ],
     seed: Annotated[int | None, typer.Option(help="The same seed gives the same map.")] = None,
-    width: Annotated[int | None, typer.Option(help="In cells.")] = None,
-    height: Annotated[int | None, typer.Option(help="In cells.")] = None,
+    width: Annotated[int | None, typer.Option(help="The width, in cells.")] = None,
+    height: Annotated[int | None, typer.Option(help="The height, in cells.")] = None,
     settings: Annotated[
         list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Such as density=0.4, depth=3 or sides=4."),
+        typer.Option(
+            "--set", metavar="KEY=VALUE", help="A generator's option, such as density=0.4."
+        ),
     ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="A .yaml or .json file to write.")
@@ -36,7 +38,7 @@ def command(
 
     flags = {"seed": seed, "width": width, "height": height}
     options = {key: value for key, value in flags.items() if value is not None}
-    options |= dict(map(_setting, settings or []))
+    options |= dict(map(_parse_setting, settings or []))
     if name in generator_names() or options:
         hexmap = load_map({**options, "generate": name})
     else:
@@ -53,10 +55,10 @@ def command(
     elif output.suffix.lower() == ".json":
         _write(output, hexmap.model_dump_json(exclude={"notices"}) + "\n")
     else:
-        _write(output, _readable(write_text(hexmap)))
+        _write(output, _within_yaml_limit(write_text(hexmap)))
 
 
-def _setting(text: str) -> tuple[str, Any]:
+def _parse_setting(text: str) -> tuple[str, Any]:
     from vbattle_schemas import coercion
 
     key, equals, value = text.partition("=")
@@ -65,7 +67,7 @@ def _setting(text: str) -> tuple[str, Any]:
     return key.strip(), coercion.scalar(value.strip())
 
 
-def _readable(text: str) -> str:
+def _within_yaml_limit(text: str) -> str:
     from vbattle_schemas.reading.text_file import MEGABYTE
 
     if len(text.encode()) > MEGABYTE:

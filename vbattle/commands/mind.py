@@ -1,4 +1,4 @@
-"""`vbattle mind`."""
+"""The command `vbattle mind`, which serves a Python mind over a broker."""
 
 from pathlib import Path
 from typing import Annotated
@@ -15,13 +15,15 @@ def command(
     broker: Annotated[
         str | None,
         typer.Option(
-            envvar="VBATTLE_BROKER", metavar="URL", help="Such as stomp://user:password@host:61613."
+            envvar="VBATTLE_BROKER",
+            metavar="URL",
+            help="The broker, such as stomp://user:password@host:61613.",
         ),
     ] = None,
     connection: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="Your file from a contest, instead of --broker and --as."
+            metavar="FILE", help="A contest's connection file, instead of --broker and --as."
         ),
     ] = None,
     name: Annotated[
@@ -29,12 +31,12 @@ def command(
         typer.Option(
             "--as",
             metavar="NAME",
-            help="Its remote name. Or set VBATTLE_REQUESTS and VBATTLE_REPLIES.",
+            help="The mind's remote name. Or set VBATTLE_REQUESTS and VBATTLE_REPLIES.",
         ),
     ] = None,
     settings: Annotated[
         list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="One of its options, or load or save."),
+        typer.Option("--set", metavar="KEY=VALUE", help="An option of the mind, or load or save."),
     ] = None,
     msgpack: Annotated[
         bool, typer.Option("--msgpack", help="Speak MessagePack instead of JSON.")
@@ -52,11 +54,11 @@ def command(
     from vbattle_schemas.reading import printable
 
     log = logging.getLogger("vbattle_runner.minds.serve_mind")
-    broker, requests, replies = _seat(broker, name, connection)
-    served = MindServer(mind, settings or [], encoding="msgpack" if msgpack else "json")
+    broker, requests, replies = _connection_details(broker, name, connection)
+    server = MindServer(mind, settings or [], encoding="msgpack" if msgpack else "json")
     stop = threading.Event()
 
-    def take_leave(goodbye: dict[str, list[dict[str, object]]]) -> None:
+    def on_goodbye(goodbye: dict[str, list[dict[str, object]]]) -> None:
         scores = ", ".join(f"{each['faction']} {each['wins']}" for each in goodbye["standings"])
         log.info("the tournament is over. Wins: %s", printable(scores))
         if once:
@@ -64,14 +66,16 @@ def command(
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), connect(broker, wait=False) as transport:
-        host = served.host(transport, requests, replies)
-        host.on_goodbye = take_leave
+        client = server.host(transport, requests, replies)
+        client.on_goodbye = on_goodbye
         log.info("%s is waiting for an engine on %s", printable(mind), requests)
-        host.serve(stop)
+        client.serve(stop)
 
 
-def _seat(broker: str | None, name: str | None, connection: Path | None) -> tuple[str, str, str]:
-    """The broker's URL, and the destinations of requests and replies."""
+def _connection_details(
+    broker: str | None, name: str | None, connection: Path | None
+) -> tuple[str, str, str]:
+    """Return the broker's URL, and the destinations of requests and replies."""
     import os
 
     from vbattle_broker.connection_file import read_connection
@@ -79,13 +83,13 @@ def _seat(broker: str | None, name: str | None, connection: Path | None) -> tupl
 
     if connection and name:
         raise InputError("a connection file says whom to play as, so leave out --as.")
-    given = read_connection(connection) if connection else os.environ
-    broker = given["VBATTLE_BROKER"] if connection else broker
+    variables = read_connection(connection) if connection else os.environ
+    broker = variables["VBATTLE_BROKER"] if connection else broker
     if not broker:
         raise InputError("say where to play: --broker URL, or a contest's --connection FILE.")
     destinations = BrokerAddress.parse(broker).destinations
-    requests = destinations.requests(name) if name else given.get("VBATTLE_REQUESTS")
-    replies = destinations.replies(name) if name else given.get("VBATTLE_REPLIES")
+    requests = destinations.requests(name) if name else variables.get("VBATTLE_REQUESTS")
+    replies = destinations.replies(name) if name else variables.get("VBATTLE_REPLIES")
     if not requests or not replies:
         raise InputError("say whom to play as: --as NAME, for a tournament's {remote: NAME}.")
     return broker, requests, replies

@@ -1,4 +1,4 @@
-"""`vbattle recorder`"""
+"""The command `vbattle recorder`, which stores the results that arrive through a broker."""
 
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +12,7 @@ def command(
         typer.Option(
             envvar="VBATTLE_BROKER",
             metavar="URL",
-            help="Such as stomp://user:password@host:61613.",
+            help="The broker, such as stomp://user:password@host:61613.",
         ),
     ],
     db: Annotated[
@@ -20,7 +20,8 @@ def command(
         typer.Option(
             envvar="VBATTLE_DB",
             metavar="URL",
-            help="Such as postgresql://user:password@host/name. By default, the file vbattle.db.",
+            help="The database, such as postgresql://user:password@host/name. "
+            "By default, the file vbattle.db.",
         ),
     ] = None,
     health_file: Annotated[
@@ -28,7 +29,7 @@ def command(
         typer.Option(
             envvar="VBATTLE_HEALTH_FILE",
             metavar="FILE",
-            help="A file to keep fresh while the broker and the database answer, "
+            help="A file to keep touching while the broker and the database answer, "
             "and to remove while they do not.",
         ),
     ] = None,
@@ -44,10 +45,10 @@ def command(
 
     stop = threading.Event()
 
-    def finish_up(number: int, _: object) -> None:
+    def request_stop(number: int, _: object) -> None:
         stop.set()
         signal.signal(number, signal.SIG_DFL)  # A second signal does not wait.
 
-    signal.signal(signal.SIGTERM, finish_up)
-    signal.signal(signal.SIGINT, finish_up)
+    signal.signal(signal.SIGTERM, request_stop)
+    signal.signal(signal.SIGINT, request_stop)
     serve_recorder(broker, db, stop, health_file)

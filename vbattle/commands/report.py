@@ -1,4 +1,4 @@
-"""`vbattle report`."""
+"""The command `vbattle report`, which shows the standings and ratings of stored runs."""
 
 import sys
 from pathlib import Path
@@ -22,7 +22,7 @@ def command(
     runs: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[RUN]...", help="A run's key, its start, or a name. By default, the latest."
+            metavar="[RUN]...", help="A run's key, key prefix or name. By default, the latest."
         ),
     ] = None,
     db: DatabaseOption = "vbattle.db",
@@ -30,7 +30,8 @@ def command(
     stop: ToOption = None,
     series: SeriesOption = None,
     anchor: Annotated[
-        str | None, typer.Option(metavar="FACTION", help="Rate this faction 0, not the average.")
+        str | None,
+        typer.Option(metavar="FACTION", help="Rate this faction 0, instead of the average."),
     ] = None,
     battle: Annotated[
         str | None,
@@ -81,10 +82,8 @@ def command(
     pages = [name for name in runs or [] if html and name.lower().endswith((".html", ".htm"))]
     if len(pages) > 1:
         raise InputError("--html writes one page: name one file")
-    page, runs = (
-        Path(pages[0] if pages else "report.html"),
-        [r for r in runs or [] if r not in pages],
-    )
+    page = Path(pages[0] if pages else "report.html")
+    runs = [name for name in runs or [] if name not in pages]
     scope = Scope(*battle_range(start, stop), series)
     reviewed = None if battle is None else battle_key(battle, series or 0)
     with Store(db) as store:
@@ -97,7 +96,7 @@ def command(
             else:
                 terminal.print_runs(stored)
             return
-        chosen = [store.run(which) for which in runs] if runs else [store.run()]
+        chosen = [store.run(name) for name in runs] if runs else [store.run()]
         reports = [
             with_review(store, report(store, run, scope, anchor), reviewed) for run in chosen
         ]
@@ -113,12 +112,12 @@ def command(
                 write_page(store, reports, page, bucket, makers)
             print(f"Wrote {page}", file=sys.stderr)
     if as_json:
-        documents = [one.to_json() for one in reports]
+        documents = [each.to_json() for each in reports]
         print(json.dumps(documents[0] if len(documents) == 1 else {"runs": documents}))
     elif as_csv:
-        write_csv(sys.stdout, CSV_COLUMNS, (row for one in reports for row in one.csv_rows()))
+        write_csv(sys.stdout, CSV_COLUMNS, (row for each in reports for row in each.csv_rows()))
     else:
-        for place, one in enumerate(reports):
-            if place:
+        for index, each in enumerate(reports):
+            if index:
                 print()
-            terminal.print_report(one)
+            terminal.print_report(each)

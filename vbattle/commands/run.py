@@ -1,6 +1,9 @@
-"""`vbattle run`."""
+"""The command `vbattle run`, which plays a tournament and stores its results."""
 
+import json
+import signal
 import sys
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,11 +14,14 @@ from vbattle.commands._options import (
     ClusterOption,
     EncodingOption,
     JobsOption,
+    SeedOption,
     StrictOption,
+    TournamentSetOption,
 )
 from vbattle_schemas.errors import InputError, VBattleError
 
 if TYPE_CHECKING:
+    from vbattle_runner.tournament.loader import LoadedTournament
     from vbattle_runner.tournament_runner import TournamentRunner
 
 
@@ -23,17 +29,18 @@ def command(
     tournament: Annotated[
         str, typer.Argument(metavar="FILE", help="A tournament file, or a bundled one's name.")
     ],
-    battles: Annotated[int | None, typer.Option(metavar="N", help="In each series.")] = None,
-    series: Annotated[int | None, typer.Option(metavar="N", help="Each has fresh minds.")] = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="Of all the dice.")] = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Override a field, by its dotted key."),
+    battles: Annotated[
+        int | None, typer.Option(metavar="N", help="Battles in each series.")
     ] = None,
+    series: Annotated[
+        int | None, typer.Option(metavar="N", help="The number of series, each with fresh minds.")
+    ] = None,
+    seed: SeedOption = None,
+    settings: TournamentSetOption = None,
     jobs: JobsOption = 1,
     cluster: ClusterOption = None,
     resume: Annotated[
-        bool, typer.Option("--resume", help="Go on with this tournament's last unfinished run.")
+        bool, typer.Option("--resume", help="Resume this tournament's last unfinished run.")
     ] = False,
     db: Annotated[
         str,
@@ -48,31 +55,29 @@ def command(
         typer.Option(
             envvar="VBATTLE_BROKER",
             metavar="URL",
-            help="For remote minds, viewers and the recorder. Without it, minds get a new one.",
+            help="The broker for minds, viewers and the recorder. By default, a temporary one.",
         ),
     ] = None,
     view: Annotated[
-        bool, typer.Option("--view", help="Watch it, or play in it, in a browser.")
+        bool, typer.Option("--view", help="Watch the run, or play in it, in a browser.")
     ] = False,
     exhibition: Annotated[
         bool,
         typer.Option(
-            "--exhibition", help="Then go on with unrecorded battles to watch, until stopped."
+            "--exhibition", help="Afterwards, play unrecorded battles to watch, until stopped."
         ),
     ] = False,
     log: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write the kept battles' events here.")
     ] = None,
     log_format: Annotated[
-        str, typer.Option(metavar="FORMAT", help="jsonl, or your own as file.py:function.")
+        str, typer.Option(metavar="FORMAT", help="The log's format: jsonl, or file.py:function.")
     ] = "jsonl",
     strict: StrictOption = False,
     encoding: EncodingOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Run a tournament, store it and print the standings."""
-    import signal
-
     from vbattle.commands._live import LiveSession
     from vbattle.commands._output import reserved_stdout
     from vbattle.commands._progress import showing_progress
@@ -90,10 +95,11 @@ def command(
         raise InputError("--view shows the battles of one process: leave out --cluster")
     fields = non_null(battles=battles, series=series, seed=seed)
     loaded = load_tournament(tournament, settings or [], fields)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Keeps what has been fought.
+    loaded = _without_outdated_description(loaded, settings or [])
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Keeps the battles so far.
     with (
         reserved_stdout(as_json) as printing,
-        TournamentRunner(loaded, strict=strict, broker=broker) as running,
+        TournamentRunner(loaded, strict=strict, broker=broker) as runner,
     ):
         for loc, advice in tournament_advice(loaded.tournament):
             print(printable(f"warning: {loaded.where(loc)}: {advice}"), file=sys.stderr)
@@ -101,67 +107,77 @@ def command(
             print(notice, file=sys.stderr)
         try:
             if log:
-                running.outputs.add_log(log)
-                form = find(log_format, Path()) if ":" in log_format else log_format
-                event_log = open_log(log, form)
+                runner.outputs.add_log(log)
+                formatter = find(log_format, Path()) if ":" in log_format else log_format
+                event_log = open_log(log, formatter)
             if db.lower() != "none":
-                running.store_in(db, create=not resume)
-            if log:  # After the database, which first drops what a resumed run will fight again.
-                event_log.source = running.store
-                running.sinks.append(event_log)
+                runner.store_in(db, create=not resume)
+            if log:  # After the database, which first drops what a resumed run will replay.
+                event_log.source = runner.store
+                runner.sinks.append(event_log)
             if resume:
-                running.resume()
-            transport = running.broker.transport if broker else None
-            live = running.resources.enter_context(
+                runner.resume()
+            transport = runner.broker.transport if broker else None
+            live = runner.resources.enter_context(
                 LiveSession(
-                    running, transport, view=view, exhibition=exhibition, jobs=jobs, as_json=as_json
+                    runner, transport, view=view, exhibition=exhibition, jobs=jobs, as_json=as_json
                 )
             )
-            with showing_progress(running):
-                running.play(jobs, cluster)
+            with showing_progress(runner):
+                runner.play(jobs, cluster)
         except KeyboardInterrupt:
-            battles = running.totals.battles
-            stored = running.memory and battles
-            kept = f", which are stored as run {running.record.key}" if stored else ""
+            battles = runner.totals.battles
+            stored = runner.memory and battles
+            kept = f", which are stored as run {runner.record.key}" if stored else ""
             message = f"interrupted after {plural(battles, 'battle')}{kept}"
-            raise VBattleError(message + _resume_hint(running)) from None
+            raise VBattleError(message + _resume_hint(runner)) from None
         except VBattleError as error:
             message = without_passwords(str(error))  # It may quote a mind's own error.
             if isinstance(error, InputError):
                 raise InputError(message) from error
-            raise VBattleError(message + _resume_hint(running)) from error
+            raise VBattleError(message + _resume_hint(runner)) from error
         with printing():
-            _print_results(running, as_json)
+            _print_results(runner, as_json)
         live.wait_until_stopped()
 
 
-def _resume_hint(running: "TournamentRunner") -> str:
-    if not running.can_be_resumed:
+def _without_outdated_description(
+    loaded: "LoadedTournament", settings: list[str]
+) -> "LoadedTournament":
+    """A file's description says who plays, so it may be false once --set has changed that."""
+    from vbattle_schemas.reading.properties_format import split_key
+
+    changed = {split_key(setting.partition("=")[0].strip())[0] for setting in settings}
+    if "description" in changed or changed.isdisjoint({"factions", "sides"}):
+        return loaded
+    return replace(loaded, tournament=loaded.tournament.model_copy(update={"description": ""}))
+
+
+def _resume_hint(runner: "TournamentRunner") -> str:
+    if not runner.can_be_resumed:
         return ""
-    return f"\nTo go on with run {running.record.key}, give the same command with --resume."
+    return f"\nTo go on with run {runner.record.key}, give the same command with --resume."
 
 
-def _print_results(running: "TournamentRunner", as_json: bool) -> None:
-    import json
-    from dataclasses import asdict
+def _print_results(runner: "TournamentRunner", as_json: bool) -> None:
     from textwrap import fill
 
     from vbattle_analysis.captions import plural
     from vbattle_analysis.terminal import print_standings
     from vbattle_schemas.reading import printable
 
-    results = running.results
+    results = runner.results
     if as_json:
         print(json.dumps(asdict(results)), flush=True)
         return
-    if description := running.loaded.tournament.description:
+    if description := runner.loaded.tournament.description:
         print(fill(printable(" ".join(description.split())), 80))
-    counts, matches = running.totals.counts, running.totals.scoreboard.records()
-    print_standings(counts.outcomes, running.record, counts.faults, matches=matches)
-    for name in map(printable, results.memories if running.record.series > 1 else []):
+    counts, matches = runner.totals.counts, runner.totals.scoreboard.records()
+    print_standings(counts.outcomes, runner.record, counts.faults, matches=matches)
+    for name in map(printable, results.memories if runner.record.series > 1 else []):
         print(
             f"Each series' memory '{name}' is stored, for `vbattle export --memory`. "
-            f"The next run starts from that of series {running.record.series - 1}."
+            f"The next run starts from that of series {runner.record.series - 1}."
         )
     rate = results.decisions / max(results.seconds, 1e-9)
     print(

@@ -1,10 +1,11 @@
-"""`vbattle up`"""
+"""The command `vbattle up`, which runs the whole stack of services without Docker."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from vbattle.commands._options import TournamentSetOption
 from vbattle.commands._signals import interruptible
 from vbattle_schemas.errors import VBattleError
 
@@ -13,10 +14,7 @@ def command(
     tournament: Annotated[
         str, typer.Argument(metavar="[FILE]", help="A tournament file, or a bundled one's name.")
     ] = "stack",
-    overrides: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Override a field, by its dotted key."),
-    ] = None,
+    overrides: TournamentSetOption = None,
     profile: Annotated[
         str | None,
         typer.Option(
@@ -29,12 +27,17 @@ def command(
     port: Annotated[
         int | None,
         typer.Option(
-            min=0, max=65535, metavar="N", help="The viewer's. By default 8000, or any free port."
+            min=0,
+            max=65535,
+            metavar="N",
+            help="The viewer's port. By default 8000, or any free one.",
         ),
     ] = None,
     broker_port: Annotated[
         int | None,
-        typer.Option(min=1, max=65535, metavar="N", help="For STOMP. By default, any free port."),
+        typer.Option(
+            min=1, max=65535, metavar="N", help="The broker's STOMP port. By default, any free one."
+        ),
     ] = None,
     once: Annotated[
         bool, typer.Option("--once", help="Stop after the standings, with no exhibition.")

@@ -1,4 +1,4 @@
-"""`vbattle verify`."""
+"""The command `vbattle verify`, which replays recorded battles and compares their events."""
 
 from pathlib import Path
 from typing import Annotated
@@ -17,12 +17,14 @@ def command(
     ] = None,
     battle: Annotated[
         str | None,
-        typer.Option(metavar="[SERIES:]N", help="By default, every battle whose events were kept."),
+        typer.Option(
+            metavar="[SERIES:]N", help="One battle. By default, all whose events were kept."
+        ),
     ] = None,
     db: DatabaseOption = "vbattle.db",
     as_json: AsJson = False,
 ) -> None:
-    """Fight recorded battles again from their orders, and compare every event."""
+    """Replay recorded battles from their orders, and compare every event."""
     import json
     from collections.abc import Iterator
 
@@ -47,16 +49,17 @@ def command(
     differences = {f"{each.series}:{each.number}": first_difference(each) for each in replays()}
     if not differences:
         raise InputError("that run kept no battle's events: run it with --set replays=all")
-    wrong = {key: difference for key, difference in differences.items() if difference}
+    mismatches = {key: difference for key, difference in differences.items() if difference}
     if as_json:
         print(
-            json.dumps({"battles": len(differences), "verified": not wrong, "differences": wrong})
+            json.dumps(
+                {"battles": len(differences), "verified": not mismatches, "differences": mismatches}
+            )
         )
     else:
-        for key, difference in wrong.items():
+        for key, difference in mismatches.items():
             print(f"battle {key}: {difference}")
-        print(
-            f"{len(differences) - len(wrong):,} of {len(differences):,} battles match their record."
-        )
-    if wrong:
+        matches = len(differences) - len(mismatches)
+        print(f"{matches:,} of {len(differences):,} battles match their record.")
+    if mismatches:
         raise typer.Exit(1)

@@ -1,4 +1,4 @@
-"""`vbattle view`"""
+"""The command `vbattle view`, which serves the viewer to a browser."""
 
 import signal
 import sys
@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import typer
 
+from vbattle.commands._results import DatabaseOption
 from vbattle_schemas.errors import InputError, require
 
 if TYPE_CHECKING:
@@ -23,18 +24,13 @@ def command(
             help="A replay file, or a run's key or name. By default, all runs.",
         ),
     ] = None,
-    db: Annotated[
-        str,
-        typer.Option(
-            metavar="FILE|URL",
-            envvar="VBATTLE_DB",
-            help="A SQLite file, or a postgresql:// or mysql:// URL.",
-        ),
-    ] = "vbattle.db",
+    db: DatabaseOption = "vbattle.db",
     broker: Annotated[
         str | None,
         typer.Option(
-            metavar="URL", envvar="VBATTLE_BROKER", help="Also attach to the battles running there."
+            metavar="URL",
+            envvar="VBATTLE_BROKER",
+            help="Also follow the live battles on this broker.",
         ),
     ] = None,
     contest: Annotated[
@@ -43,7 +39,9 @@ def command(
     ] = None,
     port: Annotated[
         int | None,
-        typer.Option(min=0, max=65535, metavar="N", help="By default 8000, or else any free port."),
+        typer.Option(
+            min=0, max=65535, metavar="N", help="The port. By default 8000, or any free one."
+        ),
     ] = None,
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 is every address.")
@@ -54,12 +52,13 @@ def command(
     ] = None,
     public_url: Annotated[
         str | None,
-        typer.Option(metavar="URL", help="Where browsers reach it, from a container or a proxy."),
+        typer.Option(metavar="URL", help="The viewer's address, behind a container or a proxy."),
     ] = None,
     token: Annotated[
         str | None,
         typer.Option(
-            envvar="VBATTLE_VIEW_TOKEN", help="Use this token, instead of a new one for each start."
+            envvar="VBATTLE_VIEW_TOKEN",
+            help="The access token. By default, a new one for each start.",
         ),
     ] = None,
 ) -> None:
@@ -117,8 +116,8 @@ def _contest_viewer(
     contest_info = FolderContestInfo(contest, stack.enter_context(Store(contest.database_url)))
     access = ContestAccess(contest_info, host, names=[*names, *contest_info.host_names])
     port = contest.settings.viewer_port if port is None else port
-    is_as_linked = port == contest.settings.viewer_port and not access.is_local
-    url = url or (contest.viewer_url if is_as_linked else None)
+    matches_links = port == contest.settings.viewer_port and not access.is_local
+    url = url or (contest.viewer_url if matches_links else None)
     return Viewer(contest_info.source, access, port, public_url=url)
 
 

@@ -1,1 +1,1 @@
-"""Setting a contest up: its entrants, logins, certificate and broker."""
+"""The set-up of a contest: its entrants, logins, certificate, broker and TLS proxy."""

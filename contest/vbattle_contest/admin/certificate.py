@@ -1,4 +1,4 @@
-"""The broker's own certificate, which each connection file carries. No authority is involved."""
+"""The broker's self-signed TLS certificate, which each connection file carries."""
 
 import base64
 import ipaddress
@@ -12,37 +12,41 @@ from cryptography.hazmat.primitives.serialization import Encoding, pkcs12
 
 from vbattle_contest.folder import write_private
 
-_LIFE = timedelta(days=5 * 365)
+_LIFETIME = timedelta(days=5 * 365)
 
 
 class Certificate:
-    """The one in the folder, or a new one if that is missing, expired or for another host."""
+    """A self-signed certificate and its private key.
+
+    They are read from the folder, or made anew if missing, expired or for another host.
+    """
 
     def __init__(self, folder: Path, host: str) -> None:
         self._folder = folder
-        kept = _load(folder, host)
-        self.is_new = kept is None
-        self._key, self._certificate = kept or _issue(host)
+        existing = _load(folder, host)
+        self.is_new = existing is None
+        self._key, self._certificate = existing or _issue(host)
 
     @property
     def for_url(self) -> str:
+        """The value of `certificate` in a broker's URL: DER, in unpadded URL-safe base 64."""
         der = self._certificate.public_bytes(Encoding.DER)
         return base64.urlsafe_b64encode(der).decode().rstrip("=")
 
     def save(self, password: str) -> None:
-        """PEM for RabbitMQ, and for ActiveMQ a keystore under the password."""
+        """Write PEM files for RabbitMQ, and for ActiveMQ a keystore with this password."""
         key = self._key.private_bytes(
             Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
         )
-        lock = serialization.BestAvailableEncryption(password.encode())
-        store = pkcs12.serialize_key_and_certificates(
-            b"broker", self._key, self._certificate, None, lock
+        encryption = serialization.BestAvailableEncryption(password.encode())
+        keystore = pkcs12.serialize_key_and_certificates(
+            b"broker", self._key, self._certificate, None, encryption
         )
         write_private(self._folder / "key.pem", key)
         write_private(
             self._folder / "certificate.pem", self._certificate.public_bytes(Encoding.PEM)
         )
-        write_private(self._folder / "keystore.p12", store)
+        write_private(self._folder / "keystore.p12", keystore)
 
 
 def _load(folder: Path, host: str) -> tuple[ec.EllipticCurvePrivateKey, x509.Certificate] | None:
@@ -52,9 +56,9 @@ def _load(folder: Path, host: str) -> tuple[ec.EllipticCurvePrivateKey, x509.Cer
         names = certificate.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
     except (FileNotFoundError, ValueError, TypeError, x509.ExtensionNotFound):
         return None
-    fits = _name_of(host) in names and certificate.public_key() == key.public_key()
+    matches = _name_of(host) in names and certificate.public_key() == key.public_key()
     is_current = datetime.now(UTC) < certificate.not_valid_after_utc
-    if fits and is_current and isinstance(key, ec.EllipticCurvePrivateKey):
+    if matches and is_current and isinstance(key, ec.EllipticCurvePrivateKey):
         return key, certificate
     return None
 
@@ -70,7 +74,7 @@ def _issue(host: str) -> tuple[ec.EllipticCurvePrivateKey, x509.Certificate]:
         .public_key(key.public_key())
         .serial_number(x509.random_serial_number())
         .not_valid_before(now - timedelta(days=2))  # A laptop's clock may be behind.
-        .not_valid_after(now + _LIFE)
+        .not_valid_after(now + _LIFETIME)
         .add_extension(x509.SubjectAlternativeName([_name_of(host)]), critical=False)
         .add_extension(x509.BasicConstraints(ca=False, path_length=None), critical=True)
     )

@@ -1,4 +1,4 @@
-"""Founds a contest, and admits and revokes its entrants."""
+"""The organiser's changes to a contest: creating it, and adding and revoking its entrants."""
 
 import re
 import unicodedata
@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from vbattle_contest.admin.generated_files import write_handouts
-from vbattle_contest.admin.roster import MOST_ENTRANTS, Contact, checked_name, tidy
+from vbattle_contest.admin.generated_files import write_generated_files
+from vbattle_contest.admin.roster import MOST_ENTRANTS, Contact, checked_name, clean_text
 from vbattle_contest.folder import (
     ENGINE_LOGIN,
     SETTINGS_FILE,
@@ -24,10 +24,10 @@ from vbattle_schemas.reading import printable, suggest
 
 _LOCK_SECONDS = 10
 _NO_CONTACT = Contact()
-_LETTERS = str.maketrans(
+_ASCII_SPELLINGS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "\u0131": "i"}
 )
-# The brokers' own users, and what Windows allows no file to be called.
+# The brokers' own users, and the file names that Windows reserves.
 _RESERVED = re.compile(rf"{ENGINE_LOGIN}|guest|con|prn|aux|nul|com\d|lpt\d")
 
 _SCENARIO = """\
@@ -48,6 +48,10 @@ def create_contest(
     names: Iterable[str],
     contacts: Mapping[str, Contact] = {},
 ) -> Contest:
+    """Write a new contest's folder, with an entrant for each name, and a default scenario.
+
+    Raises InputError unless the folder is missing or empty.
+    """
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if (folder / SETTINGS_FILE).exists():
@@ -62,17 +66,18 @@ def create_contest(
         raise InputError(f"cannot write in {printable(str(folder))}: {error.strerror}") from error
     entrants: list[Entrant] = []
     for name in names:
-        entrants.append(_newcomer(name, contacts.get(name, _NO_CONTACT), entrants))
+        entrants.append(_new_entrant(name, contacts.get(name, _NO_CONTACT), entrants))
     contest = Contest.create(folder, settings.model_copy(update={"entrants": tuple(entrants)}))
     warrior = (STARTERS / "warrior.yaml").read_text(encoding="utf-8")
     write_private(folder / "warrior.yaml", re.sub(r"# yaml-language-server.*\n", "", warrior))
     write_private(contest.scenario, _SCENARIO)
     write_private(folder / ".gitignore", "*\n")
-    write_handouts(contest)
+    write_generated_files(contest)
     return contest
 
 
 def add(contest: Contest, name: str, contact: Contact = _NO_CONTACT) -> Entrant:
+    """Add an entrant, with a new login. Raises InputError if the name is taken or invalid."""
     name = checked_name(name, "NAME")
     with _changing(contest) as entrants:
         for other in entrants:
@@ -83,34 +88,40 @@ def add(contest: Contest, name: str, contact: Contact = _NO_CONTACT) -> Entrant:
                 )
         if len(entrants) >= MOST_ENTRANTS:
             raise InputError(f"a contest takes at most {MOST_ENTRANTS} entrants.")
-        entrants.append(_newcomer(name, contact, entrants))
+        entrants.append(_new_entrant(name, contact, entrants))
     return entrants[-1]
 
 
 def revoke(contest: Contest, who: str) -> Entrant:
+    """Revoke the entrant who has this name or login. Raises InputError if there is none."""
     with _changing(contest) as entrants:
-        at = _index_of(who, entrants)
-        entrants[at] = entrants[at].model_copy(update={"revoked": True})
-    return entrants[at]
+        index = _index_of(who, entrants)
+        entrants[index] = entrants[index].model_copy(update={"revoked": True})
+    return entrants[index]
 
 
 def renew(contest: Contest, who: str) -> Entrant:
-    """A new password and token for the same login, even if it was revoked."""
+    """Give an entrant a new password and token for the same login, and undo any revocation."""
     with _changing(contest) as entrants:
-        at = _index_of(who, entrants)
-        entrants[at] = Entrant(**entrants[at].model_dump(exclude={"password", "token", "revoked"}))
-    return entrants[at]
+        index = _index_of(who, entrants)
+        entrants[index] = Entrant(
+            **entrants[index].model_dump(exclude={"password", "token", "revoked"})
+        )
+    return entrants[index]
 
 
 def update(contest: Contest) -> None:
-    """Bring the other files into line with the settings."""
+    """Write the generated files again, from the settings as they are now."""
     with _changing(contest):
         pass
 
 
 @contextmanager
 def _changing(contest: Contest) -> Iterator[list[Entrant]]:
-    # Of two changes at once, a revocation could be the one that is lost.
+    """Yield the list of entrants to edit, and then save it and write the generated files.
+
+    The lock keeps one of two simultaneous changes, perhaps a revocation, from being lost.
+    """
     if_held = "another command is changing the contest"
     with locked(contest.folder / "contest.lock", _LOCK_SECONDS, if_held):
         contest.refresh()
@@ -119,11 +130,11 @@ def _changing(contest: Contest) -> Iterator[list[Entrant]]:
         if tuple(entrants) != contest.settings.entrants:
             changed = contest.settings.model_copy(update={"entrants": tuple(entrants)})
             contest.settings = Contest.create(contest.folder, changed).settings
-        write_handouts(contest)
+        write_generated_files(contest)
 
 
 def _index_of(who: str, entrants: Sequence[Entrant]) -> int:
-    wanted = tidy(who)
+    wanted = clean_text(who)
     logins = [entrant.login for entrant in entrants]
     names = [entrant.name.casefold() for entrant in entrants]
     for spelling, spellings in ((wanted, logins), (wanted.casefold(), names)):
@@ -133,12 +144,12 @@ def _index_of(who: str, entrants: Sequence[Entrant]) -> int:
     raise InputError(f"nobody has the name or login {wanted[:100]!r}.{suggest(wanted, known)}")
 
 
-def _newcomer(name: str, contact: Contact, others: Sequence[Entrant]) -> Entrant:
+def _new_entrant(name: str, contact: Contact, others: Sequence[Entrant]) -> Entrant:
     return Entrant(name=name, login=_login_for(name, others), **contact._asdict())
 
 
 def _login_for(name: str, others: Sequence[Entrant]) -> str:
-    plain = unicodedata.normalize("NFKD", name).casefold().translate(_LETTERS)
+    plain = unicodedata.normalize("NFKD", name).casefold().translate(_ASCII_SPELLINGS)
     words = re.findall(r"[a-z0-9]+", plain.encode("ascii", "ignore").decode().replace("'", ""))
     stem = "-".join(words)[:32].rstrip("-") or "entrant"
     taken = {other.login for other in others}

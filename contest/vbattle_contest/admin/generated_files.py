@@ -1,4 +1,4 @@
-"""The files that follow from a contest's settings: for its entrants, its broker and Compose."""
+"""The files that are generated from a contest's settings, for entrants, broker and Compose."""
 
 import logging
 from pathlib import Path, PurePath, PurePosixPath
@@ -18,7 +18,7 @@ def connection_file(contest: Contest, entrant: Entrant) -> Path:
 
 
 def tls_listener(contest: Contest, folder: PurePath, host: str) -> TlsListener:
-    """For a broker that finds the contest's broker/ at `folder`."""
+    """Return the TLS settings of a broker that sees the contest's broker/ at `folder`."""
     return TlsListener(
         certificate=str(folder / "certificate.pem"),
         key=str(folder / "key.pem"),
@@ -28,7 +28,8 @@ def tls_listener(contest: Contest, folder: PurePath, host: str) -> TlsListener:
     )
 
 
-def write_handouts(contest: Contest) -> None:
+def write_generated_files(contest: Contest) -> None:
+    """Write broker/, compose.env and each connection file, and delete those of the revoked."""
     settings = contest.settings
     certificate = Certificate(contest.folder / "broker", settings.host)
     if certificate.is_new and (contest.folder / "entrants").exists():
@@ -42,11 +43,11 @@ def write_handouts(contest: Contest) -> None:
         if entrant.revoked:
             path.unlink(missing_ok=True)
         else:
-            write_private(path, _connection(contest, entrant, certificate))
+            write_private(path, _connection_text(contest, entrant, certificate))
 
 
-def _connection(contest: Contest, entrant: Entrant, certificate: Certificate) -> str:
-    """No value needs quotes, so a shell and `docker run --env-file` read it too."""
+def _connection_text(contest: Contest, entrant: Entrant, certificate: Certificate) -> str:
+    """No value needs quotes, so a shell and `docker run --env-file` can read the text too."""
     settings = contest.settings
     url = (
         f"stomp+ssl://{entrant.login}:{entrant.password}@{settings.host}:{settings.tls_port}"
@@ -67,7 +68,7 @@ def _connection(contest: Contest, entrant: Entrant, certificate: Certificate) ->
 
 
 def _broker_files(contest: Contest) -> dict[str, str]:
-    """With the paths of the broker's container. `serve` writes its own from the same settings."""
+    """Return the configuration for the broker's container. `serve` writes a copy of its own."""
     settings = contest.settings
     folder = _IN_CONTAINER[settings.broker]
     engine = [Login(ENGINE_LOGIN, settings.engine_password)]

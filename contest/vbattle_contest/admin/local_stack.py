@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 
 def broker_for(contest: Contest) -> Broker:
-    """Not yet started. Only its TLS port is open beyond this machine."""
+    """Return the contest's broker, not yet started. Only its TLS port is open to the network."""
     settings = contest.settings
     return BROKERS[settings.broker](
         port=settings.engine_port,
@@ -25,8 +25,8 @@ def broker_for(contest: Contest) -> Broker:
     )
 
 
-def readmit(contest: Contest, broker: Broker) -> None:
-    """Take up any change to the logins. A restart also ends a revoked entrant's connections."""
+def update_logins(contest: Contest, broker: Broker) -> None:
+    """Restart the broker if the logins have changed, which also disconnects a revoked entrant."""
     contest.refresh()
     if (logins := _logins(contest)) != broker.entrants:
         log.info("the logins have changed, so %s is restarting", broker.package.title)
@@ -36,8 +36,8 @@ def readmit(contest: Contest, broker: Broker) -> None:
         log.info("%s is back, with %d entrants", broker.package.title, len(logins))
 
 
-def revive(broker: Broker) -> None:
-    """A term should outlast a broker that has run out of memory."""
+def restart_if_dead(broker: Broker) -> None:
+    """Start the broker again if it has exited, as it may by running out of memory."""
     try:
         broker.check()
     except VBattleError as error:
@@ -50,12 +50,17 @@ def _logins(contest: Contest) -> dict[str, str]:
 
 
 class ContestStack(Supervisor):
+    """The processes of `vbattle contest serve`. Closing it stops them."""
+
     def __init__(self, contest: Contest) -> None:
         super().__init__(contest.folder)
         self._contest = contest
 
     def run(self) -> None:
-        """Until the ladder or the viewer fails, or the broker cannot start."""
+        """Start the processes, and supervise them for ever.
+
+        Raises VBattleError if the ladder or the viewer exits, or if the broker cannot start.
+        """
         contest = self._contest
         self._claim_folder(f"another `vbattle contest serve` is using {contest.folder}.")
         entrants.update(contest)
@@ -71,15 +76,15 @@ class ContestStack(Supervisor):
             "entrants connect to %s:%d, and the leaderboard is at %s/\nCtrl+C stops everything.",
             *(contest.settings.host, contest.settings.tls_port, contest.viewer_url),
         )
-        complaint = None
+        last_error = None
         while True:
             self._check()
-            revive(broker)
+            restart_if_dead(broker)
             try:
-                readmit(contest, broker)
-                complaint = None
-            except InputError as error:  # A slip in an editor must not end the contest.
-                if str(error) != complaint:
+                update_logins(contest, broker)
+                last_error = None
+            except InputError as error:  # A typo in contest.json must not end the contest.
+                if str(error) != last_error:
                     log.warning("the logins stay as they were: %s", error)
-                complaint = str(error)
+                last_error = str(error)
             time.sleep(0.25)

@@ -1,4 +1,4 @@
-"""Reads the people in a roster: CSV, as any spreadsheet saves it."""
+"""The reader of a roster: a CSV file of people, as any spreadsheet saves it."""
 
 import csv
 import io
@@ -25,28 +25,35 @@ _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\0"  # `read_text` refuses a file that has one.
 _ROWS_ABOVE_HEADINGS = 20
 _SNIFFED_LINE = 1000
-_WHOLE = ("fullname", "name", "names", "studentname", "entrant")
-_GIVEN = ("firstname", "givenname", "forename")
-_FAMILY = ("lastname", "familyname", "surname", "name")
+# The spellings of each heading, as `_key` gives them.
+_FULL_NAME = ("fullname", "name", "names", "studentname", "entrant")
+_GIVEN_NAME = ("firstname", "givenname", "forename")
+_FAMILY_NAME = ("lastname", "familyname", "surname", "name")
 _ID = ("studentid", "studentnumber", "idnumber", "sisuserid", "id", "username")
 _EMAIL = ("email", "emailaddress", "mail")
 _JOINERS = "\u200c\u200d"  # Some scripts spell with them.
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")  # In text that was copied from a terminal.
+_MARKDOWN_FENCE = re.compile(r"^```.*", re.MULTILINE)
 
 Row = tuple[int, list[str]]
-"""The line on which it starts, and its cells."""
+"""The number of the line on which a row starts, and the row's cells."""
 
 
 class Contact(NamedTuple):
-    """What ties an entrant to the organiser's other records."""
+    """The details that tie an entrant to the organiser's other records."""
 
     student_id: str | None = None
     email: str | None = None
 
 
 def read_roster(path: Path, column: str | None = None) -> dict[str, Contact]:
-    """Distinct names, in order. A repeated row counts once, and namesakes get a number."""
+    """Return each person's contact details under a distinct name, in the roster's order.
+
+    `column` is the heading of the names, if that is not a usual one. A repeated row counts once,
+    and namesakes get a number. Raises InputError, with the file and line of the problem.
+    """
     file = printable(str(path))
-    text = re.sub(r"(?m)^```.*", "", read_text(path, MEGABYTE))  # Pasted from Markdown.
+    text = _MARKDOWN_FENCE.sub("", _COLOUR_CODE.sub("", read_text(path, MEGABYTE)))
     delimiter, (start, headings), columns = _find_headings(text, file, column)
     contact_columns = [_first_column(headings, *spellings) for spellings in (_ID, _EMAIL)]
     people: dict[str, Contact] = {}
@@ -70,7 +77,9 @@ def read_roster(path: Path, column: str | None = None) -> dict[str, Contact]:
         if distinct != name:
             log.warning("%s: there is already a %s, so this is %s", place, name, distinct)
         taken.add(distinct.casefold())
-        people[distinct] = Contact(*(_joined(cells, each) or None for each in contact_columns))
+        student_id, email = (_joined(cells, each) for each in contact_columns)
+        student_id = re.sub(r"^(\d+)\.0$", r"\1", student_id)  # It was saved as a float.
+        people[distinct] = Contact(student_id or None, email or None)
         if len(people) > MOST_ENTRANTS:
             raise InputError(f"{place}: a contest takes at most {MOST_ENTRANTS} entrants.")
     if not people:
@@ -79,7 +88,8 @@ def read_roster(path: Path, column: str | None = None) -> dict[str, Contact]:
 
 
 def checked_name(text: str, place: str) -> str:
-    name = tidy(text)
+    """Return a cleaned name, or raise an InputError at `place` if it is empty or too long."""
+    name = clean_text(text)
     if not name.strip(_JOINERS):
         raise InputError(f"{place}: the name is empty.")
     if len(name) > LONGEST_NAME:
@@ -87,8 +97,8 @@ def checked_name(text: str, place: str) -> str:
     return name
 
 
-def tidy(text: str) -> str:
-    """With single spaces, composed accents, and no control codes or invisible marks."""
+def clean_text(text: str) -> str:
+    """Return the text with single spaces, composed accents, and no invisible characters."""
     kept = (
         c
         for c in text
@@ -98,7 +108,7 @@ def tidy(text: str) -> str:
 
 
 def _rows(text: str, delimiter: str, file: str) -> Iterator[Row]:
-    """Without their trailing empty cells."""
+    """Yield the rows, without their trailing empty cells."""
     # Strict reading would refuse a space after a closing quote, so a last line is added
     # instead: it is lost only inside a quote that never closes.
     lines = io.StringIO(f"{text}\n{_NO_DELIMITER}\n")
@@ -108,7 +118,7 @@ def _rows(text: str, delimiter: str, file: str) -> Iterator[Row]:
         for raw in reader:
             if any(_NO_DELIMITER in cell and "\n" in cell for cell in raw):
                 raise csv.Error("a quote is never closed")
-            cells = [tidy(cell) for cell in raw]
+            cells = [clean_text(cell) for cell in raw]
             while cells and not cells[-1]:
                 cells.pop()
             yield line, cells
@@ -118,15 +128,15 @@ def _rows(text: str, delimiter: str, file: str) -> Iterator[Row]:
 
 
 def _find_headings(text: str, file: str, column: str | None) -> tuple[str, Row, list[int]]:
-    """The delimiter, the row of headings, and the columns that make up a name."""
+    """Return the delimiter, the row of headings, and the columns that make up a name."""
     lines = text.split("\n")
-    filled = (at for at, line in enumerate(lines) if line.strip(_DELIMITERS + " "))
-    for at in islice(filled, _ROWS_ABOVE_HEADINGS):
+    non_blank = (index for index, line in enumerate(lines) if line.strip(_DELIMITERS + " "))
+    for index in islice(non_blank, _ROWS_ABOVE_HEADINGS):
         with suppress(csv.Error, InputError):  # A title above the headings need not be CSV.
-            delimiter = _delimiter(lines[at:])
-            _, cells = next(_rows(lines[at], delimiter, file))
+            delimiter = _delimiter(lines[index:])
+            _, cells = next(_rows(lines[index], delimiter, file))
             if columns := _name_columns(cells, column):
-                return delimiter, (at + 1, cells), columns
+                return delimiter, (index + 1, cells), columns
     wanted = f"headed {printable(column)!r}" if column else "headed 'name'"
     raise InputError(
         f"{file}: there is no column {wanted}. "
@@ -135,7 +145,7 @@ def _find_headings(text: str, file: str, column: str | None) -> tuple[str, Row, 
 
 
 def _delimiter(lines: list[str]) -> str:
-    """It is in the first line. Under a lone heading there is none, so "Lee, Ann" stays whole."""
+    """Find the delimiter in the first line. A lone heading has none, so "Lee, Ann" stays whole."""
     present = "".join(each for each in _DELIMITERS if each in lines[0])
     if len(present) < 2:
         return present or _NO_DELIMITER
@@ -147,12 +157,12 @@ def _name_columns(headings: list[str], column: str | None) -> list[int]:
     first = partial(_first_column, headings)
     if column:
         return first(_key(column))
-    given, family = first(*_GIVEN), first(*_FAMILY)
+    given, family = first(*_GIVEN_NAME), first(*_FAMILY_NAME)
     if given and family and not first("fullname"):
         return given + family
     if first("surname", "lastname") and first("name") and not first("fullname"):
         return first("name") + first("surname", "lastname")
-    return first(*_WHOLE)
+    return first(*_FULL_NAME)
 
 
 def _first_column(headings: list[str], *spellings: str) -> list[int]:
@@ -165,4 +175,4 @@ def _joined(cells: list[str], columns: list[int]) -> str:
 
 
 def _key(heading: str) -> str:
-    return re.sub(r"[ _:*#-]", "", tidy(heading).casefold())
+    return re.sub(r"[ _:*#-]", "", clean_text(heading).casefold())

@@ -1,4 +1,4 @@
-"""Runs an entrant's program in a contest, and speaks TLS for it, which many languages cannot."""
+"""The TLS proxy of `vbattle contest enter`, for an entrant's program that cannot speak TLS."""
 
 import asyncio
 import logging
@@ -21,45 +21,55 @@ _EXIT_SECONDS = 5
 _CHUNK_BYTES = 1 << 16
 
 
-async def enter(
+async def run_behind_proxy(
     connection: Mapping[str, str], command: Sequence[str], stop_signals: Iterable[int]
 ) -> None:
-    """Until the program exits. It finds the broker on a loopback port, and logs in by itself."""
+    """Run a program until it exits, or until one of the signals arrives.
+
+    The program gets the variables of a connection file, but with the proxy's loopback port as its
+    broker, and logs in by itself. Raises VBattleError if the program fails, or if the broker has
+    the wrong certificate.
+    """
     address = BrokerAddress.parse(connection["VBATTLE_BROKER"])
-    relay = _TlsProxy(address)
+    proxy = _TlsProxy(address)
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in stop_signals:  # A KeyboardInterrupt could land in any task.
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    with closing(await asyncio.start_server(relay.accept, "127.0.0.1", 0)) as server:
+    with closing(await asyncio.start_server(proxy.accept, "127.0.0.1", 0)) as server:
         port = server.sockets[0].getsockname()[1]
-        near = replace(
+        local = replace(
             address, scheme="stomp", host="127.0.0.1", port=port, ca_file=None, certificate=None
         )
-        program = await _start(command, {**connection, "VBATTLE_BROKER": near.stomp_url})
-        endings: list[asyncio.Future[Any]] = [relay.refusal]
+        program = await _start(command, {**connection, "VBATTLE_BROKER": local.stomp_url})
+        endings: list[asyncio.Future[Any]] = [proxy.refusal]
         endings += [asyncio.create_task(program.wait()), asyncio.create_task(stop.wait())]
         await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
         await _stop(program)
-    if relay.refusal.done():
-        raise VBattleError(relay.refusal.result())
+    if proxy.refusal.done():
+        raise VBattleError(proxy.refusal.result())
     if program.returncode and not stop.is_set():
         raise VBattleError(f"{printable(command[0])} exited with status {program.returncode}")
 
 
 class _TlsProxy:
+    """A TLS proxy, which forwards each plain connection from the mind to the broker."""
+
     def __init__(self, address: BrokerAddress) -> None:
         self.refusal: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        """The error message, once the broker has shown a wrong certificate."""
         self._address, self._tls = address, address.tls_context()
-        self._news = ""
-        self._links: set[asyncio.Task[None]] = set()  # The loop holds its tasks only weakly.
+        self._status = ""
+        self._connections: set[asyncio.Task[None]] = set()  # The loop holds tasks only weakly.
 
     def accept(self, from_mind: asyncio.StreamReader, to_mind: asyncio.StreamWriter) -> None:
-        link = asyncio.create_task(self._carry(from_mind, to_mind))
-        self._links.add(link)
-        link.add_done_callback(self._links.discard)
+        connection = asyncio.create_task(self._forward(from_mind, to_mind))
+        self._connections.add(connection)
+        connection.add_done_callback(self._connections.discard)
 
-    async def _carry(self, from_mind: asyncio.StreamReader, to_mind: asyncio.StreamWriter) -> None:
-        """While the broker is away the link just closes, and the mind tries again."""
+    async def _forward(
+        self, from_mind: asyncio.StreamReader, to_mind: asyncio.StreamWriter
+    ) -> None:
+        """While the broker is down the connection just closes, and the mind tries again."""
         address = self._address
         with closing(to_mind):
             try:
@@ -74,15 +84,15 @@ class _TlsProxy:
                         f"({error.verify_message}). Ask your organiser for a new file."
                     )
             except OSError:
-                self._tell(f"waiting for the broker at {address}")
+                self._log_status(f"waiting for the broker at {address}")
             else:
-                self._tell(f"connected to {address}")
+                self._log_status(f"connected to {address}")
                 await asyncio.gather(_copy(from_mind, to_broker), _copy(from_broker, to_mind))
 
-    def _tell(self, news: str) -> None:
-        if news != self._news:
-            log.info("%s", news)
-        self._news = news
+    def _log_status(self, status: str) -> None:
+        if status != self._status:
+            log.info("%s", status)
+        self._status = status
 
 
 async def _copy(source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> None:

@@ -1,1 +1,1 @@
-"""Graded rounds, in which the organiser runs what entrants have handed in."""
+"""Graded rounds, in which the organiser runs the code that entrants have submitted."""

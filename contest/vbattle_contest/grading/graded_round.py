@@ -1,4 +1,4 @@
-"""A round robin of submissions, which are run here from frozen copies."""
+"""A graded round: a round robin of submissions, which run on this machine from frozen copies."""
 
 import logging
 import secrets
@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from vbattle_contest.grading.submissions import SubmissionRun
-from vbattle_contest.pairing import Pairing, PairingTerms
+from vbattle_contest.pairing import Pairing, PairingSettings
 from vbattle_contest.pairing_pool import PairingPool
 from vbattle_contest.run_writer import RunWriter
 from vbattle_contest.scenario import ContestScenario
@@ -32,16 +32,21 @@ from vbattle_world.seeds import derive_seed
 log = logging.getLogger(__name__)
 
 START_SECONDS = 120.0
-_TRIAL_BATTLES = 2
-_SPARRING_PARTNER = "(trial)"
-_TICK_SECONDS = 0.25
+_SCREENING_BATTLES = 2
+_SCREENING_OPPONENT = "(trial)"
+_POLL_SECONDS = 0.25
 _KIND, _ACTOR = map(COLUMNS.index, ("kind", "actor"))
 
-Lineup = tuple[str, ...]
+Logins = tuple[str, ...]
+"""The entrants in one pairing: two, or one while it is screened."""
 
 
 class GradedRound(Closing):
-    """Call `freeze`, `try_out` and `play`. On exit the programs stop, and their logs are kept."""
+    """One graded round, stored as one run.
+
+    Call `freeze`, `screen` and `play`, in that order. Closing it stops the submissions, keeps their
+    logs and reveals the secret seed.
+    """
 
     def __init__(
         self,
@@ -56,140 +61,151 @@ class GradedRound(Closing):
     ) -> None:
         """At most `jobs` pairings play at once, since all the minds share this machine."""
         super().__init__()
-        # It is written nowhere before the end, since a command can read whatever we can.
+        # It is written nowhere before the end, since a submitted command can read our files.
         self._secret = secret or secrets.token_hex(16)
         round = Round(kind="graded", commitment=commitment_to(self._secret))
-        self.ledger = RunWriter.begin(store, scenario, name, round)
-        self.logs = logs / self.ledger.run.key
+        self.writer = RunWriter.begin(store, scenario, name, round)
+        self.logs = logs / self.writer.run.key
         self._scenario, self._jobs, self._start_seconds = scenario, jobs, start_seconds
-        self._entries: dict[str, SubmissionRun] = {}
+        self._submissions: dict[str, SubmissionRun] = {}
         self._started = time.monotonic()
 
     def freeze(self, folders: Mapping[str, Path], limits: Limits, images_only: bool) -> None:
         """Copy every folder before any is run, and publish their hashes and the commitment."""
-        self.resources.callback(self._reveal)
+        self.resources.callback(self._reveal_and_close)
         for login, folder in sorted(folders.items()):
-            scratch = TemporaryDirectory(prefix="vbattle-", ignore_cleanup_errors=True)
-            entry = SubmissionRun(
-                login, Path(self.resources.enter_context(scratch)), self.logs / f"{login}.log"
+            temporary = TemporaryDirectory(prefix="vbattle-", ignore_cleanup_errors=True)
+            submission = SubmissionRun(
+                login, Path(self.resources.enter_context(temporary)), self.logs / f"{login}.log"
             )
-            self.resources.callback(entry.close)
-            self._entries[login] = entry
-            self.ledger.round.submissions.append(entry.record)
+            self.resources.callback(submission.close)
+            self._submissions[login] = submission
+            self.writer.round.submissions.append(submission.record)
             try:
-                entry.freeze(folder, limits, images_only)
+                submission.freeze(folder, limits, images_only)
             except InputError as error:
-                self._skip(entry, str(error))
-        self.ledger.enrol(self._playing())
+                self._skip(submission, str(error))
+        self.writer.enrol(self._playing())
 
-    def try_out(
-        self, transport: SharedSubscriptions, settings: Callable[[str], Mapping[str, str]]
+    def screen(
+        self, transport: SharedSubscriptions, variables_for: Callable[[str], Mapping[str, str]]
     ) -> None:
-        """Start each with its login's `settings`. Skip those that cannot play a short trial."""
+        """Start each submission, and skip any that cannot play a few battles against `random`.
 
-        def arrange(lineup: Lineup) -> Pairing | None:
-            entry = self._entries[lineup[0]]
+        `variables_for` gives the environment variables by which a login reaches the broker.
+        """
+
+        def make_pairing(logins: Logins) -> Pairing | None:
+            submission = self._submissions[logins[0]]
             try:
-                entry.start(settings(entry.login))
+                submission.start(variables_for(submission.login))
             except InputError as error:
-                self._skip(entry, str(error))
+                self._skip(submission, str(error))
                 return None
-            minds = {entry.login: MindSpec(remote=entry.login)}
-            minds[_SPARRING_PARTNER] = MindSpec(use="random")
-            loaded = self._scenario.seat(minds, battles=_TRIAL_BATTLES, replays=_TRIAL_BATTLES)
-            # The same dice for all, which have nothing to do with the round's.
-            terms = PairingTerms(
+            minds = {submission.login: MindSpec(remote=submission.login)}
+            minds[_SCREENING_OPPONENT] = MindSpec(use="random")
+            loaded = self._scenario.seat(
+                minds, battles=_SCREENING_BATTLES, replays=_SCREENING_BATTLES
+            )
+            # All get the same seed, which is unrelated to the round's.
+            settings = PairingSettings(
                 loaded, "trial", 0, self._start_seconds, False, is_dead=self._is_dead
             )
-            return Pairing(terms, transport)
+            return Pairing(settings, transport)
 
-        self._hold([(login,) for login in self._playing()], arrange, self._judge_trial)
-        self.ledger.run.factions = []
-        self.ledger.enrol(self._playing())
+        self._play_all([(login,) for login in self._playing()], make_pairing, self._skip_if_broken)
+        self.writer.run.factions = []
+        self.writer.enrol(self._playing())
 
     def play(self, transport: SharedSubscriptions) -> None:
+        """Play and store the round robin. Raises VBattleError if fewer than two can play."""
         logins = self._playing()
         if len(logins) < 2:
             raise VBattleError(f"fewer than two submissions can play: see {self.logs}")
-        numbers: dict[Lineup, int] = {pair: n for n, pair in enumerate(combinations(logins, 2))}
-        self.ledger.run.series = len(numbers)
+        numbers: dict[Logins, int] = {pair: n for n, pair in enumerate(combinations(logins, 2))}
+        self.writer.run.series = len(numbers)
         digests: list[int] = []
 
-        def arrange(pair: Lineup) -> Pairing:
+        def make_pairing(pair: Logins) -> Pairing:
             for login in pair:
-                self._entries[login].revive()
-            minds = {login: MindSpec(remote=login) for login in pair}
-            terms = PairingTerms(
-                self._scenario.seat(minds, numbers[pair] + 1),
-                self.ledger.run.key,
+                self._submissions[login].restart_if_dead()
+            settings = PairingSettings(
+                self._scenario.seat_entrants(pair, numbers[pair] + 1),
+                self.writer.run.key,
                 seed=pairing_seed(self._secret, pair),
                 join_seconds=self._start_seconds,
-                forgiving=False,
+                voids_unfinished=False,
                 is_dead=self._is_dead,
             )
-            return Pairing(terms, transport)
+            return Pairing(settings, transport)
 
         def on_finished(pairing: Pairing) -> None:
-            self.ledger.enter(pairing)
+            self.writer.write_pairing(pairing)
             digests.append(pairing.batches[0].digest)
             log.info("%d of %d: %s", len(digests), len(numbers), describe(pairing))
             for login in sorted(pairing.absent):
-                entry = self._entries[login]
-                news = f"{entry.fate()} in pairing {pairing.number}, and forfeited battles."
-                log.warning("%s %s", login, news)
-                entry.stop(f"It {news}")
+                submission = self._submissions[login]
+                cause = submission.absence_cause()
+                message = f"{cause} in pairing {pairing.number}, and forfeited battles."
+                log.warning("%s %s", login, message)
+                submission.stop(f"It {message}")
 
-        self._hold(numbers, arrange, on_finished)
-        self.ledger.run.digest = f"{sum(digests) % 2**64:016x}"
+        self._play_all(numbers, make_pairing, on_finished)
+        self.writer.run.digest = f"{sum(digests) % 2**64:016x}"
 
-    def _hold(
+    def _play_all(
         self,
-        lineups: Iterable[Lineup],
-        arrange: Callable[[Lineup], Pairing | None],
+        groups: Iterable[Logins],
+        make_pairing: Callable[[Logins], Pairing | None],
         on_finished: Callable[[Pairing], None],
     ) -> None:
-        """Whoever has most left to play goes first, so that it is not left alone at the end."""
-        waiting = list(lineups)
+        """Play a pairing for each group, with no entrant in two at once.
+
+        The entrant with most left to play goes first, so that it is not left alone at the end.
+        """
+        waiting = list(groups)
         with PairingPool() as pool:
             while waiting or len(pool):
-                busy, left = pool.busy, Counter(name for each in waiting for name in each)
+                busy, remaining = pool.busy, Counter(name for each in waiting for name in each)
                 ready = [each for each in waiting if busy.isdisjoint(each)]
                 if ready and len(pool) < self._jobs:
-                    lineup = max(ready, key=lambda each: max(left[name] for name in each))
-                    waiting.remove(lineup)
-                    if pairing := arrange(lineup):
+                    logins = max(ready, key=lambda each: max(remaining[name] for name in each))
+                    waiting.remove(logins)
+                    if pairing := make_pairing(logins):
                         pool.start(pairing)
                 else:
-                    for pairing, error in pool.finished(_TICK_SECONDS):
+                    for pairing, error in pool.finished(_POLL_SECONDS):
                         if error:
                             raise error
                         on_finished(pairing)
 
-    def _judge_trial(self, pairing: Pairing) -> None:
-        entry = self._entries[pairing.names[0]]
-        faults = [f for batch in pairing.batches for f in batch.faults if f.faction == entry.login]
-        faults = [fault for fault in faults if fault.kind != "late"]
+    def _skip_if_broken(self, pairing: Pairing) -> None:
+        submission = self._submissions[pairing.names[0]]
+        login = submission.login
+        faults = [fault for batch in pairing.batches for fault in batch.faults]
+        faults = [fault for fault in faults if fault.faction == login and fault.kind != "late"]
         example = f" Its first fault: {faults[0].message}" if faults else ""
         if pairing.absent:
-            self._skip(entry, f"it {entry.fate()} before its trial was over.{example}")
-        elif faults and not _has_acted(entry.login, pairing.batches[0].replays):
-            self._skip(entry, f"it gave no valid order in its trial.{example}")
+            cause = submission.absence_cause()
+            self._skip(submission, f"it {cause} before its test battles were over.{example}")
+        elif faults and not _has_acted(login, pairing.batches[0].replays):
+            self._skip(submission, f"it gave no valid order in its test battles.{example}")
 
-    def _skip(self, entry: SubmissionRun, reason: str) -> None:
-        entry.record.skipped = True
-        entry.stop(f"Skipped: {reason}")
-        log.warning("%s is skipped: %s", entry.login, printable(reason.partition("\n")[0]))
+    def _skip(self, submission: SubmissionRun, reason: str) -> None:
+        submission.record.skipped = True
+        submission.stop(f"Skipped: {reason}")
+        log.warning("%s is skipped: %s", submission.login, printable(reason.partition("\n")[0]))
 
     def _playing(self) -> list[str]:
-        return [login for login, entry in self._entries.items() if not entry.record.skipped]
+        return [login for login, each in self._submissions.items() if not each.record.skipped]
 
     def _is_dead(self, login: str) -> bool:
-        return self._entries[login].is_dead
+        return self._submissions[login].is_dead
 
-    def _reveal(self) -> None:
-        self.ledger.round.secret = self._secret
+    def _reveal_and_close(self) -> None:
+        self.writer.round.secret = self._secret
         seconds = time.monotonic() - self._started
-        self.ledger.close("finished" if self.ledger.run.digest else "stopped", seconds)
+        self.writer.close("finished" if self.writer.run.digest else "stopped", seconds)
 
 
 def _has_acted(login: str, replays: list[Replay]) -> bool:
@@ -203,6 +219,6 @@ def _has_acted(login: str, replays: list[Replay]) -> bool:
     return balance > 0
 
 
-def pairing_seed(secret: str, pair: Lineup) -> int:
-    """It tells nothing of the secret, so a finished pairing's replays may carry it."""
+def pairing_seed(secret: str, pair: Logins) -> int:
+    """Return a pairing's seed. It reveals nothing of the secret, so replays may carry it."""
     return derive_seed("pairing", secret, *pair) >> 1

@@ -1,4 +1,4 @@
-"""An entrant's folder: a frozen copy of it, its hash, and the program that it describes."""
+"""A submission: the frozen copy of an entrant's folder, its hash, and its running program."""
 
 import hashlib
 import json
@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from vbattle_contest.admin.roster import tidy
+from vbattle_contest.admin.roster import clean_text
 from vbattle_contest.folder import Entrant, write_private
 from vbattle_launch.mind_process import MindProgram, program_for
 from vbattle_schemas.errors import InputError
@@ -25,40 +25,46 @@ log = logging.getLogger(__name__)
 
 MOST_FILES, MOST_BYTES = 20_000, 200_000_000
 MANIFEST = "tournament.yaml"
-_LITTER = {".git", ".venv", "__pycache__", "__MACOSX", ".DS_Store"}
+_IGNORED = {".git", ".venv", "__pycache__", "__MACOSX", ".DS_Store"}
 _LOG_BYTES = 1_000_000
-_HARMLESS_VARIABLES = ("LANG", "LC_ALL", "TZ", "JAVA_HOME", "GOROOT", "SYSTEMROOT")
+_INHERITED_VARIABLES = ("LANG", "LC_ALL", "TZ", "JAVA_HOME", "GOROOT", "SYSTEMROOT")
 
 
 class SubmissionRun:
-    """One submission in a round. Its methods raise InputError if it cannot be run."""
+    """One submission in a round. `freeze` and `start` raise InputError if it cannot be run."""
 
-    def __init__(self, login: str, scratch: Path, kept_log: Path) -> None:
+    def __init__(self, login: str, temporary: Path, saved_log: Path) -> None:
         self.login = login
         self.record = Submission(name=login)
-        self._copy, self._home, self._log = scratch / login, scratch / ".home", scratch / ".log"
-        self._kept_log = kept_log
+        self._copy, self._home, self._log = (
+            temporary / login,
+            temporary / ".home",
+            temporary / ".log",
+        )
+        self._saved_log = saved_log
         self._program: MindProgram | None = None
         self._is_stopped = True
 
     def freeze(self, folder: Path, limits: Limits, images_only: bool) -> None:
+        """Copy the folder, record its hash, and read which mind it describes."""
         self.record.sha256 = freeze(folder, self._copy)
         self._spec = mind_of(self._copy, limits)
         if images_only and not self._spec.image:
             raise InputError("this round takes only minds that are images.")
 
-    def start(self, settings: Mapping[str, str]) -> None:
-        """Its environment is its own login, a home of its own, and what finds its tools."""
+    def start(self, variables: Mapping[str, str]) -> None:
+        """Start the program, with these variables, a home of its own and few of our variables."""
         if not self._spec.image:
             self._home.mkdir()
-            harmless = {key: os.environ[key] for key in _HARMLESS_VARIABLES if key in os.environ}
-            settings = {**harmless, "HOME": str(self._home), "TMPDIR": str(self._home), **settings}
-        program = program_for(self._spec, self._copy, settings, self._log, inherit=False)
+            inherited = {key: os.environ[key] for key in _INHERITED_VARIABLES if key in os.environ}
+            home = dict.fromkeys(["HOME", "TMPDIR"], str(self._home))
+            variables = {**inherited, **home, **variables}
+        program = program_for(self._spec, self._copy, variables, self._log, inherit=False)
         self._program, self._is_stopped = program.__enter__(), False
         self.record.image = program.fingerprint
 
-    def revive(self) -> None:
-        """If it has stopped. Should that fail, it stays dead."""
+    def restart_if_dead(self) -> None:
+        """Start the program again if it has stopped. If that fails, the log says why."""
         if self._program and self.is_dead:
             try:
                 self._program.start()
@@ -70,44 +76,51 @@ class SubmissionRun:
     def is_dead(self) -> bool:
         return self._is_stopped or self._program is None or self._program.status is not None
 
-    def fate(self) -> str:
-        """How a mind that stopped answering came to do so."""
+    def absence_cause(self) -> str:
+        """Return why the mind stopped answering, as words to follow its name."""
         status = self._program.status if self._program else None
         return "did not answer in time" if status is None else f"exited with status {status}"
 
-    def stop(self, remark: str) -> None:
-        """The remark goes in its log."""
+    def stop(self, reason: str) -> None:
+        """Stop the program, and add the reason to its log."""
         if self._program:
             self._program.stop()
         self._is_stopped = True
         with suppress(OSError), self._log.open("a", encoding="utf-8", errors="replace") as file:
-            file.write(f"\nvbattle: {remark}\n")
-        self._keep_log()
+            file.write(f"\nvbattle: {reason}\n")
+        self._save_log()
 
     def close(self) -> None:
+        """Stop the program, and save the end of its log."""
         if self._program:
             self._program.stop()
-        self._keep_log()
+        self._save_log()
 
-    def _keep_log(self) -> None:
+    def _save_log(self) -> None:
         tail = b""
         with suppress(OSError):
             tail = read_tail(self._log, _LOG_BYTES)
-        write_private(self._kept_log, tail)
+        write_private(self._saved_log, tail)
 
 
-class _Seat(BaseModel):
+class _ManifestFaction(BaseModel):
+    """All that grading reads of a faction."""
+
     mind: MindRef | None = None
 
 
 class _Manifest(BaseModel):
     """All that grading reads of a submission's tournament."""
 
-    factions: dict[str, _Seat]
+    factions: dict[str, _ManifestFaction]
 
 
 def find_folders(parent: Path, entrants: Iterable[Entrant]) -> dict[str, Path]:
-    """By login. Each is named by its entrant's login or name, in any case."""
+    """Return each entrant's folder in `parent`, by login. Those of the revoked are left out.
+
+    A folder has its entrant's login or name, in any case. Raises InputError if a folder matches
+    no entrant, or if two match the same one.
+    """
     entrants = list(entrants)
     revoked = {entrant.login for entrant in entrants if entrant.revoked}
     logins = {entrant.name.casefold(): entrant.login for entrant in entrants}
@@ -118,9 +131,9 @@ def find_folders(parent: Path, entrants: Iterable[Entrant]) -> dict[str, Path]:
         raise InputError(f"cannot read {printable(str(parent))}: {error.strerror}") from error
     folders: dict[str, Path] = {}
     for path in paths:
-        if path.name.startswith(".") or path.name in _LITTER:
+        if path.name.startswith(".") or path.name in _IGNORED:
             continue
-        login = logins.get(tidy(path.name).casefold())  # macOS takes accents apart.
+        login = logins.get(clean_text(path.name).casefold())  # macOS decomposes accents.
         if login is None:
             hint = suggest(path.name, logins.values())
             raise InputError(f"{printable(str(path))} has no entrant's login or name.{hint}")
@@ -133,19 +146,20 @@ def find_folders(parent: Path, entrants: Iterable[Entrant]) -> dict[str, Path]:
 
 
 def freeze(folder: Path, copy: Path) -> str:
-    """Returns the SHA-256 of what `sha256sum` prints for the files, in the order of their paths.
+    """Copy a folder, and return the SHA-256 of what `sha256sum` prints for its sorted files.
 
     The bytes that are hashed are the bytes that are copied, whatever happens to the folder.
+    Raises InputError if the folder is too large, holds a link or cannot be read.
     """
     listing: dict[bytes, bytes] = {}
-    room = MOST_BYTES
+    bytes_left = MOST_BYTES
     try:
         copy.mkdir()
         for path in _files(folder):
             with path.open("rb") as file:
-                content = file.read(room + 1)
-            room -= len(content)
-            if room < 0 or len(listing) == MOST_FILES:
+                content = file.read(bytes_left + 1)
+            bytes_left -= len(content)
+            if bytes_left < 0 or len(listing) == MOST_FILES:
                 raise InputError(f"it is over {MOST_BYTES:,} bytes or {MOST_FILES:,} files.")
             name = path.relative_to(folder)
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
@@ -163,7 +177,7 @@ def _files(root: Path) -> Iterator[Path]:
     folders = [root]
     while folders:
         for path in folders.pop().iterdir():
-            if path.name in _LITTER:
+            if path.name in _IGNORED:
                 continue
             mode = path.lstat().st_mode
             if stat.S_ISDIR(mode):
@@ -176,11 +190,14 @@ def _files(root: Path) -> Iterator[Path]:
 
 
 def mind_of(copy: Path, limits: Limits) -> MindSpec:
-    """The command or image that plays the faction `mine`, or else the first faction."""
+    """Return the command or image that plays the faction `mine`, or else the first faction.
+
+    An image gets these `limits`. Raises InputError if the folder names no mind that can be started.
+    """
     if not (copy / MANIFEST).is_file():
         raise InputError(f"it has no {MANIFEST}, which says how to run its mind.")
     factions = read_document(copy / MANIFEST).validate(_Manifest).factions
-    spec = (factions.get("mine") or next(iter(factions.values()), _Seat())).mind
+    spec = (factions.get("mine") or next(iter(factions.values()), _ManifestFaction())).mind
     if spec is None or spec.remote:
         raise InputError(f"{MANIFEST} must give the faction 'mine' a mind that can be started.")
     if spec.image:

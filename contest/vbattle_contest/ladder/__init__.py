@@ -1,1 +1,1 @@
-"""The ladder, on which connected entrants play on and on."""
+"""The ladder: a continuous tournament among the entrants who are connected."""

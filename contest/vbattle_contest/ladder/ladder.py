@@ -1,18 +1,18 @@
-"""Pairs whoever is connected, for as long as it runs."""
+"""The ladder's main loop, which pairs the connected entrants until it is stopped."""
 
 import logging
 import secrets
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
 from math import inf
 from pathlib import Path
 
 from vbattle_contest.folder import locked
 from vbattle_contest.ladder.matchmaker import Matchmaker, Pair
 from vbattle_contest.ladder.presence import PresenceTracker
-from vbattle_contest.pairing import Pairing, PairingTerms
+from vbattle_contest.pairing import Pairing, PairingSettings
 from vbattle_contest.pairing_pool import PairingPool
 from vbattle_contest.run_writer import RunWriter
 from vbattle_contest.scenario import ContestScenario
@@ -20,21 +20,28 @@ from vbattle_contest.shared_subscriptions import SharedSubscriptions
 from vbattle_contest.standings import describe
 from vbattle_recorder.store import Store
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.files.army import MindSpec
 from vbattle_schemas.files.contests import Round
+from vbattle_schemas.reading import printable
+from vbattle_schemas.records.results import Run
 
 log = logging.getLogger(__name__)
 
 REST_SECONDS = 900.0
+"""The default time between two meetings of one pair."""
 JOIN_SECONDS = 5.0
+"""How long a pairing waits for its minds to say hello."""
 QUIET_SECONDS = 3.0
 """A ladder that plays `once` waits this long for anyone else, before it ends."""
-_TICK_SECONDS = 0.05
+_POLL_SECONDS = 0.05
 _ROSTER_SECONDS = 2.0
 
 
 class Ladder:
-    """Continues the database's latest ladder of this name, unless it is to be `fresh`."""
+    """A contest's ladder, stored as one run.
+
+    It continues the database's latest ladder of this name, unless `fresh` is set or the scenario
+    has changed. The results of different games are never mixed in one leaderboard.
+    """
 
     def __init__(
         self,
@@ -52,26 +59,25 @@ class Ladder:
         self._scenario, self._roster, self._transport = scenario, roster, transport
         self._once = once
         name = f"{name[:90]} ladder"
-        runs = (run for run in store.runs() if run.contest and run.contest.kind == "ladder")
-        latest = None if fresh else next((run for run in runs if run.name == name), None)
+        latest = None if fresh else _run_to_continue(store, name, scenario)
         self.ledger = (
             RunWriter(store, scenario, latest)
             if latest
             else RunWriter.begin(store, scenario, name, Round(kind="ladder"))
         )
         self.ledger.run.status = "running"
-        self._names = set(roster())
-        self.ledger.enrol(sorted(self._names))
+        self._logins = set(roster())
+        self.ledger.enrol(sorted(self._logins))
         self._matchmaker = Matchmaker(
             self.ledger.round, self.ledger.outcomes(), inf if once else rest_seconds
         )
-        self._lobby = PresenceTracker(transport)
+        self._presence = PresenceTracker(transport)
         self._connected: set[str] = set()
         self._next_number = self.ledger.run.series
         self._timing = scenario.timing.model_copy(update={"misses": 1})
 
     def play(self, stop: threading.Event) -> None:
-        """Until it is stopped. The pairings that are then in play leave no trace."""
+        """Play until `stop` is set. The pairings that are then in play are discarded."""
         started = last_active = roster_read = time.monotonic()
         try:
             with PairingPool() as pool:
@@ -80,64 +86,63 @@ class Ladder:
                     if time.monotonic() > roster_read + _ROSTER_SECONDS:
                         self._read_roster()
                         roster_read = time.monotonic()
-                    self._fill(pool)
+                    self._start_pairings(pool)
                     if len(pool) or not self._transport.is_up:
                         last_active = time.monotonic()
                     elif self._once and time.monotonic() > last_active + QUIET_SECONDS:
                         break
-                    for pairing, error in pool.finished(_TICK_SECONDS):
-                        self._settle(pairing, error)
+                    for pairing, error in pool.finished(_POLL_SECONDS):
+                        self._finish_pairing(pairing, error)
         finally:
             self.ledger.close("stopped", last_active - started)
 
     def _read_roster(self) -> None:
         try:
-            self._names = set(self._roster())
+            self._logins = set(self._roster())
         except VBattleError as error:
             log.warning("the entrants stay as they were: %s", error)
-        if not self._names.issubset(self.ledger.run.factions):
-            self.ledger.enrol(sorted(self._names))
+        if not self._logins.issubset(self.ledger.run.factions):
+            self.ledger.enrol(sorted(self._logins))
 
-    def _fill(self, pool: PairingPool) -> None:
+    def _start_pairings(self, pool: PairingPool) -> None:
         if self._transport.is_up:
-            connected = (self._lobby.present() | pool.busy) & self._names
-            self._announce(connected)
+            connected = (self._presence.present() | pool.busy) & self._logins
+            self._log_presence(connected)
             for pair in self._matchmaker.match(connected, pool.busy, time.monotonic()):
                 for name in pair:
-                    self._lobby.release(name)
-                pool.start(self._arrange(pair))
-        self._lobby.hold(self._names - pool.busy)
+                    self._presence.release(name)
+                pool.start(self._make_pairing(pair))
+        self._presence.poll(self._logins - pool.busy)
 
-    def _announce(self, connected: set[str]) -> None:
+    def _log_presence(self, connected: set[str]) -> None:
         for name in sorted(connected ^ self._connected):
             log.info("%s %s", name, "is here" if name in connected else "is away")
         self._connected = connected
 
-    def _arrange(self, pair: Pair) -> Pairing:
+    def _make_pairing(self, pair: Pair) -> Pairing:
         self._next_number += 1
-        minds = {name: MindSpec(remote=name) for name in pair}
-        terms = PairingTerms(
-            self._scenario.seat(minds, self._next_number, time=self._timing),
+        settings = PairingSettings(
+            self._scenario.seat_entrants(pair, self._next_number, time=self._timing),
             self.ledger.run.key,
-            seed=secrets.randbits(63),  # Its own, so that its replays give no later dice away.
+            seed=secrets.randbits(63),  # Independent, so its replays reveal no later seed.
             join_seconds=JOIN_SECONDS,
-            forgiving=True,
+            voids_unfinished=True,
             memories={name: self.ledger.recall(name) for name in pair},
         )
-        return Pairing(terms, self._transport)
+        return Pairing(settings, self._transport)
 
-    def _settle(self, pairing: Pairing, error: BaseException | None) -> None:
+    def _finish_pairing(self, pairing: Pairing, error: BaseException | None) -> None:
         now = time.monotonic()
         if error:  # The others play on, whatever went wrong with these two.
             self._transport.check()
             log.error("the pairing of %s and %s failed", *pairing.names, exc_info=error)
             for name in pairing.names:
-                self._matchmaker.bench(name, now)
+                self._matchmaker.back_off(name, now)
             return
         if pairing.is_complete:
             self._matchmaker.met(pairing.names, pairing.number, now)
         for name, opponent in (pairing.names, pairing.names[::-1]):
-            self._lobby.mark(name, name not in pairing.absent)
+            self._presence.mark(name, name not in pairing.absent)
             if pairing.is_complete or pairing.lost_broker or name not in pairing.absent:
                 continue
             if pairing.has_begun:
@@ -145,14 +150,26 @@ class Ladder:
                 self._matchmaker.left(name, opponent, now)
             else:
                 log.info("%s said hello, but did not answer its first turn", name)
-                self._matchmaker.bench(name, now)
-        self.ledger.enter(pairing)
+                self._matchmaker.back_off(name, now)
+        self.ledger.write_pairing(pairing)
         if pairing.batches:
             log.info("%s", describe(pairing))
 
 
-@contextmanager
-def only_ladder(folder: Path) -> Iterator[None]:
-    """Hold a contest's lock, since two ladders would take each other's replies."""
-    with locked(folder / "ladder.lock", 0, f"a ladder is already running in {folder}"):
-        yield
+def ladder_lock(folder: Path) -> AbstractContextManager[None]:
+    """Return a contest's lock, since two ladders would take each other's replies."""
+    return locked(folder / "ladder.lock", 0, f"a ladder is already running in {folder}")
+
+
+def _run_to_continue(store: Store, name: str, scenario: ContestScenario) -> Run | None:
+    ladders = (run for run in store.runs() if run.contest and run.contest.kind == "ladder")
+    latest = next((run for run in ladders if run.name == name), None)
+    # A ladder with no pairings has no results to mix, and perhaps too few factions to compare.
+    if latest and latest.series and (changed := scenario.changes_since(latest.tournament)):
+        log.warning(
+            "the scenario has changed in %s, so a new ladder starts. The old one is run %s",
+            printable(", ".join(changed)),
+            latest.key,
+        )
+        return None
+    return latest

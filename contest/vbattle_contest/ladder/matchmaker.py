@@ -1,4 +1,4 @@
-"""Who meets whom next in a ladder. It has no clock or broker of its own."""
+"""The ladder's matchmaking: who meets whom next. It has no clock or broker of its own."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -9,29 +9,35 @@ from vbattle_schemas.files.contests import Round
 from vbattle_schemas.records.results import Outcome
 
 Pair = tuple[str, str]
-"""In alphabetical order."""
+"""Two logins, in alphabetical order."""
 
 _FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 5, 600
 
 
 class Matchmaker:
-    """Debts come first, then the pair that has gone longest without meeting."""
+    """The chooser of a ladder's next pairings.
+
+    A pairing that is owed comes first, then the pair that has gone longest without meeting. Each
+    `now` is in seconds, by any monotonic clock.
+    """
 
     def __init__(self, round: Round, history: Iterable[Outcome], rest_seconds: float) -> None:
-        """It keeps the round's `departures` and `owed`. A pair rests between its meetings."""
+        """It updates the round's `departures` and `owed`. A pair rests between its meetings."""
         self._round, self._rest_seconds = round, rest_seconds
         pairs = {outcome.series: _pair(outcome.lineup) for outcome in history}
         self._last_series = {pairs[series]: series for series in sorted(pairs)}
         self._rested_at: dict[Pair, float] = {}
         self._played: Counter[str] = Counter()
-        self._lapses: Counter[str] = Counter()
-        self._back_at: dict[str, float] = {}
+        self._failures: Counter[str] = Counter()
+        self._eligible_at: dict[str, float] = {}
 
     def match(self, connected: Collection[str], busy: Collection[str], now: float) -> list[Pair]:
-        """The pairings to start now. `connected` includes the `busy`."""
-        here = {name for name in connected if self._back_at.get(name, -inf) <= now}
-        debtors = {name for name in here if here.intersection(self._round.owed.get(name, ()))}
-        free = here.difference(busy)
+        """Return the pairs to start now. `connected` includes the `busy`."""
+        eligible = {name for name in connected if self._eligible_at.get(name, -inf) <= now}
+        debtors = {
+            name for name in eligible if eligible.intersection(self._round.owed.get(name, ()))
+        }
+        free = eligible.difference(busy)
         due = [
             pair
             for pair in combinations(sorted(free), 2)
@@ -46,29 +52,29 @@ class Matchmaker:
         return chosen
 
     def met(self, names: Iterable[str], series: int, now: float) -> None:
-        """They fought all their battles."""
+        """Record that a pair played a whole pairing, which settles any debt between the two."""
         pair = _pair(names)
         self._last_series[pair] = series
         self._rested_at[pair] = now + self._rest_seconds
         self._played.update(pair)
         owed = self._round.owed
         for name, other in (pair, pair[::-1]):
-            del self._lapses[name]
+            del self._failures[name]
             if debts := [each for each in owed.pop(name, ()) if each != other]:
                 owed[name] = debts
 
     def left(self, name: str, opponent: str, now: float) -> None:
-        """It stopped answering with battles unfinished."""
+        """Record that an entrant left with battles unfinished, and so owes a pairing."""
         departures, owed = self._round.departures, self._round.owed
         departures[name] = departures.get(name, 0) + 1
         owed[name] = sorted({*owed.get(name, ()), opponent})
-        self.bench(name, now)
+        self.back_off(name, now)
 
-    def bench(self, name: str, now: float) -> None:
-        """For twice as long each time in a row, so that it wastes little of others' time."""
-        wait = min(_FIRST_WAIT_SECONDS * 2 ** self._lapses[name], _LONGEST_WAIT_SECONDS)
-        self._back_at[name] = now + wait
-        self._lapses[name] += 1
+    def back_off(self, name: str, now: float) -> None:
+        """Keep an entrant from playing for a time, which doubles with each failure in a row."""
+        wait = min(_FIRST_WAIT_SECONDS * 2 ** self._failures[name], _LONGEST_WAIT_SECONDS)
+        self._eligible_at[name] = now + wait
+        self._failures[name] += 1
 
     def _is_owed(self, pair: Pair) -> bool:
         owed = self._round.owed

@@ -1,4 +1,4 @@
-"""Finds out which of the entrants that are not playing are connected."""
+"""Presence: which of the entrants who are not playing are connected."""
 
 import time
 from collections.abc import Collection
@@ -12,37 +12,40 @@ from vbattle_schemas.messages.protocol import VERSION
 
 _CALL_SECONDS = 2.0
 _SILENT_CALLS = 3
-_LONGEST_HELLO = 4096
+_HELLO_BYTES = 4096
 
 
 class PresenceTracker:
-    """Calls each entrant that waits in it. One whose hello is recent is present."""
+    """A poller of idle entrants, which sends each a `call` and listens for its `hello`."""
 
     def __init__(self, transport: Transport) -> None:
         self._transport = transport
-        self._waiting: dict[str, Subscription] = {}
-        self._heard: dict[str, float] = {}
-        self._called: dict[str, float] = {}
+        self._subscriptions: dict[str, Subscription] = {}
+        self._heard_at: dict[str, float] = {}
+        self._called_at: dict[str, float] = {}
 
     def present(self) -> set[str]:
+        """Return the entrants who have been heard from within the last few calls."""
         since = time.monotonic() - _SILENT_CALLS * _CALL_SECONDS
-        return {name for name, heard in list(self._heard.items()) if heard > since}
+        return {name for name, heard_at in list(self._heard_at.items()) if heard_at > since}
 
     def mark(self, name: str, is_present: bool) -> None:
-        """With what its last pairing found."""
-        self._heard[name] = time.monotonic() if is_present else -inf
+        """Record that an entrant has just answered, or has just failed to."""
+        self._heard_at[name] = time.monotonic() if is_present else -inf
 
-    def hold(self, names: Collection[str]) -> None:
+    def poll(self, names: Collection[str]) -> None:
         """Listen to these entrants alone, and call those that are due."""
-        for name in self._waiting.keys() - names:
+        for name in self._subscriptions.keys() - names:
             self.release(name)
         destinations, now = self._transport.destinations, time.monotonic()
         for name in names:
             replies = destinations.replies(name)
-            if name not in self._waiting:
-                self._waiting[name] = self._transport.subscribe(replies, partial(self._hear, name))
-            if now >= self._called.get(name, -inf) + _CALL_SECONDS:
-                self._called[name] = now
+            if name not in self._subscriptions:
+                self._subscriptions[name] = self._transport.subscribe(
+                    replies, partial(self._on_reply, name)
+                )
+            if now >= self._called_at.get(name, -inf) + _CALL_SECONDS:
+                self._called_at[name] = now
                 body, headers = codec.encode({"type": "call", "protocol": VERSION})[0]
                 self._transport.send(
                     destinations.requests(name),
@@ -52,11 +55,11 @@ class PresenceTracker:
                 )
 
     def release(self, name: str) -> None:
-        """Leave its replies to a pairing."""
-        if subscription := self._waiting.pop(name, None):
+        """Stop listening to an entrant, so that a pairing gets its replies."""
+        if subscription := self._subscriptions.pop(name, None):
             self._transport.unsubscribe(subscription)
 
-    def _hear(self, name: str, message: Message) -> None:
+    def _on_reply(self, name: str, message: Message) -> None:
         with suppress(codec.UnreadableError):
-            if len(message.body) < _LONGEST_HELLO and codec.decode(message.body)["type"] == "hello":
+            if len(message.body) < _HELLO_BYTES and codec.decode(message.body)["type"] == "hello":
                 self.mark(name, True)

@@ -1,8 +1,10 @@
+"""A contest with a real broker of each kind, for the tests of a module to share."""
+
 import functools
 
 import pytest
 
-from tests.support.contest_setup import found
+from tests.support.contest_setup import make_contest
 from tests.support.services import installed
 from tests.support.starter_projects import build
 from vbattle_broker.transport import connect
@@ -15,7 +17,7 @@ ENTRANTS = ["Ann", "Bob", "Eve", "Services", "Drizzle", "Deluge", "Perl", *MIND_
 @pytest.fixture(scope="module", params=["rabbitmq", "activemq"])
 def served(request, tmp_path_factory):
     """A contest, and its running broker."""
-    contest = found(tmp_path_factory.mktemp("term"), ENTRANTS, request.param)
+    contest = make_contest(tmp_path_factory.mktemp("contest"), ENTRANTS, request.param)
     with installed(broker_for, contest=contest) as broker:
         yield contest, broker
 

@@ -12,10 +12,18 @@ from contextlib import ExitStack
 import pytest
 
 import vbattle
-from tests.support.broker_helpers import eventually, take
+from tests.support.broker_helpers import take
 from tests.support.compose import VBATTLE, replaced
-from tests.support.contest_setup import Client, file_of, found, frame, playing_as, seat_of
+from tests.support.contest_setup import (
+    StompClient,
+    connection_file_of,
+    connection_of,
+    frame,
+    make_contest,
+    playing_as,
+)
 from tests.support.starter_projects import PROGRAMS, perl, running
+from tests.support.waiting import eventually
 from vbattle_broker import limits
 from vbattle_broker.config.settings import MAX_FRAME_BYTES
 from vbattle_broker.destinations import Destinations
@@ -23,7 +31,7 @@ from vbattle_broker.protocol import codec
 from vbattle_broker.transport import MAX_BODY_BYTES, Inbox, RefusedError, connect
 from vbattle_broker.transport.rate_limiter import PREFETCH
 from vbattle_contest.admin import entrants
-from vbattle_contest.admin.local_stack import readmit
+from vbattle_contest.admin.local_stack import update_logins
 from vbattle_recorder.store import Store
 from vbattle_runner.scaffold import STARTERS
 
@@ -62,15 +70,15 @@ def duel(red, blue, **fields):
     return {"seed": 1, "battles": 8, "lanes": 4, "factions": factions} | fields
 
 
-def converses(contest, engine, login, seat=None):
+def exchanges_messages(contest, engine, login, connection=None):
     """Whether a request reaches the entrant, and its reply the engine."""
-    url, requests, replies = seat or seat_of(contest, login)
+    url, requests, replies = connection or connection_of(contest, login)
     inbox, word = Inbox(), unique()
     subscription = engine.subscribe(NAMES.replies(login), inbox)
-    with Client(url) as client:
-        if works := client.is_in and client.subscribe(requests):
+    with StompClient(url) as client:
+        if works := client.is_logged_in and client.subscribe(requests):
             engine.send(NAMES.requests(login), word)
-            works = client.hears(word) and client.send(replies, word)
+            works = client.receives(word) and client.send(replies, word)
             works = works and take(inbox)[0].body == word
     engine.unsubscribe(subscription)
     return works
@@ -78,67 +86,67 @@ def converses(contest, engine, login, seat=None):
 
 def test_an_entrant_reads_its_own_requests_and_nothing_else(contest, engine):
     login = "services"  # Also the name of the engine's group, which must give it nothing.
-    url, requests, _ = seat_of(contest, login)
+    url, requests, _ = connection_of(contest, login)
     for what, destination in PRIVATE.items():
         with ExitStack() as stack:
             listeners = []
             for spelling in spellings(destination, requests):
-                client = stack.enter_context(Client(url))
-                assert client.is_in
+                client = stack.enter_context(StompClient(url))
+                assert client.is_logged_in
                 if client.subscribe(spelling):
                     assert spelling != destination, what
                     listeners.append(client)
             # On a queue, messages are dealt out in turn, so each listener would get some.
             words = [unique() for _ in range(2 * len(listeners) + 2)]
-            rightful = stack.enter_context(Client(contest.broker_url))
+            rightful = stack.enter_context(StompClient(contest.broker_url))
             assert rightful.subscribe(destination)
             for word in words:
                 engine.send(destination, word)
-            assert all(rightful.hears(word) for word in words), what
+            assert all(rightful.receives(word) for word in words), what
             for client in listeners:
-                client.ask("DISCONNECT")
+                client.request("DISCONNECT")
                 assert not set(client.messages) & set(words), what
-    assert converses(contest, engine, login)
+    assert exchanges_messages(contest, engine, login)
 
 
 def test_an_entrant_writes_its_own_replies_and_nothing_else(contest, engine):
     login = "services"
-    url, _, replies = seat_of(contest, login)
+    url, _, replies = connection_of(contest, login)
     for what, destination in (PRIVATE | {"its own requests": NAMES.requests(login)}).items():
-        with Client(contest.broker_url) as reader:
+        with StompClient(contest.broker_url) as reader:
             assert reader.subscribe(destination)
             forged, genuine = unique(), unique()
             for spelling in spellings(destination, replies):
-                with Client(url) as client:
-                    assert client.is_in
+                with StompClient(url) as client:
+                    assert client.is_logged_in
                     accepted = client.send(spelling, forged)
                     assert not (accepted and spelling == destination), what
             for header in ("destination", "CC", "BCC", "reply-to"):
-                with Client(url) as client:
+                with StompClient(url) as client:
                     for value in (destination, destination.rpartition("/")[2]):
                         client.send(replies, forged, f"{header}:{value}")
             engine.send(destination, genuine)
-            assert reader.hears(genuine)
-            assert reader.ask("DISCONNECT")
+            assert reader.receives(genuine)
+            assert reader.request("DISCONNECT")
             assert forged not in reader.messages, what
-    assert converses(contest, engine, login)
+    assert exchanges_messages(contest, engine, login)
 
 
 def test_an_entrant_cannot_make_a_destination(contest):
-    url, _, replies = seat_of(contest, "eve")
+    url, _, replies = connection_of(contest, "eve")
     for login, may in ((url, False), (contest.broker_url, True)):
         for destination in ("/queue/den", "/topic/den"):
-            with Client(login) as client:
+            with StompClient(login) as client:
                 assert client.send(destination, b"x") == may
-        with Client(login) as client:
+        with StompClient(login) as client:
             if contest.settings.broker == "activemq":
                 assert client.subscribe("/temp-queue/den") == may
             elif not may:
                 assert not client.send(replies, b"x", "reply-to:/temp-queue/den")
 
 
-def test_no_header_passes_a_reply_off_as_a_rivals_or_upsets_the_engines_link(contest, engine):
-    url, _, replies = seat_of(contest, "eve")
+def test_no_header_passes_a_reply_off_as_a_rivals_or_upsets_the_engines_connection(contest, engine):
+    url, _, replies = connection_of(contest, "eve")
     inbox, reconnections = Inbox(), []
     engine.on_reconnect(lambda: reconnections.append(engine.trouble))
     bobs = engine.subscribe(NAMES.replies("bob"), inbox)
@@ -167,25 +175,25 @@ def test_no_header_passes_a_reply_off_as_a_rivals_or_upsets_the_engines_link(con
         "a:" + "x" * 9000,
     ]
     for header in headers:
-        with Client(url) as client:
+        with StompClient(url) as client:
             client.send(replies, b"\0" + inner, header)
         word = unique()
-        with Client(url) as client:
+        with StompClient(url) as client:
             assert client.send(replies, word)
         while (message := take(inbox)[0]).body != word:
             assert message.destination == replies, header
         assert engine.is_up and not reconnections, header
-    with Client(seat_of(contest, "bob")[0]) as bob:
+    with StompClient(connection_of(contest, "bob")[0]) as bob:
         assert bob.send(NAMES.replies("bob"), b"mine")
     assert take(inbox)[0].destination == NAMES.replies("bob")
 
 
 def test_a_frame_may_be_large_but_not_too_large(contest, engine):
-    url, _, replies = seat_of(contest, "eve")
+    url, _, replies = connection_of(contest, "eve")
     inbox = Inbox()
     engine.subscribe(replies, inbox)
     for size, fits in ((MAX_FRAME_BYTES + 1, False), (MAX_BODY_BYTES, True)):
-        with Client(url) as client:
+        with StompClient(url) as client:
             assert client.send(replies, b"x" * size) == fits
     assert len(take(inbox)[0].body) == MAX_BODY_BYTES
 
@@ -197,14 +205,14 @@ def test_a_flood_is_held_to_its_rate_and_the_others_play_on(
     # Low enough that even a busy machine can send several times as much.
     monkeypatch.setattr(limits, "MESSAGES_PER_SECOND", 40)
     monkeypatch.setattr(limits, "BYTES_PER_SECOND", 1 << 18)
-    url, _, replies = seat_of(contest, login)
+    url, _, replies = connection_of(contest, login)
     allowed = min(limits.MESSAGES_PER_SECOND, limits.BYTES_PER_SECOND / size)
     burst = frame("SEND", f"destination:{replies}", f"content-length:{size}", body=b"x" * size)
     per_burst = 2 * round(allowed)
     sent, heard, stop = [0], [], threading.Event()
 
     def flood():
-        with Client(url) as flooder:
+        with StompClient(url) as flooder:
             while not stop.wait(0.02):
                 flooder.socket.sendall(burst * per_burst)
                 assert flooder.send(replies, b"x" * size)
@@ -220,7 +228,7 @@ def test_a_flood_is_held_to_its_rate_and_the_others_play_on(
         try:
             eventually(lambda: sent[0] > 3 * allowance() or flooding.done())
             # Over the very connection that the flood is meant for.
-            assert all(converses(contest, engine, "ann") for _ in range(5))
+            assert all(exchanges_messages(contest, engine, "ann") for _ in range(5))
             with playing_as(contest, "ann"), playing_as(contest, "bob"):
                 remote = duel({"remote": "ann"}, {"remote": "bob"})
                 results = vbattle.run(remote, broker=contest.broker_url, db=None, strict=True)
@@ -234,31 +242,31 @@ def test_a_flood_is_held_to_its_rate_and_the_others_play_on(
 
 def test_the_engine_can_stop_listening_in_the_middle_of_a_flood(contest, engine, monkeypatch):
     monkeypatch.setattr(limits, "MESSAGES_PER_SECOND", 1e9)  # So that some are always on the way.
-    url, _, replies = seat_of(contest, "drizzle")
+    url, _, replies = connection_of(contest, "drizzle")
     was_down = engine.seconds_down
-    with Client(url) as flooder:
+    with StompClient(url) as flooder:
         for _ in range(20):
             inbox = Inbox()
             subscription = engine.subscribe(replies, inbox)
             flooder.socket.sendall(frame("SEND", f"destination:{replies}", body=b"x") * 100)
             take(inbox, 3)
             engine.unsubscribe(subscription)
-    assert converses(contest, engine, "ann")
+    assert exchanges_messages(contest, engine, "ann")
     assert engine.seconds_down == was_down
 
 
 def test_an_entrant_who_never_reads_holds_up_nobody(contest, engine):
-    url, requests, _ = seat_of(contest, "services")
-    with Client(url) as deaf:
-        assert deaf.subscribe(requests)
+    url, requests, _ = connection_of(contest, "services")
+    with StompClient(url) as never_reading:
+        assert never_reading.subscribe(requests)
         for _ in range(40):  # More than either broker keeps in memory for one entrant.
             assert engine.send(NAMES.requests("services"), b"x" * (1 << 20))
-        assert converses(contest, engine, "ann")
+        assert exchanges_messages(contest, engine, "ann")
 
 
 def test_memory_belongs_to_the_login_whatever_a_message_says(contest, engine, tmp_path):
     def player(login, seen):
-        url, requests, replies = seat_of(contest, login)
+        url, requests, replies = connection_of(contest, login)
         transport = stack.enter_context(connect(url, timeout=30))
         claim = {"name": "ann", "faction": "red", "owner": "ann", "instance": "same"}
 
@@ -288,26 +296,26 @@ def test_memory_belongs_to_the_login_whatever_a_message_says(contest, engine, tm
 
 
 def test_only_a_right_password_gets_in(contest):
-    url = seat_of(contest, "ann")[0]
+    url = connection_of(contest, "ann")[0]
     login = re.search("//(.*?@)", url)[1]
     others = ["", "guest:guest@", "admin:admin@", "vbattle:vbattle@", "ann:@", f"bob{login[3:]}"]
     for other, may in [(login, True), *((other, False) for other in others)]:
-        with Client(url.replace(login, other)) as client:
-            assert client.is_in == may, other
+        with StompClient(url.replace(login, other)) as client:
+            assert client.is_logged_in == may, other
 
 
 def test_the_public_port_speaks_only_tls_with_the_contests_own_certificate(contest, tmp_path):
-    url = seat_of(contest, "ann")[0]
-    with Client(url) as client:
-        assert client.is_in and client.socket.version() in ("TLSv1.2", "TLSv1.3")
+    url = connection_of(contest, "ann")[0]
+    with StompClient(url) as client:
+        assert client.is_logged_in and client.socket.version() in ("TLSv1.2", "TLSv1.3")
     bare = url.partition("?")[0]
-    with Client(bare.replace("stomp+ssl:", "stomp:")) as client:
-        assert not client.is_in
-    impostor = seat_of(found(tmp_path / "other", ["Ann"]), "ann")[0].partition("?")[2]
+    with StompClient(bare.replace("stomp+ssl:", "stomp:")) as client:
+        assert not client.is_logged_in
+    impostor = connection_of(make_contest(tmp_path / "other", ["Ann"]), "ann")[0].partition("?")[2]
     with pytest.raises(RefusedError, match=r"not trusted.*new connection file"):
         connect(f"{bare}?{impostor}", timeout=30)
     with pytest.raises(ssl.SSLCertVerificationError):
-        Client(url.replace("@127.0.0.1", "@localhost"))
+        StompClient(url.replace("@127.0.0.1", "@localhost"))
 
 
 def test_the_containers_broker_is_set_up_as_this_one_is(served):
@@ -336,7 +344,9 @@ def test_every_starter_plays_from_its_connection_file_alone(contest, starter, tm
         minds = []
         for login, command in commands.items():
             sent = tmp_path / f"{login} (1).env"  # As it may arrive on Windows.
-            sent.write_text(file_of(contest, login).read_text(), "utf-8-sig", newline="\r\n")
+            sent.write_text(
+                connection_file_of(contest, login).read_text(), "utf-8-sig", newline="\r\n"
+            )
             stale = {"VBATTLE_BROKER": "nonsense", "VBATTLE_REQUESTS": "/queue/elsewhere"}
             minds.append(stack.enter_context(running([*command, "--connection", sent], stale)))
         for _ in range(2):  # They stay after a goodbye.
@@ -350,7 +360,9 @@ def test_the_perl_example_plays_through_enter_with_no_tls_of_its_own(contest):
         "perl": {"warriors": ["knight"], "mind": {"remote": "perl"}},
         "fencer": {"warriors": ["knight"], "mind": "fencer"},
     }
-    with running([*VBATTLE, "contest", "enter", file_of(contest, "perl"), *perl()], {}) as mind:
+    with running(
+        [*VBATTLE, "contest", "enter", connection_file_of(contest, "perl"), *perl()], {}
+    ) as mind:
         tournament = {"battles": 6, "lanes": 6, "factions": factions}
         assert vbattle.run(tournament, broker=contest.broker_url, db=None, strict=True).battles == 6
         assert mind.wait(30) == 0
@@ -359,9 +371,9 @@ def test_the_perl_example_plays_through_enter_with_no_tls_of_its_own(contest):
 
 def test_adding_revoking_and_renewing_leave_the_others_as_they_were(served, engine):
     contest, broker = served
-    before = {login: seat_of(contest, login) for login in ("ann", "bob", "eve")}
-    assert all(converses(contest, engine, login) for login in before)
-    with Client(before["eve"][0]) as eve, connect(before["ann"][0], timeout=30) as ann:
+    before = {login: connection_of(contest, login) for login in ("ann", "bob", "eve")}
+    assert all(exchanges_messages(contest, engine, login) for login in before)
+    with StompClient(before["eve"][0]) as eve, connect(before["ann"][0], timeout=30) as ann:
         assert eve.subscribe(before["eve"][1])
         inbox = Inbox()
         ann.subscribe(before["ann"][1], inbox)
@@ -369,14 +381,16 @@ def test_adding_revoking_and_renewing_leave_the_others_as_they_were(served, engi
         entrants.add(contest, "Zoë")
         entrants.revoke(contest, "eve")
         entrants.renew(contest, "bob")
-        assert not converses(contest, engine, "zoe")
-        readmit(contest, broker)
+        assert not exchanges_messages(contest, engine, "zoe")
+        update_logins(contest, broker)
 
         assert engine.wait_until_up(30) and ann.wait_until_up(30)
         engine.send(NAMES.requests("eve"), b"view")
         engine.send(NAMES.requests("ann"), b"view")
         assert take(inbox)[0].body == b"view"
-        assert not eve.hears(b"view")
-    assert seat_of(contest, "ann") == before["ann"]
-    assert all(converses(contest, engine, login) for login in ("ann", "bob", "zoe"))
-    assert not any(converses(contest, engine, login, before[login]) for login in ("bob", "eve"))
+        assert not eve.receives(b"view")
+    assert connection_of(contest, "ann") == before["ann"]
+    assert all(exchanges_messages(contest, engine, login) for login in ("ann", "bob", "zoe"))
+    assert not any(
+        exchanges_messages(contest, engine, login, before[login]) for login in ("bob", "eve")
+    )

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.compose import compose_config
-from tests.support.contest_setup import file_of, found, seat_of, vbattle
+from tests.support.contest_setup import connection_file_of, connection_of, make_contest, run_vbattle
 from vbattle_broker.connection_file import read_connection
 from vbattle_broker.transport import BrokerAddress
 from vbattle_contest.admin import entrants
@@ -25,7 +25,7 @@ def test_init_gives_each_entrant_a_private_file_with_only_their_own_secrets(tmp_
     roster = tmp_path / "class.csv"
     roster.write_bytes("Name;Group\r\nZoë Müller;1\r\nZoe Muller;2\r\n".encode("cp1252"))
     arguments = "contest", "init", roster, tmp_path / "cup", "--json"
-    made = vbattle(*arguments, preexec_fn=lambda: os.umask(0))
+    made = run_vbattle(*arguments, preexec_fn=lambda: os.umask(0))
     contest = Contest(tmp_path / "cup")
     listed = json.loads(made.stdout)["entrants"]
     assert [each["login"] for each in listed] == ["zoe-muller", "zoe-muller-2"]
@@ -42,7 +42,7 @@ def test_init_gives_each_entrant_a_private_file_with_only_their_own_secrets(tmp_
         text = Path(row["file"]).read_text()
         assert {secret for secret in everyones if secret in text} == set(secrets_of(entrant))
 
-    again = vbattle(*arguments)
+    again = run_vbattle(*arguments)
     assert again.returncode == 2 and "already holds a contest" in again.stderr
     assert not contest.refresh()
 
@@ -56,7 +56,7 @@ def test_ids_and_addresses_are_kept_for_a_mail_merge_even_after_a_renewal(tmp_pa
         ["add", "cup", "Bo", "--email", "b@example.edu"],
         ["entrants", "cup", "--json"],
     ):
-        done = vbattle("contest", *arguments, cwd=tmp_path)
+        done = run_vbattle("contest", *arguments, cwd=tmp_path)
         assert done.returncode == 0, done.stderr
     assert [(row["student_id"], row["email"]) for row in json.loads(done.stdout)["entrants"]] == [
         ("007", "z@example.edu"),
@@ -71,7 +71,7 @@ def test_ids_and_addresses_are_kept_for_a_mail_merge_even_after_a_renewal(tmp_pa
 )
 def test_bad_input_leaves_no_folder(tmp_path, options, complaint):
     (tmp_path / "class.csv").write_text("Ann\n")
-    result = vbattle("contest", "init", "class.csv", "cup", *options, cwd=tmp_path)
+    result = run_vbattle("contest", "init", "class.csv", "cup", *options, cwd=tmp_path)
     assert result.returncode == 2 and complaint in result.stderr
     assert not (tmp_path / "cup").exists()
 
@@ -87,19 +87,19 @@ def test_any_name_gets_a_plain_login_of_its_own(tmp_path):
         "../a.*,>#$(b)<&": "a-b",
         "x" * 100: "x" * 32,
     }
-    contest = found(tmp_path / "cup", list(logins))
+    contest = make_contest(tmp_path / "cup", list(logins))
     assert {each.name: each.login for each in contest.entrants} == logins
     script = 'cd "$1"; . ./a-b.env; echo "$VBATTLE_BROKER"'
     shell = subprocess.run(
         ["sh", "-c", script, "-", contest.folder / "entrants"], capture_output=True, text=True
     )
-    assert (shell.stdout.strip(), shell.stderr) == (seat_of(contest, "a-b")[0], "")
+    assert (shell.stdout.strip(), shell.stderr) == (connection_of(contest, "a-b")[0], "")
 
 
 @pytest.mark.parametrize("broker", ["rabbitmq", "activemq"])
 def test_a_revoked_entrant_keeps_their_name_and_login_but_no_secret(tmp_path, broker):
-    contest = found(tmp_path / "cup", ["Ann", "Bob"], broker)
-    anns = file_of(contest, "ann").read_text()
+    contest = make_contest(tmp_path / "cup", ["Ann", "Bob"], broker)
+    anns = connection_file_of(contest, "ann").read_text()
 
     def is_admitted(entrant):
         files = (path.read_bytes() for path in contest.folder.glob("broker/*"))
@@ -108,7 +108,7 @@ def test_a_revoked_entrant_keeps_their_name_and_login_but_no_secret(tmp_path, br
     bob = contest.entrants[1]
     assert is_admitted(bob)
     entrants.revoke(contest, "Bob")
-    assert not is_admitted(bob) and not file_of(contest, "bob").exists()
+    assert not is_admitted(bob) and not connection_file_of(contest, "bob").exists()
     with pytest.raises(InputError, match="renew"):
         entrants.add(contest, " BOB ")
     with pytest.raises(InputError, match="Did you mean 'Ann'"):
@@ -116,11 +116,11 @@ def test_a_revoked_entrant_keeps_their_name_and_login_but_no_secret(tmp_path, br
     assert entrants.add(contest, "Bob!").login == "bob-2"
     renewed = entrants.renew(contest, "bob")
     assert is_admitted(renewed) and not set(secrets_of(renewed)) & set(secrets_of(bob))
-    assert file_of(contest, "ann").read_text() == anns
+    assert connection_file_of(contest, "ann").read_text() == anns
 
 
 def test_changes_made_at_once_are_all_kept(tmp_path):
-    contest = found(tmp_path / "cup", ["Ann"])
+    contest = make_contest(tmp_path / "cup", ["Ann"])
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda name: entrants.add(Contest(contest.folder), name), "bcde"))
     contest.refresh()
@@ -128,19 +128,19 @@ def test_changes_made_at_once_are_all_kept(tmp_path):
 
 
 def test_a_new_host_gets_a_new_certificate_and_keeps_the_passwords(tmp_path, caplog):
-    contest = found(tmp_path / "cup", ["Ann"])
-    before = BrokerAddress.parse(seat_of(contest, "ann")[0])
+    contest = make_contest(tmp_path / "cup", ["Ann"])
+    before = BrokerAddress.parse(connection_of(contest, "ann")[0])
     settings = contest.folder / "contest.json"
     settings.write_text(settings.read_text().replace("127.0.0.1", "localhost"))
     entrants.update(contest)
-    after = BrokerAddress.parse(seat_of(contest, "ann")[0])
+    after = BrokerAddress.parse(connection_of(contest, "ann")[0])
     assert (after.host, after.password) == ("localhost", before.password)
     assert after.certificate != before.certificate and "new certificate" in caplog.text
 
 
 def test_a_damaged_connection_file_is_refused_without_being_quoted(tmp_path):
-    contest = found(tmp_path / "cup", ["Ann"])
-    url, file = seat_of(contest, "ann")[0], file_of(contest, "ann")
+    contest = make_contest(tmp_path / "cup", ["Ann"])
+    url, file = connection_of(contest, "ann")[0], connection_file_of(contest, "ann")
     assert BrokerAddress.parse(url).tls_context()
     with pytest.raises(InputError, match="damaged or cut short"):
         BrokerAddress.parse(url[:-20]).tls_context()
@@ -153,7 +153,7 @@ def test_a_damaged_connection_file_is_refused_without_being_quoted(tmp_path):
 
 @pytest.mark.parametrize("broker", ["rabbitmq", "activemq"])
 def test_compose_opens_only_tls_and_the_viewer_and_holds_no_password(tmp_path, broker):
-    contest = found(tmp_path / "Ann's $cup #1", ["Ann"], broker, host="192.0.2.1")
+    contest = make_contest(tmp_path / "Ann's $cup #1", ["Ann"], broker, host="192.0.2.1")
     settings = contest.settings
     services = compose_config(env_file=contest.folder / "compose.env")
     assert services.keys() == {"contest-ladder", "contest-viewer", f"contest-{broker}"}

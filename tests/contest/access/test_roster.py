@@ -1,3 +1,5 @@
+"""The reading of a roster, however it was saved."""
+
 import pytest
 
 from vbattle_contest.admin.roster import MOST_ENTRANTS, read_roster
@@ -35,8 +37,9 @@ def read(tmp_path):
         "name;\nZoë Müller;\nLee, Ann;\nJosé Peña;\n",
         'Last name,First name\nMüller,Zoë\nAnn,"Lee,"\nPeña,José\n',
         'Name,Surname\nZoë,Müller\n"Lee,",Ann\nJosé,Peña\n',
+        "\x1b[1mname\x1b[0m\n\x1b[1;32mZoë Müller\x1b[0m\nLee, Ann\nJosé \x1b[32mPeña\n",
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_however_it_was_saved_it_gives_the_same_names(read, content):
     assert read(content) == NAMES
@@ -50,6 +53,12 @@ def test_a_repeated_row_enters_once_and_a_namesake_twice(read, caplog):
     assert read("name,id\nAnn,1\nANN,1\nann,2\nAnn (2),3\n") == ["Ann", "ann (2)", "Ann (2) (2)"]
     assert "class.csv:3: repeats line 2" in caplog.text
     assert "class.csv:4: there is already" in caplog.text
+
+
+def test_an_id_that_a_spreadsheet_saved_as_a_float_is_whole_again(tmp_path):
+    (tmp_path / "class.csv").write_text("name,id\nA,1001.0\nB,1000\nC,007\nD,10.05\nE,v1.0\n")
+    ids = [each.student_id for each in read_roster(tmp_path / "class.csv").values()]
+    assert ids == ["1001", "1000", "007", "10.05", "v1.0"]
 
 
 def test_a_name_holds_no_control_code(read):

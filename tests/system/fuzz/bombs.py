@@ -16,8 +16,8 @@ from pathlib import Path
 import msgpack
 import zstandard
 
-from tests.contest.access.test_entrant_limits import Line
-from tests.engine.maps.test_map_tiled import layer, tmx
+from tests.support.scripted_channel import ScriptedChannel
+from tests.support.tiled_maps import layer, tmx
 from tests.system.fuzz import seeds, targets
 from vbattle_broker.transport import MAX_BODY_BYTES
 from vbattle_recorder import record_codec
@@ -69,14 +69,14 @@ def tables(count):
 
 def reply(body, _):
     """Raises what an entrant is told of its reply."""
-    line = Line(is_entrant=True)
-    line.channel.send()
+    scripted = ScriptedChannel(is_entrant=True)
+    scripted.channel.send()
     starts = range(0, len(body), MAX_BODY_BYTES)
     for part, at in enumerate(starts, 1):
         headers = {"part": str(part), "parts": str(len(starts))}
-        line.channel.receive(body[at : at + MAX_BODY_BYTES], headers, 0)
-    line.channel.send()
-    raise InputError(str(line.sent[-1].get("errors")))
+        scripted.channel.receive(body[at : at + MAX_BODY_BYTES], headers, 0)
+    scripted.channel.send()
+    raise InputError(str(scripted.sent[-1].get("errors")))
 
 
 def reply_with(key, value):

@@ -25,7 +25,7 @@ PACKAGES = [path.name for path in Path().glob("*/vbattle_*/")]
 
 
 class Campaign:
-    """It goes on after a Python exception, and keeps the first input to raise each."""
+    """The fuzzing of one target. It survives exceptions, and keeps the first input for each."""
 
     def __init__(self, target, output, scratch, seconds):
         self._target, self._output, self._scratch, self._seconds = target, output, scratch, seconds

@@ -27,6 +27,8 @@ OPTIONS = {
 
 
 class Extremes:
+    """A random generator of such tournaments."""
+
     def __init__(self, random):
         self.pick, self.random = random.choice, random
         # Preparing a map for the longest range takes as long as several battles.
@@ -41,7 +43,7 @@ class Extremes:
     def tournament(self):
         has_map = self.random.random() < 0.75
         if self.random.random() < 0.1:
-            return self.drubbing(None, None, has_map)
+            return self.mass_attack(None, None, has_map)
         count = self.pick([2, 2, 2, 2, 3] if has_map else [2, 2, 2, 3, 30])
         factions = {f"f{side}": self.faction(has_map, count > 3) for side in range(count)}
         if count > 2 and self.pick([False, True]):
@@ -62,7 +64,7 @@ class Extremes:
         trigger = {"side": 1, **self.some(count=[1, 10**5], within=[0, MAX_RANGE])}
         return change | self.pick([{}, trigger]) | self.some(place=["flag", "start1", "start2"])
 
-    def drubbing(self, attackers, victim, has_map):
+    def mass_attack(self, attackers, victim, has_map):
         """So many blows at once that the victim's EP falls as low as it can."""
         blow = {"kind": "offensive", "ap": 1, "hit": 1, "range": [1, 7]}
         blow["damage"] = {"ep": MAX_POINTS, "hp": 1}

@@ -1,4 +1,4 @@
-"""Small, valid inputs for each target to start from."""
+"""The seed corpus: small, valid inputs for each target to start from."""
 
 import json
 import zlib
@@ -11,10 +11,10 @@ from unittest import mock
 import msgpack
 
 import vbattle
-from tests.engine.maps.test_map_tiled import layer, packed, packed_layer, tmx
 from tests.support.paths import ROOT
 from tests.support.sample_records import make_batch, make_replay, make_run
 from tests.support.simulated_run import FORT, Batches, campaign
+from tests.support.tiled_maps import layer, packed, packed_layer, tmx
 from vbattle_evolution.output_folder import OutputFolder
 from vbattle_recorder import record_codec
 from vbattle_recorder.replay_files import replay_to_json
@@ -46,9 +46,9 @@ def _encoded(*documents):
 
 def _played(tournament):
     batches = Batches()
-    with TournamentRunner(load_tournament(tournament)) as running:
-        running.sinks.append(batches)
-        running.play()
+    with TournamentRunner(load_tournament(tournament)) as runner:
+        runner.sinks.append(batches)
+        runner.play()
     return batches
 
 
@@ -156,8 +156,8 @@ def replays():
 
 
 def learners():
-    lessons = [_played(_duel(mind))[-1].learned[0] for mind in ("wolf", "tersq")]
-    return _encoded(*(lesson.parameters for lesson in lessons))
+    learned = [_played(_duel(mind))[-1].learned[0] for mind in ("wolf", "tersq")]
+    return _encoded(*(each.parameters for each in learned))
 
 
 def networks():
@@ -169,7 +169,7 @@ def squad_rules():
     return [(files("vbattle_minds.rule_based") / "default.yaml").read_bytes()]
 
 
-BREEDS = {
+EVOLUTIONS = {
     "neat": {"mind": "neat"},
     "rules": {"mind": "rules", "on": "squads", "slot": "commander", "set": {"stop.ticks": 10}},
     "cma": {"mind": "fencer", "method": "cma"},
@@ -177,17 +177,17 @@ BREEDS = {
 }
 
 
-def evolve(breed, out, **more):
+def evolve(kind, out, **more):
     small = {"population": 4, "battles": 2, "judge_battles": 2, "seed": 1}
     with mock.patch.object(OutputFolder, "plot"):
-        return vbattle.evolve(**BREEDS[breed], **small, output=out, **more)
+        return vbattle.evolve(**EVOLUTIONS[kind], **small, output=out, **more)
 
 
 def checkpoints():
     with TemporaryDirectory() as folder:
-        for breed in BREEDS:
-            evolve(breed, Path(folder, breed), generations=1)
-        return [Path(folder, breed, "checkpoint.json").read_bytes() for breed in BREEDS]
+        for kind in EVOLUTIONS:
+            evolve(kind, Path(folder, kind), generations=1)
+        return [Path(folder, kind, "checkpoint.json").read_bytes() for kind in EVOLUTIONS]
 
 
 def batch_with(notes, memory):

@@ -1,4 +1,4 @@
-"""Fights a tournament briefly, and checks all that comes of it."""
+"""A brief run of a fuzzed tournament, with checks on all that comes of it."""
 
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -19,12 +19,12 @@ MOST_WARRIORS = 120
 MOST_CELLS = 3000
 
 
-class EnoughError(Exception):
-    pass
+class StopEarlyError(Exception):
+    """Ends a run once a few battles have been played."""
 
 
 @contextmanager
-def refusals():
+def allowing_refusals():
     """Bad input may be refused, but not by way of a failed check in the compiled core."""
     try:
         yield
@@ -80,7 +80,7 @@ def shortened(tournament):
     return tournament.model_copy(update=changes)
 
 
-def fight(loaded, folder, given=None):
+def play_briefly(loaded, folder, given=None):
     """Returns the batches of its first battles, each of which is cut short."""
     batches, advances = Batches(), {}
     if not is_playable(loaded.tournament):
@@ -90,7 +90,7 @@ def fight(loaded, folder, given=None):
         key = id(lane), lane.number
         advances[key] = advances.get(key, 0) + 1
         if len(advances) > 3:
-            raise EnoughError
+            raise StopEarlyError
         if advances[key] > ADVANCES:
             lane.battle.halt()
 
@@ -98,12 +98,12 @@ def fight(loaded, folder, given=None):
         series.driver.watcher = cut_short
 
     loaded = replace(loaded, tournament=shortened(loaded.tournament))
-    with suppress(EnoughError), TournamentRunner(loaded, given=given) as running:
-        running.on_series = watch
-        plan = replace(running.plan(), may_fail=frozenset(loaded.tournament.factions))
-        running.plan = lambda: plan
-        running.sinks.append(batches)
-        running.play()
+    with suppress(StopEarlyError), TournamentRunner(loaded, given=given) as runner:
+        runner.on_series = watch
+        plan = replace(runner.plan(), may_fail=frozenset(loaded.tournament.factions))
+        runner.plan = lambda: plan
+        runner.sinks.append(batches)
+        runner.play()
     for batch in batches:
         _check(batch, folder, given or {})
     return batches

@@ -14,13 +14,13 @@ from typing import NamedTuple
 import numpy as np
 
 import vbattle
-from tests.contest.access.test_entrant_limits import Line
 from tests.support.sample_records import make_run
+from tests.support.scripted_channel import ScriptedChannel
 from tests.system.fuzz import seeds
+from tests.system.fuzz.erratic_mind import ErraticMind
 from tests.system.fuzz.extremes import Extremes
 from tests.system.fuzz.mutation import VALUES, mutate_data, mutate_text
-from tests.system.fuzz.short_battle import fight, is_playable, refusals, shortened
-from tests.system.fuzz.unruly_minds import Wild
+from tests.system.fuzz.short_battle import allowing_refusals, is_playable, play_briefly, shortened
 from vbattle_contest.admin.roster import read_roster
 from vbattle_engine.battle import Battle
 from vbattle_recorder import record_codec
@@ -37,12 +37,14 @@ from vbattle_world.mind import NoAnswer
 
 
 class Target(NamedTuple):
+    """A reader, its seed corpus, and a mutator that keeps the syntax of its input."""
+
     read: Callable
     seeds: Callable[[], list[bytes]]
     mutate: Callable | None = None
 
     def run(self, data, folder):
-        with refusals():
+        with allowing_refusals():
             return bool(self.read(data, folder))
         return False
 
@@ -62,9 +64,9 @@ def file(name, data, folder):
     path = saved(data, folder / name)
     saved((seeds.SAMPLES / "knight.yaml").read_bytes(), folder / "knight.yaml")
     if "factions" in read_document(path).data:
-        return fight(load_tournament(path), folder)
+        return play_briefly(load_tournament(path), folder)
     red = {"warriors": [load_warrior(path).model_dump()], "mind": "fencer"}
-    return fight(duel(red), folder)
+    return play_briefly(duel(red), folder)
 
 
 def hexmap(name, data, folder):
@@ -73,40 +75,40 @@ def hexmap(name, data, folder):
     saved(seeds.TEMPLATE, folder / "post.tx")
     load_map(path)
     red = {"warriors": ["sapper"], "mind": "veteran"}
-    return fight(duel(red, map=str(path), fog=True, stop={"ticks": 40}), folder)
+    return play_briefly(duel(red, map=str(path), fog=True, stop={"ticks": 40}), folder)
 
 
 def learner(data, folder):
     path = saved(data, folder / "learned.json")
     use = "wolf" if b"policy" in data else "tersq"
-    return fight(duel({"mind": {"use": use, "load": str(path)}}), folder)
+    return play_briefly(duel({"mind": {"use": use, "load": str(path)}}), folder)
 
 
 def networks(data, folder):
     path = saved(data, folder / "networks.json")
     mind = {"use": "neat", "load": str(path), "replace": len(data) % 2 == 1, "lifetime": 5}
-    return fight(duel({"mind": mind}), folder)
+    return play_briefly(duel({"mind": mind}), folder)
 
 
 def squad_rules(data, folder):
     commander = {"use": "rules", "load": str(saved(data, folder / "rules.yaml"))}
     red = {"warriors": ["knight", "archer"], "mind": "soldier", "commander": commander}
-    return fight(duel(red, map="glade", stop={"ticks": 60}), folder)
+    return play_briefly(duel(red, map="glade", stop={"ticks": 60}), folder)
 
 
 def checkpoint(data, folder):
-    """Of an evolution, which then goes on for one more generation."""
+    """An evolution's checkpoint, which is resumed for one more generation."""
     out = folder / "evolution"
     out.mkdir(exist_ok=True)
     saved(data, out / "checkpoint.json")
-    breed = next((name for name in seeds.BREEDS if name.encode() in data), "ga")
-    return seeds.evolve(breed, out, generations=2, resume=True)
+    kind = next((name for name in seeds.EVOLUTIONS if name.encode() in data), "ga")
+    return seeds.evolve(kind, out, generations=2, resume=True)
 
 
 def replay(data, folder):
     record = read_replay(saved(data, folder / "battle.vbr"))
     json.dumps([replay_to_json(record), *named_events(record)])
-    # A late event would have it refought for up to a hundred million ticks.
+    # A late event would have it replayed for up to a hundred million ticks.
     if record.events[:, 0].max(initial=0) <= 100_000:
         first_difference(record)
     return True
@@ -146,24 +148,24 @@ def skirmish():
 
 def reply(data, folder):
     """An answer to the first turn of a battle, for three units and five warriors."""
-    line, battle, answers = Line(is_entrant=True), skirmish(), []
+    scripted, battle, answers = ScriptedChannel(is_entrant=True), skirmish(), []
     battle.start(1, True)
     for bout in battle.bouts:
         battle.open_bout(bout.index, 0, 1, True)
-        line.channel.builder.begin(bout)
+        scripted.channel.builder.begin(bout)
     battle.advance()
     asked = [view for view in battle.requests() if view.faction == "red"]
     for view in asked:
-        line.channel.builder.ask(view, answers)
-    line.channel.send()
-    line.channel.receive(data, {}, 0)
-    line.channel.attend()
-    line.channel.say_goodbye([])
+        scripted.channel.builder.ask(view, answers)
+    scripted.channel.send()
+    scripted.channel.receive(data, {}, 0)
+    scripted.channel.attend()
+    scripted.channel.say_goodbye([])
     for view, answer in zip(asked, answers, strict=False):
         assert isinstance(answer, NoAnswer) or not battle.answer(view, answer), answer
     battle.advance(30)
     notes = [note for bout in battle.bouts for note in bout.notes]
-    record_codec.unpack(record_codec.pack(seeds.batch_with(notes, line.memory)))
+    record_codec.unpack(record_codec.pack(seeds.batch_with(notes, scripted.memory)))
     return any(not isinstance(answer, NoAnswer) for answer in answers)
 
 
@@ -174,7 +176,7 @@ def roster(data, folder):
 
 
 def extremes(data, folder):
-    return fight(load_tournament(Extremes(Random(data)).tournament()), folder)
+    return play_briefly(load_tournament(Extremes(Random(data)).tournament()), folder)
 
 
 def answers(data, folder):
@@ -182,10 +184,10 @@ def answers(data, folder):
     tournament = Extremes(random).tournament() if random.random() < 0.5 else seeds.SKIRMISH
     name, faction = next(iter(tournament["factions"].items()))
     # A faction's own mind commands it if it has reinforcements and no commander.
-    wild = faction | {"commander": None, "reinforcements": seeds.SHOP, "units": seeds.UNITS}
-    changes = {"factions": tournament["factions"] | {name: wild}, "seed": random.getrandbits(40)}
-    mind = Wild(random)
-    batches = fight(load_tournament(tournament | changes), folder, {name: mind})
+    erratic = faction | {"commander": None, "reinforcements": seeds.SHOP, "units": seeds.UNITS}
+    changes = {"factions": tournament["factions"] | {name: erratic}, "seed": random.getrandbits(40)}
+    mind = ErraticMind(random)
+    batches = play_briefly(load_tournament(tournament | changes), folder, {name: mind})
     if mind.failures:
         raise mind.failures[0]
     return batches
@@ -208,12 +210,12 @@ def actions(data, folder):
         for _ in range(30):
             seen = env.step(env.sample_actions())[0]
             assert np.abs(seen["observation"]).max() <= 1 and np.isfinite(env.state()).all()
-            with refusals():
-                env.step(_wild_actions(random, seen["action_mask"]))
+            with allowing_refusals():
+                env.step(_random_actions(random, seen["action_mask"]))
     return True
 
 
-def _wild_actions(random, masks):
+def _random_actions(random, masks):
     if random.random() < 0.1:
         return random.choice([*VALUES, [[0], [0, 1]]])
     if random.random() < 0.2:

@@ -11,10 +11,10 @@ import pytest
 import vbattle
 from tests.support.sample_records import event, make_batch, make_replay
 from tests.system.fuzz import seeds
+from tests.system.fuzz.erratic_mind import HUGE
 from tests.system.fuzz.extremes import Extremes
-from tests.system.fuzz.short_battle import fight
+from tests.system.fuzz.short_battle import play_briefly
 from tests.system.fuzz.targets import TARGETS, duel, reply, saved, skirmish
-from tests.system.fuzz.unruly_minds import HUGE
 from vbattle_broker import limits
 from vbattle_minds.neat.outputs import OutputMap
 from vbattle_minds.tabular.learners import QLearner
@@ -27,15 +27,17 @@ from vbattle_schemas.events import TASKS
 from vbattle_schemas.files.warrior import Warrior
 
 
-def fought_by(decide, folder):
+def played_by(decide, folder):
     mind = type("Odd", (vbattle.Mind,), {"decide": lambda _, view: decide(view)})
-    [batch] = fight(duel({"warriors": [{"warrior": "knight", "count": 2}]}), folder, {"red": mind})
+    [batch] = play_briefly(
+        duel({"warriors": [{"warrior": "knight", "count": 2}]}), folder, {"red": mind}
+    )
     return batch
 
 
 @pytest.mark.parametrize("answer", [HUGE, ("slash", HUGE)], ids=["alone", "as a target"])
 def test_an_answer_that_python_cannot_print_is_only_a_fault(answer, tmp_path):
-    assert "was refused" in fought_by(lambda _: answer, tmp_path).faults[0].message
+    assert "was refused" in played_by(lambda _: answer, tmp_path).faults[0].message
 
 
 def test_an_error_that_is_not_valid_unicode_can_be_sent_to_a_recorder(tmp_path):
@@ -44,7 +46,7 @@ def test_an_error_that_is_not_valid_unicode_can_be_sent_to_a_recorder(tmp_path):
 
     assert (
         "no file ?"
-        in record_codec.unpack(record_codec.pack(fought_by(decide, tmp_path))).faults[0].message
+        in record_codec.unpack(record_codec.pack(played_by(decide, tmp_path))).faults[0].message
     )
 
 
@@ -54,13 +56,13 @@ def test_numbers_that_json_lacks_are_left_out_of_notes(tmp_path):
         view.note(values={"masked": float("-inf"), "rest": 1}, marks=[mark])
         return "rest"
 
-    assert not fought_by(decide, tmp_path).faults
+    assert not played_by(decide, tmp_path).faults
     note = read_replay(tmp_path / "fought.vbr").notes[0]
     assert (note.values, note.marks[0].values) == ({"rest": 1}, [0])
 
 
 def test_a_mark_far_off_any_map_is_the_mind_s_fault(tmp_path):
-    batch = fought_by(lambda view: view.note(marks=[{"cells": [(2**64, 0)]}]), tmp_path)
+    batch = played_by(lambda view: view.note(marks=[{"cells": [(2**64, 0)]}]), tmp_path)
     assert "must fit in 32 bits" in batch.faults[0].message
 
 
@@ -88,7 +90,7 @@ def test_an_event_that_means_nothing_is_refused_in_a_file_and_in_a_batch(row, tm
 
 def test_a_learner_at_the_lowest_ep_sees_itself_as_spent():
     """Four times its EP wrapped round, and the state that it ended in was that of a rested one."""
-    tournament = Extremes(Random(1)).drubbing("fencer", "q", has_map=False)
+    tournament = Extremes(Random(1)).mass_attack("fencer", "q", has_map=False)
     learner = QLearner()
     vbattle.run(tournament, minds={"victim": learner})
     [table] = learner.save()["tables"].values()
@@ -174,7 +176,7 @@ def test_a_saved_learner_s_names_cannot_garble_an_error(name, place, tmp_path):
     (tmp_path / "saved.json").write_text(json.dumps(saved))
     mind = {"use": "q", "load": str(tmp_path / "saved.json"), "frozen": True}
     with pytest.raises(InputError) as refusal:
-        fight(duel({"mind": mind}), tmp_path)
+        play_briefly(duel({"mind": mind}), tmp_path)
     assert name not in str(refusal.value)
 
 
@@ -195,8 +197,6 @@ def test_a_legend_cannot_put_a_control_code_into_an_error():
 def test_neat_does_not_aid_or_prepare_with_an_action_that_needs_a_cell():
     veil = {"kind": "misc", "ap": 1, "heal": 1, "grants": ["veiled"], "smoke": {"ticks": 2}}
     smoker = {"name": "smoker", "hp": 5, "ep": 5, "rest": {"ap": 1, "recover": 1}}
-    repertoire = OutputMap(Warrior.model_validate(smoker | {"actions": {"veil": veil}}))
+    outputs = OutputMap(Warrior.model_validate(smoker | {"actions": {"veil": veil}}))
     view = SimpleNamespace(me=SimpleNamespace(states=frozenset()))
-    assert [repertoire.order(move, view, ["veil"], None) for move in ("aid", "prepare")] == [
-        None
-    ] * 2
+    assert [outputs.order(move, view, ["veil"], None) for move in ("aid", "prepare")] == [None] * 2

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.compose import compose_config, manual_override
+from tests.support.compose import compose_config, manual_overrides
 from tests.support.paths import ROOT
 from vbattle_broker.destinations import Destinations
 from vbattle_runner.local_stack import PYTHON_MIND
@@ -56,7 +56,8 @@ def test_the_settings_of_the_services_agree():
 
 
 def test_the_manuals_seat_joins_the_bundled_tournament(tmp_path):
-    services = compose_config("--file", manual_override("A seat for your own mind", tmp_path))
+    own_seat, _ = manual_overrides(tmp_path)
+    services = compose_config("--file", own_seat)
     command = services["engine"]["command"]
     tournament = load_tournament(command[1], [command[command.index("--set") + 1]]).tournament
     seat = tournament.factions["alice"].mind.remote

@@ -8,16 +8,16 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.support.compose import (
-    ROOT,
     as_process,
     compose_config,
-    eventually,
     fetch,
     is_healthy,
-    manual_override,
+    manual_overrides,
     replaced,
 )
+from tests.support.paths import ROOT
 from tests.support.services import installed, missing
+from tests.support.waiting import eventually
 from vbattle_launch.servers import ActiveMQ, RabbitMQ, free_port
 from vbattle_recorder.store import Store
 from vbattle_runner.scaffold import write_project
@@ -85,15 +85,15 @@ def play(postgres, postgres_url, tmp_path):
                 for name, service in ours.items()
             }
             stack.callback(processes["engine"].stop)
-            link = eventually(lambda: printed("viewer", r"http://\S+"), logs)[0]
+            link = eventually(lambda: printed("viewer", r"http://\S+"), explain=logs)[0]
             broker.start()
             postgres.start()
 
-            key = eventually(lambda: printed("engine", r"Run (\w+), seed"), logs)[1]
+            key = eventually(lambda: printed("engine", r"Run (\w+), seed"), explain=logs)[1]
             assert link == f"http://127.0.0.1:{port}/?token=sesame"
             assert "viewer.js" in fetch(link)
             assert key in fetch(f"http://127.0.0.1:{port}/api/runs")
-            eventually(lambda: key in fetch(f"http://127.0.0.1:{port}/api/live"), logs)
+            eventually(lambda: key in fetch(f"http://127.0.0.1:{port}/api/live"), explain=logs)
 
             before = broker.log.read_text()
             assert all(is_healthy(service, places) for service in checked)
@@ -124,7 +124,6 @@ def test_the_manuals_seat_and_tournament_on_the_other_broker(play, tmp_path):
         "  alice: {warriors: [duellist], mind: {remote: alice}}\n"
         "  python: {warriors: [duellist], mind: {remote: python}}\n"
     )
-    seat = manual_override("A seat for your own mind", tmp_path)
-    own = manual_override("Your own tournament", tmp_path)
-    run = play(ActiveMQ, "--file", seat, "--file", own, "--profile", "activemq")
+    own_seat, own_tournament = manual_overrides(tmp_path)
+    run = play(ActiveMQ, "--file", own_seat, "--file", own_tournament, "--profile", "activemq")
     assert (run.name, run.status, run.factions) == ("cup", "finished", ["alice", "python"])

@@ -10,8 +10,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.support.compose import VBATTLE, eventually, fetch
+from tests.support.compose import VBATTLE, fetch
 from tests.support.services import installed, missing
+from tests.support.waiting import eventually
 from vbattle_launch.servers import ActiveMQ, MissingProgramError, PostgreSQL
 from vbattle_launch.services import Service
 from vbattle_runner import local_stack
@@ -42,7 +43,7 @@ def up(home, *arguments):
             assert match or not has_ended, output.read_text()
             return match
 
-        return eventually(found, output.read_text)
+        return eventually(found, explain=output.read_text)
 
     with output.open("w") as file:
         process = subprocess.Popen([*VBATTLE, "up", *arguments], cwd=home, stdout=file, stderr=file)

@@ -1,4 +1,4 @@
-"""Minds that return anything at all, and ask their views and forward models for anything."""
+"""A mind that returns anything at all, and asks its views and forward models for anything."""
 
 import copy
 from contextlib import suppress
@@ -13,24 +13,26 @@ from vbattle_schemas.events import TASKS
 HUGE = 10**5000  # Python refuses to print it.
 
 
-class Treacherous:
+class AlwaysRaises:
+    """An object whose special methods all raise."""
+
     def _fail(self, *_):
-        raise RuntimeError("treachery")
+        raise RuntimeError("it always raises")
 
     __index__ = __iter__ = __eq__ = __bool__ = __repr__ = __str__ = __len__ = _fail
     __hash__ = None
 
 
-ODDITIES = [HUGE, Treacherous(), np.int64(1), np.arange(2), b"rest", Order.__new__(Order), Order]
+ODD_VALUES = [HUGE, AlwaysRaises(), np.int64(1), np.arange(2), b"rest", Order.__new__(Order), Order]
 
 
 def _wrong_arguments():
-    """They may raise, but never by way of a bounds check, whose error is IndexError."""
+    """Wrong arguments may raise, but never by way of a bounds check, whose error is IndexError."""
     return suppress(TypeError, ValueError, KeyError, RuntimeError, OverflowError)
 
 
-class Wild(vbattle.Mind):
-    """The core's own failures would pass for this mind's, so it keeps them in `failures`."""
+class ErraticMind(vbattle.Mind):
+    """A mind that acts at random. It keeps the core's errors, which would pass for its own."""
 
     def __init__(self, random):
         self.random, self.pick = random, random.choice
@@ -44,7 +46,7 @@ class Wild(vbattle.Mind):
         return self._guarded(self._command, view)
 
     def feedback(self, view, event):
-        self._guarded(self._question, view)
+        self._guarded(self._query_view, view)
 
     def _guarded(self, method, view):
         try:
@@ -54,9 +56,9 @@ class Wild(vbattle.Mind):
             raise
 
     def _decide(self, view):
-        self._question(view)
+        self._query_view(view)
         if self.random.random() < 0.15:
-            self._imagine(view)
+            self._use_forward_model(view)
         return self._answer(view)
 
     def _answer(self, view):
@@ -65,16 +67,16 @@ class Wild(vbattle.Mind):
         return self._order(view, view.me.warrior.verbs)
 
     def _command(self, view):
-        self._question(view)
+        self._query_view(view)
         if self.random.random() < 0.1:
-            self._imagine(view)
+            self._use_forward_model(view)
         if view.map and self.random.random() < 0.3:
             self._survey(view)
         orders = [self._order(view, TASKS) for _ in range(self.pick([0, 1, 1, 1, 2, 9]))]
         return self.pick([orders, orders, tuple(orders), self.pick(view.choices), self._anything()])
 
     def _anything(self):
-        return self.pick(self.pick([VALUES, ODDITIES]))
+        return self.pick(self.pick([VALUES, ODD_VALUES]))
 
     def _number(self):
         return self.pick([self.random.randrange(-1, 12), self.pick([*NUMBERS, HUGE])])
@@ -99,7 +101,7 @@ class Wild(vbattle.Mind):
             forms += [Order(verb, **{key: keys[key] for key in chosen})] * 7
         return self.pick(forms)
 
-    def _question(self, view):
+    def _query_view(self, view):
         name = self.pick([name for name in dir(view) if not name.startswith("_")])
         arguments = {
             "note": ["why", {"value": self._number()}, [{"cells": [self._cell(view)]}]],
@@ -129,7 +131,7 @@ class Wild(vbattle.Mind):
                 ]
             )()
 
-    def _imagine(self, view):
+    def _use_forward_model(self, view):
         model = vbattle.ForwardModel(view, self.pick([None, 0, -1, 2**70]))
         horizon = view.tick + 5000
         for _ in range(6):
@@ -140,7 +142,7 @@ class Wild(vbattle.Mind):
             anyone = view
             with suppress(KeyError, TypeError):
                 anyone = model.view(self.random.randrange(-1, 12))
-            self._question(anyone)
+            self._query_view(anyone)
             draw = self.random.random()
             if draw < 0.4:
                 model = model.clone(self.pick([None, 7]))
