@@ -7,18 +7,24 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 HERE = Path(__file__).parent
 PEERS_PYTHON = os.environ.get("VBATTLE_PEERS_PYTHON", "build/peers/bin/python")
 """The peers have an environment of their own, which `make bench` sets up."""
 
+Figures = dict[str, float]
+"""Measurements, by the label that each is printed with."""
+
 
 @dataclass(frozen=True)
 class Measured:
+    """What a command printed, and what it cost."""
+
     output: dict[str, Any]
     cpu_seconds: float
     peak_megabytes: float
@@ -39,22 +45,42 @@ def measure(command: Sequence[str | Path], folder: Path | None = None) -> Measur
 
 
 def run(*arguments: str, folder: Path | None = None) -> Measured:
-    """Measure `vbattle run`."""
+    """Measure `vbattle run` with these arguments."""
     return measure([sys.executable, "-m", "vbattle", "run", *arguments, "--json"], folder)
 
 
 def peer(name: str, seconds: float = 3) -> float:
-    """A peer's decisions per second of CPU time."""
+    """Return a peer simulator's decisions per second of CPU time."""
     if not Path(PEERS_PYTHON).exists():
         raise SystemExit(f"there is no {PEERS_PYTHON}: run `make bench`, which installs the peers")
     result = measure([PEERS_PYTHON, HERE / "peers.py", name, str(seconds)])
     return float(result.output["decisions_per_cpu_second"])
 
 
-def report(figures: dict[str, float]) -> None:
+def medians(one_round: Callable[[], Figures], rounds: int = 3) -> Figures:
+    """Return the median of each figure over several rounds.
+
+    Divide these to get a ratio. The median of each round's own ratio would not be the quotient of
+    the figures that are printed beside it.
+    """
+    results = [one_round() for _ in range(rounds)]
+    return {name: median(each[name] for each in results) for name in results[0]}
+
+
+def with_ratios(figures: Figures, quotients: dict[str, tuple[str, str]]) -> Figures:
+    """Return the figures, and for each name in `quotients` the first figure over the second."""
+    return figures | {name: figures[a] / figures[b] for name, (a, b) in quotients.items()}
+
+
+def formatted(figure: float) -> str:
+    """Return a figure with two decimals, or with none from 100 upwards."""
+    return f"{figure:,.{0 if figure >= 100 else 2}f}"
+
+
+def report(figures: Figures) -> None:
     """Print the figures, as one JSON object if the command line has --json."""
     if "--json" in sys.argv:
         print(json.dumps(figures))
         return
     for name, figure in figures.items():
-        print(f"{figure:>14,.{0 if figure >= 100 else 2}f}  {name}")
+        print(f"{formatted(figure):>14}  {name}")

@@ -3,11 +3,8 @@
 import subprocess
 import tempfile
 from pathlib import Path
-from statistics import median
 
-from benchmarks.common import HERE, measure, peer, report, run
-
-ROUNDS = 3
+from benchmarks.common import HERE, Figures, measure, medians, peer, report, run, with_ratios
 
 TRIVIAL_MIND = """
 import vbattle
@@ -17,8 +14,20 @@ class Trivial(vbattle.Mind):
         return view.dice.choice(view.verbs)
 """
 
+RATIOS = {
+    "ratio: paper to the ceiling": ("decisions/s: paper --db none", "decisions/s: the C ceiling"),
+    "ratio: CPU time stored to not stored": (
+        "CPU seconds: paper, stored",
+        "CPU seconds: paper, not stored",
+    ),
+    "ratio: the Python mind to openspiel-soccer": (
+        "decisions/s: a Python mind on both sides",
+        "decisions/s: openspiel-soccer",
+    ),
+}
 
-def one_round(folder: Path) -> dict[str, float]:
+
+def one_round(folder: Path) -> Figures:
     ceiling = measure([folder / "ceiling", "1000000"]).output["decisions_per_second"]
     unstored = run("paper", "--db", "none")
     stored = run("paper", "--db", "paper.db", folder=folder)
@@ -34,13 +43,12 @@ def one_round(folder: Path) -> dict[str, float]:
     return {
         "decisions/s: the C ceiling": ceiling,
         "decisions/s: paper --db none": rate,
-        "ratio: paper to the ceiling": rate / ceiling,
-        "ratio: CPU time stored to not stored": stored.cpu_seconds / unstored.cpu_seconds,
+        "CPU seconds: paper, stored": stored.cpu_seconds,
+        "CPU seconds: paper, not stored": unstored.cpu_seconds,
         "peak MB: 200,000 battles stored": tenth.peak_megabytes,
         "peak MB: 2,000,000 battles stored": stored.peak_megabytes,
         "decisions/s: openspiel-soccer": soccer,
         "decisions/s: a Python mind on both sides": python_rate,
-        "ratio: the Python mind to openspiel-soccer": python_rate / soccer,
     }
 
 
@@ -49,8 +57,7 @@ def main() -> None:
         folder = Path(name)
         subprocess.run(["cc", "-O2", HERE / "duel_ceiling.c", "-o", folder / "ceiling"], check=True)
         (folder / "trivial.py").write_text(TRIVIAL_MIND)
-        rounds = [one_round(folder) for _ in range(ROUNDS)]
-    report({figure: median(each[figure] for each in rounds) for figure in rounds[0]})
+        report(with_ratios(medians(lambda: one_round(folder)), RATIOS))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The RL environments beside SMAX and MAgent2. Each rate is per second of CPU time, but the last.
+"""The RL environments beside SMAX and MAgent2. Rates are per second of CPU time, unless marked.
 
 As for the peers, every side takes random actions, observations and resets are timed, and start-up
 is not. Only a warrior that must decide counts as a decision: a busy one does not.
@@ -10,13 +10,11 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from statistics import median
 from typing import Any
 
 import vbattle
-from benchmarks.common import measure, peer, report
+from benchmarks.common import Figures, measure, medians, peer, report, with_ratios
 
-ROUNDS = 3
 SECONDS = 3
 WARM_UP_DECISIONS = 300_000  # The first battles on each map survey it.
 
@@ -48,6 +46,13 @@ WORKLOADS: dict[str, Callable[[], Iterator[int]]] = {
     "parallel_env": parallel,
     "parallel_env, observe_busy=True": partial(parallel, observe_busy=True),
 }
+PEERS = {name: "smax-3m" if "vector" in name else "magent2-pettingzoo" for name in WORKLOADS}
+ONE_PROCESS = "decisions/s by the wall clock: vector_env, one process"
+TWO_PROCESSES = "decisions/s by the wall clock: vector_env, two processes"
+RATIOS = {
+    f"ratio: {name} to {rival}": (f"decisions/s: {name}", f"decisions/s: {rival}")
+    for name, rival in PEERS.items()
+} | {"ratio: two processes to one": (TWO_PROCESSES, ONE_PROCESS)}
 
 
 def time_workload(name: str) -> dict[str, float]:
@@ -66,26 +71,20 @@ def in_a_process(name: str) -> dict[str, float]:
     return measure([sys.executable, "-m", "benchmarks.environments", "--time", name]).output
 
 
-def one_round() -> dict[str, float]:
-    figures, rates = {}, {}
-    for kind, rival in ("vector_env", "smax-3m"), ("parallel_env", "magent2-pettingzoo"):
-        figures[f"decisions/s: {rival}"] = theirs = peer(rival, SECONDS)
-        for name in (name for name in WORKLOADS if name.startswith(kind)):
-            rates[name] = in_a_process(name)
-            figures[f"decisions/s: {name}"] = rates[name]["cpu"]
-            figures[f"ratio: {name} to {rival}"] = rates[name]["cpu"] / theirs
+def one_round() -> Figures:
+    rates = {name: in_a_process(name) for name in WORKLOADS}
+    figures = {f"decisions/s: {name}": rate["cpu"] for name, rate in rates.items()}
+    figures |= {f"decisions/s: {name}": peer(name, SECONDS) for name in sorted({*PEERS.values()})}
     with ThreadPoolExecutor(2) as pool:
         together = sum(each["wall"] for each in pool.map(in_a_process, ["vector_env"] * 2))
-    figures["ratio: two workers to one, by the wall clock"] = together / rates["vector_env"]["wall"]
-    return figures
+    return figures | {ONE_PROCESS: rates["vector_env"]["wall"], TWO_PROCESSES: together}
 
 
 def main() -> None:
     if "--time" in sys.argv:
         print(json.dumps(time_workload(sys.argv[-1])))
-        return
-    rounds = [one_round() for _ in range(ROUNDS)]
-    report({figure: median(each[figure] for each in rounds) for figure in rounds[0]})
+    else:
+        report(with_ratios(medians(one_round), RATIOS))
 
 
 if __name__ == "__main__":

@@ -5,11 +5,16 @@ each figure is the difference between a long run and a short one.
 """
 
 import json
-from statistics import median
 
-from benchmarks.common import peer, report, run
+from benchmarks.common import Figures, medians, peer, report, run, with_ratios
 
-ROUNDS = 3
+RATIOS = {
+    "ratio: melee to magent2-raw-large": ("decisions/s: melee", "decisions/s: magent2-raw-large"),
+    "ratio: speed at 10,000 warriors to 1,000": (
+        "decisions/s: 10,000 warriors",
+        "decisions/s: melee",
+    ),
+}
 ARMY = {
     "swordsman": 180,
     "spearman": 100,
@@ -21,14 +26,14 @@ ARMY = {
 
 
 def enlarged(times: int) -> list[str]:
-    """The melee on a longer front, so that each warrior has the same battle to fight."""
+    """Return the flags for a melee on a longer front, with the same battle for each warrior."""
     warriors = [{"warrior": name, "count": count * times} for name, count in ARMY.items()]
     sides = json.dumps([{"warriors": warriors}] * 2)
     return ["--set", f"sides={sides}", "--set", f"map.height={70 * times + 1}"]
 
 
 def melee(short: int, long: int, *changes: str) -> tuple[float, float]:
-    """The decisions per second, and the peak memory in MB."""
+    """Return the decisions per second, and the peak memory in MB."""
     first, second = (
         run("melee", "--battles", str(battles), "--db", "none", "--set", "replays=0", *changes)
         for battles in (short, long)
@@ -37,7 +42,7 @@ def melee(short: int, long: int, *changes: str) -> tuple[float, float]:
     return decisions / (second.cpu_seconds - first.cpu_seconds), second.peak_megabytes
 
 
-def one_round() -> dict[str, float]:
+def one_round() -> Figures:
     magent = peer("magent2-raw-large")
     idle = run("bridge", "--battles", "2", "--db", "none").peak_megabytes
     rate, memory = melee(2, 42)
@@ -45,18 +50,11 @@ def one_round() -> dict[str, float]:
     return {
         "decisions/s: magent2-raw-large": magent,
         "decisions/s: melee": rate,
-        "ratio: melee to magent2-raw-large": rate / magent,
         "decisions/s: 10,000 warriors": large_rate,
-        "ratio: cost of a decision at 10,000 warriors to 1,000": rate / large_rate,
         "MB above a duel: 1,000 warriors": memory - idle,
         "MB above a duel: 10,000 warriors": large_memory - idle,
     }
 
 
-def main() -> None:
-    rounds = [one_round() for _ in range(ROUNDS)]
-    report({figure: median(each[figure] for each in rounds) for figure in rounds[0]})
-
-
 if __name__ == "__main__":
-    main()
+    report(with_ratios(medians(one_round), RATIOS))

@@ -1,7 +1,8 @@
 """This checkout beside an earlier release and the peers, in one run.
 
 `python -m benchmarks.releases PYTHON [WORKLOAD...]` takes the interpreter that has the release.
-Rates are per second of CPU time, but for threads. With --count, callgrind also counts instructions.
+Rates are medians, per second of CPU time, or for threads by the wall clock. A ratio is the quotient
+of two of those medians. With --count, callgrind also counts instructions.
 """
 
 import argparse
@@ -9,13 +10,12 @@ import os
 import re
 import subprocess
 import sys
-from collections import defaultdict
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.common import HERE, measure, peer
+from benchmarks.common import HERE, Figures, formatted, measure, medians, peer
 from benchmarks.workloads import WORKLOADS
 from vbattle_launch.servers import RabbitMQ
 
@@ -42,22 +42,29 @@ def peer_rate(name: str, folder: Path) -> float:
     return float(measure([folder / "ceiling", "400000"]).output["decisions_per_second"])
 
 
-def one_round(name: str, release: str, folder: Path) -> dict[str, float]:
+def one_round(name: str, release: str, folder: Path) -> Figures:
+    """Return this checkout's rate first, and then each rate that it is compared with."""
     if name.endswith("-threads"):
-        one, two = (rates(sys.executable, each, folder)["wall"] for each in (name[:-8], name))
-        return {"decisions/s": two, "to one thread": two / one}
-    ours, theirs = (rates(python, name, folder)["cpu"] for python in (sys.executable, release))
-    figures = {"decisions/s": ours, "the release's": theirs, "to the release": ours / theirs}
+        names = {"two threads": name, "one thread": name.removesuffix("-threads")}
+        return {label: rates(sys.executable, each, folder)["wall"] for label, each in names.items()}
+    pythons = {"this checkout": sys.executable, "the release": release}
+    figures = {label: rates(python, name, folder)["cpu"] for label, python in pythons.items()}
     if name == "vector-4096":
-        figures["to 256 battles"] = ours / rates(sys.executable, "vector-256", folder)["cpu"]
+        figures["256 battles"] = rates(sys.executable, "vector-256", folder)["cpu"]
     if rival := PEERS.get(name):
         figures[rival] = peer_rate(rival, folder)
-        figures["to the peer"] = ours / figures[rival]
     return figures
 
 
+def describe(figures: Figures) -> str:
+    """Return the rates, each but the first with the ratio of the first to it."""
+    (label, ours), *others = figures.items()
+    compared = [f"{name} {formatted(rate)} ({ours / rate:.2f}x)" for name, rate in others]
+    return "; ".join([f"{label} {formatted(ours)} decisions/s", *compared])
+
+
 def instructions(python: str, name: str, folder: Path) -> float:
-    """For each decision."""
+    """Return the number of instructions for each decision."""
     callgrind = ["valgrind", "-q", "--tool=callgrind", "--instr-atstart=no"]
     line = [*callgrind, "--callgrind-out-file=counts", python, HERE / "workloads.py", name]
     decisions: int = measure([*line, "--counting"], folder).output["decisions"]
@@ -74,22 +81,21 @@ def main() -> None:
     parser.add_argument("workloads", nargs="*", default=list(WORKLOADS))
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--count", action="store_true")
-    given = parser.parse_args()
-    for name in given.workloads:
+    arguments = parser.parse_args()
+    for name in arguments.workloads:
         with ExitStack() as stack:
             folder = Path(stack.enter_context(TemporaryDirectory()))
             if name == "remote":
                 os.environ["VBATTLE_BROKER"] = stack.enter_context(RabbitMQ()).url
-            figures = defaultdict(list)
-            for _ in range(given.rounds):
-                for label, figure in one_round(name, given.python, folder).items():
-                    figures[label].append(figure)
-            if given.count and not name.endswith("-threads"):
-                for label, python in {"instructions": sys.executable, "of": given.python}.items():
-                    figures[label].append(instructions(python, name, folder))
-        middles = {label: median(each) for label, each in figures.items()}
-        shown = [f"{label} {x:,.{0 if x >= 100 else 2}f}" for label, x in middles.items()]
-        print(f"{name}: {', '.join(shown)}", flush=True)
+            line = describe(
+                medians(partial(one_round, name, arguments.python, folder), arguments.rounds)
+            )
+            if arguments.count and not name.endswith("-threads"):
+                ours, theirs = (
+                    instructions(p, name, folder) for p in (sys.executable, arguments.python)
+                )
+                line += f"; {formatted(ours)} instructions each, against {formatted(theirs)}"
+        print(f"{name}: {line}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,8 @@
 """Whether the viewer's costs stay flat: seeking in a long replay, and paging a long list.
 
-python benchmarks/viewer.py [--json]. It needs Chromium on the PATH, and the built page.
+Run `python -m benchmarks.viewer [--json]`. It needs Chromium on the PATH, and the built page.
 """
 
-import argparse
 import json
 import shutil
 import statistics
@@ -16,6 +15,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks.common import report
 from vbattle_gui.server import Viewer
 from vbattle_recorder.store import Store
 
@@ -103,17 +103,9 @@ def time_request(url: str, repeats: int) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--json", action="store_true")
-    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         database = Path(folder, "results.db")
-        figures = time_seeks(database) | time_pages(database)
-    if arguments.json:
-        print(json.dumps(figures))
-        return
-    for name, figure in figures.items():
-        print(f"{round(figure, 1):>10,}  {name}")
+        report(time_seeks(database) | time_pages(database))
 
 
 if __name__ == "__main__":

@@ -1,12 +1,17 @@
 """Two workers beside one, with --jobs and on Dask. Timed by the clock: it needs two idle cores."""
 
-from statistics import median
-
 from distributed import LocalCluster
 
-from benchmarks.common import report, run
+from benchmarks.common import Figures, medians, report, run, with_ratios
 
-ROUNDS = 3
+RATIOS = {
+    "ratio: speed of two jobs to one": ("seconds: one job", "seconds: two jobs"),
+    "ratio: speed of one Dask worker to one job": ("seconds: one job", "seconds: one Dask worker"),
+    "ratio: speed of two Dask workers to one": (
+        "seconds: one Dask worker",
+        "seconds: two Dask workers",
+    ),
+}
 
 
 def seconds(*flags: str) -> float:
@@ -20,19 +25,14 @@ def on_dask(workers: int) -> float:
         return seconds("--cluster", cluster.scheduler_address)
 
 
-def one_round() -> dict[str, float]:
-    alone, one_worker = seconds(), on_dask(1)
+def one_round() -> Figures:
     return {
-        "ratio: speed of two jobs to one": alone / seconds("--jobs", "2"),
-        "ratio: speed of one Dask worker to one job": alone / one_worker,
-        "ratio: speed of two Dask workers to one": one_worker / on_dask(2),
+        "seconds: one job": seconds(),
+        "seconds: two jobs": seconds("--jobs", "2"),
+        "seconds: one Dask worker": on_dask(1),
+        "seconds: two Dask workers": on_dask(2),
     }
 
 
-def main() -> None:
-    rounds = [one_round() for _ in range(ROUNDS)]
-    report({figure: median(each[figure] for each in rounds) for figure in rounds[0]})
-
-
 if __name__ == "__main__":
-    main()
+    report(with_ratios(medians(one_round), RATIOS))

@@ -20,6 +20,8 @@ JAVASCRIPT = f"node {files('vbattle_minds')}/starters/javascript/main.js"
 
 
 class Workload(NamedTuple):
+    """Something to time, and the two sizes at which it is timed."""
+
     play: Callable[[int], int]
     """Takes a number of battles or steps, and returns the decisions made."""
     small: int
@@ -27,6 +29,8 @@ class Workload(NamedTuple):
 
 
 class Trivial(vbattle.Mind):
+    """A Python mind that does as little as a mind can."""
+
     def decide(self, view: Any) -> Any:
         return view.dice.choice(view.verbs)
 
