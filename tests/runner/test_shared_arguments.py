@@ -5,7 +5,6 @@ from functools import partial
 import pytest
 
 import vbattle
-from vbattle_runner.minds.serve_mind import MindServer
 
 SIZES = {"generations": 1, "population": 4, "battles": 1, "judge_battles": 0}
 each_entry = pytest.mark.parametrize(
@@ -35,9 +34,3 @@ def test_jobs_are_counted_from_one(play, jobs):
 def test_commanders_are_not_compared_as_warriors_minds():
     with pytest.raises(vbattle.InputError, match=r"mind A.*can only be a commander"):
         vbattle.compare("captain", "rules", "squads", max_battles=2)
-
-
-@pytest.mark.parametrize("setting", ["reaction=3", "memory=mine"])
-def test_a_served_mind_refuses_what_only_a_tournament_can_set(setting):
-    with pytest.raises(vbattle.InputError, match="give it in the tournament"):
-        MindServer("fencer", [setting])

@@ -1,6 +1,5 @@
 """`vbattle mind`: a Python mind served over a broker, and made as a tournament would make it."""
 
-import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -22,8 +21,6 @@ from vbattle_schemas.files.army import MindSpec
 from vbattle_schemas.messages import protocol
 from vbattle_schemas.reading import Document, read_document
 from vbattle_world.mind import Mind
-
-log = logging.getLogger(__name__)
 
 
 class MindServer:
@@ -53,12 +50,20 @@ class MindServer:
         return client
 
     def make(self, role: protocol.Role, memory: dict[str, Any]) -> Mind:
-        """The tournament's options apply too, but a message never names code or a file."""
-        barred = (*CODE_OPTIONS, *MindSpec.model_fields)
-        for key in role.options.keys() & barred - self._fields.keys():
-            log.warning("the tournament's option %r is ignored: give it here, with --set", key)
-        options = {key: value for key, value in role.options.items() if key not in barred}
-        spec = _spec(options | self._fields)
+        """A fresh mind, with the tournament's options except where `--set` gives its own.
+
+        Raises VBattleError if it could not be the mind that the tournament describes. A message is
+        never trusted to name code or a file.
+        """
+        for key, value in role.options.items():
+            names_code = key in CODE_OPTIONS and isinstance(value, str)
+            if (names_code or key in MindSpec.model_fields) and key not in self._fields:
+                raise VBattleError(
+                    f"the tournament's option '{key}' names code or a file, which a served mind "
+                    f"never takes from a message: give it where the mind is served, with --set "
+                    f"{key}=..."
+                )
+        spec = _spec(role.options | self._fields)
         mind = make_mind(self._origin, MindRole(role.faction, role.path, spec, ()), memory)
         if self.hello["stateless"] and not mind.stateless:
             raise VBattleError(
