@@ -1,6 +1,7 @@
 """`q`, `phc`, `wolf` and `tersq`: learning, saving, and the user's own encoding and reward."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -200,3 +201,13 @@ def test_a_learner_shows_its_values_in_kept_battles(saved):
     assert max(values) > 1
     expected = dict(zip(DUELLIST_CHOICES, values, strict=True))
     assert notes[0].values == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_saved_state_that_was_rewritten_as_a_float_is_the_same_state(tmp_path):
+    file = tmp_path / "q.json"
+    vbattle.run("duel", battles=300, set={"factions.red.mind": {"use": "q", "save": str(file)}})
+    frozen = {"factions.red.mind": {"use": "q", "load": str(file), "frozen": True}}
+    digest = vbattle.run("duel", battles=20, set=frozen).digest
+    floats, count = re.subn(r'("state": \d+)', r"\1.0", file.read_text())
+    file.write_text(floats)
+    assert count and vbattle.run("duel", battles=20, set=frozen).digest == digest

@@ -130,12 +130,6 @@ def test_a_squad_with_its_own_commander_is_ordered_as_a_whole(tmp_path):
     ("options", "cause"),
     [
         ({"solver": python_solver("pass")}, "the solver found no plan,"),
-        ({"solver": python_solver("import time; time.sleep(9)"), "seconds": 0.1}, "in 0.1 seconds"),
-        (
-            {"solver": python_solver("raise SystemExit('out of memory')")},
-            "status 1: 'out of memory'",
-        ),
-        ({"solver": "./no-such-planner {problem}"}, "did not start"),
         ({"solver": solver_that_answers("(fly p2-right)")}, "'fly p2-right', which is no action"),
         ({"solver": solver_that_answers("")}, "plan is empty"),
     ],
@@ -146,6 +140,28 @@ def test_without_a_plan_the_planner_says_so_and_plays_as_captain(tmp_path, caplo
     assert cause in plan.cause
     assert cause in caplog.text
     assert results.digest == vbattle.run(RAID, set={"factions.red.commander": "captain"}).digest
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"solver": python_solver("import time; time.sleep(9)"), "seconds": 0.1}, "in 0.1 seconds"),
+        ({"solver": python_solver("raise SystemExit('no memory')")}, "status 1: 'no memory'"),
+    ],
+)
+def test_a_solver_that_fails_is_a_fault(options, cause):
+    results = vbattle.run(RAID, set={"factions.red.commander": {"use": "planner", **options}})
+    [fault] = results.faults
+    assert (fault["faction"], fault["count"]) == ("red", results.battles)
+    assert cause in fault["message"]
+
+
+@pytest.mark.parametrize(("solver", "cause"), [("./nothing", "did not start"), (None, "'plan' ex")])
+def test_a_missing_solver_stops_the_run(monkeypatch, solver, cause):
+    monkeypatch.setattr("vbattle_minds.planner.solver.find_spec", lambda _: None)
+    commander = {"use": "planner", "solver": solver, "seconds": 7}  # So no plan is cached.
+    with pytest.raises(vbattle.VBattleError, match=cause):
+        vbattle.run(RAID, set={"factions.red.commander": commander})
 
 
 def test_the_planner_says_which_extra_is_missing(tmp_path, caplog, monkeypatch):

@@ -6,6 +6,7 @@ import pytest
 
 import vbattle
 from tests.support.runs import tournament, vbattle_command, write
+from vbattle_recorder.store import Store
 
 JABS = {"use": "script", "actions": ["jab"]}
 WAITS = {"use": "script", "actions": ["wait"]}
@@ -147,3 +148,19 @@ def test_another_package_can_register_a_mind(tmp_path, monkeypatch):
 def test_what_is_no_mind_is_refused(mind):
     with pytest.raises(vbattle.InputError, match=r"should be a vbattle\.Mind"):
         vbattle.run("duel", minds={"red": mind})
+
+
+def test_a_malformed_note_says_so_and_changes_no_battle(tmp_path):
+    class Sloppy(vbattle.Mind):
+        def decide(self, view):
+            view.note(plan={"made": "soon"})
+            return "swing"
+
+    kept, unkept = (
+        vbattle.run("duel", battles=2, set={"replays": replays}, minds={"red": Sloppy}, db=db)
+        for replays, db in (("all", tmp_path / "v.db"), (0, None))
+    )
+    assert (kept.digest, kept.faults) == (unkept.digest, [])
+    with Store(tmp_path / "v.db") as store:
+        [note, *_] = store.replay(kept.run, 0, 0).notes
+    assert note.text.startswith("This note is malformed") and "made" in note.text

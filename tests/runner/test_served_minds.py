@@ -1,9 +1,10 @@
-"""A served mind plays with all of a tournament's options, or not at all."""
+"""A served mind plays as it would in the engine's process, or not at all."""
 
 import pytest
 
 import vbattle
 from tests.support.simulated_run import ALICE, Table, duel
+from vbattle_recorder.store import Store
 from vbattle_runner.minds.serve_mind import MindServer
 from vbattle_schemas.messages import protocol
 
@@ -56,3 +57,40 @@ def test_a_number_called_reward_is_an_ordinary_option():
 def test_it_refuses_what_only_a_tournament_can_set(setting):
     with pytest.raises(vbattle.InputError, match="give it in the tournament"):
         MindServer("fencer", [setting])
+
+
+class Careless(vbattle.Mind):
+    def __init__(self, hook):
+        setattr(self, hook, lambda *_: 1 / 0)
+
+    def decide(self, view):
+        return "swing"
+
+
+class Forgetful(vbattle.Mind):
+    def decide(self, view):
+        self.memory["best"] = None
+        return "swing"
+
+
+@pytest.mark.parametrize("hook", ["begin", "end"])
+def test_an_error_outside_a_decision_is_a_fault_as_it_is_in_the_engine(hook):
+    here = vbattle.run(duel({"use": f"{__name__}:Careless", "hook": hook}))
+    table = Table()
+    table.host("alice", f"{__name__}:Careless", f"hook={hook}")
+    there = table.play(duel())
+    assert there.digest == here.digest
+    assert [(each["faction"], each["count"]) for each in here.faults] == [("red", 3)]
+    assert there.faults == here.faults
+    with pytest.raises(vbattle.VBattleError, match="ZeroDivisionError"):
+        table.key = "second"
+        table.play(duel(), strict=True)
+
+
+def test_none_is_kept_in_a_served_minds_memory(tmp_path):
+    table = Table()
+    table.host("alice", f"{__name__}:Forgetful")
+    table.play(duel(), db=tmp_path / "v.db")
+    with Store(tmp_path / "v.db") as store:
+        assert store.recall("alice") == {"best": None}
+    assert table.batches[-1].series_memories == {"alice": {"best": None}}

@@ -174,6 +174,10 @@ class BatchedMind(Mind):
         """One answer for each request, in order. An answer may be a NoAnswer."""
         raise NotImplementedError
 
+    def take_errors(self) -> list[tuple[int, int, str]]:
+        """The battle, tick and text of each error outside a decision, since the last call."""
+        return []
+
     def close(self) -> None:
         """Called when the series is over."""
 

@@ -14,7 +14,7 @@ from vbattle_minds.planner.options import PlannerOptions
 from vbattle_minds.planner.plan_report import PlanReport
 from vbattle_minds.planner.problem import write_problem
 from vbattle_minds.planner.situation import Situation
-from vbattle_minds.planner.solver import DOMAIN, NoPlanError, solve
+from vbattle_minds.planner.solver import DOMAIN, NoPlanError, SolverError, solve
 from vbattle_minds.planner.terrain_queries import TerrainQueries
 from vbattle_minds.planner.tick_context import TickContext
 from vbattle_minds.tactics.captain import Captain
@@ -59,6 +59,8 @@ class Planner(Mind):
             except NoPlanError as error:
                 scratch[NoPlanError] = error
                 self._report_no_plan(view, f"{error}, so captain takes over")
+                if isinstance(error, SolverError):
+                    raise  # As a fault, since the result is not what the planner would get.
         return self._captain.command(view)
 
     def _report_no_plan(self, view: UnitView, cause: str) -> None:

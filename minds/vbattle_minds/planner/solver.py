@@ -11,6 +11,8 @@ from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 
+from vbattle_schemas.errors import VBattleError
+
 PlanStep = tuple[str, ...]
 """An action and its arguments, such as ("move", "first", "start", "gate-1")."""
 
@@ -23,14 +25,18 @@ class NoPlanError(Exception):
     """There is no plan to follow. The message says why."""
 
 
+class SolverError(NoPlanError):
+    """The solver crashed or ran out of time, so a plan may exist."""
+
+
 def solve(problem: str, command: str | None, seconds: float) -> tuple[PlanStep, ...]:
     """A plan by `command`, or else by pyperplan. Raises NoPlanError if none comes in `seconds`.
 
-    Each process solves a problem only once.
+    Each process solves a problem only once. Raises VBattleError if the solver cannot be started.
     """
     answer = _run_solver(problem, command, seconds)
-    if isinstance(answer, str):
-        raise NoPlanError(answer)
+    if isinstance(answer, NoPlanError):
+        raise type(answer)(*answer.args)
     return answer
 
 
@@ -41,10 +47,12 @@ def read_plan(text: str) -> tuple[PlanStep, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _run_solver(problem: str, command: str | None, seconds: float) -> tuple[PlanStep, ...] | str:
+def _run_solver(
+    problem: str, command: str | None, seconds: float
+) -> tuple[PlanStep, ...] | NoPlanError:
     """A plan, or why there is none. Failures are cached too, since a time-out costs most of all."""
     if command is None and find_spec("pyperplan") is None:
-        return "pyperplan is not installed (it comes with the 'plan' extra)"
+        raise VBattleError("planner needs pyperplan, which comes with the 'plan' extra")
     words = [sys.executable, *_PYPERPLAN] if command is None else shlex.split(command)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         folder = Path(name)
@@ -69,13 +77,13 @@ def _run_solver(problem: str, command: str | None, seconds: float) -> tuple[Plan
                 check=False,
             )
         except subprocess.TimeoutExpired:
-            return f"the solver found no plan in {seconds:g} seconds"
+            return SolverError(f"the solver found no plan in {seconds:g} seconds")
         except OSError as error:
-            return f"the solver {words[0]!r} did not start: {error.strerror}"
+            raise VBattleError(f"the solver {words[0]!r} did not start: {error.strerror}") from None
         if paths["{plan}"].is_file():
             with paths["{plan}"].open(encoding="utf-8", errors="replace") as plan:
                 return read_plan(plan.read(_MAX_PLAN_BYTES))
     if finished.returncode:
         last_line = finished.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200]
-        return f"the solver failed with status {finished.returncode}: {last_line!r}"
-    return "the solver found no plan"
+        return SolverError(f"the solver failed with status {finished.returncode}: {last_line!r}")
+    return NoPlanError("the solver found no plan")

@@ -21,7 +21,7 @@ SavedCount = Annotated[int, Field(ge=0, lt=2**53)]
 
 
 def plain_state(state: Any) -> Hashable:
-    """A state in a form that survives JSON: lists become tuples, and NumPy numbers Python's.
+    """A state in a form that survives JSON: with tuples, Python's own numbers, and 15 for 15.0.
 
     Raises ValueError for anything but finite numbers, strings, None and sequences of them.
     """
@@ -34,7 +34,8 @@ def plain_state(state: Any) -> Hashable:
     if isinstance(state, Integral):
         return int(state)
     if isinstance(state, Real) and math.isfinite(state):
-        return float(state)
+        number = float(state)
+        return int(number) if number.is_integer() else number
     raise ValueError(
         f"a state is a finite number, a string or a tuple of them, not {reprlib.repr(state)}"
     )

@@ -2,11 +2,14 @@
 """The handle through which a series calls a mind, and which counts that mind's faults."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from vbattle_core.language import Bits, Face, Long, internal
 from vbattle_runner.minds.errors import MindFaultError, describe_fault
 from vbattle_schemas import codes
+from vbattle_schemas.files.army import without_passwords
+from vbattle_schemas.reading import printable
 from vbattle_schemas.records.results import Fault
 from vbattle_world.mind import BatchedMind, CompiledMind, Mind
 from vbattle_world.views.bout import Bout
@@ -63,7 +66,19 @@ class MindHandle(Face):
 
         Only the first of each kind is described, since that is slow.
         """
-        kind = _KINDS.get(refusal, "illegal")
+        self._count(_KINDS.get(refusal, "illegal"), bout.number, bout.knowledge.tick, describe)
+
+    def take_faults(self) -> list[Fault]:
+        """Those since the last call, one of each kind. Raises as `record_fault` does."""
+        for battle, tick, error in self.batched.take_errors() if self.batched is not None else ():
+            lines = error[-_LONGEST_MESSAGE:].splitlines()
+            self._count("raised", battle, tick, partial("\n".join, map(printable, lines)))
+        faults, self.faults = list(self.faults.values()), {}
+        for fault in faults:
+            fault.message = without_passwords(fault.message)
+        return faults
+
+    def _count(self, kind: str, battle: Long, tick: Long, describe: Callable[[], str]) -> None:
         if kind in self.faults:
             self.faults[kind].count += 1
             return
@@ -72,8 +87,8 @@ class MindHandle(Face):
             kind=kind,
             count=1,
             series=self._series,
-            battle=bout.number,
-            tick=bout.knowledge.tick,
+            battle=battle,
+            tick=tick,
             message=describe()[-_LONGEST_MESSAGE:],
         )
         if self._strict:

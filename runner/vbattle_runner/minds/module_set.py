@@ -49,7 +49,7 @@ class ModuleSet(MetaPathFinder):
             name = f"{path.stem}_{hashlib.sha256(bytes(path) + source).hexdigest()[:8]}"
             module = sys.modules[name] = self._modules[name] = ModuleType(name)
             module.__file__ = str(path)
-            with self.active():
+            with _switch_lock, self.active():
                 self.execute(module, str(path))
             self._files[path] = module
         return self._files[path]
@@ -99,7 +99,7 @@ class ModuleSet(MetaPathFinder):
             return self._importlib()
         if not (level or name in self._modules or self._owns(name)):
             return builtins.__import__(name, globals, locals, fromlist, level)
-        with self.active():
+        with _switch_lock, self.active():  # Or another thread could switch sets in mid-import.
             module = builtins.__import__(name, globals, locals, fromlist, level)
         if fromlist == []:  # So C code calls it, such as pickle's, and then reads sys.modules.
             activate(self)

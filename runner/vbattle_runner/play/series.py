@@ -19,7 +19,7 @@ from vbattle_runner.tournament.setup_builder import MindRole
 from vbattle_runner.tournament.validation import chosen_for
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.files.army import without_passwords
-from vbattle_schemas.records.results import Batch
+from vbattle_schemas.records.results import Batch, Fault
 from vbattle_world.mind import Mind
 
 if TYPE_CHECKING:
@@ -200,20 +200,20 @@ class Series:
             lineups=[self._builder.names(lineup) for lineup in self.driver.lineups],
             replays=self._builder.take_replays(stop),
             scores=self._scorer.take(first, stop) if self._scorer else None,
+            faults=self._take_faults(),
         )
-        for handle in self._handles.values():
-            for fault in handle.faults.values():
-                fault.message = without_passwords(fault.message)
-                batch.faults.append(fault)
-            handle.faults.clear()
         self._checkpointer.count(batch)
         return batch
+
+    def _take_faults(self) -> list[Fault]:
+        return [fault for handle in self._handles.values() for fault in handle.take_faults()]
 
     def _emit_with_checkpoint(self) -> None:
         batch = self._take_batch()
         assert batch is not None  # The battle that drained the lanes is in it.
         try:
             self._checkpointer.attach_to(batch)
+            batch.faults += self._take_faults()  # A remote mind's last turn may report more.
         finally:
             self._emit(batch)
 

@@ -76,6 +76,16 @@ class Remark(_Object):
     plan: Plan | None = None
 
 
+class ReportedFault(_Object):
+    """An error that a mind met outside any decision. It counts as a fault."""
+
+    role: int = Field(ge=0)
+    """The index of the role among those of the series."""
+    battle: int = Field(ge=0, lt=2**31)
+    tick: int = Field(ge=0, lt=2**31)
+    error: str
+
+
 class Reply(_Object):
     """A mind's answer to one turn."""
 
@@ -88,6 +98,7 @@ class Reply(_Object):
     orders: list[str | Order | Excuse | list[str | Order] | None] = []
     """One for each request of the turn, in order. Only a unit may be given a list, or null."""
     notes: list[Remark] = []
+    faults: list[ReportedFault] = []
     store: dict[Annotated[str, Field(max_length=190)], JsonValue] = {}
     """Changes to the mind's memory. Null deletes a key, and {"$vbattle": "null"} stores null."""
     learned: list[JsonValue] = []

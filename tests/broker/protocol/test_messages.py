@@ -13,7 +13,6 @@ from tests.support.protocol_minds import COUNTING, RECORDING
 from tests.support.simulated_run import ALICE, Stranger, Table, campaign, duel
 from vbattle_broker.protocol import codec
 from vbattle_recorder.store import Store
-from vbattle_runner.minds.serve_mind import MindServer
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.messages import protocol
 
@@ -96,15 +95,6 @@ def test_options_and_learned_parameters_cross_the_broker(tmp_path):
     assert json.loads(end.read_text()) == json.loads(own.read_text()) == {"count": 106}
     learned = [each.parameters for batch in table.batches for each in batch.learned]
     assert learned == [{"count": 106}] * 2
-
-
-def test_a_message_cannot_make_the_minds_process_run_code(tmp_path, caplog):
-    trap = tmp_path / "trap.py"
-    trap.write_text("raise SystemExit")
-    options = {"encoding": f"{trap}:f", "use": str(trap), "load": str(trap), "alpha": 0.5}
-    mind = MindServer("wolf").make(protocol.Role(faction="red", path="mind", options=options), {})
-    assert mind.options.alpha == 0.5
-    assert caplog.text.count("is ignored") == 2
 
 
 def test_notes_and_thinking_time_reach_the_replay():

@@ -149,15 +149,22 @@ class BaseView(Face):
         marks: Iterable[Mapping[str, Any]] = (),
         plan: Plan | Mapping[str, Any] | None = None,
     ) -> None:
-        """Attach words, numbers, drawings or a plan to this decision, for the viewer to show."""
+        """Attach words, numbers, drawings or a plan to this decision, for the viewer to show.
+
+        It never raises, since only some battles keep notes. A malformed note says what was wrong.
+        """
         notes = self.bout.notes if self.record.bout.noting else None
         if notes is not None:
-            note = Note(
-                tick=self.tick,
-                actor=self.id,
-                text=text,
-                values=dict(values or {}),
-                marks=[Mark.model_validate(mark) for mark in marks],
-                plan=None if plan is None else Plan.model_validate(plan, extra="forbid"),
-            )
+            try:
+                note = Note(
+                    tick=self.tick,
+                    actor=self.id,
+                    text=text,
+                    values=dict(values or {}),
+                    marks=[Mark.model_validate(mark) for mark in marks],
+                    plan=None if plan is None else Plan.model_validate(plan, extra="forbid"),
+                )
+            except (TypeError, ValueError) as error:
+                problem = f"This note is malformed: {error}"[:500].encode(errors="replace").decode()
+                note = Note(tick=self.tick, actor=self.id, text=problem, values={}, marks=[])
             notes.append(note)

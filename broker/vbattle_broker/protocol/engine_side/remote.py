@@ -39,6 +39,12 @@ class RemoteMind(BatchedMind):
         self.loop.wait_for_replies()
         return self._answers
 
+    def take_errors(self) -> list[tuple[int, int, str]]:
+        extras = self.channel.extras
+        own = [each for each in extras.faults if each.role == self._role]
+        extras.faults = [each for each in extras.faults if each.role != self._role]
+        return [(each.battle, each.tick, each.error) for each in own]
+
     def save(self) -> JsonValue:
         """Finish the series, and return what the mind learned in this role.
 

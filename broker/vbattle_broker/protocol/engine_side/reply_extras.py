@@ -1,4 +1,4 @@
-"""The fields of a reply that never affect a battle: notes, memory and learned parameters."""
+"""The fields of a reply that never affect a battle: notes, faults, memory and what was learned."""
 
 import json
 from math import inf
@@ -9,34 +9,40 @@ from pydantic import ValidationError
 from vbattle_broker import limits
 from vbattle_broker.protocol.codec import Data, UnreadableError
 from vbattle_broker.protocol.engine_side.open_turn import OpenTurn
-from vbattle_schemas.messages.protocol import Remark, Reply
+from vbattle_schemas.messages.protocol import Remark, Reply, ReportedFault
 from vbattle_schemas.reading.size_limits import errors_of
+from vbattle_schemas.records.memory import stored_value
 from vbattle_schemas.records.results import Note
 from vbattle_world.views.base_view import BaseView
 
 _NOTES_PER_REQUEST = 20
+_MOST_FAULTS = 10_000  # Between two batches of results.
 
 
 class ReplyExtras:
-    """The receiver of one mind's notes, memory and learned parameters, for one series."""
+    """The receiver of one mind's notes, faults, memory and learned parameters, for one series."""
 
     def __init__(self, memory: dict[str, Any], is_entrant: bool) -> None:
         """`memory` is changed in place. An entrant's memory and notes have a contest's limits."""
         self.learned: list[Any] = []
         """One value for each role, once the series' last turn has been answered."""
+        self.faults: list[ReportedFault] = []
+        """Those that have yet to be counted."""
         self._memory, self._is_entrant = memory, is_entrant
         self._memory_bytes = sum(_size(*item) for item in memory.items()) if is_entrant else 0
 
     def apply(self, reply: Data, turn: OpenTurn, arrived: float) -> list[str]:
         """Keep each of the reply's extras that is valid. Returns what is wrong with the others."""
         remarks, problems = [], []
-        for key in ("notes", "store", "learned"):
+        for key in ("notes", "faults", "store", "learned"):
             if not reply.get(key):
                 continue
             try:
                 if key == "notes":
                     max_bytes = limits.NOTES_BYTES if self._is_entrant else inf
                     remarks = _read_remarks(reply, turn.requests, max_bytes)
+                elif key == "faults":
+                    self.faults += _validated(reply, key)[: _MOST_FAULTS - len(self.faults)]
                 elif key == "store":
                     self._store(_validated(reply, key))
                 elif turn.is_finish:
@@ -51,7 +57,8 @@ class ReplyExtras:
         """Make all of the changes or none. Null deletes a key."""
         memory = self._memory
         if self._is_entrant:
-            growth = sum(_size(k, v) - _size(k, memory.get(k)) for k, v in changes.items())
+            growth = sum(_size(k, stored_value(v)) for k, v in changes.items() if v is not None)
+            growth -= sum(_size(key, memory[key]) for key in changes.keys() & memory.keys())
             if growth > 0 and self._memory_bytes + growth > limits.MEMORY_BYTES:
                 raise UnreadableError(f"store: memory is limited to {limits.MEMORY_BYTES:,} bytes")
             self._memory_bytes += growth
@@ -59,7 +66,7 @@ class ReplyExtras:
             if value is None:
                 memory.pop(key, None)
             else:
-                memory[key] = value
+                memory[key] = stored_value(value)
 
 
 def first_problem(failure: ValidationError) -> str:
@@ -117,4 +124,4 @@ def _add_notes(turn: OpenTurn, remarks: list[Remark], seconds: float) -> None:
 
 
 def _size(key: str, value: Any) -> int:
-    return 0 if value is None else len(json.dumps({key: value}, separators=(",", ":")))
+    return len(json.dumps({key: value}, separators=(",", ":")))

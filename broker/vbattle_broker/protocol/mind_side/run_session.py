@@ -44,6 +44,7 @@ class RunSession:
         self._memory = MemoryWatch({})
         self._last_turn = 0
         self._last_store: Data = {}
+        self._faults: list[Data] = []  # For this turn's reply.
         self._logged_errors: set[object] = set()
         # For each batched mind, its requests in this turn: the index of each order, and the view.
         self._waiting: dict[int, list[tuple[int, BaseView]]] = defaultdict(list)
@@ -65,6 +66,7 @@ class RunSession:
         orders: list[Any] = []
         notes: list[Data] = []
         self._waiting.clear()
+        self._faults = []
         for entry in turn["bouts"]:
             self._play_bout(entry, orders, notes)
         for waiting in self._waiting.values():
@@ -73,6 +75,8 @@ class RunSession:
         reply = {"type": "reply", **header, "orders": orders}
         if notes:
             reply["notes"] = notes
+        if self._faults:
+            reply["faults"] = self._faults
         if turn.get("finish"):
             reply["learned"] = [self._learned_by(mind) for mind in self._minds.values()]
         if store := self._memory_changes(turn, with_memory or bool(turn.get("finish"))):
@@ -107,12 +111,12 @@ class RunSession:
         decoder.update(entry)
         if is_new:
             for bout in decoder.bouts:
-                self._call_hook(self._mind(bout).begin, bout)
+                self._call_hook(bout, "begin", bout)
         for event in entry.get("events", ()):
             view = decoder.views[event.pop("hearer")]
             if "cell" in event:
                 event["cell"] = tuple(event["cell"])
-            self._call_hook(self._mind(view.bout).feedback, view, Event(**event))
+            self._call_hook(view.bout, "feedback", view, Event(**event))
         for request in entry["requests"]:
             view = decoder.views[request["actor"]]
             mind = self._mind(view.bout)
@@ -124,7 +128,7 @@ class RunSession:
                 notes += _take_notes(view, len(orders) - 1, whole=True)
         if "end" in entry:
             for bout in decoder.bouts:
-                self._call_hook(self._mind(bout).end, bout)
+                self._call_hook(bout, "end", bout)
             del self._open[entry["id"]]
             self._idle[setup].append(decoder)
 
@@ -165,12 +169,13 @@ class RunSession:
         except BaseException as error:
             raise VBattleError(f"the mind cannot be saved: {self._report(error)}") from error
 
-    def _call_hook(self, method: Callable[..., Any], *arguments: Any) -> Any:
+    def _call_hook(self, bout: Bout, hook: str, *arguments: Any) -> None:
         try:
-            return method(*arguments)
+            getattr(self._mind(bout), hook)(*arguments)
         except BaseException as error:
-            self._report(error)
-            return None
+            role = list(self._minds).index((bout.faction, bout.path))
+            place = {"role": role, "battle": bout.number, "tick": bout.knowledge.tick}
+            self._faults.append(place | {"error": self._report(error)})
 
     def _report(self, error: BaseException) -> str:
         """Describe a mind's error, and log the first from each line of its code."""
