@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from vbattle_launch.servers.server import Server
 from vbattle_launch.services import Service
+from vbattle_schemas.closing import Closing
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.reading import printable
 
@@ -19,7 +20,7 @@ log = logging.getLogger(__name__)
 VBATTLE = (sys.executable, "-P", "-m", "vbattle")
 
 
-class Supervisor(ExitStack):
+class Supervisor(Closing):
     """The base of a local stack, which keeps a lock and the services' logs in its folder.
 
     Closing it stops everything.
@@ -35,7 +36,7 @@ class Supervisor(ExitStack):
         """Lock the folder until this closes. Raises InputError(refusal) if it is in use."""
         try:
             (self._folder / "logs").mkdir(parents=True, exist_ok=True)
-            self.enter_context(FileLock(self._folder / "lock", timeout=0))
+            self.resources.enter_context(FileLock(self._folder / "lock", timeout=0))
         except Timeout:
             raise InputError(refusal) from None
         except OSError as error:
@@ -43,7 +44,7 @@ class Supervisor(ExitStack):
 
     def _start_server(self, server: Server) -> Server:
         log.info("starting %s on port %d", server.package.title, server.port)
-        self._servers.append(self.enter_context(server))
+        self._servers.append(self.resources.enter_context(server))
         return server
 
     def _start(self, name: str, command: Sequence[str | Path], env: Mapping[str, str]) -> None:
