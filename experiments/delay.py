@@ -5,13 +5,12 @@ from statistics import fmean
 from typing import Any
 
 import vbattle
-from reporting import Claim, Findings, Heading, Parser, mean_of, plain, report
+from reporting import Claim, Findings, Heading, Parser, mean_of, plain, report, seeds_of
 from vbattle_runner.tournament.loader import load_warrior
 
 DELAYS = (0, 5, 10, 15, 20, 30)
 ATTACKERS = ("boxer", "kicker")
 TICKS_A_SECOND = 60
-SEEDS = 5
 
 
 class Dummy(vbattle.Mind):
@@ -60,7 +59,7 @@ def spar(mind: Dummy, attacker: str, delay: int, seed: int, rounds: int) -> Dumm
 
 
 def delays(options: Namespace) -> Findings:
-    seeds = options.seeds or range(options.seed, options.seed + SEEDS)
+    seeds = seeds_of(options)
     rows = {f"{delay} ticks": (Blocker, delay) for delay in DELAYS} | {"Never blocks": (Dummy, 0)}
     for attacker in ATTACKERS:
         yield Heading([f"Delay, against {attacker}", "HP lost a second", "Survives"])
@@ -81,7 +80,7 @@ def delays(options: Namespace) -> Findings:
 def main(argv: list[str] | None = None) -> None:
     parser = Parser(__doc__, delays)
     parser.add_size("rounds", 100, quick=1, help="for each seed")
-    parser.add_argument("--seeds", type=int, nargs="+", help="these, instead of five from --seed")
+    parser.add_seeds(5)
     report(parser.parse(argv))
 
 

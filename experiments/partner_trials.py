@@ -79,7 +79,7 @@ class NearestState(PartnerState):
 class Nearest(Partner):
     """A `partner` that answers an attack on its ally as Jansen's does: at the nearest enemy."""
 
-    campaign = NearestState
+    state_class = NearestState
 
 
 class Camper(vbattle.Mind):

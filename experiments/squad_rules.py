@@ -36,7 +36,7 @@ def against_baselines(commander: Any, battles: int, seed: int) -> dict[str, floa
     }
 
 
-def breed(seed: int, folder: Path, sizes: dict[str, Any], battles: int) -> dict[str, float]:
+def evolve_rules(seed: int, folder: Path, sizes: dict[str, Any], battles: int) -> dict[str, float]:
     """Evolve rules into `folder`, and return the champion's win rate against each opponent."""
     champion = vbattle.evolve(
         "rules",
@@ -71,7 +71,7 @@ def rules(options: Namespace) -> Findings:
         for seed in seeds:
             print(f"Evolving on seed {seed}.", file=sys.stderr)
             folder = Path(options.out or temporary, str(seed))
-            evolved.append(breed(seed, folder, sizes, options.battles))
+            evolved.append(evolve_rules(seed, folder, sizes, options.battles))
     yield Heading(["Rules", "Mean", *(f"Seed {seed}" for seed in seeds)])
     for name, runs in (("default", default), ("evolved", evolved)):
         for opponent in runs[0]:

@@ -18,7 +18,7 @@ import numpy as np
 from reporting import Claim, Findings, Heading, Parser, plain, report
 from vbattle_minds import partner
 from vbattle_minds.partner.model import ArmyModel
-from vbattle_minds.partner.recruiter import Aim, inputs, preferences, shortfall
+from vbattle_minds.partner.recruiter import RecruitingAim, inputs, preferences, shortfall
 from vbattle_minds.partner.styles import (
     DEFENSIVE,
     NEUTRAL,
@@ -26,7 +26,7 @@ from vbattle_minds.partner.styles import (
     STYLES,
     Traits,
     classify,
-    trained,
+    load_trained,
     traits_of,
 )
 from vbattle_schemas.files.warrior import Warrior
@@ -97,7 +97,7 @@ def train_tree(seed: int) -> Any:
     return as_json(0)
 
 
-def history(rng: random.Random, aim: Aim) -> Iterator[tuple[ArmyModel, ArmyModel, int]]:
+def history(rng: random.Random, aim: RecruitingAim) -> Iterator[tuple[ArmyModel, ArmyModel, int]]:
     """A simulated ally recruits in spells of one style, and both armies lose warriors.
 
     At each of the partner's recruits this yields the two models and the label: the style that the
@@ -128,13 +128,13 @@ def history(rng: random.Random, aim: Aim) -> Iterator[tuple[ArmyModel, ArmyModel
 
 
 def examples_of(
-    rng: random.Random, aim: Aim, count: int
+    rng: random.Random, aim: RecruitingAim, count: int
 ) -> Iterator[tuple[ArmyModel, ArmyModel, int]]:
     for _ in range(count):
         yield from history(rng, aim)
 
 
-def train_network(seed: int, aim: Aim) -> list[Any]:
+def train_network(seed: int, aim: RecruitingAim) -> list[Any]:
     """The weights and biases of the hidden layer, and then those of the output layer."""
     from sklearn.neural_network import MLPClassifier
 
@@ -150,9 +150,9 @@ def held_out(seed: int, share: float = 0.25) -> dict[str, dict[str, float]]:
     """The accuracy of each shipped model, and `without` it, on `share` of the training's size."""
     rng = random.Random(f"held out {seed}")
     traits, labels = warriors(rng, round(share * WARRIORS))
-    found = [classify(trained("tree"), each) for each in traits]
+    found = [classify(load_trained("tree"), each) for each in traits]
     table = {"tree": _scores(labels, found, [max(range(3), key=labels.count)] * len(labels))}
-    for aim in get_args(Aim):
+    for aim in get_args(RecruitingAim):
         rows = [
             (label, preferences(aim, ally, own).argmax(), shortfall(aim, ally, own).argmax())
             for ally, own, label in examples_of(rng, aim, round(share * HISTORIES))
@@ -168,7 +168,7 @@ def _scores(labels: Any, found: Any, without: Any) -> dict[str, float]:
 
 def accuracy(options: Namespace) -> Findings:
     if options.write:
-        networks = {aim: train_network(options.seed, aim) for aim in get_args(Aim)}
+        networks = {aim: train_network(options.seed, aim) for aim in get_args(RecruitingAim)}
         for name, content in (("tree", train_tree(options.seed)), ("networks", networks)):
             path = Path(partner.__file__).with_name(f"{name}.json")
             path.write_text(json.dumps(content) + "\n", encoding="utf-8")

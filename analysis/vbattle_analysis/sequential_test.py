@@ -45,15 +45,15 @@ class SequentialTestSettings:
 class SequentialTest:
     """A test of whether mind A or mind B is the stronger, or the two are even."""
 
-    def __init__(self, terms: SequentialTestSettings) -> None:
-        self.terms = terms
+    def __init__(self, settings: SequentialTestSettings) -> None:
+        self.settings = settings
         self.scores: Counter[float] = Counter()
         self.verdict: Verdict = "undecided"
-        edge = 1 / (1 + math.exp(-terms.margin / ELO))
+        edge = 1 / (1 + math.exp(-settings.margin / ELO))
         # The bets: that A's mean is above a half, that B's is, and that each is above the
         # mean of a mind that is weaker by the margin.
         self._means = np.array([0.5, 0.5, 1 - edge, 1 - edge])[:, None]
-        self._thresholds = len(_BET_FRACTIONS) / (np.repeat([terms.alpha, terms.beta], 2) / 2)
+        self._thresholds = len(_BET_FRACTIONS) / (np.repeat([settings.alpha, settings.beta], 2) / 2)
         self._log_wealth = np.zeros((4, len(_BET_FRACTIONS)))
 
     def add(self, score: float) -> None:

@@ -81,7 +81,7 @@ class RunDirectory:
 class StreamSubscriber:
     """One viewer's subscription to one run. It passes on a snapshot, and then events with no gap.
 
-    Call `read` with each message that is delivered, and `pulse` about once a second.
+    Call `read` with each message that is delivered, and `renew` about once a second.
     """
 
     def __init__(self, transport: Transport, run: str, *, control: bool) -> None:
@@ -108,7 +108,7 @@ class StreamSubscriber:
     def send(self, request: BaseModel) -> None:
         _send_request(self._transport, self._run, request)
 
-    def pulse(self) -> None:
+    def renew(self) -> None:
         """Renew the viewer's lease, and ask for a snapshot if it needs one."""
         self.send(live.Watch(viewer=self.name, control=self._control))
         if self._next_seq is None and not self._joiner.is_joining:

@@ -129,11 +129,11 @@ class Pairing:
 
     def _note_absences(self) -> None:
         for name, channel in self._loop.channels.items():
-            if not channel.present and name not in self.absent:
+            if not channel.is_present and name not in self.absent:
                 self.absent.add(name)
                 lanes = self._series.driver.lanes if self._series else []
                 self._unfinished.update(lane.number for lane in lanes if lane)
-            elif channel.present and name in self.absent and self.settings.voids_unfinished:
+            elif channel.is_present and name in self.absent and self.settings.voids_unfinished:
                 channel.give_up()  # Otherwise it could sit out just the battles that go badly.
 
 

@@ -5,13 +5,11 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from pydantic import ValidationError
-
+from vbattle_runner.resume import with_defaults
 from vbattle_runner.tournament.loader import LoadedTournament
 from vbattle_runner.tournament.setup_builder import army_of, refuse
 from vbattle_runner.tournament.validation import validate_tournament
 from vbattle_schemas.files.army import Faction, MindSpec, Side
-from vbattle_schemas.files.tournament import Tournament
 
 _REPLAYS = 4
 _NOT_THE_GAME = {"name", "description", "replays", "lanes", "time"}
@@ -80,18 +78,10 @@ class ContestScenario:
     def changes_since(self, stored: dict[str, Any]) -> list[str]:
         """Return the keys in which this scenario is another game than a ladder's stored one."""
         factions = dict(islice(stored["factions"].items(), 2))  # They differ only in their logins.
-        before = _with_defaults(stored | {"factions": factions})
-        now = _with_defaults(self.seat_entrants(factions).tournament.model_dump(mode="json"))
+        before = with_defaults(stored | {"factions": factions})
+        now = with_defaults(self.seat_entrants(factions).tournament.model_dump(mode="json"))
         keys = (before | now).keys() - _NOT_THE_GAME
         return sorted(key for key in keys if before.get(key) != now.get(key))
-
-
-def _with_defaults(tournament: dict[str, Any]) -> dict[str, Any]:
-    """Add the default of each key that the vBattle which stored a tournament did not have."""
-    try:
-        return Tournament.model_validate(tournament).model_dump(mode="json")
-    except ValidationError:  # A later vBattle stored it, and its new keys count as changes.
-        return tournament
 
 
 def _reactions(loaded: LoadedTournament) -> dict[str, int]:

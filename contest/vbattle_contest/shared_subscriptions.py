@@ -71,8 +71,8 @@ class SharedSubscriptions(Transport):
     def on_reconnect(self, callback: Callable[[], None]) -> None:
         self._transport.on_reconnect(callback)
 
-    def forget(self, callback: Callable[[], None]) -> None:
-        self._transport.forget(callback)
+    def remove_on_reconnect(self, callback: Callable[[], None]) -> None:
+        self._transport.remove_on_reconnect(callback)
 
     def check(self) -> None:
         self._transport.check()

@@ -62,11 +62,11 @@ class Battle(Face):
         self.setup, self._rules = self.compiled.setup, rules_of(self.compiled)
         self._store = ViewStore(self.compiled)
         self.record = new_battle(self._rules.record, self._store.memory.pool)
-        self._store.record = self.record.points
-        copies = range(1, len(self.record.points.knowledge))
+        self._store.record = self.record.viewpoints
+        copies = range(1, len(self.record.viewpoints.knowledge))
         known = [KnownBattle(self._store, index) for index in copies] or [self.truth]
         bouts = []
-        for bout in self.record.points.bouts:
+        for bout in self.record.viewpoints.bouts:
             bouts.append(
                 make_bout(self._store, known[min(bout.side.team, len(known) - 1)], bout.index)
             )
@@ -84,7 +84,7 @@ class Battle(Face):
 
     def open_bout(self, index: int, number: int, seed: Bits, noting: bool = False) -> None:
         """Start a bout of battle `number`, with a seed for its mind. `noting` keeps its notes."""
-        open_bout(self.record.points, self.record.points.bouts[index], number, seed, noting)
+        open_bout(self.record.viewpoints, self.record.viewpoints.bouts[index], number, seed, noting)
 
     def advance(self, until: int = codes.NEVER) -> bool:
         """Play on to the next new request, or to tick `until`. False once the battle is over."""
@@ -166,7 +166,7 @@ class Battle(Face):
     def has_forfeited(self, side: int) -> bool:
         return self.record.sides[side].forfeits
 
-    def accounts(self) -> list[WarriorSummary]:
+    def warrior_summaries(self) -> list[WarriorSummary]:
         """A summary of each warrior that has taken the field."""
         summaries = []
         for warrior in self.record.warriors:
@@ -183,22 +183,22 @@ class Battle(Face):
 
     @property
     def event_count(self) -> int:
-        return len(self.record.extras.events) // codes.EVENT_WIDTH
+        return len(self.record.buffers.events) // codes.EVENT_WIDTH
 
     def events(self, first: int = 0) -> NDArray[np.int32]:
         """A copy of the events from number `first` on, one to a row."""
-        rows = self.record.extras.events[first * codes.EVENT_WIDTH :]
+        rows = self.record.buffers.events[first * codes.EVENT_WIDTH :]
         return np.frombuffer(bytearray(rows.to_bytes()), np.int32).reshape(-1, codes.EVENT_WIDTH)
 
     def snapshot(self) -> NDArray[np.int32]:
         """Events that assign the present state. From now on events and notes are kept."""
         first: int = self.event_count
         self.record.logging = True
-        for bout in self.record.points.bouts:
+        for bout in self.record.viewpoints.bouts:
             bout.noting = True
         report_snapshot(self.record)
         events = self.events(first)
-        self.record.extras.events.resize(first * codes.EVENT_WIDTH)
+        self.record.buffers.events.resize(first * codes.EVENT_WIDTH)
         return events
 
     @internal
@@ -237,7 +237,7 @@ class Battle(Face):
         status = commander.refusal(orders)
         if not status:
             index = commander.id - self.record.scenario.seats
-            self._pack_orders(commander, orders, self.record.extras.answers[index])
+            self._pack_orders(commander, orders, self.record.buffers.answers[index])
         request.status = status
         return status
 
@@ -247,7 +247,7 @@ class Battle(Face):
         return is_seat and is_known_dead(view.record, target)  # type: ignore[arg-type]
 
     def _pack_orders(self, view: UnitView, orders: list[Order], answer: UnitAnswer) -> None:
-        pool = self.record.extras.pool
+        pool = self.record.buffers.pool
         answer.orders.clear()
         answer.spots.clear()
         for order in orders:

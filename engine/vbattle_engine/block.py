@@ -57,8 +57,8 @@ def load_block(battle: BattleRecord, block: Array[Byte]) -> None:
 
     What lies outside the block is reset: the terrain is as it starts, and nobody is on the map.
     """
-    rules, buffers = battle.rules, battle.extras
-    for knowledge in battle.points.knowledge[: len(buffers.maps)]:
+    rules, buffers = battle.rules, battle.buffers
+    for knowledge in battle.viewpoints.knowledge[: len(buffers.maps)]:
         for fighter in knowledge.fighters:
             lift(knowledge, fighter)
     own = block_of(battle)
@@ -91,7 +91,7 @@ def _carve(battle: BattleRecord, rules: RuleTables, block: Block) -> None:
     battle.requests.carve(block, actors)
     battle.sides.carve(block, len(scenario.sides))
     battle.warriors.carve(block, seats)
-    carve_viewpoints(battle.points, scenario, rules.copies, block)
+    carve_viewpoints(battle.viewpoints, scenario, rules.copies, block)
     battle.given.carve(block, seats)
     battle.task_progress.carve(block, commanded)
     battle.to_wake.carve_list(block, commanded)
@@ -100,16 +100,16 @@ def _carve(battle: BattleRecord, rules: RuleTables, block: Block) -> None:
 
 def _link(battle: BattleRecord, rules: RuleTables, buffers: BattleBuffers) -> None:
     """Set every pointer, as must be done whenever the block has been made or overwritten."""
-    scenario, points = rules.scenario, battle.points
-    battle.rules, battle.scenario, battle.extras = rules, scenario, buffers
-    points.maps, points.routes = buffers.maps, buffers.routes
-    link_viewpoints(points)
-    battle.truth, battle.former_terrain = points.knowledge[0], scenario.terrain
+    scenario, viewpoints = rules.scenario, battle.viewpoints
+    battle.rules, battle.scenario, battle.buffers = rules, scenario, buffers
+    viewpoints.maps, viewpoints.routes = buffers.maps, buffers.routes
+    link_viewpoints(viewpoints)
+    battle.truth, battle.former_terrain = viewpoints.knowledge[0], scenario.terrain
     for side in range(len(battle.sides)):
         battle.sides[side].info = scenario.sides[side]
     for seat in range(scenario.seats):
         warrior = battle.warriors[seat]
-        warrior.fighter, warrior.view = battle.truth.fighters[seat], points.views[seat]
+        warrior.fighter, warrior.view = battle.truth.fighters[seat], viewpoints.views[seat]
         warrior.side = battle.sides[scenario.actors[seat].side]
         warrior.weights = rules.seats[seat].weights
 
@@ -117,7 +117,7 @@ def _link(battle: BattleRecord, rules: RuleTables, buffers: BattleBuffers) -> No
 def _clear(battle: BattleRecord) -> None:
     """Give a block of zeros the values that are not 0 before a battle."""
     rules = battle.rules
-    clear_viewpoints(battle.points)
+    clear_viewpoints(battle.viewpoints)
     battle.defers_orders = rules.always_defers_orders
     battle.referee_due, battle.terrain_due = battle.scenario.last_tick, codes.NEVER
     battle.counted_team = codes.NOBODY
@@ -142,8 +142,12 @@ def _clear(battle: BattleRecord) -> None:
 
 def _new_buffers(battle: BattleRecord, rules: RuleTables, pool: Pool) -> BattleBuffers:
     scenario, buffers = rules.scenario, new(pool, BattleBuffers)
-    allocate_maps(battle.points, pool)
-    buffers.pool, buffers.maps, buffers.routes = pool, battle.points.maps, battle.points.routes
+    allocate_maps(battle.viewpoints, pool)
+    buffers.pool, buffers.maps, buffers.routes = (
+        pool,
+        battle.viewpoints.maps,
+        battle.viewpoints.routes,
+    )
     buffers.spare_event.allocate(pool, codes.EVENT_WIDTH)
     if scenario.has_map:
         prepare_own_terrain(buffers.former_terrain, scenario.terrain, pool)

@@ -28,7 +28,7 @@ def add_event(
     battle: BattleRecord, kind: int, seen_by: int, actor: int, target: int, verb: int, spot: int
 ) -> Array[int]:
     """Add a row to the log, and return it for the caller to write the kind's own columns."""
-    buffers, first = battle.extras, len(battle.extras.events)
+    buffers, first = battle.buffers, len(battle.buffers.events)
     row = buffers.spare_event
     if buffers.events.make_room(buffers.pool, codes.EVENT_WIDTH):
         buffers.events.resize(first + codes.EVENT_WIDTH)

@@ -192,7 +192,7 @@ class BattleRecord(Record):
     rules: RuleTables
     scenario: Scenario
     truth: Knowledge
-    extras: BattleBuffers
+    buffers: BattleBuffers
     seed: Bits  # Of every roll.
     digest: Bits
     decisions: Long
@@ -222,7 +222,7 @@ class BattleRecord(Record):
     changed: Array[int]  # The seats whose `changed` is set.
     affected: Array[Bits]  # A bit for each warrior whose view of its enemies has changed.
     sides: Array[SideState]
-    points: Embedded[Viewpoints]
+    viewpoints: Embedded[Viewpoints]
     given: Array[PackedOrder]  # Each warrior's answer as it came, while orders are deferred.
     task_progress: Array[
         TaskProgress
@@ -242,4 +242,4 @@ class BattleRecord(Record):
 @inline
 def knowledge_of(battle: BattleRecord, team: int) -> Knowledge:
     """A team's own copy of the truth. Each team has one only under fog or a delay."""
-    return battle.points.knowledge[1 + team]
+    return battle.viewpoints.knowledge[1 + team]

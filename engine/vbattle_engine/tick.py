@@ -163,7 +163,7 @@ def ask_for_orders(battle: BattleRecord) -> bool:
     battle.first_new = len(battle.asked)
     for unit in battle.units:
         if prepare_request(battle, unit):
-            battle.points.views[unit.id].bout.held_since = side_of(battle, unit).held_since
+            battle.viewpoints.views[unit.id].bout.held_since = side_of(battle, unit).held_since
             _open_request(battle, unit.id)
     for seat in battle.freed:
         warrior = battle.warriors[seat]
@@ -183,7 +183,7 @@ def ask_for_orders(battle: BattleRecord) -> bool:
 def conclude(battle: BattleRecord) -> None:
     """Give every bout its result, and every view its last reward."""
     publish(battle)
-    for bout in battle.points.bouts:
+    for bout in battle.viewpoints.bouts:
         bout.ending, bout.score = battle.reason, score_of(battle, bout.side.side)
         bout.held_since = battle.sides[bout.side.side].held_since
     for warrior in battle.warriors:
@@ -191,7 +191,7 @@ def conclude(battle: BattleRecord) -> None:
             final = reward_for_score(warrior.weights, warrior.view.bout.score)
             warrior.view.reward = collect_reward(battle, warrior) + final
     for unit in battle.units:
-        battle.points.views[unit.id].reward = score_of(battle, side_of(battle, unit).info.side)
+        battle.viewpoints.views[unit.id].reward = score_of(battle, side_of(battle, unit).info.side)
 
 
 @inline
@@ -200,7 +200,7 @@ def _ask_warrior(battle: BattleRecord, warrior: WarriorState) -> None:
     view.reward = collect_reward(battle, warrior)
     if warrior.commanded:
         progress = battle.task_progress[view.id]
-        show_task(battle.points, view, progress.task)
+        show_task(battle.viewpoints, view, progress.task)
         view.waypoint, view.task_done = progress.waypoint, progress.done
     view.bout.held_since = warrior.side.held_since
     _open_request(battle, view.id)

@@ -13,7 +13,7 @@ from pydantic import JsonValue
 from vbattle_evolution.fitness import measure_for, tally_of
 from vbattle_evolution.matchups import EvolvedSlot, Matchup
 from vbattle_evolution.optimizers.parameters import Options
-from vbattle_recorder.outcome_counts import fates_on, sides_of
+from vbattle_recorder.outcome_counts import results_on, sides_of
 from vbattle_runner.minds.errors import reported
 from vbattle_runner.minds.factory import make_mind_from
 from vbattle_runner.play.plan import RunPlan, Shard
@@ -145,6 +145,6 @@ def _wins_losses_draws(batches: Sequence[Batch], matchup: Matchup) -> tuple[int,
             totals.add(batch)
         record = totals.scoreboard.records()[faction]
         return record.matches_won, record.matches_lost, record.matches_drawn
-    scores = np.concatenate([fates_on(sides_of(batch, faction), batch) for batch in batches])
+    scores = np.concatenate([results_on(sides_of(batch, faction), batch) for batch in batches])
     losses, draws, wins = np.bincount(scores + 1, minlength=3).tolist()
     return wins, losses, draws

@@ -69,7 +69,7 @@ def measure_for(fitness: Fitness) -> Measure | None:
 def tally_of(battle: Battle, side: int) -> Tally:
     """Return the Tally of one side of a battle that is over."""
     result, last_tick = ("loss", "draw", "win")[battle.score(side) + 1], battle.setup.stop.ticks
-    own = [account for account in battle.accounts() if account.side == side]
+    own = [account for account in battle.warrior_summaries() if account.side == side]
     ends = [last_tick if each.fell_at is None else each.fell_at for each in own]
     return Tally(
         result,

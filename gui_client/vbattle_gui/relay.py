@@ -97,7 +97,7 @@ class _SocketRelay:
                     pulse_due = monotonic() + live.PULSE_SECONDS
                     status = LinkStatus(broker_is_up=self._transport.is_up, trusted=self._trusted)
                     await self._socket.send_text(status.model_dump_json())
-                    await asyncio.to_thread(self._subscriber.pulse)
+                    await asyncio.to_thread(self._subscriber.renew)
                 with suppress(TimeoutError):
                     async with asyncio.timeout(pulse_due - monotonic()):
                         message = await self._queue.get()

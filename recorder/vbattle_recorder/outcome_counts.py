@@ -16,7 +16,7 @@ def sides_of(batch: Batch, faction: str) -> NDArray[np.int64]:
     return by_lineup[batch.results[:, LINEUP]]
 
 
-def fates_on(sides: NDArray[np.int64], batch: Batch) -> NDArray[np.int64]:
+def results_on(sides: NDArray[np.int64], batch: Batch) -> NDArray[np.int64]:
     """The `side_result` of one given side in each battle."""
     return side_result(batch.results[:, WINNERS], batch.results[:, LOSERS], sides)
 

@@ -10,7 +10,6 @@ from pydantic import JsonValue
 from sqlalchemy import Connection, Executable, Row, bindparam, func, select
 
 from vbattle_recorder import checkpoints, memories, queries, tables
-from vbattle_recorder.background import BackgroundSink
 from vbattle_recorder.database import Database
 from vbattle_recorder.errors import TryAgainError
 from vbattle_recorder.inserts import storable
@@ -37,7 +36,7 @@ from vbattle_schemas.records.results import (
     Run,
 )
 
-__all__ = ["DEFAULT_DATABASE", "BackgroundSink", "Store", "TryAgainError"]
+__all__ = ["DEFAULT_DATABASE", "Store", "TryAgainError"]
 
 DEFAULT_DATABASE = "vbattle.db"
 

@@ -23,7 +23,7 @@ from vbattle_rl.observations.features import write_state
 from vbattle_rl.observations.tables import mask_of
 from vbattle_rl.prefetch import prefetch_answers, prefetch_battle, prefetch_observation
 from vbattle_rl.step_output import write_output
-from vbattle_runner.play.battle_order import dice_for, dice_number, lineup_for
+from vbattle_runner.play.battle_order import lineup_for, seed_for, seed_number
 from vbattle_runner.play.lanes import (
     LaneRecord,
     ask_minds,
@@ -33,7 +33,7 @@ from vbattle_runner.play.lanes import (
     take_lane,
 )
 from vbattle_schemas import codes
-from vbattle_world.rng import DiceRecord
+from vbattle_world.rng import RandomStream
 
 _ROWS_AHEAD = 8
 
@@ -84,7 +84,7 @@ def play_group(stepper: StepperRecord, group: EpisodeGroup, answering: bool) -> 
 
 def sample_group(stepper: StepperRecord, group: EpisodeGroup) -> None:
     """Draw a legal action for each agent that must decide, into `actions`."""
-    stream = on_stack(DiceRecord)
+    stream = on_stack(RandomStream)
     stream.seed, stream.draws = stepper.sample_seed, group.first_draw
     first, stop = group.first * stepper.width, group.stop * stepper.width
     actions = stepper.actions[first:stop]
@@ -128,13 +128,13 @@ def _assign_battle(stepper: StepperRecord, group: EpisodeGroup, episode: Episode
         stepper.next_number += 1
     number = stepper.next_number
     stepper.next_number += 1
-    if dice_number(stepper.schedule, number) != stepper.last_seed_number:
-        stepper.last_seed_number = dice_number(stepper.schedule, number)
+    if seed_number(stepper.schedule, number) != stepper.last_seed_number:
+        stepper.last_seed_number = seed_number(stepper.schedule, number)
         stepper.meetings += 1  # The legs of a side-swapped meeting share a map.
     lineup, map_number = stepper.schedule.lineup, (stepper.meetings - 1) % stepper.maps
     episode.lane = lane = take_lane(group.lanes, lineup, map_number)
     episode.hot_memory = lane.hot_memory
-    episode.number, episode.seed = number, dice_for(stepper.schedule, number)
+    episode.number, episode.seed = number, seed_for(stepper.schedule, number)
     episode.kept = stepper.keep_every > 0 and stepper.battles_assigned % stepper.keep_every == 0
     episode.todo, episode.is_over = START, False
     stepper.battles_assigned += 1
@@ -186,7 +186,7 @@ def _answer(stepper: StepperRecord, group: EpisodeGroup, lane: LaneRecord, index
     group.decisions += len(slots)
     for slot in slots:
         active[slot] = False
-        view = battle.points.views[seats[slot]]
+        view = battle.viewpoints.views[seats[slot]]
         if decode_action(stepper.buffer, first + slot, stepper.actions[first + slot], view):
             refused[slot] = answer_warrior(battle, view, view.choice) != 0
         else:
@@ -208,7 +208,7 @@ def _play_on(
                 row = index * stepper.width + slots[actor]
                 stepper.step.active[row] = True
                 group.active += 1
-                prefetch_observation(stepper, battle.points.views[actor], row)
+                prefetch_observation(stepper, battle.viewpoints.views[actor], row)
         if stepper.has_batched_minds and group.active == was_active:
             episode.todo = PLAY_ON
             return

@@ -14,11 +14,11 @@ from vbattle_rl.batch import as_row
 from vbattle_rl.observations.buffer import ObservationBuffer
 from vbattle_rl.observations.encoder import Encoder
 from vbattle_rl.observations.layout import Layout
-from vbattle_runner.minds.errors import describe_error
 from vbattle_runner.tournament.loader import load_tournament
 from vbattle_runner.tournament.validation import sample_setups
 from vbattle_schemas import codes
 from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.fault_text import describe_error
 from vbattle_world.mind import BatchedMind, NoAnswer
 from vbattle_world.setup.compiled_setup import CompiledSetup
 from vbattle_world.views.base_view import BaseView

@@ -33,7 +33,7 @@ def write_output(stepper: StepperRecord, group: EpisodeGroup, index: int) -> Non
     if episode.lane is None or episode.todo != WRITE_OUTPUT:
         return
     battle, agents = episode.lane.battle, cast(AgentSeatsRecord, episode.lane.attachment)
-    check_pool(battle.extras.pool)
+    check_pool(battle.buffers.pool)
     slots = rows_where(group, step.shown[first : first + stepper.width])
     for slot in slots:
         clear_row(stepper.buffer, first + slot)
@@ -90,7 +90,7 @@ def _write_rewards(
         if agents.seats[slot] != codes.NOBODY and battle.truth.fighters[agents.seats[slot]].known:
             slots.append(slot)
     for slot in slots:
-        view, row = battle.points.views[agents.seats[slot]], first + slot
+        view, row = battle.viewpoints.views[agents.seats[slot]], first + slot
         step.rewards[row] = view.reward
         total += view.reward if view.me.side == agents.side else 0.0
         if step.asked_at[row] != codes.NO_TICK:
@@ -112,7 +112,7 @@ def _observe_all(
     slots = rows_where(group, wanted[first : first + stepper.width])
     agents.encoder.index.team = codes.NOBODY
     for index in range(len(slots)):
-        view, row = battle.points.views[agents.seats[slots[index]]], first + slots[index]
+        view, row = battle.viewpoints.views[agents.seats[slots[index]]], first + slots[index]
         if index >= 2 and index + 1 < len(slots):
             prefetch_row(stepper, first + slots[index + 1])
         step.shown[row] = True

@@ -78,7 +78,7 @@ class Stack(Supervisor):
         all_variables = mind_variables | {"VBATTLE_DB": database.url}
         self._write_environment(all_variables)
 
-        self.callback(self._stop_services)
+        self.resources.callback(self._stop_services)
         port = [] if settings.viewer_port is None else ["--port", str(settings.viewer_port)]
         self._start("recorder", [*VBATTLE, "recorder"], all_variables)
         self._start("viewer", [*VBATTLE, "view", *port], all_variables)

@@ -19,8 +19,8 @@ log = logging.getLogger(__name__)
 class RemoteRecorder(RecorderClient):
     """A Sink and a MemoryStore that `vbattle recorder` serves through a broker."""
 
-    def __init__(self, transport: Transport, *, patience_seconds: float | None = None) -> None:
-        super().__init__(transport, record_codec.pack, patience_seconds=patience_seconds)
+    def __init__(self, transport: Transport, *, timeout_seconds: float | None = None) -> None:
+        super().__init__(transport, record_codec.pack, timeout_seconds=timeout_seconds)
 
 
 class HealthFile:

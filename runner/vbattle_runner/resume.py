@@ -59,7 +59,7 @@ def log_resumption(run: Run, progress: Progress, battles_done: int) -> None:
 def _changes(run: Run, fresh: Run, has_seed: bool) -> list[str]:
     ignored = {"description": ""} | ({} if has_seed else {"seed": None})
     before, now = (
-        {"the version of the rules": each.rules_version} | _with_defaults(each.tournament) | ignored
+        {"the version of the rules": each.rules_version} | with_defaults(each.tournament) | ignored
         for each in (run, fresh)
     )
     changes = list(_differences(before, now, ()))
@@ -70,7 +70,7 @@ def _changes(run: Run, fresh: Run, has_seed: bool) -> list[str]:
     return changes
 
 
-def _with_defaults(stored: dict[str, Any]) -> dict[str, Any]:
+def with_defaults(stored: dict[str, Any]) -> dict[str, Any]:
     """A stored tournament, with defaults for the keys that its version of vBattle lacked."""
     try:
         return Tournament.model_validate(stored).model_dump(mode="json")

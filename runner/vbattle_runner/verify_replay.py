@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from vbattle_engine.battle import Battle
 from vbattle_engine.setup_checks import check_feasible, is_coherent
-from vbattle_runner.play.schedule import battle_dice
+from vbattle_runner.play.schedule import seed_of_battle
 from vbattle_schemas import codes, columns
 from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.errors import InputError
@@ -61,7 +61,7 @@ def _compare(replay: Replay, replayed: NDArray[np.int32]) -> str | None:
 def _replay_events(replay: Replay, seed: int) -> NDArray[np.int32]:
     inputs = _Inputs(replay)
     battle = Battle(_without_reactions(replay.setup))
-    battle.start(battle_dice(seed, replay.series, replay.dice), True)
+    battle.start(seed_of_battle(seed, replay.series, replay.dice), True)
     tick = -1
     # An order may have come ticks after it was asked for, so stop wherever one came. A request
     # stays open until then, since a commander's silence and a wait in a recovery leave no event.

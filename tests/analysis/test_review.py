@@ -8,8 +8,8 @@ import pytest
 from pydantic import ValidationError
 
 from tests.support.paths import ROOT
-from tests.support.simulated_run import ALICE, Table
-from tests.support.viewer_battles import DRILL, herald, platoons
+from tests.support.simulated_run import ALICE, SimulatedBroker
+from tests.support.viewer_battles import DRILL, plan_commander, platoons
 from vbattle import run
 from vbattle_recorder.store import Store
 from vbattle_schemas.events import describe_all
@@ -51,7 +51,7 @@ def test_the_example_in_the_manual_is_reviewed_as_it_is_shown(tmp_path, monkeypa
 
 
 def test_losses_fall_in_the_phase_that_was_under_way(play, vbattle):
-    first, *_, last = deaths(play(platoons(herald()))[1], range(6))
+    first, *_, last = deaths(play(platoons(plan_commander()))[1], range(6))
     assert first + 2 < last
     task = {"unit": 13, "verb": "hold"}
     planned = {"made": 2, "phases": [phase("a", 5, task), phase("b", None), phase("c", None)]}
@@ -64,7 +64,7 @@ def test_losses_fall_in_the_phase_that_was_under_way(play, vbattle):
         ],
     }
     fall_back = {"made": last - 1, "cause": "no way in"}
-    _, replay = play(platoons(herald((5, planned), (first, broken), (last - 1, fall_back))))
+    _, replay = play(platoons(plan_commander((5, planned), (first, broken), (last - 1, fall_back))))
 
     red, blue = json.loads(vbattle("report --json"))["review"]["sides"]
     end = int(replay.events[-1, 0])
@@ -94,7 +94,7 @@ def test_losses_fall_in_the_phase_that_was_under_way(play, vbattle):
 
 
 def test_a_battle_with_no_plan_is_reviewed_when_it_is_named(play, vbattle):
-    _, replay = play(platoons(herald()))
+    _, replay = play(platoons(plan_commander()))
     assert json.loads(vbattle("report --json"))["review"] is None
     red, _ = json.loads(vbattle("report --json --battle 0:0"))["review"]["sides"]
     assert 3 < len(red["periods"]) <= 8
@@ -107,7 +107,7 @@ def test_a_battle_with_no_plan_is_reviewed_when_it_is_named(play, vbattle):
 def test_a_warrior_counts_in_the_last_group_that_it_was_put_in(play, vbattle):
     first = {"made": 0, "groups": {"van": [0, 1, 2], "gone": [3]}}
     second = {"made": 1, "groups": {"rear": [2, 3, 4, 7, 999]}}
-    _, replay = play(platoons(herald((0, first), (1, second))))
+    _, replay = play(platoons(plan_commander((0, first), (1, second))))
     groups = json.loads(vbattle("report --json"))["review"]["sides"][0]["losses"][3:]
     assert [(group["name"], group["warriors"], group["lost"]) for group in groups] == [
         ("van", 2, len(deaths(replay, {0, 1}))),
@@ -119,8 +119,8 @@ def test_odd_plans_are_shown_as_text_and_change_no_battle(play, vbattle, monkeyp
     monkeypatch.setenv("COLUMNS", "60")
     tasks = [{"unit": unit, "verb": MARKUP, "place": MARKUP} for unit in (-5, 0, 999, MARKUP)]
     phases = [phase(MARKUP, 10**8, *tasks) | {"signal": MARKUP}, phase("early", 0), phase("", 0)]
-    plain, _ = play(platoons(herald()))
-    odd, _ = play(platoons(herald((3, {"made": 10**8, "cause": MARKUP, "phases": phases}))))
+    plain, _ = play(platoons(plan_commander()))
+    odd, _ = play(platoons(plan_commander((3, {"made": 10**8, "cause": MARKUP, "phases": phases}))))
     assert (odd.digest, odd.faults) == (plain.digest, [])
     printed = vbattle("report --html")
     assert "Plan 1, at tick 3: [red]<img src=x>" in printed
@@ -130,7 +130,9 @@ def test_odd_plans_are_shown_as_text_and_change_no_battle(play, vbattle, monkeyp
 
 
 def test_a_misspelt_key_is_a_fault_that_names_it(play):
-    results, _ = play(platoons(herald((0, {"made": 0, "phases": [{"name": "a", "start": 0}]}))))
+    results, _ = play(
+        platoons(plan_commander((0, {"made": 0, "phases": [{"name": "a", "start": 0}]})))
+    )
     assert "phases.0.start" in results.faults[0]["message"]
 
 
@@ -144,8 +146,8 @@ def test_a_plan_is_limited_as_a_whole():
 @pytest.mark.parametrize("encoding", ["json", "msgpack"])
 def test_a_remote_commander_reports_the_same_plans(play, encoding):
     _, local = play(platoons(DRILL))
-    table = Table()
-    table.host("alice", DRILL, encoding=encoding)
+    table = SimulatedBroker()
+    table.serve("alice", DRILL, encoding=encoding)
     table.play(platoons(ALICE))
     local_plans, remote_plans = (
         [(note.tick, note.plan) for note in replay.notes if note.plan]

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.fake_docker import StandInEngine, image_id
+from tests.support.fake_docker import FakeDocker, image_id
 from tests.support.services import installed, missing
 from vbattle_contest.folder import Contest, ContestSettings, Entrant
 from vbattle_contest.grading.graded_round import pairing_seed
@@ -90,7 +90,7 @@ def graded(tmp_path_factory):
     submit(work / "boxed", {"image": "boxed/mind:1"})
     images = {"boxed/mind:1": ["node", str(work / "node/main.js")]}
     command = ["contest", "grade", contest.folder, work, "--jobs=2", "--json"]
-    with StandInEngine(root, images) as engine:
+    with FakeDocker(root, images) as engine:
         done = subprocess.run(
             [sys.executable, "-m", "vbattle", *command],
             env=os.environ | engine.environment | {"ORGANISER_TOKEN": "hush"},

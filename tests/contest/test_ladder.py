@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from tests.support.fake_entrants import BATTLES, Laptop, SharedBroker, duels, playing
+from tests.support.fake_entrants import BATTLES, FakeEntrant, SharedBroker, duels, playing
 from tests.support.waiting import eventually
 from vbattle_analysis.captions import headline
 from vbattle_analysis.report import report
@@ -46,7 +46,7 @@ class FakeContest:
         self.engine = None
 
     def connect(self, name, *mind):
-        return Laptop(self.broker, name, *mind).open()
+        return FakeEntrant(self.broker, name, *mind).open()
 
     def ladder(self, scenario=None, **options):
         if self.engine:

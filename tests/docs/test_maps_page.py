@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.engine.maps.shapes import is_fair, read
 from tests.support.manual import Page, run_example
+from tests.support.map_geometry import is_fair, read
 from vbattle_engine.maps import STANDARD_TERRAINS
 from vbattle_engine.maps.generators import registry
 from vbattle_runner.tournament.loader import bundled, load_map

@@ -5,7 +5,7 @@ import runpy
 import vbattle
 from tests.support.manual import Page
 from tests.support.paths import ROOT
-from tests.support.simulated_run import Table
+from tests.support.simulated_run import SimulatedBroker
 from vbattle_schemas.reading import read_document
 
 PAGE = Page("docs/reference/terrain.md")
@@ -18,8 +18,8 @@ def test_the_example_takes_the_keep_and_plays_alike_over_a_broker(tmp_path, monk
     assert local.standing("red")["wins"] == 1
     assert local.digest != vbattle.run("raid.yaml", set={"changes": []}).digest
 
-    table, source = Table(), read_document(tmp_path / "raid.yaml").data
-    table.host("alice", str(tmp_path / "wary.py"))
+    table, source = SimulatedBroker(), read_document(tmp_path / "raid.yaml").data
+    table.serve("alice", str(tmp_path / "wary.py"))
     source["factions"]["red"]["commander"] = {"remote": "alice"}
     remote = table.play(source)
     assert (remote.digest, remote.faults) == (local.digest, [])

@@ -71,7 +71,7 @@ def test_a_team_hears_all_that_it_would_but_of_its_enemies_late(seed):
     enemies = {actual.id for actual in true_fighters if actual.team != bout.team}
     feedback_filter, heard = FeedbackFilter(battle, bout, True), []
     for tick in every_tick(battle, seed):
-        for _, event in feedback_filter.news():
+        for _, event in feedback_filter.read_new():
             heard.append(event["tick"])
             if event["kind"] in ("attack", "odds") or event.get("actor") in enemies:
                 at_start = event["kind"] == "enter" and event["tick"] == tick == 0

@@ -137,11 +137,13 @@ def told_to_red(setup, answer):
                 told += [
                     event
                     for feedback_filter in feedback_filters
-                    for _, event in feedback_filter.news()
+                    for _, event in feedback_filter.read_new()
                 ]
                 told.append(all_that_is_shown(view))
             battle.answer(view, answer(battle, view))
-    told += [event for feedback_filter in feedback_filters for _, event in feedback_filter.news()]
+    told += [
+        event for feedback_filter in feedback_filters for _, event in feedback_filter.read_new()
+    ]
     return [*told, [(bout.result, bout.reward) for bout in reds]], battle.digest
 
 

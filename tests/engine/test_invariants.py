@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from tests.support.event_reader import EventReader as Reader
+from tests.support.event_reader import EventReader
 from tests.support.golden_battles import SOLDIER
 from tests.support.manual_battles import begin, replay_of, sightings
 from tests.support.random_scenarios import (
@@ -87,13 +87,13 @@ def test_assigning_the_events_gives_the_state_from_the_start_or_from_a_snapshot(
     snapshots = []
 
     def check():
-        warriors, cells, _ = whole = Reader(setup, battle.events()).state(battle.tick)
+        warriors, cells, _ = whole = EventReader(setup, battle.events()).state(battle.tick)
         assert warriors == true_warriors(battle)
         assert original | cells == terrain_of(battle.truth)
         snapshots.append((battle.snapshot(), battle.event_count))
         for snapshot, since in snapshots[-2:]:
             events = np.concatenate([snapshot, battle.events(since)])
-            assert Reader(setup, events).state(battle.tick) == whole
+            assert EventReader(setup, events).state(battle.tick) == whole
 
     for wave, _ in enumerate(random_play(battle, seed)):
         if wave % 25 == seed % 25:

@@ -6,7 +6,7 @@ import vbattle
 from tests.support.manual_battles import begin, replay_of, setup_of
 from tests.support.random_scenarios import play_out, random_setup
 from tests.support.reference_geometry import reference_map_of, terrain_of
-from tests.support.simulated_run import Table
+from tests.support.simulated_run import SimulatedBroker
 from tests.support.typed_maps import IDLE, at, plain
 from vbattle import ForwardModel, InputError
 from vbattle_engine.battle import Battle
@@ -109,8 +109,8 @@ def test_a_remote_mind_sees_a_change_and_is_not_told_of_it_before():
         source["factions"]["red"]["mind"] = mind
         return source
 
-    table, mind = Table(), f"{__file__}:WalksUntilBlocked"
-    table.host("alice", mind)
+    table, mind = SimulatedBroker(), f"{__file__}:WalksUntilBlocked"
+    table.serve("alice", mind)
     remote = table.play(played_by({"remote": "alice"}))
     assert (remote.digest, remote.faults) == (vbattle.run(played_by(mind)).digest, [])
     turns = table.messages("requests", "alice", "turn")

@@ -11,7 +11,7 @@ import vbattle
 from tests.support.hash_policy import episode
 from tests.support.manual_battles import DUMMY
 from tests.support.paths import ROOT
-from vbattle_runner.tournament.warnings import warrior_advice
+from vbattle_runner.tournament.warnings import warrior_warnings
 from vbattle_schemas.files.warrior import Warrior
 
 
@@ -54,7 +54,7 @@ def test_a_window_may_be_written_as_a_range_is():
     ],
 )
 def test_the_warning_of_a_stun_lock_counts_the_recovery(keys, locks):
-    assert bool(list(warrior_advice(with_jab(damage={"stun": 5}, **keys)))) == locks
+    assert bool(list(warrior_warnings(with_jab(damage={"stun": 5}, **keys)))) == locks
 
 
 @pytest.mark.parametrize("board", [{}, {"map": "glade", "fog": True}])
@@ -69,6 +69,6 @@ def test_an_environment_refuses_nothing_that_its_masks_allow(board):
 
 def test_a_delay_hurts_a_mind_that_only_blocks():
     script = ROOT / "experiments" / "delay.py"
-    command = [sys.executable, script, "--rounds", "2", "--seeds", "11", "12", "13", "--json"]
+    command = [sys.executable, script, "--rounds", "2", "--seed", "11", "--seeds", "3", "--json"]
     claims = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["claims"]
     assert [claim["holds"] for claim in claims] == [True] * 4

@@ -16,7 +16,7 @@ import numpy as np
 
 import vbattle
 from tests.support.generated_tournaments import tournament
-from tests.support.simulated_run import Batches, Stranger, Table
+from tests.support.simulated_run import BatchList, RawMind, SimulatedBroker
 from vbattle_runner.play import series
 from vbattle_runner.tournament.loader import load_tournament
 from vbattle_runner.tournament_runner import TournamentRunner
@@ -104,7 +104,7 @@ def _fighter(fighter):
 
 def records(source, changes, given=None):
     """Results, events, notes, faults and what was learned."""
-    batches = Batches()
+    batches = BatchList()
     with TournamentRunner(load_tournament(source, changes), given=given) as runner:
         runner.sinks.append(batches)
         runner.play()
@@ -117,7 +117,7 @@ def views(source, changes):
     name, faction = next(iter(loaded.factions.items()))
     changes = changes | {f"factions.{name}.commander": "spy"} if faction.commander else changes
     changes |= {f"factions.{name}.mind": "spy"}
-    batches, mind = Batches(), TranscribingMind(lines, loaded.seed % 2 == 0)
+    batches, mind = BatchList(), TranscribingMind(lines, loaded.seed % 2 == 0)
     with TournamentRunner(
         load_tournament(source, changes), mind_factories={"spy": lambda _: mind}
     ) as runner:
@@ -128,15 +128,15 @@ def views(source, changes):
 
 def messages(source, changes):
     """What passes between the engine and two remote minds, one of them built in."""
-    loaded, table = load_tournament(source, changes).tournament, Table()
+    loaded, table = load_tournament(source, changes).tournament, SimulatedBroker()
     (first, one), (second, _) = list(loaded.factions.items())[:2]
     changes = changes | {f"factions.{first}.mind": {"remote": "alice"}, "time": "none"}
     changes |= {f"factions.{first}.commander": {"remote": "alice"}} if one.commander else {}
     changes |= {f"factions.{second}.mind": {"remote": "bob"}}
     rng = random.Random(loaded.seed)
     encoding, feedback = rng.choice(["json", "msgpack"]), rng.choice(["none", "own", "all"])
-    Stranger(table, "alice", encoding=encoding, feedback=feedback)
-    table.host("bob", rng.choice(["random", "soldier", "veteran", "fencer", "q"]))
+    RawMind(table, "alice", encoding=encoding, feedback=feedback)
+    table.serve("bob", rng.choice(["random", "soldier", "veteran", "fencer", "q"]))
     table.play(source, changes)
     said = [
         table.messages(way, name) for way in ("requests", "replies") for name in ("alice", "bob")

@@ -64,7 +64,7 @@ def test_a_mind_on_a_queue_is_tuned_and_then_given_its_champion(broker, monkeypa
             transport.destinations.requests("evolved"),
             transport.destinations.replies("evolved"),
         )
-        client = MindServer("known_optima.py:MixedStrategy").host(transport, *queues)
+        client = MindServer("known_optima.py:MixedStrategy").client(transport, *queues)
         serving = threading.Thread(target=client.serve, args=[stop])
         serving.start()
         try:

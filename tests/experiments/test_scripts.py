@@ -146,8 +146,7 @@ def test_battlefield(monkeypatch):
 
 
 def test_delay(monkeypatch):
-    monkeypatch.setattr(delay, "SEEDS", 1)
-    output = run_seeded(delay, ticks=600)
+    output = run_seeded(delay, "--seeds", 1, ticks=600)
     damage = output.column("HP lost a second")[: len(delay.DELAYS) + 1]  # Against the boxer.
     assert damage == sorted(damage)
     assert damage[-2] == damage[-1]  # With the longest delay, it might as well never block.

@@ -10,8 +10,8 @@ from unittest import mock
 
 import vbattle
 from tests.formats import inspection
-from tests.support.fake_entrants import Laptop, SharedBroker
-from tests.support.simulated_run import Table
+from tests.support.fake_entrants import FakeEntrant, SharedBroker
+from tests.support.simulated_run import SimulatedBroker
 from vbattle_contest.admin import entrants
 from vbattle_contest.folder import Contest, ContestSettings
 from vbattle_contest.ladder import ladder
@@ -105,7 +105,7 @@ def play_ladder(contest, minds):
     """Until they have met. Returns the ladder's run."""
     broker = SharedBroker()
     for login, mind in minds.items():
-        Laptop(broker, login, mind).open()
+        FakeEntrant(broker, login, mind).open()
     changes = {"battles": 4, "replays": 1, "stop.ticks": 40, "time.turn": 60}
     scenario = ContestScenario(load_tournament(contest.scenario, changes))
     with (
@@ -115,12 +115,12 @@ def play_ladder(contest, minds):
     ):
         playing = ladder.Ladder("cup", scenario, lambda: list(minds), lines, store, once=True)
         playing.play(threading.Event())
-    return playing.ledger.run
+    return playing.writer.run
 
 
 def _transcribe(path):
-    table = Table()
-    table.host("alice", "keeper.py", legal=True, instance="f3a9c1")
+    table = SimulatedBroker()
+    table.serve("alice", "keeper.py", legal=True, instance="f3a9c1")
     table.play("raid.yaml", inspection.REMOTE)
     lines = [
         b'{"%s":%s}\n' % (b"engine" if ".requests." in sent.destination else b"mind", sent.body)

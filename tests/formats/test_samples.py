@@ -11,7 +11,7 @@ import vbattle
 from tests.formats import inspection
 from tests.formats.inspection import EXPECTED, SAMPLES, losses, outcome, output_of
 from tests.formats.sampling import play_ladder
-from tests.support.simulated_run import Stranger, Table
+from tests.support.simulated_run import RawMind, SimulatedBroker
 from vbattle_broker.protocol import codec
 from vbattle_contest.admin import entrants
 from vbattle_contest.folder import Contest
@@ -121,11 +121,11 @@ def test_a_contest_goes_on(then):
 def test_the_engine_tells_an_old_mind_all_that_it_did(then):
     hello, *others = said_by("mind")
     replies = {each["turn"]: [each] for each in others if each["type"] == "reply"}
-    table = Table()
+    table = SimulatedBroker()
     if has_same_rules(then):
-        Stranger(table, "alice", lambda turn, _: replies[turn["turn"]], **hello)
+        RawMind(table, "alice", lambda turn, _: replies[turn["turn"]], **hello)
     else:
-        Stranger(table, "alice", **hello)
+        RawMind(table, "alice", **hello)
     table.play("raid.yaml", inspection.REMOTE)
     told = table.messages("requests", "alice")
     assert told[-1]["type"] == "goodbye"
@@ -134,8 +134,8 @@ def test_the_engine_tells_an_old_mind_all_that_it_did(then):
 
 
 def test_a_served_mind_answers_an_old_engine_as_it_did(then):
-    table = Table()
-    table.host("alice", "keeper.py", legal=True, instance="f3a9c1")
+    table = SimulatedBroker()
+    table.serve("alice", "keeper.py", legal=True, instance="f3a9c1")
     engine = table.broker.connect()
     for message in said_by("engine"):
         [(body, headers)] = codec.encode(message)

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 
 import vbattle
 from tests.gui_client.helpers import MARKUP
-from tests.support.viewer_battles import DIARIST, SWORDSMAN
+from tests.support.viewer_battles import NOTE_MIND, SWORDSMAN
 from vbattle_contest.folder import Contest, ContestSettings, Entrant, write_private
 from vbattle_contest.viewer_adapter import FolderContestInfo
 from vbattle_gui.contest.routes import ContestAccess
@@ -47,7 +47,7 @@ class SampleContest:
         factions = {
             login: {
                 "warriors": [SWORDSMAN],
-                "mind": {"use": DIARIST, "says": private_marker(login), "fails": True},
+                "mind": {"use": NOTE_MIND, "says": private_marker(login), "fails": True},
             }
             for login in RANKED
         }

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from tests.support.viewer_battles import (
     BASH,
-    DIARIST,
     GUARD,
+    NOTE_MIND,
     duel,
     field_battle,
     replay_of,
@@ -132,7 +132,7 @@ def test_draw_calls_and_log_rows_do_not_grow_with_the_battle(page, show, tmp_pat
 
 def test_names_and_notes_stay_text(page, show, tmp_path):
     markup = "</script><!--<img src=x onerror=document.title=1>"
-    mind = {"use": DIARIST, "says": markup}
+    mind = {"use": NOTE_MIND, "says": markup}
     odd = warrior(markup, **{"9": GUARD, "1": GUARD, markup: BASH})
     side = {"warriors": [odd], "mind": mind}
     show(replay_of(duel(factions={markup: side, "__proto__": side}), tmp_path), "t=0&warrior=0")

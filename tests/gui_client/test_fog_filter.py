@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.support.simulated_run import campaign
+from tests.support.simulated_run import full_scenario
 from tests.support.viewer_battles import field_battle
 from vbattle_engine.battle import Battle
 from vbattle_gui.fog_filter import FogFilter
@@ -95,7 +95,7 @@ def test_under_a_delay_a_side_is_shown_its_enemies_as_its_mind_knows_them(fog):
 
 def test_a_person_is_sent_the_setup_that_a_remote_mind_is():
     changes = {"factions.blue.reward": {"kill": 7}, "factions.blue.mind.reaction": 3}
-    setup = setup_of(campaign("random", {"use": "random"}), changes)
+    setup = setup_of(full_scenario("random", {"use": "random"}), changes)
     known = FogFilter(setup, 0).setup()
     assert known.sides[0].shop and setup.sides[1].shop and not known.sides[1].shop
     assert {(seat.reward.kill, seat.reaction) for seat in known.seats if seat.side} == {(0, 0)}

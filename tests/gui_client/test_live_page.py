@@ -14,9 +14,9 @@ from websockets.sync.client import connect as open_socket
 import vbattle
 from tests.gui_client.helpers import button
 from tests.support.commands import started, stop, write
-from tests.support.live_run import duels, studio
+from tests.support.live_run import broadcasting, duels
 from tests.support.services import route_url
-from tests.support.viewer_battles import DIARIST, SWORDSMAN, field_battle
+from tests.support.viewer_battles import NOTE_MIND, SWORDSMAN, field_battle
 from vbattle_broker.transport.local import LocalTopics
 from vbattle_gui.access import Access
 from vbattle_gui.server import Viewer as Server
@@ -147,15 +147,18 @@ def paused_run(built_page, tmp_path, monkeypatch):
     """A viewer with a token, and a run that another viewer has paused."""
     monkeypatch.setattr(live, "LEASE_SECONDS", 120)
     topics = LocalTopics()
-    with Store(tmp_path / "results.db") as store, studio(duels({"use": DIARIST}), topics) as show:
-        store.start(show.running.record)
+    with (
+        Store(tmp_path / "results.db") as store,
+        broadcasting(duels({"use": NOTE_MIND}), topics) as show,
+    ):
+        store.start(show.runner.record)
         controller = show.viewer()
         controller.send(live.Pace, speed=8, paused=True)
         with Server(store, Access(token="sesame"), 0, transport=topics) as server:
             show.start()
             controller.until(live.Snapshot)
             yield server, show, controller
-        controller.follower.leave()
+        controller.subscriber.leave()
         show.finish()
 
 
@@ -172,13 +175,13 @@ def test_without_the_token_a_battle_shows_only_once_it_is_over(page, paused_run)
     controller.send(live.Pace, speed=200)
     expect(page.locator(".clock")).to_be_visible()
     controller.send(live.Pace, speed=8, paused=True)
-    page.goto(server.link(show.running.record.key, live=True))
+    page.goto(server.link(show.runner.record.key, live=True))
     expect(button(page, "Step")).to_be_visible()
 
 
 def test_without_the_token_there_is_no_control_and_no_seed(paused_run):
     server, show, _ = paused_run
-    run = show.running.record.key
+    run = show.runner.record.key
     with open_socket(f"ws://127.0.0.1:{server.port}/api/live/{run}", proxy=None) as socket:
         socket.send(live.Pace(viewer="stranger", speed=None).model_dump_json())
         with pytest.raises(ConnectionClosedError, match="control needs the token"):

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.gui_client.helpers import MARKUP, button
-from tests.support.live_run import studio
-from tests.support.viewer_battles import herald, platoons, replay_of
+from tests.support.live_run import broadcasting
+from tests.support.viewer_battles import plan_commander, platoons, replay_of
 from vbattle_analysis.review.summary import review
 from vbattle_broker.transport.local import LocalTopics
 from vbattle_gui.access import Access
@@ -32,7 +32,7 @@ SCRIPT = (20, FIRST_PLAN), (90, {"made": 90, "cause": MARKUP})
 
 @pytest.fixture(scope="module")
 def replay(tmp_path_factory):
-    return replay_of(platoons(herald(*SCRIPT)), tmp_path_factory.mktemp("plans"))
+    return replay_of(platoons(plan_commander(*SCRIPT)), tmp_path_factory.mktemp("plans"))
 
 
 def test_the_review_follows_playback_and_agrees_with_the_report(page, replay, tmp_path):
@@ -74,10 +74,10 @@ def test_a_viewer_who_joins_in_mid_battle_has_the_plan(page, tmp_path, monkeypat
     monkeypatch.setattr(live, "LEASE_SECONDS", 120)
     topics, tournament = (
         LocalTopics(),
-        platoons(herald((0, FIRST_PLAN), (4, {"made": 4, "cause": "rain"}))),
+        platoons(plan_commander((0, FIRST_PLAN), (4, {"made": 4, "cause": "rain"}))),
     )
-    with Store(tmp_path / "results.db") as store, studio(tournament, topics) as show:
-        store.start(show.running.record)
+    with Store(tmp_path / "results.db") as store, broadcasting(tournament, topics) as show:
+        store.start(show.runner.record)
         controller = show.viewer()
         controller.send(live.Pace, speed=8, paused=True)
         with Viewer(store, Access(), 0, transport=topics) as server:
@@ -86,12 +86,12 @@ def test_a_viewer_who_joins_in_mid_battle_has_the_plan(page, tmp_path, monkeypat
             while not any(note.plan for report in controller.streamed for note in report.notes):
                 controller.send(live.Step)
                 controller.until(live.Events, lambda update: update.events or update.notes)
-            page.goto(server.link(show.running.record.key, live=True))
+            page.goto(server.link(show.runner.record.key, live=True))
             expect(page.get_by_label("Execution matrix")).to_contain_text("approach")
             button(page, "Resume engine").click()
             expect(button(page, "Fall-back at tick 4 rain")).to_have_attribute(
                 "aria-current", "true"
             )
             page.goto("about:blank")
-        controller.follower.leave()
+        controller.subscriber.leave()
         show.finish()

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support.sample_records import make_batch, make_run
-from tests.support.viewer_battles import DIARIST, SWORDSMAN, duel, run_tournament
+from tests.support.viewer_battles import NOTE_MIND, SWORDSMAN, duel, run_tournament
 from vbattle_gui.server import Viewer
 from vbattle_recorder.store import Store
 from vbattle_schemas.records.results import BattleFilter
@@ -36,7 +36,7 @@ def test_a_run_in_postgresql_is_listed_filtered_and_replayed(page, postgres_url,
 
 def test_a_fault_is_text_and_leads_to_its_moment(page, tmp_path):
     markup = "<img src=x onerror=document.title=1>"
-    faulty = {"warriors": [SWORDSMAN], "mind": {"use": DIARIST, "says": markup, "fails": True}}
+    faulty = {"warriors": [SWORDSMAN], "mind": {"use": NOTE_MIND, "says": markup, "fails": True}}
     tournament = duel(name=markup, factions={markup: faulty, "blue": {"warriors": [SWORDSMAN]}})
     run = run_tournament(tournament, tmp_path)["run"]
     with Store(tmp_path / "results.db") as store, Viewer(store, port=0) as viewer:

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 import vbattle
 import vbattle_minds
-from tests.support.fake_docker import StandInEngine, image_id
+from tests.support.fake_docker import FakeDocker, image_id
 from tests.support.runs import tournament, write
 from tests.support.services import missing, route_url
 from tests.support.waiting import eventually
@@ -36,7 +36,7 @@ IMAGES = {
 
 @pytest.fixture
 def docker(tmp_path, monkeypatch):
-    with StandInEngine(tmp_path, IMAGES) as docker:
+    with FakeDocker(tmp_path, IMAGES) as docker:
         for name, value in docker.environment.items():
             monkeypatch.setenv(name, value)
         monkeypatch.chdir(tmp_path)

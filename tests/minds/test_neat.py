@@ -10,7 +10,7 @@ import pytest
 import vbattle
 from tests.support.duels import declared, duel, trained, win_rate
 from tests.support.manual import Page
-from tests.support.simulated_run import Table
+from tests.support.simulated_run import SimulatedBroker
 from vbattle_minds.neat.genetics import Genetics, private_random
 from vbattle_minds.neat.inputs import INPUTS
 from vbattle_minds.neat.mind import Neat
@@ -238,9 +238,9 @@ def test_a_population_stays_legal_under_delay_and_recovery():
 
 
 def test_a_population_evolves_the_same_over_a_broker_if_it_is_served_as_a_learner():
-    table, few = Table(), {"battles": 6, "lanes": 3}
-    table.host("alice", "neat", "replace=true")
-    table.host("bob", "neat")
+    table, few = SimulatedBroker(), {"battles": 6, "lanes": 3}
+    table.serve("alice", "neat", "replace=true")
+    table.serve("bob", "neat")
     options = {"replace": True, "population": 4, "lifetime": 50}
     local, alice, bob = (
         few | {"factions.red.mind": mind | options}

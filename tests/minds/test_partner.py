@@ -9,9 +9,9 @@ import vbattle
 from experiments import partner as experiment
 from experiments.partner_trials import Builder, Camper, Nearest, building, reference, troops
 from experiments.train_partner import held_out
-from tests.support.live_run import studio
+from tests.support.live_run import broadcasting
 from tests.support.manual import Page
-from tests.support.simulated_run import Table
+from tests.support.simulated_run import SimulatedBroker
 from vbattle_broker.transport.local import LocalTopics
 from vbattle_minds import partner
 from vbattle_minds.partner.commander import PartnerOptions, PartnerState
@@ -205,7 +205,7 @@ def test_the_partner_follows_the_recruits_of_a_person():
     }
     tournament = {"map": "crossroads", "seed": 1, "stop": {"ticks": 120}, "factions": factions}
     recruits, answered, texts = ["spearman"] * 4 + ["swordsman"] * 6, set(), []
-    with studio(tournament, LocalTopics()) as show:
+    with broadcasting(tournament, LocalTopics()) as show:
         viewer = show.viewer()
         viewer.send(live.Pace, speed=None)
         show.start()
@@ -254,8 +254,8 @@ def test_the_partner_commands_the_same_over_a_broker():
     scenario = read_document(bundled("tournaments")["partners"]).data
     scenario |= {"battles": 1, "stop": {"ticks": 200}}
     local = vbattle.run(scenario)
-    table = Table()
-    table.host("alice", "partner")
+    table = SimulatedBroker()
+    table.serve("alice", "partner")
     scenario["factions"]["orange"]["commander"] = {"remote": "alice"}
     remote = table.play(scenario)
     assert (remote.digest, remote.faults) == (local.digest, [])

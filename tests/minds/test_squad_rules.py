@@ -7,7 +7,7 @@ import pytest
 
 import vbattle
 from tests.support.manual import Page
-from tests.support.simulated_run import Table
+from tests.support.simulated_run import SimulatedBroker
 from vbattle import Order
 from vbattle_minds.rule_based.actions import ACTIONS
 from vbattle_minds.rule_based.breeder import crossover, mutate
@@ -295,7 +295,7 @@ def test_check_warns_of_a_rule_that_is_hidden(tmp_path):
 
 
 def test_the_commander_plays_the_same_over_a_broker():
-    table, few = Table(), {"battles": 1}
-    table.host("bob", "rules")
+    table, few = SimulatedBroker(), {"battles": 1}
+    table.serve("bob", "rules")
     remote = table.play("squads", few | {"factions.red.commander": {"remote": "bob"}})
     assert remote.digest == vbattle.run("squads", set=few).digest

@@ -73,7 +73,7 @@ def test_an_archer_steps_back_to_shoot():
 def test_a_crossbowman_reloads():
     mind, won = fight(plain(), [at("crossbowman", (0, 4))], [at("knight", (6, 4))])
     assert won
-    assert [deed.verb for deed in mind.deeds[:3]] == ["shoot", "load", "shoot"]
+    assert [deed.verb for deed in mind.decisions[:3]] == ["shoot", "load", "shoot"]
 
 
 def test_a_warrior_walks_round_a_fire():
@@ -90,7 +90,7 @@ def test_a_warrior_crosses_a_fire_when_there_is_no_way_round():
 def test_a_warrior_steps_out_of_a_fire_to_fight():
     mind, won = fight(plain(fire=[(5, 4)]), [at("archer", (5, 4))], [at("archer", (9, 4))])
     assert won
-    assert mind.deeds[0].verb == "move"
+    assert mind.decisions[0].verb == "move"
 
 
 def test_a_healer_heals():

@@ -5,7 +5,7 @@ import pytest
 
 import vbattle
 from tests.support.hash_policy import actions_for, episode
-from tests.support.simulated_run import campaign
+from tests.support.simulated_run import full_scenario
 
 
 def named(env, observation, row=0):
@@ -105,7 +105,7 @@ def test_masks_allow_just_what_the_rules_do():
         )
 
     options = {"control": "all", "layout": {"allies": 7, "enemies": 8}, "observe": count_choices}
-    env = vbattle.vector_env(campaign("soldier", "soldier"), 4, **options)
+    env = vbattle.vector_env(full_scenario("soldier", "soldier"), 4, **options)
     groups = np.array([name.split()[0] for name in env.layout.actions])
     observation, info = env.reset(seed=1)
     for _ in range(250):
@@ -123,7 +123,7 @@ def test_masks_allow_just_what_the_rules_do():
 
 @pytest.mark.parametrize("observe_busy", [False, True])
 def test_only_those_who_must_decide_have_a_choice(observe_busy):
-    scenario = campaign("soldier", "soldier", stop={"ticks": 250})
+    scenario = full_scenario("soldier", "soldier", stop={"ticks": 250})
     env = vbattle.vector_env(scenario, 3, observe_busy=observe_busy, layout={"terrain": 5})
     observation, info = env.reset(seed=1)
     entered, deaths = info["alive"].sum(), 0

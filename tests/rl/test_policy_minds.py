@@ -10,7 +10,7 @@ import vbattle
 from tests.support.hash_policy import HashPolicy, episode, fingerprints
 from tests.support.paths import ROOT
 from tests.support.services import route_url
-from tests.support.simulated_run import ALICE, Table, campaign
+from tests.support.simulated_run import ALICE, SimulatedBroker, full_scenario
 
 HASH_POLICY = "tests.support.hash_policy:HashPolicy"
 
@@ -29,7 +29,7 @@ def drain(waves):
 
 
 def fort(mind, **fields):
-    scenario = campaign(mind, "soldier", battles=4, swap_sides=True, **fields)
+    scenario = full_scenario(mind, "soldier", battles=4, swap_sides=True, **fields)
     red = scenario["factions"]["red"]
     red["commander"] = red["units"][0]["commander"] = "captain"
     return scenario
@@ -56,8 +56,8 @@ def test_over_a_broker_it_is_handed_the_same_waves(waves, encoding):
     here = vbattle.run(fort(HASH_POLICY, lanes=4), strict=True)
     expected = list(waves)
     waves.clear()
-    table = Table()
-    table.host("alice", HASH_POLICY, encoding=encoding)
+    table = SimulatedBroker()
+    table.serve("alice", HASH_POLICY, encoding=encoding)
     assert table.play(fort(ALICE, lanes=4), strict=True).digest == here.digest
     assert waves == expected
     assert len(waves[0]) == 4 * 5

@@ -8,9 +8,9 @@ import jsonschema
 import pytest
 
 import vbattle
-from tests.support.live_run import duels, studio
+from tests.support.live_run import broadcasting, duels
 from tests.support.paths import ROOT
-from tests.support.viewer_battles import DIARIST, field_battle
+from tests.support.viewer_battles import NOTE_MIND, field_battle
 from vbattle_broker import live as wire
 from vbattle_broker.transport import Inbox
 from vbattle_broker.transport.local import LocalTopics
@@ -54,7 +54,7 @@ def last_tick(report):
     ids=["learner", "lanes", "fog"],
 )
 def test_watching_changes_no_result(tournament):
-    with studio(tournament, LocalTopics()) as run:
+    with broadcasting(tournament, LocalTopics()) as run:
         viewer, first = paused_viewer(run)
         viewer.send(live.Step)
         viewer.until(live.Events, lambda update: update.events)
@@ -62,12 +62,12 @@ def test_watching_changes_no_result(tournament):
         viewer.send(live.Pace, speed=2000)
         viewer.until_the_end()
         assert viewer.until(live.Snapshot).number != first.number
-        viewer.follower.leave()
+        viewer.subscriber.leave()
         assert run.finish().digest == vbattle.run(tournament).digest
 
 
 def test_the_stream_is_the_record_from_the_snapshot_on():
-    with studio(duels({"use": DIARIST}, battles=1), LocalTopics()) as run:
+    with broadcasting(duels({"use": NOTE_MIND}, battles=1), LocalTopics()) as run:
         viewer, snapshot = paused_viewer(run)
         viewer.send(live.Pace, speed=None)
         viewer.until_the_end()
@@ -79,7 +79,7 @@ def test_the_stream_is_the_record_from_the_snapshot_on():
 
 
 def test_a_late_viewer_starts_from_the_present_and_gets_notes_of_an_unrecorded_battle():
-    with studio(duels({"use": DIARIST}, battles=1, replays=0), LocalTopics()) as run:
+    with broadcasting(duels({"use": NOTE_MIND}, battles=1, replays=0), LocalTopics()) as run:
         early, _ = paused_viewer(run)
         for _ in range(3):
             early.send(live.Step)
@@ -95,7 +95,7 @@ def test_a_late_viewer_starts_from_the_present_and_gets_notes_of_an_unrecorded_b
 
 
 def test_speed_is_in_ticks_a_second():
-    with studio(duels(battles=1, stop={"ticks": 30}), LocalTopics()) as run:
+    with broadcasting(duels(battles=1, stop={"ticks": 30}), LocalTopics()) as run:
         viewer, _ = paused_viewer(run)
         started = time.monotonic()
         viewer.send(live.Pace, speed=60)
@@ -105,16 +105,16 @@ def test_speed_is_in_ticks_a_second():
 
 def test_a_pause_does_not_count_against_the_wall_clock_of_any_lane():
     tournament = duels(battles=3, lanes=3, stop={"seconds": 1})
-    with studio(tournament, LocalTopics()) as run:
+    with broadcasting(tournament, LocalTopics()) as run:
         viewer, _ = paused_viewer(run)
         time.sleep(1.2)
-        viewer.follower.leave()
+        viewer.subscriber.leave()
         assert run.finish().digest == vbattle.run(duels(battles=3, lanes=3)).digest
 
 
 def test_a_controller_that_dies_releases_the_engine(monkeypatch):
     monkeypatch.setattr(live, "LEASE_SECONDS", 0.8)
-    with studio(duels(), LocalTopics()) as run:
+    with broadcasting(duels(), LocalTopics()) as run:
         paused_viewer(run)
         assert run.finish().battles == 300
 
@@ -135,21 +135,21 @@ def test_the_pace_holds_until_the_last_controller_has_gone():
 
 
 def test_a_viewer_can_turn_to_another_lane():
-    with studio(duels(lanes=4), LocalTopics()) as run:
+    with broadcasting(duels(lanes=4), LocalTopics()) as run:
         viewer, first = paused_viewer(run)
         viewer.send(live.Step)
         status = viewer.until(live.Status, lambda status: len(status.battles) == 4)
         assert status.battles[0].number == first.number
         viewer.send(live.AskSnapshot, number=2)
         assert viewer.until(live.Snapshot).number == 2
-        viewer.follower.leave()
+        viewer.subscriber.leave()
         run.finish()
 
 
 def test_an_unwatched_run_sends_only_statuses_and_has_no_watcher():
     topics, drivers = RecordingTopics(), []
-    with studio(duels(), topics) as run:
-        run.running.on_series = lambda s: (run.broadcast.watch(s), drivers.append(s.driver))
+    with broadcasting(duels(), topics) as run:
+        run.runner.on_series = lambda s: (run.broadcast.watch(s), drivers.append(s.driver))
         directory = wire.RunDirectory(topics)
         run.start()
         run.finish()
@@ -161,14 +161,14 @@ def test_an_unwatched_run_sends_only_statuses_and_has_no_watcher():
 
 def test_a_lost_message_is_fixed_by_a_snapshot():
     topics = RecordingTopics()
-    with studio(duels(battles=1), topics) as run:
+    with broadcasting(duels(battles=1), topics) as run:
         viewer, _ = paused_viewer(run)
         lost = []
         topics.loses = lambda m: m["type"] == "events" and m["events"] and not lost.append(m)
         viewer.send(live.Step)
         fresh = viewer.until(live.Snapshot)
         assert last_tick(fresh) == lost[0]["events"][-codes.EVENT_WIDTH] > 0
-        viewer.follower.leave()
+        viewer.subscriber.leave()
         run.finish()
 
 
@@ -176,10 +176,10 @@ def test_long_messages_come_in_parts_and_all_fit_their_schemas(monkeypatch):
     monkeypatch.setattr(wire, "PART_CHARACTERS", 1000)
     topics, lost = RecordingTopics(), []
     topics.loses = lambda m: m.get("index") == 1 and not lost and not lost.append(m)
-    with studio(field_battle(seed=8675309123), topics) as run:
+    with broadcasting(field_battle(seed=8675309123), topics) as run:
         viewer, snapshot = paused_viewer(run)
         viewer.send(live.Step)
-        viewer.follower.leave()
+        viewer.subscriber.leave()
         run.finish()
     assert lost
     assert snapshot.setup == run.replay(0).setup
@@ -193,7 +193,7 @@ def test_long_messages_come_in_parts_and_all_fit_their_schemas(monkeypatch):
 def test_a_broker_that_takes_nothing_holds_up_no_battle():
     topics, unblocked = RecordingTopics(), threading.Event()
     topics.loses = lambda message: "run" in message and unblocked.wait()
-    with studio(duels(battles=40), topics) as run:
+    with broadcasting(duels(battles=40), topics) as run:
         run.viewer().send(live.Pace, speed=1e6)
         run.start()
         assert run.finish().battles == 40
@@ -206,9 +206,9 @@ def test_a_broker_that_takes_nothing_holds_up_no_battle():
 )
 def test_a_bad_request_is_ignored(body):
     topics, heard = LocalTopics(), Inbox()
-    with studio(duels(), topics) as run:
+    with broadcasting(duels(), topics) as run:
         topics.subscribe(topics.destinations.live("stream", None), heard)
-        topics.send(topics.destinations.live("requests", run.running.record.key), body)
+        topics.send(topics.destinations.live("requests", run.runner.record.key), body)
         run.start()
         run.finish()
     assert heard.get(0) is None
@@ -216,7 +216,7 @@ def test_a_bad_request_is_ignored(body):
 
 def test_a_person_answers_like_any_mind():
     scripted = duels({"use": "script", "actions": ["bash"]}, battles=1)
-    with studio(duels("human", battles=1), LocalTopics()) as run:
+    with broadcasting(duels("human", battles=1), LocalTopics()) as run:
         viewer = run.viewer()
         viewer.send(live.Pace, speed=None)
         run.start()

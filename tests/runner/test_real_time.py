@@ -8,12 +8,19 @@ from types import SimpleNamespace
 import pytest
 
 import vbattle
-from tests.support.fake_entrants import Laptop, SharedBroker
+from tests.support.fake_entrants import FakeEntrant, SharedBroker
 from tests.support.fake_entrants import duels as contest_of
-from tests.support.live_run import duels, studio
+from tests.support.live_run import broadcasting, duels
 from tests.support.runs import tournament, vbattle_command, write
 from tests.support.services import route_url
-from tests.support.simulated_run import ALICE, Stranger, Table, bouts_in, campaign, duel
+from tests.support.simulated_run import (
+    ALICE,
+    RawMind,
+    SimulatedBroker,
+    bouts_in,
+    duel,
+    full_scenario,
+)
 from vbattle.commands._live import LiveSession
 from vbattle_broker.protocol.engine_side.name_claims import OBJECTION_SECONDS
 from vbattle_broker.transport.local import LocalTopics
@@ -70,7 +77,7 @@ def slow_mind(ticks, verb=None):
 
 @pytest.fixture
 def table(monkeypatch):
-    table = Table()
+    table = SimulatedBroker()
     now, wait = table.timeline.now, table.timeline.wait
     monkeypatch.setattr(driver, "time", SimpleNamespace(monotonic=now, sleep=wait))
     monkeypatch.setattr(answer_queues, "perf_counter", now)
@@ -107,7 +114,7 @@ def tap(request):
 
 
 def test_minds_that_answer_within_the_tick_fight_the_lockstep_battle(table):
-    table.host("alice", "wolf")
+    table.serve("alice", "wolf")
     delay_replies(table, alice=0.9)
     paced = table.play(duel(ALICE, clock=RATE))
     assert paced.digest == vbattle.run(duel("wolf")).digest
@@ -115,8 +122,8 @@ def test_minds_that_answer_within_the_tick_fight_the_lockstep_battle(table):
 
 
 def test_a_slow_mind_holds_up_nobody(table):
-    Stranger(table, "alice", choose=tap)
-    Stranger(table, "bob", choose=tap)
+    RawMind(table, "alice", choose=tap)
+    RawMind(table, "bob", choose=tap)
     delay_replies(table, alice=3.5)
     table.play(timed_duel(ALICE, BOB))
     assert declared(table, 0) == [3, 8, 13, 18]
@@ -126,14 +133,14 @@ def test_a_slow_mind_holds_up_nobody(table):
 
 
 def test_the_clock_keeps_time(table):
-    Stranger(table, "alice", choose=tap)
+    RawMind(table, "alice", choose=tap)
     delay_replies(table, alice=3.5)
     table.play(timed_duel(ALICE, slow_mind(2.5), stop={"ticks": 10 * RATE}))
     assert 10 < table.timeline.time < 11.5
 
 
 def test_a_mind_in_this_process_is_as_late_as_a_remote_one_and_slows_no_other(table):
-    Stranger(table, "bob", choose=tap)
+    RawMind(table, "bob", choose=tap)
     delay_replies(table, bob=0.9)
     table.play(timed_duel(slow_mind(3.5, "tap"), BOB))
     assert declared(table, 0) == [3, 8, 13, 18]
@@ -150,7 +157,7 @@ def test_one_mind_thinks_of_one_warrior_at_a_time(table):
 @pytest.mark.parametrize("red", [ALICE, slow_mind(4.5, "tap")], ids=["remote", "local"])
 def test_a_late_answer_never_counts_for_a_later_request(table, red):
     """Red is stunned on tick 2 and asked again on 3, before its first answer comes on 4."""
-    Stranger(table, "alice", choose=tap)
+    RawMind(table, "alice", choose=tap)
     delay_replies(table, alice=4.5)
     blue = {"use": "script", "actions": ["daze", *["tap"] * 20]}
     results = table.play(timed_duel(red, blue))
@@ -159,7 +166,7 @@ def test_a_late_answer_never_counts_for_a_later_request(table, red):
 
 
 def test_an_answer_that_outlasts_its_battle_is_not_taken_in_the_next(table):
-    alice = Stranger(table, "alice", choose=tap)
+    alice = RawMind(table, "alice", choose=tap)
     delay_replies(table, alice=12.5)
     table.play(timed_duel(ALICE, TAPPER, battles=2))
     assert declared(table, 0, battle=0) == declared(table, 0, battle=1) == [12]
@@ -168,7 +175,7 @@ def test_an_answer_that_outlasts_its_battle_is_not_taken_in_the_next(table):
 
 
 def test_a_silent_mind_still_forfeits(table):
-    Stranger(table, "alice", lambda turn, reply: [] if reply["orders"] else [reply])
+    RawMind(table, "alice", lambda turn, reply: [] if reply["orders"] else [reply])
     time = {"turn": 0.25, "bank": 0, "misses": 2, "absent": "forfeit"}
     fields = {"time": time, "stop": {"ticks": 100}}
     results = table.play(timed_duel(ALICE, TAPPER, **fields))
@@ -178,7 +185,7 @@ def test_a_silent_mind_still_forfeits(table):
 
 
 def test_by_default_a_battle_that_a_dead_mind_sat_out_does_not_count(table):
-    alice = Stranger(table, "alice", choose=tap)
+    alice = RawMind(table, "alice", choose=tap)
     table.timeline.after(OBJECTION_SECONDS + 5 * TICK, alice.transport.close)
     with pytest.raises(vbattle.VBattleError, match="alice has not answered"):
         table.play(timed_duel(ALICE, TAPPER))
@@ -192,7 +199,7 @@ class FailsAtTickZero(vbattle.Mind):
 
 def test_mistakes_are_still_faults_and_are_explained(table):
     orders = iter(["fireball"])
-    Stranger(table, "alice", choose=lambda _: next(orders, "wait"))
+    RawMind(table, "alice", choose=lambda _: next(orders, "wait"))
     delay_replies(table, alice=2.5)
     results = table.play(timed_duel(ALICE, {"use": f"{__name__}:FailsAtTickZero"}))
     assert {(each["faction"], each["kind"]) for each in results.faults} == {
@@ -205,9 +212,9 @@ def test_mistakes_are_still_faults_and_are_explained(table):
 
 @pytest.mark.parametrize("delay", [0, 4])
 def test_late_warriors_and_commanders_on_a_map_commit_no_fault_and_can_be_verified(table, delay):
-    table.host("alice", "random")
+    table.serve("alice", "random")
     delay_replies(table, alice=3.5)
-    results = table.play(campaign(ALICE, slow_mind(0.7), clock=RATE, delay=delay))
+    results = table.play(full_scenario(ALICE, slow_mind(0.7), clock=RATE, delay=delay))
     assert not results.faults
     kinds = {kind for replay in table.batches.replays for kind in replay.events[:, 1].tolist()}
     assert {codes.ORDER, codes.REFUSE, codes.DAMAGE} <= kinds
@@ -286,7 +293,7 @@ def test_entrants_have_the_reaction_of_the_contests_scenario():
 
 def test_a_viewer_sees_the_clocks_speed_and_can_pause_it_but_not_hurry_it():
     paced = duels("random", battles=1, clock=200, stop={"ticks": 60})
-    with studio(paced, LocalTopics()) as run:
+    with broadcasting(paced, LocalTopics()) as run:
         viewer = run.viewer()
         viewer.send(live.Pace, speed=None, paused=True)
         assert viewer.until(live.Status, lambda status: status.paused).speed == 200
@@ -297,7 +304,7 @@ def test_a_viewer_sees_the_clocks_speed_and_can_pause_it_but_not_hurry_it():
         viewer.send(live.Pace, speed=100_000)
         viewer.until_the_end()
         watched = time.monotonic() - resumed
-        viewer.follower.leave()
+        viewer.subscriber.leave()
         run.finish()
     replay = run.replay(0)
     assert watched >= (replay.events[-1, 0] - 2) / 200 > 0.05
@@ -308,7 +315,7 @@ def test_a_contest_plays_on_the_clock(tmp_path):
     broker = SharedBroker()
     names = ["ann", "bob", "cat"]
     for name in names:
-        Laptop(broker, name).open()
+        FakeEntrant(broker, name).open()
     scenario = contest_of(battles=2, lanes=1, clock=400, stop={"ticks": 40})
     with Store(tmp_path / "v.db").open() as store:
         subscriptions = SharedSubscriptions(broker.connect())

@@ -11,7 +11,7 @@ import vbattle
 from tests.support.learner_project import summary
 from tests.support.runs import tournament
 from tests.support.sample_records import make_run
-from tests.support.simulated_run import ALICE, Stranger, Table, bouts_in
+from tests.support.simulated_run import ALICE, RawMind, SimulatedBroker, bouts_in
 from vbattle_analysis.exports import export_battles
 from vbattle_analysis.report import CSV_COLUMNS, Scope, report
 from vbattle_analysis.terminal import print_standings
@@ -19,7 +19,7 @@ from vbattle_recorder import record_codec
 from vbattle_recorder.store import Store
 from vbattle_runner.play.series import Series
 from vbattle_runner.tournament.loader import load_tournament
-from vbattle_runner.tournament.warnings import tournament_advice
+from vbattle_runner.tournament.warnings import tournament_warnings
 from vbattle_runner.tournament_runner import TournamentRunner
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.records.matches import POINT, Scoreboard, round_scores
@@ -97,8 +97,8 @@ def test_equal_shares_draw_however_they_were_rounded():
 
 def test_a_side_that_forfeits_scores_nothing():
     assert round_scores([50, 10, 30], [True, False, False]) == [0, 25 * POINT, 75 * POINT]
-    table = Table()
-    Stranger(table, "alice", lambda turn, reply: [reply] if turn["turn"] < 5 else [])
+    table = SimulatedBroker()
+    RawMind(table, "alice", lambda turn, reply: [reply] if turn["turn"] < 5 else [])
     factions = {"red": {"warriors": [DUMMY], "mind": ALICE}}
     factions["blue"] = {"warriors": [DUMMY], "mind": {"use": "script", "actions": ["wait"]}}
     forfeits = {"absent": "forfeit"}
@@ -120,10 +120,10 @@ def test_every_mind_dead_or_alive_hears_each_round_end_once(rounds, clock):
         def end(self, bout):
             self.ends.append((bout.number, bout.result, [view.reward for view in bout.views]))
 
-    table, pacifist = Table(), Pacifist()
+    table, pacifist = SimulatedBroker(), Pacifist()
     killer, victim = (
-        Stranger(table, "alice"),
-        Stranger(table, "bob", choose=lambda request: "wait"),
+        RawMind(table, "alice"),
+        RawMind(table, "bob", choose=lambda request: "wait"),
     )
     minds = {"killer": ALICE, "victim": {"remote": "bob"}}
     factions = {name: {"warriors": [DUMMY], "mind": mind} for name, mind in minds.items()}
@@ -197,7 +197,7 @@ def test_compare_judges_whole_matches():
 
 
 def test_an_unfinished_match_is_warned_of():
-    [(place, warning)] = tournament_advice(load_tournament(tournament(rounds=3)).tournament)
+    [(place, warning)] = tournament_warnings(load_tournament(tournament(rounds=3)).tournament)
     assert place == ("battles",)
     assert "not a multiple of 3" in warning
 

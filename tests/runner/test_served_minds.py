@@ -3,7 +3,7 @@
 import pytest
 
 import vbattle
-from tests.support.simulated_run import ALICE, Table, duel
+from tests.support.simulated_run import ALICE, SimulatedBroker, duel
 from vbattle_recorder.store import Store
 from vbattle_runner.minds.serve_mind import MindServer
 from vbattle_schemas.messages import protocol
@@ -24,13 +24,13 @@ def made(server, **options):
 def test_an_option_that_names_code_stops_the_run_unless_it_is_served_too(tmp_path, key):
     (tmp_path / "code.py").write_text(CODE)
     option = {key: f"{tmp_path / 'code.py'}:own_hp"}
-    refusing, serving = Table(), Table()
-    refusing.host("alice", "q")
+    refusing, serving = SimulatedBroker(), SimulatedBroker()
+    refusing.serve("alice", "q")
     with pytest.raises(vbattle.VBattleError, match=f"give it where .* with --set {key}="):
         refusing.play(duel(ALICE | option, battles=20))
     assert not refusing.batches
 
-    serving.host("alice", "q", f"{key}={option[key]}")
+    serving.serve("alice", "q", f"{key}={option[key]}")
     digest = serving.play(duel(ALICE | option, battles=20)).digest
     assert digest == vbattle.run(duel({"use": "q"} | option, battles=20)).digest
     assert digest != vbattle.run(duel("q", battles=20)).digest
@@ -76,8 +76,8 @@ class Forgetful(vbattle.Mind):
 @pytest.mark.parametrize("hook", ["begin", "end"])
 def test_an_error_outside_a_decision_is_a_fault_as_it_is_in_the_engine(hook):
     here = vbattle.run(duel({"use": f"{__name__}:Careless", "hook": hook}))
-    table = Table()
-    table.host("alice", f"{__name__}:Careless", f"hook={hook}")
+    table = SimulatedBroker()
+    table.serve("alice", f"{__name__}:Careless", f"hook={hook}")
     there = table.play(duel())
     assert there.digest == here.digest
     assert [(each["faction"], each["count"]) for each in here.faults] == [("red", 3)]
@@ -88,8 +88,8 @@ def test_an_error_outside_a_decision_is_a_fault_as_it_is_in_the_engine(hook):
 
 
 def test_none_is_kept_in_a_served_minds_memory(tmp_path):
-    table = Table()
-    table.host("alice", f"{__name__}:Forgetful")
+    table = SimulatedBroker()
+    table.serve("alice", f"{__name__}:Forgetful")
     table.play(duel(), db=tmp_path / "v.db")
     with Store(tmp_path / "v.db") as store:
         assert store.recall("alice") == {"best": None}

@@ -1,6 +1,5 @@
 """Messages and records for the tests of transports and of the recorder's protocol."""
 
-import time
 from datetime import UTC, datetime
 
 import numpy as np
@@ -17,13 +16,6 @@ def take(inbox, count=1):
         messages.append(inbox.get(20))
     assert messages[-1], f"only {len(messages) - 1} of {count} messages came"
     return messages
-
-
-def eventually(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
 
 
 def a_run(key="run1", status="running"):

@@ -46,7 +46,7 @@ def playing_as(contest, login, mind="fencer"):
     url, requests, replies = connection_of(contest, login)
     stop = threading.Event()
     with connect(url, timeout=30) as transport, ThreadPoolExecutor() as pool:
-        serving = pool.submit(MindServer(mind).host(transport, requests, replies).serve, stop)
+        serving = pool.submit(MindServer(mind).client(transport, requests, replies).serve, stop)
         try:
             yield
         finally:

@@ -56,7 +56,7 @@ class Container:
             self.exited.wait(30)
 
 
-class StandInEngine:
+class FakeDocker:
     """The fake daemon. Clients need its `environment`.
 
     `images` and `registry` give the command of each image that it has, and that it can pull.

@@ -35,7 +35,7 @@ class SharedBroker(MemoryBroker):
             setattr(self, name, locked(getattr(self, name)))
 
 
-class Laptop:
+class FakeEntrant:
     """An entrant's mind on the broker. It ignores each message for which `accepts` is false."""
 
     def __init__(self, broker, name, mind="fencer", folder=None):
@@ -45,7 +45,7 @@ class Laptop:
         self.ends = []
         destinations = self.transport.destinations
         server = MindServer(mind, folder=folder) if folder else MindServer(mind)
-        self._client = server.host(
+        self._client = server.client(
             self.transport, destinations.requests(name), destinations.replies(name)
         )
         self._name = name

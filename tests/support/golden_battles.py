@@ -150,7 +150,7 @@ class GoldenBattle:
                 self._write(event["tick"], event.get("actor"), self._sentence(event))
         self._written = len(events)
         for feedback_filter in self._feedback_filters:
-            for view, event in feedback_filter.news():
+            for view, event in feedback_filter.read_new():
                 if event.get("verb") != "wait":
                     who = self._names[event["actor"]] if "actor" in event else "someone"
                     late = f" of tick {event['tick']}" if self._setup.delay else ""

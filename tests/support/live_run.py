@@ -29,15 +29,15 @@ class Viewer:
     """A viewer's end of the live protocol, which keeps its own lease alive."""
 
     def __init__(self, transport, run, control=True):
-        self.follower = StreamSubscriber(transport, run, control=control)
+        self.subscriber = StreamSubscriber(transport, run, control=control)
         self.inbox = Inbox()
         self.streamed = []
         self._pulsed = 0
-        self.follower.attach(self.inbox)
+        self.subscriber.attach(self.inbox)
         self._pulse()
 
     def send(self, kind, **fields):
-        self.follower.send(kind(viewer=self.follower.name, **fields))
+        self.subscriber.send(kind(viewer=self.subscriber.name, **fields))
 
     def until(self, kind, test=lambda report: True):
         """Read reports until one of this kind passes the test, and return it."""
@@ -45,7 +45,7 @@ class Viewer:
         while time.monotonic() < deadline:
             self._pulse()
             message = self.inbox.get(0.1)
-            report = message and self.follower.read(message)
+            report = message and self.subscriber.read(message)
             if isinstance(report, live.Streamed):
                 self.streamed.append(report)
             if isinstance(report, kind) and test(report):
@@ -58,14 +58,14 @@ class Viewer:
     def _pulse(self):
         if time.monotonic() - self._pulsed > 0.3:
             self._pulsed = time.monotonic()
-            self.follower.pulse()
+            self.subscriber.renew()
 
 
 class LiveRun:
     """A run with a broadcast, which plays on its own thread from `start` to `finish`."""
 
     def __init__(self, runner, transport):
-        self.running = runner
+        self.runner = runner
         self.transport = transport
         self.broadcast = Broadcast(runner, transport)
         self.batches = []
@@ -75,22 +75,22 @@ class LiveRun:
         runner.on_batch = self.batches.append
 
     def viewer(self, control=True):
-        return Viewer(self.transport, self.running.record.key, control)
+        return Viewer(self.transport, self.runner.record.key, control)
 
     def start(self):
         self._thread.start()
 
     def finish(self):
         self._thread.join(PATIENCE_SECONDS)
-        assert self.running.record.status == "finished"
-        return self.running.results
+        assert self.runner.record.status == "finished"
+        return self.runner.results
 
     def replay(self, number):
         return next(r for batch in self.batches for r in batch.replays if r.number == number)
 
 
 @contextmanager
-def studio(tournament, transport):
+def broadcasting(tournament, transport):
     """A LiveRun of this tournament, with its broadcast open."""
     with TournamentRunner(load_tournament(tournament)) as runner:
         run = LiveRun(runner, transport)

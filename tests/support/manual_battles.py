@@ -1,7 +1,7 @@
 """Battles driven by hand, straight on the engine."""
 
 from vbattle_engine.battle import Battle
-from vbattle_runner.play.schedule import battle_dice
+from vbattle_runner.play.schedule import seed_of_battle
 from vbattle_runner.tournament.loader import load_tournament
 from vbattle_runner.tournament.setup_builder import build_setup
 from vbattle_schemas.events import RULES_VERSION
@@ -26,7 +26,7 @@ def begin(battle, seed=1, recording=True):
     """Start a battle, or one for a setup, with the rolls of battle 0 of a tournament's seed."""
     if not isinstance(battle, Battle):
         battle = Battle(battle)
-    battle.start(battle_dice(seed, 0, 0), recording)
+    battle.start(seed_of_battle(seed, 0, 0), recording)
     for bout in battle.bouts:
         battle.open_bout(bout.index, 0, 1000 * seed + bout.index)
     return battle
@@ -34,7 +34,7 @@ def begin(battle, seed=1, recording=True):
 
 def sightings(battle):
     """For each warrior that has taken the field, a bit for each side that sees it."""
-    return {each.seat: each.seen_by for each in battle.accounts()}
+    return {each.seat: each.seen_by for each in battle.warrior_summaries()}
 
 
 def replay_of(battle, seed=1):

@@ -196,7 +196,7 @@ class MemoryTransport(Transport):
     def on_reconnect(self, callback):
         self._callbacks.append(callback)
 
-    def forget(self, callback):
+    def remove_on_reconnect(self, callback):
         if callback in self._callbacks:
             self._callbacks.remove(callback)
 

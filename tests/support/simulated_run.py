@@ -18,7 +18,7 @@ from vbattle_runner.tournament_runner import TournamentRunner
 ALICE = {"remote": "alice"}
 
 
-class Timeline:
+class SimulatedClock:
     """A simulated clock, and a ChannelLoop's queue. Waiting moves the clock to the next event."""
 
     def __init__(self):
@@ -56,7 +56,7 @@ class Timeline:
         raise Empty
 
 
-class Batches(list):
+class BatchList(list):
     """A sink that keeps a run's batches in a list."""
 
     def start(self, run):
@@ -73,17 +73,17 @@ class Batches(list):
         return [replay for batch in self for replay in batch.replays]
 
 
-class Table:
+class SimulatedBroker:
     """A simulated broker that records its traffic, on which minds are served and runs played."""
 
     def __init__(self):
-        self.timeline = Timeline()
+        self.timeline = SimulatedClock()
         self.broker = MemoryBroker(self.timeline.now)
         self.broker.carry = self._deliver_later
         self.delay = lambda sent: 0  # Seconds on the way, or None to lose it.
         self.traffic = []
         self.key = "k3x9w2"
-        self.batches = Batches()
+        self.batches = BatchList()
         self._last_arrival = {}
 
     def _deliver_later(self, sent):
@@ -94,14 +94,14 @@ class Table:
             self._last_arrival[sent.destination] = at + 1e-9
             self.timeline.after(at - self.timeline.time, partial(self.broker.route, sent))
 
-    def host(self, name, use, *settings, encoding="json", **hello):
+    def serve(self, name, use, *settings, encoding="json", **hello):
         """Serve a Python mind. Closing the transport that this returns kills it."""
         transport = self.broker.connect()
         requests = transport.destinations.requests(name)
         replies = transport.destinations.replies(name)
         server = MindServer(use, settings)
         server.hello.update(hello, encoding=encoding)
-        client = server.host(transport, requests, replies)
+        client = server.client(transport, requests, replies)
         transport.subscribe(requests, client.receive)
         transport.on_reconnect(client.say_hello)
         client.say_hello()
@@ -150,7 +150,7 @@ def first_legal(request):
     return {"verb": aimed[-1][0], "target": aimed[-1][1][0]} if aimed else "wait"
 
 
-class Stranger:
+class RawMind:
     """A mind written from docs/reference/protocol.md alone, with none of vBattle's client.
 
     `tamper` may spoil its replies: it takes the turn and the proper reply, and returns the bodies
@@ -206,7 +206,7 @@ FORT = """\
 """
 
 
-def campaign(red, blue, **fields):
+def full_scenario(red, blue, **fields):
     """Fog, doors, smoke, boosts, states, a flag, units within units, and reinforcements."""
 
     def army(mind):

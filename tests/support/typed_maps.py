@@ -37,22 +37,22 @@ class RecordingVeteran(Veteran):
     def __init__(self, orders=None, **options):
         super().__init__(**options)
         self.orders = orders
-        self.deeds = []
+        self.decisions = []
 
     def decide(self, view):
         order = super().decide(view)
         target = order.cells[0] if order.cells else order.target
-        self.deeds.append(Decision(view.tick, view.id, view.me.cell, order.verb, target))
+        self.decisions.append(Decision(view.tick, view.id, view.me.cell, order.verb, target))
         return order
 
     def command(self, view):
         return self.orders if "start" in view.alerts else None
 
     def path(self, actor=0):
-        return [decision.cell for decision in self.deeds if decision.actor == actor]
+        return [decision.cell for decision in self.decisions if decision.actor == actor]
 
     def targets(self, *verbs):
-        return [decision.target for decision in self.deeds if decision.verb in verbs]
+        return [decision.target for decision in self.decisions if decision.verb in verbs]
 
 
 def fight(hexmap, red, blue, orders=None, enemy=IDLE, side=None, **tournament):

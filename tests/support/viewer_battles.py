@@ -8,7 +8,7 @@ from pathlib import Path
 from tests.support.paths import ROOT
 from vbattle_recorder.store import Store
 
-DIARIST = f"{Path(__file__).with_name('note_mind.py')}:NoteMind"
+NOTE_MIND = f"{Path(__file__).with_name('note_mind.py')}:NoteMind"
 PLAN_MIND = f"{Path(__file__).with_name('plan_mind.py')}:PlanMind"
 DRILL = str(ROOT / "examples" / "drill.py")
 
@@ -28,7 +28,7 @@ ARCHER = warrior("archer", shoot=SHOOT)
 def duel(**changes):
     """A duel between a red swordsman that makes notes and a random blue one."""
     factions = {
-        "red": {"warriors": [SWORDSMAN], "mind": {"use": DIARIST}},
+        "red": {"warriors": [SWORDSMAN], "mind": {"use": NOTE_MIND}},
         "blue": {"warriors": [SWORDSMAN], "mind": "random"},
     }
     return {"name": "duel", "seed": 1, "factions": factions} | changes
@@ -40,7 +40,7 @@ def field_battle(each=2, rows=7, **changes):
     middle = "." * (rows - depth - 2)
     line = f"{'1' * depth}{middle}T..n{middle}{'2' * depth}"
     army = [{"warrior": kind, "count": each} for kind in (SWORDSMAN, ARCHER)]
-    side = {"warriors": army, "mind": {"use": DIARIST}}
+    side = {"warriors": army, "mind": {"use": NOTE_MIND}}
     factions = {"red": side, "blue": side}
     return duel(name="field", map={"grid": [line] * rows}, factions=factions) | changes
 
@@ -56,7 +56,7 @@ def platoons(commander, **changes):
     return field_battle(rows=9, factions=factions) | changes
 
 
-def herald(*script):
+def plan_commander(*script):
     """A commander's spec. Each item of `script` is a tick, and the plan to note then."""
     return {"use": PLAN_MIND, "script": json.dumps(script)}
 

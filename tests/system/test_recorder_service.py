@@ -48,7 +48,7 @@ def recorder(tmp_path):
 def test_a_record_and_a_memory_may_be_bigger_than_a_frame(any_broker_url, postgres_url, recorder):
     text = random.Random(0).randbytes(5 << 20).hex()
     with connect(any_broker_url) as transport:
-        client = RemoteRecorder(transport, patience_seconds=60)
+        client = RemoteRecorder(transport, timeout_seconds=60)
         transport.send(transport.destinations.recorder, b"\0junk")
         client.start(a_run())
         client.write(a_batch(0, text=text))
@@ -72,7 +72,7 @@ def test_each_battle_is_stored_once_though_everything_is_killed_in_turn(
     enough, reconnected = threading.Event(), threading.Event()
 
     def engine(transport):
-        client = RemoteRecorder(transport, patience_seconds=120)
+        client = RemoteRecorder(transport, timeout_seconds=120)
         client.start(a_run())
         batches = 0
         while not enough.is_set():

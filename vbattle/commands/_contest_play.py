@@ -81,13 +81,13 @@ def ladder(
         ladder = Ladder(
             name, scenario, roster, transport, store, rest_seconds=rest, once=once, fresh=fresh
         )
-        run = ladder.ledger.run
+        run = ladder.writer.run
         print(f"the ladder is run {run.key}, and is calling the entrants", file=sys.stderr)
         with suppress(KeyboardInterrupt):
             ladder.play(threading.Event())
         outcomes = store.outcomes(run.key)
     if as_json:
-        departures = ladder.ledger.round.departures
+        departures = ladder.writer.round.departures
         print(json.dumps({"run": run.key, **totals(outcomes), "departures": departures}))
     elif outcomes:
         print_standings(outcomes, run, [])

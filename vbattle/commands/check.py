@@ -61,10 +61,13 @@ def command(
 def _check_mind(mind: str, broker: str | None, seconds: float, as_json: bool) -> None:
     from contextlib import closing
 
-    from vbattle_runner.conformance import examine
+    from vbattle_runner.conformance import check_conformance
 
     results = []
-    with reserved_stdout(True) as printing, closing(examine(mind, broker, seconds)) as cases:
+    with (
+        reserved_stdout(True) as printing,
+        closing(check_conformance(mind, broker, seconds)) as cases,
+    ):
         for result in cases:
             results.append(result)
             if not as_json:

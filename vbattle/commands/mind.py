@@ -66,7 +66,7 @@ def command(
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), connect(broker, wait=False) as transport:
-        client = server.host(transport, requests, replies)
+        client = server.client(transport, requests, replies)
         client.on_goodbye = on_goodbye
         log.info("%s is waiting for an engine on %s", printable(mind), requests)
         client.serve(stop)

@@ -3,7 +3,7 @@
 import json
 import signal
 import sys
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,7 +21,6 @@ from vbattle.commands._options import (
 from vbattle_schemas.errors import InputError, VBattleError
 
 if TYPE_CHECKING:
-    from vbattle_runner.tournament.loader import LoadedTournament
     from vbattle_runner.tournament_runner import TournamentRunner
 
 
@@ -86,7 +85,7 @@ def command(
     from vbattle_runner.minds.user_code import find
     from vbattle_runner.tournament.loader import load_tournament
     from vbattle_runner.tournament.overrides import non_null
-    from vbattle_runner.tournament.warnings import real_time_notice, tournament_advice
+    from vbattle_runner.tournament.warnings import real_time_notice, tournament_warnings
     from vbattle_runner.tournament_runner import TournamentRunner
     from vbattle_schemas.files.army import without_passwords
     from vbattle_schemas.reading import printable
@@ -95,13 +94,12 @@ def command(
         raise InputError("--view shows the battles of one process: leave out --cluster")
     fields = non_null(battles=battles, series=series, seed=seed)
     loaded = load_tournament(tournament, settings or [], fields)
-    loaded = _without_outdated_description(loaded, settings or [])
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Keeps the battles so far.
     with (
         reserved_stdout(as_json) as printing,
         TournamentRunner(loaded, strict=strict, broker=broker) as runner,
     ):
-        for loc, advice in tournament_advice(loaded.tournament):
+        for loc, advice in tournament_warnings(loaded.tournament):
             print(printable(f"warning: {loaded.where(loc)}: {advice}"), file=sys.stderr)
         if notice := real_time_notice(loaded.tournament):
             print(notice, file=sys.stderr)
@@ -139,18 +137,6 @@ def command(
         with printing():
             _print_results(runner, as_json)
         live.wait_until_stopped()
-
-
-def _without_outdated_description(
-    loaded: "LoadedTournament", settings: list[str]
-) -> "LoadedTournament":
-    """A file's description says who plays, so it may be false once --set has changed that."""
-    from vbattle_schemas.reading.properties_format import split_key
-
-    changed = {split_key(setting.partition("=")[0].strip())[0] for setting in settings}
-    if "description" in changed or changed.isdisjoint({"factions", "sides"}):
-        return loaded
-    return replace(loaded, tournament=loaded.tournament.model_copy(update={"description": ""}))
 
 
 def _resume_hint(runner: "TournamentRunner") -> str:

@@ -1,7 +1,7 @@
 """The interface through which `vbattle evolve` evolves a mind that has a genome of its own."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import Any, NamedTuple
 
 from pydantic import JsonValue
 
@@ -49,11 +49,3 @@ class Breeder:
     def describe(self, genome: Any) -> str | None:
         """A genome as people would read it, to be written beside the champion."""
         return None
-
-
-@runtime_checkable
-class Breedable(Protocol):
-    """A mind that is evolved by its own Breeder, in place of having its options tuned."""
-
-    def breeder(self, population: int, seed: int) -> Breeder:
-        """A new breeder, from a mind that has its options and `load` file. `seed` < 2**32."""

@@ -160,7 +160,7 @@ class BatchedMind(Mind):
     `end`. Then every such mind is told to `send`, and only then is each asked to `collect`.
     """
 
-    elsewhere = False
+    is_remote = False
     """Whether it thinks in another process. If so, more requests may come before `collect`."""
 
     def ask(self, view: BaseView) -> None:

@@ -11,7 +11,7 @@ _SPREAD_1 = 0xBF58476D1CE4E5B9
 _SPREAD_2 = 0x94D049BB133111EB
 
 
-class DiceRecord(Record):
+class RandomStream(Record):
     """A random stream: its seed, and how many numbers it has given."""
 
     seed: Bits
@@ -32,19 +32,19 @@ def roll(seed: Bits, tick: Bits, seat: Bits, purpose: Bits) -> int:
     return ((mix(seed, (tick << 28) + (seat << 4) + purpose) >> 32) * codes.WHOLE) >> 32
 
 
-def seed_dice(stream: DiceRecord, seed: Bits) -> None:
+def seed_stream(stream: RandomStream, seed: Bits) -> None:
     stream.seed = seed
     stream.draws = 0
 
 
-def draw_fraction(stream: DiceRecord) -> float:
+def draw_fraction(stream: RandomStream) -> float:
     """A number from 0 up to, but not including, 1."""
     stream.draws += 1
     bits: Unsigned = mix(stream.seed, stream.draws) >> 32
     return bits / 4294967296.0
 
 
-def draw_below(stream: DiceRecord, limit: Unsigned) -> int:
+def draw_below(stream: RandomStream, limit: Unsigned) -> int:
     """A whole number from 0 up to, but not including, `limit`."""
     stream.draws += 1
     return ((mix(stream.seed, stream.draws) >> 32) * limit) >> 32

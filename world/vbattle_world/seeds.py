@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from vbattle_core.language import Bits, Embedded, Face, Unsigned, internal
 from vbattle_core.memory import Memory
-from vbattle_world.rng import DiceRecord, draw_below, draw_fraction, seed_dice
+from vbattle_world.rng import RandomStream, draw_below, draw_fraction, seed_stream
 
 _Option = TypeVar("_Option")
 
@@ -21,16 +21,16 @@ def derive_seed(*parts: Any) -> Bits:
 class Dice(Face):
     """A random stream that is the same on every machine."""
 
-    record: DiceRecord
-    _own: Embedded[DiceRecord]
+    record: RandomStream
+    _own: Embedded[RandomStream]
     _memory: Memory  # Keeps a followed stream alive.
 
     def __init__(self, seed: Bits = 0) -> None:
         self.record = self._own
-        seed_dice(self.record, seed)
+        seed_stream(self.record, seed)
 
     @internal
-    def follow(self, record: DiceRecord, memory: Memory) -> None:
+    def follow(self, record: RandomStream, memory: Memory) -> None:
         """Draw from a stream that lies in other memory, such as a view's."""
         self.record = record
         self._memory = memory

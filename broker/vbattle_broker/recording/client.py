@@ -55,7 +55,7 @@ class RecorderClient:
         *,
         window: int = 16,
         window_bytes: int = 32 << 20,
-        patience_seconds: float | None = None,
+        timeout_seconds: float | None = None,
         inbox: Inbox | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
@@ -63,7 +63,7 @@ class RecorderClient:
         self._pack = pack
         self._window = window
         self._window_bytes = window_bytes
-        self._patience_seconds = patience_seconds
+        self._patience_seconds = timeout_seconds
         self._inbox = inbox or Inbox()
         self._clock = clock
         self._name = secrets.token_hex(8)

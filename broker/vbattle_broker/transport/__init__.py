@@ -53,7 +53,7 @@ def connect(url: str, *, wait: bool = True, timeout: float | None = None) -> Tra
     try:
         if wait and not transport.wait_until_up(timeout):
             raise BrokerError(
-                f"could not reach the broker at {address} in {timeout:g} s: {transport.trouble}"
+                f"could not reach the broker at {address} in {timeout:g} s: {transport.last_error}"
             )
     except BaseException:
         transport.close()

@@ -139,7 +139,7 @@ class Transport(ABC):
         """Call back, on the transport's thread, each time it has connected and subscribed."""
 
     @abstractmethod
-    def forget(self, callback: Callable[[], None]) -> None:
+    def remove_on_reconnect(self, callback: Callable[[], None]) -> None:
         """Undo `on_reconnect`."""
 
     @abstractmethod

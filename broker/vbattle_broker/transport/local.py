@@ -65,7 +65,7 @@ class LocalTopics(Transport):
     def on_reconnect(self, callback: Callable[[], None]) -> None:
         pass
 
-    def forget(self, callback: Callable[[], None]) -> None:
+    def remove_on_reconnect(self, callback: Callable[[], None]) -> None:
         pass
 
     def check(self) -> None:

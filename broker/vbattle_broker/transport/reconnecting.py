@@ -40,7 +40,7 @@ class ReconnectingTransport(Transport):
         self, address: BrokerAddress, new_connection: Callable[[Callable[[], None]], Connection]
     ) -> None:
         self.destinations = address.destinations
-        self.trouble = "no answer"
+        self.last_error = "no answer"
         """Why the connection was last down."""
         self._address = address
         self._new_connection = new_connection
@@ -136,7 +136,7 @@ class ReconnectingTransport(Transport):
     def on_reconnect(self, callback: Callable[[], None]) -> None:
         self._callbacks.append(callback)
 
-    def forget(self, callback: Callable[[], None]) -> None:
+    def remove_on_reconnect(self, callback: Callable[[], None]) -> None:
         with contextlib.suppress(ValueError):
             self._callbacks.remove(callback)
 
@@ -203,7 +203,7 @@ class ReconnectingTransport(Transport):
 
     def _report(self, error: OSError) -> None:
         now = time.monotonic()
-        self.trouble = self._describe(error)
+        self.last_error = self._describe(error)
         if isinstance(error, ssl.SSLCertVerificationError):
             remedy = (
                 "Ask the organiser for a new connection file"
@@ -223,7 +223,7 @@ class ReconnectingTransport(Transport):
         else:
             self._refused_since = None
             if self._warned_at is None or now - self._warned_at >= REMINDER_SECONDS:
-                log.warning("waiting for the broker at %s (%s)", self._address, self.trouble)
+                log.warning("waiting for the broker at %s (%s)", self._address, self.last_error)
                 self._warned_at = now
 
     def _refuse(self, error: OSError) -> None:

@@ -66,9 +66,9 @@ class ContestStack(Supervisor):
         entrants.update(contest)
         broker = broker_for(contest)
         log.info("starting %s", broker.package.title)
-        self.enter_context(broker)
+        self.resources.enter_context(broker)
         folder, port = str(contest.folder), str(contest.settings.viewer_port)
-        self.callback(self._stop_services)
+        self.resources.callback(self._stop_services)
         view = ["view", "--contest", folder, "--host", contest.listening_address, "--port", port]
         self._start("viewer", [*VBATTLE, *view], {})
         self._start("ladder", [*VBATTLE, "contest", "ladder", folder], {})

@@ -60,20 +60,20 @@ class Ladder:
         self._once = once
         name = f"{name[:90]} ladder"
         latest = None if fresh else _run_to_continue(store, name, scenario)
-        self.ledger = (
+        self.writer = (
             RunWriter(store, scenario, latest)
             if latest
             else RunWriter.begin(store, scenario, name, Round(kind="ladder"))
         )
-        self.ledger.run.status = "running"
+        self.writer.run.status = "running"
         self._logins = set(roster())
-        self.ledger.enrol(sorted(self._logins))
+        self.writer.enrol(sorted(self._logins))
         self._matchmaker = Matchmaker(
-            self.ledger.round, self.ledger.outcomes(), inf if once else rest_seconds
+            self.writer.round, self.writer.outcomes(), inf if once else rest_seconds
         )
         self._presence = PresenceTracker(transport)
         self._connected: set[str] = set()
-        self._next_number = self.ledger.run.series
+        self._next_number = self.writer.run.series
         self._timing = scenario.timing.model_copy(update={"misses": 1})
 
     def play(self, stop: threading.Event) -> None:
@@ -94,15 +94,15 @@ class Ladder:
                     for pairing, error in pool.finished(_POLL_SECONDS):
                         self._finish_pairing(pairing, error)
         finally:
-            self.ledger.close("stopped", last_active - started)
+            self.writer.close("stopped", last_active - started)
 
     def _read_roster(self) -> None:
         try:
             self._logins = set(self._roster())
         except VBattleError as error:
             log.warning("the entrants stay as they were: %s", error)
-        if not self._logins.issubset(self.ledger.run.factions):
-            self.ledger.enrol(sorted(self._logins))
+        if not self._logins.issubset(self.writer.run.factions):
+            self.writer.enrol(sorted(self._logins))
 
     def _start_pairings(self, pool: PairingPool) -> None:
         if self._transport.is_up:
@@ -123,11 +123,11 @@ class Ladder:
         self._next_number += 1
         settings = PairingSettings(
             self._scenario.seat_entrants(pair, self._next_number, time=self._timing),
-            self.ledger.run.key,
+            self.writer.run.key,
             seed=secrets.randbits(63),  # Independent, so its replays reveal no later seed.
             join_seconds=JOIN_SECONDS,
             voids_unfinished=True,
-            memories={name: self.ledger.recall(name) for name in pair},
+            memories={name: self.writer.recall(name) for name in pair},
         )
         return Pairing(settings, self._transport)
 
@@ -151,7 +151,7 @@ class Ladder:
             else:
                 log.info("%s said hello, but did not answer its first turn", name)
                 self._matchmaker.back_off(name, now)
-        self.ledger.write_pairing(pairing)
+        self.writer.write_pairing(pairing)
         if pairing.batches:
             log.info("%s", describe(pairing))
 

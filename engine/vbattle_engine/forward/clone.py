@@ -19,8 +19,8 @@ def copy_model(duplicate: BattleRecord, model: BattleRecord) -> None:
     load_block(duplicate, block_of(model))
     if model.truth.has_map:
         duplicate.truth.terrain = copied_terrain(duplicate.truth.own_terrain, model.truth.terrain)
-        if duplicate.extras.smoke.make_room(duplicate.extras.pool, len(model.extras.smoke)):
-            duplicate.extras.smoke.extend(model.extras.smoke)
+        if duplicate.buffers.smoke.make_room(duplicate.buffers.pool, len(model.buffers.smoke)):
+            duplicate.buffers.smoke.extend(model.buffers.smoke)
     finish_copy(duplicate)
     _sort_requests(duplicate)
 
@@ -31,9 +31,9 @@ def finish_copy(duplicate: BattleRecord) -> None:
         place(duplicate.truth, fighter)
     if duplicate.truth.has_map:
         duplicate.former_terrain = copied_terrain(
-            duplicate.extras.former_terrain, duplicate.truth.terrain
+            duplicate.buffers.former_terrain, duplicate.truth.terrain
         )
-    for bout in duplicate.points.bouts:
+    for bout in duplicate.viewpoints.bouts:
         bout.serial = next_serial(duplicate.scenario)
 
 
@@ -52,7 +52,7 @@ def position_key(model: BattleRecord) -> Bits:
     for spot in terrain.changed:
         if differs_at(terrain, terrain.start, spot):
             key += mix(mix(spot, terrain.kinds[spot]), terrain.smoky[spot])
-    for smoke in model.extras.smoke:
+    for smoke in model.buffers.smoke:
         key += mix(smoke.spot, -smoke.until)
     return key
 

@@ -25,8 +25,8 @@ def determinize(model: BattleRecord, view: ViewRecord, seed: Bits) -> None:
     An enemy out of sight is where it was last seen, or else in the middle of its side's zone.
     """
     start_battle(model, seed, False)
-    for bout in model.points.bouts:
-        open_bout(model.points, bout, view.bout.number, mix(seed, bout.index), False)
+    for bout in model.viewpoints.bouts:
+        open_bout(model.viewpoints, bout, view.bout.number, mix(seed, bout.index), False)
     _copy_field(model, view.knowledge)
     model.sides[view.bout.side.side].held_since = view.bout.held_since
     for warrior in model.warriors:

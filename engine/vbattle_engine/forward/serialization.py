@@ -23,7 +23,7 @@ def dump_model(battle: Battle) -> dict[str, Any]:
     if truth.has_map:
         for spot in truth.terrain.changed:
             cells.append((spot, truth.terrain.kinds[spot], truth.terrain.smoky[spot]))
-    for smoke in model.extras.smoke:
+    for smoke in model.buffers.smoke:
         clouds.append((smoke.spot, smoke.until))
     block = block_of(model)
     parts = {"block": block.to_bytes(), "pointers": pointers, "cells": cells, "clouds": clouds}
@@ -46,9 +46,9 @@ def load_model(battle: Battle, dumped: Any) -> None:
             me.modifier = stats[modifier[0]].actions[modifier[1]]
     for spot, kind, smoky in dumped["cells"]:
         truth.terrain = changed_terrain(truth.terrain, truth.own_terrain, spot, kind, smoky)
-    if model.extras.smoke.make_room(model.extras.pool, len(dumped["clouds"])):
+    if model.buffers.smoke.make_room(model.buffers.pool, len(dumped["clouds"])):
         for cloud in dumped["clouds"]:
-            smoke = model.extras.smoke.add()
+            smoke = model.buffers.smoke.add()
             smoke.spot, smoke.until = cloud
     finish_copy(model)
     battle.check_memory()

@@ -44,7 +44,7 @@ def _next_request(simulator: Simulator) -> ViewRecord | None:
             return None
         simulation.next_asked = model.first_new
     simulation.next_asked += 1
-    return model.points.views[model.asked[simulation.next_asked - 1]]
+    return model.viewpoints.views[model.asked[simulation.next_asked - 1]]
 
 
 def _answer(simulator: Simulator, view: ViewRecord) -> None:

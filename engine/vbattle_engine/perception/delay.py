@@ -22,7 +22,7 @@ from vbattle_world.views.knowledge import Knowledge, copy_fighter, lift, occupan
 
 def record_sightings(battle: BattleRecord, tick: int) -> None:
     """Queue a sighting of each changed warrior, as a mind with no delay would see it at `tick`."""
-    buffers = battle.extras
+    buffers = battle.buffers
     if 2 * buffers.first_sighting > len(buffers.sightings):
         buffers.sightings.copy_from(buffers.sightings[buffers.first_sighting :])
         buffers.sightings.resize(len(buffers.sightings) - buffers.first_sighting)
@@ -41,7 +41,7 @@ def record_sightings(battle: BattleRecord, tick: int) -> None:
 
 def show_old_sightings(battle: BattleRecord) -> None:
     """Show each team the sightings that are now old enough. A battle's start is known at once."""
-    buffers, latest = battle.extras, max(battle.tick - battle.rules.delay, 0)
+    buffers, latest = battle.buffers, max(battle.tick - battle.rules.delay, 0)
     for sighting in buffers.sightings[buffers.first_sighting :]:
         if sighting.tick > latest:
             break
@@ -67,7 +67,7 @@ def defer_harmless_hit(battle: BattleRecord, warrior: WarriorState) -> bool:
 
 def set_alarm(battle: BattleRecord, warrior: WarriorState, alert: int, wakes: bool) -> None:
     """After the delay, give a warrior's commanders an alert, and wake the warrior if `wakes`."""
-    buffers = battle.extras
+    buffers = battle.buffers
     if 2 * buffers.first_alarm > len(buffers.alarms):
         buffers.alarms.copy_from(buffers.alarms[buffers.first_alarm :])
         buffers.alarms.resize(len(buffers.alarms) - buffers.first_alarm)
@@ -79,7 +79,7 @@ def set_alarm(battle: BattleRecord, warrior: WarriorState, alert: int, wakes: bo
 
 
 def next_alarm_tick(battle: BattleRecord) -> int:
-    buffers = battle.extras
+    buffers = battle.buffers
     return (
         buffers.alarms[buffers.first_alarm].tick
         if buffers.first_alarm < len(buffers.alarms)
@@ -90,8 +90,8 @@ def next_alarm_tick(battle: BattleRecord) -> int:
 def fire_alarms(battle: BattleRecord) -> None:
     """Wake and alert all whose alarms are due."""
     while next_alarm_tick(battle) <= battle.tick:
-        alarm = battle.extras.alarms[battle.extras.first_alarm]
-        battle.extras.first_alarm += 1
+        alarm = battle.buffers.alarms[battle.buffers.first_alarm]
+        battle.buffers.first_alarm += 1
         if alarm.wakes:
             wake(battle, battle.warriors[alarm.seat])
         if alarm.alert and battle.warriors[alarm.seat].commanded:
@@ -116,12 +116,12 @@ def _show_ally(battle: BattleRecord, warrior: WarriorState) -> None:
         seat = occupant(knowledge, fighter.spot)
         if seat != codes.NOBODY and knowledge.fighters[seat].team != fighter.team:
             lift(knowledge, knowledge.fighters[seat])
-            _leave_unplaced(battle.extras.delayed[fighter.team], seat)
+            _leave_unplaced(battle.buffers.delayed[fighter.team], seat)
         place(knowledge, fighter)
 
 
 def _show_enemy(battle: BattleRecord, team: int, sighting: DelayedSighting) -> None:
-    knowledge, delayed = knowledge_of(battle, team), battle.extras.delayed[team]
+    knowledge, delayed = knowledge_of(battle, team), battle.buffers.delayed[team]
     fighter, sides = knowledge.fighters[sighting.fighter.id], battle.rules.team_sides[team]
     was_in_sight = fighter.seen or delayed.is_unplaced[fighter.id]
     lift(knowledge, fighter)

@@ -41,7 +41,7 @@ class FeedbackFilter(Face):
         self._any_view = bout.every_view[0]
         self._profiles = {}
 
-    def news(self) -> list[Feedback]:
+    def read_new(self) -> list[Feedback]:
         """What has happened since the last call, each with the view that it concerns."""
         count = self._battle.event_count
         feedback: list[Feedback] = []
@@ -93,4 +93,4 @@ class FeedbackFilter(Face):
         return fields
 
     def _column(self, event: int, column: int) -> int:
-        return self._battle.record.extras.events[event * codes.EVENT_WIDTH + column]
+        return self._battle.record.buffers.events[event * codes.EVENT_WIDTH + column]

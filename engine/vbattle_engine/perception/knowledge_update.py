@@ -27,7 +27,7 @@ def publish(battle: BattleRecord) -> None:
 
 def publish_time(battle: BattleRecord) -> None:
     """Show every team the tick and, unless there is fog, the terrain."""
-    for knowledge in battle.points.knowledge:
+    for knowledge in battle.viewpoints.knowledge:
         knowledge.tick = battle.tick
         if not battle.rules.fog:
             knowledge.terrain = battle.truth.terrain

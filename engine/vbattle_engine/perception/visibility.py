@@ -49,7 +49,7 @@ def clear_moves(battle: BattleRecord) -> None:
         warrior.moved = False
     battle.moved.clear()
     if battle.terrain_changed:
-        battle.former_terrain = copied_terrain(battle.extras.former_terrain, battle.truth.terrain)
+        battle.former_terrain = copied_terrain(battle.buffers.former_terrain, battle.truth.terrain)
     battle.needs_sight_update = battle.terrain_changed = False
 
 

@@ -68,8 +68,10 @@ def carry_out_orders(battle: BattleRecord, unit: UnitState) -> None:
     unit.is_asked = False
     if side_of(battle, unit).defeated:  # The answer came too late.
         return
-    answer = battle.extras.answers[unit.id - battle.scenario.seats]
-    if len(battle.points.routes.spots) > _FEWEST_TO_COMPACT + 2 * len(battle.extras.spare_routes):
+    answer = battle.buffers.answers[unit.id - battle.scenario.seats]
+    if len(battle.viewpoints.routes.spots) > _FEWEST_TO_COMPACT + 2 * len(
+        battle.buffers.spare_routes
+    ):
         _compact_routes(battle)
     for order in answer.orders:
         if order.kind == codes.TASK_RECRUIT:
@@ -90,7 +92,7 @@ def report_task(
     row = add_event(battle, codes.ORDER, seen_by, unit, task.target, task.kind, task.last)
     row[columns.ORDER_TO], row[columns.ORDER_WAYPOINTS] = to, task.waypoints
     row[columns.ORDER_TICKS], row[columns.ORDER_PROFILE] = ticks, profile
-    route = route_of(battle.points.routes, task)
+    route = route_of(battle.viewpoints.routes, task)
     for spot in route:
         add_event(battle, codes.WAYPOINT, seen_by, unit, codes.NOBODY, codes.NO_VERB, spot)
 
@@ -100,7 +102,7 @@ def _start_task(
 ) -> None:
     task.serial = next_serial(battle.scenario)
     task.kind, task.target, task.tick, task.spread = kind, target, battle.tick, 1
-    set_route(battle.points.routes, task, route)
+    set_route(battle.viewpoints.routes, task, route)
 
 
 def _give_task(battle: BattleRecord, unit: UnitState, order: UnitOrder, route: Array[int]) -> None:
@@ -154,7 +156,7 @@ def _assign(battle: BattleRecord, warrior: WarriorState, task: TaskRecord) -> No
     copy_record(progress.task, task)
     progress.done, progress.waypoint_index, progress.waypoint = False, 0, codes.NO_CELL
     if task.waypoints:
-        progress.waypoint = battle.points.routes.spots[task.route]
+        progress.waypoint = battle.viewpoints.routes.spots[task.route]
     elif task.kind in (codes.TASK_HOLD, codes.TASK_COVER):
         progress.waypoint = me.spot
     elif task.kind == codes.TASK_WITHDRAW:
@@ -176,7 +178,7 @@ def _follow_route(battle: BattleRecord, warrior: WarriorState, progress: TaskPro
                 _finish(battle, warrior.fighter.id)
             return
         progress.waypoint_index += 1
-        progress.waypoint = battle.points.routes.spots[task.route + progress.waypoint_index]
+        progress.waypoint = battle.viewpoints.routes.spots[task.route + progress.waypoint_index]
 
 
 def _has_passed(battle: BattleRecord, warrior: WarriorState, progress: TaskProgress) -> bool:
@@ -212,7 +214,7 @@ def _finish(battle: BattleRecord, seat: int) -> None:
 
 def _compact_routes(battle: BattleRecord) -> None:
     """Drop the waypoints of tasks that nobody holds, so that a long battle does not grow."""
-    buffers, store = battle.extras, battle.points.routes
+    buffers, store = battle.buffers, battle.viewpoints.routes
     buffers.spare_routes.clear()
     if not buffers.spare_routes.make_room(buffers.pool, len(store.spots)):
         return
@@ -221,7 +223,7 @@ def _compact_routes(battle: BattleRecord) -> None:
     for unit in battle.units:
         _keep_route(battle, unit.task)
         _keep_route(battle, unit.standing)
-    for task in battle.points.tasks:
+    for task in battle.viewpoints.tasks:
         _keep_route(battle, task)
     store.spots.clear()
     store.spots.extend(buffers.spare_routes)
@@ -232,9 +234,9 @@ def _keep_route(battle: BattleRecord, task: TaskRecord) -> None:
     if not task.serial or not task.waypoints:
         task.route = 0
         return
-    route = route_of(battle.points.routes, task)
+    route = route_of(battle.viewpoints.routes, task)
     if route[0] >= 0:
-        place = len(battle.extras.spare_routes)
-        battle.extras.spare_routes.extend(route)
+        place = len(battle.buffers.spare_routes)
+        battle.buffers.spare_routes.extend(route)
         route[0] = ~place
     task.route = ~route[0]

@@ -10,9 +10,9 @@ from vbattle_world.views.knowledge import occupant
 
 def next_change_tick(battle: BattleRecord) -> int:
     """The next tick on which a change may come: every tick, while one waits on warriors."""
-    soonest = 0 if len(battle.extras.pending_spots) else codes.NEVER
+    soonest = 0 if len(battle.buffers.pending_spots) else codes.NEVER
     for index in range(len(battle.rules.changes)):
-        if not battle.extras.has_fired[index]:
+        if not battle.buffers.has_fired[index]:
             soonest = min(soonest, battle.rules.changes[index].tick)
     return max(soonest, battle.tick + 1)
 
@@ -21,8 +21,8 @@ def fire_due_changes(battle: BattleRecord) -> None:
     """Add to `pending_spots` the spots of each change that fires on this tick."""
     for index in range(len(battle.rules.changes)):
         change = battle.rules.changes[index]
-        if not battle.extras.has_fired[index] and battle.tick >= change.tick:
-            battle.extras.has_fired[index] = _try_change(battle, change)
+        if not battle.buffers.has_fired[index] and battle.tick >= change.tick:
+            battle.buffers.has_fired[index] = _try_change(battle, change)
 
 
 def can_change(battle: BattleRecord, spot: int, kind: int) -> bool:
@@ -56,6 +56,6 @@ def _count_warriors(battle: BattleRecord, spots: Array[int], side: int) -> int:
 
 def _add_pending(battle: BattleRecord, spots: Array[int], kind: int) -> None:
     for spot in spots:
-        if not battle.extras.pending_kinds[spot]:
-            battle.extras.pending_spots.append(spot)
-        battle.extras.pending_kinds[spot] = kind + 1
+        if not battle.buffers.pending_kinds[spot]:
+            battle.buffers.pending_spots.append(spot)
+        battle.buffers.pending_kinds[spot] = kind + 1

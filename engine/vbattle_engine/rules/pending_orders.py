@@ -46,7 +46,7 @@ def refresh_points(battle: BattleRecord, view: ViewRecord) -> None:
     """Show a commander who answers late the points that have come in since it was asked."""
     index = view.id - battle.scenario.seats
     if battle.rules.units[index].has_shop:
-        battle.points.reports[index].points = battle.sides[view.bout.side.side].points
+        battle.viewpoints.reports[index].points = battle.sides[view.bout.side.side].points
 
 
 @inline
@@ -146,7 +146,7 @@ def _settle(battle: BattleRecord, actor: int, status: int) -> int:
     if actor < battle.scenario.seats:
         return _settle_order(battle, battle.warriors[actor])
     if is_late(battle, actor):
-        _drop_orders_about_the_dead(battle, battle.points.views[actor])
+        _drop_orders_about_the_dead(battle, battle.viewpoints.views[actor])
     return 0
 
 
@@ -175,7 +175,7 @@ def _postpone(battle: BattleRecord, warrior: WarriorState, ticks: int) -> None:
 
 
 def _drop_orders_about_the_dead(battle: BattleRecord, view: ViewRecord) -> None:
-    answer = battle.extras.answers[view.id - battle.scenario.seats]
+    answer = battle.buffers.answers[view.id - battle.scenario.seats]
     orders = answer.orders
     answer.orders.clear()
     for order in orders:

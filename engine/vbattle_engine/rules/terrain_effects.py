@@ -48,7 +48,7 @@ def play_terrain(battle: BattleRecord) -> None:
 def schedule_terrain(battle: BattleRecord) -> None:
     """Set `terrain_due` to the next tick on which the map may act."""
     due = next_change_tick(battle) if len(battle.rules.changes) else codes.NEVER
-    for smoke in battle.extras.smoke:
+    for smoke in battle.buffers.smoke:
         due = min(due, smoke.until)
     for period in battle.rules.hazard_periods:
         due = min(due, battle.tick - battle.tick % period + period)
@@ -64,7 +64,7 @@ def _change(battle: BattleRecord, spot: int, kind: int, smoky: bool) -> None:
 
 
 def _keep_smoky(battle: BattleRecord, spot: int, until: int) -> None:
-    buffers, was_smoky = battle.extras, battle.truth.terrain.smoky[spot]
+    buffers, was_smoky = battle.buffers, battle.truth.terrain.smoky[spot]
     for smoke in buffers.smoke[: len(buffers.smoke) if was_smoky else 0]:
         if smoke.spot == spot:
             smoke.until = max(smoke.until, until)
@@ -77,17 +77,17 @@ def _keep_smoky(battle: BattleRecord, spot: int, until: int) -> None:
 
 
 def _clear_smoke(battle: BattleRecord) -> None:
-    clouds = battle.extras.smoke
-    battle.extras.smoke.clear()
+    clouds = battle.buffers.smoke
+    battle.buffers.smoke.clear()
     for smoke in clouds:
         if smoke.until > battle.tick:
-            copy_record(battle.extras.smoke.add(), smoke)
+            copy_record(battle.buffers.smoke.add(), smoke)
         else:
             _change(battle, smoke.spot, battle.truth.terrain.kinds[smoke.spot], False)
 
 
 def _make_changes(battle: BattleRecord) -> None:
-    buffers = battle.extras
+    buffers = battle.buffers
     fire_due_changes(battle)
     pending_spots = buffers.pending_spots
     buffers.pending_spots.clear()

@@ -63,14 +63,14 @@ def prepare_request(battle: BattleRecord, unit: UnitState) -> bool:
     if next_request_tick_of(battle, unit, battle.tick) > battle.tick:
         return False
     index, side = unit.id - battle.scenario.seats, side_of(battle, unit)
-    report = battle.points.reports[index]
+    report = battle.viewpoints.reports[index]
     report.alerts = unit.alerts | (codes.ALERT_TIMER if unit.timer <= battle.tick else 0)
     unit.alerts, unit.asked_at = 0, battle.tick
     if unit.timer <= battle.tick:
         unit.timer = codes.NEVER
     if side.defeated or not _has_anyone(battle, unit):
         return False
-    show_task(battle.points, battle.points.views[unit.id], unit.task)
+    show_task(battle.viewpoints, battle.viewpoints.views[unit.id], unit.task)
     _report_done(battle, index)
     if battle.rules.units[index].has_shop:
         report.points, report.reserves = side.points, reserves_of(battle, side)
@@ -79,7 +79,7 @@ def prepare_request(battle: BattleRecord, unit: UnitState) -> bool:
 
 
 def _report_done(battle: BattleRecord, index: int) -> None:
-    battle.points.reports[index].done = battle.units[index].done
+    battle.viewpoints.reports[index].done = battle.units[index].done
     for below in battle.rules.units[index].units:
         _report_done(battle, below - battle.scenario.seats)
 

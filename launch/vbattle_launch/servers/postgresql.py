@@ -53,4 +53,4 @@ class PostgreSQL(Server):
 
     def _is_ready(self) -> bool:
         lines = (self.folder / "data/postmaster.pid").read_text().split()
-        return lines[:1] == [str(self._children[-1].pid)] and lines[-1] == "ready"
+        return lines[:1] == [str(self._processes[-1].pid)] and lines[-1] == "ready"

@@ -72,7 +72,7 @@ class Server(ABC):
         file = self.folder / "password"
         self.password = password or (file.read_text() if file.exists() else secrets.token_hex(12))
         self._write({file.name: self.password})
-        self._children: list[SupervisedProcess] = []
+        self._processes: list[SupervisedProcess] = []
 
     @classmethod
     def find(cls) -> None:
@@ -108,7 +108,7 @@ class Server(ABC):
 
         Raises VBattleError, with the end of its log, if it cannot start.
         """
-        if self._children and self._children[-1].wait(0) is None:
+        if self._processes and self._processes[-1].wait(0) is None:
             return
         self.kill()
         for port in self._ports():
@@ -123,7 +123,7 @@ class Server(ABC):
 
     def check(self) -> None:
         """Raise VBattleError, with the end of its log, if the server has died."""
-        if self._children and (status := self._children[-1].wait(0)) is not None:
+        if self._processes and (status := self._processes[-1].wait(0)) is not None:
             raise self._failure(f"exited with status {status}")
 
     def stop(self) -> None:
@@ -154,11 +154,11 @@ class Server(ABC):
         self.close()
 
     def _end(self, signal_name: str) -> None:
-        if not self._children:
+        if not self._processes:
             return
-        while self._children:
-            self._children[-1].end(signal_name)
-            self._children.pop()
+        while self._processes:
+            self._processes[-1].end(signal_name)
+            self._processes.pop()
         # A server that was started by a script dies a moment after the script.
         deadline = time.monotonic() + 10
         while not all(map(_is_free, self._ports())) and time.monotonic() < deadline:
@@ -170,7 +170,7 @@ class Server(ABC):
             with suppress(OSError):
                 if self._is_ready():
                     return
-            if (status := self._children[-1].wait(0.1)) is not None:
+            if (status := self._processes[-1].wait(0.1)) is not None:
                 raise self._failure(f"exited with status {status} as it started")
         raise self._failure(f"was not ready after {START_SECONDS} s")
 
@@ -180,7 +180,7 @@ class Server(ABC):
         return VBattleError(f"{self.package.title} {what}. Its log ends:{tail}")
 
     def _spawn(self, command: Sequence[str | Path], env: Mapping[str, str] | None = None) -> None:
-        self._children.append(
+        self._processes.append(
             SupervisedProcess(
                 command,
                 log=self.log,
@@ -195,7 +195,7 @@ class Server(ABC):
     def _run_setup(self, command: Sequence[str | Path]) -> None:
         """Run a set-up program to its end."""
         self._spawn(command)
-        status = self._children[-1].wait(START_SECONDS)
+        status = self._processes[-1].wait(START_SECONDS)
         self.kill()
         if status != 0:
             raise self._failure(f"could not be set up by {Path(command[0]).name}")

@@ -25,7 +25,7 @@ from vbattle_world.policy import Policy, Simulator, choose
 from vbattle_world.rng import draw_below, mix
 from vbattle_world.views.knowledge import FighterRecord, can_enter, declared_action
 from vbattle_world.views.legality import is_possible, nearest_enemy
-from vbattle_world.views.records import ViewRecord
+from vbattle_world.views.records import NOT_OVER, ViewRecord
 
 # A node's choices: to do as the model would, a step in each direction, and then each verb.
 AS_MODEL = 0
@@ -132,7 +132,7 @@ def _evaluate(search: SearchState, view: ViewRecord) -> float:
     for fighter in view.knowledge.fighters:
         if fighter.seen:
             strength: float = fighter.hp
-            if view.bout.ending == codes.NOBODY:
+            if view.bout.ending == NOT_OVER:
                 rates = search.rates[fighter.stats.profile]
                 potential = _potential_damage(fighter, rates, view.knowledge.tick)
                 strength += _UNBLOCKED_SHARE * potential

@@ -8,7 +8,7 @@ from pydantic import Field
 from vbattle_minds.partner.army_observer import ArmyObserver
 from vbattle_minds.partner.geometry import cells_of, middle_of
 from vbattle_minds.partner.march import March, MarchGroup, march_groups
-from vbattle_minds.partner.recruiter import Aim, Recruiter
+from vbattle_minds.partner.recruiter import Recruiter, RecruitingAim
 from vbattle_minds.partner.styles import STYLES
 from vbattle_schemas.fields import KEYWORD, REAL, Cell, Model
 from vbattle_schemas.files.warrior import Warrior
@@ -28,7 +28,7 @@ _AT_STAKE = ("defend", "escort", "protect")  # Objectives that it would fail by 
 class PartnerOptions(Model):
     """The options of `partner`."""
 
-    recruit: Annotated[Aim, KEYWORD] = "match"
+    recruit: Annotated[RecruitingAim, KEYWORD] = "match"
     """Whether to recruit in the ally's style, or what the team lacks."""
     caution: Annotated[float, Field(ge=0, le=1000), REAL] = 1
     """The ticks that it will march to spare a warrior 1 HP. At 0 it takes the quickest way."""
@@ -147,7 +147,7 @@ class Partner(Mind):
 
     Options = PartnerOptions
     stateless = True
-    campaign = PartnerState
+    state_class = PartnerState
     """The class of its state in a battle. A subclass can name another, to change its behaviour."""
 
     def __init__(self, **options: Any) -> None:
@@ -157,7 +157,7 @@ class Partner(Mind):
         if PartnerState not in view.scratch:
             units = [each.unit for each in view.bout.views if isinstance(each, UnitView)]
             is_under = any(view.unit.id == below.id for each in units for below in each.tree()[1:])
-            view.scratch[PartnerState] = None if is_under else self.campaign(view, self._options)
+            view.scratch[PartnerState] = None if is_under else self.state_class(view, self._options)
         state = view.scratch[PartnerState]
         return state.command(view) if state else None
 

@@ -10,17 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vbattle_minds.partner.model import ArmyModel
-from vbattle_minds.partner.styles import strength, style_of, trained
+from vbattle_minds.partner.styles import load_trained, strength, style_of
 from vbattle_schemas.files.warrior import Warrior
 
-Aim = Literal["match", "complement"]
+RecruitingAim = Literal["match", "complement"]
 Vector = NDArray[np.float64]
 
 BALANCE = np.array([0.4, 0.2, 0.4])
 """The share of each style in a team that lacks nothing."""
 
 
-def shortfall(aim: Aim, ally: ArmyModel, own: ArmyModel) -> Vector:
+def shortfall(aim: RecruitingAim, ally: ArmyModel, own: ArmyModel) -> Vector:
     """How many more of each style the aim calls for, in an army that is one recruit larger."""
     ours = np.array(own.living)
     if aim == "match":
@@ -32,7 +32,7 @@ def shortfall(aim: Aim, ally: ArmyModel, own: ArmyModel) -> Vector:
     return np.asarray(BALANCE * (team.sum() + 1) - team)
 
 
-def inputs(aim: Aim, ally: ArmyModel, own: ArmyModel) -> Vector:
+def inputs(aim: RecruitingAim, ally: ArmyModel, own: ArmyModel) -> Vector:
     """The inputs of the network. All lie between −1 and 1, in an army of any size."""
     wanted = shortfall(aim, ally, own)
     theirs, ours = sum(ally.fielded) + 1, sum(own.living) + 1
@@ -47,7 +47,7 @@ def inputs(aim: Aim, ally: ArmyModel, own: ArmyModel) -> Vector:
     )
 
 
-def preferences(aim: Aim, ally: ArmyModel, own: ArmyModel) -> Vector:
+def preferences(aim: RecruitingAim, ally: ArmyModel, own: ArmyModel) -> Vector:
     """The network's probability that each style is the one to recruit."""
     hidden, hidden_bias, output, output_bias = _network(aim)
     scores = np.maximum(inputs(aim, ally, own) @ hidden + hidden_bias, 0) @ output + output_bias
@@ -58,7 +58,7 @@ def preferences(aim: Aim, ally: ArmyModel, own: ArmyModel) -> Vector:
 class Recruiter:
     """A buyer from one shop. It favours warriors that it has bought less often, for variety."""
 
-    def __init__(self, aim: Aim, shop: Sequence[Warrior]) -> None:
+    def __init__(self, aim: RecruitingAim, shop: Sequence[Warrior]) -> None:
         self._aim = aim
         self._offers = [(each, style_of(each), strength(each) / each.cost**2) for each in shop]
         self._bought: Counter[str] = Counter()
@@ -87,5 +87,5 @@ class Recruiter:
 
 
 @cache
-def _network(aim: Aim) -> list[Vector]:
-    return [np.array(layer) for layer in trained("networks")[aim]]
+def _network(aim: RecruitingAim) -> list[Vector]:
+    return [np.array(layer) for layer in load_trained("networks")[aim]]

@@ -46,7 +46,7 @@ def strength(warrior: Warrior) -> float:
 
 def style_of(warrior: Warrior) -> int:
     """A warrior's style, as an index into STYLES."""
-    return classify(trained("tree"), traits_of(warrior))
+    return classify(load_trained("tree"), traits_of(warrior))
 
 
 def classify(tree: Any, traits: Traits) -> int:
@@ -61,7 +61,7 @@ def classify(tree: Any, traits: Traits) -> int:
 
 
 @cache
-def trained(name: str) -> Any:
+def load_trained(name: str) -> Any:
     """The "tree" or the "networks" that experiments/train_partner.py wrote."""
     return json.loads(files(__package__).joinpath(f"{name}.json").read_text(encoding="utf-8"))
 

@@ -74,7 +74,7 @@ def begin_battle(policy: Policy, viewpoints: Viewpoints, bout: BoutRecord) -> No
     learner = cast(LearnerContext, policy.state).learner
     if learner.method == TERSQ:
         first = viewpoints.views[viewpoints.scenario.bouts[bout.index].actors[0]]
-        bout.trial = choose_quota(learner, bout.number, first.dice)
+        bout.quota_index = choose_quota(learner, bout.number, first.dice)
 
 
 def learn_from_end(policy: Policy, viewpoints: Viewpoints, bout: BoutRecord) -> bool:
@@ -107,7 +107,7 @@ def is_truncated(view: ViewRecord) -> bool:
 def score_quota(learner: LearnerState, bout: BoutRecord) -> None:
     """Credit the quota that TERSQ used in a battle with the result."""
     if learner.method == TERSQ and not learner.frozen and bout.number < learner.adjustment:
-        quota = quota_at(learner, bout.trial)
+        quota = quota_at(learner, bout.quota_index)
         quota.score += (bout.score + 1) / 2
         quota.battles += 1
 
@@ -179,7 +179,7 @@ def act(
     if row == NO_ROW:
         choice = random_choice(actions.table, legal, view.dice)
     else:
-        choice = pick(learner, actions.table, row, legal, view.dice, view.bout.trial)
+        choice = pick(learner, actions.table, row, legal, view.dice, view.bout.quota_index)
     view.last_table = 0 if row == NO_ROW else actions.table.serial
     view.last_row, view.last_choice, view.last_legal = row, choice, legal
     verb = actions.verbs[choice]

@@ -13,7 +13,7 @@ from vbattle_minds.tabular.values import (
     update_value,
 )
 from vbattle_world.hexgrid.line_of_sight import ONE
-from vbattle_world.rng import DiceRecord, draw_below, draw_fraction
+from vbattle_world.rng import RandomStream, draw_below, draw_fraction
 
 Q_LEARNING = 0
 PHC = 1
@@ -55,7 +55,7 @@ def pick(
     table: ValueTable,
     row: int,
     legal: Bits,
-    rng: DiceRecord,
+    rng: RandomStream,
     quota_index: int,
 ) -> int:
     """Choose among a row's legal choices, exploring as the method does. Only TERSQ has a quota."""
@@ -91,7 +91,7 @@ def quota_at(learner: LearnerState, quota_index: int) -> Quota:
     return learner.quotas[min(quota_index, len(learner.quotas) - 1)]
 
 
-def choose_quota(learner: LearnerState, battle: int, rng: DiceRecord) -> int:
+def choose_quota(learner: LearnerState, battle: int, rng: RandomStream) -> int:
     """The index of TERSQ's quota for a battle: each in turn, then by results, then the best."""
     if learner.frozen or battle >= learner.adjustment:
         return _best_quota(learner)
@@ -119,7 +119,7 @@ def _best_quota(learner: LearnerState) -> int:
     return best
 
 
-def _draw_quota(learner: LearnerState, rng: DiceRecord) -> int:
+def _draw_quota(learner: LearnerState, rng: RandomStream) -> int:
     total = 0.0
     for quota in learner.quotas:
         total += _mean_score(quota)

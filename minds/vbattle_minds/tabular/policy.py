@@ -133,7 +133,7 @@ class LearnerPolicy(PolicyHolder):
         policy.decide, policy.begin, policy.end = decide_and_learn, begin_battle, learn_from_end
 
     def begin(self, bout: Bout) -> None:
-        begin_battle(self.record, bout.points, bout.record)
+        begin_battle(self.record, bout.viewpoints, bout.record)
 
     def choose(self, view: View) -> Any:
         """Update the warrior's last choice, and return its next order."""

@@ -6,7 +6,7 @@ A set of legal choices is a bit mask.
 
 from vbattle_core.language import Array, Bits, Pool, Record, inline, lowest_bit
 from vbattle_world.hexgrid.line_of_sight import ONE
-from vbattle_world.rng import DiceRecord, draw_below, draw_fraction
+from vbattle_world.rng import RandomStream, draw_below, draw_fraction
 
 NO_ROW = -1
 DENSE_STATES = 1 << 17
@@ -124,14 +124,14 @@ def update_value(table: ValueTable, row: int, choice: int, alpha: float, target:
     table.cells[row + table.width] = best
 
 
-def random_choice(table: ValueTable, legal: Bits, rng: DiceRecord) -> int:
+def random_choice(table: ValueTable, legal: Bits, rng: RandomStream) -> int:
     for _ in range(draw_below(rng, count_choices(table, legal))):
         legal &= legal - 1
     return lowest_bit(legal)
 
 
 @inline
-def sample_policy(table: ValueTable, row: int, legal: Bits, rng: DiceRecord) -> int:
+def sample_policy(table: ValueTable, row: int, legal: Bits, rng: RandomStream) -> int:
     """Draw a choice from a row's policy. The best legal choice stands in for an illegal one."""
     draw, first = draw_fraction(rng), policy_start(table, row)
     choice: int = 0
@@ -141,7 +141,7 @@ def sample_policy(table: ValueTable, row: int, legal: Bits, rng: DiceRecord) -> 
     return choice if legal >> choice & 1 else best_choice(table, row, legal)
 
 
-def choice_by_rank(table: ValueTable, row: int, legal: Bits, rng: DiceRecord) -> int:
+def choice_by_rank(table: ValueTable, row: int, legal: Bits, rng: RandomStream) -> int:
     """Draw a legal choice with probability in proportion to rank. The lowest value has rank 1."""
     count = count_choices(table, legal)
     draw = draw_below(rng, count * (count + 1) >> 1)

@@ -4,7 +4,7 @@
 from vbattle_core.language import Text, inline
 from vbattle_minds.tactics.state import Decision, WarriorAssignment, tie_rank
 from vbattle_schemas import codes
-from vbattle_world.hexgrid.grid import distance, distance_squared, lottery_number
+from vbattle_world.hexgrid.grid import distance, distance_squared, tie_break_number
 from vbattle_world.hexgrid.pathfinding import route_cost
 from vbattle_world.views.knowledge import can_enter, distance_between, occupant
 from vbattle_world.views.tasks import TaskRecord, has_work_at
@@ -140,7 +140,7 @@ def _goal_spot(decision: Decision) -> int:
     if can_enter(knowledge, me.stats, best):
         return best
     for spot in side.place:
-        rank = tie_rank(decision.view.seed, lottery_number(knowledge.grid, spot))
+        rank = tie_rank(decision.view.seed, tie_break_number(knowledge.grid, spot))
         squared = distance_squared(knowledge.grid, me.spot, spot) + rank * 1e-6
         if squared < least and can_enter(knowledge, me.stats, spot):
             best, least = spot, squared

@@ -6,7 +6,7 @@ from vbattle_minds.tactics.flow_field import FlowField, steps_at
 from vbattle_minds.tactics.state import Decision, enemies_near, tie_rank
 from vbattle_minds.tactics.team_cache import advantage_at
 from vbattle_schemas import codes
-from vbattle_world.hexgrid.grid import distance, distance_squared, lottery_number
+from vbattle_world.hexgrid.grid import distance, distance_squared, tie_break_number
 from vbattle_world.hexgrid.line_of_sight import sees
 from vbattle_world.hexgrid.occupancy import cells_in_sight
 from vbattle_world.hexgrid.terrain import terrain_at
@@ -148,6 +148,6 @@ def _reset_best(decision: Decision, min_score: float) -> None:
 def _consider(decision: Decision, spot: int, score: float) -> None:
     if score + 0.002 < decision.score:  # No tie-break could make up the difference.
         return
-    score += tie_rank(decision.tie_seed, lottery_number(decision.knowledge.grid, spot)) * 1e-6
+    score += tie_rank(decision.tie_seed, tie_break_number(decision.knowledge.grid, spot)) * 1e-6
     if score > decision.score:
         decision.spot, decision.score = spot, score

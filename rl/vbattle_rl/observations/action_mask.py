@@ -15,7 +15,7 @@ from vbattle_rl.observations.tables import (
 )
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.terrain import cleared_kind, terrain_at
-from vbattle_world.rng import DiceRecord, draw_below
+from vbattle_world.rng import RandomStream, draw_below
 from vbattle_world.setup.warrior_stats import Action
 from vbattle_world.views.knowledge import FighterRecord, Knowledge, can_enter, has_states_for
 from vbattle_world.views.legality import refusal
@@ -74,7 +74,7 @@ def decode_action(buffer: BufferRecord, row: int, action: Long, view: ViewRecord
 
 
 @inline
-def draw_action(buffer: BufferRecord, row: int, stream: DiceRecord, legal: Array[int]) -> int:
+def draw_action(buffer: BufferRecord, row: int, stream: RandomStream, legal: Array[int]) -> int:
     """One of a row's legal actions, at random. `legal` is working space to list them in."""
     mask = mask_of(buffer, row)
     legal.find_nonzero(mask)

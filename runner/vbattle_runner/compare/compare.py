@@ -12,14 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vbattle_analysis.sequential_test import SequentialTest, SequentialTestSettings, Verdict, elo_of
-from vbattle_recorder.outcome_counts import fates_on, sides_of
+from vbattle_recorder.outcome_counts import results_on, sides_of
 from vbattle_runner.compare.setup import NAMES, Contender, label, matchup
 from vbattle_runner.tournament.loader import load_tournament
 from vbattle_runner.tournament.overrides import Overrides, non_null
 from vbattle_runner.tournament.warnings import real_time_notice
 from vbattle_runner.tournament_runner import TournamentRunner
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.records.matches import fates_of_match
+from vbattle_schemas.records.matches import match_results
 from vbattle_schemas.records.results import Batch
 from vbattle_world.mind import Mind
 
@@ -202,9 +202,9 @@ class _Scorer:
             scenario=run.name,
             seed=run.seed,
             verdict=test.verdict,
-            alpha=test.terms.alpha,
-            beta=test.terms.beta,
-            margin=test.terms.margin,
+            alpha=test.settings.alpha,
+            beta=test.settings.beta,
+            margin=test.settings.margin,
             unit="series" if run.learners else "pair",
             observations=test.scores.total(),
             learners=sorted(run.learners),
@@ -232,14 +232,14 @@ def _half_points(leads: NDArray[np.int64], rounds: int) -> NDArray[np.int64]:
     if rounds == 1:
         return np.sign(leads) + 1
     totals = leads.reshape(-1, rounds).sum(axis=1).tolist()
-    return np.array([fates_of_match((total, 0), rounds)[0] + 1 for total in totals])
+    return np.array([match_results((total, 0), rounds)[0] + 1 for total in totals])
 
 
 def _leads(batch: Batch) -> NDArray[np.int64]:
     """How far A is ahead in each battle: by its score if it has one, or else by its fate."""
     own = sides_of(batch, NAMES[0])
     if batch.scores is None:
-        return fates_on(own, batch) - fates_on(1 - own, batch)
+        return results_on(own, batch) - results_on(1 - own, batch)
     battles = np.arange(len(own))
     leads: NDArray[np.int64] = batch.scores[battles, own, 1] - batch.scores[battles, 1 - own, 1]
     return leads

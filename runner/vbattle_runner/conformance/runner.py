@@ -47,7 +47,7 @@ class CaseResult:
     remedy: str | None = None
 
 
-def examine(
+def check_conformance(
     mind: str, broker: str | None = None, seconds: float = 10
 ) -> Generator[CaseResult, None, None]:
     """Yield the result of each case for `mind`: a command, `remote:NAME` or a Python mind.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.fault_text import describe_error as describe_error
+from vbattle_schemas.fault_text import describe_error
 from vbattle_schemas.records.results import Fault
 
 

@@ -201,7 +201,7 @@ class RemoteMinds(Closing):
         if self._remind_at is not None and time.monotonic() >= self._remind_at:
             self._remind_at += _REMINDER_SECONDS
             for peer in self._peers.values():
-                if not peer.channel.present:
+                if not peer.channel.is_present:
                     log.info("waiting for the mind %s (%s)", peer.channel.name, peer.hint)
 
     def _on_exit(self, peer: _Peer, process: MindProgram, exit_report: str) -> None:

@@ -43,7 +43,7 @@ class MindServer:
         OutputFiles(self._origin, [role])
         self.hello = hello_for(sample, encoding)
 
-    def host(self, transport: Transport, requests: str, replies: str) -> MindClient:
+    def client(self, transport: Transport, requests: str, replies: str) -> MindClient:
         """A client that plays the mind on these queues, and writes its `save` file."""
         client = MindClient(transport, requests, replies, self.hello, self.make)
         client.on_learned = self._save

@@ -16,14 +16,14 @@ class BatchDispatcher(Face):
     """
 
     has_minds: bool
-    all_elsewhere: bool
+    all_remote: bool
     _handles: list[MindHandle]
     _sent: list[Any]  # Pairs of a handle and the requests that it has been sent.
 
     def __init__(self, handles: Any) -> None:
         self._handles = [handle for handle in handles if handle.batched is not None]
         self._sent, self.has_minds = [], bool(self._handles)
-        self.all_elsewhere = all([handle.batched.elsewhere for handle in self._handles])
+        self.all_remote = all([handle.batched.is_remote for handle in self._handles])
 
     @internal
     def send(self) -> None:

@@ -5,7 +5,7 @@ Each answer depends only on the battle's number, so any part of a series can be 
 """
 
 from vbattle_core.language import Array, Bits, Long, Record, on_stack
-from vbattle_world.rng import DiceRecord, draw_below, mix, seed_dice
+from vbattle_world.rng import RandomStream, draw_below, mix, seed_stream
 
 
 class ScheduleRecord(Record):
@@ -23,7 +23,7 @@ class ScheduleRecord(Record):
     lineup: Array[int]  # The buffer that `lineup_for` returns.
 
 
-def dice_number(schedule: ScheduleRecord, number: int) -> int:
+def seed_number(schedule: ScheduleRecord, number: int) -> int:
     """The number of a battle's seed. The legs of a meeting share one, round for round."""
     return number // (schedule.rounds * schedule.legs) * schedule.rounds + number % schedule.rounds
 
@@ -33,9 +33,9 @@ def seed_from_keys(left_key: Bits, right_key: Bits, number: int) -> Bits:
     return mix(left_key, number) ^ mix(right_key, number)
 
 
-def dice_for(schedule: ScheduleRecord, number: int) -> Bits:
+def seed_for(schedule: ScheduleRecord, number: int) -> Bits:
     """The seed of the battle with this number."""
-    return seed_from_keys(schedule.left_key, schedule.right_key, dice_number(schedule, number))
+    return seed_from_keys(schedule.left_key, schedule.right_key, seed_number(schedule, number))
 
 
 def lineup_for(schedule: ScheduleRecord, number: int) -> Array[int]:
@@ -65,8 +65,8 @@ def is_kept(schedule: ScheduleRecord, number: int) -> bool:
 
 
 def _draw_factions(schedule: ScheduleRecord, meeting: int) -> None:
-    stream = on_stack(DiceRecord)
-    seed_dice(stream, mix(schedule.draw_seed, meeting))
+    stream = on_stack(RandomStream)
+    seed_stream(stream, mix(schedule.draw_seed, meeting))
     drawn = 0
     while drawn < len(schedule.lineup):
         faction, is_new = draw_below(stream, schedule.factions), True

@@ -66,7 +66,7 @@ class Driver(Face):
         record.has_batched_minds, record.has_clock = self._dispatcher.has_minds, clock is not None
         record.is_timed = tournament.stop.seconds is not None
         record.second_half = (
-            tournament.lanes // 2 if may_halve and self._dispatcher.all_elsewhere else 0
+            tournament.lanes // 2 if may_halve and self._dispatcher.all_remote else 0
         )
         if record.has_batched_minds:
             record.steps_per_wave = _MOST_STEPS_PER_WAVE if stateless else 1

@@ -205,7 +205,7 @@ class Lane(Face):
             self._record_error(handle, bout, error)
 
     def _send_events(self, handle: MindHandle, bout: Bout) -> None:
-        for view, event in self._filters[bout.index].news():
+        for view, event in self._filters[bout.index].read_new():
             try:
                 handle.mind.feedback(view, Event(**event))
             except BaseException as error:

@@ -67,7 +67,7 @@ def replay_of(
         run=run,
         series=series,
         number=lane.number,
-        dice=schedule.dice_number(lane.number),
+        dice=schedule.seed_number(lane.number),
         rules_version=RULES_VERSION,
         setup=lane.battle.setup,
         events=lane.battle.events(),

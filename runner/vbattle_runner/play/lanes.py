@@ -106,9 +106,9 @@ def start_lane(lane: LaneRecord, number: int, battle_seed: Bits, kept: bool) -> 
     battle = lane.battle
     lane.number, lane.kept, lane.faults, lane.is_fresh = number, kept, 0, True
     start_battle(battle, battle_seed, kept or lane.listening)
-    for bout in battle.points.bouts:
+    for bout in battle.viewpoints.bouts:
         seed = mix(lane.seatings[bout.index].seed, number) >> 11  # JSON holds 53 bits exactly.
-        open_bout(battle.points, bout, number, seed, kept)
+        open_bout(battle.viewpoints, bout, number, seed, kept)
 
 
 @inline
@@ -121,12 +121,12 @@ def prefetch_objects(lane: LaneRecord) -> None:
 def begin_bouts(lane: LaneRecord) -> None:
     """Call each mind's `begin`, once the battle has made its first advance."""
     lane.is_fresh = False
-    for bout in lane.battle.points.bouts:
+    for bout in lane.battle.viewpoints.bouts:
         policy = lane.seatings[bout.index].policy
         if lane.seatings[bout.index].begins_in_python:
             lane.begin_in_python(lane, bout.index)
         elif policy is not None and policy.begin is not None:
-            policy.begin(policy, lane.battle.points, bout)
+            policy.begin(policy, lane.battle.viewpoints, bout)
 
 
 @inline
@@ -137,7 +137,7 @@ def ask_minds(lane: LaneRecord) -> None:
         begin_bouts(lane)
     lane.is_waiting = False
     for actor in battle.asked[battle.first_new :]:
-        view, policy = battle.points.views[actor], lane.policies[actor]
+        view, policy = battle.viewpoints.views[actor], lane.policies[actor]
         if policy is None:
             if not (lane.seatings[view.bout.index].is_external and actor < battle.scenario.seats):
                 lane.ask_in_python(lane, actor)
@@ -151,13 +151,13 @@ def ask_minds(lane: LaneRecord) -> None:
 
 def end_bouts(lane: LaneRecord) -> None:
     """Call each mind's `end`. Raises MemoryError first if the core ran out during the battle."""
-    check_pool(lane.battle.extras.pool)
+    check_pool(lane.battle.buffers.pool)
     if lane.is_fresh:
         begin_bouts(lane)
-    for bout in lane.battle.points.bouts:
+    for bout in lane.battle.viewpoints.bouts:
         seating = lane.seatings[bout.index]
         policy, in_python = seating.policy, seating.ends_in_python
         if policy is not None and policy.end is not None:
-            in_python = not policy.end(policy, lane.battle.points, bout)
+            in_python = not policy.end(policy, lane.battle.viewpoints, bout)
         if in_python:
             lane.end_in_python(lane, bout.index)

@@ -17,7 +17,7 @@ class RoundScorer:
         """Score the battle that has just ended in a lane."""
         sides = range(len(lane.lineup))
         damage = [0] * len(sides)
-        for account in lane.battle.accounts():
+        for account in lane.battle.warrior_summaries():
             damage[account.side] += account.dealt
         scores = round_scores(damage, [lane.battle.has_forfeited(side) for side in sides])
         self._rounds[lane.number] = list(zip(damage, scores, strict=True))

@@ -8,8 +8,8 @@ from vbattle_core.language import Bits, Face, new
 from vbattle_core.memory import Memory
 from vbattle_runner.play.battle_order import (
     ScheduleRecord,
-    dice_number,
     seed_from_keys,
+    seed_number,
 )
 from vbattle_schemas.files.tournament import Tournament
 from vbattle_world.hexgrid.compiled_map import int_array
@@ -19,7 +19,7 @@ Lineup = tuple[int, ...]
 """The faction on each side, by its place in the tournament file."""
 
 
-def battle_dice(seed: Any, series: Any, number: int) -> Bits:
+def seed_of_battle(seed: Any, series: Any, number: int) -> Bits:
     """The battle seed that has this number, in one series of the run with this `seed`."""
     return seed_from_keys(_seed_key(seed, series, 0), _seed_key(seed, series, 1), number)
 
@@ -51,6 +51,6 @@ class Schedule(Face):
         kept = min(replays, total)
         record.replay_spacing = (total - 1) / (kept - 1) if kept > 1 else 2.0 * total * kept
 
-    def dice_number(self, number: int) -> int:
+    def seed_number(self, number: int) -> int:
         """The number of a battle's seed, which a replay stores as `dice`."""
-        return dice_number(self.record, number)
+        return seed_number(self.record, number)

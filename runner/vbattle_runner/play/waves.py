@@ -20,7 +20,7 @@ from vbattle_core.language import (
     start_of,
 )
 from vbattle_engine.tick import advance
-from vbattle_runner.play.battle_order import ScheduleRecord, dice_for, is_kept, lineup_for
+from vbattle_runner.play.battle_order import ScheduleRecord, is_kept, lineup_for, seed_for
 from vbattle_runner.play.lanes import (
     LanePool,
     LaneRecord,
@@ -155,7 +155,7 @@ def _start(driver: DriverRecord) -> LaneRecord:
     driver.results.add()
     driver.next += 1
     driver.in_flight += 1
-    start_lane(lane, number, dice_for(schedule, number), is_kept(schedule, number))
+    start_lane(lane, number, seed_for(schedule, number), is_kept(schedule, number))
     if driver.is_timed:
         driver.after_start(driver, lane)
     return lane

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from vbattle_runner.tournament.loader import load_map, load_tournament, locate
-from vbattle_runner.tournament.warnings import LocatedWarning, likely_mistakes, warrior_advice
+from vbattle_runner.tournament.warnings import LocatedWarning, likely_mistakes, warrior_warnings
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.files.evolution import Champion
 from vbattle_schemas.files.hexmap import HexMap
@@ -76,7 +76,7 @@ def _check_warrior(path: Path) -> CheckedFile:
     document = read_document(path)
     warrior = document.validate(Warrior)
     summary = {"hp": warrior.hp, "ep": warrior.ep, "actions": list(warrior.actions)}
-    warnings = _with_locations(warrior_advice(warrior), document.where)
+    warnings = _with_locations(warrior_warnings(warrior), document.where)
     return CheckedFile(str(path), "warrior", warrior.name, summary, [], warnings)
 
 

@@ -106,6 +106,9 @@ def load_tournament(
 
     for each in overrides:
         apply_overrides(document, each, read_warrior)
+    changed = {at[0] for at, place in document.places.items() if at and place.startswith("--set")}
+    if changed & {"factions", "sides"} and "description" not in changed:
+        document.data.pop("description", None)  # It says who plays, which may no longer be true.
     context = {
         "warrior": _as_validator(cache(lambda name: load_warrior(record_file(name), folder))),
         "map": _as_validator(lambda spec: load_map(record_file(spec), folder=folder)),

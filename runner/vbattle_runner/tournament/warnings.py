@@ -13,7 +13,7 @@ LocatedWarning = tuple[Loc, str]
 _LEARNERS = ("q", "phc", "wolf", "tersq")
 
 
-def warrior_advice(warrior: Warrior) -> Iterator[LocatedWarning]:
+def warrior_warnings(warrior: Warrior) -> Iterator[LocatedWarning]:
     """Warnings about a warrior's actions."""
     granted = {*warrior.states}.union(*(action.grants for action in warrior.actions.values()))
     for name, action in warrior.actions.items():
@@ -40,7 +40,7 @@ def warrior_advice(warrior: Warrior) -> Iterator[LocatedWarning]:
             yield (*loc, "hit"), f"{subject} never hits."
 
 
-def tournament_advice(tournament: Tournament) -> Iterator[LocatedWarning]:
+def tournament_warnings(tournament: Tournament) -> Iterator[LocatedWarning]:
     """What `vbattle run` warns of: what was assumed in reading the map, and likely mistakes."""
     for notice in tournament.map.notices if tournament.map else ():
         yield ("map",), notice
@@ -51,7 +51,7 @@ def likely_mistakes(tournament: Tournament) -> Iterator[LocatedWarning]:
     """Warnings about a tournament's own fields, and about each of its warriors."""
     warriors = _distinct_warriors(tournament)
     for loc, warrior in warriors:
-        for inner, message in warrior_advice(warrior):
+        for inner, message in warrior_warnings(warrior):
             yield (*loc, *inner), message
     if tournament.map is None:
         for key in ("fog", "sight"):

@@ -23,7 +23,7 @@ def round_scores(damage: Sequence[int], forfeited: Sequence[bool]) -> list[int]:
     return [(2 * ROUND_SCORE * weight + whole) // (2 * whole) for weight in weights]
 
 
-def fates_of_match(totals: Sequence[int], rounds: int) -> list[int]:
+def match_results(totals: Sequence[int], rounds: int) -> list[int]:
     """For each side: 1 if its total is the highest, 0 if it shares the highest, and else -1."""
     # Each round's score was rounded, so equal shares may add up to totals a little apart.
     leads = [total >= max(totals) - rounds for total in totals]
@@ -92,7 +92,7 @@ class Scoreboard(BaseModel):
         if match.rounds < self.rounds:
             self.unfinished[key] = match
             return
-        for faction, result in zip(lineup, fates_of_match(match.totals, self.rounds), strict=True):
+        for faction, result in zip(lineup, match_results(match.totals, self.rounds), strict=True):
             self.totals[faction].fates[result + 1] += 1
 
     def records(self) -> dict[str, MatchTotals]:

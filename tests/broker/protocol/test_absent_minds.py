@@ -4,14 +4,14 @@ import pytest
 
 import vbattle
 from tests.support.protocol_minds import STATELESS
-from tests.support.simulated_run import Stranger, Table, duel
+from tests.support.simulated_run import RawMind, SimulatedBroker, duel
 from vbattle_broker.protocol.engine_side.name_claims import NameClaims
 from vbattle_recorder.store import Store
 from vbattle_runner.play import series
 
 
 def slow_table():
-    table = Table()
+    table = SimulatedBroker()
     table.delay = lambda sent: 0.01
     return table
 
@@ -23,21 +23,21 @@ def test_a_mind_that_dies_stops_the_run_and_resuming_ends_it_unbroken(
 ):
     monkeypatch.setattr(series, "_BATCH_SECONDS", 0)
     table, db, fields = slow_table(), tmp_path / "v.db", {"battles": 40, "lanes": lanes}
-    table.timeline.after(3 if lanes == 1 else 1.5, table.host("alice", mind).close)
+    table.timeline.after(3 if lanes == 1 else 1.5, table.serve("alice", mind).close)
     with pytest.raises(vbattle.VBattleError, match="alice has not answered for 21 s"):
         table.play(duel(**fields), db=db)
     with Store(db) as store:
         assert store.run().status == "stopped" and not store.faults(table.key)
         assert 0 < store.battles_done(table.key) < 40
-    table.host("alice", mind)
+    table.serve("alice", mind)
     resumed = table.play(duel(**fields), db=db, resume=True)
     assert (resumed.digest, resumed.faults) == (vbattle.run(duel(mind, **fields)).digest, [])
 
 
 def test_a_mind_that_restarts_within_the_grace_loses_nothing():
     table = slow_table()
-    table.timeline.after(1, table.host("alice", STATELESS).close)
-    table.timeline.after(18, lambda: table.host("alice", STATELESS))
+    table.timeline.after(1, table.serve("alice", STATELESS).close)
+    table.timeline.after(18, lambda: table.serve("alice", STATELESS))
     results = table.play(duel(battles=20))
     assert (results.digest, results.faults) == (vbattle.run(duel(STATELESS, battles=20)).digest, [])
 
@@ -45,8 +45,8 @@ def test_a_mind_that_restarts_within_the_grace_loses_nothing():
 def test_the_battles_of_a_learner_that_restarted_are_replayed(tmp_path, monkeypatch):
     monkeypatch.setattr(series, "_BATCH_SECONDS", 0)
     table, db = slow_table(), tmp_path / "v.db"
-    table.timeline.after(3, table.host("alice", "wolf").close)
-    table.timeline.after(4, lambda: table.host("alice", "wolf"))
+    table.timeline.after(3, table.serve("alice", "wolf").close)
+    table.timeline.after(4, lambda: table.serve("alice", "wolf"))
     with pytest.raises(vbattle.VBattleError, match="lost what it had learned"):
         table.play(duel(battles=40), db=db)
     resumed = table.play(duel(battles=40), db=db, resume=True)
@@ -56,8 +56,8 @@ def test_the_battles_of_a_learner_that_restarted_are_replayed(tmp_path, monkeypa
 @pytest.mark.parametrize("answer", [[], [b"junk"]], ids=["silent", "unreadable"])
 def test_the_battles_in_which_a_mind_began_to_miss_turns_are_not_kept(answer, monkeypatch):
     monkeypatch.setattr(series, "_BATCH_SECONDS", 0)
-    table = Table()
-    Stranger(table, "alice", lambda turn, reply: answer if turn["turn"] > 9 else [reply])
+    table = SimulatedBroker()
+    RawMind(table, "alice", lambda turn, reply: answer if turn["turn"] > 9 else [reply])
     with pytest.raises(vbattle.VBattleError, match="missed 3 turns in a row"):
         table.play(duel(battles=100, stop={"ticks": 1}))
     assert table.batches and not any(batch.faults for batch in table.batches)
@@ -66,8 +66,8 @@ def test_the_battles_in_which_a_mind_began_to_miss_turns_are_not_kept(answer, mo
 @pytest.mark.parametrize("after", [0, 2])
 def test_two_minds_under_one_name_stop_the_run_and_are_told_why(after):
     table = slow_table()
-    table.host("alice", STATELESS)
-    table.timeline.after(after, lambda: table.host("alice", "random"))
+    table.serve("alice", STATELESS)
+    table.timeline.after(after, lambda: table.serve("alice", "random"))
     with pytest.raises(vbattle.VBattleError, match="two minds are answering as alice"):
         table.play(duel(battles=1000))
     assert "two minds" in table.messages("requests", "alice", "call")[-1]["problem"]
@@ -79,9 +79,9 @@ def claim(table, names, run, sitting=0):
 
 
 def test_a_second_run_under_a_remote_name_is_refused_before_it_sends_a_turn():
-    table = Table()
+    table = SimulatedBroker()
     claim(table, ["alice", "bob"], "first").take(table.timeline.wait)
-    Stranger(table, "alice")
+    RawMind(table, "alice")
     with pytest.raises(vbattle.VBattleError, match="'alice' is in use by run first"):
         table.play(duel())
     assert not table.frames("requests", "alice")
@@ -107,7 +107,7 @@ def test_of_two_runs_that_start_together_one_gets_the_name(attempt):
 
 
 def test_a_resumed_run_takes_its_names_from_its_earlier_process():
-    table = Table()
+    table = SimulatedBroker()
     earlier = claim(table, ["alice"], "run")
     earlier.take(table.timeline.wait)
     claim(table, ["alice"], "run", sitting=1).take(table.timeline.wait)

@@ -6,7 +6,7 @@ import vbattle
 from tests.support.event_reader import EventReader
 from tests.support.golden_battles import SOLDIER
 from tests.support.protocol_minds import RECORDING, take_calls
-from tests.support.simulated_run import ALICE, Stranger, Table, bouts_in, campaign
+from tests.support.simulated_run import ALICE, RawMind, SimulatedBroker, bouts_in, full_scenario
 from vbattle_schemas import codes
 
 DELAY = 15
@@ -15,15 +15,15 @@ FEINT = {"kind": "offensive", "ap": 1, "hit": 0, "range": 8}
 
 
 def sent_to_alice(tournament, **behaviour):
-    table = Table()
-    alice = Stranger(table, "alice", feedback="all", **behaviour)
+    table = SimulatedBroker()
+    alice = RawMind(table, "alice", feedback="all", **behaviour)
     assert not table.play(tournament).faults
     return bouts_in(alice.turns), table.batches.replays[0]
 
 
 @pytest.mark.parametrize("board", [{"map": None, "objective": "kill"}, {"fog": False}, {}])
 def test_each_enemy_and_event_in_a_message_is_as_old_as_the_delay(board):
-    bouts, replay = sent_to_alice(campaign(ALICE, "soldier", battles=1, delay=DELAY) | board)
+    bouts, replay = sent_to_alice(full_scenario(ALICE, "soldier", battles=1, delay=DELAY) | board)
     setup, events = replay.setup, replay.events
     enemies = {id for id, seat in enumerate(setup.seats) if seat.side == 1}
     known, compared, heard = {}, 0, 0
@@ -102,15 +102,15 @@ def test_a_remote_mind_sees_the_same_under_every_rule_of_time(fog):
             "red": {"warrior": "boxer", "at": [4, 2]},
             "blue": {"warrior": "kicker", "at": [5, 2]},
         }
-        tournament = campaign(mind | {"reaction": 2}, mind, battles=1, delay=4, fog=fog)
+        tournament = full_scenario(mind | {"reaction": 2}, mind, battles=1, delay=4, fog=fog)
         for name, faction in tournament["factions"].items():
             faction["warriors"].append(fighters[name])
         return tournament
 
     take_calls()
     local = vbattle.run(scenario({"use": RECORDING}))
-    expected, table = take_calls(), Table()
-    table.host("alice", RECORDING)
+    expected, table = take_calls(), SimulatedBroker()
+    table.serve("alice", RECORDING)
     remote = table.play(scenario(ALICE))
     assert take_calls() == expected
     assert (remote.digest, remote.faults) == (local.digest, [])

@@ -7,7 +7,14 @@ import pytest
 
 import vbattle
 from tests.support.protocol_minds import STATELESS
-from tests.support.simulated_run import ALICE, Stranger, Table, bouts_in, campaign, duel
+from tests.support.simulated_run import (
+    ALICE,
+    RawMind,
+    SimulatedBroker,
+    bouts_in,
+    duel,
+    full_scenario,
+)
 from vbattle_broker.protocol import codec
 from vbattle_broker.protocol.engine_side.name_claims import OBJECTION_SECONDS
 from vbattle_schemas import codes
@@ -39,32 +46,32 @@ def delay_replies(table, seconds_by_turn):
 
 
 def clean_digest(**fields):
-    table = Table()
-    Stranger(table, "alice")
+    table = SimulatedBroker()
+    RawMind(table, "alice")
     return table.play(duel(**fields)).digest
 
 
 def test_a_mind_that_comes_long_after_the_engine_loses_no_turn():
-    table = Table()
-    table.timeline.after(500, lambda: Stranger(table, "alice"))
+    table = SimulatedBroker()
+    table.timeline.after(500, lambda: RawMind(table, "alice"))
     results = table.play(duel())
     assert (results.digest, results.faults) == (clean_digest(), [])
 
 
 def test_what_earlier_runs_left_in_the_queues_does_no_harm():
-    table = Table()
-    earlier = Stranger(table, "alice", instance="ghost")
+    table = SimulatedBroker()
+    earlier = RawMind(table, "alice", instance="ghost")
     earlier.send({"type": "reply", "turn": 7, "orders": ["rest"]})
     earlier.send(b"junk")
     earlier.transport.close()
-    table.timeline.after(100, lambda: Stranger(table, "alice"))
+    table.timeline.after(100, lambda: RawMind(table, "alice"))
     results = table.play(duel())
     assert (results.digest, results.faults) == (clean_digest(), [])
 
 
 def test_the_budget_grows_with_the_requests_and_the_bank_runs_down():
-    table = Table()
-    alice = Stranger(table, "alice")
+    table = SimulatedBroker()
+    alice = RawMind(table, "alice")
     delay_replies(table, {FIRST: 1.9, FIRST + 1: 5})
     time = {"turn": 1, "request": 0.1, "bank": 4}
     assert not table.play(duel(battles=10, lanes=10, series=2, time=time)).faults
@@ -79,8 +86,8 @@ def test_the_budget_grows_with_the_requests_and_the_bank_runs_down():
 
 
 def test_without_a_clock_a_mind_may_take_an_hour():
-    table = Table()
-    alice = Stranger(table, "alice")
+    table = SimulatedBroker()
+    alice = RawMind(table, "alice")
     delay_replies(table, {FIRST: 3600})
     assert not table.play(duel(time="none")).faults
     assert {turn["seconds"] for turn in alice.turns} == {None}
@@ -88,9 +95,9 @@ def test_without_a_clock_a_mind_may_take_an_hour():
 
 @pytest.mark.parametrize("late", [{"orders": ["dance"]}, {"orders": []}, b"junk"])
 def test_a_late_answer_never_counts_for_the_next_request(late):
-    table = Table()
+    table = SimulatedBroker()
     spoiled = late if isinstance(late, bytes) else {"type": "reply", "turn": FIRST} | late
-    Stranger(table, "alice", on_turn(FIRST, lambda reply: [spoiled]))
+    RawMind(table, "alice", on_turn(FIRST, lambda reply: [spoiled]))
     body = late if isinstance(late, bytes) else codec.encode(spoiled)[0][0]
     table.delay = lambda sent: 0.6 if sent.body == body else 0
     results = table.play(duel(time={"turn": 0.5, "bank": 0}))
@@ -99,9 +106,9 @@ def test_a_late_answer_never_counts_for_the_next_request(late):
 
 
 def test_a_slow_mind_costs_its_opponent_nothing():
-    table = Table()
-    Stranger(table, "alice")
-    Stranger(table, "bob")
+    table = SimulatedBroker()
+    RawMind(table, "alice")
+    RawMind(table, "bob")
     table.delay = lambda sent: (
         5 if b'"turn":3,"orders' in sent.body and "alice" in sent.destination else 0.1
     )
@@ -126,8 +133,8 @@ def test_a_slow_mind_costs_its_opponent_nothing():
     ],
 )
 def test_a_bad_order_is_refused_and_explained(order, kind, words):
-    table = Table()
-    alice = Stranger(table, "alice", on_turn(FIRST, lambda reply: [reply | {"orders": [order]}]))
+    table = SimulatedBroker()
+    alice = RawMind(table, "alice", on_turn(FIRST, lambda reply: [reply | {"orders": [order]}]))
     results = table.play(duel())
     assert (results.battles, faults(results)) == (3, {("red", kind): 1})
     (error,) = table.errors("alice")
@@ -154,8 +161,8 @@ def test_a_bad_order_is_refused_and_explained(order, kind, words):
 )
 def test_an_unreadable_reply_loses_its_turn_at_once(body, kind, words, monkeypatch):
     monkeypatch.setattr(codec, "MAX_REPLY_BYTES", 200_000)
-    table = Table()
-    Stranger(table, "alice", on_turn(FIRST, lambda reply: [body]))
+    table = SimulatedBroker()
+    RawMind(table, "alice", on_turn(FIRST, lambda reply: [body]))
     assert faults(table.play(duel())) == {("red", "malformed"): 1}
     (error,) = table.errors("alice")
     assert error["kind"] == kind and words in error["message"]
@@ -176,8 +183,8 @@ def test_an_unreadable_reply_loses_its_turn_at_once(body, kind, words, monkeypat
     ],
 )
 def test_what_surrounds_good_orders_cannot_spoil_them(extra, errors):
-    table = Table()
-    Stranger(table, "alice", on_turn(FIRST, extra))
+    table = SimulatedBroker()
+    RawMind(table, "alice", on_turn(FIRST, extra))
     results = table.play(duel())
     assert (results.digest, results.faults) == (clean_digest(), [])
     assert [error["kind"] for error in table.errors("alice")] == errors
@@ -187,8 +194,8 @@ def test_what_surrounds_good_orders_cannot_spoil_them(extra, errors):
     ("hello", "words"), [({"protocol": 2}, "speaks protocol 2"), ({"encoding": "xml"}, "encoding")]
 )
 def test_a_bad_hello_is_explained_at_both_ends(hello, words, caplog):
-    table = Table()
-    alice = Stranger(table, "alice", **hello)
+    table = SimulatedBroker()
+    alice = RawMind(table, "alice", **hello)
     table.timeline.after(5, lambda: alice.hello.update(protocol=1, encoding="json"))
     assert not table.play(duel()).faults
     assert words in table.messages("requests", "alice", "call")[-1]["problem"]
@@ -196,8 +203,8 @@ def test_a_bad_hello_is_explained_at_both_ends(hello, words, caplog):
 
 
 def test_if_asked_a_silent_mind_forfeits_quickly_and_the_run_goes_on():
-    table = Table()
-    Stranger(table, "alice", lambda turn, reply: [] if turn["turn"] >= FIRST else [reply])
+    table = SimulatedBroker()
+    RawMind(table, "alice", lambda turn, reply: [] if turn["turn"] >= FIRST else [reply])
     results = table.play(duel(battles=200, series=2, time=FORFEIT))
     assert results.standing("blue")["wins"] == 400
     assert set(reasons(table)) == {codes.BY_FORFEIT}
@@ -205,39 +212,39 @@ def test_if_asked_a_silent_mind_forfeits_quickly_and_the_run_goes_on():
 
 
 def test_a_mind_that_has_forfeited_plays_on_when_it_is_back():
-    table = Table()
-    alice = table.host("alice", STATELESS)
-    Stranger(table, "bob")  # Its turns keep the clock going.
+    table = SimulatedBroker()
+    alice = table.serve("alice", STATELESS)
+    RawMind(table, "bob")  # Its turns keep the clock going.
     table.delay = lambda sent: 0.02
     table.timeline.after(2, alice.close)
-    table.timeline.after(17, lambda: table.host("alice", STATELESS))
+    table.timeline.after(17, lambda: table.serve("alice", STATELESS))
     table.play(duel(battles=150, time=FORFEIT), {"factions.blue.mind": {"remote": "bob"}})
     forfeited = [reason == codes.BY_FORFEIT for reason in reasons(table)]
     assert not forfeited[0] and any(forfeited) and not any(forfeited[-10:])
 
 
 def test_a_restart_is_noticed_though_its_hello_is_lost_and_turns_are_shorter_than_a_call():
-    table = Table()
+    table = SimulatedBroker()
 
     def restart(reply):
         alice.hello["instance"] = "second"
         return [reply]
 
-    alice = Stranger(table, "alice", on_turn(FIRST, restart))
+    alice = RawMind(table, "alice", on_turn(FIRST, restart))
     assert not table.play(duel(time={"turn": 0.5, "bank": 0})).faults
 
 
 @pytest.mark.parametrize("whose", [{"run": "earlier"}, {"instance": "earlier"}])
 def test_a_reply_for_another_run_or_from_another_instance_is_ignored(whose):
-    table = Table()
+    table = SimulatedBroker()
     stale = whose | {"orders": ["dance"]}
-    Stranger(table, "alice", on_turn(FIRST, lambda reply: [reply | stale, reply]))
+    RawMind(table, "alice", on_turn(FIRST, lambda reply: [reply | stale, reply]))
     results = table.play(duel())
     assert (results.digest, results.faults) == (clean_digest(), [])
 
 
 def test_saying_hello_again_buys_no_time():
-    table = Table()
+    table = SimulatedBroker()
 
     def stall(reply):
         for second in range(1, 30):
@@ -245,15 +252,15 @@ def test_saying_hello_again_buys_no_time():
             table.timeline.after(second, lambda hello=hello: alice.send(hello))
         return []
 
-    alice = Stranger(table, "alice", on_turn(FIRST, stall))
+    alice = RawMind(table, "alice", on_turn(FIRST, stall))
     with pytest.raises(vbattle.VBattleError, match="alice"):
         table.play(duel())
     assert table.timeline.time < 22
 
 
 def test_the_clock_stops_while_the_broker_is_down():
-    table = Table()
-    table.host("alice", "wolf")
+    table = SimulatedBroker()
+    table.serve("alice", "wolf")
     table.delay = lambda sent: 0.05
     for moment in (1.03, 100.11):
         table.timeline.after(moment, table.broker.kill)
@@ -266,13 +273,13 @@ def test_the_clock_stops_while_the_broker_is_down():
 @pytest.mark.parametrize("seed", range(8))
 def test_losses_outages_and_restarts_change_no_battle(seed, monkeypatch):
     monkeypatch.setattr(codec, "MAX_BODY_BYTES", 3000)
-    table, rng = Table(), random.Random(seed)
-    clients = [table.host("alice", STATELESS)]
+    table, rng = SimulatedBroker(), random.Random(seed)
+    clients = [table.serve("alice", STATELESS)]
     table.delay = lambda sent: None if rng.random() < 0.03 else rng.random() * 0.1
 
     def restart():
         clients[-1].close()
-        clients.append(table.host("alice", STATELESS, encoding=rng.choice(["json", "msgpack"])))
+        clients.append(table.serve("alice", STATELESS, encoding=rng.choice(["json", "msgpack"])))
 
     def inject_fault():
         fail, repair = rng.choice(
@@ -290,16 +297,16 @@ def test_losses_outages_and_restarts_change_no_battle(seed, monkeypatch):
     fields = {"battles": 3, "lanes": 1 + seed % 3, "series": 2, "time": "none"}
     blue = {"use": "random", "weights": {"smoke": 5, "open": 5, "move": 1}}
     changes = {"factions.red.commander": "random", "factions.red.units.0.commander": "random"}
-    remote = table.play(campaign(ALICE, blue, **fields), changes)
-    local = vbattle.run(campaign(STATELESS, blue, **fields), set=changes)
+    remote = table.play(full_scenario(ALICE, blue, **fields), changes)
+    local = vbattle.run(full_scenario(STATELESS, blue, **fields), set=changes)
     assert len(clients) > 2
     assert (remote.digest, remote.faults) == (local.digest, local.faults)
 
 
 @pytest.mark.parametrize("battles", [1, 3])
 def test_every_bout_starts_and_ends_once_with_a_reward_for_the_dead_too(battles):
-    table = Table()
-    alice = Stranger(table, "alice")
+    table = SimulatedBroker()
+    alice = RawMind(table, "alice")
     table.play(duel(battles=battles), {"factions.blue.mind": ALICE})
     bouts = bouts_in(alice.turns)
     ids = list(range(2 * battles))

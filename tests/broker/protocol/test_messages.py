@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from tests.support.paths import ROOT
 from tests.support.protocol_minds import COUNTING, RECORDING
-from tests.support.simulated_run import ALICE, Stranger, Table, campaign, duel
+from tests.support.simulated_run import ALICE, RawMind, SimulatedBroker, duel, full_scenario
 from vbattle_broker.protocol import codec
 from vbattle_recorder.store import Store
 from vbattle_schemas.errors import InputError
@@ -18,11 +18,11 @@ from vbattle_schemas.messages import protocol
 
 
 def test_every_message_fits_its_schema_and_has_no_field_beyond_it():
-    table = Table()
-    table.host("alice", RECORDING, legal=True)
-    table.host("bob", COUNTING)
+    table = SimulatedBroker()
+    table.serve("alice", RECORDING, legal=True)
+    table.serve("bob", COUNTING)
     changes = {"factions.blue.units.0.commander": "random"}
-    table.play(campaign(ALICE, {"remote": "bob", "step": 2}, battles=1), changes)
+    table.play(full_scenario(ALICE, {"remote": "bob", "step": 2}, battles=1), changes)
     for direction, name, model in (
         ("requests", "from-engine", protocol.FromEngine),
         ("replies", "from-mind", protocol.FromMind),
@@ -43,8 +43,8 @@ def test_the_manual_has_a_true_transcript():
     page = {"name": "page", "hp": 10, "ep": 5, "rest": {"ap": 3, "recover": 5}}
     pages = [page | {"actions": {"jab": jab}}]
     blue = {"warriors": pages, "mind": {"use": "script", "actions": ["rest"]}}
-    table = Table()
-    Stranger(table, "alice", stateless=True)
+    table = SimulatedBroker()
+    RawMind(table, "alice", stateless=True)
     table.play(duel(battles=1, factions={"red": {"warriors": pages, "mind": ALICE}, "blue": blue}))
     said = [
         f"{'>' if 'requests' in sent.destination else '<'} {sent.body.decode()}\n"
@@ -70,15 +70,15 @@ def test_the_manuals_examples_fit_the_models():
 
 
 def play_counting_mind(db=None, *settings, **spec):
-    table = Table()
-    table.host("alice", COUNTING, *settings)
+    table = SimulatedBroker()
+    table.serve("alice", COUNTING, *settings)
     table.play(duel(ALICE | spec, series=2), db=db)
     return table
 
 
 def test_memory_is_stored_and_fetched_in_the_next_run(tmp_path):
-    db, table = tmp_path / "results.db", Table()
-    Stranger(table, "alice", lambda turn, reply: [reply | {"store": {"obsolete": [1], "é": 2}}])
+    db, table = tmp_path / "results.db", SimulatedBroker()
+    RawMind(table, "alice", lambda turn, reply: [reply | {"store": {"obsolete": [1], "é": 2}}])
     table.key = "first"
     table.play(duel(), db=db)
     turns = play_counting_mind(db).messages("requests", "alice", "turn")
@@ -98,8 +98,8 @@ def test_options_and_learned_parameters_cross_the_broker(tmp_path):
 
 
 def test_notes_and_thinking_time_reach_the_replay():
-    table = Table()
-    table.host("alice", COUNTING)
+    table = SimulatedBroker()
+    table.serve("alice", COUNTING)
     table.delay = lambda sent: 0.1
     table.play(duel(battles=1))
     note = table.batches.replays[0].notes[0]
@@ -110,7 +110,7 @@ def test_notes_and_thinking_time_reach_the_replay():
 
 def test_one_remote_name_has_one_memory():
     with pytest.raises(InputError, match="alice has one memory"):
-        Table().play(duel(), {"factions.blue.mind": ALICE | {"memory": "other"}})
+        SimulatedBroker().play(duel(), {"factions.blue.mind": ALICE | {"memory": "other"}})
 
 
 def test_a_message_that_has_lost_a_part_is_dropped(monkeypatch):

@@ -17,7 +17,7 @@ import pytest
 import vbattle
 from tests.support.paths import ROOT
 from tests.support.services import route_url
-from tests.support.simulated_run import ALICE, campaign, duel
+from tests.support.simulated_run import ALICE, duel, full_scenario
 from tests.support.waiting import eventually
 from vbattle_broker.protocol.engine_side import instance_check
 from vbattle_broker.protocol.engine_side.name_claims import NameClaims
@@ -51,7 +51,7 @@ def served_as_alice(url, use, encoding="json"):
     with connect(url) as transport, ThreadPoolExecutor() as pool:
         names = transport.destinations
         server = MindServer(use, encoding=encoding)
-        client = server.host(transport, names.requests("alice"), names.replies("alice"))
+        client = server.client(transport, names.requests("alice"), names.replies("alice"))
         serving = pool.submit(client.serve, stop)
         try:
             yield
@@ -78,7 +78,7 @@ def test_the_digest_is_the_same_over_each_broker(route, encoding, broker):
     engine_url = route_url(server, route)
     fields = {"battles": 6, "lanes": 3, "stop": {"ticks": 60}}
     with served_as_alice(f"{server.url}?{engine_url.partition('?')[2]}", "wolf", encoding):
-        for tournament in (duel, lambda red, **fields: campaign(red, "random", **fields)):
+        for tournament in (duel, lambda red, **fields: full_scenario(red, "random", **fields)):
             remote = vbattle.run(tournament(ALICE, **fields), broker=engine_url, jobs=2)
             assert remote.digest == vbattle.run(tournament("wolf", **fields)).digest
             assert not remote.faults
@@ -168,7 +168,7 @@ def test_the_engine_says_whom_it_waits_for_and_a_hundred_disconnections_leave_no
             answered = threading.Event()
             with connect(url) as transport:
                 names = transport.destinations
-                client = server.host(transport, names.requests("alice"), names.replies("alice"))
+                client = server.client(transport, names.requests("alice"), names.replies("alice"))
 
                 instance = server.hello["instance"] = os.urandom(8).hex()
                 answer = partial(answer_one, client, instance.encode(), answered)

@@ -8,7 +8,7 @@ import numpy as np
 import vbattle
 from tests.support.duels import attack, tournament, warrior
 from tests.support.paths import ROOT
-from tests.support.simulated_run import ALICE, Stranger, Table, bouts_in
+from tests.support.simulated_run import ALICE, RawMind, SimulatedBroker, bouts_in
 
 SCHEMA = ROOT / "schemas/json/from-engine.schema.json"
 BRUTE = warrior(
@@ -20,8 +20,8 @@ BRUTE = warrior(
 
 
 def test_every_turn_fits_its_schema():
-    table = Table()
-    alice = Stranger(table, "alice")
+    table = SimulatedBroker()
+    alice = RawMind(table, "alice")
     table.play(tournament(ALICE, "random", BRUTE, battles=6, lanes=6, stop={"ticks": 60}))
     validator = jsonschema.Draft202012Validator(json.loads(SCHEMA.read_text()))
     for turn in alice.turns:

@@ -4,7 +4,7 @@ import pytest
 
 import vbattle
 from tests.support.protocol_minds import STATELESS
-from tests.support.simulated_run import Stranger, Table, bouts_in, duel
+from tests.support.simulated_run import RawMind, SimulatedBroker, bouts_in, duel
 from vbattle_broker.protocol import codec
 from vbattle_broker.protocol.engine_side.name_claims import OBJECTION_SECONDS
 from vbattle_broker.protocol.mind_side.mind_client import MindClient, hello_for
@@ -55,7 +55,7 @@ def interrupted(tmp_path, monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(series, "_BATCH_SECONDS", 0)
-    table, db = Table(), tmp_path / "v.db"
+    table, db = SimulatedBroker(), tmp_path / "v.db"
     serve_journal_mind(table)
     table.delay = lambda sent: None if b"goodbye" in sent.body else 0.001  # As if it had crashed.
     table.timeline.after(OBJECTION_SECONDS + 0.05, interrupt)
@@ -84,7 +84,7 @@ def test_a_resumed_run_keeps_what_the_mind_had_not_yet_stored(interrupted):
 
 
 def test_what_a_late_reply_would_have_stored_is_sent_again(tmp_path):
-    table, db, late = Table(), tmp_path / "v.db", []
+    table, db, late = SimulatedBroker(), tmp_path / "v.db", []
     serve_journal_mind(table)
 
     def delay(sent):
@@ -100,10 +100,10 @@ def test_what_a_late_reply_would_have_stored_is_sent_again(tmp_path):
 
 
 def test_a_mind_that_comes_back_is_sent_the_end_of_the_battle_that_it_forfeited():
-    table = Table()
+    table = SimulatedBroker()
     table.delay = lambda sent: 0.02
-    alice = Stranger(table, "alice", lambda turn, reply: [] if turn["turn"] == FIRST else [reply])
-    Stranger(table, "bob")  # Its turns keep the clock going.
+    alice = RawMind(table, "alice", lambda turn, reply: [] if turn["turn"] == FIRST else [reply])
+    RawMind(table, "bob")  # Its turns keep the clock going.
     time = {"absent": "forfeit", "misses": 1, "bank": 0}
     table.play(duel(battles=10, time=time), {"factions.blue.mind": {"remote": "bob"}})
     bouts = bouts_in(alice.turns)
@@ -114,7 +114,7 @@ def test_a_mind_that_comes_back_is_sent_the_end_of_the_battle_that_it_forfeited(
 
 def test_a_repeated_part_costs_no_turn(monkeypatch):
     monkeypatch.setattr(codec, "MAX_BODY_BYTES", 40)
-    table = Table()
+    table = SimulatedBroker()
     carry = table.broker.carry
 
     def repeat_second_parts(sent):
@@ -124,13 +124,13 @@ def test_a_repeated_part_costs_no_turn(monkeypatch):
 
     table.broker.carry = repeat_second_parts
     table.timeline.after(60, lambda: pytest.fail("no message with a repeated part gets through"))
-    table.host("alice", STATELESS)
+    table.serve("alice", STATELESS)
     results = table.play(duel(battles=1))
     assert (results.digest, results.faults) == (vbattle.run(duel(STATELESS, battles=1)).digest, [])
 
 
 def test_a_turn_that_opens_just_after_an_outage_gives_the_mind_time_to_reconnect():
-    table = Table()
+    table = SimulatedBroker()
     table.delay = lambda sent: 0.1
 
     def outage():
@@ -145,6 +145,6 @@ def test_a_turn_that_opens_just_after_an_outage_gives_the_mind_time_to_reconnect
             table.timeline.after(0.01, outage)
         return [reply]
 
-    alice = Stranger(table, "alice", reply_before_an_outage)
+    alice = RawMind(table, "alice", reply_before_an_outage)
     assert not table.play(duel(battles=1, time={"turn": 0.5, "bank": 0})).faults
     assert alice.turns[FIRST]["seconds"] > 3

@@ -6,7 +6,14 @@ import pytest
 
 import vbattle
 from tests.support.protocol_minds import FAULTY, RECORDING, take_calls
-from tests.support.simulated_run import ALICE, Stranger, Table, bouts_in, campaign, duel
+from tests.support.simulated_run import (
+    ALICE,
+    RawMind,
+    SimulatedBroker,
+    bouts_in,
+    duel,
+    full_scenario,
+)
 from vbattle_broker.protocol import codec
 
 
@@ -15,9 +22,9 @@ from vbattle_broker.protocol import codec
 @pytest.mark.parametrize("mind", ["fencer", "wolf"])
 def test_duels_are_the_same_despite_delays(mind, lanes, encoding):
     fields = {"battles": 30, "series": 2, "lanes": lanes, "swap_sides": True}
-    table, rng = Table(), random.Random(lanes)
+    table, rng = SimulatedBroker(), random.Random(lanes)
     table.delay = lambda sent: rng.random() * 0.4
-    table.host("alice", mind, encoding=encoding)
+    table.serve("alice", mind, encoding=encoding)
     remote = table.play(duel(**fields))
     assert remote.digest == vbattle.run(duel(mind, **fields)).digest
     assert not remote.faults
@@ -27,8 +34,8 @@ def test_duels_are_the_same_despite_delays(mind, lanes, encoding):
 
 @pytest.mark.parametrize("mind", ["fencer", "wolf"])
 def test_a_wide_wave_goes_in_halves_and_changes_no_battle(mind):
-    table, fields = Table(), {"battles": 400, "lanes": 256}
-    table.host("alice", mind)
+    table, fields = SimulatedBroker(), {"battles": 400, "lanes": 256}
+    table.serve("alice", mind)
     remote = table.play(duel(**fields))
     assert (remote.digest, remote.faults) == (vbattle.run(duel(mind, **fields)).digest, [])
     turns = table.messages("requests", "alice", "turn")
@@ -39,10 +46,10 @@ def test_a_wide_wave_goes_in_halves_and_changes_no_battle(mind):
 def test_halves_change_no_battle_under_a_delay_with_reactions_recruits_and_changes():
     fire = {"place": "middle", "terrain": "fire", "side": 1, "within": 2}
     fields = {"lanes": 256, "battles": 132, "delay": 3, "changes": [fire], "stop": {"ticks": 30}}
-    table, slow = Table(), {"reaction": 2}
-    table.host("alice", "veteran")
-    remote = table.play(campaign(ALICE | slow, "soldier", **fields))
-    local = vbattle.run(campaign({"use": "veteran"} | slow, "soldier", **fields))
+    table, slow = SimulatedBroker(), {"reaction": 2}
+    table.serve("alice", "veteran")
+    remote = table.play(full_scenario(ALICE | slow, "soldier", **fields))
+    local = vbattle.run(full_scenario({"use": "veteran"} | slow, "soldier", **fields))
     assert (remote.digest, remote.faults) == (local.digest, [])
     assert any("recruit" in str(reply) for reply in table.messages("replies", "alice"))
     bouts = bouts_in(table.messages("requests", "alice", "turn"))
@@ -54,11 +61,11 @@ def test_halves_change_no_battle_under_a_delay_with_reactions_recruits_and_chang
 )
 def test_a_remote_mind_gets_every_call_and_sees_every_field(lanes, encoding, fog):
     take_calls()
-    local = vbattle.run(campaign(RECORDING, RECORDING, lanes=lanes, fog=fog, battles=3))
+    local = vbattle.run(full_scenario(RECORDING, RECORDING, lanes=lanes, fog=fog, battles=3))
     expected = take_calls()
-    table = Table()
-    table.host("alice", RECORDING, encoding=encoding)
-    remote = table.play(campaign(ALICE, ALICE, lanes=lanes, fog=fog, battles=3))
+    table = SimulatedBroker()
+    table.serve("alice", RECORDING, encoding=encoding)
+    remote = table.play(full_scenario(ALICE, ALICE, lanes=lanes, fog=fog, battles=3))
     recorded = take_calls()
     assert recorded.keys() == expected.keys() and len(expected) == 6
     for role, calls in expected.items():
@@ -75,34 +82,34 @@ def test_a_remote_mind_gets_every_call_and_sees_every_field(lanes, encoding, fog
 
 
 def test_a_search_is_the_same_over_a_broker():
-    table = Table()
-    table.host("alice", "mcts")
+    table = SimulatedBroker()
+    table.serve("alice", "mcts")
     assert table.play(duel(battles=2)).digest == vbattle.run(duel("mcts", battles=2)).digest
 
 
 def test_a_search_under_fog_is_the_same_over_a_broker():
-    table, options = Table(), {"rollouts": 8, "horizon": 12}
-    table.host("alice", "mcts")
-    remote = table.play(campaign(ALICE | options, "random", fog=True, battles=1))
-    local = vbattle.run(campaign({"use": "mcts"} | options, "random", fog=True, battles=1))
+    table, options = SimulatedBroker(), {"rollouts": 8, "horizon": 12}
+    table.serve("alice", "mcts")
+    remote = table.play(full_scenario(ALICE | options, "random", fog=True, battles=1))
+    local = vbattle.run(full_scenario({"use": "mcts"} | options, "random", fog=True, battles=1))
     assert remote.digest == local.digest
     assert not remote.faults
 
 
 def test_the_built_in_commander_and_its_veterans_play_the_same():
     changes = {"factions.red.commander": "captain"}
-    local = vbattle.run(campaign("veteran", "soldier"), set=changes)
-    table = Table()
-    table.host("alice", "veteran")
-    table.host("bob", "captain")
+    local = vbattle.run(full_scenario("veteran", "soldier"), set=changes)
+    table = SimulatedBroker()
+    table.serve("alice", "veteran")
+    table.serve("bob", "captain")
     changes = {"factions.red.commander": {"remote": "bob"}}
     changes["factions.red.units.0.commander"] = "veteran"
-    assert table.play(campaign(ALICE, "soldier"), changes).digest == local.digest
+    assert table.play(full_scenario(ALICE, "soldier"), changes).digest == local.digest
 
 
 def test_a_faulty_mind_is_refused_in_the_same_way():
-    table = Table()
-    table.host("alice", FAULTY)
+    table = SimulatedBroker()
+    table.serve("alice", FAULTY)
     remote, local = table.play(duel()), vbattle.run(duel(FAULTY))
     assert remote.digest == local.digest
     counts = [{fault["kind"]: fault["count"] for fault in run.faults} for run in (remote, local)]
@@ -112,8 +119,8 @@ def test_a_faulty_mind_is_refused_in_the_same_way():
 
 def test_a_turn_too_big_for_a_frame_travels_in_parts(monkeypatch):
     monkeypatch.setattr(codec, "MAX_BODY_BYTES", 200)
-    table = Table()
-    table.host("alice", "fencer")
+    table = SimulatedBroker()
+    table.serve("alice", "fencer")
     fields = {"battles": 40, "lanes": 40}
     assert table.play(duel(**fields)).digest == vbattle.run(duel("fencer", **fields)).digest
     for direction in ("requests", "replies"):
@@ -123,9 +130,9 @@ def test_a_turn_too_big_for_a_frame_travels_in_parts(monkeypatch):
 
 
 def test_maps_and_setups_travel_once_and_a_view_once_a_tick():
-    table = Table()
-    alice = Stranger(table, "alice")
-    assert not table.play(campaign(ALICE, "random", series=2, battles=2)).faults
+    table = SimulatedBroker()
+    alice = RawMind(table, "alice")
+    assert not table.play(full_scenario(ALICE, "random", series=2, battles=2)).faults
     assert sum("map" in turn for turn in alice.turns) == 1
     assert sum(len(turn.get("setups", ())) for turn in alice.turns) == 1
     for turn in alice.turns:
@@ -135,8 +142,8 @@ def test_maps_and_setups_travel_once_and_a_view_once_a_tick():
 
 def sent_to_red(blue_changes):
     """Every byte sent to red, who stays at home while blue is busy out of its sight."""
-    table = Table()
-    Stranger(table, "alice", choose=lambda request: {"verb": "wait", "ticks": 9}, feedback="all")
+    table = SimulatedBroker()
+    RawMind(table, "alice", choose=lambda request: {"verb": "wait", "ticks": 9}, feedback="all")
     tournament = {
         "seed": 1,
         "battles": 2,

@@ -148,7 +148,7 @@ def test_an_entrant_cannot_make_a_destination(contest):
 def test_no_header_passes_a_reply_off_as_a_rivals_or_upsets_the_engines_connection(contest, engine):
     url, _, replies = connection_of(contest, "eve")
     inbox, reconnections = Inbox(), []
-    engine.on_reconnect(lambda: reconnections.append(engine.trouble))
+    engine.on_reconnect(lambda: reconnections.append(engine.last_error))
     bobs = engine.subscribe(NAMES.replies("bob"), inbox)
     engine.subscribe(replies, inbox)
     inner = frame("MESSAGE", f"subscription:{bobs.id}", "ack:1", body=b"forged")

@@ -74,7 +74,7 @@ def test_a_broker_that_dies_is_started_again(tmp_path, caplog):
     with installed(broker_for, contest=contest) as broker:
         restart_if_dead(broker)
         assert not caplog.text
-        broker._children[-1].end("SIGKILL")
+        broker._processes[-1].end("SIGKILL")
         restart_if_dead(broker)
         with StompClient(connection_of(contest, "ann")[0]) as ann:
             assert ann.is_logged_in and "started again" in caplog.text

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.engine.maps.shapes import is_fair, read
+from tests.support.map_geometry import is_fair, read
 from vbattle_engine.maps import generator_names, reachable, write_text
 from vbattle_schemas.errors import InputError
 

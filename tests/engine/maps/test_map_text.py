@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from tests.engine.maps.shapes import is_fair, read
+from tests.support.map_geometry import is_fair, read
 from tests.support.paths import ROOT
 from vbattle_engine.maps import STANDARD_TERRAINS, reachable, write_text
 from vbattle_schemas.errors import InputError

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from tests.engine.maps.shapes import edges, read, touching
+from tests.support.map_geometry import edges, read, touching
 from tests.support.tiled_maps import (
     COMPRESSORS,
     REAL_MAPS,

@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import cache
 
-from tests.support.simulated_run import Batches
+from tests.support.simulated_run import BatchList
 from tests.system.faults.scenario import HARMFUL, MINDS
 from vbattle_runner.tournament.loader import load_tournament
 from vbattle_runner.tournament_runner import TournamentRunner
@@ -38,7 +38,7 @@ def _digests(batches):
 @cache
 def _in_process(workload):
     """The run's digest, and each battle's, with no broker at all."""
-    mind, batches = f"{MINDS}:SigningMind", Batches()
+    mind, batches = f"{MINDS}:SigningMind", BatchList()
     with TournamentRunner(load_tournament(workload.tournament(mind, mind))) as run:
         run.sinks.append(batches)
         run.play()

@@ -50,7 +50,7 @@ class _Chores(_Queue):
         raise Empty
 
 
-class Sitting:
+class EngineProcess:
     """One process of the engine, from its start or resumption to its end or death."""
 
     def __init__(self, number, loaded, timeline, link, on_wait, on_step):

@@ -4,9 +4,9 @@ import random
 from unittest import mock
 
 import vbattle
-from tests.support.simulated_run import Timeline, duel
+from tests.support.simulated_run import SimulatedClock, duel
 from tests.system.faults import checks
-from tests.system.faults.engine import Sitting
+from tests.system.faults.engine import EngineProcess
 from tests.system.faults.network import FaultyNetwork
 from tests.system.faults.processes import DatabaseFile, MindProcess, RecorderProcess
 from tests.system.faults.scenario import Scenario
@@ -64,7 +64,7 @@ class Simulation:
         self.sittings = []
         self.recovered_at = None
         """From then on, no turn may be missed."""
-        self.timeline = timeline = Timeline()
+        self.timeline = timeline = SimulatedClock()
         self.network = network = FaultyNetwork(
             timeline, rng, scenario.faults, scenario.latency_seconds
         )
@@ -78,8 +78,8 @@ class Simulation:
             "stall": lambda: rng.choice(self.minds).stall(),
             "recorder": recorder.die,
             "database": recorder.lose_database,
-            "kill": lambda: self._stop_engine(Sitting.kill),
-            "interrupt": lambda: self._stop_engine(Sitting.interrupt),
+            "kill": lambda: self._stop_engine(EngineProcess.kill),
+            "interrupt": lambda: self._stop_engine(EngineProcess.interrupt),
         }
         timeline.after(MAX_FAULTY_SECONDS, network.heal)
 
@@ -98,7 +98,7 @@ class Simulation:
                 self._wait_for_arrivals()
                 transport = self.network.broker.connect()
                 number = len(self.sittings)
-                sitting = Sitting(
+                sitting = EngineProcess(
                     number, loaded, self.timeline, transport, self._check_progress, self._step
                 )
                 self.sittings.append(sitting)
@@ -148,7 +148,7 @@ class Simulation:
         while True:
             sitting.wait(0.5)
             sitting.loop.wait_for_replies()
-            if all(channel.present and not channel._handshake.check for channel in channels):
+            if all(channel.is_present and not channel._handshake.check for channel in channels):
                 break
             assert self.timeline.time < deadline, "a mind is not let back, though all has healed"
         self.recovered_at = self.timeline.time

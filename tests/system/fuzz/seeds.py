@@ -13,7 +13,7 @@ import msgpack
 import vbattle
 from tests.support.paths import ROOT
 from tests.support.sample_records import make_batch, make_replay, make_run
-from tests.support.simulated_run import FORT, Batches, campaign
+from tests.support.simulated_run import FORT, BatchList, full_scenario
 from tests.support.tiled_maps import layer, packed, packed_layer, tmx
 from vbattle_evolution.output_folder import OutputFolder
 from vbattle_recorder import record_codec
@@ -23,7 +23,7 @@ from vbattle_runner.tournament_runner import TournamentRunner
 from vbattle_schemas.records.results import Checkpoint, Fault, Learned
 
 SAMPLES = ROOT / "tests/support/sample_files"
-SKIRMISH = campaign("novice", "veteran", battles=1)
+SKIRMISH = full_scenario("novice", "veteran", battles=1)
 SHOP = {"warriors": ["spearman"], "points": 1_000_000, "income": 1, "every": 100_000, "limit": 2}
 UNITS = [{"name": "rear", "units": [{"name": "van", "warriors": ["sapper"]}]}]
 
@@ -45,7 +45,7 @@ def _encoded(*documents):
 
 
 def _played(tournament):
-    batches = Batches()
+    batches = BatchList()
     with TournamentRunner(load_tournament(tournament)) as runner:
         runner.sinks.append(batches)
         runner.play()

@@ -3,7 +3,7 @@
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from tests.support.simulated_run import Batches
+from tests.support.simulated_run import BatchList
 from vbattle_minds import BUILT_IN
 from vbattle_recorder import record_codec
 from vbattle_recorder.replay_files import read_replay, write_replay
@@ -82,7 +82,7 @@ def shortened(tournament):
 
 def play_briefly(loaded, folder, given=None):
     """Returns the batches of its first battles, each of which is cut short."""
-    batches, advances = Batches(), {}
+    batches, advances = BatchList(), {}
     if not is_playable(loaded.tournament):
         return batches
 

@@ -159,7 +159,7 @@ def reply(data, folder):
         scripted.channel.builder.ask(view, answers)
     scripted.channel.send()
     scripted.channel.receive(data, {}, 0)
-    scripted.channel.attend()
+    scripted.channel.poll()
     scripted.channel.say_goodbye([])
     for view, answer in zip(asked, answers, strict=False):
         assert isinstance(answer, NoAnswer) or not battle.answer(view, answer), answer

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.starter_projects import perl, running, vbattle
 from vbattle_launch.mind_process import settings_for
-from vbattle_runner.conformance import examine, runner
+from vbattle_runner.conformance import check_conformance, runner
 from vbattle_runner.conformance.cases import CASES
 from vbattle_schemas.errors import InputError
 
@@ -43,13 +43,13 @@ def flawed(*flaws):
 
 
 def test_the_perl_example_passes(one_broker):
-    results = list(examine(shlex.join(perl()), one_broker, 30))
+    results = list(check_conformance(shlex.join(perl()), one_broker, 30))
     assert {each.outcome for each in results} == {"passed"}, results
 
 
 @pytest.mark.parametrize("flaws", [ODD_FLAWS, EVEN_FLAWS], ids=["odd", "even"])
 def test_each_flaw_fails_its_own_case_and_no_other(flaws, one_broker):
-    results = {each.case: each for each in examine(flawed(*flaws), one_broker, 30)}
+    results = {each.case: each for each in check_conformance(flawed(*flaws), one_broker, 30)}
     for case, words in flaws.values():
         result = results.pop(case)
         assert result.outcome == "failed", result
@@ -79,7 +79,9 @@ def test_every_case_has_a_flaw_that_fails_it():
     ],
 )
 def test_a_basic_flaw_is_named_once_and_the_rest_is_skipped(flaw, seconds, case, words, one_broker):
-    failed, *rest = [v for v in examine(flawed(flaw), one_broker, seconds) if v.outcome != "passed"]
+    failed, *rest = [
+        v for v in check_conformance(flawed(flaw), one_broker, seconds) if v.outcome != "passed"
+    ]
     assert (failed.case, words in failed.problem) == (case, True), failed
     assert {each.outcome for each in rest} == {"skipped"}
 
@@ -95,7 +97,7 @@ def test_a_flaw_that_shares_its_case_is_found_too(
     flaw, seconds, case, words, one_broker, monkeypatch
 ):
     monkeypatch.setattr(runner, "CASES", [each for each in CASES if each.name == case])
-    _, result = examine(flawed(flaw), one_broker, seconds)
+    _, result = check_conformance(flawed(flaw), one_broker, seconds)
     assert words in result.problem
 
 
@@ -124,7 +126,7 @@ def test_the_command_shows_where_a_python_mind_raised(tmp_path, one_broker):
 )
 def test_a_mind_that_cannot_be_found_is_bad_input(mind, words):
     with pytest.raises(InputError, match=words):
-        next(examine(mind))
+        next(check_conformance(mind))
 
 
 def test_the_command_wants_a_file_or_a_mind(tmp_path):

@@ -12,7 +12,7 @@ import vbattle as api
 from tests.support.starter_projects import init, running, vbattle
 from vbattle_broker.protocol.engine_side import name_claims
 from vbattle_launch.mind_process import settings_for
-from vbattle_runner.conformance import examine
+from vbattle_runner.conformance import check_conformance
 from vbattle_runner.scaffold import MIND_FILES, STARTERS
 from vbattle_runner.tournament.loader import load_tournament, locate
 
@@ -44,7 +44,7 @@ def wins_under_fog(mind, broker=None):
 
 
 def failures(mind, broker):
-    return [each for each in examine(mind, broker, 30) if each.outcome != "passed"]
+    return [each for each in check_conformance(mind, broker, 30) if each.outcome != "passed"]
 
 
 def test_the_python_mind_beats_random():

@@ -75,7 +75,7 @@ def is_cell(grid: Grid, spot: int) -> bool:
     return 0 <= spot < grid.size and grid.names[spot].column != codes.NOWHERE
 
 
-def lottery_number(grid: Grid, spot: int) -> int:
+def tie_break_number(grid: Grid, spot: int) -> int:
     """A cell's number for tie-breaks: its index in a parallelogram, however rows are packed.
 
     Digests and the versioned benchmarks depend on these numbers.

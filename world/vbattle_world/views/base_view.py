@@ -34,7 +34,7 @@ class BaseView(Face):
     _scratch: dict[Any, Any]
 
     def __init__(self, bout: Bout, actor: int) -> None:
-        self.record = bout.points.views[actor]
+        self.record = bout.viewpoints.views[actor]
         if self.record.bout is not bout.record:
             raise ValueError("that actor is not part of this bout")
         self.bout, self.knowledge, self.id = bout, bout.knowledge, actor

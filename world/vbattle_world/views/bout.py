@@ -29,14 +29,14 @@ class Bout(Face):
     attachments: dict[Any, Any]
     """What built-in minds keep from one battle to the next, each under a key of its own."""
     record: BoutRecord
-    points: Viewpoints
+    viewpoints: Viewpoints
     _serial: Long  # Of the battle that the scratch and the notes belong to.
     _scratch: dict[Any, Any] | None
     _notes: list[Note] | None
     _stream: Any  # What its mind has been told, if that is remote.
 
     def __init__(self, store: ViewStore, knowledge: KnownBattle, index: int) -> None:
-        self.points, self.record = store.record, store.record.bouts[index]
+        self.viewpoints, self.record = store.record, store.record.bouts[index]
         if self.record.knowledge is not knowledge.record:
             raise ValueError("that is not what this bout knows")
         self.knowledge, self.index, self.every_view, self.attachments = knowledge, index, (), {}

@@ -16,7 +16,7 @@ from vbattle_core.language import (
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.occupancy import Occupancy, build_occupancy
 from vbattle_world.hexgrid.terrain import TerrainGrid, prepare_own_terrain
-from vbattle_world.rng import DiceRecord, mix, seed_dice
+from vbattle_world.rng import RandomStream, mix, seed_stream
 from vbattle_world.setup.scenario import Scenario, SideInfo, next_serial
 from vbattle_world.views.knowledge import FighterRecord, Knowledge, clear_fighter
 from vbattle_world.views.tasks import RouteStore, TaskRecord
@@ -47,7 +47,7 @@ class BoutRecord(Record):
     held_since: int
     ending: int  # Why the battle ended, as a BY_ code, or NOT_OVER.
     score: int  # -1, 0 or 1.
-    trial: int  # What a learner is trying out in this battle.
+    quota_index: int  # What a learner is trying out in this battle.
     noting: bool  # Whether notes are kept.
 
 
@@ -60,7 +60,7 @@ class ViewRecord(Record):
     task: TaskRecord | None
     reward: float
     seed: Bits
-    dice: Embedded[DiceRecord]
+    dice: Embedded[RandomStream]
     id: int
     waypoint: int
     choice: Embedded[PackedOrder]  # Where a built-in mind leaves its order.
@@ -170,11 +170,11 @@ def open_bout(
     bout.serial = next_serial(viewpoints.scenario)
     bout.number, bout.seed, bout.noting = number, seed, noting
     bout.held_since, bout.ending = codes.NO_TICK, NOT_OVER
-    bout.score = bout.trial = 0
+    bout.score = bout.quota_index = 0
     for actor in viewpoints.scenario.bouts[bout.index].actors:
         view = viewpoints.views[actor]
         view.seed = mix(seed, actor)
-        seed_dice(view.dice, view.seed)
+        seed_stream(view.dice, view.seed)
         view.reward, view.steps = 0, 0
         view.task = None
         view.last_table = 0

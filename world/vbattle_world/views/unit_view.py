@@ -40,7 +40,7 @@ class UnitView(BaseView):
 
     def __init__(self, bout: Bout, actor: int) -> None:
         super().__init__(bout, actor)
-        self.report = bout.points.reports[actor - len(bout.knowledge.fighters)]
+        self.report = bout.viewpoints.reports[actor - len(bout.knowledge.fighters)]
         self.unit = UnitStatus(bout.knowledge, actor, True)
         self._subordinates = {fighter.id for fighter in self.unit.roster}
         self._subordinates |= {unit.id for unit in self.unit.tree()[1:]}

@@ -65,10 +65,10 @@ class Channel:
         self.builder = TurnBuilder()
         self.extras = ReplyExtras({}, is_entrant)
         self.hello: Hello | None = None
-        self.present = False  # The mind has answered a greeting, and not forfeited since.
-        self.took = 0.0  # The seconds from the last `send` to its reply, or to its deadline.
+        self.is_present = False  # The mind has answered a greeting, and not forfeited since.
+        self.reply_seconds = 0.0  # From the last `send` to its reply, or to its deadline.
         self.may_have_forgotten = False  # It is not stateless, and has restarted in this series.
-        self.judges = True  # Orders are checked on arrival, which needs the battle to have waited.
+        self.validates_orders = True  # On arrival, which needs the battle to have waited.
         self.forfeits = bool(timing and timing.absent == "forfeit")  # Or absence stops the run.
         self.checks_instances = False  # For a name under which anyone might answer.
 
@@ -108,12 +108,12 @@ class Channel:
         self._time.fill_bank()
         self._is_finished = self._has_played = self.may_have_forgotten = False
         self.builder.clear()
-        self._greet(SERIES_TURN_SECONDS if self.present else NOT_AWAITED)
+        self._greet(SERIES_TURN_SECONDS if self.is_present else NOT_AWAITED)
 
     def send(self) -> None:
         """Open a turn with all that the builder has gathered. An absent mind forfeits at once."""
-        self.took = 0.0
-        if self.present:
+        self.reply_seconds = 0.0
+        if self.is_present:
             content = self.builder.take()
             self._open_turn(content, self._time.for_requests(self._now(), content.request_count))
         else:
@@ -129,7 +129,7 @@ class Channel:
 
     def finish(self) -> None:
         """Open the last turn of a series, unless that has been done."""
-        if self.present and not self._is_finished:
+        if self.is_present and not self._is_finished:
             self._open_turn(self.builder.take(), self._time.for_finish(self._now()), is_finish=True)
         self._is_finished = True
 
@@ -140,7 +140,7 @@ class Channel:
             for frame in codec.encode(goodbye | {"standings": standings}, self.hello.encoding):
                 self._send_frame(frame, None)
 
-    def complain(self, view: BaseView, failure: NoAnswer, turn: int | None = None) -> None:
+    def report_refusal(self, view: BaseView, failure: NoAnswer, turn: int | None = None) -> None:
         """Tell the mind why an order of that turn, by default the latest, was refused."""
         if failure.refusal != codes.MIND_RAISED:
             kind = "malformed" if failure.refusal == codes.MALFORMED else "illegal"
@@ -161,7 +161,7 @@ class Channel:
         if self._open:
             self._open.needs_resend = True
 
-    def attend(self) -> float:
+    def poll(self) -> float:
         """Resend, call or miss a turn, as is due. Returns the time at which something is next due.
 
         Raises AbsentMindError if the mind is absent and does not forfeit, or two minds answer.
@@ -177,7 +177,7 @@ class Channel:
         return min(self._poll_turn(), handshake.check.due if handshake.check else inf)
 
     def receive(self, body: bytes, headers: Mapping[str, str], arrived: float) -> None:
-        """Handle a frame that `arrived` at that time. Raises AbsentMindError as `attend` does."""
+        """Handle a frame that `arrived` at that time. Raises AbsentMindError as `poll` does."""
         turn = self._open
         if turn and arrived > turn.deadline.at > NOT_AWAITED:
             self._on_deadline(turn)
@@ -198,7 +198,7 @@ class Channel:
     # Sending.
 
     def _greet(self, budget: float) -> None:
-        self.present = False
+        self.is_present = False
         deadline = self._time.for_greeting(self._now(), budget)
         self._open_turn(TurnContent(), deadline, is_greeting=True)
 
@@ -260,7 +260,7 @@ class Channel:
         self.hello = hello
         self.builder.with_legal = hello.legal
         if is_new:
-            if self.present:
+            if self.is_present:
                 log.warning("%s has restarted, and is being brought up to date", self.name)
             self.may_have_forgotten |= self._has_played and not (hello.stateless or self.forfeits)
             self._delivered.clear()
@@ -294,7 +294,7 @@ class Channel:
         if turn is None or number != turn.number or not turn.frames:
             if number == self._answered:
                 self._add_error("duplicate", number, "this turn already had a reply, which stands")
-            elif number > self._last_turn and self.present:
+            elif number > self._last_turn and self.is_present:
                 self._add_error("malformed", number, "there has been no such turn")
         elif turn.is_late:
             self._miss_as_late(turn)
@@ -314,13 +314,13 @@ class Channel:
         if turn.is_greeting:
             if turn.deadline.at == NOT_AWAITED and self._misses <= self._time.max_misses:
                 log.info("%s is answering again", self.name)
-            self.present, self._handshake.problem = True, None
+            self.is_present, self._handshake.problem = True, None
         elif count:
             self._misses, self._has_played = 0, True
-        answers, failures = read_answers(turn.requests, orders, self.judges)
+        answers, failures = read_answers(turn.requests, orders, self.validates_orders)
         turn.content.set_answers(answers)
         for view, failure in failures:
-            self.complain(view, failure, turn.number)
+            self.report_refusal(view, failure, turn.number)
         for problem in self.extras.apply(reply, turn, arrived):
             self._add_error("malformed", turn.number, f"part of the reply was dropped: {problem}")
 
@@ -342,9 +342,9 @@ class Channel:
         self._open = None
         self._expects_stale_replies |= turn.was_resent
         if not turn.is_greeting:
-            self.took = max(at - turn.deadline.began, 0)
+            self.reply_seconds = max(at - turn.deadline.began, 0)
             if self.forfeits or not turn.mind_restarted:
-                self._time.charge(self.took - turn.deadline.budget)
+                self._time.charge(self.reply_seconds - turn.deadline.budget)
 
     # Missed turns.
 

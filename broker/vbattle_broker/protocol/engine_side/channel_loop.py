@@ -86,7 +86,7 @@ class ChannelLoop:
         channel.checks_instances = address is None and not self._is_contest
         self.channels[address or name] = channel
         self._subscriptions.append(self._transport.subscribe(replies, deliver))
-        channel.attend()  # Its first call.
+        channel.poll()  # Its first call.
         return channel
 
     def wait_for_replies(self) -> None:
@@ -117,7 +117,7 @@ class ChannelLoop:
 
     def close(self, standings: list[Data] | None) -> None:
         """Say goodbye and unsubscribe. With no standings the minds get no goodbye, and stay."""
-        self._transport.forget(self._on_reconnect)
+        self._transport.remove_on_reconnect(self._on_reconnect)
         if standings is not None:
             scores = [{key: each[key] for key in Standing.model_fields} for each in standings]
             with suppress(BrokerError):  # Whatever ended the connection has been reported already.
@@ -131,7 +131,7 @@ class ChannelLoop:
         # What has arrived comes first: a reply is late only by the time of its arrival.
         while not self._callbacks.empty():
             self._callbacks.get(timeout=0)()
-        due = min([channel.attend() for channel in self.channels.values()])
+        due = min([channel.poll() for channel in self.channels.values()])
         if self._clock() >= self._polled + _POLL_SECONDS:
             self._polled = self._clock()
             self._transport.check()

@@ -16,7 +16,7 @@ _MAX_PENDING_ENTRIES = 4096
 class RemoteMind(BatchedMind):
     """The proxy for one role of a channel, in one series. A channel's roles share its turns."""
 
-    elsewhere = True
+    is_remote = True
 
     def __init__(self, loop: ChannelLoop, channel: Channel, role: int) -> None:
         """`role` is its index in the series' roles."""

@@ -146,7 +146,7 @@ class TurnContent(Face):
         turn, record = self._turn, view.record
         turn.requests.make_room(turn.pool, 1)
         self._memory.check()
-        request = add_request(turn, turn.entries[entry], record, view.bout.points.routes)
+        request = add_request(turn, turn.entries[entry], record, view.bout.viewpoints.routes)
         self._views.append(view)
         self._answers.append(answers)
         self.is_noting = self.is_noting or record.bout.noting

@@ -98,7 +98,7 @@ class RemoteAnswerQueue:
 
     def __init__(self, mind: RemoteMind, rate: float) -> None:
         self._loop, self._channel, self._rate = mind.loop, mind.channel, rate
-        self._channel.judges = False
+        self._channel.validates_orders = False
         # Each request, with the list that its answer will be added to.
         self._pending: list[tuple[QueuedRequest, list[object]]] = []
         self._sent: tuple[int, float] | None = None  # The tick and time of the turn that is out.
@@ -123,7 +123,7 @@ class RemoteAnswerQueue:
     def arrivals(self, tick: int) -> Iterator[Answered]:
         if self._sent is None or self._channel.is_awaited:
             return
-        if self._sent[0] + int(self._channel.took * self._rate) > tick:
+        if self._sent[0] + int(self._channel.reply_seconds * self._rate) > tick:
             return  # The battle is behind the clock, and has yet to come to that tick.
         self._sent = None
         pending, self._pending = self._pending, [each for each in self._pending if not each[1]]
@@ -131,7 +131,7 @@ class RemoteAnswerQueue:
 
     def refused(self, view: BaseView, answer: object, refusal: int) -> None:
         why = describe_refusal(view, write_answer(view, answer), refusal)
-        self._channel.complain(view, NoAnswer(refusal, why))
+        self._channel.report_refusal(view, NoAnswer(refusal, why))
 
     def flush(self) -> None:
         """Send all that has been gathered, and wait for the reply, off the clock."""
