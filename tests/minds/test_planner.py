@@ -156,18 +156,14 @@ def test_a_solver_that_fails_is_a_fault(options, cause):
     assert cause in fault["message"]
 
 
-@pytest.mark.parametrize(("solver", "cause"), [("./nothing", "did not start"), (None, "'plan' ex")])
+@pytest.mark.parametrize(
+    ("solver", "cause"), [("./nothing {problem}", "did not start"), (None, "'plan' extra")]
+)
 def test_a_missing_solver_stops_the_run(monkeypatch, solver, cause):
     monkeypatch.setattr("vbattle_minds.planner.solver.find_spec", lambda _: None)
     commander = {"use": "planner", "solver": solver, "seconds": 7}  # So no plan is cached.
     with pytest.raises(vbattle.VBattleError, match=cause):
         vbattle.run(RAID, set={"factions.red.commander": commander})
-
-
-def test_the_planner_says_which_extra_is_missing(tmp_path, caplog, monkeypatch):
-    monkeypatch.setattr(solver, "find_spec", lambda name: None)
-    play(tmp_path, seconds=7)  # Not a budget that any cached answer has.
-    assert "the 'plan' extra" in caplog.text
 
 
 def test_a_solver_must_be_given_the_problem(tmp_path):

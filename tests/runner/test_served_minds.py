@@ -64,13 +64,13 @@ class Careless(vbattle.Mind):
         setattr(self, hook, lambda *_: 1 / 0)
 
     def decide(self, view):
-        return "swing"
+        return "sword"
 
 
 class Forgetful(vbattle.Mind):
     def decide(self, view):
         self.memory["best"] = None
-        return "swing"
+        return "sword"
 
 
 @pytest.mark.parametrize("hook", ["begin", "end"])

@@ -61,9 +61,9 @@ def test_numbers_that_json_lacks_are_left_out_of_notes(tmp_path):
     assert (note.values, note.marks[0].values) == ({"rest": 1}, [0])
 
 
-def test_a_mark_far_off_any_map_is_the_mind_s_fault(tmp_path):
-    batch = played_by(lambda view: view.note(marks=[{"cells": [(2**64, 0)]}]), tmp_path)
-    assert "must fit in 32 bits" in batch.faults[0].message
+def test_a_mark_far_off_any_map_is_named_in_its_note(tmp_path):
+    batch = played_by(lambda view: view.note(marks=[{"cells": [(2**64, 0)]}]) or "rest", tmp_path)
+    assert "must fit in 32 bits" in batch.replays[0].notes[0].text
 
 
 @pytest.mark.parametrize(
