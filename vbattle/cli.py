@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from vbattle import commands
+import vbattle.commands
 from vbattle_schemas.errors import InputError, VBattleError
 
 app = typer.Typer(
@@ -18,9 +18,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in pkgutil.iter_modules(commands.__path__):
+for module in pkgutil.iter_modules(vbattle.commands.__path__):
     if not module.name.startswith("_"):
-        command = importlib.import_module(f"{commands.__name__}.{module.name}").command
+        command = importlib.import_module(f"vbattle.commands.{module.name}").command
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=module.name)
         else:
@@ -29,9 +29,7 @@ for module in pkgutil.iter_modules(commands.__path__):
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"vbattle {version('vbattle')}")
+        print(f"vbattle {vbattle.__version__}")
         raise typer.Exit
 
 

@@ -3,8 +3,7 @@
 import os
 import re
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -92,7 +91,7 @@ class Contest:
                 f"{printable(str(folder))} is not a contest's folder: it has no readable "
                 f"{SETTINGS_FILE}. Make one with: vbattle contest init ROSTER DIR"
             )
-        self.settings = self._read()
+        self.refresh()
 
     @classmethod
     def create(cls, folder: Path, settings: ContestSettings) -> "Contest":
@@ -100,13 +99,9 @@ class Contest:
         write_private(folder / SETTINGS_FILE, settings.model_dump_json(indent=2) + "\n")
         return cls(folder)
 
-    def refresh(self) -> bool:
-        """Read the settings again, and return whether they have changed."""
-        before, self.settings = self.settings, self._read()
-        return self.settings != before
-
-    def _read(self) -> ContestSettings:
-        return read_document(self._file).validate(ContestSettings)
+    def refresh(self) -> None:
+        """Read the settings again. If they are invalid, raise InputError and keep the old ones."""
+        self.settings: ContestSettings = read_document(self._file).validate(ContestSettings)
 
     @property
     def entrants(self) -> list[Entrant]:
@@ -159,20 +154,14 @@ def write_private(path: Path, content: str | bytes) -> None:
             os.fsync(file.fileno())
 
 
-@contextmanager
-def locked(path: Path, seconds: float, if_held: str) -> Iterator[None]:
-    """Hold a lock file, or after `seconds` raise a VBattleError with the message `if_held`.
+def locked(path: Path, seconds: float, if_held: str) -> AbstractContextManager[object]:
+    """Take a lock file, or after `seconds` raise a VBattleError with the message `if_held`.
 
-    The lock ends with its holder's process.
+    The lock ends with the context that is returned, or with its holder's process.
     """
-    lock = FileLock(path, timeout=seconds)
     try:
-        lock.acquire()
+        return FileLock(path, timeout=seconds).acquire()
     except Timeout:
         raise VBattleError(if_held) from None
     except OSError as error:
         raise VBattleError(f"cannot write in {path.parent}: {error.strerror}") from error
-    try:
-        yield
-    finally:
-        lock.release()

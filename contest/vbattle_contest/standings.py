@@ -1,6 +1,6 @@
-"""A contest's standings and grades, as a line of progress, as CSV and as JSON."""
+"""A contest's standings and grades, as a line of progress, a table, CSV and JSON."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass, fields
 from io import StringIO
 
@@ -55,6 +55,18 @@ def grades(
         row.score = round(shares[login], 6)
         row.rank = 1 + sum(share > shares[login] for share in shares.values())
     return sorted(rows.values(), key=lambda row: (row.rank is None, row.rank or 0, row.login))
+
+
+def as_table(rows: list[Grade]) -> Iterator[str]:
+    """Yield the lines of the grades, for a terminal."""
+    width = max(len("login"), *(len(row.login) for row in rows))
+    yield f"rank  {'login':{width}}   score    wins  losses   draws"
+    for row in rows:
+        if row.score is None:
+            yield f"      {row.login:{width}}  {row.status}"
+        else:
+            counts = f"{row.wins:8,}{row.losses:8,}{row.draws:8,}"
+            yield f"{row.rank:4}  {row.login:{width}}  {row.score:6.1%}{counts}"
 
 
 def as_csv(rows: Iterable[Grade]) -> bytes:

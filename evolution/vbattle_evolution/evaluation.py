@@ -15,7 +15,7 @@ from vbattle_evolution.matchups import EvolvedSlot, Matchup
 from vbattle_evolution.optimizers.parameters import Options
 from vbattle_recorder.outcome_counts import results_on, sides_of
 from vbattle_runner.minds.errors import reported
-from vbattle_runner.minds.factory import make_mind_from
+from vbattle_runner.minds.factory import make_mind
 from vbattle_runner.play.plan import RunPlan, Shard
 from vbattle_runner.play.series import Series
 from vbattle_runner.results import Totals
@@ -126,7 +126,7 @@ class Evaluator(Worker):
             if matchup.role in plan.roles.remote:
                 remotes.replace_role(role, json.loads(genome))
                 return plan, None
-        return plan, make_mind_from(plan.loaded, role, {}, json.loads(genome))
+        return plan, make_mind(plan.loaded, role, {}, parameters=json.loads(genome))
 
 
 def _saved_state(mind: Mind | None) -> JsonValue:

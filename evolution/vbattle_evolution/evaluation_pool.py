@@ -24,7 +24,7 @@ class EvaluationPool:
     ) -> None:
         self.faults: dict[tuple[str, str], Fault] = {}
         """The first fault of each faction and kind, with the count of all such faults."""
-        self._pool, self._rings = pool, matchups
+        self._pool, self._matchups = pool, matchups
         # Only a pool in this process has remote minds, and a URL may hold a password.
         broker = broker if any(matchup.plan.roles.remote for matchup in matchups) else None
         make_worker = partial(Evaluator, matchups[0].evolved, broker)
@@ -46,6 +46,6 @@ class EvaluationPool:
 
     def _portable(self, evaluation: Evaluation) -> Evaluation:
         """Drop the options that the matchup has too: a worker's copy has that machine's paths."""
-        known = self._rings[evaluation.matchup].role.spec.options.items()
+        known = self._matchups[evaluation.matchup].role.spec.options.items()
         options = dict(item for item in evaluation.individual.options.items() if item not in known)
         return evaluation._replace(individual=evaluation.individual._replace(options=options))

@@ -20,7 +20,7 @@ from vbattle_evolution.opponent_pool import OpponentPool
 from vbattle_evolution.output_folder import FILE_HASHES, OutputFolder
 from vbattle_runner.tournament.loader import load_tournament
 from vbattle_runner.tournament.overrides import Overrides, non_null
-from vbattle_runner.tournament.warnings import real_time_notice
+from vbattle_runner.tournament.warnings import log_real_time_notice
 from vbattle_runner.workers import open_pool
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.files.evolution import EvolutionCheckpoint
@@ -149,8 +149,7 @@ def evolve(
             raise InputError(f"it has had {done:,} generations already: ask for at least as many")
         loop.restore_breeder(str(folder.checkpoint))
         logger.info(f"resuming after {done:,} of {generations:,} generations")
-    if notice := real_time_notice(scenario.tournament):
-        logger.info(notice)
+    log_real_time_notice(scenario.tournament)
 
     with open_pool(jobs, cluster, any(each.plan.roles.remote for each in matchups)) as workers:
         pool = EvaluationPool(workers, matchups, fitness, broker)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from vbattle_engine.battle import Battle
 from vbattle_runner.minds.errors import reported
-from vbattle_runner.minds.user_code import find, split_reference
+from vbattle_runner.minds.user_code import UserCode, split_reference
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.reading import printable, suggest
 from vbattle_world.float_sum import plain_sum
@@ -60,7 +60,7 @@ def measure_for(fitness: Fitness) -> Measure | None:
     if not split_reference(fitness)[1]:
         hint = suggest(fitness, NAMED) or f" Use {', '.join(NAMED)} or file.py:function."
         raise InputError(f"there is no fitness '{printable(fitness)}'.{hint}")
-    function = find(fitness, Path())
+    function = UserCode(Path()).find(fitness)
     if not callable(function):
         raise InputError(f"the fitness {printable(fitness)} is not a function.")
     return _guarded(function)

@@ -12,7 +12,7 @@ from vbattle_evolution.optimizers.cma_es import CmaEs
 from vbattle_evolution.optimizers.genetic import Genetic
 from vbattle_evolution.optimizers.parameters import Options, SearchSpace
 from vbattle_runner.minds.errors import reported
-from vbattle_runner.minds.factory import make_mind_from, with_load
+from vbattle_runner.minds.factory import make_mind, with_load
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import printable
 from vbattle_world.breeder import Breeder
@@ -34,7 +34,7 @@ class InitialMind:
         self.role, genome = with_load(self._loaded, matchup.role)
         self.start = Individual(self.role.spec.options, json.dumps(genome))
         is_local = bool(self.role.spec.use)
-        mind = make_mind_from(self._loaded, self.role, {}, genome) if is_local else None
+        mind = make_mind(self._loaded, self.role, {}, parameters=genome) if is_local else None
         if mind and matchup.evolved.slot == "commander" and not _can_command(mind):
             raise InputError(
                 f"{type(mind).__name__} has no command(), so it cannot be evolved as a commander: "
@@ -77,7 +77,7 @@ class InitialMind:
             for end in (0, 1):
                 values: Options = space.values(space.start) | {name: parameter.value(end)}
                 spec = self.role.spec.model_copy(update=space.options(values))
-                make_mind_from(self._loaded, replace(self.role, spec=spec), {}, None)
+                make_mind(self._loaded, replace(self.role, spec=spec), {})
 
 
 def _can_command(mind: Mind) -> bool:

@@ -12,7 +12,7 @@ from vbattle_evolution.evaluation import Individual
 from vbattle_evolution.fitness import Fitness
 from vbattle_evolution.matchups import EvolvedSlot, Matchup, MindArgument, default_opponents
 from vbattle_runner.tournament.loader import LoadedTournament
-from vbattle_runner.tournament.user_files import UserFiles
+from vbattle_runner.tournament.user_files import user_files
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.files.army import MIND_SOURCES, MindSpec
 
@@ -65,12 +65,8 @@ class OpponentPool:
 
     def file_hashes(self, fitness: Fitness) -> dict[str, str]:
         """Return the hash of each file of the user's that training depends on, by its name."""
-        files = UserFiles()
-        for plan in (self.matchups[index].plan for index in (*self.training, *self.fast)):
-            files.add(plan.roles.all, plan.loaded.folder)
-        if isinstance(fitness, str):
-            files.add_named(fitness, Path())
-        return files.hashes(self.matchups[0].plan.loaded.folder)
+        plans = [self.matchups[index].plan for index in (*self.training, *self.fast)]
+        return user_files(plans, fitness).hashes(plans[0].loaded.folder)
 
 
 def _judge_matchups(

@@ -8,10 +8,9 @@ import stat
 import tempfile
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
-from vbattle_broker.destinations import Destinations
+from vbattle_launch.mind_process import settings_for
 from vbattle_launch.process import Package
 from vbattle_launch.servers import MissingProgramError, PostgreSQL
 from vbattle_launch.servers.brokers import BROKERS
@@ -32,20 +31,6 @@ _URL = re.compile(r"http://\S+")
 _END_OF_STANDINGS = re.compile(r"Run \w+, seed .*")
 
 
-@dataclass(frozen=True)
-class StackSettings:
-    """The options of `vbattle up`."""
-
-    tournament: str
-    overrides: Sequence[str]
-    folder: Path
-    broker: str | None = None
-    """A key of BROKERS. By default, the first that is installed."""
-    broker_port: int | None = None
-    viewer_port: int | None = None
-    exhibition: bool = True
-
-
 class Stack(Supervisor):
     """A database, a broker, a recorder, a viewer, minds and an engine, run together.
 
@@ -53,49 +38,44 @@ class Stack(Supervisor):
     everything.
     """
 
-    def __init__(self, settings: StackSettings) -> None:
-        super().__init__(settings.folder)
-        self._settings = settings
-        roles = validate_tournament(load_tournament(settings.tournament, settings.overrides)).all
+    def __init__(
+        self, tournament: str, overrides: Sequence[str], folder: Path, broker: str | None = None
+    ) -> None:
+        """`broker` is a key of BROKERS. By default, it is the first that is installed."""
+        super().__init__(folder)
+        self._run_arguments = [*(f"--set={each}" for each in overrides), "--", tournament]
+        roles = validate_tournament(load_tournament(tournament, overrides)).all
         self._seats = sorted({role.spec.remote for role in roles if role.spec.remote})
-        self._broker_name = _check_programs(settings.broker, self._seats)
+        self._broker_name = _check_programs(broker, self._seats)
         self._viewer_url: str | None = None
-        self._has_standings = self._has_shown_url = False
+        self._has_standings = False
 
-    def start(self) -> None:
-        """Start the servers, and then the services that use them."""
-        settings = self._settings
+    def run(self, broker_port: int | None, viewer_port: int | None, exhibition: bool) -> None:
+        """Start everything and show what it prints, until the engine is done or something fails."""
         self._claim_folder(
             f"another `vbattle up` is using {self._folder}. Stop it, or choose a --folder."
         )
         database = self._start_server(PostgreSQL(folder=_database_folder(self._folder)))
-        broker = self._start_server(
-            BROKERS[self._broker_name](
-                port=settings.broker_port, folder=self._folder / self._broker_name
-            )
-        )
+        name = self._broker_name
+        broker = self._start_server(BROKERS[name](port=broker_port, folder=self._folder / name))
         mind_variables = {"VBATTLE_BROKER": broker.url}
         all_variables = mind_variables | {"VBATTLE_DB": database.url}
         self._write_environment(all_variables)
 
         self.resources.callback(self._stop_services)
-        port = [] if settings.viewer_port is None else ["--port", str(settings.viewer_port)]
+        port = [] if viewer_port is None else ["--port", str(viewer_port)]
         self._start("recorder", [*VBATTLE, "recorder"], all_variables)
         self._start("viewer", [*VBATTLE, "view", *port], all_variables)
         for seat in self._seats:
             self._start_mind(seat, mind_variables)
-        options = [f"--set={override}" for override in settings.overrides]
-        options += ["--db", "recorder", *(["--exhibition"] if settings.exhibition else [])]
-        self._start(
-            "engine", [*VBATTLE, "run", *options, "--", settings.tournament], mind_variables
-        )
+        options = ["--db", "recorder", *(["--exhibition"] if exhibition else [])]
+        self._start("engine", [*VBATTLE, "run", *options, *self._run_arguments], mind_variables)
 
-    def watch(self) -> None:
-        """Show what the services print, until the engine is done or something fails."""
+        owes_url = exhibition
         while not self._check(may_finish="engine"):
-            if self._has_standings and self._viewer_url and not self._has_shown_url:
+            if owes_url and self._has_standings and self._viewer_url:
                 print(f"\nWatch at {self._viewer_url}\nCtrl+C stops everything.\n", flush=True)
-                self._has_shown_url = True
+                owes_url = False
             time.sleep(0.1)
 
     def _write_environment(self, variables: Mapping[str, str]) -> None:
@@ -109,16 +89,12 @@ class Stack(Supervisor):
         if seat == "python":
             self._start("python-mind", [*VBATTLE, "mind", PYTHON_MIND, "--as", seat], env)
         elif seat == "javascript":
-            names = Destinations()
-            self._start(
-                "javascript-mind",
-                [NODE.find("node"), STARTERS / "javascript/main.js", "--stay"],
-                {
-                    **env,
-                    "VBATTLE_REQUESTS": names.requests(seat),
-                    "VBATTLE_REPLIES": names.replies(seat),
-                },
-            )
+            command: list[str | Path] = [
+                NODE.find("node"),
+                STARTERS / "javascript/main.js",
+                "--stay",
+            ]
+            self._start("javascript-mind", command, settings_for(env["VBATTLE_BROKER"], seat))
         else:
             name = printable(shlex.quote(seat))
             log.info("the seat %s is yours to fill, as by: vbattle mind MIND --as %s", name, name)
@@ -127,7 +103,7 @@ class Stack(Supervisor):
         if service == "viewer" and _URL.fullmatch(line):
             self._viewer_url = line
         elif service == "engine" and _END_OF_STANDINGS.fullmatch(line):
-            self._has_standings = self._settings.exhibition
+            self._has_standings = True
 
 
 def _check_programs(broker: str | None, seats: Collection[str]) -> str:

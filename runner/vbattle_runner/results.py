@@ -17,8 +17,8 @@ class Totals:
         self.counts = OutcomeCounts()
         self.scoreboard = Scoreboard(rounds=rounds)
         self.battles = self.decisions = 0
-        self.learned: list[Learned] = []
-        self._learned_series = -1
+        self.learned: dict[tuple[str, str], Any] = {}
+        """The parameters in the batches, by their role's faction and path."""
         self._digest = 0
 
     @property
@@ -34,11 +34,10 @@ class Totals:
                 self.scoreboard.add(batch.series, number, batch.lineups[lineup], damage, scores)
         self.battles += len(batch.results)
         self.decisions += batch.decisions
-        if batch.learned and batch.series > self._learned_series:
-            self.learned, self._learned_series = batch.learned, batch.series
+        self._keep(batch.learned)
         self._digest = (self._digest + batch.digest) % 2**64
 
-    def resume(self, run: Run, progress: Progress) -> None:
+    def resume(self, progress: Progress) -> None:
         """Start from what the run's earlier sittings stored."""
         self.counts.add(progress.outcomes, progress.faults)
         self.scoreboard = progress.scoreboard
@@ -46,8 +45,10 @@ class Totals:
             self.battles += checkpoint.stop - checkpoint.first
             self.decisions += checkpoint.decisions
             self._digest = (self._digest + checkpoint.digest) % 2**64
-        if progress.learned:
-            self.learned, self._learned_series = progress.learned, run.series - 1
+        self._keep(progress.learned)
+
+    def _keep(self, learned: list[Learned]) -> None:
+        self.learned |= {(each.faction, each.path): each.parameters for each in learned}
 
 
 @dataclass(frozen=True)

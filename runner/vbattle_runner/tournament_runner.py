@@ -134,8 +134,8 @@ class TournamentRunner(Closing):
             factions=list(tournament.factions),
             learners=list(dict.fromkeys(role.faction for role in self.roles.stateful)),
             tournament=without_secrets(tournament.model_dump(mode="json")) | {"seed": seed},
-            files=user_files(self.roles.all, loaded.folder).hashes(loaded.folder),
         )
+        self.record.files = user_files([self.plan()]).hashes(loaded.folder)
 
     @property
     def results(self) -> Results:
@@ -247,7 +247,7 @@ class TournamentRunner(Closing):
     def _resume_totals(self) -> Progress:
         assert self.memory is not None
         progress = self.memory.progress(self.record.key)
-        self.totals.resume(self.record, progress)
+        self.totals.resume(progress)
         self._started_at -= max((each.seconds for each in progress.checkpoints), default=0)
         log_resumption(self.record, progress, self.totals.battles)
         return progress
@@ -306,14 +306,13 @@ class TournamentRunner(Closing):
         return round(perf_counter() - self._started_at, 4)
 
     def _save_learned(self) -> None:
-        learned = {(each.faction, each.path): each.parameters for each in self.totals.learned}
         for role in self.roles.all:
             if not role.spec.save:
                 continue
             path = self.loaded.folder / role.spec.save
-            if (role.faction, role.path) not in learned:
+            if (role.faction, role.path) not in self.totals.learned:
                 log.warning("%s was not written: %s's mind learned nothing", path, role.faction)
                 continue
             is_given = given_for(role, self._given) is not None  # Then the spec names another mind.
             spec = role.spec.model_copy(update={"use": None}) if is_given else role.spec
-            write_learned(self.loaded, spec, learned[role.faction, role.path])
+            write_learned(self.loaded, spec, self.totals.learned[role.faction, role.path])

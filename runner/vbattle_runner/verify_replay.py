@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict, deque
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,11 @@ from vbattle_schemas.records.results import Replay
 from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.orders import Order
 from vbattle_world.views.view import View
+
+
+def first_differences(replays: Iterable[Replay]) -> dict[str, str | None]:
+    """The `first_difference` of each replay, by its SERIES:NUMBER."""
+    return {f"{each.series}:{each.number}": first_difference(each) for each in replays}
 
 
 def first_difference(replay: Replay) -> str | None:
@@ -67,7 +73,7 @@ def _replay_events(replay: Replay, seed: int) -> NDArray[np.int32]:
     # stays open until then, since a commander's silence and a wait in a recovery leave no event.
     last_tick = min(inputs.last_tick, inputs.halted_at)
     while tick < last_tick and battle.event_count <= len(replay.events):
-        for side in inputs.forfeits_after(tick):
+        for side in inputs.forfeits_after[tick]:
             battle.forfeit(side)
         if not battle.advance(inputs.next_tick(tick)):
             break
@@ -99,7 +105,7 @@ class _Inputs:
         self.halted_at = codes.NEVER
         self._commands: dict[tuple[int, int], list[Order]] = defaultdict(list)
         self._declarations: dict[tuple[int, int], list[int]] = {}
-        self._forfeits: dict[int, list[int]] = defaultdict(list)
+        self.forfeits_after: dict[int, list[int]] = defaultdict(list)
         rows = deque(replay.events.tolist())
         while rows:
             row = rows.popleft()
@@ -123,18 +129,15 @@ class _Inputs:
                 self._commands[tick, actor].append(order)
             elif kind == codes.DEFEAT and row[columns.DEFEAT_REASON] == codes.BY_FORFEIT:
                 sides = range(len(replay.setup.sides))  # A damaged side raises IndexError.
-                self._forfeits[tick - 1].append(sides[row[columns.DEFEAT_SIDE]])
+                self.forfeits_after[tick - 1].append(sides[row[columns.DEFEAT_SIDE]])
             elif kind == codes.END and row[columns.END_REASON] == codes.BY_CLOCK:
                 self.halted_at = tick
         self.last_tick = int(replay.events[:, columns.TICK].max(initial=0))
-        self._ticks = sorted({self.last_tick, *self.ranks, *self._forfeits})
+        self._ticks = sorted({self.last_tick, *self.ranks, *self.forfeits_after})
 
     def next_tick(self, tick: int) -> int:
         """The first tick after this one on which something came in, or the record ends."""
         return self._ticks[bisect_right(self._ticks, tick)]
-
-    def forfeits_after(self, tick: int) -> list[int]:
-        return self._forfeits.get(tick, [])
 
     def answer(self, tick: int, view: BaseView) -> Order | list[Order] | None:
         if not isinstance(view, View):

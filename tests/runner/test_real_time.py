@@ -21,7 +21,7 @@ from tests.support.simulated_run import (
     duel,
     full_scenario,
 )
-from vbattle.commands._live import LiveSession
+from vbattle.commands._live import go_live
 from vbattle_broker.protocol.engine_side.name_claims import OBJECTION_SECONDS
 from vbattle_broker.transport.local import LocalTopics
 from vbattle_contest.ladder.ladder import Ladder
@@ -267,7 +267,7 @@ def _interrupt_the_third(lane):
 def test_a_person_is_refused():
     runner = TournamentRunner(load_tournament(duel("human", clock=60)))
     with pytest.raises(InputError, match="the battle waits for a person"):
-        LiveSession(runner, None, view=True)
+        go_live(runner, None, view=True)
 
 
 def test_several_lanes_are_refused():

@@ -1,4 +1,4 @@
 """The commands of `vbattle`: one module for each, named after it, with a function `command`.
 
-Each imports what it needs inside that function, so that `vbattle --help` loads nothing heavy.
+Each imports whatever is slow to load inside that function, so that `vbattle --help` is quick.
 """

@@ -1,6 +1,5 @@
 """The commands of `vbattle contest` that create and serve a contest, and manage its entrants."""
 
-import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,42 +7,38 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vbattle.commands._options import AsJson, ContestFolder, EncodingOption
+from vbattle.commands import _options as shared
+from vbattle.commands._options import argument, option
+from vbattle.commands._output import print_json
 from vbattle.commands._signals import interruptible
 from vbattle_schemas.errors import VBattleError, require
 
 if TYPE_CHECKING:
     from vbattle_contest.folder import Contest, Entrant
 
-Who = Annotated[str, typer.Argument(metavar="NAME", help="An entrant's name or login.")]
+Who = Annotated[str, argument("NAME", "An entrant's name or login.")]
 
 
 def init(
-    roster: Annotated[Path, typer.Argument(help="A CSV file with a column headed name.")],
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder for the contest.")],
+    roster: Annotated[Path, argument(None, "A CSV file with a column headed name.")],
+    folder: Annotated[Path, argument("DIR", "A new folder for the contest.")],
     host: Annotated[
-        str,
-        typer.Option(metavar="NAME", help="The name or IPv4 address at which entrants reach you."),
+        str, option("NAME", "The name or IPv4 address at which entrants reach you.")
     ] = "127.0.0.1",
-    profile: Annotated[
-        str, typer.Option(metavar="rabbitmq|activemq", help="The broker.")
-    ] = "rabbitmq",
-    column: Annotated[
-        str | None, typer.Option(metavar="HEADING", help="The roster's column of names.")
-    ] = None,
+    profile: Annotated[str, option("rabbitmq|activemq", "The broker.")] = "rabbitmq",
+    column: Annotated[str | None, option("HEADING", "The roster's column of names.")] = None,
     name: Annotated[
-        str | None,
-        typer.Option(metavar="TEXT", help="The contest's name. By default, the folder's."),
+        str | None, option("TEXT", "The contest's name. By default, the folder's.")
     ] = None,
     broker_port: Annotated[
-        int, typer.Option(metavar="N", help="The broker's public port, for STOMP over TLS.")
+        int, option("N", "The broker's public port, for STOMP over TLS.")
     ] = 61614,
     engine_port: Annotated[
-        int, typer.Option(metavar="N", help="The broker's port for the ladder, on 127.0.0.1.")
+        int, option("N", "The broker's port for the ladder, on 127.0.0.1.")
     ] = 61615,
-    port: Annotated[int, typer.Option(metavar="N", help="The viewer's port.")] = 8000,
-    encoding: EncodingOption = None,
-    as_json: AsJson = False,
+    port: Annotated[int, option("N", "The viewer's port.")] = 8000,
+    encoding: shared.Encoding = None,
+    as_json: shared.AsJson = False,
 ) -> None:
     """Create a contest from a roster, with a connection file for each entrant."""
     require("cryptography", "contest")
@@ -78,15 +73,11 @@ def init(
 
 
 def add(
-    folder: ContestFolder,
-    name: Annotated[str, typer.Argument(help="The entrant's name, as it will be shown.")],
-    student_id: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="A student id, for the grades.")
-    ] = None,
-    email: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="An email address, for a mail merge.")
-    ] = None,
-    as_json: AsJson = False,
+    folder: shared.ContestFolder,
+    name: Annotated[str, argument(None, "The entrant's name, as it will be shown.")],
+    student_id: Annotated[str | None, option("TEXT", "A student id, for the grades.")] = None,
+    email: Annotated[str | None, option("TEXT", "An email address, for a mail merge.")] = None,
+    as_json: shared.AsJson = False,
 ) -> None:
     """Add an entrant. The other entrants' files stay valid."""
     contest = _open(folder)
@@ -97,7 +88,7 @@ def add(
     _show_change(contest, entrants.add(contest, name, contact), folder, as_json)
 
 
-def revoke(folder: ContestFolder, who: Who, as_json: AsJson = False) -> None:
+def revoke(folder: shared.ContestFolder, who: Who, as_json: shared.AsJson = False) -> None:
     """Disable an entrant's login and link. The other entrants' files stay valid."""
     contest = _open(folder)
     from vbattle_contest.admin import entrants
@@ -105,7 +96,7 @@ def revoke(folder: ContestFolder, who: Who, as_json: AsJson = False) -> None:
     _show_change(contest, entrants.revoke(contest, who), folder, as_json)
 
 
-def renew(folder: ContestFolder, who: Who, as_json: AsJson = False) -> None:
+def renew(folder: shared.ContestFolder, who: Who, as_json: shared.AsJson = False) -> None:
     """Give an entrant a new password and link, after a leak or a revocation. Results are kept."""
     contest = _open(folder)
     from vbattle_contest.admin import entrants
@@ -113,13 +104,13 @@ def renew(folder: ContestFolder, who: Who, as_json: AsJson = False) -> None:
     _show_change(contest, entrants.renew(contest, who), folder, as_json)
 
 
-def entrants(folder: ContestFolder, as_json: AsJson = False) -> None:
+def entrants(folder: shared.ContestFolder, as_json: shared.AsJson = False) -> None:
     """List the entrants, and their connection files."""
     contest = _open(folder)
     _show(contest, contest.settings.entrants, folder, as_json)
 
 
-def update(folder: ContestFolder) -> None:
+def update(folder: shared.ContestFolder) -> None:
     """Write the entrants' and the broker's files again, after you have edited contest.json."""
     contest = _open(folder)
     from vbattle_contest.admin import entrants
@@ -128,7 +119,7 @@ def update(folder: ContestFolder) -> None:
     typer.echo("The files are up to date. Restart the contest if it is running.", err=True)
 
 
-def serve(folder: ContestFolder) -> None:
+def serve(folder: shared.ContestFolder) -> None:
     """Run the broker, the ladder and the viewer without Docker, until stopped."""
     if os.name != "posix":
         raise VBattleError("`vbattle contest serve` needs Linux or macOS. Use WSL, or Compose.")
@@ -155,24 +146,20 @@ def _show(contest: "Contest", shown: "Sequence[Entrant]", folder: Path, as_json:
     from vbattle_contest.admin.generated_files import connection_file
     from vbattle_schemas.reading import printable
 
-    files = [
-        None
-        if each.revoked
-        else str(folder / connection_file(contest, each).relative_to(contest.folder))
+    rows = [
+        each.model_dump(include={"name", "login", "student_id", "email", "revoked"})
         for each in shown
     ]
+    for each, row in zip(shown, rows, strict=True):
+        file = folder / connection_file(contest, each).relative_to(contest.folder)
+        row["file"] = None if each.revoked else str(file)
     if as_json:
-        rows = [
-            each.model_dump(include={"name", "login", "student_id", "email", "revoked"})
-            | {"file": file}
-            for each, file in zip(shown, files, strict=True)
-        ]
-        print(json.dumps({"entrants": rows}))
+        print_json({"entrants": rows})
         return
-    labels = [file or f"({each.login} is revoked)" for each, file in zip(shown, files, strict=True)]
-    width = max(map(len, labels), default=0)
-    for each, label in zip(shown, labels, strict=True):
-        typer.echo(printable(f"{label:{width}}  {each.name}"))
+    names = {row["file"] or f"({row['login']} is revoked)": row["name"] for row in rows}
+    width = max(map(len, names), default=0)
+    for label, name in names.items():
+        typer.echo(printable(f"{label:{width}}  {name}"))
 
 
 def _show_change(contest: "Contest", entrant: "Entrant", folder: Path, as_json: bool) -> None:

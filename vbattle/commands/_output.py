@@ -1,12 +1,26 @@
-"""The guard that keeps a command's results apart from whatever the user's code prints."""
+"""The printing of a command's results, apart from whatever the user's code prints."""
 
+import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout, suppress
+from dataclasses import asdict
 
 Printing = Callable[[], AbstractContextManager[None]]
 """Inside its context, what is printed goes to the command's true standard output."""
+
+
+def print_json(value: object) -> None:
+    """Print one line of JSON. A dataclass becomes an object."""
+    print(json.dumps(value, default=asdict), flush=True)
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    """Print lines that may quote the user's text, with any control codes escaped."""
+    from vbattle_schemas.reading import printable
+
+    print(*map(printable, lines), sep="\n")
 
 
 @contextmanager

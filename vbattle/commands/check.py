@@ -1,51 +1,38 @@
 """The command `vbattle check`, which validates a file, or tests a mind against the protocol."""
 
-import json
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
+from contextlib import closing
+from typing import Annotated, Any
 
-import typer
-
-from vbattle.commands._options import AsJson, EncodingOption, TournamentSetOption
-from vbattle.commands._output import reserved_stdout
+from vbattle.commands import _options as shared
+from vbattle.commands._options import argument, option
+from vbattle.commands._output import print_json, print_lines, reserved_stdout
 from vbattle_schemas.errors import InputError, VBattleError
-
-if TYPE_CHECKING:
-    from vbattle_runner.conformance import CaseResult
 
 
 def command(
-    file: Annotated[
-        str | None, typer.Argument(metavar="FILE", help="A file, or a bundled file's name.")
-    ] = None,
-    overrides: TournamentSetOption = None,
+    file: Annotated[str | None, argument("FILE", "A file, or a bundled file's name.")] = None,
+    overrides: shared.TournamentSet = None,
     mind: Annotated[
         str | None,
-        typer.Option(
-            "--mind",
-            metavar="MIND",
-            help='Check a mind instead: a command such as "node main.js", remote:NAME, or mind.py.',
+        option(
+            "MIND",
+            'Check a mind instead: a command such as "node main.js", remote:NAME, or mind.py.',
         ),
     ] = None,
     broker: Annotated[
-        str | None,
-        typer.Option(
-            envvar="VBATTLE_BROKER",
-            metavar="URL",
-            help="The broker for --mind. By default, a temporary one.",
-        ),
+        str | None, shared.broker_option("The broker for --mind. By default, a temporary one.")
     ] = None,
     timeout: Annotated[
         float,
-        typer.Option(
+        option(
+            "SECONDS",
+            "How long a mind may take to answer. It has six times as long to start.",
             min=0.1,
             max=86400,
-            metavar="SECONDS",
-            help="How long a mind may take to answer. It has six times as long to start.",
         ),
     ] = 10,
-    encoding: EncodingOption = None,
-    as_json: AsJson = False,
+    encoding: shared.Encoding = None,
+    as_json: shared.AsJson = False,
 ) -> None:
     """Validate a warrior, map, tournament or other file, or test a mind against the protocol."""
     if file is not None and mind is None:
@@ -59,9 +46,7 @@ def command(
 
 
 def _check_mind(mind: str, broker: str | None, seconds: float, as_json: bool) -> None:
-    from contextlib import closing
-
-    from vbattle_runner.conformance import check_conformance
+    from vbattle_runner.conformance.runner import check_conformance
 
     results = []
     with (
@@ -72,11 +57,11 @@ def _check_mind(mind: str, broker: str | None, seconds: float, as_json: bool) ->
             results.append(result)
             if not as_json:
                 with printing():
-                    print(_describe_case(result))
+                    print_lines(result.lines())
     failed = [result.case for result in results if result.outcome == "failed"]
     with printing():
         if as_json:
-            print(json.dumps({"passed": not failed, "cases": [asdict(each) for each in results]}))
+            print_json({"passed": not failed, "cases": results})
         elif not failed:
             print(f"The mind passes all {len(results)} cases.")
     if failed:
@@ -85,19 +70,8 @@ def _check_mind(mind: str, broker: str | None, seconds: float, as_json: bool) ->
         )
 
 
-def _describe_case(result: "CaseResult") -> str:
-    from vbattle_schemas.reading import printable
-
-    mark = {"passed": "ok", "failed": "FAILED", "skipped": "skipped"}[result.outcome]
-    details = f"Problem: {result.problem}\nTo fix it: {result.remedy}" if result.problem else ""
-    lines = [f"{mark:8}{result.case:11}{result.title}"]
-    lines += [f"{'':8}{line}" for line in details.splitlines()]
-    return "\n".join(map(printable, lines))
-
-
 def _check_file(file: str, overrides: list[str] | None, as_json: bool) -> None:
     from vbattle_runner.tournament.check_file import check
-    from vbattle_schemas.reading import printable
 
     with reserved_stdout(True) as printing:
         checked = check(file, overrides or ())
@@ -108,7 +82,10 @@ def _check_file(file: str, overrides: list[str] | None, as_json: bool) -> None:
         *(f"warning: {warning}" for warning in checked.warnings),
     ]
     with printing():
-        print(json.dumps(asdict(checked)) if as_json else "\n".join(map(printable, lines)))
+        if as_json:
+            print_json(checked)
+        else:
+            print_lines(lines)
 
 
 def _describe_value(value: Any) -> str:

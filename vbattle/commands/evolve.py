@@ -1,133 +1,91 @@
 """The command `vbattle evolve`, which optimises a mind by evolution."""
 
+import json
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from time import monotonic
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from vbattle.commands._options import (
-    AsJson,
-    ClusterOption,
-    EncodingOption,
-    JobsOption,
-    MindBrokerOption,
-    ScenarioOption,
-    SeedOption,
-    SetOption,
-    StrictOption,
-)
+import vbattle
+from vbattle.commands import _options as shared
+from vbattle.commands._options import argument, flag, option
+from vbattle.commands._output import print_json, print_lines
 from vbattle.commands._signals import running_minds
-
-if TYPE_CHECKING:
-    from vbattle_evolution.evolve import Evolution
 
 _MIND = "A name, file.py:Class, '{command: node mind.js}', or a faction of the scenario."
 _PROGRESS_SECONDS = 1
 
 
-def _option(metavar: str, text: str, *flags: str) -> Any:
-    return typer.Option(*flags, metavar=metavar, help=text)
-
-
 def command(
-    mind: Annotated[str, typer.Argument(metavar="MIND", help=_MIND)],
-    on: ScenarioOption = "duel",
+    context: typer.Context,
+    mind: Annotated[str, argument("MIND", _MIND)],
+    on: shared.Scenario = "duel",
     against: Annotated[
         list[str] | None,
-        _option("MIND", "An opponent to train against. Repeatable. By default, the scenario's."),
+        option("MIND", "An opponent to train against. Repeatable. By default, the scenario's."),
     ] = None,
     judges: Annotated[
-        list[str] | None,
-        _option("MIND", "An opponent for judging only. Repeatable.", "--judge"),
+        list[str] | None, option("MIND", "An opponent for judging only. Repeatable.", "--judge")
     ] = None,
     faction: Annotated[
-        str | None, _option("NAME", "The evolved mind's faction. By default, the first.")
+        str | None, option("NAME", "The evolved mind's faction. By default, the first.")
     ] = None,
-    slot: Annotated[str, _option("mind|commander", "Its role in that faction.")] = "mind",
+    slot: Annotated[str, option("mind|commander", "Its role in that faction.")] = "mind",
     tune: Annotated[
         list[str] | None,
-        _option("NAME=LOW..HIGH", "An option to tune. Repeatable. By default, all with bounds."),
+        option("NAME=LOW..HIGH", "An option to tune. Repeatable. By default, all with bounds."),
     ] = None,
     method: Annotated[
-        str | None,
-        _option("ga|cma", "The optimiser: a genetic algorithm (the default), or CMA-ES."),
+        str | None, option("ga|cma", "The optimiser: a genetic algorithm (the default), or CMA-ES.")
     ] = None,
     fitness: Annotated[
-        str, _option("NAME", "What to maximise: wins, survival, reward or file.py:function.")
+        str, option("NAME", "What to maximise: wins, survival, reward or file.py:function.")
     ] = "wins",
-    generations: Annotated[int, _option("N", "The number of generations.")] = 30,
-    population: Annotated[int, _option("N", "Individuals in each generation.")] = 24,
-    battles: Annotated[int, _option("N", "Battles in a trial, against each opponent.")] = 40,
+    generations: Annotated[int, option("N", "The number of generations.")] = 30,
+    population: Annotated[int, option("N", "Individuals in each generation.")] = 24,
+    battles: Annotated[int, option("N", "Battles in a trial, against each opponent.")] = 40,
     judge_battles: Annotated[
-        int, _option("N", "Battles to judge the champion by, against each opponent.")
+        int, option("N", "Battles to judge the champion by, against each opponent.")
     ] = 1000,
     fast: Annotated[
-        str | None, _option("FILE", "A fast, approximate scenario for most of the trials.")
+        str | None, option("FILE", "A fast, approximate scenario for most of the trials.")
     ] = None,
     fast_set: Annotated[
-        list[str] | None, _option("KEY=VALUE", "Override a field of the fast scenario alone.")
+        list[str] | None, option("KEY=VALUE", "Override a field of the fast scenario alone.")
     ] = None,
     true_every: Annotated[
-        int, _option("N", "With a fast scenario, give every Nth generation true trials too.")
+        int, option("N", "With a fast scenario, give every Nth generation true trials too.")
     ] = 10,
-    seed: SeedOption = None,
-    settings: SetOption = None,
+    seed: shared.Seed = None,
+    set: shared.ScenarioSet = None,
     output: Annotated[
-        str, _option("DIR", "The folder for the champion and checkpoint.", "--output", "-o")
+        str, option("DIR", "The folder for the champion and checkpoint.", "--output", "-o")
     ] = "evolved",
-    resume: Annotated[bool, typer.Option("--resume", help="Resume from the checkpoint.")] = False,
-    jobs: JobsOption = 1,
-    cluster: ClusterOption = None,
-    broker: MindBrokerOption = None,
-    strict: StrictOption = False,
-    encoding: EncodingOption = None,
-    as_json: AsJson = False,
+    resume: Annotated[bool, flag("--resume", "Resume from the checkpoint.")] = False,
+    jobs: shared.Jobs = 1,
+    cluster: shared.Cluster = None,
+    broker: shared.MindBroker = None,
+    strict: shared.Strict = False,
+    encoding: shared.Encoding = None,
+    as_json: shared.AsJson = False,
 ) -> None:
     """Optimise a mind against a pool of opponents, and judge the champion on held-out seeds."""
-    import json
-    from dataclasses import asdict, replace
-
-    from vbattle_evolution.evolve import evolve
     from vbattle_runner.tournament.passwords import without_secrets
-    from vbattle_schemas.reading import printable
 
     with running_minds(as_json, "interrupted. To continue, run it again with --resume") as printing:
-        evolution = evolve(
-            mind,
-            on,
-            against=against or [],
-            judges=judges or [],
-            faction=faction,
-            slot=slot,
-            tune=tune or [],
-            method=method,
-            fitness=fitness,
-            generations=generations,
-            population=population,
-            battles=battles,
-            judge_battles=judge_battles,
-            fast=fast,
-            fast_set=fast_set or [],
-            true_every=true_every,
-            seed=seed,
-            set=settings or [],
-            output=output,
-            resume=resume,
-            broker=broker,
-            jobs=jobs,
-            cluster=cluster,
-            strict=strict,
-            progress=_progress_callback(generations),
+        evolution = vbattle.evolve(
+            **shared.keywords(context), progress=_progress_callback(generations)
         )
     champion, options = without_secrets([evolution.mind, evolution.options], in_mind=True)
     evolution = replace(evolution, mind=champion, options=options)
     with printing():
         if as_json:
-            print(json.dumps(asdict(evolution)))
+            print_json(evolution)
         else:
-            print(*map(printable, _summary_lines(evolution)), sep="\n")
+            print_lines(_summary_lines(evolution))
 
 
 def _progress_callback(generations: int) -> Callable[[list[dict[str, Any]]], None]:
@@ -143,9 +101,7 @@ def _progress_callback(generations: int) -> Callable[[list[dict[str, Any]]], Non
     return show
 
 
-def _summary_lines(evolution: "Evolution") -> Iterator[str]:
-    import json
-
+def _summary_lines(evolution: "vbattle.Evolution") -> Iterator[str]:
     from vbattle_analysis.captions import plural
 
     fast = f", and {evolution.fast_trials:,} on the fast scenario" if evolution.fast_trials else ""
@@ -171,7 +127,7 @@ def _summary_lines(evolution: "Evolution") -> Iterator[str]:
     yield f"In a tournament file, the champion is: {json.dumps(evolution.mind, ensure_ascii=False)}"
 
 
-def _judging_table(evolution: "Evolution") -> Iterator[str]:
+def _judging_table(evolution: "vbattle.Evolution") -> Iterator[str]:
     def cell(summary: dict[str, Any]) -> str:
         fitness = "" if evolution.fitness == "wins" else ", fitness {fitness:.4g}"
         return ("{win_rate:6.1%} ({low:.1%} to {high:.1%})" + fitness).format(**summary)

@@ -6,16 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
-from vbattle.commands._results import (
-    DatabaseOption,
-    FromOption,
-    SeriesOption,
-    ToOption,
-    battle_key,
-    battle_range,
-)
+from vbattle.commands import _options as shared
+from vbattle.commands._options import argument, flag, option
 from vbattle_schemas.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,60 +19,42 @@ if TYPE_CHECKING:
 
 def command(
     output: Annotated[
-        Path,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="The file to write. Its suffix chooses the format.",
-        ),
+        Path, option("FILE", "The file to write. Its suffix chooses the format.", "--output", "-o")
     ],
     run: Annotated[
         str | None,
-        typer.Argument(
-            metavar="[RUN]",
-            help="A run's key, key prefix or name, or a .vbr file. By default, the latest run.",
+        argument(
+            "[RUN]", "A run's key, key prefix or name, or a .vbr file. By default, the latest run."
         ),
     ] = None,
-    db: DatabaseOption = "vbattle.db",
+    db: shared.Database = "vbattle.db",
     battle: Annotated[
         str | None,
-        typer.Option(
-            metavar="[SERIES:]N",
-            help="One battle: its replay (.vbr), its page (.html), its events (.jsonl), "
+        option(
+            "[SERIES:]N",
+            "One battle: its replay (.vbr), its page (.html), its events (.jsonl), "
             "or each warrior's state over time (.csv).",
         ),
     ] = None,
-    html: Annotated[
-        bool, typer.Option("--html", help="Write the battle as a page that plays it.")
-    ] = False,
+    html: Annotated[bool, flag("--html", "Write the battle as a page that plays it.")] = False,
     learned: Annotated[
-        str | None,
-        typer.Option(
-            metavar="FACTION", help="What this faction's mind learned (.json), for `load:`."
-        ),
+        str | None, option("FACTION", "What this faction's mind learned (.json), for `load:`.")
     ] = None,
     memory: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="A memory, or a faction's, as a series left it (.json)."),
+        str | None, option("NAME", "A memory, or a faction's, as a series left it (.json).")
     ] = None,
     mind: Annotated[
-        str | None,
-        typer.Option(metavar="PATH", help="The learner's role, if the faction has several."),
+        str | None, option("PATH", "The learner's role, if the faction has several.")
     ] = None,
     contest: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Export from this contest, with only what is public."),
+        Path | None, option("DIR", "Export from this contest, with only what is public.")
     ] = None,
     entrant: Annotated[
-        str | None,
-        typer.Option(
-            "--as", metavar="ENTRANT", help="With --contest, add this entrant's private data."
-        ),
+        str | None, option("ENTRANT", "With --contest, add this entrant's private data.", "--as")
     ] = None,
-    start: FromOption = None,
-    stop: ToOption = None,
-    series: SeriesOption = None,
+    start: shared.From = None,
+    stop: shared.To = None,
+    series: shared.Series = None,
 ) -> None:
     """Write a run's battles (.csv, .json, .jsonl), one battle, or what a mind learned."""
     from vbattle_analysis.exports import export_battles, export_json
@@ -93,7 +67,7 @@ def command(
     is_range = (start, stop) != (None, None)
     if is_one_battle + is_range + (learned is not None) + (memory is not None) > 1:
         raise InputError("export one thing: a battle, a range of battles, --learned or --memory")
-    scope = Scope(*battle_range(start, stop), series)
+    scope = Scope(*shared.battle_range(start, stop), series)
     if entrant is not None and not contest:
         raise InputError("--as names an entrant, so it needs --contest DIR")
     if run and run.lower().endswith(SUFFIX):
@@ -111,7 +85,7 @@ def command(
                 number = chosen.series - 1 if series is None else series
                 export_json(_find_memory(store, chosen.key, number, memory), "memory", output)
             elif is_one_battle:
-                key = battle_key("0" if battle is None else battle, series or 0)
+                key = shared.battle_key("0" if battle is None else battle, series or 0)
                 _write_battle(store.replay(chosen.key, *key), output, html)
             else:
                 where = BattleFilter(series=series, start=scope.start, stop=scope.stop)

@@ -1,44 +1,33 @@
 """The command `vbattle init`, which scaffolds a new project from a starter."""
 
-import json
 import shlex
 import subprocess
 import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from vbattle.commands._options import AsJson
+from vbattle.commands import _options as shared
+from vbattle.commands._options import argument, option
+from vbattle.commands._output import print_json, print_lines
 
 
 def command(
-    folder: Annotated[
-        Path, typer.Argument(metavar="DIR", help="The project's folder, made if it is missing.")
-    ],
+    folder: Annotated[Path, argument("DIR", "The project's folder, made if it is missing.")],
     language: Annotated[
         str,
-        typer.Option(
-            "--language",
-            "-l",
-            metavar="NAME",
-            help="The mind's language: python, javascript, java or go.",
-        ),
+        option("NAME", "The mind's language: python, javascript, java or go.", "--language", "-l"),
     ] = "python",
-    as_json: AsJson = False,
+    as_json: shared.AsJson = False,
 ) -> None:
     """Start a project: a mind, a warrior, and a tournament against the built-in fencer."""
     from vbattle_runner.scaffold import MIND_FILES, language_named, write_project
-    from vbattle_schemas.reading import printable
 
     language = language_named(language)
     files = write_project(folder, language)
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     play = join(["vbattle", "run", str(folder / "tournament.yaml")])
     if as_json:
-        print(
-            json.dumps({"folder": str(folder), "language": language, "files": files, "next": play})
-        )
+        print_json({"folder": str(folder), "language": language, "files": files, "next": play})
         return
     lines = [
         f"Your mind is {folder / MIND_FILES[language]}, and {folder / 'README.md'} says more.",
@@ -46,4 +35,4 @@ def command(
         "",
         f"  {play}",
     ]
-    print("\n".join(map(printable, lines)))
+    print_lines(lines)

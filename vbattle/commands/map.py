@@ -4,32 +4,28 @@ import sys
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
-from vbattle.commands._options import EncodingOption
+from vbattle.commands import _options as shared
+from vbattle.commands._options import argument, option
 from vbattle_schemas.errors import InputError, VBattleError
 
 
 def command(
     name: Annotated[
         str,
-        typer.Argument(
-            help="A generator (field, fort, river, ruins or a plug-in), a bundled map or a file."
+        argument(
+            None, "A generator (field, fort, river, ruins or a plug-in), a bundled map or a file."
         ),
     ],
-    seed: Annotated[int | None, typer.Option(help="The same seed gives the same map.")] = None,
-    width: Annotated[int | None, typer.Option(help="The width, in cells.")] = None,
-    height: Annotated[int | None, typer.Option(help="The height, in cells.")] = None,
+    seed: Annotated[int | None, option(None, "The same seed gives the same map.")] = None,
+    width: Annotated[int | None, option(None, "The width, in cells.")] = None,
+    height: Annotated[int | None, option(None, "The height, in cells.")] = None,
     settings: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--set", metavar="KEY=VALUE", help="A generator's option, such as density=0.4."
-        ),
+        list[str] | None, shared.set_option("A generator's option, such as density=0.4.")
     ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A .yaml or .json file to write.")
+        Path | None, option(None, "A .yaml or .json file to write.", "--output", "-o")
     ] = None,
-    encoding: EncodingOption = None,
+    encoding: shared.Encoding = None,
 ) -> None:
     """Generate a map, or convert one, and write it as text."""
     from vbattle_engine.maps import generator_names, write_text

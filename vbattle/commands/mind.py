@@ -1,83 +1,50 @@
 """The command `vbattle mind`, which serves a Python mind over a broker."""
 
+import os
+import signal
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
+from vbattle.commands import _options as shared
+from vbattle.commands._options import argument, flag, option
 from vbattle_schemas.errors import InputError
 
 
 def command(
-    mind: Annotated[
-        str, typer.Argument(metavar="MIND", help="A built-in mind, or a class as file.py:Class.")
-    ],
+    mind: Annotated[str, argument("MIND", "A built-in mind, or a class as file.py:Class.")],
     broker: Annotated[
-        str | None,
-        typer.Option(
-            envvar="VBATTLE_BROKER",
-            metavar="URL",
-            help="The broker, such as stomp://user:password@host:61613.",
-        ),
+        str | None, shared.broker_option("The broker, such as stomp://user:password@host:61613.")
     ] = None,
     connection: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE", help="A contest's connection file, instead of --broker and --as."
-        ),
+        Path | None, option("FILE", "A contest's connection file, instead of --broker and --as.")
     ] = None,
     name: Annotated[
         str | None,
-        typer.Option(
-            "--as",
-            metavar="NAME",
-            help="The mind's remote name. Or set VBATTLE_REQUESTS and VBATTLE_REPLIES.",
+        option(
+            "NAME", "The mind's remote name. Or set VBATTLE_REQUESTS and VBATTLE_REPLIES.", "--as"
         ),
     ] = None,
     settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="An option of the mind, or load or save."),
+        list[str] | None, shared.set_option("An option of the mind, or load or save.")
     ] = None,
-    msgpack: Annotated[
-        bool, typer.Option("--msgpack", help="Speak MessagePack instead of JSON.")
-    ] = False,
-    once: Annotated[bool, typer.Option("--once", help="Exit after one tournament.")] = False,
+    msgpack: Annotated[bool, flag("--msgpack", "Speak MessagePack instead of JSON.")] = False,
+    once: Annotated[bool, flag("--once", "Exit after one tournament.")] = False,
 ) -> None:
     """Serve a Python mind to the tournaments on a broker, until stopped."""
-    import logging
-    import signal
-    import threading
-    from contextlib import suppress
-
-    from vbattle_broker.transport import connect
     from vbattle_runner.minds.serve_mind import MindServer
-    from vbattle_schemas.reading import printable
 
-    log = logging.getLogger("vbattle_runner.minds.serve_mind")
     broker, requests, replies = _connection_details(broker, name, connection)
     server = MindServer(mind, settings or [], encoding="msgpack" if msgpack else "json")
-    stop = threading.Event()
-
-    def on_goodbye(goodbye: dict[str, list[dict[str, object]]]) -> None:
-        scores = ", ".join(f"{each['faction']} {each['wins']}" for each in goodbye["standings"])
-        log.info("the tournament is over. Wins: %s", printable(scores))
-        if once:
-            stop.set()
-
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), connect(broker, wait=False) as transport:
-        client = server.client(transport, requests, replies)
-        client.on_goodbye = on_goodbye
-        log.info("%s is waiting for an engine on %s", printable(mind), requests)
-        client.serve(stop)
+    with suppress(KeyboardInterrupt):
+        server.serve(broker, requests, replies, once)
 
 
 def _connection_details(
     broker: str | None, name: str | None, connection: Path | None
 ) -> tuple[str, str, str]:
     """Return the broker's URL, and the destinations of requests and replies."""
-    import os
-
     from vbattle_broker.connection_file import read_connection
     from vbattle_broker.transport import BrokerAddress
 

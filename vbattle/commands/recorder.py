@@ -1,44 +1,39 @@
 """The command `vbattle recorder`, which stores the results that arrive through a broker."""
 
+import logging
+import signal
+import threading
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from vbattle.commands import _options as shared
+from vbattle.commands._options import option
 
 
 def command(
     broker: Annotated[
-        str,
-        typer.Option(
-            envvar="VBATTLE_BROKER",
-            metavar="URL",
-            help="The broker, such as stomp://user:password@host:61613.",
-        ),
+        str, shared.broker_option("The broker, such as stomp://user:password@host:61613.")
     ],
     db: Annotated[
         str | None,
-        typer.Option(
-            envvar="VBATTLE_DB",
-            metavar="URL",
-            help="The database, such as postgresql://user:password@host/name. "
+        option(
+            "URL",
+            "The database, such as postgresql://user:password@host/name. "
             "By default, the file vbattle.db.",
+            envvar="VBATTLE_DB",
         ),
     ] = None,
     health_file: Annotated[
         Path | None,
-        typer.Option(
-            envvar="VBATTLE_HEALTH_FILE",
-            metavar="FILE",
-            help="A file to keep touching while the broker and the database answer, "
+        option(
+            "FILE",
+            "A file to keep touching while the broker and the database answer, "
             "and to remove while they do not.",
+            envvar="VBATTLE_HEALTH_FILE",
         ),
     ] = None,
 ) -> None:
     """Store the results that engines send through a broker, until stopped."""
-    import logging
-    import signal
-    import threading
-
     from vbattle_runner.recorder_service import serve_recorder
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S", force=True)

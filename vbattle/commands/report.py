@@ -1,64 +1,46 @@
 """The command `vbattle report`, which shows the standings and ratings of stored runs."""
 
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from vbattle.commands._options import AsJson
-from vbattle.commands._results import (
-    DatabaseOption,
-    FromOption,
-    SeriesOption,
-    ToOption,
-    battle_key,
-    battle_range,
-)
+from vbattle.commands import _options as shared
+from vbattle.commands._options import argument, flag, option
+from vbattle.commands._output import print_json
 from vbattle_schemas.errors import InputError
 
 
 def command(
     runs: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[RUN]...", help="A run's key, key prefix or name. By default, the latest."
-        ),
+        argument("[RUN]...", "A run's key, key prefix or name. By default, the latest."),
     ] = None,
-    db: DatabaseOption = "vbattle.db",
-    start: FromOption = None,
-    stop: ToOption = None,
-    series: SeriesOption = None,
+    db: shared.Database = "vbattle.db",
+    start: shared.From = None,
+    stop: shared.To = None,
+    series: shared.Series = None,
     anchor: Annotated[
-        str | None,
-        typer.Option(metavar="FACTION", help="Rate this faction 0, instead of the average."),
+        str | None, option("FACTION", "Rate this faction 0, instead of the average.")
     ] = None,
     battle: Annotated[
-        str | None,
-        typer.Option(metavar="[SERIES:]N", help="Review this battle's plans and losses too."),
+        str | None, option("[SERIES:]N", "Review this battle's plans and losses too.")
     ] = None,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print the tables as CSV.")] = False,
-    as_json: AsJson = False,
+    as_csv: Annotated[bool, flag("--csv", "Print the tables as CSV.")] = False,
+    as_json: shared.AsJson = False,
     html: Annotated[
-        bool, typer.Option("--html", help="Write report.html, or the FILE.html that follows.")
+        bool, flag("--html", "Write report.html, or the FILE.html that follows.")
     ] = False,
     sections: Annotated[
-        list[str] | None,
-        typer.Option("--section", metavar="FILE.py:NAME", help="Add a section to that page."),
+        list[str] | None, option("FILE.py:NAME", "Add a section to that page.", "--section")
     ] = None,
     plot: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Draw learning curves, as .png, .svg or .pdf."),
+        Path | None, option("FILE", "Draw learning curves, as .png, .svg or .pdf.")
     ] = None,
-    bucket: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Battles for each point of a curve.")
-    ] = None,
-    listing: Annotated[bool, typer.Option("--list", help="List the stored runs instead.")] = False,
+    bucket: Annotated[int | None, option("N", "Battles for each point of a curve.", min=1)] = None,
+    listing: Annotated[bool, flag("--list", "List the stored runs instead.")] = False,
 ) -> None:
     """Show the standings, ratings, pairwise table and learning curves of stored runs."""
-    import json
-    from contextlib import redirect_stdout
-
     from vbattle_analysis import terminal
     from vbattle_analysis.csv_safety import write_csv
     from vbattle_analysis.plots import save_curves
@@ -84,13 +66,13 @@ def command(
         raise InputError("--html writes one page: name one file")
     page = Path(pages[0] if pages else "report.html")
     runs = [name for name in runs or [] if name not in pages]
-    scope = Scope(*battle_range(start, stop), series)
-    reviewed = None if battle is None else battle_key(battle, series or 0)
+    scope = Scope(*shared.battle_range(start, stop), series)
+    reviewed = None if battle is None else shared.battle_key(battle, series or 0)
     with Store(db) as store:
         if listing:
             stored = list_runs(store)
             if as_json:
-                print(json.dumps({"runs": stored}))
+                print_json({"runs": stored})
             elif as_csv:
                 write_csv(sys.stdout, RUN_COLUMNS, (run.values() for run in stored))
             else:
@@ -105,15 +87,15 @@ def command(
             print(f"Wrote {plot}", file=sys.stderr)
         if html:
             from vbattle_analysis.page.document import write_page
-            from vbattle_runner.minds.user_code import find
+            from vbattle_runner.minds.user_code import UserCode
 
             with redirect_stdout(sys.stderr):  # What a section prints must not spoil --json.
-                makers = [(name, find(name, Path())) for name in sections or []]
+                makers = [(name, UserCode(Path()).find(name)) for name in sections or []]
                 write_page(store, reports, page, bucket, makers)
             print(f"Wrote {page}", file=sys.stderr)
     if as_json:
         documents = [each.to_json() for each in reports]
-        print(json.dumps(documents[0] if len(documents) == 1 else {"runs": documents}))
+        print_json(documents[0] if len(documents) == 1 else {"runs": documents})
     elif as_csv:
         write_csv(sys.stdout, CSV_COLUMNS, (row for each in reports for row in each.csv_rows()))
     else:

@@ -1,66 +1,51 @@
 """The command `vbattle up`, which runs the whole stack of services without Docker."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from vbattle.commands._options import TournamentSetOption
+from vbattle.commands import _options as shared
+from vbattle.commands._options import argument, flag, option
 from vbattle.commands._signals import interruptible
 from vbattle_schemas.errors import VBattleError
 
 
 def command(
     tournament: Annotated[
-        str, typer.Argument(metavar="[FILE]", help="A tournament file, or a bundled one's name.")
+        str, argument("[FILE]", "A tournament file, or a bundled one's name.")
     ] = "stack",
-    overrides: TournamentSetOption = None,
+    overrides: shared.TournamentSet = None,
     profile: Annotated[
         str | None,
-        typer.Option(
-            metavar="rabbitmq|activemq", help="The broker. By default, the first that is installed."
-        ),
+        option("rabbitmq|activemq", "The broker. By default, the first that is installed."),
     ] = None,
-    folder: Annotated[
-        Path, typer.Option(metavar="DIR", help="Where the database and the logs are kept.")
-    ] = Path("vbattle-stack"),
+    folder: Annotated[Path, option("DIR", "Where the database and the logs are kept.")] = Path(
+        "vbattle-stack"
+    ),
     port: Annotated[
         int | None,
-        typer.Option(
-            min=0,
-            max=65535,
-            metavar="N",
-            help="The viewer's port. By default 8000, or any free one.",
-        ),
+        option("N", "The viewer's port. By default 8000, or any free one.", min=0, max=65535),
     ] = None,
     broker_port: Annotated[
         int | None,
-        typer.Option(
-            min=1, max=65535, metavar="N", help="The broker's STOMP port. By default, any free one."
-        ),
+        option("N", "The broker's STOMP port. By default, any free one.", min=1, max=65535),
     ] = None,
-    once: Annotated[
-        bool, typer.Option("--once", help="Stop after the standings, with no exhibition.")
-    ] = False,
+    once: Annotated[bool, flag("--once", "Stop after the standings, with no exhibition.")] = False,
 ) -> None:
     """Run a tournament on the whole stack, without Docker.
 
     It starts a broker, PostgreSQL, the recorder, the viewer, the minds and the engine.
     """
-    import os
-
     if os.name != "posix":
         raise VBattleError("`vbattle up` needs Linux or macOS. Use WSL, or `docker compose up`.")
-    from vbattle_runner.local_stack import Stack, StackSettings
+    from vbattle_runner.local_stack import Stack
 
-    settings = StackSettings(
-        tournament, overrides or [], folder, profile, broker_port, port, not once
-    )
-    with Stack(settings) as stack:
+    with Stack(tournament, overrides or [], folder, profile) as stack:
         try:
             with interruptible():
-                stack.start()
-                stack.watch()
+                stack.run(broker_port, port, exhibition=not once)
         except KeyboardInterrupt:
             typer.echo("stopping", err=True)
             if once:

@@ -5,56 +5,46 @@ from typing import Annotated
 
 import typer
 
-from vbattle.commands._options import AsJson
-from vbattle.commands._results import DatabaseOption, battle_key
+from vbattle.commands import _options as shared
+from vbattle.commands._options import argument, option
+from vbattle.commands._output import print_json
 from vbattle_schemas.errors import InputError
 
 
 def command(
     source: Annotated[
-        str | None,
-        typer.Argument(metavar="[RUN|FILE]", help="A run or a .vbr file. By default, the latest."),
+        str | None, argument("[RUN|FILE]", "A run or a .vbr file. By default, the latest.")
     ] = None,
     battle: Annotated[
-        str | None,
-        typer.Option(
-            metavar="[SERIES:]N", help="One battle. By default, all whose events were kept."
-        ),
+        str | None, option("[SERIES:]N", "One battle. By default, all whose events were kept.")
     ] = None,
-    db: DatabaseOption = "vbattle.db",
-    as_json: AsJson = False,
+    db: shared.Database = "vbattle.db",
+    as_json: shared.AsJson = False,
 ) -> None:
     """Replay recorded battles from their orders, and compare every event."""
-    import json
-    from collections.abc import Iterator
-
     from vbattle_analysis.actions import kept_battles
     from vbattle_analysis.report import EVERYTHING
     from vbattle_recorder.replay_files import read_replay
     from vbattle_recorder.store import Store
-    from vbattle_runner.verify_replay import first_difference
-    from vbattle_schemas.records.results import Replay
+    from vbattle_runner.verify_replay import first_differences
 
-    def replays() -> Iterator[Replay]:
-        if source and (source.endswith(".vbr") or Path(source).is_file()):
-            yield read_replay(Path(source))
-            return
+    if source and (source.endswith(".vbr") or Path(source).is_file()):
+        differences = first_differences([read_replay(Path(source))])
+    else:
         with Store(db) as store:
             run = store.run(source).key
             keys = (
-                kept_battles(store, run, EVERYTHING) if battle is None else [battle_key(battle, 0)]
+                kept_battles(store, run, EVERYTHING)
+                if battle is None
+                else [shared.battle_key(battle, 0)]
             )
-            yield from (store.replay(run, *key) for key in keys)
-
-    differences = {f"{each.series}:{each.number}": first_difference(each) for each in replays()}
+            differences = first_differences(store.replay(run, *key) for key in keys)
     if not differences:
         raise InputError("that run kept no battle's events: run it with --set replays=all")
     mismatches = {key: difference for key, difference in differences.items() if difference}
     if as_json:
-        print(
-            json.dumps(
-                {"battles": len(differences), "verified": not mismatches, "differences": mismatches}
-            )
+        print_json(
+            {"battles": len(differences), "verified": not mismatches, "differences": mismatches}
         )
     else:
         for key, difference in mismatches.items():

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlsplit
 
-import typer
-
-from vbattle.commands._results import DatabaseOption
+from vbattle.commands import _options as shared
+from vbattle.commands._options import argument, option
 from vbattle_schemas.errors import InputError, require
 
 if TYPE_CHECKING:
@@ -19,46 +18,33 @@ if TYPE_CHECKING:
 def command(
     what: Annotated[
         str | None,
-        typer.Argument(
-            metavar="[FILE|RUN]",
-            help="A replay file, or a run's key or name. By default, all runs.",
-        ),
+        argument("[FILE|RUN]", "A replay file, or a run's key or name. By default, all runs."),
     ] = None,
-    db: DatabaseOption = "vbattle.db",
+    db: shared.Database = "vbattle.db",
     broker: Annotated[
-        str | None,
-        typer.Option(
-            metavar="URL",
-            envvar="VBATTLE_BROKER",
-            help="Also follow the live battles on this broker.",
-        ),
+        str | None, shared.broker_option("Also follow the live battles on this broker.")
     ] = None,
     contest: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Show this contest's leaderboard and replays instead."),
+        Path | None, option("DIR", "Show this contest's leaderboard and replays instead.")
     ] = None,
     port: Annotated[
-        int | None,
-        typer.Option(
-            min=0, max=65535, metavar="N", help="The port. By default 8000, or any free one."
-        ),
+        int | None, option("N", "The port. By default 8000, or any free one.", min=0, max=65535)
     ] = None,
     host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 is every address.")
+        str, option("ADDRESS", "Where to listen. 0.0.0.0 is every address.")
     ] = "127.0.0.1",
     allow_host: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="A further host name that browsers may use."),
+        list[str] | None, option("NAME", "A further host name that browsers may use.")
     ] = None,
     public_url: Annotated[
-        str | None,
-        typer.Option(metavar="URL", help="The viewer's address, behind a container or a proxy."),
+        str | None, option("URL", "The viewer's address, behind a container or a proxy.")
     ] = None,
     token: Annotated[
         str | None,
-        typer.Option(
+        option(
+            None,
+            "The access token. By default, a new one for each start.",
             envvar="VBATTLE_VIEW_TOKEN",
-            help="The access token. By default, a new one for each start.",
         ),
     ] = None,
 ) -> None:

@@ -15,38 +15,25 @@ from vbattle_contest.folder import write_private
 _LIFETIME = timedelta(days=5 * 365)
 
 
-class Certificate:
-    """A self-signed certificate and its private key.
+def write_certificate(folder: Path, host: str, password: str) -> tuple[str, bool]:
+    """Write PEM files for RabbitMQ, and for ActiveMQ a keystore with this password.
 
-    They are read from the folder, or made anew if missing, expired or for another host.
+    The folder's certificate and key are kept, unless missing, expired or for another host. Returns
+    the value of `certificate` in a broker's URL (DER, in unpadded URL-safe base 64), and whether
+    the certificate is new.
     """
-
-    def __init__(self, folder: Path, host: str) -> None:
-        self._folder = folder
-        existing = _load(folder, host)
-        self.is_new = existing is None
-        self._key, self._certificate = existing or _issue(host)
-
-    @property
-    def for_url(self) -> str:
-        """The value of `certificate` in a broker's URL: DER, in unpadded URL-safe base 64."""
-        der = self._certificate.public_bytes(Encoding.DER)
-        return base64.urlsafe_b64encode(der).decode().rstrip("=")
-
-    def save(self, password: str) -> None:
-        """Write PEM files for RabbitMQ, and for ActiveMQ a keystore with this password."""
-        key = self._key.private_bytes(
-            Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-        )
-        encryption = serialization.BestAvailableEncryption(password.encode())
-        keystore = pkcs12.serialize_key_and_certificates(
-            b"broker", self._key, self._certificate, None, encryption
-        )
-        write_private(self._folder / "key.pem", key)
-        write_private(
-            self._folder / "certificate.pem", self._certificate.public_bytes(Encoding.PEM)
-        )
-        write_private(self._folder / "keystore.p12", keystore)
+    existing = _load(folder, host)
+    key, certificate = existing or _issue(host)
+    key_pem = key.private_bytes(
+        Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    )
+    encryption = serialization.BestAvailableEncryption(password.encode())
+    keystore = pkcs12.serialize_key_and_certificates(b"broker", key, certificate, None, encryption)
+    write_private(folder / "key.pem", key_pem)
+    write_private(folder / "certificate.pem", certificate.public_bytes(Encoding.PEM))
+    write_private(folder / "keystore.p12", keystore)
+    for_url = base64.urlsafe_b64encode(certificate.public_bytes(Encoding.DER))
+    return for_url.decode().rstrip("="), existing is None
 
 
 def _load(folder: Path, host: str) -> tuple[ec.EllipticCurvePrivateKey, x509.Certificate] | None:

@@ -5,7 +5,7 @@ from pathlib import Path, PurePath, PurePosixPath
 
 from vbattle_broker.config import activemq, entrant_settings, rabbitmq
 from vbattle_broker.config.settings import Login, TlsListener
-from vbattle_contest.admin.certificate import Certificate
+from vbattle_contest.admin.certificate import write_certificate
 from vbattle_contest.folder import ENGINE_LOGIN, Contest, Entrant, write_private
 
 log = logging.getLogger(__name__)
@@ -31,12 +31,12 @@ def tls_listener(contest: Contest, folder: PurePath, host: str) -> TlsListener:
 def write_generated_files(contest: Contest) -> None:
     """Write broker/, compose.env and each connection file, and delete those of the revoked."""
     settings = contest.settings
-    certificate = Certificate(contest.folder / "broker", settings.host)
-    if certificate.is_new and (contest.folder / "entrants").exists():
+    folder = contest.folder / "broker"
+    certificate, is_new = write_certificate(folder, settings.host, settings.engine_password)
+    if is_new and (contest.folder / "entrants").exists():
         log.warning("the broker has a new certificate: send every entrant their new file")
-    certificate.save(settings.engine_password)
     for name, text in _broker_files(contest).items():
-        write_private(contest.folder / "broker" / name, text)
+        write_private(folder / name, text)
     write_private(contest.folder / "compose.env", _compose_variables(contest))
     for entrant in settings.entrants:
         path = connection_file(contest, entrant)
@@ -46,12 +46,12 @@ def write_generated_files(contest: Contest) -> None:
             write_private(path, _connection_text(contest, entrant, certificate))
 
 
-def _connection_text(contest: Contest, entrant: Entrant, certificate: Certificate) -> str:
+def _connection_text(contest: Contest, entrant: Entrant, certificate: str) -> str:
     """No value needs quotes, so a shell and `docker run --env-file` can read the text too."""
     settings = contest.settings
     url = (
         f"stomp+ssl://{entrant.login}:{entrant.password}@{settings.host}:{settings.tls_port}"
-        f"?certificate={certificate.for_url}"
+        f"?certificate={certificate}"
     )
     file = connection_file(contest, entrant).name
     lines = [

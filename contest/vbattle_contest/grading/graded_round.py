@@ -1,24 +1,29 @@
 """A graded round: a round robin of submissions, which run on this machine from frozen copies."""
 
 import logging
+import os
 import secrets
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from vbattle_contest.grading.submissions import SubmissionRun
+from vbattle_broker.transport import connect
+from vbattle_contest.folder import Contest
+from vbattle_contest.grading.submissions import SubmissionRun, find_folders
 from vbattle_contest.pairing import Pairing, PairingSettings
 from vbattle_contest.pairing_pool import PairingPool
 from vbattle_contest.run_writer import RunWriter
 from vbattle_contest.scenario import ContestScenario
 from vbattle_contest.shared_subscriptions import SharedSubscriptions
 from vbattle_contest.standings import describe
+from vbattle_launch.servers import any_broker
 from vbattle_recorder.store import Store
+from vbattle_runner.tournament.loader import load_tournament
 from vbattle_schemas import codes
 from vbattle_schemas.closing import Closing
 from vbattle_schemas.errors import InputError, VBattleError
@@ -26,12 +31,11 @@ from vbattle_schemas.events import COLUMNS
 from vbattle_schemas.files.army import Limits, MindSpec
 from vbattle_schemas.files.contests import Round, commitment_to
 from vbattle_schemas.reading import printable
-from vbattle_schemas.records.results import Replay
+from vbattle_schemas.records.results import Outcome, Replay
 from vbattle_world.seeds import derive_seed
 
 log = logging.getLogger(__name__)
 
-START_SECONDS = 120.0
 _SCREENING_BATTLES = 2
 _SCREENING_OPPONENT = "(trial)"
 _POLL_SECONDS = 0.25
@@ -44,61 +48,79 @@ Logins = tuple[str, ...]
 class GradedRound(Closing):
     """One graded round, stored as one run.
 
-    Call `freeze`, `screen` and `play`, in that order. Closing it stops the submissions, keeps their
-    logs and reveals the secret seed.
+    Call `start_broker`, and then `play`. Closing it stops the submissions, keeps their logs and
+    reveals the secret seed.
     """
 
     def __init__(
         self,
-        name: str,
-        scenario: ContestScenario,
-        store: Store,
-        logs: Path,
-        *,
-        secret: str | None = None,
-        jobs: int = 1,
-        start_seconds: float = START_SECONDS,
+        contest: Contest,
+        submissions: Path,
+        overrides: Sequence[str],
+        secret: str | None,
+        jobs: int | None,
+        start_seconds: float,
     ) -> None:
-        """At most `jobs` pairings play at once, since all the minds share this machine."""
+        """At most `jobs` pairings play at once, since all the minds share this machine.
+
+        Raises InputError unless the scenario suits a contest, and two entrants have submitted.
+        """
         super().__init__()
+        self._scenario = ContestScenario(load_tournament(contest.scenario, overrides))
+        self._folders = find_folders(submissions, contest.settings.entrants)
+        if len(self._folders) < 2:
+            raise InputError(f"{submissions} must hold a folder for each of at least two entrants.")
+        # New logins, since with the contest's an entrant could answer in place of their submission.
+        self._broker = any_broker(entrants={name: secrets.token_hex(16) for name in self._folders})
+        store = self.resources.enter_context(Store(contest.database_url).open())
         # It is written nowhere before the end, since a submitted command can read our files.
         self._secret = secret or secrets.token_hex(16)
         round = Round(kind="graded", commitment=commitment_to(self._secret))
-        self.writer = RunWriter.begin(store, scenario, name, round)
-        self.logs = logs / self.writer.run.key
-        self._scenario, self._jobs, self._start_seconds = scenario, jobs, start_seconds
+        name = f"{contest.settings.name[:80]} graded round"
+        self.writer = RunWriter.begin(store, self._scenario, name, round)
+        self.logs = contest.folder / "logs" / self.writer.run.key
+        self._jobs, self._start_seconds = jobs or max((os.cpu_count() or 1) // 2, 1), start_seconds
         self._submissions: dict[str, SubmissionRun] = {}
         self._started = time.monotonic()
 
-    def freeze(self, folders: Mapping[str, Path], limits: Limits, images_only: bool) -> None:
+    def start_broker(self) -> None:
+        log.info("starting a temporary %s", self._broker.package.title)
+        url = self.resources.enter_context(self._broker).url
+        self._transport = self.resources.enter_context(SharedSubscriptions(connect(url)))
+
+    def play(self, limits: Limits, images_only: bool) -> list[Outcome]:
+        """Play and store the round. Raises VBattleError if fewer than two submissions can play."""
+        self._freeze(limits, images_only)
+        self._screen()
+        self._play_round_robin()
+        return self.writer.outcomes()
+
+    def _freeze(self, limits: Limits, images_only: bool) -> None:
         """Copy every folder before any is run, and publish their hashes and the commitment."""
+        writer = self.writer
         self.resources.callback(self._reveal_and_close)
-        for login, folder in sorted(folders.items()):
+        for login, folder in sorted(self._folders.items()):
             temporary = TemporaryDirectory(prefix="vbattle-", ignore_cleanup_errors=True)
             submission = SubmissionRun(
                 login, Path(self.resources.enter_context(temporary)), self.logs / f"{login}.log"
             )
-            self.resources.callback(submission.close)
+            self.resources.callback(submission.stop)
             self._submissions[login] = submission
-            self.writer.round.submissions.append(submission.record)
+            writer.round.submissions.append(submission.record)
             try:
                 submission.freeze(folder, limits, images_only)
             except InputError as error:
                 self._skip(submission, str(error))
-        self.writer.enrol(self._playing())
+        writer.enrol(self._playing())
+        log.info("round %s: its seed's SHA-256 is %s", writer.run.key, writer.round.commitment)
 
-    def screen(
-        self, transport: SharedSubscriptions, variables_for: Callable[[str], Mapping[str, str]]
-    ) -> None:
-        """Start each submission, and skip any that cannot play a few battles against `random`.
-
-        `variables_for` gives the environment variables by which a login reaches the broker.
-        """
+    def _screen(self) -> None:
+        """Start each submission, and skip any that cannot play a few battles against `random`."""
 
         def make_pairing(logins: Logins) -> Pairing | None:
             submission = self._submissions[logins[0]]
             try:
-                submission.start(variables_for(submission.login))
+                submission.start(self._broker.settings_for(submission.login))
             except InputError as error:
                 self._skip(submission, str(error))
                 return None
@@ -111,14 +133,13 @@ class GradedRound(Closing):
             settings = PairingSettings(
                 loaded, "trial", 0, self._start_seconds, False, is_dead=self._is_dead
             )
-            return Pairing(settings, transport)
+            return Pairing(settings, self._transport)
 
         self._play_all([(login,) for login in self._playing()], make_pairing, self._skip_if_broken)
         self.writer.run.factions = []
         self.writer.enrol(self._playing())
 
-    def play(self, transport: SharedSubscriptions) -> None:
-        """Play and store the round robin. Raises VBattleError if fewer than two can play."""
+    def _play_round_robin(self) -> None:
         logins = self._playing()
         if len(logins) < 2:
             raise VBattleError(f"fewer than two submissions can play: see {self.logs}")
@@ -137,7 +158,7 @@ class GradedRound(Closing):
                 voids_unfinished=False,
                 is_dead=self._is_dead,
             )
-            return Pairing(settings, transport)
+            return Pairing(settings, self._transport)
 
         def on_finished(pairing: Pairing) -> None:
             self.writer.write_pairing(pairing)

@@ -6,7 +6,7 @@ import logging
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,11 +36,8 @@ class SubmissionRun:
     def __init__(self, login: str, temporary: Path, saved_log: Path) -> None:
         self.login = login
         self.record = Submission(name=login)
-        self._copy, self._home, self._log = (
-            temporary / login,
-            temporary / ".home",
-            temporary / ".log",
-        )
+        self._copy = temporary / login
+        self._home, self._log = temporary / ".home", temporary / ".log"
         self._saved_log = saved_log
         self._program: MindProgram | None = None
         self._is_stopped = True
@@ -81,22 +78,14 @@ class SubmissionRun:
         status = self._program.status if self._program else None
         return "did not answer in time" if status is None else f"exited with status {status}"
 
-    def stop(self, reason: str) -> None:
-        """Stop the program, and add the reason to its log."""
+    def stop(self, reason: str | None = None) -> None:
+        """Stop the program, add any reason to its log, and save the end of that log."""
         if self._program:
             self._program.stop()
         self._is_stopped = True
-        with suppress(OSError), self._log.open("a", encoding="utf-8", errors="replace") as file:
-            file.write(f"\nvbattle: {reason}\n")
-        self._save_log()
-
-    def close(self) -> None:
-        """Stop the program, and save the end of its log."""
-        if self._program:
-            self._program.stop()
-        self._save_log()
-
-    def _save_log(self) -> None:
+        if reason:
+            with suppress(OSError), self._log.open("a", encoding="utf-8", errors="replace") as file:
+                file.write(f"\nvbattle: {reason}\n")
         tail = b""
         with suppress(OSError):
             tail = read_tail(self._log, _LOG_BYTES)
@@ -115,13 +104,12 @@ class _Manifest(BaseModel):
     factions: dict[str, _ManifestFaction]
 
 
-def find_folders(parent: Path, entrants: Iterable[Entrant]) -> dict[str, Path]:
+def find_folders(parent: Path, entrants: Sequence[Entrant]) -> dict[str, Path]:
     """Return each entrant's folder in `parent`, by login. Those of the revoked are left out.
 
     A folder has its entrant's login or name, in any case. Raises InputError if a folder matches
     no entrant, or if two match the same one.
     """
-    entrants = list(entrants)
     revoked = {entrant.login for entrant in entrants if entrant.revoked}
     logins = {entrant.name.casefold(): entrant.login for entrant in entrants}
     logins |= {entrant.login: entrant.login for entrant in entrants}

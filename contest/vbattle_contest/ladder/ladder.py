@@ -4,12 +4,13 @@ import logging
 import secrets
 import threading
 import time
-from collections.abc import Callable, Collection
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Collection, Sequence
+from contextlib import AbstractContextManager, suppress
 from math import inf
 from pathlib import Path
 
-from vbattle_contest.folder import locked
+from vbattle_broker.transport import connect
+from vbattle_contest.folder import Contest, locked
 from vbattle_contest.ladder.matchmaker import Matchmaker, Pair
 from vbattle_contest.ladder.presence import PresenceTracker
 from vbattle_contest.pairing import Pairing, PairingSettings
@@ -19,10 +20,11 @@ from vbattle_contest.scenario import ContestScenario
 from vbattle_contest.shared_subscriptions import SharedSubscriptions
 from vbattle_contest.standings import describe
 from vbattle_recorder.store import Store
+from vbattle_runner.tournament.loader import load_tournament
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.files.contests import Round
 from vbattle_schemas.reading import printable
-from vbattle_schemas.records.results import Run
+from vbattle_schemas.records.results import Outcome, Run
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +36,42 @@ QUIET_SECONDS = 3.0
 """A ladder that plays `once` waits this long for anyone else, before it ends."""
 _POLL_SECONDS = 0.05
 _ROSTER_SECONDS = 2.0
+
+
+def run_ladder(
+    folder: Path, overrides: Sequence[str], rest_seconds: float, *, once: bool, fresh: bool
+) -> tuple[Run, Round, list[Outcome]]:
+    """Play a contest's ladder until Ctrl+C, or with `once` until all who are connected have met."""
+    contest = Contest(folder)
+    name = contest.settings.name
+    scenario = ContestScenario(load_tournament(contest.scenario, overrides))
+
+    def roster() -> list[str]:
+        contest.refresh()
+        return [entrant.login for entrant in contest.entrants]
+
+    # The channel warns of forfeits, which a ladder does not count.
+    logging.getLogger("vbattle_broker.protocol.engine_side.channel").setLevel(logging.ERROR)
+    with (
+        ladder_lock(contest.folder),
+        Store(contest.database_url).open() as store,
+        SharedSubscriptions(connect(contest.broker_url, wait=False)) as transport,
+    ):
+        ladder = Ladder(
+            name,
+            scenario,
+            roster,
+            transport,
+            store,
+            rest_seconds=rest_seconds,
+            once=once,
+            fresh=fresh,
+        )
+        run = ladder.writer.run
+        log.info("the ladder is run %s, and is calling the entrants", run.key)
+        with suppress(KeyboardInterrupt):
+            ladder.play(threading.Event())
+        return run, ladder.writer.round, store.outcomes(run.key)
 
 
 class Ladder:
@@ -156,8 +194,8 @@ class Ladder:
             log.info("%s", describe(pairing))
 
 
-def ladder_lock(folder: Path) -> AbstractContextManager[None]:
-    """Return a contest's lock, since two ladders would take each other's replies."""
+def ladder_lock(folder: Path) -> AbstractContextManager[object]:
+    """Take a contest's lock, since two ladders would take each other's replies."""
     return locked(folder / "ladder.lock", 0, f"a ladder is already running in {folder}")
 
 

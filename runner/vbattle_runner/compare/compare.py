@@ -1,6 +1,5 @@
 """`vbattle compare`: two minds play each other until a sequential test decides."""
 
-import logging
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,14 +15,12 @@ from vbattle_recorder.outcome_counts import results_on, sides_of
 from vbattle_runner.compare.setup import NAMES, Contender, label, matchup
 from vbattle_runner.tournament.loader import load_tournament
 from vbattle_runner.tournament.overrides import Overrides, non_null
-from vbattle_runner.tournament.warnings import real_time_notice
+from vbattle_runner.tournament.warnings import log_real_time_notice
 from vbattle_runner.tournament_runner import TournamentRunner
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.records.matches import match_results
 from vbattle_schemas.records.results import Batch
 from vbattle_world.mind import Mind
-
-log = logging.getLogger(__name__)
 
 _DEFAULT_BATTLES = 100_000
 _DEFAULT_SERIES = 200
@@ -116,8 +113,7 @@ def compare(
         )
 
         shown_at = monotonic()
-        if notice := real_time_notice(loaded.tournament):
-            log.info(notice)
+        log_real_time_notice(loaded.tournament)
 
         def on_batch(batch: Batch) -> None:
             nonlocal shown_at

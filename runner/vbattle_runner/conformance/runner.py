@@ -46,6 +46,13 @@ class CaseResult:
     problem: str | None = None
     remedy: str | None = None
 
+    def lines(self) -> list[str]:
+        """The result, as `vbattle check` prints it."""
+        mark = {"passed": "ok", "failed": "FAILED", "skipped": "skipped"}[self.outcome]
+        details = f"Problem: {self.problem}\nTo fix it: {self.remedy}" if self.problem else ""
+        indented = [f"{'':8}{line}" for line in details.splitlines()]
+        return [f"{mark:8}{self.case:11}{self.title}", *indented]
+
 
 def check_conformance(
     mind: str, broker: str | None = None, seconds: float = 10

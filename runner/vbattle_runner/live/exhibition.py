@@ -34,7 +34,7 @@ def exhibit(runner: TournamentRunner, broadcast: Broadcast) -> None:
 
 def _trained_minds(runner: TournamentRunner) -> GivenMinds:
     """Each faction's own learner, with what it knew when the last series ended."""
-    learned = {(each.faction, each.path): each.parameters for each in runner.totals.learned}
+    learned = runner.totals.learned
     given: GivenMinds = {}
     for role in runner.roles.stateful:
         if role.path == "mind" and role.spec.use and (role.faction, role.path) in learned:

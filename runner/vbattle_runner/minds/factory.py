@@ -96,29 +96,17 @@ def make_mind(
     memory: dict[str, Any],
     mind_type: type[Mind] | None = None,
     code: UserCode | None = None,
+    parameters: Any = None,
 ) -> Mind:
-    """Make a fresh mind for a role, with its memory and whatever its `load` file holds.
+    """Make a fresh mind for a role, and load its `load` file, or else any learned `parameters`.
 
     Its files are loaded afresh, unless it shares their `code` with other minds. Raises InputError
     at the role's place in the file.
     """
     code = code or fresh_code(origin)
     mind_type = mind_type or _class_of(origin, role, code)
-    role, parameters = with_load(origin, role, mind_type)
-    return make_mind_from(origin, role, memory, parameters, mind_type, code)
-
-
-def make_mind_from(
-    origin: Origin,
-    role: MindRole,
-    memory: dict[str, Any],
-    parameters: Any,
-    mind_type: type[Mind] | None = None,
-    code: UserCode | None = None,
-) -> Mind:
-    """`make_mind`, with these learned parameters (or None) instead of a `load` file's."""
-    code = code or fresh_code(origin)
-    mind_type = mind_type or _class_of(origin, role, code)
+    if role.spec.load:
+        role, parameters = with_load(origin, role, mind_type)
     options = _options(origin, role, mind_type, code)
     mind = mind_type.__new__(mind_type)
     mind.memory = memory  # Before __init__, which may want it.

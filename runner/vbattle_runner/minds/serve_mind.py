@@ -1,5 +1,7 @@
 """`vbattle mind`: a Python mind served over a broker, and made as a tournament would make it."""
 
+import logging
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -8,7 +10,7 @@ from pydantic import ValidationError
 
 from vbattle_broker.protocol.engine_side.reply_extras import first_problem
 from vbattle_broker.protocol.mind_side.mind_client import MindClient, hello_for
-from vbattle_broker.transport import Transport
+from vbattle_broker.transport import Transport, connect
 from vbattle_runner.live.human import Human
 from vbattle_runner.minds.errors import reported
 from vbattle_runner.minds.factory import CODE_OPTIONS, make_mind, write_learned
@@ -19,8 +21,10 @@ from vbattle_runner.tournament.setup_builder import MindRole
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.files.army import MindSpec
 from vbattle_schemas.messages import protocol
-from vbattle_schemas.reading import Document, read_document
+from vbattle_schemas.reading import Document, printable, read_document
 from vbattle_world.mind import Mind
+
+log = logging.getLogger(__name__)
 
 
 class MindServer:
@@ -42,6 +46,22 @@ class MindServer:
             raise InputError(f"{use} cannot be served over a broker.")
         OutputFiles(self._origin, [role])
         self.hello = hello_for(sample, encoding)
+
+    def serve(self, broker: str, requests: str, replies: str, once: bool) -> None:
+        """Play on these queues of a broker for ever, or with `once` for one tournament."""
+        stop = threading.Event()
+
+        def on_goodbye(goodbye: dict[str, list[dict[str, object]]]) -> None:
+            scores = ", ".join(f"{each['faction']} {each['wins']}" for each in goodbye["standings"])
+            log.info("the tournament is over. Wins: %s", printable(scores))
+            if once:
+                stop.set()
+
+        with connect(broker, wait=False) as transport:
+            client = self.client(transport, requests, replies)
+            client.on_goodbye = on_goodbye
+            log.info("%s is waiting for an engine on %s", printable(self._fields["use"]), requests)
+            client.serve(stop)
 
     def client(self, transport: Transport, requests: str, replies: str) -> MindClient:
         """A client that plays the mind on these queues, and writes its `save` file."""

@@ -77,11 +77,6 @@ class UserCode:
         return path.resolve()
 
 
-def find(reference: str, folder: Path) -> Any:
-    """The object that `source:name` refers to, in a fresh copy of the code in `folder`."""
-    return UserCode(folder).find(reference)
-
-
 @contextmanager
 def undisturbed() -> Iterator[None]:
     """Restore the working folder and `sys.modules` afterwards, whatever minds have done."""

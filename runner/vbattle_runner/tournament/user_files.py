@@ -11,7 +11,7 @@ from pathlib import Path
 from pydantic import JsonValue
 
 from vbattle_runner.minds.user_code import split_reference
-from vbattle_runner.tournament.setup_builder import MindRole
+from vbattle_runner.play.plan import RunPlan
 
 
 @dataclass
@@ -25,36 +25,27 @@ class UserFiles:
     data: set[Path] = field(default_factory=set)
     """Any other file that is named by a mind's option, or by a string in its code."""
 
-    def add(self, roles: Iterable[MindRole], folder: Path) -> None:
-        """Add the files of these roles, whose relative paths start from `folder`."""
-        for spec in (role.spec for role in roles):
-            if spec.load:
-                self.parameters.update(files_named(spec.load, folder))
-            for text in [spec.use, *_strings(spec.options)] if spec.use else []:
-                self.add_named(text, folder)
-
-    def add_named(self, text: str, folder: Path) -> None:
-        """Add the file that this text names, if it names one."""
-        for path in files_named(split_reference(text)[0], folder, Path()):
-            if path.suffix == ".py":
-                _add_code(self, path, path.resolve().parent)
-            else:
-                self.data.add(path)
-
     def hashes(self, folder: Path) -> dict[str, str]:
         """A hash of each file, by its path from `folder`. Data is left out: a mind may write it."""
         hashes = {}
         for path in sorted(self.code | self.parameters):
             with suppress(OSError), path.open("rb") as file:
-                hashes[_display_path(path, folder)] = hashlib.file_digest(
-                    file, "sha256"
-                ).hexdigest()[:16]
+                digest = hashlib.file_digest(file, "sha256")
+                hashes[_display_path(path, folder)] = digest.hexdigest()[:16]
         return hashes
 
 
-def user_files(roles: Iterable[MindRole], folder: Path) -> UserFiles:
+def user_files(plans: Iterable[RunPlan], function: object = None) -> UserFiles:
+    """The files that these plans' minds need, and that of a `function` named as `file.py:name`."""
     files = UserFiles()
-    files.add(roles, folder)
+    for plan in plans:
+        for spec in (role.spec for role in plan.roles.all):
+            if spec.load:
+                files.parameters.update(files_named(spec.load, plan.loaded.folder))
+            for text in [spec.use, *_strings(spec.options)] if spec.use else []:
+                _add_named(files, text, plan.loaded.folder)
+    if isinstance(function, str):
+        _add_named(files, function, Path())
     return files
 
 
@@ -63,6 +54,15 @@ def files_named(name: str, *folders: Path) -> list[Path]:
     paths = (os.path.abspath(folder / name.replace("\\", "/")) for folder in folders)  # noqa: PTH100
     # Path.is_file raises on a name that is too long.
     return [Path(path) for path in paths if os.path.isfile(path)]  # noqa: PTH113
+
+
+def _add_named(files: UserFiles, text: str, folder: Path) -> None:
+    """Add the file that this text names, if it names one."""
+    for path in files_named(split_reference(text)[0], folder, Path()):
+        if path.suffix == ".py":
+            _add_code(files, path, path.resolve().parent)
+        else:
+            files.data.add(path)
 
 
 def _add_code(files: UserFiles, path: Path, folder: Path) -> None:

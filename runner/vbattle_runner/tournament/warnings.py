@@ -1,11 +1,14 @@
 """Warnings about files that are valid, but unlikely to do what their author meant."""
 
+import logging
 from collections.abc import Iterator
 
 from vbattle_schemas.files.army import Faction, Side, Unit
 from vbattle_schemas.files.tournament import Tournament
 from vbattle_schemas.files.warrior import BASIC_VERBS, Attack, Damage, Warrior
 from vbattle_schemas.reading import Loc, suggest
+
+log = logging.getLogger(__name__)
 
 LocatedWarning = tuple[Loc, str]
 """The field that a warning is about, and its text."""
@@ -73,14 +76,13 @@ def likely_mistakes(tournament: Tournament) -> Iterator[LocatedWarning]:
             yield ("stop", "action", "action"), message
 
 
-def real_time_notice(tournament: Tournament) -> str | None:
-    """The notice that explains why a run on a clock is slow. None if there is no clock."""
-    if tournament.clock is None:
-        return None
-    return (
-        f"playing in real time, at {tournament.clock:g} ticks a second: a battle may take "
-        f"{tournament.stop.ticks / tournament.clock:,.4g} s. With --set clock=none it is unpaced."
-    )
+def log_real_time_notice(tournament: Tournament) -> None:
+    """Explain why a run is slow, if it has a clock."""
+    if rate := tournament.clock:
+        log.info(
+            f"playing in real time, at {rate:g} ticks a second: a battle may take "
+            f"{tournament.stop.ticks / rate:,.4g} s. With --set clock=none it is unpaced."
+        )
 
 
 def _unfinished_match_warning(tournament: Tournament) -> str | None:

@@ -1,5 +1,6 @@
 """The interface of a worker pool, and the pool that works in this process."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,15 +12,15 @@ from vbattle_schemas.closing import Closing
 T = TypeVar("T")
 
 
-class Worker(Closing):
+class Worker(Closing, ABC):
     """The object that performs a job's tasks in one process.
 
     Only an InProcessPool closes its worker. The other pools end the whole process.
     """
 
+    @abstractmethod
     def perform(self, item: Any, report: Callable[[Any], None]) -> None:
         """Do one task's item, and pass each result to `report`."""
-        raise NotImplementedError
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Task:
 OnReport = Callable[[Task, Any], None]
 
 
-class WorkerPool(Closing):
+class WorkerPool(Closing, ABC):
     """A set of processes that perform the tasks of one job. Closing the pool stops them."""
 
     size = 1
@@ -63,17 +64,17 @@ class WorkerPool(Closing):
     retries = False
     """Whether the pool goes on after the loss of a worker."""
 
+    @abstractmethod
     def start(self, job: Job) -> None:
         """Set the job, once, before `run`. Raises InputError if it cannot be sent to a worker."""
-        raise NotImplementedError
 
+    @abstractmethod
     def run(self, tasks: Sequence[Task], on_report: OnReport) -> None:
         """Begin the tasks in order, and return when all are done.
 
         `on_report` is called on this thread, with each task's reports in order. A worker's
         VBattleError is raised here. After any error the pool can only be closed.
         """
-        raise NotImplementedError
 
 
 class InProcessPool(WorkerPool):

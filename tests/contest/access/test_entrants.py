@@ -44,7 +44,7 @@ def test_init_gives_each_entrant_a_private_file_with_only_their_own_secrets(tmp_
 
     again = run_vbattle(*arguments)
     assert again.returncode == 2 and "already holds a contest" in again.stderr
-    assert not contest.refresh()
+    assert Contest(contest.folder).settings == contest.settings
 
 
 def test_ids_and_addresses_are_kept_for_a_mail_merge_even_after_a_renewal(tmp_path):

@@ -110,7 +110,7 @@ def test_one_error_names_all_that_is_missing(tmp_path, monkeypatch):
     monkeypatch.delenv("ACTIVEMQ_HOME", raising=False)
     monkeypatch.setitem(sys.modules, "psycopg", None)
     with pytest.raises(MissingProgramError) as error:
-        local_stack.Stack(local_stack.StackSettings("stack", [], tmp_path / "data"))
+        local_stack.Stack("stack", [], tmp_path / "data")
     for line in ("apt install rabbitmq-server", "apt install postgresql", "brew install node"):
         assert line in str(error.value)
     assert 'pip install ".[postgres]"' in str(error.value)
@@ -131,7 +131,5 @@ def test_bad_input_is_refused_before_anything_starts(
     tmp_path, tournament, overrides, profile, message
 ):
     with pytest.raises(InputError, match=message):
-        local_stack.Stack(
-            local_stack.StackSettings(tournament, overrides, tmp_path / "data", profile)
-        )
+        local_stack.Stack(tournament, overrides, tmp_path / "data", profile)
     assert not list(tmp_path.iterdir())

@@ -9,8 +9,9 @@ import pytest
 
 from tests.support.starter_projects import perl, running, vbattle
 from vbattle_launch.mind_process import settings_for
-from vbattle_runner.conformance import check_conformance, runner
+from vbattle_runner.conformance import runner
 from vbattle_runner.conformance.cases import CASES
+from vbattle_runner.conformance.runner import check_conformance
 from vbattle_schemas.errors import InputError
 
 FLAWED = [sys.executable, "-S", str(Path(__file__).with_name("flawed_mind.py"))]

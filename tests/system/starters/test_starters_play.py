@@ -12,7 +12,7 @@ import vbattle as api
 from tests.support.starter_projects import init, running, vbattle
 from vbattle_broker.protocol.engine_side import name_claims
 from vbattle_launch.mind_process import settings_for
-from vbattle_runner.conformance import check_conformance
+from vbattle_runner.conformance.runner import check_conformance
 from vbattle_runner.scaffold import MIND_FILES, STARTERS
 from vbattle_runner.tournament.loader import load_tournament, locate
 

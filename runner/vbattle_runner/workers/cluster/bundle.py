@@ -11,7 +11,7 @@ from pydantic import JsonValue
 from vbattle_runner.minds.factory import memory_owner
 from vbattle_runner.minds.user_code import split_reference
 from vbattle_runner.play.plan import RunPlan
-from vbattle_runner.tournament.user_files import UserFiles, files_named
+from vbattle_runner.tournament.user_files import files_named, user_files
 from vbattle_runner.workers.pool import Job
 from vbattle_schemas.errors import InputError
 
@@ -23,18 +23,13 @@ def pack(job: Job) -> bytes:
 
     Raises InputError if the minds cannot be sent.
     """
-    user_files, plans, function = UserFiles(), job.plans, job.function
-    for plan in plans:
-        if any((role.spec.use or "").startswith("__main__:") for role in plan.roles.all):
-            raise InputError("for a cluster, name a script's own mind as file.py:Class")
-        user_files.add(plan.roles.all, plan.loaded.folder)
+    plans, function = job.plans, job.function
+    if any((role.spec.use or "").startswith("__main__:") for p in plans for role in p.roles.all):
+        raise InputError("for a cluster, name a script's own mind as file.py:Class")
+    needed = user_files(plans, function)
     if isinstance(function, str):
-        user_files.add_named(function, Path())
         function = _relative(function, Path.cwd(), Path.cwd())
-    sizes = {
-        path: path.stat().st_size
-        for path in user_files.code | user_files.parameters | user_files.data
-    }
+    sizes = {path: path.stat().st_size for path in needed.code | needed.parameters | needed.data}
     if sum(sizes.values()) > _MOST_BYTES:
         raise InputError(
             f"the minds' files are over the {_MOST_BYTES >> 30} GiB that can be sent to a cluster. "
@@ -44,7 +39,7 @@ def pack(job: Job) -> bytes:
     try:
         files = {_parts(path): path.read_bytes() for path in sizes}
         # So that a link to a mind's file still has that file's neighbours beside it.
-        for path in user_files.code:
+        for path in needed.code:
             beside = path.resolve().parent
             for other in sizes if beside != path.parent else ():
                 if other.is_relative_to(beside):

@@ -1,0 +1,95 @@
+"""What `vbattle run` shows: its progress and warnings, the cause of a stop, and its results."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from textwrap import fill
+from time import monotonic
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from vbattle.commands._output import print_json
+from vbattle_analysis.captions import plural
+from vbattle_analysis.terminal import print_standings
+from vbattle_runner.minds.errors import describe_fault
+from vbattle_runner.tournament_runner import TournamentRunner
+from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.files.army import without_passwords
+from vbattle_schemas.reading import printable
+from vbattle_schemas.records.results import Batch
+
+
+@contextmanager
+def showing_progress(runner: TournamentRunner) -> Iterator[None]:
+    """Show a bar on a terminal, or else a line now and then, and the first fault of each kind."""
+    console = Console(stderr=True)
+    total = runner.record.series * runner.record.battles
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    bar = Progress(*columns, console=console, transient=True, refresh_per_second=4)
+    task = bar.add_task("battles", total=total)
+    shown: set[tuple[str, str]] = set()
+    last_line_at = monotonic()
+
+    def show(batch: Batch) -> None:
+        nonlocal last_line_at
+        bar.update(task, completed=runner.totals.battles)
+        if not console.is_terminal and monotonic() - last_line_at > 10:
+            last_line_at = monotonic()
+            print(f"{runner.totals.battles:,} of {total:,} battles", file=sys.stderr)
+        for fault in batch.faults:
+            if (fault.faction, fault.kind) not in shown:
+                shown.add((fault.faction, fault.kind))
+                lines = f"warning: {describe_fault(fault)}".splitlines()
+                print(*map(printable, lines), sep="\n", file=sys.stderr)
+
+    runner.on_batch = show
+    with bar if console.is_terminal else nullcontext():
+        yield
+
+
+@contextmanager
+def explaining_errors(runner: TournamentRunner) -> Iterator[None]:
+    """Turn Ctrl+C into a VBattleError, and add to an error how the run can be resumed."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        battles = runner.totals.battles
+        stored = runner.memory and battles
+        kept = f", which are stored as run {runner.record.key}" if stored else ""
+        message = f"interrupted after {plural(battles, 'battle')}{kept}"
+        raise VBattleError(message + _resume_hint(runner)) from None
+    except VBattleError as error:
+        message = without_passwords(str(error))  # It may quote a mind's own error.
+        if isinstance(error, InputError):
+            raise InputError(message) from error
+        raise VBattleError(message + _resume_hint(runner)) from error
+
+
+def _resume_hint(runner: TournamentRunner) -> str:
+    hint = f"\nTo go on with run {runner.record.key}, give the same command with --resume."
+    return hint if runner.can_be_resumed else ""
+
+
+def print_results(runner: TournamentRunner, as_json: bool) -> None:
+    """Print a finished run's standings, speed and digest."""
+    results = runner.results
+    if as_json:
+        print_json(results)
+        return
+    if description := runner.loaded.tournament.description:
+        print(fill(printable(" ".join(description.split())), 80))
+    counts, matches = runner.totals.counts, runner.totals.scoreboard.records()
+    print_standings(counts.outcomes, runner.record, counts.faults, matches=matches)
+    for name in map(printable, results.memories if runner.record.series > 1 else []):
+        print(
+            f"Each series' memory '{name}' is stored, for `vbattle export --memory`. "
+            f"The next run starts from that of series {runner.record.series - 1}."
+        )
+    rate = results.decisions / max(results.seconds, 1e-9)
+    print(
+        f"{plural(results.battles, 'battle')} in {results.seconds:.2f} s, "
+        f"at {rate:,.0f} decisions/s.\n"
+        f"Run {results.run}, seed {results.seed}, digest {results.digest}.",
+        flush=True,
+    )
