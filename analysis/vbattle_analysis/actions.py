@@ -60,23 +60,17 @@ def sample(keys: list[BattleKey], most: int) -> list[BattleKey]:
 
 def action_uses(replays: Iterable[Replay]) -> list[ActionUse]:
     """The totals over these replays, by faction and warrior, the most used action first."""
-    sums: defaultdict[tuple[str, str], defaultdict[str, Counter[str]]] = defaultdict(
-        lambda: defaultdict(Counter)
-    )
+    sums: defaultdict[tuple[str, str, str], Any] = defaultdict(Counter)
+    declared: Counter[tuple[str, str]] = Counter()
     for replay in replays:
         for faction, warrior, action, amounts in _amounts(replay):
-            sums[faction, warrior][action].update(amounts)
-    uses = []
-    for (faction, warrior), actions in sorted(sums.items()):
-        total = sum(amounts["uses"] for amounts in actions.values())
-        for action in sorted(actions, key=lambda action: (-actions[action]["uses"], action)):
-            figures: dict[str, Any] = dict(actions[action])
-            uses.append(
-                ActionUse(
-                    faction, warrior, action, share=figures["uses"] / max(total, 1), **figures
-                )
-            )
-    return uses
+            sums[faction, warrior, action].update(amounts)
+            declared[faction, warrior] += int(amounts["uses"])
+    uses = (
+        ActionUse(*key, share=figures["uses"] / max(declared[key[:2]], 1), **figures)
+        for key, figures in sums.items()
+    )
+    return sorted(uses, key=lambda use: (use.faction, use.warrior, -use.uses, use.action))
 
 
 def _amounts(replay: Replay) -> Iterator[tuple[str, str, str, dict[str, float]]]:

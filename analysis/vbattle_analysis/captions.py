@@ -1,9 +1,10 @@
 """The words around a report's numbers, which the terminal, the picture and the page share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from vbattle_analysis.report import Curves, Report
 from vbattle_analysis.scores import SamplingDesign, Score
+from vbattle_schemas.records.results import Outcome
 
 
 def headline(report: Report) -> str:
@@ -26,11 +27,14 @@ def headline(report: Report) -> str:
     return ", ".join([*facts, size])
 
 
-def explain_scores(scores: list[Score], design: SamplingDesign, series: int) -> list[str]:
-    """Sentences on how these scores' intervals were made."""
+def explain_scores(
+    scores: Iterable[Score], design: SamplingDesign, outcomes: Iterable[Outcome]
+) -> list[str]:
+    """Sentences on how these scores' intervals were made from the outcomes."""
     methods = {score.method for score in scores}
     notes = []
     if "t" in methods:
+        series = len({outcome.series for outcome in outcomes})
         notes.append(
             f"Where a learner takes part, intervals are t-intervals across {series} series."
         )

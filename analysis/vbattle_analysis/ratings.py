@@ -14,8 +14,7 @@ from vbattle_analysis.bradley_terry import BradleyTerryFit, Floats, Indexes, Tea
 from vbattle_analysis.intervals import Z, student_t
 from vbattle_analysis.scores import SamplingDesign, faction_results
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.reading import suggest
-from vbattle_schemas.reading.messages import shown
+from vbattle_schemas.reading.messages import shown, suggest
 from vbattle_schemas.records.results import Outcome
 
 ELO = 400 / math.log(10)

@@ -1,9 +1,10 @@
 """Standings, the pairwise table and learning curves, from counts of outcomes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby, permutations
+from operator import attrgetter
 from typing import Any, Literal, Self
 
 from vbattle_analysis.intervals import across_series, wilson
@@ -51,11 +52,6 @@ class Score:
         """The share of the points on offer, with a draw as half a win."""
         return (self.wins + self.draws / 2) / self.battles
 
-    @property
-    def merit(self) -> float:
-        """The key to rank by."""
-        return self.share_of_points
-
 
 def standings(
     outcomes: Iterable[Outcome], design: SamplingDesign = INDEPENDENT
@@ -66,16 +62,7 @@ def standings(
         for faction, result in faction_results(outcome):
             counts[faction].add(outcome, result)
     scores = {faction: counts[faction].score(design) for faction in sorted(counts)}
-    return dict(sorted(scores.items(), key=lambda item: item[1].merit, reverse=True))
-
-
-def places(merits: Iterable[object]) -> Iterator[int]:
-    """The place of each entry, from 1, given their merits with the best first. Equals tie."""
-    before = 0
-    for _, equals in groupby(merits):
-        count = len(list(equals))
-        yield from [before + 1] * count
-        before += count
+    return dict(sorted(scores.items(), key=lambda item: item[1].share_of_points, reverse=True))
 
 
 def pairwise(
@@ -99,12 +86,9 @@ def curves(
     outcomes: Iterable[Outcome], design: SamplingDesign = INDEPENDENT
 ) -> dict[str, dict[int, Score]]:
     """Each faction's score in each bucket of battles, by the bucket's first number."""
-    buckets: defaultdict[int, list[Outcome]] = defaultdict(list)
-    for outcome in outcomes:
-        buckets[outcome.first].append(outcome)
     points: defaultdict[str, dict[int, Score]] = defaultdict(dict)
-    for first in sorted(buckets):
-        for faction, score in standings(buckets[first], design).items():
+    for first, bucket in groupby(sorted(outcomes, key=attrgetter("first")), attrgetter("first")):
+        for faction, score in standings(bucket, design).items():
             points[faction][first] = score
     return dict(points)
 

@@ -1,6 +1,6 @@
 """Results as tables in a terminal."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -11,23 +11,24 @@ from rich.text import Text
 
 from vbattle_analysis.captions import explain_scores, headline, percent_interval
 from vbattle_analysis.layout import even_parts
-from vbattle_analysis.ratings import Rating, explain
+from vbattle_analysis.ratings import explain
 from vbattle_analysis.report import Report
 from vbattle_analysis.review.terminal import print_review
-from vbattle_analysis.scores import SamplingDesign, Score, pairwise, places, standings
+from vbattle_analysis.scores import SamplingDesign, Score, pairwise, standings
+from vbattle_analysis.table_rows import count_columns, match_row, rate_columns, rating_rows
 from vbattle_schemas.reading import printable
 from vbattle_schemas.records.matches import MatchTotals
 from vbattle_schemas.records.results import Fault, Outcome, Run
 
 
-def print_report(report: Report, console: Console | None = None) -> None:
+def print_report(report: Report) -> None:
     """Print a report's standings, ratings, review and faults."""
-    console = console or Console()
-    run, ratings = report.run, report.ratings
+    console, run, ratings = Console(), report.run, report.ratings
     console.print(_text(run.name, "bold") + _text(f": {headline(report)}"), soft_wrap=True)
     print_standings(report.outcomes, run, console=console, matches=report.matches)
     if ratings:
-        console.print(_ratings_table(ratings))
+        merits = ((rating.group, rating.elo) for rating in ratings.values())
+        console.print(_ranking(rating_rows(ratings), merits, bold="Elo"))
         console.print(_text(" ".join(explain(ratings, report.anchor)), "dim"))
     if report.review:
         print_review(report.review, console)
@@ -51,13 +52,14 @@ def print_standings(
     pairs = pairwise(outcomes, design) if len(scores) > 2 else {}
     if matches:
         console.print(f"Matches of {run.rounds} rounds:", highlight=False)
-        console.print(_matches_table(matches))
+        rows = {faction: match_row(totals) for faction, totals in matches.items()}
+        console.print(_ranking(rows, (totals.merit for totals in matches.values()), bold="Score"))
         console.print("The same rounds, as single battles:")
-    console.print(_standings_table(scores))
+    rows = {name: count_columns(score) | rate_columns(score) for name, score in scores.items()}
+    console.print(_ranking(rows, (each.share_of_points for each in scores.values()), bold="Points"))
     if pairs:
         _print_pairwise(console, scores, pairs)
-    series = len({outcome.series for outcome in outcomes})
-    for note in explain_scores([*scores.values(), *pairs.values()], design, series):
+    for note in explain_scores([*scores.values(), *pairs.values()], design, outcomes):
         console.print(_text(note, "dim"))
     print_faults(faults, console)
 
@@ -70,7 +72,7 @@ def print_faults(faults: Sequence[Fault], console: Console) -> None:
             console.print(_fault_line(fault), soft_wrap=True)
 
 
-def print_runs(runs: Iterable[dict[str, Any]], console: Console | None = None) -> None:
+def print_runs(runs: Iterable[dict[str, Any]]) -> None:
     """Print the rows of `report.list_runs` as a table."""
     table = Table("Run", "Name", "Started", "Status", box=box.SIMPLE_HEAD, pad_edge=False)
     table.add_column("Battles", justify="right")
@@ -78,43 +80,28 @@ def print_runs(runs: Iterable[dict[str, Any]], console: Console | None = None) -
         started = f"{datetime.fromisoformat(run['started']).astimezone():%Y-%m-%d %H:%M}"
         cells = run["run"], run["name"], started, run["status"], f"{run['battles']:,}"
         table.add_row(*map(_text, cells))
-    (console or Console()).print(table)
+    Console().print(table)
 
 
-def _matches_table(matches: Mapping[str, MatchTotals]) -> Table:
-    table = _table("Won", "Lost", "Drawn", "Damage", "Score")
-    for faction, place in _places(matches).items():
-        record = matches[faction]
-        counts = record.matches_won, record.matches_lost, record.matches_drawn, record.damage
-        score = Text(f"{record.score:,.1f}", "bold")
-        table.add_row(place, _text(faction), *(f"{n:,}" for n in counts), score)
-    return table
+def _ranking(
+    rows: Mapping[str, Mapping[str, Text | str]],
+    merits: Iterable[Hashable],
+    bold: str | None = None,
+) -> Table:
+    """A table of each faction's row, given the best first. Those of equal merit share a place.
 
-
-def _places(ranked: Mapping[str, Score | MatchTotals]) -> dict[str, str]:
-    return dict(zip(ranked, map(str, places(each.merit for each in ranked.values())), strict=True))
-
-
-def _standings_table(scores: dict[str, Score]) -> Table:
-    table = _table("Battles", "Wins", "Losses", "Draws", "Points", "Won", "95% interval")
-    for faction, place in _places(scores).items():
-        score = scores[faction]
-        counts = (f"{n:,}" for n in (score.battles, score.wins, score.losses, score.draws))
-        points, won = Text(f"{score.share_of_points:.1%}", "bold"), f"{score.win_rate:.1%}"
-        interval = percent_interval(score) or "none"
-        table.add_row(place, _text(faction), *counts, points, won, interval)
-    return table
-
-
-def _ratings_table(ratings: dict[str, Rating]) -> Table:
-    has_groups = any(rating.group for rating in ratings.values())
-    table = _table("Elo", "95% interval", *["Group"] * has_groups)
-    ranks = places((rating.group, round(rating.elo, 6)) for rating in ratings.values())
-    for place, (faction, rating) in zip(ranks, ratings.items(), strict=True):
-        elo = Text(f"{rating.elo:+z.0f}", "bold")
-        table.add_row(
-            str(place), _text(faction), elo, rating.interval, *[f"{rating.group}"] * has_groups
-        )
+    `bold` is the heading of the column that stands out.
+    """
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table.add_column("", justify="right", style="dim", no_wrap=True)
+    table.add_column("Faction", overflow="fold")
+    for heading in next(iter(rows.values())):
+        table.add_column(_text(heading), justify="right", overflow="fold")
+    places: dict[Hashable, int] = {}
+    for (faction, row), merit in zip(rows.items(), merits, strict=True):
+        place = places.setdefault(merit, table.row_count + 1)
+        cells = (Text(str(cell), "bold") if key == bold else cell for key, cell in row.items())
+        table.add_row(str(place), _text(faction), *cells)
     return table
 
 
@@ -128,11 +115,11 @@ def _print_pairwise(
     cell = max(name, *(len(percent_interval(score)) for score in pairs.values())) + 2
     most = (console.width - name - len(str(len(factions))) - 4) // cell
     for opponents in even_parts(factions, most):
-        table = _table(*opponents)
-        for faction, place in _places(scores).items():
-            cells = (_pair_cell(pairs.get((faction, opponent))) for opponent in opponents)
-            table.add_row(place, _text(faction), *cells)
-        console.print(table)
+        rows = {
+            faction: {other: _pair_cell(pairs.get((faction, other))) for other in opponents}
+            for faction in factions
+        }
+        console.print(_ranking(rows, (score.share_of_points for score in scores.values())))
 
 
 def _pair_cell(score: Score | None) -> Text:
@@ -151,15 +138,6 @@ def _fault_line(fault: Fault) -> Text:
         f"  {fault.faction}: {fault.count:,} × {fault.kind}, first in battle "
         f"{fault.series}:{fault.battle} at tick {fault.tick}: {last_line[:300]}"
     )
-
-
-def _table(*headers: str) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    table.add_column("", justify="right", style="dim", no_wrap=True)
-    table.add_column("Faction", overflow="fold")
-    for header in headers:
-        table.add_column(_text(header), justify="right", overflow="fold")
-    return table
 
 
 def _text(words: str, style: str = "") -> Text:

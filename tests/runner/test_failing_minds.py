@@ -74,7 +74,7 @@ def test_standings_rank_by_points_with_a_draw_as_half():
     ]
     scores = standings(outcomes)
     assert list(scores) == ["equal", "steady", "other", "gambler"]
-    assert scores["equal"].merit == scores["steady"].merit == 0.55
+    assert scores["equal"].share_of_points == scores["steady"].share_of_points == 0.55
 
 
 @pytest.mark.parametrize(

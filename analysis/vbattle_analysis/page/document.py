@@ -2,7 +2,7 @@
 
 import base64
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
@@ -20,6 +20,7 @@ from vbattle_analysis.report import Curves, Report, learning_curves
 from vbattle_analysis.review.text import review_title
 from vbattle_analysis.scores import SamplingDesign, Score
 from vbattle_analysis.sections import PNG_SIGNATURE, Section, SectionMaker, added_sections
+from vbattle_analysis.table_rows import count_columns, match_row, rate_columns, rating_rows
 from vbattle_schemas.interfaces import ResultsReader
 
 MOST_REPLAYS = 500
@@ -95,16 +96,13 @@ def _section(title: str, content: Iterable[Child]) -> Element:
     return tag("section", tag("h2", title), *content)
 
 
+def _faction_table(rows: Mapping[str, Mapping[str, Child]]) -> Element:
+    headings = ["Faction", *next(iter(rows.values()))]
+    return table(headings, ([faction, *row.values()] for faction, row in rows.items()))
+
+
 def _matches(report: Report) -> Iterator[Child]:
-    rows: Rows = (
-        [
-            faction,
-            *(f"{n:,}" for n in (one.matches_won, one.matches_lost, one.matches_drawn, one.damage)),
-            f"{one.score:,.1f}",
-        ]
-        for faction, one in report.matches.items()
-    )
-    yield table(["Faction", "Won", "Lost", "Drawn", "Damage", "Score"], rows)
+    yield _faction_table({faction: match_row(totals) for faction, totals in report.matches.items()})
     yield note(
         "The sides of a round share 100 points by the damage that they dealt.",
         "The rest of this page counts each round as a battle.",
@@ -113,36 +111,20 @@ def _matches(report: Report) -> Iterator[Child]:
 
 def _standings(report: Report) -> Iterator[Child]:
     scores = report.standings
-    rows: Rows = (
-        [
-            faction,
-            meter(f"{score.share_of_points:.1%}", score.share_of_points),
-            f"{score.win_rate:.1%}",
-            percent_interval(score) or "none",
-            *(f"{n:,}" for n in (score.battles, score.wins, score.losses, score.draws)),
-        ]
-        for faction, score in scores.items()
-    )
-    counts = "Battles", "Wins", "Losses", "Draws"
-    yield table(["Faction", "Points", "Won", "95% interval", *counts], rows)
-    yield _score_note(report, scores.values())
+    yield _faction_table({faction: _standing(score) for faction, score in scores.items()})
+    yield note(*explain_scores(scores.values(), SamplingDesign.of(report.run), report.outcomes))
+
+
+def _standing(score: Score) -> dict[str, Child]:
+    rates = rate_columns(score)
+    points = meter(rates["Points"], score.share_of_points)
+    return {**rates, "Points": points, **count_columns(score)}
 
 
 def _ratings(report: Report) -> Iterator[Child]:
-    ratings, bars = report.ratings, rating_bars(report.ratings)
-    has_groups = any(rating.group for rating in ratings.values())
-    rows: Rows = (
-        [
-            name,
-            f"{r.elo:+z.0f}",
-            r.interval,
-            *[f"{r.group}"] * has_groups,
-            tag("td.wide", bars[name]),
-        ]
-        for name, r in ratings.items()
-    )
-    yield table(["Faction", "Elo", "95% interval", *["Group"] * has_groups, ""], rows)
-    yield note(*explain(ratings, report.anchor))
+    rows, bars = rating_rows(report.ratings), rating_bars(report.ratings)
+    yield _faction_table({name: {**rows[name], "": tag("td.wide", bars[name])} for name in rows})
+    yield note(*explain(report.ratings, report.anchor))
 
 
 def _pairwise(report: Report) -> Iterator[Child]:
@@ -260,8 +242,3 @@ def _value(value: Any) -> str:
             "" if math.isnan(value) else f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
         )
     return "" if value is None else str(value)
-
-
-def _score_note(report: Report, scores: Iterable[Score]) -> Element:
-    series = len({outcome.series for outcome in report.outcomes})
-    return note(*explain_scores(list(scores), SamplingDesign.of(report.run), series))

@@ -42,10 +42,8 @@ def _cell(phase: PhaseReview, *children: Child) -> Element:
 
 
 def _tasks(phase: PhaseReview, unit: int | str) -> Iterator[Element]:
-    for task in phase.tasks:
-        if task.unit == unit:
-            status = tag(f"small.{task.outcome or 'open'}", words.task_status(task, phase))
-            yield tag("div", words.task_label(task), status)
+    for label, status, outcome in words.tasks_of(phase, unit):
+        yield tag("div", label, tag(f"small.{outcome or 'open'}", status))
 
 
 def _losses(side: SideReview) -> Element:

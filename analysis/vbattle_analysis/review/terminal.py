@@ -47,10 +47,8 @@ def _matrices(plan: PlanReview, width: int) -> Iterator[Table]:
 
 def _tasks(phase: PhaseReview, unit: int | str) -> Text:
     lines = []
-    for task in phase.tasks:
-        if task.unit == unit:
-            lines += [(words.task_label(task), "")]
-            lines += [(words.task_status(task, phase), _OUTCOME_STYLES[task.outcome])]
+    for label, status, outcome in words.tasks_of(phase, unit):
+        lines += [(label, ""), (status, _OUTCOME_STYLES[outcome])]
     return _lines(*(line for line in lines if line[0]))
 
 

@@ -1,5 +1,6 @@
 """The words of an after-action review, which the terminal and the page share."""
 
+from collections.abc import Iterator
 from math import inf
 
 from vbattle_analysis.review.summary import (
@@ -8,7 +9,6 @@ from vbattle_analysis.review.summary import (
     PlanReview,
     Review,
     SideReview,
-    TaskReview,
 )
 
 
@@ -41,14 +41,15 @@ def phase_times(phase: PhaseReview) -> str:
     return "never started" if phase.started is None else f"ticks {phase.started}–{phase.ended}"
 
 
-def task_label(task: TaskReview) -> str:
-    return f"{task.verb}: {task.place}" if task.place else task.verb
-
-
-def task_status(task: TaskReview, phase: PhaseReview) -> str:
-    if task.outcome:
-        return task.outcome if task.ended is None else f"{task.outcome} at {task.ended}"
-    return "" if phase.started is None else "unfinished"
+def tasks_of(phase: PhaseReview, unit: int | str) -> Iterator[tuple[str, str, str | None]]:
+    """The label, status and outcome of each of a unit's tasks in a phase."""
+    for task in phase.tasks:
+        if task.unit == unit:
+            if task.outcome:
+                status = task.outcome if task.ended is None else f"{task.outcome} at {task.ended}"
+            else:
+                status = "" if phase.started is None else "unfinished"
+            yield f"{task.verb}: {task.place}" if task.place else task.verb, status, task.outcome
 
 
 def period_number(period: Period) -> str:
