@@ -1,7 +1,6 @@
 """The live protocol's messages on the wire: their topics, their parts, and recovery from gaps."""
 
 import secrets
-from collections.abc import Callable
 from time import monotonic
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -57,22 +56,21 @@ def send_report(transport: Transport, report: live.Status | live.Snapshot | live
 class RunDirectory:
     """The runs whose engines have been heard from lately."""
 
-    def __init__(self, transport: Transport, clock: Callable[[], float] = monotonic) -> None:
-        self._clock = clock
+    def __init__(self, transport: Transport) -> None:
         self._statuses: dict[str, tuple[float, live.Status]] = {}
         transport.subscribe(transport.destinations.live("status", None), self._on_status)
         _send_request(transport, EVERY_RUN, live.ListRuns())
 
     def runs(self) -> list[live.Status]:
         """The latest status of each run that is not over. Any thread may call it."""
-        since = self._clock() - live.LEASE_SECONDS
+        since = monotonic() - live.LEASE_SECONDS
         heard = self._statuses.values()
         return [status for at, status in heard if at > since and status.phase != "over"]
 
     def _on_status(self, message: Message) -> None:
         status = _read_report(message.body)
         if isinstance(status, live.Status):
-            now = self._clock()
+            now = monotonic()
             # Replaced whole, so that other threads can read it without a lock.
             recent = {r: h for r, h in self._statuses.items() if h[0] > now - live.LEASE_SECONDS}
             self._statuses = recent | {status.run: (now, status)}

@@ -77,7 +77,7 @@ class Simulation:
             record_codec.pack,
             inbox=NonBlockingInbox(self.tick),
             clock=self.clock,
-            **{"window": 4, "patience_seconds": 600, **options},
+            **{"window": 4, "timeout_seconds": 600, **options},
         )
 
     def clock(self):

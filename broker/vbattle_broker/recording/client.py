@@ -6,7 +6,7 @@ import secrets
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic import JsonValue, ValidationError
 
@@ -31,20 +31,12 @@ FIRST_WARNING_SECONDS = 3.0
 REMINDER_SECONDS = 30.0
 
 
-class _Record(NamedTuple):
-    """A packed run or batch, kept until the recorder confirms it."""
-
-    number: int
-    kind: RecordKind
-    body: bytes
-
-
 class RecorderClient:
     """A Sink and a MemoryStore whose database is behind the recorder.
 
     It serves one thread and starts none, so it resends only while it is being called. At most
     `window` records wait for confirmation, and at most `window_bytes` unless one alone is larger.
-    Its methods raise VBattleError if the recorder refuses something, or after `patience_seconds`
+    Its methods raise VBattleError if the recorder refuses something, or after `timeout_seconds`
     without progress. By default they wait for ever.
     """
 
@@ -63,12 +55,13 @@ class RecorderClient:
         self._pack = pack
         self._window = window
         self._window_bytes = window_bytes
-        self._patience_seconds = timeout_seconds
+        self._timeout_seconds = timeout_seconds
         self._inbox = inbox or Inbox()
         self._clock = clock
         self._name = secrets.token_hex(8)
 
-        self._unconfirmed: deque[_Record] = deque()
+        self._unconfirmed: deque[tuple[Envelope, bytes]] = deque()
+        """Each packed run or batch, until the recorder confirms it."""
         self._stored = 0
         self._attempt = 0
         self._refusal: str | None = None
@@ -76,7 +69,7 @@ class RecorderClient:
         self._status = (float("-inf"), b"")
 
         self._query_count = 0
-        self._open_query: tuple[QueryKind, bytes] | None = None
+        self._open_query: tuple[Envelope, bytes] | None = None
         self._joiner = Joiner[bytes]()
         self._answer = b""
 
@@ -121,7 +114,8 @@ class RecorderClient:
     def _query(self, kind: QueryKind, subject: str) -> Any:
         self.flush()
         self._query_count += 1
-        self._open_query = kind, subject.encode()
+        envelope = Envelope(kind=kind, sender=self._name, number=self._query_count)
+        self._open_query = envelope, subject.encode()
         try:
             self._progressed_at = self._clock()
             self._ask()
@@ -135,15 +129,15 @@ class RecorderClient:
         self._wait(lambda: self._has_room(len(body)))
         if not self._unconfirmed:
             self._progressed_at = self._clock()
-        self._unconfirmed.append(_Record(self._sent, kind, body))
-        self._send_record(self._unconfirmed[-1])
+        self._unconfirmed.append((Envelope(kind=kind, sender=self._name, number=self._sent), body))
+        self._send(*self._unconfirmed[-1])
 
     @property
     def _sent(self) -> int:
         return self._stored + len(self._unconfirmed)
 
     def _has_room(self, size: int) -> bool:
-        held = sum(len(record.body) for record in self._unconfirmed)
+        held = sum(len(body) for _, body in self._unconfirmed)
         return not self._unconfirmed or (
             len(self._unconfirmed) < self._window and held + size <= self._window_bytes
         )
@@ -162,7 +156,7 @@ class RecorderClient:
             self._transport.check()
             now = self._clock()
             waited = now - max(began, self._progressed_at)
-            if self._patience_seconds is not None and waited > self._patience_seconds:
+            if self._timeout_seconds is not None and waited > self._timeout_seconds:
                 raise VBattleError(f"gave up after {waited:.0f} s of waiting for {self._awaited()}")
             if waited >= FIRST_WARNING_SECONDS and (
                 warned_at is None or now - warned_at >= REMINDER_SECONDS
@@ -196,17 +190,12 @@ class RecorderClient:
     def _ask(self) -> None:
         """Send the open query, or else a probe for the records that are unconfirmed."""
         if self._open_query:
-            kind, subject = self._open_query
-            self._send(Envelope(kind=kind, sender=self._name, number=self._query_count), subject)
+            self._send(*self._open_query)
         elif self._unconfirmed:
             self._send(
                 Envelope(kind="probe", sender=self._name, number=self._sent, attempt=self._attempt)
             )
         self._asked_at = self._clock()
-
-    def _send_record(self, record: _Record) -> None:
-        envelope = Envelope(kind=record.kind, sender=self._name, number=record.number)
-        self._send(envelope, record.body)
 
     def _send(self, envelope: Envelope, body: bytes = b"") -> None:
         envelope.stored = self._stored
@@ -230,7 +219,7 @@ class RecorderClient:
             if reply.attempt == self._attempt and self._stored < reply.number:
                 self._attempt += 1
                 for record in self._unconfirmed:
-                    self._send_record(record)
+                    self._send(*record)
         elif reply.kind == "answer" and self._open_query and reply.number == self._query_count:
             answer = reply.join(self._joiner, message.body)
             if answer is not None:

@@ -80,6 +80,8 @@ class Transport(ABC):
     A queue keeps each message until one subscriber takes it. A topic gives a copy to whoever is
     subscribed at the time, and there `*` stands for one word. Around a break in the connection,
     messages can be lost or repeated: whoever needs certainty resends until answered.
+
+    The methods that are not abstract describe a connection that is never down.
     """
 
     destinations: Destinations
@@ -122,28 +124,25 @@ class Transport(ABC):
             acknowledge()
 
     @property
-    @abstractmethod
-    def is_up(self) -> bool: ...
+    def is_up(self) -> bool:
+        return True
 
     @property
-    @abstractmethod
     def seconds_down(self) -> float:
         """The total time without a connection, including any outage that is going on."""
+        return 0
 
-    @abstractmethod
     def wait_until_up(self, timeout: float | None = None) -> bool:
         """Whether the connection came up within `timeout` seconds. Raises as `check` does."""
+        return True
 
-    @abstractmethod
-    def on_reconnect(self, callback: Callable[[], None]) -> None:
+    def on_reconnect(self, callback: Callable[[], None]) -> None:  # noqa: B027
         """Call back, on the transport's thread, each time it has connected and subscribed."""
 
-    @abstractmethod
-    def remove_on_reconnect(self, callback: Callable[[], None]) -> None:
+    def remove_on_reconnect(self, callback: Callable[[], None]) -> None:  # noqa: B027
         """Undo `on_reconnect`."""
 
-    @abstractmethod
-    def check(self) -> None:
+    def check(self) -> None:  # noqa: B027
         """Raise BrokerError if the connection will never come back: it was refused, or closed."""
 
     @abstractmethod

@@ -1,7 +1,7 @@
 """Topics within one process, for a run that serves its own viewer."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from fnmatch import fnmatchcase
 
 from vbattle_broker.destinations import Destinations
@@ -50,26 +50,6 @@ class LocalTopics(Transport):
     def unsubscribe(self, subscription: Subscription) -> None:
         with self._lock:
             self._subscriptions = tuple(s for s in self._subscriptions if s is not subscription)
-
-    @property
-    def is_up(self) -> bool:
-        return True
-
-    @property
-    def seconds_down(self) -> float:
-        return 0
-
-    def wait_until_up(self, timeout: float | None = None) -> bool:
-        return True
-
-    def on_reconnect(self, callback: Callable[[], None]) -> None:
-        pass
-
-    def remove_on_reconnect(self, callback: Callable[[], None]) -> None:
-        pass
-
-    def check(self) -> None:
-        pass
 
     def close(self) -> None:
         self._subscriptions = ()

@@ -1,7 +1,6 @@
 """The transport for real brokers."""
 
 import contextlib
-import dataclasses
 import itertools
 import logging
 import ssl
@@ -75,31 +74,24 @@ class ReconnectingTransport(Transport):
     ) -> bool:
         check_sendable(destination, body)
         self.check()
-        connection = self._connection
-        if connection is None or connection.lost:
-            return False
-        try:
-            connection.send(destination, body, headers or {}, persistent, expires_seconds)
-        except OSError as error:
-            connection.lose(error)
-            return False
-        return True
+        return self._with_connection(
+            lambda each: each.send(destination, body, headers or {}, persistent, expires_seconds)
+        )
 
     def subscribe(
         self, destination: str, deliver: Deliver, *, manual_ack: bool = False, prefetch: int = 100
     ) -> Subscription:
         check_sendable(destination)
         self.check()
-        subscription = Subscription(
-            f"s{next(self._numbers)}", destination, deliver, manual_ack, prefetch
-        )
-        guarded = dataclasses.replace(subscription, deliver=partial(_deliver_safely, deliver))
+        deliver = partial(_deliver_safely, deliver)
         if self.destinations.is_from_entrant(destination):
-            limited = partial(self._rate_limiter.deliver, guarded.deliver)
-            guarded = Subscription(subscription.id, destination, limited, True, PREFETCH)
+            deliver = partial(self._rate_limiter.deliver, deliver)
+            manual_ack, prefetch = True, PREFETCH
+        name = f"s{next(self._numbers)}"
+        subscription = Subscription(name, destination, deliver, manual_ack, prefetch)
         with self._subscribing:
-            self._subscriptions[subscription.id] = guarded
-            self._with_connection(lambda connection: connection.subscribe(guarded))
+            self._subscriptions[name] = subscription
+            self._with_connection(lambda connection: connection.subscribe(subscription))
         return subscription
 
     def unsubscribe(self, subscription: Subscription) -> None:
@@ -107,12 +99,17 @@ class ReconnectingTransport(Transport):
             if self._subscriptions.pop(subscription.id, None):
                 self._with_connection(lambda connection: connection.unsubscribe(subscription))
 
-    def _with_connection(self, action: Callable[[Connection], None]) -> None:
-        if connection := self._connection:
-            try:
-                action(connection)
-            except OSError as error:
-                connection.lose(error)
+    def _with_connection(self, action: Callable[[Connection], None]) -> bool:
+        """Use the connection if it is up. Returns False if it was down, or has now failed."""
+        connection = self._connection
+        if connection is None or connection.lost:
+            return False
+        try:
+            action(connection)
+        except OSError as error:
+            connection.lose(error)
+            return False
+        return True
 
     @property
     def is_up(self) -> bool:

@@ -19,7 +19,7 @@ from tests.support.paths import ROOT
 from tests.support.services import route_url
 from tests.support.simulated_run import ALICE, duel, full_scenario
 from tests.support.waiting import eventually
-from vbattle_broker.protocol.engine_side import instance_check
+from vbattle_broker.protocol.engine_side import handshake
 from vbattle_broker.protocol.engine_side.name_claims import NameClaims
 from vbattle_broker.transport import connect
 from vbattle_launch.mind_process import MindProcess, settings_for
@@ -156,7 +156,7 @@ def test_a_remote_name_serves_one_run_at_a_time(url):
 def test_the_engine_says_whom_it_waits_for_and_a_hundred_disconnections_leave_nothing(
     url, caplog, monkeypatch
 ):
-    monkeypatch.setattr(instance_check, "INTERVAL_SECONDS", 0.001)  # Or each restart takes 1 s.
+    monkeypatch.setattr(handshake, "CHECK_SECONDS", 0.001)  # Or each restart takes 1 s.
     caplog.set_level("INFO")
     threads, files = threading.active_count(), len(list(Path("/dev/fd").iterdir()))
     tournament = duel(battles=40, time="none")

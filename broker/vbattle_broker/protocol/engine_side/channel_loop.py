@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
-from typing import Protocol
 
 from vbattle_broker.protocol.codec import Data, Frame
 from vbattle_broker.protocol.engine_side.channel import Channel
@@ -17,17 +16,6 @@ from vbattle_schemas.messages.protocol import Standing
 _POLL_SECONDS = 0.25
 
 Callback = Callable[[], None]
-
-
-class CallbackQueue(Protocol):
-    """A queue of callbacks. In a simulation, `get` advances the clock instead of waiting."""
-
-    def put(self, item: Callback, /) -> None: ...
-
-    def get(self, *, timeout: float) -> Callback:
-        """The next callback. Raises queue.Empty after `timeout` seconds."""
-
-    def empty(self) -> bool: ...
 
 
 class ChannelLoop:
@@ -44,17 +32,20 @@ class ChannelLoop:
         tournament: Tournament,
         *,
         clock: Callable[[], float] = time.monotonic,
-        callbacks: CallbackQueue | None = None,
+        callbacks: SimpleQueue[Callback] | None = None,
         is_contest: bool = False,
     ) -> None:
-        """In a contest, an absent mind forfeits, and a name is that of its latest instance."""
+        """In a contest, an absent mind forfeits, and a name is that of its latest instance.
+
+        In a simulation, the `get` of `callbacks` advances the clock instead of waiting.
+        """
         self.channels: dict[str, Channel] = {}
-        self.on_poll: Callback | None = None  # Called now and then while minds are awaited.
-        self.after_waiting: Callback | None = None  # Ends `listen` and `wait_for_replies`.
+        self.on_poll: Callback = lambda: None  # Called now and then while minds are awaited.
+        self.after_waiting: Callback = lambda: None  # Ends `listen` and `wait_for_replies`.
         self._transport, self._run, self._clock = transport, run, clock
         self._timing, self._is_contest = tournament.time, is_contest
         self._map = _describe_map(tournament.map) if tournament.map else None
-        self._callbacks: CallbackQueue = SimpleQueue() if callbacks is None else callbacks
+        self._callbacks = SimpleQueue[Callback]() if callbacks is None else callbacks
         self._subscriptions: list[Subscription] = []
         self._polled = clock()
         self._on_reconnect = partial(self._callbacks.put, self._reconnected)
@@ -98,16 +89,14 @@ class ChannelLoop:
             if not any([channel.is_awaited for channel in self.channels.values()]):
                 break
             self._wait(due - self.now())
-        if self.after_waiting:
-            self.after_waiting()
+        self.after_waiting()
 
     def listen(self, seconds: float) -> None:
         """Handle what has arrived, after waiting up to `seconds` for anything to."""
         if seconds > 0:
             self._wait(seconds)
         self._run_due()
-        if self.after_waiting:
-            self.after_waiting()
+        self.after_waiting()
 
     def pause(self, seconds: float) -> None:
         """Handle arrivals for this long, without sending calls or checking deadlines."""
@@ -135,8 +124,7 @@ class ChannelLoop:
         if self._clock() >= self._polled + _POLL_SECONDS:
             self._polled = self._clock()
             self._transport.check()
-            if self.on_poll:
-                self.on_poll()
+            self.on_poll()
         return due
 
     def _wait(self, seconds: float) -> None:

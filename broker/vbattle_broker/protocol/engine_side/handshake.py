@@ -1,6 +1,7 @@
 """The calls and hellos by which the engine learns which instance of a mind it is playing with."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from math import inf
 
 from pydantic import ValidationError
@@ -8,12 +9,14 @@ from pydantic import ValidationError
 from vbattle_broker import limits
 from vbattle_broker.protocol import codec
 from vbattle_broker.protocol.codec import Data, Frame
-from vbattle_broker.protocol.engine_side.instance_check import InstanceCheck
 from vbattle_broker.protocol.engine_side.reply_extras import first_problem
 from vbattle_schemas.messages.protocol import VERSION, Hello
 
 CALL_SECONDS = 1.0
 """The interval between calls to a mind that is not answering."""
+CHECK_SECONDS = 0.2
+"""The interval between the calls of an InstanceCheck."""
+_CHECK_CALLS = 4  # A queue hands them to its subscribers in turn, so each of two minds gets some.
 
 SendFrame = Callable[[Frame, float | None], object]
 """Sends a frame, which the broker may discard after so many seconds."""
@@ -21,6 +24,22 @@ SendFrame = Callable[[Frame, float | None], object]
 
 class HandshakeError(Exception):
     """A mind cannot join. The message says why."""
+
+
+@dataclass
+class InstanceCheck:
+    """A few calls after a hello from a new instance, to tell a restarted mind from a second one.
+
+    A broker does not say who is subscribed, so silence is the only sign that the old instance has
+    gone. The new one waits meanwhile, or a second mind could play turns before it was found out.
+    """
+
+    latest: Hello
+    due: float
+    """When to call next, or to end the check."""
+    calls: int = 0
+    instances: set[str] = field(default_factory=set)
+    """Those that have answered."""
 
 
 class Handshake:
@@ -55,9 +74,11 @@ class Handshake:
                 f"it speaks protocol {hello.protocol}, and this engine speaks {VERSION}"
             )
         if self.check:
-            self.check.add(hello)
+            self.check.latest = hello
+            if self.check.calls:  # A hello before the first call may have lain in the queue.
+                self.check.instances.add(hello.instance)
         elif checks_instances and self._instance not in (None, hello.instance):
-            self.check = InstanceCheck(hello, self._now())
+            self.check = InstanceCheck(hello, self._now() + CHECK_SECONDS)
         else:
             return self._accept(hello)
         return None
@@ -70,15 +91,16 @@ class Handshake:
         check = self.check
         if check is None or self._now() < check.due:
             return None
-        if check.found_two:
+        if len(check.instances) > 1:
             self.problem = f"two minds are answering as {self._name}"
             self.call()
             self.call()  # One for each.
             raise HandshakeError(self.problem)
-        if check.is_over:
+        if check.calls == _CHECK_CALLS:
             self.check = None
             return self._accept(check.latest)
-        check.count_call(self._now())
+        check.calls += 1
+        check.due = self._now() + CHECK_SECONDS
         self.call()
         return None
 

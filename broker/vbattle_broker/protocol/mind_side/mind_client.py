@@ -46,8 +46,8 @@ class MindClient:
         make_mind: MakeMind,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.on_learned: Callable[[list[Data]], None] | None = None  # After each series.
-        self.on_goodbye: Callable[[Data], None] | None = None
+        self.on_learned: Callable[[list[Data]], None] = lambda learned: None  # After each series.
+        self.on_goodbye: Callable[[Data], None] = lambda goodbye: None
         self._transport, self._requests, self._replies = transport, requests, replies
         self._hello, self._make_mind, self._clock = hello, make_mind, clock
         self._assembler = codec.Assembler()
@@ -96,8 +96,7 @@ class MindClient:
         elif message["type"] == "goodbye":
             self._log_errors(message)
             self._session, self._run = RunSession(self._make_mind), None
-            if self.on_goodbye:
-                self.on_goodbye(message)
+            self.on_goodbye(message)
 
     def _on_call(self, call: Data, reply_to: str | None) -> None:
         problem, self._problem = self._problem, call.get("problem")
@@ -121,7 +120,7 @@ class MindClient:
                 return
             if with_memory:
                 self._memory_due = self._clock() + _MEMORY_SECONDS
-            if self.on_learned and "learned" in reply:
+            if "learned" in reply:
                 self.on_learned(reply["learned"])
             self._turn, self._reply = turn["turn"], codec.encode(reply, self._hello["encoding"])
         if turn["turn"] == self._turn:
