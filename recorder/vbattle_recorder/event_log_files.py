@@ -25,11 +25,7 @@ def open_log(path: Path | str, format: Format | type | str | None = None) -> "Ev
     `format` is a Format, a class whose instances are Formats, or the entry point's name for either.
     Raises InputError for any other.
     """
-    chosen = (
-        _installed_format(format or "jsonl")
-        if format is None or isinstance(format, str)
-        else format
-    )
+    chosen = _installed_format(format or "jsonl") if isinstance(format, str | None) else format
     name = getattr(chosen, "__name__", type(chosen).__name__)
     with _reporting_errors(name):
         line_for = chosen() if isinstance(chosen, type) else chosen
@@ -102,11 +98,9 @@ class EventLogFile:
         self._line_for = line_for
         self._name = name
         self._file: TextIO | None = None
-        self._mode: Literal["w", "a"] = "w"
 
     def start(self, run: Run) -> None:
-        self._mode = "a" if run.sitting and self.source is None else "w"
-        with self._writing():
+        with self._writing("a" if run.sitting and self.source is None else "w"):
             pass
         if run.sitting and self.source:
             for battle in every_battle(self.source, run.key, BattleFilter(has_replay=True)):
@@ -128,14 +122,13 @@ class EventLogFile:
                         file.write(str(line).removesuffix("\n") + "\n")
 
     @contextmanager
-    def _writing(self) -> Iterator[TextIO]:
+    def _writing(self, mode: Literal["w", "a"] = "w") -> Iterator[TextIO]:
+        """The file, which is opened in `mode` if this is its first use."""
         try:
             if self._file is None:
-                if self._mode == "w" and _holds_something(self._path):
+                if mode == "w" and _holds_something(self._path):
                     back_up(self._path)
-                self._file = self._path.open(
-                    self._mode, encoding="utf-8", errors="replace", newline=""
-                )
+                self._file = self._path.open(mode, encoding="utf-8", errors="replace", newline="")
             yield self._file
             self._file.flush()
         except OSError as error:

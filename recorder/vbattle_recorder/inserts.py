@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import BigInteger, Connection, Table
+from sqlalchemy.dialects import mysql
 
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.reading import printable
@@ -55,8 +56,6 @@ def upsert(connection: Connection, table: Table, rows: Sequence[dict[str, Any]])
             constraint=table.primary_key, set_={name: statement.excluded[name] for name in values}
         )
     else:
-        from sqlalchemy.dialects import mysql
-
         if problem := _too_large(connection, max(rows, key=_size)):
             raise VBattleError(f"a row of {table.name} cannot be stored: {problem}")
         statement = mysql.insert(table)
@@ -90,8 +89,6 @@ def insert_if_new(connection: Connection, table: Table, row: dict[str, Any]) -> 
 
         statement = postgresql.insert(table).on_conflict_do_nothing()
     elif connection.dialect.name == "mysql":
-        from sqlalchemy.dialects import mysql
-
         # INSERT IGNORE would take a shared lock, on which two runs could deadlock.
         statement = mysql.insert(table).on_duplicate_key_update(
             {column.name: column for column in table.primary_key}

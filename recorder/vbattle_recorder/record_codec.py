@@ -201,16 +201,7 @@ def _from_packed(packed: _PackedBatch) -> Batch:
         check_events(setup, events)
         fields: dict[str, Any] = dict(replay) | {"setup": setup, "events": events}
         replays.append(Replay(run=packed.run, series=packed.series, **fields))
-    return Batch(
-        run=packed.run,
-        series=packed.series,
-        first=packed.first,
-        results=results,
-        lineups=packed.lineups,
-        replays=replays,
-        faults=packed.faults,
-        checkpoint=packed.checkpoint,
-        sitting=packed.sitting,
-        scores=_scores(packed, len(results)),
-        **dict(state),
-    )
+    fields = dict(packed) | dict(state)
+    del fields["setups"], fields["state"]
+    fields.update(results=results, replays=replays, scores=_scores(packed, len(results)))
+    return Batch(**fields)

@@ -61,27 +61,18 @@ def load_replay(
 
 
 def _details(replay: Replay) -> str:
-    return json.dumps(
-        {
-            "dice": replay.dice,
-            "seed": replay.seed,
-            "rules_version": replay.rules_version,
-            "minds": replay.minds,
-            "notes": [note.model_dump(exclude_defaults=True) for note in replay.notes],
-        },
-        separators=(",", ":"),
-    )
+    details = {name: getattr(replay, name) for name in ("dice", "seed", "rules_version", "minds")}
+    notes = [note.model_dump(exclude_defaults=True) for note in replay.notes]
+    return json.dumps(details | {"notes": notes}, separators=(",", ":"))
 
 
 def _store_setups(connection: Connection, kept: Sequence[Replay]) -> dict[int, str]:
     """Store the setups that are new, and return every setup's hash by its `id`."""
-    hashes: dict[int, str] = {}
-    documents: dict[str, bytes] = {}
-    for replay in kept:
-        if id(replay.setup) not in hashes:
-            document = replay.setup.model_dump_json().encode()
-            hashes[id(replay.setup)] = digest = hashlib.sha256(document).hexdigest()
-            documents[digest] = document
+    hashes, documents = {}, {}
+    for identity, setup in {id(replay.setup): replay.setup for replay in kept}.items():
+        document = setup.model_dump_json().encode()
+        hashes[identity] = digest = hashlib.sha256(document).hexdigest()
+        documents[digest] = document
     new = [
         {"hash": digest, "document": zlib.compress(document, 1)}
         for digest, document in sorted(documents.items())

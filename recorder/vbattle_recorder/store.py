@@ -1,13 +1,15 @@
 """The database of results: SQLite, PostgreSQL or MySQL/MariaDB."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC
 from itertools import groupby
 from pathlib import Path
 from typing import Any, Self
 
 from pydantic import JsonValue
-from sqlalchemy import Connection, Executable, Row, bindparam, func, select
+from sqlalchemy import ColumnElement, Connection, Executable, Row, bindparam, func, select
 
 from vbattle_recorder import checkpoints, memories, queries, tables
 from vbattle_recorder.database import Database
@@ -128,19 +130,11 @@ class Store:
             return memories.open_memory(connection, name, home)
 
     def unfinished(self, name: str) -> list[Run]:
-        runs = tables.runs
-        query = (
-            select(runs.c.document)
-            .where(runs.c.name == storable(name), runs.c.status != "finished")
-            .order_by(runs.c.id.desc())
-        )
-        with self._database.transaction() as connection:
-            return [Run.model_validate_json(document) for document in connection.scalars(query)]
+        return self._runs(tables.runs.c.name == storable(name), tables.runs.c.status != "finished")
 
     def progress(self, run: str) -> Progress:
         record = self.run(run)
-        with self._database.transaction() as connection:
-            run_id = self._run_id(connection, run)
+        with self._reading(run) as (connection, run_id):
             saved = checkpoints.load_checkpoints(connection, run_id, record.battles)
             found = checkpoints.load_found_memories(connection, run_id)
         return Progress(
@@ -155,9 +149,7 @@ class Store:
     # ResultsReader
 
     def runs(self) -> list[Run]:
-        query = select(tables.runs.c.document).order_by(tables.runs.c.id.desc())
-        with self._database.transaction() as connection:
-            return [Run.model_validate_json(document) for document in connection.scalars(query)]
+        return self._runs()
 
     def run(self, which: str | None = None) -> Run:
         runs = tables.runs
@@ -169,8 +161,8 @@ class Store:
 
     def battles_done(self, run: str) -> int:
         batches = tables.batches
-        with self._database.transaction() as connection:
-            ours = batches.c.run_id == self._run_id(connection, run)
+        with self._reading(run) as (connection, run_id):
+            ours = batches.c.run_id == run_id
             return int(connection.scalar(select(func.sum(batches.c.battles)).where(ours)) or 0)
 
     def outcomes(
@@ -182,8 +174,7 @@ class Store:
         series: int | None = None,
         bucket: int | None = None,
     ) -> list[Outcome]:
-        with self._database.transaction() as connection:
-            run_id = self._run_id(connection, run)
+        with self._reading(run) as (connection, run_id):
             counts = queries.count_outcomes(connection, run_id, start, stop, series, bucket)
             lineups = self._lineups_of(connection, run, run_id)
         return [
@@ -201,8 +192,7 @@ class Store:
         descending: bool = False,
     ) -> list[Result]:
         where = where or BattleFilter()
-        with self._database.transaction() as connection:
-            run_id = self._run_id(connection, run)
+        with self._reading(run) as (connection, run_id):
             rows = queries.battle_page(connection, run_id, where, after, limit, descending)
             scores = queries.scores_of(connection, run_id, [(row[0], row[1]) for row in rows])
             lineups = self._lineups_of(connection, run, run_id)
@@ -230,8 +220,7 @@ class Store:
         return results
 
     def replay(self, run: str, series: int, number: int) -> Replay:
-        with self._database.transaction() as connection:
-            run_id = self._run_id(connection, run)
+        with self._reading(run) as (connection, run_id):
             replay = load_replay(connection, run, run_id, clamp(series), clamp(number))
         if replay is None:
             raise NotFoundError(self._why_no_replay(run, series, number))
@@ -240,10 +229,10 @@ class Store:
     def faults(self, run: str) -> list[Fault]:
         faults = tables.faults
         totals: dict[tuple[str, str], Fault] = {}
-        with self._database.transaction() as connection:
+        with self._reading(run) as (connection, run_id):
             query = (
                 select(*(faults.c[name] for name in Fault.model_fields))
-                .where(faults.c.run_id == self._run_id(connection, run))
+                .where(faults.c.run_id == run_id)
                 .order_by(faults.c.series, faults.c.battle, faults.c.tick)
             )
             for row in connection.execute(query).mappings():
@@ -255,8 +244,8 @@ class Store:
 
     def learned(self, run: str, series: int | None = None) -> list[Learned]:
         learned = tables.learned
-        with self._database.transaction() as connection:
-            ours = learned.c.run_id == self._run_id(connection, run)
+        with self._reading(run) as (connection, run_id):
+            ours = learned.c.run_id == run_id
             if series is None:
                 series = connection.scalar(select(func.max(learned.c.series)).where(ours))
             query = select(learned.c.faction, learned.c.path, learned.c.parameters)
@@ -268,8 +257,7 @@ class Store:
 
     def series_memories(self, run: str, series: int) -> Memories:
         """Each memory that a series changed, by owner, as the series left it."""
-        with self._database.transaction() as connection:
-            run_id = self._run_id(connection, run)
+        with self._reading(run) as (connection, run_id):
             return memories.load_series_memories(connection, run_id, clamp(series))
 
     def _add(self, connection: Connection, run: Run) -> Row[Any]:
@@ -278,8 +266,17 @@ class Store:
             connection.execute(tables.runs.insert(), {"key": run.key, **_run_row(run)})
         return self._find(connection, _LOCKED_RUN, run.key)
 
-    def _run_id(self, connection: Connection, key: str) -> int:
-        return int(self._find(connection, _RUN_ID, key).id)
+    def _runs(self, *conditions: ColumnElement[bool]) -> list[Run]:
+        """The runs that meet the conditions, the latest first."""
+        query = select(tables.runs.c.document).where(*conditions).order_by(tables.runs.c.id.desc())
+        with self._database.transaction() as connection:
+            return [Run.model_validate_json(document) for document in connection.scalars(query)]
+
+    @contextmanager
+    def _reading(self, key: str) -> Iterator[tuple[Connection, int]]:
+        """A transaction, and the id of the run with this key. Raises NotFoundError."""
+        with self._database.transaction() as connection:
+            yield connection, self._find(connection, _RUN_ID, key).id
 
     def _find(self, connection: Connection, query: Executable, key: str) -> Row[Any]:
         row = connection.execute(query, {"key": storable(key)}).first()

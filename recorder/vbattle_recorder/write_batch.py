@@ -80,34 +80,21 @@ def _lineup_numbers(
     """The run's number for each of the batch's lineups, which are stored if they are new."""
     numbers = {lineup: number for number, lineup in enumerate(stored)}
     wanted = [tuple(map(storable, lineup)) for lineup in batch.lineups]
-    rows = []
-    count = len(stored)
-    for lineup in wanted:
-        if lineup not in numbers:
-            numbers[lineup] = count
-            rows += [
-                {"run_id": run_id, "lineup": count, "side": side, "faction": faction}
-                for side, faction in enumerate(lineup)
-            ]
-            count += 1
+    new = [lineup for lineup in dict.fromkeys(wanted) if lineup not in numbers]
+    numbers |= {lineup: number for number, lineup in enumerate(new, len(stored))}
+    rows = [
+        {"run_id": run_id, "lineup": numbers[lineup], "side": side, "faction": faction}
+        for lineup in new
+        for side, faction in enumerate(lineup)
+    ]
     upsert(connection, tables.lineups, rows)
     return np.array([numbers[lineup] for lineup in wanted], np.int64)
 
 
 def _store_faults(connection: Connection, run_id: int, batch: Batch) -> None:
     rows = [
-        {
-            "run_id": run_id,
-            "series": batch.series,
-            "first": batch.first,
-            "place": place,
-            "faction": storable(fault.faction),
-            "kind": storable(fault.kind),
-            "count": fault.count,
-            "battle": fault.battle,
-            "tick": fault.tick,
-            "message": storable(fault.message),
-        }
+        {name: storable(value) if isinstance(value, str) else value for name, value in fault}
+        | {"run_id": run_id, "series": batch.series, "first": batch.first, "place": place}
         for place, fault in enumerate(batch.faults)
     ]
     upsert(connection, tables.faults, rows)
