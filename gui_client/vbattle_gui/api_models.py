@@ -11,9 +11,7 @@ from vbattle_analysis.scores import Score
 from vbattle_recorder.replay_files import replay_to_json
 from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.messages.live import Snapshot, Status
-from vbattle_schemas.records.results import BattleFilter, BattleKey, Fault, Replay, Run
-
-PAGE_SIZE = 20
+from vbattle_schemas.records.results import Fault, Replay, Run
 
 
 class RunSummary(BaseModel):
@@ -129,22 +127,6 @@ class BattlePage(BaseModel):
     battles: list[BattleRow]
     more: bool
 
-    @classmethod
-    def of(
-        cls,
-        source: ResultsReader,
-        run: str,
-        where: BattleFilter,
-        after: BattleKey | None,
-        latest_first: bool,
-    ) -> Self:
-        """Read the page that follows the battle `after`, or the first page if that is None."""
-        found = source.battles(
-            run, where, after=after, limit=PAGE_SIZE + 1, descending=latest_first
-        )
-        rows = [BattleRow(**result._asdict()) for result in found[:PAGE_SIZE]]
-        return cls(battles=rows, more=len(found) > PAGE_SIZE)
-
 
 class LiveRuns(BaseModel):
     """The runs whose engines are reporting to the broker now."""
@@ -170,20 +152,20 @@ class SideSnapshot(Snapshot):
 
 def replay_json(replay: Replay) -> str:
     """Return a replay as compact JSON for the page."""
-    document = replay_to_json(replay)
-    protect_key_order(document["setup"])
-    return json.dumps(document, separators=(",", ":"))
+    return battle_json(replay_to_json(replay))
 
 
-def protect_key_order(setup: dict[str, Any]) -> None:
-    """Change a setup's JSON form in place, so that JavaScript keeps the order of its keys.
+def battle_json(document: dict[str, Any]) -> str:
+    """Return a replay's or snapshot's document as compact JSON, after changing its setup in place.
 
     Events refer to actions and terrains by position, but JavaScript puts numeric keys first.
     """
+    setup = document["setup"]
     for profile in setup["profiles"]:
         profile["actions"] = _with_text_keys(profile["actions"])
     if setup["map"]:
         setup["map"]["terrains"] = _with_text_keys(setup["map"]["terrains"])
+    return json.dumps(document, separators=(",", ":"))
 
 
 def _with_text_keys(named: dict[str, Any]) -> dict[str, Any]:

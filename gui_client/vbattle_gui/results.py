@@ -8,12 +8,13 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from vbattle_gui.access import Access
-from vbattle_gui.api_models import BattlePage, RunPage, RunSummary, replay_json
+from vbattle_gui.api_models import BattlePage, BattleRow, RunPage, RunSummary, replay_json
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.records.results import BattleFilter, NotFoundError, Replay
 
 MAX_RUNS = 200
+PAGE_SIZE = 20
 
 
 class _Paging(BaseModel):
@@ -65,18 +66,19 @@ def result_routes(source: ResultsReader, access: Access) -> list[BaseRoute]:
 
 def battle_page(source: ResultsReader, request: Request) -> Response:
     """Answer a request for a page of battles. Raises InputError if its query is invalid."""
-    paging = _read_paging(dict(request.query_params))
-    after = None if paging.after_number is None else (paging.after_series, paging.after_number)
-    key = request.path_params["run"]
-    return json_response(BattlePage.of(source, key, paging.where, after, paging.latest_first))
-
-
-def _read_paging(query: dict[str, str]) -> _Paging:
+    query = dict(request.query_params)
     try:
-        return _Paging.model_validate({**query, "where": query})
+        paging = _Paging.model_validate({**query, "where": query})
     except ValidationError as error:
         problem = error.errors()[0]
         raise InputError(f"{problem['loc'][-1]}: {problem['msg']}") from error
+    after = None if paging.after_number is None else (paging.after_series, paging.after_number)
+    key = request.path_params["run"]
+    found = source.battles(
+        key, paging.where, after=after, limit=PAGE_SIZE + 1, descending=paging.latest_first
+    )
+    rows = [BattleRow(**result._asdict()) for result in found[:PAGE_SIZE]]
+    return json_response(BattlePage(battles=rows, more=len(found) > PAGE_SIZE))
 
 
 def json_response(document: BaseModel) -> Response:

@@ -1,8 +1,6 @@
 """The filter that decides what one page is sent of a run's live stream, and when."""
 
-import json
-
-from vbattle_gui.api_models import SideSnapshot, protect_key_order
+from vbattle_gui.api_models import SideSnapshot, battle_json
 from vbattle_gui.fog_filter import FogFilter
 from vbattle_schemas import codes
 from vbattle_schemas.messages import live
@@ -54,8 +52,6 @@ class StreamFilter:
 
 
 def _to_json(report: live.Streamed) -> str:
-    if not isinstance(report, live.Snapshot):
-        return report.model_dump_json()
-    document = report.model_dump(mode="json")
-    protect_key_order(document["setup"])
-    return json.dumps(document, separators=(",", ":"))
+    if isinstance(report, live.Snapshot):
+        return battle_json(report.model_dump(mode="json"))
+    return report.model_dump_json()

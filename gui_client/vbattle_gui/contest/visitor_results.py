@@ -1,7 +1,7 @@
 """A contest's records, filtered to what the public or one entrant may see."""
 
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.log_tail import read_tail
 from vbattle_schemas.records.results import (
     BattleFilter,
-    BattleKey,
     Fault,
     Learned,
     NotFoundError,
@@ -91,38 +90,18 @@ class VisitorResults:
     def battles_done(self, run: str) -> int:
         return self._source.battles_done(self.run(run).key)
 
-    def outcomes(
-        self,
-        run: str,
-        *,
-        start: int = 0,
-        stop: int | None = None,
-        series: int | None = None,
-        bucket: int | None = None,
-    ) -> list[Outcome]:
-        key = self.run(run).key
-        return self._source.outcomes(key, start=start, stop=stop, series=series, bucket=bucket)
+    def outcomes(self, run: str, **scope: Any) -> list[Outcome]:
+        return self._source.outcomes(self.run(run).key, **scope)
 
-    def battles(
-        self,
-        run: str,
-        where: BattleFilter | None = None,
-        *,
-        after: BattleKey | None = None,
-        limit: int = 100,
-        descending: bool = False,
-    ) -> list[Result]:
+    def battles(self, run: str, where: BattleFilter | None = None, **paging: Any) -> list[Result]:
         """Return results with `faults` blank, since that count includes the opponent's."""
         if where and where.has_faults:
             raise InputError("a contest does not say which battles had faults")
         public = self.run(run)
-        found = self._source.battles(
-            public.key, where, after=after, limit=limit, descending=descending
-        )
         is_open = not is_sealed(public)
         return [
             result._replace(faults=None, has_replay=result.has_replay and is_open)  # type: ignore[arg-type]
-            for result in found
+            for result in self._source.battles(public.key, where, **paging)
         ]
 
     def replay(self, run: str, series: int, number: int) -> Replay:

@@ -5,7 +5,7 @@ import io
 import secrets
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -37,8 +37,7 @@ class MindContainer(MindProgram):
     def start(self) -> None:
         self.stop()
         with ExitStack() as stack:
-            docker = DockerClient()
-            stack.callback(docker.close)
+            docker = stack.enter_context(closing(DockerClient()))
             docker.remove_leftovers()
             image = docker.image(self.fingerprint or self._name)
             self.fingerprint = image["Id"]

@@ -4,6 +4,7 @@ import contextlib
 import re
 import threading
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import BinaryIO
 
 from vbattle_broker.transport import BrokerAddress
@@ -84,21 +85,17 @@ class StompProxy:
                         proxied.disconnect()
                     continue
                 if connection not in self._connections and len(self._connections) < MAX_CONNECTIONS:
-                    self._connections[connection] = _ProxyConnection(
-                        self._filter, self._writer_for(connection)
-                    )
+                    answer = partial(self._answer, connection)
+                    self._connections[connection] = _ProxyConnection(self._filter, answer)
                 if proxied := self._connections.get(connection):
                     proxied.forward(data)
         finally:
             for proxied in self._connections.values():
                 proxied.disconnect()
 
-    def _writer_for(self, connection: int) -> Callable[[bytes], None]:
-        def answer(data: bytes) -> None:
-            with self._writing, contextlib.suppress(OSError):
-                self._write(packet(connection, data))
-
-        return answer
+    def _answer(self, connection: int, data: bytes) -> None:
+        with self._writing, contextlib.suppress(OSError):
+            self._write(packet(connection, data))
 
 
 class _ProxyConnection:
