@@ -46,3 +46,4 @@ Distance = Annotated[int, Field(ge=0, le=MAX_RANGE), WHOLE]
 Headcount = Annotated[int, Field(ge=1, le=MAX_WARRIORS), WHOLE]
 Cell = tuple[int, int]
 """A map's own (column, row)."""
+Int32 = Annotated[int, Field(ge=-(2**31), lt=2**31)]

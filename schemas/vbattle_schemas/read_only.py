@@ -14,37 +14,34 @@ def _refuse(*_: Any, **__: Any) -> NoReturn:
     raise TypeError("warriors and maps are read-only: change a copy, such as list(…) or dict(…)")
 
 
-class ReadOnlyList(list[Item]):
+class _ReadOnlyContainer:
+    """The copying and pickling of a read-only list or dict, whose own `copy` gives a plain one."""
+
+    __slots__ = ()
+
+    def __reduce__(self: Any) -> Any:
+        return type(self), (self.copy(),)
+
+    def __copy__(self: Any) -> Any:
+        return self.copy()
+
+    def __deepcopy__(self: Any, memo: dict[int, Any]) -> Any:
+        return deepcopy(self.copy(), memo)
+
+
+class ReadOnlyList(_ReadOnlyContainer, list[Item]):
     """A list that refuses changes. It equals a plain list, and a copy of it is plain."""
 
     __slots__ = ()
     __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
     append = clear = extend = insert = pop = remove = reverse = sort = _refuse
 
-    def __reduce__(self) -> Any:
-        return type(self), (list(self),)
 
-    def __copy__(self) -> list[Item]:
-        return list(self)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> list[Item]:
-        return deepcopy(list(self), memo)
-
-
-class ReadOnlyDict(dict[Key, Item]):
+class ReadOnlyDict(_ReadOnlyContainer, dict[Key, Item]):
     """A dict that refuses changes. It equals a plain dict, and a copy of it is plain."""
 
     __slots__ = ()
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
-
-    def __reduce__(self) -> Any:
-        return type(self), (dict(self),)
-
-    def __copy__(self) -> dict[Key, Item]:
-        return dict(self)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> dict[Key, Item]:
-        return deepcopy(dict(self), memo)
 
 
 class ReadOnlyModel(Model):

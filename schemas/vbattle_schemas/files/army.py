@@ -45,6 +45,14 @@ def _fetch_warrior(value: Any, info: ValidationInfo) -> Any:
     return value
 
 
+def _shorthand(model: Any, key: str) -> BeforeValidator:
+    """A validator that lets a model be written as just the text of one key."""
+    return BeforeValidator(
+        lambda value: {key: value} if isinstance(value, str) else value,
+        json_schema_input_type=str | model,
+    )
+
+
 WarriorRef = Annotated[
     Warrior, BeforeValidator(_fetch_warrior, json_schema_input_type=str | Warrior)
 ]
@@ -118,13 +126,7 @@ class MindSpec(Model):
         return self
 
 
-MindRef = Annotated[
-    MindSpec,
-    BeforeValidator(
-        lambda value: {"use": value} if isinstance(value, str) else value,
-        json_schema_input_type=str | MindSpec,
-    ),
-]
+MindRef = Annotated[MindSpec, _shorthand(MindSpec, "use")]
 
 
 class Reward(Model):
@@ -239,13 +241,7 @@ class Objective(Model):
         return self
 
 
-ObjectiveRef = Annotated[
-    Objective,
-    BeforeValidator(
-        lambda value: {"kind": value} if isinstance(value, str) else value,
-        json_schema_input_type=str | Objective,
-    ),
-]
+ObjectiveRef = Annotated[Objective, _shorthand(Objective, "kind")]
 
 
 class Reinforcements(Model):

@@ -132,7 +132,6 @@ class HexMap(ReadOnlyModel):
             )
         if max(map(abs, self.origin)) > MAX_COORDINATE:
             raise ValueError(f"the origin is more than {MAX_COORDINATE} cells from (0, 0)")
-        used: set[int] = set()
         for number, row in enumerate(self.rows):
             if len(row) != width:
                 raise ValueError(f"rows[{number}] has {len(row)} entries, not {width}")
@@ -140,8 +139,7 @@ class HexMap(ReadOnlyModel):
                 raise ValueError(
                     f"rows[{number}] has an index outside -1 to {len(self.terrains) - 1}"
                 )
-            used.update(row)
-        if used <= {NO_TERRAIN}:
+        if all(row.count(NO_TERRAIN) == width for row in self.rows):
             raise ValueError("the map has no cells")
         return self
 

@@ -19,6 +19,12 @@ def _fetch_map(value: Any, info: ValidationInfo) -> Any:
     return info.context["map"](value) if info.context and value is not None else value
 
 
+def _or_none(kind: Any) -> BeforeValidator:
+    """A validator that also takes the words `none` and `off`."""
+    written = kind | Literal["none", "off"] | None
+    return BeforeValidator(coercion.none_by_name, json_schema_input_type=written)
+
+
 def _as_replays(value: Any) -> Any:
     word = coercion.keyword(value)
     if word in ("all", "none"):
@@ -98,12 +104,7 @@ class Tournament(Model):
     stop: Stop = Stop()
     delay: Annotated[int, Field(ge=0, le=1000), WHOLE] = 0
     """How many ticks old a mind's knowledge of its enemies is."""
-    clock: Annotated[
-        Annotated[float, Field(ge=0.1, le=1e6), REAL] | None,
-        BeforeValidator(
-            coercion.none_by_name, json_schema_input_type=float | Literal["none", "off"] | None
-        ),
-    ] = None
+    clock: Annotated[Annotated[float, Field(ge=0.1, le=1e6), REAL] | None, _or_none(float)] = None
     """Ticks a second, whether or not the minds have answered. With `none` the battle waits."""
     map: Annotated[
         HexMap | None,
@@ -124,12 +125,7 @@ class Tournament(Model):
     """The competitors, by name."""
     replays: Replays = None
     """How many battles keep their events. By default all of a small run, a sample of a large."""
-    time: Annotated[
-        Timing | None,
-        BeforeValidator(
-            coercion.none_by_name, json_schema_input_type=Timing | Literal["none", "off"] | None
-        ),
-    ] = Timing()
+    time: Annotated[Timing | None, _or_none(Timing)] = Timing()
     """Limits on remote minds' thinking time. `none` lifts them."""
 
     @property

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from vbattle_schemas.battle_setup import Setup
-from vbattle_schemas.fields import Cell
+from vbattle_schemas.fields import Cell, Int32
 from vbattle_schemas.records.results import Note
 
 LEASE_SECONDS = 6.0
@@ -21,7 +21,6 @@ PULSE_SECONDS = 1.0
 WATCHABLE_SPEED = 8.0
 """The ticks a second that an engine slows to when it gets its first controller."""
 
-Integer = Annotated[int, Field(ge=-(2**31), lt=2**31)]
 Speed = Annotated[float, Field(ge=0.1, le=1e6)]
 
 
@@ -79,12 +78,12 @@ class GivenOrder(BaseModel):
     """An order that a person gives."""
 
     verb: str = Field(max_length=200)
-    target: Integer | Annotated[str, Field(max_length=200)] | None = None
+    target: Int32 | Annotated[str, Field(max_length=200)] | None = None
     """A warrior's id, or the name of a warrior to recruit."""
-    cells: list[tuple[Integer, Integer]] = Field([], max_length=1000)
-    ticks: Integer = 1
+    cells: list[tuple[Int32, Int32]] = Field([], max_length=1000)
+    ticks: Int32 = 1
     """The length of a wait."""
-    to: Integer | None = None
+    to: Int32 | None = None
     """The unit that a commander's order is for. By default, all whom it commands."""
 
 
@@ -155,7 +154,7 @@ class Streamed(BaseModel):
     run: str
     seq: int
     """One more than that of the stream's last snapshot or events. If not, some were lost."""
-    events: Annotated[list[Integer], Field(fail_fast=True)] = []
+    events: Annotated[list[Int32], Field(fail_fast=True)] = []
     """Every event's 16 integers, end to end, as in a replay."""
     tick: int = 0
     """How far the battle has come, or 0 in a message with no update."""

@@ -45,12 +45,11 @@ def _message(model: type[BaseModel], error: ErrorDetails) -> str:
         return _unknown_key(str(loc[-1]), _keys_at(model, loc[:-1]))
     if kind == "missing":
         return "is required." if isinstance(loc[-1], str) else "has too few items."
+    key = context.get("discriminator", "").strip("'")  # Tells a union's members apart.
     if kind == "union_tag_not_found":
-        key = context["discriminator"].strip("'")
         near = closest(key, map(str, value)) if isinstance(value, dict) else None
         return f"needs a '{key}'." + (f" Is {shown(near)} a misspelling?" if near else "")
     if kind == "union_tag_invalid":
-        key = context["discriminator"].strip("'")
         return f"{key} {_not_one_of(value.get(key), context['expected_tags'])}"
     if kind == "literal_error":
         return _not_one_of(value, context["expected"])

@@ -149,9 +149,8 @@ class _Builder:
                     "Write a decimal comma as a point (0.8), and thousands as 1_000.",
                 )
             record_line(self.lines, (*loc, key), line)
-            value = self._value(event, (*loc, key))
+            mapping[key] = self._value(event, (*loc, key))
             last_end = event.end_mark.index
-            mapping[key] = value
         return self._merged(mapping, loc) if "<<" in mapping else mapping
 
     def _merged(self, mapping: dict[str, Any], loc: Loc) -> dict[str, Any]:

@@ -8,14 +8,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from vbattle_schemas.fields import MAX_TICKS
+from vbattle_schemas.fields import MAX_TICKS, Int32
 
 MAX_ITEMS = 20_000
 """The cells of all a plan's tasks and the members of all its groups, together."""
 
 _Tick = Annotated[int, Field(ge=0, le=MAX_TICKS)]
-_Integer = Annotated[int, Field(ge=-(2**31), lt=2**31)]
-_Cell = tuple[_Integer, _Integer]
+_Cell = tuple[Int32, Int32]
 _Name = Annotated[str, Field(max_length=100)]
 
 
@@ -29,7 +28,7 @@ class _Part(BaseModel):
 class Assignment(_Part):
     """The task of one unit in one phase."""
 
-    unit: _Integer | _Name
+    unit: Int32 | _Name
     """The id of a unit or a warrior, or the name of one of the plan's groups."""
     verb: _Name
     """The task in the commander's own words, such as `support by fire`."""
@@ -62,7 +61,7 @@ class Plan(_Part):
     cause: str = Field("", max_length=500)
     """Why the plan was made."""
     phases: list[Phase] = Field([], max_length=50)
-    groups: dict[_Name, list[_Integer]] = Field({}, max_length=50)
+    groups: dict[_Name, list[Int32]] = Field({}, max_length=50)
     """Units of the commander's own making: the ids of each one's warriors, by its name."""
 
     @model_validator(mode="after")

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, JsonValue, field_validator
 
 from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.fields import Cell
+from vbattle_schemas.fields import Cell, Int32
 from vbattle_schemas.files.contests import Round
 from vbattle_schemas.records.matches import Scoreboard
 from vbattle_schemas.records.plans import Plan
@@ -168,7 +168,7 @@ class ReplayDocument(BaseModel):
     setup: Setup
     minds: list[str] = []
     notes: list[Note] = []
-    events: Annotated[list[Annotated[int, Field(ge=-(2**31), lt=2**31)]], Field(fail_fast=True)]
+    events: Annotated[list[Int32], Field(fail_fast=True)]
     """Every event's 16 integers, end to end: see `vbattle_schemas.events`."""
 
 
