@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from pydantic import ValidationError
-
-from vbattle_engine.maps.errors import MapError, first_problem, unknown_name
+from vbattle_engine.maps.errors import MapError, map_errors, unknown_name
 from vbattle_engine.maps.reachability import reachable
 from vbattle_engine.maps.specs import Area, MapOverrides
 from vbattle_engine.maps.zones import opposite_zones
@@ -95,7 +93,7 @@ class MapBuilder:
             if name not in index:
                 raise MapError(f"cell ({column}, {row}): {unknown_name('terrain', name, index)}")
             rows[row - top][column - left] = index[name]
-        try:
+        with map_errors():
             return HexMap(
                 name=self.name,
                 stagger=self.stagger,
@@ -106,8 +104,6 @@ class MapBuilder:
                 starts=numbered_starts(self.places) if self.starts is None else self.starts,
                 notices=self.notices,
             )
-        except ValidationError as error:
-            raise MapError(first_problem(error)) from None
 
 
 def _noted(hexmap: HexMap, notice: str, **changes: object) -> HexMap:

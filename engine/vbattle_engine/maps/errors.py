@@ -23,6 +23,17 @@ def errors_naming(source: object) -> Iterator[None]:
         raise InputError(printable(f"{source}: {error}")) from None
 
 
+@contextmanager
+def map_errors(prefix: str = "") -> Iterator[None]:
+    """A context that turns any fault in a map's data into a MapError which starts with `prefix`."""
+    try:
+        yield
+    except ValidationError as error:
+        raise MapError(f"{prefix}{first_problem(error)}") from None
+    except (MapError, InputError) as error:
+        raise MapError(f"{prefix}{error}") from None
+
+
 def unknown_name(kind: str, word: str, options: Iterable[str]) -> str:
     """The message for a name that is none of the options, with a suggestion."""
     known = list(options)

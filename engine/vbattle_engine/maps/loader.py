@@ -1,6 +1,7 @@
 """The map loader, which tells the forms of map apart and sends each to its reader."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,9 @@ from vbattle_engine.maps.errors import MapError, errors_naming
 from vbattle_engine.maps.generators.registry import builder_from_generator
 from vbattle_engine.maps.specs import FileSpec, GeneratorSpec, TextSpec
 from vbattle_engine.maps.terrains import STANDARD_TERRAINS, merged_terrains
-from vbattle_engine.maps.text import builder_from_grid, locator
-from vbattle_engine.maps.tiled import builder_from_tiled, is_tiled
+from vbattle_engine.maps.text import builder_from_grid, position_of
+from vbattle_engine.maps.tiled.files import is_tiled
+from vbattle_engine.maps.tiled.reader import builder_from_tiled
 from vbattle_schemas.files.hexmap import HexMap
 from vbattle_schemas.reading import Document, printable, read_document, read_text
 
@@ -59,7 +61,7 @@ def _load_document(
         builder = builder_from_generator(spec, terrains)
     else:
         name = path.stem[:100] if path else "map"
-        locate = locator(document.name, read_text(path) if path else "", spec.grid)
+        locate = partial(position_of, document.name, read_text(path) if path else "", spec.grid)
         builder = builder_from_grid(spec, name, terrains, locate)
     builder.apply_overrides(spec)
     return builder

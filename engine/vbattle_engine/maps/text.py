@@ -39,18 +39,14 @@ Locate = Callable[[int, int], str]
 """Names the place of a grid's character, from its row and its index in the row."""
 
 
-def locator(source: str, text: str, grid: str) -> Locate:
-    """What names a character's position: in the file's `text`, if the grid is there row by row."""
-
-    def locate(row: int, index: int) -> str:
-        rows, lines = [line.rstrip() for line in grid.rstrip().splitlines()], text.splitlines()
-        for first in range(len(lines) - len(rows) + 1):
-            if all(wanted in lines[first + n] for n, wanted in enumerate(rows)):
-                column = lines[first + row].rindex(rows[row]) + index + 1
-                return f"{source}:{first + row + 1}:{column}"
-        return f"{source}: line {row + 1}, column {index + 1} of the grid"
-
-    return locate
+def position_of(source: str, text: str, grid: str, row: int, index: int) -> str:
+    """The position of a grid's character: in the file's `text`, if the grid is there row by row."""
+    rows, lines = [line.rstrip() for line in grid.rstrip().splitlines()], text.splitlines()
+    for first in range(len(lines) - len(rows) + 1):
+        if all(wanted in lines[first + n] for n, wanted in enumerate(rows)):
+            column = lines[first + row].rindex(rows[row]) + index + 1
+            return f"{source}:{first + row + 1}:{column}"
+    return f"{source}: line {row + 1}, column {index + 1} of the grid"
 
 
 def builder_from_grid(

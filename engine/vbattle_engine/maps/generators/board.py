@@ -14,7 +14,7 @@ from vbattle_world.hexgrid.grid import hex_distance
 T = TypeVar("T")
 
 STAGGER: Stagger = "odd-r"
-_NEIGHBOURS = NeighbourTable(STAGGER)
+NEIGHBOURS = NeighbourTable(STAGGER)
 _SMALLEST = {2: 5, 4: 7, 3: 9, 6: 9}
 _BEND = 4
 
@@ -144,7 +144,7 @@ class MapBoard:
         return self.pick(self._cell_list)
 
     def neighbours(self, cell: Cell) -> list[Cell]:
-        return [other for other in _NEIGHBOURS.around(cell) if other in self.cells]
+        return [other for other in NEIGHBOURS.around(cell) if other in self.cells]
 
     def rings(self, centre: Cell, radius: int) -> list[list[Cell]]:
         """The cells at each distance from 0 to `radius`."""

@@ -6,13 +6,12 @@ from collections.abc import Callable
 from importlib.metadata import entry_points
 from typing import Any, get_type_hints
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from vbattle_engine.maps.builder import MapBuilder
-from vbattle_engine.maps.errors import MapError, first_problem, unknown_name
+from vbattle_engine.maps.errors import MapError, map_errors, unknown_name
 from vbattle_engine.maps.generators import builtin, forts
-from vbattle_engine.maps.generators.board import STAGGER, MapBoard
-from vbattle_engine.maps.reachability import NeighbourTable
+from vbattle_engine.maps.generators.board import NEIGHBOURS, STAGGER, MapBoard
 from vbattle_engine.maps.specs import GeneratorSpec
 from vbattle_engine.maps.terrains import is_free
 from vbattle_schemas.errors import VBattleError
@@ -77,10 +76,8 @@ def _options(generator: Generator, given: dict[str, Any]) -> dict[str, Any]:
     for name, value in given.items():
         if name not in named and not takes_any:
             raise MapError(unknown_name("option", name, [*named, *GeneratorSpec.model_fields]))
-        try:
+        with map_errors(f"{name}: "):
             options[name] = TypeAdapter(hints.get(name, Any)).validate_python(value)
-        except ValidationError as error:
-            raise MapError(f"{name}: {first_problem(error)}") from None
     for name, parameter in named.items():
         if parameter.default is parameter.empty and name not in given:
             raise MapError(f"this generator needs the option {name!r}")
@@ -98,10 +95,9 @@ def _connect(board: MapBoard) -> None:
 
     for cell in board.flag if "flag" in board.places else ():
         clear(cell)
-    neighbours = NeighbourTable(STAGGER)
     while True:
         ground = {cell for cell, name in board.cells.items() if name not in blocked}
-        pockets = sorted(neighbours.regions(ground), key=len)[:-1]
+        pockets = sorted(NEIGHBOURS.regions(ground), key=len)[:-1]
         if not pockets:
             return
         done: set[Cell] = set()

@@ -7,11 +7,8 @@ from typing import Any, TypeVar
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from pydantic import ValidationError
-
-from vbattle_engine.maps.errors import MapError, first_problem
+from vbattle_engine.maps.errors import MapError, map_errors
 from vbattle_engine.maps.tiled.model import TiledModel
-from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import read_text
 from vbattle_schemas.reading.json_format import cause_of
 
@@ -65,24 +62,14 @@ def parse(text: str) -> dict[str, Any]:
     return data
 
 
-def validated(model: type[PartT], data: dict[str, Any]) -> PartT:
-    """The data as a model, or MapError."""
-    try:
-        return model.model_validate(data)
-    except ValidationError as error:
-        raise MapError(first_problem(error)) from None
-
-
 def read_linked(model: type[PartT], folder: Path, source: str) -> PartT:
     """The tileset or template that another file names, or MapError."""
     what = model.__name__.lower()
-    try:
+    with map_errors(f"cannot read the {what} {source!r}: "):
         data = parse(read_text(linked_path(folder, source)))
         if data.get("type", what) != what:
             raise MapError(f"it is not a {what}")
-        return validated(model, data)
-    except (MapError, InputError) as error:
-        raise MapError(f"cannot read the {what} {source!r}: {error}") from None
+        return model.model_validate(data)
 
 
 def linked_path(folder: Path, source: str) -> Path:

@@ -70,12 +70,8 @@ class Geometry:
                 dict.fromkeys(self._along([_placed(shape, p.x, p.y) for p in shape.polyline]))
             )
         width, height = shape.width, shape.height
-        outline = [(p.x, p.y) for p in shape.polygon] or [
-            (0, 0),
-            (width, 0),
-            (width, height),
-            (0, height),
-        ]
+        rectangle: list[Pixel] = [(0, 0), (width, 0), (width, height), (0, height)]
+        outline = [(p.x, p.y) for p in shape.polygon] or rectangle
         corners = [_placed(shape, x, y) for x, y in outline]
         xs, ys = zip(*corners, strict=True)
         low, high = self._nearby_cell((min(xs), min(ys))), self._nearby_cell((max(xs), max(ys)))
@@ -119,9 +115,9 @@ def _placed(shape: Shape, x: float, y: float) -> Pixel:
     return shape.x + x * cos - y * sin, shape.y + x * sin + y * cos
 
 
-def middle_of_tile(shape: Shape, alignment: str) -> Pixel:
-    """The middle of a tile object, which hangs from its bottom left unless `alignment` differs."""
-    alignment = "bottomleft" if alignment == "unspecified" else alignment
+def middle_of_tile(shape: Shape) -> Pixel:
+    """The middle of a tile object, which by default hangs from its bottom left."""
+    alignment = "bottomleft" if shape.objectalignment == "unspecified" else shape.objectalignment
     x = ("left" in alignment) - ("right" in alignment)
     y = ("top" in alignment) - ("bottom" in alignment)
     return _placed(shape, x * shape.width / 2, y * shape.height / 2)

@@ -114,6 +114,8 @@ class Shape(Classed, Point):
     capsule: bool = False
     polygon: Many[Point] = []
     polyline: Many[Point] = []
+    objectalignment: str = "unspecified"
+    """Not in the file: a tile object inherits it from its tileset."""
 
 
 class Template(TiledModel):

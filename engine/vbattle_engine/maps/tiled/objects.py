@@ -1,7 +1,6 @@
 """The reading of a Tiled map's objects as start zones and other places."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 from vbattle_engine.maps.builder import MapBuilder
@@ -17,32 +16,23 @@ _START = re.compile(r"(?:start|deploy(?:ment)?)(?:[ _-]?zone)?s?[ _-]?([0-9]{0,9
 _GOALS = ("flag", "place")
 
 
-@dataclass(frozen=True)
-class _Marker:
-    """An object, with what it inherits from its template, its tile and its layer."""
-
-    shape: Shape
-    alignment: str
-
-
 class ObjectReader:
     """A reader of objects, which adds the places that they mark to a MapBuilder."""
 
     def __init__(
         self, builder: MapBuilder, geometry: Geometry, tilesets: Tilesets, folder: Path
     ) -> None:
-        self._draft, self._geometry = builder, geometry
+        self._builder, self._geometry = builder, geometry
         self._tilesets, self._folder = tilesets, folder
         self._templates: dict[str, tuple[Shape, Tilesets]] = {}
         self._starts: dict[str, int] = {}
 
     def add_places(self, layers: list[Layer]) -> None:
         """Add the places of these layers. Raises MapError if a start or a goal is off the map."""
-        markers = [self._inherit(shape, layer) for layer in layers for shape in layer.objects]
-        numbers = {_side(marker.shape) for marker in markers if _is_start(marker.shape)}
-        spare = (number for number in range(1, len(markers) + 2) if number not in numbers)
-        for marker in markers:
-            shape = marker.shape
+        shapes = [self._inherit(shape, layer) for layer in layers for shape in layer.objects]
+        numbers = {_side(shape) for shape in shapes if _is_start(shape)}
+        spare = (number for number in range(1, len(shapes) + 2) if number not in numbers)
+        for shape in shapes:
             name = str(shape.properties.get("place") or shape.name).strip()[:100]
             if _is_start(shape):
                 is_unnamed = not name or _START.fullmatch(name)
@@ -51,15 +41,16 @@ class ObjectReader:
                     side = self._starts.get(name) or next(spare)
                 name = f"start{side}" if is_unnamed else name
                 self._starts.setdefault(name, side)
-                self._add(name, marker, is_required=True)
+                self._add(name, shape, is_required=True)
             elif "place" in shape.properties or shape.kind.lower() in _GOALS:
-                self._add(_flag_or(name or shape.kind.lower()), marker, is_required=True)
+                self._add(_flag_or(name or shape.kind.lower()), shape, is_required=True)
             elif name:
-                self._add(_flag_or(name), marker, is_required=name.lower() == "flag")
+                self._add(_flag_or(name), shape, is_required=name.lower() == "flag")
         if self._starts:
-            self._draft.starts = sorted(self._starts, key=self._starts.__getitem__)
+            self._builder.starts = sorted(self._starts, key=self._starts.__getitem__)
 
-    def _inherit(self, shape: Shape, layer: Layer) -> _Marker:
+    def _inherit(self, shape: Shape, layer: Layer) -> Shape:
+        """An object, with what it inherits from its template, its tile and its layer."""
         tilesets = self._tilesets
         if shape.template:
             base, template_tilesets = self._template(shape.template)
@@ -74,9 +65,9 @@ class ObjectReader:
             "y": shape.y + layer.offsety,
             "kind": (shape.kind or (found.tile.kind if found else "") or layer.kind).strip(),
             "properties": (found.tile.properties if found else {}) | shape.properties,
+            "objectalignment": found.tileset.objectalignment if found else "unspecified",
         }
-        alignment = found.tileset.objectalignment if found else "unspecified"
-        return _Marker(shape.model_copy(update=inherited), alignment)
+        return shape.model_copy(update=inherited)
 
     def _template(self, source: str) -> tuple[Shape, Tilesets]:
         if source not in self._templates:
@@ -86,15 +77,15 @@ class ObjectReader:
             self._templates[source] = template.object, tilesets
         return self._templates[source]
 
-    def _add(self, name: str, marker: _Marker, is_required: bool) -> None:
-        builder, shape = self._draft, marker.shape
+    def _add(self, name: str, shape: Shape, is_required: bool) -> None:
+        builder = self._builder
         is_new = name not in builder.places
         if is_new and not is_required and len(builder.landmarks) >= MAX_LANDMARKS:
             notice = f"only the first {MAX_LANDMARKS} named objects are places"
             builder.notices += [notice] * (notice not in builder.notices)
             return
         if shape.gid:
-            under = [self._geometry.cell_at(middle_of_tile(shape, marker.alignment))]
+            under = [self._geometry.cell_at(middle_of_tile(shape))]
         else:
             under = self._geometry.cells_under(shape)
         cells = [cell for cell in under if cell in builder.cells]

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from vbattle_engine.maps.builder import MapBuilder, check_size
-from vbattle_engine.maps.errors import MapError
-from vbattle_engine.maps.tiled.files import parse, validated
+from vbattle_engine.maps.errors import MapError, map_errors
+from vbattle_engine.maps.tiled.files import parse
 from vbattle_engine.maps.tiled.geometry import Geometry
 from vbattle_engine.maps.tiled.layers import Gids, decode, flattened
 from vbattle_engine.maps.tiled.model import Layer, TiledMap
@@ -71,7 +71,8 @@ def _hexagonal(data: dict[str, Any]) -> TiledMap:
         raise MapError(f"not a Tiled map, but {what}")
     if data["orientation"] != "hexagonal":
         raise MapError(f"the map's orientation is {data['orientation']!r:.40}, not hexagonal")
-    tiled = validated(TiledMap, data)
+    with map_errors():
+        tiled = TiledMap.model_validate(data)
     if not tiled.infinite:
         check_size(tiled.width, tiled.height)
     return tiled
@@ -84,14 +85,12 @@ def _patches(tiled: TiledMap, layers: list[Layer]) -> list[_Patch]:
             if not chunk.data or (isinstance(chunk.data, str) and chunk.data.isspace()):
                 continue
             width, height = chunk.width or tiled.width, chunk.height or tiled.height
-            try:
+            where = f", chunk ({chunk.x}, {chunk.y})" if layer.chunks else ""
+            with map_errors(f"layer {layer.name!r}{where}: "):
                 check_size(width, height)
                 if (positions := positions + width * height) > MAX_POSITIONS:
                     raise MapError(f"the layers pass the limit of {MAX_POSITIONS:,} positions")
                 gids = decode(layer, chunk.data, width, height)
-            except MapError as error:
-                where = f", chunk ({chunk.x}, {chunk.y})" if layer.chunks else ""
-                raise MapError(f"layer {layer.name!r}{where}: {error}") from None
             rows, columns = (np.flatnonzero(gids.any(axis=axis)).tolist() for axis in (1, 0))
             if rows:
                 used = gids[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]

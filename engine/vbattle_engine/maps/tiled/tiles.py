@@ -54,10 +54,7 @@ class Tilesets:
         read = {source: read_linked(Tileset, folder, source) for source in sources if source}
         self._tilesets = [read.get(each.source or "", each) for each in references]
         self._tiles = [_described_tiles(tileset) for tileset in self._tilesets]
-
-    @property
-    def names(self) -> list[str]:
-        return [tileset.name for tileset in self._tilesets]
+        self.names = [tileset.name for tileset in self._tilesets]
 
     def find(self, gid: int) -> TileInfo | None:
         """The tile with a global id, or None if no tileset has it."""
