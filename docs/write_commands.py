@@ -24,8 +24,8 @@ This page lists every command of the `vbattle` program. `--help` after a command
 information, and `vbattle --version` prints the version. The exit status is 0 for success, 1 for a
 failure, and 2 for bad input.
 
-An option on the command line takes priority over its environment variable. Besides the variables
-in the tables, `VBATTLE_ENCODING` stands for `--encoding` in every command.
+An option on the command line takes priority over its environment variable. `VBATTLE_ENCODING`
+also applies to the commands that have no `--encoding`.
 """
 
 

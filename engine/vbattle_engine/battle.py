@@ -41,7 +41,7 @@ from vbattle_world.views.view import View
 class Battle(Face):
     """A battle of one setup, which can be started and played any number of times.
 
-    battle.start(seed)
+    battle.start(seed)  # Then open each of its bouts.
     while battle.advance():
         for view in battle.requests():
             battle.answer(view, mind.decide(view))

@@ -84,7 +84,7 @@ def move_clock(battle: BattleRecord, tick: int) -> None:
 
 @inline
 def _play_tick(battle: BattleRecord, tick: int) -> bool:
-    """The five steps of a tick. Returns whether anyone has been asked to decide."""
+    """The rules' five steps, with perception before the last. Returns whether anyone is asked."""
     move_clock(battle, tick)
     _judge_due_actions(battle)
     _complete_due_actions(battle)

@@ -38,4 +38,4 @@ class AgentSeats(Face):
         lane.attachment, lane.record.attachment = self, cast(Address, self._record)
         for seat in self.seats:
             if seat != codes.NOBODY:
-                lane.record.seatings[lane.battle.views[seat].bout.index].is_external = True
+                lane.record.bindings[lane.battle.views[seat].bout.index].is_external = True

@@ -22,9 +22,9 @@ from vbattle_rl.observations.action_mask import decode_action, draw_action
 from vbattle_rl.observations.features import write_state
 from vbattle_rl.observations.tables import mask_of
 from vbattle_rl.prefetch import prefetch_answers, prefetch_battle, prefetch_observation
-from vbattle_rl.step_output import write_output
+from vbattle_rl.write_step import write_output
 from vbattle_runner.play.battle_order import lineup_for, seed_for, seed_number
-from vbattle_runner.play.lanes import (
+from vbattle_runner.play.lane_record import (
     LaneRecord,
     ask_minds,
     end_bouts,

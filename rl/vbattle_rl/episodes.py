@@ -4,7 +4,7 @@
 from vbattle_core.language import Address, Array, Bits, Byte, Callback, Long, Record, Single, inline
 from vbattle_rl.observations.tables import BufferRecord, EncoderRecord
 from vbattle_runner.play.battle_order import ScheduleRecord
-from vbattle_runner.play.lanes import LanePool, LaneRecord
+from vbattle_runner.play.lane_record import LanePool, LaneRecord
 
 NO_ROW = -1
 

@@ -18,7 +18,7 @@ from vbattle_runner.tournament.loader import load_tournament
 from vbattle_runner.tournament.validation import sample_setups
 from vbattle_schemas import codes
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.fault_text import describe_error
+from vbattle_schemas.tracebacks import describe_error
 from vbattle_world.mind import BatchedMind, NoAnswer
 from vbattle_world.setup.compiled_setup import CompiledSetup
 from vbattle_world.views.base_view import BaseView

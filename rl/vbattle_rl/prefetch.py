@@ -22,7 +22,7 @@ def prefetch_answers(stepper: StepperRecord, group: EpisodeGroup, index: int) ->
     lane, first = stepper.episodes[index].lane, index * stepper.width
     if lane is None or stepper.width > _MOST_ROWS:
         return
-    lane.seatings.prefetch()
+    lane.bindings.prefetch()
     slots = rows_where(group, stepper.step.active[first : first + stepper.width])
     for slot in slots:
         prefetch_row(stepper, first + slot)

@@ -16,9 +16,9 @@ class StepResult(Face):
     alive: Any
     refused: Any
     shown: Any
-    rewards: Any
+    rewards: Any  # Of each agent.
     elapsed: Any
-    reward: Any
+    reward: Any  # Of each battle: the mean over one side's agents.
     outcome: Any
     terminated: Any
     truncated: Any

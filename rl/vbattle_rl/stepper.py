@@ -43,8 +43,8 @@ from vbattle_rl.threads import (
 )
 from vbattle_runner.play.batch_dispatcher import BatchDispatcher
 from vbattle_runner.play.lane import Lane
+from vbattle_runner.play.lane_record import LaneRecord
 from vbattle_runner.play.lane_store import LaneStore
-from vbattle_runner.play.lanes import LaneRecord
 from vbattle_runner.play.schedule import Schedule
 from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError, VBattleError

@@ -8,7 +8,7 @@ so the caller never waits for a worker that is asleep.
 from vbattle_core.language import load_shared, store_shared, swap_shared, yield_processor
 from vbattle_rl.episode_loop import play_group, sample_group
 from vbattle_rl.episodes import EpisodeGroup, StepperRecord
-from vbattle_rl.step_output import write_group_output
+from vbattle_rl.write_step import write_group_output
 
 # Jobs.
 STEP = 0

@@ -129,11 +129,11 @@ def test_odd_plans_are_shown_as_text_and_change_no_battle(play, vbattle, monkeyp
     assert "&lt;img src=x&gt;" in page and "<img" not in page
 
 
-def test_a_misspelt_key_is_a_fault_that_names_it(play):
-    results, _ = play(
+def test_a_misspelt_key_is_named_in_the_note(play):
+    _, replay = play(
         platoons(plan_commander((0, {"made": 0, "phases": [{"name": "a", "start": 0}]})))
     )
-    assert "phases.0.start" in results.faults[0]["message"]
+    assert any("phases.0.start" in note.text for note in replay.notes)
 
 
 def test_a_plan_is_limited_as_a_whole():

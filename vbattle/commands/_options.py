@@ -47,6 +47,7 @@ Encoding = Annotated[
     option(
         "NAME",
         "The encoding of files that are not Unicode, such as cp1250. By default, detected.",
+        envvar="VBATTLE_ENCODING",
         callback=_use_encoding,
     ),
 ]

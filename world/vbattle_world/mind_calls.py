@@ -5,7 +5,7 @@ from typing import Any
 
 from vbattle_core.language import internal
 from vbattle_schemas.events import REFUSALS
-from vbattle_schemas.fault_text import describe_value
+from vbattle_schemas.tracebacks import describe_value
 from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.view import View
 

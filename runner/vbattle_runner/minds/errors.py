@@ -1,11 +1,11 @@
-"""Mind errors: how a fault or an exception in a mind is described and raised."""
+"""The errors by which a mind's faults stop a run. `vbattle_schemas.tracebacks` words them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.fault_text import describe_error
 from vbattle_schemas.records.results import Fault
+from vbattle_schemas.tracebacks import describe_error
 
 
 class MindFaultError(VBattleError):

@@ -20,7 +20,6 @@ from vbattle_runner.tournament.loader import Origin
 from vbattle_runner.tournament.setup_builder import MindRole, refuse
 from vbattle_schemas.atomic_write import writing_output
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.fault_text import describe_error
 from vbattle_schemas.files.army import MindSpec
 from vbattle_schemas.files.evolution import CHAMPION_FORMAT, Champion
 from vbattle_schemas.reading import Document, printable, read_text, suggest
@@ -28,6 +27,7 @@ from vbattle_schemas.reading.document import InvalidDocumentError, Problem
 from vbattle_schemas.reading.json_format import cause_of
 from vbattle_schemas.reading.size_limits import errors_of
 from vbattle_schemas.reading.validation_errors import explain
+from vbattle_schemas.tracebacks import describe_error
 from vbattle_world.mind import Mind, SearchMind, overrides
 from vbattle_world.seeds import derive_seed
 

@@ -6,7 +6,7 @@ from typing import Any, cast
 from vbattle_core.language import Address, Face, internal, prefetch, start_of
 from vbattle_runner.minds.mind_handle import MindHandle
 from vbattle_runner.play.lane import Lane
-from vbattle_runner.play.lanes import prefetch_objects
+from vbattle_runner.play.lane_record import prefetch_objects
 
 
 class BatchDispatcher(Face):

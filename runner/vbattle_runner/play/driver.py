@@ -12,8 +12,8 @@ from vbattle_core.language import Address, Face, Long, new, with_gil
 from vbattle_core.memory import Memory
 from vbattle_runner.play.batch_dispatcher import BatchDispatcher
 from vbattle_runner.play.lane import Lane
+from vbattle_runner.play.lane_record import LaneRecord
 from vbattle_runner.play.lane_store import LaneStore
-from vbattle_runner.play.lanes import LaneRecord
 from vbattle_runner.play.schedule import Schedule
 from vbattle_runner.play.waves import DriverRecord, play_waves
 from vbattle_schemas.files.tournament import Tournament

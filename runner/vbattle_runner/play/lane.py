@@ -14,11 +14,11 @@ from vbattle_engine.battle import Battle
 from vbattle_engine.block import block_of
 from vbattle_engine.perception.feedback import FeedbackFilter
 from vbattle_runner.minds.mind_handle import MindHandle
-from vbattle_runner.play.lanes import LaneRecord, begin_bouts
+from vbattle_runner.play.lane_record import LaneRecord, begin_bouts
 from vbattle_schemas import codes
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.fault_text import describe_error
 from vbattle_schemas.records.results import Note
+from vbattle_schemas.tracebacks import describe_error
 from vbattle_world.mind import Event, NoAnswer, overrides
 from vbattle_world.mind_calls import call_mind, describe_refusal
 from vbattle_world.policy_holder import PolicyHolder
@@ -58,7 +58,7 @@ class Lane(Face):
         record.hot_memory = block[: min(len(block), _MOST_PREFETCHED)]
         record.ask_in_python, record.record_policy_fault = _ask_in_python, _record_policy_fault
         record.begin_in_python, record.end_in_python = _begin_in_python, _end_in_python
-        record.seatings.allocate(self._memory.pool, len(battle.bouts))
+        record.bindings.allocate(self._memory.pool, len(battle.bouts))
         record.policies.allocate(self._memory.pool, len(battle.views))
         for bout in battle.bouts:
             self._seat(self._handles[bout.index], bout)
@@ -139,19 +139,19 @@ class Lane(Face):
         return refusal
 
     def _seat(self, handle: MindHandle, bout: Bout) -> None:
-        seating = self.record.seatings[bout.index]
-        seating.seed = handle.seed
+        binding = self.record.bindings[bout.index]
+        binding.seed = handle.seed
         self.record.listening = self.record.listening or handle.listens
         if handle.has_policy:
             holder: PolicyHolder = handle.mind.policy_for(bout)
             self._policies.append(holder)
-            seating.policy = holder.record
+            binding.policy = holder.record
             for view in bout.every_view:
                 if isinstance(view, View):
                     self.record.policies[view.id] = holder.record
         else:
-            seating.begins_in_python = handle.listens or overrides(handle.mind, "begin")
-            seating.ends_in_python = handle.listens or overrides(handle.mind, "end")
+            binding.begins_in_python = handle.listens or overrides(handle.mind, "begin")
+            binding.ends_in_python = handle.listens or overrides(handle.mind, "end")
 
     def _list_hot_objects(self) -> None:
         hot: list[Any] = []

@@ -7,7 +7,7 @@ from typing import Any, cast
 from vbattle_core.language import Address, Array, Face, new, with_gil
 from vbattle_core.memory import Memory
 from vbattle_runner.play.lane import Lane
-from vbattle_runner.play.lanes import LanePool, LaneRecord, make_room_for_variant
+from vbattle_runner.play.lane_record import LanePool, LaneRecord, make_room_for_variant
 
 
 class LaneStore(Face):

@@ -21,7 +21,7 @@ from vbattle_core.language import (
 )
 from vbattle_engine.tick import advance
 from vbattle_runner.play.battle_order import ScheduleRecord, is_kept, lineup_for, seed_for
-from vbattle_runner.play.lanes import (
+from vbattle_runner.play.lane_record import (
     LanePool,
     LaneRecord,
     ask_minds,

@@ -61,12 +61,13 @@ def test_the_manual_has_a_true_transcript():
 
 def test_the_manuals_examples_fit_the_models():
     text = (ROOT / "docs/reference/protocol.md").read_text(encoding="utf-8")
-    hello, request, reply = map(json.loads, re.findall(r"```json\n(.*?)```", text, re.DOTALL))
+    hello, request, *replies = map(json.loads, re.findall(r"```json\n(.*?)```", text, re.DOTALL))
     orders = [json.loads(order) for order in re.findall(r'^\| `([{"].*?)` \|', text, re.MULTILINE)]
     assert len(orders) == 6
     protocol.Hello.model_validate(hello, extra="forbid")
     protocol.Request.model_validate(request, extra="forbid")
-    protocol.Reply.model_validate(reply | {"orders": orders}, extra="forbid")
+    for reply in replies:
+        protocol.Reply.model_validate(reply | {"orders": orders}, extra="forbid")
 
 
 def play_counting_mind(db=None, *settings, **spec):

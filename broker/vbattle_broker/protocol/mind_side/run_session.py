@@ -12,10 +12,10 @@ from vbattle_broker.protocol.orders import write_answer
 from vbattle_schemas import codes
 from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.fault_text import describe_error
 from vbattle_schemas.files.hexmap import HexMap
 from vbattle_schemas.messages.protocol import Role
 from vbattle_schemas.records.memory import MemoryWatch, as_json
+from vbattle_schemas.tracebacks import describe_error
 from vbattle_world.mind import BatchedMind, Event, Mind, NoAnswer
 from vbattle_world.mind_calls import ask, ask_together
 from vbattle_world.setup.compiled_setup import CompiledSetup

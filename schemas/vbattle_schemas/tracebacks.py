@@ -1,4 +1,4 @@
-"""The words for what a user's code has raised or returned."""
+"""A mind's error as text: the traceback of what it raised, or the value that it returned."""
 
 import re
 import reprlib

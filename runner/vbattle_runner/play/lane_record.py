@@ -25,7 +25,7 @@ from vbattle_world.views.records import open_bout
 _OBJECT_BYTES = 64
 
 
-class Seating(Record):
+class MindBinding(Record):
     """The way in which the mind of one bout is called."""
 
     policy: Policy | None  # Without one, every request goes to Python.
@@ -42,7 +42,7 @@ class LaneRecord(Record):
     # To be fetched ahead of its turn: the start of its battle's block, and what Python will use.
     hot_memory: Array[Byte]
     hot_objects: Array[Address]
-    seatings: Array[Seating]  # By bout.
+    bindings: Array[MindBinding]  # By bout.
     policies: Array[Policy | None]  # By actor: that of its bout, if it is a warrior.
     number: int
     faults: int
@@ -107,7 +107,7 @@ def start_lane(lane: LaneRecord, number: int, battle_seed: Bits, kept: bool) -> 
     lane.number, lane.kept, lane.faults, lane.is_fresh = number, kept, 0, True
     start_battle(battle, battle_seed, kept or lane.listening)
     for bout in battle.viewpoints.bouts:
-        seed = mix(lane.seatings[bout.index].seed, number) >> 11  # JSON holds 53 bits exactly.
+        seed = mix(lane.bindings[bout.index].seed, number) >> 11  # JSON holds 53 bits exactly.
         open_bout(battle.viewpoints, bout, number, seed, kept)
 
 
@@ -122,8 +122,8 @@ def begin_bouts(lane: LaneRecord) -> None:
     """Call each mind's `begin`, once the battle has made its first advance."""
     lane.is_fresh = False
     for bout in lane.battle.viewpoints.bouts:
-        policy = lane.seatings[bout.index].policy
-        if lane.seatings[bout.index].begins_in_python:
+        policy = lane.bindings[bout.index].policy
+        if lane.bindings[bout.index].begins_in_python:
             lane.begin_in_python(lane, bout.index)
         elif policy is not None and policy.begin is not None:
             policy.begin(policy, lane.battle.viewpoints, bout)
@@ -139,7 +139,7 @@ def ask_minds(lane: LaneRecord) -> None:
     for actor in battle.asked[battle.first_new :]:
         view, policy = battle.viewpoints.views[actor], lane.policies[actor]
         if policy is None:
-            if not (lane.seatings[view.bout.index].is_external and actor < battle.scenario.seats):
+            if not (lane.bindings[view.bout.index].is_external and actor < battle.scenario.seats):
                 lane.ask_in_python(lane, actor)
         elif (view.bout.noting and policy.explains) or not policy.decide(policy, view):
             lane.ask_in_python(lane, actor)
@@ -155,8 +155,8 @@ def end_bouts(lane: LaneRecord) -> None:
     if lane.is_fresh:
         begin_bouts(lane)
     for bout in lane.battle.viewpoints.bouts:
-        seating = lane.seatings[bout.index]
-        policy, in_python = seating.policy, seating.ends_in_python
+        binding = lane.bindings[bout.index]
+        policy, in_python = binding.policy, binding.ends_in_python
         if policy is not None and policy.end is not None:
             in_python = not policy.end(policy, lane.battle.viewpoints, bout)
         if in_python:
