@@ -12,8 +12,9 @@ SANITIZED = LD_PRELOAD=$$($(CHECKING_CC) -print-file-name=$(ASAN)) PYTHONMALLOC=
 demo: build
 	$(BIN)/vbattle run demo
 
+# More workers than a small machine has cores, since many tests wait for servers.
 test: dev
-	$(BIN)/pytest -n 2 --dist loadgroup $(TESTS)
+	$(BIN)/pytest -n 3 --dist loadgroup $(TESTS)
 
 # In an environment of its own, for any PYTHON. With RESOLUTION=lowest-direct, the oldest libraries.
 test-versions:

@@ -1,5 +1,6 @@
 """Fixtures that the tests of several packages use."""
 
+import logging
 import shutil
 import sys
 
@@ -29,3 +30,12 @@ def among_samples(tmp_path, monkeypatch):
     """The test runs in a folder of its own that holds a copy of the sample files."""
     shutil.copytree(SAMPLES, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def default_log_levels():
+    """A command that runs in this process raises them, which a later test would notice."""
+    yield
+    for name in list(logging.root.manager.loggerDict):
+        if name.startswith("vbattle"):
+            logging.getLogger(name).setLevel(logging.NOTSET)

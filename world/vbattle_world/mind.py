@@ -75,7 +75,7 @@ class Mind:
         return Order("recruit", view.dice.choice(recruits).name) if recruits else None
 
     def feedback(self, view: Any, event: Event) -> None:
-        """Called when this view's warrior acts, is acted on, or has an action cancelled or refused."""
+        """This view's warrior has acted, been acted on, or had an action cancelled or refused."""
 
     def end(self, bout: Bout) -> None:
         """Called when a battle ends. See `bout.result`, `bout.reason` and each view's `reward`."""
