@@ -42,9 +42,14 @@ class FakeBroker:
         assert int(headers.get("content-length", 0)) == len(body)
         return command, headers, json.loads(body or "null")
 
-    def admit(self):
-        self.socket.sendall(b"CONNECTED\nversion:1.2\n\n\0")
-        assert self.read()[1]["destination"] == "/queue/in"
+    def admit(self, heart_beat="0,0"):
+        """Accepts the login. Returns the mind's hello, or None if the mind left politely."""
+        self.socket.sendall(f"CONNECTED\nversion:1.2\nheart-beat:{heart_beat}\n\n\0".encode())
+        command, headers, _ = self.read()
+        if command == "DISCONNECT":
+            self.socket.sendall(f"RECEIPT\nreceipt-id:{headers['receipt']}\n\n\0".encode())
+            return None
+        assert headers["destination"] == "/queue/in"
         _, headers, hello = self.read()
         assert headers["destination"] == "/queue/out"
         return hello
@@ -130,7 +135,7 @@ def test_frames_arrive_intact_however_they_are_cut(started):
         frame(b"the end of a message", part=2, parts=2)
         + frame(body[:cut], part=1, parts=2)
         + frame(body[cut:], part=2, parts=2)
-        + frame(turn(hello, 4))
+        + frame(turn(hello, 4) | {"padding": "x" * 3_000_000})
     )
     for number in (1, 2, 3, 4):
         _, headers, reply = broker.read()
@@ -158,7 +163,10 @@ def test_a_starter_sends_heart_beats_while_it_thinks_and_leaves_a_silent_broker(
         with waiting_mind(program, "?heartbeat=1") as (_, accept):
             broker = accept()
             assert broker.login["heart-beat"] == "1000,1000"
-            hello = broker.admit()
+            hello = broker.admit("1000,1000")
+            if hello is None:  # JavaScript comes back on a thread that can beat.
+                broker = accept()
+                hello = broker.admit("1000,1000")
             broker.socket.sendall(frame(turn(hello, 1, SLOW_TICK)))
             for _ in range(3):
                 time.sleep(0.5)

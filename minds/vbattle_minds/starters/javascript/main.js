@@ -3,7 +3,6 @@
 //   --stay             wait for the next tournament, instead of exiting
 //   --msgpack          ask for turns in MessagePack, instead of JSON
 
-import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { command, decide } from "./mind.js";
 import { unpack } from "./msgpack.js";
@@ -12,7 +11,7 @@ import { Bout, View } from "./view.js";
 
 const fileAt = process.argv.indexOf("--connection") + 1;
 const stay = fileAt > 0 || process.argv.includes("--stay");
-const instance = randomUUID();
+const instance = Math.random().toString(36).slice(2);
 const hello = JSON.stringify({
   type: "hello",
   protocol: 1,
@@ -30,7 +29,7 @@ let last = {}; // The last turn's run and number, and the reply to it.
 
 function receive(headers, body) {
   const packed = headers["content-type"] === "application/msgpack";
-  const message = packed ? unpack(body) : JSON.parse(body);
+  const message = packed ? unpack(body) : JSON.parse(body.toString());
   if (message.type === "call") {
     if (message.problem) console.error(message.problem);
     connection.send(headers["reply-to"], hello);

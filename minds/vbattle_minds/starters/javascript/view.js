@@ -38,8 +38,12 @@ export class View {
 
   /** The [verb, action] pairs of the warrior's own actions that are legal now. */
   get actions() {
-    const all = Object.entries(this.warrior(this.me).actions);
-    return all.filter(([verb]) => Object.hasOwn(this.request.legal, verb));
+    const { actions } = this.warrior(this.me);
+    const legal = [];
+    for (const verb in actions) {
+      if (Object.hasOwn(this.request.legal, verb)) legal.push([verb, actions[verb]]);
+    }
+    return legal;
   }
 
   /** The living enemies in sight. */
@@ -49,9 +53,17 @@ export class View {
 
   /** The nearest enemy in sight, if any. */
   get enemy() {
-    const nearer = (one, other) => (this.distance(other) < this.distance(one) ? other : one);
-    const { enemies } = this;
-    return enemies.length ? enemies.reduce(nearer) : undefined;
+    let nearest;
+    let least = Infinity;
+    for (const other of this.bout.fighters) {
+      if (!other?.seen || other.team === this.bout.start.team) continue;
+      const steps = this.distance(other);
+      if (steps < least) {
+        nearest = other;
+        least = steps;
+      }
+    }
+    return nearest;
   }
 
   /** A cell to make for: its commander's waypoint, its objective, or the enemy's start zone. */
