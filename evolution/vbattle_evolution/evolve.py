@@ -151,7 +151,8 @@ def evolve(
         logger.info(f"resuming after {done:,} of {generations:,} generations")
     log_real_time_notice(scenario.tournament)
 
-    with open_pool(jobs, cluster, any(each.plan.roles.remote for each in matchups)) as workers:
+    remote = [role for each in matchups for role in each.plan.roles.remote]
+    with open_pool(jobs, cluster, remote) as workers:
         pool = EvaluationPool(workers, matchups, fitness, broker)
         while len(loop.checkpoint.history) < generations:
             loop.advance(pool.evaluate)

@@ -19,7 +19,8 @@ class RemoteSeats(Closing):
         self._seated: dict[int, RemoteMinds] = {}
         self._roles = [role for each in matchups for role in each.plan.roles.remote]
         self._has_queues = any(role.spec.remote for role in self._roles)
-        self._broker = self.resources.enter_context(BrokerAccess(broker, self._has_queues))
+        names = [role.spec.remote for role in self._roles]
+        self._broker = self.resources.enter_context(BrokerAccess(broker, names))
 
     def claim_names(self) -> None:
         """Keep the minds' names from other runs, until this is closed."""

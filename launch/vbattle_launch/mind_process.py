@@ -1,13 +1,11 @@
 """Minds that are programs: started, logged and stopped for the user."""
 
-import logging
 import os
 import shlex
 import shutil
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
@@ -15,13 +13,10 @@ from urllib.parse import urlsplit
 from vbattle_broker.destinations import escape_name
 from vbattle_broker.transport import BrokerAddress
 from vbattle_launch.process import SupervisedProcess
-from vbattle_launch.servers import any_broker
 from vbattle_schemas.errors import InputError, VBattleError, require
 from vbattle_schemas.files.army import Limits, MindSpec, without_passwords
 from vbattle_schemas.log_tail import read_tail
 from vbattle_schemas.reading import printable
-
-log = logging.getLogger(__name__)
 
 LOGS = Path("vbattle-logs")
 _TAIL_BYTES, _TAIL_LINES = 8000, 20
@@ -37,18 +32,16 @@ def settings_for(broker: str, name: str) -> dict[str, str]:
     }
 
 
-@contextmanager
-def temporary_broker(is_public: bool = False) -> Iterator[str]:
-    """Run a broker, and give its URL. If it `is_public`, the URL is also left in a file."""
-    broker = any_broker()
-    log.info("starting a temporary %s; --broker URL would skip this", broker.package.title)
-    with broker, ExitStack() as stack:
-        if is_public:
-            path = LOGS / "broker-url"
-            _write_private(path, broker.url)
-            stack.callback(path.unlink, missing_ok=True)
-            log.info('remote minds can join with VBATTLE_BROKER="$(cat %s)"', path)
-        yield broker.url
+def connection_file_for(name: str) -> Path:
+    """The file that tells a mind which the user starts how to reach the embedded endpoint."""
+    return LOGS / f"{escape_name(name)}.env"
+
+
+def write_connection_file(name: str, settings: Mapping[str, str]) -> Path:
+    """Write a mind's settings where only the user can read them, and return the path."""
+    path = connection_file_for(name)
+    _write_private(path, "".join(f"{key}={value}\n" for key, value in settings.items()))
+    return path
 
 
 def _write_private(path: Path, text: str) -> None:

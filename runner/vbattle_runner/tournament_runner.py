@@ -68,7 +68,7 @@ def run(
     `set` overrides any field by its dotted key. `minds` replaces the mind of some factions, with a
     class or with an object of yours, which is then not reset between series. Nothing is stored
     unless `db` names a database, or is "recorder". The recorder and remote minds are reached
-    through the URL `broker`; without one, minds get a temporary broker. `cluster` is the address of
+    through the URL `broker`; without one, the engine listens itself. `cluster` is the address of
     a Dask scheduler. `resume` continues this tournament's latest unfinished run in `db`. `strict`
     stops the run at a mind's first fault.
 
@@ -115,8 +115,8 @@ class TournamentRunner(Closing):
         self.memory: MemoryStore | None = None
         self.store: Store | None = None  # The same as `memory`, if this process opens it.
         self.totals = Totals(tournament.rounds)
-        is_public = any(role.spec.remote for role in self.roles.remote)
-        self.broker = self.resources.enter_context(BrokerAccess(broker, is_public))
+        names = [role.spec.remote for role in self.roles.remote]
+        self.broker = self.resources.enter_context(BrokerAccess(broker, names))
         self._given = given or {}
         self._strict = strict
         self._remotes: RemoteMinds | None = None
@@ -181,7 +181,7 @@ class TournamentRunner(Closing):
             raise InputError(
                 "a mind given as an object cannot be shared among jobs: give its class"
             )
-        with open_pool(jobs, cluster, bool(self.roles.remote or self._factories_used())) as pool:
+        with open_pool(jobs, cluster, self.roles.remote, bool(self._factories_used())) as pool:
             self._play_in(pool)
         self._save_learned()
 
@@ -227,8 +227,10 @@ class TournamentRunner(Closing):
             shards = plan.shards(pool.size, progress.checkpoints)
             if len(shards) <= 1 and not pool.retries:  # Another process would gain nothing.
                 pool = self.resources.enter_context(InProcessPool())
-            on_series = self.on_series if isinstance(pool, InProcessPool) else None
-            play_shards(pool, plan, shards, self._on_batch, on_series)
+            if isinstance(pool, InProcessPool):
+                play_shards(pool, plan, shards, self._on_batch, self.on_series)
+            else:
+                play_shards(pool, replace(plan, remotes=None), shards, self._on_batch)
             self.record.status, self.record.digest = "finished", self.totals.digest
         finally:
             self._finish()

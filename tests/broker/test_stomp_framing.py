@@ -8,7 +8,7 @@ import pytest
 from tests.support.broker_helpers import take
 from tests.support.waiting import eventually
 from vbattle_broker.transport import BrokerError, Inbox, connect
-from vbattle_broker.transport.stomp_socket import FrameSplitter
+from vbattle_broker.transport.stomp_frames import FrameSplitter
 
 BODIES = [b"\none\n\ntwo\r\n", b"nul\0inside\0\n\ncontent-length:1\n\n", b""]
 

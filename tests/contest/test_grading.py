@@ -1,4 +1,4 @@
-"""`vbattle contest grade`, with real programs on a real broker."""
+"""`vbattle contest grade`, with real programs on the embedded endpoint."""
 
 import csv
 import hashlib
@@ -12,16 +12,15 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support.fake_docker import FakeDocker, image_id
-from tests.support.services import installed, missing
+from tests.support.services import missing
 from vbattle_contest.folder import Contest, ContestSettings, Entrant
 from vbattle_contest.grading.graded_round import pairing_seed
-from vbattle_launch.servers import any_broker
 from vbattle_recorder.store import Store
 from vbattle_runner.scaffold import write_project
 from vbattle_runner.verify_replay import first_difference
 from vbattle_schemas.records.results import BattleFilter
 
-pytestmark = [pytest.mark.services, pytest.mark.xdist_group("grading")]
+pytestmark = pytest.mark.xdist_group("grading")
 
 SCENARIO = """
 battles: 10
@@ -69,7 +68,6 @@ def submit(folder, mind, code=None):
 
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
-    installed(any_broker)
     if not shutil.which("node"):
         missing("Node.js is not installed. Install it with: sudo apt install nodejs")
     root = tmp_path_factory.mktemp("graded")

@@ -18,8 +18,9 @@ from tests.support.fake_docker import FakeDocker, image_id
 from tests.support.runs import tournament, write
 from tests.support.services import missing, route_url
 from tests.support.waiting import eventually
+from vbattle_broker.transport.stomp_frames import FrameError
 from vbattle_launch.containers import mind as containers
-from vbattle_launch.containers.stomp_proxy import FrameFilter, FrameRefusedError
+from vbattle_launch.containers.stomp_proxy import FrameFilter
 from vbattle_launch.mind_process import program_for, settings_for
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.files.army import MindSpec
@@ -135,7 +136,7 @@ def test_only_the_minds_own_frames_reach_the_broker(docker, container, listener,
     ],
 )
 def test_a_frame_for_anywhere_else_is_refused(settings, frame):
-    with pytest.raises(FrameRefusedError):
+    with pytest.raises(FrameError):
         FrameFilter(settings).rewrite(f"{frame}\0".encode())
 
 

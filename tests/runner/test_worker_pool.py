@@ -47,7 +47,7 @@ def pool(request):
     cloudpickle.register_pickle_by_value(sys.modules[__name__])  # Dask's workers lack the tests.
     jobs = 2 if request.param == "processes" else 1
     cluster = request.getfixturevalue("cluster") if request.param == "cluster" else None
-    with open_pool(jobs, cluster, needs_this_process=False) as opened:
+    with open_pool(jobs, cluster) as opened:
         opened.start(Job(ScriptedWorker, []))
         yield opened
 

@@ -86,10 +86,8 @@ def grade(
     grading = GradedRound(contest, submissions, settings or [], seed, jobs, start_seconds)
     run, round = grading.writer.run, grading.writer.round
     try:
-        with grading:
-            grading.start_broker()
-            with interruptible():
-                outcomes = grading.play(Limits(cpus=cpus, megabytes=megabytes), images_only)
+        with grading, interruptible():
+            outcomes = grading.play(Limits(cpus=cpus, megabytes=megabytes), images_only)
     except KeyboardInterrupt:
         revealed = f". Its seed was {round.secret}" if round.secret else ""
         raise VBattleError(f"interrupted, so there are no grades{revealed}") from None

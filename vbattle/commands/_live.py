@@ -68,7 +68,7 @@ def go_live(
 
 
 def _serve_page(runner: TournamentRunner, transport: "Transport", as_json: bool) -> None:
-    for package in ("starlette", "uvicorn", "websockets"):
+    for package in ("starlette", "uvicorn"):
         require(package, "view")
     from vbattle_gui.server import Viewer
     from vbattle_recorder.background import BackgroundSink

@@ -20,7 +20,7 @@ def command(
         ),
     ] = None,
     broker: Annotated[
-        str | None, shared.broker_option("The broker for --mind. By default, a temporary one.")
+        str | None, shared.broker_option("The broker for --mind. By default, none is needed.")
     ] = None,
     timeout: Annotated[
         float,

@@ -35,7 +35,7 @@ def command(
     broker: Annotated[
         str | None,
         shared.broker_option(
-            "The broker for minds, viewers and the recorder. By default, a temporary one."
+            "The broker for minds, viewers and the recorder. Minds can do without one."
         ),
     ] = None,
     view: Annotated[bool, flag("--view", "Watch the run, or play in it, in a browser.")] = False,

@@ -7,13 +7,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import msgpack
+import orjson
 
 from vbattle_broker.parts import Joiner, split
 from vbattle_broker.transport import MAX_BODY_BYTES
-from vbattle_schemas.errors import require
 from vbattle_schemas.reading.size_limits import TooManyValuesError, check_json_values, unpack_values
-
-orjson = require("orjson", "broker")
 
 MAX_REPLY_BYTES = 64 << 20
 MAX_REPLY_VALUES = 8_000_000

@@ -5,7 +5,6 @@ peer hangs up, and loses a frame that follows two heart-beats in one read.
 """
 
 import contextlib
-import re
 import selectors
 import socket
 import ssl
@@ -17,40 +16,12 @@ from stomp.transport import BaseTransport
 
 from vbattle_broker.transport.address import BrokerAddress
 from vbattle_broker.transport.connection import ANSWER_SECONDS
+from vbattle_broker.transport.stomp_frames import FrameError, FrameSplitter
 
 T = TypeVar("T")
 
 _HEARTBEAT = b"\n"
 _READ_BYTES = 64 * 1024
-_GAP = re.compile(rb"[\r\n]*")
-_END_OF_HEADERS = re.compile(rb"\n\n|\r\n\r\n")
-_CONTENT_LENGTH = re.compile(rb"\ncontent-length:\s*([0-9]{1,18})")
-
-
-class FrameSplitter:
-    """A buffer that splits a stream of bytes into whole STOMP frames."""
-
-    def __init__(self) -> None:
-        self._buffer = bytearray()
-
-    def feed(self, data: bytes) -> None:
-        self._buffer += data
-
-    def take(self) -> bytes | None:
-        """The next frame, with its closing NUL, if all of it is here."""
-        buffer = self._buffer
-        if gap := _GAP.match(buffer):
-            del buffer[: gap.end()]
-        headers = _END_OF_HEADERS.search(buffer)
-        if not headers:
-            return None
-        length = _CONTENT_LENGTH.search(buffer, 0, headers.start())
-        end = buffer.find(0, headers.end() + (int(length[1]) if length else 0)) + 1
-        if not end:
-            return None
-        frame = bytes(buffer[:end])
-        del buffer[:end]
-        return frame
 
 
 class StompSocket(BaseTransport):  # type: ignore[misc]
@@ -93,12 +64,18 @@ class StompSocket(BaseTransport):  # type: ignore[misc]
 
     def receive(self) -> bytes:
         """One whole frame, a heart-beat for any other sign of life, or nothing at the end."""
-        if frame := self._frames.take():
+        if frame := self._take_frame():
             return frame
         recv = self._socket.recv
         data = self._over_tls(recv, _READ_BYTES) if self._tls else recv(_READ_BYTES)
         self._frames.feed(data)
-        return data and (self._frames.take() or _HEARTBEAT)
+        return data and (self._take_frame() or _HEARTBEAT)
+
+    def _take_frame(self) -> bytes | None:
+        try:
+            return self._frames.take()
+        except FrameError as error:
+            raise ConnectionError(f"it does not speak STOMP: {error}") from None
 
     def _over_tls(self, operation: Callable[..., T], argument: object) -> T:
         """OpenSSL allows one thread in a connection at a time, so each waits outside it."""

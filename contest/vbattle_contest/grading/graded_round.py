@@ -12,16 +12,14 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from vbattle_broker.transport import connect
+from vbattle_broker.endpoint.server import StompEndpoint
 from vbattle_contest.folder import Contest
 from vbattle_contest.grading.submissions import SubmissionRun, find_folders
 from vbattle_contest.pairing import Pairing, PairingSettings
 from vbattle_contest.pairing_pool import PairingPool
 from vbattle_contest.run_writer import RunWriter
 from vbattle_contest.scenario import ContestScenario
-from vbattle_contest.shared_subscriptions import SharedSubscriptions
 from vbattle_contest.standings import describe
-from vbattle_launch.servers import any_broker
 from vbattle_recorder.store import Store
 from vbattle_runner.tournament.loader import load_tournament
 from vbattle_schemas import codes
@@ -48,7 +46,7 @@ Logins = tuple[str, ...]
 class GradedRound(Closing):
     """One graded round, stored as one run.
 
-    Call `start_broker`, and then `play`. Closing it stops the submissions, keeps their logs and
+    Call `play`. Closing it stops the submissions, keeps their logs and
     reveals the secret seed.
     """
 
@@ -71,7 +69,7 @@ class GradedRound(Closing):
         if len(self._folders) < 2:
             raise InputError(f"{submissions} must hold a folder for each of at least two entrants.")
         # New logins, since with the contest's an entrant could answer in place of their submission.
-        self._broker = any_broker(entrants={name: secrets.token_hex(16) for name in self._folders})
+        self._endpoint = self.resources.enter_context(StompEndpoint(is_contest=True))
         store = self.resources.enter_context(Store(contest.database_url).open())
         # It is written nowhere before the end, since a submitted command can read our files.
         self._secret = secret or secrets.token_hex(16)
@@ -82,11 +80,6 @@ class GradedRound(Closing):
         self._jobs, self._start_seconds = jobs or max((os.cpu_count() or 1) // 2, 1), start_seconds
         self._submissions: dict[str, SubmissionRun] = {}
         self._started = time.monotonic()
-
-    def start_broker(self) -> None:
-        log.info("starting a temporary %s", self._broker.package.title)
-        url = self.resources.enter_context(self._broker).url
-        self._transport = self.resources.enter_context(SharedSubscriptions(connect(url)))
 
     def play(self, limits: Limits, images_only: bool) -> list[Outcome]:
         """Play and store the round. Raises VBattleError if fewer than two submissions can play."""
@@ -120,7 +113,7 @@ class GradedRound(Closing):
         def make_pairing(logins: Logins) -> Pairing | None:
             submission = self._submissions[logins[0]]
             try:
-                submission.start(self._broker.settings_for(submission.login))
+                submission.start(self._endpoint.settings_for(submission.login))
             except InputError as error:
                 self._skip(submission, str(error))
                 return None
@@ -133,7 +126,7 @@ class GradedRound(Closing):
             settings = PairingSettings(
                 loaded, "trial", 0, self._start_seconds, False, is_dead=self._is_dead
             )
-            return Pairing(settings, self._transport)
+            return Pairing(settings, self._endpoint)
 
         self._play_all([(login,) for login in self._playing()], make_pairing, self._skip_if_broken)
         self.writer.run.factions = []
@@ -158,7 +151,7 @@ class GradedRound(Closing):
                 voids_unfinished=False,
                 is_dead=self._is_dead,
             )
-            return Pairing(settings, self._transport)
+            return Pairing(settings, self._endpoint)
 
         def on_finished(pairing: Pairing) -> None:
             self.writer.write_pairing(pairing)

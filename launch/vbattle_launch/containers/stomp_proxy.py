@@ -7,11 +7,12 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import BinaryIO
 
+from vbattle_broker.config.settings import MAX_FRAME_BYTES
 from vbattle_broker.transport import BrokerAddress
-from vbattle_broker.transport.stomp_socket import FrameSplitter, StompSocket
+from vbattle_broker.transport.stomp_frames import FrameError, FrameSplitter, parse, write
+from vbattle_broker.transport.stomp_socket import StompSocket
 from vbattle_launch.containers.sidecar import MAX_CONNECTIONS, packet, packets
 
-_MAX_FRAME_BYTES = 5 << 20
 _PLAIN = re.compile(r"[ -~]{0,500}")
 _HEADERS = {
     "CONNECT": ("accept-version", "heart-beat"),
@@ -22,10 +23,6 @@ _HEADERS = {
     "DISCONNECT": (),
 }
 """The headers that a mind needs. Brokers act on many others, such as `reply-to`."""
-
-
-class FrameRefusedError(Exception):
-    """A mind sent a frame that it may not. The error's text is for the mind."""
 
 
 class FrameFilter:
@@ -39,32 +36,26 @@ class FrameFilter:
         }
 
     def rewrite(self, frame: bytes) -> bytes:
-        """The frame to send in place of a mind's. Raises FrameRefusedError.
+        """The frame to send in place of a mind's. Raises FrameError.
 
         Each frame is written afresh, so that no broker can parse it differently from this filter.
         """
-        head, *rest = re.split(rb"\r?\n\r?\n", frame[:-1], maxsplit=1)
-        command, *lines = re.split(r"\r?\n", head.decode("latin-1"))
+        command, given, body = parse(frame)
         command = "CONNECT" if command == "STOMP" else command
         if command not in _HEADERS:
-            raise FrameRefusedError(f"a mind in a container may send only {', '.join(_HEADERS)}")
-        given = dict(line.partition(":")[::2] for line in reversed(lines))
+            raise FrameError(f"a mind in a container may send only {', '.join(_HEADERS)}")
         headers = {
             name: given[name]
             for name in (*_HEADERS[command], "receipt")
             if name in given and _PLAIN.fullmatch(given[name])
         }
         if headers.get("destination") != (own := self._destinations.get(command)):
-            raise FrameRefusedError(f"this mind may {command} only to {own}")
-        body = b"".join(rest) if command == "SEND" else b""
-        if command == "SEND":
-            headers["content-length"] = str(len(body))
-        elif command == "CONNECT":
+            raise FrameError(f"this mind may {command} only to {own}")
+        if command == "CONNECT":
             headers["host"] = self.address.vhost
             if self.address.user:
                 headers |= {"login": self.address.user, "passcode": self.address.password or ""}
-        text = "".join(f"{name}:{value}\n" for name, value in headers.items())
-        return f"{command}\n{text}\n".encode() + body + b"\0"
+        return write(command, headers, body if command == "SEND" else b"")
 
 
 class StompProxy:
@@ -103,8 +94,7 @@ class _ProxyConnection:
 
     def __init__(self, frame_filter: FrameFilter, answer: Callable[[bytes], None]) -> None:
         self._filter, self._answer = frame_filter, answer
-        self._frames = FrameSplitter()
-        self._unframed = 0
+        self._frames = FrameSplitter(MAX_FRAME_BYTES)
         self._broker = StompSocket(frame_filter.address, frame_filter.address.tls_context())
         self._is_open = False
         try:
@@ -121,7 +111,7 @@ class _ProxyConnection:
             return
         try:
             self._broker.send(b"".join(self._filtered(data)) or b"\n")  # Any byte is a heart-beat.
-        except FrameRefusedError as error:
+        except FrameError as error:
             self._answer(f"ERROR\nmessage:access refused\n\n{error}\n\0".encode())
             self.disconnect()
         except OSError:
@@ -133,13 +123,7 @@ class _ProxyConnection:
 
     def _filtered(self, data: bytes) -> list[bytes]:
         self._frames.feed(data)
-        self._unframed += len(data)
-        if self._unframed > _MAX_FRAME_BYTES:
-            raise FrameRefusedError("a message over 3.75 MiB must be sent in parts")
-        frames = [self._filter.rewrite(frame) for frame in iter(self._frames.take, None)]
-        if frames:
-            self._unframed = 0
-        return frames
+        return [self._filter.rewrite(frame) for frame in iter(self._frames.take, None)]
 
     def _relay(self) -> None:
         with contextlib.suppress(OSError):

@@ -15,12 +15,11 @@ from vbattle_broker.transport.local import LocalTopics
 from vbattle_launch.mind_process import (
     MindProcess,
     log_for,
-    settings_for,
     split_command,
-    temporary_broker,
 )
 from vbattle_launch.servers.supervisor import VBATTLE
 from vbattle_minds import BUILT_IN
+from vbattle_runner.broker_access import BrokerAccess
 from vbattle_runner.conformance.cases import CASES, SEAT, Case
 from vbattle_runner.conformance.mind_under_test import ConformanceError, MindUnderTest
 from vbattle_runner.minds.errors import MindFaultError
@@ -66,8 +65,13 @@ def check_conformance(
         raise InputError("a remote mind needs its name and its broker: remote:NAME --broker URL.")
     command = None if remote else _command_for(mind)
     with ExitStack() as stack:
-        url = broker or stack.enter_context(temporary_broker(False))
-        transport = stack.enter_context(connect(url, timeout=_CONNECT_SECONDS))
+        access = stack.enter_context(BrokerAccess(broker, [remote]))
+        # Unlike a run, a check does not wait for a broker for ever.
+        transport = (
+            stack.enter_context(connect(broker, timeout=_CONNECT_SECONDS))
+            if broker
+            else access.transport
+        )
         current_mind = stack.enter_context(ExitStack())
 
         def connect_mind() -> MindUnderTest:
@@ -76,7 +80,8 @@ def check_conformance(
             name = remote or f"check-{secrets.token_hex(4)}"
             process = None
             if command:
-                process = MindProcess(command, Path(), settings_for(url, name), log_for("check"))
+                settings = access.settings_for(name)
+                process = MindProcess(command, Path(), settings, log_for("check"))
                 current_mind.enter_context(process)
             under_test = current_mind.enter_context(
                 closing(MindUnderTest(transport, name, process, seconds))

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import multiprocessing
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,7 +14,7 @@ from vbattle_broker.protocol.engine_side.channel_loop import ChannelLoop
 from vbattle_broker.protocol.engine_side.name_claims import NameClaims
 from vbattle_broker.protocol.engine_side.remote import remote_mind
 from vbattle_broker.transport import Transport
-from vbattle_launch.mind_process import MindProgram, log_for, program_for, settings_for
+from vbattle_launch.mind_process import MindProgram, log_for, program_for
 from vbattle_runner.broker_access import BrokerAccess
 from vbattle_runner.minds.factory import memory_owner, with_load
 from vbattle_runner.tournament.loader import LoadedTournament
@@ -172,21 +173,17 @@ class RemoteMinds(Closing):
         return described
 
     def _expect(self, name: str) -> _Peer:
-        if (broker := self._broker.url) is None:
-            return _Peer(self.loop.add(name))
-        settings = settings_for(broker, name)
-        hint = " ".join(f"{key}={settings[key]}" for key in ("VBATTLE_REQUESTS", "VBATTLE_REPLIES"))
-        return _Peer(self.loop.add(name), hint=hint)
+        return _Peer(self.loop.add(name), hint=self._broker.hint_for(name))
 
     def _start(self, role: MindRole) -> _Peer:
-        broker = self._broker.url
-        assert broker is not None
         name = role.faction if role.path == "mind" else f"{role.faction}-{role.path}"
         address = f"{self._key}-{len(self._peers)}"  # Runs may share a broker.
+        settings = self._broker.settings_for(address)
         channel = self.loop.add(name, address)
-        settings = settings_for(broker, address)
+        worker = multiprocessing.current_process().name  # Each worker has a log of its own.
+        log_file = log_for(f"{name}-{worker}" if worker.startswith("worker-") else name)
         try:
-            process = program_for(role.spec, self._loaded.folder, settings, log_for(name))
+            process = program_for(role.spec, self._loaded.folder, settings, log_file)
             self._programs.enter_context(process)
         except InputError as error:
             refuse(self._loaded, (*role.loc, "image" if role.spec.image else "command"), str(error))

@@ -88,7 +88,8 @@ class RunPlan:
             for gap in gaps(by_series.get(series, ()), self.tournament.battles)
         ]
         has_memory = any(gap.after and gap.after.has_unsaved_memory for gap in remaining)
-        if jobs == 1 or self.roles.stateful or has_memory:
+        learners = set(self.roles.stateful) - (self.remotes.stateless() if self.remotes else set())
+        if jobs == 1 or learners or has_memory:
             return remaining
         series_length = self.tournament.battles
         battles = sum(gap.stop - gap.first for gap in remaining)

@@ -76,7 +76,7 @@ class ProcessPool(WorkerPool):
             signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        process = context.Process(target=_work, args=(theirs,), name=f"worker {number}")
+        process = context.Process(target=_work, args=(theirs,), name=f"worker-{number}")
         with theirs:  # Once our copy is closed, the death of the process ends the pipe.
             process.start()
         self._processes[ours] = process

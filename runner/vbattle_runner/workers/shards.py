@@ -1,8 +1,10 @@
 """The job of `vbattle run` in a worker pool: playing shards, and reporting their batches."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
+from vbattle_runner.broker_access import BrokerAccess
 from vbattle_runner.play.plan import RunPlan, Shard
 from vbattle_runner.play.series import Series
 from vbattle_runner.workers.pool import Job, Task, Worker, WorkerPool, in_parts
@@ -37,11 +39,22 @@ class _ShardWorker(Worker):
         [self._plan], self._on_series = job.plans, on_series
 
     def perform(self, item: list[Shard], report: Callable[[Batch], None]) -> None:
+        if self._plan.roles.remote and not self._plan.remotes:
+            self._start_commands()
         for shard in item:
             series = Series(self._plan, shard, report)
             if self._on_series:
                 self._on_series(series)
             series.play()
+
+    def _start_commands(self) -> None:
+        """A worker's process has its own copy of each, on an endpoint of its own."""
+        from vbattle_runner.minds.remote_minds import RemoteMinds
+
+        plan, broker = self._plan, self.resources.enter_context(BrokerAccess(None))
+        remotes = RemoteMinds(plan.loaded, plan.roles.remote, plan.run, broker)
+        self.resources.enter_context(remotes).seat()
+        self._plan = replace(plan, remotes=remotes)
 
 
 class _ShardTask(Task):

@@ -16,7 +16,7 @@ import numpy as np
 import vbattle
 from tests.support.sample_records import make_run
 from tests.support.scripted_channel import ScriptedChannel
-from tests.system.fuzz import seeds
+from tests.system.fuzz import endpoint, seeds
 from tests.system.fuzz.erratic_mind import ErraticMind
 from tests.system.fuzz.extremes import Extremes
 from tests.system.fuzz.mutation import VALUES, mutate_data, mutate_text
@@ -234,6 +234,7 @@ TARGETS = {
     "tiled-xml": Target(partial(hexmap, "map.tmx"), seeds.xml_maps, mutate_text),
     "json-map": Target(partial(hexmap, "map.json"), seeds.json_maps, mutate_data),
     "reply": Target(reply, seeds.replies, mutate_data),
+    "endpoint": Target(endpoint.read, endpoint.streams),
     "replay": Target(replay, seeds.replays, mutate_data),
     "learner": Target(learner, seeds.learners, mutate_data),
     "networks": Target(networks, seeds.networks, mutate_data),
