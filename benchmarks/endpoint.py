@@ -16,6 +16,7 @@ from benchmarks.common import Figures, medians, report, with_ratios
 from vbattle_launch.servers import RabbitMQ
 
 ROUNDS = 5
+RELEASES = [each for each in sys.argv[1:] if each != "--json"]
 BATTLES = {1: 150, 512: 16_384}  # By lanes.
 
 
@@ -59,7 +60,7 @@ def one_round(ours: Path, theirs: Path, broker: str) -> Figures:
     for lanes in BATTLES:
         figures[label(lanes, "endpoint")] = rate(sys.executable, ours, lanes)
         figures[label(lanes, "RabbitMQ")] = rate(sys.executable, ours, lanes, broker)
-    for python in sys.argv[1:]:
+    for python in RELEASES:
         figures[label(512, "the other release")] = rate(python, theirs, 512, broker)
     return figures
 
@@ -67,11 +68,11 @@ def one_round(ours: Path, theirs: Path, broker: str) -> Figures:
 def main() -> None:
     ratios = {"ratio: endpoint to RabbitMQ, lanes 1": (label(1, "endpoint"), label(1, "RabbitMQ"))}
     with TemporaryDirectory() as ours, TemporaryDirectory() as theirs, RabbitMQ() as broker:
-        for python, folder in zip([sys.executable, *sys.argv[1:]], (ours, theirs), strict=False):
+        for python, folder in zip([sys.executable, *RELEASES], (ours, theirs), strict=False):
             vbattle(python, Path(folder), "init", "alice", "--language", "javascript")
         flag = f"--broker={broker.url}"
         figures = medians(lambda: one_round(Path(ours), Path(theirs), flag), ROUNDS)
-    for where in ("endpoint", "RabbitMQ") if sys.argv[1:] else ():
+    for where in ("endpoint", "RabbitMQ") if RELEASES else ():
         pair = label(512, where), label(512, "the other release")
         ratios[f"ratio: {where} to the other release, lanes 512"] = pair
     report(with_ratios(figures, ratios))

@@ -4,7 +4,7 @@ import logging
 import selectors
 import socket
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from math import inf
 from time import monotonic, sleep
@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 _HOST = "127.0.0.1"
 _LONGEST_WAIT_SECONDS = 60
 _GOODBYE_SECONDS = 0.3
+_STAND_BACK_SECONDS = 0.01
 
 
 class StompEndpoint(Transport):
@@ -50,6 +51,8 @@ class StompEndpoint(Transport):
         self._subscriptions: dict[str, Subscription] = {}  # The engine's, by destination.
         self._clients: dict[Client, int] = {}  # Oldest first, with the events that are awaited.
         self._is_closed = False
+        self._selecting = threading.Lock()
+        self._read_at, self._due = -inf, inf
         self._selector = selectors.DefaultSelector()
         self._alarm, self._waker = socket.socketpair()
         self._waker.setblocking(False)
@@ -105,6 +108,22 @@ class StompEndpoint(Transport):
             if self._subscriptions.get(subscription.destination) is subscription:
                 del self._subscriptions[subscription.destination]
 
+    def read(self, seconds: float, is_needed: Callable[[], bool]) -> bool:
+        self._read_at = inf
+        try:
+            if self._selecting.locked():
+                self._wake()
+            while not self._selecting.acquire(timeout=_STAND_BACK_SECONDS):
+                self._wake()
+            try:
+                if is_needed():
+                    self._select(seconds)
+            finally:
+                self._selecting.release()
+        finally:
+            self._read_at = monotonic()
+        return True
+
     def check(self) -> None:
         if self._is_closed or not self._thread.is_alive():
             raise BrokerError("the engine's STOMP endpoint has closed")
@@ -115,7 +134,7 @@ class StompEndpoint(Transport):
             return
         deadline = monotonic() + _GOODBYE_SECONDS
         while self._clients and monotonic() < deadline:
-            sleep(0.002)
+            self.read(0.01, lambda: True)
         self._is_closed = True
         self._wake()
         self._thread.join()
@@ -130,18 +149,25 @@ class StompEndpoint(Transport):
             self._waker.send(b"\0")
 
     def _serve(self) -> None:
-        due = inf
+        """This thread stands back while the engine's thread keeps calling `read`."""
         while not self._is_closed:
-            ready = self._selector.select(min(max(due - monotonic(), 0), _LONGEST_WAIT_SECONDS))
-            with self._lock:
-                for key, events in ready:
-                    if key.fileobj is self._listener:
-                        self._accept()
-                    elif key.fileobj is self._alarm:
-                        self._alarm.recv(4096)
-                    elif not key.data.is_closed:
-                        self._exchange(key.data, events)
-                due = self._poll()
+            if monotonic() < self._read_at + _STAND_BACK_SECONDS:
+                sleep(_STAND_BACK_SECONDS)
+                continue
+            with self._selecting:
+                self._select(_LONGEST_WAIT_SECONDS)
+
+    def _select(self, seconds: float) -> None:
+        ready = self._selector.select(min(self._due - monotonic(), seconds))
+        with self._lock:
+            for key, events in ready:
+                if key.fileobj is self._listener:
+                    self._accept()
+                elif key.fileobj is self._alarm:
+                    self._alarm.recv(4096)
+                elif not key.data.is_closed:
+                    self._exchange(key.data, events)
+            self._due = self._poll()
 
     def _accept(self) -> None:
         with suppress(OSError):

@@ -117,6 +117,14 @@ class Transport(ABC):
     @abstractmethod
     def unsubscribe(self, subscription: Subscription) -> None: ...
 
+    def read(self, seconds: float, is_needed: Callable[[], bool]) -> bool:
+        """Wait up to `seconds` for messages and deliver them on this thread, if still needed.
+
+        That saves waking a second thread for each. Only one thread may use it. Returns False if
+        the transport cannot.
+        """
+        return False
+
     def ack(self, message: Message) -> None:
         """Acknowledge a message, unless it needs no ack or came over an earlier connection."""
         acknowledge, message.acknowledge = message.acknowledge, None

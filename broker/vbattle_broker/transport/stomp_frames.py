@@ -35,8 +35,10 @@ class FrameSplitter:
         Raises FrameError as soon as it is known to be over a limit.
         """
         buffer = self._buffer
+        if not buffer:
+            return None
         if not self._searched:
-            if gap := _GAP.match(buffer):
+            if buffer[0] in b"\r\n" and (gap := _GAP.match(buffer)):
                 del buffer[: gap.end()]
             headers = _END_OF_HEADERS.search(buffer, 0, MAX_HEADER_BYTES)
             if not headers:
@@ -62,8 +64,11 @@ def parse(frame: bytes) -> tuple[str, dict[str, str], bytes]:
     assert gap
     head = frame[: gap.start()].decode(errors="replace")
     command, *lines = head.removesuffix("\r").replace("\r\n", "\n").split("\n")
-    lines = [line for line in lines if "\0" not in line and "\r" not in line]  # Unsafe to echo.
-    headers = dict([line.partition(":")[::2] for line in reversed(lines)])
+    headers = {}
+    for line in reversed(lines):
+        if "\0" not in line and "\r" not in line:  # Or it would be unsafe to echo.
+            name, _, value = line.partition(":")
+            headers[name] = value
     return command, headers, frame[gap.end() : -1]
 
 

@@ -48,6 +48,8 @@ class ChannelLoop:
         self._callbacks = SimpleQueue[Callback]() if callbacks is None else callbacks
         self._subscriptions: list[Subscription] = []
         self._polled = clock()
+        # Pairings share a transport, and a real-time clock needs the moment of each arrival.
+        self._reads_itself = not is_contest and tournament.clock is None
         self._on_reconnect = partial(self._callbacks.put, self._reconnected)
         transport.on_reconnect(self._on_reconnect)
 
@@ -129,9 +131,11 @@ class ChannelLoop:
 
     def _wait(self, seconds: float) -> None:
         """Wait until one callback has run, or at most this long."""
-        seconds = seconds if self._transport.is_up else _POLL_SECONDS
+        seconds = min(max(seconds, 1e-4), _POLL_SECONDS) if self._transport.is_up else _POLL_SECONDS
+        if self._reads_itself and self._transport.read(seconds, self._callbacks.empty):
+            seconds = 0
         try:
-            callback = self._callbacks.get(timeout=min(max(seconds, 1e-4), _POLL_SECONDS))
+            callback = self._callbacks.get(timeout=seconds)
         except Empty:
             return
         callback()
