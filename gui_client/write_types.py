@@ -1,6 +1,7 @@
-"""The generator of web/src/generated/: the page's TypeScript types and its table of events.
+"""The generator of the TypeScript types of the page and of the JavaScript starter.
 
-Run it after changing a model that the page reads: python gui_client/write_types.py
+It also writes the page's table of events. Run it after changing a model that either of them reads:
+python gui_client/write_types.py
 """
 
 import json
@@ -21,9 +22,12 @@ from vbattle_gui.api_models import (
     SideSnapshot,
 )
 from vbattle_gui.contest.leaderboard import Board, ContestPage, Log
+from vbattle_runner.scaffold import STARTERS
 from vbattle_schemas import codes, events
+from vbattle_schemas.battle_setup import Seat, Setup, SideSeat, UnitSeat
+from vbattle_schemas.files.hexmap import HexMap
 from vbattle_schemas.files.warrior import BASIC_VERBS
-from vbattle_schemas.messages import live
+from vbattle_schemas.messages import live, protocol
 from vbattle_schemas.records.results import ReplayDocument
 
 WEB = Path(__file__).resolve().parent / "web"
@@ -33,6 +37,7 @@ MODELS: list[type[BaseModel]] = [
     *(ContestPage, Board, Log),
     *(live.Events, live.AskSnapshot, live.Pace, live.Step, live.Answer),
 ]
+STARTER_MODELS: list[type[BaseModel]] = [protocol.Turn, protocol.Order]
 BANNER = "// Written by gui_client/write_types.py. Do not edit."
 
 
@@ -58,10 +63,26 @@ class SchemaForTypes(GenerateJsonSchema):
         return result
 
 
-def schema_types() -> str:
-    """Return the text of schemas.ts: an interface for each model that the page reads or sends."""
+class SchemaForMinds(SchemaForTypes):
+    """The same, but with the fields that a mind may not be sent as optional."""
+
+    def model_schema(self, schema: Any) -> JsonSchemaValue:
+        result, model = super().model_schema(schema), schema["cls"]
+        # Warriors, maps and setups are sent whole, apart from other sides' secrets.
+        is_message = model.__module__ == protocol.__name__ and not issubclass(model, HexMap | Setup)
+        if is_message or model in (Seat, UnitSeat, SideSeat):
+            fields = model.model_fields
+            result["required"] = [name for name in fields if fields[name].is_required()]
+        if issubclass(model, Setup):
+            del result["properties"]["map"]  # It travels apart.
+            result["required"].remove("map")
+        return result
+
+
+def schema_types(models: list[type[BaseModel]], generator: type[SchemaForTypes]) -> str:
+    """Return TypeScript with an interface for each of these models, and for each that they hold."""
     roots, schema = models_json_schema(
-        [(model, "serialization") for model in MODELS], schema_generator=SchemaForTypes
+        [(model, "serialization") for model in models], schema_generator=generator
     )
     for definition in schema["$defs"].values():
         for field in definition.get("properties", {}).values():
@@ -96,7 +117,11 @@ def event_table() -> str:
 
 
 def generated_files() -> dict[Path, str]:
-    return {GENERATED / "schemas.ts": schema_types(), GENERATED / "events.ts": event_table()}
+    return {
+        GENERATED / "schemas.ts": schema_types(MODELS, SchemaForTypes),
+        GENERATED / "events.ts": event_table(),
+        STARTERS / "javascript" / "protocol.d.ts": schema_types(STARTER_MODELS, SchemaForMinds),
+    }
 
 
 if __name__ == "__main__":

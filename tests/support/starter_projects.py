@@ -46,6 +46,61 @@ _FAILURES = {
     "go": '\nif text, given := view.Options["fail"]; given { panic(text) }',
 }
 
+# And so that, with the option `survey`, it prints what `test_starters_view.Surveyor` records.
+# It looks at the cells from (-5, -5) to (14, 14).
+_SURVEYS = {
+    "javascript": """
+if (view.options.survey) {
+  const ids = (fighters) => fighters.map((each) => each.id);
+  const print = (...values) => console.log(JSON.stringify([view.tick, view.me.id, ...values]));
+  print(ids(view.allies), ids(view.ghosts), ids(view.targets("shoot")), view.targetCells("move"));
+  for (let index = 0; index < 400; index++) {
+    const cell = [Math.floor(index / 20) - 5, (index % 20) - 5];
+    if (!view.map.has(cell)) continue;
+    print(cell, view.map.neighbours(cell), view.map.terrain(cell).mobility, view.map.smoky(cell),
+      view.distance(cell), view.inSight(view.me, cell), view.route(cell));
+  }
+  return "rest";
+}""",
+    "java": """
+if (view.options().containsKey("survey")) {
+    java.util.function.Function<List<Fighter>, Object> ids =
+            fighters -> fighters.stream().map(Fighter::id).toList();
+    System.out.println(GSON.toJson(List.of(view.tick(), view.me().id(), ids.apply(view.allies()),
+            ids.apply(view.ghosts()), ids.apply(view.targets("shoot")), view.targetCells("move"))));
+    for (int index = 0; index < 400; index++) {
+        var cell = new Cell(index / 20 - 5, index % 20 - 5);
+        if (!view.map().has(cell)) continue;
+        System.out.println(GSON.toJson(new Object[] {view.tick(), view.me().id(), cell,
+                view.map().neighbours(cell), view.map().terrain(cell).mobility(),
+                view.map().smoky(cell), view.distance(cell), view.inSight(view.me().cell(), cell),
+                view.route(cell)}));
+    }
+    return new Order("rest");
+}""",
+    "go": """
+if view.Options["survey"] != nil {
+    ids := func(fighters []*Fighter) []int {
+        found := []int{}
+        for _, each := range fighters { found = append(found, each.ID) }
+        return found
+    }
+    print := func(values ...any) {
+        println(string(encode(append([]any{view.Tick, view.Actor}, values...))))
+    }
+    print(ids(view.Allies()), ids(view.Ghosts()), ids(view.Targets("shoot")),
+        append([]Cell{}, view.TargetCells("move")...))
+    for index := 0; index < 400; index++ {
+        cell := Cell{index/20 - 5, index%20 - 5}
+        if !view.Map.Has(cell) { continue }
+        print(cell, view.Map.Neighbours(cell), view.Map.Terrain(cell).Mobility,
+            view.Map.Smoky(cell), view.Distance(cell), view.InSight(view.Me().Cell, cell),
+            view.Route(cell))
+    }
+    return Order{Verb: "rest"}
+}""",
+}
+
 
 def vbattle(*arguments, cwd, broker=None):
     """Run the `vbattle` command to its end, with this broker's URL or none in its environment."""
@@ -79,7 +134,7 @@ def build(folder, language):
     line, delay = _DELAYS[language]
     text = source.read_text().replace("package main\n", 'package main\nimport "time"\n')
     assert line in text
-    source.write_text(text.replace(line, line + delay + _FAILURES[language]))
+    source.write_text(text.replace(line, line + delay + _FAILURES[language] + _SURVEYS[language]))
     if language == "go":
         subprocess.run(["go", "build", "-o", "mind", "."], cwd=folder, check=True)
         return [str(folder / "mind")]

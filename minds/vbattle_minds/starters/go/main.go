@@ -20,7 +20,7 @@ import (
 const firstRefusals, laterRefusals = 10, 120
 
 var stay = flag.Bool("stay", false, "wait for the next tournament, instead of exiting")
-var connectionFile = flag.String("connection", "", "play in a contest, with the `file` from its organiser")
+var connectionFile = flag.String("connection", "", "play in the seat that this `file` names, as in a contest")
 
 // session is the mind's state, which outlasts any one connection.
 type session struct {
@@ -134,18 +134,11 @@ func (mind *session) play(turn Message) []any {
 	orders := []any{}
 	for _, update := range turn.Bouts {
 		if update.Start != nil {
-			setup := mind.setups[update.Start.Setup]
-			fighters := make([]*Fighter, len(setup.Seats))
-			mind.bouts[update.ID] = &Bout{
-				Start: *update.Start, Setup: setup, Map: mind.hexMap, Fighters: fighters,
-				Options: optionsFor(update.Start, mind.roles),
-			}
+			setup, options := mind.setups[update.Start.Setup], optionsFor(update.Start, mind.roles)
+			mind.bouts[update.ID] = newBout(*update.Start, setup, mind.hexMap, options)
 		}
 		bout := mind.bouts[update.ID]
-		bout.Tick = update.Tick
-		for _, fighter := range update.Fighters {
-			bout.Fighters[fighter.ID] = fighter
-		}
+		bout.apply(update)
 		for _, request := range update.Requests {
 			orders = append(orders, answer(View{bout, request}))
 		}

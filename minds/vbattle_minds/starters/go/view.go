@@ -2,19 +2,35 @@
 
 package main
 
-import (
-	"sort"
-	"strings"
-)
+import "sort"
 
 // Bout is one side's part in one battle, as last heard.
 type Bout struct {
 	Start
-	Setup    *Setup
-	Map      *Map // Nil in a duel without one.
-	Tick     int
-	Fighters []*Fighter     // By ID, and nil for a warrior never seen.
-	Options  map[string]any // From the tournament file, or from `vbattle evolve`. A number is a float64.
+	Setup     *Setup
+	Map       *Battlefield // Nil in a duel without one.
+	Tick      int
+	HeldSince *int           // The tick since which the side has held its objective's place.
+	Fighters  []*Fighter     // By ID, and nil for a warrior never seen.
+	Options   map[string]any // From the tournament file, or from `vbattle evolve`. A number is a float64.
+}
+
+func newBout(start Start, setup *Setup, hexMap *Map, options map[string]any) *Bout {
+	bout := &Bout{Start: start, Setup: setup, Fighters: make([]*Fighter, len(setup.Seats)), Options: options}
+	if hexMap != nil {
+		bout.Map = &Battlefield{hexMap, map[Cell]ChangedCell{}}
+	}
+	return bout
+}
+
+func (bout *Bout) apply(update Update) {
+	bout.Tick, bout.HeldSince = update.Tick, update.HeldSince
+	for _, fighter := range update.Fighters {
+		bout.Fighters[fighter.ID] = fighter
+	}
+	for _, change := range update.Terrain {
+		bout.Map.changes[change.Cell] = change
+	}
 }
 
 // View is the battle as one actor's faction knows it, and what that actor may do.
@@ -37,7 +53,6 @@ func (view View) Warrior(fighter *Fighter) Warrior {
 func (view View) Actions() (legal []Action) {
 	for verb, action := range view.Warrior(view.Me()).Actions {
 		if _, listed := view.Legal[verb]; listed {
-			action.Verb = verb
 			legal = append(legal, action)
 		}
 	}
@@ -45,20 +60,56 @@ func (view View) Actions() (legal []Action) {
 	return legal
 }
 
-// Enemies are the living enemies in sight.
-func (view View) Enemies() (enemies []*Fighter) {
-	for _, other := range view.Fighters {
-		if other != nil && other.Seen && other.Team != view.Team {
-			enemies = append(enemies, other)
+// Targets are the fighters at which a verb may be aimed now.
+func (view View) Targets(verb string) (fighters []*Fighter) {
+	for _, target := range view.Legal[verb] {
+		if id, isID := target.(float64); isID {
+			fighters = append(fighters, view.Fighters[int(id)])
 		}
 	}
-	return enemies
+	return fighters
+}
+
+// TargetCells are the cells at which a verb may be aimed now.
+func (view View) TargetCells(verb string) (cells []Cell) {
+	for _, target := range view.Legal[verb] {
+		if pair, isCell := target.([]any); isCell {
+			cells = append(cells, Cell{int(pair[0].(float64)), int(pair[1].(float64))})
+		}
+	}
+	return cells
+}
+
+// Enemies are the living enemies in sight.
+func (view View) Enemies() []*Fighter {
+	return view.fighters(func(other *Fighter) bool { return other.Seen && other.Team != view.Team })
+}
+
+// Allies are the other living warriors of the faction and its allies.
+func (view View) Allies() []*Fighter {
+	return view.fighters(func(other *Fighter) bool {
+		return other.Seen && other.Team == view.Team && other.ID != view.Actor
+	})
+}
+
+// Ghosts are enemies as they were when they went out of sight, at tick LostAt.
+func (view View) Ghosts() []*Fighter {
+	return view.fighters(func(other *Fighter) bool { return other.HP > 0 && !other.Seen })
+}
+
+func (view View) fighters(wanted func(*Fighter) bool) (found []*Fighter) {
+	for _, other := range view.Fighters {
+		if other != nil && wanted(other) {
+			found = append(found, other)
+		}
+	}
+	return found
 }
 
 // Enemy is the nearest enemy in sight, or nil.
 func (view View) Enemy() (nearest *Fighter) {
 	for _, other := range view.Enemies() {
-		if nearest == nil || view.Distance(other) < view.Distance(nearest) {
+		if nearest == nil || view.Distance(other.Cell) < view.Distance(nearest.Cell) {
 			nearest = other
 		}
 	}
@@ -82,14 +133,22 @@ func (view View) Goal() *Cell {
 	return nil
 }
 
-// Distance is the steps to another fighter over open ground. Without a map everyone is 1 away.
-func (view View) Distance(other *Fighter) int {
+// Distance is the steps to a cell over open ground. Without a map everyone is 1 away.
+func (view View) Distance(to Cell) int {
 	if view.Map == nil {
 		return 1
 	}
-	q, r := view.Map.axial(view.Me().Cell)
-	otherQ, otherR := view.Map.axial(other.Cell)
-	return (abs(q-otherQ) + abs(r-otherR) + abs(q+r-otherQ-otherR)) / 2
+	return view.Map.Distance(view.Me().Cell, to)
+}
+
+// Route is the cells of a cheapest route to a cell, ignoring warriors, or nil if there is none.
+func (view View) Route(to Cell) []Cell {
+	return view.Map.Route(view.Me().Cell, to, view.Warrior(view.Me()), view.Faction)
+}
+
+// InSight says whether a warrior in one cell would see the other.
+func (view View) InSight(one, other Cell) bool {
+	return view.Map.Distance(one, other) <= view.Setup.Sight && view.Map.HasClearLine(one, other)
 }
 
 // Holds says whether a fighter has all of these states.
@@ -100,24 +159,6 @@ func (fighter *Fighter) Holds(states ...string) bool {
 		}
 	}
 	return true
-}
-
-func (hexMap *Map) axial(cell Cell) (q, r int) {
-	column, row, shift := cell[0], cell[1], 0
-	if strings.HasPrefix(hexMap.Stagger, "even") {
-		shift = 1
-	}
-	if strings.HasSuffix(hexMap.Stagger, "r") {
-		return column - (row+shift)>>1, row
-	}
-	return column, row - (column+shift)>>1
-}
-
-func abs(number int) int {
-	if number < 0 {
-		return -number
-	}
-	return number
 }
 
 func contains(words []string, wanted string) bool {

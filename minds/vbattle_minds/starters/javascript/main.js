@@ -1,5 +1,5 @@
 // Speaks vBattle's protocol, and asks mind.js for each decision.
-//   --connection FILE  play in a contest, with the file that its organiser sent you
+//   --connection FILE  play in the seat that a connection file names, as in a contest
 //   --stay             wait for the next tournament, instead of exiting
 //   --msgpack          ask for turns in MessagePack, instead of JSON
 

@@ -1,6 +1,12 @@
 // Your mind. view.js says what a view holds.
 
-/** Called whenever a warrior is free to act. Returns a verb, or { verb, target }. */
+/** @import { Order } from "./protocol.js" */
+/** @import { View } from "./view.js" */
+
+/**
+ * Called whenever a warrior is free to act. Returns a verb, or { verb, target }.
+ * @param {View} view @returns {string | Order}
+ */
 export function decide(view) {
   const { me, enemy, tick } = view;
   if (!enemy) return view.goal ? { verb: "go", target: view.goal } : "wait"; // Hidden by fog.
@@ -20,7 +26,10 @@ export function decide(view) {
   return best ?? (view.map ? { verb: "go", target: enemy.id } : "rest");
 }
 
-/** Called when a unit's commander must decide. Returns a list of orders, which may be empty. */
+/**
+ * Called when a unit's commander must decide. With no orders, nothing changes.
+ * @param {View} view @returns {Order[]}
+ */
 export function command({ request }) {
   const orders = request.alerts?.includes("start") ? [{ verb: "attack" }] : [];
   const recruit = request.legal.recruit?.[0];

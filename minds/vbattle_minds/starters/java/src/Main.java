@@ -1,4 +1,3 @@
-import com.google.gson.Gson;
 import com.google.gson.JsonParser;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -15,16 +14,15 @@ import java.util.UUID;
 
 /**
  * Speaks vBattle's protocol, and asks Mind.java for each decision. With --stay it waits for the next
- * tournament, instead of exiting. With --connection FILE it plays in a contest.
+ * tournament, instead of exiting. With --connection FILE it plays in the seat that the file names.
  */
 public final class Main implements Protocol {
     private static final Set<String> KNOWN_TYPES = Set.of("call", "turn", "goodbye");
     // A broker that is still starting may refuse a good login, so one that has worked is tried longer.
     private static final int FIRST_REFUSALS = 10, LATER_REFUSALS = 120;
 
-    private final Gson gson = new Gson();
     private final String instance = UUID.randomUUID().toString();
-    private final String hello = gson.toJson(Map.of(
+    private final String hello = GSON.toJson(Map.of(
             "type", "hello",
             "protocol", 1,
             "instance", instance,
@@ -33,7 +31,7 @@ public final class Main implements Protocol {
     private final Map<Integer, Setup> setups = new HashMap<>();
     private final Map<Long, View.Bout> bouts = new HashMap<>();
     private Mind mind = new Mind();
-    private Battlefield map;
+    private HexMap map;
     private List<Role> roles = List.of();
     private String lastRun;
     private long lastTurn;
@@ -84,7 +82,7 @@ public final class Main implements Protocol {
             refusalsLeft = LATER_REFUSALS;
             var json = JsonParser.parseString(frame.text()).getAsJsonObject();
             if (!KNOWN_TYPES.contains(json.get("type").getAsString())) continue;
-            var message = gson.fromJson(json, Message.class);
+            var message = GSON.fromJson(json, Message.class);
             if (message.type().equals("call")) {
                 if (message.problem() != null) System.err.println(message.problem());
                 connection.send(frame.headers().get("reply-to"), hello);
@@ -92,7 +90,7 @@ public final class Main implements Protocol {
                 // It was left in the queue for an earlier process.
             } else if (message.type().equals("turn")) {
                 if (!message.run().equals(lastRun) || message.turn() != lastTurn) {
-                    reply = gson.toJson(Map.of(
+                    reply = GSON.toJson(Map.of(
                             "type", "reply", "instance", message.instance(), "run", message.run(),
                             "turn", message.turn(), "orders", play(message)));
                     lastRun = message.run();
@@ -122,9 +120,9 @@ public final class Main implements Protocol {
                 bouts.put(update.id(), new View.Bout(start, setups.get(start.setup()), map, roles));
             }
             View.Bout bout = bouts.get(update.id());
-            for (Fighter fighter : update.fighters()) bout.fighters().put(fighter.id(), fighter);
+            bout.apply(update);
             for (Request request : update.requests()) {
-                orders.add(answer(new View(bout, update.tick(), request)));
+                orders.add(answer(new View(bout, update.tick(), update.heldSince(), request)));
             }
             if (update.end() != null) bouts.remove(update.id());
         }

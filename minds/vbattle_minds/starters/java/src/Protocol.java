@@ -1,4 +1,11 @@
+import com.google.gson.FieldNamingPolicy;
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
 import com.google.gson.JsonElement;
+import com.google.gson.TypeAdapter;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonWriter;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
@@ -7,10 +14,15 @@ import java.util.Map;
  * schemas/from-engine.schema.json. A class that implements this can name them without a prefix.
  */
 interface Protocol {
+    Gson GSON = new GsonBuilder()
+            .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
+            .registerTypeAdapter(Cell.class, new CellAdapter().nullSafe())
+            .create();
+
     /** A call, a turn or a goodbye. */
     record Message(
             String type, String instance, String run, String problem, long turn,
-            List<ErrorReport> errors, Series series, Battlefield map, List<Setup> setups,
+            List<ErrorReport> errors, Series series, HexMap map, List<Setup> setups,
             List<Update> bouts) {
         public Message {
             errors = orEmpty(errors);
@@ -29,7 +41,12 @@ interface Protocol {
 
     /** What has changed in one bout, and who must decide. */
     record Update(
-            long id, int tick, Start start, List<Fighter> fighters, List<Request> requests, End end) {}
+            long id, int tick, Start start, List<Fighter> fighters, List<ChangedCell> terrain,
+            Integer heldSince, List<Request> requests, End end) {
+        public Update {
+            terrain = orEmpty(terrain);
+        }
+    }
 
     /** Which side of a battle the mind plays. */
     record Start(long battle, int setup, String faction, int side, int team, Map<String, Long> seeds) {}
@@ -38,18 +55,24 @@ interface Protocol {
 
     /** A request for a warrior or a commander to decide. `legal` has each verb with its targets. */
     record Request(
-            int actor, double reward, Map<String, List<JsonElement>> legal, int[] waypoint,
-            boolean unit, List<String> alerts) {
+            int actor, double reward, Map<String, List<JsonElement>> legal, List<String> cancels,
+            Task task, Cell waypoint, boolean taskDone,
+            boolean unit, List<String> alerts, List<Integer> done, int points, int reserves) {
         public Request {
+            cancels = orEmpty(cancels);
             alerts = orEmpty(alerts);
+            done = orEmpty(done);
         }
     }
+
+    /** A commander's order. Within `spread` of a waypoint counts as reaching it. */
+    record Task(String verb, Integer target, List<Cell> cells, int tick, int spread) {}
 
     /**
      * A verb, and perhaps a target: a fighter's id, a cell or a name to recruit. `cells` and `to`
      * are for commanders.
      */
-    record Order(String verb, Object target, Integer ticks, List<int[]> cells, Integer to) {
+    record Order(String verb, Object target, Integer ticks, List<Cell> cells, Integer to) {
         Order(String verb) {
             this(verb, null);
         }
@@ -62,7 +85,8 @@ interface Protocol {
     /** A warrior in a battle. It completes what it is `doing` at tick `due`. */
     record Fighter(
             int id, int team, int profile, int hp, int ep, boolean seen, String doing, int since,
-            int due, Integer target, int[] cell, List<String> states) {
+            int due, Integer target, Cell aim, Cell cell, List<String> states, Boost boost,
+            int lostAt, String recoveringFrom) {
         public Fighter {
             states = orEmpty(states);
         }
@@ -72,13 +96,24 @@ interface Protocol {
         }
     }
 
-    /** A warrior file. */
-    record Warrior(String name, int hp, int ep, Map<String, Action> actions) {}
+    /** A modifier in force: that of this verb of this profile, up to and including `until`. */
+    record Boost(int profile, String verb, int until) {}
 
-    /** One of a warrior's actions. What does not apply to its kind is 0 or null. */
+    /** A warrior file. */
+    record Warrior(
+            String name, int hp, int ep, Rest rest, Move move, Map<String, Action> actions,
+            List<String> tags, int cost) {}
+
+    record Rest(int ap, int recover) {}
+
+    record Move(int ap, int ep) {}
+
+    /** One of a warrior's actions. What does not apply to its kind is 0, false or null. */
     record Action(
-            String kind, int ap, int ep, double hit, Damage damage, int[] range, double block,
-            double reduce, int heal, List<String> grants) {
+            String kind, int ap, int ep, List<String> requires, List<String> consumes,
+            List<String> grants, int recovery, List<String> cancelInto, int[] range,
+            double hit, Damage damage, double block, double reduce, boolean reducesStun,
+            String target, int heal, Modifier modifier, boolean opens, boolean breaches, Smoke smoke) {
         /** A kind is "offensive", "defensive" or "misc". */
         boolean is(String wanted) {
             return kind.equals(wanted);
@@ -87,19 +122,58 @@ interface Protocol {
 
     record Damage(int hp, int ep, int stun) {}
 
-    /** The armies of a battle. */
-    record Setup(int id, List<Warrior> profiles, List<Seat> seats, List<Unit> units, List<Side> sides) {}
+    /** Factors that apply to a warrior for some ticks. */
+    record Modifier(int ticks, double hit, double block, double damage, double ap) {}
 
-    record Seat(String name, int side, boolean leader) {}
+    record Smoke(int ticks, int radius) {}
 
-    record Unit(String name, String zone) {}
+    /** The armies and rules of a battle. */
+    record Setup(
+            int id, List<Warrior> profiles, List<Seat> seats, List<Unit> units, List<Side> sides,
+            boolean fog, int sight, int delay) {}
+
+    /** A place for one warrior, whose id is the seat's index. */
+    record Seat(String name, int side, int unit, boolean leader) {}
+
+    record Unit(String name, int side, Integer parent, String zone) {}
 
     record Side(String faction, int team, int unit, Objective objective) {}
 
-    record Objective(String kind, String place) {}
+    record Objective(String kind, String place, Integer ticks, int count) {}
 
-    /** The map. A cell is a column and a row. */
-    record Battlefield(String stagger, Map<String, List<int[]>> places) {}
+    /** The map as a battle begins. Battlefield.java reads it. */
+    record HexMap(
+            String stagger, Cell origin, Map<String, Terrain> terrains, List<String> legend,
+            int[][] rows, Map<String, List<Cell>> places) {}
+
+    /** A kind of ground, and its effects on movement, sight and combat. */
+    record Terrain(
+            double mobility, double penalty, double cover, double exhaustion, int height,
+            boolean blocksMovement, boolean blocksSight, List<String> only, Hazard hazard,
+            String opensTo, String breachesTo) {}
+
+    record Hazard(int hp, int ep, int every) {}
+
+    /** The present state of a cell that has changed. */
+    record ChangedCell(Cell cell, String terrain, boolean smoke) {}
+
+    record Cell(int column, int row) {}
+
+    /** A cell's form in messages, which is [column, row]. */
+    final class CellAdapter extends TypeAdapter<Cell> {
+        @Override
+        public Cell read(JsonReader json) throws IOException {
+            json.beginArray();
+            var cell = new Cell(json.nextInt(), json.nextInt());
+            json.endArray();
+            return cell;
+        }
+
+        @Override
+        public void write(JsonWriter json, Cell cell) throws IOException {
+            json.beginArray().value(cell.column()).value(cell.row()).endArray();
+        }
+    }
 
     private static <T> List<T> orEmpty(List<T> list) {
         return list == null ? List.of() : list;

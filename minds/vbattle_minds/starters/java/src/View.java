@@ -3,19 +3,28 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
-/** The battle as one actor's faction knows it, and what that actor may do. */
-record View(View.Bout bout, int tick, Protocol.Request request) implements Protocol {
+/**
+ * The battle as one actor's faction knows it, and what that actor may do. `heldSince` is the tick
+ * since which the side has held its objective's place, or null.
+ */
+record View(View.Bout bout, int tick, Integer heldSince, Protocol.Request request) implements Protocol {
     /** One side's part in one battle. `fighters` has, by id, those that it has ever seen. */
     record Bout(
             Start start, Setup setup, Battlefield map, Map<Integer, Fighter> fighters,
             Map<String, JsonElement> options) {
-        Bout(Start start, Setup setup, Battlefield map, List<Role> roles) {
-            this(start, setup, map, new TreeMap<>(), new TreeMap<>());
+        Bout(Start start, Setup setup, HexMap map, List<Role> roles) {
+            this(start, setup, map == null ? null : new Battlefield(map), new TreeMap<>(), new TreeMap<>());
             for (Role role : roles) {
                 boolean plays = role.faction().equals(start.faction()) && start.seeds().containsKey(role.path());
                 if (plays && role.options() != null) options.putAll(role.options());
             }
+        }
+
+        void apply(Update update) {
+            for (Fighter fighter : update.fighters()) fighters.put(fighter.id(), fighter);
+            for (ChangedCell change : update.terrain()) map.apply(change);
         }
     }
 
@@ -26,6 +35,11 @@ record View(View.Bout bout, int tick, Protocol.Request request) implements Proto
 
     boolean hasMap() {
         return bout.map() != null;
+    }
+
+    /** The map as it now stands, or null in a duel without one. */
+    Battlefield map() {
+        return bout.map();
     }
 
     /** The warrior that must decide, or null for a unit. */
@@ -43,21 +57,44 @@ record View(View.Bout bout, int tick, Protocol.Request request) implements Proto
         return warrior(me()).actions().keySet().stream().filter(request.legal()::containsKey).toList();
     }
 
+    /** The fighters at which a verb may be aimed now. */
+    List<Fighter> targets(String verb) {
+        return request.legal().getOrDefault(verb, List.of()).stream()
+                .filter(target -> target.isJsonPrimitive() && target.getAsJsonPrimitive().isNumber())
+                .map(id -> bout.fighters().get(id.getAsInt()))
+                .toList();
+    }
+
+    /** The cells at which a verb may be aimed now. */
+    List<Cell> targetCells(String verb) {
+        return request.legal().getOrDefault(verb, List.of()).stream()
+                .filter(JsonElement::isJsonArray)
+                .map(cell -> GSON.fromJson(cell, Cell.class))
+                .toList();
+    }
+
     /** The living enemies in sight. */
     List<Fighter> enemies() {
-        int team = bout.start().team();
-        return bout.fighters().values().stream()
-                .filter(each -> each.seen() && each.team() != team)
-                .toList();
+        return fighters(each -> each.seen() && each.team() != bout.start().team());
+    }
+
+    /** The other living warriors of the faction and its allies. */
+    List<Fighter> allies() {
+        return fighters(each -> each.seen() && each.team() == bout.start().team() && each != me());
+    }
+
+    /** Enemies as they were when they went out of sight, at tick `lostAt`. */
+    List<Fighter> ghosts() {
+        return fighters(each -> each.hp() > 0 && !each.seen());
     }
 
     /** The nearest enemy in sight, or null. */
     Fighter enemy() {
-        return enemies().stream().min(Comparator.comparingInt(this::distance)).orElse(null);
+        return enemies().stream().min(Comparator.comparingInt(each -> distance(each.cell()))).orElse(null);
     }
 
     /** A cell to make for: its commander's waypoint, its objective, the enemy's start zone, or null. */
-    int[] goal() {
+    Cell goal() {
         if (request.waypoint() != null || !hasMap()) return request.waypoint();
         Setup setup = bout.setup();
         String place = setup.sides().get(bout.start().side()).objective().place();
@@ -66,23 +103,26 @@ record View(View.Bout bout, int tick, Protocol.Request request) implements Proto
                 place = setup.units().get(side.unit() - setup.seats().size()).zone();
             }
         }
-        List<int[]> cells = place == null ? List.of() : bout.map().places().get(place);
+        List<Cell> cells = place == null ? List.of() : map().places().get(place);
         return cells.isEmpty() ? null : cells.get(request.actor() % cells.size());
     }
 
-    /** Steps to another fighter over open ground. Without a map everyone is 1 away. */
-    int distance(Fighter other) {
-        if (!hasMap()) return 1;
-        int[] here = axial(me().cell()), there = axial(other.cell());
-        int q = here[0] - there[0], r = here[1] - there[1];
-        return (Math.abs(q) + Math.abs(r) + Math.abs(q + r)) / 2;
+    /** The steps to a cell over open ground. Without a map everyone is 1 away. */
+    int distance(Cell to) {
+        return hasMap() ? map().distance(me().cell(), to) : 1;
     }
 
-    private int[] axial(int[] cell) {
-        String stagger = bout.map().stagger();
-        int column = cell[0], row = cell[1], shift = stagger.startsWith("even") ? 1 : 0;
-        return stagger.endsWith("r")
-                ? new int[] {column - Math.floorDiv(row + shift, 2), row}
-                : new int[] {column, row - Math.floorDiv(column + shift, 2)};
+    /** The cells of a cheapest route to a cell, ignoring warriors, or null if there is none. */
+    List<Cell> route(Cell to) {
+        return map().route(me().cell(), to, warrior(me()), bout.start().faction());
+    }
+
+    /** Whether a warrior in one cell would see the other. */
+    boolean inSight(Cell one, Cell other) {
+        return map().distance(one, other) <= bout.setup().sight() && map().hasClearLine(one, other);
+    }
+
+    private List<Fighter> fighters(Predicate<Fighter> wanted) {
+        return bout.fighters().values().stream().filter(wanted).toList();
     }
 }
