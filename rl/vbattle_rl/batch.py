@@ -1,11 +1,12 @@
 """The batch of battles behind every environment, with its opponents, replays and user functions."""
 
 import secrets
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -30,6 +31,9 @@ from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_world.mind import Mind
 from vbattle_world.seeds import derive_seed
 from vbattle_world.views.view import View
+
+if TYPE_CHECKING:
+    from vbattle_rl.command_opponents import CommandOpponents
 
 _MOST_THREADS = 1024
 
@@ -105,11 +109,17 @@ class BattleBatch:
         self._observe = self._reward = self._folder = None
         self._stepper: Stepper | None = None
         self._record_every = 0
+        folder = None if record is None else _folder(record)
+        self._commands: CommandOpponents | None = None
+        if self.config.roles.remote:
+            from vbattle_rl import command_opponents  # Slow to import, and seldom needed.
+
+            self._commands = command_opponents.CommandOpponents(self.config)
         if observe is not None:
             self.observations = np.zeros((*self.shape, self._size_of(observe)), np.float32)
         self._observe, self._reward = observe, reward
-        if record is not None:
-            self._folder, self._record_every = _folder(record), record_every
+        if folder is not None:
+            self._folder, self._record_every = folder, record_every
 
     @property
     def stepper(self) -> Stepper:
@@ -123,8 +133,10 @@ class BattleBatch:
             raise InputError("all the battles are seeded together, so reset them all")
         if seed is not None or self._stepper is None:
             self._seed(secrets.randbits(53) if seed is None else int(seed))
+        elif self._commands:
+            self._abandon_battles(self._commands, chosen)
         chosen = np.ones(self.shape[0], bool) if chosen is None else chosen
-        self.stepper.restart(chosen)
+        self._play(self.stepper.restart, chosen)
         self._apply_functions(chosen)
 
     def step(self, actions: ArrayLike) -> None:
@@ -142,7 +154,10 @@ class BattleBatch:
 
     def step_unchecked(self, actions: NDArray[np.longlong]) -> None:
         """`step`, for a contiguous array that is known to have the right type and size."""
-        self.stepper.step(actions)
+        if self._commands is None:
+            self.stepper.step(actions)
+        else:
+            self._play(self.stepper.step, actions)
         if self._observe is not None or self._reward is not None:
             self._apply_functions(True)
 
@@ -180,19 +195,55 @@ class BattleBatch:
         battle = self.stepper.lane(index).battle
         return as_text(battle) if self.render_mode == "ansi" else as_picture(battle)
 
+    def close(self) -> None:
+        """Stop any opponents that are programs. A batch that had some can then play no more."""
+        if self._commands:
+            self._stepper = None
+            self._commands.close()
+
+    def _play(self, method: Callable[[NDArray[Any]], None], argument: NDArray[Any]) -> None:
+        """Call the stepper. An error may leave programs in mid-turn, so they must start afresh."""
+        try:
+            method(argument)
+            if self._commands:
+                self._commands.check()
+        except BaseException as error:
+            if self._commands and not isinstance(error, InputError):
+                self._stepper = None
+            raise
+
+    def _abandon_battles(
+        self, commands: "CommandOpponents", chosen: NDArray[np.bool_] | None
+    ) -> None:
+        map_numbers = ChainMap(*(builder.map_numbers for builder in self._builders))
+        for index in range(self.shape[0]) if chosen is None else np.flatnonzero(chosen).tolist():
+            battle = self.stepper.lane(index).battle
+            if not battle.over:
+                commands.abandon(battle, map_numbers[battle])
+
     def _seed(self, seed: int) -> None:
         config = self.config
         self.seed = seed
         memories: dict[str, dict[str, Any]] = defaultdict(dict)
-        handles = {
-            role: self._handle(role, memories[memory_owner(role)]) for role in config.roles.all
+        local = {
+            role: self._handle(role, memories[memory_owner(role)])
+            for role in config.roles.all
+            if role not in config.roles.remote
         }
-        self._schedule = Schedule(config.tournament, seed, 0, 0)
-        builds = [builder.lane_factory(handles) for builder in self._builders]
-        stepper = Stepper(self._buffer, self.result, self._schedule, [*handles.values()], builds)
+        handles, by_map = [*local.values()], [local] * len(config.on_maps)
+        if self._commands:
+            self._stepper = None  # Its bouts are about to be forgotten.
+            remote = self._commands.open_series(seed, memories)
+            handles += [handle for each in remote for handle in each.values()]
+            by_map = [local | each for each in remote]
+        schedule = Schedule(config.tournament, seed, 0, 0)
+        builds = [builder.lane_factory(by_map) for builder in self._builders]
+        stepper = Stepper(self._buffer, self.result, schedule, handles, builds)
         controlled = map(list(config.tournament.factions).index, config.factions)
-        stepper.set_episodes(controlled, len(config.on_maps), self._record, self._record_every)
-        is_parallel = all(map(_plays_in_parallel, handles.values()))
+        # Not a method: a cycle would keep the programs running once the batch has been dropped.
+        record = partial(_record, config, schedule, seed, self._folder)
+        stepper.set_episodes(controlled, len(config.on_maps), record, self._record_every)
+        is_parallel = all(map(_plays_in_parallel, handles))
         stepper.set_work(
             self._executor, is_parallel, self._observe_busy, derive_seed("sample", seed)
         )
@@ -201,15 +252,6 @@ class BattleBatch:
     def _handle(self, role: MindRole, memory: dict[str, Any]) -> MindHandle:
         loaded, choice = self.config.loaded, given_for(role, self.config.given)
         return make_handle(loaded, role, memory, choice, seed=self.seed, series=0, strict=True)
-
-    def _record(self, lane: Lane) -> None:
-        from vbattle_recorder.replay_files import write_replay
-
-        config = self.config
-        minds = [config.mind_name(side.faction) for side in lane.battle.setup.sides]
-        replay = replay_of(lane, self._schedule, config.tournament.name, self.seed, 0, minds)
-        assert self._folder is not None
-        write_replay(replay, self._folder / f"{self.seed}-{lane.number}.vbr")
 
     def _size_of(self, observe: Observe) -> int:
         """The size of a user's observations, found by trying the function on a temporary battle."""
@@ -244,6 +286,17 @@ class BattleBatch:
             if view.me.side == lane.attachment.side:
                 own_side.append(slot)
         result.reward[index] = result.rewards[index, own_side].mean()
+
+
+def _record(
+    config: EnvConfig, schedule: Schedule, seed: int, folder: Path | None, lane: Lane
+) -> None:
+    from vbattle_recorder.replay_files import write_replay
+
+    minds = [config.mind_name(side.faction) for side in lane.battle.setup.sides]
+    replay = replay_of(lane, schedule, config.tournament.name, seed, 0, minds)
+    assert folder is not None
+    write_replay(replay, folder / f"{seed}-{lane.number}.vbr")
 
 
 def _plays_in_parallel(handle: MindHandle) -> bool:

@@ -20,6 +20,11 @@ ScenarioSource = str | Path | Mapping[str, Any]
 Variant = tuple[tuple[int, ...], int]
 """A lineup, and the number of a map."""
 
+_ONLY_COMMANDS = (
+    "a `remote` or `image` mind cannot play in an environment: give it as a `command`, or control "
+    "this faction."
+)
+
 
 class PlaceholderMind(Mind):
     """The mind of a controlled faction. It is never asked: the environment answers instead."""
@@ -46,8 +51,8 @@ class EnvConfig:
         for loaded in self.on_maps:
             self.roles = validate_tournament(loaded, self.given)
         for role in self.roles.remote:
-            problem = "an environment has no remote minds: control this faction, or replace it."
-            refuse(self.loaded, role.loc, problem)
+            if not role.spec.command:
+                refuse(self.loaded, role.loc, _ONLY_COMMANDS)
         self._setups: dict[Variant, SetupWithRoles] = {}
 
         setups = sample_setups(self.on_maps[0])
@@ -100,7 +105,8 @@ class EnvConfig:
         factions = self.tournament.factions
         free = [name for name in factions if name not in minds]
         if control is None:
-            chosen = free[:1] + [name for name in free if not factions[name].mind.use]
+            specs = {name: factions[name].mind for name in free}
+            chosen = free[:1] + [name for name in free if specs[name].remote or specs[name].image]
         elif control == "all":
             chosen = free
         else:

@@ -25,9 +25,15 @@ class GroupBuilder:
         self._compiler = SetupCompiler()
         self._variants: dict[Variant, tuple[CompiledSetup, AgentSeats]] = {}
         self._battles: dict[Variant, list[Battle]] = defaultdict(list)
+        self.map_numbers: dict[Battle, int] = {}
 
-    def lane_factory(self, handles: dict[MindRole, MindHandle]) -> Callable[[Lineup, int], Lane]:
-        """A function that makes a lane for a lineup and a map, reusing earlier seeds' battles."""
+    def lane_factory(
+        self, handles: list[dict[MindRole, MindHandle]]
+    ) -> Callable[[Lineup, int], Lane]:
+        """A function that makes a lane for a lineup and a map, reusing earlier seeds' battles.
+
+        `handles` has the minds that play on each map.
+        """
         spare = {variant: list(battles) for variant, battles in self._battles.items()}
 
         def build(lineup: Lineup, map_number: int) -> Lane:
@@ -38,7 +44,8 @@ class GroupBuilder:
             else:
                 battle = Battle(compiled)
                 self._battles[variant].append(battle)
-            lane = lane_for(battle, self._config.build_setup(variant), handles, lineup)
+                self.map_numbers[battle] = map_number
+            lane = lane_for(battle, self._config.build_setup(variant), handles[map_number], lineup)
             seats.attach(lane)
             return lane
 

@@ -93,6 +93,10 @@ class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
             return None
         return tuple(self._batch.render(index) for index in range(self.num_envs))
 
+    def close_extras(self, **kwargs: Any) -> None:
+        if hasattr(self, "_batch"):  # Some versions of Gymnasium close one that was never made.
+            self._batch.close()
+
     def _observations(self) -> Arrays:
         observations, masks = self._batch.observations, self._batch.masks
         if self._copy:
@@ -166,6 +170,9 @@ class BattleEnv(gymnasium.Env[Arrays, NDArray[np.int64]]):
 
     def render(self) -> Any:
         return self._batch.render(0)
+
+    def close(self) -> None:
+        self._batch.close()
 
     def _info(self) -> dict[str, Any]:
         return {key: value[0].copy() for key, value in self._batch.info().items()}

@@ -74,6 +74,9 @@ class BattleParallelEnv(ParallelEnv):  # type: ignore[misc]
     def render(self) -> Any:
         return self._batch.render(0)
 
+    def close(self) -> None:
+        self._batch.close()
+
     def sample_actions(self) -> dict[str, int]:
         """A legal action for each active agent, drawn evenly."""
         return self._dicts.sample(self._batch.stepper)
@@ -142,4 +145,4 @@ class BattleAECEnv(AECEnv):  # type: ignore[misc]
         return self._env.render()
 
     def close(self) -> None:
-        pass
+        self._env.close()

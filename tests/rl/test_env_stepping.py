@@ -188,7 +188,7 @@ def test_what_is_no_action_changes_nothing(actions):
         ("duel", {"maps": "held-out"}, "generated map"),
         ("duel", {"render_mode": "human"}, "ansi or rgb_array"),
         ("duel", {"set": {"stop.ticks": 0}}, "ended before"),
-        ("stack", {"control": "soldier"}, "no remote minds"),
+        ("stack", {"control": "soldier"}, "give it as a `command`"),
     ],
 )
 def test_mistakes_are_named(scenario, options, complaint):
