@@ -19,6 +19,9 @@ from vbattle_schemas.files.army import without_passwords
 from vbattle_schemas.reading import printable
 from vbattle_schemas.records.results import Batch
 
+_MANY_BATTLES, _LONG_SECONDS = 10, 2.0  # With less of both, lanes would save nobody any time.
+_MOST_LANES_ADVISED = 250
+
 
 @contextmanager
 def showing_progress(runner: TournamentRunner) -> Iterator[None]:
@@ -86,6 +89,8 @@ def print_results(runner: TournamentRunner, as_json: bool) -> None:
             f"Each series' memory '{name}' is stored, for `vbattle export --memory`. "
             f"The next run starts from that of series {runner.record.series - 1}."
         )
+    if advice := _lanes_advice(runner):
+        print(fill(advice, 80))
     rate = results.decisions / max(results.seconds, 1e-9)
     print(
         f"{plural(results.battles, 'battle')} in {results.seconds:.2f} s, "
@@ -93,3 +98,17 @@ def print_results(runner: TournamentRunner, as_json: bool) -> None:
         f"Run {results.run}, seed {results.seed}, digest {results.digest}.",
         flush=True,
     )
+
+
+def _lanes_advice(runner: TournamentRunner) -> str | None:
+    """The advice to add lanes, if remote minds played one battle at a time and need not have."""
+    tournament, roles = runner.loaded.tournament, runner.roles
+    is_paced = tournament.clock or any(role.spec.use == "human" for role in roles.all)
+    is_long = tournament.battles >= _MANY_BATTLES or runner.record.seconds >= _LONG_SECONDS
+    if not roles.remote or tournament.lanes > 1 or tournament.battles == 1:
+        return None
+    if is_paced or not is_long:
+        return None
+    lanes = min(tournament.battles, _MOST_LANES_ADVISED)
+    caution = " Lanes change the results of a mind that learns." if runner.record.learners else ""
+    return f"A remote mind is faster with many battles at once: try --set lanes={lanes}.{caution}"

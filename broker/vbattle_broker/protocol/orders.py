@@ -7,6 +7,7 @@ from typing import Any, cast
 from vbattle_core.language import Address, prefetch
 from vbattle_schemas import codes
 from vbattle_schemas.reading import printable
+from vbattle_schemas.tracebacks import describe_value
 from vbattle_world.mind import NoAnswer
 from vbattle_world.mind_calls import describe_refusal
 from vbattle_world.views.base_view import BaseView
@@ -15,6 +16,20 @@ from vbattle_world.views.unit_view import UnitView, as_orders
 from vbattle_world.views.view import View
 
 _LONGEST_ERROR = 3000
+_FIELD_TYPES = {
+    "verb": "a string",
+    "target": "a warrior's id (a whole number) or a cell (a list of two whole numbers)",
+    "cells": "a list of cells, each a list of two whole numbers",
+    "ticks": "a whole number",
+    "to": "an id, which is a whole number",
+}
+
+
+def whole_number(value: Any) -> Any:
+    """A number such as 1 or 1.0 as an int, or else None. JSON does not tell the two apart."""
+    if type(value) is int:
+        return value
+    return int(value) if type(value) is float and value.is_integer() else None
 
 
 def write_answer(view: BaseView, answer: object) -> Any:
@@ -65,10 +80,49 @@ def _read_answer(view: BaseView, written: Any, judging: bool) -> Any:
             answer: Any = [_read(each) for each in written]
         else:
             answer = written if written is None or type(written) is str else _read(written)
-        refusal = _refusal(view, answer) if judging else 0
+        if judging:
+            refusal = _refusal(view, answer)
+        else:
+            refusal = codes.BAD_TARGET if _type_problem(written) else 0
     except (TypeError, ValueError, KeyError, OverflowError):
         refusal = codes.MALFORMED
-    return NoAnswer(refusal, describe_refusal(view, written, refusal)) if refusal else answer
+    return NoAnswer(refusal, _explain(view, written, refusal)) if refusal else answer
+
+
+def _explain(view: BaseView, written: Any, refusal: int) -> str:
+    if refusal in (codes.MALFORMED, codes.BAD_TARGET) and (problem := _type_problem(written)):
+        return f"{describe_value(written)} was refused: it is not an order, because {problem}"
+    return describe_refusal(view, written, refusal)
+
+
+def _type_problem(written: Any) -> Any:
+    """What to say of the first field that has the wrong type, in an order or a list, or None."""
+    for order in written if isinstance(written, list) else [written]:
+        if isinstance(order, dict):
+            for field, expected in _FIELD_TYPES.items():
+                if order.get(field) is not None and not _has_right_type(order, field):
+                    is_name = field == "target" and order.get("verb") == "recruit"
+                    expected = "a warrior's name" if is_name else expected
+                    return f'"{field}" has the wrong type: it should be {expected}'
+    return None
+
+
+def _has_right_type(order: Any, field: Any) -> bool:
+    value = order[field]
+    if field == "verb":
+        return isinstance(value, str)
+    if field == "target" and (isinstance(value, str) or order.get("verb") == "recruit"):
+        return isinstance(value, str) and bool(order.get("verb") == "recruit")
+    try:
+        if field == "target":
+            _target(value)
+        elif field == "cells":
+            _cells(value)
+        else:
+            _whole(value)
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 def _refusal(view: BaseView, answer: Any) -> int:
@@ -106,11 +160,35 @@ def _read(written: Any) -> Order:
     verb, target = written["verb"], written.get("target")
     if len(written) == 2 and type(verb) is str and type(target) is int:  # The commonest.
         return simple_order(verb, target, None)
-    ticks = written.get("ticks")
+    if len(written) == 2 and type(verb) is str and type(target) is list:
+        return simple_order(verb, None, _cell(target))
+    ticks, to = written.get("ticks"), written.get("to")
     return Order(
         verb,
-        target,
-        cells=written.get("cells") or (),
-        ticks=1 if ticks is None else ticks,
-        to=written.get("to"),
+        _target(target),
+        cells=_cells(written.get("cells")),
+        ticks=1 if ticks is None else _whole(ticks),
+        to=None if to is None else _whole(to),
     )
+
+
+def _target(written: Any) -> Any:
+    if written is None or type(written) is str:
+        return written
+    return _cell(written) if isinstance(written, (list, tuple)) else _whole(written)
+
+
+def _cells(written: Any) -> Any:
+    return [_cell(cell) for cell in written] if written else None
+
+
+def _cell(written: Any) -> Any:
+    column, row = written
+    return _whole(column), _whole(row)
+
+
+def _whole(written: Any) -> Any:
+    number = written if type(written) is int else whole_number(written)
+    if number is None:
+        raise TypeError("not a whole number")
+    return number

@@ -3,12 +3,14 @@
 import reprlib
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 
 from pydantic import ValidationError
 
 from vbattle_broker.protocol import codec
 from vbattle_broker.protocol.codec import Data, UnreadableError
 from vbattle_broker.protocol.engine_side.reply_extras import first_problem
+from vbattle_broker.protocol.orders import whole_number
 from vbattle_broker.transport import Inbox, Transport
 from vbattle_launch.mind_process import MindProcess
 from vbattle_schemas.messages.protocol import VERSION, Hello
@@ -16,6 +18,7 @@ from vbattle_schemas.messages.protocol import VERSION, Hello
 CALL = {"type": "call", "protocol": VERSION}
 _STARTING_FACTOR = 6  # A mind may have to be compiled first.
 _CALL_SECONDS, _POLL_SECONDS = 1.0, 0.1
+_LEAVING_SECONDS = 2.0  # A mind that is disconnecting cannot answer a call, and may fail on one.
 _HELLO_FORM = f'Send {{"type": "hello", "protocol": {VERSION}, "instance": "a random string"}}.'
 
 
@@ -102,15 +105,19 @@ class MindUnderTest:
         self.send(goodbye)
         if self._process is None:
             return
-        try:
-            self.call()
-        except ConformanceError as error:
-            if self._process.status is None:
-                raise ConformanceError(
-                    "after the goodbye it neither exited nor answered a call."
-                ) from None
-            if self._process.status != 0:
-                raise ConformanceError(f"after the goodbye {error.problem}") from None
+        call_at = time.monotonic() + _LEAVING_SECONDS
+        while self._process.status is None and time.monotonic() < call_at:
+            time.sleep(_POLL_SECONDS / 10)
+        when = "after the goodbye"
+        if self._process.status is None:
+            when += f", and a call {_LEAVING_SECONDS:g} s later,"
+            with suppress(ConformanceError):
+                self.call()
+                return
+        if self._process.status is None:
+            raise ConformanceError("after the goodbye it neither exited nor answered a call.")
+        if self._process.status != 0:
+            raise ConformanceError(f"{when} it {self._process.exit_report()}")
 
     def _check_instance(self, hello: Data) -> None:
         if hello.get("instance") != self.hello["instance"]:
@@ -160,7 +167,7 @@ def _checked_hello(message: Data) -> Data:
 
 def _checked_reply(reply: Data, turn: Data) -> Data:
     number, orders = reply.get("turn"), reply.get("orders")
-    if type(number) is not int or number != turn["turn"]:
+    if whole_number(number) != turn["turn"]:
         raise ConformanceError(
             f'a reply with "turn": {reprlib.repr(number)} came when turn {turn["turn"]} was open.',
             "Send one reply to each turn whose `instance` is yours, and none to any other. "

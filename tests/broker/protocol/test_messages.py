@@ -7,6 +7,7 @@ import re
 import jsonschema
 import pytest
 from pydantic import TypeAdapter
+from ruamel.yaml import YAML
 
 from tests.support.paths import ROOT
 from tests.support.protocol_minds import COUNTING, RECORDING
@@ -61,13 +62,41 @@ def test_the_manual_has_a_true_transcript():
 
 def test_the_manuals_examples_fit_the_models():
     text = (ROOT / "docs/reference/protocol.md").read_text(encoding="utf-8")
-    hello, request, *replies = map(json.loads, re.findall(r"```json\n(.*?)```", text, re.DOTALL))
+    examples = map(json.loads, re.findall(r"```json\n(.*?)```", text, re.DOTALL))
+    hello, _map, _setup, request, *replies = examples
     orders = [json.loads(order) for order in re.findall(r'^\| `([{"].*?)` \|', text, re.MULTILINE)]
     assert len(orders) == 6
     protocol.Hello.model_validate(hello, extra="forbid")
     protocol.Request.model_validate(request, extra="forbid")
     for reply in replies:
         protocol.Reply.model_validate(reply | {"orders": orders}, extra="forbid")
+
+
+def is_excerpt(part, whole):
+    if isinstance(part, dict):
+        return all(key in whole and is_excerpt(part[key], whole[key]) for key in part)
+    if isinstance(part, list) and isinstance(part[0], dict):
+        return all(is_excerpt(*pair) for pair in zip(part, whole, strict=True))
+    return part == whole
+
+
+def test_the_manuals_map_is_what_a_mind_is_sent_and_its_code_finds_the_enemy():
+    text = (ROOT / "docs/reference/protocol.md").read_text(encoding="utf-8")
+    section = text.partition("### Maps")[2].partition("### Events")[0]
+    tournament, shown_map, shown_setup, code, _ = re.findall(
+        r"```\w+\n(.*?)```", section, re.DOTALL
+    )
+    table = SimulatedBroker()
+    alice = RawMind(table, "alice")
+    table.play(YAML(typ="safe").load(tournament) | {"battles": 1, "stop": {"ticks": 5}})
+    hexmap, (setup,) = alice.turns[0]["map"], alice.turns[2]["setups"]
+    shown_map = json.loads(shown_map)
+    assert shown_map.pop("legend") == hexmap["legend"][:3]
+    assert is_excerpt(shown_map, hexmap) and is_excerpt(json.loads(shown_setup), setup)
+    exec(code, functions := {})
+    assert functions["terrain_at"](hexmap, [2, 0]) is hexmap["terrains"]["forest"]
+    zone = functions["enemy_zone"](hexmap, setup, alice.turns[2]["bouts"][0]["start"])
+    assert zone == [[4, 0], [4, 1]] and f"`{zone}`" in section
 
 
 def play_counting_mind(db=None, *settings, **spec):

@@ -1,10 +1,14 @@
-"""A mind that has each flaw named on its command line. With none, it conforms."""
+"""A mind that has each flaw named on its command line. With none, it conforms.
+
+`floats` and `leaves-politely` are habits that the protocol allows.
+"""
 
 import json
 import os
 import secrets
 import socket
 import sys
+import time
 from urllib.parse import unquote, urlsplit
 
 FLAWS = set(sys.argv[1:])
@@ -30,6 +34,8 @@ def read():
 
 
 def send(to, message):
+    if "floats" in FLAWS:
+        message = json.loads(json.dumps(message), parse_int=float)
     text = repr(message) if "not-json" in FLAWS else json.dumps(message, ensure_ascii=False)
     body = text.encode("ascii", "replace") if "ascii" in FLAWS else text.encode()
     write("SEND", {"destination": to, "content-length": len(body)}, body)
@@ -70,11 +76,14 @@ say_hello(os.environ["VBATTLE_REPLIES"])
 joined, last, fog, is_over = b"", None, False, False
 while True:
     headers, body = read()
+    if "receipt-id" in headers:
+        break
     joined += body
     if headers.get("part") != headers.get("parts") and "no-parts" not in FLAWS:
         continue
     message, joined = json.loads(joined), b""
     if message["type"] == "call":
+        assert not (is_over and FLAWS & {"leaves-politely", "fails-when-called"}), "it has left"
         if "ignores-calls" not in FLAWS and not is_over:
             say_hello(headers["reply-to"])
     elif message["type"] not in ("turn", "goodbye"):
@@ -83,7 +92,10 @@ while True:
         continue
     elif message["type"] == "goodbye":
         is_over = True
-        if "never-exits" not in FLAWS:
+        if "leaves-politely" in FLAWS:
+            time.sleep(0.3)
+            write("DISCONNECT", {"receipt": "bye"})
+        elif not FLAWS & {"never-exits", "fails-when-called"}:
             sys.exit(3 if "bad-exit" in FLAWS else 0)
     elif message["bouts"] or "requests-only" not in FLAWS:
         assert "strict-fields" not in FLAWS or "from_the_future" not in message, "an unknown field"

@@ -48,6 +48,24 @@ def test_the_perl_example_passes(one_broker):
     assert {each.outcome for each in results} == {"passed"}, results
 
 
+def test_a_mind_may_write_floats_and_disconnect_at_the_goodbye():
+    results = list(check_conformance(flawed("floats", "leaves-politely"), None, 30))
+    assert {each.outcome for each in results} == {"passed"}, results
+
+
+@pytest.mark.parametrize(
+    ("flaw", "words"),
+    [
+        ("bad-exit", "after the goodbye it exited with status 3"),
+        ("fails-when-called", "and a call 2 s later, it exited with status 1"),
+    ],
+)
+def test_a_failure_after_the_goodbye_says_whether_a_call_was_sent(flaw, words, monkeypatch):
+    monkeypatch.setattr(runner, "CASES", CASES[-1:])
+    _, result = check_conformance(flawed(flaw), None, 30)
+    assert words in result.problem
+
+
 @pytest.mark.parametrize("flaws", [ODD_FLAWS, EVEN_FLAWS], ids=["odd", "even"])
 def test_each_flaw_fails_its_own_case_and_no_other(flaws, one_broker):
     results = {each.case: each for each in check_conformance(flawed(*flaws), one_broker, 30)}

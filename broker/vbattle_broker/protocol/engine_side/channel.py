@@ -24,7 +24,7 @@ from vbattle_broker.protocol.engine_side.open_turn import OpenTurn
 from vbattle_broker.protocol.engine_side.reply_extras import ReplyExtras
 from vbattle_broker.protocol.engine_side.turn_builder import TurnBuilder
 from vbattle_broker.protocol.engine_side.turn_content import TurnContent
-from vbattle_broker.protocol.orders import read_answers
+from vbattle_broker.protocol.orders import read_answers, whole_number
 from vbattle_schemas import codes
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.files.tournament import Timing
@@ -71,6 +71,7 @@ class Channel:
         self.validates_orders = True  # On arrival, which needs the battle to have waited.
         self.forfeits = bool(timing and timing.absent == "forfeit")  # Or absence stops the run.
         self.checks_instances = False  # For a name under which anyone might answer.
+        self.is_in_contest = is_entrant  # Then the others play on if it cannot join.
 
         self._run, self._send_frame, self._now, self._is_entrant = run, send_frame, now, is_entrant
         self._handshake = Handshake(name, send_frame, now, is_entrant)
@@ -191,7 +192,7 @@ class Channel:
             elif message["type"] == "reply" and not self._is_leftover(message):
                 self._on_reply(message, arrived)
         except HandshakeError as error:
-            self._refuse_to_join(str(error))
+            self._refuse_to_join(str(error), arrived, is_reply=False)
         except UnreadableError as error:
             self._on_unreadable(error, arrived)
 
@@ -274,11 +275,26 @@ class Channel:
         elif turn:
             turn.needs_resend = True
 
-    def _refuse_to_join(self, problem: str) -> None:
-        """Say why the mind cannot join, in the log and in the calls that it is sent."""
-        if problem != self._handshake.problem:
-            log.warning("%s cannot join: %s", self.name, printable(problem))
-        self._handshake.problem = problem
+    def _refuse_to_join(self, problem: str, arrived: float, is_reply: bool) -> None:
+        """Tell the mind why it cannot join. Raises AbsentMindError if waiting would be in vain.
+
+        Under a remote name, a better hello may yet come, and a reply may be an earlier run's.
+        """
+        handshake, turn = self._handshake, self._open
+        is_new, handshake.problem = problem != handshake.problem, problem
+        message = f"{self.name} cannot join: {printable(problem)}"
+        is_needed = turn and turn.is_greeting and (turn.number == 1 or not self.forfeits)
+        is_final = not self.checks_instances or (is_reply and arrived >= handshake.drained_at)
+        if is_needed and is_final and not self.is_in_contest:
+            handshake.call()
+            raise AbsentMindError(f"the mind {message}")
+        if is_new:
+            log.warning("%s", message)
+
+    def _is_program_joining(self) -> bool:
+        """Whether the first turn is open, on queues that no earlier run has used."""
+        is_first = self._open is not None and self._open.number == 1
+        return is_first and not (self.checks_instances or self.is_in_contest)
 
     def _is_leftover(self, reply: Data) -> bool:
         """An earlier run, or the mind before it restarted, may have had a turn of this number."""
@@ -288,14 +304,16 @@ class Channel:
         )
 
     def _on_reply(self, reply: Data, arrived: float) -> None:
-        turn, number = self._open, reply.get("turn")
-        if type(number) is not int:
+        turn, number = self._open, whole_number(reply.get("turn"))
+        if number is None:
             raise UnreadableError('it has no "turn" that is a whole number')
         if turn is None or number != turn.number or not turn.frames:
             if number == self._answered:
                 self._add_error("duplicate", number, "this turn already had a reply, which stands")
             elif number > self._last_turn and self.is_present:
                 self._add_error("malformed", number, "there has been no such turn")
+            elif number != 1 and self._is_program_joining():
+                raise UnreadableError(f'its "turn" is {number}, and only turn 1 has been sent')
         elif turn.is_late:
             self._miss_as_late(turn)
             self._expects_stale_replies = turn.was_resent
@@ -329,7 +347,7 @@ class Channel:
         kind = "oversized" if isinstance(error, OversizedError) else "malformed"
         message = f"a message from {self.name} was refused: {error}"
         if turn and turn.is_greeting:
-            self._refuse_to_join(f"a message was refused: {error}")
+            self._refuse_to_join(f"a message was refused: {error}", arrived, bool(turn.frames))
         elif turn and turn.is_late:
             self._miss_as_late(turn)
         elif turn and not self._expects_stale_replies:

@@ -76,6 +76,7 @@ class ChannelLoop:
             name, self._run, self._timing, self._map, post, self.now, destinations.contest
         )
         channel.forfeits = channel.forfeits or self._is_contest
+        channel.is_in_contest = channel.is_in_contest or self._is_contest
         channel.checks_instances = address is None and not self._is_contest
         self.channels[address or name] = channel
         self._subscriptions.append(self._transport.subscribe(replies, deliver))

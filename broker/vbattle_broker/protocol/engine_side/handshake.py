@@ -49,6 +49,8 @@ class Handshake:
         self, name: str, send: SendFrame, now: Callable[[], float], is_entrant: bool
     ) -> None:
         self.called_at = -inf
+        self.drained_at = now() + CALL_SECONDS
+        """By then, whatever earlier runs left in the queue has arrived."""
         self.problem: str | None = None
         """Why the mind cannot join. Each call tells it."""
         self.check: InstanceCheck | None = None
