@@ -9,6 +9,7 @@ from unittest import mock
 
 from tests.support.memory_broker import MemoryBroker
 from vbattle_broker.protocol import codec
+from vbattle_broker.protocol.compact import bouts_of
 from vbattle_broker.protocol.engine_side import channel_loop
 from vbattle_runner.minds import remote_minds
 from vbattle_runner.minds.serve_mind import MindServer
@@ -183,7 +184,7 @@ class RawMind:
         ):
             if not self.turns or self.turns[-1]["turn"] != message["turn"]:
                 self.turns.append(message)
-                requests = [request for bout in message["bouts"] for request in bout["requests"]]
+                requests = [request for bout in bouts_of(message) for request in bout["requests"]]
                 orders = [self._choose(request) for request in requests]
                 reply = {"type": "reply", "turn": message["turn"], "orders": orders}
                 self._sent = self._tamper(message, reply)
@@ -234,4 +235,4 @@ def full_scenario(red, blue, **fields):
 
 
 def bouts_in(turns):
-    return [bout for turn in turns for bout in turn["bouts"]]
+    return [bout for turn in turns for bout in bouts_of(turn)]

@@ -37,20 +37,22 @@ class OversizedError(UnreadableError):
 
 
 def encode(
-    message: Data, encoding: str = "json", bouts: Callable[[str], bytes] | None = None
+    message: Data, encoding: str = "json", last: tuple[str, Callable[[str], bytes]] | None = None
 ) -> list[Frame]:
     """The frames of a message, in "json" or "msgpack".
 
-    If there is a `bouts` callback, it returns the value of that further key, in a given encoding.
+    `last` is a further key, and a callback that returns its value in a given encoding.
     """
     try:
         body = SERIALIZERS[encoding](message)
     except (TypeError, OverflowError):  # Both stop at 64 bits, and a mind's memory need not.
         body, encoding = json.dumps(message).encode(), "json"
-    if bouts and encoding == "json":
-        body = b"".join([body[:-1], b',"bouts":', bouts(encoding), b"}"])
-    elif bouts:  # The first byte of a small map counts its keys.
-        body = b"".join([bytes([body[0] + 1]), body[1:], msgpack.packb("bouts"), bouts(encoding)])
+    if last:
+        key, value = SERIALIZERS[encoding](last[0]), last[1](encoding)
+        if encoding == "json":
+            body = b"".join([body[:-1], b",", key, b":", value, b"}"])
+        else:  # The first byte of a small map counts its keys.
+            body = b"".join([bytes([body[0] + 1]), body[1:], key, value])
     headers = {"content-type": f"application/{encoding}"}
     if len(body) <= MAX_BODY_BYTES:
         return [(body, headers)]

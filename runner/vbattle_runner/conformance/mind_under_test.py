@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from vbattle_broker.protocol import codec
 from vbattle_broker.protocol.codec import Data, UnreadableError
+from vbattle_broker.protocol.compact import bouts_of
 from vbattle_broker.protocol.engine_side.reply_extras import first_problem
 from vbattle_broker.protocol.orders import whole_number
 from vbattle_broker.transport import Inbox, Transport
@@ -184,7 +185,7 @@ def _checked_reply(reply: Data, turn: Data) -> Data:
 
 
 def _count_requests(turn: Data) -> int:
-    return sum(len(bout["requests"]) for bout in turn["bouts"])
+    return sum(len(bout["requests"]) for bout in bouts_of(turn))
 
 
 def _describe_turn(turn: Data) -> str:

@@ -41,6 +41,8 @@ class Hello(_Object):
     """The events to send: none, those of the mind's warriors, or all that its faction perceives."""
     legal: bool = True
     """Whether to list each request's legal orders."""
+    compact: bool = False
+    """Whether to send each turn's bouts as `rows`, which are quicker to parse."""
     stateless: bool = False
     """Whether no battle affects a later one, so that reports may treat them as independent."""
 
@@ -317,6 +319,8 @@ class Turn(_Object):
     map: Map | None = None
     setups: list[KnownSetup] = []
     bouts: list[Bout]
+    rows: list[JsonValue] = []
+    """For a mind that asked for compact turns, the bouts as one flat list. `bouts` is empty."""
     finish: bool = False
     """Whether the series is over. If so, reply with `learned`, and anything left to `store`."""
 

@@ -222,9 +222,12 @@ class Channel:
         if self.hello is None:
             return
         if not turn.frames:
-            message = {"type": "turn", "instance": self.hello.instance, "run": self._run}
+            message: Data = {"type": "turn", "instance": self.hello.instance, "run": self._run}
             message |= turn.fields(self._now, self.builder, self._context, self._delivered)
-            turn.frames = codec.encode(message, self.hello.encoding, turn.content.encode)
+            last = "bouts", turn.content.encode_bouts
+            if self.hello.compact:
+                message["bouts"], last = (), ("rows", turn.content.encode_rows)
+            turn.frames = codec.encode(message, self.hello.encoding, last)
             if turn.sent_at == -inf:  # The time that it took to encode is not the mind's.
                 turn.deadline.restart(self._now())
         turn.sent_at = self._now()

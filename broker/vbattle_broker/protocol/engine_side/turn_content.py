@@ -5,6 +5,13 @@ from typing import Any
 
 from vbattle_broker.protocol.codec import SERIALIZERS, Data
 from vbattle_broker.protocol.engine_side.bout_stream import BoutStream, json_digits
+from vbattle_broker.protocol.engine_side.row_writer import (
+    EARLIER_MAPS,
+    close_row,
+    close_rows,
+    open_optional,
+    open_row,
+)
 from vbattle_broker.protocol.engine_side.turn_records import (
     NO_REQUEST,
     BoutEntry,
@@ -16,14 +23,16 @@ from vbattle_broker.protocol.engine_side.turn_records import (
     add_request,
     replace_fighters,
 )
-from vbattle_broker.protocol.engine_side.turn_writer import write_entry_head, write_request
+from vbattle_broker.protocol.engine_side.turn_writer import (
+    count_values,
+    write_entry_head,
+    write_request,
+)
 from vbattle_broker.protocol.engine_side.writer import (
     Writer,
     close_list,
-    close_map,
     merge_map,
     open_list,
-    open_map,
     write_integer_field,
 )
 from vbattle_core.language import Array, Byte, Embedded, Face, Long, internal, view_of
@@ -89,20 +98,17 @@ class TurnContent(Face):
             ticks += [entry.tick] * entry.requests
         return ticks
 
-    def encode(self, encoding: str) -> bytes:
+    def encode_bouts(self, encoding: str) -> bytes:
         """The value of the turn's `bouts`, in "json" or "msgpack"."""
+        self._writer.is_compact = False
+        return self._encode(encoding, len(self._turn.entries))
+
+    def encode_rows(self, encoding: str) -> bytes:
+        """The same, as a compact turn's `rows`."""
         writer = self._writer
-        writer.data.clear()
-        items: Long = len(self._turn.fighters) + len(self._turn.requests)
-        writer.data.make_room(writer.pool, _USUAL_BYTES * items)
-        writer.is_json, self._serialize = encoding == "json", SERIALIZERS[encoding]
-        open_list(writer, len(self._turn.entries))
-        for index in range(len(self._turn.entries)):
-            self._write_entry(index)
-        close_list(writer)
-        self._memory.check()
-        written = writer.data[: len(writer.data) - (1 if writer.is_json else 0)]  # Less the comma.
-        return written.to_bytes()
+        writer.is_compact, writer.maps = True, 0
+        writer.earlier_maps.allocate(writer.pool, EARLIER_MAPS)
+        return self._encode(encoding, count_values(self._turn))
 
     @internal
     def reserve_like(self, other: "TurnContent") -> None:
@@ -212,22 +218,37 @@ class TurnContent(Face):
             request.first_digit, request.digits = len(self._turn.digits), len(digits)
             self._turn.digits.extend(view_of(digits))
 
+    def _encode(self, encoding: str, length: int) -> bytes:
+        writer = self._writer
+        writer.data.clear()
+        items: Long = len(self._turn.fighters) + len(self._turn.requests)
+        writer.data.make_room(writer.pool, _USUAL_BYTES * items)
+        writer.is_json, self._serialize = encoding == "json", SERIALIZERS[encoding]
+        open_list(writer, length)
+        for index in range(len(self._turn.entries)):
+            self._write_entry(index)
+        close_list(writer)
+        self._memory.check()
+        written = writer.data[: len(writer.data) - (1 if writer.is_json else 0)]  # Less the comma.
+        return written.to_bytes()
+
     def _write_entry(self, index: int) -> None:
         writer, turn, entry = self._writer, self._turn, self._turn.entries[index]
-        outer = open_map(writer, 15)
+        outer = open_row(writer, 15)
         write_entry_head(writer, turn, entry)
         number = entry.first_request
         while number != NO_REQUEST:
             request = turn.requests[number]
             if request.task.serial and not len(self._task_names):
                 self._encode_task_names()
-            inner = open_map(writer, 15)
+            inner = open_row(writer, 15)
             write_request(writer, turn, entry.scenario, request, self._task_names)
             if request.actor >= entry.scenario.seats:
                 self._write_extras(self._request_extras[number])
-            close_map(writer, inner)
+            close_row(writer, inner)
             number = request.next
-        close_list(writer)
+        close_rows(writer)
+        open_optional(writer)
         if entry.held_since != codes.NO_TICK:
             write_integer_field(writer, b"held_since", entry.held_since)
         if entry.starts:
@@ -236,7 +257,7 @@ class TurnContent(Face):
             self._write_extras(self._entry_extras[index])
         if entry.ends:
             self._streams[index].write_end(writer)
-        close_map(writer, outer)
+        close_row(writer, outer)
 
     def _write_extras(self, extras: Any) -> None:
         """Add a dict of fewer than 16 keys to the open map."""

@@ -1,6 +1,15 @@
 # build: core
 """The encoding of a turn's fighters and warriors' requests, as the protocol specifies them."""
 
+from vbattle_broker.protocol.engine_side.row_writer import (
+    close_row,
+    close_rows,
+    open_optional,
+    open_row,
+    open_rows,
+    write_column,
+    write_integer_column,
+)
 from vbattle_broker.protocol.engine_side.turn_records import BoutEntry, RequestEntry, TurnRecord
 from vbattle_broker.protocol.engine_side.writer import (
     Writer,
@@ -24,19 +33,25 @@ from vbattle_world.setup.warrior_stats import Action, WarriorStats
 from vbattle_world.views.knowledge import FighterRecord
 
 
+def count_values(turn: TurnRecord) -> int:
+    """The length of a compact turn's `rows`."""
+    count = 0
+    for entry in turn.entries:
+        count += 5 + 10 * entry.fighters + 3 * entry.requests
+    return count
+
+
 def write_entry_head(out: Writer, turn: TurnRecord, entry: BoutEntry) -> None:
     """Write an open entry's `id`, `tick` and `fighters`, and begin its list of `requests`."""
     writer = on_stack(Writer)
     copy_record(writer, out)
-    write_integer_field(writer, b"id", entry.id)
-    write_integer_field(writer, b"tick", entry.tick)
-    write_key(writer, b"fighters")
-    open_list(writer, entry.fighters)
+    write_integer_column(writer, b"id", entry.id)
+    write_integer_column(writer, b"tick", entry.tick)
+    open_rows(writer, b"fighters", entry.fighters)
     for fighter in turn.fighters[entry.first_fighter : entry.first_fighter + entry.fighters]:
         _write_fighter(writer, entry.scenario, fighter)
-    close_list(writer)
-    write_key(writer, b"requests")
-    open_list(writer, entry.requests)
+    close_rows(writer)
+    open_rows(writer, b"requests", entry.requests)
     copy_record(out, writer)
 
 
@@ -50,10 +65,11 @@ def write_request(
     """Write an open request's keys, apart from those that only a unit has."""
     writer = on_stack(Writer)
     copy_record(writer, out)
-    write_integer_field(writer, b"actor", request.actor)
-    write_key(writer, b"reward")
+    write_integer_column(writer, b"actor", request.actor)
+    write_column(writer, b"reward")
     digits = turn.digits[request.first_digit : request.first_digit + request.digits]
     write_float(writer, request.reward, digits)
+    open_optional(writer)
     if request.task.serial:
         _write_task(writer, turn, scenario, request, task_names[request.task.kind])
     if request.waypoint != codes.NO_CELL:
@@ -72,17 +88,18 @@ def write_request(
 
 @inline
 def _write_fighter(writer: Writer, scenario: Scenario, fighter: FighterRecord) -> None:
-    outer, stats = open_map(writer, 16 if fighter.lost_at else 15), fighter.stats
-    write_integer_field(writer, b"id", fighter.id)
-    write_integer_field(writer, b"team", fighter.team)
-    write_integer_field(writer, b"profile", stats.profile)
-    write_integer_field(writer, b"hp", fighter.hp)
-    write_integer_field(writer, b"ep", fighter.ep)
-    write_key(writer, b"seen")
+    outer, stats = open_row(writer, 16 if fighter.lost_at else 15), fighter.stats
+    write_integer_column(writer, b"id", fighter.id)
+    write_integer_column(writer, b"team", fighter.team)
+    write_integer_column(writer, b"profile", stats.profile)
+    write_integer_column(writer, b"hp", fighter.hp)
+    write_integer_column(writer, b"ep", fighter.ep)
+    write_column(writer, b"seen")
     write_bool(writer, fighter.seen)
     _write_doing(writer, fighter)
-    write_integer_field(writer, b"since", fighter.since)
-    write_integer_field(writer, b"due", fighter.due)
+    write_integer_column(writer, b"since", fighter.since)
+    write_integer_column(writer, b"due", fighter.due)
+    open_optional(writer)
     if fighter.target != codes.NOBODY:
         write_integer_field(writer, b"target", fighter.target)
     if fighter.aim != codes.NO_CELL:
@@ -100,12 +117,12 @@ def _write_fighter(writer: Writer, scenario: Scenario, fighter: FighterRecord) -
         write_string(writer, stats.actions[fighter.last_verb].name)
     if fighter.lost_at:
         write_integer_field(writer, b"lost_at", fighter.lost_at)
-    close_map(writer, outer)
+    close_row(writer, outer)
 
 
 @inline
 def _write_doing(writer: Writer, fighter: FighterRecord) -> None:
-    write_key(writer, b"doing")
+    write_column(writer, b"doing")
     if fighter.verb >= 0:
         write_string(writer, fighter.stats.actions[fighter.verb].name)
     elif fighter.verb == codes.FREE:

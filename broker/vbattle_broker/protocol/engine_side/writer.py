@@ -18,13 +18,24 @@ _SHORT = 1 << 15
 _INT = 1 << 31
 
 
+class EarlierMap(Record):
+    """Where a map of a compact turn was written, and its number among the turn's maps."""
+
+    start: int
+    length: int
+    number: int
+
+
 class Writer(Record):
     """The bytes written so far, and the state of their encoding."""
 
     data: Array[Byte]
     pool: Pool
     is_json: bool
-    count_at: int  # In MessagePack, the byte that counts the keys of the open map.
+    count_at: int  # The start of the open map. In MessagePack, the byte that counts its keys.
+    is_compact: bool
+    earlier_maps: Array[EarlierMap]  # By their hash.
+    maps: int
 
 
 @inline

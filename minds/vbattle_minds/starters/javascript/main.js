@@ -4,6 +4,7 @@
 //   --msgpack          ask for turns in MessagePack, instead of JSON
 
 import { readFileSync } from "node:fs";
+import { expand } from "./compact.js";
 import { command, decide } from "./mind.js";
 import { unpack } from "./msgpack.js";
 import { connect } from "./stomp.js";
@@ -17,6 +18,7 @@ const hello = JSON.stringify({
   protocol: 1,
   instance,
   encoding: process.argv.includes("--msgpack") ? "msgpack" : "json",
+  compact: true,
   feedback: "none", // "own" adds `events` to each bout's update.
   stateless: true, // Make this false if the mind learns from one battle to the next.
 });
@@ -56,7 +58,7 @@ function play(turn) {
   map = turn.map ?? map;
   for (const setup of turn.setups ?? []) setups.set(setup.id, setup);
   const orders = [];
-  for (const update of turn.bouts) {
+  for (const update of turn.rows ? expand(turn.rows) : turn.bouts) {
     const { start } = update;
     if (start) bouts.set(update.id, new Bout(start, setups.get(start.setup), map, roles));
     const bout = bouts.get(update.id);

@@ -24,6 +24,10 @@ export interface Turn {
   setups?: KnownSetup[];
   bouts: Bout[];
   /**
+   * For a mind that asked for compact turns, the bouts as one flat list. `bouts` is empty.
+   */
+  rows?: JsonValue[];
+  /**
    * Whether the series is over. If so, reply with `learned`, and anything left to `store`.
    */
   finish?: boolean;
