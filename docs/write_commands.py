@@ -11,7 +11,7 @@ from typing import Any
 
 from typer.main import get_command
 
-from vbattle.cli import app
+from vbattle.cli import make_program
 
 PAGE = Path(__file__).parent / "reference" / "commands.md"
 
@@ -31,7 +31,7 @@ also applies to the commands that have no `--encoding`.
 
 def render() -> str:
     """Return the text of the page."""
-    commands = dict(_commands("vbattle", get_command(app)))
+    commands = dict(_commands("vbattle", get_command(make_program())))
     lines = [_INTRODUCTION, "| Command | Purpose |", "|---|---|"]
     for name, command in commands.items():
         summary = _help(command).partition("\n\n")[0]

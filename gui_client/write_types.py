@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
-from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
+from pydantic.json_schema import JsonSchemaValue, models_json_schema
 
 from vbattle_gui.api_models import (
     BattlePage,
@@ -27,6 +27,7 @@ from vbattle_schemas import codes, events
 from vbattle_schemas.battle_setup import Seat, Setup, SideSeat, UnitSeat
 from vbattle_schemas.files.hexmap import HexMap
 from vbattle_schemas.files.warrior import BASIC_VERBS
+from vbattle_schemas.json_schemas import DescribingGenerator
 from vbattle_schemas.messages import live, protocol
 from vbattle_schemas.records.results import ReplayDocument
 
@@ -41,14 +42,11 @@ STARTER_MODELS: list[type[BaseModel]] = [protocol.Turn, protocol.Order]
 BANNER = "// Written by gui_client/write_types.py. Do not edit."
 
 
-class SchemaForTypes(GenerateJsonSchema):
+class SchemaForTypes(DescribingGenerator):
     """A generator of JSON Schema in the dialect that json2ts reads, with every field required."""
 
     def field_is_required(self, field: Any, total: bool) -> bool:
         return True
-
-    def field_title_should_be_set(self, schema: Any) -> bool:
-        return False
 
     def default_schema(self, schema: Any) -> JsonSchemaValue:
         return self.generate_inner(schema["schema"])

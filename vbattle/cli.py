@@ -3,6 +3,7 @@
 import importlib
 import io
 import logging
+import os
 import pkgutil
 import sys
 from typing import Annotated
@@ -10,21 +11,28 @@ from typing import Annotated
 import typer
 
 import vbattle.commands
+from vbattle.commands._start_up import importing
 from vbattle_schemas.errors import InputError, VBattleError
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for module in pkgutil.iter_modules(vbattle.commands.__path__):
-    if not module.name.startswith("_"):
-        command = importlib.import_module(f"vbattle.commands.{module.name}").command
+
+def make_program(wanted: str | None = None) -> typer.Typer:
+    """The program: with only the command `wanted` if there is one so named, or else with all."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.callback()(options)
+    modules = pkgutil.iter_modules(vbattle.commands.__path__)
+    names = [module.name for module in modules if not module.name.startswith("_")]
+    for name in [wanted] if wanted in names else names:
+        command = importlib.import_module(f"vbattle.commands.{name}").command
         if isinstance(command, typer.Typer):
-            app.add_typer(command, name=module.name)
+            app.add_typer(command, name=name)
         else:
-            app.command(module.name)(command)
+            app.command(name)(command)
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -33,7 +41,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def options(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
@@ -54,6 +61,10 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A name may not fit its encoding.
     _show_log_messages()
+    # pydantic would search every installed package for plug-ins, which vBattle does not use.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    with importing():
+        app = make_program(*sys.argv[1:2])
     try:
         app(prog_name="vbattle")
     except VBattleError as error:

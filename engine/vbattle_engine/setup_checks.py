@@ -1,7 +1,7 @@
 """The checks of a setup: that it can be played, and that its references are sound."""
 
 from vbattle_engine.deployment import Deployment
-from vbattle_engine.maps import reachable
+from vbattle_engine.maps.reachability import reachable
 from vbattle_schemas.battle_setup import Setup, Shop
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.fields import MAX_POINTS, MAX_RANGE, MAX_SIDES, MAX_WARRIORS

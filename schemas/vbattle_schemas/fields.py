@@ -1,4 +1,4 @@
-"""The base model and the field types that every file shares."""
+"""The base models, and the field types that every file shares."""
 
 from typing import Annotated, Any
 
@@ -14,12 +14,16 @@ MAX_SIDES = 30
 MAX_WARRIORS = 100_000
 
 
-class Model(BaseModel):
+class LazyModel(BaseModel):
+    """A model whose validator is built on first use, since any one command needs few of them."""
+
+    model_config = ConfigDict(defer_build=True)
+
+
+class Model(LazyModel):
     """The base of every part of a file. It is immutable, and refuses unknown keys."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
 # Each goes last in an Annotated, after the bounds that it feeds.

@@ -1,11 +1,14 @@
 """The generator of the JSON Schemas: `python -m vbattle_schemas.json_schemas schemas/json`."""
 
+import ast
+import inspect
 import json
 import sys
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic import BaseModel, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
@@ -19,11 +22,37 @@ _WHOLE_TEXT = r"^[-+]?\d[\d_ ]*((\.\d+)?[eE]\+?\d+)?$"
 _REAL_TEXT = r"^[-+]?(\d[\d_ ]*[.,]?\d*|\.\d+)([eE][-+]?\d+)? ?%?$"
 
 
-class ExactGenerator(GenerateJsonSchema):
-    """A schema generator for what programs write, where each value has one form."""
+class DescribingGenerator(GenerateJsonSchema):
+    """A schema generator that describes each field by its docstring.
+
+    pydantic's `use_attribute_docstrings` would instead parse the source at every start.
+    """
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
+
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        generated = super().model_schema(schema)
+        model: type[BaseModel] = schema["cls"]
+        for name, field in model.model_fields.items():
+            if docstring := _docstring_of(model, name):
+                generated["properties"][field.alias or name]["description"] = docstring
+        return generated
+
+
+def _docstring_of(model: type[BaseModel], field: str) -> str | None:
+    owner = next(each for each in model.__mro__ if field in inspect.get_annotations(each))
+    (definition,) = ast.parse(inspect.getsource(owner)).body
+    assert isinstance(definition, ast.ClassDef)
+    for statements in pairwise(definition.body):
+        match statements:
+            case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))) if name == field:
+                return inspect.cleandoc(text)
+    return None
+
+
+class ExactGenerator(DescribingGenerator):
+    """A schema generator for what programs write, where each value has one form."""
 
     def generate(self, schema: core_schema.CoreSchema, mode: Any = "validation") -> JsonSchemaValue:
         return {"$schema": self.schema_dialect, **super().generate(schema, mode)}

@@ -8,13 +8,13 @@ from typer.main import get_command
 
 from tests.support.manual import Page
 from tests.support.paths import ROOT
-from vbattle.cli import app
+from vbattle.cli import make_program
 
 PAGE = Page("docs/reference/commands.md")
 
 
 @pytest.mark.skipif(
-    not get_command(app).commands["run"].params[0].help,
+    not get_command(make_program()).commands["run"].params[0].help,
     reason="an old Typer with a new Click loses the help of arguments",
 )
 def test_the_page_is_up_to_date():

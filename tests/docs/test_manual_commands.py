@@ -10,7 +10,7 @@ from typer.main import get_command
 
 from tests.support.manual import Page, all_pages, run_example
 from vbattle import run
-from vbattle.cli import app
+from vbattle.cli import make_program
 
 RESULTS = Page("docs/guides/results.md")
 
@@ -35,7 +35,7 @@ def stored():
 
 @pytest.mark.parametrize("page", all_pages(), ids=str)
 def test_commands_and_their_options_exist(page):
-    program = get_command(app)
+    program = get_command(make_program())
     for words in page.commands(inline=True):
         command = program
         for word in words:

@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.manual import Page, run_example
 from tests.support.map_geometry import is_fair, read
-from vbattle_engine.maps import STANDARD_TERRAINS
 from vbattle_engine.maps.generators import registry
+from vbattle_engine.maps.terrains import STANDARD_TERRAINS
 from vbattle_runner.tournament.loader import bundled, load_map
 from vbattle_schemas.files.hexmap import Terrain
 from vbattle_schemas.reading import read_document

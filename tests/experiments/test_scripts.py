@@ -30,7 +30,7 @@ from experiments import (
     terrain,
     train_partner,
 )
-from vbattle.cli import app
+from vbattle.cli import make_program
 from vbattle_runner.tournament.loader import load_tournament
 
 
@@ -104,7 +104,9 @@ def run_seeded(script, *flags, **settings):
 @pytest.fixture
 def commands_in_process(monkeypatch, tmp_path):
     def vbattle_json(*arguments):
-        done = CliRunner().invoke(app, [*map(str, arguments), "--json"], catch_exceptions=False)
+        done = CliRunner().invoke(
+            make_program(), [*map(str, arguments), "--json"], catch_exceptions=False
+        )
         return json.loads(done.stdout)
 
     monkeypatch.chdir(tmp_path)

@@ -19,7 +19,7 @@ from typer.main import get_command
 
 import vbattle
 from tests.formats.members import documented
-from vbattle.cli import app
+from vbattle.cli import make_program
 from vbattle_analysis import sections
 from vbattle_engine.maps import specs
 from vbattle_engine.maps.generators import registry
@@ -50,7 +50,7 @@ def surface():
     """The facts, by the file of the snapshot that holds them."""
     topics = {
         "python.txt": _python(),
-        "commands.txt": _commands("vbattle", get_command(app)),
+        "commands.txt": _commands("vbattle", get_command(make_program())),
         "routes.txt": _routes(),
         "names.txt": _names(),
         "files.txt": [*_schemas("warrior", "tournament"), *_other_files()],

@@ -4,7 +4,7 @@ import math
 from itertools import combinations
 from pathlib import Path
 
-from vbattle_engine.maps import read_map
+from vbattle_engine.maps.loader import read_map
 
 
 def read(spec, folder=Path()):

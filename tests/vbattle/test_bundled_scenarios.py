@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 import vbattle
 from tests.support.manual import Page
-from vbattle.cli import app
+from vbattle.cli import make_program
 
 SCENARIOS = ["bridge", "skirmish", "flag", "siege", "escort", "alliances", "company", "melee"]
 SCENARIOS += ["partners"]
@@ -22,7 +22,7 @@ def test_a_scenario_is_decided_with_no_faults_and_verifies(scenario, tmp_path):
     results = vbattle.run(scenario, battles=1 if scenario == "melee" else 4, db=db)
     assert results.faults == []
     assert any(standing["wins"] for standing in results.standings)
-    verified = CliRunner().invoke(app, ["verify", "--db", str(db)])
+    verified = CliRunner().invoke(make_program(), ["verify", "--db", str(db)])
     assert verified.exit_code == 0, verified.output
 
 

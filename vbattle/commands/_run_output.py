@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from textwrap import fill
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from vbattle.commands._output import print_json
 from vbattle_analysis.captions import plural
@@ -19,6 +19,9 @@ from vbattle_schemas.files.army import without_passwords
 from vbattle_schemas.reading import printable
 from vbattle_schemas.records.results import Batch
 
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
 _MANY_BATTLES, _LONG_SECONDS = 10, 2.0  # With less of both, lanes would save nobody any time.
 _MOST_LANES_ADVISED = 250
 
@@ -28,16 +31,15 @@ def showing_progress(runner: TournamentRunner) -> Iterator[None]:
     """Show a bar on a terminal, or else a line now and then, and the first fault of each kind."""
     console = Console(stderr=True)
     total = runner.record.series * runner.record.battles
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    bar = Progress(*columns, console=console, transient=True, refresh_per_second=4)
-    task = bar.add_task("battles", total=total)
+    bar = _progress_bar(console, total) if console.is_terminal else None
     shown: set[tuple[str, str]] = set()
     last_line_at = monotonic()
 
     def show(batch: Batch) -> None:
         nonlocal last_line_at
-        bar.update(task, completed=runner.totals.battles)
-        if not console.is_terminal and monotonic() - last_line_at > 10:
+        if bar is not None:
+            bar.update(bar.task_ids[0], completed=runner.totals.battles)
+        elif monotonic() - last_line_at > 10:
             last_line_at = monotonic()
             print(f"{runner.totals.battles:,} of {total:,} battles", file=sys.stderr)
         for fault in batch.faults:
@@ -47,8 +49,17 @@ def showing_progress(runner: TournamentRunner) -> Iterator[None]:
                 print(*map(printable, lines), sep="\n", file=sys.stderr)
 
     runner.on_batch = show
-    with bar if console.is_terminal else nullcontext():
+    with bar or nullcontext():
         yield
+
+
+def _progress_bar(console: Console, total: int) -> "Progress":
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    bar = Progress(*columns, console=console, transient=True, refresh_per_second=4)
+    bar.add_task("battles", total=total)
+    return bar
 
 
 @contextmanager

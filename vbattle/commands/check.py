@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from vbattle.commands import _options as shared
 from vbattle.commands._options import argument, option
 from vbattle.commands._output import print_json, print_lines, reserved_stdout
+from vbattle.commands._start_up import importing
 from vbattle_schemas.errors import InputError, VBattleError
 
 
@@ -46,7 +47,8 @@ def command(
 
 
 def _check_mind(mind: str, broker: str | None, seconds: float, as_json: bool) -> None:
-    from vbattle_runner.conformance.runner import check_conformance
+    with importing():
+        from vbattle_runner.conformance.runner import check_conformance
 
     results = []
     with (
@@ -71,7 +73,8 @@ def _check_mind(mind: str, broker: str | None, seconds: float, as_json: bool) ->
 
 
 def _check_file(file: str, overrides: list[str] | None, as_json: bool) -> None:
-    from vbattle_runner.tournament.check_file import check
+    with importing():
+        from vbattle_runner.tournament.check_file import check
 
     with reserved_stdout(True) as printing:
         checked = check(file, overrides or ())

@@ -28,7 +28,8 @@ def command(
     encoding: shared.Encoding = None,
 ) -> None:
     """Generate a map, or convert one, and write it as text."""
-    from vbattle_engine.maps import generator_names, write_text
+    from vbattle_engine.maps.generators.registry import generator_names
+    from vbattle_engine.maps.text import write_text
     from vbattle_runner.tournament.loader import load_map
     from vbattle_schemas.reading import printable, suggest
 

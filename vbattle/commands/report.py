@@ -8,6 +8,7 @@ from typing import Annotated
 from vbattle.commands import _options as shared
 from vbattle.commands._options import argument, flag, option
 from vbattle.commands._output import print_json
+from vbattle.commands._start_up import importing
 from vbattle_schemas.errors import InputError
 
 
@@ -41,19 +42,20 @@ def command(
     listing: Annotated[bool, flag("--list", "List the stored runs instead.")] = False,
 ) -> None:
     """Show the standings, ratings, pairwise table and learning curves of stored runs."""
-    from vbattle_analysis import terminal
-    from vbattle_analysis.csv_safety import write_csv
-    from vbattle_analysis.plots import save_curves
-    from vbattle_analysis.report import (
-        CSV_COLUMNS,
-        RUN_COLUMNS,
-        Scope,
-        learning_curves,
-        list_runs,
-        report,
-        with_review,
-    )
-    from vbattle_recorder.store import Store
+    with importing():
+        from vbattle_analysis import terminal
+        from vbattle_analysis.csv_safety import write_csv
+        from vbattle_analysis.plots import save_curves
+        from vbattle_analysis.report import (
+            CSV_COLUMNS,
+            RUN_COLUMNS,
+            Scope,
+            learning_curves,
+            list_runs,
+            report,
+            with_review,
+        )
+        from vbattle_recorder.store import Store
 
     if as_csv and as_json:
         raise InputError("give either --csv or --json")

@@ -8,6 +8,7 @@ from typing import Annotated
 from vbattle.commands import _options as shared
 from vbattle.commands._options import argument, flag, option
 from vbattle.commands._output import reserved_stdout
+from vbattle.commands._start_up import importing
 from vbattle_schemas.errors import InputError
 
 
@@ -51,15 +52,19 @@ def command(
     as_json: shared.AsJson = False,
 ) -> None:
     """Run a tournament, store it and print the standings."""
-    from vbattle.commands._live import go_live
-    from vbattle.commands._run_output import explaining_errors, print_results, showing_progress
-    from vbattle_recorder.event_log_files import open_log
-    from vbattle_runner.minds.user_code import UserCode
-    from vbattle_runner.tournament.loader import load_tournament
-    from vbattle_runner.tournament.overrides import non_null
-    from vbattle_runner.tournament.warnings import log_real_time_notice, tournament_warnings
-    from vbattle_runner.tournament_runner import TournamentRunner
-    from vbattle_schemas.reading import printable
+    with importing():
+        from vbattle.commands._live import go_live
+        from vbattle.commands._run_output import explaining_errors, print_results, showing_progress
+        from vbattle_recorder.event_log_files import open_log
+        from vbattle_runner.minds.user_code import UserCode
+        from vbattle_runner.tournament.loader import load_tournament
+        from vbattle_runner.tournament.overrides import non_null
+        from vbattle_runner.tournament.warnings import log_real_time_notice, tournament_warnings
+        from vbattle_runner.tournament_runner import TournamentRunner
+        from vbattle_schemas.reading import printable
+
+        if db.lower() not in ("none", "recorder"):
+            import vbattle_recorder.store  # noqa: F401
 
     if view and cluster:
         raise InputError("--view shows the battles of one process: leave out --cluster")

@@ -8,6 +8,7 @@ import typer
 from vbattle.commands import _options as shared
 from vbattle.commands._options import argument, option
 from vbattle.commands._output import print_json
+from vbattle.commands._start_up import importing
 from vbattle_schemas.errors import InputError
 
 
@@ -22,11 +23,12 @@ def command(
     as_json: shared.AsJson = False,
 ) -> None:
     """Replay recorded battles from their orders, and compare every event."""
-    from vbattle_analysis.actions import kept_battles
-    from vbattle_analysis.report import EVERYTHING
-    from vbattle_recorder.replay_files import read_replay
-    from vbattle_recorder.store import Store
-    from vbattle_runner.verify_replay import first_differences
+    with importing():
+        from vbattle_analysis.actions import kept_battles
+        from vbattle_analysis.report import EVERYTHING
+        from vbattle_recorder.replay_files import read_replay
+        from vbattle_recorder.store import Store
+        from vbattle_runner.verify_replay import first_differences
 
     if source and (source.endswith(".vbr") or Path(source).is_file()):
         differences = first_differences([read_replay(Path(source))])

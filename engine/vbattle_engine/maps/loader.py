@@ -12,7 +12,6 @@ from vbattle_engine.maps.specs import FileSpec, GeneratorSpec, TextSpec
 from vbattle_engine.maps.terrains import STANDARD_TERRAINS, merged_terrains
 from vbattle_engine.maps.text import builder_from_grid, position_of
 from vbattle_engine.maps.tiled.files import is_tiled
-from vbattle_engine.maps.tiled.reader import builder_from_tiled
 from vbattle_schemas.files.hexmap import HexMap
 from vbattle_schemas.reading import Document, printable, read_document, read_text
 
@@ -73,6 +72,8 @@ def _load_file(path: Path, table: FileSpec, chain: tuple[Path, ...]) -> MapBuild
     if path.resolve() in chain:
         raise MapError(f"file: {path.name} leads back to itself")
     if is_tiled(path, text):
+        from vbattle_engine.maps.tiled.reader import builder_from_tiled  # It imports numpy.
+
         terrains = merged_terrains(STANDARD_TERRAINS, table.terrains)
         return builder_from_tiled(path, text, terrains, table.tiles)
     if path.suffix.lower() in _DOCUMENT_SUFFIXES or "grid:" in text:

@@ -6,13 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
-from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from vbattle_engine.forward.model import make_simulator
 from vbattle_minds import BUILT_IN
 from vbattle_runner.minds.mind_handle import MindHandle
 from vbattle_runner.minds.user_code import UserCode, split_reference
@@ -57,6 +55,8 @@ def mind_class(use: str, code: UserCode) -> type[Mind]:
     elif source.endswith(".json"):
         raise InputError(f"a champion is loaded into its mind, as in {{use: fencer, load: {use}}}.")
     else:
+        from importlib.metadata import entry_points
+
         registered = entry_points(group=ENTRY_POINTS)
         if use not in registered.names:
             known = [*_NAMED, *sorted(registered.names)]
@@ -111,6 +111,8 @@ def make_mind(
     mind = mind_type.__new__(mind_type)
     mind.memory = memory  # Before __init__, which may want it.
     if isinstance(mind, SearchMind):
+        from vbattle_engine.forward.model import make_simulator
+
         mind.make_simulator = make_simulator
     with code.running():
         with refusing_errors(origin, role):

@@ -113,6 +113,7 @@ def load_tournament(
         "warrior": _as_validator(cache(lambda name: load_warrior(record_file(name), folder))),
         "map": _as_validator(lambda spec: load_map(record_file(spec), folder=folder)),
     }
+    Warrior.model_rebuild()  # Now, so that the models that hold warriors share its validator.
     tournament = document.validate(Tournament, context)
     return LoadedTournament(
         folder.absolute(),
@@ -132,7 +133,7 @@ def load_map(source: str | Path | Mapping[str, Any], *, folder: Path = Path()) -
 
     Raises InputError if it is invalid.
     """
-    from vbattle_engine.maps import read_map
+    from vbattle_engine.maps.loader import read_map
 
     if isinstance(source, Mapping):
         if isinstance(file := source.get("file"), str):

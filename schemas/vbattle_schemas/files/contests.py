@@ -7,10 +7,10 @@ each pairing has its own, which is stored with its replays once it is over.
 import hashlib
 from typing import Literal
 
-from pydantic import BaseModel
+from vbattle_schemas.fields import LazyModel
 
 
-class Submission(BaseModel):
+class Submission(LazyModel):
     """One entrant's folder, as it was graded."""
 
     name: str
@@ -22,7 +22,7 @@ class Submission(BaseModel):
     """Whether it did not play. The reason is in its log, which only its owner may read."""
 
 
-class Round(BaseModel):
+class Round(LazyModel):
     """The state of a contest's ladder or graded round."""
 
     kind: Literal["ladder", "graded"]

@@ -6,10 +6,10 @@ here holds the tournament's seed.
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from vbattle_schemas.battle_setup import Setup
-from vbattle_schemas.fields import Cell, Int32
+from vbattle_schemas.fields import Cell, Int32, LazyModel
 from vbattle_schemas.records.results import Note
 
 LEASE_SECONDS = 6.0
@@ -24,13 +24,13 @@ WATCHABLE_SPEED = 8.0
 Speed = Annotated[float, Field(ge=0.1, le=1e6)]
 
 
-class ListRuns(BaseModel):
+class ListRuns(LazyModel):
     """A request for each run's status now, rather than at the next pulse."""
 
     type: Literal["list"] = "list"
 
 
-class FromViewer(BaseModel):
+class FromViewer(LazyModel):
     """A request from one viewer. Each but `leave` also takes or renews the viewer's lease."""
 
     viewer: str = Field(min_length=1, max_length=100)
@@ -74,7 +74,7 @@ class Leave(FromViewer):
     type: Literal["leave"] = "leave"
 
 
-class GivenOrder(BaseModel):
+class GivenOrder(LazyModel):
     """An order that a person gives."""
 
     verb: str = Field(max_length=200)
@@ -95,7 +95,7 @@ class Answer(FromViewer):
     orders: list[GivenOrder] = Field(max_length=1000)
 
 
-class Flight(BaseModel):
+class Flight(LazyModel):
     """A battle in progress."""
 
     series: int
@@ -104,7 +104,7 @@ class Flight(BaseModel):
     tick: int
 
 
-class Status(BaseModel):
+class Status(LazyModel):
     """The state of a run, sent at every pulse and when its pace changes."""
 
     type: Literal["status"] = "status"
@@ -120,7 +120,7 @@ class Status(BaseModel):
     controllers: int
 
 
-class Option(BaseModel):
+class Option(LazyModel):
     """A verb that is legal now, and what it may be aimed at."""
 
     verb: str
@@ -132,7 +132,7 @@ class Option(BaseModel):
     """It takes any cell of the map."""
 
 
-class Prompt(BaseModel):
+class Prompt(LazyModel):
     """A decision that a person is to make. The battle waits for the answer."""
 
     id: int
@@ -148,7 +148,7 @@ class Prompt(BaseModel):
     """The warriors that a commander can buy now."""
 
 
-class Streamed(BaseModel):
+class Streamed(LazyModel):
     """The fields of every message on a run's stream."""
 
     run: str
@@ -185,7 +185,7 @@ class Events(Streamed):
     type: Literal["events"] = "events"
 
 
-class Part(BaseModel):
+class Part(LazyModel):
     """A piece of the JSON text of a long message."""
 
     type: Literal["part"] = "part"

@@ -6,11 +6,11 @@ so VERSION changes only when a mind that was written for the old one would misre
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import ConfigDict, Field, JsonValue
 from pydantic.json_schema import SkipJsonSchema
 
 from vbattle_schemas.battle_setup import Setup
-from vbattle_schemas.fields import Cell
+from vbattle_schemas.fields import Cell, LazyModel
 from vbattle_schemas.files.changes import Changes
 from vbattle_schemas.files.hexmap import HexMap
 from vbattle_schemas.records.plans import Plan
@@ -22,10 +22,10 @@ Target = int | Cell | str
 """A warrior's id, a cell, or the name of a warrior to recruit."""
 
 
-class _Object(BaseModel):
+class _Object(LazyModel):
     """A message, or an object within one."""
 
-    model_config = ConfigDict(use_attribute_docstrings=True, allow_inf_nan=False)
+    model_config = ConfigDict(allow_inf_nan=False)
 
 
 class Hello(_Object):

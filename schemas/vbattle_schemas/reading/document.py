@@ -11,16 +11,12 @@ from pydantic import BaseModel, ValidationError
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading.json_format import parse_json
 from vbattle_schemas.reading.messages import dotted, printable, shown
-from vbattle_schemas.reading.properties_format import parse_properties
 from vbattle_schemas.reading.text_file import MAX_BYTES, MEGABYTE, Loc, ParseError, read_text
 from vbattle_schemas.reading.validation_errors import explain
-from vbattle_schemas.reading.yaml_format import parse_yaml
 
 MAX_PROBLEMS = 20
 
 _MAX_EXAMINED = 1000
-_YAML = (parse_yaml, MEGABYTE)
-_FORMATS = {".json": (parse_json, MAX_BYTES), ".properties": (parse_properties, MEGABYTE)}
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
@@ -118,7 +114,12 @@ def read_document(path: str | Path) -> Document:
 
     Raises InputError if it cannot be read, is malformed, or does not hold keys and values.
     """
-    parse, limit = _FORMATS.get(Path(path).suffix.lower(), _YAML)
+    # YAML is slow to import, and many commands read no file.
+    from vbattle_schemas.reading.properties_format import parse_properties
+    from vbattle_schemas.reading.yaml_format import parse_yaml
+
+    formats = {".json": (parse_json, MAX_BYTES), ".properties": (parse_properties, MEGABYTE)}
+    parse, limit = formats.get(Path(path).suffix.lower(), (parse_yaml, MEGABYTE))
     name, text = printable(str(path)), read_text(path, limit)
     if text.lstrip().startswith("```"):
         raise _malformed(f"{name}:1", "remove the Markdown fence (```) around the text.")

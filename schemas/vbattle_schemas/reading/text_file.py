@@ -83,9 +83,11 @@ def decode(raw: bytes, name: str) -> str:
 
     Raises ValueError if the bytes are not text, and InputError if they fit two encodings alike.
     """
-    import chardet  # Slow to import, and many commands read no file.
-
     given = os.environ.get(ENCODING) or None
+    if not given and raw.isascii() and b"\0" not in raw:
+        return raw.decode()
+    import chardet  # Slow to import.
+
     guesses = chardet.detect_all(
         raw,
         ignore_threshold=True,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pydantic import BaseModel
+from vbattle_schemas.fields import LazyModel
 
 POINT = 1_000_000
 """Scores are kept as whole numbers, so that their sums do not depend on the order of adding."""
@@ -47,7 +47,7 @@ class MatchTotals(NamedTuple):
         return (self.matches_won + self.matches_drawn / 2) / max(matches, 1), self.score
 
 
-class _Total(BaseModel):
+class _Total(LazyModel):
     """One faction's running totals."""
 
     score: int = 0
@@ -56,14 +56,14 @@ class _Total(BaseModel):
     """How many matches the faction has lost, drawn and won."""
 
 
-class _Match(BaseModel):
+class _Match(LazyModel):
     """A match in progress: the rounds played, and each side's score so far."""
 
     rounds: int = 0
     totals: list[int]
 
 
-class Scoreboard(BaseModel):
+class Scoreboard(LazyModel):
     """The running totals of a run's matches, whose rounds may come in any order."""
 
     rounds: int = 1

@@ -3,9 +3,10 @@
 import json
 from typing import Any
 
-from pydantic import BaseModel, JsonValue
+from pydantic import JsonValue
 
 from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.fields import LazyModel
 
 LONGEST_KEY = 190
 
@@ -13,7 +14,7 @@ STORED_NULL: JsonValue = {"$vbattle": "null"}
 """The change that sets a key to None. None itself, as a change, deletes the key."""
 
 
-class OpenedMemory(BaseModel):
+class OpenedMemory(LazyModel):
     """One memory, as a run finds it in a database."""
 
     owner: str

@@ -6,9 +6,9 @@ all that a review needs, and one note is enough for a viewer who joins in mid-ba
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
-from vbattle_schemas.fields import MAX_TICKS, Int32
+from vbattle_schemas.fields import MAX_TICKS, Int32, LazyModel
 
 MAX_ITEMS = 20_000
 """The cells of all a plan's tasks and the members of all its groups, together."""
@@ -18,11 +18,11 @@ _Cell = tuple[Int32, Int32]
 _Name = Annotated[str, Field(max_length=100)]
 
 
-class _Part(BaseModel):
+class _Part(LazyModel):
     """The base of a plan and its parts."""
 
     # Validating copies, so a note keeps the plan as it stood, whatever its commander does next.
-    model_config = ConfigDict(use_attribute_docstrings=True, revalidate_instances="always")
+    model_config = ConfigDict(revalidate_instances="always")
 
 
 class Assignment(_Part):

@@ -4,18 +4,20 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Annotated, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-from pydantic import BaseModel, Field, JsonValue, field_validator
+from pydantic import Field, JsonValue, field_validator
 
 from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.fields import Cell, Int32
+from vbattle_schemas.fields import Cell, Int32, LazyModel
 from vbattle_schemas.files.contests import Round
 from vbattle_schemas.records.matches import Scoreboard
 from vbattle_schemas.records.plans import Plan
+
+if TYPE_CHECKING:  # `vbattle check` needs no numpy, which is slow to import.
+    import numpy as np
+    from numpy.typing import NDArray
 
 RESULT_COLUMNS = (
     "number",
@@ -31,12 +33,12 @@ RESULT_COLUMNS = (
 """`winners` and `losers` have bit i for side i, and `digest` is a signed 64-bit integer."""
 
 _NUMBER, _DECISIONS, _DIGEST = map(RESULT_COLUMNS.index, ("number", "decisions", "digest"))
-_SPREAD = np.uint64(0x9E3779B97F4A7C15)
+_SPREAD = 0x9E3779B97F4A7C15
 
 Memories = dict[str, dict[str, JsonValue]]
 """Minds' memory, by owner and key."""
 
-_Ints = TypeVar("_Ints", int, NDArray[np.int64])
+_Ints = TypeVar("_Ints", int, "NDArray[np.int64]")
 
 
 def side_result(winners: _Ints, losers: _Ints, side: _Ints) -> _Ints:
@@ -44,7 +46,7 @@ def side_result(winners: _Ints, losers: _Ints, side: _Ints) -> _Ints:
     return (winners >> side & 1) - (losers >> side & 1)
 
 
-class Run(BaseModel):
+class Run(LazyModel):
     """The record of one run of a tournament."""
 
     key: str
@@ -79,7 +81,7 @@ class Run(BaseModel):
         return max(rounds, 1) if isinstance(rounds, int) else 1
 
 
-class Mark(BaseModel):
+class Mark(LazyModel):
     """A drawing on the map: a line through the cells, or a tint over them."""
 
     shape: Literal["path", "cells"] = "cells"
@@ -101,7 +103,7 @@ class Mark(BaseModel):
         return [value if math.isfinite(value) else 0 for value in values]
 
 
-class Note(BaseModel):
+class Note(LazyModel):
     """A mind's comment on one decision. It never affects the battle."""
 
     tick: int
@@ -120,7 +122,7 @@ class Note(BaseModel):
         return values and {name: value for name, value in values.items() if math.isfinite(value)}
 
 
-class Fault(BaseModel):
+class Fault(LazyModel):
     """Faults of one kind by one faction, with the first of them as an example."""
 
     faction: str
@@ -144,7 +146,7 @@ class Replay:
     """The battle's index in the seed's random streams, which a side-swapped pair shares."""
     rules_version: int
     setup: Setup
-    events: NDArray[np.int32]
+    events: "NDArray[np.int32]"
     """One row for each event: see `vbattle_schemas.events`."""
     notes: list[Note] = field(default_factory=list)
     minds: list[str] = field(default_factory=list)
@@ -153,7 +155,7 @@ class Replay:
     """The tournament's seed, without which the battle can be watched but not verified."""
 
 
-class ReplayDocument(BaseModel):
+class ReplayDocument(LazyModel):
     """A replay as JSON: what the viewer's page loads, and what a .vbr file holds, gzipped."""
 
     format: Literal["vbattle-replay"]
@@ -172,7 +174,7 @@ class ReplayDocument(BaseModel):
     """Every event's 16 integers, end to end: see `vbattle_schemas.events`."""
 
 
-class Learned(BaseModel):
+class Learned(LazyModel):
     """The parameters that one mind had learned when a series ended."""
 
     faction: str
@@ -181,7 +183,7 @@ class Learned(BaseModel):
     parameters: JsonValue
 
 
-class Saved(BaseModel):
+class Saved(LazyModel):
     """The minds of a series as they stood before battle `number`."""
 
     number: int
@@ -191,7 +193,7 @@ class Saved(BaseModel):
     """The minds' parameters and memory, as JSON that only the runner reads."""
 
 
-class Checkpoint(BaseModel):
+class Checkpoint(LazyModel):
     """A point to resume from: a series' battles from `first` up to `stop` are all over.
 
     No other battle of the range was in flight. A checkpoint replaces any with the same series and
@@ -235,7 +237,7 @@ class Batch:
     run: str
     series: int
     first: int
-    results: NDArray[np.int64]
+    results: "NDArray[np.int64]"
     """One row of RESULT_COLUMNS for each battle. There is always at least one."""
     lineups: list[tuple[str, ...]]
     """The factions on each side, for the results' `lineup` column to index."""
@@ -253,7 +255,7 @@ class Batch:
     memory_versions: dict[str, int] = field(default_factory=dict)
     """The version of each memory as the run found it, to detect another run's changes."""
     sitting: int = 0
-    scores: NDArray[np.int64] | None = None
+    scores: "NDArray[np.int64] | None" = None
     """In matches of several rounds: for each row of `results` and each side, (damage, score)."""
 
     @property
@@ -267,10 +269,10 @@ class Batch:
         The sum is the same however the run was cut into batches.
         """
         # Each battle's digest is bound to its place in the run, so the sum is sensitive to order.
-        places = (self.results[:, _NUMBER] + (self.series << 32)).astype(np.uint64)
-        terms = self.results[:, _DIGEST].astype(np.uint64) ^ (places * _SPREAD)
+        places = (self.results[:, _NUMBER] + (self.series << 32)).astype("uint64")
+        terms = self.results[:, _DIGEST].astype("uint64") ^ (places * _SPREAD)
         for _ in range(2):
-            terms = (terms ^ (terms >> np.uint64(31))) * _SPREAD
+            terms = (terms ^ (terms >> 31)) * _SPREAD
         return int(terms.sum())
 
 
@@ -292,7 +294,7 @@ class Outcome(NamedTuple):
     """Where counts are by bucket, the multiple of the bucket's size at which this one begins."""
 
 
-class Progress(BaseModel):
+class Progress(LazyModel):
     """All that is needed to resume a run."""
 
     checkpoints: list[Checkpoint] = []
@@ -302,7 +304,7 @@ class Progress(BaseModel):
     """What the minds of the last series learned, if that series is over."""
     found: Memories | None = None
     """The memory that the run started from."""
-    scoreboard: Scoreboard = Scoreboard()
+    scoreboard: Scoreboard = Field(default_factory=Scoreboard)
 
 
 class Result(NamedTuple):

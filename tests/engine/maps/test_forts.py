@@ -6,7 +6,8 @@ import json
 import pytest
 
 from vbattle import InputError, load_map
-from vbattle_engine.maps import reachable, write_text
+from vbattle_engine.maps.reachability import reachable
+from vbattle_engine.maps.text import write_text
 
 
 def fort(seed=1, **options):

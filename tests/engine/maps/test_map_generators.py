@@ -8,7 +8,9 @@ import sys
 import pytest
 
 from tests.support.map_geometry import is_fair, read
-from vbattle_engine.maps import generator_names, reachable, write_text
+from vbattle_engine.maps.generators.registry import generator_names
+from vbattle_engine.maps.reachability import reachable
+from vbattle_engine.maps.text import write_text
 from vbattle_schemas.errors import InputError
 
 NAMES = ["field", "river", "ruins"]

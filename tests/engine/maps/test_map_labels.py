@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from vbattle_engine.maps import write_text
+from vbattle_engine.maps.text import write_text
 from vbattle_runner.tournament.loader import load_map
 from vbattle_schemas.errors import InputError
 

@@ -10,7 +10,9 @@ from pydantic import ValidationError
 
 from tests.support.map_geometry import is_fair, read
 from tests.support.paths import ROOT
-from vbattle_engine.maps import STANDARD_TERRAINS, reachable, write_text
+from vbattle_engine.maps.reachability import reachable
+from vbattle_engine.maps.terrains import STANDARD_TERRAINS
+from vbattle_engine.maps.text import write_text
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.files.hexmap import HexMap
 

@@ -2,7 +2,9 @@
 
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field
+
+from vbattle_schemas.fields import LazyModel
 
 Item = TypeVar("Item")
 Many = Annotated[list[Item], Field(fail_fast=True)]
@@ -30,10 +32,10 @@ def _as_tile_list(value: Any) -> Any:
 Properties = Annotated[dict[str, Any], BeforeValidator(_by_name)]
 
 
-class TiledModel(BaseModel):
+class TiledModel(LazyModel):
     """The base of every part of a Tiled file."""
 
-    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True)
+    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
 
     name: str = ""
     properties: Properties = {}

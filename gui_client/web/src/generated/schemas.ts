@@ -27,11 +27,17 @@ export interface ReplayDocument {
   series: number;
   number: number;
   dice: number;
+  /**
+   * In decimal digits, because JavaScript's numbers would round it.
+   */
   seed: string | null;
   rules_version: number;
   setup: Setup;
   minds: string[];
   notes: Note[];
+  /**
+   * Every event's 16 integers, end to end: see `vbattle_schemas.events`.
+   */
   events: number[];
 }
 /**
@@ -628,6 +634,9 @@ export interface Note {
   };
   marks: Mark[];
   plan: Plan | null;
+  /**
+   * How long the mind thought.
+   */
   seconds: number | null;
 }
 /**
@@ -637,6 +646,9 @@ export interface Mark {
   shape: "path" | "cells";
   cells: [number, number][];
   label: string;
+  /**
+   * One number for each cell, which sets the strength of its tint.
+   */
   values: number[];
 }
 /**
@@ -711,8 +723,14 @@ export interface RunSummary {
   status: string;
   factions: string[];
   series: number;
+  /**
+   * The number planned, over all series.
+   */
   battles: number;
   done: number;
+  /**
+   * The number of rounds in each match. With only one, battles are not scored.
+   */
   rounds: number;
 }
 /**
@@ -773,6 +791,9 @@ export interface Meeting {
  */
 export interface Curve {
   faction: string;
+  /**
+   * The middle of each bucket of battles, with the score there.
+   */
   points: [number, Score][];
 }
 /**
@@ -780,6 +801,9 @@ export interface Curve {
  */
 export interface Fault {
   faction: string;
+  /**
+   * Such as `raised`, `illegal` or `late`.
+   */
   kind: string;
   count: number;
   series: number;
@@ -801,11 +825,20 @@ export interface BattleRow {
   series: number;
   number: number;
   lineup: string[];
+  /**
+   * Bit i stands for side i.
+   */
   winners: number;
   reason: string;
   ticks: number;
+  /**
+   * None in a contest, where faults are private.
+   */
   faults: number | null;
   has_replay: boolean;
+  /**
+   * Each side's score, if the battle is a round of a match.
+   */
   scores: number[];
 }
 /**
@@ -823,7 +856,13 @@ export interface Status {
   run: string;
   name: string;
   phase: "tournament" | "exhibition" | "over";
+  /**
+   * At most 12, with the streamed one first.
+   */
   battles: Flight[];
+  /**
+   * In ticks a second, or null for full speed.
+   */
   speed: number | null;
   paused: boolean;
   viewers: number;
@@ -851,19 +890,43 @@ export interface LinkStatus {
  */
 export interface SideSnapshot {
   run: string;
+  /**
+   * One more than that of the stream's last snapshot or events. If not, some were lost.
+   */
   seq: number;
+  /**
+   * Every event's 16 integers, end to end, as in a replay.
+   */
   events: number[];
+  /**
+   * How far the battle has come, or 0 in a message with no update.
+   */
   tick: number;
   notes: Note[];
+  /**
+   * Repeated for as long as it is open.
+   */
   prompt: Prompt | null;
   type: "snapshot";
+  /**
+   * It only restates the stream so far, so a viewer that has missed nothing can pass it over.
+   */
   repeats: boolean;
   series: number;
   number: number;
   rules_version: number;
   setup: Setup;
+  /**
+   * The name of each side's mind.
+   */
   minds: string[];
+  /**
+   * The sides on which a person plays.
+   */
   humans: number[];
+  /**
+   * The side whose knowledge the snapshot is filtered to, or None if it is unfiltered.
+   */
   side: number | null;
 }
 /**
@@ -872,10 +935,22 @@ export interface SideSnapshot {
 export interface Prompt {
   id: number;
   side: number;
+  /**
+   * A warrior, or a unit.
+   */
   actor: number;
   options: Option[];
+  /**
+   * What woke a commander.
+   */
   alerts: string[];
+  /**
+   * The units directly under a commander's.
+   */
   units: number[];
+  /**
+   * The warriors that a commander can buy now.
+   */
   recruits: string[];
 }
 /**
@@ -883,9 +958,15 @@ export interface Prompt {
  */
 export interface Option {
   verb: string;
+  /**
+   * It needs no target.
+   */
   bare: boolean;
   targets: number[];
   cells: [number, number][];
+  /**
+   * It takes any cell of the map.
+   */
   anywhere: boolean;
 }
 /**
@@ -893,9 +974,15 @@ export interface Option {
  */
 export interface ContestPage {
   name: string;
+  /**
+   * Each faction, with its entrant's name.
+   */
   names: [string, string][];
   visitor: string | null;
   link_is_refused: boolean;
+  /**
+   * The ladders and graded rounds, the latest first.
+   */
   rounds: RoundLink[];
 }
 /**
@@ -914,10 +1001,16 @@ export interface Board {
   kind: "ladder" | "graded";
   places: Place[];
   remarks: string[];
+  /**
+   * The wins, losses and draws of each of the first places against each of the others.
+   */
   meetings: ([number, number, number] | null)[][];
   is_sealed: boolean;
   commitment: string | null;
   secret: string | null;
+  /**
+   * The visitor's own faults.
+   */
   faults: Fault[];
 }
 /**
@@ -947,8 +1040,17 @@ export interface Rating {
  */
 export interface Submission {
   name: string;
+  /**
+   * The hash of the submission's files, unless they could not be read.
+   */
   sha256: string | null;
+  /**
+   * The id of the image that the submission named, which the hash does not cover.
+   */
   image: string | null;
+  /**
+   * Whether it did not play. The reason is in its log, which only its owner may read.
+   */
   skipped: boolean;
 }
 /**
@@ -962,10 +1064,22 @@ export interface Log {
  */
 export interface Events {
   run: string;
+  /**
+   * One more than that of the stream's last snapshot or events. If not, some were lost.
+   */
   seq: number;
+  /**
+   * Every event's 16 integers, end to end, as in a replay.
+   */
   events: number[];
+  /**
+   * How far the battle has come, or 0 in a message with no update.
+   */
   tick: number;
   notes: Note[];
+  /**
+   * Repeated for as long as it is open.
+   */
   prompt: Prompt | null;
   type: "events";
 }
@@ -973,16 +1087,28 @@ export interface Events {
  * A request for a snapshot on the stream.
  */
 export interface AskSnapshot {
+  /**
+   * Any name that no other viewer has.
+   */
   viewer: string;
   type: "ask_snapshot";
+  /**
+   * The battle that the stream turns to, for all its viewers, if it is still in flight.
+   */
   number: number | null;
 }
 /**
  * A request to take control, and to set the pace for all of the run's viewers.
  */
 export interface Pace {
+  /**
+   * Any name that no other viewer has.
+   */
   viewer: string;
   type: "pace";
+  /**
+   * In ticks a second, or null for full speed.
+   */
   speed: number | null;
   paused: boolean;
 }
@@ -990,6 +1116,9 @@ export interface Pace {
  * A request to take control and pause, or if paused, to play on to the next decision.
  */
 export interface Step {
+  /**
+   * Any name that no other viewer has.
+   */
   viewer: string;
   type: "step";
 }
@@ -997,6 +1126,9 @@ export interface Step {
  * A person's answer to a prompt: one order for a warrior, any number for a unit.
  */
 export interface Answer {
+  /**
+   * Any name that no other viewer has.
+   */
   viewer: string;
   type: "answer";
   prompt: number;
@@ -1007,8 +1139,17 @@ export interface Answer {
  */
 export interface GivenOrder {
   verb: string;
+  /**
+   * A warrior's id, or the name of a warrior to recruit.
+   */
   target: number | string | null;
   cells: [number, number][];
+  /**
+   * The length of a wait.
+   */
   ticks: number;
+  /**
+   * The unit that a commander's order is for. By default, all whom it commands.
+   */
   to: number | null;
 }

@@ -1,0 +1,50 @@
+"""A command on a small input imports no slow library that it does not need."""
+
+import subprocess
+import sys
+
+import pytest
+
+NEVER_NEEDED = {"alembic", "chardet", "matplotlib", "pandas", "starlette", "stomp", "tenacity"}
+
+
+def imported_by(folder, words):
+    command = [sys.executable, "-X", "importtime", "-m", "vbattle", *words.split()]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
+    return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("start-up")
+    imported_by(folder, "run duel --battles 2")
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("words", "needed", "needless"),
+    [
+        ("check duel", "ruamel.yaml", {"numpy", "rich", "sqlalchemy"}),
+        ("report", "sqlalchemy", {"ruamel.yaml", "vbattle_engine"}),
+        ("run duel --battles 2", "sqlalchemy", {"vbattle_engine.maps.loader"}),
+        ("run duel --battles 2 --db none", "numpy", {"sqlalchemy"}),
+    ],
+)
+def test_a_command_imports_only_what_it_needs(folder, words, needed, needless):
+    imported = imported_by(folder, words)
+    assert needed in imported
+    assert not imported & (needless | NEVER_NEEDED)
+
+
+def test_a_file_that_a_mind_leaves_open_is_flushed_at_exit(tmp_path):
+    (tmp_path / "diarist.py").write_text(
+        "from vbattle import Mind\n"
+        "class Diarist(Mind):\n"
+        "    def begin(self, bout):\n"
+        "        self.me, self.diary = self, open('diary.txt', 'w')\n"
+        "        self.diary.write('begun')\n"
+        "    def decide(self, view):\n"
+        "        return view.verbs[0]\n"
+    )
+    imported_by(tmp_path, "run duel --battles 1 --db none --set factions.red.mind=diarist.py")
+    assert (tmp_path / "diary.txt").read_text() == "begun"
