@@ -61,8 +61,8 @@ def check_conformance(
     The mind has `seconds` for each answer. Raises InputError if `mind` makes no sense.
     """
     remote = mind.removeprefix("remote:").strip() if mind.startswith("remote:") else None
-    if remote is not None and not (remote and broker):
-        raise InputError("a remote mind needs its name and its broker: remote:NAME --broker URL.")
+    if remote == "":
+        raise InputError("a remote mind needs its name, as in remote:alice.")
     command = None if remote else _command_for(mind)
     with ExitStack() as stack:
         access = stack.enter_context(BrokerAccess(broker, [remote]))

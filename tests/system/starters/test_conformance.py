@@ -3,11 +3,14 @@
 import json
 import shlex
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from tests.support.starter_projects import perl, running, vbattle
+from tests.support.starter_projects import running, vbattle
+from tests.support.waiting import eventually
+from vbattle_broker.connection_file import read_connection
 from vbattle_launch.mind_process import settings_for
 from vbattle_runner.conformance import runner
 from vbattle_runner.conformance.cases import CASES
@@ -41,11 +44,6 @@ def _logs_go_elsewhere(tmp_path, monkeypatch):
 
 def flawed(*flaws):
     return shlex.join([*FLAWED, *flaws])
-
-
-def test_the_perl_example_passes(one_broker):
-    results = list(check_conformance(shlex.join(perl()), one_broker, 30))
-    assert {each.outcome for each in results} == {"passed"}, results
 
 
 def test_a_mind_may_write_floats_and_disconnect_at_the_goodbye():
@@ -128,6 +126,17 @@ def test_the_command_passes_a_remote_mind(tmp_path, one_broker):
     assert checked.stdout.endswith(f"The mind passes all {len(CASES) + 1} cases.\n")
 
 
+def test_with_no_broker_the_command_says_how_a_remote_mind_can_join(tmp_path):
+    file = Path("vbattle-logs/alice.env")
+    with ThreadPoolExecutor() as threads:
+        checking = threads.submit(vbattle, "check", "--mind", "remote:alice", cwd=tmp_path)
+        eventually(lambda: file.exists() and "REPLIES" in file.read_text())
+        with running(FLAWED, read_connection(file)):
+            checked = checking.result()
+    assert f"--connection {file}" in checked.stderr
+    assert checked.stdout.endswith(f"The mind passes all {len(CASES) + 1} cases.\n")
+
+
 def test_the_command_shows_where_a_python_mind_raised(tmp_path, one_broker):
     (tmp_path / "my mind.py").write_text(
         "import vbattle\nprint('loading')\n"
@@ -141,7 +150,7 @@ def test_the_command_shows_where_a_python_mind_raised(tmp_path, one_broker):
 
 @pytest.mark.parametrize(
     ("mind", "words"),
-    [("remote:alice", "--broker URL"), ("absent.py", "no file"), ("", "names no program")],
+    [("remote: ", "needs its name"), ("absent.py", "no file"), ("", "names no program")],
 )
 def test_a_mind_that_cannot_be_found_is_bad_input(mind, words):
     with pytest.raises(InputError, match=words):

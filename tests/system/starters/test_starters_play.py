@@ -1,4 +1,4 @@
-"""The starters in real battles, over real brokers."""
+"""The starters in real battles, over the embedded endpoint and real brokers."""
 
 import json
 import re
@@ -9,9 +9,11 @@ import pytest
 from ruamel.yaml import YAML
 
 import vbattle as api
-from tests.support.starter_projects import init, running, vbattle
+from tests.support.services import route_url
+from tests.support.starter_projects import init, perl, running, vbattle
 from vbattle_broker.protocol.engine_side import name_claims
 from vbattle_launch.mind_process import settings_for
+from vbattle_launch.servers.supervisor import VBATTLE
 from vbattle_runner.conformance.runner import check_conformance
 from vbattle_runner.scaffold import MIND_FILES, STARTERS
 from vbattle_runner.tournament.loader import load_tournament, locate
@@ -29,6 +31,12 @@ def _logs_go_elsewhere(tmp_path, monkeypatch):
 def _no_wait_for_objections(monkeypatch):
     """A run waits for other runs to object to its remote names, and here there are none."""
     monkeypatch.setattr(name_claims, "OBJECTION_SECONDS", 0)
+
+
+@pytest.fixture(params=["endpoint", "rabbitmq-stomp", "activemq"])
+def url_or_none(request, broker):
+    """Each broker's URL, and None for the embedded endpoint."""
+    return None if request.param == "endpoint" else route_url(broker(request.param), request.param)
 
 
 def duel(mind, broker=None):
@@ -52,16 +60,35 @@ def test_the_python_mind_beats_random():
     assert wins_under_fog(PYTHON_MIND) >= 3
 
 
-def test_each_program_fights_the_same_duels_as_the_python_mind(program, broker_url):
-    assert duel({"command": program}, broker_url).digest == duel(PYTHON_MIND).digest
+def test_each_program_fights_the_same_duels_as_the_python_mind(program, url_or_none):
+    assert duel({"command": program}, url_or_none).digest == duel(PYTHON_MIND).digest
 
 
-def test_each_program_conforms(program, broker_url):
-    assert failures(shlex.join(program), broker_url) == []
+def test_each_program_conforms(program, url_or_none):
+    assert failures(shlex.join(program), url_or_none) == []
 
 
-def test_the_python_mind_conforms(one_broker):
-    assert failures(PYTHON_MIND, one_broker) == []
+def test_the_python_mind_conforms_and_fights_the_same_duels_when_it_is_served(url_or_none):
+    assert failures(PYTHON_MIND, url_or_none) == []
+    served = {"command": [*VBATTLE, "mind", PYTHON_MIND, "--once"]}
+    assert duel(served, url_or_none).digest == duel(PYTHON_MIND).digest
+
+
+def test_the_perl_example_conforms_and_always_makes_its_heaviest_attack(url_or_none):
+    class Heaviest(api.Mind):
+        stateless = True
+
+        def decide(self, view):
+            actions = view.me.warrior.actions
+            own = sorted(actions.keys() & view.verbs)
+            attacks = [verb for verb in own if actions[verb].kind == "offensive"]
+            return max(attacks, key=lambda verb: actions[verb].damage.hp, default="rest")
+
+    assert failures(shlex.join(perl()), url_or_none) == []
+    results = api.run(
+        "duel", battles=10, set={"factions.red.mind": {"command": perl()}}, broker=url_or_none
+    )
+    assert results.digest == api.run("duel", battles=10, minds={"red": Heaviest}).digest
 
 
 def test_javascript_conforms_in_msgpack(built, one_broker):
@@ -100,12 +127,10 @@ def test_each_program_finds_and_beats_random_under_fog(program, one_broker):
 
 
 @pytest.mark.parametrize("language", MIND_FILES)
-def test_the_readmes_first_command_plays_without_a_fault(language, tmp_path, one_broker):
+def test_the_readmes_first_command_plays_without_a_fault(language, tmp_path):
     folder = init(tmp_path / "alice", language)
     command = re.search(r"```sh\nvbattle (.*)\n", (folder / "README.md").read_text())[1]
-    # One of them has to start its own broker, as a newcomer's would.
-    broker = None if language == "javascript" else one_broker
-    played = vbattle(*command.split(), "--battles=20", "--json", cwd=folder, broker=broker)
+    played = vbattle(*command.split(), "--battles=20", "--json", cwd=folder)
     assert played.returncode == 0, played.stderr
     results = json.loads(played.stdout)
     assert (results["battles"], results["faults"]) == (20, [])
