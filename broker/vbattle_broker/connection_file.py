@@ -1,4 +1,4 @@
-"""The connection file that a contest gives each entrant."""
+"""The connection file, by which a run or a contest tells a mind where to play."""
 
 from pathlib import Path
 

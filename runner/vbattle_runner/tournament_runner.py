@@ -88,8 +88,8 @@ def run(
 class TournamentRunner(Closing):
     """One run of a tournament. Making it validates the tournament.
 
-    Call `store_in` and `resume` if they are wanted, and then `play`. Remote minds and a temporary
-    broker stay until the runner is closed.
+    Call `store_in` and `resume` if they are wanted, and then `play`. Remote minds and the embedded
+    endpoint stay until the runner is closed.
     """
 
     def __init__(

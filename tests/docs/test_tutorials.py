@@ -1,20 +1,24 @@
 """Each tutorial, followed as a reader would follow it, gives the output that it shows."""
 
 import re
+import shlex
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 from tests.support.manual import Page
 from tests.support.runs import vbattle_command
-from tests.support.services import missing, route_url
+from tests.support.services import missing
+from tests.support.starter_projects import running
+from tests.support.waiting import eventually
 
 
-def follow(name, folder, **environment):
+def follow(name, folder):
     """Writes the tutorial's files, runs its commands, and returns all that they printed."""
     page = Page(f"docs/tutorials/{name}.md")
     page.write_files(folder)
-    done = [vbattle_command(*words, cwd=folder, **environment) for words in page.commands()]
+    done = [vbattle_command(*words, cwd=folder) for words in page.commands()]
     printed = "".join(each.stdout + each.stderr for each in done)
     assert "warning" not in printed
     for shown in page.blocks("text"):
@@ -40,11 +44,21 @@ def test_the_first_mind(tmp_path):
     assert (tmp_path / "play.py").read_text("utf-8").endswith(f"# {win_rate}")
 
 
-def test_a_mind_in_another_language(tmp_path, broker):
+def test_a_mind_in_another_language(tmp_path, monkeypatch):
     if not shutil.which("node"):
         missing("The JavaScript starter needs: sudo apt install nodejs")
-    url = route_url(broker("activemq"), "activemq")
-    printed = follow("another-language", tmp_path, VBATTLE_BROKER=url)
+    page = Page("docs/tutorials/another-language.md")
+    printed = follow("another-language", tmp_path)
     assert (tmp_path / "vbattle-logs/mine.log").exists()
-    cases = [row[0].strip("`") for row in Page("docs/tutorials/another-language.md").rows("Case")]
+    cases = [row[0].strip("`") for row in page.rows("Case")]
     assert re.findall(r"^ok +(\w+)", printed, re.MULTILINE) == cases
+
+    monkeypatch.chdir(tmp_path)
+    (_, *run), mind = map(shlex.split, page.blocks("shell"))  # One for each terminal.
+    mind.remove("--inspect-brk")
+    file = tmp_path / mind[-1]
+    with ThreadPoolExecutor() as threads:
+        debugged = threads.submit(vbattle_command, *run, "--battles=5", "--strict", cwd=tmp_path)
+        eventually(lambda: file.exists() and "REPLIES" in file.read_text())
+        with running(mind, {}):
+            assert "5 battles in" in debugged.result().stdout

@@ -1,4 +1,4 @@
-"""The command `vbattle mind`, which serves a Python mind over a broker."""
+"""The command `vbattle mind`, which serves a Python mind over the mind protocol."""
 
 import os
 import signal
@@ -17,7 +17,7 @@ def command(
         str | None, shared.broker_option("The broker, such as stomp://user:password@host:61613.")
     ] = None,
     connection: Annotated[
-        Path | None, option("FILE", "A contest's connection file, instead of --broker and --as.")
+        Path | None, option("FILE", "A connection file, instead of --broker and --as.")
     ] = None,
     name: Annotated[
         str | None,
@@ -31,7 +31,7 @@ def command(
     msgpack: Annotated[bool, flag("--msgpack", "Speak MessagePack instead of JSON.")] = False,
     once: Annotated[bool, flag("--once", "Exit after one tournament.")] = False,
 ) -> None:
-    """Serve a Python mind to the tournaments on a broker, until stopped."""
+    """Serve a Python mind to one tournament after another, until stopped."""
     from vbattle_runner.minds.serve_mind import MindServer
 
     broker, requests, replies = _connection_details(broker, name, connection)
@@ -53,7 +53,7 @@ def _connection_details(
     variables = read_connection(connection) if connection else os.environ
     broker = variables["VBATTLE_BROKER"] if connection else broker
     if not broker:
-        raise InputError("say where to play: --broker URL, or a contest's --connection FILE.")
+        raise InputError("say where to play: --connection FILE, or --broker URL.")
     destinations = BrokerAddress.parse(broker).destinations
     requests = destinations.requests(name) if name else variables.get("VBATTLE_REQUESTS")
     replies = destinations.replies(name) if name else variables.get("VBATTLE_REPLIES")

@@ -6,11 +6,13 @@ import shutil
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 import vbattle
+from tests.support.manual import Page
 from tests.support.paths import ROOT
 from tests.support.services import missing
 from tests.support.waiting import eventually
@@ -65,17 +67,32 @@ def test_the_battles_are_those_on_each_broker(ruby, stompjs, broker_url):
     assert digest({"command": ruby}) == digest({"command": stompjs}) == on_the_broker
 
 
-def test_a_mind_plays_from_a_browsers_page(stompjs, page):
-    Path("index.html").write_text('<link rel="icon" href="data:,"><script src="stomp.js"></script>')
+@contextmanager
+def run_awaiting(page, name):
+    """Opens a page of this folder, and starts a run. Gives its connection file, and its digest."""
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=Path.cwd())
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as site:
         threading.Thread(target=site.serve_forever, daemon=True).start()
-        page.goto(f"http://127.0.0.1:{site.server_port}/")
+        page.goto(f"http://127.0.0.1:{site.server_port}/{name}")
         with ThreadPoolExecutor() as threads:
             playing = threads.submit(digest, {"remote": "alice"})
             file = Path("vbattle-logs/alice.env")
             eventually(lambda: file.exists() and "REPLIES" in file.read_text())
-            start = "async (env) => (await import('./mind.mjs')).play(StompJs.Client, env)"
-            page.evaluate(start, read_connection(file))
-            assert playing.result() == digest({"command": stompjs})
+            yield file, playing.result
         site.shutdown()
+
+
+def test_stompjs_plays_from_a_browsers_page(stompjs, page):
+    Path("index.html").write_text('<link rel="icon" href="data:,"><script src="stomp.js"></script>')
+    with run_awaiting(page, "index.html") as (file, played):
+        start = "async (env) => (await import('./mind.mjs')).play(StompJs.Client, env)"
+        page.evaluate(start, read_connection(file))
+        assert played() == digest({"command": stompjs})
+
+
+def test_the_manuals_page_plays_when_it_is_given_the_connection_file(stompjs, page):
+    [name] = Page("docs/reference/protocol.md").write_files()
+    with run_awaiting(page, name) as (file, played):
+        page.fill("textarea", file.read_text())
+        page.click("button")
+        assert played() == digest({"command": stompjs})
