@@ -112,11 +112,11 @@ def print_results(runner: TournamentRunner, as_json: bool) -> None:
 
 
 def _lanes_advice(runner: TournamentRunner) -> str | None:
-    """The advice to add lanes, if remote minds played one battle at a time and need not have."""
+    """The advice to add lanes, if the tournament does not set them and remote minds would gain."""
     tournament, roles = runner.loaded.tournament, runner.roles
     is_paced = tournament.clock or any(role.spec.use == "human" for role in roles.all)
     is_long = tournament.battles >= _MANY_BATTLES or runner.record.seconds >= _LONG_SECONDS
-    if not roles.remote or tournament.lanes > 1 or tournament.battles == 1:
+    if not roles.remote or "lanes" in tournament.model_fields_set or tournament.battles == 1:
         return None
     if is_paced or not is_long:
         return None

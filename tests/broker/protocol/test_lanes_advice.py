@@ -13,6 +13,7 @@ from vbattle_runner.tournament_runner import TournamentRunner
         (ALICE, {"battles": 20}, "--set lanes=20."),
         (ALICE, {"battles": 300}, "--set lanes=250."),
         (ALICE, {"battles": 20, "lanes": 2}, None),
+        (ALICE, {"battles": 20, "lanes": 1}, None),
         (ALICE, {"battles": 1, "series": 20}, None),
         (ALICE, {"battles": 2}, None),
         ("random", {"battles": 20}, None),
