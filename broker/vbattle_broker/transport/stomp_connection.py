@@ -21,6 +21,21 @@ _TOO_LATE = "There is no current subscription with tag"
 """RabbitMQ's harmless remark on a message that was on its way when we unsubscribed."""
 
 
+class _Protocol(Protocol12):  # type: ignore[misc]
+    """stomp.py's protocol, with two heart-beats in each interval that it has promised.
+
+    The library beats only once the interval is over, and by default ActiveMQ allows no grace.
+    """
+
+    @property
+    def send_sleep(self) -> float:
+        return self._promised_seconds / 2
+
+    @send_sleep.setter
+    def send_sleep(self, seconds: float) -> None:
+        self._promised_seconds = seconds
+
+
 class StompConnection(Connection):
     """A connection through stomp.py, which calls the `on_` methods on its reader thread."""
 
@@ -31,7 +46,7 @@ class StompConnection(Connection):
         self._acking = threading.Lock()
         self._socket = StompSocket(self._address, self._tls)
         beat_ms = self._address.heartbeat_seconds * 1000
-        self._stomp = Protocol12(self._socket, (beat_ms, beat_ms), heart_beat_receive_scale=2.5)
+        self._stomp = _Protocol(self._socket, (beat_ms, beat_ms), heart_beat_receive_scale=2.5)
         self._socket.set_listener("connection", self)
         self._socket.start()
         self._stomp.connect(self._address.user, self._address.password, with_connect_command=True)
@@ -49,9 +64,10 @@ class StompConnection(Connection):
         if persistent:
             all_headers["persistent"] = "true"
         if expires_seconds is not None:
-            # Each broker ignores the other's header.
-            all_headers["expiration"] = str(round(expires_seconds * 1000))
-            all_headers["expires"] = str(round((time.time() + expires_seconds) * 1000))
+            now_ms, lifetime_ms = round(time.time() * 1000), round(expires_seconds * 1000)
+            all_headers["expiration"] = str(lifetime_ms)  # For RabbitMQ.
+            # For ActiveMQ, whose time-stamping plugin moves both to its own clock.
+            all_headers |= {"timestamp": str(now_ms), "expires": str(now_ms + lifetime_ms)}
         self._stomp.send_frame("SEND", all_headers, body)
 
     def subscribe(self, subscription: Subscription) -> None:
