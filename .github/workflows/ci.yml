@@ -80,19 +80,23 @@ jobs:
           [[ $(docker compose logs viewer) =~ http://[^[:space:]]+ ]]
           curl --fail --silent --location "${BASH_REMATCH[0]}" | grep viewer.js
           curl --fail --silent "http://127.0.0.1:8000/api/runs" | grep "$RUN"
-      - name: Nothing runs as root, and nothing has restarted
+      - name: Nothing that stays up is root, and nothing has restarted
         run: |
-          for service in $(docker compose config --services); do
+          for service in $(docker compose ps --services); do
             test "$(docker compose exec -T "$service" id -u)" -gt 0
             test "$(docker inspect --format '{{.RestartCount}}' "$(docker compose ps --quiet "$service")")" = 0
           done
+      - name: A seat reaches the broker, and not the database
+        run: |
+          reaches() { docker compose exec -T python-mind bash -c "exec 3<>/dev/tcp/$1"; }
+          reaches broker/61613
+          if reaches postgres/5432; then exit 1; fi
       - name: Keep the results when the containers are gone
         run: |
           docker compose logs --no-color
           docker compose down
           docker compose up --wait postgres
-          docker compose run --rm -T recorder report "$RUN" \
-            --db postgresql://vbattle:vbattle@postgres/vbattle | grep javascript
+          docker compose run --rm -T recorder report "$RUN" | grep javascript
       - if: failure()
         run: docker compose logs --no-color
 
@@ -101,9 +105,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     env:
-      RUN: >-
-        vbattle run minds/vbattle_minds/starters/javascript/tournament.yaml --db none --json
-        --broker stomp://vbattle:vbattle@127.0.0.1:61613
+      RUN: vbattle run alice/tournament.yaml --db none --json
       OURS: --quiet --filter label=vbattle.hatch
     steps:
       - uses: actions/checkout@v5
@@ -114,8 +116,8 @@ jobs:
         with:
           python-version: "3.11"
       - run: pip install ".[contest]"
-      - run: docker compose up --wait rabbitmq
-      - run: docker build --tag starter:1 minds/vbattle_minds/starters/javascript
+      - run: vbattle init alice --language javascript
+      - run: docker build --tag starter:1 alice
       - name: An image fights the same battles as its command, and is removed
         run: |
           plain=$($RUN | jq --exit-status .digest)

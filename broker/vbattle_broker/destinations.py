@@ -28,7 +28,9 @@ class Destinations:
 
     prefix: str = "vbattle"
     contest: bool = False
-    """Whether the minds are entrants, who cannot be trusted, each with a login of its own."""
+    """Whether the minds are entrants, each with a login of its own and a contest's limits."""
+    seats: bool = False
+    """Whether each mind has a login of its own, with no such limits."""
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", self.prefix) or self.prefix == "amq":
@@ -44,10 +46,11 @@ class Destinations:
     def replies(self, mind: str) -> str:
         """The queue from a mind to the engine.
 
-        In a contest it is a topic: RabbitMQ cannot let a login write to one queue alone, and
-        what an entrant sends while no engine listens should not be kept.
+        For a mind with a login of its own it is a topic: RabbitMQ cannot let a login write to one
+        queue alone, and what such a mind sends while no engine listens should not be kept.
         """
-        return f"/{'topic' if self.contest else 'queue'}/{self.prefix}.replies.{escape_name(mind)}"
+        kind = "topic" if self.contest or self.seats else "queue"
+        return f"/{kind}/{self.prefix}.replies.{escape_name(mind)}"
 
     def is_from_entrant(self, destination: str) -> bool:
         return self.contest and destination.startswith(f"/topic/{self.prefix}.replies.")

@@ -3,7 +3,8 @@
 import os
 import re
 import secrets
-from contextlib import AbstractContextManager
+import sys
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -11,11 +12,11 @@ from typing import Annotated, Literal, Self
 from filelock import FileLock, Timeout
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from vbattle_broker.config.settings import SERVICES_USER
 from vbattle_schemas.atomic_write import replacing
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.reading import printable, read_document
 
-ENGINE_LOGIN = "vbattle"
 SETTINGS_FILE = "contest.json"
 
 Port = Annotated[int, Field(ge=1, le=65535)]
@@ -73,9 +74,9 @@ class ContestSettings(BaseModel):
     def _check_ports_and_logins(self) -> Self:
         if len({self.tls_port, self.engine_port, self.viewer_port}) < 3:
             raise ValueError("the broker, the engine and the viewer each need a port of their own")
-        logins = [ENGINE_LOGIN, *(entrant.login for entrant in self.entrants)]
+        logins = [SERVICES_USER, *(entrant.login for entrant in self.entrants)]
         if len(set(logins)) < len(logins):
-            raise ValueError(f"each entrant needs a login of its own, other than {ENGINE_LOGIN}")
+            raise ValueError(f"each entrant needs a login of its own, other than {SERVICES_USER}")
         return self
 
 
@@ -112,13 +113,20 @@ class Contest:
     def broker_url(self) -> str:
         """The engine's URL, whose login may read and write everything. Compose sets the host."""
         host = os.environ.get("VBATTLE_CONTEST_BROKER_HOST") or "127.0.0.1"
-        login = f"{ENGINE_LOGIN}:{self.settings.engine_password}"
+        login = f"{SERVICES_USER}:{self.settings.engine_password}"
         return f"stomp://{login}@{host}:{self.settings.engine_port}?contest=true"
 
     @property
     def database_url(self) -> str:
         """The database's URL or path, as `Store` and `--db` take it."""
         return self.settings.database or str(self.folder / "results.db")
+
+    def make_database_file(self) -> None:
+        """Make results.db, if it is used, so that it belongs to the folder's owner and not root."""
+        if not self.settings.database:
+            with suppress(OSError):  # Opening it will say what is wrong.
+                (path := Path(self.database_url)).touch(mode=0o600, exist_ok=False)
+                _give_to_folder_owner(path)
 
     @property
     def scenario(self) -> Path:
@@ -144,10 +152,13 @@ class Contest:
 
 
 def write_private(path: Path, content: str | bytes) -> None:
-    """Replace a file, atomically, by one that only its owner may read."""
+    """Replace a file, atomically, by one that only the owner of its folder may read."""
     with replacing(path) as draft:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for folder in reversed([each for each in path.parents if not each.exists()]):
+            folder.mkdir(mode=0o700, exist_ok=True)
+            _give_to_folder_owner(folder)
         draft.touch(mode=0o600, exist_ok=False)
+        _give_to_folder_owner(draft)
         with draft.open("wb") as file:
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
@@ -160,8 +171,18 @@ def locked(path: Path, seconds: float, if_held: str) -> AbstractContextManager[o
     The lock ends with the context that is returned, or with its holder's process.
     """
     try:
-        return FileLock(path, timeout=seconds).acquire()
+        lock = FileLock(path, timeout=seconds).acquire()
+        _give_to_folder_owner(path)
+        return lock
     except Timeout:
         raise VBattleError(if_held) from None
     except OSError as error:
         raise VBattleError(f"cannot write in {path.parent}: {error.strerror}") from error
+
+
+def _give_to_folder_owner(path: Path) -> None:
+    """Keep what root makes, as under sudo, within reach of the services, which are not root."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        owner = path.parent.stat()
+        with suppress(PermissionError):  # Some file systems have no owners.
+            os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
 
+from vbattle_broker.connection_file import format_variables
 from vbattle_broker.destinations import escape_name
 from vbattle_broker.transport import BrokerAddress
 from vbattle_launch.process import SupervisedProcess
@@ -40,7 +41,7 @@ def connection_file_for(name: str) -> Path:
 def write_connection_file(name: str, settings: Mapping[str, str]) -> Path:
     """Write a mind's settings where only the user can read them, and return the path."""
     path = connection_file_for(name)
-    _write_private(path, "".join(f"{key}={value}\n" for key, value in settings.items()))
+    _write_private(path, format_variables(settings))
     return path
 
 
@@ -114,10 +115,11 @@ class MindProgram(ABC):
         status = self.status
         if status is None:
             return None
-        how, tail = self._exit_reason(status), self._tail()
+        how, tail = self.exit_reason(status), self._tail()
         return f"{how}. {self.log} ends:{tail}" if tail else f"{how}, and printed nothing."
 
-    def _exit_reason(self, status: int) -> str:
+    def exit_reason(self, status: int) -> str:
+        """Why the mind ended with this status, as words to follow its name."""
         return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
 
     def _tail(self) -> str:

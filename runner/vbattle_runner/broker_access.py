@@ -53,6 +53,8 @@ class BrokerAccess(Closing):
         if not self.is_given:
             return f"its connection file is {connection_file_for(name)}"
         names = self.transport.destinations
+        if names.seats:
+            return "start it with its seat's connection file"
         return f"VBATTLE_REQUESTS={names.requests(name)} VBATTLE_REPLIES={names.replies(name)}"
 
     @cached_property

@@ -4,16 +4,19 @@ import logging
 import os
 import re
 import shlex
+import shutil
 import stat
 import tempfile
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
-from vbattle_launch.mind_process import settings_for
+from vbattle_broker.connection_file import format_variables
+from vbattle_broker.destinations import escape_name
+from vbattle_launch.logins import kept_passwords, write_file
 from vbattle_launch.process import Package
 from vbattle_launch.servers import MissingProgramError, PostgreSQL
-from vbattle_launch.servers.brokers import BROKERS
+from vbattle_launch.servers.brokers import BROKERS, Broker
 from vbattle_launch.servers.supervisor import VBATTLE, Supervisor
 from vbattle_runner.scaffold import STARTERS
 from vbattle_runner.tournament.loader import load_tournament
@@ -56,20 +59,20 @@ class Stack(Supervisor):
             f"another `vbattle up` is using {self._folder}. Stop it, or choose a --folder."
         )
         database = self._start_server(PostgreSQL(folder=_database_folder(self._folder)))
-        name = self._broker_name
-        broker = self._start_server(BROKERS[name](port=broker_port, folder=self._folder / name))
-        mind_variables = {"VBATTLE_BROKER": broker.url}
-        all_variables = mind_variables | {"VBATTLE_DB": database.url}
+        broker = self._start_broker(broker_port)
+        engine_variables = {"VBATTLE_BROKER": broker.url}
+        all_variables = engine_variables | {"VBATTLE_DB": database.url}
         self._write_environment(all_variables)
 
         self.resources.callback(self._stop_services)
         port = [] if viewer_port is None else ["--port", str(viewer_port)]
         self._start("recorder", [*VBATTLE, "recorder"], all_variables)
         self._start("viewer", [*VBATTLE, "view", *port], all_variables)
+        shutil.rmtree(self._folder / "seats", ignore_errors=True)
         for seat in self._seats:
-            self._start_mind(seat, mind_variables)
+            self._fill_seat(seat, broker.settings_for(seat))
         options = ["--db", "recorder", *(["--exhibition"] if exhibition else [])]
-        self._start("engine", [*VBATTLE, "run", *options, *self._run_arguments], mind_variables)
+        self._start("engine", [*VBATTLE, "run", *options, *self._run_arguments], engine_variables)
 
         owes_url = exhibition
         while not self._check(may_finish="engine"):
@@ -78,26 +81,35 @@ class Stack(Supervisor):
                 owes_url = False
             time.sleep(0.1)
 
+    def _start_broker(self, port: int | None) -> Broker:
+        """Start the broker, with a login for each seat."""
+        seats = kept_passwords(self._folder / "seat-passwords.json", self._seats)
+        name = self._broker_name
+        broker = BROKERS[name](port=port, seats=seats, folder=self._folder / name)
+        self._start_server(broker)
+        return broker
+
     def _write_environment(self, variables: Mapping[str, str]) -> None:
         """The URLs hold passwords, so they go to a private file and not to the terminal."""
         path = self._folder / "env"
-        path.touch(mode=0o600)
-        path.write_text("".join(f"export {k}={shlex.quote(v)}\n" for k, v in variables.items()))
+        write_file(path, "".join(f"export {k}={shlex.quote(v)}\n" for k, v in variables.items()))
         log.info("for $VBATTLE_BROKER and $VBATTLE_DB in a shell:  . %s", shlex.quote(str(path)))
 
-    def _start_mind(self, seat: str, env: Mapping[str, str]) -> None:
+    def _fill_seat(self, seat: str, settings: Mapping[str, str]) -> None:
+        """Write a seat's connection file, and start its mind or else say where the file is."""
+        file = self._folder / "seats" / f"{escape_name(seat)}.env"
+        write_file(file, format_variables(settings))
+        connection = ["--connection", str(file)]
         if seat == "python":
-            self._start("python-mind", [*VBATTLE, "mind", PYTHON_MIND, "--as", seat], env)
+            self._start("python-mind", [*VBATTLE, "mind", PYTHON_MIND, *connection], {})
         elif seat == "javascript":
-            command: list[str | Path] = [
-                NODE.find("node"),
-                STARTERS / "javascript/main.js",
-                "--stay",
-            ]
-            self._start("javascript-mind", command, settings_for(env["VBATTLE_BROKER"], seat))
+            starter = STARTERS / "javascript/main.js"
+            self._start("javascript-mind", [NODE.find("node"), starter, *connection], {})
         else:
-            name = printable(shlex.quote(seat))
-            log.info("the seat %s is yours to fill, as by: vbattle mind MIND --as %s", name, name)
+            log.info(
+                "the seat %s is yours to fill. Start its mind with:  %s",
+                *(printable(shlex.quote(seat)), printable(shlex.join(connection))),
+            )
 
     def _notice(self, service: str, line: str) -> None:
         if service == "viewer" and _URL.fullmatch(line):

@@ -5,6 +5,7 @@ import socket
 import threading
 import time
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
@@ -20,6 +21,7 @@ from vbattle_broker.transport import (
     RefusedError,
     connect,
     reconnecting,
+    stomp_connection,
 )
 
 HEADERS = {
@@ -107,6 +109,41 @@ def test_an_expired_message_is_not_delivered(new_transport):
         time.sleep(0.5)
         transport.subscribe(queue, inbox)
         assert take(inbox)[0].body == b"fresh"
+
+
+def test_a_message_lasts_its_time_though_the_sender_s_clock_is_behind(broker_url, monkeypatch):
+    monkeypatch.setattr(stomp_connection, "time", SimpleNamespace(time=lambda: time.time() - 3600))
+    inbox = Inbox()
+    with connect(broker_url) as transport:
+        queue = transport.destinations.requests("al")
+        transport.subscribe(queue, inbox)
+        transport.send(queue, b"fresh", expires_seconds=60)
+        assert take(inbox)[0].body == b"fresh"
+
+
+def test_an_idle_link_beats_sooner_than_it_promised():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(20)
+        url = f"stomp://al:secret@127.0.0.1:{server.getsockname()[1]}?heartbeat=1"
+        with connect(url, wait=False), server.accept()[0] as link:
+            link.settimeout(20)
+            assert b"heart-beat:1000," in link.recv(4096)
+            link.sendall(b"CONNECTED\nversion:1.2\nheart-beat:0,1000\n\n\0")
+            times = [time.monotonic() for _ in range(3) if link.recv(1) == b"\n"]
+    assert times[2] - times[0] < 1.9
+
+
+def test_activemq_keeps_a_link_whose_beat_is_late(activemq):
+    activemq.start()
+    login = f"login:vbattle\npasscode:{activemq.password}\nheart-beat:1000,0"
+    with socket.create_connection(("127.0.0.1", activemq.port), 20) as link:
+        link.sendall(f"CONNECT\naccept-version:1.2\nhost:/\n{login}\n\n\0".encode())
+        assert link.recv(4096).startswith(b"CONNECTED")
+        time.sleep(
+            3.2
+        )  # With no grace it is dropped by now, at the second check that hears nothing.
+        link.sendall(b"DISCONNECT\nreceipt:0\n\n\0")
+        assert b"RECEIPT" in link.recv(4096)
 
 
 def test_a_callback_may_reply_and_may_fail(any_broker_url, caplog):

@@ -19,11 +19,12 @@ from tests.support.runs import tournament, write
 from tests.support.services import missing, route_url
 from tests.support.waiting import eventually
 from vbattle_broker.transport.stomp_frames import FrameError
+from vbattle_contest.grading.submissions import SubmissionRun
 from vbattle_launch.containers import mind as containers
 from vbattle_launch.containers.stomp_proxy import FrameFilter
 from vbattle_launch.mind_process import program_for, settings_for
 from vbattle_schemas.errors import InputError, VBattleError
-from vbattle_schemas.files.army import MindSpec
+from vbattle_schemas.files.army import Limits, MindSpec
 
 STARTER = ["node", str(Path(vbattle_minds.__file__).parent / "starters/javascript/main.js")]
 IMAGES = {
@@ -164,6 +165,22 @@ def test_running_out_of_memory_is_named(docker, container):
         assert eventually(mind.exit_report).startswith("went over its 512 MB of memory")
 
 
+def test_grading_names_the_lack_of_memory_too(docker, settings, tmp_path):
+    (tmp_path / "al").mkdir()
+    (tmp_path / "al/tournament.yaml").write_text("factions: {mine: {mind: {image: 'sleeper:1'}}}")
+    (tmp_path / "round").mkdir()
+    submission = SubmissionRun("al", tmp_path / "round", tmp_path / "al.log")
+    submission.freeze(tmp_path / "al", Limits(megabytes=100), images_only=True)
+    submission.start(settings)
+    try:
+        docker.history[1].is_out_of_memory = True
+        docker.history[1].kill()
+        eventually(lambda: submission.is_dead)
+        assert submission.absence_cause() == "went over its 100 MB of memory"
+    finally:
+        submission.stop()
+
+
 def test_the_log_is_bounded(container, monkeypatch):
     monkeypatch.setattr(containers, "MAX_LOG_BYTES", 1000)
     with container("talker:1") as mind:
@@ -192,7 +209,7 @@ OTHER_RUN = """
 import json, sys, time
 from pathlib import Path
 from vbattle_launch.mind_process import program_for
-from vbattle_schemas.files.army import MindSpec
+from vbattle_schemas.files.army import Limits, MindSpec
 with program_for(MindSpec(image="sleeper:1"), Path(), json.loads(sys.argv[1]), Path("held.log")):
     print(flush=True)
     time.sleep(600)

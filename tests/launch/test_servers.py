@@ -17,7 +17,6 @@ from vbattle_launch.servers import (
     MissingProgramError,
     PostgreSQL,
     RabbitMQ,
-    any_broker,
     brokers,
 )
 from vbattle_launch.servers.supervisor import Supervisor
@@ -30,7 +29,7 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-@pytest.mark.parametrize("make", [RabbitMQ, ActiveMQ, PostgreSQL, MariaDB, any_broker])
+@pytest.mark.parametrize("make", [RabbitMQ, ActiveMQ, PostgreSQL, MariaDB])
 def test_a_missing_program_comes_with_its_install_line(make, monkeypatch):
     monkeypatch.delenv("ACTIVEMQ_HOME", raising=False)
     for module in (process, brokers):

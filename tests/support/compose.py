@@ -1,18 +1,15 @@
-"""Reads docker-compose.yml through Compose itself, and runs our services in it as processes."""
+"""Reads docker-compose.yml through Compose itself."""
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
 import urllib.request
-from pathlib import Path
 
 from tests.support.manual import Page
 from tests.support.paths import ROOT
 from tests.support.services import missing
-from vbattle_launch.services import Service
 
 VBATTLE = [sys.executable, "-P", "-m", "vbattle"]
 
@@ -57,29 +54,6 @@ def replaced(text, places):
     for theirs, ours in places.items():
         text = text.replace(theirs, str(ours))
     return text
-
-
-def is_healthy(service, places):
-    kind, *words = (replaced(word, places) for word in service["healthcheck"]["test"])
-    command = {"CMD": words, "CMD-SHELL": ["sh", "-c", *words]}[kind]
-    path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
-    result = subprocess.run(
-        command, env=os.environ | {"PATH": path}, capture_output=True, timeout=30
-    )
-    return result.returncode == 0
-
-
-def as_process(name, service, places, logs):
-    """What the container would run, with its hosts, ports and paths swapped for `places`."""
-    context = Path(service["build"]["context"])
-    default = re.findall(r"(?m)^CMD (.*)", (context / "Dockerfile").read_text())[-1]
-    command = [replaced(word, places) for word in service.get("command") or json.loads(default)]
-    if context == ROOT:
-        command = [*VBATTLE, *command]
-    else:
-        command = [context / word if (context / word).is_file() else word for word in command]
-    env = {key: replaced(value, places) for key, value in service["environment"].items()}
-    return Service(name, command, env, logs)
 
 
 def fetch(url):

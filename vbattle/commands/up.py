@@ -21,9 +21,9 @@ def command(
         str | None,
         option("rabbitmq|activemq", "The broker. By default, the first that is installed."),
     ] = None,
-    folder: Annotated[Path, option("DIR", "Where the database and the logs are kept.")] = Path(
-        "vbattle-stack"
-    ),
+    folder: Annotated[
+        Path, option("DIR", "Where the database, logs and seats' files are kept.")
+    ] = Path("vbattle-stack"),
     port: Annotated[
         int | None,
         option("N", "The viewer's port. By default 8000, or any free one.", min=0, max=65535),

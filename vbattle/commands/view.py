@@ -2,17 +2,20 @@
 
 import signal
 import sys
+import threading
+import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlsplit
 
 from vbattle.commands import _options as shared
-from vbattle.commands._options import argument, option
-from vbattle_schemas.errors import InputError, require
+from vbattle.commands._options import argument, flag, option
+from vbattle_schemas.errors import InputError, VBattleError, require
 
 if TYPE_CHECKING:
     from vbattle_gui.server import Viewer
+    from vbattle_recorder.store import Store
 
 
 def command(
@@ -47,6 +50,9 @@ def command(
             envvar="VBATTLE_VIEW_TOKEN",
         ),
     ] = None,
+    remind: Annotated[
+        bool, flag("--remind", "Print the link again after each run in the database finishes.")
+    ] = False,
 ) -> None:
     """Watch battles and follow tournaments in a browser."""
     require("starlette", "view")
@@ -81,12 +87,28 @@ def command(
                 require("websockets", "view")
                 transport = stack.enter_context(connect(broker, wait=False))
             viewer = Viewer(store, access, port, transport=transport, public_url=public_url)
+            if remind:
+                threading.Thread(target=_remind, args=(store, viewer.link()), daemon=True).start()
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             # One write for each line, or the broker's thread could log into the middle of it.
             print(f"{viewer.link(run)}\n", end="", flush=True)
             sys.stderr.write("Open that link in a browser. Ctrl+C stops the viewer.\n")
             viewer.serve()
+
+
+def _remind(store: "Store", link: str) -> None:
+    """Poll the latest run for ever, so that in a shared log the link follows the standings."""
+    finished = None
+    while True:
+        is_new = False
+        with suppress(VBattleError):  # The database may be down, or empty.
+            run = store.run()
+            if is_new := run.status == "finished" and run.key != finished:
+                finished = run.key
+        time.sleep(1)  # Also lets the engine print first.
+        if is_new:
+            print(f"Watch at {link}\n", end="", flush=True)
 
 
 def _contest_viewer(

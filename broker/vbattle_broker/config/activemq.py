@@ -1,6 +1,6 @@
 """ActiveMQ Classic's configuration."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from textwrap import indent
 from xml.sax.saxutils import quoteattr
 
@@ -10,11 +10,12 @@ from vbattle_broker.config.settings import (
     TOPIC_BACKLOG,
     Login,
     TlsListener,
+    seat_user,
 )
 from vbattle_broker.destinations import Destinations
 
 _REPLY_BACKLOG = 8  # ActiveMQ can limit only the count, and each may be a whole frame.
-_NAMES = Destinations(contest=True)
+_NAMES = Destinations(seats=True)
 _SERVICES = 'read="services" write="services" admin="services"'
 
 _BEANS = """\
@@ -34,15 +35,21 @@ def files(
     host: str = "0.0.0.0",
     stomp_port: int = 61613,
     tls: TlsListener | None = None,
-    entrants: Sequence[Login] | None = None,
+    seats: Mapping[str, str] | None = None,
 ) -> dict[str, str]:
     """The text of each file, by name. `data` is the folder where the broker keeps messages.
 
-    `logins` may do anything. With `entrants` it is a contest's broker.
+    `logins` may do anything. `seats` gives the password of each seat, which reaches only its own
+    two destinations.
     """
-    users = [_user(each, "services") for each in logins]
-    users += [_user(each, _group(each)) for each in entrants or ()]
-    plugins = [_nest("simpleAuthenticationPlugin/users", users)]
+    users = [_user(each.name, each.password, "services") for each in logins]
+    users += [_user(seat_user(seat), word, _group(seat)) for seat, word in (seats or {}).items()]
+    lifetime_ms = 0 if seats is None else REQUEST_SECONDS * 1000
+    plugins = [
+        _nest("simpleAuthenticationPlugin/users", users),
+        "<!-- A message's lifetime counts from its arrival, whatever the sender's clock says. -->",
+        f'<timeStampingBrokerPlugin zeroExpirationOverride="{lifetime_ms}"/>',
+    ]
     policies = [
         "<!-- A stalled subscriber loses its oldest messages, and holds up no publisher. -->",
         _topic_policy(">", TOPIC_BACKLOG, 'topicPrefetch="100"'),
@@ -50,14 +57,12 @@ def files(
     ]
     connectors = [_connector("stomp", host, stomp_port)]
     sections = []
-    if entrants is not None:
-        policies += _contest_policies()
-        plugins.append(_authorization(entrants))
-        plugins.append(
-            f'<timeStampingBrokerPlugin zeroExpirationOverride="{REQUEST_SECONDS * 1000}"/>'
-        )
-        destinations = [f"<queue physicalName={_queue(each)}/>" for each in entrants]
-        destinations += [f"<topic physicalName={_topic(each)}/>" for each in entrants]
+    if seats is not None:
+        policies += _seat_policies()
+        plugins.append(_authorization(seats))
+    if seats:
+        destinations = [f"<queue physicalName={_queue(each)}/>" for each in seats]
+        destinations += [f"<topic physicalName={_topic(each)}/>" for each in seats]
         sections.append(_nest("destinations", destinations))
     if tls and tls.keystore:
         connectors.append(_connector("stomp+ssl", tls.host or host, tls.stomp_port))
@@ -87,17 +92,20 @@ def _nest(path: str, children: Iterable[str], attributes: str = "") -> str:
     return text
 
 
-def _user(login: Login, group: str) -> str:
+def _user(name: str, password: str, group: str) -> str:
     return (
-        f"<authenticationUser username={quoteattr(login.name)} "
-        f"password={quoteattr(login.password)} groups={quoteattr(group)}/>"
+        f"<authenticationUser username={quoteattr(name)} "
+        f"password={quoteattr(password)} groups={quoteattr(group)}/>"
     )
 
 
 def _connector(scheme: str, host: str, port: int) -> str:
-    # Without tcpNoDelay, a body of a few kilobytes waits 40 ms.
-    options = f"transport.tcpNoDelay=true&wireFormat.maxFrameSize={MAX_FRAME_BYTES}"
-    uri = f"{scheme}://{host}:{port}?{options}"
+    options = [
+        "transport.tcpNoDelay=true",  # Or a body of a few kilobytes waits 40 ms.
+        "transport.hbGracePeriodMultiplier=2",  # Or a client that beats just on time is dropped.
+        f"wireFormat.maxFrameSize={MAX_FRAME_BYTES}",
+    ]
+    uri = f"{scheme}://{host}:{port}?{'&'.join(options)}"
     return f'<transportConnector name="{scheme}" uri={quoteattr(uri)}/>'
 
 
@@ -110,22 +118,22 @@ def _topic_policy(topics: str, backlog: int, attributes: str) -> str:
     )
 
 
-def _contest_policies() -> list[str]:
+def _seat_policies() -> list[str]:
     return [
-        "<!-- An entrant who floods, or never reads, fills only its own share of memory. -->",
+        "<!-- A seat that floods, or never reads, fills only its own share of memory. -->",
         _topic_policy(f"{_NAMES.prefix}.replies.>", _REPLY_BACKLOG, 'memoryLimit="64mb"'),
         f'<policyEntry queue="{_NAMES.prefix}.requests.>" producerFlowControl="false" '
         'memoryLimit="16mb"/>',
     ]
 
 
-def _authorization(entrants: Sequence[Login]) -> str:
-    """No entrant has the right to make a destination, even a temporary one."""
+def _authorization(seats: Iterable[str]) -> str:
+    """No seat has the right to make a destination, even a temporary one."""
     entries = [f'<authorizationEntry {kind}=">" {_SERVICES}/>' for kind in ("queue", "topic")]
-    for entrant in entrants:
-        group = quoteattr(_group(entrant))
-        entries.append(f"<authorizationEntry queue={_queue(entrant)} read={group}/>")
-        entries.append(f"<authorizationEntry topic={_topic(entrant)} write={group}/>")
+    for seat in seats:
+        group = quoteattr(_group(seat))
+        entries.append(f"<authorizationEntry queue={_queue(seat)} read={group}/>")
+        entries.append(f"<authorizationEntry topic={_topic(seat)} write={group}/>")
     temporary = f"<tempDestinationAuthorizationEntry {_SERVICES}/>"
     return _nest(
         "authorizationPlugin/map/authorizationMap",
@@ -136,13 +144,13 @@ def _authorization(entrants: Sequence[Login]) -> str:
     )
 
 
-def _group(entrant: Login) -> str:
-    return f"entrant-{entrant.name}"  # Or an entrant called "services" would be one of them.
+def _group(seat: str) -> str:
+    return f"seat-{seat_user(seat)}"  # Or a seat called "services" would be one of them.
 
 
-def _queue(entrant: Login) -> str:
-    return quoteattr(_NAMES.requests(entrant.name).removeprefix("/queue/"))
+def _queue(seat: str) -> str:
+    return quoteattr(_NAMES.requests(seat).removeprefix("/queue/"))
 
 
-def _topic(entrant: Login) -> str:
-    return quoteattr(_NAMES.replies(entrant.name).removeprefix("/topic/"))
+def _topic(seat: str) -> str:
+    return quoteattr(_NAMES.replies(seat).removeprefix("/topic/"))

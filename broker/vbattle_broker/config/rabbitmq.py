@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from vbattle_broker.config.settings import (
@@ -12,6 +12,7 @@ from vbattle_broker.config.settings import (
     TOPIC_BACKLOG_BYTES,
     Login,
     TlsListener,
+    seat_user,
 )
 from vbattle_broker.destinations import Destinations
 
@@ -28,12 +29,13 @@ def files(
     stomp_port: int = 61613,
     amqp_port: int = 5672,
     tls: TlsListener | None = None,
-    entrants: Sequence[Login] | None = None,
+    seats: Mapping[str, str] | None = None,
 ) -> dict[str, str]:
     """The text of each file, by name. `folder` is where the broker will find them.
 
-    `logins` may do anything. With `entrants` it is a contest's broker, which speaks only STOMP
-    and must start with no data, since loading definitions never removes a user.
+    `logins` may do anything. `seats` gives the password of each seat, which reaches only its own
+    two destinations. With `seats` the broker speaks only STOMP, and must start with no data, since
+    loading definitions never removes a user.
     """
     settings = {
         "listeners.tcp.1": f"{host}:{amqp_port}",
@@ -43,7 +45,7 @@ def files(
         "log.console.level": "warning",
         "log.file": "false",
     }
-    if entrants is not None:
+    if seats is not None:
         # Over AMQP, a CC header would take a message past the rights on topics.
         del settings["listeners.tcp.1"]
         settings["listeners.tcp"] = "none"
@@ -60,16 +62,16 @@ def files(
         "rabbitmq.conf": "".join(f"{key} = {value}\n" for key, value in settings.items()),
         "advanced.config": _ADVANCED,
         "enabled_plugins": "[rabbitmq_stomp].\n",
-        "definitions.json": _definitions(logins, entrants),
+        "definitions.json": _definitions(logins, seats),
     }
 
 
-def requests_for(entrant: str) -> str:
-    """An entrant's queue of requests. Subscribing to /queue/NAME would declare it: it may not."""
-    return f"/amq{Destinations(contest=True).requests(entrant)}"
+def requests_for(seat: str) -> str:
+    """A seat's queue of requests. Subscribing to /queue/NAME would declare it: it may not."""
+    return f"/amq{Destinations(seats=True).requests(seat)}"
 
 
-def _definitions(logins: Sequence[Login], entrants: Sequence[Login] | None = None) -> str:
+def _definitions(logins: Sequence[Login], seats: Mapping[str, str] | None) -> str:
     """Users, their rights, and the policy that keeps a stalled subscriber from filling memory."""
     everything = {"vhost": "/", "configure": ".*", "write": ".*", "read": ".*"}
     document: dict[str, list[dict[str, Any]]] = {
@@ -90,10 +92,10 @@ def _definitions(logins: Sequence[Login], entrants: Sequence[Login] | None = Non
             }
         ],
     }
-    if entrants is not None:
+    if seats is not None:
         document["policies"].append(_unread_requests_policy())
-        for entrant in entrants:
-            for kind, definition in _entrant_definitions(entrant).items():
+        for seat, password in seats.items():
+            for kind, definition in _seat_definitions(seat, password).items():
                 document.setdefault(kind, []).append(definition)
     return json.dumps(document, indent=2) + "\n"
 
@@ -112,16 +114,16 @@ def _unread_requests_policy() -> dict[str, Any]:
     }
 
 
-def _entrant_definitions(entrant: Login) -> dict[str, dict[str, Any]]:
-    """An entrant's user and queue, with the right to read that queue and to write one topic."""
-    names = Destinations(contest=True)
-    queue = names.requests(entrant.name).removeprefix("/queue/")
-    topic = names.replies(entrant.name).removeprefix("/topic/")
-    user = {"user": entrant.name, "vhost": "/"}
+def _seat_definitions(seat: str, password: str) -> dict[str, dict[str, Any]]:
+    """A seat's user and queue, with the right to read that queue and to write one topic."""
+    names = Destinations(seats=True)
+    queue = names.requests(seat).removeprefix("/queue/")
+    topic = names.replies(seat).removeprefix("/topic/")
+    user = {"user": seat_user(seat), "vhost": "/"}
     rights = {"configure": "^$", "write": _exactly("amq.topic"), "read": _exactly(queue)}
     topic_rights = {"exchange": "amq.topic", "write": _exactly(topic), "read": "^$"}
     return {
-        "users": {"name": entrant.name, "password": entrant.password, "tags": []},
+        "users": {"name": seat_user(seat), "password": password, "tags": []},
         "permissions": user | rights,
         "topic_permissions": user | topic_rights,
         "queues": {

@@ -11,7 +11,7 @@ from vbattle_broker.destinations import Destinations
 from vbattle_schemas.errors import InputError
 
 _PORTS = {"stomp": 61613, "stomp+ssl": 61614, "amqp": 5672, "amqps": 5671}
-_PARAMETERS = ("prefix", "ca", "certificate", "heartbeat", "stomp", "contest")
+_PARAMETERS = ("prefix", "ca", "certificate", "heartbeat", "stomp", "seats", "contest")
 _HEARTBEAT_SECONDS = 10
 _FORM = "write it like stomp://user:password@host:61613, with %-escapes in the password"
 
@@ -22,9 +22,9 @@ class BrokerAddress:
 
     SCHEME://[USER:PASSWORD@]HOST[:PORT][/VHOST][?prefix=WORD&ca=FILE&heartbeat=SECONDS]
 
-    `certificate=` holds what `ca=` would name, as DER in URL-safe base 64. `contest=true` is for
-    a contest's engine. An AMQP URL may add `stomp=PORT`, the port that minds use.
-    As text, it leaves out the login.
+    `certificate=` holds what `ca=` would name, as DER in URL-safe base 64. `seats=true` is for
+    a broker that gives each seat a login, and `contest=true` for a contest's. An AMQP URL may add
+    `stomp=PORT`, the port that minds use. As text, it leaves out the login.
     """
 
     scheme: str
@@ -62,9 +62,9 @@ class BrokerAddress:
         stomp_port = parameters.get("stomp", "61614" if parts.scheme == "amqps" else "61613")
         if not (stomp_port.isdecimal() and len(stomp_port) < 6 and 0 < int(stomp_port) < 65536):
             raise InputError("the stomp port in the broker's URL must be from 1 to 65535")
-        contest = parameters.get("contest", "false")
-        if contest not in ("true", "false"):
-            raise InputError("contest in the broker's URL must be true or false")
+        for flag in ("seats", "contest"):
+            if parameters.setdefault(flag, "false") not in ("true", "false"):
+                raise InputError(f"{flag} in the broker's URL must be true or false")
         prefix = parameters.get("prefix", Destinations.prefix)
         address = cls(
             scheme=parts.scheme,
@@ -73,7 +73,9 @@ class BrokerAddress:
             user=parts.username and unquote(parts.username),
             password=parts.password and unquote(parts.password),
             vhost=unquote(parts.path[1:]) or "/",
-            destinations=Destinations(prefix, contest == "true"),
+            destinations=Destinations(
+                prefix, contest=parameters["contest"] == "true", seats=parameters["seats"] == "true"
+            ),
             ca_file=parameters.get("ca"),
             certificate=parameters.get("certificate"),
             heartbeat_seconds=int(heartbeat),

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
+from vbattle_broker.config.settings import SERVICES_USER
 from vbattle_contest.admin.generated_files import write_generated_files
 from vbattle_contest.admin.roster import MOST_ENTRANTS, Contact, checked_name, clean_text
 from vbattle_contest.folder import (
-    ENGINE_LOGIN,
     SETTINGS_FILE,
     Contest,
     ContestSettings,
@@ -28,7 +28,7 @@ _ASCII_SPELLINGS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "\u0131": "i"}
 )
 # The brokers' own users, and the file names that Windows reserves.
-_RESERVED = re.compile(rf"{ENGINE_LOGIN}|guest|con|prn|aux|nul|com\d|lpt\d")
+_RESERVED = re.compile(rf"{SERVICES_USER}|guest|con|prn|aux|nul|com\d|lpt\d")
 
 _SCENARIO = """\
 # What each pairing plays: any tournament for two sides. Entrants take the place of both minds.

@@ -1,12 +1,14 @@
 """The files that are generated from a contest's settings, for entrants, broker and Compose."""
 
 import logging
+import os
 from pathlib import Path, PurePath, PurePosixPath
 
-from vbattle_broker.config import activemq, entrant_settings, rabbitmq
-from vbattle_broker.config.settings import Login, TlsListener
+from vbattle_broker.config import activemq, rabbitmq, seat_settings
+from vbattle_broker.config.settings import SERVICES_USER, Login, TlsListener
+from vbattle_broker.connection_file import format_variables
 from vbattle_contest.admin.certificate import write_certificate
-from vbattle_contest.folder import ENGINE_LOGIN, Contest, Entrant, write_private
+from vbattle_contest.folder import Contest, Entrant, write_private
 
 log = logging.getLogger(__name__)
 
@@ -47,45 +49,45 @@ def write_generated_files(contest: Contest) -> None:
 
 
 def _connection_text(contest: Contest, entrant: Entrant, certificate: str) -> str:
-    """No value needs quotes, so a shell and `docker run --env-file` can read the text too."""
     settings = contest.settings
-    url = (
-        f"stomp+ssl://{entrant.login}:{entrant.password}@{settings.host}:{settings.tls_port}"
-        f"?certificate={certificate}"
-    )
+    address = f"{settings.host}:{settings.tls_port}"
     file = connection_file(contest, entrant).name
-    lines = [
-        f"# For {entrant.name}, in {settings.name}. Keep it to yourself: it holds your password.",
-        "#",
-        f"#   vbattle mind mind.py --connection {file}",
-        f"#   node main.js --connection {file}    (or: java Run.java ..., go run . ...)",
-        f"#   vbattle contest enter {file} perl mind.pl    (or any other program)",
-        "#",
-        f"# Your own view of the results: {contest.link_for(entrant)}",
-        *(f"{k}={v}" for k, v in entrant_settings(settings.broker, url, entrant.login).items()),
+    comments = [
+        f"For {entrant.name}, in {settings.name}. Keep it to yourself: it holds your password.",
+        "",
+        f"  vbattle mind mind.py --connection {file}",
+        f"  node main.js --connection {file}    (or: java Run.java ..., go run . ...)",
+        f"  vbattle contest enter {file} perl mind.pl    (or any other program)",
+        "",
+        f"Your own view of the results: {contest.link_for(entrant)}",
     ]
-    return "".join(" ".join(line.splitlines()) + "\n" for line in lines)
+    login = entrant.login, entrant.password
+    return format_variables(seat_settings(settings.broker, address, *login, certificate), comments)
 
 
 def _broker_files(contest: Contest) -> dict[str, str]:
     """Return the configuration for the broker's container. `serve` writes a copy of its own."""
     settings = contest.settings
     folder = _IN_CONTAINER[settings.broker]
-    engine = [Login(ENGINE_LOGIN, settings.engine_password)]
-    entrants = [Login(entrant.login, entrant.password) for entrant in contest.entrants]
+    engine = [Login(SERVICES_USER, settings.engine_password)]
+    seats = {entrant.login: entrant.password for entrant in contest.entrants}
     tls = tls_listener(contest, PurePosixPath(folder), "0.0.0.0")
     port = settings.engine_port
     if settings.broker == "rabbitmq":
-        return rabbitmq.files(engine, folder=folder, stomp_port=port, tls=tls, entrants=entrants)
-    return activemq.files(engine, data="/tmp/data", stomp_port=port, tls=tls, entrants=entrants)
+        return rabbitmq.files(engine, folder=folder, stomp_port=port, tls=tls, seats=seats)
+    return activemq.files(engine, data="/tmp/data", stomp_port=port, tls=tls, seats=seats)
 
 
 def _compose_variables(contest: Contest) -> str:
     settings, owner = contest.settings, contest.folder.stat()
+    folder = contest.folder.as_posix()
+    # In the container `contest`, the host's path is unknown. Compose starts from the checkout.
+    if checkout := os.environ.get("VBATTLE_CHECKOUT"):
+        folder = f"./{os.path.relpath(folder, checkout)}"
     variables = {
         "COMPOSE_PROJECT_NAME": "vbattle-contest",
         "COMPOSE_PROFILES": f"contest-{settings.broker}",
-        "VBATTLE_CONTEST": contest.folder.as_posix().replace("'", "\\'"),
+        "VBATTLE_CONTEST": folder.replace("'", "\\'"),
         # Only the owner may read the secrets.
         "VBATTLE_CONTEST_USER": f"{owner.st_uid}:{owner.st_gid}",
         "VBATTLE_CONTEST_LISTEN": contest.listening_address,

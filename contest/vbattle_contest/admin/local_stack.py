@@ -28,9 +28,9 @@ def broker_for(contest: Contest) -> Broker:
 def update_logins(contest: Contest, broker: Broker) -> None:
     """Restart the broker if the logins have changed, which also disconnects a revoked entrant."""
     contest.refresh()
-    if (logins := _logins(contest)) != broker.entrants:
+    if (logins := _logins(contest)) != broker.seats:
         log.info("the logins have changed, so %s is restarting", broker.package.title)
-        broker.entrants = logins
+        broker.seats = logins
         broker.kill()
         broker.start()
         log.info("%s is back, with %d entrants", broker.package.title, len(logins))

@@ -70,6 +70,7 @@ class GradedRound(Closing):
             raise InputError(f"{submissions} must hold a folder for each of at least two entrants.")
         # New logins, since with the contest's an entrant could answer in place of their submission.
         self._endpoint = self.resources.enter_context(StompEndpoint(is_contest=True))
+        contest.make_database_file()
         store = self.resources.enter_context(Store(contest.database_url).open())
         # It is written nowhere before the end, since a submitted command can read our files.
         self._secret = secret or secrets.token_hex(16)

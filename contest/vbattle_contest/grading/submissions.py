@@ -75,8 +75,9 @@ class SubmissionRun:
 
     def absence_cause(self) -> str:
         """Return why the mind stopped answering, as words to follow its name."""
-        status = self._program.status if self._program else None
-        return "did not answer in time" if status is None else f"exited with status {status}"
+        if self._program and (status := self._program.status) is not None:
+            return self._program.exit_reason(status)
+        return "did not answer in time"
 
     def stop(self, reason: str | None = None) -> None:
         """Stop the program, add any reason to its log, and save the end of that log."""

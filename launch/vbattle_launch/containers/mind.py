@@ -65,10 +65,10 @@ class MindContainer(MindProgram):
     def status(self) -> int | None:
         return self._watcher.status if self._watcher else None
 
-    def _exit_reason(self, status: int) -> str:
+    def exit_reason(self, status: int) -> str:
         if self._watcher and self._watcher.is_out_of_memory:
             return f"went over its {self._limits.megabytes} MB of memory"
-        return super()._exit_reason(status)
+        return super().exit_reason(status)
 
     def _start_sidecar(self, stack: ExitStack, docker: DockerClient, name: str) -> tuple[str, int]:
         image = docker.image(SIDECAR_IMAGE)

@@ -1,7 +1,7 @@
 """Local brokers and PostgreSQL, started on loopback from installed programs."""
 
 from vbattle_launch.process import MissingProgramError
-from vbattle_launch.servers.brokers import ActiveMQ, RabbitMQ, any_broker
+from vbattle_launch.servers.brokers import ActiveMQ, RabbitMQ
 from vbattle_launch.servers.postgresql import PostgreSQL
 from vbattle_launch.servers.server import Server, free_port
 
@@ -11,6 +11,5 @@ __all__ = [
     "PostgreSQL",
     "RabbitMQ",
     "Server",
-    "any_broker",
     "free_port",
 ]

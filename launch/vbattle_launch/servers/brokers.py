@@ -6,18 +6,18 @@ import socket
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from urllib.parse import quote
 
-from vbattle_broker.config import activemq, entrant_settings, rabbitmq
+from vbattle_broker.config import activemq, rabbitmq, seat_settings
 from vbattle_broker.config.settings import Login, TlsListener
-from vbattle_launch.process import MissingProgramError, Package, candidates
+from vbattle_launch.process import Package, candidates
 from vbattle_launch.servers.server import HOST, USER, Server, free_port
 
 
 class Broker(Server):
     """A server whose `port` and `url` are for STOMP.
 
-    With `entrants`, which gives each login's password, it is a contest's. Changes to them take
+    `seats` gives the password of each seat's own login. A contest gives them as `entrants`, whom
+    an engine at `url` then holds to a contest's limits. With either, a change to `seats` takes
     effect at the next start, and no message outlasts a stop.
     """
 
@@ -26,34 +26,32 @@ class Broker(Server):
         *,
         port: int | None = None,
         tls: TlsListener | None = None,
+        seats: Mapping[str, str] | None = None,
         entrants: Mapping[str, str] | None = None,
         folder: Path | None = None,
         password: str | None = None,
     ) -> None:
         super().__init__(port=port, folder=folder, password=password)
         self.tls = tls
-        self.entrants = entrants
+        self.seats = seats if entrants is None else entrants
+        self._flag = "seats" if entrants is None else "contest"
 
     @property
     def url(self) -> str:
-        return self._url("stomp", self.port, "" if self.entrants is None else "?contest=true")
+        return self._url("stomp", self.port, "" if self.seats is None else f"?{self._flag}=true")
 
-    def settings_for(self, entrant: str) -> dict[str, str]:
-        """The environment in which a mind plays as one of the entrants, without TLS."""
-        password = quote((self.entrants or {})[entrant], safe="")
-        url = f"stomp://{entrant}:{password}@{HOST}:{self.port}"
-        return entrant_settings(self.package.title.lower(), url, entrant)
+    def settings_for(self, seat: str) -> dict[str, str]:
+        """The variables with which a mind plays in one of the seats, without TLS."""
+        password = (self.seats or {})[seat]
+        return seat_settings(self.package.title.lower(), f"{HOST}:{self.port}", seat, password)
 
     def _ports(self) -> list[int]:
         return [self.port, *([self.tls.stomp_port] if self.tls else [])]
 
-    def _prepare_entrants(self) -> list[Login] | None:
-        """The entrants' logins. Old data goes, since it may hold one that has been revoked."""
-        if self.entrants is None:
-            return None
-        if (data := self.folder / "data").exists():
+    def _forget_old_seats(self) -> None:
+        """Delete the broker's data, which may hold a login that has been revoked."""
+        if self.seats is not None and (data := self.folder / "data").exists():
             shutil.rmtree(data)
-        return [Login(name, password) for name, password in self.entrants.items()]
 
     def _is_ready(self) -> bool:
         frame = f"CONNECT\naccept-version:1.2\nhost:/\nlogin:{USER}\npasscode:{self.password}\n\n\0"
@@ -68,7 +66,7 @@ class Broker(Server):
 
 
 class RabbitMQ(Broker):
-    """A RabbitMQ node. It also speaks AMQP, unless it is a contest's."""
+    """A RabbitMQ node. It also speaks AMQP, unless it has seats."""
 
     package = Package("RabbitMQ", apt="rabbitmq-server", brew="rabbitmq", conda="rabbitmq-server")
 
@@ -78,7 +76,7 @@ class RabbitMQ(Broker):
 
     def _ports(self) -> list[int]:
         amqp = [self.amqp_port, self.tls.amqp_port if self.tls else None]
-        return super()._ports() + [port for port in amqp if port and self.entrants is None]
+        return super()._ports() + [port for port in amqp if port and self.seats is None]
 
     def _find_programs(self) -> None:
         # Debian's program on PATH is a wrapper that switches user.
@@ -90,6 +88,7 @@ class RabbitMQ(Broker):
         self._epmd = self.package.find("epmd", "opt/erlang*/bin", "lib/erlang/bin")
 
     def _launch(self) -> None:
+        self._forget_old_seats()
         self._write(
             rabbitmq.files(
                 [Login(USER, self.password)],
@@ -98,7 +97,7 @@ class RabbitMQ(Broker):
                 stomp_port=self.port,
                 amqp_port=self.amqp_port,
                 tls=self.tls,
-                entrants=self._prepare_entrants(),
+                seats=self.seats,
             )
         )
         # Left to itself, Erlang starts a port mapper that stays for ever.
@@ -154,6 +153,7 @@ class ActiveMQ(Broker):
         ) or self.package.find("java")
 
     def _launch(self) -> None:
+        self._forget_old_seats()
         data = self.folder / "data"
         self._write(
             activemq.files(
@@ -162,7 +162,7 @@ class ActiveMQ(Broker):
                 host=HOST,
                 stomp_port=self.port,
                 tls=self.tls,
-                entrants=self._prepare_entrants(),
+                seats=self.seats,
             )
         )
         self._spawn(
@@ -186,17 +186,3 @@ class ActiveMQ(Broker):
 
 
 BROKERS: dict[str, type[Broker]] = {"rabbitmq": RabbitMQ, "activemq": ActiveMQ}
-
-
-def any_broker(*, entrants: Mapping[str, str] | None = None) -> Broker:
-    """Whichever broker is installed, not yet started. ActiveMQ comes first: it starts sooner."""
-    for kind in (ActiveMQ, RabbitMQ):
-        try:
-            return kind(entrants=entrants)
-        except MissingProgramError:
-            continue
-    raise MissingProgramError(
-        "neither RabbitMQ nor ActiveMQ is installed. Install a broker with one of:"
-        + RabbitMQ.package.install_lines()
-        + ActiveMQ.package.install_lines()
-    )

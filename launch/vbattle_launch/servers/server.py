@@ -14,11 +14,12 @@ from pathlib import Path
 from typing import ClassVar, Self
 from urllib.parse import quote
 
+from vbattle_broker.config.settings import SERVICES_USER
 from vbattle_launch.process import Package, SupervisedProcess
 from vbattle_schemas.errors import VBattleError
 
 HOST = "127.0.0.1"
-USER = "vbattle"
+USER = SERVICES_USER
 START_SECONDS = 180
 
 _allocated_ports: set[int] = set()

@@ -10,10 +10,11 @@ import pytest
 
 from tests.support.compose import compose_config
 from tests.support.contest_setup import connection_file_of, connection_of, make_contest, run_vbattle
+from tests.support.paths import ROOT
 from vbattle_broker.connection_file import read_connection
 from vbattle_broker.transport import BrokerAddress
 from vbattle_contest.admin import entrants
-from vbattle_contest.folder import Contest
+from vbattle_contest.folder import Contest, write_private
 from vbattle_schemas.errors import InputError
 
 
@@ -156,6 +157,7 @@ def test_compose_opens_only_tls_and_the_viewer_and_holds_no_password(tmp_path, b
     contest = make_contest(tmp_path / "Ann's $cup #1", ["Ann"], broker, host="192.0.2.1")
     settings = contest.settings
     services = compose_config(env_file=contest.folder / "compose.env")
+    assert services.pop("image")["build"]
     assert services.keys() == {"contest-ladder", "contest-viewer", f"contest-{broker}"}
     opened = {
         (name, port["host_ip"], int(port["published"]), port["target"])
@@ -175,3 +177,28 @@ def test_compose_opens_only_tls_and_the_viewer_and_holds_no_password(tmp_path, b
     ]
     assert variables == [{"VBATTLE_CONTEST_BROKER_HOST": "broker"}]
     assert services[f"contest-{broker}"]["networks"]["contest"]["aliases"] == ["broker"]
+
+
+def test_an_organiser_with_only_docker_makes_a_contest_that_compose_finds(tmp_path):
+    service = compose_config("--profile", "contest")["contest"]
+    (mount,) = service["volumes"]
+    assert mount["source"] == str(ROOT)
+    assert service["working_dir"] == mount["target"] == service["environment"]["VBATTLE_CHECKOUT"]
+    (tmp_path / "class.csv").write_text("name\nAnn\nBob\n")
+    inside = {"cwd": tmp_path, "env": os.environ | {"VBATTLE_CHECKOUT": str(tmp_path)}}
+    run_vbattle(*service["entrypoint"][1:], "init", "class.csv", "cup", check=True, **inside)
+    services = compose_config(env_file=tmp_path / "cup/compose.env")
+    assert services["contest-ladder"]["volumes"][0]["source"] == str(ROOT / "cup")
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="only root can give files away")
+def test_what_root_writes_belongs_to_the_owner_of_the_folder(tmp_path):
+    contest = make_contest(tmp_path / "cup", ["Ann", "Bob"])
+    for path in [contest.folder, *contest.folder.rglob("*")]:
+        os.chown(path, 1234, 5678)
+    entrants.revoke(contest, "ann")
+    entrants.add(contest, "Eve")
+    contest.make_database_file()
+    write_private(contest.folder / "logs/run/bob.log", "")
+    owners = {(path.stat().st_uid, path.stat().st_gid) for path in contest.folder.rglob("*")}
+    assert owners == {(1234, 5678)}

@@ -56,24 +56,31 @@ def reuse_the_compiled_core(folder):
             os.utime(file, (later + (file.suffix == ".so"),) * 2)
 
 
-def build(root, *, run):
-    """Returns the entry point, and the folder and the environment that it starts in."""
+def build(root, *, skipping=()):
+    """Returns the entry point, and the folder and the environment that it starts in.
+
+    The stages share the root, since each works in folders of its own.
+    """
     for word, rest in instructions():
-        rest = rest.replace("/opt/", f"{root}/opt/")
+        rest = rest.replace("/opt/", f"{root}/opt/").replace("/home/", f"{root}/home/")
         if word == "FROM":
             path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
             env = {k: v for k, v in os.environ.items() if not k.startswith("VBATTLE_")}
             env["PATH"] = path
         elif word == "WORKDIR":
-            folder = root / rest.lstrip("/")
+            folder = Path(rest)
             folder.mkdir(parents=True)
         elif word == "ENV":
             env |= dict(pair.replace("$PATH", env["PATH"]).split("=", 1) for pair in rest.split())
-        elif word == "COPY" and not rest.startswith("--from="):
+        elif word == "COPY" and rest.startswith("--from="):
+            stage, source, target = shlex.split(rest)
+            if source != target and stage not in skipping:
+                shutil.copytree(source, folder / target, dirs_exist_ok=True)
+        elif word == "COPY":
             *sources, target = shlex.split(rest)
             copy(sources, folder / target)
-        elif word == "RUN" and run and not rest.startswith(NEEDS_A_CONTAINER):
-            if "pip install" in rest:
+        elif word == "RUN" and not any(each in rest for each in (*NEEDS_A_CONTAINER, *skipping)):
+            if "build_ext" in rest:
                 reuse_the_compiled_core(folder)
             subprocess.run(rest, shell=True, cwd=folder, env=env, check=True)
         elif word == "ENTRYPOINT":
@@ -81,17 +88,40 @@ def build(root, *, run):
     return entry_point, folder, env
 
 
-def test_it_copies_every_package_and_nothing_built(tmp_path):
-    build(tmp_path, run=False)
-    source = tmp_path / "src"
+@pytest.fixture(scope="module")
+def copied(tmp_path_factory):
+    """The image's /opt, after every step but the slow ones."""
+    root = tmp_path_factory.mktemp("image")
+    build(root, skipping=("npm ", "--from=page", "pip ", "build_ext"))
+    return root / "opt"
 
+
+def files_in(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def test_it_copies_every_package_and_nothing_built(copied):
     def packages(root):
         markers = [*root.glob("*/py.typed"), *root.glob("*/vbattle_*/py.typed")]
         return {marker.relative_to(root) for marker in markers}
 
-    assert packages(source) == packages(ROOT)
+    assert packages(copied / "wheel") == packages(ROOT)
     for built in ("*.so", "node_modules", "viewer.js", "__pycache__"):
-        assert not list(source.rglob(built))
+        assert not list(copied.rglob(built))
+
+
+def test_the_slow_steps_are_given_what_they_need_and_no_more(copied, tmp_path):
+    assert files_in(copied / "requirements").keys() == {"build.txt", "run.txt"}
+    assert {"README.md", "vbattle/cli.py"}.isdisjoint(files_in(copied / "compiled"))
+    script = (
+        "import sys; from pathlib import Path; from translator.output import translate;"
+        "translate(sorted(Path().glob('*/vbattle_*/')), Path(sys.argv[1]))"
+    )
+    for name in ("compiled", "wheel"):
+        command = [sys.executable, "-B", "-c", script, tmp_path / name]
+        subprocess.run(command, cwd=copied / name, env={"PYTHONPATH": "core"}, check=True)
+    assert files_in(tmp_path / "compiled") == files_in(tmp_path / "wheel") != {}
 
 
 @pytest.mark.packaging
@@ -100,8 +130,9 @@ def test_what_it_installs_works_away_from_the_source(tmp_path):
     for program, package in {"npm": "npm", "cc": "gcc"}.items():
         if not shutil.which(program):
             missing(f"{program} is not installed. Install it with: sudo apt install {package}")
-    entry_point, home, env = build(tmp_path, run=True)
-    shutil.rmtree(tmp_path / "src")  # The last stage takes only the virtual environment.
+    entry_point, home, env = build(tmp_path)
+    for folder in set(tmp_path.glob("opt/*")) - {tmp_path / "opt/vbattle"}:
+        shutil.rmtree(folder)  # The last stage takes only the virtual environment.
     (site,) = tmp_path.glob("opt/vbattle/lib/*/site-packages")
     assert shutil.which(entry_point[0], path=env["PATH"]).startswith(str(tmp_path))
 
@@ -128,4 +159,6 @@ def test_what_it_installs_works_away_from_the_source(tmp_path):
         for file in (ROOT / folder).rglob("*"):
             if file.is_file() and not any(map(is_ignored, [file, *file.parents])):
                 assert (installed / file.relative_to(ROOT / folder)).is_file(), file
-    output("python", "-c", "import pika, psycopg, starlette, stomp, uvicorn, websockets")
+    output(
+        "python", "-c", "import cryptography, pika, psycopg, starlette, stomp, uvicorn, websockets"
+    )

@@ -6,24 +6,25 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 
 from tests.support.compose import VBATTLE, fetch
+from tests.support.seat_rights import assert_confined
 from tests.support.services import installed, missing
 from tests.support.waiting import eventually
-from vbattle_launch.servers import ActiveMQ, MissingProgramError, PostgreSQL
+from vbattle_launch.servers import ActiveMQ, MissingProgramError, PostgreSQL, RabbitMQ
 from vbattle_launch.services import Service
 from vbattle_runner import local_stack
 from vbattle_schemas.errors import InputError
 
-SHORT = ["--profile", "activemq", "--port", "0", "--set", "battles=6"]
+SHORT = ["--port", "0", "--set", "battles=6"]
 
 
 @pytest.fixture
 def home(tmp_path):
-    for kind in (ActiveMQ, PostgreSQL):
+    for kind in (ActiveMQ, RabbitMQ, PostgreSQL):
         installed(kind).close()
     if not shutil.which("node"):
         missing("Node.js is not installed. Install it with: sudo apt install nodejs")
@@ -55,13 +56,15 @@ def up(home, *arguments):
 
 
 @pytest.mark.services
-def test_it_plays_shows_stops_and_keeps_the_results(home):
-    with up(home, *SHORT) as (process, printed):
+def test_it_plays_shows_confines_seats_stops_and_keeps_the_results(home):
+    seats = home / "vbattle-stack/seats"
+    with up(home, "--profile", "activemq", *SHORT) as (process, printed):
         link = printed(r"^Watch at (http://\S+)")[1]
         key = printed(r"^engine +\| Run (\w+), seed")[1]
         for faction in ("python", "javascript", "soldier"):
             printed(rf"^engine +\|.* {faction} .*\d")
         assert "viewer.js" in fetch(link)
+        assert_confined(seats / "python.env", seats / "javascript.env")
 
         report = subprocess.run(
             ["sh", "-c", '. vbattle-stack/env; "$@" --db "$VBATTLE_DB"', "-", *VBATTLE, "report"],
@@ -79,29 +82,35 @@ def test_it_plays_shows_stops_and_keeps_the_results(home):
     output = (home / "output").read_text()
     assert "Traceback" not in output
     env = home / "vbattle-stack/env"
-    assert env.stat().st_mode & 0o077 == 0
-    assert not any(word in output for word in re.findall(r":(\w+)@", env.read_text()))
+    for file in (env, *seats.iterdir()):
+        assert file.stat().st_mode & 0o077 == 0
+        assert not any(word in output for word in re.findall(r":(\w+)@", file.read_text()))
     ports = re.findall(r"127\.0\.0\.1:(\d+)", env.read_text() + link)
     assert len(ports) == 3
     for port in ports:
         socket.create_server(("127.0.0.1", int(port))).close()
 
+    # One seat has the name of the services' own user, which must give it nothing.
     (home / "cup.yaml").write_text(
-        "factions:\n  a: {warriors: [duellist]}\n  b: {warriors: [duellist], mind: {remote: bob}}\n"
+        "factions:\n"
+        "  a: {warriors: [duellist], mind: {remote: vbattle}}\n"
+        "  b: {warriors: [duellist], mind: {remote: bob}}\n"
     )
-    with up(home, "cup.yaml", "--once", *SHORT) as (process, printed):
-        printed("the seat bob is yours")
+    with up(home, "cup.yaml", "--once", "--profile", "rabbitmq", *SHORT) as (process, printed):
+        file = printed(r"the seat vbattle is yours.*--connection (\S+)")[1]
         link = printed(r"^viewer +\| (http://[\d.:]+)")[1]
         eventually(lambda: key in fetch(f"{link}/api/runs"))
-        broker = re.search(r"stomp://[^'\s]+", env.read_text())[0]
-        bob = Service(
-            "bob", [*VBATTLE, "mind", "fencer", "--as", "bob"], {"VBATTLE_BROKER": broker}, home
-        )
-        try:
+        assert {path.name for path in seats.iterdir()} == {"vbattle.env", "bob.env"}
+        assert_confined(file, seats / "bob.env")
+
+        broker = {"VBATTLE_BROKER": re.search(r"stomp://[^'\s]+", env.read_text())[0]}
+        mind = [*VBATTLE, "mind", "fencer"]
+        with (
+            closing(Service("a", [*mind, "--connection", file], {}, home)),
+            closing(Service("b", [*mind, "--as", "bob"], broker, home)),  # As the owner may.
+        ):
             printed(r"^engine +\| Run \w+, seed")
             assert process.wait(60) == 0
-        finally:
-            bob.close()
 
 
 def test_one_error_names_all_that_is_missing(tmp_path, monkeypatch):

@@ -6,7 +6,6 @@ import shlex
 from contextlib import ExitStack
 
 import pytest
-from ruamel.yaml import YAML
 
 import vbattle as api
 from tests.support.services import route_url
@@ -134,22 +133,6 @@ def test_the_readmes_first_command_plays_without_a_fault(language, tmp_path):
     assert played.returncode == 0, played.stderr
     results = json.loads(played.stdout)
     assert (results["battles"], results["faults"]) == (20, [])
-
-
-def test_the_seat_in_the_compose_stack_plays_the_projects_tournament(tmp_path, built, one_broker):
-    """Its engine's command and its mind's settings, as processes."""
-    folder = init(tmp_path / "alice", "javascript")
-    services = YAML(typ="safe").load(folder / "seat.yaml")["services"]
-    broker = one_broker.partition("?")[0]
-    command = services["engine"]["command"].replace("/alice/", "alice/").replace("recorder", "none")
-    with running(
-        built("javascript"), services["alice"]["environment"] | {"VBATTLE_BROKER": broker}
-    ):
-        played = vbattle(
-            *shlex.split(command), "--battles=5", "--json", cwd=tmp_path, broker=broker
-        )
-    results = json.loads(played.stdout)
-    assert (results["battles"], results["faults"]) == (5, [])
 
 
 def test_each_program_speaks_tls(program, broker, certificate):

@@ -4,6 +4,6 @@ COPY go.* *.go ./
 RUN CGO_ENABLED=0 go build -o mind .
 
 FROM alpine:3
-COPY --from=build /src/mind /usr/local/bin/mind
+COPY --from=build --chown=nobody /src/mind /usr/local/bin/mind
 USER nobody
 CMD ["mind", "--stay"]

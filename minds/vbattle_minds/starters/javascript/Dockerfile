@@ -1,5 +1,5 @@
 FROM node:20-alpine
 WORKDIR /mind
-COPY package.json *.js ./
+COPY --chown=node package.json *.js ./
 USER node
 CMD ["node", "main.js", "--stay"]

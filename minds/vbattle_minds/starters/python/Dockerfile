@@ -1,4 +1,6 @@
-# The image that vBattle's compose stack builds for its engine: `docker compose build engine`.
-FROM vbattle-engine
-COPY *.py ./
+# For an image to hand in. A seat needs none: see seat.yaml.
+# First build the base image in a checkout of vBattle, with `docker compose build image`, or
+# `docker load` the one that your organiser gives out.
+FROM vbattle:local
+COPY --chown=vbattle *.py ./
 CMD ["mind", "mind.py"]

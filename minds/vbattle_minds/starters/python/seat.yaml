@@ -1,0 +1,18 @@
+# Adds this mind to vBattle's own docker-compose.yml: see README.md. Paths start from that file.
+services:
+  logins:
+    volumes: ["alice:/seats/alice"]
+  alice:
+    image: vbattle:local
+    pull_policy: never
+    command: [mind, /alice/mind.py, --connection, /seat/connection.env]
+    volumes: ["alice:/seat:ro", "./alice:/alice:ro,z"]
+    depends_on: [engine]
+    restart: on-failure
+    init: true
+  engine:
+    volumes: ["./alice:/alice:ro,z"]
+    command: >-
+      run /alice/tournament.yaml --set 'factions.mine.mind={remote: alice}' --db recorder
+volumes:
+  alice:
