@@ -7,6 +7,7 @@ from vbattle_evolution.evolve import Evolution as Evolution
 from vbattle_evolution.evolve import evolve as evolve
 from vbattle_evolution.fitness import Tally as Tally
 from vbattle_rl.benchmarks import evaluate as evaluate
+from vbattle_rl.factories import decision_env as decision_env
 from vbattle_rl.factories import env as env
 from vbattle_rl.factories import gym_env as gym_env
 from vbattle_rl.factories import parallel_env as parallel_env

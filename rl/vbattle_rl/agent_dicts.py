@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from vbattle_core.language import Array, Byte, Face, Long, Single, address_of, empty_array
+from vbattle_core.language import Array, Face, Long, address_of
 from vbattle_core.memory import Memory
 from vbattle_rl.episodes import StepRecord
 from vbattle_rl.step_result import StepResult
@@ -17,13 +17,12 @@ from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError
 
 ByAgent = dict[str, Any]
-_EMPTY, _FLOAT, _BYTE = np.empty, np.dtype(np.float32), np.dtype(np.int8)
 
 
 class AgentDicts(Face):
     """A converter between the arrays of a batch of one battle and dicts by agent.
 
-    Most agents are idle on most steps, so those share one observation, and one info.
+    Every dict and array that it gives out is new, since trainers change them.
     """
 
     active_agents: list[str]
@@ -31,50 +30,34 @@ class AgentDicts(Face):
     _actions: Array[Long]
     _result: StepResult
     _step: StepRecord
-    _lane: Lane
-    _seats: tuple[int, ...]
     _names: list[str]
     _rows: Array[int]  # Working space for listing some rows.
-    _values: Array[Single]
-    _masks: Array[Byte]
+    _present: Array[int]  # The rows of the agents that have a part in this battle.
+    _zeros: dict[str, Any]  # A reward of 0 for each of them.
     _memory: Memory
-    _arrays: Any  # Keeps the memory of `_values` and `_masks` alive.
-    _size: int
-    _choices: int
-    _blank: dict[str, Any]
-    _blanks: dict[str, Any]
-    _zeros: dict[str, float]
-    # The infos of a step on which nobody has an update, and what they were made from.
-    _idle_infos: dict[str, Any]
-    _deciding: dict[str, int]
-    _busy: dict[str, int]
-    _dead: dict[str, int]
-    _alive: bytes
+    _values: Any
+    _masks: Any
+    _is_flat: bool
+    _observes_busy: bool
 
     def __init__(self, batch: Any) -> None:
         self._result, self._names, self.active_agents = batch.result, list(batch.agents), []
         self._step, self._memory = self._result.record, Memory()
-        self._arrays = values, masks = batch.observations[0], batch.masks[0]
-        self._size, self._choices = values.shape[1], masks.shape[1]
-        self._values.share(address_of(values), values.size)
-        self._masks.share(address_of(masks), masks.size)
+        self._values, self._masks = batch.observations[0], batch.masks[0]
+        self._is_flat, self._observes_busy = batch.is_flat, batch.observes_busy
         self._rows.allocate(self._memory.pool, len(self._names))
+        self._present.allocate(self._memory.pool, len(self._names))
         self._action_array = np.zeros(len(self._names), np.longlong)
         self._actions.share(address_of(self._action_array), len(self._names))
-        self._blank = {
-            "observation": np.zeros(self._size, np.float32),
-            "action_mask": np.eye(1, self._choices, dtype=np.int8)[0],
-        }
-        for array in self._blank.values():
-            array.flags.writeable = False
 
     def open(self, lane: Lane) -> list[str]:
         """Start on a new battle, and return the agents that have a part in it."""
-        self._lane, self._seats = lane, lane.attachment.seats
-        pairs = zip(self._names, self._seats, strict=True)
-        agents = [name for name, seat in pairs if seat != codes.NOBODY]
-        self._blanks, self._zeros = dict.fromkeys(agents, self._blank), dict.fromkeys(agents, 0.0)
-        self._alive = b""
+        self._present.clear()
+        for row in range(len(self._names)):
+            if lane.attachment.seats[row] != codes.NOBODY:
+                self._present.append(row)
+        agents = [self._names[row] for row in self._present]
+        self._zeros = dict.fromkeys(agents, 0.0)
         return agents
 
     def read(self, actions: Mapping[str, Any]) -> Any:
@@ -97,67 +80,34 @@ class AgentDicts(Face):
         self._rows.find_nonzero(self._step.active)
         return {self._names[row]: self._actions[row] for row in self._rows}
 
-    def observations(self) -> ByAgent:
-        """Each agent's observation and mask, as rows of two new arrays: far quicker than copies."""
-        self._rows.find_nonzero(self._step.shown)
-        count, size, action_count = len(self._rows), self._size, self._choices
-        values, masks = _EMPTY((count, size), _FLOAT), _EMPTY((count, action_count), _BYTE)
-        value_rows: Array[Single] = empty_array()
-        mask_rows: Array[Byte] = empty_array()
-        value_rows.share(address_of(values), count * size)
-        mask_rows.share(address_of(masks), count * action_count)
-        observations, each_value, each_mask = self._blanks.copy(), iter(values), iter(masks)
-        for row in self._rows:
-            value_rows.copy_from(self._values[row * size : (row + 1) * size])
-            mask_rows.copy_from(self._masks[row * action_count : (row + 1) * action_count])
-            value_rows, mask_rows = value_rows[size:], mask_rows[action_count:]
-            observation = {"observation": next(each_value), "action_mask": next(each_mask)}
-            observations[self._names[row]] = observation
-        return observations
-
-    def rewards_and_infos(self) -> tuple[ByAgent, ByAgent]:
-        """Each agent's reward and info. It also updates `active_agents`."""
+    def write(self) -> tuple[ByAgent, ByAgent, ByAgent]:
+        """Each agent's observation, reward and info. It also updates `active_agents`."""
         step = self._step
-        self._update_idle_infos()
-        rewards, infos = self._zeros.copy(), self._idle_infos.copy()
         self._rows.find_nonzero(step.active)
         self.active_agents = [self._names[row] for row in self._rows]
-        for row in self._rows:
-            self._fill_agent(row, rewards, infos)
-        self._rows.find_nonzero(step.refused)
-        for row in self._rows:
-            self._fill_agent(row, rewards, infos)
-        for row in range(len(self._names) if self._lane.record.battle.over else 0):
-            if self._seats[row] != codes.NOBODY:
-                self._fill_agent(row, rewards, infos)
-        return rewards, infos
+        # Copying a dict is quicker than building one, and a row of a copy than a copy of a row.
+        observations, rewards, infos = self._zeros.copy(), self._zeros.copy(), self._zeros.copy()
+        values, masks = list(self._values.copy()), list(self._masks.copy())
+        busy: dict[str, Any] = {"active": False, "alive": True, "refused": False, "outcome": 0}
+        busy.update(rewards=0.0, elapsed=0, ticks=step.ticks[0])
+        dead: dict[str, Any] = busy | {"alive": False}
+        paid = step.step_rewards if self._observes_busy else step.rewards
+        for row in self._present:
+            agent = self._names[row]
+            infos[agent] = info = busy.copy() if step.alive[row] else dead.copy()
+            if step.active[row] or step.refused[row] or not len(self._rows):
+                self._fill_info(row, info)
+            if paid[row]:
+                rewards[agent] = paid[row]
+            if self._is_flat:
+                observations[agent], info["action_mask"] = values[row], masks[row]
+            else:
+                observations[agent] = {"observation": values[row], "action_mask": masks[row]}
+        return observations, rewards, infos
 
-    def _update_idle_infos(self) -> None:
-        """Remake the shared infos, if other agents now live or a caller has changed one."""
-        alive = self._step.alive.to_bytes()
-        busy = {"active": False, "alive": True, "elapsed": 0, "refused": False}
-        busy["ticks"] = self._step.ticks[0]
-        dead = busy | {"alive": False}
-        if alive == self._alive and busy == self._busy and dead == self._dead:
-            return
-        self._alive, self._busy, self._dead = alive, busy, dead
-        self._deciding = busy | {"active": True}
-        self._idle_infos = dict.fromkeys(self._zeros, busy)
-        for row in range(len(self._names)):
-            if not self._step.alive[row] and self._seats[row] != codes.NOBODY:
-                self._idle_infos[self._names[row]] = dead
-
-    def _fill_agent(self, row: int, rewards: dict[str, Any], infos: dict[str, Any]) -> None:
-        """Give an agent a reward and an info of its own."""
-        step, agent = self._step, self._names[row]
-        usual: dict[str, int] = (
-            self._deciding if step.active[row] else self._busy if step.alive[row] else self._dead
-        )
-        infos[agent] = info = usual.copy()
-        info["elapsed"] = step.elapsed[row]
-        if step.rewards[row]:
-            rewards[agent] = step.rewards[row]
-        if step.refused[row]:
-            info["refused"] = True
-        if self._lane.record.battle.over:
-            info["outcome"] = self._lane.battle.views[self._seats[row]].bout.score
+    def _fill_info(self, row: int, info: dict[str, Any]) -> None:
+        step = self._step
+        info["active"], info["refused"] = step.active[row], step.refused[row]
+        info["rewards"], info["elapsed"] = step.rewards[row], step.elapsed[row]
+        if step.outcomes[row]:
+            info["outcome"] = int(self._result.outcomes[0, row])

@@ -1,5 +1,6 @@
 """The batch of battles behind every environment, with its opponents, replays and user functions."""
 
+import math
 import secrets
 from collections import ChainMap, defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -18,6 +19,7 @@ from vbattle_rl.observations.buffer import ObservationBuffer
 from vbattle_rl.observations.layout import Layout
 from vbattle_rl.step_result import StepResult
 from vbattle_rl.stepper import Stepper
+from vbattle_rl.user_functions import UserRewards, own_observations, views_of
 from vbattle_runner.minds.factory import make_handle, memory_owner
 from vbattle_runner.minds.mind_handle import MindHandle
 from vbattle_runner.play.lane import Lane
@@ -26,7 +28,6 @@ from vbattle_runner.play.schedule import Schedule
 from vbattle_runner.tournament.overrides import Overrides
 from vbattle_runner.tournament.setup_builder import MindRole
 from vbattle_runner.tournament.validation import given_for
-from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_world.mind import Mind
 from vbattle_world.seeds import derive_seed
@@ -51,6 +52,7 @@ class EnvOptions(TypedDict, total=False):
     observe: Observe | None
     reward: Callable[[View], float] | None
     observe_busy: bool
+    flat: bool
     record: str | Path | None
     record_every: int
     render_mode: str | None
@@ -60,7 +62,7 @@ class BattleBatch:
     """A number of battles that are stepped together.
 
     Its arrays are indexed by battle, and then by agent. Each step overwrites them. Bad options
-    raise InputError.
+    raise InputError. If it `is_packed`, read its observations only with `shown_observations`.
     """
 
     def __init__(
@@ -68,6 +70,7 @@ class BattleBatch:
         source: ScenarioSource,
         count: int,
         threads: int = 1,
+        is_packed: bool = False,
         *,
         control: str | Sequence[str] | None = None,
         minds: Mapping[str, Mind | type[Mind]] | None = None,
@@ -76,7 +79,8 @@ class BattleBatch:
         layout: Layout | Mapping[str, Any] | None = None,
         observe: Observe | None = None,
         reward: Callable[[View], float] | None = None,
-        observe_busy: bool = False,
+        observe_busy: bool = True,
+        flat: bool = False,
         record: str | Path | None = None,
         record_every: int = 1,
         render_mode: str | None = None,
@@ -92,21 +96,21 @@ class BattleBatch:
         self.config = EnvConfig(source, set, control, dict(minds or {}), maps)
         self.layout = self.config.layout.changed(layout)
         self.agents = self.config.agents
-        self.render_mode = render_mode
+        self.render_mode, self.is_flat = render_mode, flat
         self.shape = (count, len(self.agents))
         blocks = len(self.agents) + self.config.most_uncontrolled
         self.state_size = 1 + blocks * len(self.layout.warrior_features)
         self._buffer = ObservationBuffer(self.layout, count * len(self.agents))
         self.result = StepResult(*self.shape)
         self.masks = self._buffer.masks.reshape(*self.shape, -1)
-        self.observations = self._built_in = self._buffer.observations.reshape(*self.shape, -1)
-        self._observe_busy = observe_busy
+        self.observations = self._buffer.observations.reshape(*self.shape, -1)
+        self.observes_busy, self._is_packed = observe_busy, is_packed
         self._builders = [
             GroupBuilder(self.config, self.layout) for _ in range(min(threads, count))
         ]
         self._executor = ThreadPoolExecutor(threads - 1, "vbattle-env") if threads > 1 else None
         self.is_built_in = observe is None
-        self._observe = self._reward = self._folder = None
+        self._observe = self._rewards = self._folder = None
         self._stepper: Stepper | None = None
         self._record_every = 0
         folder = None if record is None else _folder(record)
@@ -117,7 +121,9 @@ class BattleBatch:
             self._commands = command_opponents.CommandOpponents(self.config)
         if observe is not None:
             self.observations = np.zeros((*self.shape, self._size_of(observe)), np.float32)
-        self._observe, self._reward = observe, reward
+        self._observe = observe
+        if reward is not None:
+            self._rewards = UserRewards(reward, self.result, observe_busy)
         if folder is not None:
             self._folder, self._record_every = folder, record_every
 
@@ -137,20 +143,13 @@ class BattleBatch:
             self._abandon_battles(self._commands, chosen)
         chosen = np.ones(self.shape[0], bool) if chosen is None else chosen
         self._play(self.stepper.restart, chosen)
+        if self._rewards is not None:
+            self._rewards.restart(chosen)
         self._apply_functions(chosen)
 
     def step(self, actions: ArrayLike) -> None:
         """Take an action for each agent. Raises InputError, and changes nothing, for a bad one."""
-        try:
-            given = np.asarray(actions)
-        except ValueError:  # Its rows differ in length.
-            given = np.asarray(actions, object)
-        if given.dtype.kind not in "iu" or given.size != self.result.active.size:
-            raise InputError(
-                f"actions should be whole numbers of shape {self.shape}, "
-                f"not {given.dtype} of shape {given.shape}"
-            )
-        self.step_unchecked(np.ascontiguousarray(given, np.longlong))
+        self.step_unchecked(as_actions(actions, self.shape))
 
     def step_unchecked(self, actions: NDArray[np.longlong]) -> None:
         """`step`, for a contiguous array that is known to have the right type and size."""
@@ -158,8 +157,8 @@ class BattleBatch:
             self.stepper.step(actions)
         else:
             self._play(self.stepper.step, actions)
-        if self._observe is not None or self._reward is not None:
-            self._apply_functions(True)
+        if self._observe is not None or self._rewards is not None:
+            self._apply_functions(np.ones(self.shape[0], bool))
 
     def sample(self) -> NDArray[np.int64]:
         """A legal action for every agent, drawn evenly."""
@@ -176,7 +175,7 @@ class BattleBatch:
     def info(self) -> dict[str, NDArray[Any]]:
         """The arrays of Gymnasium's `info`, not copied."""
         result = self.result
-        return {
+        info = {
             "active": result.active,
             "alive": result.alive,
             "rewards": result.rewards,
@@ -185,6 +184,19 @@ class BattleBatch:
             "ticks": result.ticks,
             "outcome": result.outcome,
         }
+        return info | {"step_rewards": result.step_rewards} if self.observes_busy else info
+
+    def shown_observations(self, rows: NDArray[np.intp]) -> NDArray[np.float32]:
+        """A new array of these rows' observations. If it is packed, give all the shown rows."""
+        values = self._buffer.observations
+        if self._is_packed:
+            usual = np.concatenate([values[span] for span in self.stepper.packed_rows()])
+        else:
+            usual = values[rows]
+        if self._observe is None:
+            return usual
+        views = views_of(self.stepper, self.result, rows)
+        return own_observations(self._observe, views, usual, self.observations.shape[2])
 
     def render(self, index: int) -> str | NDArray[np.uint8] | None:
         """One battle as text or as a picture, or None if there is no `render_mode`."""
@@ -244,9 +256,8 @@ class BattleBatch:
         record = partial(_record, config, schedule, seed, self._folder)
         stepper.set_episodes(controlled, len(config.on_maps), record, self._record_every)
         is_parallel = all(map(_plays_in_parallel, handles))
-        stepper.set_work(
-            self._executor, is_parallel, self._observe_busy, derive_seed("sample", seed)
-        )
+        stepper.set_work(self._executor, is_parallel, derive_seed("sample", seed))
+        stepper.set_output(self.observes_busy, self._is_packed)
         self._stepper = stepper
 
     def _handle(self, role: MindRole, memory: dict[str, Any]) -> MindHandle:
@@ -256,36 +267,34 @@ class BattleBatch:
     def _size_of(self, observe: Observe) -> int:
         """The size of a user's observations, found by trying the function on a temporary battle."""
         self.reset(0)
-        slot = int(self.result.active[0].argmax())
-        view = _views_of(self.stepper.lane(0))[slot]
+        rows = np.flatnonzero(self.result.shown)
+        view, usual = views_of(self.stepper, self.result, rows)[0], self.shown_observations(rows)[0]
         self._stepper = None
-        return np.size(observe(view, self._built_in[0, slot].copy()))
+        return np.size(observe(view, usual))
 
-    def _apply_functions(self, chosen: NDArray[np.bool_] | bool) -> None:
-        if self._observe is None and self._reward is None:
-            return
-        for index in np.flatnonzero(np.broadcast_to(chosen, self.shape[0])).tolist():
-            lane = self.stepper.lane(index)
-            views = _views_of(lane)
-            if self._reward is not None:
-                self._apply_reward(index, lane, self._reward)
-            if self._observe is not None:
-                self.observations[index] = 0
-                for slot in np.flatnonzero(self.result.shown[index]).tolist():
-                    own = self._observe(views[slot], self._built_in[index, slot].copy())
-                    self.observations[index, slot] = as_row(own, self.observations.shape[2])
+    def _apply_functions(self, chosen: NDArray[np.bool_]) -> None:
+        if self._rewards is not None:
+            for index in np.flatnonzero(chosen).tolist():
+                self._rewards.pay(index, self.stepper.lane(index))
+        if self._observe is not None and not self._is_packed:
+            shown = self.result.shown & chosen[:, None]
+            own = self.shown_observations(np.flatnonzero(shown))
+            self.observations[chosen] = 0
+            self.observations[shown] = own
 
-    def _apply_reward(self, index: int, lane: Lane, reward: Callable[[View], float]) -> None:
-        result = self.result
-        own_side = []
-        for slot, view in enumerate(_views_of(lane)):
-            if view is None or not view.me.known:
-                continue
-            if result.active[index, slot] or lane.battle.over:
-                result.rewards[index, slot] = reward(view)
-            if view.me.side == lane.attachment.side:
-                own_side.append(slot)
-        result.reward[index] = result.rewards[index, own_side].mean()
+
+def as_actions(actions: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.longlong]:
+    """Actions as a contiguous array. Raises InputError unless they would fill this shape."""
+    try:
+        given = np.asarray(actions)
+    except ValueError:  # Its rows differ in length.
+        given = np.asarray(actions, object)
+    if given.dtype.kind not in "iu" or given.size != math.prod(shape):
+        raise InputError(
+            f"actions should be whole numbers of shape {shape}, "
+            f"not {given.dtype} of shape {given.shape}"
+        )
+    return np.ascontiguousarray(given, np.longlong)
 
 
 def _record(
@@ -303,20 +312,6 @@ def _plays_in_parallel(handle: MindHandle) -> bool:
     """Whether a mind's battles are the same in any order, and on any thread."""
     is_ours = handle.has_policy or type(handle.mind) in (PlaceholderMind, Captain)
     return is_ours and bool(handle.mind.stateless)
-
-
-def _views_of(lane: Lane) -> list[Any]:
-    """The view of each agent, or None for one that has no part in the battle."""
-    views = lane.battle.views
-    return [None if seat == codes.NOBODY else views[seat] for seat in lane.attachment.seats]
-
-
-def as_row(observation: ArrayLike, size: int) -> NDArray[np.float32]:
-    """What a user's `observe` returned, as a flat array. InputError if its size has changed."""
-    row = np.asarray(observation, np.float32).reshape(-1)
-    if len(row) != size:
-        raise InputError(f"observe gave {len(row)} numbers, where at first it gave {size}")
-    return row
 
 
 def _folder(path: str | Path) -> Path:

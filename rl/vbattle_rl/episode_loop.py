@@ -59,6 +59,7 @@ def assign_battles(stepper: StepperRecord, chosen: Array[bool]) -> None:
     for group in stepper.groups:
         if group is None:
             continue
+        group.packed = 0
         for index in range(group.first, group.stop):
             episode = stepper.episodes[index]
             if chosen[index] if len(chosen) else episode.is_over:
@@ -169,6 +170,7 @@ def _start(
     for row in range(index * stepper.width, (index + 1) * stepper.width):
         group.active -= step.active[row]
         step.asked_at[row], step.active[row], step.refused[row] = codes.NO_TICK, False, False
+        step.uncollected[row], step.outcomes[row] = 0, 0
 
 
 @inline

@@ -46,7 +46,10 @@ class StepRecord(Record):
     alive: Array[bool]
     refused: Array[bool]
     shown: Array[bool]  # The row has an observation.
-    rewards: Array[Single]
+    rewards: Array[Single]  # Since its last decision, paid at its next.
+    step_rewards: Array[Single]  # Earned in this step. Kept only if busy agents are observed.
+    uncollected: Array[float]  # What is in `step_rewards` so far, and not yet in `rewards`.
+    outcomes: Array[Byte]
     elapsed: Array[int]
     asked_at: Array[int]
     reward: Array[float]
@@ -66,6 +69,7 @@ class EpisodeGroup(Record):
     actions: Array[int]  # Working space for listing the legal actions of one row.
     decisions: Long
     active: int  # How many of its agents must decide.
+    packed: int  # How many rows of values it has packed in this step.
     first_draw: Bits  # Where it starts in the random stream that samples actions.
     state: int  # Shared among threads, as is `has_worker`.
     has_worker: int
@@ -82,6 +86,7 @@ class StepperRecord(Record):
     actions: Array[Long]
     job: int
     observes_busy: bool
+    packs_values: bool  # A group's observations lie end to end, from the first of its rows.
     defers_output: bool  # One thread plays every episode, and then all write the output.
     has_batched_minds: bool
     sample_seed: Bits

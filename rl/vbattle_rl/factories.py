@@ -10,6 +10,7 @@ from vbattle_schemas.errors import require
 if TYPE_CHECKING:
     from gymnasium.vector import AutoresetMode
 
+    from vbattle_rl.decision_env import DecisionEnv
     from vbattle_rl.gymnasium_env import BattleEnv, BattleVectorEnv
     from vbattle_rl.pettingzoo_env import BattleAECEnv, BattleParallelEnv
 
@@ -32,6 +33,19 @@ def vector_env(
     from vbattle_rl.gymnasium_env import BattleVectorEnv
 
     return BattleVectorEnv(scenario, num_envs, autoreset_mode, copy, threads, **options)
+
+
+def decision_env(
+    scenario: ScenarioSource, num_envs: int, *, threads: int = 1, **options: Unpack[EnvOptions]
+) -> "DecisionEnv":
+    """So many battles, with a row only for each agent that must decide or has finished.
+
+    By default it controls the first faction. `threads` change no result.
+    """
+    require("gymnasium", "rl")
+    from vbattle_rl.decision_env import DecisionEnv
+
+    return DecisionEnv(scenario, num_envs, threads, **options)
 
 
 def gym_env(scenario: ScenarioSource, **options: Unpack[EnvOptions]) -> "BattleEnv":

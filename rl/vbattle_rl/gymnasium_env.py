@@ -10,13 +10,42 @@ from numpy.typing import NDArray
 from vbattle_rl import spaces
 from vbattle_rl.batch import BattleBatch, EnvOptions
 from vbattle_rl.config import ScenarioSource
+from vbattle_rl.copyable import Copyable
 from vbattle_schemas.errors import InputError, VBattleError
 
-Arrays = dict[str, NDArray[Any]]
+_OF_THE_NEXT_BATTLE = ("active", "alive", "action_mask")
+"""The keys of the info that describe the new battle, when one is started in the same step."""
 
 
-class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
+class _BatchArrays:
+    """A batch's arrays as Gymnasium shows them. A single flat agent has no axis of its own."""
+
+    def __init__(self, batch: BattleBatch) -> None:
+        is_single = batch.is_flat and len(batch.agents) == 1
+        self.agent_shape = () if is_single else (len(batch.agents),)
+        self._is_flat = batch.is_flat
+
+        def shaped(array: NDArray[Any]) -> NDArray[Any]:
+            return array[:, 0] if is_single and array.ndim > 1 else array
+
+        self._values, self._masks = shaped(batch.observations), shaped(batch.masks)
+        self.info = {key: shaped(array) for key, array in batch.info().items()}
+        if batch.is_flat:
+            self.info["action_mask"] = self._masks
+
+    def observations(self, battles: int | slice = slice(None), copy: bool = True) -> Any:
+        values, masks = self._values[battles], self._masks[battles]
+        if self._is_flat:
+            return values.copy() if copy else values
+        if copy:
+            values, masks = values.copy(), masks.copy()
+        return {"observation": values, "action_mask": masks}
+
+
+class BattleVectorEnv(Copyable, VectorEnv[Any, NDArray[np.int64], NDArray[Any]]):
     """A Gymnasium VectorEnv of battles. Its arrays are indexed by battle, and then by agent."""
+
+    metadata = spaces.METADATA
 
     def __init__(
         self,
@@ -28,25 +57,25 @@ class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
         **options: Unpack[EnvOptions],
     ) -> None:
         try:
-            self._mode = AutoresetMode(autoreset_mode)
+            self.autoreset_mode = AutoresetMode(autoreset_mode)
         except ValueError:
             modes = ", ".join(mode.value for mode in AutoresetMode)
             raise InputError(f"autoreset_mode is one of: {modes}") from None
         self._batch = batch = BattleBatch(scenario, count, threads, **options)
-        self._copy = copy
-        self.metadata = spaces.METADATA | {"autoreset_mode": self._mode}
+        self._arrays, self._copy = _BatchArrays(batch), copy
+        self.metadata = spaces.METADATA | {"autoreset_mode": self.autoreset_mode}
         self.num_envs = count
         self.render_mode = batch.render_mode
         self.agents, self.layout = batch.agents, batch.layout
-        self.single_observation_space = spaces.observation_space(batch, len(self.agents))
-        self.single_action_space = spaces.action_space(batch, len(self.agents))
-        self.observation_space = spaces.observation_space(batch, *batch.shape)
-        self.action_space = spaces.action_space(batch, *batch.shape)
+        shape = self._arrays.agent_shape
+        self.single_observation_space = spaces.observation_space(batch, *shape)
+        self.single_action_space = spaces.action_space(batch, *shape)
+        self.observation_space = spaces.observation_space(batch, count, *shape)
+        self.action_space = spaces.action_space(batch, count, *shape)
         self.single_state_space = spaces.state_space(batch)
         everywhere = np.ones(count, bool)
         everywhere.flags.writeable = False
-        self._present: dict[str, Any] = {f"_{key}": everywhere for key in batch.info()}
-        self._reported = list(batch.info().items())
+        self._present: dict[str, Any] = {f"_{key}": everywhere for key in self._arrays.info}
 
     @property
     def decisions(self) -> int:
@@ -55,7 +84,7 @@ class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Arrays, dict[str, Any]]:
+    ) -> tuple[Any, dict[str, Any]]:
         """Start new battles: all of them, or those of `options={"reset_mask": mask}`."""
         super().reset(seed=seed)
         chosen = (options or {}).get("reset_mask")
@@ -68,14 +97,17 @@ class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
 
     def step(
         self, actions: NDArray[np.int64]
-    ) -> tuple[Arrays, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
+    ) -> tuple[Any, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
         """Take the active agents' actions, and play each battle until an agent must decide."""
         result = self._batch.result
-        if self._mode is AutoresetMode.DISABLED and (result.terminated | result.truncated).any():
+        if (
+            self.autoreset_mode is AutoresetMode.DISABLED
+            and (result.terminated | result.truncated).any()
+        ):
             raise VBattleError("a battle is over: reset it, with options={'reset_mask': ...}")
         self._batch.step(actions)
         ending = result.reward.copy(), result.terminated.copy(), result.truncated.copy()
-        if self._mode is AutoresetMode.SAME_STEP and (over := ending[1] | ending[2]).any():
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and (over := ending[1] | ending[2]).any():
             finals = self._reset_at_once(over)
             return self._observations(), *ending, self._info() | finals
         return self._observations(), *ending, self._info()
@@ -86,7 +118,7 @@ class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
 
     def sample_actions(self) -> NDArray[np.int64]:
         """A legal action for every agent, drawn evenly."""
-        return self._batch.sample()
+        return self._batch.sample().reshape(self.num_envs, *self._arrays.agent_shape)
 
     def render(self) -> Any:
         if self.render_mode is None:
@@ -97,15 +129,12 @@ class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
         if hasattr(self, "_batch"):  # Some versions of Gymnasium close one that was never made.
             self._batch.close()
 
-    def _observations(self) -> Arrays:
-        observations, masks = self._batch.observations, self._batch.masks
-        if self._copy:
-            observations, masks = observations.copy(), masks.copy()
-        return {"observation": observations, "action_mask": masks}
+    def _observations(self) -> Any:
+        return self._arrays.observations(copy=self._copy)
 
     def _info(self) -> dict[str, Any]:
         info = self._present.copy()
-        for key, value in self._reported:
+        for key, value in self._arrays.info.items():
             info[key] = value.copy()
         return info
 
@@ -115,7 +144,7 @@ class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
         last = self._info()
         final = np.full(self.num_envs, None, object)
         for index in np.flatnonzero(over).tolist():
-            final[index] = _one_battle(batch, index)
+            final[index] = self._arrays.observations(index)
         finals = {
             "final_obs": final,
             "final_info": last | dict.fromkeys(self._present, over),
@@ -123,11 +152,11 @@ class BattleVectorEnv(VectorEnv[Arrays, NDArray[np.int64], NDArray[Any]]):
         }
         batch.reset(None, over)
         # Like the step's reward, these still tell of the step that was taken.
-        kept = {key: last[key] for key in ("rewards", "elapsed", "refused", "ticks", "outcome")}
+        kept = {key: last[key] for key in self._arrays.info if key not in _OF_THE_NEXT_BATTLE}
         return finals | {f"_{key}": over for key in finals} | kept
 
 
-class BattleEnv(gymnasium.Env[Arrays, NDArray[np.int64]]):
+class BattleEnv(Copyable, gymnasium.Env[Any, NDArray[np.int64]]):
     """A Gymnasium Env of one battle at a time. Its arrays are indexed by agent."""
 
     metadata = spaces.METADATA
@@ -136,18 +165,19 @@ class BattleEnv(gymnasium.Env[Arrays, NDArray[np.int64]]):
         self._batch = batch = BattleBatch(scenario, 1, **options)
         self.render_mode = batch.render_mode
         self.agents, self.layout = batch.agents, batch.layout
-        self.observation_space = spaces.observation_space(batch, len(self.agents))
-        self.action_space = spaces.action_space(batch, len(self.agents))
+        self._arrays = arrays = _BatchArrays(batch)
+        self.observation_space = spaces.observation_space(batch, *arrays.agent_shape)
+        self.action_space = spaces.action_space(batch, *arrays.agent_shape)
         self.state_space = spaces.state_space(batch)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Arrays, dict[str, Any]]:
+    ) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
         self._batch.reset(seed)
-        return _one_battle(self._batch, 0), self._info()
+        return self._arrays.observations(0), self._info()
 
-    def step(self, action: NDArray[np.int64]) -> tuple[Arrays, float, bool, bool, dict[str, Any]]:
+    def step(self, action: NDArray[np.int64]) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """Play until an agent must decide. Raises VBattleError if the battle is already over."""
         result = self._batch.result
         if result.terminated[0] or result.truncated[0]:
@@ -158,7 +188,7 @@ class BattleEnv(gymnasium.Env[Arrays, NDArray[np.int64]]):
             bool(result.terminated[0]),
             bool(result.truncated[0]),
         )
-        return _one_battle(self._batch, 0), *ending, self._info()
+        return self._arrays.observations(0), *ending, self._info()
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Every agent's mask, end to end, as sb3-contrib asks for them."""
@@ -175,11 +205,4 @@ class BattleEnv(gymnasium.Env[Arrays, NDArray[np.int64]]):
         self._batch.close()
 
     def _info(self) -> dict[str, Any]:
-        return {key: value[0].copy() for key, value in self._batch.info().items()}
-
-
-def _one_battle(batch: BattleBatch, index: int) -> Arrays:
-    return {
-        "observation": batch.observations[index].copy(),
-        "action_mask": batch.masks[index].copy(),
-    }
+        return {key: value[0].copy() for key, value in self._arrays.info.items()}

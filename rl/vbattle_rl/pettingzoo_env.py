@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Unpack
 
 import numpy as np
-from gymnasium.spaces import Discrete, Space
+from gymnasium.spaces import Space
 from numpy.typing import NDArray
 from pettingzoo import AECEnv, ParallelEnv
 
@@ -12,10 +12,11 @@ from vbattle_rl import spaces
 from vbattle_rl.agent_dicts import AgentDicts, ByAgent
 from vbattle_rl.batch import BattleBatch, EnvOptions
 from vbattle_rl.config import ScenarioSource
+from vbattle_rl.copyable import Copyable
 from vbattle_schemas.errors import InputError, VBattleError
 
 
-class BattleParallelEnv(ParallelEnv):  # type: ignore[misc]
+class BattleParallelEnv(Copyable, ParallelEnv):  # type: ignore[misc]
     """A PettingZoo ParallelEnv, whose step goes to the next tick on which any agent decides.
 
     The actions of the agents that are not active are ignored.
@@ -29,9 +30,8 @@ class BattleParallelEnv(ParallelEnv):  # type: ignore[misc]
         self.possible_agents = list(batch.agents)
         self.agents: list[str] = []
         self.state_space = spaces.state_space(batch)
-        shared = spaces.observation_space(batch)
-        self.observation_spaces = dict.fromkeys(batch.agents, shared)
-        self.action_spaces = {agent: Discrete(batch.masks.shape[2]) for agent in batch.agents}
+        self.observation_spaces = {each: spaces.observation_space(batch) for each in batch.agents}
+        self.action_spaces = {each: spaces.action_space(batch) for each in batch.agents}
         self._dicts = AgentDicts(batch)
 
     @property
@@ -42,7 +42,7 @@ class BattleParallelEnv(ParallelEnv):  # type: ignore[misc]
     def observation_space(self, agent: str) -> Space[Any]:
         return self.observation_spaces[agent]
 
-    def action_space(self, agent: str) -> Discrete[Any]:
+    def action_space(self, agent: str) -> Space[Any]:
         return self.action_spaces[agent]
 
     def reset(
@@ -51,14 +51,15 @@ class BattleParallelEnv(ParallelEnv):  # type: ignore[misc]
         self._batch.reset(seed)
         self.agents = self._dicts.open(self._batch.stepper.lane(0))
         self._all_false = dict.fromkeys(self.agents, False)
-        return self._dicts.observations(), self._dicts.rewards_and_infos()[1]
+        observations, _, infos = self._dicts.write()
+        return observations, infos
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ...]:
         if not self.agents:
             raise VBattleError("there is no battle going on: call reset()")
         dicts = self._dicts
         self._batch.step_unchecked(dicts.read(actions))
-        observations, (rewards, infos) = dicts.observations(), dicts.rewards_and_infos()
+        observations, rewards, infos = dicts.write()
         if dicts.active_agents:
             return observations, rewards, self._all_false.copy(), self._all_false.copy(), infos
         result = self._batch.result
@@ -82,7 +83,7 @@ class BattleParallelEnv(ParallelEnv):  # type: ignore[misc]
         return self._dicts.sample(self._batch.stepper)
 
 
-class BattleAECEnv(AECEnv):  # type: ignore[misc]
+class BattleAECEnv(Copyable, AECEnv):  # type: ignore[misc]
     """A PettingZoo AECEnv, which selects only the agents that must decide.
 
     No agent sees what another chose on the same tick.
@@ -92,6 +93,7 @@ class BattleAECEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(self, scenario: ScenarioSource, **options: Unpack[EnvOptions]) -> None:
         super().__init__()
+        options.setdefault("observe_busy", False)  # Its steps go from decision to decision.
         self._env = env = BattleParallelEnv(scenario, **options)
         self.render_mode, self.layout = env.render_mode, env.layout
         self.possible_agents, self.state_space = env.possible_agents, env.state_space
@@ -102,7 +104,7 @@ class BattleAECEnv(AECEnv):  # type: ignore[misc]
     def observation_space(self, agent: str) -> Space[Any]:
         return self.observation_spaces[agent]
 
-    def action_space(self, agent: str) -> Discrete[Any]:
+    def action_space(self, agent: str) -> Space[Any]:
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:

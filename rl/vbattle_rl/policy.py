@@ -10,10 +10,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from vbattle_rl.batch import as_row
 from vbattle_rl.observations.buffer import ObservationBuffer
 from vbattle_rl.observations.encoder import Encoder
 from vbattle_rl.observations.layout import Layout
+from vbattle_rl.user_functions import as_row
 from vbattle_runner.tournament.loader import load_tournament
 from vbattle_runner.tournament.validation import sample_setups
 from vbattle_schemas import codes
@@ -55,6 +55,11 @@ class PolicyMind(BatchedMind):
         mind._asked, mind._encoders = [], {}
         mind._layout = mind._buffer = None
         return mind
+
+    def __getstate__(self) -> dict[str, Any]:
+        """All but the working memory, so that an environment that it plays in can be copied."""
+        working = "_asked", "_buffer", "_encoders", "views"
+        return {name: value for name, value in vars(self).items() if name not in working}
 
     def act(self, observations: NDArray[np.float32], masks: NDArray[np.int8]) -> ArrayLike:
         """Return an action for each row. A row is a warrior that must decide."""

@@ -44,6 +44,7 @@ def prefetch_observation(stepper: StepperRecord, view: ViewRecord, row: int) -> 
 def prefetch_row(stepper: StepperRecord, row: int) -> None:
     buffer = stepper.buffer
     values, mask, targets = values_of(buffer, row), mask_of(buffer, row), targets_of(buffer, row)
-    values.prefetch()
     mask.prefetch()
     targets.prefetch()
+    if not stepper.packs_values:
+        values.prefetch()

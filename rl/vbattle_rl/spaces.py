@@ -11,17 +11,21 @@ METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps":
 
 
 def observation_space(batch: BattleBatch, *shape: int) -> spaces.Space[Any]:
-    """The space of one agent's observation and mask or, with a shape, of an array of agents."""
+    """The space of what one agent observes or, with a shape, an array of agents."""
     bound = 1.0 if batch.is_built_in else np.inf
     size, action_count = batch.observations.shape[2], batch.masks.shape[2]
+    values = spaces.Box(-bound, bound, (*shape, size), np.float32)
+    if batch.is_flat:
+        return values
     return spaces.Dict(
-        observation=spaces.Box(-bound, bound, (*shape, size), np.float32),
-        action_mask=spaces.Box(0, 1, (*shape, action_count), np.int8),
+        observation=values, action_mask=spaces.Box(0, 1, (*shape, action_count), np.int8)
     )
 
 
-def action_space(batch: BattleBatch, *shape: int) -> spaces.MultiDiscrete:
-    return spaces.MultiDiscrete(np.full(shape, batch.masks.shape[2]))
+def action_space(batch: BattleBatch, *shape: int) -> spaces.Space[Any]:
+    """The space of one agent's actions or, with a shape, of an array of agents."""
+    count = batch.masks.shape[2]
+    return spaces.MultiDiscrete(np.full(shape, count)) if shape else spaces.Discrete(count)
 
 
 def state_space(batch: BattleBatch) -> spaces.Box:

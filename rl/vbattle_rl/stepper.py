@@ -105,11 +105,22 @@ class Stepper(Face):
             self._record.controlled[faction] = True
         self._record.maps, self._record.keep_every, self._on_replay = maps, keep_every, on_replay
 
-    def set_work(self, executor: Any, is_parallel: bool, observe_busy: bool, seed: Bits) -> None:
+    def set_work(self, executor: Any, is_parallel: bool, seed: Bits) -> None:
         """Set the threads and the sampling seed. Unless `is_parallel`, they only write output."""
-        self._executor, self._record.observes_busy = executor, observe_busy
-        self._record.defers_output = len(self._stores) > 1 and not is_parallel
+        self._executor, self._record.defers_output = executor, not is_parallel
         self._record.sample_seed = seed
+
+    def set_output(self, observe_busy: bool, is_packed: bool) -> None:
+        """Set whether busy agents are observed, and whether observations are packed."""
+        self._record.observes_busy, self._record.packs_values = observe_busy, is_packed
+
+    def packed_rows(self) -> list[slice]:
+        """Where each group has packed the observations of its shown rows, in their order."""
+        spans = []
+        for index in range(len(self._stores)):
+            first = self._group(index).first * self._record.width
+            spans.append(slice(first, first + self._group(index).packed))
+        return spans
 
     @property
     def decisions(self) -> Long:

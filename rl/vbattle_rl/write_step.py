@@ -5,6 +5,7 @@ from typing import cast
 
 from vbattle_core.language import check_pool, inline
 from vbattle_engine.rules.referee import score_of
+from vbattle_engine.rules.rewards import uncollected_reward
 from vbattle_engine.state import BattleRecord
 from vbattle_rl.episodes import (
     NOTHING,
@@ -14,8 +15,9 @@ from vbattle_rl.episodes import (
     StepperRecord,
     rows_where,
 )
+from vbattle_rl.observations.action_mask import write_mask
 from vbattle_rl.observations.features import observe
-from vbattle_rl.observations.tables import clear_row
+from vbattle_rl.observations.tables import clear_mask, values_of
 from vbattle_rl.prefetch import prefetch_battle, prefetch_row
 from vbattle_schemas import codes
 
@@ -34,23 +36,34 @@ def write_output(stepper: StepperRecord, group: EpisodeGroup, index: int) -> Non
         return
     battle, agents = episode.lane.battle, cast(AgentSeatsRecord, episode.lane.attachment)
     check_pool(battle.buffers.pool)
-    slots = rows_where(group, step.shown[first : first + stepper.width])
-    for slot in slots:
-        clear_row(stepper.buffer, first + slot)
-        step.shown[first + slot], step.elapsed[first + slot] = False, 0
-        step.rewards[first + slot] = 0
+    _clear_rows(stepper, group, first)
     if episode.entries_and_deaths != _count_entries_and_deaths(battle):
         episode.entries_and_deaths = _count_entries_and_deaths(battle)
         episode.entered = _mark_alive(stepper, battle, agents, first)
-    step.reward[index] = _write_rewards(stepper, group, battle, agents, first) / max(
-        episode.entered, 1
-    )
+    total = _write_rewards(stepper, group, battle, agents, first)
+    if stepper.observes_busy:
+        total = _write_step_rewards(stepper, battle, agents, first)
+    step.reward[index] = total / max(episode.entered, 1)
     _observe_all(stepper, group, battle, agents, first)
     step.outcome[index] = score_of(battle, agents.side) & 0xFF
     step.truncated[index] = battle.over and battle.reason == codes.BY_TICKS
     step.terminated[index] = battle.over and battle.reason != codes.BY_TICKS
     step.ticks[index] = battle.tick - max(episode.shown_at, 0)
     episode.shown_at, episode.todo = battle.tick, NOTHING
+
+
+@inline
+def _clear_rows(stepper: StepperRecord, group: EpisodeGroup, first: int) -> None:
+    """Blank the rows that the last step wrote."""
+    step = stepper.step
+    slots = rows_where(group, step.shown[first : first + stepper.width])
+    for slot in slots:
+        row = first + slot
+        step.shown[row], step.elapsed[row], step.rewards[row] = False, 0, 0
+        clear_mask(stepper.buffer, row)
+        if not stepper.packs_values:
+            values = values_of(stepper.buffer, row)
+            values.zero()
 
 
 @inline
@@ -87,8 +100,11 @@ def _write_rewards(
     step, total = stepper.step, 0.0
     slots = rows_where(group, step.active[first : first + stepper.width])  # None, at the end.
     for slot in range(stepper.width if battle.over else 0):
-        if agents.seats[slot] != codes.NOBODY and battle.truth.fighters[agents.seats[slot]].known:
-            slots.append(slot)
+        if agents.seats[slot] != codes.NOBODY:
+            warrior = battle.warriors[agents.seats[slot]]
+            step.outcomes[first + slot] = warrior.view.bout.score & 0xFF
+            if warrior.fighter.known:
+                slots.append(slot)
     for slot in slots:
         view, row = battle.viewpoints.views[agents.seats[slot]], first + slot
         step.rewards[row] = view.reward
@@ -96,6 +112,25 @@ def _write_rewards(
         if step.asked_at[row] != codes.NO_TICK:
             step.elapsed[row] = battle.tick - step.asked_at[row]
         step.asked_at[row] = battle.tick
+    return total
+
+
+@inline
+def _write_step_rewards(
+    stepper: StepperRecord, battle: BattleRecord, agents: AgentSeatsRecord, first: int
+) -> float:
+    """Pay every agent what it has earned in this step. Returns the sum for the reported side."""
+    step, total = stepper.step, 0.0
+    for slot in range(stepper.width):
+        seat, row, earned = agents.seats[slot], first + slot, 0.0
+        if seat != codes.NOBODY and battle.truth.fighters[seat].known:
+            warrior = battle.warriors[seat]
+            is_paid: bool = step.active[row] or battle.over
+            uncollected = 0.0 if is_paid else uncollected_reward(battle, warrior)
+            earned = (warrior.view.reward if is_paid else uncollected) - step.uncollected[row]
+            step.uncollected[row] = uncollected
+            total += earned if warrior.fighter.side == agents.side else 0.0
+        step.step_rewards[row] = earned
     return total
 
 
@@ -110,10 +145,25 @@ def _observe_all(
     step = stepper.step
     wanted = step.alive if battle.over or stepper.observes_busy else step.active
     slots = rows_where(group, wanted[first : first + stepper.width])
+    if battle.over and stepper.packs_values:  # The last decision of each needs a row to end in.
+        slots.clear()
+        for slot in range(stepper.width):
+            if step.elapsed[first + slot]:
+                slots.append(slot)
     agents.encoder.index.team = codes.NOBODY
     for index in range(len(slots)):
-        view, row = battle.viewpoints.views[agents.seats[slots[index]]], first + slots[index]
+        warrior, row = battle.warriors[agents.seats[slots[index]]], first + slots[index]
         if index >= 2 and index + 1 < len(slots):
             prefetch_row(stepper, first + slots[index + 1])
         step.shown[row] = True
-        observe(agents.encoder, view, stepper.buffer, row, step.active[row])
+        values = values_of(stepper.buffer, row)
+        if stepper.packs_values:
+            values = values_of(stepper.buffer, group.first * stepper.width + group.packed)
+            values.zero()
+            group.packed += 1
+        if step.alive[row]:
+            # The engine tells a bout of this only when it asks one of its warriors.
+            warrior.view.bout.held_since = warrior.side.held_since
+            observe(agents.encoder, warrior.view, values)
+        if step.active[row]:
+            write_mask(agents.encoder, warrior.view, stepper.buffer, row)

@@ -15,7 +15,7 @@ PAGE = Page("docs/guides/reinforcement-learning.md")
 @pytest.mark.parametrize(
     ("code", "shown"),
     list(zip(PAGE.blocks("python"), PAGE.blocks("text"), strict=True)),
-    ids=["vector_env", "program", "own functions", "policy"],
+    ids=["vector_env", "decision_env", "program", "own functions", "policy"],
 )
 def test_an_example_prints_what_is_shown(code, shown, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

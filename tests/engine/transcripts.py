@@ -148,17 +148,25 @@ def messages(source, changes):
 
 
 def observations(source, changes):
-    """An environment's arrays, under random actions of which a few are illegal."""
+    """An environment's arrays, under random actions of which a few are illegal.
+
+    Rewards are those of `observe_busy=False`, which are the only kind that release 0.1.0 had.
+    """
     seed = load_tournament(source, changes).tournament.seed
-    rng, options = np.random.default_rng(seed), {"observe_busy": seed % 2 == 0, "set": changes}
-    env = vbattle.vector_env(source, 2, control="all" if seed % 3 == 0 else None, **options)
-    lines, (seen, info) = [], env.reset(seed=seed)
+    rng, control = np.random.default_rng(seed), "all" if seed % 3 == 0 else None
+    envs = [
+        vbattle.vector_env(source, 2, control=control, set=changes, observe_busy=observe_busy)
+        for observe_busy in ([False] if seed % 2 else [False, True])
+    ]
+    lines, steps = [], [env.reset(seed=seed) for env in envs]
     for _ in range(120):
-        arrays = seen | info | {"state": env.state()}
+        seen, info = steps[-1][0], steps[0][-1]
+        arrays = seen | info | {"state": envs[-1].state()}
         lines += [f"{name} {_hash(arrays[name].tobytes())}" for name in sorted(arrays)]
         weights = (seen["action_mask"] + 0.02) * rng.random(seen["action_mask"].shape) ** 0.1
-        seen, *ends, info = env.step((weights + (rng.random(weights.shape) < 0.002)).argmax(-1))
-        lines.append(repr([each.tolist() for each in ends]))
+        actions = (weights + (rng.random(weights.shape) < 0.002)).argmax(-1)
+        steps = [env.step(actions) for env in envs]
+        lines.append(repr([each.tolist() for each in steps[0][1:4]]))
     return lines
 
 

@@ -47,6 +47,10 @@ def documented():
         "map": (hexmap, "name cells places starts terrain neighbours distance"),
         "report": (Subject(*[mock.MagicMock()] * 2), "summary tournament frame"),
         "vector_env": (vbattle.vector_env("duel", 1), f"{for_environments} agents sample_actions"),
+        "decision_env": (
+            vbattle.decision_env("duel", 1),
+            f"{for_environments} agents sample_actions",
+        ),
         "gym_env": (gym := vbattle.gym_env("duel"), f"{for_environments} agents action_masks"),
         "parallel_env": (
             vbattle.parallel_env("duel"),

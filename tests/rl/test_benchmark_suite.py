@@ -23,7 +23,7 @@ DIGESTS = {
 def digest_of(benchmark, maps):
     """Covers all that a learner is given, on every map. Small battles are played to the end."""
     count, steps = (16, 30) if "80v80" in benchmark else (16, 200)
-    env = vbattle.vector_env(benchmark, count, maps=maps)
+    env = vbattle.vector_env(benchmark, count, maps=maps, observe_busy=False)
     digest = hashlib.sha256(repr((env.layout.features, env.layout.actions)).encode())
     observation, info = env.reset(seed=1)
     for _ in range(steps):

@@ -56,5 +56,5 @@ def test_gymnasium_accepts_the_single_environment(scenario):
 @pytest.mark.parametrize("name", ["duel", "bridge"])
 def test_pettingzoo_accepts_battles_that_are_fought_out(name):
     api_test(vbattle.env(name, render_mode="rgb_array"))
-    parallel_api_test(vbattle.parallel_env(name, observe_busy=True))
+    parallel_api_test(vbattle.parallel_env(name, observe_busy=False))
     seed_test(partial(vbattle.env, name))

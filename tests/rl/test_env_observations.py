@@ -105,6 +105,7 @@ def test_masks_allow_just_what_the_rules_do():
         )
 
     options = {"control": "all", "layout": {"allies": 7, "enemies": 8}, "observe": count_choices}
+    options["observe_busy"] = False
     env = vbattle.vector_env(full_scenario("soldier", "soldier"), 4, **options)
     groups = np.array([name.split()[0] for name in env.layout.actions])
     observation, info = env.reset(seed=1)

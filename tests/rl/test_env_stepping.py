@@ -5,20 +5,9 @@ import pytest
 from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
 
 import vbattle
-from tests.support.hash_policy import actions_for, choose, episode, fingerprint, fingerprints
+from tests.support.hash_policy import TRIO, actions_for, choose, episode, fingerprint, fingerprints
 from vbattle_recorder.replay_files import read_replay
 from vbattle_runner.verify_replay import first_difference
-
-TRIO = {"map": "glade", "stop": {"ticks": 400}, "swap_sides": True} | {
-    "factions": {
-        name: {
-            "warriors": ["swordsman", "spearman", "archer"],
-            "mind": "novice",
-            "reward": {"death": -10, "alive": 1},
-        }
-        for name in ("red", "blue")
-    }
-}
 
 
 def test_death_terminates_and_the_last_tick_truncates():
@@ -32,7 +21,7 @@ def test_death_terminates_and_the_last_tick_truncates():
 
 
 def test_each_warrior_is_paid_for_the_ticks_since_it_last_decided_and_the_dead_at_the_end():
-    steps = episode(vbattle.gym_env(TRIO), seed=1)
+    steps = episode(vbattle.gym_env(TRIO, observe_busy=False), seed=1)
     infos = [step[4] for step in steps]
     for _, reward, *_, info in steps[1:-1]:
         assert (info["rewards"] == info["elapsed"]).all()
@@ -128,6 +117,7 @@ def test_users_functions_replace_observations_and_rewards():
         TRIO,
         observe=lambda view, usual: [view.me.hp, usual[0]],
         reward=lambda view: 2 * view.reward,
+        observe_busy=False,
     )
     assert env.observation_space["observation"].shape == (3, 2)
     observation, _ = env.reset(seed=1)

@@ -33,7 +33,7 @@ def history(scenario, threads, steps=150, **options):
     ("scenario", "options"),
     [
         ("skirmish-3v3-v1", {"control": "all"}),
-        ("flag-8v8-v1", {"observe_busy": True}),
+        ("flag-8v8-v1", {"observe_busy": False}),
         ("duel-v1", {"set": {"factions.blue.mind": "wolf"}}),
         ("skirmish-3v3-v1", {"minds": {"blue": CallCounter}}),
         ("company", {}),

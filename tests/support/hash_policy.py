@@ -8,6 +8,16 @@ import vbattle
 from vbattle_runner.tournament.loader import bundled
 
 SCENARIOS = sorted(bundled("tournaments"))
+TRIO = {"map": "glade", "stop": {"ticks": 400}, "swap_sides": True} | {
+    "factions": {
+        name: {
+            "warriors": ["swordsman", "spearman", "archer"],
+            "mind": "novice",
+            "reward": {"death": -10, "alive": 1},
+        }
+        for name in ("red", "blue")
+    }
+}
 
 
 def fingerprint(observation, mask):

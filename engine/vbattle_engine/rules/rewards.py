@@ -18,6 +18,12 @@ def collect_reward(battle: BattleRecord, warrior: WarriorState) -> float:
     return earned
 
 
+@inline
+def uncollected_reward(battle: BattleRecord, warrior: WarriorState) -> float:
+    """What `collect_reward` would return now."""
+    return _total_reward(battle, warrior) - warrior.paid if warrior.weights.shaped else 0.0
+
+
 def reward_for_score(weights: RewardWeights, score: int) -> float:
     """The reward for a win (1), a loss (-1) or a draw (0)."""
     return weights.win if score > 0 else weights.loss if score < 0 else weights.draw

@@ -10,6 +10,7 @@ from vbattle_rl.observations.tables import (
     BufferRecord,
     EncoderRecord,
     Orientation,
+    goal_of,
     mask_of,
     targets_of,
 )
@@ -36,23 +37,16 @@ class ActionMasker(Record):
     targets: Array[int]
 
 
-@inline
-def write_mask(
-    encoder: EncoderRecord,
-    knowledge: Knowledge,
-    me: FighterRecord,
-    goal: int,
-    buffer: BufferRecord,
-    row: int,
-) -> None:
-    """Fill a blank row's mask. `find_neighbours` must just have been called for this warrior."""
+def write_mask(encoder: EncoderRecord, view: ViewRecord, buffer: BufferRecord, row: int) -> None:
+    """Fill a blank row's mask. `observe` must just have been called for this warrior."""
+    knowledge, me = view.knowledge, view.me
     masker = on_stack(ActionMasker)
     masker.knowledge, masker.me = knowledge, me
     masker.mask = buffer.flags[row * buffer.action_count : (row + 1) * buffer.action_count]
     masker.targets = targets_of(buffer, row)
     masker.mask[codes.REST] = True
     if knowledge.has_map:
-        _allow_walks(encoder, masker, goal)
+        _allow_walks(encoder, masker, goal_of(encoder, view))
     for action in me.stats.actions[codes.FIRST_ACTION : min(len(me.stats.actions), encoder.verbs)]:
         if has_states_for(me, action):
             _allow_action(encoder, masker, action)

@@ -5,12 +5,13 @@ from typing import Any
 
 from vbattle_core.language import Face, new
 from vbattle_core.memory import Memory
+from vbattle_rl.observations.action_mask import write_mask
 from vbattle_rl.observations.buffer import ObservationBuffer
 from vbattle_rl.observations.features import DOING, HP, OBJECTIVES, SEEN, observe
 from vbattle_rl.observations.layout import BEARING, Layout
 from vbattle_rl.observations.neighbours import allocate_index
 from vbattle_rl.observations.orientation import SideOrientation
-from vbattle_rl.observations.tables import NO_COLUMN, EncoderRecord, Orientation
+from vbattle_rl.observations.tables import NO_COLUMN, EncoderRecord, Orientation, values_of
 from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError
 from vbattle_world.hexgrid.compiled_map import int_array
@@ -68,7 +69,8 @@ class Encoder(Face):
         for row, view in enumerate(views, first_row):
             if view.knowledge.compiled is not self._compiled or not view.record.me.seen:
                 raise ValueError("that is not the view of a living warrior of this setup")
-            observe(self.record, view.record, buffer.record, row, True)
+            observe(self.record, view.record, values_of(buffer.record, row))
+            write_mask(self.record, view.record, buffer.record, row)
 
     def _describe_profiles(self, kinds: Any) -> None:
         record, profiles = self.record, self._compiled.setup.profiles

@@ -4,15 +4,13 @@
 from typing import cast
 
 from vbattle_core.language import Array, Single, copy_record, inline, start_of
-from vbattle_rl.observations.action_mask import write_mask
 from vbattle_rl.observations.neighbours import find_neighbours, seat_of, steps_on_map
 from vbattle_rl.observations.tables import (
     NO_COLUMN,
-    BufferRecord,
     CellFeatures,
     EncoderRecord,
     Orientation,
-    values_of,
+    goal_of,
 )
 from vbattle_schemas import codes
 from vbattle_world.hexgrid.grid import Grid, distance
@@ -45,12 +43,9 @@ _NO_OBSERVER = codes.NEVER  # Not NOBODY, which is the target of a warrior that 
 _SOON = 20  # `due` is 1 for anything further off than this many ticks.
 
 
-def observe(
-    encoder: EncoderRecord, view: ViewRecord, buffer: BufferRecord, row: int, deciding: bool
-) -> None:
-    """Fill a blank row for a living warrior. Unless it is deciding, it may only wait."""
+def observe(encoder: EncoderRecord, view: ViewRecord, out: Array[Single]) -> None:
+    """Write a living warrior's observation into zeros."""
     knowledge, me, index = view.knowledge, view.me, encoder.index
-    out = values_of(buffer, row)
     find_neighbours(index, knowledge, me)
     _write_battle(encoder, view, out)
     allies_at = encoder.warriors_at + encoder.block
@@ -58,10 +53,8 @@ def observe(
     _write_warrior(encoder, me, me.id, knowledge.tick, out[encoder.warriors_at :])
     _write_others(encoder, knowledge, me, index.allies.nearest, out[allies_at:])
     _write_others(encoder, knowledge, me, index.enemies.nearest, out[enemies_at:])
-    goal = codes.NO_CELL
     if knowledge.has_map:
-        orientation = encoder.orientations[me.side]
-        goal = orientation.goal if view.waypoint == codes.NO_CELL else view.waypoint
+        orientation, goal = encoder.orientations[me.side], goal_of(encoder, view)
         steps = distance(knowledge.grid, me.spot, goal)
         _write_bearing(
             encoder, knowledge.grid, orientation, me.spot, goal, steps, out[encoder.goal_at :]
@@ -69,8 +62,6 @@ def observe(
         _write_position(encoder, knowledge, orientation, me.spot, out[encoder.warriors_at :])
         cells_at = enemies_at + index.enemies.slots * encoder.block
         _write_terrain(encoder, knowledge, orientation, me, out[cells_at:])
-    if deciding:
-        write_mask(encoder, knowledge, me, goal, buffer, row)
 
 
 def write_state(

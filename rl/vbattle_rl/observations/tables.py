@@ -4,6 +4,7 @@
 from vbattle_core.language import Array, Byte, Embedded, Record, Single, inline
 from vbattle_rl.observations.neighbours import NeighbourIndex
 from vbattle_schemas import codes
+from vbattle_world.views.records import ViewRecord
 
 NO_COLUMN = -1
 
@@ -84,6 +85,13 @@ class EncoderRecord(Record):
 
 
 @inline
+def goal_of(encoder: EncoderRecord, view: ViewRecord) -> int:
+    """The spot that a warrior on a map is making for."""
+    usual = encoder.orientations[view.me.side].goal
+    return usual if view.waypoint == codes.NO_CELL else view.waypoint
+
+
+@inline
 def values_of(buffer: BufferRecord, row: int) -> Array[Single]:
     return buffer.values[row * buffer.size : (row + 1) * buffer.size]
 
@@ -99,9 +107,8 @@ def targets_of(buffer: BufferRecord, row: int) -> Array[int]:
 
 
 @inline
-def clear_row(buffer: BufferRecord, row: int) -> None:
-    """Make a row blank."""
-    values, mask = values_of(buffer, row), mask_of(buffer, row)
-    values.zero()
+def clear_mask(buffer: BufferRecord, row: int) -> None:
+    """Allow a row only to wait."""
+    mask = mask_of(buffer, row)
     mask.zero()
     mask[codes.WAIT] = 1
