@@ -2,6 +2,7 @@ import signal
 
 pytest_plugins = [
     "tests.support.services",
+    "tests.support.databases",
     "tests.support.fixtures",
     "tests.support.browser",
     "tests.support.dask_cluster",

@@ -6,6 +6,7 @@ from vbattle_engine.forward.model import ForwardModel as ForwardModel
 from vbattle_evolution.evolve import Evolution as Evolution
 from vbattle_evolution.evolve import evolve as evolve
 from vbattle_evolution.fitness import Tally as Tally
+from vbattle_recorder.deletion import delete as delete
 from vbattle_rl.benchmarks import evaluate as evaluate
 from vbattle_rl.factories import decision_env as decision_env
 from vbattle_rl.factories import env as env

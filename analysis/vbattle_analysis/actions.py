@@ -1,6 +1,5 @@
 """Statistics of actions in the kept battles: how often each was used, and to what effect."""
 
-import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -10,7 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from vbattle_analysis.column_arrays import distinct_pairs
 from vbattle_analysis.report import Scope
+from vbattle_recorder.event_arrays import NO_PROFILE, EventArrays, Integers, in_groups
 from vbattle_recorder.paging import every_battle
 from vbattle_schemas import codes, columns
 from vbattle_schemas.files.warrior import Attack
@@ -58,58 +59,75 @@ def sample(keys: list[BattleKey], most: int) -> list[BattleKey]:
     return sorted(random.Random(0).sample(keys, min(most, len(keys))))
 
 
+class ActionTotals:
+    """The running totals of each action, over some battles."""
+
+    def __init__(self) -> None:
+        self._sums: defaultdict[tuple[str, str, str], Any] = defaultdict(Counter)
+        self._declared: Counter[tuple[str, str]] = Counter()
+
+    def add(self, arrays: EventArrays) -> None:
+        for faction, warrior, action, amounts in _amounts(arrays):
+            self._sums[faction, warrior, action].update(amounts)
+            self._declared[faction, warrior] += int(amounts["uses"])
+
+    def uses(self) -> list[ActionUse]:
+        """The totals by faction and warrior, the most used action first."""
+        uses = (
+            ActionUse(*key, share=figures["uses"] / max(self._declared[key[:2]], 1), **figures)
+            for key, figures in self._sums.items()
+        )
+        return sorted(uses, key=lambda use: (use.faction, use.warrior, -use.uses, use.action))
+
+
 def action_uses(replays: Iterable[Replay]) -> list[ActionUse]:
-    """The totals over these replays, by faction and warrior, the most used action first."""
-    sums: defaultdict[tuple[str, str, str], Any] = defaultdict(Counter)
-    declared: Counter[tuple[str, str]] = Counter()
-    for replay in replays:
-        for faction, warrior, action, amounts in _amounts(replay):
-            sums[faction, warrior, action].update(amounts)
-            declared[faction, warrior] += int(amounts["uses"])
-    uses = (
-        ActionUse(*key, share=figures["uses"] / max(declared[key[:2]], 1), **figures)
-        for key, figures in sums.items()
+    """The `ActionTotals.uses` of these replays."""
+    totals = ActionTotals()
+    for arrays in in_groups(replays):
+        totals.add(arrays)
+    return totals.uses()
+
+
+def _amounts(arrays: EventArrays) -> Iterator[tuple[str, str, str, dict[str, float]]]:
+    """(faction, warrior, action, totals) for each action in some battles, even an unused one."""
+    events, warriors = arrays.events, arrays.warriors
+    factions = {faction: n for n, faction in enumerate({each.faction for each in arrays.actors})}
+    numbers = np.array([factions[each.faction] for each in arrays.actors], np.int64)
+    # Each slot's index into the distinct pairs of a faction and a profile.
+    kinds = np.full(len(arrays.slot_profiles), NO_PROFILE)
+    kinds[warriors], pairs = distinct_pairs(
+        numbers[arrays.slot_actors[warriors]], arrays.slot_profiles[warriors]
     )
-    return sorted(uses, key=lambda use: (use.faction, use.warrior, -use.uses, use.action))
+    verbs = max((len(profile.verbs) for profile in arrays.profiles), default=0)
 
+    def actions(kind: int) -> Integers:
+        rows = arrays.rows_of(kind)
+        is_known = kinds[arrays.slots(rows)] != NO_PROFILE
+        return rows.compress(is_known & (events[rows, columns.VERB] >= 0))
 
-def _amounts(replay: Replay) -> Iterator[tuple[str, str, str, dict[str, float]]]:
-    """(faction, warrior, action, totals) for each action in a battle, even an unused one."""
-    setup, events = replay.setup, replay.events
-    entries, declared, attacks = (
-        events[events[:, columns.KIND] == kind]
-        for kind in (codes.ENTER, codes.DECLARE, codes.ATTACK)
-    )
-    declared = declared[declared[:, columns.VERB] >= 0]
-    verbs = max(len(profile.verbs) for profile in setup.profiles)
-    shape = len(setup.sides), len(setup.profiles), verbs
-    # Each seat's (side, profile), as one index.
-    kinds = np.array([seat.side for seat in setup.seats]) * len(setup.profiles)
-    kinds[entries[:, columns.ACTOR]] += entries[:, columns.ENTER_PROFILE]
+    def total(rows: Integers, weights: ArrayLike = 1) -> NDArray[np.float64]:
+        cells = kinds[arrays.slots(rows)] * verbs + events[rows, columns.VERB]
+        sums = np.bincount(cells, np.broadcast_to(weights, cells.shape), len(pairs) * verbs)
+        return sums.astype(float).reshape(len(pairs), verbs)
 
-    def total(rows: NDArray[np.int32], weights: ArrayLike = 1) -> NDArray[np.float64]:
-        cells = kinds[rows[:, columns.ACTOR]] * verbs + rows[:, columns.VERB]
-        sums = np.bincount(cells, np.broadcast_to(weights, cells.shape), math.prod(shape))
-        return sums.astype(float).reshape(shape)
-
-    uses = total(declared)
-    rolled = attacks[attacks[:, columns.ATTACK_CHANCE] >= 0]
+    uses, attacks = total(actions(codes.DECLARE)), actions(codes.ATTACK)
+    rolled = attacks[events[attacks, columns.ATTACK_CHANCE] >= 0]
     counts = {
         "rolls": total(rolled),
-        "hits": total(rolled, rolled[:, columns.ATTACK_OUTCOME] != codes.MISSED),
-        "blocked": total(rolled, rolled[:, columns.ATTACK_OUTCOME] == codes.BLOCKED),
-        "damage": total(rolled, rolled[:, columns.ATTACK_HP_DAMAGE]),
+        "hits": total(rolled, events[rolled, columns.ATTACK_OUTCOME] != codes.MISSED),
+        "blocked": total(rolled, events[rolled, columns.ATTACK_OUTCOME] == codes.BLOCKED),
+        "damage": total(rolled, events[rolled, columns.ATTACK_HP_DAMAGE]),
     }
-    expected_hits = total(rolled, rolled[:, columns.ATTACK_CHANCE] / codes.WHOLE)
-    for kind in np.unique(kinds[entries[:, columns.ACTOR]]).tolist():
-        side, number = divmod(kind, len(setup.profiles))
-        profile = setup.profiles[number]
+    expected_hits = total(rolled, events[rolled, columns.ATTACK_CHANCE]) / codes.WHOLE
+    names = list(factions)
+    for pair, (faction, number) in enumerate(pairs):
+        profile = arrays.profiles[number]
         for verb, name in enumerate(profile.verbs):
-            cell, action = (side, number, verb), profile.actions.get(name)
+            cell, action = (pair, verb), profile.actions.get(name)
             amounts: dict[str, float] = {"uses": int(uses[cell])}
             if isinstance(action, Attack):
                 amounts |= {key: int(values[cell]) for key, values in counts.items()}
                 amounts["expected_hits"] = float(expected_hits[cell])
                 amounts["expected_damage"] = amounts["uses"] * action.hit * action.damage.hp
             if action or amounts["uses"]:
-                yield setup.sides[side].faction, profile.name, name, amounts
+                yield names[faction], profile.name, name, amounts

@@ -8,31 +8,47 @@ from typing import Any, TextIO
 
 from pydantic import JsonValue
 
+from vbattle_analysis.battle_columns import battle_columns
+from vbattle_analysis.column_arrays import as_rows
 from vbattle_analysis.csv_safety import write_csv
+from vbattle_analysis.parquet import write_parquet
+from vbattle_analysis.report import Scope
+from vbattle_analysis.run_tables import TABLES, read_tables, replay_tables
+from vbattle_analysis.selection import Selection
 from vbattle_analysis.states import STATE_COLUMNS, state_rows
 from vbattle_recorder.event_log_files import json_line, named_events
-from vbattle_recorder.paging import every_battle
+from vbattle_recorder.paging import every_battle, every_page
 from vbattle_recorder.replay_files import write_replay
 from vbattle_schemas.atomic_write import writing_output
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.interfaces import ResultsReader
-from vbattle_schemas.records.results import BattleFilter, Replay, Result
+from vbattle_schemas.records.results import BattleFilter, Replay, Result, Run
 
 BATTLE_COLUMNS = ("run", *Result._fields)
-_LISTS = ("lineup", "winners", "losers", "damage", "scores")
 
 
 def export_replay(replay: Replay, path: Path) -> None:
-    """Write a battle as the suffix says: a replay (.vbr), events (.jsonl) or states (.csv)."""
-    suffix = _suffix(path, "a battle", ".vbr", ".jsonl", ".csv")
+    """Write a battle by the suffix: a replay (.vbr), events (.jsonl), states (.csv), or tables."""
+    suffix = _suffix(path, "a battle", ".vbr", ".jsonl", ".csv", ".parquet")
     if suffix == ".vbr":
         write_replay(replay, path)
+        return
+    if suffix == ".parquet":
+        write_parquet(replay_tables(replay), path)
         return
     with writing(path) as file:
         if suffix == ".csv":
             write_csv(file, STATE_COLUMNS, state_rows(replay))
         else:
             file.writelines(f"{json_line(event)}\n" for event in named_events(replay))
+
+
+def export_run(source: ResultsReader, run: Run, path: Path, scope: Scope) -> None:
+    """Write every table (.parquet), or else only the battles, as the suffix says."""
+    if _suffix(path, "a run", ".csv", ".json", ".jsonl", ".parquet") == ".parquet":
+        write_parquet(read_tables(source, run, TABLES, Selection(scope)), path)
+    else:
+        export_battles(source, run.key, path, scope.filter())
 
 
 def export_battles(
@@ -43,7 +59,10 @@ def export_battles(
     rows = battle_rows(source, run, where)
     with writing(path) as file:
         if suffix == ".csv":
-            write_csv(file, BATTLE_COLUMNS, (with_names_joined(row).values() for row in rows))
+            pages = map(battle_columns, every_page(source, run, where or BattleFilter()))
+            write_csv(
+                file, BATTLE_COLUMNS, ((run, *row) for page in pages for row in as_rows(page))
+            )
         elif suffix == ".jsonl":
             file.writelines(f"{json_line(row)}\n" for row in rows)
         else:
@@ -68,11 +87,6 @@ def battle_rows(
         for sides in ("winners", "losers"):
             row[sides] = [name for i, name in enumerate(battle.lineup) if row[sides] >> i & 1]
         yield row
-
-
-def with_names_joined(row: dict[str, Any]) -> dict[str, Any]:
-    """One of `battle_rows` with its lists joined by |, for a table of plain cells."""
-    return row | {key: "|".join(map(str, row[key])) for key in _LISTS}
 
 
 def _suffix(path: Path, what: str, *allowed: str) -> str:

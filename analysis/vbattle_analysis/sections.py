@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from vbattle_analysis.frames import frame_of
 from vbattle_analysis.report import Report
+from vbattle_analysis.selection import Selection
 from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.reading import printable
 
@@ -57,7 +58,7 @@ class Subject:
 
     def frame(self, table: str = "battles") -> "pandas.DataFrame":
         """A table as from `vbattle.frame`, of only the battles that the report covers."""
-        return frame_of(self._source, self._report.run, table, self._report.scope)
+        return frame_of(self._source, self._report.run, table, Selection(self._report.scope))
 
 
 SectionMaker = Callable[[Subject], Section | None]

@@ -1,70 +1,51 @@
-"""Each warrior's state over time, read off a replay's events."""
+"""The table of each warrior's state over time."""
 
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass, fields
-from itertools import groupby
 from typing import Any
 
-from vbattle_schemas.events import describe_all
+import numpy as np
+
+from vbattle_analysis.column_arrays import Coded, Columns, as_rows, unless
+from vbattle_analysis.event_columns import battles_of, names_of, states_held, verb_names
+from vbattle_recorder.event_arrays import EventArrays
+from vbattle_recorder.warrior_states import warrior_states
+from vbattle_schemas import codes
 from vbattle_schemas.records.results import Replay
 
+STATE_COLUMNS = (
+    *("tick", "actor", "faction", "name", "profile", "alive", "hp", "ep"),
+    *("column", "row", "action", "target", "states"),
+)
+"""The columns of one battle's CSV file, where `profile` is the warrior's kind."""
 
-@dataclass
-class _WarriorRow:
-    """One warrior's state, as the columns of its row."""
-
-    profile: str
-    alive: bool = True
-    hp: int = 0
-    ep: int = 0
-    column: int | None = None
-    row: int | None = None
-    action: str = ""
-    target: int | None = None
-    states: str = ""
+_ROWS_AT_ONCE = 100_000
 
 
-STATE_COLUMNS = ("tick", "actor", "faction", "name", *(field.name for field in fields(_WarriorRow)))
+def state_columns(arrays: EventArrays) -> Iterator[Columns]:
+    """How each tick ended for each warrior that acted or changed in it, in one or more parts."""
+    every = warrior_states(arrays)
+    for first in range(0, len(every["slot"]) or 1, _ROWS_AT_ONCE):
+        states = {name: values[first : first + _ROWS_AT_ONCE] for name, values in every.items()}
+        slots = states["slot"]
+        held = states_held(arrays, slots, states["states"])
+        yield {
+            **battles_of(arrays, arrays.slot_battles[slots]),
+            "tick": states["tick"].astype(np.int64),
+            "actor": arrays.slot_numbers[slots],
+            **names_of(arrays, slots),
+            "alive": states["alive"] > 0,
+            "hp": states["hp"].astype(np.int64),
+            "ep": states["ep"].astype(np.int64),
+            "column": unless(states["cell_column"], codes.NOWHERE),
+            "row": unless(states["cell_row"], codes.NOWHERE),
+            "action": verb_names(arrays, slots, states["verb"]),
+            "target": unless(states["target"], codes.NOBODY),
+            "states": Coded(held.codes, list(map(" ".join, held.values))),
+        }
 
 
 def state_rows(replay: Replay) -> Iterator[tuple[Any, ...]]:
-    """Rows of STATE_COLUMNS: how each tick ended for each warrior that acted or changed in it."""
-    setup = replay.setup
-    warriors: dict[int, _WarriorRow] = {}
-    events = describe_all(setup, (row.tolist() for row in replay.events))
-    for tick, together in groupby(events, lambda event: event["tick"]):
-        touched = set()
-        for event in together:
-            actor = event.get("target" if event["kind"] == "heal" else "actor", -1)
-            if event["kind"] == "enter":
-                warriors[actor] = _WarriorRow(setup.profiles[event["profile"]].name)
-            if actor in warriors and _apply(event, warriors[actor]):
-                touched.add(actor)
-        for actor in sorted(touched):
-            seat = setup.seats[actor]
-            yield tick, actor, setup.sides[seat.side].faction, seat.name, *astuple(warriors[actor])
-
-
-def _apply(event: dict[str, Any], state: _WarriorRow) -> bool:
-    """Update a warrior's state from an event, and return whether the event bears on it."""
-    match event["kind"]:
-        case "enter" | "arrive":
-            state.column, state.row = event.get("cell", (None, None))
-        case "declare":
-            state.action, state.target = event.get("verb", ""), event.get("target")
-        case "stun":
-            state.action, state.target = "stunned", None
-        case "recover":
-            state.action, state.target = "recovering", None
-        case "complete" | "cancel":
-            state.action, state.target = "", None
-        case "death":
-            state.alive, state.action, state.target = False, "", None
-        case "heal" | "damage":
-            pass
-        case _:
-            return False
-    state.hp, state.ep = event.get("hp", state.hp), event.get("ep", state.ep)
-    if "states" in event:
-        state.states = " ".join(event["states"])
-    return True
+    """One battle's rows of STATE_COLUMNS."""
+    for part in state_columns(EventArrays([replay])):
+        part["profile"] = part["kind"]
+        yield from as_rows({name: part[name] for name in STATE_COLUMNS})

@@ -16,6 +16,8 @@ _BATTLE_NUMBERS = (
     tables.tallies.c.first,
     tables.scores.c.number,
     tables.replays.c.number,
+    tables.coded_events.c.number,
+    tables.coded_warriors.c.number,
     tables.faults.c.first,
 )
 

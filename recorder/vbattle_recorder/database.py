@@ -11,7 +11,7 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, Engine, create_engine, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from vbattle_recorder import migrations, tables
+from vbattle_recorder import migrations, tables, views
 from vbattle_recorder.errors import TryAgainError, translate_error
 from vbattle_schemas.errors import InputError, require
 from vbattle_schemas.records.results import NotFoundError
@@ -70,6 +70,16 @@ class Database:
                 self._enable_wal()
             self._is_open = True
 
+    def shrink(self) -> None:
+        """Give a SQLite file's free space back, if it is much and nothing is in the way."""
+        with suppress(DBAPIError), self._engine.connect() as connection:
+            free, pages = (
+                connection.exec_driver_sql(f"PRAGMA {name}_count").scalar_one()
+                for name in ("freelist", "page")
+            )
+            if 4 * free > pages:
+                connection.exec_driver_sql("VACUUM")
+
     def close(self) -> None:
         self._engine.dispose()
 
@@ -93,9 +103,11 @@ class Database:
         """Whether the tables are up to date. Raises if they cannot be made so."""
         revision = migrations.revision_of(connection)
         if revision is None:
-            present = set(inspect(connection).get_table_names())
+            found = inspect(connection)
+            present = {*found.get_table_names(), *found.get_view_names()}
+            ours = {*tables.metadata.tables, *views.NAMES}
             # On a server we can live beside other tables, but a file with any is someone else's.
-            others = present if self.dialect == "sqlite" else present & set(tables.metadata.tables)
+            others = present if self.dialect == "sqlite" else present & ours
             if others and migrations.VERSION_TABLE not in present:
                 raise InputError(
                     f"the database {self.name} belongs to another program: it has a table "
@@ -108,12 +120,22 @@ class Database:
                 f"the database {self.name} was written by a newer vBattle (its tables are at "
                 f"version {revision!r}, ours at {migrations.REVISIONS[-1]!r}). Upgrade vBattle"
             )
-        return revision == migrations.REVISIONS[-1]
+        return revision == migrations.REVISIONS[-1] and not migrations.has_old_replays(connection)
 
     def _migrate(self, create: bool) -> None:
-        with self._begin(write=True) as connection, self._migration_lock(connection):
+        with self._migrating() as connection:
             if not self._is_current(connection, create):
                 migrations.upgrade(connection)
+            is_done = not migrations.has_old_replays(connection)
+        if not is_done:
+            from vbattle_recorder.migrations.old_replays import move_old_replays
+
+            move_old_replays(self._migrating, self.name)
+
+    @contextmanager
+    def _migrating(self) -> Iterator[Connection]:
+        with self._begin(write=True) as connection, self._migration_lock(connection):
+            yield connection
 
     @contextmanager
     def _migration_lock(self, connection: Connection) -> Iterator[None]:
@@ -178,7 +200,8 @@ def _create_engine(url: URL, timeout: float) -> Engine:
         require("pymysql", "mysql")
         options["charset"] = "utf8mb4"
         options["init_command"] = (
-            f"SET innodb_lock_wait_timeout = {seconds}, lock_wait_timeout = {seconds}"
+            f"SET innodb_lock_wait_timeout = {seconds}, lock_wait_timeout = {seconds}, "
+            f"group_concat_max_len = {16 << 20}"
         )
     return create_engine(
         url.set(query={**options, **url.query}),
@@ -192,6 +215,7 @@ def _connect_to_file(path: str, timeout: float) -> sqlite3.Connection:
         path, timeout=timeout, isolation_level=None, check_same_thread=False
     )
     try:
+        connection.execute("PRAGMA page_size = 16384")  # A new file's. Large pages fill faster.
         connection.execute("PRAGMA synchronous = NORMAL")
     except sqlite3.Error:
         connection.close()

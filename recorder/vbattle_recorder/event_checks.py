@@ -5,18 +5,12 @@ from numpy.typing import NDArray
 
 from vbattle_schemas import codes, columns
 from vbattle_schemas.battle_setup import Setup
-from vbattle_schemas.events import COLUMNS, KINDS, OUTCOMES, REASONS, REFUSALS, TASKS
+from vbattle_schemas.events import CODE_NAMES, KINDS, TASKS, VALUES
 
-_CODES = {
-    "outcome": (0, len(OUTCOMES) - 1),
-    "reason": (0, len(REASONS) - 1),
-    "refusal": (min(REFUSALS), max(REFUSALS)),
-}
 _CODED_COLUMNS = [
-    (kind, column, *_CODES[name])
-    for kind, (_, names) in KINDS.items()
-    for column, name in enumerate(names, len(COLUMNS))
-    if name in _CODES
+    (kind, column, min(words), max(words))
+    for name, words in CODE_NAMES.items()
+    for kind, column in VALUES[name].items()
 ]
 
 

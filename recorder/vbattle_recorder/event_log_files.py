@@ -1,11 +1,12 @@
 """Event log files: one line for each event of the battles whose events are kept."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal, TextIO
 
+from vbattle_recorder.event_arrays import actors_of
 from vbattle_recorder.paging import every_battle
 from vbattle_schemas.atomic_write import back_up
 from vbattle_schemas.errors import InputError, VBattleError
@@ -14,6 +15,8 @@ from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.records.results import Batch, BattleFilter, Replay, Run
 
 ENTRY_POINTS = "vbattle.logs"
+
+_ROLES = [(role, f"{role}_name", f"{role}_faction", f"{role}_kind") for role in ("actor", "target")]
 
 Format = Callable[[dict[str, Any]], str | None]
 """A function from an event to its line, or to None to leave the event out."""
@@ -37,17 +40,18 @@ def open_log(path: Path | str, format: Format | type | str | None = None) -> "Ev
 def named_events(replay: Replay) -> Iterator[dict[str, Any]]:
     """Each event as a log shows it: with its battle, and with names for its codes and actors."""
     setup = replay.setup
-    actors = [
-        (actor.name, setup.sides[actor.side].faction)
-        for group in (setup.seats, setup.units)
-        for actor in group
-    ]
+    actors = actors_of(setup)
+    kinds: dict[int, str] = {}
     battle = {"run": replay.run, "series": replay.series, "battle": replay.number}
     for described in describe_all(setup, (row.tolist() for row in replay.events)):
-        event = battle | described
-        for role in ("actor", "target"):
-            if role in described:
-                event[f"{role}_name"], event[f"{role}_faction"] = actors[described[role]]
+        event: dict[str, Any] = battle | described
+        if event["kind"] == "enter" and "actor" in event:
+            kinds[event["actor"]] = setup.profiles[event["profile"]].name
+        for role, name, faction, kind in _ROLES:
+            if (number := event.get(role)) is not None:
+                event[name], event[faction] = actors[number].name, actors[number].faction
+                if number in kinds:
+                    event[kind] = kinds[number]
         yield event
 
 
@@ -103,8 +107,8 @@ class EventLogFile:
         with self._writing("a" if run.sitting and self.source is None else "w"):
             pass
         if run.sitting and self.source:
-            for battle in every_battle(self.source, run.key, BattleFilter(has_replay=True)):
-                self._add([self.source.replay(run.key, *battle.key)])
+            kept = every_battle(self.source, run.key, BattleFilter(has_replay=True))
+            self._add(self.source.replays(run.key, (each.key for each in kept), notes=False))
 
     def write(self, batch: Batch) -> None:
         self._add(batch.replays)
@@ -114,7 +118,7 @@ class EventLogFile:
             with suppress(OSError):  # Each write was flushed, and has reported its own failure.
                 self._file.close()
 
-    def _add(self, replays: list[Replay]) -> None:
+    def _add(self, replays: Iterable[Replay]) -> None:
         with self._writing() as file, _reporting_errors(self._name):
             for replay in replays:
                 for event in named_events(replay):

@@ -1,25 +1,16 @@
-"""Inserts and upserts, in the quickest form that each kind of database has."""
+"""Upserts of rows that hold text, in the form that each kind of database has."""
 
 import logging
-import sqlite3
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-from sqlalchemy import BigInteger, Connection, Table
-from sqlalchemy.dialects import mysql
+from sqlalchemy import Connection, Table
 
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.reading import printable
 
 _log = logging.getLogger(__name__)
 
-_COPY_HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
-_COPY_TRAILER = b"\xff\xff"
-_ROWS_PER_STATEMENT = (1024, 64, 8, 1)
-"""Few sizes, so that SQLite parses each statement once."""
 _SMALLEST_PACKET_LIMIT = 1 << 20
 _LARGEST_ROW = 500 << 20  # Within what SQLite and PostgreSQL take.
 
@@ -27,17 +18,6 @@ _LARGEST_ROW = 500 << 20  # Within what SQLite and PostgreSQL take.
 def storable(text: str) -> str:
     """The text without NULs, which PostgreSQL refuses, or lone surrogates, which UTF-8 does."""
     return text.encode(errors="replace").decode().replace("\0", "\ufffd")
-
-
-def insert_integers(connection: Connection, table: Table, rows: NDArray[np.int64]) -> None:
-    """Insert rows that hold one integer for each of the table's columns."""
-    driver: Any = connection.connection.driver_connection
-    if connection.dialect.name == "postgresql":
-        _copy(driver, table, rows)
-    elif connection.dialect.name == "sqlite":
-        _insert_bound(driver, table, rows)
-    else:
-        _insert_literal(driver, table, rows)
 
 
 def upsert(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
@@ -56,6 +36,8 @@ def upsert(connection: Connection, table: Table, rows: Sequence[dict[str, Any]])
             constraint=table.primary_key, set_={name: statement.excluded[name] for name in values}
         )
     else:
+        from sqlalchemy.dialects import mysql
+
         if problem := _too_large(connection, max(rows, key=_size)):
             raise VBattleError(f"a row of {table.name} cannot be stored: {problem}")
         statement = mysql.insert(table)
@@ -67,18 +49,19 @@ def upsert(connection: Connection, table: Table, rows: Sequence[dict[str, Any]])
 
 def upsert_what_fits(
     connection: Connection, table: Table, rows: Mapping[str, dict[str, Any]]
-) -> None:
+) -> list[str]:
     """Upsert rows that the results can do without, leaving out any that is too large.
 
-    Each key of `rows` describes its row, for the warning.
+    Each key of `rows` describes its row, for the warning. Returns the keys of those stored.
     """
     fitting = []
     for name, row in rows.items():
         if problem := _too_large(connection, row):
             _log.warning("%s is not stored: %s", printable(name), problem)
         else:
-            fitting.append(row)
-    upsert(connection, table, fitting)
+            fitting.append(name)
+    upsert(connection, table, [rows[name] for name in fitting])
+    return fitting
 
 
 def insert_if_new(connection: Connection, table: Table, row: dict[str, Any]) -> None:
@@ -89,52 +72,13 @@ def insert_if_new(connection: Connection, table: Table, row: dict[str, Any]) -> 
 
         statement = postgresql.insert(table).on_conflict_do_nothing()
     elif connection.dialect.name == "mysql":
+        from sqlalchemy.dialects import mysql
+
         # INSERT IGNORE would take a shared lock, on which two runs could deadlock.
         statement = mysql.insert(table).on_duplicate_key_update(
             {column.name: column for column in table.primary_key}
         )
     connection.execute(statement, row)
-
-
-def _copy(driver: Any, table: Table, rows: NDArray[np.int64]) -> None:
-    """Insert by PostgreSQL's binary COPY: a row is its field count, then sizes and values."""
-    layout = [("fields", ">i2")]
-    for column in table.columns:
-        kind = ">i8" if isinstance(column.type, BigInteger) else ">i4"
-        layout += [(f"size of {column.name}", ">i4"), (column.name, kind)]
-    packed = np.empty(len(rows), layout)
-    packed["fields"] = len(table.columns)
-    for column, values in zip(table.columns, rows.T, strict=True):
-        packed[f"size of {column.name}"] = packed[column.name].itemsize
-        packed[column.name] = values
-    with driver.cursor() as cursor, cursor.copy(f"COPY {table.name} FROM STDIN BINARY") as copy:
-        copy.write(_COPY_HEADER + packed.tobytes() + _COPY_TRAILER)
-
-
-def _insert_bound(driver: sqlite3.Connection, table: Table, rows: NDArray[np.int64]) -> None:
-    """Insert many rows in each statement: executemany would wait for the GIL on every row."""
-    width = rows.shape[1]
-    most = driver.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER) // width
-    for size in _ROWS_PER_STATEMENT:
-        while size <= min(len(rows), most):
-            driver.execute(_statement(table.name, width, size, "?"), rows[:size].ravel().tolist())
-            rows = rows[size:]
-
-
-def _insert_literal(driver: Any, table: Table, rows: NDArray[np.int64]) -> None:
-    """Insert integers as literals, since PyMySQL's executemany spends its time on escaping."""
-    with driver.cursor() as cursor:
-        for size in _ROWS_PER_STATEMENT:
-            while size <= len(rows):
-                template = _statement(table.name, rows.shape[1], size, "%d")
-                cursor.execute(template % tuple(rows[:size].ravel().tolist()))
-                rows = rows[size:]
-
-
-@cache
-def _statement(table: str, width: int, rows: int, placeholder: str) -> str:
-    row = f"({','.join([placeholder] * width)})"
-    return f"INSERT INTO {table} VALUES {','.join([row] * rows)}"
 
 
 def _size(row: dict[str, Any]) -> int:

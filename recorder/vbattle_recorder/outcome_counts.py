@@ -1,5 +1,7 @@
 """Vectorised counts of a batch's outcomes."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,8 +29,17 @@ def tally_rows(results: NDArray[np.int64], block: int) -> NDArray[np.int64]:
     `first` is the lowest battle number that the results have in that block.
     """
     numbers = results[:, NUMBER]
-    firsts = np.maximum(numbers - numbers % block, numbers.min())
-    keys = np.stack([firsts, results[:, LINEUP], results[:, WINNERS], results[:, LOSERS]])
-    keys = keys[:, np.lexsort(keys[::-1])]
+    lowest = numbers.min()
+    blocks = numbers // block - lowest // block
+    # The narrower its integers, the quicker NumPy sorts an array.
+    parts = map(_narrowed, (blocks, results[:, LINEUP], results[:, WINNERS], results[:, LOSERS]))
+    keys = np.stack(list(parts))
+    keys = keys.take(np.lexsort(keys[::-1]), axis=1)
     starts = np.flatnonzero(np.r_[True, (keys[:, 1:] != keys[:, :-1]).any(axis=0)])
-    return np.column_stack([keys[:, starts].T, np.diff(starts, append=len(results))])
+    rows = np.column_stack([keys[:, starts].T, np.diff(starts, append=len(results))])
+    rows[:, 0] = np.maximum((rows[:, 0] + lowest // block) * block, lowest)
+    return rows
+
+
+def _narrowed(values: NDArray[np.int64]) -> NDArray[np.signedinteger[Any]]:
+    return values.astype(np.min_scalar_type(~np.bitwise_or.reduce(np.maximum(values, ~values))))

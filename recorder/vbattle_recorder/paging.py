@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.records.matches import POINT, Scoreboard
-from vbattle_schemas.records.results import BattleFilter, Result, Run
+from vbattle_schemas.records.results import BattleFilter, Result, ResultArrays, Run
 
 _PAGE = 10_000
+_ARRAYS_PAGE = 60_000
 
 
 def every_battle(
@@ -17,6 +18,16 @@ def every_battle(
     while page := source.battles(run, where, after=after, limit=_PAGE):
         yield from page
         after = page[-1].key
+
+
+def every_page(source: ResultsReader, run: str, where: BattleFilter) -> Iterator[ResultArrays]:
+    """The battles that pass the filter, by (series, number). There is at least one page."""
+    after = None
+    while True:
+        yield (page := source.battle_arrays(run, where, after=after, limit=_ARRAYS_PAGE))
+        if len(page.number) < _ARRAYS_PAGE:
+            return
+        after = int(page.series[-1]), int(page.number[-1])
 
 
 def read_scoreboard(

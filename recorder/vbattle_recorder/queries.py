@@ -1,20 +1,25 @@
 """The queries that count and list a run's battles."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    Select,
     Table,
     and_,
+    case,
     exists,
     func,
     literal_column,
     select,
 )
 
+from vbattle_recorder.bulk import MOST_ROWS, read_arrays
 from vbattle_recorder.inserts import storable
 from vbattle_recorder.tables import BLOCK, batches, battles, lineups, replays, scores, tallies
 from vbattle_schemas.errors import InputError
@@ -79,14 +84,14 @@ def battle_page(
     after: BattleKey | None,
     limit: int,
     descending: bool,
-) -> list[Sequence[Any]]:
-    """One page of rows of `battles`, without the run, each with whether it has a replay."""
+) -> NDArray[np.int64]:
+    """One page of `battles`: each column but the run, and then whether each has a replay."""
     same_battle = and_(*(column == battles.c[column.name] for column in replays.primary_key))
     # Replays are often a thin sample, so a list of them walks their index instead.
     indexed = replays if where.has_replay else battles
     series, number = indexed.c.series, indexed.c.number
     query = (
-        select(*list(battles.columns)[1:], replays.c.number.is_not(None))
+        select(*list(battles.columns)[1:], case((replays.c.number.is_(None), 0), else_=1))
         .select_from(
             replays.join(battles, same_battle)
             if where.has_replay
@@ -95,39 +100,54 @@ def battle_page(
         .where(indexed.c.run_id == run_id, *_conditions(indexed, where))
         .order_by(*((series.desc(), number.desc()) if descending else (series, number)))
     )
+    page = np.empty((len(battles.columns), 0), np.int64)
+    while (wanted := min(limit - page.shape[1], MOST_ROWS)) > 0:
+        found = _read_after(connection, query, indexed, after, wanted, descending)
+        order = np.lexsort(found[1::-1])
+        page = np.hstack([page, found[:, order[::-1] if descending else order]])
+        if found.shape[1] < wanted:
+            break
+        after = int(page[0, -1]), int(page[1, -1])
+    return page
+
+
+def _read_after(
+    connection: Connection,
+    query: Select[Any],
+    indexed: Table,
+    after: BattleKey | None,
+    limit: int,
+    descending: bool,
+) -> NDArray[np.int64]:
     if after is None:
-        steps = [query]
-    else:
-        # Two queries, because no one way to compare pairs uses the index on every database.
-        last_series, last_number = map(clamp, after)
-        rest = number < last_number if descending else number > last_number
-        later = series < last_series if descending else series > last_series
-        steps = [query.where(series == last_series, rest), query.where(later)]
-    rows: list[Sequence[Any]] = []
-    for step in steps:
-        if len(rows) < limit:
-            rows += connection.execute(step.limit(clamp(limit - len(rows))))
-    return rows
+        return read_arrays(connection, query.limit(limit))
+    # Two queries, because no one way to compare pairs uses the index on every database.
+    series, number = indexed.c.series, indexed.c.number
+    last_series, last_number = map(clamp, after)
+    rest = number < last_number if descending else number > last_number
+    later = series < last_series if descending else series > last_series
+    found = read_arrays(connection, query.where(series == last_series, rest).limit(limit))
+    if left := limit - found.shape[1]:
+        return np.hstack([found, read_arrays(connection, query.where(later).limit(left))])
+    return found
 
 
 def scores_of(
-    connection: Connection, run_id: int, keys: Iterable[BattleKey]
-) -> dict[BattleKey, list[tuple[int, int]]]:
-    """Each side's damage and score, in those of these battles that were rounds of a match."""
-    numbers = defaultdict(list)
-    for series, number in keys:
-        numbers[series].append(number)
-    found: dict[BattleKey, list[tuple[int, int]]] = defaultdict(list)
-    ours = select(scores.c.number, scores.c.damage, scores.c.score).where(scores.c.run_id == run_id)
-    if not connection.execute(ours.limit(1)).first():
-        return found
-    for series, wanted in numbers.items():
-        for first in range(0, len(wanted), BLOCK):
-            some = scores.c.series == series, scores.c.number.in_(wanted[first : first + BLOCK])
-            query = ours.where(*some).order_by(scores.c.number, scores.c.side)
-            for number, damage, score in connection.execute(query):
-                found[series, number].append((damage, score))
-    return found
+    connection: Connection, run_id: int, series: NDArray[np.int64], numbers: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    """The `scores` of ResultArrays for these battles."""
+    parts = [np.empty((4, 0), np.int64)]
+    ours = select(*list(scores.columns)[2:]).where(scores.c.run_id == run_id)
+    if connection.execute(ours.limit(1)).first():
+        for each in np.unique(series).tolist():
+            places = np.flatnonzero(series == each)
+            places = places[np.argsort(numbers[places])]
+            for some in np.split(places, range(BLOCK, len(places), BLOCK)):
+                wanted = scores.c.series == each, scores.c.number.in_(numbers[some].tolist())
+                parts.append(found := read_arrays(connection, ours.where(*wanted)))
+                found[0] = some[np.searchsorted(numbers[some], found[0])]
+    found = np.hstack(parts)
+    return found[:, np.lexsort(found[1::-1])].T
 
 
 def _in_series(table: Table, run_id: int, series: int | None) -> ColumnElement[bool]:

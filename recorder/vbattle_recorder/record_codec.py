@@ -1,18 +1,17 @@
-"""The wire format of runs and batches from an engine to a recorder: msgpack, then zlib."""
+"""The wire format of runs and batches from an engine to a recorder: msgpack, then Zstandard."""
 
 import json
 import logging
-import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import msgpack
 import numpy as np
+import zstandard
 from numpy.typing import NDArray
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
-from vbattle_recorder.compression import inflate
 from vbattle_recorder.event_checks import check_events
 from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.codes import EVENT_WIDTH
@@ -34,7 +33,7 @@ from vbattle_schemas.records.results import (
 
 _log = logging.getLogger(__name__)
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 256 << 20
 """The limit on a record before compression."""
 MAX_VALUES = 32_000_000
@@ -55,7 +54,10 @@ class _PackedReplay(BaseModel):
 
 
 class _PackedBatch(BaseModel):
-    """A batch as it is packed, with its arrays as little-endian bytes."""
+    """A batch as it is packed, with its arrays as little-endian bytes.
+
+    `results` goes column by column, as like values compress better together.
+    """
 
     run: str
     series: NonNegativeInt
@@ -89,7 +91,7 @@ def pack(record: Run | Batch) -> bytes:
     Raises VBattleError if it still does not fit.
     """
     if isinstance(record, Run):
-        return zlib.compress(msgpack.packb([VERSION, "run", record.model_dump_json()]), 1)
+        return _compress(msgpack.packb([VERSION, "run", record.model_dump_json()]))
     for batch in _ever_smaller(record):
         if sum(replay.events.nbytes for replay in batch.replays) > MAX_BYTES:
             continue
@@ -97,7 +99,7 @@ def pack(record: Run | Batch) -> bytes:
         packed = _to_packed(batch).model_dump()
         plain = msgpack.packb([VERSION, "batch", packed], unicode_errors="replace")
         if len(plain) <= MAX_BYTES:
-            return zlib.compress(plain, 1)
+            return _compress(plain)
     raise VBattleError(f"a batch of records exceeds the limit of {MAX_BYTES >> 20} MiB")
 
 
@@ -117,7 +119,7 @@ def _ever_smaller(batch: Batch) -> Iterator[Batch]:
 def unpack(data: bytes) -> Run | Batch:
     """The run or batch that `pack` made. Raises InputError for any other bytes."""
     try:
-        record = _record(unpack_values(inflate(data, MAX_BYTES), MAX_VALUES))
+        record = _record(unpack_values(_decompress(data), MAX_VALUES))
         _check_numbers(record)
         return record
     except ValidationError as error:
@@ -125,6 +127,21 @@ def unpack(data: bytes) -> Run | Batch:
         raise InputError(f"cannot read a record: {problem['loc']}: {problem['msg']}") from error
     except (ValueError, msgpack.UnpackException) as error:
         raise InputError(f"cannot read a record: {str(error) or 'it is not msgpack'}") from error
+
+
+def _compress(plain: bytes) -> bytes:
+    return zstandard.ZstdCompressor(level=1, write_checksum=True).compress(plain)
+
+
+def _decompress(data: bytes) -> bytes:
+    if not data.startswith(zstandard.FRAME_HEADER):
+        raise ValueError("it is from another version of vBattle, or from another program")
+    try:
+        if not 0 <= zstandard.frame_content_size(data) <= MAX_BYTES:
+            raise ValueError(f"it may unpack to more than the limit of {MAX_BYTES >> 20} MiB")
+        return zstandard.decompress(data)
+    except zstandard.ZstdError as error:
+        raise ValueError("its compressed data is damaged or cut short") from error
 
 
 def _record(message: Any) -> Run | Batch:
@@ -160,7 +177,7 @@ def _to_packed(batch: Batch) -> _PackedBatch:
 
     state = {name: getattr(batch, name) for name in _MindState.model_fields}
     converted = {
-        "results": batch.results.astype("<i8", copy=False).tobytes(),
+        "results": batch.results.astype("<i8", copy=False).tobytes("F"),
         "scores": None if batch.scores is None else batch.scores.astype("<i8").tobytes(),
         "setups": [setup.model_dump_json() for setup in setups.values()],
         "replays": list(map(packed_replay, batch.replays)),
@@ -181,11 +198,12 @@ def _scores(packed: _PackedBatch, battles: int) -> NDArray[np.int64] | None:
 
 
 def _from_packed(packed: _PackedBatch) -> Batch:
-    results = np.frombuffer(packed.results, "<i8").reshape(-1, len(RESULT_COLUMNS))
+    results = np.frombuffer(packed.results, "<i8").reshape(len(RESULT_COLUMNS), -1).T
     lineups = results[:, RESULT_COLUMNS.index("lineup")]
     if not len(results) or lineups.min() < 0 or lineups.max() >= len(packed.lineups):
         raise ValueError("it has no results, or they name lineups that it lacks")
-    if not np.isin(results[:, RESULT_COLUMNS.index("reason")], range(len(REASONS))).all():
+    reasons = results[:, RESULT_COLUMNS.index("reason")]
+    if reasons.min() < 0 or reasons.max() >= len(REASONS):
         raise ValueError("a battle in it ended for an unknown reason")
     if not all(packed.lineups) or any(each.setup >= len(packed.setups) for each in packed.replays):
         raise ValueError("a lineup in it is empty, or a replay names a setup that it lacks")

@@ -1,82 +1,145 @@
-"""Replays as rows of the `replays` and `setups` tables."""
+"""Replays as rows: one for the battle, one for each event, and one for each warrior."""
 
-import hashlib
 import json
-import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, select
+from numpy.typing import NDArray
+from sqlalchemy import Connection, Row, null, select
 
-from vbattle_recorder.compression import inflate
-from vbattle_recorder.inserts import upsert, upsert_what_fits
-from vbattle_recorder.tables import replays, setups
+from vbattle_recorder.bulk import MOST_ROWS, insert_arrays, read_arrays
+from vbattle_recorder.event_arrays import EventArrays, in_groups, starts_of
+from vbattle_recorder.inserts import upsert_what_fits
+from vbattle_recorder.setup_rows import load_setup, store_setups, store_state_names
+from vbattle_recorder.tables import coded_events, coded_warriors, replays
+from vbattle_recorder.warrior_totals import warrior_totals
+from vbattle_schemas import columns
 from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.codes import EVENT_WIDTH
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.records.results import Note, Replay
 
-MAX_BYTES = 1 << 30
+_DETAILS = ("dice", "seed", "rules_version", "minds")
+_EVENTS_PER_INSERT = 1 << 13  # Few enough to stay in the processor's cache.
+_MOST_SETUPS = 1000
 
 
 def store_replays(connection: Connection, run_id: int, kept: Sequence[Replay]) -> None:
-    """Store replays, and each distinct setup once. One that is too large is left out."""
-    hashes = _store_setups(connection, kept)
+    """Store replays. One whose notes are too large is left out."""
+    keys = store_setups(connection, run_id, [replay.setup for replay in kept])
+    named = {f"the replay of battle {each.series}:{each.number}": each for each in kept}
     rows = {
-        f"the replay of battle {replay.series}:{replay.number}": {
+        name: {
             "run_id": run_id,
             "series": replay.series,
             "number": replay.number,
-            "setup": hashes[id(replay.setup)],
-            "details": _details(replay),
-            # Column by column, like values stand together and compress better.
-            "events": zlib.compress(replay.events.astype("<i4", copy=False).tobytes("F"), 1),
+            "setup": keys[id(replay.setup)],
+            "events": len(replay.events),
+            "details": _json({name: getattr(replay, name) for name in _DETAILS}),
+            "notes": _json([note.model_dump(exclude_defaults=True) for note in replay.notes]),
         }
-        for replay in kept
+        for name, replay in named.items()
     }
-    upsert_what_fits(connection, replays, rows)
+    for arrays in in_groups(named[name] for name in upsert_what_fits(connection, replays, rows)):
+        _store_events(connection, run_id, arrays)
+        _store_warriors(connection, run_id, arrays)
+        store_state_names(connection, run_id, arrays, keys)
 
 
-def load_replay(
-    connection: Connection, run: str, run_id: int, series: int, number: int
-) -> Replay | None:
-    """A battle's replay, or None if it was not kept. Raises InputError if it is damaged."""
-    row = connection.execute(
-        select(replays.c.details, replays.c.events, setups.c.document)
-        .join_from(replays, setups, replays.c.setup == setups.c.hash)
-        .where(replays.c.run_id == run_id, replays.c.series == series, replays.c.number == number)
-    ).first()
-    if row is None:
-        return None
-    try:
-        details: dict[str, Any] = json.loads(row.details)
-        details["notes"] = [Note.model_validate(note) for note in details["notes"]]
-        setup = Setup.model_validate_json(inflate(row.document, MAX_BYTES))
-        columns = np.frombuffer(inflate(row.events, MAX_BYTES), "<i4").reshape(EVENT_WIDTH, -1)
-    except ValueError as error:
-        raise InputError(f"cannot read battle {series}:{number} of run {run}: {error}") from error
-    events = np.array(columns.T, np.int32, order="C")
-    return Replay(run=run, series=series, number=number, setup=setup, events=events, **details)
+def find_replays(
+    connection: Connection, run_id: int, series: int, numbers: Sequence[int], notes: bool
+) -> dict[int, Row[Any]]:
+    """The rows of those of these battles that were kept, by number, for a ReplayLoader."""
+    wanted = replays.c.number, replays.c.setup, replays.c.events, replays.c.details
+    query = select(*wanted, replays.c.notes if notes else null().label("notes")).where(
+        replays.c.run_id == run_id, replays.c.series == series, replays.c.number.in_(numbers)
+    )
+    return {row.number: row for row in connection.execute(query)}
 
 
-def _details(replay: Replay) -> str:
-    details = {name: getattr(replay, name) for name in ("dice", "seed", "rules_version", "minds")}
-    notes = [note.model_dump(exclude_defaults=True) for note in replay.notes]
-    return json.dumps(details | {"notes": notes}, separators=(",", ":"))
+def in_parts(rows: Sequence[Row[Any]]) -> Iterator[Sequence[Row[Any]]]:
+    """Rows of `replays`, in parts whose events one query can read. A long battle is alone."""
+    first = size = 0
+    for index, row in enumerate(rows):
+        if index > first and size + row.events > MOST_ROWS:
+            yield rows[first:index]
+            first, size = index, 0
+        size += row.events
+    yield rows[first:]
 
 
-def _store_setups(connection: Connection, kept: Sequence[Replay]) -> dict[int, str]:
-    """Store the setups that are new, and return every setup's hash by its `id`."""
-    hashes, documents = {}, {}
-    for identity, setup in {id(replay.setup): replay.setup for replay in kept}.items():
-        document = setup.model_dump_json().encode()
-        hashes[identity] = digest = hashlib.sha256(document).hexdigest()
-        documents[digest] = document
-    new = [
-        {"hash": digest, "document": zlib.compress(document, 1)}
-        for digest, document in sorted(documents.items())
-        if connection.scalar(select(setups.c.hash).where(setups.c.hash == digest)) is None
-    ]
-    upsert(connection, setups, new)
-    return hashes
+class ReplayLoader:
+    """A reader of one run's replays, which shares each setup among them."""
+
+    def __init__(self, run: str) -> None:
+        self._run = run
+        self._setups: dict[int, Setup] = {}
+
+    def load(
+        self, connection: Connection, run_id: int, series: int, rows: Sequence[Row[Any]]
+    ) -> list[Replay]:
+        """The replays of one of `in_parts`. Raises InputError if one is damaged."""
+        if len(self._setups) > _MOST_SETUPS:
+            self._setups.clear()
+        events = _load_events(connection, run_id, series, {row.number: row.events for row in rows})
+        loaded = []
+        for row in rows:
+            try:
+                if row.setup not in self._setups:
+                    self._setups[row.setup] = load_setup(connection, run_id, row.setup)
+                fields = json.loads(row.details) | {
+                    "notes": parse_notes(json.loads(row.notes or "[]"))
+                }
+                if (events[row.number][:, columns.KIND] < 0).any():
+                    raise ValueError("some of its events are missing")
+            except ValueError as error:
+                battle = f"battle {series}:{row.number} of run {self._run}"
+                raise InputError(f"cannot read {battle}: {error}") from error
+            fields |= {"setup": self._setups[row.setup], "events": events[row.number]}
+            loaded.append(Replay(run=self._run, series=series, number=row.number, **fields))
+        return loaded
+
+
+def parse_notes(notes: list[Any]) -> list[Note]:
+    return [Note.model_validate(note) for note in notes]
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _store_events(connection: Connection, run_id: int, arrays: EventArrays) -> None:
+    for first in range(0, len(arrays.events), _EVENTS_PER_INSERT):
+        some = slice(first, first + _EVENTS_PER_INSERT)
+        battles = arrays.battles[some]
+        positions = np.arange(first, first + len(battles)) - arrays.starts[battles]
+        key = run_id, arrays.series[battles], arrays.numbers[battles], positions
+        insert_arrays(connection, coded_events, [*key, *arrays.events[some].T])
+
+
+def _store_warriors(connection: Connection, run_id: int, arrays: EventArrays) -> None:
+    slots = arrays.warriors
+    battles = arrays.slot_battles[slots]
+    key = run_id, arrays.series[battles], arrays.numbers[battles], arrays.slot_numbers[slots]
+    profiles = arrays.events[arrays.slot_entries[slots], columns.ENTER_PROFILE]
+    insert_arrays(connection, coded_warriors, [*key, profiles, *warrior_totals(arrays)])
+
+
+def _load_events(
+    connection: Connection, run_id: int, series: int, counts: dict[int, int]
+) -> dict[int, NDArray[np.int32]]:
+    """Each battle's events, given how many it has. The row of one that is missing is all -1."""
+    numbers = sorted(counts)
+    sizes = np.array([counts[number] for number in numbers])
+    starts = starts_of(sizes)
+    events = np.full((sizes.sum(), EVENT_WIDTH), -1, np.int32)
+    table = coded_events.c
+    query = select(*list(table)[2:]).where(
+        table.run_id == run_id, table.series == series, table.number.in_(numbers)
+    )
+    for first in range(0, longest := int(sizes.max()), MOST_ROWS):
+        some = table.position.between(first, min(first + MOST_ROWS, longest) - 1)
+        read = read_arrays(connection, query.where(some))
+        events[starts[np.searchsorted(numbers, read[0])] + read[1]] = read[2:].T
+    return dict(zip(numbers, np.split(events, starts[1:]), strict=True))

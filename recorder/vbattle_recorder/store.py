@@ -1,10 +1,10 @@
 """The database of results: SQLite, PostgreSQL or MySQL/MariaDB."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,11 +17,9 @@ from vbattle_recorder.errors import TryAgainError
 from vbattle_recorder.inserts import storable
 from vbattle_recorder.paging import read_scoreboard
 from vbattle_recorder.queries import clamp
-from vbattle_recorder.replay_rows import load_replay
+from vbattle_recorder.replay_rows import ReplayLoader, find_replays, in_parts
 from vbattle_recorder.write_batch import is_stored, store_batch
 from vbattle_schemas.errors import InputError, VBattleError
-from vbattle_schemas.events import REASONS
-from vbattle_schemas.records.matches import POINT
 from vbattle_schemas.records.memory import OpenedMemory
 from vbattle_schemas.records.results import (
     Batch,
@@ -35,12 +33,15 @@ from vbattle_schemas.records.results import (
     Progress,
     Replay,
     Result,
+    ResultArrays,
     Run,
 )
 
 __all__ = ["DEFAULT_DATABASE", "Store", "TryAgainError"]
 
 DEFAULT_DATABASE = "vbattle.db"
+
+_REPLAYS_PER_QUERY = 400
 
 _RUN_ID = select(tables.runs.c.id).where(tables.runs.c.key == bindparam("key"))
 _LOCKED_RUN = _RUN_ID.add_columns(tables.runs.c.sitting, tables.runs.c.status).with_for_update()
@@ -191,40 +192,45 @@ class Store:
         limit: int = 100,
         descending: bool = False,
     ) -> list[Result]:
+        return self.battle_arrays(
+            run, where, after=after, limit=limit, descending=descending
+        ).results()
+
+    def battle_arrays(
+        self,
+        run: str,
+        where: BattleFilter | None = None,
+        *,
+        after: BattleKey | None = None,
+        limit: int = 100,
+        descending: bool = False,
+    ) -> ResultArrays:
         where = where or BattleFilter()
         with self._reading(run) as (connection, run_id):
-            rows = queries.battle_page(connection, run_id, where, after, limit, descending)
-            scores = queries.scores_of(connection, run_id, [(row[0], row[1]) for row in rows])
+            page = queries.battle_page(connection, run_id, where, after, limit, descending)
+            scores = queries.scores_of(connection, run_id, page[0], page[1])
             lineups = self._lineups_of(connection, run, run_id)
-        results = []
-        for series, number, lineup, winners, losers, reason, *counts, digest, kept in rows:
-            ticks, decisions, faults = counts
-            sides = scores.get((series, number), ())
-            results.append(
-                Result(
-                    series=series,
-                    number=number,
-                    lineup=lineups[lineup],
-                    winners=winners,
-                    losers=losers,
-                    reason=REASONS[reason],
-                    ticks=ticks,
-                    decisions=decisions,
-                    faults=faults,
-                    digest=f"{digest % 2**64:016x}",
-                    has_replay=bool(kept),
-                    damage=tuple([damage for damage, _ in sides]),
-                    scores=tuple([score / POINT for _, score in sides]),
-                )
-            )
-        return results
+        return ResultArrays._make([*page[:-1], page[-1] > 0, scores, lineups])
 
     def replay(self, run: str, series: int, number: int) -> Replay:
-        with self._reading(run) as (connection, run_id):
-            replay = load_replay(connection, run, run_id, clamp(series), clamp(number))
-        if replay is None:
-            raise NotFoundError(self._why_no_replay(run, series, number))
-        return replay
+        return next(self.replays(run, [(series, number)]))
+
+    def replays(
+        self, run: str, keys: Iterable[BattleKey], *, notes: bool = True
+    ) -> Iterator[Replay]:
+        loader = ReplayLoader(run)
+        for series, group in groupby(keys, lambda key: key[0]):
+            while numbers := [number for _, number in islice(group, _REPLAYS_PER_QUERY)]:
+                with self._reading(run) as (connection, run_id):
+                    clamped = list(map(clamp, numbers))
+                    found = find_replays(connection, run_id, clamp(series), clamped, notes)
+                for number in numbers:
+                    if number not in found:
+                        raise NotFoundError(self._why_no_replay(run, series, number))
+                for part in in_parts([found[number] for number in numbers]):
+                    with self._reading(run) as (connection, run_id):
+                        loaded = loader.load(connection, run_id, series, part)
+                    yield from loaded
 
     def faults(self, run: str) -> list[Fault]:
         faults = tables.faults
@@ -259,6 +265,28 @@ class Store:
         """Each memory that a series changed, by owner, as the series left it."""
         with self._reading(run) as (connection, run_id):
             return memories.load_series_memories(connection, run_id, clamp(series))
+
+    def delete(self, run: str, *, killed: Run | None = None) -> None:
+        """Delete all of a run, but not the memory that it changed, which is the database's.
+
+        Raises InputError if the run's status is "running", unless in the sitting of `killed`.
+        """
+        with self._database.transaction(write=True) as connection:
+            stored = self._find(connection, _LOCKED_RUN, run)
+            if stored.status == "running" and not (killed and killed.sitting == stored.sitting):
+                raise InputError(
+                    f"run {run} is playing: stop it first. If it was killed, give --force"
+                )
+            for table in tables.metadata.tables.values():
+                if "run_id" in table.columns:
+                    connection.execute(table.delete().where(table.c.run_id == stored.id))
+            connection.execute(tables.runs.delete().where(tables.runs.c.id == stored.id))
+        self._lineups.pop((run, stored.id), None)
+
+    def shrink(self) -> None:
+        """Give a SQLite file's free space back, unless that would hold up a run."""
+        if self.file and not self._runs(tables.runs.c.status == "running"):
+            self._database.shrink()
 
     def _add(self, connection: Connection, run: Run) -> Row[Any]:
         """Add the run if it is new, and return its row, locked."""

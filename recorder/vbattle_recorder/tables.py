@@ -5,7 +5,9 @@ from typing import Any
 from sqlalchemy import (
     BigInteger,
     Column,
+    Connection,
     DateTime,
+    Double,
     Integer,
     LargeBinary,
     MetaData,
@@ -13,18 +15,30 @@ from sqlalchemy import (
     Table,
     Text,
 )
-from sqlalchemy.dialects.mysql import LONGBLOB, LONGTEXT
 
 BLOCK = 1000
 """No tally spans a multiple of this many battles."""
 
-# JSON is kept as text because the servers' JSON types reorder keys and refuse NaN.
-_TEXT = Text().with_variant(LONGTEXT(), "mysql")
-_BLOB = LargeBinary().with_variant(LONGBLOB(), "mysql")
+EVENT_COLUMNS = (
+    *("tick", "kind", "actor", "target", "verb", "cell_column", "cell_row", "seen_by"),
+    *(f"value{number}" for number in range(1, 9)),
+)
+"""An event's 16 integers. SQL reserves the words `column` and `row`."""
+
+# JSON is kept as text because the servers' JSON types reorder keys and refuse NaN. On MySQL, the
+# migrations make these LONGTEXT and LONGBLOB.
+_TEXT = Text()
+_BLOB = LargeBinary()
 _NAME = String(100)
 _HASH = String(64)
 
 metadata = MetaData()
+
+
+def mysql_collation(connection: Connection) -> str:
+    """By default, these two servers take "Peña", "pena" and "pena " for one name."""
+    is_mariadb = getattr(connection.dialect, "is_mariadb", False)
+    return "utf8mb4_nopad_bin" if is_mariadb else "utf8mb4_0900_bin"
 
 
 def _key(*names: str) -> list[Column[Any]]:
@@ -33,6 +47,12 @@ def _key(*names: str) -> list[Column[Any]]:
 
 def _required(kind: Any, *names: str) -> list[Column[Any]]:
     return [Column(name, kind, nullable=False) for name in names]
+
+
+def _setup_key(*names: str) -> list[Column[Any]]:
+    """`setup` is a hash of the setup's document."""
+    setup = Column("setup", BigInteger, primary_key=True, autoincrement=False)
+    return [*_key("run_id"), setup, *_key(*names)]
 
 
 runs = Table(
@@ -82,17 +102,54 @@ scores = Table(
     sqlite_with_rowid=False,
 )
 
-setups = Table(
-    "setups", metadata, Column("hash", _HASH, primary_key=True), *_required(_BLOB, "document")
+setups = Table("setups", metadata, *_setup_key(), *_required(_BLOB, "document"))
+
+# These four hold the names that the views show.
+setup_actors = Table(
+    "setup_actors",
+    metadata,
+    *_setup_key("actor"),
+    *_required(Integer, "side"),
+    *_required(_TEXT, "faction", "name"),
+)
+
+setup_profiles = Table(
+    "setup_profiles", metadata, *_setup_key("profile"), *_required(_NAME, "name")
+)
+
+setup_actions = Table(
+    "setup_actions", metadata, *_setup_key("profile", "verb"), *_required(_NAME, "name")
+)
+
+setup_states = Table(
+    "setup_states", metadata, *_setup_key("profile", "states"), *_required(_TEXT, "names")
 )
 
 replays = Table(
     "replays",
     metadata,
     *_key("run_id", "series", "number"),
-    *_required(_HASH, "setup"),
-    *_required(_TEXT, "details"),
-    *_required(_BLOB, "events"),
+    *_required(BigInteger, "setup"),
+    *_required(Integer, "events"),
+    *_required(_TEXT, "details", "notes"),
+)
+
+coded_events = Table(
+    "coded_events",
+    metadata,
+    *_key("run_id", "series", "number", "position"),
+    *_required(Integer, *EVENT_COLUMNS),
+    sqlite_with_rowid=False,
+)
+
+coded_warriors = Table(
+    "coded_warriors",
+    metadata,
+    *_key("run_id", "series", "number", "actor"),
+    *_required(Integer, "profile", "result", "entered", "died"),
+    *_required(BigInteger, "ticks_alive", "damage_dealt", "damage_taken", "healing", "kills"),
+    *_required(Double, "total_reward"),
+    sqlite_with_rowid=False,
 )
 
 faults = Table(

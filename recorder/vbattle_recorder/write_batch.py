@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, Table, bindparam, select
 
 from vbattle_recorder import tables
+from vbattle_recorder.bulk import Values, insert_arrays
 from vbattle_recorder.checkpoints import store_checkpoint
-from vbattle_recorder.inserts import insert_integers, storable, upsert, upsert_what_fits
+from vbattle_recorder.inserts import storable, upsert, upsert_what_fits
 from vbattle_recorder.memories import store_memories
 from vbattle_recorder.outcome_counts import LINEUP, NUMBER, tally_rows
 from vbattle_recorder.replay_rows import store_replays
@@ -49,20 +50,20 @@ def store_batch(
         np.sort(batch.results[:, NUMBER]), np.arange(batch.first, batch.first + size)
     ):
         raise VBattleError(f"{_name(batch)} does not hold consecutive battles")
-    results = batch.results.copy()
+    results = batch.results.copy("F")
     results[:, LINEUP] = _lineup_numbers(connection, run_id, batch, lineups)[results[:, LINEUP]]
 
-    def insert(table: Table, rows: NDArray[np.int64]) -> None:
-        prefix = np.broadcast_to([run_id, batch.series], (len(rows), 2))
-        insert_integers(connection, table, np.hstack([prefix, rows]))
+    def insert(table: Table, *columns: Values) -> None:
+        insert_arrays(connection, table, [run_id, batch.series, *columns])
 
-    insert(tables.batches, np.array([[batch.first, size]]))
-    insert(tables.battles, results)
-    insert(tables.tallies, tally_rows(results, tables.BLOCK))
+    insert(tables.batches, np.array([batch.first]), size)
+    numbers, *rest = results.T
+    # Often no battle has a fault, and every one ends by death. A constant is cheaper to store.
+    insert(tables.battles, numbers, *(column if column.any() else 0 for column in rest))
+    insert(tables.tallies, *tally_rows(results, tables.BLOCK).T)
     if batch.scores is not None:
         rows, sides = np.indices(batch.scores.shape[:2]).reshape(2, -1)
-        scores = batch.scores[rows, sides]
-        insert(tables.scores, np.column_stack([results[rows, NUMBER], sides, scores]))
+        insert(tables.scores, numbers[rows], sides, *batch.scores[rows, sides].T)
     store_replays(connection, run_id, batch.replays)
     _store_faults(connection, run_id, batch)
     _store_learned(connection, run_id, batch)

@@ -91,7 +91,23 @@ FRACTIONS = frozenset(
 )
 """The values that are counted in billionths, or are -1 where no roll was made."""
 
-_CODE_NAMES: dict[str, Any] = {"outcome": OUTCOMES, "reason": REASONS, "refusal": REFUSALS}
+CODE_NAMES = {
+    "outcome": dict(enumerate(OUTCOMES)),
+    "reason": dict(enumerate(REASONS)),
+    "refusal": REFUSALS,
+}
+"""The values that are codes, with the words for each code."""
+
+VALUES = {
+    name: {
+        kind: len(COLUMNS) + names.index(name)
+        for kind, (_, names) in KINDS.items()
+        if name in names
+    }
+    for _, each in KINDS.values()
+    for name in each
+}
+"""Each value's column, in each kind of event that has it."""
 
 
 def describe(row: Sequence[int], profiles: Mapping[int, Warrior]) -> dict[str, Any]:
@@ -122,7 +138,7 @@ def describe(row: Sequence[int], profiles: Mapping[int, Warrior]) -> dict[str, A
             states = profiles[actor].state_names if actor in profiles else []
             event[key] = [state for bit, state in enumerate(states) if value >> bit & 1]
         elif value != codes.NOWHERE:
-            event[key] = _CODE_NAMES[key][value] if key in _CODE_NAMES else value
+            event[key] = CODE_NAMES[key][value] if key in CODE_NAMES else value
     event["seen_by"] = seen_by
     return event
 

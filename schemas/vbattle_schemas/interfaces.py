@@ -1,5 +1,6 @@
 """The interfaces to storage: for writing records, for reading them, and for minds' memory."""
 
+from collections.abc import Iterable, Iterator
 from typing import Protocol
 
 from pydantic import JsonValue
@@ -15,6 +16,7 @@ from vbattle_schemas.records.results import (
     Progress,
     Replay,
     Result,
+    ResultArrays,
     Run,
 )
 
@@ -102,7 +104,23 @@ class ResultsReader(Protocol):
     ) -> list[Result]:
         """A page of battles by (series, number). The next comes `after` the last one's `key`."""
 
+    def battle_arrays(
+        self,
+        run: str,
+        where: BattleFilter | None = None,
+        *,
+        after: BattleKey | None = None,
+        limit: int = 100,
+        descending: bool = False,
+    ) -> ResultArrays:
+        """A page of `battles` as arrays."""
+
     def replay(self, run: str, series: int, number: int) -> Replay: ...
+
+    def replays(
+        self, run: str, keys: Iterable[BattleKey], *, notes: bool = True
+    ) -> Iterator[Replay]:
+        """Many replays, far faster than one by one. Without `notes`, they may lack theirs."""
 
     def faults(self, run: str) -> list[Fault]:
         """One entry for each faction and kind, counted over the whole run."""

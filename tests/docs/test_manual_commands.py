@@ -1,8 +1,6 @@
 """Every command in the manual is well formed, and the guides' commands and examples run."""
 
 import json
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -53,7 +51,8 @@ def test_each_export_writes_its_file(stored, vbattle):
     assert len(exports) > 5
     for words in exports:
         vbattle(*words)
-        assert Path(words[words.index("-o") + 1]).read_bytes()
+        output = Path(words[words.index("-o") + 1])
+        assert (output / "events.parquet" if output.is_dir() else output).read_bytes()
 
 
 def test_the_data_frame_example_prints_each_faction_s_win_rate(capsys):
@@ -68,12 +67,6 @@ def test_the_log_format_example_writes_deaths(vbattle):
     lines = Path("deaths.txt").read_text("utf-8").splitlines()
     assert len(lines) >= 4
     assert all(" falls at tick " in line for line in lines)
-
-
-def test_the_query_counts_each_faction_s_wins(stored):
-    with closing(sqlite3.connect("vbattle.db")) as database:
-        wins = dict(database.execute(*RESULTS.blocks("sql")))
-    assert wins == {each["faction"]: each["wins"] for each in stored.standings}
 
 
 def test_the_section_example_is_added_to_the_page(stored, vbattle):

@@ -7,13 +7,11 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import inspect, make_url, text
 
 from tests.support.sample_records import make_batch, make_replay, make_run
-from vbattle_recorder import migrations, tables
+from vbattle_recorder import migrations
 from vbattle_recorder.background import BackgroundSink
 from vbattle_recorder.errors import TryAgainError
 from vbattle_recorder.store import Store
@@ -24,19 +22,6 @@ from vbattle_schemas.records.results import NotFoundError
 def execute(store, statement):
     with store._database._begin(write=True) as connection:
         connection.execute(text(statement))
-
-
-def test_the_migrations_make_the_declared_tables(store):
-    with store._database.transaction(write=True) as connection:
-        options = {"version_table": migrations.VERSION_TABLE, "compare_type": True}
-        context = MigrationContext.configure(connection, opts=options)
-        assert compare_metadata(context, tables.metadata) == []
-        # Alembic compares neither keys nor the order of columns, on which bulk inserts rely.
-        found = inspect(connection)
-        for name, table in tables.metadata.tables.items():
-            assert [column["name"] for column in found.get_columns(name)] == table.columns.keys()
-            key = found.get_pk_constraint(name)["constrained_columns"]
-            assert key == table.primary_key.columns.keys()
 
 
 def test_every_migration_is_listed():

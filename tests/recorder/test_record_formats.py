@@ -6,6 +6,7 @@ import zlib
 
 import msgpack
 import pytest
+import zstandard
 
 from tests.support.sample_records import make_batch, make_replay, make_run, plain
 from vbattle_recorder import record_codec, replay_files
@@ -39,6 +40,20 @@ def test_a_replay_reads_the_same_unzipped_and_saved_again(tmp_path, encoding):
     path = tmp_path / "a.vbr"
     path.write_text(json.dumps(DOCUMENT, indent=1, ensure_ascii=False), encoding, newline="\r\n")
     assert replay_to_json(read_replay(path)) == DOCUMENT
+
+
+def test_a_long_replay_is_written_and_read_in_parts_up_to_the_limits(tmp_path, monkeypatch):
+    path, replay = tmp_path / "a.vbr", make_replay()
+    replay.events = replay.events.repeat(200, axis=0)
+    monkeypatch.setattr(replay_files, "_EVENTS_AT_ONCE", 7)
+    monkeypatch.setattr(replay_files, "_BYTES_AT_ONCE", 50)
+    write_replay(replay, path)
+    assert plain(read_replay(path)) == plain(replay)
+    for limit, size in [("MAX_EVENTS", 1599), ("MAX_BYTES", 50_000)]:
+        with monkeypatch.context() as patch, pytest.raises(VBattleError, match="the limit"):
+            patch.setattr(replay_files, limit, size)
+            write_replay(replay, tmp_path / "b.vbr")
+    assert list(tmp_path.iterdir()) == [path]
 
 
 BAD_REPLAYS = {
@@ -85,12 +100,12 @@ def test_records_survive_the_wire():
 
 def test_the_wire_refuses_what_it_did_not_pack(monkeypatch):
     good = record_codec.pack(make_batch(replays=[make_replay()]))
-    body = msgpack.unpackb(zlib.decompress(good))[2]
+    body = msgpack.unpackb(zstandard.decompress(good))[2]
     changes = [{"results": b""}, {"results": b"x"}, {"lineups": []}, {"setups": []}, {"first": -1}]
-    messages = [7, [2, "batch", body], [1, "run", "{}"], [1, "batch", body | {"state": "[" * 9999}]]
-    messages += [[1, "batch", body | change] for change in changes]
-    bad = [b"", good[:-5], zlib.compress(b"\xc1")]
-    for data in bad + [zlib.compress(msgpack.packb(message)) for message in messages]:
+    messages = [7, [3, "batch", body], [2, "run", "{}"], [2, "batch", body | {"state": "[" * 9999}]]
+    messages += [[2, "batch", body | change] for change in changes]
+    bad = [b"", good[:-5], zstandard.compress(b"\xc1"), zlib.compress(b"version 1")]
+    for data in bad + [zstandard.compress(msgpack.packb(message)) for message in messages]:
         with pytest.raises(InputError, match="cannot read a record"):
             record_codec.unpack(data)
     monkeypatch.setattr(record_codec, "MAX_BYTES", 100)

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import text
 
 from tests.support.sample_records import make_batch, make_replay, make_run, plain
-from vbattle_recorder import write_batch
+from vbattle_recorder import replay_rows, write_batch
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.events import REASONS
 from vbattle_schemas.records.results import BattleFilter, Fault, Learned, NotFoundError, Result
@@ -104,11 +104,28 @@ def test_pages_list_exactly_the_battles_that_pass_the_filter(store, stored):
 def test_replays_come_back_whole_and_share_their_setup(store, stored):
     assert plain(store.replay(RUN.key, 1, 1700)) == plain(make_replay(series=1, number=1700))
     with store._database.transaction() as connection:
-        assert connection.scalar(text("SELECT count(*) FROM setups")) == 1
+        assert connection.scalar(text("SELECT count(*) FROM setups")) == 2  # One for each run.
     with pytest.raises(NotFoundError, match="nearest that it kept: 0:1 and 0:1700"):
         store.replay(RUN.key, 0, 2)
     with pytest.raises(NotFoundError, match="has no battle"):
         store.replay(RUN.key, 0, 10**30)
+
+
+def test_many_replays_come_back_in_the_order_asked_for(store, monkeypatch):
+    replays = [make_replay(number=number) for number in range(6)]
+    replays[2].events = replays[2].events.repeat(9, axis=0)
+    replays[3].events[3, 9:] = [2**31 - 1, -(2**31), 1, 2, 3, 4, 5]
+    replays[4].events = replays[4].events[:0]
+    store.start(RUN)
+    store.write(make_batch(replays=replays))
+    monkeypatch.setattr(replay_rows, "MOST_ROWS", 20)
+    order = [5, 0, 1, 2, 4, 3, 0]
+    found = store.replays(RUN.key, [(0, number) for number in order])
+    assert list(map(plain, found)) == [plain(replays[number]) for number in order]
+    with store._database.transaction(write=True) as connection:
+        connection.execute(text("DELETE FROM coded_events WHERE number = 2 AND position = 30"))
+    with pytest.raises(InputError, match=r"battle 0:2 .* events are missing"):
+        store.replay(RUN.key, 0, 2)
 
 
 def test_a_run_is_found_by_key_then_name_then_prefix(store):

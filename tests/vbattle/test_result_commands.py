@@ -143,7 +143,7 @@ def test_a_failed_export_spares_the_older_file(vbattle, monkeypatch):
         raise VBattleError("lost the database")
 
     Path("b.csv").write_text("older")
-    monkeypatch.setattr(Store, "battles", fail)
+    monkeypatch.setattr(Store, "battle_arrays", fail)
     vbattle("export -o b.csv", status=1)
     assert [path.read_text() for path in Path().glob("b.*")] == ["older"]
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from vbattle.commands import _options as shared
 from vbattle.commands._options import argument, flag, option
+from vbattle.commands._start_up import importing
 from vbattle_schemas.errors import InputError
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ def command(
         option(
             "[SERIES:]N",
             "One battle: its replay (.vbr), its page (.html), its events (.jsonl), "
-            "or each warrior's state over time (.csv).",
+            "each warrior's state over time (.csv), or its tables (.parquet).",
         ),
     ] = None,
     html: Annotated[bool, flag("--html", "Write the battle as a page that plays it.")] = False,
@@ -56,11 +57,11 @@ def command(
     stop: shared.To = None,
     series: shared.Series = None,
 ) -> None:
-    """Write a run's battles (.csv, .json, .jsonl), one battle, or what a mind learned."""
-    from vbattle_analysis.exports import export_battles, export_json
-    from vbattle_analysis.report import Scope, check_scope
-    from vbattle_recorder.replay_files import SUFFIX, read_replay
-    from vbattle_schemas.records.results import BattleFilter
+    """Write a run's battles (.csv, .json, .jsonl) or tables (.parquet), a battle, or a learner."""
+    with importing():
+        from vbattle_analysis.exports import export_json, export_run
+        from vbattle_analysis.report import Scope, check_scope
+        from vbattle_recorder.replay_files import SUFFIX, read_replay
 
     html = html or output.suffix.lower() == ".html"
     is_one_battle = battle is not None or html or output.suffix.lower() == SUFFIX
@@ -88,8 +89,7 @@ def command(
                 key = shared.battle_key("0" if battle is None else battle, series or 0)
                 _write_battle(store.replay(chosen.key, *key), output, html)
             else:
-                where = BattleFilter(series=series, start=scope.start, stop=scope.stop)
-                export_battles(store, chosen.key, output, where)
+                export_run(store, chosen, output, scope)
     print(f"Wrote {output}", file=sys.stderr)
 
 

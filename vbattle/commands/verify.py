@@ -40,7 +40,7 @@ def command(
                 if battle is None
                 else [shared.battle_key(battle, 0)]
             )
-            differences = first_differences(store.replay(run, *key) for key in keys)
+            differences = first_differences(store.replays(run, keys, notes=False))
     if not differences:
         raise InputError("that run kept no battle's events: run it with --set replays=all")
     mismatches = {key: difference for key, difference in differences.items() if difference}

@@ -165,7 +165,7 @@ def _actions(source: ResultsReader, report: Report) -> Iterator[Child]:
         yield tag("p", "None of these battles kept its events. Run with --set replays=200.")
         return
     chosen = sample(kept, MOST_REPLAYS)
-    uses = action_uses(source.replay(report.run.key, *key) for key in chosen)
+    uses = action_uses(source.replays(report.run.key, chosen, notes=False))
     which = f"{len(chosen):,} of the {len(kept):,}" if chosen != kept else f"the {len(kept):,}"
     yield note(
         f"From {which} battles that kept their events."

@@ -1,5 +1,6 @@
 """A contest's records, filtered to what the public or one entrant may see."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -13,12 +14,14 @@ from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.log_tail import read_tail
 from vbattle_schemas.records.results import (
     BattleFilter,
+    BattleKey,
     Fault,
     Learned,
     NotFoundError,
     Outcome,
     Replay,
     Result,
+    ResultArrays,
     Run,
 )
 
@@ -94,15 +97,25 @@ class VisitorResults:
         return self._source.outcomes(self.run(run).key, **scope)
 
     def battles(self, run: str, where: BattleFilter | None = None, **paging: Any) -> list[Result]:
-        """Return results with `faults` blank, since that count includes the opponent's."""
+        return self.battle_arrays(run, where, **paging).results()
+
+    def battle_arrays(
+        self, run: str, where: BattleFilter | None = None, **paging: Any
+    ) -> ResultArrays:
+        """Return results with `faults` masked, since that count includes the opponent's."""
         if where and where.has_faults:
             raise InputError("a contest does not say which battles had faults")
         public = self.run(run)
-        is_open = not is_sealed(public)
-        return [
-            result._replace(faults=None, has_replay=result.has_replay and is_open)  # type: ignore[arg-type]
-            for result in self._source.battles(public.key, where, **paging)
-        ]
+        page = self._source.battle_arrays(public.key, where, **paging)
+        return page._replace(
+            faults=np.ma.masked_array(np.zeros_like(page.faults), True),
+            has_replay=page.has_replay & (not is_sealed(public)),
+        )
+
+    def replays(
+        self, run: str, keys: Iterable[BattleKey], *, notes: bool = True
+    ) -> Iterator[Replay]:
+        return (self.replay(run, *key) for key in keys)
 
     def replay(self, run: str, series: int, number: int) -> Replay:
         """Return a replay without other entrants' notes and refused orders.

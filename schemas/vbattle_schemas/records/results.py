@@ -1,7 +1,7 @@
 """The records that a run leaves behind, and the types for querying them."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple, TypeVar
@@ -10,9 +10,10 @@ from pydantic import Field, JsonValue, field_validator
 
 from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.events import REASONS
 from vbattle_schemas.fields import Cell, Int32, LazyModel
 from vbattle_schemas.files.contests import Round
-from vbattle_schemas.records.matches import Scoreboard
+from vbattle_schemas.records.matches import POINT, Scoreboard
 from vbattle_schemas.records.plans import Plan
 
 if TYPE_CHECKING:  # `vbattle check` needs no numpy, which is slow to import.
@@ -332,6 +333,54 @@ class Result(NamedTuple):
     @property
     def key(self) -> BattleKey:
         return self.series, self.number
+
+
+class ResultArrays(NamedTuple):
+    """The results of some battles, with an array for each of RESULT_COLUMNS."""
+
+    series: "NDArray[np.int64]"
+    number: "NDArray[np.int64]"
+    lineup: "NDArray[np.int64]"
+    """An index into `lineups`."""
+    winners: "NDArray[np.int64]"
+    losers: "NDArray[np.int64]"
+    reason: "NDArray[np.int64]"
+    ticks: "NDArray[np.int64]"
+    decisions: "NDArray[np.int64]"
+    faults: "NDArray[np.int64]"
+    digest: "NDArray[np.int64]"
+    has_replay: "NDArray[np.bool_]"
+    scores: "NDArray[np.int64]"
+    """Ordered rows of (index of a battle, side, damage, score), if the battles are rounds."""
+    lineups: Sequence[tuple[str, ...]]
+
+    def digests(self) -> list[str]:
+        """Each battle's digest, in 16 hexadecimal digits."""
+        return self.digest.astype(">i8").tobytes().hex(" ", 8).split()
+
+    def round_scores(self) -> tuple[list[tuple[int, ...]], list[tuple[float, ...]]]:
+        """Each battle's `damage` and `scores`, as in a Result."""
+        damage: list[tuple[int, ...]] = [()] * len(self.number)
+        scores: list[tuple[float, ...]] = [()] * len(self.number)
+        for battle, _, dealt, score in self.scores.tolist():
+            damage[battle] += (dealt,)
+            scores[battle] += (score / POINT,)
+        return damage, scores
+
+    def results(self) -> list[Result]:
+        columns = (
+            self.series.tolist(),
+            self.number.tolist(),
+            [self.lineups[lineup] for lineup in self.lineup.tolist()],
+            self.winners.tolist(),
+            self.losers.tolist(),
+            [REASONS[reason] for reason in self.reason.tolist()],
+            *(counts.tolist() for counts in (self.ticks, self.decisions, self.faults)),
+            self.digests(),
+            self.has_replay.tolist(),
+            *self.round_scores(),
+        )
+        return list(map(Result._make, zip(*columns, strict=True)))
 
 
 @dataclass(frozen=True)

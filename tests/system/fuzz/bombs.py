@@ -125,14 +125,15 @@ BOMBS = {
     "a zipped replay": (
         REPLAY,
         lambda: b"\x1f\x8b\x08" + bytes(7) + zeros("", 2048)[2:],
-        "128 MiB",
+        "256 MiB",
     ),
     "a replay's notes": (REPLAY, partial(replay_with, "notes", b"{},", 10**7), "5,000,000 values"),
     "a replay's events": (REPLAY, partial(replay_with, "events", b"0,", 2**24 + 1), "cut short"),
-    "a zipped batch": (batch, lambda: zeros("zlib", 2048), "limit of 256 MiB"),
+    "a long replay": (REPLAY, partial(replay_with, "events", b"0,", 10**8), "5,000,000 events"),
+    "a zipped batch": (batch, lambda: zeros("zstd", 2048), "limit of 256 MiB"),
     "a batch's list": (
         batch,
-        lambda: zlib.compress(b"\xdd\x04\0\0\0" + b"\x90" * 2**26, 1),
+        lambda: zstandard.compress(b"\xdd\x04\0\0\0" + b"\x90" * 2**26, 1),
         "exceeds max_array_len",
     ),
     "a learner's tables": (LEARNER, partial(tables, 20_000), "at most 1000 items"),

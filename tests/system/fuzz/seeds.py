@@ -1,7 +1,6 @@
 """The seed corpus: small, valid inputs for each target to start from."""
 
 import json
-import zlib
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -9,6 +8,7 @@ from tempfile import TemporaryDirectory
 from unittest import mock
 
 import msgpack
+import zstandard
 
 import vbattle
 from tests.support.paths import ROOT
@@ -202,7 +202,7 @@ def batches():
     batch.faults = [Fault(faction="red", kind="late", count=1, message="slow", **place)]
     batch.learned = [Learned(faction="red", path="mind", parameters={"a": 1})]
     batch.checkpoint = Checkpoint(series=0, first=0, stop=2)
-    return [zlib.decompress(record_codec.pack(record)) for record in (batch, make_run())]
+    return [zstandard.decompress(record_codec.pack(record)) for record in (batch, make_run())]
 
 
 def rosters():

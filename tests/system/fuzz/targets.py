@@ -4,7 +4,6 @@ A function returns whether the input was accepted. Anything that it raises is a 
 """
 
 import json
-import zlib
 from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import cache, partial
@@ -12,6 +11,7 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
+import zstandard
 
 import vbattle
 from tests.support.sample_records import make_run
@@ -115,7 +115,7 @@ def replay(data, folder):
 
 
 def batch(data, folder):
-    record = record_codec.unpack(zlib.compress(data, 1))
+    record = record_codec.unpack(zstandard.compress(data, 1))
     with suppress(VBattleError), _store(folder) as store:
         if isinstance(record, Batch):
             store.start(make_run(record.run))

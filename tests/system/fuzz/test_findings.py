@@ -1,12 +1,12 @@
 """Each input that once got past a reader, made small."""
 
 import json
-import zlib
 from random import Random
 from types import SimpleNamespace
 
 import msgpack
 import pytest
+import zstandard
 
 import vbattle
 from tests.support.sample_records import event, make_batch, make_replay
@@ -118,7 +118,7 @@ def test_a_number_that_no_column_holds_is_refused():
 
 def test_a_batch_that_stops_short_is_refused():
     with pytest.raises(InputError, match="cannot read a record"):
-        record_codec.unpack(zlib.compress(seeds.batches()[0][:-9]))
+        record_codec.unpack(zstandard.compress(seeds.batches()[0][:-9]))
 
 
 @pytest.mark.parametrize(
@@ -183,9 +183,9 @@ def test_a_saved_learner_s_names_cannot_garble_an_error(name, place, tmp_path):
 @pytest.mark.parametrize("change", [{"lineups": [[]] * 9}, {"setups": []}])
 def test_a_batch_whose_parts_do_not_match_is_refused(change):
     packed = record_codec.pack(make_batch(replays=[make_replay()]))
-    version, kind, batch = msgpack.unpackb(zlib.decompress(packed))
+    version, kind, batch = msgpack.unpackb(zstandard.decompress(packed))
     with pytest.raises(InputError, match="empty, or a replay names a setup"):
-        record_codec.unpack(zlib.compress(msgpack.packb([version, kind, batch | change])))
+        record_codec.unpack(zstandard.compress(msgpack.packb([version, kind, batch | change])))
 
 
 def test_a_legend_cannot_put_a_control_code_into_an_error():

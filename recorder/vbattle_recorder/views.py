@@ -1,0 +1,171 @@
+"""The views that people query, which give names to the codes in the tables."""
+
+from collections.abc import Iterable, Mapping
+
+from sqlalchemy import Connection, text
+
+from vbattle_recorder.tables import EVENT_COLUMNS, mysql_collation
+from vbattle_recorder.warrior_states import CHANGING_KINDS, SETTERS, Constant
+from vbattle_recorder.warrior_totals import RESULTS
+from vbattle_schemas import codes
+from vbattle_schemas.events import CODE_NAMES, CONDITIONS, FRACTIONS, KINDS, TASKS, VALUES
+
+NAMES = ("sides", "warriors", "events", "warrior_states")
+
+_BATTLE = ("run_id", "series", "number")
+_RENAMED = {"to": "order_to"}  # SQL reserves the word.
+
+
+def create_views(connection: Connection) -> None:
+    """Create the views, in place of any earlier ones."""
+    writer = _ViewWriter(connection)
+    for name in NAMES:
+        connection.execute(text(f"DROP VIEW IF EXISTS {name}"))
+        connection.execute(text(f"CREATE VIEW {name} AS {getattr(writer, name)()}"))
+
+
+class _ViewWriter:
+    """The query of each view, in one database's SQL."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._dialect = connection.dialect.name
+        # Otherwise MySQL gives a view's words the collation of whoever created it.
+        self._collate = f" COLLATE {mysql_collation(connection)}" * (self._dialect == "mysql")
+
+    def sides(self) -> str:
+        result = "((b.winners >> l.side) & 1) + 2 * ((b.losers >> l.side) & 1)"
+        return f"""
+            SELECT {_battle("b")}, l.side, l.faction,
+                {self._words(result, enumerate(("draw", "win", "loss")))} AS result,
+                {self._words("b.reason", CODE_NAMES["reason"].items())} AS reason, b.ticks
+            FROM battles b JOIN lineups l ON l.run_id = b.run_id AND l.lineup = b.lineup"""
+
+    def warriors(self) -> str:
+        return f"""
+            SELECT {_battle("w")}, w.actor, a.side, a.faction, a.name, p.name AS kind,
+                {self._words("w.result", enumerate(RESULTS, -1))} AS result,
+                CASE w.died WHEN {codes.NO_TICK} THEN 1 ELSE 0 END AS survived,
+                w.entered, NULLIF(w.died, {codes.NO_TICK}) AS died, w.ticks_alive,
+                w.damage_dealt, w.damage_taken, w.healing, w.kills, w.total_reward
+            FROM coded_warriors w
+            JOIN replays r ON {_same_battle("r", "w")}
+            {_names("setup_actors a", actor="w.actor")}
+            {_names("setup_profiles p", profile="w.profile")}"""
+
+    def events(self) -> str:
+        kinds = [(kind, name) for kind, (name, _) in KINDS.items()]
+        values = (f"{self._value(name)} AS {_RENAMED.get(name, name)}" for name in VALUES)
+        return f"""
+            SELECT {_battle("e")}, e.position, e.tick, {self._words("e.kind", kinds)} AS kind,
+                NULLIF(e.actor, {codes.NOBODY}) AS actor,
+                a.name AS actor_name, a.faction AS actor_faction, p.name AS actor_kind,
+                NULLIF(e.target, {codes.NOBODY}) AS target,
+                ta.name AS target_name, ta.faction AS target_faction, tp.name AS target_kind,
+                CASE e.kind WHEN {codes.ORDER} THEN {self._words("e.verb", enumerate(TASKS))}
+                    ELSE {self._action("e.verb")} END AS action,
+                {_cell("e")}, {", ".join(values)}, e.seen_by
+            FROM coded_events e
+            JOIN replays r ON {_same_battle("r", "e")}
+            LEFT JOIN coded_warriors w ON {_same_battle("w", "e")} AND w.actor = e.actor
+            LEFT JOIN coded_warriors tw ON {_same_battle("tw", "e")} AND tw.actor = e.target
+            {_names("setup_actors a", actor="e.actor")}
+            {_names("setup_actors ta", actor="e.target")}
+            {_names("setup_profiles p", profile="w.profile")}
+            {_names("setup_profiles tp", profile="tw.profile")}
+            {_names("setup_actions v", profile="w.profile", verb="e.verb")}
+            {_names("setup_states s", profile="w.profile", states=_by_kind(VALUES["states"]))}"""
+
+    def warrior_states(self) -> str:
+        parts = {name: f"(c.{name} % {2**32} - {2**31})" for name in SETTERS}
+        return f"""
+            SELECT {_battle("c")}, c.tick, c.actor, a.faction, a.name, p.name AS kind,
+                {parts["alive"]} AS alive, {parts["hp"]} AS hp, {parts["ep"]} AS ep,
+                NULLIF({parts["cell_column"]}, {codes.NOWHERE}) AS cell_column,
+                NULLIF({parts["cell_row"]}, {codes.NOWHERE}) AS cell_row,
+                {self._action(parts["verb"])} AS action,
+                NULLIF({parts["target"]}, {codes.NOBODY}) AS target,
+                COALESCE(s.names, '') AS states
+            FROM ({self._carried_forward()}) c
+            JOIN replays r ON {_same_battle("r", "c")}
+            JOIN coded_warriors w ON {_same_battle("w", "c")} AND w.actor = c.actor
+            {_names("setup_actors a", actor="c.actor")}
+            {_names("setup_profiles p", profile="w.profile")}
+            {_names("setup_actions v", profile="w.profile", verb=parts["verb"])}
+            {_names("setup_states s", profile="w.profile", states=parts["states"])}"""
+
+    def _carried_forward(self) -> str:
+        """Each part of a warrior's state at the end of each tick in which an event changed it.
+
+        A value is put in the low bits of its event's position, so the greatest is the latest.
+        """
+        subject = f"CASE e.kind WHEN {codes.HEAL} THEN e.target ELSE e.actor END"
+        latest = ", ".join(
+            f"MAX(e.position * {2**32} + {2**31} + {_by_kind(setters)}) AS {name}"
+            for name, setters in SETTERS.items()
+        )
+        ticks = f"""
+            SELECT {_battle("e")}, {subject} AS actor, e.tick, {latest}
+            FROM coded_events e WHERE e.kind IN ({", ".join(map(str, CHANGING_KINDS))})
+            GROUP BY 1, 2, 3, 4, 5"""
+        warrior = ", ".join([*_BATTLE, "actor"])
+
+        def over(function: str, query: str, *more: str) -> str:
+            each = ", ".join(function.format(name=name, warrior=warrior) for name in SETTERS)
+            return f"SELECT {', '.join([warrior, 'tick', *more])}, {each} FROM ({query}) t"
+
+        so_far = "ORDER BY tick ROWS UNBOUNDED PRECEDING"
+        if self._dialect != "mysql":
+            return over(f"MAX({{name}}) OVER (PARTITION BY {warrior} {so_far}) AS {{name}}", ticks)
+        # MariaDB would search all the earlier rows for each MAX. Count the changes instead.
+        count = f"COUNT({{name}}) OVER (PARTITION BY {warrior} {so_far}) AS {{name}}_changes"
+        first = f"FIRST_VALUE({{name}}) OVER (PARTITION BY {warrior}, {{name}}_changes {so_far})"
+        return over(f"{first} AS {{name}}", over(count, ticks, *SETTERS))
+
+    def _value(self, name: str) -> str:
+        """One of the values whose place depends on the event's kind."""
+        value = _by_kind(VALUES[name])
+        if name == "states":
+            return f"CASE WHEN {value} IS NOT NULL THEN COALESCE(s.names, '') END"
+        if name in CODE_NAMES:
+            return self._words(value, CODE_NAMES[name].items())
+        if name in FRACTIONS:
+            whole = f"{codes.WHOLE}e0" + "::float8" * (self._dialect == "postgresql")
+            return f"NULLIF({value}, -1) / {whole}"
+        return f"NULLIF({value}, {codes.NOWHERE})"
+
+    def _action(self, verb: str) -> str:
+        return f"COALESCE(v.name, {self._words(verb, CONDITIONS.items())})"
+
+    def _words(self, code: str, words: Iterable[tuple[int, str]]) -> str:
+        cases = " ".join(f"WHEN {number} THEN '{word}'" for number, word in words)
+        return f"CASE {code} {cases} END{self._collate}"
+
+
+def _battle(alias: str) -> str:
+    return ", ".join(f"{alias}.{name}" for name in _BATTLE)
+
+
+def _same_battle(left: str, right: str) -> str:
+    return " AND ".join(f"{left}.{name} = {right}.{name}" for name in _BATTLE)
+
+
+def _cell(alias: str) -> str:
+    names = "cell_column", "cell_row"
+    return ", ".join(f"NULLIF({alias}.{name}, {codes.NOWHERE}) AS {name}" for name in names)
+
+
+def _names(table: str, **key: str) -> str:
+    """A join to one of the tables of names, for the setup of the replay `r`."""
+    alias = table.split()[-1]
+    key = {"run_id": "r.run_id", "setup": "r.setup"} | key
+    return f"LEFT JOIN {table} ON {' AND '.join(f'{alias}.{k} = {v}' for k, v in key.items())}"
+
+
+def _by_kind(sources: Mapping[int, int | Constant]) -> str:
+    """A value of the event `e`, given its column in each kind that has it."""
+    cases = " ".join(
+        f"WHEN {kind} THEN "
+        + (str(source.value) if isinstance(source, Constant) else f"e.{EVENT_COLUMNS[source]}")
+        for kind, source in sources.items()
+    )
+    return f"CASE e.kind {cases} END"
