@@ -7,7 +7,7 @@ SANITIZED = LD_PRELOAD=$$($(CHECKING_CC) -print-file-name=$(ASAN)) PYTHONMALLOC=
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:abort_on_error=1 \
 	UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 PYTHONPATH=$(CURDIR)/build/checked/lib $(BIN)/python
 
-.PHONY: demo dev test lint bench fuzz test-checked test-versions checked build engine
+.PHONY: demo dev trainers test lint bench fuzz test-checked test-versions checked build engine
 
 demo: build
 	$(BIN)/vbattle run demo
@@ -24,7 +24,7 @@ test-versions:
 		--resolution $(or $(RESOLUTION),highest) -e ".[all]"
 	VBATTLE_BUILD=none build/versions/bin/uv pip install -q --python build/versions -e ".[dev]"
 	build/versions/bin/pytest -n 2 --dist loadgroup --ignore tests/gui_client/test_viewer_build.py \
-		$(or $(TESTS),-m "not services and not packaging")
+		$(or $(TESTS),-m "not services and not packaging and not trainers")
 
 lint: dev
 	$(BIN)/ruff check .
@@ -73,6 +73,12 @@ engine: .venv/compiler-installed
 .venv/dev-installed: .venv/compiler-installed
 	VBATTLE_BUILD=none $(BIN)/pip install -q --no-build-isolation -e ".[dev]"
 	touch $@ .venv/installed
+
+# PyTorch and the trainers are large, so `make test` skips their tests until this is made.
+trainers: .venv/trainers-installed
+.venv/trainers-installed: .venv/dev-installed tests/rl/requirements.txt examples/requirements.txt
+	$(BIN)/pip install -q -r tests/rl/requirements.txt
+	touch $@
 
 build/peers/bin/python:
 	$(PYTHON) -m venv build/peers

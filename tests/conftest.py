@@ -6,6 +6,7 @@ pytest_plugins = [
     "tests.support.fixtures",
     "tests.support.browser",
     "tests.support.dask_cluster",
+    "tests.support.trainers",
 ]
 
 # A shell's background job ignores Ctrl-C, and so would the programs that the tests interrupt.

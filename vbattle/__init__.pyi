@@ -12,6 +12,7 @@ from vbattle_rl.factories import decision_env as decision_env
 from vbattle_rl.factories import env as env
 from vbattle_rl.factories import gym_env as gym_env
 from vbattle_rl.factories import parallel_env as parallel_env
+from vbattle_rl.factories import smac_env as smac_env
 from vbattle_rl.factories import vector_env as vector_env
 from vbattle_rl.policy import PolicyMind as PolicyMind
 from vbattle_runner.compare.compare import Comparison as Comparison

@@ -133,6 +133,10 @@ class BattleBatch:
             raise VBattleError("call reset() first")
         return self._stepper
 
+    @property
+    def is_recording(self) -> bool:
+        return self._folder is not None
+
     def reset(self, seed: int | None = None, chosen: NDArray[np.bool_] | None = None) -> None:
         """Start new battles, everywhere or where `chosen` is set. A seed also remakes the minds."""
         if chosen is not None and (seed is not None or self._stepper is None):

@@ -1,11 +1,12 @@
 """The functions that make environments. Their libraries are an extra, so are imported late."""
 
-from typing import TYPE_CHECKING, Unpack
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Unpack
 
 from vbattle_rl.batch import EnvOptions
 from vbattle_rl.benchmarks import is_benchmark
 from vbattle_rl.config import ScenarioSource
-from vbattle_schemas.errors import require
+from vbattle_schemas.errors import InputError, require
 
 if TYPE_CHECKING:
     from gymnasium.vector import AutoresetMode
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from vbattle_rl.decision_env import DecisionEnv
     from vbattle_rl.gymnasium_env import BattleEnv, BattleVectorEnv
     from vbattle_rl.pettingzoo_env import BattleAECEnv, BattleParallelEnv
+    from vbattle_rl.smac_env import SmacEnv
 
 
 def vector_env(
@@ -70,6 +72,35 @@ def env(scenario: ScenarioSource, **options: Unpack[EnvOptions]) -> "BattleAECEn
     from vbattle_rl.pettingzoo_env import BattleAECEnv
 
     return BattleAECEnv(scenario, **_for_many_agents(scenario, options))
+
+
+def smac_env(
+    map_name: ScenarioSource, seed: int | None = None, *, api: str = "smac", **options: Any
+) -> "SmacEnv":
+    """One faction's battles, with SMAC's methods. It takes the other environments' options.
+
+    `api` says whose `reset` and `step` it has: "smac", "epymarl" or "mappo".
+    """
+    require("gymnasium", "rl")
+    from vbattle_rl.smac_env import APIS
+
+    if api not in APIS:
+        raise InputError(f"api is one of: {', '.join(APIS)}")
+    return APIS[api](map_name, seed, **options)
+
+
+def register_with_gymnasium(scenarios: Iterable[str]) -> None:
+    """Give scenarios Gymnasium ids. They are flat, since code that takes an id expects a Box."""
+    require("gymnasium", "rl")
+    import gymnasium
+
+    for scenario in scenarios:
+        gymnasium.register(
+            f"vbattle/{scenario}",
+            entry_point="vbattle_rl.gymnasium_env:BattleEnv",
+            vector_entry_point="vbattle:vector_env",
+            kwargs={"scenario": scenario, "flat": True},
+        )
 
 
 def _for_many_agents(scenario: ScenarioSource, options: EnvOptions) -> EnvOptions:

@@ -57,6 +57,12 @@ def documented():
             f"{for_environments} active_agents sample_actions",
         ),
         "env": (vbattle.env("duel"), f"{for_environments} observe"),
+        "smac_env": (
+            vbattle.smac_env("duel"),
+            "reset step seed render close save_replay get_obs get_obs_agent get_obs_size get_state "
+            "get_state_size get_avail_actions get_avail_agent_actions get_total_actions "
+            "get_env_info get_stats n_agents episode_limit",
+        ),
         "env.layout": (gym.layout, "features actions allies enemies terrain"),
     }
     return {title: (thing, names.split()) for title, (thing, names) in listed.items()} | {

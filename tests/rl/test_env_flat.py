@@ -1,5 +1,6 @@
 """With `flat=True` an observation is one array, and the mask is in the info."""
 
+import gymnasium
 import numpy as np
 import pytest
 from gymnasium import spaces
@@ -8,6 +9,7 @@ from gymnasium.wrappers.vector import NormalizeObservation
 from pettingzoo.test import api_test, parallel_api_test
 
 import vbattle
+from vbattle_rl.benchmarks import BENCHMARKS
 
 
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
@@ -47,3 +49,12 @@ def test_pettingzoo_accepts_it():
     options = {"flat": True, "set": {"stop.ticks": 30}}
     api_test(vbattle.env("skirmish-3v3-v1", **options), num_cycles=15)
     parallel_api_test(vbattle.parallel_env("skirmish-3v3-v1", **options), num_cycles=15)
+
+
+def test_each_benchmark_has_a_gymnasium_id():
+    env = gymnasium.make("vbattle.envs:vbattle/duel-v1", render_mode="ansi")
+    check_env(env.unwrapped)
+    assert env.reset(seed=1)[0].shape == (37,)
+    assert {f"vbattle/{name}" for name in BENCHMARKS} <= set(gymnasium.registry)
+    envs = gymnasium.make_vec("vbattle/skirmish-3v3-v1", 2, maps=["glade"], flat=False)
+    assert envs.reset(seed=1)[0]["action_mask"].shape == (2, 3, 28)

@@ -1,0 +1,6 @@
+"""Importing this gives each benchmark a Gymnasium id, such as `vbattle/duel-v1`."""
+
+from vbattle_rl.benchmarks import BENCHMARKS
+from vbattle_rl.factories import register_with_gymnasium
+
+register_with_gymnasium(BENCHMARKS)
