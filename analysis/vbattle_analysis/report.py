@@ -1,7 +1,7 @@
 """The figures of `vbattle report` for one run, gathered from a ResultsReader."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, astuple, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -94,15 +94,15 @@ class Report:
             "series": self.scope.series,
             "battles": self.battles,
             "standings": [
-                {"faction": faction, **asdict(score), **self._match_totals(faction)}
+                {"faction": faction, **vars(score), **self._match_totals(faction)}
                 for faction, score in self.standings.items()
             ],
             "pairwise": [
-                {"faction": faction, "opponent": opponent, **asdict(score)}
+                {"faction": faction, "opponent": opponent, **vars(score)}
                 for (faction, opponent), score in self.pairwise.items()
             ],
             "ratings": [
-                {"faction": faction, **asdict(rating)} for faction, rating in self.ratings.items()
+                {"faction": faction, **vars(rating)} for faction, rating in self.ratings.items()
             ],
             "faults": [fault.model_dump() for fault in self.faults],
             "review": self.review and asdict(self.review),
@@ -114,9 +114,16 @@ class Report:
         for faction, score in self.standings.items():
             rating = self.ratings[faction]
             elo = rating.elo, rating.low, rating.high, rating.group
-            yield [*run, faction, "", *astuple(score), *elo, *self.matches.get(faction, no_matches)]
+            yield [
+                *run,
+                faction,
+                "",
+                *vars(score).values(),
+                *elo,
+                *self.matches.get(faction, no_matches),
+            ]
         for pair, score in self.pairwise.items():
-            yield [*run, *pair, *astuple(score), None, None, None, None, *no_matches]
+            yield [*run, *pair, *vars(score).values(), None, None, None, None, *no_matches]
 
     def _match_totals(self, faction: str) -> dict[str, Any]:
         return self.matches[faction]._asdict() if faction in self.matches else {}

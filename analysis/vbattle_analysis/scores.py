@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import groupby, permutations
 from operator import attrgetter
 from typing import Any, Literal, Self
@@ -66,17 +67,20 @@ def standings(
 
 
 def pairwise(
-    outcomes: Iterable[Outcome], design: SamplingDesign = INDEPENDENT
+    outcomes: Iterable[Outcome],
+    design: SamplingDesign = INDEPENDENT,
+    among: Collection[str] | None = None,
 ) -> dict[tuple[str, str], Score]:
-    """Scores by (faction, opponent), over the battles that both were in.
+    """Scores by (faction, opponent), over the battles that both were in: all, or `among` some.
 
     A faction wins against one with a worse result, and draws with one with the same.
     """
     counts: defaultdict[tuple[str, str], _Count] = defaultdict(_Count)
     for outcome in outcomes:
-        for (faction, result), (opponent, other_result) in permutations(
-            faction_results(outcome), 2
-        ):
+        results = faction_results(outcome)
+        if among is not None:
+            results = [each for each in results if each[0] in among]
+        for (faction, result), (opponent, other_result) in permutations(results, 2):
             if faction != opponent:
                 counts[faction, opponent].add(outcome, result - other_result)
     return {pair: counts[pair].score(design) for pair in sorted(counts)}
@@ -95,10 +99,13 @@ def curves(
 
 def faction_results(outcome: Outcome) -> list[tuple[str, int]]:
     """Each side's faction, with its `side_result`."""
-    return [
-        (faction, side_result(outcome.winners, outcome.losers, side))
-        for side, faction in enumerate(outcome.lineup)
-    ]
+    lineup = outcome.lineup
+    return list(zip(lineup, _results(outcome.winners, outcome.losers, len(lineup)), strict=True))
+
+
+@lru_cache(1024)
+def _results(winners: int, losers: int, sides: int) -> list[int]:
+    return [side_result(winners, losers, side) for side in range(sides)]
 
 
 class _Count:

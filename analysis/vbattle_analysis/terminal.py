@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 from rich import box
@@ -19,6 +20,8 @@ from vbattle_analysis.table_rows import count_columns, match_row, rate_columns, 
 from vbattle_schemas.reading import printable
 from vbattle_schemas.records.matches import MatchTotals
 from vbattle_schemas.records.results import Fault, Outcome, Run
+
+MOST_PAIRED = 12
 
 
 def print_report(report: Report) -> None:
@@ -49,7 +52,8 @@ def print_standings(
     if not scores:
         console.print("There are no battles to count.")
         return
-    pairs = pairwise(outcomes, design) if len(scores) > 2 else {}
+    leaders = dict(islice(scores.items(), MOST_PAIRED))
+    pairs = pairwise(outcomes, design, leaders) if len(scores) > 2 else {}
     if matches:
         console.print(f"Matches of {run.rounds} rounds:", highlight=False)
         rows = {faction: match_row(totals) for faction, totals in matches.items()}
@@ -58,7 +62,10 @@ def print_standings(
     rows = {name: count_columns(score) | rate_columns(score) for name, score in scores.items()}
     console.print(_ranking(rows, (each.share_of_points for each in scores.values()), bold="Points"))
     if pairs:
-        _print_pairwise(console, scores, pairs)
+        _print_pairwise(console, leaders, pairs)
+    if len(leaders) < len(scores):
+        note = f"Only the first {MOST_PAIRED} are paired here. `vbattle report --csv` has all."
+        console.print(_text(note, "dim"))
     for note in explain_scores([*scores.values(), *pairs.values()], design, outcomes):
         console.print(_text(note, "dim"))
     print_faults(faults, console)

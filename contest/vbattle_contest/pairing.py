@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import JsonValue
 
 from vbattle_broker.transport import Transport
+from vbattle_recorder.outcome_counts import LINEUP
 from vbattle_runner.broker_access import BrokerAccess
 from vbattle_runner.minds.remote_minds import RemoteMinds
 from vbattle_runner.play.plan import RunPlan, Shard
@@ -139,10 +140,15 @@ class Pairing:
 
 def _joined(parts: list[Batch]) -> Batch:
     """Join the batches, less what the minds learned, which each pairing would store again."""
+    lineups = list(dict.fromkeys(lineup for part in parts for lineup in part.lineups))
+    results = [part.results.copy() for part in parts]
+    for part, rows in zip(parts, results, strict=True):
+        rows[:, LINEUP] = np.take([lineups.index(each) for each in part.lineups], rows[:, LINEUP])
     return replace(
         parts[-1],
         first=0,
-        results=np.vstack([part.results for part in parts]),
+        results=np.vstack(results),
+        lineups=lineups,
         replays=[replay for part in parts for replay in part.replays],
         faults=[fault for part in parts for fault in part.faults],
         learned=[],

@@ -82,6 +82,9 @@ class Array(Protocol[_T]):
     def make_room(self, pool: Pool, extra: Long) -> bool:
         """Make room for `extra` more items, which may move the rest. Fails as `try_allocate`."""
 
+    def shrink(self, pool: Pool) -> None:
+        """Give back the room beyond the items, which may move them."""
+
     def carve(self, block: Block, length: int) -> None:
         """Point at the next `length` items of a block."""
 

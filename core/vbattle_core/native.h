@@ -142,6 +142,10 @@ static inline Py_ssize_t vb_face_index(Py_ssize_t index, Py_ssize_t count) {
 #define array_make_room(a, pool, n) ((n) <= array_room(a) || ( \
     vb_grow(pool, (a)->items, VB_SIZE(a), (a)->capacity, (long long)(a)->count + (n)) && \
     ((a)->items = (pool)->grown, (a)->capacity = (pool)->grown_capacity, 1)))
+#define array_shrink(a, pool) do { \
+    void *moved_ = vb_reallocate(pool, (a)->items, (a)->count, VB_SIZE(a)); \
+    if (moved_) (a)->items = moved_, (a)->capacity = (a)->count; \
+} while (0)
 #define array_carve_list(a, block, n) \
     ((a)->capacity = (n), (a)->items = vb_carve(block, (long long)(a)->capacity * VB_SIZE(a)))
 #define array_carve(a, block, n) (array_carve_list(a, block, n), (a)->count = (a)->capacity)

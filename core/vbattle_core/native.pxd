@@ -38,6 +38,7 @@ cdef extern from "native.h" nogil:
     int array_drop(void* array)
     void array_resize(void* array, int length)
     void array_clear(void* array)
+    void array_shrink(void* array, Pool_p pool)
     void array_zero(void* array)
     void array_copy_from(void* array, ...)
     void array_extend(void* array, ...)

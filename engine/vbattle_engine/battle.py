@@ -7,7 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vbattle_core.language import Bits, Face, Long, internal, on_stack
+from vbattle_core.language import (
+    Array,
+    Bits,
+    Face,
+    Long,
+    address_of,
+    empty_array,
+    internal,
+    on_stack,
+)
 from vbattle_engine.block import new_battle
 from vbattle_engine.compiled_rules import CompiledRules, rules_of
 from vbattle_engine.rules.pending_orders import (
@@ -37,6 +46,8 @@ from vbattle_world.views.store import ViewStore
 from vbattle_world.views.unit_view import UnitView, as_orders
 from vbattle_world.views.view import View
 
+_EVENTS_PER_MOVE = 16_384
+
 
 class Battle(Face):
     """A battle of one setup, which can be started and played any number of times.
@@ -47,7 +58,6 @@ class Battle(Face):
             battle.answer(view, mind.decide(view))
     """
 
-    setup: Any
     compiled: CompiledSetup
     bouts: tuple[Bout, ...]
     views: tuple[BaseView, ...]
@@ -59,7 +69,7 @@ class Battle(Face):
 
     def __init__(self, setup: Setup | CompiledSetup) -> None:
         self.compiled = setup if isinstance(setup, CompiledSetup) else CompiledSetup(setup)
-        self.setup, self._rules = self.compiled.setup, rules_of(self.compiled)
+        self._rules = rules_of(self.compiled)
         self._store = ViewStore(self.compiled)
         self.record = new_battle(self._rules.record, self._store.memory.pool)
         self._store.record = self.record.viewpoints
@@ -135,6 +145,10 @@ class Battle(Face):
         halt(self.record)
 
     @property
+    def setup(self) -> Any:
+        return self.compiled.setup
+
+    @property
     def tick(self) -> int:
         return self.record.tick
 
@@ -188,12 +202,29 @@ class Battle(Face):
     def events(self, first: int = 0) -> NDArray[np.int32]:
         """A copy of the events from number `first` on, one to a row."""
         rows = self.record.buffers.events[first * codes.EVENT_WIDTH :]
-        return np.frombuffer(bytearray(rows.to_bytes()), np.int32).reshape(-1, codes.EVENT_WIDTH)
+        events = np.empty((len(rows) // codes.EVENT_WIDTH, codes.EVENT_WIDTH), np.int32)
+        copy: Array[int] = empty_array()
+        copy.share(address_of(events), len(rows))
+        copy.copy_from(rows)
+        return events
+
+    def take_events(self) -> NDArray[np.int32]:
+        """Remove and return the events. A long log moves in parts, so it is never held twice."""
+        buffers, stop = self.record.buffers, self.event_count
+        events = np.empty((stop, codes.EVENT_WIDTH), np.int32)
+        while stop:
+            first: int = max(stop - _EVENTS_PER_MOVE, 0)
+            events[first:stop] = self.events(first)
+            buffers.events.resize(first * codes.EVENT_WIDTH)
+            if first:
+                buffers.events.shrink(buffers.pool)
+            stop = first
+        return events
 
     def snapshot(self) -> NDArray[np.int32]:
         """Events that assign the present state. From now on events and notes are kept."""
         first: int = self.event_count
-        self.record.logging = True
+        self.record.logging, self.record.buffers.most_events = True, 0
         for bout in self.record.viewpoints.bouts:
             bout.noting = True
         report_snapshot(self.record)

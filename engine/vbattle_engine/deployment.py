@@ -6,6 +6,8 @@ order of their file. Only distances and directions are used, so mirrored zones g
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import cache, partial
+from heapq import nsmallest
 from itertools import groupby
 
 from vbattle_schemas.battle_setup import Setup
@@ -27,7 +29,8 @@ class Deployment:
     def __init__(self, setup: Setup, hexmap: HexMap) -> None:
         self._setup = setup
         self._map = hexmap
-        self._fits: dict[tuple[int, tuple[int, ...], str], bool] = {}
+        self._fits: dict[tuple[int, tuple[int, ...]], set[int]] = {}
+        self._points = cache(partial(_points_in, hexmap))
         self.layouts = [self._lay_out(mirror) for mirror in (1, -1)]
 
     def entrances(self, side: int) -> list[list[Cell]]:
@@ -48,7 +51,9 @@ class Deployment:
             faction = self._setup.sides[seat.side].faction
             zone = self._zone(seat.unit)
             if seat.at is not None:
-                if seat.at in cells.values() or not self._can_stand(index, seat.at):
+                if seat.at in cells.values() or self._map.kind_at(seat.at) not in self._kinds_for(
+                    index
+                ):
                     raise InputError(
                         f"{seat.name} of {faction} cannot start at {list(seat.at)}: "
                         f"on the map '{self._map.name}' that cell is missing, blocked or taken"
@@ -63,27 +68,27 @@ class Deployment:
                 by_zone[seat.side, zone].append(index)
         # Where zones overlap, the layouts differ in who has the first pick.
         for (side, zone), seats in list(by_zone.items())[::mirror]:
-            self._fill(zone, seats, self._positions_in(zone, side, mirror), cells)
+            self._fill(zone, side, mirror, seats, cells)
         return cells
 
     def _fill(
-        self,
-        zone: str,
-        seats: list[int],
-        position_of: Callable[[Cell], Point],
-        cells: dict[int, Cell],
+        self, zone: str, side: int, mirror: int, seats: list[int], cells: dict[int, Cell]
     ) -> None:
         taken = set(cells.values())
-        kinds = {tuple(self._setup.seats[seat].profiles): seat for seat in seats}.values()
-        free = [cell for cell in dict.fromkeys(self._map.places[zone]) if cell not in taken]
-        free = [cell for cell in free if all(self._can_stand(seat, cell) for seat in kinds)]
+        kinds = set.intersection(*map(self._kinds_for, seats))
+        points, kind_at = self._points(zone), self._map.kind_at
+        free = {
+            cell: point for cell, point in points if kind_at(cell) in kinds and cell not in taken
+        }
         if len(free) < len(seats):
-            faction = self._setup.sides[self._setup.seats[seats[0]].side].faction
+            faction = self._setup.sides[side].faction
             raise InputError(
                 f"no room to deploy: the zone '{zone}' of the map '{self._map.name}' has "
                 f"{len(free)} free cells that {faction}'s warriors can stand in, for {len(seats)}"
             )
-        chosen = _outwards(free, position_of)[: len(seats)]
+        central = _most_central(free, len(seats), *self._frame(zone, side))
+        position_of = self._positions_in(zone, side, mirror)
+        chosen = _outwards(central, position_of)[: len(seats)]
         at = {cell: position_of(cell) for cell in chosen}
         chosen.sort(key=lambda cell: (at[cell].imag, at[cell].real))
         start = 0
@@ -96,18 +101,21 @@ class Deployment:
 
     def _positions_in(self, zone: str, side: int, mirror: int) -> Callable[[Cell], Point]:
         """What gives a cell's position in a zone: real towards the enemy, imaginary across."""
-        team = self._setup.sides[side].team
-        hostile = {self._zone(other.unit) for other in self._setup.sides if other.team != team}
-        enemy = [cell for name in sorted(filter(None, hostile)) for cell in self._map.places[name]]
-        origin = self._centre(self._map.places[zone])
-        ahead = self._centre(enemy or list(self._map.cells)) - origin
-        rotation = abs(ahead) / ahead if abs(ahead) > 1e-6 else 1
+        origin, rotation = self._frame(zone, side)
 
         def position_of(cell: Cell) -> Point:
-            point = (self._point(cell) - origin) * rotation
+            point = (_point(self._map, cell) - origin) * rotation
             return Point(round(point.real, 5), round(point.imag * mirror, 5))
 
         return position_of
+
+    def _frame(self, zone: str, side: int) -> tuple[Point, Point]:
+        """The middle of a zone, and the rotation that turns a side there to face its enemies."""
+        team = self._setup.sides[side].team
+        hostile = {self._zone(other.unit) for other in self._setup.sides if other.team != team}
+        origin = self._centre([zone])
+        ahead = self._centre([*sorted(filter(None, hostile))] or [None]) - origin
+        return origin, abs(ahead) / ahead if abs(ahead) > 1e-6 else 1
 
     def _zone(self, unit: int | None) -> str | None:
         while unit is not None:
@@ -117,29 +125,54 @@ class Deployment:
             unit = seat.parent
         return None
 
-    def _can_stand(self, index: int, cell: Cell) -> bool:
-        if cell not in self._map.cells:
-            return False
+    def _kinds_for(self, index: int) -> set[int]:
+        """The kinds of terrain that a seat's warrior can stand in, whichever is drawn."""
         seat = self._setup.seats[index]
-        key = (seat.side, tuple(seat.profiles), self._map.cells[cell])
+        key = seat.side, tuple(seat.profiles)
         if key not in self._fits:
-            faction, terrain = self._setup.sides[seat.side].faction, self._map.terrain(cell)
+            faction = self._setup.sides[seat.side].faction
             warriors = [self._setup.profiles[profile] for profile in seat.profiles]
-            self._fits[key] = all(step_ticks(warrior, faction, terrain) for warrior in warriors)
+            self._fits[key] = {
+                kind
+                for kind, terrain in enumerate(self._map.terrains.values())
+                if all(step_ticks(warrior, faction, terrain) for warrior in warriors)
+            }
         return self._fits[key]
 
-    def _point(self, cell: Cell) -> Point:
-        return to_plane(*to_axial(self._map.stagger, cell))
+    def _centre(self, places: list[str | None]) -> Point:
+        points = [point for place in places for _, point in self._points(place)]
+        return sum(points) / len(points)
 
-    def _centre(self, cells: list[Cell]) -> Point:
-        return sum(self._point(cell) for cell in cells) / len(cells)
+
+def _point(hexmap: HexMap, cell: Cell) -> Point:
+    return to_plane(*to_axial(hexmap.stagger, cell))
+
+
+def _points_in(hexmap: HexMap, place: str | None) -> list[tuple[Cell, Point]]:
+    """Each cell of a place, or else of the whole map, with its point in the plane."""
+    cells = hexmap.cells if place is None else hexmap.places[place]
+    return [(cell, _point(hexmap, cell)) for cell in cells]
+
+
+def _spread(at: Point) -> float:
+    """How far out a position is, in ovals three times as wide as they are deep."""
+    return 9 * at.real * at.real + at.imag * at.imag
+
+
+def _most_central(
+    points: dict[Cell, Point], count: int, origin: Point, rotation: Point
+) -> list[Cell]:
+    """The few cells that may be among the first `count` outwards, since ranking all is slow."""
+    spreads = [_spread((point - origin) * rotation) for point in points.values()]
+    limit = nsmallest(count, spreads)[-1] + 1  # Far more than rounding could change.
+    return [cell for cell, spread in zip(points, spreads, strict=True) if spread <= limit]
 
 
 def _outwards(cells: list[Cell], position_of: Callable[[Cell], Point]) -> list[Cell]:
-    """A zone's cells from its middle outwards, in ovals three times as wide as they are deep."""
+    """A zone's cells from its middle outwards."""
 
     def rank(cell: Cell) -> tuple[float, float, float]:
         at = position_of(cell)
-        return round(9 * at.real * at.real + at.imag * at.imag, 3), -at.real, at.imag
+        return round(_spread(at), 3), -at.real, at.imag
 
     return sorted(cells, key=rank)

@@ -33,6 +33,8 @@ def add_event(
     if buffers.events.make_room(buffers.pool, codes.EVENT_WIDTH):
         buffers.events.resize(first + codes.EVENT_WIDTH)
         row = buffers.events[first : first + codes.EVENT_WIDTH]
+        if len(buffers.events) == buffers.most_events * codes.EVENT_WIDTH:
+            battle.logging = False
     row.zero()
     row[columns.TICK], row[columns.KIND], row[columns.SEEN_BY] = battle.tick, kind, seen_by
     row[columns.ACTOR], row[columns.TARGET], row[columns.VERB] = actor, target, verb

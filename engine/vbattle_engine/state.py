@@ -172,6 +172,7 @@ class BattleBuffers(Record):
     routes: RouteStore
     spare_routes: Array[int]  # Working space for compacting `routes`.
     events: Array[int]
+    most_events: int  # The battle stops logging after this many. With 0, it never does.
     spare_event: Array[int]  # Takes an event that there was no memory for.
     former_terrain: Embedded[TerrainGrid]
     smoke: Array[SmokeCloud]  # Oldest first.

@@ -10,11 +10,15 @@ from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.interfaces import Sink
 from vbattle_schemas.records.results import Batch, Run
 
+MOST_WAITING_EVENTS = 400_000
+
 
 class BackgroundSink:
     """A Sink that hands batches to another Sink, in order, on a thread of its own.
 
-    `write` blocks while `depth` batches are waiting, and a batch must not be changed once written.
+    `write` blocks while `depth` batches are waiting, or until one with long replays is stored. A
+    batch must not be changed once written.
+
     A TryAgainError is retried for `patience` seconds. After any other error nothing more is stored,
     and the next call raises it.
     """
@@ -37,11 +41,14 @@ class BackgroundSink:
             self._thread = threading.Thread(target=self._drain, name="vbattle-sink", daemon=True)
             self._thread.start()
         self._waiting.put(batch)
+        if sum(len(replay.events) for replay in batch.replays) > MOST_WAITING_EVENTS:
+            self._waiting.join()
 
     def finish(self, run: Run) -> None:
         if self._thread:
             self._waiting.put(None)
             self._thread.join()
+            self._waiting.task_done()
             self._thread = None
         if self._error:
             # Battles are missing, so the run must not be stored as finished.
@@ -58,3 +65,5 @@ class BackgroundSink:
                     with_retries(partial(self._sink.write, batch), self._patience)
                 except BaseException as error:
                     self._error = error
+            del batch  # Or its replays would stay until the next one comes.
+            self._waiting.task_done()

@@ -140,8 +140,11 @@ class TournamentRunner(Closing):
     @property
     def results(self) -> Results:
         """The results so far."""
-        changed = sorted(self._memories.changed) if self._memories else []
-        return Results.of(self.record, self.totals, changed)
+        return Results.of(self.record, self.totals, self.changed_memories)
+
+    @property
+    def changed_memories(self) -> list[str]:
+        return sorted(self._memories.changed) if self._memories else []
 
     def store_in(self, database: str | Path, *, create: bool = True) -> None:
         """Store the run in a file, at a URL, or with "recorder" through the broker's recorder."""
@@ -223,6 +226,7 @@ class TournamentRunner(Closing):
                 plan,
                 memories=plan.memories | (progress.found or {}),
                 save_seconds=SAVE_SECONDS if saves else math.inf,
+                keeps_replays=bool(self.sinks),
             )
             shards = plan.shards(pool.size, progress.checkpoints)
             if len(shards) <= 1 and not pool.retries:  # Another process would gain nothing.

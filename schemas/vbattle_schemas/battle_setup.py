@@ -4,6 +4,9 @@ Warriors and units are *actors*, numbered together: seat i is actor i, and unit 
 len(seats) + j.
 """
 
+from collections.abc import Sequence
+from typing import Self
+
 from vbattle_schemas.fields import Cell, Model, Pause
 from vbattle_schemas.files.army import Objective, Reward
 from vbattle_schemas.files.changes import Changes
@@ -87,3 +90,12 @@ class Setup(Model):
     sight: int = 8
     delay: Pause = 0
     """How many ticks old a side's knowledge of its enemies is."""
+
+    def with_factions(self, factions: Sequence[str]) -> Self:
+        """The same setup, with these factions on its sides."""
+        sides, units = list(self.sides), list(self.units)
+        for index, (side, faction) in enumerate(zip(self.sides, factions, strict=True)):
+            top = side.unit - len(self.seats)
+            sides[index] = side.model_copy(update={"faction": faction})
+            units[top] = units[top].model_copy(update={"name": faction})
+        return self.model_copy(update={"sides": sides, "units": units})

@@ -17,7 +17,19 @@ CORE = {
 
 ALLOWED_IMPORTS = {
     *("collections", "contextlib", "dataclasses", "decimal", "functools", "hashlib", "importlib"),
-    *("itertools", "json", "math", "numpy", "operator", "pydantic", "types", "typing", "weakref"),
+    *(
+        "array",
+        "heapq",
+        "itertools",
+        "json",
+        "math",
+        "numpy",
+        "operator",
+        "pydantic",
+        "types",
+        "typing",
+        "weakref",
+    ),
     *("vbattle_core", "vbattle_engine", "vbattle_schemas", "vbattle_world"),
 }
 # `hash` of a string differs from one process to the next.

@@ -1,11 +1,12 @@
 """The sink that stores batches on a thread of its own."""
 
 import threading
+from types import SimpleNamespace
 
 import pytest
 
 from tests.support.sample_records import make_batch, make_run
-from vbattle_recorder.background import BackgroundSink
+from vbattle_recorder.background import MOST_WAITING_EVENTS, BackgroundSink
 from vbattle_recorder.errors import TryAgainError
 from vbattle_schemas.errors import VBattleError
 
@@ -63,3 +64,14 @@ def test_an_error_reaches_the_engine_and_the_run_counts_as_stopped(error):
     with pytest.raises(VBattleError, match="broken"):
         sink.finish(make_run(status="finished"))
     assert target.received == ["stopped"]
+
+
+def test_a_long_replay_is_stored_before_the_engine_goes_on():
+    target, batch = FlakySink(), make_batch()
+    batch.replays = [SimpleNamespace(events=range(MOST_WAITING_EVENTS + 1))]
+    target.gate.clear()
+    threading.Timer(0.1, target.gate.set).start()
+    sink = BackgroundSink(target)
+    sink.write(batch)
+    assert target.received == [batch.first]
+    sink.finish(make_run())

@@ -9,6 +9,7 @@ import pytest
 
 import vbattle
 from tests.support.runs import BRAWLER, tournament, vbattle_command, write
+from tests.support.simulated_run import BatchList
 from vbattle_recorder import record_codec
 from vbattle_recorder.store import Store
 from vbattle_runner.tournament.loader import load_tournament
@@ -111,8 +112,7 @@ def test_what_is_too_large_for_the_server_is_named_and_all_else_is_kept(
 
 def test_a_replay_that_is_too_large_for_the_recorder_is_named_and_left_out(monkeypatch, caplog):
     with TournamentRunner(load_tournament(tournament(battles=2))) as runner:
-        batches = []
-        runner.on_batch = batches.append
+        runner.sinks.append(batches := BatchList())
         runner.play()
     (batch,) = batches
     long = batch.replays[1]

@@ -4,6 +4,7 @@ import threading
 import time
 from contextlib import contextmanager
 
+from tests.support.simulated_run import BatchList
 from tests.support.viewer_battles import SWORDSMAN
 from vbattle_broker.live import StreamSubscriber
 from vbattle_broker.transport import Inbox
@@ -68,11 +69,11 @@ class LiveRun:
         self.runner = runner
         self.transport = transport
         self.broadcast = Broadcast(runner, transport)
-        self.batches = []
+        self.batches = BatchList()
         self._thread = threading.Thread(target=runner.play, daemon=True)
         runner.on_series = self.broadcast.watch
         runner.mind_factories["human"] = lambda *_: Human.asking(self.broadcast.ask)
-        runner.on_batch = self.batches.append
+        runner.sinks.append(self.batches)
 
     def viewer(self, control=True):
         return Viewer(self.transport, self.runner.record.key, control)

@@ -36,15 +36,18 @@ def test_a_command_imports_only_what_it_needs(folder, words, needed, needless):
     assert not imported & (needless | NEVER_NEEDED)
 
 
-def test_a_file_that_a_mind_leaves_open_is_flushed_at_exit(tmp_path):
+def test_a_mind_in_a_cycle_is_still_finalised_at_exit(tmp_path):
     (tmp_path / "diarist.py").write_text(
+        "import os\n"
         "from vbattle import Mind\n"
         "class Diarist(Mind):\n"
         "    def begin(self, bout):\n"
-        "        self.me, self.diary = self, open('diary.txt', 'w')\n"
-        "        self.diary.write('begun')\n"
+        "        self.me, self.diary = self, os.open('diary.txt', os.O_WRONLY | os.O_CREAT)\n"
+        "    def __del__(self, write=os.write):\n"
+        "        if hasattr(self, 'diary'):\n"
+        "            write(self.diary, b'ended')\n"
         "    def decide(self, view):\n"
         "        return view.verbs[0]\n"
     )
     imported_by(tmp_path, "run duel --battles 1 --db none --set factions.red.mind=diarist.py")
-    assert (tmp_path / "diary.txt").read_text() == "begun"
+    assert (tmp_path / "diary.txt").read_text() == "ended"

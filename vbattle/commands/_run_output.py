@@ -87,26 +87,26 @@ def _resume_hint(runner: TournamentRunner) -> str:
 
 def print_results(runner: TournamentRunner, as_json: bool) -> None:
     """Print a finished run's standings, speed and digest."""
-    results = runner.results
     if as_json:
-        print_json(results)
+        print_json(vars(runner.results))
         return
+    run = runner.record
     if description := runner.loaded.tournament.description:
         print(fill(printable(" ".join(description.split())), 80))
     counts, matches = runner.totals.counts, runner.totals.scoreboard.records()
-    print_standings(counts.outcomes, runner.record, counts.faults, matches=matches)
-    for name in map(printable, results.memories if runner.record.series > 1 else []):
+    print_standings(counts.outcomes, run, counts.faults, matches=matches)
+    for name in map(printable, runner.changed_memories if run.series > 1 else []):
         print(
             f"Each series' memory '{name}' is stored, for `vbattle export --memory`. "
-            f"The next run starts from that of series {runner.record.series - 1}."
+            f"The next run starts from that of series {run.series - 1}."
         )
     if advice := _lanes_advice(runner):
         print(fill(advice, 80))
-    rate = results.decisions / max(results.seconds, 1e-9)
+    rate = run.decisions / max(run.seconds, 1e-9)
     print(
-        f"{plural(results.battles, 'battle')} in {results.seconds:.2f} s, "
+        f"{plural(runner.totals.battles, 'battle')} in {run.seconds:.2f} s, "
         f"at {rate:,.0f} decisions/s.\n"
-        f"Run {results.run}, seed {results.seed}, digest {results.digest}.",
+        f"Run {run.key}, seed {run.seed}, digest {run.digest}.",
         flush=True,
     )
 

@@ -11,7 +11,7 @@ def importing() -> Iterator[None]:
     """Keep the modules that are imported inside from the garbage collector, now and at exit.
 
     They hold no garbage, but searching them would take a quarter of a short command's time. Do not
-    run the user's code inside: a file that it left open would never be flushed.
+    run the user's code inside: its objects would never be finalised.
     """
     known = len(sys.modules)
     gc.disable()

@@ -133,7 +133,7 @@ class CompiledMind(Mind):
 
     def policy_for(self, bout: Bout) -> Any:
         """The PolicyHolder that plays this bout, in this battle and in later ones."""
-        compiled = bout.knowledge.compiled
+        compiled = bout.knowledge.compiled.original
         policy = self._policies.get(compiled)
         if policy is None:
             policy = self._policies[compiled] = self.make_policy(compiled)

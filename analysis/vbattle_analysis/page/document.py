@@ -18,7 +18,7 @@ from vbattle_analysis.page.review import review_section
 from vbattle_analysis.ratings import explain
 from vbattle_analysis.report import Curves, Report, learning_curves
 from vbattle_analysis.review.text import review_title
-from vbattle_analysis.scores import SamplingDesign, Score
+from vbattle_analysis.scores import SamplingDesign, Score, pairwise
 from vbattle_analysis.sections import PNG_SIGNATURE, Section, SectionMaker, added_sections
 from vbattle_analysis.table_rows import count_columns, match_row, rate_columns, rating_rows
 from vbattle_schemas.interfaces import ResultsReader
@@ -128,7 +128,8 @@ def _ratings(report: Report) -> Iterator[Child]:
 
 
 def _pairwise(report: Report) -> Iterator[Child]:
-    pairs, factions = report.pairwise, list(report.ratings)[:_MOST_PAIRED]
+    factions = list(report.ratings)[:_MOST_PAIRED]
+    pairs = pairwise(report.outcomes, SamplingDesign.of(report.run), set(factions))
     rows: Rows = (
         [one, *(_pair(pairs.get((one, other))) for other in factions)] for one in factions
     )

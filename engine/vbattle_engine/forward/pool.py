@@ -21,10 +21,10 @@ class BattlePool:
 def pool_for(compiled: CompiledSetup, side: int) -> BattlePool:
     """The pool for the models that one side makes of the battles of a setup."""
     key = BattlePool, side
-    if key not in compiled.attachments:
+    if key not in compiled.named_attachments:
         empty = CompiledSetup(_empty_field(compiled.setup, side), like=compiled)
-        compiled.attachments[key] = BattlePool(empty, side)
-    pool: BattlePool = compiled.attachments[key]
+        compiled.named_attachments[key] = BattlePool(empty, side)
+    pool: BattlePool = compiled.named_attachments[key]
     return pool
 
 

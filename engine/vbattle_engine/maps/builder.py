@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 from vbattle_engine.maps.errors import MapError, map_errors, unknown_name
-from vbattle_engine.maps.reachability import reachable
+from vbattle_engine.maps.reachability import ground_of
 from vbattle_engine.maps.specs import Area, MapOverrides
 from vbattle_engine.maps.zones import opposite_zones
 from vbattle_schemas.fields import Cell
@@ -35,7 +36,7 @@ def numbered_starts(places: Iterable[str]) -> list[str]:
 
 
 def _in_reading_order(cells: Iterable[Cell]) -> list[Cell]:
-    return sorted(set(cells), key=lambda cell: (cell[1], cell[0]))
+    return sorted(dict.fromkeys(cells), key=itemgetter(1, 0))
 
 
 @dataclass
@@ -84,8 +85,8 @@ class MapBuilder:
     def _build(self) -> HexMap:
         if not self.cells:
             raise MapError("the map has no cells")
-        left, right = min(x for x, _ in self.cells), max(x for x, _ in self.cells)
-        top, bottom = min(y for _, y in self.cells), max(y for _, y in self.cells)
+        xs, ys = (set(map(itemgetter(axis), self.cells)) for axis in (0, 1))
+        left, right, top, bottom = min(xs), max(xs), min(ys), max(ys)
         check_size(right - left + 1, bottom - top + 1)
         index = {name: number for number, name in enumerate(self.terrains)}
         rows = [[NO_TERRAIN] * (right - left + 1) for _ in range(top, bottom + 1)]
@@ -139,15 +140,18 @@ def _with_two_starts(hexmap: HexMap) -> HexMap:
 
 
 def _with_reachable_places(hexmap: HexMap, landmarks: set[str]) -> HexMap:
-    reached: set[Cell] = set()
+    ground, entered = ground_of(hexmap), list[Cell]()
+    reached = ground.around(entered)
+    blocks = [terrain.blocks_movement for terrain in hexmap.terrains.values()]
     for name in hexmap.starts:
         zone = hexmap.places[name]
-        standing = [cell for cell in zone if not hexmap.terrain(cell).blocks_movement]
+        standing = [cell for cell in zone if not blocks[hexmap.kind_at(cell)]]
         if not standing:
             raise MapError(f"nobody can stand in the start {name!r}, at {_where(hexmap, zone)}")
         if reached and reached.isdisjoint(standing):
             hexmap = _noted(hexmap, f"no route joins {name!r} to {hexmap.starts[0]!r}")
-        reached |= reachable(hexmap, [cell for cell in standing if cell not in reached])
+        entered += [cell for cell in standing if cell not in reached]
+        reached = ground.around(entered)
     for name, cells in hexmap.places.items():
         if not reached.isdisjoint(cells):
             continue

@@ -1,6 +1,6 @@
 """Start zones for a map that marks none."""
 
-from vbattle_engine.maps.reachability import NeighbourTable
+from vbattle_engine.maps.reachability import ground_of
 from vbattle_engine.maps.terrains import is_free
 from vbattle_schemas.fields import Cell
 from vbattle_schemas.files.hexmap import HexMap, to_axial
@@ -9,8 +9,8 @@ from vbattle_schemas.files.hexmap import HexMap, to_axial
 def opposite_zones(hexmap: HexMap) -> list[list[Cell]]:
     """Two equal zones at the ends of the largest region, each up to a third of it, or none."""
     terrains, cells = hexmap.terrains, hexmap.cells
-    ground = {cell for cell, name in cells.items() if not terrains[name].blocks_movement}
-    region = max(NeighbourTable(hexmap.stagger).regions(ground), key=len, default=set[Cell]())
+    ground = ground_of(hexmap, opening=False, breaching=False)
+    region = max(ground.regions(), key=len, default=set[Cell]())
     free = {name for name, terrain in terrains.items() if is_free(terrain)}
     flag = set(hexmap.places.get("flag", ()))
     standing = [cell for cell in region if cells[cell] in free and cell not in flag]

@@ -19,15 +19,12 @@ from vbattle_runner.play.waves import DriverRecord, play_waves
 from vbattle_schemas.files.tournament import Tournament
 from vbattle_schemas.records.results import RESULT_COLUMNS
 
-_MOST_IDLE = 2000
 _MOST_STEPS_PER_WAVE = 16
 
 
 class Driver(Face):
     """The owner of a DriverRecord, which does whatever the waves need of Python."""
 
-    lineups: list[tuple[int, ...]]
-    """What the results' lineup column stands for."""
     at_end: list[Callable[[Lane], None]]
     """Callbacks that are given the lane of each battle as it ends."""
     _record: DriverRecord
@@ -35,7 +32,8 @@ class Driver(Face):
     _schedule: Schedule
     _store: LaneStore
     _dispatcher: BatchDispatcher
-    _keep: Any
+    _builder: Any
+    _lineups: list[tuple[str, ...]]  # By the numbers in the record's results.
     _clock: Any
     _watcher: Any
     _seconds: float
@@ -54,8 +52,13 @@ class Driver(Face):
 
         With `may_halve`, remote minds think about one half of a wave while the other is played.
         """
-        self._memory, self._schedule, self.lineups, self.at_end = Memory(), builder.schedule, [], []
-        self._store, self._keep = LaneStore(builder.build, _MOST_IDLE), builder.keep
+        self._memory, self._schedule, self._lineups, self.at_end = (
+            Memory(),
+            builder.schedule,
+            [],
+            [],
+        )
+        self._store, self._builder = LaneStore(builder.build, builder.most_idle), builder
         self._clock, self._dispatcher = clock, BatchDispatcher([] if clock else handles)
         self._seconds = tournament.stop.seconds or 0
         self._record = record = new(self._memory.pool, DriverRecord)
@@ -63,6 +66,7 @@ class Driver(Face):
         record.pool, record.face = self._memory.pool, cast(Address, self)
         record.lanes.allocate(record.pool, tournament.lanes)
         record.first = record.next = first
+        record.most_events = builder.most_events
         record.has_batched_minds, record.has_clock = self._dispatcher.has_minds, clock is not None
         record.is_timed = tournament.stop.seconds is not None
         record.second_half = (
@@ -100,12 +104,18 @@ class Driver(Face):
         play_waves(record)
         return not record.in_flight and record.next >= stop
 
+    def drop_idle_lanes(self) -> None:
+        self._store.drop_idle(0)
+
     def end_slice(self) -> None:
         """Make `play` return after this wave."""
         self._record.work = 0
 
-    def take_results(self) -> tuple[int, NDArray[np.int64]]:
-        """Remove and return the results that are next in order, after the first one's number."""
+    def take_results(self) -> tuple[int, NDArray[np.int64], list[tuple[str, ...]]]:
+        """Remove the results that are next in order.
+
+        Returns the first one's number, the rows, and the lineups that they index.
+        """
         record, first, done = self._record, self._record.first, self._record.next
         for lane in record.lanes:
             if lane is not None:
@@ -115,7 +125,11 @@ class Driver(Face):
         record.results.copy_from(record.results[done - first :])
         record.results.resize(record.next - done)
         record.first = done
-        return first, rows.reshape(-1, len(RESULT_COLUMNS))
+        rows = rows.reshape(-1, len(RESULT_COLUMNS))
+        lineups = rows[:, RESULT_COLUMNS.index("lineup")]
+        used = np.flatnonzero(np.bincount(lineups))
+        lineups[:] = np.searchsorted(used, lineups)
+        return first, rows, [self._lineups[number] for number in used.tolist()]
 
 
 @with_gil
@@ -152,14 +166,14 @@ def _step_by_clock(record: DriverRecord, lane: LaneRecord) -> bool:
 @with_gil
 def _after_end(record: DriverRecord, ended: LaneRecord) -> None:
     driver, lane = cast(Driver, record.face), cast(Lane, ended.face)
-    if ended.kept:
-        driver._keep(lane)
     for callback in driver.at_end:
         callback(lane)
+    if ended.kept:
+        driver._builder.keep(lane)  # Last, as it takes the events.
 
 
 @with_gil
 def _number_lineup(record: DriverRecord, lane: LaneRecord) -> int:
     driver = cast(Driver, record.face)
-    driver.lineups.append(cast(Lane, lane.face).lineup)
-    return len(driver.lineups) - 1
+    driver._lineups.append(cast(Lane, lane.face).battle.compiled.factions)
+    return len(driver._lineups) - 1

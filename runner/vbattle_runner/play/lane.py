@@ -115,6 +115,12 @@ class Lane(Face):
         notes = [note for bout in self.battle.bouts for note in bout.notes or []]
         return sorted(notes, key=attrgetter("tick", "actor"))
 
+    def close(self) -> None:
+        """Break the cycle between each bout and its views, unless a user's mind may keep them."""
+        for bout in self.battle.bouts:
+            if self._handles[bout.index].has_policy:
+                bout.every_view = ()
+
     @internal
     def apply_answer(self, handle: MindHandle, view: BaseView, answer: Any) -> int:
         """`submit`, for other compiled modules."""

@@ -1,5 +1,7 @@
 """The builder of a series' lanes, and of the replays of the battles fought in them."""
 
+import logging
+
 from vbattle_engine.battle import Battle
 from vbattle_runner.minds.mind_handle import MindHandle
 from vbattle_runner.play.lane import Lane
@@ -8,6 +10,13 @@ from vbattle_runner.play.schedule import Lineup, Schedule
 from vbattle_runner.tournament.setup_builder import MindRole, SetupWithRoles
 from vbattle_schemas.events import RULES_VERSION
 from vbattle_schemas.records.results import Replay
+
+log = logging.getLogger(__name__)
+
+_IDLE_BYTES = 128 * 2**20
+# About what a lane takes, with its minds' caches and its share of a compiled setup.
+_BYTES_PER_WARRIOR = 6000
+_BYTES_PER_CELL = 40
 
 
 class LaneBuilder:
@@ -19,10 +28,16 @@ class LaneBuilder:
     def __init__(self, plan: RunPlan, series: int, handles: dict[MindRole, MindHandle]) -> None:
         self._plan = plan
         self._series = series
-        self._handles = handles
+        self._handles = {(role.faction, role.path): handle for role, handle in handles.items()}
         self._factions = list(plan.tournament.factions)
         self._replays: list[Replay] = []
         self.schedule = Schedule(plan.tournament, plan.seed, series, plan.replays)
+        self.most_events = plan.most_events
+        self._has_warned = False
+        cells = sum(map(len, plan.tournament.map.rows)) if plan.tournament.map else 0
+        lane_bytes = _BYTES_PER_WARRIOR * plan.roles.most_warriors + _BYTES_PER_CELL * cells
+        self.most_idle = max(_IDLE_BYTES // lane_bytes, 1)
+        """How many lanes may wait for their lineup to come round again."""
 
     @property
     def events_waiting(self) -> int:
@@ -31,13 +46,19 @@ class LaneBuilder:
 
     def build(self, lineup: Lineup, map_number: int) -> Lane:
         """A new lane for a lineup. A tournament has one map, so `map_number` is unused."""
-        built, compiled = self._plan.setups.prepare(self._plan.loaded, lineup)
-        return lane_for(Battle(compiled), built, self._handles, lineup)
+        factions = tuple([self._factions[index] for index in lineup])
+        battle = Battle(self._plan.setups.compiled(self._plan.loaded, lineup, factions))
+        handles = [self._handles[bout.faction, bout.path] for bout in battle.bouts]
+        return Lane(battle, handles, lineup)
 
     def keep(self, lane: Lane) -> None:
-        """Keep the replay of the battle that has just ended in a lane."""
+        """Keep the replay of the battle that has just ended in a lane, unless it is too long."""
         plan = self._plan
-        minds = [plan.tournament.factions[name].mind.label for name in self.names(lane.lineup)]
+        if lane.battle.event_count >= self.most_events:
+            self._warn_of_length(lane.number)
+            return
+        factions = lane.battle.compiled.factions
+        minds = [plan.tournament.factions[name].mind.label for name in factions]
         replay = replay_of(lane, self.schedule, plan.run, plan.seed, self._series, minds)
         self._replays.append(replay)
 
@@ -47,8 +68,13 @@ class LaneBuilder:
         self._replays = [replay for replay in self._replays if replay.number >= stop]
         return sorted(taken, key=lambda replay: replay.number)
 
-    def names(self, lineup: Lineup) -> tuple[str, ...]:
-        return tuple(self._factions[index] for index in lineup)
+    def _warn_of_length(self, number: int) -> None:
+        if not self._has_warned:
+            log.warning(
+                f"battle {self._series}:{number} reached the limit of {self.most_events:,} events, "
+                "so its replay is not kept, nor that of any other as long. The results are stored"
+            )
+        self._has_warned = True
 
 
 def lane_for(
@@ -62,7 +88,7 @@ def lane_for(
 def replay_of(
     lane: Lane, schedule: Schedule, run: str, seed: int, series: int, minds: list[str]
 ) -> Replay:
-    """The replay of the battle that has just ended in a lane. `minds` names each side's mind."""
+    """Take the replay of the battle that has just ended in a lane. `minds` are each side's."""
     return Replay(
         run=run,
         series=series,
@@ -70,7 +96,7 @@ def replay_of(
         dice=schedule.seed_number(lane.number),
         rules_version=RULES_VERSION,
         setup=lane.battle.setup,
-        events=lane.battle.events(),
+        events=lane.battle.take_events(),
         notes=lane.notes(),
         minds=minds,
         seed=seed,

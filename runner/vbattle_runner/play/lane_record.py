@@ -66,6 +66,7 @@ class LanePool(Record):
     variants: Embedded[KeyIndex]
     idle: Array[LaneRecord | None]  # The head of each variant's list.
     idle_count: int
+    last_idle: int  # No later variant has an idle lane.
     pool: Pool
     face: Address
     build_lane: Callback[["LanePool", Array[int], int], LaneRecord]
@@ -99,6 +100,18 @@ def give_back_lane(lanes: LanePool, lane: LaneRecord) -> None:
     lane.next_idle = lanes.idle[lane.variant]
     lanes.idle[lane.variant] = lane
     lanes.idle_count += 1
+    lanes.last_idle = max(lanes.last_idle, lane.variant)
+
+
+def take_last_idle(lanes: LanePool) -> LaneRecord:
+    """Remove an idle lane of the latest variant that has one. There must be one."""
+    while True:
+        lane = lanes.idle[lanes.last_idle]
+        if lane is not None:
+            lanes.idle[lanes.last_idle] = lane.next_idle
+            lanes.idle_count -= 1
+            return lane
+        lanes.last_idle -= 1
 
 
 def start_lane(lane: LaneRecord, number: int, battle_seed: Bits, kept: bool) -> None:

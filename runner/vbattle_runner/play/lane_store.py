@@ -7,7 +7,12 @@ from typing import Any, cast
 from vbattle_core.language import Address, Array, Face, new, with_gil
 from vbattle_core.memory import Memory
 from vbattle_runner.play.lane import Lane
-from vbattle_runner.play.lane_record import LanePool, LaneRecord, make_room_for_variant
+from vbattle_runner.play.lane_record import (
+    LanePool,
+    LaneRecord,
+    make_room_for_variant,
+    take_last_idle,
+)
 
 
 class LaneStore(Face):
@@ -26,24 +31,20 @@ class LaneStore(Face):
         self.record.pool, self.record.face = self._memory.pool, cast(Address, self)
         self.record.build_lane = _build_lane
 
+    def drop_idle(self, most: int) -> None:
+        """Drop the latest variants' lanes first: when variants come in turn, they are due last."""
+        while self.record.idle_count > most:
+            lane = cast(Lane, take_last_idle(self.record).face)
+            lane.close()
+            self._lanes.remove(lane)
+
     def _add(self, lineup: tuple[int, ...], map_number: int) -> Lane:
-        if self.record.idle_count > self._most_idle:
-            self._drop_idle()
+        self.drop_idle(self._most_idle)
         if not make_room_for_variant(self.record):
             raise MemoryError("there was no memory left for another lineup")
         lane: Lane = self._build(lineup, map_number)
         self._lanes.add(lane)
         return lane
-
-    def _drop_idle(self) -> None:
-        for variant in range(len(self.record.idle)):
-            idle = self.record.idle[variant]
-            while idle is not None:
-                lane = cast(Lane, idle.face)
-                idle = idle.next_idle
-                self._lanes.remove(lane)
-        self.record.idle.zero()
-        self.record.idle_count = 0
 
 
 @with_gil

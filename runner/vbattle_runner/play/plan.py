@@ -19,6 +19,9 @@ _ALL_KEPT_UP_TO = 10_000
 _ALL_KEPT_ON_A_MAP = 2_000  # Battles there are several times as long.
 _SAMPLE = 400
 """By default, replays are kept of this many warriors' battles: all of them, or else a sample."""
+MOST_EVENTS = 4_000_000
+"""A replay has fewer events than this, which take 256 MB."""
+_LEAST_SHARE_OF_EVENTS = 20_000
 
 
 class Shard(NamedTuple):
@@ -53,6 +56,8 @@ class RunPlan:
     """The least time between two saves of a series' minds."""
     may_fail: frozenset[str] = frozenset()
     """The factions that play on even if their minds fail at every decision."""
+    keeps_replays: bool = True
+    """False if nothing would store them."""
     setups: SetupCache = field(default_factory=SetupCache)
 
     @property
@@ -67,12 +72,21 @@ class RunPlan:
     @property
     def replays(self) -> int:
         """How many of the run's battles are kept as replays."""
+        if not self.keeps_replays:
+            return 0
         total = self.tournament.series * self.tournament.battles
         wanted = self.tournament.replays
         most = _ALL_KEPT_ON_A_MAP if self.tournament.map else _ALL_KEPT_UP_TO
         if wanted is None and total * self.roles.most_warriors > most:
             return max(2, _SAMPLE // self.roles.most_warriors)
         return wanted if isinstance(wanted, int) else total
+
+    @property
+    def most_events(self) -> int:
+        """The length at which a replay is given up. Those that nobody asked for share the limit."""
+        is_asked_for = self.tournament.replays is not None
+        at_once = 1 if is_asked_for else min(self.tournament.lanes, self.replays or 1)
+        return max(MOST_EVENTS // at_once, _LEAST_SHARE_OF_EVENTS)
 
     def shards(self, jobs: int, done: Iterable[Checkpoint] = ()) -> list[Shard]:
         """The battles that `done` does not cover, as shards for this many jobs.

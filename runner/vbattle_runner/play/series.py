@@ -1,7 +1,9 @@
 """The player of one shard of a run, which emits its results in batches."""
 
+import gc
 import math
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -101,6 +103,7 @@ class Series:
                     self._emit(batch)  # What was fought is not lost.
                 raise
         finally:
+            self.driver.drop_idle_lanes()
             for handle in self._handles.values():
                 if handle.batched is not None:
                     handle.batched.close()
@@ -168,12 +171,14 @@ class Series:
         After each slice, yield the next battle's number if the lanes are drained, or else None.
         """
         stop, interval, work = self._checkpointer.next_battle, self._plan.checkpoint_interval, 1
+        is_compiled = all(handle.has_policy for handle in self._handles.values())
         while stop < last:
             self._drain_at = min(stop + interval, last) if interval > 1 else last
             done = False
             while not done:
                 started = monotonic()
-                done = self.driver.play(self._drain_at, work)
+                with _without_collections() if is_compiled else nullcontext():
+                    done = self.driver.play(self._drain_at, work)
                 work = 2 * work if monotonic() - started < _SLICE_SECONDS else max(work // 2, 1)
                 work = min(work, _MOST_WORK)
                 yield self._drain_at if done else None
@@ -188,7 +193,7 @@ class Series:
         return True
 
     def _take_batch(self) -> Batch | None:
-        first, results = self.driver.take_results()
+        first, results, lineups = self.driver.take_results()
         if not len(results):
             return None
         stop = first + len(results)
@@ -197,7 +202,7 @@ class Series:
             series=self.shard.series,
             first=first,
             results=results,
-            lineups=[self._builder.names(lineup) for lineup in self.driver.lineups],
+            lineups=lineups,
             replays=self._builder.take_replays(stop),
             scores=self._scorer.take(first, stop) if self._scorer else None,
             faults=self._take_faults(),
@@ -231,6 +236,18 @@ class Series:
             strict=plan.strict,
             code=code,
         )
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Compiled minds leave no garbage, but each new lane would have all the others searched."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _describe_failure(handle: MindHandle) -> str:

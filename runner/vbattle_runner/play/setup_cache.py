@@ -1,11 +1,13 @@
 """The setups of a run's battles, compiled as they are first needed."""
 
 import threading
+from collections.abc import Hashable
 from typing import Any
 
 from vbattle_runner.play.schedule import Lineup
 from vbattle_runner.tournament.loader import LoadedTournament
-from vbattle_runner.tournament.setup_builder import SetupWithRoles, build_setup
+from vbattle_runner.tournament.setup_builder import build_setup
+from vbattle_schemas.files.tournament import Tournament
 from vbattle_world.setup.compiled_setup import CompiledSetup
 from vbattle_world.setup.compiler import SetupCompiler
 
@@ -13,25 +15,45 @@ _MOST_KEPT = 1024
 
 
 class SetupCache(threading.local):
-    """The compiled setups of one tournament, by lineup.
+    """The compiled setups of one tournament. Lineups that differ only in name share one.
 
     Each thread has its own, and a pickled copy starts empty.
     """
 
     def __init__(self) -> None:
         self._compiler = SetupCompiler()
-        self._prepared: dict[Lineup, tuple[SetupWithRoles, CompiledSetup]] = {}
+        self._first_alike: list[int] = []
+        self._compiled: dict[Lineup, CompiledSetup] = {}
 
     def __reduce__(self) -> Any:
         return SetupCache, ()
 
-    def prepare(
-        self, loaded: LoadedTournament, lineup: Lineup
-    ) -> tuple[SetupWithRoles, CompiledSetup]:
-        """A lineup's setup, both as built and as compiled."""
-        if lineup not in self._prepared:
-            if len(self._prepared) >= _MOST_KEPT:
-                del self._prepared[next(iter(self._prepared))]
-            built = build_setup(loaded, lineup)
-            self._prepared[lineup] = built, self._compiler.compile(built.setup)
-        return self._prepared[lineup]
+    def compiled(
+        self, loaded: LoadedTournament, lineup: Lineup, factions: tuple[str, ...]
+    ) -> CompiledSetup:
+        """The compiled setup of a lineup, whose factions have these names."""
+        first_alike = self._first_alike = self._first_alike or _first_alike(loaded.tournament)
+        key = tuple([first_alike[faction] for faction in lineup])
+        compiled = self._compiled.get(key)
+        if compiled is None:
+            if len(self._compiled) >= _MOST_KEPT:
+                self._compiled.popitem()  # The latest, as lineups come round in turn.
+            compiled = self._compiler.compile(build_setup(loaded, lineup).setup)
+            self._compiled[key] = compiled
+        return compiled if compiled.factions == factions else compiled.renamed(factions)
+
+
+def _first_alike(tournament: Tournament) -> list[int]:
+    """For each faction, the first whose side of a setup differs from its own only in name."""
+    terrains = tournament.map.terrains.values() if tournament.map else ()
+    named_by_rules = {name for terrain in terrains for name in terrain.only or ()}
+    if tournament.stop.action and tournament.stop.action.faction:
+        named_by_rules.add(tournament.stop.action.faction)
+    firsts: dict[Hashable, int] = {}
+    alike = []
+    for index, (name, faction) in enumerate(tournament.factions.items()):
+        army = faction.model_dump_json(exclude={"mind", "commander"})
+        reactions = faction.mind.reaction, faction.commander and faction.commander.reaction
+        key = name if name in named_by_rules else (army, reactions)
+        alike.append(firsts.setdefault(key, index))
+    return alike

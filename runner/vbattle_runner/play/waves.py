@@ -34,6 +34,7 @@ from vbattle_runner.play.lane_record import (
 from vbattle_schemas import codes
 
 _FEW_LANES = 16
+_LARGE_LOG = 250_000  # In integers. An idle lane does not keep a larger one.
 
 
 class ResultRecord(Record):
@@ -63,6 +64,7 @@ class DriverRecord(Record):
     next: int
     stop: int
     in_flight: int
+    most_events: int  # Of a replay.
     work: Long  # About how many decisions are left to play in this slice.
     second_half: int  # Where the second half of the lanes begins, if they are played by halves.
     steps_per_wave: int  # The most steps that a battle takes in one wave, or 0 for no limit.
@@ -155,6 +157,7 @@ def _start(driver: DriverRecord) -> LaneRecord:
     driver.results.add()
     driver.next += 1
     driver.in_flight += 1
+    lane.battle.buffers.most_events = 0 if lane.listening else driver.most_events
     start_lane(lane, number, seed_for(schedule, number), is_kept(schedule, number))
     if driver.is_timed:
         driver.after_start(driver, lane)
@@ -170,6 +173,9 @@ def _finish(driver: DriverRecord, lane: LaneRecord) -> None:
     result.digest = battle.digest >> 1
     if lane.kept or driver.reports_all:
         driver.after_end(driver, lane)
+    if len(battle.buffers.events) > _LARGE_LOG:
+        battle.buffers.events.clear()
+        battle.buffers.events.shrink(battle.buffers.pool)
     driver.in_flight -= 1
     give_back_lane(driver.idle, lane)
 

@@ -1,7 +1,9 @@
 """`vbattle check FILE`: finding the kind of a file, checking it and summarising it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,7 @@ from vbattle_runner.tournament.loader import load_map, load_tournament, locate
 from vbattle_runner.tournament.warnings import LocatedWarning, likely_mistakes, warrior_warnings
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.files.evolution import Champion
-from vbattle_schemas.files.hexmap import HexMap
+from vbattle_schemas.files.hexmap import NO_TERRAIN, HexMap
 from vbattle_schemas.files.tournament import Tournament
 from vbattle_schemas.files.warrior import Warrior
 from vbattle_schemas.reading import Loc, printable, read_document
@@ -82,12 +84,12 @@ def _check_warrior(path: Path) -> CheckedFile:
 
 def _check_map(path: Path) -> CheckedFile:
     hexmap = load_map(path)
-    used = set(hexmap.cells.values())
+    counts = Counter(chain.from_iterable(hexmap.rows))
     summary = {
         "columns": max(map(len, hexmap.rows), default=0),
         "rows": len(hexmap.rows),
-        "cells": len(hexmap.cells),
-        "terrains": [name for name in hexmap.terrains if name in used],
+        "cells": counts.total() - counts[NO_TERRAIN],
+        "terrains": [name for kind, name in enumerate(hexmap.terrains) if counts[kind]],
         "places": list(hexmap.places),
         "starts": hexmap.starts,
     }

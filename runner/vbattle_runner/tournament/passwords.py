@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from vbattle_schemas.files.army import without_passwords
+from vbattle_schemas.files.hexmap import HexMap
 
 _SECRET = re.compile(r"password|passwd|secret|token$|api_?key", re.IGNORECASE)
 
@@ -15,6 +16,8 @@ def without_secrets(data: Any, in_mind: bool = False, is_secret: bool = False) -
     """
     if isinstance(data, dict):
         in_mind = in_mind or "use" in data
+        if not in_mind and data.keys() == HexMap.model_fields.keys():
+            return data  # It has no secret, and may have a million cells.
         return {
             key: without_secrets(value, in_mind, in_mind and bool(_SECRET.search(key)))
             for key, value in data.items()

@@ -102,6 +102,12 @@ class HexMap(ReadOnlyModel):
         }
         return ReadOnlyDict(cells)
 
+    def kind_at(self, cell: Cell) -> int:
+        """A cell's entry in `rows`, or -1 if it is off the map. It does not build `cells`."""
+        column, row = cell[0] - self.origin[0], cell[1] - self.origin[1]
+        is_inside = 0 <= row < len(self.rows) and 0 <= column < len(self.rows[row])
+        return self.rows[row][column] if is_inside else NO_TERRAIN
+
     def terrain(self, cell: Cell) -> Terrain:
         """The terrain of a cell. Raises KeyError if the cell is off the map."""
         return self.terrains[self.cells[cell]]

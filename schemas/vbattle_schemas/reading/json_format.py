@@ -24,7 +24,7 @@ _STRING_OR_BRACKET = re.compile(rf"({_STRING})(\s*:)?|[\[\]{{}}]")
 
 
 def parse_json(text: str) -> tuple[Any, Lines]:
-    """The data, and the line of each key and item. Raises ParseError."""
+    """The data, and the line of each key and of each item below its bracket. Raises ParseError."""
     if any(space in text for space in ODD_SPACES):
         text = _STRING_OR_ODD_SPACE.sub(lambda match: match[1] or " ", text)
     try:
@@ -69,12 +69,13 @@ def _find_lines(text: str) -> Lines:
     """Walk valid JSON by its strings and brackets alone, so that rows of numbers cost little."""
     lines: Lines = {(): 1}
     path: list[str | int] = []
+    opened_on: list[int] = []  # The line of each open bracket.
     line, position = 1, 0
     for token in _STRING_OR_BRACKET.finditer(text):
         line += text.count("\n", position, token.start())
         if path and isinstance(path[-1], int):
             path[-1] += text.count(",", position, token.start())
-            if token[0] != "]":
+            if token[0] != "]" and line > opened_on[-1]:
                 lines[tuple(path)] = line
         if token[2]:
             path[-1] = clean_key(json.loads(token[1]))
@@ -83,7 +84,9 @@ def _find_lines(text: str) -> Lines:
         elif token[0] in ("[", "{"):
             check_depth(len(path), line)
             path.append(0 if token[0] == "[" else "")
+            opened_on.append(line)
         elif token[0] in ("]", "}"):
             path.pop()
+            opened_on.pop()
         position = token.end()
     return lines

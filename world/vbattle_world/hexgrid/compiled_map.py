@@ -1,14 +1,17 @@
 # build: face
 """A map compiled into the core's arrays."""
 
+from array import array
 from decimal import Decimal
+from itertools import chain, repeat
+from operator import add, mul
 from typing import Any
 
 from vbattle_core.language import Array, Face, Long, empty_array, internal, new
 from vbattle_core.memory import Memory
 from vbattle_schemas import codes
 from vbattle_schemas.fields import Cell
-from vbattle_schemas.files.hexmap import Hazard, HexMap, Terrain, to_axial
+from vbattle_schemas.files.hexmap import NO_TERRAIN, Hazard, HexMap, Terrain, to_axial
 from vbattle_world.hexgrid.grid import Grid, is_cell, middle, step_in
 from vbattle_world.hexgrid.line_of_sight import build_sight_shape
 from vbattle_world.hexgrid.pathfinding import MoveCosts
@@ -51,14 +54,19 @@ class CompiledMap(Face):
     start: TerrainGrid
     attachments: dict[Any, Any]
     """A cache for what other modules derive from the map, each under a key of its own."""
-    _spots: dict[Cell, int]
+    _spots: Array[int]  # By the sum of the entries in these two, for a cell's column and row.
+    _columns: dict[int, int]
+    _rows: dict[int, int]
     _cost_numbers: dict[tuple[int, ...], int]
 
     def __init__(self, hexmap: HexMap, radius: int) -> None:
         self.hexmap = hexmap
         self.terrains = (*hexmap.terrains.values(), Terrain(blocks_movement=True))
         self.memory = Memory()
-        self.attachments, self._spots, self._cost_numbers = {}, {}, {}
+        self.attachments, self._cost_numbers = {}, {}
+        (left, top), width = hexmap.origin, len(hexmap.rows[0])
+        self._columns = {left + column: column for column in range(width)}
+        self._rows = {top + row: row * width for row in range(len(hexmap.rows))}
         self.grid = new(self.memory.pool, Grid)
         self.start = new(self.memory.pool, TerrainGrid)
         self._lay_out_grid(radius)
@@ -94,7 +102,7 @@ class CompiledMap(Face):
     @property
     def spots(self) -> list[int]:
         """The spots of all the cells, in the order of the map's file."""
-        return list(self._spots.values())
+        return [spot for spot in self._spots if spot != codes.NO_CELL]
 
     @property
     def size(self) -> int:
@@ -113,7 +121,13 @@ class CompiledMap(Face):
     @internal
     def spot_at(self, cell: Any) -> int:
         """`spot`, for other faces to call directly."""
-        return self._spots.get(cell, codes.NO_CELL)
+        if not isinstance(cell, tuple) or len(cell) != 2:
+            return codes.NO_CELL
+        across, down = self._columns.get(cell[0]), self._rows.get(cell[1])
+        if across is None or down is None:
+            return codes.NO_CELL
+        index: int = across + down
+        return self._spots[index]
 
     @internal
     def cell_at(self, spot: int) -> Cell | None:
@@ -132,30 +146,47 @@ class CompiledMap(Face):
         return walker
 
     def _lay_out_grid(self, margin: int) -> None:
-        grid, pool, stagger = self.grid, self.memory.pool, self.hexmap.stagger
-        axial = [to_axial(stagger, cell) for cell in self.hexmap.cells]
-        qs, rs = [q for q, _ in axial], [r for _, r in axial]
+        grid, pool = self.grid, self.memory.pool
+        qs, rs = self._axial_coordinates()
         grid.least_q, grid.least_r = min(qs), min(rs)
         grid.centre_q = sum(qs) / len(qs) - grid.least_q
         grid.centre_r = sum(rs) / len(rs) - grid.least_r
         grid.margin, grid.width = margin, max(qs) - grid.least_q + 1 + margin
-        grid.stride = _stride(axial, grid.width, margin)
-        offsets = [q + r * grid.stride for q, r in axial]
+        grid.stride = _stride(qs, rs, grid.width, margin)
+        offsets = array("i", map(add, qs, map(mul, rs, repeat(grid.stride))))
         # Searches read up to 64 spots beyond the rows that they cover.
         padding = (margin + 1) * grid.stride + 64
-        origin = padding - min(offsets)
+        origin: int = padding - min(offsets)
         grid.size = origin + max(offsets) + 1 + padding
         grid.steps = int_array(self.memory, [step_in(each, grid.stride) for each in range(6)])
         grid.axial.allocate(pool, grid.size)
         grid.names.allocate(pool, grid.size)
         for name in grid.names:
             name.column = name.row = codes.NOWHERE
-        for index, cell in enumerate(self.hexmap.cells):
-            spot: int = origin + offsets[index]
-            self._spots[cell] = spot
-            grid.axial[spot].q = qs[index] - grid.least_q
-            grid.axial[spot].r = rs[index] - grid.least_r
-            grid.names[spot].column, grid.names[spot].row = cell
+        self._spots.allocate(pool, len(self._rows) * len(self._columns))
+        self._spots.fill(codes.NO_CELL)
+        index: int = 0
+        for row, kinds in zip(self._rows, self.hexmap.rows, strict=True):
+            for column, kind in zip(self._columns, kinds, strict=True):
+                if kind != NO_TERRAIN:
+                    spot: int = origin + offsets[index]
+                    self._spots[self._rows[row] + self._columns[column]] = spot
+                    grid.axial[spot].q = qs[index] - grid.least_q
+                    grid.axial[spot].r = rs[index] - grid.least_r
+                    grid.names[spot].column, grid.names[spot].row = column, row
+                    index += 1
+
+    def _axial_coordinates(self) -> Any:
+        """An array of each cell's q, and one of its r, in the order of the map's file."""
+        qs, rs, stagger = array("i"), array("i"), self.hexmap.stagger
+        # A column and a row each add a part of their own.
+        across = [to_axial(stagger, (column, 0)) for column in self._columns]
+        for row, kinds in zip(self._rows, self.hexmap.rows, strict=True):
+            down_q, down_r = to_axial(stagger, (0, row))
+            present = [each for each, kind in zip(across, kinds, strict=True) if kind != NO_TERRAIN]
+            qs.extend([q + down_q for q, _ in present])
+            rs.extend([r + down_r for _, r in present])
+        return qs, rs
 
     def _compile_start(self) -> None:
         start, pool = self.start, self.memory.pool
@@ -171,17 +202,18 @@ class CompiledMap(Face):
         start.kinds.fill(len(start.stats) - 1)
         start.counts[len(start.stats) - 1] = self.grid.size
         start.obstacles.fill(-OPAQUE)
-        for cell, name in self.hexmap.cells.items():
-            set_cell(start, self._spots[cell], kinds[name], False)
+        for index, kind in enumerate(chain.from_iterable(self.hexmap.rows)):
+            if kind != NO_TERRAIN:
+                set_cell(start, self._spots[index], kind, False)
 
 
-def _stride(cells: list[Cell], leaning: int, margin: int) -> int:
+def _stride(qs: Any, rs: Any, leaning: int, margin: int) -> int:
     """How far apart rows must be, for no offset of up to `margin` to run into the wrong one.
 
     An upright map leans in axial coordinates. Where that makes it wider, its rows are packed as
     they look, or the array would grow as the square of the map's height.
     """
-    twice_xs = [2 * q + r for q, r in cells]
+    twice_xs = array("i", map(add, map(add, qs, qs), rs))
     upright = (max(twice_xs) - min(twice_xs) + 3 * margin + 3) // 2
     return (min(leaning, upright) + 31) // 32 * 32  # So that rows of bits line up in their words.
 

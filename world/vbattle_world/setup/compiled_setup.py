@@ -26,7 +26,8 @@ def radius_of(setup: Setup) -> Any:
 class CompiledSetup(Face):
     """The fixed data that all the battles of one setup share. It serves one thread at a time."""
 
-    setup: Any
+    template: Any
+    """The setup that was compiled. After `renamed`, its factions' names are not this one's."""
     map: CompiledMap
     """None if the setup has no map."""
     memory: Memory
@@ -40,7 +41,13 @@ class CompiledSetup(Face):
     paths: tuple[str, ...]
     """For each bout, which of its faction's minds it is."""
     attachments: dict[Any, Any]
-    """A cache for what other modules derive from the setup, each under a key of its own."""
+    """A cache for what other modules derive from the setup, each under a key of its own.
+
+    Renamed setups share it, so what holds a faction's name goes in `named_attachments`.
+    """
+    named_attachments: dict[Any, Any]
+    _setup: Any
+    _original: "CompiledSetup | None"
     __weakref__: object
 
     def __init__(
@@ -48,9 +55,20 @@ class CompiledSetup(Face):
         setup: Setup,
         compiled_map: CompiledMap | None = None,
         like: "CompiledSetup | None" = None,
+        factions: tuple[str, ...] | None = None,
     ) -> None:
-        """Compile a setup. It may share a compiled map, or the map and stats of one `like` it."""
-        self.setup, self.attachments = setup, {}
+        """Compile a setup. It may share a compiled map, or the map and stats of one `like` it.
+
+        `factions` is for `renamed`.
+        """
+        self.template, self.named_attachments = setup, {}
+        if like is not None and factions is not None:
+            self._original, self.factions, self.attachments = like, factions, like.attachments
+            self.map, self.memory, self.record = like.map, like.memory, like.record
+            self.verbs, self.verb_codes = like.verbs, like.verb_codes
+            self.state_names, self.paths = like.state_names, like.paths
+            return
+        self._setup, self.attachments = setup, {}
         radius = radius_of(setup)
         if like is not None:
             compiled_map = like.map
@@ -84,6 +102,24 @@ class CompiledSetup(Face):
     def __reduce__(self) -> Any:
         return CompiledSetup, (self.setup,)
 
+    @property
+    def setup(self) -> Any:
+        if self._setup is None:
+            self._setup = self.template.with_factions(self.factions)
+        return self._setup
+
+    @property
+    def original(self) -> "CompiledSetup":
+        """The setup that this one was renamed from, or else itself."""
+        return self if self._original is None else self._original
+
+    def renamed(self, factions: tuple[str, ...]) -> "CompiledSetup":
+        """The same battle between other factions, which shares all that was compiled.
+
+        No rule of the setup may depend on the old names or on the new.
+        """
+        return CompiledSetup(self.template, None, self.original, factions)
+
     def members(self, unit: int) -> list[int]:
         """The seats of a unit, with those of the units under it."""
         seats = self.record.actors[unit].members
@@ -98,7 +134,7 @@ class CompiledSetup(Face):
         return self.record.sides[side].goal
 
     def _compile_actors(self) -> None:
-        setup, scenario = self.setup, self.record
+        setup, scenario = self.template, self.record
         scenario.actors.allocate(self.memory.pool, len(setup.seats) + len(setup.units))
         members: list[list[int]] = [[] for _ in setup.units]
         for seat, each in enumerate(setup.seats):
@@ -120,12 +156,12 @@ class CompiledSetup(Face):
     def _compile_bouts(self) -> None:
         scenario = self.record
         by_mind: dict[tuple[int, str], list[int]] = {}
-        for actor, each in enumerate([*self.setup.seats, *self.setup.units]):
+        for actor, each in enumerate([*self.template.seats, *self.template.units]):
             scenario.actors[actor].bout = codes.NOBODY
             if each.mind is not None:
                 by_mind.setdefault((each.side, each.mind), []).append(actor)
         minds = [
-            mind for side in range(len(self.setup.sides)) for mind in by_mind if mind[0] == side
+            mind for side in range(len(self.template.sides)) for mind in by_mind if mind[0] == side
         ]
         self.paths = tuple([path for _, path in minds])
         scenario.bouts.allocate(self.memory.pool, len(minds))
@@ -137,7 +173,7 @@ class CompiledSetup(Face):
                 scenario.actors[member].bout = index
 
     def _compile_side(self, info: SideInfo, side: int) -> None:
-        setup = self.setup
+        setup = self.template
         side_setup, objective = setup.sides[side], setup.sides[side].objective
         info.side, info.team = side, side_setup.team
         info.teammates = sum(
@@ -158,14 +194,14 @@ class CompiledSetup(Face):
 
     def _nearest_first(self, spots: Any, home: int) -> Any:
         """Spots by distance from home, so that a tie for a place's middle favours no side."""
-        distance, cell = self.setup.map.distance, self.map.cell
+        distance, cell = self.template.map.distance, self.map.cell
         ranked = sorted([(distance(cell(home), cell(spot)), spot) for spot in spots])
         return [spot for _, spot in ranked]
 
     def _compile_stats(self, info: SideInfo) -> None:
-        faction = self.setup.sides[info.side].faction
-        info.stats.allocate(self.memory.pool, len(self.setup.profiles))
-        for profile, warrior in enumerate(self.setup.profiles):
+        faction = self.template.sides[info.side].faction
+        info.stats.allocate(self.memory.pool, len(self.template.profiles))
+        for profile, warrior in enumerate(self.template.profiles):
             stats = info.stats[profile]
             if info.side == 0:
                 compile_warrior(stats, warrior, profile, self.memory)

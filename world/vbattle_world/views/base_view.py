@@ -18,6 +18,9 @@ from vbattle_world.views.known_battle import KnownBattle
 from vbattle_world.views.orders import Task
 from vbattle_world.views.records import ViewRecord
 
+MOST_NOTES = 100_000
+"""Of one mind in one battle."""
+
 
 class BaseView(Face):
     """The base class of View and UnitView: the battle as one actor's faction knows it.
@@ -109,7 +112,7 @@ class BaseView(Face):
     @property
     def map(self) -> HexMap | None:
         """The map as the battle began. `terrain` has the changes since."""
-        hexmap: HexMap | None = self.knowledge.compiled.setup.map
+        hexmap: HexMap | None = self.knowledge.compiled.template.map
         return hexmap
 
     def terrain(self, cell: Fighter | Cell) -> Terrain:
@@ -129,7 +132,7 @@ class BaseView(Face):
 
     @property
     def objective(self) -> Objective:
-        objective: Objective = self.knowledge.compiled.setup.sides[self.bout.side].objective
+        objective: Objective = self.knowledge.compiled.template.sides[self.bout.side].objective
         return objective
 
     @property
@@ -168,3 +171,4 @@ class BaseView(Face):
                 problem = f"This note is malformed: {error}"[:500].encode(errors="replace").decode()
                 note = Note(tick=self.tick, actor=self.id, text=problem, values={}, marks=[])
             notes.append(note)
+            self.record.bout.noting = len(notes) < MOST_NOTES

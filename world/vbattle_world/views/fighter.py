@@ -26,13 +26,12 @@ class Fighter(Face):
 
     @property
     def name(self) -> str:
-        name: str = self._compiled.setup.seats[self.id].name
+        name: str = self._compiled.template.seats[self.id].name
         return name
 
     @property
     def faction(self) -> str:
-        faction: str = self._compiled.setup.sides[self.record.side].faction
-        return faction
+        return self._compiled.factions[self.record.side]
 
     @property
     def side(self) -> int:
@@ -74,7 +73,7 @@ class Fighter(Face):
     @property
     def warrior(self) -> Warrior:
         """Its file: its greatest `hp` and `ep`, its `actions`, and the rest."""
-        warrior: Warrior = self._compiled.setup.profiles[self.record.stats.profile]
+        warrior: Warrior = self._compiled.template.profiles[self.record.stats.profile]
         return warrior
 
     @property

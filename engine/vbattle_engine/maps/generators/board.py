@@ -5,16 +5,22 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from vbattle_engine.maps.errors import MapError
-from vbattle_engine.maps.reachability import NeighbourTable
 from vbattle_engine.maps.specs import GeneratorSpec
 from vbattle_schemas.fields import Cell
-from vbattle_schemas.files.hexmap import Stagger, Terrain, from_axial, to_axial
+from vbattle_schemas.files.hexmap import AXIAL_STEPS, Stagger, Terrain, from_axial, to_axial
 from vbattle_world.hexgrid.grid import hex_distance
 
 T = TypeVar("T")
 
 STAGGER: Stagger = "odd-r"
-NEIGHBOURS = NeighbourTable(STAGGER)
+_STEPS = [
+    [
+        (column, row - parity)
+        for column, row in (from_axial(STAGGER, (q, r + parity)) for q, r in AXIAL_STEPS)
+    ]
+    for parity in (0, 1)
+]
+"""The offsets to a cell's neighbours, in an even row and in an odd one."""
 _SMALLEST = {2: 5, 4: 7, 3: 9, 6: 9}
 _BEND = 4
 
@@ -36,17 +42,17 @@ class MapBoard:
         self._span = 2 * self.width - 1 - self.height % 2
         self._radius = self.width // 2
         self._centre_axial = to_axial(STAGGER, (self._radius, self._radius))
-        self.cells = {
-            (column, row): "plain"
-            for row in range(self.height)
-            for column in range(self.width)
-            if self._holds((column, row))
-        }
+        columns = list(range(self.width))  # So that the cells share these numbers.
+        self._cell_list = [(column, row) for row in range(self.height) for column in columns]
+        self._cell_list = list(filter(self._holds, self._cell_list))
+        self.cells = dict.fromkeys(self._cell_list, "plain")
         """Each cell's terrain. Change it only through `paint`."""
-        self._cell_list = list(self.cells)
-        self.centre = min(self.cells, key=self._squared_distance_out)
+        middle = [
+            cell for cell in self.cells if abs(2 * cell[1] - self.height) <= 5 * spec.flag + 5
+        ]
+        self.centre = min(middle, key=self._squared_distance_out)
         limit = max(self._squared_distance_out(self.centre), (4 * spec.flag + 1) ** 2)
-        self.flag = [cell for cell in self.cells if self._squared_distance_out(cell) <= limit]
+        self.flag = [cell for cell in middle if self._squared_distance_out(cell) <= limit]
         self.places = {"flag": self.flag}
         """The map's places, beside its start zones."""
         home = self._first_start_zone(spec.depth)
@@ -144,7 +150,9 @@ class MapBoard:
         return self.pick(self._cell_list)
 
     def neighbours(self, cell: Cell) -> list[Cell]:
-        return [other for other in NEIGHBOURS.around(cell) if other in self.cells]
+        column, row = cell
+        around = [(column + dx, row + dy) for dx, dy in _STEPS[row & 1]]
+        return [other for other in around if other in self.cells]
 
     def rings(self, centre: Cell, radius: int) -> list[list[Cell]]:
         """The cells at each distance from 0 to `radius`."""

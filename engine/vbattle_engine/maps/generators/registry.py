@@ -11,7 +11,8 @@ from pydantic import TypeAdapter
 from vbattle_engine.maps.builder import MapBuilder
 from vbattle_engine.maps.errors import MapError, map_errors, unknown_name
 from vbattle_engine.maps.generators import builtin, forts
-from vbattle_engine.maps.generators.board import NEIGHBOURS, STAGGER, MapBoard
+from vbattle_engine.maps.generators.board import STAGGER, MapBoard
+from vbattle_engine.maps.reachability import Ground, Regions
 from vbattle_engine.maps.specs import GeneratorSpec
 from vbattle_engine.maps.terrains import is_free
 from vbattle_schemas.errors import VBattleError
@@ -96,8 +97,11 @@ def _connect(board: MapBoard) -> None:
     for cell in board.flag if "flag" in board.places else ():
         clear(cell)
     while True:
-        ground = {cell for cell, name in board.cells.items() if name not in blocked}
-        pockets = sorted(NEIGHBOURS.regions(ground), key=len)[:-1]
+        rows = [bytearray(board.width) for _ in range(board.height)]
+        for (column, row), name in board.cells.items():
+            rows[row][column] = name not in blocked
+        ground = Ground(STAGGER, (0, 0), map(bytes, rows))
+        pockets = sorted(ground.regions(), key=len)[:-1]
         if not pockets:
             return
         done: set[Cell] = set()
@@ -108,7 +112,7 @@ def _connect(board: MapBoard) -> None:
                     clear(cell)
 
 
-def _way_out(board: MapBoard, pocket: set[Cell], ground: set[Cell]) -> list[Cell]:
+def _way_out(board: MapBoard, pocket: Regions, ground: Ground) -> list[Cell]:
     """The shortest run of blocked cells from the pocket to other ground. It avoids doors."""
     queue: list[tuple[int, Cell, list[Cell]]] = [(0, cell, []) for cell in sorted(pocket)]
     seen = set(pocket)

@@ -1,0 +1,122 @@
+"""Lineups that differ only in name share a compiled setup, and play as if they did not."""
+
+import gc
+
+import pytest
+
+import vbattle
+from tests.support.runs import BRAWLER, tournament, vbattle_command, write
+from tests.support.simulated_run import BatchList
+from vbattle_runner.play import lane_builder, setup_cache
+from vbattle_runner.play.lane import Lane
+from vbattle_runner.tournament.loader import load_tournament
+from vbattle_runner.tournament.setup_builder import build_setup
+from vbattle_runner.tournament_runner import TournamentRunner
+
+MOAT = {
+    "grid": "1 . x . 2\n 1 . x . 2",
+    "legend": {"x": "moat"},
+    "terrains": {"moat": {"only": ["b"]}},
+}
+
+
+def league(*minds, **fields):
+    return tournament(*minds, **{"pairing": "round_robin", "swap_sides": True} | fields)
+
+
+def played(fields):
+    with TournamentRunner(load_tournament(fields)) as runner:
+        runner.sinks.append(batches := BatchList())
+        runner.play()
+    return runner.results.digest, batches
+
+
+def counting(monkeypatch, owner, name):
+    calls, function = [], getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *given: calls.append(given) or function(*given))
+    return calls
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        league("wolf", "fencer", "q", {"use": "mcts", "rollouts": 5}, "wolf", lanes=3),
+        league("random", {"use": "random", "reaction": 3}, "random", "fencer"),
+        league(*["soldier"] * 4, map=MOAT, stop={"ticks": 100}),
+        league(
+            *["random"] * 4,
+            stop={"action": {"faction": "c", "warrior": "brawler", "action": "guard"}},
+        ),
+    ],
+    ids=["learners and search", "a reaction", "a terrain for one faction", "one faction's stop"],
+)
+def test_sharing_changes_no_battle_and_no_replay(fields, monkeypatch):
+    digest, batches = played(fields)
+    loaded = load_tournament(fields)
+    for replay in batches.replays:
+        lineup = tuple("abcde".index(side.faction) for side in replay.setup.sides)
+        assert replay.setup == build_setup(loaded, lineup).setup
+    assert len({replay.setup.model_dump_json() for replay in batches.replays}) >= 12
+    monkeypatch.setattr(setup_cache, "_first_alike", lambda each: range(len(each.factions)))
+    assert played(fields)[0] == digest
+
+
+def test_a_mind_is_told_the_names_in_its_own_battle():
+    told = set()
+
+    class Gossip(vbattle.Mind):
+        def decide(self, view):
+            model = vbattle.ForwardModel(view)
+            names = {each.faction for each in model.requests}
+            assert names <= {view.faction, view.enemy.faction}
+            told.add((view.faction, view.me.faction, view.enemy.faction, *view.bout.opponents))
+            return view.verbs[0]
+
+    vbattle.run(league(*["random"] * 4, battles=12), minds={"c": Gossip}, strict=True)
+    assert told == {("c", "c", other, other) for other in "abd"}
+
+
+def test_a_setup_is_built_for_each_pair_of_armies_and_a_lane_for_each_lineup(monkeypatch):
+    fields = league(*["random"] * 20, battles=3 * 380)
+    fields["factions"]["a"]["warriors"] = [BRAWLER | {"hp": 20}]
+    setups = counting(monkeypatch, setup_cache, "build_setup")
+    lanes = counting(monkeypatch, lane_builder, "Lane")
+    vbattle.run(fields)
+    assert (len(setups), len(lanes)) == (3, 380)
+
+
+def test_with_more_lineups_than_room_the_first_keep_their_lanes(monkeypatch):
+    fields = league(*["random"] * 20, battles=3 * 380)
+    digest = vbattle.run(fields).digest
+    monkeypatch.setattr(lane_builder, "_IDLE_BYTES", 300 * 2 * lane_builder._BYTES_PER_WARRIOR)
+    lanes = counting(monkeypatch, lane_builder, "Lane")
+    assert vbattle.run(fields).digest == digest
+    assert len(lanes) == 380 + 2 * 80
+
+
+def test_a_batch_lists_only_its_own_lineups(monkeypatch):
+    monkeypatch.setattr("vbattle_runner.play.series._BATCH_SECONDS", 0)
+    _, batches = played(league(*["random"] * 20, battles=380))
+    assert len(batches) > 3
+    assert sum(len(batch.lineups) for batch in batches) == 380
+    met = {batch.lineups[row[1]] for batch in batches for row in batch.results.tolist()}
+    assert len(met) == 380
+
+
+def test_a_series_of_built_in_minds_leaves_no_views_for_the_collector():
+    def count():
+        return sum(isinstance(each, Lane | vbattle.View) for each in gc.get_objects())
+
+    gc.collect()
+    before = count()
+    vbattle.run(tournament(lanes=50, series=3))
+    assert count() == before
+
+
+def test_the_terminal_pairs_only_the_leaders(tmp_path):
+    file = write(tmp_path, league(*["random"] * 26, battles=650))
+    printed = vbattle_command("run", file, cwd=tmp_path, COLUMNS="300").stdout
+    assert "Only the first 12 are paired" in printed
+    assert len(printed.splitlines()) < 26 + 2 * 12 + 20
+    rows = vbattle_command("report", "--csv", cwd=tmp_path).stdout.splitlines()
+    assert len(rows) == 1 + 26 + 650
