@@ -106,7 +106,7 @@ def time_alone(contest: Contest, pairs: list[tuple[str, str]], battles: int | No
 def measure_on(kind: type[Broker]) -> dict[str, float]:
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory()))
-        settings = ContestSettings(name="benchmark", engine_port=free_port())
+        settings = ContestSettings(name="benchmark", real_names=True, engine_port=free_port())
         contest = create_contest(scratch / "contest", settings, [*USUAL, SLOW, DEAD])
         logins = {entrant.login: entrant.password for entrant in contest.entrants}
         broker = kind(port=settings.engine_port, password=settings.engine_password, entrants=logins)

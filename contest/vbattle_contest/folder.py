@@ -4,13 +4,14 @@ import os
 import re
 import secrets
 import sys
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from filelock import FileLock, Timeout
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
 from vbattle_broker.config.settings import SERVICES_USER
 from vbattle_schemas.atomic_write import replacing
@@ -18,9 +19,11 @@ from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.reading import printable, read_document
 
 SETTINGS_FILE = "contest.json"
+_LOCK_SECONDS = 10
 
 Port = Annotated[int, Field(ge=1, le=65535)]
-Secret = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{16,100}$", repr=False)]
+_SECRET = r"^[A-Za-z0-9_-]{16,100}$"
+Secret = Annotated[str, Field(pattern=_SECRET, repr=False)]
 
 _new_secret = partial(secrets.token_hex, 16)
 
@@ -40,7 +43,9 @@ class Entrant(BaseModel):
     name: str
     """The name in the roster, which may be any text."""
     login: Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]{0,39}$")]
-    """The broker's user name, and the name in `{remote: LOGIN}`. It is never reused."""
+    """The broker's user name, and the name of their faction. It is public, and never reused."""
+    alias: str | None = None
+    """Their public name, unless the contest shows real names."""
     student_id: str | None = None
     email: str | None = None
     """The id and the email address come from the roster, and only the organiser sees them."""
@@ -48,6 +53,16 @@ class Entrant(BaseModel):
     token: Secret = Field(default_factory=_new_secret)
     """The secret in the entrant's private link to the viewer."""
     revoked: bool = False
+
+
+class RoundSettings(BaseModel):
+    """The organiser's choices for one ladder or graded round."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    name: str | None = None
+    published: bool | None = None
+    """By default, a ladder is public and a graded round is private."""
 
 
 class ContestSettings(BaseModel):
@@ -68,6 +83,16 @@ class ContestSettings(BaseModel):
     database: str | None = Field(default=None, repr=False)
     """A URL. By default, a SQLite file in the folder."""
     engine_password: Secret = Field(default_factory=_new_secret)
+    organiser_token: str | None = Field(default=None, pattern=_SECRET, repr=False)
+    """The secret in the link to the organiser's page, once `vbattle contest link` has made it."""
+    real_names: bool = False
+    """Whether the site shows real names, and new logins spell them."""
+    deadline: AwareDatetime | None = None
+    """When the site stops taking hand-ins."""
+    baselines: tuple[str, ...] = ()
+    """The built-in minds that stand on the ladder."""
+    rounds: dict[str, RoundSettings] = {}
+    """By the key of the run."""
     entrants: tuple[Entrant, ...] = ()
 
     @model_validator(mode="after")
@@ -102,7 +127,24 @@ class Contest:
 
     def refresh(self) -> None:
         """Read the settings again. If they are invalid, raise InputError and keep the old ones."""
-        self.settings: ContestSettings = read_document(self._file).validate(ContestSettings)
+        settings = read_document(self._file).validate(ContestSettings)
+        if "real_names" not in settings.model_fields_set:  # 0.1.0 had no aliases.
+            settings = settings.model_copy(update={"real_names": True})
+        self.settings: ContestSettings = settings
+
+    @contextmanager
+    def changing(self) -> Iterator[dict[str, object]]:
+        """Read the settings afresh, yield a dict to fill with changes to them, and save those.
+
+        The lock keeps one of two simultaneous changes, perhaps a revocation, from being lost.
+        """
+        if_held = "another command is changing the contest"
+        with locked(self.folder / "contest.lock", _LOCK_SECONDS, if_held):
+            self.refresh()
+            changes: dict[str, object] = {}
+            yield changes
+            if (changed := self.settings.model_copy(update=changes)) != self.settings:
+                self.settings = Contest.create(self.folder, changed).settings
 
     @property
     def entrants(self) -> list[Entrant]:
@@ -132,6 +174,11 @@ class Contest:
     def scenario(self) -> Path:
         """The organiser's tournament file, with two factions whose minds the entrants replace."""
         return self.folder / "scenario.yaml"
+
+    @property
+    def hand_ins(self) -> Path:
+        """The folder of what entrants hand in on the site, with a folder for each login."""
+        return self.folder / "hand-ins"
 
     @property
     def listening_address(self) -> str:

@@ -83,7 +83,7 @@ def _store_runs():
 def _hold_contest(folder):
     """Without its keys and connection files, which `vbattle contest update` writes anew."""
     contest = entrants.create_contest(
-        folder, ContestSettings(name="cup"), ["Zoë Müller", "Ann Lee", "Bo"]
+        folder, ContestSettings(name="cup", real_names=True), ["Zoë Müller", "Ann Lee", "Bo"]
     )
     entrants.revoke(contest, "bo")
     settled = [

@@ -19,11 +19,10 @@ from vbattle_runner.minds.serve_mind import MindServer
 
 
 def make_contest(folder, names, broker="rabbitmq", host="127.0.0.1"):
-    """A new contest with these entrants, on free ports."""
+    """A new contest with these entrants, whose logins spell their names, on free ports."""
     ports = {key: free_port() for key in ("tls_port", "engine_port", "viewer_port")}
-    return entrants.create_contest(
-        folder, ContestSettings(name="class", broker=broker, host=host, **ports), names
-    )
+    settings = ContestSettings(name="class", broker=broker, host=host, real_names=True, **ports)
+    return entrants.create_contest(folder, settings, names)
 
 
 def connection_file_of(contest, login):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from vbattle.commands import _options as shared
-from vbattle.commands._options import argument, option
+from vbattle.commands._options import argument, flag, option
 from vbattle.commands._output import print_json
 from vbattle.commands._signals import interruptible
 from vbattle_schemas.errors import VBattleError, require
@@ -37,6 +37,9 @@ def init(
         int, option("N", "The broker's port for the ladder, on 127.0.0.1.")
     ] = 61615,
     port: Annotated[int, option("N", "The viewer's port.")] = 8000,
+    real_names: Annotated[
+        bool, flag("--real-names", "Use real names in public and in logins, not aliases.")
+    ] = False,
     encoding: shared.Encoding = None,
     as_json: shared.AsJson = False,
 ) -> None:
@@ -54,9 +57,10 @@ def init(
         "tls_port": ("--broker-port", broker_port),
         "engine_port": ("--engine-port", engine_port),
         "viewer_port": ("--port", port),
+        "real_names": ("--real-names", real_names),
     }
     values = {key: value for key, (_, value) in options.items()}
-    flags: dict[tuple[str, ...], str] = {(key,): flag for key, (flag, _) in options.items()}
+    flags: dict[tuple[str, ...], str] = {(key,): given for key, (given, _) in options.items()}
     settings = Document(values, "the options", flags).validate(ContestSettings)
     people = read_roster(roster, column)
     contest = entrants.create_contest(folder, settings, names=people.keys(), contacts=people)
@@ -74,7 +78,7 @@ def init(
 
 def add(
     folder: shared.ContestFolder,
-    name: Annotated[str, argument(None, "The entrant's name, as it will be shown.")],
+    name: Annotated[str, argument(None, "The entrant's real name.")],
     student_id: Annotated[str | None, option("TEXT", "A student id, for the grades.")] = None,
     email: Annotated[str | None, option("TEXT", "An email address, for a mail merge.")] = None,
     as_json: shared.AsJson = False,
@@ -147,7 +151,7 @@ def _show(contest: "Contest", shown: "Sequence[Entrant]", folder: Path, as_json:
     from vbattle_schemas.reading import printable
 
     rows = [
-        each.model_dump(include={"name", "login", "student_id", "email", "revoked"})
+        each.model_dump(include={"name", "login", "alias", "student_id", "email", "revoked"})
         for each in shown
     ]
     for each, row in zip(shown, rows, strict=True):

@@ -1,7 +1,6 @@
 """The organiser's changes to a contest: creating it, and adding and revoking its entrants."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
@@ -10,6 +9,7 @@ from pathlib import Path
 from vbattle_broker.config.settings import SERVICES_USER
 from vbattle_contest.admin.generated_files import write_generated_files
 from vbattle_contest.admin.roster import MOST_ENTRANTS, Contact, checked_name, clean_text
+from vbattle_contest.aliases import as_login, draw_alias
 from vbattle_contest.folder import (
     SETTINGS_FILE,
     Contest,
@@ -24,9 +24,6 @@ from vbattle_schemas.reading import printable, suggest
 
 _LOCK_SECONDS = 10
 _NO_CONTACT = Contact()
-_ASCII_SPELLINGS = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "\u0131": "i"}
-)
 # The brokers' own users, and the file names that Windows reserves.
 _RESERVED = re.compile(rf"{SERVICES_USER}|guest|con|prn|aux|nul|com\d|lpt\d")
 
@@ -66,7 +63,8 @@ def create_contest(
         raise InputError(f"cannot write in {printable(str(folder))}: {error.strerror}") from error
     entrants: list[Entrant] = []
     for name in names:
-        entrants.append(_new_entrant(name, contacts.get(name, _NO_CONTACT), entrants))
+        contact = contacts.get(name, _NO_CONTACT)
+        entrants.append(_new_entrant(name, contact, entrants, settings.real_names))
     contest = Contest.create(folder, settings.model_copy(update={"entrants": tuple(entrants)}))
     warrior = (STARTERS / "warrior.yaml").read_text(encoding="utf-8")
     write_private(folder / "warrior.yaml", re.sub(r"# yaml-language-server.*\n", "", warrior))
@@ -88,7 +86,7 @@ def add(contest: Contest, name: str, contact: Contact = _NO_CONTACT) -> Entrant:
                 )
         if len(entrants) >= MOST_ENTRANTS:
             raise InputError(f"a contest takes at most {MOST_ENTRANTS} entrants.")
-        entrants.append(_new_entrant(name, contact, entrants))
+        entrants.append(_new_entrant(name, contact, entrants, contest.settings.real_names))
     return entrants[-1]
 
 
@@ -140,18 +138,23 @@ def _index_of(who: str, entrants: Sequence[Entrant]) -> int:
     for spelling, spellings in ((wanted, logins), (wanted.casefold(), names)):
         if spelling in spellings:
             return spellings.index(spelling)
+    if len(found := [i for i, name in enumerate(names) if as_login(name) == wanted]) == 1:
+        return found[0]
     known = [text for entrant in entrants for text in (entrant.login, entrant.name)]
     raise InputError(f"nobody has the name or login {wanted[:100]!r}.{suggest(wanted, known)}")
 
 
-def _new_entrant(name: str, contact: Contact, others: Sequence[Entrant]) -> Entrant:
-    return Entrant(name=name, login=_login_for(name, others), **contact._asdict())
+def _new_entrant(
+    name: str, contact: Contact, others: Sequence[Entrant], real_names: bool
+) -> Entrant:
+    """Logins reach rivals' minds and replays, so one spells its owner's first public name."""
+    alias = draw_alias({other.alias.casefold() for other in others if other.alias})
+    login = _login_for(name if real_names else alias, others)
+    return Entrant(name=name, login=login, alias=alias, **contact._asdict())
 
 
 def _login_for(name: str, others: Sequence[Entrant]) -> str:
-    plain = unicodedata.normalize("NFKD", name).casefold().translate(_ASCII_SPELLINGS)
-    words = re.findall(r"[a-z0-9]+", plain.encode("ascii", "ignore").decode().replace("'", ""))
-    stem = "-".join(words)[:32].rstrip("-") or "entrant"
+    stem = as_login(name) or "entrant"
     taken = {other.login for other in others}
     logins = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
     return next(login for login in logins if login not in taken and not _RESERVED.fullmatch(login))

@@ -13,6 +13,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from vbattle_contest.admin.roster import clean_text
+from vbattle_contest.aliases import as_login
 from vbattle_contest.folder import Entrant, write_private
 from vbattle_launch.mind_process import MindProgram, program_for
 from vbattle_schemas.errors import InputError
@@ -112,7 +113,8 @@ def find_folders(parent: Path, entrants: Sequence[Entrant]) -> dict[str, Path]:
     no entrant, or if two match the same one.
     """
     revoked = {entrant.login for entrant in entrants if entrant.revoked}
-    logins = {entrant.name.casefold(): entrant.login for entrant in entrants}
+    logins = {as_login(entrant.name): entrant.login for entrant in reversed(entrants)}
+    logins |= {entrant.name.casefold(): entrant.login for entrant in entrants}
     logins |= {entrant.login: entrant.login for entrant in entrants}
     try:
         paths = [path for path in sorted(parent.iterdir()) if path.is_dir()]

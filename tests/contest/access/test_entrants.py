@@ -29,7 +29,10 @@ def test_init_gives_each_entrant_a_private_file_with_only_their_own_secrets(tmp_
     made = run_vbattle(*arguments, preexec_fn=lambda: os.umask(0))
     contest = Contest(tmp_path / "cup")
     listed = json.loads(made.stdout)["entrants"]
-    assert [each["login"] for each in listed] == ["zoe-muller", "zoe-muller-2"]
+    assert [each["name"] for each in listed] == ["Zoë Müller", "Zoe Muller"]
+    for each in listed:
+        assert each["login"] == each["alias"].lower().replace(" ", "-")
+        assert "zoe" not in each["login"]
     assert not any(
         path.stat().st_mode & 0o77 for path in [contest.folder, *contest.folder.rglob("*")]
     )
@@ -54,6 +57,7 @@ def test_ids_and_addresses_are_kept_for_a_mail_merge_even_after_a_renewal(tmp_pa
     for arguments in (
         ["init", "class.csv", "cup", "--encoding", "cp1252"],
         ["renew", "cup", "ZOË MÜLLER"],
+        ["renew", "cup", "ann-lee"],
         ["add", "cup", "Bo", "--email", "b@example.edu"],
         ["entrants", "cup", "--json"],
     ):
