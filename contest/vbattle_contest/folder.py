@@ -3,7 +3,6 @@
 import os
 import re
 import secrets
-import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
@@ -14,8 +13,8 @@ from filelock import FileLock, Timeout
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
 from vbattle_broker.config.settings import SERVICES_USER
-from vbattle_schemas.atomic_write import replacing
 from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.private_files import give_to_folder_owner, write_private
 from vbattle_schemas.reading import printable, read_document
 
 SETTINGS_FILE = "contest.json"
@@ -168,7 +167,7 @@ class Contest:
         if not self.settings.database:
             with suppress(OSError):  # Opening it will say what is wrong.
                 (path := Path(self.database_url)).touch(mode=0o600, exist_ok=False)
-                _give_to_folder_owner(path)
+                give_to_folder_owner(path)
 
     @property
     def scenario(self) -> Path:
@@ -198,20 +197,6 @@ class Contest:
         return f"{self.viewer_url}/?token={entrant.token}"
 
 
-def write_private(path: Path, content: str | bytes) -> None:
-    """Replace a file, atomically, by one that only the owner of its folder may read."""
-    with replacing(path) as draft:
-        for folder in reversed([each for each in path.parents if not each.exists()]):
-            folder.mkdir(mode=0o700, exist_ok=True)
-            _give_to_folder_owner(folder)
-        draft.touch(mode=0o600, exist_ok=False)
-        _give_to_folder_owner(draft)
-        with draft.open("wb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
-
-
 def locked(path: Path, seconds: float, if_held: str) -> AbstractContextManager[object]:
     """Take a lock file, or after `seconds` raise a VBattleError with the message `if_held`.
 
@@ -219,17 +204,9 @@ def locked(path: Path, seconds: float, if_held: str) -> AbstractContextManager[o
     """
     try:
         lock = FileLock(path, timeout=seconds).acquire()
-        _give_to_folder_owner(path)
+        give_to_folder_owner(path)
         return lock
     except Timeout:
         raise VBattleError(if_held) from None
     except OSError as error:
         raise VBattleError(f"cannot write in {path.parent}: {error.strerror}") from error
-
-
-def _give_to_folder_owner(path: Path) -> None:
-    """Keep what root makes, as under sudo, within reach of the services, which are not root."""
-    if sys.platform != "win32" and os.geteuid() == 0:
-        owner = path.parent.stat()
-        with suppress(PermissionError):  # Some file systems have no owners.
-            os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)

@@ -10,29 +10,19 @@ from pydantic import RootModel
 from vbattle_broker.config import activemq, rabbitmq, seat_settings
 from vbattle_broker.config.settings import SERVICES_USER, Login
 from vbattle_broker.connection_file import format_variables
-from vbattle_schemas.atomic_write import replacing
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.private_files import write_private
 from vbattle_schemas.reading import read_document
 
 # As docker-compose.yml's containers reach them.
 _BROKER, _DATABASE = "broker:61613", "postgres:5432"
 
 
-def write_file(path: Path, text: str, *, is_shared: bool = False) -> None:
-    """Replace a file, atomically, by one that only its owner may read, unless it `is_shared`."""
-    with replacing(path) as draft:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch(mode=0o600)
-        draft.write_text(text, encoding="utf-8", newline="\n")
-        if is_shared:
-            draft.chmod(0o644)
-
-
 def kept_passwords(path: Path, names: Iterable[str]) -> dict[str, str]:
     """A password for each name: the one in the file, or else a new one. The file keeps no other."""
     old = read_document(path).validate(RootModel[dict[str, str]]).root if path.exists() else {}
     passwords = {name: old.get(name) or secrets.token_hex(16) for name in names}
-    write_file(path, json.dumps(passwords, indent=2) + "\n")
+    write_private(path, json.dumps(passwords, indent=2) + "\n")
     return passwords
 
 
@@ -70,5 +60,5 @@ def write_logins(
             settings = seat_settings(broker, broker_at, seat, password)
             files[f"seats/{seat}/{file}"] = format_variables(settings)
     for name, text in files.items():
-        write_file(folder / name, text, is_shared=is_shared)
+        write_private(folder / name, text, is_shared=is_shared)
     return names

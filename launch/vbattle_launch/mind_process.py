@@ -14,9 +14,10 @@ from vbattle_broker.connection_file import format_variables
 from vbattle_broker.destinations import escape_name
 from vbattle_broker.transport import BrokerAddress
 from vbattle_launch.process import SupervisedProcess
-from vbattle_schemas.errors import InputError, VBattleError, require
+from vbattle_schemas.errors import InputError, require
 from vbattle_schemas.files.army import Limits, MindSpec, without_passwords
 from vbattle_schemas.log_tail import read_tail
+from vbattle_schemas.private_files import write_private
 from vbattle_schemas.reading import printable
 
 LOGS = Path("vbattle-logs")
@@ -41,18 +42,8 @@ def connection_file_for(name: str) -> Path:
 def write_connection_file(name: str, settings: Mapping[str, str]) -> Path:
     """Write a mind's settings where only the user can read them, and return the path."""
     path = connection_file_for(name)
-    _write_private(path, format_variables(settings))
+    write_private(path, format_variables(settings))
     return path
-
-
-def _write_private(path: Path, text: str) -> None:
-    """Write a file that only its owner may read, since it may come to hold a password."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(mode=0o600)
-        path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise VBattleError(f"cannot write {path}: {error.strerror}") from error
 
 
 def split_command(command: str | Sequence[str]) -> list[str]:
@@ -90,7 +81,7 @@ class MindProgram(ABC):
         self._settings = settings
 
     def __enter__(self) -> Self:
-        _write_private(self.log, "")
+        write_private(self.log, "")
         self.start()
         return self
 

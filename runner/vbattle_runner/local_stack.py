@@ -13,7 +13,7 @@ from pathlib import Path
 
 from vbattle_broker.connection_file import format_variables
 from vbattle_broker.destinations import escape_name
-from vbattle_launch.logins import kept_passwords, write_file
+from vbattle_launch.logins import kept_passwords
 from vbattle_launch.process import Package
 from vbattle_launch.servers import MissingProgramError, PostgreSQL
 from vbattle_launch.servers.brokers import BROKERS, Broker
@@ -22,6 +22,7 @@ from vbattle_runner.scaffold import STARTERS
 from vbattle_runner.tournament.loader import load_tournament
 from vbattle_runner.tournament.validation import validate_tournament
 from vbattle_schemas.errors import InputError, VBattleError, require
+from vbattle_schemas.private_files import write_private
 from vbattle_schemas.reading import printable
 
 log = logging.getLogger(__name__)
@@ -92,13 +93,13 @@ class Stack(Supervisor):
     def _write_environment(self, variables: Mapping[str, str]) -> None:
         """The URLs hold passwords, so they go to a private file and not to the terminal."""
         path = self._folder / "env"
-        write_file(path, "".join(f"export {k}={shlex.quote(v)}\n" for k, v in variables.items()))
+        write_private(path, "".join(f"export {k}={shlex.quote(v)}\n" for k, v in variables.items()))
         log.info("for $VBATTLE_BROKER and $VBATTLE_DB in a shell:  . %s", shlex.quote(str(path)))
 
     def _fill_seat(self, seat: str, settings: Mapping[str, str]) -> None:
         """Write a seat's connection file, and start its mind or else say where the file is."""
         file = self._folder / "seats" / f"{escape_name(seat)}.env"
-        write_file(file, format_variables(settings))
+        write_private(file, format_variables(settings))
         connection = ["--connection", str(file)]
         if seat == "python":
             self._start("python-mind", [*VBATTLE, "mind", PYTHON_MIND, *connection], {})

@@ -135,7 +135,7 @@ def test_the_table_has_every_entrant_and_the_hash_of_every_folder(graded):
         ("crash", "exited with status 1"),
         ("empty", "no tournament.yaml"),
         ("raising", "off by one"),
-        ("unknown", "cannot run ./not-here"),
+        ("unknown", "./not-here, which is not in the project"),
     ],
 )
 def test_a_broken_submission_s_log_says_why_and_the_public_record_does_not(graded, login, words):

@@ -2,74 +2,17 @@
 
 import csv
 import io
-import subprocess
 
 import pytest
 
 from vbattle_contest.folder import Entrant
-from vbattle_contest.grading import submissions
-from vbattle_contest.grading.submissions import find_folders, freeze, mind_of
+from vbattle_contest.grading.submissions import find_folders
 from vbattle_contest.standings import as_csv, grades
-from vbattle_runner.scaffold import write_project
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.files.army import Limits
 from vbattle_schemas.files.contests import Submission
 from vbattle_schemas.records.results import Outcome
 
 ENTRANTS = [Entrant(name="Zoë Ray", login="zoe-ray"), Entrant(name="Al", login="al")]
-
-
-def test_the_hash_is_what_sha256sum_gives_and_ignores_system_files(tmp_path):
-    write_project(tmp_path / "al", "java")
-    recipe = "find . -type f -print0 | LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum"
-    expected = subprocess.check_output(recipe, shell=True, cwd=tmp_path / "al", text=True)
-    (tmp_path / "al/.DS_Store").write_text("x")
-    assert freeze(tmp_path / "al", tmp_path / "copy") == expected.split()[0]
-    (tmp_path / "al/src/Mind.java").write_text("changed")
-    assert freeze(tmp_path / "al", tmp_path / "second") != expected.split()[0]
-    assert freeze(tmp_path / "copy", tmp_path / "third") == expected.split()[0]
-
-
-def test_links_and_huge_folders_are_refused(tmp_path, monkeypatch):
-    write_project(tmp_path / "al", "python")
-    (tmp_path / "al/peek").symlink_to(tmp_path)
-    with pytest.raises(InputError, match="peek is a link"):
-        freeze(tmp_path / "al", tmp_path / "copy")
-    (tmp_path / "al/peek").unlink()
-    monkeypatch.setattr(submissions, "MOST_BYTES", 100)
-    with pytest.raises(InputError, match="over 100 bytes"):
-        freeze(tmp_path / "al", tmp_path / "second")
-
-
-@pytest.mark.parametrize(
-    ("language", "ending"),
-    [
-        ("python", "-m vbattle mind -- mind.py"),
-        ("javascript", "node main.js"),
-        ("java", "java Run.java"),
-        ("go", "go run ."),
-    ],
-)
-def test_every_starter_is_a_submission(tmp_path, language, ending):
-    write_project(tmp_path, language)
-    assert mind_of(tmp_path, Limits()).label.endswith(ending)
-
-
-def test_an_image_gets_the_organiser_s_limits(tmp_path):
-    (tmp_path / "tournament.yaml").write_text(
-        "factions: {mine: {mind: {image: al/mind, limits: {cpus: 64}}}}"
-    )
-    assert mind_of(tmp_path, Limits(cpus=2)).limits.cpus == 2
-
-
-@pytest.mark.parametrize(
-    "text", [None, "", "[", "factions: {}", "factions: 3", "factions: {mine: {mind: {remote: b}}}"]
-)
-def test_a_folder_that_names_no_mind_is_refused(tmp_path, text):
-    if text is not None:
-        (tmp_path / "tournament.yaml").write_text(text)
-    with pytest.raises(InputError, match=r"tournament\.yaml"):
-        mind_of(tmp_path, Limits())
 
 
 def test_folders_go_by_login_or_name(tmp_path):

@@ -56,7 +56,8 @@ def write_sample(target):
             expected = json.dumps(_look(), ensure_ascii=False, separators=(",", ":"))
         (sample / inspection.EXPECTED).write_bytes(expected.encode() + b"\n")
         shutil.rmtree(target, ignore_errors=True)
-        shutil.copytree(sample, target, copy_function=shutil.copyfile)
+        locks = shutil.ignore_patterns("*.lock")
+        shutil.copytree(sample, target, ignore=locks, copy_function=shutil.copyfile)
 
 
 def _store_runs():

@@ -7,12 +7,13 @@ from contextlib import closing, contextmanager
 import vbattle
 from tests.gui_client.helpers import MARKUP
 from tests.support.viewer_battles import NOTE_MIND, SWORDSMAN
-from vbattle_contest.folder import Contest, ContestSettings, Entrant, write_private
+from vbattle_contest.folder import Contest, ContestSettings, Entrant
 from vbattle_contest.viewer_adapter import FolderContestInfo
 from vbattle_gui.contest.routes import ContestAccess
 from vbattle_gui.server import Viewer
 from vbattle_recorder.store import Store
 from vbattle_schemas.files.contests import Round, Submission, commitment_to
+from vbattle_schemas.private_files import write_private
 
 NAMES = {"ada": "Ada", "bob": f"=Bob {MARKUP}", "cy": "Cy", "dee": "Dee", "eve": "Eve Unlisted"}
 RANKED = ("ada", "bob", "cy")

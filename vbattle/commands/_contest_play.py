@@ -1,4 +1,4 @@
-"""The commands of `vbattle contest` that play: `enter`, `ladder` and `grade`."""
+"""The commands of `vbattle contest` that play: `enter`, `ladder`, `check` and `grade`."""
 
 import signal
 from pathlib import Path
@@ -47,6 +47,33 @@ def ladder(
         print_standings(outcomes, run, [])
 
 
+def check(
+    submission: Annotated[Path, argument("SUBMISSION", "A project's folder, or a zip of it.")],
+    as_json: shared.AsJson = False,
+) -> None:
+    """Say whether grading would take a submission, without running it."""
+    from dataclasses import asdict
+    from tempfile import TemporaryDirectory
+
+    from vbattle_contest.grading.manifest import check_submission
+    from vbattle_contest.grading.unpacking import unpack
+    from vbattle_schemas.reading import printable
+
+    with TemporaryDirectory(prefix="vbattle-") as temporary:
+        project = Path(temporary) / "project"
+        try:
+            unpacked, mind = unpack(submission, project), check_submission(project)
+        except InputError as error:
+            raise InputError(f"grading would skip {printable(str(submission))}: {error}") from None
+    if as_json:
+        print_json({"mind": mind, **asdict(unpacked)})
+        return
+    print(f"Grading would take it, and start: {printable(mind)}")
+    print(f"{unpacked.files:,} files, {unpacked.size:,} bytes, SHA-256 {unpacked.sha256}")
+    for link in unpacked.dropped_links:
+        print(f"{printable(link)} is left out, since it is a link to no file of the project.")
+
+
 def grade(
     folder: shared.ContestFolder,
     submissions: Annotated[
@@ -72,11 +99,12 @@ def grade(
     as_json: shared.AsJson = False,
 ) -> None:
     """Play a round robin of submitted folders. A submitted command runs with all your rights."""
-    from vbattle_contest.folder import Contest, write_private
+    from vbattle_contest.folder import Contest
     from vbattle_contest.grading.graded_round import GradedRound
     from vbattle_contest.standings import as_csv, as_table, grades, totals
     from vbattle_schemas.atomic_write import back_up, check_output
     from vbattle_schemas.files.army import Limits
+    from vbattle_schemas.private_files import write_private
 
     contest = Contest(folder)
     if csv and (csv.is_dir() or not csv.parent.is_dir()):

@@ -2,7 +2,7 @@
 
 import typer
 
-from vbattle.commands._contest_play import enter, grade, ladder
+from vbattle.commands._contest_play import check, enter, grade, ladder
 from vbattle.commands._contest_setup import add, entrants, init, renew, revoke, serve, update
 
 command = typer.Typer(
@@ -13,4 +13,5 @@ for each in (init, serve, entrants, add, revoke, renew, update):
 # Options after the file are the program's own.
 command.command(context_settings={"allow_interspersed_args": False})(enter)
 command.command()(ladder)
+command.command()(check)
 command.command()(grade)

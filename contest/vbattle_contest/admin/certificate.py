@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, pkcs12
 
-from vbattle_contest.folder import write_private
+from vbattle_schemas.private_files import write_private
 
 _LIFETIME = timedelta(days=5 * 365)
 

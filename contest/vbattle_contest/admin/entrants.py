@@ -16,10 +16,10 @@ from vbattle_contest.folder import (
     ContestSettings,
     Entrant,
     locked,
-    write_private,
 )
 from vbattle_runner.scaffold import STARTERS
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.private_files import write_private
 from vbattle_schemas.reading import printable, suggest
 
 _LOCK_SECONDS = 10

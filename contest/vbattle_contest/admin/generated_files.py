@@ -8,7 +8,8 @@ from vbattle_broker.config import activemq, rabbitmq, seat_settings
 from vbattle_broker.config.settings import SERVICES_USER, Login, TlsListener
 from vbattle_broker.connection_file import format_variables
 from vbattle_contest.admin.certificate import write_certificate
-from vbattle_contest.folder import Contest, Entrant, write_private
+from vbattle_contest.folder import Contest, Entrant
+from vbattle_schemas.private_files import write_private
 
 log = logging.getLogger(__name__)
 

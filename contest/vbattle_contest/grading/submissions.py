@@ -1,32 +1,27 @@
 """A submission: the frozen copy of an entrant's folder, its hash, and its running program."""
 
-import hashlib
-import json
 import logging
 import os
-import stat
-import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from pydantic import BaseModel
-
 from vbattle_contest.admin.roster import clean_text
 from vbattle_contest.aliases import as_login
-from vbattle_contest.folder import Entrant, write_private
+from vbattle_contest.folder import Entrant
+from vbattle_contest.grading.manifest import mind_of
+from vbattle_contest.grading.sources import is_litter
+from vbattle_contest.grading.unpacking import unpack
 from vbattle_launch.mind_process import MindProgram, program_for
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.files.army import Limits, MindRef, MindSpec
+from vbattle_schemas.files.army import Limits
 from vbattle_schemas.files.contests import Submission
 from vbattle_schemas.log_tail import read_tail
-from vbattle_schemas.reading import printable, read_document, suggest
+from vbattle_schemas.private_files import write_private
+from vbattle_schemas.reading import printable, suggest
 
 log = logging.getLogger(__name__)
 
-MOST_FILES, MOST_BYTES = 20_000, 200_000_000
-MANIFEST = "tournament.yaml"
-_IGNORED = {".git", ".venv", "__pycache__", "__MACOSX", ".DS_Store"}
 _LOG_BYTES = 1_000_000
 _INHERITED_VARIABLES = ("LANG", "LC_ALL", "TZ", "JAVA_HOME", "GOROOT", "SYSTEMROOT")
 
@@ -45,7 +40,7 @@ class SubmissionRun:
 
     def freeze(self, folder: Path, limits: Limits, images_only: bool) -> None:
         """Copy the folder, record its hash, and read which mind it describes."""
-        self.record.sha256 = freeze(folder, self._copy)
+        self.record.sha256 = unpack(folder, self._copy).sha256
         self._spec = mind_of(self._copy, limits)
         if images_only and not self._spec.image:
             raise InputError("this round takes only minds that are images.")
@@ -94,18 +89,6 @@ class SubmissionRun:
         write_private(self._saved_log, tail)
 
 
-class _ManifestFaction(BaseModel):
-    """All that grading reads of a faction."""
-
-    mind: MindRef | None = None
-
-
-class _Manifest(BaseModel):
-    """All that grading reads of a submission's tournament."""
-
-    factions: dict[str, _ManifestFaction]
-
-
 def find_folders(parent: Path, entrants: Sequence[Entrant]) -> dict[str, Path]:
     """Return each entrant's folder in `parent`, by login. Those of the revoked are left out.
 
@@ -122,7 +105,7 @@ def find_folders(parent: Path, entrants: Sequence[Entrant]) -> dict[str, Path]:
         raise InputError(f"cannot read {printable(str(parent))}: {error.strerror}") from error
     folders: dict[str, Path] = {}
     for path in paths:
-        if path.name.startswith(".") or path.name in _IGNORED:
+        if path.name.startswith(".") or is_litter(path.name):
             continue
         login = logins.get(clean_text(path.name).casefold())  # macOS decomposes accents.
         if login is None:
@@ -134,69 +117,3 @@ def find_folders(parent: Path, entrants: Sequence[Entrant]) -> dict[str, Path]:
             both = printable(f"{folders[login]} and {path}")
             raise InputError(f"{both} are both {login}'s.")
     return folders
-
-
-def freeze(folder: Path, copy: Path) -> str:
-    """Copy a folder, and return the SHA-256 of what `sha256sum` prints for its sorted files.
-
-    The bytes that are hashed are the bytes that are copied, whatever happens to the folder.
-    Raises InputError if the folder is too large, holds a link or cannot be read.
-    """
-    listing: dict[bytes, bytes] = {}
-    bytes_left = MOST_BYTES
-    try:
-        copy.mkdir()
-        for path in _files(folder):
-            with path.open("rb") as file:
-                content = file.read(bytes_left + 1)
-            bytes_left -= len(content)
-            if bytes_left < 0 or len(listing) == MOST_FILES:
-                raise InputError(f"it is over {MOST_BYTES:,} bytes or {MOST_FILES:,} files.")
-            name = path.relative_to(folder)
-            (copy / name).parent.mkdir(parents=True, exist_ok=True)
-            (copy / name).write_bytes(content)
-            (copy / name).chmod(path.stat().st_mode & 0o700 | 0o600)
-            listing[os.fsencode(name.as_posix())] = hashlib.sha256(content).hexdigest().encode()
-    except OSError as error:
-        name = Path(error.filename or folder)
-        raise InputError(f"cannot copy {printable(name.name)}: {error.strerror}.") from error
-    lines = b"".join(b"%s  ./%s\n" % (listing[name], name) for name in sorted(listing))
-    return hashlib.sha256(lines).hexdigest()
-
-
-def _files(root: Path) -> Iterator[Path]:
-    folders = [root]
-    while folders:
-        for path in folders.pop().iterdir():
-            if path.name in _IGNORED:
-                continue
-            mode = path.lstat().st_mode
-            if stat.S_ISDIR(mode):
-                folders.append(path)
-            elif stat.S_ISREG(mode):
-                yield path
-            else:  # A link could lead to the organiser's files, or to what is not frozen.
-                name = printable(path.relative_to(root).as_posix())
-                raise InputError(f"{name} is a link, or is otherwise no ordinary file.")
-
-
-def mind_of(copy: Path, limits: Limits) -> MindSpec:
-    """Return the command or image that plays the faction `mine`, or else the first faction.
-
-    An image gets these `limits`. Raises InputError if the folder names no mind that can be started.
-    """
-    if not (copy / MANIFEST).is_file():
-        raise InputError(f"it has no {MANIFEST}, which says how to run its mind.")
-    factions = read_document(copy / MANIFEST).validate(_Manifest).factions
-    spec = (factions.get("mine") or next(iter(factions.values()), _ManifestFaction())).mind
-    if spec is None or spec.remote:
-        raise InputError(f"{MANIFEST} must give the faction 'mine' a mind that can be started.")
-    if spec.image:
-        return MindSpec(image=spec.image, limits=limits)
-    if spec.command:
-        return MindSpec(command=spec.command)
-    # An entrant's Python is never imported here, where the seed is.
-    options = spec.options | ({"load": spec.load} if spec.load else {})
-    settings = [f"--set={key}={json.dumps(value)}" for key, value in options.items()]
-    serve = [sys.executable, "-P", "-m", "vbattle", "mind"]
-    return MindSpec(command=[*serve, *settings, "--", str(spec.use)])

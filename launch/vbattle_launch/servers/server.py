@@ -17,6 +17,7 @@ from urllib.parse import quote
 from vbattle_broker.config.settings import SERVICES_USER
 from vbattle_launch.process import Package, SupervisedProcess
 from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.private_files import write_private
 
 HOST = "127.0.0.1"
 USER = SERVICES_USER
@@ -203,9 +204,7 @@ class Server(ABC):
 
     def _write(self, files: Mapping[str, str]) -> None:
         for name, text in files.items():
-            path = self.folder / name
-            path.touch(mode=0o600)
-            path.write_text(text, encoding="utf-8")
+            write_private(self.folder / name, text)
 
     def _url(self, scheme: str, port: int, path: str = "") -> str:
         return f"{scheme}://{USER}:{quote(self.password, safe='')}@{HOST}:{port}{path}"

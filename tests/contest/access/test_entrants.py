@@ -14,8 +14,9 @@ from tests.support.paths import ROOT
 from vbattle_broker.connection_file import read_connection
 from vbattle_broker.transport import BrokerAddress
 from vbattle_contest.admin import entrants
-from vbattle_contest.folder import Contest, write_private
+from vbattle_contest.folder import Contest
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.private_files import write_private
 
 
 def secrets_of(entrant):
