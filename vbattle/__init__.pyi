@@ -15,6 +15,7 @@ from vbattle_rl.factories import parallel_env as parallel_env
 from vbattle_rl.factories import smac_env as smac_env
 from vbattle_rl.factories import vector_env as vector_env
 from vbattle_rl.policy import PolicyMind as PolicyMind
+from vbattle_rl.view_encoder import ViewEncoder as ViewEncoder
 from vbattle_runner.compare.compare import Comparison as Comparison
 from vbattle_runner.compare.compare import compare as compare
 from vbattle_runner.results import Results as Results

@@ -1,31 +1,22 @@
 """A trained policy as a mind: it is handed the arrays that the environments give."""
 
 from collections.abc import Mapping
-from functools import lru_cache
-from itertools import groupby
-from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from vbattle_rl.observations.buffer import ObservationBuffer
-from vbattle_rl.observations.encoder import Encoder
 from vbattle_rl.observations.layout import Layout
 from vbattle_rl.user_functions import as_row
-from vbattle_runner.tournament.loader import load_tournament
-from vbattle_runner.tournament.validation import sample_setups
+from vbattle_rl.view_encoder import ViewEncoder
 from vbattle_schemas import codes
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.tracebacks import describe_error
 from vbattle_world.mind import BatchedMind, NoAnswer
-from vbattle_world.setup.compiled_setup import CompiledSetup
 from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.unit_view import UnitView
 from vbattle_world.views.view import View
-
-_MOST_ENCODERS = 1024
 
 
 class PolicyMind(BatchedMind):
@@ -46,20 +37,16 @@ class PolicyMind(BatchedMind):
     """During `act`, the view behind each row."""
 
     _asked: list[BaseView]
-    _layout: Layout | None
-    _buffer: ObservationBuffer | None
-    _encoders: dict[CompiledSetup, Encoder]
+    _view_encoder: ViewEncoder | None
 
     def __new__(cls, *arguments: Any, **options: Any) -> Self:
         mind = super().__new__(cls)  # So that a subclass's __init__ has nothing to call.
-        mind._asked, mind._encoders = [], {}
-        mind._layout = mind._buffer = None
+        mind._asked, mind._view_encoder = [], None
         return mind
 
     def __getstate__(self) -> dict[str, Any]:
-        """All but the working memory, so that an environment that it plays in can be copied."""
-        working = "_asked", "_buffer", "_encoders", "views"
-        return {name: value for name, value in vars(self).items() if name not in working}
+        """All but its views, so that an environment that it plays in can be copied."""
+        return vars(self) | {"_asked": [], "views": []}
 
     def act(self, observations: NDArray[np.float32], masks: NDArray[np.int8]) -> ArrayLike:
         """Return an action for each row. A row is a warrior that must decide."""
@@ -90,50 +77,21 @@ class PolicyMind(BatchedMind):
             return [NoAnswer(codes.MIND_RAISED, describe_error(error))] * len(asked)
 
     def _choose(self, views: list[View]) -> list[Any]:
-        buffer = self._buffer_for(views)
-        row = 0
-        for knowledge, of_one_battle in groupby(views, attrgetter("knowledge")):
-            together = list(of_one_battle)
-            self._encoder(knowledge.compiled).observe(together, buffer, row)
-            row += len(together)
+        if self._view_encoder is None:
+            self._view_encoder = ViewEncoder(self.scenario, self.layout)
         self.views = views
-        observations = buffer.observations[: len(views)].copy()
+        observations, masks = self._view_encoder.encode(views)
         if type(self).observe is not PolicyMind.observe:
             own = [self.observe(*each) for each in zip(views, observations, strict=True)]
             observations = np.stack([as_row(each, np.size(own[0])) for each in own])
-        actions = np.asarray(self.act(observations, buffer.masks[: len(views)].copy()))
+        actions = np.asarray(self.act(observations, masks))
         if actions.dtype.kind not in "iu" or actions.size != len(views):
             raise ValueError(
                 f"act() should return {len(views)} whole numbers, "
                 f"not {actions.dtype} of shape {actions.shape}"
             )
         return [
-            buffer.decode(view, row, action)
+            self._view_encoder.decode_row(view, row, action)
             or NoAnswer(codes.BAD_TARGET, f"the mask of {view.me.name} rules out action {action}")
             for row, (view, action) in enumerate(zip(views, actions.ravel().tolist(), strict=True))
         ]
-
-    def _buffer_for(self, views: list[View]) -> ObservationBuffer:
-        """The observation buffer, with a blank row for each of these views."""
-        if self._layout is None:
-            setup = views[0].knowledge.compiled.setup
-            usual = Layout.of([setup]) if self.scenario is None else _layout_of(self.scenario)
-            self._layout = usual.changed(self.layout)
-        if self._buffer is None or len(self._buffer.masks) < len(views):
-            self._buffer = ObservationBuffer(self._layout, 2 * len(views))
-        self._buffer.observations[: len(views)] = 0
-        self._buffer.masks[: len(views), 1:] = 0
-        return self._buffer
-
-    def _encoder(self, compiled: CompiledSetup) -> Encoder:
-        if compiled not in self._encoders:
-            if len(self._encoders) >= _MOST_ENCODERS:
-                self._encoders.clear()
-            assert self._layout is not None
-            self._encoders[compiled] = Encoder(self._layout, compiled)
-        return self._encoders[compiled]
-
-
-@lru_cache(16)
-def _layout_of(scenario: str | Path) -> Layout:
-    return Layout.of(each.setup for each in sample_setups(load_tournament(scenario)))

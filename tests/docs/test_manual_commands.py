@@ -86,6 +86,13 @@ def test_the_search_example_beats_random_play(vbattle):
     assert results["standings"][0]["wins"] >= 3
 
 
+def test_the_search_with_a_network_plays_without_a_fault(vbattle):
+    Page("docs/guides/search.md").write_files()
+    words = "run", "skirmish-3v3-v1", "--set", "factions.red.mind=guided.py", "--battles", "2"
+    results = json.loads(vbattle(*words, "--strict", "--json"))
+    assert (results["battles"], results["faults"]) == (2, [])
+
+
 @pytest.mark.parametrize("mind", ["wolf", "pupil"])
 def test_the_comparisons_of_bundled_minds_run(mind, vbattle):
     words = command_with(Page("docs/guides/comparing.md"), mind)

@@ -58,11 +58,12 @@ def test_it_starts_as_the_faction_sees_the_battle(seed):
                 assert fighter_as_seen(model.view(fighter.id).me) == fighter_as_seen(fighter)
 
 
+@pytest.mark.parametrize("fog", [False, True])
 @pytest.mark.parametrize("seed", range(10))
-def test_a_clone_has_the_same_future_and_leaves_its_original_alone(seed):
+def test_a_clone_has_the_same_future_and_leaves_its_original_alone(seed, fog):
     rng = random.Random(seed)
     for _, view in sampled_views(seed, every=25):
-        model = ForwardModel(view, seed=seed)
+        model = ForwardModel(view, seed=seed, fog=fog)
         for _ in range(rng.randrange(15)):
             for request in model.requests:
                 model.apply(request, random_answer(request, rng))
@@ -124,6 +125,68 @@ def test_what_a_faction_cannot_know_changes_nothing_in_its_model():
     assert future([9, 0], {"alive": 1}) == future([6, 2], {"kill": 3})
 
 
+@pytest.mark.parametrize("seed", [1, 2, 3, 4, 6, 7, 8, 9])  # Those with a map.
+def test_under_fog_it_shows_the_faction_just_what_it_knows(seed):
+    hidden = 0
+    for _, view in sampled_views(seed, fog=True, sight=3, delay=0):
+        model = ForwardModel(view, seed=1, fog=True)
+        for known, modelled in zip(
+            view.knowledge.fighters, model.view(view.id).knowledge.fighters, strict=True
+        ):
+            if known.team != view.me.team and not model.over:
+                assert fighter_as_seen(modelled) == fighter_as_seen(known)
+                hidden += not known.seen
+    assert hidden
+
+
+def view_of_hidden_enemies():
+    pool = {"pool": ["archer", "spearman"]}
+    near = {"warrior": "swordsman", "at": [2, 1]}
+    factions = {"red": {"warriors": ["swordsman"]}, "blue": {"warriors": [pool, "archer", near]}}
+    field = {"grid": ["1..........2"] * 3}
+    return next(sampled_views(1, map=field, fog=True, sight=2, factions=factions))[1]
+
+
+def test_hidden_enemies_are_as_the_mind_guesses():
+    view = view_of_hidden_enemies()
+    guess = {1: {"cell": (6, 0), "hp": 7, "ep": 3, "warrior": "spearman"}, 2: (7, 2)}
+    model = ForwardModel(view, guess=guess)
+    first, second = model.view(1).me, model.view(2).me
+    assert (first.cell, first.hp, first.ep, first.warrior.name) == ((6, 0), 7, 3, "spearman")
+    assert (second.cell, second.hp) == ((7, 2), second.warrior.hp)
+    assert len(view.enemies) == 1 and not view.ghosts
+    assert [each.id for each in ForwardModel(view, guess={2: {"hp": 0}}).requests] == [0, 1, 3]
+    models = [ForwardModel(view, seed, guess={1: (6, 0)}) for seed in range(12)]
+    assert {each.view(1).me.warrior.name for each in models} == {"archer", "spearman"}
+
+
+def test_under_fog_a_guess_that_would_be_in_sight_is_moved_out_of_it():
+    view = view_of_hidden_enemies()
+    plain, foggy = (ForwardModel(view, guess={1: (1, 1)}, fog=fog) for fog in (False, True))
+    assert plain.view(1).me.cell == (1, 1)
+    assert foggy.view(0).distance(foggy.view(1).me.cell) == 3
+    assert [each.id for each in foggy.view(0).enemies] == [3]
+
+
+@pytest.mark.parametrize(
+    ("guess", "complaint"),
+    [
+        ([(5, 0)], "a dict by enemy id"),
+        ({0: (5, 0)}, "warrior 0: only an enemy that is out of sight"),
+        ({3: (5, 0)}, "warrior 3: only an enemy that is out of sight"),
+        ({4: (5, 0)}, "its id should be a whole number from 0 to 3"),
+        ({1: (50, 0)}, r"no cell \(50, 0\)"),
+        ({1: 5}, "no cell 5"),
+        ({1: {"HP": 5}}, "no 'HP', only cell, hp"),
+        ({2: {"hp": 10**30}}, "hp should be a whole number from 0 to 40"),
+        ({1: {"warrior": "swordsman"}}, "only: archer, spearman"),
+    ],
+)
+def test_a_bad_guess_is_refused(guess, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        ForwardModel(view_of_hidden_enemies(), guess=guess)
+
+
 def test_an_illegal_order_is_refused_with_its_reason():
     _, view = next(sampled_views(5))
     model = ForwardModel(view)
@@ -135,11 +198,12 @@ def test_an_illegal_order_is_refused_with_its_reason():
         ForwardModel(None)
 
 
+@pytest.mark.parametrize("fog", [False, True])
 @pytest.mark.parametrize("seed", range(10))
-def test_a_pickled_model_has_the_same_key_and_future(seed):
+def test_a_pickled_model_has_the_same_key_and_future(seed, fog):
     rng = random.Random(seed)
     for _, view in sampled_views(seed, every=25, soldier=SLOW_SOLDIER):
-        model = ForwardModel(view, seed=seed)
+        model = ForwardModel(view, seed=seed, fog=fog)
         for _ in range(rng.randrange(30)):
             for request in model.requests:
                 model.apply(request, random_answer(request, rng))

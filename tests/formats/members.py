@@ -72,6 +72,7 @@ def documented():
         "Fighter": (warrior.me, in_tables("Fighter")),
         "Bout": (warrior.bout, in_tables("Bout")),
         "ForwardModel": (vbattle.ForwardModel, in_tables("ForwardModel")),
+        "ViewEncoder": (vbattle.ViewEncoder, in_tables("ViewEncoder")),
         "Survey": (vbattle.Survey, in_tables("Survey")),
         "Breeder": (vbattle.Breeder, in_tables("A breeder's")),
         "board": (_board(), in_tables("`board.`")),

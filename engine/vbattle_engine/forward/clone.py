@@ -14,11 +14,13 @@ from vbattle_world.views.knowledge import modifier_at, place
 def copy_model(duplicate: BattleRecord, model: BattleRecord) -> None:
     """Make `duplicate` a copy of a forward model's battle.
 
-    A model has no fog, delay, commanders or scheduled changes, so little lies outside its block.
+    A model has no delay, commanders or scheduled changes, so little lies outside its block.
     """
     load_block(duplicate, block_of(model))
     if model.truth.has_map:
-        duplicate.truth.terrain = copied_terrain(duplicate.truth.own_terrain, model.truth.terrain)
+        for index in range(len(model.viewpoints.knowledge)):
+            known, source = duplicate.viewpoints.knowledge[index], model.viewpoints.knowledge[index]
+            known.terrain = copied_terrain(known.own_terrain, source.terrain)
         if duplicate.buffers.smoke.make_room(duplicate.buffers.pool, len(model.buffers.smoke)):
             duplicate.buffers.smoke.extend(model.buffers.smoke)
     finish_copy(duplicate)
@@ -27,8 +29,9 @@ def copy_model(duplicate: BattleRecord, model: BattleRecord) -> None:
 
 def finish_copy(duplicate: BattleRecord) -> None:
     """Rebuild what lies outside a block that has been loaded. Set the terrain first."""
-    for fighter in duplicate.truth.fighters:
-        place(duplicate.truth, fighter)
+    for knowledge in duplicate.viewpoints.knowledge:
+        for fighter in knowledge.fighters:
+            place(knowledge, fighter)
     if duplicate.truth.has_map:
         duplicate.former_terrain = copied_terrain(
             duplicate.buffers.former_terrain, duplicate.truth.terrain

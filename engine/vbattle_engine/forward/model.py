@@ -7,6 +7,7 @@ from vbattle_core.language import Bits, Face
 from vbattle_engine.battle import Battle
 from vbattle_engine.forward.clone import copy_model, position_key
 from vbattle_engine.forward.determinize import determinize
+from vbattle_engine.forward.guess import Guess
 from vbattle_engine.forward.pool import BattlePool, pool_for
 from vbattle_engine.forward.serialization import dump_model, load_model
 from vbattle_engine.forward.simulator import set_up_simulator
@@ -31,23 +32,35 @@ def make_simulator(compiled: CompiledSetup, side: int) -> SimulatorHolder:
 class ForwardModel(Face):
     """The battle as a view's faction knows it, with a new seed. The caller plays every warrior.
 
-    It has no fog, delay, reaction times, commanders or reinforcements. Its views are valid for as
-    long as it is kept.
+    It has no delay, reaction times, commanders or reinforcements, and by default no fog. Its views
+    are valid for as long as it is kept.
     """
 
     _pool: Any
     _battle: Battle
 
-    def __init__(self, view: Any, seed: int | None = None) -> None:
-        """Determinise a view. The seed is by default drawn from `view.dice`, so runs repeat."""
+    def __init__(
+        self, view: Any, seed: int | None = None, *, guess: Any = None, fog: bool = False
+    ) -> None:
+        """Determinise a view. The seed is by default drawn from `view.dice`, so runs repeat.
+
+        `guess` has, by id, the cell of a hidden enemy or a dict of `cell`, `hp`, `ep` and
+        `warrior`. A bad one raises ValueError. With `fog`, the model keeps the battle's fog.
+        """
         if not isinstance(view, BaseView):
             raise TypeError(f"a forward model is made from a view, not {type(view).__name__}")
         source: BaseView = view
         battle_seed: Bits = derive_seed(
             "model", source.dice.below(1 << 30) if seed is None else seed
         )
-        self._borrow(pool_for(source.knowledge.compiled, source.bout.side))
-        determinize(self._battle.record, source.record, battle_seed)
+        fighters = source.record.knowledge.fighters
+        if guess is not None:
+            guessed: Guess = Guess(source, guess, battle_seed)
+            fighters = guessed.fighters
+        self._borrow(pool_for(source.knowledge.compiled, source.bout.side, fog))
+        determinize(self._battle.record, source.record, fighters, battle_seed)
+        if source.record.knowledge.scenario.has_commanders:
+            self._keep_waypoints(source)
         self._battle.check_memory()
 
     def __del__(self) -> None:
@@ -122,6 +135,12 @@ class ForwardModel(Face):
 
     def __reduce__(self) -> Any:
         return restore_model, (self._pool, dump_model(self._battle))
+
+    def _keep_waypoints(self, source: BaseView) -> None:
+        each: BaseView
+        for each in source.bout.every_view:
+            if isinstance(each, View):
+                self._battle.record.viewpoints.views[each.id].waypoint = each.record.waypoint
 
     def _borrow(self, pool: BattlePool) -> None:
         self._pool = pool

@@ -18,17 +18,18 @@ class BattlePool:
         return BattlePool, (self.compiled, self.side)
 
 
-def pool_for(compiled: CompiledSetup, side: int) -> BattlePool:
+def pool_for(compiled: CompiledSetup, side: int, fog: bool = False) -> BattlePool:
     """The pool for the models that one side makes of the battles of a setup."""
-    key = BattlePool, side
+    fog = bool(fog and compiled.setup.fog)
+    key = BattlePool, side, fog
     if key not in compiled.named_attachments:
-        empty = CompiledSetup(_empty_field(compiled.setup, side), like=compiled)
+        empty = CompiledSetup(_empty_field(compiled.setup, side, fog), like=compiled)
         compiled.named_attachments[key] = BattlePool(empty, side)
     pool: BattlePool = compiled.named_attachments[key]
     return pool
 
 
-def _empty_field(setup: Setup, side: int) -> Setup:
+def _empty_field(setup: Setup, side: int, fog: bool) -> Setup:
     """A setup with nobody deployed, one instant mind for each side, and no other side's secrets."""
     seats = []
     for seat in setup.seats:
@@ -38,4 +39,4 @@ def _empty_field(setup: Setup, side: int) -> Setup:
     units = [unit.model_copy(update={"mind": None, "reaction": 0}) for unit in setup.units]
     sides = [each.model_copy(update={"shop": None}) for each in setup.sides]
     actors = {"seats": seats, "units": units, "sides": sides}
-    return setup.model_copy(update={"changes": [], "fog": False, "delay": 0} | actors)
+    return setup.model_copy(update={"changes": [], "fog": fog, "delay": 0} | actors)

@@ -13,16 +13,17 @@ from vbattle_world.hexgrid.terrain import changed_terrain
 
 def dump_model(battle: Battle) -> dict[str, Any]:
     """A battle's block as bytes, and as numbers all that the block only points to."""
-    model, truth = battle.record, battle.record.truth
+    model = battle.record
     pointers, cells, clouds = [], [], []
-    for me in truth.fighters:
+    for me in model.viewpoints.fighters:
         action = me.modifier
         pointers.append(
             (me.stats.profile, None if action is None else (action.profile, action.verb))
         )
-    if truth.has_map:
-        for spot in truth.terrain.changed:
-            cells.append((spot, truth.terrain.kinds[spot], truth.terrain.smoky[spot]))
+    for index in range(len(model.viewpoints.maps)):
+        terrain = model.viewpoints.knowledge[index].terrain
+        for spot in terrain.changed:
+            cells.append((index, spot, terrain.kinds[spot], terrain.smoky[spot]))
     for smoke in model.buffers.smoke:
         clouds.append((smoke.spot, smoke.until))
     block = block_of(model)
@@ -37,15 +38,16 @@ def load_model(battle: Battle, dumped: Any) -> None:
     if dumped["version"] != version("vbattle") or len(data) != model.size:
         raise ValueError("this forward model was pickled by another version of vBattle")
     load_block(model, view_of(data))
-    truth = model.truth
-    for me in truth.fighters:
-        profile, modifier = dumped["pointers"][me.id]
+    for index in range(len(model.viewpoints.fighters)):
+        me = model.viewpoints.fighters[index]
+        profile, modifier = dumped["pointers"][index]
         stats = model.scenario.sides[me.side].stats
         me.stats, me.modifier = stats[profile], None
         if modifier is not None:
             me.modifier = stats[modifier[0]].actions[modifier[1]]
-    for spot, kind, smoky in dumped["cells"]:
-        truth.terrain = changed_terrain(truth.terrain, truth.own_terrain, spot, kind, smoky)
+    for index, spot, kind, smoky in dumped["cells"]:
+        known = model.viewpoints.knowledge[index]
+        known.terrain = changed_terrain(known.terrain, known.own_terrain, spot, kind, smoky)
     if model.buffers.smoke.make_room(model.buffers.pool, len(dumped["clouds"])):
         for cloud in dumped["clouds"]:
             smoke = model.buffers.smoke.add()

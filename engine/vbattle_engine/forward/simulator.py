@@ -31,7 +31,7 @@ def set_up_simulator(simulator: Simulator, model: BattleRecord, pool: Pool) -> N
 
 def _restart(simulator: Simulator, view: ViewRecord, seed: Bits) -> None:
     simulation = cast(Simulation, simulator.state)
-    determinize(simulation.model, view, seed)
+    determinize(simulation.model, view, view.knowledge.fighters, seed)
     simulation.model.counted_team = view.bout.side.team
     simulation.next_asked = simulation.model.first_new
 

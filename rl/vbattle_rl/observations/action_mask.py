@@ -37,6 +37,14 @@ class ActionMasker(Record):
     targets: Array[int]
 
 
+def may_be_asked(me: FighterRecord, tick: int) -> bool:
+    """Whether a living warrior is free to decide, or in a recovery that it could cut short."""
+    if me.verb == codes.RECOVERING:
+        last = me.stats.actions[me.last_verb]
+        return len(last.cancel_into) > 0 and me.since + last.window_start <= tick and me.ep >= 0
+    return me.verb == codes.FREE and me.due <= tick and me.ep >= 0
+
+
 def write_mask(encoder: EncoderRecord, view: ViewRecord, buffer: BufferRecord, row: int) -> None:
     """Fill a blank row's mask. `observe` must just have been called for this warrior."""
     knowledge, me = view.knowledge, view.me

@@ -5,7 +5,7 @@ from typing import Any
 
 from vbattle_core.language import Face, new
 from vbattle_core.memory import Memory
-from vbattle_rl.observations.action_mask import write_mask
+from vbattle_rl.observations.action_mask import may_be_asked, write_mask
 from vbattle_rl.observations.buffer import ObservationBuffer
 from vbattle_rl.observations.features import DOING, HP, OBJECTIVES, SEEN, observe
 from vbattle_rl.observations.layout import BEARING, Layout
@@ -61,16 +61,19 @@ class Encoder(Face):
             self._describe_map(layout.terrain)
 
     def observe(self, views: list[View], buffer: ObservationBuffer, first_row: int) -> None:
-        """Fill blank rows, from `first_row` on, for some deciding warriors of one battle."""
+        """Fill blank rows, from `first_row` on, for some warriors that share a knowledge."""
         if buffer.record.size != self._size or not 0 <= first_row <= len(buffer.masks) - len(views):
             raise ValueError("that buffer has no such rows")
         self.record.index.team = codes.NOBODY
         view: View
         for row, view in enumerate(views, first_row):
-            if view.knowledge.compiled is not self._compiled or not view.record.me.seen:
-                raise ValueError("that is not the view of a living warrior of this setup")
+            if view.knowledge.compiled is not self._compiled:
+                raise ValueError("that is not the view of a warrior of this setup")
+            if not view.record.me.seen:
+                continue
             observe(self.record, view.record, values_of(buffer.record, row))
-            write_mask(self.record, view.record, buffer.record, row)
+            if may_be_asked(view.record.me, view.record.knowledge.tick):
+                write_mask(self.record, view.record, buffer.record, row)
 
     def _describe_profiles(self, kinds: Any) -> None:
         record, profiles = self.record, self._compiled.setup.profiles
