@@ -1,7 +1,8 @@
 """The RL environments beside SMAX and MAgent2. Rates are per second of CPU time, unless marked.
 
 As for the peers, every side takes random actions, observations and resets are timed, and start-up
-is not. Only a warrior that must decide counts as a decision: a busy one does not.
+is not. The peers count each living agent on each step. For the environments that observe them all,
+so does this. For `decision_env` it counts only the warriors that must decide.
 """
 
 import json
@@ -10,18 +11,21 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from operator import itemgetter
 from typing import Any
+
+import numpy as np
 
 import vbattle
 from benchmarks.common import Figures, measure, medians, peer, report, with_ratios
 
 SECONDS = 3
-WARM_UP_DECISIONS = 300_000  # The first battles on each map survey it.
+WARM_UP = 300_000  # Decisions or observations. The first battles on each map survey it.
 
 
-def vector(battles: int, **options: Any) -> Iterator[int]:
+def decisions(battles: int, **options: Any) -> Iterator[int]:
     """Yields the decisions made in each step."""
-    env = vbattle.vector_env("skirmish-3v3-v1", battles, control="all", **options)
+    env = vbattle.decision_env("skirmish-3v3-v1", battles, control="all", **options)
     env.reset(seed=0)
     while True:
         before = env.decisions
@@ -29,42 +33,57 @@ def vector(battles: int, **options: Any) -> Iterator[int]:
         yield env.decisions - before
 
 
-def parallel(**options: Any) -> Iterator[int]:
-    env = vbattle.parallel_env("battle-80v80-v1", control="all", **options)
+def vector(battles: int) -> Iterator[int]:
+    """Yields the living agents that are observed in each step, as `parallel` does."""
+    env = vbattle.vector_env("skirmish-3v3-v1", battles, control="all")
+    env.reset(seed=0)
+    while True:
+        *_, info = env.step(env.sample_actions())
+        yield int(np.count_nonzero(info["alive"]))
+
+
+def parallel() -> Iterator[int]:
+    env = vbattle.parallel_env("battle-80v80-v1", control="all")
     env.reset(seed=0)
     while True:
         while env.agents:
-            actions = env.sample_actions()
-            env.step(actions)
-            yield len(actions)
+            *_, infos = env.step(env.sample_actions())
+            yield sum(map(itemgetter("alive"), infos.values()))
         env.reset()
 
 
+DECISIONS = "decisions/s: decision_env"
+VECTOR, PARALLEL = "observed agents/s: vector_env", "observed agents/s: parallel_env"
 WORKLOADS: dict[str, Callable[[], Iterator[int]]] = {
-    "vector_env": partial(vector, 256),  # As many battles as the peer steps at once.
-    "vector_env, 32 battles, copy=False": partial(vector, 32, copy=False),
-    "parallel_env": parallel,
-    "parallel_env, observe_busy=True": partial(parallel, observe_busy=True),
+    DECISIONS: partial(decisions, 256),  # As many battles as the peer steps at once.
+    VECTOR: partial(vector, 256),
+    PARALLEL: parallel,
 }
-PEERS = {name: "smax-3m" if "vector" in name else "magent2-pettingzoo" for name in WORKLOADS}
-ONE_PROCESS = "decisions/s by the wall clock: vector_env, one process"
-TWO_PROCESSES = "decisions/s by the wall clock: vector_env, two processes"
+PEERS = {DECISIONS: "smax-3m", VECTOR: "smax-3m", PARALLEL: "magent2-pettingzoo"}
+ONE_PROCESS = "decisions/s by the wall clock: decision_env, one process"
+TWO_PROCESSES = "decisions/s by the wall clock: decision_env, two processes"
 RATIOS = {
-    f"ratio: {name} to {rival}": (f"decisions/s: {name}", f"decisions/s: {rival}")
+    f"ratio: {name.partition(': ')[2]} to {rival}": (name, f"decisions/s: {rival}")
     for name, rival in PEERS.items()
 } | {"ratio: two processes to one": (TWO_PROCESSES, ONE_PROCESS)}
 
 
 def time_workload(name: str) -> dict[str, float]:
     steps = WORKLOADS[name]()
-    decisions = 0
-    while decisions < WARM_UP_DECISIONS:
-        decisions += next(steps)
-    decisions = 0
+    count = 0
+    while count < WARM_UP:
+        count += next(steps)
+    count = 0
     wall_start, cpu_start = time.perf_counter(), time.process_time()
     while (wall := time.perf_counter() - wall_start) < SECONDS:
-        decisions += next(steps)
-    return {"cpu": decisions / (time.process_time() - cpu_start), "wall": decisions / wall}
+        count += next(steps)
+    return {"cpu": count / (time.process_time() - cpu_start), "wall": count / wall}
+
+
+def time_first_reset() -> float:
+    env, start = vbattle.vector_env("skirmish-3v3-v1", 1024), time.process_time()
+    env.reset(seed=0)
+    return 1000 * (time.process_time() - start)
 
 
 def in_a_process(name: str) -> dict[str, float]:
@@ -73,11 +92,12 @@ def in_a_process(name: str) -> dict[str, float]:
 
 def one_round() -> Figures:
     rates = {name: in_a_process(name) for name in WORKLOADS}
-    figures = {f"decisions/s: {name}": rate["cpu"] for name, rate in rates.items()}
+    figures = {name: rate["cpu"] for name, rate in rates.items()}
     figures |= {f"decisions/s: {name}": peer(name, SECONDS) for name in sorted({*PEERS.values()})}
+    figures["ms: the first reset of 1,024 battles"] = time_first_reset()
     with ThreadPoolExecutor(2) as pool:
-        together = sum(each["wall"] for each in pool.map(in_a_process, ["vector_env"] * 2))
-    return figures | {ONE_PROCESS: rates["vector_env"]["wall"], TWO_PROCESSES: together}
+        together = sum(each["wall"] for each in pool.map(in_a_process, [DECISIONS] * 2))
+    return figures | {ONE_PROCESS: rates[DECISIONS]["wall"], TWO_PROCESSES: together}
 
 
 def main() -> None:

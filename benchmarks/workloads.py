@@ -76,7 +76,7 @@ WORKLOADS = {
     "vector-4096": Workload(partial(_small_battles, 4096), 200, 800),
     "vector-4096-threads": Workload(partial(_small_battles, 4096, threads=2), 200, 800),
     "vector-melee": Workload(partial(vector, "melee", 1, copy=False), 200, 2500),
-    "parallel": Workload(parallel, 300, 8000),
+    "parallel": Workload(partial(parallel, observe_busy=False), 300, 8000),
     "parallel-busy": Workload(partial(parallel, observe_busy=True), 300, 3000),
     "melee": Workload(partial(tournament, "melee"), 2, 32),
     "paper": Workload(partial(tournament, "paper"), 1000, 200_000),

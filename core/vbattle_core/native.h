@@ -205,7 +205,7 @@ static inline int lowest_bit(unsigned long long bits) {
 #define yield_processor() SwitchToThread()
 #else
 #define lowest_bit(bits) __builtin_ctzll(bits)
-#define prefetch(address) __builtin_prefetch(address, 0, 2)
+#define prefetch(address) __builtin_prefetch(address)
 #define load_shared(field) __atomic_load_n(field, __ATOMIC_SEQ_CST)
 #define store_shared(field, value) __atomic_store_n(field, value, __ATOMIC_SEQ_CST)
 #define swap_shared(field, expected, value) __sync_bool_compare_and_swap(field, expected, value)

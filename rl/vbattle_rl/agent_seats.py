@@ -30,6 +30,7 @@ class AgentSeats(Face):
         everyone = range(len(setup.seats))
         self._record = record = new(self._memory.pool, AgentSeatsRecord)
         record.encoder, record.side = encoder.record, self.side
+        record.pool = encoder._compiled.memory.pool
         record.seats = int_array(self._memory, [*seats, *[i for i in everyone if i not in rows]])
         record.rows = int_array(self._memory, [rows.get(seat, NO_ROW) for seat in everyone])
 

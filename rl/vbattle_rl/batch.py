@@ -62,7 +62,7 @@ class BattleBatch:
     """A number of battles that are stepped together.
 
     Its arrays are indexed by battle, and then by agent. Each step overwrites them. Bad options
-    raise InputError. If it `is_packed`, read its observations only with `shown_observations`.
+    raise InputError. If it `is_packed`, only `PackedRows` can read its observations.
     """
 
     def __init__(
@@ -190,13 +190,10 @@ class BattleBatch:
         }
         return info | {"step_rewards": result.step_rewards} if self.observes_busy else info
 
-    def shown_observations(self, rows: NDArray[np.intp]) -> NDArray[np.float32]:
-        """A new array of these rows' observations. If it is packed, give all the shown rows."""
-        values = self._buffer.observations
-        if self._is_packed:
-            usual = np.concatenate([values[span] for span in self.stepper.packed_rows()])
-        else:
-            usual = values[rows]
+    def own_observations(
+        self, rows: NDArray[np.intp], usual: NDArray[np.float32]
+    ) -> NDArray[np.float32]:
+        """What the user's `observe`, if there is one, makes of these rows' usual observations."""
         if self._observe is None:
             return usual
         views = views_of(self.stepper, self.result, rows)
@@ -271,8 +268,9 @@ class BattleBatch:
     def _size_of(self, observe: Observe) -> int:
         """The size of a user's observations, found by trying the function on a temporary battle."""
         self.reset(0)
-        rows = np.flatnonzero(self.result.shown)
-        view, usual = views_of(self.stepper, self.result, rows)[0], self.shown_observations(rows)[0]
+        rows = np.flatnonzero(self.result.shown)[:1]
+        [view] = views_of(self.stepper, self.result, rows)
+        usual = self._buffer.observations[0 if self._is_packed else rows[0]].copy()
         self._stepper = None
         return np.size(observe(view, usual))
 
@@ -282,7 +280,8 @@ class BattleBatch:
                 self._rewards.pay(index, self.stepper.lane(index))
         if self._observe is not None and not self._is_packed:
             shown = self.result.shown & chosen[:, None]
-            own = self.shown_observations(np.flatnonzero(shown))
+            rows = np.flatnonzero(shown)
+            own = self.own_observations(rows, self._buffer.observations[rows])
             self.observations[chosen] = 0
             self.observations[shown] = own
 

@@ -9,6 +9,7 @@ from vbattle_rl import spaces
 from vbattle_rl.batch import BattleBatch, EnvOptions, as_actions
 from vbattle_rl.config import ScenarioSource
 from vbattle_rl.copyable import Copyable
+from vbattle_rl.packed_rows import PackedRows
 from vbattle_schemas.errors import InputError, VBattleError
 
 Info = dict[str, NDArray[Any]]
@@ -32,10 +33,7 @@ class DecisionEnv(Copyable):
         self.single_observation_space = spaces.observation_space(batch)
         self.single_action_space = spaces.action_space(batch)
         self.single_state_space = spaces.state_space(batch)
-        self._masks = batch.masks.reshape(-1, batch.masks.shape[2])
-        self._actions = np.zeros(len(self._masks), np.longlong)
-        self._env_ids, self._agent_ids = np.divmod(np.arange(len(self._masks)), len(self.agents))
-        self._ids: NDArray[np.intp] | None = None
+        self._rows = PackedRows(count * len(self.agents))
 
     @property
     def decisions(self) -> int:
@@ -55,9 +53,9 @@ class DecisionEnv(Copyable):
 
         A row's reward is what its agent has earned since it last decided.
         """
-        ids = self._last_ids()
-        self._actions[ids] = as_actions(actions, ids.shape).reshape(-1)
-        self._batch.step_unchecked(self._actions)
+        if not self._rows:
+            raise VBattleError("call reset() first")
+        self._batch.step_unchecked(self._rows.read(as_actions(actions, (len(self._rows),))))
         return self._gather()
 
     def state(self) -> NDArray[np.float32]:
@@ -66,7 +64,8 @@ class DecisionEnv(Copyable):
 
     def sample_actions(self) -> NDArray[np.int64]:
         """A legal action for each row, drawn evenly."""
-        return self._batch.sample().take(self._last_ids())
+        actions: NDArray[np.int64] = self._rows.sample(self._batch.stepper)
+        return actions
 
     def render(self) -> Any:
         if self.render_mode is None:
@@ -76,29 +75,11 @@ class DecisionEnv(Copyable):
     def close(self) -> None:
         self._batch.close()
 
-    def _last_ids(self) -> NDArray[np.intp]:
-        if self._ids is None:
-            raise VBattleError("call reset() first")
-        return self._ids
-
     def _gather(self) -> tuple[Any, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
-        batch, result = self._batch, self._batch.result
-        self._ids = ids = result.shown.ravel().nonzero()[0]
-        env_ids, elapsed = self._env_ids.take(ids), result.elapsed.take(ids)
-        alive = result.alive.take(ids)
-        truncated = result.truncated.take(env_ids) & alive
-        terminated = result.terminated.take(env_ids) | ~alive
-        info = {
-            "id": ids.copy(),
-            "env_id": env_ids,
-            "agent_id": self._agent_ids.take(ids),
-            "first": elapsed == 0,
-            "elapsed": elapsed,
-            "refused": result.refused.take(ids),
-            "outcome": result.outcomes.take(ids),
-        }
-        values, masks = batch.shown_observations(ids), self._masks.take(ids, axis=0)
+        batch = self._batch
+        values, masks, rewards, terminated, truncated, info = self._rows.write(batch.stepper)
+        values = batch.own_observations(info["id"], values)
         if batch.is_flat:
             info["action_mask"] = masks
         observations = values if batch.is_flat else {"observation": values, "action_mask": masks}
-        return observations, result.rewards.take(ids), terminated, truncated, info
+        return observations, rewards, terminated, truncated, info

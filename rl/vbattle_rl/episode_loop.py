@@ -59,7 +59,7 @@ def assign_battles(stepper: StepperRecord, chosen: Array[bool]) -> None:
     for group in stepper.groups:
         if group is None:
             continue
-        group.packed = 0
+        group.packed.clear()
         for index in range(group.first, group.stop):
             episode = stepper.episodes[index]
             if chosen[index] if len(chosen) else episode.is_over:

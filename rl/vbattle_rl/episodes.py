@@ -1,7 +1,18 @@
 # build: core
 """The records of an environment's episodes, groups of episodes and step output."""
 
-from vbattle_core.language import Address, Array, Bits, Byte, Callback, Long, Record, Single, inline
+from vbattle_core.language import (
+    Address,
+    Array,
+    Bits,
+    Byte,
+    Callback,
+    Long,
+    Pool,
+    Record,
+    Single,
+    inline,
+)
 from vbattle_rl.observations.tables import BufferRecord, EncoderRecord
 from vbattle_runner.play.battle_order import ScheduleRecord
 from vbattle_runner.play.lane_record import LanePool, LaneRecord
@@ -19,6 +30,7 @@ class AgentSeatsRecord(Record):
     """The seat of each agent and the row of each seat, in the battles of one variant."""
 
     encoder: EncoderRecord
+    pool: Pool  # The setup's. It is exhausted whenever a battle's is, and is more often cached.
     seats: Array[int]  # By row, or NOBODY. The seats with no row follow, for the true state.
     rows: Array[int]  # By seat, or NO_ROW.
     side: int  # Whose reward and outcome stand for the whole battle's.
@@ -69,7 +81,7 @@ class EpisodeGroup(Record):
     actions: Array[int]  # Working space for listing the legal actions of one row.
     decisions: Long
     active: int  # How many of its agents must decide.
-    packed: int  # How many rows of values it has packed in this step.
+    packed: Array[int]  # The rows whose values it has packed in this step.
     first_draw: Bits  # Where it starts in the random stream that samples actions.
     state: int  # Shared among threads, as is `has_worker`.
     has_worker: int

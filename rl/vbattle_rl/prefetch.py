@@ -1,9 +1,10 @@
 # build: core
 """Prefetching of an episode's memory, a little before it is needed. It changes no result."""
 
-from vbattle_core.language import inline, prefetch
+from vbattle_core.language import bytes_of, inline, prefetch, size_of
 from vbattle_rl.episodes import Episode, EpisodeGroup, StepperRecord, rows_where
 from vbattle_rl.observations.tables import mask_of, targets_of, values_of
+from vbattle_runner.play.lane_record import LaneRecord
 from vbattle_world.views.records import ViewRecord
 
 _MOST_ROWS = 32  # More would push each other out of the cache.
@@ -12,7 +13,8 @@ _MOST_ROWS = 32  # More would push each other out of the cache.
 @inline
 def prefetch_battle(episode: Episode) -> None:
     if episode.lane is not None:
-        prefetch(episode.lane)
+        lane = bytes_of(episode.lane, size_of(LaneRecord))
+        lane.prefetch()
         episode.hot_memory.prefetch()
 
 
@@ -23,6 +25,9 @@ def prefetch_answers(stepper: StepperRecord, group: EpisodeGroup, index: int) ->
     if lane is None or stepper.width > _MOST_ROWS:
         return
     lane.bindings.prefetch()
+    lane.policies.prefetch()
+    prefetch(lane.attachment)
+    prefetch(lane.battle.scenario)
     slots = rows_where(group, stepper.step.active[first : first + stepper.width])
     for slot in slots:
         prefetch_row(stepper, first + slot)

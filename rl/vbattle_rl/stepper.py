@@ -95,6 +95,7 @@ class Stepper(Face):
             group.stop = count * (index + 1) // len(builders)
             group.lanes, record.groups[index] = self._stores[index].record, group
             group.rows.allocate(pool, (group.stop - group.first) * record.width)
+            group.packed.allocate(pool, len(group.rows))
             group.actions.allocate(pool, buffer.record.action_count)
             padding: Array[Byte] = empty_array()
             padding.allocate(pool, _CACHE_LINES)
@@ -113,14 +114,6 @@ class Stepper(Face):
     def set_output(self, observe_busy: bool, is_packed: bool) -> None:
         """Set whether busy agents are observed, and whether observations are packed."""
         self._record.observes_busy, self._record.packs_values = observe_busy, is_packed
-
-    def packed_rows(self) -> list[slice]:
-        """Where each group has packed the observations of its shown rows, in their order."""
-        spans = []
-        for index in range(len(self._stores)):
-            first = self._group(index).first * self._record.width
-            spans.append(slice(first, first + self._group(index).packed))
-        return spans
 
     @property
     def decisions(self) -> Long:

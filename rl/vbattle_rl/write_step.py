@@ -35,7 +35,7 @@ def write_output(stepper: StepperRecord, group: EpisodeGroup, index: int) -> Non
     if episode.lane is None or episode.todo != WRITE_OUTPUT:
         return
     battle, agents = episode.lane.battle, cast(AgentSeatsRecord, episode.lane.attachment)
-    check_pool(battle.buffers.pool)
+    check_pool(agents.pool)
     _clear_rows(stepper, group, first)
     if episode.entries_and_deaths != _count_entries_and_deaths(battle):
         episode.entries_and_deaths = _count_entries_and_deaths(battle)
@@ -158,9 +158,9 @@ def _observe_all(
         step.shown[row] = True
         values = values_of(stepper.buffer, row)
         if stepper.packs_values:
-            values = values_of(stepper.buffer, group.first * stepper.width + group.packed)
+            values = values_of(stepper.buffer, group.first * stepper.width + len(group.packed))
             values.zero()
-            group.packed += 1
+            group.packed.append(row)
         if step.alive[row]:
             # The engine tells a bout of this only when it asks one of its warriors.
             warrior.view.bout.held_since = warrior.side.held_since

@@ -102,20 +102,23 @@ def _write_others(
     keys: Array[int],
     out: Array[Single],
 ) -> None:
+    block = out
     for key in keys:
         other = knowledge.fighters[seat_of(key)]
         if other.seen:
-            _write_warrior(encoder, other, me.id, knowledge.tick, out)
+            _write_warrior(encoder, other, me.id, knowledge.tick, block)
         else:
-            _write_last_known(encoder, other, out)
-        if knowledge.has_map:
-            bearing, orientation = out[encoder.bearing_at :], encoder.orientations[me.side]
-            steps = steps_on_map(key)
-            _write_bearing(
-                encoder, knowledge.grid, orientation, me.spot, other.spot, steps, bearing
-            )
-            bearing[COVER] = encoder.cells[0][knowledge.terrain.kinds[other.spot]].cover
-        out = out[encoder.block :]
+            _write_last_known(encoder, other, block)
+        block = block[encoder.block :]
+    if not knowledge.has_map:
+        return
+    # In a loop of its own, what all bearings share stays in registers.
+    grid, orientation, cells = knowledge.grid, encoder.orientations[me.side], encoder.cells[0]
+    for slot in range(len(keys)):
+        spot, steps = knowledge.fighters[seat_of(keys[slot])].spot, steps_on_map(keys[slot])
+        bearing = out[slot * encoder.block + encoder.bearing_at :]
+        _write_bearing(encoder, grid, orientation, me.spot, spot, steps, bearing)
+        bearing[COVER] = cells[knowledge.terrain.kinds[spot]].cover
 
 
 @inline
