@@ -1,6 +1,7 @@
 # build: face
 """The schedule of one series, for Python: its record, and its battles' seeds."""
 
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -15,6 +16,8 @@ from vbattle_schemas.files.tournament import Tournament
 from vbattle_world.hexgrid.compiled_map import int_array
 from vbattle_world.seeds import derive_seed
 
+_CACHED_SEED = lru_cache(derive_seed)  # `verify` asks for the same two keys for every battle.
+
 Lineup = tuple[int, ...]
 """The faction on each side, by its place in the tournament file."""
 
@@ -25,7 +28,7 @@ def seed_of_battle(seed: Any, series: Any, number: int) -> Bits:
 
 
 def _seed_key(seed: Any, series: Any, half: int) -> Bits:
-    return derive_seed("dice", seed, series, half)
+    return _CACHED_SEED("dice", seed, series, half)
 
 
 class Schedule(Face):

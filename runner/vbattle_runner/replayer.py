@@ -1,0 +1,163 @@
+# build: face
+"""The replaying of a battle from the orders, refusals and forfeits in its events."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vbattle_core.language import Array, Bits, Face, Long, address_of
+from vbattle_engine.battle import Battle
+from vbattle_schemas import codes, columns
+from vbattle_schemas.battle_setup import Setup
+from vbattle_schemas.events import TASKS
+from vbattle_world.views.base_view import BaseView
+from vbattle_world.views.orders import Order
+from vbattle_world.views.view import View
+
+
+class Replayer(Face):
+    """A battle of one sound setup, which is given the inputs of any number of its replays."""
+
+    _battle: Battle
+    _recorded: Any  # The owner of `_events`.
+    _events: Array[int]
+    _count: int
+    _next: int  # The first event that has not been read.
+    # The inputs of the present tick, by actor.
+    _ranks: dict[int, int]  # The order that they came in.
+    _declarations: dict[int, int]  # The number of each one's event.
+    _refusals: dict[int, int]
+    _commands: dict[int, list[Order]]
+
+    def __init__(self, setup: Setup) -> None:
+        self._battle = Battle(_without_reactions(setup))
+
+    def play(self, recorded: NDArray[np.int32], seed: Bits) -> NDArray[np.int32]:
+        """The events that the rules now give. Raises LookupError for a code that means nothing."""
+        self._recorded = np.ascontiguousarray(recorded, np.int32)
+        self._events.share(address_of(self._recorded), self._recorded.size)
+        self._count, self._next = len(self._events) // codes.EVENT_WIDTH, 0
+        battle = self._battle
+        last_tick, halted_at, forfeits = self._endings()
+        battle.start(seed, True)
+        tick: int = -1
+        # An order may have come ticks after it was asked for, so stop wherever one came. A request
+        # stays open until then: a commander's silence and a wait in a recovery leave no event.
+        while tick < min(last_tick, halted_at) and battle.event_count <= self._count:
+            until: int = min(self._next_input_tick(), last_tick)
+            for after, side in forfeits:
+                if after == tick:
+                    battle.forfeit(side)
+                elif after > tick:
+                    until = min(until, after)
+            if not battle.advance(until):
+                break
+            tick = battle.record.tick
+            self._read_inputs(tick)
+            self._give_inputs()
+        if tick >= halted_at:
+            battle.halt()
+        return battle.take_events()
+
+    def _column(self, event: int, column: int) -> int:
+        return self._events[event * codes.EVENT_WIDTH + column]
+
+    def _endings(self) -> Any:
+        """The last tick, that of any halt, and each forfeit as the tick before it and its side."""
+        last_tick, halted_at, forfeits = 0, codes.NEVER, []
+        for event in range(self._count):
+            tick, kind = self._column(event, columns.TICK), self._column(event, columns.KIND)
+            last_tick = max(last_tick, tick)
+            if kind == codes.END and self._column(event, columns.END_REASON) == codes.BY_CLOCK:
+                halted_at = tick
+            if (
+                kind == codes.DEFEAT
+                and self._column(event, columns.DEFEAT_REASON) == codes.BY_FORFEIT
+            ):
+                sides = range(len(self._battle.record.sides))  # A damaged side raises IndexError.
+                forfeits.append((max(tick, 0) - 1, sides[self._column(event, columns.DEFEAT_SIDE)]))
+        return last_tick, halted_at, forfeits
+
+    def _is_input(self, event: int) -> bool:
+        kind = self._column(event, columns.KIND)
+        return kind in (codes.DECLARE, codes.REFUSE, codes.ORDER)
+
+    def _next_input_tick(self) -> int:
+        while self._next < self._count:
+            tick = self._column(self._next, columns.TICK)
+            if tick >= 0 and self._is_input(self._next):
+                return tick
+            self._next += 1
+        return codes.NEVER
+
+    def _read_inputs(self, tick: int) -> None:
+        self._ranks, self._declarations, self._refusals, self._commands = {}, {}, {}, {}
+        while self._next_input_tick() <= tick and self._next < self._count:
+            event = self._next
+            self._next += 1
+            kind, actor = self._column(event, columns.KIND), self._column(event, columns.ACTOR)
+            self._ranks.setdefault(actor, len(self._ranks))
+            if kind == codes.DECLARE:
+                self._declarations[actor] = event
+            elif kind == codes.REFUSE:
+                self._refusals[actor] = self._column(event, columns.REFUSE_REFUSAL)
+            else:
+                self._commands.setdefault(actor, []).append(self._command(event))
+
+    def _give_inputs(self) -> None:
+        battle = self._battle
+        for actor in battle.record.asked:
+            if actor in self._ranks and battle.record.requests[actor].status == codes.UNANSWERED:
+                view: BaseView = battle.views[actor]
+                if refusal := self._refusals.get(actor):
+                    battle.refuse(view, refusal)
+                elif answer := self._answer(view):
+                    battle.take(view, answer)
+        if len(battle.record.asked) > 1:
+            battle.reorder_answers(self._ranks)
+
+    def _answer(self, view: BaseView) -> Any:
+        if not isinstance(view, View):
+            return self._commands.get(view.id)
+        if view.id not in self._declarations:
+            return None
+        event: int = self._declarations[view.id]
+        if self._column(event, columns.DECLARE_GOAL_COLUMN) != codes.NOWHERE:
+            return Order("go", self._cell(event, columns.DECLARE_GOAL_COLUMN))
+        verbs = self._battle.compiled.verbs[view.record.me.stats.profile]
+        verb, aim = self._column(event, columns.VERB), self._actor(event, columns.TARGET)
+        if self._column(event, columns.COLUMN) != codes.NOWHERE:
+            aim = self._cell(event, columns.COLUMN)
+        due: Long = self._column(event, columns.DECLARE_DUE)
+        ticks = due - self._column(event, columns.DECLARE_SINCE)
+        return Order(verbs[verb], aim, ticks=ticks) if 0 <= verb < len(verbs) else None
+
+    def _command(self, event: int) -> Order:
+        """A commander's order. Each of its waypoints is an event of its own, after it."""
+        waypoints = min(self._column(event, columns.ORDER_WAYPOINTS), self._count - self._next)
+        cells = [self._cell(self._next + each, columns.COLUMN) for each in range(waypoints)]
+        self._next += len(cells)
+        profile = self._column(event, columns.ORDER_PROFILE)
+        subject = self._actor(event, columns.TARGET)
+        if profile >= 0:
+            subject = self._battle.setup.profiles[profile].name
+        verb, ticks = self._column(event, columns.VERB), self._column(event, columns.ORDER_TICKS)
+        to = self._actor(event, columns.ORDER_TO)
+        return Order(TASKS[verb], subject, cells=cells, ticks=ticks, to=to)
+
+    def _cell(self, event: int, column: int) -> Any:
+        return self._column(event, column), self._column(event, column + 1)
+
+    def _actor(self, event: int, column: int) -> Any:
+        actor = self._column(event, column)
+        return None if actor == codes.NOBODY else actor
+
+
+def _without_reactions(setup: Setup) -> Setup:
+    """A record has each order on the tick that it took effect, after any reaction time."""
+    seats = [
+        seat.model_copy(update={"reaction": 0}) if seat.reaction else seat for seat in setup.seats
+    ]
+    units = [unit.model_copy(update={"reaction": 0}) for unit in setup.units]
+    return setup.model_copy(update={"seats": seats, "units": units})
