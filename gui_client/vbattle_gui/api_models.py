@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel
 
+from vbattle_analysis.ratings import Rating, explain
 from vbattle_analysis.report import learning_curves, report
 from vbattle_analysis.scores import Score
 from vbattle_recorder.replay_files import replay_to_json
@@ -44,12 +45,15 @@ class Standing(BaseModel):
 
     faction: str
     score: Score
+    rating: Rating | None
 
 
-class Meeting(Standing):
+class Meeting(BaseModel):
     """One faction's results against one opponent."""
 
+    faction: str
     opponent: str
+    score: Score
 
 
 class MatchRecord(BaseModel):
@@ -78,6 +82,8 @@ class RunPage(BaseModel):
     description: str
     seed: str | None
     standings: list[Standing]
+    remarks: list[str]
+    """How to read the ratings."""
     matches: list[MatchRecord]
     pairwise: list[Meeting]
     bucket: int
@@ -92,7 +98,11 @@ class RunPage(BaseModel):
             summary=summary,
             description=str(run.tournament.get("description", "")),
             seed=str(results.seed) if shows_seed and results.seed is not None else None,
-            standings=[Standing(faction=f, score=score) for f, score in results.standings.items()],
+            standings=[
+                Standing(faction=faction, score=score, rating=results.ratings.get(faction))
+                for faction, score in results.standings.items()
+            ],
+            remarks=explain(results.ratings),
             matches=[MatchRecord(faction=f, **r._asdict()) for f, r in results.matches.items()],
             pairwise=[
                 Meeting(faction=faction, opponent=opponent, score=score)

@@ -13,7 +13,7 @@ from vbattle_gui import page
 from vbattle_gui.access import Access, AccessMiddleware
 from vbattle_gui.contest.routes import AllowListMiddleware, ContestAccess, contest_routes
 from vbattle_gui.relay import live_routes
-from vbattle_gui.results import replay_response, result_routes
+from vbattle_gui.results import page_download, replay_response, result_routes
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.records.results import NotFoundError, Replay
@@ -34,7 +34,11 @@ def make_app(
     if isinstance(access, ContestAccess):
         home, api = "contest", contest_routes(access)
     elif isinstance(source, Replay):
-        home, api = "replay", [Route("/api/replay", lambda request: replay_response(source))]
+        home = "replay"
+        api = [
+            Route("/api/replay", lambda request: replay_response(source)),
+            Route("/api/replay.html", lambda request: page_download(source)),
+        ]
     else:
         home, api = "runs", result_routes(source, access)
     if transport is not None and home != "contest":

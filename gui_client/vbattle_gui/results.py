@@ -1,6 +1,11 @@
 """The routes that serve stored runs and their battles."""
 
+import gzip
+import json
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from urllib.parse import quote
 
 from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
@@ -9,6 +14,8 @@ from starlette.routing import BaseRoute, Route
 
 from vbattle_gui.access import Access
 from vbattle_gui.api_models import BattlePage, BattleRow, RunPage, RunSummary, replay_json
+from vbattle_gui.export import page_text
+from vbattle_recorder.replay_files import replay_to_json
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.records.results import BattleFilter, NotFoundError, Replay
@@ -28,6 +35,33 @@ class _Paging(BaseModel):
 
 def replay_response(replay: Replay) -> Response:
     return Response(replay_json(replay), media_type="application/json")
+
+
+def page_download(replay: Replay) -> Response:
+    return download(page_text(replay).encode(), f"{_file_stem(replay)}.html")
+
+
+def _file_download(replay: Replay) -> Response:
+    content = gzip.compress(json.dumps(replay_to_json(replay)).encode(), 6)
+    return download(content, f"{_file_stem(replay)}.vbr")
+
+
+def _file_stem(replay: Replay) -> str:
+    return f"{quote(replay.run, safe='')}-{replay.series}-{replay.number}"
+
+
+def download(content: bytes, name: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, media_type="application/octet-stream", headers=headers)
+
+
+_BATTLE = "/api/runs/{run}/battles/{series:int}/{number:int}"
+REPLAY_ROUTES = {
+    _BATTLE: replay_response,
+    f"{_BATTLE}.html": page_download,
+    f"{_BATTLE}.vbr": _file_download,
+}
+"""Each path of a stored battle, with the function that answers with its replay."""
 
 
 def result_routes(source: ResultsReader, access: Access) -> list[BaseRoute]:
@@ -52,15 +86,15 @@ def result_routes(source: ResultsReader, access: Access) -> list[BaseRoute]:
         found = source.run(request.path_params["run"])
         return json_response(RunPage.of(source, found, shows_seed=shows_seed(request)))
 
-    def battle(request: Request) -> Response:
+    def battle(respond: Callable[[Replay], Response], request: Request) -> Response:
         replay = source.replay(**request.path_params)
-        return replay_response(replay if shows_seed(request) else replace(replay, seed=None))
+        return respond(replay if shows_seed(request) else replace(replay, seed=None))
 
     return [
         Route("/api/runs", runs),
         Route("/api/runs/{run}", run),
         Route("/api/runs/{run}/battles", lambda request: battle_page(source, request)),
-        Route("/api/runs/{run}/battles/{series:int}/{number:int}", battle),
+        *(Route(path, partial(battle, respond)) for path, respond in REPLAY_ROUTES.items()),
     ]
 
 

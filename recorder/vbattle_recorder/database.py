@@ -60,7 +60,8 @@ class Database:
                 return
             if self.file and not create and not self.file.exists():
                 raise NotFoundError(
-                    f"there is no database at {self.name}: run a tournament first, or give --db"
+                    f"there is no database at {self.name}: run a tournament first, as with "
+                    "`vbattle run duel`, or give --db"
                 )
             with self._begin(write=False) as connection:
                 is_current = self._is_current(connection, create)

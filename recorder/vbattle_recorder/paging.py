@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from vbattle_schemas.interfaces import ResultsReader
-from vbattle_schemas.records.matches import POINT, Scoreboard
+from vbattle_schemas.records.matches import POINT, MatchScore, Scoreboard
 from vbattle_schemas.records.results import BattleFilter, Result, ResultArrays, Run
 
 _PAGE = 10_000
@@ -40,3 +40,13 @@ def read_scoreboard(
             scores = [round(score * POINT) for score in battle.scores]
             board.add(battle.series, battle.number, battle.lineup, battle.damage, scores)
     return board
+
+
+def read_match(source: ResultsReader, run: Run, series: int, number: int) -> MatchScore | None:
+    """How a battle's match stood after it, or None unless a match has several rounds."""
+    if run.rounds == 1:
+        return None
+    first = number - number % run.rounds
+    where = BattleFilter(series=series, start=first, stop=number + 1)
+    scores = {battle.number: battle.scores for battle in every_battle(source, run.key, where)}
+    return MatchScore.of(run.rounds, [scores.get(each, ()) for each in range(first, number + 1)])

@@ -15,7 +15,7 @@ from vbattle_recorder import checkpoints, memories, queries, tables
 from vbattle_recorder.database import Database
 from vbattle_recorder.errors import TryAgainError
 from vbattle_recorder.inserts import storable
-from vbattle_recorder.paging import read_scoreboard
+from vbattle_recorder.paging import read_match, read_scoreboard
 from vbattle_recorder.queries import clamp
 from vbattle_recorder.replay_rows import ReplayLoader, find_replays, in_parts
 from vbattle_recorder.write_batch import is_stored, store_batch
@@ -213,7 +213,9 @@ class Store:
         return ResultArrays._make([*page[:-1], page[-1] > 0, scores, lineups])
 
     def replay(self, run: str, series: int, number: int) -> Replay:
-        return next(self.replays(run, [(series, number)]))
+        replay, record = next(self.replays(run, [(series, number)])), self.run(run)
+        replay.context = record.context(read_match(self, record, series, number))
+        return replay
 
     def replays(
         self, run: str, keys: Iterable[BattleKey], *, notes: bool = True

@@ -115,7 +115,8 @@ class ResultsReader(Protocol):
     ) -> ResultArrays:
         """A page of `battles` as arrays."""
 
-    def replay(self, run: str, series: int, number: int) -> Replay: ...
+    def replay(self, run: str, series: int, number: int) -> Replay:
+        """One replay, with its `context`."""
 
     def replays(
         self, run: str, keys: Iterable[BattleKey], *, notes: bool = True

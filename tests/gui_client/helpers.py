@@ -23,3 +23,11 @@ def get(port, path, token=None, method="GET", **headers):
 def button(page, name):
     """The button whose name starts with `name`."""
     return page.get_by_role("button", name=re.compile(f"^{name}"))
+
+
+def looks(part):
+    """The colour and outline of the emblem beside each name in a part of a page, by name."""
+    tags = part.locator(".name-tag")
+    tags.first.wait_for()
+    pairs = "tags => tags.map(tag => [tag.textContent, tag.querySelector('svg').innerHTML])"
+    return dict(tags.evaluate_all(pairs))

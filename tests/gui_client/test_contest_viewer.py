@@ -16,7 +16,7 @@ from starlette.routing import Route, WebSocketRoute
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from tests.gui_client.helpers import MARKUP, get
+from tests.gui_client.helpers import MARKUP, get, looks
 from tests.gui_client.sample_contest import (
     NAMES,
     REVEALED_SECRET,
@@ -236,7 +236,9 @@ def test_the_public_reads_the_leaderboard_and_a_replay(sample, viewer, page):
     expect(board).to_contain_text(re.compile(r"\d to [+−]\d"))
     assert page.locator("img").count() == 0
     assert not re.search("fault|private", page.inner_text("body"), re.IGNORECASE)
+    on_the_board = looks(board)
     page.get_by_role("link", name="Watch").first.click()
+    assert looks(page.locator(".field")).items() < on_the_board.items()
     with page.expect_download() as saving:
         page.get_by_role("link", name="Save the replay").click()
     assert read_replay(saving.value.path()).notes == []

@@ -1,8 +1,6 @@
 """The routes of a contest's viewer, and the access control in front of them."""
 
-import gzip
 import io
-import json
 import logging
 from collections.abc import Callable, Iterable, Sequence
 
@@ -15,16 +13,14 @@ from vbattle_analysis.csv_safety import write_csv
 from vbattle_gui.access import LOOPBACK, REFUSE_WEBSOCKET, Access
 from vbattle_gui.contest.leaderboard import BoardCache, ContestPage, Log, Place
 from vbattle_gui.contest.visitor_results import ContestInfo, VisitorResults
-from vbattle_gui.export import page_text
-from vbattle_gui.results import battle_page, json_response, replay_response
-from vbattle_recorder.replay_files import replay_to_json
+from vbattle_gui.results import REPLAY_ROUTES, battle_page, download, json_response
 from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.records.results import Replay
 
 log = logging.getLogger(__name__)
 
 _Handler = Callable[[VisitorResults, Request], Response]
 
-_BATTLE = "/api/runs/{run}/battles/{series:int}/{number:int}"
 _CSV_COLUMNS = ("rank", "name", "login", "elo", "elo_low", "elo_high", "wins", "losses", "draws")
 
 
@@ -108,7 +104,7 @@ def contest_routes(access: ContestAccess) -> list[BaseRoute]:
         shown, names = boards.board(results, request.path_params["run"]), results.names()
         text = io.StringIO()
         write_csv(text, _CSV_COLUMNS, (_csv_row(place, names) for place in shown.places))
-        return _download(text.getvalue().encode("utf-8-sig"), f"{shown.summary.key}.csv")
+        return download(text.getvalue().encode("utf-8-sig"), f"{shown.summary.key}.csv")
 
     handlers: dict[str, _Handler] = {
         "/api/contest": contest,
@@ -116,9 +112,7 @@ def contest_routes(access: ContestAccess) -> list[BaseRoute]:
         "/api/runs/{run}/standings.csv": standings,
         "/api/runs/{run}/log": _own_log,
         "/api/runs/{run}/battles": battle_page,
-        _BATTLE: _battle,
-        f"{_BATTLE}.html": _battle_as_page,
-        f"{_BATTLE}.vbr": _battle_as_file,
+        **{path: _battle_as(respond) for path, respond in REPLAY_ROUTES.items()},
     }
     return [VisitorRoute(path, handler, access) for path, handler in handlers.items()]
 
@@ -136,25 +130,8 @@ def _own_log(results: VisitorResults, request: Request) -> Response:
     return json_response(Log(text=results.log(request.path_params["run"])))
 
 
-def _battle(results: VisitorResults, request: Request) -> Response:
-    return replay_response(results.replay(**request.path_params))
-
-
-def _battle_as_page(results: VisitorResults, request: Request) -> Response:
-    replay = results.replay(**request.path_params)
-    name = f"{replay.run}-{replay.series}-{replay.number}.html"
-    return _download(page_text(replay).encode(), name)
-
-
-def _battle_as_file(results: VisitorResults, request: Request) -> Response:
-    replay = results.replay(**request.path_params)
-    name = f"{replay.run}-{replay.series}-{replay.number}.vbr"
-    return _download(gzip.compress(json.dumps(replay_to_json(replay)).encode(), 6), name)
-
-
-def _download(content: bytes, name: str) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(content, media_type="application/octet-stream", headers=headers)
+def _battle_as(respond: Callable[[Replay], Response]) -> _Handler:
+    return lambda results, request: respond(results.replay(**request.path_params))
 
 
 def _unavailable(error: VBattleError) -> Response:

@@ -137,6 +137,8 @@ class VisitorResults:
         own = [i for i, side in enumerate(sides) if setup.sides[side].faction == self.visitor]
         is_own = np.isin(events[:, columns.ACTOR], own)
         names = self.names()
+        side_names = [names.get(side.faction, side.faction) for side in setup.sides]
+        as_on_the_board = {"name": self.name, "factions": list(names), "side_names": side_names}
         return Replay(
             run=full.run,
             series=full.series,
@@ -146,7 +148,8 @@ class VisitorResults:
             setup=setup,
             events=events[is_own | (events[:, columns.KIND] != codes.REFUSE)],
             notes=[note for note in full.notes if note.actor in own],
-            minds=[names.get(side.faction, side.faction) for side in setup.sides],
+            minds=side_names,
+            context=full.context and full.context.model_copy(update=as_on_the_board),
         )
 
     def faults(self, run: str) -> list[Fault]:

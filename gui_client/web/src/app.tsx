@@ -2,12 +2,13 @@
 
 import { useErrorBoundary, useMemo } from "preact/hooks";
 import { outage, useFetched } from "./api";
-import { ReplayPage, type ReplayProps } from "./battle/replay-page";
-import { ContestView, Downloads } from "./contest/contest-view";
+import { ReplayPage } from "./battle/replay-page";
+import { ContestView } from "./contest/contest-view";
 import { LivePage } from "./live/live-page";
 import { AnyLiveRun, RunningNow, WatchLive } from "./live/running-list";
 import { openReplay } from "./replay/document";
 import { route } from "./route";
+import { Downloads, Neighbours } from "./tournament/battle-links";
 import { RunList } from "./tournament/run-list";
 import { RunView } from "./tournament/run-view";
 import { NoticePage } from "./ui/page";
@@ -36,15 +37,8 @@ function Page({ home, path }: { home?: string; path: string }) {
   if (!home) return <ExportedReplay />;
   if (home === "replay") return <ServedReplay path="/replay" />;
   const [, run, battle] = /^\/runs\/([\w%-]+)(\/battles\/\d+\/\d+)?$/.exec(path) ?? [];
-  const isContest = home === "contest";
-  if (battle) {
-    return (
-      <ServedReplay path={path} hasRun>
-        {isContest && <Downloads path={path} />}
-      </ServedReplay>
-    );
-  }
-  if (isContest) return <ContestView run={run} />;
+  if (battle) return <ServedReplay path={path} hasRun />;
+  if (home === "contest") return <ContestView run={run} />;
   const isLive = home === "live";
   const [livePage, liveRun] = /^\/live(?:\/([\w%-]+))?$/.exec(path) ?? [];
   if (isLive && livePage) return liveRun ? <LivePage run={liveRun} /> : <AnyLiveRun />;
@@ -60,7 +54,13 @@ function ExportedReplay() {
   return <ReplayPage replay={replay} />;
 }
 
-function ServedReplay({ path, ...rest }: { path: string } & Omit<ReplayProps, "replay">) {
-  const { data, error } = useFetched(path, { parse: openReplay });
-  return data ? <ReplayPage replay={data} {...rest} /> : <NoticePage error={error} />;
+function ServedReplay({ path, hasRun = false }: { path: string; hasRun?: boolean }) {
+  const { data: replay, error } = useFetched(path, { parse: openReplay });
+  if (!replay) return <NoticePage error={error} />;
+  return (
+    <ReplayPage replay={replay} hasRun={hasRun}>
+      {hasRun && <Neighbours origin={replay.origin} />}
+      <Downloads path={path} isFile={!hasRun} />
+    </ReplayPage>
+  );
 }

@@ -40,24 +40,45 @@ const EMBLEMS = [
   polygon(8, (corner) => (corner % 2 ? 0.45 : 1.15)),
 ];
 
+const NO_STYLE: FactionStyle = { colour: "#999", emblem: [] };
+/** After this many factions, a colour and an emblem would come round together. */
+const COMMON_PERIOD = 24;
+
 /**
- * Assigns a style to each faction, and returns a look-up by its index in `factions`.
+ * Assigns a style to each of a run's factions, and returns a look-up by name.
  *
  * A faction that is named after a colour gets that colour. The others share those that are left.
  */
-export function factionStyles(factions: readonly string[]): StyleBySide {
+export function factionStyles(factions: readonly string[]): StyleByName {
   const named = new Map(Object.entries(COLOURS));
   const unused = [...named].filter(([name]) => !factions.includes(name));
-  const unnamed = factions.filter((faction) => !named.has(faction));
-  const styles = factions.map((faction, index) => ({
-    colour: named.get(faction) ?? unused[unnamed.indexOf(faction) % unused.length]?.[1] ?? "#999",
-    emblem: EMBLEMS[index % EMBLEMS.length] ?? [],
-  }));
-  return (side) => styles[side] ?? { colour: "#999", emblem: [] };
+  let unnamed = 0;
+  const styles = new Map(
+    factions.map((faction, index) => {
+      const colour = named.get(faction) ?? unused[unnamed++ % unused.length]?.[1];
+      const emblem = EMBLEMS[(index + Math.floor(index / COMMON_PERIOD)) % EMBLEMS.length];
+      return [faction, { colour: colour ?? NO_STYLE.colour, emblem: emblem ?? [] }];
+    }),
+  );
+  return (faction) => styles.get(faction) ?? NO_STYLE;
 }
 
-/** The styles of `factionStyles`, looked up by a faction's name. */
-export function factionStylesByName(factions: readonly string[]): StyleByName {
-  const styleOf = factionStyles(factions);
-  return (faction) => styleOf(factions.indexOf(faction));
+/**
+ * The styles of one battle's sides, as `factionStyles` gives them to the run's `factions`.
+ *
+ * If two sides would have one colour, the faction that is listed later takes a spare one.
+ */
+export function sideStyles(lineup: readonly string[], factions: readonly string[]): StyleBySide {
+  const listed = [...new Set([...factions, ...lineup.toSorted()])];
+  const styleOf = factionStyles(listed);
+  const worn = lineup.map((faction) => styleOf(faction).colour);
+  const spare = Object.values(COLOURS).filter((colour) => !worn.includes(colour));
+  const styles = new Map<string, FactionStyle>();
+  for (const faction of listed.filter((each) => lineup.includes(each))) {
+    const { colour, emblem } = styleOf(faction);
+    const isTaken = [...styles.values()].some((style) => style.colour === colour);
+    styles.set(faction, { colour: (isTaken && spare.shift()) || colour, emblem });
+  }
+  const bySide = lineup.map((faction) => styles.get(faction));
+  return (side) => bySide[side] ?? NO_STYLE;
 }

@@ -13,9 +13,20 @@ addEventListener("hashchange", () => {
   route.value = read();
 });
 
+/** By path: the query that was last set there. */
+const lastQueries = new Map<string, URLSearchParams>();
+
 /** Replaces the query, without leaving the page or adding to the browser's history. */
 export function setQuery(query: URLSearchParams): void {
-  history.replaceState(null, "", `#${read().path}?${query}`);
+  const { path } = read();
+  lastQueries.set(path, query);
+  history.replaceState(null, "", hrefBackTo(path));
+}
+
+/** A link to a page as it was left, such as a run's with its filters. */
+export function hrefBackTo(path: string): string {
+  const query = String(lastQueries.get(path) ?? "");
+  return query ? `#${path}?${query}` : `#${path}`;
 }
 
 export function runPath(run: string): string {
@@ -28,4 +39,9 @@ export function livePath(run: string): string {
 
 export function battlePath(run: string, series: number, number: number): string {
   return `${runPath(run)}/battles/${series}/${number}`;
+}
+
+/** Such as "0:17". */
+export function battleName({ series, number }: { series: number; number: number }): string {
+  return `${series}:${number}`;
 }

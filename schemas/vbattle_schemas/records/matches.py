@@ -1,7 +1,7 @@
 """The scoring of matches that have several rounds."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from vbattle_schemas.fields import LazyModel
 
@@ -28,6 +28,24 @@ def match_results(totals: Sequence[int], rounds: int) -> list[int]:
     # Each round's score was rounded, so equal shares may add up to totals a little apart.
     leads = [total >= max(totals) - rounds for total in totals]
     return [int(sum(leads) == 1) if lead else -1 for lead in leads]
+
+
+class MatchScore(LazyModel):
+    """How a match stands during or after one of its rounds."""
+
+    rounds: int
+    """The rounds in the whole match."""
+    scores: list[list[float]]
+    """For each round up to this one, each side's score. Empty if that round has no result yet."""
+    results: list[int] = []
+    """Once every round has a result: for each side 1 if it won, 0 if it drew and -1 if it lost."""
+
+    @classmethod
+    def of(cls, rounds: int, scores: Sequence[Sequence[float]]) -> Self:
+        is_over = len(scores) == rounds and all(scores)
+        totals = [round(sum(side) * POINT) for side in zip(*scores, strict=False)]
+        results = match_results(totals, rounds) if is_over else []
+        return cls(rounds=rounds, scores=[list(each) for each in scores], results=results)
 
 
 class MatchTotals(NamedTuple):

@@ -13,7 +13,7 @@ from vbattle_schemas.errors import InputError
 from vbattle_schemas.events import REASONS
 from vbattle_schemas.fields import Cell, Int32, LazyModel
 from vbattle_schemas.files.contests import Round
-from vbattle_schemas.records.matches import POINT, Scoreboard
+from vbattle_schemas.records.matches import POINT, MatchScore, Scoreboard
 from vbattle_schemas.records.plans import Plan
 
 if TYPE_CHECKING:  # `vbattle check` needs no numpy, which is slow to import.
@@ -80,6 +80,26 @@ class Run(LazyModel):
         """How many battles make a match. With one, battles are not scored."""
         rounds = self.tournament.get("rounds")
         return max(rounds, 1) if isinstance(rounds, int) else 1
+
+    def context(self, match: MatchScore | None = None) -> "BattleContext":
+        """The context of one of this run's battles."""
+        clock = self.tournament.get("clock")
+        rate = clock if isinstance(clock, int | float) else None
+        return BattleContext(name=self.name, factions=self.factions, clock=rate, match=match)
+
+
+class BattleContext(LazyModel):
+    """What a viewer shows of the run that a battle is part of."""
+
+    name: str
+    """The run's name."""
+    factions: list[str]
+    """Every faction of the run. A faction's place in this list gives it its colour and emblem."""
+    side_names: list[str] = []
+    """What to call each side, if not by its faction, as in a contest."""
+    clock: Annotated[float, Field(ge=0.1, le=1e6)] | None = None
+    """The ticks a second of a battle in real time."""
+    match: MatchScore | None = None
 
 
 class Mark(LazyModel):
@@ -154,6 +174,7 @@ class Replay:
     """The name of each side's mind."""
     seed: int | None = None
     """The tournament's seed, without which the battle can be watched but not verified."""
+    context: BattleContext | None = None
 
 
 class ReplayDocument(LazyModel):
@@ -171,6 +192,7 @@ class ReplayDocument(LazyModel):
     setup: Setup
     minds: list[str] = []
     notes: list[Note] = []
+    context: BattleContext | None = None
     events: Annotated[list[Int32], Field(fail_fast=True)]
     """Every event's 16 integers, end to end: see `vbattle_schemas.events`."""
 

@@ -4,7 +4,8 @@ import { effect, untracked } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Replay } from "../replay/document";
-import { route, runPath, setQuery } from "../route";
+import { hrefBackTo, route, runPath, setQuery } from "../route";
+import { MatchBar } from "../tournament/match-bar";
 import { PageHeader } from "../ui/page";
 import { BattleView } from "./battle-view";
 import { goToMoment, momentQuery } from "./moment-link";
@@ -42,17 +43,20 @@ export function ReplayPage({ replay, hasRun, children }: ReplayProps) {
     [session],
   );
 
-  const { run, series, number } = replay.origin;
+  const { run, series, number, context } = replay.origin;
   const breadcrumbs = [
-    { text: `Run ${run}`, href: hasRun ? `#${runPath(run)}` : undefined },
+    { text: context?.name ?? `Run ${run}`, href: hasRun ? hrefBackTo(runPath(run)) : undefined },
     { text: `Battle ${series}:${number}` },
   ];
   return (
     <BattleView session={session}>
-      <PageHeader breadcrumbs={breadcrumbs}>
-        {children}
-        <CopyLink session={session} />
-      </PageHeader>
+      <div class="battle-header">
+        <PageHeader breadcrumbs={breadcrumbs}>
+          {children}
+          <CopyLink session={session} />
+        </PageHeader>
+        <MatchBar session={session} match={context?.match ?? null} />
+      </div>
     </BattleView>
   );
 }

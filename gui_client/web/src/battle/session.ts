@@ -1,7 +1,7 @@
 /** The state that the components of one battle's page share. */
 
 import { computed, signal } from "@preact/signals";
-import { factionStyles } from "../faction-styles";
+import { sideStyles } from "../faction-styles";
 import type { Origin, Replay } from "../replay/document";
 import type { Viewpoint } from "../replay/event";
 import { EventFormatter } from "../replay/event-formatter";
@@ -31,13 +31,14 @@ export class Session {
 
   /** With `ownSide`, the recording holds only what that side knows, so there is no other view. */
   constructor(
-    { origin, recording }: Replay,
+    { origin, recording, lineup }: Replay,
     readonly ownSide: number | null = null,
   ) {
     this.origin = origin;
     this.recording = recording;
+    this.styleOf = sideStyles(lineup, origin.context?.factions ?? []);
     this.player = new Player(recording);
-    this.styleOf = factionStyles(recording.setup.sides.map((side) => side.faction));
+    this.player.speed.value = origin.context?.clock ?? this.player.speed.value;
     this.seeAs(null);
   }
 

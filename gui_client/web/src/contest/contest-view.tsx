@@ -1,7 +1,7 @@
 /** A contest's page: one ladder or graded round, with the visitor's own results. */
 
 import { always, useFetched } from "../api";
-import { factionStylesByName } from "../faction-styles";
+import { factionStyles } from "../faction-styles";
 import { plural } from "../format";
 import type { Board, ContestPage, RoundLink } from "../generated/schemas";
 import { runPath } from "../route";
@@ -78,7 +78,7 @@ function RoundView({ run, contest: { names, visitor } }: { run: string; contest:
   const { summary } = board;
   const known = new Map(names);
   // Styles go by the whole contest's list, so that an entrant's is the same in every round.
-  const styleOf = factionStylesByName([...known.keys()]);
+  const styleOf = factionStyles([...known.keys()]);
   const nameOf = (faction: string) => known.get(faction) ?? faction;
   const props = { board, visitor, styleOf, nameOf };
   const own = board.places.find((place) => place.entrant === visitor && place.score)?.entrant ?? "";
@@ -107,20 +107,6 @@ function RoundView({ run, contest: { names, visitor } }: { run: string; contest:
         />
       )}
       <RoundHashes {...props} />
-    </>
-  );
-}
-
-/** Links that save the battle at this path of the API. */
-export function Downloads({ path }: { path: string }) {
-  return (
-    <>
-      <a class="action wide-only" href={`api${path}.html`} download>
-        Save as a page
-      </a>
-      <a class="action wide-only" href={`api${path}.vbr`} download>
-        Save the replay
-      </a>
     </>
   );
 }

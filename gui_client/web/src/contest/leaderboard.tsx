@@ -4,7 +4,7 @@ import type { StyleByName } from "../faction-styles";
 import { formatNumber, percent } from "../format";
 import type { Board, Place, Rating, Score } from "../generated/schemas";
 import type { NameOf } from "../tournament/battle-list";
-import { shareOfPoints } from "../tournament/scores";
+import { formatElo, formatInterval, shareOfPoints } from "../tournament/scores";
 import { cssPercent, NameTag } from "../ui/widgets";
 
 /** The props of every section of a round's page. */
@@ -16,18 +16,6 @@ export interface BoardProps {
 }
 
 type Scale = (elo: number) => number;
-
-/** Such as "+120" or "−35". */
-export function formatElo(elo: number): string {
-  const whole = Math.round(elo);
-  return `${whole > 0 ? "+" : whole < 0 ? "−" : ""}${Math.abs(whole)}`;
-}
-
-/** Such as "−20 to +45", or "at least +100" for an interval with one end. */
-export function formatInterval({ low, high }: Rating): string {
-  if (low === null) return high === null ? "–" : `at most ${formatElo(high)}`;
-  return high === null ? `at least ${formatElo(low)}` : `${formatElo(low)} to ${formatElo(high)}`;
-}
 
 export function formatPoints(score: Score): string {
   return percent(shareOfPoints(score), 1);
@@ -63,7 +51,7 @@ export function Leaderboard(props: BoardProps) {
             {kind === "graded" && <td>Points</td>}
             <td>Rating</td>
             <th class="range wide-only" />
-            <td>95% formatInterval</td>
+            <td>95% interval</td>
             <td class="wide-only">Won</td>
             <td class="wide-only">Lost</td>
             <td class="wide-only">Drawn</td>

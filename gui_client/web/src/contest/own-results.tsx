@@ -3,7 +3,8 @@
 import { useFetched } from "../api";
 import { formatNumber } from "../format";
 import type { Log } from "../generated/schemas";
-import { type BoardProps, formatElo, formatInterval, formatPoints } from "./leaderboard";
+import { formatElo, formatInterval } from "../tournament/scores";
+import { type BoardProps, formatPoints } from "./leaderboard";
 
 const NO_BATTLES = {
   ladder:

@@ -35,6 +35,7 @@ export interface ReplayDocument {
   setup: Setup;
   minds: string[];
   notes: Note[];
+  context: BattleContext | null;
   /**
    * Every event's 16 integers, end to end: see `vbattle_schemas.events`.
    */
@@ -714,6 +715,45 @@ export interface Assignment {
   ended: number | null;
 }
 /**
+ * What a viewer shows of the run that a battle is part of.
+ */
+export interface BattleContext {
+  /**
+   * The run's name.
+   */
+  name: string;
+  /**
+   * Every faction of the run. A faction's place in this list gives it its colour and emblem.
+   */
+  factions: string[];
+  /**
+   * What to call each side, if not by its faction, as in a contest.
+   */
+  side_names: string[];
+  /**
+   * The ticks a second of a battle in real time.
+   */
+  clock: number | null;
+  match: MatchScore | null;
+}
+/**
+ * How a match stands during or after one of its rounds.
+ */
+export interface MatchScore {
+  /**
+   * The rounds in the whole match.
+   */
+  rounds: number;
+  /**
+   * For each round up to this one, each side's score. Empty if that round has no result yet.
+   */
+  scores: number[][];
+  /**
+   * Once every round has a result: for each side 1 if it won, 0 if it drew and -1 if it lost.
+   */
+  results: number[];
+}
+/**
  * A run's identity and progress, as the list of runs shows them.
  */
 export interface RunSummary {
@@ -741,6 +781,10 @@ export interface RunPage {
   description: string;
   seed: string | null;
   standings: Standing[];
+  /**
+   * How to read the ratings.
+   */
+  remarks: string[];
   matches: MatchRecord[];
   pairwise: Meeting[];
   bucket: number;
@@ -753,6 +797,7 @@ export interface RunPage {
 export interface Standing {
   faction: string;
   score: Score;
+  rating: Rating | null;
 }
 /**
  * One faction's results in some battles, with a 95% interval for its share of wins.
@@ -766,6 +811,17 @@ export interface Score {
   low: number | null;
   high: number | null;
   method: ("wilson" | "t") | null;
+}
+/**
+ * One faction's Elo rating, with a 95% interval.
+ */
+export interface Rating {
+  elo: number;
+  low: number | null;
+  high: number | null;
+  battles: number;
+  group: number;
+  method: ("battles" | "series") | null;
 }
 /**
  * One faction's totals in a run whose battles are rounds of matches.
@@ -783,8 +839,8 @@ export interface MatchRecord {
  */
 export interface Meeting {
   faction: string;
-  score: Score;
   opponent: string;
+  score: Score;
 }
 /**
  * One faction's learning curve.
@@ -1023,17 +1079,6 @@ export interface Place {
   score: Score | null;
   departures: number;
   submission: Submission | null;
-}
-/**
- * One faction's Elo rating, with a 95% interval.
- */
-export interface Rating {
-  elo: number;
-  low: number | null;
-  high: number | null;
-  battles: number;
-  group: number;
-  method: ("battles" | "series") | null;
 }
 /**
  * One entrant's folder, as it was graded.

@@ -159,7 +159,8 @@ function sessionOf(snapshot: schemas.SideSnapshot): Session {
   const { setup, events, notes, side } = snapshot;
   const recording = new Recording(setup);
   recording.append(events, notes);
-  const session = new Session({ origin: snapshot, recording }, side);
+  const lineup = setup.sides.map(({ faction }) => faction);
+  const session = new Session({ origin: snapshot, recording, lineup }, side);
   session.player.seek(snapshot.tick); // Under a delay, a snapshot starts at tick 0.
   return session;
 }

@@ -60,8 +60,8 @@ function Lineup({ run, battle: { series, number, factions } }: { run: string; ba
   const styleOf = factionStyles(factions);
   return (
     <a class="lineup" href={`#${livePath(run)}?battle=${number}`}>
-      {factions.map((faction, side) => (
-        <NameTag key={faction} style={styleOf(side)} name={faction} />
+      {factions.map((faction) => (
+        <NameTag key={faction} style={styleOf(faction)} name={faction} />
       ))}
       <span class="faint">
         battle {series}:{formatNumber(number)}

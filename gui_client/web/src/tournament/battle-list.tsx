@@ -2,41 +2,19 @@
  * The filtered list of a run's battles. Paging is by key, so a late page is as quick as the first.
  */
 
-import { useCallback, useState } from "preact/hooks";
+import { useCallback } from "preact/hooks";
 import { useFetched } from "../api";
 import type { StyleByName } from "../faction-styles";
 import { formatNumber } from "../format";
 import { REASONS } from "../generated/events";
 import type { BattlePage, BattleRow, RunSummary } from "../generated/schemas";
 import { hasSide } from "../replay/event";
-import { battlePath } from "../route";
+import { battleName, battlePath } from "../route";
 import { NameTag, Select, Toggle } from "../ui/widgets";
+import { type Filter, listingPath, useListing } from "./battle-filter";
 
 /** Gives the name to show for a faction. */
 export type NameOf = (faction: string) => string;
-
-/** The default filter. Its keys are those of the server's query. */
-const NO_FILTER = {
-  faction: "",
-  winner: "",
-  loser: "",
-  drawn: false,
-  reason: "",
-  series: "",
-  start: "",
-  has_replay: true,
-  has_faults: false,
-  latest_first: false,
-};
-type Filter = typeof NO_FILTER;
-
-function queryOf(filter: Filter, after?: BattleRow): URLSearchParams {
-  const given = Object.entries(filter).filter(([, value]) => value);
-  const query = new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
-  if (after) query.set("after_series", String(after.series));
-  if (after) query.set("after_number", String(after.number));
-  return query;
-}
 
 interface BattleListProps {
   run: RunSummary;
@@ -47,17 +25,14 @@ interface BattleListProps {
 }
 
 export function BattleList({ run, styleOf, nameOf, initialFilter }: BattleListProps) {
-  const [filter, setFilter] = useState({ ...NO_FILTER, ...initialFilter });
-  /** The last battle of each earlier page. */
-  const [earlier, setEarlier] = useState<BattleRow[]>([]);
+  const [{ filter, earlier }, setListing] = useListing(initialFilter);
   const mayChange = useCallback(() => run.status !== "finished", [run.status]);
-  const path = `/runs/${run.key}/battles?${queryOf(filter, earlier.at(-1))}`;
+  const path = listingPath(run.key, filter, earlier.at(-1));
   const { data, error } = useFetched<BattlePage>(path, { mayChange });
   const battles = data?.battles ?? [];
-  const change = (part: Partial<Filter>) => {
-    setFilter({ ...filter, ...part });
-    setEarlier([]);
-  };
+  const change = (part: Partial<Filter>) =>
+    setListing({ filter: { ...filter, ...part }, earlier: [] });
+  const setEarlier = (keys: string[]) => setListing({ filter, earlier: keys });
   return (
     <section class="card battles" aria-label="Battles">
       <h3>Battles</h3>
@@ -78,7 +53,7 @@ export function BattleList({ run, styleOf, nameOf, initialFilter }: BattleListPr
         <tbody>
           {battles.map((battle) => (
             <Row
-              key={`${battle.series}:${battle.number}`}
+              key={battleName(battle)}
               run={run}
               battle={battle}
               styleOf={styleOf}
@@ -100,7 +75,7 @@ export function BattleList({ run, styleOf, nameOf, initialFilter }: BattleListPr
         <button
           type="button"
           disabled={!data?.more}
-          onClick={() => setEarlier([...earlier, ...battles.slice(-1)])}
+          onClick={() => setEarlier([...earlier, ...battles.slice(-1).map(battleName)])}
         >
           Next
         </button>
@@ -178,7 +153,7 @@ function Row({ run, battle, styleOf, nameOf = String }: RowProps) {
   const named = (faction: string) => (
     <NameTag key={faction} style={styleOf(faction)} name={nameOf(faction)} />
   );
-  const name = `${series}:${number}`;
+  const name = battleName(battle);
   return (
     <tr>
       <th>

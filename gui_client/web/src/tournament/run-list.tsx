@@ -47,8 +47,8 @@ function RunCard({ run }: { run: RunSummary }) {
         {run.key} · {new Date(run.started).toLocaleString()}
       </p>
       <p class="lineup">
-        {run.factions.slice(0, MAX_FACTIONS_NAMED).map((faction, index) => (
-          <NameTag key={faction} style={styleOf(index)} name={faction} />
+        {run.factions.slice(0, MAX_FACTIONS_NAMED).map((faction) => (
+          <NameTag key={faction} style={styleOf(faction)} name={faction} />
         ))}
         {unnamed > 0 && <span class="faint">and {unnamed} more</span>}
       </p>

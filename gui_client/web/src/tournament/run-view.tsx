@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useFetched } from "../api";
-import { factionStylesByName } from "../faction-styles";
+import { factionStyles } from "../faction-styles";
 import type { RunPage } from "../generated/schemas";
 import { NoticePage, PageHeader } from "../ui/page";
 import { BattleList } from "./battle-list";
@@ -18,7 +18,7 @@ export function RunView({ run, children }: { run: string; children: ComponentChi
   const { data: page, error } = useFetched(`/runs/${run}`, { mayChange: isUnfinished });
   if (!page) return <NoticePage error={error} />;
   const { summary } = page;
-  const styleOf = factionStylesByName(summary.factions);
+  const styleOf = factionStyles(summary.factions);
   return (
     <>
       <PageHeader breadcrumbs={[{ text: "Runs", href: "#/" }, { text: summary.name }]}>

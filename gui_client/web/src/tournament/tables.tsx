@@ -5,7 +5,7 @@ import { formatNumber, percent } from "../format";
 import type { RunPage, Score } from "../generated/schemas";
 import { battlePath } from "../route";
 import { Meter, NameTag } from "../ui/widgets";
-import { leadColour, shareOfPoints } from "./scores";
+import { formatElo, formatInterval, leadColour, shareOfPoints } from "./scores";
 
 export interface RunProps {
   page: RunPage;
@@ -52,8 +52,8 @@ export function Matches({ page, styleOf }: RunProps) {
         </tbody>
       </table>
       <p class="faint">
-        The sides of a round share 100 points by the damage that they attackMade. The rest of this
-        page counts each round as a battle.
+        The sides of a round share 100 points by the damage that they dealt. The rest of this page
+        counts each round as a battle.
       </p>
     </section>
   );
@@ -73,10 +73,12 @@ export function Standings({ page, styleOf }: RunProps) {
             <td>Won</td>
             <td>Lost</td>
             <td>Drawn</td>
+            <td>Elo</td>
+            <td>95% interval</td>
           </tr>
         </thead>
         <tbody>
-          {page.standings.map(({ faction, score }) => (
+          {page.standings.map(({ faction, score, rating }) => (
             <tr key={faction}>
               <th>
                 <NameTag style={styleOf(faction)} name={faction} />
@@ -92,10 +94,13 @@ export function Standings({ page, styleOf }: RunProps) {
               <td>{formatNumber(score.wins)}</td>
               <td>{formatNumber(score.losses)}</td>
               <td>{formatNumber(score.draws)}</td>
+              <td>{rating ? formatElo(rating.elo) : "–"}</td>
+              <td class="faint">{rating ? formatInterval(rating) : "–"}</td>
             </tr>
           ))}
         </tbody>
       </table>
+      {page.standings.length > 0 && <p class="faint">Elo: {page.remarks.join(" ")}</p>}
       {page.standings.some(({ score }) => score.method === null) && (
         <p class="faint">
           A learner’s battles depend on each other, so intervals need two or more series.
