@@ -1,6 +1,7 @@
-"""Whether the viewer's costs stay flat: seeking in a long replay, and paging a long list.
+"""The viewer's costs: opening, playing and seeking in a large replay, and paging a long list.
 
-Run `python -m benchmarks.viewer [--json]`. It needs Chromium on the PATH, and the built page.
+Run `python -m benchmarks.viewer [--json] [--replay-only]`. It needs Chromium on the PATH, and the
+built page.
 """
 
 import json
@@ -13,7 +14,7 @@ import time
 import urllib.request
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.common import report
 from vbattle_gui.server import Viewer
@@ -42,6 +43,35 @@ TIME_SEEKS = """async (repeats) => {
     return [early, late];
 }"""
 
+FRAMES = 120
+VIEWS = {
+    "from afar, with the charts": "",
+    "from afar, with the timeline": "&panel=actions",
+    "close up, with a warrior selected": "&panel=actions&warrior=300&camera=follow",
+}
+
+# Without a graphics card, drawing would take most of each frame, and the frames would be few.
+SKIP_DRAWING = """() => {
+    for (const name of ["drawArraysInstanced", "drawElementsInstanced"]) {
+        WebGL2RenderingContext.prototype[name] = () => {};
+    }
+    for (const canvas of document.querySelectorAll("canvas")) canvas.style.visibility = "hidden";
+}"""
+
+# Each frame moves the battle on as far as it would at 60 frames a second, however long it takes.
+PLAY_FRAMES = """async (frames) => {
+    let now = performance.now();
+    performance.now = () => now;
+    const toggle = () => dispatchEvent(new KeyboardEvent("keydown", { key: " " }));
+    toggle();
+    for (let frame = 0; frame < frames; frame++) {
+        await new Promise(requestAnimationFrame);
+        now += 1000 / 60;
+    }
+    toggle();
+    delete performance.now;
+}"""
+
 
 def run(tournament: str, battles: int, database: Path) -> str:
     command = [sys.executable, "-m", "vbattle", "run", tournament, "--json", "--seed", "1"]
@@ -49,7 +79,24 @@ def run(tournament: str, battles: int, database: Path) -> str:
     return str(json.loads(subprocess.check_output([*command, *options]))["run"])
 
 
-def time_seeks(database: Path) -> dict[str, float]:
+def time_frames(page: Page) -> float:
+    """The mean milliseconds of processor time that a frame takes of the page's main thread."""
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def seconds() -> float:
+        metrics = devtools.send("Performance.getMetrics")["metrics"]
+        return float(next(each["value"] for each in metrics if each["name"] == "TaskDuration"))
+
+    page.evaluate(PLAY_FRAMES, FRAMES // 4)  # Lets the browser compile the hot code.
+    before = seconds()
+    page.evaluate(PLAY_FRAMES, FRAMES)
+    spent = seconds() - before
+    devtools.detach()
+    return 1000 * spent / FRAMES
+
+
+def time_replay(database: Path) -> dict[str, float]:
     key = run("melee", 1, database)
     with Store(database) as store, Viewer(store, port=0) as viewer, sync_playwright() as playwright:
         replay = store.replay(key, 0, 0)
@@ -57,18 +104,27 @@ def time_seeks(database: Path) -> dict[str, float]:
             executable_path=shutil.which("chromium"),
             args=["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
         ).new_page()
-        page.goto(f"{viewer.link(key)}/battles/0/0?t=0")
+        link = f"{viewer.link(key)}/battles/0/0"
+        start = time.perf_counter()
+        page.goto(f"{link}?t=0")
         page.wait_for_selector("canvas[data-time]", timeout=300_000)
+        figures = {
+            "warriors": len(replay.setup.seats),
+            "events": len(replay.events),
+            "seconds to open": time.perf_counter() - start,
+        }
+        page.evaluate(SKIP_DRAWING)
         page.evaluate(TIME_SEEKS, REPEATS // 4)  # Lets the browser compile the hot code.
         early, late = page.evaluate(TIME_SEEKS, REPEATS)
-        draw_calls = int(page.evaluate("document.querySelector('canvas').dataset.drawCalls"))
-    return {
-        "warriors": len(replay.setup.seats),
-        "events": len(replay.events),
-        "draw calls": draw_calls,
-        "ms to seek in the first quarter": statistics.median(early),
-        "ms to seek in the last quarter": statistics.median(late),
-    }
+        figures["ms to seek in the first quarter"] = statistics.median(early)
+        figures["ms to seek in the last quarter"] = statistics.median(late)
+        for name, query in VIEWS.items():
+            page.goto(f"{link}?t=200{query}")
+            figures[f"ms a frame {name}"] = time_frames(page)
+        figures["draw calls close up"] = page.evaluate(
+            "+document.querySelector('[data-time]').dataset.drawCalls"
+        )
+    return figures
 
 
 def time_pages(database: Path) -> dict[str, float]:
@@ -105,7 +161,8 @@ def time_request(url: str, repeats: int) -> float:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         database = Path(folder, "results.db")
-        report(time_seeks(database) | time_pages(database))
+        figures = time_replay(database)
+        report(figures if "--replay-only" in sys.argv else figures | time_pages(database))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
+from tests.gui_client.battle_pages import NO_WEBGL, events_of
 from tests.support.viewer_battles import (
     BASH,
     GUARD,
@@ -19,7 +20,6 @@ from tests.support.viewer_battles import (
     warrior,
 )
 from vbattle_gui.export import write_page
-from vbattle_schemas.events import describe_all
 
 
 @pytest.fixture
@@ -31,11 +31,6 @@ def show(page, tmp_path):
         return path
 
     return open_export
-
-
-def events_of(replay, kind):
-    events = enumerate(describe_all(replay.setup, replay.events.tolist()))
-    return [event | {"index": index} for index, event in events if event["kind"] == kind]
 
 
 def drawn_at(page, time):
@@ -102,7 +97,7 @@ def test_warriors_can_be_picked_on_the_field_and_in_the_timeline(page, show, due
     on_the_right = {"x": 0.69 * size["width"], "y": 0.55 * size["height"]}
     page.get_by_label("The battlefield").click(position=on_the_right)
     expect(page.locator(".inspector header")).to_contain_text("blue")
-    page.locator(".timeline canvas").click(position={"x": 50, "y": 35})
+    page.locator(".timeline canvas").click(position={"x": 50, "y": 33})
     expect(page.locator(".inspector header")).to_contain_text("red")
 
 
@@ -119,15 +114,27 @@ def test_a_side_sees_only_what_it_perceived(page, show, fog_replay):
     expect(page.get_by_label("Inspector")).to_contain_text("Decision")
 
 
+def test_a_side_in_fog_is_given_no_comparison(page, show, fog_replay):
+    page.add_init_script(NO_WEBGL)
+    show(fog_replay, "t=0&panel=charts")
+    expect(page.get_by_label("Inspector")).to_contain_text("Map of 14 × 7 cells")
+    comparisons = page.locator(".findings, .chart .area")
+    expect(comparisons).to_have_count(3)
+    page.keyboard.press("v")
+    expect(comparisons).to_have_count(0)
+    expect(page.locator(".by-kind thead th")).to_have_text(["red"])
+
+
 def test_draw_calls_and_log_rows_do_not_grow_with_the_battle(page, show, tmp_path):
     counts = []
     for each, rows in [(2, 9), (250, 45)]:
-        show(replay_of(field_battle(each, rows, stop={"ticks": 10}), tmp_path), "t=0")
-        page.get_by_label("Kind of event").select_option(label="Everything")
+        replay = replay_of(field_battle(each, rows, stop={"ticks": 10}), tmp_path)
+        show(replay, "t=0&warrior=0&camera=follow&log=Everything")
         calls = int(drawn_at(page, 0).get_attribute("data-draw-calls"))
         counts.append((calls, page.locator(".log .row").count()))
-    assert counts[0] == counts[1]
-    assert min(counts[0]) > 0
+    (few_calls, few_rows), (many_calls, many_rows) = counts
+    assert 0 < many_calls <= few_calls
+    assert many_rows == few_rows > 0
 
 
 def test_names_and_notes_stay_text(page, show, tmp_path):
@@ -143,12 +150,7 @@ def test_names_and_notes_stay_text(page, show, tmp_path):
 
 
 def test_without_webgl_it_says_so_and_the_rest_works(page, show, duel_replay):
-    page.add_init_script("""
-        const real = HTMLCanvasElement.prototype.getContext;
-        HTMLCanvasElement.prototype.getContext = function (kind) {
-            return kind === "2d" ? real.call(this, kind) : null;
-        };
-    """)
+    page.add_init_script(NO_WEBGL)
     show(duel_replay)
     expect(page.get_by_role("alert")).to_contain_text("no WebGL")
     page.keyboard.press("End")

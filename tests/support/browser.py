@@ -1,6 +1,7 @@
 """Fixtures for tests of pages in Chromium."""
 
 import shutil
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pytest
@@ -39,6 +40,12 @@ def browser(built_page):
 
 @pytest.fixture
 def page(browser):
+    with checked_tab(browser) as tab:
+        yield tab
+
+
+@contextmanager
+def checked_tab(browser):
     """A tab, whose test fails if the page throws, breaks its policy or calls another server."""
     context = browser.new_context(viewport={"width": 1000, "height": 700}, reduced_motion="reduce")
     tab = context.new_page()

@@ -265,7 +265,7 @@ class Broadcast:
             number=watched.lane.number,
             rules_version=RULES_VERSION,
             setup=setup,
-            minds=[self._factions[faction].mind.label for faction in factions],
+            minds=[self._factions[faction].minds_label for faction in factions],
             humans=humans,
             events=watched.snapshot(with_history=bool(humans and setup.delay)),
             tick=watched.tick,

@@ -58,7 +58,7 @@ class LaneBuilder:
             self._warn_of_length(lane.number)
             return
         factions = lane.battle.compiled.factions
-        minds = [plan.tournament.factions[name].mind.label for name in factions]
+        minds = [plan.tournament.factions[name].minds_label for name in factions]
         replay = replay_of(lane, self.schedule, plan.run, plan.seed, self._series, minds)
         self._replays.append(replay)
 

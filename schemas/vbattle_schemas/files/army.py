@@ -282,3 +282,8 @@ class Faction(Side):
     """The mind that picks the actions of each warrior that has none of its own."""
     commander: MindRef | None = None
     """The mind that gives orders to the faction and its units, and buys reinforcements."""
+
+    @property
+    def minds_label(self) -> str:
+        """The names of its mind and any commander, for people to read."""
+        return self.mind.label + (f" under {self.commander.label}" if self.commander else "")

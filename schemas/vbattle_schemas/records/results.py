@@ -171,7 +171,7 @@ class Replay:
     """One row for each event: see `vbattle_schemas.events`."""
     notes: list[Note] = field(default_factory=list)
     minds: list[str] = field(default_factory=list)
-    """The name of each side's mind."""
+    """The name of each side's mind, and of any commander."""
     seed: int | None = None
     """The tournament's seed, without which the battle can be watched but not verified."""
     context: BattleContext | None = None

@@ -105,7 +105,7 @@ function recoveryOf({ recovery, cancel_into }: Action): string {
 /** A table of a warrior's actions, with their effects and costs. */
 export function Actions({ profile }: { profile: Warrior }) {
   return (
-    <Section title={`What a ${profile.name} can do`}>
+    <Section title={`What this ${profile.name} can do`}>
       <table>
         <tbody>
           {Object.entries(profile.actions).map(([name, action]) => (

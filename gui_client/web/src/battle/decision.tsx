@@ -1,8 +1,7 @@
 /** The inspector's sections on why a warrior acted: its mind's notes, orders and knowledge. */
 
-import { plural } from "../format";
+import { formatNumber, plural } from "../format";
 import type { Note } from "../generated/schemas";
-import { ACCENT, FAINT } from "../palette";
 import { recipient } from "../replay/event";
 import { enteredWarriors, type WarriorState } from "../replay/state";
 import { chainOfCommand, ghosts, orderFor, sees } from "../replay/viewpoint";
@@ -68,7 +67,10 @@ function NoteCard({ note, chosen }: { note: Note; chosen?: string }) {
         {values.map(([name, value]) => (
           <div key={name} class={name === chosen ? "chosen" : "faint"}>
             <span>{name}</span>
-            <Meter fraction={(value - min) / range} colour={name === chosen ? ACCENT : FAINT} />
+            <Meter
+              fraction={(value - min) / range}
+              colour={name === chosen ? "var(--accent)" : "var(--faint)"}
+            />
             <span>{precise.format(value)}</span>
           </div>
         ))}
@@ -141,7 +143,8 @@ export function Knowledge({ session, warrior: { side } }: Props) {
       {fog && (
         <div class="headline">
           <span>
-            {inSight.length} in sight, {ghosts(state, side).length} remembered
+            {formatNumber(inSight.length)} in sight, {formatNumber(ghosts(state, side).length)}{" "}
+            remembered
           </span>
           {ownSide === null && (
             <button type="button" aria-pressed={isViewpoint} onClick={toggleViewpoint}>

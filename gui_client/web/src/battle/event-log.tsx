@@ -58,7 +58,9 @@ function Row({ session, index, when }: SessionProps & { index: number; when: num
   const description = formatter.describe(event);
   const show = () => {
     player.showEvent(index);
-    if (!isHidden && recording.setup.seats[event.actor]) session.select(event.actor);
+    // With "Selected only", a new selection would replace the very list that was clicked.
+    if (isHidden || player.onlySelected.value) return;
+    if (recording.setup.seats[event.actor]) session.select(event.actor);
   };
   return (
     <button

@@ -35,6 +35,9 @@ export function HoverInfo({ session, hovered }: Props) {
     const change = changes.get(cellKey(cell));
     const entry = Object.entries(map.terrains)[change?.terrain ?? new Grid(map).terrainAt(cell)];
     if (entry) parts.push(`${entry[0]} ${cellName(cell)}`, ...traits(entry[1]));
+    for (const [name, cells] of Object.entries(map.places)) {
+      if (cells.some((other) => cellKey(other) === cellKey(cell))) parts.push(`in ${name}`);
+    }
   }
   return parts.length > 0 ? <p class="hover-info">{parts.join(" · ")}</p> : null;
 }

@@ -1,11 +1,11 @@
 /** The side panel on the selected warrior: its state, its decisions and its knowledge. */
 
-import { ENERGY, HEALTH } from "../palette";
+import { formatNumber } from "../format";
 import { statesHeld } from "../replay/actions";
 import { perceives } from "../replay/event";
 import { cellName } from "../replay/event-formatter";
-import type { WarriorState } from "../replay/state";
-import { canInspect, sees, sideOf } from "../replay/viewpoint";
+import type { ResolvedAttack, WarriorState } from "../replay/state";
+import { canInspect, chainOfCommand, sees, sideOf } from "../replay/viewpoint";
 import { IconButton, Meter, NameTag } from "../ui/widgets";
 import { Actions, AttackCard } from "./combat";
 import { Decision, Knowledge, Orders, Refusal } from "./decision";
@@ -30,10 +30,13 @@ function Details({ session, seat }: SessionProps & { seat: number }) {
   // The player changes warriors in place, and only a new object makes the parts below render.
   const warrior = current && sees(viewpoint, current) ? { ...current } : undefined;
   const sighting = current?.lastSeen[viewpoint ?? -1];
-  const attacks = [
-    ["Last attack made", warrior?.attackMade],
-    ["Last attack suffered", warrior?.attackTaken],
-  ] as const;
+  const wasKilled = (warrior?.death?.target ?? -1) >= 0;
+  const cardOf = (title: string, resolved?: ResolvedAttack | null) =>
+    resolved &&
+    perceives(viewpoint, resolved.attack.seen_by) && (
+      <AttackCard session={session} title={title} resolved={resolved} />
+    );
+  const units = chainOfCommand(session.recording.setup, seat).slice(0, -1).reverse();
   return (
     <>
       <header>
@@ -47,9 +50,13 @@ function Details({ session, seat }: SessionProps & { seat: number }) {
         </span>
         <IconButton icon="close" label="Select nobody" onClick={() => session.select(null)} />
       </header>
+      {units.length > 0 && (
+        <p class="faint">Unit: {units.map((unit) => formatter.name(unit)).join(" / ")}</p>
+      )}
       {warrior ? (
         <>
           <Vitals session={session} warrior={warrior} />
+          {wasKilled && cardOf("Killing blow", warrior.attackTaken)}
           {canInspect(viewpoint, side) && (
             <>
               <Refusal session={session} warrior={warrior} />
@@ -58,13 +65,8 @@ function Details({ session, seat }: SessionProps & { seat: number }) {
               <Knowledge session={session} warrior={warrior} />
             </>
           )}
-          {attacks.map(
-            ([title, resolved]) =>
-              resolved &&
-              perceives(viewpoint, resolved.attack.seen_by) && (
-                <AttackCard key={title} session={session} title={title} resolved={resolved} />
-              ),
-          )}
+          {cardOf("Last attack made", warrior.attackMade)}
+          {!wasKilled && cardOf("Last attack suffered", warrior.attackTaken)}
           <Actions profile={warrior.profile} />
         </>
       ) : (
@@ -93,11 +95,11 @@ function Vitals({ session, warrior }: SessionProps & { warrior: WarriorState }) 
     <>
       <div class="bars">
         <span class="faint">HP</span>
-        <Meter fraction={hp / profile.hp} colour={HEALTH} />
-        <span>{`${hp} / ${profile.hp}`}</span>
+        <Meter fraction={hp / profile.hp} colour="var(--health)" />
+        <span>{`${formatNumber(hp)} / ${formatNumber(profile.hp)}`}</span>
         <span class="faint">EP</span>
-        <Meter fraction={ep / (profile.ep || 1)} colour={ENERGY} />
-        <span>{`${ep} / ${profile.ep}`}</span>
+        <Meter fraction={ep / (profile.ep || 1)} colour="var(--energy)" />
+        <span>{`${formatNumber(ep)} / ${formatNumber(profile.ep)}`}</span>
       </div>
       <p class="tags">
         {tags.map((tag) => (

@@ -1,7 +1,7 @@
 /** Keyboard shortcuts. One table both handles the keys and lists them for the user. */
 
 import { useEffect } from "preact/hooks";
-import { CAMERA_MODES } from "../scene/camera";
+import { HEAT_MEASURES } from "../replay/heat";
 import { IconButton } from "../ui/widgets";
 import type { Session, SessionProps } from "./session";
 
@@ -63,8 +63,8 @@ const BINDINGS: Binding[] = [
   {
     keys: ["Escape"],
     label: "Esc",
-    description: "Select nobody",
-    run: (session) => session.select(null),
+    description: "Close this list, or select nobody",
+    run: (session) => (session.showsKeys.value ? session.toggleKeyList() : session.select(null)),
   },
   {
     keys: ["v"],
@@ -79,7 +79,21 @@ const BINDINGS: Binding[] = [
     keys: ["c"],
     label: "C",
     description: "Change the camera",
-    run: (session) => session.setCamera(nextInCycle(CAMERA_MODES, session.camera.value)),
+    run: (session) => session.setCamera(nextInCycle(session.cameraModes, session.camera.value)),
+  },
+  {
+    keys: ["h"],
+    label: "H",
+    description: "Map the deaths, the damage or neither",
+    run: ({ heat }) => {
+      heat.value = nextInCycle([null, ...HEAT_MEASURES], heat.value);
+    },
+  },
+  {
+    keys: ["b"],
+    label: "B",
+    description: "Show or hide every warrior’s bar",
+    run: (session) => session.toggleBars(),
   },
   {
     keys: ["?"],
@@ -91,20 +105,29 @@ const BINDINGS: Binding[] = [
 
 /** Whether the focused control needs this key for itself. */
 function isNeededByControl({ key, target }: KeyboardEvent): boolean {
-  if (!(target instanceof Element)) return false;
+  if (!(target instanceof Element) || key === "Escape") return false;
   if (target.matches("select, textarea, input:not([type=range], [type=checkbox])")) return true;
   return key === " " && target.matches("button, input[type=checkbox]");
+}
+
+/**
+ * Whether a key belongs to a shortcut of the browser's.
+ *
+ * Many layouts type a symbol such as `[` with Option, or with AltGr, which counts as Ctrl and Alt.
+ */
+function isBrowserShortcut({ key, ctrlKey, altKey, metaKey }: KeyboardEvent): boolean {
+  return metaKey || (altKey ? !/^[^\w ]$/.test(key) : ctrlKey);
 }
 
 /** Handles the shortcuts while the calling component is mounted. */
 export function useKeys(session: Session): void {
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
-      const binding = BINDINGS.find(({ keys }) => keys.includes(event.key));
-      const isModified = event.ctrlKey || event.metaKey || event.altKey;
-      if (!binding || isModified || isNeededByControl(event)) return;
+      const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+      const binding = BINDINGS.find(({ keys }) => keys.includes(key));
+      if (!binding || isBrowserShortcut(event) || isNeededByControl(event)) return;
       event.preventDefault();
-      binding.run(session, binding.keys[0] === event.key ? -1 : 1);
+      binding.run(session, binding.keys[0] === key ? -1 : 1);
     };
     // A control that was clicked gives the keys back, but one that was reached with Tab keeps them.
     const onClick = ({ detail, target }: MouseEvent) => {

@@ -8,8 +8,8 @@ import { hrefBackTo, route, runPath, setQuery } from "../route";
 import { MatchBar } from "../tournament/match-bar";
 import { PageHeader } from "../ui/page";
 import { BattleView } from "./battle-view";
-import { goToMoment, momentQuery } from "./moment-link";
-import { Session, type SessionProps } from "./session";
+import { MomentLink } from "./moment-link";
+import { Session } from "./session";
 
 /** Browsers refuse to change the address many times a second. */
 const DEBOUNCE_MILLISECONDS = 300;
@@ -24,11 +24,12 @@ export interface ReplayProps {
 
 export function ReplayPage({ replay, hasRun, children }: ReplayProps) {
   const session = useMemo(() => new Session(replay), [replay]);
+  const link = useMemo(() => new MomentLink(session), [session]);
   useLayoutEffect(
     () =>
       effect(() => {
         const { query } = route.value;
-        untracked(() => goToMoment(session, query));
+        untracked(() => link.follow(query));
       }),
     [session],
   );
@@ -36,7 +37,7 @@ export function ReplayPage({ replay, hasRun, children }: ReplayProps) {
     () =>
       effect(() => {
         if (session.player.playing.value) return;
-        const query = momentQuery(session);
+        const query = link.query();
         const timer = setTimeout(() => setQuery(query), DEBOUNCE_MILLISECONDS);
         return () => clearTimeout(timer);
       }),
@@ -53,7 +54,7 @@ export function ReplayPage({ replay, hasRun, children }: ReplayProps) {
       <div class="battle-header">
         <PageHeader breadcrumbs={breadcrumbs}>
           {children}
-          <CopyLink session={session} />
+          <CopyLink link={link} />
         </PageHeader>
         <MatchBar session={session} match={context?.match ?? null} />
       </div>
@@ -61,10 +62,10 @@ export function ReplayPage({ replay, hasRun, children }: ReplayProps) {
   );
 }
 
-function CopyLink({ session }: SessionProps) {
+function CopyLink({ link }: { link: MomentLink }) {
   const [message, setMessage] = useState<string | null>(null);
   const copy = async () => {
-    setQuery(momentQuery(session));
+    setQuery(link.query());
     try {
       await navigator.clipboard.writeText(location.href);
       setMessage("Copied");

@@ -5,10 +5,18 @@ import { sideStyles } from "../faction-styles";
 import type { Origin, Replay } from "../replay/document";
 import type { Viewpoint } from "../replay/event";
 import { EventFormatter } from "../replay/event-formatter";
+import { type HeatCell, HeatMap, type HeatMeasure } from "../replay/heat";
 import { Player } from "../replay/player";
 import type { Recording } from "../replay/recording";
-import type { CameraMode } from "../scene/camera";
-import type { Targets } from "../scene/frame";
+import { teamOf } from "../replay/teams";
+import { PanelState } from "../review/panel-state";
+import {
+  CAMERA_MODES,
+  type CameraMode,
+  type CameraPose,
+  type Targets,
+  type TeamColour,
+} from "../scene/frame";
 import type { PickResult } from "../scene/scene";
 
 /** The targets that a person is choosing among, and the callback for a click on the field. */
@@ -25,7 +33,23 @@ export class Session {
   readonly formatter = computed(
     () => new EventFormatter(this.recording, this.player.viewpoint.value),
   );
-  readonly camera = signal<CameraMode>("orbit");
+  /** Allies share the colour of the first of them. */
+  readonly teamColour: TeamColour;
+  readonly panel: PanelState;
+  readonly cameraModes: CameraMode[];
+  readonly camera = signal<CameraMode>("auto");
+  /** Where the user has put the camera, until a mode is chosen again. */
+  readonly pose = signal<CameraPose | null>(null);
+  readonly showsBars = signal(false);
+  readonly heat = signal<HeatMeasure | null>(null);
+  private readonly heatMap = computed(
+    () =>
+      this.heat.value &&
+      new HeatMap(this.recording.events, this.heat.value, this.player.viewpoint.value),
+  );
+  readonly heatCells = computed(
+    (): HeatCell[] => this.heatMap.value?.after(this.player.moment.value.count) ?? [],
+  );
   readonly showsKeys = signal(false);
   readonly targeting = signal<Targeting | null>(null);
 
@@ -39,6 +63,16 @@ export class Session {
     this.styleOf = sideStyles(lineup, origin.context?.factions ?? []);
     this.player = new Player(recording);
     this.player.speed.value = origin.context?.clock ?? this.player.speed.value;
+    const { setup } = recording;
+    const teams = setup.sides.map((_, side) => teamOf(setup, side));
+    this.teamColour = (side) => {
+      const [first = 0, ally] = teams[side] ?? [];
+      return ally === undefined ? undefined : this.styleOf(first).colour;
+    };
+    this.panel = new PanelState(setup);
+    this.cameraModes = CAMERA_MODES.filter((mode) => mode !== "map" || setup.map);
+    // A person must be able to click any cell, and on a picture that holds still.
+    if (ownSide !== null && setup.map) this.camera.value = "map";
     this.seeAs(null);
   }
 
@@ -51,6 +85,11 @@ export class Session {
   setCamera(mode: CameraMode): void {
     if (mode === "follow" && this.player.selected.value === null) this.player.selectNext(1);
     this.camera.value = mode;
+    this.pose.value = null;
+  }
+
+  toggleBars(): void {
+    this.showsBars.value = !this.showsBars.value;
   }
 
   toggleKeyList(): void {

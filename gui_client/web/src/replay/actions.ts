@@ -13,10 +13,13 @@ export function actionOf(profile: Warrior, verb: number): Action | undefined {
   return verb < codes.FIRST_ACTION ? undefined : profile.actions[verbName(profile, verb)];
 }
 
+const actionNames = new WeakMap<Warrior, string[]>();
+
 export function verbName(profile: Warrior, verb: number): string {
   if (verb === codes.STUNNED) return "stunned";
   if (verb === codes.RECOVERING) return "recovering";
-  return BASIC_VERBS[verb] ?? Object.keys(profile.actions)[verb - codes.FIRST_ACTION] ?? "?";
+  if (!actionNames.has(profile)) actionNames.set(profile, Object.keys(profile.actions));
+  return BASIC_VERBS[verb] ?? actionNames.get(profile)?.[verb - codes.FIRST_ACTION] ?? "?";
 }
 
 export function activityOf(profile: Warrior, verb: number): Activity {

@@ -11,14 +11,20 @@ import {
   recipient,
 } from "./event";
 import type { BattleState, WarriorState } from "./state";
+import { type Tally, tallyOf } from "./tallies";
 
 /** Updates `state` in place. Throws DamagedReplayError if the event's warrior is unknown. */
 export function apply(setup: Setup, state: BattleState, event: BattleEvent): void {
   const side = "side" in event ? state.sides[event.side] : undefined;
   switch (event.kind) {
-    case "enter":
-      state.warriors[event.actor] = enter(setup, event);
+    case "enter": {
+      // A side that plays under fog is sent an enemy afresh whenever it comes into sight.
+      const [before, warrior] = [state.warriors[event.actor], enter(setup, event)];
+      state.warriors[event.actor] = warrior;
+      tallyFor(state, warrior).entered += before ? 0 : 1;
+      tallyFor(state, warrior).hp += warrior.hp - Math.max(0, before?.hp ?? 0);
       break;
+    }
     case "terrain":
       state.terrain = [...state.terrain, event];
       break;
@@ -75,8 +81,8 @@ function applyToFighter(state: BattleState, warrior: WarriorState, event: Battle
     case "attack":
       warrior.attackMade = { attack: event, odds: warrior.odds };
       warrior.odds = null;
-      if (target) target.attackTaken = warrior.attackMade;
-      countAttack(state, warrior, event);
+      if (target && !target.death) target.attackTaken = warrior.attackMade;
+      countAttack(tallyFor(state, warrior), event);
       break;
     case "complete":
       warrior.action = warrior.stun = warrior.recovery = null;
@@ -88,13 +94,13 @@ function applyToFighter(state: BattleState, warrior: WarriorState, event: Battle
       break;
     case "heal":
       if (target) {
-        target.hp = event.hp;
+        setHp(state, target, event.hp);
         target.lastHeal = { tick: event.tick, amount: event.amount };
       }
       break;
     case "damage":
       warrior.lastDamage = { tick: event.tick, amount: warrior.hp - event.hp };
-      warrior.hp = event.hp;
+      setHp(state, warrior, event.hp);
       warrior.ep = event.ep;
       break;
     case "cancel":
@@ -109,8 +115,7 @@ function applyToFighter(state: BattleState, warrior: WarriorState, event: Battle
       warrior.recovery = event;
       break;
     case "death":
-      warrior.action = warrior.stun = warrior.recovery = null;
-      warrior.death = event;
+      die(state, warrior, event);
       break;
     case "sight":
       changeSight(state, warrior, event);
@@ -147,12 +152,34 @@ function enter(setup: Setup, event: EventOf<"enter">): WarriorState {
   };
 }
 
-function countAttack(state: BattleState, attacker: WarriorState, attack: EventOf<"attack">): void {
-  const side = state.sides[attacker.side];
-  if (!side || attack.chance < 0 || attack.outcome === codes.OUT_OF_REACH) return;
-  side.attacks += 1;
-  side.hits += attack.outcome === codes.MISSED ? 0 : 1;
-  side.expectedHits += Math.min(1, attack.chance / codes.WHOLE);
+function tallyFor(state: BattleState, { side, profile }: WarriorState): Tally {
+  return tallyOf(state.tallies, side, profile.name);
+}
+
+function setHp(state: BattleState, warrior: WarriorState, hp: number): void {
+  if (!warrior.death) tallyFor(state, warrior).hp += Math.max(0, hp) - Math.max(0, warrior.hp);
+  warrior.hp = hp;
+}
+
+function die(state: BattleState, warrior: WarriorState, death: EventOf<"death">): void {
+  const tally = tallyFor(state, warrior);
+  tally.lost += 1;
+  tally.hp -= Math.max(0, warrior.hp);
+  warrior.action = warrior.stun = warrior.recovery = null;
+  warrior.death = death;
+  // Of several attacks in its last tick, the killer's need not be the last.
+  const blow = state.warriors[death.target]?.attackMade;
+  if (blow?.attack.target === warrior.seat) warrior.attackTaken = blow;
+}
+
+function countAttack(tally: Tally, attack: EventOf<"attack">): void {
+  if (attack.chance < 0 || attack.outcome === codes.OUT_OF_REACH) return;
+  const chance = Math.min(1, attack.chance / codes.WHOLE);
+  tally.rolls += 1;
+  tally.hits += attack.outcome === codes.MISSED ? 0 : 1;
+  tally.expectedHits += chance;
+  tally.variance += chance * (1 - chance);
+  tally.damage += attack.hp_damage;
 }
 
 function changeSight(state: BattleState, warrior: WarriorState, event: EventOf<"sight">): void {

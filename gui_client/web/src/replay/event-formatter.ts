@@ -1,12 +1,21 @@
 /** The English descriptions of events, objectives and results. */
 
-import { percent, plural } from "../format";
+import { formatList, formatNumber, percent, plural } from "../format";
 import { codes, OUTCOMES, REASONS, REFUSALS, TASKS } from "../generated/events";
 import type { Objective } from "../generated/schemas";
 import { activityOf, verbName } from "./actions";
-import { type BattleEvent, cellOf, type EventOf, goalOf, hasSide, type Viewpoint } from "./event";
+import {
+  type BattleEvent,
+  cellOf,
+  type EventOf,
+  goalOf,
+  hasSide,
+  perceives,
+  type Viewpoint,
+} from "./event";
 import type { Cell } from "./hex";
 import type { Recording } from "./recording";
+import { teamsOf } from "./teams";
 import { seatOf, sideOf } from "./viewpoint";
 
 const END_REASONS: Record<(typeof REASONS)[number], string> = {
@@ -36,7 +45,7 @@ export function objectiveName({ kind, place, ticks, count }: Objective): string 
   const until = ticks === null ? "" : ` until tick ${ticks}`;
   return {
     kill: "Defeat the enemy",
-    hold: ticks === 1 ? `Take ${place}` : `Hold ${place} for ${ticks} ticks`,
+    hold: ticks === 1 ? `Take ${place}` : `Hold ${place} for ${plural(ticks ?? 0, "tick")}`,
     reach: `Bring ${count} to ${place}`,
     defend: `Defend ${place}${until}`,
     escort: `Escort the leader to ${place}`,
@@ -65,6 +74,18 @@ export class EventFormatter {
 
   faction(side: number): string {
     return this.recording.setup.sides[side]?.faction ?? "?";
+  }
+
+  /** Such as "red and orange". */
+  factions(sides: number[]): string {
+    return formatList(sides.map((side) => this.faction(side)));
+  }
+
+  /** Such as "red and orange against blue". */
+  lineup(): string {
+    return teamsOf(this.recording.setup)
+      .map((team) => this.factions(team))
+      .join(" against ");
   }
 
   verb({ actor, verb }: { actor: number; verb: number }): string {
@@ -106,11 +127,15 @@ export class EventFormatter {
 
   /** Such as "red wins by elimination". */
   result({ winners, reason }: EventOf<"end">): string {
-    const names = this.recording.setup.sides
-      .filter((_, side) => hasSide(winners, side))
-      .map((side) => side.faction);
-    if (names.length === 0) return `A draw ${endReasonName(reason)}`;
-    return `${names.join(" and ")} ${names.length > 1 ? "win" : "wins"} ${endReasonName(reason)}`;
+    const sides = this.sidesIn(winners);
+    if (sides.length === 0) return `A draw ${endReasonName(reason)}`;
+    return `${this.factions(sides)} ${sides.length > 1 ? "win" : "wins"} ${endReasonName(reason)}`;
+  }
+
+  /** Whether the viewpoint knows that an attack's target had died before it fell due. */
+  isOnTheDead(attack: BattleEvent): boolean {
+    const death = this.recording.latest.warriors[attack.target]?.death;
+    return !!death && death.index < attack.index && perceives(this.viewpoint, death.seen_by);
   }
 
   /** Whether the viewpoint could not see this actor when the event happened. */
@@ -160,15 +185,14 @@ export class EventFormatter {
       case "stun":
         return `is stunned until tick ${event.until}`;
       case "death":
-        return event.target < 0 ? "dies" : `is killed by ${target}`;
+        if (event.target >= 0) return `is killed by ${target}`;
+        return this.hasLeftTheField(event) ? "leaves the field" : "dies";
       case "terrain": {
         const terrain = Object.keys(this.recording.setup.map?.terrains ?? {})[event.terrain];
         return `${place} is now ${terrain}${event.smoke > 0 ? ", under smoke" : ""}`;
       }
-      case "sight": {
-        const sides = this.recording.setup.sides.filter((_, side) => hasSide(event.seen_by, side));
-        return `is in sight of ${sides.map((side) => side.faction).join(", ")}`;
-      }
+      case "sight":
+        return `is in sight of ${this.factions(this.sidesIn(event.seen_by))}`;
       case "order":
         return `orders${event.to < 0 ? "" : ` ${this.name(event.to)}`}: ${this.task(event)}`;
       case "waypoint":
@@ -178,12 +202,23 @@ export class EventFormatter {
       case "hold":
         return `${this.faction(event.side)} ${event.since < 0 ? "loses" : "holds"} its objective`;
       case "points":
-        return `${this.faction(event.side)} has ${event.points} points`;
+        return `${this.faction(event.side)} has ${plural(event.points, "point")}`;
       case "defeat":
         return `${this.faction(event.side)} is defeated`;
       case "end":
         return this.result(event);
     }
+  }
+
+  private sidesIn(bits: number): number[] {
+    return [...this.recording.setup.sides.keys()].filter((side) => hasSide(bits, side));
+  }
+
+  /** Whether a death is only the removal of a defeated side's survivor. */
+  private hasLeftTheField({ actor, tick }: EventOf<"death">): boolean {
+    const { warriors, sides } = this.recording.latest;
+    const { hp = 0, side = -1 } = warriors[actor] ?? {};
+    return hp > 0 && sides[side]?.defeat?.tick === tick;
   }
 
   private declaration(event: EventOf<"declare">): string {
@@ -195,8 +230,13 @@ export class EventFormatter {
   private attack(event: EventOf<"attack">): string {
     const target = this.targetName(event);
     const how = event.actor === codes.NOBODY ? "" : ` (${this.verb(event)})`;
-    if (event.outcome === codes.HIT) return `hits ${target} for ${event.hp_damage}${how}`;
-    if (event.outcome === codes.BLOCKED) return `is blocked by ${target}${how}`;
+    const damage = formatNumber(event.hp_damage);
+    if (event.outcome === codes.HIT) return `hits ${target} for ${damage}${how}`;
+    if (event.outcome === codes.BLOCKED) {
+      if (event.hp_damage === 0) return `is blocked by ${target}${how}`;
+      return `is blocked; ${damage} gets through to ${target}${how}`;
+    }
+    if (this.isOnTheDead(event)) return `attacks, but its target was already dead: ${target}${how}`;
     if (event.outcome === codes.MISSED) return `misses ${target}${how}`;
     return `cannot reach ${target}${how}`;
   }

@@ -61,27 +61,38 @@ export class EventTable {
   length = 0;
   private integers = new Int32Array(1024 * codes.EVENT_WIDTH);
 
-  /** Appends one event's integers, and returns the event. */
-  push(row: readonly number[]): BattleEvent {
+  /** Appends the event whose integers begin at `from` in `source`, and returns it. */
+  push(source: readonly number[], from: number): BattleEvent {
     const start = this.length * codes.EVENT_WIDTH;
     if (start === this.integers.length) {
       const larger = new Int32Array(start * 2);
       larger.set(this.integers);
       this.integers = larger;
     }
-    this.integers.set(row, start);
+    for (let column = 0; column < codes.EVENT_WIDTH; column++) {
+      this.integers[start + column] = source[from + column] ?? 0;
+    }
     return this.at(this.length++);
   }
 
   /** Decodes an event. Throws DamagedReplayError if its kind is unknown. */
   at(index: number): BattleEvent {
-    let offset = index * codes.EVENT_WIDTH;
     const kind = KINDS[this.read(index, COLUMN.kind)];
     if (!kind) throw new DamagedReplayError(`event ${index} is of an unknown kind`);
-    const event: Record<string, unknown> = { index };
-    for (const name of COLUMNS) event[name] = this.integers[offset++];
-    for (const name of kind.values) event[name] = this.integers[offset++];
-    event.kind = kind.name;
+    // Spelt out, because a literal is built several times faster than by a loop over COLUMNS.
+    const event: Columns & Record<string, unknown> = {
+      index,
+      kind: kind.name,
+      tick: this.read(index, COLUMN.tick),
+      actor: this.read(index, COLUMN.actor),
+      target: this.read(index, COLUMN.target),
+      verb: this.read(index, COLUMN.verb),
+      column: this.read(index, COLUMN.column),
+      row: this.read(index, COLUMN.row),
+      seen_by: this.read(index, COLUMN.seen_by),
+    };
+    let column = COLUMNS.length;
+    for (const name of kind.values) event[name] = this.read(index, column++);
     return event as BattleEvent;
   }
 

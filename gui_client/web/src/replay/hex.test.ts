@@ -2,7 +2,7 @@
 
 import { expect, test } from "vitest";
 import type { HexMap } from "../generated/schemas";
-import { Grid } from "./hex";
+import { cellKey, Grid } from "./hex";
 
 function gridOf(stagger: HexMap["stagger"]): Grid {
   const rows = Array.from({ length: 7 }, () => Array(7).fill(0));
@@ -27,7 +27,8 @@ test.each([
 ] as const)("cells lie as %s says", (stagger, diagonals) => {
   const grid = gridOf(stagger);
   const around = new Set(["0,0", "-1,0", "1,0", "0,-1", "0,1", ...diagonals]);
-  expect(grid.within(1, [[0, 0]])).toEqual(around);
+  const keys = [...around].map((cell) => cellKey(JSON.parse(`[${cell}]`)));
+  expect(grid.within(1, [[0, 0]])).toEqual(new Set(keys));
   for (const cell of grid.cells()) {
     const [x, z] = grid.centre(cell);
     expect(grid.cellAt([x + 0.6, z - 0.6]).join()).toBe(cell.join());

@@ -7,9 +7,9 @@ export type Point = readonly [x: number, z: number];
 
 const WIDTH = Math.sqrt(3);
 
-/** A cell as a string, for use in a Map or Set. */
-export function cellKey([column, row]: Cell): string {
-  return `${column},${row}`;
+/** A cell as one number, for use in a Map or Set. */
+export function cellKey(cell: Cell): number {
+  return cell[0] * 2 ** 21 + cell[1];
 }
 
 /** A map's cells, with conversions between cells and points on the ground plane. */
@@ -60,15 +60,23 @@ export class Grid {
 
   /** The adjacent cells that are on the map. */
   neighbours(cell: Cell): Cell[] {
-    const [x, z] = this.centre(cell);
-    return [0, 1, 2, 3, 4, 5]
-      .map((side) => ((side + (this.pointyTops ? 0 : 0.5)) * Math.PI) / 3)
-      .map((angle) => this.cellAt([x + WIDTH * Math.cos(angle), z + WIDTH * Math.sin(angle)]))
-      .filter((neighbour) => this.terrainAt(neighbour) >= 0);
+    const [position, line] = this.pointyTops ? cell : [cell[1], cell[0]];
+    const ahead = position + 2 * this.shiftOf(line);
+    const around: Cell[] = [
+      [position + 1, line],
+      [ahead, line + 1],
+      [ahead - 1, line + 1],
+      [position - 1, line],
+      [ahead - 1, line - 1],
+      [ahead, line - 1],
+    ];
+    return (this.pointyTops ? around : around.map(([row, column]): Cell => [column, row])).filter(
+      (neighbour) => this.terrainAt(neighbour) >= 0,
+    );
   }
 
   /** The keys of the cells that are at most `steps` from any of `sources`, whatever the terrain. */
-  within(steps: number, sources: Cell[]): Set<string> {
+  within(steps: number, sources: Cell[]): Set<number> {
     const reached = new Set(sources.map(cellKey));
     const isNew = (cell: Cell) => reached.size < reached.add(cellKey(cell)).size;
     let frontier = sources;

@@ -45,7 +45,7 @@ export class FilteredLog {
   private readonly wanted: boolean[];
   private readonly events: EventTable;
   private readonly seats: number;
-  private readonly listedTerrain = new Map<string, string>();
+  private readonly listedTerrain = new Map<number, string>();
   private scanned = 0;
 
   constructor(

@@ -1,27 +1,53 @@
-/** The marks on the map: minds' drawings, and the places in their plans. */
+/** The marks on the map: minds' drawings, their plans' tasks, and the names of places. */
 
 import type { Mark } from "../generated/schemas";
 import type { Viewpoint } from "./event";
+import type { Cell } from "./hex";
 import type { Recording } from "./recording";
-import { taskMarks } from "./review";
+import { plannedTasks, taskMarks } from "./review";
 import { canInspect, chainOfCommand, sideOf } from "./viewpoint";
 
-/** The marks of the selected warrior and its commanders or, with none, of every commander. */
+/** The selected warrior and its commanders or, with none, every commander. */
+function authorsInView(
+  { setup }: Recording,
+  selected: number | null,
+  viewpoint: Viewpoint,
+): number[] {
+  const authors =
+    selected === null
+      ? setup.units.map((_, unit) => setup.seats.length + unit)
+      : [selected, ...chainOfCommand(setup, selected)];
+  return authors.filter((actor) => canInspect(viewpoint, sideOf(setup, actor)));
+}
+
 export function marksInView(
   recording: Recording,
   selected: number | null,
   tick: number,
   viewpoint: Viewpoint,
 ): Mark[] {
-  const { setup } = recording;
-  const authors =
-    selected === null
-      ? setup.units.map((_, unit) => setup.seats.length + unit)
-      : [selected, ...chainOfCommand(setup, selected)];
-  return authors
-    .filter((actor) => canInspect(viewpoint, sideOf(setup, actor)))
-    .flatMap((actor) => [
-      ...recording.notesOf(actor, tick).flatMap((note) => note.marks),
-      ...taskMarks(recording, actor, tick),
-    ]);
+  return authorsInView(recording, selected, viewpoint).flatMap((actor) => [
+    ...recording.notesOf(actor, tick).flatMap((note) => note.marks),
+    ...taskMarks(recording, actor, tick),
+  ]);
+}
+
+/** The places to name: the objectives', and those of the plans in view or else the map's others. */
+export function placesInView(
+  recording: Recording,
+  selected: number | null,
+  tick: number,
+  viewpoint: Viewpoint,
+): [name: string, cells: Cell[]][] {
+  const { map, sides } = recording.setup;
+  const planned = authorsInView(recording, selected, viewpoint)
+    .flatMap((actor) => plannedTasks(recording, actor, tick))
+    .filter(({ place, cells }) => place && cells.length > 0)
+    .map(({ place, cells }): [string, Cell[]] => [place, cells]);
+  const mapped = Object.entries(map?.places ?? {}).filter(
+    ([name]) =>
+      sides.some(({ objective }) => objective.place === name) ||
+      (planned.length === 0 && !map?.starts.includes(name)),
+  );
+  return [...mapped, ...planned];
 }

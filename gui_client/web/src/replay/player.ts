@@ -107,9 +107,13 @@ export class Player {
     this.moveTo(events.tick(index), index + 1);
   }
 
-  stepTicks(ticks: number): void {
+  pauseAt(time: number): void {
     this.playing.value = false;
-    this.seek(Math.floor(this.time.value) + ticks);
+    this.seek(time);
+  }
+
+  stepTicks(ticks: number): void {
+    this.pauseAt(Math.floor(this.time.value) + ticks);
   }
 
   /** Pauses at the next or the previous event in the log. */

@@ -4,22 +4,20 @@ import { codes } from "../generated/events";
 import type { Note, Plan, Setup } from "../generated/schemas";
 import { countLeading, countWhile } from "../numbers";
 import { apply } from "./apply";
-import { DamagedReplayError, EventTable } from "./event";
+import { type BattleEvent, DamagedReplayError, EventTable } from "./event";
+import { History, type Sample } from "./history";
 import { type BattleState, copyState, emptyState } from "./state";
 import { TimelineRow } from "./timeline-rows";
-
-/** Each side's total HP, from this tick until the next sample. */
-interface HpSample {
-  tick: number;
-  hp: number[];
-}
 
 /** A battle's events and notes, with keyframes. It may start in mid-battle, and may grow. */
 export class Recording {
   readonly events = new EventTable();
   /** By seat. */
   readonly timelineRows: TimelineRow[];
-  readonly hpHistory: HpSample[] = [];
+  /** The first attack, each change in the holding of a place, each leader's death, each defeat. */
+  readonly notableEvents: BattleEvent[] = [];
+  /** The first attack. */
+  firstContact: BattleEvent | null = null;
   /** By commander, and then by the tick at which it was made: each plan's latest version. */
   readonly plans = new Map<number, Map<number, Plan>>();
   /** The state after the last event. */
@@ -27,10 +25,11 @@ export class Recording {
   /** Events between keyframes: enough that keyframes take no more room than the events do. */
   readonly keyframeInterval: number;
   private readonly keyframes: BattleState[];
+  private readonly history = new History();
   private readonly notes = new Map<number, Note[]>();
 
   constructor(readonly setup: Setup) {
-    this.timelineRows = setup.seats.map(() => new TimelineRow());
+    this.timelineRows = setup.seats.map(({ reserve }) => new TimelineRow(reserve));
     this.latest = emptyState(setup);
     this.keyframes = [copyState(this.latest)];
     this.keyframeInterval = Math.max(256, 4 * setup.seats.length);
@@ -44,12 +43,17 @@ export class Recording {
     return this.events.tick(Math.max(0, this.events.length - 1));
   }
 
+  /** The tallies through the battle, from the first tick to the last. */
+  get samples(): Sample[] {
+    return [...this.history.samples, { tick: this.lastTick, tallies: this.latest.tallies }];
+  }
+
   /** Adds whole events, with their integers end to end. Throws DamagedReplayError on a bad one. */
   append(integers: readonly number[], notes: readonly Note[] = []): void {
     if (integers.length % codes.EVENT_WIDTH)
       throw new DamagedReplayError("its last event is cut short");
     for (let start = 0; start < integers.length; start += codes.EVENT_WIDTH) {
-      this.appendEvent(integers.slice(start, start + codes.EVENT_WIDTH));
+      this.appendEvent(integers, start);
     }
     for (const note of notes) {
       const earlier = this.notes.get(note.actor);
@@ -89,33 +93,24 @@ export class Recording {
     return notes.slice(start, end);
   }
 
-  private appendEvent(row: readonly number[]): void {
+  private appendEvent(integers: readonly number[], start: number): void {
     const before = this.lastTick;
-    const event = this.events.push(row);
+    const event = this.events.push(integers, start);
     if (event.tick < before) throw new DamagedReplayError(`event ${event.index} goes back in time`);
+    if (event.tick > before && event.index > 0) this.history.offer(before, this.latest.tallies);
 
-    const affected = event.kind === "heal" ? event.target : event.actor;
-    const hpBefore = this.hpOf(affected);
     apply(this.setup, this.latest, event);
-    this.recordHpChange(event.tick, affected, this.hpOf(affected) - hpBefore);
     this.timelineRows[event.actor]?.add(event);
+    if (event.kind === "attack") this.firstContact ??= event;
+    if (this.isNotable(event)) this.notableEvents.push(event);
     if (this.events.length % this.keyframeInterval === 0)
       this.keyframes.push(copyState(this.latest));
   }
 
-  private hpOf(seat: number): number {
-    const warrior = this.latest.warriors[seat];
-    return warrior && !warrior.death ? Math.max(0, warrior.hp) : 0;
-  }
-
-  private recordHpChange(tick: number, seat: number, change: number): void {
-    const side = this.setup.seats[seat]?.side;
-    if (change === 0 || side === undefined) return;
-    let last = this.hpHistory.at(-1);
-    if (last?.tick !== tick) {
-      last = { tick, hp: last ? [...last.hp] : this.setup.sides.map(() => 0) };
-      this.hpHistory.push(last);
-    }
-    last.hp[side] = (last.hp[side] ?? 0) + change;
+  /** A record that starts in mid-battle has missed the true first contact. */
+  private isNotable(event: BattleEvent): boolean {
+    if (event === this.firstContact) return this.firstTick === 0;
+    if (event.kind === "death") return this.setup.seats[event.actor]?.leader === true;
+    return event.kind === "hold" || event.kind === "defeat";
   }
 }

@@ -9,7 +9,7 @@ import shared from "./review-cases.json";
 import { enterEvents, event, recordingOf, SETUP } from "./test-events";
 
 const task = (verb: string, ended: number | null) =>
-  ({ unit: 2, verb, cells: [[1, 1]], route: [], ended }) as unknown as Assignment;
+  ({ unit: 2, verb, place: verb, cells: [[1, 1]], route: [], ended }) as unknown as Assignment;
 
 const PLAN: Plan = {
   made: 0,

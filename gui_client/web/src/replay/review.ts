@@ -9,7 +9,8 @@ import type { Assignment, Mark, Phase, Plan, Setup } from "../generated/schemas"
 import { clamp, roundAtLeast } from "../numbers";
 import { perceives, type Viewpoint } from "./event";
 import type { Recording } from "./recording";
-import { canInspect, seatOf } from "./viewpoint";
+import { teamOf } from "./teams";
+import { canInspect, seatOf, sideOf } from "./viewpoint";
 
 const MAX_EQUAL_PERIODS = 8;
 
@@ -91,19 +92,36 @@ export function phaseAt({ phases }: TimedPlan, tick: number): TimedPhase | undef
   return phases.find(({ period }) => period === current);
 }
 
-/** The places and routes of the tasks that a commander's units have under way. */
+/**
+ * The marks of the tasks that a commander's units have under way.
+ *
+ * A task is named at the start of its route, by a path of one cell.
+ */
 export function taskMarks(recording: Recording, commander: number, tick: number): Mark[] {
   if (!recording.plans.has(commander)) return [];
   const plan = planAt(plansOf(recording, commander), tick);
-  const tasks = (plan && phaseAt(plan, tick))?.tasks ?? [];
-  return tasks.flatMap(({ unit, verb, cells, route, ended }): Mark[] => {
-    if (ended !== null && ended < tick) return [];
-    const label = `${unitName(recording.setup, unit)}: ${verb}`;
+  const tasks = ((plan && phaseAt(plan, tick))?.tasks ?? []).filter(
+    ({ ended }) => ended === null || ended >= tick,
+  );
+  const startOf = ({ route, cells }: Assignment) => (route.length > 0 ? route : cells).slice(0, 1);
+  return tasks.flatMap((task): Mark[] => {
+    const alike = tasks.filter(
+      (other) => other.verb === task.verb && `${startOf(other)}` === `${startOf(task)}`,
+    );
+    const isFirstThere = tasks.find(({ cells }) => `${cells}` === `${task.cells}`) === task;
+    const units = alike.map(({ unit }) => unitName(recording.setup, unit)).join(", ");
     return [
-      { shape: "cells", cells, label, values: [] },
-      { shape: "path", cells: route, label: cells.length > 0 ? "" : label, values: [] },
+      { shape: "cells", cells: isFirstThere ? task.cells : [], label: "", values: [] },
+      { shape: "path", cells: task.route, label: "", values: [] },
+      { shape: "path", cells: startOf(task), label: `${units}: ${task.verb}`, values: [] },
     ];
   });
+}
+
+/** The tasks of every phase of a commander's current plan, whose places the plan names. */
+export function plannedTasks(recording: Recording, commander: number, tick: number): Assignment[] {
+  if (!recording.plans.has(commander)) return [];
+  return planAt(plansOf(recording, commander), tick)?.phases.flatMap(({ tasks }) => tasks) ?? [];
 }
 
 /** The name of a unit, warrior or group, even one that a plan names wrongly. */
@@ -193,10 +211,8 @@ export function lossesOf(recording: Recording, side: number, viewpoint: Viewpoin
   };
   const units = unitsOf(setup, side);
   const subtrees = [...units, ...(units[0] ? groupsOf(plans.flat(), units[0]) : [])];
-  const teamOf = (one = -1) => setup.sides[one]?.team;
-  const enemies = [...setup.seats.keys()].filter(
-    (seat) => teamOf(setup.seats[seat]?.side) !== teamOf(side),
-  );
+  const team = teamOf(setup, side);
+  const enemies = [...setup.seats.keys()].filter((seat) => !team.includes(sideOf(setup, seat)));
   const rows = subtrees.map(({ unit, depth, seats }) => row(unitName(setup, unit), depth, seats));
   return { periods, rows: [...rows, { ...row("its enemies", 0, enemies), warriors: 0 }] };
 }

@@ -3,6 +3,7 @@
 import type { Setup, Warrior } from "../generated/schemas";
 import type { EventOf } from "./event";
 import type { Cell } from "./hex";
+import { copyTallies, type Tallies } from "./tallies";
 
 export type Order = EventOf<"order">;
 
@@ -47,6 +48,7 @@ export interface WarriorState {
   /** The modifiers of its attack that is about to resolve. */
   odds: EventOf<"odds"> | null;
   attackMade: ResolvedAttack | null;
+  /** The last attack on it while it lived or, once it has been killed, the killing blow. */
   attackTaken: ResolvedAttack | null;
   lastDamage: HpChange | null;
   lastHeal: HpChange | null;
@@ -56,14 +58,11 @@ export interface WarriorState {
   lastSeen: Readonly<Record<number, Sighting>>;
 }
 
-/** One side's points, progress on its objective, and luck in attacks. */
+/** One side's points, and its progress on its objective. */
 interface SideState {
   points: number;
   holdingSince: number | null;
   defeat: EventOf<"defeat"> | null;
-  attacks: number;
-  hits: number;
-  expectedHits: number;
 }
 
 /** Everything that the page shows of one moment. */
@@ -71,6 +70,7 @@ export interface BattleState {
   /** By seat. A reserve's seat is empty until it is bought. */
   warriors: (WarriorState | undefined)[];
   sides: SideState[];
+  tallies: Tallies;
   /** By the actor that each is for. */
   orders: Map<number, Order>;
   /** By actor. */
@@ -88,10 +88,8 @@ export function emptyState(setup: Setup): BattleState {
       points: side.shop?.points ?? 0,
       holdingSince: null,
       defeat: null,
-      attacks: 0,
-      hits: 0,
-      expectedHits: 0,
     })),
+    tallies: setup.sides.map(() => new Map()),
     orders: new Map(),
     refusals: new Map(),
     terrain: [],
@@ -105,6 +103,7 @@ export function copyState(state: BattleState): BattleState {
     ...state,
     warriors: state.warriors.map((warrior) => warrior && { ...warrior }),
     sides: state.sides.map((side) => ({ ...side })),
+    tallies: copyTallies(state.tallies),
     orders: new Map(state.orders),
     refusals: new Map(state.refusals),
   };

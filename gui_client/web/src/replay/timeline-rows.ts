@@ -14,6 +14,8 @@ export interface Span {
   end: number;
   /** An outcome's code, or null while it is open. */
   outcome: number | null;
+  /** The index of the event that resolved it, if it was an attack that fell due. */
+  attack: number | null;
   /** Whether the rules imposed it, rather than the warrior's mind choosing it. */
   forced: boolean;
   seenBy: number;
@@ -32,16 +34,14 @@ export class TimelineRow {
   private idleSince: number | null = null;
   private readonly sights: { event: number; seenBy: number }[] = [];
 
+  /** A reserve is not asked for an order on the tick on which it enters. */
+  constructor(private readonly isReserve: boolean) {}
+
   /** Takes the next event whose actor is this warrior. */
   add(event: BattleEvent): void {
-    const open = (verb: number, start: number, end: number, more: Partial<Span> = {}) => {
-      const usual = { outcome: null, forced: true, late: 0, cancels: false };
-      const cause = { event: event.index, seenBy: event.seen_by };
-      this.spans.push({ verb, start, end, ...cause, ...usual, ...more });
-    };
     switch (event.kind) {
       case "enter":
-        this.idleSince = event.tick === 0 ? 0 : null;
+        this.idleSince = event.tick === 0 && !this.isReserve ? 0 : null;
         this.sights.push({ event: event.index, seenBy: event.seen_by });
         break;
       case "sight":
@@ -52,22 +52,24 @@ export class TimelineRow {
         const late = Math.max(0, since - (this.idleSince ?? since));
         const before = this.spans.at(-1);
         const cancels = before?.verb === codes.RECOVERING && before.outcome === codes.INTERRUPTED;
-        open(verb, since, due, { forced: forced === 1, late, cancels });
+        Object.assign(this.open(event, verb, since, due), { forced: forced === 1, late, cancels });
         this.maxLate = Math.max(this.maxLate, late);
         this.idleSince = null;
         break;
       }
       case "recover":
-        open(codes.RECOVERING, event.since, event.until);
+        this.open(event, codes.RECOVERING, event.since, event.until);
         break;
       case "refuse":
         this.refusals.push(event);
         break;
       case "stun":
         this.close(event.tick, codes.INTERRUPTED);
-        open(codes.STUNNED, event.tick, event.until);
+        this.open(event, codes.STUNNED, event.tick, event.until);
         break;
       case "attack":
+        this.close(event.tick, event.outcome, event.index);
+        break;
       case "complete":
         this.close(event.tick, event.outcome);
         break;
@@ -96,11 +98,29 @@ export class TimelineRow {
     );
   }
 
-  private close(tick: number, outcome: number): void {
+  private open({ index, seen_by }: BattleEvent, verb: number, start: number, end: number): Span {
+    const span = {
+      event: index,
+      verb,
+      start,
+      end,
+      outcome: null,
+      attack: null,
+      forced: true,
+      seenBy: seen_by,
+      late: 0,
+      cancels: false,
+    };
+    this.spans.push(span);
+    return span;
+  }
+
+  private close(tick: number, outcome: number, attack: number | null = null): void {
     const span = this.spans.at(-1);
     if (span?.outcome !== null) return;
     span.end = tick;
     span.outcome = outcome;
+    span.attack = attack;
     this.idleSince = tick;
   }
 }

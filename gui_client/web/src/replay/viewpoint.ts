@@ -34,8 +34,8 @@ export function ghosts(state: BattleState, viewpoint: Viewpoint): Ghost[] {
 export function knownTerrain(
   state: BattleState,
   viewpoint: Viewpoint,
-): Map<string, EventOf<"terrain">> {
-  const known = new Map<string, EventOf<"terrain">>();
+): Map<number, EventOf<"terrain">> {
+  const known = new Map<number, EventOf<"terrain">>();
   for (const change of state.terrain) {
     const cell = cellOf(change);
     if (cell && perceives(viewpoint, change.seen_by)) known.set(cellKey(cell), change);
@@ -51,6 +51,11 @@ export function canInspect(viewpoint: Viewpoint, side: number): boolean {
 /** Whether no fog hides any of this side's warriors from the viewpoint. */
 export function seesAllOf(setup: Setup, viewpoint: Viewpoint, side: number): boolean {
   return !setup.fog || canInspect(viewpoint, side);
+}
+
+/** Whether no fog hides anything from the viewpoint, so that the sides can be compared. */
+export function seesEverySide(setup: Setup, viewpoint: Viewpoint): boolean {
+  return !setup.fog || viewpoint === null;
 }
 
 /** The units above a warrior, as actors, from its own up to its faction. */

@@ -63,7 +63,7 @@ function formation({ seats, sides }: Setup): Vector3[] {
 export class ArenaGround extends Group implements Ground {
   readonly bounds: Box3;
   readonly tilt: number;
-  readonly canCropCorners = false;
+  readonly canTurn = false;
   private readonly positions: Vector3[];
 
   constructor(setup: Setup, styleOf: StyleBySide) {

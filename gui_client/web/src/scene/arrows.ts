@@ -3,50 +3,50 @@
 import { Vector3 } from "three";
 import type { StyleBySide } from "../faction-styles";
 import { TASKS } from "../generated/events";
-import { ACCENT, BACKGROUND, FONT, TEXT } from "../palette";
+import { ACCENT, BACKGROUND, TEXT } from "../palette";
 import { cellOf, goalOf, perceives } from "../replay/event";
-import { marksInView } from "../replay/marks";
+import { marksInView, placesInView } from "../replay/marks";
 import type { Recording } from "../replay/recording";
 import { taskMarks } from "../replay/review";
 import type { Order } from "../replay/state";
 import { canInspect, chainOfCommand, orderFor, sideOf } from "../replay/viewpoint";
-import { type Context2D, drawCaption } from "../ui/canvas";
-import type { Camera, ScreenPoint } from "./camera";
+import type { Context2D } from "../ui/canvas";
+import type { Camera } from "./camera";
+import type { Captions } from "./captions";
 import { type Avatar, type Avatars, above, type Frame, type Ground } from "./frame";
 
 /** A group that is nearer than this to its goal, in world units, gets no arrow. */
 const MIN_ARROW_LENGTH = 4;
-const LABEL_SIZE = 11;
-const LINE_HEIGHT = 13;
-const MAX_LINES = 6;
 
-function overlap(a: DOMRect, b: DOMRect): boolean {
-  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+function middleOf(points: Vector3[]): Vector3 {
+  return points.reduce((sum, point) => sum.add(point), new Vector3()).divideScalar(points.length);
 }
 
-function middleOf(avatars: Avatar[]): Vector3 {
-  const sum = avatars.reduce((total, avatar) => total.add(avatar.position), new Vector3());
-  return sum.divideScalar(avatars.length);
-}
-
-/** The painter of arrows on the 2D overlay. Call `draw`, and then `drawLabels` last of all. */
+/** The painter of arrows on the 2D overlay. It adds their labels to the captions. */
 export class Arrows {
-  /** The labels that `draw` has queued, to be drawn over everything else. */
-  private readonly labels: { text: string; at: ScreenPoint; colour: string }[] = [];
-
   constructor(
     private readonly recording: Recording,
     private readonly camera: Camera,
     private readonly ground: Ground,
     private readonly styleOf: StyleBySide,
+    private readonly captions: Captions,
   ) {}
 
   draw(ctx: Context2D, avatars: Avatars, frame: Frame): void {
     const { selected, viewpoint, time } = frame;
     const marks = marksInView(this.recording, selected, Math.floor(time), viewpoint);
+    for (const [name, cells] of placesInView(
+      this.recording,
+      selected,
+      Math.floor(time),
+      viewpoint,
+    )) {
+      this.captions.add(name, middleOf(cells.map((cell) => this.ground.surface(cell))), TEXT);
+    }
     for (const { shape, cells, label } of marks) {
       const points = cells.map((cell) => this.ground.surface(cell));
-      this.drawArrow(ctx, shape === "path" ? points : points.slice(0, 1), ACCENT, label);
+      if (shape === "path") this.drawArrow(ctx, points, ACCENT, label);
+      else if (points.length > 0) this.captions.add(label, middleOf(points), TEXT);
     }
     this.drawOrders(ctx, avatars, frame);
     const chosen = avatars.get(selected ?? -1);
@@ -79,7 +79,7 @@ export class Arrows {
       const route = events.waypoints(order).map((cell) => this.ground.surface(cell));
       const target = avatars.get(order.target);
       if (target && !target.warrior.death) route.push(target.position);
-      const start = middleOf(members);
+      const start = middleOf(members.map(({ position }) => position));
       if ((route.at(-1)?.distanceTo(start) ?? 0) < MIN_ARROW_LENGTH) continue;
       const { colour } = this.styleOf(sideOf(setup, order.actor));
       this.drawArrow(ctx, [start, ...route], colour, TASKS[order.verb]);
@@ -94,7 +94,7 @@ export class Arrows {
     if (end && end.distanceTo(position) > 2) this.drawArrow(ctx, [position, end], TEXT);
   }
 
-  /** Draws a dashed arrow through the points, if there are several, and queues its label. */
+  /** Draws a dashed arrow through the points, if there are several, and labels its tip. */
   private drawArrow(ctx: Context2D, points: Vector3[], colour: string, label = ""): void {
     const path = points.flatMap((point) => this.camera.project(above(point, 0.1)) ?? []);
     const [tip, before] = [path.at(-1), path.at(-2)];
@@ -118,25 +118,6 @@ export class Arrows {
       stroke(`${BACKGROUND}70`, 4);
       stroke(colour, 2);
     }
-    if (label) this.labels.push({ text: label, at: tip, colour });
-  }
-
-  /** Draws each label on the first free line under its point, unless the same text is there. */
-  drawLabels(ctx: Context2D): void {
-    const placed: { text: string; box: DOMRect }[] = [];
-    for (const { text, at, colour } of this.labels.splice(0)) {
-      ctx.font = `650 ${LABEL_SIZE}px ${FONT}`;
-      const { width } = ctx.measureText(text);
-      for (let line = 1; line <= MAX_LINES; line++) {
-        const y = at.y + line * LINE_HEIGHT;
-        const box = new DOMRect(at.x - width / 2, y, width, LINE_HEIGHT - 1);
-        const collision = placed.find((other) => overlap(box, other.box));
-        if (!collision) {
-          placed.push({ text, box });
-          drawCaption(ctx, text, at.x, box.y, colour, LABEL_SIZE);
-        }
-        if (!collision || collision.text === text) break;
-      }
-    }
+    this.captions.add(label, points.at(-1) as Vector3, colour);
   }
 }

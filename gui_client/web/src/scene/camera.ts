@@ -1,13 +1,28 @@
-/** The camera, which orbits freely, follows the selected warrior, or looks straight down. */
+/** The camera, which frames the fighting, the whole map or one warrior until the user moves it. */
 
-import { PerspectiveCamera, type Ray, Raycaster, Vector2, Vector3 } from "three";
+import {
+  type Box3,
+  PerspectiveCamera,
+  type Ray,
+  Raycaster,
+  Spherical,
+  Vector2,
+  Vector3,
+} from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import type { Ground } from "./frame";
+import { clamp } from "../numbers";
+import type { CameraMode, CameraPose, Ground } from "./frame";
 
-export const CAMERA_MODES = ["orbit", "follow", "top"] as const;
-export type CameraMode = (typeof CAMERA_MODES)[number];
+const FIELD_OF_VIEW = 30;
+const SLOPE = Math.tan((FIELD_OF_VIEW * Math.PI) / 360);
+/** The share of the canvas's width and height that a framed box may fill. */
+const FILL = { x: 0.97, y: 0.93 };
+/** The pixels that a world unit covers at a followed warrior. */
+const FOLLOW_SCALE = 38;
+/** A pointer that moves further than this is dragging the camera, not clicking. */
+const MAX_CLICK_PIXELS = 5;
 
-const FOLLOW_DISTANCE = 30;
+const scratch = new Vector3();
 
 /** A point on the canvas in CSS pixels, with the pixels that one world unit covers there. */
 export interface ScreenPoint {
@@ -16,18 +31,19 @@ export interface ScreenPoint {
   scale: number;
 }
 
-/** A perspective camera with pointer controls, which frames the ground until the user moves it. */
+/** A perspective camera with pointer controls. `onMove` is told where the user has put it. */
 export class Camera {
-  readonly perspective = new PerspectiveCamera(30);
+  readonly perspective = new PerspectiveCamera(FIELD_OF_VIEW);
+  /** The canvas's size in CSS pixels. */
+  readonly size = new Vector2(1, 1);
+  /** Whether the pointer's latest press has become a drag. */
+  wasDragged = false;
   private readonly controls: OrbitControls;
-  private readonly size = new Vector2(1, 1);
-  private mode: CameraMode = "orbit";
-  private wasMovedByHand = false;
 
   constructor(
     private readonly ground: Ground,
     element: HTMLElement,
-    onMove: () => void,
+    private readonly onMove: (pose: CameraPose) => void,
   ) {
     const span = ground.bounds.getSize(new Vector3()).length();
     this.perspective.near = Math.max(0.5, span / 200);
@@ -37,51 +53,87 @@ export class Camera {
     this.controls.maxPolarAngle = 1.48;
     this.controls.minDistance = 4;
     this.controls.maxDistance = span * 12;
-    this.controls.addEventListener("change", onMove);
-    this.controls.addEventListener("start", () => {
-      this.wasMovedByHand = true;
+
+    let pressed = { x: 0, y: 0 };
+    element.onpointerdown = ({ x, y }) => {
+      pressed = { x, y };
+      this.wasDragged = false;
+    };
+    element.addEventListener("pointermove", ({ x, y, buttons }) => {
+      if (buttons && Math.hypot(x - pressed.x, y - pressed.y) > MAX_CLICK_PIXELS)
+        this.wasDragged = true;
     });
+    element.addEventListener("wheel", () => onMove(this.pose), { passive: true });
+    this.controls.addEventListener("change", () => this.wasDragged && onMove(this.pose));
+  }
+
+  get pose(): CameraPose {
+    const { position } = this.perspective;
+    const { radius, phi, theta } = new Spherical().setFromVector3(
+      scratch.subVectors(position, this.controls.target),
+    );
+    return [...this.controls.target.toArray(), radius, phi, theta];
+  }
+
+  /** The pixels that one world unit covers in the middle of the view. */
+  get scale(): number {
+    return this.size.y / (2 * SLOPE * this.controls.getDistance());
+  }
+
+  /** The camera's usual angle about the vertical. A tall map is turned to fill a wide canvas. */
+  get azimuth(): number {
+    const { x, z } = this.ground.bounds.getSize(scratch);
+    return this.ground.canTurn && z > 1.1 * x && this.perspective.aspect > 1.3 ? -Math.PI / 2 : 0;
   }
 
   resize(width: number, height: number): void {
     this.size.set(width, height);
     this.perspective.aspect = width / height;
     this.perspective.updateProjectionMatrix();
-    if (!this.wasMovedByHand) this.setMode(this.mode);
   }
 
-  /** Changes the mode, and frames the ground again. */
-  setMode(mode: CameraMode): void {
-    this.mode = mode;
-    this.wasMovedByHand = false;
+  /** Takes the user's pose or else frames `box`. Either way, it centres a `followed` point. */
+  aim(mode: CameraMode, pose: CameraPose | null, box: Box3, followed?: Vector3): void {
     this.controls.enableRotate = mode !== "top";
     this.controls.zoomToCursor = mode !== "follow";
-    this.ground.bounds.getCenter(this.controls.target);
-    const tilt = mode === "top" ? 0.001 : this.ground.tilt;
-    // In perspective the near half of a map looks the larger, so aim a little short of its middle.
-    const { max, min } = this.ground.bounds;
-    if (mode === "orbit" && this.ground.canCropCorners)
-      this.controls.target.z += 0.04 * (max.z - min.z);
-    const fitDistance = this.distanceToFit(tilt);
-    this.moveTo(mode === "follow" ? Math.min(fitDistance, FOLLOW_DISTANCE) : fitDistance, tilt);
-    this.controls.update();
+    const [x, y, z, distance, tilt, azimuth] =
+      pose ?? this.poseToFit(box, mode === "top" ? 0.001 : this.ground.tilt);
+    const { target, minDistance, maxDistance, maxPolarAngle } = this.controls;
+    const limit = followed && !pose ? this.size.y / (2 * SLOPE * FOLLOW_SCALE) : maxDistance;
+    target.copy(followed ?? { x, y, z });
+    this.perspective.position
+      .setFromSphericalCoords(
+        clamp(distance, minDistance, limit),
+        clamp(tilt, 0.001, maxPolarAngle),
+        azimuth,
+      )
+      .add(target);
+    this.perspective.lookAt(target);
+    this.perspective.updateMatrixWorld();
   }
 
-  /** Centres a point when following. Otherwise centres it only if it is new and out of view. */
-  track(point: Vector3, isNew: boolean): void {
-    if (this.mode !== "follow" && (!isNew || this.isInView(point, 0.95))) return;
-    const shift = point.clone().sub(this.controls.target);
-    this.controls.target.add(shift);
-    this.perspective.position.add(shift);
-    this.perspective.updateMatrixWorld();
+  /** Moves to look at a point, as the user might. */
+  centreOn({ x, y, z }: Vector3): void {
+    const [, , , ...rest] = this.pose;
+    this.onMove([x, y, z, ...rest]);
   }
 
   /** A world point's place on the canvas, or null if it is behind the camera. */
   project(point: Vector3): ScreenPoint | null {
-    const local = point.clone().applyMatrix4(this.perspective.matrixWorldInverse);
+    const local = scratch.copy(point).applyMatrix4(this.perspective.matrixWorldInverse);
     if (local.z > -this.perspective.near) return null;
-    const scale = this.size.y / (2 * Math.tan((this.perspective.fov * Math.PI) / 360) * -local.z);
+    const scale = this.size.y / (2 * SLOPE * -local.z);
     return { x: this.size.x / 2 + local.x * scale, y: this.size.y / 2 - local.y * scale, scale };
+  }
+
+  /** Whether a point is on the canvas, or within `margin` world units of it. */
+  sees(point: Vector3, margin = 0): boolean {
+    const at = this.project(point);
+    if (!at) return false;
+    const slack = margin * at.scale;
+    return (
+      at.x > -slack && at.y > -slack && at.x < this.size.x + slack && at.y < this.size.y + slack
+    );
   }
 
   /** The ray through a point of the canvas, given in CSS pixels. */
@@ -98,33 +150,27 @@ export class Camera {
     this.controls.dispose();
   }
 
-  private moveTo(distance: number, tilt: number): void {
-    this.perspective.position.setFromSphericalCoords(distance, tilt, 0).add(this.controls.target);
-    this.perspective.lookAt(this.controls.target);
-    this.perspective.updateMatrixWorld();
-  }
-
-  private distanceToFit(tilt: number): number {
-    const { min, max } = this.ground.bounds;
-    const middle = this.controls.target;
+  /** The nearest pose from which all of a box is in view. */
+  private poseToFit(box: Box3, tilt: number): CameraPose {
+    const { azimuth } = this;
+    const back = new Vector3().setFromSphericalCoords(1, tilt, azimuth);
+    const right = new Vector3(Math.cos(azimuth), 0, -Math.sin(azimuth));
+    const up = back.clone().cross(right);
+    const { min, max } = box;
+    const centre = box.getCenter(new Vector3());
     const corners = [min.x, max.x].flatMap((x) =>
-      [min.y, max.y].flatMap((y) => [min.z, max.z].map((z) => new Vector3(x, y, z))),
+      [min.y, max.y].flatMap((y) => [min.z, max.z].map((z) => new Vector3(x, y, z).sub(centre))),
     );
-    const edges = [
-      ...[min.x, max.x].map((x) => middle.clone().setX(x)),
-      ...[min.z, max.z].map((z) => middle.clone().setZ(z)),
-    ];
-    const points = this.ground.canCropCorners && this.mode !== "top" ? edges : corners;
-    let distance = this.controls.minDistance;
-    for (; distance < this.controls.maxDistance; distance *= 1.02) {
-      this.moveTo(distance, tilt);
-      if (points.every((point) => this.isInView(point, 0.96))) break;
-    }
-    return distance;
-  }
-
-  private isInView(point: Vector3, margin: number): boolean {
-    const { x, y, z } = point.clone().project(this.perspective);
-    return Math.abs(x) < margin && Math.abs(y) < margin && Math.abs(z) < 1;
+    // How far back the camera must stand for every corner to be inside one edge of the view.
+    const distanceFor = (edge: Vector3, slope: number) =>
+      Math.max(...corners.map((corner) => corner.dot(back) + corner.dot(edge) / slope));
+    const [slopeX, slopeY] = [FILL.x * SLOPE * this.perspective.aspect, FILL.y * SLOPE];
+    const [top, bottom] = [distanceFor(up, slopeY), distanceFor(up.clone().negate(), slopeY)];
+    const distance = Math.max((top + bottom) / 2, distanceFor(right, slopeX));
+    // The near half looks the larger, so aim short of the centre, at a point of the same height.
+    const lift = (slopeY * (top - bottom)) / 2;
+    const slide = (lift * up.y) / back.y;
+    const target = centre.addScaledVector(up, lift).addScaledVector(back, -slide);
+    return [...target.toArray(), distance + slide, tilt, azimuth];
   }
 }

@@ -59,9 +59,10 @@ export class Effects extends Group {
     this.add(...this.batches);
   }
 
-  update(avatars: Avatars, { time, state, viewpoint, selected }: Frame): void {
+  /** Only the `figures` have effects, but any of the `avatars` may be a missile's target. */
+  update(figures: Avatars, avatars: Avatars, { time, state, viewpoint, selected }: Frame): void {
     for (const batch of this.batches) batch.reset();
-    for (const avatar of avatars.values()) {
+    for (const avatar of figures.values()) {
       const { warrior, position } = avatar;
       const { seat, action, lastHeal } = warrior;
       if (seat === selected) this.rings.addUpright(above(position, 0.07), SELECTED, 0, 0.84);

@@ -2,9 +2,27 @@
 
 import type { Box3, Object3D, Ray, Vector3 } from "three";
 import type { Viewpoint } from "../replay/event";
+import type { HeatCell } from "../replay/heat";
 import type { Cell } from "../replay/hex";
 import type { BattleState, WarriorState } from "../replay/state";
 import type { WarriorModel } from "./warrior-models";
+
+/** The camera frames the fighting, the whole map, the selected warrior, or the map from above. */
+export const CAMERA_MODES = ["auto", "map", "follow", "top"] as const;
+export type CameraMode = (typeof CAMERA_MODES)[number];
+
+/** The point that the camera looks at, and where it stands from there. Angles are in radians. */
+export type CameraPose = [
+  x: number,
+  y: number,
+  z: number,
+  distance: number,
+  tilt: number,
+  azimuth: number,
+];
+
+/** The colour that a side shares with its allies, or undefined if it has none. */
+export type TeamColour = (side: number) => string | undefined;
 
 /** Everything that is needed to draw one frame. */
 export interface Frame {
@@ -15,6 +33,12 @@ export interface Frame {
   viewpoint: Viewpoint;
   selected: number | null;
   targets: Targets | null;
+  camera: CameraMode;
+  /** Where the user has put the camera, if anywhere. */
+  pose: CameraPose | null;
+  heatCells: HeatCell[];
+  /** Whether every warrior has a bar, however far away it is. */
+  showsBars: boolean;
 }
 
 /** The targets that a person is choosing among. */
@@ -45,8 +69,8 @@ export interface Ground extends Object3D {
   readonly bounds: Box3;
   /** The camera's initial angle from the vertical, in radians. */
   readonly tilt: number;
-  /** Whether the camera may crop the corners of the bounds, to stand closer. */
-  readonly canCropCorners: boolean;
+  /** Whether it may be seen from its side, if it fits the canvas better so. */
+  readonly canTurn: boolean;
   update(frame: Frame): void;
   placementOf(warrior: WarriorState, frame: Frame): Placement;
   /** The middle of a cell's surface. */

@@ -4,18 +4,22 @@ import type { StyleBySide } from "../faction-styles";
 import { plural } from "../format";
 import { codes } from "../generated/events";
 import { clamp } from "../numbers";
-import { ACTIVITY_COLOURS, BACKGROUND, DAMAGE, ENERGY, HEALTH, TEXT } from "../palette";
+import { ACCENT, ACTIVITY_COLOURS, BACKGROUND, DAMAGE, ENERGY, HEALTH, TEXT } from "../palette";
 import { activityOf, verbName } from "../replay/actions";
 import type { WarriorState } from "../replay/state";
 import { ghosts } from "../replay/viewpoint";
 import { type Context2D, drawCaption, drawEmblem } from "../ui/canvas";
 import type { Camera, ScreenPoint } from "./camera";
-import { type Avatars, above, type Frame, type Ground, headHeight } from "./frame";
+import { type Avatar, type Avatars, above, type Frame, type Ground, headHeight } from "./frame";
 
 /** The pixels per world unit below which each detail is left out, as clutter. */
-const MIN_SCALE = { fullBars: 12, numbers: 14, verbs: 60 };
+const MIN_SCALE = { ghosts: 12, wounds: 19, numbers: 24, fullBars: 34, verbs: 60 };
 /** How long a floating number takes to fade. */
 const NUMBER_TICKS = 4;
+
+function verbSize({ scale }: ScreenPoint): number {
+  return clamp(scale / 7, 12, 16);
+}
 
 /** The painter of warriors' labels on the 2D overlay. */
 export class Labels {
@@ -25,36 +29,66 @@ export class Labels {
     private readonly styleOf: StyleBySide,
   ) {}
 
-  draw(ctx: Context2D, avatars: Avatars, { time, state, viewpoint, selected }: Frame): void {
-    for (const avatar of avatars.values()) {
-      const at = this.camera.project(above(avatar.position, headHeight(avatar) + 0.12));
-      const feet = this.camera.project(avatar.position);
-      if (!at || !feet) continue;
-      // Seen from straight above, the head is where the feet are, and a bar would hide both.
-      at.y = Math.min(at.y, feet.y - 0.7 * feet.scale);
+  /** `figures` are the avatars that are drawn as figures, and not as tokens. */
+  draw(ctx: Context2D, avatars: Avatars, figures: Avatars, frame: Frame): void {
+    const { time, state, viewpoint, selected, showsBars } = frame;
+    // One scale decides for all, so that the near ranks do not differ from the far ones.
+    const { scale } = this.camera;
+    for (const avatar of (showsBars ? avatars : figures).values()) {
       const { warrior } = avatar;
-      const isSelected = warrior.seat === selected;
-      const isWounded = warrior.hp < warrior.profile.hp;
-      if (!warrior.death) {
-        if (at.scale > MIN_SCALE.fullBars || isWounded || isSelected)
-          this.drawBars(ctx, warrior, at);
-        if (at.scale > MIN_SCALE.verbs || isSelected) this.drawVerb(ctx, warrior, at);
+      const at = this.anchorOf(avatar, figures.has(warrior.seat));
+      if (!at) continue;
+      if (!warrior.death && warrior.seat !== selected) {
+        const least = warrior.hp < warrior.profile.hp ? MIN_SCALE.wounds : MIN_SCALE.fullBars;
+        if (showsBars || scale > least) this.drawBars(ctx, warrior, at);
+        if (scale > MIN_SCALE.verbs) this.drawVerb(ctx, warrior, at);
       }
-      if (at.scale > MIN_SCALE.numbers) this.drawChanges(ctx, warrior, at, time);
+      if (scale > MIN_SCALE.numbers) this.drawChanges(ctx, warrior, at, time);
     }
     for (const { cell, tick } of ghosts(state, viewpoint)) {
       const at = cell && this.camera.project(above(this.ground.surface(cell), 1.9));
-      if (at && at.scale > MIN_SCALE.fullBars) {
+      if (at && scale > MIN_SCALE.ghosts) {
         drawCaption(ctx, `${plural(Math.floor(time) - tick, "tick")} ago`, at.x, at.y, TEXT, 10);
       }
     }
+  }
+
+  /** Draws a ring round the selected warrior, and over it its bars, its verb and a pointer. */
+  drawSelected(ctx: Context2D, avatar: Avatar, isFigure: boolean): void {
+    const [at, feet] = [this.anchorOf(avatar, isFigure), this.camera.project(avatar.position)];
+    if (!at || !feet) return;
+    const [ring, pointer] = [new Path2D(), new Path2D()];
+    if (!isFigure) ring.arc(feet.x, feet.y, Math.max(7, 1.2 * feet.scale), 0, 2 * Math.PI);
+    const tip = at.y - (avatar.warrior.death ? 2 : 2.1 * verbSize(at) + 2);
+    pointer.moveTo(at.x, tip);
+    pointer.lineTo(at.x - 7, tip - 11);
+    pointer.lineTo(at.x + 7, tip - 11);
+    pointer.closePath();
+    for (const path of [ring, pointer]) {
+      Object.assign(ctx, { strokeStyle: BACKGROUND, lineWidth: 5 }).stroke(path);
+      Object.assign(ctx, { strokeStyle: ACCENT, lineWidth: 2 }).stroke(path);
+    }
+    Object.assign(ctx, { fillStyle: ACCENT }).fill(pointer);
+    if (avatar.warrior.death) return;
+    this.drawBars(ctx, avatar.warrior, { ...at, scale: Math.max(at.scale, 28) });
+    this.drawVerb(ctx, avatar.warrior, at);
+  }
+
+  /** The point just over a warrior. */
+  private anchorOf(avatar: Avatar, isFigure: boolean): ScreenPoint | null {
+    const feet = this.camera.project(avatar.position);
+    const head = isFigure
+      ? this.camera.project(above(avatar.position, headHeight(avatar) + 0.12))
+      : feet;
+    // Seen from straight above, the head is where the feet are, and a bar would hide both.
+    return feet && head && { ...head, y: Math.min(head.y, feet.y - 0.9 * feet.scale) };
   }
 
   private drawBars(ctx: Context2D, warrior: WarriorState, { x, y, scale }: ScreenPoint): void {
     const { hp, ep, profile, side } = warrior;
     const width = clamp(scale * 0.95, 7, 104);
     const height = clamp(Math.sqrt(scale) * 0.6, 1.5, 7);
-    const epHeight = scale > MIN_SCALE.fullBars ? Math.max(1, height / 2) : 0;
+    const epHeight = this.camera.scale > MIN_SCALE.fullBars ? Math.max(1, height / 2) : 0;
     const [left, top] = [x - width / 2, y - height - epHeight];
     ctx.fillStyle = `${BACKGROUND}d0`;
     ctx.fillRect(left - 1, top - 1, width + 2, height + 2 + (epHeight && epHeight + 1));
@@ -66,14 +100,14 @@ export class Labels {
       drawEmblem(ctx, this.styleOf(side), left - height - 3, y - height * 0.6, height + 0.5);
   }
 
-  private drawVerb(ctx: Context2D, warrior: WarriorState, { x, y, scale }: ScreenPoint): void {
+  private drawVerb(ctx: Context2D, warrior: WarriorState, at: ScreenPoint): void {
     const { action, stun, recovery, profile } = warrior;
     const verb = stun ? codes.STUNNED : recovery ? codes.RECOVERING : action?.verb;
     if (verb === undefined) return;
     const activity = activityOf(profile, verb);
     const colour = activity === "wait" || activity === "move" ? TEXT : ACTIVITY_COLOURS[activity];
-    const size = clamp(scale / 7, 12, 16);
-    drawCaption(ctx, verbName(profile, verb), x, y - size * 1.5, colour, size);
+    const size = verbSize(at);
+    drawCaption(ctx, verbName(profile, verb), at.x, at.y - size * 1.5, colour, size);
   }
 
   /** Draws recent damage, healing, blocks and misses, rising and fading beside a warrior. */

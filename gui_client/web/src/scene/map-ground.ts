@@ -13,8 +13,9 @@ import {
 import type { StyleBySide } from "../faction-styles";
 import { codes } from "../generated/events";
 import type { Mark } from "../generated/schemas";
-import { ACCENT, BACKGROUND } from "../palette";
+import { ACCENT, BACKGROUND, HEAT_RAMP } from "../palette";
 import { cellOf, progressOf, type Viewpoint } from "../replay/event";
+import type { HeatCell } from "../replay/heat";
 import { type Cell, cellKey, type Grid } from "../replay/hex";
 import { marksInView } from "../replay/marks";
 import type { Recording } from "../replay/recording";
@@ -28,13 +29,14 @@ import { TerrainTiles } from "./terrain-tiles";
 const UNCLAIMED = new Color("#fff3d1");
 const LOW_TINT = new Color("#3a2a86");
 const HIGH_TINT = new Color(ACCENT);
+const HEAT = HEAT_RAMP.map((colour) => new Color(colour));
 const DARK = new Color(BACKGROUND);
 
-/** A map's terrain tiles, with its objectives' flags, the fog and minds' tints over them. */
+/** A map's terrain tiles, with its objectives' flags, the fog, a heat map and minds' tints over them. */
 export class MapGround extends Group implements Ground {
   readonly bounds = new Box3();
-  readonly tilt = 0.88;
-  readonly canCropCorners = true;
+  readonly tilt = 0.8;
+  readonly canTurn = true;
   private readonly tiles: TerrainTiles;
   private readonly flags = new Batch(SCENERY.flag());
   private readonly outlines = Batch.unlit(
@@ -42,9 +44,12 @@ export class MapGround extends Group implements Ground {
     0.85,
   );
   private readonly tints = Batch.unlit(new CylinderGeometry(0, 0.92, 0, 6, 1, true), 0.6);
+  private readonly heat = Batch.unlit(new CylinderGeometry(0, 0.96, 0, 6, 1, true), 0.9);
   private readonly fog = Batch.unlit(new CylinderGeometry(0, 1, 0, 6, 1, true), 0.55);
   private built?: { terrain: BattleState["terrain"]; viewpoint: Viewpoint };
   private paintedMoment = "";
+  private paintedHeat: HeatCell[] = [];
+  private readonly centre: Vector3;
 
   constructor(
     private readonly recording: Recording,
@@ -55,7 +60,8 @@ export class MapGround extends Group implements Ground {
     this.tiles = new TerrainTiles(grid);
     for (const cell of grid.cells()) this.bounds.expandByPoint(this.surface(cell));
     this.bounds.expandByScalar(1);
-    this.add(this.tiles, this.flags, this.outlines, this.tints, this.fog);
+    this.centre = this.bounds.getCenter(new Vector3());
+    this.add(this.tiles, this.flags, this.outlines, this.heat, this.tints, this.fog);
   }
 
   surface(cell: Cell): Vector3 {
@@ -68,6 +74,7 @@ export class MapGround extends Group implements Ground {
       this.tiles.build(knownTerrain(state, viewpoint));
       this.built = { terrain: state.terrain, viewpoint };
     }
+    if (frame.heatCells !== this.paintedHeat) this.paintHeat(frame.heatCells);
     const tick = Math.floor(frame.time);
     const moment = `${frame.count} ${tick} ${viewpoint} ${frame.selected}`;
     if (moment === this.paintedMoment) return;
@@ -84,7 +91,7 @@ export class MapGround extends Group implements Ground {
     const position = this.surface(cell ?? [0, 0]);
     const heading = facing
       ? headingTo(this.surface(facing.from), this.surface(facing.to))
-      : headingTo(position, this.bounds.getCenter(new Vector3()));
+      : headingTo(position, this.centre);
     const destination = action?.verb === codes.MOVE && cellOf(action);
     if (destination) {
       const progress = progressOf(action, time);
@@ -134,6 +141,16 @@ export class MapGround extends Group implements Ground {
     for (const cell of this.grid.cells()) {
       if (inRange.has(cellKey(cell))) continue;
       this.fog.addUpright(above(this.surface(cell), 0.035), DARK, this.tiles.hexAngle);
+    }
+  }
+
+  private paintHeat(cells: HeatCell[]): void {
+    this.paintedHeat = cells;
+    this.heat.reset();
+    const max = cells.reduce((most, { amount }) => Math.max(most, amount), 0);
+    for (const { cell, amount } of cells) {
+      const colour = HEAT[Math.ceil((HEAT.length * amount) / max) - 1];
+      this.heat.addUpright(above(this.surface(cell), 0.04), colour, this.tiles.hexAngle);
     }
   }
 

@@ -1,6 +1,14 @@
 /** The three.js scene of a battle. */
 
-import { DirectionalLight, HemisphereLight, Scene, Sphere, Vector3, WebGLRenderer } from "three";
+import {
+  Box3,
+  DirectionalLight,
+  HemisphereLight,
+  Scene,
+  Sphere,
+  Vector3,
+  WebGLRenderer,
+} from "three";
 import type { StyleBySide } from "../faction-styles";
 import { type Cell, Grid } from "../replay/hex";
 import type { Recording } from "../replay/recording";
@@ -10,16 +18,46 @@ import { resetCanvas } from "../ui/canvas";
 import { ArenaGround } from "./arena-ground";
 import { Arrows } from "./arrows";
 import { Camera } from "./camera";
+import { Captions } from "./captions";
 import { Effects } from "./effects";
-import { type Avatar, above, type Frame, type Ground, headHeight } from "./frame";
+import {
+  type Avatar,
+  type Avatars,
+  above,
+  type CameraPose,
+  type Frame,
+  type Ground,
+  headHeight,
+  type TeamColour,
+} from "./frame";
+import { Framing } from "./framing";
 import { Labels } from "./labels";
 import { MapGround } from "./map-ground";
+import { Minimap } from "./minimap";
 import { drawTargetRings } from "./target-rings";
+import { Tokens } from "./tokens";
 import { WarriorMeshes } from "./warrior-meshes";
 import { modelFor } from "./warrior-models";
 
 /** How long the dead stay on a map. They are then removed, so that they hide nobody. */
 const CORPSE_TICKS = 40;
+/** Below this many pixels to a world unit, tokens replace figures, which a crowd makes illegible sooner. */
+const MIN_FIGURE_SCALE = { few: 12, crowd: 21 };
+const CROWD_SEATS = 100;
+/** The height of the controls that lie over the bottom of the field. */
+const CONTROLS_PIXELS = 40;
+
+/** The overlay lies over the picture, for tokens, bars and text. */
+type Canvases = Record<"picture" | "overlay" | "minimap", HTMLCanvasElement>;
+
+/** What a scene needs of its page. */
+interface SceneHost {
+  recording: Recording;
+  styleOf: StyleBySide;
+  teamColour: TeamColour;
+  currentFrame: () => Frame;
+  onCameraMove: (pose: CameraPose) => void;
+}
 
 /** The living warrior and the cell under a point of the canvas. */
 export interface PickResult {
@@ -36,40 +74,45 @@ export class BattleScene {
   private readonly meshes: WarriorMeshes;
   private readonly effects: Effects;
   private readonly labels: Labels;
-  private readonly arrows: Arrows;
+  private readonly tokens: Tokens;
+  private readonly captions: Captions;
+  /** The parts that only a battle on a map has. */
+  private readonly onMap?: { arrows: Arrows; framing: Framing; minimap: Minimap };
   private readonly models;
-  private readonly resizeObserver = new ResizeObserver(() => this.resize());
-  private avatars = new Map<number, Avatar>();
-  private tracked: number | null = null;
+  private readonly resizeObserver = new ResizeObserver(() => this.redraw());
+  private avatars: Avatars = new Map();
+  private figures: Avatars = new Map();
+  private lastFrame?: Frame;
   private frameRequest = 0;
 
-  /** `overlay` lies over `canvas`, for bars and text. */
   constructor(
-    private readonly canvas: HTMLCanvasElement,
-    private readonly overlay: HTMLCanvasElement,
-    private readonly recording: Recording,
-    styleOf: StyleBySide,
-    private readonly currentFrame: () => Frame,
+    private readonly canvases: Canvases,
+    private readonly host: SceneHost,
   ) {
+    const { recording, styleOf, teamColour } = host;
     const { setup } = recording;
-    this.renderer = new WebGLRenderer({ canvas, alpha: true });
+    const grid = setup.map && new Grid(setup.map);
+    this.renderer = new WebGLRenderer({ canvas: canvases.picture, alpha: true });
     this.renderer.shadowMap.enabled = true;
-    this.ground = setup.map
-      ? new MapGround(recording, new Grid(setup.map), styleOf)
-      : new ArenaGround(setup, styleOf);
-    this.models = new Map(
-      setup.profiles.map((profile) => [profile, modelFor(profile, !!setup.map)]),
-    );
-    this.camera = new Camera(this.ground, overlay, () => this.redraw());
-    this.meshes = new WarriorMeshes(styleOf);
+    this.ground = grid ? new MapGround(recording, grid, styleOf) : new ArenaGround(setup, styleOf);
+    this.models = new Map(setup.profiles.map((profile) => [profile, modelFor(profile, !!grid)]));
+    this.camera = new Camera(this.ground, canvases.overlay, host.onCameraMove);
+    this.meshes = new WarriorMeshes(styleOf, teamColour);
     this.effects = new Effects(this.ground, styleOf);
     this.labels = new Labels(this.camera, this.ground, styleOf);
-    this.arrows = new Arrows(recording, this.camera, this.ground, styleOf);
+    this.tokens = new Tokens(this.camera, styleOf, teamColour);
+    this.captions = new Captions(this.camera);
+    if (grid) {
+      this.onMap = {
+        arrows: new Arrows(recording, this.camera, this.ground, styleOf, this.captions),
+        framing: new Framing(recording, this.ground),
+        minimap: new Minimap(canvases.minimap, grid, this.ground, this.camera, styleOf),
+      };
+    }
     this.scene.add(this.ground, this.meshes, this.effects);
     this.addLights();
-    this.resize();
-    this.resizeObserver.observe(overlay);
-    canvas.addEventListener("webglcontextrestored", () => this.redraw());
+    this.resizeObserver.observe(canvases.overlay);
+    canvases.picture.addEventListener("webglcontextrestored", () => this.redraw());
     document.fonts.ready.then(() => this.redraw());
   }
 
@@ -77,7 +120,7 @@ export class BattleScene {
   redraw(): void {
     this.frameRequest ||= requestAnimationFrame(() => {
       this.frameRequest = 0;
-      this.draw(this.currentFrame());
+      this.draw(this.host.currentFrame());
     });
   }
 
@@ -85,7 +128,8 @@ export class BattleScene {
   pick(x: number, y: number): PickResult {
     let nearest = { seat: null as number | null, gap: 1 };
     for (const [seat, avatar] of this.avatars) {
-      const at = this.camera.project(above(avatar.position, headHeight(avatar) / 2));
+      const height = this.figures.has(seat) ? headHeight(avatar) / 2 : 0;
+      const at = this.camera.project(above(avatar.position, height));
       if (!at || avatar.warrior.death) continue;
       const gap = Math.hypot(at.x - x, at.y - y) / Math.max(8, at.scale * 0.9);
       if (gap < nearest.gap) nearest = { seat, gap };
@@ -103,22 +147,59 @@ export class BattleScene {
   }
 
   private draw(frame: Frame): void {
+    this.fitCanvas();
     this.ground.update(frame);
     this.avatars = this.placeAvatars(frame);
-    const selected = this.avatars.get(frame.selected ?? -1);
-    if (selected) this.camera.track(above(selected.position, 0.8), frame.selected !== this.tracked);
-    this.tracked = frame.selected;
-    this.meshes.update(this.avatars, frame.time);
-    this.effects.update(this.avatars, frame);
+    const survey = this.onMap?.framing.at(frame);
+    this.aimCamera(frame, survey?.box);
+    const isCrowd = frame.state.warriors.length > CROWD_SEATS;
+    const isNear = this.camera.scale >= MIN_FIGURE_SCALE[isCrowd ? "crowd" : "few"];
+    this.figures = new Map(
+      isNear ? [...this.avatars].filter(([, { position }]) => this.camera.sees(position, 4)) : [],
+    );
+    this.meshes.update(this.figures, frame.time);
+    this.effects.update(this.figures, this.avatars, frame);
     this.renderer.render(this.scene, this.camera.perspective);
+    this.drawOverlay(frame, isNear, survey?.positions ?? []);
+    if (!this.canvases.minimap.hidden) this.onMap?.minimap.draw(this.avatars, frame.selected);
+    this.lastFrame = frame;
 
-    const ctx = resetCanvas(this.overlay);
-    if (this.recording.setup.map) this.arrows.draw(ctx, this.avatars, frame);
-    if (frame.targets) drawTargetRings(ctx, this.camera, this.ground, this.avatars, frame.targets);
-    this.labels.draw(ctx, this.avatars, frame);
-    this.arrows.drawLabels(ctx);
-    this.canvas.dataset.drawCalls = String(this.renderer.info.render.calls);
-    this.canvas.dataset.time = String(frame.time);
+    const { dataset } = this.canvases.picture;
+    dataset.drawCalls = String(this.renderer.info.render.calls);
+    dataset.time = String(frame.time);
+  }
+
+  private aimCamera({ camera: mode, pose, selected }: Frame, fighting?: Box3): void {
+    const position = this.avatars.get(selected ?? -1)?.position;
+    const box = (mode === "auto" || mode === "follow") && fighting ? fighting : this.ground.bounds;
+    if (position && box === fighting)
+      box.union(new Box3().setFromCenterAndSize(position, new Vector3(4, 0, 4)));
+    this.camera.aim(
+      mode,
+      pose,
+      box,
+      position && mode === "follow" ? above(position, 0.8) : undefined,
+    );
+    const isNewSelection = this.lastFrame?.pose === pose && this.lastFrame.selected !== selected;
+    if (pose && position && isNewSelection && !this.camera.sees(position, -1))
+      this.camera.centreOn(position);
+  }
+
+  private drawOverlay(frame: Frame, isNear: boolean, crowd: Vector3[]): void {
+    const { camera, avatars, figures } = this;
+    const { overlay, minimap } = this.canvases;
+    const ctx = resetCanvas(overlay);
+    this.onMap?.arrows.draw(ctx, avatars, frame);
+    if (!isNear) this.tokens.draw(ctx, avatars, frame.time);
+    if (frame.targets) drawTargetRings(ctx, camera, this.ground, avatars, figures, frame.targets);
+    this.labels.draw(ctx, avatars, figures, frame);
+    const { x: width, y: height } = camera.size;
+    this.captions.draw(ctx, crowd, [
+      new DOMRect(minimap.offsetLeft, minimap.offsetTop, minimap.offsetWidth, minimap.offsetHeight),
+      new DOMRect(width / 2, height - CONTROLS_PIXELS, width / 2, CONTROLS_PIXELS),
+    ]);
+    const selected = avatars.get(frame.selected ?? -1);
+    if (selected) this.labels.drawSelected(ctx, selected, isNear);
   }
 
   private placeAvatars(frame: Frame): Map<number, Avatar> {
@@ -127,18 +208,21 @@ export class BattleScene {
       const model = this.models.get(warrior.profile);
       const isGone =
         warrior.cell && warrior.death && frame.time > warrior.death.tick + CORPSE_TICKS;
-      if (!model || isGone || !sees(frame.viewpoint, warrior)) continue;
+      if (!model || (isGone && warrior.seat !== frame.selected) || !sees(frame.viewpoint, warrior))
+        continue;
       avatars.set(warrior.seat, { warrior, model, ...this.ground.placementOf(warrior, frame) });
     }
     return avatars;
   }
 
-  private resize(): void {
-    const { clientWidth: width, clientHeight: height } = this.overlay;
-    if (width === 0 || height === 0) return;
+  /** Resizing blanks the picture, so it is done only just before drawing. */
+  private fitCanvas(): void {
+    const { clientWidth: width, clientHeight: height } = this.canvases.overlay;
+    const { x, y } = this.camera.size;
+    if (width === 0 || height === 0 || (width === x && height === y)) return;
     this.renderer.setDrawingBufferSize(width, height, Math.min(devicePixelRatio, 2));
     this.camera.resize(width, height);
-    this.redraw();
+    this.onMap?.minimap.resize();
   }
 
   private addLights(): void {

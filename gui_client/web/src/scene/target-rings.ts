@@ -10,13 +10,14 @@ export function drawTargetRings(
   camera: Camera,
   ground: Ground,
   avatars: Avatars,
+  figures: Avatars,
   { seats, cells }: Targets,
 ): void {
   const warriors = seats.flatMap((seat) => avatars.get(seat) ?? []);
   const rings = [
     ...warriors.map((avatar) => ({
-      at: above(avatar.position, headHeight(avatar) / 2),
-      size: 0.65,
+      at: above(avatar.position, figures.has(avatar.warrior.seat) ? headHeight(avatar) / 2 : 0),
+      size: figures.has(avatar.warrior.seat) ? 0.65 : 1,
     })),
     ...cells.map((cell) => ({ at: ground.surface(cell), size: 0.45 })),
   ];

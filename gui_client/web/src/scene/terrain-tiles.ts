@@ -28,7 +28,7 @@ export class TerrainTiles extends Group {
   /** The distinct heights of the tiles' tops, the highest first. */
   readonly levels: number[];
   private readonly surfaces: Surface[];
-  private changes = new Map<string, EventOf<"terrain">>();
+  private changes = new Map<number, EventOf<"terrain">>();
   private readonly tops = new Batch(
     merge(
       painted(new CylinderGeometry(0, 0.955, 0, 6, 1, true), TINT),
@@ -62,7 +62,7 @@ export class TerrainTiles extends Group {
   }
 
   /** Rebuilds every tile, given the latest change to each cell by its key. */
-  build(changes: Map<string, EventOf<"terrain">>): void {
+  build(changes: Map<number, EventOf<"terrain">>): void {
     this.changes = changes;
     for (const batch of [this.tops, this.columns, this.scenery, this.smoke]) batch.reset();
     const cells = [...this.grid.cells()];

@@ -6,13 +6,14 @@ import {
   Group,
   Matrix4,
   Shape as Polygon,
+  RingGeometry,
   ShapeGeometry,
   Vector2,
   Vector3,
 } from "three";
 import type { Outline, StyleBySide } from "../faction-styles";
 import { Batch, Batches } from "./batch";
-import { type Avatar, type Avatars, above, MODEL_SCALE } from "./frame";
+import { type Avatar, type Avatars, above, MODEL_SCALE, type TeamColour } from "./frame";
 import { type Pose, poseOf } from "./pose";
 import type { Shape, Vec3 } from "./shapes";
 import { SADDLE_HEIGHT } from "./warrior-models";
@@ -51,15 +52,20 @@ function basePlate(emblem: Outline): Batch {
 export class WarriorMeshes extends Group {
   private readonly limbs = new Batches<() => Shape>((model) => new Batch(model()));
   private readonly plates = new Batches(basePlate);
+  private readonly teamRings = Batch.unlit(new RingGeometry(0.64, 0.8, 20).rotateX(-Math.PI / 2));
 
-  constructor(private readonly styleOf: StyleBySide) {
+  constructor(
+    private readonly styleOf: StyleBySide,
+    private readonly teamColour: TeamColour,
+  ) {
     super();
-    this.add(this.limbs, this.plates);
+    this.add(this.limbs, this.plates, this.teamRings);
   }
 
   update(avatars: Avatars, time: number): void {
     this.limbs.reset();
     this.plates.reset();
+    this.teamRings.reset();
     for (const avatar of avatars.values()) {
       const style = this.styleOf(avatar.warrior.side);
       const pose = poseOf(avatar.warrior, avatar.model.attackStyle, time);
@@ -67,6 +73,9 @@ export class WarriorMeshes extends Group {
       this.assemble(avatar, pose, colour);
       if (avatar.warrior.death) continue;
       this.plates.of(style.emblem).addUpright(above(avatar.position, 0.05), colour, 0, 0.62);
+      const teamColour = this.teamColour(avatar.warrior.side);
+      if (teamColour)
+        this.teamRings.addUpright(above(avatar.position, 0.05), new Color(teamColour));
     }
   }
 

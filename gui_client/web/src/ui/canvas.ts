@@ -50,9 +50,11 @@ export function drawEmblem(
   ctx.fill();
 }
 
-/** Shortens text with an ellipsis to fit a width, in the context's current font. */
+/** Shortens text with an ellipsis to fit a width in the current font, but keeps a final number. */
 export function truncate(ctx: Context2D, text: string, width: number): string {
   const full = ctx.measureText(text).width;
   if (full <= width) return text;
-  return `${text.slice(0, Math.max(0, Math.floor((text.length * width) / full) - 2))}…`;
+  const [number = ""] = /\s?\d{1,6}$/.exec(text) ?? [];
+  const kept = Math.floor((text.length * width) / full) - 2 - number.length;
+  return `${text.slice(0, Math.max(0, kept))}…${number}`;
 }
