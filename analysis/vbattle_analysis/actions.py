@@ -18,6 +18,9 @@ from vbattle_schemas.files.warrior import Attack
 from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.records.results import BattleKey, Replay
 
+ACTION_KINDS = (codes.ENTER, codes.DECLARE, codes.ATTACK)
+"""The kinds of event that the statistics need."""
+
 
 @dataclass(frozen=True)
 class ActionUse:

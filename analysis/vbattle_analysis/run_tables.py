@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vbattle_analysis.actions import ActionTotals, ActionUse
+from vbattle_analysis.actions import ACTION_KINDS, ActionTotals, ActionUse
 from vbattle_analysis.battle_columns import battle_columns, side_columns
 from vbattle_analysis.column_arrays import MISSING, Coded, Columns, from_rows, length
 from vbattle_analysis.event_columns import event_columns, warrior_columns
@@ -17,6 +17,9 @@ from vbattle_analysis.selection import Selection, check_names
 from vbattle_analysis.states import state_columns
 from vbattle_recorder.event_arrays import EventArrays, in_groups
 from vbattle_recorder.paging import every_page
+from vbattle_recorder.warrior_states import CHANGING_KINDS
+from vbattle_recorder.warrior_totals import COUNTED_KINDS
+from vbattle_schemas import codes
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.events import KINDS
 from vbattle_schemas.interfaces import ResultsReader
@@ -31,6 +34,7 @@ TABLES = ("battles", "sides", *_SUMMARIES, *KEPT_TABLES)
 
 _FACTION_COLUMNS = {"battles": None, "events": "actor_faction"}
 _KIND_COLUMNS = {"actions": "warrior", "events": None}
+_NEEDED_KINDS = {"actions": ACTION_KINDS, "states": CHANGING_KINDS, "warriors": COUNTED_KINDS}
 _EVENT_KINDS = {name: kind for kind, (name, _) in KINDS.items()}
 
 Part = tuple[str, Columns]
@@ -49,7 +53,9 @@ def read_tables(
     if {"battles", "sides"} & {*tables}:
         parts = chain(parts, _battles(source, run, tables, selection))
     if {*KEPT_TABLES} & {*tables}:
-        replays = source.replays(run.key, _kept(source, run, selection), notes=False)
+        kinds = {codes.ENTER, *(_event_kinds(selection) if "events" in tables else ())}
+        kinds.update(*(_NEEDED_KINDS.get(table, ()) for table in tables))
+        replays = source.replays(run.key, _kept(source, run, selection), notes=False, kinds=kinds)
         parts = chain(parts, _events(replays, tables, selection))
     return _finished(parts, run.key, selection)
 
@@ -132,13 +138,12 @@ def _chosen(page: ResultArrays, selection: Selection) -> NDArray[np.bool_]:
 def _events(
     replays: Iterable[Replay], tables: Collection[str], selection: Selection
 ) -> Iterator[Part]:
-    wanted = _EVENT_KINDS if selection.kinds is None else selection.kinds
     actions, warrior_kinds = ActionTotals(), set[str]()
     groups = in_groups(replays)
     for arrays in chain([next(groups, EventArrays([]))], groups):
         warrior_kinds.update(profile.name for profile in arrays.profiles)
         if "events" in tables:
-            kinds = [_EVENT_KINDS[name] for name in wanted]
+            kinds = _event_kinds(selection)
             yield from (("events", part) for part in event_columns(arrays, kinds))
         if "states" in tables:
             yield from (("states", part) for part in state_columns(arrays))
@@ -151,6 +156,10 @@ def _events(
     if "actions" in tables:
         names = (field.name for field in fields(ActionUse))
         yield "actions", from_rows(map(asdict, actions.uses()), names)
+
+
+def _event_kinds(selection: Selection) -> list[int]:
+    return list(KINDS) if selection.kinds is None else [_EVENT_KINDS[k] for k in selection.kinds]
 
 
 def _rows(columns: Columns, chosen: NDArray[Any]) -> Columns:

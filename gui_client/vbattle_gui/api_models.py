@@ -1,6 +1,7 @@
 """The JSON documents that the server sends. The page's types are generated from these models."""
 
 import json
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, Literal, Self
 
@@ -9,7 +10,7 @@ from pydantic import BaseModel
 from vbattle_analysis.ratings import Rating, explain
 from vbattle_analysis.report import learning_curves, report
 from vbattle_analysis.scores import Score
-from vbattle_recorder.replay_files import replay_to_json
+from vbattle_recorder.replay_files import events_as_text, replay_to_json
 from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.messages.live import Snapshot, Status
 from vbattle_schemas.records.results import Fault, Replay, Run
@@ -162,7 +163,8 @@ class SideSnapshot(Snapshot):
 
 def replay_json(replay: Replay) -> str:
     """Return a replay as compact JSON for the page."""
-    return battle_json(replay_to_json(replay))
+    head = battle_json(replay_to_json(replace(replay, events=replay.events[:0])))
+    return head.removesuffix("]}") + b"".join(events_as_text(replay.events)).decode() + "]}"
 
 
 def battle_json(document: dict[str, Any]) -> str:

@@ -53,7 +53,7 @@ def write_replay(replay: Replay, path: Path | str) -> None:
             temporary.open("wb") as file,
             gzip.GzipFile("", "wb", compresslevel=3, fileobj=file, mtime=0) as zipped,
         ):
-            for text in chain([head.removesuffix(b"]}")], _events_as_text(replay.events), [b"]}"]):
+            for text in chain([head.removesuffix(b"]}")], events_as_text(replay.events), [b"]}"]):
                 zipped.write(text)
                 _check_size(zipped.tell())
     except ValueError as error:
@@ -79,7 +79,8 @@ def _document(replay: Replay) -> ReplayDocument:
     return ReplayDocument.model_construct(format="vbattle-replay", version=1, **fields)
 
 
-def _events_as_text(events: NDArray[np.int32]) -> Iterator[bytes]:
+def events_as_text(events: NDArray[np.int32]) -> Iterator[bytes]:
+    """What goes between the brackets of a document's `events`, in parts."""
     for first in range(0, len(events), _EVENTS_AT_ONCE):
         numbers = events[first : first + _EVENTS_AT_ONCE].ravel()
         yield b"," * (first > 0) + orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]

@@ -1,7 +1,7 @@
 """Replays as rows: one for the battle, one for each event, and one for each warrior."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, Row, null, select
 
 from vbattle_recorder.bulk import MOST_ROWS, insert_arrays, read_arrays
-from vbattle_recorder.event_arrays import EventArrays, in_groups, starts_of
+from vbattle_recorder.event_arrays import EventArrays, in_groups
 from vbattle_recorder.inserts import upsert_what_fits
 from vbattle_recorder.setup_rows import load_setup, store_setups, store_state_names
 from vbattle_recorder.tables import coded_events, coded_warriors, replays
@@ -18,6 +18,7 @@ from vbattle_schemas import columns
 from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.codes import EVENT_WIDTH
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.events import KINDS
 from vbattle_schemas.records.results import Note, Replay
 
 _DETAILS = ("dice", "seed", "rules_version", "minds")
@@ -70,10 +71,14 @@ def in_parts(rows: Sequence[Row[Any]]) -> Iterator[Sequence[Row[Any]]]:
 
 
 class ReplayLoader:
-    """A reader of one run's replays, which shares each setup among them."""
+    """A reader of one run's replays, which shares each setup among them.
 
-    def __init__(self, run: str) -> None:
+    It reads only events of the given `kinds`.
+    """
+
+    def __init__(self, run: str, kinds: Collection[int]) -> None:
         self._run = run
+        self._kinds = None if KINDS.keys() <= set(kinds) else sorted(kinds)
         self._setups: dict[int, Setup] = {}
 
     def load(
@@ -82,7 +87,7 @@ class ReplayLoader:
         """The replays of one of `in_parts`. Raises InputError if one is damaged."""
         if len(self._setups) > _MOST_SETUPS:
             self._setups.clear()
-        events = _load_events(connection, run_id, series, {row.number: row.events for row in rows})
+        events = self._load_events(connection, run_id, series, rows)
         loaded = []
         for row in rows:
             try:
@@ -91,7 +96,7 @@ class ReplayLoader:
                 fields = json.loads(row.details) | {
                     "notes": parse_notes(json.loads(row.notes or "[]"))
                 }
-                if (events[row.number][:, columns.KIND] < 0).any():
+                if self._kinds is None and len(events[row.number]) != row.events:
                     raise ValueError("some of its events are missing")
             except ValueError as error:
                 battle = f"battle {series}:{row.number} of run {self._run}"
@@ -99,6 +104,26 @@ class ReplayLoader:
             fields |= {"setup": self._setups[row.setup], "events": events[row.number]}
             loaded.append(Replay(run=self._run, series=series, number=row.number, **fields))
         return loaded
+
+    def _load_events(
+        self, connection: Connection, run_id: int, series: int, rows: Sequence[Row[Any]]
+    ) -> dict[int, NDArray[np.int32]]:
+        counts = {row.number: row.events for row in rows}
+        numbers, table = sorted(counts), coded_events.c
+        query = select(*list(table)[2:]).where(
+            table.run_id == run_id, table.series == series, table.number.in_(numbers)
+        )
+        if self._kinds is not None:
+            query = query.where(table.kind.in_(self._kinds))
+        events = np.empty((sum(counts.values()), EVENT_WIDTH), np.int32)
+        sizes = np.zeros(len(numbers), np.int64)
+        for first in range(0, max(counts.values()), MOST_ROWS):  # Twice only for a lone battle.
+            some = table.position.between(first, first + MOST_ROWS - 1)
+            read = read_arrays(connection, query.where(some))
+            order = np.argsort(read[0] << 32 | read[1], kind="stable")
+            events[sizes.sum() :][: len(order)] = read[2:, order].T
+            sizes += np.bincount(np.searchsorted(numbers, read[0]), minlength=len(numbers))
+        return dict(zip(numbers, np.split(events, np.cumsum(sizes)), strict=False))
 
 
 def parse_notes(notes: list[Any]) -> list[Note]:
@@ -124,22 +149,3 @@ def _store_warriors(connection: Connection, run_id: int, arrays: EventArrays) ->
     key = run_id, arrays.series[battles], arrays.numbers[battles], arrays.slot_numbers[slots]
     profiles = arrays.events[arrays.slot_entries[slots], columns.ENTER_PROFILE]
     insert_arrays(connection, coded_warriors, [*key, profiles, *warrior_totals(arrays)])
-
-
-def _load_events(
-    connection: Connection, run_id: int, series: int, counts: dict[int, int]
-) -> dict[int, NDArray[np.int32]]:
-    """Each battle's events, given how many it has. The row of one that is missing is all -1."""
-    numbers = sorted(counts)
-    sizes = np.array([counts[number] for number in numbers])
-    starts = starts_of(sizes)
-    events = np.full((sizes.sum(), EVENT_WIDTH), -1, np.int32)
-    table = coded_events.c
-    query = select(*list(table)[2:]).where(
-        table.run_id == run_id, table.series == series, table.number.in_(numbers)
-    )
-    for first in range(0, longest := int(sizes.max()), MOST_ROWS):
-        some = table.position.between(first, min(first + MOST_ROWS, longest) - 1)
-        read = read_arrays(connection, query.where(some))
-        events[starts[np.searchsorted(numbers, read[0])] + read[1]] = read[2:].T
-    return dict(zip(numbers, np.split(events, starts[1:]), strict=True))

@@ -1,7 +1,7 @@
 """The database of results: SQLite, PostgreSQL or MySQL/MariaDB."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC
 from itertools import groupby, islice
@@ -20,6 +20,7 @@ from vbattle_recorder.queries import clamp
 from vbattle_recorder.replay_rows import ReplayLoader, find_replays, in_parts
 from vbattle_recorder.write_batch import is_stored, store_batch
 from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.events import KINDS
 from vbattle_schemas.records.memory import OpenedMemory
 from vbattle_schemas.records.results import (
     Batch,
@@ -218,9 +219,14 @@ class Store:
         return replay
 
     def replays(
-        self, run: str, keys: Iterable[BattleKey], *, notes: bool = True
+        self,
+        run: str,
+        keys: Iterable[BattleKey],
+        *,
+        notes: bool = True,
+        kinds: Collection[int] = KINDS,
     ) -> Iterator[Replay]:
-        loader = ReplayLoader(run)
+        loader = ReplayLoader(run, kinds)
         for series, group in groupby(keys, lambda key: key[0]):
             while numbers := [number for _, number in islice(group, _REPLAYS_PER_QUERY)]:
                 with self._reading(run) as (connection, run_id):

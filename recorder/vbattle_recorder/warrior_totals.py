@@ -14,6 +14,17 @@ from vbattle_schemas.records.results import side_result
 RESULTS = ("loss", "draw", "win")
 """The words for a `side_result`, from -1."""
 
+COUNTED_KINDS = (
+    codes.ENTER,
+    codes.ATTACK,
+    codes.HEAL,
+    codes.DAMAGE,
+    codes.DEATH,
+    codes.HOLD,
+    codes.END,
+)
+"""The kinds of event that the totals need."""
+
 
 class WarriorTotals(NamedTuple):
     """Arrays with an item for each of `EventArrays.warriors`."""

@@ -1,10 +1,11 @@
 """The interfaces to storage: for writing records, for reading them, and for minds' memory."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Protocol
 
 from pydantic import JsonValue
 
+from vbattle_schemas.events import KINDS
 from vbattle_schemas.records.memory import OpenedMemory
 from vbattle_schemas.records.results import (
     Batch,
@@ -119,9 +120,17 @@ class ResultsReader(Protocol):
         """One replay, with its `context`."""
 
     def replays(
-        self, run: str, keys: Iterable[BattleKey], *, notes: bool = True
+        self,
+        run: str,
+        keys: Iterable[BattleKey],
+        *,
+        notes: bool = True,
+        kinds: Collection[int] = KINDS,
     ) -> Iterator[Replay]:
-        """Many replays, far faster than one by one. Without `notes`, they may lack theirs."""
+        """Many replays, far faster than one by one.
+
+        To be faster still, a reader may leave out events of other `kinds`, and unwanted `notes`.
+        """
 
     def faults(self, run: str) -> list[Fault]:
         """One entry for each faction and kind, counted over the whole run."""

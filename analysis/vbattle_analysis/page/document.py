@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
-from vbattle_analysis.actions import ActionUse, action_uses, kept_battles, sample
+from vbattle_analysis.actions import ACTION_KINDS, ActionUse, action_uses, kept_battles, sample
 from vbattle_analysis.captions import explain_curves, explain_scores, headline, percent_interval
 from vbattle_analysis.exports import writing
 from vbattle_analysis.page.charts import MOST_LINES, curve_chart, meter, rating_bars
@@ -166,7 +166,7 @@ def _actions(source: ResultsReader, report: Report) -> Iterator[Child]:
         yield tag("p", "None of these battles kept its events. Run with --set replays=200.")
         return
     chosen = sample(kept, MOST_REPLAYS)
-    uses = action_uses(source.replays(report.run.key, chosen, notes=False))
+    uses = action_uses(source.replays(report.run.key, chosen, notes=False, kinds=ACTION_KINDS))
     which = f"{len(chosen):,} of the {len(kept):,}" if chosen != kept else f"the {len(kept):,}"
     yield note(
         f"From {which} battles that kept their events."

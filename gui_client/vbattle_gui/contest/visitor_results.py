@@ -112,9 +112,7 @@ class VisitorResults:
             has_replay=page.has_replay & (not is_sealed(public)),
         )
 
-    def replays(
-        self, run: str, keys: Iterable[BattleKey], *, notes: bool = True
-    ) -> Iterator[Replay]:
+    def replays(self, run: str, keys: Iterable[BattleKey], **_: Any) -> Iterator[Replay]:
         return (self.replay(run, *key) for key in keys)
 
     def replay(self, run: str, series: int, number: int) -> Replay:
