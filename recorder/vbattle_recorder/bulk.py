@@ -76,32 +76,29 @@ def _copy(driver: Any, table: Table, columns: Sequence[Values], size: int) -> No
 
 def _insert_bound(driver: sqlite3.Connection, table: Table, columns: Sequence[Values]) -> None:
     """Insert many rows in each statement: executemany would wait for the GIL on every row."""
-    varies = tuple(isinstance(values, np.ndarray) for values in columns)
-    constants = [values for values in columns if not isinstance(values, np.ndarray)]
-    rows = np.column_stack([values for values in columns if isinstance(values, np.ndarray)])
+    is_zero = tuple(not isinstance(values, np.ndarray) and values == 0 for values in columns)
+    rows = _stacked([values for values, zero in zip(columns, is_zero, strict=True) if not zero])
     most = driver.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER) // len(columns)
     for size in _ROWS_PER_STATEMENT:
         while size <= min(len(rows), most):
-            bound = rows[:size].ravel().tolist()
-            bound[:0] = constants
-            driver.execute(_statement(table.name, varies, size), bound)
+            driver.execute(_statement(table.name, is_zero, size), rows[:size].ravel().tolist())
             rows = rows[size:]
 
 
 @lru_cache
-def _statement(table: str, varies: tuple[bool, ...], rows: int) -> str:
+def _statement(table: str, is_zero: tuple[bool, ...], rows: int) -> str:
     """OR FAIL spares SQLite a journal for each statement. The transaction is undone anyway."""
-    numbers = np.cumsum(varies)
-    chosen = ",".join(
-        f"column{n}" if each else "?" for n, each in zip(numbers, varies, strict=True)
-    )
-    row = f"({','.join('?' * sum(varies))})"
-    return f"INSERT OR FAIL INTO {table} SELECT {chosen} FROM (VALUES {','.join([row] * rows)})"
+    row = f"({','.join('0' if zero else '?' for zero in is_zero)})"
+    return f"INSERT OR FAIL INTO {table} VALUES {','.join([row] * rows)}"
+
+
+def _stacked(columns: Sequence[Values]) -> NDArray[Any]:
+    return np.stack(np.broadcast_arrays(*columns)).T
 
 
 def _insert_literal(driver: Any, table: Table, columns: Sequence[Values]) -> None:
     """Insert numbers as literals, since PyMySQL's executemany spends its time on escaping."""
-    rows = np.column_stack(np.broadcast_arrays(*columns))
+    rows = _stacked(columns)
     with driver.cursor() as cursor:
         for first in range(0, len(rows), _ROWS_PER_PACKET):
             some = np.ascontiguousarray(rows[first : first + _ROWS_PER_PACKET])

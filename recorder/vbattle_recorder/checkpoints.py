@@ -12,7 +12,7 @@ from vbattle_schemas.records.results import Batch, Checkpoint, Memories, Saved, 
 
 _BATTLE_NUMBERS = (
     tables.batches.c.first,
-    tables.battles.c.number,
+    tables.packed_battles.c.first,
     tables.tallies.c.first,
     tables.scores.c.number,
     tables.replays.c.number,

@@ -121,17 +121,17 @@ class Database:
                 f"the database {self.name} was written by a newer vBattle (its tables are at "
                 f"version {revision!r}, ours at {migrations.REVISIONS[-1]!r}). Upgrade vBattle"
             )
-        return revision == migrations.REVISIONS[-1] and not migrations.has_old_replays(connection)
+        return revision == migrations.REVISIONS[-1] and not migrations.has_old_rows(connection)
 
     def _migrate(self, create: bool) -> None:
         with self._migrating() as connection:
             if not self._is_current(connection, create):
                 migrations.upgrade(connection)
-            is_done = not migrations.has_old_replays(connection)
+            is_done = not migrations.has_old_rows(connection)
         if not is_done:
-            from vbattle_recorder.migrations.old_replays import move_old_replays
+            from vbattle_recorder.migrations.old_rows import move_old_rows
 
-            move_old_replays(self._migrating, self.name)
+            move_old_rows(self._migrating, self.name)
 
     @contextmanager
     def _migrating(self) -> Iterator[Connection]:

@@ -31,14 +31,20 @@ def tally_rows(results: NDArray[np.int64], block: int) -> NDArray[np.int64]:
     numbers = results[:, NUMBER]
     lowest = numbers.min()
     blocks = numbers // block - lowest // block
-    # The narrower its integers, the quicker NumPy sorts an array.
-    parts = map(_narrowed, (blocks, results[:, LINEUP], results[:, WINNERS], results[:, LOSERS]))
-    keys = np.stack(list(parts))
-    keys = keys.take(np.lexsort(keys[::-1]), axis=1)
-    starts = np.flatnonzero(np.r_[True, (keys[:, 1:] != keys[:, :-1]).any(axis=0)])
-    rows = np.column_stack([keys[:, starts].T, np.diff(starts, append=len(results))])
+    rows = count_rows(blocks, results[:, LINEUP], results[:, WINNERS], results[:, LOSERS])
     rows[:, 0] = np.maximum((rows[:, 0] + lowest // block) * block, lowest)
     return rows
+
+
+def count_rows(*columns: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The distinct rows of these columns, in order, each with its count as a last column."""
+    # The narrower its integers, the quicker NumPy sorts an array.
+    keys = np.stack(list(map(_narrowed, columns)))
+    keys = keys.take(np.lexsort(keys[::-1]), axis=1)
+    is_first = np.ones(keys.shape[1], bool)
+    is_first[1:] = (keys[:, 1:] != keys[:, :-1]).any(axis=0)
+    starts = np.flatnonzero(is_first)
+    return np.column_stack([keys[:, starts].T, np.diff(starts, append=keys.shape[1])])
 
 
 def _narrowed(values: NDArray[np.int64]) -> NDArray[np.signedinteger[Any]]:

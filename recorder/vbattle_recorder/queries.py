@@ -6,22 +6,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    Select,
-    Table,
-    and_,
-    case,
-    exists,
-    func,
-    literal_column,
-    select,
-)
+from sqlalchemy import ColumnElement, Connection, Table, func, literal_column, or_, select
 
-from vbattle_recorder.bulk import MOST_ROWS, read_arrays
+from vbattle_recorder.battle_rows import Battles, chosen, holds_later_than, scan_battles
+from vbattle_recorder.bulk import read_arrays
 from vbattle_recorder.inserts import storable
-from vbattle_recorder.tables import BLOCK, batches, battles, lineups, replays, scores, tallies
+from vbattle_recorder.outcome_counts import count_rows
+from vbattle_recorder.packing import SLOTS
+from vbattle_recorder.tables import BLOCK, batches, lineups, packed_battles, scores, tallies
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.events import REASONS
 from vbattle_schemas.records.results import BattleFilter, BattleKey
@@ -51,29 +43,27 @@ def count_outcomes(
     start, stop = max(clamp(start), 0), clamp(stop)
     inner_start = -(-start // BLOCK) * BLOCK
     inner_stop = stop if stop == _LARGEST else stop // BLOCK * BLOCK
-    parts = [(battles, start, stop)]
-    if inner_start < inner_stop and (bucket or BLOCK) % BLOCK == 0:
-        parts = [
-            (battles, start, inner_start),
-            (tallies, inner_start, inner_stop),
-            (battles, inner_stop, stop),
-        ]
     counts: Counter[tuple[int, ...]] = Counter()
-    for table, low, high in parts:
-        if low >= high:
-            continue
-        number = table.c.first if table is tallies else table.c.number
-        total = func.sum(table.c.battles) if table is tallies else func.count()
+    ragged = [(start, stop)]
+    if inner_start < inner_stop and (bucket or BLOCK) % BLOCK == 0:
+        ragged = [(start, inner_start), (inner_stop, stop)]
+        number = tallies.c.first
         first = (number - number % literal_column(str(clamp(bucket)))).label("bucket")
-        groups = [table.c.series, table.c.lineup, table.c.winners, table.c.losers]
+        groups = [tallies.c.series, tallies.c.lineup, tallies.c.winners, tallies.c.losers]
         query: Any = (
-            select(*groups, total, first if bucket else literal_column("0"))
-            .where(table.c.run_id == run_id, _in_series(table, run_id, series))
-            .where(number >= low, number < high)
+            select(*groups, func.sum(tallies.c.battles), first if bucket else literal_column("0"))
+            .where(tallies.c.run_id == run_id, _in_series(tallies, run_id, series))
+            .where(number >= inner_start, number < inner_stop)
             .group_by(*groups, *([first] if bucket else []))
         )
         for in_series, lineup, winners, losers, count, begins in connection.execute(query):
             counts[in_series, begins, lineup, winners, losers] += int(count)
+    for where in (BattleFilter(series, low, high) for low, high in ragged if low < high):
+        for found in _scan(connection, run_id, where):
+            firsts = found["number"] - found["number"] % clamp(bucket)
+            outcomes = (found[name] for name in ("lineup", "winners", "losers"))
+            for *key, count in count_rows(found["series"], firsts, *outcomes).tolist():
+                counts[tuple(key)] += count
     return counts
 
 
@@ -84,52 +74,17 @@ def battle_page(
     after: BattleKey | None,
     limit: int,
     descending: bool,
-) -> NDArray[np.int64]:
-    """One page of `battles`: each column but the run, and then whether each has a replay."""
-    same_battle = and_(*(column == battles.c[column.name] for column in replays.primary_key))
-    # Replays are often a thin sample, so a list of them walks their index instead.
-    indexed = replays if where.has_replay else battles
-    series, number = indexed.c.series, indexed.c.number
-    query = (
-        select(*list(battles.columns)[1:], case((replays.c.number.is_(None), 0), else_=1))
-        .select_from(
-            replays.join(battles, same_battle)
-            if where.has_replay
-            else battles.outerjoin(replays, same_battle)
-        )
-        .where(indexed.c.run_id == run_id, *_conditions(indexed, where))
-        .order_by(*((series.desc(), number.desc()) if descending else (series, number)))
-    )
-    page = np.empty((len(battles.columns), 0), np.int64)
-    while (wanted := min(limit - page.shape[1], MOST_ROWS)) > 0:
-        found = _read_after(connection, query, indexed, after, wanted, descending)
-        order = np.lexsort(found[1::-1])
-        page = np.hstack([page, found[:, order[::-1] if descending else order]])
-        if found.shape[1] < wanted:
+) -> Battles:
+    """One page of the battles that pass a filter."""
+    after = after and (clamp(after[0]), clamp(after[1]))
+    parts, left = [], max(limit, 0)
+    for found in _scan(
+        connection, run_id, where, after=after, descending=descending, expected=left
+    ):
+        parts.append(chosen(found, slice(left)))
+        if not (left := left - len(parts[-1]["number"])):
             break
-        after = int(page[0, -1]), int(page[1, -1])
-    return page
-
-
-def _read_after(
-    connection: Connection,
-    query: Select[Any],
-    indexed: Table,
-    after: BattleKey | None,
-    limit: int,
-    descending: bool,
-) -> NDArray[np.int64]:
-    if after is None:
-        return read_arrays(connection, query.limit(limit))
-    # Two queries, because no one way to compare pairs uses the index on every database.
-    series, number = indexed.c.series, indexed.c.number
-    last_series, last_number = map(clamp, after)
-    rest = number < last_number if descending else number > last_number
-    later = series < last_series if descending else series > last_series
-    found = read_arrays(connection, query.where(series == last_series, rest).limit(limit))
-    if left := limit - found.shape[1]:
-        return np.hstack([found, read_arrays(connection, query.where(later).limit(left))])
-    return found
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 def scores_of(
@@ -157,36 +112,57 @@ def _in_series(table: Table, run_id: int, series: int | None) -> ColumnElement[b
     return table.c.series.in_(select(batches.c.series).where(batches.c.run_id == run_id).distinct())
 
 
-def _conditions(indexed: Table, where: BattleFilter) -> Iterator[ColumnElement[bool]]:
-    if where.series is not None:
-        yield indexed.c.series == clamp(where.series)
-    if where.start:
-        yield indexed.c.number >= clamp(where.start)
-    if where.stop is not None:
-        yield indexed.c.number < clamp(where.stop)
-    if where.faction is not None:
-        yield _has_side(where.faction)
-    if where.winner is not None:
-        yield _has_side(where.winner, among=battles.c.winners)
-    if where.loser is not None:
-        yield _has_side(where.loser, among=battles.c.losers)
-    if where.drawn:
-        yield battles.c.winners == 0
+def _scan(
+    connection: Connection, run_id: int, where: BattleFilter, **paging: Any
+) -> Iterator[Battles]:
+    """The battles that pass a filter, in parts."""
+    if where.reason not in (None, *REASONS):
+        raise InputError(f"{where.reason!r} is not one of the reasons: {', '.join(REASONS)}")
+    start, stop = clamp(where.start), clamp(where.stop)
+    for found in scan_battles(connection, list(_conditions(run_id, where)), **paging):
+        passes = (found["number"] >= start) & (found["number"] < stop)
+        for faction, among in (
+            (where.faction, -1),
+            (where.winner, found["winners"]),
+            (where.loser, found["losers"]),
+        ):
+            if faction is not None:
+                passes &= _sides_of(connection, run_id, faction, found["lineup"]) & among != 0
+        if where.drawn:
+            passes &= found["winners"] == 0
+        if where.has_faults:
+            passes &= found["faults"] > 0
+        if where.has_replay:
+            passes &= found["has_replay"] > 0
+        if where.reason is not None:
+            passes &= found["reason"] == REASONS.index(where.reason)
+        yield chosen(found, passes)
+
+
+def _conditions(run_id: int, where: BattleFilter) -> Iterator[ColumnElement[bool]]:
+    """What a row of `packed_battles` must meet to hold a battle that passes the filter."""
+    row = packed_battles.c
+    yield row.run_id == run_id
+    if where.series is not None or where.start or where.stop is not None:
+        yield _in_series(packed_battles, run_id, where.series)
+        yield from holds_later_than(clamp(where.start) - 1)
+        yield row.first < clamp(where.stop)
+    if where.has_replay:
+        yield row.kept > 0
     if where.has_faults:
-        yield battles.c.faults > 0
-    if where.reason is not None:
-        if where.reason not in REASONS:
-            raise InputError(f"{where.reason!r} is not one of the reasons: {', '.join(REASONS)}")
-        yield battles.c.reason == REASONS.index(where.reason)
+        yield or_(*(row[f"faults{slot}"] > 0 for slot in range(SLOTS)))
 
 
-def _has_side(faction: str, among: ColumnElement[int] | None = None) -> ColumnElement[bool]:
-    """Whether the faction played a side, and one in the bit mask `among` if that is given."""
-    side = exists().where(
-        lineups.c.run_id == battles.c.run_id,
-        lineups.c.lineup == battles.c.lineup,
+def _sides_of(
+    connection: Connection, run_id: int, faction: str, numbers: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    """For each of these lineups, a bit for each side that the faction plays."""
+    masks = np.zeros(numbers.max(initial=0) + 1, np.int64)
+    query = select(lineups.c.lineup, lineups.c.side).where(
+        lineups.c.run_id == run_id,
+        lineups.c.lineup < len(masks),
         lineups.c.faction == storable(faction),
     )
-    if among is not None:
-        side = side.where(among.bitwise_rshift(lineups.c.side).bitwise_and(1) == 1)
-    return side
+    for lineup, side in connection.execute(query):
+        masks[lineup] |= 1 << side
+    return masks[numbers]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, Row, null, select
+from sqlalchemy import Connection, Row, func, null, select
 
 from vbattle_recorder.bulk import MOST_ROWS, insert_arrays, read_arrays
 from vbattle_recorder.event_arrays import EventArrays, in_groups
@@ -24,10 +24,11 @@ from vbattle_schemas.records.results import Note, Replay
 _DETAILS = ("dice", "seed", "rules_version", "minds")
 _EVENTS_PER_INSERT = 1 << 13  # Few enough to stay in the processor's cache.
 _MOST_SETUPS = 1000
+_FEW_EVENTS = 10_000
 
 
-def store_replays(connection: Connection, run_id: int, kept: Sequence[Replay]) -> None:
-    """Store replays. One whose notes are too large is left out."""
+def store_replays(connection: Connection, run_id: int, kept: Sequence[Replay]) -> list[Replay]:
+    """Store replays and return them, but for any whose notes are too large."""
     keys = store_setups(connection, run_id, [replay.setup for replay in kept])
     named = {f"the replay of battle {each.series}:{each.number}": each for each in kept}
     rows = {
@@ -42,10 +43,23 @@ def store_replays(connection: Connection, run_id: int, kept: Sequence[Replay]) -
         }
         for name, replay in named.items()
     }
-    for arrays in in_groups(named[name] for name in upsert_what_fits(connection, replays, rows)):
+    stored = [named[name] for name in upsert_what_fits(connection, replays, rows)]
+    for arrays in in_groups(stored):
         _store_events(connection, run_id, arrays)
         _store_warriors(connection, run_id, arrays)
         store_state_names(connection, run_id, arrays, keys)
+    return stored
+
+
+def update_statistics(connection: Connection, run_id: int) -> None:
+    """Tell PostgreSQL of a run's many events. It would plan queries as if there were none."""
+    events = select(func.sum(replays.c.events)).where(replays.c.run_id == run_id)
+    if connection.dialect.name == "postgresql" and (connection.scalar(events) or 0) > _FEW_EVENTS:
+        joined = "coded_warriors, setup_actors, setup_profiles, setup_actions, setup_states"
+        connection.exec_driver_sql(
+            "ANALYZE (SKIP_LOCKED) coded_events (run_id, series, number, kind), "
+            f"replays (run_id, series, number), {joined}"
+        )
 
 
 def find_replays(

@@ -17,7 +17,7 @@ from vbattle_recorder.errors import TryAgainError
 from vbattle_recorder.inserts import storable
 from vbattle_recorder.paging import read_match, read_scoreboard
 from vbattle_recorder.queries import clamp
-from vbattle_recorder.replay_rows import ReplayLoader, find_replays, in_parts
+from vbattle_recorder.replay_rows import ReplayLoader, find_replays, in_parts, update_statistics
 from vbattle_recorder.write_batch import is_stored, store_batch
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.events import KINDS
@@ -117,6 +117,7 @@ class Store:
             stored = self._add(connection, run)
             if stored.status != "finished" and stored.sitting == run.sitting:
                 _update(connection, run)
+                update_statistics(connection, stored.id)
                 if run.status == "finished":
                     checkpoints.drop_checkpoints(connection, stored.id)
 
@@ -209,9 +210,10 @@ class Store:
         where = where or BattleFilter()
         with self._reading(run) as (connection, run_id):
             page = queries.battle_page(connection, run_id, where, after, limit, descending)
-            scores = queries.scores_of(connection, run_id, page[0], page[1])
+            scores = queries.scores_of(connection, run_id, page["series"], page["number"])
             lineups = self._lineups_of(connection, run, run_id)
-        return ResultArrays._make([*page[:-1], page[-1] > 0, scores, lineups])
+        has_replay = page.pop("has_replay") > 0
+        return ResultArrays(**page, has_replay=has_replay, scores=scores, lineups=lineups)
 
     def replay(self, run: str, series: int, number: int) -> Replay:
         replay, record = next(self.replays(run, [(series, number)])), self.run(run)

@@ -16,6 +16,8 @@ from sqlalchemy import (
     Text,
 )
 
+from vbattle_recorder.packing import SLOTS, WORDS
+
 BLOCK = 1000
 """No tally spans a multiple of this many battles."""
 
@@ -74,13 +76,13 @@ lineups = Table(
     "lineups", metadata, *_key("run_id", "lineup", "side"), *_required(_NAME, "faction")
 )
 
-# No foreign keys and no further index: each would be paid for on every battle.
-battles = Table(
-    "battles",
+# No foreign keys and no further index: each would be paid for on every row.
+packed_battles = Table(
+    "packed_battles",
     metadata,
-    *_key("run_id", "series", "number"),
-    *_required(Integer, "lineup", "winners", "losers", "reason", "ticks"),
-    *_required(BigInteger, "decisions", "faults", "digest"),
+    *_key("run_id", "series", "first"),
+    *_required(Integer, "battles", "kept"),  # Bit i of `kept` is set if slot i has a replay.
+    *_required(BigInteger, *(f"{name}{slot}" for name in WORDS for slot in range(SLOTS))),
     sqlite_with_rowid=False,
 )
 

@@ -4,13 +4,15 @@ from collections.abc import Iterable, Mapping
 
 from sqlalchemy import Connection, text
 
+from vbattle_recorder.packing import PIECES, SLOTS, WHOLE
 from vbattle_recorder.tables import EVENT_COLUMNS, mysql_collation
 from vbattle_recorder.warrior_states import CHANGING_KINDS, SETTERS, Constant
 from vbattle_recorder.warrior_totals import RESULTS
 from vbattle_schemas import codes
 from vbattle_schemas.events import CODE_NAMES, CONDITIONS, FRACTIONS, KINDS, TASKS, VALUES
+from vbattle_schemas.records.results import RESULT_COLUMNS
 
-NAMES = ("sides", "warriors", "events", "warrior_states")
+NAMES = ("battles", "sides", "warriors", "events", "warrior_states")
 
 _BATTLE = ("run_id", "series", "number")
 _RENAMED = {"to": "order_to"}  # SQL reserves the word.
@@ -19,8 +21,9 @@ _RENAMED = {"to": "order_to"}  # SQL reserves the word.
 def create_views(connection: Connection) -> None:
     """Create the views, in place of any earlier ones."""
     writer = _ViewWriter(connection)
-    for name in NAMES:
+    for name in reversed(NAMES):
         connection.execute(text(f"DROP VIEW IF EXISTS {name}"))
+    for name in NAMES:
         connection.execute(text(f"CREATE VIEW {name} AS {getattr(writer, name)()}"))
 
 
@@ -31,6 +34,13 @@ class _ViewWriter:
         self._dialect = connection.dialect.name
         # Otherwise MySQL gives a view's words the collation of whoever created it.
         self._collate = f" COLLATE {mysql_collation(connection)}" * (self._dialect == "mysql")
+
+    def battles(self) -> str:
+        slots = [self._battles_in_slot(slot) for slot in range(SLOTS)]
+        if self._dialect == "sqlite":
+            # A part with no FROM makes SQLite index the view for a join, and not scan it each row.
+            slots.append(f"SELECT {', '.join(['NULL'] * (2 + len(RESULT_COLUMNS)))} WHERE 0")
+        return " UNION ALL ".join(slots)
 
     def sides(self) -> str:
         result = "((b.winners >> l.side) & 1) + 2 * ((b.losers >> l.side) & 1)"
@@ -92,6 +102,22 @@ class _ViewWriter:
             {_names("setup_profiles p", profile="w.profile")}
             {_names("setup_actions v", profile="w.profile", verb=parts["verb"])}
             {_names("setup_states s", profile="w.profile", states=parts["states"])}"""
+
+    def _battles_in_slot(self, slot: int) -> str:
+        small, large = ("SIGNED", "SIGNED") if self._dialect == "mysql" else ("INTEGER", "BIGINT")
+        fields = {"number": f"b.first + {slot}"}
+        for name, pieces in PIECES.items():
+            value = " | ".join(
+                f"(((b.{p.word}{slot} >> {p.shift}) & {p.mask}) << {p.offset})" for p in pieces
+            )
+            bits = sum(piece.bits for piece in pieces)
+            fields[name] = (
+                f"b.{name}{slot}"
+                if bits == WHOLE
+                else f"CAST({value} AS {small if bits < 32 else large})"
+            )
+        chosen = ", ".join(f"{fields[name]} AS {name}" for name in RESULT_COLUMNS)
+        return f"SELECT b.run_id, b.series, {chosen} FROM packed_battles b WHERE b.battles > {slot}"
 
     def _carried_forward(self) -> str:
         """Each part of a warrior's state at the end of each tick in which an event changed it.

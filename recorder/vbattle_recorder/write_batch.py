@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, Table, bindparam, select
 
 from vbattle_recorder import tables
+from vbattle_recorder.battle_rows import store_battles
 from vbattle_recorder.bulk import Values, insert_arrays
 from vbattle_recorder.checkpoints import store_checkpoint
 from vbattle_recorder.inserts import storable, upsert, upsert_what_fits
@@ -46,25 +47,23 @@ def store_batch(
 ) -> None:
     """Store a new batch. `lineups` are those that the run already has, by number."""
     size = len(batch.results)
-    if not size or not np.array_equal(
-        np.sort(batch.results[:, NUMBER]), np.arange(batch.first, batch.first + size)
-    ):
+    results, numbers = batch.results.copy("F"), np.arange(batch.first, batch.first + size)
+    if not np.array_equal(results[:, NUMBER], numbers):
+        results = results[np.argsort(results[:, NUMBER])]
+    if not size or not np.array_equal(results[:, NUMBER], numbers):
         raise VBattleError(f"{_name(batch)} does not hold consecutive battles")
-    results = batch.results.copy("F")
     results[:, LINEUP] = _lineup_numbers(connection, run_id, batch, lineups)[results[:, LINEUP]]
 
     def insert(table: Table, *columns: Values) -> None:
         insert_arrays(connection, table, [run_id, batch.series, *columns])
 
     insert(tables.batches, np.array([batch.first]), size)
-    numbers, *rest = results.T
-    # Often no battle has a fault, and every one ends by death. A constant is cheaper to store.
-    insert(tables.battles, numbers, *(column if column.any() else 0 for column in rest))
+    kept = [replay.number for replay in store_replays(connection, run_id, batch.replays)]
+    store_battles(connection, run_id, batch.series, results, kept)
     insert(tables.tallies, *tally_rows(results, tables.BLOCK).T)
     if batch.scores is not None:
         rows, sides = np.indices(batch.scores.shape[:2]).reshape(2, -1)
-        insert(tables.scores, numbers[rows], sides, *batch.scores[rows, sides].T)
-    store_replays(connection, run_id, batch.replays)
+        insert(tables.scores, batch.results[rows, NUMBER], sides, *batch.scores[rows, sides].T)
     _store_faults(connection, run_id, batch)
     _store_learned(connection, run_id, batch)
     store_memories(connection, run_id, batch)

@@ -90,7 +90,7 @@ def test_a_lock_means_try_again_and_does_not_stop_readers(store, url):
 def test_a_full_disk_means_try_again(sqlite_url):
     with Store(sqlite_url) as store:
         store.start(make_run())
-        execute(store, "PRAGMA max_page_count = 40")
+        execute(store, "PRAGMA max_page_count = 1")
         with pytest.raises(TryAgainError, match="disk is full"):
             store.write(make_batch(size=20_000))
         execute(store, "PRAGMA max_page_count = 100000")

@@ -16,7 +16,7 @@ import vbattle
 from tests.formats.inspection import EXPECTED, SAMPLES, losses, outcome, records_in
 from tests.support.databases import query
 from vbattle_recorder import migrations, tables, views
-from vbattle_recorder.migrations import old_replays
+from vbattle_recorder.migrations import old_rows
 from vbattle_recorder.store import Store
 
 
@@ -92,12 +92,20 @@ def test_an_interrupted_migration_goes_on_and_loses_no_event(url, expected, monk
         return interrupted
 
     old = execute(url, "SELECT run_id, series, number, events FROM replays ORDER BY 1, 2, 3")
-    monkeypatch.setattr(old_replays, "STEP_BYTES", 1)
-    for module, name, calls in [(views, "create_views", 1), (old_replays, "store_replays", 3)]:
+    execute(url, "DELETE FROM battles WHERE number = 1")  # As a user could have.
+    battles = execute(url, "SELECT * FROM battles ORDER BY 1, 2, 3")
+    monkeypatch.setattr(old_rows, "STEP_BYTES", 1)
+    for module, name, calls in [
+        (views, "create_views", 1),
+        (old_rows, "store_replays", 3),
+        (old_rows, "store_battles", 2),
+    ]:
         with monkeypatch.context() as patch, Store(url) as store, pytest.raises(KeyboardInterrupt):
             patch.setattr(module, name, interrupt_after(getattr(module, name), calls))
             store.runs()
-    assert execute(url, "SELECT count(*) FROM old_replays") == [(len(old) - 2,)]
+        if name == "store_replays":
+            assert execute(url, "SELECT count(*) FROM old_replays") == [(len(old) - 2,)]
+    assert 0 < len(execute(url, "SELECT * FROM old_battles")) < len(battles)
 
     keys = {row["id"]: row["key"] for row in query(url, "SELECT * FROM runs")}
     with Store(url) as store:
@@ -106,6 +114,7 @@ def test_an_interrupted_migration_goes_on_and_loses_no_event(url, expected, monk
             assert replay.events.tobytes("F") == zlib.decompress(events)
     total = sum(len(zlib.decompress(row.events)) // 64 for row in old)
     assert query(url, "SELECT count(*) AS n FROM events") == [{"n": total}]
+    assert execute(url, "SELECT * FROM battles ORDER BY 1, 2, 3") == battles
     check_tables(url)
 
 

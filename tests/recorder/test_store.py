@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 from sqlalchemy import text
 
+from tests.support.databases import query
 from tests.support.sample_records import make_batch, make_replay, make_run, plain
 from vbattle_recorder import replay_rows, write_batch
 from vbattle_schemas.errors import InputError, VBattleError
@@ -99,6 +100,21 @@ def test_pages_list_exactly_the_battles_that_pass_the_filter(store, stored):
             assert found
             assert found == sorted(expected, reverse=descending), where
     assert store.battles(RUN.key, BattleFilter(faction="' OR 1=1 --\0")) == []
+
+
+def test_the_view_of_battles_unpacks_the_largest_values(store, url):
+    batch = make_batch(size=35)
+    batch.results[17, 2:] = [2**30 - 1, 2**29 + 1, 5, 2**31 - 1, 2**53 - 1, 2**40, -(2**63)]
+    expected = batch.results.tolist()
+    batch.results = batch.results[::-1]
+    store.start(RUN)
+    store.write(batch)
+    rows = query(url, "SELECT * FROM battles ORDER BY number")
+    assert [list(row.values()) for row in rows] == [[1, 0, *result] for result in expected]
+    assert store.battles(RUN.key) == results_of([batch])
+    (batch := make_batch(first=35)).results[3, 2] = 2**30
+    with pytest.raises(VBattleError, match="too large to store"):
+        store.write(batch)
 
 
 def test_replays_come_back_whole_and_share_their_setup(store, stored):

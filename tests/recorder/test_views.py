@@ -42,13 +42,14 @@ def test_the_views_hold_what_the_frames_do(url):
 
 
 def test_the_manual_s_queries_answer_their_questions(url):
-    vbattle.run("duel", battles=3, db=url)
     results = store_mixed_run(url)
+    vbattle.run("duel", battles=3, db=url)
     endings, damage, survival, first_blood, decline = (
         query(url, sql) for sql in Page("docs/guides/results.md").blocks("sql")
     )
     actions, warriors, events, states = (
-        vbattle.frame(table=table, db=url) for table in ("actions", "warriors", "events", "states")
+        vbattle.frame("mixed", table, db=url)
+        for table in ("actions", "warriors", "events", "states")
     )
 
     for standing in results.standings:
@@ -78,6 +79,14 @@ def test_the_manual_s_queries_answer_their_questions(url):
     means = living.groupby(["result", living.tick // 50 * 50], observed=True).hp.mean().to_dict()
     found = {(row["result"], row["from_tick"]): row["hp"] for row in decline}
     assert found == pytest.approx(means, abs=1e-4)
+
+
+def test_postgresql_knows_the_size_of_a_run_that_has_just_ended(postgres_url):
+    vbattle.run("duel", battles=100, db=postgres_url)
+    sql = "SELECT count(*) AS n FROM coded_events WHERE run_id = 1 AND series = 0"
+    [plan] = query(postgres_url, f"EXPLAIN (FORMAT JSON) {sql}")[0]["QUERY PLAN"]
+    expected = plan["Plan"]["Plans"][0]["Plan Rows"]
+    assert expected == pytest.approx(query(postgres_url, sql)[0]["n"], rel=0.1)
 
 
 def test_the_query_in_the_first_release_s_manual_still_counts_wins(url):

@@ -24,8 +24,8 @@ def revision_of(connection: Connection) -> str | None:
     return connection.scalar(select(_VERSIONS))
 
 
-def has_old_replays(connection: Connection) -> bool:
-    """Whether `old_replays.move_old_replays` has yet to finish."""
+def has_old_rows(connection: Connection) -> bool:
+    """Whether `old_rows.move_old_rows` has yet to finish."""
     return inspect(connection).has_table("old_replays")
 
 

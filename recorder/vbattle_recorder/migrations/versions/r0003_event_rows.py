@@ -1,6 +1,6 @@
-"""A row for each event, in place of one compressed value for each battle.
+"""A row for each event, in place of a compressed value for each battle, and packed results.
 
-The old replays are only set aside here. `migrations.old_replays` then moves them, a few at a time.
+The old tables are only set aside here. `migrations.old_rows` then moves their rows, in steps.
 """
 
 import sqlalchemy as sa
@@ -21,13 +21,22 @@ revision = "0003"
 down_revision = "0002"
 
 NEW_NAMES = {
-    *("old_replays", "old_setups", "coded_events", "coded_warriors", *views.NAMES),
+    *("old_replays", "old_setups", "old_battles", "packed_battles"),
+    *("coded_events", "coded_warriors", "sides", "warriors", "events", "warrior_states"),
     *("setup_actors", "setup_profiles", "setup_actions", "setup_states"),
 }
 
 
 def upgrade() -> None:
     set_old_tables_aside()
+    packed = "result", "more_sides", "more_counts", "faults", "digest"
+    create(
+        "packed_battles",
+        *key("run_id", "series", "first"),
+        *required(sa.Integer, "battles", "kept"),
+        *required(sa.BigInteger, *(f"{name}{slot}" for name in packed for slot in range(16))),
+        sqlite_with_rowid=False,
+    )
     create("setups", *setup(), *required(BLOB, "document"))
     create(
         "setup_actors",
@@ -68,15 +77,14 @@ def set_old_tables_aside() -> None:
     """MySQL cannot undo a migration that was interrupted, so this may be partly done."""
     found = sa.inspect(op.get_bind())
     present = {*found.get_table_names(), *found.get_view_names()}
-    if "old_replays" not in present:
-        if taken := present & NEW_NAMES:
-            raise InputError(
-                f"the database has a table or view {min(taken)!r} that vBattle did not make, and "
-                "this version needs that name. Rename it, and try again"
-            )
-        op.rename_table("replays", "old_replays")
-    if "old_setups" not in present:
-        op.rename_table("setups", "old_setups")
+    if "old_replays" not in present and (taken := present & NEW_NAMES):
+        raise InputError(
+            f"the database has a table or view {min(taken)!r} that vBattle did not make, and "
+            "this version needs that name. Rename it, and try again"
+        )
+    for name in ("replays", "setups", "battles"):
+        if f"old_{name}" not in present:
+            op.rename_table(name, f"old_{name}")
 
 
 def setup(*names: str) -> list[sa.Column[int]]:
