@@ -19,7 +19,7 @@ _ANIMALS = (
     "tapir toucan turtle walrus wombat zebra"
 )
 _ALIASES = [" ".join(words).title() for words in product(_ADJECTIVES.split(), _ANIMALS.split())]
-_ASCII_SPELLINGS = str.maketrans(
+ASCII_SPELLINGS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "\u0131": "i"}
 )
 
@@ -33,6 +33,6 @@ def draw_alias(taken: Collection[str]) -> str:
 
 def as_login(name: str) -> str:
     """Return a name in ASCII letters, such as `zoe-muller`. It is empty if there are none."""
-    plain = unicodedata.normalize("NFKD", name).casefold().translate(_ASCII_SPELLINGS)
+    plain = unicodedata.normalize("NFKD", name).casefold().translate(ASCII_SPELLINGS)
     words = re.findall(r"[a-z0-9]+", plain.encode("ascii", "ignore").decode().replace("'", ""))
     return "-".join(words)[:32].rstrip("-")

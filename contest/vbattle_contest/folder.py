@@ -48,6 +48,8 @@ class Entrant(BaseModel):
     student_id: str | None = None
     email: str | None = None
     """The id and the email address come from the roster, and only the organiser sees them."""
+    other_ids: tuple[str, ...] = ()
+    """The roster's user names and numbers, by which a learning platform labels submissions."""
     password: Secret = Field(default_factory=_new_secret)
     token: Secret = Field(default_factory=_new_secret)
     """The secret in the entrant's private link to the viewer."""

@@ -1,6 +1,6 @@
 """A contest's standings and grades, as a line of progress, a table, CSV and JSON."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import astuple, dataclass, fields
 from io import StringIO
 
@@ -8,6 +8,7 @@ from vbattle_analysis.csv_safety import write_csv
 from vbattle_analysis.outcome_counts import OutcomeCounts
 from vbattle_analysis.scores import standings
 from vbattle_contest.folder import Entrant
+from vbattle_contest.grading.round_files import Remarks
 from vbattle_contest.pairing import Pairing
 from vbattle_schemas.files.contests import Submission
 from vbattle_schemas.records.results import Outcome
@@ -21,7 +22,7 @@ class Grade:
     name: str
     login: str
     status: str
-    """`graded`, `skipped` or `missing`."""
+    """`graded`, `forfeited` if it forfeited every battle, `skipped` or `missing`."""
     score: float | None = None
     """The entrant's fraction of the points, with a draw as half a win."""
     wins: int = 0
@@ -31,10 +32,17 @@ class Grade:
     image: str | None = None
     student_id: str | None = None
     email: str | None = None
+    source: str = ""
+    late: str = ""
+    forfeits: int = 0
+    reason: str = ""
 
 
 def grades(
-    entrants: Iterable[Entrant], submissions: Iterable[Submission], outcomes: Iterable[Outcome]
+    entrants: Iterable[Entrant],
+    submissions: Iterable[Submission],
+    outcomes: Iterable[Outcome],
+    remarks: Mapping[str, Remarks] = {},
 ) -> list[Grade]:
     """Return a row for each entrant, the best first. Equal scores share a rank."""
     rows = {
@@ -54,6 +62,12 @@ def grades(
         row.wins, row.losses, row.draws = score.wins, score.losses, score.draws
         row.score = round(shares[login], 6)
         row.rank = 1 + sum(share > shares[login] for share in shares.values())
+    for login, each in remarks.items():
+        row = rows[login]
+        row.source, row.late = each.source, "late" if each.is_late else ""
+        row.forfeits, row.reason = each.forfeits, each.reason
+        if each.forfeits and each.forfeits == row.wins + row.losses + row.draws:
+            row.status = "forfeited"
     return sorted(rows.values(), key=lambda row: (row.rank is None, row.rank or 0, row.login))
 
 
@@ -65,8 +79,9 @@ def as_table(rows: list[Grade]) -> Iterator[str]:
         if row.score is None:
             yield f"      {row.login:{width}}  {row.status}"
         else:
+            forfeits = f"  ({row.forfeits:,} forfeited)" if row.forfeits else ""
             counts = f"{row.wins:8,}{row.losses:8,}{row.draws:8,}"
-            yield f"{row.rank:4}  {row.login:{width}}  {row.score:6.1%}{counts}"
+            yield f"{row.rank:4}  {row.login:{width}}  {row.score:6.1%}{counts}{forfeits}"
 
 
 def as_csv(rows: Iterable[Grade]) -> bytes:

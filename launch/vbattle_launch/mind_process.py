@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -151,19 +152,23 @@ class MindProcess(MindProgram):
             self._settings = {"SYSTEMROOT": os.environ["SYSTEMROOT"], **self._settings}
 
     def start(self) -> None:
+        self._launch(self._arguments, subprocess.DEVNULL)
+
+    def _launch(self, arguments: Sequence[str], stdin: int) -> None:
         self.stop()
         try:
             self._process = SupervisedProcess(
-                self._arguments,
+                arguments,
                 log=self.log,
                 cwd=self._folder,
                 env=self._settings,
                 inherit=self._inherit,
+                stdin=stdin,
             )
         except OSError as error:
             missing = isinstance(error, FileNotFoundError)
             cause = "it is not installed, or not on PATH" if missing else error.strerror
-            raise InputError(f"cannot run {printable(self._arguments[0])}: {cause}.") from None
+            raise InputError(f"cannot run {printable(arguments[0])}: {cause}.") from None
 
     def stop(self, grace_seconds: float = 0) -> None:
         process, self._process = self._process, None

@@ -86,6 +86,7 @@ class SupervisedProcess:
         cwd: Path,
         env: Mapping[str, str] | None = None,
         inherit: bool = True,
+        stdin: int = subprocess.DEVNULL,
         user: tuple[int, int] | None = None,
         crash_signal: str = "SIGKILL",
         temporary_folder: Path | None = None,
@@ -98,7 +99,7 @@ class SupervisedProcess:
         with log.open("ab") as output:
             self._process = subprocess.Popen(
                 command,
-                stdin=subprocess.DEVNULL,
+                stdin=stdin,
                 stdout=output,
                 stderr=output,
                 cwd=cwd,

@@ -77,8 +77,12 @@ def check(
 def grade(
     folder: shared.ContestFolder,
     submissions: Annotated[
-        Path, argument("SUBMISSIONS", "A folder of submissions, each named by login or by name.")
-    ],
+        Path | None,
+        argument("[SUBMISSIONS]", "A folder or zip of submissions. By default, the site's."),
+    ] = None,
+    resume: Annotated[
+        bool, flag("--resume", "Finish the last round, with the submissions that it began with.")
+    ] = False,
     csv: Annotated[Path | None, option("FILE", "Write the grades to this file too.")] = None,
     seed: Annotated[str | None, option("SECRET", "An earlier round's seed, to repeat it.")] = None,
     jobs: Annotated[
@@ -90,6 +94,12 @@ def grade(
     images_only: Annotated[
         bool, flag("--images-only", "Skip every submission that is not an image.")
     ] = False,
+    trust: Annotated[
+        bool, flag("--trust", "Run submitted commands with all your rights, in no sandbox.")
+    ] = False,
+    share: Annotated[
+        list[Path] | None, option("DIR", "A further folder that the sandbox may read.", exists=True)
+    ] = None,
     cpus: Annotated[float, option("N", "The CPU limit of each image.", min=0.01, max=1024)] = 1,
     megabytes: Annotated[
         int, option("N", "The memory limit of each image.", min=16, max=1 << 24)
@@ -98,10 +108,13 @@ def grade(
     encoding: shared.Encoding = None,
     as_json: shared.AsJson = False,
 ) -> None:
-    """Play a round robin of submitted folders. A submitted command runs with all your rights."""
+    """Play a round robin of submissions, each in a sandbox or a container."""
     from vbattle_contest.folder import Contest
-    from vbattle_contest.grading.graded_round import GradedRound
+    from vbattle_contest.grading.graded_round import Confinement, GradedRound
+    from vbattle_contest.grading.round_files import RoundOptions
+    from vbattle_contest.grading.round_start import freeze_round, unfinished_round
     from vbattle_contest.standings import as_csv, as_table, grades, totals
+    from vbattle_recorder.store import Store
     from vbattle_schemas.atomic_write import back_up, check_output
     from vbattle_schemas.files.army import Limits
     from vbattle_schemas.private_files import write_private
@@ -111,15 +124,27 @@ def grade(
         raise InputError(f"--csv {csv}: name a file in a folder that exists.")
     if csv:
         check_output(csv)
-    grading = GradedRound(contest, submissions, settings or [], seed, jobs, start_seconds)
-    run, round = grading.writer.run, grading.writer.round
+    source, limits = submissions or contest.hand_ins, Limits(cpus=cpus, megabytes=megabytes)
+    options = RoundOptions(overrides=settings or [], limits=limits, images_only=images_only)
+    if resume and (seed or options != RoundOptions(limits=Limits(cpus=1, megabytes=512))):
+        raise InputError("--resume keeps the round's own seed, settings and limits: give none.")
+    contest.make_database_file()
     try:
-        with grading, interruptible():
-            outcomes = grading.play(Limits(cpus=cpus, megabytes=megabytes), images_only)
+        with Store(contest.database_url).open() as store, interruptible():
+            if resume:
+                frozen = unfinished_round(contest, store)
+            else:
+                frozen = freeze_round(contest, store, source, options, seed)
+            with GradedRound(contest, store, frozen, jobs, start_seconds) as grading:
+                outcomes = grading.play(Confinement(trust, [source], share or ()))
     except KeyboardInterrupt:
-        revealed = f". Its seed was {round.secret}" if round.secret else ""
-        raise VBattleError(f"interrupted, so there are no grades{revealed}") from None
-    rows = grades(contest.entrants, round.submissions, outcomes)
+        raise VBattleError(
+            "interrupted, so there are no grades. The same command resumes."
+        ) from None
+    run, round, state = frozen.writer.run, frozen.writer.round, frozen.state
+    rows = grades(contest.settings.entrants, round.submissions, outcomes, remarks=state.remarks)
+    revoked = {each.login for each in contest.settings.entrants if each.revoked}
+    rows = [row for row in rows if row.login not in revoked or row.login in state.remarks]
     grades_file = contest.folder / "grades" / f"{run.key}.csv"
     if csv and csv.is_file():
         back_up(csv)
@@ -128,8 +153,10 @@ def grade(
     if as_json:
         summary = {"run": run.key, "battles": totals(outcomes)["battles"], "digest": run.digest}
         summary |= {"commitment": round.commitment, "seed": round.secret, "csv": str(grades_file)}
-        print_json(summary | {"standings": rows})
+        print_json(summary | {"standings": rows, "unmatched": state.unmatched})
     else:
         print_lines(as_table(rows))
+        for name in state.unmatched:
+            print(f"{name} was not graded, since it fits no one entrant.")
         print(f"Round {run.key}, seed {round.secret}, digest {run.digest}.")
         print(f"The standings are in {grades_file}, and the logs in {grading.logs}.")

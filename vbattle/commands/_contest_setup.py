@@ -20,13 +20,19 @@ Who = Annotated[str, argument("NAME", "An entrant's name or login.")]
 
 
 def init(
-    roster: Annotated[Path, argument(None, "A CSV file with a column headed name.")],
+    roster: Annotated[Path, argument(None, "A CSV file of names, such as a gradebook.")],
     folder: Annotated[Path, argument("DIR", "A new folder for the contest.")],
     host: Annotated[
         str, option("NAME", "The name or IPv4 address at which entrants reach you.")
     ] = "127.0.0.1",
     profile: Annotated[str, option("rabbitmq|activemq", "The broker.")] = "rabbitmq",
-    column: Annotated[str | None, option("HEADING", "The roster's column of names.")] = None,
+    column: Annotated[
+        list[str] | None,
+        option("HEADING", "The roster's column of names, or of each part of them."),
+    ] = None,
+    id_column: Annotated[
+        str | None, option("HEADING", "The roster's column of student ids.")
+    ] = None,
     name: Annotated[
         str | None, option("TEXT", "The contest's name. By default, the folder's.")
     ] = None,
@@ -62,7 +68,7 @@ def init(
     values = {key: value for key, (_, value) in options.items()}
     flags: dict[tuple[str, ...], str] = {(key,): given for key, (given, _) in options.items()}
     settings = Document(values, "the options", flags).validate(ContestSettings)
-    people = read_roster(roster, column)
+    people = read_roster(roster, column or (), id_column)
     contest = entrants.create_contest(folder, settings, names=people.keys(), contacts=people)
     _show(contest, contest.entrants, folder, as_json)
     advice = [
@@ -88,7 +94,7 @@ def add(
     from vbattle_contest.admin import entrants
     from vbattle_contest.admin.roster import Contact, clean_text
 
-    contact = Contact(*(text and clean_text(text) for text in (student_id, email)))
+    contact = Contact(student_id and clean_text(student_id), email and clean_text(email))
     _show_change(contest, entrants.add(contest, name, contact), folder, as_json)
 
 

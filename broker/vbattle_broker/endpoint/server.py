@@ -4,10 +4,11 @@ import logging
 import selectors
 import socket
 import threading
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from math import inf
 from time import monotonic, sleep
+from typing import cast
 
 from vbattle_broker import limits as entrant_limits
 from vbattle_broker.destinations import Destinations, escape_name
@@ -74,6 +75,19 @@ class StompEndpoint(Transport):
             "VBATTLE_REQUESTS": seat.requests,
             "VBATTLE_REPLIES": seat.replies,
         }
+
+    @contextmanager
+    def also_accepting(self, listener: socket.socket) -> Iterator[None]:
+        """Inside, take clients from another socket too, such as a sandbox's. It is then closed."""
+        with listener:
+            listener.setblocking(False)
+            with self._lock:
+                self._selector.register(listener, selectors.EVENT_READ)
+            try:
+                yield
+            finally:
+                with self._lock:
+                    self._selector.unregister(listener)
 
     def send(
         self,
@@ -161,17 +175,17 @@ class StompEndpoint(Transport):
         ready = self._selector.select(min(self._due - monotonic(), seconds))
         with self._lock:
             for key, events in ready:
-                if key.fileobj is self._listener:
-                    self._accept()
-                elif key.fileobj is self._alarm:
+                if key.fileobj is self._alarm:
                     self._alarm.recv(4096)
+                elif key.data is None:
+                    self._accept(cast(socket.socket, key.fileobj))
                 elif not key.data.is_closed:
                     self._exchange(key.data, events)
             self._due = self._poll()
 
-    def _accept(self) -> None:
+    def _accept(self, listener: socket.socket) -> None:
         with suppress(OSError):
-            client = Client(self._listener.accept()[0], self._seats, self._deliver)
+            client = Client(listener.accept()[0], self._seats, self._deliver)
             self._clients[client] = 0
             self._close_the_oldest(None, limits.ANONYMOUS_CONNECTIONS)
 

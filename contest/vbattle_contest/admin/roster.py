@@ -1,19 +1,20 @@
-"""The reader of a roster: a CSV file of people, as any spreadsheet saves it."""
+"""The reader of a roster: a CSV file of people, from a spreadsheet or a learning platform."""
 
 import csv
 import io
 import logging
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from vbattle_contest.admin.roster_columns import Columns, find_columns
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading import printable, read_text
+from vbattle_schemas.reading.messages import shown
 from vbattle_schemas.reading.text_file import MEGABYTE
 
 log = logging.getLogger(__name__)
@@ -25,12 +26,7 @@ _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\0"  # `read_text` refuses a file that has one.
 _ROWS_ABOVE_HEADINGS = 20
 _SNIFFED_LINE = 1000
-# The spellings of each heading, as `_key` gives them.
-_FULL_NAME = ("fullname", "name", "names", "studentname", "entrant")
-_GIVEN_NAME = ("firstname", "givenname", "forename")
-_FAMILY_NAME = ("lastname", "familyname", "surname", "name")
-_ID = ("studentid", "studentnumber", "idnumber", "sisuserid", "id", "username")
-_EMAIL = ("email", "emailaddress", "mail")
+_COLUMNS_SHOWN = 12
 _JOINERS = "\u200c\u200d"  # Some scripts spell with them.
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")  # In text that was copied from a terminal.
 _MARKDOWN_FENCE = re.compile(r"^```.*", re.MULTILINE)
@@ -44,18 +40,20 @@ class Contact(NamedTuple):
 
     student_id: str | None = None
     email: str | None = None
+    other_ids: tuple[str, ...] = ()
 
 
-def read_roster(path: Path, column: str | None = None) -> dict[str, Contact]:
+def read_roster(
+    path: Path, names: Sequence[str] = (), id_heading: str | None = None
+) -> dict[str, Contact]:
     """Return each person's contact details under a distinct name, in the roster's order.
 
-    `column` is the heading of the names, if that is not a usual one. A repeated row counts once,
-    and namesakes get a number. Raises InputError, with the file and line of the problem.
+    `names` are the headings of the name's parts, if those are not usual ones. A repeated row counts
+    once, and namesakes get a number. Raises InputError, with the file and line of the problem.
     """
     file = printable(str(path))
     text = _MARKDOWN_FENCE.sub("", _COLOUR_CODE.sub("", read_text(path, MEGABYTE)))
-    delimiter, (start, headings), columns = _find_headings(text, file, column)
-    contact_columns = [_first_column(headings, *spellings) for spellings in (_ID, _EMAIL)]
+    delimiter, (start, headings), columns = _find_headings(text, file, names, id_heading)
     people: dict[str, Contact] = {}
     taken: set[str] = set()
     seen: dict[tuple[str, ...], int] = {}
@@ -63,12 +61,15 @@ def read_roster(path: Path, column: str | None = None) -> dict[str, Contact]:
         if line <= start or not cells or cells == headings:
             continue
         place = f"{file}:{line}"
+        if not columns.is_person(cells):
+            log.info("%s: %s is left out, as no student", place, shown(next(filter(None, cells))))
+            continue
         if len(cells) > len(headings):
             raise InputError(
                 f"{place}: there are more cells than headings. "
                 f'Put "quotes" round any text that holds a {delimiter!r}.'
             )
-        name = checked_name(_joined(cells, columns), place)
+        name = checked_name(columns.name_in(cells), place)
         if (first := seen.setdefault(tuple(map(str.casefold, cells)), line)) != line:
             log.warning("%s: repeats line %d, so %s is entered once", place, first, name)
             continue
@@ -77,9 +78,9 @@ def read_roster(path: Path, column: str | None = None) -> dict[str, Contact]:
         if distinct != name:
             log.warning("%s: there is already a %s, so this is %s", place, name, distinct)
         taken.add(distinct.casefold())
-        student_id, email = (_joined(cells, each) for each in contact_columns)
-        student_id = re.sub(r"^(\d+)\.0$", r"\1", student_id)  # It was saved as a float.
-        people[distinct] = Contact(student_id or None, email or None)
+        people[distinct] = Contact(
+            columns.student_id_in(cells), columns.email_in(cells), columns.other_ids_in(cells)
+        )
         if len(people) > MOST_ENTRANTS:
             raise InputError(f"{place}: a contest takes at most {MOST_ENTRANTS} entrants.")
     if not people:
@@ -127,20 +128,33 @@ def _rows(text: str, delimiter: str, file: str) -> Iterator[Row]:
         raise InputError(f"{file}:{line}: {error}.") from None
 
 
-def _find_headings(text: str, file: str, column: str | None) -> tuple[str, Row, list[int]]:
-    """Return the delimiter, the row of headings, and the columns that make up a name."""
+def _find_headings(
+    text: str, file: str, names: Sequence[str], id_heading: str | None
+) -> tuple[str, Row, Columns]:
+    """Return the delimiter, the row of headings, and what the columns hold."""
     lines = text.split("\n")
     non_blank = (index for index, line in enumerate(lines) if line.strip(_DELIMITERS + " "))
+    rows: list[tuple[str, Row]] = []
     for index in islice(non_blank, _ROWS_ABOVE_HEADINGS):
         with suppress(csv.Error, InputError):  # A title above the headings need not be CSV.
             delimiter = _delimiter(lines[index:])
-            _, cells = next(_rows(lines[index], delimiter, file))
-            if columns := _name_columns(cells, column):
-                return delimiter, (index + 1, cells), columns
-    wanted = f"headed {printable(column)!r}" if column else "headed 'name'"
+            rows.append((delimiter, (index + 1, next(_rows(lines[index], delimiter, file))[1])))
+    for delimiter, (line, cells) in rows:
+        if columns := find_columns(cells, names, id_heading):
+            # What other rows have too, such as the role "Student", is no heading.
+            others = (columns.name_in(other) for _, (_, other) in rows if other != cells)
+            if len(cells) == 1 or columns.name_in(cells) not in others:
+                return delimiter, (line, cells), columns
+    widest = max((cells for _, (_, cells) in rows), key=len, default=[])
+    listed = ", ".join(map(shown, widest[:_COLUMNS_SHOWN])) or "none"
+    if len(widest) > _COLUMNS_SHOWN:
+        listed += f" and {len(widest) - _COLUMNS_SHOWN} more"
+    given = [each for each in (*names, id_heading) if each]
+    lacking = [each for each in given if not find_columns(widest, [each])]
     raise InputError(
-        f"{file}: there is no column {wanted}. "
-        "Add a first row of headings, or choose one with --column HEADING."
+        f"{file}: there is no column headed {shown(lacking[0] if lacking else 'name')}. "
+        f"The columns are: {listed}. Choose the names with --column HEADING, twice if given and "
+        "family names are apart. If those are not headings, add a first row that says: name"
     )
 
 
@@ -150,29 +164,6 @@ def _delimiter(lines: list[str]) -> str:
     if len(present) < 2:
         return present or _NO_DELIMITER
     sample = "\n".join(line[:_SNIFFED_LINE] for line in lines[:_ROWS_ABOVE_HEADINGS])
-    return csv.Sniffer().sniff(sample, present).delimiter
-
-
-def _name_columns(headings: list[str], column: str | None) -> list[int]:
-    first = partial(_first_column, headings)
-    if column:
-        return first(_key(column))
-    given, family = first(*_GIVEN_NAME), first(*_FAMILY_NAME)
-    if given and family and not first("fullname"):
-        return given + family
-    if first("surname", "lastname") and first("name") and not first("fullname"):
-        return first("name") + first("surname", "lastname")
-    return first(*_FULL_NAME)
-
-
-def _first_column(headings: list[str], *spellings: str) -> list[int]:
-    keys = [_key(heading) for heading in headings]
-    return [keys.index(each) for each in spellings if each in keys][:1]
-
-
-def _joined(cells: list[str], columns: list[int]) -> str:
-    return " ".join(cells[i] for i in columns if i < len(cells))
-
-
-def _key(heading: str) -> str:
-    return re.sub(r"[ _:*#-]", "", clean_text(heading).casefold())
+    with suppress(csv.Error):
+        return csv.Sniffer().sniff(sample, present).delimiter
+    return max(present, key=lines[0].count)

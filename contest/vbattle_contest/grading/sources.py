@@ -75,8 +75,12 @@ def list_source(source: Path, stack: ExitStack, words: Collection[str] = ()) -> 
         source.stat()
         if source.name.lower().endswith(".zip"):
             return _list_zip(source, stack, words)
-        file = SourceFile(safe_path(source.name), partial(io.FileIO, source))
+        file = lone_file(source)
         return list_archive(file, stack) if file.is_archive else [file]
+
+
+def lone_file(path: Path) -> SourceFile:
+    return SourceFile(PurePosixPath(path.name), partial(io.FileIO, path))
 
 
 def list_archive(archive: SourceFile, stack: ExitStack) -> list[SourceFile]:

@@ -74,6 +74,9 @@ def _project_among(files: Sequence[SourceFile], stack: ExitStack) -> list[Source
         files = [file for file in files if file is not archive]
         files += _without_litter([f._replace(path=archive.path / f.path) for f in inside])
     roots = _folders_with(MANIFEST, files) or _folders_with(LONE_MIND, files)
+    programs = [file for file in files if file.path.suffix == ".py"]
+    if not roots and len(programs) == len(files) == 1:
+        return [programs[0]._replace(path=PurePosixPath(LONE_MIND))]
     if not roots:
         raise InputError(_why_no_project(files))
     if len(roots) > 1:

@@ -12,10 +12,10 @@ SEMICOLONS = "id;name;mark, %\n1;Zoë Müller;1,5\n2;Lee, Ann;2,5\n3;José Peña
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, column=None):
+    def read(content, *columns):
         path = tmp_path / "class.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read_roster(path, column))
+        return list(read_roster(path, columns))
 
     return read
 
@@ -70,6 +70,7 @@ def test_a_name_holds_no_control_code(read):
     [
         ("", "class.csv: there is no column headed 'name'"),
         ("Ann\nBob\n", "--column"),
+        ("Enw,Rôl\nAnn,Student\nBob,Student\n", "columns are: 'Enw', 'Rôl'"),
         ("\nname\n\n", "class.csv:2: there are no names"),
         ("id,name\n1,Ann\n2,\n", "class.csv:3: the name is empty"),
         ("id,name\n1,Lee, Ann\n", "class.csv:2: there are more cells"),
@@ -79,8 +80,85 @@ def test_a_name_holds_no_control_code(read):
         ("name\n" + "\n".join(map(str, range(MOST_ENTRANTS + 1))), "at most 1000"),
         (b"PK\x03\x04\x14\0\x06\0\x08\0\xa7\x81 a workbook", "not a text file"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_roster_is_refused_at_its_line(read, content, complaint):
     with pytest.raises(InputError, match=complaint):
         read(content)
+
+
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Duel (101),Current Score
+,,,,,Manual Posting,
+    Points Possible,,,,,10.00,(read only)
+"Müller, Zoë",41,1001,zm@example.edu,A,9,90
+"Lee, Ann",42,,alee,A,,
+"Student, Test",99,,bbbc6740f0b946afbbbc6740f0b946af01234567,A,,
+"""
+BLACKBOARD = """\
+"Last Name"\t"First Name"\t"Username"\t"Student ID"\t"Duel [Total Pts: 2 Score] |5742"
+"Müller"\t"Zoë"\t"zm"\t"1001"\t"2.00"
+"Lee"\t"Ann"\t"a_lee"\t""\t""
+"Ray_PreviewUser"\t"Al"\t"aray_previewuser"\t""\t""
+"""
+FROM_CANVAS = {
+    "Müller, Zoë": ("1001", "zm@example.edu", ("41", "zm@example.edu")),
+    "Lee, Ann": ("42", None, ("alee",)),
+}
+FROM_BLACKBOARD = {"Zoë Müller": ("1001", None, ("zm",)), "Ann Lee": ("a_lee", None, ())}
+FROM_MOODLE = {"Zoë Müller": ("1001", "z@example.edu", ())}
+MOODLE_ROW = "\nZoë,Müller,1001,z@example.edu\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "people"),
+    [
+        (CANVAS, FROM_CANVAS),
+        (CANVAS.replace("Student,ID,SIS User ID", "Hallgató,ID,SIS azonosító"), FROM_CANVAS),
+        (BLACKBOARD, FROM_BLACKBOARD),
+        (BLACKBOARD.replace("Name", "").replace("Student ID", "Rhif"), FROM_BLACKBOARD),
+        ('"First name","Last name","ID number","Email address"' + MOODLE_ROW, FROM_MOODLE),
+        ("Vorname,Nachname,ID-Nummer,E-Mail-Adresse" + MOODLE_ROW, FROM_MOODLE),
+        ("Prénom,Nom,Numéro d'identification,Adresse de courriel" + MOODLE_ROW, FROM_MOODLE),
+        ("Nombre,Apellido(s),Número de ID,Dirección de correo" + MOODLE_ROW, FROM_MOODLE),
+        ("Имя,Фамилия,Индивидуальный номер,Адрес" + MOODLE_ROW, FROM_MOODLE),
+        ("名,姓,学籍番号\n花子,山田,7\n", {"山田 花子": ("7", None, ())}),
+        (
+            'Identifier,"Full name",Status\n"Participant 4411","Ann Lee",Submitted\n',
+            {"Ann Lee": ("Participant 4411", None, ())},
+        ),
+        (
+            "identifier,github_username,github_id,name\n"
+            "Ann Lee,annl,7,ann\n1001,zm,8,Zoë Müller\nbo@example.edu,,,\n",
+            {
+                "Ann Lee": ("annl", None, ("Ann Lee",)),
+                "Zoë Müller": ("1001", None, ("zm",)),
+                "bo@example.edu": (None, "bo@example.edu", ("bo@example.edu",)),
+            },
+        ),
+    ],
+    ids=range(12),
+)
+def test_a_learning_platform_s_export_gives_its_students(tmp_path, content, people):
+    (tmp_path / "class.csv").write_text(content, encoding="utf-16")
+    assert read_roster(tmp_path / "class.csv") == people
+
+
+@pytest.mark.parametrize("row", [",Total,9", "Total,,9", "2,TOTAL:,9", ",Итого (2),9", ",Mean,4"])
+def test_a_row_of_totals_is_no_entrant(read, row):
+    assert read(f"id,name,mark\n1,Ann,5\n2,Sum,4\n{row}\n") == ["Ann", "Sum"]
+
+
+def test_unknown_headings_are_shown_and_can_be_chosen(read, tmp_path):
+    content = "Dosbarth 1\nRhif;Cyfenw;Enw\n7;Rhys;Siân\n"
+    with pytest.raises(InputError, match=r"columns are: 'Rhif', 'Cyfenw', 'Enw'. .* --column"):
+        read(content)
+    with pytest.raises(InputError, match="no column headed 'Enwau'"):
+        read(content, "Enwau")
+    people = read_roster(tmp_path / "class.csv", ["enw", "cyfenw"], "rhif")
+    assert people == {"Siân Rhys": ("7", None, ())}
+
+
+def test_a_roster_from_russian_windows(read):
+    content = "Номер;ФИО\r\n1;Нина Ольхова\r\n2;Тимур Березин\r\n".encode("cp1251")
+    assert read(content) == ["Нина Ольхова", "Тимур Березин"]
