@@ -43,10 +43,10 @@ BANNER = "// Written by gui_client/write_types.py. Do not edit."
 
 
 class SchemaForTypes(DescribingGenerator):
-    """A generator of JSON Schema in the dialect that json2ts reads, with every field required."""
+    """A generator of JSON Schema for json2ts. A field is required unless it may be left out."""
 
     def field_is_required(self, field: Any, total: bool) -> bool:
-        return True
+        return field.get("serialization_exclude_if") is None
 
     def default_schema(self, schema: Any) -> JsonSchemaValue:
         return self.generate_inner(schema["schema"])

@@ -44,6 +44,7 @@ class CompiledRules(Face):
             self._compile_shop(self.record.shops[side], side, deployment)
         if deployment is not None:
             self._compile_starts(deployment.layouts)
+            self._compile_scatters(deployment.scatters)
             self._compile_terrain()
         temporary = Memory()
         blank = block_of(new_battle(self.record, temporary.pool))
@@ -74,7 +75,10 @@ class CompiledRules(Face):
         setup, rules = self._setup, self.record
         rules.seats.allocate(self.memory.pool, len(setup.seats))
         first_with: dict[Any, int] = {}
+        first_of_side: dict[int, int] = {}
         for index, seat in enumerate(setup.seats):
+            within_side = index - first_of_side.setdefault(seat.side, index)
+            rules.seats[index].pool_roller = within_side if setup.pools == "mirrored" else index
             first = first_with.setdefault(seat.reward, index)
             if first == index:
                 rules.seats[index].weights = self._weights(seat.reward)
@@ -140,6 +144,12 @@ class CompiledRules(Face):
             for cell in cells:
                 sides_in.setdefault(cell, set()).add(self._setup.seats[seat].side)
         self.record.one_layout = any([len(sides) > 1 for sides in sides_in.values()])
+
+    def _compile_scatters(self, scatters: Any) -> None:
+        for seats, cells in scatters:
+            spots = int_array(self.memory, self._spots(cells))
+            for seat in seats:
+                self.record.seats[seat].scatter = spots
 
     def _compile_terrain(self) -> None:
         rules, pool, size = self.record, self.memory.pool, self._map.grid.size

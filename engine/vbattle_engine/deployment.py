@@ -2,6 +2,7 @@
 
 Units stand side by side across their zone, and each unit's warriors from front to back in the
 order of their file. Only distances and directions are used, so mirrored zones get mirrored armies.
+Scattered warriors instead draw their cells in each battle, from those that are listed here.
 """
 
 from collections import defaultdict
@@ -31,7 +32,12 @@ class Deployment:
         self._map = hexmap
         self._fits: dict[tuple[int, tuple[int, ...]], set[int]] = {}
         self._points = cache(partial(_points_in, hexmap))
+        self._placed: dict[int, Cell] = {}
+        self._by_zone: dict[tuple[int, str], list[int]] = defaultdict(list)
+        self._sort_seats()
         self.layouts = [self._lay_out(mirror) for mirror in (1, -1)]
+        self.scatters = self._scatter() if setup.deployment == "scattered" else []
+        """Groups of scattered seats, each with the cells that its warriors may start in."""
 
     def entrances(self, side: int) -> list[list[Cell]]:
         """Where reinforcements may enter, best first, for each of the two layouts."""
@@ -41,10 +47,9 @@ class Deployment:
         cells = self._map.places[zone]
         return [_outwards(cells, self._positions_in(zone, side, mirror)) for mirror in (1, -1)]
 
-    def _lay_out(self, mirror: int) -> dict[int, Cell]:
-        """The cell of each seat. `mirror` is 1 or -1."""
-        cells: dict[int, Cell] = {}
-        by_zone: dict[tuple[int, str], list[int]] = defaultdict(list)
+    def _sort_seats(self) -> None:
+        """Place the warriors that have a cell of their own, and list the rest by side and zone."""
+        cells = self._placed
         for index, seat in enumerate(self._setup.seats):
             if seat.reserve and self._setup.sides[seat.side].shop is None:
                 continue  # A forward model's, which it fills itself.
@@ -65,27 +70,50 @@ class Deployment:
                     f"{faction} has none: give it a zone, or its warriors a cell with 'at'"
                 )
             elif not seat.reserve:
-                by_zone[seat.side, zone].append(index)
+                self._by_zone[seat.side, zone].append(index)
+
+    def _lay_out(self, mirror: int) -> dict[int, Cell]:
+        """The cell of each seat. `mirror` is 1 or -1."""
+        cells = dict(self._placed)
         # Where zones overlap, the layouts differ in who has the first pick.
-        for (side, zone), seats in list(by_zone.items())[::mirror]:
+        for (side, zone), seats in list(self._by_zone.items())[::mirror]:
             self._fill(zone, side, mirror, seats, cells)
         return cells
+
+    def _scatter(self) -> list[tuple[list[int], list[Cell]]]:
+        taken = set(self._placed.values())
+        scatters = [
+            (seats, list(self._free_cells(zone, seats, taken)))
+            for (_, zone), seats in self._by_zone.items()
+        ]
+        for (side, zone), (_, cells) in zip(self._by_zone, scatters, strict=True):
+            # Whoever shares some of the cells may happen to draw them all.
+            free = set(cells)
+            wanted = sum(min(len(seats), len(free.intersection(own))) for seats, own in scatters)
+            self._check_room(zone, side, len(free), wanted)
+        return scatters
+
+    def _free_cells(self, zone: str, seats: list[int], taken: set[Cell]) -> dict[Cell, Point]:
+        """The cells of a zone that are not taken, and that all of these seats can stand in."""
+        kinds = set.intersection(*map(self._kinds_for, seats))
+        points, kind_at = self._points(zone), self._map.kind_at
+        return {
+            cell: point for cell, point in points if kind_at(cell) in kinds and cell not in taken
+        }
+
+    def _check_room(self, zone: str, side: int, free: int, wanted: int) -> None:
+        if free < wanted:
+            faction = self._setup.sides[side].faction
+            raise InputError(
+                f"no room to deploy: the zone '{zone}' of the map '{self._map.name}' has "
+                f"{free} free cells that {faction}'s warriors can stand in, for {wanted}"
+            )
 
     def _fill(
         self, zone: str, side: int, mirror: int, seats: list[int], cells: dict[int, Cell]
     ) -> None:
-        taken = set(cells.values())
-        kinds = set.intersection(*map(self._kinds_for, seats))
-        points, kind_at = self._points(zone), self._map.kind_at
-        free = {
-            cell: point for cell, point in points if kind_at(cell) in kinds and cell not in taken
-        }
-        if len(free) < len(seats):
-            faction = self._setup.sides[side].faction
-            raise InputError(
-                f"no room to deploy: the zone '{zone}' of the map '{self._map.name}' has "
-                f"{len(free)} free cells that {faction}'s warriors can stand in, for {len(seats)}"
-            )
+        free = self._free_cells(zone, seats, set(cells.values()))
+        self._check_room(zone, side, len(free), len(seats))
         central = _most_central(free, len(seats), *self._frame(zone, side))
         position_of = self._positions_in(zone, side, mirror)
         chosen = _outwards(central, position_of)[: len(seats)]

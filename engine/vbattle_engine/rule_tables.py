@@ -30,6 +30,8 @@ class SeatRules(Record):
 
     weights: RewardWeights
     starts: Array[int]  # Its spot in each of the two layouts.
+    scatter: Array[int]  # If it is scattered instead, the spots that it may start on.
+    pool_roller: int  # Whose roll draws from its pool: the seat, or its number within its side.
     stop_verbs: Array[int]  # By profile, the verb with which it stops the battle, or NO_VERB.
     commanded: bool  # Some unit above it has a commander.
 

@@ -98,8 +98,9 @@ class BattleBatch:
         self.agents = self.config.agents
         self.render_mode, self.is_flat = render_mode, flat
         self.shape = (count, len(self.agents))
-        blocks = len(self.agents) + self.config.most_uncontrolled
-        self.state_size = 1 + blocks * len(self.layout.warrior_features)
+        warriors = [*self.agents, *(f"other{n}" for n in range(self.config.most_uncontrolled))]
+        self.state_features = self.layout.state_features(warriors, self.config.most_cells)
+        self.state_size, self._state_blocks = len(self.state_features), len(warriors)
         self._buffer = ObservationBuffer(self.layout, count * len(self.agents))
         self.result = StepResult(*self.shape)
         self.masks = self._buffer.masks.reshape(*self.shape, -1)
@@ -173,7 +174,7 @@ class BattleBatch:
     def state(self) -> NDArray[np.float32]:
         """The true state of each battle."""
         states = np.zeros((self.shape[0], self.state_size), np.float32)
-        self.stepper.write_states(states)
+        self.stepper.write_states(states, self._state_blocks)
         return states
 
     def info(self) -> dict[str, NDArray[Any]]:
@@ -255,7 +256,8 @@ class BattleBatch:
         controlled = map(list(config.tournament.factions).index, config.factions)
         # Not a method: a cycle would keep the programs running once the batch has been dropped.
         record = partial(_record, config, schedule, seed, self._folder)
-        stepper.set_episodes(controlled, len(config.on_maps), record, self._record_every)
+        stepper.set_episodes(controlled, record, self._record_every)
+        stepper.set_maps(len(config.on_maps), config.draws_maps)
         is_parallel = all(map(_plays_in_parallel, handles))
         stepper.set_work(self._executor, is_parallel, derive_seed("sample", seed))
         stepper.set_output(self.observes_busy, self._is_packed)

@@ -1,18 +1,39 @@
 """The benchmark scenarios. A versioned name always stands for the same task."""
 
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from vbattle_schemas.errors import InputError
 from vbattle_world.mind import Mind
 
-BENCHMARKS = ("duel-v1", "skirmish-3v3-v1", "flag-8v8-v1", "battle-80v80-v1")
-MAP_SETS = {"training": range(1, 9), "held-out": range(101, 109)}
-"""The seeds that a scenario's map generator is given."""
+
+class MapSets(NamedTuple):
+    """The sets of maps that a scenario on a generated map is played on."""
+
+    seeds: dict[str, range]
+    """For each set, the seeds that the generator is given."""
+    are_drawn: bool
+    """Whether each episode draws its map from the set. Otherwise it takes the next."""
+
+
+_VERSIONS = {
+    1: MapSets({"training": range(1, 9), "held-out": range(101, 109)}, are_drawn=False),
+    2: MapSets({"training": range(1, 33), "held-out": range(1001, 1033)}, are_drawn=True),
+}
+BENCHMARKS = {
+    f"{task}-v{version}": map_sets
+    for version, map_sets in _VERSIONS.items()
+    for task in ("duel", "skirmish-3v3", "flag-8v8", "battle-80v80")
+}
 
 
 def is_benchmark(source: object) -> bool:
     return isinstance(source, str) and source in BENCHMARKS
+
+
+def map_sets_of(source: object) -> MapSets:
+    """A benchmark's sets of maps. Any other scenario has those of version 1."""
+    return BENCHMARKS[str(source)] if is_benchmark(source) else _VERSIONS[1]
 
 
 def evaluate(
@@ -25,17 +46,18 @@ def evaluate(
 ) -> dict[str, Any]:
     """Play a mind against a benchmark's opponent: its `wins`, `losses`, `draws` and `win_rate`.
 
-    The battles are shared among the maps, rounded up so that each has as many from either side.
+    The battles are shared among the maps, rounded up so that each has the same even number.
     """
     from vbattle_runner.tournament.loader import load_tournament
     from vbattle_runner.tournament_runner import run
 
     if not is_benchmark(benchmark):
         raise InputError(f"'{benchmark}' is not one of the benchmarks: {', '.join(BENCHMARKS)}.")
-    if maps not in MAP_SETS:
-        raise InputError(f"maps: give one of: {', '.join(MAP_SETS)}.")
+    sets = BENCHMARKS[benchmark].seeds
+    if maps not in sets:
+        raise InputError(f"maps: give one of: {', '.join(sets)}.")
     has_map = load_tournament(benchmark).tournament.map is not None
-    on_each_map = [{"map.seed": each} for each in MAP_SETS[maps]] if has_map else [{}]
+    on_each_map = [{"map.seed": each} for each in sets[maps]] if has_map else [{}]
     written = isinstance(mind, str | dict)
     counts: Counter[str] = Counter()
     for index, on_map in enumerate(on_each_map):

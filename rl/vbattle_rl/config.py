@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from vbattle_rl.benchmarks import MAP_SETS, is_benchmark
+from vbattle_rl.benchmarks import is_benchmark, map_sets_of
 from vbattle_rl.observations.layout import Layout
 from vbattle_runner.tournament.loader import LoadedTournament, load_map, load_tournament
 from vbattle_runner.tournament.overrides import Overrides
@@ -48,6 +48,9 @@ class EnvConfig:
         self.factions = self._controlled(control, minds)
         self.given: GivenMinds = minds | {faction: PlaceholderMind() for faction in self.factions}
         self.on_maps = _on_each_map(self.loaded, source, maps)
+        self.draws_maps = map_sets_of(source).are_drawn and (maps is None or isinstance(maps, str))
+        hexmaps = [each.tournament.map for each in self.on_maps]
+        self.most_cells = max(len(hexmap.cells) if hexmap else 0 for hexmap in hexmaps)
         for loaded in self.on_maps:
             self.roles = validate_tournament(loaded, self.given)
         for role in self.roles.remote:
@@ -140,12 +143,12 @@ def _on_each_map(
         return [loaded]
     specs: Sequence[Any]
     if maps is None or isinstance(maps, str):
-        name = maps or "training"
-        if name not in MAP_SETS:
-            raise InputError(f"maps: give a list of maps, or one of: {', '.join(MAP_SETS)}.")
+        name, sets = maps or "training", map_sets_of(source).seeds
+        if name not in sets:
+            raise InputError(f"maps: give a list of maps, or one of: {', '.join(sets)}.")
         if not isinstance(written, Mapping) or not generated:
             raise InputError(f"maps: only a scenario on a generated map has {name} maps.")
-        specs = [{**written, "seed": seed} for seed in MAP_SETS[name]]
+        specs = [{**written, "seed": seed} for seed in sets[name]]
     else:
         specs = maps
     if not specs:

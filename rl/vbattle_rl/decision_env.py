@@ -33,6 +33,7 @@ class DecisionEnv(Copyable):
         self.single_observation_space = spaces.observation_space(batch)
         self.single_action_space = spaces.action_space(batch)
         self.single_state_space = spaces.state_space(batch)
+        self.state_features = batch.state_features
         self._rows = PackedRows(count * len(self.agents))
 
     @property

@@ -20,6 +20,7 @@ from vbattle_rl.episodes import (
 )
 from vbattle_rl.observations.action_mask import decode_action, draw_action
 from vbattle_rl.observations.features import write_state
+from vbattle_rl.observations.full_state import write_full_state
 from vbattle_rl.observations.tables import mask_of
 from vbattle_rl.prefetch import prefetch_answers, prefetch_battle, prefetch_observation
 from vbattle_rl.write_step import write_output
@@ -33,7 +34,7 @@ from vbattle_runner.play.lane_record import (
     take_lane,
 )
 from vbattle_schemas import codes
-from vbattle_world.rng import RandomStream
+from vbattle_world.rng import RandomStream, roll
 
 _ROWS_AHEAD = 8
 
@@ -108,8 +109,8 @@ def is_waiting_for_minds(stepper: StepperRecord) -> bool:
     return False
 
 
-def write_states(stepper: StepperRecord, out: Array[Single]) -> None:
-    """Write the true state of each battle into an array of zeros."""
+def write_states(stepper: StepperRecord, blocks: int, out: Array[Single]) -> None:
+    """Write the true state of each battle, with room for `blocks` warriors, into zeros."""
     size = len(out) // len(stepper.episodes)
     for index in range(len(stepper.episodes)):
         lane = stepper.episodes[index].lane
@@ -118,7 +119,11 @@ def write_states(stepper: StepperRecord, out: Array[Single]) -> None:
                 cast(AgentSeatsRecord, lane.attachment),
                 out[index * size : (index + 1) * size],
             )
-            write_state(agents.encoder, lane.battle.truth, agents.seats, agents.side, own)
+            encoder, battle = agents.encoder, lane.battle
+            usual = 1 + blocks * encoder.block
+            write_state(encoder, battle.truth, agents.seats, agents.side, own[:usual])
+            if encoder.has_full_state:
+                write_full_state(encoder, battle, agents.seats, agents.side, blocks, own[usual:])
 
 
 def _assign_battle(stepper: StepperRecord, group: EpisodeGroup, episode: Episode) -> None:
@@ -132,10 +137,12 @@ def _assign_battle(stepper: StepperRecord, group: EpisodeGroup, episode: Episode
     if seed_number(stepper.schedule, number) != stepper.last_seed_number:
         stepper.last_seed_number = seed_number(stepper.schedule, number)
         stepper.meetings += 1  # The legs of a side-swapped meeting share a map.
-    lineup, map_number = stepper.schedule.lineup, (stepper.meetings - 1) % stepper.maps
-    episode.lane = lane = take_lane(group.lanes, lineup, map_number)
-    episode.hot_memory = lane.hot_memory
     episode.number, episode.seed = number, seed_for(stepper.schedule, number)
+    map_number: int = (stepper.meetings - 1) % stepper.maps
+    if stepper.draws_maps:
+        map_number = roll(episode.seed, 0, 0, codes.ROLL_MAP) % stepper.maps
+    episode.lane = lane = take_lane(group.lanes, stepper.schedule.lineup, map_number)
+    episode.hot_memory = lane.hot_memory
     episode.kept = stepper.keep_every > 0 and stepper.battles_assigned % stepper.keep_every == 0
     episode.todo, episode.is_over = START, False
     stepper.battles_assigned += 1

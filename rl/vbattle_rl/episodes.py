@@ -107,6 +107,7 @@ class StepperRecord(Record):
     schedule: ScheduleRecord
     controlled: Array[bool]  # By faction.
     maps: int
+    draws_maps: bool  # Otherwise it takes them in turn.
     keep_every: Long
     battles_assigned: Long
     meetings: Long

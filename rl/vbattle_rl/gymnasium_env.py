@@ -73,6 +73,7 @@ class BattleVectorEnv(Copyable, VectorEnv[Any, NDArray[np.int64], NDArray[Any]])
         self.observation_space = spaces.observation_space(batch, count, *shape)
         self.action_space = spaces.action_space(batch, count, *shape)
         self.single_state_space = spaces.state_space(batch)
+        self.state_features = batch.state_features
         everywhere = np.ones(count, bool)
         everywhere.flags.writeable = False
         self._present: dict[str, Any] = {f"_{key}": everywhere for key in self._arrays.info}
@@ -168,7 +169,7 @@ class BattleEnv(Copyable, gymnasium.Env[Any, NDArray[np.int64]]):
         self._arrays = arrays = _BatchArrays(batch)
         self.observation_space = spaces.observation_space(batch, *arrays.agent_shape)
         self.action_space = spaces.action_space(batch, *arrays.agent_shape)
-        self.state_space = spaces.state_space(batch)
+        self.state_space, self.state_features = spaces.state_space(batch), batch.state_features
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

@@ -29,7 +29,7 @@ class BattleParallelEnv(Copyable, ParallelEnv):  # type: ignore[misc]
         self.render_mode, self.layout = batch.render_mode, batch.layout
         self.possible_agents = list(batch.agents)
         self.agents: list[str] = []
-        self.state_space = spaces.state_space(batch)
+        self.state_space, self.state_features = spaces.state_space(batch), batch.state_features
         self.observation_spaces = {each: spaces.observation_space(batch) for each in batch.agents}
         self.action_spaces = {each: spaces.action_space(batch) for each in batch.agents}
         self._dicts = AgentDicts(batch)
@@ -97,6 +97,7 @@ class BattleAECEnv(Copyable, AECEnv):  # type: ignore[misc]
         self._env = env = BattleParallelEnv(scenario, **options)
         self.render_mode, self.layout = env.render_mode, env.layout
         self.possible_agents, self.state_space = env.possible_agents, env.state_space
+        self.state_features: list[str] = env.state_features
         self.observation_spaces, self.action_spaces = env.observation_spaces, env.action_spaces
         self.agents: list[str] = []
         self._chosen: ByAgent = {}

@@ -100,11 +100,15 @@ class Stepper(Face):
             padding: Array[Byte] = empty_array()
             padding.allocate(pool, _CACHE_LINES)
 
-    def set_episodes(self, controlled: Any, maps: int, on_replay: Any, keep_every: Long) -> None:
-        """Set the controlled factions, the number of maps, and a callback for every n-th replay."""
+    def set_episodes(self, controlled: Any, on_replay: Any, keep_every: Long) -> None:
+        """Set the controlled factions, and a callback for every n-th replay."""
         for faction in controlled:
             self._record.controlled[faction] = True
-        self._record.maps, self._record.keep_every, self._on_replay = maps, keep_every, on_replay
+        self._record.keep_every, self._on_replay = keep_every, on_replay
+
+    def set_maps(self, count: int, are_drawn: bool) -> None:
+        """Set the number of maps, and whether each battle draws one or takes the next."""
+        self._record.maps, self._record.draws_maps = count, are_drawn
 
     def set_work(self, executor: Any, is_parallel: bool, seed: Bits) -> None:
         """Set the threads and the sampling seed. Unless `is_parallel`, they only write output."""
@@ -153,11 +157,11 @@ class Stepper(Face):
             self._record.sample_draws += self._group(index).active
         self._run_on_threads(SAMPLE)
 
-    def write_states(self, states: Any) -> None:
+    def write_states(self, states: Any, blocks: int) -> None:
         """Write the true state of each battle into a row of zeros."""
         out: Array[Single] = empty_array()
         out.share(address_of(states), states.size)
-        write_states(self._record, out)
+        write_states(self._record, blocks, out)
 
     def serve(self, index: int) -> None:
         """Do one group's jobs as they come. A worker thread runs this."""

@@ -11,7 +11,7 @@ from vbattle_schemas.fields import Cell, Model, Pause
 from vbattle_schemas.files.army import Objective, Reward
 from vbattle_schemas.files.changes import Changes
 from vbattle_schemas.files.hexmap import HexMap
-from vbattle_schemas.files.tournament import Stop
+from vbattle_schemas.files.tournament import DeploymentRule, LayoutChanges, PoolRule, Stop
 from vbattle_schemas.files.warrior import Warrior
 
 
@@ -86,10 +86,14 @@ class Setup(Model):
     map: HexMap | None = None
     changes: Changes = []
     """Scripted changes to the map, which no mind is told of."""
+    deployment: DeploymentRule = "formation"
+    pools: PoolRule = "independent"
     fog: bool = False
     sight: int = 8
     delay: Pause = 0
     """How many ticks old a side's knowledge of its enemies is."""
+    layout: LayoutChanges = {}
+    """Changes to the layout of a policy's arrays. The rules ignore them."""
 
     def with_factions(self, factions: Sequence[str]) -> Self:
         """The same setup, with these factions on its sides."""

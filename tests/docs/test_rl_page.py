@@ -10,6 +10,7 @@ from vbattle import gym_env
 from vbattle_rl.benchmarks import BENCHMARKS
 
 PAGE = Page("docs/guides/reinforcement-learning.md")
+BENCHMARKS_PAGE = Page("docs/guides/benchmarks.md")
 
 
 @pytest.mark.parametrize(
@@ -34,8 +35,15 @@ def test_the_policy_plays_in_a_tournament(tmp_path, monkeypatch, vbattle):
 
 @pytest.mark.parametrize("name", BENCHMARKS)
 def test_a_benchmark_s_shapes_and_features_are_given(name):
-    layout = gym_env(name).layout
-    shapes = {row[0]: row[3] for row in PAGE.rows("Name")}
+    env = gym_env(name)
+    layout = env.layout
+    shapes = {row[0]: row[3] for row in BENCHMARKS_PAGE.rows("Name")}
     assert shapes[f"`{name}`"] == f"{len(layout.features)}, {len(layout.actions)}"
-    for feature in layout.features:
+    for feature in {*layout.features, *env.state_features}:
         assert f"`{re.sub(r'(?<=^is_).*|[0-9]+$', '', feature.rpartition('.')[2])}" in PAGE.text
+
+
+def test_the_evaluation_prints_what_is_shown(capsys):
+    [code], [shown] = BENCHMARKS_PAGE.blocks("python"), BENCHMARKS_PAGE.blocks("text")
+    run_example(code)
+    assert capsys.readouterr().out == shown

@@ -28,7 +28,7 @@ def documented():
     survey = vbattle.Survey(warrior)
     calls = "begin decide command feedback end save load stateless hears_all memory"
     shared = [name for name in in_tables("View") if hasattr(commander, name)]
-    for_environments = "layout reset step state render close"
+    for_environments = "layout reset step state state_features render close"
     listed = {
         "vbattle": (vbattle, "__version__"),
         "Mind": (vbattle.Mind, calls),

@@ -9,6 +9,7 @@ from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, see
 
 import vbattle
 from tests.support.hash_policy import SCENARIOS
+from vbattle_rl.benchmarks import BENCHMARKS
 from vbattle_runner.tournament.loader import load_tournament
 
 
@@ -17,7 +18,7 @@ def scenario(request):
     """Cut short, so that the checks reach the end of a battle, and on one map."""
     ticks = {"melee": 2, "league": 100}.get(request.param, 12)
     hexmap = load_tournament(request.param).document.data.get("map")
-    maps = [hexmap] if request.param.endswith("-v1") and hexmap else None
+    maps = [hexmap] if request.param in BENCHMARKS and hexmap else None
     return {"scenario": request.param, "set": {"stop.ticks": ticks}, "maps": maps}
 
 

@@ -1,13 +1,15 @@
 # build: core
 """The entry of warriors onto the field: at the start, and when they are recruited."""
 
+from vbattle_core.language import on_stack
 from vbattle_engine.event_log import add_side_event
 from vbattle_engine.rules.rewards import collect_reward
 from vbattle_engine.rules.warriors import enter, roll_for
 from vbattle_engine.state import BattleRecord, SideState, WarriorState
 from vbattle_schemas import codes, columns
+from vbattle_world.rng import RandomStream, draw_below, seed_stream
 from vbattle_world.setup.warrior_stats import WarriorStats
-from vbattle_world.views.knowledge import can_enter
+from vbattle_world.views.knowledge import can_enter, occupant
 
 _MOST_POINTS = 1_000_000_000
 
@@ -21,7 +23,7 @@ def deploy(battle: BattleRecord) -> None:
     for seat in range(len(battle.warriors)):
         warrior = battle.warriors[seat]
         if not battle.scenario.actors[seat].reserve:
-            spot = rules.seats[seat].starts[warrior.side.layout] if has_map else codes.NO_CELL
+            spot = _start_of(battle, warrior) if has_map else codes.NO_CELL
             enter(battle, warrior, drawn_stats(battle, warrior), spot, 0)
     for side in battle.sides:
         side.points = rules.shops[side.info.side].starting_points
@@ -32,7 +34,8 @@ def drawn_stats(battle: BattleRecord, warrior: WarriorState) -> WarriorStats:
     """The stats of the profile that a seat draws from its pool."""
     seat = warrior.fighter.id
     pool = battle.scenario.actors[seat].profiles
-    draw = roll_for(battle, seat, codes.ROLL_POOL) % len(pool) if len(pool) > 1 else 0
+    roller = battle.rules.seats[seat].pool_roller
+    draw = roll_for(battle, roller, codes.ROLL_POOL) % len(pool) if len(pool) > 1 else 0
     return warrior.side.info.stats[pool[draw]]
 
 
@@ -78,6 +81,18 @@ def report_points(battle: BattleRecord, side: SideState) -> None:
     if battle.logging and battle.rules.shops[side.info.side].exists:
         row = add_side_event(battle, codes.POINTS, 1 << side.info.side)
         row[columns.POINTS_SIDE], row[columns.POINTS_POINTS] = side.info.side, side.points
+
+
+def _start_of(battle: BattleRecord, warrior: WarriorState) -> int:
+    seat = battle.rules.seats[warrior.fighter.id]
+    if not len(seat.scatter):
+        return seat.starts[warrior.side.layout]
+    stream = on_stack(RandomStream)
+    seed_stream(stream, roll_for(battle, warrior.fighter.id, codes.ROLL_SCATTER))
+    while True:  # Deployment has made sure that some spot is free.
+        spot = seat.scatter[draw_below(stream, len(seat.scatter))]
+        if occupant(battle.truth, spot) == codes.NOBODY:
+            return spot
 
 
 def _entrance(battle: BattleRecord, side: SideState, stats: WarriorStats) -> int:

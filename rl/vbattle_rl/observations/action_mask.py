@@ -22,7 +22,7 @@ from vbattle_world.views.knowledge import FighterRecord, Knowledge, can_enter, h
 from vbattle_world.views.legality import refusal
 from vbattle_world.views.records import ViewRecord, set_order
 
-# The numbers of Layout's WALKS.
+# The numbers of Layout's walks.
 _FIRST_MOVE = 2
 _APPROACH = 8
 _ADVANCE = 9
@@ -100,6 +100,8 @@ def _allow_walks(encoder: EncoderRecord, masker: ActionMasker, goal: int) -> Non
     for direction in range(6):
         spot = here + steps[direction]
         targets[direction], mask[direction] = spot, can_enter(masker.knowledge, me.stats, spot)
+    if not encoder.has_routes:
+        return
     if encoder.index.enemies.seen and steps_of(enemies[0]) > 1:
         _allow(masker, _APPROACH, masker.knowledge.fighters[seat_of(enemies[0])].spot)
     if goal != me.spot:

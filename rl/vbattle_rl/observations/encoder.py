@@ -43,6 +43,7 @@ class Encoder(Face):
         setup, memory = compiled.setup, self._memory
         allocate_index(record.index, compiled.record, layout.allies, layout.enemies, memory.pool)
         record.per_tick = 1 / max(setup.stop.ticks, 1)
+        record.has_routes, record.has_full_state = layout.routes, layout.full_state
         record.goal_at = OBJECTIVES + len(layout.objectives)
         record.warriors_at = record.goal_at + (len(BEARING) if layout.has_map else 0)
         record.block, record.states = len(layout.warrior_features), layout.states
@@ -118,6 +119,8 @@ class Encoder(Face):
         )
         orientation.steps = int_array(self._memory, source.steps)
         orientation.disc = int_array(self._memory, source.disc)
+        if self.record.has_full_state:
+            orientation.spots = int_array(self._memory, source.in_rows(self._compiled.map))
 
     def _describe_cells(self, walker: int, stats: WarriorStats) -> None:
         terrains, usual = self._compiled.map.terrains, stats.actions[codes.MOVE].ap

@@ -38,7 +38,7 @@ AHEAD = 0
 ACROSS = 1
 DISTANCE = 2
 COVER = 3
-_CELL_WIDTH = 5
+CELL_WIDTH = 5
 _NO_OBSERVER = codes.NEVER  # Not NOBODY, which is the target of a warrior that has none.
 _SOON = 20  # `due` is 1 for anything further off than this many ticks.
 
@@ -75,6 +75,15 @@ def write_state(
             _write_warrior(encoder, warrior, _NO_OBSERVER, truth.tick, block)
             if truth.has_map:
                 _write_position(encoder, truth, encoder.orientations[side], warrior.spot, block)
+
+
+@inline
+def write_place(grid: Grid, orientation: Orientation, spot: int, out: Array[Single]) -> None:
+    """Write the x and y of a spot, from the middle of the map."""
+    here, centre = grid.axial[spot], grid.axial[orientation.centre]
+    q, r = here.q - centre.q, here.r - centre.r
+    out[AHEAD] = (q * orientation.x_q + r * orientation.x_r) * orientation.scale
+    out[ACROSS] = (q * orientation.y_q + r * orientation.y_r) * orientation.scale
 
 
 @inline
@@ -172,11 +181,9 @@ def _write_position(
     spot: int,
     block: Array[Single],
 ) -> None:
-    """Write where a warrior stands, from the middle of the map."""
-    here, centre = knowledge.grid.axial[spot], knowledge.grid.axial[orientation.centre]
-    q, r, out = here.q - centre.q, here.r - centre.r, block[encoder.bearing_at :]
-    out[AHEAD] = (q * orientation.x_q + r * orientation.x_r) * orientation.scale
-    out[ACROSS] = (q * orientation.y_q + r * orientation.y_r) * orientation.scale
+    """Write where a warrior stands, and its cover there."""
+    out = block[encoder.bearing_at :]
+    write_place(knowledge.grid, orientation, spot, out)
     out[COVER] = encoder.cells[0][knowledge.terrain.kinds[spot]].cover
 
 
@@ -197,7 +204,7 @@ def _write_terrain(
     here, is_edited = me.spot, knowledge.terrain is not knowledge.terrain.start
     for index in range(len(orientation.disc)):
         spot = here + orientation.disc[index]
-        cell = cast(CellFeatures, start_of(out[_CELL_WIDTH * index :]))
+        cell = cast(CellFeatures, start_of(out[CELL_WIDTH * index :]))
         copy_record(cell, features[kinds[spot]])
         cell.height = max(-top, min(features[kinds[spot]].height - level, top))
         if is_edited and smoky[spot]:

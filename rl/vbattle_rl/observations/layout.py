@@ -1,7 +1,7 @@
 """The layout: what each number of an observation, and each action, stands for."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationError
 
@@ -24,7 +24,10 @@ BEARING = ("x", "y", "distance")
 WARRIOR = ("seen", "hp", "ep", "due", "targets_me", "leader", "boosted")
 DOING = ("waiting", "resting", "moving", "stunned")
 CELL = ("pace", "cover", "height", "hazard", "opaque")
-WALKS = (*(f"move {direction}" for direction in range(6)), "approach", "advance")
+STEPS = tuple(f"move {direction}" for direction in range(6))
+ROUTES = ("approach", "advance")
+HOLDING = ("held", "enemy_held")
+DETAILS = ("busy", "target", "aim_x", "aim_y", "exposed", "known", "known_x", "known_y")
 
 
 class Layout(Model):
@@ -36,6 +39,10 @@ class Layout(Model):
     enemies: Annotated[int, Field(ge=1, le=1000)]
     terrain: Annotated[int, Field(ge=0, le=MAX_RANGE)] = 1
     """The radius of the ground that it is shown."""
+    routes: bool = True
+    """Whether it has the actions `approach` and `advance`, which find the way for it."""
+    full_state: bool = False
+    """Whether the state goes on, after the warriors' blocks, to the objective and the terrain."""
     kinds: tuple[str, ...]
     """The names of the warriors that it can tell apart."""
     objectives: tuple[str, ...]
@@ -44,8 +51,8 @@ class Layout(Model):
     """For each position in a warrior's list of actions, what the actions there are aimed at."""
 
     @classmethod
-    def of(cls, setups: Iterable[Setup]) -> Self:
-        """The smallest layout that suits all these battles."""
+    def of(cls, setups: Iterable[Setup]) -> "Layout":
+        """The smallest layout that suits all these battles, with their tournament's changes."""
         setups = list(setups)
         warriors = [warrior for setup in setups for warrior in setup.profiles]
         aims: dict[int, set[int]] = {}
@@ -67,7 +74,7 @@ class Layout(Model):
             objectives=_distinguishable(objectives),
             states=max(len(warrior.state_names) for warrior in warriors),
             aims=tuple(tuple(AIMS[aim] for aim in sorted(aims[verb])) for verb in sorted(aims)),
-        )
+        ).changed(setups[0].layout)
 
     def changed(self, changes: "Layout | Mapping[str, Any] | None") -> "Layout":
         """A copy with some fields changed. Raises InputError for an unknown key or a bad value."""
@@ -108,6 +115,24 @@ class Layout(Model):
             *((*BEARING, "cover") if self.has_map else ()),
         ]
 
+    def state_features(self, warriors: list[str], cells: int) -> list[str]:
+        """The name of each number of the state, for these warriors on a map of so many cells."""
+        block = self.warrior_features
+        usual = ["time", *(f"{warrior}.{name}" for warrior in warriors for name in block)]
+        if not self.full_state:
+            return usual
+        return [
+            *usual,
+            *HOLDING,
+            *(f"{warrior}.{name}" for warrior in warriors for name in DETAILS),
+            *(f"cell{cell}.{name}" for cell in range(cells) for name in CELL),
+        ]
+
+    @property
+    def walks(self) -> tuple[str, ...]:
+        """The names of the actions that move a warrior."""
+        return (STEPS + ROUTES if self.routes else STEPS) if self.has_map else ()
+
     @property
     def cells(self) -> int:
         """How many cells of terrain a warrior is shown."""
@@ -127,12 +152,12 @@ class Layout(Model):
             for index, width in enumerate(self.widths)
             for target in range(width)
         ]
-        return ["wait", "rest", *(WALKS if self.has_map else ()), *own]
+        return ["wait", "rest", *self.walks, *own]
 
     @property
     def verbs(self) -> list[int]:
         """The code of each action's verb."""
-        walks = [codes.MOVE] * 6 + [codes.GO] * 2 if self.has_map else []
+        walks = [codes.MOVE if walk in STEPS else codes.GO for walk in self.walks]
         own = enumerate(self.widths, codes.FIRST_ACTION)
         return [
             codes.WAIT,

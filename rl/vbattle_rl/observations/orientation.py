@@ -3,6 +3,7 @@
 from vbattle_schemas import codes
 from vbattle_schemas.files.hexmap import AXIAL_STEPS
 from vbattle_world.float_sum import plain_sum
+from vbattle_world.hexgrid.compiled_map import CompiledMap
 from vbattle_world.hexgrid.plane import to_plane
 from vbattle_world.setup.compiled_setup import CompiledSetup
 
@@ -36,3 +37,13 @@ class SideOrientation:
             for direction in range(6):
                 corner, along = ring * steps[direction], steps[(direction + 2) % 6]
                 self.disc += [corner + count * along for count in range(ring)]
+
+    def in_rows(self, grid: CompiledMap) -> list[int]:
+        """The spots of all the cells, by their y and then their x."""
+
+        def rank(spot: int) -> tuple[float, float]:
+            q, r = grid.axial(spot)
+            point = q * self.along_q + r * self.along_r
+            return round(point.imag, 3), point.real
+
+        return sorted(grid.spots, key=rank)

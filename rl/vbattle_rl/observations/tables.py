@@ -33,6 +33,7 @@ class Orientation(Record):
     goal: int
     steps: Array[int]  # In its own order of directions.
     disc: Array[int]  # The offsets of the cells that are observed.
+    spots: Array[int]  # All the cells, in the order of the full state.
 
 
 class CellFeatures(Record):
@@ -81,6 +82,8 @@ class EncoderRecord(Record):
     orientations: Array[Orientation]  # By side.
     cells: Array[Array[CellFeatures]]  # By side and profile, and then by terrain.
     spans: Array[DistanceFeatures]
+    has_routes: bool  # `approach` and `advance` are actions.
+    has_full_state: bool
     has_clearable: bool  # The map has something to open or to breach.
 
 

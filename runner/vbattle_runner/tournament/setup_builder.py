@@ -95,9 +95,12 @@ class _SetupBuilder:
             stop=tournament.stop,
             map=tournament.map,
             changes=tournament.changes,
+            deployment=tournament.deployment,
+            pools=tournament.pools,
             fog=tournament.fog and tournament.map is not None,
             sight=tournament.sight,
             delay=tournament.delay,
+            layout=tournament.layout,
         )
         return SetupWithRoles(setup, self._roles)
 

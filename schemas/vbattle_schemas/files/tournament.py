@@ -11,6 +11,18 @@ from vbattle_schemas.files.changes import Changes
 from vbattle_schemas.files.hexmap import HexMap
 
 Seconds = Annotated[float, Field(ge=0, le=1e6), REAL]
+# Their defaults are not written out, so what is stored without them stays as it was.
+DeploymentRule = Annotated[
+    Literal["formation", "scattered"], Field(exclude_if=lambda rule: rule == "formation"), KEYWORD
+]
+PoolRule = Annotated[
+    Literal["independent", "mirrored"],
+    Field(exclude_if=lambda rule: rule == "independent"),
+    KEYWORD,
+]
+LayoutChanges = Annotated[
+    dict[Name, bool | int], Field(max_length=100, exclude_if=lambda changes: not changes)
+]
 
 
 def _fetch_map(value: Any, info: ValidationInfo) -> Any:
@@ -113,6 +125,10 @@ class Tournament(Model):
     """A path, a bundled name, or a map written or generated in place."""
     changes: Changes = []
     """Scripted changes to the map during each battle."""
+    deployment: DeploymentRule = "formation"
+    """Whether warriors start in formation, or in cells of their zone drawn for each battle."""
+    pools: PoolRule = "independent"
+    """Whether each side draws from its pools by itself, or all sides make the same draws."""
     fog: bool = False
     """Whether each faction knows only what its warriors and allies perceive."""
     sight: Annotated[int, Field(ge=1, le=MAX_RANGE), WHOLE] = 8
@@ -123,6 +139,8 @@ class Tournament(Model):
     """Armies that belong to the scenario, for the factions of each battle to take in order."""
     factions: Annotated[dict[Name, Faction], Field(min_length=2, max_length=1000)]
     """The competitors, by name."""
+    layout: LayoutChanges = {}
+    """Changes to the observations, actions and state of the tournament's environments."""
     replays: Replays = None
     """How many battles keep their events. By default all of a small run, a sample of a large."""
     time: Annotated[Timing | None, _or_none(Timing)] = Timing()

@@ -108,7 +108,9 @@ export const codes = {
   "ROLL_LOT": 2,
   "ROLL_POOL": 3,
   "ROLL_DEPLOY": 4,
-  "ROLL_ROUTE": 5
+  "ROLL_ROUTE": 5,
+  "ROLL_SCATTER": 6,
+  "ROLL_MAP": 7
 } as const;
 
 export const COLUMNS = [

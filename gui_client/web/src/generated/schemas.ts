@@ -57,13 +57,21 @@ export interface Setup {
   /**
    * Scripted changes to the map, which no mind is told of.
    */
-  changes: Change[];
+  changes?: Change[];
+  deployment?: "formation" | "scattered";
+  pools?: "independent" | "mirrored";
   fog: boolean;
   sight: number;
   /**
    * How many ticks old a side's knowledge of its enemies is.
    */
   delay: number;
+  /**
+   * Changes to the layout of a policy's arrays. The rules ignore them.
+   */
+  layout?: {
+    [k: string]: boolean | number;
+  };
 }
 /**
  * A kind of combatant, and what it can do.

@@ -171,12 +171,20 @@ export interface KnownSetup {
   seats: Seat[];
   units: UnitSeat[];
   stop: Stop;
+  deployment?: "formation" | "scattered";
+  pools?: "independent" | "mirrored";
   fog: boolean;
   sight: number;
   /**
    * How many ticks old a side's knowledge of its enemies is.
    */
   delay: number;
+  /**
+   * Changes to the layout of a policy's arrays. The rules ignore them.
+   */
+  layout?: {
+    [k: string]: boolean | number;
+  };
   id: number;
 }
 /**
