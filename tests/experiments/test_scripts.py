@@ -7,6 +7,7 @@ from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from statistics import fmean
 
+import numpy as np
 import pytest
 from pytest import approx
 from typer.testing import CliRunner
@@ -31,6 +32,7 @@ from experiments import (
     train_partner,
 )
 from vbattle.cli import make_program
+from vbattle_rl.benchmarks import BENCHMARKS
 from vbattle_runner.tournament.loader import load_tournament
 
 
@@ -133,8 +135,23 @@ def test_anytime():
 def test_baselines():
     output = run_seeded(baselines, "--only", "duel-v1")
     rates = output.measures("duel-v1")
-    assert list(rates) == ["Battles", *baselines.MINDS]
+    assert list(rates) == ["Battles", "priority list", *baselines.MINDS]
     assert output.values[0] == rates["random"] < rates["fencer"] <= output.values[1]
+    assert rates["priority list"] > rates["random"]
+
+
+def test_baselines_that_are_trained(tmp_path, monkeypatch):
+    torch = pytest.importorskip("torch", reason="examples/requirements.txt is not installed")
+    monkeypatch.setitem(BENCHMARKS["skirmish-3v3-v2"].seeds, "held-out", range(1001, 1003))
+    flags = "--only", "skirmish-3v3-v2", "--seeds", 1, "--keep", tmp_path, "--curves", tmp_path
+    output = run(baselines, *flags)
+    torch.set_float32_matmul_precision("highest")
+    rates = output.measures("skirmish-3v3-v2")
+    assert output.values[2:4] == [max(map(rates.get, baselines.MASK_ONLY)), rates["MAPPO"]]
+    assert "IQL" in rates and (tmp_path / "baselines-skirmish-3v3-v2.png").exists()
+    [blind] = tmp_path.glob("*mask-only*.npz")
+    actions = vbattle.gym_env("skirmish-3v3-v2", maps=[{"generate": "field"}]).layout.actions
+    assert np.load(blind)["1.weight"].shape[1] == len(actions)
 
 
 def test_battlefield(monkeypatch):
