@@ -20,12 +20,8 @@ from benchmarks.workloads import WORKLOADS
 from vbattle_launch.servers import RabbitMQ
 
 PEERS = {
-    "vector-256": "smax-3m",
-    "vector-256-copied": "smax-3m",
     "vector-melee": "magent2-raw-large",
     "melee": "magent2-raw-large",
-    "parallel": "magent2-pettingzoo",
-    "parallel-busy": "magent2-pettingzoo",
     "paper": "the C ceiling",
     "python": "openspiel-soccer",
 }

@@ -211,13 +211,15 @@ def _play_on(
     episode.todo = NOTHING
     was_active = group.active
     while group.active == was_active and advance(battle, codes.NEVER):
-        ask_minds(lane)
-        for actor in battle.asked[battle.first_new :]:
+        asked = battle.asked[battle.first_new :]
+        for actor in asked:
             if actor < len(slots) and slots[actor] != NO_ROW:
                 row = index * stepper.width + slots[actor]
                 stepper.step.active[row] = True
                 group.active += 1
                 prefetch_observation(stepper, battle.viewpoints.views[actor], row)
+        if group.active - was_active < len(asked) or lane.is_fresh:
+            ask_minds(lane)
         if stepper.has_batched_minds and group.active == was_active:
             episode.todo = PLAY_ON
             return

@@ -3,7 +3,7 @@
 
 from typing import cast
 
-from vbattle_core.language import check_pool, inline
+from vbattle_core.language import Array, check_pool, inline
 from vbattle_engine.rules.referee import score_of
 from vbattle_engine.rules.rewards import uncollected_reward
 from vbattle_engine.state import BattleRecord
@@ -40,11 +40,14 @@ def write_output(stepper: StepperRecord, group: EpisodeGroup, index: int) -> Non
     if episode.entries_and_deaths != _count_entries_and_deaths(battle):
         episode.entries_and_deaths = _count_entries_and_deaths(battle)
         episode.entered = _mark_alive(stepper, battle, agents, first)
-    total = _write_rewards(stepper, group, battle, agents, first)
+    slots = _paid_slots(stepper, group, battle, agents, first)
+    total = _write_rewards(stepper, battle, agents, first, slots)
     if stepper.observes_busy:
         total = _write_step_rewards(stepper, battle, agents, first)
     step.reward[index] = total / max(episode.entered, 1)
-    _observe_all(stepper, group, battle, agents, first)
+    if stepper.observes_busy or battle.over:
+        slots = _shown_slots(stepper, group, first)
+    _observe_all(stepper, group, battle, agents, first, slots)
     step.outcome[index] = score_of(battle, agents.side) & 0xFF
     step.truncated[index] = battle.over and battle.reason == codes.BY_TICKS
     step.terminated[index] = battle.over and battle.reason != codes.BY_TICKS
@@ -89,15 +92,15 @@ def _mark_alive(
 
 
 @inline
-def _write_rewards(
+def _paid_slots(
     stepper: StepperRecord,
     group: EpisodeGroup,
     battle: BattleRecord,
     agents: AgentSeatsRecord,
     first: int,
-) -> float:
-    """Reward the active agents, or at the end all. Returns the sum for the reported side."""
-    step, total = stepper.step, 0.0
+) -> Array[int]:
+    """The active agents or, at the end, all who took the field. Those also get their outcome."""
+    step = stepper.step
     slots = rows_where(group, step.active[first : first + stepper.width])  # None, at the end.
     for slot in range(stepper.width if battle.over else 0):
         if agents.seats[slot] != codes.NOBODY:
@@ -105,6 +108,31 @@ def _write_rewards(
             step.outcomes[first + slot] = warrior.view.bout.score & 0xFF
             if warrior.fighter.known:
                 slots.append(slot)
+    return slots
+
+
+@inline
+def _shown_slots(stepper: StepperRecord, group: EpisodeGroup, first: int) -> Array[int]:
+    """The living agents or, in packed rows, all whose last decision needs a row to end in."""
+    slots = rows_where(group, stepper.step.alive[first : first + stepper.width])
+    if stepper.packs_values:
+        slots.clear()
+        for slot in range(stepper.width):
+            if stepper.step.elapsed[first + slot]:
+                slots.append(slot)
+    return slots
+
+
+@inline
+def _write_rewards(
+    stepper: StepperRecord,
+    battle: BattleRecord,
+    agents: AgentSeatsRecord,
+    first: int,
+    slots: Array[int],
+) -> float:
+    """Pay some agents for the time since they decided. Returns the sum for the reported side."""
+    step, total = stepper.step, 0.0
     for slot in slots:
         view, row = battle.viewpoints.views[agents.seats[slot]], first + slot
         step.rewards[row] = view.reward
@@ -141,19 +169,13 @@ def _observe_all(
     battle: BattleRecord,
     agents: AgentSeatsRecord,
     first: int,
+    slots: Array[int],
 ) -> None:
     step = stepper.step
-    wanted = step.alive if battle.over or stepper.observes_busy else step.active
-    slots = rows_where(group, wanted[first : first + stepper.width])
-    if battle.over and stepper.packs_values:  # The last decision of each needs a row to end in.
-        slots.clear()
-        for slot in range(stepper.width):
-            if step.elapsed[first + slot]:
-                slots.append(slot)
     agents.encoder.index.team = codes.NOBODY
     for index in range(len(slots)):
         warrior, row = battle.warriors[agents.seats[slots[index]]], first + slots[index]
-        if index >= 2 and index + 1 < len(slots):
+        if 2 <= index < len(slots) - 1 and not stepper.observes_busy:  # Or it was just cleared.
             prefetch_row(stepper, first + slots[index + 1])
         step.shown[row] = True
         values = values_of(stepper.buffer, row)

@@ -136,8 +136,8 @@ def _write_last_known(encoder: EncoderRecord, warrior: FighterRecord, out: Array
     profile = encoder.profiles[warrior.stats.profile]
     out[profile.column] = 1
     hp: Single = warrior.hp
-    ep: Single = max(warrior.ep, -max(warrior.stats.ep, 1))
-    out[HP], out[EP] = hp / profile.hp, ep / profile.ep
+    ep: Single = warrior.ep
+    out[HP], out[EP] = hp / profile.hp, max(ep, -profile.ep) / profile.ep
     if warrior.leader:
         out[LEADER] = 1
 

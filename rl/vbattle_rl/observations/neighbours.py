@@ -15,7 +15,7 @@ from vbattle_world.views.knowledge import FighterRecord, Knowledge, occupant
 _SEAT_BITS = 17
 _OUT_OF_SIGHT = 1 << 29
 _NO_KEY = 1 << 30
-_MOST_COMPARED = 96  # Of more members than this, only those in the nearer rows are compared.
+_MOST_COMPARED = 24  # Of more members than this, only those in the nearer rows are compared.
 _VECTOR_WIDTH = 4  # Searches take members in multiples of this, for vector instructions.
 
 
@@ -115,7 +115,7 @@ def _list_group(group: NeighbourGroup, knowledge: Knowledge, team: int, aim: int
         count = _list_by_row(group, knowledge, plane_of(knowledge.occupancy, team, aim))
     else:
         _list_by_seat(group, knowledge)
-    for spare in range(_VECTOR_WIDTH - 1):
+    for spare in range(_VECTOR_WIDTH):
         group.bases[count + spare] = _NO_KEY
 
 
@@ -165,6 +165,9 @@ def _search(group: NeighbourGroup, knowledge: Knowledge, me: FighterRecord) -> N
     q = knowledge.grid.axial[me.spot].q if knowledge.has_map else 0
     r = knowledge.grid.axial[me.spot].r if knowledge.has_map else 0
     group.nearest.resize(min(len(group.living) - (1 if group.are_allies else 0), group.slots))
+    if len(group.living) <= _VECTOR_WIDTH:  # With a constant, the compiler drops the loops.
+        _take_nearest(group, 0, _VECTOR_WIDTH, me.id, q, r)
+        return
     if not group.is_by_row:
         _take_nearest(group, 0, len(group.living), me.id, q, r)
         return
