@@ -4,6 +4,7 @@ import ast
 import inspect
 import json
 import sys
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -42,13 +43,20 @@ class DescribingGenerator(GenerateJsonSchema):
 
 def _docstring_of(model: type[BaseModel], field: str) -> str | None:
     owner = next(each for each in model.__mro__ if field in inspect.get_annotations(each))
-    (definition,) = ast.parse(inspect.getsource(owner)).body
-    assert isinstance(definition, ast.ClassDef)
-    for statements in pairwise(definition.body):
-        match statements:
-            case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))) if name == field:
-                return inspect.cleandoc(text)
-    return None
+    return _docstrings_in(owner.__module__).get((owner.__name__, field))
+
+
+@cache
+def _docstrings_in(module: str) -> dict[tuple[str, str], str]:
+    """The docstrings of a module's fields, by class and field."""
+    docstrings = {}
+    for node in ast.parse(inspect.getsource(sys.modules[module])).body:
+        if isinstance(node, ast.ClassDef):
+            for statements in pairwise(node.body):
+                match statements:
+                    case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                        docstrings[node.name, name] = inspect.cleandoc(text)
+    return docstrings
 
 
 class ExactGenerator(DescribingGenerator):
