@@ -99,10 +99,6 @@ x-contest-broker: &contest-broker
   networks:
     contest:
       aliases: [broker]
-  ports:
-    - host_ip: ${VBATTLE_CONTEST_LISTEN:-127.0.0.1}
-      published: ${VBATTLE_CONTEST_TLS_PORT:-61614}
-      target: ${VBATTLE_CONTEST_TLS_PORT:-61614}
 
 x-contest-broker-files: &contest-broker-files
   type: bind
@@ -281,12 +277,28 @@ services:
     environment:
       VBATTLE_CONTEST_BROKER_HOST: broker
 
+  # The only way in to the broker. It reads the logins from the folder, as they change.
+  contest-gateway:
+    <<: *contest-service
+    command: [contest, gateway, /contest, --host, 0.0.0.0]
+    networks: [contest]
+    environment:
+      VBATTLE_CONTEST_BROKER_HOST: broker
+    ports:
+      - host_ip: ${VBATTLE_CONTEST_LISTEN:-127.0.0.1}
+        published: ${VBATTLE_CONTEST_TLS_PORT:-61614}
+        target: ${VBATTLE_CONTEST_TLS_PORT:-61614}
+
+  # It speaks TLS unless its port is published only on loopback.
   contest-viewer:
     <<: *contest-service
     command:
       [view, --contest, /contest, --host, 0.0.0.0, --port, "${VBATTLE_CONTEST_VIEW_PORT:-8000}"]
+    environment:
+      VBATTLE_CONTEST_VIEW_LISTEN:
+        &view-listen ${VBATTLE_CONTEST_VIEW_LISTEN:-${VBATTLE_CONTEST_LISTEN:-127.0.0.1}}
     ports:
-      - host_ip: ${VBATTLE_CONTEST_LISTEN:-127.0.0.1}
+      - host_ip: *view-listen
         published: ${VBATTLE_CONTEST_VIEW_PORT:-8000}
         target: ${VBATTLE_CONTEST_VIEW_PORT:-8000}
 

@@ -27,6 +27,10 @@ Secret = Annotated[str, Field(pattern=_SECRET, repr=False)]
 _new_secret = partial(secrets.token_hex, 16)
 
 
+def is_loopback(host: str) -> bool:
+    return re.fullmatch(r"localhost|::1|127(\.\d+){3}", host) is not None
+
+
 def _check_host(host: str) -> str:
     label = r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?"
     if len(host) > 253 or host == "0.0.0.0" or not re.fullmatch(rf"{label}(\.{label})*", host):
@@ -81,6 +85,9 @@ class ContestSettings(BaseModel):
     viewer_port: Port = 8000
     viewer_url: str | None = None
     """Where browsers reach the viewer, if that is through a proxy."""
+    viewer_certificate: str | None = None
+    viewer_key: str | None = None
+    """The viewer's PEM files, from this folder. By default it has a self-signed certificate."""
     database: str | None = Field(default=None, repr=False)
     """A URL. By default, a SQLite file in the folder."""
     engine_password: Secret = Field(default_factory=_new_secret)
@@ -185,13 +192,13 @@ class Contest:
     def listening_address(self) -> str:
         """The address to listen on: 0.0.0.0, unless the public host is a loopback address."""
         host = self.settings.host
-        is_local = host == "localhost" or re.fullmatch(r"127(\.\d+){3}", host)
-        return host.replace("localhost", "127.0.0.1") if is_local else "0.0.0.0"
+        return host.replace("localhost", "127.0.0.1") if is_loopback(host) else "0.0.0.0"
 
     @property
     def viewer_url(self) -> str:
         """The URL of the public leaderboard, with no slash at the end."""
-        default = f"http://{self.settings.host}:{self.settings.viewer_port}"
+        scheme = "http" if is_loopback(self.settings.host) else "https"
+        default = f"{scheme}://{self.settings.host}:{self.settings.viewer_port}"
         return (self.settings.viewer_url or default).rstrip("/")
 
     def link_for(self, entrant: Entrant) -> str:

@@ -41,6 +41,8 @@ class Access:
     ) -> None:
         address = _ip_address(host)
         self.host = host
+        self.is_secure = False
+        """Whether browsers come over HTTPS, and so must never send their cookie without it."""
         self.is_local = address.is_loopback if address else host == "localhost"
         self._names = {name.lower() for name in ("localhost", host, *names)}
         if not self.is_local:
@@ -116,7 +118,13 @@ class AccessMiddleware:
         token = self._access.cookie_for(connection.query_params["token"])
         response = RedirectResponse("./", 303)
         if token is not None:
-            response.set_cookie(_cookie_name(connection), token, httponly=True, samesite="strict")
+            response.set_cookie(
+                _cookie_name(connection),
+                token,
+                secure=self._access.is_secure,
+                httponly=True,
+                samesite="strict",
+            )
         return response
 
 

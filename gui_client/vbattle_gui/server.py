@@ -3,6 +3,7 @@
 import errno
 import socket
 import threading
+from pathlib import Path
 from typing import Self
 from urllib.parse import quote
 
@@ -34,10 +35,13 @@ class Viewer:
         *,
         transport: Transport | None = None,
         public_url: str | None = None,
+        tls: tuple[Path, Path] | None = None,
     ) -> None:
+        """With `tls`, a PEM certificate and its key, it speaks only HTTPS."""
         self.access = access or Access()
         self.app = make_app(source, self.access, transport)
-        self._public_url = public_url
+        self._public_url, self._scheme = public_url, "https" if tls else "http"
+        self.access.is_secure = (public_url or self._scheme).startswith("https")
         self._socket = _listen(self.access.host, port)
         self.port: int = self._socket.getsockname()[1]
         # No access log, since a request may hold the token.
@@ -45,6 +49,8 @@ class Viewer:
             self.app,
             log_config=None,
             access_log=False,
+            ssl_certfile=tls[0] if tls else None,
+            ssl_keyfile=str(tls[1]) if tls else None,
             lifespan="off",
             timeout_graceful_shutdown=2,
             ws_max_size=1 << 20,
@@ -60,7 +66,7 @@ class Viewer:
         host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(self.access.host, self.access.host)
         address = f"[{host}]" if ":" in host else host
         query = f"?token={quote(self.access.token, safe='')}" if self.access.token else ""
-        base = (self._public_url or f"http://{address}:{self.port}").rstrip("/")
+        base = (self._public_url or f"{self._scheme}://{address}:{self.port}").rstrip("/")
         page = f"#/{'live' if live else 'runs'}/{quote(run)}" if run else ""
         return f"{base}/{query}{page}"
 

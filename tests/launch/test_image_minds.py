@@ -18,10 +18,10 @@ from tests.support.fake_docker import FakeDocker, image_id
 from tests.support.runs import tournament, write
 from tests.support.services import missing, route_url
 from tests.support.waiting import eventually
+from vbattle_broker.transport.frame_filter import FrameFilter
 from vbattle_broker.transport.stomp_frames import FrameError
 from vbattle_contest.grading.submissions import SubmissionRun
 from vbattle_launch.containers import mind as containers
-from vbattle_launch.containers.stomp_proxy import FrameFilter
 from vbattle_launch.mind_process import program_for, settings_for
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.files.army import Limits, MindSpec

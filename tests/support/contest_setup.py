@@ -1,5 +1,6 @@
 """A contest made as an organiser makes it, and a bare STOMP client to try its broker with."""
 
+import asyncio
 import contextlib
 import socket
 import subprocess
@@ -13,7 +14,8 @@ from vbattle_broker.connection_file import read_connection
 from vbattle_broker.transport import BrokerAddress, connect
 from vbattle_broker.transport.stomp_socket import FrameSplitter
 from vbattle_contest.admin import entrants
-from vbattle_contest.folder import ContestSettings
+from vbattle_contest.admin.gateway import Gateway
+from vbattle_contest.folder import Contest, ContestSettings
 from vbattle_launch.servers import free_port
 from vbattle_runner.minds.serve_mind import MindServer
 
@@ -51,6 +53,23 @@ def playing_as(contest, login, mind="fencer"):
         finally:
             stop.set()
             serving.result()
+
+
+@contextlib.contextmanager
+def gateway_of(contest):
+    """Inside, a thread runs the contest's gateway."""
+    gateway = Gateway(Contest(contest.folder), "127.0.0.1")
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        loop = runner.get_loop()
+        serving = loop.create_task(gateway.serve())
+        thread = threading.Thread(target=loop.run_until_complete, args=[asyncio.wait([serving])])
+        thread.start()
+        try:
+            yield
+            assert not serving.done()
+        finally:
+            loop.call_soon_threadsafe(serving.cancel)
+            thread.join()
 
 
 def frame(command, *headers, body=b""):

@@ -10,8 +10,8 @@ import typer
 from vbattle.commands import _options as shared
 from vbattle.commands._options import argument, flag, option
 from vbattle.commands._output import print_json
-from vbattle.commands._signals import interruptible
-from vbattle_schemas.errors import VBattleError, require
+from vbattle.commands._signals import STOP_SIGNALS, interruptible
+from vbattle_schemas.errors import InputError, VBattleError, require
 
 if TYPE_CHECKING:
     from vbattle_contest.folder import Contest, Entrant
@@ -43,6 +43,13 @@ def init(
         int, option("N", "The broker's port for the ladder, on 127.0.0.1.")
     ] = 61615,
     port: Annotated[int, option("N", "The viewer's port.")] = 8000,
+    certificate: Annotated[
+        Path | None, option("FILE", "The viewer's TLS certificate. By default, a self-signed one.")
+    ] = None,
+    key: Annotated[Path | None, option("FILE", "The key of that certificate.")] = None,
+    proxy: Annotated[
+        str | None, option("URL", "The https:// address of a proxy in front of the viewer.")
+    ] = None,
     real_names: Annotated[
         bool, flag("--real-names", "Use real names in public and in logins, not aliases.")
     ] = False,
@@ -53,9 +60,16 @@ def init(
     require("cryptography", "contest")
     from vbattle_contest.admin import entrants
     from vbattle_contest.admin.roster import clean_text, read_roster
+    from vbattle_contest.admin.viewer_tls import check_certificate
     from vbattle_contest.folder import ContestSettings
     from vbattle_schemas.reading import Document, printable
 
+    if certificate:
+        check_certificate(certificate, key or certificate)
+    elif key:
+        raise InputError("--key needs --certificate.")
+    if proxy and not proxy.startswith("https://"):
+        raise InputError("--proxy must begin with https://, since links carry tokens.")
     options = {
         "name": ("--name", clean_text(name or folder.resolve().name) or "contest"),
         "broker": ("--profile", profile.lower()),
@@ -63,10 +77,13 @@ def init(
         "tls_port": ("--broker-port", broker_port),
         "engine_port": ("--engine-port", engine_port),
         "viewer_port": ("--port", port),
+        "viewer_url": ("--proxy", proxy),
+        "viewer_certificate": ("--certificate", certificate and str(certificate.absolute())),
+        "viewer_key": ("--key", key and str(key.absolute())),
         "real_names": ("--real-names", real_names),
     }
-    values = {key: value for key, (_, value) in options.items()}
-    flags: dict[tuple[str, ...], str] = {(key,): given for key, (given, _) in options.items()}
+    values = {field: value for field, (_, value) in options.items()}
+    flags: dict[tuple[str, ...], str] = {(field,): given for field, (given, _) in options.items()}
     settings = Document(values, "the options", flags).validate(ContestSettings)
     people = read_roster(roster, column or (), id_column)
     contest = entrants.create_contest(folder, settings, names=people.keys(), contacts=people)
@@ -95,7 +112,7 @@ def add(
     from vbattle_contest.admin.roster import Contact, clean_text
 
     contact = Contact(student_id and clean_text(student_id), email and clean_text(email))
-    _show_change(contest, entrants.add(contest, name, contact), folder, as_json)
+    _show(contest, [entrants.add(contest, name, contact)], folder, as_json)
 
 
 def revoke(folder: shared.ContestFolder, who: Who, as_json: shared.AsJson = False) -> None:
@@ -103,7 +120,7 @@ def revoke(folder: shared.ContestFolder, who: Who, as_json: shared.AsJson = Fals
     contest = _open(folder)
     from vbattle_contest.admin import entrants
 
-    _show_change(contest, entrants.revoke(contest, who), folder, as_json)
+    _show(contest, [entrants.revoke(contest, who)], folder, as_json)
 
 
 def renew(folder: shared.ContestFolder, who: Who, as_json: shared.AsJson = False) -> None:
@@ -111,7 +128,7 @@ def renew(folder: shared.ContestFolder, who: Who, as_json: shared.AsJson = False
     contest = _open(folder)
     from vbattle_contest.admin import entrants
 
-    _show_change(contest, entrants.renew(contest, who), folder, as_json)
+    _show(contest, [entrants.renew(contest, who)], folder, as_json)
 
 
 def entrants(folder: shared.ContestFolder, as_json: shared.AsJson = False) -> None:
@@ -120,17 +137,22 @@ def entrants(folder: shared.ContestFolder, as_json: shared.AsJson = False) -> No
     _show(contest, contest.settings.entrants, folder, as_json)
 
 
-def update(folder: shared.ContestFolder) -> None:
+def update(
+    folder: shared.ContestFolder,
+    new_links: Annotated[
+        bool, flag("--new-links", "Replace every entrant's link, but no password.")
+    ] = False,
+) -> None:
     """Write the entrants' and the broker's files again, after you have edited contest.json."""
     contest = _open(folder)
     from vbattle_contest.admin import entrants
 
-    entrants.update(contest)
+    entrants.update(contest, new_links=new_links)
     typer.echo("The files are up to date. Restart the contest if it is running.", err=True)
 
 
 def serve(folder: shared.ContestFolder) -> None:
-    """Run the broker, the ladder and the viewer without Docker, until stopped."""
+    """Run the broker, its gateway, the ladder and the viewer without Docker, until stopped."""
     if os.name != "posix":
         raise VBattleError("`vbattle contest serve` needs Linux or macOS. Use WSL, or Compose.")
     contest = _open(folder)
@@ -143,6 +165,22 @@ def serve(folder: shared.ContestFolder) -> None:
                 stack.run()
         except KeyboardInterrupt:
             typer.echo("stopping", err=True)
+
+
+def gateway(
+    folder: shared.ContestFolder,
+    host: Annotated[
+        str | None, option("ADDRESS", "Where to listen. By default, as the contest's host needs.")
+    ] = None,
+) -> None:
+    """Admit entrants to the contest's broker, until stopped. `serve` and Compose run this."""
+    import asyncio
+
+    from vbattle_contest.admin.gateway import Gateway, allow_many_connections
+
+    contest = _open(folder)
+    allow_many_connections()
+    asyncio.run(Gateway(contest, host or contest.listening_address).serve_until(STOP_SIGNALS))
 
 
 def _open(folder: Path) -> "Contest":
@@ -170,15 +208,3 @@ def _show(contest: "Contest", shown: "Sequence[Entrant]", folder: Path, as_json:
     width = max(map(len, names), default=0)
     for label, name in names.items():
         typer.echo(printable(f"{label:{width}}  {name}"))
-
-
-def _show_change(contest: "Contest", entrant: "Entrant", folder: Path, as_json: bool) -> None:
-    from vbattle_schemas.reading import printable
-
-    _show(contest, [entrant], folder, as_json)
-    typer.echo(
-        "`vbattle contest serve` applies this by itself. Under Docker, nothing changes until:\n"
-        f"  docker compose --env-file {printable(str(folder / 'compose.env'))} "
-        f"restart contest-{contest.settings.broker}",
-        err=True,
-    )

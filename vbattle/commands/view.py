@@ -1,5 +1,6 @@
 """The command `vbattle view`, which serves the viewer to a browser."""
 
+import os
 import signal
 import sys
 import threading
@@ -114,6 +115,7 @@ def _remind(store: "Store", link: str) -> None:
 def _contest_viewer(
     stack: ExitStack, folder: Path, host: str, names: list[str], port: int | None, url: str | None
 ) -> "Viewer":
+    from vbattle_contest.admin.viewer_tls import viewer_tls
     from vbattle_contest.folder import Contest
     from vbattle_contest.viewer_adapter import FolderContestInfo
     from vbattle_gui.contest.routes import ContestAccess
@@ -124,9 +126,12 @@ def _contest_viewer(
     contest_info = FolderContestInfo(contest, stack.enter_context(Store(contest.database_url)))
     access = ContestAccess(contest_info, host, names=[*names, *contest_info.host_names])
     port = contest.settings.viewer_port if port is None else port
-    matches_links = port == contest.settings.viewer_port and not access.is_local
-    url = url or (contest.viewer_url if matches_links else None)
-    return Viewer(contest_info.source, access, port, public_url=url)
+    # In a container, what counts is the address at which Compose publishes the port.
+    tls = viewer_tls(contest, os.environ.get("VBATTLE_CONTEST_VIEW_LISTEN") or host)
+    is_direct = not access.is_local and bool(tls) == contest.viewer_url.startswith("https")
+    if port == contest.settings.viewer_port and (is_direct or contest.settings.viewer_url):
+        url = url or contest.viewer_url
+    return Viewer(contest_info.source, access, port, public_url=url, tls=tls)
 
 
 def _host_of(url: str) -> str:

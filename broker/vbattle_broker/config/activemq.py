@@ -9,7 +9,6 @@ from vbattle_broker.config.settings import (
     REQUEST_SECONDS,
     TOPIC_BACKLOG,
     Login,
-    TlsListener,
     seat_user,
 )
 from vbattle_broker.destinations import Destinations
@@ -34,7 +33,6 @@ def files(
     data: str = "/opt/apache-activemq/data",
     host: str = "0.0.0.0",
     stomp_port: int = 61613,
-    tls: TlsListener | None = None,
     seats: Mapping[str, str] | None = None,
 ) -> dict[str, str]:
     """The text of each file, by name. `data` is the folder where the broker keeps messages.
@@ -55,7 +53,6 @@ def files(
         _topic_policy(">", TOPIC_BACKLOG, 'topicPrefetch="100"'),
         '<policyEntry queue=">" gcInactiveDestinations="true" inactiveTimeoutBeforeGC="600000"/>',
     ]
-    connectors = [_connector("stomp", host, stomp_port)]
     sections = []
     if seats is not None:
         policies += _seat_policies()
@@ -64,17 +61,10 @@ def files(
         destinations = [f"<queue physicalName={_queue(each)}/>" for each in seats]
         destinations += [f"<topic physicalName={_topic(each)}/>" for each in seats]
         sections.append(_nest("destinations", destinations))
-    if tls and tls.keystore:
-        connectors.append(_connector("stomp+ssl", tls.host or host, tls.stomp_port))
-        context = (
-            f'<sslContext keyStore={quoteattr(tls.keystore)} keyStoreType="PKCS12" '
-            f"keyStorePassword={quoteattr(logins[0].password)}/>"
-        )
-        sections.append(_nest("sslContext", [context]))
     sections += [
         _nest("destinationPolicy/policyMap/policyEntries", policies),
         _nest("plugins", plugins),
-        _nest("transportConnectors", connectors),
+        _nest("transportConnectors", [_connector(host, stomp_port)]),
     ]
     broker = (
         f'xmlns="http://activemq.apache.org/schema/core" dataDirectory={quoteattr(data)}\n'
@@ -99,14 +89,14 @@ def _user(name: str, password: str, group: str) -> str:
     )
 
 
-def _connector(scheme: str, host: str, port: int) -> str:
+def _connector(host: str, port: int) -> str:
     options = [
         "transport.tcpNoDelay=true",  # Or a body of a few kilobytes waits 40 ms.
         "transport.hbGracePeriodMultiplier=2",  # Or a client that beats just on time is dropped.
         f"wireFormat.maxFrameSize={MAX_FRAME_BYTES}",
     ]
-    uri = f"{scheme}://{host}:{port}?{'&'.join(options)}"
-    return f'<transportConnector name="{scheme}" uri={quoteattr(uri)}/>'
+    uri = f"stomp://{host}:{port}?{'&'.join(options)}"
+    return f'<transportConnector name="stomp" uri={quoteattr(uri)}/>'
 
 
 def _topic_policy(topics: str, backlog: int, attributes: str) -> str:

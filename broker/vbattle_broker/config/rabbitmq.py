@@ -55,9 +55,9 @@ def files(
         settings["ssl_options.keyfile"] = tls.key
         settings["ssl_options.verify"] = "verify_none"  # Clients show a password instead.
         settings["ssl_options.fail_if_no_peer_cert"] = "false"
-        settings["stomp.listeners.ssl.1"] = f"{tls.host or host}:{tls.stomp_port}"
+        settings["stomp.listeners.ssl.1"] = f"{host}:{tls.stomp_port}"
         if tls.amqp_port:
-            settings["listeners.ssl.1"] = f"{tls.host or host}:{tls.amqp_port}"
+            settings["listeners.ssl.1"] = f"{host}:{tls.amqp_port}"
     return {
         "rabbitmq.conf": "".join(f"{key} = {value}\n" for key, value in settings.items()),
         "advanced.config": _ADVANCED,

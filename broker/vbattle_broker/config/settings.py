@@ -42,7 +42,3 @@ class TlsListener:
     key: str
     stomp_port: int = 61614
     amqp_port: int | None = None
-    keystore: str | None = None
-    """For ActiveMQ: the certificate and key as PKCS #12, under the password of the first login."""
-    host: str | None = None
-    """Where to listen, if not where the other ports do."""

@@ -1,6 +1,5 @@
-"""The broker's self-signed TLS certificate, which each connection file carries."""
+"""A contest's self-signed TLS certificates: one for minds, and one for browsers."""
 
-import base64
 import ipaddress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -8,32 +7,26 @@ from pathlib import Path
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.hazmat.primitives.serialization import Encoding, pkcs12
+from cryptography.hazmat.primitives.serialization import Encoding
+from cryptography.x509.oid import ExtendedKeyUsageOID
 
 from vbattle_schemas.private_files import write_private
 
-_LIFETIME = timedelta(days=5 * 365)
 
+def write_certificate(folder: Path, host: str, days: int) -> tuple[bytes, bool]:
+    """Write certificate.pem and key.pem. Returns the certificate's DER, and whether it is new.
 
-def write_certificate(folder: Path, host: str, password: str) -> tuple[str, bool]:
-    """Write PEM files for RabbitMQ, and for ActiveMQ a keystore with this password.
-
-    The folder's certificate and key are kept, unless missing, expired or for another host. Returns
-    the value of `certificate` in a broker's URL (DER, in unpadded URL-safe base 64), and whether
-    the certificate is new.
+    The folder's own are kept, unless they are missing, expired or for another host.
     """
     existing = _load(folder, host)
-    key, certificate = existing or _issue(host)
-    key_pem = key.private_bytes(
-        Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-    )
-    encryption = serialization.BestAvailableEncryption(password.encode())
-    keystore = pkcs12.serialize_key_and_certificates(b"broker", key, certificate, None, encryption)
-    write_private(folder / "key.pem", key_pem)
-    write_private(folder / "certificate.pem", certificate.public_bytes(Encoding.PEM))
-    write_private(folder / "keystore.p12", keystore)
-    for_url = base64.urlsafe_b64encode(certificate.public_bytes(Encoding.DER))
-    return for_url.decode().rstrip("="), existing is None
+    key, certificate = existing or _issue(host, days)
+    if not existing:
+        key_pem = key.private_bytes(
+            Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+        )
+        write_private(folder / "key.pem", key_pem)
+        write_private(folder / "certificate.pem", certificate.public_bytes(Encoding.PEM))
+    return certificate.public_bytes(Encoding.DER), existing is None
 
 
 def _load(folder: Path, host: str) -> tuple[ec.EllipticCurvePrivateKey, x509.Certificate] | None:
@@ -50,7 +43,7 @@ def _load(folder: Path, host: str) -> tuple[ec.EllipticCurvePrivateKey, x509.Cer
     return None
 
 
-def _issue(host: str) -> tuple[ec.EllipticCurvePrivateKey, x509.Certificate]:
+def _issue(host: str, days: int) -> tuple[ec.EllipticCurvePrivateKey, x509.Certificate]:
     key = ec.generate_private_key(ec.SECP256R1())
     subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "vBattle contest")])
     now = datetime.now(UTC)
@@ -61,8 +54,9 @@ def _issue(host: str) -> tuple[ec.EllipticCurvePrivateKey, x509.Certificate]:
         .public_key(key.public_key())
         .serial_number(x509.random_serial_number())
         .not_valid_before(now - timedelta(days=2))  # A laptop's clock may be behind.
-        .not_valid_after(now + _LIFETIME)
+        .not_valid_after(now + timedelta(days=days))
         .add_extension(x509.SubjectAlternativeName([_name_of(host)]), critical=False)
+        .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
         .add_extension(x509.BasicConstraints(ca=False, path_length=None), critical=True)
     )
     return key, builder.sign(key, hashes.SHA256())

@@ -108,10 +108,11 @@ def renew(contest: Contest, who: str) -> Entrant:
     return entrants[index]
 
 
-def update(contest: Contest) -> None:
-    """Write the generated files again, from the settings as they are now."""
-    with _changing(contest):
-        pass
+def update(contest: Contest, *, new_links: bool = False) -> None:
+    """Write the generated files again, and with `new_links` replace every entrant's token."""
+    with _changing(contest) as entrants:
+        if new_links:
+            entrants[:] = [Entrant(**each.model_dump(exclude={"token"})) for each in entrants]
 
 
 @contextmanager

@@ -1,18 +1,22 @@
 """The files that are generated from a contest's settings, for entrants, broker and Compose."""
 
+import base64
+import hashlib
 import logging
 import os
-from pathlib import Path, PurePath, PurePosixPath
+from pathlib import Path
 
 from vbattle_broker.config import activemq, rabbitmq, seat_settings
-from vbattle_broker.config.settings import SERVICES_USER, Login, TlsListener
+from vbattle_broker.config.settings import SERVICES_USER, Login
 from vbattle_broker.connection_file import format_variables
 from vbattle_contest.admin.certificate import write_certificate
-from vbattle_contest.folder import Contest, Entrant
+from vbattle_contest.admin.viewer_tls import own_certificate, viewer_address
+from vbattle_contest.folder import Contest, Entrant, is_loopback
 from vbattle_schemas.private_files import write_private
 
 log = logging.getLogger(__name__)
 
+_CERTIFICATE_DAYS = 5 * 365
 _IN_CONTAINER = {"rabbitmq": "/etc/rabbitmq", "activemq": "/etc/activemq"}
 
 
@@ -20,22 +24,15 @@ def connection_file(contest: Contest, entrant: Entrant) -> Path:
     return contest.folder / "entrants" / f"{entrant.login}.env"
 
 
-def tls_listener(contest: Contest, folder: PurePath, host: str) -> TlsListener:
-    """Return the TLS settings of a broker that sees the contest's broker/ at `folder`."""
-    return TlsListener(
-        certificate=str(folder / "certificate.pem"),
-        key=str(folder / "key.pem"),
-        keystore=str(folder / "keystore.p12"),
-        stomp_port=contest.settings.tls_port,
-        host=host,
-    )
-
-
 def write_generated_files(contest: Contest) -> None:
     """Write broker/, compose.env and each connection file, and delete those of the revoked."""
     settings = contest.settings
     folder = contest.folder / "broker"
-    certificate, is_new = write_certificate(folder, settings.host, settings.engine_password)
+    der, is_new = write_certificate(folder, settings.host, _CERTIFICATE_DAYS)
+    certificate, advice = (
+        base64.urlsafe_b64encode(der).decode().rstrip("="),
+        _browser_advice(contest),
+    )
     if is_new and (contest.folder / "entrants").exists():
         log.warning("the broker has a new certificate: send every entrant their new file")
     for name, text in _broker_files(contest).items():
@@ -46,10 +43,12 @@ def write_generated_files(contest: Contest) -> None:
         if entrant.revoked:
             path.unlink(missing_ok=True)
         else:
-            write_private(path, _connection_text(contest, entrant, certificate))
+            write_private(path, _connection_text(contest, entrant, certificate, advice))
 
 
-def _connection_text(contest: Contest, entrant: Entrant, certificate: str) -> str:
+def _connection_text(
+    contest: Contest, entrant: Entrant, certificate: str, advice: list[str]
+) -> str:
     settings = contest.settings
     address = f"{settings.host}:{settings.tls_port}"
     file = connection_file(contest, entrant).name
@@ -61,9 +60,20 @@ def _connection_text(contest: Contest, entrant: Entrant, certificate: str) -> st
         f"  vbattle contest enter {file} perl mind.pl    (or any other program)",
         "",
         f"Your own view of the results: {contest.link_for(entrant)}",
+        *advice,
     ]
     login = entrant.login, entrant.password
     return format_variables(seat_settings(settings.broker, address, *login, certificate), comments)
+
+
+def _browser_advice(contest: Contest) -> list[str]:
+    """Return the lines by which an entrant can check the viewer's self-signed certificate."""
+    if is_loopback(viewer_address(contest)) or contest.settings.viewer_certificate:
+        return []
+    return [
+        "Your browser will warn of the site's certificate. Go on only if its SHA-256 is",
+        f"  {hashlib.sha256(own_certificate(contest)).digest().hex(':').upper()}",
+    ]
 
 
 def _broker_files(contest: Contest) -> dict[str, str]:
@@ -71,12 +81,10 @@ def _broker_files(contest: Contest) -> dict[str, str]:
     settings = contest.settings
     folder = _IN_CONTAINER[settings.broker]
     engine = [Login(SERVICES_USER, settings.engine_password)]
-    seats = {entrant.login: entrant.password for entrant in contest.entrants}
-    tls = tls_listener(contest, PurePosixPath(folder), "0.0.0.0")
     port = settings.engine_port
     if settings.broker == "rabbitmq":
-        return rabbitmq.files(engine, folder=folder, stomp_port=port, tls=tls, seats=seats)
-    return activemq.files(engine, data="/tmp/data", stomp_port=port, tls=tls, seats=seats)
+        return rabbitmq.files(engine, folder=folder, stomp_port=port, seats={})
+    return activemq.files(engine, data="/tmp/data", stomp_port=port, seats={})
 
 
 def _compose_variables(contest: Contest) -> str:
@@ -93,6 +101,7 @@ def _compose_variables(contest: Contest) -> str:
         "VBATTLE_CONTEST_USER": f"{owner.st_uid}:{owner.st_gid}",
         "VBATTLE_CONTEST_LISTEN": contest.listening_address,
         "VBATTLE_CONTEST_TLS_PORT": settings.tls_port,
+        "VBATTLE_CONTEST_VIEW_LISTEN": viewer_address(contest),
         "VBATTLE_CONTEST_VIEW_PORT": settings.viewer_port,
     }
     return "".join(f"{key}='{value}'\n" for key, value in variables.items())

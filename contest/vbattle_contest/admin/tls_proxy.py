@@ -87,7 +87,9 @@ class _TlsProxy:
                 self._log_status(f"waiting for the broker at {address}")
             else:
                 self._log_status(f"connected to {address}")
-                await asyncio.gather(_copy(from_mind, to_broker), _copy(from_broker, to_mind))
+                await asyncio.gather(
+                    copy_stream(from_mind, to_broker), copy_stream(from_broker, to_mind)
+                )
 
     def _log_status(self, status: str) -> None:
         if status != self._status:
@@ -95,7 +97,8 @@ class _TlsProxy:
         self._status = status
 
 
-async def _copy(source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> None:
+async def copy_stream(source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> None:
+    """Copy until either end closes, and then close the sink."""
     with closing(sink), suppress(OSError):
         while chunk := await source.read(_CHUNK_BYTES):
             sink.write(chunk)

@@ -9,9 +9,10 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
 
+from vbattle_broker.transport.frame_filter import FrameFilter
 from vbattle_launch.containers import sidecar
 from vbattle_launch.containers.docker_client import DockerClient, Streams
-from vbattle_launch.containers.stomp_proxy import FrameFilter, StompProxy
+from vbattle_launch.containers.stomp_proxy import StompProxy
 from vbattle_launch.mind_process import MindProgram
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.files.army import Limits

@@ -1,61 +1,16 @@
 """The proxy that gives a container its own two queues on the broker, under the engine's login."""
 
 import contextlib
-import re
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import BinaryIO
 
 from vbattle_broker.config.settings import MAX_FRAME_BYTES
-from vbattle_broker.transport import BrokerAddress
-from vbattle_broker.transport.stomp_frames import FrameError, FrameSplitter, parse, write
+from vbattle_broker.transport.frame_filter import FrameFilter
+from vbattle_broker.transport.stomp_frames import FrameError, FrameSplitter
 from vbattle_broker.transport.stomp_socket import StompSocket
 from vbattle_launch.containers.sidecar import MAX_CONNECTIONS, packet, packets
-
-_PLAIN = re.compile(r"[ -~]{0,500}")
-_HEADERS = {
-    "CONNECT": ("accept-version", "heart-beat"),
-    "SUBSCRIBE": ("id", "destination", "ack"),
-    "UNSUBSCRIBE": ("id",),
-    "SEND": ("destination", "content-type", "part", "parts"),
-    "ACK": ("id", "message-id", "subscription"),
-    "DISCONNECT": (),
-}
-"""The headers that a mind needs. Brokers act on many others, such as `reply-to`."""
-
-
-class FrameFilter:
-    """The rules for the frames that one mind may send to the broker."""
-
-    def __init__(self, settings: Mapping[str, str]) -> None:
-        self.address = BrokerAddress.parse(settings["VBATTLE_BROKER"])
-        self._destinations = {
-            "SUBSCRIBE": settings["VBATTLE_REQUESTS"],
-            "SEND": settings["VBATTLE_REPLIES"],
-        }
-
-    def rewrite(self, frame: bytes) -> bytes:
-        """The frame to send in place of a mind's. Raises FrameError.
-
-        Each frame is written afresh, so that no broker can parse it differently from this filter.
-        """
-        command, given, body = parse(frame)
-        command = "CONNECT" if command == "STOMP" else command
-        if command not in _HEADERS:
-            raise FrameError(f"a mind in a container may send only {', '.join(_HEADERS)}")
-        headers = {
-            name: given[name]
-            for name in (*_HEADERS[command], "receipt")
-            if name in given and _PLAIN.fullmatch(given[name])
-        }
-        if headers.get("destination") != (own := self._destinations.get(command)):
-            raise FrameError(f"this mind may {command} only to {own}")
-        if command == "CONNECT":
-            headers["host"] = self.address.vhost
-            if self.address.user:
-                headers |= {"login": self.address.user, "passcode": self.address.password or ""}
-        return write(command, headers, body if command == "SEND" else b"")
 
 
 class StompProxy:

@@ -16,9 +16,9 @@ from vbattle_launch.servers.server import HOST, USER, Server, free_port
 class Broker(Server):
     """A server whose `port` and `url` are for STOMP.
 
-    `seats` gives the password of each seat's own login. A contest gives them as `entrants`, whom
-    an engine at `url` then holds to a contest's limits. With either, a change to `seats` takes
-    effect at the next start, and no message outlasts a stop.
+    `seats` gives the password of each seat's own login. A contest's broker has a seat's limits
+    but no seats, since its gateway admits the entrants. With either, no message outlasts a stop.
+    Only RabbitMQ takes `tls`.
     """
 
     def __init__(
@@ -27,14 +27,14 @@ class Broker(Server):
         port: int | None = None,
         tls: TlsListener | None = None,
         seats: Mapping[str, str] | None = None,
-        entrants: Mapping[str, str] | None = None,
+        is_contest: bool = False,
         folder: Path | None = None,
         password: str | None = None,
     ) -> None:
         super().__init__(port=port, folder=folder, password=password)
         self.tls = tls
-        self.seats = seats if entrants is None else entrants
-        self._flag = "seats" if entrants is None else "contest"
+        self.seats: Mapping[str, str] | None = {} if is_contest else seats
+        self._flag = "contest" if is_contest else "seats"
 
     @property
     def url(self) -> str:
@@ -60,8 +60,7 @@ class Broker(Server):
             ready = connection.recv(4096).startswith(b"CONNECTED")
             connection.sendall(b"DISCONNECT\n\n\0")
         if ready and self.tls:  # Its port opens a moment later.
-            host = (self.tls.host or HOST).replace("0.0.0.0", HOST)
-            socket.create_connection((host, self.tls.stomp_port), timeout=5).close()
+            socket.create_connection((HOST, self.tls.stomp_port), timeout=5).close()
         return ready
 
 
@@ -161,7 +160,6 @@ class ActiveMQ(Broker):
                 data=str(data),
                 host=HOST,
                 stomp_port=self.port,
-                tls=self.tls,
                 seats=self.seats,
             )
         )

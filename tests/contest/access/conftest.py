@@ -4,7 +4,7 @@ import functools
 
 import pytest
 
-from tests.support.contest_setup import make_contest
+from tests.support.contest_setup import gateway_of, make_contest
 from tests.support.services import installed
 from tests.support.starter_projects import build
 from vbattle_broker.transport import connect
@@ -16,9 +16,9 @@ ENTRANTS = ["Ann", "Bob", "Eve", "Services", "Drizzle", "Deluge", "Perl", *MIND_
 
 @pytest.fixture(scope="module", params=["rabbitmq", "activemq"])
 def served(request, tmp_path_factory):
-    """A contest, and its running broker."""
+    """A contest, and its broker, which is running behind its gateway."""
     contest = make_contest(tmp_path_factory.mktemp("contest"), ENTRANTS, request.param)
-    with installed(broker_for, contest=contest) as broker:
+    with installed(broker_for, contest=contest) as broker, gateway_of(contest):
         yield contest, broker
 
 

@@ -1,4 +1,4 @@
-"""What a contest's broker lets an entrant do, on RabbitMQ and on ActiveMQ."""
+"""What a contest's gateway and broker let an entrant do, on RabbitMQ and on ActiveMQ."""
 
 import re
 import secrets
@@ -27,11 +27,11 @@ from tests.support.waiting import eventually
 from vbattle_broker import limits
 from vbattle_broker.config.settings import MAX_FRAME_BYTES
 from vbattle_broker.destinations import Destinations
+from vbattle_broker.endpoint.limits import SEAT_CONNECTIONS
 from vbattle_broker.protocol import codec
 from vbattle_broker.transport import MAX_BODY_BYTES, Inbox, RefusedError, connect
 from vbattle_broker.transport.rate_limiter import PREFETCH
-from vbattle_contest.admin import entrants
-from vbattle_contest.admin.local_stack import update_logins
+from vbattle_contest.admin import entrants, gateway
 from vbattle_recorder.store import Store
 from vbattle_runner.scaffold import STARTERS
 
@@ -132,17 +132,18 @@ def test_an_entrant_writes_its_own_replies_and_nothing_else(contest, engine):
     assert exchanges_messages(contest, engine, login)
 
 
-def test_an_entrant_cannot_make_a_destination(contest):
+def test_an_entrant_cannot_make_a_destination(contest, engine):
     url, _, replies = connection_of(contest, "eve")
     for login, may in ((url, False), (contest.broker_url, True)):
         for destination in ("/queue/den", "/topic/den"):
             with StompClient(login) as client:
                 assert client.send(destination, b"x") == may
-        with StompClient(login) as client:
-            if contest.settings.broker == "activemq":
-                assert client.subscribe("/temp-queue/den") == may
-            elif not may:
-                assert not client.send(replies, b"x", "reply-to:/temp-queue/den")
+    inbox = Inbox()
+    engine.subscribe(replies, inbox)
+    with StompClient(url) as client:
+        assert client.send(replies, b"x", "reply-to:/temp-queue/den")
+        assert "reply-to" not in take(inbox)[0].headers
+        assert not client.subscribe("/temp-queue/den")
 
 
 def test_no_header_passes_a_reply_off_as_a_rivals_or_upsets_the_engines_connection(contest, engine):
@@ -325,9 +326,8 @@ def test_the_containers_broker_is_set_up_as_this_one_is(served):
         "0.0.0.0": "127.0.0.1",
         "/tmp/data": broker.folder / "data",
         "/etc/rabbitmq/definitions.json": broker.folder / "definitions.json",
-        f"/etc/{settings.broker}": contest.folder / "broker",
     }
-    files = set(contest.folder.glob("broker/*")) - set(contest.folder.glob("broker/*.p[e1]*"))
+    files = set(contest.folder.glob("broker/*")) - set(contest.folder.glob("broker/*.pem"))
     assert files
     for file in files:
         assert replaced(file.read_text(), places) == (broker.folder / file.name).read_text()
@@ -369,26 +369,58 @@ def test_the_perl_example_plays_through_enter_with_no_tls_of_its_own(contest):
         assert mind.stderr.read().startswith("connected to stomp+ssl://")
 
 
-def test_adding_revoking_and_renewing_leave_the_others_as_they_were(served, engine):
-    contest, broker = served
+def test_an_entrant_s_connections_subscriptions_and_transactions_are_limited(contest, engine):
+    url, requests, replies = connection_of(contest, "eve")
+    with ExitStack() as stack:
+        clients = [stack.enter_context(StompClient(url)) for _ in range(SEAT_CONNECTIONS + 2)]
+        assert [each.send(replies, b"x") for each in clients] == [False] * 2 + [True] * 8
+    with StompClient(url) as client:
+        subscribed = [
+            client.request("SUBSCRIBE", f"id:{n}", f"destination:{requests}")
+            for n in range(gateway.SUBSCRIPTIONS + 1)
+        ]
+        assert subscribed == [True] * gateway.SUBSCRIPTIONS + [False]
+    with StompClient(url) as client:
+        assert not client.request("BEGIN", "transaction:1")
+    assert exchanges_messages(contest, engine, "eve")
+
+
+def test_a_flood_reaches_the_broker_no_faster_than_the_gateway_allows(contest, monkeypatch):
+    monkeypatch.setattr(gateway, "FRAMES_PER_SECOND", 100)
+    url, _, replies = connection_of(contest, "perl")
+    began = time.monotonic()
+    with StompClient(url) as client:
+        client.socket.sendall(frame("SEND", f"destination:{replies}", body=b"x") * 200)
+        assert client.send(replies, b"x")
+    assert time.monotonic() - began > 200 / 100 - limits.BURST_SECONDS
+
+
+def test_connections_that_never_log_in_keep_nobody_out(contest, engine, monkeypatch):
+    monkeypatch.setattr(gateway, "ANONYMOUS_CONNECTIONS", 5)
+    address = "127.0.0.1", contest.settings.tls_port
+    with ExitStack() as stack:
+        idle = [stack.enter_context(socket.create_connection(address, 5)) for _ in range(20)]
+        assert exchanges_messages(contest, engine, "ann")
+        assert [each.recv(1) for each in idle[:15]] == [b""] * 15
+
+
+def test_adding_revoking_and_renewing_disturb_nobody_else(contest, engine):
     before = {login: connection_of(contest, login) for login in ("ann", "bob", "eve")}
     assert all(exchanges_messages(contest, engine, login) for login in before)
-    with StompClient(before["eve"][0]) as eve, connect(before["ann"][0], timeout=30) as ann:
-        assert eve.subscribe(before["eve"][1])
-        inbox = Inbox()
-        ann.subscribe(before["ann"][1], inbox)
+    was_down = engine.seconds_down
+    with StompClient(before["eve"][0]) as eve, StompClient(before["ann"][0]) as ann:
+        assert eve.subscribe(before["eve"][1]) and ann.subscribe(before["ann"][1])
 
         entrants.add(contest, "Zoë")
         entrants.revoke(contest, "eve")
         entrants.renew(contest, "bob")
-        assert not exchanges_messages(contest, engine, "zoe")
-        update_logins(contest, broker)
+        assert exchanges_messages(contest, engine, "zoe")
 
-        assert engine.wait_until_up(30) and ann.wait_until_up(30)
         engine.send(NAMES.requests("eve"), b"view")
         engine.send(NAMES.requests("ann"), b"view")
-        assert take(inbox)[0].body == b"view"
+        assert ann.receives(b"view")  # On the connection that she had before.
         assert not eve.receives(b"view")
+    assert engine.seconds_down == was_down
     assert connection_of(contest, "ann") == before["ann"]
     assert all(exchanges_messages(contest, engine, login) for login in ("ann", "bob", "zoe"))
     assert not any(

@@ -102,26 +102,25 @@ def test_any_name_gets_a_plain_login_of_its_own(tmp_path):
     assert (shell.stdout.strip(), shell.stderr) == (connection_of(contest, "a-b")[0], "")
 
 
-@pytest.mark.parametrize("broker", ["rabbitmq", "activemq"])
-def test_a_revoked_entrant_keeps_their_name_and_login_but_no_secret(tmp_path, broker):
-    contest = make_contest(tmp_path / "cup", ["Ann", "Bob"], broker)
+def test_a_revoked_entrant_keeps_their_name_and_login_but_no_secret(tmp_path):
+    contest = make_contest(tmp_path / "cup", ["Ann", "Bob"])
     anns = connection_file_of(contest, "ann").read_text()
 
-    def is_admitted(entrant):
-        files = (path.read_bytes() for path in contest.folder.glob("broker/*"))
+    def has_file(entrant):
+        files = (path.read_bytes() for path in contest.folder.glob("entrants/*"))
         return any(entrant.password.encode() in content for content in files)
 
     bob = contest.entrants[1]
-    assert is_admitted(bob)
+    assert has_file(bob)
     entrants.revoke(contest, "Bob")
-    assert not is_admitted(bob) and not connection_file_of(contest, "bob").exists()
+    assert not has_file(bob) and not connection_file_of(contest, "bob").exists()
     with pytest.raises(InputError, match="renew"):
         entrants.add(contest, " BOB ")
     with pytest.raises(InputError, match="Did you mean 'Ann'"):
         entrants.revoke(contest, "Anne")
     assert entrants.add(contest, "Bob!").login == "bob-2"
     renewed = entrants.renew(contest, "bob")
-    assert is_admitted(renewed) and not set(secrets_of(renewed)) & set(secrets_of(bob))
+    assert has_file(renewed) and not set(secrets_of(renewed)) & set(secrets_of(bob))
     assert connection_file_of(contest, "ann").read_text() == anns
 
 
@@ -163,24 +162,32 @@ def test_compose_opens_only_tls_and_the_viewer_and_holds_no_password(tmp_path, b
     settings = contest.settings
     services = compose_config(env_file=contest.folder / "compose.env")
     assert services.pop("image")["build"]
-    assert services.keys() == {"contest-ladder", "contest-viewer", f"contest-{broker}"}
+    assert services.keys() == {
+        "contest-gateway",
+        "contest-ladder",
+        "contest-viewer",
+        f"contest-{broker}",
+    }
     opened = {
         (name, port["host_ip"], int(port["published"]), port["target"])
         for name, service in services.items()
         for port in service.get("ports", ())
     }
     assert opened == {
-        (f"contest-{broker}", "0.0.0.0", settings.tls_port, settings.tls_port),
+        ("contest-gateway", "0.0.0.0", settings.tls_port, settings.tls_port),
         ("contest-viewer", "0.0.0.0", settings.viewer_port, settings.viewer_port),
     }
     sources = {name: service["volumes"][0]["source"] for name, service in services.items()}
     assert sources[f"contest-{broker}"] == str(contest.folder / "broker")
     assert sources["contest-ladder"] == sources["contest-viewer"] == str(contest.folder)
     assert {service["user"] for service in services.values()} == {f"{os.getuid()}:{os.getgid()}"}
-    variables = [
-        service["environment"] for service in services.values() if "environment" in service
-    ]
-    assert variables == [{"VBATTLE_CONTEST_BROKER_HOST": "broker"}]
+    assert {
+        name: each["environment"] for name, each in services.items() if "environment" in each
+    } == {
+        "contest-gateway": {"VBATTLE_CONTEST_BROKER_HOST": "broker"},
+        "contest-ladder": {"VBATTLE_CONTEST_BROKER_HOST": "broker"},
+        "contest-viewer": {"VBATTLE_CONTEST_VIEW_LISTEN": "0.0.0.0"},
+    }
     assert services[f"contest-{broker}"]["networks"]["contest"]["aliases"] == ["broker"]
 
 

@@ -10,6 +10,7 @@ from tests.support.compose import VBATTLE, fetch
 from tests.support.contest_setup import (
     StompClient,
     connection_of,
+    gateway_of,
     make_contest,
     playing_as,
     run_vbattle,
@@ -50,9 +51,9 @@ def test_a_contest_from_the_first_pairing_to_a_late_entrant_and_a_revoked_one(tm
             )
 
             assert run_vbattle("contest", "revoke", folder, "Bob").returncode == 0
-            shows("is back, with 1 ")
+            shows("there are 1 entrants")
             assert run_vbattle("contest", "add", folder, "Zoë").returncode == 0
-            shows("is back, with 2 ")
+            shows("there are 2 entrants")
             with StompClient(bobs) as bob:
                 assert not bob.is_logged_in
             with playing_as(contest, "zoe"):
@@ -76,5 +77,5 @@ def test_a_broker_that_dies_is_started_again(tmp_path, caplog):
         assert not caplog.text
         broker._processes[-1].end("SIGKILL")
         restart_if_dead(broker)
-        with StompClient(connection_of(contest, "ann")[0]) as ann:
+        with gateway_of(contest), StompClient(connection_of(contest, "ann")[0]) as ann:
             assert ann.is_logged_in and "started again" in caplog.text
