@@ -1,9 +1,10 @@
 """Storing and reading results, in this checkout and in version 0.1.0, in one run.
 
-`python -m benchmarks.storage PYTHON [PART...]` takes the interpreter that has the release. Times
-are CPU times, and each figure is the median of three rounds.
+`python -m benchmarks.storage PYTHON [PART...]` takes the interpreter that has the release, with
+psutil. Times are CPU times, and each figure is the median of --rounds rounds.
 """
 
+import argparse
 import json
 import secrets
 import shutil
@@ -142,11 +143,12 @@ def frames(python: str) -> Figures:
         figures[f"frame {table}: peak MB"] = done.peak_megabytes
     duels = stored(python, "duel --battles 100000")
     figures["frame battles: s"] = job(python, "frame", "battles", duels).output["seconds"]
-    if python == sys.executable:
+    if python != sys.executable:
+        shutil.copy(stored(python, "four.json"), "old.db")
+    else:
+        figures |= command(python, "report --db old.db", "migrate")
         export = f"export --db {stored(python, 'four.json')} -o four.parquet"
-        shutil.copy(stored(sys.argv[1], "four.json"), old := new_file())
         figures |= command(python, export, "export Parquet")
-        figures |= command(python, f"report --db {old}", "migrate")
     return figures
 
 
@@ -162,21 +164,24 @@ def long_duel(python: str) -> Figures:
 PARTS = {part.__name__: part for part in (results, events, frames, long_duel)}
 
 
-def one_round(part: Callable[[str], Figures]) -> Figures:
-    old = {f"{name} in 0.1.0": figure for name, figure in part(sys.argv[1]).items()}
+def one_round(part: Callable[[str], Figures], release: str) -> Figures:
+    old = {f"{name} in 0.1.0": figure for name, figure in part(release).items()}
     return old | part(sys.executable)
 
 
 def main() -> None:
-    if len(sys.argv) < 2 or not PARTS.keys() >= set(sys.argv[2:]):
-        raise SystemExit(f"{__doc__}\nThe parts are {', '.join(PARTS)}.")
-    sys.argv[1] = str(Path(sys.argv[1]).absolute())
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("python", type=lambda path: str(Path(path).absolute()))
+    parser.add_argument("parts", nargs="*", help=", ".join(PARTS))
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_args()
+    parts = [PARTS[name] for name in options.parts or PARTS]
     with TemporaryDirectory() as folder, chdir(folder), servers:
         for name, tournament in TOURNAMENTS.items():
             Path(name).write_text(json.dumps(tournament))
         print(f"{'now':>10}{'0.1.0':>10}{'ratio':>10}")
-        for part in sys.argv[2:] or PARTS:
-            figures = medians(partial(one_round, PARTS[part]))
+        for part in parts:
+            figures = medians(partial(one_round, part, options.python), options.rounds)
             for name, now in figures.items():
                 old = figures.get(f"{name} in 0.1.0")
                 row = [formatted(each) for each in ([now, old, now / old] if old else [now])]

@@ -34,11 +34,16 @@ def store_battles(
     firsts = numbers[::SLOTS]
     has_replay = np.zeros(rows * SLOTS, np.int64)
     has_replay[: len(numbers)] = np.isin(numbers, list(kept))
-    columns: list[Values] = [run_id, series, firsts, np.minimum(numbers[-1] + 1 - firsts, SLOTS)]
+    columns: list[Values | None] = [
+        run_id,
+        series,
+        firsts,
+        np.minimum(numbers[-1] + 1 - firsts, SLOTS),
+    ]
     columns.append(has_replay.reshape(rows, SLOTS) @ (1 << np.arange(SLOTS)))
     words = _packed(fields, rows * SLOTS)
     for word in WORDS:
-        columns += list(words[word].reshape(rows, SLOTS).T) if word in words else [0] * SLOTS
+        columns += list(words[word].reshape(rows, SLOTS).T) if word in words else [None] * SLOTS
     insert_arrays(connection, packed_battles, columns)
 
 

@@ -21,22 +21,35 @@ MOST_ROWS = 1 << 16
 _COPY_HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
 _COPY_TRAILER = b"\xff\xff"
 _COPY_TYPES: dict[type, str] = {BigInteger: ">i8", Double: ">f8"}
-_ROWS_PER_STATEMENT = (1024, 64, 8, 1)
+_ROWS_PER_STATEMENT = (512, 64, 8, 1)
 """Few sizes, so that SQLite parses each statement once."""
-_ROWS_PER_PACKET = 4096
+_MOST_VALUES = 1 << 14  # A longer statement is slow to parse.
+_ROWS_PER_PACKET = 1024
 _PARENTHESES = bytes.maketrans(b"[]", b"()")
 
 
-def insert_arrays(connection: Connection, table: Table, columns: Sequence[Values]) -> None:
-    """Insert rows, given the values of each of the table's columns. One must be an array."""
+def insert_arrays(connection: Connection, table: Table, columns: Sequence[Values | None]) -> None:
+    """Insert rows, given the values of each of the table's columns, or None for its default.
+
+    At least one must be an array.
+    """
+    given = {
+        name: values
+        for name, values in zip(table.columns.keys(), columns, strict=True)
+        if values is not None
+    }
+    arrays = np.broadcast_arrays(*given.values())
+    if not len(arrays[0]):
+        return
     driver: Any = connection.connection.driver_connection
-    size = next(len(values) for values in columns if isinstance(values, np.ndarray))
-    if size and connection.dialect.name == "postgresql":
-        _copy(driver, table, columns, size)
-    elif size and connection.dialect.name == "sqlite":
-        _insert_bound(driver, table, columns)
-    elif size:
-        _insert_literal(driver, table, columns)
+    target = f"{table.name} ({','.join(given)})"
+    if connection.dialect.name == "postgresql":
+        kinds = [_COPY_TYPES.get(type(table.c[name].type), ">i4") for name in given]
+        _copy(driver, target, arrays, kinds)
+    elif connection.dialect.name == "sqlite":
+        _insert_bound(driver, target, np.stack(arrays).T)
+    else:
+        _insert_literal(driver, target, np.stack(arrays).T)
 
 
 def read_arrays(connection: Connection, query: Select[Any]) -> NDArray[np.int64]:
@@ -56,52 +69,42 @@ def read_arrays(connection: Connection, query: Select[Any]) -> NDArray[np.int64]
     return np.array(arrays)
 
 
-def _copy(driver: Any, table: Table, columns: Sequence[Values], size: int) -> None:
+def _copy(driver: Any, target: str, arrays: Sequence[NDArray[Any]], kinds: list[str]) -> None:
     """Insert by PostgreSQL's binary COPY: a row is its field count, then sizes and values."""
     layout = [("fields", ">i2")]
-    for column in table.columns:
-        kind = _COPY_TYPES.get(type(column.type), ">i4")
-        layout += [(f"size of {column.name}", ">i4"), (column.name, kind)]
-    blank = np.zeros(1, layout)
-    blank["fields"] = len(table.columns)
-    for column in table.columns:
-        blank[f"size of {column.name}"] = blank[column.name].itemsize
-    packed = np.frombuffer(bytearray(blank.tobytes()) * size, layout)
-    for column, values in zip(table.columns, columns, strict=True):
-        packed[column.name] = values
-    with driver.cursor() as cursor, cursor.copy(f"COPY {table.name} FROM STDIN BINARY") as copy:
+    for index, kind in enumerate(kinds):
+        layout += [(f"size {index}", ">i4"), (f"value {index}", kind)]
+    sizes = [number for kind in kinds for number in (np.dtype(kind).itemsize, 0)]
+    blank = np.array([(len(kinds), *sizes)], layout).tobytes()
+    packed = np.frombuffer(bytearray(blank) * len(arrays[0]), layout)
+    for index, values in enumerate(arrays):
+        packed[f"value {index}"] = values
+    with driver.cursor() as cursor, cursor.copy(f"COPY {target} FROM STDIN BINARY") as copy:
         for part in (_COPY_HEADER, packed.view(np.uint8).data, _COPY_TRAILER):
             copy.write(part)
 
 
-def _insert_bound(driver: sqlite3.Connection, table: Table, columns: Sequence[Values]) -> None:
+def _insert_bound(driver: sqlite3.Connection, target: str, rows: NDArray[Any]) -> None:
     """Insert many rows in each statement: executemany would wait for the GIL on every row."""
-    is_zero = tuple(not isinstance(values, np.ndarray) and values == 0 for values in columns)
-    rows = _stacked([values for values, zero in zip(columns, is_zero, strict=True) if not zero])
-    most = driver.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER) // len(columns)
+    width = rows.shape[1]
+    most = min(driver.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER), _MOST_VALUES) // width
     for size in _ROWS_PER_STATEMENT:
         while size <= min(len(rows), most):
-            driver.execute(_statement(table.name, is_zero, size), rows[:size].ravel().tolist())
+            driver.execute(_statement(target, width, size), rows[:size].ravel().tolist())
             rows = rows[size:]
 
 
 @lru_cache
-def _statement(table: str, is_zero: tuple[bool, ...], rows: int) -> str:
+def _statement(target: str, width: int, rows: int) -> str:
     """OR FAIL spares SQLite a journal for each statement. The transaction is undone anyway."""
-    row = f"({','.join('0' if zero else '?' for zero in is_zero)})"
-    return f"INSERT OR FAIL INTO {table} VALUES {','.join([row] * rows)}"
+    row = f"({','.join('?' * width)})"
+    return f"INSERT OR FAIL INTO {target} VALUES {','.join([row] * rows)}"
 
 
-def _stacked(columns: Sequence[Values]) -> NDArray[Any]:
-    return np.stack(np.broadcast_arrays(*columns)).T
-
-
-def _insert_literal(driver: Any, table: Table, columns: Sequence[Values]) -> None:
+def _insert_literal(driver: Any, target: str, rows: NDArray[Any]) -> None:
     """Insert numbers as literals, since PyMySQL's executemany spends its time on escaping."""
-    rows = _stacked(columns)
     with driver.cursor() as cursor:
         for first in range(0, len(rows), _ROWS_PER_PACKET):
             some = np.ascontiguousarray(rows[first : first + _ROWS_PER_PACKET])
             lists = orjson.dumps(some, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]
-            values = lists.translate(_PARENTHESES).decode()
-            cursor.execute(f"INSERT INTO {table.name} VALUES {values}")
+            cursor.execute(f"INSERT INTO {target} VALUES {lists.translate(_PARENTHESES).decode()}")

@@ -1,8 +1,8 @@
 """The layout of `packed_battles`, in which a row holds the results of several battles.
 
 A row, an index entry and a column for each field would be most of the cost of storing a battle.
-Each slot of a row has five integers, of which a usual battle needs two. The rest are then 0, which
-costs almost nothing.
+Each slot of a row has five integers, of which a usual battle needs two. The rest are left to their
+default of 0, which costs almost nothing.
 """
 
 from collections import defaultdict

@@ -14,6 +14,7 @@ from sqlalchemy import (
     String,
     Table,
     Text,
+    text,
 )
 
 from vbattle_recorder.packing import SLOTS, WORDS
@@ -82,7 +83,11 @@ packed_battles = Table(
     metadata,
     *_key("run_id", "series", "first"),
     *_required(Integer, "battles", "kept"),  # Bit i of `kept` is set if slot i has a replay.
-    *_required(BigInteger, *(f"{name}{slot}" for name in WORDS for slot in range(SLOTS))),
+    *(
+        Column(f"{name}{slot}", BigInteger, nullable=False, server_default=text("0"))
+        for name in WORDS
+        for slot in range(SLOTS)
+    ),
     sqlite_with_rowid=False,
 )
 

@@ -95,5 +95,5 @@ def make_replay(run="k3x9w2", series=0, number=0, factions=("red", "blue")):
 
 
 def plain(replay):
-    """A replay in a form that == can compare."""
-    return vars(replay) | {"events": replay.events.tolist()}
+    """A replay in a form that == can compare, without the context that its run adds."""
+    return vars(replay) | {"events": replay.events.tolist(), "context": None}

@@ -34,7 +34,11 @@ def upgrade() -> None:
         "packed_battles",
         *key("run_id", "series", "first"),
         *required(sa.Integer, "battles", "kept"),
-        *required(sa.BigInteger, *(f"{name}{slot}" for name in packed for slot in range(16))),
+        *(
+            sa.Column(f"{name}{slot}", sa.BigInteger, nullable=False, server_default=sa.text("0"))
+            for name in packed
+            for slot in range(16)
+        ),
         sqlite_with_rowid=False,
     )
     create("setups", *setup(), *required(BLOB, "document"))
