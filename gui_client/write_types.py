@@ -21,7 +21,10 @@ from vbattle_gui.api_models import (
     RunSummary,
     SideSnapshot,
 )
-from vbattle_gui.contest.leaderboard import Board, ContestPage, Log
+from vbattle_gui.contest.contest_info import ContestRules
+from vbattle_gui.contest.leaderboard import Board, ContestPage, EntrantMeetings, Log
+from vbattle_gui.contest.own_results import OwnResults
+from vbattle_gui.contest.private_pages import OrganiserPage, OwnPage
 from vbattle_runner.scaffold import STARTERS
 from vbattle_schemas import codes, events
 from vbattle_schemas.battle_setup import Seat, Setup, SideSeat, UnitSeat
@@ -35,7 +38,7 @@ WEB = Path(__file__).resolve().parent / "web"
 GENERATED = WEB / "src" / "generated"
 MODELS: list[type[BaseModel]] = [
     *(ReplayDocument, RunSummary, RunPage, BattlePage, LiveRuns, LinkStatus, SideSnapshot),
-    *(ContestPage, Board, Log),
+    *(ContestPage, Board, Log, EntrantMeetings, ContestRules, OwnPage, OwnResults, OrganiserPage),
     *(live.Events, live.AskSnapshot, live.Pace, live.Step, live.Answer),
 ]
 STARTER_MODELS: list[type[BaseModel]] = [protocol.Turn, protocol.Order]

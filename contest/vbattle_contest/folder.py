@@ -3,7 +3,7 @@
 import os
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -141,10 +141,11 @@ class Contest:
         self.settings: ContestSettings = settings
 
     @contextmanager
-    def changing(self) -> Iterator[dict[str, object]]:
+    def changing(self, then: Callable[[Self], None] | None = None) -> Iterator[dict[str, object]]:
         """Read the settings afresh, yield a dict to fill with changes to them, and save those.
 
         The lock keeps one of two simultaneous changes, perhaps a revocation, from being lost.
+        `then` is called with the saved contest, before the lock ends.
         """
         if_held = "another command is changing the contest"
         with locked(self.folder / "contest.lock", _LOCK_SECONDS, if_held):
@@ -153,6 +154,8 @@ class Contest:
             yield changes
             if (changed := self.settings.model_copy(update=changes)) != self.settings:
                 self.settings = Contest.create(self.folder, changed).settings
+            if then:
+                then(self)
 
     @property
     def entrants(self) -> list[Entrant]:

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -17,7 +17,7 @@ from vbattle_runner.play.series import Series
 from vbattle_runner.tournament.loader import LoadedTournament
 from vbattle_runner.tournament.validation import validate_tournament
 from vbattle_schemas.events import REASONS
-from vbattle_schemas.records.results import RESULT_COLUMNS, Batch
+from vbattle_schemas.records.results import RESULT_COLUMNS, Batch, Fault, Replay
 
 _NUMBER, _REASON = map(RESULT_COLUMNS.index, ("number", "reason"))
 _FORFEIT = REASONS.index("forfeit")
@@ -55,6 +55,12 @@ class Pairing:
         self.number = settings.loaded.tournament.series - 1
         self.batches: list[Batch] = []
         """The battles that count: in one batch, unless void ones lie between them."""
+        self.faults: list[Fault] = []
+        """Those of the void battles too. The first batch, if there is one, also has them."""
+        self.void_replays: list[Replay] = []
+        """The void battles in which a fault's example lies."""
+        self.instances: dict[str, str] = {}
+        """The instance of each entrant's mind that began the pairing."""
         self.absent: set[str] = set()
         """The entrants who never answered, or at some point stopped answering."""
         self.learners: set[str] = set()
@@ -111,6 +117,8 @@ class Pairing:
         if self.absent and self.settings.voids_unfinished:
             return
         self.has_begun = True
+        channels = self._loop.channels.items()
+        self.instances = {name: each.hello.instance for name, each in channels if each.hello}
         self._series.play()
         whole = _joined(parts)
         whole.memories = {k: v for k, v in whole.memories.items() if k in self.settings.memories}
@@ -118,7 +126,9 @@ class Pairing:
         if self.settings.voids_unfinished:
             forfeited = whole.results[whole.results[:, _REASON] == _FORFEIT, _NUMBER]
             void = self._unfinished.union(forfeited.tolist())
-        self.batches = list(_split_around(whole, void))
+        self.batches, self.faults = list(_split_around(whole, void)), whole.faults
+        with_faults = void.intersection(fault.battle for fault in whole.faults)
+        self.void_replays = [each for each in whole.replays if each.number in with_faults]
 
     def _poll(self) -> None:
         if self._is_cancelled:
@@ -150,7 +160,7 @@ def _joined(parts: list[Batch]) -> Batch:
         results=np.vstack(results),
         lineups=lineups,
         replays=[replay for part in parts for replay in part.replays],
-        faults=[fault for part in parts for fault in part.faults],
+        faults=_first_of_each_kind(fault for part in parts for fault in part.faults),
         learned=[],
         checkpoint=None,
         found=None,
@@ -159,6 +169,14 @@ def _joined(parts: list[Batch]) -> Batch:
             for owner in {owner for part in parts for owner in part.memories}
         },
     )
+
+
+def _first_of_each_kind(faults: Iterable[Fault]) -> list[Fault]:
+    totals: dict[tuple[str, str], Fault] = {}
+    for fault in faults:
+        if (first := totals.setdefault((fault.faction, fault.kind), fault)) is not fault:
+            first.count += fault.count
+    return list(totals.values())
 
 
 def _split_around(whole: Batch, void: set[int]) -> Iterator[Batch]:

@@ -29,6 +29,12 @@ class PairingPool(Closing):
         """The entrants that are playing."""
         return {name for pairing in self._playing.values() for name in pairing.names}
 
+    @property
+    def opponents(self) -> dict[str, str]:
+        """The opponent of each entrant that is playing."""
+        pairs = [pairing.names for pairing in self._playing.values()]
+        return {name: other for pair in pairs for name, other in (pair, pair[::-1])}
+
     def start(self, pairing: Pairing) -> None:
         self._playing[self._threads.submit(pairing.play)] = pairing
 

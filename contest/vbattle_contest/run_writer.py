@@ -29,6 +29,7 @@ class RunWriter:
     @classmethod
     def begin(cls, store: Store, scenario: ContestScenario, name: str, round: Round) -> "RunWriter":
         """Return the writer of a new run, which is first stored by `enrol`."""
+        round.starts_private = round.kind == "graded"
         run = new_run(
             name=name[:100],
             seed=0,
@@ -42,25 +43,26 @@ class RunWriter:
         return cls(store, scenario, run)
 
     def enrol(self, names: Iterable[str]) -> None:
-        """Add these logins to the run's factions, and store the run with its tournament."""
+        """Add these logins or baselines to the run's factions, and store the run."""
         run = self.run
-        run.factions = list(dict.fromkeys([*run.factions, *names]))
-        run.tournament = self._scenario.seat_entrants(run.factions).tournament.model_dump(
-            mode="json"
-        )
+        factions = list(dict.fromkeys([*run.factions, *names]))
+        run.tournament = self._scenario.seat_entrants(factions).tournament.model_dump(mode="json")
+        run.factions = factions
         run.battles = self._scenario.battles
         self._save_run()
 
     def write_pairing(self, pairing: Pairing) -> None:
-        """Store the battles of a finished pairing, and the run as it now is."""
+        """Store the battles and faults of a finished pairing, and the run as it now is."""
         run = self.run
-        if pairing.batches:
+        if pairing.has_begun:
             run.series = max(run.series, pairing.number + 1)
             run.learners = sorted(pairing.learners.union(run.learners))
             run.decisions += sum(batch.decisions for batch in pairing.batches)
         self._save_run()  # First, so that no restart can use this pairing's number again.
         for batch in pairing.batches:
             with_retries(partial(self._store.write, batch))
+        if pairing.faults and not pairing.batches:
+            with_retries(partial(self._store.write_faults, run.key, pairing.faults))
 
     def close(self, status: Literal["finished", "stopped"], seconds: float) -> None:
         """Store the final status, adding `seconds`. It tries once, so as not to delay an exit."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from vbattle_contest import baselines
 from vbattle_runner.resume import with_defaults
 from vbattle_runner.tournament.loader import LoadedTournament
 from vbattle_runner.tournament.setup_builder import army_of, refuse
@@ -53,14 +54,32 @@ class ContestScenario:
         self, minds: Mapping[str, MindSpec], series: int = 1, **changes: object
     ) -> LoadedTournament:
         """Return the tournament with a faction for each mind, and with any other `changes`."""
+        slots = {name: dict.fromkeys(self._reactions, mind) for name, mind in minds.items()}
+        return self._with_factions(slots, series, changes)
+
+    def seat_entrants(
+        self, names: Iterable[str], series: int = 1, **changes: object
+    ) -> LoadedTournament:
+        """Call `seat` with the remote mind of each login, and the minds of each baseline."""
+        slots = {
+            name: baselines.minds_of(name)
+            if baselines.is_baseline(name)
+            else dict.fromkeys(self._reactions, MindSpec(remote=name))
+            for name in names
+        }
+        return self._with_factions(slots, series, changes)
+
+    def _with_factions(
+        self, slots: dict[str, dict[str, MindSpec]], series: int, changes: dict[str, object]
+    ) -> LoadedTournament:
         factions = {
             name: Faction.model_validate(
                 {
-                    slot: mind.model_copy(update={"reaction": reaction})
-                    for slot, reaction in self._reactions.items()
+                    slot: mind.model_copy(update={"reaction": self._reactions.get(slot, 0)})
+                    for slot, mind in minds.items()
                 }
             )
-            for name, mind in minds.items()
+            for name, minds in slots.items()
         }
         changes = {
             "factions": factions,
@@ -69,15 +88,9 @@ class ContestScenario:
         } | changes
         return replace(self._loaded, tournament=self._loaded.tournament.model_copy(update=changes))
 
-    def seat_entrants(
-        self, logins: Iterable[str], series: int = 1, **changes: object
-    ) -> LoadedTournament:
-        """Call `seat` with the remote mind of each login."""
-        return self.seat({login: MindSpec(remote=login) for login in logins}, series, **changes)
-
     def changes_since(self, stored: dict[str, Any]) -> list[str]:
         """Return the keys in which this scenario is another game than a ladder's stored one."""
-        factions = dict(islice(stored["factions"].items(), 2))  # They differ only in their logins.
+        factions = dict(islice(stored["factions"].items(), 2))  # Two entrants, if there are two.
         before = with_defaults(stored | {"factions": factions})
         now = with_defaults(self.seat_entrants(factions).tournament.model_dump(mode="json"))
         keys = (before | now).keys() - _NOT_THE_GAME

@@ -1,17 +1,18 @@
 """A contest's standings and grades, as a line of progress, a table, CSV and JSON."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import astuple, dataclass, fields
 from io import StringIO
 
 from vbattle_analysis.csv_safety import write_csv
 from vbattle_analysis.outcome_counts import OutcomeCounts
-from vbattle_analysis.scores import standings
-from vbattle_contest.folder import Entrant
-from vbattle_contest.grading.round_files import Remarks
+from vbattle_analysis.ratings import Rating, ratings
+from vbattle_analysis.scores import INDEPENDENT, SamplingDesign, Score, standings
+from vbattle_contest.folder import Contest, Entrant
+from vbattle_contest.grading.round_files import Remarks, RoundFiles
 from vbattle_contest.pairing import Pairing
 from vbattle_schemas.files.contests import Submission
-from vbattle_schemas.records.results import Outcome
+from vbattle_schemas.records.results import Outcome, Run
 
 
 @dataclass
@@ -36,13 +37,22 @@ class Grade:
     late: str = ""
     forfeits: int = 0
     reason: str = ""
+    elo: float | None = None
+    elo_low: float | None = None
+    elo_high: float | None = None
+
+    def set_results(self, score: Score, rating: Rating) -> None:
+        self.wins, self.losses, self.draws = score.wins, score.losses, score.draws
+        self.score = round(score.share_of_points, 6)
+        self.elo, self.elo_low, self.elo_high = rating.elo, rating.low, rating.high
 
 
 def grades(
     entrants: Iterable[Entrant],
     submissions: Iterable[Submission],
-    outcomes: Iterable[Outcome],
+    outcomes: Collection[Outcome],
     remarks: Mapping[str, Remarks] = {},
+    design: SamplingDesign = INDEPENDENT,
 ) -> list[Grade]:
     """Return a row for each entrant, the best first. Equal scores share a rank."""
     rows = {
@@ -55,12 +65,11 @@ def grades(
         row = rows[submission.name]
         row.status = "skipped" if submission.skipped else "graded"
         row.sha256, row.image = submission.sha256, submission.image
-    scores = standings(outcomes)
+    scores, rated = standings(outcomes), ratings([(outcomes, design)])
     shares = {login: s.share_of_points for login, s in scores.items()}
     for login, score in scores.items():
         row = rows[login]
-        row.wins, row.losses, row.draws = score.wins, score.losses, score.draws
-        row.score = round(shares[login], 6)
+        row.set_results(score, rated[login])
         row.rank = 1 + sum(share > shares[login] for share in shares.values())
     for login, each in remarks.items():
         row = rows[login]
@@ -71,17 +80,33 @@ def grades(
     return sorted(rows.values(), key=lambda row: (row.rank is None, row.rank or 0, row.login))
 
 
+def round_grades(contest: Contest, run: Run, outcomes: Collection[Outcome]) -> list[Grade]:
+    """Return the `grades` of a stored round, less those of the revoked who took no part in it."""
+    assert run.contest
+    entrants, submissions = contest.settings.entrants, run.contest.submissions
+    submitted = {each.name for each in submissions}
+    state = RoundFiles(contest.folder, run.key).read_state()
+    return grades(
+        [each for each in entrants if not each.revoked or each.login in submitted],
+        submissions,
+        outcomes,
+        state.remarks if state else {},
+        SamplingDesign.of(run),
+    )
+
+
 def as_table(rows: list[Grade]) -> Iterator[str]:
     """Yield the lines of the grades, for a terminal."""
     width = max(len("login"), *(len(row.login) for row in rows))
-    yield f"rank  {'login':{width}}   score    wins  losses   draws"
+    yield f"rank  {'login':{width}}   score    wins  losses   draws  name"
     for row in rows:
         if row.score is None:
-            yield f"      {row.login:{width}}  {row.status}"
+            yield f"      {row.login:{width}}  {row.status:30}  {row.name}"
         else:
             forfeits = f"  ({row.forfeits:,} forfeited)" if row.forfeits else ""
             counts = f"{row.wins:8,}{row.losses:8,}{row.draws:8,}"
-            yield f"{row.rank:4}  {row.login:{width}}  {row.score:6.1%}{counts}{forfeits}"
+            start = f"{row.rank:4}  {row.login:{width}}  {row.score:6.1%}"
+            yield f"{start}{counts}  {row.name}{forfeits}"
 
 
 def as_csv(rows: Iterable[Grade]) -> bytes:

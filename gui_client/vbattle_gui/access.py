@@ -43,6 +43,8 @@ class Access:
         self.host = host
         self.is_secure = False
         """Whether browsers come over HTTPS, and so must never send their cookie without it."""
+        self.origins: set[str] = set()
+        """Where a proxy that rewrites the Host header serves the page."""
         self.is_local = address.is_loopback if address else host == "localhost"
         self._names = {name.lower() for name in ("localhost", host, *names)}
         if not self.is_local:
@@ -84,7 +86,8 @@ class Access:
         # DNS rebinding lets another site point its name at this server, but needs a name.
         if name not in self._names and _ip_address(name) is None:
             return "This viewer does not answer to that host name. Start it with --allow-host NAME."
-        if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
+        own_origins = {f"http://{host}", f"https://{host}", *self.origins}
+        if origin is not None and origin.lower() not in own_origins:
             return "This viewer does not answer other sites."
         return None
 

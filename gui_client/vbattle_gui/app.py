@@ -11,7 +11,8 @@ from starlette.staticfiles import StaticFiles
 from vbattle_broker.transport import Transport
 from vbattle_gui import page
 from vbattle_gui.access import Access, AccessMiddleware
-from vbattle_gui.contest.routes import AllowListMiddleware, ContestAccess, contest_routes
+from vbattle_gui.contest.routes import contest_routes
+from vbattle_gui.contest.visitors import AllowListMiddleware, ContestAccess
 from vbattle_gui.relay import live_routes
 from vbattle_gui.results import page_download, replay_response, result_routes
 from vbattle_schemas.errors import InputError, VBattleError

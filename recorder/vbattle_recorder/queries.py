@@ -147,6 +147,10 @@ def _conditions(run_id: int, where: BattleFilter) -> Iterator[ColumnElement[bool
         yield _in_series(packed_battles, run_id, where.series)
         yield from holds_later_than(clamp(where.start) - 1)
         yield row.first < clamp(where.stop)
+    if where.series_start:
+        yield row.series >= clamp(where.series_start)
+    if where.series_stop is not None:
+        yield row.series < clamp(where.series_stop)
     if where.has_replay:
         yield row.kept > 0
     if where.has_faults:

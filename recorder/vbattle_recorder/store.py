@@ -18,7 +18,7 @@ from vbattle_recorder.inserts import storable
 from vbattle_recorder.paging import read_match, read_scoreboard
 from vbattle_recorder.queries import clamp
 from vbattle_recorder.replay_rows import ReplayLoader, find_replays, in_parts, update_statistics
-from vbattle_recorder.write_batch import is_stored, store_batch
+from vbattle_recorder.write_batch import is_stored, store_batch, store_faults
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.events import KINDS
 from vbattle_schemas.records.memory import OpenedMemory
@@ -120,6 +120,11 @@ class Store:
                 update_statistics(connection, stored.id)
                 if run.status == "finished":
                     checkpoints.drop_checkpoints(connection, stored.id)
+
+    def write_faults(self, run: str, faults: list[Fault]) -> None:
+        """Store the faults of a series that has no batch, since none of its battles count."""
+        with self._database.transaction(write=True) as connection:
+            store_faults(connection, self._find(connection, _LOCKED_RUN, run).id, 0, faults)
 
     # MemoryStore
 
@@ -243,20 +248,24 @@ class Store:
                     yield from loaded
 
     def faults(self, run: str) -> list[Fault]:
-        faults = tables.faults
         totals: dict[tuple[str, str], Fault] = {}
+        for fault in self.fault_cases(run):
+            if (earliest := totals.setdefault((fault.faction, fault.kind), fault)) is not fault:
+                earliest.count += fault.count
+        return [totals[key] for key in sorted(totals)]
+
+    def fault_cases(self, run: str, faction: str | None = None) -> Iterator[Fault]:
+        """Each batch's faults in order, not yet added up: all of them, or one faction's."""
+        faults = tables.faults
         with self._reading(run) as (connection, run_id):
             query = (
                 select(*(faults.c[name] for name in Fault.model_fields))
                 .where(faults.c.run_id == run_id)
                 .order_by(faults.c.series, faults.c.battle, faults.c.tick)
             )
-            for row in connection.execute(query).mappings():
-                if earliest := totals.get((row["faction"], row["kind"])):
-                    earliest.count += row["count"]
-                else:
-                    totals[row["faction"], row["kind"]] = Fault.model_validate(dict(row))
-        return [totals[key] for key in sorted(totals)]
+            if faction is not None:
+                query = query.where(faults.c.faction == storable(faction))
+            yield from map(Fault.model_validate, map(dict, connection.execute(query).mappings()))
 
     def learned(self, run: str, series: int | None = None) -> list[Learned]:
         learned = tables.learned

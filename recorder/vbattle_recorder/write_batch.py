@@ -16,7 +16,7 @@ from vbattle_recorder.memories import store_memories
 from vbattle_recorder.outcome_counts import LINEUP, NUMBER, tally_rows
 from vbattle_recorder.replay_rows import store_replays
 from vbattle_schemas.errors import VBattleError
-from vbattle_schemas.records.results import Batch
+from vbattle_schemas.records.results import Batch, Fault
 
 _LATEST_BEFORE = (
     select(tables.batches.c.first, tables.batches.c.battles)
@@ -64,7 +64,7 @@ def store_batch(
     if batch.scores is not None:
         rows, sides = np.indices(batch.scores.shape[:2]).reshape(2, -1)
         insert(tables.scores, batch.results[rows, NUMBER], sides, *batch.scores[rows, sides].T)
-    _store_faults(connection, run_id, batch)
+    store_faults(connection, run_id, batch.first, batch.faults)
     _store_learned(connection, run_id, batch)
     store_memories(connection, run_id, batch)
     store_checkpoint(connection, run_id, batch)
@@ -91,11 +91,12 @@ def _lineup_numbers(
     return np.array([numbers[lineup] for lineup in wanted], np.int64)
 
 
-def _store_faults(connection: Connection, run_id: int, batch: Batch) -> None:
+def store_faults(connection: Connection, run_id: int, first: int, faults: list[Fault]) -> None:
+    """Store the faults of one series, as those of the batch that begins at battle `first`."""
     rows = [
         {name: storable(value) if isinstance(value, str) else value for name, value in fault}
-        | {"run_id": run_id, "series": batch.series, "first": batch.first, "place": place}
-        for place, fault in enumerate(batch.faults)
+        | {"run_id": run_id, "first": first, "place": place}
+        for place, fault in enumerate(faults)
     ]
     upsert(connection, tables.faults, rows)
 

@@ -14,6 +14,7 @@ from vbattle_analysis.report import report
 from vbattle_analysis.scores import pairwise, standings
 from vbattle_contest.ladder import ladder as ladders
 from vbattle_contest.ladder import matchmaker, presence
+from vbattle_contest.ladder.files import LadderFiles
 from vbattle_contest.ladder.ladder import Ladder, ladder_lock
 from vbattle_contest.scenario import ContestScenario
 from vbattle_contest.shared_subscriptions import SharedSubscriptions
@@ -43,7 +44,7 @@ class FakeContest:
     def __init__(self, store):
         self.store, self.broker = store, SharedBroker()
         self.roster = ["ann", "bob", "cat", "dan"]
-        self.engine = None
+        self.engine, self.files = None, LadderFiles(store.file.parent)
 
     def connect(self, name, *mind):
         return FakeEntrant(self.broker, name, *mind).open()
@@ -52,7 +53,8 @@ class FakeContest:
         if self.engine:
             self.engine.close()
         engine = self.engine = SharedSubscriptions(self.broker.connect())
-        return Ladder("t", scenario or duels(), lambda: self.roster, engine, self.store, **options)
+        scenario = scenario or duels()
+        return Ladder("t", scenario, lambda: self.roster, engine, self.store, self.files, **options)
 
     def play_once(self, scenario=None, **options):
         self.ladder(scenario, once=True, **options).play(threading.Event())
@@ -152,6 +154,7 @@ def test_a_changed_scenario_starts_a_new_ladder_and_says_so(contest, caplog):
     assert contest.run.key != old.key
     assert contest.meetings() == {("ann", "bob"): BATTLES}
     assert f"changed in sides, so a new ladder starts. The old one is run {old.key}" in caplog.text
+    assert contest.run.contest.changed == ["sides"]
     assert contest.store.run(old.key).tournament["sides"] == old.tournament["sides"]
 
 

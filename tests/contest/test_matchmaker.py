@@ -64,3 +64,44 @@ def test_each_departure_in_a_row_doubles_the_wait():
         maker.left("a", "b", now=0)
         assert not maker.match("ab", (), wait - 0.1)
         assert maker.match("ab", (), wait)
+
+
+def test_a_new_version_waits_less_and_plays_first():
+    maker = matchmaker(rest=900)
+    maker.met("ab", 0, now=0)
+    maker.renewed("a", now=5)
+    assert (maker.match("ab", (), 14), maker.match("ab", (), 15)) == ([], [("a", "b")])
+    assert maker.match("bcd", (), 15) == [("c", "d")]
+    assert maker.match("acd", (), 15) == [("a", "c")]
+    maker.met("ab", 1, now=20)
+    assert maker.match("ab", (), 900) == []
+
+
+def test_a_new_version_shortens_a_leavers_wait_but_still_owes():
+    maker = matchmaker()
+    for _ in range(8):
+        maker.left("a", "c", now=0)
+    maker.renewed("a", now=1)
+    assert (maker.match("ac", (), 14), maker.match("abc", (), 15)) == ([], [("a", "c")])
+
+
+def test_a_baseline_plays_everyone_at_once_and_another_baseline_only_once():
+    one, other = "built-in fencer", "built-in random"
+    maker = matchmaker()
+    assert maker.match(["a", one], [one], 0) == [("a", one)]
+    assert maker.match([one, other], (), 0) == [(one, other)]
+    assert maker.match([one, other], [one, other], 0) == []
+    maker.met((one, other), 0, 0)
+    assert maker.match([one, other], (), 9999) == []
+
+
+def test_the_forecast_says_whom_when_and_why_not_sooner():
+    maker = matchmaker(rest=60)
+    assert maker.forecast("a", (), 0) == {"a": ("alone", None, -inf)}
+    maker.met("ab", 0, now=0)
+    maker.met("ac", 1, now=10)
+    assert maker.forecast("abc", "bc", 20) == {"a": ("resting", "b", 60)}
+    assert maker.forecast("abcd", "bcd", 20) == {"a": ("opponent is busy", "d", -inf)}
+    maker.left("a", "c", now=20)
+    assert maker.forecast("abcd", "bcd", 21) == {"a": ("held back", "c", 25)}
+    assert maker.forecast("abcd", "bcd", 30) == {"a": ("owed", "c", -inf)}

@@ -15,6 +15,7 @@ from tests.support.simulated_run import SimulatedBroker
 from vbattle_contest.admin import entrants
 from vbattle_contest.folder import Contest, ContestSettings
 from vbattle_contest.ladder import ladder
+from vbattle_contest.ladder.files import LadderFiles
 from vbattle_contest.scenario import ContestScenario
 from vbattle_contest.shared_subscriptions import SharedSubscriptions
 from vbattle_recorder.replay_files import read_replay, write_replay
@@ -114,7 +115,8 @@ def play_ladder(contest, minds):
         Store(contest.database_url).open() as store,
         SharedSubscriptions(broker.connect()) as lines,
     ):
-        playing = ladder.Ladder("cup", scenario, lambda: list(minds), lines, store, once=True)
+        files = LadderFiles(contest.folder)
+        playing = ladder.Ladder("cup", scenario, lambda: [*minds], lines, store, files, once=True)
         playing.play(threading.Event())
     return playing.writer.run
 

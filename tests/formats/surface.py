@@ -161,7 +161,11 @@ def _routes():
         viewers["replay viewer"] = make_app(mock.Mock(spec=Replay), anything).routes
     for viewer, routes in viewers.items():
         for route in routes:
-            method = "WEBSOCKET" if isinstance(route, WebSocketRoute) else "GET"
+            method = (
+                "WEBSOCKET"
+                if isinstance(route, WebSocketRoute)
+                else min(getattr(route, "methods", ["GET"]))
+            )
             yield f"{viewer}: {method} {route.path}"
     paging = [name for name in results._Paging.model_fields if name != "where"]
     for key in (*(field.name for field in dataclasses.fields(BattleFilter)), *paging):

@@ -15,7 +15,7 @@ from tests.support.simulated_run import RawMind, SimulatedBroker
 from vbattle_broker.protocol import codec
 from vbattle_contest.admin import entrants
 from vbattle_contest.folder import Contest
-from vbattle_contest.viewer_adapter import FolderContestInfo
+from vbattle_contest.site.info import FolderContestInfo
 from vbattle_recorder.replay_files import read_replay
 from vbattle_recorder.store import Store
 from vbattle_schemas.events import RULES_VERSION

@@ -16,7 +16,8 @@ def get(port, path, token=None, method="GET", **headers):
         response = connection.getresponse()
         response.body = response.read()
     is_zipped = response.body.startswith(b"\x1f\x8b")
-    response.text = (gzip.decompress(response.body) if is_zipped else response.body).decode()
+    content = gzip.decompress(response.body) if is_zipped else response.body
+    response.text = content.decode(errors="replace")
     return response
 
 

@@ -7,7 +7,10 @@ import re
 import signal
 import subprocess
 from dataclasses import replace
+from io import BytesIO
+from itertools import combinations, product
 from urllib.parse import urlsplit
+from zipfile import ZipFile
 
 import pytest
 from playwright.sync_api import expect
@@ -17,8 +20,9 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from tests.gui_client.helpers import MARKUP, get, looks
+from tests.gui_client.running_contest import multipart, post
 from tests.gui_client.sample_contest import (
-    NAMES,
+    ALIASES,
     REVEALED_SECRET,
     SEALED_SECRET,
     SEED,
@@ -26,17 +30,20 @@ from tests.gui_client.sample_contest import (
     contest_viewer,
     private_marker,
 )
+from tests.support.fake_entrants import duels
 from tests.support.viewer_battles import vbattle
 from vbattle_analysis.report import report
-from vbattle_contest.folder import Contest, ContestSettings
-from vbattle_contest.viewer_adapter import FolderContestInfo
+from vbattle_contest.folder import Contest, ContestSettings, Entrant
+from vbattle_contest.run_writer import RunWriter
+from vbattle_contest.site.info import FolderContestInfo
 from vbattle_gui.api_models import RunPage
-from vbattle_gui.contest.routes import VisitorRoute
 from vbattle_gui.contest.visitor_results import LOG_BYTES, VisitorResults
+from vbattle_gui.contest.visitors import VisitorRoute
 from vbattle_recorder.replay_files import read_replay
 from vbattle_recorder.store import Store
 from vbattle_schemas import codes
-from vbattle_schemas.records.results import Learned, NotFoundError
+from vbattle_schemas.files.contests import Round
+from vbattle_schemas.records.results import Learned, NotFoundError, Outcome
 
 
 @pytest.fixture(scope="module")
@@ -64,36 +71,91 @@ def marker_owners(text):
     return set(re.findall(private_marker("([a-z]+)"), text))
 
 
-@pytest.mark.parametrize("login", [None, "ada", "bob", "dee"])
-def test_no_route_reveals_a_secret_or_another_entrants_data(sample, viewer, login):
-    """The test walks the route table, so a new route is covered without being listed here."""
+def api_routes(viewer):
+    """The tests walk the route table, so a new route is covered without being listed here."""
     files, routes = viewer.app.routes[:2], viewer.app.routes[2:]
     assert [each.path for each in files] == ["/", "/static"]
     assert {type(route) for route in routes} == {VisitorRoute}
-    settings = sample.contest.settings
-    secrets = [
-        str(SEED),
-        SEALED_SECRET,
-        "hunter2",
-        ":NoteMind",
-        "Unlisted",
-        str(sample.contest.folder),
-    ]
-    secrets += [settings.engine_password, *sample.tokens.values()]
+    return routes
+
+
+@pytest.mark.parametrize("login", [None, "ada", "bob", "dee"])
+def test_no_route_reveals_a_secret_or_another_entrants_data(sample, viewer, login):
+    settings, token = sample.contest.settings, sample.tokens.get(login)
+    secrets = [str(SEED), SEALED_SECRET, "hunter2", ":NoteMind", "Unlisted", sample.private]
+    secrets += [str(sample.contest.folder), settings.engine_password, *sample.tokens.values()]
     secrets += [entrant.password for entrant in settings.entrants]
     seen = set()
-    for route in routes:
+    for route in api_routes(viewer):
         statuses = set()
-        for run in sample.runs:
-            for number in (0, 2):
-                path = route.path_format.format(run=run, series=0, number=number)
-                response = get(viewer.port, path, sample.tokens.get(login))
-                assert [secret for secret in secrets if secret in response.text] == [], path
-                assert response.status == 404 or run != sample.trial or "{run}" not in route.path
-                statuses.add(response.status)
-                seen |= marker_owners(response.text)
-        assert 200 in statuses, route.path
+        for run, number in product(sample.runs if "{run}" in route.path else [""], (0, 2)):
+            rival = "ada" if login == "bob" else "bob"
+            path = route.path_format.format(run=run, series=0, number=number, login=rival)
+            path += f"?as={rival}&entrant={rival}&has_faults={bool(number)}"
+            if "POST" in route.methods:  # An upload that reaches for the rival's, and an alias.
+                upload = multipart({"tournament.yaml": f"!include ../../hand-ins/{rival}/x"})
+                alias = [json.dumps({"alias": ALIASES[rival]})]
+                response = post(viewer.port, path, token, *(upload if number else alias))
+            else:
+                response = get(viewer.port, path, token)
+            assert [secret for secret in secrets if secret in response.text] == [], path
+            if run in (sample.sealed, sample.private, sample.trial):
+                assert response.status in (403, 404), path
+            statuses.add(response.status)
+            seen |= marker_owners(response.text)
+        if route.audience == "organiser" or (route.audience == "entrant" and not login):
+            assert statuses == {403}, route.path
+        else:
+            assert (400 if "POST" in route.methods else 200) in statuses, route.path
     assert seen == {login} - {None}
+
+
+def test_the_organiser_sees_what_no_entrant_may(sample, viewer):
+    def owners(path):
+        return marker_owners(get(viewer.port, f"/api{path}", sample.tokens["organiser"]).text)
+
+    assert owners("/organiser") == set(ALIASES)
+    assert owners(f"/runs/{sample.private}/standings.csv") == set(ALIASES)
+    assert owners(f"/runs/{sample.private}/log?as=bob") == {"bob"}
+    path = "/api/organiser/hand-ins/ada.zip"
+    with ZipFile(BytesIO(get(viewer.port, path, sample.tokens["organiser"]).body)) as archive:
+        assert "ada/private-to-ada.py" in archive.namelist()
+
+
+def test_no_other_site_can_make_a_change(sample, viewer):
+    before = (sample.contest.folder / "contest.json").read_bytes()
+    body = json.dumps({"alias": "Forged", "published": True})
+    changes = [route for route in api_routes(viewer) if "POST" in route.methods]
+    assert len(changes) == 7
+    for route, forgery in product(
+        changes, [{"X-Requested-With": None}, {"Origin": "http://127.0.0.1:1"}, {"Origin": "null"}]
+    ):
+        token = sample.tokens["ada" if route.audience == "entrant" else "organiser"]
+        path = route.path_format.format(run=sample.private, login="ada")
+        assert post(viewer.port, path, token, body, forgery).status == 403, path
+    assert (sample.contest.folder / "contest.json").read_bytes() == before
+
+
+def test_an_unfinished_round_cannot_be_published(sample, viewer):
+    path, token = f"/api/organiser/runs/{sample.sealed}", sample.tokens["organiser"]
+    refused = post(viewer.port, path, token, '{"published": true}')
+    assert refused.status == 400 and "no grades" in refused.text
+    assert [each["name"] for each in api(viewer, "/contest")["rounds"]] == ["Round 1", "Ladder"]
+
+
+def test_sixty_entrants_all_have_their_meetings(built_page, tmp_path, monkeypatch):
+    logins = [f"e{number}" for number in range(60)]
+    entrants = [Entrant(name=login, login=login) for login in logins]
+    contest = Contest.create(tmp_path, ContestSettings(name="big", entrants=entrants))
+    outcomes = [Outcome(n, pair, 1, 2, 2) for n, pair in enumerate(combinations(logins, 2))]
+    monkeypatch.setattr(Store, "outcomes", lambda *_: outcomes)
+    with Store(contest.database_url).open() as store:
+        writer = RunWriter.begin(store, duels(), "big", Round(kind="ladder"))
+        writer.enrol(logins)
+    with contest_viewer(tmp_path) as viewer:
+        meetings = api(viewer, f"/runs/{writer.run.key}")["meetings"]
+        assert [sum(map(bool, row)) for row in meetings] == [59] * 60
+        assert len(api(viewer, f"/runs/{writer.run.key}/meetings?entrant=e59")["meetings"]) == 59
 
 
 def test_any_other_route_or_websocket_is_closed(sample):
@@ -139,7 +201,7 @@ def test_faults_are_private_in_replays_and_lists_too(sample, viewer, store, tmp_
 def test_a_replay_is_withheld_until_its_round_or_pairing_is_over(
     sample, viewer, store, monkeypatch
 ):
-    token = sample.tokens["ada"]
+    token = sample.tokens["organiser"]
     assert "when it is over" in api(viewer, f"/runs/{sample.sealed}/battles/0/0", token)["error"]
     assert api(viewer, f"/runs/{sample.graded}")["secret"] == REVEALED_SECRET
     unfinished = replace(store.replay(sample.ladder, 0, 0), seed=None)
@@ -164,7 +226,7 @@ def test_the_leaderboard_has_the_reports_ratings(sample, viewer, store):
     ]
     text = get(viewer.port, f"/api/runs/{sample.graded}/standings.csv").text
     rows = {row["login"]: row for row in csv.DictReader(text.splitlines())}
-    assert (rows["bob"]["name"], rows["dee"]["elo"]) == (f"'{NAMES['bob']}", "")
+    assert (rows["bob"]["name"], rows["dee"]["elo"]) == (f"'{ALIASES['bob']}", "")
 
 
 def test_the_organisers_own_viewer_shows_no_false_seed(sample, store):
@@ -188,10 +250,10 @@ def test_a_revoked_or_renewed_link_stops_at_once(sample, viewer):
 
 
 def test_only_the_end_of_a_long_log_is_sent(sample, viewer):
-    (sample.contest.folder / "logs" / sample.sealed / "cy.log").write_bytes(
+    (sample.contest.folder / "logs" / sample.graded / "cy.log").write_bytes(
         b"\xff" * 10**6 + b"end"
     )
-    text = api(viewer, f"/runs/{sample.sealed}/log", sample.tokens["cy"])["text"]
+    text = api(viewer, f"/runs/{sample.graded}/log", sample.tokens["cy"])["text"]
     assert text.endswith("end") and len(text) == LOG_BYTES + 1
 
 
@@ -238,7 +300,7 @@ def test_the_public_reads_the_leaderboard_and_a_replay(sample, viewer, page):
     assert not re.search("fault|private", page.inner_text("body"), re.IGNORECASE)
     on_the_board = looks(board)
     page.get_by_role("link", name="Watch").first.click()
-    assert looks(page.locator(".field")).items() < on_the_board.items()
+    assert looks(page.locator(".scoreboard")).items() < on_the_board.items()
     with page.expect_download() as saving:
         page.get_by_role("link", name="Save the replay").click()
     assert read_replay(saving.value.path()).notes == []
@@ -248,11 +310,13 @@ def test_an_entrants_link_adds_what_is_theirs_until_they_sign_out(sample, viewer
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto(f"{viewer.link()}?token={sample.tokens['bob']}")
     page.get_by_role("link", name="Round 1").click()
-    expect(page.get_by_role("region", name="Seed and hashes")).to_contain_text(REVEALED_SECRET)
     expect(page.get_by_role("region", name="Faults")).to_contain_text(private_marker("bob"))
     expect(page.get_by_role("region", name="Your log")).to_contain_text(MARKUP)
     assert "token" not in page.url and page.locator("img").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 375
+    page.get_by_role("link", name="Leaderboard").click()
+    page.get_by_role("link", name="Round 1").click()
+    expect(page.get_by_role("region", name="Seed and hashes")).to_contain_text(REVEALED_SECRET)
     page.get_by_role("link", name="Sign out").click()
     expect(page.get_by_role("link", name="Sign out")).to_have_count(0)
     expect(page.get_by_role("region", name="Leaderboard")).to_be_visible()

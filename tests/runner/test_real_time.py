@@ -24,6 +24,7 @@ from tests.support.simulated_run import (
 from vbattle.commands._live import go_live
 from vbattle_broker.protocol.engine_side.name_claims import OBJECTION_SECONDS
 from vbattle_broker.transport.local import LocalTopics
+from vbattle_contest.ladder.files import LadderFiles
 from vbattle_contest.ladder.ladder import Ladder
 from vbattle_contest.scenario import ContestScenario
 from vbattle_contest.shared_subscriptions import SharedSubscriptions
@@ -319,9 +320,9 @@ def test_a_contest_plays_on_the_clock(tmp_path):
     scenario = contest_of(battles=2, lanes=1, clock=400, stop={"ticks": 40})
     with Store(tmp_path / "v.db").open() as store:
         subscriptions = SharedSubscriptions(broker.connect())
-        Ladder("t", scenario, lambda: names, subscriptions, store, once=True).play(
-            threading.Event()
-        )
+        Ladder(
+            "t", scenario, lambda: names, subscriptions, store, LadderFiles(tmp_path), once=True
+        ).play(threading.Event())
         run = store.run()
         battles = store.battles(run.key)
         assert [(each.ticks, each.faults) for each in battles] == [(40, 0)] * 6

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from vbattle.commands import _options as shared
+from vbattle.commands._contest_setup import Fresh, Rest
 from vbattle.commands._options import argument, flag, option
 from vbattle.commands._output import print_json, print_lines
 from vbattle.commands._signals import STOP_SIGNALS, interruptible
@@ -27,9 +28,9 @@ def enter(
 
 def ladder(
     folder: shared.ContestFolder,
-    rest: Annotated[float, option("SECONDS", "The time before a pair meets again.", min=0)] = 900,
+    rest: Rest = 900,
     once: Annotated[bool, flag("--once", "Stop once all the connected entrants have met.")] = False,
-    fresh: Annotated[bool, flag("--fresh", "Start a new leaderboard.")] = False,
+    fresh: Fresh = False,
     settings: shared.ScenarioSet = None,
     encoding: shared.Encoding = None,
     as_json: shared.AsJson = False,
@@ -113,7 +114,7 @@ def grade(
     from vbattle_contest.grading.graded_round import Confinement, GradedRound
     from vbattle_contest.grading.round_files import RoundOptions
     from vbattle_contest.grading.round_start import freeze_round, unfinished_round
-    from vbattle_contest.standings import as_csv, as_table, grades, totals
+    from vbattle_contest.standings import as_csv, as_table, round_grades, totals
     from vbattle_recorder.store import Store
     from vbattle_schemas.atomic_write import back_up, check_output
     from vbattle_schemas.files.army import Limits
@@ -142,9 +143,7 @@ def grade(
             "interrupted, so there are no grades. The same command resumes."
         ) from None
     run, round, state = frozen.writer.run, frozen.writer.round, frozen.state
-    rows = grades(contest.settings.entrants, round.submissions, outcomes, remarks=state.remarks)
-    revoked = {each.login for each in contest.settings.entrants if each.revoked}
-    rows = [row for row in rows if row.login not in revoked or row.login in state.remarks]
+    rows = round_grades(contest, run, outcomes)
     grades_file = contest.folder / "grades" / f"{run.key}.csv"
     if csv and csv.is_file():
         back_up(csv)
@@ -160,3 +159,4 @@ def grade(
             print(f"{name} was not graded, since it fits no one entrant.")
         print(f"Round {run.key}, seed {round.secret}, digest {run.digest}.")
         print(f"The standings are in {grades_file}, and the logs in {grading.logs}.")
+        print(f"The round is private until: vbattle contest publish {folder} {run.key}")

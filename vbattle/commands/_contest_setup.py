@@ -16,7 +16,9 @@ from vbattle_schemas.errors import InputError, VBattleError, require
 if TYPE_CHECKING:
     from vbattle_contest.folder import Contest, Entrant
 
-Who = Annotated[str, argument("NAME", "An entrant's name or login.")]
+Who = Annotated[str, argument("NAME", "An entrant's name, login or alias.")]
+Rest = Annotated[float, option("SECONDS", "The time before a pair meets again.", min=0)]
+Fresh = Annotated[bool, flag("--fresh", "Start a new leaderboard.")]
 
 
 def init(
@@ -93,6 +95,7 @@ def init(
         f"Edit {contest.scenario.name} if you like, then start the contest with one of:",
         f"  vbattle contest serve {printable(str(folder))}",
         f"  docker compose --env-file {printable(str(folder / 'compose.env'))} up",
+        f"For the link to your private page, run: vbattle contest link {printable(str(folder))}",
     ]
     if contest.listening_address != "0.0.0.0":
         advice.append("Only this machine can connect. For others, init needs --host NAME.")
@@ -151,7 +154,7 @@ def update(
     typer.echo("The files are up to date. Restart the contest if it is running.", err=True)
 
 
-def serve(folder: shared.ContestFolder) -> None:
+def serve(folder: shared.ContestFolder, rest: Rest = 900, fresh: Fresh = False) -> None:
     """Run the broker, its gateway, the ladder and the viewer without Docker, until stopped."""
     if os.name != "posix":
         raise VBattleError("`vbattle contest serve` needs Linux or macOS. Use WSL, or Compose.")
@@ -162,7 +165,7 @@ def serve(folder: shared.ContestFolder) -> None:
     with ContestStack(contest) as stack:
         try:
             with interruptible():
-                stack.run()
+                stack.run(["--rest", str(rest), *(["--fresh"] if fresh else [])])
         except KeyboardInterrupt:
             typer.echo("stopping", err=True)
 

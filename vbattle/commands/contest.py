@@ -2,6 +2,7 @@
 
 import typer
 
+from vbattle.commands import _contest_site as site
 from vbattle.commands._contest_play import check, enter, grade, ladder
 from vbattle.commands._contest_setup import (
     add,
@@ -25,3 +26,6 @@ command.command()(gateway)
 command.command()(ladder)
 command.command()(check)
 command.command()(grade)
+for one in (site.link, site.rename, site.rounds, site.publish, site.name_round, site.delete_round):
+    command.command()(one)
+command.command("set")(site.set_options)

@@ -101,16 +101,15 @@ def _open_results(db: str, folder: Path | None, entrant: str | None) -> Iterator
         with Store(db) as store:
             yield store
         return
+    from vbattle_contest.admin.lookup import find_entrant
     from vbattle_contest.folder import Contest
-    from vbattle_contest.viewer_adapter import FolderContestInfo
+    from vbattle_contest.site.info import FolderContestInfo
     from vbattle_gui.contest.visitor_results import VisitorResults
 
     contest = Contest(folder)
     with Store(contest.database_url) as store:
-        contest_info = FolderContestInfo(contest, store)
-        yield VisitorResults(
-            contest_info, None if entrant is None else contest_info.faction_of(entrant)
-        )
+        visitor = None if entrant is None else find_entrant(contest, entrant).login
+        yield VisitorResults(FolderContestInfo(contest, store), visitor)
 
 
 def _write_battle(replay: "Replay", path: Path, html: bool) -> None:

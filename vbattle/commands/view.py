@@ -117,14 +117,19 @@ def _contest_viewer(
 ) -> "Viewer":
     from vbattle_contest.admin.viewer_tls import viewer_tls
     from vbattle_contest.folder import Contest
-    from vbattle_contest.viewer_adapter import FolderContestInfo
-    from vbattle_gui.contest.routes import ContestAccess
+    from vbattle_contest.site.actions import FolderContestActions
+    from vbattle_contest.site.info import FolderContestInfo
+    from vbattle_gui.contest.visitors import ContestAccess
     from vbattle_gui.server import Viewer
     from vbattle_recorder.store import Store
 
     contest = Contest(folder)
-    contest_info = FolderContestInfo(contest, stack.enter_context(Store(contest.database_url)))
-    access = ContestAccess(contest_info, host, names=[*names, *contest_info.host_names])
+    store = stack.enter_context(Store(contest.database_url))
+    contest_info = FolderContestInfo(contest, store)
+    actions = stack.enter_context(FolderContestActions(contest.folder, store))
+    access = ContestAccess(contest_info, actions, host, names=[*names, *contest_info.host_names])
+    for proxy in map(urlsplit, filter(None, (contest.settings.viewer_url, url))):
+        access.origins.add(f"{proxy.scheme}://{proxy.netloc}".lower())
     port = contest.settings.viewer_port if port is None else port
     # In a container, what counts is the address at which Compose publishes the port.
     tls = viewer_tls(contest, os.environ.get("VBATTLE_CONTEST_VIEW_LISTEN") or host)

@@ -8,21 +8,20 @@ from pathlib import Path
 
 from vbattle_broker.config.settings import SERVICES_USER
 from vbattle_contest.admin.generated_files import write_generated_files
-from vbattle_contest.admin.roster import MOST_ENTRANTS, Contact, checked_name, clean_text
+from vbattle_contest.admin.lookup import index_of
+from vbattle_contest.admin.roster import MOST_ENTRANTS, Contact, checked_name
 from vbattle_contest.aliases import as_login, draw_alias
 from vbattle_contest.folder import (
     SETTINGS_FILE,
     Contest,
     ContestSettings,
     Entrant,
-    locked,
 )
 from vbattle_runner.scaffold import STARTERS
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.private_files import write_private
-from vbattle_schemas.reading import printable, suggest
+from vbattle_schemas.reading import printable
 
-_LOCK_SECONDS = 10
 _NO_CONTACT = Contact()
 # The brokers' own users, and the file names that Windows reserves.
 _RESERVED = re.compile(rf"{SERVICES_USER}|guest|con|prn|aux|nul|com\d|lpt\d")
@@ -93,7 +92,7 @@ def add(contest: Contest, name: str, contact: Contact = _NO_CONTACT) -> Entrant:
 def revoke(contest: Contest, who: str) -> Entrant:
     """Revoke the entrant who has this name or login. Raises InputError if there is none."""
     with _changing(contest) as entrants:
-        index = _index_of(who, entrants)
+        index = index_of(who, entrants)
         entrants[index] = entrants[index].model_copy(update={"revoked": True})
     return entrants[index]
 
@@ -101,7 +100,7 @@ def revoke(contest: Contest, who: str) -> Entrant:
 def renew(contest: Contest, who: str) -> Entrant:
     """Give an entrant a new password and token for the same login, and undo any revocation."""
     with _changing(contest) as entrants:
-        index = _index_of(who, entrants)
+        index = index_of(who, entrants)
         entrants[index] = Entrant(
             **entrants[index].model_dump(exclude={"password", "token", "revoked"})
         )
@@ -117,32 +116,11 @@ def update(contest: Contest, *, new_links: bool = False) -> None:
 
 @contextmanager
 def _changing(contest: Contest) -> Iterator[list[Entrant]]:
-    """Yield the list of entrants to edit, and then save it and write the generated files.
-
-    The lock keeps one of two simultaneous changes, perhaps a revocation, from being lost.
-    """
-    if_held = "another command is changing the contest"
-    with locked(contest.folder / "contest.lock", _LOCK_SECONDS, if_held):
-        contest.refresh()
+    """Yield the list of entrants to edit, and then save it and write the generated files."""
+    with contest.changing(then=write_generated_files) as changes:
         entrants = list(contest.settings.entrants)
         yield entrants
-        if tuple(entrants) != contest.settings.entrants:
-            changed = contest.settings.model_copy(update={"entrants": tuple(entrants)})
-            contest.settings = Contest.create(contest.folder, changed).settings
-        write_generated_files(contest)
-
-
-def _index_of(who: str, entrants: Sequence[Entrant]) -> int:
-    wanted = clean_text(who)
-    logins = [entrant.login for entrant in entrants]
-    names = [entrant.name.casefold() for entrant in entrants]
-    for spelling, spellings in ((wanted, logins), (wanted.casefold(), names)):
-        if spelling in spellings:
-            return spellings.index(spelling)
-    if len(found := [i for i, name in enumerate(names) if as_login(name) == wanted]) == 1:
-        return found[0]
-    known = [text for entrant in entrants for text in (entrant.login, entrant.name)]
-    raise InputError(f"nobody has the name or login {wanted[:100]!r}.{suggest(wanted, known)}")
+        changes["entrants"] = tuple(entrants)
 
 
 def _new_entrant(

@@ -59,7 +59,8 @@ def _connection_text(
         f"  node main.js --connection {file}    (or: java Run.java ..., go run . ...)",
         f"  vbattle contest enter {file} perl mind.pl    (or any other program)",
         "",
-        f"Your own view of the results: {contest.link_for(entrant)}",
+        f"The rules, and how to start: {contest.viewer_url}/#/rules",
+        f"Your own page, with your results and hand-in: {contest.link_for(entrant)}",
         *advice,
     ]
     login = entrant.login, entrant.password

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Sequence
 
 from vbattle_contest.admin import entrants
 from vbattle_contest.admin.viewer_tls import viewer_address, viewer_tls
@@ -40,7 +41,7 @@ class ContestStack(Supervisor):
         super().__init__(contest.folder)
         self._contest = contest
 
-    def run(self) -> None:
+    def run(self, ladder_options: Sequence[str] = ()) -> None:
         """Start the processes, and supervise them for ever.
 
         Raises VBattleError if a service exits, or if the broker cannot start.
@@ -57,7 +58,7 @@ class ContestStack(Supervisor):
         view = ["view", "--contest", folder, "--host", viewer_address(contest), "--port", port]
         self._start("gateway", [*VBATTLE, "contest", "gateway", folder], {})
         self._start("viewer", [*VBATTLE, *view], {})
-        self._start("ladder", [*VBATTLE, "contest", "ladder", folder], {})
+        self._start("ladder", [*VBATTLE, "contest", "ladder", folder, *ladder_options], {})
         log.info(
             "entrants connect to %s:%d, and the leaderboard is at %s/\nCtrl+C stops everything.",
             *(contest.settings.host, contest.settings.tls_port, contest.viewer_url),

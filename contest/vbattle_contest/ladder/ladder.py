@@ -6,13 +6,18 @@ import threading
 import time
 from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager, suppress
+from datetime import UTC, datetime
 from math import inf
 from pathlib import Path
 
 from vbattle_broker.transport import connect
+from vbattle_contest import baselines
 from vbattle_contest.folder import Contest, locked
+from vbattle_contest.ladder.files import LadderFiles
 from vbattle_contest.ladder.matchmaker import Matchmaker, Pair
 from vbattle_contest.ladder.presence import PresenceTracker
+from vbattle_contest.ladder.status import StatusWriter
+from vbattle_contest.ladder.versions import VersionTracker
 from vbattle_contest.pairing import Pairing, PairingSettings
 from vbattle_contest.pairing_pool import PairingPool
 from vbattle_contest.run_writer import RunWriter
@@ -24,6 +29,7 @@ from vbattle_runner.tournament.loader import load_tournament
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.files.contests import Round
 from vbattle_schemas.reading import printable
+from vbattle_schemas.records.ladder import Forecast
 from vbattle_schemas.records.results import Outcome, Run
 
 log = logging.getLogger(__name__)
@@ -36,6 +42,7 @@ QUIET_SECONDS = 3.0
 """A ladder that plays `once` waits this long for anyone else, before it ends."""
 _POLL_SECONDS = 0.05
 _ROSTER_SECONDS = 2.0
+_STATUS_SECONDS = 1.0
 
 
 def run_ladder(
@@ -48,7 +55,8 @@ def run_ladder(
 
     def roster() -> list[str]:
         contest.refresh()
-        return [entrant.login for entrant in contest.entrants]
+        built_in = map(baselines.faction_of, contest.settings.baselines)
+        return [*(entrant.login for entrant in contest.entrants), *built_in]
 
     # The channel warns of forfeits, which a ladder does not count.
     logging.getLogger("vbattle_broker.protocol.engine_side.channel").setLevel(logging.ERROR)
@@ -63,6 +71,7 @@ def run_ladder(
             roster,
             transport,
             store,
+            LadderFiles(contest.folder),
             rest_seconds=rest_seconds,
             once=once,
             fresh=fresh,
@@ -88,28 +97,24 @@ class Ladder:
         roster: Callable[[], Collection[str]],
         transport: SharedSubscriptions,
         store: Store,
+        files: LadderFiles,
         *,
         rest_seconds: float = REST_SECONDS,
         once: bool = False,
         fresh: bool = False,
     ) -> None:
-        """`roster` gives the logins that may play now. With `once`, no pair meets twice."""
+        """`roster` gives the logins and baselines that may play. With `once`, none meet twice."""
         self._scenario, self._roster, self._transport = scenario, roster, transport
-        self._once = once
-        name = f"{name[:90]} ladder"
-        latest = None if fresh else _run_to_continue(store, name, scenario)
-        self.writer = (
-            RunWriter(store, scenario, latest)
-            if latest
-            else RunWriter.begin(store, scenario, name, Round(kind="ladder"))
-        )
+        self._files, self._once = files, once
+        self.writer = _writer_for(store, f"{name[:90]} ladder", scenario, fresh)
         self.writer.run.status = "running"
-        self._logins = set(roster())
-        self.writer.enrol(sorted(self._logins))
-        self._matchmaker = Matchmaker(
-            self.writer.round, self.writer.outcomes(), inf if once else rest_seconds
-        )
+        self._set_roster(roster())
+        history = self.writer.outcomes()
+        self._matchmaker = Matchmaker(self.writer.round, history, inf if once else rest_seconds)
         self._presence = PresenceTracker(transport)
+        self._versions = VersionTracker(files, self.writer.run.key)
+        played = {name for outcome in history for name in outcome.lineup} & self._logins
+        self._status = StatusWriter(files, rest_seconds, played)
         self._connected: set[str] = set()
         self._next_number = self.writer.run.series
         self._timing = scenario.timing.model_copy(update={"misses": 1})
@@ -117,6 +122,7 @@ class Ladder:
     def play(self, stop: threading.Event) -> None:
         """Play until `stop` is set. The pairings that are then in play are discarded."""
         started = last_active = roster_read = time.monotonic()
+        status_written = -inf
         try:
             with PairingPool() as pool:
                 while not stop.is_set():
@@ -125,6 +131,9 @@ class Ladder:
                         self._read_roster()
                         roster_read = time.monotonic()
                     self._start_pairings(pool)
+                    if time.monotonic() > status_written + _STATUS_SECONDS:
+                        self._write_status(pool)
+                        status_written = time.monotonic()
                     if len(pool) or not self._transport.is_up:
                         last_active = time.monotonic()
                     elif self._once and time.monotonic() > last_active + QUIET_SECONDS:
@@ -132,21 +141,31 @@ class Ladder:
                     for pairing, error in pool.finished(_POLL_SECONDS):
                         self._finish_pairing(pairing, error)
         finally:
+            self._status.write({}, is_running=False)
             self.writer.close("stopped", last_active - started)
 
     def _read_roster(self) -> None:
         try:
-            self._logins = set(self._roster())
+            if (names := set(self._roster())) != self._logins | self._baselines:
+                self._set_roster(names)
         except VBattleError as error:
             log.warning("the entrants stay as they were: %s", error)
-        if not self._logins.issubset(self.writer.run.factions):
-            self.writer.enrol(sorted(self._logins))
+
+    def _set_roster(self, names: Collection[str]) -> None:
+        built_in = set(filter(baselines.is_baseline, names))
+        logins = set(names) - built_in
+        self.writer.enrol([*sorted(logins), *sorted(built_in)])
+        self._logins, self._baselines = logins, built_in
 
     def _start_pairings(self, pool: PairingPool) -> None:
         if self._transport.is_up:
-            connected = (self._presence.present() | pool.busy) & self._logins
-            self._log_presence(connected)
-            for pair in self._matchmaker.match(connected, pool.busy, time.monotonic()):
+            now, busy = time.monotonic(), pool.busy
+            self._log_presence((self._presence.present() | busy) & self._logins)
+            for name in self._connected - busy - self._matchmaker.new_versions:
+                instance = self._presence.instances.get(name)
+                if instance and self._versions.is_new(name, instance):
+                    self._matchmaker.renewed(name, now)
+            for pair in self._matchmaker.match(self._connected | self._baselines, busy, now):
                 for name in pair:
                     self._presence.release(name)
                 pool.start(self._make_pairing(pair))
@@ -157,6 +176,21 @@ class Ladder:
             log.info("%s %s", name, "is here" if name in connected else "is away")
         self._connected = connected
 
+    def _write_status(self, pool: PairingPool) -> None:
+        if not self._transport.is_up:
+            self._status.write({}, broker_is_up=False)
+            return
+        now, playing = time.monotonic(), pool.opponents
+        waiting = self._matchmaker.forecast(self._connected | self._baselines, playing, now)
+        forecasts = {
+            name: Forecast(wait="playing", opponent=playing[name])
+            for name in self._connected.intersection(playing)
+        }
+        for name, (wait, opponent, at) in waiting.items():
+            date = datetime.fromtimestamp(round(time.time() + at - now), UTC) if at > now else None
+            forecasts[name] = Forecast(wait=wait, opponent=opponent, at=date)
+        self._status.write(forecasts, self._matchmaker.new_versions)
+
     def _make_pairing(self, pair: Pair) -> Pairing:
         self._next_number += 1
         settings = PairingSettings(
@@ -165,7 +199,7 @@ class Ladder:
             seed=secrets.randbits(63),  # Independent, so its replays reveal no later seed.
             join_seconds=JOIN_SECONDS,
             voids_unfinished=True,
-            memories={name: self.writer.recall(name) for name in pair},
+            memories={name: self.writer.recall(name) for name in pair if name in self._logins},
         )
         return Pairing(settings, self._transport)
 
@@ -180,18 +214,28 @@ class Ladder:
         if pairing.is_complete:
             self._matchmaker.met(pairing.names, pairing.number, now)
         for name, opponent in (pairing.names, pairing.names[::-1]):
-            self._presence.mark(name, name not in pairing.absent)
-            if pairing.is_complete or pairing.lost_broker or name not in pairing.absent:
-                continue
-            if pairing.has_begun:
-                log.info("%s has left its pairing with %s, and owes another", name, opponent)
-                self._matchmaker.left(name, opponent, now)
-            else:
-                log.info("%s said hello, but did not answer its first turn", name)
-                self._matchmaker.back_off(name, now)
+            if not baselines.is_baseline(name):
+                self._account_for(name, opponent, pairing, now)
+        for replay in pairing.void_replays:
+            self._files.write_void_replay(replay)
         self.writer.write_pairing(pairing)
         if pairing.batches:
             log.info("%s", describe(pairing))
+
+    def _account_for(self, name: str, opponent: str, pairing: Pairing, now: float) -> None:
+        """Record which version of an entrant's mind played a pairing, and whether it stayed."""
+        self._presence.mark(name, name not in pairing.absent)
+        has_failed = name in pairing.absent and not (pairing.is_complete or pairing.lost_broker)
+        if has_failed and pairing.has_begun:
+            log.info("%s has left its pairing with %s, and owes another", name, opponent)
+            self._matchmaker.left(name, opponent, now)
+        elif has_failed:
+            log.info("%s said hello, but did not answer its first turn", name)
+            self._matchmaker.back_off(name, now)
+        if instance := pairing.instances.get(name):
+            self._versions.played(name, instance, pairing.number, has_left=has_failed)
+            self._presence.instances[name] = instance
+            self._matchmaker.new_versions.discard(name)
 
 
 def ladder_lock(folder: Path) -> AbstractContextManager[object]:
@@ -199,15 +243,18 @@ def ladder_lock(folder: Path) -> AbstractContextManager[object]:
     return locked(folder / "ladder.lock", 0, f"a ladder is already running in {folder}")
 
 
-def _run_to_continue(store: Store, name: str, scenario: ContestScenario) -> Run | None:
+def _writer_for(store: Store, name: str, scenario: ContestScenario, fresh: bool) -> RunWriter:
+    """Return the writer of the latest ladder of this name, or of a new one."""
     ladders = (run for run in store.runs() if run.contest and run.contest.kind == "ladder")
-    latest = next((run for run in ladders if run.name == name), None)
+    latest = None if fresh else next((run for run in ladders if run.name == name), None)
     # A ladder with no pairings has no results to mix, and perhaps too few factions to compare.
-    if latest and latest.series and (changed := scenario.changes_since(latest.tournament)):
+    changed = scenario.changes_since(latest.tournament) if latest and latest.series else []
+    if latest and not changed:
+        return RunWriter(store, scenario, latest)
+    if latest:
         log.warning(
             "the scenario has changed in %s, so a new ladder starts. The old one is run %s",
             printable(", ".join(changed)),
             latest.key,
         )
-        return None
-    return latest
+    return RunWriter.begin(store, scenario, name, Round(kind="ladder", changed=changed))

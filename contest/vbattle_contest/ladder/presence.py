@@ -20,6 +20,8 @@ class PresenceTracker:
 
     def __init__(self, transport: Transport) -> None:
         self._transport = transport
+        self.instances: dict[str, str] = {}
+        """The instance that each entrant's latest hello named."""
         self._subscriptions: dict[str, Subscription] = {}
         self._heard_at: dict[str, float] = {}
         self._called_at: dict[str, float] = {}
@@ -60,6 +62,9 @@ class PresenceTracker:
             self._transport.unsubscribe(subscription)
 
     def _on_reply(self, name: str, message: Message) -> None:
+        if len(message.body) >= _HELLO_BYTES:
+            return
         with suppress(codec.UnreadableError):
-            if len(message.body) < _HELLO_BYTES and codec.decode(message.body)["type"] == "hello":
+            if (hello := codec.decode(message.body))["type"] == "hello":
+                self.instances[name] = str(hello.get("instance"))
                 self.mark(name, True)

@@ -1,114 +1,76 @@
-"""The routes of a contest's viewer, and the access control in front of them."""
+"""The routes of a contest's site: for anyone, for an entrant, and for the organiser."""
 
-import io
-import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
+from typing import TypeVar
 
-from starlette.requests import HTTPConnection, Request
-from starlette.responses import JSONResponse, Response
-from starlette.routing import BaseRoute, Match, Route
-from starlette.types import ASGIApp, Receive, Scope, Send
+from pydantic import BaseModel, ValidationError
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute
 
-from vbattle_analysis.csv_safety import write_csv
-from vbattle_gui.access import LOOPBACK, REFUSE_WEBSOCKET, Access
-from vbattle_gui.contest.leaderboard import BoardCache, ContestPage, Log, Place
-from vbattle_gui.contest.visitor_results import ContestInfo, VisitorResults
+from vbattle_gui.contest.contest_info import ContestOptions
+from vbattle_gui.contest.leaderboard import BoardCache, ContestPage, Log
+from vbattle_gui.contest.own_results import OwnResults
+from vbattle_gui.contest.private_pages import OrganiserPage, OwnPage
+from vbattle_gui.contest.visitor_results import VisitorResults
+from vbattle_gui.contest.visitors import ContestAccess, Handler, VisitorRoute
 from vbattle_gui.results import REPLAY_ROUTES, battle_page, download, json_response
-from vbattle_schemas.errors import InputError, VBattleError
-from vbattle_schemas.records.results import Replay
+from vbattle_schemas.errors import InputError
+from vbattle_schemas.records.results import NotFoundError, Replay
 
-log = logging.getLogger(__name__)
-
-_Handler = Callable[[VisitorResults, Request], Response]
-
-_CSV_COLUMNS = ("rank", "name", "login", "elo", "elo_low", "elo_high", "wins", "losses", "draws")
+_Body = TypeVar("_Body", bound=BaseModel)
 
 
-class ContestAccess(Access):
-    """The access policy of a contest, in which a token only says which entrant is looking.
-
-    Nobody is trusted, even on loopback.
-    """
-
-    def __init__(
-        self, contest_info: ContestInfo, host: str = LOOPBACK, *, names: Iterable[str] = ()
-    ) -> None:
-        super().__init__(host, names=names)
-        self.token = None
-        self.contest_info = contest_info
-
-    def trusts(self, connection: HTTPConnection) -> bool:
-        return False
-
-    def cookie_for(self, token: str) -> str:
-        """Return a cookie for any token, so that a shared browser forgets the last entrant."""
-        return token if token.isascii() and len(token) <= 100 else "unknown"
-
-    def visitor(self, connection: HTTPConnection) -> str | None:
-        """Return the visitor's faction, or None. It is not cached, so revocation is immediate."""
-        tokens = self.tokens_in(connection)
-        return self.contest_info.holder_of(tokens[0]) if tokens else None
+class _AliasChange(BaseModel):
+    alias: str
 
 
-class VisitorRoute(Route):
-    """A route whose handler is given only the results that its visitor may see."""
-
-    def __init__(self, path: str, handler: _Handler, access: ContestAccess) -> None:
-        def endpoint(request: Request) -> Response:
-            try:
-                visitor = access.visitor(request)
-            except VBattleError as error:
-                return _unavailable(error)
-            try:
-                return handler(VisitorResults(access.contest_info, visitor), request)
-            except InputError:
-                raise
-            except VBattleError as error:
-                return _unavailable(error)
-
-        super().__init__(path, endpoint)
+class _EntrantChange(BaseModel):
+    name: str | None = None
+    alias: str | None = None
 
 
-class AllowListMiddleware:
-    """ASGI middleware that refuses every request except for a VisitorRoute or the page's files."""
-
-    def __init__(
-        self, app: ASGIApp, routes: Sequence[BaseRoute], files: Sequence[BaseRoute]
-    ) -> None:
-        self._app, self._routes, self._files = app, routes, files
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await self._route(scope)(scope, receive, send)
-
-    def _route(self, scope: Scope) -> ASGIApp:
-        if scope["type"] == "websocket":
-            return REFUSE_WEBSOCKET
-        route = next((each for each in self._routes if each.matches(scope)[0] == Match.FULL), None)
-        if isinstance(route, VisitorRoute) or any(route is each for each in self._files):
-            return self._app
-        return JSONResponse({"error": "a contest's viewer does not offer this"}, 403)
+class _RoundChange(BaseModel):
+    name: str | None = None
+    published: bool | None = None
 
 
 def contest_routes(access: ContestAccess) -> list[BaseRoute]:
     """Return the routes of a contest's API."""
-    boards = BoardCache()
+    boards = BoardCache(access.contest_info)
+    return [
+        *_public_routes(access, boards),
+        *_entrant_routes(access, boards),
+        *_organiser_routes(access),
+    ]
+
+
+def _public_routes(access: ContestAccess, boards: BoardCache) -> list[VisitorRoute]:
+    info = access.contest_info
 
     def contest(results: VisitorResults, request: Request) -> Response:
-        is_refused = results.visitor is None and bool(access.tokens_in(request))
-        return json_response(ContestPage.of(results, is_refused))
+        is_known = results.visitor is not None or results.is_organiser
+        is_refused = not is_known and bool(access.tokens_in(request))
+        return json_response(ContestPage.of(info, results, is_refused))
 
     def board(results: VisitorResults, request: Request) -> Response:
         return json_response(boards.board(results, request.path_params["run"]))
 
-    def standings(results: VisitorResults, request: Request) -> Response:
-        shown, names = boards.board(results, request.path_params["run"]), results.names()
-        text = io.StringIO()
-        write_csv(text, _CSV_COLUMNS, (_csv_row(place, names) for place in shown.places))
-        return download(text.getvalue().encode("utf-8-sig"), f"{shown.summary.key}.csv")
+    def meetings(results: VisitorResults, request: Request) -> Response:
+        entrant = request.query_params.get("entrant", "")
+        return json_response(boards.meetings(results, request.path_params["run"], entrant))
 
-    handlers: dict[str, _Handler] = {
+    def standings(results: VisitorResults, request: Request) -> Response:
+        shown = boards.board(results, request.path_params["run"])
+        content = info.as_csv(shown, is_for_organiser=results.is_organiser)
+        return download(content, f"{shown.summary.key}.csv")
+
+    handlers: dict[str, Handler] = {
         "/api/contest": contest,
+        "/api/rules": lambda *_: json_response(info.rules()),
+        "/api/practice.json": lambda *_: download(info.practice().encode(), "practice.json"),
         "/api/runs/{run}": board,
+        "/api/runs/{run}/meetings": meetings,
         "/api/runs/{run}/standings.csv": standings,
         "/api/runs/{run}/log": _own_log,
         "/api/runs/{run}/battles": battle_page,
@@ -117,24 +79,100 @@ def contest_routes(access: ContestAccess) -> list[BaseRoute]:
     return [VisitorRoute(path, handler, access) for path, handler in handlers.items()]
 
 
-def _csv_row(place: Place, names: dict[str, str]) -> list[object]:
-    rating, score = place.rating, place.score
+def _entrant_routes(access: ContestAccess, boards: BoardCache) -> list[VisitorRoute]:
+    info, actions = access.contest_info, access.actions
+
+    def page(results: VisitorResults, request: Request) -> Response:
+        return json_response(OwnPage.of(info, str(results.visitor)))
+
+    def own_results(results: VisitorResults, request: Request) -> Response:
+        run = results.run(request.path_params["run"])
+        return json_response(OwnResults.of(info, results, run, boards.statistics(results, run)))
+
+    def alias(results: VisitorResults, request: Request) -> Response:
+        actions.change_entrant(str(results.visitor), None, _body(request, _AliasChange).alias)
+        return _done()
+
+    def hand_in(results: VisitorResults, request: Request) -> Response:
+        files = [(each.filename or "", each.file) for _, each in request.state.body.multi_items()]
+        actions.hand_in(str(results.visitor), files)
+        return _done()
+
     return [
-        *(place.rank, names.get(place.entrant, place.entrant), place.entrant),
-        *((rating.elo, rating.low, rating.high) if rating else (None, None, None)),
-        *((score.wins, score.losses, score.draws) if score else (0, 0, 0)),
+        VisitorRoute("/api/own", page, access, "entrant"),
+        VisitorRoute("/api/runs/{run}/own", own_results, access, "entrant"),
+        VisitorRoute("/api/own/alias", alias, access, "entrant", "json"),
+        VisitorRoute("/api/own/hand-in", hand_in, access, "entrant", "files"),
     ]
+
+
+def _organiser_routes(access: ContestAccess) -> list[VisitorRoute]:
+    info, actions = access.contest_info, access.actions
+
+    def login_in(request: Request) -> str:
+        if (login := request.path_params["login"]) not in info.people():
+            raise NotFoundError("there is no such entrant")
+        return str(login)
+
+    def page(results: VisitorResults, request: Request) -> Response:
+        return json_response(OrganiserPage.of(info, results, actions.grading()))
+
+    def hand_in(results: VisitorResults, request: Request) -> Response:
+        return download(info.zipped_hand_in(login := login_in(request)), f"{login}.zip")
+
+    def change_options(results: VisitorResults, request: Request) -> Response:
+        actions.change_options(_body(request, ContestOptions))
+        return _done()
+
+    def change_entrant(results: VisitorResults, request: Request) -> Response:
+        change = _body(request, _EntrantChange)
+        actions.change_entrant(login_in(request), change.name, change.alias)
+        return _done()
+
+    def change_round(results: VisitorResults, request: Request) -> Response:
+        change = _body(request, _RoundChange)
+        actions.change_round(request.path_params["run"], change.name, change.published)
+        return _done()
+
+    def delete_round(results: VisitorResults, request: Request) -> Response:
+        actions.delete_round(request.path_params["run"])
+        return _done()
+
+    def grade(results: VisitorResults, request: Request) -> Response:
+        actions.start_grading()
+        return _done()
+
+    reads: dict[str, Handler] = {"": page, "/hand-ins/{login}.zip": hand_in}
+    changes: dict[str, Handler] = {
+        "/options": change_options,
+        "/entrants/{login}": change_entrant,
+        "/runs/{run}": change_round,
+        "/runs/{run}/delete": delete_round,
+        "/grade": grade,
+    }
+    return [
+        VisitorRoute(
+            f"/api/organiser{path}", handler, access, "organiser", None if path in reads else "json"
+        )
+        for path, handler in (reads | changes).items()
+    ]
+
+
+def _body(request: Request, model: type[_Body]) -> _Body:
+    try:
+        return model.model_validate_json(request.state.body)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(": ".join([*map(str, problem["loc"]), problem["msg"]])) from None
+
+
+def _done() -> Response:
+    return Response(status_code=204)
 
 
 def _own_log(results: VisitorResults, request: Request) -> Response:
     return json_response(Log(text=results.log(request.path_params["run"])))
 
 
-def _battle_as(respond: Callable[[Replay], Response]) -> _Handler:
+def _battle_as(respond: Callable[[Replay], Response]) -> Handler:
     return lambda results, request: respond(results.replay(**request.path_params))
-
-
-def _unavailable(error: VBattleError) -> Response:
-    """Log the error and answer without it, since it names the organiser's files and hosts."""
-    log.warning("%s", error)
-    return JSONResponse({"error": "the contest's records cannot be read just now"}, 503)

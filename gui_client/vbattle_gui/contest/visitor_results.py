@@ -1,18 +1,22 @@
-"""A contest's records, filtered to what the public or one entrant may see."""
+"""A contest's records, filtered to what the public, one entrant or the organiser may see."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import Any, Protocol
+from dataclasses import replace
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from vbattle_analysis.scores import SamplingDesign
+from vbattle_gui.contest.contest_info import ContestInfo
 from vbattle_schemas import codes, columns
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.files.army import without_passwords
-from vbattle_schemas.interfaces import ResultsReader
+from vbattle_schemas.files.contests import Round, Submission
 from vbattle_schemas.log_tail import read_tail
 from vbattle_schemas.records.results import (
+    BattleContext,
     BattleFilter,
     BattleKey,
     Fault,
@@ -31,53 +35,51 @@ _PUBLIC_FIELDS = {
     *("key", "name", "started", "status", "version", "rules_version"),
     *("series", "battles", "factions", "learners"),
 }
-
-
-class ContestInfo(Protocol):
-    """What the viewer needs to know about a contest. Any thread may call its methods."""
-
-    name: str
-    source: ResultsReader
-
-    def holder_of(self, token: str) -> str | None:
-        """Return the faction of the entrant who holds this token now, or None."""
-
-    def names(self) -> dict[str, str]:
-        """Return each entrant's name, by faction."""
-
-    def log_of(self, run: str, faction: str) -> Path:
-        """Return the path of the log of a faction's mind in a run. The file may not exist."""
+_PUBLIC_ROUND_FIELDS = {"kind", "starts_private", "changed", "departures", "commitment"}
+_PUBLIC_SUBMISSION_FIELDS = {"name", "sha256", "image", "skipped"}
 
 
 class VisitorResults:
     """A ResultsReader of a contest's ladders and graded rounds, as one visitor may see them.
 
-    `visitor` is an entrant's faction, or None for the public. Runs and replays are rebuilt from the
+    `visitor` is an entrant's faction, or None for the public. The organiser sees private rounds and
+    real names too, and may name any entrant as the `visitor`. Runs and replays are rebuilt from the
     fields that may be shown, so a new field starts out hidden.
     """
 
-    def __init__(self, contest_info: ContestInfo, visitor: str | None) -> None:
-        self.name, self.visitor = contest_info.name, visitor
+    def __init__(
+        self, contest_info: ContestInfo, visitor: str | None, *, is_organiser: bool = False
+    ) -> None:
+        self.name, self.visitor, self.is_organiser = contest_info.name, visitor, is_organiser
         self._contest_info, self._source = contest_info, contest_info.source
 
     def runs(self) -> list[Run]:
         try:
-            return [_public_run(run) for run in self._source.runs() if run.contest]
+            return [
+                _public_run(run)
+                for run in self._source.runs()
+                if run.contest and (self.is_organiser or self._contest_info.is_public(run))
+            ]
         except NotFoundError:  # The first ladder or round makes the database.
             return []
         except InputError as error:  # A damaged file is the server's error, not the visitor's.
             raise VBattleError(str(error)) from error
 
     def names(self) -> dict[str, str]:
-        """Return the names of the visitor and of those on a leaderboard. The rest are private."""
-        listed = {self.visitor}
+        """Return the public names of the visitor and of those on a leaderboard, by faction.
+
+        The organiser gets everyone's real name. The roster's order, which would give names away, is
+        never kept.
+        """
+        listed = {self.visitor} if self.visitor else set()
         for run in self.runs():
             assert run.contest
             listed.update(run.factions, (each.name for each in run.contest.submissions))
-        try:
-            return {key: name for key, name in self._contest_info.names().items() if key in listed}
-        except InputError as error:
-            raise VBattleError(str(error)) from error
+        names = self._contest_info.names()
+        if self.is_organiser:
+            names = {login: each.name for login, each in self._contest_info.people().items()}
+            listed.update(names)
+        return {faction: names.get(faction, faction) for faction in sorted(listed)}
 
     def run(self, which: str | None = None) -> Run:
         runs = self.runs()
@@ -97,15 +99,40 @@ class VisitorResults:
         return self._source.outcomes(self.run(run).key, **scope)
 
     def battles(self, run: str, where: BattleFilter | None = None, **paging: Any) -> list[Result]:
+        """With `has_faults`, list the battles in which the visitor's faults have an example."""
+        if where and where.has_faults and self.visitor:
+            return self._battles_with_own_faults(run, replace(where, has_faults=False), **paging)
         return self.battle_arrays(run, where, **paging).results()
+
+    def _battles_with_own_faults(
+        self,
+        run: str,
+        where: BattleFilter,
+        after: BattleKey | None = None,
+        limit: int = 100,
+        descending: bool = False,
+    ) -> list[Result]:
+        key = self.run(run).key
+        keys = sorted({(each.series, each.battle) for each in self.fault_cases(key)})
+        if after:
+            keys = [each for each in keys if (each < after if descending else each > after)]
+        found = (
+            result._replace(faults=None)  # type: ignore[arg-type]  # As a masked array gives it.
+            for series, number in (reversed(keys) if descending else keys)
+            if where.series in (None, series) and number >= where.start
+            for result in self._source.battles(
+                key, replace(where, series=series, start=number, stop=number + 1)
+            )
+        )
+        return list(islice(found, limit))
 
     def battle_arrays(
         self, run: str, where: BattleFilter | None = None, **paging: Any
     ) -> ResultArrays:
         """Return results with `faults` masked, since that count includes the opponent's."""
+        public = self.run(run)
         if where and where.has_faults:
             raise InputError("a contest does not say which battles had faults")
-        public = self.run(run)
         page = self._source.battle_arrays(public.key, where, **paging)
         return page._replace(
             faults=np.ma.masked_array(np.zeros_like(page.faults), True),
@@ -127,16 +154,23 @@ class VisitorResults:
         try:
             full = self._source.replay(public.key, series, number)
         except NotFoundError:
-            raise NotFoundError(f"no replay of battle {series}:{number} was kept") from None
+            if not (void := self._contest_info.void_replay(public.key, series, number)):
+                raise NotFoundError(f"no replay of battle {series}:{number} was kept") from None
+            full = void
         if full.seed is None and public.status != "finished":
             raise NotFoundError("this pairing's replays are shown when it is over")
         setup, events = full.setup, full.events
         sides = [seat.side for seat in setup.seats] + [unit.side for unit in setup.units]
-        own = [i for i, side in enumerate(sides) if setup.sides[side].faction == self.visitor]
+        own = [
+            actor
+            for actor, side in enumerate(sides)
+            if self.is_organiser or setup.sides[side].faction == self.visitor
+        ]
         is_own = np.isin(events[:, columns.ACTOR], own)
         names = self.names()
         side_names = [names.get(side.faction, side.faction) for side in setup.sides]
         as_on_the_board = {"name": self.name, "factions": list(names), "side_names": side_names}
+        context = full.context or BattleContext(name=self.name, factions=[])
         return Replay(
             run=full.run,
             series=full.series,
@@ -147,15 +181,17 @@ class VisitorResults:
             events=events[is_own | (events[:, columns.KIND] != codes.REFUSE)],
             notes=[note for note in full.notes if note.actor in own],
             minds=side_names,
-            context=full.context and full.context.model_copy(update=as_on_the_board),
+            context=context.model_copy(update=as_on_the_board),
         )
 
     def faults(self, run: str) -> list[Fault]:
-        return [
-            fault.model_copy(update={"message": without_passwords(fault.message)})
-            for fault in self._source.faults(self.run(run).key)
-            if fault.faction == self.visitor
-        ]
+        """Return the visitor's faults of each kind, with the latest case as the example."""
+        return latest_of_each_kind(self.fault_cases(run))
+
+    def fault_cases(self, run: str) -> list[Fault]:
+        """Return the visitor's faults in each pairing, the earliest first."""
+        key = self.run(run).key
+        return self._contest_info.fault_cases(key, self.visitor) if self.visitor else []
 
     def learned(self, run: str, series: int | None = None) -> list[Learned]:
         stored = self._source.learned(self.run(run).key, series)
@@ -174,6 +210,21 @@ class VisitorResults:
         return without_passwords(f"…{text}" if len(tail) == LOG_BYTES else text)
 
 
+def latest_of_each_kind(cases: Iterable[Fault]) -> list[Fault]:
+    """Add up one faction's faults, which come the earliest first. Passwords are removed."""
+    latest: dict[str, Fault] = {}
+    counts: Counter[str] = Counter()
+    for fault in cases:
+        latest[fault.kind] = fault
+        counts[fault.kind] += fault.count
+    return [
+        fault.model_copy(
+            update={"count": counts[kind], "message": without_passwords(fault.message)}
+        )
+        for kind, fault in sorted(latest.items())
+    ]
+
+
 def is_sealed(run: Run) -> bool:
     """Whether a run is an unfinished graded round, whose seed is still secret."""
     return run.contest is not None and run.contest.kind == "graded" and run.status != "finished"
@@ -181,8 +232,13 @@ def is_sealed(run: Run) -> bool:
 
 def _public_run(run: Run) -> Run:
     assert run.contest
-    contest = run.contest.model_copy(
-        update={"owed": {}, "secret": None if is_sealed(run) else run.contest.secret}
+    contest = Round(
+        **run.contest.model_dump(include=_PUBLIC_ROUND_FIELDS),
+        submissions=[
+            Submission(**each.model_dump(include=_PUBLIC_SUBMISSION_FIELDS))
+            for each in run.contest.submissions
+        ],
+        secret=None if is_sealed(run) else run.contest.secret,
     )
     return Run(
         **run.model_dump(include=_PUBLIC_FIELDS),

@@ -3,7 +3,7 @@
 import { useErrorBoundary, useMemo } from "preact/hooks";
 import { outage, useFetched } from "./api";
 import { ReplayPage } from "./battle/replay-page";
-import { ContestView } from "./contest/contest-view";
+import { ContestSite } from "./contest/contest-site";
 import { LivePage } from "./live/live-page";
 import { AnyLiveRun, RunningNow, WatchLive } from "./live/running-list";
 import { openReplay } from "./replay/document";
@@ -38,7 +38,7 @@ function Page({ home, path }: { home?: string; path: string }) {
   if (home === "replay") return <ServedReplay path="/replay" />;
   const [, run, battle] = /^\/runs\/([\w%-]+)(\/battles\/\d+\/\d+)?$/.exec(path) ?? [];
   if (battle) return <ServedReplay path={path} hasRun />;
-  if (home === "contest") return <ContestView run={run} />;
+  if (home === "contest") return <ContestSite path={path} />;
   const isLive = home === "live";
   const [livePage, liveRun] = /^\/live(?:\/([\w%-]+))?$/.exec(path) ?? [];
   if (isLive && livePage) return liveRun ? <LivePage run={liveRun} /> : <AnyLiveRun />;

@@ -19,6 +19,7 @@ const lastQueries = new Map<string, URLSearchParams>();
 /** Replaces the query, without leaving the page or adding to the browser's history. */
 export function setQuery(query: URLSearchParams): void {
   const { path } = read();
+  if (path !== route.peek().path) return; // The browser has left the page that asks.
   lastQueries.set(path, query);
   history.replaceState(null, "", hrefBackTo(path));
 }

@@ -1,4 +1,4 @@
-"""The public record that a run carries when it is a contest's ladder or graded round.
+"""The record that a run carries when it is a contest's ladder or graded round.
 
 Such a run has a faction for each entrant's login, and a series for each pairing. Its `seed` is 0:
 each pairing has its own, which is stored with its replays once it is over.
@@ -26,7 +26,11 @@ class Round(LazyModel):
     """The state of a contest's ladder or graded round."""
 
     kind: Literal["ladder", "graded"]
+    starts_private: bool = False
+    """Whether it is private until the organiser publishes it. No round of 0.1.0 was."""
 
+    changed: list[str] = []
+    """The scenario's keys whose change started this ladder."""
     departures: dict[str, int] = {}
     """In a ladder, how many pairings each entrant has left unfinished."""
     owed: dict[str, list[str]] = {}

@@ -423,6 +423,9 @@ class BattleFilter:
     has_replay: bool = False
     """Only battles whose events were kept."""
     has_faults: bool = False
+    series_start: int = 0
+    series_stop: int | None = None
+    """Battles have series_start <= series < series_stop."""
 
 
 class NotFoundError(InputError):

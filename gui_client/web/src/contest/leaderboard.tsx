@@ -3,7 +3,7 @@
 import type { StyleByName } from "../faction-styles";
 import { formatNumber, percent } from "../format";
 import type { Board, Place, Rating, Score } from "../generated/schemas";
-import type { NameOf } from "../tournament/battle-list";
+import { ink } from "../palette";
 import { formatElo, formatInterval, shareOfPoints } from "../tournament/scores";
 import { cssPercent, NameTag } from "../ui/widgets";
 
@@ -12,7 +12,7 @@ export interface BoardProps {
   board: Board;
   visitor: string | null;
   styleOf: StyleByName;
-  nameOf: NameOf;
+  nameOf: (faction: string) => string;
 }
 
 type Scale = (elo: number) => number;
@@ -31,7 +31,12 @@ function scaleFor(places: Place[]): Scale {
   return (elo) => (elo - low + margin) / (high - low + 2 * margin);
 }
 
-export function Leaderboard(props: BoardProps) {
+interface LeaderboardProps extends BoardProps {
+  /** Whether each name is a link to the organiser's page of that entrant. */
+  linksEntrants: boolean;
+}
+
+export function Leaderboard(props: LeaderboardProps) {
   const { places, remarks, kind, summary } = props.board;
   const scale = scaleFor(places);
   const hasDepartures = places.some((place) => place.departures > 0);
@@ -51,7 +56,7 @@ export function Leaderboard(props: BoardProps) {
             {kind === "graded" && <td>Points</td>}
             <td>Rating</td>
             <th class="range wide-only" />
-            <td>95% interval</td>
+            <td class="interval">95% interval</td>
             <td class="wide-only">Won</td>
             <td class="wide-only">Lost</td>
             <td class="wide-only">Drawn</td>
@@ -72,7 +77,7 @@ export function Leaderboard(props: BoardProps) {
         </tbody>
       </table>
       <p class="faint">
-        {places.length === 0 && "Nobody has connected yet."}
+        {places.length === 0 && "Nobody has entered yet."}
         {kind === "graded" && "Ranks go by points, a draw being half a win. "}
         {remarks.join(" ")}
       </p>
@@ -80,7 +85,7 @@ export function Leaderboard(props: BoardProps) {
   );
 }
 
-interface RowProps extends BoardProps {
+interface RowProps extends LeaderboardProps {
   place: Place;
   scale: Scale;
   hasDepartures: boolean;
@@ -92,12 +97,14 @@ function Row({
   visitor,
   styleOf,
   nameOf,
+  linksEntrants,
   place,
   scale,
   hasDepartures,
   startsGroup,
 }: RowProps) {
-  const { entrant, rank, rating, score } = place;
+  const { entrant, role, rank, rating, score } = place;
+  const tag = <NameTag style={styleOf(entrant)} name={nameOf(entrant)} />;
   const medal = rating?.group === 0 && rank && rank <= 3 ? `medal-${rank}` : "";
   return (
     <tr class={`${entrant === visitor ? "own" : ""} ${startsGroup ? "group-start" : ""}`}>
@@ -105,7 +112,14 @@ function Row({
         <span class={medal}>{rank ?? "–"}</span>
       </td>
       <th title={nameOf(entrant)}>
-        <NameTag style={styleOf(entrant)} name={nameOf(entrant)} />
+        <span class="entrant">
+          {linksEntrants && role !== "baseline" ? (
+            <a href={`#/entrants/${entrant}/${board.summary.key}`}>{tag}</a>
+          ) : (
+            tag
+          )}
+          {role === "revoked" && <span class="status">revoked</span>}
+        </span>
       </th>
       {rating && score ? (
         <>
@@ -120,20 +134,17 @@ function Row({
           <td class="range wide-only">
             <IntervalBar rating={rating} scale={scale} colour={styleOf(entrant).colour} />
           </td>
-          <td class="faint">{formatInterval(rating)}</td>
+          <td class="faint interval">{formatInterval(rating)}</td>
           <td class="wide-only">{formatNumber(score.wins)}</td>
           <td class="wide-only">{formatNumber(score.losses)}</td>
           <td class="wide-only">{formatNumber(score.draws)}</td>
-          {hasDepartures && <td class="wide-only faint">{place.departures || ""}</td>}
         </>
       ) : (
-        <td
-          class="text faint"
-          colSpan={6 + Number(hasDepartures) + Number(board.kind === "graded")}
-        >
+        <td class="text faint" colSpan={6 + Number(board.kind === "graded")}>
           {place.submission?.skipped ? "Skipped" : "No battles yet"}
         </td>
       )}
+      {hasDepartures && <td class="wide-only faint">{place.departures || ""}</td>}
     </tr>
   );
 }
@@ -145,7 +156,7 @@ function IntervalBar({ rating, scale, colour }: { rating: Rating; scale: Scale; 
   return (
     <span
       class="interval-bar"
-      style={{ color: colour }}
+      style={{ color: ink(colour) }}
       role="img"
       aria-label={formatInterval(rating)}
       title={formatInterval(rating)}

@@ -1,11 +1,77 @@
-/** The table of every entrant against every other, compact enough for a whole class. */
+/** The results of every entrant against every other, or of one entrant against each. */
 
+import { useCallback, useState } from "preact/hooks";
+import { useFetched } from "../api";
+import { formatNumber } from "../format";
+import type { EntrantMeetings } from "../generated/schemas";
 import { leadColour } from "../tournament/scores";
-import { NameTag } from "../ui/widgets";
-import type { BoardProps } from "./leaderboard";
+import { NameTag, Select } from "../ui/widgets";
+import { type BoardProps, formatPoints } from "./leaderboard";
 
-export function Meetings({ board: { places, meetings }, visitor, styleOf, nameOf }: BoardProps) {
-  if (meetings.length < 3) return null;
+export function Meetings(props: BoardProps) {
+  const { board, nameOf } = props;
+  const [chosen, choose] = useState("");
+  if (board.meetings.length < 3) return null;
+  const options = board.places
+    .filter((place) => place.score)
+    .map(({ entrant }) => [entrant, nameOf(entrant)] as const)
+    .sort((one, other) => one[1].localeCompare(other[1]));
+  return (
+    <section class="card meetings" aria-label="Meetings">
+      <header>
+        <h3>{chosen ? "Against each opponent" : "Row’s wins against column, in per cent"}</h3>
+        <Select
+          label="Entrant"
+          value={chosen}
+          options={[["", "All entrants"], ...options]}
+          onChange={choose}
+        />
+      </header>
+      {!chosen && options.length > board.meetings.length && (
+        <p class="faint">
+          These are the first {board.meetings.length} of {options.length}. Choose any entrant to see
+          all of their opponents.
+        </p>
+      )}
+      {chosen ? <Opponents key={chosen} {...props} entrant={chosen} /> : <Matrix {...props} />}
+    </section>
+  );
+}
+
+function Opponents({ board, styleOf, nameOf, entrant }: BoardProps & { entrant: string }) {
+  const { key, status } = board.summary;
+  const mayChange = useCallback(() => status !== "finished", [status]);
+  const path = `/runs/${key}/meetings?${new URLSearchParams({ entrant })}`;
+  const { data } = useFetched<EntrantMeetings>(path, { mayChange });
+  return (
+    <table>
+      <thead>
+        <tr>
+          <th>Opponent</th>
+          <td>Points</td>
+          <td>Won</td>
+          <td>Lost</td>
+          <td class="wide-only">Drawn</td>
+        </tr>
+      </thead>
+      <tbody>
+        {data?.meetings.map(({ opponent, score }) => (
+          <tr key={opponent}>
+            <th>
+              <NameTag style={styleOf(opponent)} name={nameOf(opponent)} />
+            </th>
+            <td>{formatPoints(score)}</td>
+            <td>{formatNumber(score.wins)}</td>
+            <td>{formatNumber(score.losses)}</td>
+            <td class="wide-only">{formatNumber(score.draws)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Matrix({ board: { places, meetings }, visitor, styleOf, nameOf }: BoardProps) {
   const entrants = places.slice(0, meetings.length).map((place) => place.entrant);
   const cell = (row: number, opponent: string, column: number) => {
     const meeting = meetings[row]?.[column];
@@ -23,8 +89,7 @@ export function Meetings({ board: { places, meetings }, visitor, styleOf, nameOf
     );
   };
   return (
-    <section class="card meetings" aria-label="Meetings">
-      <h3>Row’s wins against column, in per cent</h3>
+    <div class="matrix">
       <table>
         <thead>
           <tr>
@@ -48,6 +113,6 @@ export function Meetings({ board: { places, meetings }, visitor, styleOf, nameOf
           ))}
         </tbody>
       </table>
-    </section>
+    </div>
   );
 }

@@ -11,6 +11,11 @@ export type Document =
   | ContestPage
   | Board
   | Log
+  | EntrantMeetings
+  | ContestRules
+  | OwnPage
+  | OwnResults
+  | OrganiserPage
   | Events
   | AskSnapshot
   | Pace
@@ -1039,10 +1044,11 @@ export interface Option {
 export interface ContestPage {
   name: string;
   /**
-   * Each faction, with its entrant's name.
+   * Each faction, with its entrant's name as this visitor may know it.
    */
   names: [string, string][];
   visitor: string | null;
+  is_organiser: boolean;
   link_is_refused: boolean;
   /**
    * The ladders and graded rounds, the latest first.
@@ -1056,6 +1062,7 @@ export interface RoundLink {
   key: string;
   name: string;
   kind: "ladder" | "graded";
+  is_public: boolean;
 }
 /**
  * The leaderboard of one ladder or graded round, as one visitor sees it.
@@ -1069,6 +1076,10 @@ export interface Board {
    * The wins, losses and draws of each of the first places against each of the others.
    */
   meetings: ([number, number, number] | null)[][];
+  /**
+   * The scenario's keys whose change started this ladder.
+   */
+  changed: string[];
   is_sealed: boolean;
   commitment: string | null;
   secret: string | null;
@@ -1082,6 +1093,10 @@ export interface Board {
  */
 export interface Place {
   entrant: string;
+  /**
+   * Only an entrant is ranked.
+   */
+  role: "entrant" | "revoked" | "baseline";
   rank: number | null;
   rating: Rating | null;
   score: Score | null;
@@ -1111,6 +1126,216 @@ export interface Submission {
  */
 export interface Log {
   text: string | null;
+}
+/**
+ * One entrant's results against each opponent that they have met, the best opponent first.
+ */
+export interface EntrantMeetings {
+  meetings: Meeting[];
+}
+/**
+ * The game that the ladder plays.
+ */
+export interface ContestRules {
+  description: string;
+  battles: number;
+  lanes: number;
+  setup: Setup;
+  /**
+   * Whether the map has scripted changes, which `setup` leaves out.
+   */
+  map_changes: boolean;
+  time: Timing;
+  clock: number | null;
+}
+/**
+ * The limits on a remote mind's thinking time, in seconds.
+ */
+export interface Timing {
+  /**
+   * The budget of each turn.
+   */
+  turn: number;
+  /**
+   * The time added to a turn's budget for each request in the turn.
+   */
+  request: number;
+  /**
+   * The reserve that is drawn on when a turn runs over its budget.
+   */
+  bank: number;
+  /**
+   * A mind that misses this many turns in a row counts as absent.
+   */
+  misses: number;
+  /**
+   * How long after a deadline the run waits for a silent mind, before it counts as absent.
+   */
+  grace: number;
+  /**
+   * An absent mind stops the run, or else forfeits its battles until it answers again.
+   */
+  absent: "stop" | "forfeit";
+}
+/**
+ * An entrant's own page, apart from their results.
+ */
+export interface OwnPage {
+  entrant: EntrantState;
+  /**
+   * By the server's clock, which the deadline goes by.
+   */
+  now: string;
+  ladder: "running" | "stopped" | "broker is down";
+  rest_seconds: number;
+  options: ContestOptions;
+  most_bytes: number;
+  most_files: number;
+}
+/**
+ * Who an entrant is, whether they are connected, and what they have handed in.
+ */
+export interface EntrantState {
+  person: Person;
+  /**
+   * None if their mind has never connected.
+   */
+  status: EntrantStatus | null;
+  hand_in: HandIn | null;
+}
+/**
+ * An entrant, as the organiser knows them.
+ */
+export interface Person {
+  login: string;
+  name: string;
+  alias: string | null;
+  student_id: string | null;
+  email: string | null;
+  revoked: boolean;
+}
+/**
+ * The state of an entrant whose mind has connected at some time.
+ */
+export interface EntrantStatus {
+  /**
+   * None while the mind is not connected.
+   */
+  forecast: Forecast | null;
+  last_seen: string | null;
+  /**
+   * Whether the mind has yet to play since it started.
+   */
+  is_new_version: boolean;
+}
+/**
+ * A connected entrant's present or next pairing, as things stand.
+ */
+export interface Forecast {
+  wait: "playing" | "alone" | "opponent is busy" | "resting" | "owed" | "held back";
+  opponent: string | null;
+  /**
+   * When it may start, unless it waits only for another pairing to end.
+   */
+  at: string | null;
+}
+/**
+ * The receipt for an entrant's latest hand-in.
+ */
+export interface HandIn {
+  at: string;
+  files: number;
+  size: number;
+  sha256: string;
+  /**
+   * The file, command or image that grading will start.
+   */
+  starts: string;
+}
+/**
+ * The settings that the organiser may change on the site.
+ */
+export interface ContestOptions {
+  real_names: boolean;
+  deadline: string | null;
+  baselines: string[];
+}
+/**
+ * The latest versions of the visitor's mind, the oldest first.
+ */
+export interface OwnResults {
+  versions: VersionResults[];
+}
+/**
+ * The results of one version of a mind.
+ */
+export interface VersionResults {
+  /**
+   * From 1. Version 0 has the battles that have no version, as in a graded round.
+   */
+  number: number;
+  started: string | null;
+  series_start: number;
+  series_stop: number | null;
+  score: Score | null;
+  /**
+   * The last is the version's rating.
+   */
+  ratings: RatingPoint[];
+  departures: number;
+  faults: FaultCase[];
+}
+/**
+ * A version's rating after some of its pairings.
+ */
+export interface RatingPoint {
+  pairings: number;
+  elo: number;
+  /**
+   * Half the width of a 95% interval.
+   */
+  margin: number;
+}
+/**
+ * A version's faults of one kind, with the latest case as the example.
+ */
+export interface FaultCase {
+  faction: string;
+  /**
+   * Such as `raised`, `illegal` or `late`.
+   */
+  kind: string;
+  count: number;
+  series: number;
+  battle: number;
+  tick: number;
+  message: string;
+  has_replay: boolean;
+  is_void: boolean;
+}
+/**
+ * The organiser's private page.
+ */
+export interface OrganiserPage {
+  ladder: "running" | "stopped" | "broker is down";
+  options: ContestOptions;
+  entrants: EntrantState[];
+  rounds: OrganiserRound[];
+  grading: GradingState;
+}
+/**
+ * A ladder or graded round, in the organiser's list.
+ */
+export interface OrganiserRound {
+  link: RoundLink;
+  summary: RunSummary;
+}
+/**
+ * The grading that was last started on the site.
+ */
+export interface GradingState {
+  is_running: boolean;
+  output: string;
 }
 /**
  * The events since the last message. An empty one comes at each pulse, so losses show.
