@@ -142,8 +142,8 @@ def _find_headings(
     for delimiter, (line, cells) in rows:
         if columns := find_columns(cells, names, id_heading):
             # What other rows have too, such as the role "Student", is no heading.
-            others = (columns.name_in(other) for _, (_, other) in rows if other != cells)
-            if len(cells) == 1 or columns.name_in(cells) not in others:
+            alike = (other for each, (_, other) in rows if each == delimiter and other != cells)
+            if len(cells) == 1 or columns.name_in(cells) not in map(columns.name_in, alike):
                 return delimiter, (line, cells), columns
     widest = max((cells for _, (_, cells) in rows), key=len, default=[])
     listed = ", ".join(map(shown, widest[:_COLUMNS_SHOWN])) or "none"

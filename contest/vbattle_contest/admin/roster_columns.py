@@ -120,11 +120,11 @@ def find_columns(
     name, ids, usernames = _name_columns(every), every(_STUDENT_ID), every(_USERNAME)
     canvas_id, is_classroom = None, False
     # Platforms translate their headings, but keep them in order.
-    if "id" in keys[1:3] and any(re.search(r"\bSIS\b", each) for each in headings):
+    sis = [index for index, each in enumerate(headings) if re.search(r"\bSIS\b", each)]
+    if "id" in keys and sis and (name or keys.index("id") in (1, 2)):
         canvas_id = keys.index("id")
-        sis = [index for index, each in enumerate(headings) if re.search(r"\bSIS\b", each)]
-        name = list(range(canvas_id))[::-1]
-        ids, usernames = [*sis[:-1], canvas_id], sis
+        name, usernames = name or list(range(canvas_id))[::-1], sis
+        ids = [*(every("sisuserid") or sis[:-1]), canvas_id]
     elif len(keys) > 4 and any(_BLACKBOARD_MARKS.fullmatch(each[:300]) for each in headings):
         name, ids, usernames = name or [1, 0], ids or [3], usernames or [2]
     elif "githubusername" in keys and (identifier := every("rosteridentifier identifier")):

@@ -115,6 +115,8 @@ MOODLE_ROW = "\nZoë,Müller,1001,z@example.edu\n"
     [
         (CANVAS, FROM_CANVAS),
         (CANVAS.replace("Student,ID,SIS User ID", "Hallgató,ID,SIS azonosító"), FROM_CANVAS),
+        (CANVAS.replace(",", ";").replace("; ", ", ").replace('"', ""), FROM_CANVAS),
+        ("SIS User ID,ID,Student\n,,Points Possible\n1,42,Ann\n", {"Ann": ("1", None, ("42",))}),
         (BLACKBOARD, FROM_BLACKBOARD),
         (BLACKBOARD.replace("Name", "").replace("Student ID", "Rhif"), FROM_BLACKBOARD),
         ('"First name","Last name","ID number","Email address"' + MOODLE_ROW, FROM_MOODLE),
@@ -137,7 +139,7 @@ MOODLE_ROW = "\nZoë,Müller,1001,z@example.edu\n"
             },
         ),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_learning_platform_s_export_gives_its_students(tmp_path, content, people):
     (tmp_path / "class.csv").write_text(content, encoding="utf-16")
