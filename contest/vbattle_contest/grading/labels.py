@@ -75,13 +75,13 @@ class RosterIndex:
                     self._parts[key].add(each.login)
 
     def owners(self, label: Label) -> tuple[set[str], bool]:
-        """Return the logins that a label fits, and whether it fits as a whole and not in part."""
+        """Return the logins that a label fits, and whether all of it fits and not only a part."""
         by_name = _first(self._names, [label.owner])
         by_number = _first(self._ids, [label.number])
         if label.platform == "blackboard":  # ASSIGNMENT_USERNAME
             return _first(self._ids, _endings(label.owner, "_")), True
         if label.platform == "canvas" and (by_name or by_number):
-            return (by_name & by_number) or by_name or by_number, True
+            return (by_name & by_number) or by_name or by_number, bool(by_name)
         if label.platform == "moodle":  # Its number is the assignment's own. A group comes first.
             by_name = by_name or _first(self._names, _endings(label.owner, "-"))
             return (by_name & by_number) or by_name, True

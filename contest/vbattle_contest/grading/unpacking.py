@@ -107,8 +107,7 @@ def _without_litter(files: Sequence[SourceFile]) -> list[SourceFile]:
 def _folders_with(name: str, files: Sequence[SourceFile]) -> list[PurePosixPath]:
     """Return the outermost folders that hold a file of this name."""
     folders = {file.path.parent for file in files if file.path.name == name}
-    depth = min((len(folder.parts) for folder in folders), default=0)
-    return sorted(folder for folder in folders if len(folder.parts) == depth)
+    return sorted(folder for folder in folders if folders.isdisjoint(folder.parents))
 
 
 def _why_no_project(files: Sequence[SourceFile]) -> str:

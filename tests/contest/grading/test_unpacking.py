@@ -105,7 +105,7 @@ def test_a_link_is_copied_only_if_it_leads_to_a_file_of_the_project(tmp_path):
         (lambda: zipped(PROJECT, method=zipfile.ZIP_BZIP2), "unusual compression"),
         (lambda: zipped(PROJECT)[:-30], "bot.zip is damaged"),
         (lambda: zipped(PROJECT | {"mind.py/x": ""}), "mind.py twice"),
-        (lambda: zipped(under("v1/") | under("v2/")), "more than one project: bot.zip/v1 and"),
+        (lambda: zipped(under("v1/") | under("v2/bot/")), "more than one project: bot.zip/v1 and"),
         (lambda: zipped({"bot.rar": ""}), "Submit a zip"),
         (lambda: zipped({"tournament.yml": ""}), "Did you mean 'tournament.yml'"),
     ],
