@@ -1,4 +1,4 @@
-"""Importing this gives each benchmark a Gymnasium id, such as `vbattle/duel-v1`."""
+"""Importing this gives each benchmark a Gymnasium id, such as `vbattle/duel-v2`."""
 
 from vbattle_rl.benchmarks import BENCHMARKS
 from vbattle_rl.factories import register_with_gymnasium

@@ -32,7 +32,7 @@ class BattleParallelEnv(Copyable, ParallelEnv):  # type: ignore[misc]
         self.state_space, self.state_features = spaces.state_space(batch), batch.state_features
         self.observation_spaces = {each: spaces.observation_space(batch) for each in batch.agents}
         self.action_spaces = {each: spaces.action_space(batch) for each in batch.agents}
-        self._dicts = AgentDicts(batch)
+        self._dicts, self._has_ended = AgentDicts(batch), False
 
     @property
     def active_agents(self) -> list[str]:
@@ -56,6 +56,9 @@ class BattleParallelEnv(Copyable, ParallelEnv):  # type: ignore[misc]
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ...]:
         if not self.agents:
+            if self._has_ended and not actions:  # SuperSuit's black_death ends only on such a step.
+                self._has_ended = False
+                return {}, {}, {}, {}, {}
             raise VBattleError("there is no battle going on: call reset()")
         dicts = self._dicts
         self._batch.step_unchecked(dicts.read(actions))
@@ -64,7 +67,7 @@ class BattleParallelEnv(Copyable, ParallelEnv):  # type: ignore[misc]
             return observations, rewards, self._all_false.copy(), self._all_false.copy(), infos
         result = self._batch.result
         terminated, truncated = bool(result.terminated[0]), bool(result.truncated[0])
-        agents, self.agents = self.agents, []
+        agents, self.agents, self._has_ended = self.agents, [], True
         endings = dict.fromkeys(agents, terminated), dict.fromkeys(agents, truncated)
         return observations, rewards, *endings, infos
 

@@ -52,9 +52,9 @@ def test_pettingzoo_accepts_it():
 
 
 def test_each_benchmark_has_a_gymnasium_id():
-    env = gymnasium.make("vbattle.envs:vbattle/duel-v1", render_mode="ansi")
+    env = gymnasium.make("vbattle.envs:vbattle/duel-v2", render_mode="ansi")
     check_env(env.unwrapped)
-    assert env.reset(seed=1)[0].shape == (37,)
+    assert env.reset(seed=1)[0].shape == (len(env.unwrapped.layout.features),)
     assert {f"vbattle/{name}" for name in BENCHMARKS} <= set(gymnasium.registry)
-    envs = gymnasium.make_vec("vbattle/skirmish-3v3-v1", 2, maps=["glade"], flat=False)
-    assert envs.reset(seed=1)[0]["action_mask"].shape == (2, 3, 28)
+    envs = gymnasium.make_vec("vbattle/skirmish-3v3-v2", 2, maps=["glade"], flat=False)
+    assert envs.reset(seed=1)[0]["action_mask"].shape == (2, 3, len(envs.layout.actions))

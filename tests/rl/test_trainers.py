@@ -76,6 +76,19 @@ def test_ppo_learns_on_supersuits_copies_and_the_masks_come_through():
     assert any(dones.any() for *_, dones in steps)
 
 
+def test_an_episode_ends_under_supersuits_black_death():
+    import supersuit
+
+    inner = vbattle.parallel_env("skirmish-3v3-v1", flat=True, set={"stop.ticks": 5})
+    env, dones = supersuit.black_death_v3(inner), []
+    env.reset(seed=1)
+    while env.agents:
+        dones.append(env.step(dict.fromkeys(env.agents, 0))[2]["red_0"])
+    assert dones[-1] and not any(dones[:4])
+    with pytest.raises(vbattle.VBattleError, match="reset"):
+        inner.step({})
+
+
 @pytest.mark.parametrize("scenario", ["duel-v1", "skirmish-3v3-v1"])
 def test_maskable_ppo_takes_only_legal_actions(scenario):
     from sb3_contrib import MaskablePPO
@@ -94,6 +107,6 @@ def test_maskable_ppo_takes_only_legal_actions(scenario):
 def test_dqn_takes_the_duel_by_its_id():
     from stable_baselines3 import DQN
 
-    model = DQN("MlpPolicy", "vbattle/duel-v1", buffer_size=500, learning_starts=50, seed=1)
+    model = DQN("MlpPolicy", "vbattle/duel-v2", buffer_size=500, learning_starts=50, seed=1)
     model.learn(300)
     assert model.ep_info_buffer and model.replay_buffer.rewards.any()

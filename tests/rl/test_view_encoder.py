@@ -30,7 +30,9 @@ def shown_rows(scenario, steps, **options):
             return
 
 
-@pytest.mark.parametrize("scenario", ["duel-v1", "skirmish-3v3-v1", "flag-8v8-v1", "company"])
+@pytest.mark.parametrize(
+    "scenario", ["duel-v2", "skirmish-3v3-v1", "flag-8v8-v1", "flag-8v8-v2", "company"]
+)
 def test_a_view_and_its_models_view_encode_as_the_environment_has_them(scenario):
     encoder, count = vbattle.ViewEncoder(scenario, {"terrain": 2}), 0
     for view, observation, mask, is_active in shown_rows(scenario, 150, layout={"terrain": 2}):
