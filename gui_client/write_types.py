@@ -17,6 +17,7 @@ from vbattle_gui.api_models import (
     BattlePage,
     LinkStatus,
     LiveRuns,
+    Receipt,
     RunPage,
     RunSummary,
     SideSnapshot,
@@ -39,7 +40,7 @@ GENERATED = WEB / "src" / "generated"
 MODELS: list[type[BaseModel]] = [
     *(ReplayDocument, RunSummary, RunPage, BattlePage, LiveRuns, LinkStatus, SideSnapshot),
     *(ContestPage, Board, Log, EntrantMeetings, ContestRules, OwnPage, OwnResults, OrganiserPage),
-    *(live.Events, live.AskSnapshot, live.Pace, live.Step, live.Answer),
+    *(live.Events, live.AskSnapshot, live.Pace, live.Step, live.Answer, Receipt),
 ]
 STARTER_MODELS: list[type[BaseModel]] = [protocol.Turn, protocol.Order]
 BANNER = "// Written by gui_client/write_types.py. Do not edit."

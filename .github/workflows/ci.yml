@@ -25,7 +25,7 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: 22
-      # .ci/run installs Compose with it.
+      # .ci/run installs Compose and geckodriver with it.
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none

@@ -112,6 +112,11 @@ class StreamSubscriber:
         if self._next_seq is None and not self._joiner.is_joining:
             self.send(live.AskSnapshot(viewer=self.name))
 
+    def restart(self) -> None:
+        """Ask for a snapshot, and pass on no events until it comes."""
+        self._next_seq = None
+        self.send(live.AskSnapshot(viewer=self.name))
+
     def read(self, message: Message) -> live.Status | live.Snapshot | live.Events | None:
         """The report to show, if any. After a gap it asks for a snapshot, and skips until then."""
         report = _read_report(message.body)

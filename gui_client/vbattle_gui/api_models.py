@@ -152,6 +152,14 @@ class LinkStatus(BaseModel):
     type: Literal["link"] = "link"
     broker_is_up: bool
     trusted: bool
+    ended: Literal["finished", "stopped"] | None = None
+    """How the run ended, if the database says that it has and its engine is not heard."""
+
+
+class Receipt(BaseModel):
+    """A page's word that it has dealt with one more LinkStatus, and all that came before."""
+
+    type: Literal["receipt"]
 
 
 class SideSnapshot(Snapshot):

@@ -42,8 +42,8 @@ def make_app(
         ]
     else:
         home, api = "runs", result_routes(source, access)
-    if transport is not None and home != "contest":
-        home, api = "live", api + live_routes(transport, access)
+        if transport is not None:
+            home, api = "live", api + live_routes(transport, source, access)
     index = page.html(
         '<link rel="stylesheet" href="static/viewer.css">',
         f'<script src="static/viewer.js" data-home="{home}"></script>',

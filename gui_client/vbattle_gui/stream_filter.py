@@ -10,13 +10,16 @@ class StreamFilter:
     """The filter of one page's live reports.
 
     A trusted page is sent everything at once or, where a person plays, only what that side knows.
-    Any other page is sent each battle when it is over. `side` chooses among the sides that people
-    play.
+    Any other page is sent each battle when it is over.
+
+    A page plays one `faction` throughout. By default that is the one on `side` in its first battle,
+    or else the run's first that a person plays.
     """
 
-    def __init__(self, *, trusted: bool, side: int | None) -> None:
+    def __init__(self, *, trusted: bool, faction: str | None, side: int | None) -> None:
         self._trusted = trusted
-        self._wanted_side = side
+        self._faction = faction
+        self._first_side = side
         self._fog: FogFilter | None = None
         self._held: list[str] = []
 
@@ -38,17 +41,25 @@ class StreamFilter:
 
     def _filter_fog(self, report: live.Snapshot | live.Events) -> live.Streamed:
         if isinstance(report, live.Snapshot):
-            humans = report.humans
-            side = self._wanted_side if self._wanted_side in humans else next(iter(humans), None)
+            side = self._own_side(report)
             self._fog = None if side is None else FogFilter(report.setup, side)
             report = SideSnapshot(**dict(report), side=side)
             report.setup = self._fog.setup() if self._fog else report.setup
         if fog := self._fog:
             report.events = fog.events(report.events, report.tick)
             report.notes = fog.notes(report.notes)
-            if report.prompt and report.prompt.side != fog.side:
-                report.prompt = None
+        if report.prompt and not (fog and report.prompt.side == fog.side):
+            report.prompt = None
         return report
+
+    def _own_side(self, snapshot: live.Snapshot) -> int | None:
+        """The side that the page's faction has in this battle, if a person plays it."""
+        played = {snapshot.setup.sides[side].faction: side for side in snapshot.humans}
+        if self._faction is None:
+            on_side = [faction for faction, side in played.items() if side == self._first_side]
+            listed = [*on_side, *(snapshot.context.factions if snapshot.context else played)]
+            self._faction = next((faction for faction in listed if faction in played), None)
+        return played.get(self._faction or "")
 
 
 def _to_json(report: live.Streamed) -> str:

@@ -154,7 +154,7 @@ def _routes():
     with mock.patch.object(relay, "RunDirectory"):
         viewers = {
             "viewer": results.result_routes(anything, anything),
-            "live viewer": relay.live_routes(anything, anything),
+            "live viewer": relay.live_routes(anything, anything, anything),
             "contest viewer": contest_routes(anything),
         }
     with mock.patch("vbattle_gui.page.require_page"), mock.patch("vbattle_gui.app.StaticFiles"):

@@ -2,6 +2,7 @@
 
 import gzip
 import http.client
+import json
 import re
 from contextlib import closing
 
@@ -32,3 +33,10 @@ def looks(part):
     tags.first.wait_for()
     pairs = "tags => tags.map(tag => [tag.textContent, tag.querySelector('svg').innerHTML])"
     return dict(tags.evaluate_all(pairs))
+
+
+def reports_to(page):
+    """Everything that the server's WebSockets send to the page from now on."""
+    reports = []
+    page.on("websocket", lambda s: s.on("framereceived", lambda t: reports.append(json.loads(t))))
+    return reports

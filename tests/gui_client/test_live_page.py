@@ -1,10 +1,11 @@
-"""The page of a running battle, in Chromium: watching, pacing and playing."""
+"""The page of a running battle, in Chromium: watching it and pacing it."""
 
 import json
 import os
-import re
+import signal
 import time
 import urllib.request
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -12,17 +13,19 @@ from websockets.exceptions import ConnectionClosedError
 from websockets.sync.client import connect as open_socket
 
 import vbattle
-from tests.gui_client.helpers import button
+from tests.gui_client.helpers import button, looks, reports_to
+from tests.gui_client.served_run import served_run
 from tests.support.commands import started, stop, write
 from tests.support.live_run import broadcasting, duels
 from tests.support.services import route_url
-from tests.support.viewer_battles import NOTE_MIND, SWORDSMAN, field_battle
+from tests.support.viewer_battles import NOTE_MIND, SWORDSMAN
+from tests.support.waiting import eventually
 from vbattle_broker.transport.local import LocalTopics
+from vbattle_gui import backlog
 from vbattle_gui.access import Access
 from vbattle_gui.server import Viewer as Server
 from vbattle_launch.servers import free_port
 from vbattle_recorder.store import Store
-from vbattle_schemas import codes
 from vbattle_schemas.messages import live
 
 # This mind is slow until a file appears, so that the run is still going when the browser is ready.
@@ -47,13 +50,6 @@ def wait_for_tick(page, beyond):
         assert time.monotonic() < deadline
         page.wait_for_timeout(100)
     return last_tick(page)
-
-
-def reports_to(page):
-    """Everything that the server's WebSockets send to the page from now on."""
-    reports = []
-    page.on("websocket", lambda s: s.on("framereceived", lambda t: reports.append(json.loads(t))))
-    return reports
 
 
 def test_attach_in_mid_battle_then_slow_pause_step_and_leave(page, tmp_path, broker):
@@ -100,46 +96,100 @@ def test_attach_in_mid_battle_then_slow_pause_step_and_leave(page, tmp_path, bro
         stop(view)
 
 
-def test_a_person_wins_a_duel_by_clicking(page, tmp_path):
-    tournament = duels("human", battles=1)
-    tournament["factions"]["blue"]["mind"] = {"use": "script", "actions": ["rest"]}
-    with started(tmp_path, "run", write(tournament, tmp_path), "--view", "--db", "none") as run:
-        page.goto(run.stdout.readline())
-        page.get_by_label("Engine speed").select_option(label="64 ticks/s")
-        bash, result = button(page, "bash"), page.locator(".result")
-        expect(bash).to_be_visible()
-        expect(page.get_by_label("Point of view")).to_have_count(0)
-        while not result.count():
-            bash.click()
-            expect(bash.or_(result)).to_be_visible()
-        expect(result).to_have_text("red wins by elimination")
+def test_a_view_link_through_a_frozen_viewer_the_standings_and_a_reload(page, tmp_path):
+    with started(tmp_path, "run", write(duels(battles=30), tmp_path), "--view") as run:
+        link = run.stdout.readline().strip()
+        page.goto(link)
+        state = page.locator(".engine-bar .status")
+        button(page, "Pause engine").click()
+        expect(state).to_have_text("live · paused")
+        run.send_signal(signal.SIGSTOP)
+        expect(page.get_by_role("alert")).to_contain_text("The connection to the viewer is lost.")
+        expect(state).to_have_text("disconnected")
+        run.send_signal(signal.SIGCONT)
+        expect(state).to_contain_text("live")
+
+        note = page.get_by_text("With no live page open, the run goes on at full speed.")
+        expect(note).to_be_visible()
         page.get_by_role("link", name="Standings and replays").click()
-        page.get_by_role("link", name="Watch 0:0").click()
-        expect(page.get_by_label("Point of view")).to_be_visible()
+        expect(page.locator(".in-progress").locator(note)).to_be_visible()
+        expect(page.locator(".progress")).to_contain_text("finished")
+        page.goto(link)
+        page.reload()
+        expect(page.get_by_label("Standings")).to_be_visible()
         stop(run)
 
 
-def test_a_person_commands_a_unit_and_the_page_is_sent_only_what_its_side_knows(page, tmp_path):
-    tournament = field_battle(fog=True, sight=2)
-    tournament["factions"]["red"] = tournament["factions"]["red"] | {
-        "commander": "human",
-        "mind": "soldier",
-    }
-    reports = reports_to(page)
-    with started(tmp_path, "run", write(tournament, tmp_path), "--view") as run:
-        page.goto(run.stdout.readline())
-        button(page, "move").click()
-        page.get_by_label("The battlefield").click()
-        expect(page.locator(".queued")).to_have_text(re.compile(r"move \(\d+,\s\d+\)"))
-        snapshot = next(report for report in reports if report["type"] == "snapshot")
-        assert set(snapshot["events"][2 :: codes.EVENT_WIDTH]) == {0, 1, 2, 3}
-        button(page, "Send orders").click()
-        expect(page.locator(".sidebar").get_by_text(re.compile(r"orders: move \("))).to_be_visible()
-        authors = {note["actor"] for report in reports for note in report.get("notes", ())}
-        assert not authors & {4, 5, 6, 7}  # Blue's mind notes each of its decisions.
+def test_a_stopped_broker_is_not_the_end_and_a_lapsed_pause_is_told(page, tmp_path, monkeypatch):
+    monkeypatch.setattr(live, "PULSE_SECONDS", 0.2)
+    with served_run(duels(battles=2), tmp_path) as (run, link):
+        page.goto(link)
+        state, leases = page.locator(".engine-bar .status"), run.broadcast.leases
+        button(page, "Pause engine").click()
+        expect(state).to_have_text("live · paused")
+        run.transport.is_up, leases.idle_speed = False, 1
+        expect(page.get_by_role("alert")).to_contain_text("The viewer cannot reach the broker.")
+        expect(state).to_have_text("disconnected")
+        eventually(lambda: not leases.paused)
+        run.transport.is_up = True
+        expect(page.get_by_role("alert")).to_contain_text("The pause lapsed")
+        button(page, "Dismiss").click()
+        expect(page.get_by_role("alert")).to_have_count(0)
 
-        run.kill()
-        expect(page.get_by_role("alert")).to_contain_text("The connection to the viewer is lost.")
+
+def test_a_match_can_be_followed_and_paused_on_a_result(page, tmp_path, monkeypatch):
+    monkeypatch.setattr(live, "LEASE_SECONDS", 120)
+    rules = {"clock": 60, "rounds": 2, "swap_sides": True, "stop": {"ticks": 60}, "battles": 40}
+    tournament = duels("random", **rules)
+    tournament["factions"] = dict(zip(("zed", "ann"), tournament["factions"].values(), strict=True))
+    with served_run(tournament, tmp_path) as (run, link):
+        other = run.viewer()
+        other.send(live.Pace, speed=None, paused=True)
+        page.goto(link)
+        state, match = page.locator(".engine-bar .status"), page.get_by_label("Match", exact=True)
+        expect(match).to_contain_text("Round 1 of 2")
+        expect(match).to_contain_text("0:01 left")
+        first_looks = looks(match)
+
+        button(page, "Resume engine").click()
+        expect(state).to_have_text("live · real time")
+        other.until_the_end(), other.until(live.Snapshot)
+        scores = other.until_the_end().match.scores
+        other.send(live.Pace, speed=None, paused=True)
+        totals = list(map(sum, zip(*scores, strict=True)))
+        winner = f"{'zed' if totals[0] > totals[1] else 'ann'} wins the match"
+        expect(match).to_contain_text(winner)
+        expect(match.locator(".total b")).to_have_text([f"{total:.1f}" for total in totals])
+        expect(state).to_have_text("live · paused")
+        page.reload()
+        expect(match).to_contain_text(winner)
+
+        button(page, "Resume engine").click()
+        expect(match.locator(".name-tag")).to_have_text(["ann", "zed"])
+        expect(state).to_have_text("live · real time")
+        assert looks(match) == first_looks
+        page.get_by_role("link", name="Runs").click()
+        assert looks(page.get_by_label("duels, running")) == first_looks
+
+
+def test_a_slow_page_skips_to_a_snapshot_on_the_same_socket(page, tmp_path, monkeypatch):
+    monkeypatch.setattr(live, "PULSE_SECONDS", 0.2)
+    monkeypatch.setattr(backlog, "MOST_CHARACTERS", 1000)
+    tournament, reports, sockets = duels(battles=1, stop={"ticks": 100_000}), reports_to(page), []
+    for faction in tournament["factions"].values():
+        faction["warriors"] = [SWORDSMAN | {"hp": 100_000}]
+    page.on("websocket", lambda socket: sockets.append(socket))
+    with served_run(tournament, tmp_path) as (_, link):
+        page.goto(link)
+        page.get_by_label("Engine speed").select_option(label="64 ticks/s")
+        before = wait_for_tick(page, 20)
+        page.evaluate("() => { for (const end = Date.now() + 3000; Date.now() < end; ); }")
+        wait_for_tick(page, before + 3 * 64)
+        page.close()
+    streamed = [report for report in reports if "seq" in report]
+    after_gaps = [now for last, now in pairwise(streamed) if now["seq"] != last["seq"] + 1]
+    assert {report["type"] for report in after_gaps} == {"snapshot"}
+    assert len(sockets) == 1
 
 
 @pytest.fixture

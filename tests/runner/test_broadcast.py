@@ -94,6 +94,18 @@ def test_a_late_viewer_starts_from_the_present_and_gets_notes_of_an_unrecorded_b
     assert sum(isinstance(each, live.Snapshot) for each in early.streamed) == 1
 
 
+def test_a_step_in_real_time_goes_on_until_there_is_something_to_see():
+    tournament = duels({"use": "script", "actions": ["bash"]}, battles=1, clock=1000)
+    tournament["factions"]["blue"]["mind"] = {"use": "script", "actions": ["wait"]}
+    with broadcasting(tournament, LocalTopics()) as run:
+        viewer, _ = paused_viewer(run)
+        for kind in (codes.DECLARE, codes.ATTACK):
+            viewer.send(live.Step)
+            viewer.until(live.Events, lambda update, kind=kind: kind in update.events[1::16])
+        viewer.subscriber.leave()
+        run.finish()
+
+
 def test_speed_is_in_ticks_a_second():
     with broadcasting(duels(battles=1, stop={"ticks": 30}), LocalTopics()) as run:
         viewer, _ = paused_viewer(run)

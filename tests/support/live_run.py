@@ -2,7 +2,7 @@
 
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from tests.support.simulated_run import BatchList
 from tests.support.viewer_battles import SWORDSMAN
@@ -70,7 +70,7 @@ class LiveRun:
         self.transport = transport
         self.broadcast = Broadcast(runner, transport)
         self.batches = BatchList()
-        self._thread = threading.Thread(target=runner.play, daemon=True)
+        self._thread = threading.Thread(target=self._play, daemon=True)
         runner.on_series = self.broadcast.watch
         runner.mind_factories["human"] = lambda *_: Human.asking(self.broadcast.ask)
         runner.sinks.append(self.batches)
@@ -80,6 +80,20 @@ class LiveRun:
 
     def start(self):
         self._thread.start()
+
+    def interrupt(self):
+        """Stop the run as Ctrl+C would, the next time that it waits or streams."""
+
+        def press_ctrl_c(*_):
+            raise KeyboardInterrupt
+
+        self.broadcast._wait = self.broadcast._publish = press_ctrl_c
+        self.broadcast.leases.idle_speed = 1
+        self._thread.join(PATIENCE_SECONDS)
+
+    def _play(self):
+        with suppress(KeyboardInterrupt):
+            self.runner.play()
 
     def finish(self):
         self._thread.join(PATIENCE_SECONDS)

@@ -42,7 +42,8 @@ function Page({ home, path }: { home?: string; path: string }) {
   const isLive = home === "live";
   const [livePage, liveRun] = /^\/live(?:\/([\w%-]+))?$/.exec(path) ?? [];
   if (isLive && livePage) return liveRun ? <LivePage run={liveRun} /> : <AnyLiveRun />;
-  if (run) return <RunView run={run}>{isLive && <WatchLive run={run} />}</RunView>;
+  const shown = run ?? liveRun;
+  if (shown) return <RunView run={shown}>{isLive && <WatchLive run={shown} />}</RunView>;
   return <RunList>{isLive && <RunningNow />}</RunList>;
 }
 

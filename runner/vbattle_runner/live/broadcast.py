@@ -18,10 +18,12 @@ from vbattle_runner.live.viewer_leases import ViewerLeases
 from vbattle_runner.live.watched_battle import WatchedBattle
 from vbattle_runner.play.driver import Driver
 from vbattle_runner.play.lane import Lane
+from vbattle_runner.play.round_scores import RoundScorer
 from vbattle_runner.play.series import Series
 from vbattle_runner.tournament_runner import TournamentRunner
 from vbattle_schemas.events import RULES_VERSION
 from vbattle_schemas.messages import live
+from vbattle_schemas.records.matches import MatchScore
 
 _LINGER_SECONDS = 3.0
 """A paced battle's end stays on show for this long at the watchable speed, and less when faster."""
@@ -51,6 +53,7 @@ class Broadcast:
         self._changed = threading.Condition()
         self._driver: Driver | None = None
         self._series = 0
+        self._scorer: RoundScorer | None = None
         self._watched: WatchedBattle | None = None
         self._prompt: live.Prompt | None = None
         self._last_prompt_id = 0
@@ -77,6 +80,7 @@ class Broadcast:
         """Stream the battles of this series from now on."""
         with self._changed:
             self._driver, self._series, self._watched = series.driver, series.number, None
+            self._scorer = series.scorer
             self._attach_watcher()
 
     def ask(self, prompt: live.Prompt) -> list[live.GivenOrder]:
@@ -87,14 +91,14 @@ class Broadcast:
             watched = self._watched = self._watched or WatchedBattle(lane)
             driver.watcher = self._on_advance
             self._last_prompt_id += 1
-            self._prompt, self._answer = (
-                prompt.model_copy(update={"id": self._last_prompt_id}),
-                None,
-            )
+            self._prompt = prompt.model_copy(update={"id": self._last_prompt_id})
+            self._answer = None
             self._publish(watched)
+            self._publisher.post(self._status())
             while self._answer is None:
                 self._wait(watched, live.PULSE_SECONDS)
             self._prompt = None
+            self._publisher.post(self._status())
             watched.seconds_ahead(None)  # Thinking earns no ticks: the next ones must be seen too.
             return self._answer.orders
 
@@ -140,6 +144,7 @@ class Broadcast:
         shown = self._watched.lane if self._watched else None
         others = self._driver.lanes if self._driver else []
         lanes = filter(None, [shown, *(lane for lane in others if lane is not shown)])
+        asked = shown.battle.setup.sides[self._prompt.side] if shown and self._prompt else None
         return live.Status(
             run=self._record.key,
             name=self._record.name,
@@ -149,6 +154,10 @@ class Broadcast:
             paused=self.leases.paused,
             viewers=self.leases.viewers,
             controllers=self.leases.controllers,
+            factions=self._record.factions,
+            clock=self.leases.rate,
+            pause_lapsed=self.leases.pause_lapsed,
+            waiting_for=asked and asked.faction,
         )
 
     def _describe_battle(self, lane: Lane) -> live.Flight:
@@ -175,7 +184,7 @@ class Broadcast:
                 self._publish(watched)
             watched = self._wait_for_tick(driver, watched)
             if watched.is_over:
-                self._linger_after_end(watched)
+                self._linger_after_end(driver, watched)
 
     @contextmanager
     def _off_the_clock(self) -> Iterator[Driver]:
@@ -197,8 +206,12 @@ class Broadcast:
             if not watched.is_over:
                 watched = self._switch_battle(driver, watched)
             ahead = watched.seconds_ahead(leases.speed_limit)
+            if watched.is_in_step() and leases.paused:
+                return watched
             if leases.steps:
                 leases.steps -= 1
+                if leases.rate:  # The clock advances a tick at a time, and most ticks are idle.
+                    watched.begin_step(most_ticks=leases.rate)
                 return watched
             if not leases.paused and ahead <= 0:
                 return watched
@@ -213,13 +226,15 @@ class Broadcast:
                 self._publish(watched)
         return watched
 
-    def _linger_after_end(self, watched: WatchedBattle) -> None:
-        ended = monotonic()
-        while speed := self.leases.speed:
-            left = ended + _LINGER_SECONDS * min(1, live.WATCHABLE_SPEED / speed) - monotonic()
-            if left <= 0 or self.leases.paused:
+    def _linger_after_end(self, driver: Driver, watched: WatchedBattle) -> None:
+        leases, ended = self.leases, monotonic()
+        while (speed := leases.speed) and not leases.paused:
+            left = ended + _LINGER_SECONDS * min(1, leases.watchable_speed / speed) - monotonic()
+            if left <= 0:
                 break
             self._changed.wait(left)
+            if leases.paused:
+                self._wait_for_tick(driver, watched)
         viewing = (watched.tick - watched.first_tick) / live.WATCHABLE_SPEED + _LINGER_SECONDS
         self._sample_due = monotonic() + min(viewing, _LONGEST_INTERVAL_SECONDS)
         self._watched = None
@@ -245,13 +260,17 @@ class Broadcast:
                     tick=watched.tick,
                     notes=notes,
                     prompt=self._prompt,
+                    match=self._match(watched) if watched.is_over else None,
                 )
             )
         is_asked = self.leases.wants_snapshot and now >= self._snapshot_due
-        if (is_asked or not watched.is_streamed) and not watched.is_over:
+        if (is_asked or not watched.is_streamed) and (self.leases.paused or not watched.is_over):
             self.leases.wants_snapshot = False
             self._snapshot_due = now + _SNAPSHOT_SECONDS
             self._publisher.post(self._snapshot(watched))
+
+    def _match(self, watched: WatchedBattle) -> MatchScore | None:
+        return self._scorer.match_of(watched.lane) if self._scorer else None
 
     def _snapshot(self, watched: WatchedBattle) -> live.Snapshot:
         setup = watched.lane.battle.setup
@@ -267,6 +286,7 @@ class Broadcast:
             setup=setup,
             minds=[self._factions[faction].minds_label for faction in factions],
             humans=humans,
+            context=self._record.context(self._match(watched)),
             events=watched.snapshot(with_history=bool(humans and setup.delay)),
             tick=watched.tick,
             notes=watched.plans(),

@@ -22,6 +22,8 @@ class Human(Mind):
     """A mind that asks a person. Like any mind it reads only its view, and can be refused."""
 
     _ask: Ask | None = None
+    _waits_until: dict[int, int]  # By unit: the end of a wait that ignores alerts.
+    _saved_alerts: dict[int, list[str]]
 
     @classmethod
     def asking(cls, ask: Ask) -> "Human":
@@ -33,6 +35,7 @@ class Human(Mind):
     def begin(self, bout: Bout) -> None:
         if self._ask is None:
             raise InputError(NEEDS_VIEW)
+        self._waits_until, self._saved_alerts = {}, {}
 
     def feedback(self, view: Any, event: Event) -> None:
         """Defining this makes the battle keep its events from the start, which the page needs."""
@@ -44,33 +47,50 @@ class Human(Mind):
         orders = self._orders_for(
             live.Prompt(id=0, side=view.me.side, actor=view.id, options=options)
         )
-        return orders[0] if orders else None
+        return _order(orders[0]) if orders else None
 
     def command(self, view: UnitView) -> list[Order]:
-        anywhere = view.map is not None
-        enemies, allies = [each.id for each in view.enemies], [each.id for each in view.allies]
-        options = [
-            live.Option(verb="move", anywhere=anywhere),
-            live.Option(verb="attack", bare=True, targets=enemies, anywhere=anywhere),
-            live.Option(verb="hold", bare=True, anywhere=anywhere),
-            live.Option(verb="cover", bare=True, anywhere=anywhere),
-            live.Option(verb="support", targets=allies),
-            live.Option(verb="withdraw", bare=True, anywhere=anywhere),
-        ]
-        prompt = live.Prompt(
-            id=0,
-            side=view.bout.side,
-            actor=view.id,
-            options=[each for each in options if each.bare or each.targets or each.anywhere],
-            alerts=view.alerts,
-            units=[unit.id for unit in view.unit.units if unit.members],
-            recruits=[warrior.name for warrior in view.recruits],
-        )
-        return self._orders_for(prompt)
+        alerts = list(dict.fromkeys(self._saved_alerts.pop(view.id, []) + view.alerts))
+        if (ticks_left := self._waits_until.get(view.id, 0) - view.tick) > 0:
+            self._saved_alerts[view.id] = alerts
+            return [Order("wait", ticks=ticks_left)]
+        orders = self._orders_for(_unit_prompt(view, alerts))
+        for order in orders:
+            if order.verb == "wait" and order.ignores_alerts:
+                self._waits_until[view.id] = view.tick + order.ticks
+        return [_order(order) for order in orders]
 
-    def _orders_for(self, prompt: live.Prompt) -> list[Order]:
+    def _orders_for(self, prompt: live.Prompt) -> list[live.GivenOrder]:
         assert self._ask is not None
-        return [Order(**dict(order)) for order in self._ask(prompt)]
+        return self._ask(prompt)
+
+
+def _order(given: live.GivenOrder) -> Order:
+    return Order(**given.model_dump(exclude={"ignores_alerts"}))
+
+
+def _unit_prompt(view: UnitView, alerts: list[str]) -> live.Prompt:
+    anywhere = view.map is not None
+    enemies, allies = [each.id for each in view.enemies], [each.id for each in view.allies]
+    options = [
+        live.Option(verb="move", anywhere=anywhere),
+        live.Option(verb="attack", bare=True, targets=enemies, anywhere=anywhere),
+        live.Option(verb="hold", bare=True, anywhere=anywhere),
+        live.Option(verb="cover", bare=True, anywhere=anywhere),
+        live.Option(verb="support", targets=allies),
+        live.Option(verb="withdraw", bare=True, anywhere=anywhere),
+    ]
+    return live.Prompt(
+        id=0,
+        side=view.bout.side,
+        actor=view.id,
+        options=[each for each in options if each.bare or each.targets or each.anywhere],
+        alerts=alerts,
+        units=[unit.id for unit in view.unit.units if unit.members],
+        recruits=[warrior.name for warrior in view.recruits],
+        points=view.points,
+        reserves=view.reserves,
+    )
 
 
 def _option(view: View, verb: str) -> live.Option:

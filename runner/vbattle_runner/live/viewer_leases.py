@@ -22,6 +22,8 @@ class ViewerLeases:
         self.rate = rate
         self.watchable_speed = rate or live.WATCHABLE_SPEED
         self.paused = False
+        self.pause_lapsed = False
+        """Whether the last pause ended for want of a controller, with no pace set since."""
         self.steps = 0
         self.wants_snapshot = False
         self.wanted_battle: int | None = None
@@ -69,10 +71,10 @@ class ViewerLeases:
                 if request.number is not None:
                     self.wanted_battle = request.number
             case live.Pace():
-                controls = True
+                controls, self.pause_lapsed = True, False
                 self._chosen_speed, self.paused, self.steps = request.speed, request.paused, 0
             case live.Step():
-                controls = True
+                controls, self.pause_lapsed = True, False
                 self.steps += self.paused
                 self.paused = True
         if controls:
@@ -86,4 +88,5 @@ class ViewerLeases:
         now = self._clock()
         self._leases = {name: lease for name, lease in self._leases.items() if lease.until > now}
         if not self.controllers:
+            self.pause_lapsed |= self.paused
             self._chosen_speed, self.paused, self.steps = self.watchable_speed, False, 0

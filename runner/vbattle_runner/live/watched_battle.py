@@ -4,6 +4,7 @@ import math
 from time import monotonic
 
 from vbattle_runner.play.lane import Lane
+from vbattle_schemas import codes, columns
 from vbattle_schemas.records.results import Note
 
 
@@ -19,6 +20,7 @@ class WatchedBattle:
         self._notes_read = [0] * len(lane.battle.bouts)
         self._clock_ticks = float(self.tick)
         self._clock_read_at = monotonic()
+        self._step: tuple[int, float] | None = None  # Its first event, and its last tick.
 
     @property
     def tick(self) -> int:
@@ -58,6 +60,21 @@ class WatchedBattle:
         """Each commander's latest plan, as a note that has nothing else on it."""
         latest = {note.actor: note for note in self.lane.notes() if note.plan}
         return [Note(tick=note.tick, actor=note.actor, plan=note.plan) for note in latest.values()]
+
+    def begin_step(self, most_ticks: float) -> None:
+        """Begin a step in real time, which lasts until there is something to see."""
+        self._step = self.lane.battle.event_count, self.tick + most_ticks
+
+    def is_in_step(self) -> bool:
+        """Whether a step has begun, and since then warriors have done nothing but wait."""
+        if self._step is not None:
+            first_event, last_tick = self._step
+            events = self.lane.battle.events(first_event)
+            kinds, verbs = events[:, columns.KIND], events[:, columns.VERB]
+            is_seen = (kinds == codes.ATTACK) | ((kinds == codes.DECLARE) & (verbs != codes.WAIT))
+            if self.is_over or self.tick >= last_tick or is_seen.any():
+                self._step = None
+        return self._step is not None
 
     def seconds_ahead(self, speed: float | None) -> float:
         """Run the clock up to now, and say how long it needs to reach the battle's tick."""

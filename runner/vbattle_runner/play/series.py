@@ -82,9 +82,9 @@ class Series:
             may_halve=plan.tournament.lanes >= _FEWEST_TO_HALVE,
             clock=self._real_time_driver(),
         )
-        self._scorer = RoundScorer() if plan.tournament.rounds > 1 else None
-        if self._scorer:
-            self.driver.at_end.append(self._scorer.score)
+        self.scorer = RoundScorer(plan.tournament.rounds) if plan.tournament.rounds > 1 else None
+        if self.scorer:
+            self.driver.at_end.append(self.scorer.score)
 
     @undisturbed()
     def play(self) -> None:
@@ -204,7 +204,7 @@ class Series:
             results=results,
             lineups=lineups,
             replays=self._builder.take_replays(stop),
-            scores=self._scorer.take(first, stop) if self._scorer else None,
+            scores=self.scorer.take(first, stop) if self.scorer else None,
             faults=self._take_faults(),
         )
         self._checkpointer.count(batch)

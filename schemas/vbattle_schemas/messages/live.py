@@ -10,7 +10,8 @@ from pydantic import Field
 
 from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.fields import Cell, Int32, LazyModel
-from vbattle_schemas.records.results import Note
+from vbattle_schemas.records.matches import MatchScore
+from vbattle_schemas.records.results import BattleContext, Note
 
 LEASE_SECONDS = 6.0
 """A viewer that has sent nothing for this long has left."""
@@ -83,6 +84,8 @@ class GivenOrder(LazyModel):
     cells: list[tuple[Int32, Int32]] = Field([], max_length=1000)
     ticks: Int32 = 1
     """The length of a wait."""
+    ignores_alerts: bool = False
+    """Whether a commander's wait lasts all its ticks. Alerts are then saved for the next prompt."""
     to: Int32 | None = None
     """The unit that a commander's order is for. By default, all whom it commands."""
 
@@ -118,6 +121,14 @@ class Status(LazyModel):
     paused: bool
     viewers: int
     controllers: int
+    factions: list[str] = []
+    """Every faction of the run."""
+    clock: float | None = None
+    """The ticks a second of a tournament in real time, which is its highest speed."""
+    pause_lapsed: bool = False
+    """The last pause ended because no controller was left, and none has set a pace since."""
+    waiting_for: str | None = None
+    """The faction whose person has an open prompt."""
 
 
 class Option(LazyModel):
@@ -145,7 +156,11 @@ class Prompt(LazyModel):
     units: list[int] = []
     """The units directly under a commander's."""
     recruits: list[str] = []
-    """The warriors that a commander can buy now."""
+    """The warriors that a commander can buy now. Each one's `cost` is in the setup."""
+    points: int = 0
+    """What a commander has to spend."""
+    reserves: int = 0
+    """How many more warriors a commander may buy."""
 
 
 class Streamed(LazyModel):
@@ -177,12 +192,15 @@ class Snapshot(Streamed):
     """The name of each side's mind."""
     humans: list[int]
     """The sides on which a person plays."""
+    context: BattleContext | None = None
 
 
 class Events(Streamed):
     """The events since the last message. An empty one comes at each pulse, so losses show."""
 
     type: Literal["events"] = "events"
+    match: MatchScore | None = None
+    """With the end of a round, how its match then stands."""
 
 
 class Part(LazyModel):

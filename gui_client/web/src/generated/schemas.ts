@@ -20,7 +20,8 @@ export type Document =
   | AskSnapshot
   | Pace
   | Step
-  | Answer;
+  | Answer
+  | Receipt;
 
 /**
  * A replay as JSON: what the viewer's page loads, and what a .vbr file holds, gzipped.
@@ -936,6 +937,22 @@ export interface Status {
   paused: boolean;
   viewers: number;
   controllers: number;
+  /**
+   * Every faction of the run.
+   */
+  factions: string[];
+  /**
+   * The ticks a second of a tournament in real time, which is its highest speed.
+   */
+  clock: number | null;
+  /**
+   * The last pause ended because no controller was left, and none has set a pace since.
+   */
+  pause_lapsed: boolean;
+  /**
+   * The faction whose person has an open prompt.
+   */
+  waiting_for: string | null;
 }
 /**
  * A battle in progress.
@@ -953,6 +970,10 @@ export interface LinkStatus {
   type: "link";
   broker_is_up: boolean;
   trusted: boolean;
+  /**
+   * How the run ended, if the database says that it has and its engine is not heard.
+   */
+  ended: ("finished" | "stopped") | null;
 }
 /**
  * A snapshot of a running battle, as it is sent to one page.
@@ -993,6 +1014,7 @@ export interface SideSnapshot {
    * The sides on which a person plays.
    */
   humans: number[];
+  context: BattleContext | null;
   /**
    * The side whose knowledge the snapshot is filtered to, or None if it is unfiltered.
    */
@@ -1018,9 +1040,17 @@ export interface Prompt {
    */
   units: number[];
   /**
-   * The warriors that a commander can buy now.
+   * The warriors that a commander can buy now. Each one's `cost` is in the setup.
    */
   recruits: string[];
+  /**
+   * What a commander has to spend.
+   */
+  points: number;
+  /**
+   * How many more warriors a commander may buy.
+   */
+  reserves: number;
 }
 /**
  * A verb that is legal now, and what it may be aimed at.
@@ -1360,6 +1390,10 @@ export interface Events {
    */
   prompt: Prompt | null;
   type: "events";
+  /**
+   * With the end of a round, how its match then stands.
+   */
+  match: MatchScore | null;
 }
 /**
  * A request for a snapshot on the stream.
@@ -1427,7 +1461,17 @@ export interface GivenOrder {
    */
   ticks: number;
   /**
+   * Whether a commander's wait lasts all its ticks. Alerts are then saved for the next prompt.
+   */
+  ignores_alerts: boolean;
+  /**
    * The unit that a commander's order is for. By default, all whom it commands.
    */
   to: number | null;
+}
+/**
+ * A page's word that it has dealt with one more LinkStatus, and all that came before.
+ */
+export interface Receipt {
+  type: "receipt";
 }

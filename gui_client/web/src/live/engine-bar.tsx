@@ -6,45 +6,47 @@ import { speedsWith } from "../replay/player";
 import { livePath, runPath } from "../route";
 import { Select } from "../ui/widgets";
 import type { Feed } from "./feed";
-
-/** Such as "paused" or "8 ticks/s". */
-export function paceName({ phase, paused, speed }: Status): string {
-  if (phase === "over") return "finished";
-  if (paused) return "paused";
-  return speed === null ? "full speed" : formatSpeed(speed);
-}
+import { ENDINGS, linkState, paceName, unwatchedPace } from "./link-state";
 
 export function EngineBar({ feed, run }: { feed: Feed; run: string }) {
-  const status = feed.status.value;
-  const isGone = status?.phase === "over" || feed.socket.isEngineSilent.value;
-  const isLive = status !== null && !isGone;
+  const state = linkState(feed);
+  const status = state === "live" ? feed.status.value : null;
+  const [isFollowing, isTrusted] = [feed.isFollowing.value, feed.link.value?.trusted];
+  const isMoving = status && isFollowing && !status.paused;
   return (
     <div class="engine-bar">
-      <span class={`status ${isLive && !status.paused ? "running" : ""}`}>
-        {isLive ? `live · ${paceName(status)}` : status ? "ended" : "not live"}
+      <span class={isMoving ? "status running" : "status"} data-state={state}>
+        {status ? `${isFollowing ? "live" : "behind"} · ${paceName(status)}` : state}
       </span>
-      {isLive && feed.connection.value?.trusted && <Controls feed={feed} status={status} />}
-      {isLive && feed.connection.value?.trusted === false && (
+      {status && isTrusted && <Controls feed={feed} status={status} />}
+      {status && isTrusted === false && (
         <span class="faint">
           Each battle shows here once it is over. To watch it being fought, or to set the pace, open
           the link with a token that the viewer printed.
         </span>
       )}
-      {isLive && !feed.isFollowing.value && (
+      {status && !isFollowing && (
         <button type="button" class="primary" onClick={() => feed.goLive()}>
           Back to live
         </button>
       )}
       <span class="links">
-        <OtherSides feed={feed} run={run} />
-        <a href={`#${runPath(run)}`}>Standings and replays</a>
+        {status && <OtherFactions feed={feed} run={run} />}
+        {status && isTrusted && feed.humans.value.length === 0 && (
+          <span class="faint wide-only">{unwatchedPace(status)}</span>
+        )}
+        <a class={ENDINGS.includes(state) ? "primary" : ""} href={`#${runPath(run)}`}>
+          Standings and replays
+        </a>
       </span>
     </div>
   );
 }
 
 function Controls({ feed, status }: { feed: Feed; status: Status }) {
-  const { speed, paused, controllers } = status;
+  const { speed, paused, controllers, clock } = status;
+  const speeds = speedsWith(speed ?? 1).filter((each) => each < (clock ?? Infinity));
+  const fastest = [clock, clock === null ? "Full speed" : "Real time"] as const;
   return (
     <>
       <button type="button" class="pause-button" onClick={() => feed.setPace(speed, !paused)}>
@@ -56,10 +58,7 @@ function Controls({ feed, status }: { feed: Feed; status: Status }) {
       <Select<number | null>
         label="Engine speed"
         value={speed}
-        options={[
-          ...speedsWith(speed ?? 1).map((each) => [each, formatSpeed(each)] as const),
-          [null, "Full speed"],
-        ]}
+        options={[...speeds.map((each) => [each, formatSpeed(each)] as const), fastest]}
         onChange={(chosen) => feed.setPace(chosen, paused)}
       />
       {controllers > 1 && <span class="faint">{controllers} viewers share these controls</span>}
@@ -67,16 +66,22 @@ function Controls({ feed, status }: { feed: Feed; status: Status }) {
   );
 }
 
-/** Links to a page for each other side that a person plays. */
-function OtherSides({ feed, run }: { feed: Feed; run: string }) {
-  const session = feed.shown.value;
-  if (!session || session.ownSide === null) return null;
-  const others = feed.humans.value.filter((side) => side !== session.ownSide);
+/** Links to a page for each other faction that a person plays. */
+function OtherFactions({ feed, run }: { feed: Feed; run: string }) {
+  const session = feed.newest.value;
+  if (!session) return null;
+  const sides = feed.humans.value.filter((side) => side !== session.ownSide);
+  const factions = sides.map((side) => session.formatter.value.faction(side));
   return (
     <>
-      {others.map((side) => (
-        <a key={side} href={`#${livePath(run)}?side=${side}`} target="_blank" rel="noreferrer">
-          Play as {session.formatter.value.faction(side)}
+      {factions.map((faction) => (
+        <a
+          key={faction}
+          href={`#${livePath(run)}?${new URLSearchParams({ faction })}`}
+          target="_blank"
+          rel="noreferrer"
+        >
+          Play as {faction}
         </a>
       ))}
     </>

@@ -1,12 +1,14 @@
 /** The page's model of a running tournament. */
 
-import { batch, effect, signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import { Session } from "../battle/session";
 import type * as schemas from "../generated/schemas";
 import { Recording } from "../replay/recording";
+import { battleName, setQuery } from "../route";
+import { OrderDraft } from "./order-draft";
 import { LiveSocket } from "./socket";
 
-/** Building a scene is slow, so battles that go by faster than this are skipped. */
+/** A battle is shown for at least this long, and so is its result. Any in between are skipped. */
 const MIN_SHOWN_MILLISECONDS = 2000;
 /** If a prompt is still open this long after its answer, the answer was lost. */
 const ANSWER_MILLISECONDS = 2500;
@@ -17,7 +19,7 @@ const MAX_LAG_SECONDS = 1;
 /** One run's live stream: the engine's status, the battle on screen and any open prompt. */
 export class Feed {
   readonly socket: LiveSocket;
-  readonly connection = signal<schemas.LinkStatus | null>(null);
+  readonly link = signal<schemas.LinkStatus | null>(null);
   readonly status = signal<schemas.Status | null>(null);
   readonly shown = signal<Session | null>(null);
   /** The battle being streamed, which waits while an earlier one is still shown. */
@@ -25,23 +27,28 @@ export class Feed {
   /** The sides that people play. */
   readonly humans = signal<number[]>([]);
   readonly prompt = signal<schemas.Prompt | null>(null);
+  readonly draft = new OrderDraft();
+  /** Whether the engine has been paused while this page watched, and it has not been dismissed. */
+  readonly hasSeenPause = signal(false);
   /** False once the player has been paused or rewound. */
   readonly isFollowing = signal(true);
+  /** How the match stood at the end of the battle on screen, and of the newest. */
+  private readonly matches = signal<[Session, schemas.MatchScore][]>([]);
   private shownAt = 0;
-  private movedAt = 0;
+  private resultShownAt = Infinity;
+  /** The last tick of the newest battle before its latest events came. */
+  private previousTick = 0;
   private answered = { id: -1, at: 0 };
   private wantedBattle: number | null;
-  private readonly pollTimer = setInterval(() => this.showNewestIfDue(), POLL_MILLISECONDS);
+  private readonly pollTimer = setInterval(() => this.poll(), POLL_MILLISECONDS);
   private stopWatchingPlayer = () => {};
 
   constructor(run: string, query: URLSearchParams) {
     this.wantedBattle = query.has("battle") ? Number(query.get("battle")) : null;
-    this.socket = new LiveSocket(run, query.get("side"), (report) => {
-      batch(() => {
-        if (report.type === "link") this.onLinkStatus(report);
-        else if (report.type === "status") this.onStatus(report);
-        else this.onStreamed(report);
-      });
+    this.socket = new LiveSocket(run, query, (report) => {
+      if (report.type === "link") this.onLinkStatus(report);
+      else if (report.type === "status") this.onStatus(report);
+      else this.onStreamed(report);
     });
   }
 
@@ -49,6 +56,12 @@ export class Feed {
     clearInterval(this.pollTimer);
     this.stopWatchingPlayer();
     this.socket.close();
+  }
+
+  /** The latest word of the match that a battle is a round of. */
+  matchOf(session: Session): schemas.MatchScore | null {
+    const [, atEnd] = this.matches.value.findLast(([each]) => each === session) ?? [];
+    return atEnd ?? session.origin.context?.match ?? null;
   }
 
   /** Sets the engine's speed in ticks a second, or with null to full speed. */
@@ -75,14 +88,15 @@ export class Feed {
     const newest = this.newest.value;
     if (!newest) return;
     if (newest !== this.shown.value) this.show(newest);
-    newest.player.seek(newest.player.lastTick.value);
-    newest.player.playing.value = true;
+    const { player } = newest;
+    player.seek(Math.max(player.time.value, player.lastTick.value));
+    player.playing.value = !player.isOver();
     this.isFollowing.value = true;
   }
 
-  private onLinkStatus(connection: schemas.LinkStatus): void {
-    this.connection.value = connection;
-    if (connection.trusted && this.wantedBattle !== null) {
+  private onLinkStatus(link: schemas.LinkStatus): void {
+    this.link.value = link;
+    if (link.trusted && this.wantedBattle !== null) {
       this.socket.send({ type: "ask_snapshot", number: this.wantedBattle });
     }
     this.wantedBattle = null;
@@ -91,8 +105,9 @@ export class Feed {
   private onStatus(status: schemas.Status): void {
     const before = this.status.value;
     this.status.value = status;
+    if (!status.pause_lapsed) this.hasSeenPause.value = status.paused;
     const player = this.shown.value?.player;
-    if (!player || !this.isFollowing.value || !this.connection.value?.trusted) return;
+    if (!player || !this.isFollowing.value || !this.link.value?.trusted) return;
     if (status.speed !== null && status.speed !== before?.speed) player.speed.value = status.speed;
     if (status.paused && !before?.paused) this.goLive();
   }
@@ -100,9 +115,15 @@ export class Feed {
   private onStreamed(report: schemas.SideSnapshot | schemas.Events): void {
     if (report.type === "snapshot") {
       this.newest.value = sessionOf(report);
+      this.previousTick = 0;
       this.humans.value = report.humans;
+      this.keepFaction(report);
     } else if (this.newest.value && report.events.length + report.notes.length > 0) {
-      this.keepUp();
+      this.previousTick = this.newest.value.recording.lastTick;
+      if (report.match) {
+        const ofShown = this.matches.value.filter(([session]) => session === this.shown.value);
+        this.matches.value = [...ofShown, [this.newest.value, report.match]];
+      }
       this.newest.value.player.append(report.events, report.notes);
     }
     const { id, at } = this.answered;
@@ -112,27 +133,41 @@ export class Feed {
     this.showNewestIfDue();
   }
 
+  /** Puts the page's faction in its address, to outlast a reload or a new connection. */
+  private keepFaction({ setup, side }: schemas.SideSnapshot): void {
+    const faction = setup.sides[side ?? -1]?.faction;
+    if (faction === undefined) return;
+    const query = new URLSearchParams({ faction });
+    setQuery(query);
+    this.socket.setQuery(query);
+  }
+
   /** Whether battles arrive tick by tick. Otherwise each arrives whole, to be played back. */
   private isPaced(): boolean {
     const status = this.status.value;
     const isSlowed = status !== null && (status.speed !== null || status.paused);
-    return this.connection.value?.trusted === true && (isSlowed || this.humans.value.length > 0);
+    return this.link.value?.trusted === true && (isSlowed || this.humans.value.length > 0);
+  }
+
+  private poll(): void {
+    this.keepUp();
+    this.showNewestIfDue();
   }
 
   /** Skips ahead if playback has fallen too far behind a paced engine. */
   private keepUp(): void {
     const shown = this.shown.value;
-    if (!shown || shown !== this.newest.value || !this.isFollowing.value || !this.isPaced()) return;
+    if (!shown || !this.isFollowing.value || !this.isPaced()) return;
     const { time, lastTick, speed } = shown.player;
-    const lagSeconds = (lastTick.value - time.value) / speed.value;
-    if (lagSeconds > MAX_LAG_SECONDS) shown.player.seek(lastTick.value);
+    // The engine sends a tick's events before its time, and has reached only the tick before.
+    const reached = shown === this.newest.value ? this.previousTick : lastTick.value;
+    if ((reached - time.value) / speed.value > MAX_LAG_SECONDS) shown.player.seek(reached);
   }
 
   private showNewestIfDue(): void {
     const [shown, newest] = [this.shown.value, this.newest.value];
     if (!newest || newest === shown || !this.isFollowing.value) return;
-    const isPlayingOut = shown?.recording.latest.end && !this.isPaced();
-    const since = isPlayingOut ? this.movedAt : this.shownAt;
+    const since = shown?.recording.latest.end ? this.resultShownAt : this.shownAt;
     if (!shown || performance.now() - since > MIN_SHOWN_MILLISECONDS) this.show(newest);
   }
 
@@ -140,19 +175,31 @@ export class Feed {
     const [before, { player }] = [this.shown.value, session];
     const speed = this.isPaced() ? this.status.value?.speed : null;
     player.speed.value = speed ?? before?.player.speed.value ?? player.speed.value;
-    if (before?.camera.value === "top") session.setCamera("top");
+    if (before) keepView(before, session);
     player.playing.value = true;
     this.shown.value = session;
-    this.shownAt = performance.now();
+    [this.shownAt, this.resultShownAt] = [performance.now(), Infinity];
     this.stopWatchingPlayer();
     let last = player.time.value;
     this.stopWatchingPlayer = effect(() => {
       const [time, isPlaying] = [player.time.value, player.playing.value];
       if (time < last || (!isPlaying && !player.isOver())) this.isFollowing.value = false;
       last = time;
-      this.movedAt = performance.now();
+      if (player.moment.value.state.end)
+        this.resultShownAt = Math.min(this.resultShownAt, performance.now());
     });
   }
+}
+
+/** Carries the view over to the next session, and the selection too if its battle is the same. */
+function keepView(before: Session, next: Session): void {
+  const isSameBattle = battleName(before.origin) === battleName(next.origin);
+  if (isSameBattle) next.select(before.player.selected.value);
+  next.showsBars.value = before.showsBars.value;
+  next.heat.value = before.heat.value;
+  if (!isSameBattle && before.camera.value === "follow") return;
+  next.camera.value = before.camera.value;
+  next.pose.value = before.pose.value;
 }
 
 function sessionOf(snapshot: schemas.SideSnapshot): Session {

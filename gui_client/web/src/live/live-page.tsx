@@ -2,38 +2,42 @@
 
 import { useEffect, useMemo } from "preact/hooks";
 import { BattleView } from "../battle/battle-view";
-import { route, runPath } from "../route";
+import { battleName, route, runPath } from "../route";
+import { MatchBar } from "../tournament/match-bar";
 import { PageHeader } from "../ui/page";
 import { EngineBar } from "./engine-bar";
 import { Feed } from "./feed";
-import { OrderBar } from "./order-bar";
+import { ENDINGS, linkState, problemOf } from "./link-state";
+import { OrderPanel } from "./order-panel";
 
 export function LivePage({ run }: { run: string }) {
   const { query } = route.value;
   const feed = useMemo(() => new Feed(run, query), [run, query]);
   useEffect(() => () => feed.close(), [feed]);
   const [session, status] = [feed.shown.value, feed.status.value];
-  const problem = problemOf(feed);
+  const hasOnlyResults = !session && Boolean(feed.link.value?.ended);
+  useEffect(() => {
+    if (hasOnlyResults) location.replace(`#${runPath(run)}`);
+  }, [hasOnlyResults, run]);
   const kind = status?.phase === "exhibition" ? "Exhibition battle" : "Battle";
   const breadcrumbs = [
     { text: "Runs", href: "#/" },
     { text: status?.name ?? `Run ${run}`, href: `#${runPath(run)}` },
-    ...(session ? [{ text: `${kind} ${session.origin.series}:${session.origin.number}` }] : []),
+    ...(session ? [{ text: `${kind} ${battleName(session.origin)}` }] : []),
   ];
   return (
     <div class="live">
       <div>
-        {problem && (
-          <p class="outage" role="alert">
-            {problem}
-          </p>
-        )}
-        <PageHeader breadcrumbs={breadcrumbs} />
+        <Problem feed={feed} />
+        <PageHeader breadcrumbs={breadcrumbs} mark={feed.prompt.value ? "Your turn" : undefined} />
         <EngineBar feed={feed} run={run} />
+        {session && <MatchBar session={session} match={feed.matchOf(session)} />}
       </div>
       {session ? (
         <BattleView key={session} session={session}>
-          {session.ownSide !== null && <OrderBar feed={feed} session={session} />}
+          {feed.humans.value.length > 0 && feed.link.value?.trusted && (
+            <OrderPanel feed={feed} session={session} />
+          )}
         </BattleView>
       ) : (
         <p class="notice" role="status">
@@ -44,18 +48,29 @@ export function LivePage({ run }: { run: string }) {
   );
 }
 
-function problemOf({ socket, connection, status }: Feed): string | null {
-  if (status.value?.phase === "over") return null;
-  if (socket.isDisconnected.value) return "The connection to the viewer is lost. Trying again…";
-  if (connection.value?.broker_is_up === false)
-    return "The viewer cannot reach the broker. Trying again…";
-  if (socket.isEngineSilent.value)
-    return "The engine is not responding: the run has ended, or lost its connection.";
-  return socket.readError.value && `This battle cannot be shown: ${socket.readError.value}.`;
+function Problem({ feed }: { feed: Feed }) {
+  const problem = problemOf(feed);
+  if (!problem) return null;
+  const dismiss = () => {
+    feed.hasSeenPause.value = false;
+  };
+  return (
+    <p class="outage" role="alert">
+      {problem}{" "}
+      {linkState(feed) === "live" && feed.hasSeenPause.value && (
+        <button type="button" onClick={dismiss}>
+          Dismiss
+        </button>
+      )}
+    </p>
+  );
 }
 
-function waitingFor({ socket, connection, status }: Feed): string {
-  if (status.value?.phase === "over" || socket.isEngineSilent.value) return "No battle is running.";
-  if (connection.value?.trusted === false) return "Waiting for a battle to end…";
-  return "Waiting for a battle…";
+function waitingFor(feed: Feed): string {
+  const state = linkState(feed);
+  if (ENDINGS.includes(state)) return "The run is over.";
+  if (state === "disconnected") return "No battle can be shown.";
+  return feed.link.value?.trusted === false
+    ? "Waiting for a battle to end…"
+    : "Waiting for a battle…";
 }

@@ -2,13 +2,13 @@
 
 import { useEffect } from "preact/hooks";
 import { always, useFetched } from "../api";
-import { factionStyles } from "../faction-styles";
+import { sideStyles } from "../faction-styles";
 import { formatNumber } from "../format";
 import type { Flight, LiveRuns, Status } from "../generated/schemas";
 import { livePath } from "../route";
 import { PageHeader } from "../ui/page";
 import { NameTag } from "../ui/widgets";
-import { paceName } from "./engine-bar";
+import { paceName, unwatchedPace } from "./link-state";
 
 function useLiveRuns() {
   return useFetched<LiveRuns>("/live", { mayChange: always });
@@ -44,7 +44,7 @@ function RunningCard({ status }: { status: Status }) {
         <span class="status running">{paceName(status)}</span>
       </header>
       {battles.map((battle, index) => (
-        <Lineup key={index} run={run} battle={battle} />
+        <Lineup key={index} status={status} battle={battle} />
       ))}
       <footer>
         <span class="faint">
@@ -56,12 +56,13 @@ function RunningCard({ status }: { status: Status }) {
   );
 }
 
-function Lineup({ run, battle: { series, number, factions } }: { run: string; battle: Flight }) {
-  const styleOf = factionStyles(factions);
+function Lineup({ status, battle }: { status: Status; battle: Flight }) {
+  const { series, number, factions } = battle;
+  const styleOf = sideStyles(factions, status.factions);
   return (
-    <a class="lineup" href={`#${livePath(run)}?battle=${number}`}>
-      {factions.map((faction) => (
-        <NameTag key={faction} style={styleOf(faction)} name={faction} />
+    <a class="lineup" href={`#${livePath(status.run)}?battle=${number}`}>
+      {factions.map((faction, side) => (
+        <NameTag key={faction} style={styleOf(side)} name={faction} />
       ))}
       <span class="faint">
         battle {series}:{formatNumber(number)}
@@ -78,10 +79,22 @@ function WatchLink({ run }: { run: string }) {
   );
 }
 
-/** A link to a run's live page, shown only while the run is in progress. */
+/** A note of a run's pace with a link to its live page, shown only while it is in progress. */
 export function WatchLive({ run }: { run: string }) {
-  const isRunning = useLiveRuns().data?.runs.some((status) => status.run === run);
-  return isRunning ? <WatchLink run={run} /> : null;
+  const status = useLiveRuns().data?.runs.find((each) => each.run === run);
+  if (!status) return null;
+  return (
+    <p class="card in-progress" role="status">
+      <span class="status running">{paceName(status)}</span>
+      <span>{progressNote(status)}</span>
+      <WatchLink run={run} />
+    </p>
+  );
+}
+
+function progressNote(status: Status): string {
+  if (status.waiting_for !== null) return `The run is waiting for ${status.waiting_for}’s orders.`;
+  return unwatchedPace(status) || "Exhibition battles are going on. They are not counted here.";
 }
 
 /** The page at #/live, which redirects to the first run that reports. */

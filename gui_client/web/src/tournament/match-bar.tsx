@@ -36,26 +36,40 @@ function Totals({ session, match }: SessionProps & { match: MatchScore }) {
   const { player, recording, formatter, styleOf } = session;
   const isOver = player.moment.value.state.end !== null;
   const played = (isOver ? match.scores : match.scores.slice(0, -1)).filter((each) => each.length);
-  const winner = match.results.indexOf(1);
+  const verdict = isOver && verdictOf(match, (side) => formatter.value.faction(side));
   return (
     <>
-      {recording.setup.sides.map((_, side) => {
-        const scores = played.map((round) => round[side] ?? 0);
-        const total = scores.reduce((sum, score) => sum + score, 0);
-        const sum = scores.map((score) => formatNumber(score, 1)).join(" + ");
-        return (
-          <span key={side} class="total" title="Each round shares 100 points by the damage dealt">
-            <NameTag style={styleOf(side)} name={formatter.value.faction(side)} />{" "}
-            <b>{formatNumber(total, 1)}</b>
-            {scores.length > 1 && <span class="faint wide-only"> ({sum})</span>}
-          </span>
-        );
-      })}
-      {isOver && match.results.length > 0 && (
+      <span class="totals">
+        {recording.setup.sides.map((_, side) => {
+          const scores = played.map((round) => round[side] ?? 0);
+          const total = scores.reduce((sum, score) => sum + score, 0);
+          const sum = scores.map((score) => formatNumber(score, 1)).join(" + ");
+          return (
+            <span key={side} class="total" title="Each round shares 100 points by the damage dealt">
+              <NameTag style={styleOf(side)} name={formatter.value.faction(side)} />{" "}
+              <b>{formatNumber(total, 1)}</b>
+              {scores.length > 1 && <span class="faint wide-only"> ({sum})</span>}
+            </span>
+          );
+        })}
+      </span>
+      {verdict && (
         <b class="winner" role="status">
-          {winner < 0 ? "The match is drawn" : `${formatter.value.faction(winner)} wins the match`}
+          {verdict}
         </b>
       )}
     </>
+  );
+}
+
+/** Who won the match or, until it is over, scored most in its last round. */
+function verdictOf({ scores, results }: MatchScore, nameOf: (side: number) => string) {
+  if (results.includes(1)) return `${nameOf(results.indexOf(1))} wins the match`;
+  if (results.length > 0) return "The match is drawn";
+  const round = scores.at(-1) ?? [];
+  const best = Math.max(...round);
+  const isAlone = round.filter((score) => score === best).length === 1;
+  return (
+    isAlone && `${nameOf(round.indexOf(best))} takes ${formatNumber(best, 1)} of this round’s 100`
   );
 }

@@ -13,7 +13,7 @@ import { Faults, Matches, Pairwise, Standings } from "./tables";
 /** A stopped run counts as unfinished, because it may be resumed. */
 const isUnfinished = (page: RunPage) => page.summary.status !== "finished";
 
-/** Its children are extra controls for the page's header. */
+/** Its children come first, above the run's name. */
 export function RunView({ run, children }: { run: string; children: ComponentChildren }) {
   const { data: page, error } = useFetched(`/runs/${run}`, { mayChange: isUnfinished });
   if (!page) return <NoticePage error={error} />;
@@ -21,10 +21,9 @@ export function RunView({ run, children }: { run: string; children: ComponentChi
   const styleOf = factionStyles(summary.factions);
   return (
     <>
-      <PageHeader breadcrumbs={[{ text: "Runs", href: "#/" }, { text: summary.name }]}>
-        {children}
-      </PageHeader>
+      <PageHeader breadcrumbs={[{ text: "Runs", href: "#/" }, { text: summary.name }]} />
       <main class="content">
+        {children}
         <header>
           <div>
             <h1>{summary.name}</h1>

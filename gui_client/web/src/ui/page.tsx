@@ -8,11 +8,17 @@ interface Breadcrumb {
   href?: string;
 }
 
-type HeaderProps = { breadcrumbs: Breadcrumb[]; children?: ComponentChildren };
+interface HeaderProps {
+  breadcrumbs: Breadcrumb[];
+  /** Words to begin the title with, which show on a tab that is not in front. */
+  mark?: string;
+  children?: ComponentChildren;
+}
 
 /** The bar at the top of a page. It also sets the document's title from the breadcrumbs. */
-export function PageHeader({ breadcrumbs, children }: HeaderProps) {
-  const title = [...breadcrumbs.map((crumb) => crumb.text).reverse(), "vBattle"].join(" · ");
+export function PageHeader({ breadcrumbs, mark, children }: HeaderProps) {
+  const places = breadcrumbs.map((crumb) => crumb.text).reverse();
+  const title = [mark, ...places, "vBattle"].filter(Boolean).join(" · ");
   useEffect(() => {
     document.title = title;
   }, [title]);
