@@ -49,7 +49,7 @@ class StompSession:
                 command, headers, body = parse(frame)
                 self._handle(command, headers, body, now)
                 if "receipt" in headers:
-                    self._send(write("RECEIPT", {"receipt-id": headers["receipt"]}))
+                    self._send(write("RECEIPT", {"receipt-id": headers.pop("receipt")}))
                 if self.seat:
                     self.readable_at = self.seat.charge(0, 1, now)
         except FrameError as error:

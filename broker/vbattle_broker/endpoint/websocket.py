@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from websockets.frames import DATA_OPCODES, Frame
+from websockets.http11 import Request
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
@@ -27,15 +28,17 @@ class WebSocket:
             max_size=MAX_FRAME_BYTES,
         )
         self.is_over = False
+        self._is_accepted = False  # Frames may come with a request that is then refused.
 
     def receive(self, data: bytes) -> tuple[bytes, int]:
         """The STOMP in these bytes from the socket, and how many WebSocket frames they held."""
         self._protocol.receive_data(data)
         payloads, events = [], self._protocol.events_received()
         for event in events:
-            if not isinstance(event, Frame):
-                self._protocol.send_response(self._protocol.accept(event))  # type: ignore[arg-type]
-            elif event.opcode in DATA_OPCODES:
+            if isinstance(event, Request) and not self._protocol.eof_sent:
+                self._protocol.send_response(self._protocol.accept(event))
+                self._is_accepted = self._protocol.state is State.OPEN
+            elif isinstance(event, Frame) and event.opcode in DATA_OPCODES and self._is_accepted:
                 payloads.append(event.data)
         self._flush()
         return b"".join(payloads), len(events)

@@ -32,6 +32,15 @@ def streams():
     return [_LOGIN + _PLAY, _UPGRADE + b"".join(masked)]
 
 
+def mutate(data, random):
+    """Replace a stretch with another from a good stream, or with what STOMP treats specially."""
+    start, source = random.randint(0, len(data)), random.choice(streams())
+    at = random.randrange(len(source))
+    pieces = [b"", b"\0", b"\r", b"\n", b":", b"\\", b"\xff", b"9" * random.randint(1, 20)]
+    piece = random.choice([*pieces, source[at : at + random.randint(1, 80)]])
+    return data[:start] + piece + data[start + random.choice([0, 1, 1, 20]) :]
+
+
 def read(data, _folder):
     """However the bytes are cut up, the same happens, and only the seat's replies get through."""
     if data.startswith(b"G"):

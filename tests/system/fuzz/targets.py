@@ -41,7 +41,7 @@ class Target(NamedTuple):
 
     read: Callable
     seeds: Callable[[], list[bytes]]
-    mutate: Callable | None = None
+    mutate: Callable | None = None  # Without one, each input is a random number.
 
     def run(self, data, folder):
         with allowing_refusals():
@@ -234,7 +234,7 @@ TARGETS = {
     "tiled-xml": Target(partial(hexmap, "map.tmx"), seeds.xml_maps, mutate_text),
     "json-map": Target(partial(hexmap, "map.json"), seeds.json_maps, mutate_data),
     "reply": Target(reply, seeds.replies, mutate_data),
-    "endpoint": Target(endpoint.read, endpoint.streams),
+    "endpoint": Target(endpoint.read, endpoint.streams, endpoint.mutate),
     "replay": Target(replay, seeds.replays, mutate_data),
     "learner": Target(learner, seeds.learners, mutate_data),
     "networks": Target(networks, seeds.networks, mutate_data),

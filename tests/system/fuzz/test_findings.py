@@ -10,7 +10,7 @@ import zstandard
 
 import vbattle
 from tests.support.sample_records import event, make_batch, make_replay
-from tests.system.fuzz import seeds
+from tests.system.fuzz import endpoint, seeds
 from tests.system.fuzz.erratic_mind import HUGE
 from tests.system.fuzz.extremes import Extremes
 from tests.system.fuzz.short_battle import play_briefly
@@ -200,3 +200,16 @@ def test_neat_does_not_aid_or_prepare_with_an_action_that_needs_a_cell():
     outputs = OutputMap(Warrior.model_validate(smoker | {"actions": {"veil": veil}}))
     view = SimpleNamespace(me=SimpleNamespace(states=frozenset()))
     assert [outputs.order(move, view, ["veil"], None) for move in ("aid", "prepare")] == [None] * 2
+
+
+def test_an_error_does_not_carry_the_receipt_of_an_earlier_frame(tmp_path):
+    stomp, _ = endpoint.streams()
+    assert not endpoint.read(stomp.replace(b"length:3", b"length:3999999999"), tmp_path)
+
+
+@pytest.mark.parametrize("after", [b"", b"\xff\xff"])
+def test_frames_that_come_with_a_refused_upgrade_are_dropped(after, tmp_path):
+    _, upgrade = endpoint.streams()
+    assert endpoint.read(upgrade, tmp_path)
+    foreign = upgrade.replace(b"http://localhost", b"http://127.0.0.2")
+    assert not endpoint.read(foreign + after, tmp_path)

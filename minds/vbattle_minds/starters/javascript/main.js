@@ -90,7 +90,7 @@ function setting(name) {
     const line = readFileSync(file, "utf8").match(new RegExp(`^\\s*${name}=(\\S+)`, "m"));
     return line?.[1] ?? fail(`${file} is not a connection file: it has no ${name}`);
   } catch (error) {
-    return fail(error.message);
+    return fail(error.code === "ENOENT" ? `there is no ${file}. Start the run first` : error.message);
   }
 }
 
