@@ -24,8 +24,8 @@ from vbattle_launch.servers.server import Server
 
 ARMY = {"warriors": ["swordsman", "knight", "archer", "healer"]}
 OX = {
-    **{"name": "ox", "hp": 1_000_000, "ep": 0, "rest": {"ap": 1, "recover": 1}},
-    "actions": {"jab": {"kind": "offensive", "ap": 1, "ep": 0, "hit": 0.8, "damage": {"hp": 1}}},
+    **{"name": "ox", "hp": 1_000_000, "ep": 0, "rest": {"ap": 2, "recover": 1}},
+    "actions": {"jab": {"kind": "offensive", "ap": 2, "ep": 0, "hit": 0.8, "damage": {"hp": 1}}},
 }
 TOURNAMENTS = {
     "four.json": {
@@ -54,10 +54,10 @@ def job(python: str, *words: str) -> Measured:
 
 
 def command(python: str, line: str, label: str) -> Figures:
-    """A whole command's cost. One that fails gets no figures."""
+    """A whole command's cost."""
     done = job(python, "command", *line.split())
     if done.output["status"]:
-        return {}
+        print(f"`vbattle {line}` failed under {python}", flush=True)
     return {f"{label}: s": done.cpu_seconds, f"{label}: peak MB": done.peak_megabytes}
 
 
