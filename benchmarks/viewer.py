@@ -14,13 +14,15 @@ import time
 import urllib.request
 from pathlib import Path
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.common import report
 from vbattle_gui.server import Viewer
 from vbattle_recorder.store import Store
 
+FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"]
 REPEATS = 200
+SEEKS = 40
 PAGED = (2_000, 2_000_000)
 
 # Seeks alternate between the first and the last quarter, so that each starts from a keyframe.
@@ -52,10 +54,10 @@ VIEWS = {
 
 # Without a graphics card, drawing would take most of each frame, and the frames would be few.
 SKIP_DRAWING = """() => {
-    for (const name of ["drawArraysInstanced", "drawElementsInstanced"]) {
-        WebGL2RenderingContext.prototype[name] = () => {};
-    }
-    for (const canvas of document.querySelectorAll("canvas")) canvas.style.visibility = "hidden";
+    const skip = (context, names) => names.forEach((name) => (context.prototype[name] = () => {}));
+    skip(WebGL2RenderingContext, ["clear", "drawArraysInstanced", "drawElementsInstanced"]);
+    skip(CanvasRenderingContext2D, ["fill", "stroke", "fillRect", "fillText", "strokeText"]);
+    skip(CanvasRenderingContext2D, ["drawImage"]);
 }"""
 
 # Each frame moves the battle on as far as it would at 60 frames a second, however long it takes.
@@ -79,6 +81,23 @@ def run(tournament: str, battles: int, database: Path) -> str:
     return str(json.loads(subprocess.check_output([*command, *options]))["run"])
 
 
+def time_opening(browser: Browser, page: Page, link: str) -> dict[str, float]:
+    """The time from a link to the first picture, and what the server and browser spend on it."""
+    devtools = browser.new_browser_cdp_session()
+
+    def processor_seconds() -> float:
+        processes = devtools.send("SystemInfo.getProcessInfo")["processInfo"]
+        return time.process_time() + float(sum(process["cpuTime"] for process in processes))
+
+    spent, start = processor_seconds(), time.perf_counter()
+    page.goto(link)
+    page.wait_for_selector("canvas[data-time]", timeout=300_000)
+    return {
+        "seconds to open": time.perf_counter() - start,
+        "processor seconds to open": processor_seconds() - spent,
+    }
+
+
 def time_frames(page: Page) -> float:
     """The mean milliseconds of processor time that a frame takes of the page's main thread."""
     devtools = page.context.new_cdp_session(page)
@@ -100,22 +119,17 @@ def time_replay(database: Path) -> dict[str, float]:
     key = run("melee", 1, database)
     with Store(database) as store, Viewer(store, port=0) as viewer, sync_playwright() as playwright:
         replay = store.replay(key, 0, 0)
-        page = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"),
-            args=["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
-        ).new_page()
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        page = browser.new_page()
         link = f"{viewer.link(key)}/battles/0/0"
-        start = time.perf_counter()
-        page.goto(f"{link}?t=0")
-        page.wait_for_selector("canvas[data-time]", timeout=300_000)
-        figures = {
+        figures: dict[str, float] = {
             "warriors": len(replay.setup.seats),
             "events": len(replay.events),
-            "seconds to open": time.perf_counter() - start,
         }
+        figures |= time_opening(browser, page, f"{link}?t=0")
         page.evaluate(SKIP_DRAWING)
-        page.evaluate(TIME_SEEKS, REPEATS // 4)  # Lets the browser compile the hot code.
-        early, late = page.evaluate(TIME_SEEKS, REPEATS)
+        page.evaluate(TIME_SEEKS, SEEKS // 4)  # Lets the browser compile the hot code.
+        early, late = page.evaluate(TIME_SEEKS, SEEKS)
         figures["ms to seek in the first quarter"] = statistics.median(early)
         figures["ms to seek in the last quarter"] = statistics.median(late)
         for name, query in VIEWS.items():

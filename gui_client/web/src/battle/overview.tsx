@@ -25,7 +25,7 @@ export function Overview({ session }: SessionProps) {
   return (
     <>
       <header>
-        <h2>{formatter.value.lineup()}</h2>
+        <h2>{formatter.value.matchup()}</h2>
       </header>
       <Explanation session={session} />
       {hasObjectives && (
@@ -74,14 +74,16 @@ function Objective({
 }
 
 /** The findings on a finished battle. A click on one goes to the tick that it tells of. */
-function Explanation({ session: { player, recording, formatter } }: SessionProps) {
+function Explanation({ session: { player, recording, formatter, ownSide } }: SessionProps) {
   player.revision.value; // A live battle's end may come at any time.
   const { end } = recording.latest;
   const findings = useMemo(
     () => explain(recording, formatter.value),
     [recording, formatter.value, end],
   );
-  if (!end || !seesEverySide(recording.setup, player.viewpoint.value)) return null;
+  // Under a delay, a person who plays is never sent the enemy's last events.
+  const isWhole = ownSide === null || recording.setup.delay === 0;
+  if (!end || !isWhole || !seesEverySide(recording.setup, player.viewpoint.value)) return null;
   return (
     <Section title={end.winners ? "Why it was won" : "How it was drawn"}>
       <b>{`Tick ${end.tick}: ${formatter.value.result(end)}.`}</b>

@@ -14,7 +14,7 @@ import { TimelinePainter } from "./timeline-painter";
 import { RULER_HEIGHT, TimelineView } from "./timeline-view";
 
 /** With more seats than this, warriors are listed in groups. */
-const MAX_UNGROUPED = 8;
+const MAX_UNGROUPED = 12;
 /** The lines are chosen afresh this often, so that they do not shift at every tick. */
 const PERIOD_TICKS = 40;
 

@@ -82,7 +82,7 @@ export class EventFormatter {
   }
 
   /** Such as "red and orange against blue". */
-  lineup(): string {
+  matchup(): string {
     return teamsOf(this.recording.setup)
       .map((team) => this.factions(team))
       .join(" against ");

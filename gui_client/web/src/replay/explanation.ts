@@ -86,12 +86,12 @@ class Comparison {
     if (this.theirs.length === 0) return this.objectives();
     const course = firstContact && this.end.winners !== 0 ? [...this.course(), this.damage()] : [];
     return [
+      firstTick > 0 && { text: `The record starts at tick ${firstTick}, and so do these figures.` },
       ...this.objectives(),
       this.survivors(),
       this.refusals(),
       ...course,
       ...(firstContact ? [this.helplessness(), this.luck()] : [{ text: "Nobody attacked." }]),
-      firstTick > 0 && { text: `Damage and rolls are counted from tick ${firstTick}.` },
     ].filter((finding) => !!finding);
   }
 
@@ -143,7 +143,9 @@ class Comparison {
       if (this.isDuel) return `${formatNumber(tally.hp)} HP`;
       return `${living(tally) ? formatNumber(living(tally)) : "none"} of ${formatNumber(tally.entered)}`;
     });
-    return { text: `${this.we} had ${ours} left, and ${this.they} ${theirs}.` };
+    return {
+      text: `${this.we} had ${ours}${this.isDuel ? "" : " warriors"} left, and ${this.they} ${theirs}.`,
+    };
   }
 
   private refusals(): Finding | null {

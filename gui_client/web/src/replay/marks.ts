@@ -32,12 +32,13 @@ export function marksInView(
   ]);
 }
 
-/** The places to name: the objectives', and those of the plans in view or else the map's others. */
+/** The places of the objectives and of the plans in view, or with `all` the map's others too. */
 export function placesInView(
   recording: Recording,
   selected: number | null,
   tick: number,
   viewpoint: Viewpoint,
+  all: boolean,
 ): [name: string, cells: Cell[]][] {
   const { map, sides } = recording.setup;
   const planned = authorsInView(recording, selected, viewpoint)
@@ -45,9 +46,7 @@ export function placesInView(
     .filter(({ place, cells }) => place && cells.length > 0)
     .map(({ place, cells }): [string, Cell[]] => [place, cells]);
   const mapped = Object.entries(map?.places ?? {}).filter(
-    ([name]) =>
-      sides.some(({ objective }) => objective.place === name) ||
-      (planned.length === 0 && !map?.starts.includes(name)),
+    ([name]) => all || sides.some(({ objective }) => objective.place === name),
   );
   return [...mapped, ...planned];
 }

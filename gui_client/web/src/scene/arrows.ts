@@ -34,13 +34,10 @@ export class Arrows {
 
   draw(ctx: Context2D, avatars: Avatars, frame: Frame): void {
     const { selected, viewpoint, time } = frame;
-    const marks = marksInView(this.recording, selected, Math.floor(time), viewpoint);
-    for (const [name, cells] of placesInView(
-      this.recording,
-      selected,
-      Math.floor(time),
-      viewpoint,
-    )) {
+    const tick = Math.floor(time);
+    const marks = marksInView(this.recording, selected, tick, viewpoint);
+    const places = placesInView(this.recording, selected, tick, viewpoint, frame.camera === "top");
+    for (const [name, cells] of places) {
       this.captions.add(name, middleOf(cells.map((cell) => this.ground.surface(cell))), TEXT);
     }
     for (const { shape, cells, label } of marks) {

@@ -9,6 +9,8 @@ const SIZE = 11;
 const HEIGHT = 16;
 /** The same text is written only once within this many pixels. */
 const REPEAT_PIXELS = 60;
+/** A caption lies within this share of the canvas's width from its point. */
+const MAX_REACH = 0.25;
 /** A caption's offsets from its point, the nearest first. */
 const OFFSETS = [14, 30, 48, 70, 95, 125, 160, 200].flatMap((distance) =>
   [3, 9, 0, 6, 1, 5, 7, 11, 2, 4, 8, 10].map((hour) => {
@@ -79,6 +81,7 @@ export class Captions {
   ): DOMRect | null {
     const { size } = this.camera;
     for (const offset of OFFSETS) {
+      if (offset.distance > MAX_REACH * size.x) break;
       // Sideways, it is the caption's near end that keeps the distance.
       const left = at.x + offset.x + (offset.x / offset.distance - 1) * (width / 2);
       const top = at.y + offset.y - HEIGHT / 2;
@@ -88,7 +91,7 @@ export class Captions {
         x + 0.7 * scale > left &&
         x - 0.7 * scale < right &&
         y + 0.7 * scale > top &&
-        y - 1.7 * scale < bottom;
+        y - 0.7 * scale < bottom;
       if (crowd.some(covers)) continue;
       const box = new DOMRect(left, top, width, HEIGHT + 2);
       if (!taken.some((other) => overlap(box, other))) return box;

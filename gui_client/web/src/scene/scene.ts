@@ -185,6 +185,7 @@ export class BattleScene {
       this.camera.centreOn(position);
   }
 
+  /** Captions also avoid `crowd`, where warriors soon will be, so that they seldom have to move. */
   private drawOverlay(frame: Frame, isNear: boolean, crowd: Vector3[]): void {
     const { camera, avatars, figures } = this;
     const { overlay, minimap } = this.canvases;
@@ -194,10 +195,21 @@ export class BattleScene {
     if (frame.targets) drawTargetRings(ctx, camera, this.ground, avatars, figures, frame.targets);
     this.labels.draw(ctx, avatars, figures, frame);
     const { x: width, y: height } = camera.size;
-    this.captions.draw(ctx, crowd, [
-      new DOMRect(minimap.offsetLeft, minimap.offsetTop, minimap.offsetWidth, minimap.offsetHeight),
-      new DOMRect(width / 2, height - CONTROLS_PIXELS, width / 2, CONTROLS_PIXELS),
-    ]);
+    const feet = [...crowd, ...[...avatars.values()].map(({ position }) => position)];
+    const heads = [...figures.values()].map(({ position }) => above(position, 1.5));
+    this.captions.draw(
+      ctx,
+      [...feet, ...heads],
+      [
+        new DOMRect(
+          minimap.offsetLeft,
+          minimap.offsetTop,
+          minimap.offsetWidth,
+          minimap.offsetHeight,
+        ),
+        new DOMRect(width / 2, height - CONTROLS_PIXELS, width / 2, CONTROLS_PIXELS),
+      ],
+    );
     const selected = avatars.get(frame.selected ?? -1);
     if (selected) this.labels.drawSelected(ctx, selected, isNear);
   }

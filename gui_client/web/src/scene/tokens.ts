@@ -8,12 +8,15 @@ import type { Context2D } from "../ui/canvas";
 import type { Camera, ScreenPoint } from "./camera";
 import type { Avatar, Avatars, TeamColour } from "./frame";
 
-/** A healthy warrior's radius in world units. It shrinks by up to a third with its wounds. */
-const RADIUS = 0.72;
 /** How long a line shows an attack that did damage. */
 const STRIKE_TICKS = 1.5;
 
 type Token = ScreenPoint & { avatar: Avatar; radius: number };
+
+/** A healthy warrior's radius in pixels: nearly its whole cell from afar, and less of it nearer. */
+function fullRadius(scale: number): number {
+  return clamp(0.72 * scale, 2, 4 + 0.2 * scale);
+}
 
 /** The painter of tokens. It draws each side with a few paths, however many warriors it has. */
 export class Tokens {
@@ -29,7 +32,7 @@ export class Tokens {
       const at = this.camera.project(avatar.position);
       if (!at) continue;
       const { side, hp, profile } = avatar.warrior;
-      const radius = Math.max(2, at.scale * RADIUS) * (1 - clamp(1 - hp / profile.hp) / 3);
+      const radius = fullRadius(at.scale) * (1 - clamp(1 - hp / profile.hp) / 3);
       bySide[side] ??= [];
       bySide[side].push({ x: at.x, y: at.y, scale: at.scale, avatar, radius });
     }
