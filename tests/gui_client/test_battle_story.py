@@ -65,10 +65,10 @@ def contrast(locator):
 
 def test_the_melee_says_why_it_was_won(pages):
     replay, page = pages.replay("melee"), pages.show("melee", "t=0")
-    finding = page.locator(".findings li", has_text="widest gap")
+    finding = page.locator(".findings li", has_text="greatest edge")
     pattern = (
         r"in crossbowmen\. From tick (\d+) to (\d+), blue lost (\d+) crossbowmen, and red (\d+), "
-        r"leaving (\d+) crossbowmen against (\d+)"
+        r"leaving red with (\d+) against (\d+)"
     )
     start, end, *told = map(int, re.search(pattern, finding.inner_text()).groups())
     before, after = (

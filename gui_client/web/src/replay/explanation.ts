@@ -131,11 +131,12 @@ class Comparison {
       return [{ text: `${name} ${what} at tick ${defeat.tick}.`, tick: defeat.tick }];
     });
     if (failures.length > 0) return failures;
-    return winners
-      .filter(({ objective }) => objective.kind !== "kill")
-      .map(({ name, objective }) => ({
-        text: `${name}’s objective was “${objectiveName(objective)}”.`,
-      }));
+    // The events do not say which of several allies' objectives was met.
+    const aims = winners.filter(({ objective }) => objective.kind !== "kill");
+    const verb = aims.length === 1 ? "met" : "had";
+    return aims.map(({ name, objective }) => ({
+      text: `${name} ${verb} the objective “${objectiveName(objective)}”.`,
+    }));
   }
 
   private survivors(): Finding {
@@ -181,7 +182,7 @@ class Comparison {
     return { text: `${text} ${this.losses(period, kind)}.`, tick };
   }
 
-  /** The kind of warrior whose losses were the most uneven, and when that came about. */
+  /** The kind of warrior whose losses most favoured the winners, and when that came about. */
   private decisiveKind(periods: Period[]): Finding | undefined {
     const [from, to] = [periods[0]?.from, periods.at(-1)?.to];
     if (!from || !to) return;
@@ -190,9 +191,13 @@ class Comparison {
     const period = best(periods, (period) => this.surplus(period, kind));
     if (!period || this.surplus(period, kind) < 2) return;
     const [ours, theirs] = this.both(period.to.tallies, kind).map(living) as [number, number];
-    const left = ours > 0 ? `, leaving ${plural(ours, kind)} against ${formatNumber(theirs)}` : "";
-    const widest = kinds.length > 1 ? `The widest gap in losses was in ${pluralOf(kind)}. ` : "";
-    return { text: `${widest}${this.losses(period, kind)}${left}.`, tick: period.to.tick };
+    const left =
+      ours > 0
+        ? `, leaving ${this.we} with ${formatNumber(ours)} against ${formatNumber(theirs)}`
+        : "";
+    const edge =
+      kinds.length > 1 ? `The greatest edge for ${this.we} was in ${pluralOf(kind)}. ` : "";
+    return { text: `${edge}${this.losses(period, kind)}${left}.`, tick: period.to.tick };
   }
 
   /** The period in which the winners dealt the most damage beyond what they took. */

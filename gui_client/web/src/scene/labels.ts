@@ -13,7 +13,7 @@ import type { Camera, ScreenPoint } from "./camera";
 import { type Avatar, type Avatars, above, type Frame, type Ground, headHeight } from "./frame";
 
 /** The pixels per world unit below which each detail is left out, as clutter. */
-const MIN_SCALE = { ghosts: 12, wounds: 19, numbers: 24, fullBars: 34, verbs: 60 };
+const MIN_SCALE = { ghosts: 12, wounds: 19, numbers: 24, fullBars: 50, verbs: 60 };
 /** How long a floating number takes to fade. */
 const NUMBER_TICKS = 4;
 

@@ -22,8 +22,12 @@ function terrainPicture({ map }: Grid): HTMLCanvasElement {
   const picture = Object.assign(document.createElement("canvas"), size);
   const ctx = picture.getContext("2d") as Context2D;
   for (const [y, row] of map.rows.entries()) {
-    for (const [x, terrain] of row.entries()) {
-      if (x > 0 && row[x - 1] === terrain) continue;
+    // A map's ragged edge is filled in, since the picture has no half cells.
+    const terrains = row.map((terrain, x) =>
+      terrain < 0 ? Math.max(row[x - 1] ?? -1, row[x + 1] ?? -1) : terrain,
+    );
+    for (const [x, terrain] of terrains.entries()) {
+      if (terrains[x - 1] === terrain) continue;
       // To the row's end, so that a run of one terrain takes one call.
       ctx.fillStyle = colours[terrain] ?? BACKGROUND;
       ctx.fillRect(x, y, row.length, 1);

@@ -70,6 +70,7 @@ export class BattleScene {
   readonly camera: Camera;
   private readonly renderer: WebGLRenderer;
   private readonly scene = new Scene();
+  private readonly sun = new DirectionalLight("#fff0d6", 2.3);
   private readonly ground: Ground;
   private readonly meshes: WarriorMeshes;
   private readonly effects: Effects;
@@ -157,6 +158,8 @@ export class BattleScene {
     this.figures = new Map(
       isNear ? [...this.avatars].filter(([, { position }]) => this.camera.sees(position, 4)) : [],
     );
+    // From afar, shadows are too small to see, and would double the cost of drawing.
+    this.sun.castShadow = isNear;
     this.meshes.update(this.figures, frame.time);
     this.effects.update(this.figures, this.avatars, frame);
     this.renderer.render(this.scene, this.camera.perspective);
@@ -240,10 +243,9 @@ export class BattleScene {
   private addLights(): void {
     const { center, radius } = this.ground.bounds.getBoundingSphere(new Sphere());
     const reach = radius + 3;
-    const sun = new DirectionalLight("#fff0d6", 2.3);
+    const { sun } = this;
     sun.position.copy(center).addScaledVector(new Vector3(-0.45, 0.8, 0.6), 2 * reach);
     sun.target.position.copy(center);
-    sun.castShadow = true;
     sun.shadow.mapSize.setScalar(2048);
     sun.shadow.normalBias = reach / 400;
     sun.shadow.radius = 2;
