@@ -13,6 +13,7 @@ from vbattle_gui.page import SCRIPT
 CHROMIUM_FLAGS = [
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
+    "--disable-gpu-compositing",  # Through SwiftShader, compositing takes most of a frame.
     "--disable-background-networking",
     "--disable-component-update",
 ]

@@ -38,8 +38,9 @@ export function AutoScroll({ at, children }: { at: unknown; children: ComponentC
     if (!bounds || !heading) return;
     const { left, right, top, bottom } = heading.getBoundingClientRect();
     const pinnedWidth = container.current?.querySelector("tbody th")?.clientWidth ?? 0;
+    const fromStart = left - bounds.left - pinnedWidth;
     container.current?.scrollBy(
-      Math.min(left - bounds.left - pinnedWidth, Math.max(0, right - bounds.right)),
+      fromStart < 0 || right > bounds.right ? fromStart : 0,
       Math.min(top - bounds.top, Math.max(0, bottom - bounds.bottom)),
     );
   }, [at]);
