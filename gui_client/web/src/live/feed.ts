@@ -197,6 +197,8 @@ function keepView(before: Session, next: Session): void {
   if (isSameBattle) next.select(before.player.selected.value);
   next.showsBars.value = before.showsBars.value;
   next.heat.value = before.heat.value;
+  next.panel.tab.value = before.panel.tab.value;
+  next.panel.isTall.value = before.panel.isTall.value;
   if (!isSameBattle && before.camera.value === "follow") return;
   next.camera.value = before.camera.value;
   next.pose.value = before.pose.value;
