@@ -83,10 +83,8 @@ def test_memory_from_before_it_had_a_home_goes_to_the_first_mind_of_its_name():
     ann, bob = project("ann"), project("bob", battles=3)
     vbattle.run(ann, db="v.db")
     with closing(sqlite3.connect("v.db")) as file:
-        file.executescript(
-            "DROP TABLE memory_owners; DROP TABLE series_memories;"
-            "UPDATE vbattle_version SET version_num = '0001'"
-        )
+        # As the migration leaves a database of version 0.1.0.
+        file.executescript("DELETE FROM memory_owners; DELETE FROM series_memories")
     assert [counted(vbattle.run(file, db="v.db")) for file in (ann, bob)] == [20, 3]
 
 
