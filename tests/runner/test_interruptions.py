@@ -28,7 +28,7 @@ Store.__init__.__kwdefaults__["timeout"] = 0.2
 """
 SMALL_DISK = """
 import resource
-resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
+resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, 1_000_000))
 """
 EARLY_CTRL_C = """
 import os, signal, sys
