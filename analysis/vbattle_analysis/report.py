@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from vbattle_analysis.layout import round_step
 from vbattle_analysis.ratings import Rating, ratings
@@ -14,6 +14,9 @@ from vbattle_schemas.errors import InputError
 from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.records.matches import MatchTotals
 from vbattle_schemas.records.results import BattleFilter, BattleKey, Fault, Outcome, Run
+
+if TYPE_CHECKING:
+    from vbattle_recorder.store import Store
 
 CSV_COLUMNS = (
     *("run", "name", "faction", "opponent"),
@@ -149,7 +152,7 @@ def report(
     return Report(run, scope, outcomes, source.faults(run.key), anchor, matches=matches)
 
 
-def with_review(source: ResultsReader, report: Report, battle: BattleKey | None = None) -> Report:
+def with_review(source: "Store", report: Report, battle: BattleKey | None = None) -> Report:
     """The report with an after-action review of `battle`.
 
     By default the first kept battle is reviewed, but only if a commander reported a plan in it.
@@ -158,9 +161,10 @@ def with_review(source: ResultsReader, report: Report, battle: BattleKey | None 
     if battle:
         return replace(report, review=review(source.replay(key, *battle)))
     kept = source.battles(key, report.scope.filter(has_replay=True), limit=1)
-    first = source.replay(key, *kept[0].key) if kept else None
-    if first and any(note.plan for note in first.notes):
-        return replace(report, review=review(first))
+    if kept and source.may_have_plan(key, *kept[0].key):
+        first = source.replay(key, *kept[0].key)
+        if any(note.plan for note in first.notes):
+            return replace(report, review=review(first))
     return report
 
 

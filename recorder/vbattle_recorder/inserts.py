@@ -47,6 +47,13 @@ def upsert(connection: Connection, table: Table, rows: Sequence[dict[str, Any]])
     connection.execute(statement, rows)
 
 
+def insert_tuples(connection: Connection, table: Table, rows: list[tuple[Any, ...]]) -> None:
+    """Insert many new rows of short values, without SQLAlchemy's work on each."""
+    if rows:
+        marks = ["?" if connection.dialect.name == "sqlite" else "%s"] * len(table.columns)
+        connection.exec_driver_sql(f"INSERT INTO {table.name} VALUES ({','.join(marks)})", rows)
+
+
 def upsert_what_fits(
     connection: Connection, table: Table, rows: Mapping[str, dict[str, Any]]
 ) -> list[str]:

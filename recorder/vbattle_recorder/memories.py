@@ -28,16 +28,20 @@ def open_memory(connection: Connection, name: str, home: str | None) -> OpenedMe
         row = _locked_owner(connection, f"{row.owner}@{suffix}")
     if home is not None and row.home is None:
         connection.execute(_OWNERS.update().where(_OWNERS.c.owner == row.owner), {"home": home})
-    runs, batches = tables.runs, tables.batches
-    running_writer = select(runs.c.id).where(runs.c.key == row.writer, runs.c.status == "running")
-    battles = select(func.sum(batches.c.battles)).where(batches.c.run_id.in_(running_writer))
     return OpenedMemory(
         owner=row.owner,
         content=load_memory(connection, row.owner),
         version=row.version,
         writer=row.writer,
-        writers_battles=connection.scalar(battles),
+        writers_battles=_battles_if_running(connection, row.writer) if row.writer else None,
     )
+
+
+def _battles_if_running(connection: Connection, run: str) -> Any:
+    runs, batches = tables.runs, tables.batches
+    running = select(runs.c.id).where(runs.c.key == run, runs.c.status == "running")
+    query = select(func.sum(batches.c.battles)).where(batches.c.run_id.in_(running))
+    return connection.scalar(query)
 
 
 def load_memory(connection: Connection, owner: str) -> dict[str, JsonValue]:

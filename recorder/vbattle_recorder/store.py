@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC
 from itertools import groupby, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, Self
 
@@ -247,6 +248,14 @@ class Store:
                         loaded = loader.load(connection, run_id, series, part)
                     yield from loaded
 
+    def may_have_plan(self, run: str, series: int, number: int) -> bool:
+        """Whether a replay's notes may hold a plan, which is far quicker than loading it."""
+        replays = tables.replays.c
+        with self._reading(run) as (connection, run_id):
+            ours = replays.run_id == run_id, replays.series == series, replays.number == number
+            query = select(replays.number).where(*ours, replays.notes.contains('"plan":'))
+            return connection.scalar(query) is not None
+
     def faults(self, run: str) -> list[Fault]:
         totals: dict[tuple[str, str], Fault] = {}
         for fault in self.fault_cases(run):
@@ -337,8 +346,8 @@ class Store:
         """A run's lineups by number. They are only ever added to, so only new ones are read."""
         known = self._lineups.get((key, run_id), ())
         rows = connection.execute(_NEW_LINEUPS, {"run_id": run_id, "known": len(known)})
-        for_each_lineup = groupby(rows, lambda row: row.lineup)
-        known += tuple(tuple(row.faction for row in sides) for _, sides in for_each_lineup)
+        for_each_lineup = groupby(rows.all(), itemgetter(0))
+        known += tuple([tuple([name for _, name in sides]) for _, sides in for_each_lineup])
         self._lineups[key, run_id] = known
         return known
 

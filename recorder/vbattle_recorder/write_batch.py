@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from vbattle_recorder import tables
 from vbattle_recorder.battle_rows import store_battles
 from vbattle_recorder.bulk import Values, insert_arrays
 from vbattle_recorder.checkpoints import store_checkpoint
-from vbattle_recorder.inserts import storable, upsert, upsert_what_fits
+from vbattle_recorder.inserts import insert_tuples, storable, upsert, upsert_what_fits
 from vbattle_recorder.memories import store_memories
 from vbattle_recorder.outcome_counts import LINEUP, NUMBER, tally_rows
 from vbattle_recorder.replay_rows import store_replays
@@ -78,16 +79,13 @@ def _lineup_numbers(
     connection: Connection, run_id: int, batch: Batch, stored: Sequence[tuple[str, ...]]
 ) -> NDArray[np.int64]:
     """The run's number for each of the batch's lineups, which are stored if they are new."""
-    numbers = {lineup: number for number, lineup in enumerate(stored)}
-    wanted = [tuple(map(storable, lineup)) for lineup in batch.lineups]
+    numbers, wanted = dict(zip(stored, count())), batch.lineups
+    if any(storable(name) != name for name in set(chain.from_iterable(wanted))):
+        wanted = [tuple(map(storable, lineup)) for lineup in wanted]
     new = [lineup for lineup in dict.fromkeys(wanted) if lineup not in numbers]
-    numbers |= {lineup: number for number, lineup in enumerate(new, len(stored))}
-    rows = [
-        {"run_id": run_id, "lineup": numbers[lineup], "side": side, "faction": faction}
-        for lineup in new
-        for side, faction in enumerate(lineup)
-    ]
-    upsert(connection, tables.lineups, rows)
+    numbers.update(zip(new, count(len(stored))))
+    rows = [(run_id, numbers[lineup], *side) for lineup in new for side in enumerate(lineup)]
+    insert_tuples(connection, tables.lineups, rows)
     return np.array([numbers[lineup] for lineup in wanted], np.int64)
 
 
