@@ -25,13 +25,18 @@ Figures = dict[str, float]
 class Measured:
     """What a command printed, and what it cost."""
 
-    output: dict[str, Any]
+    printed: bytes
     cpu_seconds: float
     peak_megabytes: float
 
+    @property
+    def output(self) -> Any:
+        """What it printed, as JSON."""
+        return json.loads(self.printed)
+
 
 def measure(command: Sequence[str | Path], folder: Path | None = None) -> Measured:
-    """Run a command that prints JSON. Its CPU time is all of it: start-up and threads too."""
+    """Run a command. Its CPU time is all of it: start-up and threads too."""
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=folder, env=environment) as process:
         assert process.stdout is not None
@@ -41,7 +46,7 @@ def measure(command: Sequence[str | Path], folder: Path | None = None) -> Measur
     if process.returncode:
         raise SystemExit(f"{' '.join(map(str, command))} failed")
     kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return Measured(json.loads(printed), usage.ru_utime + usage.ru_stime, kilobytes / 1024)
+    return Measured(printed, usage.ru_utime + usage.ru_stime, kilobytes / 1024)
 
 
 def run(*arguments: str, folder: Path | None = None) -> Measured:
