@@ -67,7 +67,7 @@ def serve(battles: int) -> Iterator[Action]:
 
     def enter(login: str) -> None:
         file = contest.folder / "entrants" / f"{login}.env"
-        stack.enter_context(running("contest", "enter", file, "--", *VBATTLE, "mind", "fencer"))
+        stack.enter_context(running("contest", "enter", file, *VBATTLE, "mind", "fencer"))
 
     def have_met() -> bool:
         with suppress(VBattleError):
