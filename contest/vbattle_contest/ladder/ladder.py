@@ -43,6 +43,7 @@ QUIET_SECONDS = 3.0
 _POLL_SECONDS = 0.05
 _ROSTER_SECONDS = 2.0
 _STATUS_SECONDS = 1.0
+_LONGEST_REST_SECONDS = 1e9  # Its end must be a date.
 
 
 def run_ladder(
@@ -109,6 +110,7 @@ class Ladder:
         self.writer = _writer_for(store, f"{name[:90]} ladder", scenario, fresh)
         self.writer.run.status = "running"
         self._set_roster(roster())
+        rest_seconds = min(rest_seconds, _LONGEST_REST_SECONDS)
         history = self.writer.outcomes()
         self._matchmaker = Matchmaker(self.writer.round, history, inf if once else rest_seconds)
         self._presence = PresenceTracker(transport)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -54,6 +55,11 @@ class VisitorResults:
         self._contest_info, self._source = contest_info, contest_info.source
 
     def runs(self) -> list[Run]:
+        return list(self._runs)
+
+    @cached_property
+    def _runs(self) -> list[Run]:
+        """Every method checks its run against these, so they are read once for each request."""
         try:
             return [
                 _public_run(run)
