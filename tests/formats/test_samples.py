@@ -16,6 +16,7 @@ from vbattle_broker.protocol import codec
 from vbattle_contest.admin import entrants
 from vbattle_contest.folder import Contest
 from vbattle_contest.site.info import FolderContestInfo
+from vbattle_contest.site.settings import set_real_names
 from vbattle_recorder.replay_files import read_replay
 from vbattle_recorder.store import Store
 from vbattle_schemas.events import RULES_VERSION
@@ -116,6 +117,9 @@ def test_a_contest_goes_on(then):
             == "Zoë Müller"
         )
         assert contest_info.holder_of("sample-token-of-bo") is None
+        set_real_names(contest, False)
+        assert "Zoë Müller" not in contest_info.names().values()
+        assert contest_info.names()["zoe-muller"].istitle() and contest_info.logins_spell_names()
 
 
 def test_the_engine_tells_an_old_mind_all_that_it_did(then):

@@ -7,6 +7,7 @@ import re
 import signal
 import subprocess
 from dataclasses import replace
+from importlib import import_module
 from io import BytesIO
 from itertools import combinations, product
 from urllib.parse import urlsplit
@@ -32,6 +33,7 @@ from tests.gui_client.sample_contest import (
 )
 from tests.support.fake_entrants import duels
 from tests.support.viewer_battles import vbattle
+from vbattle.commands import export
 from vbattle_analysis.report import report
 from vbattle_contest.folder import Contest, ContestSettings, Entrant
 from vbattle_contest.run_writer import RunWriter
@@ -288,6 +290,24 @@ def test_an_export_has_the_same_limits(sample, tmp_path, options, shown):
     subprocess.run(command, check=True)
     text = gzip.decompress(file.read_bytes()).decode()
     assert marker_owners(text) == shown and str(SEED) not in text
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".json", ".jsonl", ".parquet", ".html"])
+def test_no_kind_of_export_reveals_a_rival_or_a_private_round(sample, tmp_path, suffix):
+    def text_of(file):
+        if suffix == ".parquet":
+            return str(import_module("pyarrow.parquet").read_table(file).to_pydict())
+        return file.read_text("utf-8")
+
+    def export_as_ada(run):
+        output = tmp_path / f"out{suffix}"
+        export.command(output, run, contest=sample.contest.folder, entrant="ada")
+
+    with pytest.raises(NotFoundError):
+        export_as_ada(sample.private)
+    export_as_ada(sample.graded)
+    text = "".join(text_of(file) for file in tmp_path.rglob("*") if file.is_file())
+    assert "bob" in text and marker_owners(text) <= {"ada"}
 
 
 def test_the_public_reads_the_leaderboard_and_a_replay(sample, viewer, page):

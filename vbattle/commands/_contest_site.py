@@ -59,6 +59,8 @@ def set_options(
     print(f"deadline   {now.deadline.astimezone().isoformat() if now.deadline else 'none'}")
     print(f"names      {'real' if now.real_names else 'aliases'}")
     print(f"baselines  {','.join(now.baselines) or 'none'}")
+    if not now.real_names and settings.logins_spell_names(now):
+        typer.echo("This contest's logins, which are public, still spell real names.", err=True)
 
 
 def rename(

@@ -17,6 +17,7 @@ from vbattle_contest.scenario import ContestScenario
 from vbattle_contest.site import hand_ins, rounds
 from vbattle_contest.site.board_csv import board_csv
 from vbattle_contest.site.rules import PublishedGame
+from vbattle_contest.site.settings import logins_spell_names
 from vbattle_contest.standings import grades, round_grades
 from vbattle_gui.contest.contest_info import (
     ORGANISER,
@@ -73,6 +74,9 @@ class FolderContestInfo:
 
     def options(self) -> ContestOptions:
         return ContestOptions.model_validate(self._settings(), from_attributes=True)
+
+    def logins_spell_names(self) -> bool:
+        return logins_spell_names(self._settings())
 
     def is_public(self, run: Run) -> bool:
         return rounds.is_public(self._settings(), run)

@@ -8,7 +8,7 @@ from datetime import datetime
 from vbattle_contest import baselines
 from vbattle_contest.admin.roster import checked_name, clean_text
 from vbattle_contest.aliases import as_login, draw_alias
-from vbattle_contest.folder import Contest, Entrant
+from vbattle_contest.folder import Contest, ContestSettings, Entrant
 from vbattle_contest.scenario import ContestScenario
 from vbattle_runner.tournament.loader import load_tournament
 from vbattle_runner.tournament.validation import validate_tournament
@@ -47,6 +47,11 @@ def set_real_names(contest: Contest, real_names: bool) -> None:
                 taken = {each.alias.casefold() for each in entrants if each.alias}
                 entrants[index] = entrant.model_copy(update={"alias": draw_alias(taken)})
         changes |= {"real_names": real_names, "entrants": tuple(entrants)}
+
+
+def logins_spell_names(settings: ContestSettings) -> bool:
+    """Whether aliases cannot hide everyone, as in a contest that began with real names."""
+    return any(each.login == as_login(each.name) for each in settings.entrants)
 
 
 def set_baselines(contest: Contest, names: Sequence[str]) -> None:

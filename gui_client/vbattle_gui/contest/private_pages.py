@@ -72,6 +72,7 @@ class OrganiserPage(BaseModel):
 
     ladder: LadderState
     options: ContestOptions
+    logins_spell_names: bool
     entrants: list[EntrantState]
     rounds: list[OrganiserRound]
     grading: GradingState
@@ -82,6 +83,7 @@ class OrganiserPage(BaseModel):
         return cls(
             ladder=_state_of(ladder),
             options=info.options(),
+            logins_spell_names=info.logins_spell_names(),
             entrants=[EntrantState.of(info, each, ladder) for each in info.people().values()],
             rounds=[
                 OrganiserRound(link=link, summary=RunSummary.of(results, run))

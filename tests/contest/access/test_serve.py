@@ -18,6 +18,7 @@ from tests.support.contest_setup import (
 from tests.support.services import installed
 from tests.support.waiting import eventually
 from vbattle_contest.admin.local_stack import broker_for, restart_if_dead
+from vbattle_contest.ladder.files import LadderFiles
 from vbattle_launch.servers import ActiveMQ
 
 
@@ -37,7 +38,7 @@ def test_a_contest_from_the_first_pairing_to_a_late_entrant_and_a_revoked_one(tm
         eventually(has_line, explain=log.read_text)
 
     with log.open("w") as output:
-        command = [*VBATTLE, "contest", "serve", folder]
+        command = [*VBATTLE, "contest", "serve", folder, "--rest", "777", "--fresh"]
         server = subprocess.Popen(command, stdout=output, stderr=output)
     try:
         shows("viewer", "http://")
@@ -45,6 +46,7 @@ def test_a_contest_from_the_first_pairing_to_a_late_entrant_and_a_revoked_one(tm
             with playing_as(contest, "bob"):
                 shows("ladder", "ann", "bob")
             shows("ladder", "bob is here")
+            assert LadderFiles(folder).status().rest_seconds == 777
             assert "viewer.js" in fetch(f"{contest.viewer_url}/")
             assert (
                 "another `vbattle contest serve`" in run_vbattle("contest", "serve", folder).stderr

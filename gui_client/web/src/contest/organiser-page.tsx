@@ -35,6 +35,12 @@ export function OrganiserView({ site }: { site: Site }) {
       </section>
       <OrganiserRounds page={page} handIns={handIns} />
       <Options options={page.options} />
+      {page.logins_spell_names && !page.options.real_names && (
+        <p class="card warning">
+          This contest’s logins spell real names. Pages show aliases, but downloads, and what minds
+          are told, have logins.
+        </p>
+      )}
       <Entrants entrants={page.entrants} site={site} />
     </>
   );

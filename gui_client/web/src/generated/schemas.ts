@@ -1349,6 +1349,7 @@ export interface FaultCase {
 export interface OrganiserPage {
   ladder: "running" | "stopped" | "broker is down";
   options: ContestOptions;
+  logins_spell_names: boolean;
   entrants: EntrantState[];
   rounds: OrganiserRound[];
   grading: GradingState;
