@@ -34,7 +34,7 @@ lint: dev
 	npm --prefix gui_client/web run check
 
 bench: dev build/peers/bin/python
-	for name in duels melee environments workers broker endpoint contest viewer commands scaling; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in duels melee environments episodes workers broker endpoint contest viewer commands scaling; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 fuzz: checked
 	$(BIN)/pip install -q atheris

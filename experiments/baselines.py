@@ -19,23 +19,24 @@ class Benchmark(NamedTuple):
     opponent: str
     battles: int = 1024
     steps: dict[str, int] = {}
+    is_searched: bool = True
+    """Whether to search for a priority list."""
 
 
 MASK_ONLY_MAPPO = "mask-only MAPPO"
-MASK_ONLY = ("priority list", MASK_ONLY_MAPPO)
+PRIORITY_LIST = "priority list"
+MASK_ONLY = (PRIORITY_LIST, MASK_ONLY_MAPPO)
 MINDS = ("random", "fencer", "novice", "soldier", "veteran")
 LEARNERS = ("IQL", "MAPPO")
 BENCHMARKS = {
     "duel-v2": Benchmark("veteran"),
-    "skirmish-3v3-v2": Benchmark(
-        "veteran", steps={MASK_ONLY_MAPPO: 3_000_000, "IQL": 600_000, "MAPPO": 8_000_000}
-    ),
-    "flag-8v8-v2": Benchmark("veteran", steps={MASK_ONLY_MAPPO: 1_500_000}),
+    "skirmish-3v3-v2": Benchmark("veteran", steps={MASK_ONLY_MAPPO: 2_000_000, "MAPPO": 8_000_000}),
+    "flag-8v8-v2": Benchmark("veteran"),
     "battle-80v80-v2": Benchmark("veteran", 128),
     "duel-v1": Benchmark("fencer"),
-    "skirmish-3v3-v1": Benchmark("novice", steps={"IQL": 200_000, "MAPPO": 1_000_000}),
-    "flag-8v8-v1": Benchmark("soldier"),
-    "battle-80v80-v1": Benchmark("soldier", 128),
+    "skirmish-3v3-v1": Benchmark("novice", steps={"IQL": 200_000}),
+    "flag-8v8-v1": Benchmark("soldier", is_searched=False),
+    "battle-80v80-v1": Benchmark("soldier", 128, is_searched=False),
 }
 TARGETS = {("skirmish-3v3-v1", "IQL"): 0.35, ("skirmish-3v3-v2", "MAPPO"): 0.6}
 """The win rate that a learner should reach on every seed."""
@@ -43,14 +44,14 @@ QUICK_BATTLES, QUICK_STEPS = 16, 512
 
 
 def baselines(name: str, options: Namespace) -> Findings:
-    opponent, battles, steps = BENCHMARKS[name]
+    opponent, battles, steps, is_searched = BENCHMARKS[name]
     battles = QUICK_BATTLES if options.quick else battles
     test = partial(vbattle.evaluate, name, battles=battles, seed=options.seed)
     # The fencer is a duellist.
     minds = {mind: mind for mind in MINDS if mind != "fencer" or name.startswith("duel")}
-    minds[MASK_ONLY[0]] = priority_lists.search(
-        name, max(battles // 2, 8), options.generations, options.seed
-    )
+    if is_searched:
+        size = max(battles // 2, 8)
+        minds[PRIORITY_LIST] = priority_lists.search(name, size, options.generations, options.seed)
     scores = {title: test(mind) for title, mind in minds.items()}
     runs = {method: list(train(method, name, options)) for method in steps}
     rates = {title: [score["win_rate"]] for title, score in scores.items()}

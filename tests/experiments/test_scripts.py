@@ -148,7 +148,7 @@ def test_baselines_that_are_trained(tmp_path, monkeypatch):
     torch.set_float32_matmul_precision("highest")
     rates = output.measures("skirmish-3v3-v2")
     assert output.values[2:4] == [max(map(rates.get, baselines.MASK_ONLY)), rates["MAPPO"]]
-    assert "IQL" in rates and (tmp_path / "baselines-skirmish-3v3-v2.png").exists()
+    assert (tmp_path / "baselines-skirmish-3v3-v2.png").exists()
     [blind] = tmp_path.glob("*mask-only*.npz")
     actions = vbattle.gym_env("skirmish-3v3-v2", maps=[{"generate": "field"}]).layout.actions
     assert np.load(blind)["1.weight"].shape[1] == len(actions)
