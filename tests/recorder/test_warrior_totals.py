@@ -7,6 +7,7 @@ import pytest
 
 import vbattle
 from tests.support.generated_tournaments import tournament
+from tests.support.simulated_run import BatchList
 from vbattle_recorder.event_arrays import EventArrays
 from vbattle_recorder.warrior_totals import warrior_totals
 from vbattle_runner.tournament.loader import load_tournament
@@ -16,15 +17,16 @@ from vbattle_schemas.files.army import Reward
 
 def play(source):
     """The replays, and the engine's summaries of each battle's warriors."""
-    replays, summaries = [], {}
+    batches, summaries = BatchList(), {}
 
     def summarise(lane):
         summaries[lane.number] = lane.battle.warrior_summaries()
 
     with TournamentRunner(load_tournament(source)) as runner:
         runner.on_series = lambda series: series.driver.at_end.append(summarise)
-        runner.on_batch = lambda batch: replays.extend(batch.replays)
+        runner.sinks.append(batches)
         runner.play()
+    replays = [replay for batch in batches for replay in batch.replays]
     return replays, [(each, replay) for replay in replays for each in summaries[replay.number]]
 
 
