@@ -8,6 +8,7 @@ from pydantic import JsonValue
 
 from vbattle_contest.pairing import Pairing
 from vbattle_contest.scenario import ContestScenario
+from vbattle_recorder.heartbeats import Heartbeat
 from vbattle_recorder.retries import with_retries
 from vbattle_recorder.store import Store
 from vbattle_runner.run_record import new_run
@@ -25,6 +26,7 @@ class RunWriter:
         assert run.contest
         self.run, self.round = run, run.contest
         self._store, self._scenario = store, scenario
+        self._heartbeat: Heartbeat | None = None
 
     @classmethod
     def begin(cls, store: Store, scenario: ContestScenario, name: str, round: Round) -> "RunWriter":
@@ -66,6 +68,8 @@ class RunWriter:
 
     def close(self, status: Literal["finished", "stopped"], seconds: float) -> None:
         """Store the final status, adding `seconds`. It tries once, so as not to delay an exit."""
+        if self._heartbeat:
+            self._heartbeat.close()
         self.run.status = status
         self.run.seconds = round(self.run.seconds + seconds, 4)
         self._store.finish(self.run)
@@ -79,3 +83,5 @@ class RunWriter:
 
     def _save_run(self) -> None:
         with_retries(partial(self._store.finish, self.run))
+        beat = partial(self._store.keep_alive, self.run.key, self.run.sitting)
+        self._heartbeat = self._heartbeat or Heartbeat(beat)

@@ -15,7 +15,7 @@ def delete(run: str, *, db: str | Path = DEFAULT_DATABASE, force: bool = False) 
     """Delete a stored run for good, and return its key. Minds' memory stays.
 
     `run` is the run's key, the start of its key, or a name that no other run has. Raises
-    InputError if the run is playing. One that was killed still seems to be, and needs `force`.
+    InputError if the run is playing. One that has just been killed seems to be, and needs `force`.
     """
     with Store(db) as store:
         chosen = _only_run(store, run)
@@ -24,7 +24,7 @@ def delete(run: str, *, db: str | Path = DEFAULT_DATABASE, force: bool = False) 
             sleep(WATCH_SECONDS)
             if store.battles_done(chosen.key) != battles:
                 raise InputError(f"run {chosen.key} is still storing battles: stop it first")
-        store.delete(chosen.key, killed=chosen if force else None)
+        store.delete(chosen.key, killed=chosen if force or chosen.status == "stopped" else None)
         store.shrink()
     return chosen.key
 

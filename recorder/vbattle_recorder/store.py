@@ -12,7 +12,7 @@ from typing import Any, Self
 from pydantic import JsonValue
 from sqlalchemy import ColumnElement, Connection, Executable, Row, bindparam, func, select
 
-from vbattle_recorder import checkpoints, memories, queries, tables
+from vbattle_recorder import checkpoints, heartbeats, memories, queries, tables
 from vbattle_recorder.database import Database
 from vbattle_recorder.errors import TryAgainError
 from vbattle_recorder.inserts import storable
@@ -127,6 +127,11 @@ class Store:
         with self._database.transaction(write=True) as connection:
             store_faults(connection, self._find(connection, _LOCKED_RUN, run).id, 0, faults)
 
+    def keep_alive(self, run: str, sitting: int) -> None:
+        """Take a heartbeat. A run that goes without them reads as "stopped"."""
+        with self._database.transaction(write=True) as connection:
+            heartbeats.store_heartbeat(connection, storable(run), sitting)
+
     # MemoryStore
 
     def recall(self, owner: str) -> dict[str, JsonValue]:
@@ -166,7 +171,7 @@ class Store:
             names = connection.execute(select(runs.c.key, runs.c.name).order_by(runs.c.id.desc()))
             key = self._resolve_key({row.key: row.name for row in names}, which)
             document = connection.execute(select(runs.c.document).where(runs.c.key == key))
-            return Run.model_validate_json(document.scalar_one())
+            return heartbeats.read_document(connection, document.scalar_one())
 
     def battles_done(self, run: str) -> int:
         batches = tables.batches
@@ -303,7 +308,7 @@ class Store:
             stored = self._find(connection, _LOCKED_RUN, run)
             if stored.status == "running" and not (killed and killed.sitting == stored.sitting):
                 raise InputError(
-                    f"run {run} is playing: stop it first. If it was killed, give --force"
+                    f"run {run} is playing: stop it first. If it was just killed, give --force"
                 )
             for table in tables.metadata.tables.values():
                 if "run_id" in table.columns:
@@ -319,14 +324,15 @@ class Store:
     def _add(self, connection: Connection, run: Run) -> Row[Any]:
         """Add the run if it is new, and return its row, locked."""
         if connection.scalar(_RUN_ID, {"key": run.key}) is None:
-            connection.execute(tables.runs.insert(), {"key": run.key, **_run_row(run)})
+            connection.execute(tables.runs.insert(), {"key": run.key, **_run_row(connection, run)})
         return self._find(connection, _LOCKED_RUN, run.key)
 
     def _runs(self, *conditions: ColumnElement[bool]) -> list[Run]:
         """The runs that meet the conditions, the latest first."""
         query = select(tables.runs.c.document).where(*conditions).order_by(tables.runs.c.id.desc())
         with self._database.transaction() as connection:
-            return [Run.model_validate_json(document) for document in connection.scalars(query)]
+            documents = connection.scalars(query).all()
+            return [heartbeats.read_document(connection, each) for each in documents]
 
     @contextmanager
     def _reading(self, key: str) -> Iterator[tuple[Connection, int]]:
@@ -385,14 +391,14 @@ class Store:
 
 
 def _update(connection: Connection, run: Run) -> None:
-    connection.execute(tables.runs.update().where(tables.runs.c.key == run.key), _run_row(run))
+    connection.execute(tables.runs.update().where(tables.runs.c.key == run.key), _run_row(connection, run))
 
 
-def _run_row(run: Run) -> dict[str, Any]:
+def _run_row(connection: Connection, run: Run) -> dict[str, Any]:
     return {
         "name": storable(run.name),
         "status": run.status,
         "started": run.started.astimezone(UTC).replace(tzinfo=None),
         "sitting": run.sitting,
-        "document": run.model_dump_json(),
+        "document": heartbeats.write_document(connection, run),
     }

@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from vbattle_broker.transport import Transport
     from vbattle_recorder.store import Store
     from vbattle_runner.minds.remote_minds import RemoteMinds
+    from vbattle_runner.recorder_service import RemoteRecorder
 
 log = logging.getLogger(__name__)
 
@@ -151,14 +152,20 @@ class TournamentRunner(Closing):
         if database == "recorder":
             self._store_through_broker()
             return
-        from vbattle_recorder.background import BackgroundSink
         from vbattle_recorder.store import Store
 
         store = self.resources.enter_context(Store(database))
         if store.file:
             self.outputs.add_database(store.file)
         self.memory = self.store = store.open(create=create)
+        self.copy_to(store)
+
+    def copy_to(self, store: "Store") -> None:
+        """Write the run's records to an open store, without taking minds' memory from it."""
+        from vbattle_recorder.background import BackgroundSink
+
         self.sinks.append(BackgroundSink(store))
+        self._keep_alive_in(store)
 
     def resume(self) -> None:
         """Continue this tournament's latest unfinished run. Call this after `store_in`."""
@@ -279,6 +286,16 @@ class TournamentRunner(Closing):
 
         self.memory = recorder = RemoteRecorder(self.broker.transport)
         self.sinks.append(recorder)
+        self._keep_alive_in(recorder)
+
+    def _keep_alive_in(self, database: "Store | RemoteRecorder") -> None:
+        from vbattle_recorder.heartbeats import Heartbeat
+
+        def beat() -> None:
+            if self.record.status != "finished":
+                database.keep_alive(self.record.key, self.record.sitting)
+
+        self.resources.callback(Heartbeat(beat).close)
 
     def _seat_remotes(self) -> None:
         from vbattle_runner.minds.remote_minds import RemoteMinds

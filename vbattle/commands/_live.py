@@ -71,13 +71,12 @@ def _serve_page(runner: TournamentRunner, transport: "Transport", as_json: bool)
     for package in ("starlette", "uvicorn"):
         require(package, "view")
     from vbattle_gui.server import Viewer
-    from vbattle_recorder.background import BackgroundSink
     from vbattle_recorder.store import Store
 
     if not (store := runner.store):  # The page's replays need a database in this process.
         folder = runner.resources.enter_context(TemporaryDirectory(prefix="vbattle-"))
         store = runner.resources.enter_context(Store(Path(folder) / "results.db").open())
-        runner.sinks.append(BackgroundSink(store))
+        runner.copy_to(store)
     viewer = runner.resources.enter_context(Viewer(store, transport=transport))
     link = viewer.link(runner.record.key, live=True)
     print(link, file=sys.stderr if as_json else sys.stdout, flush=True)

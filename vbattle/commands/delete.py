@@ -12,7 +12,7 @@ def command(
     run: Annotated[str, argument("RUN", "A run's key, key prefix, or a name that only it has.")],
     db: shared.Database = "vbattle.db",
     force: Annotated[
-        bool, flag("--force", "Delete a run that was killed, and so still seems to be playing.")
+        bool, flag("--force", "Delete a run that has just been killed, and so seems to be playing.")
     ] = False,
 ) -> None:
     """Delete a stored run for good. The memory of its minds stays."""

@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 PROBE_SECONDS = 1.0
 FIRST_WARNING_SECONDS = 3.0
 REMINDER_SECONDS = 30.0
+HEARTBEAT_EXPIRY_SECONDS = 10.0
 
 
 class RecorderClient:
@@ -89,6 +90,13 @@ class RecorderClient:
         self.flush()  # So that no copy of the run's start can follow its finish.
         self._submit("finish", run)
         self.flush()
+
+    def keep_alive(self, run: str, sitting: int) -> None:
+        """Send a heartbeat, which is neither confirmed nor sent again. Any thread may call this."""
+        envelope = Envelope(kind="alive", sender=self._name, number=sitting)
+        queue = self._transport.destinations.recorder
+        for part, headers in envelope.split(run.encode()):
+            self._transport.send(queue, part, headers, expires_seconds=HEARTBEAT_EXPIRY_SECONDS)
 
     def flush(self) -> None:
         """Return once everything so far is stored."""

@@ -28,6 +28,7 @@ class Envelope(BaseModel):
     |----------------------|----------|-----------------------|-------------------|
     | start, batch, finish | engine   | the record's          | the record        |
     | probe                | engine   | records sent so far   |                   |
+    | alive                | engine   | the run's sitting     | the run's key     |
     | recall               | engine   | the query's           | the owner         |
     | open                 | engine   | the query's           | [name, home]      |
     | unfinished           | engine   | the query's           | the runs' name    |
@@ -38,7 +39,7 @@ class Envelope(BaseModel):
     | refused              | recorder |                       | the reason        |
     """
 
-    kind: RecordKind | QueryKind | Literal["probe", "stored", "probed", "answer", "refused"]
+    kind: RecordKind | QueryKind | Literal["probe", "alive", "stored", "probed", "answer", "refused"]
     sender: str = Field(max_length=100)
     """Names the engine, in both directions."""
     number: Count = 0

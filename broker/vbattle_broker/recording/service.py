@@ -4,6 +4,7 @@ import json
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Protocol, get_args
 
@@ -34,6 +35,9 @@ FORGET_SECONDS = 600.0
 
 class Storage(Sink, MemoryStore, Protocol):
     """A store that commits before it returns, and ignores a record that it already holds."""
+
+    def keep_alive(self, run: str, sitting: int) -> None:
+        """Take a run's heartbeat."""
 
 
 @dataclass
@@ -140,6 +144,9 @@ class RecorderService:
         body = None
         if request.kind in get_args(QueryKind):
             body = message.body
+        elif request.kind == "alive":
+            with suppress(Exception):  # Another comes soon, and a bad one must not stop the rest.
+                self._store.keep_alive(message.body.decode(errors="replace"), request.number)
         elif request.kind == "probe":
             self._reply(request.model_copy(update={"kind": "probed"}))
         elif request.kind in ("start", "batch", "finish"):

@@ -1,0 +1,75 @@
+"""Heartbeats, by which a run that is playing is told from one whose process was killed.
+
+The time of the last one is kept in the run's document. It is read from the database's clock, so the
+clocks of engines and readers need not agree.
+"""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC
+
+from sqlalchemy import Connection, func, select
+
+from vbattle_recorder import tables
+from vbattle_schemas.errors import VBattleError
+from vbattle_schemas.records.results import Run
+
+BEAT_SECONDS = 3.0
+SILENCE_SECONDS = 15.0
+"""A run that has had no heartbeat for this long has stopped."""
+
+
+class _HeardRun(Run):
+    """The document of a run that is playing."""
+
+    heard_at: float = 0
+
+
+class Heartbeat:
+    """A thread that calls `beat` every few seconds until it is closed. A beat may fail."""
+
+    def __init__(self, beat: Callable[[], None]) -> None:
+        self._beat = beat
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._work, name="vbattle-heartbeat", daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join()
+
+    def _work(self) -> None:
+        while not self._closed.wait(BEAT_SECONDS):
+            with suppress(VBattleError):
+                self._beat()
+
+
+def write_document(connection: Connection, run: Run) -> str:
+    """A run's document, which counts as a heartbeat if the run is playing."""
+    if run.status == "running":
+        run = _HeardRun(**dict(run), heard_at=_now(connection))
+    return run.model_dump_json()
+
+
+def read_document(connection: Connection, document: str) -> Run:
+    """The run that a document holds, as "stopped" if it has fallen silent."""
+    run = Run.model_validate_json(document)
+    if run.status == "running":
+        silence = _now(connection) - _HeardRun.model_validate_json(document).heard_at
+        run.status = "stopped" if silence > SILENCE_SECONDS else "running"
+    return run
+
+
+def store_heartbeat(connection: Connection, key: str, sitting: int) -> None:
+    """Record that a run is alive, unless that sitting of it is over or has not begun."""
+    runs = tables.runs
+    ours = runs.c.key == key, runs.c.sitting == sitting, runs.c.status == "running"
+    if document := connection.scalar(select(runs.c.document).where(*ours).with_for_update()):
+        renewed = write_document(connection, Run.model_validate_json(document))
+        connection.execute(runs.update().where(*ours), {"document": renewed})
+
+
+def _now(connection: Connection) -> float:
+    now = connection.execute(select(func.current_timestamp())).scalar_one()
+    return now.replace(tzinfo=now.tzinfo or UTC).timestamp()
