@@ -391,7 +391,9 @@ class Store:
 
 
 def _update(connection: Connection, run: Run) -> None:
-    connection.execute(tables.runs.update().where(tables.runs.c.key == run.key), _run_row(connection, run))
+    connection.execute(
+        tables.runs.update().where(tables.runs.c.key == run.key), _run_row(connection, run)
+    )
 
 
 def _run_row(connection: Connection, run: Run) -> dict[str, Any]:

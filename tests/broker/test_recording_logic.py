@@ -46,6 +46,9 @@ class ListStore:
     def finish(self, run):
         self._add("finish")
 
+    def keep_alive(self, run, sitting):
+        self._add((run, sitting))
+
     def recall(self, owner):
         if not self.up:
             raise UnavailableError("down")
@@ -201,3 +204,12 @@ def test_the_engine_hears_why_a_record_was_refused():
     simulation.client.write(a_batch(0, key="other"))
     with pytest.raises(VBattleError, match="the recorder refused: there is no run other"):
         simulation.client.flush()
+
+
+def test_a_heartbeat_is_passed_on_or_else_dropped():
+    simulation = Simulation()
+    for sitting, is_up in enumerate([True, False, True]):
+        simulation.store.up = is_up
+        simulation.client.keep_alive("run1", sitting)
+        simulation.tick()
+    assert simulation.store.records == [("run1", 0), ("run1", 2)]

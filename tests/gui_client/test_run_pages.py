@@ -6,10 +6,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.gui_client.helpers import looks
+from tests.support.live_run import duels
+from tests.support.rarely_wrong import RarelyWrong
 from tests.support.sample_records import make_batch, make_run
 from tests.support.viewer_battles import NOTE_MIND, SWORDSMAN, duel, run_tournament, vbattle
+from vbattle import run as run_in_process
 from vbattle_analysis.report import report
 from vbattle_gui.server import Viewer
+from vbattle_recorder import heartbeats
 from vbattle_recorder.replay_files import read_replay
 from vbattle_recorder.store import Store
 from vbattle_schemas.records.results import BattleFilter
@@ -56,6 +60,25 @@ def test_a_fault_is_text_and_leads_to_its_moment(page, tmp_path):
 
         page.goto(f"{viewer.link(run)}/battles/0/7")
         expect(page.get_by_role("alert")).to_contain_text("has no battle 0:7")
+
+
+def test_a_fault_in_a_battle_that_was_not_to_be_kept_leads_to_it(page, tmp_path):
+    db = tmp_path / "results.db"
+    run = run_in_process(duels(replays=2), minds={"red": RarelyWrong}, db=db).run
+    with Store(db) as store, Viewer(store, port=0) as viewer:
+        page.goto(viewer.link(run))
+        page.get_by_role("link", name="Battle 0:37").click()
+        expect(page.locator(".log .refuse").first).to_contain_text("the mind raised an error")
+
+
+def test_a_run_that_falls_silent_is_shown_as_stopped(page, tmp_path, monkeypatch):
+    with Store(tmp_path / "results.db") as store, Viewer(store, port=0) as viewer:
+        monkeypatch.setattr(heartbeats, "SILENCE_SECONDS", 600)
+        store.start(make_run())
+        page.goto(viewer.link())
+        expect(page.locator(".progress")).to_contain_text("running")
+        monkeypatch.setattr(heartbeats, "SILENCE_SECONDS", 0)
+        expect(page.locator(".progress")).to_contain_text("stopped")
 
 
 def test_a_page_follows_its_run_through_a_lost_connection(page, tmp_path):
@@ -115,17 +138,17 @@ def test_a_replay_has_its_runs_name_looks_and_pace_even_as_a_file(page, league):
         )
 
     page.get_by_role("link", name="Watch 0:9", exact=True).click()
-    assert looks(page.locator(".field")).items() < in_standings.items()
+    assert looks(page.locator(".scoreboard")).items() < in_standings.items()
     page.get_by_role("link", name="Next battle").click()
     expect(page).to_have_title("Battle 0:10 · league · vBattle")
     assert store.battles(run.key)[10].lineup == store.battles(run.key)[9].lineup[::-1]
-    assert looks(page.locator(".field")).items() < in_standings.items()
+    assert looks(page.locator(".scoreboard")).items() < in_standings.items()
 
     with page.expect_download() as saving:
         page.get_by_role("link", name="Save the replay").click()
     with Viewer(read_replay(saving.value.path()), port=0) as alone:
         page.goto(alone.link())
-        assert looks(page.locator(".field")).items() < in_standings.items()
+        assert looks(page.locator(".scoreboard")).items() < in_standings.items()
         speed = page.get_by_label("Speed", exact=True).locator(":checked")
         expect(speed).to_have_text("100,000 ticks/s")
         with page.expect_download() as saving:

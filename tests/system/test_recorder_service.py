@@ -51,6 +51,7 @@ def test_a_record_and_a_memory_may_be_bigger_than_a_frame(any_broker_url, postgr
         client = RemoteRecorder(transport, timeout_seconds=60)
         transport.send(transport.destinations.recorder, b"\0junk")
         client.start(a_run())
+        client.keep_alive(a_run().key, 0)
         client.write(a_batch(0, text=text))
         recorder.start(any_broker_url, postgres_url)
         assert client.recall("Peña") == {"last": 0, "text": text}

@@ -39,7 +39,9 @@ class Envelope(BaseModel):
     | refused              | recorder |                       | the reason        |
     """
 
-    kind: RecordKind | QueryKind | Literal["probe", "alive", "stored", "probed", "answer", "refused"]
+    kind: (
+        RecordKind | QueryKind | Literal["probe", "alive", "stored", "probed", "answer", "refused"]
+    )
     sender: str = Field(max_length=100)
     """Names the engine, in both directions."""
     number: Count = 0

@@ -34,9 +34,12 @@ class MindHandle(Face):
     """Whether the mind has `feedback`. Events are logged and built only for minds that do."""
     timed: bool
     """Whether the mind's thinking time goes in its notes."""
+    is_built_in: bool
     has_policy: bool
     """Whether the core can play the mind's warriors without Python."""
     faults: dict[str, Fault]
+    first_faults: dict[str, int]
+    """By kind of fault, the lowest number of a battle with one."""
     waiting: list[Any]
     """The lane and then the view of each request that a batched mind has yet to be sent."""
     last_fault: Fault | None
@@ -52,21 +55,30 @@ class MindHandle(Face):
     def __init__(self, mind: Mind, faction: str, seed: Bits, series: int, strict: bool) -> None:
         self.mind, self.faction, self.seed = mind, faction, seed
         self._series, self._strict, self.faults, self.waiting = series, strict, {}, []
+        self.first_faults = {}
         self.batched = mind if isinstance(mind, BatchedMind) else None
         self.ask = None if self.batched is None else self.batched.ask
         self.listens = type(mind).feedback is not Mind.feedback
-        is_built_in = type(mind).__module__.startswith("vbattle_minds.")
+        self.is_built_in = is_built_in = type(mind).__module__.startswith("vbattle_minds.")
         self.timed = self.batched is None and not is_built_in
         if is_built_in and isinstance(mind, CompiledMind):
             is_patched = bool({"begin", "decide", "end"} & vars(mind).keys())
             self.has_policy = not is_patched and not mind.needs_python
 
-    def record_fault(self, bout: Bout, refusal: int, describe: Callable[[], str]) -> None:
+    def record_fault(self, bout: Bout, refusal: int, describe: Callable[[], str]) -> bool:
         """Count a fault, or in a strict run raise MindFaultError.
 
-        Only the first of each kind is described, since that is slow.
+        Only the first of each kind is described, since that is slow. Returns whether no battle up
+        to this one has had a fault of this kind.
         """
-        self._count(_KINDS.get(refusal, "illegal"), bout.number, bout.knowledge.tick, describe)
+        kind, battle = _KINDS.get(refusal, "illegal"), bout.number
+        is_first = battle < self.first_faults.get(kind, battle + 1)
+        overtaken = self.faults.pop(kind, None) if is_first else None  # From another lane.
+        self._count(kind, battle, bout.knowledge.tick, describe)
+        if is_first:
+            self.first_faults[kind] = battle
+            self.faults[kind].count += overtaken.count if overtaken else 0
+        return is_first
 
     def take_faults(self) -> list[Fault]:
         """Those since the last call, one of each kind. Raises as `record_fault` does."""

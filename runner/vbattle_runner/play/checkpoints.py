@@ -48,6 +48,9 @@ class Checkpointer:
         self._must_catch_up = after is not None and bool(stateful or after.has_unsaved_memory)
         self._last_save = after.saved if after and not after.has_unsaved_memory else None
         self._reached = self._starting_point()
+        first_faults = after.first_faults if after else {}
+        for role, handle in handles.items():
+            handle.first_faults.update(first_faults.get(_role_name(role), {}))
 
     @property
     def next_battle(self) -> int:
@@ -93,7 +96,10 @@ class Checkpointer:
             batch.learned = self._learned()
         saved = None if is_last else self._save_if_due()
         memories = self._memory_changes()
-        batch.checkpoint = self._reached.model_copy(update={"saved": saved})
+        faulty = ((role, each) for role, each in self._handles.items() if each.first_faults)
+        first_faults = {_role_name(role): dict(each.first_faults) for role, each in faulty}
+        changes = {"saved": saved, "first_faults": first_faults}
+        batch.checkpoint = self._reached.model_copy(update=changes)
         batch.memories = memories
         batch.series_memories = self._memory.changed_contents() if is_last else {}
 
@@ -156,3 +162,7 @@ class Checkpointer:
                 )
             self._reached.has_unsaved_memory = True
         return changes if self._shard.series == self._plan.tournament.series - 1 else {}
+
+
+def _role_name(role: MindRole) -> str:
+    return f"{role.faction}.{role.path}"

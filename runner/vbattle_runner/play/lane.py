@@ -14,7 +14,7 @@ from vbattle_engine.battle import Battle
 from vbattle_engine.block import block_of
 from vbattle_engine.perception.feedback import FeedbackFilter
 from vbattle_runner.minds.mind_handle import MindHandle
-from vbattle_runner.play.lane_record import LaneRecord, begin_bouts
+from vbattle_runner.play.lane_record import LaneRecord, begin_bouts, keep_if_logged
 from vbattle_schemas import codes
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.records.results import Note
@@ -71,6 +71,15 @@ class Lane(Face):
     @property
     def kept(self) -> bool:
         return self.record.kept
+
+    def keep_first_faults(self, most_events: int) -> None:
+        """Keep each battle with a mind's first fault of a kind, if it comes within so many events.
+
+        That takes logging every battle, so it is not done where all the minds are built in.
+        """
+        for handle in self._handles:
+            if not handle.is_built_in:
+                self.record.standby_events = most_events
 
     def begin(self) -> None:
         """Call each mind's `begin`, once the battle has made its first advance."""
@@ -221,7 +230,8 @@ class Lane(Face):
         self, handle: MindHandle, bout: Bout, refusal: int, describe: Callable[[], str]
     ) -> None:
         self.record.faults += 1
-        handle.record_fault(bout, refusal, describe)
+        if handle.record_fault(bout, refusal, describe):
+            keep_if_logged(self.record)
 
 
 @with_gil

@@ -33,6 +33,7 @@ class LaneBuilder:
         self._replays: list[Replay] = []
         self.schedule = Schedule(plan.tournament, plan.seed, series, plan.replays)
         self.most_events = plan.most_events
+        self._standby_events = plan.standby_events
         self._has_warned = False
         cells = sum(map(len, plan.tournament.map.rows)) if plan.tournament.map else 0
         lane_bytes = _BYTES_PER_WARRIOR * plan.roles.most_warriors + _BYTES_PER_CELL * cells
@@ -49,7 +50,9 @@ class LaneBuilder:
         factions = tuple([self._factions[index] for index in lineup])
         battle = Battle(self._plan.setups.compiled(self._plan.loaded, lineup, factions))
         handles = [self._handles[bout.faction, bout.path] for bout in battle.bouts]
-        return Lane(battle, handles, lineup)
+        lane = Lane(battle, handles, lineup)
+        lane.keep_first_faults(self._standby_events)
+        return lane
 
     def keep(self, lane: Lane) -> None:
         """Keep the replay of the battle that has just ended in a lane, unless it is too long."""

@@ -18,6 +18,7 @@ from vbattle_core.language import (
 from vbattle_engine.rules.pending_orders import answer_warrior
 from vbattle_engine.state import BattleRecord
 from vbattle_engine.tick import start_battle
+from vbattle_schemas import codes
 from vbattle_world.policy import Policy
 from vbattle_world.rng import mix
 from vbattle_world.views.records import open_bout
@@ -48,6 +49,9 @@ class LaneRecord(Record):
     faults: int
     variant: int  # Its number in the pool.
     kept: bool
+    # Its battles log up to this many events in case a fault makes one worth keeping, or 0.
+    standby_events: int
+    most_events: int  # Of a replay, or 0 for no limit.
     listening: bool  # Some mind reads its events.
     is_fresh: bool  # Its minds have yet to hear that it has begun.
     is_waiting: bool  # Its last requests included one for a batched mind.
@@ -118,10 +122,20 @@ def start_lane(lane: LaneRecord, number: int, battle_seed: Bits, kept: bool) -> 
     """Start a new battle in a lane, from this seed. If `kept`, its events and notes are logged."""
     battle = lane.battle
     lane.number, lane.kept, lane.faults, lane.is_fresh = number, kept, 0, True
-    start_battle(battle, battle_seed, kept or lane.listening)
+    is_on_standby = lane.standby_events > 0 and not kept and not lane.listening
+    battle.buffers.most_events = lane.standby_events if is_on_standby else lane.most_events
+    start_battle(battle, battle_seed, kept or lane.listening or is_on_standby)
     for bout in battle.viewpoints.bouts:
         seed = mix(lane.bindings[bout.index].seed, number) >> 11  # JSON holds 53 bits exactly.
         open_bout(battle.viewpoints, bout, number, seed, kept)
+
+
+def keep_if_logged(lane: LaneRecord) -> None:
+    """Keep the replay of a lane's battle after all, if it is on standby and has lost no event."""
+    buffers = lane.battle.buffers
+    is_whole = lane.listening or len(buffers.events) < lane.standby_events * codes.EVENT_WIDTH
+    if lane.standby_events > 0 and is_whole:
+        lane.kept, buffers.most_events = True, lane.most_events
 
 
 @inline

@@ -22,6 +22,7 @@ _SAMPLE = 400
 MOST_EVENTS = 4_000_000
 """A replay has fewer events than this, which take 256 MB."""
 _LEAST_SHARE_OF_EVENTS = 20_000
+_STANDBY_EVENTS = 1_000_000
 
 
 class Shard(NamedTuple):
@@ -87,6 +88,12 @@ class RunPlan:
         is_asked_for = self.tournament.replays is not None
         at_once = 1 if is_asked_for else min(self.tournament.lanes, self.replays or 1)
         return max(MOST_EVENTS // at_once, _LEAST_SHARE_OF_EVENTS)
+
+    @property
+    def standby_events(self) -> int:
+        """How many events an unkept battle logs, in case a fault makes it worth keeping."""
+        share = min(_STANDBY_EVENTS // self.tournament.lanes, self.most_events)
+        return share if self.replays else 0
 
     def shards(self, jobs: int, done: Iterable[Checkpoint] = ()) -> list[Shard]:
         """The battles that `done` does not cover, as shards for this many jobs.

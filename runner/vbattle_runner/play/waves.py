@@ -157,7 +157,7 @@ def _start(driver: DriverRecord) -> LaneRecord:
     driver.results.add()
     driver.next += 1
     driver.in_flight += 1
-    lane.battle.buffers.most_events = 0 if lane.listening else driver.most_events
+    lane.most_events = 0 if lane.listening else driver.most_events
     start_lane(lane, number, seed_for(schedule, number), is_kept(schedule, number))
     if driver.is_timed:
         driver.after_start(driver, lane)

@@ -235,6 +235,8 @@ class Checkpoint(LazyModel):
     """Saving can be slow, so most checkpoints leave this out, and an earlier one's stands."""
     has_unsaved_memory: bool = False
     """Whether a stateless mind has changed its memory, so resuming must replay every battle."""
+    first_faults: dict[str, dict[str, int]] = {}
+    """By role and kind of fault, the first battle with one, so that no later one is kept for it."""
 
 
 def gaps(
