@@ -262,6 +262,24 @@ def test_memory_lasts_from_one_pairing_to_the_next(contest, tmp_path):
     )
 
 
+def test_the_battle_of_each_kind_of_fault_is_kept_beside_the_sample(contest, tmp_path):
+    (tmp_path / "faulty.py").write_text(
+        "import vbattle\n"
+        "class Faulty(vbattle.Mind):\n"
+        "    def decide(self, view):\n"
+        "        assert view.bout.number != 6\n"
+        "        return 'fly' if view.bout.number in (3, 8) else 'rest'\n"
+    )
+    contest.connect("ann", "faulty.py", tmp_path)
+    contest.connect("bob")
+    contest.play_once(duels(replays=2, lanes=1))
+    kept = contest.battles(has_replay=True)
+    assert [battle.number for battle in kept] == [0, 3, 6, 9]
+    assert {fault.battle for fault in contest.store.faults(contest.run.key)} == {3, 6}
+    replays = [contest.store.replay(contest.run.key, *battle.key) for battle in kept]
+    assert [first_difference(replay) for replay in replays] == [None] * 4
+
+
 def test_entrants_command_the_armies_of_a_battlefield(contest):
     contest.connect("ann", "random")
     contest.connect("bob", "random")

@@ -70,7 +70,7 @@ def test_an_entrant_changes_their_alias_but_cannot_take_anothers(site):
 
 
 def test_a_mind_that_is_too_slow_is_shown_its_faults_and_departures(site):
-    run = site.start_ladder(time={"turn": 0.5, "request": 0, "bank": 0})
+    run = site.start_ladder(time={"turn": 0.5, "request": 0, "bank": 0}, replays=2)
     site.connect("Annika")
     site.connect("Zoë").accepts = lambda message: not message.get("bouts")
     (version,) = versions_once(site, run, "Zoë", lambda versions: versions[0]["faults"])
@@ -211,7 +211,7 @@ def test_the_commands_change_what_the_page_does(site):
 
 
 def test_an_entrant_hands_in_finds_a_fault_and_sees_the_next_version_apart(site, page, tmp_path):
-    site.start_ladder(replays="all")
+    site.start_ladder(replays=2)
     page.goto(site.link("Zoë"))
     mind = page.get_by_role("region", name="Connection")
     expect(mind).to_contain_text("Never connected", **SLOW)
