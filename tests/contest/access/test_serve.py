@@ -1,11 +1,14 @@
 """`vbattle contest serve`, as an organiser uses it."""
 
+import json
+import shutil
 import signal
 import socket
 import subprocess
 
 import pytest
 
+from tests.formats.inspection import SAMPLES
 from tests.support.compose import VBATTLE, fetch
 from tests.support.contest_setup import (
     StompClient,
@@ -17,9 +20,12 @@ from tests.support.contest_setup import (
 )
 from tests.support.services import installed
 from tests.support.waiting import eventually
+from vbattle_broker.transport import Inbox, connect
+from vbattle_contest.admin import entrants
 from vbattle_contest.admin.local_stack import broker_for, restart_if_dead
+from vbattle_contest.folder import Contest
 from vbattle_contest.ladder.files import LadderFiles
-from vbattle_launch.servers import ActiveMQ
+from vbattle_launch.servers import ActiveMQ, free_port
 
 
 @pytest.mark.services
@@ -81,3 +87,31 @@ def test_a_broker_that_dies_is_started_again(tmp_path, caplog):
         restart_if_dead(broker)
         with gateway_of(contest), StompClient(connection_of(contest, "ann")[0]) as ann:
             assert ann.is_logged_in and "started again" in caplog.text
+
+
+@pytest.mark.services
+def test_the_connection_files_of_the_first_release_still_work(tmp_path):
+    folder = shutil.copytree(SAMPLES / "0.1.0" / "cup", tmp_path / "cup")
+    settings = json.loads((folder / "contest.json").read_bytes())
+    settings |= {"tls_port": free_port(), "engine_port": free_port()}
+    (folder / "contest.json").write_text(json.dumps(settings))
+    contest = Contest(folder)
+    entrants.update(contest)
+    url, requests, replies = connection_of(contest, "ann-lee")
+    # As 0.1.0 wrote them.
+    assert url.startswith("stomp+ssl://ann-lee:sample-password-of-ann-lee@localhost:")
+    assert (requests, replies) == (
+        "/amq/queue/vbattle.requests.ann-lee",
+        "/topic/vbattle.replies.ann-lee",
+    )
+    with (
+        installed(broker_for, contest=contest),
+        gateway_of(contest),
+        connect(contest.broker_url) as engine,
+        StompClient(url) as ann,
+    ):
+        engine.subscribe(replies, inbox := Inbox())
+        assert ann.subscribe(requests) and ann.send(replies, b"hello")
+        assert inbox.get(10).body == b"hello"
+        engine.send(engine.destinations.requests("ann-lee"), b"turn")
+        assert ann.receives(b"turn")
