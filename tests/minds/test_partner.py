@@ -2,6 +2,7 @@
 
 import ast
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -72,7 +73,13 @@ def raid(commander, fog=False, **orange):
         "orange": {"alliance": "us", "mind": "soldier"} | helpers,
     }
     tournament = {"map": hexmap, "fog": fog, "stop": {"ticks": 400}, "factions": factions}
-    vbattle.run(tournament | {"replays": "all"}, seed=1, strict=True)
+    play_stored(tournament, seed=1)
+
+
+def play_stored(tournament, **options):
+    """A mind explains itself only in a battle that is stored."""
+    with TemporaryDirectory() as folder:
+        vbattle.run(tournament, strict=True, db=f"{folder}/results.db", **options)
 
 
 def arrivals(decisions):
@@ -116,7 +123,7 @@ def test_the_partner_counts_its_allys_losses_without_a_map(decisions):
         "orange": {"alliance": "us", "warriors": ["knight"], "mind": IDLE, "commander": "partner"},
         "blue": {"warriors": ["swordsman"], "mind": {"use": "script", "actions": ["slash"]}},
     }
-    vbattle.run({"factions": factions, "replays": "all"}, seed=1, strict=True)
+    play_stored({"factions": factions}, seed=1)
     assert decisions[-1]["ally"] == ArmyModel(fielded=[2, 0, 0], lost=[2, 0, 0])
 
 
@@ -191,7 +198,7 @@ def test_the_geometry_agrees_with_the_maps(stagger):
 
 def test_the_partner_follows_a_change_of_style():
     ally, camp_map = Builder(), experiment.FOUR_MAPS["plain, even"]
-    vbattle.run(building(camp_map, "partner"), seed=7, minds={"ally": ally}, strict=True)
+    play_stored(building(camp_map, "partner"), seed=7, minds={"ally": ally})
     assert ally.runs[0]["by style"] > 0.9
 
 

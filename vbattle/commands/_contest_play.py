@@ -22,6 +22,8 @@ def enter(
     from vbattle_broker.connection_file import read_connection
     from vbattle_contest.admin import tls_proxy
 
+    if command[0] == "--" and command[1:]:  # The parser leaves it, as it does all after FILE.
+        command = command[1:]
     with interruptible():
         asyncio.run(tls_proxy.run_behind_proxy(read_connection(connection), command, STOP_SIGNALS))
 

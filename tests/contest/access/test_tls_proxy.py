@@ -73,6 +73,7 @@ def test_a_broker_with_another_certificate_is_sent_no_password(contest, tmp_path
     [
         (["./absent"], 2, "cannot run './absent'"),
         ([sys.executable, "-c", "exit(3)"], 1, "exited with status 3"),
+        (["--", sys.executable, "-c", "exit(3)"], 1, "exited with status 3"),
     ],
 )
 def test_a_program_that_fails_is_reported(contest, command, status, complaint):

@@ -163,11 +163,10 @@ function LeadChart({ session }: SessionProps) {
   );
   const margins = leads(player.moment.value.state.tallies, teams);
   const lead = Math.max(...margins);
-  const format = (hp: number) => formatNumber(Math.abs(hp));
   return (
-    <TimeChart session={session} title="Lead in HP" series={series} format={format} isFilled>
+    <TimeChart session={session} title="Lead in HP" series={series} format={signed} isFilled>
       {lead > 0
-        ? `${formatter.value.factions(teams[margins.indexOf(lead)] ?? [])} by ${format(lead)}`
+        ? `${formatter.value.factions(teams[margins.indexOf(lead)] ?? [])} by ${formatNumber(lead)}`
         : "level"}
     </TimeChart>
   );
