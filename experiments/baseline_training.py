@@ -73,6 +73,7 @@ def trained(method: str, benchmark: str, steps: int, seed: int, folder: Path) ->
         options = example.Options(benchmark, str(weights), seed, steps)
         options = replace(options, envs=max(1, min(options.envs, steps // 64)))  # For `--quick`.
         torch.set_num_threads(1)
+        torch.set_float32_matmul_precision("highest")  # An earlier MAPPO will have lowered it.
         started, outcomes = time.process_time(), {}
 
         def log(done: int, latest: np.ndarray) -> None:

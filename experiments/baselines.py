@@ -30,8 +30,10 @@ MINDS = ("random", "fencer", "novice", "soldier", "veteran")
 LEARNERS = ("IQL", "MAPPO")
 BENCHMARKS = {
     "duel-v2": Benchmark("veteran"),
-    "skirmish-3v3-v2": Benchmark("veteran", steps={MASK_ONLY_MAPPO: 2_000_000, "MAPPO": 8_000_000}),
-    "flag-8v8-v2": Benchmark("veteran"),
+    "skirmish-3v3-v2": Benchmark(
+        "veteran", steps={MASK_ONLY_MAPPO: 2_000_000, "IQL": 200_000, "MAPPO": 8_000_000}
+    ),
+    "flag-8v8-v2": Benchmark("veteran", steps={MASK_ONLY_MAPPO: 1_000_000}),
     "battle-80v80-v2": Benchmark("veteran", 128),
     "duel-v1": Benchmark("fencer"),
     "skirmish-3v3-v1": Benchmark("novice", steps={"IQL": 200_000}),
@@ -109,7 +111,7 @@ def draw_curves(name: str, runs: dict[str, list], path: Path) -> None:
         for run in seeds:
             panel.plot([steps for steps, _ in run.curve], [rate for _, rate in run.curve])
         seconds = fmean(run.seconds for run in seeds)
-        panel.set(title=f"{method}: {seconds:.0f} s of CPU time", xlabel="Steps", ylim=(0, 1))
+        panel.set(title=f"{method}: {seconds:.0f} CPU s", xlabel="Steps", ylim=(0, 1))
         panel.set_xlim(left=0)
         panel.xaxis.set_major_formatter(EngFormatter(sep=""))
         panel.grid(alpha=0.3)
