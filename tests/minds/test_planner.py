@@ -110,14 +110,27 @@ def test_the_planner_infers_and_wins_each_kind_of_mission(tmp_path, mission, sce
     assert all(plan.phases for plan in Recorded.plans)
 
 
-def test_reinforcements_are_bought_and_given_orders(tmp_path):
+def test_reinforcements_are_bought_and_join_the_platoons(tmp_path):
     play(tmp_path, "flag", {"swap_sides": False})
     recruits = {warrior for warrior, tick in Recorded.arrivals.items() if tick > 0}
     assert 5 < len(recruits) <= sum(order.verb == "recruit" for order in Recorded.orders)
-    assert recruits <= {order.to for order in Recorded.orders}
     plan = Recorded.plans[-1]
     in_time = {warrior for warrior in recruits if Recorded.arrivals[warrior] <= plan.made}
     assert set() < in_time <= set().union(*plan.groups.values())
+
+
+def test_in_a_race_for_a_place_no_order_holds_anyone_back(tmp_path):
+    play(tmp_path, "flag", {"swap_sides": False})
+    tasks = [task for plan in Recorded.plans for phase in plan.phases for task in phase.tasks]
+    assert {"move", "assault"} <= {task.verb for task in tasks}
+    assert {order.verb for order in Recorded.orders} == {"recruit", "wait"}
+
+
+def test_with_no_race_the_company_and_its_recruits_are_led_to_the_place(tmp_path):
+    play(tmp_path, "flag", {"swap_sides": False, "sides.1.objective": "kill", "stop.ticks": 40})
+    in_time = {warrior for warrior, tick in Recorded.arrivals.items() if tick <= 30}
+    assert any(Recorded.arrivals[warrior] > 0 for warrior in in_time)
+    assert in_time <= {order.to for order in Recorded.orders if order.verb in ("move", "hold")}
 
 
 def test_a_squad_with_its_own_commander_is_ordered_as_a_whole(tmp_path):

@@ -132,6 +132,8 @@ class MoveDrill(Drill):
             return self._guard(context, task.leg.route)
         if task.site.way:
             return self._approach_way(context)
+        if situation.is_race and task.site is situation.objective:
+            return self._release()
         orders = self._gather(context, task.site, task.leg.route)
         if not situation.guarded and situation.mission != "reconnoitre":
             orders |= self._halt_those_ahead(context)
@@ -194,7 +196,7 @@ class SmokeDrill(Drill):
 
 
 class AssaultDrill(Drill):
-    """An attack: a rush through a narrow way, or an advance in line over open ground."""
+    """An attack: a rush through a narrow way or in a race, or else an advance in line."""
 
     def member_orders(self, context: TickContext) -> MemberOrders:
         task, front = self.task, context.front(self.task.site)
@@ -203,6 +205,9 @@ class AssaultDrill(Drill):
             threshold = min(front.steps.get(cell, 0) for cell in task.leg.way)
             self.urgent = 2 * sum(each < threshold for each in steps) >= len(steps)
             self.done |= self.urgent
+            return self._release()
+        if self._situation.is_race:
+            self.done = True
             return self._release()
         line = max(front.line - _BOUND, _STANDOFF)
         self.urgent = front.in_sight and min(steps) <= _STANDOFF
@@ -234,7 +239,7 @@ class SupportDrill(AssaultDrill):
     def member_orders(self, context: TickContext) -> MemberOrders:
         self.done = True
         assaults = [t for t in context.tasks if t.site is self.task.site and t.verb == "assault"]
-        if self.task.leg.way or not assaults:
+        if self.task.leg.way or self._situation.is_race or not assaults:
             return self._release()
         return self._line_up(context, max(context.front(self.task.site).line - _BOUND, _STANDOFF))
 

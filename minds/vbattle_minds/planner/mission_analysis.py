@@ -48,6 +48,13 @@ def infer_mission(view: UnitView) -> Mission:
     return "secure"
 
 
+def _has_rival(view: UnitView) -> bool:
+    """Whether the side and an enemy would each win by holding the same place."""
+    objectives = [view.objective, *[side.objective for side in view.sides if side.hostile]]
+    wants = [each.kind == "hold" and each.place == view.objective.place for each in objectives]
+    return wants[0] and any(wants[1:])
+
+
 class MissionAnalysis:
     """One analysis of a mission, which leaves the result to plan for in `situation`.
 
@@ -78,6 +85,7 @@ class MissionAnalysis:
         objective = self._objective(last)
         self.situation = Situation(mission, objective, [objective])
         self.situation.is_wary = self._caution > 0
+        self.situation.is_race = mission == "secure" and _has_rival(view)
         self.situation.known_enemies = {each.id for each in known}
         if mission in ("defend", "survive", "secure") and not objective.resistance:
             self._lay_out_defence()

@@ -82,6 +82,7 @@ class PlannerState:
         self._terrain = TerrainQueries(view, view.map)
         self._own_units = {each.id for each in view.bout.views}
         self._given: dict[SquadMember | Squad, MemberOrder] = {}
+        self._ordered: set[SquadMember | Squad] = set()  # All who have ever had an order.
         self._context: TickContext | None = None
         self._plans = self._due = 0
         self.operation = self._plan(f"the mission is to {self._mission}", self._analyse(None))
@@ -148,9 +149,13 @@ class PlannerState:
                 recipients = {squad: (squad.unit, squad.members[-1])}
             for recipient, (actor, member) in recipients.items():
                 order = member_orders.get(member) or self._given.get(recipient) or ("cover", ())
-                if order != self._given.get(recipient):
-                    self._given[recipient] = order
+                # A warrior with no orders already attacks as it sees fit. To tell it so would only
+                # restart its wait for the ally in front, and a tick can decide a race.
+                is_free = recipient is member and recipient not in self._ordered
+                if order != (("attack", ()) if is_free else self._given.get(recipient)):
+                    self._ordered.add(recipient)
                     orders.append(Order(order[0], cells=order[1], to=actor))
+                self._given[recipient] = order
         return orders
 
 

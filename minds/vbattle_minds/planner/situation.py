@@ -54,6 +54,8 @@ class Situation:
     """The ids of the enemies that the plan takes into account."""
     is_wary: bool = False
     """Whether a march goes out of its way to keep from under fire."""
+    is_race: bool = False
+    """Whether an enemy is out to hold the same place, so that there is no time to keep a line."""
     guarded: list[Site] = field(default_factory=list)
     """The sites that must be secured besides the objective."""
 
