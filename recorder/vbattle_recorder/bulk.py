@@ -1,15 +1,27 @@
 """Writing and reading many rows of numbers as arrays, in the quickest way that a database has."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
-from sqlalchemy import BigInteger, Connection, Double, Select, Table, Text, cast, func, select
+from sqlalchemy import (
+    BigInteger,
+    Connection,
+    Double,
+    Executable,
+    Select,
+    Table,
+    Text,
+    cast,
+    func,
+    select,
+)
 
+from vbattle_recorder.integer_text import parse_integers
 from vbattle_schemas.errors import VBattleError
 
 Values = NDArray[Any] | int
@@ -52,21 +64,33 @@ def insert_arrays(connection: Connection, table: Table, columns: Sequence[Values
         _insert_literal(driver, target, np.stack(arrays).T)
 
 
-def read_arrays(connection: Connection, query: Select[Any]) -> NDArray[np.int64]:
+def read_arrays(
+    connection: Connection, query: Select[Any], parameters: Mapping[str, Any] | None = None
+) -> NDArray[np.int64]:
     """Each column of a query that gives only integers. The rows are in no particular order.
 
     The database joins each column into one text, as a driver would make an object of each value.
     """
+    joined = _joined(query, connection.dialect.name)
+    size, *texts = connection.execute(joined, parameters).one()
+    arrays = np.empty((len(texts), size), np.int64)
+    for text, array in zip(texts, arrays, strict=True):
+        if not parse_integers(text.encode() if isinstance(text, str) else text or b"", array):
+            raise VBattleError(
+                "the database holds something else where an integer belongs, or it cut an answer "
+                "short: if it is MySQL, raise its group_concat_max_len"
+            )
+    return arrays
+
+
+@lru_cache(16)
+def _joined(query: Select[Any], dialect: str) -> Executable:
     columns = query.subquery().columns
-    if connection.dialect.name == "postgresql":
+    if dialect == "postgresql":
         joined = [func.string_agg(cast(column, Text), ",") for column in columns]
     else:
         joined = [func.group_concat(column) for column in columns]
-    size, *texts = connection.execute(select(func.count(), *joined)).one()
-    arrays = [np.fromstring(text or "", np.int64, sep=",") for text in texts]
-    if any(len(array) != size for array in arrays):
-        raise VBattleError("the database cut an answer short: raise its group_concat_max_len")
-    return np.array(arrays)
+    return select(func.count(), *joined)
 
 
 def _copy(driver: Any, target: str, arrays: Sequence[NDArray[Any]], kinds: list[str]) -> None:

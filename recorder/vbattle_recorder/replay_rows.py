@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, Row, func, null, select
+from sqlalchemy import Connection, Row, bindparam, func, null, select
 
 from vbattle_recorder.bulk import MOST_ROWS, insert_arrays, read_arrays
 from vbattle_recorder.event_arrays import EventArrays, in_groups
@@ -73,17 +74,6 @@ def find_replays(
     return {row.number: row for row in connection.execute(query)}
 
 
-def in_parts(rows: Sequence[Row[Any]]) -> Iterator[Sequence[Row[Any]]]:
-    """Rows of `replays`, in parts whose events one query can read. A long battle is alone."""
-    first = size = 0
-    for index, row in enumerate(rows):
-        if index > first and size + row.events > MOST_ROWS:
-            yield rows[first:index]
-            first, size = index, 0
-        size += row.events
-    yield rows[first:]
-
-
 class ReplayLoader:
     """A reader of one run's replays, which shares each setup among them.
 
@@ -94,6 +84,27 @@ class ReplayLoader:
         self._run = run
         self._kinds = None if KINDS.keys() <= set(kinds) else sorted(kinds)
         self._setups: dict[int, Setup] = {}
+        table = coded_events.c
+        self._query = select(*list(table)[2:]).where(
+            table.run_id == bindparam("run_id"),
+            table.series == bindparam("series"),
+            table.number.in_(bindparam("numbers", expanding=True)),
+            table.position.between(bindparam("first"), bindparam("last")),
+        )
+        # A large answer takes fresh pages from the system each time, and overflows the cache.
+        self._part_size = MOST_ROWS // 8
+        if self._kinds is not None:
+            self._query, self._part_size = self._query.where(table.kind.in_(self._kinds)), MOST_ROWS
+
+    def in_parts(self, rows: Sequence[Row[Any]]) -> Iterator[Sequence[Row[Any]]]:
+        """Rows of `replays`, in parts whose events one query reads. A long battle is alone."""
+        first = size = 0
+        for index, row in enumerate(rows):
+            if index > first and size + row.events > self._part_size:
+                yield rows[first:index]
+                first, size = index, 0
+            size += row.events
+        yield rows[first:]
 
     def load(
         self, connection: Connection, run_id: int, series: int, rows: Sequence[Row[Any]]
@@ -123,21 +134,21 @@ class ReplayLoader:
         self, connection: Connection, run_id: int, series: int, rows: Sequence[Row[Any]]
     ) -> dict[int, NDArray[np.int32]]:
         counts = {row.number: row.events for row in rows}
-        numbers, table = sorted(counts), coded_events.c
-        query = select(*list(table)[2:]).where(
-            table.run_id == run_id, table.series == series, table.number.in_(numbers)
-        )
-        if self._kinds is not None:
-            query = query.where(table.kind.in_(self._kinds))
+        numbers = sorted(counts)
+        battles = {"run_id": run_id, "series": series, "numbers": numbers}
         events = np.empty((sum(counts.values()), EVENT_WIDTH), np.int32)
         sizes = np.zeros(len(numbers), np.int64)
         for first in range(0, max(counts.values()), MOST_ROWS):  # Twice only for a lone battle.
-            some = table.position.between(first, first + MOST_ROWS - 1)
-            read = read_arrays(connection, query.where(some))
+            positions = {"first": first, "last": first + MOST_ROWS - 1}
+            read = read_arrays(connection, self._query, battles | positions)
             order = np.argsort(read[0] << 32 | read[1], kind="stable")
-            events[sizes.sum() :][: len(order)] = read[2:, order].T
+            part = events[sizes.sum() :][: len(order)]
+            part[:] = read[2:].T
+            if (order[1:] < order[:-1]).any():
+                part[:] = part[order]
             sizes += np.bincount(np.searchsorted(numbers, read[0]), minlength=len(numbers))
-        return dict(zip(numbers, np.split(events, np.cumsum(sizes)), strict=False))
+        bounds = pairwise([0, *np.cumsum(sizes).tolist()])
+        return {number: events[slice(*each)] for number, each in zip(numbers, bounds, strict=True)}
 
 
 def parse_notes(notes: list[Any]) -> list[Note]:

@@ -18,7 +18,7 @@ from vbattle_recorder.errors import TryAgainError
 from vbattle_recorder.inserts import storable
 from vbattle_recorder.paging import read_match, read_scoreboard
 from vbattle_recorder.queries import clamp
-from vbattle_recorder.replay_rows import ReplayLoader, find_replays, in_parts, update_statistics
+from vbattle_recorder.replay_rows import ReplayLoader, find_replays, update_statistics
 from vbattle_recorder.write_batch import is_stored, store_batch, store_faults
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.events import KINDS
@@ -248,7 +248,7 @@ class Store:
                 for number in numbers:
                     if number not in found:
                         raise NotFoundError(self._why_no_replay(run, series, number))
-                for part in in_parts([found[number] for number in numbers]):
+                for part in loader.in_parts([found[number] for number in numbers]):
                     with self._reading(run) as (connection, run_id):
                         loaded = loader.load(connection, run_id, series, part)
                     yield from loaded
