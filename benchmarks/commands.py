@@ -7,16 +7,29 @@ release's environment, it also times three commands on a tiny input, there and h
 import json
 import sys
 from functools import partial
+from importlib.resources import files
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import yaml
 
 from benchmarks.common import Figures, measure, medians, report, with_ratios
 from benchmarks.scaling import inputs
 
 RELEASES = [each for each in sys.argv[1:] if each != "--json"]
 TINY = ("run duel", "run duel --battles 10", "report", "check duel")
+LEAGUES = {
+    "": (True, False),
+    ", sides swapped": (True, True),
+    ", one warrior": (False, False),
+}
+"""Whether each faction has a warrior of its own, and whether sides are swapped."""
 RATIOS = {
-    "ratio: 100 factions to 10": ("100,000 duels of 100 factions", "100,000 duels of 10 factions"),
+    **{
+        f"ratio: 100 factions to 10{kind}": (f"100 factions{kind}", f"10 factions{kind}")
+        for kind in LEAGUES
+    },
     "ratio: verify to run, duels": ("verify 20,000 duels", "run 20,000 duels"),
     "ratio: verify to run, melee": ("verify melee", "run melee"),
 }
@@ -26,13 +39,22 @@ def seconds(words: str, folder: str, python: str = sys.executable) -> float:
     return measure([python, "-m", "vbattle", *words.split()], Path(folder)).cpu_seconds
 
 
+def league(factions: int, own_warriors: bool, swap_sides: bool) -> inputs.Fields:
+    """100,000 round-robin duels. Warriors differ only in name, so the fighting is the same."""
+    fields = inputs.league(factions, 100_000, swap_sides=swap_sides, replays=None)
+    if own_warriors:
+        duellist = yaml.safe_load((files("vbattle") / "bundled/warriors/duellist.yaml").read_text())
+        for name, faction in fields["factions"].items():
+            faction["warriors"] = [duellist | {"name": f"duellist of {name}"}]
+    return fields
+
+
 def one_round() -> Figures:
     figures = {}
-    for factions in (10, 100):
+    for (kind, options), factions in product(LEAGUES.items(), (10, 100)):
         with TemporaryDirectory() as folder:
-            fields = inputs.league(factions, 100_000, swap_sides=False, replays=None)
-            Path(folder, "league.json").write_text(json.dumps(fields))
-            figures[f"100,000 duels of {factions} factions"] = seconds("run league.json", folder)
+            Path(folder, "league.json").write_text(json.dumps(league(factions, *options)))
+            figures[f"{factions} factions{kind}"] = seconds("run league.json", folder)
     runs = {"20,000 duels": "duel --battles 20000 --set replays=all", "melee": "melee"}
     for name, words in runs.items():
         with TemporaryDirectory() as folder:

@@ -29,7 +29,8 @@ class OutcomeCounts:
         pass
 
     def write(self, batch: Batch) -> None:
-        for _, lineup, winners, losers, battles in tally_rows(batch.results, _ONE_BLOCK).tolist():
+        columns = tally_rows(batch.results, _ONE_BLOCK).T.tolist()
+        for _, lineup, winners, losers, battles in zip(*columns, strict=True):
             self._battles[batch.series, batch.lineups[lineup], winners, losers] += battles
         self.add((), batch.faults)
 

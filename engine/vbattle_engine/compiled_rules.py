@@ -13,6 +13,8 @@ from vbattle_schemas import codes
 from vbattle_world.hexgrid.compiled_map import CompiledMap, int_array
 from vbattle_world.setup.compiled_setup import CompiledSetup
 
+_RESULTS = ("win", "loss", "draw")
+
 
 @internal
 def rules_of(compiled: CompiledSetup) -> "CompiledRules":
@@ -88,7 +90,8 @@ class CompiledRules(Face):
 
     def _weights(self, reward: Any) -> RewardWeights:
         weights = new(self.memory.pool, RewardWeights)
-        weights.shaped = any(reward.model_dump(exclude={"win", "loss", "draw"}).values())
+        shaping = [weight for term, weight in vars(reward).items() if term not in _RESULTS]
+        weights.shaped = any(shaping)
         weights.win, weights.loss, weights.draw = reward.win, reward.loss, reward.draw
         weights.damage_dealt, weights.damage_taken = reward.damage_dealt, reward.damage_taken
         weights.healing, weights.kill, weights.death = reward.healing, reward.kill, reward.death

@@ -9,9 +9,11 @@ from tests.support.runs import BRAWLER, tournament, vbattle_command, write
 from tests.support.simulated_run import BatchList
 from vbattle_runner.play import lane_builder, setup_cache
 from vbattle_runner.play.lane import Lane
+from vbattle_runner.tournament import setup_builder
 from vbattle_runner.tournament.loader import load_tournament
 from vbattle_runner.tournament.setup_builder import build_setup
 from vbattle_runner.tournament_runner import TournamentRunner
+from vbattle_world.setup import compiler
 
 MOAT = {
     "grid": "1 . x . 2\n 1 . x . 2",
@@ -79,10 +81,47 @@ def test_a_mind_is_told_the_names_in_its_own_battle():
 def test_a_setup_is_built_for_each_pair_of_armies_and_a_lane_for_each_lineup(monkeypatch):
     fields = league(*["random"] * 20, battles=3 * 380)
     fields["factions"]["a"]["warriors"] = [BRAWLER | {"hp": 20}]
-    setups = counting(monkeypatch, setup_cache, "build_setup")
+    setups = counting(monkeypatch, compiler, "CompiledSetup")
     lanes = counting(monkeypatch, lane_builder, "Lane")
     vbattle.run(fields)
     assert (len(setups), len(lanes)) == (3, 380)
+
+
+def unlike_armies(**fields):
+    """Armies of different sizes, some with warriors in common, and some with units or a shop."""
+    fields = league(*["random"] * 5, battles=20, **fields)
+    giant, archer = BRAWLER | {"name": "giant", "hp": 40}, "archer"
+    armies = [
+        {"warriors": [giant]},
+        {"warriors": [BRAWLER | {"hp": 20}, giant]},
+        {"units": [{"name": "wing", "warriors": [archer, BRAWLER]}]},
+        {"warriors": [archer], "reinforcements": {"warriors": [giant], "points": 10, "limit": 1}},
+        {"warriors": [BRAWLER]},
+    ]
+    for name, army in zip("abcde", armies, strict=True):
+        fields["factions"][name] = army | {"mind": "random"}
+    return fields
+
+
+@pytest.mark.parametrize("fields", [{}, {"map": {"grid": "1 1 . 2 2\n 1 1 . 2 2"}}])
+def test_shared_armies_and_profiles_change_no_battle_and_no_replay(fields, monkeypatch):
+    fields = unlike_armies(stop={"ticks": 200}, **fields)
+    digest, batches = played(fields)
+    monkeypatch.setattr(setup_builder, "_MOST_ARMIES", 0)
+    monkeypatch.setattr(compiler, "_MOST_PROFILES", 0)
+    unshared_digest, unshared = played(fields)
+    assert digest == unshared_digest
+    assert len(batches.replays) == 20
+    assert [each.setup for each in batches.replays] == [each.setup for each in unshared.replays]
+
+
+def test_an_army_is_built_for_each_side_and_not_for_each_pair(monkeypatch):
+    fields = league(*["random"] * 20, battles=380)
+    for hp, faction in enumerate(fields["factions"].values(), 10):
+        faction["warriors"] = [BRAWLER | {"hp": hp}]
+    seats = counting(monkeypatch, setup_builder._Army, "numbered")
+    vbattle.run(fields)
+    assert len(seats) == 2 * 2 * 20  # Once to be validated, and once to be played.
 
 
 def test_with_more_lineups_than_room_the_first_keep_their_lanes(monkeypatch):

@@ -6,7 +6,7 @@ from typing import Any
 
 from vbattle_runner.play.schedule import Lineup
 from vbattle_runner.tournament.loader import LoadedTournament
-from vbattle_runner.tournament.setup_builder import build_setup
+from vbattle_runner.tournament.setup_builder import SetupBuilder
 from vbattle_schemas.files.tournament import Tournament
 from vbattle_world.setup.compiled_setup import CompiledSetup
 from vbattle_world.setup.compiler import SetupCompiler
@@ -22,6 +22,7 @@ class SetupCache(threading.local):
 
     def __init__(self) -> None:
         self._compiler = SetupCompiler()
+        self._builder: SetupBuilder | None = None
         self._first_alike: list[int] = []
         self._compiled: dict[Lineup, CompiledSetup] = {}
 
@@ -38,7 +39,8 @@ class SetupCache(threading.local):
         if compiled is None:
             if len(self._compiled) >= _MOST_KEPT:
                 self._compiled.popitem()  # The latest, as lineups come round in turn.
-            compiled = self._compiler.compile(build_setup(loaded, lineup).setup)
+            builder = self._builder = self._builder or SetupBuilder(loaded)
+            compiled = self._compiler.compile(builder.build(lineup).setup)
             self._compiled[key] = compiled
         return compiled if compiled.factions == factions else compiled.renamed(factions)
 

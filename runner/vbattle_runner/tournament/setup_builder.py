@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from typing import Any, NoReturn
 
 from vbattle_runner.tournament.loader import LoadedTournament, Origin
@@ -12,6 +13,8 @@ from vbattle_schemas.files.changes import Change
 from vbattle_schemas.files.warrior import Warrior
 from vbattle_schemas.reading import Loc, suggest
 from vbattle_schemas.reading.document import InvalidDocumentError, Problem
+
+_MOST_ARMIES = 2048
 
 
 @dataclass(frozen=True)
@@ -34,11 +37,8 @@ class SetupWithRoles:
 
 
 def build_setup(loaded: LoadedTournament, lineup: tuple[int, ...]) -> SetupWithRoles:
-    """Build the battle in which these factions, by index, play the sides in order.
-
-    Raises InputError for an army, place or change that does not fit.
-    """
-    return _SetupBuilder(loaded).build(lineup)
+    """One battle, as `SetupBuilder.build` gives it."""
+    return SetupBuilder(loaded).build(lineup)
 
 
 def army_of(faction: Faction, side: Side) -> Side:
@@ -54,44 +54,18 @@ def refuse(origin: Origin, loc: Loc, message: str) -> NoReturn:
     raise InvalidDocumentError(Problem(origin.where(loc), loc, message))
 
 
-class _SetupBuilder:
-    """The parts of a setup, gathered side by side.
-
-    Units are numbered from 0 here, and moved up past the seats once those are all counted.
-    """
+class SetupBuilder:
+    """A builder of one tournament's setups, which share the parts that they have in common."""
 
     def __init__(self, loaded: LoadedTournament) -> None:
-        self._loaded = loaded
-        self._tournament = loaded.tournament
-        self._profiles: list[Warrior] = []
-        self._sides: list[SideSeat] = []
-        self._seats: list[dict[str, Any]] = []
-        self._units: list[UnitSeat] = []
-        self._roles: dict[tuple[int, str], MindRole] = {}
-        self._teams: dict[str | int, int] = {}
-
-    def build(self, lineup: tuple[int, ...]) -> SetupWithRoles:
-        tournament = self._tournament
-        factions = list(tournament.factions.items())
-        for index in lineup:
-            self._add_side(*factions[index])
-        if len(self._teams) == 1:
-            names = " and ".join(side.faction for side in self._sides)
-            refuse(self._loaded, ("factions",), f"{names} are all allies, so they have no enemy.")
-        for index, change in enumerate(tournament.changes):
-            self._check_change(change, ("changes", index))
-        shift = len(self._seats)
-        self._number_duplicate_names()
-        setup = Setup(
-            profiles=self._profiles,
-            sides=[side.model_copy(update={"unit": side.unit + shift}) for side in self._sides],
-            seats=[Seat(**seat | {"unit": seat["unit"] + shift}) for seat in self._seats],
-            units=[
-                unit
-                if unit.parent is None
-                else unit.model_copy(update={"parent": unit.parent + shift})
-                for unit in self._units
-            ],
+        self._loaded, tournament = loaded, loaded.tournament
+        self._army = lru_cache(_MOST_ARMIES)(partial(_Army, loaded))
+        self._numbered = lru_cache(_MOST_ARMIES)(_Army.numbered)
+        self._without_armies = Setup(
+            profiles=[],
+            sides=[],
+            seats=[],
+            units=[],
             stop=tournament.stop,
             map=tournament.map,
             changes=tournament.changes,
@@ -102,13 +76,88 @@ class _SetupBuilder:
             delay=tournament.delay,
             layout=tournament.layout,
         )
-        return SetupWithRoles(setup, self._roles)
 
-    def _add_side(self, name: str, faction: Faction) -> None:
-        tournament = self._tournament
-        side = len(self._sides)
-        scenario = tournament.sides[side] if tournament.sides else Side()
-        self._name, self._faction = name, faction
+    def build(self, lineup: tuple[int, ...]) -> SetupWithRoles:
+        """Build the battle in which these factions, by index, play the sides in order.
+
+        Raises InputError for an army, place or change that does not fit.
+        """
+        armies, seat_count = [], 0
+        for side, faction in enumerate(lineup):
+            armies.append(army := self._army(faction, side, seat_count))
+            seat_count += army.size
+        profiles: list[Warrior] = []
+        teams: dict[str | int, int] = {}
+        sides: list[SideSeat] = []
+        seats: list[Seat] = []
+        units: list[UnitSeat] = []
+        roles: dict[tuple[int, str], MindRole] = {}
+        for army in armies:
+            numbers = tuple([_number_in(profiles, warrior) for warrior in army.profiles])
+            team = teams.setdefault(army.alliance, len(teams))
+            own_side, own_seats, own_units = self._numbered(
+                army, seat_count + len(units), numbers, team
+            )
+            sides.append(own_side)
+            seats += own_seats
+            units += own_units
+            roles |= army.roles
+        if len(teams) == 1:
+            names = " and ".join(side.faction for side in sides)
+            refuse(self._loaded, ("factions",), f"{names} are all allies, so they have no enemy.")
+        for index, change in enumerate(self._without_armies.changes):
+            _check_change(self._loaded, change, len(sides), ("changes", index))
+        parts = {"profiles": profiles, "sides": sides, "seats": seats, "units": units}
+        return SetupWithRoles(self._without_armies.model_copy(update=parts), roles)
+
+
+class _Army:
+    """What one faction brings to one side, whoever its enemies are.
+
+    Its units and profiles are numbered from 0, until `numbered` fits them into a setup.
+    """
+
+    def __init__(
+        self, loaded: LoadedTournament, faction: int, side: int, earlier_seats: int
+    ) -> None:
+        self._loaded, self._tournament = loaded, loaded.tournament
+        self._name, self._faction = list(loaded.tournament.factions.items())[faction]
+        self._side, self._most_seats = side, MAX_WARRIORS - earlier_seats
+        self._seats: list[dict[str, Any]] = []
+        self._units: list[UnitSeat] = []
+        self.profiles: list[Warrior] = []
+        self.roles: dict[tuple[int, str], MindRole] = {}
+        scenario = self._tournament.sides[side] if self._tournament.sides else Side()
+        self.alliance = self._faction.alliance or scenario.alliance or side
+        self._side_seat = self._gather(scenario)
+        self._number_duplicate_names()
+        self.size = len(self._seats)
+
+    def numbered(
+        self, top_unit: int, profiles: tuple[int, ...], team: int
+    ) -> tuple[SideSeat, list[Seat], list[UnitSeat]]:
+        """Its parts of a setup in which its top unit, profiles and team have these numbers."""
+
+        def in_setup(own: list[int]) -> dict[str, list[int]]:
+            return {"profiles": [profiles[index] for index in own]}
+
+        shop = self._side_seat.shop
+        shop = shop and shop.model_copy(update=in_setup(shop.profiles))
+        side = self._side_seat.model_copy(update={"team": team, "unit": top_unit, "shop": shop})
+        seats = [
+            Seat(**seat | {"unit": top_unit + seat["unit"]} | in_setup(seat["profiles"]))
+            for seat in self._seats
+        ]
+        units = [
+            unit
+            if unit.parent is None
+            else unit.model_copy(update={"parent": top_unit + unit.parent})
+            for unit in self._units
+        ]
+        return side, seats, units
+
+    def _gather(self, scenario: Side) -> SideSeat:
+        tournament, side, name, faction = self._tournament, self._side, self._name, self._faction
         self._reward = faction.reward or scenario.reward or Reward()
         faction_loc: Loc = ("factions", name)
         side_loc: Loc = ("sides", side)
@@ -116,11 +165,11 @@ class _SetupBuilder:
         army, loc = (faction, faction_loc) if has_army else (scenario, side_loc)
         recruits = faction.reinforcements or scenario.reinforcements
         zone = faction.zone or scenario.zone
-        self._check_place(zone, (*(faction_loc if faction.zone else side_loc), "zone"))
+        _check_place(self._loaded, zone, (*(faction_loc if faction.zone else side_loc), "zone"))
         if tournament.map and not zone and side < len(tournament.map.starts):
             zone = tournament.map.starts[side]
 
-        first_seat, top_unit = len(self._seats), len(self._units)
+        top_unit = 0
         commander = buyer = None
         if faction.commander:
             commander = buyer = self._role(faction.commander, (*faction_loc, "commander"))
@@ -128,15 +177,15 @@ class _SetupBuilder:
             buyer = self._role(faction.mind, (*faction_loc, "mind"))
         self._add_unit(name, None, zone, buyer)
         self._add_members(army, top_unit, commander, loc)
-        if len(self._seats) == first_seat:
+        if not self._seats:
             refuse(self._loaded, faction_loc, "has no warriors.")
-        leaders = sum(seat.get("leader", False) for seat in self._seats[first_seat:])
+        leaders = sum(seat.get("leader", False) for seat in self._seats)
         if leaders > 1:
             refuse(self._loaded, loc, "has more than one leader.")
 
         shop = None
         if recruits:
-            profiles = [self._profile(warrior) for warrior in recruits.warriors]
+            profiles = [_number_in(self.profiles, warrior) for warrior in recruits.warriors]
             if len({warrior.name for warrior in recruits.warriors}) < len(set(profiles)):
                 place = (*(faction_loc if faction.reinforcements else side_loc), "reinforcements")
                 refuse(self._loaded, place, "are bought by name, so each needs a name of its own.")
@@ -144,23 +193,15 @@ class _SetupBuilder:
             shop = Shop(profiles=profiles, points=points, income=income, every=every)
             reserve = Group(pool=recruits.warriors, count=recruits.limit, name="reinforcement")
             self._add_group(reserve, top_unit, faction_loc, reserve=True)
-        alliance = faction.alliance or scenario.alliance or side
-        self._sides.append(
-            SideSeat(
-                faction=name,
-                team=self._teams.setdefault(alliance, len(self._teams)),
-                unit=top_unit,
-                objective=self._objective(scenario, bool(leaders)),
-                shop=shop,
-            )
-        )
+        objective = self._objective(scenario, bool(leaders))
+        return SideSeat(faction=name, team=0, unit=top_unit, objective=objective, shop=shop)
 
     def _add_members(self, army: Side | Unit, unit: int, commander: str | None, loc: Loc) -> None:
         for index, group in enumerate(army.warriors):
             self._add_group(group, unit, (*loc, "warriors", index))
         for index, subunit in enumerate(army.units):
             place = (*loc, "units", index)
-            self._check_place(subunit.zone, (*place, "zone"))
+            _check_place(self._loaded, subunit.zone, (*place, "zone"))
             mind = commander
             if subunit.commander:
                 mind = self._role(subunit.commander, (*place, "commander"))
@@ -168,23 +209,23 @@ class _SetupBuilder:
             self._add_members(subunit, len(self._units) - 1, mind, place)
 
     def _add_unit(self, name: str, parent: int | None, zone: str | None, mind: str | None) -> None:
-        side = len(self._sides)
-        reaction = self._roles[side, mind].spec.reaction if mind else 0
+        side = self._side
+        reaction = self.roles[side, mind].spec.reaction if mind else 0
         self._units.append(
             UnitSeat(name=name, side=side, parent=parent, zone=zone, mind=mind, reaction=reaction)
         )
 
     def _add_group(self, group: Group, unit: int, loc: Loc, reserve: bool = False) -> None:
-        if len(self._seats) + group.count > MAX_WARRIORS:
+        if len(self._seats) + group.count > self._most_seats:
             refuse(self._loaded, loc, f"a battle holds at most {MAX_WARRIORS:,} warriors.")
         faction_mind = ("factions", self._name, "mind")
         name = group.name or " or ".join(warrior.name for warrior in group.candidates)[:100]
         seat = {
             "name": name,
             "group": name,
-            "side": len(self._sides),
+            "side": self._side,
             "unit": unit,
-            "profiles": [self._profile(warrior) for warrior in group.candidates],
+            "profiles": [_number_in(self.profiles, warrior) for warrior in group.candidates],
             "leader": group.leader,
             "reserve": reserve,
             "at": group.at if self._tournament.map else None,
@@ -199,54 +240,59 @@ class _SetupBuilder:
     def _objective(self, scenario: Side, has_leader: bool) -> Objective:
         owners: list[tuple[Objective | None, Loc]] = [
             (self._faction.objective, ("factions", self._name, "objective")),
-            (scenario.objective, ("sides", len(self._sides), "objective")),
+            (scenario.objective, ("sides", self._side, "objective")),
             (self._tournament.objective, ("objective",)),
         ]
         objective, loc = next(((each, loc) for each, loc in owners if each), (Objective(), ()))
-        self._check_place(objective.place, (*loc, "place"))
+        _check_place(self._loaded, objective.place, (*loc, "place"))
         if objective.kind in ("escort", "protect") and not has_leader:
             refuse(self._loaded, loc, f"{self._name} needs a warrior with 'leader: true' for this.")
         return objective
 
-    def _check_place(self, place: str | None, loc: Loc) -> None:
-        hexmap = self._tournament.map
-        if place is not None and hexmap is None:
-            refuse(self._loaded, loc, f"names the place '{place}', but there is no map.")
-        if place is not None and hexmap is not None and place not in hexmap.places:
-            hint = suggest(place, hexmap.places) or f" It has: {', '.join(hexmap.places)}."
-            refuse(self._loaded, loc, f"the map has no place '{place}'.{hint}")
-
-    def _check_change(self, change: Change, loc: Loc) -> None:
-        hexmap = self._tournament.map
-        if hexmap is None:
-            refuse(self._loaded, loc, "changes the map, but there is no map.")
-        for place in change.place:
-            self._check_place(place, (*loc, "place"))
-        for index, cell in enumerate(change.cells):
-            if cell not in hexmap.cells:
-                refuse(self._loaded, (*loc, "cells", index), f"the map has no cell {cell}.")
-        if change.terrain not in hexmap.terrains:
-            problem = f"the map has no terrain '{change.terrain}'."
-            hint = suggest(change.terrain, hexmap.terrains)
-            refuse(self._loaded, (*loc, "terrain"), problem + hint)
-        if change.side is not None and change.side > len(self._sides):
-            refuse(self._loaded, (*loc, "side"), f"a battle has only {len(self._sides)} sides.")
-
     def _role(self, spec: MindSpec, loc: Loc) -> str:
         path = ".".join(map(str, loc[2:] if loc[0] == "factions" else loc))
-        self._roles[len(self._sides), path] = MindRole(self._name, path, spec, loc)
+        self.roles[self._side, path] = MindRole(self._name, path, spec, loc)
         return path
 
-    def _profile(self, warrior: Warrior) -> int:
-        if warrior not in self._profiles:
-            self._profiles.append(warrior)
-        return self._profiles.index(warrior)
-
     def _number_duplicate_names(self) -> None:
-        totals = Counter((seat["side"], seat["name"]) for seat in self._seats)
-        so_far: Counter[tuple[int, str]] = Counter()
+        totals = Counter(seat["name"] for seat in self._seats)
+        so_far: Counter[str] = Counter()
         for seat in self._seats:
-            key = seat["side"], seat["name"]
-            so_far[key] += 1
-            if totals[key] > 1:
-                seat["name"] += f" {so_far[key]}"
+            name = seat["name"]
+            so_far[name] += 1
+            if totals[name] > 1:
+                seat["name"] += f" {so_far[name]}"
+
+
+def _number_in(profiles: list[Warrior], warrior: Warrior) -> int:
+    """The index of a warrior among the profiles, to which it is added if it is new."""
+    for index, known in enumerate(profiles):
+        if known.name == warrior.name and known == warrior:  # Names are far quicker to compare.
+            return index
+    profiles.append(warrior)
+    return len(profiles) - 1
+
+
+def _check_place(loaded: LoadedTournament, place: str | None, loc: Loc) -> None:
+    hexmap = loaded.tournament.map
+    if place is not None and hexmap is None:
+        refuse(loaded, loc, f"names the place '{place}', but there is no map.")
+    if place is not None and hexmap is not None and place not in hexmap.places:
+        hint = suggest(place, hexmap.places) or f" It has: {', '.join(hexmap.places)}."
+        refuse(loaded, loc, f"the map has no place '{place}'.{hint}")
+
+
+def _check_change(loaded: LoadedTournament, change: Change, sides: int, loc: Loc) -> None:
+    hexmap = loaded.tournament.map
+    if hexmap is None:
+        refuse(loaded, loc, "changes the map, but there is no map.")
+    for place in change.place:
+        _check_place(loaded, place, (*loc, "place"))
+    for index, cell in enumerate(change.cells):
+        if cell not in hexmap.cells:
+            refuse(loaded, (*loc, "cells", index), f"the map has no cell {cell}.")
+    if change.terrain not in hexmap.terrains:
+        problem = f"the map has no terrain '{change.terrain}'."
+        refuse(loaded, (*loc, "terrain"), problem + suggest(change.terrain, hexmap.terrains))
+    if change.side is not None and change.side > sides:
+        refuse(loaded, (*loc, "side"), f"a battle has only {sides} sides.")

@@ -9,7 +9,7 @@ from vbattle_engine.setup_checks import check_feasible
 from vbattle_runner.minds.factory import make_mind, memory_owner, refusing_errors, with_load
 from vbattle_runner.minds.user_code import undisturbed
 from vbattle_runner.tournament.loader import LoadedTournament
-from vbattle_runner.tournament.setup_builder import MindRole, SetupWithRoles, build_setup, refuse
+from vbattle_runner.tournament.setup_builder import MindRole, SetupBuilder, SetupWithRoles, refuse
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.files.warrior import Warrior
 from vbattle_schemas.reading import suggest
@@ -108,7 +108,7 @@ def sample_setups(loaded: LoadedTournament) -> list[SetupWithRoles]:
         count if tournament.swap_sides or count > sides or tournament.pairing == "random" else 1
     )
     lineups = (tuple((first + side) % count for side in range(sides)) for first in range(rotations))
-    return [build_setup(loaded, lineup) for lineup in lineups]
+    return list(map(SetupBuilder(loaded).build, lineups))
 
 
 def _check_pairing(loaded: LoadedTournament) -> None:

@@ -7,9 +7,9 @@ from vbattle_core.language import Face, copy_record, new
 from vbattle_core.memory import Memory
 from vbattle_schemas import codes
 from vbattle_schemas.battle_setup import Setup
-from vbattle_schemas.files.warrior import Defence
 from vbattle_world.hexgrid.compiled_map import CompiledMap, int_array
-from vbattle_world.setup.compile_warrior import compile_moves, compile_warrior
+from vbattle_world.setup.compile_warrior import compile_moves
+from vbattle_world.setup.profiles import CompiledProfile, ProfileCache, reach_of
 from vbattle_world.setup.scenario import Scenario, SideInfo
 
 OBJECTIVES = ("kill", "hold", "reach", "defend", "escort", "protect", "survive")
@@ -18,9 +18,7 @@ OBJECTIVES = ("kill", "hold", "reach", "defend", "escort", "protect", "survive")
 
 def radius_of(setup: Setup) -> Any:
     """The most steps that anyone sees or reaches."""
-    actions = [action for warrior in setup.profiles for action in warrior.actions.values()]
-    ranges = [action.range[1] for action in actions if not isinstance(action, Defence)]
-    return max(setup.sight, max(ranges, default=0))
+    return max(setup.sight, max(map(reach_of, setup.profiles), default=0))
 
 
 class CompiledSetup(Face):
@@ -53,11 +51,11 @@ class CompiledSetup(Face):
     def __init__(
         self,
         setup: Setup,
-        compiled_map: CompiledMap | None = None,
+        cache: ProfileCache | None = None,
         like: "CompiledSetup | None" = None,
         factions: tuple[str, ...] | None = None,
     ) -> None:
-        """Compile a setup. It may share a compiled map, or the map and stats of one `like` it.
+        """Compile a setup. It may share the map and profiles of a `cache`, or of one `like` it.
 
         `factions` is for `renamed`.
         """
@@ -69,32 +67,44 @@ class CompiledSetup(Face):
             self.state_names, self.paths = like.state_names, like.paths
             return
         self._setup, self.attachments = setup, {}
-        radius = radius_of(setup)
-        if like is not None:
-            compiled_map = like.map
-        elif compiled_map is None and setup.map is not None:
-            compiled_map = CompiledMap(setup.map, radius)
-        self.memory = Memory(like.memory if like else compiled_map.memory if compiled_map else None)
+        profiles: list[CompiledProfile] = []
+        profile: CompiledProfile
+        if like is None:
+            if cache is None:
+                hexmap = setup.map
+                cache = ProfileCache(CompiledMap(hexmap, radius_of(setup)) if hexmap else None)
+            profiles = cache.compiled(setup.profiles)
+            self.map, self.memory = cache.map, Memory(cache.memory)
+            self.verbs = tuple([each.verbs for each in profiles])
+            self.verb_codes = tuple([each.verb_codes for each in profiles])
+            self.state_names = tuple([each.state_names for each in profiles])
+            radius: int = setup.sight
+            for profile in profiles:
+                radius = max(radius, profile.reach)
+        else:
+            self.map, self.memory, radius = like.map, Memory(like.memory), radius_of(setup)
+            self.verbs, self.verb_codes = like.verbs, like.verb_codes
+            self.state_names = like.state_names
         self.record = scenario = new(self.memory.pool, Scenario)
-        if compiled_map is not None:
-            self.map = compiled_map
+        if self.map is not None:
             scenario.has_map = True
-            scenario.grid, scenario.terrain = compiled_map.grid, compiled_map.start
+            scenario.grid, scenario.terrain = self.map.grid, self.map.start
         scenario.seats, scenario.sight, scenario.radius = len(setup.seats), setup.sight, radius
         scenario.teams = 1 + max([side.team for side in setup.sides])
         scenario.is_duel = scenario.seats == 2 and not scenario.has_map
         scenario.last_tick = setup.stop.ticks
         scenario.found.allocate(self.memory.pool, scenario.seats + (2 * radius + 1) ** 2)
         self.factions = tuple([side.faction for side in setup.sides])
-        self.verbs = tuple([tuple(warrior.verbs) for warrior in setup.profiles])
-        self.verb_codes = tuple([{name: at for at, name in enumerate(v)} for v in self.verbs])
-        self.state_names = tuple([tuple(warrior.state_names) for warrior in setup.profiles])
         self._compile_actors()
         self._compile_bouts()
         scenario.sides.allocate(self.memory.pool, len(setup.sides))
         for side in range(len(setup.sides)):
             self._compile_side(scenario.sides[side], side)
             if like is None:
+                scenario.sides[side].stats.allocate(self.memory.pool, len(profiles))
+                for number in range(len(profiles)):
+                    profile = profiles[number]
+                    copy_record(scenario.sides[side].stats[number], profile.record)
                 self._compile_stats(scenario.sides[side])
             else:
                 scenario.sides[side].stats = like.record.sides[side].stats
@@ -199,13 +209,8 @@ class CompiledSetup(Face):
         return [spot for _, spot in ranked]
 
     def _compile_stats(self, info: SideInfo) -> None:
-        faction = self.template.sides[info.side].faction
-        info.stats.allocate(self.memory.pool, len(self.template.profiles))
-        for profile, warrior in enumerate(self.template.profiles):
-            stats = info.stats[profile]
-            if info.side == 0:
-                compile_warrior(stats, warrior, profile, self.memory)
-            else:
-                copy_record(stats, self.record.sides[0].stats[profile])
-            if self.map is not None:
-                compile_moves(stats, warrior, faction, self.map, self.memory)
+        """Fill in the stats that differ from side to side."""
+        if self.map is not None:
+            faction = self.factions[info.side]
+            for profile, warrior in enumerate(self.template.profiles):
+                compile_moves(info.stats[profile], warrior, faction, self.map, self.memory)

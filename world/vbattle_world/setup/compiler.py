@@ -1,24 +1,26 @@
-"""A compiler of setups that compiles each map only once."""
+"""A compiler of setups that compiles each map and each warrior only once."""
 
 from vbattle_schemas.battle_setup import Setup
-from vbattle_schemas.files.hexmap import HexMap
 from vbattle_world.hexgrid.compiled_map import CompiledMap
 from vbattle_world.setup.compiled_setup import CompiledSetup, radius_of
+from vbattle_world.setup.profiles import ProfileCache
+
+_MOST_PROFILES = 4096
 
 
 class SetupCompiler:
-    """A cache of compiled maps. All the setups that it compiles serve one thread at a time."""
+    """A cache of compiled maps and warriors. All its setups serve one thread at a time."""
 
     def __init__(self) -> None:
-        self._maps: dict[tuple[int, int], CompiledMap] = {}  # Each keeps its map's id unique.
+        # By map and radius. Each keeps its map's id unique.
+        self._caches: dict[tuple[int, int] | None, ProfileCache] = {}
 
     def compile(self, setup: Setup) -> CompiledSetup:
-        if setup.map is None:
-            return CompiledSetup(setup)
-        return CompiledSetup(setup, self._map(setup.map, radius_of(setup)))
-
-    def _map(self, hexmap: HexMap, radius: int) -> CompiledMap:
-        key = id(hexmap), radius
-        if key not in self._maps:
-            self._maps[key] = CompiledMap(hexmap, radius)
-        return self._maps[key]
+        key = None if setup.map is None else (id(setup.map), radius_of(setup))
+        cache = self._caches.get(key)
+        if cache is None:
+            compiled_map = CompiledMap(setup.map, radius_of(setup)) if setup.map else None
+            cache = self._caches[key] = ProfileCache(compiled_map)
+        elif cache.size > _MOST_PROFILES:
+            cache = self._caches[key] = ProfileCache(cache.map)
+        return CompiledSetup(setup, cache)
