@@ -74,7 +74,7 @@ def read_arrays(
     joined = _joined(query, connection.dialect.name)
     size, *texts = connection.execute(joined, parameters).one()
     arrays = np.empty((len(texts), size), np.int64)
-    for text, array in zip(texts, arrays, strict=True):
+    for text, array in zip(reversed(texts), arrays, strict=True):
         if not parse_integers(text.encode() if isinstance(text, str) else text or b"", array):
             raise VBattleError(
                 "the database holds something else where an integer belongs, or it cut an answer "
@@ -85,7 +85,8 @@ def read_arrays(
 
 @lru_cache(16)
 def _joined(query: Select[Any], dialect: str) -> Executable:
-    columns = query.subquery().columns
+    """The count, and the columns from last to first, so SQLite parses a row's header only once."""
+    columns = list(query.subquery().columns)[::-1]
     if dialect == "postgresql":
         joined = [func.string_agg(cast(column, Text), ",") for column in columns]
     else:

@@ -118,9 +118,8 @@ class ReplayLoader:
             try:
                 if row.setup not in self._setups:
                     self._setups[row.setup] = load_setup(connection, run_id, row.setup)
-                fields = json.loads(row.details) | {
-                    "notes": parse_notes(json.loads(row.notes or "[]"))
-                }
+                notes = parse_notes(json.loads(row.notes)) if row.notes else []
+                fields = json.loads(row.details) | {"notes": notes}
                 if self._kinds is None and len(events[row.number]) != row.events:
                     raise ValueError("some of its events are missing")
             except ValueError as error:

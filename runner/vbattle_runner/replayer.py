@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vbattle_core.language import Array, Bits, Face, Long, address_of
+from vbattle_core.memory import Memory
 from vbattle_engine.battle import Battle
 from vbattle_schemas import codes, columns
 from vbattle_schemas.battle_setup import Setup
@@ -14,6 +15,8 @@ from vbattle_schemas.events import TASKS
 from vbattle_world.views.base_view import BaseView
 from vbattle_world.views.orders import Order
 from vbattle_world.views.view import View
+
+_MOST_ORDERS = 256
 
 
 class Replayer(Face):
@@ -24,20 +27,30 @@ class Replayer(Face):
     _events: Array[int]
     _count: int
     _next: int  # The first event that has not been read.
-    # The inputs of the present tick, by actor.
-    _ranks: dict[int, int]  # The order that they came in.
-    _declarations: dict[int, int]  # The number of each one's event.
-    _refusals: dict[int, int]
-    _commands: dict[int, list[Order]]
+    _first: int  # The first event that was read for the present tick.
+    _memory: Memory
+    # By actor, the number of an event. One from before `_first` no longer counts.
+    _first_inputs: Array[int]
+    _declarations: Array[int]
+    _refusals: Array[int]
+    _commands: dict[int, list[Order]]  # Of the present tick, by actor.
+    _orders: dict[Any, Order]  # Those that have been made, since few are new.
 
     def __init__(self, setup: Setup) -> None:
         self._battle = Battle(_without_reactions(setup))
+        self._memory, self._commands, self._orders = Memory(), {}, {}
+        self._first_inputs.allocate(self._memory.pool, len(self._battle.views))
+        self._declarations.allocate(self._memory.pool, len(self._battle.views))
+        self._refusals.allocate(self._memory.pool, len(self._battle.views))
 
     def play(self, recorded: NDArray[np.int32], seed: Bits) -> NDArray[np.int32]:
         """The events that the rules now give. Raises LookupError for a code that means nothing."""
         self._recorded = np.ascontiguousarray(recorded, np.int32)
         self._events.share(address_of(self._recorded), self._recorded.size)
         self._count, self._next = len(self._events) // codes.EVENT_WIDTH, 0
+        self._first_inputs.fill(-1)
+        self._declarations.fill(-1)
+        self._refusals.fill(-1)
         battle = self._battle
         last_tick, halted_at, forfeits = self._endings()
         battle.start(seed, True)
@@ -92,37 +105,52 @@ class Replayer(Face):
         return codes.NEVER
 
     def _read_inputs(self, tick: int) -> None:
-        self._ranks, self._declarations, self._refusals, self._commands = {}, {}, {}, {}
+        self._first = self._next
+        self._commands.clear()
         while self._next_input_tick() <= tick and self._next < self._count:
             event = self._next
             self._next += 1
             kind, actor = self._column(event, columns.KIND), self._column(event, columns.ACTOR)
-            self._ranks.setdefault(actor, len(self._ranks))
+            if not 0 <= actor < len(self._first_inputs):
+                continue  # It is damaged, so the events will differ.
+            if self._first_inputs[actor] < self._first:
+                self._first_inputs[actor] = event
             if kind == codes.DECLARE:
                 self._declarations[actor] = event
             elif kind == codes.REFUSE:
-                self._refusals[actor] = self._column(event, columns.REFUSE_REFUSAL)
+                self._refusals[actor] = event
             else:
                 self._commands.setdefault(actor, []).append(self._command(event))
 
     def _give_inputs(self) -> None:
         battle = self._battle
         for actor in battle.record.asked:
-            if actor in self._ranks and battle.record.requests[actor].status == codes.UNANSWERED:
+            has_input: bool = self._first_inputs[actor] >= self._first
+            if has_input and battle.record.requests[actor].status == codes.UNANSWERED:
                 view: BaseView = battle.views[actor]
-                if refusal := self._refusals.get(actor):
+                refusal: int = 0
+                if self._refusals[actor] >= self._first:
+                    refusal = self._column(self._refusals[actor], columns.REFUSE_REFUSAL)
+                if refusal:
                     battle.refuse(view, refusal)
                 elif answer := self._answer(view):
                     battle.take(view, answer)
         if len(battle.record.asked) > 1:
-            battle.reorder_answers(self._ranks)
+            battle.reorder_answers(self._ranks())
+
+    def _ranks(self) -> dict[int, int]:
+        """For each who has been asked, a number that grows with the order that inputs came in."""
+        ranks = {}
+        for actor in self._battle.record.asked:
+            ranks[actor] = max(self._first_inputs[actor] - self._first, 0)
+        return ranks
 
     def _answer(self, view: BaseView) -> Any:
         if not isinstance(view, View):
             return self._commands.get(view.id)
-        if view.id not in self._declarations:
-            return None
         event: int = self._declarations[view.id]
+        if event < self._first:
+            return None
         if self._column(event, columns.DECLARE_GOAL_COLUMN) != codes.NOWHERE:
             return Order("go", self._cell(event, columns.DECLARE_GOAL_COLUMN))
         verbs = self._battle.compiled.verbs[view.record.me.stats.profile]
@@ -131,7 +159,16 @@ class Replayer(Face):
             aim = self._cell(event, columns.COLUMN)
         due: Long = self._column(event, columns.DECLARE_DUE)
         ticks = due - self._column(event, columns.DECLARE_SINCE)
-        return Order(verbs[verb], aim, ticks=ticks) if 0 <= verb < len(verbs) else None
+        return self._order(verbs[verb], aim, ticks) if 0 <= verb < len(verbs) else None
+
+    def _order(self, verb: Any, aim: Any, ticks: Any) -> Any:
+        key = verb, aim, ticks
+        order = self._orders.get(key)
+        if order is None:
+            if len(self._orders) >= _MOST_ORDERS:
+                self._orders.clear()
+            order = self._orders[key] = Order(verb, aim, ticks=ticks)
+        return order
 
     def _command(self, event: int) -> Order:
         """A commander's order. Each of its waypoints is an event of its own, after it."""
