@@ -1,4 +1,8 @@
-"""Every interface shows what it did in release 0.1.0, which wrote fingerprints.txt."""
+"""Every interface shows what it did in release 0.1.0, which wrote fingerprints.txt.
+
+The second hashes of 13, 30 and 37 are later ones. They differ only in a fault's example, which is
+from the lowest-numbered battle, where 0.1.0 took whichever lane came to it first.
+"""
 
 from pathlib import Path
 
