@@ -4,7 +4,7 @@ import tempfile
 from argparse import Namespace
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import vbattle
 from reporting import Claim, Findings, Heading, Parser, differences, plain, report, seeds_of
@@ -13,11 +13,27 @@ QUICK_SIZES = {"generations": 4, "population": 4, "battles": 4, "judge_battles":
 STAGES = 4
 TRIO = {"warriors": [{"warrior": "duellist", "count": 3}], "mind": "random"}
 SHAPED = {"reward": {"damage_dealt": 0.02, "damage_taken": -0.01}}
+CONTROL_BATTLES = 500
+"""The most in a stage for a team that learns nothing."""
+
+
+class Team(NamedTuple):
+    """A trial of running replacement."""
+
+    scenario: Any
+    battles: int  # In each stage.
+    options: dict[str, int]
+    least: float  # The win rate that is claimed for the last stage.
+
+
 TEAMS = {
-    "three duellists against random": ({"factions": {"red": TRIO | SHAPED, "blue": TRIO}}, 100),
-    "three on a map against novice": ("skirmish-3v3-v1", 400),
+    "three duellists against random": Team(
+        {"factions": {"red": TRIO | SHAPED, "blue": TRIO}}, 100, {}, least=0.9
+    ),
+    "three on a map against novice": Team(
+        "skirmish-3v3-v1", 25_000, {"population": 64, "lifetime": 4000}, least=0.5
+    ),
 }
-"""Each scenario for running replacement, and its battles in a stage."""
 
 
 def evolve(options: Namespace, mind: str, **settings: Any) -> list[vbattle.Evolution]:
@@ -57,20 +73,20 @@ def damage_margin(tally: vbattle.Tally) -> float:
 
 
 def neat(options: Namespace) -> Findings:
-    """Evolves by generations against `random`. Before evolution, the mind always strikes hard."""
-    sizes = {"generations": 30, "population": 40, "battles": 40, "judge_battles": 1000}
-    opponents = {"against": "random", "judges": ["novice", "fencer"]}
+    """Evolves by generations against `fencer`. Before evolution, the mind always strikes hard."""
+    sizes = {"generations": 60, "population": 100, "battles": 30, "judge_battles": 2000}
+    opponents = {"against": "fencer", "judges": ["veteran", "novice", "random"]}
     evolutions = evolve(options, "neat", fitness=damage_margin, **opponents, **sizes)
-    yield from champions("neat", evolutions, least=0.9)
+    yield from champions("neat", evolutions, least=0.55)
 
 
-def stages(scenario: Any, lifetime: int, battles: int, seed: int) -> list[float]:
+def stages(scenario: Any, options: dict[str, int], battles: int, seed: int) -> list[float]:
     """A team's win rate in each stage. It keeps its networks, and each stage has its own seed."""
     rates = []
     with tempfile.TemporaryDirectory() as folder:
         file = str(Path(folder, "team.json"))
         for stage in range(STAGES):
-            mind = {"use": "neat", "replace": True, "lifetime": lifetime, "save": file}
+            mind = {"use": "neat", "replace": True, "save": file, **options}
             changes = {"factions.red.mind": mind | {"load": file if stage else None}, "lanes": 1}
             results = vbattle.run(
                 scenario, battles=battles, seed=STAGES * seed + stage, set=changes, strict=True
@@ -82,19 +98,23 @@ def stages(scenario: Any, lifetime: int, battles: int, seed: int) -> list[float]
 def replacement(options: Namespace) -> Findings:
     """The control has the same first networks and seeds, and none gets old enough to replace."""
     titles = [f"Stage {stage + 1}" for stage in range(STAGES)]
-    yield Heading(["Team", *titles, "Last stage, worst seed", "Last stage, best seed"])
-    for name, (scenario, battles) in TEAMS.items():
-        battles = 2 if options.quick else battles
+    yield Heading(["Team", *titles, *(f"Last stage, seed {seed}" for seed in seeds_of(options))])
+    for name, team in TEAMS.items():
+        battles = 2 if options.quick else team.battles
+        arms = {
+            "replacing": (team.options, battles),
+            "control": (team.options | {"lifetime": 10**8}, min(battles, CONTROL_BATTLES)),
+        }
         last = {}
-        for team, lifetime in (("replacing", 500), ("control", 10**8)):
-            by_seed = [stages(scenario, lifetime, battles, seed) for seed in seeds_of(options)]
+        for arm, settings in arms.items():
+            by_seed = [stages(team.scenario, *settings, seed) for seed in seeds_of(options)]
             by_stage = list(zip(*by_seed, strict=True))
-            last[team] = by_stage[-1]
-            rates = [*map(fmean, by_stage), min(last[team]), max(last[team])]
-            yield f"{name}: {team}", *map(plain, rates)
-        gain = min(differences(last["replacing"], last["control"]))
-        claim = f"{name}: on every seed, a replacing team ends ahead of its control"
-        yield Claim(claim, gain, gain > 0)
+            last[arm] = by_stage[-1]
+            yield f"{name}: {arm}", *map(plain, [*map(fmean, by_stage), *last[arm]])
+        gain, worst = min(differences(last["replacing"], last["control"])), min(last["replacing"])
+        claim = f"{name}: on every seed, a replacing team ends"
+        yield Claim(f"{claim} ahead of its control", gain, gain > 0)
+        yield Claim(f"{claim} at {team.least:.0%} or more", worst, worst >= team.least)
 
 
 def main(argv: list[str] | None = None) -> None:

@@ -180,12 +180,12 @@ def test_error_rates():
     assert run(error_rates, "--only", "comparisons", "--seeds", 1).values == [0, 0, 0]
 
 
-@pytest.mark.parametrize(("part", "opponent"), [("fencer", "fencer"), ("neat", "random")])
-def test_evolution_by_generations(part, opponent):
+@pytest.mark.parametrize("part", ["fencer", "neat"])
+def test_evolution_by_generations(part):
     output = run_seeded(evolution, "--only", part, "--seeds", 1)
-    rates = output.measures(opponent)
+    rates = output.measures("fencer")
     assert output.values == [rates["Seed 1"]] == [rates["Mean"]]
-    assert rates["Before evolution"] > 0
+    assert output.measures("random")["Before evolution"] > 0
 
 
 def test_evolution_by_replacement(monkeypatch):
@@ -193,7 +193,7 @@ def test_evolution_by_replacement(monkeypatch):
     monkeypatch.delitem(evolution.TEAMS, "three on a map against novice")
     output = run_seeded(evolution, "--only", "replacement", "--seeds", 1, ticks=60)
     replacing, control = output.column("Stage 2")
-    assert output.values == [replacing - control]
+    assert output.values == [replacing - control, replacing]
     assert output.seeds == {2, 3}  # One for each stage, shared with the control.
 
 

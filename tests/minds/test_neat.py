@@ -166,6 +166,27 @@ def test_a_member_is_replaced_in_the_middle_of_a_battle():
     assert births[-1] > 2
 
 
+def test_one_network_plays_the_whole_team_and_the_next_has_the_next_battle():
+    mind = Neat(replace=True, population=4, lifetime=10**6)
+    vbattle.run("skirmish-3v3-v1", battles=2, set={"lanes": 1}, minds={"red": mind}, strict=True)
+    assert [each["ticks"] > 0 for each in mind.save()["networks"]] == [False, False, True, True]
+
+
+def test_only_the_order_of_fitness_matters():
+    def children(rewards):
+        members = [
+            {"genome": {"biases": {"rest": at}, "links": []}, "species": at // 2, "ticks": 100}
+            | {"reward": reward}
+            for at, reward in enumerate(rewards)
+        ]
+        for seed in range(20):
+            team = RealTimePopulation(6, 100, SavedNetworks(version=1, networks=members, ticks=199))
+            team.credit(team.next_member(), 1, 0, seed)
+            yield [member.genome for member in team.saved().networks]
+
+    assert list(children([0, 1, 2, 3, 4, 5])) == list(children([-1000, 1, 2, 3, 4, 5]))
+
+
 def test_the_weakest_of_those_old_enough_gives_way():
     rewards = [(100, 5), (100, -5), (99, -50), (100, 0)]
     members = [

@@ -111,9 +111,10 @@ class Innovations:
 class Genetics:
     """Crossover and mutation of Genomes. Use them only within `private_random`."""
 
-    def __init__(self) -> None:
+    def __init__(self, **changes: float | str) -> None:
+        """`changes` override neat-python's settings for genomes."""
         self.neat = require("neat", "evolve")
-        settings = {name: str(value) for name, value in _SETTINGS.items()}
+        settings = {name: str(value) for name, value in (_SETTINGS | changes).items()}
         self.config = self.neat.DefaultGenome.parse_config(settings)
         self.config.innovation_tracker = Innovations()
 

@@ -33,11 +33,19 @@ class NeatOptions(Model):
 
 
 @dataclass
-class NetworkAssignment:
-    """The member of the population that plays one warrior, and when it was last credited."""
+class NetworkTurn:
+    """The member of the population that plays all of a bout's warriors, and their ticks so far."""
 
     member: PopulationMember
-    network: Network  # The one that decided last. The member may have another by now.
+    ticks: int = 0
+
+
+@dataclass
+class NetworkAssignment:
+    """The turn in which a warrior last decided, the network that did so, and the tick."""
+
+    turn: NetworkTurn
+    network: Network  # The member may have another by now.
     since: int
 
 
@@ -63,8 +71,10 @@ class Neat(Mind):
         output_map = view.scratch.get(OutputMap)
         if output_map is None:
             output_map = view.scratch[OutputMap] = OutputMap(view.me.warrior)
-        population = self._population
-        network = self._network if population is None else _credit_and_assign(population, view)
+        network = self._network
+        if self._population is not None:
+            _credit(self._population, view)
+            network = _assign(self._population, view, self._options.lifetime)
         enemy, legal = view.enemy, view.verbs
         scores = network.scores(read_inputs(view, output_map, enemy))
         for index in sorted(range(len(OUTPUTS)), key=scores.__getitem__, reverse=True):
@@ -78,8 +88,7 @@ class Neat(Mind):
     def end(self, bout: Bout) -> None:
         if self._population is not None:
             for view in bout.views:
-                if NetworkAssignment in view.scratch:
-                    _credit_and_assign(self._population, view)
+                _credit(self._population, view)
 
     def save(self) -> JsonValue:
         saved = None if self._population is None else self._population.saved()
@@ -98,14 +107,24 @@ class Neat(Mind):
         return NeatBreeder(population, seed, self._loaded)
 
 
-def _credit_and_assign(population: RealTimePopulation, view: View) -> Network:
-    """Credit what a warrior has earned, and return the network that plays it from now on."""
-    assignment: NetworkAssignment | None = view.scratch.get(NetworkAssignment)
-    if assignment is None:
-        member = population.next_member()
-        assignment = NetworkAssignment(member, member.network, view.tick)
-        view.scratch[NetworkAssignment] = assignment
-    elif assignment.network is assignment.member.network:
-        population.credit(assignment.member, view.tick - assignment.since, view.reward, view.seed)
-    assignment.network, assignment.since = assignment.member.network, view.tick
-    return assignment.network
+def _credit(population: RealTimePopulation, view: View) -> None:
+    """Credit the network that last decided for a warrior with what the warrior has earned since."""
+    last: NetworkAssignment | None = view.scratch.get(NetworkAssignment)
+    if last is None:
+        return
+    member, ticks = last.turn.member, view.tick - last.since
+    last.turn.ticks += ticks
+    if last.network is member.network:
+        population.credit(member, ticks, view.reward, view.seed)
+
+
+def _assign(population: RealTimePopulation, view: View, lifetime: int) -> Network:
+    """The network that decides for a warrior now.
+
+    One network plays the whole team. In a mixed team, its reward would depend mostly on the others.
+    """
+    turn: NetworkTurn | None = view.bout.scratch.get(NetworkTurn)
+    if turn is None or turn.ticks >= lifetime:
+        turn = view.bout.scratch[NetworkTurn] = NetworkTurn(population.next_member())
+    view.scratch[NetworkAssignment] = NetworkAssignment(turn, turn.member.network, view.tick)
+    return turn.member.network

@@ -13,7 +13,13 @@ from vbattle_world.seeds import derive_seed
 
 _YOUNG_SHARE = 0.5  # The share of the population that may be too young to judge.
 _PARENT_SHARE = 0.4  # The share of a species, from its best down, that may be parents.
-_MIN_SCORE = 0.1  # The scaled fitness of the worst. At 0, a small species could never save it.
+# A network is judged on few battles, and every child's mistakes count against the team. So the
+# first networks have fewer links than those of a generation, and a child changes fewer weights.
+_SETTINGS: dict[str, float | str] = {
+    "initial_connection": "partial_direct 0.1",
+    "weight_mutate_rate": 0.1,
+    "bias_mutate_rate": 0.1,
+}
 
 
 class PopulationMember:
@@ -44,7 +50,7 @@ class RealTimePopulation:
 
     def __init__(self, size: int, lifetime: int, saved: SavedNetworks | None = None) -> None:
         self._size, self._lifetime = size, lifetime
-        self._genetics = Genetics()
+        self._genetics = Genetics(**_SETTINGS)
         self._members = deque(map(PopulationMember, saved.networks if saved else []))
         self._births = saved.births if saved else 0
         self._ticks = saved.ticks if saved else 0
@@ -62,7 +68,7 @@ class RealTimePopulation:
         self._sort_into_species()
 
     def next_member(self) -> PopulationMember:
-        """The member whose turn it is to play a warrior."""
+        """The member whose turn it is to play."""
         self._members.rotate(-1)
         return self._members[-1]
 
@@ -89,7 +95,7 @@ class RealTimePopulation:
         )
 
     def _replace_weakest(self, seed: int) -> None:
-        scores = self._scaled_fitness()
+        scores = self._ranks()
         if len(scores) < 2:
             return
         species = _by_species(self._members)
@@ -106,12 +112,15 @@ class RealTimePopulation:
             self._threshold = next_threshold(self._threshold, len(_by_species(self._members)))
             self._sort_into_species()
 
-    def _scaled_fitness(self) -> dict[PopulationMember, float]:
-        """The fitness of each mature member, scaled to be positive, since rewards need not be."""
-        mature = {each: each.fitness for each in self._members if each.ticks >= self._lifetime}
-        least = min(mature.values(), default=0)
-        span = max(mature.values(), default=0) - least or 1
-        return {member: _MIN_SCORE + (fitness - least) / span for member, fitness in mature.items()}
+    def _ranks(self) -> dict[PopulationMember, float]:
+        """The rank of each mature member by fitness, from 1 for the worst.
+
+        Rewards may be negative. If they were rescaled instead, one very bad child would make the
+        rest look alike, and the sizes of the species alone would decide who is removed.
+        """
+        mature = [member for member in self._members if member.ticks >= self._lifetime]
+        mature.sort(key=lambda member: member.fitness)
+        return {member: rank for rank, member in enumerate(mature, start=1)}
 
     def _parents(
         self, scores: dict[PopulationMember, float], rng: Random
