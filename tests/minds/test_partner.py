@@ -42,6 +42,7 @@ def decisions(monkeypatch):
     def record(self, view, purpose, groups, recruits):
         cells = [each.cell for each in view.unit.members]
         seen.append({"purpose": purpose, "cells": cells, "ally": self.ally.model})
+        seen[-1]["routes"] = [group.route for group in groups]
         explain(self, view, purpose, groups, recruits)
 
     monkeypatch.setattr(PartnerState, "_explain", record)
@@ -100,6 +101,15 @@ def test_without_caution_the_partner_walks_into_the_camp(decisions):
     assert arrivals(decisions) < 4
 
 
+def test_a_group_shares_a_threat_and_so_makes_a_shorter_detour(decisions):
+    def detour(count):
+        decisions.clear()
+        raid({"use": "partner", "caution": 0.1}, warriors=troops(swordsman=count))
+        return max(row for _, row in decisions[2]["routes"][0])
+
+    assert detour(7) + 2 < detour(1)
+
+
 def test_the_papers_partner_attacks_the_camp_instead(decisions):
     raid({"use": reference(Nearest), "caution": 0})
     assert 15 < decisions[2]["purpose"].goal[0] < 25
@@ -112,7 +122,7 @@ def test_the_partner_does_not_leave_an_objective_that_it_would_fail(decisions):
 
 def test_units_under_the_partner_are_led_as_one(decisions):
     squads = [{"name": name, "warriors": troops(swordsman=2)} for name in ("left", "right")]
-    raid("partner", warriors=[], units=squads)
+    raid({"use": "partner", "caution": 4}, warriors=[], units=squads)
     assert {len(decision["cells"]) for decision in decisions[:10]} == {4}
     assert arrivals(decisions) == 4
 
@@ -254,7 +264,11 @@ def test_the_experiment_counts_wins_and_gains_over_captain():
     _, *rows = experiment.wins(experiment.Study(seed=1, runs=1, maps=0))
     assert [row[0] for row in rows] == list(experiment.ALLIES)
     # The maps, the share of wins, and the gain.
-    assert [[cell.value for cell in row[1:] if cell] for row in rows] == [[2, 0], *[[2, 1, 1]] * 2]
+    assert [[cell.value for cell in row[1:] if cell] for row in rows] == [
+        [2, 0],
+        [2, 1, 1],
+        [2, 0, 0],
+    ]
 
 
 def test_the_partner_commands_the_same_over_a_broker():

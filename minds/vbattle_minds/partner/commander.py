@@ -31,7 +31,7 @@ class PartnerOptions(Model):
     recruit: Annotated[RecruitingAim, KEYWORD] = "match"
     """Whether to recruit in the ally's style, or what the team lacks."""
     caution: Annotated[float, Field(ge=0, le=1000), REAL] = 1
-    """The ticks that it will march to spare a warrior 1 HP. At 0 it takes the quickest way."""
+    """The ticks that it will march to spare each warrior 1 HP. At 0 it takes the quickest way."""
 
 
 class Purpose(NamedTuple):

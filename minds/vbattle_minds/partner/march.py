@@ -90,15 +90,17 @@ class March:
         is_aimed_at = any(each.id in targets for each in group.members)
         return is_aimed_at or bool((from_each <= _CONTACT).any())
 
-    def _route(self, tick: int, start: Cell, goal: Cell) -> Route | None:
+    def _route(self, tick: int, group: MarchGroup, goal: Cell) -> Route | None:
         if self._caution and tick - self._threats_tick >= _THREAT_TICKS:
             self._threats_tick = tick
             self.threats = dilate(self._hexmap, self._survey.threats(), _THREAT_MARGIN)
-        return self._survey.route(start, goal, self._caution, threats=self.threats)
+        # A threat is all that the enemies can deal, and the members of a group share it.
+        caution = self._caution / len(group.members)
+        return self._survey.route(group.middle, goal, caution, threats=self.threats)
 
     def _advance(self, tick: int, group: MarchGroup, goal: Cell) -> list[Order]:
         is_far = self._hexmap.distance(group.middle, goal) > _HALT_RANGE
-        route = self._route(tick, group.middle, goal) if is_far else None
+        route = self._route(tick, group, goal) if is_far else None
         if route is None:
             return [Order("hold", goal, to=each) for each in group.members]
         group.route = list(route.cells)
