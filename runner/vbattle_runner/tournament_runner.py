@@ -233,7 +233,7 @@ class TournamentRunner(Closing):
                 plan,
                 memories=plan.memories | (progress.found or {}),
                 save_seconds=SAVE_SECONDS if saves else math.inf,
-                keeps_replays=bool(self.sinks),
+                is_stored=bool(self.sinks),
             )
             shards = plan.shards(pool.size, progress.checkpoints)
             if len(shards) <= 1 and not pool.retries:  # Another process would gain nothing.

@@ -18,6 +18,7 @@ from tests.support.fake_docker import FakeDocker, image_id
 from tests.support.runs import tournament, write
 from tests.support.services import missing, route_url
 from tests.support.waiting import eventually
+from vbattle_broker.endpoint.server import StompEndpoint
 from vbattle_broker.transport.frame_filter import FrameFilter
 from vbattle_broker.transport.stomp_frames import FrameError
 from vbattle_contest.grading.submissions import SubmissionRun
@@ -25,6 +26,7 @@ from vbattle_launch.containers import mind as containers
 from vbattle_launch.mind_process import program_for, settings_for
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.files.army import Limits, MindSpec
+from vbattle_schemas.files.contests import Submission
 
 STARTER = ["node", str(Path(vbattle_minds.__file__).parent / "starters/javascript/main.js")]
 IMAGES = {
@@ -165,20 +167,21 @@ def test_running_out_of_memory_is_named(docker, container):
         assert eventually(mind.exit_report).startswith("went over its 512 MB of memory")
 
 
-def test_grading_names_the_lack_of_memory_too(docker, settings, tmp_path):
+def test_grading_names_the_lack_of_memory_too(docker, tmp_path):
     (tmp_path / "al").mkdir()
     (tmp_path / "al/tournament.yaml").write_text("factions: {mine: {mind: {image: 'sleeper:1'}}}")
-    (tmp_path / "round").mkdir()
-    submission = SubmissionRun("al", tmp_path / "round", tmp_path / "al.log")
-    submission.freeze(tmp_path / "al", Limits(megabytes=100), images_only=True)
-    submission.start(settings)
-    try:
-        docker.history[1].is_out_of_memory = True
-        docker.history[1].kill()
-        eventually(lambda: submission.is_dead)
-        assert submission.absence_cause() == "went over its 100 MB of memory"
-    finally:
-        submission.stop()
+    run = SubmissionRun(
+        Submission(name="al"), tmp_path / "al", tmp_path / "round", tmp_path / "log"
+    )
+    with StompEndpoint(is_contest=True) as endpoint:
+        run.start(endpoint, Limits(megabytes=100), None)
+        try:
+            docker.history[1].is_out_of_memory = True
+            docker.history[1].kill()
+            eventually(lambda: run.is_dead)
+            assert run.absence_cause() == "went over its 100 MB of memory"
+        finally:
+            run.stop()
 
 
 def test_the_log_is_bounded(container, monkeypatch):

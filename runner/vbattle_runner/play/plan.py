@@ -57,8 +57,8 @@ class RunPlan:
     """The least time between two saves of a series' minds."""
     may_fail: frozenset[str] = frozenset()
     """The factions that play on even if their minds fail at every decision."""
-    keeps_replays: bool = True
-    """False if nothing would store them."""
+    is_stored: bool = True
+    """If not, only a tournament that sets `replays` keeps any."""
     setups: SetupCache = field(default_factory=SetupCache)
 
     @property
@@ -73,10 +73,10 @@ class RunPlan:
     @property
     def replays(self) -> int:
         """How many of the run's battles are kept as replays."""
-        if not self.keeps_replays:
-            return 0
         total = self.tournament.series * self.tournament.battles
         wanted = self.tournament.replays
+        if wanted is None and not self.is_stored:
+            return 0
         most = _ALL_KEPT_ON_A_MAP if self.tournament.map else _ALL_KEPT_UP_TO
         if wanted is None and total * self.roles.most_warriors > most:
             return max(2, _SAMPLE // self.roles.most_warriors)
@@ -93,7 +93,7 @@ class RunPlan:
     def standby_events(self) -> int:
         """How many events an unkept battle logs, in case a fault makes it worth keeping."""
         share = min(_STANDBY_EVENTS // self.tournament.lanes, self.most_events)
-        return share if self.replays else 0
+        return share if self.replays and self.is_stored else 0
 
     def shards(self, jobs: int, done: Iterable[Checkpoint] = ()) -> list[Shard]:
         """The battles that `done` does not cover, as shards for this many jobs.

@@ -29,7 +29,9 @@ if TYPE_CHECKING:
 
 _SLICE_SECONDS = 0.02
 _MOST_WORK = 1 << 20
-_FEWEST_TO_HALVE = 256  # With this many lanes, remote minds think while half a wave is played.
+# With this many lanes, remote minds think while half a wave is played. With fewer, the second trip
+# through a broker costs more than that saves.
+_FEWEST_TO_HALVE = 1024
 _BATCH_SECONDS = 0.25
 _BATCH_EVENTS = 200_000
 

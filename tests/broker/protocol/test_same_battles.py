@@ -15,6 +15,12 @@ from tests.support.simulated_run import (
     full_scenario,
 )
 from vbattle_broker.protocol import codec
+from vbattle_runner.play import series
+
+
+@pytest.fixture
+def halving(monkeypatch):
+    monkeypatch.setattr(series, "_FEWEST_TO_HALVE", 256)
 
 
 @pytest.mark.parametrize("encoding", ["json", "msgpack"])
@@ -33,7 +39,7 @@ def test_duels_are_the_same_despite_delays(mind, lanes, encoding):
 
 
 @pytest.mark.parametrize("mind", ["fencer", "wolf"])
-def test_a_wide_wave_goes_in_halves_and_changes_no_battle(mind):
+def test_a_wide_wave_goes_in_halves_and_changes_no_battle(mind, halving):
     table, fields = SimulatedBroker(), {"battles": 400, "lanes": 256}
     table.serve("alice", mind)
     remote = table.play(duel(**fields))
@@ -43,7 +49,7 @@ def test_a_wide_wave_goes_in_halves_and_changes_no_battle(mind):
     assert widest == 128
 
 
-def test_halves_change_no_battle_under_a_delay_with_reactions_recruits_and_changes():
+def test_halves_change_no_battle_under_a_delay_with_reactions_recruits_and_changes(halving):
     fire = {"place": "middle", "terrain": "fire", "side": 1, "within": 2}
     fields = {"lanes": 256, "battles": 132, "delay": 3, "changes": [fire], "stop": {"ticks": 30}}
     table, slow = SimulatedBroker(), {"reaction": 2}
