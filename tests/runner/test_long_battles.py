@@ -66,13 +66,14 @@ def test_a_mind_hears_the_whole_of_a_battle_that_is_too_long_to_keep(low_limit):
     assert replays == [] and listener.last_heard > 2990
 
 
-def test_nothing_is_logged_if_nothing_would_store_it():
+@pytest.mark.parametrize("fields", [{}, {"replays": "all"}])
+def test_a_run_that_stores_nothing_logs_only_if_it_asks_to(fields):
     class Witness(vbattle.Mind):
         def decide(self, view):
-            assert not view.noting
+            assert view.noting == bool(fields)
             return view.verbs[0]
 
-    assert vbattle.run(tournament(replays="all"), minds={"a": Witness}, strict=True).battles == 50
+    assert vbattle.run(tournament(**fields), minds={"a": Witness}, strict=True).battles == 50
 
 
 def test_a_minds_notes_in_one_battle_are_limited():
