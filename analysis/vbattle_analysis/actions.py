@@ -108,20 +108,24 @@ def _amounts(arrays: EventArrays) -> Iterator[tuple[str, str, str, dict[str, flo
         is_known = kinds[arrays.slots(rows)] != NO_PROFILE
         return rows.compress(is_known & (events[rows, columns.VERB] >= 0))
 
-    def total(rows: Integers, weights: ArrayLike = 1) -> NDArray[np.float64]:
-        cells = kinds[arrays.slots(rows)] * verbs + events[rows, columns.VERB]
+    def cells_of(rows: Integers) -> Integers:
+        cells: Integers = kinds[arrays.slots(rows)] * verbs + events[rows, columns.VERB]
+        return cells
+
+    def total(cells: Integers, weights: ArrayLike = 1) -> NDArray[np.float64]:
         sums = np.bincount(cells, np.broadcast_to(weights, cells.shape), len(pairs) * verbs)
         return sums.astype(float).reshape(len(pairs), verbs)
 
-    uses, attacks = total(actions(codes.DECLARE)), actions(codes.ATTACK)
+    uses, attacks = total(cells_of(actions(codes.DECLARE))), actions(codes.ATTACK)
     rolled = attacks[events[attacks, columns.ATTACK_CHANCE] >= 0]
+    rolls = cells_of(rolled)
     counts = {
-        "rolls": total(rolled),
-        "hits": total(rolled, events[rolled, columns.ATTACK_OUTCOME] != codes.MISSED),
-        "blocked": total(rolled, events[rolled, columns.ATTACK_OUTCOME] == codes.BLOCKED),
-        "damage": total(rolled, events[rolled, columns.ATTACK_HP_DAMAGE]),
+        "rolls": total(rolls),
+        "hits": total(rolls, events[rolled, columns.ATTACK_OUTCOME] != codes.MISSED),
+        "blocked": total(rolls, events[rolled, columns.ATTACK_OUTCOME] == codes.BLOCKED),
+        "damage": total(rolls, events[rolled, columns.ATTACK_HP_DAMAGE]),
     }
-    expected_hits = total(rolled, events[rolled, columns.ATTACK_CHANCE]) / codes.WHOLE
+    expected_hits = total(rolls, events[rolled, columns.ATTACK_CHANCE]) / codes.WHOLE
     names = list(factions)
     for pair, (faction, number) in enumerate(pairs):
         profile = arrays.profiles[number]

@@ -13,8 +13,9 @@ from vbattle_recorder import tables
 from vbattle_recorder.compression import inflate
 from vbattle_recorder.event_arrays import NO_PROFILE, EventArrays, actors_of
 from vbattle_recorder.inserts import storable, upsert
-from vbattle_recorder.warrior_states import SETTERS, state_names
+from vbattle_recorder.warrior_states import SETTERS
 from vbattle_schemas.battle_setup import Setup
+from vbattle_schemas.events import state_names
 
 MAX_BYTES = 1 << 30
 _KEYS_PER_QUERY = 500

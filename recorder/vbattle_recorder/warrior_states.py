@@ -75,8 +75,3 @@ def warrior_states(arrays: EventArrays) -> dict[str, Integers]:
                 else arrays.events[rows[latest[here]], source]
             )
     return states
-
-
-def state_names(names: list[str], mask: int) -> list[str]:
-    """The states in an event's `states`, given the warrior's `state_names`."""
-    return [name for bit, name in enumerate(names) if mask >> bit & 1]

@@ -136,7 +136,7 @@ def describe(row: Sequence[int], profiles: Mapping[int, Warrior]) -> dict[str, A
                 event[key] = value / codes.WHOLE
         elif key == "states":
             states = profiles[actor].state_names if actor in profiles else []
-            event[key] = [state for bit, state in enumerate(states) if value >> bit & 1]
+            event[key] = state_names(states, value)
         elif value != codes.NOWHERE:
             event[key] = CODE_NAMES[key][value] if key in CODE_NAMES else value
     event["seen_by"] = seen_by
@@ -150,3 +150,8 @@ def describe_all(setup: Setup, rows: Iterable[Sequence[int]]) -> Iterator[dict[s
         if row[columns.KIND] == codes.ENTER:
             profiles[row[columns.ACTOR]] = setup.profiles[row[columns.ENTER_PROFILE]]
         yield describe(row, profiles)
+
+
+def state_names(names: list[str], mask: int) -> list[str]:
+    """The states in an event's `states`, given the warrior's `state_names`."""
+    return [name for bit, name in enumerate(names) if mask >> bit & 1]

@@ -11,6 +11,8 @@ from vbattle.commands._output import print_json, print_lines
 from vbattle.commands._signals import STOP_SIGNALS, interruptible
 from vbattle_schemas.errors import InputError, VBattleError
 
+_CPUS, _MEGABYTES = 1, 512  # The default limits of a graded image.
+
 
 def enter(
     connection: Annotated[Path, argument("FILE", "The connection file from your organiser.")],
@@ -103,10 +105,10 @@ def grade(
     share: Annotated[
         list[Path] | None, option("DIR", "A further folder that the sandbox may read.", exists=True)
     ] = None,
-    cpus: Annotated[float, option("N", "The CPU limit of each image.", min=0.01, max=1024)] = 1,
+    cpus: Annotated[float, option("N", "The CPU limit of each image.", min=0.01, max=1024)] = _CPUS,
     megabytes: Annotated[
         int, option("N", "The memory limit of each image.", min=16, max=1 << 24)
-    ] = 512,
+    ] = _MEGABYTES,
     settings: shared.ScenarioSet = None,
     encoding: shared.Encoding = None,
     as_json: shared.AsJson = False,
@@ -114,7 +116,7 @@ def grade(
     """Play a round robin of submissions, each in a sandbox or a container."""
     from vbattle_contest.folder import Contest
     from vbattle_contest.grading.graded_round import Confinement, GradedRound
-    from vbattle_contest.grading.round_files import RoundOptions
+    from vbattle_contest.grading.round_files import RoundFiles, RoundOptions
     from vbattle_contest.grading.round_start import freeze_round, unfinished_round
     from vbattle_contest.standings import as_csv, as_table, round_grades, totals
     from vbattle_recorder.store import Store
@@ -129,7 +131,9 @@ def grade(
         check_output(csv)
     source, limits = submissions or contest.hand_ins, Limits(cpus=cpus, megabytes=megabytes)
     options = RoundOptions(overrides=settings or [], limits=limits, images_only=images_only)
-    if resume and (seed or options != RoundOptions(limits=Limits(cpus=1, megabytes=512))):
+    if resume and (
+        seed or options != RoundOptions(limits=Limits(cpus=_CPUS, megabytes=_MEGABYTES))
+    ):
         raise InputError("--resume keeps the round's own seed, settings and limits: give none.")
     contest.make_database_file()
     try:
@@ -146,7 +150,7 @@ def grade(
         ) from None
     run, round, state = frozen.writer.run, frozen.writer.round, frozen.state
     rows = round_grades(contest, run, outcomes)
-    grades_file = contest.folder / "grades" / f"{run.key}.csv"
+    grades_file = RoundFiles(contest.folder, run.key).grades
     if csv and csv.is_file():
         back_up(csv)
     for path in filter(None, (grades_file, csv)):

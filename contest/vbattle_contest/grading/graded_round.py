@@ -75,7 +75,7 @@ class GradedRound(Closing):
         super().__init__()
         self._contest, self._store = contest, store
         self._scenario, self.writer, self._files, self.state, self._is_new = frozen
-        self.logs = contest.folder / "logs" / self.writer.run.key
+        self.logs = self._files.logs
         self._jobs, self._start_seconds = jobs or max((os.cpu_count() or 1) // 2, 1), start_seconds
         self._submissions: dict[str, SubmissionRun] = {}
         self._sandbox: Sandbox | None = None

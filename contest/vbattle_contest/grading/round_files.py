@@ -46,6 +46,8 @@ class RoundFiles:
 
     def __init__(self, contest_folder: Path, run: str) -> None:
         self.folder = contest_folder / "rounds" / run
+        self.logs = contest_folder / "logs" / run
+        self.grades = contest_folder / "grades" / f"{run}.csv"
         self._state, self._digests = self.folder / "round.json", self.folder / "digests.txt"
 
     def submission(self, login: str) -> Path:

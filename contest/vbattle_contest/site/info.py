@@ -11,6 +11,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from vbattle_contest.folder import SETTINGS_FILE, Contest, ContestSettings
+from vbattle_contest.grading.round_files import RoundFiles
 from vbattle_contest.ladder.files import LadderFiles
 from vbattle_contest.ladder.status import present_status
 from vbattle_contest.scenario import ContestScenario
@@ -107,7 +108,7 @@ class FolderContestInfo:
         return self._ladder.has_void_replay(run, series, number)
 
     def log_of(self, run: str, faction: str) -> Path:
-        return self._contest.folder / "logs" / run / f"{faction}.log"
+        return RoundFiles(self._contest.folder, run).logs / f"{faction}.log"
 
     def hand_in_of(self, login: str) -> HandIn | None:
         return hand_ins.receipt_of(self._contest, login)

@@ -88,9 +88,10 @@ def delete_round(contest: Contest, run: Run, *, force: bool = False) -> None:
     """
     deletion.delete(run.key, db=contest.database_url, force=force)
     LadderFiles(contest.folder).delete(run.key)
-    for folder in (contest.folder / "logs" / run.key, RoundFiles(contest.folder, run.key).folder):
+    files = RoundFiles(contest.folder, run.key)
+    for folder in (files.logs, files.folder):
         shutil.rmtree(folder, ignore_errors=True)
-    (contest.folder / "grades" / f"{run.key}.csv").unlink(missing_ok=True)
+    files.grades.unlink(missing_ok=True)
     with contest.changing() as changes:
         rounds = contest.settings.rounds
         changes["rounds"] = {key: each for key, each in rounds.items() if key != run.key}

@@ -5,7 +5,8 @@ import { useFetched } from "../api";
 import { formatNumber } from "../format";
 import type { BattlePage, BattleRow, VersionResults } from "../generated/schemas";
 import { hasSide } from "../replay/event";
-import { battlePath } from "../route";
+import { battleName, battlePath } from "../route";
+import { Pager } from "../ui/pager";
 import { NameTag, Toggle } from "../ui/widgets";
 import type { Site } from "./site";
 
@@ -78,27 +79,18 @@ export function OwnBattles(props: OwnBattlesProps) {
         </thead>
         <tbody>
           {battles.map((battle) => (
-            <Row key={`${battle.series}:${battle.number}`} {...props} battle={battle} />
+            <Row key={battleName(battle)} {...props} battle={battle} />
           ))}
         </tbody>
       </table>
       {data && battles.length === 0 && <p class="faint">No battle matches.</p>}
-      <footer>
-        <button
-          type="button"
-          disabled={earlier.length === 0}
-          onClick={() => setEarlier(earlier.slice(0, -1))}
-        >
-          Newer
-        </button>
-        <button
-          type="button"
-          disabled={!data?.more}
-          onClick={() => setEarlier([...earlier, ...battles.slice(-1)])}
-        >
-          Older
-        </button>
-      </footer>
+      <Pager
+        earlier={earlier}
+        setEarlier={setEarlier}
+        shown={battles}
+        hasMore={Boolean(data?.more)}
+        labels={["Newer", "Older"]}
+      />
     </section>
   );
 }

@@ -10,6 +10,7 @@ import { REASONS } from "../generated/events";
 import type { BattlePage, BattleRow, RunSummary } from "../generated/schemas";
 import { hasSide } from "../replay/event";
 import { battleName, battlePath } from "../route";
+import { Pager } from "../ui/pager";
 import { NameTag, Select, Toggle } from "../ui/widgets";
 import { type Filter, listingPath, useListing } from "./battle-filter";
 
@@ -64,22 +65,13 @@ export function BattleList({ run, styleOf, nameOf, initialFilter }: BattleListPr
       </table>
       {error && <p role="alert">{error}</p>}
       {data && battles.length === 0 && <p class="faint">No battle matches.</p>}
-      <footer>
-        <button
-          type="button"
-          disabled={earlier.length === 0}
-          onClick={() => setEarlier(earlier.slice(0, -1))}
-        >
-          Previous
-        </button>
-        <button
-          type="button"
-          disabled={!data?.more}
-          onClick={() => setEarlier([...earlier, ...battles.slice(-1).map(battleName)])}
-        >
-          Next
-        </button>
-      </footer>
+      <Pager
+        earlier={earlier}
+        setEarlier={setEarlier}
+        shown={battles.map(battleName)}
+        hasMore={Boolean(data?.more)}
+        labels={["Previous", "Next"]}
+      />
     </section>
   );
 }
