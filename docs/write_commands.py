@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from typer.main import get_command
+import click
 
-from vbattle.cli import make_program
+from vbattle.cli import program
 
 PAGE = Path(__file__).parent / "reference" / "commands.md"
 
@@ -31,7 +31,7 @@ also applies to the commands that have no `--encoding`.
 
 def render() -> str:
     """Return the text of the page."""
-    commands = dict(_commands("vbattle", get_command(make_program())))
+    commands = dict(_commands("vbattle", program))
     lines = [_INTRODUCTION, "| Command | Purpose |", "|---|---|"]
     for name, command in commands.items():
         summary = _help(command).partition("\n\n")[0]
@@ -43,17 +43,18 @@ def render() -> str:
 
 def _commands(name: str, group: Any) -> Iterator[tuple[str, Any]]:
     """Yield the full name and the definition of every command under a group, at any depth."""
-    for word, command in sorted(group.commands.items()):
-        if hasattr(command, "commands"):
+    context = click.Context(group)
+    for word in group.list_commands(context):
+        command = group.get_command(context, word)
+        if isinstance(command, click.Group):
             yield from _commands(f"{name} {word}", command)
-        elif not command.hidden:
+        else:
             yield f"{name} {word}", command
 
 
 def _section(name: str, command: Any) -> Iterator[str]:
-    shown = [each for each in command.params if not each.hidden]
-    arguments = [each for each in shown if each.param_type_name == "argument"]
-    options = [each for each in shown if each not in arguments]
+    arguments = [each for each in command.params if isinstance(each, click.Argument)]
+    options = [each for each in command.params if each not in arguments]
     usage = " ".join([name, *(["[OPTIONS]"] if options else []), *map(_label, arguments)])
     yield from ("", f"## {name}", "", _help(command), "", f"Usage: `{usage}`", "")
     yield from ("| Argument or option | Default | Meaning |", "|---|---|---|")
@@ -67,26 +68,24 @@ def _help(described: Any) -> str:
 
 
 def _label(parameter: Any) -> str:
-    if parameter.param_type_name == "argument":
-        name = parameter.metavar or parameter.name.upper()
-        return name if parameter.required or name.startswith("[") else f"[{name}]"
-    flags = ", ".join(sorted([*parameter.opts, *parameter.secondary_opts], key=len))
-    return flags if parameter.is_flag else f"{flags} {parameter.metavar or parameter.name.upper()}"
+    if isinstance(parameter, click.Argument):
+        return str(parameter.metavar)
+    flags = ", ".join(sorted(parameter.opts, key=len))
+    return flags if parameter.is_flag else f"{flags} {parameter.metavar}"
 
 
 def _default(parameter: Any) -> str:
     if parameter.required:
         return "required"
-    is_unset = parameter.default is None or parameter.default is False
-    return "" if is_unset else f"`{parameter.default}`"
+    default = parameter.to_info_dict()["default"]
+    return "" if default is None or default is False else f"`{default}`"
 
 
 def _meaning(parameter: Any) -> str:
     sentences = [_help(parameter)]
     if parameter.multiple and "repeat" not in sentences[0].lower():
         sentences.append("Repeatable.")
-    bounded = getattr(parameter, "type", parameter)  # Older Typer keeps the range on Click's type.
-    least, most = getattr(bounded, "min", None), getattr(bounded, "max", None)
+    least, most = getattr(parameter.type, "min", None), getattr(parameter.type, "max", None)
     if least is not None:
         sentences.append(f"At least {least}." if most is None else f"From {least} to {most}.")
     if parameter.envvar:

@@ -6,51 +6,45 @@ import logging
 import os
 import pkgutil
 import sys
-from contextlib import ExitStack
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
 import vbattle.commands
 from vbattle.commands._start_up import importing
 from vbattle_schemas.errors import InputError, VBattleError
 
-
-def make_program(wanted: str | None = None) -> typer.Typer:
-    """The program: with only the command `wanted` if there is one so named, or else with all."""
-    app = typer.Typer(
-        no_args_is_help=True,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-    )
-    app.callback()(options)
-    modules = pkgutil.iter_modules(vbattle.commands.__path__)
-    names = [module.name for module in modules if not module.name.startswith("_")]
-    for name in [wanted] if wanted in names else names:
-        command = importlib.import_module(f"vbattle.commands.{name}").command
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command(name)(command)
-    return app
+_INTERRUPTED = 130  # The status by which a shell knows of Ctrl+C.
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(f"vbattle {vbattle.__version__}")
-        raise typer.Exit
+class _Program(click.Group):
+    """The modules of `vbattle.commands` as commands. Each is imported only when it is wanted."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        modules = pkgutil.iter_modules(vbattle.commands.__path__)
+        return [module.name for module in modules if not module.name.startswith("_")]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        names = self.list_commands(ctx)
+        with importing():
+            # A mistyped name is compared with them all.
+            for name in [cmd_name] if cmd_name in names else names:
+                self.add_command(importlib.import_module(f"vbattle.commands.{name}").command, name)
+        return super().get_command(ctx, cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(_INTERRUPTED)
 
 
-def options(
-    context: typer.Context,
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
-) -> None:
+@click.group(cls=_Program)
+@click.version_option(
+    package_name="vbattle", message="vbattle %(version)s", help="Show the version."
+)
+def program() -> None:
     """A discrete-event battle simulator for game-AI research and contests."""
-    if start_up := context.find_object(ExitStack):
-        start_up.close()  # Only now, since Typer imports pydantic to read the first option.
 
 
 def _show_log_messages() -> None:
@@ -68,9 +62,7 @@ def main() -> None:
     # pydantic would search every installed package for plug-ins, which vBattle does not use.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     try:
-        with ExitStack() as start_up:
-            start_up.enter_context(importing())
-            make_program(*sys.argv[1:2])(prog_name="vbattle", obj=start_up)
+        program(prog_name="vbattle")
     except VBattleError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

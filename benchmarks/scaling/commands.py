@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.scaling import inputs
 from benchmarks.scaling.inputs import Fields, stored, written
 from benchmarks.scaling.jobs import Action, add_job
-from vbattle.cli import make_program
+from vbattle.cli import program
 
 TRIVIAL_MIND = """
 import vbattle
@@ -23,8 +23,7 @@ class Trivial(vbattle.Mind):
 
 def vbattle(line: str) -> None:
     """Run a command in this process."""
-    words = shlex.split(line)
-    if status := make_program(words[0])(words, standalone_mode=False):
+    if status := program(shlex.split(line), standalone_mode=False):
         raise SystemExit(f"vbattle {line} exited with {status}")
 
 

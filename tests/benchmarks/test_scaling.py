@@ -5,12 +5,12 @@ import subprocess
 import sys
 
 import pytest
-from typer.main import get_command
 
 import vbattle
 from tests.formats import surface
+from tests.support.commands import subcommands
 from tests.support.paths import ROOT
-from vbattle.cli import make_program
+from vbattle.cli import program
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 
@@ -25,8 +25,8 @@ sys.exit(__main__.main())
 
 
 def commands(name, group):
-    for word, command in group.commands.items():
-        is_group = hasattr(command, "commands")
+    for word, command in subcommands(group).items():
+        is_group = subcommands(command)
         yield from commands(f"{name} {word}", command) if is_group else [f"{name} {word}"]
 
 
@@ -40,7 +40,7 @@ def test_every_command_public_function_and_route_has_a_job():
     functions = [name for name in vbattle.__all__ if inspect.isroutine(getattr(vbattle, name))]
     routes = [line.split() for line in surface._routes() if "viewer: " in line and "?" not in line]
     wanted = {
-        *commands("vbattle", get_command(make_program())),
+        *commands("vbattle", program),
         *(f"vbattle.{name}" for name in functions),
         *(" ".join([*viewer, path]) for *viewer, _method, path in routes),
     }

@@ -3,20 +3,12 @@
 import re
 import runpy
 
-import pytest
-from typer.main import get_command
-
 from tests.support.manual import Page
 from tests.support.paths import ROOT
-from vbattle.cli import make_program
 
 PAGE = Page("docs/reference/commands.md")
 
 
-@pytest.mark.skipif(
-    not get_command(make_program()).commands["run"].params[0].help,
-    reason="an old Typer with a new Click loses the help of arguments",
-)
 def test_the_page_is_up_to_date():
     expected = runpy.run_path(str(ROOT / "docs/write_commands.py"))["render"]()
     assert expected == PAGE.text, f"{PAGE} is stale: run `python docs/write_commands.py`"

@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 
 import pytest
-from typer.main import get_command
 
+from tests.support.commands import subcommands
 from tests.support.manual import Page, all_pages, run_example
 from vbattle import run
-from vbattle.cli import make_program
+from vbattle.cli import program
 
 RESULTS = Page("docs/guides/results.md")
 
@@ -33,16 +33,15 @@ def stored():
 
 @pytest.mark.parametrize("page", all_pages(), ids=str)
 def test_commands_and_their_options_exist(page):
-    program = get_command(make_program())
     for words in page.commands(inline=True):
         command = program
         for word in words:
             if word.startswith("--"):
                 options = [name for parameter in command.params for name in parameter.opts]
                 assert word.partition("=")[0] in [*options, "--help"], words
-            elif hasattr(command, "commands"):
-                assert word in command.commands, words
-                command = command.commands[word]
+            elif below := subcommands(command):
+                assert word in below, words
+                command = below[word]
 
 
 def test_each_export_writes_its_file(stored, vbattle):

@@ -9,8 +9,8 @@ from statistics import fmean
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from pytest import approx
-from typer.testing import CliRunner
 
 import vbattle
 from experiments import (
@@ -33,7 +33,7 @@ from experiments import (
     train_partner,
     warbands,
 )
-from vbattle.cli import make_program
+from vbattle.cli import program
 from vbattle_rl.benchmarks import BENCHMARKS
 from vbattle_runner.tournament.loader import load_tournament
 
@@ -108,9 +108,7 @@ def run_seeded(script, *flags, **settings):
 @pytest.fixture
 def commands_in_process(monkeypatch, tmp_path):
     def vbattle_json(*arguments):
-        done = CliRunner().invoke(
-            make_program(), [*map(str, arguments), "--json"], catch_exceptions=False
-        )
+        done = CliRunner().invoke(program, [*map(str, arguments), "--json"], catch_exceptions=False)
         return json.loads(done.stdout)
 
     monkeypatch.chdir(tmp_path)

@@ -8,10 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest import mock
 
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import vbattle
-from vbattle.cli import make_program
+from vbattle.cli import program
 from vbattle_evolution.output_folder import OutputFolder
 from vbattle_recorder import migrations
 from vbattle_recorder.replay_files import read_replay, replay_to_json
@@ -58,7 +58,7 @@ def output_of(line):
         *words, last = line.split()
         file = Path(folder, last) if words[-1] == "-o" else None
         runner = CliRunner(env={"VBATTLE_DB": None})
-        done = runner.invoke(make_program(), [*words, str(file or last)], catch_exceptions=False)
+        done = runner.invoke(program, [*words, str(file or last)], catch_exceptions=False)
         assert done.exit_code == 0, done.output
         text = file.read_text(encoding="utf-8") if file else done.stdout
     if last.endswith(".jsonl"):

@@ -15,11 +15,11 @@ from unittest import mock
 
 from pydantic import TypeAdapter
 from starlette.routing import WebSocketRoute
-from typer.main import get_command
 
 import vbattle
 from tests.formats.members import documented
-from vbattle.cli import make_program
+from tests.support.commands import subcommands
+from vbattle.cli import program
 from vbattle_analysis import sections
 from vbattle_engine.maps import specs
 from vbattle_engine.maps.generators import registry
@@ -50,7 +50,7 @@ def surface():
     """The facts, by the file of the snapshot that holds them."""
     topics = {
         "python.txt": _python(),
-        "commands.txt": _commands("vbattle", get_command(make_program())),
+        "commands.txt": _commands("vbattle", program),
         "routes.txt": _routes(),
         "names.txt": _names(),
         "files.txt": [*_schemas("warrior", "tournament"), *_other_files()],
@@ -140,12 +140,13 @@ def _commands(name, command):
             yield f"{name} takes {each.name.upper()} as argument {place}{many}"
     for each in options:
         value = "" if each.is_flag else " VALUE..." if each.multiple else " VALUE"
-        default = "" if each.is_flag or each.default is None else f" (default {each.default})"
+        usual = each.to_info_dict()["default"]
+        default = "" if each.is_flag or usual is None else f" (default {usual})"
         for flag in (*each.opts, *each.secondary_opts):
             yield f"{name} {flag}{value}{default}"
         if each.envvar:
             yield f"{name} {each.opts[0]} reads ${each.envvar}"
-    for word, below in getattr(command, "commands", {}).items():
+    for word, below in subcommands(command).items():
         yield from _commands(f"{name} {word}", below)
 
 

@@ -292,6 +292,11 @@ def test_an_export_has_the_same_limits(sample, tmp_path, options, shown):
     assert marker_owners(text) == shown and str(SEED) not in text
 
 
+def export_from(sample, run, output, *words):
+    words = [run, f"--contest={sample.contest.folder}", f"--output={output}", *words]
+    export.command(words, standalone_mode=False)
+
+
 @pytest.mark.parametrize("suffix", [".csv", ".json", ".jsonl", ".parquet", ".html"])
 def test_no_kind_of_export_reveals_a_rival_or_a_private_round(sample, tmp_path, suffix):
     def text_of(file):
@@ -301,7 +306,7 @@ def test_no_kind_of_export_reveals_a_rival_or_a_private_round(sample, tmp_path, 
 
     def export_as_ada(run):
         output = tmp_path / f"out{suffix}"
-        export.command(output, run, contest=sample.contest.folder, entrant="ada")
+        export_from(sample, run, output, "--as", "ada")
 
     with pytest.raises(NotFoundError):
         export_as_ada(sample.private)
@@ -321,7 +326,7 @@ def test_tables_leave_out_the_events_of_an_unfinished_pairing(sample, tmp_path, 
 
     stored = Store.replay
     monkeypatch.setattr(Store, "replay", unfinished_from_20)
-    export.command(tmp_path / "out.parquet", sample.ladder, contest=sample.contest.folder)
+    export_from(sample, sample.ladder, tmp_path / "out.parquet")
     assert numbers_in("battles", "number") == set(range(30))
     for table in ("events", "states", "warriors"):
         assert numbers_in(table, "battle") == set(range(20))

@@ -1,11 +1,21 @@
-"""Long-running `vbattle` commands, as processes."""
+"""The commands of `vbattle`: as Click describes them, and the long-running ones as processes."""
 
 import json
 import signal
 import subprocess
 from contextlib import contextmanager
 
+import click
+
 from tests.support.viewer_battles import vbattle
+
+
+def subcommands(command):
+    """The commands in a group, by name. Any other command has none."""
+    if not isinstance(command, click.Group):
+        return {}
+    context = click.Context(command)
+    return {word: command.get_command(context, word) for word in command.list_commands(context)}
 
 
 def write(tournament, folder):

@@ -1,11 +1,11 @@
 """The bundled scenarios, and the built-in minds that play them."""
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import vbattle
 from tests.support.manual import Page
-from vbattle.cli import make_program
+from vbattle.cli import program
 
 SCENARIOS = ["bridge", "skirmish", "flag", "siege", "escort", "alliances", "company", "melee"]
 SCENARIOS += ["partners", "warbands"]
@@ -22,7 +22,7 @@ def test_a_scenario_is_decided_with_no_faults_and_verifies(scenario, tmp_path):
     results = vbattle.run(scenario, battles=1 if scenario == "melee" else 4, db=db)
     assert results.faults == []
     assert any(standing["wins"] for standing in results.standings)
-    verified = CliRunner().invoke(make_program(), ["verify", "--db", str(db)])
+    verified = CliRunner().invoke(program, ["verify", "--db", str(db)])
     assert verified.exit_code == 0, verified.output
 
 

@@ -16,7 +16,7 @@ from vbattle_schemas.errors import VBattleError
 
 def test_help_imports_nothing_heavy(tmp_path):
     imports = vbattle_command("--help", cwd=tmp_path, PYTHONPROFILEIMPORTTIME="1").stderr
-    assert "typer" in imports
+    assert "click" in imports
     for heavy in ("numpy", "pydantic", "sqlalchemy", "vbattle_engine", "vbattle_world"):
         assert heavy not in imports
 

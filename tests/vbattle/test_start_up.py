@@ -54,10 +54,12 @@ def test_a_command_imports_only_what_it_needs(folder, words, needed, needless):
 def test_garbage_is_collected_while_a_command_runs():
     program = (
         "import gc, vbattle.cli, vbattle.commands.delete\n"
-        "vbattle.commands.delete.command = lambda: print(gc.isenabled())\n"
+        "vbattle.commands.delete.command.callback = lambda **_: print(gc.isenabled())\n"
         "vbattle.cli.main()\n"
     )
-    assert subprocess.check_output([sys.executable, "-c", program, "delete"]).strip() == b"True"
+    assert (
+        subprocess.check_output([sys.executable, "-c", program, "delete", "x"]).strip() == b"True"
+    )
 
 
 def test_a_mind_in_a_cycle_is_still_finalised_at_exit(tmp_path):

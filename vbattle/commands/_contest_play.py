@@ -1,12 +1,14 @@
 """The commands of `vbattle contest` that play: `enter`, `ladder`, `check` and `grade`."""
 
 import signal
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+
+import click
 
 from vbattle.commands import _options as shared
-from vbattle.commands._contest_setup import Fresh, Rest
-from vbattle.commands._options import argument, flag, option
+from vbattle.commands._contest_setup import fresh_flag, rest_option
+from vbattle.commands._options import PATH, argument, flag, option
 from vbattle.commands._output import print_json, print_lines
 from vbattle.commands._signals import STOP_SIGNALS, interruptible
 from vbattle_schemas.errors import InputError, VBattleError
@@ -14,10 +16,11 @@ from vbattle_schemas.errors import InputError, VBattleError
 _CPUS, _MEGABYTES = 1, 512  # The default limits of a graded image.
 
 
-def enter(
-    connection: Annotated[Path, argument("FILE", "The connection file from your organiser.")],
-    command: Annotated[list[str], argument("COMMAND...", "Your program, such as: perl mind.pl")],
-) -> None:
+# Options after the file are the program's own.
+@click.command(context_settings={"allow_interspersed_args": False})
+@argument("connection", "FILE", "The connection file from your organiser.", type=PATH)
+@argument("command", "COMMAND...", "Your program, such as: perl mind.pl")
+def enter(connection: Path, command: Sequence[str]) -> None:
     """Play in a contest with your own program, through a local TLS proxy."""
     import asyncio
 
@@ -30,14 +33,16 @@ def enter(
         asyncio.run(tls_proxy.run_behind_proxy(read_connection(connection), command, STOP_SIGNALS))
 
 
+@click.command()
+@shared.contest_folder
+@rest_option
+@flag("--once", "Stop once all the connected entrants have met.")
+@fresh_flag
+@shared.scenario_set
+@shared.encoding
+@shared.as_json
 def ladder(
-    folder: shared.ContestFolder,
-    rest: Rest = 900,
-    once: Annotated[bool, flag("--once", "Stop once all the connected entrants have met.")] = False,
-    fresh: Fresh = False,
-    settings: shared.ScenarioSet = None,
-    encoding: shared.Encoding = None,
-    as_json: shared.AsJson = False,
+    folder: Path, rest: float, once: bool, fresh: bool, overrides: Sequence[str], as_json: bool
 ) -> None:
     """Run the ladder, which pairs the connected entrants, until stopped."""
     from vbattle_analysis.terminal import print_standings
@@ -45,17 +50,17 @@ def ladder(
     from vbattle_contest.standings import totals
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    run, round, outcomes = run_ladder(folder, settings or [], rest, once=once, fresh=fresh)
+    run, round, outcomes = run_ladder(folder, overrides, rest, once=once, fresh=fresh)
     if as_json:
         print_json({"run": run.key, **totals(outcomes), "departures": round.departures})
     elif outcomes:
         print_standings(outcomes, run, [])
 
 
-def check(
-    submission: Annotated[Path, argument("SUBMISSION", "A project's folder, or a zip of it.")],
-    as_json: shared.AsJson = False,
-) -> None:
+@click.command()
+@argument("submission", "SUBMISSION", "A project's folder, or a zip of it.", type=PATH)
+@shared.as_json
+def check(submission: Path, as_json: bool) -> None:
     """Say whether grading would take a submission, without running it."""
     from dataclasses import asdict
     from tempfile import TemporaryDirectory
@@ -79,39 +84,59 @@ def check(
         print(f"{printable(link)} is left out, since it is a link to no file of the project.")
 
 
+@click.command()
+@shared.contest_folder
+@argument(
+    "submissions",
+    "[SUBMISSIONS]",
+    "A folder or zip of submissions. By default, the site's.",
+    type=PATH,
+)
+@flag("--resume", "Finish the last round, with the submissions that it began with.")
+@option("--csv FILE", "Write the grades to this file too.", type=PATH)
+@option("--seed SECRET", "An earlier round's seed, to repeat it.")
+@option("--jobs N", "Pairings at once. By default, half the cores.", type=click.IntRange(1))
+@option(
+    "--start-seconds N",
+    "A submission's time to build and connect.",
+    type=shared.NumberRange(1),
+    default=120,
+)
+@flag("--images-only", "Skip every submission that is not an image.")
+@flag("--trust", "Run submitted commands with all your rights, in no sandbox.")
+@option(
+    "--share DIR",
+    "A further folder that the sandbox may read.",
+    type=click.Path(exists=True, path_type=Path),
+    multiple=True,
+)
+@option(
+    "--cpus N", "The CPU limit of each image.", type=shared.NumberRange(0.01, 1024), default=_CPUS
+)
+@option(
+    "--megabytes N",
+    "The memory limit of each image.",
+    type=click.IntRange(16, 1 << 24),
+    default=_MEGABYTES,
+)
+@shared.scenario_set
+@shared.encoding
+@shared.as_json
 def grade(
-    folder: shared.ContestFolder,
-    submissions: Annotated[
-        Path | None,
-        argument("[SUBMISSIONS]", "A folder or zip of submissions. By default, the site's."),
-    ] = None,
-    resume: Annotated[
-        bool, flag("--resume", "Finish the last round, with the submissions that it began with.")
-    ] = False,
-    csv: Annotated[Path | None, option("FILE", "Write the grades to this file too.")] = None,
-    seed: Annotated[str | None, option("SECRET", "An earlier round's seed, to repeat it.")] = None,
-    jobs: Annotated[
-        int | None, option("N", "Pairings at once. By default, half the cores.", min=1)
-    ] = None,
-    start_seconds: Annotated[
-        float, option("N", "A submission's time to build and connect.", min=1)
-    ] = 120,
-    images_only: Annotated[
-        bool, flag("--images-only", "Skip every submission that is not an image.")
-    ] = False,
-    trust: Annotated[
-        bool, flag("--trust", "Run submitted commands with all your rights, in no sandbox.")
-    ] = False,
-    share: Annotated[
-        list[Path] | None, option("DIR", "A further folder that the sandbox may read.", exists=True)
-    ] = None,
-    cpus: Annotated[float, option("N", "The CPU limit of each image.", min=0.01, max=1024)] = _CPUS,
-    megabytes: Annotated[
-        int, option("N", "The memory limit of each image.", min=16, max=1 << 24)
-    ] = _MEGABYTES,
-    settings: shared.ScenarioSet = None,
-    encoding: shared.Encoding = None,
-    as_json: shared.AsJson = False,
+    folder: Path,
+    submissions: Path | None,
+    resume: bool,
+    csv: Path | None,
+    seed: str | None,
+    jobs: int | None,
+    start_seconds: float,
+    images_only: bool,
+    trust: bool,
+    share: Sequence[Path],
+    cpus: float,
+    megabytes: int,
+    overrides: Sequence[str],
+    as_json: bool,
 ) -> None:
     """Play a round robin of submissions, each in a sandbox or a container."""
     from vbattle_contest.folder import Contest
@@ -130,7 +155,7 @@ def grade(
     if csv:
         check_output(csv)
     source, limits = submissions or contest.hand_ins, Limits(cpus=cpus, megabytes=megabytes)
-    options = RoundOptions(overrides=settings or [], limits=limits, images_only=images_only)
+    options = RoundOptions(overrides=overrides, limits=limits, images_only=images_only)
     if resume and (
         seed or options != RoundOptions(limits=Limits(cpus=_CPUS, megabytes=_MEGABYTES))
     ):
@@ -143,7 +168,7 @@ def grade(
             else:
                 frozen = freeze_round(contest, store, source, options, seed)
             with GradedRound(contest, store, frozen, jobs, start_seconds) as grading:
-                outcomes = grading.play(Confinement(trust, [source], share or ()))
+                outcomes = grading.play(Confinement(trust, [source], share))
     except KeyboardInterrupt:
         raise VBattleError(
             "interrupted, so there are no grades. The same command resumes."

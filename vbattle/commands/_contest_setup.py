@@ -3,12 +3,12 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from vbattle.commands import _options as shared
-from vbattle.commands._options import argument, flag, option
+from vbattle.commands._options import PATH, argument, flag, option
 from vbattle.commands._output import print_json
 from vbattle.commands._signals import STOP_SIGNALS, interruptible
 from vbattle_schemas.errors import InputError, VBattleError, require
@@ -16,47 +16,50 @@ from vbattle_schemas.errors import InputError, VBattleError, require
 if TYPE_CHECKING:
     from vbattle_contest.folder import Contest, Entrant
 
-Who = Annotated[str, argument("NAME", "An entrant's name, login or alias.")]
-Rest = Annotated[float, option("SECONDS", "The time before a pair meets again.", min=0)]
-Fresh = Annotated[bool, flag("--fresh", "Start a new leaderboard.")]
+which_entrant = argument("who", "NAME", "An entrant's name, login or alias.")
+rest_option = option(
+    "--rest SECONDS", "The time before a pair meets again.", type=shared.NumberRange(0), default=900
+)
+fresh_flag = flag("--fresh", "Start a new leaderboard.")
 
 
+@click.command()
+@argument("roster", "ROSTER", "A CSV file of names, such as a gradebook.", type=PATH)
+@argument("folder", "DIR", "A new folder for the contest.", type=PATH)
+@option("--host NAME", "The name or IPv4 address at which entrants reach you.", default="127.0.0.1")
+@option("--profile rabbitmq|activemq", "The broker.", default="rabbitmq")
+@option("--column HEADING", "The roster's column of names, or of each part of them.", multiple=True)
+@option("--id-column HEADING", "The roster's column of student ids.")
+@option("--name TEXT", "The contest's name. By default, the folder's.")
+@option("--broker-port N", "The broker's public port, for STOMP over TLS.", type=int, default=61614)
+@option(
+    "--engine-port N", "The broker's port for the ladder, on 127.0.0.1.", type=int, default=61615
+)
+@option("--port N", "The viewer's port.", type=int, default=8000)
+@option(
+    "--certificate FILE", "The viewer's TLS certificate. By default, a self-signed one.", type=PATH
+)
+@option("--key FILE", "The key of that certificate.", type=PATH)
+@option("--proxy URL", "The https:// address of a proxy in front of the viewer.")
+@flag("--real-names", "Use real names in public and in logins, not aliases.")
+@shared.encoding
+@shared.as_json
 def init(
-    roster: Annotated[Path, argument(None, "A CSV file of names, such as a gradebook.")],
-    folder: Annotated[Path, argument("DIR", "A new folder for the contest.")],
-    host: Annotated[
-        str, option("NAME", "The name or IPv4 address at which entrants reach you.")
-    ] = "127.0.0.1",
-    profile: Annotated[str, option("rabbitmq|activemq", "The broker.")] = "rabbitmq",
-    column: Annotated[
-        list[str] | None,
-        option("HEADING", "The roster's column of names, or of each part of them."),
-    ] = None,
-    id_column: Annotated[
-        str | None, option("HEADING", "The roster's column of student ids.")
-    ] = None,
-    name: Annotated[
-        str | None, option("TEXT", "The contest's name. By default, the folder's.")
-    ] = None,
-    broker_port: Annotated[
-        int, option("N", "The broker's public port, for STOMP over TLS.")
-    ] = 61614,
-    engine_port: Annotated[
-        int, option("N", "The broker's port for the ladder, on 127.0.0.1.")
-    ] = 61615,
-    port: Annotated[int, option("N", "The viewer's port.")] = 8000,
-    certificate: Annotated[
-        Path | None, option("FILE", "The viewer's TLS certificate. By default, a self-signed one.")
-    ] = None,
-    key: Annotated[Path | None, option("FILE", "The key of that certificate.")] = None,
-    proxy: Annotated[
-        str | None, option("URL", "The https:// address of a proxy in front of the viewer.")
-    ] = None,
-    real_names: Annotated[
-        bool, flag("--real-names", "Use real names in public and in logins, not aliases.")
-    ] = False,
-    encoding: shared.Encoding = None,
-    as_json: shared.AsJson = False,
+    roster: Path,
+    folder: Path,
+    host: str,
+    profile: str,
+    column: Sequence[str],
+    id_column: str | None,
+    name: str | None,
+    broker_port: int,
+    engine_port: int,
+    port: int,
+    certificate: Path | None,
+    key: Path | None,
+    proxy: str | None,
+    real_names: bool,
+    as_json: bool,
 ) -> None:
     """Create a contest from a roster, with a connection file for each entrant."""
     require("cryptography", "contest")
@@ -87,7 +90,7 @@ def init(
     values = {field: value for field, (_, value) in options.items()}
     flags: dict[tuple[str, ...], str] = {(field,): given for field, (given, _) in options.items()}
     settings = Document(values, "the options", flags).validate(ContestSettings)
-    people = read_roster(roster, column or (), id_column)
+    people = read_roster(roster, column, id_column)
     contest = entrants.create_contest(folder, settings, names=people.keys(), contacts=people)
     _show(contest, contest.entrants, folder, as_json)
     advice = [
@@ -99,16 +102,16 @@ def init(
     ]
     if contest.listening_address != "0.0.0.0":
         advice.append("Only this machine can connect. For others, init needs --host NAME.")
-    typer.echo("\n" + "\n".join(advice), err=True)
+    click.echo("\n" + "\n".join(advice), err=True)
 
 
-def add(
-    folder: shared.ContestFolder,
-    name: Annotated[str, argument(None, "The entrant's real name.")],
-    student_id: Annotated[str | None, option("TEXT", "A student id, for the grades.")] = None,
-    email: Annotated[str | None, option("TEXT", "An email address, for a mail merge.")] = None,
-    as_json: shared.AsJson = False,
-) -> None:
+@click.command()
+@shared.contest_folder
+@argument("name", "NAME", "The entrant's real name.")
+@option("--student-id TEXT", "A student id, for the grades.")
+@option("--email TEXT", "An email address, for a mail merge.")
+@shared.as_json
+def add(folder: Path, name: str, student_id: str | None, email: str | None, as_json: bool) -> None:
     """Add an entrant. The other entrants' files stay valid."""
     contest = _open(folder)
     from vbattle_contest.admin import entrants
@@ -118,7 +121,11 @@ def add(
     _show(contest, [entrants.add(contest, name, contact)], folder, as_json)
 
 
-def revoke(folder: shared.ContestFolder, who: Who, as_json: shared.AsJson = False) -> None:
+@click.command()
+@shared.contest_folder
+@which_entrant
+@shared.as_json
+def revoke(folder: Path, who: str, as_json: bool) -> None:
     """Disable an entrant's login and link. The other entrants' files stay valid."""
     contest = _open(folder)
     from vbattle_contest.admin import entrants
@@ -126,7 +133,11 @@ def revoke(folder: shared.ContestFolder, who: Who, as_json: shared.AsJson = Fals
     _show(contest, [entrants.revoke(contest, who)], folder, as_json)
 
 
-def renew(folder: shared.ContestFolder, who: Who, as_json: shared.AsJson = False) -> None:
+@click.command()
+@shared.contest_folder
+@which_entrant
+@shared.as_json
+def renew(folder: Path, who: str, as_json: bool) -> None:
     """Give an entrant a new password and link, after a leak or a revocation. Results are kept."""
     contest = _open(folder)
     from vbattle_contest.admin import entrants
@@ -134,27 +145,32 @@ def renew(folder: shared.ContestFolder, who: Who, as_json: shared.AsJson = False
     _show(contest, [entrants.renew(contest, who)], folder, as_json)
 
 
-def entrants(folder: shared.ContestFolder, as_json: shared.AsJson = False) -> None:
+@click.command()
+@shared.contest_folder
+@shared.as_json
+def entrants(folder: Path, as_json: bool) -> None:
     """List the entrants, and their connection files."""
     contest = _open(folder)
     _show(contest, contest.settings.entrants, folder, as_json)
 
 
-def update(
-    folder: shared.ContestFolder,
-    new_links: Annotated[
-        bool, flag("--new-links", "Replace every entrant's link, but no password.")
-    ] = False,
-) -> None:
+@click.command()
+@shared.contest_folder
+@flag("--new-links", "Replace every entrant's link, but no password.")
+def update(folder: Path, new_links: bool) -> None:
     """Write the entrants' and the broker's files again, after you have edited contest.json."""
     contest = _open(folder)
     from vbattle_contest.admin import entrants
 
     entrants.update(contest, new_links=new_links)
-    typer.echo("The files are up to date. Restart the contest if it is running.", err=True)
+    click.echo("The files are up to date. Restart the contest if it is running.", err=True)
 
 
-def serve(folder: shared.ContestFolder, rest: Rest = 900, fresh: Fresh = False) -> None:
+@click.command()
+@shared.contest_folder
+@rest_option
+@fresh_flag
+def serve(folder: Path, rest: float, fresh: bool) -> None:
     """Run the broker, its gateway, the ladder and the viewer without Docker, until stopped."""
     if os.name != "posix":
         raise VBattleError("`vbattle contest serve` needs Linux or macOS. Use WSL, or Compose.")
@@ -167,15 +183,13 @@ def serve(folder: shared.ContestFolder, rest: Rest = 900, fresh: Fresh = False) 
             with interruptible():
                 stack.run(["--rest", str(rest), *(["--fresh"] if fresh else [])])
         except KeyboardInterrupt:
-            typer.echo("stopping", err=True)
+            click.echo("stopping", err=True)
 
 
-def gateway(
-    folder: shared.ContestFolder,
-    host: Annotated[
-        str | None, option("ADDRESS", "Where to listen. By default, as the contest's host needs.")
-    ] = None,
-) -> None:
+@click.command()
+@shared.contest_folder
+@option("--host ADDRESS", "Where to listen. By default, as the contest's host needs.")
+def gateway(folder: Path, host: str | None) -> None:
     """Admit entrants to the contest's broker, until stopped. `serve` and Compose run this."""
     import asyncio
 
@@ -210,4 +224,4 @@ def _show(contest: "Contest", shown: "Sequence[Entrant]", folder: Path, as_json:
     names = {row["file"] or f"({row['login']} is revoked)": row["name"] for row in rows}
     width = max(map(len, names), default=0)
     for label, name in names.items():
-        typer.echo(printable(f"{label:{width}}  {name}"))
+        click.echo(printable(f"{label:{width}}  {name}"))

@@ -2,12 +2,12 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from vbattle.commands import _options as shared
-from vbattle.commands._contest_setup import Who
+from vbattle.commands._contest_setup import which_entrant
 from vbattle.commands._options import argument, flag, option
 from vbattle.commands._output import print_json, print_lines
 from vbattle_schemas.errors import InputError
@@ -16,13 +16,13 @@ if TYPE_CHECKING:
     from vbattle_contest.folder import Contest
     from vbattle_schemas.records.results import Run
 
-Which = Annotated[str, argument("ROUND", "The key or the name of a round or a ladder.")]
+which_round = argument("which", "ROUND", "The key or the name of a round or a ladder.")
 
 
-def link(
-    folder: shared.ContestFolder,
-    renew: Annotated[bool, flag("--renew", "Make a new link, and disable the old one.")] = False,
-) -> None:
+@click.command()
+@shared.contest_folder
+@flag("--renew", "Make a new link, and disable the old one.")
+def link(folder: Path, renew: bool) -> None:
     """Print the private link to the organiser's page."""
     from vbattle_contest.folder import Contest
     from vbattle_contest.site.settings import organiser_link
@@ -30,15 +30,13 @@ def link(
     print(organiser_link(Contest(folder), renew=renew))
 
 
+@click.command("set")
+@shared.contest_folder
+@option("--deadline TIME", "When hand-ins close, such as 2027-03-01T17:00, or none.")
+@option("--names aliases|real", "The names that the public sees.")
+@option("--baselines MIND,...", "The built-in minds on the ladder, or none.")
 def set_options(
-    folder: shared.ContestFolder,
-    deadline: Annotated[
-        str | None, option("TIME", "When hand-ins close, such as 2027-03-01T17:00, or none.")
-    ] = None,
-    names: Annotated[str | None, option("aliases|real", "The names that the public sees.")] = None,
-    baselines: Annotated[
-        str | None, option("MIND,...", "The built-in minds on the ladder, or none.")
-    ] = None,
+    folder: Path, deadline: str | None, names: str | None, baselines: str | None
 ) -> None:
     """Set the deadline, the public names or the baselines, and print them. No restart is needed."""
     from vbattle_contest.folder import Contest
@@ -60,15 +58,15 @@ def set_options(
     print(f"names      {'real' if now.real_names else 'aliases'}")
     print(f"baselines  {','.join(now.baselines) or 'none'}")
     if not now.real_names and settings.logins_spell_names(now):
-        typer.echo("This contest's logins, which are public, still spell real names.", err=True)
+        click.echo("This contest's logins, which are public, still spell real names.", err=True)
 
 
-def rename(
-    folder: shared.ContestFolder,
-    who: Who,
-    name: Annotated[str | None, argument("[NEW_NAME]", "Their real name, corrected.")] = None,
-    alias: Annotated[str | None, option("TEXT", "A new alias for them.")] = None,
-) -> None:
+@click.command()
+@shared.contest_folder
+@which_entrant
+@argument("name", "[NEW_NAME]", "Their real name, corrected.")
+@option("--alias TEXT", "A new alias for them.")
+def rename(folder: Path, who: str, name: str | None, alias: str | None) -> None:
     """Correct an entrant's name, or change their alias. Their login and results stay."""
     from vbattle_contest.admin.lookup import find_entrant
     from vbattle_contest.folder import Contest
@@ -83,7 +81,10 @@ def rename(
     print_lines([f"{login}  {entrant.name}  {entrant.alias or ''}".rstrip()])
 
 
-def rounds(folder: shared.ContestFolder, as_json: shared.AsJson = False) -> None:
+@click.command()
+@shared.contest_folder
+@shared.as_json
+def rounds(folder: Path, as_json: bool) -> None:
     """List the ladders and graded rounds, and whether each is public."""
     from vbattle_contest.folder import Contest
     from vbattle_contest.site.rounds import all_rounds, is_public, titles
@@ -106,26 +107,24 @@ def rounds(folder: shared.ContestFolder, as_json: shared.AsJson = False) -> None
         print(f"{run.key}  {run.started:%Y-%m-%d}  {run.status:8}  {seen_by:7}  {names[run.key]}")
 
 
-def publish(
-    folder: shared.ContestFolder,
-    which: Annotated[
-        str | None, argument("[ROUND]", "A key or a name. By default, the latest graded round.")
-    ] = None,
-    undo: Annotated[bool, flag("--undo", "Make it private again.")] = False,
-) -> None:
+@click.command()
+@shared.contest_folder
+@argument("which", "[ROUND]", "A key or a name. By default, the latest graded round.")
+@flag("--undo", "Make it private again.")
+def publish(folder: Path, which: str | None, undo: bool) -> None:
     """Show a graded round on the site: its scores, replays and seed, and to each entrant a log."""
     from vbattle_contest.site.rounds import change_round
 
     contest, run = _round(folder, which)
     change_round(contest, run, None, not undo)
-    typer.echo(f"Round {run.key} is {'private' if undo else 'public'}.", err=True)
+    click.echo(f"Round {run.key} is {'private' if undo else 'public'}.", err=True)
 
 
-def name_round(
-    folder: shared.ContestFolder,
-    which: Which,
-    name: Annotated[str, argument(None, "Its new name.")],
-) -> None:
+@click.command()
+@shared.contest_folder
+@which_round
+@argument("name", "NAME", "Its new name.")
+def name_round(folder: Path, which: str, name: str) -> None:
     """Name a round or a ladder."""
     from vbattle_contest.site.rounds import change_round
 
@@ -133,17 +132,17 @@ def name_round(
     change_round(contest, run, name, None)
 
 
-def delete_round(
-    folder: shared.ContestFolder,
-    which: Which,
-    force: Annotated[bool, flag("--force", "Delete one that was killed while it played.")] = False,
-) -> None:
+@click.command()
+@shared.contest_folder
+@which_round
+@flag("--force", "Delete one that was killed while it played.")
+def delete_round(folder: Path, which: str, force: bool) -> None:
     """Delete a round or a ladder for good, with its logs and its file of grades."""
     from vbattle_contest.site import rounds
 
     contest, run = _round(folder, which)
     rounds.delete_round(contest, run, force=force)
-    typer.echo(f"Round {run.key} is deleted.", err=True)
+    click.echo(f"Round {run.key} is deleted.", err=True)
 
 
 def _round(folder: Path, which: str | None) -> tuple["Contest", "Run"]:

@@ -1,86 +1,96 @@
 """The helpers that declare a command's parameters, and the parameters that commands share."""
 
+import math
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from vbattle_schemas.errors import InputError
 
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+PATH = click.Path(path_type=Path)
 _NUMBER = r"([0-9][0-9,_]{0,20})"
 
 
-def argument(metavar: str | None, text: str) -> Any:
-    """Declare an argument, which the help shows as `metavar` and explains by `text`."""
-    return typer.Argument(metavar=metavar, help=text)
+class NumberRange(click.FloatRange):
+    """A range that also refuses `nan`, which is neither above nor below any bound."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if math.isnan(number):
+            self.fail(f"{value} is not a number.", param, ctx)
+        return number
 
 
-def option(metavar: str | None, text: str, *names: str, **settings: Any) -> Any:
-    """Declare an option with a value. Without `names`, it is named after its parameter."""
-    return typer.Option(*names, metavar=metavar, help=text, **settings)
+def argument(name: str, usage: str, text: str, **settings: Any) -> Decorator:
+    """Declare an argument. Its `usage` is like FILE, [FILE] if optional, or FILE... for several."""
+    settings |= {"required": not usage.startswith("["), "nargs": -1 if usage.endswith("...") else 1}
+    return click.argument(name, metavar=usage, help=text, **settings)
 
 
-def flag(name: str, text: str) -> Any:
-    """Declare an option with no value, and no `--no-` form."""
-    return typer.Option(name, help=text)
+def option(usage: str, text: str, *name: str, **settings: Any) -> Decorator:
+    """Declare an option with a value, as in "--output -o FILE". `name` renames its parameter."""
+    *flags, metavar = usage.split()
+    return click.option(
+        *flags, *name, metavar=metavar, help=text, show_default=True, show_envvar=True, **settings
+    )
 
 
-def broker_option(text: str) -> Any:
-    return option("URL", text, envvar="VBATTLE_BROKER")
+def flag(usage: str, text: str, *name: str) -> Decorator:
+    """Declare an option with no value. `name` renames its parameter."""
+    return click.option(usage, *name, is_flag=True, help=text)
 
 
-def set_option(text: str) -> Any:
-    return option("KEY=VALUE", text, "--set")
+def broker_option(text: str, required: bool = False) -> Decorator:
+    return option("--broker URL", text, envvar="VBATTLE_BROKER", required=required)
 
 
-def _use_encoding(name: str | None) -> None:
+def set_option(text: str) -> Decorator:
+    return option("--set KEY=VALUE", text, "overrides", multiple=True)
+
+
+def _use_encoding(context: click.Context, parameter: click.Parameter, name: str | None) -> None:
     if name:
         from vbattle_schemas.reading.text_file import ENCODING
 
         os.environ[ENCODING] = name
 
 
-Encoding = Annotated[
-    str | None,
-    option(
-        "NAME",
-        "The encoding of files that are not Unicode, such as cp1250. By default, detected.",
-        envvar="VBATTLE_ENCODING",
-        callback=_use_encoding,
-    ),
-]
-AsJson = Annotated[bool, flag("--json", "Print one JSON object.")]
-ContestFolder = Annotated[Path, argument("DIR", "The contest's folder.")]
+encoding = option(
+    "--encoding NAME",
+    "The encoding of files that are not Unicode, such as cp1250. By default, detected.",
+    envvar="VBATTLE_ENCODING",
+    callback=_use_encoding,
+    expose_value=False,
+)
+as_json = flag("--json", "Print one JSON object.", "as_json")
+contest_folder = argument("folder", "DIR", "The contest's folder.", type=PATH)
 
-Scenario = Annotated[str, option("FILE", "The scenario: a tournament file or bundled name.")]
-ScenarioSet = Annotated[list[str] | None, set_option("Override a field of the scenario.")]
-TournamentSet = Annotated[
-    list[str] | None, set_option("Override a tournament's field, by dotted key.")
-]
-Seed = Annotated[int | None, option("N", "The seed of all randomness.")]
-Jobs = Annotated[int, option("N", "The number of worker processes.", min=1, max=1024)]
-Cluster = Annotated[str | None, option("ADDRESS", "Play on the workers of this Dask scheduler.")]
-MindBroker = Annotated[str | None, broker_option("The broker for remote minds.")]
-Strict = Annotated[bool, flag("--strict", "Stop at a mind's first fault.")]
+scenario = option("--on FILE", "The scenario: a tournament file or bundled name.", default="duel")
+scenario_set = set_option("Override a field of the scenario.")
+tournament_set = set_option("Override a tournament's field, by dotted key.")
+seed = option("--seed N", "The seed of all randomness.", type=int)
+jobs = option(
+    "--jobs N", "The number of worker processes.", type=click.IntRange(1, 1024), default=1
+)
+cluster = option("--cluster ADDRESS", "Play on the workers of this Dask scheduler.")
+mind_broker = broker_option("The broker for remote minds.")
+strict = flag("--strict", "Stop at a mind's first fault.")
 
-Database = Annotated[
-    str,
-    option("FILE|URL", "A SQLite file, or a postgresql:// or mysql:// URL.", envvar="VBATTLE_DB"),
-]
-From = Annotated[int | None, option("N", "Start at this battle of each series.", "--from", min=0)]
-To = Annotated[int | None, option("N", "Stop before this battle.", "--to", min=1)]
-Series = Annotated[int | None, option("N", "Read only this series, numbered from 0.", min=0)]
-
-
-def keywords(context: typer.Context) -> dict[str, Any]:
-    """Return a command's parameters, as keywords for the public function of the same name.
-
-    Those that are unset are left to the function's defaults.
-    """
-    given = {name: value for name, value in context.params.items() if value is not None}
-    return {name: value for name, value in given.items() if name not in ("encoding", "as_json")}
+database = option(
+    "--db FILE|URL",
+    "A SQLite file, or a postgresql:// or mysql:// URL.",
+    default="vbattle.db",
+    envvar="VBATTLE_DB",
+)
+start = option("--from N", "Start at this battle of each series.", "start", type=click.IntRange(0))
+stop = option("--to N", "Stop before this battle.", "stop", type=click.IntRange(1))
+series = option("--series N", "Read only this series, numbered from 0.", type=click.IntRange(0))
 
 
 def battle_range(start: int | None, stop: int | None) -> tuple[int, int | None]:

@@ -1,7 +1,10 @@
 """The command `vbattle check`, which validates a file, or tests a mind against the protocol."""
 
+from collections.abc import Sequence
 from contextlib import closing
-from typing import Annotated, Any
+from typing import Any
+
+import click
 
 from vbattle.commands import _options as shared
 from vbattle.commands._options import argument, option
@@ -10,30 +13,29 @@ from vbattle.commands._start_up import importing
 from vbattle_schemas.errors import InputError, VBattleError
 
 
+@click.command()
+@argument("file", "[FILE]", "A file, or a bundled file's name.")
+@shared.tournament_set
+@option(
+    "--mind MIND",
+    'Check a mind instead: a command such as "node main.js", remote:NAME, or mind.py.',
+)
+@shared.broker_option("The broker for --mind. By default, none is needed.")
+@option(
+    "--timeout SECONDS",
+    "How long a mind may take to answer. It has six times as long to start.",
+    type=shared.NumberRange(0.1, 86400),
+    default=10,
+)
+@shared.encoding
+@shared.as_json
 def command(
-    file: Annotated[str | None, argument("FILE", "A file, or a bundled file's name.")] = None,
-    overrides: shared.TournamentSet = None,
-    mind: Annotated[
-        str | None,
-        option(
-            "MIND",
-            'Check a mind instead: a command such as "node main.js", remote:NAME, or mind.py.',
-        ),
-    ] = None,
-    broker: Annotated[
-        str | None, shared.broker_option("The broker for --mind. By default, none is needed.")
-    ] = None,
-    timeout: Annotated[
-        float,
-        option(
-            "SECONDS",
-            "How long a mind may take to answer. It has six times as long to start.",
-            min=0.1,
-            max=86400,
-        ),
-    ] = 10,
-    encoding: shared.Encoding = None,
-    as_json: shared.AsJson = False,
+    file: str | None,
+    overrides: Sequence[str],
+    mind: str | None,
+    broker: str | None,
+    timeout: float,
+    as_json: bool,
 ) -> None:
     """Validate a warrior, map, tournament or other file, or test a mind against the protocol."""
     if file is not None and mind is None:
@@ -72,7 +74,7 @@ def _check_mind(mind: str, broker: str | None, seconds: float, as_json: bool) ->
         )
 
 
-def _check_file(file: str, overrides: list[str] | None, as_json: bool) -> None:
+def _check_file(file: str, overrides: Sequence[str], as_json: bool) -> None:
     with importing():
         from vbattle_runner.tournament.check_file import check
         from vbattle_runner.tournament.loader import build_validators
@@ -80,7 +82,7 @@ def _check_file(file: str, overrides: list[str] | None, as_json: bool) -> None:
         build_validators()
 
     with reserved_stdout(True) as printing:
-        checked = check(file, overrides or ())
+        checked = check(file, overrides)
     lines = [
         f"{file}: a valid {checked.kind}, {checked.name}",
         *(f"  {key}: {_describe_value(value)}" for key, value in checked.summary.items()),

@@ -1,47 +1,40 @@
 """The command `vbattle compare`, which finds the stronger of two minds by a sequential test."""
 
 import sys
-from collections.abc import Iterator
-from typing import Annotated
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-import typer
+import click
 
 import vbattle
 from vbattle.commands import _options as shared
-from vbattle.commands._options import argument, option
+from vbattle.commands._options import argument, flag, option
 from vbattle.commands._output import print_json, print_lines
 from vbattle.commands._signals import running_minds
 
 _MIND = "A name, file.py:Class, '{use: wolf, epsilon: 0.2}', or a faction of the scenario."
 
 
-def command(
-    context: typer.Context,
-    a: Annotated[str, argument("A", _MIND)],
-    b: Annotated[str, argument("B", "The mind to compare A with.")],
-    on: shared.Scenario = "duel",
-    armies: Annotated[
-        bool, shared.flag("--armies", "A and B are factions, and keep their own armies.")
-    ] = False,
-    alpha: Annotated[float, option("P", "The risk of naming a winner wrongly.")] = 0.05,
-    beta: Annotated[float, option("P", "The risk of calling the minds even wrongly.")] = 0.05,
-    margin: Annotated[float, option("ELO", "A gap smaller than this counts as even.")] = 20,
-    min_battles: Annotated[int, option("N", "The fewest battles, for a narrower interval.")] = 0,
-    max_battles: Annotated[
-        int | None, option("N", "The most battles. By default 100,000, or 200 series if more.")
-    ] = None,
-    learn: Annotated[
-        int | None, option("N", "Battles in each series. By default, the scenario's.")
-    ] = None,
-    warmup: Annotated[int, option("N", "Do not score a learner's first N of each series.")] = 0,
-    seed: shared.Seed = None,
-    set: shared.ScenarioSet = None,
-    jobs: shared.Jobs = 1,
-    broker: shared.MindBroker = None,
-    strict: shared.Strict = False,
-    encoding: shared.Encoding = None,
-    as_json: shared.AsJson = False,
-) -> None:
+@click.command()
+@argument("a", "A", _MIND)
+@argument("b", "B", "The mind to compare A with.")
+@shared.scenario
+@flag("--armies", "A and B are factions, and keep their own armies.")
+@option("--alpha P", "The risk of naming a winner wrongly.", type=float, default=0.05)
+@option("--beta P", "The risk of calling the minds even wrongly.", type=float, default=0.05)
+@option("--margin ELO", "A gap smaller than this counts as even.", type=float, default=20)
+@option("--min-battles N", "The fewest battles, for a narrower interval.", type=int, default=0)
+@option("--max-battles N", "The most battles. By default 100,000, or 200 series if more.", type=int)
+@option("--learn N", "Battles in each series. By default, the scenario's.", type=int)
+@option("--warmup N", "Do not score a learner's first N of each series.", type=int, default=0)
+@shared.seed
+@shared.scenario_set
+@shared.jobs
+@shared.mind_broker
+@shared.strict
+@shared.encoding
+@shared.as_json
+def command(overrides: Sequence[str], as_json: bool, **options: Any) -> None:
     """Play two minds in side-swapped pairs until one proves stronger, or they prove even."""
     from rich.console import Console
 
@@ -49,7 +42,7 @@ def command(
     from vbattle_schemas.records.faults import Fault
 
     with running_minds(as_json, "interrupted before a verdict") as printing:
-        comparison = vbattle.compare(**shared.keywords(context), progress=_show_progress)
+        comparison = vbattle.compare(**options, set=overrides, progress=_show_progress)
     with printing():
         if as_json:
             print_json(comparison)

@@ -2,12 +2,12 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from time import monotonic
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 import vbattle
 from vbattle.commands import _options as shared
@@ -19,68 +19,67 @@ _MIND = "A name, file.py:Class, '{command: node mind.js}', or a faction of the s
 _PROGRESS_SECONDS = 1
 
 
-def command(
-    context: typer.Context,
-    mind: Annotated[str, argument("MIND", _MIND)],
-    on: shared.Scenario = "duel",
-    against: Annotated[
-        list[str] | None,
-        option("MIND", "An opponent to train against. Repeatable. By default, the scenario's."),
-    ] = None,
-    judges: Annotated[
-        list[str] | None, option("MIND", "An opponent for judging only. Repeatable.", "--judge")
-    ] = None,
-    faction: Annotated[
-        str | None, option("NAME", "The evolved mind's faction. By default, the first.")
-    ] = None,
-    slot: Annotated[str, option("mind|commander", "Its role in that faction.")] = "mind",
-    tune: Annotated[
-        list[str] | None,
-        option("NAME=LOW..HIGH", "An option to tune. Repeatable. By default, all with bounds."),
-    ] = None,
-    method: Annotated[
-        str | None, option("ga|cma", "The optimiser: a genetic algorithm (the default), or CMA-ES.")
-    ] = None,
-    fitness: Annotated[
-        str, option("NAME", "What to maximise: wins, survival, reward or file.py:function.")
-    ] = "wins",
-    generations: Annotated[int, option("N", "The number of generations.")] = 30,
-    population: Annotated[int, option("N", "Individuals in each generation.")] = 24,
-    battles: Annotated[int, option("N", "Battles in a trial, against each opponent.")] = 40,
-    judge_battles: Annotated[
-        int, option("N", "Battles to judge the champion by, against each opponent.")
-    ] = 1000,
-    fast: Annotated[
-        str | None, option("FILE", "A fast, approximate scenario for most of the trials.")
-    ] = None,
-    fast_set: Annotated[
-        list[str] | None, option("KEY=VALUE", "Override a field of the fast scenario alone.")
-    ] = None,
-    true_every: Annotated[
-        int, option("N", "With a fast scenario, give every Nth generation true trials too.")
-    ] = 10,
-    seed: shared.Seed = None,
-    set: shared.ScenarioSet = None,
-    output: Annotated[
-        str, option("DIR", "The folder for the champion and checkpoint.", "--output", "-o")
-    ] = "evolved",
-    resume: Annotated[bool, flag("--resume", "Resume from the checkpoint.")] = False,
-    jobs: shared.Jobs = 1,
-    cluster: shared.Cluster = None,
-    broker: shared.MindBroker = None,
-    strict: shared.Strict = False,
-    encoding: shared.Encoding = None,
-    as_json: shared.AsJson = False,
-) -> None:
+@click.command()
+@argument("mind", "MIND", _MIND)
+@shared.scenario
+@option(
+    "--against MIND",
+    "An opponent to train against. Repeatable. By default, the scenario's.",
+    multiple=True,
+)
+@option("--judge MIND", "An opponent for judging only. Repeatable.", "judges", multiple=True)
+@option("--faction NAME", "The evolved mind's faction. By default, the first.")
+@option("--slot mind|commander", "Its role in that faction.", default="mind")
+@option(
+    "--tune NAME=LOW..HIGH",
+    "An option to tune. Repeatable. By default, all with bounds.",
+    multiple=True,
+)
+@option("--method ga|cma", "The optimiser: a genetic algorithm (the default), or CMA-ES.")
+@option(
+    "--fitness NAME",
+    "What to maximise: wins, survival, reward or file.py:function.",
+    default="wins",
+)
+@option("--generations N", "The number of generations.", type=int, default=30)
+@option("--population N", "Individuals in each generation.", type=int, default=24)
+@option("--battles N", "Battles in a trial, against each opponent.", type=int, default=40)
+@option(
+    "--judge-battles N",
+    "Battles to judge the champion by, against each opponent.",
+    type=int,
+    default=1000,
+)
+@option("--fast FILE", "A fast, approximate scenario for most of the trials.")
+@option("--fast-set KEY=VALUE", "Override a field of the fast scenario alone.", multiple=True)
+@option(
+    "--true-every N",
+    "With a fast scenario, give every Nth generation true trials too.",
+    type=int,
+    default=10,
+)
+@shared.seed
+@shared.scenario_set
+@option("--output -o DIR", "The folder for the champion and checkpoint.", default="evolved")
+@flag("--resume", "Resume from the checkpoint.")
+@shared.jobs
+@shared.cluster
+@shared.mind_broker
+@shared.strict
+@shared.encoding
+@shared.as_json
+def command(overrides: Sequence[str], as_json: bool, **options: Any) -> None:
     """Optimise a mind against a pool of opponents, and judge the champion on held-out seeds."""
     from vbattle_runner.tournament.passwords import without_secrets
 
     with running_minds(as_json, "interrupted. To continue, run it again with --resume") as printing:
         evolution = vbattle.evolve(
-            **shared.keywords(context), progress=_progress_callback(generations)
+            **options,
+            set=overrides,
+            progress=_progress_callback(options["generations"]),
         )
-    champion, options = without_secrets([evolution.mind, evolution.options], in_mind=True)
-    evolution = replace(evolution, mind=champion, options=options)
+    champion, its_options = without_secrets([evolution.mind, evolution.options], in_mind=True)
+    evolution = replace(evolution, mind=champion, options=its_options)
     with printing():
         if as_json:
             print_json(evolution)

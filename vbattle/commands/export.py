@@ -4,10 +4,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
+
+import click
 
 from vbattle.commands import _options as shared
-from vbattle.commands._options import argument, flag, option
+from vbattle.commands._options import PATH, argument, flag, option
 from vbattle.commands._start_up import importing
 from vbattle_schemas.errors import InputError
 
@@ -18,44 +20,45 @@ if TYPE_CHECKING:
     from vbattle_schemas.records.results import Learned, Replay
 
 
+@click.command()
+@option(
+    "--output -o FILE",
+    "The file to write. Its suffix chooses the format.",
+    type=PATH,
+    required=True,
+)
+@argument(
+    "run", "[RUN]", "A run's key, key prefix or name, or a .vbr file. By default, the latest run."
+)
+@shared.database
+@option(
+    "--battle [SERIES:]N",
+    "One battle: its replay (.vbr), its page (.html), its events (.jsonl), "
+    "each warrior's state over time (.csv), or its tables (.parquet).",
+)
+@flag("--html", "Write the battle as a page that plays it.")
+@option("--learned FACTION", "What this faction's mind learned (.json), for `load:`.")
+@option("--memory NAME", "A memory, or a faction's, as a series left it (.json).")
+@option("--mind PATH", "The learner's role, if the faction has several.")
+@option("--contest DIR", "Export from this contest, with only what is public.", type=PATH)
+@option("--as ENTRANT", "With --contest, add this entrant's private data.", "entrant")
+@shared.start
+@shared.stop
+@shared.series
 def command(
-    output: Annotated[
-        Path, option("FILE", "The file to write. Its suffix chooses the format.", "--output", "-o")
-    ],
-    run: Annotated[
-        str | None,
-        argument(
-            "[RUN]", "A run's key, key prefix or name, or a .vbr file. By default, the latest run."
-        ),
-    ] = None,
-    db: shared.Database = "vbattle.db",
-    battle: Annotated[
-        str | None,
-        option(
-            "[SERIES:]N",
-            "One battle: its replay (.vbr), its page (.html), its events (.jsonl), "
-            "each warrior's state over time (.csv), or its tables (.parquet).",
-        ),
-    ] = None,
-    html: Annotated[bool, flag("--html", "Write the battle as a page that plays it.")] = False,
-    learned: Annotated[
-        str | None, option("FACTION", "What this faction's mind learned (.json), for `load:`.")
-    ] = None,
-    memory: Annotated[
-        str | None, option("NAME", "A memory, or a faction's, as a series left it (.json).")
-    ] = None,
-    mind: Annotated[
-        str | None, option("PATH", "The learner's role, if the faction has several.")
-    ] = None,
-    contest: Annotated[
-        Path | None, option("DIR", "Export from this contest, with only what is public.")
-    ] = None,
-    entrant: Annotated[
-        str | None, option("ENTRANT", "With --contest, add this entrant's private data.", "--as")
-    ] = None,
-    start: shared.From = None,
-    stop: shared.To = None,
-    series: shared.Series = None,
+    output: Path,
+    run: str | None,
+    db: str,
+    battle: str | None,
+    html: bool,
+    learned: str | None,
+    memory: str | None,
+    mind: str | None,
+    contest: Path | None,
+    entrant: str | None,
+    start: int | None,
+    stop: int | None,
+    series: int | None,
 ) -> None:
     """Write a run's battles (.csv, .json, .jsonl) or tables (.parquet), a battle, or a learner."""
     with importing():

@@ -4,21 +4,21 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
-from typing import Annotated
+
+import click
 
 from vbattle.commands import _options as shared
-from vbattle.commands._options import argument, option
+from vbattle.commands._options import PATH, argument, option
 from vbattle.commands._output import print_json, print_lines
 
 
-def command(
-    folder: Annotated[Path, argument("DIR", "The project's folder, made if it is missing.")],
-    language: Annotated[
-        str,
-        option("NAME", "The mind's language: python, javascript, java or go.", "--language", "-l"),
-    ] = "python",
-    as_json: shared.AsJson = False,
-) -> None:
+@click.command()
+@argument("folder", "DIR", "The project's folder, made if it is missing.", type=PATH)
+@option(
+    "--language -l NAME", "The mind's language: python, javascript, java or go.", default="python"
+)
+@shared.as_json
+def command(folder: Path, language: str, as_json: bool) -> None:
     """Start a project: a mind, a warrior, and a tournament against the built-in fencer."""
     from vbattle_runner.scaffold import MIND_FILES, language_named, write_project
 

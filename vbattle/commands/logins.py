@@ -1,24 +1,26 @@
 """The command `vbattle logins`, which gives the Compose stack its passwords."""
 
 from pathlib import Path
-from typing import Annotated
 
-from vbattle.commands._options import argument, flag, option
+import click
+
+from vbattle.commands._options import PATH, argument, flag, option
 
 
-def command(
-    folder: Annotated[Path, argument("DIR", "Where to write. Each folder in DIR/seats is a seat.")],
-    profile: Annotated[str, option("rabbitmq|activemq", "The broker.")] = "rabbitmq",
-    broker_port: Annotated[
-        int, option("N", "The broker's STOMP port on the host.", min=1, max=65535)
-    ] = 61613,
-    db_port: Annotated[
-        int, option("N", "PostgreSQL's port on the host.", min=1, max=65535)
-    ] = 15432,
-    shared: Annotated[
-        bool, flag("--shared", "Let any user read the files, as a container's user must.")
-    ] = False,
-) -> None:
+@click.command()
+@argument("folder", "DIR", "Where to write. Each folder in DIR/seats is a seat.", type=PATH)
+@option("--profile rabbitmq|activemq", "The broker.", default="rabbitmq")
+@option(
+    "--broker-port N",
+    "The broker's STOMP port on the host.",
+    type=click.IntRange(1, 65535),
+    default=61613,
+)
+@option(
+    "--db-port N", "PostgreSQL's port on the host.", type=click.IntRange(1, 65535), default=15432
+)
+@flag("--shared", "Let any user read the files, as a container's user must.")
+def command(folder: Path, profile: str, broker_port: int, db_port: int, shared: bool) -> None:
     """Write the Compose stack's passwords, broker's configuration and connection files.
 
     `docker compose up` runs this by itself. Passwords are random, and are kept for the next run.

@@ -1,31 +1,34 @@
 """The command `vbattle map`, which generates or converts a map, and writes it as text."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
+
+import click
 
 from vbattle.commands import _options as shared
-from vbattle.commands._options import argument, option
+from vbattle.commands._options import PATH, argument, option
 from vbattle_schemas.errors import InputError, VBattleError
 
 
+@click.command()
+@argument(
+    "name", "NAME", "A generator (field, fort, river, ruins or a plug-in), a bundled map or a file."
+)
+@option("--seed N", "The same seed gives the same map.", type=int)
+@option("--width N", "The width, in cells.", type=int)
+@option("--height N", "The height, in cells.", type=int)
+@shared.set_option("A generator's option, such as density=0.4.")
+@option("--output -o FILE", "A .yaml or .json file to write.", type=PATH)
+@shared.encoding
 def command(
-    name: Annotated[
-        str,
-        argument(
-            None, "A generator (field, fort, river, ruins or a plug-in), a bundled map or a file."
-        ),
-    ],
-    seed: Annotated[int | None, option(None, "The same seed gives the same map.")] = None,
-    width: Annotated[int | None, option(None, "The width, in cells.")] = None,
-    height: Annotated[int | None, option(None, "The height, in cells.")] = None,
-    settings: Annotated[
-        list[str] | None, shared.set_option("A generator's option, such as density=0.4.")
-    ] = None,
-    output: Annotated[
-        Path | None, option(None, "A .yaml or .json file to write.", "--output", "-o")
-    ] = None,
-    encoding: shared.Encoding = None,
+    name: str,
+    seed: int | None,
+    width: int | None,
+    height: int | None,
+    overrides: Sequence[str],
+    output: Path | None,
 ) -> None:
     """Generate a map, or convert one, and write it as text."""
     from vbattle_engine.maps.generators.registry import generator_names
@@ -35,7 +38,7 @@ def command(
 
     flags = {"seed": seed, "width": width, "height": height}
     options = {key: value for key, value in flags.items() if value is not None}
-    options |= dict(map(_parse_setting, settings or []))
+    options |= dict(map(_parse_setting, overrides))
     if name in generator_names() or options:
         hexmap = load_map({**options, "generate": name})
     else:

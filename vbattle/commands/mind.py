@@ -2,40 +2,39 @@
 
 import os
 import signal
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+
+import click
 
 from vbattle.commands import _options as shared
-from vbattle.commands._options import argument, flag, option
+from vbattle.commands._options import PATH, argument, flag, option
 from vbattle_schemas.errors import InputError
 
 
+@click.command()
+@argument("mind", "MIND", "A built-in mind, or a class as file.py:Class.")
+@shared.broker_option("The broker, such as stomp://user:password@host:61613.")
+@option("--connection FILE", "A connection file, instead of --broker and --as.", type=PATH)
+@option("--as NAME", "The mind's remote name. Or set VBATTLE_REQUESTS and VBATTLE_REPLIES.", "name")
+@shared.set_option("An option of the mind, or load or save.")
+@flag("--msgpack", "Speak MessagePack instead of JSON.")
+@flag("--once", "Exit after one tournament.")
 def command(
-    mind: Annotated[str, argument("MIND", "A built-in mind, or a class as file.py:Class.")],
-    broker: Annotated[
-        str | None, shared.broker_option("The broker, such as stomp://user:password@host:61613.")
-    ] = None,
-    connection: Annotated[
-        Path | None, option("FILE", "A connection file, instead of --broker and --as.")
-    ] = None,
-    name: Annotated[
-        str | None,
-        option(
-            "NAME", "The mind's remote name. Or set VBATTLE_REQUESTS and VBATTLE_REPLIES.", "--as"
-        ),
-    ] = None,
-    settings: Annotated[
-        list[str] | None, shared.set_option("An option of the mind, or load or save.")
-    ] = None,
-    msgpack: Annotated[bool, flag("--msgpack", "Speak MessagePack instead of JSON.")] = False,
-    once: Annotated[bool, flag("--once", "Exit after one tournament.")] = False,
+    mind: str,
+    broker: str | None,
+    connection: Path | None,
+    name: str | None,
+    overrides: Sequence[str],
+    msgpack: bool,
+    once: bool,
 ) -> None:
     """Serve a Python mind to one tournament after another, until stopped."""
     from vbattle_runner.minds.serve_mind import MindServer
 
     broker, requests, replies = _connection_details(broker, name, connection)
-    server = MindServer(mind, settings or [], encoding="msgpack" if msgpack else "json")
+    server = MindServer(mind, overrides, encoding="msgpack" if msgpack else "json")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         server.serve(broker, requests, replies, once)

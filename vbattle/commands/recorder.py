@@ -4,35 +4,28 @@ import logging
 import signal
 import threading
 from pathlib import Path
-from typing import Annotated
+
+import click
 
 from vbattle.commands import _options as shared
-from vbattle.commands._options import option
+from vbattle.commands._options import PATH, option
 
 
-def command(
-    broker: Annotated[
-        str, shared.broker_option("The broker, such as stomp://user:password@host:61613.")
-    ],
-    db: Annotated[
-        str | None,
-        option(
-            "URL",
-            "The database, such as postgresql://user:password@host/name. "
-            "By default, the file vbattle.db.",
-            envvar="VBATTLE_DB",
-        ),
-    ] = None,
-    health_file: Annotated[
-        Path | None,
-        option(
-            "FILE",
-            "A file to keep touching while the broker and the database answer, "
-            "and to remove while they do not.",
-            envvar="VBATTLE_HEALTH_FILE",
-        ),
-    ] = None,
-) -> None:
+@click.command()
+@shared.broker_option("The broker, such as stomp://user:password@host:61613.", required=True)
+@option(
+    "--db URL",
+    "The database, such as postgresql://user:password@host/name. By default, the file vbattle.db.",
+    envvar="VBATTLE_DB",
+)
+@option(
+    "--health-file FILE",
+    "A file to keep touching while the broker and the database answer, "
+    "and to remove while they do not.",
+    type=PATH,
+    envvar="VBATTLE_HEALTH_FILE",
+)
+def command(broker: str, db: str | None, health_file: Path | None) -> None:
     """Store the results that engines send through a broker, until stopped."""
     from vbattle_runner.recorder_service import serve_recorder
 

@@ -1,45 +1,49 @@
 """The command `vbattle report`, which shows the standings and ratings of stored runs."""
 
 import sys
+from collections.abc import Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated
+
+import click
 
 from vbattle.commands import _options as shared
-from vbattle.commands._options import argument, flag, option
+from vbattle.commands._options import PATH, argument, flag, option
 from vbattle.commands._output import print_json
 from vbattle.commands._start_up import importing
 from vbattle_schemas.errors import InputError
 
 
+@click.command()
+@argument("runs", "[RUN]...", "A run's key, key prefix or name. By default, the latest.")
+@shared.database
+@shared.start
+@shared.stop
+@shared.series
+@option("--anchor FACTION", "Rate this faction 0, instead of the average.")
+@option("--battle [SERIES:]N", "Review this battle's plans and losses too.")
+@flag("--csv", "Print the tables as CSV.", "as_csv")
+@shared.as_json
+@flag("--html", "Write report.html, or the FILE.html that follows.")
+@option("--section FILE.py:NAME", "Add a section to that page.", "sections", multiple=True)
+@option("--plot FILE", "Draw learning curves, as .png, .svg or .pdf.", type=PATH)
+@option("--bucket N", "Battles for each point of a curve.", type=click.IntRange(1))
+@flag("--list", "List the stored runs instead.", "listing")
 def command(
-    runs: Annotated[
-        list[str] | None,
-        argument("[RUN]...", "A run's key, key prefix or name. By default, the latest."),
-    ] = None,
-    db: shared.Database = "vbattle.db",
-    start: shared.From = None,
-    stop: shared.To = None,
-    series: shared.Series = None,
-    anchor: Annotated[
-        str | None, option("FACTION", "Rate this faction 0, instead of the average.")
-    ] = None,
-    battle: Annotated[
-        str | None, option("[SERIES:]N", "Review this battle's plans and losses too.")
-    ] = None,
-    as_csv: Annotated[bool, flag("--csv", "Print the tables as CSV.")] = False,
-    as_json: shared.AsJson = False,
-    html: Annotated[
-        bool, flag("--html", "Write report.html, or the FILE.html that follows.")
-    ] = False,
-    sections: Annotated[
-        list[str] | None, option("FILE.py:NAME", "Add a section to that page.", "--section")
-    ] = None,
-    plot: Annotated[
-        Path | None, option("FILE", "Draw learning curves, as .png, .svg or .pdf.")
-    ] = None,
-    bucket: Annotated[int | None, option("N", "Battles for each point of a curve.", min=1)] = None,
-    listing: Annotated[bool, flag("--list", "List the stored runs instead.")] = False,
+    runs: Sequence[str],
+    db: str,
+    start: int | None,
+    stop: int | None,
+    series: int | None,
+    anchor: str | None,
+    battle: str | None,
+    as_csv: bool,
+    as_json: bool,
+    html: bool,
+    sections: Sequence[str],
+    plot: Path | None,
+    bucket: int | None,
+    listing: bool,
 ) -> None:
     """Show the standings, ratings, pairwise table and learning curves of stored runs."""
     with importing():
@@ -64,11 +68,11 @@ def command(
         raise InputError("a review is not one table: give --battle with --json, not --csv")
     if sections and not html:
         raise InputError("a section is part of a page: give --html too")
-    pages = [name for name in runs or [] if html and name.lower().endswith((".html", ".htm"))]
+    pages = [name for name in runs if html and name.lower().endswith((".html", ".htm"))]
     if len(pages) > 1:
         raise InputError("--html writes one page: name one file")
     page = Path(pages[0] if pages else "report.html")
-    runs = [name for name in runs or [] if name not in pages]
+    runs = [name for name in runs if name not in pages]
     scope = Scope(*shared.battle_range(start, stop), series)
     reviewed = None if battle is None else shared.battle_key(battle, series or 0)
     with Store(db) as store:
@@ -94,7 +98,7 @@ def command(
             from vbattle_runner.minds.user_code import UserCode
 
             with redirect_stdout(sys.stderr):  # What a section prints must not spoil --json.
-                makers = [(name, UserCode(Path()).find(name)) for name in sections or []]
+                makers = [(name, UserCode(Path()).find(name)) for name in sections]
                 write_page(store, reports, page, bucket, makers)
             print(f"Wrote {page}", file=sys.stderr)
     if as_json:

@@ -2,54 +2,58 @@
 
 import signal
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+
+import click
 
 from vbattle.commands import _options as shared
-from vbattle.commands._options import argument, flag, option
+from vbattle.commands._options import PATH, argument, flag, option
 from vbattle.commands._output import reserved_stdout
 from vbattle.commands._start_up import importing
 from vbattle_schemas.errors import InputError
 
 
+@click.command()
+@argument("tournament", "FILE", "A tournament file, or a bundled one's name.")
+@option("--battles N", "Battles in each series.", type=int)
+@option("--series N", "The number of series, each with fresh minds.", type=int)
+@shared.seed
+@shared.tournament_set
+@shared.jobs
+@shared.cluster
+@flag("--resume", "Resume this tournament's last unfinished run.")
+@option(
+    "--db FILE|URL|recorder|none",
+    "A SQLite file, a postgresql:// or mysql:// URL, or the broker's recorder.",
+    default="vbattle.db",
+    envvar="VBATTLE_DB",
+)
+@shared.broker_option("The broker for minds, viewers and the recorder. Minds can do without one.")
+@flag("--view", "Watch the run, or play in it, in a browser.")
+@flag("--exhibition", "Afterwards, play unrecorded battles to watch, until stopped.")
+@option("--log FILE", "Also write the kept battles' events here.", type=PATH)
+@option("--log-format FORMAT", "The log's format: jsonl, or file.py:function.", default="jsonl")
+@shared.strict
+@shared.encoding
+@shared.as_json
 def command(
-    tournament: Annotated[str, argument("FILE", "A tournament file, or a bundled one's name.")],
-    battles: Annotated[int | None, option("N", "Battles in each series.")] = None,
-    series: Annotated[
-        int | None, option("N", "The number of series, each with fresh minds.")
-    ] = None,
-    seed: shared.Seed = None,
-    settings: shared.TournamentSet = None,
-    jobs: shared.Jobs = 1,
-    cluster: shared.Cluster = None,
-    resume: Annotated[
-        bool, flag("--resume", "Resume this tournament's last unfinished run.")
-    ] = False,
-    db: Annotated[
-        str,
-        option(
-            "FILE|URL|recorder|none",
-            "A SQLite file, a postgresql:// or mysql:// URL, or the broker's recorder.",
-            envvar="VBATTLE_DB",
-        ),
-    ] = "vbattle.db",
-    broker: Annotated[
-        str | None,
-        shared.broker_option(
-            "The broker for minds, viewers and the recorder. Minds can do without one."
-        ),
-    ] = None,
-    view: Annotated[bool, flag("--view", "Watch the run, or play in it, in a browser.")] = False,
-    exhibition: Annotated[
-        bool, flag("--exhibition", "Afterwards, play unrecorded battles to watch, until stopped.")
-    ] = False,
-    log: Annotated[Path | None, option("FILE", "Also write the kept battles' events here.")] = None,
-    log_format: Annotated[
-        str, option("FORMAT", "The log's format: jsonl, or file.py:function.")
-    ] = "jsonl",
-    strict: shared.Strict = False,
-    encoding: shared.Encoding = None,
-    as_json: shared.AsJson = False,
+    tournament: str,
+    battles: int | None,
+    series: int | None,
+    seed: int | None,
+    overrides: Sequence[str],
+    jobs: int,
+    cluster: str | None,
+    resume: bool,
+    db: str,
+    broker: str | None,
+    view: bool,
+    exhibition: bool,
+    log: Path | None,
+    log_format: str,
+    strict: bool,
+    as_json: bool,
 ) -> None:
     """Run a tournament, store it and print the standings."""
     with importing():
@@ -71,7 +75,7 @@ def command(
     if view and cluster:
         raise InputError("--view shows the battles of one process: leave out --cluster")
     fields = non_null(battles=battles, series=series, seed=seed)
-    loaded = load_tournament(tournament, settings or [], fields)
+    loaded = load_tournament(tournament, overrides, fields)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Keeps the battles so far.
     with (
         reserved_stdout(as_json) as printing,

@@ -1,38 +1,46 @@
 """The command `vbattle up`, which runs the whole stack of services without Docker."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from vbattle.commands import _options as shared
-from vbattle.commands._options import argument, flag, option
+from vbattle.commands._options import PATH, argument, flag, option
 from vbattle.commands._signals import interruptible
 from vbattle_schemas.errors import VBattleError
 
 
+@click.command()
+@argument("tournament", "[FILE]", "A tournament file, or a bundled one's name.", default="stack")
+@shared.tournament_set
+@option("--profile rabbitmq|activemq", "The broker. By default, the first that is installed.")
+@option(
+    "--folder DIR",
+    "Where the database, logs and seats' files are kept.",
+    type=PATH,
+    default="vbattle-stack",
+)
+@option(
+    "--port N",
+    "The viewer's port. By default 8000, or any free one.",
+    type=click.IntRange(0, 65535),
+)
+@option(
+    "--broker-port N",
+    "The broker's STOMP port. By default, any free one.",
+    type=click.IntRange(1, 65535),
+)
+@flag("--once", "Stop after the standings, with no exhibition.")
 def command(
-    tournament: Annotated[
-        str, argument("[FILE]", "A tournament file, or a bundled one's name.")
-    ] = "stack",
-    overrides: shared.TournamentSet = None,
-    profile: Annotated[
-        str | None,
-        option("rabbitmq|activemq", "The broker. By default, the first that is installed."),
-    ] = None,
-    folder: Annotated[
-        Path, option("DIR", "Where the database, logs and seats' files are kept.")
-    ] = Path("vbattle-stack"),
-    port: Annotated[
-        int | None,
-        option("N", "The viewer's port. By default 8000, or any free one.", min=0, max=65535),
-    ] = None,
-    broker_port: Annotated[
-        int | None,
-        option("N", "The broker's STOMP port. By default, any free one.", min=1, max=65535),
-    ] = None,
-    once: Annotated[bool, flag("--once", "Stop after the standings, with no exhibition.")] = False,
+    tournament: str,
+    overrides: Sequence[str],
+    profile: str | None,
+    folder: Path,
+    port: int | None,
+    broker_port: int | None,
+    once: bool,
 ) -> None:
     """Run a tournament on the whole stack, without Docker.
 
@@ -42,11 +50,11 @@ def command(
         raise VBattleError("`vbattle up` needs Linux or macOS. Use WSL, or `docker compose up`.")
     from vbattle_runner.local_stack import Stack
 
-    with Stack(tournament, overrides or [], folder, profile) as stack:
+    with Stack(tournament, overrides, folder, profile) as stack:
         try:
             with interruptible():
                 stack.run(broker_port, port, exhibition=not once)
         except KeyboardInterrupt:
-            typer.echo("stopping", err=True)
+            click.echo("stopping", err=True)
             if once:
                 raise VBattleError("interrupted before the standings") from None

@@ -1,9 +1,9 @@
 """The command `vbattle verify`, which replays recorded battles and compares their events."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from vbattle.commands import _options as shared
 from vbattle.commands._options import argument, option
@@ -12,16 +12,12 @@ from vbattle.commands._start_up import importing
 from vbattle_schemas.errors import InputError
 
 
-def command(
-    source: Annotated[
-        str | None, argument("[RUN|FILE]", "A run or a .vbr file. By default, the latest.")
-    ] = None,
-    battle: Annotated[
-        str | None, option("[SERIES:]N", "One battle. By default, all whose events were kept.")
-    ] = None,
-    db: shared.Database = "vbattle.db",
-    as_json: shared.AsJson = False,
-) -> None:
+@click.command()
+@argument("source", "[RUN|FILE]", "A run or a .vbr file. By default, the latest.")
+@option("--battle [SERIES:]N", "One battle. By default, all whose events were kept.")
+@shared.database
+@shared.as_json
+def command(source: str | None, battle: str | None, db: str, as_json: bool) -> None:
     """Replay recorded battles from their orders, and compare every event."""
     with importing():
         from vbattle_analysis.actions import kept_battles
@@ -54,4 +50,4 @@ def command(
         matches = len(differences) - len(mismatches)
         print(f"{matches:,} of {len(differences):,} battles match their record.")
     if mismatches:
-        raise typer.Exit(1)
+        sys.exit(1)

@@ -5,13 +5,16 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+import click
+
 from vbattle.commands import _options as shared
-from vbattle.commands._options import argument, flag, option
+from vbattle.commands._options import PATH, argument, flag, option
 from vbattle_schemas.errors import InputError, VBattleError, require
 
 if TYPE_CHECKING:
@@ -19,41 +22,32 @@ if TYPE_CHECKING:
     from vbattle_recorder.store import Store
 
 
+@click.command()
+@argument("what", "[FILE|RUN]", "A replay file, or a run's key or name. By default, all runs.")
+@shared.database
+@shared.broker_option("Also follow the live battles on this broker.")
+@option("--contest DIR", "Show this contest's leaderboard and replays instead.", type=PATH)
+@option("--port N", "The port. By default 8000, or any free one.", type=click.IntRange(0, 65535))
+@option("--host ADDRESS", "Where to listen. 0.0.0.0 is every address.", default="127.0.0.1")
+@option("--allow-host NAME", "A further host name that browsers may use.", multiple=True)
+@option("--public-url URL", "The viewer's address, behind a container or a proxy.")
+@option(
+    "--token TOKEN",
+    "The access token. By default, a new one for each start.",
+    envvar="VBATTLE_VIEW_TOKEN",
+)
+@flag("--remind", "Print the link again after each run in the database finishes.")
 def command(
-    what: Annotated[
-        str | None,
-        argument("[FILE|RUN]", "A replay file, or a run's key or name. By default, all runs."),
-    ] = None,
-    db: shared.Database = "vbattle.db",
-    broker: Annotated[
-        str | None, shared.broker_option("Also follow the live battles on this broker.")
-    ] = None,
-    contest: Annotated[
-        Path | None, option("DIR", "Show this contest's leaderboard and replays instead.")
-    ] = None,
-    port: Annotated[
-        int | None, option("N", "The port. By default 8000, or any free one.", min=0, max=65535)
-    ] = None,
-    host: Annotated[
-        str, option("ADDRESS", "Where to listen. 0.0.0.0 is every address.")
-    ] = "127.0.0.1",
-    allow_host: Annotated[
-        list[str] | None, option("NAME", "A further host name that browsers may use.")
-    ] = None,
-    public_url: Annotated[
-        str | None, option("URL", "The viewer's address, behind a container or a proxy.")
-    ] = None,
-    token: Annotated[
-        str | None,
-        option(
-            None,
-            "The access token. By default, a new one for each start.",
-            envvar="VBATTLE_VIEW_TOKEN",
-        ),
-    ] = None,
-    remind: Annotated[
-        bool, flag("--remind", "Print the link again after each run in the database finishes.")
-    ] = False,
+    what: str | None,
+    db: str,
+    broker: str | None,
+    contest: Path | None,
+    port: int | None,
+    host: str,
+    allow_host: Sequence[str],
+    public_url: str | None,
+    token: str | None,
+    remind: bool,
 ) -> None:
     """Watch battles and follow tournaments in a browser."""
     require("starlette", "view")
@@ -65,7 +59,7 @@ def command(
     from vbattle_recorder.store import Store, TryAgainError
     from vbattle_schemas.records.results import NotFoundError
 
-    names = [*(allow_host or ()), *([_host_of(public_url)] if public_url else ())]
+    names = [*allow_host, *([_host_of(public_url)] if public_url else ())]
     access = Access(host, names=names, token=token)
     with ExitStack() as stack:
         run = transport = None

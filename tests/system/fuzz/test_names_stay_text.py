@@ -60,9 +60,9 @@ def test_a_name_is_one_plain_word_of_a_destination():
 
 
 def test_names_come_back_from_a_database_and_are_printed_as_they_were(tmp_path):
-    from typer.testing import CliRunner
+    from click.testing import CliRunner
 
-    from vbattle.cli import make_program
+    from vbattle.cli import program
 
     names, db = [*ORDINARY, *COMMANDS], tmp_path / "names.db"
     factions = {name: {"warriors": ["knight"]} for name in names}
@@ -70,5 +70,5 @@ def test_names_come_back_from_a_database_and_are_printed_as_they_were(tmp_path):
     with Store(db) as store:
         [result] = store.battles(store.run(COMMANDS[0]).key)
     assert list(result.lineup) == names
-    report = CliRunner().invoke(make_program(), ["report", "--db", str(db)], env={"COLUMNS": "200"})
+    report = CliRunner().invoke(program, ["report", "--db", str(db)], env={"COLUMNS": "200"})
     assert [name for name in names if name not in report.output] == []
