@@ -14,7 +14,7 @@ from vbattle_schemas.files.evolution import Champion
 from vbattle_schemas.files.hexmap import NO_TERRAIN, HexMap
 from vbattle_schemas.files.tournament import Tournament
 from vbattle_schemas.files.warrior import Warrior
-from vbattle_schemas.reading import Loc, printable, read_document
+from vbattle_schemas.reading import Document, Loc, printable, read_document
 
 _DOCUMENT_SUFFIXES = {".yaml", ".yml", ".json", ".properties"}
 _KEYS_BY_KIND = {
@@ -41,32 +41,34 @@ class CheckedFile:
 def check(source: str, overrides: Sequence[str] = ()) -> CheckedFile:
     """Check the file at a path, or a bundled one. Raises InputError if it is not valid."""
     path = locate(source, "tournaments", "warriors", "maps")
-    kind = _kind_of(path)
-    if kind == "tournament":
-        return _check_tournament(path, overrides)
-    if overrides:
+    document = _document_in(path)
+    kind = _kind_of(path, document) if document else "map"
+    if overrides and kind != "tournament":
         raise InputError(f"--set changes a tournament, and {printable(source)} is a {kind}.")
-    checks = {
-        "warrior": _check_warrior,
-        "map": _check_map,
-        "rulebook": _check_rules,
-        "champion": _check_champion,
-    }
-    return checks[kind](path)
+    if not document or kind == "map":
+        return _check_map(path)
+    if kind == "tournament":
+        return _check_tournament(path, document, overrides)
+    checks = {"warrior": _check_warrior, "rulebook": _check_rules, "champion": _check_champion}
+    return checks[kind](path, document)
 
 
-def _kind_of(path: Path) -> str:
-    is_document = path.suffix.lower() in _DOCUMENT_SUFFIXES
+def _document_in(path: Path) -> Document | None:
+    """None if the file neither is a document nor is named as one. Then it can only be a map."""
     try:
-        keys = read_document(path).data.keys()
+        return read_document(path)
     except InputError:
-        if is_document:
+        if path.suffix.lower() in _DOCUMENT_SUFFIXES:
             raise
-        return "map"
+        return None
+
+
+def _kind_of(path: Path, document: Document) -> str:
+    keys = document.data.keys()
     kind = max(_KEYS_BY_KIND, key=lambda kind: len(keys & _KEYS_BY_KIND[kind]))
     if keys & _KEYS_BY_KIND[kind]:
         return kind
-    if not is_document:
+    if path.suffix.lower() not in _DOCUMENT_SUFFIXES:
         return "map"
     raise InputError(
         f"{printable(str(path))}: not a tournament (which has factions), "
@@ -74,8 +76,7 @@ def _kind_of(path: Path) -> str:
     )
 
 
-def _check_warrior(path: Path) -> CheckedFile:
-    document = read_document(path)
+def _check_warrior(path: Path, document: Document) -> CheckedFile:
     warrior = document.validate(Warrior)
     summary = {"hp": warrior.hp, "ep": warrior.ep, "actions": list(warrior.actions)}
     warnings = _with_locations(warrior_warnings(warrior), document.where)
@@ -96,10 +97,9 @@ def _check_map(path: Path) -> CheckedFile:
     return CheckedFile(str(path), "map", hexmap.name, summary, hexmap.notices, [])
 
 
-def _check_rules(path: Path) -> CheckedFile:
+def _check_rules(path: Path, document: Document) -> CheckedFile:
     from vbattle_minds.rule_based.rulebook import Book
 
-    document = read_document(path)
     rules = document.validate(Book).rules
     warnings = []
     for index, rule in enumerate(rules):
@@ -111,18 +111,18 @@ def _check_rules(path: Path) -> CheckedFile:
     return CheckedFile(str(path), "rulebook", path.stem, summary, [], warnings)
 
 
-def _check_champion(path: Path) -> CheckedFile:
+def _check_champion(path: Path, document: Document) -> CheckedFile:
     """Only checking a tournament that loads the champion shows whether it suits a mind."""
-    champion = read_document(path).validate(Champion)
+    champion = document.validate(Champion)
     summary = {"options": champion.options}
     return CheckedFile(str(path), "champion", champion.mind or path.stem, summary, [], [])
 
 
-def _check_tournament(path: Path, overrides: Sequence[str]) -> CheckedFile:
+def _check_tournament(path: Path, document: Document, overrides: Sequence[str]) -> CheckedFile:
     # Only a tournament needs the engine and the minds, which are slow to import.
     from vbattle_runner.tournament.validation import validate_tournament
 
-    loaded = load_tournament(path, overrides)
+    loaded = load_tournament(path, overrides, document=document)
     validate_tournament(loaded)
     tournament = loaded.tournament
     summary = {

@@ -85,11 +85,12 @@ def build_validators() -> None:
 
 
 def load_tournament(
-    source: str | Path | Mapping[str, Any], *overrides: Overrides
+    source: str | Path | Mapping[str, Any], *overrides: Overrides, document: Document | None = None
 ) -> LoadedTournament:
     """Read a file, a bundled tournament or plain data, and apply the overrides in order.
 
-    Raises InputError if the result does not fit the schema. `validate_tournament` checks the rest.
+    `document` is the file's, if it has been read already. Raises InputError if the result does not
+    fit the schema. `validate_tournament` checks the rest.
     """
     files_read: set[Path] = set()
     if isinstance(source, Mapping):
@@ -98,7 +99,7 @@ def load_tournament(
         path = locate(source, "tournaments")
         # A bundled tournament names no files, so any path in it came from the user's overrides.
         is_bundled = path in bundled("tournaments").values()
-        document, folder = read_document(path), Path() if is_bundled else path.parent
+        document, folder = document or read_document(path), Path() if is_bundled else path.parent
         files_read.add(path)
         document.data.setdefault("name", path.stem[:100])
 
