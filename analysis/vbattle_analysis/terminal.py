@@ -1,17 +1,19 @@
 """Results as tables in a terminal."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from itertools import islice
 from typing import Any
 
 from rich import box
 from rich.console import Console
-from rich.table import Table
+from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 
 from vbattle_analysis.captions import explain_scores, headline, percent_interval
 from vbattle_analysis.layout import even_parts
+from vbattle_analysis.ranking_table import DIM, Cell, print_ranking
 from vbattle_analysis.ratings import explain
 from vbattle_analysis.report import Report
 from vbattle_analysis.scores import SamplingDesign, Score, pairwise, standings
@@ -31,7 +33,7 @@ def print_report(report: Report) -> None:
     print_standings(report.outcomes, run, console=console, matches=report.matches)
     if ratings:
         merits = ((rating.group, rating.elo) for rating in ratings.values())
-        console.print(_ranking(rating_rows(ratings), merits, bold="Elo"))
+        print_ranking(console, rating_rows(ratings), merits, bold="Elo")
         console.print(_text(" ".join(explain(ratings, report.anchor)), "dim"))
     if report.effects:
         from vbattle_analysis.effects_terminal import print_effects
@@ -63,10 +65,10 @@ def print_standings(
     if matches:
         console.print(f"Matches of {run.rounds} rounds:", highlight=False)
         rows = {faction: match_row(totals) for faction, totals in matches.items()}
-        console.print(_ranking(rows, (totals.merit for totals in matches.values()), bold="Score"))
+        print_ranking(console, rows, (totals.merit for totals in matches.values()), bold="Score")
         console.print("The same rounds, as single battles:")
     rows = {name: count_columns(score) | rate_columns(score) for name, score in scores.items()}
-    console.print(_ranking(rows, (each.share_of_points for each in scores.values()), bold="Points"))
+    print_ranking(console, rows, (each.share_of_points for each in scores.values()), bold="Points")
     if pairs:
         _print_pairwise(console, leaders, pairs)
     if len(leaders) < len(scores):
@@ -87,6 +89,8 @@ def print_faults(faults: Sequence[Fault], console: Console) -> None:
 
 def print_runs(runs: Iterable[dict[str, Any]]) -> None:
     """Print the rows of `report.list_runs` as a table."""
+    from rich.table import Table
+
     table = Table("Run", "Name", "Started", "Status", box=box.SIMPLE_HEAD, pad_edge=False)
     table.add_column("Battles", justify="right")
     for run in runs:
@@ -94,28 +98,6 @@ def print_runs(runs: Iterable[dict[str, Any]]) -> None:
         cells = run["run"], run["name"], started, run["status"], f"{run['battles']:,}"
         table.add_row(*map(_text, cells))
     Console(emoji=False).print(table)
-
-
-def _ranking(
-    rows: Mapping[str, Mapping[str, Text | str]],
-    merits: Iterable[Hashable],
-    bold: str | None = None,
-) -> Table:
-    """A table of each faction's row, given the best first. Those of equal merit share a place.
-
-    `bold` is the heading of the column that stands out.
-    """
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    table.add_column("", justify="right", style="dim", no_wrap=True)
-    table.add_column("Faction", overflow="fold")
-    for heading in next(iter(rows.values())):
-        table.add_column(_text(heading), justify="right", overflow="fold")
-    places: dict[Hashable, int] = {}
-    for (faction, row), merit in zip(rows.items(), merits, strict=True):
-        place = places.setdefault(merit, table.row_count + 1)
-        cells = (Text(str(cell), "bold") if key == bold else cell for key, cell in row.items())
-        table.add_row(str(place), _text(faction), *cells)
-    return table
 
 
 def _print_pairwise(
@@ -132,17 +114,15 @@ def _print_pairwise(
             faction: {other: _pair_cell(pairs.get((faction, other))) for other in opponents}
             for faction in factions
         }
-        console.print(_ranking(rows, (score.share_of_points for score in scores.values())))
+        print_ranking(console, rows, (score.share_of_points for score in scores.values()))
 
 
-def _pair_cell(score: Score | None) -> Text:
+def _pair_cell(score: Score | None) -> Cell:
     if score is None:
-        return Text("·", "dim")
-    colour = "green" if (score.low or 0) > 0.5 else ""
-    cell = Text.assemble((f"{100 * score.win_rate:.1f}", colour))
-    if interval := percent_interval(score):
-        cell.append(f"\n{interval}", "dim")
-    return cell
+        return [Segment("·", DIM)]
+    colour = Style(color="green") if (score.low or 0) > 0.5 else None
+    rate, interval = Segment(f"{100 * score.win_rate:.1f}", colour), percent_interval(score)
+    return [rate, Segment(interval, DIM)] if interval else [rate]
 
 
 def _fault_line(fault: Fault) -> Text:

@@ -58,7 +58,7 @@ class CompiledRules(Face):
 
     def __init__(self, compiled: CompiledSetup, like: "CompiledRules | None") -> None:
         """Compile a setup's rules, or share the tables of those `like` them."""
-        self._like, self.memory = like, Memory(compiled.memory)
+        self._like, self.memory = like, compiled.memory
         self.record = new(self.memory.pool, RuleTables)
         if like is not None:
             copy_record(self.record, like.record)

@@ -10,7 +10,7 @@ from vbattle_recorder import tables
 from vbattle_recorder.compression import inflate
 from vbattle_recorder.connection import Connection, listed
 from vbattle_recorder.event_arrays import NO_PROFILE, EventArrays, actors_of
-from vbattle_recorder.inserts import storable, upsert
+from vbattle_recorder.inserts import insert_values, storable, upsert
 from vbattle_recorder.tables import Table
 from vbattle_recorder.warrior_states import SETTERS
 from vbattle_schemas.battle_setup import Setup
@@ -35,25 +35,39 @@ def store_setups(connection: Connection, run_id: int, setups: Sequence[Setup]) -
         for key in connection.column(query, run_id):
             del new[key]
 
+    documents = [
+        {"run_id": run_id, "setup": key, "document": zlib.compress(document, 1)}
+        for key, (_, document) in new.items()
+    ]
+    upsert(connection, tables.setups, documents)
+    _store_names(connection, run_id, {key: setup for key, (setup, _) in new.items()})
+    return keys
+
+
+def _store_names(connection: Connection, run_id: int, setups: dict[int, Setup]) -> None:
     rows: defaultdict[Table, list[tuple[Any, ...]]] = defaultdict(list)
-    for key, (setup, document) in new.items():
-        rows[tables.setups].append((key, zlib.compress(document, 1)))
-        rows[tables.setup_actors] += [(key, i, *each) for i, each in enumerate(actors_of(setup))]
-        rows[tables.setup_statuses] += [(key, *status) for status in enumerate(setup.status_names)]
+    for key, setup in setups.items():
+        rows[tables.setup_actors] += [
+            (run_id, key, number, each.side, each.team, storable(each.faction), storable(each.name))
+            for number, each in enumerate(actors_of(setup))
+        ]
+        rows[tables.setup_statuses] += _numbered((run_id, key), setup.status_names)
         for number, profile in enumerate(setup.profiles):
+            place = run_id, key, number
             rows[tables.setup_profiles].append(
-                (key, number, profile.name, int(has_effects(profile)))
+                (*place, storable(profile.name), int(has_effects(profile)))
             )
             rows[tables.setup_counters] += [
-                (key, number, index, name, counter.start)
+                (*place, index, storable(name), counter.start)
                 for index, (name, counter) in enumerate(profile.counters.items())
             ]
-            rows[tables.setup_actions] += [
-                (key, number, *verb) for verb in enumerate(profile.verbs)
-            ]
+            rows[tables.setup_actions] += _numbered(place, profile.verbs)
     for table, values in rows.items():
-        _store(connection, table, run_id, values)
-    return keys
+        insert_values(connection, table, table.columns, values)
+
+
+def _numbered(place: tuple[int, ...], names: Sequence[str]) -> list[tuple[Any, ...]]:
+    return [(*place, number, storable(name)) for number, name in enumerate(names)]
 
 
 def has_effects(warrior: Warrior) -> bool:
@@ -76,7 +90,9 @@ def store_state_names(
             profile, mask = divmod(pair, 1 << 32)
             names = state_names(arrays.profiles[profile].state_names, mask)
             held[*places[profile], mask] = " ".join(names)
-    _store(connection, tables.setup_states, run_id, [(*key, text) for key, text in held.items()])
+    values = [(run_id, *key, storable(text)) for key, text in held.items()]
+    named = [dict(zip(tables.setup_states.columns, each, strict=True)) for each in values]
+    upsert(connection, tables.setup_states, named)
 
 
 def load_setup(connection: Connection, run_id: int, key: int) -> Setup:
@@ -88,9 +104,3 @@ def load_setup(connection: Connection, run_id: int, key: int) -> Setup:
 def parse_setup(document: bytes) -> Setup:
     """A setup as it is stored. Raises ValueError if it is damaged."""
     return Setup.model_validate_json(inflate(document, MAX_BYTES))
-
-
-def _store(connection: Connection, table: Table, run_id: int, rows: list[tuple[Any, ...]]) -> None:
-    names = table.columns
-    cleaned = ([storable(each) if isinstance(each, str) else each for each in row] for row in rows)
-    upsert(connection, table, [dict(zip(names, (run_id, *row), strict=True)) for row in cleaned])

@@ -8,7 +8,7 @@ from operator import attrgetter
 from time import perf_counter
 from typing import Any, cast
 
-from vbattle_core.language import Address, Face, Writable, internal, new, with_gil
+from vbattle_core.language import Address, Face, Writable, bytes_of, internal, new, with_gil
 from vbattle_core.memory import Memory
 from vbattle_engine.battle import Battle
 from vbattle_engine.block import block_of
@@ -31,6 +31,7 @@ from vbattle_world.views.view import View
 
 _MOST_PREFETCHED = 8192  # A larger battle has so much to do in each step that it hides the wait.
 _MOST_HOT_OBJECTS = 16
+_LINEUP_BYTES = 4096  # About what a small lineup's records and policies take.
 
 
 class _Raised:
@@ -67,10 +68,10 @@ class Lane(Face):
         self._handles, self._policies, self._filters = tuple(handles), [], [None] * len(handles)
         self.record = record = new(self._memory.pool, LaneRecord)
         record.battle, record.face = battle.record, cast(Address, self)
-        if compiled is not None:
-            self._share_battle(compiled)
         block = block_of(battle.record)
         record.hot_memory = block[: min(len(block), _MOST_PREFETCHED)]
+        if compiled is not None:
+            self._share_battle(compiled)
         record.ask_in_python, record.record_policy_fault = _ask_in_python, _record_policy_fault
         record.begin_in_python, record.end_in_python = _begin_in_python, _end_in_python
         record.bindings.allocate(self._memory.pool, len(battle.bouts))
@@ -174,6 +175,9 @@ class Lane(Face):
             raise ValueError("that setup does not fit this battle")
         self._attachments = tuple([{} for _ in self._handles])
         self.record.shares_battle, self.record.take_battle = True, _take_battle
+        # The block stays in the cache. What is the lineup's own was allocated in one go, so it
+        # mostly lies end to end, and to prefetch anything else does no harm.
+        self.record.hot_memory = bytes_of(compiled.record, _LINEUP_BYTES)
         self._take_battle()
         start_battle(self.battle.record, 0, False)  # A policy may read it as it is made.
 
@@ -203,6 +207,9 @@ class Lane(Face):
             if not self._handles[bout.index].has_policy:
                 hot += [bout, bout.knowledge, *bout.every_view]
         hot = [self, self.battle, self.battle.views, self._handles, *hot] if hot else []
+        if self.record.shares_battle:
+            hot += [self, self._compiled, self._compiled.factions, self._rules, self._attachments]
+            hot += self._attachments
         self.record.hot_objects.allocate(self._memory.pool, min(len(hot), _MOST_HOT_OBJECTS))
         for index in range(len(self.record.hot_objects)):
             each = hot[index]

@@ -40,7 +40,7 @@ class LaneRecord(Record):
     """A battle with its minds. It is used again whenever the same variant comes round."""
 
     battle: BattleRecord
-    # To be fetched ahead of its turn: the start of its battle's block, and what Python will use.
+    # To be fetched ahead of its turn: the records that it reads most, and what Python will use.
     hot_memory: Array[Byte]
     hot_objects: Array[Address]
     bindings: Array[MindBinding]  # By bout.

@@ -93,18 +93,18 @@ def play_waves(driver: DriverRecord) -> None:
 def _play_lanes(driver: DriverRecord, first: int, stop: int) -> None:
     for index in range(first, stop):
         if len(driver.lanes) > _FEW_LANES:
-            _prefetch_lanes(driver, index, stop)
+            _prefetch_lanes(driver.lanes, index, stop)
         _play_lane(driver, index)
     if driver.has_batched_minds:
         driver.dispatch(driver)
 
 
 @inline
-def _prefetch_lanes(driver: DriverRecord, index: int, stop: int) -> None:
+def _prefetch_lanes(lanes: Array[LaneRecord | None], index: int, stop: int) -> None:
     """Each lane has left the processor's cache by the time that its turn comes round."""
-    prefetch(driver.lanes[min(index + 3, stop - 1)])
-    later = driver.lanes[min(index + 2, stop - 1)]
-    following = driver.lanes[min(index + 1, stop - 1)]
+    prefetch(lanes[min(index + 3, stop - 1)])
+    later = lanes[min(index + 2, stop - 1)]
+    following = lanes[min(index + 1, stop - 1)]
     if later is not None:
         prefetch(start_of(later.hot_objects))
         prefetch(start_of(later.policies))
@@ -156,6 +156,8 @@ def _start(driver: DriverRecord) -> LaneRecord:
     lane = take_lane(driver.idle, lineup_for(schedule, number), 0)
     if lane.shares_battle:
         lane.take_battle(lane)
+        # In a round robin, variants come round in the order of their numbers.
+        _prefetch_lanes(driver.idle.idle, lane.variant, len(driver.idle.idle))
     driver.results.add()
     driver.next += 1
     driver.in_flight += 1

@@ -191,6 +191,9 @@ class CompiledSetup(Face):
         profile: CompiledProfile
         radius = scenario.sight
         for info in scenario.sides:
+            if info.side and self.map is None:  # Only their moves differ from side to side.
+                info.stats = scenario.sides[0].stats
+                continue
             info.stats.allocate(self.memory.pool, len(profiles))
             for number in range(len(profiles)):
                 profile = profiles[number]
