@@ -84,7 +84,7 @@ def test_a_mind_is_told_the_names_in_its_own_battle():
 def test_a_setup_is_built_for_each_pair_of_armies_and_a_lane_for_each_lineup(monkeypatch):
     fields = league(*["random"] * 20, battles=3 * 380)
     fields["factions"]["a"]["warriors"] = [BRAWLER | {"hp": 20}]
-    setups = counting(monkeypatch, setup_cache.SetupCache, "_compile")
+    setups = counting(monkeypatch, setup_cache.CompiledSetups, "_compile")
     lanes = counting(monkeypatch, lane_builder, "Lane")
     vbattle.run(fields)
     assert (len(setups), len(lanes)) == (3, 380)

@@ -23,12 +23,16 @@ class RandomPolicy(PolicyHolder):
         super().__init__(compiled, weights)
         pool = self.memory.pool
         state = new(pool, RandomState)
-        state.cumulative.allocate(pool, max([len(verbs) for verbs in compiled.verbs]))
-        state.weights.allocate(pool, len(compiled.verbs))
-        for profile, verbs in enumerate(compiled.verbs):
-            state.weights[profile].allocate(pool, len(verbs))
-            for verb, name in enumerate(verbs):
-                state.weights[profile][verb] = 1.0 if weights is None else weights.get(name, 0.0)
+        profiles, most_verbs = self.scenario.sides[0].stats, 0
+        state.weights.allocate(pool, len(profiles))
+        for stats in profiles:
+            most_verbs = max(most_verbs, len(stats.actions))
+            state.weights[stats.profile].allocate(pool, len(stats.actions))
+            state.weights[stats.profile].fill(1)
+            if weights is not None:
+                for verb, name in enumerate(compiled.verbs[stats.profile]):
+                    state.weights[stats.profile][verb] = weights.get(name, 0.0)
+        state.cumulative.allocate(pool, most_verbs)
         self.record.state, self.record.decide = cast(Address, state), decide_at_random
 
 

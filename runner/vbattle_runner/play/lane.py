@@ -49,9 +49,9 @@ class Lane(Face):
     """The owner of whatever the record's `attachment` points to."""
     record: LaneRecord
     _memory: Memory
-    _handles: tuple[MindHandle, ...]  # These three have one for each bout.
+    _handles: tuple[MindHandle, ...]  # By bout.
     _policies: list[PolicyHolder]
-    _filters: list[Any]
+    _filters: list[Any]  # By bout, if any mind listens.
     _compiled: CompiledSetup  # These three only if it shares its battle.
     _rules: CompiledRules
     _attachments: tuple[dict[Any, Any], ...]
@@ -65,7 +65,7 @@ class Lane(Face):
     ) -> None:
         """With a `compiled` setup of its own, the lane takes turns with others in the battle."""
         self.battle, self.lineup, self.deadline, self._memory = battle, lineup, inf, Memory()
-        self._handles, self._policies, self._filters = tuple(handles), [], [None] * len(handles)
+        self._handles, self._policies = tuple(handles), []
         self.record = record = new(self._memory.pool, LaneRecord)
         record.battle, record.face = battle.record, cast(Address, self)
         block = block_of(battle.record)
@@ -78,6 +78,8 @@ class Lane(Face):
         record.policies.allocate(self._memory.pool, len(battle.views))
         for bout in battle.bouts:
             self._seat(self._handles[bout.index], bout)
+        if record.listening:
+            self._filters = [None] * len(handles)
         self._list_hot_objects()
 
     @property

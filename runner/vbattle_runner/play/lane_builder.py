@@ -57,8 +57,8 @@ class LaneBuilder:
 
     def build(self, lineup: Lineup, map_number: int) -> Lane:
         """A new lane for a lineup. A tournament has one map, so `map_number` is unused."""
-        factions = tuple([self._factions[index] for index in lineup])
-        compiled = self._plan.setups.compiled(self._plan.loaded, lineup, factions)
+        factions = tuple(map(self._factions.__getitem__, lineup))
+        compiled = self._plan.setups.of(self._plan.loaded).compiled(lineup, factions)
         shared = self._shared_battle(compiled)
         battle = shared or Battle(compiled)
         handles = [self._handles[factions[bout.side], bout.path] for bout in battle.bouts]

@@ -16,41 +16,45 @@ _MOST_KEPT = 1024
 
 
 class SetupCache(threading.local):
-    """The compiled setups of one tournament. Lineups that differ only in name share one.
+    """The compiled setups of one tournament. Each thread has its own, and a pickled copy none."""
 
-    Each thread has its own, and a pickled copy starts empty.
-    """
-
-    def __init__(self) -> None:
-        self._compiler = SetupCompiler()
-        self._builder: SetupBuilder | None = None
-        self._first_alike: list[int] = []
-        self._compiled: dict[Lineup, CompiledSetup] = {}
+    _setups: "CompiledSetups | None" = None
 
     def __reduce__(self) -> Any:
         return SetupCache, ()
 
-    def compiled(
-        self, loaded: LoadedTournament, lineup: Lineup, factions: tuple[str, ...]
-    ) -> CompiledSetup:
+    def of(self, loaded: LoadedTournament) -> "CompiledSetups":
+        """This thread's."""
+        if self._setups is None:
+            self._setups = CompiledSetups(loaded)
+        return self._setups
+
+
+class CompiledSetups:
+    """One thread's compiled setups. Lineups that differ only in name share one."""
+
+    def __init__(self, loaded: LoadedTournament) -> None:
+        self._compiler, self._builder = SetupCompiler(), SetupBuilder(loaded)
+        self._build = self._builder.setup
+        self._has_map = loaded.tournament.map is not None
+        self._first_alike = _first_alike(loaded.tournament)
+        self._compiled: dict[Lineup, CompiledSetup] = {}
+
+    def compiled(self, lineup: Lineup, factions: tuple[str, ...]) -> CompiledSetup:
         """The compiled setup of a lineup, whose factions have these names."""
-        first_alike = self._first_alike = self._first_alike or _first_alike(loaded.tournament)
-        key = tuple([first_alike[faction] for faction in lineup])
+        key = tuple(map(self._first_alike.__getitem__, lineup))
         compiled = self._compiled.get(key)
         if compiled is None:
             if len(self._compiled) >= _MOST_KEPT:
                 self._compiled.popitem()  # The latest, as lineups come round in turn.
-            compiled = self._compiled[key] = self._compile(loaded, lineup, factions)
+            compiled = self._compiled[key] = self._compile(lineup, factions)
         return compiled if compiled.factions == factions else compiled.renamed(factions)
 
-    def _compile(
-        self, loaded: LoadedTournament, lineup: Lineup, factions: tuple[str, ...]
-    ) -> CompiledSetup:
-        builder = self._builder = self._builder or SetupBuilder(loaded)
-        if loaded.tournament.map:
-            return self._compiler.compile(builder.setup(lineup))
-        outline, warriors = builder.outline(lineup)
-        build = partial(builder.setup, lineup)
+    def _compile(self, lineup: Lineup, factions: tuple[str, ...]) -> CompiledSetup:
+        if self._has_map:
+            return self._compiler.compile(self._build(lineup))
+        outline, warriors = self._builder.outline(lineup)
+        build = partial(self._build, lineup)
         return self._compiler.compile_outlined(outline, warriors, factions, build)
 
 

@@ -117,8 +117,10 @@ class SetupBuilder:
     def outline(self, lineup: tuple[int, ...]) -> tuple[Hashable, list[Warrior]]:
         """A key for all of a lineup's setup but its names and its profiles, and those profiles."""
         profiles: list[Warrior] = []
-        key = tuple([(army.outline, army.numbers_in(profiles)) for army in self._armies(lineup)])
-        return key, profiles
+        key: list[Hashable] = []
+        for army in self._armies(lineup):
+            key += army.outline, army.numbers_in(profiles)
+        return tuple(key), profiles
 
     def _armies(self, lineup: tuple[int, ...]) -> "list[_Army]":
         armies, seat_count = [], 0
