@@ -10,7 +10,7 @@ import orjson
 from numpy.typing import NDArray
 
 from vbattle_recorder.connection import Connection
-from vbattle_recorder.integer_text import USUAL, parse_integers
+from vbattle_recorder.integer_text import parse_integers
 from vbattle_recorder.tables import Table
 from vbattle_schemas.errors import VBattleError
 
@@ -54,37 +54,46 @@ def insert_arrays(connection: Connection, table: Table, columns: Sequence[Values
 
 
 def read_arrays(
-    connection: Connection, columns: Sequence[str], source: str, usual: Mapping[str, int] = {}
+    connection: Connection, columns: Sequence[str], source: str, likely: Mapping[str, int] = {}
 ) -> NDArray[np.int64]:
     """Each of these integer columns of `SELECT … FROM source`. The rows are in no particular order.
 
     The database joins each column into one text, as a driver would make an object of each value.
-    `usual` gives for some columns a long value that most rows have, which need not be written out.
+    `likely` gives for some columns the value that every row is expected to have. Checking that is
+    quicker than writing them out, but if it is wrong, all is read again.
     """
-    selected, joined = [], []
-    for index, column in enumerate(columns):
-        name = f"c{index}"
-        selected.append(f"{column} AS {name}")
-        if connection.dialect == "postgresql":
-            joined.append(f"string_agg({name}::text, ',')")
-        elif column in usual:
-            short = f"CASE {name} WHEN {usual[column]} THEN '{USUAL}' ELSE {name} END"
-            joined.append(f"group_concat({short})")
-        else:
-            joined.append(f"group_concat({name})")
-    [(size, *texts)] = connection.rows(  # From last to first, so SQLite parses a row's header once.
-        f"SELECT count(*), {', '.join(joined[::-1])} "
-        f"FROM (SELECT {', '.join(selected)} FROM {source}) t"
+    names = {column: f"c{index}" for index, column in enumerate(columns)}
+    written = [column for column in columns if column not in likely]
+    joined = (
+        "string_agg({}::text, ',')" if connection.dialect == "postgresql" else "group_concat({})"
     )
-    arrays = np.empty((len(texts), size), np.int64)
-    for column, text, array in zip(columns, reversed(texts), arrays, strict=True):
-        encoded = text.encode() if isinstance(text, str) else text or b""
-        if not parse_integers(encoded, array, usual.get(column, 0)):
+    differs = " OR ".join(f"{names[column]} != {value:d}" for column, value in likely.items())
+    totals = [
+        "count(*)",
+        # From last to first, so that SQLite parses a row's header once.
+        *(joined.format(names[column]) for column in reversed(written)),
+        f"count(CASE WHEN {differs} THEN 1 END)" if likely else "0",
+    ]
+    selected = ", ".join(f"{column} AS {name}" for column, name in names.items())
+    [(size, *texts, unlikely)] = connection.rows(
+        f"SELECT {', '.join(totals)} FROM (SELECT {selected} FROM {source}) t"
+    )
+    if unlikely:
+        return read_arrays(connection, columns, source)
+    arrays = np.empty((len(columns), size), np.int64)
+    for column, array in zip(columns, arrays, strict=True):
+        if column in likely:
+            array.fill(likely[column])
+        elif not parse_integers(_encoded(texts.pop()), array):
             raise VBattleError(
                 "the database holds something else where an integer belongs, or it cut an answer "
                 "short: if it is MySQL, raise its group_concat_max_len"
             )
     return arrays
+
+
+def _encoded(text: str | bytes | None) -> bytes:
+    return text.encode() if isinstance(text, str) else text or b""
 
 
 def _copy(driver: Any, target: str, arrays: Sequence[NDArray[Any]], kinds: list[str]) -> None:

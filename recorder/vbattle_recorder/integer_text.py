@@ -4,21 +4,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from vbattle_core.language import Array, Bits, Byte, Long, address_of, empty_array, view_of
-
-USUAL = "-0"
-"""No database writes an integer so, and SQLite would not keep this text in a column of them."""
+from vbattle_core.language import Array, Bits, Byte, address_of, empty_array, view_of
 
 _COMMA = 44
 _MINUS = 45
 _ZERO = 48
 
 
-def parse_integers(text: bytes, into: NDArray[np.int64], usual: Long = 0) -> bool:
-    """Fill an array from a text. Returns False unless that is exactly so many integers.
-
-    USUAL in the text stands for `usual`.
-    """
+def parse_integers(text: bytes, into: NDArray[np.int64]) -> bool:
+    """Fill an array from a text. Returns False unless that is exactly so many integers."""
     if into.dtype != np.int64 or not into.flags.carray:
         raise TypeError("integers are parsed into a plain array of int64")
     values: Array[Bits] = empty_array()
@@ -26,10 +20,10 @@ def parse_integers(text: bytes, into: NDArray[np.int64], usual: Long = 0) -> boo
     characters = view_of(text)
     if not len(values):
         return not len(characters)
-    return _parse(characters, values, usual)
+    return _parse(characters, values)
 
 
-def _parse(characters: Array[Byte], values: Array[Bits], usual: Bits) -> bool:
+def _parse(characters: Array[Byte], values: Array[Bits]) -> bool:
     count: int = 0
     digits: int = 0
     is_negative: bool = False
@@ -40,9 +34,7 @@ def _parse(characters: Array[Byte], values: Array[Bits], usual: Bits) -> bool:
             value = 10 * value + (character - _ZERO)
             digits += 1
         elif character == _COMMA and digits and count < len(values):
-            if is_negative:
-                value = ~value + 1 if value else usual
-            values[count] = value
+            values[count] = ~value + 1 if is_negative else value
             count += 1
             value, digits, is_negative = 0, 0, False
         elif character == _MINUS and not (digits or is_negative):

@@ -17,7 +17,7 @@ from vbattle_recorder.tables import EVENT_COLUMNS, coded_events, coded_warriors,
 from vbattle_recorder.warrior_totals import warrior_totals
 from vbattle_schemas import columns
 from vbattle_schemas.battle_setup import Setup
-from vbattle_schemas.codes import EVENT_WIDTH, NOWHERE
+from vbattle_schemas.codes import EVENT_WIDTH
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.events import KINDS
 from vbattle_schemas.records.notes import Note
@@ -27,7 +27,6 @@ _DETAILS = ("dice", "seed", "rules_version", "minds")
 _EVENTS_PER_INSERT = 1 << 13  # Few enough to stay in the processor's cache.
 _MOST_SETUPS = 1000
 _FEW_EVENTS = 10_000
-_USUAL = {"cell_column": NOWHERE, "cell_row": NOWHERE}
 
 
 class ReplayRow(NamedTuple):
@@ -96,6 +95,7 @@ class ReplayLoader:
         self._run = run
         self._kinds = None if KINDS.keys() <= set(kinds) else sorted(kinds)
         self._setups: dict[int, Setup] = {}
+        self._constant: dict[str, int] | None = None  # The columns with one value so far.
         # A large answer takes fresh pages from the system each time, and overflows the cache.
         self._part_size = MOST_ROWS // 8 if self._kinds is None else MOST_ROWS
 
@@ -149,29 +149,36 @@ class ReplayLoader:
         for first in range(0, longest, MOST_ROWS):  # Twice only for a lone battle.
             positions = f"position BETWEEN {first} AND {first + MOST_ROWS - 1}"
             source = f"coded_events WHERE {where} AND {positions}"
-            read = read_arrays(connection, (place, *EVENT_COLUMNS), source, _USUAL)
+            read = read_arrays(connection, (place, *EVENT_COLUMNS), source, self._constant or {})
             if (read[0, 1:] < read[0, :-1]).any():
                 read = read[:, np.argsort(read[0])]
             places, values = read[0], read[1:]
-            if size + len(places) > len(events) or not _fits_32_bits(values):
+            if not len(places):
+                continue
+            least, most = values.min(axis=1), values.max(axis=1)
+            if size + len(places) > len(events) or least.min() < -(2**31) or most.max() >= 2**31:
                 battles = f"battles {series}:{numbers[0]} to {series}:{numbers[-1]}"
                 raise InputError(
                     f"cannot read {battles} of run {self._run}: "
                     "they have an event too many, or a value that is too large"
                 )
+            self._note_constants(least.tolist(), most.tolist())
             events[size : size + len(places)] = values.T
             size += len(places)
             starts += np.searchsorted(places, firsts)
         bounds = pairwise([*starts.tolist(), size])
         return {number: events[slice(*each)] for number, each in zip(numbers, bounds, strict=True)}
 
+    def _note_constants(self, least: list[int], most: list[int]) -> None:
+        ranges = zip(EVENT_COLUMNS, least, most, strict=True)
+        constant = {column: low for column, low, high in ranges if low == high}
+        if self._constant is not None:
+            constant = dict(constant.items() & self._constant.items())
+        self._constant = constant
+
 
 def parse_notes(notes: list[Any]) -> list[Note]:
     return [Note.model_validate(note) for note in notes]
-
-
-def _fits_32_bits(values: NDArray[np.int64]) -> bool:
-    return bool(values.min(initial=0) >= -(2**31) and values.max(initial=0) < 2**31)
 
 
 def _json(value: object) -> str:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from vbattle_recorder.integer_text import USUAL, parse_integers
+from vbattle_recorder.integer_text import parse_integers
 
 
 @pytest.mark.parametrize("values", [[], [0], [-1, 10, 0, -1_000_000], [2**63 - 1, -(2**63)]])
@@ -22,9 +22,3 @@ def test_any_other_text_is_refused(text):
 def test_an_array_of_another_layout_is_refused(into):
     with pytest.raises(TypeError):
         parse_integers(b"1,2", into)
-
-
-def test_the_usual_value_has_a_short_form():
-    into = np.empty(3, np.int64)
-    assert parse_integers(f"0,{USUAL},-1".encode(), into, -1_000_000)
-    assert into.tolist() == [0, -1_000_000, -1]

@@ -244,3 +244,15 @@ def test_learned_parameters_and_memory_are_kept_exactly(store):
     assert json.dumps(store.learned(RUN.key, 0)[0].parameters) == json.dumps(value)
     assert store.recall("red") == {"k": value, "long" * 500: 2}
     assert store.recall("Red") == {"k": 3}
+
+
+def test_a_column_that_had_one_value_in_earlier_battles_is_still_read(store, monkeypatch):
+    monkeypatch.setattr(replay_rows, "MOST_ROWS", 8)  # So that each battle is read by itself.
+    replays = [make_replay(number=number) for number in range(4)]
+    for replay in replays:
+        replay.events[:, 15] = 0
+    replays[2].events[-1, 15], replays[3].events[:, 15] = -5, 7
+    store.start(RUN)
+    store.write(make_batch(replays=replays))
+    read = store.replays(RUN.key, [(0, number) for number in range(4)])
+    assert list(map(plain, read)) == list(map(plain, replays))
