@@ -3,7 +3,6 @@
 Strengths are in natural log-odds. A team is as strong as the mean of its members.
 """
 
-from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
@@ -11,8 +10,6 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
-Team = tuple[int, ...]
-TeamPair = tuple[Team, Team]
 
 _MOST_STEPS = 200
 _MOST_LEVERAGE = 0.9  # Without a cap, a series that alone links two factions divides by zero.
@@ -25,16 +22,13 @@ class BradleyTerryFit:
     mean of 0, and allies that never fight apart are equal.
     """
 
-    def __init__(self, size: int, pairs: Sequence[TeamPair], games: Floats, points: Floats) -> None:
+    def __init__(self, size: int, pairs: Indexes, games: Floats, points: Floats) -> None:
+        """`pairs` has the members of each pair's two teams, padded with -1."""
         self._size = size
-        width = max(len(first) + len(second) for first, second in pairs)
-        self._members = np.empty((len(pairs), width), np.intp)
-        self._shares = np.zeros((len(pairs), width))
-        for row, (first, second) in enumerate(pairs):
-            members = first + second
-            self._members[row] = members + members[:1] * (width - len(members))
-            self._shares[row, : len(first)] = 1 / len(first)
-            self._shares[row, len(first) : len(members)] = -1 / len(second)
+        is_member = pairs >= 0
+        shares = is_member / is_member.sum(axis=2, keepdims=True) * [[1], [-1]]
+        self._shares = shares.reshape(len(pairs), -1)
+        self._members = np.where(is_member, pairs, pairs[:, :1, :1]).reshape(len(pairs), -1)
 
         # Each faction is given half a drawn game, spread over its pairs, so that no rating
         # is infinite. Between two factions this is the usual half a win and half a loss.

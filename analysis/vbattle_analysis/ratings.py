@@ -8,8 +8,9 @@ from typing import Literal
 import numpy as np
 
 from vbattle_analysis.bradley_terry import BradleyTerryFit, Floats, Indexes
-from vbattle_analysis.game_table import Flags, GameTable
+from vbattle_analysis.game_table import GameTable
 from vbattle_analysis.intervals import Z, student_t
+from vbattle_analysis.outcome_arrays import Flags
 from vbattle_analysis.scores import SamplingDesign
 from vbattle_schemas.errors import InputError
 from vbattle_schemas.reading.messages import shown, suggest

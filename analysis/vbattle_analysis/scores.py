@@ -1,14 +1,16 @@
 """Standings, the pairwise table and learning curves, from counts of outcomes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import groupby, permutations
-from operator import attrgetter
+from itertools import count
 from typing import Any, Literal, Self
 
+import numpy as np
+
 from vbattle_analysis.intervals import across_series, wilson
+from vbattle_analysis.outcome_arrays import Integers, OutcomeArrays, distinct_rows
+from vbattle_schemas.codes import NOBODY
 from vbattle_schemas.records.results import Outcome, Run, side_result
 
 
@@ -32,9 +34,6 @@ class SamplingDesign:
 
 
 INDEPENDENT = SamplingDesign()
-
-_Setting = tuple[int, int, bool]
-"""A battle's series, its number of sides, and whether a learner took part."""
 
 
 @dataclass(frozen=True)
@@ -61,20 +60,13 @@ def standings(
     outcomes: Iterable[Outcome], design: SamplingDesign = INDEPENDENT
 ) -> dict[str, Score]:
     """Each faction's score, the best first."""
-    # Many factions have far fewer ways for a battle to end than they have pairs.
-    alike: defaultdict[tuple[_Setting, int, int], list[Outcome]] = defaultdict(list)
-    for outcome in outcomes:
-        alike[_setting(outcome, design), outcome.winners, outcome.losers].append(outcome)
-    counts: defaultdict[str, _Count] = defaultdict(_Count)
-    for (setting, winners, losers), group in alike.items():
-        for side, result in enumerate(_results(winners, losers, setting[1])):
-            battles: defaultdict[str, int] = defaultdict(int)
-            for outcome in group:
-                battles[outcome.lineup[side]] += outcome.battles
-            for faction, number in battles.items():
-                counts[faction].add(setting, result, number)
-    scores = {faction: counts[faction].score(design) for faction in sorted(counts)}
-    return dict(sorted(scores.items(), key=lambda item: item[1].share_of_points, reverse=True))
+    arrays = OutcomeArrays(outcomes)
+    lines, sides = np.nonzero(arrays.factions != NOBODY)
+    found = _scores(
+        arrays, design, lines, arrays.results[lines, sides], arrays.factions[lines, sides]
+    )
+    scores = ((arrays.names[faction], score) for (faction,), score in found)
+    return dict(sorted(scores, key=lambda item: item[1].share_of_points, reverse=True))
 
 
 def pairwise(
@@ -86,76 +78,88 @@ def pairwise(
 
     A faction wins against one with a worse result, and draws with one with the same.
     """
-    counts: defaultdict[tuple[str, str], _Count] = defaultdict(_Count)
-    wanted = None if among is None else frozenset(among)
-    for outcome in outcomes:
-        if wanted is not None and len(wanted.intersection(outcome.lineup)) < 2:
-            continue
-        results = faction_results(outcome)
-        if wanted is not None:
-            results = [each for each in results if each[0] in wanted]
-        for (faction, result), (opponent, other_result) in permutations(results, 2):
-            if faction != opponent:
-                count = counts[faction, opponent]
-                count.add(_setting(outcome, design), result - other_result, outcome.battles)
-    return {pair: counts[pair].score(design) for pair in sorted(counts)}
+    if among is not None:
+        outcomes = _with_any(outcomes, among)
+    arrays = OutcomeArrays(outcomes)
+    names, factions, results = arrays.names, arrays.factions, arrays.results
+    counts = arrays.is_among(names if among is None else among)
+    meet = counts[:, :, None] & counts[:, None] & (factions[:, :, None] != factions[:, None])
+    lines, sides, others = np.nonzero(meet)
+    leads = results[lines, sides] - results[lines, others]
+    found = _scores(arrays, design, lines, leads, factions[lines, sides], factions[lines, others])
+    return {(names[faction], names[opponent]): score for (faction, opponent), score in found}
 
 
 def curves(
     outcomes: Iterable[Outcome], design: SamplingDesign = INDEPENDENT
 ) -> dict[str, dict[int, Score]]:
     """Each faction's score in each bucket of battles, by the bucket's first number."""
+    arrays = OutcomeArrays(outcomes)
+    lines, sides = np.nonzero(arrays.factions != NOBODY)
+    keys = arrays.first[lines], arrays.factions[lines, sides]
+    found = _scores(arrays, design, lines, arrays.results[lines, sides], *keys)
     points: defaultdict[str, dict[int, Score]] = defaultdict(dict)
-    for first, bucket in groupby(sorted(outcomes, key=attrgetter("first")), attrgetter("first")):
-        for faction, score in standings(bucket, design).items():
-            points[faction][first] = score
+    for (first, faction), score in sorted(
+        found, key=lambda each: (each[0][0], -each[1].share_of_points)
+    ):
+        points[arrays.names[faction]][first] = score
     return dict(points)
 
 
 def faction_results(outcome: Outcome) -> list[tuple[str, int]]:
     """Each side's faction, with its `side_result`."""
-    lineup = outcome.lineup
-    return list(zip(lineup, _results(outcome.winners, outcome.losers, len(lineup)), strict=True))
+    winners, losers = outcome.winners, outcome.losers
+    return [(name, side_result(winners, losers, side)) for side, name in enumerate(outcome.lineup)]
 
 
-@lru_cache(1024)
-def _results(winners: int, losers: int, sides: int) -> list[int]:
-    return [side_result(winners, losers, side) for side in range(sides)]
+def _with_any(outcomes: Iterable[Outcome], factions: Collection[str]) -> list[Outcome]:
+    has_none = frozenset(factions).isdisjoint
+    return [outcome for outcome in outcomes if not has_none(outcome.lineup)]
 
 
-def _setting(outcome: Outcome, design: SamplingDesign) -> _Setting:
-    has_learner = bool(design.learners) and any(each in design.learners for each in outcome.lineup)
-    return outcome.series, len(outcome.lineup), has_learner
+def _scores(
+    arrays: OutcomeArrays,
+    design: SamplingDesign,
+    lines: Integers,
+    results: Integers,
+    *key: Integers,
+) -> Iterator[tuple[tuple[int, ...], Score]]:
+    """Each distinct row of the `key` columns, in order, with the score of the items that have it.
+
+    An item is the battles of one of `lines`, which count as won if its result is positive.
+    """
+    firsts, groups = distinct_rows(*key)
+    battles = arrays.battles[lines]
+    wins, losses = battles * (results > 0), battles * (results < 0)
+    # Battles on the same seed may all go the same way, so a meeting counts as one trial.
+    trials = np.bincount(groups, battles / arrays.sides[lines] if design.swapped else battles)
+    has_learner = np.bincount(groups, arrays.is_among(design.learners)[lines].any(axis=1)) > 0
+    by_series: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+    if (chosen := has_learner[groups]).any():
+        some, parts = distinct_rows(groups[chosen], arrays.series[lines][chosen])
+        sums = _sums(parts, wins[chosen]), _sums(parts, battles[chosen])
+        for group, won, fought in zip(groups[chosen][some].tolist(), *sums, strict=True):
+            by_series[group].append((won, fought))
+    totals = (_sums(groups, each) for each in (battles, wins, losses))
+    scores = map(_score, *totals, trials.tolist(), map(by_series.get, count()))
+    return zip(zip(*(column[firsts].tolist() for column in key), strict=True), scores, strict=True)
 
 
-class _Count:
-    """The running counts that a Score is made from."""
+def _sums(groups: Integers, amounts: Integers) -> list[int]:
+    sums: list[int] = np.bincount(groups, amounts).astype(np.int64).tolist()
+    return sums
 
-    def __init__(self) -> None:
-        self._battles: defaultdict[int, int] = defaultdict(int)
-        self._wins: defaultdict[int, int] = defaultdict(int)
-        self._losses = 0
-        self._meetings = 0.0
-        self._has_learner = False
 
-    def add(self, setting: _Setting, result: int, battles: int) -> None:
-        series, sides, has_learner = setting
-        self._battles[series] += battles
-        self._wins[series] += battles * (result > 0)
-        self._losses += battles * (result < 0)
-        self._meetings += battles / sides
-        self._has_learner |= has_learner
-
-    def score(self, design: SamplingDesign) -> Score:
-        battles, wins = sum(self._battles.values()), sum(self._wins.values())
-        rate = wins / battles
-        counts = battles, wins, self._losses, battles - wins - self._losses, rate
-        if self._has_learner:
-            if len(self._battles) == 1:
-                return Score(*counts, None, None, None)
-            low, high = across_series([*self._wins.values()], [*self._battles.values()])
-            if high - low > 1e-12:  # Series that agree exactly would claim certainty.
-                return Score(*counts, low, high, "t")
-        # Battles on the same seed may all go the same way, so a meeting counts as one trial.
-        trials = max(self._meetings, 1) if design.swapped else battles
-        return Score(*counts, *wilson(rate, trials), "wilson")
+def _score(
+    battles: int, wins: int, losses: int, trials: float, by_series: list[tuple[int, int]] | None
+) -> Score:
+    """`by_series` has the wins and the battles of each series, if a learner took part."""
+    rate = wins / battles
+    counts = battles, wins, losses, battles - wins - losses, rate
+    if by_series:
+        if len(by_series) == 1:
+            return Score(*counts, None, None, None)
+        low, high = across_series(*zip(*by_series, strict=True))
+        if high - low > 1e-12:  # Series that agree exactly would claim certainty.
+            return Score(*counts, low, high, "t")
+    return Score(*counts, *wilson(rate, max(trials, 1)), "wilson")

@@ -5,8 +5,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from time import sleep
 
 from vbattle_contest.pairing import Pairing
-from vbattle_runner.minds.remote_minds import relaxed_gc
 from vbattle_schemas.closing import Closing
+from vbattle_schemas.garbage_collection import relaxed_gc
 
 _MOST_THREADS = 10_000  # No pairing may wait for a thread: its minds have been claimed.
 

@@ -11,6 +11,7 @@ from vbattle_analysis.ratings import Rating, explain
 from vbattle_analysis.report import learning_curves, report
 from vbattle_analysis.scores import Score
 from vbattle_recorder.replay_files import events_as_text, replay_to_json
+from vbattle_schemas.garbage_collection import relaxed_gc
 from vbattle_schemas.interfaces import ResultsReader
 from vbattle_schemas.messages.live import Snapshot, Status
 from vbattle_schemas.records.faults import Fault
@@ -93,6 +94,7 @@ class RunPage(BaseModel):
     faults: list[Fault]
 
     @classmethod
+    @relaxed_gc()
     def of(cls, source: ResultsReader, run: Run, *, shows_seed: bool) -> Self:
         summary = RunSummary.of(source, run)
         results, curves = report(source, run), learning_curves(source, run)

@@ -6,6 +6,7 @@ from typing import Any
 from vbattle_analysis.outcome_counts import OutcomeCounts
 from vbattle_analysis.report import EVERYTHING, Report
 from vbattle_recorder.outcome_counts import LINEUP, NUMBER
+from vbattle_schemas.garbage_collection import relaxed_gc
 from vbattle_schemas.records.matches import Scoreboard
 from vbattle_schemas.records.results import Batch, Learned, Progress, Run
 
@@ -76,6 +77,7 @@ class Results:
     """The stored memories that the minds changed. The next run starts from the last series'."""
 
     @classmethod
+    @relaxed_gc()
     def of(cls, run: Run, totals: Totals, memories: list[str]) -> "Results":
         faults, matches = totals.counts.faults, totals.scoreboard.records()
         tables = Report(run, EVERYTHING, totals.counts.outcomes, faults, matches=matches).to_json()

@@ -17,6 +17,7 @@ from vbattle_runner.minds.factory import HUMAN
 from vbattle_runner.tournament_runner import TournamentRunner
 from vbattle_schemas.errors import InputError, VBattleError
 from vbattle_schemas.files.army import without_passwords
+from vbattle_schemas.garbage_collection import relaxed_gc
 from vbattle_schemas.reading import printable
 from vbattle_schemas.records.results import Batch
 
@@ -86,6 +87,7 @@ def _resume_hint(runner: TournamentRunner) -> str:
     return hint if runner.can_be_resumed else ""
 
 
+@relaxed_gc()
 def print_results(runner: TournamentRunner, as_json: bool) -> None:
     """Print a finished run's standings, speed and digest."""
     if as_json:

@@ -12,6 +12,7 @@ from vbattle.commands._options import PATH, argument, flag, option
 from vbattle.commands._output import print_json
 from vbattle.commands._start_up import importing
 from vbattle_schemas.errors import InputError
+from vbattle_schemas.garbage_collection import relaxed_gc
 
 
 @click.command()
@@ -29,6 +30,7 @@ from vbattle_schemas.errors import InputError
 @option("--plot FILE", "Draw learning curves, as .png, .svg or .pdf.", type=PATH)
 @option("--bucket N", "Battles for each point of a curve.", type=click.IntRange(1))
 @flag("--list", "List the stored runs instead.", "listing")
+@relaxed_gc()
 def command(
     runs: Sequence[str],
     db: str,

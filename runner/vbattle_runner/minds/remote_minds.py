@@ -1,11 +1,10 @@
 """A run's remote minds: starting their programs, waiting for them and saying goodbye."""
 
-import gc
 import logging
 import multiprocessing
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,24 +20,13 @@ from vbattle_runner.tournament.loader import LoadedTournament
 from vbattle_runner.tournament.setup_builder import MindRole, refuse
 from vbattle_schemas.closing import Closing
 from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.garbage_collection import relaxed_gc
 from vbattle_world.mind import Mind
 
 log = logging.getLogger(__name__)
 
 _RESTARTS = 3
-_YOUNG_OBJECTS = 100_000
 _FIRST_REMINDER_SECONDS, _REMINDER_SECONDS = 2, 30
-
-
-@contextmanager
-def relaxed_gc() -> Iterator[None]:
-    """Collect garbage less often, since a turn is thousands of short-lived objects."""
-    young, *older = gc.get_threshold()
-    gc.set_threshold(young and max(young, _YOUNG_OBJECTS), *older)
-    try:
-        yield
-    finally:
-        gc.set_threshold(young, *older)
 
 
 @dataclass
@@ -100,7 +88,7 @@ class RemoteMinds(Closing):
 
     def seat(self) -> None:
         """Start the minds that are programs, and wait for every mind to say hello."""
-        self._programs.enter_context(relaxed_gc())
+        self._programs.enter_context(relaxed_gc())  # A turn is thousands of short-lived objects.
         for role in self._roles:
             spec = role.spec
             key = spec.remote or (role.faction, str(spec.command or spec.image), memory_owner(role))

@@ -1,9 +1,8 @@
 """The player of one shard of a run, which emits its results in batches."""
 
-import gc
 import math
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, nullcontext
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -21,6 +20,7 @@ from vbattle_runner.tournament.setup_builder import MindRole
 from vbattle_runner.tournament.validation import chosen_for
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.files.army import without_passwords
+from vbattle_schemas.garbage_collection import relaxed_gc
 from vbattle_schemas.records.faults import Fault
 from vbattle_schemas.records.results import Batch
 from vbattle_world.mind import Mind
@@ -99,7 +99,8 @@ class Series:
         count.
         """
         is_compiled = all(handle.has_policy for handle in self._handles.values())
-        with _with_few_collections() if is_compiled else nullcontext(), closing(self):
+        # Compiled minds leave no garbage, but the collector would keep searching every lane.
+        with relaxed_gc(_OBJECTS_PER_COLLECTION) if is_compiled else nullcontext(), closing(self):
             self._checkpointer.catch_up(self._replay_up_to)
             try:
                 self._play()
@@ -241,20 +242,6 @@ class Series:
             strict=plan.strict,
             code=code,
         )
-
-
-@contextmanager
-def _with_few_collections() -> Iterator[None]:
-    """Compiled minds leave no garbage, but the collector would keep searching every lane."""
-    threshold, *older = gc.get_threshold()
-    if not 0 < threshold < _OBJECTS_PER_COLLECTION:  # It is off, or another series has done this.
-        yield
-        return
-    gc.set_threshold(_OBJECTS_PER_COLLECTION, *older)
-    try:
-        yield
-    finally:
-        gc.set_threshold(threshold, *older)
 
 
 def _describe_failure(handle: MindHandle) -> str:
