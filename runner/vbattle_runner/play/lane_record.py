@@ -14,6 +14,8 @@ from vbattle_core.language import (
     bytes_of,
     check_pool,
     inline,
+    prefetch,
+    start_of,
 )
 from vbattle_engine.rules.pending_orders import answer_warrior
 from vbattle_engine.state import BattleRecord
@@ -114,6 +116,7 @@ def take_last_idle(lanes: LanePool) -> LaneRecord:
     while True:
         lane = lanes.idle[lanes.last_idle]
         if lane is not None:
+            prefetch_lanes(lanes.idle, lanes.last_idle, -1)
             lanes.idle[lanes.last_idle] = lane.next_idle
             lanes.idle_count -= 1
             return lane
@@ -138,6 +141,21 @@ def keep_if_logged(lane: LaneRecord) -> None:
     is_whole = lane.listening or len(buffers.events) < lane.standby_events * codes.EVENT_WIDTH
     if lane.standby_events > 0 and is_whole:
         lane.kept, buffers.most_events = True, lane.most_events
+
+
+@inline
+def prefetch_lanes(lanes: Array[LaneRecord | None], index: int, step: int) -> None:
+    """Start fetching the lanes that follow this one, which have left the processor's cache."""
+    last = len(lanes) - 1
+    prefetch(lanes[max(min(index + 3 * step, last), 0)])
+    later = lanes[max(min(index + 2 * step, last), 0)]
+    following = lanes[max(min(index + step, last), 0)]
+    if later is not None:
+        prefetch(start_of(later.hot_objects))
+        prefetch(start_of(later.policies))
+        later.hot_memory.prefetch()
+    if following is not None:
+        prefetch_objects(following)
 
 
 @inline

@@ -16,8 +16,6 @@ from vbattle_core.language import (
     Record,
     check_pool,
     inline,
-    prefetch,
-    start_of,
 )
 from vbattle_engine.tick import advance
 from vbattle_runner.play.battle_order import ScheduleRecord, is_kept, lineup_for, seed_for
@@ -27,7 +25,7 @@ from vbattle_runner.play.lane_record import (
     ask_minds,
     end_bouts,
     give_back_lane,
-    prefetch_objects,
+    prefetch_lanes,
     start_lane,
     take_lane,
 )
@@ -93,24 +91,10 @@ def play_waves(driver: DriverRecord) -> None:
 def _play_lanes(driver: DriverRecord, first: int, stop: int) -> None:
     for index in range(first, stop):
         if len(driver.lanes) > _FEW_LANES:
-            _prefetch_lanes(driver.lanes, index, stop)
+            prefetch_lanes(driver.lanes[:stop], index, 1)
         _play_lane(driver, index)
     if driver.has_batched_minds:
         driver.dispatch(driver)
-
-
-@inline
-def _prefetch_lanes(lanes: Array[LaneRecord | None], index: int, stop: int) -> None:
-    """Each lane has left the processor's cache by the time that its turn comes round."""
-    prefetch(lanes[min(index + 3, stop - 1)])
-    later = lanes[min(index + 2, stop - 1)]
-    following = lanes[min(index + 1, stop - 1)]
-    if later is not None:
-        prefetch(start_of(later.hot_objects))
-        prefetch(start_of(later.policies))
-        later.hot_memory.prefetch()
-    if following is not None:
-        prefetch_objects(following)
 
 
 @inline
@@ -157,7 +141,7 @@ def _start(driver: DriverRecord) -> LaneRecord:
     if lane.shares_battle:
         lane.take_battle(lane)
         # In a round robin, variants come round in the order of their numbers.
-        _prefetch_lanes(driver.idle.idle, lane.variant, len(driver.idle.idle))
+        prefetch_lanes(driver.idle.idle, lane.variant, 1)
     driver.results.add()
     driver.next += 1
     driver.in_flight += 1
