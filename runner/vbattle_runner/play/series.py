@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -98,9 +98,7 @@ class Series:
         VBattleError, and on Ctrl+C, the finished battles are emitted first, unless they may not
         count.
         """
-        is_compiled = all(handle.has_policy for handle in self._handles.values())
-        # Compiled minds leave no garbage, but the collector would keep searching every lane.
-        with relaxed_gc(_OBJECTS_PER_COLLECTION) if is_compiled else nullcontext(), closing(self):
+        with self._with_suitable_gc(), closing(self):
             self._checkpointer.catch_up(self._replay_up_to)
             try:
                 self._play()
@@ -120,6 +118,13 @@ class Series:
         """How a role's mind has failed, if it has failed at every decision so far."""
         handle = self._handles[role]
         return _describe_failure(handle) if handle.has_never_played else None
+
+    def _with_suitable_gc(self) -> AbstractContextManager[None]:
+        """Built-in minds leave little garbage, but the collector would keep searching the lanes."""
+        handles = self._handles.values()
+        if all(handle.has_policy for handle in handles):
+            return relaxed_gc(_OBJECTS_PER_COLLECTION)
+        return relaxed_gc() if all(handle.is_built_in for handle in handles) else nullcontext()
 
     def _real_time_driver(self) -> "RealTimeDriver | None":
         if self._plan.tournament.clock is None:

@@ -32,8 +32,10 @@ def field_towards(
     field = None if pathfinder is None else _field(terrain, pathfinder, goal)
     if pathfinder is None or field is None:
         return None
-    if field.costs[start] > field.settled:
+    if field.settled < 0:
         spread_field(terrain, field, pathfinder.entry_costs, start)
+    elif field.costs[start] > field.settled:
+        _spread_further(terrain, field, pathfinder.entry_costs, start)
     return None if field.costs[start] == codes.NEVER else field
 
 
@@ -51,19 +53,40 @@ def leads_down(field: DistanceField, spot: int, step: int, entry_cost: int) -> b
 def spread_field(
     terrain: TerrainGrid, field: DistanceField, entry_costs: Array[int], start: int
 ) -> None:
-    """Run Dijkstra's search from the goal, twice as far as `start`, to serve later calls too.
+    """Start a field afresh, and spread it from its goal to a little past `start`."""
+    field.costs.fill(codes.NEVER)
+    field.costs[field.goal] = 0
+    clear_heap(terrain.heap)
+    push_spot(terrain.heap, field.goal, max(entry_costs[field.goal], 1))
+    _search(terrain, field, entry_costs, start)
+
+
+def _spread_further(
+    terrain: TerrainGrid, field: DistanceField, entry_costs: Array[int], start: int
+) -> None:
+    """Queue again the spots that were waiting when a field stopped, and go on from them."""
+    costs, settled = field.costs, field.settled
+    clear_heap(terrain.heap)
+    for spot in range(len(costs)):
+        cost = costs[spot]
+        if cost <= settled and settled - cost < entry_costs[spot] < codes.NEVER - cost:
+            push_spot(terrain.heap, spot, cost + entry_costs[spot])
+    _search(terrain, field, entry_costs, start)
+
+
+def _search(
+    terrain: TerrainGrid, field: DistanceField, entry_costs: Array[int], start: int
+) -> None:
+    """Run Dijkstra's search a quarter further than `start`, to serve later calls too.
 
     Leaving a spot costs the same in every direction, so spots are queued by what their neighbours
     will cost, and the first cost that a spot gets is final.
     """
     costs, heap = field.costs, terrain.heap
-    costs.fill(codes.NEVER)
-    costs[field.goal], field.settled = 0, codes.NEVER
-    clear_heap(heap)
-    push_spot(heap, field.goal, max(entry_costs[field.goal], 1))
+    field.settled = codes.NEVER
     first = take_cheapest(heap)
     while first != END:
-        if heap.cost >> 1 > costs[start]:
+        if heap.cost - heap.cost // 5 > costs[start]:
             field.settled = heap.cost - 1
             return
         reached = _reach_neighbours(terrain, costs, first, heap.cost)
