@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from vbattle_recorder.outcome_counts import count_rows, tally_rows
+from vbattle_recorder.outcome_counts import merged, tally_rows
 from vbattle_schemas.records.faults import Fault
 from vbattle_schemas.records.results import Batch, Outcome, Run
 
@@ -29,7 +29,7 @@ class OutcomeCounts:
     def outcomes(self) -> list[Outcome]:
         rows, lineups = np.concatenate(self._tallies), sorted(self._lineups)
         rows[:, 1] = np.argsort(self._numbers(lineups))[rows[:, 1]]
-        series, ranks, *counts = _merged(rows).T.tolist()
+        series, ranks, *counts = merged(rows).T.tolist()
         return list(map(Outcome, series, map(lineups.__getitem__, ranks), *counts))
 
     @property
@@ -65,7 +65,7 @@ class OutcomeCounts:
         self._tallies.append(rows)
         self._unmerged += len(rows)
         if self._unmerged > len(self._tallies[0]) + _FEW_ROWS:
-            self._tallies, self._unmerged = [_merged(np.concatenate(self._tallies))], 0
+            self._tallies, self._unmerged = [merged(np.concatenate(self._tallies))], 0
 
     def _add_faults(self, faults: Iterable[Fault]) -> None:
         for fault in faults:
@@ -73,7 +73,3 @@ class OutcomeCounts:
             both = [self._faults[key], fault] if key in self._faults else [fault]
             earliest = min(both, key=lambda one: (one.series, one.battle, one.tick))
             self._faults[key] = earliest.model_copy(update={"count": sum(f.count for f in both)})
-
-
-def _merged(rows: NDArray[np.int64]) -> NDArray[np.int64]:
-    return count_rows(*rows.T[:-1], weights=rows[:, -1])

@@ -1,5 +1,6 @@
 """The measuring of one job at one size, in a process of its own and with start-up left out."""
 
+import ctypes
 import gc
 import importlib
 import multiprocessing
@@ -96,6 +97,8 @@ def seconds_of_children() -> float:
 
 def _cost_of_action(action: Action) -> Cost:
     gc.collect()
+    # Freed memory that is still resident would hide as much of the peak, at either size.
+    ctypes.CDLL(None).malloc_trim(0)
     children = _ChildMemory()
     Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
     megabytes, seconds = _own_megabytes("VmRSS"), seconds_of_children() + time.process_time()

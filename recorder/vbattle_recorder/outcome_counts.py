@@ -57,5 +57,10 @@ def count_rows(
     return np.column_stack([keys[:, starts].T, counts])
 
 
+def merged(rows: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Rows that end with a count, in order, and added up where they differ only in that."""
+    return count_rows(*rows.T[:-1], weights=rows[:, -1])
+
+
 def _narrowed(values: NDArray[np.int64]) -> NDArray[np.signedinteger[Any]]:
     return values.astype(np.min_scalar_type(~np.bitwise_or.reduce(np.maximum(values, ~values))))

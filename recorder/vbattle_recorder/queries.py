@@ -1,7 +1,7 @@
 """The queries that count and list a run's battles."""
 
-from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from vbattle_recorder.battle_rows import Battles, chosen, holds_later_than, scan
 from vbattle_recorder.bulk import read_arrays
 from vbattle_recorder.connection import Connection, listed
 from vbattle_recorder.inserts import storable
-from vbattle_recorder.outcome_counts import count_rows
+from vbattle_recorder.outcome_counts import count_rows, merged
 from vbattle_recorder.packing import SLOTS
 from vbattle_recorder.tables import BLOCK
 from vbattle_schemas.errors import InputError
@@ -34,8 +34,8 @@ def count_outcomes(
     stop: int | None,
     series: int | None,
     bucket: int | None,
-) -> Counter[tuple[int, ...]]:
-    """Count battles by (series, bucket, lineup, winners, losers).
+) -> NDArray[np.int64]:
+    """Rows of (series, bucket, lineup, winners, losers, battles), in order.
 
     Whole blocks are read from the tallies, and only the ragged ends from the battles.
     """
@@ -44,7 +44,7 @@ def count_outcomes(
     start, stop = max(clamp(start), 0), clamp(stop)
     inner_start = -(-start // BLOCK) * BLOCK
     inner_stop = stop if stop == _LARGEST else stop // BLOCK * BLOCK
-    counts: Counter[tuple[int, ...]] = Counter()
+    parts = [np.empty((0, 6), np.int64)]
     ragged = [(start, stop)]
     if inner_start < inner_stop and (bucket or BLOCK) % BLOCK == 0:
         ragged = [(start, inner_start), (inner_stop, stop)]
@@ -55,14 +55,14 @@ def count_outcomes(
             WHERE run_id = {run_id} AND {_in_series(run_id, series)}
                 AND first >= {inner_start} AND first < {inner_stop}
             GROUP BY series, lineup, winners, losers{", 2" if bucket else ""}"""
-        counts.update({row[:-1]: int(row[-1]) for row in connection.rows(query)})
+        values = chain.from_iterable(connection.execute(query))
+        parts.append(np.fromiter(values, np.int64).reshape(-1, 6))
     for where in (BattleFilter(series, low, high) for low, high in ragged if low < high):
         for found in _scan(connection, run_id, where):
             firsts = found["number"] - found["number"] % clamp(bucket)
             outcomes = (found[name] for name in ("lineup", "winners", "losers"))
-            for *key, count in count_rows(found["series"], firsts, *outcomes).tolist():
-                counts[tuple(key)] += count
-    return counts
+            parts.append(count_rows(found["series"], firsts, *outcomes))
+    return merged(np.concatenate(parts))
 
 
 def battle_page(

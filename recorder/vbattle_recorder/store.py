@@ -186,10 +186,8 @@ class Store:
         with self._reading(run) as (connection, run_id):
             counts = queries.count_outcomes(connection, run_id, start, stop, series, bucket)
             lineups = self._lineups_of(connection, run, run_id)
-        return [
-            Outcome(in_series, lineups[lineup], winners, losers, battles, first)
-            for (in_series, first, lineup, winners, losers), battles in sorted(counts.items())
-        ]
+        in_series, firsts, numbers, *ends = counts.T.tolist()
+        return list(map(Outcome, in_series, map(lineups.__getitem__, numbers), *ends, firsts))
 
     def battles(
         self,

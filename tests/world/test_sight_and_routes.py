@@ -86,6 +86,24 @@ def test_routes_are_as_cheap_as_dijkstras(seed, warrior):
             assert sum(entry_cost(hexmap.terrain(cell)) for cell in route) == cheapest[goal]
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_route_is_the_same_whoever_has_asked_for_its_goal_before(seed):
+    def views():
+        spec = rough_map(random.Random(seed), 30, 12)
+        factions = {name: {"warriors": [{"warrior": DUMMY, "count": 2}]} for name in ("a", "b")}
+        battle = begin(setup_of({"map": spec, "factions": factions}))
+        battle.advance()
+        return battle.requests()
+
+    sharing = views()
+    goals = sharing[0].map.cells
+    routes = [[view.route(goal) for goal in goals] for view in sharing]
+    assert all(any(each) for each in routes)
+    assert routes == [
+        [view.route(goal) for goal in goals] for view in (views()[i] for i in range(4))
+    ]
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_go_arrives_as_soon_as_the_cheapest_route_allows(seed):
     rng = random.Random(seed)

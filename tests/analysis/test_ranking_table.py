@@ -1,0 +1,44 @@
+"""The terminal's table of ranked factions."""
+
+import io
+
+import pytest
+from rich.cells import cell_len
+from rich.console import Console
+
+from vbattle_analysis.ranking_table import print_ranking
+
+
+def printed(rows, merits=None, width=80, encoding="utf-8"):
+    file = io.TextIOWrapper(io.BytesIO(), encoding)
+    print_ranking(Console(file=file, width=width), rows, merits or range(len(rows)))
+    file.seek(0)
+    return file.read().strip("\n").splitlines()
+
+
+def test_columns_are_aligned_and_equals_share_a_place():
+    rows = {"red": {"Wins": "1,200"}, "[b]漢": {"Wins": "1,200"}, "x\x1b": {"Wins": "7"}}
+    assert printed(rows, [2, 2, 1]) == [
+        "    Faction   Wins",
+        " ─────────────────",
+        " 1  red      1,200",
+        " 1  [b]漢    1,200",
+        " 3  x\\x1b        7",
+    ]
+
+
+@pytest.mark.parametrize("name", ["word " * 12 + "end", "x" * 90, "漢" * 40])
+def test_a_long_name_is_folded_to_fit_and_loses_no_letter(name):
+    _, _, *lines = printed({name: {"Wins": "1,200"}}, width=40)
+    assert max(map(cell_len, lines)) <= 40
+    assert "".join("".join(lines).split()).replace("1,200", "") == "1" + "".join(name.split())
+
+
+def test_a_figure_is_never_folded_or_cut():
+    row = {"Battles": "1,000,000", "95% interval": "94.6–97.9"}
+    assert printed({"red": row}, width=20)[-1].split() == ["1", "red", *row.values()]
+
+
+def test_a_terminal_without_dashes_gets_hyphens():
+    _, rule, row = printed({"red": {"95% interval": "94.6–97.9"}}, encoding="ascii")
+    assert set(rule) == {" ", "-"} and row.endswith("94.6-97.9")
