@@ -178,7 +178,7 @@ def with_review(source: "Store", report: Report, battle: BattleKey | None = None
 def with_effects(source: "Store", report: Report) -> Report:
     """The report with the totals of statuses, armour and area, if its kept battles have any."""
     key = report.run.key
-    if not source.has_effects(key):
+    if not source.has_reported_effects(key):
         return report
     from vbattle_analysis.actions import kept_battles, sample
     from vbattle_analysis.effects import EFFECT_KINDS, effects_of

@@ -55,7 +55,7 @@ def _store_names(connection: Connection, run_id: int, setups: dict[int, Setup]) 
         for number, profile in enumerate(setup.profiles):
             place = run_id, key, number
             rows[tables.setup_profiles].append(
-                (*place, storable(profile.name), int(has_effects(profile)))
+                (*place, storable(profile.name), int(has_reported_effects(profile)))
             )
             rows[tables.setup_counters] += [
                 (*place, index, storable(name), counter.start)
@@ -70,7 +70,7 @@ def _numbered(place: tuple[int, ...], names: Sequence[str]) -> list[tuple[Any, .
     return [(*place, number, storable(name)) for number, name in enumerate(names)]
 
 
-def has_effects(warrior: Warrior) -> bool:
+def has_reported_effects(warrior: Warrior) -> bool:
     """Whether a warrior has statuses, armour or an area attack, which a report then adds up."""
     attacks = (action for action in warrior.actions.values() if isinstance(action, Attack))
     return bool(warrior.statuses or warrior.armour) or any(attack.area for attack in attacks)

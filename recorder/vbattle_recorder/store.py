@@ -254,7 +254,7 @@ class Store:
         with self._reading(run) as (connection, run_id):
             return connection.row(query, run_id, clamp(series), clamp(number)) is not None
 
-    def has_effects(self, run: str) -> bool:
+    def has_reported_effects(self, run: str) -> bool:
         """Whether a warrior of any kept battle has statuses, armour or an area attack."""
         query = "SELECT 1 FROM setup_profiles WHERE run_id = ? AND has_effects = 1 LIMIT 1"
         with self._reading(run) as (connection, run_id):

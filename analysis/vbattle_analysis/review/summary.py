@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from vbattle_analysis.effects import Effects, effects_of
 from vbattle_analysis.layout import round_step
-from vbattle_recorder.setup_rows import has_effects
+from vbattle_recorder.setup_rows import has_reported_effects
 from vbattle_schemas import codes, columns
 from vbattle_schemas.battle_setup import Setup
 from vbattle_schemas.events import RESULTS, describe
@@ -162,7 +162,7 @@ def review(replay: Replay) -> Review:
         sides.append(
             SideReview(side.faction, result, own, periods, losses, by_period(enemies, periods))
         )
-    effects = effects_of([replay]) if any(map(has_effects, setup.profiles)) else None
+    effects = effects_of([replay]) if any(map(has_reported_effects, setup.profiles)) else None
     return Review(replay.series, replay.number, ticks, sides, effects)
 
 

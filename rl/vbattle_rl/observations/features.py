@@ -154,7 +154,7 @@ def _write_warrior(
     out[SEEN] = out[encoder.doings[warrior.verb - codes.RECOVERING]] = 1
     out[DUE] = min(max(warrior.due - tick, 0), _SOON) * (1 / _SOON)
     out[TARGETS_ME if warrior.target == observer else SEEN] = 1
-    if warrior.has_effects:
+    if warrior.holds_effects:
         _write_effects(encoder, warrior, tick, out)
     for bit in range(encoder.states):
         out[encoder.states_at + bit] = warrior.states >> bit & 1

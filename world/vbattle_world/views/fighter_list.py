@@ -19,7 +19,7 @@ def append_fighter(copies: FighterList, fighter: FighterRecord, pool: Pool) -> b
     """Add a copy of a fighter that is not in the list. Returns False if there was no memory."""
     if not copies.fighters.make_room(pool, 1):
         return False
-    if fighter.has_effects:
+    if fighter.holds_effects:
         return _append_with_effects(copies, fighter, pool)
     copy_record(copies.fighters.add(), fighter)
     return True

@@ -43,7 +43,7 @@ class FighterRecord(Record):
     known: bool  # It has been seen in this battle.
     seen: bool  # It is alive, and in sight now.
     leader: bool
-    has_effects: bool  # Its two arrays are not both empty.
+    holds_effects: bool  # Its two arrays are not both empty.
     counters: Array[int]  # The first are those of its stats.
     statuses: Array[StatusSlot]
 
@@ -69,7 +69,7 @@ def clear_fighter(fighter: FighterRecord, scenario: Scenario, seat: int) -> None
     fighter.id, fighter.leader = seat, actor.leader
     fighter.side, fighter.team = side.side, side.team
     fighter.stats = side.stats[actor.profiles[0]]
-    if fighter.has_effects:
+    if fighter.holds_effects:
         fighter.counters.zero()
         fighter.statuses.zero()
     fighter.known = fighter.seen = False
@@ -91,7 +91,7 @@ def copy_fighter(to: FighterRecord, source: FighterRecord) -> None:
 @inline
 def copy_whole_fighter(to: FighterRecord, source: FighterRecord) -> None:
     """Copy all of a record, with its counters and statuses."""
-    if source.has_effects:
+    if source.holds_effects:
         _copy_with_effects(to, source)
     else:
         copy_record(to, source)
@@ -116,7 +116,7 @@ def copy_effects(to: FighterRecord, source: FighterRecord) -> None:
 def show_fighter(knowledge: Knowledge, to: FighterRecord, source: FighterRecord) -> None:
     """Copy a record into a team's knowledge, which may not say which enemy gave a status."""
     copy_fighter(to, source)
-    if source.has_effects and knowledge.team != codes.NOBODY:
+    if source.holds_effects and knowledge.team != codes.NOBODY:
         _hide_givers(knowledge, to)
 
 

@@ -210,6 +210,6 @@ def _link_effects(viewpoints: Viewpoints) -> None:
     counters, slots = viewpoints.scenario.counters, viewpoints.scenario.status_slots
     for index in range(len(viewpoints.fighters)):
         fighter = viewpoints.fighters[index]
-        fighter.has_effects = True
+        fighter.holds_effects = True
         fighter.counters = viewpoints.counters[index * counters : (index + 1) * counters]
         fighter.statuses = viewpoints.statuses[index * slots : (index + 1) * slots]

@@ -131,7 +131,7 @@ class ViewDecoder(Face):
         self._assign_action(fighter, fields, compiled.verb_codes[profile])
         for state in fields.get("states", ()):
             fighter.states |= 1 << compiled.state_names[profile].index(state)
-        if fighter.has_effects:
+        if fighter.holds_effects:
             self._assign_effects(fighter, fields)
         fighter.hp, fighter.known = _within(fields["hp"], 0), True
         # A turn that is sent again may show two in one cell, until a later entry parts them.
