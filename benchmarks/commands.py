@@ -23,11 +23,12 @@ TINY = ("run duel", "run duel --battles 10", "report", "check duel")
 VERIFIED = {"20,000 duels": "duel --battles 20000 --set replays=all", "melee": "melee"}
 RUNNERS = dict(zip([", in the other release"], RELEASES, strict=False)) | {"": sys.executable}
 LEAGUES = {
-    "": (True, False),
-    ", sides swapped": (True, True),
-    ", one warrior": (False, False),
+    "": (True, False, ""),
+    ", sides swapped": (True, True, ""),
+    ", sides swapped, as JSON": (True, True, "--json"),
+    ", one warrior": (False, False, ""),
 }
-"""Whether each faction has a warrior of its own, and whether sides are swapped."""
+"""Whether each faction has a warrior of its own, whether sides are swapped, and any option."""
 RATIOS = {
     **{
         f"ratio: 100 factions to 10{kind}": (f"100 factions{kind}", f"10 factions{kind}")
@@ -57,10 +58,10 @@ def league(factions: int, own_warriors: bool, swap_sides: bool) -> inputs.Fields
 
 def one_round() -> Figures:
     figures = {}
-    for (kind, options), factions in product(LEAGUES.items(), (10, 100)):
+    for (kind, (*fields, option)), factions in product(LEAGUES.items(), (10, 100)):
         with TemporaryDirectory() as folder:
-            Path(folder, "league.json").write_text(json.dumps(league(factions, *options)))
-            figures[f"{factions} factions{kind}"] = seconds("run league.json", folder)
+            Path(folder, "league.json").write_text(json.dumps(league(factions, *fields)))
+            figures[f"{factions} factions{kind}"] = seconds(f"run league.json {option}", folder)
     for (name, words), (where, python) in product(VERIFIED.items(), RUNNERS.items()):
         with TemporaryDirectory() as folder:
             figures[f"run {name}{where}"] = seconds(f"run {words}", folder, python)
@@ -79,10 +80,10 @@ def tiny_round(release: str) -> Figures:
 
 
 def main() -> None:
-    figures = with_ratios(medians(one_round), RATIOS)
+    figures = with_ratios(medians(one_round, 5), RATIOS)
     for release in RELEASES:
         ratios = {f"ratio: {each}": (each, f"{each}, in the other release") for each in TINY}
-        figures |= with_ratios(medians(partial(tiny_round, release), 5), ratios)
+        figures |= with_ratios(medians(partial(tiny_round, release), 11), ratios)
     report(figures)
 
 
