@@ -1,16 +1,15 @@
-"""The options of the duelling and learning minds."""
+"""The options of the simplest minds, and what others' options share."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Annotated, Any, Literal
+from collections.abc import Iterable, Sequence
+from typing import Annotated
 
 from pydantic import Field, field_validator
 
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.fields import REAL, WHOLE, Cell, Model, Name, Names, Share, one_or_more
+from vbattle_schemas.fields import REAL, Cell, Model, Name, Share, one_or_more
 from vbattle_schemas.files.warrior import Warrior
 from vbattle_schemas.reading import suggest
 
-Count = Annotated[int, Field(ge=0, le=2_000_000_000), WHOLE]
 Emphasis = Annotated[float, Field(ge=0, le=4), REAL]
 ScriptStep = Name | tuple[Name, int | Cell]
 
@@ -69,71 +68,3 @@ class FencerOptions(Model):
     """How far it shuns an action that would force it to rest in front of an enemy with EP."""
     shelter: Emphasis = 0
     """With EP for fewer than this many of its cheapest attack, it rests while its enemy does."""
-
-
-class MctsOptions(Model):
-    """The options of `mcts`."""
-
-    rollouts: Annotated[int, Field(ge=1, le=1_000_000), WHOLE] = 200
-    """The number of rollouts for each decision."""
-    horizon: Annotated[int, Field(ge=1, le=1_000_000), WHOLE] = 40
-    """The ticks that a rollout looks ahead."""
-    exploration: Emphasis = 0.04
-    """How readily it tries an action that has looked poor."""
-    model: Literal["fencer", "random"] = "fencer"
-    """The rollout policy: the mind that plays the others, and this warrior beyond the tree."""
-
-
-class LearnerOptions(Model):
-    """The options that all the tabular learners have."""
-
-    alpha: Share = 0.05
-    """The learning rate."""
-    alpha_halves: Count = 0
-    """The number of updates after which alpha has halved: it falls as 1 / (1 + t / this)."""
-    gamma: Share = 0.99
-    """The discount for each decision."""
-    frozen: bool = False
-    """Learn nothing, and explore only as far as TERSQ's best quota says."""
-    actions: Names = []
-    """The verbs to choose among. By default, all."""
-    encoding: Callable[[Any], Hashable] | None = None
-    """`file.py:function`, from a view to a state: a number, a string or a tuple of them."""
-    reward: Callable[[Any], float] | None = None
-    """`file.py:function`, from a view to the reward since that warrior's last decision."""
-
-
-class QOptions(LearnerOptions):
-    """The options of `q`."""
-
-    epsilon: Share = 0.1
-    """The probability of exploring."""
-
-
-class PhcOptions(QOptions):
-    """The options of `phc`."""
-
-    delta: Share = 0.01
-    """How far the policy climbs in each update."""
-    delta_halves: Count = 0
-    """The number of updates after which delta has halved."""
-
-
-class WolfOptions(PhcOptions):
-    """The options of `wolf`."""
-
-    losing: Annotated[float, Field(ge=1, le=1000), REAL] = 4
-    """How many times faster the policy climbs when it is losing."""
-
-
-class TersqOptions(LearnerOptions):
-    """The options of `tersq`."""
-
-    quotas: Annotated[list[Share], Field(min_length=1, max_length=1000), one_or_more(Share)] = [
-        tenths / 10 for tenths in range(11)
-    ]
-    """The quotas to choose among. A quota is a probability of taking the best action."""
-    tentative: Count = 2000
-    """Until this battle of the series, it tries each quota in turn."""
-    adjustment: Count = 120_000
-    """Until this battle it draws quotas by their results. From then on it keeps the best."""

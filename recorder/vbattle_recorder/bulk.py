@@ -48,7 +48,7 @@ def insert_arrays(connection: Connection, table: Table, columns: Sequence[Values
         kinds = [_COPY_TYPES[table.columns[name].split()[0]] for name in given]
         _copy(driver, target, arrays, kinds)
     elif connection.dialect == "sqlite":
-        _insert_bound(driver, target, np.stack(arrays).T)
+        _insert_bound(driver, target, np.stack(arrays))
     else:
         _insert_literal(driver, target, np.stack(arrays).T)
 
@@ -111,16 +111,17 @@ def _copy(driver: Any, target: str, arrays: Sequence[NDArray[Any]], kinds: list[
             copy.write(part)
 
 
-def _insert_bound(driver: sqlite3.Connection, target: str, rows: NDArray[Any]) -> None:
+def _insert_bound(driver: sqlite3.Connection, target: str, columns: NDArray[Any]) -> None:
     """Insert many rows in each statement: executemany would wait for the GIL on every row.
 
     Binding values is most of the cost, so an integer that all of many rows share is written out.
     """
-    terms = ["?"] * rows.shape[1]
-    if len(rows) >= _MANY_ROWS and rows.dtype.kind == "i":
-        varies = (rows != rows[0]).any(axis=0)
-        terms = np.where(varies, "?", rows[0].astype(str)).tolist()
-        rows = rows[:, varies]
+    terms = ["?"] * len(columns)
+    if columns.shape[1] >= _MANY_ROWS and columns.dtype.kind == "i":
+        varies = (columns != columns[:, :1]).any(axis=1)
+        terms = np.where(varies, "?", columns[:, 0].astype(str)).tolist()
+        columns = columns[varies]
+    rows = columns.T
     most = driver.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER) // len(terms)
     for size in _ROWS_PER_STATEMENT:
         while size <= min(len(rows), most):

@@ -27,6 +27,7 @@ _DETAILS = ("dice", "seed", "rules_version", "minds")
 _EVENTS_PER_INSERT = 1 << 13  # Few enough to stay in the processor's cache.
 _MOST_SETUPS = 1000
 _FEW_EVENTS = 10_000
+_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
 class ReplayRow(NamedTuple):
@@ -179,10 +180,6 @@ class ReplayLoader:
 
 def parse_notes(notes: list[Any]) -> list[Note]:
     return [Note.model_validate(note) for note in notes]
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"))
 
 
 def _store_events(connection: Connection, run_id: int, arrays: EventArrays) -> None:

@@ -11,6 +11,7 @@ from vbattle.commands._options import argument, option
 from vbattle.commands._output import print_json, print_lines, reserved_stdout
 from vbattle.commands._start_up import importing
 from vbattle_schemas.errors import InputError, VBattleError
+from vbattle_schemas.garbage_collection import relaxed_gc
 
 
 @click.command()
@@ -81,7 +82,7 @@ def _check_file(file: str, overrides: Sequence[str], as_json: bool) -> None:
 
         build_validators()
 
-    with reserved_stdout(True) as printing:
+    with reserved_stdout(True) as printing, relaxed_gc():
         checked = check(file, overrides)
     lines = [
         f"{file}: a valid {checked.kind}, {checked.name}",

@@ -4,8 +4,8 @@ from typing import Any
 
 from vbattle_minds.baselines.minds import RandomMind
 from vbattle_minds.fencer.mind import Fencer
+from vbattle_minds.mcts.options import MctsOptions
 from vbattle_minds.mcts.policy import SearchPolicy
-from vbattle_minds.options import MctsOptions
 from vbattle_world.mind import SearchMind
 from vbattle_world.setup.compiled_setup import CompiledSetup
 from vbattle_world.views.view import View

@@ -6,9 +6,9 @@ from typing import cast
 from vbattle_core.language import Address, new
 from vbattle_minds.effect_values import effect_values, has_effects
 from vbattle_minds.fencer.rates import profile_rates
+from vbattle_minds.mcts.options import MctsOptions
 from vbattle_minds.mcts.search import ROOT, SearchState, search_for_order
 from vbattle_minds.mcts.tree import mean_value
-from vbattle_minds.options import MctsOptions
 from vbattle_world.policy_holder import PolicyHolder, SimulatorHolder
 from vbattle_world.setup.compiled_setup import CompiledSetup
 

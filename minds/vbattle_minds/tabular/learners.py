@@ -5,16 +5,16 @@ from typing import Any, ClassVar
 
 from pydantic import JsonValue
 
-from vbattle_minds.options import (
+from vbattle_minds.options import check_verbs
+from vbattle_minds.tabular import methods
+from vbattle_minds.tabular.learner_file import MAX_CHOICES, SavedLearner, read_learner
+from vbattle_minds.tabular.options import (
     LearnerOptions,
     PhcOptions,
     QOptions,
     TersqOptions,
     WolfOptions,
-    check_verbs,
 )
-from vbattle_minds.tabular import methods
-from vbattle_minds.tabular.learner_file import MAX_CHOICES, SavedLearner, read_learner
 from vbattle_minds.tabular.policy import MANOEUVRES, LearnerHolder, LearnerPolicy
 from vbattle_minds.tabular.q_table import QTable
 from vbattle_schemas.errors import InputError

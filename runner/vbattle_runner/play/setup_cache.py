@@ -5,6 +5,8 @@ from collections.abc import Hashable
 from functools import partial
 from typing import Any
 
+from pydantic_core import to_json
+
 from vbattle_runner.play.schedule import Lineup
 from vbattle_runner.tournament.loader import LoadedTournament
 from vbattle_runner.tournament.setup_builder import SetupBuilder
@@ -64,10 +66,11 @@ def _first_alike(tournament: Tournament) -> list[int]:
     named_by_rules = {name for terrain in terrains for name in terrain.only or ()}
     if tournament.stop.action and tournament.stop.action.faction:
         named_by_rules.add(tournament.stop.action.faction)
+    described = tournament.model_dump(mode="json", include={"factions"})["factions"]
     firsts: dict[Hashable, int] = {}
     alike = []
     for index, (name, faction) in enumerate(tournament.factions.items()):
-        army = faction.model_dump_json(exclude={"mind", "commander"})
+        army = to_json(described[name] | {"mind": None, "commander": None})
         reactions = faction.mind.reaction, faction.commander and faction.commander.reaction
         key = name if name in named_by_rules else (army, reactions)
         alike.append(firsts.setdefault(key, index))

@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 
 from vbattle_runner.tournament.overrides import Overrides, apply_overrides, plain
 from vbattle_schemas.errors import InputError
-from vbattle_schemas.files.army import Faction, Group, Side, Unit
 from vbattle_schemas.files.hexmap import HexMap
 from vbattle_schemas.files.tournament import Tournament
 from vbattle_schemas.files.warrior import Warrior
@@ -79,9 +78,9 @@ def locate(source: str | Path, *kinds: str, folder: Path = Path()) -> Path:
 
 
 def build_validators() -> None:
-    """Build a tournament's validators, once. Inner models come first, so that theirs are shared."""
-    for model in (Warrior, Group, Unit, Side, Faction, HexMap, Tournament):
-        model.model_rebuild()
+    """Build a tournament's validators, once. A warrior's comes first, so that it is shared."""
+    Warrior.model_rebuild()
+    Tournament.model_rebuild()
 
 
 def load_tournament(

@@ -18,6 +18,7 @@ from vbattle_schemas.reading import Loc, suggest
 from vbattle_schemas.reading.document import InvalidDocumentError, Problem
 
 _MOST_ARMIES = 2048
+_BARE_SIDE = Side.model_construct()
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class SetupBuilder:
         self._loaded, tournament = loaded, loaded.tournament
         self._army = lru_cache(_MOST_ARMIES)(partial(_Army, loaded))
         self._numbered = lru_cache(_MOST_ARMIES)(_Army.numbered)
-        self._without_armies = Setup(
+        self._without_armies = Setup.model_construct(  # From what has been validated.
             profiles=[],
             sides=[],
             seats=[],
@@ -146,7 +147,7 @@ class _Army:
         self._units: list[UnitSeat] = []
         self.profiles: list[Warrior] = []
         self.roles: dict[tuple[int, str], MindRole] = {}
-        scenario = self._tournament.sides[side] if self._tournament.sides else Side()
+        scenario = self._tournament.sides[side] if self._tournament.sides else _BARE_SIDE
         self.alliance = self._faction.alliance or scenario.alliance or side
         self._side_seat = self._gather(scenario)
         self._number_duplicate_names()
