@@ -6,12 +6,13 @@ import logging
 import os
 import pkgutil
 import sys
+from functools import partial
 from typing import Any
 
 import click
 
 import vbattle.commands
-from vbattle.commands._start_up import importing
+from vbattle.commands._start_up import importing, on_large_stack
 from vbattle_schemas.errors import InputError, VBattleError
 
 _INTERRUPTED = 130  # The status by which a shell knows of Ctrl+C.
@@ -62,7 +63,7 @@ def main() -> None:
     # pydantic would search every installed package for plug-ins, which vBattle does not use.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     try:
-        program(prog_name="vbattle")
+        on_large_stack(partial(program, prog_name="vbattle"))
     except VBattleError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
