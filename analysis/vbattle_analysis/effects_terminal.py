@@ -10,8 +10,9 @@ from vbattle_analysis.effects import Effects
 from vbattle_schemas.reading import printable
 
 
-def print_effects(effects: Effects, console: Console, in_review: bool = False) -> None:
+def print_effects(effects: Effects, in_review: bool = False) -> None:
     """Print the tables under their title, and then their note."""
+    console = Console(emoji=False)
     console.print()
     console.print(effects_title(effects) + " in this battle" * in_review, style="bold")
     for names, headings, rows in effect_tables(effects):

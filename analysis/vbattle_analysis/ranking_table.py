@@ -3,31 +3,25 @@
 It looks like Rich's Table, which takes half a millisecond for each row.
 """
 
+import sys
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from rich.cells import cell_len
-from rich.console import Console
-from rich.segment import Segment, Segments
-from rich.style import Style
-from rich.text import Text
 
-from vbattle_schemas.reading import printable
+from vbattle_analysis.styled_text import Span, escaped, folded, print_spans, terminal_width
 
-Cell = Sequence[Segment]
+Cell = Sequence[Span]
 """Its lines."""
-
-BOLD, DIM = Style(bold=True), Style(dim=True)
 
 _GAP = 2
 _NAMES = 1  # The column that is aligned left, and whose cells may be folded.
 _FACTION = "Faction"
-_BLANK = Segment("")
+_BLANK, _NEW_LINE = Span(""), Span("\n")
 _IN_ASCII = str.maketrans("─–·", "--.")
 
 
 def print_ranking(
-    console: Console,
     rows: Mapping[str, Mapping[str, Cell | str]],
     merits: Iterable[Hashable],
     bold: str | None = None,
@@ -36,31 +30,29 @@ def print_ranking(
 
     `bold` is the heading of the column that stands out.
     """
-    headings = [_cell(name, BOLD) for name in ("", _FACTION, *next(iter(rows.values())))]
+    headings: list[Cell] = [
+        [escaped(name, "bold")] for name in ("", _FACTION, *next(iter(rows.values())))
+    ]
     body: list[list[Cell]] = []
     places: dict[Hashable, int] = {}
     for (faction, row), merit in zip(rows.items(), merits, strict=True):
         place = places.setdefault(merit, len(body) + 1)
         figures = [
-            [Segment(cell, BOLD if heading == bold else None)] if isinstance(cell, str) else cell
+            [Span(cell, "bold" * (heading == bold))] if isinstance(cell, str) else cell
             for heading, cell in row.items()
         ]
-        body.append([_cell(str(place), DIM), _cell(faction), *figures])
-    widths = _widths(headings, body, console.width - _GAP * len(headings))
-    headings = _folded(console, headings, widths)
+        body.append([[Span(str(place), "dim")], [escaped(faction)], *figures])
+    widths = _widths(headings, body, terminal_width() - _GAP * len(headings))
+    headings = _folded(headings, widths)
     height = max(map(len, headings))
     headings = [[_BLANK] * (height - len(cell)) + list(cell) for cell in headings]
-    rule = Segment(f" {'─' * (sum(widths) + _GAP * (len(widths) - 1))}\n")
-    segments = [Segment.line(), *_row(headings, widths), rule]
+    rule = Span(f" {'─' * (sum(widths) + _GAP * (len(widths) - 1))}\n")
+    spans = [_NEW_LINE, *_row(headings, widths), rule]
     for cells in body:
-        segments += _row(_folded(console, cells, widths), widths)
-    if console.options.ascii_only:
-        segments = [Segment(text.translate(_IN_ASCII), style) for text, style, _ in segments]
-    console.print(Segments([*segments, Segment.line()]), crop=False)
-
-
-def _cell(words: str, style: Style | None = None) -> Cell:
-    return [Segment(printable(words), style)]
+        spans += _row(_folded(cells, widths), widths)
+    if not (sys.stdout.encoding or "utf").lower().startswith("utf"):
+        spans = [Span(text.translate(_IN_ASCII), style) for text, style in spans]
+    print_spans(*spans)
 
 
 def _widths(headings: Sequence[Cell], body: Sequence[Sequence[Cell]], room: int) -> list[int]:
@@ -79,23 +71,23 @@ def _widths(headings: Sequence[Cell], body: Sequence[Sequence[Cell]], room: int)
     return widths
 
 
-def _row(cells: Sequence[Cell], widths: Sequence[int]) -> Iterator[Segment]:
+def _row(cells: Sequence[Cell], widths: Sequence[int]) -> Iterator[Span]:
     for line in zip_longest(*cells, fillvalue=_BLANK):
         spaces = 1
         for column, part in enumerate(line):
             spare = widths[column] - cell_len(part.text)
             before = 0 if column == _NAMES else spare
             if part.text:
-                yield from (Segment(" " * (spaces + before)), part)
+                yield from (Span(" " * (spaces + before)), part)
             spaces = (spare - before if part.text else spaces + spare) + _GAP
-        yield Segment.line()
+        yield _NEW_LINE
 
 
-def _folded(console: Console, cells: Sequence[Cell], widths: Sequence[int]) -> list[Cell]:
+def _folded(cells: Sequence[Cell], widths: Sequence[int]) -> list[Cell]:
     """Only a cell of one line can be too wide."""
-    folded = list(cells)
-    for column, ((text, style, _), *_) in enumerate(cells):
-        if cell_len(text) > widths[column]:
-            lines = Text(text).wrap(console, widths[column], overflow="fold")
-            folded[column] = [Segment(line.plain.rstrip(), style) for line in lines]
-    return folded
+    return [
+        cell
+        if cell_len(cell[0].text) <= width
+        else [Span(line, cell[0].style) for line in folded(cell[0].text, width)]
+        for cell, width in zip(cells, widths, strict=True)
+    ]

@@ -1,17 +1,21 @@
 """The terminal's table of ranked factions."""
 
 import io
+import re
+from contextlib import redirect_stdout
+from unittest import mock
 
 import pytest
 from rich.cells import cell_len
-from rich.console import Console
 
 from vbattle_analysis.ranking_table import print_ranking
 
 
-def printed(rows, merits=None, width=80, encoding="utf-8"):
+def printed(rows, merits=None, width=80, encoding="utf-8", is_terminal=False):
     file = io.TextIOWrapper(io.BytesIO(), encoding)
-    print_ranking(Console(file=file, width=width), rows, merits or range(len(rows)))
+    file.isatty = lambda: is_terminal
+    with redirect_stdout(file), mock.patch.dict("os.environ", COLUMNS=str(width), TERM="xterm"):
+        print_ranking(rows, merits or range(len(rows)), bold="Wins")
     file.seek(0)
     return file.read().strip("\n").splitlines()
 
@@ -42,3 +46,10 @@ def test_a_figure_is_never_folded_or_cut():
 def test_a_terminal_without_dashes_gets_hyphens():
     _, rule, row = printed({"red": {"95% interval": "94.6–97.9"}}, encoding="ascii")
     assert set(rule) == {" ", "-"} and row.endswith("94.6-97.9")
+
+
+def test_a_terminal_gets_the_same_text_with_styles():
+    rows = {"[b]:x:": {"Wins": "1,200", "Draws": "3"}}
+    styled = printed(rows, width=20, is_terminal=True)
+    assert "\x1b[1m1,200\x1b[0m" in styled[-1]
+    assert [re.sub("\x1b.*?m", "", line) for line in styled] == printed(rows, width=20)

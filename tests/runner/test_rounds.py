@@ -1,11 +1,9 @@
 """Matches of several rounds."""
 
 import csv
-import io
 import json
 
 import pytest
-from rich.console import Console
 
 import vbattle
 from tests.support.learner_project import summary
@@ -202,11 +200,11 @@ def test_an_unfinished_match_is_warned_of():
     assert "not a multiple of 3" in warning
 
 
-def test_equal_records_share_a_place():
+def test_equal_records_share_a_place(capsys, monkeypatch):
     outcomes = [Outcome(0, (winner, "d"), 1, 2, 4) for winner in "ab"]
     outcomes.append(Outcome(0, ("c", "d"), 0, 0, 4))
-    printed = io.StringIO()
-    print_standings(outcomes, make_run(), console=Console(file=printed, width=200))
-    rows = [line.split()[:2] for line in printed.getvalue().splitlines()]
+    monkeypatch.setenv("COLUMNS", "200")
+    print_standings(outcomes, make_run())
+    rows = [line.split()[:2] for line in capsys.readouterr().out.splitlines()]
     places = ["".join(row) for row in rows if row and row[0].isdigit()]
     assert places == ["1a", "1b", "3c", "4d"] * 2

@@ -12,6 +12,7 @@ NEVER_NEEDED = {
     "chardet",
     "matplotlib",
     "pandas",
+    "rich.console",
     "starlette",
     "stomp",
     "tenacity",

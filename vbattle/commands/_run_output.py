@@ -7,8 +7,6 @@ from textwrap import fill
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from rich.console import Console
-
 from vbattle.commands._output import print_json
 from vbattle_analysis.captions import plural
 from vbattle_analysis.terminal import print_standings
@@ -31,9 +29,8 @@ _MOST_LANES_ADVISED = 250
 @contextmanager
 def showing_progress(runner: TournamentRunner) -> Iterator[None]:
     """Show a bar on a terminal, or else a line now and then, and the first fault of each kind."""
-    console = Console(stderr=True)
     total = runner.record.series * runner.record.battles
-    bar = _progress_bar(console, total) if console.is_terminal else None
+    bar = _progress_bar(total) if sys.stderr.isatty() else None
     shown: set[tuple[str, str]] = set()
     last_line_at = monotonic()
 
@@ -55,11 +52,12 @@ def showing_progress(runner: TournamentRunner) -> Iterator[None]:
         yield
 
 
-def _progress_bar(console: Console, total: int) -> "Progress":
+def _progress_bar(total: int) -> "Progress":
+    from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    bar = Progress(*columns, console=console, transient=True, refresh_per_second=4)
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4)
     bar.add_task("battles", total=total)
     return bar
 

@@ -36,8 +36,6 @@ _MIND = "A name, file.py:Class, '{use: wolf, epsilon: 0.2}', or a faction of the
 @shared.as_json
 def command(overrides: Sequence[str], as_json: bool, **options: Any) -> None:
     """Play two minds in side-swapped pairs until one proves stronger, or they prove even."""
-    from rich.console import Console
-
     from vbattle_analysis.terminal import print_faults
     from vbattle_schemas.records.faults import Fault
 
@@ -48,7 +46,7 @@ def command(overrides: Sequence[str], as_json: bool, **options: Any) -> None:
             print_json(comparison)
             return
         print_lines(_summary_lines(comparison))
-        print_faults([Fault(**fault) for fault in comparison.faults], Console())
+        print_faults([Fault(**fault) for fault in comparison.faults])
 
 
 def _summary_lines(comparison: "vbattle.Comparison") -> Iterator[str]:

@@ -16,8 +16,9 @@ from vbattle_schemas.reading import printable
 _OUTCOME_STYLES = {"done": "green", "failed": "bold red", None: "dim"}
 
 
-def print_review(review: Review, console: Console) -> None:
-    """Print each side's plans and losses, in tables that fit the console's width."""
+def print_review(review: Review) -> None:
+    """Print each side's plans and losses, in tables that fit the terminal's width."""
+    console = Console(emoji=False)
     console.print(_lines(("", ""), (words.review_title(review), "bold")))
     for side in review.sides:
         console.print(_lines(("", ""), (words.side_title(side, review.ticks), "bold underline")))
@@ -28,7 +29,7 @@ def print_review(review: Review, console: Console) -> None:
                 console.print(*_matrices(plan, console.width))
         console.print(*_losses(side, console.width))
     if review.effects:
-        print_effects(review.effects, console, in_review=True)
+        print_effects(review.effects, in_review=True)
 
 
 def _matrices(plan: PlanReview, width: int) -> Iterator[Table]:
