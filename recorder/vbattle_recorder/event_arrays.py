@@ -13,10 +13,10 @@ from vbattle_schemas.records.results import Replay
 
 Integers = NDArray[np.integer[Any]]
 
+_MOST_EVENTS = 100_000
 NO_PROFILE = -1
 FRIEND_OR_ENEMY_KINDS = (codes.SPLASH, codes.STATUS, codes.DOSE, codes.CURE)
 """The kinds of event whose `friendly` says whether their actor and target are friends."""
-_MOST_EVENTS = 100_000
 
 
 class Actor(NamedTuple):
@@ -112,12 +112,12 @@ class EventArrays:
         self.slot_profiles[self.warriors] = starts_of(profiles)[setups[self.warriors]] + drawn
 
 
-def in_groups(replays: Iterable[Replay]) -> Iterator[EventArrays]:
+def in_groups(replays: Iterable[Replay], most_events: int | None = None) -> Iterator[EventArrays]:
     """The replays in groups that take little memory. A long battle is a group by itself."""
     group: list[Replay] = []
     size = 0
     for replay in replays:
-        if group and size + len(replay.events) > _MOST_EVENTS:
+        if group and size + len(replay.events) > (most_events or _MOST_EVENTS):
             yield EventArrays(group)
             group, size = [], 0
         group.append(replay)

@@ -91,7 +91,7 @@ def insert_if_new(connection: Connection, table: Table, row: dict[str, Any]) -> 
 
 
 def _size(row: dict[str, Any]) -> int:
-    return sum(len(value) for value in row.values() if isinstance(value, str | bytes))
+    return sum(len(value) for value in row.values() if isinstance(value, (str, bytes)))
 
 
 def _too_large(connection: Connection, row: dict[str, Any]) -> str | None:
@@ -99,9 +99,10 @@ def _too_large(connection: Connection, row: dict[str, Any]) -> str | None:
 
     MySQL hangs up on such a row, which would look like an endless outage.
     """
-    if _size(row) > _LARGEST_ROW:
+    size = _size(row)
+    if size > _LARGEST_ROW:
         return f"it is over the limit of {_LARGEST_ROW >> 20} MiB"
-    needed = 2 * _size(row) + 4096  # Escaping can double a value.
+    needed = 2 * size + 4096  # Escaping can double a value.
     if connection.dialect == "mysql" and needed > _SMALLEST_PACKET_LIMIT:
         limit = connection.value("SELECT @@max_allowed_packet")
         if needed > limit:

@@ -25,6 +25,7 @@ from vbattle_schemas.records.results import Replay
 
 _DETAILS = ("dice", "seed", "rules_version", "minds")
 _EVENTS_PER_INSERT = 1 << 13  # Few enough to stay in the processor's cache.
+_EVENTS_PER_GROUP = 30_000  # So few that each group takes the memory that the last one freed.
 _MOST_SETUPS = 1000
 _FEW_EVENTS = 10_000
 _json = json.JSONEncoder(separators=(",", ":")).encode
@@ -57,7 +58,7 @@ def store_replays(connection: Connection, run_id: int, kept: Sequence[Replay]) -
         for name, replay in named.items()
     }
     stored = [named[name] for name in upsert_what_fits(connection, replays, rows)]
-    for arrays in in_groups(stored):
+    for arrays in in_groups(stored, _EVENTS_PER_GROUP):
         _store_events(connection, run_id, arrays)
         _store_warriors(connection, run_id, arrays)
         store_state_names(connection, run_id, arrays, keys)
