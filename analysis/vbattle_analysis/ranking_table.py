@@ -33,6 +33,7 @@ def print_ranking(
     headings: list[Cell] = [
         [escaped(name, "bold")] for name in ("", _FACTION, *next(iter(rows.values())))
     ]
+    signs = {} if (sys.stdout.encoding or "utf").lower().startswith("utf") else _IN_ASCII
     body: list[list[Cell]] = []
     places: dict[Hashable, int] = {}
     for (faction, row), merit in zip(rows.items(), merits, strict=True):
@@ -41,17 +42,16 @@ def print_ranking(
             [Span(cell, "bold" * (heading == bold))] if isinstance(cell, str) else cell
             for heading, cell in row.items()
         ]
+        figures = [[Span(text.translate(signs), style) for text, style in each] for each in figures]
         body.append([[Span(str(place), "dim")], [escaped(faction)], *figures])
     widths = _widths(headings, body, terminal_width() - _GAP * len(headings))
     headings = _folded(headings, widths)
     height = max(map(len, headings))
     headings = [[_BLANK] * (height - len(cell)) + list(cell) for cell in headings]
-    rule = Span(f" {'─' * (sum(widths) + _GAP * (len(widths) - 1))}\n")
+    rule = Span(f" {'─' * (sum(widths) + _GAP * (len(widths) - 1))}\n".translate(signs))
     spans = [_NEW_LINE, *_row(headings, widths), rule]
     for cells in body:
         spans += _row(_folded(cells, widths), widths)
-    if not (sys.stdout.encoding or "utf").lower().startswith("utf"):
-        spans = [Span(text.translate(_IN_ASCII), style) for text, style in spans]
     print_spans(*spans)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from vbattle_analysis.intervals import across_series, wilson
 from vbattle_analysis.outcome_arrays import Integers, OutcomeArrays, distinct_rows
+from vbattle_recorder.outcome_counts import merged
 from vbattle_schemas.codes import NOBODY
 from vbattle_schemas.records.results import Outcome, Run, side_result
 
@@ -34,6 +35,8 @@ class SamplingDesign:
 
 
 INDEPENDENT = SamplingDesign()
+
+_COUNT_COLUMNS = 5
 
 
 @dataclass(frozen=True)
@@ -62,9 +65,8 @@ def standings(
     """Each faction's score, the best first."""
     arrays = OutcomeArrays(outcomes)
     lines, sides = np.nonzero(arrays.factions != NOBODY)
-    found = _scores(
-        arrays, design, lines, arrays.results[lines, sides], arrays.factions[lines, sides]
-    )
+    counts = _counts(arrays, design, lines, arrays.results[lines, sides])
+    found = _scores(np.column_stack([arrays.factions[lines, sides], *counts]), design)
     scores = ((arrays.names[faction], score) for (faction,), score in found)
     return dict(sorted(scores, key=lambda item: item[1].share_of_points, reverse=True))
 
@@ -82,11 +84,15 @@ def pairwise(
         outcomes = _with_any(outcomes, among)
     arrays = OutcomeArrays(outcomes)
     names, factions, results = arrays.names, arrays.factions, arrays.results
-    counts = arrays.is_among(names if among is None else among)
-    meet = counts[:, :, None] & counts[:, None] & (factions[:, :, None] != factions[:, None])
-    lines, sides, others = np.nonzero(meet)
-    leads = results[lines, sides] - results[lines, others]
-    found = _scores(arrays, design, lines, leads, factions[lines, sides], factions[lines, others])
+    is_wanted = arrays.is_among(names if among is None else among)
+    rows = np.empty((0, 2 + _COUNT_COLUMNS), np.int64)
+    for side in range(factions.shape[1]):  # All at once would need memory for sides times sides.
+        meets = is_wanted[:, [side]] & is_wanted & (factions[:, [side]] != factions)
+        lines, others = np.nonzero(meets)
+        counts = _counts(arrays, design, lines, results[lines, side] - results[lines, others])
+        more = np.column_stack([factions[lines, side], factions[lines, others], *counts])
+        rows = merged(np.concatenate([rows, more]))
+    found = _scores(rows, design)
     return {(names[faction], names[opponent]): score for (faction, opponent), score in found}
 
 
@@ -96,12 +102,11 @@ def curves(
     """Each faction's score in each bucket of battles, by the bucket's first number."""
     arrays = OutcomeArrays(outcomes)
     lines, sides = np.nonzero(arrays.factions != NOBODY)
-    keys = arrays.first[lines], arrays.factions[lines, sides]
-    found = _scores(arrays, design, lines, arrays.results[lines, sides], *keys)
+    counts = _counts(arrays, design, lines, arrays.results[lines, sides])
+    rows = np.column_stack([arrays.first[lines], arrays.factions[lines, sides], *counts])
+    found = sorted(_scores(rows, design), key=lambda each: (each[0][0], -each[1].share_of_points))
     points: defaultdict[str, dict[int, Score]] = defaultdict(dict)
-    for (first, faction), score in sorted(
-        found, key=lambda each: (each[0][0], -each[1].share_of_points)
-    ):
+    for (first, faction), score in found:
         points[arrays.names[faction]][first] = score
     return dict(points)
 
@@ -117,26 +122,25 @@ def _with_any(outcomes: Iterable[Outcome], factions: Collection[str]) -> list[Ou
     return [outcome for outcome in outcomes if not has_none(outcome.lineup)]
 
 
-def _scores(
-    arrays: OutcomeArrays,
-    design: SamplingDesign,
-    lines: Integers,
-    results: Integers,
-    *key: Integers,
-) -> Iterator[tuple[tuple[int, ...], Score]]:
-    """Each distinct row of the `key` columns, in order, with the score of the items that have it.
+def _counts(
+    arrays: OutcomeArrays, design: SamplingDesign, lines: Integers, results: Integers
+) -> list[Integers]:
+    """The columns: series, sides, whether a learner took part, result and battles."""
+    has_learner = np.count_nonzero(arrays.is_among(design.learners), axis=1) > 0
+    columns = arrays.series, arrays.sides, has_learner.astype(np.int64)
+    return [*(each[lines] for each in columns), np.sign(results), arrays.battles[lines]]
 
-    An item is the battles of one of `lines`, which count as won if its result is positive.
-    """
+
+def _scores(rows: Integers, design: SamplingDesign) -> Iterator[tuple[tuple[int, ...], Score]]:
+    """Each distinct key, in order, with its score. A row is a key's columns, and then `_counts`."""
+    *key, series, sides, with_learner, results, battles = rows.T
     firsts, groups = distinct_rows(*key)
-    battles = arrays.battles[lines]
     wins, losses = battles * (results > 0), battles * (results < 0)
     # Battles on the same seed may all go the same way, so a meeting counts as one trial.
-    trials = np.bincount(groups, battles / arrays.sides[lines] if design.swapped else battles)
-    has_learner = np.bincount(groups, arrays.is_among(design.learners)[lines].any(axis=1)) > 0
+    trials = np.bincount(groups, battles / sides if design.swapped else battles)
     by_series: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
-    if (chosen := has_learner[groups]).any():
-        some, parts = distinct_rows(groups[chosen], arrays.series[lines][chosen])
+    if (chosen := np.bincount(groups, with_learner)[groups] > 0).any():
+        some, parts = distinct_rows(groups[chosen], series[chosen])
         sums = _sums(parts, wins[chosen]), _sums(parts, battles[chosen])
         for group, won, fought in zip(groups[chosen][some].tolist(), *sums, strict=True):
             by_series[group].append((won, fought))

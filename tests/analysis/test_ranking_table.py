@@ -44,8 +44,8 @@ def test_a_figure_is_never_folded_or_cut():
 
 
 def test_a_terminal_without_dashes_gets_hyphens():
-    _, rule, row = printed({"red": {"95% interval": "94.6–97.9"}}, encoding="ascii")
-    assert set(rule) == {" ", "-"} and row.endswith("94.6-97.9")
+    _, rule, row = printed({"col·legi": {"95% interval": "94.6–97.9"}}, encoding="latin-1")
+    assert set(rule) == {" ", "-"} and row.split() == ["1", "col·legi", "94.6-97.9"]
 
 
 def test_a_terminal_gets_the_same_text_with_styles():
