@@ -4,6 +4,7 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
+from stat import S_IFREG
 
 from vbattle_schemas.atomic_write import replacing
 
@@ -25,6 +26,16 @@ def write_private(path: Path, content: str | bytes, *, is_shared: bool = False) 
         if is_shared:
             draft.chmod(0o644)
         give_to_folder_owner(draft)
+
+
+def update_private(path: Path, text: str) -> None:
+    """Call `write_private`, unless the file is already just as that would leave it."""
+    with suppress(OSError):
+        found = path.lstat()
+        is_private = found.st_mode == S_IFREG | 0o600 and found.st_uid == path.parent.stat().st_uid
+        if is_private and path.read_bytes() == text.encode():
+            return
+    write_private(path, text)
 
 
 def give_to_folder_owner(path: Path) -> None:

@@ -12,7 +12,7 @@ from vbattle_broker.connection_file import format_variables
 from vbattle_contest.admin.certificate import write_certificate
 from vbattle_contest.admin.viewer_tls import own_certificate, viewer_address
 from vbattle_contest.folder import Contest, Entrant, is_loopback
-from vbattle_schemas.private_files import write_private
+from vbattle_schemas.private_files import update_private, write_private
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ def write_generated_files(contest: Contest) -> None:
         if entrant.revoked:
             path.unlink(missing_ok=True)
         else:
-            write_private(path, _connection_text(contest, entrant, certificate, advice))
+            update_private(path, _connection_text(contest, entrant, certificate, advice))
 
 
 def _connection_text(
