@@ -218,9 +218,12 @@ class Battle(Face):
         """Remove and return the events. A long log moves in parts, so it is never held twice."""
         buffers, stop = self.record.buffers, self.event_count
         events = np.empty((stop, codes.EVENT_WIDTH), np.int32)
+        copy: Array[int] = empty_array()
+        copy.share(address_of(events), stop * codes.EVENT_WIDTH)
         while stop:
             first: int = max(stop - _EVENTS_PER_MOVE, 0)
-            events[first:stop] = self.events(first)
+            part = copy[first * codes.EVENT_WIDTH : stop * codes.EVENT_WIDTH]
+            part.copy_from(buffers.events[first * codes.EVENT_WIDTH :])
             buffers.events.resize(first * codes.EVENT_WIDTH)
             if first:
                 buffers.events.shrink(buffers.pool)

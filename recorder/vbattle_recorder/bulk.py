@@ -1,6 +1,7 @@
 """Writing and reading many rows of numbers as arrays, in the quickest way that a database has."""
 
 import sqlite3
+from array import array
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
@@ -81,10 +82,10 @@ def read_arrays(
     if unlikely:
         return read_arrays(connection, columns, source)
     arrays = np.empty((len(columns), size), np.int64)
-    for column, array in zip(columns, arrays, strict=True):
+    for column, values in zip(columns, arrays, strict=True):
         if column in likely:
-            array.fill(likely[column])
-        elif not parse_integers(_encoded(texts.pop()), array):
+            values.fill(likely[column])
+        elif not parse_integers(_encoded(texts.pop()), values):
             raise VBattleError(
                 "the database holds something else where an integer belongs, or it cut an answer "
                 "short: if it is MySQL, raise its group_concat_max_len"
@@ -121,12 +122,15 @@ def _insert_bound(driver: sqlite3.Connection, target: str, columns: NDArray[Any]
         varies = (columns != columns[:, :1]).any(axis=1)
         terms = np.where(varies, "?", columns[:, 0].astype(str)).tolist()
         columns = columns[varies]
-    rows = columns.T
+    width, left = columns.shape
+    values = array(columns.dtype.char, columns.T.tobytes())  # Quicker to bind from than a list.
     most = driver.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER) // len(terms)
     for size in _ROWS_PER_STATEMENT:
-        while size <= min(len(rows), most):
-            driver.execute(_statement(target, ",".join(terms), size), rows[:size].ravel().tolist())
-            rows = rows[size:]
+        while size <= min(left, most):
+            first = len(values) - left * width
+            statement = _statement(target, ",".join(terms), size)
+            driver.execute(statement, values[first : first + size * width])
+            left -= size
 
 
 @lru_cache

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
 
+from pydantic_core import from_json, to_json
+
 from vbattle_recorder.connection import Connection
 from vbattle_schemas.errors import VBattleError
 from vbattle_schemas.records.results import Run
@@ -16,12 +18,6 @@ from vbattle_schemas.records.results import Run
 BEAT_SECONDS = 3.0
 SILENCE_SECONDS = 15.0
 """A run that has had no heartbeat for this long has stopped."""
-
-
-class _HeardRun(Run):
-    """The document of a run that is playing."""
-
-    heard_at: float = 0
 
 
 class Heartbeat:
@@ -45,16 +41,15 @@ class Heartbeat:
 
 def write_document(connection: Connection, run: Run) -> str:
     """A run's document, which counts as a heartbeat if the run is playing."""
-    if run.status == "running":
-        run = _HeardRun(**dict(run), heard_at=_now(connection))
-    return run.model_dump_json()
+    heartbeat = {"heard_at": _now(connection)} if run.status == "running" else {}
+    return to_json(run.model_dump(mode="json") | heartbeat).decode()
 
 
 def read_document(connection: Connection, document: str) -> Run:
     """The run that a document holds, as "stopped" if it has fallen silent."""
     run = Run.model_validate_json(document)
     if run.status == "running":
-        silence = _now(connection) - _HeardRun.model_validate_json(document).heard_at
+        silence = _now(connection) - from_json(document).get("heard_at", 0)
         run.status = "stopped" if silence > SILENCE_SECONDS else "running"
     return run
 

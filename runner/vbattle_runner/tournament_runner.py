@@ -223,7 +223,7 @@ class TournamentRunner(Closing):
         self._started_at = perf_counter()
         self.record.status = "stopped"
         try:
-            progress = self._resume_totals() if self.record.sitting else Progress()
+            progress = self._resume_totals() if self.record.sitting else Progress.model_construct()
             if progress.found is None:
                 self._initial_memories = plan.memories
             elif self._memories:
