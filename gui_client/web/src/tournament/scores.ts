@@ -14,7 +14,8 @@ export function leadColour(lead: number): string {
 
 /** Such as "+120" or "−35". */
 export function formatElo(elo: number): string {
-  const whole = Math.round(elo);
+  // A half goes to the even number, as it does in `vbattle report`.
+  const whole = Math.abs(elo % 1) === 0.5 ? 2 * Math.round(elo / 2) : Math.round(elo);
   return `${whole > 0 ? "+" : whole < 0 ? "−" : ""}${Math.abs(whole)}`;
 }
 
