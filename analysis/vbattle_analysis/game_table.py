@@ -7,8 +7,9 @@ from itertools import chain, combinations, count
 import numpy as np
 
 from vbattle_analysis.bradley_terry import Floats, Indexes
-from vbattle_analysis.outcome_arrays import Flags, Integers, OutcomeArrays, distinct_rows
+from vbattle_analysis.outcome_arrays import Flags, Integers, OutcomeArrays
 from vbattle_analysis.scores import SamplingDesign
+from vbattle_recorder.outcome_counts import distinct_rows
 from vbattle_schemas.codes import NOBODY
 from vbattle_schemas.records.results import Outcome, side_result
 

@@ -36,19 +36,3 @@ class OutcomeArrays:
         """By line and side, whether the faction is one of these."""
         wanted = frozenset(names)
         return np.array([*(name in wanted for name in self.names), False])[self.factions]
-
-
-def distinct_rows(*columns: Integers) -> tuple[Integers, Integers]:
-    """The index of one of each distinct row of these columns, in order, and each row's rank.
-
-    `np.unique` would compare whole rows as bytes, which is several times slower.
-    """
-    order = np.lexsort(columns[::-1])
-    is_first = np.zeros(len(order), bool)
-    is_first[:1] = True
-    for column in columns:
-        ordered = column[order]
-        is_first[1:] |= ordered[1:] != ordered[:-1]
-    ranks = np.empty(len(order), np.int64)
-    ranks[order] = np.cumsum(is_first) - 1
-    return order[is_first], ranks

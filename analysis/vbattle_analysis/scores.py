@@ -9,8 +9,8 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from vbattle_analysis.intervals import across_series, wilson
-from vbattle_analysis.outcome_arrays import Integers, OutcomeArrays, distinct_rows
-from vbattle_recorder.outcome_counts import merged
+from vbattle_analysis.outcome_arrays import Integers, OutcomeArrays
+from vbattle_recorder.outcome_counts import distinct_rows, merged
 from vbattle_schemas.codes import NOBODY
 from vbattle_schemas.records.results import Outcome, Run, side_result
 

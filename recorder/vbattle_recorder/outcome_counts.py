@@ -1,5 +1,6 @@
 """Vectorised counts of a batch's outcomes."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -43,12 +44,7 @@ def count_rows(
 
     With `weights`, each row counts that many times.
     """
-    # The narrower its integers, the quicker NumPy sorts an array.
-    keys = np.stack(list(map(_narrowed, columns)))
-    order = np.lexsort(keys[::-1])
-    keys = keys.take(order, axis=1)
-    is_first = np.ones(keys.shape[1], bool)
-    is_first[1:] = (keys[:, 1:] != keys[:, :-1]).any(axis=0)
+    order, keys, is_first = _sorted_rows(columns)
     starts = np.flatnonzero(is_first)
     if weights is None:
         counts = np.diff(starts, append=keys.shape[1])
@@ -60,6 +56,30 @@ def count_rows(
 def merged(rows: NDArray[np.int64]) -> NDArray[np.int64]:
     """Rows that end with a count, in order, and added up where they differ only in that."""
     return count_rows(*rows.T[:-1], weights=rows[:, -1])
+
+
+def distinct_rows(*columns: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The index of one of each distinct row of these columns, in order, and each row's rank."""
+    order, _, is_first = _sorted_rows(columns)
+    ranks = np.empty(len(order), np.int64)
+    ranks[order] = np.cumsum(is_first) - 1
+    return order[is_first], ranks
+
+
+def _sorted_rows(
+    columns: Sequence[NDArray[np.int64]],
+) -> tuple[NDArray[np.int64], NDArray[np.signedinteger[Any]], NDArray[np.bool_]]:
+    """The rows' order, the columns in that order, and whether each row differs from the last.
+
+    `np.unique` would compare whole rows as bytes, which is several times slower.
+    """
+    # The narrower its integers, the quicker NumPy sorts an array.
+    keys = np.stack(list(map(_narrowed, columns)))
+    order = np.lexsort(keys[::-1])
+    keys = keys.take(order, axis=1)
+    is_first = np.ones(keys.shape[1], bool)
+    is_first[1:] = (keys[:, 1:] != keys[:, :-1]).any(axis=0)
+    return order, keys, is_first
 
 
 def _narrowed(values: NDArray[np.int64]) -> NDArray[np.signedinteger[Any]]:
